@@ -1,0 +1,114 @@
+//! From a failure as found to a small one that is sure to repeat.
+
+use super::{Event, Finding, Hit, Reporter};
+use crate::error::Result;
+use crate::guard::Referee;
+use crate::matchup::{Matchup, Rigor};
+use crate::shrink::{Budget, Driver};
+use crate::verdict::{Failure, Judgement, Verdict};
+use std::time::{Duration, Instant};
+
+/// A failure must repeat this often, or for this long, before and after shrinking.
+const CONFIRMING_RUNS: usize = 4;
+const CONFIRMING_TIME: Duration = Duration::from_secs(1);
+
+pub fn minimize(matchup: &Matchup, hit: Hit, reporter: &mut dyn Reporter) -> Finding {
+    let mut finding = Finding::unshrunk(hit);
+    let isolated = matchup.isolated();
+    let matchup = match &isolated {
+        _ if !finding.failure.is_fatal || matchup.in_process.is_none() => matchup,
+        Some(isolated) => isolated,
+        // Every step that kept the failure would cost another thread.
+        None => return finding,
+    };
+    let mut minimizer = Minimizer { matchup, referee: Referee::new(matchup), reporter };
+    // Whatever goes wrong from here on, the failure in hand is real and is kept.
+    if let Err(error) = minimizer.improve(&mut finding) {
+        finding.failure.notes.push(format!("Shrinking stopped early: {error}."));
+    }
+    finding
+}
+
+struct Minimizer<'a> {
+    matchup: &'a Matchup,
+    referee: Referee,
+    reporter: &'a mut dyn Reporter,
+}
+
+impl Minimizer<'_> {
+    fn improve(&mut self, finding: &mut Finding) -> Result<()> {
+        if finding.failure.verdict == Verdict::TimeLimit && self.matchup.in_process.is_none() {
+            self.shrink_slow(finding)?;
+        } else {
+            finding.failure = self.confirm(&finding.failure)?;
+            if finding.failure.verdict != Verdict::Flaky {
+                finding.failure = self.shrink(finding, Rigor::Quick, Budget::USUAL);
+                finding.failure = self.confirm(&finding.failure)?;
+            }
+        }
+        if finding.failure.verdict == Verdict::WrongAnswer {
+            let referee = &mut self.referee;
+            let judge =
+                &mut |input: &[u8]| referee.judge(input, None, Rigor::Quick).ok()?.failure();
+            finding.explanation = self.matchup.subject.explain(&finding.failure, judge);
+        }
+        Ok(())
+    }
+
+    /// Each step that keeps a time-limit failure costs the whole limit. An endless loop fails
+    /// under a much shorter limit too, so that is tried first.
+    fn shrink_slow(&mut self, finding: &mut Finding) -> Result<()> {
+        for rigor in [Rigor::Hasty, Rigor::Quick] {
+            let small = self.shrink(finding, rigor, Budget::FOR_TIME_LIMIT);
+            if small.input == finding.failure.input {
+                break;
+            }
+            let again = self.referee.judge(&small.input, None, Rigor::Strict)?.failure();
+            if let Some(again) = again.filter(|again| again.is_like(&small)) {
+                finding.failure = again;
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn shrink(&mut self, finding: &mut Finding, rigor: Rigor, budget: Budget) -> Failure {
+        let Self { matchup, referee, reporter } = self;
+        let judge = &mut |input: &[u8]| {
+            // An input that breaks the reference or the checker is just not a step to take.
+            (!referee.is_worn_out())
+                .then(|| referee.judge(input, None, rigor).unwrap_or(Judgement::Invalid))
+        };
+        let on_progress = &mut |bytes, calls| reporter.report(&Event::Shrinking { bytes, calls });
+        let mut driver = Driver::new(finding.failure.clone(), budget, judge, on_progress);
+        matchup.subject.shrink(&mut driver);
+        finding.shrink_calls += driver.calls();
+        finding.cut_short = driver.is_spent();
+        driver.into_best()
+    }
+
+    /// The failure as fresh runs give it, or `flaky` if they disagree.
+    fn confirm(&mut self, failure: &Failure) -> Result<Failure> {
+        let started = Instant::now();
+        let mut confirmed = failure.clone();
+        for _ in 0..CONFIRMING_RUNS {
+            let other = match self.referee.judge(&failure.input, None, Rigor::Strict)? {
+                Judgement::Fail(again) if again.verdict == failure.verdict => {
+                    confirmed = *again;
+                    if started.elapsed() > CONFIRMING_TIME {
+                        break;
+                    }
+                    continue;
+                }
+                Judgement::Fail(again) => again.verdict.to_string(),
+                Judgement::Pass(_) => "a pass".into(),
+                Judgement::Invalid | Judgement::Unjudged => break,
+            };
+            let note = format!("Runs on this input disagree: {}, then {other}.", failure.verdict);
+            confirmed.notes.insert(0, note);
+            confirmed.verdict = Verdict::Flaky;
+            break;
+        }
+        Ok(confirmed)
+    }
+}

@@ -1,0 +1,218 @@
+//! The rayon loop.
+//!
+//! Workers claim blocks of indices in ascending order, and the blocks are folded in that order.
+//! So the tally always describes a finished prefix, whatever the number of threads.
+
+use super::{Plan, Tally};
+use crate::error::{Error, Result};
+use crate::guard::{STACK_BYTES, Stuck, TICK, Watch, Watched};
+use crate::interrupt;
+use crate::matchup::{Matchup, Trial};
+use crate::verdict::Judgement;
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+pub const BLOCK: u64 = 32;
+
+/// Workers wait when this much is finished and still queued behind a slow block.
+const MAX_WAITING_BYTES: usize = 4 << 20;
+
+/// What a sweep left beyond its prefix.
+#[derive(Default)]
+pub struct Beyond {
+    /// The lowest call that did not return.
+    pub stuck: Option<Stuck>,
+    /// The lowest index that failed while an earlier one was unfinished.
+    pub failed: Option<u64>,
+}
+
+struct Block {
+    trials: Vec<Trial>,
+    /// Concerns the index after the last trial.
+    error: Option<Error>,
+}
+
+impl Block {
+    fn bytes(&self) -> usize {
+        let bytes = |trial: &Trial| match &trial.judgement {
+            Judgement::Fail(failure) => size_of_val(trial) + failure.heap_bytes(),
+            _ => size_of_val(trial),
+        };
+        self.trials.iter().map(bytes).sum()
+    }
+
+    /// The offset of the first failure or error.
+    fn trouble(&self) -> Option<u64> {
+        let failed =
+            self.trials.iter().position(|trial| matches!(trial.judgement, Judgement::Fail(_)));
+        failed.or(self.error.as_ref().map(|_| self.trials.len())).map(|offset| offset as u64)
+    }
+}
+
+#[derive(Default)]
+struct State {
+    tally: Tally,
+    unclaimed: u64,
+    waiting: BTreeMap<u64, Block>,
+    waiting_bytes: usize,
+    error: Option<Error>,
+    /// The workers that have neither ended nor been given up.
+    is_running: Vec<bool>,
+}
+
+struct Shared {
+    matchup: Matchup,
+    plan: Plan,
+    /// No index from this one on is started. It only goes down.
+    end: AtomicU64,
+    state: Mutex<State>,
+    worker_ended: Condvar,
+}
+
+/// Runs the indices from `tally.next` to `end`, or until a failure, the deadline or an interrupt.
+pub fn sweep(
+    matchup: &Matchup,
+    plan: &Plan,
+    tally: &mut Tally,
+    end: u64,
+    deadline: Option<Instant>,
+    on_tick: &mut dyn FnMut(&Tally),
+) -> Result<Beyond> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(plan.jobs).stack_size(STACK_BYTES);
+    let pool =
+        pool.build().map_err(|cause| Error::usage(format!("cannot start threads: {cause}")))?;
+    let is_running = vec![true; pool.current_num_threads()];
+    let state =
+        State { unclaimed: tally.next, tally: tally.clone(), is_running, ..State::default() };
+    let shared = Arc::new(Shared {
+        matchup: matchup.clone(),
+        plan: plan.clone(),
+        end: end.into(),
+        state: Mutex::new(state),
+        worker_ended: Condvar::new(),
+    });
+
+    let time_limit = matchup.in_process.as_ref().map_or(Duration::MAX, |inside| inside.time_limit);
+    let mut watches: Vec<_> =
+        (0..pool.current_num_threads()).map(|_| Watch::new(time_limit)).collect();
+    let views: Vec<_> = watches.iter().map(|watch| Arc::clone(&watch.watched)).collect();
+    let for_workers = Arc::clone(&shared);
+    // Not a scope, which would wait for a thread that hangs.
+    pool.spawn_broadcast(move |thread| for_workers.work(thread.index(), &views[thread.index()]));
+
+    let mut beyond = Beyond::default();
+    let mut state = shared.lock();
+    while state.is_running.contains(&true) {
+        state =
+            shared.worker_ended.wait_timeout(state, TICK).unwrap_or_else(PoisonError::into_inner).0;
+        for (watch, is_running) in watches.iter_mut().zip(&mut state.is_running) {
+            if *is_running && let Some(stuck) = watch.check() {
+                *is_running = false;
+                shared.end.fetch_min(stuck.index, Relaxed);
+                beyond.stuck =
+                    beyond.stuck.filter(|other| other.index < stuck.index).or(Some(stuck));
+            }
+        }
+        let is_late = deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        if is_late || interrupt::requested() {
+            shared.end.store(0, Relaxed);
+        }
+        tally.clone_from(&state.tally);
+        drop(state);
+        on_tick(tally);
+        state = shared.lock();
+    }
+    tally.clone_from(&state.tally);
+    beyond.failed = state.waiting.iter().find_map(|(start, block)| Some(start + block.trouble()?));
+    state.error.take().map_or(Ok(beyond), Err)
+}
+
+impl Shared {
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn work(&self, thread: usize, watched: &Arc<Watched>) {
+        watched.attach();
+        let result = self.run_blocks(watched);
+        let mut state = self.lock();
+        if let Err(error) = result {
+            self.end.store(0, Relaxed);
+            state.error.get_or_insert(error);
+        }
+        state.is_running[thread] = false;
+        self.worker_ended.notify_one();
+    }
+
+    fn run_blocks(&self, watched: &Watched) -> Result<()> {
+        let mut worker = (self.matchup.new_worker)()?;
+        let mut finished = None;
+        while let Some(indices) = self.exchange(finished) {
+            let mut block = Block { trials: Vec::with_capacity(BLOCK as usize), error: None };
+            loop {
+                let done = block.trials.len();
+                let rest = indices.start + done as u64..indices.end.min(self.end.load(Relaxed));
+                if rest.is_empty() {
+                    break;
+                }
+                watched.set_index(rest.start);
+                block.error = worker.run(&self.plan.source, rest, &mut block.trials).err();
+                let failed = |trial: &Trial| matches!(trial.judgement, Judgement::Fail(_));
+                if block.error.is_some() || block.trials[done..].iter().any(failed) {
+                    self.end.fetch_min(indices.start + block.trials.len() as u64, Relaxed);
+                    break;
+                }
+            }
+            finished = Some((indices.start, block));
+        }
+        Ok(())
+    }
+
+    /// Hands in a block and claims the next.
+    fn exchange(&self, finished: Option<(u64, Block)>) -> Option<Range<u64>> {
+        let mut state = self.lock();
+        if let Some((start, block)) = finished {
+            state.waiting_bytes += block.bytes();
+            state.waiting.insert(start, block);
+            if state.fold(&self.plan) {
+                self.end.store(0, Relaxed);
+            }
+        }
+        while state.unclaimed < self.end.load(Relaxed) {
+            if state.waiting_bytes < MAX_WAITING_BYTES {
+                let start = state.unclaimed;
+                state.unclaimed = (start / BLOCK + 1).saturating_mul(BLOCK);
+                return Some(start..state.unclaimed);
+            }
+            drop(state);
+            std::thread::sleep(Duration::from_millis(1));
+            state = self.lock();
+        }
+        None
+    }
+}
+
+impl State {
+    /// Adds the blocks that follow the prefix. Returns whether the campaign is over.
+    fn fold(&mut self, plan: &Plan) -> bool {
+        while self.error.is_none()
+            && let Some(block) = self.waiting.remove(&self.tally.next)
+        {
+            self.waiting_bytes -= block.bytes();
+            for trial in block.trials {
+                if super::is_over(plan, &self.tally) {
+                    return true;
+                }
+                self.tally.add(trial);
+            }
+            if super::is_over(plan, &self.tally) {
+                return true;
+            }
+            self.error = block.error.map(|error| error.at(self.tally.next));
+        }
+        self.error.is_some()
+    }
+}

@@ -1,0 +1,128 @@
+//! The only source of randomness.
+
+use arbitrary::Unstructured;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use std::ops::RangeInclusive;
+
+/// The decisions that make up one case.
+///
+/// A seed or a fuzzer's bytes stand behind it, so one generator serves both. Zero is the simplest
+/// choice, and a source that has run dry yields zeros: write loops so that zero ends them.
+pub struct Choices<'a> {
+    source: Source<'a>,
+}
+
+#[expect(clippy::large_enum_variant, reason = "a box would cost an allocation for each case")]
+enum Source<'a> {
+    Seeded(ChaCha8Rng),
+    Bytes(Unstructured<'a>),
+}
+
+impl<'a> Choices<'a> {
+    /// The choices of case `index` in the campaign with this seed.
+    pub(crate) fn seeded(seed: u64, index: u64) -> Self {
+        // The key is spelled out because `seed_from_u64` may change with rand's version.
+        let mut key = [0; 32];
+        key[..8].copy_from_slice(&seed.to_le_bytes());
+        let mut rng = ChaCha8Rng::from_seed(key);
+        rng.set_stream(index);
+        Self { source: Source::Seeded(rng) }
+    }
+
+    pub(crate) fn from_bytes(bytes: &'a [u8]) -> Self {
+        Self { source: Source::Bytes(Unstructured::new(bytes)) }
+    }
+
+    /// A number from 0 to `max`.
+    #[inline]
+    pub(crate) fn draw(&mut self, max: u64) -> u64 {
+        match &mut self.source {
+            // rand may change how it maps words to ranges, and a seed must keep its cases.
+            Source::Seeded(rng) => {
+                ((u128::from(rng.next_u64()) * (u128::from(max) + 1)) >> 64) as u64
+            }
+            Source::Bytes(bytes) => bytes.int_in_range(0..=max).unwrap_or(0),
+        }
+    }
+
+    /// A number in `range`. The lowest is the simplest.
+    #[inline]
+    pub(crate) fn between(&mut self, range: RangeInclusive<usize>) -> usize {
+        let (low, high) = range.into_inner();
+        assert!(low <= high, "cannot choose from the empty range {low}..={high}");
+        low + self.draw((high - low) as u64) as usize
+    }
+
+    /// A number from 0 to `count - 1`.
+    #[inline]
+    pub(crate) fn below(&mut self, count: usize) -> usize {
+        assert!(count > 0, "cannot choose from nothing");
+        self.between(0..=count - 1)
+    }
+
+    /// True about `times` in `out_of`. False is the simpler.
+    #[inline]
+    pub fn chance(&mut self, times: usize, out_of: usize) -> bool {
+        self.below(out_of) + times >= out_of
+    }
+
+    /// One of `items`. The first is the simplest.
+    ///
+    /// # Panics
+    /// If there are no items.
+    #[inline]
+    pub fn pick<T: Clone>(&mut self, items: &[T]) -> T {
+        items[self.below(items.len())].clone()
+    }
+
+    /// Choices that grow from one draw, for bulk that a fuzzer's few bytes could not fill.
+    pub(crate) fn bulk(&mut self) -> Choices<'static> {
+        match self.draw(u64::MAX) {
+            0 => Choices::from_bytes(&[]),
+            seed => Choices::seeded(seed, 0),
+        }
+    }
+
+    /// 64 bits, each set about `sixteenths` times in 16.
+    pub(crate) fn bits(&mut self, sixteenths: usize) -> u64 {
+        if sixteenths >= 16 {
+            return u64::MAX;
+        }
+        // Each binary digit of the share, lowest first, halves the distance to 0 or to 1.
+        (sixteenths.trailing_zeros()..4).fold(0, |bits, digit| {
+            let word = self.draw(u64::MAX);
+            if sixteenths >> digit & 1 == 1 { bits | word } else { bits & word }
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_dry_source_yields_the_simplest_choices() {
+        let mut dry = Choices::from_bytes(&[]);
+        assert_eq!(dry.between(3..=9), 3);
+        assert!(!dry.chance(9, 10));
+        assert_eq!(dry.bulk().bits(15), 0);
+    }
+
+    #[test]
+    fn ranges_are_covered_and_never_left() {
+        let mut choices = Choices::seeded(1, 2);
+        let drawn: std::collections::BTreeSet<_> =
+            (0..200).map(|_| choices.between(3..=7)).collect();
+        assert_eq!(Vec::from_iter(drawn), [3, 4, 5, 6, 7]);
+    }
+
+    #[test]
+    fn bits_have_the_asked_density() {
+        let mut choices = Choices::seeded(1, 0);
+        for sixteenths in 0..=16 {
+            let ones: u32 = (0..1000).map(|_| choices.bits(sixteenths).count_ones()).sum();
+            assert!(ones.abs_diff(4000 * sixteenths as u32) < 600, "{sixteenths}: {ones}");
+        }
+    }
+}

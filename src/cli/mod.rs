@@ -1,0 +1,99 @@
+//! The command line: one file for each subcommand.
+
+mod candidate;
+mod faults;
+mod generate;
+mod input;
+mod options;
+mod replay;
+mod session;
+mod shrink;
+mod signals;
+mod solve;
+mod stress;
+mod validate;
+
+use crate::error::{Error, Result};
+use crate::{program, report};
+use clap::{Parser, Subcommand};
+use std::process::ExitCode;
+
+const EXAMPLES: &str = "\
+Examples:
+  twinfall stress all --seed 1
+  twinfall stress mineral2 --fault lowest-cell-only
+  twinfall replay
+
+Exit status: 0 nothing failed; 1 the candidate failed; 2 bad usage or input;
+3 the reference, generator, validator or checker is at fault; 130 interrupted.";
+
+/// Differential stress testing: finds a failing case, shrinks it and saves it.
+#[derive(Parser)]
+#[command(name = "twinfall", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Search for a failing case, shrink it and save it
+    Stress(stress::Args),
+    /// Run saved cases again
+    Replay(replay::Args),
+    /// Minimize a failing input and save it
+    Shrink(shrink::Args),
+    /// Print the answer to an input
+    Solve(solve::Args),
+    /// Say whether an input is valid, and why not
+    Validate(validate::Args),
+    /// Print one case of a campaign
+    Gen(generate::Args),
+    /// Hunt every planted fault and print the score
+    Faults(faults::Args),
+}
+
+/// The exit status. When there are several, the last in this order wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Passed = 0,
+    Failed = 1,
+    BadInput = 2,
+    Blamed = 3,
+    Interrupted = 130,
+}
+
+impl From<&Error> for Status {
+    fn from(error: &Error) -> Self {
+        match error {
+            Error::Usage(_) => Self::BadInput,
+            Error::Blame(_) => Self::Blamed,
+            Error::Interrupted => Self::Interrupted,
+        }
+    }
+}
+
+pub fn main() -> ExitCode {
+    let mut status = run(Cli::parse().command).unwrap_or_else(|error| {
+        report::complain(&error.to_string());
+        Status::from(&error)
+    });
+    program::end_orphans();
+    if let Some(error) = report::output_error() {
+        report::complain(error);
+        status = status.max(Status::BadInput);
+    }
+    ExitCode::from(status as u8)
+}
+
+fn run(command: Command) -> Result<Status> {
+    match command {
+        Command::Stress(args) => stress::run(&args),
+        Command::Replay(args) => replay::run(&args),
+        Command::Shrink(args) => shrink::run(&args),
+        Command::Solve(args) => solve::run(&args),
+        Command::Validate(args) => validate::run(&args),
+        Command::Gen(args) => generate::run(&args),
+        Command::Faults(args) => faults::run(&args),
+    }
+}

@@ -1,0 +1,11 @@
+/// The first move after which the outputs differ. Boards are text, one row to a line.
+#[derive(Clone, Debug)]
+pub struct Explanation {
+    /// Such as "throw 2, from the right at height 3".
+    pub culprit: String,
+    /// False when there were too many moves to try each: then an earlier move may differ too.
+    pub is_first: bool,
+    pub before: String,
+    pub expected: String,
+    pub actual: String,
+}

@@ -1,0 +1,63 @@
+//! What must hold between a candidate's answers, for cases that the reference cannot afford.
+
+use super::model::{mirror, turned};
+use crate::problem::Relations;
+use crate::puzzles::grid::mirrored;
+use twinfall_reference::Grid;
+use twinfall_reference::ball::{self as reference, Case, Turn, WALL};
+
+pub fn check(case: &Case, end: &Grid, candidate: &dyn Fn(&Case) -> Grid) -> Relations {
+    let lefts = case.turns.iter().filter(|&&turn| turn == Turn::Left).count();
+    let walls = turned(&case.board, (lefts + 3 * (case.turns.len() - lefts)) % 4);
+    let is_position =
+        |board: &Grid| reference::is_valid(&Case { board: board.clone(), turns: vec![Turn::Left] });
+    let is_wall = |&cell: &u8| cell == WALL;
+    if !is_position(end) || !walls.cells().iter().map(is_wall).eq(end.cells().iter().map(is_wall)) {
+        return Relations::Broken("the walls turn with the board, and one ball ends at rest");
+    }
+    if candidate(&mirror(case)) != mirrored(end) {
+        return Relations::Broken(
+            "a mirrored board with L and D swapped gives the mirrored answer",
+        );
+    }
+    let (first, second) = case.turns.split_at(case.turns.len().div_ceil(2));
+    if !second.is_empty() {
+        let middle = candidate(&Case { board: case.board.clone(), turns: first.to_vec() });
+        if !is_position(&middle)
+            || candidate(&Case { board: middle, turns: second.to_vec() }) != *end
+        {
+            return Relations::Broken("a run split in two gives the same end");
+        }
+    }
+    Relations::Hold
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn broken_by(candidate: impl Fn(&Case) -> Grid) -> &'static str {
+        let board = Grid::from_rows(&["..X.", "X...", "....", ".L.X"]);
+        let case = Case { board, turns: vec![Turn::Left, Turn::Right, Turn::Right, Turn::Right] };
+        match check(&case, &candidate(&case), &candidate) {
+            Relations::Broken(relation) => relation,
+            _ => "nothing",
+        }
+    }
+
+    #[test]
+    fn each_relation_catches_a_wrong_engine() {
+        let with_turns =
+            |case: &Case, turns| reference::solve(&Case { board: case.board.clone(), turns });
+        assert_eq!(broken_by(reference::solve), "nothing");
+        assert!(broken_by(|case| case.board.clone()).contains("walls"));
+        let spins_left =
+            |case: &Case| with_turns(case, [&case.turns[..], &[Turn::Left; 4]].concat());
+        assert!(broken_by(spins_left).contains("mirrored"));
+        let skips_the_first_pair = |case: &Case| match case.turns.len() {
+            4 => with_turns(case, [case.turns[2]; 6].to_vec()),
+            _ => reference::solve(case),
+        };
+        assert!(broken_by(skips_the_first_pair).contains("split"));
+    }
+}

@@ -1,0 +1,144 @@
+//! What to try when a puzzle's own shrinking passes are stuck.
+//!
+//! Runs of the candidate are dear, but the model is nearly free. So both searches here look at
+//! thousands of cases, and run only the smaller ones that meet the failing case's rare situations.
+
+use super::Puzzle;
+use crate::choice::Choices;
+use crate::problem::Size;
+use crate::shrink::Shrinker;
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+/// Larger cases fail because of their size, and a random step will not improve them.
+const MAX_BYTES: usize = 1000;
+const MAX_ROUNDS: usize = 40;
+const POOL_CASES: u64 = 6000;
+const FRESH_CALLS: u64 = 200;
+const WALK_CALLS: u64 = 60;
+/// The bytes of all the cases that one walk looks at.
+const WALK_BYTES: usize = 1_000_000;
+
+pub fn shrink<P: Puzzle>(puzzle: &P, shrinker: &mut Shrinker<'_, P::Case>) {
+    let mut pool = None;
+    let mut choices = Choices::seeded(0, u64::MAX);
+    for _ in 0..MAX_ROUNDS {
+        shrinker.repeat(|shrinker| puzzle.shrink(shrinker));
+        if shrinker.is_spent() {
+            return;
+        }
+        let pool = pool.get_or_insert_with(|| Pool::new(puzzle));
+        if !(pool.offer(puzzle, shrinker) || walk_each(puzzle, pool, shrinker, &mut choices)) {
+            return;
+        }
+    }
+}
+
+/// Fresh small cases.
+struct Pool<Case> {
+    entries: Vec<Entry<Case>>,
+    /// For each situation, how surprising it is in a small case.
+    rarity: [u32; 64],
+}
+
+struct Entry<Case> {
+    case: Case,
+    bytes: usize,
+    situations: u64,
+}
+
+fn members(situations: u64) -> impl Iterator<Item = usize> {
+    (0..64).filter(move |bit| situations >> bit & 1 == 1)
+}
+
+impl<Case: Clone> Pool<Case> {
+    fn new<P: Puzzle<Case = Case>>(puzzle: &P) -> Self {
+        let mut counts = [0u64; 64];
+        let entry = |index| {
+            let mut choices = Choices::seeded(0, index);
+            let whole = puzzle.generate(&mut choices, Size::Small);
+            let case = puzzle.first_moves(&whole, choices.between(1..=puzzle.moves(&whole).min(9)));
+            let situations = puzzle.situations(&case);
+            members(situations).for_each(|situation| counts[situation] += 1);
+            Entry { bytes: puzzle.write_case(&case).len(), case, situations }
+        };
+        let entries = (0..POOL_CASES).map(entry).collect();
+        Self { entries, rarity: counts.map(|count| (4 * POOL_CASES / (count + 1)).ilog2()) }
+    }
+
+    /// Tries the smaller cases that are most like the best one, a few of each kind.
+    fn offer<P: Puzzle<Case = Case>>(&self, puzzle: &P, shrinker: &mut Shrinker<'_, Case>) -> bool {
+        let wanted = puzzle.situations(shrinker.best());
+        let mut smaller: Vec<_> =
+            self.entries.iter().filter(|it| it.bytes < shrinker.best_bytes()).collect();
+        smaller.sort_by_key(|entry| Reverse(entry.bytes));
+        let mut seen = HashMap::new();
+        smaller.sort_by_cached_key(|entry| {
+            let likeness: u32 = members(entry.situations & wanted).map(|it| self.rarity[it]).sum();
+            let repeats = seen.entry(entry.situations).or_insert(0);
+            *repeats += 1;
+            (*repeats / 4, Reverse(likeness))
+        });
+        let last_call = shrinker.calls() + FRESH_CALLS;
+        for entry in smaller {
+            if shrinker.calls() >= last_call {
+                break;
+            } else if shrinker.try_case(entry.case.clone()) {
+                return true;
+            }
+        }
+        false
+    }
+}
+
+/// Nobody knows which situations the failure needs. Tries to keep all, then each of the rarest.
+fn walk_each<P: Puzzle>(
+    puzzle: &P,
+    pool: &Pool<P::Case>,
+    shrinker: &mut Shrinker<'_, P::Case>,
+    choices: &mut Choices<'_>,
+) -> bool {
+    if shrinker.best_bytes() > MAX_BYTES {
+        return false;
+    }
+    let all = puzzle.situations(shrinker.best());
+    let mut rarest: Vec<_> = members(all).collect();
+    rarest.sort_by_key(|&situation| Reverse(pool.rarity[situation]));
+    let mut kept = std::iter::once(all).chain(rarest.into_iter().take(3).map(|it| 1 << it));
+    kept.any(|kept| walk(puzzle, kept, shrinker, choices))
+}
+
+/// Takes random steps that keep some situations. Steps may be level or slightly uphill, so this
+/// finds the pairs and longer chains of steps of which only the last makes the case smaller.
+fn walk<P: Puzzle>(
+    puzzle: &P,
+    kept: u64,
+    shrinker: &mut Shrinker<'_, P::Case>,
+    choices: &mut Choices<'_>,
+) -> bool {
+    let best_bytes = shrinker.best_bytes();
+    let last_call = shrinker.calls() + WALK_CALLS;
+    let (mut current, mut current_bytes) = (shrinker.best().clone(), best_bytes);
+    for _ in 0..WALK_BYTES / best_bytes.max(50) {
+        let mut next = puzzle.nudge(&current, choices);
+        while choices.chance(1, 3) && puzzle.is_valid(&next) {
+            next = puzzle.nudge(&next, choices);
+        }
+        if !puzzle.is_valid(&next) || puzzle.situations(&next) & kept != kept {
+            continue;
+        }
+        let bytes = puzzle.write_case(&next).len();
+        if bytes < best_bytes {
+            if shrinker.try_case(next) {
+                return true;
+            } else if shrinker.calls() >= last_call || shrinker.is_spent() {
+                break;
+            } else if choices.chance(1, 2) {
+                (current, current_bytes) = (shrinker.best().clone(), best_bytes);
+            }
+        } else if bytes <= current_bytes || (bytes <= best_bytes * 4 / 3 && choices.chance(1, 50)) {
+            (current, current_bytes) = (next, bytes);
+        }
+    }
+    false
+}

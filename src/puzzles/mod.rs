@@ -1,0 +1,106 @@
+//! The built-in puzzles.
+//!
+//! Each has three simulations that share no logic: the reference, the fast `engine`, and a `model`
+//! that steers generators and shrinkers. A bug in an engine therefore cannot steer the search
+//! away from itself.
+
+pub mod ball;
+mod bits;
+mod builtin;
+mod dimension;
+mod drill;
+mod explain;
+mod explore;
+pub mod fuzz;
+mod grid;
+pub mod mineral;
+mod numbering;
+mod situation;
+pub mod tetris;
+
+pub use builtin::{Builtin, Engine};
+
+use crate::candidate::Solve;
+use crate::choice::Choices;
+use crate::problem::{Problem, Size};
+use crate::text::InputError;
+use numbering::Numbering;
+use std::sync::Arc;
+use twinfall_reference::mineral::Hooks;
+
+pub fn all() -> [Arc<dyn Builtin>; 4] {
+    [
+        Arc::new(tetris::Tetris),
+        Arc::new(mineral::Mineral(Hooks::Forbidden)),
+        Arc::new(mineral::Mineral(Hooks::Allowed)),
+        Arc::new(ball::Ball),
+    ]
+}
+
+/// The puzzle with this name or judge's number.
+pub fn find(name: &str) -> Option<Arc<dyn Builtin>> {
+    let name = match name {
+        "12196" | "12197" => "tetris",
+        "2933" => "mineral",
+        "18500" => "mineral2",
+        "3193" => "ball",
+        name => name,
+    };
+    all().into_iter().find(|puzzle| puzzle.name().eq_ignore_ascii_case(name))
+}
+
+/// What a built-in puzzle has beyond a user's problem.
+pub trait Puzzle: Problem + Copy {
+    fn fast(&self, case: &Self::Case) -> Self::Output;
+
+    /// Reads, checks and solves with the fast engine.
+    fn answer(&self, text: &str) -> Result<String, InputError> {
+        Ok(self.write_output(&self.fast(&self.read_case(text)?)))
+    }
+
+    fn faults(&self) -> Vec<Fault<Self>>;
+
+    /// A case of uniform noise, which need not be valid.
+    fn noise(&self, choices: &mut Choices<'_>, size: Size) -> Self::Case;
+
+    fn numbering(&self) -> &'static dyn Numbering<Self::Case>;
+
+    /// `case` with one small random change, which need not be valid.
+    fn nudge(&self, case: &Self::Case, choices: &mut Choices<'_>) -> Self::Case;
+
+    fn moves(&self, case: &Self::Case) -> usize;
+
+    /// The case cut off after `count` moves, of which there is at least one.
+    fn first_moves(&self, case: &Self::Case, count: usize) -> Self::Case;
+
+    fn describe_last_move(&self, case: &Self::Case) -> String;
+
+    fn board_before_last_move(&self, case: &Self::Case) -> String;
+
+    /// The part of an output that the last move can change.
+    fn last_board<'a>(&self, output: &'a str) -> &'a str {
+        output
+    }
+}
+
+/// A deliberately wrong engine.
+pub struct Fault<P: Problem> {
+    pub name: &'static str,
+    pub mistake: &'static str,
+    pub solve: Solve<P>,
+}
+
+impl<P: Problem> Fault<P> {
+    /// One fault for each row of a table of quirks, which `solve` acts out.
+    fn from_table<Quirk: Copy + Send + Sync + 'static>(
+        table: &[(Quirk, &'static str, &'static str)],
+        solve: fn(&P::Case, Quirk) -> P::Output,
+    ) -> Vec<Self> {
+        let fault = |&(quirk, name, mistake)| Self {
+            name,
+            mistake,
+            solve: Arc::new(move |case: &P::Case| solve(case, quirk)),
+        };
+        table.iter().map(fault).collect()
+    }
+}

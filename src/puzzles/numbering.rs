@@ -1,0 +1,73 @@
+//! Plain numberings of all inputs, smallest first, for `--exhaustive`.
+
+pub trait Numbering<Case>: Sync {
+    /// How many numbers there are.
+    fn count(&self) -> u64;
+
+    /// The input with this number. It need not be valid, but no two numbers give the same one.
+    fn case(&self, number: u64) -> Case;
+
+    /// What the numbers below `finished` cover completely, if anything.
+    fn bound(&self, finished: u64) -> Option<String>;
+}
+
+/// A numbering stops here: a year of work for a thousand cores.
+const MAX_NUMBERS: u128 = 1 << 56;
+
+/// Groups of inputs, numbered one group after the other.
+pub struct Groups<Group> {
+    /// Each group, with its first number.
+    groups: Vec<(u64, Group)>,
+    count: u64,
+    /// The first group that no longer fits.
+    beyond: Option<Group>,
+}
+
+impl<Group> Groups<Group> {
+    pub fn new(groups_with_counts: impl IntoIterator<Item = (Group, u128)>) -> Self {
+        let mut all = Self { groups: Vec::new(), count: 0, beyond: None };
+        for (group, count) in groups_with_counts {
+            if count.saturating_add(all.count.into()) > MAX_NUMBERS {
+                all.beyond = Some(group);
+                break;
+            }
+            all.groups.push((all.count, group));
+            all.count += count as u64;
+        }
+        all
+    }
+
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    /// The group of a number, and the number within the group.
+    pub fn locate(&self, number: u64) -> (&Group, Digits) {
+        let (first, group) =
+            &self.groups[self.groups.partition_point(|(first, _)| *first <= number) - 1];
+        (group, Digits(number - first))
+    }
+
+    pub fn first_unfinished(&self, finished: u64) -> Option<&Group> {
+        if finished < self.count { Some(self.locate(finished).0) } else { self.beyond.as_ref() }
+    }
+}
+
+/// A number that is taken apart into digits of any bases.
+pub struct Digits(pub u64);
+
+impl Digits {
+    pub fn take(&mut self, base: usize) -> usize {
+        let digit = self.0 % base as u64;
+        self.0 /= base as u64;
+        digit as usize
+    }
+}
+
+pub fn power(base: usize, exponent: usize) -> u128 {
+    (base as u128).saturating_pow(exponent as u32)
+}
+
+pub fn decimal_digits(number: usize) -> usize {
+    number.max(1).ilog10() as usize + 1
+}

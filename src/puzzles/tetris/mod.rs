@@ -1,0 +1,155 @@
+//! Tetris.
+
+mod engine;
+mod faults;
+mod generate;
+mod model;
+mod numbering;
+mod shrink;
+mod situations;
+mod text;
+
+use super::numbering::Numbering;
+use super::{Fault, Puzzle, grid};
+use crate::choice::Choices;
+use crate::problem::{Problem, Relations, Size};
+use crate::shrink::Shrinker;
+use crate::text::InputError;
+use twinfall_reference::tetris::{self as reference, Case, Game, Output};
+
+#[derive(Clone, Copy)]
+pub struct Tetris;
+
+/// The reference takes up to a microsecond for each piece.
+const AFFORDABLE_PIECES: usize = 50_000;
+
+impl Problem for Tetris {
+    type Case = Case;
+    type Output = Output;
+
+    fn name(&self) -> &str {
+        "tetris"
+    }
+
+    fn generate(&self, choices: &mut Choices<'_>, size: Size) -> Case {
+        generate::generate(choices, size)
+    }
+
+    fn reference(&self, case: &Case) -> Output {
+        reference::solve(case)
+    }
+
+    fn write_case(&self, case: &Case) -> String {
+        text::write(case)
+    }
+
+    fn read_case(&self, text: &str) -> Result<Case, InputError> {
+        text::read(text)
+    }
+
+    fn write_output(&self, output: &Output) -> String {
+        text::write_output(output)
+    }
+
+    fn is_valid(&self, case: &Case) -> bool {
+        reference::is_valid(case)
+    }
+
+    fn shrink(&self, shrinker: &mut Shrinker<'_, Case>) {
+        shrink::shrink(shrinker);
+    }
+
+    fn can_afford(&self, case: &Case) -> bool {
+        self.moves(case) <= AFFORDABLE_PIECES
+    }
+
+    // Games do not affect each other, so the reference can check some and need no second run.
+    fn check_relations(
+        &self,
+        case: &Case,
+        output: &Output,
+        _: &dyn Fn(&Case) -> Output,
+    ) -> Relations {
+        let (games, last) = (&case.games, case.games.len() - 1);
+        let alone = |game: usize| reference::solve(&Case { games: vec![games[game].clone()] });
+        let first_equal =
+            |game: usize| games.iter().position(|other| *other == games[game]).unwrap_or(game);
+        if output.len() != games.len()
+            || [0, last].iter().any(|&game| alone(game) != output[game..=game])
+        {
+            Relations::Broken("the first and the last game end as the reference plays them alone")
+        } else if (0..=last).any(|game| output[game] != output[first_equal(game)]) {
+            Relations::Broken("equal games have equal ends")
+        } else {
+            Relations::Hold
+        }
+    }
+
+    fn situation_names(&self) -> &'static [&'static str] {
+        situations::NAMES
+    }
+
+    fn situations(&self, case: &Case) -> u64 {
+        situations::survey(case)
+    }
+}
+
+impl Puzzle for Tetris {
+    fn fast(&self, case: &Case) -> Output {
+        case.games.iter().map(engine::play).collect()
+    }
+
+    fn faults(&self) -> Vec<Fault<Self>> {
+        faults::all()
+    }
+
+    fn noise(&self, choices: &mut Choices<'_>, size: Size) -> Case {
+        generate::noise(choices, size)
+    }
+
+    fn numbering(&self) -> &'static dyn Numbering<Case> {
+        &*numbering::INPUTS
+    }
+
+    fn nudge(&self, case: &Case, choices: &mut Choices<'_>) -> Case {
+        shrink::nudge(case, choices)
+    }
+
+    // The start of a game is a move too: a game without pieces can go wrong.
+    fn moves(&self, case: &Case) -> usize {
+        case.games.iter().map(|game| 1 + game.pieces.len()).sum()
+    }
+
+    fn first_moves(&self, case: &Case, mut count: usize) -> Case {
+        let cut = |game: &Game| {
+            let pieces = game.pieces.len().min(count.checked_sub(1)?);
+            count -= 1 + pieces;
+            Some(Game { pieces: game.pieces[..pieces].to_vec(), ..*game })
+        };
+        Case { games: case.games.iter().map_while(cut).collect() }
+    }
+
+    fn describe_last_move(&self, case: &Case) -> String {
+        let (number, pieces) = (case.games.len(), &case.games[case.games.len() - 1].pieces);
+        pieces.last().map_or(format!("the start of game {number}"), |piece| {
+            let line = format!("{} {} {}", piece.kind, piece.turns, piece.column);
+            format!("piece {} of game {number} ({line}, shaped {:?})", pieces.len(), piece.shape())
+        })
+    }
+
+    fn board_before_last_move(&self, case: &Case) -> String {
+        let game = &case.games[case.games.len() - 1];
+        let mut field = model::Field::new(game.width);
+        let earlier = &game.pieces[..game.pieces.len().saturating_sub(1)];
+        if earlier.iter().all(|&piece| field.play(piece).top <= game.height) {
+            grid::to_text(&field.to_grid(game.height))
+        } else {
+            text::GAME_OVER.into()
+        }
+    }
+
+    fn last_board<'a>(&self, output: &'a str) -> &'a str {
+        let last_case = output.rfind("Case #").map(|start| &output[start..]);
+        last_case.and_then(|case| case.split_once('\n')).map_or(output, |(_, board)| board)
+    }
+}

@@ -1,0 +1,142 @@
+//! The simulation that steers generators and shrinkers: a field with no ceiling.
+
+use std::sync::LazyLock;
+use twinfall_reference::tetris::{BLOCK, Piece};
+use twinfall_reference::{EMPTY, Grid};
+
+pub struct Outline {
+    /// A mask for each level, from the bottom.
+    pub levels: Vec<u128>,
+    /// For each column, the level of its lowest cell and the level above its highest.
+    pub columns: Vec<(usize, usize)>,
+}
+
+/// A piece at column 0, by its number from 0 to 27.
+pub fn piece(number: usize) -> Piece {
+    Piece { kind: (number / 4) as u8 + 1, turns: (number % 4) as u8, column: 0 }
+}
+
+pub fn number(piece: Piece) -> usize {
+    usize::from(piece.kind - 1) * 4 + usize::from(piece.turns)
+}
+
+/// The piece at `column`, or as near to it as fits.
+pub fn placed(piece: Piece, column: usize, width: usize) -> Piece {
+    Piece { column: column.min(width - piece.width()) as u8, ..piece }
+}
+
+pub fn outline(piece: Piece) -> &'static Outline {
+    static OUTLINES: LazyLock<[Outline; 28]> = LazyLock::new(|| std::array::from_fn(trace));
+    &OUTLINES[number(piece)]
+}
+
+fn trace(number: usize) -> Outline {
+    let shape = piece(number).shape();
+    let mask =
+        |row| shape.row(row).iter().rfold(0, |mask, &cell| mask << 1 | u128::from(cell == BLOCK));
+    let levels: Vec<u128> = (0..shape.rows()).rev().map(mask).collect();
+    let column = |col: usize| {
+        let bottom = levels.iter().take_while(|&mask| mask >> col & 1 == 0).count();
+        (bottom, bottom + levels.iter().filter(|&mask| mask >> col & 1 == 1).count())
+    };
+    Outline { columns: (0..shape.cols()).map(column).collect(), levels }
+}
+
+/// The highest level that any of the pieces reaches.
+pub fn peak(width: usize, pieces: &[Piece]) -> usize {
+    let mut field = Field::new(width);
+    pieces.iter().map(|&piece| field.play(piece).top).max().unwrap_or(0)
+}
+
+#[derive(Clone)]
+pub struct Field {
+    /// From the bottom, up to the highest that has a cell.
+    pub levels: Vec<u128>,
+    pub heights: Vec<usize>,
+}
+
+/// Where a piece comes to rest.
+#[derive(Clone, Copy)]
+pub struct Landing {
+    pub level: usize,
+    /// The level above its highest cell.
+    pub top: usize,
+    /// The empty cells that it covers.
+    pub holes: usize,
+    /// Bit `i` is set if it cleared the row `i` above `level`.
+    pub cleared: u8,
+}
+
+impl Field {
+    pub fn new(width: usize) -> Self {
+        Self { levels: Vec::new(), heights: vec![0; width] }
+    }
+
+    pub fn full_level(&self) -> u128 {
+        (1 << self.heights.len()) - 1
+    }
+
+    /// Where the piece would land. It does not look for full rows.
+    pub fn preview(&self, piece: Piece) -> Landing {
+        let outline = outline(piece);
+        let under = || self.heights[piece.column.into()..].iter().zip(&outline.columns);
+        let level =
+            under().map(|(height, (bottom, _))| height.saturating_sub(*bottom)).max().unwrap_or(0);
+        let holes = under().map(|(height, (bottom, _))| level + bottom - height).sum();
+        Landing { level, top: level + outline.levels.len(), holes, cleared: 0 }
+    }
+
+    /// Adds the piece at `level`, and marks the rows that are now full.
+    pub fn stamp(&mut self, piece: Piece, level: usize) -> u8 {
+        let (outline, full) = (outline(piece), self.full_level());
+        self.levels.resize(self.levels.len().max(level + outline.levels.len()), 0);
+        for (height, (_, top)) in
+            self.heights[piece.column.into()..].iter_mut().zip(&outline.columns)
+        {
+            *height = (level + top).max(*height);
+        }
+        let mut filled = 0;
+        for (offset, (row, part)) in
+            self.levels[level..].iter_mut().zip(&outline.levels).enumerate()
+        {
+            *row |= part << piece.column;
+            filled |= u8::from(*row == full) << offset;
+        }
+        filled
+    }
+
+    pub fn play(&mut self, piece: Piece) -> Landing {
+        let landing = self.preview(piece);
+        let cleared = self.stamp(piece, landing.level);
+        if cleared != 0 {
+            let full = self.full_level();
+            self.levels.retain(|&row| row != full);
+            self.measure();
+        }
+        Landing { cleared, ..landing }
+    }
+
+    /// Corrects the heights after cells have gone or moved down.
+    pub fn measure(&mut self) {
+        for (col, height) in self.heights.iter_mut().enumerate() {
+            let below = &self.levels[..self.levels.len().min(*height)];
+            *height = below.iter().rposition(|row| row >> col & 1 == 1).map_or(0, |top| top + 1);
+        }
+    }
+
+    /// Whether the piece overlaps no cell at `level`.
+    pub fn has_room(&self, piece: Piece, level: usize) -> bool {
+        let mut rows = self.levels.iter().skip(level).zip(&outline(piece).levels);
+        rows.all(|(row, part)| row & part << piece.column == 0)
+    }
+
+    pub fn to_grid(&self, height: usize) -> Grid {
+        let mut grid = Grid::empty(height, self.heights.len());
+        for (level, mask) in self.levels.iter().enumerate().take(height) {
+            for (col, cell) in grid.row_mut(height - 1 - level).iter_mut().enumerate() {
+                *cell = if mask >> col & 1 == 1 { BLOCK } else { EMPTY };
+            }
+        }
+        grid
+    }
+}

@@ -1,0 +1,124 @@
+//! The table and the JSON of `faults`.
+
+use super::json::SCHEMA;
+use crate::text::grouped;
+use serde_json::{Value, json};
+
+/// One fault, hunted with the generator and perhaps with noise.
+pub struct Row {
+    pub problem: String,
+    pub name: &'static str,
+    pub generator: Hunt,
+    pub noise: Option<Hunt>,
+}
+
+pub struct Hunt {
+    pub seeds: u64,
+    /// One for each seed that found the fault.
+    pub finds: Vec<Find>,
+}
+
+pub struct Find {
+    pub cases: u64,
+    pub seconds: f64,
+    pub bytes: u64,
+    pub shrink_calls: u64,
+}
+
+impl Hunt {
+    pub fn is_complete(&self) -> bool {
+        self.finds.len() as u64 == self.seeds
+    }
+
+    /// The median over the seeds that found the fault; of two middle values, the higher.
+    fn median<T: PartialOrd + Copy>(&self, of: fn(&Find) -> T) -> Option<T> {
+        let mut values: Vec<_> = self.finds.iter().map(of).collect();
+        values.sort_by(|a, b| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal));
+        values.get(values.len() / 2).copied()
+    }
+
+    fn bytes(&self) -> impl Iterator<Item = u64> {
+        self.finds.iter().map(|find| find.bytes)
+    }
+
+    fn cells(&self) -> [String; 6] {
+        let number = |value: Option<u64>| value.map_or("-".into(), grouped);
+        [
+            format!("{}/{}", self.finds.len(), self.seeds),
+            number(self.median(|find| find.cases)),
+            self.median(|find| find.seconds).map_or("-".into(), |seconds| format!("{seconds:.3}")),
+            number(self.median(|find| find.bytes)),
+            number(self.bytes().max()),
+            number(self.median(|find| find.shrink_calls)),
+        ]
+    }
+
+    fn json(&self) -> Value {
+        json!({
+            "seeds": self.seeds,
+            "found": self.finds.len(),
+            "median_seconds": self.median(|find| find.seconds),
+            "bytes": self.median(|find| find.bytes),
+            "median_cases": self.median(|find| find.cases),
+            "least_bytes": self.bytes().min(),
+            "most_bytes": self.bytes().max(),
+            "median_shrink_calls": self.median(|find| find.shrink_calls),
+        })
+    }
+}
+
+fn layout(problem: &str, name: &str, hunts: impl Iterator<Item = [String; 6]>) -> String {
+    let columns =
+        |[a, b, c, d, e, f]: [String; 6]| format!("{a:>6} {b:>9} {c:>7} {d:>7} {e:>7} {f:>6}");
+    format!("{problem:8} {name:18} {}\n", hunts.map(columns).collect::<Vec<_>>().join("  |"))
+}
+
+pub fn header(has_noise: bool) -> String {
+    let titles = |first| [first, "cases", "seconds", "bytes", "worst", "runs"].map(String::from);
+    layout(
+        "problem",
+        "fault",
+        [titles("found")].into_iter().chain(has_noise.then(|| titles("noise"))),
+    )
+}
+
+pub fn line(row: &Row) -> String {
+    layout(&row.problem, row.name, [&row.generator].into_iter().chain(&row.noise).map(Hunt::cells))
+}
+
+pub fn footer(rows: &[Row]) -> String {
+    let score = |hunts: Vec<&Hunt>| {
+        let complete = || hunts.iter().filter(|hunt| hunt.is_complete());
+        let quick =
+            complete().filter(|hunt| hunt.median(|find| find.seconds).is_some_and(|it| it < 0.1));
+        let (complete, all, quick) = (complete().count(), hunts.len(), quick.count());
+        format!(
+            "{complete} of {all} faults found from every seed, {quick} of them in a median under 0.1 s.\n"
+        )
+    };
+    let noise: Vec<_> = rows.iter().filter_map(|row| row.noise.as_ref()).collect();
+    let mut text = String::from(
+        "\nMedians over the seeds that found the fault. `worst` is the largest shrunk size in bytes,\n",
+    );
+    text += "and `runs` counts the candidate's runs while shrinking.\n";
+    text += &score(rows.iter().map(|row| &row.generator).collect());
+    if !noise.is_empty() {
+        text += &format!("With noise: {}", score(noise));
+    }
+    text
+}
+
+pub fn json(rows: &[Row]) -> String {
+    let fault = |row: &Row| {
+        let mut fault = row.generator.json();
+        (fault["problem"], fault["name"]) = (row.problem.as_str().into(), row.name.into());
+        if let Some(noise) = &row.noise {
+            fault["noise"] = noise.json();
+        }
+        fault
+    };
+    format!(
+        "{}\n",
+        json!({ "schema": SCHEMA, "faults": rows.iter().map(fault).collect::<Vec<_>>() })
+    )
+}

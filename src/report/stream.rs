@@ -1,0 +1,49 @@
+//! Standard output and standard error, which may be closed or full at any time.
+
+use anstyle::{AnsiColor, Style};
+use std::io::{self, Write};
+use std::sync::OnceLock;
+
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+pub const NOTICE: Style = AnsiColor::Yellow.on_default().bold();
+pub const HEADING: Style = Style::new().bold();
+
+static OUTPUT_ERROR: OnceLock<String> = OnceLock::new();
+
+/// Prints a result as it is.
+pub fn print(text: impl AsRef<[u8]>) {
+    write_result(io::stdout().lock(), text.as_ref());
+}
+
+/// Prints a result with its styles, or without them if it does not go to a terminal.
+pub fn print_styled(text: &str) {
+    write_result(anstream::stdout().lock(), text.as_bytes());
+}
+
+fn write_result(mut stream: impl Write, text: &[u8]) {
+    // A reader that has seen enough and closed the pipe is no error.
+    if let Err(error) = stream.write_all(text).and_then(|()| stream.flush())
+        && error.kind() != io::ErrorKind::BrokenPipe
+    {
+        OUTPUT_ERROR.get_or_init(|| format!("cannot write to standard output: {error}"));
+    }
+}
+
+/// Why a result was lost, if one was.
+pub fn output_error() -> Option<&'static str> {
+    OUTPUT_ERROR.get().map(String::as_str)
+}
+
+pub fn tell(text: &str) {
+    // There is nowhere left to report this error.
+    let _ = writeln!(anstream::stderr(), "{text}");
+}
+
+pub fn warn(message: &str) {
+    tell(&format!("{NOTICE}warning:{NOTICE:#} {}", super::shown(message.as_bytes())));
+}
+
+pub fn complain(message: &str) {
+    tell(&format!("{BAD}error:{BAD:#} {}", super::shown(message.trim_end().as_bytes())));
+}

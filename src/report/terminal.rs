@@ -1,0 +1,153 @@
+//! The report for a person at a terminal.
+
+use super::failure::{self, section};
+use super::progress::Progress;
+use super::stream::{self, BAD, GOOD, NOTICE};
+use super::text::{excerpt, shown};
+use crate::campaign::{Event, Method, Plan, Reporter, Summary};
+use crate::error::Error;
+use crate::text::{counted, grouped};
+
+pub struct Terminal {
+    /// False when standard output belongs to another report.
+    prints_results: bool,
+    plan: Option<Plan>,
+    progress: Progress,
+}
+
+impl Terminal {
+    pub fn new(prints_results: bool) -> Self {
+        Self { prints_results, plan: None, progress: Progress::default() }
+    }
+}
+
+impl Reporter for Terminal {
+    fn report(&mut self, event: &Event<'_>) {
+        if !matches!(event, Event::Searching { .. } | Event::Shrinking { .. }) {
+            self.progress.clear();
+        }
+        match event {
+            Event::Started { problem, candidate, plan } => {
+                self.plan = Some((*plan).clone());
+                stream::tell(&shown(
+                    format!("{problem}: testing {candidate}, {}", describe_plan(plan)).as_bytes(),
+                ));
+            }
+            Event::Searching { tally, elapsed } => {
+                if let Some(plan) = &self.plan {
+                    self.progress.searching(plan, tally, *elapsed);
+                }
+            }
+            Event::Shrinking { bytes, calls } => self.progress.shrinking(*bytes, *calls),
+            Event::Warning(message) => stream::warn(message),
+            Event::Finished(summary) => {
+                if self.prints_results {
+                    stream::print_styled(&describe(summary));
+                }
+                complain_about(summary);
+            }
+        }
+    }
+}
+
+fn describe_plan(plan: &Plan) -> String {
+    let mut parts = vec![match plan.source.method {
+        Method::Exhaustive => "every valid case, smallest first".into(),
+        _ => format!("seed {}, size {}", plan.source.seed, plan.source.sizes),
+    }];
+    parts.extend(plan.cases.map(|cases| format!("up to {}", counted(cases, "case"))));
+    parts.extend(plan.time.map(|time| format!("for {}", humantime::format_duration(time))));
+    if plan.cases.is_none() && plan.time.is_none() {
+        parts.push("until Ctrl-C".into());
+    }
+    parts.push(counted(plan.jobs as u64, "job"));
+    parts.join(", ")
+}
+
+/// The counts of a run, on one line.
+pub fn totals(summary: &Summary) -> String {
+    let tally = &summary.tally;
+    let mut text = format!("{} in {:.2} s", counted(tally.cases, "case"), tally.seconds);
+    if let Some(source) = summary.source {
+        text += &format!(", seed {}", source.seed);
+    }
+    let checks = tally
+        .checks
+        .iter()
+        .map(|(check, &count)| format!("{} {}", grouped(count), check.describe()));
+    let checks: Vec<_> = checks.collect();
+    if !checks.is_empty() {
+        text += &format!("; checked {}", checks.join(", "));
+    }
+    for (count, kind) in [(tally.invalid, "invalid"), (tally.unjudged, "unjudged")] {
+        if count > 0 {
+            text += &format!("; skipped {} {kind}", grouped(count));
+        }
+    }
+    text
+}
+
+fn describe(summary: &Summary) -> String {
+    let (style, outcome) = match (&summary.error, summary.findings.len()) {
+        (_, 1..) => (BAD, "FAIL"),
+        (None, 0) => (GOOD, "PASS"),
+        (Some(Error::Interrupted), 0) => (NOTICE, "INTERRUPTED"),
+        (Some(_), 0) => (BAD, "ERROR"),
+    };
+    let mut text = format!(
+        "{style}{outcome}{style:#} {}: {}\n",
+        shown(summary.problem.as_bytes()),
+        totals(summary)
+    );
+    if let Some(bound) = &summary.bound {
+        text += &format!("  Completed {bound}.\n");
+    }
+    if summary.source.is_some() && summary.findings.is_empty() && summary.tally.cases > 0 {
+        text += &coverage(summary);
+    }
+    text.extend(summary.findings.iter().map(|finding| failure::describe(summary, finding) + "\n"));
+    text
+}
+
+/// How many cases met each situation, in two columns.
+fn coverage(summary: &Summary) -> String {
+    let (met, missed): (Vec<_>, Vec<_>) = summary.coverage().partition(|&(_, count)| count > 0);
+    let digits = grouped(summary.tally.cases).len();
+    let name_width = met.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+    let cells: Vec<_> = met
+        .iter()
+        .map(|(name, count)| format!("  {:>digits$} {name:name_width$}", grouped(*count)))
+        .collect();
+    let (left, right) = cells.split_at(cells.len().div_ceil(2));
+    let line = |(row, cell)| {
+        format!("{cell}{}", right.get(row).map_or("", String::as_str)).trim_end().to_string() + "\n"
+    };
+    let mut text: String = left.iter().enumerate().map(line).collect();
+    if !missed.is_empty() {
+        let names: Vec<_> = missed.iter().map(|(name, _)| *name).collect();
+        text += &format!(
+            "  {NOTICE}Never met{NOTICE:#} (see --size and --time): {}\n",
+            names.join("; ")
+        );
+    }
+    text
+}
+
+fn complain_about(summary: &Summary) {
+    match &summary.error {
+        None | Some(Error::Interrupted) => {}
+        Some(Error::Usage(message)) => stream::complain(message),
+        Some(Error::Blame(blame)) => {
+            stream::complain(&format!("{}: {blame}", summary.problem));
+            if let (Some(source), Some(index)) = (summary.source, blame.index) {
+                stream::tell(&format!("It happened at case {index} of seed {}.", source.seed));
+            }
+            if let Some(input) = &blame.input {
+                stream::tell(&section("Input", &excerpt(input, 0)));
+            }
+            if let Some(path) = &summary.error_path {
+                stream::tell(&shown(format!("The input is in {}", path.display()).as_bytes()));
+            }
+        }
+    }
+}
