@@ -16,6 +16,8 @@ mod grid;
 pub mod mineral;
 mod numbering;
 mod situation;
+#[cfg(test)]
+mod tests;
 pub mod tetris;
 
 pub use builtin::{Builtin, Engine};

@@ -1,12 +1,13 @@
 //! The fast engine. The board never turns: its walls are packed into bits once for each direction
-//! of gravity, and a fall is a scan for the next set bit.
+//! of gravity, and a fall is one look at the ball's word and at what lies beyond it.
 
 use crate::puzzles::bits::{pack, unpack};
+use std::hint::select_unpredictable;
 use twinfall_reference::Grid;
 use twinfall_reference::ball::{BALL, Case, Turn, WALL};
 
 /// The walls as seen in one orientation: a square of bits that is a whole number of words wide.
-/// Everything around the board is wall, so a scan always ends.
+/// Everything around the board is wall, so every fall ends.
 struct Walls {
     words_per_row: usize,
     words: Vec<u64>,
@@ -56,15 +57,18 @@ impl Walls {
         Self { words_per_row: across, words }
     }
 
-    /// The last free cell of `row`, going right from `col`.
-    fn slide(&self, row: usize, col: usize) -> usize {
-        let words = self.row(row);
-        let (mut at, mut ahead) = (col / 64, words[col / 64] & u64::MAX << (col % 64));
-        while ahead == 0 {
-            at += 1;
-            ahead = words[at];
+    /// For each word, the column of the first wall in the later words of its row.
+    fn walls_beyond(&self) -> Vec<u16> {
+        let mut beyond = vec![0; self.words.len()];
+        for (words, beyond) in
+            self.words.chunks(self.words_per_row).zip(beyond.chunks_mut(self.words_per_row))
+        {
+            for at in (1..words.len()).rev() {
+                let own = (64 * at) as u16 + words[at].trailing_zeros() as u16;
+                beyond[at - 1] = if words[at] == 0 { beyond[at] } else { own };
+            }
         }
-        64 * at + ahead.trailing_zeros() as usize - 1
+        beyond
     }
 }
 
@@ -90,16 +94,24 @@ pub fn solve(case: &Case) -> Grid {
     let twice = once.turned_left();
     let thrice = twice.turned_left();
     let views = [unturned, once, twice, thrice];
-    let last = 64 * views[0].words_per_row - 1;
+    let beyond = views.each_ref().map(Walls::walls_beyond);
+    let words_per_row = views[0].words_per_row;
+    let last = 64 * words_per_row - 1;
 
+    // No branch in this loop depends on the input, since turns and falls cannot be predicted.
     let mut lefts = 0;
     for &turn in &case.turns {
-        (lefts, row, col) = match turn {
-            Turn::Left => ((lefts + 1) % 4, last - col, row),
-            Turn::Right => ((lefts + 3) % 4, col, last - row),
-        };
+        let is_left = turn == Turn::Left;
+        lefts = (lefts + select_unpredictable(is_left, 1, 3)) % 4;
+        (row, col) = (
+            select_unpredictable(is_left, last - col, col),
+            select_unpredictable(is_left, row, last - row),
+        );
         // A column of this view is a row of the next.
-        row = views[(lefts + 1) % 4].slide(last - col, row);
+        let (view, word) = ((lefts + 1) % 4, (last - col) * words_per_row + row / 64);
+        let ahead = views[view].words[word] >> (row % 64);
+        let near = row + ahead.trailing_zeros() as usize;
+        row = select_unpredictable(ahead == 0, beyond[view][word].into(), near) - 1;
     }
 
     let side = case.board.rows();

@@ -38,7 +38,7 @@ mod tests {
 
     fn broken_by(candidate: impl Fn(&Case) -> Grid) -> &'static str {
         let board = Grid::from_rows(&["..X.", "X...", "....", ".L.X"]);
-        let case = Case { board, turns: vec![Turn::Left, Turn::Right, Turn::Right, Turn::Right] };
+        let case = Case { board, turns: vec![Turn::Left, Turn::Right] };
         match check(&case, &candidate(&case), &candidate) {
             Relations::Broken(relation) => relation,
             _ => "nothing",
@@ -50,14 +50,14 @@ mod tests {
         let with_turns =
             |case: &Case, turns| reference::solve(&Case { board: case.board.clone(), turns });
         assert_eq!(broken_by(reference::solve), "nothing");
-        assert!(broken_by(|case| case.board.clone()).contains("walls"));
+        assert!(broken_by(|case| case.board.turned_left()).contains("walls"));
         let spins_left =
             |case: &Case| with_turns(case, [&case.turns[..], &[Turn::Left; 4]].concat());
         assert!(broken_by(spins_left).contains("mirrored"));
-        let skips_the_first_pair = |case: &Case| match case.turns.len() {
-            4 => with_turns(case, [case.turns[2]; 6].to_vec()),
+        let cancels_the_pair = |case: &Case| match case.turns.len() {
+            2 => case.board.clone(),
             _ => reference::solve(case),
         };
-        assert!(broken_by(skips_the_first_pair).contains("split"));
+        assert!(broken_by(cancels_the_pair).contains("split"));
     }
 }

@@ -48,7 +48,11 @@ impl Problem for Tetris {
     }
 
     fn write_output(&self, output: &Output) -> String {
-        text::write_output(output)
+        let mut text = Vec::new();
+        (1..)
+            .zip(output)
+            .for_each(|(number, end)| text::write_end(number, end.as_ref(), &mut text));
+        grid::ascii(text)
     }
 
     fn is_valid(&self, case: &Case) -> bool {
@@ -97,6 +101,16 @@ impl Problem for Tetris {
 impl Puzzle for Tetris {
     fn fast(&self, case: &Case) -> Output {
         case.games.iter().map(engine::play).collect()
+    }
+
+    // Game by game, so that the pieces and the fields stay in the cache.
+    fn answer(&self, text: &str) -> Result<String, InputError> {
+        let (mut answer, mut number) = (Vec::new(), 0);
+        text::read_each(text, |game| {
+            number += 1;
+            text::write_end(number, engine::play(&game).as_ref(), &mut answer);
+        })?;
+        Ok(grid::ascii(answer))
     }
 
     fn faults(&self) -> Vec<Fault<Self>> {

@@ -1,18 +1,68 @@
 //! Tetris's input and output formats.
 
+use super::model;
 use crate::puzzles::grid::{ascii, write_number, write_rows};
 use crate::text::{InputError, Scanner};
-use twinfall_reference::tetris::{Case, Game, Output, Piece};
+use std::sync::LazyLock;
+use twinfall_reference::Grid;
+use twinfall_reference::tetris::{Case, Game, Piece};
 use twinfall_reference::tetris::{MAX_GAMES, MAX_PIECES, MAX_SIDE, MIN_WIDTH};
 
 pub const GAME_OVER: &str = "Game Over!\n";
 
 pub fn read(text: &str) -> Result<Case, InputError> {
+    let mut games = Vec::new();
+    read_each(text, |game| games.push(game))?;
+    Ok(Case { games })
+}
+
+/// Hands over each game as soon as it is read, so that the caller need not keep them all.
+pub fn read_each(text: &str, mut take: impl FnMut(Game)) -> Result<(), InputError> {
     let mut scanner = Scanner::new(text);
     let count = scanner.number("T (the number of games)", 1..=MAX_GAMES)?;
-    let games = (1..=count).map(|game| read_game(&mut scanner, game)).collect::<Result<_, _>>()?;
-    scanner.finish(format_args!("the last game (T is {count})"))?;
-    Ok(Case { games })
+    for game in 1..=count {
+        take(read_game(&mut scanner, game)?);
+    }
+    scanner.finish(format_args!("the last game (T is {count})"))
+}
+
+/// Reads pieces for as long as each is valid and is written as `\nt r x` or `\nt r xx`.
+fn read_clean_pieces(
+    scanner: &mut Scanner<'_>,
+    width: usize,
+    count: usize,
+    pieces: &mut Vec<Piece>,
+) {
+    static WIDTHS: LazyLock<[u8; 32]> = LazyLock::new(|| {
+        std::array::from_fn(|at| {
+            at.checked_sub(4).map_or(u8::MAX, |it| model::piece(it).width() as u8)
+        })
+    });
+    let (text, widths) = (scanner.rest(), *WIDTHS);
+    let mut at = 0;
+    while pieces.len() < count
+        && let Some(&bytes) = text.get(at..).and_then(<[u8]>::first_chunk::<8>)
+    {
+        // What is left of a clean line after this is t, r and the first digit of x.
+        let line = u64::from_le_bytes(bytes) ^ u64::from_le_bytes(*b"\n0 0 00\0");
+        let [_, kind, _, turns, _, first, second, after] = line.to_le_bytes();
+        // Arithmetic, not a branch: the number of digits cannot be predicted.
+        let is_long = line & 0x10 << 48 == 0;
+        let column = usize::from(first)
+            + usize::from(is_long) * (9 * usize::from(first) + usize::from(second));
+        let is_ended = if is_long { after } else { bytes[6] } == b'\n';
+        let is_clean =
+            (line & 0xF0FF_FCFF_F8FF == 0) & (first < 10) & (!is_long | (second < 10)) & is_ended;
+        if !is_clean
+            || column + usize::from(widths[usize::from(kind & 7) * 4 + usize::from(turns & 3)])
+                > width
+        {
+            break;
+        }
+        pieces.push(Piece { kind, turns, column: column as u8 });
+        at += 6 + usize::from(is_long);
+    }
+    scanner.advance(at);
 }
 
 fn read_game(scanner: &mut Scanner<'_>, game: usize) -> Result<Game, InputError> {
@@ -20,7 +70,11 @@ fn read_game(scanner: &mut Scanner<'_>, game: usize) -> Result<Game, InputError>
     let height = scanner.number(format_args!("H of game {game}"), 1..=MAX_SIDE)?;
     let count = scanner.number(format_args!("N of game {game}"), 0..=MAX_PIECES)?;
     let mut pieces = Vec::with_capacity(count);
-    while pieces.len() < count {
+    loop {
+        read_clean_pieces(scanner, width, count, &mut pieces);
+        if pieces.len() == count {
+            return Ok(Game { width, height, pieces });
+        }
         let number = pieces.len() + 1;
         let mut field = |name, range| {
             let what = format_args!("{name} of piece {number} of {count} in game {game}");
@@ -37,7 +91,6 @@ fn read_game(scanner: &mut Scanner<'_>, game: usize) -> Result<Game, InputError>
         }
         pieces.push(piece);
     }
-    Ok(Game { width, height, pieces })
 }
 
 pub fn write(case: &Case) -> String {
@@ -56,16 +109,13 @@ pub fn write(case: &Case) -> String {
     ascii(text)
 }
 
-pub fn write_output(output: &Output) -> String {
-    let mut text = Vec::new();
-    for (number, end) in (1..).zip(output) {
-        text.extend(b"Case #");
-        write_number(number, b':', &mut text);
-        text.push(b'\n');
-        match end {
-            Some(field) => write_rows(field, &mut text),
-            None => text.extend(GAME_OVER.as_bytes()),
-        }
+/// Appends the answer to game `number`.
+pub fn write_end(number: usize, end: Option<&Grid>, text: &mut Vec<u8>) {
+    text.extend(b"Case #");
+    write_number(number, b':', text);
+    text.push(b'\n');
+    match end {
+        Some(field) => write_rows(field, text),
+        None => text.extend(GAME_OVER.as_bytes()),
     }
-    ascii(text)
 }

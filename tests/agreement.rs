@@ -1,0 +1,43 @@
+//! The fast engines against the references, on a campaign's cases. `cargo mutants` runs this alone.
+
+use twinfall::internal::{Ball, Mineral, Problem, Puzzle, Sizes, Source, Tetris, fuzz_parsers};
+use twinfall_reference::mineral::Hooks;
+
+const CASES: u64 = 3000;
+
+fn campaign<P: Puzzle>(puzzle: P) {
+    for index in 0..CASES {
+        let case = Source::new(1, Sizes::Mixed).generate(&puzzle, index);
+        if puzzle.can_afford(&case) {
+            assert!(puzzle.fast(&case) == puzzle.reference(&case), "{}", puzzle.write_case(&case));
+        }
+    }
+}
+
+#[test]
+fn tetris() {
+    campaign(Tetris);
+}
+
+#[test]
+fn ball() {
+    campaign(Ball);
+}
+
+#[test]
+fn mineral() {
+    campaign(Mineral(Hooks::Allowed));
+}
+
+/// Mineral's engine also decides what `solve` refuses. Throws in another order are often invalid,
+/// and `mineral` must refuse the hooks of `mineral2`.
+#[test]
+fn mineral_refuses_what_the_reference_refuses() {
+    let puzzle = Mineral(Hooks::Allowed);
+    for index in 0..CASES {
+        let mut case = Source::new(1, Sizes::Small).generate(&puzzle, index);
+        fuzz_parsers(puzzle.write_case(&case).as_bytes());
+        case.heights.reverse();
+        fuzz_parsers(puzzle.write_case(&case).as_bytes());
+    }
+}
