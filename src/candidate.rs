@@ -2,11 +2,12 @@
 
 use crate::campaign::Source;
 use crate::error::{Error, Party, Result};
-use crate::guard;
+use crate::guard::{self, Panic};
 use crate::matchup::{Rigor, Trial, Worker};
 use crate::problem::{Problem, Relations};
 use crate::text::{decode, same_lines};
 use crate::verdict::{Check, Failure, Judgement, Verdict};
+use std::cell::Cell;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -18,11 +19,19 @@ pub struct Function<P: Problem> {
     pub problem: Arc<P>,
     pub draw: Draw<P>,
     pub solve: Solve<P>,
+    /// A trusted fast engine, for the cases that the reference cannot afford.
+    pub stand_in: Option<Solve<P>>,
 }
 
 impl<P: Problem> Clone for Function<P> {
     fn clone(&self) -> Self {
-        Self { problem: Arc::clone(&self.problem), draw: self.draw, solve: Arc::clone(&self.solve) }
+        let Self { problem, draw, solve, stand_in } = self;
+        Self {
+            problem: problem.clone(),
+            draw: *draw,
+            solve: solve.clone(),
+            stand_in: stand_in.clone(),
+        }
     }
 }
 
@@ -63,41 +72,70 @@ pub fn check_saved_answer(input: &[u8], expected: &str, saved: &[u8]) -> Result<
 impl<P: Problem> Function<P> {
     pub fn judge_case(&self, case: &P::Case) -> Result<Judgement> {
         let problem = &*self.problem;
-        let reference = || problem.can_afford(case).then(|| problem.reference(case));
-        let expected = trusted(problem, Party::Reference, case, reference)?;
-        let failure = |verdict, actual: Option<&P::Output>| {
-            let check = if expected.is_some() { Check::Reference } else { Check::Relation };
+        let oracle = || match (problem.can_afford(case), &self.stand_in) {
+            (true, _) => (Check::Reference, Some(problem.reference(case))),
+            (false, Some(fast)) => (Check::FastEngine, Some(fast(case))),
+            (false, None) => (Check::Relation, None),
+        };
+        let (check, expected) = trusted(problem, Party::Reference, case, oracle)?;
+        let failure = |verdict, actual: Option<&P::Output>, notes| {
             let write = |output| problem.write_output(output).into_bytes();
+            let (expected, actual) =
+                (expected.as_ref().map(write), actual.map(write).unwrap_or_default());
             Failure {
-                expected: expected.as_ref().map(write),
-                actual: actual.map(write).unwrap_or_default(),
-                ..Failure::new(verdict, check, problem.write_case(case).into_bytes())
+                expected,
+                actual,
+                notes,
+                ..Failure::new(verdict, check, problem.write_case(case).into())
             }
         };
-        let judge = || {
-            let actual = (self.solve)(case);
-            let wrong = || failure(Verdict::WrongAnswer, Some(&actual));
-            match &expected {
-                Some(expected) if *expected == actual => Judgement::Pass(Check::Reference),
-                Some(_) => wrong().into(),
-                None => match problem.check_relations(case, &actual, &*self.solve) {
-                    Relations::Hold => Judgement::Pass(Check::Relation),
-                    Relations::Unknown => Judgement::Unjudged,
-                    Relations::Broken(relation) => {
-                        let notes = vec![format!("This does not hold: {relation}.")];
-                        Failure { notes, ..wrong() }.into()
-                    }
-                },
+        let crash = |panic: Panic| match panic.out_of_steps {
+            true => {
+                failure(Verdict::TimeLimit, None, vec!["It went over its limit of steps.".into()])
             }
+            false => Failure {
+                site: panic.site.clone(),
+                ..failure(Verdict::RuntimeError, None, vec![format!("It {panic}")])
+            },
         };
-        Ok(guard::run(Party::Candidate, judge).unwrap_or_else(|panic| {
-            if panic.out_of_steps {
-                let notes = vec!["It went over its limit of steps.".into()];
-                return Failure { notes, ..failure(Verdict::TimeLimit, None) }.into();
+        let actual = match guard::run(Party::Candidate, || (self.solve)(case)) {
+            Ok(actual) => actual,
+            Err(panic) => return Ok(crash(panic).into()),
+        };
+        let wrong = |notes| failure(Verdict::WrongAnswer, Some(&actual), notes).into();
+        Ok(match &expected {
+            Some(expected)
+                if trusted(problem, Party::Reference, case, || {
+                    problem.agree(expected, &actual)
+                })? =>
+            {
+                Judgement::Pass(check)
             }
-            let notes = vec![format!("It {panic}")];
-            Failure { notes, site: panic.site, ..failure(Verdict::RuntimeError, None) }.into()
-        }))
+            Some(_) => wrong(Vec::new()),
+            None => match self.relate(case, &actual)? {
+                Ok(Relations::Hold) => Judgement::Pass(check),
+                Ok(Relations::Unknown) => Judgement::Unjudged,
+                Ok(Relations::Broken(relation)) => {
+                    wrong(vec![format!("This does not hold: {relation}.")])
+                }
+                Err(panic) => crash(panic).into(),
+            },
+        })
+    }
+
+    /// The relations are the problem's code and the calls that they make are the candidate's.
+    /// The inner error is the candidate's panic.
+    fn relate(&self, case: &P::Case, actual: &P::Output) -> Result<Result<Relations, Panic>> {
+        let crashed = Cell::new(None);
+        let candidate = |related: &P::Case| {
+            guard::run(Party::Candidate, || (self.solve)(related)).unwrap_or_else(|panic| {
+                crashed.set(Some(panic));
+                std::panic::resume_unwind(Box::new(()))
+            })
+        };
+        let check = || self.problem.check_relations(case, actual, &candidate);
+        let relations = trusted(&*self.problem, Party::Reference, case, check);
+        crashed.take().map_or(relations.map(Ok), |panic| Ok(Err(panic)))
     }
 
     /// Judges a case that has a saved answer, which stands in where the reference is too slow.
@@ -130,7 +168,7 @@ impl<P: Problem> Worker for Function<P> {
         let case = generated(|| (self.draw)(problem, source, indices.start))?;
         let survey = || problem.is_valid(&case).then(|| problem.situations(&case));
         trials.push(match trusted(problem, Party::Validator, &case, survey)? {
-            Some(situations) => Trial { judgement: self.judge_case(&case)?, situations },
+            Some(situations) => Trial { situations, ..self.judge_case(&case)?.into() },
             None => Judgement::Invalid.into(),
         });
         Ok(())

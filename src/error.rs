@@ -57,6 +57,7 @@ pub enum Party {
     Validator,
     Reference,
     Candidate,
+    Checker,
 }
 
 impl fmt::Display for Party {
@@ -66,6 +67,7 @@ impl fmt::Display for Party {
             Self::Validator => "validator",
             Self::Reference => "reference",
             Self::Candidate => "candidate",
+            Self::Checker => "checker",
         })
     }
 }

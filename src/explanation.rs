@@ -6,6 +6,8 @@ pub struct Explanation {
     /// False when there were too many moves to try each: then an earlier move may differ too.
     pub is_first: bool,
     pub before: String,
+    /// The row and column to show of `before`, when the move turns the board.
+    pub focus: Option<(usize, usize)>,
     pub expected: String,
     pub actual: String,
 }

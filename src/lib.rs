@@ -21,6 +21,8 @@ mod verdict;
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]
+mod custom;
+#[cfg(feature = "cli")]
 mod program;
 #[cfg(feature = "cli")]
 mod report;

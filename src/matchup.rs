@@ -4,13 +4,14 @@
 //! what is shrunk and confirmed is exactly what is saved.
 
 use crate::campaign::Source;
-use crate::error::Result;
+use crate::corpus::{ProblemRecord, ProgramRecord};
+use crate::error::{Error, Result};
 use crate::explanation::Explanation;
 use crate::shrink::Driver;
 use crate::text::InputError;
 use crate::verdict::{Failure, Judgement};
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 /// The problem's side of a matchup.
@@ -21,6 +22,11 @@ pub trait Subject: Send + Sync {
 
     fn situation_names(&self) -> &'static [&'static str] {
         &[]
+    }
+
+    /// What a saved case must record to be judged again, if the name is not enough.
+    fn record(&self) -> Option<ProblemRecord> {
+        None
     }
 
     /// A user's file as the judge would give it, or why it is not a valid input.
@@ -48,6 +54,9 @@ pub trait Worker {
 
     /// Judges a clean input. `answer` is the output that was saved with it.
     fn judge(&mut self, input: &[u8], answer: Option<&[u8]>, rigor: Rigor) -> Result<Judgement>;
+
+    /// Makes [`Self::judge`] run Python with this hash seed.
+    fn set_hash_seed(&mut self, _seed: u32) {}
 }
 
 /// How far a judgement must be trusted.
@@ -57,6 +66,8 @@ pub enum Rigor {
     Hasty,
     /// For a shrinking step, which is confirmed later.
     Quick,
+    /// Like `Quick`, with more time: a case that only just misses the limit would pass on replay.
+    Patient,
     /// Fit to report.
     Strict,
 }
@@ -66,11 +77,15 @@ pub enum Rigor {
 pub struct Trial {
     pub judgement: Judgement,
     pub situations: u64,
+    /// `None` unless an outside program ran.
+    pub is_warm: Option<bool>,
+    /// A hash of the input, where a generator may repeat itself.
+    pub digest: Option<u64>,
 }
 
 impl From<Judgement> for Trial {
     fn from(judgement: Judgement) -> Self {
-        Self { judgement, situations: 0 }
+        Self { judgement, situations: 0, is_warm: None, digest: None }
     }
 }
 
@@ -83,6 +98,7 @@ pub struct Matchup {
     pub new_worker: Arc<NewWorker>,
     /// Set when the candidate runs in this process, where only a watchdog can notice a hang.
     pub in_process: Option<InProcess>,
+    pub notices: Arc<Notices>,
 }
 
 #[derive(Clone)]
@@ -107,4 +123,56 @@ pub struct Candidate {
     pub name: String,
     /// The arguments that make `replay` run this candidate.
     pub replay_arguments: Vec<String>,
+    /// Set for an outside program.
+    pub record: Option<ProgramRecord>,
+    /// Changes when the candidate's source does.
+    pub digest: String,
+}
+
+/// What workers have to say besides their judgements.
+#[derive(Debug, Default)]
+pub struct Notices(Mutex<Said>);
+
+#[derive(Debug, Default)]
+struct Said {
+    warnings: Vec<String>,
+    wants_redo: bool,
+    blame: Option<Error>,
+}
+
+impl Notices {
+    fn lock(&self) -> MutexGuard<'_, Said> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn warn(&self, warning: String) {
+        self.lock().warnings.push(warning);
+    }
+
+    /// The passes so far cannot be trusted, for the reason given.
+    pub fn redo(&self, reason: String) {
+        self.warn(reason);
+        self.lock().wants_redo = true;
+    }
+
+    /// The run can go on, but it cannot end as a pass.
+    pub fn blame_later(&self, error: Error) {
+        self.lock().blame.get_or_insert(error);
+    }
+
+    pub fn wants_redo(&self) -> bool {
+        self.lock().wants_redo
+    }
+
+    pub fn take_redo(&self) -> bool {
+        std::mem::take(&mut self.lock().wants_redo)
+    }
+
+    pub fn take_warnings(&self) -> Vec<String> {
+        std::mem::take(&mut self.lock().warnings)
+    }
+
+    pub fn blame(&self) -> Option<Error> {
+        self.lock().blame.clone()
+    }
 }

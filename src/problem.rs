@@ -43,6 +43,11 @@ pub trait Problem: Send + Sync + 'static {
     /// The answer as it is shown and saved.
     fn write_output(&self, output: &Self::Output) -> String;
 
+    /// Whether the candidate's output is as good as the reference's.
+    fn agree(&self, expected: &Self::Output, actual: &Self::Output) -> bool {
+        expected == actual
+    }
+
     /// Whether the problem allows this case. No other case is run or reported.
     fn is_valid(&self, _case: &Self::Case) -> bool {
         true

@@ -31,6 +31,9 @@ pub enum Check {
     FastEngine,
     /// The `.out` file of a saved case.
     SavedAnswer,
+    Checker,
+    /// Nothing: the program only had to end cleanly and within its limits.
+    Limits,
 }
 
 impl Check {
@@ -41,6 +44,8 @@ impl Check {
             Self::Relation => "by relations",
             Self::FastEngine => "against the fast engine",
             Self::SavedAnswer => "against the saved answer",
+            Self::Checker => "by the checker",
+            Self::Limits => "for crashes and limits only",
         }
     }
 }
@@ -86,12 +91,25 @@ pub struct Failure {
     pub stderr: Vec<u8>,
     /// The run took its thread or its process down with it.
     pub is_fatal: bool,
+    /// The hash seed that Python ran with.
+    pub hash_seed: Option<u32>,
 }
 
 impl Failure {
     pub fn new(verdict: Verdict, check: Check, input: Vec<u8>) -> Self {
-        let (site, actual, notes, stderr, is_fatal) = Default::default();
-        Self { verdict, site, check, input, expected: None, actual, notes, stderr, is_fatal }
+        let (site, actual, notes, stderr, is_fatal, hash_seed) = Default::default();
+        Self {
+            verdict,
+            site,
+            check,
+            input,
+            expected: None,
+            actual,
+            notes,
+            stderr,
+            is_fatal,
+            hash_seed,
+        }
     }
 
     /// Whether two failures look like one bug. Shrinking keeps this.

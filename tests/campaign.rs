@@ -1,5 +1,7 @@
 //! `stress` with the built-in engines and the planted faults.
 
+#![cfg(feature = "cli")]
+
 mod common;
 
 use common::{Folder, PUZZLES, Ran, signal, text};
@@ -13,13 +15,13 @@ fn a_clean_campaign_meets_every_situation_and_names_its_checks() {
     assert_eq!(report["cases"], 48000);
     for (run, puzzle) in report["runs"].as_array().unwrap().iter().zip(PUZZLES) {
         assert_eq!(run["problem"], puzzle);
-        assert_eq!(run["checks"]["relation"].is_u64(), !puzzle.starts_with("mineral"));
+        assert_eq!(run["checks"]["relation"].is_u64(), puzzle == "ball");
         let situations = run["situations"].as_object().unwrap();
         assert!(situations.len() > 20 && situations.values().all(|count| count != 0), "{run}");
     }
     assert!(!folder.path("corpus").exists());
     let ran = folder.run("stress ball --seed 1 --cases 50 --size small").exits(0);
-    ran.says("50 against the reference").says("Never met (see --size and --time): fall of 16");
+    ran.says("50 against the reference").says("Never met: fall of 16");
 }
 
 #[test]

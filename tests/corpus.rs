@@ -1,5 +1,7 @@
 //! Saved cases: `replay`, `shrink`, and the committed corpus.
 
+#![cfg(feature = "cli")]
+
 mod common;
 
 use common::{Folder, in_repository, lines, text};

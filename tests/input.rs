@@ -1,5 +1,7 @@
 //! Inputs as people save them, and inputs that are wrong.
 
+#![cfg(feature = "cli")]
+
 mod common;
 
 use common::{Folder, Ran, lines};

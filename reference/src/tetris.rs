@@ -96,7 +96,8 @@ pub fn solve(case: &Case) -> Output {
 /// Rows above the field, where each piece starts.
 const SKY: usize = 4;
 
-fn play(game: &Game) -> Option<Grid> {
+/// Plays one game of a valid input.
+pub fn play(game: &Game) -> Option<Grid> {
     let mut field = vec![vec![EMPTY; game.width]; SKY + game.height];
     for piece in &game.pieces {
         let shape = piece.shape();

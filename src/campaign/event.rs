@@ -33,10 +33,15 @@ pub struct Summary {
     /// `None` when the cases came from files.
     pub source: Option<Source>,
     pub tally: Tally,
+    /// The cases from files that ran before the search, and where they failed.
+    pub stored_cases: u64,
+    pub stored_hits: Vec<(PathBuf, Hit)>,
     pub situation_names: &'static [&'static str],
     /// What an exhaustive search has covered completely.
     pub bound: Option<String>,
     pub findings: Vec<Finding>,
+    /// The candidate is known to be wrong.
+    pub is_expected_to_fail: bool,
     /// What ended the run, other than its budget or a failure.
     pub error: Option<Error>,
     /// Where the input that caused `error` was saved.
@@ -51,6 +56,10 @@ impl Summary {
             situation_names: matchup.subject.situation_names(),
             ..Self::default()
         }
+    }
+
+    pub fn is_as_expected(&self) -> bool {
+        self.findings.is_empty() != self.is_expected_to_fail
     }
 
     /// Each situation with the number of cases that met it.
@@ -70,14 +79,28 @@ pub struct Finding {
     /// Shrinking ran out of its budget, or was interrupted.
     pub cut_short: bool,
     pub explanation: Option<Explanation>,
+    /// About the case rather than the failure: one sentence each.
+    pub remarks: Vec<String>,
     /// `None` if it could not be saved.
     pub path: Option<PathBuf>,
+    /// The smallest failing case that the generator itself made, where validity was only inferred.
+    pub generated: Option<Failure>,
+    pub generated_path: Option<PathBuf>,
 }
 
 impl Finding {
     pub fn unshrunk(Hit { index, failure }: Hit) -> Self {
-        let (shrink_calls, cut_short, explanation, path) = Default::default();
-        let original_bytes = failure.input.len();
-        Self { failure, index, original_bytes, shrink_calls, cut_short, explanation, path }
+        Self {
+            original_bytes: failure.input.len(),
+            failure,
+            index,
+            shrink_calls: 0,
+            cut_short: false,
+            explanation: None,
+            remarks: Vec::new(),
+            path: None,
+            generated: None,
+            generated_path: None,
+        }
     }
 }

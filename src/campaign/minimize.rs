@@ -2,6 +2,7 @@
 
 use super::{Event, Finding, Hit, Reporter};
 use crate::error::Result;
+use crate::explanation::Explanation;
 use crate::guard::Referee;
 use crate::matchup::{Matchup, Rigor};
 use crate::shrink::{Budget, Driver};
@@ -22,11 +23,32 @@ pub fn minimize(matchup: &Matchup, hit: Hit, reporter: &mut dyn Reporter) -> Fin
         None => return finding,
     };
     let mut minimizer = Minimizer { matchup, referee: Referee::new(matchup), reporter };
+    minimizer.referee.set_hash_seed(finding.failure.hash_seed);
     // Whatever goes wrong from here on, the failure in hand is real and is kept.
     if let Err(error) = minimizer.improve(&mut finding) {
-        finding.failure.notes.push(format!("Shrinking stopped early: {error}."));
+        finding.remarks.push(format!("Shrinking stopped early: {error}."));
     }
     finding
+}
+
+pub fn explain(matchup: &Matchup, referee: &mut Referee, failure: &Failure) -> Option<Explanation> {
+    let judge = &mut |input: &[u8]| referee.judge(input, None, Rigor::Quick).ok()?.failure();
+    (failure.verdict == Verdict::WrongAnswer).then(|| matchup.subject.explain(failure, judge))?
+}
+
+/// One pass does not show that a flaky case is fixed.
+pub fn retry_flaky(referee: &mut Referee, input: &[u8]) -> Result<Judgement> {
+    let mut runs = 0;
+    loop {
+        runs += 1;
+        match referee.judge(input, None, Rigor::Strict)? {
+            Judgement::Fail(failure) => {
+                return Ok(Failure { verdict: Verdict::Flaky, ..*failure }.into());
+            }
+            judgement if runs == 5 * CONFIRMING_RUNS => return Ok(judgement),
+            _ => {}
+        }
+    }
 }
 
 struct Minimizer<'a> {
@@ -46,11 +68,25 @@ impl Minimizer<'_> {
                 finding.failure = self.confirm(&finding.failure)?;
             }
         }
-        if finding.failure.verdict == Verdict::WrongAnswer {
-            let referee = &mut self.referee;
-            let judge =
-                &mut |input: &[u8]| referee.judge(input, None, Rigor::Quick).ok()?.failure();
-            finding.explanation = self.matchup.subject.explain(&finding.failure, judge);
+        finding.explanation = explain(self.matchup, &mut self.referee, &finding.failure);
+        self.note_hash_order(&mut finding.failure)?;
+        Ok(())
+    }
+
+    fn note_hash_order(&mut self, failure: &mut Failure) -> Result<()> {
+        let Some(seed) = failure.hash_seed.filter(|_| failure.verdict == Verdict::WrongAnswer)
+        else {
+            return Ok(());
+        };
+        for other in (1..=6).map(|step| seed.wrapping_add(step)) {
+            self.referee.set_hash_seed(Some(other));
+            if let Judgement::Pass(_) = self.referee.judge(&failure.input, None, Rigor::Strict)? {
+                let cause = "it depends on the order of a set";
+                failure.notes.push(format!(
+                    "It fails with PYTHONHASHSEED={seed} and passes with {other}: {cause}."
+                ));
+                break;
+            }
         }
         Ok(())
     }
@@ -58,7 +94,7 @@ impl Minimizer<'_> {
     /// Each step that keeps a time-limit failure costs the whole limit. An endless loop fails
     /// under a much shorter limit too, so that is tried first.
     fn shrink_slow(&mut self, finding: &mut Finding) -> Result<()> {
-        for rigor in [Rigor::Hasty, Rigor::Quick] {
+        for rigor in [Rigor::Hasty, Rigor::Patient] {
             let small = self.shrink(finding, rigor, Budget::FOR_TIME_LIMIT);
             if small.input == finding.failure.input {
                 break;
@@ -84,7 +120,9 @@ impl Minimizer<'_> {
         matchup.subject.shrink(&mut driver);
         finding.shrink_calls += driver.calls();
         finding.cut_short = driver.is_spent();
-        driver.into_best()
+        let end = driver.finish();
+        (finding.generated, finding.remarks) = (end.generated, end.remarks);
+        end.best
     }
 
     /// The failure as fresh runs give it, or `flaky` if they disagree.

@@ -1,50 +1,120 @@
-//! Runs saved cases again.
+//! Runs stored cases.
 
-use super::{Finding, Summary, finish};
-use crate::corpus::read_answer;
+use super::{Event, Finding, Hit, Reporter, Summary, finish, minimize};
+use crate::corpus::Stored;
 use crate::error::{Error, Result};
 use crate::guard::Referee;
 use crate::interrupt;
 use crate::matchup::{Matchup, Rigor};
 use crate::text::read_file;
 use crate::verdict::{Judgement, Verdict};
-use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-/// Judges every file. One that cannot be judged is an error, but does not hide the others.
-pub fn replay(matchup: &Matchup, paths: &[PathBuf]) -> Summary {
+/// Judges every case. One that cannot be judged is an error, but does not hide the others.
+pub fn replay(matchup: &Matchup, cases: &[Stored], reporter: &mut dyn Reporter) -> Summary {
     let mut summary = Summary::new(matchup);
     let mut referee = Referee::new(matchup);
     let started = Instant::now();
-    for path in paths.iter().take_while(|_| !interrupt::requested()) {
-        match judge_file(matchup, &mut referee, path) {
+    for case in cases.iter().take_while(|_| !interrupt::requested()) {
+        match judge(matchup, &mut referee, case, reporter) {
             Ok(judgement) => summary.tally.add(judgement.into()),
-            Err(error) if summary.error.is_none() => {
-                summary.error_path = matches!(error, Error::Blame(_)).then(|| path.clone());
-                summary.error = Some(error);
+            Err(error) => {
+                // The gravest error is the run's, and the others are warnings.
+                let is_graver = matches!(
+                    (&summary.error, &error),
+                    (None, _) | (Some(Error::Usage(_)), Error::Blame(_))
+                );
+                let lesser = if is_graver { summary.error.replace(error) } else { Some(error) };
+                if is_graver && matches!(summary.error, Some(Error::Blame(_))) {
+                    summary.error_path = Some(case.input.clone());
+                }
+                match lesser {
+                    Some(Error::Usage(message)) => reporter.report(&Event::Warning(message)),
+                    Some(Error::Blame(blame)) => reporter
+                        .report(&Event::Warning(format!("{}: {blame}", case.input.display()))),
+                    _ => {}
+                }
             }
-            Err(_) => summary.tally.unjudged += 1,
         }
         if let Some(hit) = summary.tally.hits.pop() {
             let mut finding =
-                Finding { index: None, path: Some(path.clone()), ..Finding::unshrunk(hit) };
-            if finding.failure.verdict == Verdict::WrongAnswer {
-                let judge =
-                    &mut |input: &[u8]| referee.judge(input, None, Rigor::Quick).ok()?.failure();
-                finding.explanation = matchup.subject.explain(&finding.failure, judge);
-            }
+                Finding { index: None, path: Some(case.input.clone()), ..Finding::unshrunk(hit) };
+            finding.explanation = minimize::explain(matchup, &mut referee, &finding.failure);
             summary.findings.push(finding);
         }
     }
     summary.tally.seconds = started.elapsed().as_secs_f64();
-    finish(summary)
+    if summary.tally.cases == 0 && cases.iter().all(|case| case.is_stale) {
+        summary.error.get_or_insert(Error::usage("no saved case fits the reference as it is now"));
+    }
+    finish(matchup, summary, reporter)
 }
 
-fn judge_file(matchup: &Matchup, referee: &mut Referee, path: &Path) -> Result<Judgement> {
+/// Runs the cases that come before a search, until one fails.
+pub fn run_first(
+    matchup: &Matchup,
+    cases: &[Stored],
+    summary: &mut Summary,
+    reporter: &mut dyn Reporter,
+) -> Result<()> {
+    let mut referee = Referee::new(matchup);
+    for case in cases.iter().take_while(|_| !interrupt::requested()) {
+        match judge(matchup, &mut referee, case, reporter) {
+            Ok(Judgement::Fail(failure)) => {
+                summary.stored_cases += 1;
+                summary
+                    .stored_hits
+                    .push((case.input.clone(), Hit { index: None, failure: *failure }));
+                break;
+            }
+            Ok(judgement) => {
+                summary.stored_cases += u64::from(matches!(judgement, Judgement::Pass(_)))
+            }
+            Err(Error::Usage(message)) => {
+                reporter.report(&Event::Warning(format!("skipped: {message}")))
+            }
+            Err(error) => {
+                summary.error_path = Some(case.input.clone());
+                return Err(error);
+            }
+        }
+    }
+    Ok(())
+}
+
+fn judge(
+    matchup: &Matchup,
+    referee: &mut Referee,
+    case: &Stored,
+    reporter: &mut dyn Reporter,
+) -> Result<Judgement> {
+    case.warnings.iter().for_each(|warning| reporter.report(&Event::Warning(warning.clone())));
+    let path = case.input.display();
     let input =
-        matchup.subject.clean(&read_file(path)?).map_err(|error| error.in_file(path.display()))?;
-    match referee.judge(&input, read_answer(path)?.as_deref(), Rigor::Strict)? {
-        Judgement::Invalid => Err(Error::usage(format!("{} is not a valid input", path.display()))),
-        judgement => Ok(judgement),
+        matchup.subject.clean(&read_file(&case.input)?).map_err(|error| error.in_file(&path))?;
+    let answer = case.answer.as_deref().map(read_file).transpose()?;
+    referee.set_hash_seed(case.hash_seed(&matchup.candidate.name));
+    match referee.judge(&input, answer.as_deref(), Rigor::Strict) {
+        // With another answer this may be another problem's input, on which nobody can be blamed.
+        Err(Error::Blame(_)) | Ok(Judgement::Invalid) if case.is_stale => {
+            match referee.judge(&input, None, Rigor::Strict) {
+                Ok(Judgement::Pass(check)) => Ok(Judgement::Pass(check)),
+                _ => {
+                    reporter.report(&Event::Warning(format!(
+                        "skipped {path}: the changed reference does not give its answer"
+                    )));
+                    Ok(Judgement::Unjudged)
+                }
+            }
+        }
+        Ok(Judgement::Invalid) => Err(Error::usage(format!("{path} is not a valid input"))),
+        Ok(Judgement::Pass(_))
+            if case.origins.iter().any(|it| {
+                it.verdict == Some(Verdict::Flaky) && it.candidate == matchup.candidate.name
+            }) =>
+        {
+            minimize::retry_flaky(referee, &input)
+        }
+        result => result,
     }
 }

@@ -48,6 +48,9 @@ fn run(
             None => (plan.end(), deadline),
         };
         let beyond = sweep(matchup, plan, tally, end, deadline, on_tick)?;
+        if matchup.notices.take_redo() && tally.hits.is_empty() {
+            *tally = Tally::default();
+        }
         stuck = beyond.stuck.or(stuck);
         owed = beyond.failed.map_or(owed, |index| index + 1);
     }

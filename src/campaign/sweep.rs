@@ -117,13 +117,10 @@ pub fn sweep(
             }
         }
         let is_late = deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        if is_late || interrupt::requested() {
+        if is_late || interrupt::requested() || matchup.notices.wants_redo() {
             shared.end.store(0, Relaxed);
         }
-        tally.clone_from(&state.tally);
-        drop(state);
-        on_tick(tally);
-        state = shared.lock();
+        on_tick(&state.tally);
     }
     tally.clone_from(&state.tally);
     beyond.failed = state.waiting.iter().find_map(|(start, block)| Some(start + block.trouble()?));

@@ -2,7 +2,7 @@
 
 use crate::matchup::Trial;
 use crate::verdict::{Check, Failure, Judgement};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Debug, Default)]
 pub struct Tally {
@@ -15,8 +15,41 @@ pub struct Tally {
     pub unjudged: u64,
     /// How many cases met each situation.
     pub situations: Vec<u64>,
+    /// How an outside program ran.
+    pub warm: u64,
+    pub cold: u64,
+    pub distinct: Distinct,
     pub hits: Vec<Hit>,
     pub seconds: f64,
+}
+
+/// Counts distinct hashes in bounded memory, by keeping the smallest.
+#[derive(Clone, Debug, Default)]
+pub struct Distinct(BTreeSet<u64>);
+
+impl Distinct {
+    const KEPT: usize = 1 << 14;
+
+    fn add(&mut self, hash: u64) {
+        if self.0.insert(hash) && self.0.len() > Self::KEPT {
+            self.0.pop_last();
+        }
+    }
+
+    /// Beyond this, the count is an estimate that is good to about 1%.
+    pub fn is_exact(&self) -> bool {
+        self.0.len() < Self::KEPT
+    }
+
+    /// `None` if nothing was counted. It is never above `cases`.
+    pub fn count(&self, cases: u64) -> Option<u64> {
+        let share = *self.0.last()? as f64 / u64::MAX as f64;
+        Some(cases.min(if self.is_exact() {
+            self.0.len() as u64
+        } else {
+            (Self::KEPT as f64 / share) as u64
+        }))
+    }
 }
 
 /// A failure as it was found.
@@ -47,6 +80,9 @@ impl Tally {
             }
         };
         self.cases += 1;
+        self.warm += u64::from(trial.is_warm == Some(true));
+        self.cold += u64::from(trial.is_warm == Some(false));
+        trial.digest.into_iter().for_each(|digest| self.distinct.add(digest));
         *self.checks.entry(check).or_default() += 1;
 
         let mut met = trial.situations;

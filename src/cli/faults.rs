@@ -47,7 +47,7 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     if faults.is_empty() {
         return Err(Error::usage(format!(
-            "{} has no such fault to hunt: see --list",
+            "there is no such fault to hunt in {}: see --list",
             args.problem
         )));
     }

@@ -1,10 +1,12 @@
 //! The command line: one file for each subcommand.
 
 mod candidate;
+mod contest;
 mod faults;
 mod generate;
 mod input;
 mod options;
+mod problem;
 mod replay;
 mod session;
 mod shrink;
@@ -21,7 +23,8 @@ use std::process::ExitCode;
 const EXAMPLES: &str = "\
 Examples:
   twinfall stress all --seed 1
-  twinfall stress mineral2 --fault lowest-cell-only
+  twinfall stress mineral2 my.cpp
+  twinfall stress --generator gen.py --reference brute.py sol.cpp
   twinfall replay
 
 Exit status: 0 nothing failed; 1 the candidate failed; 2 bad usage or input;
@@ -38,10 +41,13 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Search for a failing case, shrink it and save it
+    #[command(after_help = stress::EXAMPLES)]
     Stress(stress::Args),
     /// Run saved cases again
+    #[command(after_help = replay::EXAMPLES)]
     Replay(replay::Args),
     /// Minimize a failing input and save it
+    #[command(after_help = shrink::EXAMPLES)]
     Shrink(shrink::Args),
     /// Print the answer to an input
     Solve(solve::Args),
@@ -78,7 +84,7 @@ pub fn main() -> ExitCode {
         report::complain(&error.to_string());
         Status::from(&error)
     });
-    program::end_orphans();
+    program::clean_up();
     if let Some(error) = report::output_error() {
         report::complain(error);
         status = status.max(Status::BadInput);

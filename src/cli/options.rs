@@ -3,6 +3,7 @@
 use crate::campaign::{Plan, Sizes, Source};
 use crate::error::{Error, Result};
 use crate::puzzles::{self, Builtin};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -35,13 +36,19 @@ impl SearchArgs {
     }
 }
 
+/// A path as an argument that cannot be taken for an option.
+pub fn argument(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    if text.starts_with('-') { format!("./{text}") } else { text.into() }
+}
+
 pub fn fresh_seed() -> u64 {
     // Short enough to type again.
     rand::random::<u32>().into()
 }
 
 pub fn count(text: &str) -> Result<u64, String> {
-    let number = text.replace(['_', ','], "").parse().ok().filter(|&number| number > 0);
+    let number = text.replace('_', "").parse().ok().filter(|&number| number > 0);
     number.ok_or_else(|| "expected a whole number of at least 1".into())
 }
 
@@ -84,5 +91,9 @@ pub fn puzzle(name: &str) -> Result<Arc<dyn Builtin>> {
 }
 
 pub fn puzzle_or_all(name: &str) -> Result<Vec<Arc<dyn Builtin>>> {
-    if name == "all" { Ok(puzzles::all().into()) } else { Ok(vec![puzzle(name)?]) }
+    if name == "all" {
+        Ok(puzzles::all().into())
+    } else {
+        Ok(vec![puzzle(name).map_err(|error| Error::usage(format!("{error}, or all")))?])
+    }
 }

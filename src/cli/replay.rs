@@ -1,61 +1,128 @@
 //! `twinfall replay`
 
+use super::Status;
 use super::candidate::CandidateArgs;
+use super::contest::{self, Against, Contest};
+use super::problem::{ProblemArgs, Target};
 use super::session::{ResultArgs, Session};
-use super::{Status, options};
-use crate::campaign;
-use crate::corpus::find_inputs;
+use crate::corpus::{Origin, ProblemRecord, ProgramRecord, Stored, real};
+use crate::custom::{Setup, is_problem_folder};
 use crate::error::{Error, Result};
-use crate::puzzles;
 use crate::text::read_file;
-use std::collections::BTreeMap;
+use crate::{campaign, interrupt, puzzles, report};
 use std::path::{Path, PathBuf};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  twinfall replay
+  twinfall replay --program my.cpp
+  twinfall replay test/ --program sol.cpp";
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Saved cases, or folders of them [default: the corpus]
     paths: Vec<PathBuf>,
-    /// The problem of the cases [default: the name of their folder]
+    /// The puzzle or the problem's folder [default: what was recorded, or the cases' folder's name]
     #[arg(long)]
-    problem: Option<String>,
+    problem: Option<PathBuf>,
     #[command(flatten)]
     candidate: CandidateArgs,
+    #[command(flatten)]
+    own: ProblemArgs,
     #[command(flatten)]
     results: ResultArgs,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
-    let mut by_problem = BTreeMap::<String, Vec<PathBuf>>::new();
-    for path in inputs(args)? {
-        let problem = match &args.problem {
-            Some(name) => options::puzzle(name)?.name().into(),
-            None => problem_of(&path)?,
-        };
-        by_problem.entry(problem).or_default().push(path);
-    }
-    let puzzles: Vec<_> = by_problem.keys().filter_map(|name| puzzles::find(name)).collect();
-    let mut session = Session::start(&args.results)?;
-    for (puzzle, mut matchup) in args.candidate.matchups(&puzzles)? {
-        if let Some(name) = &args.problem {
-            matchup.candidate.replay_arguments.extend(["--problem".into(), name.clone()]);
+/// What a case is judged by.
+#[derive(Clone, PartialEq)]
+enum Judge {
+    /// A puzzle's name, or a problem's folder.
+    Named(PathBuf),
+    /// The programs in the case's origin, under the name of its folder.
+    Recorded(String, Box<ProblemRecord>, ProgramRecord),
+    /// The options, or nothing but the answer beside it.
+    Given(String),
+}
+
+impl Judge {
+    fn problem(&self) -> String {
+        match self {
+            Self::Named(name) => name.display().to_string(),
+            Self::Recorded(name, ..) | Self::Given(name) => name.clone(),
         }
-        session.add(campaign::replay(&matchup, &by_problem[puzzle.name()]));
+    }
+}
+
+type Group = (Judge, Vec<Stored>);
+
+pub fn run(args: &Args) -> Result<Status> {
+    let cases = cases(args)?;
+    let mut session = Session::start(&args.results)?;
+    let mut groups: Vec<Group> = Vec::new();
+    for case in &cases {
+        for judge in judges(args, case, &cases)
+            .inspect_err(|error| session.add_error(error))
+            .unwrap_or_default()
+        {
+            match groups.iter_mut().find(|(own, _)| *own == judge) {
+                Some((_, own)) if own.last().is_some_and(|last| last.input == case.input) => {}
+                Some((_, own)) => own.push(case.clone()),
+                None => groups.push((judge, vec![case.clone()])),
+            }
+        }
+    }
+    for (judge, mut cases) in
+        narrowed(args, groups)?.into_iter().take_while(|_| !interrupt::requested())
+    {
+        for mut contest in
+            contests(args, &judge).inspect_err(|error| session.add_error(error)).unwrap_or_default()
+        {
+            let now = contest
+                .matchup
+                .subject
+                .record()
+                .filter(|it| it.reference.is_some())
+                .map(|it| it.fingerprint);
+            if let Judge::Recorded(name, record, _) = &judge
+                && now.is_some_and(|now| now != record.fingerprint)
+            {
+                report::warn(&format!(
+                    "the reference of {name} has changed since {} was saved",
+                    cases[0].input.display()
+                ));
+                cases.iter_mut().for_each(|case| case.is_stale = true);
+            }
+            let problem =
+                args.problem.iter().flat_map(|it| ["--problem".into(), it.display().to_string()]);
+            let own = matches!(contest.against, Against::Own(_)).then(|| args.own.arguments());
+            contest
+                .matchup
+                .candidate
+                .replay_arguments
+                .extend(problem.chain(own.into_iter().flatten()));
+            let mut summary = campaign::replay(&contest.matchup, &cases, &mut session.terminal);
+            summary.is_expected_to_fail = contest.is_expected_to_fail;
+            session.add(summary);
+        }
     }
     session.finish()
 }
 
-fn inputs(args: &Args) -> Result<Vec<PathBuf>> {
+fn cases(args: &Args) -> Result<Vec<Stored>> {
     let corpus = &args.results.corpus;
     let paths = if args.paths.is_empty() { std::slice::from_ref(corpus) } else { &args.paths };
-    let mut inputs = Vec::new();
+    let mut cases = Vec::new();
     for path in paths {
         // `replay mineral2` means that problem's saved cases.
-        let in_corpus = Some(corpus.join(path)).filter(|folder| !path.exists() && folder.is_dir());
+        let puzzle =
+            path.to_str().and_then(puzzles::find).map(|puzzle| PathBuf::from(puzzle.name()));
+        let in_corpus = Some(corpus.join(puzzle.as_ref().unwrap_or(path)))
+            .filter(|it| !path.exists() && it.is_dir());
         let path = in_corpus.as_ref().unwrap_or(path);
         let found = if path.is_dir() || args.paths.is_empty() {
-            find_inputs(path)?
+            Stored::find(path)?
         } else {
-            vec![path.clone()]
+            vec![Stored::open(path)]
         };
         if found.is_empty() {
             return Err(Error::usage(format!(
@@ -63,24 +130,125 @@ fn inputs(args: &Args) -> Result<Vec<PathBuf>> {
                 path.display()
             )));
         }
-        inputs.extend(found);
+        cases.extend(found);
     }
-    Ok(inputs)
+    Ok(cases)
 }
 
-/// The puzzle that the case's folder is named after, or else the first that can read it.
-fn problem_of(path: &Path) -> Result<String> {
-    let whole_path = std::path::absolute(path).unwrap_or_default();
-    let folder = whole_path.parent().and_then(Path::file_name).unwrap_or_default();
-    if let Some(puzzle) = puzzles::find(&folder.to_string_lossy()) {
-        return Ok(puzzle.name().into());
-    }
-    let text = read_file(path)?;
-    let reader = puzzles::all().into_iter().find(|puzzle| puzzle.clean(&text).is_ok());
-    reader.map(|puzzle| puzzle.name().into()).ok_or_else(|| {
-        Error::usage(format!(
-            "{} is a valid input of no puzzle: --problem NAME tells why",
-            path.display()
+fn judges(args: &Args, case: &Stored, all: &[Stored]) -> Result<Vec<Judge>> {
+    let path = real(&case.input);
+    let folder = path.parent().unwrap_or(&path);
+    let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let recorded = |origin: &Origin| {
+        let program = origin.program.clone()?;
+        // With another candidate, one run of the case is enough.
+        let limits = ProgramRecord { path: PathBuf::new(), command: None, ..program.clone() };
+        Some(Judge::Recorded(
+            name.clone(),
+            Box::new(origin.problem.clone()?),
+            if args.candidate.is_outside() { limits } else { program },
         ))
+    };
+    let own: Vec<_> = case.origins.iter().filter_map(recorded).collect();
+    // A case that was dropped in by hand goes with its neighbours.
+    let neighbours = || {
+        let saved = Stored::find(folder).unwrap_or_else(|_| all.to_vec());
+        saved
+            .iter()
+            .filter(|it| it.input.parent() == Some(folder))
+            .flat_map(|it| &it.origins)
+            .find_map(recorded)
+    };
+    let problem_folder = || {
+        folder
+            .ancestors()
+            .take(2)
+            .find(|it| is_problem_folder(it))
+            .map(|it| Judge::Named(it.into()))
+    };
+    let reader = || {
+        let text = read_file(&case.input)?;
+        let reader = puzzles::all().into_iter().find(|puzzle| puzzle.clean(&text).is_ok());
+        Ok::<_, Error>(reader.map(|puzzle| Judge::Named(puzzle.name().into())))
+    };
+    let judge = match &args.problem {
+        Some(problem) => Some(Judge::Named(problem.clone())),
+        None if !own.is_empty() => return Ok(own),
+        None if args.own.stands_alone() => Some(Judge::Given(name.clone())),
+        None => {
+            match (puzzles::find(&name), args.candidate.is_outside() && case.answer.is_some()) {
+                (Some(puzzle), _) => Some(Judge::Named(puzzle.name().into())),
+                (None, true) => neighbours().or(Some(Judge::Given(name.clone()))),
+                (None, false) => neighbours().or(reader()?).or_else(problem_folder),
+            }
+        }
+    };
+    let cures =
+        "name its problem with --problem, or give --program and put the answer in a .out file";
+    judge.map(|judge| vec![judge]).ok_or_else(|| {
+        Error::usage(format!("{} is a valid input of no puzzle: {cures}", case.input.display()))
     })
+}
+
+/// Leaves out the problems that the candidate is not for.
+fn narrowed(args: &Args, mut groups: Vec<Group>) -> Result<Vec<Group>> {
+    let problems = |groups: &[Group]| {
+        groups.iter().map(|(judge, _)| judge.problem()).collect::<std::collections::BTreeSet<_>>()
+    };
+    let before = problems(&groups);
+    if before.len() < 2 {
+        return Ok(groups);
+    } else if args.candidate.fault.is_some() {
+        groups.retain(|(judge, _)| contests(args, judge).is_ok());
+    } else if args.candidate.is_outside() && args.paths.is_empty() {
+        let path = args.candidate.program.as_deref().map(real);
+        let is_it = |it: &ProgramRecord| {
+            Some(&it.path) == path.as_ref()
+                || (it.command.is_some() && it.command == args.candidate.command)
+        };
+        let has_failed = |case: &Stored| {
+            case.origins.iter().any(|origin| origin.program.as_ref().is_some_and(is_it))
+        };
+        let failed_on = problems(
+            &groups
+                .iter()
+                .filter(|(_, cases)| cases.iter().any(has_failed))
+                .cloned()
+                .collect::<Vec<_>>(),
+        );
+        groups.retain(|(judge, _)| failed_on.contains(&judge.problem()));
+    }
+    let names = |names: Vec<&String>| names.into_iter().cloned().collect::<Vec<_>>().join(", ");
+    let after = problems(&groups);
+    if after.is_empty() {
+        let all = names(before.iter().collect());
+        return Err(Error::usage(format!(
+            "nothing shows that this candidate is for one of {all}: name one, as in `replay PROBLEM`"
+        )));
+    } else if after != before && !args.paths.is_empty() {
+        report::warn(&format!(
+            "skipped the cases of {}, which this candidate is not for",
+            names(before.difference(&after).collect())
+        ));
+    }
+    Ok(groups)
+}
+
+fn contests(args: &Args, judge: &Judge) -> Result<Vec<Contest>> {
+    let with = |name: &String, judges| {
+        args.own.apply(Setup { name: name.clone(), judges, ..Setup::default() })
+    };
+    let (setup, candidate) = match judge {
+        Judge::Named(problem) => match args.own.target(Some(Path::new(problem)))? {
+            Target::Own(setup) => (*setup, args.candidate.clone()),
+            puzzle => return Ok(contest::contests(&puzzle, &args.candidate, &args.own)?.0),
+        },
+        Judge::Recorded(name, problem, program) => {
+            (with(name, *problem.clone())?, args.candidate.or_recorded(program))
+        }
+        Judge::Given(name) => (with(name, ProblemRecord::default())?, args.candidate.clone()),
+    };
+    let (contests, errors) =
+        contest::own(&Setup { generators: Vec::new(), singles: Vec::new(), ..setup }, &candidate)?;
+    errors.into_iter().next().map_or(Ok(contests), Err)
 }

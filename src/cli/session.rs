@@ -3,7 +3,8 @@
 use super::{Status, signals};
 use crate::campaign::{Event, Reporter, Summary};
 use crate::corpus::Corpus;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::interrupt;
 use crate::report::{self, Terminal};
 use std::path::PathBuf;
 
@@ -23,6 +24,8 @@ pub struct Session<'a> {
     pub corpus: Corpus,
     pub terminal: Terminal,
     summaries: Vec<Summary>,
+    /// Of the errors that belong to no run.
+    status: Status,
 }
 
 impl<'a> Session<'a> {
@@ -33,6 +36,7 @@ impl<'a> Session<'a> {
             corpus: Corpus::new(&args.corpus),
             terminal: Terminal::new(!args.json),
             summaries: Vec::new(),
+            status: Status::Passed,
         })
     }
 
@@ -41,18 +45,26 @@ impl<'a> Session<'a> {
         self.summaries.push(summary);
     }
 
+    /// Reports an error that does not keep the other runs from going on.
+    pub fn add_error(&mut self, error: &Error) {
+        report::complain(&error.to_string());
+        self.status = self.status.max(error.into());
+    }
+
     pub fn finish(self) -> Result<Status> {
+        self.terminal.conclude(&self.summaries);
         if self.args.json {
             report::print(report::json::render(&self.summaries));
         }
-        Ok(self.summaries.iter().map(status).max().unwrap_or(Status::Passed))
+        let interrupted = interrupt::requested().then_some(Status::Interrupted);
+        Ok(self.summaries.iter().map(status).chain(interrupted).fold(self.status, Status::max))
     }
 }
 
 fn status(summary: &Summary) -> Status {
     match &summary.error {
         Some(error) => error.into(),
-        None if summary.findings.is_empty() => Status::Passed,
+        None if summary.is_as_expected() => Status::Passed,
         None => Status::Failed,
     }
 }

@@ -1,45 +1,68 @@
 //! `twinfall shrink`
 
+use super::Status;
 use super::candidate::CandidateArgs;
+use super::contest::{self, Against};
 use super::input::Input;
+use super::problem::ProblemArgs;
 use super::session::{ResultArgs, Session};
-use super::{Status, options};
 use crate::campaign;
-use crate::error::Result;
+use crate::corpus::Stored;
+use crate::error::{Error, Result};
 use crate::report;
 use std::path::PathBuf;
 
+pub const EXAMPLES: &str = "\
+Examples:
+  twinfall shrink mineral2 big.txt --program my.cpp
+  twinfall shrink ball fuzz/artifacts/ball/crash-1a2b --artifact
+  twinfall shrink --generator gen.py --reference brute.py big.txt --program sol.cpp";
+
 #[derive(clap::Args)]
 pub struct Args {
-    /// tetris, mineral, mineral2 or ball
-    problem: String,
+    /// tetris, mineral, mineral2, ball, or a folder; left out with --generator or --reference
+    problem: Option<PathBuf>,
     /// The failing input
-    file: PathBuf,
+    file: Option<PathBuf>,
     /// FILE is a crash file from this puzzle's cargo-fuzz target
     #[arg(long)]
     artifact: bool,
     #[command(flatten)]
     candidate: CandidateArgs,
     #[command(flatten)]
+    own: ProblemArgs,
+    #[command(flatten)]
     results: ResultArgs,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let puzzle = options::puzzle(&args.problem)?;
-    let file = Input::read(Some(&args.file))?;
-    let input = match args.artifact {
-        true => puzzle.fuzz_input(&file.bytes).into(),
-        false => file.locate(puzzle.clean(&file.bytes))?,
-    };
+    let (problem, file) = args.own.split([args.problem.as_deref(), args.file.as_deref()]);
+    let target = args.own.target(problem)?;
+    let path = file.ok_or_else(|| Error::usage("name the FILE to shrink"))?;
+    let file = Input::read(Some(path))?;
     let mut session = Session::start(&args.results)?;
-    let matchup = args.candidate.matchup(&puzzle)?;
-    let summary = campaign::shrink(&matchup, &input, &session.corpus, &mut session.terminal);
-    if summary.findings.is_empty() && summary.error.is_none() {
-        let hint = if args.artifact && args.candidate.fault.is_none() {
-            "; give TWINFALL_FAULT's value as --fault"
-        } else {
-            ""
-        };
+    let (contests, _) = contest::contests(&target, &args.candidate, &args.own)?;
+    let [contest] = &contests[..] else {
+        return Err(Error::usage(
+            "shrink needs one problem and one candidate: name the problem, and give --program",
+        ));
+    };
+    let matchup = &contest.matchup;
+    let input = match (&contest.against, args.artifact) {
+        (Against::Puzzle(puzzle), true) => puzzle.fuzz_input(&file.bytes).into(),
+        (Against::Own(_), true) => {
+            return Err(Error::usage("--artifact works with the built-in puzzles only"));
+        }
+        (_, false) => file.locate(matchup.subject.clean(&file.bytes))?,
+    };
+    let hash_seed = Stored::open(path).hash_seed(&matchup.candidate.name);
+    let summary =
+        campaign::shrink(matchup, &input, hash_seed, &session.corpus, &mut session.terminal);
+    if summary.tally.invalid > 0 {
+        return Err(Error::usage(format!("the validator rejects {}", file.name)));
+    } else if summary.findings.is_empty() && summary.error.is_none() {
+        let lacks_fault = args.artifact && args.candidate.fault.is_none();
+        let hint = if lacks_fault { "; give TWINFALL_FAULT's value as --fault" } else { "" };
         report::warn(&format!(
             "{} passes {}, so there is nothing to shrink{hint}",
             matchup.candidate.name, file.name

@@ -2,16 +2,29 @@
 
 use super::Status;
 use super::candidate::CandidateArgs;
+use super::contest::{self, Against};
 use super::options::{self, SearchArgs};
+use super::problem::{ProblemArgs, Target};
 use super::session::{ResultArgs, Session};
-use crate::campaign::{self, Method};
+use crate::campaign::{self, Method, Plan};
 use crate::error::{Error, Result};
 use crate::interrupt;
+use std::path::PathBuf;
+
+pub const EXAMPLES: &str = "\
+Examples:
+  twinfall stress all --seed 1
+  twinfall stress mineral2 my.cpp
+  twinfall stress --generator gen.py --reference brute.py sol.cpp
+  twinfall stress path/to/problem-folder";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// tetris, mineral, mineral2, ball, or all (which share --time; each gets --cases)
-    problem: String,
+    /// tetris, mineral, mineral2, ball, all, or a folder; left out with --generator
+    problem: Option<PathBuf>,
+    /// The solution to test [default: the fast engine, or every solution in the folder]
+    #[arg(id = "solution", value_name = "PROGRAM")]
+    program: Option<PathBuf>,
     /// The same seed gives the same cases [default: a fresh one]
     #[arg(long, value_name = "S", help_heading = "Search")]
     seed: Option<u64>,
@@ -23,35 +36,72 @@ pub struct Args {
     #[command(flatten)]
     candidate: CandidateArgs,
     #[command(flatten)]
+    own: ProblemArgs,
+    #[command(flatten)]
     results: ResultArgs,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let matchups = args.candidate.matchups(&options::puzzle_or_all(&args.problem)?)?;
+    let (problem, program) = args.own.split([args.problem.as_deref(), args.program.as_deref()]);
+    let target = args.own.target(problem)?;
+    let candidate = match program {
+        None => args.candidate.clone(),
+        Some(_) if args.candidate.is_outside() || args.candidate.fault.is_some() => {
+            return Err(Error::usage("give only one of PROGRAM, --program, --command and --fault"));
+        }
+        Some(program) => args.candidate.clone().with_program(program.into()),
+    };
+    check(args, &target)?;
+
+    let mut session = Session::start(&args.results)?;
+    let (contests, unbuilt) = contest::contests(&target, &candidate, &args.own)?;
+    unbuilt.into_iter().for_each(|error| session.add_error(&error));
     let mut plan = args.search.plan(args.seed.unwrap_or_else(options::fresh_seed));
     if args.exhaustive {
         (plan.source.method, plan.time) = (Method::Exhaustive, args.search.time);
-        if matchups.len() > 1 && plan.time.is_none() && plan.cases.is_none() {
-            return Err(Error::usage(
-                "--exhaustive would never get past the first puzzle: give --time or --cases",
-            ));
-        }
     }
-    plan.time = plan.time.map(|time| time / matchups.len() as u32);
-
-    let mut session = Session::start(&args.results)?;
-    for (puzzle, matchup) in &matchups {
-        if args.exhaustive {
-            plan.indices = puzzle.numbers();
-        }
-        let mut summary = campaign::stress(matchup, &plan, &session.corpus, &mut session.terminal);
-        if args.exhaustive {
+    if let Target::Puzzles(_) = target {
+        plan.time = plan.time.map(|time| time / contests.len() as u32);
+    }
+    for contest in contests.iter().take_while(|_| !interrupt::requested()) {
+        let indices = match &contest.against {
+            Against::Puzzle(puzzle) if args.exhaustive => puzzle.numbers(),
+            Against::Puzzle(_) => u64::MAX,
+            Against::Own(custom) => custom.indices(),
+        };
+        let (first, plan) =
+            (contest.first_cases(&session.corpus), Plan { indices, ..plan.clone() });
+        let mut summary = campaign::stress(
+            &contest.matchup,
+            &first,
+            &plan,
+            &session.corpus,
+            &mut session.terminal,
+        );
+        summary.is_expected_to_fail = contest.is_expected_to_fail;
+        if let (Against::Puzzle(puzzle), true) = (&contest.against, args.exhaustive) {
             summary.bound = puzzle.bound(summary.tally.passed_below());
         }
         session.add(summary);
-        if interrupt::requested() {
-            break;
-        }
     }
     session.finish()
+}
+
+fn check(args: &Args, target: &Target) -> Result<()> {
+    let has_budget = args.search.time.is_some() || args.search.cases.is_some();
+    Err(Error::usage(match target {
+        Target::Puzzles(puzzles) if args.exhaustive && puzzles.len() > 1 && !has_budget => {
+            "--exhaustive would never get past the first puzzle: give --time or --cases".into()
+        }
+        Target::Own(_) if args.exhaustive => {
+            "--exhaustive works with the built-in puzzles only".into()
+        }
+        Target::Own(setup) if !setup.has_cases() => {
+            format!(
+                "{} lacks a generator (gen*, or --generator) and fixed cases (*.in)",
+                setup.name
+            )
+        }
+        _ => return Ok(()),
+    }))
 }

@@ -3,11 +3,12 @@
 //! Files are only ever added, each whole or not at all, so processes can share a corpus.
 
 mod origin;
+mod stored;
 
-pub use origin::Origin;
+pub use origin::{Origin, ProblemRecord, ProgramRecord, real};
+pub use stored::{Stored, list_folder};
 
 use crate::error::{Error, Result};
-use crate::text::read_file;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -25,6 +26,14 @@ impl Corpus {
         Self { root: root.into() }
     }
 
+    /// A problem's saved cases, smallest first.
+    pub fn cases(&self, problem: &str) -> Result<Vec<Stored>> {
+        let folder = self.root.join(problem);
+        let mut cases = if folder.is_dir() { Stored::find(&folder)? } else { Vec::new() };
+        cases.sort_by_cached_key(|case| case.input.metadata().map_or(0, |file| file.len()));
+        Ok(cases)
+    }
+
     /// Saves a case, unless it is there already, and returns the path of its `.in` file.
     pub fn save(
         &self,
@@ -36,20 +45,28 @@ impl Corpus {
         let folder = self.root.join(problem);
         fs::create_dir_all(&folder).map_err(|cause| Error::file("create", &folder, cause))?;
 
-        // Someone may have edited the file that has this case's name. Then take a longer name.
+        // Someone may have edited the files that have this case's name, or another reference may
+        // have answered it. Then it takes a longer name.
+        let is_free_for = |path: &Path, bytes: &[u8]| {
+            !path.exists() || fs::read(path).is_ok_and(|it| it == bytes)
+        };
         let hash = blake3::hash(input).to_hex();
         let path = (NAME_LENGTH..=hash.len())
             .map(|length| folder.join(&hash[..length]).with_extension("in"))
-            .find(|path| !path.exists() || fs::read(path).is_ok_and(|saved| saved == input))
+            .find(|path| {
+                is_free_for(path, input)
+                    && expected.is_none_or(|it| is_free_for(&path.with_extension("out"), it))
+            })
             .ok_or_else(|| Error::file("write to", &folder, "every name for the case is taken"))?;
 
         if let Some(expected) = expected {
             write_new(&path.with_extension("out"), expected)?;
         }
-        let candidate = short_hash(origin.candidate.as_bytes());
+        let origin = origin.seen_from(&folder);
+        let candidate = short_hash(origin.key().as_bytes());
         let origin_path = path.with_extension(format!("{candidate}.toml"));
         let text =
-            toml::to_string(origin).map_err(|cause| Error::file("write", &origin_path, cause))?;
+            toml::to_string(&origin).map_err(|cause| Error::file("write", &origin_path, cause))?;
         write_new(&origin_path, text.as_bytes())?;
         // Last, so that whoever sees the input also finds the rest.
         write_new(&path, input)?;
@@ -59,31 +76,6 @@ impl Corpus {
 
 pub fn short_hash(bytes: &[u8]) -> String {
     blake3::hash(bytes).to_hex()[..NAME_LENGTH].to_string()
-}
-
-/// The `.in` files in and below a folder, in order of their paths.
-pub fn find_inputs(folder: &Path) -> Result<Vec<PathBuf>> {
-    let list =
-        || fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>();
-    let mut paths = list().map_err(|cause| Error::file("read", folder, cause))?;
-    paths.sort();
-    let mut inputs = Vec::new();
-    for path in paths {
-        if path.is_dir() && !path.is_symlink() {
-            inputs.extend(find_inputs(&path)?);
-        } else if path.extension().is_some_and(|extension| extension == "in") {
-            inputs.push(path);
-        }
-    }
-    Ok(inputs)
-}
-
-/// The `.out` file beside an `.in` file, if there is one.
-pub fn read_answer(input: &Path) -> Result<Option<Vec<u8>>> {
-    let answer = input.with_extension("out");
-    let has_answer =
-        input.extension().is_some_and(|extension| extension == "in") && answer.exists();
-    has_answer.then(|| read_file(&answer)).transpose()
 }
 
 /// Writes a file whole or not at all, and leaves an existing one as it is.

@@ -2,8 +2,10 @@
 
 use crate::campaign::{Method, Sizes, Source};
 use crate::matchup::Matchup;
+use crate::text::{Comparison, decode, read_file};
 use crate::verdict::Verdict;
 use serde::{Deserialize, Serialize};
+use std::path::{Component, Path, PathBuf};
 
 pub const FORMAT: u32 = 1;
 
@@ -18,7 +20,38 @@ pub struct Origin {
     pub index: Option<u64>,
     pub size: Option<Sizes>,
     pub method: Option<Method>,
+    #[serde(default)]
     pub generator_version: String,
+    pub python_hash_seed: Option<u32>,
+    pub program: Option<ProgramRecord>,
+    /// Set for a user's own problem.
+    pub problem: Option<ProblemRecord>,
+}
+
+/// How an outside candidate was built and run.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ProgramRecord {
+    /// The file or, with `command`, the folder that the command was typed in.
+    pub path: PathBuf,
+    pub command: Option<String>,
+    pub language: Option<String>,
+    pub sanitize: bool,
+    pub time_limit_ms: Option<u64>,
+    pub memory_limit_mib: Option<u64>,
+}
+
+/// What judges a user's own problem.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ProblemRecord {
+    pub reference: Option<PathBuf>,
+    /// A hash of the reference's source or, without one, of the generators'.
+    pub fingerprint: String,
+    pub validator: Option<PathBuf>,
+    pub checker: Option<PathBuf>,
+    pub compare: Comparison,
+    pub tolerance: Option<f64>,
 }
 
 impl Origin {
@@ -32,6 +65,69 @@ impl Origin {
             size: source.map(|source| source.sizes),
             method: source.map(|source| source.method),
             generator_version: matchup.subject.generator_version(),
+            python_hash_seed: None,
+            program: matchup.candidate.record.clone(),
+            problem: matchup.subject.record(),
         }
     }
+
+    fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        let judges = self
+            .problem
+            .iter_mut()
+            .flat_map(|it| [&mut it.reference, &mut it.validator, &mut it.checker]);
+        judges.flatten().chain(self.program.iter_mut().map(|program| &mut program.path))
+    }
+
+    /// With its paths relative to `folder`, so that they hold when everything moves together.
+    pub fn seen_from(&self, folder: &Path) -> Self {
+        let mut origin = self.clone();
+        origin.paths().for_each(|path| *path = relative(path, folder));
+        origin
+    }
+
+    /// The reverse of [`Self::seen_from`].
+    pub fn resolved_in(mut self, folder: &Path) -> Self {
+        self.paths().for_each(|path| *path = real(&folder.join(&path)));
+        self
+    }
+
+    /// What tells this origin from the others of its case.
+    pub(super) fn key(&self) -> String {
+        let path = self.program.as_ref().map(|program| program.path.to_string_lossy());
+        let fingerprint = self.problem.as_ref().map(|problem| problem.fingerprint.as_str());
+        [Some(self.candidate.as_str()), path.as_deref(), fingerprint]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join("\n")
+    }
+
+    pub(super) fn read(path: &Path) -> Result<Self, String> {
+        let raw = read_file(path).map_err(|error| error.to_string())?;
+        let parse = || {
+            toml::from_str::<Self>(&decode(&raw).map_err(|it| it.to_string())?)
+                .map_err(|it| it.to_string())
+        };
+        match parse().map_err(|cause| format!("cannot read {}: {cause}", path.display()))? {
+            origin if origin.format > FORMAT => {
+                Err(format!("{} is from a newer twinfall", path.display()))
+            }
+            origin => Ok(origin.resolved_in(path.parent().unwrap_or(path))),
+        }
+    }
+}
+
+/// The path without `..` or linked folders. The file itself may stay a link, and need not exist.
+pub fn real(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    let in_real_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    in_real_folder().or_else(|| path.canonicalize().ok()).unwrap_or(path)
+}
+
+fn relative(path: &Path, folder: &Path) -> PathBuf {
+    let (path, folder) = (real(path), folder.canonicalize().unwrap_or_else(|_| real(folder)));
+    let shared = path.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
+    let ups = folder.components().skip(shared).map(|_| Component::ParentDir);
+    ups.chain(path.components().skip(shared)).collect()
 }

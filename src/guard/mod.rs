@@ -16,8 +16,8 @@ pub const STACK_BYTES: usize = 8 << 20;
 /// Runs `work` on behalf of `party`, in view of this thread's watchdog, and catches its panic.
 #[inline]
 pub fn run<T>(party: Party, work: impl FnOnce() -> T) -> Result<T, Panic> {
-    watchdog::show(Some(party));
+    let outer = watchdog::show(Some(party));
     let result = panics::catch(work);
-    watchdog::show(None);
+    watchdog::show(outer);
     result
 }

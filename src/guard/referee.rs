@@ -12,6 +12,7 @@ pub struct Referee {
     matchup: Matchup,
     bench: Option<Bench>,
     has_lost_thread: bool,
+    hash_seed: u32,
 }
 
 enum Bench {
@@ -21,7 +22,11 @@ enum Bench {
 
 impl Referee {
     pub fn new(matchup: &Matchup) -> Self {
-        Self { matchup: matchup.clone(), bench: None, has_lost_thread: false }
+        Self { matchup: matchup.clone(), bench: None, has_lost_thread: false, hash_seed: 1 }
+    }
+
+    pub fn set_hash_seed(&mut self, seed: Option<u32>) {
+        self.hash_seed = seed.unwrap_or(1);
     }
 
     /// True once a hang has cost a thread and no child process can take over.
@@ -44,7 +49,10 @@ impl Referee {
             }
         };
         let stuck = match bench {
-            Bench::Here(worker) => return worker.judge(input, answer, rigor),
+            Bench::Here(worker) => {
+                worker.set_hash_seed(self.hash_seed);
+                return worker.judge(input, answer, rigor);
+            }
             Bench::Watched(helper) => {
                 match helper.ask((input.to_vec(), answer.map(Vec::from), rigor)) {
                     Ok(result) => return result,

@@ -43,15 +43,15 @@ impl Watched {
     }
 }
 
+/// Shows who runs now, and returns who did before.
 #[inline]
-pub(super) fn show(party: Option<Party>) {
+pub(super) fn show(party: Option<Party>) -> Option<Party> {
     SHOWN.with(|shown| {
-        if let Some(shown) = shown.get() {
-            let changes = (shown.activity.load(Relaxed) >> PARTY_BITS) + 1;
-            let party = party.map_or(0, |party| party as u64 + 1);
-            shown.activity.store(changes << PARTY_BITS | party, Relaxed);
-        }
-    });
+        let activity = &shown.get()?.activity;
+        let (before, party) = (activity.load(Relaxed), party.map_or(0, |party| party as u64 + 1));
+        activity.store(((before >> PARTY_BITS) + 1) << PARTY_BITS | party, Relaxed);
+        party_of(before)
+    })
 }
 
 fn party_of(activity: u64) -> Option<Party> {
@@ -107,6 +107,7 @@ impl Watch {
 
         let party = party_of(activity)?;
         let limit = match party {
+            _ if crate::interrupt::requested() => 20 * TICK,
             Party::Candidate => self.time_limit,
             _ => self.time_limit.max(TRUSTED_LIMIT),
         };

@@ -1,12 +1,13 @@
 //! The problem's side of a matchup with an outside program: inputs and answers as bytes.
 
-use crate::campaign::Source;
+use crate::campaign::{Method, Source};
 use crate::candidate::{check_saved_answer, generated};
 use crate::error::{Error, Party, Result};
 use crate::guard;
 use crate::matchup::Rigor;
+use crate::problem::Size;
 use crate::puzzles::{Builtin, Engine};
-use crate::text::{decode, same_lines};
+use crate::text::{Comparison, decode};
 use crate::verdict::{Check, Judgement};
 use std::ops::Range;
 use std::sync::Arc;
@@ -18,6 +19,16 @@ pub struct Question {
     pub expected: Option<Vec<u8>>,
     pub check: Check,
     pub situations: u64,
+    /// Such a case always gets a fresh process.
+    pub is_at_limits: bool,
+    /// A hash of the input, where a generator may repeat itself.
+    pub digest: Option<u64>,
+}
+
+impl Question {
+    pub fn new(input: Vec<u8>, expected: Option<Vec<u8>>, check: Check) -> Self {
+        Self { input, expected, check, situations: 0, is_at_limits: false, digest: None }
+    }
 }
 
 /// A question, or why the case is not put to the candidate.
@@ -49,6 +60,7 @@ pub struct PuzzleExaminer {
     pub puzzle: Arc<dyn Builtin>,
     /// False when the program is the fast engine itself.
     pub trusts_fast_engine: bool,
+    pub comparison: Comparison,
 }
 
 impl PuzzleExaminer {
@@ -65,8 +77,10 @@ impl Examiner for PuzzleExaminer {
         for index in indices {
             let (input, situations) = generated(|| self.puzzle.surveyed_input(source, index))?;
             bytes += input.len();
+            let is_at_limits =
+                source.method != Method::Exhaustive && source.sizes.of(index) == Size::Max;
             let question = self.prepare(input.as_bytes(), None, Rigor::Quick)?;
-            posed.push(question.map(|question| Question { situations, ..question }));
+            posed.push(question.map(|question| Question { situations, is_at_limits, ..question }));
             if bytes > BATCH_BYTES {
                 break;
             }
@@ -93,11 +107,12 @@ impl Examiner for PuzzleExaminer {
                 saved.map_or(Ok(()), |saved| check_saved_answer(input, &answer, saved))?;
                 (check, Some(answer.into()))
             }
-            (None, saved) => {
-                (Check::SavedAnswer, saved.and_then(|it| Some(decode(it).ok()?.as_bytes().into())))
+            (None, None) => (Check::Relation, None),
+            (None, Some(saved)) => {
+                (Check::SavedAnswer, decode(saved).ok().map(|it| it.as_bytes().into()))
             }
         };
-        Ok(Ok(Question { input: input.into(), expected, check, situations: 0 }))
+        Ok(Ok(Question::new(input.into(), expected, check)))
     }
 
     fn grade(
@@ -109,7 +124,7 @@ impl Examiner for PuzzleExaminer {
         Ok(question
             .expected
             .as_ref()
-            .filter(|expected| !same_lines(expected, output))
+            .filter(|expected| !self.comparison.accepts(None, expected, output))
             .map(|_| Vec::new()))
     }
 }

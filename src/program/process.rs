@@ -12,14 +12,13 @@ use std::io::{self, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::fs::FileExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
-const KEPT_STDERR_BYTES: usize = 4096;
-const MAX_FILE_BYTES: u64 = 256 << 20;
-const TICK: Duration = Duration::from_millis(10);
+pub const MAX_FILE_BYTES: u64 = 256 << 20;
+pub const TICK: Duration = Duration::from_millis(10);
 
 /// How to start a program. No shell is involved.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +26,8 @@ pub struct Launch {
     pub program: OsString,
     pub arguments: Vec<OsString>,
     pub environment: Vec<(OsString, OsString)>,
+    /// Where it runs, if not in a scratch folder.
+    pub folder: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -38,12 +39,14 @@ pub struct Limits {
     /// Resident bytes. Address space that is only reserved does not count.
     pub memory: u64,
     pub output: usize,
+    /// How much of the end of standard error is kept.
+    pub stderr: usize,
 }
 
 impl Limits {
     pub fn new(time: Duration, memory: u64) -> Self {
         let idle = time.saturating_mul(2).saturating_add(Duration::from_secs(1));
-        Self { time, idle, memory, output: 64 << 20 }
+        Self { time, idle, memory, output: 64 << 20, stderr: 8 << 10 }
     }
 }
 
@@ -80,6 +83,20 @@ pub struct Run {
     /// Only its end.
     pub stderr: Vec<u8>,
     pub cpu: Duration,
+    /// A warm run has no standard error and no time.
+    pub is_warm: bool,
+}
+
+impl Run {
+    pub fn warm(status: i32, stdout: Vec<u8>) -> Self {
+        Self {
+            end: End::Exited(status),
+            stdout,
+            stderr: Vec::new(),
+            cpu: Duration::ZERO,
+            is_warm: true,
+        }
+    }
 }
 
 /// A scratch folder in which one thread runs programs.
@@ -108,18 +125,31 @@ impl Workspace {
             .ok_or(Error::Interrupted)
     }
 
+    /// Writes a file for a program to read. It reuses the file, which is far quicker than a new one.
+    pub fn write(&self, name: &str, content: &[u8]) -> Result<PathBuf> {
+        let path = self.path().join(name);
+        let file = File::options().write(true).create(true).truncate(false).open(&path);
+        let written = file
+            .and_then(|file| file.write_all_at(content, 0).and(file.set_len(content.len() as u64)));
+        written.map(|()| path.clone()).map_err(|cause| Error::file("write", &path, cause))
+    }
+
     pub fn command(&self, launch: &Launch) -> Command {
         let mut command = Command::new(&launch.program);
         command.args(&launch.arguments).envs(launch.environment.iter().cloned());
-        command.current_dir(self.path()).process_group(0);
+        command.current_dir(launch.folder.as_deref().unwrap_or(self.path()));
+        command.env("TMPDIR", self.path()).process_group(0);
         command
     }
 
-    /// Removes what a run left, so that the next one cannot depend on it.
-    pub fn empty(&self) {
+    /// Removes what a run left, so that the next one cannot depend on it. Tells if there was any.
+    pub fn empty(&self) -> bool {
+        let mut had_files = false;
         for entry in fs::read_dir(self.path()).into_iter().flatten().flatten() {
             let _ = fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path()));
+            had_files = true;
         }
+        had_files
     }
 
     fn try_run(&self, launch: &Launch, input: &[u8], limits: Limits) -> io::Result<Option<Run>> {
@@ -136,7 +166,7 @@ impl Workspace {
         system::restrain(pid, Some(limits.time), MAX_FILE_BYTES);
         let mut outputs = [
             Capture::new(child.stdout.take().map(OwnedFd::from), Keep::Start(limits.output)),
-            Capture::new(child.stderr.take().map(OwnedFd::from), Keep::End(KEPT_STDERR_BYTES)),
+            Capture::new(child.stderr.take().map(OwnedFd::from), Keep::End(limits.stderr)),
         ];
         let stopped = supervise(pid, &mut outputs, limits);
         let (status, used) = system::end_group(pid)?;
@@ -155,6 +185,7 @@ impl Workspace {
             stdout,
             stderr,
             cpu: used.cpu,
+            is_warm: false,
         }))
     }
 }
@@ -181,10 +212,7 @@ fn supervise(pid: Pid, outputs: &mut [Capture; 2], limits: Limits) -> io::Result
             .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN))
             .collect();
         let timeout = if waits.is_empty() { TICK / 50 } else { TICK };
-        match poll(&mut waits, Timespec::try_from(timeout).ok().as_ref()) {
-            Ok(_) | Err(rustix::io::Errno::INTR) => {}
-            Err(error) => return Err(error.into()),
-        }
+        wait_for(&mut waits, timeout)?;
         if system::has_ended(pid) {
             break;
         }
@@ -200,18 +228,33 @@ fn supervise(pid: Pid, outputs: &mut [Capture; 2], limits: Limits) -> io::Result
     Ok(None)
 }
 
+pub fn wait_for(waits: &mut [PollFd<'_>], timeout: Duration) -> io::Result<()> {
+    match poll(waits, Timespec::try_from(timeout).ok().as_ref()) {
+        Ok(_) | Err(rustix::io::Errno::INTR) => Ok(()),
+        Err(error) => Err(error.into()),
+    }
+}
+
 /// Compares what a running child uses with its limits.
 pub struct Meter {
     pid: Pid,
     limits: Limits,
     checked: Instant,
+    /// The CPU time that does not count. `None` until the first check.
+    earlier_cpu: Option<Duration>,
     cpu: Duration,
     idle: Duration,
 }
 
 impl Meter {
     pub fn new(pid: Pid, limits: Limits) -> Self {
-        Self { pid, limits, checked: Instant::now(), cpu: Duration::ZERO, idle: Duration::ZERO }
+        Self { earlier_cpu: Some(Duration::ZERO), ..Self::for_batch(pid, limits) }
+    }
+
+    /// For a process that has been running for a while.
+    pub fn for_batch(pid: Pid, limits: Limits) -> Self {
+        let (earlier_cpu, cpu, idle) = Default::default();
+        Self { pid, limits, checked: Instant::now(), earlier_cpu, cpu, idle }
     }
 
     pub fn check(&mut self) -> Option<End> {
@@ -224,7 +267,11 @@ impl Meter {
         }
         let breaches = [
             (used.memory > self.limits.memory, End::OverMemory),
-            (used.cpu > self.limits.time, End::OverTime),
+            (
+                used.cpu.saturating_sub(*self.earlier_cpu.get_or_insert(used.cpu))
+                    > self.limits.time,
+                End::OverTime,
+            ),
             (self.idle > self.limits.idle, End::OverIdle),
         ];
         breaches.into_iter().find_map(|(is_breached, end)| is_breached.then_some(end))

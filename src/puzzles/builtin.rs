@@ -95,7 +95,8 @@ impl<P: Puzzle> Builtin for P {
         };
         Ok(Matchup {
             subject: Arc::new(*self),
-            candidate: Candidate { name, replay_arguments },
+            candidate: Candidate { name, replay_arguments, ..Candidate::default() },
+            notices: Arc::default(),
             new_worker: Arc::new(move || Ok(Box::new(function.clone()))),
             in_process: Some(InProcess { time_limit, isolated: None }),
         })
@@ -164,7 +165,9 @@ fn fuzz_case<P: Puzzle>(puzzle: &P, bytes: &[u8]) -> P::Case {
 }
 
 fn function<P: Puzzle>(puzzle: &P, engine: Engine<'_>) -> Result<Function<P>> {
-    Ok(Function { problem: Arc::new(*puzzle), draw, solve: solver(puzzle, engine)? })
+    let stand_in =
+        matches!(engine, Engine::Fault(_)).then(|| solver(puzzle, Engine::Fast)).transpose()?;
+    Ok(Function { problem: Arc::new(*puzzle), draw, solve: solver(puzzle, engine)?, stand_in })
 }
 
 fn solver<P: Puzzle>(&puzzle: &P, engine: Engine<'_>) -> Result<Solve<P>> {

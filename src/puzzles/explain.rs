@@ -35,10 +35,12 @@ pub fn explain<P: Puzzle>(
     }
     let prefix = puzzle.first_moves(&case, differ);
     let board = |output: &[u8]| puzzle.last_board(&String::from_utf8_lossy(output)).to_string();
+    let before = puzzle.board_before_last_move(&prefix);
     Some(Explanation {
         culprit: puzzle.describe_last_move(&prefix),
         is_first,
-        before: puzzle.board_before_last_move(&prefix),
+        focus: puzzle.focus(&before),
+        before,
         expected: board(failure.expected.as_ref()?),
         actual: board(&failure.actual),
     })

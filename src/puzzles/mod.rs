@@ -79,6 +79,11 @@ pub trait Puzzle: Problem + Copy {
 
     fn board_before_last_move(&self, case: &Self::Case) -> String;
 
+    /// Where to look on the board before a move, if not where the outputs differ after it.
+    fn focus(&self, _before: &str) -> Option<(usize, usize)> {
+        None
+    }
+
     /// The part of an output that the last move can change.
     fn last_board<'a>(&self, output: &'a str) -> &'a str {
         output

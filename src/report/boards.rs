@@ -52,6 +52,11 @@ pub fn draw(explanation: &Explanation) -> String {
     let last_col = differences(rows.clone()).map(|(_, col)| col).max().unwrap_or(first_col);
     let cols = window(width, MAX_COLS, first_col, last_col);
 
+    let (before_rows, before_cols) = match explanation.focus {
+        Some((row, col)) => (window(height, MAX_ROWS, row, row), window(width, MAX_COLS, col, col)),
+        None => (rows.clone(), cols.clone()),
+    };
+
     let panel = cols.len().max("expected".len()) + 2;
     let titles = format!("{:panel$}{:panel$}{:panel$}differs", "before", "expected", "actual");
     let mut text = format!("  {HEADING}{titles}{HEADING:#}\n");
@@ -59,6 +64,9 @@ pub fn draw(explanation: &Explanation) -> String {
         let mut line = String::from("  ");
         for (index, board) in boards.iter().enumerate() {
             for col in cols.clone() {
+                let moved =
+                    (row - rows.start + before_rows.start, col - cols.start + before_cols.start);
+                let (row, col) = if index == 0 { moved } else { (row, col) };
                 let character = cell(board, row, col).unwrap_or(' ');
                 let is_marked = index > 0 && differs(row, col) && character != ' ';
                 line +=
@@ -72,11 +80,13 @@ pub fn draw(explanation: &Explanation) -> String {
     if rows.len() < height || cols.len() < width {
         let part =
             |range: Range<usize>, all| format!("{} to {} of {all}", range.start + 1, range.end);
-        text += &format!(
-            "  Rows {}, from the top; columns {}.\n",
-            part(rows, height),
-            part(cols, width)
-        );
+        let place = |rows, cols| {
+            format!("{}, from the top; columns {}.\n", part(rows, height), part(cols, width))
+        };
+        if explanation.focus.is_some() {
+            text += &format!("  Before: rows {}", place(before_rows, before_cols));
+        }
+        text += &format!("  Rows {}", place(rows, cols));
     }
     text
 }
@@ -87,8 +97,14 @@ mod tests {
 
     fn plain(before: &str, expected: &str, actual: &str) -> String {
         let (before, expected, actual) = (before.into(), expected.into(), actual.into());
-        let drawn =
-            draw(&Explanation { culprit: String::new(), is_first: true, before, expected, actual });
+        let drawn = draw(&Explanation {
+            culprit: String::new(),
+            is_first: true,
+            focus: None,
+            before,
+            expected,
+            actual,
+        });
         anstream::adapter::strip_str(&drawn).to_string()
     }
 

@@ -18,7 +18,12 @@ pub fn facts(finding: &Finding) -> Vec<String> {
     let failure = &finding.failure;
     let mut facts = failure.notes.clone();
     let case = finding.index.map_or("The case".into(), |index| format!("Case {index}"));
-    if finding.shrink_calls > 0 {
+    if finding.shrink_calls > 0 && finding.original_bytes == failure.input.len() {
+        facts.push(format!(
+            "{case} could not be made shorter in {}.",
+            counted(finding.shrink_calls, "run")
+        ));
+    } else if finding.shrink_calls > 0 {
         let (from, to) =
             (grouped(finding.original_bytes as u64), grouped(failure.input.len() as u64));
         let end = if finding.cut_short { ", and shrinking was cut short" } else { "" };
@@ -32,6 +37,7 @@ pub fn facts(finding: &Finding) -> Vec<String> {
     if failure.verdict == Verdict::WrongAnswer {
         facts.push(format!("It was checked {}.", failure.check.describe()));
     }
+    facts.extend(finding.remarks.iter().cloned());
     facts
 }
 

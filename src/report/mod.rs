@@ -6,6 +6,7 @@ pub mod json;
 mod progress;
 pub mod score;
 mod stream;
+mod table;
 mod terminal;
 mod text;
 

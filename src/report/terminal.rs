@@ -7,6 +7,7 @@ use super::text::{excerpt, shown};
 use crate::campaign::{Event, Method, Plan, Reporter, Summary};
 use crate::error::Error;
 use crate::text::{counted, grouped};
+use std::time::Duration;
 
 pub struct Terminal {
     /// False when standard output belongs to another report.
@@ -18,6 +19,13 @@ pub struct Terminal {
 impl Terminal {
     pub fn new(prints_results: bool) -> Self {
         Self { prints_results, plan: None, progress: Progress::default() }
+    }
+
+    /// What can only be said when all runs are over.
+    pub fn conclude(&self, summaries: &[Summary]) {
+        if self.prints_results {
+            stream::print_styled(&super::table::solutions(summaries));
+        }
     }
 }
 
@@ -56,7 +64,12 @@ fn describe_plan(plan: &Plan) -> String {
         _ => format!("seed {}, size {}", plan.source.seed, plan.source.sizes),
     }];
     parts.extend(plan.cases.map(|cases| format!("up to {}", counted(cases, "case"))));
-    parts.extend(plan.time.map(|time| format!("for {}", humantime::format_duration(time))));
+    parts.extend(plan.time.map(|time| {
+        format!(
+            "for {}",
+            humantime::format_duration(Duration::from_millis(time.as_millis() as u64))
+        )
+    }));
     if plan.cases.is_none() && plan.time.is_none() {
         parts.push("until Ctrl-C".into());
     }
@@ -64,12 +77,33 @@ fn describe_plan(plan: &Plan) -> String {
     parts.join(", ")
 }
 
+/// The problem, and the candidate unless it is the fast engine.
+pub fn title(summary: &Summary) -> String {
+    match &summary.candidate.record {
+        Some(_) => format!("{} on {}", summary.candidate.name, summary.problem),
+        None => summary.problem.clone(),
+    }
+}
+
 /// The counts of a run, on one line.
 pub fn totals(summary: &Summary) -> String {
     let tally = &summary.tally;
     let mut text = format!("{} in {:.2} s", counted(tally.cases, "case"), tally.seconds);
-    if let Some(source) = summary.source {
+    if let Some(source) = summary.source.filter(|source| source.method != Method::Exhaustive) {
         text += &format!(", seed {}", source.seed);
+    }
+    if summary.stored_cases > 0 {
+        text += &format!("; {} from files first", grouped(summary.stored_cases));
+    }
+    if let Some(distinct) = tally.distinct.count(tally.cases) {
+        text += &format!(
+            "; {}{} distinct",
+            if tally.distinct.is_exact() { "" } else { "about " },
+            grouped(distinct)
+        );
+    }
+    if tally.warm + tally.cold > 0 {
+        text += &format!("; {} warm, {} cold", grouped(tally.warm), grouped(tally.cold));
     }
     let checks = tally
         .checks
@@ -96,9 +130,12 @@ fn describe(summary: &Summary) -> String {
     };
     let mut text = format!(
         "{style}{outcome}{style:#} {}: {}\n",
-        shown(summary.problem.as_bytes()),
+        shown(title(summary).as_bytes()),
         totals(summary)
     );
+    if summary.is_expected_to_fail && summary.findings.is_empty() && summary.error.is_none() {
+        text += "  It is marked as rejected, so it should have failed.\n";
+    }
     if let Some(bound) = &summary.bound {
         text += &format!("  Completed {bound}.\n");
     }
@@ -125,10 +162,7 @@ fn coverage(summary: &Summary) -> String {
     let mut text: String = left.iter().enumerate().map(line).collect();
     if !missed.is_empty() {
         let names: Vec<_> = missed.iter().map(|(name, _)| *name).collect();
-        text += &format!(
-            "  {NOTICE}Never met{NOTICE:#} (see --size and --time): {}\n",
-            names.join("; ")
-        );
+        text += &format!("  {NOTICE}Never met{NOTICE:#}: {}\n", names.join("; "));
     }
     text
 }

@@ -26,10 +26,19 @@ pub struct Driver<'a> {
     /// Gets the best size in bytes and the calls so far.
     on_progress: Box<dyn FnMut(usize, u64) + 'a>,
     tried: HashSet<blake3::Hash>,
+    generated: Option<Failure>,
+    remarks: Vec<String>,
     calls: u64,
     steps: u64,
     max_calls: u64,
+    time: Duration,
     deadline: Instant,
+}
+
+pub struct End {
+    pub best: Failure,
+    pub generated: Option<Failure>,
+    pub remarks: Vec<String>,
 }
 
 impl<'a> Driver<'a> {
@@ -40,17 +49,51 @@ impl<'a> Driver<'a> {
         on_progress: impl FnMut(usize, u64) + 'a,
     ) -> Self {
         let (judge, on_progress) = (Box::new(judge), Box::new(on_progress));
-        let (tried, calls, steps) = Default::default();
+        let (tried, generated, remarks, calls, steps) = Default::default();
         let (max_calls, deadline) = (budget.calls, Instant::now() + budget.time);
-        Self { best: failure, judge, on_progress, tried, calls, steps, max_calls, deadline }
+        Self {
+            best: failure,
+            judge,
+            on_progress,
+            tried,
+            generated,
+            remarks,
+            calls,
+            steps,
+            max_calls,
+            time: budget.time,
+            deadline,
+        }
     }
 
     pub fn best(&self) -> &[u8] {
         &self.best.input
     }
 
-    pub fn into_best(self) -> Failure {
-        self.best
+    pub fn finish(self) -> End {
+        End { best: self.best, generated: self.generated, remarks: self.remarks }
+    }
+
+    /// Notes that the best input so far is the generator's own, and so is valid for sure.
+    pub fn keep_best_as_generated(&mut self) {
+        self.generated = Some(self.best.clone());
+    }
+
+    /// Adds a sentence to the report.
+    pub fn remark(&mut self, remark: String) {
+        self.remarks.push(remark);
+    }
+
+    /// For work that does not run the candidate and has a limit of its own.
+    pub fn off_the_clock<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        let started = Instant::now();
+        let result = work();
+        self.deadline += started.elapsed();
+        result
+    }
+
+    pub fn is_half_spent(&self) -> bool {
+        self.is_spent() || Instant::now() + self.time / 2 >= self.deadline
     }
 
     /// How often the candidate has run.
@@ -67,21 +110,49 @@ impl<'a> Driver<'a> {
         self.calls >= self.max_calls || interrupt::requested() || Instant::now() >= self.deadline
     }
 
-    pub fn try_input(&mut self, input: &[u8]) -> bool {
-        let is_smaller = (input.len(), input) < (self.best().len(), self.best());
-        if !is_smaller || self.is_spent() || !self.tried.insert(blake3::hash(input)) {
-            return false;
+    /// Runs an input that has not run before, and returns its failure if that is like the best one.
+    fn run(&mut self, input: &[u8]) -> Option<Failure> {
+        if self.is_spent() || !self.tried.insert(blake3::hash(input)) {
+            return None;
         }
         let Some(judgement) = (self.judge)(input) else {
             self.max_calls = 0;
-            return false;
+            return None;
         };
         self.calls += u64::from(!matches!(judgement, Judgement::Invalid));
-        let failure = judgement.failure().filter(|failure| failure.is_like(&self.best));
-        let accepted = failure.map(|failure| self.best = failure).is_some();
-        self.steps += u64::from(accepted);
         (self.on_progress)(self.best.input.len(), self.calls);
-        accepted
+        judgement.failure().filter(|failure| failure.is_like(&self.best))
+    }
+
+    fn is_smaller(&self, input: &[u8]) -> bool {
+        (input.len(), input) < (self.best().len(), self.best())
+    }
+
+    pub fn try_input(&mut self, input: &[u8]) -> bool {
+        let Some(failure) = self.is_smaller(input).then(|| self.run(input)).flatten() else {
+            return false;
+        };
+        self.best = failure;
+        self.steps += 1;
+        true
+    }
+
+    /// Like [`Self::try_input`], but also runs a larger input, as a start for [`Self::branch`].
+    pub fn try_start(&mut self, input: &[u8]) -> Option<Failure> {
+        if input == self.best() || self.try_input(input) {
+            Some(self.best.clone())
+        } else {
+            self.run(input)
+        }
+    }
+
+    /// Shrinks from `start`, and keeps the smaller of that end and the best so far.
+    pub fn branch(&mut self, start: Failure, passes: impl FnOnce(&mut Self)) {
+        let earlier = std::mem::replace(&mut self.best, start);
+        passes(self);
+        if self.is_smaller(&earlier.input) {
+            self.best = earlier;
+        }
     }
 }
 
@@ -105,7 +176,7 @@ mod tests {
         let offers = ["abab", "bba", "bab", "b", "b", "abb", "ca"];
         let accepted = offers.map(|input| driver.try_input(input.as_bytes()));
         assert_eq!(accepted, [false, false, false, false, false, true, true]);
-        assert_eq!((driver.calls(), driver.into_best().input), (3, b"ca".to_vec()));
+        assert_eq!((driver.calls(), driver.finish().best.input), (3, b"ca".to_vec()));
         assert_eq!(ran, ["b", "abb", "ca"]);
     }
 }

@@ -1,5 +1,59 @@
 //! When two outputs count as the same.
 
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Comparison {
+    /// Ignore line endings, trailing spaces, and blank lines at either end
+    #[default]
+    Lines,
+    /// Ignore all white space between words
+    Tokens,
+    /// Compare every byte
+    Exact,
+}
+
+impl Comparison {
+    /// With a tolerance, numbers may differ by that much, absolutely or relative to the expected one.
+    pub fn accepts(self, tolerance: Option<f64>, expected: &[u8], actual: &[u8]) -> bool {
+        let same_words = |expected, actual| {
+            all_pairs(words(expected), words(actual), |a, b| is_near(tolerance, a, b))
+        };
+        match (self, tolerance) {
+            (Self::Exact, _) => expected == actual,
+            (Self::Lines, None) => same_lines(expected, actual),
+            (Self::Lines, Some(_)) => {
+                all_pairs(trimmed_lines(expected), trimmed_lines(actual), same_words)
+            }
+            (Self::Tokens, _) => same_words(expected, actual),
+        }
+    }
+}
+
+fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
+}
+
+fn all_pairs<T>(
+    mut a: impl Iterator<Item = T>,
+    mut b: impl Iterator<Item = T>,
+    agree: impl Fn(T, T) -> bool,
+) -> bool {
+    a.all(|a| b.next().is_some_and(|b| agree(a, b))) && b.next().is_none()
+}
+
+fn is_near(tolerance: Option<f64>, expected: &[u8], actual: &[u8]) -> bool {
+    let number = |word| str::from_utf8(word).ok()?.parse::<f64>().ok().filter(|it| it.is_finite());
+    // The last term lets a difference of exactly the tolerance pass in spite of rounding.
+    let near = |tolerance: f64, a: f64, b: f64| {
+        (a - b).abs() <= (tolerance + 2.0 * f64::EPSILON) * a.abs().max(1.0)
+    };
+    expected == actual
+        || tolerance.and_then(|it| Some(near(it, number(expected)?, number(actual)?))) == Some(true)
+}
+
 /// Ignores line endings, trailing spaces, and blank lines at either end.
 pub fn same_lines(expected: &[u8], actual: &[u8]) -> bool {
     expected == actual || trimmed_lines(expected).eq(trimmed_lines(actual))
@@ -22,5 +76,28 @@ mod tests {
         for other in ["a  b\nc", " a b\nc", "a b\n\nc", "a b c", "a b", "a b\nc\nd"] {
             assert!(!same_lines(b"a b\nc\n", other.as_bytes()), "{other:?}");
         }
+    }
+
+    #[test]
+    fn a_tolerance_is_absolute_or_relative() {
+        let accepts = |actual: &str| {
+            Comparison::Lines.accepts(Some(1e-3), b"0.5 2000 ok\n", actual.as_bytes())
+        };
+        assert!(accepts("0.501 2002 ok") && accepts("5e-1 1998.0 ok"));
+        for wrong in [
+            "0.502 2000 ok",
+            "0.5 2003 ok",
+            "nan 2000 ok",
+            "0.5 2000 OK",
+            "0.5 2000",
+            "0.5\n2000 ok",
+        ] {
+            assert!(!accepts(wrong), "{wrong}");
+        }
+        assert!(Comparison::Tokens.accepts(None, b"1 2\n", b"1\n\n2"));
+        assert!(
+            !Comparison::Tokens.accepts(None, b"1", b"1.0")
+                && !Comparison::Exact.accepts(None, b"1\n", b"1")
+        );
     }
 }

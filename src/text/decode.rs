@@ -47,7 +47,8 @@ pub fn decode(raw: &[u8]) -> Result<Cow<'_, str>, InputError> {
         _ => Some(character),
     };
     // Ctrl-Z ends a file that was typed into a Windows console.
-    let text = text.trim_end_matches('\u{1A}').replace("\r\n", "\n");
+    let text =
+        text.trim_end_matches(['\u{1A}', '\r', '\n']).replace("\r\r\n", "\n").replace("\r\n", "\n");
     Ok(text.chars().filter_map(plain).collect())
 }
 

@@ -4,7 +4,7 @@ mod compare;
 mod decode;
 mod scanner;
 
-pub use compare::{same_lines, trimmed_lines};
+pub use compare::{Comparison, same_lines, trimmed_lines};
 pub use decode::{decode, read_file, read_limited};
 pub use scanner::Scanner;
 

@@ -5,6 +5,7 @@
 
 use serde_json::Value;
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
@@ -121,6 +122,19 @@ impl Ran {
         assert_eq!(report["failures"].as_array().unwrap().len(), 1, "{report}");
         report["failures"][0].clone()
     }
+}
+
+/// Whether a tool is installed. A test without its tool says that it was skipped, except in CI.
+pub fn has(tool: &str) -> bool {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let is_there = std::env::split_paths(&path).any(|folder| folder.join(tool).is_file());
+    assert!(is_there || std::env::var("CI").as_deref() != Ok("true"), "{tool} is not installed");
+    if !is_there {
+        let test = std::thread::current().name().unwrap_or_default().to_string();
+        // Past the test harness, which hides what a passing test prints.
+        writeln!(std::io::stderr(), "skipped {test}: {tool} is not installed").unwrap();
+    }
+    is_there
 }
 
 pub fn text(value: &Value) -> &str {

@@ -125,6 +125,10 @@ impl Puzzle for Ball {
         format!("turn {} ({turn})", case.turns.len())
     }
 
+    fn focus(&self, before: &str) -> Option<(usize, usize)> {
+        before.lines().enumerate().find_map(|(row, line)| Some((row, line.find('L')?)))
+    }
+
     fn board_before_last_move(&self, case: &Case) -> String {
         grid::to_text(&model::board_after(case, case.turns.len() - 1))
     }

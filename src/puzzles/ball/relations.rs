@@ -20,14 +20,18 @@ pub fn check(case: &Case, end: &Grid, candidate: &dyn Fn(&Case) -> Grid) -> Rela
             "a mirrored board with L and D swapped gives the mirrored answer",
         );
     }
-    let (first, second) = case.turns.split_at(case.turns.len().div_ceil(2));
-    if !second.is_empty() {
-        let middle = candidate(&Case { board: case.board.clone(), turns: first.to_vec() });
-        if !is_position(&middle)
-            || candidate(&Case { board: middle, turns: second.to_vec() }) != *end
-        {
-            return Relations::Broken("a run split in two gives the same end");
-        }
+    // The reference plays the last turn, which ties the candidate to the rules themselves.
+    let (earlier, last) = case.turns.split_at(case.turns.len() - 1);
+    let (first, second) = earlier.split_at(earlier.len() / 2);
+    let play = |board: Grid, turns: &[Turn]| match turns {
+        [] => Some(board),
+        _ => Some(candidate(&Case { board, turns: turns.to_vec() })).filter(is_position),
+    };
+    let board = play(case.board.clone(), first).and_then(|board| play(board, second));
+    if board.is_none_or(|board| reference::solve(&Case { board, turns: last.to_vec() }) != *end) {
+        return Relations::Broken(
+            "a run split in two, with the last turn by the reference, gives the same end",
+        );
     }
     Relations::Hold
 }

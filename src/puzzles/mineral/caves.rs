@@ -1,21 +1,83 @@
 //! Builds caves in which something can happen.
 
+use super::interlock::interlock;
 use super::model::Cells;
 use crate::choice::Choices;
 
-/// A cave in which nothing floats, and the height of a throw from the left that it was built for.
-pub fn cave(choices: &mut Choices<'_>, rows: usize, cols: usize) -> (Cells, Option<usize>) {
+/// A throw that a cave was built for.
+#[derive(Clone, Copy)]
+pub struct Aim {
+    pub height: usize,
+    pub is_from_left: bool,
+}
+
+/// A cave in which nothing floats.
+pub fn cave(choices: &mut Choices<'_>, rows: usize, cols: usize) -> (Cells, Vec<Aim>) {
     let mut cave = Cells::empty(rows, cols);
-    let mut aim = None;
-    match choices.below(20) {
+    let mut aims = Vec::new();
+    match choices.below(24) {
         0 => {}
         1 | 2 => fill(&mut cave, choices),
         3..6 => scatter(&mut cave, choices),
         6..8 => snake(&mut cave, choices),
         8..11 => raise_towers(&mut cave, choices),
-        _ => aim = interlock(&mut cave, choices),
+        11..14 if rows >= 4 && cols >= 3 => aims.push(hang(&mut cave, choices)),
+        14..18 if rows >= 8 && cols >= 11 => aims = place_pairs(&mut cave, choices),
+        _ => aims.extend(interlock(&mut cave, choices)),
     }
-    (cave.standing(), aim)
+    if choices.chance(1, 3) {
+        cave.mirror();
+        aims.iter_mut().for_each(|aim| aim.is_from_left ^= true);
+    }
+    (cave.standing(), aims)
+}
+
+/// A gallows with a load under its arm, for drops of any length up to the cave's height.
+fn hang(cave: &mut Cells, choices: &mut Choices<'_>) -> Aim {
+    let (rows, cols) = (cave.rows(), cave.cols);
+    let post = choices.between(2..=cols - 1);
+    let rope = choices.below(post - 1);
+    let arm = if choices.chance(1, 2) { rows - 1 } else { choices.between(3..=rows - 1) };
+    cave.levels[..arm].iter_mut().for_each(|mask| *mask = 1 << post);
+    cave.levels[arm] = span(rope, post);
+    cave.levels[arm - 1] |= 1 << rope;
+    let depth = choices.pick(&[1, 1, 2, 3, arm / 2]).min(arm - 2);
+    let spread = choices.pick(&[0, 1, 3, cols]);
+    for level in arm - 1 - depth..arm - 1 {
+        let [left, right] = [(); 2].map(|()| choices.between(0..=spread));
+        cave.levels[level] |= span(rope.saturating_sub(left), (rope + right).min(post - 2));
+    }
+    if choices.chance(1, 2) {
+        let (col, top) =
+            ((rope + choices.below(3)).saturating_sub(1), choices.below(arm - 1 - depth));
+        cave.levels[..top].iter_mut().for_each(|mask| *mask |= 1 << col);
+    }
+    // Cutting the arm's tip drops the rope too: the longest drop that a cave allows.
+    Aim { height: arm + choices.below(2), is_from_left: true }
+}
+
+/// Two small interlocked caves on pedestals, anywhere in a large one and facing its two walls.
+fn place_pairs(cave: &mut Cells, choices: &mut Choices<'_>) -> Vec<Aim> {
+    let (rows, cols) = (cave.rows(), cave.cols);
+    let widths = [(); 2].map(|()| choices.between(5..=((cols - 1) / 2).min(8)));
+    let slack = cols - 1 - widths[0] - widths[1];
+    let left = choices.between(0..=slack);
+    let lefts = [left, left + widths[0] + 1 + choices.between(0..=slack - left)];
+    let mut aims = Vec::new();
+    for side in 0..2 {
+        let mut part = Cells::empty(choices.between(7..=rows.min(14)), widths[side]);
+        let lift = choices.between(0..=rows - part.rows());
+        let aim = interlock(&mut part, choices);
+        aims.extend(aim.map(|aim| Aim { height: aim.height + lift, is_from_left: side == 0 }));
+        if side == 1 {
+            part.mirror();
+        }
+        let pedestal = std::iter::repeat_n(part.full_level(), lift);
+        for (mask, own) in cave.levels.iter_mut().zip(pedestal.chain(part.levels)) {
+            *mask |= own << lefts[side];
+        }
+    }
+    aims
 }
 
 fn scatter(cave: &mut Cells, choices: &mut Choices<'_>) {
@@ -84,135 +146,4 @@ fn raise_towers(cave: &mut Cells, choices: &mut Choices<'_>) {
                 if level == bottom || level == top { span(left, right) } else { sides };
         }
     }
-}
-
-const LOOSE: usize = 0;
-const GROUND: usize = 1;
-
-/// Two bodies that grow around each other without touching. Only the ground reaches the floor.
-struct Pair {
-    bodies: [Cells; 2],
-    /// Cells from which each body can grow.
-    tips: [Vec<(usize, usize)>; 2],
-}
-
-impl Pair {
-    /// Draws a straight line until it is blocked. Directions are right, up, left and down.
-    fn stroke(
-        &mut self,
-        body: usize,
-        (mut level, mut col): (usize, usize),
-        direction: usize,
-        length: usize,
-    ) {
-        let (up, right) = [(0, 1), (1, 0), (0, -1), (-1, 0)][direction];
-        for _ in 0..length {
-            let (own, other) = (&self.bodies[body], &self.bodies[1 - body]);
-            let is_inside = level < own.rows() && col < own.cols && (body == GROUND || level > 0);
-            if !is_inside || (other.touched(level) | other.level(level)) >> col & 1 == 1 {
-                return;
-            }
-            self.bodies[body].levels[level] |= 1 << col;
-            self.tips[body].push((level, col));
-            (level, col) = (level.wrapping_add_signed(up), col.wrapping_add_signed(right));
-        }
-    }
-
-    /// Two upright spines whose arms reach towards each other, like the teeth of two combs.
-    fn comb(&mut self, choices: &mut Choices<'_>) {
-        let (rows, cols) = (self.bodies[LOOSE].rows(), self.bodies[LOOSE].cols);
-        let left = choices.below(cols).min(choices.below(cols)).min(cols.saturating_sub(5));
-        let right = cols - 1 - choices.below(cols - left).min(choices.below(cols - left)) / 2;
-        let widest_gap = choices.pick(&[1, 1, 2, 3, 1 + rows / 4]);
-        let lift = choices.pick(&[1, 2, 2, 2, 3, 3, 1 + rows / 4, 1 + rows / 2]);
-        let (first, mut body) = (lift.min(rows - 1), LOOSE);
-        self.stroke(GROUND, (0, right), 1, rows);
-        let mut level = first;
-        while level < rows {
-            let length = if choices.chance(1, 4) { choices.below(cols) + 1 } else { cols };
-            let length = length.min((right - left).saturating_sub(1));
-            if body == LOOSE {
-                self.stroke(LOOSE, (first, left), 1, level - first + 1);
-                self.stroke(LOOSE, (level, left), 0, length);
-            } else {
-                self.stroke(GROUND, (level, right), 2, length);
-            }
-            body = if choices.chance(1, 8) { body } else { 1 - body };
-            level += 1 + choices.between(1..=widest_gap);
-        }
-        // A foot that ends just short of the lowest arm, where a link leaves room to fall.
-        if first > 0 && choices.chance(3, 4) {
-            self.stroke(GROUND, (first - 1, right), 2, cols);
-        }
-    }
-
-    fn grow(&mut self, choices: &mut Choices<'_>, strokes: usize) {
-        let (rows, cols) = (self.bodies[LOOSE].rows(), self.bodies[LOOSE].cols);
-        let longest = choices.pick(&[2, 3, 5, rows.max(cols)]);
-        let is_winding = choices.chance(1, 2);
-        for stroke in 0..strokes {
-            let body = stroke % 2;
-            let tips = &self.tips[body];
-            let start = match tips.last() {
-                None if body == LOOSE => (choices.below(rows), choices.below(cols)),
-                Some(&last) if is_winding && choices.chance(3, 4) => last,
-                Some(_) if body == LOOSE || choices.chance(7, 8) => choices.pick(tips),
-                _ => (0, choices.below(cols)),
-            };
-            self.stroke(body, start, choices.below(4), choices.between(2..=longest.max(2)));
-        }
-    }
-
-    /// The cells of a level that would join the loose body to the ground or the floor.
-    fn links(&self, level: usize) -> u128 {
-        let [loose, ground] = &self.bodies;
-        let support = if level == 0 { u128::MAX } else { ground.touched(level) };
-        loose.touched(level) & support & loose.full_level()
-    }
-
-    /// Joins the bodies by one cell that a stick can reach, and returns that cell's level and
-    /// whether it is reached from the left.
-    fn link(&mut self, choices: &mut Choices<'_>) -> Option<(usize, bool)> {
-        let mut open = Vec::new();
-        for level in 0..self.bodies[LOOSE].rows() {
-            let (links, taken) =
-                (self.links(level), self.bodies.iter().fold(0, |m, it| m | it.levels[level]));
-            if links != 0 && links.trailing_zeros() < taken.trailing_zeros() {
-                open.push((level, links.trailing_zeros(), true));
-            }
-            if links.leading_zeros() < taken.leading_zeros() {
-                open.push((level, links.ilog2(), false));
-            }
-        }
-        let (level, col, is_from_left) = (!open.is_empty()).then(|| choices.pick(&open))?;
-        self.bodies[GROUND].levels[level] |= 1 << col;
-        Some((level, is_from_left))
-    }
-}
-
-/// A loose body that hangs from the ground by one cell. Returns the height of that cell.
-fn interlock(cave: &mut Cells, choices: &mut Choices<'_>) -> Option<usize> {
-    let mut pair = Pair { bodies: [cave.clone(), cave.clone()], tips: Default::default() };
-    let extent = cave.rows() + cave.cols;
-    let strokes = if choices.chance(1, 2) {
-        pair.comb(choices);
-        choices.pick(&[0, 2, 6, extent])
-    } else {
-        choices.pick(&[6, extent, 2 * extent, extent * extent / 16])
-    };
-    let mut bulk = choices.bulk();
-    pair.grow(&mut bulk, strokes);
-    let mut link = pair.link(choices);
-    for _ in 0..3 {
-        if link.is_none() {
-            pair.grow(&mut bulk, 8);
-            link = pair.link(choices);
-        }
-    }
-    pair.bodies.iter().for_each(|body| cave.add(body, 0));
-    let (level, is_from_left) = link?;
-    if !is_from_left {
-        cave.mirror();
-    }
-    Some(level + 1)
 }

@@ -1,7 +1,7 @@
 //! Generates valid Mineral cases: a cave, then throws that are tried on the model first.
 
 use super::caves;
-use super::model::{Cells, Throw};
+use super::model::{Cells, Throw, is_from_left};
 use crate::choice::Choices;
 use crate::problem::Size;
 use crate::puzzles::dimension::{Dimension, draw_all};
@@ -16,18 +16,21 @@ pub fn generate(choices: &mut Choices<'_>, size: Size, hooks: Hooks) -> Case {
     if size == Size::Small && choices.chance(1, 2) {
         (rows, cols) = (choices.between(7..=10), choices.between(5..=10));
     }
-    let (mut start, aim) = caves::cave(choices, rows, cols);
-    let mut aimed_turn = 0;
-    if choices.chance(1, 3) {
-        start.mirror();
-        aimed_turn = 1;
-    }
+    let (start, mut aims) = caves::cave(choices, rows, cols);
+    // Sometimes the built situation comes late, after other things have happened.
+    let wait = if choices.chance(1, 4) { choices.below(throws) } else { 0 };
 
     let thrower = Thrower::new(choices, hooks);
     let mut cave = start.clone();
     let mut heights = Vec::with_capacity(throws);
     for turn in 0..throws {
-        let aim = aim.filter(|_| turn == aimed_turn).or(thrower.habit(choices, &cave, &heights));
+        let due =
+            aims.iter().position(|aim| turn >= wait && aim.is_from_left == is_from_left(turn));
+        let aim = match due {
+            Some(due) => Some(aims.remove(due).height),
+            None if !aims.is_empty() && choices.chance(3, 4) => harmless(&cave, turn),
+            None => thrower.habit(choices, &cave, &heights),
+        };
         let aimed = aim.and_then(|height| thrower.valid(&cave, turn, height));
         // If no height at all is valid, the case ends here.
         let Some((height, throw)) = aimed.or_else(|| thrower.search(choices, &cave, turn)) else {
@@ -40,6 +43,13 @@ pub fn generate(choices: &mut Choices<'_>, size: Size, hooks: Hooks) -> Case {
         return Case { cave: Cells::empty(rows, cols).to_grid(), heights: vec![1; throws] };
     }
     Case { cave: start.to_grid(), heights }
+}
+
+/// The highest height at which a throw makes nothing fall.
+fn harmless(cave: &Cells, turn: usize) -> Option<usize> {
+    (1..=cave.rows())
+        .rev()
+        .find(|&height| cave.preview(turn, height).is_some_and(|it| it.fall.is_none()))
 }
 
 /// The habits that are switched on for one case.

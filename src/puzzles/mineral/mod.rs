@@ -4,6 +4,7 @@ mod caves;
 mod engine;
 mod faults;
 mod generate;
+mod interlock;
 mod model;
 mod numbering;
 mod shrink;

@@ -13,7 +13,7 @@ const PIECES: Dimension = Dimension { least: 0, small: 20, medium: 100, limit: M
 
 /// A `Large` input has about this many pieces at most, and a `Max` one this many different games.
 const LARGE_PIECES: usize = 6000;
-const DIFFERENT_GAMES: usize = 2;
+const DIFFERENT_GAMES: usize = 3;
 
 const UPRIGHT_BAR: Piece = Piece { kind: 6, turns: 0, column: 0 };
 
@@ -46,10 +46,58 @@ fn game(choices: &mut Choices<'_>, size: Size) -> Game {
         0..=30 => player.play(choices, count),
         _ => player.play(&mut choices.bulk(), count),
     };
-    if size != Size::Max {
-        fit_ceiling(&mut game, choices, HEIGHT.most(size));
+    match choices.below(8) {
+        _ if size == Size::Max => {}
+        6 => end_on_clear(&mut game, choices, HEIGHT.most(size)),
+        7 => top_out(&mut game, choices, PIECES.most(size)),
+        _ => fit_ceiling(&mut game, choices, HEIGHT.most(size)),
     }
     game
+}
+
+/// Ends the game with a piece that fills a row and is the highest so far, at or just over the ceiling.
+fn end_on_clear(game: &mut Game, choices: &mut Choices<'_>, most: usize) {
+    let (mut field, mut peak, mut ends) = (Field::new(game.width), 0, Vec::new());
+    for (count, &piece) in (1..).zip(&game.pieces) {
+        let Landing { top, cleared, .. } = field.play(piece);
+        ends.extend((cleared != 0 && top > peak).then_some((count, top)));
+        peak = peak.max(top);
+    }
+    if !ends.is_empty() {
+        let (count, top) = choices.pick(&ends);
+        game.pieces.truncate(count);
+        game.height = (top - choices.below(2)).clamp(1, most);
+    }
+}
+
+/// Ends the game with a tower that reaches the ceiling exactly, and one more piece on top.
+fn top_out(game: &mut Game, choices: &mut Choices<'_>, most: usize) {
+    let mut field = Field::new(game.width);
+    let mut legal = 0;
+    while let Some(&piece) = game.pieces.get(legal)
+        && field.preview(piece).top <= game.height
+    {
+        field.play(piece);
+        legal += 1;
+    }
+    game.pieces.truncate(legal);
+    let column = choices.below(game.width);
+    let [upright, flat] =
+        [UPRIGHT_BAR, Piece { turns: 1, ..UPRIGHT_BAR }].map(|it| placed(it, column, game.width));
+    while let Some(bar) =
+        [upright, flat].into_iter().find(|&bar| field.preview(bar).top <= game.height)
+        && game.pieces.len() < most
+    {
+        field.play(bar);
+        game.pieces.push(bar);
+    }
+    let any = model::piece(choices.below(28));
+    game.pieces.push(placed(
+        choices.pick(&[UPRIGHT_BAR, any, any]),
+        column.saturating_sub(choices.below(3)),
+        game.width,
+    ));
+    game.pieces.truncate(most);
 }
 
 /// Often moves the ceiling to the highest level that the game reaches, just under that, or to

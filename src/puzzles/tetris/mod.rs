@@ -12,16 +12,13 @@ mod text;
 use super::numbering::Numbering;
 use super::{Fault, Puzzle, grid};
 use crate::choice::Choices;
-use crate::problem::{Problem, Relations, Size};
+use crate::problem::{Problem, Size};
 use crate::shrink::Shrinker;
 use crate::text::InputError;
 use twinfall_reference::tetris::{self as reference, Case, Game, Output};
 
 #[derive(Clone, Copy)]
 pub struct Tetris;
-
-/// The reference takes up to a microsecond for each piece.
-const AFFORDABLE_PIECES: usize = 50_000;
 
 impl Problem for Tetris {
     type Case = Case;
@@ -35,8 +32,14 @@ impl Problem for Tetris {
         generate::generate(choices, size)
     }
 
+    // The largest cases repeat a few games, and games do not affect each other.
     fn reference(&self, case: &Case) -> Output {
-        reference::solve(case)
+        let mut ends = Output::new();
+        for game in &case.games {
+            let earlier = case.games.iter().zip(&ends).find(|(other, _)| *other == game);
+            ends.push(earlier.map_or_else(|| reference::play(game), |(_, end)| end.clone()));
+        }
+        ends
     }
 
     fn write_case(&self, case: &Case) -> String {
@@ -61,32 +64,6 @@ impl Problem for Tetris {
 
     fn shrink(&self, shrinker: &mut Shrinker<'_, Case>) {
         shrink::shrink(shrinker);
-    }
-
-    fn can_afford(&self, case: &Case) -> bool {
-        self.moves(case) <= AFFORDABLE_PIECES
-    }
-
-    // Games do not affect each other, so the reference can check some and need no second run.
-    fn check_relations(
-        &self,
-        case: &Case,
-        output: &Output,
-        _: &dyn Fn(&Case) -> Output,
-    ) -> Relations {
-        let (games, last) = (&case.games, case.games.len() - 1);
-        let alone = |game: usize| reference::solve(&Case { games: vec![games[game].clone()] });
-        let first_equal =
-            |game: usize| games.iter().position(|other| *other == games[game]).unwrap_or(game);
-        if output.len() != games.len()
-            || [0, last].iter().any(|&game| alone(game) != output[game..=game])
-        {
-            Relations::Broken("the first and the last game end as the reference plays them alone")
-        } else if (0..=last).any(|game| output[game] != output[first_equal(game)]) {
-            Relations::Broken("equal games have equal ends")
-        } else {
-            Relations::Hold
-        }
     }
 
     fn situation_names(&self) -> &'static [&'static str] {

@@ -1,0 +1,164 @@
+//! The options that name a problem.
+
+use super::options;
+use crate::corpus::real;
+use crate::custom::Setup;
+use crate::error::{Error, Result};
+use crate::puzzles::{self, Builtin};
+use crate::text::Comparison;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+#[derive(Clone, Default, clap::Args)]
+#[command(next_help_heading = "Your own problem")]
+pub struct ProblemArgs {
+    /// A program that prints one input; may be repeated
+    #[arg(long, value_name = "FILE")]
+    generator: Vec<PathBuf>,
+    /// Its arguments, such as '10 {seed}'; may be repeated [default: the seed]
+    #[arg(long, value_name = "ARGS", allow_hyphen_values = true, value_parser = words)]
+    generator_args: Vec<Words>,
+    /// A correct solution, however slow [default: look for crashes and limits only]
+    #[arg(long, value_name = "FILE")]
+    reference: Option<PathBuf>,
+    /// A program that reads an input and exits with 0 if it is valid
+    #[arg(long, value_name = "FILE")]
+    validator: Option<PathBuf>,
+    /// A program that judges an output: `checker input output answer`
+    #[arg(long, value_name = "FILE")]
+    checker: Option<PathBuf>,
+    /// Skip a case on which the reference takes longer [default: 10s]
+    #[arg(long, value_name = "TIME", value_parser = options::duration)]
+    reference_time_limit: Option<Duration>,
+    /// How outputs are compared [default: lines]
+    #[arg(long, value_enum)]
+    pub compare: Option<Comparison>,
+    /// Accept numbers within this absolute or relative error, such as 1e-6
+    #[arg(long, value_name = "E", value_parser = tolerance)]
+    tolerance: Option<f64>,
+}
+
+#[derive(Clone)]
+struct Words(Vec<String>);
+
+fn words(text: &str) -> Result<Words, &'static str> {
+    shlex::split(text).map(Words).ok_or("it has an unclosed quote")
+}
+
+fn tolerance(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|it: &f64| it.is_finite() && *it >= 0.0)
+        .ok_or("expected a number of 0 or more, such as 1e-6")
+}
+
+pub enum Target {
+    Puzzles(Vec<Arc<dyn Builtin>>),
+    Own(Box<Setup>),
+}
+
+impl ProblemArgs {
+    /// Whether the options describe a problem by themselves, so that PROBLEM is left out.
+    pub fn stands_alone(&self) -> bool {
+        !self.generator.is_empty() || self.reference.is_some()
+    }
+
+    /// The options that decide how a case is judged, as they were given.
+    pub fn arguments(&self) -> Vec<String> {
+        let files = [
+            ("--reference", &self.reference),
+            ("--validator", &self.validator),
+            ("--checker", &self.checker),
+        ];
+        let files = files.map(|(flag, path)| (flag, path.as_deref().map(options::argument)));
+        let compare = ("--compare", self.compare.map(|it| format!("{it:?}").to_lowercase()));
+        let given = files
+            .into_iter()
+            .chain([compare, ("--tolerance", self.tolerance.map(|it| it.to_string()))]);
+        given.filter_map(|(flag, value)| Some([flag.into(), value?])).flatten().collect()
+    }
+
+    /// Splits `[PROBLEM] [FILE]`.
+    pub fn split<'a>(&self, words: [Option<&'a Path>; 2]) -> (Option<&'a Path>, Option<&'a Path>) {
+        let is_problem = |word: &Path| {
+            word.is_dir() || (!word.exists() && word.to_str().is_some_and(is_builtin))
+        };
+        match words {
+            [Some(only), None] if self.stands_alone() && !is_problem(only) => (None, Some(only)),
+            [problem, file] => (problem, file),
+        }
+    }
+
+    pub fn target(&self, problem: Option<&Path>) -> Result<Target> {
+        let setup = match (problem, problem.and_then(Path::to_str).filter(|name| is_builtin(name)))
+        {
+            (_, Some(name))
+                if self.stands_alone() || self.validator.is_some() || self.checker.is_some() =>
+            {
+                return Err(Error::usage(format!(
+                    "{name} has its own generator and reference: leave the name out to use yours"
+                )));
+            }
+            (_, Some(name)) => return Ok(Target::Puzzles(options::puzzle_or_all(name)?)),
+            (Some(folder), _) if folder.is_dir() => Setup::from_folder(folder)?,
+            (Some(other), _) => {
+                let choices =
+                    "tetris, mineral, mineral2, ball, all, a problem's folder, or --generator";
+                return Err(Error::usage(format!(
+                    "there is no puzzle or folder {:?}: give {choices}",
+                    other.display()
+                )));
+            }
+            (None, _) => match self.generator.first().or(self.reference.as_ref()) {
+                Some(file) => Setup::beside(file),
+                None => {
+                    return Err(Error::usage("name a problem, or give --generator; see --help"));
+                }
+            },
+        };
+        Ok(Target::Own(Box::new(self.apply(setup)?)))
+    }
+
+    /// `setup`, with whatever these options give in place of its own.
+    pub fn apply(&self, mut setup: Setup) -> Result<Setup> {
+        if !self.generator.is_empty() {
+            (setup.generators, setup.singles) = (self.generator.clone(), Vec::new());
+        }
+        setup.argument_lists = self.generator_args.iter().map(|words| words.0.clone()).collect();
+        setup.reference_time_limit = self.reference_time_limit;
+        let judges = &mut setup.judges;
+        judges.reference = self.reference.clone().or(judges.reference.take());
+        judges.validator = self.validator.clone().or(judges.validator.take());
+        judges.checker = self.checker.clone().or(judges.checker.take());
+        judges.compare = self.compare.unwrap_or(judges.compare);
+        judges.tolerance = self.tolerance.or(judges.tolerance);
+        if judges.compare == Comparison::Exact && judges.tolerance.is_some() {
+            return Err(Error::usage("--tolerance does not go with --compare exact"));
+        }
+        if setup.needs_checker
+            && judges.checker.is_none()
+            && judges.tolerance.is_none()
+            && self.compare.is_none()
+        {
+            let cures = "give --checker or --tolerance, or --compare lines to compare anyway";
+            return Err(Error::usage(format!(
+                "{} has many right answers (isSpecialJudge) and lacks a checker: {cures}",
+                setup.name
+            )));
+        }
+        let helpers: Vec<_> = setup
+            .generators
+            .iter()
+            .chain(&judges.validator)
+            .chain(&judges.checker)
+            .map(|it| real(it))
+            .collect();
+        setup.solutions.retain(|solution| !helpers.contains(&real(&solution.path)));
+        Ok(setup)
+    }
+}
+
+fn is_builtin(name: &str) -> bool {
+    name == "all" || puzzles::find(name).is_some()
+}

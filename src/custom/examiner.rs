@@ -1,0 +1,259 @@
+//! Asks a user's programs for inputs, answers and verdicts, and blames the one that breaks.
+
+use super::Custom;
+use super::generators::{Generators, Made, complaint};
+use crate::campaign::Source;
+use crate::error::{Error, Party, Result};
+use crate::matchup::{Rigor, Subject};
+use crate::program::{End, Examiner, Job, Limits, Posed, Question, Run, Runner, Workspace};
+use crate::verdict::{Check, Judgement};
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+/// The reference is suspected of printing nothing at all after this many empty answers.
+const EMPTY_ANSWERS: u64 = 5;
+
+pub struct CustomExaminer {
+    custom: Arc<Custom>,
+    generators: Generators,
+    reference: Option<Runner>,
+    validator: Option<Runner>,
+    /// With the folder that holds its three files.
+    checker: Option<(Runner, Workspace)>,
+    /// The reference's longest time on a case that was fit to report.
+    slowest: Option<Duration>,
+}
+
+/// Runs every job, in as few batches as the runner can.
+fn run_all(runner: &mut Runner, inputs: &[&[u8]]) -> Result<Vec<Run>> {
+    let jobs: Vec<_> = inputs.iter().map(|input| Job { input, ..Job::default() }).collect();
+    let mut runs = Vec::new();
+    while runs.len() < jobs.len() {
+        runs.extend(runner.run_some(&jobs[runs.len()..])?);
+    }
+    Ok(runs)
+}
+
+impl CustomExaminer {
+    pub fn new(custom: &Arc<Custom>) -> Result<Self> {
+        let [reference, validator, checker] =
+            [&custom.reference, &custom.validator, &custom.checker]
+                .map(|it| it.as_ref().map(|it| custom.runner(it)).transpose());
+        Ok(Self {
+            custom: Arc::clone(custom),
+            generators: Generators::new(),
+            reference: reference?,
+            validator: validator?,
+            checker: checker?
+                .map(|runner| Ok::<_, Error>((runner, Workspace::new()?)))
+                .transpose()?,
+            slowest: None,
+        })
+    }
+
+    fn blame(&self, party: Party, run: &Run, input: &[u8]) -> Error {
+        let program = match party {
+            Party::Validator => &self.custom.validator,
+            Party::Checker => &self.custom.checker,
+            _ => &self.custom.reference,
+        };
+        let name = program.as_ref().map_or("", |program| &program.name);
+        Error::blame(party, format!("{name} {}", complaint(run)), Some(input))
+    }
+
+    /// `Some` with the validator's words if it rejects the input.
+    fn objection(&self, run: Option<&Run>, input: &[u8]) -> Result<Option<String>> {
+        let Some(run) = run else { return Ok(None) };
+        match run.end {
+            End::Exited(0) => Ok(None),
+            // A validator that is written with `assert` aborts.
+            End::Exited(_) | End::Signalled(libc::SIGABRT) => Ok(Some(complaint(run))),
+            _ => Err(self.blame(Party::Validator, run, input)),
+        }
+    }
+
+    /// Makes a question of a valid input and the reference's run on it.
+    fn question(
+        &mut self,
+        input: &[u8],
+        reference: Option<Run>,
+        saved: Option<&[u8]>,
+    ) -> Result<Posed> {
+        let saved = saved.map(|saved| self.custom.clean(saved).unwrap_or_else(|_| saved.into()));
+        let answer = match reference {
+            Some(Run { end: End::Exited(0), stdout, .. }) => Some(stdout),
+            // A brute force is slow by design.
+            Some(Run { end: End::OverTime | End::OverIdle, .. }) if saved.is_none() => {
+                return Ok(Err(Judgement::Unjudged));
+            }
+            Some(Run { end: End::OverTime | End::OverIdle, .. }) | None => None,
+            Some(run) => return Err(self.blame(Party::Reference, &run, input)),
+        };
+        let check = match (&self.checker, &answer, &saved) {
+            (Some(_), ..) => Check::Checker,
+            (None, Some(_), _) => Check::Reference,
+            (None, None, Some(_)) => Check::SavedAnswer,
+            (None, None, None) => Check::Limits,
+        };
+        let mut question = Question::new(input.into(), saved, check);
+        if let Some(answer) = answer {
+            if question.expected.is_some()
+                && self.grade(&question, &answer, Rigor::Strict)?.is_some()
+            {
+                let name = self.custom.reference.as_ref().map_or("", |program| &program.name);
+                let cure = "if both are right, give --tolerance, --compare or --checker";
+                let what =
+                    format!("{name} does not give the answer that came with the case; {cure}");
+                return Err(Error::blame(Party::Reference, what, Some(input)));
+            }
+            question.expected = Some(answer);
+        }
+        Ok(Ok(question))
+    }
+
+    fn watch_for_silence(&self, answer: &Run) {
+        let empty_answers = &self.custom.empty_answers;
+        if !answer.stdout.trim_ascii().is_empty() {
+            empty_answers.fetch_max(EMPTY_ANSWERS + 1, Relaxed);
+        } else if answer.end == End::Exited(0)
+            && empty_answers.fetch_add(1, Relaxed) + 1 == EMPTY_ANSWERS
+        {
+            let name = self.custom.reference.as_ref().map_or("", |program| &program.name);
+            let warning = format!(
+                "the reference {name} has printed nothing so far: its output is always empty, or goes to a file"
+            );
+            self.custom.notices.warn(warning);
+        }
+    }
+}
+
+impl Examiner for CustomExaminer {
+    fn pose(&mut self, source: &Source, indices: Range<u64>, posed: &mut Vec<Posed>) -> Result<()> {
+        let custom = Arc::clone(&self.custom);
+        let mut cases = self.generators.make(&custom, source, indices)?;
+        fn inputs(cases: &[Result<Option<Made>>]) -> Vec<&[u8]> {
+            cases
+                .iter()
+                .map_while(|case| case.as_ref().ok())
+                .flatten()
+                .map(|made| &made.input[..])
+                .collect()
+        }
+        if let Some(validator) = &mut self.validator {
+            let mut runs = run_all(validator, &inputs(&cases))?.into_iter();
+            for case in &mut cases {
+                let Ok(Some(made)) = case else { continue };
+                let name = custom.validator.as_ref().map_or("", |program| &program.name);
+                let blame = |words| {
+                    custom.blame_generator(
+                        made,
+                        &format!("made a case that the validator rejects: {name} {words}"),
+                    )
+                };
+                match self.objection(runs.next().as_ref(), &made.input).transpose() {
+                    None => {}
+                    Some(objection) => *case = objection.and_then(blame).map(|()| None),
+                }
+            }
+        }
+        let mut answers = match &mut self.reference {
+            Some(reference) => run_all(reference, &inputs(&cases))?.into_iter(),
+            None => Vec::new().into_iter(),
+        };
+        for case in cases {
+            let Some(made) = case? else {
+                posed.push(Err(Judgement::Invalid));
+                continue;
+            };
+            let answer = answers.next().inspect(|answer| self.watch_for_silence(answer));
+            let question = self.question(
+                &made.input,
+                answer,
+                custom.generator(made.generator).answer.as_deref(),
+            )?;
+            let digest =
+                blake3::hash(&made.input).as_bytes().first_chunk().copied().map(u64::from_le_bytes);
+            posed.push(question.map(|question| Question { digest, ..question }));
+        }
+        Ok(())
+    }
+
+    fn prepare(&mut self, input: &[u8], saved: Option<&[u8]>, rigor: Rigor) -> Result<Posed> {
+        let job = Job { input, ..Job::default() };
+        let run = |runner: &mut Runner| {
+            if rigor == Rigor::Strict { runner.run_cold(&job) } else { runner.run_unchecked(&job) }
+        };
+        let verdict = self.validator.as_mut().map(run).transpose()?;
+        if self.objection(verdict.as_ref(), input)?.is_some() {
+            return Ok(Err(Judgement::Invalid));
+        }
+        if let Some(reference) = &mut self.reference {
+            // A smaller case that takes far longer is most likely not valid.
+            let hurried = self
+                .slowest
+                .filter(|_| rigor != Rigor::Strict)
+                .map(|it| (4 * it).max(Duration::from_millis(500)));
+            let Limits { time, memory, .. } = self.custom.limits;
+            reference.limits = Limits::new(time.min(hurried.unwrap_or(time)), memory);
+        }
+        let answer = self.reference.as_mut().map(run).transpose()?;
+        if let Some(reference) = &mut self.reference {
+            reference.limits = self.custom.limits;
+        }
+        if rigor == Rigor::Strict {
+            self.slowest = self.slowest.max(answer.as_ref().map(|answer| answer.cpu));
+        }
+        self.question(input, answer, saved)
+    }
+
+    fn grade(
+        &mut self,
+        question: &Question,
+        output: &[u8],
+        rigor: Rigor,
+    ) -> Result<Option<Vec<String>>> {
+        let judges = &self.custom.setup.judges;
+        let Some((checker, files)) = &mut self.checker else {
+            let is_wrong =
+                |expected: &&Vec<u8>| !judges.compare.accepts(judges.tolerance, expected, output);
+            return Ok(question.expected.as_ref().filter(is_wrong).map(|_| Vec::new()));
+        };
+        let contents = [
+            ("input", &question.input[..]),
+            ("output", output),
+            ("answer", question.expected.as_deref().unwrap_or_default()),
+        ];
+        let mut job = Job::default();
+        for (name, content) in contents {
+            job.arguments.push(files.write(name, content)?.into());
+        }
+        let run =
+            if rigor == Rigor::Strict { checker.run_cold(&job)? } else { checker.run(&job)? };
+        match run.end {
+            End::Exited(0) => Ok(None),
+            // testlib: wrong answer, presentation error, extra output, and an early end of output.
+            // Python and Java also end with 1, when the checker itself crashes.
+            End::Exited(1 | 2 | 4 | 8) if !has_traceback(&run) => {
+                let words =
+                    String::from_utf8_lossy(&[run.stderr, run.stdout].concat()).trim().to_string();
+                Ok(Some(
+                    (!words.is_empty())
+                        .then(|| format!("The checker says: {words:.500}"))
+                        .into_iter()
+                        .collect(),
+                ))
+            }
+            _ => Err(self.blame(Party::Checker, &run, &question.input)),
+        }
+    }
+}
+
+/// A failed `assert` is how such a checker says "wrong".
+fn has_traceback(run: &Run) -> bool {
+    let stderr = String::from_utf8_lossy(&run.stderr);
+    let has_crashed = stderr.contains("Traceback (most recent call last)")
+        || stderr.contains("Exception in thread");
+    has_crashed && !stderr.contains("AssertionError")
+}

@@ -1,0 +1,124 @@
+//! Reads a problem's folder: testcase.ac's layout, online-judge-tools' tests, or plain files.
+
+use super::setup::{Setup, Solution, name_of};
+use crate::corpus::{Stored, list_folder};
+use crate::error::{Error, Result};
+use crate::program::Languages;
+use crate::text::{decode, read_file};
+use serde::Deserialize;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+/// Languages that twinfall has no commands for, until `twinfall.toml` gives some.
+const OTHER_SOURCES: [&str; 5] = ["go", "kt", "cs", "rb", "swift"];
+
+/// The part of testcase.ac's `metadata.yaml` that matters for judging.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Metadata {
+    time_limit_ms: Option<u64>,
+    memory_limit_mb: Option<u64>,
+    is_special_judge: bool,
+    output_only: bool,
+    codes: Option<BTreeMap<String, String>>,
+}
+
+fn read_metadata(path: &Path) -> Result<Metadata> {
+    if !path.exists() {
+        return Ok(Metadata::default());
+    }
+    let raw = read_file(path)?;
+    let text = decode(&raw).map_err(|error| error.in_file(path.display()))?;
+    let metadata: Option<Metadata> =
+        serde_norway::from_str(&text).map_err(|cause| Error::file("read", path, cause))?;
+    Ok(metadata.unwrap_or_default())
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into()
+}
+
+pub fn is_problem_folder(folder: &Path) -> bool {
+    Setup::from_folder(folder).is_ok_and(|setup| !setup.solutions.is_empty())
+}
+
+impl Setup {
+    pub fn from_folder(folder: &Path) -> Result<Self> {
+        let metadata = read_metadata(&folder.join("metadata.yaml"))?;
+        let mut setup = Self {
+            name: name_of(folder),
+            time_limit: metadata
+                .time_limit_ms
+                .filter(|&ms| ms > 0)
+                .map(|ms| Duration::from_millis(ms.min(1 << 40))),
+            memory_limit: metadata
+                .memory_limit_mb
+                .filter(|&mb| mb > 0)
+                .map(|mb| mb.saturating_mul(1 << 20)),
+            tags: metadata.codes.unwrap_or_default(),
+            needs_checker: metadata.is_special_judge,
+            ..Self::default()
+        };
+        let languages = Languages::near(folder)?;
+        let (mut brutes, mut corrects) = (Vec::new(), Vec::new());
+        for path in list_folder(folder)? {
+            let name = file_name(&path).to_lowercase();
+            let starts = |starts: &[&str]| starts.iter().any(|start| name.starts_with(start));
+            let is_known = languages.of(&path).is_some();
+            let is_source =
+                is_known || OTHER_SOURCES.iter().any(|it| path.extension() == Some(it.as_ref()));
+            if path.is_dir() {
+                setup.fixed.extend(if name == "test" || name == "tests" {
+                    Stored::find(&path)?
+                } else {
+                    Vec::new()
+                });
+            } else if name.starts_with('.') {
+                // An editor's or a file manager's own.
+            } else if !is_source {
+                setup.fixed.extend(fixed_case(&path));
+            } else if starts(&["singlegen"]) {
+                setup.singles.push(path);
+            } else if starts(&["gen"]) {
+                setup.generators.push(path);
+            } else if starts(&["validator"]) {
+                setup.judges.validator.get_or_insert(path);
+            } else if starts(&["checker"]) {
+                setup.judges.checker.get_or_insert(path);
+            } else if starts(&["brute"]) {
+                brutes.push(path);
+            } else {
+                corrects.extend(starts(&["correct"]).then(|| (!is_known, path.clone())));
+                setup
+                    .solutions
+                    .push(Solution { is_rejected: starts(&["rejected.", "rejected_"]), path });
+            }
+        }
+        if metadata.output_only {
+            setup.fixed.push(Stored { input: "/dev/null".into(), ..Stored::default() });
+        }
+        corrects.sort();
+        let mut brutes = brutes.into_iter();
+        setup.judges.reference =
+            brutes.next().or(corrects.into_iter().next().map(|(_, path)| path));
+        setup.solutions.extend(brutes.map(|path| Solution { path, is_rejected: false }));
+        setup.fixed.sort_by_cached_key(|case| case.input.metadata().map_or(0, |file| file.len()));
+        Ok(setup)
+    }
+}
+
+/// testcase.ac takes a name that starts with `testcase` or has `.in` in it, and finds the answer
+/// by changing the first `.in` to `.out`.
+fn fixed_case(path: &Path) -> Option<Stored> {
+    let name = file_name(path);
+    let has_part = |part| name.split('.').skip(1).any(|it| it == part);
+    if !has_part("in") && (!name.starts_with("testcase") || has_part("out")) {
+        return None;
+    }
+    let answers =
+        [".out", ".ans"].map(|ending| path.with_file_name(name.replacen(".in", ending, 1)));
+    let answer: Option<PathBuf> =
+        answers.into_iter().find(|answer| answer != path && answer.is_file());
+    Some(Stored { input: path.into(), answer, ..Stored::default() })
+}

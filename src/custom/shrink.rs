@@ -1,0 +1,84 @@
+//! Shrinks an input whose format only the generator's samples reveal.
+
+use super::Custom;
+use super::generators::Generators;
+use super::structure::Structure;
+use crate::campaign::{Sizes, Source};
+use crate::interrupt;
+use crate::matchup::Subject;
+use crate::shrink::Driver;
+use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
+
+/// Sampling goes on to the larger count while it is quick, and to the smaller one while it is bearable.
+const SAMPLES: [(u64, Duration); 2] =
+    [(3000, Duration::from_millis(1500)), (400, Duration::from_secs(10))];
+const SAMPLE_BYTES: usize = 8 << 20;
+/// How many failing samples are shrunk, and how many samples are tried in search of them.
+const STARTS: usize = 4;
+const SAMPLE_CALLS: u64 = 400;
+
+pub fn shrink(custom: &Custom, driver: &mut Driver<'_>) {
+    let samples = driver.off_the_clock(|| sample(custom));
+    let first = driver.best().to_vec();
+    // Smallest first, so the first to fail is the smallest that the generator gave.
+    let mut starts = Vec::new();
+    for sample in &samples {
+        let is_enough = starts.len() == STARTS || driver.calls() >= SAMPLE_CALLS;
+        if (sample.len() >= driver.best().len() && is_enough) || driver.is_half_spent() {
+            break;
+        }
+        starts.extend(driver.try_start(sample));
+    }
+    if custom.validator.is_none() && !samples.is_empty() {
+        driver.keep_best_as_generated();
+    }
+    starts.extend(driver.try_start(&first));
+
+    let fixed = custom
+        .setup
+        .fixed
+        .iter()
+        .filter_map(|case| custom.clean(&std::fs::read(&case.input).ok()?).ok());
+    let fixed: Vec<_> = fixed.take(50).collect();
+    let structure = driver
+        .off_the_clock(|| Structure::learn(&samples, &fixed, &first, custom.validator.is_some()));
+    for start in starts {
+        driver.branch(start, |driver| structure.shrink(driver));
+    }
+    structure.search_below(driver);
+    if custom.validator.is_none() {
+        let basis = if samples.is_empty() { "this one input" } else { "the generator's output" };
+        driver.remark(format!("Validity was inferred from {basis}: check the input against the statement, or give --validator."));
+    }
+}
+
+/// Distinct outputs of the generators, smallest first.
+fn sample(custom: &Custom) -> Vec<Vec<u8>> {
+    let (mut generators, started) = (Generators::new(), Instant::now());
+    let (mut samples, mut bytes) = (BTreeSet::new(), 0);
+    let (first, mut batch) = (custom.singles.len() as u64, 1);
+    let mut next = first;
+    while next < custom.indices()
+        && SAMPLES.iter().any(|&(count, time)| next - first < count && started.elapsed() < time)
+        && !interrupt::requested()
+    {
+        let batch_started = Instant::now();
+        let Ok(made) = generators.make(custom, &Source::new(0, Sizes::Mixed), next..next + batch)
+        else {
+            break;
+        };
+        next += made.len() as u64;
+        batch =
+            if batch_started.elapsed() < Duration::from_millis(50) { 2 * batch } else { batch / 2 }
+                .clamp(1, 64);
+        for made in made.into_iter().flatten().flatten() {
+            let length = made.input.len();
+            bytes += length * usize::from(samples.insert((length, made.input)));
+        }
+        while bytes > SAMPLE_BYTES && samples.len() > 1 {
+            bytes -= samples.pop_last().map_or(0, |(length, _)| length);
+        }
+    }
+    samples.into_iter().map(|(_, sample)| sample).collect()
+}

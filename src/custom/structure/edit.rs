@@ -1,0 +1,263 @@
+//! Changes to a document that keep its counts and ids right.
+
+use super::document::{Document, Sequence, Tie};
+use super::group_rules::Sets;
+use super::layout::Layout;
+use super::lexer::Text;
+use super::rules::visit;
+use super::value_rules::Column;
+use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
+use std::rc::Rc;
+
+/// What becomes of the ids when some of the things that they name are deleted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ids {
+    /// Those of deleted things move to a neighbour, and the later ones move down.
+    Shift,
+    /// Rows that name a deleted thing are deleted too.
+    Drop,
+    /// Edges to deleted vertices are contracted, so a tree stays a tree.
+    Contract,
+    /// They keep their order and close up, so a permutation stays one.
+    Rank,
+    /// They are just numbers, and change only if they no longer fit.
+    Keep,
+}
+
+#[derive(Clone)]
+enum Fate {
+    Kept,
+    Replaced(Box<[u8]>),
+    /// It goes, and the line break after it stays.
+    Dropped,
+    DroppedWithLine,
+}
+
+pub struct Edit<'a> {
+    document: &'a Document,
+    fates: Vec<Fate>,
+}
+
+impl<'a> Edit<'a> {
+    pub fn new(document: &'a Document) -> Self {
+        Self { document, fates: vec![Fate::Kept; document.places.len()] }
+    }
+
+    fn is_alive(&self, word: usize) -> bool {
+        matches!(self.fates[word], Fate::Kept | Fate::Replaced(_))
+    }
+
+    pub fn replace(&mut self, word: usize, text: Vec<u8>) {
+        if self.is_alive(word) {
+            self.fates[word] =
+                if text.is_empty() { Fate::Dropped } else { Fate::Replaced(text.into()) };
+        }
+    }
+
+    fn set(&mut self, word: usize, value: i64) {
+        self.replace(word, value.to_string().into());
+    }
+
+    pub fn delete(&mut self, sequence: &Sequence, elements: Range<usize>) {
+        for word in sequence.words(elements) {
+            if !matches!(self.fates[word], Fate::DroppedWithLine) {
+                self.fates[word] =
+                    if sequence.is_list { Fate::Dropped } else { Fate::DroppedWithLine };
+            }
+        }
+    }
+
+    /// Deletes letters, as near to `run` as the word's length allows.
+    pub fn delete_letters(&mut self, word: usize, run: Range<usize>) {
+        let text = self.document.text.word(word);
+        let run = slid_into(run, text.len());
+        self.replace(word, [&text[..run.start], &text[run.end..]].concat());
+    }
+
+    /// The edited document, if it still fits the layout.
+    pub fn finish(self, layout: &Layout) -> Option<Rc<Document>> {
+        let text = &self.document.text;
+        let mut bytes = text.space_before_first().to_vec();
+        for (word, fate) in self.fates.iter().enumerate() {
+            let space = text.space_after(word);
+            match fate {
+                Fate::Kept => bytes.extend(text.word(word)),
+                Fate::Replaced(new) => bytes.extend(new),
+                Fate::Dropped if space.contains(&b'\n') => {}
+                Fate::Dropped | Fate::DroppedWithLine => continue,
+            }
+            match memchr::memchr(b'\n', space) {
+                Some(line_end) => {
+                    while bytes.pop_if(|byte| *byte == b' ').is_some() {}
+                    bytes.extend(&space[line_end..]);
+                }
+                None => bytes.extend(space),
+            }
+        }
+        Document::parse(layout, &Rc::new(Text::new(bytes))).map(Rc::new)
+    }
+
+    /// Deletes the things at `run` of those that the word `count` counts or numbers.
+    pub fn remove(
+        &mut self,
+        columns: &[Column],
+        count: usize,
+        run: Range<usize>,
+        mode: Ids,
+    ) -> Option<()> {
+        let document = self.document;
+        let total = document.text.integer(count)?;
+        let slot = document.places[count].slot;
+        let mut ids = Vec::new();
+        visit(document, columns.len(), |word, own, latest| {
+            if word > count && latest[slot] == count && columns[own].length_from == Some(slot) {
+                self.delete_letters(word, run.clone());
+            } else if word > count && latest[slot] == count && columns[own].id_of == Some(slot) {
+                ids.extend(document.text.integer(word).map(|value| (word, value)));
+            }
+        });
+        if ids.is_empty() && mode != Ids::Shift {
+            return None;
+        }
+        // Ids that never reach the count are numbered from 0.
+        let is_from_zero =
+            ids.iter().any(|&(_, id)| id == 0) && ids.iter().all(|&(_, id)| id < total);
+        let first = i64::from(!is_from_zero);
+        let gone = run.start as i64 + first..run.end as i64 + first;
+        let left = total - run.len() as i64;
+
+        let edges = if mode == Ids::Contract {
+            Some(self.contract(&mut ids, total, &gone, count)?)
+        } else {
+            None
+        };
+        for (_, sequence) in
+            document.sequences.iter().enumerate().filter(|(it, _)| Some(*it) != edges)
+        {
+            if let Some(tie) = sequence.ties.iter().find(|tie| tie.word == count) {
+                self.delete(sequence, elements(tie, sequence.len(), &run));
+            }
+        }
+        if mode == Ids::Drop {
+            let named = ids
+                .iter()
+                .filter(|(_, id)| gone.contains(id))
+                .filter_map(|&(word, _)| document.places[word].within);
+            self.drop_rows(named.collect(), count)?;
+        }
+        ids.retain(|&(word, _)| self.is_alive(word));
+        let mut ranked: Vec<_> =
+            ids.iter().map(|&(word, id)| (document.places[word].slot, id)).collect();
+        ranked.sort();
+        ranked.dedup();
+        for (word, id) in ids {
+            let own = document.places[word].slot;
+            let new = match mode {
+                Ids::Keep => id,
+                Ids::Rank => {
+                    (ranked.partition_point(|&it| it < (own, id))
+                        - ranked.partition_point(|it| it.0 < own)) as i64
+                        + first
+                }
+                _ if id >= gone.end => id - run.len() as i64,
+                _ => id.min((gone.start - 1).max(first)),
+            };
+            self.set(word, new.min(left - 1 + first).max(id.min(first)));
+        }
+        self.set(count, left);
+        Some(())
+    }
+
+    /// Deletes elements, given with their sequences, and lowers the counts of those sequences.
+    fn drop_rows(&mut self, rows: HashSet<(usize, usize)>, changing_count: usize) -> Option<()> {
+        let mut dropped = BTreeMap::<_, i64>::new();
+        for (number, row) in rows {
+            let sequence = &self.document.sequences[number];
+            if self.is_alive(sequence.bounds[row]) {
+                match sequence.ties[..] {
+                    [tie] if tie.word != changing_count => {
+                        *dropped.entry(tie.word).or_default() += 1
+                    }
+                    _ if sequence.is_free => {}
+                    _ => return None,
+                }
+                self.delete(sequence, row..row + 1);
+            }
+        }
+        for (count, rows) in dropped {
+            self.set(count, self.document.text.integer(count)? - rows);
+        }
+        Some(())
+    }
+
+    /// Merges each deleted vertex into a neighbour along an edge of the first list of edges, and
+    /// deletes that edge. Returns that list's number.
+    fn contract(
+        &mut self,
+        ids: &mut [(usize, i64)],
+        total: i64,
+        gone: &Range<i64>,
+        count: usize,
+    ) -> Option<usize> {
+        let places = &self.document.places;
+        let is_edge = |pair: &&[(usize, i64)]| {
+            places[pair[0].0].within.is_some()
+                && places[pair[0].0].within == places[pair[1].0].within
+        };
+        let number = places[ids.windows(2).find(is_edge)?[0].0].within?.0;
+        let vertex = |id: i64| usize::try_from(id).ok().filter(|_| id <= total && total < 1 << 24);
+        let edges = ids.windows(2).filter(is_edge).filter_map(|pair| {
+            let (sequence, row) = places[pair[0].0].within?;
+            (sequence == number).then_some((row, vertex(pair[0].1)?, vertex(pair[1].1)?))
+        });
+        let mut edges: Vec<_> = edges.collect();
+        edges.dedup_by_key(|edge| edge.0);
+
+        let mut sets = Sets::new(vertex(total)? + 1);
+        let mut rows = HashSet::new();
+        for &(row, a, b) in &edges {
+            let (a, b) = (sets.root(a), sets.root(b));
+            let (from, into) = if gone.contains(&(a as i64)) { (a, b) } else { (b, a) };
+            if gone.contains(&(from as i64)) && sets.merge(from, into) {
+                rows.insert((number, row));
+            }
+        }
+        let sequence = &self.document.sequences[number];
+        if sequence.ties.iter().any(|tie| tie.word == count) {
+            rows.into_iter().for_each(|(_, row)| self.delete(sequence, row..row + 1));
+        } else {
+            // Loops and doubled edges that the merging made go too.
+            let mut seen = HashSet::new();
+            for &(row, a, b) in &edges {
+                let (new_a, new_b) = (sets.root(a), sets.root(b));
+                if (new_a == new_b && a != b) || !seen.insert((new_a.min(new_b), new_a.max(new_b)))
+                {
+                    rows.insert((number, row));
+                }
+            }
+            self.drop_rows(rows, count)?;
+        }
+        for (_, id) in ids {
+            *id = vertex(*id).map_or(*id, |vertex| sets.root(vertex) as i64);
+        }
+        Some(number)
+    }
+}
+
+/// A run of the same length, or as much as there is, within `0..length`.
+fn slid_into(run: Range<usize>, length: usize) -> Range<usize> {
+    let end = run.end.min(length);
+    end.saturating_sub(run.len())..end
+}
+
+/// The elements of a sequence that belong to a run of positions.
+fn elements(tie: &Tie, length: usize, run: &Range<usize>) -> Range<usize> {
+    let element = |position: usize| position.saturating_sub(tie.offset).saturating_mul(tie.scale);
+    let start = element(run.start);
+    if tie.is_partial {
+        start.min(length)..element(run.end).min(length)
+    } else {
+        slid_into(start..start.saturating_add(run.len().saturating_mul(tie.scale)), length)
+    }
+}

@@ -1,0 +1,48 @@
+//! What holds in every sample. Without a validator, no shrinking step may break any of it.
+
+use super::document::Document;
+use super::group_rules::{self, GroupRule};
+use super::layout::{Layout, Slot};
+use super::value_rules::{Column, Relation};
+
+pub struct Rules {
+    pub columns: Vec<Column>,
+    /// For each slot.
+    relations: Vec<Vec<Relation>>,
+    groups: Vec<GroupRule>,
+}
+
+impl Rules {
+    pub fn learn(layout: &Layout, documents: &[Document]) -> Self {
+        let scopes = layout.scopes();
+        let mut columns = Column::learn_all(&scopes, documents);
+        let relations = Relation::learn_all(&scopes, &mut columns, documents);
+        let groups = if layout.is_plain {
+            Vec::new()
+        } else {
+            group_rules::learn(&scopes, &columns, documents)
+        };
+        Self { columns, relations, groups }
+    }
+
+    pub fn hold(&self, document: &Document) -> bool {
+        let mut holds = true;
+        visit(document, self.columns.len(), |word, slot, latest| {
+            holds = holds
+                && self.columns[slot].allows(document, word, latest)
+                && self.relations[slot]
+                    .iter()
+                    .all(|it| it.holds(&self.columns, document, word, latest));
+        });
+        holds && group_rules::hold(&self.groups, &self.columns, document)
+    }
+}
+
+/// Calls `each` with every word, its slot, and the latest word before it of each slot.
+pub fn visit(document: &Document, slots: usize, mut each: impl FnMut(usize, Slot, &[usize])) {
+    let mut latest = vec![0; slots];
+    for (word, place) in document.places.iter().enumerate() {
+        each(word, place.slot, &latest);
+        latest[place.slot] = word;
+    }
+}

@@ -1,0 +1,60 @@
+//! The local files that a source pulls in. A build is stale when one of them changes.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// The names that a line asks for: a C header, a Rust module, or a file that a Rust macro reads.
+fn names(line: &str) -> Vec<String> {
+    let line = line.trim();
+    if let Some(module) = line.strip_suffix(';').and_then(|line| line.rsplit_once("mod ")) {
+        return vec![format!("{}.rs", module.1), format!("{}/mod.rs", module.1)];
+    }
+    let after = ["include", "import", "#[path"].iter().find_map(|word| line.split_once(word));
+    after
+        .and_then(|(_, rest)| rest.split(['"', '<', '>']).nth(1))
+        .map(String::from)
+        .into_iter()
+        .collect()
+}
+
+pub fn mentions(source: &str, name: &str) -> bool {
+    source
+        .lines()
+        .filter(|line| line.trim_start().starts_with('#'))
+        .flat_map(names)
+        .any(|it| it == name)
+}
+
+/// The content of every file that `source` reaches, looked for beside it and in `folders`.
+pub fn contents(source: &Path, folders: &[PathBuf]) -> Vec<Vec<u8>> {
+    let (mut seen, mut contents) = (HashSet::new(), Vec::new());
+    let mut pending = vec![source.to_path_buf()];
+    while let Some(path) = pending.pop() {
+        let Some(real) =
+            path.canonicalize().ok().filter(|it| it.is_file() && seen.insert(it.clone()))
+        else {
+            continue;
+        };
+        let bytes = fs::read(&real).unwrap_or_default();
+        let own = [path.parent().unwrap_or(&path).into(), path.with_extension("")];
+        for name in String::from_utf8_lossy(&bytes).lines().flat_map(names) {
+            pending.extend(own.iter().chain(folders).map(|folder| folder.join(&name)));
+        }
+        contents.push(bytes);
+    }
+    contents
+}
+
+/// The folders that a command's `-I` flags and the environment put on the include path.
+pub fn search_path(words: &[String], working_folder: &Path) -> Vec<PathBuf> {
+    let flags = words.iter().enumerate().filter_map(|(at, word)| {
+        let rest = ["-I", "-isystem", "-iquote"].iter().find_map(|flag| word.strip_prefix(flag))?;
+        Some(working_folder.join(if rest.is_empty() { words.get(at + 1)? } else { rest }))
+    });
+    let variables =
+        ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"].into_iter().filter_map(std::env::var_os);
+    flags
+        .chain(variables.flat_map(|list| std::env::split_paths(&list).collect::<Vec<_>>()))
+        .collect()
+}

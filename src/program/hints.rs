@@ -1,0 +1,113 @@
+//! What a program's source, output and standard error say about its failure.
+
+use super::Program;
+
+/// Remarks on an output that is not the expected one.
+pub fn about_output(expected: &[u8], actual: &[u8]) -> Option<String> {
+    let ink = |text| <[u8]>::iter(text).filter(|byte| !byte.is_ascii_whitespace());
+    Some(String::from(if actual.trim_ascii().is_empty() {
+        "It printed nothing."
+    } else if str::from_utf8(actual).is_err() {
+        "Its output is not UTF-8; the stray bytes are shown as \\xNN."
+    } else if ink(expected).eq(ink(actual)) {
+        "Only the spacing differs: without spaces and line breaks the outputs are equal."
+    } else {
+        return None;
+    }))
+}
+
+/// Points to a line that reads or writes a file in place of the standard streams.
+pub fn about_files(program: &Program) -> Option<String> {
+    // How deep the line is in conditions, counted from one that a judge's build leaves out.
+    let mut left_out = 0;
+    let mut is_judges_branch = false;
+    for (number, line) in (1..).zip(program.source.lines()) {
+        let code = line.split("//").next().unwrap_or(line).trim();
+        if let Some(directive) = code.strip_prefix('#').map(str::trim_start) {
+            let is_negated = directive.starts_with("ifndef") || directive.contains('!');
+            let is_about_judge = directive.contains("ONLINE_JUDGE");
+            if directive.starts_with("if") && (left_out > 0 || is_negated == is_about_judge) {
+                left_out += 1;
+            } else if directive.starts_with("if") {
+                is_judges_branch = is_about_judge;
+            } else if directive.starts_with("else") && left_out <= 1 {
+                left_out = usize::from(std::mem::take(&mut is_judges_branch));
+            } else if directive.starts_with("endif") {
+                left_out = left_out.saturating_sub(1);
+            }
+        } else if left_out == 0 && opens_file(code) {
+            let advice = "A judge uses standard input and output, and so does twinfall";
+            return Some(format!("{}:{number} opens a file: `{code}`. {advice}.", program.name));
+        }
+    }
+    None
+}
+
+fn opens_file(code: &str) -> bool {
+    let names_file =
+        code.split(['"', '\'']).skip(1).step_by(2).any(|text| {
+            [".txt", ".in", ".inp", ".out"].iter().any(|ending| text.ends_with(ending))
+        });
+    names_file || (code.contains("freopen") && !code.contains("NULL") && !code.contains("/dev/"))
+}
+
+/// Where a crash happened, if its standard error tells. Shrinking keeps it.
+pub fn crash_site(stderr: &str) -> Option<String> {
+    // Endless recursion ends on any of its lines.
+    let overflows = ["RecursionError", "StackOverflowError", "call stack size", "stack-overflow"];
+    if let Some(overflow) = overflows.into_iter().find(|it| stderr.contains(it)) {
+        return Some(overflow.into());
+    }
+    let lines = || stderr.lines().map(str::trim);
+    let after = |marker| lines().find_map(|line| Some(line.split_once(marker)?.1));
+    let before = |marker| lines().find_map(|line| Some(line.split_once(marker)?.0));
+    let sanitizer = after("SUMMARY: AddressSanitizer: ")
+        .filter(|it| !it.contains("0x"))
+        .or(before(": runtime error: "));
+    let python = lines().rfind(|line| line.starts_with("File \""));
+    let java = lines().find(|line| {
+        line.starts_with("at ") && line.contains(".java:") && !line.contains("java.base/")
+    });
+    sanitizer
+        .or(after("panicked at "))
+        .or(python)
+        .or(java)
+        .or(after("Assertion ").filter(|it| it.ends_with("failed.")))
+        .map(String::from)
+}
+
+/// Whether a runtime gave up because its heap, which is set to the memory limit, was full.
+pub fn is_out_of_memory(stderr: &str) -> bool {
+    stderr.contains("java.lang.OutOfMemoryError")
+        || stderr.contains("JavaScript heap out of memory")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_file_that_the_judges_build_opens_is_pointed_to() {
+        let line = |source: &str| {
+            let program = Program {
+                source: source.replace('|', "\n"),
+                ..Program::new("a".into(), String::new())
+            };
+            about_files(&program).map(|hint| hint[..3].to_string())
+        };
+        assert_eq!(line("int x;|freopen(name, \"r\", stdin);").as_deref(), Some("a:2"));
+        assert_eq!(line("sys.stdin = open('input.txt')").as_deref(), Some("a:1"));
+        assert_eq!(
+            line("#ifdef LOCAL|freopen(a);|#else|freopen(b);|#endif").as_deref(),
+            Some("a:4")
+        );
+        assert_eq!(
+            line("#ifndef ONLINE_JUDGE|freopen(a);|#endif|// freopen(a);|# open('a.txt')"),
+            None
+        );
+        assert_eq!(
+            line("#ifdef ONLINE_JUDGE|#else|freopen(a);|#endif|System.out.print(\"x\");"),
+            None
+        );
+    }
+}

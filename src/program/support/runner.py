@@ -1,0 +1,208 @@
+"""The warm runner for Python: compiles once, then runs each case in fresh globals.
+
+See warm/server.rs for the protocol. It imports next to nothing, since a module that it loaded
+would be there for a program that forgot to import it.
+"""
+
+import atexit
+import builtins
+import gc
+import io
+import os
+import sys
+
+Module = type(sys)
+STATUS_UNFIT = 1000
+REAL_IMPORT = builtins.__import__
+REAL_EXIT = os._exit
+
+
+class AbruptExit(BaseException):
+    """What os._exit raises. Only output that was flushed before it counts."""
+
+
+class Modules:
+    """Puts the modules that the program imports back as they were."""
+
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
+        self.saved: dict[str, dict[str, object]] = {}
+        # Submodules that are there only because the program asked for them.
+        self.asked_for: set[str] = set()
+        self.own: set[str] = set()
+
+    def load(
+        self,
+        name: str,
+        scope: "dict[str, object] | None" = None,
+        local_scope: "dict[str, object] | None" = None,
+        wanted: "tuple[str, ...]" = (),
+        level: int = 0,
+    ) -> object:
+        """Stands in for __import__ in the program itself."""
+        if level == 0 and (name not in self.saved or "." in name):
+            parts = name.split(".")
+            for depth in range(len(parts)):
+                self.note(".".join(parts[: depth + 1]))
+        return REAL_IMPORT(name, scope, local_scope, wanted, level)
+
+    def note(self, name: str) -> None:
+        parent, _, leaf = name.rpartition(".")
+        if name not in sys.modules:
+            before = set(sys.modules)
+            REAL_IMPORT(name)
+            self.own.update(filter(self.is_own, set(sys.modules) - before))
+            if parent:
+                self.asked_for.add(name)
+        if name in self.asked_for:
+            setattr(sys.modules[parent], leaf, sys.modules[name])
+        if name not in self.saved and name not in self.own and name != "__main__":
+            self.saved[name] = dict(vars(sys.modules[name]))
+
+    def is_own(self, name: str) -> bool:
+        path = getattr(sys.modules[name], "__file__", None) or ""
+        return path.startswith(os.path.join(self.folder, name.partition(".")[0]))
+
+    def restore(self) -> None:
+        for name in self.own:
+            sys.modules.pop(name, None)
+        for name, saved in self.saved.items():
+            current = vars(sys.modules[name])
+            if len(current) != len(saved):
+                for key in current.keys() - saved.keys():
+                    full_name = f"{name}.{key}"
+                    if full_name in sys.modules and full_name not in self.asked_for:
+                        saved[key] = current[key]
+                    else:
+                        del current[key]
+            current.update(saved)
+        for name in ("decimal", "_decimal"):
+            if name in sys.modules:
+                sys.modules[name].setcontext(sys.modules[name].Context())
+                break
+
+
+class Runner:
+    def __init__(self, path: str) -> None:
+        self.path = path
+        with open(path, "rb") as source:
+            self.code = compile(source.read(), path, "exec", dont_inherit=True)
+        sys.path[0] = os.path.dirname(os.path.realpath(path))
+        self.search_path = sys.path[:]
+        self.copies = [os.dup(descriptor) for descriptor in range(3)]
+        self.text = (sys.stdin.encoding, sys.stdin.errors)
+        self.recursion_limit = sys.getrecursionlimit()
+        self.digit_limit = getattr(sys, "get_int_max_str_digits", lambda: 0)()
+        self.abrupt_status: int | None = None
+        self.null = os.open(os.devnull, os.O_WRONLY)
+        self.modules = Modules(sys.path[0])
+        vars(os)["_exit"] = self.exit_abruptly
+        vars(builtins)["__import__"] = self.load
+        self.scope: dict[str, object] = {}
+        for name in ("sys", "builtins"):
+            self.modules.note(name)
+
+    def load(self, name: str, *more: object, **named: object) -> object:
+        load = self.modules.load if more and more[0] is self.scope else REAL_IMPORT
+        return load(name, *more, **named)  # type: ignore[arg-type]
+
+    def exit_abruptly(self, status: int) -> None:
+        if self.abrupt_status is None:
+            self.abrupt_status = status & 0xFF
+        os.dup2(self.null, 1)
+        raise AbruptExit
+
+    def stream(self, descriptor: int, mode: str) -> io.TextIOWrapper:
+        raw = io.FileIO(descriptor, mode, closefd=False)
+        buffer = io.BufferedReader(raw) if mode == "r" else io.BufferedWriter(raw)
+        return io.TextIOWrapper(buffer, *self.text, newline="\n")
+
+    def run(self, words: "list[str]", data: bytes) -> int:
+        os.pwrite(0, data, 0)
+        os.ftruncate(0, len(data))
+        os.lseek(0, 0, os.SEEK_SET)
+        stdin, stdout = self.stream(0, "r"), self.stream(1, "w")
+        vars(sys).update(stdin=stdin, __stdin__=stdin, stdout=stdout, __stdout__=stdout)
+        sys.argv = [self.path, *words[1:]]
+        if words[0]:
+            os.environ["TWINFALL_SEED"] = words[0]
+        main = sys.modules["__main__"] = Module("__main__")
+        self.scope = vars(main)
+        self.scope.update(__file__=self.path, __builtins__=builtins)
+        self.abrupt_status = None
+        status = self.execute()
+        if not join_threads():
+            return STATUS_UNFIT
+        atexit._run_exitfuncs()
+        atexit._clear()
+        flush(sys.stdout)
+        self.clean_up(stdout)
+        return status if self.abrupt_status is None else self.abrupt_status
+
+    def execute(self) -> int:
+        try:
+            exec(self.code, self.scope)  # noqa: S102
+        except SystemExit as request:
+            return request.code & 0xFF if isinstance(request.code, int) else int(request.code is not None)
+        except BaseException:  # noqa: BLE001
+            return 1
+        return 0
+
+    def clean_up(self, stdout: io.TextIOWrapper) -> None:
+        # Files that the program left open are flushed and closed as they go.
+        self.scope.clear()
+        flush(stdout)
+        self.modules.restore()
+        if sys.implementation.name != "cpython":
+            gc.collect()
+        for descriptor, copy in enumerate(self.copies):
+            os.dup2(copy, descriptor)
+        sys.path[:] = self.search_path
+        sys.setrecursionlimit(self.recursion_limit)
+        if self.digit_limit:
+            sys.set_int_max_str_digits(self.digit_limit)
+        gc.enable()
+
+
+def flush(stream: object) -> None:
+    try:
+        stream.flush()  # type: ignore[attr-defined]
+    except (AttributeError, OSError, ValueError):
+        return
+
+
+def join_threads() -> bool:
+    """Waits as the interpreter does at its end. False if a daemon thread lives on."""
+    threading = sys.modules.get("threading")
+    while threading and threading.active_count() > 1:
+        others = [it for it in threading.enumerate() if it is not threading.main_thread()]
+        if any(thread.daemon for thread in others):
+            return False
+        for thread in others:
+            thread.join()
+    return True
+
+
+def serve(runner: Runner, requests: io.BufferedReader, replies: int) -> None:
+    def field(source: "io.BufferedReader | io.BytesIO") -> bytes:
+        return source.read(int.from_bytes(source.read(4), sys.byteorder))
+
+    while request := field(requests):
+        jobs, reply = io.BytesIO(request), b""
+        while jobs.tell() < len(request):
+            status = runner.run(field(jobs).decode().split("\0")[:-1], field(jobs))
+            for number in (status, os.lseek(runner.copies[1], 0, os.SEEK_END)):
+                reply += number.to_bytes(4, sys.byteorder)
+        os.write(replies, reply)
+
+
+def main() -> None:
+    # The program's module replaces this one, which must stay alive.
+    sys.modules["twinfall_runner"] = sys.modules["__main__"]
+    with open(os.environ["TWINFALL_REQUESTS"], "rb") as requests:
+        serve(Runner(sys.argv[1]), requests, os.open(os.environ["TWINFALL_REPLIES"], os.O_WRONLY))
+    REAL_EXIT(0)
+
+
+if __name__ == "__main__":
+    main()
