@@ -1,9 +1,10 @@
 //! Everything that ends a run and is not the candidate's failure.
 
+use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::path::Path;
 
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error, Serialize, Deserialize)]
 pub enum Error {
     /// Bad usage or input, or something that the machine lacks.
     #[error("{0}")]
@@ -42,16 +43,17 @@ impl Error {
 }
 
 /// One of the parties that a verdict relies on has gone wrong.
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error, Serialize, Deserialize)]
 #[error("the {party} {what}")]
 pub struct Blame {
     pub party: Party,
     pub what: String,
+    #[serde(with = "crate::text::bytes::optional")]
     pub input: Option<Vec<u8>>,
     pub index: Option<u64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Party {
     Generator,
     Validator,

@@ -1,5 +1,7 @@
+use serde::{Deserialize, Serialize};
+
 /// The first move after which the outputs differ. Boards are text, one row to a line.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Explanation {
     /// Such as "throw 2, from the right at height 3".
     pub culprit: String,

@@ -10,6 +10,7 @@ use crate::explanation::Explanation;
 use crate::shrink::Driver;
 use crate::text::InputError;
 use crate::verdict::{Failure, Judgement};
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -117,13 +118,14 @@ impl Matchup {
 }
 
 /// Who is being tested.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Candidate {
     /// The name in reports and in the corpus: `fast`, `fault:NAME`, a file's name.
     pub name: String,
     /// The arguments that make `replay` run this candidate.
     pub replay_arguments: Vec<String>,
-    /// Set for an outside program.
+    /// Set for an outside program. A checkpoint has it in its origin.
+    #[serde(skip)]
     pub record: Option<ProgramRecord>,
     /// Changes when the candidate's source does.
     pub digest: String,

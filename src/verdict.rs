@@ -75,19 +75,23 @@ impl From<Failure> for Judgement {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Failure {
     pub verdict: Verdict,
     /// The panic's place, the signal or the exit status; empty for other verdicts.
     pub site: String,
     pub check: Check,
+    #[serde(with = "crate::text::bytes")]
     pub input: Vec<u8>,
     /// `None` when nothing knows the right answer.
+    #[serde(with = "crate::text::bytes::optional")]
     pub expected: Option<Vec<u8>>,
+    #[serde(with = "crate::text::bytes")]
     pub actual: Vec<u8>,
     /// What happened, and hints: one sentence each.
     pub notes: Vec<String>,
     /// The end of a program's standard error.
+    #[serde(with = "crate::text::bytes")]
     pub stderr: Vec<u8>,
     /// The run took its thread or its process down with it.
     pub is_fatal: bool,

@@ -1,6 +1,8 @@
 //! Runs stored cases.
 
-use super::{Event, Finding, Hit, Reporter, Summary, finish, minimize};
+use super::pipeline::finish;
+use super::tally::SHRUNK_OF_A_KIND;
+use super::{Event, Finding, Hit, Reporter, Summary, minimize};
 use crate::corpus::Stored;
 use crate::error::{Error, Result};
 use crate::guard::Referee;
@@ -12,12 +14,12 @@ use std::time::Instant;
 
 /// Judges every case. One that cannot be judged is an error, but does not hide the others.
 pub fn replay(matchup: &Matchup, cases: &[Stored], reporter: &mut dyn Reporter) -> Summary {
-    let mut summary = Summary::new(matchup);
+    let mut summary = Summary::new(matchup, None);
     let mut referee = Referee::new(matchup);
     let started = Instant::now();
     for case in cases.iter().take_while(|_| !interrupt::requested()) {
         match judge(matchup, &mut referee, case, reporter) {
-            Ok(judgement) => summary.tally.add(judgement.into()),
+            Ok(judgement) => summary.tally.add(judgement.into(), None),
             Err(error) => {
                 // The gravest error is the run's, and the others are warnings.
                 let is_graver = matches!(
@@ -37,8 +39,7 @@ pub fn replay(matchup: &Matchup, cases: &[Stored], reporter: &mut dyn Reporter) 
             }
         }
         if let Some(hit) = summary.tally.hits.pop() {
-            let mut finding =
-                Finding { index: None, path: Some(case.input.clone()), ..Finding::unshrunk(hit) };
+            let mut finding = Finding { path: Some(case.input.clone()), ..Finding::unshrunk(hit) };
             finding.explanation = minimize::explain(matchup, &mut referee, &finding.failure);
             summary.findings.push(finding);
         }
@@ -47,13 +48,14 @@ pub fn replay(matchup: &Matchup, cases: &[Stored], reporter: &mut dyn Reporter) 
     if summary.tally.cases == 0 && cases.iter().all(|case| case.is_stale) {
         summary.error.get_or_insert(Error::usage("no saved case fits the reference as it is now"));
     }
-    finish(matchup, summary, reporter)
+    finish(matchup, summary, false, reporter)
 }
 
-/// Runs the cases that come before a search, until one fails.
+/// Runs the cases that come before a search.
 pub fn run_first(
     matchup: &Matchup,
     cases: &[Stored],
+    keeps_going: bool,
     summary: &mut Summary,
     reporter: &mut dyn Reporter,
 ) -> Result<()> {
@@ -65,7 +67,9 @@ pub fn run_first(
                 summary
                     .stored_hits
                     .push((case.input.clone(), Hit { index: None, failure: *failure }));
-                break;
+                if !keeps_going || summary.stored_hits.len() == SHRUNK_OF_A_KIND {
+                    break;
+                }
             }
             Ok(judgement) => {
                 summary.stored_cases += u64::from(matches!(judgement, Judgement::Pass(_)))

@@ -1,7 +1,7 @@
 //! Sweeps until the budget is spent, and settles what a sweep leaves open.
 
 use super::sweep::sweep;
-use super::{Plan, Tally, is_over};
+use super::{Plan, Tally};
 use crate::error::{Party, Result};
 use crate::guard::{Referee, Stuck};
 use crate::interrupt;
@@ -13,7 +13,7 @@ pub fn search(
     matchup: &Matchup,
     plan: &Plan,
     tally: &mut Tally,
-    on_tick: &mut dyn FnMut(&Tally, Duration),
+    on_tick: &mut dyn FnMut(&Tally, Duration) -> Result<()>,
 ) -> Result<()> {
     let (started, earlier) = (Instant::now(), Duration::from_secs_f64(tally.seconds));
     let deadline = plan.time.and_then(|time| started.checked_add(time.saturating_sub(earlier)));
@@ -28,16 +28,21 @@ fn run(
     plan: &Plan,
     tally: &mut Tally,
     deadline: Option<Instant>,
-    on_tick: &mut dyn FnMut(&Tally),
+    on_tick: &mut dyn FnMut(&Tally) -> Result<()>,
 ) -> Result<()> {
     // Trouble beyond the prefix is never dropped: the indices before it are run first, however
     // late it is, so that the failure reported is still the lowest.
     let mut stuck: Option<Stuck> = None;
     let mut owed = 0;
-    while !is_over(plan, tally) && !interrupt::requested() {
+    let mut matchup = matchup.clone();
+    while !plan.is_over(tally) && !interrupt::requested() {
         if let Some(call) = stuck.take_if(|call| call.index <= tally.next) {
             if call.index == tally.next {
-                settle(matchup, plan, tally, call)?;
+                settle(&matchup, plan, tally, call)?;
+                // Each further hang in this process would cost another thread.
+                if tally.hits.iter().any(|hit| hit.failure.is_fatal) {
+                    matchup = matchup.isolated().unwrap_or(matchup);
+                }
             }
             continue;
         }
@@ -47,27 +52,31 @@ fn run(
             None if deadline.is_some_and(|deadline| Instant::now() >= deadline) => break,
             None => (plan.end(), deadline),
         };
-        let beyond = sweep(matchup, plan, tally, end, deadline, on_tick)?;
-        if matchup.notices.take_redo() && tally.hits.is_empty() {
+        let beyond = sweep(&matchup, plan, tally, end, deadline, on_tick)?;
+        if matchup.notices.take_redo() && (tally.hits.is_empty() || plan.keep_going) {
+            // A failure that was found is not lost to the deadline.
+            owed = if tally.hits.is_empty() { owed } else { tally.next };
             *tally = Tally::default();
         }
         stuck = beyond.stuck.or(stuck);
-        owed = beyond.failed.map_or(owed, |index| index + 1);
+        owed =
+            beyond.failed.filter(|_| tally.hits.is_empty()).map_or(owed, |position| position + 1);
     }
     Ok(())
 }
 
 /// Judges the case of a call that did not return. If it passes alone, it is a pass.
 fn settle(matchup: &Matchup, plan: &Plan, tally: &mut Tally, stuck: Stuck) -> Result<()> {
+    let index = plan.index(tally.next);
     if stuck.party == Party::Generator {
-        return Err(stuck.blame(None).at(stuck.index));
+        return Err(stuck.blame(None).at(index));
     }
-    let input = (matchup.new_worker)()?.input(&plan.source, stuck.index)?;
+    let input = (matchup.new_worker)()?.input(&plan.source, index)?;
     if stuck.party != Party::Candidate {
-        return Err(stuck.blame(Some(&input)).at(stuck.index));
+        return Err(stuck.blame(Some(&input)).at(index));
     }
     let mut referee = Referee::new(&matchup.isolated().unwrap_or_else(|| matchup.clone()));
     let judgement = referee.judge(&input, None, Rigor::Strict);
-    tally.add(judgement.map_err(|error| error.at(stuck.index))?.into());
+    tally.add(judgement.map_err(|error| error.at(index))?.into(), Some(index));
     Ok(())
 }

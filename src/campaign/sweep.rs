@@ -3,6 +3,7 @@
 //! Workers claim blocks of indices in ascending order, and the blocks are folded in that order.
 //! So the tally always describes a finished prefix, whatever the number of threads.
 
+use super::plan::BLOCK;
 use super::{Plan, Tally};
 use crate::error::{Error, Result};
 use crate::guard::{STACK_BYTES, Stuck, TICK, Watch, Watched};
@@ -15,8 +16,6 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-pub const BLOCK: u64 = 32;
-
 /// Workers wait when this much is finished and still queued behind a slow block.
 const MAX_WAITING_BYTES: usize = 4 << 20;
 
@@ -25,7 +24,7 @@ const MAX_WAITING_BYTES: usize = 4 << 20;
 pub struct Beyond {
     /// The lowest call that did not return.
     pub stuck: Option<Stuck>,
-    /// The lowest index that failed while an earlier one was unfinished.
+    /// The lowest position that failed while an earlier one was unfinished.
     pub failed: Option<u64>,
 }
 
@@ -66,20 +65,20 @@ struct State {
 struct Shared {
     matchup: Matchup,
     plan: Plan,
-    /// No index from this one on is started. It only goes down.
+    /// No position from this one on is started. It only goes down.
     end: AtomicU64,
     state: Mutex<State>,
     worker_ended: Condvar,
 }
 
-/// Runs the indices from `tally.next` to `end`, or until a failure, the deadline or an interrupt.
+/// Runs the positions from `tally.next` to `end`, or until a failure, the deadline or an interrupt.
 pub fn sweep(
     matchup: &Matchup,
     plan: &Plan,
     tally: &mut Tally,
     end: u64,
     deadline: Option<Instant>,
-    on_tick: &mut dyn FnMut(&Tally),
+    on_tick: &mut dyn FnMut(&Tally) -> Result<()>,
 ) -> Result<Beyond> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(plan.jobs).stack_size(STACK_BYTES);
     let pool =
@@ -120,7 +119,10 @@ pub fn sweep(
         if is_late || interrupt::requested() || matchup.notices.wants_redo() {
             shared.end.store(0, Relaxed);
         }
-        on_tick(&state.tally);
+        if let Err(error) = on_tick(&state.tally) {
+            shared.end.store(0, Relaxed);
+            state.error.get_or_insert(error);
+        }
     }
     tally.clone_from(&state.tally);
     beyond.failed = state.waiting.iter().find_map(|(start, block)| Some(start + block.trouble()?));
@@ -147,23 +149,26 @@ impl Shared {
     fn run_blocks(&self, watched: &Watched) -> Result<()> {
         let mut worker = (self.matchup.new_worker)()?;
         let mut finished = None;
-        while let Some(indices) = self.exchange(finished) {
+        while let Some(positions) = self.exchange(finished) {
             let mut block = Block { trials: Vec::with_capacity(BLOCK as usize), error: None };
             loop {
                 let done = block.trials.len();
-                let rest = indices.start + done as u64..indices.end.min(self.end.load(Relaxed));
+                let rest = positions.start + done as u64..positions.end.min(self.end.load(Relaxed));
                 if rest.is_empty() {
                     break;
                 }
                 watched.set_index(rest.start);
-                block.error = worker.run(&self.plan.source, rest, &mut block.trials).err();
+                let first = self.plan.index(rest.start);
+                let own = first..first + (rest.end - rest.start);
+                block.error = worker.run(&self.plan.source, own, &mut block.trials).err();
                 let failed = |trial: &Trial| matches!(trial.judgement, Judgement::Fail(_));
-                if block.error.is_some() || block.trials[done..].iter().any(failed) {
-                    self.end.fetch_min(indices.start + block.trials.len() as u64, Relaxed);
+                let has_failed = !self.plan.keep_going && block.trials[done..].iter().any(failed);
+                if block.error.is_some() || has_failed {
+                    self.end.fetch_min(positions.start + block.trials.len() as u64, Relaxed);
                     break;
                 }
             }
-            finished = Some((indices.start, block));
+            finished = Some((positions.start, block));
         }
         Ok(())
     }
@@ -200,15 +205,15 @@ impl State {
         {
             self.waiting_bytes -= block.bytes();
             for trial in block.trials {
-                if super::is_over(plan, &self.tally) {
+                if plan.is_over(&self.tally) {
                     return true;
                 }
-                self.tally.add(trial);
+                self.tally.add(trial, Some(plan.index(self.tally.next)));
             }
-            if super::is_over(plan, &self.tally) {
+            if plan.is_over(&self.tally) {
                 return true;
             }
-            self.error = block.error.map(|error| error.at(self.tally.next));
+            self.error = block.error.map(|error| error.at(plan.index(self.tally.next)));
         }
         self.error.is_some()
     }

@@ -1,12 +1,13 @@
 //! What a finished prefix of a campaign has shown.
 
 use crate::matchup::Trial;
-use crate::verdict::{Check, Failure, Judgement};
+use crate::verdict::{Check, Failure, Judgement, Verdict};
+use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Tally {
-    /// Every index below this one is counted here, and no other.
+    /// Every position below this one is counted here, and no other. Without shards, a position is an index.
     pub next: u64,
     /// The cases that passed or failed.
     pub cases: u64,
@@ -19,12 +20,24 @@ pub struct Tally {
     pub warm: u64,
     pub cold: u64,
     pub distinct: Distinct,
+    /// The first few failures of each kind.
     pub hits: Vec<Hit>,
+    pub kinds: Vec<Kind>,
     pub seconds: f64,
 }
 
+pub const SHRUNK_OF_A_KIND: usize = 16;
+
+/// The failures that have one verdict and one site.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Kind {
+    verdict: Verdict,
+    site: String,
+    count: u64,
+}
+
 /// Counts distinct hashes in bounded memory, by keeping the smallest.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Distinct(BTreeSet<u64>);
 
 impl Distinct {
@@ -53,7 +66,7 @@ impl Distinct {
 }
 
 /// A failure as it was found.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Hit {
     pub index: Option<u64>,
     pub failure: Failure,
@@ -65,9 +78,44 @@ impl Tally {
         self.hits.iter().find_map(|hit| hit.index).unwrap_or(self.next)
     }
 
-    /// Counts the trial of index `next`.
-    pub fn add(&mut self, trial: Trial) {
-        let index = self.next;
+    pub fn hits_like(&self, failure: &Failure) -> u64 {
+        let is_its_kind =
+            |kind: &&Kind| kind.verdict == failure.verdict && kind.site == failure.site;
+        self.kinds.iter().find(is_its_kind).map_or(0, |kind| kind.count)
+    }
+
+    fn add_kind(&mut self, more: Kind) {
+        match self
+            .kinds
+            .iter_mut()
+            .find(|kind| kind.verdict == more.verdict && kind.site == more.site)
+        {
+            Some(kind) => kind.count += more.count,
+            None => self.kinds.push(more),
+        }
+    }
+
+    /// Adds the counts of another shard. Its hits are left to the caller.
+    pub fn absorb(&mut self, other: Self) {
+        self.next += other.next;
+        self.cases += other.cases;
+        self.invalid += other.invalid;
+        self.unjudged += other.unjudged;
+        self.warm += other.warm;
+        self.cold += other.cold;
+        self.seconds += other.seconds;
+        other
+            .checks
+            .into_iter()
+            .for_each(|(check, count)| *self.checks.entry(check).or_default() += count);
+        self.situations.resize(self.situations.len().max(other.situations.len()), 0);
+        self.situations.iter_mut().zip(other.situations).for_each(|(own, count)| *own += count);
+        other.distinct.0.into_iter().for_each(|hash| self.distinct.add(hash));
+        other.kinds.into_iter().for_each(|kind| self.add_kind(kind));
+    }
+
+    /// Counts the trial at position `next`. A case from a file has no index.
+    pub fn add(&mut self, trial: Trial, index: Option<u64>) {
         self.next += 1;
         let check = match trial.judgement {
             Judgement::Invalid => return self.invalid += 1,
@@ -75,7 +123,14 @@ impl Tally {
             Judgement::Pass(check) => check,
             Judgement::Fail(failure) => {
                 let check = failure.check;
-                self.hits.push(Hit { index: Some(index), failure: *failure });
+                self.add_kind(Kind {
+                    verdict: failure.verdict,
+                    site: failure.site.clone(),
+                    count: 1,
+                });
+                if index.is_none() || self.hits_like(&failure) <= SHRUNK_OF_A_KIND as u64 {
+                    self.hits.push(Hit { index, failure: *failure });
+                }
                 check
             }
         };

@@ -89,7 +89,7 @@ fn hunt(args: &Args, matchup: &Matchup, method: Method) -> Result<Hunt> {
         let mut plan = args.search.plan(args.seed.wrapping_add(offset));
         plan.source.method = method;
         let mut tally = Tally::default();
-        campaign::search(matchup, &plan, &mut tally, &mut |_, _| ())?;
+        campaign::search(matchup, &plan, &mut tally, &mut |_, _| Ok(()))?;
         if let Some(hit) = tally.hits.pop() {
             let finding = campaign::minimize(matchup, hit, &mut ());
             let (bytes, shrink_calls) = (finding.failure.input.len() as u64, finding.shrink_calls);

@@ -5,7 +5,9 @@ mod contest;
 mod faults;
 mod generate;
 mod input;
+mod merge;
 mod options;
+mod out;
 mod problem;
 mod replay;
 mod session;
@@ -17,7 +19,7 @@ mod validate;
 
 use crate::error::{Error, Result};
 use crate::{program, report};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use std::process::ExitCode;
 
 const EXAMPLES: &str = "\
@@ -57,6 +59,10 @@ enum Command {
     Gen(generate::Args),
     /// Hunt every planted fault and print the score
     Faults(faults::Args),
+    /// Combine the --out folders of shards
+    Merge(merge::Args),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 /// The exit status. When there are several, the last in this order wins.
@@ -101,5 +107,12 @@ fn run(command: Command) -> Result<Status> {
         Command::Validate(args) => validate::run(&args),
         Command::Gen(args) => generate::run(&args),
         Command::Faults(args) => faults::run(&args),
+        Command::Merge(args) => merge::run(&args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "twinfall", &mut script);
+            report::print(script);
+            Ok(Status::Passed)
+        }
     }
 }

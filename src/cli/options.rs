@@ -1,6 +1,6 @@
 //! Options and values that several subcommands share.
 
-use crate::campaign::{Plan, Sizes, Source};
+use crate::campaign::{Plan, Shard, Sizes, Source};
 use crate::error::{Error, Result};
 use crate::puzzles::{self, Builtin};
 use std::path::Path;
@@ -50,6 +50,17 @@ pub fn fresh_seed() -> u64 {
 pub fn count(text: &str) -> Result<u64, String> {
     let number = text.replace('_', "").parse().ok().filter(|&number| number > 0);
     number.ok_or_else(|| "expected a whole number of at least 1".into())
+}
+
+pub fn shard(text: &str) -> Result<Shard, String> {
+    let parse = || {
+        text.split_once('/').and_then(|(number, of)| {
+            Some(Shard { number: number.parse().ok()?, of: of.parse().ok()? })
+        })
+    };
+    let shard =
+        parse().filter(|shard| (1..=shard.of).contains(&shard.number) && shard.of <= 1_000_000);
+    shard.ok_or_else(|| "expected K/N with K from 1 to N, such as 2/8".into())
 }
 
 /// A bare number is seconds.

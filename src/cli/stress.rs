@@ -2,11 +2,13 @@
 
 use super::Status;
 use super::candidate::CandidateArgs;
-use super::contest::{self, Against};
+use super::contest::{self, Against, Contest};
 use super::options::{self, SearchArgs};
+use super::out::{OutFolder, State};
 use super::problem::{ProblemArgs, Target};
 use super::session::{ResultArgs, Session};
-use crate::campaign::{self, Method, Plan};
+use crate::campaign::{Method, Pipeline, Plan, Shard, Summary};
+use crate::corpus::{Corpus, Stored};
 use crate::error::{Error, Result};
 use crate::interrupt;
 use std::path::PathBuf;
@@ -25,12 +27,22 @@ pub struct Args {
     /// The solution to test [default: the fast engine, or every solution in the folder]
     #[arg(id = "solution", value_name = "PROGRAM")]
     program: Option<PathBuf>,
-    /// The same seed gives the same cases [default: a fresh one]
+    /// The same seed gives the same cases [default: the one in --out, else a fresh one]
     #[arg(long, value_name = "S", help_heading = "Search")]
     seed: Option<u64>,
     /// Try every valid case, smallest first, until the budget ends or Ctrl-C
     #[arg(long, help_heading = "Search")]
     exhaustive: bool,
+    /// Go on after a failure, and report one minimized case for each distinct one
+    #[arg(long, help_heading = "Search")]
+    keep_going: bool,
+    /// Run part K of N of the campaign that --seed and --cases describe
+    #[arg(long, value_name = "K/N", value_parser = options::shard, help_heading = "Search")]
+    #[arg(requires_all = ["seed", "cases"], conflicts_with = "exhaustive")]
+    shard: Option<Shard>,
+    /// Keep a checkpoint and the results in this folder; the same command goes on from there
+    #[arg(long, value_name = "DIR", help_heading = "Results")]
+    out: Option<PathBuf>,
     #[command(flatten)]
     search: SearchArgs,
     #[command(flatten)]
@@ -53,38 +65,65 @@ pub fn run(args: &Args) -> Result<Status> {
     };
     check(args, &target)?;
 
+    let out = args.out.as_deref().map(OutFolder::open).transpose()?;
+    let stored_seed =
+        args.out.as_deref().map(State::read).transpose()?.flatten().and_then(|it| it.seed());
     let mut session = Session::start(&args.results)?;
     let (contests, unbuilt) = contest::contests(&target, &candidate, &args.own)?;
     unbuilt.into_iter().for_each(|error| session.add_error(&error));
-    let mut plan = args.search.plan(args.seed.unwrap_or_else(options::fresh_seed));
+
+    let mut plan = args.search.plan(args.seed.or(stored_seed).unwrap_or_else(options::fresh_seed));
+    (plan.shard, plan.keep_going) = (args.shard, args.keep_going);
     if args.exhaustive {
         (plan.source.method, plan.time) = (Method::Exhaustive, args.search.time);
     }
     if let Target::Puzzles(_) = target {
         plan.time = plan.time.map(|time| time / contests.len() as u32);
     }
-    for contest in contests.iter().take_while(|_| !interrupt::requested()) {
+    let fresh = |contest: &Contest| Summary {
+        is_expected_to_fail: contest.is_expected_to_fail,
+        ..Summary::new(&contest.matchup, Some(plan.source))
+    };
+    let mut state = State::new(&plan, contests.iter().map(fresh).collect());
+    if let Some(out) = &out {
+        state = out.resume(state)?;
+    }
+    for (position, contest) in contests.iter().enumerate().take_while(|_| !interrupt::requested()) {
+        let start = state.runs[position].clone();
+        let mut checkpoint = out.as_ref().map(|out| {
+            |summary: &Summary| {
+                state.runs[position] = summary.clone();
+                out.write(&state)
+            }
+        });
+        let first = first_cases(contest, &plan, &session.corpus);
+        let pipeline = Pipeline {
+            matchup: &contest.matchup,
+            corpus: &session.corpus,
+            reporter: &mut session.terminal,
+            checkpoint: checkpoint.as_mut().map(|checkpoint| checkpoint as _),
+        };
         let indices = match &contest.against {
             Against::Puzzle(puzzle) if args.exhaustive => puzzle.numbers(),
             Against::Puzzle(_) => u64::MAX,
             Against::Own(custom) => custom.indices(),
         };
-        let (first, plan) =
-            (contest.first_cases(&session.corpus), Plan { indices, ..plan.clone() });
-        let mut summary = campaign::stress(
-            &contest.matchup,
-            &first,
-            &plan,
-            &session.corpus,
-            &mut session.terminal,
-        );
-        summary.is_expected_to_fail = contest.is_expected_to_fail;
+        let mut summary = pipeline.stress(start, &first, &Plan { indices, ..plan.clone() });
         if let (Against::Puzzle(puzzle), true) = (&contest.against, args.exhaustive) {
             summary.bound = puzzle.bound(summary.tally.passed_below());
         }
         session.add(summary);
     }
     session.finish()
+}
+
+/// Shards leave out the corpus: what one saves must not change another's result.
+fn first_cases(contest: &Contest, plan: &Plan, corpus: &Corpus) -> Vec<Stored> {
+    match (plan.shard, &contest.against) {
+        (None, _) => contest.first_cases(corpus),
+        (Some(Shard { number: 1, .. }), Against::Own(custom)) => custom.fixed_cases().into(),
+        (Some(_), _) => Vec::new(),
+    }
 }
 
 fn check(args: &Args, target: &Target) -> Result<()> {

@@ -94,8 +94,11 @@ fn write_new(path: &Path, bytes: &[u8]) -> Result<()> {
 /// A finished temporary file beside `path`, ready to be renamed to it.
 pub fn staged(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
     let folder = path.parent().unwrap_or(Path::new("."));
+    let prefix = format!(".{}-", path.file_name().unwrap_or_default().display());
     // Made by hand, since tempfile's own files are readable by their owner alone.
-    let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+    let mut file = tempfile::Builder::new()
+        .prefix(&prefix)
+        .make_in(folder, |path| fs::File::create_new(path))?;
     file.as_file_mut().write_all(bytes)?;
     file.as_file().sync_all()?;
     Ok(file)

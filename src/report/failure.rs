@@ -37,7 +37,14 @@ pub fn facts(finding: &Finding) -> Vec<String> {
     if failure.verdict == Verdict::WrongAnswer {
         facts.push(format!("It was checked {}.", failure.check.describe()));
     }
+    if finding.hits > 1 {
+        let place = if failure.site.is_empty() { "" } else { " at this place" };
+        facts.push(format!("{} had this verdict{place}.", counted(finding.hits, "case")));
+    }
     facts.extend(finding.remarks.iter().cloned());
+    facts.extend(finding.generated_path.iter().map(|path| {
+        format!("The smallest failing case that the generator made is {}.", path.display())
+    }));
     facts
 }
 

@@ -26,8 +26,10 @@ impl Progress {
         self.show(|| {
             let rate = tally.cases as f64 / elapsed.as_secs_f64().max(1e-3);
             let by_time = plan.time.map(|time| time.saturating_sub(elapsed).as_secs());
-            let cases_left =
-                plan.cases.filter(|_| rate > 0.0).map(|all| all.saturating_sub(tally.cases));
+            let cases_left = plan
+                .cases
+                .filter(|_| rate > 0.0)
+                .map(|all| all.min(plan.end()).saturating_sub(tally.cases));
             let by_cases = cases_left.map(|cases| (cases as f64 / rate) as u64);
             let left = by_time.into_iter().chain(by_cases).min().map_or(String::new(), |seconds| {
                 format!(

@@ -35,11 +35,14 @@ impl Reporter for Terminal {
             self.progress.clear();
         }
         match event {
-            Event::Started { problem, candidate, plan } => {
+            Event::Started { problem, candidate, plan, resumed } => {
                 self.plan = Some((*plan).clone());
                 stream::tell(&shown(
                     format!("{problem}: testing {candidate}, {}", describe_plan(plan)).as_bytes(),
                 ));
+                if *resumed > 0 {
+                    stream::tell(&format!("resuming after {}", counted(*resumed, "case")));
+                }
             }
             Event::Searching { tally, elapsed } => {
                 if let Some(plan) = &self.plan {
@@ -63,6 +66,7 @@ fn describe_plan(plan: &Plan) -> String {
         Method::Exhaustive => "every valid case, smallest first".into(),
         _ => format!("seed {}, size {}", plan.source.seed, plan.source.sizes),
     }];
+    parts.extend(plan.shard.map(|shard| format!("shard {shard}")));
     parts.extend(plan.cases.map(|cases| format!("up to {}", counted(cases, "case"))));
     parts.extend(plan.time.map(|time| {
         format!(
@@ -79,7 +83,7 @@ fn describe_plan(plan: &Plan) -> String {
 
 /// The problem, and the candidate unless it is the fast engine.
 pub fn title(summary: &Summary) -> String {
-    match &summary.candidate.record {
+    match &summary.origin.program {
         Some(_) => format!("{} on {}", summary.candidate.name, summary.problem),
         None => summary.problem.clone(),
     }

@@ -1,5 +1,6 @@
 //! Text as people save it.
 
+pub mod bytes;
 mod compare;
 mod decode;
 mod scanner;

@@ -132,7 +132,7 @@ pub fn has(tool: &str) -> bool {
     if !is_there {
         let test = std::thread::current().name().unwrap_or_default().to_string();
         // Past the test harness, which hides what a passing test prints.
-        writeln!(std::io::stderr(), "skipped {test}: {tool} is not installed").unwrap();
+        writeln!(std::io::stderr().lock(), "skipped {test}: {tool} is not installed").unwrap();
     }
     is_there
 }

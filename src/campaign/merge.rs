@@ -1,0 +1,57 @@
+//! Combines the shards of one run into what an unsharded run would have given.
+
+use super::tally::SHRUNK_OF_A_KIND;
+use super::{Finding, Hit, Summary};
+use crate::error::Error;
+
+/// Each shard has a finding in `shrunk` for each of its hits.
+pub fn merge(mut shards: Vec<Summary>, keeps_going: bool) -> Option<Summary> {
+    let mut found: Vec<(Hit, Finding)> = Vec::new();
+    for shard in &mut shards {
+        let shrunk = std::mem::take(&mut shard.shrunk);
+        found.extend(shard.hits().map(|(_, hit)| hit.clone()).zip(shrunk));
+    }
+    found.sort_by_key(|(hit, _)| hit.index);
+
+    // An unsharded run would have ended at the first broken generator or reference.
+    let blamed_at = |shard: &Summary| match &shard.error {
+        Some(Error::Blame(blame)) => Some(blame.index),
+        _ => None,
+    };
+    let blamed = shards
+        .iter()
+        .filter(|it| blamed_at(it).is_some())
+        .min_by_key(|it| blamed_at(it).flatten().unwrap_or(u64::MAX));
+    let end = blamed.and_then(blamed_at).flatten();
+    let (error, error_path) =
+        blamed.map(|it| (it.error.clone(), it.error_path.clone())).unwrap_or_default();
+
+    let mut merged = shards.into_iter().reduce(|mut merged, shard| {
+        merged.stored_cases += shard.stored_cases;
+        merged.is_complete &= shard.is_complete;
+        merged.tally.absorb(shard.tally);
+        merged
+    })?;
+    (merged.stored_hits, merged.tally.hits) = (Vec::new(), Vec::new());
+    for (hit, finding) in
+        found.into_iter().filter(|(hit, _)| end.is_none_or(|end| hit.index < Some(end)))
+    {
+        let alike = merged
+            .tally
+            .hits
+            .iter()
+            .filter(|it| it.index.is_some() && it.failure.is_like(&hit.failure))
+            .count();
+        if merged.shrunk.is_empty() || (keeps_going && alike < SHRUNK_OF_A_KIND) {
+            merged.tally.hits.push(hit);
+            merged.shrunk.push(finding);
+        }
+    }
+    if !keeps_going {
+        merged.tally.kinds.clear();
+    }
+    let is_reached = merged.shrunk.is_empty() || (keeps_going && end.is_some());
+    (merged.error, merged.error_path) = if is_reached { (error, error_path) } else { (None, None) };
+    merged.list_findings();
+    Some(merged)
+}

@@ -1,0 +1,164 @@
+//! The state of a run, which is also its result. A checkpoint stores it as it is.
+
+use super::{Hit, Source, Tally};
+use crate::corpus::{Corpus, Origin};
+use crate::error::{Error, Result};
+use crate::explanation::Explanation;
+use crate::matchup::{Candidate, Matchup};
+use crate::verdict::Failure;
+use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+
+/// One candidate on one problem.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Summary {
+    pub problem: String,
+    pub candidate: Candidate,
+    /// What the origins of all its saved cases have in common.
+    pub origin: Origin,
+    /// `None` when the cases came from files.
+    pub source: Option<Source>,
+    pub situation_names: Vec<String>,
+    /// The candidate is known to be wrong.
+    pub is_expected_to_fail: bool,
+
+    /// The cases from files that ran before the search, and where they failed.
+    pub stored_cases: u64,
+    pub stored_hits: Vec<(PathBuf, Hit)>,
+    pub has_run_stored: bool,
+    pub tally: Tally,
+    /// The minimized form of each of the first [`Self::hits`].
+    pub shrunk: Vec<Finding>,
+
+    /// The failures to report: equal ones stand once.
+    pub findings: Vec<Finding>,
+    /// What an exhaustive search has covered completely.
+    pub bound: Option<String>,
+    /// The run came to its end, and was not killed or interrupted.
+    pub has_ended: bool,
+    /// It has ended, and not for lack of time.
+    pub is_complete: bool,
+    /// What ended the run, other than its budget or a failure.
+    pub error: Option<Error>,
+    /// Where the input that caused `error` was saved.
+    pub error_path: Option<PathBuf>,
+}
+
+impl Summary {
+    pub fn new(matchup: &Matchup, source: Option<Source>) -> Self {
+        Self {
+            problem: matchup.subject.name().into(),
+            candidate: matchup.candidate.clone(),
+            origin: Origin::new(matchup, source),
+            source,
+            situation_names: matchup
+                .subject
+                .situation_names()
+                .iter()
+                .map(|&name| name.into())
+                .collect(),
+            is_expected_to_fail: false,
+            stored_cases: 0,
+            stored_hits: Vec::new(),
+            has_run_stored: false,
+            tally: Tally::default(),
+            shrunk: Vec::new(),
+            findings: Vec::new(),
+            bound: None,
+            has_ended: false,
+            is_complete: false,
+            error: None,
+            error_path: None,
+        }
+    }
+
+    pub fn is_as_expected(&self) -> bool {
+        self.findings.is_empty() != self.is_expected_to_fail
+    }
+
+    /// Each situation with the number of cases that met it.
+    pub fn coverage(&self) -> impl Iterator<Item = (&str, u64)> {
+        let counts = self.tally.situations.iter().copied().chain(std::iter::repeat(0));
+        self.situation_names.iter().map(String::as_str).zip(counts)
+    }
+
+    /// The failures to shrink, each with the file that it came from.
+    pub fn hits(&self) -> impl Iterator<Item = (Option<&PathBuf>, &Hit)> {
+        let stored = self.stored_hits.iter().map(|(path, hit)| (Some(path), hit));
+        stored.chain(self.tally.hits.iter().map(|hit| (None, hit)))
+    }
+
+    /// Fills `findings` from `shrunk`.
+    pub fn list_findings(&mut self) {
+        let mut findings: Vec<Finding> = Vec::new();
+        for ((_, hit), finding) in self.hits().zip(&self.shrunk) {
+            let is_same = |it: &Finding| {
+                it.failure.is_like(&finding.failure) && it.failure.input == finding.failure.input
+            };
+            if !findings.iter().any(is_same) {
+                findings.push(Finding {
+                    hits: self.tally.hits_like(&hit.failure).max(1),
+                    ..finding.clone()
+                });
+            }
+        }
+        self.findings = findings;
+    }
+}
+
+/// A failure as it is reported.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Finding {
+    pub failure: Failure,
+    pub index: Option<u64>,
+    /// How many cases failed with its verdict at its site.
+    pub hits: u64,
+    pub original_bytes: usize,
+    pub shrink_calls: u64,
+    /// Shrinking ran out of its budget, or was interrupted.
+    pub cut_short: bool,
+    pub explanation: Option<Explanation>,
+    /// About the case rather than the failure: one sentence each.
+    pub remarks: Vec<String>,
+    /// `None` if it could not be saved.
+    pub path: Option<PathBuf>,
+    /// The smallest failing case that the generator itself made, where validity was only inferred.
+    pub generated: Option<Failure>,
+    pub generated_path: Option<PathBuf>,
+}
+
+impl Finding {
+    pub fn unshrunk(Hit { index, failure }: Hit) -> Self {
+        Self {
+            original_bytes: failure.input.len(),
+            failure,
+            index,
+            hits: 1,
+            shrink_calls: 0,
+            cut_short: false,
+            explanation: None,
+            remarks: Vec::new(),
+            path: None,
+            generated: None,
+            generated_path: None,
+        }
+    }
+
+    /// Saves its cases and notes where.
+    pub fn save(&mut self, corpus: &Corpus, problem: &str, origin: &Origin) -> Result<()> {
+        let save = |failure: &Failure| {
+            let (verdict, python_hash_seed) = (Some(failure.verdict), failure.hash_seed);
+            let origin = Origin { verdict, index: self.index, python_hash_seed, ..origin.clone() };
+            corpus.save(problem, &failure.input, failure.expected.as_deref(), &origin)
+        };
+        (self.path, self.generated_path) = (None, None);
+        self.path = Some(save(&self.failure)?);
+        self.generated_path = self
+            .generated
+            .as_ref()
+            .filter(|it| it.input != self.failure.input)
+            .map(save)
+            .transpose()?;
+        Ok(())
+    }
+}

@@ -1,0 +1,91 @@
+//! `twinfall merge`
+
+use super::Status;
+use super::out::State;
+use super::session::{ResultArgs, Session};
+use crate::campaign::{self, Finding, Summary};
+use crate::error::{Error, Result};
+use crate::report;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The shards' --out folders
+    #[arg(value_name = "DIR", required = true)]
+    folders: Vec<PathBuf>,
+    #[command(flatten)]
+    results: ResultArgs,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let mut shards = BTreeMap::<u64, (&Path, State)>::new();
+    let mut gaps = Vec::new();
+    for folder in &args.folders {
+        let Some(state) = State::read(folder)? else {
+            gaps.push(format!("{} has no checkpoint", folder.display()));
+            continue;
+        };
+        shards.values().next().map_or(Ok(()), |(_, first)| first.admit(&state, folder))?;
+        let number = state.shard.map_or(1, |shard| shard.number);
+        let progress = |state: &State| {
+            state.runs.iter().map(|run| (run.is_complete, run.tally.next)).collect::<Vec<_>>()
+        };
+        if let Some((other, _)) = shards.get(&number) {
+            report::warn(&format!(
+                "shard {number} is repeated, in {} and {}: it counts once",
+                other.display(),
+                folder.display()
+            ));
+        }
+        if shards.get(&number).is_none_or(|(_, other)| progress(other) < progress(&state)) {
+            shards.insert(number, (folder, state));
+        }
+    }
+    let Some((_, first)) = shards.values().next().cloned() else {
+        return Err(Error::usage(gaps.join("; ")));
+    };
+    let count = first.shard.map_or(1, |shard| shard.of);
+    gaps.extend(
+        (1..=count)
+            .filter(|it| !shards.contains_key(it))
+            .take(100)
+            .map(|it| format!("shard {it}/{count} is missing")),
+    );
+    for (number, (folder, state)) in &shards {
+        // A campaign without --cases ends with its time.
+        let is_done = |run: &Summary| run.is_complete || (state.cases.is_none() && run.has_ended);
+        if !state.runs.iter().all(is_done) {
+            gaps.push(format!("shard {number}/{count} in {} is unfinished", folder.display()));
+        }
+    }
+
+    let mut session = Session::start(&args.results)?;
+    for position in 0..first.runs.len() {
+        let mut parts: Vec<_> =
+            shards.values().map(|(_, state)| state.runs[position].clone()).collect();
+        for part in &mut parts {
+            // A shard that was killed while shrinking still has its failures, as they were found.
+            let unshrunk: Vec<_> = part
+                .hits()
+                .skip(part.shrunk.len())
+                .map(|(_, hit)| Finding::unshrunk(hit.clone()))
+                .collect();
+            part.shrunk.extend(unshrunk);
+            for finding in &mut part.shrunk {
+                if let Err(error) = finding.save(&session.corpus, &part.problem, &part.origin) {
+                    report::warn(&format!("the case is not saved: {error}"));
+                }
+            }
+        }
+        let Some(mut merged) = campaign::merge(parts, first.keep_going) else { continue };
+        if !gaps.is_empty() {
+            merged.error.get_or_insert(Error::usage(format!(
+                "the campaign is not whole: {}",
+                gaps.join("; ")
+            )));
+        }
+        session.add(merged);
+    }
+    session.finish()
+}
