@@ -2,7 +2,8 @@
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use std::hint::black_box;
-use twinfall::internal::{Ball, Mineral, Problem, Puzzle, Sizes, Source, Tetris};
+use twinfall::Problem;
+use twinfall::internal::{Ball, Mineral, Puzzle, Sizes, Source, Tetris};
 use twinfall_reference::mineral::Hooks;
 
 /// The first eight cases of seed 1 that have every dimension at its limit.

@@ -19,6 +19,8 @@ pub enum Size {
 }
 
 /// A problem with a generator, a trusted reference, and a text form for its cases.
+///
+/// Give it to [`Test::new`](crate::Test::new). For a type with no text form, [`Cases`](crate::Cases) is shorter.
 pub trait Problem: Send + Sync + 'static {
     /// One input.
     type Case: Clone;
@@ -43,17 +45,12 @@ pub trait Problem: Send + Sync + 'static {
     /// The answer as it is shown and saved.
     fn write_output(&self, output: &Self::Output) -> String;
 
-    /// Whether the candidate's output is as good as the reference's.
-    fn agree(&self, expected: &Self::Output, actual: &Self::Output) -> bool {
-        expected == actual
-    }
-
     /// Whether the problem allows this case. No other case is run or reported.
     fn is_valid(&self, _case: &Self::Case) -> bool {
         true
     }
 
-    /// Tries smaller cases. It is called again until it finds none.
+    /// Tries smaller cases, after the choices have been shrunk. It is called again until it finds none.
     fn shrink(&self, _shrinker: &mut Shrinker<'_, Self::Case>) {}
 
     /// Recorded with each failure. Raise it when a seed starts to give other cases.

@@ -1,6 +1,7 @@
 //! The fast engines against the references, on a campaign's cases. `cargo mutants` runs this alone.
 
-use twinfall::internal::{Ball, Mineral, Problem, Puzzle, Sizes, Source, Tetris, fuzz_parsers};
+use twinfall::Problem;
+use twinfall::internal::{Ball, Mineral, Puzzle, Sizes, Source, Tetris, fuzz_parsers};
 use twinfall_reference::mineral::Hooks;
 
 const CASES: u64 = 3000;

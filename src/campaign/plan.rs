@@ -83,7 +83,7 @@ impl Source {
     }
 
     pub fn choices(&self, index: u64) -> Choices<'static> {
-        Choices::seeded(self.seed, index)
+        Choices::seeded(self.seed, index).with_size(self.sizes.of(index))
     }
 
     pub fn generate<P: Problem>(&self, problem: &P, index: u64) -> P::Case {

@@ -1,5 +1,13 @@
 //! The only source of randomness.
 
+mod integer;
+mod recording;
+mod values;
+
+pub use integer::{Integer, Span};
+pub use recording::{Drawn, Recording};
+
+use crate::problem::Size;
 use arbitrary::Unstructured;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -7,19 +15,36 @@ use std::ops::RangeInclusive;
 
 /// The decisions that make up one case.
 ///
-/// A seed or a fuzzer's bytes stand behind it, so one generator serves both. Zero is the simplest
-/// choice, and a source that has run dry yields zeros: write loops so that zero ends them.
+/// A seed, a fuzzer's bytes or a recording stands behind it, so one generator serves campaigns,
+/// fuzzing and shrinking. A source that has run dry yields the simplest choices: write loops and
+/// recursion so that those end them.
 pub struct Choices<'a> {
     source: Source<'a>,
+    recording: Option<Recording>,
+    /// These three only steer a seed's choices.
+    size: Size,
+    depth: usize,
+    recent: [i128; 4],
 }
 
 #[expect(clippy::large_enum_variant, reason = "a box would cost an allocation for each case")]
 enum Source<'a> {
     Seeded(ChaCha8Rng),
     Bytes(Unstructured<'a>),
+    Recorded(std::slice::Iter<'a, u64>),
+}
+
+/// A number from 0 to `max`. rand may change how it maps words to ranges, and a seed must keep its cases.
+#[inline]
+fn uniform(rng: &mut ChaCha8Rng, max: u64) -> u64 {
+    ((u128::from(rng.next_u64()) * (u128::from(max) + 1)) >> 64) as u64
 }
 
 impl<'a> Choices<'a> {
+    fn new(source: Source<'a>) -> Self {
+        Self { source, recording: None, size: Size::Small, depth: 0, recent: [0; 4] }
+    }
+
     /// The choices of case `index` in the campaign with this seed.
     pub(crate) fn seeded(seed: u64, index: u64) -> Self {
         // The key is spelled out because `seed_from_u64` may change with rand's version.
@@ -27,23 +52,52 @@ impl<'a> Choices<'a> {
         key[..8].copy_from_slice(&seed.to_le_bytes());
         let mut rng = ChaCha8Rng::from_seed(key);
         rng.set_stream(index);
-        Self { source: Source::Seeded(rng) }
+        Self::new(Source::Seeded(rng))
     }
 
     pub(crate) fn from_bytes(bytes: &'a [u8]) -> Self {
-        Self { source: Source::Bytes(Unstructured::new(bytes)) }
+        Self::new(Source::Bytes(Unstructured::new(bytes)))
+    }
+
+    pub(crate) fn replayed(values: &'a [u64]) -> Self {
+        Self::new(Source::Recorded(values.iter()))
+    }
+
+    pub(crate) fn with_size(self, size: Size) -> Self {
+        Self { size, ..self }
+    }
+
+    /// Makes a value, and keeps the choices that went into it.
+    pub(crate) fn record<T>(&mut self, make: impl FnOnce(&mut Self) -> T) -> Drawn<T> {
+        self.recording = Some(Recording::default());
+        let value = make(self);
+        Drawn { value, recording: self.recording.take().unwrap_or_default() }
+    }
+
+    #[inline]
+    fn note(&mut self, value: u64) -> u64 {
+        if let Some(recording) = &mut self.recording {
+            recording.values.push(value);
+            recording.integers.push(None);
+        }
+        value
     }
 
     /// A number from 0 to `max`.
     #[inline]
     pub(crate) fn draw(&mut self, max: u64) -> u64 {
-        match &mut self.source {
-            // rand may change how it maps words to ranges, and a seed must keep its cases.
-            Source::Seeded(rng) => {
-                ((u128::from(rng.next_u64()) * (u128::from(max) + 1)) >> 64) as u64
-            }
+        self.draw_leaning(max, |rng| uniform(rng, max))
+    }
+
+    /// A number from 0 to `max`, which `lean` picks if a seed is the source.
+    #[inline]
+    fn draw_leaning(&mut self, max: u64, lean: impl FnOnce(&mut ChaCha8Rng) -> u64) -> u64 {
+        let value = match &mut self.source {
+            Source::Seeded(rng) => lean(rng),
             Source::Bytes(bytes) => bytes.int_in_range(0..=max).unwrap_or(0),
-        }
+            Source::Recorded(values) => values.next().map_or(0, |&value| value.min(max)),
+        };
+        self.note(value)
     }
 
     /// A number in `range`. The lowest is the simplest.
@@ -62,9 +116,12 @@ impl<'a> Choices<'a> {
     }
 
     /// True about `times` in `out_of`. False is the simpler.
+    ///
+    /// # Panics
+    /// If `out_of` is 0.
     #[inline]
     pub fn chance(&mut self, times: usize, out_of: usize) -> bool {
-        self.below(out_of) + times >= out_of
+        self.below(out_of).saturating_add(times) >= out_of
     }
 
     /// One of `items`. The first is the simplest.

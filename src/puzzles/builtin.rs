@@ -2,12 +2,12 @@
 
 use super::{Fault, Puzzle, drill, explain, explore};
 use crate::campaign::{Method, Source};
-use crate::candidate::{Function, Solve};
+use crate::candidate::{Function, Solve, fuzz_size};
 use crate::choice::Choices;
 use crate::error::{Error, Result};
 use crate::explanation::Explanation;
 use crate::matchup::{Candidate, InProcess, Matchup, Rejudge, Subject};
-use crate::problem::{Problem, Size};
+use crate::problem::Problem;
 use crate::shrink::{self, Driver};
 use crate::text::{InputError, decode};
 use crate::verdict::{Failure, Judgement};
@@ -152,15 +152,9 @@ fn draw<P: Puzzle>(puzzle: &P, source: &Source, index: u64) -> P::Case {
     }
 }
 
-/// The first two bytes give the size. Few values give a large one: those run 1,000 times slower.
 fn fuzz_case<P: Puzzle>(puzzle: &P, bytes: &[u8]) -> P::Case {
     let mut choices = Choices::from_bytes(bytes);
-    let size = match choices.below(1 << 16) {
-        0xFE00 => Size::Max,
-        0xFD00..0xFD80 => Size::Large,
-        0xE000..0xF000 => Size::Medium,
-        _ => Size::Small,
-    };
+    let size = fuzz_size(&mut choices);
     puzzle.generate(&mut choices, size)
 }
 

@@ -28,6 +28,7 @@ pub struct Driver<'a> {
     tried: HashSet<blake3::Hash>,
     generated: Option<Failure>,
     remarks: Vec<String>,
+    is_before: fn(&[u8], &[u8]) -> bool,
     calls: u64,
     steps: u64,
     max_calls: u64,
@@ -58,12 +59,18 @@ impl<'a> Driver<'a> {
             tried,
             generated,
             remarks,
+            is_before: |a, b| (a.len(), a) < (b.len(), b),
             calls,
             steps,
             max_calls,
             time: budget.time,
             deadline,
         }
+    }
+
+    /// Replaces the order of inputs, which is by length and then by bytes.
+    pub fn order_by(&mut self, is_before: fn(&[u8], &[u8]) -> bool) {
+        self.is_before = is_before;
     }
 
     pub fn best(&self) -> &[u8] {
@@ -125,7 +132,7 @@ impl<'a> Driver<'a> {
     }
 
     fn is_smaller(&self, input: &[u8]) -> bool {
-        (input.len(), input) < (self.best().len(), self.best())
+        (self.is_before)(input, self.best())
     }
 
     pub fn try_input(&mut self, input: &[u8]) -> bool {

@@ -2,9 +2,11 @@
 //!
 //! Passes propose cases. The driver alone decides, so every pass is safe whatever it proposes.
 
+mod choices;
 mod driver;
 mod sequence;
 
+pub use choices::shrink_choices;
 pub use driver::{Budget, Driver};
 pub use sequence::without;
 

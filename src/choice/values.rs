@@ -1,0 +1,140 @@
+//! What a user's generator draws: integers, lists and nested parts.
+//!
+//! A seed's choices lean towards the values that find bugs. The leaning is not recorded, so a
+//! recording means the same at every size.
+
+use super::integer::{Integer, Span, narrow};
+use super::{Choices, Source, uniform};
+use crate::problem::Size;
+use rand_chacha::ChaCha8Rng;
+use std::ops::RangeBounds;
+
+/// The longest list that a seed makes where the range has no end.
+const LONGEST: usize = 1000;
+
+impl Choices<'_> {
+    /// An integer in `range`. The nearest to zero is the simplest.
+    ///
+    /// Small values, the ends of the range, and values at or near earlier ones come up far more
+    /// often than in a uniform draw.
+    ///
+    /// # Panics
+    /// If the range is empty.
+    pub fn int<T: Integer>(&mut self, range: impl RangeBounds<T>) -> T {
+        let (span, recent) = (Span::of(&range), self.recent);
+        let rank = self.draw_leaning(span.last_rank(), |rng| {
+            let earlier = recent[uniform(rng, 3).min(uniform(rng, 3)) as usize];
+            let value = match uniform(rng, 15) {
+                0 => [span.low, span.high][uniform(rng, 1) as usize],
+                1 | 2 => earlier,
+                3 => earlier + i128::from(uniform(rng, 8)) - 4,
+                4 => -earlier,
+                5 | 6 => return uniform(rng, span.last_rank().min(8)),
+                7..10 => {
+                    return uniform(rng, span.last_rank())
+                        >> uniform(rng, span.last_rank().max(1).ilog2().into());
+                }
+                _ => span.high + 1,
+            };
+            if (span.low..=span.high).contains(&value) {
+                span.rank(value)
+            } else {
+                uniform(rng, span.last_rank())
+            }
+        });
+        if let Some(kind) = self.recording.as_mut().and_then(|it| it.integers.last_mut()) {
+            *kind = Some(span);
+        }
+        self.recent = [span.value(rank), recent[0], recent[1], recent[2]];
+        narrow(span.value(rank))
+    }
+
+    /// A list with a length in `length`, whose items `item` makes. Most lists are short.
+    ///
+    /// # Panics
+    /// If the range is empty.
+    pub fn vec<T>(
+        &mut self,
+        length: impl RangeBounds<usize>,
+        mut item: impl FnMut(&mut Self) -> T,
+    ) -> Vec<T> {
+        let Span { low, high } = Span::of(&length);
+        let (least, most) = (low as usize, high as usize);
+        let planned = least.saturating_add(self.plan_length(most - least));
+        self.list(|choices, count| {
+            let is_free = (least..most).contains(&count);
+            let goes_on = if is_free {
+                choices.draw_leaning(1, |_| (count < planned).into()) == 1
+            } else {
+                count < least
+            };
+            goes_on.then(|| item(choices))
+        })
+    }
+
+    /// Marks a part of a recursive value, so that shrinking can put an inner part in its place.
+    pub fn nested<T>(&mut self, part: impl FnOnce(&mut Self) -> T) -> T {
+        let number = self.recording.as_mut().map(|it| {
+            it.nests.push(it.values.len()..it.values.len());
+            it.nests.len() - 1
+        });
+        let value = part(self);
+        if let (Some(recording), Some(number)) = (&mut self.recording, number) {
+            recording.nests[number].end = recording.values.len();
+        }
+        value
+    }
+
+    /// Bytes for `Arbitrary`. A fuzzer's own pass through unchanged.
+    pub(crate) fn raw_bytes(&mut self) -> Vec<u8> {
+        let planned = 8 * self.plan_length(usize::MAX) + self.plan_length(7);
+        let style = if let Source::Seeded(rng) = &mut self.source { uniform(rng, 2) } else { 0 };
+        // `arbitrary` goes on with a collection while a byte is odd.
+        let byte = |rng: &mut ChaCha8Rng| match style {
+            0 => uniform(rng, 255),
+            1 => uniform(rng, 255) | uniform(rng, 15).min(1),
+            _ => [0, 0, 1, 1, 1, 3, 255, uniform(rng, 255)][uniform(rng, 7) as usize],
+        };
+        self.list(|choices, count| {
+            let goes_on = match &choices.source {
+                Source::Bytes(rest) => choices.note((!rest.is_empty()).into()),
+                _ => choices.draw_leaning(1, |_| (count < planned).into()),
+            };
+            (goes_on == 1).then(|| choices.draw_leaning(255, byte) as u8)
+        })
+    }
+
+    /// Collects items until `next`, which is told how many there are, gives none.
+    fn list<T>(&mut self, mut next: impl FnMut(&mut Self, usize) -> Option<T>) -> Vec<T> {
+        let number = self.recording.as_mut().map(|it| {
+            it.lists.push(Vec::new());
+            it.lists.len() - 1
+        });
+        let mut items = Vec::new();
+        self.depth += 1;
+        loop {
+            let start = self.recording.as_ref().map_or(0, |it| it.values.len());
+            let Some(item) = next(self, items.len()) else { break };
+            items.push(item);
+            if let (Some(recording), Some(number)) = (&mut self.recording, number) {
+                recording.lists[number].push(start..recording.values.len());
+            }
+        }
+        self.depth -= 1;
+        items
+    }
+
+    /// How many optional items a seed gives a list. Inner lists are shorter, or their sizes would multiply.
+    fn plan_length(&mut self, most: usize) -> usize {
+        let Source::Seeded(rng) = &mut self.source else { return 0 };
+        let usual = match (self.depth, self.size) {
+            (0, Size::Max) if most < usize::MAX / 2 => return most.min(100 * LONGEST),
+            (0, Size::Large | Size::Max) => LONGEST,
+            (0, Size::Medium) => 40,
+            (0, Size::Small) | (1, _) => 8,
+            (2, _) => 3,
+            _ => 1,
+        };
+        uniform(rng, most.min(usual) as u64) as usize
+    }
+}

@@ -1,0 +1,203 @@
+//! A generator of values that have no text form.
+
+use super::Test;
+use super::subject::Adapter;
+use crate::choice::{Choices, Drawn};
+use crate::problem::{Problem, Size};
+use crate::shrink::{Driver, Shrinker, shrink_choices};
+use crate::text::InputError;
+use crate::{error::Party, guard};
+use arbitrary::{Arbitrary, Unstructured};
+use std::fmt::{Debug, Write};
+use std::rc::Rc;
+use std::sync::Arc;
+
+const HEADING: &str = "choices:";
+
+type Generate<T> = Box<dyn Fn(&mut Choices<'_>) -> Option<T> + Send + Sync>;
+
+/// A named generator: the start of a [`Test`].
+///
+/// Failures shrink by their recorded choices, so there is no shrinker to write.
+#[must_use]
+pub struct Cases<T> {
+    name: String,
+    /// Gives `None` for a case that is not valid.
+    generate: Generate<T>,
+}
+
+impl<T: Debug + 'static> Cases<T> {
+    /// Cases that `generate` builds from its choices and nothing else.
+    ///
+    /// `name` is the folder of the saved cases, so each test needs its own.
+    pub fn new(
+        name: &str,
+        generate: impl Fn(&mut Choices<'_>) -> T + Send + Sync + 'static,
+    ) -> Self {
+        Self { name: name.into(), generate: Box::new(move |choices| Some(generate(choices))) }
+    }
+
+    /// Cases of any [`Arbitrary`] type. A fuzzer's bytes mean what they mean to `fuzz_target!`.
+    ///
+    /// ```
+    /// twinfall::Cases::<(u8, String)>::arbitrary("repeat")
+    ///     .compare(|(n, s)| s.repeat(*n as usize).len(), |(n, s)| *n as usize * s.len())
+    ///     .cases(1000)
+    ///     .run();
+    /// ```
+    pub fn arbitrary(name: &str) -> Self
+    where
+        T: for<'a> Arbitrary<'a>,
+    {
+        let generate = |choices: &mut Choices<'_>| {
+            T::arbitrary_take_rest(Unstructured::new(&choices.raw_bytes())).ok()
+        };
+        Self { name: name.into(), generate: Box::new(generate) }
+    }
+
+    /// Leaves out the cases that are not valid, in the search and while shrinking.
+    pub fn filter(self, is_valid: impl Fn(&T) -> bool + Send + Sync + 'static) -> Self {
+        Self {
+            name: self.name,
+            generate: Box::new(move |choices| (self.generate)(choices).filter(&is_valid)),
+        }
+    }
+
+    /// Tests that `candidate` returns what `reference` does, and neither panics nor hangs.
+    pub fn compare<O: PartialEq + Debug + 'static>(
+        self,
+        candidate: impl Fn(&T) -> O + Send + Sync + 'static,
+        reference: impl Fn(&T) -> O + Send + Sync + 'static,
+    ) -> Test {
+        self.compare_by(candidate, reference, O::eq)
+    }
+
+    /// Like [`compare`](Self::compare), with `agree(actual, expected)` in place of equality.
+    ///
+    /// ```
+    /// twinfall::Cases::new("mean", |choices| choices.vec(1..50, |it| f64::from(it.int(0..1000))))
+    ///     .compare_by(
+    ///         |all| all.iter().map(|it| it / all.len() as f64).sum::<f64>(),
+    ///         |all| all.iter().sum::<f64>() / all.len() as f64,
+    ///         |actual, expected| (actual - expected).abs() < 1e-9,
+    ///     )
+    ///     .cases(1000)
+    ///     .run();
+    /// ```
+    pub fn compare_by<O: Debug + 'static>(
+        self,
+        candidate: impl Fn(&T) -> O + Send + Sync + 'static,
+        reference: impl Fn(&T) -> O + Send + Sync + 'static,
+        agree: impl Fn(&O, &O) -> bool + Send + Sync + 'static,
+    ) -> Test {
+        let reference = Box::new(reference);
+        let solve = move |case: &Case<T>| Output { value: candidate(valid(case)), agree: None };
+        Test::from_adapter(
+            Arc::new(Recorded { cases: self, reference, agree: Arc::new(agree) }),
+            Arc::new(solve),
+        )
+    }
+}
+
+type Case<T> = Rc<Drawn<Option<T>>>;
+type Agree<O> = Arc<dyn Fn(&O, &O) -> bool + Send + Sync>;
+
+fn valid<T>(case: &Case<T>) -> &T {
+    case.value.as_ref().expect("only valid cases are run")
+}
+
+/// The reference's output carries the comparison.
+struct Output<O> {
+    value: O,
+    agree: Option<Agree<O>>,
+}
+
+impl<O> PartialEq for Output<O> {
+    fn eq(&self, other: &Self) -> bool {
+        let (expected, actual) = if self.agree.is_some() { (self, other) } else { (other, self) };
+        expected.agree.as_ref().is_some_and(|agree| agree(&actual.value, &expected.value))
+    }
+}
+
+/// A problem whose text is a line of choices and then the `Debug` text of what they make.
+struct Recorded<T, O> {
+    cases: Cases<T>,
+    reference: Box<dyn Fn(&T) -> O + Send + Sync>,
+    agree: Agree<O>,
+}
+
+fn read_choices(text: &[u8]) -> Option<Vec<u64>> {
+    let line = str::from_utf8(text).ok()?.lines().next()?.strip_prefix(HEADING)?;
+    line.split_whitespace().map(|word| word.parse().ok()).collect()
+}
+
+impl<T: Debug + 'static, O: Debug + 'static> Problem for Recorded<T, O> {
+    type Case = Case<T>;
+    type Output = Output<O>;
+
+    fn name(&self) -> &str {
+        &self.cases.name
+    }
+
+    fn generate(&self, choices: &mut Choices<'_>, _: Size) -> Case<T> {
+        Rc::new(choices.record(|choices| (self.cases.generate)(choices)))
+    }
+
+    fn reference(&self, case: &Case<T>) -> Output<O> {
+        Output { value: (self.reference)(valid(case)), agree: Some(Arc::clone(&self.agree)) }
+    }
+
+    fn write_case(&self, case: &Case<T>) -> String {
+        let mut text = String::from(HEADING);
+        // Writing to a string cannot fail.
+        let _ = case.recording.values.iter().try_for_each(|value| write!(text, " {value}"));
+        case.value.iter().fold(text + "\n", |text, value| format!("{text}{value:?}\n"))
+    }
+
+    fn read_case(&self, text: &str) -> Result<Case<T>, InputError> {
+        let values = read_choices(text.as_bytes());
+        let values = values
+            .ok_or_else(|| InputError::on_line(1, format!("expected `{HEADING}` and numbers")))?;
+        Ok(self.generate(&mut Choices::replayed(&values), Size::Small))
+    }
+
+    fn write_output(&self, output: &Output<O>) -> String {
+        format!("{:?}\n", output.value)
+    }
+
+    fn is_valid(&self, case: &Case<T>) -> bool {
+        case.value.is_some()
+    }
+}
+
+impl<T: Debug + 'static, O: Debug + 'static> Adapter for Recorded<T, O> {
+    type Problem = Self;
+    const SAVES_CHOICES: bool = true;
+
+    fn problem(self: &Arc<Self>) -> Arc<Self> {
+        Arc::clone(self)
+    }
+
+    fn fuzz_case(&self, bytes: &[u8]) -> Case<T> {
+        self.generate(&mut Choices::from_bytes(bytes), Size::Small)
+    }
+
+    fn shrink(&self, driver: &mut Driver<'_>) {
+        // Fewer choices come first, and then lower ones.
+        driver.order_by(|a, b| {
+            let [a, b] = [a, b].map(|text| read_choices(text).map(|values| (values.len(), values)));
+            a < b
+        });
+        let regenerate = |values: &[u64]| {
+            guard::run(Party::Generator, || {
+                self.generate(&mut Choices::replayed(values), Size::Small)
+            })
+            .ok()
+        };
+        let Some(start) = read_choices(driver.best()).and_then(|values| regenerate(&values)) else {
+            return;
+        };
+        let write = |case: &Case<T>| self.is_valid(case).then(|| self.write_case(case).into());
+        shrink_choices(&mut Shrinker::new(start, driver, &write), &regenerate);
+    }
+}

@@ -1,0 +1,10 @@
+//! The pipeline for a user's own Rust functions, inside a `#[test]`.
+
+mod cases;
+mod failure;
+mod subject;
+mod test;
+
+pub use cases::Cases;
+pub use failure::Failure;
+pub use test::Test;

@@ -1,0 +1,283 @@
+//! One comparison, with its budget and its folders.
+
+use super::Failure;
+use super::subject::{Adapted, Adapter, Textual};
+use crate::campaign::{self, Event, Pipeline, Plan, Reporter, Sizes, Source, Summary};
+use crate::candidate::{Function, Solve, generated};
+use crate::corpus::{Corpus, Stored, list_folder};
+use crate::error::{Error, Result};
+use crate::matchup::{Candidate, InProcess, Matchup, Notices, Rigor, Trial, Worker};
+use crate::problem::Problem;
+use crate::verdict::Judgement;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+const DEFAULT_TIME: Duration = Duration::from_secs(1);
+/// Tests are often built without optimization, and share their cores.
+const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(10);
+
+type FromBytes<T> = Box<dyn Fn(&[u8]) -> Result<T> + Send + Sync>;
+
+/// A candidate and its reference, ready to run in a `#[test]` or in a fuzz target.
+///
+/// The variables `TWINFALL_SEED`, `TWINFALL_CASES` and `TWINFALL_SECONDS` win over what is set here.
+#[must_use = "a test does nothing until it is run"]
+pub struct Test {
+    matchup: Matchup,
+    saves_choices: bool,
+    fuzz_input: FromBytes<Vec<u8>>,
+    fuzz_judge: FromBytes<Judgement>,
+    seed: Option<u64>,
+    cases: Option<u64>,
+    time: Option<Duration>,
+    jobs: Option<usize>,
+    folder: PathBuf,
+}
+
+impl Test {
+    /// Tests `candidate` against a problem's reference. Its cases are saved as the problem's text.
+    pub fn new<P: Problem>(
+        problem: P,
+        candidate: impl Fn(&P::Case) -> P::Output + Send + Sync + 'static,
+    ) -> Self {
+        Self::from_adapter(Arc::new(Textual::new(problem)), Arc::new(candidate))
+    }
+
+    pub(super) fn from_adapter<A: Adapter>(adapter: Arc<A>, solve: Solve<A::Problem>) -> Self {
+        let (problem, notices) = (adapter.problem(), Arc::<Notices>::default());
+        let name = problem.name().replace(|it: char| !it.is_alphanumeric() && it != '-', "_");
+        let subject = Arc::new(Adapted {
+            adapter,
+            problem: Arc::clone(&problem),
+            name,
+            notices: Arc::clone(&notices),
+        });
+        let function = Function {
+            problem,
+            draw: |problem, source, index| source.generate(problem, index),
+            solve,
+            stand_in: None,
+        };
+        let worker = Noting { function, adapter: Arc::clone(&subject.adapter) };
+        let [for_input, for_judge] = [worker.copy(), worker.copy()];
+        Self {
+            matchup: Matchup {
+                subject,
+                candidate: Candidate { name: "function".into(), ..Candidate::default() },
+                new_worker: Arc::new(move || Ok(Box::new(worker.copy()))),
+                in_process: Some(InProcess { time_limit: DEFAULT_TIME_LIMIT, isolated: None }),
+                notices,
+            },
+            saves_choices: A::SAVES_CHOICES,
+            fuzz_input: Box::new(move |bytes| {
+                generated(|| {
+                    for_input
+                        .function
+                        .problem
+                        .write_case(&for_input.adapter.fuzz_case(bytes))
+                        .into()
+                })
+            }),
+            fuzz_judge: Box::new(move |bytes| {
+                let (case, function) = (for_judge.adapter.fuzz_case(bytes), &for_judge.function);
+                if function.problem.is_valid(&case) {
+                    function.judge_case(&case)
+                } else {
+                    Ok(Judgement::Invalid)
+                }
+            }),
+            seed: None,
+            cases: None,
+            time: None,
+            jobs: None,
+            folder: std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_else(|| ".".into()).into(),
+        }
+    }
+
+    /// The same seed gives the same cases and the same failure. By default each run has a fresh one.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// Stops after this many cases, in place of the default second.
+    pub fn cases(self, cases: u64) -> Self {
+        Self { cases: Some(cases), ..self }
+    }
+
+    /// Stops after this long. The default is one second, unless [`cases`](Self::cases) is set.
+    pub fn time(self, time: Duration) -> Self {
+        Self { time: Some(time), ..self }
+    }
+
+    /// The number of threads. By default there is one for each core.
+    pub fn jobs(self, jobs: usize) -> Self {
+        Self { jobs: Some(jobs.max(1)), ..self }
+    }
+
+    /// When one call of the candidate counts as a hang. The default is ten seconds.
+    ///
+    /// A thread cannot be stopped, so a hang is reported and saved without shrinking.
+    pub fn time_limit(mut self, limit: Duration) -> Self {
+        self.matchup.in_process = Some(InProcess { time_limit: limit, isolated: None });
+        self
+    }
+
+    /// The folder that holds `corpus/` and `fuzz/artifacts/`. The default is the package's root.
+    pub fn folder(self, folder: impl AsRef<Path>) -> Self {
+        Self { folder: folder.as_ref().into(), ..self }
+    }
+
+    /// Runs the saved cases, then what cargo-fuzz has left, then a search.
+    ///
+    /// # Panics
+    /// With the minimal case and how to repeat it, if one fails.
+    #[track_caller]
+    pub fn run(&self) {
+        if let Err(failure) = self.try_run() {
+            panic!("{failure}");
+        }
+    }
+
+    /// Like [`run`](Self::run), but returns the number of cases that the search judged, or the failure.
+    pub fn try_run(&self) -> Result<u64, Failure> {
+        let unusable = |error: Error| Failure::without_case(error.to_string());
+        let check =
+            |summary: &Summary| Failure::of(summary, self.saves_choices.into()).map_or(Ok(()), Err);
+        let (matchup, plan, corpus) = (
+            &self.matchup,
+            self.plan().map_err(unusable)?,
+            Corpus::new(self.folder.join("corpus")),
+        );
+
+        // The reference has the last word: a `Debug` text may change for many reasons.
+        let saved = corpus.cases(matchup.subject.name()).map_err(unusable)?;
+        let saved: Vec<_> = saved.into_iter().map(|case| Stored { answer: None, ..case }).collect();
+        if !saved.is_empty() {
+            let mut summary = campaign::replay(matchup, &saved, &mut Warnings);
+            if let Some(Error::Usage(message)) =
+                summary.error.take_if(|it| matches!(it, Error::Usage(_)))
+            {
+                Warnings.report(&Event::Warning(message));
+            }
+            check(&summary)?;
+        }
+        for path in self.artifacts() {
+            let bytes = std::fs::read(&path)
+                .map_err(|cause| unusable(Error::file("read", &path, cause)))?;
+            let summary = campaign::shrink(
+                matchup,
+                &(self.fuzz_input)(&bytes).map_err(unusable)?,
+                None,
+                &corpus,
+                &mut Warnings,
+            );
+            if summary.tally.invalid + summary.tally.unjudged == 0 {
+                check(&summary)?;
+            }
+        }
+        let pipeline =
+            Pipeline { matchup, corpus: &corpus, reporter: &mut Warnings, checkpoint: None };
+        let summary = pipeline.stress(Summary::new(matchup, Some(plan.source)), &[], &plan);
+        check(&summary).map(|()| summary.tally.cases)
+    }
+
+    /// The body of a cargo-fuzz target: `fuzz_target!(|bytes: &[u8]| my_test().fuzz(bytes));`
+    ///
+    /// # Panics
+    /// If the case that the bytes stand for fails. [`run`](Self::run) then shrinks the crash file.
+    pub fn fuzz(&self, bytes: &[u8]) {
+        let what = match (self.fuzz_judge)(bytes) {
+            Ok(Judgement::Fail(failure)) => failure.verdict.to_string(),
+            Ok(_) => return,
+            Err(error) => error.to_string(),
+        };
+        panic!(
+            "{}: {what}. Run its test to shrink and save the case.",
+            self.matchup.subject.name()
+        );
+    }
+
+    /// The crash files of the target with this test's name or, if there is none, of every target.
+    fn artifacts(&self) -> Vec<PathBuf> {
+        let root = self.folder.join("fuzz/artifacts");
+        let own = Some(root.join(self.matchup.subject.name())).filter(|it| it.is_dir());
+        let targets = own.map_or_else(|| list_folder(&root).unwrap_or_default(), |own| vec![own]);
+        targets
+            .iter()
+            .flat_map(|target| list_folder(target).unwrap_or_default())
+            .filter(|it| it.is_file())
+            .collect()
+    }
+
+    fn plan(&self) -> Result<Plan> {
+        let seed = variable("TWINFALL_SEED")?
+            .or(self.seed)
+            .unwrap_or_else(|| rand::random::<u32>().into());
+        let (cases, time) = match (
+            variable("TWINFALL_CASES")?,
+            variable("TWINFALL_SECONDS")?.map(Duration::from_secs),
+        ) {
+            (None, None) => {
+                (self.cases, self.time.or(self.cases.is_none().then_some(DEFAULT_TIME)))
+            }
+            given => given,
+        };
+        let plan = Plan::new(Source::new(seed, Sizes::Mixed));
+        Ok(Plan { cases, time, jobs: self.jobs.unwrap_or(plan.jobs), ..plan })
+    }
+}
+
+fn variable(name: &str) -> Result<Option<u64>> {
+    let text = std::env::var(name).ok().filter(|text| !text.is_empty());
+    text.map(|text| {
+        text.parse()
+            .map_err(|_| Error::usage(format!("{name} must be a whole number, not {text:?}")))
+    })
+    .transpose()
+}
+
+struct Warnings;
+
+impl Reporter for Warnings {
+    fn report(&mut self, event: &Event<'_>) {
+        if let Event::Warning(message) = event {
+            // Past the test harness, which hides what a passing test prints.
+            let _ = std::io::Write::write_all(
+                &mut std::io::stderr(),
+                format!("twinfall: warning: {message}\n").as_bytes(),
+            );
+        }
+    }
+}
+
+/// Tells the adapter which indices failed.
+struct Noting<A: Adapter> {
+    function: Function<A::Problem>,
+    adapter: Arc<A>,
+}
+
+impl<A: Adapter> Noting<A> {
+    fn copy(&self) -> Self {
+        Self { function: self.function.clone(), adapter: Arc::clone(&self.adapter) }
+    }
+}
+
+impl<A: Adapter> Worker for Noting<A> {
+    fn run(&mut self, source: &Source, indices: Range<u64>, trials: &mut Vec<Trial>) -> Result<()> {
+        self.function.run(source, indices.clone(), trials)?;
+        if let Some(Trial { judgement: Judgement::Fail(_), .. }) = trials.last() {
+            generated(|| self.adapter.note_failure(source, indices.start))?;
+        }
+        Ok(())
+    }
+
+    fn input(&mut self, source: &Source, index: u64) -> Result<Vec<u8>> {
+        self.function.input(source, index)
+    }
+
+    fn judge(&mut self, input: &[u8], answer: Option<&[u8]>, rigor: Rigor) -> Result<Judgement> {
+        self.function.judge(input, answer, rigor)
+    }
+}
