@@ -4,6 +4,7 @@ use super::{Event, Finding, Hit, Reporter};
 use crate::error::Result;
 use crate::explanation::Explanation;
 use crate::guard::Referee;
+use crate::interrupt;
 use crate::matchup::{Matchup, Rigor};
 use crate::shrink::{Budget, Driver};
 use crate::verdict::{Failure, Judgement, Verdict};
@@ -97,6 +98,11 @@ impl Minimizer<'_> {
         for rigor in [Rigor::Hasty, Rigor::Patient] {
             let small = self.shrink(finding, rigor, Budget::FOR_TIME_LIMIT);
             if small.input == finding.failure.input {
+                break;
+            }
+            if rigor == Rigor::Patient && interrupt::requested() {
+                // It broke a longer limit than the real one, so it needs no second run.
+                finding.failure = small;
                 break;
             }
             let again = self.referee.judge(&small.input, None, Rigor::Strict)?.failure();

@@ -22,7 +22,7 @@ pub struct CandidateArgs {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["command", "fault"])]
     pub program: Option<PathBuf>,
     /// Test this command line
-    #[arg(long, value_name = "CMD", conflicts_with = "fault")]
+    #[arg(long, value_name = "CMD", conflicts_with_all = ["fault", "language", "sanitize"])]
     pub command: Option<String>,
     /// Test a deliberately wrong engine; `twinfall faults --list` names them
     #[arg(long, value_name = "NAME")]

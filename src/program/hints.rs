@@ -18,29 +18,56 @@ pub fn about_output(expected: &[u8], actual: &[u8]) -> Option<String> {
 
 /// Points to a line that reads or writes a file in place of the standard streams.
 pub fn about_files(program: &Program) -> Option<String> {
-    // How deep the line is in conditions, counted from one that a judge's build leaves out.
-    let mut left_out = 0;
-    let mut is_judges_branch = false;
-    for (number, line) in (1..).zip(program.source.lines()) {
-        let code = line.split("//").next().unwrap_or(line).trim();
+    let is_python = program.has_hash_seed;
+    let source = without_block_comments(&program.source);
+    // For each open `#if`, whether a judge's build takes the branch.
+    let mut branches: Vec<bool> = Vec::new();
+    let mut guarded_until = 0;
+    for (number, line) in (1..).zip(source.lines()) {
+        let code = line.split(if is_python { "#" } else { "//" }).next().unwrap_or(line).trim();
         if let Some(directive) = code.strip_prefix('#').map(str::trim_start) {
-            let is_negated = directive.starts_with("ifndef") || directive.contains('!');
-            let is_about_judge = directive.contains("ONLINE_JUDGE");
-            if directive.starts_with("if") && (left_out > 0 || is_negated == is_about_judge) {
-                left_out += 1;
-            } else if directive.starts_with("if") {
-                is_judges_branch = is_about_judge;
-            } else if directive.starts_with("else") && left_out <= 1 {
-                left_out = usize::from(std::mem::take(&mut is_judges_branch));
-            } else if directive.starts_with("endif") {
-                left_out = left_out.saturating_sub(1);
-            }
-        } else if left_out == 0 && opens_file(code) {
+            follow(directive, &mut branches);
+        } else if is_guard(code) {
+            // The input and the output are usually opened right below.
+            guarded_until = number + 3;
+        } else if number > guarded_until && !branches.contains(&false) && opens_file(code) {
             let advice = "A judge uses standard input and output, and so does twinfall";
             return Some(format!("{}:{number} opens a file: `{code}`. {advice}.", program.name));
         }
     }
     None
+}
+
+/// Lines keep their numbers.
+fn without_block_comments(source: &str) -> String {
+    let (mut kept, mut rest) = (String::new(), source);
+    while let Some((before, after)) = rest.split_once("/*")
+        && let Some((comment, after)) = after.split_once("*/")
+    {
+        kept += before;
+        kept.extend(comment.matches('\n'));
+        rest = after;
+    }
+    kept + rest
+}
+
+/// Follows the preprocessor as if `ONLINE_JUDGE` were the only macro defined.
+fn follow(directive: &str, branches: &mut Vec<bool>) {
+    if directive.starts_with("if") {
+        let is_negated = directive.starts_with("ifndef") || directive.contains('!');
+        let holds = directive.contains("ONLINE_JUDGE") || directive == "if 1";
+        branches.push(holds != is_negated);
+    } else if directive.starts_with("endif") {
+        branches.pop();
+    } else if let (true, Some(is_taken)) = (directive.starts_with("else"), branches.last_mut()) {
+        *is_taken = !*is_taken;
+    }
+}
+
+/// Whether a line chooses between a file at home and standard input at the judge.
+fn is_guard(code: &str) -> bool {
+    let tests = ["exists", "isfile", "ONLINE_JUDGE", "platform", "if (fopen", "if(fopen"];
+    tests.iter().any(|test| code.contains(test))
 }
 
 fn opens_file(code: &str) -> bool {
@@ -109,5 +136,14 @@ mod tests {
             line("#ifdef ONLINE_JUDGE|#else|freopen(a);|#endif|System.out.print(\"x\");"),
             None
         );
+        assert_eq!(line("/* a|freopen(a);|*/|freopen(b);").as_deref(), Some("a:4"));
+        for harmless in [
+            "#ifndef LOCAL|#else|freopen(a);|#endif",
+            "const path = process.platform === 'linux' ? '/dev/stdin' : 'input.txt';",
+            "if os.path.exists('input.txt'):|    sys.stdin = open('input.txt')",
+            "if (fopen(\"a.inp\", \"r\")) {|freopen(a);|freopen(b);|}",
+        ] {
+            assert_eq!(line(harmless), None, "{harmless}");
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::program::Launch;
+use std::env;
 use std::ffi::OsString;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -14,7 +15,7 @@ pub fn is_executable(path: &Path) -> bool {
 pub fn find_tool(name: &str, folder: &Path) -> Option<PathBuf> {
     let places = match name.contains('/') {
         true => vec![folder.to_path_buf()],
-        false => std::env::split_paths(&std::env::var_os("PATH")?).collect(),
+        false => env::split_paths(&env::var_os("PATH")?).collect(),
     };
     std::path::absolute(
         places.iter().map(|place| place.join(name)).find(|path| is_executable(path))?,
@@ -54,12 +55,17 @@ pub fn parse(command: &str, folder: &Path) -> Result<Launch> {
         shlex::split(command).ok_or_else(|| Error::usage("--command has an unclosed quote"))?;
     let name = words.first().ok_or_else(|| Error::usage("--command is empty"))?;
     let raw = raw_words(command);
+    // `java Main` looks for its class in the working folder, and names no file.
+    let class_path =
+        std::path::absolute(folder).ok().filter(|_| env::var_os("CLASSPATH").is_none());
+    let environment =
+        class_path.map(|path| ("CLASSPATH".into(), path.into())).into_iter().collect();
     let is_syntax = |word: &&str| {
         let unquoted = word
             .split(['\'', '"'])
             .step_by(2)
             .any(|part| part.contains(|it| "|&;<>()$`*\n".contains(it)));
-        unquoted || (word.starts_with('"') && word.contains('$'))
+        unquoted || word.starts_with('~') || (word.starts_with('"') && word.contains('$'))
     };
     if raw.iter().any(is_syntax)
         || name.contains('=')
@@ -76,7 +82,7 @@ pub fn parse(command: &str, folder: &Path) -> Result<Launch> {
         let script = raw.iter().map(&mut anchor).collect::<Vec<_>>().join(" ");
         let arguments =
             ["-c".into(), script.into(), "sh".into()].into_iter().chain(paths).collect();
-        return Ok(Launch { program: "/bin/sh".into(), arguments, ..Launch::default() });
+        return Ok(Launch { program: "/bin/sh".into(), arguments, environment, folder: None });
     }
     let program =
         find_tool(name, folder).or_else(|| anchored(name, folder).filter(|it| is_executable(it)));
@@ -84,5 +90,10 @@ pub fn parse(command: &str, folder: &Path) -> Result<Launch> {
         .ok_or_else(|| Error::usage(format!("--command: there is no executable named {name}")))?;
     let arguments =
         words[1..].iter().map(|word| anchored(word, folder).map_or(word.into(), Into::into));
-    Ok(Launch { program: program.into(), arguments: arguments.collect(), ..Launch::default() })
+    Ok(Launch {
+        program: program.into(),
+        arguments: arguments.collect(),
+        environment,
+        folder: None,
+    })
 }

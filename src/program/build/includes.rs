@@ -7,15 +7,12 @@ use std::path::{Path, PathBuf};
 /// The names that a line asks for: a C header, a Rust module, or a file that a Rust macro reads.
 fn names(line: &str) -> Vec<String> {
     let line = line.trim();
-    if let Some(module) = line.strip_suffix(';').and_then(|line| line.rsplit_once("mod ")) {
-        return vec![format!("{}.rs", module.1), format!("{}/mod.rs", module.1)];
-    }
+    let module = line.split_once(';').and_then(|(item, _)| item.rsplit_once("mod "));
+    let module_files =
+        module.into_iter().flat_map(|(_, name)| [format!("{name}.rs"), format!("{name}/mod.rs")]);
     let after = ["include", "import", "#[path"].iter().find_map(|word| line.split_once(word));
-    after
-        .and_then(|(_, rest)| rest.split(['"', '<', '>']).nth(1))
-        .map(String::from)
-        .into_iter()
-        .collect()
+    let quoted = after.and_then(|(_, rest)| rest.split(['"', '<', '>']).nth(1));
+    module_files.chain(quoted.map(String::from)).collect()
 }
 
 pub fn mentions(source: &str, name: &str) -> bool {

@@ -224,17 +224,21 @@ impl<'a> Recipe<'a> {
             self.options.standard,
             self.source.extension()
         );
-        let files = includes::contents(self.source, &self.include_path);
+        let mut files = includes::contents(self.source, &self.include_path);
+        // A user's command may name more: a second source, a forced header, a build script.
+        for word in template.0.iter().skip(1).filter(|_| self.language.settings.is_some()) {
+            files.extend(includes::contents(&self.home.join(word), &self.include_path));
+        }
         program.digest = short_hash(&files.concat());
         let key: Vec<&[u8]> = files.iter().map(Vec::as_slice).chain([command.as_bytes()]).collect();
 
         let folder = cache::entry(&key, |folder| {
             self.set_folder(folder);
             self.set("source", self.source);
+            let copy = folder.join(java::names(&self.text).file);
             if self.language.kind == Some(Kind::Java) {
-                let copy = folder.join(java::names(&self.text).file);
                 cache::write(&copy, &self.text)?;
-                self.set("source", copy);
+                self.set("source", &copy);
             }
             if template.0.iter().any(|word| word.contains("{std}")) {
                 self.values.insert("std", self.newest_standard(&launch).into_iter().collect());
@@ -245,11 +249,19 @@ impl<'a> Recipe<'a> {
             };
             let hide_copy = |error: Error| match error {
                 Error::Usage(message) => {
-                    Error::Usage(message.replace(&format!("{}/", folder.display()), ""))
+                    Error::Usage(message.replace(&*copy.to_string_lossy(), &program.name))
                 }
                 other => other,
             };
-            compile(&launch, &program.name).map(drop).map_err(hide_copy)
+            compile(&launch, &program.name).map_err(hide_copy)?;
+            let runs_binary = self.language.run.as_ref().is_some_and(|run| run.0[0] == "{binary}");
+            if runs_binary && !folder.join("main").exists() {
+                let name = &program.name;
+                return Err(Error::usage(format!(
+                    "the `build` command made no {{binary}} of {name}"
+                )));
+            }
+            Ok(())
         })?;
         self.set_folder(&folder);
         self.set("source", self.source);
