@@ -262,7 +262,7 @@ fn bits_stdcpp_is_supplied_to_clang_with_libcpp() {
     let source = "#include <bits/stdc++.h>
         using namespace std;
         #ifdef _LIBCPP_VERSION
-        int main() { vector<int> v(2); cin >> v[0]; v[1] = v[0]; cout << accumulate(v.begin(), v.end(), __gcd(0, 0)); }
+        int main() { vector<int> v(2); cin >> v[0]; v[1] = v[0]; cout << accumulate(v.begin(), v.end(), __gcd(12, 9) - __lg(8)); }
         #endif";
     if has("clang++") {
         let folder = doubling();
@@ -288,7 +288,7 @@ fn the_sanitizers_find_what_a_plain_build_survives() {
     };
     // Neither the leak nor the terabytes that the sanitizer reserves count.
     run("p[8] = 1", &["--sanitize", "--memory-limit", "64M"]).exits(0);
-    for (statement, report) in [("p[n] = 1", "buffer-overflow"), ("n *= 1 << 30", "signed integer")]
+    for (statement, report) in [("n = p[n]", "buffer-overflow"), ("n *= 1 << 30", "signed integer")]
     {
         run(statement, &[]).exits(0);
         let failure = run(statement, &["--sanitize"]).failure();

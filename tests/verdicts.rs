@@ -93,6 +93,19 @@ fn a_failed_assert_and_endless_recursion_are_runtime_errors() {
 }
 
 #[test]
+fn endless_recursion_in_java_and_node_is_a_runtime_error() {
+    let java = "class A { static int f() { return f() + 1; } public static void main(String[] a) { f(); } }";
+    for (tool, name, source, note) in [
+        ("javac", "a.java", java, "StackOverflowError"),
+        ("node", "a.js", "const f = () => f() + 1; f();", "call stack size"),
+    ] {
+        if has(tool) {
+            fails(replay_source(name, source, "--time-limit 20s"), "runtime-error", note);
+        }
+    }
+}
+
+#[test]
 fn floods_are_cut_off() {
     let failure = fails(replay(&script("yes"), "sol"), "output-limit", "cut off");
     assert!(text(&failure["actual"]).len() <= 64 << 10);

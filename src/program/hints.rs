@@ -88,14 +88,19 @@ pub fn crash_site(stderr: &str) -> Option<String> {
     let lines = || stderr.lines().map(str::trim);
     let after = |marker| lines().find_map(|line| Some(line.split_once(marker)?.1));
     let before = |marker| lines().find_map(|line| Some(line.split_once(marker)?.0));
-    let sanitizer = after("SUMMARY: AddressSanitizer: ")
-        .filter(|it| !it.contains("0x"))
-        .or(before(": runtime error: "));
+    if let Some(summary) = after("SUMMARY: AddressSanitizer: ") {
+        // The summary's own place may lie inside `scanf` or a library's header.
+        let frames = lines().filter(|line| line.starts_with('#'));
+        let mut places = frames.filter_map(|frame| Some(&frame[frame.find(" /")?..]));
+        let is_own = |it: &&str| !it.starts_with(" /usr/") && !it.contains("sanitizer_common");
+        let kind = summary.split(' ').next().unwrap_or(summary);
+        return Some(format!("{kind}{}", places.find(is_own).unwrap_or_default()));
+    }
     let python = lines().rfind(|line| line.starts_with("File \""));
     let java = lines().find(|line| {
         line.starts_with("at ") && line.contains(".java:") && !line.contains("java.base/")
     });
-    sanitizer
+    before(": runtime error: ")
         .or(after("panicked at "))
         .or(python)
         .or(java)

@@ -122,3 +122,13 @@
 #include <print>
 #endif
 #endif
+
+// Contest code calls these two of GCC's helpers. libc++ has no __lg, and its __gcd refuses signed numbers.
+#ifdef _LIBCPP_VERSION
+namespace std {
+template <class T> constexpr T twinfall_gcd(T a, T b) { return b == 0 ? a : twinfall_gcd<T>(b, a % b); }
+template <class T> constexpr T twinfall_lg(T n) { return static_cast<T>(63 - __builtin_clzll(n)); }
+}
+#define __gcd twinfall_gcd
+#define __lg twinfall_lg
+#endif
