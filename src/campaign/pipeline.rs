@@ -47,6 +47,11 @@ impl Pipeline<'_> {
         let is_blamed = matches!(summary.error, Some(Error::Blame(_)));
         summary.has_ended = !interrupt::requested() && (summary.error.is_none() || is_blamed);
         summary.is_complete = summary.has_ended && (is_over || is_blamed);
+        if plan.shard.is_some() && summary.has_ended && !summary.is_complete {
+            self.reporter.report(&Event::Warning(
+                "the shard is unfinished: run it again with more --time".into(),
+            ));
+        }
         // With more shards than blocks, some have nothing to do.
         let may_be_empty = plan.shard.is_some() && plan.end() == 0;
         let mut summary = finish(self.matchup, summary, may_be_empty, self.reporter);
@@ -108,6 +113,10 @@ impl Pipeline<'_> {
                 && std::mem::take(&mut is_saving)
             {
                 self.reporter.report(&Event::Warning(format!("the case is not saved: {error}")));
+            }
+            // The other failures are in the checkpoint, and unshrunk they would clutter the corpus.
+            if interrupt::requested() && self.checkpoint.is_some() {
+                break;
             }
         }
         summary.list_findings();

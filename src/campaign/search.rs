@@ -1,5 +1,6 @@
 //! Sweeps until the budget is spent, and settles what a sweep leaves open.
 
+use super::plan::BLOCK;
 use super::sweep::sweep;
 use super::{Plan, Tally};
 use crate::error::{Party, Result};
@@ -54,8 +55,8 @@ fn run(
         };
         let beyond = sweep(&matchup, plan, tally, end, deadline, on_tick)?;
         if matchup.notices.take_redo() && (tally.hits.is_empty() || plan.keep_going) {
-            // A failure that was found is not lost to the deadline.
-            owed = if tally.hits.is_empty() { owed } else { tally.next };
+            // However late it is, some cases are judged again, and no failure that was found is lost.
+            owed = owed.max(if tally.hits.is_empty() { tally.next.min(BLOCK) } else { tally.next });
             *tally = Tally::default();
         }
         stuck = beyond.stuck.or(stuck);

@@ -66,10 +66,12 @@ impl State {
         };
         let shown = |value: Option<String>| value.unwrap_or_else(|| "none".into());
         let judges = |run: &Summary| {
-            run.origin
-                .problem
-                .as_ref()
-                .map(|it| format!("{} {:?} {:?}", it.fingerprint, it.compare, it.tolerance))
+            run.origin.problem.as_ref().map(|it| {
+                format!(
+                    "{} {} {:?} {:?}",
+                    it.fingerprint, it.helpers_digest, it.compare, it.tolerance
+                )
+            })
         };
         let limits = |run: &Summary| {
             let options = run
@@ -92,7 +94,7 @@ impl State {
                 }),
             ),
             ("generator version", each(&|run| run.origin.generator_version.clone())),
-            ("reference or comparison", each(&|run| shown(judges(run)))),
+            ("reference, validator, checker or comparison", each(&|run| shown(judges(run)))),
             ("set of limits", each(&|run| shown(limits(run)))),
             (
                 "--size",

@@ -48,6 +48,8 @@ pub struct ProblemRecord {
     pub reference: Option<PathBuf>,
     /// A hash of the reference's source or, without one, of the generators'.
     pub fingerprint: String,
+    /// A hash of the validator's and the checker's sources.
+    pub helpers_digest: String,
     pub validator: Option<PathBuf>,
     pub checker: Option<PathBuf>,
     pub compare: Comparison,

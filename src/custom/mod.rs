@@ -77,7 +77,13 @@ impl Subject for Custom {
     }
 
     fn record(&self) -> Option<ProblemRecord> {
-        Some(ProblemRecord { fingerprint: self.fingerprint(), ..self.setup.judges.clone() })
+        let helpers = [&self.validator, &self.checker].map(|it| it.as_ref().map(|it| &it.digest));
+        let helpers_digest = short_hash(format!("{helpers:?}").as_bytes());
+        Some(ProblemRecord {
+            fingerprint: self.fingerprint(),
+            helpers_digest,
+            ..self.setup.judges.clone()
+        })
     }
 
     // Only the user's programs know what is valid. Text from Windows is brought into the form

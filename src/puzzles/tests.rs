@@ -85,7 +85,7 @@ fn seeds_keep_their_cases() {
     };
     assert_eq!(
         all().map(digest),
-        ["1 e3df63ee6987", "1 5f4a2983e8e8", "1 c11d466b5e6c", "1 88fc50edbd6c"]
+        ["1 2dc5c071a442", "1 24aefd254efc", "1 aafe84f605a7", "1 88fc50edbd6c"]
     );
 }
 

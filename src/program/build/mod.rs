@@ -73,10 +73,14 @@ pub fn build(path: &Path, options: &BuildOptions) -> Result<Program> {
 
 /// A program that is given as a command line, whose paths start from `folder`.
 pub fn from_command(line: &str, folder: &Path) -> Result<Program> {
-    Ok(Program {
-        launch: command::parse(line, folder)?,
-        ..Program::new(line.into(), short_hash(line.as_bytes()))
-    })
+    let launch = command::parse(line, folder)?;
+    // The user's own files, so that a resumed campaign notices a rebuild. Tools differ by machine.
+    let named = shlex::split(line).unwrap_or_default().into_iter().map(|word| folder.join(word));
+    let contents = named.filter(|path| path.is_file()).filter_map(|path| fs::read(path).ok());
+    let digest = contents.fold(short_hash(line.as_bytes()), |digest, bytes| {
+        short_hash(&[digest.into(), bytes].concat())
+    });
+    Ok(Program { launch, ..Program::new(line.into(), digest) })
 }
 
 /// `None` on a machine that cannot build the shim. Its programs run cold.
