@@ -1,5 +1,6 @@
 //! A candidate that is an outside program.
 
+use super::runner::FAILS;
 use super::{End, Examiner, Job, Limits, Posed, Program, Question, Run, Runner, hints};
 use crate::campaign::Source;
 use crate::error::{Error, Result};
@@ -13,6 +14,7 @@ use std::time::{Duration, Instant};
 /// Batches grow while they take less than this. Longer ones would only delay the end of a run.
 const BATCH_TIME: Duration = Duration::from_millis(50);
 const MAX_BATCH: u64 = 64;
+const SAMPLE_PERCENT: u32 = 8;
 
 /// A program and the limits that it is held to.
 #[derive(Clone, Debug)]
@@ -29,7 +31,8 @@ pub fn contest<E: Examiner + 'static>(
 ) -> Arc<NewWorker> {
     let notices = Arc::clone(notices);
     Arc::new(move || {
-        let runner = Runner::new(&entry.program, entry.limits, &notices)?;
+        let mut runner = Runner::new(&entry.program, entry.limits, &notices)?;
+        runner.sample_percent = SAMPLE_PERCENT;
         let (examiner, limits, posed) = (new_examiner()?, entry.limits, VecDeque::new());
         Ok(Box::new(Contestant {
             examiner,
@@ -97,12 +100,30 @@ impl<E: Examiner> Contestant<E> {
         if !run.is_warm {
             return Ok(self.failure(question, run, remarks).into());
         }
-        let cold = self.runner.run_cold(&job(question))?;
+        let cold = self.runner.run_fresh(&job(question))?;
         let judgement = self.judge_run(question, cold, rigor)?;
         if matches!(judgement, Judgement::Pass(_)) {
-            self.runner.distrust("failed on a case that it passes in a fresh process");
+            self.runner.distrust(FAILS);
         }
         Ok(judgement)
+    }
+
+    /// A wrong answer stands only if the validator and the reference say the same in fresh
+    /// processes. Otherwise their warm runner's mistake would be put down to the candidate.
+    fn recheck(&mut self, question: &Question, judgement: Judgement) -> Result<Judgement> {
+        let is_wrong =
+            matches!(&judgement, Judgement::Fail(it) if it.verdict == Verdict::WrongAnswer);
+        if !is_wrong || !matches!(question.check, Check::Reference | Check::Checker) {
+            return Ok(judgement);
+        }
+        match self.examiner.prepare(&question.input, None, Rigor::Strict)? {
+            Ok(fresh) if fresh.expected.is_some() && fresh.expected != question.expected => {
+                let run = self.runner.run_fresh(&job(&fresh))?;
+                self.judge_run(&fresh, run, Rigor::Quick)
+            }
+            Ok(_) => Ok(judgement),
+            Err(unfit) => Ok(unfit),
+        }
     }
 
     fn failure(&self, question: &Question, run: Run, mut notes: Vec<String>) -> Failure {
@@ -174,7 +195,8 @@ impl<E: Examiner> Contestant<E> {
         let mut questions = questions.into_iter();
         for (run, question) in runs.into_iter().zip(questions.by_ref()) {
             let is_warm = run.is_warm;
-            let mut judgement = self.judge_run(&question, run, Rigor::Quick)?;
+            let judgement = self.judge_run(&question, run, Rigor::Quick)?;
+            let mut judgement = self.recheck(&question, judgement)?;
             let has_failed = matches!(judgement, Judgement::Fail(_));
             if matches!(&judgement, Judgement::Fail(failure) if failure.verdict == Verdict::TimeLimit)
             {
@@ -200,10 +222,11 @@ impl<E: Examiner> Contestant<E> {
         self.set_limits(question.expected.as_ref().map(Vec::len), rigor);
         let run = match rigor {
             Rigor::Quick => self.runner.run(&job(question))?,
-            Rigor::Hasty | Rigor::Patient => self.runner.run_cold(&job(question))?,
+            Rigor::Hasty | Rigor::Patient => self.runner.run_fresh(&job(question))?,
             Rigor::Strict => self.runner.run_alone(&job(question))?,
         };
-        self.judge_run(question, run, rigor)
+        let judgement = self.judge_run(question, run, rigor)?;
+        if rigor == Rigor::Quick { self.recheck(question, judgement) } else { Ok(judgement) }
     }
 }
 

@@ -15,8 +15,7 @@ pub use examiner::{Examiner, Posed, PuzzleExaminer, Question};
 pub use process::{End, Launch, Limits, Run, Workspace};
 pub use runner::{Job, Runner};
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use warm::{Level, Warm};
+use warm::{Level, Trust, Warm};
 
 /// A program that is ready to run.
 #[derive(Debug)]
@@ -29,14 +28,13 @@ pub struct Program {
     source: String,
     has_hash_seed: bool,
     warm: Option<Warm>,
-    /// The fastest runner that is still trusted, for all threads.
-    level: Mutex<Level>,
+    trust: Trust,
 }
 
 impl Program {
     fn new(name: String, digest: String) -> Self {
-        let (launch, source, has_hash_seed, warm) = Default::default();
-        Self { name, digest, launch, source, has_hash_seed, warm, level: Level::InProcess.into() }
+        let (launch, source, has_hash_seed, warm, trust) = Default::default();
+        Self { name, digest, launch, source, has_hash_seed, warm, trust }
     }
 
     /// A program that needs no build and always runs cold.
@@ -44,22 +42,14 @@ impl Program {
         Self { launch, ..Self::new(name.into(), String::new()) }
     }
 
-    fn lock_level(&self) -> MutexGuard<'_, Level> {
-        self.level.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn level(&self) -> Level {
-        if self.warm.is_some() { *self.lock_level() } else { Level::Cold }
+        if self.warm.is_some() { self.trust.level() } else { Level::Cold }
     }
 
-    /// Returns false if another thread has left `from` already.
-    fn lower_level(&self, from: Level, to: Level) -> bool {
-        let mut level = self.lock_level();
-        let is_first = *level == from && from != to;
-        if is_first {
-            *level = to;
-        }
-        is_first
+    fn safer_than(&self, level: Level) -> Level {
+        // Native programs and Python can fork. A JVM cannot.
+        let can_fork = self.has_hash_seed || self.warm.as_ref().is_some_and(|it| it.shim.is_some());
+        if level == Level::InProcess && can_fork { Level::Fork } else { Level::Cold }
     }
 }
 

@@ -1,22 +1,32 @@
 //! One thread's runs of one program: warm where that has proved safe, and otherwise cold.
 
-use super::warm::{Answer, Level, Server};
+use super::warm::{Level, Loss, Server};
 use super::{End, Limits, Program, Run, Workspace};
 use crate::error::Result;
 use crate::matchup::Notices;
+use std::collections::VecDeque;
 use std::ffi::OsString;
+use std::hash::{DefaultHasher, Hasher};
 use std::sync::{Arc, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
 /// Every run holds this to read. A run that must have the machine to itself holds it to write.
 static MACHINE: RwLock<()> = RwLock::new(());
 
-/// This many first cases run both ways, and after them as many as fit in a tenth of the time.
+/// This many first cases run both ways, and after them as many as fit in a share of the time.
 const FIRST_SAMPLES: u32 = 4;
-/// Warm and cold are compared for speed after this many warm cases.
+/// A problem has up to four programs besides the candidate, so each gets a small share.
+const HELPER_SAMPLE_PERCENT: u32 = 2;
+/// Warm and cold are compared for speed after this many warm cases, or this many lost batches.
 const TRIAL_CASES: u32 = 200;
+const TRIAL_LOSSES: u32 = 4;
+/// More than a batch.
+const RECENT_RUNS: usize = 128;
 /// Larger inputs run cold: they are the ones that test limits, and starting is not their cost.
 const MAX_WARM_BYTES: usize = 128 << 10;
+
+const DIFFERS: &str = "gave another result than in a fresh process";
+pub const FAILS: &str = "failed on a case that it passes in a fresh process";
 
 #[derive(Clone, Debug, Default)]
 pub struct Job<'a> {
@@ -49,6 +59,8 @@ pub struct Runner {
     pub limits: Limits,
     /// Python's hash seed for the coming runs.
     pub hash_seed: u32,
+    /// The share of the time for running warm cases again, cold.
+    pub sample_percent: u32,
     notices: Arc<Notices>,
     // Declared before the workspace, so that it is killed before its folder is removed.
     server: Option<Server>,
@@ -58,6 +70,21 @@ pub struct Runner {
     started: Instant,
     warm: Account,
     samples: Account,
+    /// Batches that gave no result.
+    losses: Account,
+    /// Hashes of the inputs and outputs of the latest warm runs that depended on the input alone.
+    recent: VecDeque<[u64; 2]>,
+}
+
+fn hash(bytes: &[u8]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(bytes);
+    hasher.finish()
+}
+
+/// Whether a warm run may stand. A generator that prints nothing is blamed, so that counts as bad.
+fn is_clean(job: &Job<'_>, run: &Run) -> bool {
+    run.end == End::Exited(0) && (job.seed.is_none() || !run.stdout.trim_ascii().is_empty())
 }
 
 impl Runner {
@@ -66,6 +93,7 @@ impl Runner {
             program: Arc::clone(program),
             limits,
             hash_seed: 1,
+            sample_percent: HELPER_SAMPLE_PERCENT,
             notices: Arc::clone(notices),
             server: None,
             workspace: Workspace::new()?,
@@ -73,6 +101,8 @@ impl Runner {
             started: Instant::now(),
             warm: Account::default(),
             samples: Account::default(),
+            losses: Account::default(),
+            recent: VecDeque::new(),
         })
     }
 
@@ -86,8 +116,21 @@ impl Runner {
         self.spawn(job)
     }
 
-    /// A fresh process.
+    /// A fresh process, as a check: if the job has just run warm with another output, that
+    /// runner is distrusted.
     pub fn run_cold(&self, job: &Job<'_>) -> Result<Run> {
+        let run = self.run_fresh(job)?;
+        let (input, output) = (hash(job.input), hash(&run.stdout));
+        if run.end == End::Exited(0)
+            && self.recent.iter().any(|it| it[0] == input && it[1] != output)
+        {
+            self.distrust(DIFFERS);
+        }
+        Ok(run)
+    }
+
+    /// A fresh process.
+    pub fn run_fresh(&self, job: &Job<'_>) -> Result<Run> {
         let _shared = MACHINE.read().unwrap_or_else(PoisonError::into_inner);
         self.spawn(job)
     }
@@ -111,8 +154,9 @@ impl Runner {
 
     /// Warm if possible, and believed even if it ends badly: for a step that may just be dropped.
     pub fn run_unchecked(&mut self, job: &Job<'_>) -> Result<Run> {
-        let warm =
-            (self.samples.cases > 0).then(|| self.run_warm(std::slice::from_ref(job))).flatten();
+        let warm = (self.samples.cases > 0)
+            .then(|| self.run_warm(std::slice::from_ref(job)).ok())
+            .flatten();
         warm.and_then(|mut runs| runs.pop()).map_or_else(|| self.run(job), Ok)
     }
 
@@ -122,25 +166,22 @@ impl Runner {
         let count = jobs.iter().take_while(can_be_warm).count();
         if count == 0 || self.program.level() == Level::Cold {
             self.server = None;
-            return Ok(vec![self.run_cold(&jobs[0])?]);
+            return Ok(vec![self.run_fresh(&jobs[0])?]);
         }
         let count = if self.samples.cases < FIRST_SAMPLES { 1 } else { count };
-        let Some(mut runs) = self.run_warm(&jobs[..count]) else {
-            return if count > 1 {
-                self.run_singly(&jobs[..count])
-            } else {
-                self.after_loss(&jobs[0])
-            };
+        let mut runs = match self.run_warm(&jobs[..count]) {
+            Ok(runs) => runs,
+            Err(loss) if count > 1 => return self.run_singly(&jobs[..count], loss),
+            Err(loss) => return self.after_loss(&jobs[0], loss),
         };
-        if let Some(bad) = runs.iter().position(|run| run.end != End::Exited(0)) {
+        if let Some(bad) = jobs.iter().zip(&runs).position(|(job, run)| !is_clean(job, run)) {
             runs.truncate(bad + 1);
-            let cold = self.run_cold(&jobs[bad])?;
-            if cold.end == End::Exited(0) {
-                self.distrust("failed on a case that it passes in a fresh process");
+            runs[bad] = self.run_fresh(&jobs[bad])?;
+            if is_clean(&jobs[bad], &runs[bad]) {
+                self.distrust(FAILS);
             }
-            runs[bad] = cold;
         } else if self.samples.cases < FIRST_SAMPLES
-            || self.samples.time * 10 < self.started.elapsed()
+            || self.samples.time * 100 < self.started.elapsed() * self.sample_percent
         {
             // Not always the first of a batch: a case's size depends on its index.
             let sampled = self.samples.cases as usize % runs.len();
@@ -153,102 +194,119 @@ impl Runner {
     }
 
     /// Finds the job that took a batch down.
-    fn run_singly(&mut self, jobs: &[Job<'_>]) -> Result<Vec<Run>> {
-        let mut runs = Vec::new();
+    fn run_singly(&mut self, jobs: &[Job<'_>], loss: Loss) -> Result<Vec<Run>> {
+        let (level, mut runs) = (self.level, Vec::new());
         for job in jobs {
             runs.push(self.run(job)?);
-            if runs.last().is_some_and(|run| !run.is_warm) {
-                break;
+            if runs.last().is_some_and(|run| !is_clean(job, run)) || self.level != level {
+                return Ok(runs);
             }
+        }
+        // None of them did, so it was something that earlier cases had left behind.
+        if loss == Loss::Broken {
+            self.distrust(FAILS);
         }
         Ok(runs)
     }
 
-    fn after_loss(&mut self, job: &Job<'_>) -> Result<Vec<Run>> {
-        let cold = self.run_cold(job)?;
-        // A slow case is stopped early when warm, which is no fault of the runner.
-        if cold.end == End::Exited(0) && cold.cpu < self.limits.time / 8 {
-            self.distrust("does not run that way");
+    fn after_loss(&mut self, job: &Job<'_>, loss: Loss) -> Result<Vec<Run>> {
+        let cold = self.run_fresh(job)?;
+        let is_runners_fault = match loss {
+            Loss::Broken => true,
+            // A slow case is stopped early when warm.
+            Loss::OverLimit => cold.cpu < self.limits.time / 8,
+            Loss::Withdrawn => false,
+        };
+        if cold.end == End::Exited(0) && is_runners_fault {
+            self.distrust("cannot run");
         }
         Ok(vec![cold])
     }
 
-    fn run_warm(&mut self, jobs: &[Job<'_>]) -> Option<Vec<Run>> {
+    fn run_warm(&mut self, jobs: &[Job<'_>]) -> Result<Vec<Run>, Loss> {
         let _shared = MACHINE.read().unwrap_or_else(PoisonError::into_inner);
-        let (level, hash_seed) = (self.program.level(), self.used_hash_seed());
-        let warm = self.program.warm.as_ref().filter(|_| level != Level::Cold)?;
+        let level = self.program.level();
+        if level == Level::Cold {
+            return Err(Loss::Withdrawn);
+        }
         if std::mem::replace(&mut self.level, level) != level {
-            (self.warm, self.samples, self.started) =
-                (Account::default(), Account::default(), Instant::now());
+            (self.warm, self.samples, self.losses, self.recent) = Default::default();
+            self.started = Instant::now();
         }
         let started = Instant::now();
-        let server = self
-            .server
-            .take()
-            .filter(|server| (server.level, server.hash_seed) == (level, hash_seed));
+        let hash_seed = self.used_hash_seed();
+        let server = self.server.take().filter(|server| server.suits(level, hash_seed));
         let is_new = server.is_none();
-        let mut server =
-            server.or_else(|| Server::start(warm, level, hash_seed, &self.workspace).ok())?;
+        let runs = self.run_batch(server, jobs);
+        match &runs {
+            Err(_) => self.losses.add(1, started),
+            Ok(_) if is_new => {}
+            Ok(_) => self.warm.add(jobs.len(), started),
+        }
+        if self.is_slower_than_cold() {
+            self.program.trust.go_cold();
+        }
+        runs.inspect(|runs| self.remember(jobs, runs))
+    }
+
+    /// Keeps the server only if it did the whole batch.
+    fn run_batch(&mut self, server: Option<Server>, jobs: &[Job<'_>]) -> Result<Vec<Run>, Loss> {
+        let warm = self.program.warm.as_ref().ok_or(Loss::Broken)?;
+        let start = || Server::start(warm, self.level, self.used_hash_seed(), &self.workspace);
+        let mut server = server.map_or_else(start, Ok)?;
         // Whatever comes near the time limit must be timed in a fresh process.
-        let answers = server.run(jobs, Limits { time: self.limits.time / 2, ..self.limits });
+        let runs = server.run(jobs, Limits { time: self.limits.time / 2, ..self.limits });
         // Files could carry something from one case of a batch to the next.
         if self.workspace.empty() {
-            return None;
+            return Err(Loss::Broken);
         }
-        let run = |answer| match answer {
-            Answer::Ended { status, stdout } => Some(Run::warm(status as i32, stdout)),
-            Answer::Unfit => None,
-        };
-        let runs = answers?.into_iter().map(run).collect::<Option<_>>()?;
-        self.server = Some(server);
-        if !is_new {
-            self.warm.add(jobs.len(), started);
-        }
-        Some(runs)
+        runs.inspect(|_| self.server = Some(server))
+    }
+
+    fn is_slower_than_cold(&self) -> bool {
+        (self.warm.cases >= TRIAL_CASES || self.losses.cases >= TRIAL_LOSSES)
+            && self.warm.time + self.losses.time > 2 * self.samples.mean() * self.warm.cases
+    }
+
+    fn remember(&mut self, jobs: &[Job<'_>], runs: &[Run]) {
+        let plain = jobs.iter().zip(runs).filter(|(job, _)| job.arguments.is_empty());
+        self.recent.extend(plain.map(|(job, run)| [hash(job.input), hash(&run.stdout)]));
+        self.recent.drain(..self.recent.len().saturating_sub(RECENT_RUNS));
     }
 
     /// Runs a job cold that has run warm, and returns the cold run.
     fn sample(&mut self, job: &Job<'_>, warm: &Run) -> Result<Run> {
         let started = Instant::now();
-        let cold = self.run_cold(job)?;
+        let cold = self.run_fresh(job)?;
         let is_same = |a: &Run, b: &Run| a.end == b.end && a.stdout == b.stdout;
         if !is_same(&cold, warm) {
             // A program may be random by design. Then its warm runs must differ too.
-            if cold.end != warm.end || is_same(&cold, &self.run_cold(job)?) {
-                self.distrust("gave another result there than in a fresh process");
+            if cold.end != warm.end || is_same(&cold, &self.run_fresh(job)?) {
+                self.distrust(DIFFERS);
             } else if self
                 .run_warm(&[job.clone(), job.clone()])
-                .is_none_or(|runs| runs.iter().all(|it| is_same(it, warm)))
+                .is_ok_and(|runs| runs.iter().all(|it| is_same(it, warm)))
             {
-                self.demote(Level::Cold, "repeats its output there, and not in fresh processes");
+                self.demote(Level::Cold, "repeats an output that varies in fresh processes");
             }
         }
         self.samples.add(1, started);
-        if self.warm.cases >= TRIAL_CASES && self.warm.mean() > 2 * self.samples.mean() {
-            self.program.lower_level(self.level, Level::Cold);
-        }
         Ok(cold)
     }
 
     /// Moves every thread to a safer runner. `what` says what the program did in the warm one.
-    pub fn distrust(&mut self, what: &str) {
-        if let Some(warm) = &self.program.warm {
-            self.demote(warm.safer_than(self.level), what);
-        }
+    pub fn distrust(&self, what: &str) {
+        self.demote(self.program.safer_than(self.level), what);
     }
 
-    fn demote(&mut self, safer: Level, what: &str) {
-        if self.program.lower_level(self.level, safer) {
-            let from = if self.level == Level::Fork {
-                "a fork for each case"
-            } else {
-                "one process for many cases"
-            };
-            let to = if safer == Level::Fork { "a fork" } else { "a fresh process" };
-            let name = &self.program.name;
-            self.notices.redo(format!(
-                "with {from}, {name} {what}; redoing those cases with {to} for each"
-            ));
-        }
+    fn demote(&self, safer: Level, what: &str) {
+        let Some(safer) = self.program.trust.withdraw(self.level, safer) else { return };
+        let [from, to] = [self.level, safer].map(|level| match level {
+            Level::InProcess => "one process for many cases",
+            Level::Fork => "a fork for each case",
+            Level::Cold => "a fresh process for each case",
+        });
+        let name = &self.program.name;
+        self.notices.redo(format!("with {from}, {name} {what}; redoing its cases with {to}"));
     }
 }

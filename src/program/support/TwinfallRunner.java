@@ -14,7 +14,6 @@ import java.io.RandomAccessFile;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.Arrays;
@@ -26,7 +25,7 @@ public final class TwinfallRunner {
     private static final int STATUS_UNFIT = 1000;
     private static final Map<String, byte[]> CLASSES = new HashMap<>();
     private static final FileOutputStream STDOUT = new FileOutputStream(FileDescriptor.out);
-    private static final FileChannel STDIN = new FileInputStream(FileDescriptor.in).getChannel();
+    private static final FileInputStream STDIN = new FileInputStream(FileDescriptor.in);
 
     /** Null until the program calls System.exit. */
     private static volatile Integer exitStatus;
@@ -49,7 +48,7 @@ public final class TwinfallRunner {
                     input.seek(0);
                     input.write(data);
                     input.setLength(data.length);
-                    STDIN.position(0);
+                    STDIN.getChannel().position(0);
                     int status = run(arguments[0], arguments[1], Arrays.copyOfRange(words, 1, words.length - 1));
                     reply.write(nativeOrder(new byte[8]).putInt(status).putInt((int) outputLength()).array());
                 }
@@ -74,7 +73,7 @@ public final class TwinfallRunner {
 
     private static int run(String folder, String mainClass, String[] arguments)
             throws IOException, InterruptedException {
-        System.setIn(new BufferedInputStream(new FileInputStream(FileDescriptor.in)) {
+        System.setIn(new BufferedInputStream(STDIN) {
             @Override
             public void close() {
                 in = null;

@@ -13,6 +13,8 @@ import sys
 
 Module = type(sys)
 STATUS_UNFIT = 1000
+STATUS_KILLED = 1001
+FORKS = "TWINFALL_FORK" in os.environ
 REAL_IMPORT = builtins.__import__
 REAL_EXIT = os._exit
 
@@ -44,7 +46,18 @@ class Modules:
             parts = name.split(".")
             for depth in range(len(parts)):
                 self.note(".".join(parts[: depth + 1]))
+        if level == 0 and wanted and "__path__" in self.saved.get(name, ()):
+            self.note_submodules(name, wanted)
         return REAL_IMPORT(name, scope, local_scope, wanted, level)
+
+    def note_submodules(self, package: str, wanted: "tuple[str, ...]") -> None:
+        for leaf in wanted:
+            name = f"{package}.{leaf}"
+            if leaf != "*" and not hasattr(sys.modules[package], leaf):
+                REAL_IMPORT(package, None, None, (leaf,))
+                if name in sys.modules:
+                    self.asked_for.add(name)
+                    self.note(name)
 
     def note(self, name: str) -> None:
         parent, _, leaf = name.rpartition(".")
@@ -96,9 +109,14 @@ class Runner:
         self.abrupt_status: int | None = None
         self.null = os.open(os.devnull, os.O_WRONLY)
         self.modules = Modules(sys.path[0])
+        self.scope: dict[str, object] = {}
+
+    def watch(self) -> None:
+        """Prepares to undo what a case does."""
         vars(os)["_exit"] = self.exit_abruptly
         vars(builtins)["__import__"] = self.load
-        self.scope: dict[str, object] = {}
+        # A child would go on to serve cases too.
+        os.register_at_fork(before=lambda: REAL_EXIT(1))
         for name in ("sys", "builtins"):
             self.modules.note(name)
 
@@ -131,7 +149,7 @@ class Runner:
         self.scope.update(__file__=self.path, __builtins__=builtins)
         self.abrupt_status = None
         status = self.execute()
-        if not join_threads():
+        if not join_threads() and not FORKS:
             return STATUS_UNFIT
         atexit._run_exitfuncs()
         atexit._clear()
@@ -139,11 +157,23 @@ class Runner:
         self.clean_up(stdout)
         return status if self.abrupt_status is None else self.abrupt_status
 
+    def run_in_child(self, words: "list[str]", data: bytes) -> int:
+        child = os.fork()
+        if child == 0:
+            status = STATUS_KILLED
+            try:
+                status = self.run(words, data)
+            finally:
+                REAL_EXIT(min(status, 0xFF))
+        status = os.waitpid(child, 0)[1]
+        return os.WEXITSTATUS(status) if os.WIFEXITED(status) else STATUS_KILLED
+
     def execute(self) -> int:
         try:
             exec(self.code, self.scope)  # noqa: S102
         except SystemExit as request:
-            return request.code & 0xFF if isinstance(request.code, int) else int(request.code is not None)
+            code = request.code
+            return code & 0xFF if isinstance(code, int) else int(code is not None)
         except BaseException:  # noqa: BLE001
             return 1
         return 0
@@ -176,10 +206,11 @@ def join_threads() -> bool:
     threading = sys.modules.get("threading")
     while threading and threading.active_count() > 1:
         others = [it for it in threading.enumerate() if it is not threading.main_thread()]
-        if any(thread.daemon for thread in others):
-            return False
+        if all(thread.daemon for thread in others):
+            return not others
         for thread in others:
-            thread.join()
+            if not thread.daemon:
+                thread.join()
     return True
 
 
@@ -187,10 +218,13 @@ def serve(runner: Runner, requests: io.BufferedReader, replies: int) -> None:
     def field(source: "io.BufferedReader | io.BytesIO") -> bytes:
         return source.read(int.from_bytes(source.read(4), sys.byteorder))
 
+    if not FORKS:
+        runner.watch()
+    run = runner.run_in_child if FORKS else runner.run
     while request := field(requests):
         jobs, reply = io.BytesIO(request), b""
         while jobs.tell() < len(request):
-            status = runner.run(field(jobs).decode().split("\0")[:-1], field(jobs))
+            status = run(os.fsdecode(field(jobs)).split("\0")[:-1], field(jobs))
             for number in (status, os.lseek(runner.copies[1], 0, os.SEEK_END)):
                 reply += number.to_bytes(4, sys.byteorder)
         os.write(replies, reply)

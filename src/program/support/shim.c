@@ -23,7 +23,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { PAGE = 4096, MAX_REGIONS = 128, MAX_JOBS = 256, MAX_ARGUMENTS = 256 };
+enum { PAGE = 4096, MAX_REGIONS = 128, MAX_JOBS = 256, MAX_ARGUMENTS = 256, MAX_MAPPINGS = 64 };
 enum { HEAP_BYTES = 4 << 20, REQUEST_BYTES = 1 << 30 };
 // A region with more touched pages is given back now and then, so one big case is soon forgotten.
 enum { KEPT_PAGES = 32 };
@@ -57,6 +57,13 @@ static struct {
     Hook *init, *fini, *loader_fini;
     void *stack_end;
 } program;
+
+// What the program has mapped in this case.
+static struct {
+    void *start;
+    size_t bytes;
+} mappings[MAX_MAPPINGS];
+static int mapping_count;
 
 static int is_in_process;
 static jmp_buf case_end;
@@ -167,7 +174,11 @@ static void copy(const Region *region, char *to, const char *from) {
     }
     for (uint32_t at = 0; at < region->touched_count; at++) {
         size_t offset = (size_t)region->touched[at] * PAGE;
-        memcpy(to + offset, from + offset, PAGE);
+        if (region->resident_at_start[region->touched[at]] & 1) {
+            memcpy(to + offset, from + offset, PAGE);
+        } else {
+            memset(to + offset, 0, PAGE);
+        }
     }
 }
 
@@ -175,6 +186,7 @@ static void save_memory(void) {
     // All allocations then lie in one heap, which seldom has to grow.
     mallopt(M_MMAP_MAX, 0);
     mallopt(M_TRIM_THRESHOLD, INT32_MAX);
+    // cppcheck-suppress unusedAllocatedMemory
     void *volatile block = malloc(HEAP_BYTES);
     free(block);
     heap_end = sbrk(0);
@@ -191,6 +203,10 @@ static void save_memory(void) {
 }
 
 static void restore_memory(int gives_back) {
+    while (mapping_count > 0) {
+        mapping_count--;
+        syscall(SYS_munmap, mappings[mapping_count].start, mappings[mapping_count].bytes);
+    }
     if (sbrk(0) != heap_end) {
         syscall(SYS_brk, heap_end);
     }
@@ -260,12 +276,30 @@ int pthread_create(pthread_t *thread, const pthread_attr_t *settings, void *(*ru
     return ((__typeof__(pthread_create) *)dlsym(RTLD_NEXT, "pthread_create"))(thread, settings, run, data);
 }
 
+static pid_t real_fork(void) { return ((__typeof__(fork) *)dlsym(RTLD_NEXT, "fork"))(); }
+
 pid_t fork(void) {
     refuse_in_process();
-    return ((__typeof__(fork) *)dlsym(RTLD_NEXT, "fork"))();
+    return real_fork();
 }
 
-static int start(int count, char **arguments, Hook *loader_fini) {
+// Programs that map their input never unmap it.
+static void *map(void *wanted, size_t bytes, int access, int flags, int descriptor, off_t offset) {
+    if (mapping_count == MAX_MAPPINGS || (flags & MAP_FIXED)) {
+        refuse_in_process();
+    }
+    void *address = (void *)syscall(SYS_mmap, wanted, bytes, access, flags, descriptor, offset);
+    if (is_in_process && address != MAP_FAILED) {
+        mappings[mapping_count].start = address;
+        mappings[mapping_count++].bytes = bytes;
+    }
+    return address;
+}
+
+__typeof__(mmap) mmap __attribute__((alias("map")));
+__typeof__(mmap64) mmap64 __attribute__((alias("map")));
+
+static int start_program(int count, char **arguments, Hook *loader_fini) {
     return program.start(program.main, count, arguments, program.init, program.fini, loader_fini,
                          program.stack_end);
 }
@@ -273,7 +307,7 @@ static int start(int count, char **arguments, Hook *loader_fini) {
 static int run_in_process(int count, char **arguments) {
     if (_setjmp(case_end) == 0) {
         clock_at_start = cpu_time();
-        start(count, arguments, run_destructors);
+        start_program(count, arguments, run_destructors);
     }
     syscall(SYS_close_range, 3, REQUESTS - 1, 0);
     for (int descriptor = 0; descriptor < 3; descriptor++) {
@@ -283,9 +317,9 @@ static int run_in_process(int count, char **arguments) {
 }
 
 static int run_in_child(int count, char **arguments) {
-    pid_t child = fork();
+    pid_t child = real_fork();
     if (child == 0) {
-        start(count, arguments, program.loader_fini);
+        start_program(count, arguments, program.loader_fini);
     }
     int status = 0;
     if (child < 0 || syscall(SYS_wait4, child, &status, 0, NULL) < 0) {

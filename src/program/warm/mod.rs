@@ -4,8 +4,10 @@
 //! process, and so is a sample of the passes.
 
 mod server;
+mod trust;
 
-pub use server::{Answer, Server};
+pub use server::{Loss, Server};
+pub use trust::{Level, Trust};
 
 use super::Launch;
 use std::path::PathBuf;
@@ -16,18 +18,4 @@ pub struct Warm {
     pub launch: Launch,
     /// The library to preload into a native program.
     pub shim: Option<PathBuf>,
-}
-
-/// From the fastest to the safest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Level {
-    InProcess,
-    Fork,
-    Cold,
-}
-
-impl Warm {
-    pub fn safer_than(&self, level: Level) -> Level {
-        if level == Level::InProcess && self.shim.is_some() { Level::Fork } else { Level::Cold }
-    }
 }

@@ -11,7 +11,7 @@
 use super::{Level, Warm};
 use crate::interrupt;
 use crate::program::process::{MAX_FILE_BYTES, Meter, TICK, wait_for};
-use crate::program::{Job, Limits, Workspace, system};
+use crate::program::{Job, Limits, Run, Workspace, system};
 use rustix::event::{PollFd, PollFlags};
 use rustix::process::Pid;
 use std::fs::File;
@@ -19,13 +19,29 @@ use std::io::{self, PipeReader, PipeWriter, Read, Seek, Write};
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::fs::FileExt;
 use std::process::Stdio;
+use std::time::{Duration, Instant};
 
 /// What a runner reports for a program that it cannot undo, such as one with a live thread.
 const STATUS_UNFIT: u32 = 1000;
+/// A runner is replaced at this age. So it can have a CPU limit, which ends an endless loop
+/// even if this process is killed, and what it leaks stays bounded.
+const LIFETIME: Duration = Duration::from_secs(60);
 
-pub enum Answer {
-    Ended { status: u32, stdout: Vec<u8> },
-    Unfit,
+/// Why a batch gave no result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Loss {
+    /// The batch as a whole broke a limit, which none of its cases need have done.
+    OverLimit,
+    /// The runner died, gave up or made no sense.
+    Broken,
+    /// The program no longer runs warm.
+    Withdrawn,
+}
+
+impl From<io::Error> for Loss {
+    fn from(_: io::Error) -> Self {
+        Self::Broken
+    }
 }
 
 pub struct Server {
@@ -36,8 +52,9 @@ pub struct Server {
     stdout: File,
     /// What the runner opens through `/proc`.
     _lent: Vec<OwnedFd>,
-    pub level: Level,
-    pub hash_seed: Option<u32>,
+    level: Level,
+    hash_seed: Option<u32>,
+    started: Instant,
 }
 
 fn push_field(buffer: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>)) {
@@ -79,16 +96,21 @@ impl Server {
         let stdout = system::anonymous_file()?;
         command.stdin(system::anonymous_file()?).stdout(stdout.try_clone()?).stderr(Stdio::null());
         let pid = Pid::from_child(&command.spawn()?);
-        system::restrain(pid, None, MAX_FILE_BYTES / 4);
+        system::restrain(pid, Some(LIFETIME), MAX_FILE_BYTES / 4);
         let Some(exit_notice) = system::exit_notice(pid) else {
             return system::end_group(pid).and(Err(io::ErrorKind::Unsupported.into()));
         };
         let _lent = lent.into_iter().map(|(_, descriptor)| descriptor).collect();
-        Ok(Self { pid, exit_notice, requests, replies, stdout, _lent, level, hash_seed })
+        let started = Instant::now();
+        Ok(Self { pid, exit_notice, requests, replies, stdout, _lent, level, hash_seed, started })
     }
 
-    /// One answer for each job, or `None` if the runner died or the batch as a whole broke a limit.
-    pub fn run(&mut self, jobs: &[Job<'_>], limits: Limits) -> Option<Vec<Answer>> {
+    pub fn suits(&self, level: Level, hash_seed: Option<u32>) -> bool {
+        (self.level, self.hash_seed) == (level, hash_seed) && self.started.elapsed() < LIFETIME
+    }
+
+    /// One run for each job.
+    pub fn run(&mut self, jobs: &[Job<'_>], limits: Limits) -> Result<Vec<Run>, Loss> {
         let mut request = Vec::new();
         push_field(&mut request, |request| {
             for job in jobs {
@@ -107,25 +129,24 @@ impl Server {
                 push_field(request, |input| input.extend(job.input));
             }
         });
-        let reply = self.exchange(&request, 8 * jobs.len(), limits).ok()?;
+        let reply = self.exchange(&request, 8 * jobs.len(), limits)?;
         let numbers: Vec<_> =
             reply.as_chunks().0.iter().map(|&bytes| u32::from_ne_bytes(bytes)).collect();
-        let total = Some(*numbers.last()? as usize).filter(|&total| total <= limits.output)?;
+        let total = numbers.last().map_or(0, |&end| end as usize);
+        if total > limits.output {
+            return Err(Loss::OverLimit);
+        }
         let mut output = vec![0; total];
-        self.stdout.read_exact_at(&mut output, 0).ok()?;
-        self.stdout.set_len(0).and_then(|()| self.stdout.rewind()).ok()?;
+        self.stdout.read_exact_at(&mut output, 0)?;
+        self.stdout.set_len(0).and_then(|()| self.stdout.rewind())?;
 
         let mut start = 0;
         let answer = |&[status, end]: &[u32; 2]| {
             let stdout =
                 output.get(std::mem::replace(&mut start, end as usize)..end as usize)?.to_vec();
-            Some(if status == STATUS_UNFIT {
-                Answer::Unfit
-            } else {
-                Answer::Ended { status, stdout }
-            })
+            (status != STATUS_UNFIT).then(|| Run::warm(status as i32, stdout))
         };
-        numbers.as_chunks().0.iter().map(answer).collect()
+        numbers.as_chunks().0.iter().map(answer).collect::<Option<_>>().ok_or(Loss::Broken)
     }
 
     fn exchange(
@@ -133,7 +154,7 @@ impl Server {
         mut request: &[u8],
         reply_bytes: usize,
         limits: Limits,
-    ) -> io::Result<Vec<u8>> {
+    ) -> Result<Vec<u8>, Loss> {
         let mut reply = vec![0; reply_bytes];
         let mut received = 0;
         let mut meter = Meter::for_batch(self.pid, limits);
@@ -142,7 +163,7 @@ impl Server {
                 match self.requests.write(request) {
                     Ok(count) => request = &request[count..],
                     Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
-                    Err(error) => return Err(error),
+                    Err(error) => return Err(error.into()),
                 }
             }
             let room = if request.is_empty() { PollFlags::empty() } else { PollFlags::OUT };
@@ -156,8 +177,10 @@ impl Server {
                 waits.map(|wait| wait.revents().contains(PollFlags::IN));
             if has_reply {
                 received += self.replies.read(&mut reply[received..])?;
-            } else if has_ended || interrupt::requested() || meter.check().is_some() {
-                return Err(io::ErrorKind::UnexpectedEof.into());
+            } else if has_ended {
+                return Err(Loss::Broken);
+            } else if interrupt::requested() || meter.check().is_some() {
+                return Err(Loss::OverLimit);
             }
         }
         Ok(reply)
