@@ -11,6 +11,7 @@ const SHELL_LOOP: &str = r#"for ((seed = 1; seed <= $1; seed++)); do
     $2 $seed >input; $3 <input >expected; $4 <input >actual
     cmp -s expected actual && [ -s actual ] || exit 1
 done"#;
+const PYTHON_SETTINGS: &str = "[languages.python]\ntools = [\"python/bin/python3\"]\n";
 const LOOP_SECONDS: f64 = 2.0;
 
 pub struct Lab {
@@ -81,10 +82,14 @@ impl Lab {
                 self.run(&format!("javac {source}"), 0);
                 format!("java -XX:+UseSerialGC -cp {folder} {stem}")
             }
-            // The interpreter itself: a version manager's wrapper would slow the loop.
+            // The bare interpreter: a version manager's wrapper and installed packages' start-up
+            // hooks would slow the loop.
             _ => {
-                let python = self.run("python3 -c print(__import__('sys').executable)", 0);
-                format!("{} {folder}/{source}", python.trim())
+                if !self.path("python").exists() {
+                    self.run("python3 -m venv --without-pip python", 0);
+                    fs::write(self.path("twinfall.toml"), PYTHON_SETTINGS).unwrap();
+                }
+                format!("{folder}/python/bin/python3 {folder}/{source}")
             }
         }
     }
