@@ -60,20 +60,23 @@ pub fn tetris() -> String {
         let mut heights = [0; 100];
         for _ in 0..5000 {
             let lowest = (0..100).min_by_key(|&col| heights[col]).unwrap();
-            let (mut shape, mut left) = (UPRIGHT_BAR, 0);
-            while heights[0] > heights[lowest] + 80 {
-                shape = random.random_range(0..28);
+            let is_tower_low = heights[0] <= heights[lowest] + 80;
+            let (shape, left) = loop {
+                if is_tower_low {
+                    break (UPRIGHT_BAR, 0);
+                }
+                let shape = random.random_range(0..28);
                 let outline = &outlines[shape];
-                left = lowest.saturating_sub(random.random_range(0..outline.len()));
+                let left = lowest.saturating_sub(random.random_range(0..outline.len()));
                 let is_snug = |(col, &(low, _)): (usize, &(usize, usize))| {
                     heights
                         .get(left + col)
                         .is_some_and(|it| it + outline[0].0 == heights[left] + low)
                 };
                 if outline.iter().enumerate().all(is_snug) {
-                    break;
+                    break (shape, left);
                 }
-            }
+            };
             for (height, (low, high)) in heights[left..].iter_mut().zip(&outlines[shape]) {
                 *height += high - low;
             }

@@ -174,7 +174,7 @@ fn two_jobs(lab: &Lab) -> Figures {
 fn memory(lab: &Lab) -> Figures {
     let peak =
         |cases| lab.usage(&format!("twinfall stress mineral --seed 1 --cases {cases}")).peak_bytes;
-    let [few, many] = [50_000, 500_000].map(|cases| peak(cases) / f64::from(1 << 20));
+    let [few, many] = [100_000, 1_000_000].map(|cases| peak(cases) / f64::from(1 << 20));
     [format!("{few:.1} MiB"), format!("{many:.1} MiB"), format!("{:.2}×", many / few)]
 }
 
