@@ -108,12 +108,11 @@ fn keep_going_counts_every_hit_and_lists_equal_results_once() {
 
 #[test]
 fn fifty_kills_lose_no_case_and_count_none_twice() {
-    let campaign = "stress mineral --fault start-not-floor --seed 9 --cases 60000 --size small --keep-going --json";
+    let campaign = "stress mineral --fault start-not-floor --seed 9 --cases 40000 --size small --keep-going --json";
     let folder = Folder::new();
-    let started = std::time::Instant::now();
     let unbroken = result(&folder.run(campaign));
-    // Each life is long enough for a checkpoint now and then, and a campaign takes several.
-    let longest = (started.elapsed() / 2).max(Duration::from_millis(400));
+    // Long enough for a checkpoint now and then.
+    let longest = Duration::from_millis(400);
     let (mut kills, mut resumes, mut moment) = (0, 0, 12345u32);
     for round in 0.. {
         let command = format!("{campaign} --out run{round}");

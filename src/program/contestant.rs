@@ -164,12 +164,17 @@ impl<E: Examiner> Contestant<E> {
         }
         notes.extend(hints::about_files(&self.runner.program));
         let hash_seed = self.runner.used_hash_seed();
+        // The sanitizer's map of memory would push its message out of view.
+        let mut stderr = run.stderr;
+        stderr.truncate(
+            memchr::memmem::find(&stderr, b"Shadow bytes around").unwrap_or(stderr.len()),
+        );
         Failure {
             site,
             expected: question.expected.clone(),
             actual,
             notes,
-            stderr: run.stderr,
+            stderr,
             is_fatal: verdict != Verdict::WrongAnswer,
             hash_seed,
             ..Failure::new(verdict, question.check, question.input.clone())
