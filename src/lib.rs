@@ -21,6 +21,9 @@
 // Without the command line, what only it calls is unused.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+#[cfg(all(feature = "cli", not(unix)))]
+compile_error!("the command line needs Unix or WSL; for the library, set `default-features = false`");
+
 #[allow(missing_docs, reason = "reachable through `internal` alone")]
 mod campaign;
 mod candidate;
