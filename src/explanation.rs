@@ -12,4 +12,20 @@ pub struct Explanation {
     pub focus: Option<(usize, usize)>,
     pub expected: String,
     pub actual: String,
+    /// The moves around the culprit, in order and without gaps.
+    #[serde(default)]
+    pub frames: Vec<Frame>,
+    /// How many of the case's moves have no frame.
+    #[serde(default)]
+    pub moves_left_out: usize,
+}
+
+/// The correct board after one move, or before the first.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Frame {
+    pub caption: String,
+    pub board: String,
+    /// The row and column to show, if the board is too large to show whole.
+    pub focus: Option<(usize, usize)>,
+    pub is_culprit: bool,
 }

@@ -1,11 +1,11 @@
-//! What `stress`, `shrink` and `replay` share: reports, the corpus and the exit status.
+//! What `stress`, `shrink`, `replay` and `merge` share: reports, the corpus and the exit status.
 
 use super::{Status, signals};
 use crate::campaign::{Event, Reporter, Summary};
 use crate::corpus::Corpus;
 use crate::error::{Error, Result};
 use crate::interrupt;
-use crate::report::{self, Terminal};
+use crate::report::{self, ReportFile, Results, Terminal};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -17,13 +17,20 @@ pub struct ResultArgs {
     /// Print one JSON object instead of the report
     #[arg(long)]
     pub json: bool,
+    /// Also write a JUnit XML report to this file
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Also write a self-contained HTML report to this file
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
 }
 
 pub struct Session<'a> {
     args: &'a ResultArgs,
     pub corpus: Corpus,
     pub terminal: Terminal,
-    summaries: Vec<Summary>,
+    files: Vec<ReportFile>,
+    results: Results,
     /// Of the errors that belong to no run.
     status: Status,
 }
@@ -31,33 +38,50 @@ pub struct Session<'a> {
 impl<'a> Session<'a> {
     pub fn start(args: &'a ResultArgs) -> Result<Self> {
         signals::install()?;
+        if args.junit.is_some() && args.junit == args.html {
+            return Err(Error::usage("--junit and --html need a file each"));
+        }
+        let junit = args.junit.iter().map(|path| ReportFile::claim(path, report::junit::render));
+        let html = args.html.iter().map(|path| ReportFile::claim(path, report::html::render));
         Ok(Self {
             args,
             corpus: Corpus::new(&args.corpus),
             terminal: Terminal::new(!args.json),
-            summaries: Vec::new(),
+            files: junit.chain(html).collect::<Result<_>>()?,
+            results: Results::default(),
             status: Status::Passed,
         })
     }
 
     pub fn add(&mut self, summary: Summary) {
         self.terminal.report(&Event::Finished(&summary));
-        self.summaries.push(summary);
+        self.results.summaries.push(summary);
     }
 
     /// Reports an error that does not keep the other runs from going on.
     pub fn add_error(&mut self, error: &Error) {
         report::complain(&error.to_string());
+        self.results.errors.push(error.to_string());
         self.status = self.status.max(error.into());
     }
 
-    pub fn finish(self) -> Result<Status> {
-        self.terminal.conclude(&self.summaries);
-        if self.args.json {
-            report::print(report::json::render(&self.summaries));
+    pub fn finish(mut self) -> Result<Status> {
+        self.terminal.conclude(&self.results.summaries);
+        let mut worst = self.results.summaries.iter().map(status).fold(self.status, Status::max);
+        // Between two runs, no summary tells of it.
+        if interrupt::requested() && worst != Status::Interrupted {
+            self.results.errors.push(Error::Interrupted.to_string());
+            worst = Status::Interrupted;
         }
-        let interrupted = interrupt::requested().then_some(Status::Interrupted);
-        Ok(self.summaries.iter().map(status).chain(interrupted).fold(self.status, Status::max))
+        for file in std::mem::take(&mut self.files) {
+            if let Err(error) = file.write(&self.results) {
+                self.add_error(&error);
+            }
+        }
+        if self.args.json {
+            report::print(report::json::render(&self.results));
+        }
+        Ok(worst.max(self.status))
     }
 }
 

@@ -1,15 +1,21 @@
 //! Finds the first move after which the outputs differ, by running the candidate on prefixes.
 
 use super::Puzzle;
-use crate::explanation::Explanation;
+use crate::explanation::{Explanation, Frame};
 use crate::interrupt;
 use crate::matchup::Rejudge;
 use crate::verdict::{Failure, Verdict};
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 /// Prefixes are tried one by one for this many moves or this long, and bisected after that.
 const ONE_BY_ONE: usize = 256;
 const ONE_BY_ONE_TIME: Duration = Duration::from_secs(3);
+
+/// Frames go into every checkpoint and cost a simulation each, so they have limits.
+const MAX_FRAMES: usize = 128;
+const MAX_FRAME_BYTES: usize = 1 << 19;
+const MAX_FRAME_TIME: Duration = Duration::from_secs(3);
 
 pub fn explain<P: Puzzle>(
     puzzle: &P,
@@ -36,12 +42,59 @@ pub fn explain<P: Puzzle>(
     let prefix = puzzle.first_moves(&case, differ);
     let board = |output: &[u8]| puzzle.last_board(&String::from_utf8_lossy(output)).to_string();
     let before = puzzle.board_before_last_move(&prefix);
+    let expected = board(failure.expected.as_ref()?);
+    let frames = frames(puzzle, &case, differ, &expected);
     Some(Explanation {
         culprit: puzzle.describe_last_move(&prefix),
         is_first,
         focus: puzzle.focus(&before),
         before,
-        expected: board(failure.expected.as_ref()?),
+        expected,
         actual: board(&failure.actual),
+        moves_left_out: puzzle.moves(&case) - frames.range(1..).count(),
+        frames: frames.into_values().collect(),
     })
+}
+
+/// Frames by the number of moves made, gathered outwards from the culprit until a limit is met.
+/// The culprit and the frame before it are there whatever their size.
+fn frames<P: Puzzle>(
+    puzzle: &P,
+    case: &P::Case,
+    culprit: usize,
+    expected: &str,
+) -> BTreeMap<usize, Frame> {
+    let frame = |count: usize| {
+        let prefix = puzzle.first_moves(case, count.max(1));
+        let after = || format!("After {}", puzzle.describe_last_move(&prefix));
+        let (caption, board) = match count {
+            0 => ("Before the first move".into(), puzzle.board_before_last_move(&prefix)),
+            _ if count == culprit => (after(), expected.into()),
+            _ => (after(), correct_board(puzzle, &prefix)),
+        };
+        Frame { caption, focus: puzzle.focus(&board), board, is_culprit: count == culprit }
+    };
+    let moves = puzzle.moves(case);
+    let neighbours = (1..MAX_FRAMES)
+        .flat_map(|distance| [culprit.checked_sub(distance), Some(culprit + distance)])
+        .flatten()
+        .filter(|&count| count <= moves);
+
+    let (mut frames, mut bytes, started) = (BTreeMap::new(), 0, Instant::now());
+    for count in [culprit].into_iter().chain(neighbours).take(MAX_FRAMES) {
+        let frame = frame(count);
+        bytes += frame.board.len();
+        let is_spent = bytes > MAX_FRAME_BYTES || started.elapsed() > MAX_FRAME_TIME;
+        if frames.len() >= 2 && (is_spent || interrupt::requested()) {
+            break;
+        }
+        frames.insert(count, frame);
+    }
+    frames
+}
+
+// The fast engine may be the candidate, so it only stands in where the reference is too slow.
+fn correct_board<P: Puzzle>(puzzle: &P, case: &P::Case) -> String {
+    let output = if puzzle.can_afford(case) { puzzle.reference(case) } else { puzzle.fast(case) };
+    puzzle.last_board(&puzzle.write_output(&output)).into()
 }

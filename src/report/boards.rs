@@ -26,7 +26,7 @@ pub fn width(board: &Board) -> usize {
 }
 
 /// At most `most` of `length` positions, starting a little before the differences.
-fn window(length: usize, most: usize, first: usize, last: usize) -> Range<usize> {
+pub fn window(length: usize, most: usize, first: usize, last: usize) -> Range<usize> {
     let margin = (most.saturating_sub(last + 1 - first) / 2).max(2);
     let start = first.saturating_sub(margin).min(length.saturating_sub(most));
     start..length.min(start + most)
@@ -104,6 +104,8 @@ mod tests {
             before,
             expected,
             actual,
+            frames: Vec::new(),
+            moves_left_out: 0,
         });
         anstream::adapter::strip_str(&drawn).to_string()
     }

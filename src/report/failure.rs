@@ -92,7 +92,7 @@ pub fn stderr_end(stderr: &[u8]) -> String {
 }
 
 /// Skips the start of long outputs, so that the first difference is in view.
-fn first_line_to_show(expected: &[u8], actual: &[u8]) -> usize {
+pub fn first_line_to_show(expected: &[u8], actual: &[u8]) -> usize {
     let lines = |text| <[u8]>::split(text, |&byte| byte == b'\n').map(<[u8]>::trim_ascii_end);
     match lines(expected).zip(lines(actual)).take_while(|(a, b)| a == b).count() {
         0..35 => 0,

@@ -1,5 +1,6 @@
 //! `--json`: one object for a whole command. Keys may be added, but never renamed or removed.
 
+use super::Results;
 use super::text::replay_command;
 use crate::campaign::{Finding, Summary};
 use serde_json::{Value, json};
@@ -7,7 +8,8 @@ use std::collections::BTreeMap;
 
 pub const SCHEMA: u32 = 1;
 
-pub fn render(summaries: &[Summary]) -> String {
+pub fn render(results: &Results) -> String {
+    let summaries = &results.summaries;
     let is_one_problem = summaries.iter().all(|summary| summary.problem == summaries[0].problem);
     let failures = summaries
         .iter()
@@ -20,6 +22,7 @@ pub fn render(summaries: &[Summary]) -> String {
         "seconds": summaries.iter().map(|summary| summary.tally.seconds).sum::<f64>(),
         "failures": failures.collect::<Vec<_>>(),
         "runs": summaries.iter().map(run).collect::<Vec<_>>(),
+        "errors": results.errors,
     });
     format!("{object}\n")
 }
@@ -48,23 +51,23 @@ fn run(summary: &Summary) -> Value {
 fn failure(summary: &Summary, finding: &Finding) -> Value {
     let (failure, text) = (&finding.failure, String::from_utf8_lossy);
     json!({
-           "problem": summary.problem,
-           "verdict": failure.verdict,
-           "index": finding.index,
-           "input": text(&failure.input),
-           "expected": failure.expected.as_deref().map(text),
-           "actual": text(&failure.actual),
-           "original_bytes": finding.original_bytes,
-           "shrink_calls": finding.shrink_calls,
-           "path": finding.path.as_ref().map(|path| path.to_string_lossy()),
-           "candidate": summary.candidate.name,
-           "generated_path": finding.generated_path.as_ref().map(|path| path.to_string_lossy()),
-           "hits": finding.hits,
+        "problem": summary.problem,
+        "verdict": failure.verdict,
+        "index": finding.index,
+        "input": text(&failure.input),
+        "expected": failure.expected.as_deref().map(text),
+        "actual": text(&failure.actual),
+        "original_bytes": finding.original_bytes,
+        "shrink_calls": finding.shrink_calls,
+        "path": finding.path.as_ref().map(|path| path.to_string_lossy()),
+        "candidate": summary.candidate.name,
+        "generated_path": finding.generated_path.as_ref().map(|path| path.to_string_lossy()),
+        "hits": finding.hits,
         "check": failure.check,
-           "notes": ([&failure.notes[..], &finding.remarks].concat()),
-    "python_hash_seed": failure.hash_seed,
-           "stderr": text(&failure.stderr),
-           "first_difference": finding.explanation.as_ref().map(|explanation| &explanation.culprit),
-           "reproduce": finding.path.as_ref().map(|path| replay_command(summary, path)),
-       })
+        "notes": ([&failure.notes[..], &finding.remarks].concat()),
+        "python_hash_seed": failure.hash_seed,
+        "stderr": text(&failure.stderr),
+        "first_difference": finding.explanation.as_ref().map(|explanation| &explanation.culprit),
+        "reproduce": finding.path.as_ref().map(|path| replay_command(summary, path)),
+    })
 }

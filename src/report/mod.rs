@@ -2,14 +2,20 @@
 
 mod boards;
 mod failure;
+mod file;
+pub mod html;
 pub mod json;
+pub mod junit;
 mod progress;
+mod results;
 pub mod score;
 mod stream;
 mod table;
 mod terminal;
 mod text;
 
+pub use file::ReportFile;
+pub use results::Results;
 pub use stream::{complain, output_error, print, tell, warn};
 pub use terminal::Terminal;
 pub use text::shown;

@@ -2,6 +2,7 @@
 
 use super::failure::{self, section};
 use super::progress::Progress;
+use super::results::{Outcome, SHOULD_HAVE_FAILED, has_wrongly_passed};
 use super::stream::{self, BAD, GOOD, NOTICE};
 use super::text::{excerpt, shown};
 use crate::campaign::{Event, Method, Plan, Reporter, Summary};
@@ -126,19 +127,19 @@ pub fn totals(summary: &Summary) -> String {
 }
 
 fn describe(summary: &Summary) -> String {
-    let (style, outcome) = match (&summary.error, summary.findings.len()) {
-        (_, 1..) => (BAD, "FAIL"),
-        (None, 0) => (GOOD, "PASS"),
-        (Some(Error::Interrupted), 0) => (NOTICE, "INTERRUPTED"),
-        (Some(_), 0) => (BAD, "ERROR"),
+    let outcome = Outcome::of(summary);
+    let style = match outcome {
+        Outcome::Pass => GOOD,
+        Outcome::Interrupted => NOTICE,
+        Outcome::Fail | Outcome::Error => BAD,
     };
     let mut text = format!(
         "{style}{outcome}{style:#} {}: {}\n",
         shown(title(summary).as_bytes()),
         totals(summary)
     );
-    if summary.is_expected_to_fail && summary.findings.is_empty() && summary.error.is_none() {
-        text += "  It is marked as rejected, so it should have failed.\n";
+    if has_wrongly_passed(summary) {
+        text += &format!("  {SHOULD_HAVE_FAILED}\n");
     }
     if let Some(bound) = &summary.bound {
         text += &format!("  Completed {bound}.\n");

@@ -2,20 +2,26 @@
 
 use crate::campaign::Summary;
 use crate::text::{counted, grouped};
+use std::ffi::OsStr;
 use std::fmt::Write;
 use std::path::Path;
+
+fn is_unprintable(character: char) -> bool {
+    character.is_control()
+        || matches!(character,
+            '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}'
+            | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
+}
 
 /// Text with control characters and invalid bytes spelled out, so a terminal acts on none of them.
 pub fn shown(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         for character in chunk.valid().replace("\r\n", "\n").chars() {
-            let is_invisible = matches!(character,
-                '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}');
             let _ = match character {
                 '\n' | '\t' => text.write_char(character),
                 '\0'..='\x1F' | '\x7F' => write!(text, "\\x{:02x}", character as u32),
-                _ if character.is_control() || is_invisible => {
+                _ if is_unprintable(character) => {
                     write!(text, "{}", character.escape_unicode())
                 }
                 _ => text.write_char(character),
@@ -30,8 +36,10 @@ pub fn shown(bytes: &[u8]) -> String {
 
 /// Safe text of a size that fits a screen, from the line `first` on. It ends in a line break.
 pub fn excerpt(bytes: &[u8], first: usize) -> String {
-    const LINES: usize = 40;
-    const COLUMNS: usize = 160;
+    excerpt_within(bytes, first, 40, 160)
+}
+
+pub fn excerpt_within(bytes: &[u8], first: usize, max_lines: usize, columns: usize) -> String {
     if bytes.is_empty() {
         return "(nothing)\n".into();
     }
@@ -42,10 +50,10 @@ pub fn excerpt(bytes: &[u8], first: usize) -> String {
     } else {
         String::new()
     };
-    for line in lines.by_ref().take(LINES) {
-        let start = shown(&line[..line.len().min(4 * COLUMNS + 4)]);
+    for line in lines.by_ref().take(max_lines) {
+        let start = shown(&line[..line.len().min(4 * columns + 4)]);
         let mut characters = start.trim_end_matches('\n').chars();
-        text.extend(characters.by_ref().take(COLUMNS));
+        text.extend(characters.by_ref().take(columns));
         if characters.next().is_some() {
             text += &format!("... ({} bytes)", grouped(line.len() as u64));
         }
@@ -57,16 +65,17 @@ pub fn excerpt(bytes: &[u8], first: usize) -> String {
     }
 }
 
-/// One word for a shell.
-pub fn quoted(word: &str) -> String {
+/// One word for a shell, in printable characters alone.
+pub fn quoted(word: impl AsRef<OsStr>) -> String {
     let is_plain = |it: char| it.is_alphanumeric() || "+,-./:=@_".contains(it);
-    if !word.is_empty() && word.chars().all(is_plain) {
-        word.into()
-    } else if word.chars().any(char::is_control) {
-        let escaped = shown(word.replace('\\', r"\\").replace('\'', r"\'").as_bytes());
-        format!("$'{}'", escaped.replace('\n', r"\n").replace('\t', r"\t"))
-    } else {
-        format!("'{}'", word.replace('\'', r"'\''"))
+    match word.as_ref().to_str().filter(|text| !text.contains(is_unprintable)) {
+        Some(text) if !text.is_empty() && text.chars().all(is_plain) => text.into(),
+        Some(text) => format!("'{}'", text.replace('\'', r"'\''")),
+        None => {
+            let escaped = word.as_ref().as_encoded_bytes().escape_ascii().to_string();
+            // An interactive bash loses track of the quotes after \' and would expand a `!`.
+            format!("$'{}'", escaped.replace('!', r"\x21"))
+        }
     }
 }
 
@@ -78,11 +87,8 @@ pub fn replay_command(summary: &Summary, path: &Path) -> String {
     } else {
         path.into()
     };
-    let start = [program.to_string_lossy(), "replay".into(), path.to_string_lossy()];
-    let words = start
-        .iter()
-        .map(|word| &**word)
-        .chain(summary.candidate.replay_arguments.iter().map(String::as_str));
+    let arguments = summary.candidate.replay_arguments.iter().map(OsStr::new);
+    let words = [&*program, OsStr::new("replay"), path.as_os_str()].into_iter().chain(arguments);
     words.map(quoted).collect::<Vec<_>>().join(" ")
 }
 

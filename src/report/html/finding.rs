@@ -1,0 +1,74 @@
+//! One failure on the page.
+
+use super::{block, diff, moves, safe};
+use crate::campaign::{Finding, Summary};
+use crate::report::failure::{facts, first_line_to_show};
+use crate::report::text::{excerpt_within, replay_command, shown};
+use crate::text::same_lines;
+use crate::verdict::Verdict;
+use maud::{Markup, html};
+
+const MAX_LINES: usize = 300;
+const MAX_COLUMNS: usize = 500;
+
+pub fn render(summary: &Summary, finding: &Finding) -> Markup {
+    let failure = &finding.failure;
+    // The mistake may lie outside the boards, such as in a "Case #1:" line.
+    let explanation = finding
+        .explanation
+        .as_ref()
+        .filter(|it| !same_lines(it.expected.as_bytes(), it.actual.as_bytes()));
+    let expected = failure
+        .expected
+        .as_ref()
+        .filter(|&it| failure.verdict == Verdict::WrongAnswer && *it != failure.actual);
+    html! {
+        article {
+            h3 { (failure.verdict.to_string()) }
+            ul.facts { @for fact in facts(finding) { li { (safe(&fact)) } } }
+            @if let Some(explanation) = explanation {
+                (moves::render(explanation))
+            } @else if let Some(expected) = expected {
+                (diff::render(expected, &failure.actual))
+            }
+            details open[explanation.is_none()] {
+                summary { "Input and output" }
+                (texts(finding))
+            }
+            @if let Some(path) = &finding.path {
+                h4 { "Reproduce" }
+                div.reproduce {
+                    pre { code { (replay_command(summary, path)) } }
+                    button type="button" aria-live="polite" hidden { "Copy" }
+                }
+            }
+        }
+    }
+}
+
+fn texts(finding: &Finding) -> Markup {
+    let failure = &finding.failure;
+    let excerpt = |bytes, first| excerpt_within(bytes, first, MAX_LINES, MAX_COLUMNS);
+    // If the case could not be saved, this is the only copy.
+    let input =
+        if finding.path.is_some() { excerpt(&failure.input, 0) } else { shown(&failure.input) };
+    let first = failure
+        .expected
+        .as_ref()
+        .map(|expected| first_line_to_show(expected, &failure.actual))
+        .filter(|&first| first > MAX_LINES / 2)
+        .unwrap_or(0);
+    let stderr_lines = failure.stderr.split_inclusive(|&byte| byte == b'\n').count();
+    html! {
+        div.row {
+            (block("Input", &input))
+            @if let Some(expected) = &failure.expected { (block("Expected", &excerpt(expected, first))) }
+            @if failure.verdict == Verdict::WrongAnswer || !failure.actual.is_empty() {
+                (block("Actual", &excerpt(&failure.actual, first)))
+            }
+        }
+        @if stderr_lines > 0 {
+            (block("Standard error", &excerpt(&failure.stderr, stderr_lines.saturating_sub(MAX_LINES))))
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! What the reports of a whole command are rendered from.
+
+use crate::campaign::Summary;
+use crate::error::Error;
+use std::fmt;
+
+pub const SHOULD_HAVE_FAILED: &str = "It is marked as rejected, so it should have failed.";
+
+#[derive(Default)]
+pub struct Results {
+    pub summaries: Vec<Summary>,
+    /// The errors that belong to no run, such as one solution of many that does not compile.
+    pub errors: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    Pass,
+    Fail,
+    Error,
+    Interrupted,
+}
+
+impl Outcome {
+    pub fn of(summary: &Summary) -> Self {
+        match (&summary.error, summary.findings.len()) {
+            (_, 1..) => Self::Fail,
+            (None, 0) => Self::Pass,
+            (Some(Error::Interrupted), 0) => Self::Interrupted,
+            (Some(_), 0) => Self::Error,
+        }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Pass => "PASS",
+            Self::Fail => "FAIL",
+            Self::Error => "ERROR",
+            Self::Interrupted => "INTERRUPTED",
+        })
+    }
+}
+
+pub fn has_wrongly_passed(summary: &Summary) -> bool {
+    summary.is_expected_to_fail && summary.findings.is_empty() && summary.error.is_none()
+}
+
+/// What ended the run early and on which input, as safe text.
+pub fn describe_error(summary: &Summary) -> Option<String> {
+    let error = summary.error.as_ref()?;
+    let mut text = format!("{}\n", error.to_string().trim_end());
+    if let Error::Blame(blame) = error {
+        if let (Some(source), Some(index)) = (summary.source, blame.index) {
+            text += &format!("It happened at case {index} of seed {}.\n", source.seed);
+        }
+        if let Some(input) = &blame.input {
+            text += &format!("\nInput\n{}", super::text::excerpt(input, 0));
+        }
+    }
+    if let Some(path) = &summary.error_path {
+        text += &format!("\nThe input is in {}\n", path.display());
+    }
+    Some(super::shown(text.as_bytes()))
+}
