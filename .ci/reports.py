@@ -151,6 +151,8 @@ def check_the_largest_board(reports: Reports) -> None:
     reports.run(1, "replay", "ball", "--fault=swapped-turns")
     with reports.page() as page:
         assert page.locator("*").count() < 1000
+        # The expected and the actual ball are far apart, and both must be in view.
+        expect(page.locator(".boards .ball[d^=M]")).to_have_count(6)
         caption = open_stepper(page)
         page.keyboard.press("Home")
         expect(caption).to_have_text("Before the first move")

@@ -111,6 +111,25 @@ fn an_error_never_reads_as_a_pass() {
 }
 
 #[test]
+fn a_rejected_solution_must_fail() {
+    if !has("python3") {
+        return;
+    }
+    let folder = own_problem("2\n", "");
+    folder.write("own/gen.py", "print(1)").write("own/correct.py", "print(2)");
+    folder.write("own/rejected_one.py", "print(3)");
+    report_on(&folder, "stress own --seed 1 --cases 2").exits(0);
+    holds(&folder, "r.xml", &["It failed, as it should."]);
+    assert!(!folder.read("r.xml").contains("<failure"));
+    holds(&folder, "r.html", &["all as expected", "FAIL, expected to fail"]);
+
+    folder.write("own/rejected_one.py", "print(1 + 1)");
+    report_on(&folder, "stress own --seed 1 --cases 2").exits(1);
+    holds(&folder, "r.xml", &[r#"type="unexpected-pass""#]);
+    holds(&folder, "r.html", &["1 failure", "it should have failed"]);
+}
+
+#[test]
 fn hostile_text_stays_text() {
     let output = "</script><img src=x>]]>&amp;\"'\u{1b}[2J\0\u{ffff}1\t2";
     let name = "<img src=y>]]>\"'\u{1}";
@@ -205,10 +224,9 @@ fn frames_surround_the_wrong_move() {
     assert_eq!(frames(&folder), 3);
     holds(&folder, "r.html", &["Before the first move", "After turn 2 (L, counter-clockwise)<"]);
 
-    let turns = 65_536 + 301;
-    replay(format!("2 {turns}\nX.\nL.\n{}", "L\n".repeat(turns)), "turn-count-16");
+    replay(format!("2 300\n..\nL.\n{}", "L\n".repeat(300)), "swapped-turns");
     assert_eq!(frames(&folder), 128);
-    holds(&folder, "r.html", &["wrong move</strong>", "Left out: 65,709 moves"]);
+    holds(&folder, "r.html", &["wrong move</strong>", "Left out: 173 moves"]);
 
     let rows = format!("{}\n", ".".repeat(1000)).repeat(999);
     replay(format!("1000 3\n{rows}L{}\nL\nL\nL\n", ".".repeat(999)), "swapped-turns");

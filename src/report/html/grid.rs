@@ -52,6 +52,13 @@ impl<'a> Grid<'a> {
         places.next().map_or((0, (0, 0)), |first| (1 + places.count() as u64, first))
     }
 
+    /// The ball, if `other` has it elsewhere: on a large board, no one view holds both places.
+    pub fn moved_ball(&self, other: &Self) -> Option<Place> {
+        let mut rows = self.cells.iter().enumerate();
+        rows.find_map(|(row, cells)| Some((row, cells.iter().position(|&it| it == 'L')?)))
+            .filter(|&place| self.differs(other, place))
+    }
+
     /// At most `most` rows and columns around `focus`, outlining what differs from `other`.
     pub fn draw(&self, title: &str, focus: Place, most: usize, other: Option<&Self>) -> Markup {
         if self.cells.is_empty() {

@@ -17,8 +17,8 @@ pub fn render(explanation: &Explanation) -> Markup {
     let (count, first) = expected.differences(&actual);
     let pair = |titles: [&str; 2], most| {
         html! {
-            (expected.draw(titles[0], first, most, Some(&actual)))
-            (actual.draw(titles[1], first, most, Some(&expected)))
+            (expected.draw(titles[0], expected.moved_ball(&actual).unwrap_or(first), most, Some(&actual)))
+            (actual.draw(titles[1], actual.moved_ball(&expected).unwrap_or(first), most, Some(&expected)))
         }
     };
     let row = |most| {
