@@ -22,7 +22,9 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 #[cfg(all(feature = "cli", not(unix)))]
-compile_error!("the command line needs Unix or WSL; for the library, set `default-features = false`");
+compile_error!(
+    "the command line needs Unix or WSL; for the library, set `default-features = false`"
+);
 
 #[allow(missing_docs, reason = "reachable through `internal` alone")]
 mod campaign;
