@@ -123,6 +123,15 @@ pub fn own(setup: &Setup, args: &CandidateArgs) -> Result<(Vec<Contest>, Vec<Err
         || candidates.par_iter().map(build).collect::<Vec<Result<_>>>(),
     );
     let custom = Arc::new(custom?);
+    if setup.judges.reference.is_none()
+        && setup.judges.checker.is_none()
+        && !setup.solutions.is_empty()
+    {
+        custom.notices.warn(format!(
+            "{} lacks a reference (brute*, correct* or --reference): only crashes, limits and saved answers are checked",
+            setup.name
+        ));
+    }
     let (mut contests, mut errors) = (Vec::new(), Vec::new());
     for built in built {
         match built {

@@ -74,7 +74,7 @@ impl Setup {
                 } else {
                     Vec::new()
                 });
-            } else if name.starts_with('.') {
+            } else if name.starts_with(['.', '#']) || name.ends_with('~') {
                 // An editor's or a file manager's own.
             } else if !is_source {
                 setup.fixed.extend(fixed_case(&path));
@@ -98,6 +98,8 @@ impl Setup {
         if metadata.output_only {
             setup.fixed.push(Stored { input: "/dev/null".into(), ..Stored::default() });
         }
+        // As in online-judge-tools, a hidden file is no test.
+        setup.fixed.retain(|case| !file_name(&case.input).starts_with('.'));
         corrects.sort();
         let mut brutes = brutes.into_iter();
         setup.judges.reference =

@@ -17,8 +17,8 @@ use crate::program::{Limits, Program, Runner};
 use crate::shrink::Driver;
 use crate::text::{InputError, decode};
 use generators::Generator;
-use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
+use std::sync::{Arc, OnceLock};
 
 pub use examiner::CustomExaminer;
 
@@ -36,6 +36,8 @@ pub struct Custom {
     pub notices: Arc<Notices>,
     /// How many answers in a row have been empty; far too many once one has not.
     empty_answers: AtomicU64,
+    /// What the generators make, drawn once for all solutions.
+    samples: OnceLock<Vec<Vec<u8>>>,
 }
 
 impl Custom {

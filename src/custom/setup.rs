@@ -8,7 +8,7 @@ use crate::program::{self, BuildOptions, Limits, Program};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 const DEFAULT_REFERENCE_TIME: Duration = Duration::from_secs(10);
@@ -110,6 +110,7 @@ impl Setup {
             ),
             notices: Arc::default(),
             empty_answers: 0.into(),
+            samples: OnceLock::new(),
         })
     }
 }

@@ -19,11 +19,11 @@ const STARTS: usize = 4;
 const SAMPLE_CALLS: u64 = 400;
 
 pub fn shrink(custom: &Custom, driver: &mut Driver<'_>) {
-    let samples = driver.off_the_clock(|| sample(custom));
+    let samples = driver.off_the_clock(|| custom.samples.get_or_init(|| sample(custom)));
     let first = driver.best().to_vec();
     // Smallest first, so the first to fail is the smallest that the generator gave.
     let mut starts = Vec::new();
-    for sample in &samples {
+    for sample in samples {
         let is_enough = starts.len() == STARTS || driver.calls() >= SAMPLE_CALLS;
         if (sample.len() >= driver.best().len() && is_enough) || driver.is_half_spent() {
             break;
@@ -33,6 +33,9 @@ pub fn shrink(custom: &Custom, driver: &mut Driver<'_>) {
     if custom.validator.is_none() && !samples.is_empty() {
         driver.keep_best_as_generated();
     }
+    // Among several words there may be a promise that no rule has caught.
+    let is_worth_keeping = samples.iter().any(|sample| sample == driver.best())
+        && driver.best().split(u8::is_ascii_whitespace).filter(|it| !it.is_empty()).count() > 3;
     starts.extend(driver.try_start(&first));
 
     let fixed = custom
@@ -42,13 +45,20 @@ pub fn shrink(custom: &Custom, driver: &mut Driver<'_>) {
         .filter_map(|case| custom.clean(&std::fs::read(&case.input).ok()?).ok());
     let fixed: Vec<_> = fixed.take(50).collect();
     let structure = driver
-        .off_the_clock(|| Structure::learn(&samples, &fixed, &first, custom.validator.is_some()));
+        .off_the_clock(|| Structure::learn(samples, &fixed, &first, custom.validator.is_some()));
     for start in starts {
         driver.branch(start, |driver| structure.shrink(driver));
     }
     structure.search_below(driver);
+    if is_worth_keeping {
+        driver.prefer_generated();
+    }
     if custom.validator.is_none() {
-        let basis = if samples.is_empty() { "this one input" } else { "the generator's output" };
+        let basis = match (samples.is_empty(), fixed.is_empty()) {
+            (false, _) => "the generator's output",
+            (true, false) => "the fixed cases",
+            (true, true) => "this one input",
+        };
         driver.remark(format!("Validity was inferred from {basis}: check the input against the statement, or give --validator."));
     }
 }

@@ -79,6 +79,15 @@ impl<'a> Driver<'a> {
         self.generated = Some(self.best.clone());
     }
 
+    /// Goes back to the generator's own input, unless the best one is shorter.
+    pub fn prefer_generated(&mut self) {
+        if let Some(generated) =
+            self.generated.as_ref().filter(|it| it.input.len() <= self.best().len())
+        {
+            self.best = generated.clone();
+        }
+    }
+
     /// Adds a sentence to the report.
     pub fn remark(&mut self, remark: String) {
         self.remarks.push(remark);

@@ -36,7 +36,8 @@ enum Property {
     AmongEarlier(Slot),
     /// The number of times that a letter occurs is in this range.
     Letters(u8, usize, usize),
-    Occurs(i128, usize),
+    /// The same for a number.
+    Occurs(i128, usize, usize),
     StartsWith(i128),
     SameLength,
     Balanced,
@@ -158,10 +159,16 @@ fn candidates(
         }
         if groups.len() >= 10 && column.least < column.most {
             all.push(StartsWith(values(&groups[0])[0]));
-            for value in [-1, 0, 1, 2, 9] {
+            // A grid of numbers marks its start or its goal with a small one.
+            for value in column.least.max(-2)..=column.most.min(9) {
                 let (low, high) =
                     range_of(&|group| group.values(columns).filter(|&it| it == value).count());
-                all.extend((low == high && low > 0).then_some(Occurs(value, low)));
+                let is_mark = column.most - column.least <= 12 && column.id_of.is_none();
+                if low == high && low > 0 {
+                    all.push(Occurs(value, low, high));
+                } else if is_mark && low == 1 && groups.len() >= 30 {
+                    all.push(Occurs(value, 1, usize::MAX));
+                }
             }
         }
     } else {
@@ -304,8 +311,8 @@ impl Group<'_> {
             Property::Letters(letter, low, high) => {
                 (low..=high).contains(&self.letters().filter(|&&it| it == letter).count())
             }
-            Property::Occurs(value, times) => {
-                self.values(columns).filter(|&it| it == value).count() == times
+            Property::Occurs(value, low, high) => {
+                (low..=high).contains(&self.values(columns).filter(|&it| it == value).count())
             }
             Property::StartsWith(value) => self.values(columns).next() == Some(value),
             Property::SameLength => {

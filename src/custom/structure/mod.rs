@@ -7,7 +7,9 @@ mod layout;
 mod learn;
 mod lexer;
 mod passes;
+mod relations;
 mod rules;
+mod spelling;
 mod value_rules;
 
 use crate::shrink::{Driver, Shrinker};
@@ -18,8 +20,14 @@ use passes::Passes;
 use rules::Rules;
 use std::rc::Rc;
 
+/// Fewer samples than this do not settle a layout.
+const SCARCE: usize = 16;
+/// An input of so few bytes is not worth the risk of a bolder guess.
+const SMALL_ENOUGH: usize = 24;
+
 pub struct Structure {
     /// The best first. With a validator, a plain one follows that knows only lines and words.
+    /// Without one, a cautious one is followed by a bold one.
     models: Vec<(Layout, Rules)>,
     has_validator: bool,
 }
@@ -36,23 +44,38 @@ impl Structure {
         let samples: Vec<_> = samples.iter().map(|sample| lex(sample)).collect();
         let failing = lex(failing);
         let with_failing = [&samples[..], std::slice::from_ref(&failing)].concat();
-        let layout = learn::layout(&with_failing, has_validator)
-            .or_else(|| learn::layout(std::slice::from_ref(&failing), has_validator));
-        let texts: Vec<_> =
-            with_failing.into_iter().chain(examples.iter().map(|it| lex(it))).collect();
-        let model = |layout: Layout| {
+        let mut texts = with_failing.clone();
+        texts.extend(examples.iter().map(|it| lex(it)));
+        texts.sort_by_key(|text| text.bytes.len());
+        // An untidy example can spoil the search, so examples join it only where samples are scarce.
+        let layout = (samples.len() < SCARCE && !examples.is_empty())
+            .then(|| learn::layout(&texts, has_validator))
+            .flatten()
+            .or_else(|| learn::layout(&with_failing, has_validator))
+            .or_else(|| {
+                // Where the samples had no layout, one that fits a single input is mere chance.
+                let is_readable = || learn::layout(&samples, has_validator).is_some();
+                (has_validator || is_readable())
+                    .then(|| learn::layout(std::slice::from_ref(&failing), has_validator))?
+            });
+        let mut models = Vec::new();
+        for layout in layout.into_iter().chain(has_validator.then(Layout::plain)) {
             let documents: Vec<_> =
                 texts.iter().filter_map(|text| Document::parse(&layout, text)).collect();
             let rules = Rules::learn(&layout, &documents);
-            (layout, rules)
-        };
-        let models =
-            layout.into_iter().chain(has_validator.then(Layout::plain)).map(model).collect();
+            if !has_validator {
+                models.push((layout.clone(), rules.cautious(documents.len())));
+            }
+            models.push((layout, rules));
+        }
         Self { models, has_validator }
     }
 
     fn with_passes(&self, driver: &mut Driver<'_>, run: impl Fn(&mut Passes<'_, '_>)) {
-        for (layout, rules) in &self.models {
+        for (number, (layout, rules)) in self.models.iter().enumerate() {
+            if number > 0 && !self.has_validator && driver.best().len() <= SMALL_ENOUGH {
+                break;
+            }
             let Some(start) = Document::parse(layout, &Rc::new(Text::new(driver.best().to_vec())))
             else {
                 continue;

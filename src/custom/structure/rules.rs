@@ -3,8 +3,10 @@
 use super::document::Document;
 use super::group_rules::{self, GroupRule};
 use super::layout::{Layout, Slot};
-use super::value_rules::{Column, Relation};
+use super::relations::Relation;
+use super::value_rules::Column;
 
+#[derive(Clone)]
 pub struct Rules {
     pub columns: Vec<Column>,
     /// For each slot.
@@ -23,6 +25,13 @@ impl Rules {
             group_rules::learn(&scopes, &columns, documents)
         };
         Self { columns, relations, groups }
+    }
+
+    /// These rules, learned from so many documents, with fewer guesses about lower limits.
+    pub fn cautious(&self, documents: usize) -> Self {
+        let mut rules = self.clone();
+        rules.columns.iter_mut().for_each(|column| column.narrow(documents));
+        rules
     }
 
     pub fn hold(&self, document: &Document) -> bool {

@@ -1,8 +1,9 @@
-//! Rules about single words, and about pairs of them.
+//! Rules about single words.
 
 use super::document::Document;
 use super::layout::Slot;
 use super::rules::visit;
+use super::spelling::Spelling;
 use std::collections::BTreeSet;
 
 /// A slot with at most this many different words, each seen often, may hold only those.
@@ -16,13 +17,15 @@ pub struct Column {
     /// The range of the value or, for text, of the length.
     pub least: i128,
     pub most: i128,
+    /// `least` is partly a guess, and this is what the samples had.
+    least_seen: i128,
     /// Every value differs from `least` by a multiple of this.
     pub step: i128,
     is_prime: bool,
     /// All its words, if they are few.
     pub members: Option<BTreeSet<Vec<u8>>>,
     pub alphabet: BTreeSet<u8>,
-    first_letters: BTreeSet<u8>,
+    spelling: Option<Spelling>,
     /// The slot that gives the length of its text.
     pub length_from: Option<Slot>,
     /// The slot that its values are numbered up to, as the ends of an edge are.
@@ -98,7 +101,7 @@ impl Column {
             && distinct.iter().all(|&it| is_prime(it));
         if column.places.is_none() {
             column.alphabet = texts().flatten().copied().collect();
-            column.first_letters = texts().map(|text| text[0]).collect();
+            column.spelling = Spelling::learn(&texts().collect::<Vec<_>>());
         }
         let mut members = BTreeSet::new();
         let is_few = texts().all(|text| !members.insert(text) || members.len() <= FEW);
@@ -114,6 +117,7 @@ impl Column {
         {
             column.members = Some(members.into_iter().map(Vec::from).collect());
         }
+        column.least_seen = column.least;
         column.widen();
         column
     }
@@ -146,6 +150,21 @@ impl Column {
         }
     }
 
+    /// Takes back the part of the guess that gains few bytes, since a problem often starts at 2 or 3.
+    pub fn narrow(&mut self, documents: usize) {
+        let is_size = self.is_count || self.places.is_none();
+        let floor = match is_size {
+            true if self.least_seen > 10 => return,
+            true if self.most > self.least_seen => self.least_seen,
+            true => 2,
+            false if self.seen <= documents && self.id_of.is_none() => 3,
+            false => return,
+        };
+        while self.least < floor.min(self.least_seen) {
+            self.least += self.step;
+        }
+    }
+
     /// The value in range that is nearest to zero.
     pub fn simplest(&self) -> i128 {
         let nearest = 0.clamp(self.least, self.most);
@@ -161,7 +180,7 @@ impl Column {
             (None, from) => {
                 from.is_none_or(|slot| {
                     document.text.integer(latest[slot]) == Some(text.len() as i64)
-                }) && (self.seen < 20 || self.first_letters.contains(&text[0]))
+                }) && self.spelling.as_ref().is_none_or(|it| it.allows(text))
                     && text.iter().all(|letter| self.alphabet.contains(letter))
             }
         };
@@ -169,213 +188,5 @@ impl Column {
             && (self.least..=self.most).contains(&value)
             && (value - self.least) % self.step == 0
             && self.members.as_ref().is_none_or(|members| members.contains(text))
-    }
-}
-
-/// What a word is compared with, made from earlier words.
-#[derive(Clone, Copy, PartialEq)]
-enum Bound {
-    Value(Slot),
-    /// The pairs that this many things form, and the ordered ones.
-    Pairs(Slot, i128),
-    Product(Slot, Slot),
-    Half(Slot),
-    Twice(Slot),
-    PowerOfTwo(Slot),
-    /// The word's own position in its sequence, from 0.
-    Position,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Test {
-    AtMost(i128),
-    AtLeast(i128),
-    Differs,
-}
-
-#[derive(Clone, Copy)]
-pub struct Relation {
-    bound: Bound,
-    test: Test,
-}
-
-impl Bound {
-    fn value(self, columns: &[Column], document: &Document, word: usize, latest: &[usize]) -> i128 {
-        let of = |slot: Slot| columns[slot].measure(document, latest[slot]);
-        match self {
-            Self::Value(slot) => of(slot),
-            Self::Pairs(slot, orders) => of(slot).saturating_mul(of(slot) - 1) / 2 * orders,
-            Self::Product(a, b) => of(a).saturating_mul(of(b)),
-            Self::Half(slot) => of(slot) / 2,
-            Self::Twice(slot) => of(slot) * 2,
-            Self::PowerOfTwo(slot) => 1 << of(slot).clamp(0, 100),
-            Self::Position => {
-                document.places[word].within.map_or(0, |(_, element)| element as i128)
-            }
-        }
-    }
-
-    fn candidates(slot: Slot, scope: &[Slot], columns: &[Column]) -> Vec<Self> {
-        let is_alike =
-            |&other: &Slot| columns[other].places.unwrap_or(0) == columns[slot].places.unwrap_or(0);
-        let is_near = |&(at, _): &(usize, _)| at < 4 || at + 8 >= scope.len();
-        let others: Vec<_> = scope
-            .iter()
-            .copied()
-            .enumerate()
-            .filter(is_near)
-            .map(|it| it.1)
-            .filter(is_alike)
-            .collect();
-        let mut bounds: Vec<_> =
-            others.iter().map(|&other| Self::Value(other)).chain([Self::Position]).collect();
-        let sizes: Vec<_> = others
-            .into_iter()
-            .filter(|&it| columns[it].places == Some(0) && columns[it].most < 1 << 31)
-            .take(4)
-            .collect();
-        for (at, &size) in sizes.iter().enumerate() {
-            bounds.extend([
-                Self::Pairs(size, 1),
-                Self::Pairs(size, 2),
-                Self::Half(size),
-                Self::Twice(size),
-                Self::PowerOfTwo(size),
-            ]);
-            bounds.extend(sizes[..=at].iter().map(|&other| Self::Product(other, size)));
-        }
-        bounds
-    }
-}
-
-impl Test {
-    fn passes(self, value: i128, bound: i128) -> bool {
-        match self {
-            Self::AtMost(slack) => value.saturating_sub(bound) <= slack,
-            Self::AtLeast(slack) => value.saturating_sub(bound) >= slack,
-            Self::Differs => value != bound,
-        }
-    }
-}
-
-impl Relation {
-    pub fn holds(
-        &self,
-        columns: &[Column],
-        document: &Document,
-        word: usize,
-        latest: &[usize],
-    ) -> bool {
-        let value = columns[document.places[word].slot].measure(document, word);
-        self.test.passes(value, self.bound.value(columns, document, word, latest))
-    }
-
-    /// Also marks the columns that are ids.
-    pub fn learn_all(
-        scopes: &[Vec<Slot>],
-        columns: &mut [Column],
-        documents: &[Document],
-    ) -> Vec<Vec<Self>> {
-        let bounds: Vec<_> =
-            (0..scopes.len()).map(|slot| Bound::candidates(slot, &scopes[slot], columns)).collect();
-        let mut evidence: Vec<Vec<_>> =
-            bounds.iter().map(|own| vec![Evidence::default(); own.len()]).collect();
-        for document in documents {
-            visit(document, scopes.len(), |word, slot, latest| {
-                let value = columns[slot].measure(document, word);
-                for (bound, evidence) in bounds[slot].iter().zip(&mut evidence[slot]) {
-                    evidence.add(value, bound.value(columns, document, word, latest));
-                }
-            });
-        }
-        let mut relations = vec![Vec::new(); scopes.len()];
-        for slot in 0..scopes.len() {
-            let is_single = documents
-                .iter()
-                .all(|it| it.words_of(slot).all(|word| it.places[word].within.is_none()));
-            for (&bound, evidence) in bounds[slot].iter().zip(&evidence[slot]) {
-                let is_size = matches!(bound, Bound::Value(other) if columns[other].is_count);
-                // A lone K beside N is most often at most N, even where no sample comes near it.
-                let is_assumed = is_size
-                    && is_single
-                    && !columns[slot].is_count
-                    && columns[slot].places.is_some();
-                let tests = evidence.tests(bound, is_assumed);
-                if let (Bound::Value(other), Some(0), None) =
-                    (bound, columns[slot].places, columns[slot].id_of)
-                    && tests.iter().any(|test| matches!(test, Test::AtMost(..=0)))
-                    && columns[slot].least >= -1
-                    && !columns[slot].is_count
-                {
-                    columns[slot].id_of = Some(other);
-                }
-                relations[slot].extend(tests.into_iter().map(|test| Self { bound, test }));
-            }
-        }
-        relations
-    }
-}
-
-/// Pairs of a value and its bound.
-#[derive(Clone, Default)]
-struct Evidence {
-    /// The extremes of the value less the bound.
-    gaps: Option<(i128, i128)>,
-    is_ever_equal: bool,
-    count: usize,
-    /// A thinned record of the pairs.
-    pairs: Vec<(i128, i128)>,
-}
-
-impl Evidence {
-    fn add(&mut self, value: i128, bound: i128) {
-        let gap = value.saturating_sub(bound);
-        self.gaps = Some(self.gaps.map_or((gap, gap), |(low, high)| (low.min(gap), high.max(gap))));
-        self.is_ever_equal |= gap == 0;
-        self.count += 1;
-        if self.count.is_multiple_of(1 + self.count / 2000) {
-            self.pairs.push((value, bound));
-        }
-    }
-
-    /// The tests that always pass, and not merely because the two ranges lie apart.
-    fn tests(&self, bound: Bound, is_assumed: bool) -> Vec<Test> {
-        let Some((low, high)) = self.gaps else { return Vec::new() };
-        // How often it would fail if values met the bounds of other samples.
-        let chance_failures = |test: Test| {
-            let other =
-                |at: usize| self.pairs[(at * 7 + self.pairs.len() / 3 + 1) % self.pairs.len()].1;
-            (0..self.pairs.len()).filter(|&at| !test.passes(self.pairs[at].0, other(at))).count()
-        };
-        let is_plain = matches!(bound, Bound::Value(_));
-        let comes_near = is_plain
-            && self.pairs.iter().any(|&(value, bound)| bound > 0 && value * 10 >= bound * 9);
-        // A slack is believed only where chance would have closed it.
-        let at_most =
-            [-2, -1, 0, 1, 2].into_iter().filter(|&slack| high <= slack).map(Test::AtMost);
-        let at_least = [2, 1, 0, -1].into_iter().filter(|&slack| low >= slack).map(Test::AtLeast);
-        let is_tight = |test: &Test| {
-            let (Test::AtMost(slack) | Test::AtLeast(slack)) = *test else { return false };
-            let touches = self
-                .pairs
-                .iter()
-                .filter(|&&(value, bound)| value.saturating_sub(bound) == slack)
-                .count();
-            (touches >= 3 || (slack == 0 && is_plain)) && chance_failures(*test) >= 3
-        };
-        let fallback = (high <= 0 && (comes_near || is_assumed)).then_some(Test::AtMost(0));
-        let mut tests: Vec<_> =
-            at_most.into_iter().find(is_tight).or(fallback).into_iter().collect();
-        tests.extend(at_least.into_iter().find(is_tight));
-        // Equal ends are so often forbidden that never having seen them is reason enough.
-        let overlaps = (low < 0 && high > 0) || !tests.is_empty() && !is_assumed;
-        if is_plain
-            && !self.is_ever_equal
-            && overlaps
-            && (chance_failures(Test::Differs) >= 2 || comes_near)
-        {
-            tests.push(Test::Differs);
-        }
-        tests
     }
 }
