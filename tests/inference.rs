@@ -281,6 +281,22 @@ print(0)",
 }
 
 #[test]
+fn counts_that_look_like_the_values_around_them() {
+    Problem {
+        generate: "for _ in range(R(20, 30)):
+    n = R(1, 9); print(n)
+    for _ in range(n): print(R(1, 50))
+print(0)",
+        solve: "for n in iter(I, 0): print(sum(A(n)[:2 if BUG else n]))",
+        validate: "for n in iter(lambda: row(1, 0, 9)[0], 0):
+    for _ in range(n): row(1, 1, 50)",
+        minimum: "3/1/1/1/0",
+        ..Problem::default()
+    }
+    .shrinks();
+}
+
+#[test]
 fn decimals() {
     Problem {
         generate: "n = R(200, 250)\nprint(n)

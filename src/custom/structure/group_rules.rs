@@ -160,7 +160,9 @@ fn candidates(
         if groups.len() >= 10 && column.least < column.most {
             all.push(StartsWith(values(&groups[0])[0]));
             // A grid of numbers marks its start or its goal with a small one.
-            for value in column.least.max(-2)..=column.most.min(9) {
+            // A permutation has each once, but only because it is long enough.
+            let is_distinct = groups.iter().all(|group| all_distinct(group.texts()));
+            for value in column.least.max(-2)..=column.most.min(if is_distinct { 0 } else { 9 }) {
                 let (low, high) =
                     range_of(&|group| group.values(columns).filter(|&it| it == value).count());
                 let is_mark = column.most - column.least <= 12 && column.id_of.is_none();

@@ -84,6 +84,12 @@ impl Layout {
         }
     }
 
+    /// Whether the first slot counts tests of several lines, which are all that follows.
+    pub fn starts_with_tests(&self) -> bool {
+        matches!(&self.items[..], [Item::Line(first), Item::Repeat(Times::Counted(_), body)]
+            if first.end_slot() == 1 && body.len() > 1)
+    }
+
     /// For each slot, the earlier single words that are in scope for it.
     pub fn scopes(&self) -> Vec<Vec<Slot>> {
         fn visit_line(line: &Line, visible: &mut Vec<Slot>, scopes: &mut [Vec<Slot>]) {

@@ -14,6 +14,9 @@ use std::rc::Rc;
 const FIRST_SAMPLES: usize = 16;
 /// The lines that one search may read.
 const WORK: usize = 30_000_000;
+/// How much longer, and up to what cost, counts are looked for once a loose layout fits.
+const WORK_AFTER_LOOSE: usize = 3_000_000;
+const COST_AFTER_LOOSE: u32 = 130;
 const MAX_DEPTH: usize = 2;
 /// Counts are looked for among this many of the latest single words, and the first few.
 const NEAR_SLOTS: usize = 8;
@@ -65,6 +68,13 @@ impl Draft {
         };
         let last = self.open.iter().rev().fold(Item::Frontier, wrap);
         Layout { items: [&self.items[..], &[last]].concat(), slots: self.slots, is_plain: false }
+    }
+
+    /// It has a run of like lines that nothing counts, among which a count may hide.
+    fn is_loose(&self) -> bool {
+        self.items.iter().any(|item| {
+            matches!(item, Item::Repeat(Times::UntilEnd | Times::Until(_), body) if body.len() == 1)
+        })
     }
 
     fn body(&mut self) -> &mut Vec<Item> {
@@ -143,12 +153,23 @@ fn search(texts: &[&Text], has_validator: bool) -> Option<Layout> {
     let mut search = Search { texts, has_validator, work: 0 };
     let mut drafts = vec![Draft::default()];
     let mut queue = BinaryHeap::from([Reverse((0, 0))]);
-    while let Some(Reverse((_, number))) = queue.pop().filter(|_| search.work < WORK) {
+    let (mut loose, mut work) = (None, WORK);
+    while let Some(Reverse((cost, number))) = queue.pop() {
+        if search.work >= work || (loose.is_some() && cost > COST_AFTER_LOOSE) {
+            break;
+        }
         let draft = std::mem::take(&mut drafts[number]);
         let Some(readers) = search.frontier(&draft) else { continue };
         let at_end = readers.iter().filter(|reader| reader.line == reader.text.lines()).count();
         if draft.open.is_empty() && at_end == readers.len() {
-            return Some(Layout { items: draft.items, slots: draft.slots, is_plain: false });
+            let (is_loose, has_counts) = (draft.is_loose(), !draft.used.is_empty());
+            let layout = Layout { items: draft.items, slots: draft.slots, is_plain: false };
+            if !is_loose && (has_counts || loose.is_none()) {
+                return Some(layout);
+            }
+            loose.get_or_insert(layout);
+            work = work.min(search.work + WORK_AFTER_LOOSE);
+            continue;
         }
         for next in search.extensions(&draft, &readers) {
             search.work += 100;
@@ -156,7 +177,7 @@ fn search(texts: &[&Text], has_validator: bool) -> Option<Layout> {
             drafts.push(next);
         }
     }
-    None
+    loose
 }
 
 impl<'a> Search<'a> {
@@ -205,12 +226,20 @@ impl<'a> Search<'a> {
 
     /// "Any lines of any numbers" fits everything, and deleting by it breaks counts that it missed.
     fn is_blind_guess(&self, draft: &Draft) -> bool {
-        let Some(Item::Repeat(Times::UntilEnd, body)) = draft.items.last() else { return false };
+        let last = draft.items.last().filter(|_| draft.open.is_empty());
+        let Some(Item::Repeat(Times::UntilEnd | Times::Until(_), body)) = last else {
+            return false;
+        };
         let is_free = matches!(
             &body[..],
             [Item::Line(Line { list: Some(List { count: None, .. }), .. })] | [Item::Tagged(_)]
         );
-        is_free && (self.has_validator || self.texts.iter().all(|text| text.integer(0).is_some()))
+        // Before a sentinel, tags are commands.
+        let is_commands = matches!(last, Some(Item::Repeat(Times::Until(_), _)))
+            && matches!(body[..], [Item::Tagged(_)]);
+        is_free
+            && !is_commands
+            && (self.has_validator || self.texts.iter().all(|text| text.integer(0).is_some()))
     }
 }
 

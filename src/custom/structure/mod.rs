@@ -64,7 +64,7 @@ impl Structure {
                 texts.iter().filter_map(|text| Document::parse(&layout, text)).collect();
             let rules = Rules::learn(&layout, &documents);
             if !has_validator {
-                models.push((layout.clone(), rules.cautious(documents.len())));
+                models.push((layout.clone(), rules.cautious(&layout, documents.len())));
             }
             models.push((layout, rules));
         }

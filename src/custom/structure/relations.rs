@@ -23,7 +23,8 @@ enum Bound {
 enum Test {
     AtMost(i128),
     AtLeast(i128),
-    Differs,
+    /// It is never the bound plus this.
+    Differs(i128),
 }
 
 #[derive(Clone, Copy)]
@@ -86,7 +87,7 @@ impl Test {
         match self {
             Self::AtMost(slack) => value.saturating_sub(bound) <= slack,
             Self::AtLeast(slack) => value.saturating_sub(bound) >= slack,
-            Self::Differs => value != bound,
+            Self::Differs(gap) => value.saturating_sub(bound) != gap,
         }
     }
 }
@@ -154,7 +155,8 @@ impl Relation {
 struct Evidence {
     /// The extremes of the value less the bound.
     gaps: Option<(i128, i128)>,
-    is_ever_equal: bool,
+    /// Whether the value was ever the bound, and ever one more.
+    has_gap: [bool; 2],
     count: usize,
     /// A thinned record of the pairs.
     pairs: Vec<(i128, i128)>,
@@ -164,7 +166,7 @@ impl Evidence {
     fn add(&mut self, value: i128, bound: i128) {
         let gap = value.saturating_sub(bound);
         self.gaps = Some(self.gaps.map_or((gap, gap), |(low, high)| (low.min(gap), high.max(gap))));
-        self.is_ever_equal |= gap == 0;
+        self.has_gap = [self.has_gap[0] || gap == 0, self.has_gap[1] || gap == 1];
         self.count += 1;
         if self.count.is_multiple_of(1 + self.count / 2000) {
             self.pairs.push((value, bound));
@@ -203,11 +205,16 @@ impl Evidence {
         // Equal ends are so often forbidden that never having seen them is reason enough.
         let overlaps = (low < 0 && high > 0) || !tests.is_empty() && !is_assumed;
         if is_plain
-            && !self.is_ever_equal
+            && !self.has_gap[0]
             && overlaps
-            && (chance_failures(Test::Differs) >= 2 || comes_near)
+            && (chance_failures(Test::Differs(0)) >= 2 || comes_near)
         {
-            tests.push(Test::Differs);
+            tests.push(Test::Differs(0));
+        }
+        // Nothing points to itself, whether it is numbered from 0 or from 1.
+        for gap in (0..2).filter(|&gap| bound == Bound::Position && !self.has_gap[gap as usize]) {
+            let test = Test::Differs(gap);
+            tests.extend((low < gap && gap < high && chance_failures(test) >= 5).then_some(test));
         }
         tests
     }

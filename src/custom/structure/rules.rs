@@ -19,6 +19,7 @@ impl Rules {
         let scopes = layout.scopes();
         let mut columns = Column::learn_all(&scopes, documents);
         let relations = Relation::learn_all(&scopes, &mut columns, documents);
+        Column::widen_bounds_of_ids(&mut columns);
         let groups = if layout.is_plain {
             Vec::new()
         } else {
@@ -28,9 +29,11 @@ impl Rules {
     }
 
     /// These rules, learned from so many documents, with fewer guesses about lower limits.
-    pub fn cautious(&self, documents: usize) -> Self {
+    pub fn cautious(&self, layout: &Layout, documents: usize) -> Self {
         let mut rules = self.clone();
-        rules.columns.iter_mut().for_each(|column| column.narrow(documents));
+        // One test is always enough.
+        let columns = rules.columns.iter_mut().skip(layout.starts_with_tests().into());
+        columns.for_each(|column| column.narrow(documents));
         rules
     }
 

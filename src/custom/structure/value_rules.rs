@@ -31,6 +31,8 @@ pub struct Column {
     /// The slot that its values are numbered up to, as the ends of an edge are.
     pub id_of: Option<Slot>,
     pub is_count: bool,
+    /// It counts nothing in the input, but many ids go up to it, as to the number of vertices.
+    bounds_ids: bool,
     seen: usize,
 }
 
@@ -122,11 +124,28 @@ impl Column {
         column
     }
 
+    fn is_size(&self) -> bool {
+        self.is_count || self.bounds_ids || self.places.is_none()
+    }
+
+    /// Once the ids are known, their bounds are sizes too.
+    pub fn widen_bounds_of_ids(columns: &mut [Self]) {
+        for slot in 0..columns.len() {
+            let Self { id_of, seen, .. } = columns[slot];
+            if let Some(bound) = id_of.map(|it| &mut columns[it])
+                && !bound.is_size()
+                && seen > 2 * bound.seen
+            {
+                bound.bounds_ids = true;
+                bound.widen();
+            }
+        }
+    }
+
     /// Samples seldom reach the true lower limit, so this guesses whether they did.
     fn widen(&mut self) {
         let unit = 10i128.pow(self.places.unwrap_or(0).into());
-        let is_size = self.is_count || self.places.is_none();
-        let is_limit = match is_size {
+        let is_limit = match self.is_size() {
             // A generator that goes down to a small size has gone as far as it may.
             true => {
                 self.seen > 1
@@ -152,8 +171,7 @@ impl Column {
 
     /// Takes back the part of the guess that gains few bytes, since a problem often starts at 2 or 3.
     pub fn narrow(&mut self, documents: usize) {
-        let is_size = self.is_count || self.places.is_none();
-        let floor = match is_size {
+        let floor = match self.is_size() {
             true if self.least_seen > 10 => return,
             true if self.most > self.least_seen => self.least_seen,
             true => 2,
