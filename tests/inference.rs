@@ -297,6 +297,24 @@ print(0)",
 }
 
 #[test]
+fn tests_with_empty_blocks() {
+    Problem {
+        generate: "t = R(30, 40)\nprint(t)
+for _ in range(t):
+    n, m = R(0, 5), R(0, 5); print(n, m)
+    for _ in range(n): print(R(1, 50))
+    for _ in range(m): print(R(1, 50), R(1, 50))",
+        solve: "for _ in range(I()):\n    n, m = A(2); print(sum(A(n + 2 * m)) + (BUG and n > 0 and m > 0))",
+        validate: "for _ in range(*row(1, 1, 40)):
+    n, m = row(2, 0, 5)
+    for width in [1] * n + [2] * m: row(width, 1, 50)",
+        minimum: "1/1 1/1/1 1",
+        ..Problem::default()
+    }
+    .shrinks();
+}
+
+#[test]
 fn decimals() {
     Problem {
         generate: "n = R(200, 250)\nprint(n)

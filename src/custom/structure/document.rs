@@ -66,6 +66,15 @@ impl Document {
 pub enum Stop {
     Mismatch,
     Frontier,
+    /// The frontier is in a block that ran no times, and what follows that block is not known yet.
+    Hidden,
+}
+
+fn has_frontier(items: &[Item]) -> bool {
+    match items.last() {
+        Some(Item::Repeat(_, body)) => has_frontier(body),
+        last => matches!(last, Some(Item::Frontier)),
+    }
 }
 
 /// The row of the innermost repeated block.
@@ -247,6 +256,6 @@ impl<'a> Reader<'a> {
             }
         }
         (self.within, self.row) = outer;
-        Ok(())
+        if has_frontier(body) { Err(Stop::Hidden) } else { Ok(()) }
     }
 }

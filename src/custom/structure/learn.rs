@@ -192,8 +192,7 @@ impl<'a> Search<'a> {
             match stop {
                 Err(Stop::Frontier) => readers.push(reader),
                 Err(Stop::Mismatch) => return None,
-                // A block that ran no times hid the frontier.
-                Ok(()) => {}
+                Err(Stop::Hidden) | Ok(()) => {}
             }
         }
         (!readers.is_empty()).then_some(readers)
