@@ -10,12 +10,19 @@ pub struct Budget {
     calls: u64,
     /// Reached only when runs are slow.
     time: Duration,
+    /// More time for runs that are quick by themselves, so that a busy machine gives the same end.
+    overtime: Duration,
 }
 
 impl Budget {
-    pub const USUAL: Self = Self { calls: 20_000, time: Duration::from_secs(30) };
-    pub const FOR_TIME_LIMIT: Self = Self { calls: 20_000, time: Duration::from_secs(5) };
+    pub const USUAL: Self =
+        Self { calls: 20_000, time: Duration::from_secs(30), overtime: Duration::from_secs(60) };
+    pub const FOR_TIME_LIMIT: Self =
+        Self { calls: 20_000, time: Duration::from_secs(5), overtime: Duration::ZERO };
 }
+
+/// Runs are quick if this many fit into a second.
+const QUICK_RUNS: u64 = 5;
 
 /// Judges an input, or gives `None` when it can judge no more.
 type Judge<'a> = dyn FnMut(&[u8]) -> Option<Judgement> + 'a;
@@ -32,6 +39,7 @@ pub struct Driver<'a> {
     steps: u64,
     max_calls: u64,
     time: Duration,
+    overtime: Duration,
     deadline: Instant,
 }
 
@@ -62,6 +70,7 @@ impl<'a> Driver<'a> {
             steps,
             max_calls,
             time: budget.time,
+            overtime: budget.overtime,
             deadline,
         }
     }
@@ -116,7 +125,11 @@ impl<'a> Driver<'a> {
     }
 
     pub fn is_spent(&self) -> bool {
-        self.calls >= self.max_calls || interrupt::requested() || Instant::now() >= self.deadline
+        let is_quick = |late: Duration| self.calls >= QUICK_RUNS * (self.time + late).as_secs();
+        let late = Instant::now().checked_duration_since(self.deadline);
+        self.calls >= self.max_calls
+            || interrupt::requested()
+            || late.is_some_and(|late| late >= self.overtime || !is_quick(late))
     }
 
     /// Runs an input that has not run before, and returns its failure if that is like the best one.

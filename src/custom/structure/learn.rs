@@ -6,6 +6,7 @@
 use super::document::{Document, Reader, Stop};
 use super::layout::{Count, Item, Layout, Line, List, Slot, Times};
 use super::lexer::Text;
+use crate::interrupt;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 use std::rc::Rc;
@@ -155,7 +156,8 @@ fn search(texts: &[&Text], has_validator: bool) -> Option<Layout> {
     let mut queue = BinaryHeap::from([Reverse((0, 0))]);
     let (mut loose, mut work) = (None, WORK);
     while let Some(Reverse((cost, number))) = queue.pop() {
-        if search.work >= work || (loose.is_some() && cost > COST_AFTER_LOOSE) {
+        let is_enough = search.work >= work || (loose.is_some() && cost > COST_AFTER_LOOSE);
+        if is_enough || interrupt::requested() {
             break;
         }
         let draft = std::mem::take(&mut drafts[number]);
