@@ -165,10 +165,14 @@ fn candidates(
             for value in column.least.max(-2)..=column.most.min(if is_distinct { 0 } else { 9 }) {
                 let (low, high) =
                     range_of(&|group| group.values(columns).filter(|&it| it == value).count());
+                // In long groups a value is always there by chance, but seldom just once.
+                let is_alone =
+                    |it: &&Group<'_>| it.values(columns).filter(|&it| it == value).count() == 1;
+                let alone = groups.iter().filter(is_alone).count();
                 let is_mark = column.most - column.least <= 12 && column.id_of.is_none();
                 if low == high && low > 0 {
                     all.push(Occurs(value, low, high));
-                } else if is_mark && low == 1 && groups.len() >= 30 {
+                } else if is_mark && low == 1 && groups.len() >= 30 && 4 * alone >= groups.len() {
                     all.push(Occurs(value, 1, usize::MAX));
                 }
             }

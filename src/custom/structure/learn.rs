@@ -211,6 +211,9 @@ impl<'a> Search<'a> {
             next.extend(draft.clone().closed());
         }
         for (times, cost) in repetitions(draft, readers) {
+            // An open block is tested on its first row alone, so unlikely ones would swamp the search.
+            let oddness = if matches!(times, Times::Counted(_)) { 8 * (cost - REPEAT) } else { 0 };
+            let block = BLOCK + oddness.min(40) + 15 * draft.open.len() as u32;
             let opened = draft.opened(times, cost);
             let Some(first_rows) = self.frontier(&opened) else { continue };
             let fitting: Vec<_> = (rows(&opened, &first_rows).into_iter())
@@ -219,7 +222,7 @@ impl<'a> Search<'a> {
                 .collect();
             next.extend(fitting.into_iter().take(3));
             if draft.open.len() < MAX_DEPTH {
-                next.push(Draft { cost: opened.cost + BLOCK, ..opened });
+                next.push(Draft { cost: opened.cost + block, ..opened });
             }
         }
         next
