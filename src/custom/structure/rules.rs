@@ -3,8 +3,10 @@
 use super::document::Document;
 use super::group_rules::{self, GroupRule};
 use super::layout::{Layout, Slot};
-use super::value_rules::{Column, Relation};
+use super::relations::Relation;
+use super::value_rules::Column;
 
+#[derive(Clone)]
 pub struct Rules {
     pub columns: Vec<Column>,
     /// For each slot.
@@ -17,12 +19,22 @@ impl Rules {
         let scopes = layout.scopes();
         let mut columns = Column::learn_all(&scopes, documents);
         let relations = Relation::learn_all(&scopes, &mut columns, documents);
+        Column::widen_bounds_of_ids(&mut columns);
         let groups = if layout.is_plain {
             Vec::new()
         } else {
             group_rules::learn(&scopes, &columns, documents)
         };
         Self { columns, relations, groups }
+    }
+
+    /// These rules, learned from so many documents, with fewer guesses about lower limits.
+    pub fn cautious(&self, layout: &Layout, documents: usize) -> Self {
+        let mut rules = self.clone();
+        // One test is always enough.
+        let columns = rules.columns.iter_mut().skip(layout.starts_with_tests().into());
+        columns.for_each(|column| column.narrow(documents));
+        rules
     }
 
     pub fn hold(&self, document: &Document) -> bool {
