@@ -25,6 +25,11 @@ pub fn list_folder(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
+/// Such as the `._x.in` that macOS puts beside `x.in`.
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
 fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own == extension)
 }
@@ -71,7 +76,7 @@ impl Stored {
         for path in paths {
             if path.is_dir() && !path.is_symlink() {
                 found.extend(Self::find(&path)?);
-            } else if has_extension(&path, "in") {
+            } else if has_extension(&path, "in") && !is_hidden(&path) {
                 found.push(Self::with_origins(&path, origins.remove(&path).unwrap_or_default()));
             }
         }

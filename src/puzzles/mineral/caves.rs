@@ -3,6 +3,7 @@
 use super::interlock::interlock;
 use super::model::Cells;
 use crate::choice::Choices;
+use crate::problem::Size;
 
 /// A throw that a cave was built for.
 #[derive(Clone, Copy)]
@@ -12,11 +13,13 @@ pub struct Aim {
 }
 
 /// A cave in which nothing floats.
-pub fn cave(choices: &mut Choices<'_>, rows: usize, cols: usize) -> (Cells, Vec<Aim>) {
+pub fn cave(choices: &mut Choices<'_>, rows: usize, cols: usize, size: Size) -> (Cells, Vec<Aim>) {
     let mut cave = Cells::empty(rows, cols);
     let mut aims = Vec::new();
     match choices.below(24) {
         0 => {}
+        // At the limits the point is load, and a run has only a few such cases.
+        18.. if size == Size::Max => cave.levels = vec![cave.full_level(); rows],
         1 | 2 => fill(&mut cave, choices),
         3..6 => scatter(&mut cave, choices),
         6..8 => snake(&mut cave, choices),

@@ -16,7 +16,7 @@ pub fn generate(choices: &mut Choices<'_>, size: Size, hooks: Hooks) -> Case {
     if size == Size::Small && choices.chance(1, 2) {
         (rows, cols) = (choices.between(7..=10), choices.between(5..=10));
     }
-    let (start, mut aims) = caves::cave(choices, rows, cols);
+    let (start, mut aims) = caves::cave(choices, rows, cols, size);
     // Sometimes the built situation comes late, after other things have happened.
     let wait = if choices.chance(1, 4) { choices.below(throws) } else { 0 };
 
