@@ -85,7 +85,7 @@ fn seeds_keep_their_cases() {
     };
     assert_eq!(
         all().map(digest),
-        ["1 2dc5c071a442", "1 24aefd254efc", "1 aafe84f605a7", "1 88fc50edbd6c"]
+        ["1 2dc5c071a442", "1 efe3731505c4", "1 6f8147cb99d7", "1 88fc50edbd6c"]
     );
 }
 

@@ -42,9 +42,11 @@ pub fn facts(finding: &Finding) -> Vec<String> {
         facts.push(format!("{} had this verdict{place}.", counted(finding.hits, "case")));
     }
     facts.extend(finding.remarks.iter().cloned());
-    facts.extend(finding.generated_path.iter().map(|path| {
-        format!("The smallest failing case that the generator made is {}.", path.display())
-    }));
+    facts.extend(
+        finding.generated_path.iter().map(|path| {
+            format!("The smallest failing case before any edit is {}.", path.display())
+        }),
+    );
     facts
 }
 

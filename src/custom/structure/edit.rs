@@ -32,6 +32,9 @@ enum Fate {
     /// It goes, and the line break after it stays.
     Dropped,
     DroppedWithLine,
+    /// It ends a row of a triangle that is now empty. One line break goes, so that there is a
+    /// blank line for that row only if the input had one.
+    DroppedWithBreak,
 }
 
 pub struct Edit<'a> {
@@ -86,6 +89,10 @@ impl<'a> Edit<'a> {
                 Fate::Replaced(new) => bytes.extend(new),
                 Fate::Dropped if space.contains(&b'\n') => {}
                 Fate::Dropped | Fate::DroppedWithLine => continue,
+                Fate::DroppedWithBreak => {
+                    bytes.extend(space.iter().skip_while(|&&byte| byte != b'\n').skip(1));
+                    continue;
+                }
             }
             match memchr::memchr(b'\n', space) {
                 Some(line_end) => {
@@ -136,7 +143,13 @@ impl<'a> Edit<'a> {
             document.sequences.iter().enumerate().filter(|(it, _)| Some(*it) != edges)
         {
             if let Some(tie) = sequence.ties.iter().find(|tie| tie.word == count) {
-                self.delete(sequence, elements(tie, sequence.len(), &run));
+                let gone = elements(tie, sequence.len(), &run);
+                let last = sequence.words(gone.clone()).last().filter(|&word| self.is_alive(word));
+                self.delete(sequence, gone.clone());
+                if let Some(last) = last.filter(|_| tie.is_partial && gone.len() == sequence.len())
+                {
+                    self.fates[last] = Fate::DroppedWithBreak;
+                }
             }
         }
         if mode == Ids::Drop {
