@@ -43,7 +43,7 @@ impl CustomExaminer {
                 .map(|it| it.as_ref().map(|it| custom.runner(it)).transpose());
         Ok(Self {
             custom: Arc::clone(custom),
-            generators: Generators::new(),
+            generators: Generators::default(),
             reference: reference?,
             validator: validator?,
             checker: checker?
@@ -154,6 +154,7 @@ impl Examiner for CustomExaminer {
                 };
                 match self.objection(runs.next().as_ref(), &made.input).transpose() {
                     None => {}
+                    Some(_) if self.disowns(&made.input)? => *case = Ok(None),
                     Some(objection) => *case = objection.and_then(blame).map(|()| None),
                 }
             }
@@ -168,6 +169,12 @@ impl Examiner for CustomExaminer {
                 continue;
             };
             let answer = answers.next().inspect(|answer| self.watch_for_silence(answer));
+            if answer.as_ref().is_some_and(|it| it.end != End::Exited(0))
+                && self.disowns(&made.input)?
+            {
+                posed.push(Err(Judgement::Invalid));
+                continue;
+            }
             let question = self.question(
                 &made.input,
                 answer,
@@ -206,6 +213,10 @@ impl Examiner for CustomExaminer {
             self.slowest = self.slowest.max(answer.as_ref().map(|answer| answer.cpu));
         }
         self.question(input, answer, saved)
+    }
+
+    fn disowns(&mut self, input: &[u8]) -> Result<bool> {
+        self.generators.disown(&self.custom, input)
     }
 
     fn grade(

@@ -4,7 +4,7 @@ use super::Custom;
 use crate::campaign::Source;
 use crate::error::{Error, Party, Result};
 use crate::program::{End, Job, Program, Run, Runner};
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -42,6 +42,11 @@ impl Generator {
         }
         arguments
     }
+
+    fn job(&self, seed: Option<u32>) -> Job<'static> {
+        let arguments = self.arguments(seed).into_iter().map(Into::into).collect();
+        Job { arguments, seed, is_cold: seed.is_none(), input: b"" }
+    }
 }
 
 /// The seeds of a campaign's indices. Steps of one size visit every residue of a prime once.
@@ -52,6 +57,7 @@ fn seeds(source: &Source) -> impl Fn(u64) -> u32 {
 }
 
 /// What a generator gave for one index.
+#[derive(Clone)]
 pub struct Made {
     pub input: Vec<u8>,
     /// The generator's place among the singles and then the others.
@@ -60,8 +66,11 @@ pub struct Made {
 }
 
 /// One thread's runs of the generators.
+#[derive(Default)]
 pub struct Generators {
     runners: BTreeMap<usize, Runner>,
+    /// What warm runners made in the latest batch.
+    warm: Vec<Made>,
 }
 
 impl Custom {
@@ -101,8 +110,14 @@ pub fn complaint(run: &Run) -> String {
 }
 
 impl Generators {
-    pub fn new() -> Self {
-        Self { runners: BTreeMap::new() }
+    /// Whether `input` is from the latest batch, and fresh processes make another in its place.
+    pub fn disown(&self, custom: &Custom, input: &[u8]) -> Result<bool> {
+        let Some(made) = self.warm.iter().find(|made| made.input == input) else {
+            return Ok(false);
+        };
+        let (runner, job) =
+            (&self.runners[&made.generator], custom.generator(made.generator).job(made.seed));
+        runner.refutes(&job, &Run::warm(0, input.into()), &runner.run_fresh(&job)?)
     }
 
     /// The inputs of one or more indices from the start. `None` stands for a broken generator's
@@ -123,6 +138,7 @@ impl Generators {
         let turns: Vec<_> = indices.map(turn).collect();
         let mut runs: Vec<Option<Run>> = vec![None; turns.len()];
         let mut made = Vec::new();
+        self.warm.clear();
         for (at, &(number, seed)) in turns.iter().enumerate() {
             let generator = custom.generator(number);
             if generator.is_given_up.load(Relaxed) {
@@ -133,20 +149,12 @@ impl Generators {
                 // The rest of this generator's turns run as one batch.
                 let own: Vec<_> =
                     (at..turns.len()).filter(|&later| turns[later].0 == number).collect();
-                let job = |&at: &usize| {
-                    let arguments =
-                        generator.arguments(turns[at].1).into_iter().map(Into::into).collect();
-                    Job { arguments, seed: turns[at].1, is_cold: seed.is_none(), input: b"" }
-                };
+                let jobs: Vec<_> = own.iter().map(|&at| generator.job(turns[at].1)).collect();
                 let runner = match self.runners.entry(number) {
-                    std::collections::btree_map::Entry::Occupied(entry) => entry.into_mut(),
-                    std::collections::btree_map::Entry::Vacant(entry) => {
-                        entry.insert(custom.runner(&generator.program)?)
-                    }
+                    Entry::Occupied(entry) => entry.into_mut(),
+                    Entry::Vacant(entry) => entry.insert(custom.runner(&generator.program)?),
                 };
-                for (run, &at) in
-                    runner.run_some(&own.iter().map(job).collect::<Vec<_>>())?.into_iter().zip(&own)
-                {
+                for (run, &at) in runner.run_some(&jobs)?.into_iter().zip(&own) {
                     runs[at] = Some(run);
                 }
             }
@@ -160,6 +168,7 @@ impl Generators {
                 _ => Some(complaint(&run)).inspect(|_| generator.is_given_up.store(true, Relaxed)),
             };
             let case = Made { input: run.stdout, generator: number, seed };
+            self.warm.extend(run.is_warm.then(|| case.clone()));
             made.push(match trouble {
                 Some(trouble) => custom.blame_generator(&case, &trouble).map(|()| None),
                 None => Ok(Some(case)),

@@ -15,6 +15,8 @@ use std::time::{Duration, Instant};
 const BATCH_TIME: Duration = Duration::from_millis(50);
 const MAX_BATCH: u64 = 64;
 const SAMPLE_PERCENT: u32 = 8;
+/// The least time for a shrinking step.
+const STEP_TIME: Duration = Duration::from_millis(250);
 
 /// A program and the limits that it is held to.
 #[derive(Clone, Debug)]
@@ -39,6 +41,7 @@ pub fn contest<E: Examiner + 'static>(
             runner,
             limits,
             quickest: None,
+            failed: Vec::new(),
             batch: 1,
             posed,
             next: 0,
@@ -52,6 +55,8 @@ struct Contestant<E> {
     limits: Limits,
     /// The CPU time of the quickest fresh run that ended by itself.
     quickest: Option<Duration>,
+    /// The bytes and the CPU time of failures that were not for lack of time.
+    failed: Vec<(usize, Duration)>,
     /// How many questions to make at once.
     batch: u64,
     /// The questions from index `next` on, and perhaps the error that came after them.
@@ -82,6 +87,15 @@ impl<E: Examiner> Contestant<E> {
         self.runner.limits = limits;
     }
 
+    /// The time for a step towards a smaller failure. Many steps end in an endless loop, and one
+    /// that is far slower for its size than a failure was is not worth waiting for.
+    fn step_time(&self, bytes: usize) -> Option<Duration> {
+        let larger = self.failed.iter().filter(|&&(own, _)| own >= bytes);
+        let &(own, cpu) = larger.min_by_key(|&&(own, _)| own)?;
+        let share = cpu.mul_f64(bytes as f64 / own.max(1) as f64);
+        Some(STEP_TIME + 4 * (self.quickest.unwrap_or(cpu) + share))
+    }
+
     /// Judges a run. A failure always comes from a fresh process.
     fn judge_run(&mut self, question: &Question, run: Run, rigor: Rigor) -> Result<Judgement> {
         if !run.is_warm && matches!(run.end, End::Exited(_)) {
@@ -98,7 +112,13 @@ impl<E: Examiner> Contestant<E> {
             _ => Vec::new(),
         };
         if !run.is_warm {
-            return Ok(self.failure(question, run, remarks).into());
+            let cpu = run.cpu;
+            let failure = self.failure(question, run, remarks);
+            if failure.verdict != Verdict::TimeLimit {
+                self.failed.retain(|&(bytes, _)| bytes > question.input.len());
+                self.failed.push((question.input.len(), cpu));
+            }
+            return Ok(failure.into());
         }
         let cold = self.runner.run_fresh(&job(question))?;
         let judgement = self.judge_run(question, cold, rigor)?;
@@ -108,12 +128,15 @@ impl<E: Examiner> Contestant<E> {
         Ok(judgement)
     }
 
-    /// A wrong answer stands only if the validator and the reference say the same in fresh
-    /// processes. Otherwise their warm runner's mistake would be put down to the candidate.
+    /// A failure stands only if the problem's programs say the same in fresh processes.
+    /// Otherwise their warm runner's mistake would be put down to the candidate.
     fn recheck(&mut self, question: &Question, judgement: Judgement) -> Result<Judgement> {
-        let is_wrong =
-            matches!(&judgement, Judgement::Fail(it) if it.verdict == Verdict::WrongAnswer);
-        if !is_wrong || !matches!(question.check, Check::Reference | Check::Checker) {
+        let Judgement::Fail(failure) = &judgement else { return Ok(judgement) };
+        if self.examiner.disowns(&question.input)? {
+            return Ok(Judgement::Invalid);
+        } else if failure.verdict == Verdict::TimeLimit
+            || !matches!(question.check, Check::Reference | Check::Checker | Check::Limits)
+        {
             return Ok(judgement);
         }
         match self.examiner.prepare(&question.input, None, Rigor::Strict)? {
@@ -225,6 +248,10 @@ impl<E: Examiner> Contestant<E> {
 
     fn ask(&mut self, question: &Question, rigor: Rigor) -> Result<Judgement> {
         self.set_limits(question.expected.as_ref().map(Vec::len), rigor);
+        let bytes = question.input.len();
+        if let Some(time) = self.step_time(bytes).filter(|_| rigor == Rigor::Quick) {
+            self.runner.limits.time = time.min(self.limits.time);
+        }
         let run = match rigor {
             Rigor::Quick => self.runner.run(&job(question))?,
             Rigor::Hasty | Rigor::Patient => self.runner.run_fresh(&job(question))?,

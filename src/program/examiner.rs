@@ -42,6 +42,11 @@ pub trait Examiner {
     /// Makes a question of a clean input. `answer` is the output that was saved with it.
     fn prepare(&mut self, input: &[u8], answer: Option<&[u8]>, rigor: Rigor) -> Result<Posed>;
 
+    /// Whether an input that was just posed came of a warm runner's mistake.
+    fn disowns(&mut self, _input: &[u8]) -> Result<bool> {
+        Ok(false)
+    }
+
     /// `None` if the output is right; otherwise remarks on it, of which there may be none.
     fn grade(
         &mut self,

@@ -87,6 +87,10 @@ fn is_clean(job: &Job<'_>, run: &Run) -> bool {
     run.end == End::Exited(0) && (job.seed.is_none() || !run.stdout.trim_ascii().is_empty())
 }
 
+fn is_same(a: &Run, b: &Run) -> bool {
+    a.end == b.end && a.stdout == b.stdout
+}
+
 impl Runner {
     pub fn new(program: &Arc<Program>, limits: Limits, notices: &Arc<Notices>) -> Result<Self> {
         Ok(Self {
@@ -278,20 +282,27 @@ impl Runner {
     fn sample(&mut self, job: &Job<'_>, warm: &Run) -> Result<Run> {
         let started = Instant::now();
         let cold = self.run_fresh(job)?;
-        let is_same = |a: &Run, b: &Run| a.end == b.end && a.stdout == b.stdout;
-        if !is_same(&cold, warm) {
-            // A program may be random by design. Then its warm runs must differ too.
-            if cold.end != warm.end || is_same(&cold, &self.run_fresh(job)?) {
-                self.distrust(DIFFERS);
-            } else if self
+        if !self.refutes(job, warm, &cold)?
+            && !is_same(&cold, warm)
+            && self
                 .run_warm(&[job.clone(), job.clone()])
                 .is_ok_and(|runs| runs.iter().all(|it| is_same(it, warm)))
-            {
-                self.demote(Level::Cold, "repeats an output that varies in fresh processes");
-            }
+        {
+            // A program may be random by design. Then its warm runs must differ too.
+            self.demote(Level::Cold, "repeats an output that varies in fresh processes");
         }
         self.samples.add(1, started);
         Ok(cold)
+    }
+
+    /// Whether fresh processes agree on something else than a warm run, which is then distrusted.
+    pub fn refutes(&self, job: &Job<'_>, warm: &Run, cold: &Run) -> Result<bool> {
+        let is_refuted =
+            !is_same(cold, warm) && (cold.end != warm.end || is_same(cold, &self.run_fresh(job)?));
+        if is_refuted {
+            self.distrust(DIFFERS);
+        }
+        Ok(is_refuted)
     }
 
     /// Moves every thread to a safer runner. `what` says what the program did in the warm one.

@@ -98,6 +98,27 @@ fn a_helpers_warm_mistake_is_blamed_on_nobody() {
 }
 
 #[test]
+fn a_warm_generators_bad_case_is_blamed_on_nobody() {
+    if !has("g++") || !has("python3") {
+        return;
+    }
+    let folder = problem();
+    let print = "print(int(sys.argv[1]) % 999983, -1 if earlier == 20 else 1)";
+    let check = "a, b = map(int, input().split())\nassert b > 0\nprint(a + b)";
+    folder
+        .write("gen.py", format!("{PYTHON_COUNT}\nimport sys\n{print}"))
+        .write("strict.py", check);
+    for programs in [
+        "--validator strict.py --reference ref.c ref.c",
+        "--reference strict.py ref.c",
+        "--reference ref.c strict.py",
+    ] {
+        let ran = stress(&folder, &format!("--generator gen.py {programs}"));
+        passes(ran.says("gen.py gave"), &[FORK]);
+    }
+}
+
+#[test]
 fn a_warm_reference_does_not_mislead_shrinking() {
     if !has("g++") || !has("python3") {
         return;

@@ -25,6 +25,10 @@ pub enum Ids {
     Keep,
 }
 
+impl Ids {
+    pub const ALL: [Self; 5] = [Self::Contract, Self::Shift, Self::Rank, Self::Drop, Self::Keep];
+}
+
 #[derive(Clone)]
 enum Fate {
     Kept,

@@ -2,12 +2,14 @@
 
 mod document;
 mod edit;
+mod editor;
 mod group_rules;
 mod layout;
 mod learn;
 mod lexer;
 mod passes;
 mod relations;
+mod reroll;
 mod rules;
 mod spelling;
 mod value_rules;
@@ -73,7 +75,8 @@ impl Structure {
 
     fn with_passes(&self, driver: &mut Driver<'_>, run: impl Fn(&mut Passes<'_, '_>)) {
         for (number, (layout, rules)) in self.models.iter().enumerate() {
-            if number > 0 && !self.has_validator && driver.best().len() <= SMALL_ENOUGH {
+            let is_done = number > 0 && !self.has_validator && driver.best().len() <= SMALL_ENOUGH;
+            if is_done || driver.is_spent() {
                 break;
             }
             let Some(start) = Document::parse(layout, &Rc::new(Text::new(driver.best().to_vec())))

@@ -1,24 +1,12 @@
 //! Shrinking passes over a document.
 
-use super::document::Document;
 use super::edit::{Edit, Ids};
+use super::editor::{Case, Editor, FEW_WORDS, size_at};
 use super::layout::{Layout, Slot};
-use super::lexer::Number;
 use super::rules::Rules;
-use super::value_rules::Column;
-use crate::choice::Choices;
 use crate::shrink::Shrinker;
 use std::collections::BTreeSet;
-use std::ops::Range;
 use std::rc::Rc;
-
-const MODES: [Ids; 5] = [Ids::Contract, Ids::Shift, Ids::Rank, Ids::Drop, Ids::Keep];
-/// Words are simplified one by one only among the first this many.
-const FEW_WORDS: usize = 200;
-const REROLLS: usize = 6000;
-const REROLL_CALLS: u64 = 1000;
-
-type Case = Rc<Document>;
 
 pub struct Passes<'a, 'b> {
     pub shrinker: &'a mut Shrinker<'b, Case>,
@@ -27,91 +15,18 @@ pub struct Passes<'a, 'b> {
     pub has_validator: bool,
 }
 
-/// Builds edited documents.
-#[derive(Clone, Copy)]
-struct Editor<'a> {
-    layout: &'a Layout,
-    columns: &'a [Column],
-}
-
-impl Editor<'_> {
-    /// The words that count things or bound ids.
-    fn sizes(self, document: &Document) -> Vec<usize> {
-        let is_size = |slot: Slot| {
-            self.columns[slot].is_count || self.columns.iter().any(|it| it.id_of == Some(slot))
-        };
-        let is_size: Vec<_> = (0..self.columns.len()).map(is_size).collect();
-        (0..document.places.len())
-            .filter(|&word| is_size[document.places[word].slot])
-            .take(FEW_WORDS)
-            .collect()
-    }
-
-    fn remove(
-        self,
-        document: &Document,
-        size: usize,
-        run: Range<usize>,
-        mode: Ids,
-    ) -> Option<Case> {
-        let mut edit = Edit::new(document);
-        edit.remove(self.columns, size, run, mode)?;
-        edit.finish(self.layout)
-    }
-
-    fn delete(self, document: &Document, sequence: usize, run: Range<usize>) -> Option<Case> {
-        let mut edit = Edit::new(document);
-        edit.delete(document.sequences.get(sequence)?, run);
-        edit.finish(self.layout)
-    }
-
-    fn replace(
-        self,
-        document: &Document,
-        words: impl IntoIterator<Item = (usize, Vec<u8>)>,
-    ) -> Option<Case> {
-        let mut edit = Edit::new(document);
-        words.into_iter().for_each(|(word, text)| edit.replace(word, text));
-        edit.finish(self.layout)
-    }
-
-    /// A number in its slot's units, or `None` for text. In the plain layout a word speaks for itself.
-    fn number(self, document: &Document, word: usize) -> Option<(i128, u8)> {
-        let number = document.text.words[word].number?;
-        let places = if self.layout.is_plain {
-            number.places
-        } else {
-            self.columns[document.places[word].slot].places?
-        };
-        Some((number.scaled(places), places))
-    }
-
-    fn set(
-        self,
-        document: &Document,
-        words: impl IntoIterator<Item = (usize, i128)>,
-    ) -> Option<Case> {
-        let write =
-            |(word, value)| Some((word, Number::write(value, self.number(document, word)?.1)));
-        self.replace(document, words.into_iter().filter_map(write))
-    }
-}
-
-fn size_of(document: &Document, word: usize) -> usize {
-    document.text.integer(word).and_then(|size| size.try_into().ok()).unwrap_or(0)
-}
-
 impl<'a> Passes<'a, '_> {
-    fn editor(&self) -> Editor<'a> {
+    pub fn editor(&self) -> Editor<'a> {
         Editor { layout: self.layout, columns: &self.rules.columns }
     }
 
-    fn best(&self) -> Case {
+    pub fn best(&self) -> Case {
         Rc::clone(self.shrinker.best())
     }
 
-    fn offer(&mut self, case: Option<Case>) -> bool {
-        case.is_some_and(|case| self.shrinker.try_case(case))
+    /// Building a case takes as long as reading it, so none is built once the budget is spent.
+    pub fn offer(&mut self, build: impl FnOnce() -> Option<Case>) -> bool {
+        !self.shrinker.is_spent() && build().is_some_and(|case| self.shrinker.try_case(case))
     }
 
     pub fn shrink(&mut self) {
@@ -134,12 +49,15 @@ impl<'a> Passes<'a, '_> {
     fn delete_counted(&mut self) {
         let editor = self.editor();
         for ordinal in 0..FEW_WORDS {
-            let Some(&size) = editor.sizes(&self.best()).get(ordinal) else { break };
-            for mode in MODES {
+            let sizes = (!self.shrinker.is_spent()).then(|| editor.sizes(&self.best()));
+            let Some(&size) = sizes.iter().flatten().nth(ordinal) else { break };
+            for mode in Ids::ALL {
                 // A bound that counts nothing may be huge, and is lowered as a number instead.
                 let length =
-                    |case: &Case| Some(size_of(case, size)).filter(|&it| it < 1 << 24).unwrap_or(0);
-                if editor.remove(&self.best(), size, 0..0, mode).is_some() {
+                    |case: &Case| Some(size_at(case, size)).filter(|&it| it < 1 << 24).unwrap_or(0);
+                if !self.shrinker.is_spent()
+                    && editor.remove(&self.best(), size, 0..0, mode).is_some()
+                {
                     self.shrinker
                         .try_runs(length, |case, run| editor.remove(case, size, run, mode));
                 }
@@ -252,7 +170,7 @@ impl<'a> Passes<'a, '_> {
                         * (rank + simplest.abs().max(i128::from(sizes[0] > 0))),
                 )
             };
-            self.offer(editor.set(&case, words.iter().map(rank)));
+            self.offer(|| editor.set(&case, words.iter().map(rank)));
             self.shrinker.try_runs(
                 |_| words.len(),
                 |case, run| editor.set(case, words[run].iter().map(|&word| (word, simplest))),
@@ -262,7 +180,9 @@ impl<'a> Passes<'a, '_> {
                     editor
                         .set(&case, words.iter().map(|&word| (word, value(&case, word) / divisor)))
                 };
-                while self.offer(divided(self.best())) {}
+                while let best = self.best()
+                    && self.offer(|| divided(best))
+                {}
             }
         }
     }
@@ -292,12 +212,12 @@ impl<'a> Passes<'a, '_> {
             let step = column.step * if value < floor { -1 } else { 1 };
             let small =
                 (0..10).map(|it| floor + it * step).chain([-value]).filter(|&it| it != value);
-            let members = column
-                .members
-                .iter()
-                .flatten()
-                .map(|it| editor.replace(&best, words.iter().map(|&word| (word, it.clone()))));
-            if !small.map(|value| to(&best, value)).chain(members).any(|case| self.offer(case)) {
+            let mut members = column.members.iter().flatten();
+            let to_member =
+                |it: &Vec<u8>| editor.replace(&best, words.iter().map(|&word| (word, it.clone())));
+            if !small.into_iter().any(|value| self.offer(|| to(&best, value)))
+                && !members.any(|member| self.offer(|| to_member(member)))
+            {
                 let steps = usize::try_from((value - floor) / step).unwrap_or(0);
                 self.shrinker.try_lower(0, steps, |case, steps| {
                     to(case, value - (value - floor) / step * step + steps as i128 * step)
@@ -305,92 +225,4 @@ impl<'a> Passes<'a, '_> {
             }
         }
     }
-
-    /// A fresh search below the current size: deletes something and draws some of the rest anew.
-    pub fn reroll(&mut self) -> bool {
-        let (editor, best) = (self.editor(), self.best());
-        if best.places.len() > FEW_WORDS {
-            return false;
-        }
-        let mut choices = Choices::seeded(0, best.text.bytes.len() as u64);
-        let (last_call, bytes) = (self.shrinker.calls() + REROLL_CALLS, best.text.bytes.len());
-        for _ in 0..REROLLS {
-            if self.shrinker.calls() >= last_call || self.shrinker.is_spent() {
-                break;
-            }
-            let mut case = Rc::clone(&best);
-            for _ in 0..choices.between(1..=3) {
-                case = delete_any(editor, &case, &mut choices).unwrap_or(case);
-            }
-            let share = choices.pick(&[1, 2, 4, 8]);
-            let redrawn = (0..case.places.len()).filter_map(|word| {
-                choices
-                    .chance(share, 8)
-                    .then(|| Some((word, redraw(editor, &case, word, &mut choices)?)))?
-            });
-            if self.offer(editor.replace(&case, redrawn).filter(|it| it.text.bytes.len() < bytes)) {
-                return true;
-            }
-        }
-        false
-    }
-}
-
-fn delete_any(editor: Editor<'_>, document: &Document, choices: &mut Choices<'_>) -> Option<Case> {
-    let sizes = editor.sizes(document);
-    let free: Vec<_> =
-        (0..document.sequences.len()).filter(|&it| document.sequences[it].is_free).collect();
-    let chosen = choices.below(sizes.len() + free.len() + 1);
-    let mut one_of =
-        |length: usize| (length > 1).then(|| choices.below(length)).map(|at| at..at + 1);
-    match sizes.get(chosen) {
-        Some(&size) => {
-            let run = one_of(size_of(document, size))?;
-            editor
-                .remove(document, size, run.clone(), choices.pick(&MODES))
-                .or_else(|| editor.remove(document, size, run, Ids::Shift))
-        }
-        None => {
-            let sequence = *free.get(chosen - sizes.len())?;
-            editor.delete(document, sequence, one_of(document.sequences[sequence].len())?)
-        }
-    }
-}
-
-fn redraw(
-    editor: Editor<'_>,
-    document: &Document,
-    word: usize,
-    choices: &mut Choices<'_>,
-) -> Option<Vec<u8>> {
-    let column = &editor.columns[document.places[word].slot];
-    if column.is_count {
-        return None;
-    } else if let Some(members) = &column.members {
-        return members.iter().nth(choices.below(members.len())).cloned();
-    }
-    let Some((value, places)) = editor.number(document, word) else {
-        let letters: Vec<_> = column.alphabet.iter().copied().collect();
-        let mut text = document.text.word(word).to_vec();
-        let at = choices.below(text.len());
-        text[at] = choices.pick(&letters);
-        return Some(text);
-    };
-    let bound =
-        column.id_of.and_then(|slot| document.words_of(slot).take_while(|&it| it < word).last());
-    let reach =
-        bound.map_or(choices.pick(&[2, 4, 9, 9, 99]), |bound| size_of(document, bound).min(99));
-    let offset = choices.between(0..=reach) as i128 * column.step;
-    let new = match choices.below(8) {
-        0 => value - column.step,
-        1 if column.least < 0 => -offset,
-        _ => column.simplest() + offset,
-    };
-    Some(Number::write(
-        new.clamp(
-            column.least,
-            bound.map_or(column.most, |it| size_of(document, it) as i128).max(column.least),
-        ),
-        places,
-    ))
 }
