@@ -1,11 +1,11 @@
 //! A candidate that is a function in this process.
 
-use crate::campaign::Source;
 use crate::choice::Choices;
 use crate::error::{Error, Party, Result};
 use crate::guard::{self, Panic};
 use crate::matchup::{Rigor, Trial, Worker};
 use crate::problem::{Problem, Relations, Size};
+use crate::source::Source;
 use crate::text::{decode, same_lines};
 use crate::verdict::{Check, Failure, Judgement, Verdict};
 use std::cell::Cell;

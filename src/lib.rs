@@ -26,7 +26,6 @@ compile_error!(
     "the command line needs Unix or WSL; for the library, set `default-features = false`"
 );
 
-#[allow(missing_docs, reason = "reachable through `internal` alone")]
 mod campaign;
 mod candidate;
 mod choice;
@@ -41,6 +40,8 @@ mod problem;
 #[allow(missing_docs, reason = "reachable through `internal` alone")]
 mod puzzles;
 mod shrink;
+#[allow(missing_docs, reason = "reachable through `internal` alone")]
+mod source;
 mod text;
 mod verdict;
 
@@ -63,11 +64,11 @@ pub use text::InputError;
 /// What the binary, the fuzz targets and the benchmarks use. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::campaign::{Sizes, Source};
     #[cfg(feature = "cli")]
     pub use crate::cli::main;
     pub use crate::puzzles::fuzz::{compare as fuzz_puzzle, parse as fuzz_parsers};
     pub use crate::puzzles::{Puzzle, ball::Ball, mineral::Mineral, tetris::Tetris};
+    pub use crate::source::{Sizes, Source};
 }
 
 #[cfg(doctest)]

@@ -3,11 +3,11 @@
 //! Passing cases never leave a worker, so they keep their types. A case that does leave is text:
 //! what is shrunk and confirmed is exactly what is saved.
 
-use crate::campaign::Source;
 use crate::corpus::{ProblemRecord, ProgramRecord};
 use crate::error::{Error, Result};
 use crate::explanation::Explanation;
 use crate::shrink::Driver;
+use crate::source::Source;
 use crate::text::InputError;
 use crate::verdict::{Failure, Judgement};
 use serde::{Deserialize, Serialize};

@@ -15,7 +15,7 @@ pub use event::{Event, Reporter};
 pub use merge::merge;
 pub use minimize::minimize;
 pub use pipeline::{Pipeline, shrink};
-pub use plan::{Method, Plan, Shard, Sizes, Source};
+pub use plan::{Plan, Shard};
 pub use replay::replay;
 pub use search::search;
 pub use summary::{Finding, Summary};

@@ -188,13 +188,13 @@ pub fn finish(
     let nothing_judged = || match (unjudged, invalid) {
         (1.., _) => {
             let cases = counted(unjudged, "case");
-            let what = format!(
-                "gave no answer to {cases}, so no case was judged: raise --reference-time-limit"
-            );
+            let cure =
+                summary.origin.problem.as_ref().map_or("", |_| ": raise --reference-time-limit");
+            let what = format!("gave no answer to {cases}, so no case was judged{cure}");
             Error::blame(Party::Reference, what, None)
         }
         (0, 1..) => Error::blame(Party::Generator, "made no valid case", None),
-        (0, 0) => Error::usage("no case was judged: raise --time or --cases"),
+        (0, 0) => Error::usage("no case was judged: allow more time or cases"),
     };
     if interrupt::requested() {
         summary.error = Some(Error::Interrupted);

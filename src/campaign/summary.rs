@@ -1,10 +1,11 @@
 //! The state of a run, which is also its result. A checkpoint stores it as it is.
 
-use super::{Hit, Source, Tally};
-use crate::corpus::{Corpus, Origin};
+use super::{Hit, Tally};
+use crate::corpus::{Corpus, FORMAT, Origin};
 use crate::error::{Error, Result};
 use crate::explanation::Explanation;
 use crate::matchup::{Candidate, Matchup};
+use crate::source::Source;
 use crate::verdict::Failure;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
@@ -44,12 +45,28 @@ pub struct Summary {
     pub error_path: Option<PathBuf>,
 }
 
+fn origin(matchup: &Matchup, source: Option<Source>) -> Origin {
+    Origin {
+        format: FORMAT,
+        verdict: None,
+        candidate: matchup.candidate.name.clone(),
+        seed: source.map(|source| source.seed.to_string()),
+        index: None,
+        size: source.map(|source| source.sizes),
+        method: source.map(|source| source.method),
+        generator_version: matchup.subject.generator_version(),
+        python_hash_seed: None,
+        program: matchup.candidate.record.clone(),
+        problem: matchup.subject.record(),
+    }
+}
+
 impl Summary {
     pub fn new(matchup: &Matchup, source: Option<Source>) -> Self {
         Self {
             problem: matchup.subject.name().into(),
             candidate: matchup.candidate.clone(),
-            origin: Origin::new(matchup, source),
+            origin: origin(matchup, source),
             source,
             situation_names: matchup
                 .subject

@@ -2,6 +2,7 @@
 
 use super::candidate::CandidateArgs;
 use super::problem::{ProblemArgs, Target};
+use crate::campaign::Shard;
 use crate::corpus::{Corpus, Stored, real};
 use crate::custom::{Custom, CustomExaminer, Setup, Solution};
 use crate::error::{Error, Result};
@@ -164,11 +165,24 @@ pub fn own(setup: &Setup, args: &CandidateArgs) -> Result<(Vec<Contest>, Vec<Err
 
 impl Contest {
     /// The cases that run before a search: the saved ones, and those that came with the problem.
-    pub fn first_cases(&self, corpus: &Corpus) -> Vec<Stored> {
-        // An engine's failure depends on the seed alone. `replay` is for its saved cases.
-        if self.matchup.in_process.is_some() {
-            return Vec::new();
+    pub fn first_cases(&self, corpus: &Corpus, shard: Option<Shard>) -> Vec<Stored> {
+        match (shard, &self.against) {
+            // An engine's failure depends on the seed alone. `replay` is for its saved cases.
+            _ if self.matchup.in_process.is_some() => Vec::new(),
+            // Shards leave out the corpus: what one saves must not change another's result.
+            (Some(Shard { number: 1, .. }), Against::Own(custom)) => custom.fixed_cases().into(),
+            (Some(_), _) => Vec::new(),
+            (None, Against::Own(custom)) => {
+                [custom.fixed_cases(), &self.saved_cases(corpus)].concat()
+            }
+            (None, Against::Puzzle(_)) => {
+                let without_answer = |case| Stored { answer: None, ..case };
+                self.saved_cases(corpus).into_iter().map(without_answer).collect()
+            }
         }
+    }
+
+    fn saved_cases(&self, corpus: &Corpus) -> Vec<Stored> {
         let mut saved = corpus.cases(self.matchup.subject.name()).unwrap_or_default();
         // One folder is often used for one problem after another.
         let fingerprint = self.matchup.subject.record().map(|record| record.fingerprint);
@@ -177,11 +191,6 @@ impl Contest {
                 case.origins.iter().map(|origin| origin.problem.as_ref().map(|it| &it.fingerprint));
             case.origins.is_empty() || fingerprints.any(|own| own == fingerprint.as_ref())
         });
-        match &self.against {
-            Against::Own(custom) => [custom.fixed_cases(), &saved].concat(),
-            Against::Puzzle(_) => {
-                saved.into_iter().map(|case| Stored { answer: None, ..case }).collect()
-            }
-        }
+        saved
     }
 }

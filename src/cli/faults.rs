@@ -3,11 +3,12 @@
 use super::candidate::DEFAULT_TIME_LIMIT;
 use super::options::{self, SearchArgs};
 use super::{Status, signals};
-use crate::campaign::{self, Method, Tally};
+use crate::campaign::{self, Tally};
 use crate::error::{Error, Result};
 use crate::matchup::Matchup;
 use crate::puzzles::Engine;
 use crate::report::score::{self, Find, Hunt, Row};
+use crate::source::Method;
 use crate::{interrupt, report};
 
 #[derive(clap::Args)]

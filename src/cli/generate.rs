@@ -1,9 +1,9 @@
 //! `twinfall gen`
 
 use super::{Status, options};
-use crate::campaign::{Sizes, Source};
 use crate::error::Result;
 use crate::report;
+use crate::source::{Sizes, Source, fresh_seed};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,7 +22,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let puzzle = options::puzzle(&args.problem)?;
-    let seed = args.seed.unwrap_or_else(options::fresh_seed);
+    let seed = args.seed.unwrap_or_else(fresh_seed);
     if args.seed.is_none() {
         report::tell(&format!("seed {seed}"));
     }

@@ -1,8 +1,9 @@
 //! Options and values that several subcommands share.
 
-use crate::campaign::{Plan, Shard, Sizes, Source};
+use crate::campaign::{Plan, Shard};
 use crate::error::{Error, Result};
 use crate::puzzles::{self, Builtin};
+use crate::source::{Sizes, Source};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -40,11 +41,6 @@ impl SearchArgs {
 pub fn argument(path: &Path) -> String {
     let text = path.to_string_lossy();
     if text.starts_with('-') { format!("./{text}") } else { text.into() }
-}
-
-pub fn fresh_seed() -> u64 {
-    // Short enough to type again.
-    rand::random::<u32>().into()
 }
 
 pub fn count(text: &str) -> Result<u64, String> {

@@ -156,8 +156,8 @@ impl OutFolder {
     }
 
     /// The stored state if there is one, which must be of the same campaign; otherwise `fresh`.
-    pub fn resume(&self, fresh: State) -> Result<State> {
-        let Some(mut stored) = State::read(&self.path)? else {
+    pub fn resume(&self, stored: Option<State>, fresh: State) -> Result<State> {
+        let Some(mut stored) = stored else {
             return self.write(&fresh).map(|()| fresh);
         };
         let cure = |error| Error::usage(format!("{error}; give a new --out folder"));

@@ -10,6 +10,7 @@ use crate::custom::{Setup, is_problem_folder};
 use crate::error::{Error, Result};
 use crate::text::read_file;
 use crate::{campaign, interrupt, puzzles, report};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 pub const EXAMPLES: &str = "\
@@ -59,8 +60,9 @@ pub fn run(args: &Args) -> Result<Status> {
     let cases = cases(args)?;
     let mut session = Session::start(&args.results)?;
     let mut groups: Vec<Group> = Vec::new();
+    let mut neighbours = BTreeMap::new();
     for case in &cases {
-        for judge in judges(args, case, &cases)
+        for judge in judges(args, case, &mut neighbours)
             .inspect_err(|error| session.add_error(error))
             .unwrap_or_default()
         {
@@ -135,7 +137,12 @@ fn cases(args: &Args) -> Result<Vec<Stored>> {
     Ok(cases)
 }
 
-fn judges(args: &Args, case: &Stored, all: &[Stored]) -> Result<Vec<Judge>> {
+/// `neighbours` remembers, for each folder, the judge that its saved cases have.
+fn judges(
+    args: &Args,
+    case: &Stored,
+    neighbours: &mut BTreeMap<PathBuf, Option<Judge>>,
+) -> Result<Vec<Judge>> {
     let path = real(&case.input);
     let folder = path.parent().unwrap_or(&path);
     let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -151,13 +158,13 @@ fn judges(args: &Args, case: &Stored, all: &[Stored]) -> Result<Vec<Judge>> {
     };
     let own: Vec<_> = case.origins.iter().filter_map(recorded).collect();
     // A case that was dropped in by hand goes with its neighbours.
-    let neighbours = || {
-        let saved = Stored::find(folder).unwrap_or_else(|_| all.to_vec());
-        saved
-            .iter()
-            .filter(|it| it.input.parent() == Some(folder))
-            .flat_map(|it| &it.origins)
-            .find_map(recorded)
+    let mut neighbours = || {
+        let look = || {
+            let saved = Stored::find(folder).unwrap_or_default();
+            let beside = saved.iter().filter(|it| it.input.parent() == Some(folder));
+            beside.flat_map(|it| &it.origins).find_map(recorded)
+        };
+        neighbours.entry(folder.into()).or_insert_with(look).clone()
     };
     let problem_folder = || {
         folder
@@ -192,9 +199,8 @@ fn judges(args: &Args, case: &Stored, all: &[Stored]) -> Result<Vec<Judge>> {
 
 /// Leaves out the problems that the candidate is not for.
 fn narrowed(args: &Args, mut groups: Vec<Group>) -> Result<Vec<Group>> {
-    let problems = |groups: &[Group]| {
-        groups.iter().map(|(judge, _)| judge.problem()).collect::<std::collections::BTreeSet<_>>()
-    };
+    let problems =
+        |groups: &[Group]| groups.iter().map(|(judge, _)| judge.problem()).collect::<BTreeSet<_>>();
     let before = problems(&groups);
     if before.len() < 2 {
         return Ok(groups);

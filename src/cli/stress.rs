@@ -7,8 +7,9 @@ use super::options::{self, SearchArgs};
 use super::out::{OutFolder, State};
 use super::problem::{ProblemArgs, Target};
 use super::session::{ResultArgs, Session};
-use crate::campaign::{Method, Pipeline, Plan, Shard, Summary};
-use crate::corpus::{Corpus, Stored};
+use crate::campaign::{Pipeline, Plan, Shard, Summary};
+use crate::source::{Method, fresh_seed};
+
 use crate::error::{Error, Result};
 use crate::interrupt;
 use std::path::PathBuf;
@@ -66,13 +67,13 @@ pub fn run(args: &Args) -> Result<Status> {
     check(args, &target)?;
 
     let out = args.out.as_deref().map(OutFolder::open).transpose()?;
-    let stored_seed =
-        args.out.as_deref().map(State::read).transpose()?.flatten().and_then(|it| it.seed());
+    let stored = args.out.as_deref().map(State::read).transpose()?.flatten();
     let mut session = Session::start(&args.results)?;
     let (contests, unbuilt) = contest::contests(&target, &candidate, &args.own)?;
     unbuilt.into_iter().for_each(|error| session.add_error(&error));
 
-    let mut plan = args.search.plan(args.seed.or(stored_seed).unwrap_or_else(options::fresh_seed));
+    let seed = args.seed.or(stored.as_ref().and_then(State::seed)).unwrap_or_else(fresh_seed);
+    let mut plan = args.search.plan(seed);
     (plan.shard, plan.keep_going) = (args.shard, args.keep_going);
     if args.exhaustive {
         (plan.source.method, plan.time) = (Method::Exhaustive, args.search.time);
@@ -86,7 +87,7 @@ pub fn run(args: &Args) -> Result<Status> {
     };
     let mut state = State::new(&plan, contests.iter().map(fresh).collect());
     if let Some(out) = &out {
-        state = out.resume(state)?;
+        state = out.resume(stored, state)?;
     }
     for (position, contest) in contests.iter().enumerate().take_while(|_| !interrupt::requested()) {
         let start = state.runs[position].clone();
@@ -96,7 +97,7 @@ pub fn run(args: &Args) -> Result<Status> {
                 out.write(&state)
             }
         });
-        let first = first_cases(contest, &plan, &session.corpus);
+        let first = contest.first_cases(&session.corpus, plan.shard);
         let pipeline = Pipeline {
             matchup: &contest.matchup,
             corpus: &session.corpus,
@@ -115,15 +116,6 @@ pub fn run(args: &Args) -> Result<Status> {
         session.add(summary);
     }
     session.finish()
-}
-
-/// Shards leave out the corpus: what one saves must not change another's result.
-fn first_cases(contest: &Contest, plan: &Plan, corpus: &Corpus) -> Vec<Stored> {
-    match (plan.shard, &contest.against) {
-        (None, _) => contest.first_cases(corpus),
-        (Some(Shard { number: 1, .. }), Against::Own(custom)) => custom.fixed_cases().into(),
-        (Some(_), _) => Vec::new(),
-    }
 }
 
 fn check(args: &Args, target: &Target) -> Result<()> {

@@ -5,7 +5,7 @@
 mod origin;
 mod stored;
 
-pub use origin::{Origin, ProblemRecord, ProgramRecord, real};
+pub use origin::{FORMAT, Origin, ProblemRecord, ProgramRecord, real};
 pub use stored::{Stored, list_folder};
 
 use crate::error::{Error, Result};

@@ -1,7 +1,7 @@
 //! The `.toml` file that says where a saved case came from.
 
-use crate::campaign::{Method, Sizes, Source};
-use crate::matchup::Matchup;
+use crate::source::{Method, Sizes};
+
 use crate::text::{Comparison, decode, read_file};
 use crate::verdict::Verdict;
 use serde::{Deserialize, Serialize};
@@ -57,22 +57,6 @@ pub struct ProblemRecord {
 }
 
 impl Origin {
-    pub fn new(matchup: &Matchup, source: Option<Source>) -> Self {
-        Self {
-            format: FORMAT,
-            verdict: None,
-            candidate: matchup.candidate.name.clone(),
-            seed: source.map(|source| source.seed.to_string()),
-            index: None,
-            size: source.map(|source| source.sizes),
-            method: source.map(|source| source.method),
-            generator_version: matchup.subject.generator_version(),
-            python_hash_seed: None,
-            program: matchup.candidate.record.clone(),
-            problem: matchup.subject.record(),
-        }
-    }
-
     fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let judges = self
             .problem

@@ -2,10 +2,10 @@
 
 use super::Custom;
 use super::generators::{Generators, Made, complaint};
-use crate::campaign::Source;
 use crate::error::{Error, Party, Result};
 use crate::matchup::{Rigor, Subject};
 use crate::program::{End, Examiner, Job, Limits, Posed, Question, Run, Runner, Workspace};
+use crate::source::Source;
 use crate::verdict::{Check, Judgement};
 use std::ops::Range;
 use std::sync::Arc;

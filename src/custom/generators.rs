@@ -1,9 +1,9 @@
 //! Runs a user's generators, which take turns.
 
 use super::Custom;
-use crate::campaign::Source;
 use crate::error::{Error, Party, Result};
 use crate::program::{End, Job, Program, Run, Runner};
+use crate::source::Source;
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::ops::Range;
 use std::sync::Arc;
@@ -184,7 +184,7 @@ impl Generators {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::campaign::Sizes;
+    use crate::source::Sizes;
 
     #[test]
     fn seeds_fit_an_int_and_differ() {

@@ -3,10 +3,10 @@
 use super::Custom;
 use super::generators::Generators;
 use super::structure::Structure;
-use crate::campaign::{Sizes, Source};
 use crate::interrupt;
 use crate::matchup::Subject;
 use crate::shrink::Driver;
+use crate::source::{Sizes, Source};
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 

@@ -1,11 +1,11 @@
 //! A user's problem as the pipeline sees it.
 
-use crate::campaign::Source;
 use crate::candidate::{fuzz_size, generated};
 use crate::choice::{Choices, Drawn, Recording};
 use crate::matchup::{Notices, Subject};
 use crate::problem::{Problem, Size};
 use crate::shrink::{self, Driver, Shrinker, shrink_choices};
+use crate::source::Source;
 use crate::text::{InputError, decode};
 use std::collections::HashMap;
 use std::rc::Rc;

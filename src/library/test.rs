@@ -2,12 +2,13 @@
 
 use super::Failure;
 use super::subject::{Adapted, Adapter, Textual};
-use crate::campaign::{self, Event, Pipeline, Plan, Reporter, Sizes, Source, Summary};
+use crate::campaign::{self, Event, Pipeline, Plan, Reporter, Summary};
 use crate::candidate::{Function, Solve, generated};
 use crate::corpus::{Corpus, Stored, list_folder};
 use crate::error::{Error, Result};
 use crate::matchup::{Candidate, InProcess, Matchup, Notices, Rigor, Trial, Worker};
 use crate::problem::Problem;
+use crate::source::{Sizes, Source, fresh_seed};
 use crate::verdict::Judgement;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -212,9 +213,7 @@ impl Test {
     }
 
     fn plan(&self) -> Result<Plan> {
-        let seed = variable("TWINFALL_SEED")?
-            .or(self.seed)
-            .unwrap_or_else(|| rand::random::<u32>().into());
+        let seed = variable("TWINFALL_SEED")?.or(self.seed).unwrap_or_else(fresh_seed);
         let (cases, time) = match (
             variable("TWINFALL_CASES")?,
             variable("TWINFALL_SECONDS")?.map(Duration::from_secs),

@@ -2,9 +2,9 @@
 
 use super::runner::FAILS;
 use super::{End, Examiner, Job, Limits, Posed, Program, Question, Run, Runner, hints};
-use crate::campaign::Source;
 use crate::error::{Error, Result};
 use crate::matchup::{NewWorker, Notices, Rigor, Trial, Worker};
+use crate::source::Source;
 use crate::verdict::{Check, Failure, Judgement, Verdict};
 use std::collections::VecDeque;
 use std::ops::Range;

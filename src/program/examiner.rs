@@ -1,12 +1,12 @@
 //! The problem's side of a matchup with an outside program: inputs and answers as bytes.
 
-use crate::campaign::{Method, Source};
 use crate::candidate::{check_saved_answer, generated};
 use crate::error::{Error, Party, Result};
 use crate::guard;
 use crate::matchup::Rigor;
 use crate::problem::Size;
 use crate::puzzles::{Builtin, Engine};
+use crate::source::{Method, Source};
 use crate::text::{Comparison, decode};
 use crate::verdict::{Check, Judgement};
 use std::ops::Range;

@@ -1,7 +1,6 @@
 //! Any puzzle behind one interface, for callers that pick it by name.
 
 use super::{Fault, Puzzle, drill, explain, explore};
-use crate::campaign::{Method, Source};
 use crate::candidate::{Function, Solve, fuzz_size};
 use crate::choice::Choices;
 use crate::error::{Error, Result};
@@ -9,6 +8,7 @@ use crate::explanation::Explanation;
 use crate::matchup::{Candidate, InProcess, Matchup, Rejudge, Subject};
 use crate::problem::Problem;
 use crate::shrink::{self, Driver};
+use crate::source::{Method, Source};
 use crate::text::{InputError, decode};
 use crate::verdict::{Failure, Judgement};
 use std::sync::Arc;

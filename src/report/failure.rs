@@ -9,7 +9,7 @@ use crate::verdict::Verdict;
 
 const STDERR_LINES: usize = 15;
 
-pub fn section(title: &str, body: &str) -> String {
+fn section(title: &str, body: &str) -> String {
     format!("\n{HEADING}{title}{HEADING:#}\n{body}")
 }
 

@@ -49,9 +49,14 @@ pub fn has_wrongly_passed(summary: &Summary) -> bool {
 
 /// What ended the run early and on which input, as safe text.
 pub fn describe_error(summary: &Summary) -> Option<String> {
-    let error = summary.error.as_ref()?;
-    let mut text = format!("{}\n", error.to_string().trim_end());
-    if let Error::Blame(blame) = error {
+    let error = summary.error.as_ref()?.to_string();
+    Some(super::shown(error.trim_end().as_bytes()) + "\n" + &locate_error(summary))
+}
+
+/// The case on which the run ended early, as safe text.
+pub fn locate_error(summary: &Summary) -> String {
+    let mut text = String::new();
+    if let Some(Error::Blame(blame)) = &summary.error {
         if let (Some(source), Some(index)) = (summary.source, blame.index) {
             text += &format!("It happened at case {index} of seed {}.\n", source.seed);
         }
@@ -62,5 +67,5 @@ pub fn describe_error(summary: &Summary) -> Option<String> {
     if let Some(path) = &summary.error_path {
         text += &format!("\nThe input is in {}\n", path.display());
     }
-    Some(super::shown(text.as_bytes()))
+    super::shown(text.as_bytes())
 }

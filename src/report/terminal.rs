@@ -1,12 +1,13 @@
 //! The report for a person at a terminal.
 
-use super::failure::{self, section};
+use super::failure;
 use super::progress::Progress;
-use super::results::{Outcome, SHOULD_HAVE_FAILED, has_wrongly_passed};
+use super::results::{Outcome, SHOULD_HAVE_FAILED, has_wrongly_passed, locate_error};
 use super::stream::{self, BAD, GOOD, NOTICE};
-use super::text::{excerpt, shown};
-use crate::campaign::{Event, Method, Plan, Reporter, Summary};
+use super::text::shown;
+use crate::campaign::{Event, Plan, Reporter, Summary};
 use crate::error::Error;
+use crate::source::Method;
 use crate::text::{counted, grouped};
 use std::time::Duration;
 
@@ -178,15 +179,7 @@ fn complain_about(summary: &Summary) {
         Some(Error::Usage(message)) => stream::complain(message),
         Some(Error::Blame(blame)) => {
             stream::complain(&format!("{}: {blame}", summary.problem));
-            if let (Some(source), Some(index)) = (summary.source, blame.index) {
-                stream::tell(&format!("It happened at case {index} of seed {}.", source.seed));
-            }
-            if let Some(input) = &blame.input {
-                stream::tell(&section("Input", &excerpt(input, 0)));
-            }
-            if let Some(path) = &summary.error_path {
-                stream::tell(&shown(format!("The input is in {}", path.display()).as_bytes()));
-            }
+            locate_error(summary).lines().for_each(stream::tell);
         }
     }
 }

@@ -16,7 +16,7 @@ pub fn shrink(shrinker: &mut Shrinker<'_, Case>) {
     delete_idle_lines(shrinker);
     shrinker.try_runs(|case| case.turns.len(), delete_turns);
     shrinker.try_runs(|case| case.board.cells().len(), clear_walls);
-    for pair in [same_lines, opposite_lines] {
+    for pair in [delete_matching_lines, delete_opposite_lines] {
         shrinker.try_runs(|case| case.board.rows(), pair);
     }
     shrinker.try_runs(|case| case.turns.len(), straighten_turns);
@@ -52,7 +52,7 @@ fn replace_board(shrinker: &mut Shrinker<'_, Case>) {
 fn trade_side_for_turns(shrinker: &mut Shrinker<'_, Case>) {
     let case = shrinker.best();
     let side = case.board.rows();
-    if let Some(half) = same_lines(case, side / 4..side / 4 + side / 2) {
+    if let Some(half) = delete_matching_lines(case, side / 4..side / 4 + side / 2) {
         shrinker.try_case(Case { board: half.board, turns: case.turns.repeat(3) });
     }
 }
@@ -113,12 +113,12 @@ fn with_lines(case: &Case, rows: &[usize], cols: &[usize]) -> Option<Case> {
     settled(board, case)
 }
 
-fn same_lines(case: &Case, run: Range<usize>) -> Option<Case> {
+fn delete_matching_lines(case: &Case, run: Range<usize>) -> Option<Case> {
     let lines = all_but(case.board.rows(), run);
     with_lines(case, &lines, &lines)
 }
 
-fn opposite_lines(case: &Case, run: Range<usize>) -> Option<Case> {
+fn delete_opposite_lines(case: &Case, run: Range<usize>) -> Option<Case> {
     let side = case.board.rows();
     with_lines(case, &all_but(side, run.clone()), &all_but(side, side - run.end..side - run.start))
 }
