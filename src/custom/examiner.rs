@@ -6,6 +6,7 @@ use crate::error::{Error, Party, Result};
 use crate::matchup::{Rigor, Subject};
 use crate::program::{End, Examiner, Job, Limits, Posed, Question, Run, Runner, Workspace};
 use crate::source::Source;
+use crate::text::{Comparison, joined};
 use crate::verdict::{Check, Judgement};
 use std::ops::Range;
 use std::sync::Arc;
@@ -231,11 +232,13 @@ impl Examiner for CustomExaminer {
                 |expected: &&Vec<u8>| !judges.compare.accepts(judges.tolerance, expected, output);
             return Ok(question.expected.as_ref().filter(is_wrong).map(|_| Vec::new()));
         };
-        let contents = [
-            ("input", &question.input[..]),
-            ("output", output),
-            ("answer", question.expected.as_deref().unwrap_or_default()),
-        ];
+        // testcase.ac's checkers are written for outputs with no space at the end of a line.
+        let tidy = |text: &[u8]| match judges.compare {
+            Comparison::Joined => joined(text, b'\n'),
+            _ => text.into(),
+        };
+        let answer = tidy(question.expected.as_deref().unwrap_or_default());
+        let contents = [("input", &question.input), ("output", &tidy(output)), ("answer", &answer)];
         let mut job = Job::default();
         for (name, content) in contents {
             job.arguments.push(files.write(name, content)?.into());
@@ -256,6 +259,11 @@ impl Examiner for CustomExaminer {
                         .collect(),
                 ))
             }
+            _ if question.expected.is_none() => Err(Error::usage(format!(
+                "{} lacks a reference (brute*, correct* or --reference): without an answer, its checker {}",
+                self.custom.name(),
+                complaint(&run)
+            ))),
             _ => Err(self.blame(Party::Checker, &run, &question.input)),
         }
     }

@@ -4,12 +4,13 @@ use super::setup::{Setup, Solution, name_of};
 use crate::corpus::{Stored, list_folder};
 use crate::error::{Error, Result};
 use crate::program::Languages;
-use crate::text::{decode, read_file};
+use crate::text::{Comparison, decode, read_file};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+const METADATA: &str = "metadata.yaml";
 /// Languages that twinfall has no commands for, until `twinfall.toml` gives some.
 const OTHER_SOURCES: [&str; 5] = ["go", "kt", "cs", "rb", "swift"];
 
@@ -45,7 +46,7 @@ pub fn is_problem_folder(folder: &Path) -> bool {
 
 impl Setup {
     pub fn from_folder(folder: &Path) -> Result<Self> {
-        let metadata = read_metadata(&folder.join("metadata.yaml"))?;
+        let metadata = read_metadata(&folder.join(METADATA))?;
         let mut setup = Self {
             name: name_of(folder),
             time_limit: metadata
@@ -100,6 +101,9 @@ impl Setup {
         }
         // As in online-judge-tools, a hidden file is no test.
         setup.fixed.retain(|case| !file_name(&case.input).starts_with('.'));
+        if !corrects.is_empty() || folder.join(METADATA).exists() {
+            setup.judges.compare = Comparison::Joined;
+        }
         corrects.sort();
         let mut brutes = brutes.into_iter();
         setup.judges.reference =

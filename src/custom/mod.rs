@@ -1,5 +1,6 @@
 //! A user's own problem: a generator, and perhaps a reference, a validator and a checker.
 
+mod answers;
 mod examiner;
 mod folder;
 mod generators;

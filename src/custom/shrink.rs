@@ -1,10 +1,12 @@
 //! Shrinks an input whose format only the generator's samples reveal.
 
 use super::Custom;
+use super::answers::{Answers, counts_answers};
 use super::generators::Generators;
-use super::structure::Structure;
+use super::structure::{Evidence, Structure};
 use crate::interrupt;
 use crate::matchup::Subject;
+use crate::program::{End, Job};
 use crate::shrink::Driver;
 use crate::source::{Sizes, Source};
 use std::collections::BTreeSet;
@@ -14,6 +16,8 @@ use std::time::{Duration, Instant};
 const SAMPLES: [(u64, Duration); 2] =
     [(3000, Duration::from_millis(1500)), (400, Duration::from_secs(10))];
 const SAMPLE_BYTES: usize = 8 << 20;
+/// The reference answers up to this many inputs, for this long.
+const ANSWERS: (usize, Duration) = (500, Duration::from_millis(500));
 /// How many failing samples are shrunk, and how many samples are tried in search of them.
 const STARTS: usize = 4;
 const SAMPLE_CALLS: u64 = 400;
@@ -44,8 +48,25 @@ pub fn shrink(custom: &Custom, driver: &mut Driver<'_>) {
         .iter()
         .filter_map(|case| custom.clean(&std::fs::read(&case.input).ok()?).ok());
     let fixed: Vec<_> = fixed.take(50).collect();
-    let structure = driver
-        .off_the_clock(|| Structure::learn(samples, &fixed, &first, custom.validator.is_some()));
+    let has_validator = custom.validator.is_some();
+    let answered = if has_validator {
+        Vec::new()
+    } else {
+        driver.off_the_clock(|| answer(custom, samples, &fixed))
+    };
+    let evidence = Evidence {
+        samples,
+        examples: &fixed,
+        failing: &first,
+        has_validator,
+        counts_answers: counts_answers(&answered),
+    };
+    let structure = driver.off_the_clock(|| Structure::learn(evidence));
+    let known = answered.into_iter().map(|(_, answer)| answer);
+    let known: Vec<_> = known.chain(starts.iter().filter_map(|it| it.expected.clone())).collect();
+    if let Some(answers) = Answers::learn(&known) {
+        driver.require(move |failure| failure.expected.as_ref().is_none_or(|it| answers.allow(it)));
+    }
     for start in starts {
         driver.branch(start, |driver| structure.shrink(driver));
     }
@@ -91,4 +112,24 @@ fn sample(custom: &Custom) -> Vec<Vec<u8>> {
         }
     }
     samples.into_iter().map(|(_, sample)| sample).collect()
+}
+
+/// The reference's answers to the fixed cases and the smallest samples.
+fn answer<'a>(
+    custom: &Custom,
+    samples: &'a [Vec<u8>],
+    fixed: &'a [Vec<u8>],
+) -> Vec<(&'a [u8], Vec<u8>)> {
+    let Some(Ok(mut reference)) = custom.reference.as_ref().map(|it| custom.runner(it)) else {
+        return Vec::new();
+    };
+    let ((count, time), started) = (ANSWERS, Instant::now());
+    reference.limits.time = reference.limits.time.min(time);
+    let inputs = fixed.iter().chain(samples).take(count).take_while(|_| started.elapsed() < time);
+    let runs = inputs.map_while(|input| {
+        Some((&input[..], reference.run(&Job { input, ..Job::default() }).ok()?))
+    });
+    runs.filter(|(_, run)| run.end == End::Exited(0))
+        .map(|(input, run)| (input, run.stdout))
+        .collect()
 }

@@ -36,6 +36,7 @@ pub struct Driver<'a> {
     generated: Option<Failure>,
     remarks: Vec<String>,
     is_before: fn(&[u8], &[u8]) -> bool,
+    is_credible: Box<dyn Fn(&Failure) -> bool>,
     calls: u64,
     steps: u64,
     max_calls: u64,
@@ -68,6 +69,7 @@ impl<'a> Driver<'a> {
             generated,
             remarks,
             is_before: |a, b| (a.len(), a) < (b.len(), b),
+            is_credible: Box::new(|_| true),
             calls,
             steps,
             max_calls,
@@ -80,6 +82,11 @@ impl<'a> Driver<'a> {
     /// Replaces the order of inputs, which is by length and then by bytes.
     pub fn order_by(&mut self, is_before: fn(&[u8], &[u8]) -> bool) {
         self.is_before = is_before;
+    }
+
+    /// From now on, a failure counts only if it passes this test too.
+    pub fn require(&mut self, is_credible: impl Fn(&Failure) -> bool + 'static) {
+        self.is_credible = Box::new(is_credible);
     }
 
     pub fn best(&self) -> &[u8] {
@@ -150,7 +157,9 @@ impl<'a> Driver<'a> {
         };
         self.calls += u64::from(!matches!(judgement, Judgement::Invalid));
         (self.on_progress)(self.best.input.len(), self.calls);
-        judgement.failure().filter(|failure| failure.is_like(&self.best))
+        judgement
+            .failure()
+            .filter(|failure| failure.is_like(&self.best) && (self.is_credible)(failure))
     }
 
     fn is_smaller(&self, input: &[u8]) -> bool {

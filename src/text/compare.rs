@@ -9,6 +9,8 @@ pub enum Comparison {
     /// Ignore line endings, trailing spaces, and blank lines at either end
     #[default]
     Lines,
+    /// Like lines, and take a line break for a space, as testcase.ac does
+    Joined,
     /// Ignore all white space between words
     Tokens,
     /// Compare every byte
@@ -27,7 +29,8 @@ impl Comparison {
             (Self::Lines, Some(_)) => {
                 all_pairs(trimmed_lines(expected), trimmed_lines(actual), same_words)
             }
-            (Self::Tokens, _) => same_words(expected, actual),
+            (Self::Joined, None) => joined(expected, b' ') == joined(actual, b' '),
+            (Self::Joined | Self::Tokens, _) => same_words(expected, actual),
         }
     }
 }
@@ -65,6 +68,11 @@ pub fn trimmed_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     lines.map(<[u8]>::trim_ascii_end).skip_while(|line| line.is_empty())
 }
 
+/// The trimmed lines, with `between` between them and nothing after the last.
+pub fn joined(text: &[u8], between: u8) -> Vec<u8> {
+    trimmed_lines(text).collect::<Vec<_>>().join(&between)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -76,6 +84,12 @@ mod tests {
         for other in ["a  b\nc", " a b\nc", "a b\n\nc", "a b c", "a b", "a b\nc\nd"] {
             assert!(!same_lines(b"a b\nc\n", other.as_bytes()), "{other:?}");
         }
+    }
+
+    #[test]
+    fn joined_lines_keep_their_indentation() {
+        let accepts = |actual| Comparison::Joined.accepts(None, b"1 2\n *\n", actual);
+        assert!(accepts(b"1 \n2\n *") && !accepts(b"1 2\n*") && !accepts(b"12\n *"));
     }
 
     #[test]

@@ -5,7 +5,7 @@ mod compare;
 mod decode;
 mod scanner;
 
-pub use compare::{Comparison, same_lines, trimmed_lines};
+pub use compare::{Comparison, joined, same_lines, trimmed_lines};
 pub use decode::{decode, read_file, read_limited};
 pub use scanner::Scanner;
 

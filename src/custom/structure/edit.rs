@@ -1,7 +1,7 @@
 //! Changes to a document that keep its counts and ids right.
 
 use super::document::{Document, Sequence, Tie};
-use super::group_rules::Sets;
+use super::graph::Sets;
 use super::layout::Layout;
 use super::lexer::Text;
 use super::rules::visit;
@@ -100,13 +100,13 @@ impl<'a> Edit<'a> {
             }
             match memchr::memchr(b'\n', space) {
                 Some(line_end) => {
-                    while bytes.pop_if(|byte| *byte == b' ').is_some() {}
+                    while !self.is_alive(word) && bytes.pop_if(|byte| *byte == b' ').is_some() {}
                     bytes.extend(&space[line_end..]);
                 }
                 None => bytes.extend(space),
             }
         }
-        Document::parse(layout, &Rc::new(Text::new(bytes))).map(Rc::new)
+        Document::parse(layout, &Rc::new(Text::new(bytes, text.spaces))).map(Rc::new)
     }
 
     /// Deletes the things at `run` of those that the word `count` counts or numbers.

@@ -1,10 +1,11 @@
-//! Rules about all the words that a slot has in one sequence: sorted, distinct, a tree, and so on.
+//! Finds the properties that every group of a slot has.
 
 use super::document::Document;
 use super::layout::Slot;
+use super::property::{Group, Property, all_distinct};
 use super::rules::visit;
 use super::value_rules::Column;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 /// A rule needs this many groups in which it could have failed, or one large one.
 const EVIDENCE: usize = 3;
@@ -15,43 +16,6 @@ pub struct GroupRule {
     /// It is about the sequence around the slot's own: a whole matrix, not one row.
     is_outer: bool,
     property: Property,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Property {
-    Rising,
-    Falling,
-    Distinct,
-    /// With the next slot, as pairs. For an undirected graph their order does not matter.
-    DistinctPairs {
-        is_ordered: bool,
-    },
-    /// The slot and the next are edges that join all of this many vertices.
-    Connected(Slot),
-    /// As directed edges they form no cycle.
-    Acyclic,
-    SumAtMost(Slot),
-    SumAtLeast(Slot),
-    /// Every word also occurs in this earlier slot.
-    AmongEarlier(Slot),
-    /// The number of times that a letter occurs is in this range.
-    Letters(u8, usize, usize),
-    /// The same for a number.
-    Occurs(i128, usize, usize),
-    StartsWith(i128),
-    SameLength,
-    Balanced,
-    Symmetric,
-    ZeroDiagonal,
-    /// The edge of a grid has only this letter.
-    Framed(u8),
-}
-
-/// The words of one slot in one sequence, and the words in scope at the first.
-struct Group<'a> {
-    document: &'a Document,
-    words: Vec<usize>,
-    latest: Vec<usize>,
 }
 
 /// The groups of each slot, inner and outer. A word outside any sequence is a group by itself.
@@ -123,7 +87,7 @@ fn candidates(
     let column = &columns[slot];
     let is_plural = groups.iter().any(|group| group.words.len() > 1);
     let mut all = if is_plural {
-        vec![Rising, Falling, Distinct, Symmetric, ZeroDiagonal]
+        vec![Rising, Falling, Distinct, DistinctHalves, Symmetric, ZeroDiagonal]
     } else {
         Vec::new()
     };
@@ -135,6 +99,9 @@ fn candidates(
     };
     if is_plural && groups.iter().all(is_pair) {
         all.extend([DistinctPairs { is_ordered: true }, DistinctPairs { is_ordered: false }]);
+        if groups.iter().filter(|group| group.words.len() > 4).count() >= EVIDENCE {
+            all.extend([Convex(1), Convex(-1)]);
+        }
         if let Some(vertices) = column.id_of.filter(|_| columns[slot + 1].id_of.is_some()) {
             all.extend([Connected(vertices), Acyclic]);
         }
@@ -145,6 +112,17 @@ fn candidates(
             .map(count)
             .fold((usize::MAX, 0), |(low, high), it| (low.min(it), high.max(it)))
     };
+    let is_free_list = |group: &Group<'_>| {
+        let within = group.document.places[group.words[0]].within;
+        within.map(|it| &group.document.sequences[it.0]).is_some_and(|it| it.is_list && it.is_free)
+    };
+    // A line of words that nothing counts is more often a record of several forms than a list.
+    if groups.len() >= 30 && groups.iter().all(is_free_list) {
+        let (shortest, _) = range_of(&|group| group.words.len());
+        let often = groups.iter().filter(|group| group.words.len() == shortest).count();
+        all.extend((10 * often >= groups.len() && shortest <= 8).then_some(AtLeast(shortest)));
+        all.extend((0..4).flat_map(|at| [true, false].map(|it| IsNumber(at, it))));
+    }
     if column.places.is_some() {
         let values = |group: &Group<'_>| group.values(columns).collect::<Vec<_>>();
         for &other in
@@ -158,7 +136,20 @@ fn candidates(
             }
         }
         if groups.len() >= 10 && column.least < column.most {
-            all.push(StartsWith(values(&groups[0])[0]));
+            // The ends of a list often have a meaning of their own.
+            for is_last in [false, true] {
+                let ends = groups.iter().filter_map(|group| group.end(is_last, columns));
+                let (low, high) = ends
+                    .fold((i128::MAX, i128::MIN), |(low, high), it| (low.min(it), high.max(it)));
+                let beyond = groups.iter().flat_map(values).filter(|it| !(low..=high).contains(it));
+                if 4 * beyond.count() >= groups.len() && (low == high || groups.len() >= 100) {
+                    all.push(EndWithin {
+                        is_last,
+                        low: low.min(if low == high { low } else { column.least + 1 }),
+                        high,
+                    });
+                }
+            }
             // A grid of numbers marks its start or its goal with a small one.
             // A permutation has each once, but only because it is long enough.
             let is_distinct = groups.iter().all(|group| all_distinct(group.texts()));
@@ -195,6 +186,17 @@ fn candidates(
             all.extend((is_plural && column.alphabet.len() > 1).then_some(Framed(letter)));
         }
     }
+    // Two slots that share their values, but never within one input.
+    let shares = |other: &Slot| {
+        let across = groups.iter().zip(&groups[groups.len() / 2..]);
+        let meets = |(own, with): &(&Group<'_>, &Group<'_>)| {
+            let mut others = with.document.words_of(*other).take(8);
+            others.any(|word| own.texts().take(8).any(|it| it == with.document.text.word(word)))
+        };
+        !std::ptr::eq(groups[0].document, groups[groups.len() / 2].document)
+            && across.take(500).filter(meets).count() >= 20
+    };
+    all.extend((slot.saturating_sub(4)..slot).filter(shares).map(Apart));
     // Ids and words from a short list are among the earlier ones by chance.
     if column.id_of.is_none()
         && column.members.is_none()
@@ -205,170 +207,4 @@ fn candidates(
         );
     }
     all
-}
-
-fn all_distinct<T: std::hash::Hash + Eq>(mut items: impl Iterator<Item = T>) -> bool {
-    let mut seen = HashSet::new();
-    items.all(|item| seen.insert(item))
-}
-
-/// The set that each of `0..count` is in.
-pub struct Sets(Vec<usize>);
-
-impl Sets {
-    pub fn new(count: usize) -> Self {
-        Self((0..count).collect())
-    }
-
-    pub fn root(&mut self, mut item: usize) -> usize {
-        while self.0[item] != item {
-            self.0[item] = self.0[self.0[item]];
-            item = self.0[item];
-        }
-        item
-    }
-
-    /// Puts the set of `item` into that of `into`. False if they are one already.
-    pub fn merge(&mut self, item: usize, into: usize) -> bool {
-        let (item, into) = (self.root(item), self.root(into));
-        self.0[item] = into;
-        item != into
-    }
-}
-
-impl Group<'_> {
-    fn texts(&self) -> impl Iterator<Item = &[u8]> {
-        self.words.iter().map(|&word| self.document.text.word(word))
-    }
-
-    fn letters(&self) -> impl Iterator<Item = &u8> {
-        self.texts().flatten()
-    }
-
-    fn values(&self, columns: &[Column]) -> impl Iterator<Item = i128> {
-        self.words
-            .iter()
-            .map(|&word| columns[self.document.places[word].slot].measure(self.document, word))
-    }
-
-    fn earlier(&self, slot: Slot, columns: &[Column]) -> i128 {
-        columns[slot].measure(self.document, self.latest[slot])
-    }
-
-    fn pairs(&self) -> impl Iterator<Item = (&[u8], &[u8])> {
-        let text = &self.document.text;
-        self.words
-            .iter()
-            .filter(|&word| word + 1 < text.words.len())
-            .map(|&word| (text.word(word), text.word(word + 1)))
-    }
-
-    /// The edges between vertices numbered up to `most`, if they are such.
-    fn edges(&self, most: usize) -> Option<Vec<(usize, usize)>> {
-        let vertex =
-            |word| usize::try_from(self.document.text.integer(word)?).ok().filter(|&it| it <= most);
-        self.words.iter().map(|&word| Some((vertex(word)?, vertex(word + 1)?))).collect()
-    }
-
-    /// The cells of a square of numbers or of letters, and its side.
-    fn square(&self, is_numbers: bool) -> Option<(Vec<&[u8]>, usize)> {
-        let cells: Vec<_> = if is_numbers {
-            self.texts().collect()
-        } else {
-            self.texts().flat_map(|it| it.chunks(1)).collect()
-        };
-        let side = cells.len().isqrt();
-        (side * side == cells.len()).then_some((cells, side))
-    }
-
-    fn has(&self, property: Property, columns: &[Column]) -> bool {
-        let is_numbers = columns[self.document.places[self.words[0]].slot].places.is_some();
-        match property {
-            Property::Rising if is_numbers => self.values(columns).is_sorted(),
-            Property::Falling if is_numbers => self.values(columns).is_sorted_by(|a, b| a >= b),
-            Property::Rising => self.texts().is_sorted(),
-            Property::Falling => self.texts().is_sorted_by(|a, b| a >= b),
-            Property::Distinct => all_distinct(self.texts()),
-            Property::DistinctPairs { is_ordered } => all_distinct(
-                self.pairs().map(|(a, b)| if is_ordered || a < b { (a, b) } else { (b, a) }),
-            ),
-            Property::Connected(slot) => {
-                let vertices =
-                    self.earlier(slot, columns).clamp(0, self.words.len() as i128 + 2) as usize;
-                let mut sets = Sets::new(vertices + 1);
-                self.edges(vertices).is_some_and(|edges| {
-                    edges.iter().filter(|(a, b)| sets.merge(*a, *b)).count() + 1 == vertices
-                })
-            }
-            Property::Acyclic => self.edges(1 << 22).is_some_and(|edges| is_acyclic(&edges)),
-            Property::SumAtMost(slot) => {
-                self.values(columns).sum::<i128>() <= self.earlier(slot, columns)
-            }
-            Property::SumAtLeast(slot) => {
-                self.values(columns).sum::<i128>() >= self.earlier(slot, columns)
-            }
-            Property::AmongEarlier(slot) => {
-                let earlier =
-                    self.document.words_of(slot).take_while(|word| Some(word) < self.words.last());
-                let earlier: HashSet<_> =
-                    earlier.map(|word| self.document.text.word(word)).collect();
-                self.texts().all(|text| earlier.contains(text))
-            }
-            Property::Letters(letter, low, high) => {
-                (low..=high).contains(&self.letters().filter(|&&it| it == letter).count())
-            }
-            Property::Occurs(value, low, high) => {
-                (low..=high).contains(&self.values(columns).filter(|&it| it == value).count())
-            }
-            Property::StartsWith(value) => self.values(columns).next() == Some(value),
-            Property::SameLength => {
-                self.texts().all(|text| Some(text.len()) == self.texts().next().map(<[u8]>::len))
-            }
-            Property::Balanced => self.texts().all(is_balanced),
-            Property::Symmetric => self.square(is_numbers).is_some_and(|(cells, side)| {
-                (0..cells.len()).all(|at| cells[at] == cells[at % side * side + at / side])
-            }),
-            Property::ZeroDiagonal => self.square(is_numbers).is_some_and(|(cells, side)| {
-                cells.iter().step_by(side + 1).all(|&cell| cell == b"0" || cell == b"N")
-            }),
-            Property::Framed(letter) => self.texts().enumerate().all(|(row, text)| {
-                match row == 0 || row + 1 == self.words.len() {
-                    true => text.iter().all(|&it| it == letter),
-                    false => text.starts_with(&[letter]) && text.ends_with(&[letter]),
-                }
-            }),
-        }
-    }
-}
-
-fn is_balanced(text: &[u8]) -> bool {
-    let mut open = Vec::new();
-    let step = |letter: &u8| match (
-        b"([{".iter().position(|it| it == letter),
-        b")]}".iter().position(|it| it == letter),
-    ) {
-        (Some(kind), _) => {
-            open.push(kind);
-            true
-        }
-        (None, closed) => closed.is_none() || open.pop() == closed,
-    };
-    text.iter().all(step) && open.is_empty()
-}
-
-fn is_acyclic(edges: &[(usize, usize)]) -> bool {
-    let vertices = edges.iter().map(|&(a, b)| a.max(b) + 1).max().unwrap_or(0);
-    let (mut targets, mut sources) = (vec![Vec::new(); vertices], vec![0; vertices]);
-    for &(from, to) in edges {
-        targets[from].push(to);
-        sources[to] += 1;
-    }
-    let mut ready: Vec<_> = (0..vertices).filter(|&vertex| sources[vertex] == 0).collect();
-    while let Some(vertex) = ready.pop() {
-        for &to in &targets[vertex] {
-            sources[to] -= 1;
-            ready.extend((sources[to] == 0).then_some(to));
-        }
-    }
-    sources.iter().all(|&left| left == 0)
 }

@@ -84,10 +84,11 @@ impl Layout {
         }
     }
 
-    /// Whether the first slot counts tests of several lines, which are all that follows.
-    pub fn starts_with_tests(&self) -> bool {
+    /// Whether the first slot counts tests, which are all that follows. Tests of one line look
+    /// like an array, unless each gets an answer.
+    pub fn starts_with_tests(&self, counts_answers: bool) -> bool {
         matches!(&self.items[..], [Item::Line(first), Item::Repeat(Times::Counted(_), body)]
-            if first.end_slot() == 1 && body.len() > 1)
+            if first.end_slot() == 1 && (body.len() > 1 || counts_answers))
     }
 
     /// For each slot, the earlier single words that are in scope for it.

@@ -31,7 +31,10 @@ const UNCOUNTED_LIST: u32 = 45;
 const UNCOUNTED_REPEAT: u32 = 50;
 const FIXED_REPEAT: u32 = 30;
 
-pub fn layout(texts: &[Rc<Text>], has_validator: bool) -> Option<Layout> {
+/// Generators have bugs too, so one text in this many may go unread, but never the failing one.
+const OUTLIERS: usize = 100;
+
+pub fn layout(texts: &[Rc<Text>], failing: &Rc<Text>, has_validator: bool) -> Option<Layout> {
     // Small samples are cheap to read, but the smallest are too alike to tell layouts apart.
     let cheap = texts.iter().take_while(|text| text.lines() <= 300).count().max(texts.len().min(3));
     let mut chosen: Vec<_> = texts[..cheap]
@@ -41,9 +44,11 @@ pub fn layout(texts: &[Rc<Text>], has_validator: bool) -> Option<Layout> {
         .collect();
     for _ in 0..8 {
         let layout = search(&chosen, has_validator)?;
-        match texts.iter().find(|text| Document::parse(&layout, text).is_none()) {
-            Some(unread) => chosen.push(unread),
-            None => return Some(layout),
+        let unread: Vec<_> =
+            texts.iter().filter(|text| Document::parse(&layout, text).is_none()).collect();
+        match unread.iter().find(|text| Rc::ptr_eq(text, failing)) {
+            None if unread.len() <= texts.len() / OUTLIERS => return Some(layout),
+            failing => chosen.push(failing.unwrap_or(&unread[0])),
         }
     }
     None
@@ -260,14 +265,17 @@ fn repetitions(draft: &Draft, readers: &[Reader<'_>]) -> Vec<(Times, u32)> {
     let mut all: Vec<_> =
         counts.map(|(count, cost)| (Times::Counted(count), REPEAT + cost)).collect();
 
-    let same_width = |reader: &Reader<'_>| {
-        let width = |line| reader.text.line(line).len();
+    let same_form = |reader: &Reader<'_>| {
+        let form = |line| {
+            let words = reader.text.line(line);
+            (words.len(), reader.text.words.get(words.start).map(|it| it.number.is_some()))
+        };
         (reader.line..reader.text.lines())
-            .take_while(|&line| width(line) == width(reader.line))
+            .take_while(|&line| form(line) == form(reader.line))
             .count()
     };
-    let least = readers.iter().map(same_width).min().unwrap_or(0);
-    let is_constant = readers.iter().all(|reader| same_width(reader) == least);
+    let least = readers.iter().map(same_form).min().unwrap_or(0);
+    let is_constant = readers.iter().all(|reader| same_form(reader) == least);
     if least >= 4 && (is_constant || !draft.open.is_empty()) && readers.len() > 1 {
         all.push((Times::Counted(Count::Fixed(least)), FIXED_REPEAT));
     }

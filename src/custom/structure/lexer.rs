@@ -5,8 +5,31 @@ use std::ops::Range;
 pub struct Text {
     pub bytes: Vec<u8>,
     pub words: Vec<Word>,
+    pub spaces: Spaces,
     /// The first word of each line, and then the number of words.
     line_starts: Vec<u32>,
+}
+
+/// What a space is in a line that is not all numbers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Spaces {
+    Separators,
+    /// As in a maze that is drawn with spaces: the whole line is one word.
+    Letters,
+}
+
+fn is_numbers(line: &[u8]) -> bool {
+    line.iter().all(|it| it.is_ascii_whitespace() || it.is_ascii_digit() || b"-.".contains(it))
+}
+
+impl Spaces {
+    pub fn in_samples(samples: &[Vec<u8>]) -> Self {
+        let is_drawn = |line: &[u8]| {
+            !is_numbers(line) && line.trim_ascii_end().windows(2).any(|it| it == b"  ")
+        };
+        let drawn = samples.iter().filter(|it| it.split(|&byte| byte == b'\n').any(is_drawn));
+        if 5 * drawn.count() > samples.len() { Self::Letters } else { Self::Separators }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -62,24 +85,27 @@ impl Number {
 }
 
 impl Text {
-    pub fn new(bytes: Vec<u8>) -> Self {
-        let (mut words, mut line_starts) = (Vec::new(), Vec::new());
-        let (mut start, mut is_new_line) = (0, true);
-        for piece in bytes.split_inclusive(u8::is_ascii_whitespace) {
-            let word = piece.trim_ascii_end();
-            if !word.is_empty() {
-                line_starts.extend(std::mem::take(&mut is_new_line).then_some(words.len() as u32));
-                words.push(Word {
-                    start,
-                    end: start + word.len() as u32,
-                    number: Number::parse(word),
-                });
+    pub fn new(bytes: Vec<u8>, spaces: Spaces) -> Self {
+        let (mut words, mut line_starts, mut start) = (Vec::new(), Vec::new(), 0);
+        for line in bytes.split_inclusive(|&byte| byte == b'\n') {
+            let is_one_word = spaces == Spaces::Letters && !is_numbers(line);
+            let is_gap = |byte: &u8| byte.is_ascii_whitespace() && !(is_one_word && *byte == b' ');
+            let first = words.len();
+            for piece in line.split_inclusive(is_gap) {
+                let word = &piece[..piece.len() - usize::from(piece.last().is_some_and(is_gap))];
+                if !word.is_empty() {
+                    words.push(Word {
+                        start,
+                        end: start + word.len() as u32,
+                        number: Number::parse(word),
+                    });
+                }
+                start += piece.len() as u32;
             }
-            is_new_line |= piece.ends_with(b"\n");
-            start += piece.len() as u32;
+            line_starts.extend((words.len() > first).then_some(first as u32));
         }
         line_starts.push(words.len() as u32);
-        Self { bytes, words, line_starts }
+        Self { bytes, words, spaces, line_starts }
     }
 
     pub fn lines(&self) -> usize {

@@ -3,6 +3,7 @@
 use super::edit::{Edit, Ids};
 use super::editor::{Case, Editor, FEW_WORDS, size_at};
 use super::layout::{Layout, Slot};
+use super::lexer::Number;
 use super::rules::Rules;
 use crate::shrink::Shrinker;
 use std::collections::BTreeSet;
@@ -193,7 +194,7 @@ impl<'a> Passes<'a, '_> {
         let values = &values[..values.len().min(FEW_WORDS)];
         for (&word, with_equals) in values.iter().flat_map(|word| [(word, true), (word, false)]) {
             let best = self.best();
-            let Some((value, _)) = editor.number(&best, word) else { continue };
+            let Some((value, places)) = editor.number(&best, word) else { continue };
             let is_equal = |&other: &usize| best.text.word(other) == best.text.word(word);
             let words: Vec<_> = if with_equals {
                 values.iter().copied().filter(is_equal).collect()
@@ -212,7 +213,14 @@ impl<'a> Passes<'a, '_> {
             let step = column.step * if value < floor { -1 } else { 1 };
             let small =
                 (0..10).map(|it| floor + it * step).chain([-value]).filter(|&it| it != value);
-            let mut members = column.members.iter().flatten();
+            // Only a validator can tell whether the places may go.
+            if self.has_validator && places > 0 {
+                let whole = |it: i128| Number::write(it / 10i128.pow(places.into()), 0);
+                self.offer(|| {
+                    editor.replace(&best, words.iter().map(|&word| (word, whole(value))))
+                });
+            }
+            let mut members = column.members.iter().flatten().take(FEW_WORDS / 10);
             let to_member =
                 |it: &Vec<u8>| editor.replace(&best, words.iter().map(|&word| (word, it.clone())));
             if !small.into_iter().any(|value| self.offer(|| to(&best, value)))

@@ -3,7 +3,7 @@
 use super::document::Document;
 use super::layout::Slot;
 use super::rules::visit;
-use super::value_rules::Column;
+use super::value_rules::{Column, gcd};
 
 /// What a word is compared with, made from earlier words.
 #[derive(Clone, Copy, PartialEq)]
@@ -12,7 +12,10 @@ enum Bound {
     /// The pairs that this many things form, and the ordered ones.
     Pairs(Slot, i128),
     Product(Slot, Slot),
-    Half(Slot),
+    Sum(Slot, Slot),
+    Difference(Slot, Slot),
+    /// A half or a third.
+    Part(Slot, i128),
     Twice(Slot),
     PowerOfTwo(Slot),
     /// The word's own position in its sequence, from 0.
@@ -25,6 +28,11 @@ enum Test {
     AtLeast(i128),
     /// It is never the bound plus this.
     Differs(i128),
+    Divides,
+    Multiple,
+    Coprime,
+    /// The word is a numeral in this base.
+    DigitsBelow,
 }
 
 #[derive(Clone, Copy)]
@@ -40,7 +48,9 @@ impl Bound {
             Self::Value(slot) => of(slot),
             Self::Pairs(slot, orders) => of(slot).saturating_mul(of(slot) - 1) / 2 * orders,
             Self::Product(a, b) => of(a).saturating_mul(of(b)),
-            Self::Half(slot) => of(slot) / 2,
+            Self::Sum(a, b) => of(a) + of(b),
+            Self::Difference(a, b) => of(a) - of(b),
+            Self::Part(slot, parts) => of(slot) / parts,
             Self::Twice(slot) => of(slot) * 2,
             Self::PowerOfTwo(slot) => 1 << of(slot).clamp(0, 100),
             Self::Position => {
@@ -63,6 +73,14 @@ impl Bound {
             .collect();
         let mut bounds: Vec<_> =
             others.iter().map(|&other| Self::Value(other)).chain([Self::Position]).collect();
+        let ends = |&(at, _): &(usize, _)| at < 2 || at + 4 >= others.len();
+        let terms: Vec<_> =
+            others.iter().copied().enumerate().filter(ends).map(|it| it.1).collect();
+        for (at, &a) in terms.iter().enumerate() {
+            for &b in &terms[..at] {
+                bounds.extend([Self::Sum(a, b), Self::Difference(a, b), Self::Difference(b, a)]);
+            }
+        }
         let sizes: Vec<_> = others
             .into_iter()
             .filter(|&it| columns[it].places == Some(0) && columns[it].most < 1 << 31)
@@ -72,7 +90,8 @@ impl Bound {
             bounds.extend([
                 Self::Pairs(size, 1),
                 Self::Pairs(size, 2),
-                Self::Half(size),
+                Self::Part(size, 2),
+                Self::Part(size, 3),
                 Self::Twice(size),
                 Self::PowerOfTwo(size),
             ]);
@@ -88,8 +107,16 @@ impl Test {
             Self::AtMost(slack) => value.saturating_sub(bound) <= slack,
             Self::AtLeast(slack) => value.saturating_sub(bound) >= slack,
             Self::Differs(gap) => value.saturating_sub(bound) != gap,
+            Self::Divides => bound.checked_rem(value) == Some(0),
+            Self::Multiple => value.checked_rem(bound) == Some(0),
+            Self::Coprime => gcd(value, bound) == 1,
+            Self::DigitsBelow => value < bound,
         }
     }
+}
+
+fn largest_digit(word: &[u8]) -> i128 {
+    word.iter().filter_map(|&it| char::from(it).to_digit(36)).max().unwrap_or(0).into()
 }
 
 impl Relation {
@@ -100,7 +127,10 @@ impl Relation {
         word: usize,
         latest: &[usize],
     ) -> bool {
-        let value = columns[document.places[word].slot].measure(document, word);
+        let value = match self.test {
+            Test::DigitsBelow => largest_digit(document.text.word(word)),
+            _ => columns[document.places[word].slot].measure(document, word),
+        };
         self.test.passes(value, self.bound.value(columns, document, word, latest))
     }
 
@@ -117,8 +147,16 @@ impl Relation {
         for document in documents {
             visit(document, scopes.len(), |word, slot, latest| {
                 let value = columns[slot].measure(document, word);
+                let digit = largest_digit(document.text.word(word));
                 for (bound, evidence) in bounds[slot].iter().zip(&mut evidence[slot]) {
-                    evidence.add(value, bound.value(columns, document, word, latest));
+                    let (is_plain, bound) = (
+                        matches!(bound, Bound::Value(_)),
+                        bound.value(columns, document, word, latest),
+                    );
+                    evidence.add(value, bound);
+                    if is_plain {
+                        evidence.add_arithmetic(value, digit, bound);
+                    }
                 }
             });
         }
@@ -150,6 +188,8 @@ impl Relation {
     }
 }
 
+const ARITHMETIC: [Test; 4] = [Test::Divides, Test::Multiple, Test::Coprime, Test::DigitsBelow];
+
 /// Pairs of a value and its bound.
 #[derive(Clone, Default)]
 struct Evidence {
@@ -157,6 +197,10 @@ struct Evidence {
     gaps: Option<(i128, i128)>,
     /// Whether the value was ever the bound, and ever one more.
     has_gap: [bool; 2],
+    /// Which of [`ARITHMETIC`] have failed.
+    has_failed: [bool; 4],
+    /// How often the largest digit was one below a bound under 10.
+    top_digits: usize,
     count: usize,
     /// A thinned record of the pairs.
     pairs: Vec<(i128, i128)>,
@@ -171,6 +215,14 @@ impl Evidence {
         if self.count.is_multiple_of(1 + self.count / 2000) {
             self.pairs.push((value, bound));
         }
+    }
+
+    fn add_arithmetic(&mut self, value: i128, digit: i128, bound: i128) {
+        for (test, has_failed) in ARITHMETIC.into_iter().zip(&mut self.has_failed) {
+            let value = if test == Test::DigitsBelow { digit } else { value };
+            *has_failed = *has_failed || !test.passes(value, bound);
+        }
+        self.top_digits += usize::from(digit + 1 == bound && bound < 10 && value != digit);
     }
 
     /// The tests that always pass, and not merely because the two ranges lie apart.
@@ -211,6 +263,12 @@ impl Evidence {
         {
             tests.push(Test::Differs(0));
         }
+        let is_telling = |test| match test {
+            Test::DigitsBelow => self.top_digits >= 10,
+            _ => chance_failures(test) >= 10,
+        };
+        let held = ARITHMETIC.into_iter().zip(self.has_failed).filter(|it| is_plain && !it.1);
+        tests.extend(held.map(|it| it.0).filter(|&test| is_telling(test)));
         // Nothing points to itself, whether it is numbered from 0 or from 1.
         for gap in (0..2).filter(|&gap| bound == Bound::Position && !self.has_gap[gap as usize]) {
             let test = Test::Differs(gap);

@@ -15,11 +15,14 @@ pub struct Rules {
 }
 
 impl Rules {
-    pub fn learn(layout: &Layout, documents: &[Document]) -> Self {
+    pub fn learn(layout: &Layout, documents: &[Document], starts_with_tests: bool) -> Self {
         let scopes = layout.scopes();
         let mut columns = Column::learn_all(&scopes, documents);
         let relations = Relation::learn_all(&scopes, &mut columns, documents);
         Column::widen_bounds_of_ids(&mut columns);
+        if starts_with_tests {
+            columns[0].allow_one();
+        }
         let groups = if layout.is_plain {
             Vec::new()
         } else {
@@ -29,10 +32,10 @@ impl Rules {
     }
 
     /// These rules, learned from so many documents, with fewer guesses about lower limits.
-    pub fn cautious(&self, layout: &Layout, documents: usize) -> Self {
+    pub fn cautious(&self, documents: usize, starts_with_tests: bool) -> Self {
         let mut rules = self.clone();
-        // One test is always enough.
-        let columns = rules.columns.iter_mut().skip(layout.starts_with_tests().into());
+
+        let columns = rules.columns.iter_mut().skip(starts_with_tests.into());
         columns.for_each(|column| column.narrow(documents));
         rules
     }

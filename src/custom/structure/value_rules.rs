@@ -21,9 +21,12 @@ pub struct Column {
     least_seen: i128,
     /// Every value differs from `least` by a multiple of this.
     pub step: i128,
-    is_prime: bool,
-    /// All its words, if they are few.
+    /// What every number is, such as a prime.
+    kind: Option<fn(i128) -> bool>,
+    /// All its words, if no others may stand here.
     pub members: Option<BTreeSet<Vec<u8>>>,
+    /// In a slot of numbers and text, the words of text, if they are few.
+    keywords: Option<BTreeSet<Vec<u8>>>,
     pub alphabet: BTreeSet<u8>,
     spelling: Option<Spelling>,
     /// The slot that gives the length of its text.
@@ -36,13 +39,16 @@ pub struct Column {
     seen: usize,
 }
 
-fn gcd(a: i128, b: i128) -> i128 {
+pub fn gcd(a: i128, b: i128) -> i128 {
     if b == 0 { a.abs() } else { gcd(b, a % b) }
 }
 
 fn is_prime(number: i128) -> bool {
     number >= 2 && (2..1000).take_while(|it| it * it <= number).all(|it| number % it != 0)
 }
+
+const KINDS: [fn(i128) -> bool; 3] =
+    [is_prime, |it| it.count_ones() == 1, |it| it >= 0 && it.isqrt().pow(2) == it];
 
 impl Column {
     /// A number's value, or a text's length.
@@ -98,11 +104,19 @@ impl Column {
             (values.iter().copied().min().unwrap_or(0), values.iter().copied().max().unwrap_or(0));
         let step = values.iter().fold(0, |step, value| gcd(step, value - column.least));
         column.step = if distinct.len() >= 5 { step } else { 1 };
-        column.is_prime = column.places == Some(0)
-            && distinct.len() >= 5
-            && distinct.iter().all(|&it| is_prime(it));
+        let is_always = |kind: &fn(i128) -> bool| distinct.iter().all(|&it| kind(it));
+        column.kind = KINDS
+            .into_iter()
+            .find(is_always)
+            .filter(|_| column.places == Some(0) && distinct.len() >= 5);
         if column.places.is_none() {
             column.alphabet = texts().flatten().copied().collect();
+            let others = || words.iter().filter(|(it, word)| it.text.words[*word].number.is_none());
+            let keywords: BTreeSet<_> =
+                others().map(|(it, word)| it.text.word(*word).to_vec()).collect();
+            let is_few = keywords.len() <= FEW
+                && (8 * keywords.len()..words.len()).contains(&others().count());
+            column.keywords = is_few.then_some(keywords);
             column.spelling = Spelling::learn(&texts().collect::<Vec<_>>());
         }
         let mut members = BTreeSet::new();
@@ -118,6 +132,13 @@ impl Column {
             && words.len() >= 8 * members.len()
         {
             column.members = Some(members.into_iter().map(Vec::from).collect());
+        }
+        // Long numbers of one width are dates or codes, most of whose neighbours mean nothing.
+        let is_code = column.places == Some(0)
+            && column.least >= 10_000
+            && column.least.ilog10() == column.most.ilog10();
+        if is_code && distinct.len() >= 100 {
+            column.members = Some(texts().map(Vec::from).collect());
         }
         column.least_seen = column.least;
         column.widen();
@@ -169,6 +190,11 @@ impl Column {
         }
     }
 
+    /// For the number of tests: one is always enough.
+    pub fn allow_one(&mut self) {
+        (self.least, self.step, self.members, self.kind) = (self.least.min(1), 1, None, None);
+    }
+
     /// Takes back the part of the guess that gains few bytes, since a problem often starts at 2 or 3.
     pub fn narrow(&mut self, documents: usize) {
         let floor = match self.is_size() {
@@ -193,12 +219,15 @@ impl Column {
         let (text, value) = (document.text.word(word), self.measure(document, word));
         let has_form = match (self.places, self.length_from) {
             (Some(_), _) => {
-                document.text.words[word].number.is_some() && (!self.is_prime || is_prime(value))
+                document.text.words[word].number.is_some()
+                    && self.kind.is_none_or(|kind| kind(value))
             }
             (None, from) => {
                 from.is_none_or(|slot| {
                     document.text.integer(latest[slot]) == Some(text.len() as i64)
                 }) && self.spelling.as_ref().is_none_or(|it| it.allows(text))
+                    && (document.text.words[word].number.is_some()
+                        || self.keywords.as_ref().is_none_or(|it| it.contains(text)))
                     && text.iter().all(|letter| self.alphabet.contains(letter))
             }
         };
