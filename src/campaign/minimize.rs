@@ -14,7 +14,15 @@ use std::time::{Duration, Instant};
 const CONFIRMING_RUNS: usize = 4;
 const CONFIRMING_TIME: Duration = Duration::from_secs(1);
 
-pub fn minimize(matchup: &Matchup, hit: Hit, reporter: &mut dyn Reporter) -> Finding {
+/// What the result must have in common with the failure that was found.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Goal {
+    SameFailure,
+    /// A smaller generated case that fails in another way may take its place.
+    AnyFailure,
+}
+
+pub fn minimize(matchup: &Matchup, hit: Hit, goal: Goal, reporter: &mut dyn Reporter) -> Finding {
     let mut finding = Finding::unshrunk(hit);
     let isolated = matchup.isolated();
     let matchup = match &isolated {
@@ -23,7 +31,7 @@ pub fn minimize(matchup: &Matchup, hit: Hit, reporter: &mut dyn Reporter) -> Fin
         // Every step that kept the failure would cost another thread.
         None => return finding,
     };
-    let mut minimizer = Minimizer { matchup, referee: Referee::new(matchup), reporter };
+    let mut minimizer = Minimizer { matchup, referee: Referee::new(matchup), goal, reporter };
     minimizer.referee.set_hash_seed(finding.failure.hash_seed);
     // Whatever goes wrong from here on, the failure in hand is real and is kept.
     if let Err(error) = minimizer.improve(&mut finding) {
@@ -55,6 +63,7 @@ pub fn retry_flaky(referee: &mut Referee, input: &[u8]) -> Result<Judgement> {
 struct Minimizer<'a> {
     matchup: &'a Matchup,
     referee: Referee,
+    goal: Goal,
     reporter: &'a mut dyn Reporter,
 }
 
@@ -115,7 +124,7 @@ impl Minimizer<'_> {
     }
 
     fn shrink(&mut self, finding: &mut Finding, rigor: Rigor, budget: Budget) -> Failure {
-        let Self { matchup, referee, reporter } = self;
+        let Self { matchup, referee, goal, reporter } = self;
         let judge = &mut |input: &[u8]| {
             // An input that breaks the reference or the checker is just not a step to take.
             (!referee.is_worn_out())
@@ -123,11 +132,20 @@ impl Minimizer<'_> {
         };
         let on_progress = &mut |bytes, calls| reporter.report(&Event::Shrinking { bytes, calls });
         let mut driver = Driver::new(finding.failure.clone(), budget, judge, on_progress);
+        if *goal == Goal::AnyFailure {
+            driver.allow_other_kinds();
+        }
         matchup.subject.shrink(&mut driver);
         finding.shrink_calls += driver.calls();
         finding.cut_short = driver.is_spent();
         let end = driver.finish();
         (finding.generated, finding.remarks) = (end.generated, end.remarks);
+        if !end.best.is_like(&finding.failure) {
+            let first = finding.failure.verdict;
+            finding.remarks.push(format!(
+                "The first failure was another ({first}); --keep-going reports each kind."
+            ));
+        }
         end.best
     }
 

@@ -13,7 +13,7 @@ mod tally;
 
 pub use event::{Event, Reporter};
 pub use merge::merge;
-pub use minimize::minimize;
+pub use minimize::{Goal, minimize};
 pub use pipeline::{Pipeline, shrink};
 pub use plan::{Plan, Shard};
 pub use replay::replay;

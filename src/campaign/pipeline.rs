@@ -1,6 +1,6 @@
 //! Takes a run from wherever it stands to its end.
 
-use super::{Event, Plan, Reporter, Summary, Tally, minimize, replay, search};
+use super::{Event, Goal, Plan, Reporter, Summary, Tally, minimize, replay, search};
 use crate::corpus::{Corpus, Origin, Stored};
 use crate::error::{Error, Party, Result};
 use crate::guard::Referee;
@@ -40,7 +40,10 @@ impl Pipeline<'_> {
         let stored = self.store(&summary);
         // An interrupted search will go on, so its failures can wait.
         if !(interrupt::requested() && stored.is_ok() && self.checkpoint.is_some()) {
-            self.shrink_hits(&mut summary);
+            self.shrink_hits(
+                &mut summary,
+                if plan.keep_going { Goal::SameFailure } else { Goal::AnyFailure },
+            );
         }
         let is_over =
             plan.is_over(&summary.tally) || (!plan.keep_going && !summary.stored_hits.is_empty());
@@ -92,12 +95,12 @@ impl Pipeline<'_> {
         })
     }
 
-    fn shrink_hits(&mut self, summary: &mut Summary) {
+    fn shrink_hits(&mut self, summary: &mut Summary, goal: Goal) {
         let mut is_saving = true;
         for number in 0..summary.hits().count() {
             let Some((file, hit)) = summary.hits().nth(number) else { break };
             if number == summary.shrunk.len() {
-                let mut finding = minimize(self.matchup, hit.clone(), self.reporter);
+                let mut finding = minimize(self.matchup, hit.clone(), goal, self.reporter);
                 finding
                     .remarks
                     .extend(file.map(|path| format!("It first failed on {}.", path.display())));
@@ -156,7 +159,8 @@ pub fn shrink(
         Ok(judgement) => summary.tally.add(judgement.into(), None),
         Err(error) => summary.error = Some(error),
     }
-    Pipeline { matchup, corpus, reporter, checkpoint: None }.shrink_hits(&mut summary);
+    Pipeline { matchup, corpus, reporter, checkpoint: None }
+        .shrink_hits(&mut summary, Goal::SameFailure);
     finish(matchup, summary, false, reporter)
 }
 

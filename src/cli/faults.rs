@@ -3,7 +3,7 @@
 use super::candidate::DEFAULT_TIME_LIMIT;
 use super::options::{self, SearchArgs};
 use super::{Status, signals};
-use crate::campaign::{self, Tally};
+use crate::campaign::{self, Goal, Tally};
 use crate::error::{Error, Result};
 use crate::matchup::Matchup;
 use crate::puzzles::Engine;
@@ -92,7 +92,7 @@ fn hunt(args: &Args, matchup: &Matchup, method: Method) -> Result<Hunt> {
         let mut tally = Tally::default();
         campaign::search(matchup, &plan, &mut tally, &mut |_, _| Ok(()))?;
         if let Some(hit) = tally.hits.pop() {
-            let finding = campaign::minimize(matchup, hit, &mut ());
+            let finding = campaign::minimize(matchup, hit, Goal::SameFailure, &mut ());
             let (bytes, shrink_calls) = (finding.failure.input.len() as u64, finding.shrink_calls);
             finds.push(Find { cases: tally.cases, seconds: tally.seconds, bytes, shrink_calls });
         }

@@ -21,10 +21,12 @@ const ANSWERS: (usize, Duration) = (500, Duration::from_millis(500));
 /// How many failing samples are shrunk, and how many samples are tried in search of them.
 const STARTS: usize = 4;
 const SAMPLE_CALLS: u64 = 400;
+const HUGE_BYTES: usize = 50_000;
 
 pub fn shrink(custom: &Custom, driver: &mut Driver<'_>) {
     let samples = driver.off_the_clock(|| custom.samples.get_or_init(|| sample(custom)));
     let first = driver.best().to_vec();
+    let found = driver.try_start(&first);
     // Smallest first, so the first to fail is the smallest that the generator gave.
     let mut starts = Vec::new();
     for sample in samples {
@@ -40,7 +42,8 @@ pub fn shrink(custom: &Custom, driver: &mut Driver<'_>) {
     // Among several words there may be a promise that no rule has caught.
     let is_worth_keeping = samples.iter().any(|sample| sample == driver.best())
         && driver.best().split(u8::is_ascii_whitespace).filter(|it| !it.is_empty()).count() > 3;
-    starts.extend(driver.try_start(&first));
+    // A huge input is dear to shrink, and seldom ends below several small ones.
+    starts.extend(found.filter(|_| starts.len() < STARTS || first.len() < HUGE_BYTES));
 
     let fixed = custom
         .setup

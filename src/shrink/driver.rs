@@ -1,7 +1,7 @@
 //! Accepts only strictly smaller inputs that fail in the same way.
 
 use crate::interrupt;
-use crate::verdict::{Failure, Judgement};
+use crate::verdict::{Failure, Judgement, Verdict};
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
@@ -37,6 +37,7 @@ pub struct Driver<'a> {
     remarks: Vec<String>,
     is_before: fn(&[u8], &[u8]) -> bool,
     is_credible: Box<dyn Fn(&Failure) -> bool>,
+    allows_other_kinds: bool,
     calls: u64,
     steps: u64,
     max_calls: u64,
@@ -70,6 +71,7 @@ impl<'a> Driver<'a> {
             remarks,
             is_before: |a, b| (a.len(), a) < (b.len(), b),
             is_credible: Box::new(|_| true),
+            allows_other_kinds: false,
             calls,
             steps,
             max_calls,
@@ -146,7 +148,7 @@ impl<'a> Driver<'a> {
             || late.is_some_and(|late| late >= self.overtime || !is_quick(late))
     }
 
-    /// Runs an input that has not run before, and returns its failure if that is like the best one.
+    /// Runs an input that has not run before, and returns its failure.
     fn run(&mut self, input: &[u8]) -> Option<Failure> {
         if self.is_spent() || !self.tried.insert(blake3::hash(input)) {
             return None;
@@ -157,9 +159,7 @@ impl<'a> Driver<'a> {
         };
         self.calls += u64::from(!matches!(judgement, Judgement::Invalid));
         (self.on_progress)(self.best.input.len(), self.calls);
-        judgement
-            .failure()
-            .filter(|failure| failure.is_like(&self.best) && (self.is_credible)(failure))
+        judgement.failure().filter(|failure| (self.is_credible)(failure))
     }
 
     fn is_smaller(&self, input: &[u8]) -> bool {
@@ -167,7 +167,8 @@ impl<'a> Driver<'a> {
     }
 
     pub fn try_input(&mut self, input: &[u8]) -> bool {
-        let Some(failure) = self.is_smaller(input).then(|| self.run(input)).flatten() else {
+        let failure = self.is_smaller(input).then(|| self.run(input)).flatten();
+        let Some(failure) = failure.filter(|it| it.is_like(&self.best)) else {
             return false;
         };
         self.best = failure;
@@ -175,13 +176,24 @@ impl<'a> Driver<'a> {
         true
     }
 
-    /// Like [`Self::try_input`], but also runs a larger input, as a start for [`Self::branch`].
+    /// Lets [`Self::try_start`] take a failure of another kind, where any failure will do.
+    pub fn allow_other_kinds(&mut self) {
+        self.allows_other_kinds = true;
+    }
+
+    /// Runs an input of any size as a start for [`Self::branch`]. A smaller one becomes the best.
     pub fn try_start(&mut self, input: &[u8]) -> Option<Failure> {
-        if input == self.best() || self.try_input(input) {
-            Some(self.best.clone())
-        } else {
-            self.run(input)
+        if input == self.best() {
+            return Some(self.best.clone());
         }
+        // A step gets less time than the real limit, so its time-out proves nothing.
+        let start = self.run(input).filter(|it| {
+            it.is_like(&self.best) || (self.allows_other_kinds && it.verdict != Verdict::TimeLimit)
+        })?;
+        if self.is_smaller(input) {
+            self.best = start.clone();
+        }
+        Some(start)
     }
 
     /// Shrinks from `start`, and keeps the smaller of that end and the best so far.
@@ -197,7 +209,7 @@ impl<'a> Driver<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::verdict::{Check, Verdict};
+    use crate::verdict::Check;
 
     #[test]
     fn only_new_smaller_inputs_run_and_only_the_same_failure_is_kept() {

@@ -18,6 +18,10 @@ enum Bound {
     Part(Slot, i128),
     Twice(Slot),
     PowerOfTwo(Slot),
+    /// The word is the y of a point. It meets this bound if the point is the one whose y is in
+    /// that slot, or lies on the line through those two.
+    Point(Slot),
+    Line(Slot, Slot),
     /// The word's own position in its sequence, from 0.
     Position,
 }
@@ -44,7 +48,12 @@ pub struct Relation {
 impl Bound {
     fn value(self, columns: &[Column], document: &Document, word: usize, latest: &[usize]) -> i128 {
         let of = |slot: Slot| columns[slot].measure(document, latest[slot]);
+        let own = document.places[word].slot;
+        let y = || columns[own].measure(document, word);
+        let from = |slot: Slot| [of(slot - 1) - of(own - 1), of(slot) - y()];
         match self {
+            Self::Point(other) => y() + from(other)[0].abs() + from(other)[1].abs(),
+            Self::Line(a, b) => y() + from(a)[0] * from(b)[1] - from(a)[1] * from(b)[0],
             Self::Value(slot) => of(slot),
             Self::Pairs(slot, orders) => of(slot).saturating_mul(of(slot) - 1) / 2 * orders,
             Self::Product(a, b) => of(a).saturating_mul(of(b)),
@@ -73,6 +82,24 @@ impl Bound {
             .collect();
         let mut bounds: Vec<_> =
             others.iter().map(|&other| Self::Value(other)).chain([Self::Position]).collect();
+        let is_coordinate = |&it: &Slot| {
+            let [own, other] = [slot, it].map(|it| &columns[it]);
+            other.places == Some(0)
+                && !other.is_count
+                && other.most.max(-other.least) < 1 << 60
+                && other.most.abs_diff(own.most) <= own.most.unsigned_abs() / 2
+        };
+        let coordinates = (0..=slot)
+            .rev()
+            .take(8)
+            .take_while(|it| (*it == slot || scope.contains(it)) && is_coordinate(it))
+            .count();
+        if coordinates.is_multiple_of(2) {
+            for a in (1..coordinates / 2).map(|back| slot - 2 * back) {
+                bounds.push(Self::Point(a));
+                bounds.extend((a + 2..slot).step_by(2).map(|b| Self::Line(a, b)));
+            }
+        }
         let ends = |&(at, _): &(usize, _)| at < 2 || at + 4 >= others.len();
         let terms: Vec<_> =
             others.iter().copied().enumerate().filter(ends).map(|it| it.1).collect();
@@ -228,6 +255,11 @@ impl Evidence {
     /// The tests that always pass, and not merely because the two ranges lie apart.
     fn tests(&self, bound: Bound, is_assumed: bool) -> Vec<Test> {
         let Some((low, high)) = self.gaps else { return Vec::new() };
+        if let Bound::Point(_) | Bound::Line(..) = bound {
+            return Vec::from_iter(
+                (!self.has_gap[0] && self.count >= 200).then_some(Test::Differs(0)),
+            );
+        }
         // How often it would fail if values met the bounds of other samples.
         let chance_failures = |test: Test| {
             let other =
