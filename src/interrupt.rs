@@ -12,3 +12,11 @@ pub fn flag() -> Arc<AtomicBool> {
 pub fn requested() -> bool {
     REQUESTED.load(Ordering::Relaxed)
 }
+
+/// Runs short work that must not be dropped. Only a second request stops it.
+pub fn despite<T>(work: impl FnOnce() -> T) -> T {
+    let was_requested = REQUESTED.swap(false, Ordering::Relaxed);
+    let result = work();
+    REQUESTED.fetch_or(was_requested, Ordering::Relaxed);
+    result
+}

@@ -65,7 +65,9 @@ pub trait Worker {
 pub enum Rigor {
     /// Like `Quick`, and a run that takes far longer than usual counts as over the time limit.
     Hasty,
-    /// For a shrinking step, which is confirmed later.
+    /// Like `Quick`, and a warm runner's wrong answer is believed. The end must be confirmed.
+    Trusting,
+    /// For a shrinking step.
     Quick,
     /// Like `Quick`, with more time: a case that only just misses the limit would pass on replay.
     Patient,

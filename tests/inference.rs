@@ -328,3 +328,67 @@ for _ in range(n): print('%.2f' % (R(1, 9999) / 100))",
     }
     .shrinks();
 }
+
+#[test]
+fn tests_whose_lines_all_look_alike() {
+    Problem {
+        generate: "t = R(15, 20)\nprint(t)
+for test in range(t):
+    n = R(2, 9); print(n, R(2, 9) if test else 1)
+    for _ in range(n): print(R(1, 30), R(1, 30))",
+        solve: "for _ in range(I()):\n    n, m = A(2); print(sum(A(2 * n)[:4 if BUG else None]))",
+        validate: "for _ in range(*row(1, 1, 20)):
+    for _ in range(row(2, 1, 9)[0]): row(2, 1, 30)",
+        minimum: "1/3 1/1 1/1 1/1 1",
+        ..Problem::default()
+    }
+    .shrinks();
+}
+
+#[test]
+fn windows_stay_within_the_array() {
+    Problem {
+        generate: "n = R(60, 70); q = R(20, 30); print(n, q); print(*[R(1, 99) for _ in range(n)])
+for _ in range(q):
+    skipped = R(0, n - 1); print(skipped, R(1, n - skipped))",
+        solve: "n, q = A(2); a = A(n)
+for _ in range(q):
+    skipped, length = A(2); print(sum(a[skipped:][:length]) + (BUG and skipped > 0 and length > 2))",
+        validate: "n, q = row(2, 1, 70); row(n, 1, 99)
+for _ in range(q): assert sum(row(2, 0, n)) <= n",
+        minimum: "4 1/1 1 1 1/1 3",
+        ..Problem::default()
+    }
+    .shrinks();
+}
+
+#[test]
+fn a_maze_that_is_drawn_with_spaces() {
+    Problem {
+        generate: "h, w = R(15, 20), R(15, 20); print(h, w)
+for y in range(h):
+    print(''.join(choice('#  ') if 0 < x < w - 1 and 0 < y < h - 1 else '#' for x in range(w)))",
+        solve: "sys.stdin.seek(0); print(min(sys.stdin.read().count(' '), 2 if BUG else 999))",
+        validate: "h, w = row(2, 3, 20)
+for _ in range(h): line = next(L); assert len(line) == w and line[0] + line[-1] == '##'",
+        minimum: "3 4/####/#  #/####",
+        ..Problem::default()
+    }
+    .shrinks();
+}
+
+#[test]
+fn a_promise_that_only_the_answers_show() {
+    Problem {
+        // Some two values add up to the target.
+        generate: "a = [R(1, 99) for _ in range(R(100, 120))]; print(len(a), sum(sample(a, 2))); print(*a)",
+        solve: "n, target = A(2); a = A(n)
+pairs = [1 for i in range(n) for j in range(i) if a[i] + a[j] == target]
+print(1 if BUG else len(pairs) or -1)",
+        validate: "n, target = row(2, 1, 200); a = row(n, 1, 99)
+assert any(a[i] + a[j] == target for i in range(n) for j in range(i))",
+        minimum: "3 2/1 1 1",
+        ..Problem::default()
+    }
+    .shrinks();
+}

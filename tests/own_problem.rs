@@ -213,6 +213,35 @@ fn a_testcase_ac_folder_passes_when_just_its_rejected_solutions_fail() {
 }
 
 #[test]
+fn a_testcase_ac_folder_is_judged_as_on_that_site() {
+    let Some(folder) = doubling("") else { return };
+    folder.write("p/generator.py", SEEDED).write("p/correct_a.py", "print('1 2 ')");
+    folder.write("p/correct_b.py", "print(1)\nprint(2)").run("stress p --cases 3").exits(0);
+    folder.run("stress p --cases 3 --compare lines --corpus other").exits(1);
+    let strict = "import sys\nsys.exit(3 * (open(sys.argv[3]).read() != '1 2'))";
+    folder.write("p/checker.py", strict).run("stress p --cases 3").exits(0);
+    fs::remove_file(folder.path("p/correct_a.py")).unwrap();
+    fs::rename(folder.path("p/correct_b.py"), folder.path("p/rejected.py")).unwrap();
+    folder.run("stress p --cases 3").exits(2).says("lacks a reference");
+}
+
+#[test]
+fn a_smaller_failure_of_another_kind_wins_unless_every_kind_is_wanted() {
+    let Some(folder) = doubling("n = int(input())\nassert n < 1000\nprint(2 * n + (n >= 7))")
+    else {
+        return;
+    };
+    folder.write("large.in", "123456\n");
+    let stress = "stress . --seed 1 --cases 40 --json";
+    let failure = folder.run(stress).says("first failure was another (runtime-error)").failure();
+    assert_eq!([&failure["verdict"], &failure["input"]], ["wrong-answer", "7\n"]);
+    let report = folder.run(&format!("{stress} --keep-going --corpus other")).exits(1).json();
+    assert_eq!(report["failures"][0]["verdict"], "runtime-error");
+    let shrunk = folder.run("shrink . large.in --program sol.py --json").failure();
+    assert_eq!([&shrunk["verdict"], &shrunk["input"]], ["runtime-error", "1000\n"]);
+}
+
+#[test]
 fn a_folder_says_what_it_lacks() {
     let Some(folder) = doubling("") else { return };
     folder.write("a/correct.py", RIGHT).run("stress a").exits(2).says("lacks a generator");

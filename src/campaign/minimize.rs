@@ -74,7 +74,7 @@ impl Minimizer<'_> {
         } else {
             finding.failure = self.confirm(&finding.failure)?;
             if finding.failure.verdict != Verdict::Flaky {
-                finding.failure = self.shrink(finding, Rigor::Quick, Budget::USUAL);
+                self.shrink_usual(finding);
                 finding.failure = self.confirm(&finding.failure)?;
             }
         }
@@ -99,6 +99,25 @@ impl Minimizer<'_> {
             }
         }
         Ok(())
+    }
+
+    /// A fresh process for each step would take most of the time, so warm runners are believed.
+    /// If fresh processes refute the end, shrinking starts again without that trust.
+    fn shrink_usual(&mut self, finding: &mut Finding) {
+        let mut trusting = finding.clone();
+        trusting.failure = self.shrink(&mut trusting, Rigor::Trusting, Budget::USUAL);
+        let mut repeats = |failure: &Failure| {
+            let again =
+                interrupt::despite(|| self.referee.judge(&failure.input, None, Rigor::Strict));
+            matches!(again, Ok(Judgement::Fail(again)) if again.is_like(failure))
+        };
+        if self.matchup.in_process.is_some()
+            || repeats(&trusting.failure) && trusting.generated.iter().all(repeats)
+        {
+            *finding = trusting;
+        } else {
+            finding.failure = self.shrink(finding, Rigor::Quick, Budget::USUAL);
+        }
     }
 
     /// Each step that keeps a time-limit failure costs the whole limit. An endless loop fails

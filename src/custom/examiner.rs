@@ -243,8 +243,11 @@ impl Examiner for CustomExaminer {
         for (name, content) in contents {
             job.arguments.push(files.write(name, content)?.into());
         }
-        let run =
-            if rigor == Rigor::Strict { checker.run_cold(&job)? } else { checker.run(&job)? };
+        let run = match rigor {
+            Rigor::Strict => checker.run_cold(&job)?,
+            Rigor::Trusting => checker.run_unchecked(&job)?,
+            _ => checker.run(&job)?,
+        };
         match run.end {
             End::Exited(0) => Ok(None),
             // testlib: wrong answer, presentation error, extra output, and an early end of output.

@@ -82,7 +82,7 @@ impl<E: Examiner> Contestant<E> {
                 limits.idle = limits.idle.min(3 * limits.time);
             }
             Rigor::Patient => limits.time = limits.time * 3 / 2,
-            Rigor::Quick | Rigor::Strict => {}
+            Rigor::Trusting | Rigor::Quick | Rigor::Strict => {}
         }
         self.runner.limits = limits;
     }
@@ -96,12 +96,12 @@ impl<E: Examiner> Contestant<E> {
         Some(STEP_TIME + 4 * (self.quickest.unwrap_or(cpu) + share))
     }
 
-    /// Judges a run. A failure always comes from a fresh process.
+    /// Judges a run. Unless the rigor is `Trusting`, a failure comes from a fresh process.
     fn judge_run(&mut self, question: &Question, run: Run, rigor: Rigor) -> Result<Judgement> {
         if !run.is_warm && matches!(run.end, End::Exited(_)) {
             self.quickest = Some(self.quickest.map_or(run.cpu, |quickest| quickest.min(run.cpu)));
         }
-        let rigor = if run.is_warm { Rigor::Quick } else { rigor };
+
         let remarks = match run.end {
             End::Exited(0) => match self.examiner.grade(question, &run.stdout, rigor)? {
                 Some(remarks) => remarks,
@@ -111,7 +111,9 @@ impl<E: Examiner> Contestant<E> {
             },
             _ => Vec::new(),
         };
-        if !run.is_warm {
+        if run.is_warm && run.end == End::Exited(0) && rigor == Rigor::Trusting {
+            return Ok(self.failure(question, run, remarks).into());
+        } else if !run.is_warm {
             let cpu = run.cpu;
             let failure = self.failure(question, run, remarks);
             if failure.verdict != Verdict::TimeLimit {
@@ -249,11 +251,13 @@ impl<E: Examiner> Contestant<E> {
     fn ask(&mut self, question: &Question, rigor: Rigor) -> Result<Judgement> {
         self.set_limits(question.expected.as_ref().map(Vec::len), rigor);
         let bytes = question.input.len();
-        if let Some(time) = self.step_time(bytes).filter(|_| rigor == Rigor::Quick) {
+        if let Some(time) =
+            self.step_time(bytes).filter(|_| matches!(rigor, Rigor::Trusting | Rigor::Quick))
+        {
             self.runner.limits.time = time.min(self.limits.time);
         }
         let run = match rigor {
-            Rigor::Quick => self.runner.run(&job(question))?,
+            Rigor::Trusting | Rigor::Quick => self.runner.run(&job(question))?,
             Rigor::Hasty | Rigor::Patient => self.runner.run_fresh(&job(question))?,
             Rigor::Strict => self.runner.run_alone(&job(question))?,
         };

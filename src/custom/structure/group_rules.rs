@@ -136,8 +136,9 @@ fn candidates(
             }
         }
         if groups.len() >= 10 && column.least < column.most {
-            // The ends of a list often have a meaning of their own.
-            for is_last in [false, true] {
+            // The ends of a list often have a meaning of their own. The first of several tests has none.
+            let has_blocks = groups.iter().any(|group| group.has_nested_blocks());
+            for is_last in [false, true].into_iter().filter(|_| !has_blocks) {
                 let ends = groups.iter().filter_map(|group| group.end(is_last, columns));
                 let (low, high) = ends
                     .fold((i128::MAX, i128::MIN), |(low, high), it| (low.min(it), high.max(it)));

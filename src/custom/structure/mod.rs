@@ -1,6 +1,7 @@
 //! Infers an input's layout and rules from samples, and shrinks within them.
 
 mod document;
+mod draft;
 mod edit;
 mod editor;
 mod graph;

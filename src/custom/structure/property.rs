@@ -82,6 +82,11 @@ impl Group<'_> {
         columns[slot].measure(self.document, self.latest[slot])
     }
 
+    pub fn has_nested_blocks(&self) -> bool {
+        let own = self.document.places[self.words[0]].within.map(|(sequence, _)| sequence);
+        own.is_some() && self.document.sequences.iter().any(|it| it.parent == own)
+    }
+
     pub fn end(&self, is_last: bool, columns: &[Column]) -> Option<i128> {
         if is_last { self.values(columns).last() } else { self.values(columns).next() }
     }
