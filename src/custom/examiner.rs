@@ -202,7 +202,7 @@ impl Examiner for CustomExaminer {
             let hurried = self
                 .slowest
                 .filter(|_| rigor != Rigor::Strict)
-                .map(|it| (4 * it).max(Duration::from_millis(500)));
+                .map(|it| 4 * it + Duration::from_millis(200));
             let Limits { time, memory, .. } = self.custom.limits;
             reference.limits = Limits::new(time.min(hurried.unwrap_or(time)), memory);
         }

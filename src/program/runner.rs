@@ -158,10 +158,13 @@ impl Runner {
 
     /// Warm if possible, and believed even if it ends badly: for a step that may just be dropped.
     pub fn run_unchecked(&mut self, job: &Job<'_>) -> Result<Run> {
-        let warm = (self.samples.cases > 0)
-            .then(|| self.run_warm(std::slice::from_ref(job)).ok())
-            .flatten();
-        warm.and_then(|mut runs| runs.pop()).map_or_else(|| self.run(job), Ok)
+        match (self.samples.cases > 0).then(|| self.run_warm(std::slice::from_ref(job))) {
+            Some(Ok(mut runs)) => Ok(runs.swap_remove(0)),
+            Some(Err(Loss::OverLimit)) => {
+                Ok(Run { end: End::OverTime, ..Run::warm(0, Vec::new()) })
+            }
+            _ => self.run(job),
+        }
     }
 
     /// Runs one or more jobs from the start. Only the last can have ended badly, and then it ran cold.

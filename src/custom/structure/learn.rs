@@ -17,7 +17,7 @@ const FIRST_SAMPLES: usize = 16;
 /// The lines that one search may read.
 const WORK: usize = 30_000_000;
 /// How much longer, and up to what cost, counts are looked for once a loose layout fits.
-const WORK_AFTER_LOOSE: usize = 3_000_000;
+const WORK_AFTER_LOOSE: usize = 6_000_000;
 const COST_AFTER_LOOSE: u32 = 130;
 const MAX_DEPTH: usize = 2;
 
@@ -120,11 +120,12 @@ impl<'a> Search<'a> {
                 .into_iter()
                 .filter_map(|(row, cost)| opened.with(row, cost).closed());
             // Among lines that all look alike, any count fits. The odd ones can wait.
-            let doubt = oddness.min(40) + if draft.open.is_empty() { 8 } else { 0 };
+            let doubt =
+                if oddness > 16 { 32 } else { 0 } + if draft.open.is_empty() { 8 } else { 0 };
             let fitting = closed.filter_map(|closed| {
                 let ends = (!self.is_blind_guess(&closed)).then(|| self.frontier(&closed))??;
-                let cost =
-                    closed.cost + if ends.iter().all(is_amid_like_lines) { doubt } else { 0 };
+                let amid = ends.iter().filter(|it| is_amid_like_lines(it)).count();
+                let cost = closed.cost + if 2 * amid > ends.len() { doubt } else { 0 };
                 Some(Draft { cost, ..closed })
             });
             next.extend(fitting.take(3));
