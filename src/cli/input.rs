@@ -1,28 +1,52 @@
 //! A file that the user names, or standard input.
 
 use crate::error::{Error, Result};
-use crate::text::{InputError, read_file, read_limited};
+use crate::text::{InputError, MAX_BYTES, read_limited};
+use memmap2::{Mmap, MmapOptions};
 use std::fs::File;
+use std::io::{self, Seek};
+use std::ops::Deref;
 use std::os::fd::AsFd;
 use std::path::Path;
 
+/// From this size on, a copy costs more than a mapping.
+const MAPPED_BYTES: u64 = 256 << 10;
+
 pub struct Input {
     pub name: String,
-    pub bytes: Vec<u8>,
+    pub bytes: Box<dyn Deref<Target = [u8]>>,
 }
 
 impl Input {
     pub fn read(path: Option<&Path>) -> Result<Self> {
-        if let Some(path) = path.filter(|path| *path != Path::new("-")) {
-            return Ok(Self { name: path.display().to_string(), bytes: read_file(path)? });
-        }
-        let name = String::from("standard input");
-        let read = |stdin: File| read_limited(&stdin, stdin.metadata()?.len());
-        let bytes = std::io::stdin().as_fd().try_clone_to_owned().map(File::from).and_then(read);
-        Ok(Self { bytes: bytes.map_err(|cause| Error::file("read", name.as_ref(), cause))?, name })
+        let (name, file) = match path.filter(|path| *path != Path::new("-")) {
+            Some(path) => (path.display().to_string(), File::open(path)),
+            None => {
+                ("standard input".into(), io::stdin().as_fd().try_clone_to_owned().map(File::from))
+            }
+        };
+        let read = |file: File| -> io::Result<Box<dyn Deref<Target = [u8]>>> {
+            let length = file.metadata()?.len();
+            Ok(match map(&file, length) {
+                Some(mapped) => Box::new(mapped),
+                None => Box::new(read_limited(&file, length)?),
+            })
+        };
+        let bytes =
+            file.and_then(read).map_err(|cause| Error::file("read", name.as_ref(), cause))?;
+        Ok(Self { name, bytes })
     }
 
     pub fn locate<T>(&self, result: Result<T, InputError>) -> Result<T> {
         result.map_err(|error| error.in_file(&self.name))
     }
+}
+
+fn map(mut file: &File, length: u64) -> Option<Mmap> {
+    if !(MAPPED_BYTES..=MAX_BYTES).contains(&length) || file.stream_position().ok()? != 0 {
+        return None;
+    }
+    // SAFETY: the file must not be rewritten in the milliseconds that it takes to parse it, as
+    // with any tool that maps its input. Fresh pages for a copy would cost a quarter of `solve`.
+    unsafe { MmapOptions::new().populate().map(file) }.ok()
 }

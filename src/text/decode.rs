@@ -7,7 +7,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-const MAX_BYTES: u64 = 64 << 20;
+pub const MAX_BYTES: u64 = 64 << 20;
 
 pub fn read_file(path: &Path) -> Result<Vec<u8>> {
     let read = |file: File| read_limited(&file, file.metadata()?.len());
@@ -33,7 +33,7 @@ pub fn decode(raw: &[u8]) -> Result<Cow<'_, str>, InputError> {
         [0xFF, 0xFE, ..] | [1..0x80, 0, 1..0x80, 0, ..] => from_utf16(raw, u16::from_le_bytes)?,
         [0xFE, 0xFF, ..] | [0, 1..0x80, 0, 1..0x80, ..] => from_utf16(raw, u16::from_be_bytes)?,
         _ => match str::from_utf8(raw) {
-            Ok(text) if text.is_ascii() && !needs_new_line_ends(raw) => return Ok(text.into()),
+            Ok(text) if is_plain(raw) => return Ok(text.into()),
             Ok(text) => text.to_owned(),
             // A Windows code page. All that a valid input can use of it is the no-break space.
             Err(_) => raw.iter().map(|&byte| char::from(byte)).collect(),
@@ -52,8 +52,9 @@ pub fn decode(raw: &[u8]) -> Result<Cow<'_, str>, InputError> {
     Ok(text.chars().filter_map(plain).collect())
 }
 
-fn needs_new_line_ends(raw: &[u8]) -> bool {
-    memchr::memchr2(b'\r', 0x1A, raw).is_some()
+fn is_plain(raw: &[u8]) -> bool {
+    // Without early exits, the compiler checks many bytes at once.
+    raw.iter().fold(true, |all, &byte| all & byte.is_ascii() & (byte != b'\r') & (byte != 0x1A))
 }
 
 fn from_utf16(raw: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, InputError> {

@@ -6,7 +6,7 @@ mod decode;
 mod scanner;
 
 pub use compare::{Comparison, joined, same_lines, trimmed_lines};
-pub use decode::{decode, read_file, read_limited};
+pub use decode::{MAX_BYTES, decode, read_file, read_limited};
 pub use scanner::Scanner;
 
 use std::fmt;

@@ -42,18 +42,25 @@ pub fn solve(case: &Case, hooks: Hooks) -> Option<Grid> {
             (height, beside),
             (height + 1, unless_joined(above, height + 1)),
         ];
-        if height != FLOOR && seeds.iter().filter(|(_, cell)| *cell != 0).count() < 2 {
+        let mut unsettled = seeds.iter().filter(|(_, cell)| *cell != 0).count();
+        // The cell that was hit stood, either on the floor or through one of its neighbours.
+        let mut is_support_known = height == FLOOR;
+        if unsettled < 2 && !is_support_known {
             continue;
         }
-
         standing.fill(0);
         let mut is_falling = false;
-        for (start, cell) in seeds {
-            if cell & !standing[start] == 0 || (is_falling && cell & loose[start] != 0) {
+        for (start, cell) in seeds.into_iter().filter(|(_, cell)| *cell != 0) {
+            unsettled -= 1;
+            if (unsettled == 0 && !is_support_known)
+                || cell & standing[start] != 0
+                || (is_falling && cell & loose[start] != 0)
+            {
                 continue;
             }
             let stands = |height, cells| height == FLOOR || cells & standing[height] != 0;
             if flood(cave, reached, start, cell, stands) {
+                is_support_known = true;
                 standing.iter_mut().zip(&*reached).for_each(|(all, new)| *all |= new);
             } else if is_falling {
                 return None;
@@ -94,13 +101,33 @@ fn flood(
         if is_goal(height, cells) {
             return true;
         }
-        for next in [height - 1, height + 1] {
-            let new = cells & cave[next] & !reached[next];
-            reached[next] |= new;
-            pending |= u128::from(new != 0) << next;
-        }
+        pending |= follow(cave, reached, cells, (FLOOR..height).rev());
+        pending |= follow(cave, reached, cells, height + 1..cave.len());
     }
     false
+}
+
+/// Carries `cells` straight through `heights`, which is far quicker than a full step for each row.
+/// Returns the row, as a bit, where they can spread sideways or stand on the floor.
+#[inline]
+fn follow(
+    cave: &Rows,
+    reached: &mut Rows,
+    mut cells: u128,
+    heights: impl Iterator<Item = usize>,
+) -> u128 {
+    for height in heights {
+        let open = cave[height] & !reached[height];
+        cells &= open;
+        if cells == 0 {
+            break;
+        }
+        reached[height] |= cells;
+        if (cells << 1 | cells >> 1) & open != 0 || height == FLOOR {
+            return 1 << height;
+        }
+    }
+    0
 }
 
 /// The runs of set bits in `row` that contain a seed.

@@ -1,8 +1,11 @@
-//! The fast engine: a `u128` for each row and a height for each column, so a drop takes no steps.
+//! The fast engine: a height for each column and a count for each row, so a drop takes no steps.
+//!
+//! Levels count from the first floor. Clearing a row raises the floor and the rows below it, so
+//! the rows above it and nearly all heights stay as they are.
 
-use crate::puzzles::bits::unpack_wide;
-use twinfall_reference::Grid;
-use twinfall_reference::tetris::{BLOCK, Game};
+use std::ops::Range;
+use twinfall_reference::tetris::{BLOCK, Game, MAX_SIDE};
+use twinfall_reference::{EMPTY, Grid};
 
 /// Each piece in each turn: four rows from the top, one hexadecimal digit each, bit 0 on the left.
 const PICTURES: [[u16; 4]; 7] = [
@@ -17,12 +20,17 @@ const PICTURES: [[u16; 4]; 7] = [
 
 /// Stands in for the top and bottom of a column that a piece does not have, so that every piece
 /// is four columns wide and no loop depends on it.
-const ABSENT: i16 = 1000;
+const ABSENT: i16 = 10_000;
+/// The cells of a row, with three spare ones for the parts of a 4×4 box that are not the piece.
+const STRIDE: usize = MAX_SIDE + 3;
+const ONES: u32 = 0x0101_0101;
 
 #[derive(Clone, Copy)]
 struct Shape {
-    /// From the bottom.
-    rows: [u8; 4],
+    /// From the bottom: what turns four empty cells into the piece's row.
+    rows: [u32; 4],
+    /// One byte for each row: its number of cells.
+    counts: u32,
     /// For each column, the level of its lowest cell, and the level above its highest.
     bottoms: [i16; 4],
     tops: [i16; 4],
@@ -30,14 +38,16 @@ struct Shape {
 }
 
 static SHAPES: [Shape; 28] = {
-    let blank = Shape { rows: [0; 4], bottoms: [ABSENT; 4], tops: [-ABSENT; 4], height: 0 };
+    let blank =
+        Shape { rows: [0; 4], counts: 0, bottoms: [ABSENT; 4], tops: [-ABSENT; 4], height: 0 };
     let mut shapes = [blank; 28];
     let mut cell = 0;
     while cell < 28 * 16 {
         let (shape, level, col) = (cell / 16, cell % 16 / 4, cell % 4);
         if PICTURES[shape / 4][shape % 4] >> (cell % 16) & 1 == 1 {
             let shape = &mut shapes[shape];
-            shape.rows[level] |= 1 << col;
+            shape.rows[level] += ((BLOCK - EMPTY) as u32) << (8 * col);
+            shape.counts += 1 << (8 * level);
             if shape.bottoms[col] == ABSENT {
                 shape.bottoms[col] = level as i16;
             }
@@ -51,62 +61,64 @@ static SHAPES: [Shape; 28] = {
 
 /// The field at the end of a game, or `None` for Game Over.
 pub fn play(game: &Game) -> Option<Grid> {
-    let full = (1u128 << game.width) - 1;
-    // Three spare rows and columns take the parts of a 4×4 box that are not the piece.
-    let mut rows = vec![0u128; game.height + 3];
-    let mut heights = vec![0i16; game.width + 3];
+    let Game { width, height, .. } = *game;
+    let levels = height + 4 * game.pieces.len() / width + 3;
+    let mut rows = vec![[EMPTY; STRIDE]; levels];
+    let mut gaps = vec![width as u8; levels];
+    let mut heights = [0i16; STRIDE];
+    let mut floor = 0;
     for piece in &game.pieces {
         let shape = &SHAPES[usize::from(piece.kind - 1) * 4 + usize::from(piece.turns)];
-        let under = &mut heights[usize::from(piece.column)..][..4];
-        let level = (0..4).fold(0, |level, col| level.max(under[col] - shape.bottoms[col]));
+        let left = usize::from(piece.column).min(MAX_SIDE - 1);
+        let under = &mut heights[left..][..4];
+        let bottom = (0..4).fold(0, |level, col| level.max(under[col] - shape.bottoms[col]));
         for (height, top) in under.iter_mut().zip(shape.tops) {
-            *height = (level + top).max(*height);
+            *height = (bottom + top).max(*height);
         }
-        let level = level as usize;
-        if level + shape.height > game.height {
+        let bottom = usize::from(bottom as u16);
+        if bottom + shape.height > floor + height {
             return None;
         }
-        let mut is_any_full = false;
-        for (row, part) in rows[level..][..4].iter_mut().zip(shape.rows) {
-            *row |= u128::from(part) << piece.column;
-            is_any_full |= *row == full;
+        for (row, part) in rows[bottom..bottom + 4].iter_mut().zip(shape.rows) {
+            add(&mut row[left..left + 4], part);
         }
-        if is_any_full {
-            for level in (level..level + 4).rev() {
-                if rows[level] == full {
-                    clear(&mut rows, &mut heights[..game.width], level);
+        let left_open = add(&mut gaps[bottom..bottom + 4], shape.counts.wrapping_neg());
+        // Only a byte that is zero borrows.
+        if left_open.wrapping_sub(ONES) & ONES << 7 != 0 {
+            for level in bottom..bottom + 4 {
+                if gaps[level] == 0 {
+                    clear(&mut rows, &mut gaps, &mut heights[..width], floor..level);
+                    floor += 1;
                 }
             }
         }
     }
-
-    let mut field = Grid::empty(game.height, game.width);
-    for (level, &row) in rows.iter().enumerate().take_while(|(_, row)| **row != 0) {
-        unpack_wide(row, BLOCK, field.row_mut(game.height - 1 - level));
-    }
-    Some(field)
+    let mut end = Vec::with_capacity(height * width);
+    rows[floor..][..height].iter().rev().for_each(|row| end.extend_from_slice(&row[..width]));
+    Some(Grid::from_cells(height, width, end))
 }
 
-/// Removes the full row at `level`.
-fn clear(rows: &mut [u128], heights: &mut [i16], level: usize) {
-    let mut exposed = rows[level];
-    let mut top = level;
-    while rows[top] != 0 {
-        rows[top] = rows[top + 1];
-        exposed &= !rows[top];
-        top += 1;
+/// Adds to four bytes at once, and returns them.
+#[inline]
+fn add(bytes: &mut [u8], amounts: u32) -> u32 {
+    let sum = u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]).wrapping_add(amounts);
+    bytes.copy_from_slice(&sum.to_le_bytes());
+    sum
+}
+
+/// Raises the rows `below` a full one into its place.
+#[cold]
+fn clear(rows: &mut [[u8; STRIDE]], gaps: &mut [u8], heights: &mut [i16], below: Range<usize>) {
+    if below.is_empty() {
+        return;
     }
-    heights.iter_mut().for_each(|height| *height -= 1);
-    // A column that ended in this row drops further for each hole that is now open.
-    for row in rows[..level].iter().rev() {
-        exposed &= !row;
-        if exposed == 0 {
-            break;
-        }
-        let mut columns = exposed;
-        while columns != 0 {
-            heights[columns.trailing_zeros() as usize] -= 1;
-            columns &= columns - 1;
+    rows.copy_within(below.clone(), below.start + 1);
+    gaps.copy_within(below.clone(), below.start + 1);
+    // A column that ended in the full row drops for each hole that is now open.
+    let raised = &rows[below.start + 1..=below.end];
+    for (col, height) in heights.iter_mut().enumerate() {
+        if *height as usize == below.end + 1 {
+            *height -= raised.iter().rev().take_while(|row| row[col] == EMPTY).count() as i16;
         }
     }
 }

@@ -26,56 +26,64 @@ pub fn read_each(text: &str, mut take: impl FnMut(Game)) -> Result<(), InputErro
     scanner.finish(format_args!("the last game (T is {count})"))
 }
 
-/// Reads pieces for as long as each is valid and is written as `\nt r x` or `\nt r xx`.
-fn read_clean_pieces(
-    scanner: &mut Scanner<'_>,
-    width: usize,
-    count: usize,
-    pieces: &mut Vec<Piece>,
-) {
-    static WIDTHS: LazyLock<[u8; 32]> = LazyLock::new(|| {
-        std::array::from_fn(|at| {
-            at.checked_sub(4).map_or(u8::MAX, |it| model::piece(it).width() as u8)
-        })
-    });
-    let (text, widths) = (scanner.rest(), *WIDTHS);
-    let mut at = 0;
-    while pieces.len() < count
+/// The value of x by its first digit, plus 16 times the next character less `0`: a digit, or the
+/// line break.
+static COLUMNS: [u8; 1024] = {
+    let mut columns = [u8::MAX; 1024];
+    let mut x = 0;
+    while x < 100 {
+        let second = if x < 10 { (b'\n' ^ b'0') as usize } else { x % 10 };
+        columns[if x < 10 { x } else { x / 10 } + 16 * second] = x as u8;
+        x += 1;
+    }
+    columns
+};
+
+/// Reads pieces into `pieces` for as long as each is valid and is written as `\nt r x` or
+/// `\nt r xx`. Returns their number.
+fn read_clean_pieces(scanner: &mut Scanner<'_>, width: usize, pieces: &mut [Piece]) -> usize {
+    static WIDTHS: LazyLock<[usize; 28]> =
+        LazyLock::new(|| std::array::from_fn(|it| model::piece(it).width()));
+    // By 4t + r, the first x at which the piece no longer fits.
+    let mut ends = [0; 32];
+    ends[4..].iter_mut().zip(*WIDTHS).for_each(|(end, wide)| *end = (width + 1 - wide) as u8);
+    let text = scanner.rest();
+    let (mut count, mut at, mut last) = (0, 0, 0);
+    while let Some(piece) = pieces.get_mut(count)
         && let Some(&bytes) = text.get(at..).and_then(<[u8]>::first_chunk::<8>)
     {
-        // What is left of a clean line after this is t, r and the first digit of x.
+        // What is left of a clean line after this is t, r and x.
         let line = u64::from_le_bytes(bytes) ^ u64::from_le_bytes(*b"\n0 0 00\0");
-        let [_, kind, _, turns, _, first, second, after] = line.to_le_bytes();
-        // Arithmetic, not a branch: the number of digits cannot be predicted.
-        let is_long = line & 0x10 << 48 == 0;
-        let column = usize::from(first)
-            + usize::from(is_long) * (9 * usize::from(first) + usize::from(second));
-        let is_ended = if is_long { after } else { bytes[6] } == b'\n';
-        let is_clean =
-            (line & 0xF0FF_FCFF_F8FF == 0) & (first < 10) & (!is_long | (second < 10)) & is_ended;
-        if !is_clean
-            || column + usize::from(widths[usize::from(kind & 7) * 4 + usize::from(turns & 3)])
-                > width
+        let [_, kind, _, turns, _, first, second, _] = line.to_le_bytes();
+        let column = COLUMNS[usize::from(first & 15) + 16 * usize::from(second & 63)];
+        if line & 0xC0_F0FF_FCFF_F8FF != 0
+            || column >= ends[usize::from(kind & 7) * 4 + usize::from(turns & 3)]
         {
             break;
         }
-        pieces.push(Piece { kind, turns, column: column as u8 });
-        at += 6 + usize::from(is_long);
+        *piece = Piece { kind, turns, column };
+        // Arithmetic, not a branch: the number of digits cannot be predicted.
+        (count, last, at) = (count + 1, at, at + 6 + usize::from(bytes[6] >> 4 & 1));
+    }
+    // Each line has shown that the one before it ended. The last may go on, as in `100`.
+    if count > 0 && text[at] != b'\n' {
+        (count, at) = (count - 1, last);
     }
     scanner.advance(at);
+    count
 }
 
 fn read_game(scanner: &mut Scanner<'_>, game: usize) -> Result<Game, InputError> {
     let width = scanner.number(format_args!("W of game {game}"), MIN_WIDTH..=MAX_SIDE)?;
     let height = scanner.number(format_args!("H of game {game}"), 1..=MAX_SIDE)?;
     let count = scanner.number(format_args!("N of game {game}"), 0..=MAX_PIECES)?;
-    let mut pieces = Vec::with_capacity(count);
+    let (mut pieces, mut number) = (vec![model::piece(0); count], 0);
     loop {
-        read_clean_pieces(scanner, width, count, &mut pieces);
-        if pieces.len() == count {
+        number += read_clean_pieces(scanner, width, &mut pieces[number..]);
+        if number == count {
             return Ok(Game { width, height, pieces });
         }
-        let number = pieces.len() + 1;
+        number += 1;
         let mut field = |name, range| {
             let what = format_args!("{name} of piece {number} of {count} in game {game}");
             scanner.number(what, range).map(|value| value as u8)
@@ -89,7 +97,7 @@ fn read_game(scanner: &mut Scanner<'_>, game: usize) -> Result<Game, InputError>
                 scanner.error(format!("piece {number} of game {game} does not fit: {cause}"))
             );
         }
-        pieces.push(piece);
+        pieces[number - 1] = piece;
     }
 }
 
