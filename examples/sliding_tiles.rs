@@ -133,7 +133,7 @@ fn main() -> ExitCode {
     let is_buggy = std::env::args().nth(1).is_some_and(|it| it == "buggy");
     // Not the package's root: its corpus is for the built-in puzzles.
     match test(is_buggy).folder("target").try_run() {
-        Ok(cases) => println!("{cases} cases passed"),
+        Ok(passed) => println!("{} cases passed", passed.cases),
         Err(failure) => {
             println!("{failure}");
             return ExitCode::FAILURE;
@@ -147,7 +147,7 @@ fn the_fast_engine_passes_and_the_bug_shrinks_to_three_tiles() {
     for seed in 0..10 {
         let folder = tempfile::tempdir().unwrap();
         let run = |is_buggy| test(is_buggy).folder(&folder).seed(seed).cases(500).try_run();
-        assert_eq!(run(false).unwrap(), 500);
+        assert_eq!(run(false).unwrap().cases, 500);
         let failure = run(true).unwrap_err();
         let sizes: Vec<_> = failure.case().unwrap().lines().map(str::len).collect();
         assert_eq!(sizes, ["2 2 4".len(), "L".len()], "{failure}");

@@ -19,6 +19,8 @@ pub type Draw<P> = fn(&P, &Source, u64) -> <P as Problem>::Case;
 pub struct Function<P: Problem> {
     pub problem: Arc<P>,
     pub draw: Draw<P>,
+    /// The situations that a case meets, or `None` if it is not valid.
+    pub survey: fn(&P, &P::Case) -> Option<u64>,
     pub solve: Solve<P>,
     /// A trusted fast engine, for the cases that the reference cannot afford.
     pub stand_in: Option<Solve<P>>,
@@ -26,12 +28,11 @@ pub struct Function<P: Problem> {
 
 impl<P: Problem> Clone for Function<P> {
     fn clone(&self) -> Self {
-        let Self { problem, draw, solve, stand_in } = self;
         Self {
-            problem: problem.clone(),
-            draw: *draw,
-            solve: solve.clone(),
-            stand_in: stand_in.clone(),
+            problem: self.problem.clone(),
+            solve: self.solve.clone(),
+            stand_in: self.stand_in.clone(),
+            ..*self
         }
     }
 }
@@ -115,7 +116,7 @@ impl<P: Problem> Function<P> {
         };
         let wrong = |notes| failure(Verdict::WrongAnswer, Some(&actual), notes).into();
         Ok(match &expected {
-            Some(expected) if trusted(problem, Party::Reference, case, || *expected == actual)? => {
+            Some(expected) if trusted(problem, Party::Checker, case, || *expected == actual)? => {
                 Judgement::Pass(check)
             }
             Some(_) => wrong(Vec::new()),
@@ -173,7 +174,7 @@ impl<P: Problem> Worker for Function<P> {
     fn run(&mut self, source: &Source, indices: Range<u64>, trials: &mut Vec<Trial>) -> Result<()> {
         let problem = &*self.problem;
         let case = generated(|| (self.draw)(problem, source, indices.start))?;
-        let survey = || problem.is_valid(&case).then(|| problem.situations(&case));
+        let survey = || (self.survey)(problem, &case);
         trials.push(match trusted(problem, Party::Validator, &case, survey)? {
             Some(situations) => Trial { situations, ..self.judge_case(&case)?.into() },
             None => Judgement::Invalid.into(),

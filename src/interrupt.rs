@@ -13,7 +13,7 @@ pub fn requested() -> bool {
     REQUESTED.load(Ordering::Relaxed)
 }
 
-/// Runs short work that must not be dropped. Only a second request stops it.
+/// Runs short work that must not be dropped. Only a new request stops it.
 pub fn despite<T>(work: impl FnOnce() -> T) -> T {
     let was_requested = REQUESTED.swap(false, Ordering::Relaxed);
     let result = work();

@@ -56,7 +56,7 @@ mod program;
 mod report;
 
 pub use choice::{Choices, Integer};
-pub use library::{Cases, Failure, Test};
+pub use library::{Cases, Failure, Passed, Test};
 pub use problem::{Problem, Relations, Size};
 pub use shrink::Shrinker;
 pub use text::InputError;

@@ -72,20 +72,10 @@ pub trait Problem: Send + Sync + 'static {
     ) -> Relations {
         Relations::Unknown
     }
-
-    /// The names of up to 64 situations that a campaign should meet.
-    fn situation_names(&self) -> &'static [&'static str] {
-        &[]
-    }
-
-    /// The situations that a valid case meets: bit `i` stands for name `i`.
-    fn situations(&self, _case: &Self::Case) -> u64 {
-        0
-    }
 }
 
 /// The result of [`Problem::check_relations`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Relations {
     /// No relation applies, so the case stays unjudged.
@@ -93,5 +83,5 @@ pub enum Relations {
     /// Every relation holds.
     Hold,
     /// The relation with this description does not hold.
-    Broken(&'static str),
+    Broken(String),
 }

@@ -97,6 +97,9 @@ pub struct Failure {
     pub is_fatal: bool,
     /// The hash seed that Python ran with.
     pub hash_seed: Option<u32>,
+    /// Only a warm runner has seen it, so it must not be reported yet.
+    #[serde(skip)]
+    pub is_unconfirmed: bool,
 }
 
 impl Failure {
@@ -113,6 +116,7 @@ impl Failure {
             stderr,
             is_fatal,
             hash_seed,
+            is_unconfirmed: false,
         }
     }
 

@@ -102,8 +102,11 @@ fn a_file_of_200_000_numbers_with_and_without_a_generator() {
         return;
     }
     let numbers: Vec<_> = (0..200_000).map(|at| (1 + at * 7919 % 99_991).to_string()).collect();
-    for problem in [".", "--reference brute.py"] {
+    for problem in [".", "--reference brute.py", ". --generator other/tiny.py"] {
         let folder = SECOND_LARGEST.folder();
+        // Its cases pass, and have few sizes.
+        let tiny = "n = R(1, 8)\nprint(n)\nprint(*sample(range(1, 99), n))";
+        folder.write("other/tiny.py", format!("{GENERATOR}{tiny}"));
         folder.write("big", format!("200000\n{}\n", numbers.join(" ")));
         let failure =
             folder.run(&format!("shrink {problem} big --program sol.py --json")).failure();

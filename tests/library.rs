@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 use tempfile::{TempDir, tempdir};
-use twinfall::{Cases, Test};
+use twinfall::{Cases, Choices, InputError, Problem, Size, Test};
 
 /// Its candidate forgets that all values may be negative.
 fn maximum(folder: &TempDir) -> Test {
@@ -81,7 +81,7 @@ fn a_fuzzers_crash_file_fails_the_target_and_is_shrunk_by_the_test() {
     let crash: Vec<_> = b"no fuzzing here".iter().flat_map(|&byte| [1, byte]).collect();
     rare().fuzz(b"harmless");
     assert!(std::panic::catch_unwind(|| rare().fuzz(&crash)).is_err());
-    assert_eq!(rare().folder(&folder).cases(100).try_run().unwrap(), 100);
+    assert_eq!(rare().folder(&folder).cases(100).try_run().unwrap().cases, 100);
     write(&folder, "fuzz/artifacts/any_target/crash-1", &crash);
     assert_eq!(
         rare().folder(&folder).cases(100).try_run().unwrap_err().case(),
@@ -136,4 +136,70 @@ fn a_saved_case_of_format_1_still_runs() {
     let folder = tempdir().unwrap();
     write(&folder, "corpus/maximum/old.in", "choices: 4 1 6 0\r\n[-2, -3]\r\n");
     assert_eq!(maximum(&folder).try_run().unwrap_err().case(), Some("[-2, -3]"));
+}
+
+fn report(test: Test) -> String {
+    test.folder(tempdir().unwrap()).seed(1).cases(500).try_run().unwrap_err().to_string()
+}
+
+#[test]
+fn a_fuzzers_bytes_are_the_integer_itself() {
+    for key in [0x1bad_c0de, -77i32] {
+        let test =
+            Cases::new("key", |it| it.int::<i32>(..)).compare(move |it| *it == key, |_| false);
+        let fuzz = std::panic::AssertUnwindSafe(|| test.fuzz(&key.to_be_bytes()));
+        assert!(std::panic::catch_unwind(fuzz).is_err(), "{key}");
+    }
+}
+
+#[test]
+fn recursion_that_branches_more_than_it_ends_still_ends() {
+    fn leaves(choices: &mut Choices<'_>) -> u32 {
+        choices.nested(|it| if it.chance(9, 10) { leaves(it) + leaves(it) } else { 1 })
+    }
+    let test = Cases::new("tree", leaves).compare(|&it| it.min(4), |&it| it);
+    assert!(report(test).contains("Case:\n5\n"));
+}
+
+#[test]
+fn an_arbitrary_integer_shrinks_by_its_value() {
+    let test = Cases::<(u64, u64)>::arbitrary("pair").compare(|&(a, b)| a > 5 && b > 0, |_| false);
+    assert!(report(test).contains("Case:\n(6, 1)\n"));
+}
+
+#[test]
+fn a_mistake_in_the_test_is_reported_with_its_own_place() {
+    let empty = Cases::new("empty", |it| it.pick::<u8>(&[])).compare(|_| 0, |_| 0);
+    assert!(report(empty).contains("the generator panicked at tests/library.rs"));
+    let numbers = Cases::new("agree", |it| it.int(0..9));
+    let agree = numbers.compare_by(|_| Vec::<u8>::new(), |_| 0u8, |all, one| all[0] == *one);
+    assert!(report(agree).contains("the checker panicked at tests/library.rs"));
+}
+
+#[test]
+fn a_text_form_that_loses_something_is_not_a_flaky_candidate() {
+    struct Lossy;
+    impl Problem for Lossy {
+        type Case = String;
+        type Output = usize;
+        fn name(&self) -> &str {
+            "lossy"
+        }
+        fn generate(&self, choices: &mut Choices<'_>, _: Size) -> String {
+            choices.pick(&["a", "a "]).into()
+        }
+        fn reference(&self, case: &String) -> usize {
+            case.len()
+        }
+        fn write_case(&self, case: &String) -> String {
+            case.clone()
+        }
+        fn read_case(&self, text: &str) -> Result<String, InputError> {
+            Ok(text.trim().into())
+        }
+        fn write_output(&self, output: &usize) -> String {
+            output.to_string()
+        }
+    }
+    assert!(report(Test::new(Lossy, |_| 1)).contains("read_case does not read back"));
 }

@@ -86,6 +86,7 @@ fn a_broken_helper_is_blamed_with_its_name_the_seed_and_the_input() {
         ("v.py", "raise SystemExit('too large')", " --validator v.py"),
         ("c.py", crash, " --checker c.py"),
         ("c.py", "1 / 0", " --checker c.py"),
+        ("c.py", "raise SystemExit(1)", " --checker c.py"),
         ("c.py", "raise SystemExit(3)", " --checker c.py"),
     ] {
         let Some(folder) = doubling(WRONG) else { return };
@@ -169,7 +170,7 @@ fn a_checker_gets_input_output_and_answer_and_its_status_decides() {
     folder.write("test/1.in", "4\n");
     for (status, ours) in [(0, 0), (1, 1), (2, 1), (3, 3)] {
         let checker = format!(
-            "import sys\nprint(*(open(it).read().strip() for it in sys.argv[1:]))\nsys.exit({status})"
+            "import sys\nprint(*(texts := [open(it).read().strip() for it in sys.argv[1:]]))\nsys.exit({status} * (texts[1] != '8'))"
         );
         let ran = folder.write("checker.py", checker).run("replay test --problem .").exits(ours);
         if ours == 1 {
@@ -215,7 +216,10 @@ fn a_testcase_ac_folder_passes_when_just_its_rejected_solutions_fail() {
 #[test]
 fn a_testcase_ac_folder_is_judged_as_on_that_site() {
     let Some(folder) = doubling("") else { return };
-    folder.write("p/generator.py", SEEDED).write("p/correct_a.py", "print('1 2 ')");
+    folder
+        .write("p/metadata.yaml", "")
+        .write("p/generator.py", SEEDED)
+        .write("p/correct_a.py", "print('1 2 ')");
     folder.write("p/correct_b.py", "print(1)\nprint(2)").run("stress p --cases 3").exits(0);
     folder.run("stress p --cases 3 --compare lines --corpus other").exits(1);
     let strict = "import sys\nsys.exit(3 * (open(sys.argv[3]).read() != '1 2'))";
@@ -304,4 +308,25 @@ fn saved_cases_run_first_only_while_the_reference_is_unchanged() {
     folder.write("gen.py", "print(1, 2)").write("brute.py", next).write("sol.py", next);
     assert_eq!(stored(), 0);
     folder.run("replay").exits(2).says("has changed since");
+}
+
+#[test]
+fn a_wrong_answer_to_a_fixed_case_is_not_flaky_without_a_reference() {
+    let Some(folder) = doubling("") else { return };
+    folder.write("p/sol.py", WRONG).write("p/1.in", "9\n").write("p/1.out", "18\n");
+    let failure = folder.run("stress p --json").failure();
+    assert_eq!([&failure["verdict"], &failure["input"]], ["wrong-answer", "9\n"]);
+}
+
+#[test]
+fn a_generator_that_hangs_only_while_sampling_is_not_given_up() {
+    let Some(folder) = doubling(WRONG) else { return };
+    // The campaign's seeds are recorded first. Any other is a sample's.
+    let log = folder.path("seeds");
+    folder.write("gen.py", format!("{SEEDED}print(sys.argv[-1], file=open({log:?}, 'a'))"));
+    folder.run("stress . brute.py --seed 1 --cases 10").exits(0);
+    let hang = format!("{SEEDED}while sys.argv[-1] not in open({log:?}).read(): pass");
+    folder.write("gen.py", hang).write("two.py", "print(0)");
+    let ran = folder.run("stress . --seed 1 --cases 10 --reference-time-limit 1s").exits(1);
+    assert_eq!(row(&ran.stdout, "two.py")[1], "wrong-answer");
 }

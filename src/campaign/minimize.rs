@@ -1,13 +1,13 @@
 //! From a failure as found to a small one that is sure to repeat.
 
 use super::{Event, Finding, Hit, Reporter};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::explanation::Explanation;
 use crate::guard::Referee;
 use crate::interrupt;
 use crate::matchup::{Matchup, Rigor};
 use crate::shrink::{Budget, Driver};
-use crate::verdict::{Failure, Judgement, Verdict};
+use crate::verdict::{Check, Failure, Judgement, Verdict};
 use std::time::{Duration, Instant};
 
 /// A failure must repeat this often, or for this long, before and after shrinking.
@@ -70,12 +70,23 @@ struct Minimizer<'a> {
 impl Minimizer<'_> {
     fn improve(&mut self, finding: &mut Finding) -> Result<()> {
         if finding.failure.verdict == Verdict::TimeLimit && self.matchup.in_process.is_none() {
+            let found = finding.index.map(|_| finding.failure.clone());
             self.shrink_slow(finding)?;
+            // It may have broken only the hasty limit.
+            if finding.generated.as_ref().is_some_and(|it| !self.repeats(it)) {
+                finding.generated = found;
+            }
         } else {
             finding.failure = self.confirm(&finding.failure)?;
-            if finding.failure.verdict != Verdict::Flaky {
+            let confirmed = finding.clone();
+            if confirmed.failure.verdict != Verdict::Flaky {
                 self.shrink_usual(finding);
+                let is_other_kind = !finding.failure.is_like(&confirmed.failure);
                 finding.failure = self.confirm(&finding.failure)?;
+                if is_other_kind && finding.failure.verdict == Verdict::Flaky {
+                    (*finding, self.goal) = (confirmed, Goal::SameFailure);
+                    return self.improve(finding);
+                }
             }
         }
         finding.explanation = explain(self.matchup, &mut self.referee, &finding.failure);
@@ -90,7 +101,7 @@ impl Minimizer<'_> {
         };
         for other in (1..=6).map(|step| seed.wrapping_add(step)) {
             self.referee.set_hash_seed(Some(other));
-            if let Judgement::Pass(_) = self.referee.judge(&failure.input, None, Rigor::Strict)? {
+            if let Judgement::Pass(_) = self.judge_again(failure)? {
                 let cause = "it depends on the order of a set";
                 failure.notes.push(format!(
                     "It fails with PYTHONHASHSEED={seed} and passes with {other}: {cause}."
@@ -106,18 +117,29 @@ impl Minimizer<'_> {
     fn shrink_usual(&mut self, finding: &mut Finding) {
         let mut trusting = finding.clone();
         trusting.failure = self.shrink(&mut trusting, Rigor::Trusting, Budget::USUAL);
-        let mut repeats = |failure: &Failure| {
-            let again =
-                interrupt::despite(|| self.referee.judge(&failure.input, None, Rigor::Strict));
-            matches!(again, Ok(Judgement::Fail(again)) if again.is_like(failure))
-        };
-        if self.matchup.in_process.is_some()
-            || repeats(&trusting.failure) && trusting.generated.iter().all(repeats)
-        {
+        let mut holds = |end: &Failure| !end.is_unconfirmed || self.repeats(end);
+        if holds(&trusting.failure) && trusting.generated.iter().all(holds) {
             *finding = trusting;
         } else {
             finding.failure = self.shrink(finding, Rigor::Quick, Budget::USUAL);
         }
+    }
+
+    /// Judges a failure's input in fresh processes.
+    fn judge_again(&mut self, failure: &Failure) -> Result<Judgement> {
+        // Without a reference, nothing else knows the answer.
+        let has_own_answer = matches!(failure.check, Check::SavedAnswer | Check::Checker);
+        let answer = failure.expected.as_deref().filter(|_| has_own_answer);
+        self.referee.judge(&failure.input, answer, Rigor::Strict)
+    }
+
+    /// It outlasts one interrupt, which would otherwise cost all that shrinking has gained.
+    fn repeats(&mut self, failure: &Failure) -> bool {
+        let mut again = self.judge_again(failure);
+        if let Err(Error::Interrupted) = again {
+            again = interrupt::despite(|| self.judge_again(failure));
+        }
+        matches!(again, Ok(Judgement::Fail(again)) if again.is_like(failure))
     }
 
     /// Each step that keeps a time-limit failure costs the whole limit. An endless loop fails
@@ -173,7 +195,7 @@ impl Minimizer<'_> {
         let started = Instant::now();
         let mut confirmed = failure.clone();
         for _ in 0..CONFIRMING_RUNS {
-            let other = match self.referee.judge(&failure.input, None, Rigor::Strict)? {
+            let other = match self.judge_again(failure)? {
                 Judgement::Fail(again) if again.verdict == failure.verdict => {
                     confirmed = *again;
                     if started.elapsed() > CONFIRMING_TIME {

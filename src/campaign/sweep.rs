@@ -9,8 +9,9 @@ use crate::error::{Error, Result};
 use crate::guard::{STACK_BYTES, Stuck, TICK, Watch, Watched};
 use crate::interrupt;
 use crate::matchup::{Matchup, Trial};
+use crate::source::Method;
 use crate::verdict::Judgement;
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
@@ -28,7 +29,10 @@ pub struct Beyond {
     pub failed: Option<u64>,
 }
 
+#[derive(Default)]
 struct Block {
+    /// Passes that wait behind a slow block are only counted, so that they take no room.
+    counted: Tally,
     trials: Vec<Trial>,
     /// Concerns the index after the last trial.
     error: Option<Error>,
@@ -40,7 +44,7 @@ impl Block {
             Judgement::Fail(failure) => size_of_val(trial) + failure.heap_bytes(),
             _ => size_of_val(trial),
         };
-        self.trials.iter().map(bytes).sum()
+        size_of_val(self) + self.trials.iter().map(bytes).sum::<usize>()
     }
 
     /// The offset of the first failure or error.
@@ -150,7 +154,8 @@ impl Shared {
         let mut worker = (self.matchup.new_worker)()?;
         let mut finished = None;
         while let Some(positions) = self.exchange(finished) {
-            let mut block = Block { trials: Vec::with_capacity(BLOCK as usize), error: None };
+            let mut block =
+                Block { trials: Vec::with_capacity(BLOCK as usize), ..Block::default() };
             loop {
                 let done = block.trials.len();
                 let rest = positions.start + done as u64..positions.end.min(self.end.load(Relaxed));
@@ -177,8 +182,7 @@ impl Shared {
     fn exchange(&self, finished: Option<(u64, Block)>) -> Option<Range<u64>> {
         let mut state = self.lock();
         if let Some((start, block)) = finished {
-            state.waiting_bytes += block.bytes();
-            state.waiting.insert(start, block);
+            state.queue(start, block, &self.plan);
             if state.fold(&self.plan) {
                 self.end.store(0, Relaxed);
             }
@@ -198,12 +202,42 @@ impl Shared {
 }
 
 impl State {
+    fn queue(&mut self, mut start: u64, mut block: Block, plan: &Plan) {
+        // An exhaustive search ends at a count of valid cases, which may lie within the block.
+        if start > self.tally.next
+            && block.trouble().is_none()
+            && plan.source.method != Method::Exhaustive
+        {
+            std::mem::take(&mut block.trials)
+                .into_iter()
+                .for_each(|it| block.counted.add(it, None));
+            let end = start + block.counted.next;
+            let before = self
+                .waiting
+                .range(..start)
+                .next_back()
+                .filter(|(at, it)| *at + it.counted.next == start);
+            for at in before.map(|(&at, _)| at).into_iter().chain([end]) {
+                if let Entry::Occupied(other) = self.waiting.entry(at)
+                    && other.get().counted.next > 0
+                {
+                    self.waiting_bytes -= other.get().bytes();
+                    let mut counted = other.remove().counted;
+                    counted.absorb(block.counted);
+                    (start, block.counted) = (start.min(at), counted);
+                }
+            }
+        }
+        self.waiting_bytes += block.bytes();
+        self.waiting.insert(start, block);
+    }
     /// Adds the blocks that follow the prefix. Returns whether the campaign is over.
     fn fold(&mut self, plan: &Plan) -> bool {
         while self.error.is_none()
             && let Some(block) = self.waiting.remove(&self.tally.next)
         {
             self.waiting_bytes -= block.bytes();
+            self.tally.absorb(block.counted);
             for trial in block.trials {
                 if plan.is_over(&self.tally) {
                     return true;

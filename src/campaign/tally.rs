@@ -95,7 +95,7 @@ impl Tally {
         }
     }
 
-    /// Adds the counts of another shard. Its hits are left to the caller.
+    /// Adds the counts of another shard or block. Its hits are left to the caller.
     pub fn absorb(&mut self, other: Self) {
         self.next += other.next;
         self.cases += other.cases;

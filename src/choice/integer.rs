@@ -43,6 +43,7 @@ pub struct Span {
 }
 
 impl Span {
+    #[track_caller]
     pub fn of<T: Integer>(range: &impl RangeBounds<T>) -> Self {
         let end = |bound: Bound<&T>, inwards: i128, limit| match bound {
             Bound::Included(value) => value.widen(),

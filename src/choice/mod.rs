@@ -21,9 +21,10 @@ use std::ops::RangeInclusive;
 pub struct Choices<'a> {
     source: Source<'a>,
     recording: Option<Recording>,
-    /// These three only steer a seed's choices.
+    /// These four only steer a seed's choices.
     size: Size,
     depth: usize,
+    nesting: values::Nesting,
     recent: [i128; 4],
 }
 
@@ -42,7 +43,14 @@ fn uniform(rng: &mut ChaCha8Rng, max: u64) -> u64 {
 
 impl<'a> Choices<'a> {
     fn new(source: Source<'a>) -> Self {
-        Self { source, recording: None, size: Size::Small, depth: 0, recent: [0; 4] }
+        Self {
+            source,
+            recording: None,
+            size: Size::Small,
+            depth: 0,
+            nesting: Default::default(),
+            recent: [0; 4],
+        }
     }
 
     /// The choices of case `index` in the campaign with this seed.
@@ -110,6 +118,7 @@ impl<'a> Choices<'a> {
 
     /// A number from 0 to `count - 1`.
     #[inline]
+    #[track_caller]
     pub(crate) fn below(&mut self, count: usize) -> usize {
         assert!(count > 0, "cannot choose from nothing");
         self.between(0..=count - 1)
@@ -120,6 +129,7 @@ impl<'a> Choices<'a> {
     /// # Panics
     /// If `out_of` is 0.
     #[inline]
+    #[track_caller]
     pub fn chance(&mut self, times: usize, out_of: usize) -> bool {
         self.below(out_of).saturating_add(times) >= out_of
     }
@@ -129,6 +139,7 @@ impl<'a> Choices<'a> {
     /// # Panics
     /// If there are no items.
     #[inline]
+    #[track_caller]
     pub fn pick<T: Clone>(&mut self, items: &[T]) -> T {
         items[self.below(items.len())].clone()
     }

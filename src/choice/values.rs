@@ -9,8 +9,17 @@ use crate::problem::Size;
 use rand_chacha::ChaCha8Rng;
 use std::ops::RangeBounds;
 
-/// The longest list that a seed makes where the range has no end.
+/// The longest list that a seed usually makes. A naive reference is often quadratic.
 const LONGEST: usize = 1000;
+
+const DEEPEST: usize = 60;
+
+/// How deep the current part lies in its recursive value, and how many parts that has.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Nesting {
+    depth: usize,
+    parts: usize,
+}
 
 impl Choices<'_> {
     /// An integer in `range`. The nearest to zero is the simplest.
@@ -20,28 +29,17 @@ impl Choices<'_> {
     ///
     /// # Panics
     /// If the range is empty.
+    #[track_caller]
     pub fn int<T: Integer>(&mut self, range: impl RangeBounds<T>) -> T {
         let (span, recent) = (Span::of(&range), self.recent);
-        let rank = self.draw_leaning(span.last_rank(), |rng| {
-            let earlier = recent[uniform(rng, 3).min(uniform(rng, 3)) as usize];
-            let value = match uniform(rng, 15) {
-                0 => [span.low, span.high][uniform(rng, 1) as usize],
-                1 | 2 => earlier,
-                3 => earlier + i128::from(uniform(rng, 8)) - 4,
-                4 => -earlier,
-                5 | 6 => return uniform(rng, span.last_rank().min(8)),
-                7..10 => {
-                    return uniform(rng, span.last_rank())
-                        >> uniform(rng, span.last_rank().max(1).ilog2().into());
-                }
-                _ => span.high + 1,
-            };
-            if (span.low..=span.high).contains(&value) {
-                span.rank(value)
-            } else {
-                uniform(rng, span.last_rank())
+        let rank = match &mut self.source {
+            // The value itself and not its rank, since a fuzzer copies what it sees compared.
+            Source::Bytes(bytes) => {
+                let offset = bytes.int_in_range(0..=span.last_rank()).unwrap_or(0);
+                self.note(span.rank(span.simplest() + i128::from(offset)))
             }
-        });
+            _ => self.draw_leaning(span.last_rank(), |rng| lean(rng, span, recent)),
+        };
         if let Some(kind) = self.recording.as_mut().and_then(|it| it.integers.last_mut()) {
             *kind = Some(span);
         }
@@ -49,10 +47,12 @@ impl Choices<'_> {
         narrow(span.value(rank))
     }
 
-    /// A list with a length in `length`, whose items `item` makes. Most lists are short.
+    /// A list with a length in `length`, whose items `item` makes. Most lists are short, and a
+    /// campaign makes none more than 2,000 items longer than it must be.
     ///
     /// # Panics
     /// If the range is empty.
+    #[track_caller]
     pub fn vec<T>(
         &mut self,
         length: impl RangeBounds<usize>,
@@ -73,12 +73,31 @@ impl Choices<'_> {
     }
 
     /// Marks a part of a recursive value, so that shrinking can put an inner part in its place.
+    ///
+    /// Once a value has grown large or deep, a campaign gives further parts the simplest choices.
+    /// So recursion ends by itself if the first choice is a leaf.
     pub fn nested<T>(&mut self, part: impl FnOnce(&mut Self) -> T) -> T {
         let number = self.recording.as_mut().map(|it| {
             it.nests.push(it.values.len()..it.values.len());
             it.nests.len() - 1
         });
-        let value = part(self);
+        let Nesting { depth, parts } = self.nesting;
+        self.nesting = Nesting { depth: depth + 1, parts: if depth == 0 { 0 } else { parts + 1 } };
+        let most_parts = match self.size {
+            Size::Small => 50,
+            Size::Medium => 300,
+            Size::Large | Size::Max => 2 * LONGEST,
+        };
+        let is_spent = depth >= DEEPEST || self.nesting.parts > most_parts;
+        let value = if is_spent && matches!(self.source, Source::Seeded(_)) {
+            let seeded = std::mem::replace(&mut self.source, Source::Recorded([].iter()));
+            let value = part(self);
+            self.source = seeded;
+            value
+        } else {
+            part(self)
+        };
+        self.nesting.depth = depth;
         if let (Some(recording), Some(number)) = (&mut self.recording, number) {
             recording.nests[number].end = recording.values.len();
         }
@@ -128,7 +147,7 @@ impl Choices<'_> {
     fn plan_length(&mut self, most: usize) -> usize {
         let Source::Seeded(rng) = &mut self.source else { return 0 };
         let usual = match (self.depth, self.size) {
-            (0, Size::Max) if most < usize::MAX / 2 => return most.min(100 * LONGEST),
+            (0, Size::Max) if most < usize::MAX / 2 => return most.min(2 * LONGEST),
             (0, Size::Large | Size::Max) => LONGEST,
             (0, Size::Medium) => 40,
             (0, Size::Small) | (1, _) => 8,
@@ -136,5 +155,27 @@ impl Choices<'_> {
             _ => 1,
         };
         uniform(rng, most.min(usual) as u64) as usize
+    }
+}
+
+/// The rank of an integer, leaning towards small ones, the ends, and the `recent` ones.
+fn lean(rng: &mut ChaCha8Rng, span: Span, recent: [i128; 4]) -> u64 {
+    let earlier = recent[uniform(rng, 3).min(uniform(rng, 3)) as usize];
+    let value = match uniform(rng, 15) {
+        0 => [span.low, span.high][uniform(rng, 1) as usize],
+        1 | 2 => earlier,
+        3 => earlier + i128::from(uniform(rng, 8)) - 4,
+        4 => -earlier,
+        5 | 6 => return uniform(rng, span.last_rank().min(8)),
+        7..10 => {
+            return uniform(rng, span.last_rank())
+                >> uniform(rng, span.last_rank().max(1).ilog2().into());
+        }
+        _ => span.high + 1,
+    };
+    if (span.low..=span.high).contains(&value) {
+        span.rank(value)
+    } else {
+        uniform(rng, span.last_rank())
     }
 }

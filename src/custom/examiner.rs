@@ -147,13 +147,16 @@ impl Examiner for CustomExaminer {
             for case in &mut cases {
                 let Ok(Some(made)) = case else { continue };
                 let name = custom.validator.as_ref().map_or("", |program| &program.name);
+                let run = runs.next();
+                let verb =
+                    if run.as_ref().is_some_and(has_traceback) { "crashes on" } else { "rejects" };
                 let blame = |words| {
                     custom.blame_generator(
                         made,
-                        &format!("made a case that the validator rejects: {name} {words}"),
+                        &format!("made a case that the validator {verb}: {name} {words}"),
                     )
                 };
-                match self.objection(runs.next().as_ref(), &made.input).transpose() {
+                match self.objection(run.as_ref(), &made.input).transpose() {
                     None => {}
                     Some(_) if self.disowns(&made.input)? => *case = Ok(None),
                     Some(objection) => *case = objection.and_then(blame).map(|()| None),
@@ -213,7 +216,22 @@ impl Examiner for CustomExaminer {
         if rigor == Rigor::Strict {
             self.slowest = self.slowest.max(answer.as_ref().map(|answer| answer.cpu));
         }
-        self.question(input, answer, saved)
+        let has_answer = answer.is_some();
+        let posed = self.question(input, answer, saved)?;
+        // A checker that turns down the right answer would turn down anyone's.
+        if let (Ok(question), Some(checker)) = (&posed, self.custom.checker.clone())
+            && let Some(expected) =
+                question.expected.as_ref().filter(|_| has_answer && rigor == Rigor::Strict)
+            && let Some(remarks) = self.grade(question, expected, rigor)?
+        {
+            let what = format!(
+                "{} rejects the reference's own answer. {}",
+                checker.name,
+                remarks.concat()
+            );
+            return Err(Error::blame(Party::Checker, what.trim_end(), Some(input)));
+        }
+        Ok(posed)
     }
 
     fn disowns(&mut self, input: &[u8]) -> Result<bool> {

@@ -101,7 +101,8 @@ impl Setup {
         }
         // As in online-judge-tools, a hidden file is no test.
         setup.fixed.retain(|case| !file_name(&case.input).starts_with('.'));
-        if !corrects.is_empty() || folder.join(METADATA).exists() {
+        let has = |name| folder.join(name).exists();
+        if has(METADATA) || (has("validator.cpp") && !corrects.is_empty()) {
             setup.judges.compare = Comparison::Joined;
         }
         corrects.sort();

@@ -71,6 +71,8 @@ pub struct Generators {
     runners: BTreeMap<usize, Runner>,
     /// What warm runners made in the latest batch.
     warm: Vec<Made>,
+    /// These runs are not part of a campaign, so nobody is blamed or given up for them.
+    is_sampling: bool,
 }
 
 impl Custom {
@@ -110,6 +112,10 @@ pub fn complaint(run: &Run) -> String {
 }
 
 impl Generators {
+    pub fn for_sampling() -> Self {
+        Self { is_sampling: true, ..Self::default() }
+    }
+
     /// Whether `input` is from the latest batch, and fresh processes make another in its place.
     pub fn disown(&self, custom: &Custom, input: &[u8]) -> Result<bool> {
         let Some(made) = self.warm.iter().find(|made| made.input == input) else {
@@ -165,11 +171,13 @@ impl Generators {
                 }
                 End::Exited(0) => None,
                 End::Exited(_) | End::Signalled(_) => Some(complaint(&run)),
+                _ if self.is_sampling => return Err(Error::usage(complaint(&run))),
                 _ => Some(complaint(&run)).inspect(|_| generator.is_given_up.store(true, Relaxed)),
             };
             let case = Made { input: run.stdout, generator: number, seed };
             self.warm.extend(run.is_warm.then(|| case.clone()));
             made.push(match trouble {
+                Some(_) if self.is_sampling => Ok(None),
                 Some(trouble) => custom.blame_generator(&case, &trouble).map(|()| None),
                 None => Ok(Some(case)),
             });

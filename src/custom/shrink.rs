@@ -89,7 +89,7 @@ pub fn shrink(custom: &Custom, driver: &mut Driver<'_>) {
 
 /// Distinct outputs of the generators, smallest first.
 fn sample(custom: &Custom) -> Vec<Vec<u8>> {
-    let (mut generators, started) = (Generators::default(), Instant::now());
+    let (mut generators, started) = (Generators::for_sampling(), Instant::now());
     let (mut samples, mut bytes) = (BTreeSet::new(), 0);
     let (first, mut batch) = (custom.singles.len() as u64, 1);
     let mut next = first;

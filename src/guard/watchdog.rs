@@ -12,8 +12,8 @@ pub const TICK: Duration = Duration::from_millis(10);
 /// The least time that a generator, a validator or a reference gets for one case.
 const TRUSTED_LIMIT: Duration = Duration::from_secs(20);
 
-const PARTIES: [Party; 4] =
-    [Party::Generator, Party::Validator, Party::Reference, Party::Candidate];
+const PARTIES: [Party; 5] =
+    [Party::Generator, Party::Validator, Party::Reference, Party::Candidate, Party::Checker];
 const PARTY_BITS: u32 = 3;
 
 /// What one thread shows. It has a cache line to itself, since it changes with every call.
@@ -79,7 +79,9 @@ pub struct Stuck {
 
 impl Stuck {
     pub fn blame(self, input: Option<&[u8]>) -> Error {
-        Error::blame(self.party, if self.aborted { "aborted" } else { "hangs" }, input)
+        let what =
+            if self.aborted { "aborted" } else { "hangs, or is too slow for so large a case" };
+        Error::blame(self.party, what, input)
     }
 }
 

@@ -24,6 +24,8 @@ pub struct Cases<T> {
     name: String,
     /// Gives `None` for a case that is not valid.
     generate: Generate<T>,
+    /// The choices are bytes, whose order says little about how simple a value is.
+    is_arbitrary: bool,
 }
 
 impl<T: Debug + 'static> Cases<T> {
@@ -34,7 +36,11 @@ impl<T: Debug + 'static> Cases<T> {
         name: &str,
         generate: impl Fn(&mut Choices<'_>) -> T + Send + Sync + 'static,
     ) -> Self {
-        Self { name: name.into(), generate: Box::new(move |choices| Some(generate(choices))) }
+        Self {
+            name: name.into(),
+            generate: Box::new(move |choices| Some(generate(choices))),
+            is_arbitrary: false,
+        }
     }
 
     /// Cases of any [`Arbitrary`] type. A fuzzer's bytes mean what they mean to `fuzz_target!`.
@@ -52,15 +58,13 @@ impl<T: Debug + 'static> Cases<T> {
         let generate = |choices: &mut Choices<'_>| {
             T::arbitrary_take_rest(Unstructured::new(&choices.raw_bytes())).ok()
         };
-        Self { name: name.into(), generate: Box::new(generate) }
+        Self { name: name.into(), generate: Box::new(generate), is_arbitrary: true }
     }
 
     /// Leaves out the cases that are not valid, in the search and while shrinking.
     pub fn filter(self, is_valid: impl Fn(&T) -> bool + Send + Sync + 'static) -> Self {
-        Self {
-            name: self.name,
-            generate: Box::new(move |choices| (self.generate)(choices).filter(&is_valid)),
-        }
+        let generate = self.generate;
+        Self { generate: Box::new(move |choices| generate(choices).filter(&is_valid)), ..self }
     }
 
     /// Tests that `candidate` returns what `reference` does, and neither panics nor hangs.
@@ -84,14 +88,14 @@ impl<T: Debug + 'static> Cases<T> {
     ///     .cases(1000)
     ///     .run();
     /// ```
-    pub fn compare_by<O: Debug + 'static>(
+    pub fn compare_by<A: Debug + 'static, E: Debug + 'static>(
         self,
-        candidate: impl Fn(&T) -> O + Send + Sync + 'static,
-        reference: impl Fn(&T) -> O + Send + Sync + 'static,
-        agree: impl Fn(&O, &O) -> bool + Send + Sync + 'static,
+        candidate: impl Fn(&T) -> A + Send + Sync + 'static,
+        reference: impl Fn(&T) -> E + Send + Sync + 'static,
+        agree: impl Fn(&A, &E) -> bool + Send + Sync + 'static,
     ) -> Test {
         let reference = Box::new(reference);
-        let solve = move |case: &Case<T>| Output { value: candidate(valid(case)), agree: None };
+        let solve = move |case: &Case<T>| Output::Actual(candidate(valid(case)));
         Test::from_adapter(
             Arc::new(Recorded { cases: self, reference, agree: Arc::new(agree) }),
             Arc::new(solve),
@@ -100,30 +104,33 @@ impl<T: Debug + 'static> Cases<T> {
 }
 
 type Case<T> = Rc<Drawn<Option<T>>>;
-type Agree<O> = Arc<dyn Fn(&O, &O) -> bool + Send + Sync>;
+type Agree<A, E> = Arc<dyn Fn(&A, &E) -> bool + Send + Sync>;
 
 fn valid<T>(case: &Case<T>) -> &T {
     case.value.as_ref().expect("only valid cases are run")
 }
 
 /// The reference's output carries the comparison.
-struct Output<O> {
-    value: O,
-    agree: Option<Agree<O>>,
+enum Output<A, E> {
+    Actual(A),
+    Expected(E, Agree<A, E>),
 }
 
-impl<O> PartialEq for Output<O> {
+impl<A, E> PartialEq for Output<A, E> {
     fn eq(&self, other: &Self) -> bool {
-        let (expected, actual) = if self.agree.is_some() { (self, other) } else { (other, self) };
-        expected.agree.as_ref().is_some_and(|agree| agree(&actual.value, &expected.value))
+        match (self, other) {
+            (Self::Expected(expected, agree), Self::Actual(actual))
+            | (Self::Actual(actual), Self::Expected(expected, agree)) => agree(actual, expected),
+            _ => false,
+        }
     }
 }
 
 /// A problem whose text is a line of choices and then the `Debug` text of what they make.
-struct Recorded<T, O> {
+struct Recorded<T, A, E> {
     cases: Cases<T>,
-    reference: Box<dyn Fn(&T) -> O + Send + Sync>,
-    agree: Agree<O>,
+    reference: Box<dyn Fn(&T) -> E + Send + Sync>,
+    agree: Agree<A, E>,
 }
 
 fn read_choices(text: &[u8]) -> Option<Vec<u64>> {
@@ -131,9 +138,9 @@ fn read_choices(text: &[u8]) -> Option<Vec<u64>> {
     line.split_whitespace().map(|word| word.parse().ok()).collect()
 }
 
-impl<T: Debug + 'static, O: Debug + 'static> Problem for Recorded<T, O> {
+impl<T: Debug + 'static, A: Debug + 'static, E: Debug + 'static> Problem for Recorded<T, A, E> {
     type Case = Case<T>;
-    type Output = Output<O>;
+    type Output = Output<A, E>;
 
     fn name(&self) -> &str {
         &self.cases.name
@@ -143,8 +150,8 @@ impl<T: Debug + 'static, O: Debug + 'static> Problem for Recorded<T, O> {
         Rc::new(choices.record(|choices| (self.cases.generate)(choices)))
     }
 
-    fn reference(&self, case: &Case<T>) -> Output<O> {
-        Output { value: (self.reference)(valid(case)), agree: Some(Arc::clone(&self.agree)) }
+    fn reference(&self, case: &Case<T>) -> Output<A, E> {
+        Output::Expected((self.reference)(valid(case)), Arc::clone(&self.agree))
     }
 
     fn write_case(&self, case: &Case<T>) -> String {
@@ -161,8 +168,11 @@ impl<T: Debug + 'static, O: Debug + 'static> Problem for Recorded<T, O> {
         Ok(self.generate(&mut Choices::replayed(&values), Size::Small))
     }
 
-    fn write_output(&self, output: &Output<O>) -> String {
-        format!("{:?}\n", output.value)
+    fn write_output(&self, output: &Output<A, E>) -> String {
+        match output {
+            Output::Actual(value) => format!("{value:?}\n"),
+            Output::Expected(value, _) => format!("{value:?}\n"),
+        }
     }
 
     fn is_valid(&self, case: &Case<T>) -> bool {
@@ -170,7 +180,7 @@ impl<T: Debug + 'static, O: Debug + 'static> Problem for Recorded<T, O> {
     }
 }
 
-impl<T: Debug + 'static, O: Debug + 'static> Adapter for Recorded<T, O> {
+impl<T: Debug + 'static, A: Debug + 'static, E: Debug + 'static> Adapter for Recorded<T, A, E> {
     type Problem = Self;
     const SAVES_CHOICES: bool = true;
 
@@ -183,10 +193,16 @@ impl<T: Debug + 'static, O: Debug + 'static> Adapter for Recorded<T, O> {
     }
 
     fn shrink(&self, driver: &mut Driver<'_>) {
-        // Fewer choices come first, and then lower ones.
-        driver.order_by(|a, b| {
-            let [a, b] = [a, b].map(|text| read_choices(text).map(|values| (values.len(), values)));
-            a < b
+        // Fewer choices come first, and then lower ones. Among bytes, a value with fewer digits goes before that.
+        let is_arbitrary = self.cases.is_arbitrary;
+        driver.order_by(move |a, b| {
+            let key = |text: &[u8]| {
+                let value = text.iter().skip_while(|&&byte| byte != b'\n');
+                let digits = value.filter(|byte| byte.is_ascii_digit()).count();
+                read_choices(text)
+                    .map(|values| (values.len(), is_arbitrary.then_some(digits), values))
+            };
+            key(a) < key(b)
         });
         let regenerate = |values: &[u64]| {
             guard::run(Party::Generator, || {

@@ -20,6 +20,12 @@ impl fmt::Debug for Failure {
     }
 }
 
+/// As much of a text as anyone would read.
+fn cut(text: &str) -> String {
+    let start = format!("{text:.4000}");
+    if start.len() < text.len() { format!("{start}... ({} bytes)", text.len()) } else { start }
+}
+
 impl Failure {
     /// The minimal case: its `Debug` text, or a [`Problem`](crate::Problem)'s own.
     /// `None` if it was not the candidate that failed.
@@ -57,14 +63,13 @@ impl Failure {
         let Some(finding) = summary.findings.first() else {
             let error = summary.error.as_ref()?;
             let input = if let Error::Blame(blame) = error { blame.input.as_deref() } else { None };
-            let input = input
-                .map(|input| format!("\n\nCase:\n{}\n", text(input, skipped_lines)))
-                .unwrap_or_default();
-            return Some(Self::without_case(format!(
-                "{}: {error}{input}{}",
-                summary.problem,
-                seed.unwrap_or_default()
-            )));
+            let mut report = format!("{}: {error}\n", summary.problem);
+            report.extend(input.map(|it| format!("\nCase:\n{}\n", cut(&text(it, skipped_lines)))));
+            report.extend(
+                summary.error_path.iter().map(|it| format!("\nIt is saved as {}.", it.display())),
+            );
+            report.extend(seed);
+            return Some(Self::without_case(report));
         };
         let (failure, case) = (&finding.failure, text(&finding.failure.input, skipped_lines));
         let mut report = format!("{}: {}\n", summary.problem, failure.verdict);
@@ -78,9 +83,13 @@ impl Failure {
             .iter()
             .chain(&finding.remarks)
             .try_for_each(|note| writeln!(report, "{note}"));
-        let _ = writeln!(report, "\nCase:\n{case}");
+        let _ = writeln!(
+            report,
+            "\nCase:\n{}",
+            if finding.path.is_some() { cut(&case) } else { case.clone() }
+        );
         let _ = outputs.iter().try_for_each(|(title, it)| {
-            it.map_or(Ok(()), |it| writeln!(report, "{title}:\n{}", text(it, 0)))
+            it.map_or(Ok(()), |it| writeln!(report, "{title}:\n{}", cut(&text(it, 0))))
         });
         if let Some(path) = &finding.path {
             let _ =

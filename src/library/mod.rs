@@ -4,7 +4,8 @@ mod cases;
 mod failure;
 mod subject;
 mod test;
+mod worker;
 
 pub use cases::Cases;
 pub use failure::Failure;
-pub use test::Test;
+pub use test::{Passed, Test};

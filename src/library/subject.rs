@@ -45,10 +45,6 @@ impl<A: Adapter> Subject for Adapted<A> {
         self.problem.generator_version().to_string()
     }
 
-    fn situation_names(&self) -> &'static [&'static str] {
-        self.problem.situation_names()
-    }
-
     fn clean(&self, raw: &[u8]) -> Result<Vec<u8>, InputError> {
         // A problem's own text is taken as it is, unless only its tidied form can be read.
         let read =
@@ -59,10 +55,19 @@ impl<A: Adapter> Subject for Adapted<A> {
             .map_or_else(|| read(&decode(raw)?), Ok)?;
         let text = self.problem.write_case(&case);
         let saved = String::from_utf8_lossy(raw);
-        if A::SAVES_CHOICES && !saved.lines().skip(1).eq(text.lines().skip(1)) {
+        // A hash map prints its entries in any order.
+        let letters = |text: &str| {
+            let mut letters: Vec<_> = text.lines().skip(1).flat_map(str::bytes).collect();
+            letters.sort_unstable();
+            letters
+        };
+        if A::SAVES_CHOICES && letters(&saved) != letters(&text) {
             let [was, is] =
                 [&saved, &text[..]].map(|text| text.lines().nth(1).unwrap_or("not valid"));
-            self.notices.warn(format!("a saved case no longer matches the generator: it was {was:.200} and is now {is:.200}"));
+            self.notices.warn(format!(
+                "a case in corpus/{} no longer matches the generator: it was {was:.200} and is now {is:.200}; delete it, or keep the old one as a plain test",
+                self.name
+            ));
         }
         Ok(text.into())
     }

@@ -2,15 +2,15 @@
 
 use super::Failure;
 use super::subject::{Adapted, Adapter, Textual};
+use super::worker::Noting;
 use crate::campaign::{self, Event, Pipeline, Plan, Reporter, Summary};
 use crate::candidate::{Function, Solve, generated};
 use crate::corpus::{Corpus, Stored, list_folder};
 use crate::error::{Error, Result};
-use crate::matchup::{Candidate, InProcess, Matchup, Notices, Rigor, Trial, Worker};
+use crate::matchup::{Candidate, InProcess, Matchup, Notices};
 use crate::problem::Problem;
 use crate::source::{Sizes, Source, fresh_seed};
 use crate::verdict::Judgement;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -37,6 +37,14 @@ pub struct Test {
     folder: PathBuf,
 }
 
+/// What a [`Test`] that passed has done.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Passed {
+    /// How many cases the search judged.
+    pub cases: u64,
+}
+
 impl Test {
     /// Tests `candidate` against a problem's reference. Its cases are saved as the problem's text.
     pub fn new<P: Problem>(
@@ -58,16 +66,17 @@ impl Test {
         let function = Function {
             problem,
             draw: |problem, source, index| source.generate(problem, index),
+            survey: |problem, case| problem.is_valid(case).then_some(0),
             solve,
             stand_in: None,
         };
         let worker = Noting { function, adapter: Arc::clone(&subject.adapter) };
-        let [for_input, for_judge] = [worker.copy(), worker.copy()];
+        let [for_input, for_judge] = [worker.clone(), worker.clone()];
         Self {
             matchup: Matchup {
                 subject,
                 candidate: Candidate { name: "function".into(), ..Candidate::default() },
-                new_worker: Arc::new(move || Ok(Box::new(worker.copy()))),
+                new_worker: Arc::new(move || Ok(Box::new(worker.clone()))),
                 in_process: Some(InProcess { time_limit: DEFAULT_TIME_LIMIT, isolated: None }),
                 notices,
             },
@@ -141,8 +150,8 @@ impl Test {
         }
     }
 
-    /// Like [`run`](Self::run), but returns the number of cases that the search judged, or the failure.
-    pub fn try_run(&self) -> Result<u64, Failure> {
+    /// Like [`run`](Self::run), but returns the failure.
+    pub fn try_run(&self) -> Result<Passed, Failure> {
         let unusable = |error: Error| Failure::without_case(error.to_string());
         let check =
             |summary: &Summary| Failure::of(summary, self.saves_choices.into()).map_or(Ok(()), Err);
@@ -181,7 +190,7 @@ impl Test {
         let pipeline =
             Pipeline { matchup, corpus: &corpus, reporter: &mut Warnings, checkpoint: None };
         let summary = pipeline.stress(Summary::new(matchup, Some(plan.source)), &[], &plan);
-        check(&summary).map(|()| summary.tally.cases)
+        check(&summary).map(|()| Passed { cases: summary.tally.cases })
     }
 
     /// The body of a cargo-fuzz target: `fuzz_target!(|bytes: &[u8]| my_test().fuzz(bytes));`
@@ -203,7 +212,12 @@ impl Test {
     /// The crash files of the target with this test's name or, if there is none, of every target.
     fn artifacts(&self) -> Vec<PathBuf> {
         let root = self.folder.join("fuzz/artifacts");
-        let own = Some(root.join(self.matchup.subject.name())).filter(|it| it.is_dir());
+        // Targets are named with `_` where tests often have `-`.
+        let name = self.matchup.subject.name();
+        let own = [name.into(), name.replace('-', "_")]
+            .map(|it| root.join(it))
+            .into_iter()
+            .find(|it| it.is_dir());
         let targets = own.map_or_else(|| list_folder(&root).unwrap_or_default(), |own| vec![own]);
         targets
             .iter()
@@ -248,35 +262,5 @@ impl Reporter for Warnings {
                 format!("twinfall: warning: {message}\n").as_bytes(),
             );
         }
-    }
-}
-
-/// Tells the adapter which indices failed.
-struct Noting<A: Adapter> {
-    function: Function<A::Problem>,
-    adapter: Arc<A>,
-}
-
-impl<A: Adapter> Noting<A> {
-    fn copy(&self) -> Self {
-        Self { function: self.function.clone(), adapter: Arc::clone(&self.adapter) }
-    }
-}
-
-impl<A: Adapter> Worker for Noting<A> {
-    fn run(&mut self, source: &Source, indices: Range<u64>, trials: &mut Vec<Trial>) -> Result<()> {
-        self.function.run(source, indices.clone(), trials)?;
-        if let Some(Trial { judgement: Judgement::Fail(_), .. }) = trials.last() {
-            generated(|| self.adapter.note_failure(source, indices.start))?;
-        }
-        Ok(())
-    }
-
-    fn input(&mut self, source: &Source, index: u64) -> Result<Vec<u8>> {
-        self.function.input(source, index)
-    }
-
-    fn judge(&mut self, input: &[u8], answer: Option<&[u8]>, rigor: Rigor) -> Result<Judgement> {
-        self.function.judge(input, answer, rigor)
     }
 }

@@ -102,6 +102,7 @@ impl<E: Examiner> Contestant<E> {
             self.quickest = Some(self.quickest.map_or(run.cpu, |quickest| quickest.min(run.cpu)));
         }
 
+        let rigor = if rigor == Rigor::Trusting && !run.is_warm { Rigor::Quick } else { rigor };
         let remarks = match run.end {
             End::Exited(0) => match self.examiner.grade(question, &run.stdout, rigor)? {
                 Some(remarks) => remarks,
@@ -111,8 +112,10 @@ impl<E: Examiner> Contestant<E> {
             },
             _ => Vec::new(),
         };
-        if run.is_warm && run.end == End::Exited(0) && rigor == Rigor::Trusting {
-            return Ok(self.failure(question, run, remarks).into());
+        if run.end == End::Exited(0) && rigor == Rigor::Trusting {
+            return Ok(
+                Failure { is_unconfirmed: true, ..self.failure(question, run, remarks) }.into()
+            );
         } else if !run.is_warm {
             let cpu = run.cpu;
             let failure = self.failure(question, run, remarks);
@@ -250,10 +253,9 @@ impl<E: Examiner> Contestant<E> {
 
     fn ask(&mut self, question: &Question, rigor: Rigor) -> Result<Judgement> {
         self.set_limits(question.expected.as_ref().map(Vec::len), rigor);
-        let bytes = question.input.len();
-        if let Some(time) =
-            self.step_time(bytes).filter(|_| matches!(rigor, Rigor::Trusting | Rigor::Quick))
-        {
+        let (bytes, is_step) =
+            (question.input.len(), matches!(rigor, Rigor::Trusting | Rigor::Quick));
+        if let Some(time) = self.step_time(bytes).filter(|_| is_step) {
             self.runner.limits.time = time.min(self.limits.time);
         }
         let run = match rigor {
@@ -262,7 +264,12 @@ impl<E: Examiner> Contestant<E> {
             Rigor::Strict => self.runner.run_alone(&job(question))?,
         };
         let judgement = self.judge_run(question, run, rigor)?;
-        if rigor == Rigor::Quick { self.recheck(question, judgement) } else { Ok(judgement) }
+        let is_left_for_later = matches!(&judgement, Judgement::Fail(it) if it.is_unconfirmed);
+        if is_step && !is_left_for_later {
+            self.recheck(question, judgement)
+        } else {
+            Ok(judgement)
+        }
     }
 }
 

@@ -65,7 +65,7 @@ impl<P: Puzzle> Subject for P {
     }
 
     fn situation_names(&self) -> &'static [&'static str] {
-        Problem::situation_names(self)
+        Puzzle::situation_names(self)
     }
 
     fn clean(&self, raw: &[u8]) -> Result<Vec<u8>, InputError> {
@@ -123,7 +123,7 @@ impl<P: Puzzle> Builtin for P {
 
     fn surveyed_input(&self, source: &Source, index: u64) -> (String, u64) {
         let case = draw(self, source, index);
-        (self.write_case(&case), if self.is_valid(&case) { self.situations(&case) } else { 0 })
+        (self.write_case(&case), self.survey(&case).unwrap_or(0))
     }
 
     fn numbers(&self) -> u64 {
@@ -161,7 +161,13 @@ fn fuzz_case<P: Puzzle>(puzzle: &P, bytes: &[u8]) -> P::Case {
 fn function<P: Puzzle>(puzzle: &P, engine: Engine<'_>) -> Result<Function<P>> {
     let stand_in =
         matches!(engine, Engine::Fault(_)).then(|| solver(puzzle, Engine::Fast)).transpose()?;
-    Ok(Function { problem: Arc::new(*puzzle), draw, solve: solver(puzzle, engine)?, stand_in })
+    Ok(Function {
+        problem: Arc::new(*puzzle),
+        draw,
+        survey: P::survey,
+        solve: solver(puzzle, engine)?,
+        stand_in,
+    })
 }
 
 fn solver<P: Puzzle>(&puzzle: &P, engine: Engine<'_>) -> Result<Solve<P>> {

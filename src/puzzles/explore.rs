@@ -58,7 +58,7 @@ impl<Case: Clone> Pool<Case> {
             let mut choices = Choices::seeded(0, index);
             let whole = puzzle.generate(&mut choices, Size::Small);
             let case = puzzle.first_moves(&whole, choices.between(1..=puzzle.moves(&whole).min(9)));
-            let situations = puzzle.situations(&case);
+            let situations = puzzle.survey(&case).unwrap_or(0);
             members(situations).for_each(|situation| counts[situation] += 1);
             Entry { bytes: puzzle.write_case(&case).len(), case, situations }
         };
@@ -68,7 +68,7 @@ impl<Case: Clone> Pool<Case> {
 
     /// Tries the smaller cases that are most like the best one, a few of each kind.
     fn offer<P: Puzzle<Case = Case>>(&self, puzzle: &P, shrinker: &mut Shrinker<'_, Case>) -> bool {
-        let wanted = puzzle.situations(shrinker.best());
+        let wanted = puzzle.survey(shrinker.best()).unwrap_or(0);
         let mut smaller: Vec<_> =
             self.entries.iter().filter(|it| it.bytes < shrinker.best_bytes()).collect();
         smaller.sort_by_key(|entry| Reverse(entry.bytes));
@@ -101,7 +101,7 @@ fn walk_each<P: Puzzle>(
     if shrinker.best_bytes() > MAX_BYTES {
         return false;
     }
-    let all = puzzle.situations(shrinker.best());
+    let all = puzzle.survey(shrinker.best()).unwrap_or(0);
     let mut rarest: Vec<_> = members(all).collect();
     rarest.sort_by_key(|&situation| Reverse(pool.rarity[situation]));
     let mut kept = std::iter::once(all).chain(rarest.into_iter().take(3).map(|it| 1 << it));
@@ -124,7 +124,7 @@ fn walk<P: Puzzle>(
         while choices.chance(1, 3) && puzzle.is_valid(&next) {
             next = puzzle.nudge(&next, choices);
         }
-        if !puzzle.is_valid(&next) || puzzle.situations(&next) & kept != kept {
+        if puzzle.survey(&next).is_none_or(|met| met & kept != kept) {
             continue;
         }
         let bytes = puzzle.write_case(&next).len();

@@ -60,6 +60,12 @@ pub trait Puzzle: Problem + Copy {
         Ok(self.write_output(&self.fast(&self.read_case(text)?)))
     }
 
+    /// The names of up to 64 situations that a campaign should meet.
+    fn situation_names(&self) -> &'static [&'static str];
+
+    /// The situations that a case meets, or `None` if it is not valid. Bit `i` stands for name `i`.
+    fn survey(&self, case: &Self::Case) -> Option<u64>;
+
     fn faults(&self) -> Vec<Fault<Self>>;
 
     /// A case of uniform noise, which need not be valid.

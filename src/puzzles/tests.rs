@@ -245,7 +245,8 @@ fn the_numbering_has_every_tetris_input_once() {
 #[test]
 fn situations_are_named_for_what_happens() {
     fn met<P: Puzzle>(puzzle: P, text: &str) -> Vec<&'static str> {
-        let situations = puzzle.situations(&puzzle.read_case(&text.replace('/', "\n")).unwrap());
+        let situations =
+            puzzle.survey(&puzzle.read_case(&text.replace('/', "\n")).unwrap()).unwrap();
         let names = puzzle.situation_names().iter().enumerate();
         names.filter(|(bit, _)| situations >> bit & 1 == 1).map(|(_, name)| *name).collect()
     }

@@ -27,6 +27,7 @@ pub fn shrink_choices<T>(
         passes.lower_together();
         passes.lower_each();
         passes.move_amounts();
+        passes.move_bytes_down();
         passes.sort_items();
     });
 }
@@ -254,6 +255,26 @@ impl<T> Passes<'_, '_, T> {
                     |at, change| if at == from { change } else { -change },
                 );
             }
+        }
+    }
+
+    /// `Arbitrary` reads the low byte of an integer first, so a high byte is traded for a low one.
+    fn move_bytes_down(&mut self) {
+        for from in 0..self.len().min(4 * SHORT) {
+            let best = self.best();
+            let Recording { values, integers, .. } = &best.recording;
+            if integers.iter().any(Option::is_some)
+                || from % 2 == 0
+                || values.get(from).is_none_or(|&it| it == 0)
+            {
+                continue;
+            }
+            // Each byte follows the choice to have one more.
+            (from.saturating_sub(14).max(1)..from).step_by(2).any(|to| {
+                let mut values = values.clone();
+                (values[to], values[from]) = (255, 0);
+                self.offer(&values)
+            });
         }
     }
 

@@ -27,6 +27,8 @@ const QUICK_RUNS: u64 = 5;
 /// Judges an input, or gives `None` when it can judge no more.
 type Judge<'a> = dyn FnMut(&[u8]) -> Option<Judgement> + 'a;
 
+type Order = dyn Fn(&[u8], &[u8]) -> bool;
+
 pub struct Driver<'a> {
     best: Failure,
     judge: Box<Judge<'a>>,
@@ -35,7 +37,7 @@ pub struct Driver<'a> {
     tried: HashSet<blake3::Hash>,
     generated: Option<Failure>,
     remarks: Vec<String>,
-    is_before: fn(&[u8], &[u8]) -> bool,
+    is_before: Box<Order>,
     is_credible: Box<dyn Fn(&Failure) -> bool>,
     allows_other_kinds: bool,
     calls: u64,
@@ -69,7 +71,7 @@ impl<'a> Driver<'a> {
             tried,
             generated,
             remarks,
-            is_before: |a, b| (a.len(), a) < (b.len(), b),
+            is_before: Box::new(|a, b| (a.len(), a) < (b.len(), b)),
             is_credible: Box::new(|_| true),
             allows_other_kinds: false,
             calls,
@@ -82,8 +84,8 @@ impl<'a> Driver<'a> {
     }
 
     /// Replaces the order of inputs, which is by length and then by bytes.
-    pub fn order_by(&mut self, is_before: fn(&[u8], &[u8]) -> bool) {
-        self.is_before = is_before;
+    pub fn order_by(&mut self, is_before: impl Fn(&[u8], &[u8]) -> bool + 'static) {
+        self.is_before = Box::new(is_before);
     }
 
     /// From now on, a failure counts only if it passes this test too.

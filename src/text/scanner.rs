@@ -92,10 +92,11 @@ impl<'a> Scanner<'a> {
 
     /// Requires that only white space is left. `last` names what the input should end with.
     pub fn finish(&mut self, last: impl Display) -> Result<(), InputError> {
-        match self.word("") {
-            Ok(word) => Err(self.error(format!("extra text after {last}: {}", quoted(word)))),
-            Err(_) => Ok(()),
+        if self.rest().trim_ascii_start().is_empty() {
+            return Ok(());
         }
+        let word = self.word("")?;
+        Err(self.error(format!("extra text after {last}: {}", quoted(word))))
     }
 
     /// An error on the line of the latest word.

@@ -4,7 +4,7 @@ use super::document::Document;
 use super::layout::Slot;
 use super::rules::visit;
 use super::spelling::Spelling;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// A slot with at most this many different words, each seen often, may hold only those.
 const FEW: usize = 12;
@@ -119,10 +119,15 @@ impl Column {
             column.keywords = is_few.then_some(keywords);
             column.spelling = Spelling::learn(&texts().collect::<Vec<_>>());
         }
-        let mut members = BTreeSet::new();
-        let is_few = texts().all(|text| !members.insert(text) || members.len() <= FEW);
-        let has_gaps =
-            column.places.is_none() || (column.most - column.least) >= members.len() as i128;
+        let mut members = BTreeMap::<_, usize>::new();
+        let is_few = texts().all(|text| {
+            *members.entry(text).or_default() += 1;
+            members.len() <= FEW
+        });
+        // A number that stands once, as a large file's size does among small samples, opens no gap.
+        let has_gaps = column.places.is_none()
+            || (column.most - column.least >= members.len() as i128
+                && members.values().all(|&it| it > 1));
         // One size that a generator always uses is its habit, not the problem's rule.
         let is_habit = members.len() == 1 && is_count;
         if is_few
@@ -131,7 +136,7 @@ impl Column {
             && length_from.is_none()
             && words.len() >= 8 * members.len()
         {
-            column.members = Some(members.into_iter().map(Vec::from).collect());
+            column.members = Some(members.into_keys().map(Vec::from).collect());
         }
         // Long numbers of one width are dates or codes, most of whose neighbours mean nothing.
         let is_code = column.places == Some(0)

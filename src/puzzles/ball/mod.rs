@@ -78,19 +78,19 @@ impl Problem for Ball {
     ) -> Relations {
         relations::check(case, end, candidate)
     }
-
-    fn situation_names(&self) -> &'static [&'static str] {
-        situations::NAMES
-    }
-
-    fn situations(&self, case: &Case) -> u64 {
-        situations::survey(case)
-    }
 }
 
 impl Puzzle for Ball {
     fn fast(&self, case: &Case) -> Grid {
         engine::solve(case)
+    }
+
+    fn situation_names(&self) -> &'static [&'static str] {
+        situations::NAMES
+    }
+
+    fn survey(&self, case: &Case) -> Option<u64> {
+        self.is_valid(case).then(|| situations::survey(case))
     }
 
     fn faults(&self) -> Vec<Fault<Self>> {

@@ -13,11 +13,13 @@ pub fn check(case: &Case, end: &Grid, candidate: &dyn Fn(&Case) -> Grid) -> Rela
         |board: &Grid| reference::is_valid(&Case { board: board.clone(), turns: vec![Turn::Left] });
     let is_wall = |&cell: &u8| cell == WALL;
     if !is_position(end) || !walls.cells().iter().map(is_wall).eq(end.cells().iter().map(is_wall)) {
-        return Relations::Broken("the walls turn with the board, and one ball ends at rest");
+        return Relations::Broken(
+            "the walls turn with the board, and one ball ends at rest".into(),
+        );
     }
     if candidate(&mirror(case)) != mirrored(end) {
         return Relations::Broken(
-            "a mirrored board with L and D swapped gives the mirrored answer",
+            "a mirrored board with L and D swapped gives the mirrored answer".into(),
         );
     }
     // The reference plays the last turn, which ties the candidate to the rules themselves.
@@ -30,7 +32,7 @@ pub fn check(case: &Case, end: &Grid, candidate: &dyn Fn(&Case) -> Grid) -> Rela
     let board = play(case.board.clone(), first).and_then(|board| play(board, second));
     if board.is_none_or(|board| reference::solve(&Case { board, turns: last.to_vec() }) != *end) {
         return Relations::Broken(
-            "a run split in two, with the last turn by the reference, gives the same end",
+            "a run split in two, with the last turn by the reference, gives the same end".into(),
         );
     }
     Relations::Hold
@@ -40,12 +42,12 @@ pub fn check(case: &Case, end: &Grid, candidate: &dyn Fn(&Case) -> Grid) -> Rela
 mod tests {
     use super::*;
 
-    fn broken_by(candidate: impl Fn(&Case) -> Grid) -> &'static str {
+    fn broken_by(candidate: impl Fn(&Case) -> Grid) -> String {
         let board = Grid::from_rows(&["..X.", "X...", "....", ".L.X"]);
         let case = Case { board, turns: vec![Turn::Left, Turn::Right] };
         match check(&case, &candidate(&case), &candidate) {
             Relations::Broken(relation) => relation,
-            _ => "nothing",
+            _ => "nothing".into(),
         }
     }
 

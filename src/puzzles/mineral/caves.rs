@@ -19,7 +19,7 @@ pub fn cave(choices: &mut Choices<'_>, rows: usize, cols: usize, size: Size) -> 
     match choices.below(24) {
         0 => {}
         // At the limits the point is load, and a run has only a few such cases.
-        18.. if size == Size::Max => cave.levels = vec![cave.full_level(); rows],
+        18.. if size == Size::Max => cave.levels = smallvec::smallvec![cave.full_level(); rows],
         1 | 2 => fill(&mut cave, choices),
         3..6 => scatter(&mut cave, choices),
         6..8 => snake(&mut cave, choices),

@@ -65,14 +65,6 @@ impl Problem for Mineral {
     fn shrink(&self, shrinker: &mut Shrinker<'_, Case>) {
         shrink::shrink(shrinker);
     }
-
-    fn situation_names(&self) -> &'static [&'static str] {
-        situations::names(self.0)
-    }
-
-    fn situations(&self, case: &Case) -> u64 {
-        situations::survey(case)
-    }
 }
 
 impl Puzzle for Mineral {
@@ -88,6 +80,14 @@ impl Puzzle for Mineral {
             None => text::check(text, &case, self.0).map(|()| self.fast(&case))?,
         };
         Ok(grid::to_text(&cave))
+    }
+
+    fn situation_names(&self) -> &'static [&'static str] {
+        situations::names(self.0)
+    }
+
+    fn survey(&self, case: &Case) -> Option<u64> {
+        reference::is_in_range(case).then(|| situations::survey(case, self.0))?
     }
 
     fn faults(&self) -> Vec<Fault<Self>> {

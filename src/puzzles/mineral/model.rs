@@ -1,12 +1,14 @@
 //! The simulation that steers generators and shrinkers. It can look ahead, and tells what happened.
 
+use smallvec::{SmallVec, smallvec};
 use twinfall_reference::mineral::{Case, Hooks, MINERAL};
 use twinfall_reference::{EMPTY, Grid};
 
 /// A set of cells: a mask of columns for each level. Level 0 is the bottom row.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(PartialEq, Eq)]
 pub struct Cells {
-    pub levels: Vec<u128>,
+    /// A small cave takes no allocation.
+    pub levels: SmallVec<[u128; 10]>,
     pub cols: usize,
 }
 
@@ -31,9 +33,16 @@ pub fn is_from_left(turn: usize) -> bool {
     turn.is_multiple_of(2)
 }
 
+impl Clone for Cells {
+    // The derived one copies level by level.
+    fn clone(&self) -> Self {
+        Self { levels: SmallVec::from_slice(&self.levels), cols: self.cols }
+    }
+}
+
 impl Cells {
     pub fn empty(rows: usize, cols: usize) -> Self {
-        Self { levels: vec![0; rows], cols }
+        Self { levels: smallvec![0; rows], cols }
     }
 
     pub fn from_grid(grid: &Grid) -> Self {
@@ -101,25 +110,26 @@ impl Cells {
 
     /// The clusters that have a cell among `seeds` on `level`.
     pub fn clusters_at(&self, level: usize, seeds: u128) -> Self {
-        let mut found = Self::empty(self.rows(), self.cols);
-        found.levels[level] = self.levels[level] & seeds;
+        let mut clusters = Self::empty(self.rows(), self.cols);
+        let (all, found) = (&self.levels[..], &mut clusters.levels[..]);
+        found[level] = all[level] & seeds;
         let mut dirty = 1u128 << level;
         while dirty != 0 {
             let level = dirty.ilog2() as usize;
             dirty ^= 1 << level;
-            let (mut grown, mut before) = (found.levels[level], 0);
+            let (mut grown, mut before) = (found[level], 0);
             while grown != before {
-                (before, grown) = (grown, (grown | grown << 1 | grown >> 1) & self.levels[level]);
+                (before, grown) = (grown, (grown | grown << 1 | grown >> 1) & all[level]);
             }
-            found.levels[level] = grown;
+            found[level] = grown;
             for next in [level.wrapping_sub(1), level + 1] {
-                if grown & self.level(next) & !found.level(next) != 0 {
-                    found.levels[next] |= grown & self.levels[next];
+                if next < all.len() && grown & all[next] & !found[next] != 0 {
+                    found[next] |= grown & all[next];
                     dirty |= 1 << next;
                 }
             }
         }
-        found
+        clusters
     }
 
     /// The cells that do not float.

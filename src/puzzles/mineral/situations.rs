@@ -38,9 +38,13 @@ pub fn names(hooks: Hooks) -> &'static [&'static str] {
     if hooks == Hooks::Allowed { NAMES } else { &NAMES[..Hook as usize] }
 }
 
-pub fn survey(case: &Case) -> u64 {
+/// `None` if the case, whose values are in range, is not valid.
+pub fn survey(case: &Case, hooks: Hooks) -> Option<u64> {
     let mut met = Met::default();
     let mut cave = Cells::from_grid(&case.cave);
+    if cave.standing() != cave {
+        return None;
+    }
     let (rows, cols) = (cave.rows(), cave.cols);
     met.note(Empty, cave.levels[0] == 0);
     met.note(Full, cave.levels.iter().all(|&mask| mask == cave.full_level()));
@@ -50,7 +54,7 @@ pub fn survey(case: &Case) -> u64 {
     let mut fallen = Cells::empty(rows, cols);
     let (mut falls, mut streak, mut has_missed) = (0, 0, false);
     for (turn, &height) in case.heights.iter().enumerate() {
-        let throw = cave.preview(turn, height).unwrap_or_default();
+        let throw = cave.preview(turn, height).filter(|throw| throw.is_valid(hooks))?;
         met.note(Miss, throw.hit.is_none());
         met.note(HitAfterMiss, has_missed && throw.hit.is_some());
         has_missed |= throw.hit.is_none();
@@ -71,7 +75,7 @@ pub fn survey(case: &Case) -> u64 {
         }
         cave.apply(&throw);
     }
-    met.0
+    Some(met.0)
 }
 
 fn survey_fall(fall: &Fall, met: &mut Met) {

@@ -65,14 +65,6 @@ impl Problem for Tetris {
     fn shrink(&self, shrinker: &mut Shrinker<'_, Case>) {
         shrink::shrink(shrinker);
     }
-
-    fn situation_names(&self) -> &'static [&'static str] {
-        situations::NAMES
-    }
-
-    fn situations(&self, case: &Case) -> u64 {
-        situations::survey(case)
-    }
 }
 
 impl Puzzle for Tetris {
@@ -88,6 +80,14 @@ impl Puzzle for Tetris {
             text::write_end(number, engine::play(&game).as_ref(), &mut answer);
         })?;
         Ok(grid::ascii(answer))
+    }
+
+    fn situation_names(&self) -> &'static [&'static str] {
+        situations::NAMES
+    }
+
+    fn survey(&self, case: &Case) -> Option<u64> {
+        self.is_valid(case).then(|| situations::survey(case))
     }
 
     fn faults(&self) -> Vec<Fault<Self>> {
