@@ -10,8 +10,8 @@ const GROUND: usize = 1;
 /// Two bodies that grow around each other without touching. Only the ground reaches the floor.
 struct Pair {
     bodies: [Cells; 2],
-    /// Cells from which each body can grow.
-    tips: [Vec<(usize, usize)>; 2],
+    /// Cells from which each body can grow. Strokes overlap, so there may be 100,000 of them.
+    tips: [Vec<[u8; 2]>; 2],
 }
 
 impl Pair {
@@ -31,7 +31,7 @@ impl Pair {
                 return;
             }
             self.bodies[body].levels[level] |= 1 << col;
-            self.tips[body].push((level, col));
+            self.tips[body].push([level as u8, col as u8]);
             (level, col) = (level.wrapping_add_signed(up), col.wrapping_add_signed(right));
         }
     }
@@ -71,10 +71,11 @@ impl Pair {
         for stroke in 0..strokes {
             let body = stroke % 2;
             let tips = &self.tips[body];
+            let cell = |[level, col]: [u8; 2]| (level.into(), col.into());
             let start = match tips.last() {
                 None if body == LOOSE => (choices.below(rows), choices.below(cols)),
-                Some(&last) if is_winding && choices.chance(3, 4) => last,
-                Some(_) if body == LOOSE || choices.chance(7, 8) => choices.pick(tips),
+                Some(&last) if is_winding && choices.chance(3, 4) => cell(last),
+                Some(_) if body == LOOSE || choices.chance(7, 8) => cell(choices.pick(tips)),
                 _ => (0, choices.below(cols)),
             };
             self.stroke(body, start, choices.below(4), choices.between(2..=longest.max(2)));
