@@ -135,3 +135,24 @@ fn a_closed_pipe_ends_quietly() {
     drop(child.stdout.take());
     assert_eq!(Ran::from(child.wait_with_output().unwrap()).exits(0).stderr, "");
 }
+
+#[test]
+fn a_tetris_piece_ends_only_at_white_space() {
+    let folder = Folder::new();
+    for x in ["100", "10x", "1x", "1.0"] {
+        folder.write("in", lines(&format!("1/100 9 3/6 0 10/6 0 {x}/6 0 1")));
+        folder.run("solve tetris in").exits(2).says("line 4").says(&format!("not \"{x}\""));
+    }
+}
+
+#[test]
+fn a_large_file_reads_alike_by_name_from_standard_input_and_with_other_line_ends() {
+    let folder = Folder::new();
+    let input = folder.run("gen ball --seed 1 --size max").exits(0).stdout;
+    folder.write("unix", &input).write("windows", input.replace('\n', "\r\n"));
+    let answer = folder.run("solve ball windows").exits(0).stdout;
+    assert!(folder.run("solve ball unix").exits(0).stdout == answer);
+    let mut command = folder.command(&["solve", "ball"]);
+    let output = command.stdin(std::fs::File::open(folder.path("unix")).unwrap()).output().unwrap();
+    assert!(output.stdout == answer.as_bytes());
+}

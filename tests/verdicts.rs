@@ -283,3 +283,11 @@ fn nothing_outlives_a_time_out_or_a_signal() {
         assert_eq!(folder.list(".tmp"), [""; 0]);
     }
 }
+
+#[test]
+fn a_race_between_two_limits_is_not_flaky() {
+    let folder = script(r#"if mkdir "$home/ran"; then yes; else while :; do :; done; fi"#);
+    folder.write("in", lines("1 1/L/L"));
+    let ran = folder.run("shrink ball in --program sol --time-limit 300ms --json");
+    assert_eq!(ran.failure()["verdict"], "output-limit");
+}

@@ -203,6 +203,12 @@ impl Minimizer<'_> {
                     }
                     continue;
                 }
+                // Which limit an endless loop meets first is up to the machine.
+                Judgement::Fail(again)
+                    if again.verdict.is_limit() && failure.verdict.is_limit() =>
+                {
+                    break;
+                }
                 Judgement::Fail(again) => again.verdict.to_string(),
                 Judgement::Pass(_) => "a pass".into(),
                 Judgement::Invalid | Judgement::Unjudged => break,
