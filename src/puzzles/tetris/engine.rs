@@ -4,7 +4,7 @@
 //! the rows above it and nearly all heights stay as they are.
 
 use std::ops::Range;
-use twinfall_reference::tetris::{BLOCK, Game, MAX_SIDE};
+use twinfall_reference::tetris::{BLOCK, Game, MAX_SIDE, Piece};
 use twinfall_reference::{EMPTY, Grid};
 
 /// Each piece in each turn: four rows from the top, one hexadecimal digit each, bit 0 on the left.
@@ -61,41 +61,74 @@ static SHAPES: [Shape; 28] = {
 
 /// The field at the end of a game, or `None` for Game Over.
 pub fn play(game: &Game) -> Option<Grid> {
-    let Game { width, height, .. } = *game;
-    let levels = height + 4 * game.pieces.len() / width + 3;
-    let mut rows = vec![[EMPTY; STRIDE]; levels];
-    let mut gaps = vec![width as u8; levels];
-    let mut heights = [0i16; STRIDE];
-    let mut floor = 0;
-    for piece in &game.pieces {
-        let shape = &SHAPES[usize::from(piece.kind - 1) * 4 + usize::from(piece.turns)];
+    let mut field = Field::new(game.width, game.height, game.pieces.len());
+    game.pieces.iter().for_each(|&piece| field.play(piece));
+    field.end()
+}
+
+pub struct Field {
+    width: usize,
+    height: usize,
+    rows: Vec<[u8; STRIDE]>,
+    /// The empty cells of each row.
+    gaps: Vec<u8>,
+    heights: [i16; STRIDE],
+    /// The level above the field, or 0 once the game is over.
+    ceiling: usize,
+}
+
+impl Field {
+    /// An empty field, with levels for all the rows that so many pieces can clear.
+    pub fn new(width: usize, height: usize, pieces: usize) -> Self {
+        let levels = height + 4 * pieces / width + 3;
+        let (rows, gaps) = (vec![[EMPTY; STRIDE]; levels], vec![width as u8; levels]);
+        Self { width, height, rows, gaps, heights: [0; STRIDE], ceiling: height }
+    }
+
+    // Inlined, it overlaps with the parsing of the next piece.
+    #[inline(always)]
+    pub fn play(&mut self, piece: Piece) {
+        let shape = &SHAPES[usize::from(piece.kind) * 4 + usize::from(piece.turns) - 4];
         let left = usize::from(piece.column).min(MAX_SIDE - 1);
-        let under = &mut heights[left..][..4];
-        let bottom = (0..4).fold(0, |level, col| level.max(under[col] - shape.bottoms[col]));
+        let under = &mut self.heights[left..][..4];
+        let bottom = (0..4).fold(i16::MIN, |level, col| level.max(under[col] - shape.bottoms[col]));
+        let level = usize::from(bottom as u16);
+        if level + shape.height > self.ceiling {
+            self.ceiling = 0;
+            return;
+        }
         for (height, top) in under.iter_mut().zip(shape.tops) {
             *height = (bottom + top).max(*height);
         }
-        let bottom = usize::from(bottom as u16);
-        if bottom + shape.height > floor + height {
-            return None;
-        }
-        for (row, part) in rows[bottom..bottom + 4].iter_mut().zip(shape.rows) {
+        for (row, part) in self.rows[level..level + 4].iter_mut().zip(shape.rows) {
             add(&mut row[left..left + 4], part);
         }
-        let left_open = add(&mut gaps[bottom..bottom + 4], shape.counts.wrapping_neg());
+        let left_open = add(&mut self.gaps[level..level + 4], shape.counts.wrapping_neg());
         // Only a byte that is zero borrows.
         if left_open.wrapping_sub(ONES) & ONES << 7 != 0 {
-            for level in bottom..bottom + 4 {
-                if gaps[level] == 0 {
-                    clear(&mut rows, &mut gaps, &mut heights[..width], floor..level);
-                    floor += 1;
-                }
+            self.clear_full_rows(level);
+        }
+    }
+
+    #[cold]
+    fn clear_full_rows(&mut self, lowest: usize) {
+        for level in lowest..lowest + 4 {
+            if self.gaps[level] == 0 {
+                let below = self.ceiling - self.height..level;
+                clear(&mut self.rows, &mut self.gaps, &mut self.heights[..self.width], below);
+                self.ceiling += 1;
             }
         }
     }
-    let mut end = Vec::with_capacity(height * width);
-    rows[floor..][..height].iter().rev().for_each(|row| end.extend_from_slice(&row[..width]));
-    Some(Grid::from_cells(height, width, end))
+
+    /// `None` for Game Over.
+    pub fn end(&self) -> Option<Grid> {
+        let mut cells = Vec::with_capacity(self.height * self.width);
+        for row in self.rows[self.ceiling.checked_sub(self.height)?..self.ceiling].iter().rev() {
+            cells.extend_from_slice(&row[..self.width]);
+        }
+        Some(Grid::from_cells(self.height, self.width, cells))
+    }
 }
 
 /// Adds to four bytes at once, and returns them.
@@ -107,7 +140,6 @@ fn add(bytes: &mut [u8], amounts: u32) -> u32 {
 }
 
 /// Raises the rows `below` a full one into its place.
-#[cold]
 fn clear(rows: &mut [[u8; STRIDE]], gaps: &mut [u8], heights: &mut [i16], below: Range<usize>) {
     if below.is_empty() {
         return;

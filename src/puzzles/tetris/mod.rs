@@ -72,12 +72,12 @@ impl Puzzle for Tetris {
         case.games.iter().map(engine::play).collect()
     }
 
-    // Game by game, so that the pieces and the fields stay in the cache.
+    // Each piece drops as it is read, so the processor parses one while it waits for another.
     fn answer(&self, text: &str) -> Result<String, InputError> {
         let (mut answer, mut number) = (Vec::new(), 0);
-        text::read_each(text, |game| {
+        text::read_each(text, engine::Field::new, engine::Field::play, |field| {
             number += 1;
-            text::write_end(number, engine::play(&game).as_ref(), &mut answer);
+            text::write_end(number, field.end().as_ref(), &mut answer);
         })?;
         Ok(grid::ascii(answer))
     }

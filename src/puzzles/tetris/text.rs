@@ -12,18 +12,56 @@ pub const GAME_OVER: &str = "Game Over!\n";
 
 pub fn read(text: &str) -> Result<Case, InputError> {
     let mut games = Vec::new();
-    read_each(text, |game| games.push(game))?;
+    let start = |width, height, count| Game { width, height, pieces: Vec::with_capacity(count) };
+    read_each(text, start, |game, piece| game.pieces.push(piece), |game| games.push(game))?;
     Ok(Case { games })
 }
 
-/// Hands over each game as soon as it is read, so that the caller need not keep them all.
-pub fn read_each(text: &str, mut take: impl FnMut(Game)) -> Result<(), InputError> {
+/// Starts each game from its W, H and N, adds each piece as soon as it is read, and hands it over.
+pub fn read_each<G>(
+    text: &str,
+    start: impl Fn(usize, usize, usize) -> G,
+    add: impl Fn(&mut G, Piece),
+    mut take: impl FnMut(G),
+) -> Result<(), InputError> {
     let mut scanner = Scanner::new(text);
-    let count = scanner.number("T (the number of games)", 1..=MAX_GAMES)?;
-    for game in 1..=count {
-        take(read_game(&mut scanner, game)?);
+    let games = scanner.number("T (the number of games)", 1..=MAX_GAMES)?;
+    for number in 1..=games {
+        let width = scanner.number(format_args!("W of game {number}"), MIN_WIDTH..=MAX_SIDE)?;
+        let height = scanner.number(format_args!("H of game {number}"), 1..=MAX_SIDE)?;
+        let count = scanner.number(format_args!("N of game {number}"), 0..=MAX_PIECES)?;
+        let mut game = start(width, height, count);
+        read_pieces(&mut scanner, number, width, count, |piece| add(&mut game, piece))?;
+        take(game);
     }
-    scanner.finish(format_args!("the last game (T is {count})"))
+    scanner.finish(format_args!("the last game (T is {games})"))
+}
+
+fn read_pieces(
+    scanner: &mut Scanner<'_>,
+    game: usize,
+    width: usize,
+    count: usize,
+    mut take: impl FnMut(Piece),
+) -> Result<(), InputError> {
+    static WIDTHS: LazyLock<[usize; 28]> =
+        LazyLock::new(|| std::array::from_fn(|it| model::piece(it).width()));
+    let mut ends = [0; 32];
+    ends[4..].iter_mut().zip(*WIDTHS).for_each(|(end, wide)| *end = (width + 1 - wide) as u8);
+    let mut rest = scanner.rest();
+    for number in 1..=count {
+        take(match read_clean_piece(&mut rest, &ends) {
+            Some(piece) => piece,
+            None => {
+                scanner.advance(scanner.rest().len() - rest.len());
+                let piece = read_any_piece(scanner, game, width, number, count)?;
+                rest = scanner.rest();
+                piece
+            }
+        });
+    }
+    scanner.advance(scanner.rest().len() - rest.len());
+    Ok(())
 }
 
 /// The value of x by its first digit, plus 16 times the next character less `0`: a digit, or the
@@ -39,66 +77,46 @@ static COLUMNS: [u8; 1024] = {
     columns
 };
 
-/// Reads pieces into `pieces` for as long as each is valid and is written as `\nt r x` or
-/// `\nt r xx`. Returns their number.
-fn read_clean_pieces(scanner: &mut Scanner<'_>, width: usize, pieces: &mut [Piece]) -> usize {
-    static WIDTHS: LazyLock<[usize; 28]> =
-        LazyLock::new(|| std::array::from_fn(|it| model::piece(it).width()));
-    // By 4t + r, the first x at which the piece no longer fits.
-    let mut ends = [0; 32];
-    ends[4..].iter_mut().zip(*WIDTHS).for_each(|(end, wide)| *end = (width + 1 - wide) as u8);
-    let text = scanner.rest();
-    let (mut count, mut at, mut last) = (0, 0, 0);
-    while let Some(piece) = pieces.get_mut(count)
-        && let Some(&bytes) = text.get(at..).and_then(<[u8]>::first_chunk::<8>)
-    {
-        // What is left of a clean line after this is t, r and x.
-        let line = u64::from_le_bytes(bytes) ^ u64::from_le_bytes(*b"\n0 0 00\0");
-        let [_, kind, _, turns, _, first, second, _] = line.to_le_bytes();
-        let column = COLUMNS[usize::from(first & 15) + 16 * usize::from(second & 63)];
-        if line & 0xC0_F0FF_FCFF_F8FF != 0
-            || column >= ends[usize::from(kind & 7) * 4 + usize::from(turns & 3)]
-        {
-            break;
-        }
-        *piece = Piece { kind, turns, column };
-        // Arithmetic, not a branch: the number of digits cannot be predicted.
-        (count, last, at) = (count + 1, at, at + 6 + usize::from(bytes[6] >> 4 & 1));
-    }
-    // Each line has shown that the one before it ended. The last may go on, as in `100`.
-    if count > 0 && text[at] != b'\n' {
-        (count, at) = (count - 1, last);
-    }
-    scanner.advance(at);
-    count
+/// Reads a valid piece that is written as `\nt r x` or `\nt r xx`, with a line break after it.
+/// `ends` has, by 4t + r, the first x at which the piece no longer fits.
+#[inline]
+fn read_clean_piece(text: &mut &[u8], ends: &[u8; 32]) -> Option<Piece> {
+    let bytes = u64::from_le_bytes(*text.first_chunk()?);
+    // What is left of a clean line after this is t, r and x.
+    let line = bytes ^ u64::from_le_bytes(*b"\n0 0 00\0");
+    let [_, kind, _, turns, _, first, second, _] = line.to_le_bytes();
+    let column = COLUMNS[usize::from(first & 15) + 16 * usize::from(second & 63)];
+    // Arithmetic, not a branch: the number of digits cannot be predicted.
+    let rest = &text[6 + (bytes >> 52 & 1) as usize..];
+    let is_clean = line & 0xC0_F0FF_FCFF_F8FF == 0
+        && column < ends[usize::from(kind & 7) * 4 + usize::from(turns & 3)]
+        && rest[0] == b'\n';
+    is_clean.then(|| {
+        *text = rest;
+        Piece { kind, turns, column }
+    })
 }
 
-fn read_game(scanner: &mut Scanner<'_>, game: usize) -> Result<Game, InputError> {
-    let width = scanner.number(format_args!("W of game {game}"), MIN_WIDTH..=MAX_SIDE)?;
-    let height = scanner.number(format_args!("H of game {game}"), 1..=MAX_SIDE)?;
-    let count = scanner.number(format_args!("N of game {game}"), 0..=MAX_PIECES)?;
-    let (mut pieces, mut number) = (vec![model::piece(0); count], 0);
-    loop {
-        number += read_clean_pieces(scanner, width, &mut pieces[number..]);
-        if number == count {
-            return Ok(Game { width, height, pieces });
-        }
-        number += 1;
-        let mut field = |name, range| {
-            let what = format_args!("{name} of piece {number} of {count} in game {game}");
-            scanner.number(what, range).map(|value| value as u8)
-        };
-        let (kind, turns) = (field("t", 1..=7)?, field("r", 0..=3)?);
-        let piece = Piece { kind, turns, column: field("x", 0..=width - 1)? };
-        if usize::from(piece.column) + piece.width() > width {
-            let (wide, x) = (piece.width(), piece.column);
-            let cause = format!("it is {wide} wide, x is {x} and W is {width}");
-            return Err(
-                scanner.error(format!("piece {number} of game {game} does not fit: {cause}"))
-            );
-        }
-        pieces[number - 1] = piece;
+#[cold]
+fn read_any_piece(
+    scanner: &mut Scanner<'_>,
+    game: usize,
+    width: usize,
+    number: usize,
+    count: usize,
+) -> Result<Piece, InputError> {
+    let mut field = |name, range| {
+        let what = format_args!("{name} of piece {number} of {count} in game {game}");
+        scanner.number(what, range).map(|value| value as u8)
+    };
+    let (kind, turns) = (field("t", 1..=7)?, field("r", 0..=3)?);
+    let piece = Piece { kind, turns, column: field("x", 0..=width - 1)? };
+    if usize::from(piece.column) + piece.width() > width {
+        let (wide, x) = (piece.width(), piece.column);
+        let cause = format!("it is {wide} wide, x is {x} and W is {width}");
+        return Err(scanner.error(format!("piece {number} of game {game} does not fit: {cause}")));
     }
+    Ok(piece)
 }
 
 pub fn write(case: &Case) -> String {
