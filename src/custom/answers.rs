@@ -3,7 +3,7 @@
 //! No rule about the input sees a promise such as "a path exists". But where one is broken, the
 //! reference tends to print what it otherwise never does: nothing, -1, or its infinity.
 
-use crate::text::trimmed_lines;
+use crate::text::{number, trimmed_lines, words};
 use std::collections::BTreeSet;
 
 /// Fewer answers than this say too little.
@@ -19,19 +19,10 @@ pub struct Answers {
     words: Option<BTreeSet<Vec<u8>>>,
 }
 
-fn words(answer: &[u8]) -> impl Iterator<Item = (&[u8], Option<f64>)> {
-    let number = |word| str::from_utf8(word).ok()?.parse::<f64>().ok().filter(|it| it.is_finite());
-    answer
-        .split(u8::is_ascii_whitespace)
-        .filter(|it| !it.is_empty())
-        .map(move |it| (it, number(it)))
-}
-
 /// Whether each of these inputs starts with the number of lines in its answer.
-pub fn counts_answers(answered: &[(&[u8], Vec<u8>)]) -> bool {
-    let starts_with_lines = |(input, answer): &(&[u8], Vec<u8>)| {
-        words(input).next().and_then(|(_, number)| number)
-            == Some(trimmed_lines(answer).count() as f64)
+pub fn counts_answers(answered: &[(Vec<u8>, Vec<u8>)]) -> bool {
+    let starts_with_lines = |(input, answer): &(Vec<u8>, Vec<u8>)| {
+        words(input).next().and_then(number) == Some(trimmed_lines(answer).count() as f64)
     };
     answered.len() >= EVIDENCE && answered.iter().all(starts_with_lines)
 }
@@ -39,9 +30,8 @@ pub fn counts_answers(answered: &[(&[u8], Vec<u8>)]) -> bool {
 impl Answers {
     pub fn learn(answers: &[Vec<u8>]) -> Option<Self> {
         let all = || answers.iter().flat_map(|answer| words(answer));
-        let numbers = || all().filter_map(|(_, number)| number);
-        let others: BTreeSet<_> =
-            all().filter(|it| it.1.is_none()).map(|it| it.0.to_vec()).collect();
+        let numbers = || all().filter_map(number);
+        let others: BTreeSet<_> = all().filter(|it| number(it).is_none()).map(Vec::from).collect();
         (answers.len() >= EVIDENCE).then(|| Self {
             can_be_empty: answers.iter().any(|answer| answer.trim_ascii().is_empty()),
             can_be_negative: numbers().any(|it| it < 0.0),
@@ -51,7 +41,7 @@ impl Answers {
     }
 
     pub fn allow(&self, answer: &[u8]) -> bool {
-        let is_usual = |(word, number): (&[u8], Option<f64>)| match number {
+        let is_usual = |word: &[u8]| match number(word) {
             Some(it) => (it >= 0.0 || self.can_be_negative) && it.abs() <= 100.0 * self.largest,
             None => self.words.as_ref().is_none_or(|known| known.contains(word)),
         };

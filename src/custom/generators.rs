@@ -175,7 +175,7 @@ impl Generators {
                 _ => Some(complaint(&run)).inspect(|_| generator.is_given_up.store(true, Relaxed)),
             };
             let case = Made { input: run.stdout, generator: number, seed };
-            self.warm.extend(run.is_warm.then(|| case.clone()));
+            self.warm.extend((run.is_warm && !self.is_sampling).then(|| case.clone()));
             made.push(match trouble {
                 Some(_) if self.is_sampling => Ok(None),
                 Some(trouble) => custom.blame_generator(&case, &trouble).map(|()| None),

@@ -39,6 +39,8 @@ pub struct Custom {
     empty_answers: AtomicU64,
     /// What the generators make, drawn once for all solutions.
     samples: OnceLock<Vec<Vec<u8>>>,
+    /// Some valid inputs, each with the reference's answer.
+    answered: OnceLock<Vec<(Vec<u8>, Vec<u8>)>>,
 }
 
 impl Custom {

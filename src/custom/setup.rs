@@ -111,6 +111,7 @@ impl Setup {
             notices: Arc::default(),
             empty_answers: 0.into(),
             samples: OnceLock::new(),
+            answered: OnceLock::new(),
         })
     }
 }

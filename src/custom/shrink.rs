@@ -9,6 +9,7 @@ use crate::matchup::Subject;
 use crate::program::{End, Job};
 use crate::shrink::Driver;
 use crate::source::{Sizes, Source};
+use crate::text::words;
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
@@ -40,8 +41,8 @@ pub fn shrink(custom: &Custom, driver: &mut Driver<'_>) {
         driver.keep_best_as_generated();
     }
     // Among several words there may be a promise that no rule has caught.
-    let is_worth_keeping = samples.iter().any(|sample| sample == driver.best())
-        && driver.best().split(u8::is_ascii_whitespace).filter(|it| !it.is_empty()).count() > 3;
+    let is_worth_keeping =
+        samples.iter().any(|sample| sample == driver.best()) && words(driver.best()).count() > 3;
     // A huge input is dear to shrink, and seldom ends below several small ones.
     starts.extend(found.filter(|_| starts.len() < STARTS || first.len() < HUGE_BYTES));
 
@@ -52,20 +53,17 @@ pub fn shrink(custom: &Custom, driver: &mut Driver<'_>) {
         .filter_map(|case| custom.clean(&std::fs::read(&case.input).ok()?).ok());
     let fixed: Vec<_> = fixed.take(50).collect();
     let has_validator = custom.validator.is_some();
-    let answered = if has_validator {
-        Vec::new()
-    } else {
-        driver.off_the_clock(|| answer(custom, samples, &fixed))
-    };
+    let answer_once = || custom.answered.get_or_init(|| answer(custom, samples, &fixed));
+    let answered = if has_validator { &[][..] } else { driver.off_the_clock(answer_once) };
     let evidence = Evidence {
         samples,
         examples: &fixed,
         failing: &first,
         has_validator,
-        counts_answers: counts_answers(&answered),
+        counts_answers: counts_answers(answered),
     };
     let structure = driver.off_the_clock(|| Structure::learn(evidence));
-    let known = answered.into_iter().map(|(_, answer)| answer);
+    let known = answered.iter().map(|(_, answer)| answer.clone());
     let known: Vec<_> = known.chain(starts.iter().filter_map(|it| it.expected.clone())).collect();
     if let Some(answers) = Answers::learn(&known) {
         driver.require(move |failure| failure.expected.as_ref().is_none_or(|it| answers.allow(it)));
@@ -118,21 +116,16 @@ fn sample(custom: &Custom) -> Vec<Vec<u8>> {
 }
 
 /// The reference's answers to the fixed cases and the smallest samples.
-fn answer<'a>(
-    custom: &Custom,
-    samples: &'a [Vec<u8>],
-    fixed: &'a [Vec<u8>],
-) -> Vec<(&'a [u8], Vec<u8>)> {
+fn answer(custom: &Custom, samples: &[Vec<u8>], fixed: &[Vec<u8>]) -> Vec<(Vec<u8>, Vec<u8>)> {
     let Some(Ok(mut reference)) = custom.reference.as_ref().map(|it| custom.runner(it)) else {
         return Vec::new();
     };
     let ((count, time), started) = (ANSWERS, Instant::now());
     reference.limits.time = reference.limits.time.min(time);
     let inputs = fixed.iter().chain(samples).take(count).take_while(|_| started.elapsed() < time);
-    let runs = inputs.map_while(|input| {
-        Some((&input[..], reference.run(&Job { input, ..Job::default() }).ok()?))
-    });
+    let runs = inputs
+        .map_while(|input| Some((input, reference.run(&Job { input, ..Job::default() }).ok()?)));
     runs.filter(|(_, run)| run.end == End::Exited(0))
-        .map(|(input, run)| (input, run.stdout))
+        .map(|(input, run)| (input.clone(), run.stdout))
         .collect()
 }

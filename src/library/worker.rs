@@ -22,20 +22,27 @@ impl<A: Adapter> Clone for Noting<A> {
     }
 }
 
+/// A failing case goes on as text. If that lost something, the candidate would seem flaky.
+fn check_text(problem: &impl Problem, input: &[u8]) -> Result<()> {
+    let text = String::from_utf8_lossy(input).into_owned();
+    let again = generated(|| problem.read_case(&text).map(|case| problem.write_case(&case)))?;
+    if again.as_ref() == Ok(&text) {
+        return Ok(());
+    }
+    Err(Error::usage(format!(
+        "read_case does not read back what write_case wrote: {text:.500?} gives {again:.500?}"
+    )))
+}
+
 impl<A: Adapter> Worker for Noting<A> {
     fn run(&mut self, source: &Source, indices: Range<u64>, trials: &mut Vec<Trial>) -> Result<()> {
         self.function.run(source, indices.clone(), trials)?;
         if let Some(Trial { judgement: Judgement::Fail(failure), .. }) = trials.last() {
-            // From here on the case is text. If that loses something, the candidate would seem flaky.
-            let (problem, text) =
-                (&self.function.problem, String::from_utf8_lossy(&failure.input).into_owned());
-            let again =
-                generated(|| problem.read_case(&text).map(|case| problem.write_case(&case)))?;
-            if !A::SAVES_CHOICES && again.as_ref() != Ok(&text) {
+            if !A::SAVES_CHOICES
+                && let Err(error) = check_text(&*self.function.problem, &failure.input)
+            {
                 trials.pop();
-                return Err(Error::usage(format!(
-                    "read_case does not read back what write_case wrote: {text:.500?} gives {again:.500?}"
-                )));
+                return Err(error);
             }
             generated(|| self.adapter.note_failure(source, indices.start))?;
         }

@@ -260,13 +260,13 @@ impl<T> Passes<'_, '_, T> {
 
     /// `Arbitrary` reads the low byte of an integer first, so a high byte is traded for a low one.
     fn move_bytes_down(&mut self) {
-        for from in 0..self.len().min(4 * SHORT) {
+        if self.best().recording.integers.iter().any(Option::is_some) {
+            return;
+        }
+        for from in (1..self.len().min(4 * SHORT)).step_by(2) {
             let best = self.best();
-            let Recording { values, integers, .. } = &best.recording;
-            if integers.iter().any(Option::is_some)
-                || from % 2 == 0
-                || values.get(from).is_none_or(|&it| it == 0)
-            {
+            let values = &best.recording.values;
+            if values.get(from).is_none_or(|&it| it == 0) {
                 continue;
             }
             // Each byte follows the choice to have one more.

@@ -35,8 +35,12 @@ impl Comparison {
     }
 }
 
-fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
+}
+
+pub fn number(word: &[u8]) -> Option<f64> {
+    str::from_utf8(word).ok()?.parse::<f64>().ok().filter(|it| it.is_finite())
 }
 
 fn all_pairs<T>(
@@ -48,7 +52,6 @@ fn all_pairs<T>(
 }
 
 fn is_near(tolerance: Option<f64>, expected: &[u8], actual: &[u8]) -> bool {
-    let number = |word| str::from_utf8(word).ok()?.parse::<f64>().ok().filter(|it| it.is_finite());
     // The last term lets a difference of exactly the tolerance pass in spite of rounding.
     let near = |tolerance: f64, a: f64, b: f64| {
         (a - b).abs() <= (tolerance + 2.0 * f64::EPSILON) * a.abs().max(1.0)

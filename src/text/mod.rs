@@ -5,7 +5,7 @@ mod compare;
 mod decode;
 mod scanner;
 
-pub use compare::{Comparison, joined, same_lines, trimmed_lines};
+pub use compare::{Comparison, joined, number, same_lines, trimmed_lines, words};
 pub use decode::{MAX_BYTES, decode, read_file, read_limited};
 pub use scanner::Scanner;
 

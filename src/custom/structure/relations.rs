@@ -129,6 +129,11 @@ impl Bound {
 }
 
 impl Test {
+    /// What is tested of a word that has this value.
+    fn subject(self, value: i128, word: &[u8]) -> i128 {
+        if self == Self::DigitsBelow { largest_digit(word) } else { value }
+    }
+
     fn passes(self, value: i128, bound: i128) -> bool {
         match self {
             Self::AtMost(slack) => value.saturating_sub(bound) <= slack,
@@ -154,10 +159,8 @@ impl Relation {
         word: usize,
         latest: &[usize],
     ) -> bool {
-        let value = match self.test {
-            Test::DigitsBelow => largest_digit(document.text.word(word)),
-            _ => columns[document.places[word].slot].measure(document, word),
-        };
+        let value = columns[document.places[word].slot].measure(document, word);
+        let value = self.test.subject(value, document.text.word(word));
         self.test.passes(value, self.bound.value(columns, document, word, latest))
     }
 
@@ -174,7 +177,7 @@ impl Relation {
         for document in documents {
             visit(document, scopes.len(), |word, slot, latest| {
                 let value = columns[slot].measure(document, word);
-                let digit = largest_digit(document.text.word(word));
+
                 for (bound, evidence) in bounds[slot].iter().zip(&mut evidence[slot]) {
                     let (is_plain, bound) = (
                         matches!(bound, Bound::Value(_)),
@@ -182,7 +185,7 @@ impl Relation {
                     );
                     evidence.add(value, bound);
                     if is_plain {
-                        evidence.add_arithmetic(value, digit, bound);
+                        evidence.add_arithmetic(value, document.text.word(word), bound);
                     }
                 }
             });
@@ -244,12 +247,12 @@ impl Evidence {
         }
     }
 
-    fn add_arithmetic(&mut self, value: i128, digit: i128, bound: i128) {
+    fn add_arithmetic(&mut self, value: i128, word: &[u8], bound: i128) {
         for (test, has_failed) in ARITHMETIC.into_iter().zip(&mut self.has_failed) {
-            let value = if test == Test::DigitsBelow { digit } else { value };
-            *has_failed = *has_failed || !test.passes(value, bound);
+            *has_failed = *has_failed || !test.passes(test.subject(value, word), bound);
         }
-        self.top_digits += usize::from(digit + 1 == bound && bound < 10 && value != digit);
+        self.top_digits +=
+            usize::from(bound < 10 && largest_digit(word) + 1 == bound && value + 1 != bound);
     }
 
     /// The tests that always pass, and not merely because the two ranges lie apart.
