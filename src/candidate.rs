@@ -91,7 +91,12 @@ impl<P: Problem> Function<P> {
         };
         let (check, expected) = trusted(problem, Party::Reference, case, oracle)?;
         let failure = |verdict, actual: Option<&P::Output>, notes| {
-            let write = |output| problem.write_output(output).into_bytes();
+            // A wrong output may be too broken to write.
+            let write = |output| {
+                guard::run(Party::Checker, || problem.write_output(output))
+                    .unwrap_or_else(|panic| format!("(writing it {panic})"))
+                    .into_bytes()
+            };
             let (expected, actual) =
                 (expected.as_ref().map(write), actual.map(write).unwrap_or_default());
             Failure {

@@ -1,9 +1,11 @@
 //! The public API, as a user's test would call it.
 
+use std::collections::BTreeSet;
+use std::fmt::Debug;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 use tempfile::{TempDir, tempdir};
-use twinfall::{Cases, Choices, InputError, Problem, Size, Test};
+use twinfall::{Cases, Choices, InputError, Problem, Shrinker, Size, Test};
 
 /// Its candidate forgets that all values may be negative.
 fn maximum(folder: &TempDir) -> Test {
@@ -202,4 +204,113 @@ fn a_text_form_that_loses_something_is_not_a_flaky_candidate() {
         }
     }
     assert!(report(Test::new(Lossy, |_| 1)).contains("read_case does not read back"));
+}
+
+/// The minimal case, which every one of a few seeds must reach.
+#[track_caller]
+fn assert_shrinks_to<T: Debug + 'static>(
+    cases: impl Fn() -> Cases<T>,
+    fails: fn(&T) -> bool,
+    minimal: &str,
+) {
+    for seed in 0..4 {
+        let test = cases().compare(fails, |_| false).folder(tempdir().unwrap());
+        let failure = test.seed(seed).cases(5000).try_run().unwrap_err();
+        assert_eq!(failure.case(), Some(minimal), "seed {seed}");
+    }
+}
+
+#[test]
+fn inner_lists_grow_long_too() {
+    let words = |it: &mut Choices<'_>| it.vec(1..5, |it| it.vec(0..100, |it| it.int(0..9u8)));
+    let longest =
+        move |it: &mut Choices<'_>| it.vec(1..3, words).concat().iter().map(Vec::len).max();
+    assert_shrinks_to(|| Cases::new("inner", longest), |it| *it >= Some(70), "Some(70)");
+}
+
+#[test]
+fn plain_loops_shrink_too() {
+    let counted = |it: &mut Choices<'_>| {
+        let (count, most) = (it.int(0..50), it.int(99..200));
+        (0..count).map(|_| [(); 3].map(|()| it.int(0..most))).collect::<Vec<_>>()
+    };
+    let has_high_ends = |all: &Vec<[u8; 3]>| all.iter().any(|it| it[0] > 90 && it[2] > 90);
+    assert_shrinks_to(|| Cases::new("counted", counted), has_high_ends, "[[91, 0, 91]]");
+
+    let until_distinct = |it: &mut Choices<'_>| {
+        let (count, mut set) = (it.int(0..6), BTreeSet::new());
+        while set.len() < count {
+            set.insert(it.int(0..100));
+        }
+        set
+    };
+    assert_shrinks_to(|| Cases::new("set", until_distinct), |it| it.len() > 2, "{0, 1, 2}");
+}
+
+#[test]
+fn arbitrary_values_reach_their_edges_and_shrink_towards_zero() {
+    assert_shrinks_to(|| Cases::<i32>::arbitrary("edge"), |it| *it == i32::MIN, "-2147483648");
+    assert_shrinks_to(|| Cases::<f64>::arbitrary("edge"), |it| *it == f64::INFINITY, "inf");
+    assert_shrinks_to(|| Cases::<String>::arbitrary("edge"), |it| it.contains("ab"), "\"ab\"");
+    assert_shrinks_to(|| Cases::<i64>::arbitrary("edge"), |it| *it < -1000, "-1001");
+    assert_shrinks_to(|| Cases::<i32>::arbitrary("edge"), |it| *it < 0, "-1");
+    assert_shrinks_to(|| Cases::<u32>::arbitrary("edge"), |it| *it > 1000, "1001");
+}
+
+#[test]
+fn a_candidate_can_use_rayon() {
+    let on_another_thread = |&number: &u8| {
+        let (sender, receiver) = std::sync::mpsc::channel();
+        rayon::spawn(move || sender.send(number).unwrap());
+        receiver.recv().unwrap()
+    };
+    let test = Cases::new("rayon", |it| it.int(..)).compare(on_another_thread, |it| *it);
+    // A call that is stuck passes when it is run alone, but only after the time is up.
+    let test = test.jobs(1).cases(20).time(Duration::from_secs(9)).folder(tempdir().unwrap());
+    assert_eq!(test.try_run().unwrap().cases, 20);
+}
+
+#[test]
+fn a_poisoned_lock_does_not_hide_the_first_panic() {
+    let lock = std::sync::Mutex::new(());
+    let under_lock = move |it: &u8| {
+        let _held = lock.lock().unwrap();
+        assert!(*it < 50, "the real bug");
+    };
+    let test = Cases::new("lock", |it| it.int(..)).compare(under_lock, |_| ());
+    assert!(report(test.jobs(1)).contains("the real bug"));
+}
+
+#[test]
+fn a_panic_while_writing_or_shrinking_loses_no_failure() {
+    struct Clumsy;
+    impl Problem for Clumsy {
+        type Case = u8;
+        type Output = usize;
+        fn name(&self) -> &str {
+            "clumsy"
+        }
+        fn generate(&self, choices: &mut Choices<'_>, _: Size) -> u8 {
+            choices.int(..)
+        }
+        fn reference(&self, _: &u8) -> usize {
+            0
+        }
+        fn write_case(&self, case: &u8) -> String {
+            case.to_string()
+        }
+        fn read_case(&self, text: &str) -> Result<u8, InputError> {
+            text.parse().map_err(InputError::new)
+        }
+        fn write_output(&self, output: &usize) -> String {
+            ["zero"][*output].into()
+        }
+        fn shrink(&self, _: &mut Shrinker<'_, u8>) {
+            panic!("a slip");
+        }
+    }
+    let report = report(Test::new(Clumsy, |it| usize::from(*it > 0)));
+    for part in ["wrong-answer", "a slip", "(writing it panicked", "It is saved"] {
+        assert!(report.contains(part), "{report}");
+    }
 }

@@ -196,6 +196,14 @@ impl Minimizer<'_> {
         let mut confirmed = failure.clone();
         for _ in 0..CONFIRMING_RUNS {
             let other = match self.judge_again(failure)? {
+                // The first panic has left something broken behind, such as a poisoned lock.
+                Judgement::Fail(again)
+                    if self.matchup.in_process.is_some()
+                        && again.verdict == failure.verdict
+                        && !again.is_like(failure) =>
+                {
+                    format!("a panic at {}", again.site)
+                }
                 Judgement::Fail(again) if again.verdict == failure.verdict => {
                     confirmed = *again;
                     if started.elapsed() > CONFIRMING_TIME {

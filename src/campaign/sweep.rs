@@ -84,10 +84,16 @@ pub fn sweep(
     deadline: Option<Instant>,
     on_tick: &mut dyn FnMut(&Tally) -> Result<()>,
 ) -> Result<Beyond> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(plan.jobs).stack_size(STACK_BYTES);
+    // A user's function that calls rayon gets this pool, and must find idle threads in it.
+    let is_users = matchup.in_process.as_ref().is_some_and(|inside| inside.isolated.is_none());
+    let idle =
+        if is_users { std::thread::available_parallelism().map_or(1, usize::from) } else { 0 };
+    let pool =
+        rayon::ThreadPoolBuilder::new().num_threads(plan.jobs + idle).stack_size(STACK_BYTES);
     let pool =
         pool.build().map_err(|cause| Error::usage(format!("cannot start threads: {cause}")))?;
-    let is_running = vec![true; pool.current_num_threads()];
+    let jobs = plan.jobs.min(pool.current_num_threads());
+    let is_running = vec![true; jobs];
     let state =
         State { unclaimed: tally.next, tally: tally.clone(), is_running, ..State::default() };
     let shared = Arc::new(Shared {
@@ -99,12 +105,15 @@ pub fn sweep(
     });
 
     let time_limit = matchup.in_process.as_ref().map_or(Duration::MAX, |inside| inside.time_limit);
-    let mut watches: Vec<_> =
-        (0..pool.current_num_threads()).map(|_| Watch::new(time_limit)).collect();
+    let mut watches: Vec<_> = (0..jobs).map(|_| Watch::new(time_limit)).collect();
     let views: Vec<_> = watches.iter().map(|watch| Arc::clone(&watch.watched)).collect();
     let for_workers = Arc::clone(&shared);
     // Not a scope, which would wait for a thread that hangs.
-    pool.spawn_broadcast(move |thread| for_workers.work(thread.index(), &views[thread.index()]));
+    pool.spawn_broadcast(move |thread| {
+        if let Some(view) = views.get(thread.index()) {
+            for_workers.work(thread.index(), view);
+        }
+    });
 
     let mut beyond = Beyond::default();
     let mut state = shared.lock();
@@ -231,6 +240,7 @@ impl State {
         self.waiting_bytes += block.bytes();
         self.waiting.insert(start, block);
     }
+
     /// Adds the blocks that follow the prefix. Returns whether the campaign is over.
     fn fold(&mut self, plan: &Plan) -> bool {
         while self.error.is_none()

@@ -1,5 +1,6 @@
 //! The only source of randomness.
 
+mod bytes;
 mod integer;
 mod recording;
 mod values;
@@ -13,17 +14,21 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use std::ops::RangeInclusive;
 
+/// So many simplest choices in a row show a loop that they do not end, such as "draw until it is new".
+const DRY_DRAWS: usize = 4096;
+
 /// The decisions that make up one case.
 ///
 /// A seed, a fuzzer's bytes or a recording stands behind it, so one generator serves campaigns,
-/// fuzzing and shrinking. A source that has run dry yields the simplest choices: write loops and
-/// recursion so that those end them.
+/// fuzzing and shrinking. A source that has run dry yields the simplest choices: write
+/// recursion so that those end it.
 pub struct Choices<'a> {
     source: Source<'a>,
     recording: Option<Recording>,
+    dry_draws: usize,
     /// These four only steer a seed's choices.
     size: Size,
-    depth: usize,
+    lists: values::Lists,
     nesting: values::Nesting,
     recent: [i128; 4],
 }
@@ -33,6 +38,25 @@ enum Source<'a> {
     Seeded(ChaCha8Rng),
     Bytes(Unstructured<'a>),
     Recorded(std::slice::Iter<'a, u64>),
+}
+
+impl Source<'_> {
+    fn seeded(seed: u64, index: u64) -> Self {
+        // The key is spelled out because `seed_from_u64` may change with rand's version.
+        let mut key = [0; 32];
+        key[..8].copy_from_slice(&seed.to_le_bytes());
+        let mut rng = ChaCha8Rng::from_seed(key);
+        rng.set_stream(index);
+        Self::Seeded(rng)
+    }
+
+    fn is_dry(&self) -> bool {
+        match self {
+            Self::Seeded(_) => false,
+            Self::Bytes(rest) => rest.is_empty(),
+            Self::Recorded(rest) => rest.len() == 0,
+        }
+    }
 }
 
 /// A number from 0 to `max`. rand may change how it maps words to ranges, and a seed must keep its cases.
@@ -47,7 +71,8 @@ impl<'a> Choices<'a> {
             source,
             recording: None,
             size: Size::Small,
-            depth: 0,
+            dry_draws: 0,
+            lists: Default::default(),
             nesting: Default::default(),
             recent: [0; 4],
         }
@@ -55,12 +80,7 @@ impl<'a> Choices<'a> {
 
     /// The choices of case `index` in the campaign with this seed.
     pub(crate) fn seeded(seed: u64, index: u64) -> Self {
-        // The key is spelled out because `seed_from_u64` may change with rand's version.
-        let mut key = [0; 32];
-        key[..8].copy_from_slice(&seed.to_le_bytes());
-        let mut rng = ChaCha8Rng::from_seed(key);
-        rng.set_stream(index);
-        Self::new(Source::Seeded(rng))
+        Self::new(Source::seeded(seed, index))
     }
 
     pub(crate) fn from_bytes(bytes: &'a [u8]) -> Self {
@@ -87,8 +107,17 @@ impl<'a> Choices<'a> {
         if let Some(recording) = &mut self.recording {
             recording.values.push(value);
             recording.integers.push(None);
+            self.end_drought();
         }
         value
+    }
+
+    /// Lets a fixed seed take over from a source that has long been dry.
+    fn end_drought(&mut self) {
+        self.dry_draws = if self.source.is_dry() { self.dry_draws + 1 } else { 0 };
+        if self.dry_draws > DRY_DRAWS {
+            self.source = Source::seeded(0, 0);
+        }
     }
 
     /// A number from 0 to `max`.

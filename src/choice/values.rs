@@ -4,7 +4,7 @@
 //! recording means the same at every size.
 
 use super::integer::{Integer, Span, narrow};
-use super::{Choices, Source, uniform};
+use super::{Choices, Source, bytes, uniform};
 use crate::problem::Size;
 use rand_chacha::ChaCha8Rng;
 use std::ops::RangeBounds;
@@ -19,6 +19,20 @@ const DEEPEST: usize = 60;
 pub(super) struct Nesting {
     depth: usize,
     parts: usize,
+}
+
+/// The lists around the current item.
+#[derive(Clone, Copy)]
+pub(super) struct Lists {
+    depth: usize,
+    /// The product of their planned lengths.
+    items: usize,
+}
+
+impl Default for Lists {
+    fn default() -> Self {
+        Self { depth: 0, items: 1 }
+    }
 }
 
 impl Choices<'_> {
@@ -48,7 +62,8 @@ impl Choices<'_> {
     }
 
     /// A list with a length in `length`, whose items `item` makes. Most lists are short, and a
-    /// campaign makes none more than 2,000 items longer than it must be.
+    /// campaign makes none more than 2,000 items longer than it must be. A list inside another
+    /// grows long only where the outer one is short.
     ///
     /// # Panics
     /// If the range is empty.
@@ -61,7 +76,7 @@ impl Choices<'_> {
         let Span { low, high } = Span::of(&length);
         let (least, most) = (low as usize, high as usize);
         let planned = least.saturating_add(self.plan_length(most - least));
-        self.list(|choices, count| {
+        self.list(planned, |choices, count| {
             let is_free = (least..most).contains(&count);
             let goes_on = if is_free {
                 choices.draw_leaning(1, |_| (count < planned).into()) == 1
@@ -106,31 +121,34 @@ impl Choices<'_> {
 
     /// Bytes for `Arbitrary`. A fuzzer's own pass through unchanged.
     pub(crate) fn raw_bytes(&mut self) -> Vec<u8> {
-        let planned = 8 * self.plan_length(usize::MAX) + self.plan_length(7);
-        let style = if let Source::Seeded(rng) = &mut self.source { uniform(rng, 2) } else { 0 };
-        // `arbitrary` goes on with a collection while a byte is odd.
-        let byte = |rng: &mut ChaCha8Rng| match style {
-            0 => uniform(rng, 255),
-            1 => uniform(rng, 255) | uniform(rng, 15).min(1),
-            _ => [0, 0, 1, 1, 1, 3, 255, uniform(rng, 255)][uniform(rng, 7) as usize],
+        let length = 8 * self.plan_length(usize::MAX) + self.plan_length(7);
+        let planned = match &mut self.source {
+            Source::Seeded(rng) => bytes::plan(rng, length),
+            _ => Vec::new(),
         };
-        self.list(|choices, count| {
+        self.list(length, |choices, count| {
             let goes_on = match &choices.source {
                 Source::Bytes(rest) => choices.note((!rest.is_empty()).into()),
-                _ => choices.draw_leaning(1, |_| (count < planned).into()),
+                _ => choices.draw_leaning(1, |_| (count < planned.len()).into()),
             };
-            (goes_on == 1).then(|| choices.draw_leaning(255, byte) as u8)
+            (goes_on == 1).then(|| choices.draw_leaning(255, |_| planned[count].into()) as u8)
         })
     }
 
     /// Collects items until `next`, which is told how many there are, gives none.
-    fn list<T>(&mut self, mut next: impl FnMut(&mut Self, usize) -> Option<T>) -> Vec<T> {
+    fn list<T>(
+        &mut self,
+        planned: usize,
+        mut next: impl FnMut(&mut Self, usize) -> Option<T>,
+    ) -> Vec<T> {
         let number = self.recording.as_mut().map(|it| {
             it.lists.push(Vec::new());
             it.lists.len() - 1
         });
         let mut items = Vec::new();
-        self.depth += 1;
+        let outer = self.lists;
+        self.lists =
+            Lists { depth: outer.depth + 1, items: outer.items.saturating_mul(planned.max(1)) };
         loop {
             let start = self.recording.as_ref().map_or(0, |it| it.values.len());
             let Some(item) = next(self, items.len()) else { break };
@@ -139,21 +157,26 @@ impl Choices<'_> {
                 recording.lists[number].push(start..recording.values.len());
             }
         }
-        self.depth -= 1;
+        self.lists = outer;
         items
     }
 
-    /// How many optional items a seed gives a list. Inner lists are shorter, or their sizes would multiply.
+    /// How many optional items a seed gives a list. Lengths multiply, so inner lists share a budget.
     fn plan_length(&mut self, most: usize) -> usize {
         let Source::Seeded(rng) = &mut self.source else { return 0 };
-        let usual = match (self.depth, self.size) {
-            (0, Size::Max) if most < usize::MAX / 2 => return most.min(2 * LONGEST),
-            (0, Size::Large | Size::Max) => LONGEST,
-            (0, Size::Medium) => 40,
-            (0, Size::Small) | (1, _) => 8,
-            (2, _) => 3,
+        let Lists { depth, items } = self.lists;
+        let longest = match self.size {
+            Size::Max if depth == 0 && most < usize::MAX / 2 => return most.min(2 * LONGEST),
+            Size::Large | Size::Max => LONGEST,
+            Size::Medium => 40,
+            Size::Small => 8,
+        };
+        let shortest = match depth {
+            ..2 => 8,
+            2 => 3,
             _ => 1,
         };
+        let usual = (8 * longest / items).clamp(shortest, longest);
         uniform(rng, most.min(usual) as u64) as usize
     }
 }

@@ -193,14 +193,14 @@ impl<T: Debug + 'static, A: Debug + 'static, E: Debug + 'static> Adapter for Rec
     }
 
     fn shrink(&self, driver: &mut Driver<'_>) {
-        // Fewer choices come first, and then lower ones. Among bytes, a value with fewer digits goes before that.
+        // Fewer choices come first, and then lower ones. Among bytes, a value with fewer or lower digits goes before that.
         let is_arbitrary = self.cases.is_arbitrary;
         driver.order_by(move |a, b| {
             let key = |text: &[u8]| {
                 let value = text.iter().skip_while(|&&byte| byte != b'\n');
-                let digits = value.filter(|byte| byte.is_ascii_digit()).count();
-                read_choices(text)
-                    .map(|values| (values.len(), is_arbitrary.then_some(digits), values))
+                let digits: Vec<_> =
+                    value.copied().filter(|it| is_arbitrary && it.is_ascii_digit()).collect();
+                read_choices(text).map(|values| (values.len(), digits.len(), digits, values))
             };
             key(a) < key(b)
         });

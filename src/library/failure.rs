@@ -1,5 +1,6 @@
 use crate::campaign::Summary;
 use crate::error::Error;
+use crate::verdict::Verdict;
 use std::fmt::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -83,6 +84,11 @@ impl Failure {
             .iter()
             .chain(&finding.remarks)
             .try_for_each(|note| writeln!(report, "{note}"));
+        if failure.verdict == Verdict::WrongAnswer
+            && failure.expected.as_ref() == Some(&failure.actual)
+        {
+            report += "The outputs print alike but are not equal, as with NaN; compare_by can accept that.\n";
+        }
         let _ = writeln!(
             report,
             "\nCase:\n{}",

@@ -2,6 +2,8 @@
 
 use crate::candidate::{fuzz_size, generated};
 use crate::choice::{Choices, Drawn, Recording};
+use crate::error::Party;
+use crate::guard;
 use crate::matchup::{Notices, Subject};
 use crate::problem::{Problem, Size};
 use crate::shrink::{self, Driver, Shrinker, shrink_choices};
@@ -55,13 +57,7 @@ impl<A: Adapter> Subject for Adapted<A> {
             .map_or_else(|| read(&decode(raw)?), Ok)?;
         let text = self.problem.write_case(&case);
         let saved = String::from_utf8_lossy(raw);
-        // A hash map prints its entries in any order.
-        let letters = |text: &str| {
-            let mut letters: Vec<_> = text.lines().skip(1).flat_map(str::bytes).collect();
-            letters.sort_unstable();
-            letters
-        };
-        if A::SAVES_CHOICES && letters(&saved) != letters(&text) {
+        if A::SAVES_CHOICES && meaning(&saved) != meaning(&text) {
             let [was, is] =
                 [&saved, &text[..]].map(|text| text.lines().nth(1).unwrap_or("not valid"));
             self.notices.warn(format!(
@@ -73,8 +69,29 @@ impl<A: Adapter> Subject for Adapted<A> {
     }
 
     fn shrink(&self, driver: &mut Driver<'_>) {
-        self.adapter.shrink(driver);
+        if let Err(panic) = guard::run(Party::Generator, || self.adapter.shrink(driver)) {
+            driver.remark(format!("Shrinking stopped early: the problem {panic}."));
+        }
     }
+}
+
+/// The `Debug` text of a saved case. Hash maps and sets print in any order, so their letters are sorted.
+fn meaning(saved: &str) -> Vec<u8> {
+    let mut letters: Vec<_> = saved.lines().skip(1).flat_map(str::bytes).collect();
+    let mut open = Vec::new();
+    for at in 0..letters.len() {
+        if letters[at] == b'{' {
+            open.push(at);
+        } else if letters[at] == b'}'
+            && let Some(start) = open.pop()
+        {
+            // A struct has a space after its brace.
+            if letters[start + 1] != b' ' {
+                letters[start + 1..at].sort_unstable();
+            }
+        }
+    }
+    letters
 }
 
 /// A problem with a text form. Its failures are generated again, to shrink their choices first.
@@ -141,5 +158,20 @@ impl<P: Problem> Adapter for Textual<P> {
         shrink::with_cases(problem, driver, |shrinker| {
             shrinker.repeat(|shrinker| problem.shrink(shrinker))
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_order_within_a_map_or_a_set_means_nothing() {
+        let are_alike =
+            |a, b| meaning(&format!("choices:\n{a}")) == meaning(&format!("choices:\n{b}"));
+        assert!(are_alike("(1, {2: {3, 4}, 5: {}})", "(1, {5: {}, 2: {4, 3}})"));
+        assert!(!are_alike("(7, 3)", "(3, 7)"));
+        assert!(!are_alike("P { x: 7, y: 3 }", "P { x: 3, y: 7 }"));
+        assert!(!are_alike("({1}, {2})", "({2}, {1})"));
     }
 }

@@ -3,7 +3,7 @@
 use super::Failure;
 use super::subject::{Adapted, Adapter, Textual};
 use super::worker::Noting;
-use crate::campaign::{self, Event, Pipeline, Plan, Reporter, Summary};
+use crate::campaign::{self, Event, Pipeline, Plan, Reporter, Summary, Tally};
 use crate::candidate::{Function, Solve, generated};
 use crate::corpus::{Corpus, Stored, list_folder};
 use crate::error::{Error, Result};
@@ -111,7 +111,8 @@ impl Test {
         Self { seed: Some(seed), ..self }
     }
 
-    /// Stops after this many cases, in place of the default second.
+    /// Stops after this many cases, in place of the default second. Those that turn out not to be
+    /// valid count too.
     pub fn cases(self, cases: u64) -> Self {
         Self { cases: Some(cases), ..self }
     }
@@ -190,7 +191,15 @@ impl Test {
         let pipeline =
             Pipeline { matchup, corpus: &corpus, reporter: &mut Warnings, checkpoint: None };
         let summary = pipeline.stress(Summary::new(matchup, Some(plan.source)), &[], &plan);
-        check(&summary).map(|()| Passed { cases: summary.tally.cases })
+        check(&summary)?;
+        let Tally { cases, unjudged, .. } = summary.tally;
+        if unjudged > cases {
+            let cure = "see can_afford and check_relations";
+            let warning =
+                format!("{}: nothing could judge {unjudged} of the cases: {cure}", summary.problem);
+            Warnings.report(&Event::Warning(warning));
+        }
+        Ok(Passed { cases })
     }
 
     /// The body of a cargo-fuzz target: `fuzz_target!(|bytes: &[u8]| my_test().fuzz(bytes));`

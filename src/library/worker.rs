@@ -36,7 +36,8 @@ fn check_text(problem: &impl Problem, input: &[u8]) -> Result<()> {
 
 impl<A: Adapter> Worker for Noting<A> {
     fn run(&mut self, source: &Source, indices: Range<u64>, trials: &mut Vec<Trial>) -> Result<()> {
-        self.function.run(source, indices.clone(), trials)?;
+        // Writing a case is the user's code too.
+        generated(|| self.function.run(source, indices.clone(), trials))??;
         if let Some(Trial { judgement: Judgement::Fail(failure), .. }) = trials.last() {
             if !A::SAVES_CHOICES
                 && let Err(error) = check_text(&*self.function.problem, &failure.input)

@@ -2,6 +2,7 @@
 
 use super::{Shrinker, without};
 use crate::choice::{Drawn, Recording};
+use std::iter::StepBy;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -20,6 +21,7 @@ pub fn shrink_choices<T>(
             let mut passes = Passes { shrinker, regenerate };
             passes.lift_nests();
             passes.delete_items();
+            passes.delete_turns();
             passes.zero_runs();
             passes.delete_windows();
         });
@@ -28,6 +30,7 @@ pub fn shrink_choices<T>(
         passes.lower_each();
         passes.move_amounts();
         passes.move_bytes_down();
+        passes.move_byte_pairs();
         passes.sort_items();
     });
 }
@@ -126,6 +129,39 @@ impl<T> Passes<'_, '_, T> {
             }
             list += 1;
         }
+    }
+
+    /// Deletes turns of a plain loop, together with lowering the integer that counts them.
+    fn delete_turns(&mut self) {
+        let regenerate = self.regenerate;
+        for at in 0..self.len().min(SHORT) {
+            // Up to two other draws may stand between the count and its loop.
+            for first in at + 1..at + 4 {
+                let Some(width) = self.width_of_turn(at) else { break };
+                let turns = |case: &Rc<Drawn<T>>| {
+                    let room = case.recording.values.len().saturating_sub(first) / width;
+                    case.recording
+                        .integer(at)
+                        .map_or(0, |count| count.clamp(0, room as i128) as usize)
+                };
+                self.shrinker.try_runs(turns, |case, run| {
+                    let fewer = case.recording.integer(at)? - run.len() as i128;
+                    let values = with_integers(&case.recording, [(at, fewer)]);
+                    regenerate(&without(
+                        &values,
+                        first + run.start * width..first + run.end * width,
+                    ))
+                });
+            }
+        }
+    }
+
+    /// How many fewer choices the generator takes when this integer is one less.
+    fn width_of_turn(&self, at: usize) -> Option<usize> {
+        let recording = &self.shrinker.best().recording;
+        let count = recording.integer(at).filter(|&it| it > 1 && it < self.len() as i128)?;
+        let fewer = (self.regenerate)(&with_integers(recording, [(at, count - 1)]))?;
+        self.len().checked_sub(fewer.recording.values.len()).filter(|&width| width > 0)
     }
 
     /// Makes runs of integers the simplest.
@@ -258,18 +294,37 @@ impl<T> Passes<'_, '_, T> {
         }
     }
 
+    /// Where the raw bytes are, if the choices are such. Each follows the choice to have one more.
+    fn bytes(&self) -> StepBy<Range<usize>> {
+        let has_integers = self.shrinker.best().recording.integers.iter().any(Option::is_some);
+        (1..if has_integers { 0 } else { self.len().min(4 * SHORT) }).step_by(2)
+    }
+
+    /// Moves each two bytes as one number, the highest first: down, and up, since that is how a
+    /// negative integer comes nearer to zero.
+    fn move_byte_pairs(&mut self) {
+        let regenerate = self.regenerate;
+        for (at, flip) in self.bytes().rev().flat_map(|at| [(at, 0), (at, 0xFFFF)]) {
+            let best = self.best();
+            let byte = |at| best.recording.values.get(at).map_or(0, |&it: &u64| it.min(255));
+            let distance = (byte(at) | byte(at + 2) << 8) ^ flip;
+            self.shrinker.try_lower(0, distance as usize, |case, distance| {
+                let (mut values, pair) = (case.recording.values.clone(), distance as u64 ^ flip);
+                *values.get_mut(at)? = pair & 255;
+                values.get_mut(at + 2).into_iter().for_each(|high| *high = pair >> 8);
+                regenerate(&values)
+            });
+        }
+    }
+
     /// `Arbitrary` reads the low byte of an integer first, so a high byte is traded for a low one.
     fn move_bytes_down(&mut self) {
-        if self.best().recording.integers.iter().any(Option::is_some) {
-            return;
-        }
-        for from in (1..self.len().min(4 * SHORT)).step_by(2) {
+        for from in self.bytes() {
             let best = self.best();
             let values = &best.recording.values;
             if values.get(from).is_none_or(|&it| it == 0) {
                 continue;
             }
-            // Each byte follows the choice to have one more.
             (from.saturating_sub(14).max(1)..from).step_by(2).any(|to| {
                 let mut values = values.clone();
                 (values[to], values[from]) = (255, 0);
