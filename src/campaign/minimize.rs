@@ -181,6 +181,7 @@ impl Minimizer<'_> {
         finding.cut_short = driver.is_spent();
         let end = driver.finish();
         (finding.generated, finding.remarks) = (end.generated, end.remarks);
+        finding.is_inferred = end.is_inferred;
         if !end.best.is_like(&finding.failure) {
             let first = finding.failure.verdict;
             finding.remarks.push(format!(

@@ -3,7 +3,7 @@
 use super::pipeline::finish;
 use super::tally::SHRUNK_OF_A_KIND;
 use super::{Event, Finding, Hit, Reporter, Summary, minimize};
-use crate::corpus::Stored;
+use crate::corpus::{Origin, Stored};
 use crate::error::{Error, Result};
 use crate::guard::Referee;
 use crate::interrupt;
@@ -11,6 +11,8 @@ use crate::matchup::{Matchup, Rigor};
 use crate::text::read_file;
 use crate::verdict::{Judgement, Verdict};
 use std::time::Instant;
+
+const CHECK_IT: &str = "check the input against the statement, or give --validator";
 
 /// Judges every case. One that cannot be judged is an error, but does not hide the others.
 pub fn replay(matchup: &Matchup, cases: &[Stored], reporter: &mut dyn Reporter) -> Summary {
@@ -20,6 +22,9 @@ pub fn replay(matchup: &Matchup, cases: &[Stored], reporter: &mut dyn Reporter) 
     for case in cases.iter().take_while(|_| !interrupt::requested()) {
         match judge(matchup, &mut referee, case, reporter) {
             Ok(judgement) => summary.tally.add(judgement.into(), None),
+            Err(Error::Usage(message)) if case.is_inferred() && cases.len() > 1 => {
+                reporter.report(&Event::Warning(format!("skipped: {message}")))
+            }
             Err(error) => {
                 // The gravest error is the run's, and the others are warnings.
                 let is_graver = matches!(
@@ -41,6 +46,9 @@ pub fn replay(matchup: &Matchup, cases: &[Stored], reporter: &mut dyn Reporter) 
         if let Some(hit) = summary.tally.hits.pop() {
             let mut finding = Finding { path: Some(case.input.clone()), ..Finding::unshrunk(hit) };
             finding.explanation = minimize::explain(matchup, &mut referee, &finding.failure);
+            finding.remarks.extend(
+                is_in_doubt(matchup, case).then(|| format!("Validity was inferred: {CHECK_IT}.")),
+            );
             summary.findings.push(finding);
         }
     }
@@ -60,9 +68,27 @@ pub fn run_first(
     reporter: &mut dyn Reporter,
 ) -> Result<()> {
     let mut referee = Referee::new(matchup);
-    for case in cases.iter().take_while(|_| !interrupt::requested()) {
+    let (doubtful, sound): (Vec<_>, Vec<_>) = cases.iter().partition(|it| is_in_doubt(matchup, it));
+    for case in sound.into_iter().chain(doubtful).take_while(|_| !interrupt::requested()) {
+        let (name, path) = (&matchup.candidate.name, case.input.display());
         match judge(matchup, &mut referee, case, reporter) {
+            // A correct program may fail on it. The search will show whether this one is wrong.
+            Ok(Judgement::Fail(_)) if is_in_doubt(matchup, case) => {
+                if summary.stored_hits.is_empty() {
+                    reporter.report(&Event::Warning(format!(
+                        "{name} fails on {path}, which does not count since its validity was only inferred: {CHECK_IT}"
+                    )));
+                }
+            }
             Ok(Judgement::Fail(failure)) => {
+                let is_older = |it: &Origin| {
+                    it.problem.is_some() && it.generator_version != summary.origin.generator_version
+                };
+                if !case.origins.is_empty() && case.origins.iter().all(is_older) {
+                    reporter.report(&Event::Warning(format!(
+                        "the generator has changed since {path} was saved: remove that case if it is not valid"
+                    )));
+                }
                 summary.stored_cases += 1;
                 summary
                     .stored_hits
@@ -84,6 +110,10 @@ pub fn run_first(
         }
     }
     Ok(())
+}
+
+fn is_in_doubt(matchup: &Matchup, case: &Stored) -> bool {
+    case.is_inferred() && matchup.subject.record().is_some_and(|it| it.validator.is_none())
 }
 
 fn judge(

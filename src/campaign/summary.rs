@@ -56,6 +56,7 @@ fn origin(matchup: &Matchup, source: Option<Source>) -> Origin {
         method: source.map(|source| source.method),
         generator_version: matchup.subject.generator_version(),
         python_hash_seed: None,
+        inferred: false,
         program: matchup.candidate.record.clone(),
         problem: matchup.subject.record(),
     }
@@ -139,6 +140,9 @@ pub struct Finding {
     pub remarks: Vec<String>,
     /// `None` if it could not be saved.
     pub path: Option<PathBuf>,
+    /// Only inference says that the input is valid.
+    #[serde(default)]
+    pub is_inferred: bool,
     /// The smallest failing case that the generator itself made, where validity was only inferred.
     pub generated: Option<Failure>,
     pub generated_path: Option<PathBuf>,
@@ -156,6 +160,7 @@ impl Finding {
             explanation: None,
             remarks: Vec::new(),
             path: None,
+            is_inferred: false,
             generated: None,
             generated_path: None,
         }
@@ -165,7 +170,9 @@ impl Finding {
     pub fn save(&mut self, corpus: &Corpus, problem: &str, origin: &Origin) -> Result<()> {
         let save = |failure: &Failure| {
             let (verdict, python_hash_seed) = (Some(failure.verdict), failure.hash_seed);
-            let origin = Origin { verdict, index: self.index, python_hash_seed, ..origin.clone() };
+            let inferred = self.is_inferred && failure.input == self.failure.input;
+            let origin =
+                Origin { verdict, index: self.index, python_hash_seed, inferred, ..origin.clone() };
             corpus.save(problem, &failure.input, failure.expected.as_deref(), &origin)
         };
         (self.path, self.generated_path) = (None, None);

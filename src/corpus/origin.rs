@@ -23,6 +23,9 @@ pub struct Origin {
     #[serde(default)]
     pub generator_version: String,
     pub python_hash_seed: Option<u32>,
+    /// Shrinking made the input, and no validator has seen it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub inferred: bool,
     pub program: Option<ProgramRecord>,
     /// Set for a user's own problem.
     pub problem: Option<ProblemRecord>,
@@ -82,11 +85,16 @@ impl Origin {
     pub(super) fn key(&self) -> String {
         let path = self.program.as_ref().map(|program| program.path.to_string_lossy());
         let fingerprint = self.problem.as_ref().map(|problem| problem.fingerprint.as_str());
-        [Some(self.candidate.as_str()), path.as_deref(), fingerprint]
-            .into_iter()
-            .flatten()
-            .collect::<Vec<_>>()
-            .join("\n")
+        [
+            Some(self.candidate.as_str()),
+            path.as_deref(),
+            fingerprint,
+            self.inferred.then_some("inferred"),
+        ]
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()
+        .join("\n")
     }
 
     pub(super) fn read(path: &Path) -> Result<Self, String> {

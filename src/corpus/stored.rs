@@ -83,6 +83,11 @@ impl Stored {
         Ok(found)
     }
 
+    /// Whether nothing but inference says that the input is valid.
+    pub fn is_inferred(&self) -> bool {
+        !self.origins.is_empty() && self.origins.iter().all(|origin| origin.inferred)
+    }
+
     /// The hash seed with which Python failed on this case, best of all for this candidate.
     pub fn hash_seed(&self, candidate: &str) -> Option<u32> {
         let seeded = self.origins.iter().filter(|origin| origin.python_hash_seed.is_some());

@@ -10,11 +10,18 @@ use crate::text::{Comparison, joined};
 use crate::verdict::{Check, Judgement};
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-/// The reference is suspected of printing nothing at all after this many empty answers.
-const EMPTY_ANSWERS: u64 = 5;
+/// Exceptions that a validator does not owe to its input.
+const OWN_MISTAKES: [&str; 7] = [
+    "NameError",
+    "SyntaxError",
+    "ImportError",
+    "ModuleNotFoundError",
+    "AttributeError",
+    "TypeError",
+    "ZeroDivisionError",
+];
 
 pub struct CustomExaminer {
     custom: Arc<Custom>,
@@ -67,10 +74,15 @@ impl CustomExaminer {
     /// `Some` with the validator's words if it rejects the input.
     fn objection(&self, run: Option<&Run>, input: &[u8]) -> Result<Option<String>> {
         let Some(run) = run else { return Ok(None) };
+        let stderr = String::from_utf8_lossy(&run.stderr);
+        let last_line = stderr.lines().last().unwrap_or_default();
+        let is_broken = OWN_MISTAKES.iter().any(|name| last_line.starts_with(name));
         match run.end {
             End::Exited(0) => Ok(None),
             // A validator that is written with `assert` aborts.
-            End::Exited(_) | End::Signalled(libc::SIGABRT) => Ok(Some(complaint(run))),
+            End::Exited(_) | End::Signalled(libc::SIGABRT) if !is_broken => {
+                Ok(Some(complaint(run)))
+            }
             _ => Err(self.blame(Party::Validator, run, input)),
         }
     }
@@ -104,7 +116,7 @@ impl CustomExaminer {
                 && self.grade(&question, &answer, Rigor::Strict)?.is_some()
             {
                 let name = self.custom.reference.as_ref().map_or("", |program| &program.name);
-                let cure = "if both are right, give --tolerance, --compare or --checker";
+                let cure = "remove that .out or .ans file if it is a leftover, or if both are right, give --tolerance, --compare or --checker";
                 let what =
                     format!("{name} does not give the answer that came with the case; {cure}");
                 return Err(Error::blame(Party::Reference, what, Some(input)));
@@ -112,21 +124,6 @@ impl CustomExaminer {
             question.expected = Some(answer);
         }
         Ok(Ok(question))
-    }
-
-    fn watch_for_silence(&self, answer: &Run) {
-        let empty_answers = &self.custom.empty_answers;
-        if !answer.stdout.trim_ascii().is_empty() {
-            empty_answers.fetch_max(EMPTY_ANSWERS + 1, Relaxed);
-        } else if answer.end == End::Exited(0)
-            && empty_answers.fetch_add(1, Relaxed) + 1 == EMPTY_ANSWERS
-        {
-            let name = self.custom.reference.as_ref().map_or("", |program| &program.name);
-            let warning = format!(
-                "the reference {name} has printed nothing so far: its output is always empty, or goes to a file"
-            );
-            self.custom.notices.warn(warning);
-        }
     }
 }
 
@@ -172,7 +169,7 @@ impl Examiner for CustomExaminer {
                 posed.push(Err(Judgement::Invalid));
                 continue;
             };
-            let answer = answers.next().inspect(|answer| self.watch_for_silence(answer));
+            let answer = answers.next().inspect(|answer| custom.watch_for_silence(answer));
             if answer.as_ref().is_some_and(|it| it.end != End::Exited(0))
                 && self.disowns(&made.input)?
             {

@@ -7,6 +7,8 @@ use crate::program::Languages;
 use crate::text::{Comparison, decode, read_file};
 use serde::Deserialize;
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -125,7 +127,20 @@ fn fixed_case(path: &Path) -> Option<Stored> {
     }
     let answers =
         [".out", ".ans"].map(|ending| path.with_file_name(name.replacen(".in", ending, 1)));
-    let answer: Option<PathBuf> =
-        answers.into_iter().find(|answer| answer != path && answer.is_file());
+    let is_answer = |file: &PathBuf| file != path && file.is_file() && !is_binary(file);
+    let answer = answers.into_iter().find(is_answer);
+    // A program that redirects its streams leaves empty files behind.
+    let is_empty = |file: &Path| file.metadata().is_ok_and(|it| it.len() == 0);
+    if is_empty(path) && answer.as_deref().is_none_or(is_empty) {
+        return None;
+    }
     Some(Stored { input: path.into(), answer, ..Stored::default() })
+}
+
+/// Such as the `a.out` that a compiler leaves beside `a.in`.
+fn is_binary(path: &Path) -> bool {
+    let mut start = [0; 4];
+    let is_read = File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
+    // ELF and Mach-O.
+    is_read && matches!(&start, b"\x7fELF" | b"\xcf\xfa\xed\xfe")
 }

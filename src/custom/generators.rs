@@ -69,8 +69,8 @@ pub struct Made {
 #[derive(Default)]
 pub struct Generators {
     runners: BTreeMap<usize, Runner>,
-    /// What warm runners made in the latest batch.
-    warm: Vec<Made>,
+    /// What warm runners made in the latest batch, each with its program's doubt before that.
+    warm: Vec<(Made, u8)>,
     /// These runs are not part of a campaign, so nobody is blamed or given up for them.
     is_sampling: bool,
 }
@@ -116,14 +116,16 @@ impl Generators {
         Self { is_sampling: true, ..Self::default() }
     }
 
-    /// Whether `input` is from the latest batch, and fresh processes make another in its place.
+    /// Whether `input` is from the latest batch, and its warm runner has been found wrong, or is
+    /// now because fresh processes make another input in its place.
     pub fn disown(&self, custom: &Custom, input: &[u8]) -> Result<bool> {
-        let Some(made) = self.warm.iter().find(|made| made.input == input) else {
+        let Some((made, doubt)) = self.warm.iter().find(|(made, _)| made.input == input) else {
             return Ok(false);
         };
         let (runner, job) =
             (&self.runners[&made.generator], custom.generator(made.generator).job(made.seed));
-        runner.refutes(&job, &Run::warm(0, input.into()), &runner.run_fresh(&job)?)
+        Ok(runner.program.doubt() != *doubt
+            || runner.refutes(&job, &Run::warm(0, input.into()), &runner.run_fresh(&job)?)?)
     }
 
     /// The inputs of one or more indices from the start. `None` stands for a broken generator's
@@ -143,6 +145,8 @@ impl Generators {
         };
         let turns: Vec<_> = indices.map(turn).collect();
         let mut runs: Vec<Option<Run>> = vec![None; turns.len()];
+        let doubts: Vec<_> =
+            turns.iter().map(|it| custom.generator(it.0).program.doubt()).collect();
         let mut made = Vec::new();
         self.warm.clear();
         for (at, &(number, seed)) in turns.iter().enumerate() {
@@ -175,7 +179,8 @@ impl Generators {
                 _ => Some(complaint(&run)).inspect(|_| generator.is_given_up.store(true, Relaxed)),
             };
             let case = Made { input: run.stdout, generator: number, seed };
-            self.warm.extend((run.is_warm && !self.is_sampling).then(|| case.clone()));
+            self.warm
+                .extend((run.is_warm && !self.is_sampling).then(|| (case.clone(), doubts[at])));
             made.push(match trouble {
                 Some(_) if self.is_sampling => Ok(None),
                 Some(trouble) => custom.blame_generator(&case, &trouble).map(|()| None),

@@ -14,14 +14,17 @@ pub use setup::{Setup, Solution};
 use crate::corpus::{ProblemRecord, Stored, short_hash};
 use crate::error::Result;
 use crate::matchup::{Notices, Subject};
-use crate::program::{Limits, Program, Runner};
+use crate::program::{End, Limits, Program, Run, Runner};
 use crate::shrink::Driver;
 use crate::text::{InputError, decode};
 use generators::Generator;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 pub use examiner::CustomExaminer;
+
+/// The reference is suspected of printing nothing at all after this many empty answers.
+const EMPTY_ANSWERS: u64 = 5;
 
 /// A set-up whose programs are built.
 pub struct Custom {
@@ -55,6 +58,24 @@ impl Custom {
 
     pub fn fixed_cases(&self) -> &[Stored] {
         &self.setup.fixed
+    }
+
+    fn watch_for_silence(&self, answer: &Run) {
+        if !answer.stdout.trim_ascii().is_empty() {
+            self.empty_answers.fetch_max(EMPTY_ANSWERS + 1, Relaxed);
+        } else if answer.end == End::Exited(0)
+            && self.empty_answers.fetch_add(1, Relaxed) + 1 == EMPTY_ANSWERS
+        {
+            let name = self.reference.as_ref().map_or("", |program| &program.name);
+            self.notices.warn(format!(
+                "the reference {name} has printed nothing so far: its output is always empty, or goes to a file"
+            ));
+        }
+    }
+
+    /// Whether the reference is known to print something, or has had its warning.
+    fn has_answered(&self) -> bool {
+        self.empty_answers.load(Relaxed) >= EMPTY_ANSWERS
     }
 
     fn fingerprint(&self) -> String {

@@ -54,7 +54,9 @@ pub fn shrink(custom: &Custom, driver: &mut Driver<'_>) {
     let fixed: Vec<_> = fixed.take(50).collect();
     let has_validator = custom.validator.is_some();
     let answer_once = || custom.answered.get_or_init(|| answer(custom, samples, &fixed));
-    let answered = if has_validator { &[][..] } else { driver.off_the_clock(answer_once) };
+    // Also where the reference may be always silent, which these answers then show.
+    let needs_answers = !has_validator || !custom.has_answered();
+    let answered = if needs_answers { driver.off_the_clock(answer_once) } else { &[][..] };
     let evidence = Evidence {
         samples,
         examples: &fixed,
@@ -65,7 +67,7 @@ pub fn shrink(custom: &Custom, driver: &mut Driver<'_>) {
     let structure = driver.off_the_clock(|| Structure::learn(evidence));
     let known = answered.iter().map(|(_, answer)| answer.clone());
     let known: Vec<_> = known.chain(starts.iter().filter_map(|it| it.expected.clone())).collect();
-    if let Some(answers) = Answers::learn(&known) {
+    if let Some(answers) = Answers::learn(&known).filter(|_| !has_validator) {
         driver.require(move |failure| failure.expected.as_ref().is_none_or(|it| answers.allow(it)));
     }
     for start in starts {
@@ -75,7 +77,10 @@ pub fn shrink(custom: &Custom, driver: &mut Driver<'_>) {
     if is_worth_keeping {
         driver.prefer_generated();
     }
-    if custom.validator.is_none() {
+    if !has_validator {
+        if driver.best() != first && !samples.iter().any(|sample| sample == driver.best()) {
+            driver.mark_as_inferred();
+        }
         let basis = match (samples.is_empty(), fixed.is_empty()) {
             (false, _) => "the generator's output",
             (true, false) => "the fixed cases",
@@ -125,7 +130,8 @@ fn answer(custom: &Custom, samples: &[Vec<u8>], fixed: &[Vec<u8>]) -> Vec<(Vec<u
     let inputs = fixed.iter().chain(samples).take(count).take_while(|_| started.elapsed() < time);
     let runs = inputs
         .map_while(|input| Some((input, reference.run(&Job { input, ..Job::default() }).ok()?)));
-    runs.filter(|(_, run)| run.end == End::Exited(0))
+    runs.inspect(|(_, run)| custom.watch_for_silence(run))
+        .filter(|(_, run)| run.end == End::Exited(0))
         .map(|(input, run)| (input.clone(), run.stdout))
         .collect()
 }

@@ -42,6 +42,11 @@ impl Program {
         Self { launch, ..Self::new(name.into(), String::new()) }
     }
 
+    /// What was made warm can be believed only while this stays the same.
+    pub fn doubt(&self) -> u8 {
+        self.trust.doubt()
+    }
+
     fn level(&self) -> Level {
         if self.warm.is_some() { self.trust.level() } else { Level::Cold }
     }

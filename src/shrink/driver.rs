@@ -36,6 +36,7 @@ pub struct Driver<'a> {
     on_progress: Box<dyn FnMut(usize, u64) + 'a>,
     tried: HashSet<blake3::Hash>,
     generated: Option<Failure>,
+    is_inferred: bool,
     remarks: Vec<String>,
     is_before: Box<Order>,
     is_credible: Box<dyn Fn(&Failure) -> bool>,
@@ -51,6 +52,7 @@ pub struct Driver<'a> {
 pub struct End {
     pub best: Failure,
     pub generated: Option<Failure>,
+    pub is_inferred: bool,
     pub remarks: Vec<String>,
 }
 
@@ -70,6 +72,7 @@ impl<'a> Driver<'a> {
             on_progress,
             tried,
             generated,
+            is_inferred: false,
             remarks,
             is_before: Box::new(|a, b| (a.len(), a) < (b.len(), b)),
             is_credible: Box::new(|_| true),
@@ -98,7 +101,8 @@ impl<'a> Driver<'a> {
     }
 
     pub fn finish(self) -> End {
-        End { best: self.best, generated: self.generated, remarks: self.remarks }
+        let Self { best, generated, is_inferred, remarks, .. } = self;
+        End { best, generated, is_inferred, remarks }
     }
 
     /// Notes that the best input so far is the generator's own, and so is valid for sure.
@@ -113,6 +117,11 @@ impl<'a> Driver<'a> {
         {
             self.best = generated.clone();
         }
+    }
+
+    /// Notes that the best input may not be valid.
+    pub fn mark_as_inferred(&mut self) {
+        self.is_inferred = true;
     }
 
     /// Adds a sentence to the report.

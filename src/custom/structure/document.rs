@@ -58,6 +58,43 @@ impl Document {
         Some(Self { text: Rc::clone(text), places: reader.places, sequences: reader.sequences })
     }
 
+    /// The word that stands where `word` does, but in the sequence of `other`, if that is as long.
+    pub fn beside(&self, word: usize, other: usize) -> Option<usize> {
+        let ((own, element), (theirs, at)) =
+            (self.places[word].within?, self.places.get(other)?.within?);
+        let is_apart = own != theirs;
+        let (own, theirs) = (&self.sequences[own], &self.sequences[theirs]);
+        let is_parallel = is_apart && own.parent == theirs.parent && own.len() == theirs.len();
+        let beside = is_parallel.then(|| theirs.bounds[element] + other - theirs.bounds[at])?;
+        (self.places.get(beside)?.slot == self.places[other].slot).then_some(beside)
+    }
+
+    /// The word of the next slot that makes a pair with this one: after it, or below it in the next list.
+    pub fn mate(&self, word: usize) -> Option<usize> {
+        let Place { slot, within } = self.places[word];
+        let is_next = |other: &usize| self.places.get(*other).is_some_and(|it| it.slot == slot + 1);
+        let below = || self.beside(word, *self.sequences[within?.0].bounds.last()?);
+        Some(word + 1)
+            .filter(is_next)
+            .filter(|&it| self.places[it].within == within)
+            .or_else(below)
+            .filter(is_next)
+    }
+
+    /// The position, in the block around it, of the row that holds the word's list.
+    pub fn row_of(&self, word: usize) -> Option<usize> {
+        let block = &self.sequences[self.sequences[self.places[word].within?.0].parent?];
+        Some(block.bounds.partition_point(|&start| start <= word) - 1)
+    }
+
+    /// The words of one slot in one sequence, given any of them.
+    pub fn group_of(&self, word: usize) -> impl Iterator<Item = usize> {
+        let Place { slot, within } = self.places[word];
+        let sequence = within.map(|(sequence, _)| &self.sequences[sequence]);
+        let words = sequence.map_or(word..word + 1, |it| it.words(0..it.len()));
+        words.filter(move |&it| self.places[it].slot == slot)
+    }
+
     pub fn words_of(&self, slot: Slot) -> impl Iterator<Item = usize> {
         (0..self.places.len()).filter(move |&word| self.places[word].slot == slot)
     }
@@ -91,6 +128,8 @@ pub struct Reader<'a> {
     pub line: usize,
     /// The latest word of each slot.
     pub latest: Vec<usize>,
+    /// The latest list of each slot that is a list's only one.
+    lists: Vec<Range<usize>>,
     pub row: Row,
     /// While a layout is being learned, only whether it fits matters.
     records: bool,
@@ -106,6 +145,7 @@ impl<'a> Reader<'a> {
             text,
             line: 0,
             latest: vec![usize::MAX; layout.slots],
+            lists: vec![0..0; layout.slots],
             row,
             records,
             within,
@@ -120,6 +160,13 @@ impl<'a> Reader<'a> {
         self.text.integer(self.latest.get(slot).copied().or_else(ahead)?)
     }
 
+    fn listed(&self, slot: Slot) -> Option<usize> {
+        self.lists[slot]
+            .clone()
+            .nth(self.row.index)
+            .filter(|_| self.lists[slot].len() == self.row.of)
+    }
+
     pub fn count(&self, count: Count) -> Option<usize> {
         let value = match count {
             Count::Fixed(count) => return Some(count),
@@ -130,6 +177,7 @@ impl<'a> Reader<'a> {
             Count::PowerOfTwo(slot) => 2i64.checked_pow(self.value(slot)?.try_into().ok()?)?,
             Count::Rising(shift) => self.row.index as i64 + shift,
             Count::Falling(shift) => self.row.of as i64 - self.row.index as i64 + shift,
+            Count::Listed(slot) => self.text.integer(self.listed(slot)?)?,
         };
         usize::try_from(value).ok().filter(|&count| count <= self.text.words.len())
     }
@@ -153,6 +201,9 @@ impl<'a> Reader<'a> {
             )
             .into_iter()
             .collect(),
+            Count::Listed(slot) => {
+                Vec::from_iter(self.listed(slot).map(|word| Tie { word, ..tie(slot, 1, 0) }))
+            }
             _ => Vec::new(),
         }
     }
@@ -214,6 +265,9 @@ impl<'a> Reader<'a> {
             }
             if count * list.slots.len() != words.len() {
                 return None;
+            }
+            if list.slots.len() == 1 {
+                self.lists[list.slots.start] = words.clone();
             }
             for element in 0..if self.records { count } else { 0 } {
                 self.within = Some((sequence, element));

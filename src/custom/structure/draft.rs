@@ -217,7 +217,11 @@ pub fn rows(draft: &Draft, readers: &[Reader<'_>]) -> Vec<(Item, u32)> {
     let mut rows: Vec<_> =
         lines(draft, readers).into_iter().map(|(line, cost)| (Item::Line(line), cost)).collect();
     let first = draft.slots;
-    for count in [Count::Rising(1), Count::Rising(0), Count::Falling(0), Count::Falling(-1)] {
+    let triangles = [Count::Rising(1), Count::Rising(0), Count::Falling(0), Count::Falling(-1)];
+    let listed = (first.saturating_sub(3)..first)
+        .map(Count::Listed)
+        .filter(|&count| readers.iter().all(|it| it.count(count).is_some()));
+    for count in triangles.into_iter().chain(listed) {
         let list = Some(List { slots: first..first + 1, count: Some(count) });
         rows.push((Item::Line(Line { singles: first..first, list }), LINE + 8));
     }

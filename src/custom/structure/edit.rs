@@ -120,8 +120,13 @@ impl<'a> Edit<'a> {
         let document = self.document;
         let total = document.text.integer(count)?;
         let slot = document.places[count].slot;
-        let mut ids = Vec::new();
+        let (mut ids, mut originals) = (Vec::new(), BTreeMap::new());
         visit(document, columns.len(), |word, own, latest| {
+            if let (Some(other), Some((sequence, 0))) =
+                (columns[own].rearranges, document.places[word].within)
+            {
+                originals.insert(sequence, latest[other]);
+            }
             if word > count && latest[slot] == count && columns[own].length_from == Some(slot) {
                 self.delete_letters(word, run.clone());
             } else if word > count && latest[slot] == count && columns[own].id_of == Some(slot) {
@@ -138,15 +143,17 @@ impl<'a> Edit<'a> {
         let gone = run.start as i64 + first..run.end as i64 + first;
         let left = total - run.len() as i64;
 
-        let edges = if mode == Ids::Contract {
-            Some(self.contract(&mut ids, total, &gone, count)?)
+        let contracted = if mode == Ids::Contract {
+            self.contract(&mut ids, total, &gone, count)?
         } else {
-            None
+            Vec::new()
         };
-        for (_, sequence) in
-            document.sequences.iter().enumerate().filter(|(it, _)| Some(*it) != edges)
-        {
-            if let Some(tie) = sequence.ties.iter().find(|tie| tie.word == count) {
+        for (number, sequence) in document.sequences.iter().enumerate() {
+            let tie = sequence.ties.iter().find(|tie| tie.word == count);
+            let Some(tie) = tie.filter(|_| !contracted.contains(&number)) else { continue };
+            if let Some(&original) = originals.get(&number).filter(|_| sequence.is_list) {
+                self.delete_as_in(sequence, original);
+            } else {
                 let gone = elements(tie, sequence.len(), &run);
                 let last = sequence.words(gone.clone()).last().filter(|&word| self.is_alive(word));
                 self.delete(sequence, gone.clone());
@@ -186,6 +193,39 @@ impl<'a> Edit<'a> {
         Some(())
     }
 
+    /// Deletes from a list the words that are gone from the list of `original`.
+    fn delete_as_in(&mut self, sequence: &Sequence, original: usize) {
+        let (document, mut gone) = (self.document, BTreeMap::<_, usize>::new());
+        for word in document.group_of(original).filter(|&word| !self.is_alive(word)) {
+            *gone.entry(document.text.word(word)).or_default() += 1;
+        }
+        for element in 0..sequence.len() {
+            if let Some(left @ 1..) = gone.get_mut(document.text.word(sequence.bounds[element])) {
+                *left -= 1;
+                self.delete(sequence, element..element + 1);
+            }
+        }
+    }
+
+    /// A sequence and the others that one word gives the same length, such as the three lines of
+    /// a list of weighted edges.
+    fn parallel(&self, number: usize) -> Vec<usize> {
+        let all = &self.document.sequences;
+        let key =
+            |it: &Sequence| (it.ties.first().map(|tie| tie.word), it.len(), it.is_list, it.parent);
+        let is_like = |&it: &usize| {
+            it == number
+                || (all[it].is_list && !all[it].is_free && key(&all[it]) == key(&all[number]))
+        };
+        (number.saturating_sub(3)..all.len().min(number + 4)).filter(is_like).collect()
+    }
+
+    fn delete_across(&mut self, number: usize, row: usize) {
+        for number in self.parallel(number) {
+            self.delete(&self.document.sequences[number], row..row + 1);
+        }
+    }
+
     /// Deletes elements, given with their sequences, and lowers the counts of those sequences.
     fn drop_rows(&mut self, rows: HashSet<(usize, usize)>, changing_count: usize) -> Option<()> {
         let mut dropped = BTreeMap::<_, i64>::new();
@@ -199,7 +239,7 @@ impl<'a> Edit<'a> {
                     _ if sequence.is_free => {}
                     _ => return None,
                 }
-                self.delete(sequence, row..row + 1);
+                self.delete_across(number, row);
             }
         }
         for (count, rows) in dropped {
@@ -209,24 +249,23 @@ impl<'a> Edit<'a> {
     }
 
     /// Merges each deleted vertex into a neighbour along an edge of the first list of edges, and
-    /// deletes that edge. Returns that list's number.
+    /// deletes that edge. Returns the sequences that make up that list.
     fn contract(
         &mut self,
         ids: &mut [(usize, i64)],
         total: i64,
         gone: &Range<i64>,
         count: usize,
-    ) -> Option<usize> {
-        let places = &self.document.places;
-        let is_edge = |pair: &&[(usize, i64)]| {
-            places[pair[0].0].within.is_some()
-                && places[pair[0].0].within == places[pair[1].0].within
+    ) -> Option<Vec<usize>> {
+        let document = self.document;
+        let ends = |&(word, id): &(usize, i64)| {
+            let other = ids.binary_search_by_key(&document.mate(word)?, |it| it.0).ok()?;
+            Some((document.places[word].within?, id, ids[other].1))
         };
-        let number = places[ids.windows(2).find(is_edge)?[0].0].within?.0;
+        let ((number, _), ..) = ids.iter().find_map(ends)?;
         let vertex = |id: i64| usize::try_from(id).ok().filter(|_| id <= total && total < 1 << 24);
-        let edges = ids.windows(2).filter(is_edge).filter_map(|pair| {
-            let (sequence, row) = places[pair[0].0].within?;
-            (sequence == number).then_some((row, vertex(pair[0].1)?, vertex(pair[1].1)?))
+        let edges = ids.iter().filter_map(ends).filter_map(|((sequence, row), a, b)| {
+            (sequence == number).then_some((row, vertex(a)?, vertex(b)?))
         });
         let mut edges: Vec<_> = edges.collect();
         edges.dedup_by_key(|edge| edge.0);
@@ -242,7 +281,7 @@ impl<'a> Edit<'a> {
         }
         let sequence = &self.document.sequences[number];
         if sequence.ties.iter().any(|tie| tie.word == count) {
-            rows.into_iter().for_each(|(_, row)| self.delete(sequence, row..row + 1));
+            rows.into_iter().for_each(|(_, row)| self.delete_across(number, row));
         } else {
             // Loops and doubled edges that the merging made go too.
             let mut seen = HashSet::new();
@@ -258,7 +297,7 @@ impl<'a> Edit<'a> {
         for (_, id) in ids {
             *id = vertex(*id).map_or(*id, |vertex| sets.root(vertex) as i64);
         }
-        Some(number)
+        Some(self.parallel(number))
     }
 }
 

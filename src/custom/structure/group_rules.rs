@@ -50,7 +50,12 @@ pub fn hold(rules: &[GroupRule], columns: &[Column], document: &Document) -> boo
     })
 }
 
-pub fn learn(scopes: &[Vec<Slot>], columns: &[Column], documents: &[Document]) -> Vec<GroupRule> {
+/// Also marks the columns that rearrange another.
+pub fn learn(
+    scopes: &[Vec<Slot>],
+    columns: &mut [Column],
+    documents: &[Document],
+) -> Vec<GroupRule> {
     let mut all = BTreeMap::<_, Vec<_>>::new();
     for (key, own) in documents.iter().flat_map(|document| groups(document, columns.len())) {
         all.entry(key).or_default().extend(own);
@@ -73,6 +78,11 @@ pub fn learn(scopes: &[Vec<Slot>], columns: &[Column], documents: &[Document]) -
             rules.extend(held.map(|property| GroupRule { slot, is_outer, property }));
         }
     }
+    for rule in rules.iter().filter(|rule| !rule.is_outer) {
+        if let Property::Rearranges(other) = rule.property {
+            columns[rule.slot].rearranges = Some(other);
+        }
+    }
     rules
 }
 
@@ -91,13 +101,8 @@ fn candidates(
     } else {
         Vec::new()
     };
-    let is_pair = |group: &Group<'_>| {
-        group
-            .words
-            .iter()
-            .all(|word| group.document.places.get(word + 1).is_some_and(|it| it.slot == slot + 1))
-    };
-    if is_plural && groups.iter().all(is_pair) {
+    all.extend((slot.saturating_sub(2)..slot).filter(|_| is_plural).map(Rearranges));
+    if is_plural && groups.iter().all(Group::is_pairs) {
         all.extend([DistinctPairs { is_ordered: true }, DistinctPairs { is_ordered: false }]);
         if groups.iter().filter(|group| group.words.len() > 4).count() >= EVIDENCE {
             all.extend([Convex(1), Convex(-1)]);

@@ -55,6 +55,8 @@ pub enum Count {
     Rising(i64),
     /// The rows that are left with this one, plus this.
     Falling(i64),
+    /// The element of this slot's list that has the row's number.
+    Listed(Slot),
 }
 
 impl Count {

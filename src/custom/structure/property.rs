@@ -25,6 +25,8 @@ pub enum Property {
     SumAtLeast(Slot),
     /// Every word also occurs in this earlier slot.
     AmongEarlier(Slot),
+    /// It has the words of this earlier slot's list, in some order.
+    Rearranges(Slot),
     /// The number of times that a letter occurs is in this range.
     Letters(u8, usize, usize),
     /// The same for a number.
@@ -91,25 +93,29 @@ impl Group<'_> {
         if is_last { self.values(columns).last() } else { self.values(columns).next() }
     }
 
+    fn mates(&self) -> impl Iterator<Item = Option<[usize; 2]>> {
+        self.words.iter().map(|&word| Some([word, self.document.mate(word)?]))
+    }
+
+    pub fn is_pairs(&self) -> bool {
+        self.mates().all(|pair| pair.is_some())
+    }
+
     fn corners(&self) -> Option<Vec<[i128; 2]>> {
         let at =
             |word| self.document.text.integer(word).filter(|it| it.abs() < 1 << 60).map(i128::from);
-        self.words.iter().map(|&word| Some([at(word)?, at(word + 1)?])).collect()
+        self.mates().map(|pair| Some([at(pair?[0])?, at(pair?[1])?])).collect()
     }
 
     fn pairs(&self) -> impl Iterator<Item = (&[u8], &[u8])> {
-        let text = &self.document.text;
-        self.words
-            .iter()
-            .filter(|&word| word + 1 < text.words.len())
-            .map(|&word| (text.word(word), text.word(word + 1)))
+        self.mates().flatten().map(|pair| pair.map(|word| self.document.text.word(word)).into())
     }
 
     /// The edges between vertices numbered up to `most`, if they are such.
     fn edges(&self, most: usize) -> Option<Vec<(usize, usize)>> {
         let vertex =
             |word| usize::try_from(self.document.text.integer(word)?).ok().filter(|&it| it <= most);
-        self.words.iter().map(|&word| Some((vertex(word)?, vertex(word + 1)?))).collect()
+        self.mates().map(|pair| Some((vertex(pair?[0])?, vertex(pair?[1])?))).collect()
     }
 
     /// The cells of a square of numbers or of letters, and its side.
@@ -155,6 +161,15 @@ impl Group<'_> {
                 let earlier: HashSet<_> =
                     earlier.map(|word| self.document.text.word(word)).collect();
                 self.texts().all(|text| earlier.contains(text))
+            }
+            Property::Rearranges(slot) => {
+                let sorted = |words: &mut dyn Iterator<Item = usize>| {
+                    let mut texts: Vec<_> = words.map(|it| self.document.text.word(it)).collect();
+                    texts.sort();
+                    texts
+                };
+                sorted(&mut self.words.iter().copied())
+                    == sorted(&mut self.document.group_of(self.latest[slot]))
             }
             Property::Letters(letter, low, high) => {
                 (low..=high).contains(&self.letters().filter(|&&it| it == letter).count())

@@ -24,6 +24,10 @@ enum Bound {
     Line(Slot, Slot),
     /// The word's own position in its sequence, from 0.
     Position,
+    /// The position of the row that its list is on.
+    Row,
+    /// The word at its own position in an earlier list.
+    Beside(Slot),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -62,10 +66,41 @@ impl Bound {
             Self::Part(slot, parts) => of(slot) / parts,
             Self::Twice(slot) => of(slot) * 2,
             Self::PowerOfTwo(slot) => 1 << of(slot).clamp(0, 100),
+            Self::Row => document.row_of(word).unwrap_or(0) as i128,
+            Self::Beside(slot) => document
+                .beside(word, latest[slot])
+                .map_or(y(), |it| columns[slot].measure(document, it)),
             Self::Position => {
                 document.places[word].within.map_or(0, |(_, element)| element as i128)
             }
         }
+    }
+
+    /// It is another word as it stands.
+    fn is_plain(self) -> bool {
+        matches!(self, Self::Value(_) | Self::Beside(_))
+    }
+
+    /// The bounds that come from where the slot's words stand in every document.
+    fn of_places(columns: &[Column], documents: &[Document]) -> Vec<Vec<Self>> {
+        let all = |slot: Slot| {
+            let is_alike = |&other: &Slot| columns[other].places == columns[slot].places;
+            (slot.saturating_sub(4)..slot)
+                .filter(is_alike)
+                .map(Self::Beside)
+                .chain([Self::Row])
+                .collect()
+        };
+        let mut bounds: Vec<Vec<_>> = (0..columns.len()).map(all).collect();
+        for document in documents {
+            visit(document, columns.len(), |word, slot, latest| {
+                bounds[slot].retain(|&bound| match bound {
+                    Self::Beside(other) => document.beside(word, latest[other]).is_some(),
+                    _ => document.row_of(word).is_some(),
+                });
+            });
+        }
+        bounds
     }
 
     fn candidates(slot: Slot, scope: &[Slot], columns: &[Column]) -> Vec<Self> {
@@ -170,19 +205,18 @@ impl Relation {
         columns: &mut [Column],
         documents: &[Document],
     ) -> Vec<Vec<Self>> {
-        let bounds: Vec<_> =
-            (0..scopes.len()).map(|slot| Bound::candidates(slot, &scopes[slot], columns)).collect();
+        let mut bounds = Bound::of_places(columns, documents);
+        for (slot, own) in bounds.iter_mut().enumerate() {
+            own.extend(Bound::candidates(slot, &scopes[slot], columns));
+        }
         let mut evidence: Vec<Vec<_>> =
             bounds.iter().map(|own| vec![Evidence::default(); own.len()]).collect();
         for document in documents {
             visit(document, scopes.len(), |word, slot, latest| {
                 let value = columns[slot].measure(document, word);
-
                 for (bound, evidence) in bounds[slot].iter().zip(&mut evidence[slot]) {
-                    let (is_plain, bound) = (
-                        matches!(bound, Bound::Value(_)),
-                        bound.value(columns, document, word, latest),
-                    );
+                    let (is_plain, bound) =
+                        (bound.is_plain(), bound.value(columns, document, word, latest));
                     evidence.add(value, bound);
                     if is_plain {
                         evidence.add_arithmetic(value, document.text.word(word), bound);
@@ -269,7 +303,7 @@ impl Evidence {
                 |at: usize| self.pairs[(at * 7 + self.pairs.len() / 3 + 1) % self.pairs.len()].1;
             (0..self.pairs.len()).filter(|&at| !test.passes(self.pairs[at].0, other(at))).count()
         };
-        let is_plain = matches!(bound, Bound::Value(_));
+        let is_plain = bound.is_plain();
         let comes_near = is_plain
             && self.pairs.iter().any(|&(value, bound)| bound > 0 && value * 10 >= bound * 9);
         // A slack is believed only where chance would have closed it.
@@ -305,7 +339,9 @@ impl Evidence {
         let held = ARITHMETIC.into_iter().zip(self.has_failed).filter(|it| is_plain && !it.1);
         tests.extend(held.map(|it| it.0).filter(|&test| is_telling(test)));
         // Nothing points to itself, whether it is numbered from 0 or from 1.
-        for gap in (0..2).filter(|&gap| bound == Bound::Position && !self.has_gap[gap as usize]) {
+        for gap in (0..2).filter(|&gap| {
+            matches!(bound, Bound::Position | Bound::Row) && !self.has_gap[gap as usize]
+        }) {
             let test = Test::Differs(gap);
             tests.extend((low < gap && gap < high && chance_failures(test) >= 5).then_some(test));
         }

@@ -26,7 +26,7 @@ impl Rules {
         let groups = if layout.is_plain {
             Vec::new()
         } else {
-            group_rules::learn(&scopes, &columns, documents)
+            group_rules::learn(&scopes, &mut columns, documents)
         };
         Self { columns, relations, groups }
     }
@@ -34,7 +34,6 @@ impl Rules {
     /// These rules, learned from so many documents, with fewer guesses about lower limits.
     pub fn cautious(&self, documents: usize, starts_with_tests: bool) -> Self {
         let mut rules = self.clone();
-
         let columns = rules.columns.iter_mut().skip(starts_with_tests.into());
         columns.for_each(|column| column.narrow(documents));
         rules

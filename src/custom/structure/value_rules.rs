@@ -33,6 +33,8 @@ pub struct Column {
     pub length_from: Option<Slot>,
     /// The slot that its values are numbered up to, as the ends of an edge are.
     pub id_of: Option<Slot>,
+    /// The slot whose list it holds in another order.
+    pub rearranges: Option<Slot>,
     pub is_count: bool,
     /// It counts nothing in the input, but many ids go up to it, as to the number of vertices.
     bounds_ids: bool,

@@ -30,6 +30,11 @@ impl Trust {
         self.lock().in_use
     }
 
+    /// A number that changes whenever a runner is found wrong.
+    pub fn doubt(&self) -> u8 {
+        self.lock().believed as u8
+    }
+
     /// Goes cold for the sake of speed. The warm passes still count.
     pub fn go_cold(&self) {
         self.lock().in_use = Level::Cold;

@@ -1,0 +1,63 @@
+//! What later runs make of saved cases.
+
+use super::*;
+
+#[test]
+fn an_unseeded_generators_case_replays_from_its_file() {
+    let Some(folder) = doubling(WRONG) else { return };
+    folder.write("gen.py", "import random\nprint(random.SystemRandom().randint(1, 50))");
+    assert_eq!(folder.run(&format!("{STRESS} --json")).failure()["input"], "7\n");
+    assert_eq!(folder.run("replay --json").failure()["input"], "7\n");
+}
+
+#[test]
+fn replay_works_after_the_folder_has_moved() {
+    let Some(folder) = doubling(WRONG) else { return };
+    folder.run(STRESS).exits(1);
+    let moved = Folder::new();
+    for name in ["gen.py", "brute.py", "sol.py", "corpus"] {
+        fs::rename(folder.path(name), moved.path(name)).unwrap();
+    }
+    assert_eq!(moved.run("replay --json").failure()["input"], "7\n");
+    moved.write("sol.py", RIGHT).run("replay").exits(0);
+}
+
+#[test]
+fn saved_cases_run_first_only_while_the_reference_is_unchanged() {
+    let Some(folder) = doubling(WRONG) else { return };
+    folder.run(STRESS).exits(1);
+    let stored = || {
+        folder.run(&format!("{STRESS} --json")).exits(0).json()["runs"][0]["stored_cases"].clone()
+    };
+    folder.write("sol.py", RIGHT);
+    assert_eq!(stored(), 1);
+    let next = "a, b = input().split()\nprint(b)";
+    folder.write("gen.py", "print(1, 2)").write("brute.py", next).write("sol.py", next);
+    assert_eq!(stored(), 0);
+    folder.run("replay").exits(2).says("has changed since");
+}
+
+#[test]
+fn a_case_that_was_only_inferred_to_be_valid_blames_nobody_later() {
+    let Some(folder) = doubling("print(2 * int(input()) + 1)") else { return };
+    // The statement wants 10 or more, which a few scattered samples do not show.
+    folder.write("gen.py", "import sys\nprint(int(sys.argv[-1]) % 20 * 997 % 4001 + 10)");
+    assert_eq!(folder.run(&format!("{STRESS} --json")).failure()["input"], "3\n");
+    let again = folder.run(&format!("{STRESS} --json")).says("It first failed on").failure();
+    assert_eq!(again["input"], "3\n");
+
+    folder.write("sol.py", "n = int(input())\nprint(2 * max(n, 10))");
+    folder.run(STRESS).exits(0).says("does not count since its validity was only inferred");
+    folder.run("replay").exits(1).says("Validity was inferred");
+    folder.write("v.py", "assert int(input()) >= 10");
+    folder.run("replay --validator v.py").exits(0).says("skipped");
+    folder.write("v.py", "").run(&format!("{STRESS} --validator v.py")).exits(1);
+}
+
+#[test]
+fn a_failure_on_an_earlier_generators_case_says_so() {
+    let Some(folder) = doubling(WRONG) else { return };
+    folder.run(STRESS).exits(1);
+    assert!(!folder.run(STRESS).exits(1).stderr.contains("has changed"));
+    folder.write("gen.py", "print(1)").run(STRESS).exits(1).says("the generator has changed since");
+}
