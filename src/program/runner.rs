@@ -25,6 +25,10 @@ const RECENT_RUNS: usize = 128;
 /// Larger inputs run cold: they are the ones that test limits, and starting is not their cost.
 const MAX_WARM_BYTES: usize = 128 << 10;
 
+/// A program may be random by design. Up to this many runs, for this long, tell whether it is.
+const PROBES: usize = 16;
+const PROBE_TIME: Duration = Duration::from_secs(1);
+
 const DIFFERS: &str = "gave another result than in a fresh process";
 pub const FAILS: &str = "failed on a case that it passes in a fresh process";
 
@@ -70,6 +74,8 @@ pub struct Runner {
     started: Instant,
     warm: Account,
     samples: Account,
+    /// The sample at which the program was last probed for repeats.
+    probed_at: u32,
     /// Batches that gave no result.
     losses: Account,
     /// Hashes of the inputs and outputs of the latest warm runs that depended on the input alone.
@@ -91,6 +97,12 @@ fn is_same(a: &Run, b: &Run) -> bool {
     a.end == b.end && a.stdout == b.stdout
 }
 
+/// The share of runs that give what the one before them gave.
+fn share_of_repeats(runs: &[Run]) -> f64 {
+    let repeats = runs.windows(2).filter(|pair| is_same(&pair[0], &pair[1])).count();
+    repeats as f64 / (runs.len().max(2) - 1) as f64
+}
+
 impl Runner {
     pub fn new(program: &Arc<Program>, limits: Limits, notices: &Arc<Notices>) -> Result<Self> {
         Ok(Self {
@@ -105,6 +117,7 @@ impl Runner {
             started: Instant::now(),
             warm: Account::default(),
             samples: Account::default(),
+            probed_at: 0,
             losses: Account::default(),
             recent: VecDeque::new(),
         })
@@ -127,6 +140,7 @@ impl Runner {
         let (input, output) = (hash(job.input), hash(&run.stdout));
         if run.end == End::Exited(0)
             && self.recent.iter().any(|it| it[0] == input && it[1] != output)
+            && self.is_steady(job, &run)?
         {
             self.distrust(DIFFERS);
         }
@@ -210,7 +224,7 @@ impl Runner {
             }
         }
         // None of them did, so it was something that earlier cases had left behind.
-        if loss == Loss::Broken {
+        if !matches!(loss, Loss::OverLimit | Loss::Withdrawn) {
             self.distrust(FAILS);
         }
         Ok(runs)
@@ -218,14 +232,18 @@ impl Runner {
 
     fn after_loss(&mut self, job: &Job<'_>, loss: Loss) -> Result<Vec<Run>> {
         let cold = self.run_fresh(job)?;
-        let is_runners_fault = match loss {
-            Loss::Broken => true,
+        let what = match loss {
+            Loss::Broken => Some("ended the runner, though it ends well in a fresh process"),
+            Loss::Unfit => Some("started a thread or a process that the runner cannot undo"),
+            Loss::LeftFiles => Some("left a file that the next case would see"),
             // A slow case is stopped early when warm.
-            Loss::OverLimit => cold.cpu < self.limits.time / 8,
-            Loss::Withdrawn => false,
+            Loss::OverLimit if cold.cpu < self.limits.time / 8 => {
+                Some("broke a limit that it keeps in a fresh process")
+            }
+            Loss::OverLimit | Loss::Withdrawn => None,
         };
-        if cold.end == End::Exited(0) && is_runners_fault {
-            self.distrust("cannot run");
+        if let (Some(what), End::Exited(0)) = (what, cold.end) {
+            self.distrust(what);
         }
         Ok(vec![cold])
     }
@@ -237,7 +255,8 @@ impl Runner {
             return Err(Loss::Withdrawn);
         }
         if std::mem::replace(&mut self.level, level) != level {
-            (self.warm, self.samples, self.losses, self.recent) = Default::default();
+            (self.warm, self.samples, self.probed_at, self.losses, self.recent) =
+                Default::default();
             self.started = Instant::now();
         }
         let started = Instant::now();
@@ -263,9 +282,8 @@ impl Runner {
         let mut server = server.map_or_else(start, Ok)?;
         // Whatever comes near the time limit must be timed in a fresh process.
         let runs = server.run(jobs, Limits { time: self.limits.time / 2, ..self.limits });
-        // Files could carry something from one case of a batch to the next.
         if self.workspace.empty() {
-            return Err(Loss::Broken);
+            return Err(Loss::LeftFiles);
         }
         runs.inspect(|_| self.server = Some(server))
     }
@@ -285,23 +303,45 @@ impl Runner {
     fn sample(&mut self, job: &Job<'_>, warm: &Run) -> Result<Run> {
         let started = Instant::now();
         let cold = self.run_fresh(job)?;
-        if !self.refutes(job, warm, &cold)?
-            && !is_same(&cold, warm)
-            && self
-                .run_warm(&[job.clone(), job.clone()])
-                .is_ok_and(|runs| runs.iter().all(|it| is_same(it, warm)))
-        {
-            // A program may be random by design. Then its warm runs must differ too.
-            self.demote(Level::Cold, "repeats an output that varies in fresh processes");
-        }
+        let varies = !self.refutes(job, warm, &cold)? && !is_same(&cold, warm);
         self.samples.add(1, started);
+        // A JVM gets quick enough to repeat a reading of the clock only after a while.
+        if varies && self.samples.cases >= 2 * self.probed_at {
+            self.probed_at = self.samples.cases;
+            if self.repeats_only_warm(job)? {
+                self.demote(Level::Cold, "repeats an output that varies in fresh processes");
+            }
+        }
         Ok(cold)
+    }
+
+    /// As a program does that is seeded by its process id, or by the millisecond.
+    fn repeats_only_warm(&mut self, job: &Job<'_>) -> Result<bool> {
+        let quick_runs = PROBE_TIME.div_duration_f64(self.samples.mean()) as usize;
+        let jobs = vec![job.clone(); quick_runs.clamp(4, PROBES)];
+        let warm = self.run_warm(&jobs).map_or(0.0, |runs| share_of_repeats(&runs));
+        if warm < 0.5 {
+            return Ok(false);
+        }
+        let cold = jobs.iter().map(|job| self.run_fresh(job)).collect::<Result<Vec<_>>>()?;
+        Ok(warm - share_of_repeats(&cold) >= 0.5)
+    }
+
+    /// Whether more fresh processes give what this one gave. Among few outputs, two agree by chance.
+    fn is_steady(&self, job: &Job<'_>, cold: &Run) -> Result<bool> {
+        let started = Instant::now();
+        for _ in (0..PROBES).take_while(|_| started.elapsed() < PROBE_TIME) {
+            if !is_same(cold, &self.run_fresh(job)?) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// Whether fresh processes agree on something else than a warm run, which is then distrusted.
     pub fn refutes(&self, job: &Job<'_>, warm: &Run, cold: &Run) -> Result<bool> {
         let is_refuted =
-            !is_same(cold, warm) && (cold.end != warm.end || is_same(cold, &self.run_fresh(job)?));
+            !is_same(cold, warm) && (cold.end != warm.end || self.is_steady(job, cold)?);
         if is_refuted {
             self.distrust(DIFFERS);
         }

@@ -33,6 +33,8 @@ fn python_may_read_and_write_in_any_way() {
         "print(sum(map(int, open(0).read().split())))",
         "out = open(1, 'w')\nout.write(str(sum(map(int, open('/dev/stdin').read().split()))))",
         "import sys\nsys.stdout.buffer.write(b'%d' % sum(map(int, sys.stdin.buffer.read().split())))",
+        "import sys\nassert (sys.stdin.mode, sys.stdout.mode, sys.stdin.name) == ('r', 'w', '<stdin>')\nprint(sum(map(int, input().split())))",
+        "with open('/dev/stdout', 'w') as out: print(sum(map(int, input().split())), file=out)",
         "import fileinput\nprint(sum(map(int, next(fileinput.input()).split())))",
         "import mmap\nprint(sum(map(int, mmap.mmap(0, 0, prot=mmap.PROT_READ).read().split())))",
     ] {
@@ -126,4 +128,27 @@ fn the_hash_seed_is_varied_recorded_and_replayed() {
         failure["python_hash_seed"].as_u64().unwrap()
     });
     assert_ne!(seeds[0], seeds[1]);
+}
+
+#[test]
+fn python_output_from_a_finalizer_belongs_to_its_case() {
+    if !has("g++") || !has("python3") {
+        return;
+    }
+    let late = "import sys
+class Out:
+    def __init__(self): self.lines = []
+    def __del__(self): sys.stdout.write(''.join(self.lines))
+out = Out()
+out.lines.append(str(sum(map(int, input().split()))))";
+    stays_warm("a.py", late);
+    let unclosed = "def read(): return map(int, input().split())\nout = open(1, 'w')";
+    stays_warm("a.py", &format!("{unclosed}\nout.write(str(sum(read())))"));
+    stays_warm("a.py", &format!("{unclosed}.write\nout(str(sum(read())))"));
+    // A cache keeps these globals alive.
+    let kept = "from typing import List\nclass Node:\n    def f(self): pass\nList[Node]\nout = open(1, 'w')";
+    stays_warm("a.py", &format!("{kept}\nout.write(str(sum(map(int, input().split()))))"));
+    // The file closes descriptor 0 whenever its cycle is collected.
+    let cycle = "import gc\ngc.collect()\ncycle = [open(0)]\ncycle.append(cycle)";
+    stays_warm("a.py", &format!("{cycle}\n{PYTHON_SUM}"));
 }

@@ -64,6 +64,34 @@ fn a_generator_that_is_seeded_by_its_pid_runs_cold() {
 }
 
 #[test]
+fn a_generator_that_is_seeded_by_a_coarse_clock_runs_cold() {
+    if !has("g++") {
+        return;
+    }
+    // Like a clock, it moves on with each process and only now and then within one.
+    let generator =
+        GENERATOR.replace("atoi(words[1])", "getpid() * 100 + (earlier_cases() + 4) / 5");
+    let folder = problem();
+    folder.write("clock.c", format!("{C_HEADERS}#include <unistd.h>\n{C_COUNT}{generator}"));
+    let ran = stress(&folder, "--generator clock.c --reference ref.c ref.c");
+    passes(ran.says("clock.c repeats"), &[FRESH]);
+}
+
+#[test]
+fn an_unseeded_generator_may_reopen_its_output() {
+    if !has("g++") || !has("python3") {
+        return;
+    }
+    let generator = "from random import *
+with open('/dev/stdout', 'w') as out: print(randint(1, 9 ** randint(1, 9)), randint(1, 99), file=out)";
+    let folder = problem();
+    folder
+        .write("gen.py", generator)
+        .write("a.py", "a, b = map(int, input().split())\nprint(a + b)");
+    passes(stress(&folder, "--generator gen.py --reference ref.c a.py"), &[]);
+}
+
+#[test]
 fn a_generator_that_is_seeded_by_the_time_stays_warm() {
     if !has("g++") {
         return;
@@ -74,6 +102,14 @@ fn a_generator_that_is_seeded_by_the_time_stays_warm() {
     let ran = stress(&folder, "--generator time.c --reference ref.c ref.c");
     assert_eq!(ran.json()["runs"][0]["distinct"], CASES);
     passes(ran, &[]);
+}
+
+#[test]
+fn a_program_that_picks_among_few_outputs_stays_warm() {
+    if !has("g++") || !has("python3") {
+        return;
+    }
+    stays_warm("a.py", &format!("import random\n{PYTHON_SUM}\nprint(' ' * random.randrange(5))"));
 }
 
 #[test]

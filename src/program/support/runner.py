@@ -4,6 +4,7 @@ See warm/server.rs for the protocol. It imports next to nothing, since a module 
 would be there for a program that forgot to import it.
 """
 
+import _weakref
 import atexit
 import builtins
 import gc
@@ -17,10 +18,15 @@ STATUS_KILLED = 1001
 FORKS = "TWINFALL_FORK" in os.environ
 REAL_IMPORT = builtins.__import__
 REAL_EXIT = os._exit
+FILES = (io.TextIOWrapper, io.BufferedWriter)
 
 
 class AbruptExit(BaseException):
     """What os._exit raises. Only output that was flushed before it counts."""
+
+
+class Witness:
+    """Lies among a case's globals, to show whether they outlive it."""
 
 
 class Modules:
@@ -110,6 +116,12 @@ class Runner:
         self.null = os.open(os.devnull, os.O_WRONLY)
         self.modules = Modules(sys.path[0])
         self.scope: dict[str, object] = {}
+        self.freeze()
+
+    def freeze(self) -> None:
+        """Keeps what is loaded out of collections, which then cost only what a case has made."""
+        self.frozen_modules = len(sys.modules)
+        getattr(gc, "freeze", lambda: None)()
 
     def watch(self) -> None:
         """Prepares to undo what a case does."""
@@ -132,8 +144,11 @@ class Runner:
 
     def stream(self, descriptor: int, mode: str) -> io.TextIOWrapper:
         raw = io.FileIO(descriptor, mode, closefd=False)
+        raw.name = "<stdin>" if mode == "r" else "<stdout>"
         buffer = io.BufferedReader(raw) if mode == "r" else io.BufferedWriter(raw)
-        return io.TextIOWrapper(buffer, *self.text, newline="\n")
+        stream = io.TextIOWrapper(buffer, *self.text, newline="\n")
+        vars(stream)["mode"] = mode
+        return stream
 
     def run(self, words: "list[str]", data: bytes) -> int:
         os.pwrite(0, data, 0)
@@ -144,9 +159,10 @@ class Runner:
         sys.argv = [self.path, *words[1:]]
         if words[0]:
             os.environ["TWINFALL_SEED"] = words[0]
-        main = sys.modules["__main__"] = Module("__main__")
-        self.scope = vars(main)
-        self.scope.update(__file__=self.path, __builtins__=builtins)
+        sys.modules["__main__"] = Module("__main__")
+        self.scope = vars(sys.modules["__main__"])
+        self.scope.update(__file__=self.path, __builtins__=builtins, __loader__=Witness())
+        witness = _weakref.ref(self.scope["__loader__"])
         self.abrupt_status = None
         status = self.execute()
         if not join_threads() and not FORKS:
@@ -154,7 +170,8 @@ class Runner:
         atexit._run_exitfuncs()
         atexit._clear()
         flush(sys.stdout)
-        self.clean_up(stdout)
+        self.drop_globals(witness, stdout)
+        self.clean_up()
         return status if self.abrupt_status is None else self.abrupt_status
 
     def run_in_child(self, words: "list[str]", data: bytes) -> int:
@@ -178,13 +195,26 @@ class Runner:
             return 1
         return 0
 
-    def clean_up(self, stdout: io.TextIOWrapper) -> None:
-        # Files that the program left open are flushed and closed as they go.
-        self.scope.clear()
-        flush(stdout)
+    def drop_globals(self, witness: "_weakref.ReferenceType[object]", stdout: object) -> None:
+        """Runs finalizers, and closes files, as the interpreter does: with the globals whole."""
         self.modules.restore()
-        if sys.implementation.name != "cpython":
+        vars(sys)["stdout"] = stdout
+        # The collector may close a file's descriptor before it has flushed the buffer above it.
+        flush_files(gc.get_objects() if hasattr(gc, "freeze") else list(self.scope.values()))
+        self.scope = {}
+        sys.modules.pop("__main__", None)
+        gc.collect()
+        # Something in a module has kept them, such as a cache.
+        if kept := witness():
+            for holder in gc.get_referrers(kept):
+                if isinstance(holder, dict) and holder.get("__loader__") is kept:
+                    holder.clear()
             gc.collect()
+        flush(stdout)
+
+    def clean_up(self) -> None:
+        if len(sys.modules) > self.frozen_modules:
+            self.freeze()
         for descriptor, copy in enumerate(self.copies):
             os.dup2(copy, descriptor)
         sys.path[:] = self.search_path
@@ -199,6 +229,11 @@ def flush(stream: object) -> None:
         stream.flush()  # type: ignore[attr-defined]
     except (AttributeError, OSError, ValueError):
         return
+
+
+def flush_files(objects: "list[object]") -> None:
+    for file in [it for it in objects if type(it) in FILES]:
+        flush(file)
 
 
 def join_threads() -> bool:

@@ -27,13 +27,20 @@ const STATUS_UNFIT: u32 = 1000;
 /// even if this process is killed, and what it leaks stays bounded.
 const LIFETIME: Duration = Duration::from_secs(60);
 
+/// Standard output starts with this in a batch, so that a program which writes over it is noticed.
+const MARK: &[u8] = b"\0batch\0";
+
 /// Why a batch gave no result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Loss {
     /// The batch as a whole broke a limit, which none of its cases need have done.
     OverLimit,
-    /// The runner died, gave up or made no sense.
+    /// The runner died or made no sense.
     Broken,
+    /// The program has a thread or a child that the runner cannot undo.
+    Unfit,
+    /// Files could carry something from one case of a batch to the next.
+    LeftFiles,
     /// The program no longer runs warm.
     Withdrawn,
 }
@@ -55,6 +62,8 @@ pub struct Server {
     level: Level,
     hash_seed: Option<u32>,
     started: Instant,
+    /// The program opens `/dev/stdout` anew, and so would wipe the other outputs of a batch.
+    rewinds_output: bool,
 }
 
 fn push_field(buffer: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>)) {
@@ -102,7 +111,18 @@ impl Server {
         };
         let _lent = lent.into_iter().map(|(_, descriptor)| descriptor).collect();
         let started = Instant::now();
-        Ok(Self { pid, exit_notice, requests, replies, stdout, _lent, level, hash_seed, started })
+        Ok(Self {
+            pid,
+            exit_notice,
+            requests,
+            replies,
+            stdout,
+            _lent,
+            level,
+            hash_seed,
+            started,
+            rewinds_output: false,
+        })
     }
 
     pub fn suits(&self, level: Level, hash_seed: Option<u32>) -> bool {
@@ -111,6 +131,27 @@ impl Server {
 
     /// One run for each job.
     pub fn run(&mut self, jobs: &[Job<'_>], limits: Limits) -> Result<Vec<Run>, Loss> {
+        if jobs.len() > 1 && !self.rewinds_output {
+            match self.run_after(MARK, jobs, limits)? {
+                Some(runs) => return Ok(runs),
+                None => self.rewinds_output = true,
+            }
+        }
+        let mut runs = Vec::new();
+        for job in jobs.chunks(1) {
+            runs.extend(self.run_after(b"", job, limits)?.ok_or(Loss::Broken)?);
+        }
+        Ok(runs)
+    }
+
+    /// Runs jobs whose outputs follow `mark`. `None` if that is gone afterwards.
+    fn run_after(
+        &mut self,
+        mark: &[u8],
+        jobs: &[Job<'_>],
+        limits: Limits,
+    ) -> Result<Option<Vec<Run>>, Loss> {
+        self.stdout.write_all(mark)?;
         let mut request = Vec::new();
         push_field(&mut request, |request| {
             for job in jobs {
@@ -140,13 +181,16 @@ impl Server {
         self.stdout.read_exact_at(&mut output, 0)?;
         self.stdout.set_len(0).and_then(|()| self.stdout.rewind())?;
 
-        let mut start = 0;
+        if numbers.iter().step_by(2).any(|&status| status == STATUS_UNFIT) {
+            return Err(Loss::Unfit);
+        }
+        let mut start = mark.len();
         let answer = |&[status, end]: &[u32; 2]| {
-            let stdout =
-                output.get(std::mem::replace(&mut start, end as usize)..end as usize)?.to_vec();
-            (status != STATUS_UNFIT).then(|| Run::warm(status as i32, stdout))
+            let stdout = output.get(std::mem::replace(&mut start, end as usize)..end as usize)?;
+            Some(Run::warm(status as i32, stdout.to_vec()))
         };
-        numbers.as_chunks().0.iter().map(answer).collect::<Option<_>>().ok_or(Loss::Broken)
+        let runs: Option<_> = numbers.as_chunks().0.iter().map(answer).collect();
+        Ok(runs.filter(|_| output.starts_with(mark)))
     }
 
     fn exchange(
