@@ -40,7 +40,9 @@ struct Cli {
     command: Command,
 }
 
+// Only the subcommand in use has its options built, which would take as long as `solve` itself.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Search for a failing case, shrink it and save it
     #[command(after_help = stress::EXAMPLES)]
