@@ -7,7 +7,7 @@ use crate::text::{number, trimmed_lines, words};
 use std::collections::BTreeSet;
 
 /// Fewer answers than this say too little.
-const EVIDENCE: usize = 30;
+pub const EVIDENCE: usize = 30;
 /// With more different words than this, the answers are not from a fixed list.
 const FEW: usize = 8;
 

@@ -1,7 +1,7 @@
 //! Shrinks an input whose format only the generator's samples reveal.
 
 use super::Custom;
-use super::answers::{Answers, counts_answers};
+use super::answers::{Answers, EVIDENCE, counts_answers};
 use super::generators::Generators;
 use super::structure::{Evidence, Structure};
 use crate::interrupt;
@@ -13,12 +13,23 @@ use crate::text::words;
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-/// Sampling goes on to the larger count while it is quick, and to the smaller one while it is bearable.
-const SAMPLES: [(u64, Duration); 2] =
-    [(3000, Duration::from_millis(1500)), (400, Duration::from_secs(10))];
+/// Work goes on to the first count while it is quick, and to the second while it is bearable.
+/// With the first alone, a slow program or a busy machine would leave too little to learn from.
+struct Effort([(usize, Duration); 2]);
+
+impl Effort {
+    fn allows(&self, done: usize, started: Instant) -> bool {
+        self.0.iter().any(|&(count, time)| done < count && started.elapsed() < time)
+    }
+}
+
+const SAMPLES: Effort =
+    Effort([(3000, Duration::from_millis(1500)), (400, Duration::from_secs(10))]);
 const SAMPLE_BYTES: usize = 8 << 20;
-/// The reference answers up to this many inputs, for this long.
-const ANSWERS: (usize, Duration) = (500, Duration::from_millis(500));
+const ANSWERS: Effort =
+    Effort([(500, Duration::from_millis(500)), (2 * EVIDENCE, Duration::from_secs(10))]);
+/// One slow answer must not use up the time for all.
+const ANSWER_TIME: Duration = Duration::from_millis(500);
 /// How many failing samples are shrunk, and how many samples are tried in search of them.
 const STARTS: usize = 4;
 const SAMPLE_CALLS: u64 = 400;
@@ -97,7 +108,7 @@ fn sample(custom: &Custom) -> Vec<Vec<u8>> {
     let (first, mut batch) = (custom.singles.len() as u64, 1);
     let mut next = first;
     while next < custom.indices()
-        && SAMPLES.iter().any(|&(count, time)| next - first < count && started.elapsed() < time)
+        && SAMPLES.allows((next - first) as usize, started)
         && !interrupt::requested()
     {
         let batch_started = Instant::now();
@@ -125,11 +136,16 @@ fn answer(custom: &Custom, samples: &[Vec<u8>], fixed: &[Vec<u8>]) -> Vec<(Vec<u
     let Some(Ok(mut reference)) = custom.reference.as_ref().map(|it| custom.runner(it)) else {
         return Vec::new();
     };
-    let ((count, time), started) = (ANSWERS, Instant::now());
-    reference.limits.time = reference.limits.time.min(time);
-    let inputs = fixed.iter().chain(samples).take(count).take_while(|_| started.elapsed() < time);
+    reference.limits.time = reference.limits.time.min(ANSWER_TIME);
+    // Fixed cases may be huge, so enough small samples go before them.
+    let (smallest, others) = samples.split_at(samples.len().min(EVIDENCE));
+    let (inputs, started) = (smallest.iter().chain(fixed).chain(others), Instant::now());
     let runs = inputs
-        .map_while(|input| Some((input, reference.run(&Job { input, ..Job::default() }).ok()?)));
+        .enumerate()
+        .take_while(|&(done, _)| ANSWERS.allows(done, started) && !interrupt::requested())
+        .map_while(|(_, input)| {
+            Some((input, reference.run(&Job { input, ..Job::default() }).ok()?))
+        });
     runs.inspect(|(_, run)| custom.watch_for_silence(run))
         .filter(|(_, run)| run.end == End::Exited(0))
         .map(|(input, run)| (input.clone(), run.stdout))

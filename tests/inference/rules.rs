@@ -127,11 +127,12 @@ for _ in range(q): assert sum(row(2, 0, n)) <= n",
 }
 
 #[test]
-fn a_promise_that_only_the_answers_show() {
+fn a_promise_that_only_the_answers_of_a_slow_reference_show() {
     Problem {
         // Some two values add up to the target.
         generate: "a = [R(1, 99) for _ in range(R(100, 120))]; print(len(a), sum(sample(a, 2))); print(*a)",
         solve: "n, target = A(2); a = A(n)
+if n >= 100 and not BUG: import time; time.sleep(0.025)
 pairs = [1 for i in range(n) for j in range(i) if a[i] + a[j] == target]
 print(1 if BUG else len(pairs) or -1)",
         validate: "n, target = row(2, 1, 200); a = row(n, 1, 99)
