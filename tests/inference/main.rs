@@ -116,3 +116,29 @@ fn a_file_of_200_000_numbers_with_and_without_a_generator() {
         SECOND_LARGEST.assert_small_and_valid(&folder, text(&failure["input"]));
     }
 }
+
+#[test]
+fn a_huge_size_that_the_failure_needs_does_not_hold_up_the_others() {
+    if !has("python3") {
+        return;
+    }
+    let problem = Problem {
+        generate: "n = R(1, 999); m = R(1, 9); print(n, m)
+for _ in range(m): print(R(1, n), R(1, n))",
+        solve: "n = I(); m = I(); print(sum(A(2 * m)) + (BUG and n >= 50000))
+if BUG and m >= 1000: open(LOG, 'a').write('run\\n')",
+        validate: "n, m = row(2, 1, 50000)\nfor _ in range(m): row(2, 1, n)",
+        minimum: "50000 1/1 1",
+        ..Problem::default()
+    };
+    let folder = problem.folder();
+    for name in ["sol.py", "brute.py"] {
+        folder.write(name, format!("LOG = {:?}\n{}", folder.path("huge-runs"), folder.read(name)));
+    }
+    let edges = (0..4000).map(|at| format!("{} {}\n", 1 + at * 7919 % 50_000, 1 + at * 11));
+    folder.write("big", format!("50000 4000\n{}", edges.collect::<String>()));
+    let failure = folder.run("shrink . big --program sol.py --json").failure();
+    let huge_runs = folder.read("huge-runs").lines().count();
+    assert!(huge_runs <= 60, "{huge_runs} runs on huge inputs");
+    problem.assert_small_and_valid(&folder, text(&failure["input"]));
+}

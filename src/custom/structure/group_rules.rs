@@ -129,7 +129,6 @@ fn candidates(
         all.extend((0..4).flat_map(|at| [true, false].map(|it| IsNumber(at, it))));
     }
     if column.places.is_some() {
-        let values = |group: &Group<'_>| group.values(columns).collect::<Vec<_>>();
         for &other in
             scope.iter().filter(|&&other| is_plural && columns[other].places == column.places)
         {
@@ -147,7 +146,10 @@ fn candidates(
                 let ends = groups.iter().filter_map(|group| group.end(is_last, columns));
                 let (low, high) = ends
                     .fold((i128::MAX, i128::MIN), |(low, high), it| (low.min(it), high.max(it)));
-                let beyond = groups.iter().flat_map(values).filter(|it| !(low..=high).contains(it));
+                // One huge list always has values beyond its ends, so each group has a limited say.
+                let beyond = groups.iter().flat_map(|group| {
+                    group.values(columns).filter(|it| !(low..=high).contains(it)).take(8)
+                });
                 if 4 * beyond.count() >= groups.len() && (low == high || groups.len() >= 100) {
                     all.push(EndWithin {
                         is_last,

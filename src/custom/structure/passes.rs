@@ -9,6 +9,9 @@ use crate::shrink::Shrinker;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+/// A case with a size above this is slow to build and to run.
+const HUGE: usize = 1000;
+
 pub struct Passes<'a, 'b> {
     pub shrinker: &'a mut Shrinker<'b, Case>,
     pub layout: &'a Layout,
@@ -32,6 +35,7 @@ impl<'a> Passes<'a, '_> {
 
     pub fn shrink(&mut self) {
         let Self { layout, rules, has_validator, .. } = *self;
+        self.halve_huge();
         self.shrinker.repeat(|shrinker| {
             shrinker.repeat(|shrinker| {
                 let mut passes = Passes { shrinker, layout, rules, has_validator };
@@ -46,22 +50,41 @@ impl<'a> Passes<'a, '_> {
         });
     }
 
-    /// A size comes before all that it counts, so its own place stays while those go.
+    /// Gives each huge size a few cheap tries first. Otherwise one that the failure needs, such as
+    /// the largest N, would use up the time before the others had a turn.
+    fn halve_huge(&mut self) {
+        let editor = self.editor();
+        self.for_each_size(|passes, size, mode| {
+            while let best = passes.best()
+                && let length @ HUGE.. = length_at(&best, size)
+                && [length / 2..length, 0..length / 2]
+                    .into_iter()
+                    .any(|half| passes.offer(|| editor.remove(&best, size, half, mode)))
+            {
+            }
+        });
+    }
+
     fn delete_counted(&mut self) {
+        let editor = self.editor();
+        self.for_each_size(|Passes { shrinker, .. }, size, mode| {
+            if !shrinker.is_spent() && editor.remove(shrinker.best(), size, 0..0, mode).is_some() {
+                shrinker.try_runs(
+                    |case| length_at(case, size),
+                    |case, run| editor.remove(case, size, run, mode),
+                );
+            }
+        });
+    }
+
+    /// A size comes before all that it counts, so its own place stays while those go.
+    fn for_each_size(&mut self, pass: impl Fn(&mut Self, usize, Ids)) {
         let editor = self.editor();
         for ordinal in 0..FEW_WORDS {
             let sizes = (!self.shrinker.is_spent()).then(|| editor.sizes(&self.best()));
             let Some(&size) = sizes.iter().flatten().nth(ordinal) else { break };
             for mode in Ids::ALL {
-                // A bound that counts nothing may be huge, and is lowered as a number instead.
-                let length =
-                    |case: &Case| Some(size_at(case, size)).filter(|&it| it < 1 << 24).unwrap_or(0);
-                if !self.shrinker.is_spent()
-                    && editor.remove(&self.best(), size, 0..0, mode).is_some()
-                {
-                    self.shrinker
-                        .try_runs(length, |case, run| editor.remove(case, size, run, mode));
-                }
+                pass(self, size, mode);
             }
         }
     }
@@ -233,4 +256,9 @@ impl<'a> Passes<'a, '_> {
             }
         }
     }
+}
+
+/// A bound that counts nothing may be vast, and is lowered as a number instead.
+fn length_at(case: &Case, size: usize) -> usize {
+    Some(size_at(case, size)).filter(|&it| it < 1 << 24).unwrap_or(0)
 }
