@@ -1,10 +1,9 @@
 //! A candidate that is a function in this process.
 
-use crate::choice::Choices;
 use crate::error::{Error, Party, Result};
 use crate::guard::{self, Panic};
 use crate::matchup::{Rigor, Trial, Worker};
-use crate::problem::{Problem, Relations, Size};
+use crate::problem::{Problem, Relations};
 use crate::source::Source;
 use crate::text::{decode, same_lines};
 use crate::verdict::{Check, Failure, Judgement, Verdict};
@@ -50,16 +49,6 @@ pub fn trusted<P: Problem, T>(
 
 pub fn generated<T>(work: impl FnOnce() -> T) -> Result<T> {
     guard::run(Party::Generator, work).map_err(|panic| Error::blame(Party::Generator, panic, None))
-}
-
-/// A fuzzer's first two bytes give the size. Few values give a large one: those run far slower.
-pub fn fuzz_size(choices: &mut Choices<'_>) -> Size {
-    match choices.below(1 << 16) {
-        0xFE00 => Size::Max,
-        0xFD00..0xFD80 => Size::Large,
-        0xE000..0xF000 => Size::Medium,
-        _ => Size::Small,
-    }
 }
 
 /// Reads back a clean input, or gives `None` if the problem does not allow it.

@@ -66,8 +66,7 @@ pub use text::InputError;
 pub mod internal {
     #[cfg(feature = "cli")]
     pub use crate::cli::main;
-    pub use crate::puzzles::fuzz::{compare as fuzz_puzzle, parse as fuzz_parsers};
-    pub use crate::puzzles::{Puzzle, ball::Ball, mineral::Mineral, tetris::Tetris};
+    pub use crate::puzzles::{Puzzle, ball::Ball, fuzz, mineral::Mineral, tetris::Tetris};
     pub use crate::source::{Sizes, Source};
 }
 

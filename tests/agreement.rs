@@ -1,7 +1,7 @@
 //! The fast engines against the references, on a campaign's cases. `cargo mutants` runs this alone.
 
 use twinfall::Problem;
-use twinfall::internal::{Ball, Mineral, Puzzle, Sizes, Source, Tetris, fuzz_parsers};
+use twinfall::internal::{Ball, Mineral, Puzzle, Sizes, Source, Tetris, fuzz};
 use twinfall_reference::mineral::Hooks;
 
 const CASES: u64 = 3000;
@@ -37,8 +37,8 @@ fn mineral_refuses_what_the_reference_refuses() {
     let puzzle = Mineral(Hooks::Allowed);
     for index in 0..CASES {
         let mut case = Source::new(1, Sizes::Small).generate(&puzzle, index);
-        fuzz_parsers(puzzle.write_case(&case).as_bytes());
+        fuzz::check_parsers(puzzle.write_case(&case).as_bytes());
         case.heights.reverse();
-        fuzz_parsers(puzzle.write_case(&case).as_bytes());
+        fuzz::check_parsers(puzzle.write_case(&case).as_bytes());
     }
 }

@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| twinfall::internal::fuzz_puzzle("ball", bytes));
+use twinfall::internal::{Ball, fuzz::mutate};
+
+twinfall_fuzz::target!(Ball = Ball, mutate::small);

@@ -1,3 +1,6 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| twinfall::internal::fuzz_puzzle("mineral", bytes));
+use twinfall::internal::{Mineral, fuzz::mutate};
+use twinfall_reference::mineral::Hooks;
+
+twinfall_fuzz::target!(Mineral = Mineral(Hooks::Forbidden), mutate::small);

@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| twinfall::internal::fuzz_parsers(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| twinfall::internal::fuzz::check_parsers(bytes));

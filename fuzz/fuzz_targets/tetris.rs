@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| twinfall::internal::fuzz_puzzle("tetris", bytes));
+use twinfall::internal::{Tetris, fuzz::mutate};
+
+twinfall_fuzz::target!(Tetris = Tetris, mutate::small);

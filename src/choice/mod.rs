@@ -95,6 +95,26 @@ impl<'a> Choices<'a> {
         Self { size, ..self }
     }
 
+    /// A fuzzer's first two bytes give the size. Few values give a large one: those run far slower.
+    pub(crate) fn fuzz_size(&mut self) -> Size {
+        match self.below(1 << 16) {
+            0xFE00 => Size::Max,
+            0xFD00..0xFD80 => Size::Large,
+            0xE000..0xF000 => Size::Medium,
+            _ => Size::Small,
+        }
+    }
+
+    /// Bytes from which [`Self::fuzz_size`] reads `size`.
+    pub(crate) fn fuzz_size_bytes(size: Size) -> [u8; 2] {
+        match size {
+            Size::Max => [0xFE, 0],
+            Size::Large => [0xFD, 0],
+            Size::Medium => [0xE0, 0],
+            Size::Small => [0, 0],
+        }
+    }
+
     /// Makes a value, and keeps the choices that went into it.
     pub(crate) fn record<T>(&mut self, make: impl FnOnce(&mut Self) -> T) -> Drawn<T> {
         self.recording = Some(Recording::default());

@@ -49,7 +49,7 @@ pub fn run(args: &Args) -> Result<Status> {
     };
     let matchup = &contest.matchup;
     let input = match (&contest.against, args.artifact) {
-        (Against::Puzzle(puzzle), true) => puzzle.fuzz_input(&file.bytes).into(),
+        (Against::Puzzle(puzzle), true) => file.locate(puzzle.fuzz_input(&file.bytes))?.into(),
         (Against::Own(_), true) => {
             return Err(Error::usage("--artifact works with the built-in puzzles only"));
         }

@@ -1,6 +1,6 @@
 //! A user's problem as the pipeline sees it.
 
-use crate::candidate::{fuzz_size, generated};
+use crate::candidate::generated;
 use crate::choice::{Choices, Drawn, Recording};
 use crate::error::Party;
 use crate::guard;
@@ -23,6 +23,9 @@ pub trait Adapter: Send + Sync + 'static {
     fn problem(self: &Arc<Self>) -> Arc<Self::Problem>;
 
     fn fuzz_case(&self, bytes: &[u8]) -> CaseOf<Self>;
+
+    /// Is told of each crash file that is about to be shrunk.
+    fn note_crash(&self, _bytes: &[u8]) {}
 
     /// Is told of each index that failed.
     fn note_failure(&self, _source: &Source, _index: u64) {}
@@ -110,14 +113,13 @@ impl<P: Problem> Textual<P> {
         choices.record(|choices| self.problem.generate(choices, size))
     }
 
-    fn remember(&self, drawn: Drawn<P::Case>, size: Size) -> P::Case {
+    fn remember(&self, drawn: Drawn<P::Case>, size: Size) {
         let mut recordings = self.recordings.lock().unwrap_or_else(PoisonError::into_inner);
-        // A fuzz target comes through here for ever.
+        // A test may be run any number of times.
         if recordings.len() >= 256 {
             recordings.clear();
         }
         recordings.insert(self.problem.write_case(&drawn.value).into(), (drawn.recording, size));
-        drawn.value
     }
 }
 
@@ -131,8 +133,15 @@ impl<P: Problem> Adapter for Textual<P> {
 
     fn fuzz_case(&self, bytes: &[u8]) -> P::Case {
         let mut choices = Choices::from_bytes(bytes);
-        let size = fuzz_size(&mut choices);
-        self.remember(self.draw(choices, size), size)
+        let size = choices.fuzz_size();
+        // Recorded, since only then does a loop end once the bytes have run out.
+        self.draw(choices, size).value
+    }
+
+    fn note_crash(&self, bytes: &[u8]) {
+        let mut choices = Choices::from_bytes(bytes);
+        let size = choices.fuzz_size();
+        self.remember(self.draw(choices, size), size);
     }
 
     fn note_failure(&self, source: &Source, index: u64) {

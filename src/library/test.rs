@@ -3,7 +3,7 @@
 use super::Failure;
 use super::subject::{Adapted, Adapter, Textual};
 use super::worker::Noting;
-use crate::campaign::{self, Event, Pipeline, Plan, Reporter, Summary, Tally};
+use crate::campaign::{self, Event, Finding, Hit, Pipeline, Plan, Reporter, Summary, Tally};
 use crate::candidate::{Function, Solve, generated};
 use crate::corpus::{Corpus, Stored, list_folder};
 use crate::error::{Error, Result};
@@ -83,6 +83,7 @@ impl Test {
             saves_choices: A::SAVES_CHOICES,
             fuzz_input: Box::new(move |bytes| {
                 generated(|| {
+                    for_input.adapter.note_crash(bytes);
                     for_input
                         .function
                         .problem
@@ -205,17 +206,19 @@ impl Test {
     /// The body of a cargo-fuzz target: `fuzz_target!(|bytes: &[u8]| my_test().fuzz(bytes));`
     ///
     /// # Panics
-    /// If the case that the bytes stand for fails. [`run`](Self::run) then shrinks the crash file.
+    /// With the case that the bytes stand for, if it fails. [`run`](Self::run) then shrinks the crash file.
     pub fn fuzz(&self, bytes: &[u8]) {
-        let what = match (self.fuzz_judge)(bytes) {
-            Ok(Judgement::Fail(failure)) => failure.verdict.to_string(),
+        let summary = match (self.fuzz_judge)(bytes) {
+            Ok(Judgement::Fail(failure)) => {
+                let finding = Finding::unshrunk(Hit { index: None, failure: *failure });
+                Summary { findings: vec![finding], ..Summary::new(&self.matchup, None) }
+            }
             Ok(_) => return,
-            Err(error) => error.to_string(),
+            Err(error) => Summary { error: Some(error), ..Summary::new(&self.matchup, None) },
         };
-        panic!(
-            "{}: {what}. Run its test to shrink and save the case.",
-            self.matchup.subject.name()
-        );
+        if let Some(failure) = Failure::of(&summary, self.saves_choices.into()) {
+            panic!("{failure}\nRun its test to shrink and save the case.");
+        }
     }
 
     /// The crash files of the target with this test's name or, if there is none, of every target.

@@ -1,8 +1,7 @@
 //! Any puzzle behind one interface, for callers that pick it by name.
 
-use super::{Fault, Puzzle, drill, explain, explore};
-use crate::candidate::{Function, Solve, fuzz_size};
-use crate::choice::Choices;
+use super::{Fault, Puzzle, drill, explain, explore, fuzz};
+use crate::candidate::{Function, Solve};
 use crate::error::{Error, Result};
 use crate::explanation::Explanation;
 use crate::matchup::{Candidate, InProcess, Matchup, Rejudge, Subject};
@@ -10,7 +9,7 @@ use crate::problem::Problem;
 use crate::shrink::{self, Driver};
 use crate::source::{Method, Source};
 use crate::text::{InputError, decode};
-use crate::verdict::{Failure, Judgement};
+use crate::verdict::Failure;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -46,14 +45,9 @@ pub trait Builtin: Subject {
     /// What is covered completely when the first `finished` numbers have been tried.
     fn bound(&self, finished: u64) -> Option<String>;
 
-    /// The text of the case that a fuzzer's bytes stand for.
-    fn fuzz_input(&self, bytes: &[u8]) -> String;
-
-    /// A function that judges the engine on a fuzzer's bytes.
-    fn fuzz_judge(&self, engine: Engine<'_>) -> Result<Box<FuzzJudge>>;
+    /// The text of the case that a fuzz target's crash file stands for.
+    fn fuzz_input(&self, bytes: &[u8]) -> Result<String, InputError>;
 }
-
-pub type FuzzJudge = dyn Fn(&[u8]) -> Result<Judgement> + Send + Sync;
 
 impl<P: Puzzle> Subject for P {
     fn name(&self) -> &str {
@@ -134,13 +128,8 @@ impl<P: Puzzle> Builtin for P {
         self.numbering().bound(finished)
     }
 
-    fn fuzz_input(&self, bytes: &[u8]) -> String {
-        self.write_case(&fuzz_case(self, bytes))
-    }
-
-    fn fuzz_judge(&self, engine: Engine<'_>) -> Result<Box<FuzzJudge>> {
-        let function = function(self, engine)?;
-        Ok(Box::new(move |bytes| function.judge_case(&fuzz_case(&*function.problem, bytes))))
+    fn fuzz_input(&self, bytes: &[u8]) -> Result<String, InputError> {
+        Ok(self.write_case(&fuzz::encoding::read(self, bytes)?))
     }
 }
 
@@ -152,13 +141,7 @@ fn draw<P: Puzzle>(puzzle: &P, source: &Source, index: u64) -> P::Case {
     }
 }
 
-fn fuzz_case<P: Puzzle>(puzzle: &P, bytes: &[u8]) -> P::Case {
-    let mut choices = Choices::from_bytes(bytes);
-    let size = fuzz_size(&mut choices);
-    puzzle.generate(&mut choices, size)
-}
-
-fn function<P: Puzzle>(puzzle: &P, engine: Engine<'_>) -> Result<Function<P>> {
+pub fn function<P: Puzzle>(puzzle: &P, engine: Engine<'_>) -> Result<Function<P>> {
     let stand_in =
         matches!(engine, Engine::Fault(_)).then(|| solver(puzzle, Engine::Fast)).transpose()?;
     Ok(Function {

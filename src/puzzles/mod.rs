@@ -76,6 +76,9 @@ pub trait Puzzle: Problem + Copy {
     /// `case` with one small random change, which need not be valid.
     fn nudge(&self, case: &Self::Case, choices: &mut Choices<'_>) -> Self::Case;
 
+    /// `case` with one random addition, which need not be valid.
+    fn grow(&self, case: &Self::Case, choices: &mut Choices<'_>) -> Self::Case;
+
     fn moves(&self, case: &Self::Case) -> usize;
 
     /// The case cut off after `count` moves, of which there is at least one.

@@ -123,7 +123,7 @@ fn parsers_survive_damaged_inputs() {
             2 => drop(bytes.remove(at)),
             _ => bytes[at] = byte,
         }
-        fuzz::parse(&bytes);
+        fuzz::check_parsers(&bytes);
         // Doubled spaces keep a parser off its fast loop, which must not change the result.
         if bytes.is_ascii() && !bytes.contains(&0) {
             let spaced = String::from_utf8_lossy(&bytes).replace(' ', "  ").replace('\n', "\n ");

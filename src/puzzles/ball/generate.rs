@@ -5,7 +5,7 @@ use super::{AFFORDABLE_WORK, work_per_turn};
 use crate::choice::Choices;
 use crate::problem::Size;
 use crate::puzzles::dimension::{Dimension, draw_all};
-use crate::puzzles::grid::scatter;
+use crate::puzzles::grid::{scatter, select, with_double};
 use std::collections::HashSet;
 use twinfall_reference::ball::{Case, MAX_SIDE, MAX_TURNS, Turn, WALL};
 use twinfall_reference::{EMPTY, Grid};
@@ -207,4 +207,17 @@ pub fn noise(choices: &mut Choices<'_>, size: Size) -> Case {
     put_ball(&mut board, (choices.below(side), choices.below(side)));
     settle(&mut board);
     Case { board, turns: coin_flips(8, choices, count) }
+}
+
+/// Adds a row and a column, or repeats the last turns.
+pub fn grow(case: &Case, choices: &mut Choices<'_>) -> Case {
+    let Case { mut board, mut turns } = case.clone();
+    let side = board.rows();
+    if choices.chance(1, 2) {
+        let [rows, cols] = [(); 2].map(|()| with_double(side, choices.below(side)));
+        board = select(&board, &rows, &cols);
+    } else {
+        turns.extend_from_within(choices.below(turns.len())..);
+    }
+    Case { board, turns }
 }

@@ -109,6 +109,10 @@ impl Puzzle for Ball {
         shrink::nudge(case, choices)
     }
 
+    fn grow(&self, case: &Case, choices: &mut Choices<'_>) -> Case {
+        generate::grow(case, choices)
+    }
+
     fn moves(&self, case: &Case) -> usize {
         case.turns.len()
     }

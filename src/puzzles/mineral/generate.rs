@@ -5,6 +5,7 @@ use super::model::{Cells, Throw, is_from_left};
 use crate::choice::Choices;
 use crate::problem::Size;
 use crate::puzzles::dimension::{Dimension, draw_all};
+use crate::puzzles::grid::{select, with_double};
 use twinfall_reference::mineral::{Case, Hooks, MAX_SIDE, MAX_THROWS};
 
 const SIDE: Dimension = Dimension { least: 1, small: 10, medium: 24, limit: MAX_SIDE };
@@ -112,4 +113,24 @@ pub fn noise(choices: &mut Choices<'_>, size: Size) -> Case {
     caves::scatter_at(&mut cave, 10, choices);
     let heights = (0..throws).map(|_| choices.between(1..=rows)).collect();
     Case { cave: cave.standing().to_grid(), heights }
+}
+
+/// Adds a row, a column, or a throw anywhere among the others.
+pub fn grow(case: &Case, choices: &mut Choices<'_>) -> Case {
+    let (rows, cols) = (case.cave.rows(), case.cave.cols());
+    let Case { mut cave, mut heights } = case.clone();
+    match choices.below(4) {
+        0 => {
+            let row = choices.below(rows);
+            cave = select(&cave, &with_double(rows, row), &Vec::from_iter(0..cols));
+            // The throws above the new row still hit what they hit before.
+            heights.iter_mut().for_each(|height| *height += usize::from(*height > rows - row));
+        }
+        1 => {
+            cave = select(&cave, &Vec::from_iter(0..rows), &with_double(cols, choices.below(cols)))
+        }
+        2 => heights.insert(choices.below(heights.len()), choices.between(1..=rows)),
+        _ => heights.push(choices.between(1..=rows)),
+    }
+    Case { cave, heights }
 }

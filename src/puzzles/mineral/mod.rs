@@ -106,6 +106,10 @@ impl Puzzle for Mineral {
         shrink::nudge(case, choices)
     }
 
+    fn grow(&self, case: &Case, choices: &mut Choices<'_>) -> Case {
+        generate::grow(case, choices)
+    }
+
     fn moves(&self, case: &Case) -> usize {
         case.heights.len()
     }

@@ -239,3 +239,22 @@ pub fn noise(choices: &mut Choices<'_>, size: Size) -> Case {
     };
     Case { games: (0..games).map(game).collect() }
 }
+
+/// Adds a game, repeats a game's last pieces, or plays one more piece that fills a lowest column.
+pub fn grow(case: &Case, choices: &mut Choices<'_>) -> Case {
+    let (mut games, index) = (case.games.clone(), choices.below(case.games.len()));
+    let Game { width, height, pieces } = &mut games[index];
+    match choices.below(8) {
+        0 => games.insert(index + choices.below(2), game(choices, Size::Small)),
+        1 | 2 => pieces.extend_from_within(choices.between(0..=pieces.len())..),
+        _ => {
+            let mut field = Field::new(*width);
+            for &piece in pieces.iter() {
+                field.play(piece);
+            }
+            pieces
+                .extend(Player::new(choices, Size::Small, *width, *height).choose(&field, choices));
+        }
+    }
+    Case { games }
+}

@@ -106,6 +106,10 @@ impl Puzzle for Tetris {
         shrink::nudge(case, choices)
     }
 
+    fn grow(&self, case: &Case, choices: &mut Choices<'_>) -> Case {
+        generate::grow(case, choices)
+    }
+
     // The start of a game is a move too: a game without pieces can go wrong.
     fn moves(&self, case: &Case) -> usize {
         case.games.iter().map(|game| 1 + game.pieces.len()).sum()

@@ -1,0 +1,5 @@
+#![no_main]
+
+use twinfall::internal::{Ball, fuzz::mutate};
+
+twinfall_fuzz::target!(Ball = Ball, mutate::large);

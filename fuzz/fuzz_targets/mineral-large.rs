@@ -1,0 +1,6 @@
+#![no_main]
+
+use twinfall::internal::{Mineral, fuzz::mutate};
+use twinfall_reference::mineral::Hooks;
+
+twinfall_fuzz::target!(Mineral = Mineral(Hooks::Forbidden), mutate::large);

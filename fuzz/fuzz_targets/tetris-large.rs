@@ -1,0 +1,5 @@
+#![no_main]
+
+use twinfall::internal::{Tetris, fuzz::mutate};
+
+twinfall_fuzz::target!(Tetris = Tetris, mutate::large);

@@ -1,0 +1,39 @@
+//! Which case a fuzzer's bytes stand for.
+//!
+//! Bytes that start with the heading hold the case's own text, so a small change stays small and
+//! no generator is needed to read them. All others are a generator's choices: the text of a large
+//! case would not fit libFuzzer's 4,096 bytes.
+
+use crate::choice::Choices;
+use crate::puzzles::Puzzle;
+use crate::text::{InputError, decode};
+use std::borrow::Cow;
+
+const MARK: &str = "twinfall-fuzz";
+const HEADING: &str = "twinfall-fuzz 2\n";
+
+pub fn read<P: Puzzle>(puzzle: &P, bytes: &[u8]) -> Result<P::Case, InputError> {
+    let Some(text) = as_text(bytes) else {
+        let mut choices = Choices::from_bytes(bytes);
+        let size = choices.fuzz_size();
+        return Ok(puzzle.generate(&mut choices, size));
+    };
+    // The heading's line break stays, so that an error counts lines as the file does.
+    let (heading, case) = text.split_at(text.find('\n').unwrap_or(text.len()));
+    if !heading.split_whitespace().eq(HEADING.split_whitespace()) {
+        return Err(InputError::on_line(1, "this crash file is from a newer twinfall"));
+    }
+    puzzle.read_case(case)
+}
+
+pub fn write<P: Puzzle>(puzzle: &P, case: &P::Case) -> Vec<u8> {
+    [HEADING, &puzzle.write_case(case)].concat().into()
+}
+
+pub fn is_text(bytes: &[u8]) -> bool {
+    as_text(bytes).is_some()
+}
+
+fn as_text(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    decode(bytes).ok().filter(|text| text.trim_start_matches([' ', '\t']).starts_with(MARK))
+}

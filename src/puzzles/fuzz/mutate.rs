@@ -1,0 +1,59 @@
+//! The targets' mutators. Whatever they are given, they make a valid case of their target's size.
+
+use super::encoding;
+use crate::choice::Choices;
+use crate::problem::Size;
+use crate::puzzles::Puzzle;
+
+/// One generated case in this many is of medium size. It costs as much as ten small ones.
+const MEDIUM_GAP: usize = 16;
+/// An input of twice this length is edited half as often, so that the long ones, which gather in
+/// a fuzzer's corpus, cannot take all the time.
+const CHEAP_BYTES: usize = 100;
+/// An edit may make a case invalid, or too long. Then it is tried again, this many times in all.
+const TRIES: usize = 8;
+/// Enough choices for a large case, whose bulk grows from a few of them.
+const CHOICE_BYTES: usize = 1024;
+
+/// A small or medium case of at most `room` bytes: an edit of `bytes`, or a new one.
+pub fn small<P: Puzzle>(puzzle: &P, bytes: &[u8], room: usize, seed: u32) -> Option<Vec<u8>> {
+    let choices = &mut Choices::seeded(seed.into(), 0);
+    // Only an edit can shorten a case, which `cargo fuzz tmin` asks for.
+    let wants_edit = room < bytes.len()
+        || (choices.chance(1, 2) && choices.chance(CHEAP_BYTES, bytes.len().max(1)));
+    let parent = (wants_edit && encoding::is_text(bytes)).then(|| encoding::read(puzzle, bytes));
+    let attempt = |_| {
+        let case = match &parent {
+            Some(Ok(parent)) => edit(puzzle, parent, choices)?,
+            _ if choices.chance(1, MEDIUM_GAP) => puzzle.generate(choices, Size::Medium),
+            _ => puzzle.generate(choices, Size::Small),
+        };
+        Some(encoding::write(puzzle, &case)).filter(|new| new.len() <= room && new != bytes)
+    };
+    (0..TRIES).find_map(attempt)
+}
+
+fn edit<P: Puzzle>(puzzle: &P, case: &P::Case, choices: &mut Choices<'_>) -> Option<P::Case> {
+    let edited = match choices.below(8) {
+        0 => puzzle.first_moves(case, choices.between(1..=puzzle.moves(case))),
+        1..4 => puzzle.grow(case, choices),
+        _ => puzzle.nudge(case, choices),
+    };
+    puzzle.is_valid(&edited).then_some(edited)
+}
+
+/// The choices of a large case, in at most `room` bytes: `bytes` with one changed, or new ones.
+pub fn large<P: Puzzle>(_: &P, bytes: &[u8], room: usize, seed: u32) -> Option<Vec<u8>> {
+    let choices = &mut Choices::seeded(seed.into(), 0);
+    let size = if choices.chance(1, 16) { Size::Max } else { Size::Large };
+    let mut rest = bytes.get(2..).unwrap_or_default().to_vec();
+    if rest.is_empty() || encoding::is_text(bytes) || choices.chance(3, 4) {
+        rest = (0..CHOICE_BYTES).map(|_| choices.below(256) as u8).collect();
+    } else {
+        // A generator may read only the first few, so early choices are changed more often.
+        let reach = choices.between(1..=rest.len()) >> choices.below(6);
+        rest[choices.below(reach.max(1))] = choices.below(256) as u8;
+    }
+    rest.truncate(room.checked_sub(2)?);
+    Some([&Choices::fuzz_size_bytes(size)[..], &rest].concat())
+}
