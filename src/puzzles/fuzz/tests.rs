@@ -33,7 +33,7 @@ fn small_mutations_are_valid_varied_and_fit_their_room() {
 
 #[test]
 fn large_mutations_are_of_both_large_sizes_and_no_other() {
-    let (mut bytes, mut sizes) = (b"twinfall-fuzz 2\n1 1\nb\nL\n".to_vec(), Vec::new());
+    let (mut bytes, mut sizes) = (b"twinfall-fuzz 2\n1 1\nL\nL\n".to_vec(), Vec::new());
     for seed in 0..200 {
         bytes = mutate::large(&Ball, &bytes, 600, seed).unwrap();
         assert!(bytes.len() <= 600);
@@ -45,13 +45,13 @@ fn large_mutations_are_of_both_large_sizes_and_no_other() {
 
 #[test]
 fn a_crash_file_that_an_editor_saved_is_the_same_case() {
-    for text in ["twinfall-fuzz 2\n1 1\nb\nL\n", "\u{FEFF}twinfall-fuzz 2 \r\n1 1\r\nb\r\nL"] {
-        assert_eq!(show(&Ball, text.as_bytes()), "1 1\nb\nL");
+    for text in ["twinfall-fuzz 2\n1 1\nL\nL\n", "\u{FEFF}twinfall-fuzz 2 \r\n1 1\r\nL\r\nL"] {
+        assert_eq!(show(&Ball, text.as_bytes()), "1 1\nL\nL");
     }
 }
 
 #[test]
 fn a_crash_file_that_cannot_be_read_says_why() {
-    assert!(show(&Ball, b"twinfall-fuzz 3\n1 1\nb\nL\n").contains("from a newer twinfall"));
+    assert!(show(&Ball, b"twinfall-fuzz 3\n1 1\nL\nL\n").contains("from a newer twinfall"));
     assert!(show(&Ball, b"twinfall-fuzz 2\n1 1\n?\nL\n").contains("line 3"));
 }
