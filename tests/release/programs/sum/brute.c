@@ -1,0 +1,9 @@
+// Prints the sum of a list.
+#include <stdio.h>
+
+int main(void) {
+    int n, value, sum = 0;
+    if (scanf("%d", &n) != 1) return 1;
+    while (scanf("%d", &value) == 1) sum += value;
+    printf("%d\n", sum);
+}
