@@ -4,7 +4,7 @@
 
 mod common;
 
-use common::{Folder, Ran, in_repository, signal, text, wait_until};
+use common::{Folder, Ran, signal, text, wait_until};
 use serde_json::Value;
 use std::time::Duration;
 
@@ -186,15 +186,4 @@ fn a_failed_write_is_a_clear_error_and_leaves_the_checkpoint_whole() {
     Ran::from(command.output().unwrap()).exits(2).says("cannot write run/campaign.json");
     assert_eq!(folder.read("run/campaign.json"), before);
     assert_eq!(folder.list("run"), ["campaign.json", "campaign.lock"]);
-}
-
-/// The fixture was written by format 1 and must never change.
-#[test]
-fn a_checkpoint_of_format_1_opens() {
-    let fixture = in_repository("tests/formats/out-1");
-    let failure = Folder::new().run_with(&["merge", fixture.to_str().unwrap(), "--json"]).failure();
-    assert_eq!(
-        (text(&failure["verdict"]), text(&failure["input"])),
-        ("wrong-answer", "1 1\nL\nD\n")
-    );
 }

@@ -3,10 +3,15 @@
 
 #![cfg(feature = "cli")]
 
+mod campaigns;
 #[path = "../common/mod.rs"]
 mod common;
 mod comparisons;
+mod corpora;
 mod crashes;
+mod fixtures;
+mod languages;
+mod reports;
 
 use std::path::PathBuf;
 
