@@ -3,6 +3,7 @@
 
 #![cfg(feature = "cli")]
 
+mod api;
 mod campaigns;
 #[path = "../common/mod.rs"]
 mod common;
