@@ -91,7 +91,7 @@ fn rates() -> bool {
         });
         let beside = |campaign: f64| format!("{campaign:.0} | {:.0}%", 100.0 * rate / campaign);
         println!("| `{puzzle}` | {rate:.0} | {} | {} |", beside(mixed), beside(small));
-        is_met &= rate >= LEAST_SHARE * mixed;
+        is_met &= rate >= LEAST_SHARE * mixed.max(small);
     }
     is_met
 }

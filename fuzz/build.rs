@@ -3,10 +3,10 @@
 //! cargo-fuzz has every comparison in every crate call into libFuzzer, which took 60% of a run.
 //! Only libFuzzer's own mutator reads the results, and of all the targets only `parse` uses that.
 
-fn main() -> std::io::Result<()> {
-    println!("cargo::rerun-if-changed=fuzz_targets");
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
     if std::env::var("CARGO_CFG_TARGET_OS").as_deref() != Ok("linux") {
-        return Ok(());
+        return;
     }
     let widths = [1, 2, 4, 8].into_iter();
     let hooks = widths.flat_map(|bytes| [format!("cmp{bytes}"), format!("const_cmp{bytes}")]);
@@ -14,12 +14,9 @@ fn main() -> std::io::Result<()> {
         .chain(["switch".into()])
         .map(|hook| format!(",--defsym=__sanitizer_cov_trace_{hook}=__sanitizer_ignore"))
         .collect();
-    for entry in std::fs::read_dir("fuzz_targets")? {
-        let name = entry?.file_name();
-        match name.to_str().and_then(|name| name.strip_suffix(".rs")) {
-            None | Some("parse") => {}
-            Some(target) => println!("cargo::rustc-link-arg-bin={target}=-Wl{redirections}"),
+    for puzzle in ["tetris", "mineral", "mineral2", "ball"] {
+        for size in ["", "-large"] {
+            println!("cargo::rustc-link-arg-bin={puzzle}{size}=-Wl{redirections}");
         }
     }
-    Ok(())
 }

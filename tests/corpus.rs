@@ -73,6 +73,7 @@ fn a_fuzzer_artifact_becomes_a_text_case() {
         (text(&failure["verdict"]), text(&failure["input"])),
         ("runtime-error", &*lines("1 5/L/L/L/L/L/L"))
     );
+    folder.write("plain", lines("1 1/L/L")).run("shrink ball plain --artifact").says("leave out");
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! Connects the puzzles' targets to libFuzzer.
 
 mod feedback;
+#[cfg(unix)]
+mod signals;
 
 use libfuzzer_sys::Corpus;
 use twinfall::internal::Puzzle;
@@ -29,11 +31,13 @@ macro_rules! target {
         }
 
         static TARGET: std::sync::LazyLock<Target<$type>> =
-            std::sync::LazyLock::new(|| Target::start($puzzle));
+            std::sync::LazyLock::new(|| Target::new($puzzle));
 
-        libfuzzer_sys::fuzz_target!(|input: Input<'_>| -> libfuzzer_sys::Corpus {
-            $crate::run(&TARGET, input.0)
-        });
+        libfuzzer_sys::fuzz_target!(
+            // An unknown fault must end the process before libFuzzer would take that for a crash.
+            init: { std::sync::LazyLock::force(&TARGET); },
+            |input: Input<'_>| -> libfuzzer_sys::Corpus { $crate::run(&TARGET, input.0) }
+        );
 
         libfuzzer_sys::fuzz_mutator!(|buffer: &mut [u8], length: usize, room: usize, seed: u32| {
             // After a length of 0, libFuzzer asks again with another seed.
@@ -45,6 +49,8 @@ macro_rules! target {
 }
 
 pub fn run<P: Puzzle>(target: &Target<P>, bytes: &[u8]) -> Corpus {
+    #[cfg(unix)]
+    signals::start_case();
     let Some(situations) = target.run(bytes, feedback::forget_coverage) else {
         return Corpus::Reject;
     };

@@ -61,8 +61,13 @@ pub fn run(args: &Args) -> Result<Status> {
     if summary.tally.invalid > 0 {
         return Err(Error::usage(format!("the validator rejects {}", file.name)));
     } else if summary.findings.is_empty() && summary.error.is_none() {
-        let lacks_fault = args.artifact && args.candidate.fault.is_none();
-        let hint = if lacks_fault { "; give TWINFALL_FAULT's value as --fault" } else { "" };
+        let hint = if args.artifact && matchup.subject.clean(&file.bytes).is_ok() {
+            "; it looks like a plain input, so leave out --artifact"
+        } else if args.artifact && args.candidate.fault.is_none() {
+            "; give TWINFALL_FAULT's value as --fault"
+        } else {
+            ""
+        };
         report::warn(&format!(
             "{} passes {}, so there is nothing to shrink{hint}",
             matchup.candidate.name, file.name

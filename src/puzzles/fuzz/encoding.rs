@@ -10,7 +10,7 @@ use crate::text::{InputError, decode};
 use std::borrow::Cow;
 
 const MARK: &str = "twinfall-fuzz";
-const HEADING: &str = "twinfall-fuzz 2\n";
+const VERSION: &str = "2";
 
 pub fn read<P: Puzzle>(puzzle: &P, bytes: &[u8]) -> Result<P::Case, InputError> {
     let Some(text) = as_text(bytes) else {
@@ -18,16 +18,17 @@ pub fn read<P: Puzzle>(puzzle: &P, bytes: &[u8]) -> Result<P::Case, InputError> 
         let size = choices.fuzz_size();
         return Ok(puzzle.generate(&mut choices, size));
     };
-    // The heading's line break stays, so that an error counts lines as the file does.
-    let (heading, case) = text.split_at(text.find('\n').unwrap_or(text.len()));
-    if !heading.split_whitespace().eq(HEADING.split_whitespace()) {
-        return Err(InputError::on_line(1, "this crash file is from a newer twinfall"));
+    let version = text.trim_start()[MARK.len()..].split_whitespace().next();
+    if version != Some(VERSION) {
+        let cause = format!("expected `{MARK} {VERSION}`: this file may be from a newer twinfall");
+        return Err(InputError::new(cause));
     }
-    puzzle.read_case(case)
+    // The line breaks stay, so that an error counts lines as the file does.
+    puzzle.read_case(&text.replacen(MARK, "", 1).replacen(VERSION, "", 1))
 }
 
 pub fn write<P: Puzzle>(puzzle: &P, case: &P::Case) -> Vec<u8> {
-    [HEADING, &puzzle.write_case(case)].concat().into()
+    [MARK, " ", VERSION, "\n", &puzzle.write_case(case)].concat().into()
 }
 
 pub fn is_text(bytes: &[u8]) -> bool {
@@ -35,5 +36,5 @@ pub fn is_text(bytes: &[u8]) -> bool {
 }
 
 fn as_text(bytes: &[u8]) -> Option<Cow<'_, str>> {
-    decode(bytes).ok().filter(|text| text.trim_start_matches([' ', '\t']).starts_with(MARK))
+    decode(bytes).ok().filter(|text| text.trim_start().starts_with(MARK))
 }

@@ -15,7 +15,7 @@ const TRIES: usize = 8;
 /// Enough choices for a large case, whose bulk grows from a few of them.
 const CHOICE_BYTES: usize = 1024;
 
-/// A small or medium case of at most `room` bytes: an edit of `bytes`, or a new one.
+/// A case of at most `room` bytes: an edit of `bytes`, or a new small or medium one.
 pub fn small<P: Puzzle>(puzzle: &P, bytes: &[u8], room: usize, seed: u32) -> Option<Vec<u8>> {
     let choices = &mut Choices::seeded(seed.into(), 0);
     // Only an edit can shorten a case, which `cargo fuzz tmin` asks for.

@@ -2,14 +2,10 @@
 
 use super::encoding;
 use crate::candidate::Function;
-use crate::guard::{TICK, Watch};
 use crate::puzzles::builtin::function;
 use crate::puzzles::{Engine, Puzzle};
 use crate::verdict::{Failure, Judgement};
-use std::time::Duration;
 
-/// Generous, since a fuzzing build is slow. libFuzzer's own limit is 20 minutes.
-const TIME_LIMIT: Duration = Duration::from_secs(10);
 /// A case or an output is cut after this many bytes. Every case in text fits.
 const SHOWN_BYTES: usize = 4096;
 
@@ -17,23 +13,12 @@ const SHOWN_BYTES: usize = 4096;
 pub struct Target<P: Puzzle>(Function<P>);
 
 impl<P: Puzzle> Target<P> {
-    /// Also starts a watchdog over the calling thread.
-    pub fn start(puzzle: P) -> Self {
+    pub fn new(puzzle: P) -> Self {
         let fault = fault();
         let engine = fault.as_deref().map_or(Engine::Fast, Engine::Fault);
         let function = function(&puzzle, engine).unwrap_or_else(|error| {
             eprintln!("error: TWINFALL_FAULT: {error}");
             std::process::exit(2)
-        });
-        let mut watch = Watch::new(TIME_LIMIT);
-        watch.watched.attach();
-        std::thread::spawn(move || {
-            loop {
-                std::thread::sleep(4 * TICK);
-                if let Some(stuck) = watch.check() {
-                    crash(puzzle.name(), &stuck.blame(None).to_string());
-                }
-            }
         });
         Self(function)
     }
@@ -42,7 +27,11 @@ impl<P: Puzzle> Target<P> {
     /// if they stand for no valid case. `before_engines` is called when only the engines are left to run.
     pub fn run(&self, bytes: &[u8], before_engines: impl FnOnce()) -> Option<u64> {
         let puzzle = &*self.0.problem;
-        let case = encoding::read(puzzle, bytes).ok()?;
+        let case = encoding::read(puzzle, bytes)
+            .inspect_err(|error| {
+                eprintln!("warning: skipped a file that is no {} case: {error}", puzzle.name())
+            })
+            .ok()?;
         let situations = puzzle.survey(&case)?;
         before_engines();
         match self.0.judge_case(&case) {
@@ -75,6 +64,11 @@ fn cut(text: &[u8]) -> String {
 fn describe(failure: &Failure) -> String {
     let mut report = failure.verdict.to_string();
     report.extend(failure.notes.iter().map(|note| format!("\n{note}")));
+    if let Some(expected) = failure.expected.as_ref().filter(|it| it.len() > SHOWN_BYTES) {
+        let same = expected.iter().zip(&failure.actual).take_while(|(a, b)| a == b);
+        let line = 1 + same.filter(|&(&byte, _)| byte == b'\n').count();
+        report += &format!("\nThe outputs first differ on line {line}.");
+    }
     let parts = [
         ("Input", Some(&failure.input)),
         ("Expected", failure.expected.as_ref()),

@@ -45,7 +45,7 @@ fn large_mutations_are_of_both_large_sizes_and_no_other() {
 
 #[test]
 fn a_crash_file_that_an_editor_saved_is_the_same_case() {
-    for text in ["twinfall-fuzz 2\n1 1\nL\nL\n", "\u{FEFF}twinfall-fuzz 2 \r\n1 1\r\nL\r\nL"] {
+    for text in ["\ntwinfall-fuzz 2 1 1 L L", "\u{FEFF}twinfall-fuzz 2 \r\n1 1\r\nL\r\nL"] {
         assert_eq!(show(&Ball, text.as_bytes()), "1 1\nL\nL");
     }
 }
