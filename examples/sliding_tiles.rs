@@ -41,7 +41,7 @@ impl Problem for SlidingTiles {
         !game.tiles.is_empty() && !game.pushes.is_empty()
     }
 
-    // As the rules read: slide, merge, slide.
+    // The reference follows the rules literally: slide, merge, slide.
     fn reference(&self, game: &Game) -> Vec<u32> {
         play(game, |row| {
             row.sort_by_key(|&tile| tile == 0);
@@ -75,7 +75,8 @@ impl Problem for SlidingTiles {
         row.iter().map(u32::to_string).collect::<Vec<_>>().join(" ") + "\n"
     }
 
-    // Shrinking the choices cannot know that a push can be played into the starting row.
+    // This adds a step that shrinking the choices cannot find: apply the first pushes to the
+    // starting row, and drop them.
     fn shrink(&self, shrinker: &mut Shrinker<'_, Game>) {
         let game = shrinker.best().clone();
         for played in (1..game.pushes.len()).rev() {
@@ -131,7 +132,7 @@ fn test(is_buggy: bool) -> Test {
 
 fn main() -> ExitCode {
     let is_buggy = std::env::args().nth(1).is_some_and(|it| it == "buggy");
-    // Not the package's root: its corpus is for the built-in puzzles.
+    // Save failures under `target`, since the package's own corpus is for the built-in puzzles.
     match test(is_buggy).folder("target").try_run() {
         Ok(passed) => println!("{} cases passed", passed.cases),
         Err(failure) => {

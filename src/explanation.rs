@@ -1,7 +1,7 @@
-use serde::{Deserialize, Serialize};
+//! Where in a puzzle's moves a wrong answer begins.
 
 /// The first move after which the outputs differ. Boards are text, one row to a line.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Explanation {
     /// Such as "throw 2, from the right at height 3".
     pub culprit: String,
@@ -13,15 +13,13 @@ pub struct Explanation {
     pub expected: String,
     pub actual: String,
     /// The moves around the culprit, in order and without gaps.
-    #[serde(default)]
     pub frames: Vec<Frame>,
     /// How many of the case's moves have no frame.
-    #[serde(default)]
     pub moves_left_out: usize,
 }
 
 /// The correct board after one move, or before the first.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Frame {
     pub caption: String,
     pub board: String,

@@ -15,11 +15,7 @@
 //! ```
 //!
 //! Start at [`Cases`], or at [`Problem`] for cases with a text form and passes of their own.
-//! With `default-features = false`, the crate has no command line and none of its dependencies.
-
-#![warn(missing_docs)]
-// Without the command line, what only it calls is unused.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+//! With `default-features = false`, the crate has no command line, none of its dependencies, and no puzzle.
 
 #[cfg(all(feature = "cli", not(unix)))]
 compile_error!(
@@ -27,47 +23,62 @@ compile_error!(
 );
 
 mod campaign;
-mod candidate;
-mod choice;
+mod codec;
 mod corpus;
-mod error;
+mod executor;
 mod explanation;
 mod guard;
-mod interrupt;
+mod harness;
+mod judge;
+#[warn(missing_docs)]
 mod library;
-mod matchup;
+mod oracle;
+#[warn(missing_docs)]
 mod problem;
-#[allow(missing_docs, reason = "reachable through `internal` alone")]
-mod puzzles;
-mod shrink;
-#[allow(missing_docs, reason = "reachable through `internal` alone")]
+mod shrinking;
 mod source;
-mod text;
+mod stored;
 mod verdict;
+mod worker;
+
+#[cfg(feature = "puzzles")]
+mod puzzles;
 
 #[cfg(feature = "cli")]
-#[allow(missing_docs, reason = "reachable through `internal` alone")]
 mod cli;
 #[cfg(feature = "cli")]
-mod custom;
-#[cfg(feature = "cli")]
-mod program;
+mod own;
 #[cfg(feature = "cli")]
 mod report;
 
-pub use choice::{Choices, Integer};
 pub use library::{Cases, Failure, Passed, Test};
-pub use problem::{Problem, Relations, Size};
-pub use shrink::Shrinker;
-pub use text::InputError;
+pub use problem::{Problem, Relations};
+pub use twinfall_core::choice::{Choices, Integer, Size};
+pub use twinfall_core::shrink::Shrinker;
+pub use twinfall_core::text::InputError;
 
-/// What the binary, the fuzz targets and the benchmarks use. It may change in any release.
+/// What the binary, the fuzz targets, the benchmarks and the tests use. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
     #[cfg(feature = "cli")]
     pub use crate::cli::main;
-    pub use crate::puzzles::{Puzzle, ball::Ball, fuzz, mineral::Mineral, tetris::Tetris};
-    pub use crate::source::{Sizes, Source};
+    #[cfg(feature = "puzzles")]
+    pub use crate::puzzles::{
+        Builtin, Engine, Puzzle, ball::Ball, find, fuzz, mineral::Mineral, tetris::Tetris,
+    };
+
+    pub use crate::campaign::{
+        Distinct, Event, Kind, Pipeline, Plan, Reporter, Shard, Summary, replay,
+    };
+    pub use crate::codec::{Batch, Input, Output, Plain, Solve};
+    pub use crate::corpus::{CaseFile, Corpus};
+    pub use crate::executor::{Executor, Function, Observation};
+    pub use crate::harness::{AnyProblem, Candidate, Harness};
+    pub use crate::oracle::{Expectation, Grade, Oracle, Ruling};
+    pub use crate::shrinking::Shrinking;
+    pub use crate::source::{Seeding, Sizes, Source};
+    pub use crate::verdict::Check;
+    pub use crate::worker::worker;
 }
 
 #[cfg(doctest)]

@@ -1,22 +1,8 @@
 //! What a problem provides.
 
-use crate::choice::Choices;
-use crate::shrink::Shrinker;
-use crate::text::InputError;
-
-/// How large a generated case should be. A campaign makes mostly small cases.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Size {
-    /// Small enough to read.
-    Small,
-    /// A few times that.
-    Medium,
-    /// At least one dimension is large.
-    Large,
-    /// Every dimension is at its limit.
-    Max,
-}
+use twinfall_core::choice::{Choices, Size};
+use twinfall_core::shrink::Shrinker;
+use twinfall_core::text::InputError;
 
 /// A problem with a generator, a trusted reference, and a text form for its cases.
 ///

@@ -1,10 +1,9 @@
 //! What judging one case can give.
 
-use serde::{Deserialize, Serialize};
 use std::fmt;
+use twinfall_core::variables::Variables;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
     WrongAnswer,
     RuntimeError,
@@ -22,13 +21,19 @@ impl Verdict {
 
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
+        f.write_str(match self {
+            Self::WrongAnswer => "wrong-answer",
+            Self::RuntimeError => "runtime-error",
+            Self::TimeLimit => "time-limit",
+            Self::MemoryLimit => "memory-limit",
+            Self::OutputLimit => "output-limit",
+            Self::Flaky => "flaky",
+        })
     }
 }
 
 /// What the candidate's output was held against.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Check {
     Reference,
     /// The candidate's own answers to related cases.
@@ -43,6 +48,18 @@ pub enum Check {
 }
 
 impl Check {
+    /// Its name in the JSON report.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Reference => "reference",
+            Self::Relation => "relation",
+            Self::FastEngine => "fast-engine",
+            Self::SavedAnswer => "saved-answer",
+            Self::Checker => "checker",
+            Self::Limits => "limits",
+        }
+    }
+
     /// Completes "checked ...".
     pub fn describe(self) -> &'static str {
         match self {
@@ -81,36 +98,48 @@ impl From<Failure> for Judgement {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+/// One judged case of a search.
+#[derive(Clone, Debug)]
+pub struct Judged {
+    pub judgement: Judgement,
+    pub situations: u64,
+    /// `None` unless a program ran.
+    pub is_warm: Option<bool>,
+    /// A hash of the input, where its source may repeat itself.
+    pub digest: Option<u64>,
+}
+
+impl From<Judgement> for Judged {
+    fn from(judgement: Judgement) -> Self {
+        Self { judgement, situations: 0, is_warm: None, digest: None }
+    }
+}
+
+#[derive(Clone, Debug)]
 pub struct Failure {
     pub verdict: Verdict,
     /// The panic's place, the signal or the exit status; empty for other verdicts.
     pub site: String,
     pub check: Check,
-    #[serde(with = "crate::text::bytes")]
     pub input: Vec<u8>,
     /// `None` when nothing knows the right answer.
-    #[serde(with = "crate::text::bytes::optional")]
     pub expected: Option<Vec<u8>>,
-    #[serde(with = "crate::text::bytes")]
     pub actual: Vec<u8>,
     /// What happened, and hints: one sentence each.
     pub notes: Vec<String>,
     /// The end of a program's standard error.
-    #[serde(with = "crate::text::bytes")]
     pub stderr: Vec<u8>,
     /// The run took its thread or its process down with it.
     pub is_fatal: bool,
-    /// The hash seed that Python ran with.
-    pub hash_seed: Option<u32>,
+    /// The variables that twinfall set and that the candidate reads.
+    pub variables: Variables,
     /// Only a warm runner has seen it, so it must not be reported yet.
-    #[serde(skip)]
     pub is_unconfirmed: bool,
 }
 
 impl Failure {
     pub fn new(verdict: Verdict, check: Check, input: Vec<u8>) -> Self {
-        let (site, actual, notes, stderr, is_fatal, hash_seed) = Default::default();
+        let (site, actual, notes, stderr, is_fatal, variables) = Default::default();
         Self {
             verdict,
             site,
@@ -121,12 +150,12 @@ impl Failure {
             notes,
             stderr,
             is_fatal,
-            hash_seed,
+            variables,
             is_unconfirmed: false,
         }
     }
 
-    /// Whether two failures look like one bug. Shrinking keeps this.
+    /// Whether two failures look like one bug. Each shrinking step must be like the one before.
     pub fn is_like(&self, other: &Self) -> bool {
         self.verdict == other.verdict && self.site == other.site
     }

@@ -124,7 +124,7 @@ pub fn visit_all(visitor: &mut impl Visitor) {
         holds: |list| distinct(list) < 3,
         is_minimum: |text| text == "[0, 1, -1]" || text == "[0, 1, 2]",
     });
-    // A small range, so that proptest's uniform integers meet a duplicate at all.
+    // The range is small, or proptest's uniform integers would almost never repeat.
     visitor.visit(Challenge {
         name: "deletion",
         generate: |choices| {
@@ -145,7 +145,7 @@ pub fn visit_all(visitor: &mut impl Visitor) {
     });
     type Pair = (u32, u32);
     let mut difference = |name, holds: fn(&Pair) -> bool, is_minimum| {
-        // Again a small range, for proptest to find a failure.
+        // The range is small, or proptest would almost never find a failure.
         let generate = |choices: &mut Choices<'_>| (choices.int(1..=1000), choices.int(1..=1000));
         let strategy = (1..=1000u32, 1..=1000u32).boxed();
         visitor.visit(Challenge {

@@ -13,7 +13,7 @@ use twinfall::Cases;
 const SEEDS: u64 = 100;
 const CASES: u32 = 200_000;
 
-/// The shrunk case's text, and the evaluations of the property after the first failure.
+/// The shrunk case's text, and how often the property was evaluated after the first failure.
 type End = Option<(String, u64)>;
 
 fn with_twinfall<T: Debug + 'static>(challenge: &Challenge<T>, seed: u64) -> End {

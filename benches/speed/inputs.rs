@@ -32,7 +32,7 @@ pub fn ball() -> String {
 const PIECES: [&str; 7] =
     ["x./xx/.x", ".x/xx/x.", "x./x./xx", ".x/.x/xx", "xx/xx", "x/x/x/x", ".x./xxx"];
 
-/// A turned piece: for each of its columns, the lowest level it fills and the one above the highest.
+/// For each column of a turned piece, the lowest level it fills and the level above its highest.
 fn outline(piece: usize, turns: usize) -> Vec<(usize, usize)> {
     let mut rows: Vec<Vec<u8>> = PIECES[piece].split('/').map(Vec::from).collect();
     for _ in 0..turns {
@@ -56,7 +56,7 @@ pub fn tetris() -> String {
     let mut text = String::from("100\n");
     for _ in 0..100 {
         text += "100 100 5000\n";
-        // Counted from the floor as if no row were ever cleared.
+        // Heights count from the floor, as if no row were ever cleared.
         let mut heights = [0; 100];
         for _ in 0..5000 {
             let lowest = (0..100).min_by_key(|&col| heights[col]).unwrap();

@@ -6,7 +6,8 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 use tempfile::TempDir;
 
-/// Three processes and `cmp`. The count of cases is its first argument, and the commands follow.
+/// The baseline: a shell loop that runs three programs and `cmp` for each case. Its arguments are
+/// the number of cases, then the generator, the reference and the solution.
 const SHELL_LOOP: &str = r#"for ((seed = 1; seed <= $1; seed++)); do
     $2 $seed >input; $3 <input >expected; $4 <input >actual
     cmp -s expected actual && [ -s actual ] || exit 1
@@ -39,7 +40,7 @@ impl Lab {
         self.folder.path().join(name)
     }
 
-    /// A command line whose words have no spaces.
+    /// Builds a command from a line that is split at spaces, so no argument may contain one.
     pub fn command(&self, line: &str) -> Command {
         let mut words = line.split(' ');
         let mut command = Command::new(match words.next().unwrap() {
@@ -52,7 +53,7 @@ impl Lab {
         command
     }
 
-    /// Standard output, after an end with this status.
+    /// Runs a command line, asserts its exit status, and returns its standard output.
     pub fn run(&self, line: &str, status: i32) -> String {
         let output = self.command(line).output().unwrap_or_else(|error| panic!("{line}: {error}"));
         let [stdout, stderr] =
@@ -116,7 +117,7 @@ impl Lab {
         report["cases"].as_f64().unwrap() / report["seconds"].as_f64().unwrap()
     }
 
-    /// What a whole process uses. Its output is dropped.
+    /// Runs a command line, discarding its output, and returns its CPU time and peak memory.
     #[expect(clippy::zombie_processes, reason = "`wait4` reaps it")]
     pub fn usage(&self, line: &str) -> Usage {
         let child = self.command(line).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();

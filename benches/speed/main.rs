@@ -116,7 +116,7 @@ fn median(mut values: Vec<f64>) -> f64 {
     values[values.len() / 2]
 }
 
-/// The medians of two measurements that take turns, so that a change in load meets both.
+/// The medians of two measurements. They alternate, so a change in load affects both alike.
 fn in_turns(rounds: usize, mut measure: impl FnMut() -> (f64, f64)) -> (f64, f64) {
     let (first, second) = (0..rounds).map(|_| measure()).unzip();
     (median(first), median(second))
@@ -146,7 +146,7 @@ fn own_problem(lab: &Lab, sources @ [generator, reference, solution]: [&str; 3])
 }
 
 fn after_an_edit(lab: &Lab) -> Figures {
-    // The runner is built once for a machine, not for an edit.
+    // Build the runner before timing: that happens once per machine, not once per edit.
     lab.stress_rate("mineral mineral.cpp --cases 1");
     let has_standard = |flag: &&str| {
         lab.command(&format!("g++ {flag} -E -xc++ -")).output().unwrap().status.success()

@@ -1,7 +1,7 @@
 //! What libFuzzer learns from a run: the engines' branches, and the situations that the case met.
 //!
-//! Both adjustments need the sections of an ELF file. Elsewhere the model's branches count too,
-//! and they stand in for the situations.
+//! Counting situations and forgetting coverage both need the sections of an ELF file. On other
+//! platforms the model's branches count too, and they stand in for the situations.
 
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 

@@ -34,7 +34,8 @@ macro_rules! target {
             std::sync::LazyLock::new(|| Target::new($puzzle));
 
         libfuzzer_sys::fuzz_target!(
-            // An unknown fault must end the process before libFuzzer would take that for a crash.
+            // Build the target before fuzzing starts, so that libFuzzer does not take the exit on
+            // an unknown fault for a crash.
             init: { std::sync::LazyLock::force(&TARGET); },
             |input: Input<'_>| -> libfuzzer_sys::Corpus { $crate::run(&TARGET, input.0) }
         );

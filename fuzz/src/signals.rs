@@ -8,7 +8,8 @@ const CPU_SECONDS: libc::time_t = 10;
 const HANG: &str = "\nThe case took more than 10 s, which counts as a hang.\n";
 const HANDLER_STACK_BYTES: usize = 1 << 20;
 
-/// Gives the next case its time. A watchdog thread would add its own branches to the coverage.
+/// Restarts the CPU timer for the next case. A timer is used because a watchdog thread would add
+/// its own branches to the coverage.
 pub fn start_case() {
     static HANDLERS: Once = Once::new();
     HANDLERS.call_once(install_handlers);
@@ -24,7 +25,8 @@ pub fn start_case() {
     };
 }
 
-/// libFuzzer has installed its own handlers by now. They cannot run on a stack that is full.
+/// Installs the hang handler, and moves libFuzzer's SIGSEGV handler, which is in place by now, to a
+/// stack of its own so that it can run after a stack overflow.
 fn install_handlers() {
     let stack = vec![0u8; HANDLER_STACK_BYTES].leak();
     // SAFETY: the stack is never freed, `sigaction` is plain data, and `report_hang` makes only

@@ -42,7 +42,7 @@ pub enum Invalid {
 
 type Cell = (usize, usize);
 
-/// The cave after all throws. Validity takes the same simulation, so it is checked on the way.
+/// The cave after all throws. Checking validity needs the same simulation, so this does both.
 pub fn solve(case: &Case, hooks: Hooks) -> Result<Grid, Invalid> {
     if !is_in_range(case) {
         return Err(Invalid::OutOfRange);

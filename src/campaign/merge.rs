@@ -2,7 +2,7 @@
 
 use super::tally::SHRUNK_OF_A_KIND;
 use super::{Finding, Hit, Summary};
-use crate::error::Error;
+use twinfall_core::error::Error;
 
 /// Each shard has a finding in `shrunk` for each of its hits.
 pub fn merge(mut shards: Vec<Summary>, keeps_going: bool) -> Option<Summary> {
@@ -25,6 +25,10 @@ pub fn merge(mut shards: Vec<Summary>, keeps_going: bool) -> Option<Summary> {
     let end = blamed.and_then(blamed_at).flatten();
     let (error, error_path) =
         blamed.map(|it| (it.error.clone(), it.error_path.clone())).unwrap_or_default();
+
+    // An interrupted shard is reported as unfinished, since the merge itself was not interrupted.
+    let mut errors = shards.iter().filter_map(|shard| shard.error.clone());
+    let any_error = errors.find(|error| !matches!(error, Error::Interrupted));
 
     let mut merged = shards.into_iter().reduce(|mut merged, shard| {
         merged.stored_cases += shard.stored_cases;
@@ -52,6 +56,10 @@ pub fn merge(mut shards: Vec<Summary>, keeps_going: bool) -> Option<Summary> {
     }
     let is_reached = merged.shrunk.is_empty() || (keeps_going && end.is_some());
     (merged.error, merged.error_path) = if is_reached { (error, error_path) } else { (None, None) };
+    // Shards that judged nothing between them do not add up to a pass.
+    if merged.tally.cases + merged.stored_cases == 0 {
+        merged.error = merged.error.or(any_error);
+    }
     merged.list_findings();
     Some(merged)
 }

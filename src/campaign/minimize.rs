@@ -1,14 +1,17 @@
 //! From a failure as found to a small one that is sure to repeat.
 
-use super::{Event, Finding, Hit, Reporter};
-use crate::error::{Error, Result};
+use super::guarded::GuardedWorker;
+use super::{Event, Finding, Reporter};
 use crate::explanation::Explanation;
-use crate::guard::Referee;
-use crate::interrupt;
-use crate::matchup::{Matchup, Rigor};
-use crate::shrink::{Budget, Driver};
+use crate::harness::Harness;
+use crate::shrinking::Shrinking;
 use crate::verdict::{Check, Failure, Judgement, Verdict};
 use std::time::{Duration, Instant};
+use twinfall_core::error::{Error, Result, tolerate};
+use twinfall_core::interrupt;
+use twinfall_core::policy::{Policy, Start, TimeLimit};
+use twinfall_core::shrink::Budget;
+use twinfall_core::variables::Variables;
 
 /// A failure must repeat this often, or for this long, before and after shrinking.
 const CONFIRMING_RUNS: usize = 4;
@@ -22,35 +25,55 @@ pub enum Goal {
     AnyFailure,
 }
 
-pub fn minimize(matchup: &Matchup, hit: Hit, goal: Goal, reporter: &mut dyn Reporter) -> Finding {
-    let mut finding = Finding::unshrunk(hit);
-    let isolated = matchup.isolated();
-    let matchup = match &isolated {
-        _ if !finding.failure.is_fatal || matchup.in_process.is_none() => matchup,
+/// An error is a fault of the machine. Even then, `finding` holds a real failure.
+pub fn minimize(
+    harness: &Harness,
+    finding: &mut Finding,
+    goal: Goal,
+    reporter: &mut dyn Reporter,
+) -> Result<()> {
+    let isolated = harness.isolated();
+    let harness = match &isolated {
+        _ if !finding.failure.is_fatal || harness.in_process.is_none() => harness,
         Some(isolated) => isolated,
         // Every step that kept the failure would cost another thread.
-        None => return finding,
+        None => return Ok(()),
     };
-    let mut minimizer = Minimizer { matchup, referee: Referee::new(matchup), goal, reporter };
-    minimizer.referee.set_hash_seed(finding.failure.hash_seed);
-    // Whatever goes wrong from here on, the failure in hand is real and is kept.
-    if let Err(error) = minimizer.improve(&mut finding) {
+    let (worker, variables) = (GuardedWorker::new(harness), finding.failure.variables);
+    let result = Minimizer { harness, worker, variables, goal, reporter }.improve(finding);
+    if let Err(error) = &result {
         finding.remarks.push(format!("Shrinking stopped early: {error}."));
     }
-    finding
+    tolerate(result).map(drop)
 }
 
-pub fn explain(matchup: &Matchup, referee: &mut Referee, failure: &Failure) -> Option<Explanation> {
-    let judge = &mut |input: &[u8]| referee.judge(input, None, Rigor::Quick).ok()?.failure();
-    (failure.verdict == Verdict::WrongAnswer).then(|| matchup.subject.explain(failure, judge))?
+pub fn explain(
+    harness: &Harness,
+    worker: &mut GuardedWorker,
+    failure: &Failure,
+) -> Result<Option<Explanation>> {
+    if failure.verdict != Verdict::WrongAnswer {
+        return Ok(None);
+    }
+    let policy =
+        Policy { limits: TimeLimit::Step, start: Start::Checked, variables: failure.variables };
+    let mut fault = None;
+    let judge = &mut |input: &[u8]| {
+        tolerate(worker.judge(input, None, policy))
+            .map_err(|error| fault = Some(error))
+            .ok()??
+            .failure()
+    };
+    let explanation = harness.problem.explain(failure, judge);
+    fault.map_or(Ok(explanation), Err)
 }
 
-/// One pass does not show that a flaky case is fixed.
-pub fn retry_flaky(referee: &mut Referee, input: &[u8]) -> Result<Judgement> {
+/// Runs a flaky case many times, because one pass does not show that it is fixed.
+pub fn retry_flaky(worker: &mut GuardedWorker, input: &[u8], policy: Policy) -> Result<Judgement> {
     let mut runs = 0;
     loop {
         runs += 1;
-        match referee.judge(input, None, Rigor::Strict)? {
+        match worker.judge(input, None, policy)? {
             Judgement::Fail(failure) => {
                 return Ok(Failure { verdict: Verdict::Flaky, ..*failure }.into());
             }
@@ -61,26 +84,30 @@ pub fn retry_flaky(referee: &mut Referee, input: &[u8]) -> Result<Judgement> {
 }
 
 struct Minimizer<'a> {
-    matchup: &'a Matchup,
-    referee: Referee,
+    harness: &'a Harness,
+    worker: GuardedWorker,
+    /// The variables with which the failure was found.
+    variables: Variables,
     goal: Goal,
     reporter: &'a mut dyn Reporter,
 }
 
 impl Minimizer<'_> {
     fn improve(&mut self, finding: &mut Finding) -> Result<()> {
-        if finding.failure.verdict == Verdict::TimeLimit && self.matchup.in_process.is_none() {
+        if finding.failure.verdict == Verdict::TimeLimit && self.harness.in_process.is_none() {
             let found = finding.index.map(|_| finding.failure.clone());
             self.shrink_slow(finding)?;
-            // It may have broken only the hasty limit.
-            if finding.generated.as_ref().is_some_and(|it| !self.repeats(it)) {
+            // The generator's smaller case may have broken only the short limit.
+            if let Some(generated) = &finding.generated
+                && !self.repeats(generated)?
+            {
                 finding.generated = found;
             }
         } else {
             finding.failure = self.confirm(&finding.failure)?;
             let confirmed = finding.clone();
             if confirmed.failure.verdict != Verdict::Flaky {
-                self.shrink_usual(finding);
+                self.shrink_usual(finding)?;
                 let is_other_kind = !finding.failure.is_like(&confirmed.failure);
                 finding.failure = self.confirm(&finding.failure)?;
                 if is_other_kind && finding.failure.verdict == Verdict::Flaky {
@@ -89,24 +116,23 @@ impl Minimizer<'_> {
                 }
             }
         }
-        finding.explanation = explain(self.matchup, &mut self.referee, &finding.failure);
-        self.note_hash_order(&mut finding.failure)?;
-        Ok(())
+        finding.explanation = explain(self.harness, &mut self.worker, &finding.failure)?;
+        self.note_variables(&mut finding.failure)
     }
 
-    fn note_hash_order(&mut self, failure: &mut Failure) -> Result<()> {
-        let Some(seed) = failure.hash_seed.filter(|_| failure.verdict == Verdict::WrongAnswer)
-        else {
-            return Ok(());
-        };
-        for other in (1..=6).map(|step| seed.wrapping_add(step)) {
-            self.referee.set_hash_seed(Some(other));
-            if let Judgement::Pass(_) = self.judge_again(failure)? {
-                let cause = "it depends on the order of a set";
-                failure.notes.push(format!(
-                    "It fails with PYTHONHASHSEED={seed} and passes with {other}: {cause}."
-                ));
-                break;
+    /// Says so if another value of a variable cures a wrong answer.
+    fn note_variables(&mut self, failure: &mut Failure) -> Result<()> {
+        let is_wrong_answer = failure.verdict == Verdict::WrongAnswer;
+        for (variable, value) in failure.variables.iter().filter(|_| is_wrong_answer) {
+            for other in (1..=6).map(|step| value.wrapping_add(step)) {
+                let changed = self.variables.with(variable, Some(other));
+                if let Judgement::Pass(_) = self.judge_again(failure, changed)? {
+                    let (name, effect) = (variable.name(), variable.effect());
+                    failure.notes.push(format!(
+                        "It fails with {name}={value} and passes with {other}: it depends on {effect}."
+                    ));
+                    break;
+                }
             }
         }
         Ok(())
@@ -114,49 +140,55 @@ impl Minimizer<'_> {
 
     /// A fresh process for each step would take most of the time, so warm runners are believed.
     /// If fresh processes refute the end, shrinking starts again without that trust.
-    fn shrink_usual(&mut self, finding: &mut Finding) {
-        let mut trusting = finding.clone();
-        trusting.failure = self.shrink(&mut trusting, Rigor::Trusting, Budget::USUAL);
-        let mut holds = |end: &Failure| !end.is_unconfirmed || self.repeats(end);
-        if holds(&trusting.failure) && trusting.generated.iter().all(holds) {
-            *finding = trusting;
-        } else {
-            finding.failure = self.shrink(finding, Rigor::Quick, Budget::USUAL);
+    fn shrink_usual(&mut self, finding: &mut Finding) -> Result<()> {
+        let mut believed = finding.clone();
+        believed.failure = self.shrink(&mut believed, TimeLimit::Step, Start::Warm)?;
+        for end in [&believed.failure].into_iter().chain(&believed.generated) {
+            if end.is_unconfirmed && !self.repeats(end)? {
+                tracing::info!(
+                    "a fresh process refutes the shrunk case, so shrinking starts again"
+                );
+                finding.failure = self.shrink(finding, TimeLimit::Step, Start::Checked)?;
+                return Ok(());
+            }
         }
+        *finding = believed;
+        Ok(())
     }
 
     /// Judges a failure's input in fresh processes.
-    fn judge_again(&mut self, failure: &Failure) -> Result<Judgement> {
-        // Without a reference, nothing else knows the answer.
+    fn judge_again(&mut self, failure: &Failure, variables: Variables) -> Result<Judgement> {
+        // If there is no reference, the failure's own expected output is the only answer.
         let has_own_answer = matches!(failure.check, Check::SavedAnswer | Check::Checker);
         let answer = failure.expected.as_deref().filter(|_| has_own_answer);
-        self.referee.judge(&failure.input, answer, Rigor::Strict)
+        self.worker.judge(&failure.input, answer, Policy::strict(variables))
     }
 
-    /// It outlasts one interrupt, which would otherwise cost all that shrinking has gained.
-    fn repeats(&mut self, failure: &Failure) -> bool {
-        let mut again = self.judge_again(failure);
+    /// Whether a fresh run gives the same failure. The run is made even after an interrupt, because
+    /// an unconfirmed case cannot be reported and all that shrinking has gained would be lost.
+    fn repeats(&mut self, failure: &Failure) -> Result<bool> {
+        let mut again = self.judge_again(failure, self.variables);
         if let Err(Error::Interrupted) = again {
-            again = interrupt::despite(|| self.judge_again(failure));
+            again = interrupt::despite(|| self.judge_again(failure, self.variables));
         }
-        matches!(again, Ok(Judgement::Fail(again)) if again.is_like(failure))
+        Ok(matches!(tolerate(again)?, Some(Judgement::Fail(again)) if again.is_like(failure)))
     }
 
     /// Each step that keeps a time-limit failure costs the whole limit. An endless loop fails
     /// under a much shorter limit too, so that is tried first.
     fn shrink_slow(&mut self, finding: &mut Finding) -> Result<()> {
-        for rigor in [Rigor::Hasty, Rigor::Patient] {
-            let small = self.shrink(finding, rigor, Budget::FOR_TIME_LIMIT);
+        for limit in [TimeLimit::Short, TimeLimit::Long] {
+            let small = self.shrink(finding, limit, Start::Fresh)?;
             if small.input == finding.failure.input {
                 break;
             }
-            if rigor == Rigor::Patient && interrupt::requested() {
+            if limit == TimeLimit::Long && interrupt::requested() {
                 // It broke a longer limit than the real one, so it needs no second run.
                 finding.failure = small;
                 break;
             }
-            let again = self.referee.judge(&small.input, None, Rigor::Strict)?.failure();
-            if let Some(again) = again.filter(|again| again.is_like(&small)) {
+            let again = self.worker.judge(&small.input, None, Policy::strict(self.variables))?;
+            if let Some(again) = again.failure().filter(|again| again.is_like(&small)) {
                 finding.failure = again;
                 break;
             }
@@ -164,31 +196,40 @@ impl Minimizer<'_> {
         Ok(())
     }
 
-    fn shrink(&mut self, finding: &mut Finding, rigor: Rigor, budget: Budget) -> Failure {
-        let Self { matchup, referee, goal, reporter } = self;
-        let judge = &mut |input: &[u8]| {
+    fn shrink(
+        &mut self,
+        finding: &mut Finding,
+        limits: TimeLimit,
+        start: Start,
+    ) -> Result<Failure> {
+        let Self { harness, worker, goal, reporter, variables } = self;
+        let policy = Policy { limits, start, variables: *variables };
+        let (mut calls, mut fault) = (0, None);
+        let judge = |input: &[u8], bytes| {
+            let result = (!worker.is_worn_out()).then(|| worker.judge(input, None, policy))?;
             // An input that breaks the reference or the checker is just not a step to take.
-            (!referee.is_worn_out())
-                .then(|| referee.judge(input, None, rigor).unwrap_or(Judgement::Invalid))
+            let judgement = tolerate(result).map_err(|error| fault = Some(error)).ok()?;
+            let judgement = judgement.unwrap_or(Judgement::Invalid);
+            calls += u64::from(!matches!(judgement, Judgement::Invalid));
+            reporter.report(&Event::Shrinking { bytes, calls });
+            Some(judgement)
         };
-        let on_progress = &mut |bytes, calls| reporter.report(&Event::Shrinking { bytes, calls });
-        let mut driver = Driver::new(finding.failure.clone(), budget, judge, on_progress);
-        if *goal == Goal::AnyFailure {
-            driver.allow_other_kinds();
-        }
-        matchup.subject.shrink(&mut driver);
-        finding.shrink_calls += driver.calls();
-        finding.cut_short = driver.is_spent();
-        let end = driver.finish();
-        (finding.generated, finding.remarks) = (end.generated, end.remarks);
-        finding.is_inferred = end.is_inferred;
-        if !end.best.is_like(&finding.failure) {
+        let budget = if limits == TimeLimit::Step { Budget::USUAL } else { Budget::FOR_TIME_LIMIT };
+        let mut shrinking = Shrinking::new(finding.failure.clone(), budget, judge);
+        shrinking.allows_other_kinds = *goal == Goal::AnyFailure;
+        harness.problem.shrink(&mut shrinking)?;
+        let shrunk = shrinking.finish();
+        fault.map_or(Ok(()), Err)?;
+        finding.shrink_calls += calls;
+        (finding.cut_short, finding.is_inferred) = (shrunk.is_cut_short, shrunk.is_inferred);
+        (finding.generated, finding.remarks) = (shrunk.generated, shrunk.remarks);
+        if !shrunk.best.is_like(&finding.failure) {
             let first = finding.failure.verdict;
             finding.remarks.push(format!(
                 "The first failure was another ({first}); --keep-going reports each kind."
             ));
         }
-        end.best
+        Ok(shrunk.best)
     }
 
     /// The failure as fresh runs give it, or `flaky` if they disagree.
@@ -196,10 +237,10 @@ impl Minimizer<'_> {
         let started = Instant::now();
         let mut confirmed = failure.clone();
         for _ in 0..CONFIRMING_RUNS {
-            let other = match self.judge_again(failure)? {
+            let other = match self.judge_again(failure, self.variables)? {
                 // The first panic has left something broken behind, such as a poisoned lock.
                 Judgement::Fail(again)
-                    if self.matchup.in_process.is_some()
+                    if self.harness.in_process.is_some()
                         && again.verdict == failure.verdict
                         && !again.is_like(failure) =>
                 {

@@ -1,6 +1,9 @@
 //! The one pipeline: search, shrink, confirm, save, report.
 
 mod event;
+mod finish;
+mod guarded;
+#[cfg(feature = "cli")]
 mod merge;
 mod minimize;
 mod pipeline;
@@ -12,6 +15,7 @@ mod sweep;
 mod tally;
 
 pub use event::{Event, Reporter};
+#[cfg(feature = "cli")]
 pub use merge::merge;
 pub use minimize::{Goal, minimize};
 pub use pipeline::{Pipeline, shrink};
@@ -19,4 +23,4 @@ pub use plan::{Plan, Shard};
 pub use replay::replay;
 pub use search::search;
 pub use summary::{Finding, Summary};
-pub use tally::{Hit, Tally};
+pub use tally::{Distinct, Hit, Kind, Tally};

@@ -1,22 +1,25 @@
 //! Takes a run from wherever it stands to its end.
 
-use super::{Event, Goal, Plan, Reporter, Summary, Tally, minimize, replay, search};
-use crate::corpus::{Corpus, Origin, Stored};
-use crate::error::{Error, Party, Result};
-use crate::guard::Referee;
-use crate::interrupt;
-use crate::matchup::{Matchup, Rigor};
-use crate::text::{counted, grouped};
+use super::finish::{finish, pass_on_warnings};
+use super::guarded::GuardedWorker;
+use super::{Event, Finding, Goal, Plan, Reporter, Summary, Tally, minimize, replay, search};
+use crate::corpus::{CaseFile, Corpus, Origin};
+use crate::harness::Harness;
 use std::time::{Duration, Instant};
+use twinfall_core::error::{Error, Party, Result};
+use twinfall_core::interrupt;
+use twinfall_core::policy::Policy;
+use twinfall_core::variables::Variables;
 
-/// The least time between two checkpoints of a search. Writing takes at most a twentieth of it.
+/// The least time between two checkpoints. Where writing one is slow, the gap grows to twenty
+/// times that.
 const CHECKPOINT_GAP: Duration = Duration::from_millis(200);
 
 /// Stores a state from which the run can go on.
 pub type Checkpoint<'a> = dyn FnMut(&Summary) -> Result<()> + 'a;
 
 pub struct Pipeline<'a> {
-    pub matchup: &'a Matchup,
+    pub harness: &'a Harness,
     pub corpus: &'a Corpus,
     pub reporter: &'a mut dyn Reporter,
     pub checkpoint: Option<&'a mut Checkpoint<'a>>,
@@ -25,7 +28,7 @@ pub struct Pipeline<'a> {
 impl Pipeline<'_> {
     /// Runs the `first` cases, searches, then minimizes and saves what failed.
     /// `summary` is new, or comes from a checkpoint.
-    pub fn stress(mut self, mut summary: Summary, first: &[Stored], plan: &Plan) -> Summary {
+    pub fn stress(mut self, mut summary: Summary, first: &[CaseFile], plan: &Plan) -> Summary {
         let (problem, candidate) = (&*summary.problem, &*summary.candidate.name);
         self.reporter.report(&Event::Started {
             problem,
@@ -40,10 +43,12 @@ impl Pipeline<'_> {
         let stored = self.store(&summary);
         // An interrupted search will go on, so its failures can wait.
         if !(interrupt::requested() && stored.is_ok() && self.checkpoint.is_some()) {
-            self.shrink_hits(
-                &mut summary,
-                if plan.keep_going { Goal::SameFailure } else { Goal::AnyFailure },
-            );
+            let goal = if plan.keep_going { Goal::SameFailure } else { Goal::AnyFailure };
+            if let Err(error) = self.shrink_hits(&mut summary, goal) {
+                // The checkpoint stays as it was, so a resumed run shrinks this failure again.
+                summary.error = Some(error);
+                return finish(self.harness, summary, false, self.reporter);
+            }
         }
         let is_over =
             plan.is_over(&summary.tally) || (!plan.keep_going && !summary.stored_hits.is_empty());
@@ -57,7 +62,7 @@ impl Pipeline<'_> {
         }
         // With more shards than blocks, some have nothing to do.
         let may_be_empty = plan.shard.is_some() && plan.end() == 0;
-        let mut summary = finish(self.matchup, summary, may_be_empty, self.reporter);
+        let mut summary = finish(self.harness, summary, may_be_empty, self.reporter);
         if !interrupt::requested()
             && let Err(error) = stored.and(self.store(&summary))
         {
@@ -70,23 +75,23 @@ impl Pipeline<'_> {
         self.checkpoint.as_mut().map_or(Ok(()), |checkpoint| checkpoint(summary))
     }
 
-    fn find(&mut self, summary: &mut Summary, first: &[Stored], plan: &Plan) -> Result<()> {
+    fn find(&mut self, summary: &mut Summary, first: &[CaseFile], plan: &Plan) -> Result<()> {
         // By the time of a resume, the corpus may hold this run's own cases.
         if !summary.has_run_stored {
             (summary.stored_cases, summary.stored_hits) = (0, Vec::new());
-            replay::run_first(self.matchup, first, plan.keep_going, summary, self.reporter)?;
+            replay::run_first(self.harness, first, plan.keep_going, summary, self.reporter)?;
             summary.has_run_stored = !interrupt::requested();
         }
         if !summary.stored_hits.is_empty() && !plan.keep_going {
             return Ok(());
         }
-        let (matchup, mut snapshot) = (self.matchup, summary.clone());
+        let (harness, mut snapshot) = (self.harness, summary.clone());
         let mut due = Instant::now() + CHECKPOINT_GAP;
-        search(matchup, plan, &mut summary.tally, &mut |tally: &Tally, elapsed| {
-            pass_on_warnings(matchup, self.reporter);
+        search(harness, plan, &mut summary.tally, &mut |tally: &Tally, elapsed| {
+            pass_on_warnings(harness, self.reporter);
             self.reporter.report(&Event::Searching { tally, elapsed });
             let now = Instant::now();
-            if self.checkpoint.is_some() && now >= due && !matchup.notices.wants_redo() {
+            if self.checkpoint.is_some() && now >= due && !harness.notices.wants_redo() {
                 snapshot.tally = Tally { seconds: elapsed.as_secs_f64(), ..tally.clone() };
                 self.store(&snapshot)?;
                 due = Instant::now() + CHECKPOINT_GAP.max(20 * now.elapsed());
@@ -95,19 +100,21 @@ impl Pipeline<'_> {
         })
     }
 
-    fn shrink_hits(&mut self, summary: &mut Summary, goal: Goal) {
-        let mut is_saving = true;
+    /// An error is a fault of the machine. The failure that it cut short is saved and listed too.
+    fn shrink_hits(&mut self, summary: &mut Summary, goal: Goal) -> Result<()> {
+        let (mut is_saving, mut result) = (true, Ok(()));
         for number in 0..summary.hits().count() {
             let Some((file, hit)) = summary.hits().nth(number) else { break };
             if number == summary.shrunk.len() {
-                let mut finding = minimize(self.matchup, hit.clone(), goal, self.reporter);
+                let mut finding = Finding::unshrunk(hit.clone());
+                result = minimize(self.harness, &mut finding, goal, self.reporter);
                 finding
                     .remarks
                     .extend(file.map(|path| format!("It first failed on {}.", path.display())));
                 summary.shrunk.push(finding);
                 // What an interrupt cut short is shrunk again on resume. If this checkpoint
                 // fails, so will the last one, which is reported.
-                if !interrupt::requested() {
+                if !interrupt::requested() && result.is_ok() {
                     let _ = self.store(summary);
                 }
             }
@@ -118,15 +125,17 @@ impl Pipeline<'_> {
                 self.reporter.report(&Event::Warning(format!("the case is not saved: {error}")));
             }
             // The other failures are in the checkpoint, and unshrunk they would clutter the corpus.
-            if interrupt::requested() && self.checkpoint.is_some() {
+            if result.is_err() || (interrupt::requested() && self.checkpoint.is_some()) {
                 break;
             }
         }
         summary.list_findings();
         self.save_reference_crash(summary);
+        result
     }
 
-    /// A built-in reference's crash is an engine's failure too. A user's may stem from the input.
+    /// Saves the input on which a puzzle's reference crashed, since that is a bug in twinfall. The
+    /// input on which a user's reference crashed is not saved, because it may not be valid.
     fn save_reference_crash(&self, summary: &mut Summary) {
         if let (Some(Error::Blame(blame)), None, None) =
             (&summary.error, &summary.error_path, &summary.origin.problem)
@@ -146,65 +155,20 @@ impl Pipeline<'_> {
 
 /// Minimizes and saves a clean input, if it fails.
 pub fn shrink(
-    matchup: &Matchup,
+    harness: &Harness,
     input: &[u8],
-    hash_seed: Option<u32>,
+    variables: Variables,
     corpus: &Corpus,
     reporter: &mut dyn Reporter,
 ) -> Summary {
-    let mut summary = Summary::new(matchup, None);
-    let mut referee = Referee::new(matchup);
-    referee.set_hash_seed(hash_seed);
-    match referee.judge(input, None, Rigor::Strict) {
+    let mut summary = Summary::new(harness, None);
+    match GuardedWorker::new(harness).judge(input, None, Policy::strict(variables)) {
         Ok(judgement) => summary.tally.add(judgement.into(), None),
         Err(error) => summary.error = Some(error),
     }
-    Pipeline { matchup, corpus, reporter, checkpoint: None }
-        .shrink_hits(&mut summary, Goal::SameFailure);
-    finish(matchup, summary, false, reporter)
-}
-
-fn pass_on_warnings(matchup: &Matchup, reporter: &mut dyn Reporter) {
-    for warning in matchup.notices.take_warnings() {
-        reporter.report(&Event::Warning(warning));
+    let mut pipeline = Pipeline { harness, corpus, reporter, checkpoint: None };
+    if let Err(error) = pipeline.shrink_hits(&mut summary, Goal::SameFailure) {
+        summary.error = Some(error);
     }
-}
-
-/// Makes sure that a run which proves nothing is not taken for a pass.
-pub fn finish(
-    matchup: &Matchup,
-    mut summary: Summary,
-    may_be_empty: bool,
-    reporter: &mut dyn Reporter,
-) -> Summary {
-    pass_on_warnings(matchup, reporter);
-    let Tally { cases, invalid, unjudged, .. } = summary.tally;
-    if let Some(distinct) =
-        summary.tally.distinct.count(cases).filter(|&it| cases >= 10 && 2 * it < cases)
-    {
-        let cure = "seed the generator from its last argument, or let it make more kinds of cases";
-        let (distinct, cases) = (grouped(distinct), grouped(cases));
-        reporter.report(&Event::Warning(format!(
-            "most cases repeat: only {distinct} of {cases} are distinct; {cure}"
-        )));
-    }
-    let is_stored_only = summary.stored_cases > 0 && invalid + unjudged == 0;
-    let nothing_judged = || match (unjudged, invalid) {
-        (1.., _) => {
-            let cases = counted(unjudged, "case");
-            let cure =
-                summary.origin.problem.as_ref().map_or("", |_| ": raise --reference-time-limit");
-            let what = format!("gave no answer to {cases}, so no case was judged{cure}");
-            Error::blame(Party::Reference, what, None)
-        }
-        (0, 1..) => Error::blame(Party::Generator, "made no valid case", None),
-        (0, 0) => Error::usage("no case was judged: allow more time or cases"),
-    };
-    if interrupt::requested() {
-        summary.error = Some(Error::Interrupted);
-    } else if summary.error.is_none() && summary.findings.is_empty() {
-        let is_empty = cases == 0 && !is_stored_only && !may_be_empty;
-        summary.error = matchup.notices.blame().or_else(|| is_empty.then(nothing_judged));
-    }
-    summary
+    finish(harness, summary, false, reporter)
 }

@@ -1,14 +1,13 @@
 //! Which cases a campaign runs.
 
 use super::Tally;
-use crate::source::{Method, Source};
-use serde::{Deserialize, Serialize};
+use crate::source::{Method, Seeding};
 use std::fmt;
 use std::time::Duration;
 
 #[derive(Clone, Debug)]
 pub struct Plan {
-    pub source: Source,
+    pub seeding: Seeding,
     pub cases: Option<u64>,
     pub time: Option<Duration>,
     pub jobs: usize,
@@ -22,7 +21,7 @@ pub struct Plan {
 /// Indices are claimed, and dealt round to shards, in blocks of this many.
 pub const BLOCK: u64 = 32;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {
     /// From 1.
     pub number: u64,
@@ -37,10 +36,10 @@ impl fmt::Display for Shard {
 
 impl Plan {
     /// A campaign on all cores that goes on until something fails.
-    pub fn new(source: Source) -> Self {
+    pub fn new(seeding: Seeding) -> Self {
         let jobs = std::thread::available_parallelism().map_or(1, usize::from);
         Self {
-            source,
+            seeding,
             cases: None,
             time: None,
             jobs,
@@ -58,8 +57,8 @@ impl Plan {
 
     /// The first position that is not run.
     pub fn end(&self) -> u64 {
-        let all = match self.source.method {
-            // Most numbers are invalid inputs, so there `cases` counts the valid ones.
+        let all = match self.seeding.method {
+            // Most indices of a numbering are invalid inputs, and `cases` counts only the valid ones.
             Method::Exhaustive => self.indices,
             _ => self.cases.unwrap_or(u64::MAX).min(self.indices),
         };
@@ -86,7 +85,7 @@ mod tests {
             let plan = |number| Plan {
                 cases: Some(cases),
                 shard: Some(Shard { number, of }),
-                ..Plan::new(Source::new(0, Sizes::Small))
+                ..Plan::new(Seeding::new(0, Sizes::Small))
             };
             let mut all: Vec<_> = (1..=of)
                 .map(plan)

@@ -1,17 +1,20 @@
 //! Sweeps until the budget is spent, and settles what a sweep leaves open.
 
+use super::guarded::GuardedWorker;
 use super::plan::BLOCK;
 use super::sweep::sweep;
 use super::{Plan, Tally};
-use crate::error::{Party, Result};
-use crate::guard::{Referee, Stuck};
-use crate::interrupt;
-use crate::matchup::{Matchup, Rigor};
+use crate::guard::Stuck;
+use crate::harness::Harness;
 use std::time::{Duration, Instant};
+use twinfall_core::error::{Party, Result};
+use twinfall_core::interrupt;
+use twinfall_core::policy::Policy;
+use twinfall_core::variables::Variables;
 
 /// Goes on from `tally`, which stays true if the search ends in an error.
 pub fn search(
-    matchup: &Matchup,
+    harness: &Harness,
     plan: &Plan,
     tally: &mut Tally,
     on_tick: &mut dyn FnMut(&Tally, Duration) -> Result<()>,
@@ -19,30 +22,30 @@ pub fn search(
     let (started, earlier) = (Instant::now(), Duration::from_secs_f64(tally.seconds));
     let deadline = plan.time.and_then(|time| started.checked_add(time.saturating_sub(earlier)));
     let on_tick = &mut |tally: &Tally| on_tick(tally, earlier + started.elapsed());
-    let result = run(matchup, plan, tally, deadline, on_tick);
+    let result = run(harness, plan, tally, deadline, on_tick);
     tally.seconds = (earlier + started.elapsed()).as_secs_f64();
     result
 }
 
 fn run(
-    matchup: &Matchup,
+    harness: &Harness,
     plan: &Plan,
     tally: &mut Tally,
     deadline: Option<Instant>,
     on_tick: &mut dyn FnMut(&Tally) -> Result<()>,
 ) -> Result<()> {
-    // Trouble beyond the prefix is never dropped: the indices before it are run first, however
-    // late it is, so that the failure reported is still the lowest.
+    // A failure or a hang beyond the finished prefix is never dropped. The indices before it are
+    // run first, even after the deadline, so that the failure reported is still the lowest.
     let mut stuck: Option<Stuck> = None;
     let mut owed = 0;
-    let mut matchup = matchup.clone();
+    let mut harness = harness.clone();
     while !plan.is_over(tally) && !interrupt::requested() {
         if let Some(call) = stuck.take_if(|call| call.index <= tally.next) {
             if call.index == tally.next {
-                settle(&matchup, plan, tally, call)?;
+                settle(&harness, plan, tally, call)?;
                 // Each further hang in this process would cost another thread.
                 if tally.hits.iter().any(|hit| hit.failure.is_fatal) {
-                    matchup = matchup.isolated().unwrap_or(matchup);
+                    harness = harness.isolated().unwrap_or(harness);
                 }
             }
             continue;
@@ -53,9 +56,10 @@ fn run(
             None if deadline.is_some_and(|deadline| Instant::now() >= deadline) => break,
             None => (plan.end(), deadline),
         };
-        let beyond = sweep(&matchup, plan, tally, end, deadline, on_tick)?;
-        if matchup.notices.take_redo() && (tally.hits.is_empty() || plan.keep_going) {
-            // However late it is, some cases are judged again, and no failure that was found is lost.
+        let beyond = sweep(&harness, plan, tally, end, deadline, on_tick)?;
+        if harness.notices.take_redo() && (tally.hits.is_empty() || plan.keep_going) {
+            // The passes so far came from a runner that was wrong. Even after the deadline, one block
+            // is judged again, or all the cases if there were failures among them.
             owed = owed.max(if tally.hits.is_empty() { tally.next.min(BLOCK) } else { tally.next });
             *tally = Tally::default();
         }
@@ -67,17 +71,17 @@ fn run(
 }
 
 /// Judges the case of a call that did not return. If it passes alone, it is a pass.
-fn settle(matchup: &Matchup, plan: &Plan, tally: &mut Tally, stuck: Stuck) -> Result<()> {
+fn settle(harness: &Harness, plan: &Plan, tally: &mut Tally, stuck: Stuck) -> Result<()> {
     let index = plan.index(tally.next);
     if stuck.party == Party::Generator {
         return Err(stuck.blame(None).at(index));
     }
-    let input = (matchup.new_worker)()?.input(&plan.source, index)?;
+    let input = (harness.new_worker)()?.input(&plan.seeding, index)?;
     if stuck.party != Party::Candidate {
         return Err(stuck.blame(Some(&input)).at(index));
     }
-    let mut referee = Referee::new(&matchup.isolated().unwrap_or_else(|| matchup.clone()));
-    let judgement = referee.judge(&input, None, Rigor::Strict);
+    let mut worker = GuardedWorker::new(&harness.isolated().unwrap_or_else(|| harness.clone()));
+    let judgement = worker.judge(&input, None, Policy::strict(Variables::default()));
     tally.add(judgement.map_err(|error| error.at(index))?.into(), Some(index));
     Ok(())
 }

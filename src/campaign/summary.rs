@@ -1,24 +1,23 @@
-//! The state of a run, which is also its result. A checkpoint stores it as it is.
+//! The state of a run, which is also its result.
 
 use super::{Hit, Tally};
 use crate::corpus::{Corpus, FORMAT, Origin};
-use crate::error::{Error, Result};
 use crate::explanation::Explanation;
-use crate::matchup::{Candidate, Matchup};
-use crate::source::Source;
+use crate::harness::{Candidate, Harness};
+use crate::source::Seeding;
 use crate::verdict::Failure;
-use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
+use twinfall_core::error::{Error, Result};
 
 /// One candidate on one problem.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Summary {
     pub problem: String,
     pub candidate: Candidate,
     /// What the origins of all its saved cases have in common.
     pub origin: Origin,
     /// `None` when the cases came from files.
-    pub source: Option<Source>,
+    pub seeding: Option<Seeding>,
     pub situation_names: Vec<String>,
     /// The candidate is known to be wrong.
     pub is_expected_to_fail: bool,
@@ -45,32 +44,32 @@ pub struct Summary {
     pub error_path: Option<PathBuf>,
 }
 
-fn origin(matchup: &Matchup, source: Option<Source>) -> Origin {
+fn origin(harness: &Harness, seeding: Option<Seeding>) -> Origin {
     Origin {
         format: FORMAT,
         verdict: None,
-        candidate: matchup.candidate.name.clone(),
-        seed: source.map(|source| source.seed.to_string()),
+        candidate: harness.candidate.name.clone(),
+        seed: seeding.map(|seeding| seeding.seed.to_string()),
         index: None,
-        size: source.map(|source| source.sizes),
-        method: source.map(|source| source.method),
-        generator_version: matchup.subject.generator_version(),
-        python_hash_seed: None,
+        size: seeding.map(|seeding| seeding.sizes),
+        method: seeding.map(|seeding| seeding.method),
+        generator_version: harness.problem.generator_version(),
+        variables: Default::default(),
         inferred: false,
-        program: matchup.candidate.record.clone(),
-        problem: matchup.subject.record(),
+        program: harness.candidate.record.clone(),
+        problem: harness.problem.record(),
     }
 }
 
 impl Summary {
-    pub fn new(matchup: &Matchup, source: Option<Source>) -> Self {
+    pub fn new(harness: &Harness, seeding: Option<Seeding>) -> Self {
         Self {
-            problem: matchup.subject.name().into(),
-            candidate: matchup.candidate.clone(),
-            origin: origin(matchup, source),
-            source,
-            situation_names: matchup
-                .subject
+            problem: harness.problem.name().into(),
+            candidate: harness.candidate.clone(),
+            origin: origin(harness, seeding),
+            seeding,
+            situation_names: harness
+                .problem
                 .situation_names()
                 .iter()
                 .map(|&name| name.into())
@@ -125,7 +124,7 @@ impl Summary {
 }
 
 /// A failure as it is reported.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Finding {
     pub failure: Failure,
     pub index: Option<u64>,
@@ -136,12 +135,11 @@ pub struct Finding {
     /// Shrinking ran out of its budget, or was interrupted.
     pub cut_short: bool,
     pub explanation: Option<Explanation>,
-    /// About the case rather than the failure: one sentence each.
+    /// Sentences for the report that are about the case rather than about the failure.
     pub remarks: Vec<String>,
     /// `None` if it could not be saved.
     pub path: Option<PathBuf>,
     /// Only inference says that the input is valid.
-    #[serde(default)]
     pub is_inferred: bool,
     /// The smallest failing case that the generator itself made, where validity was only inferred.
     pub generated: Option<Failure>,
@@ -169,10 +167,10 @@ impl Finding {
     /// Saves its cases and notes where.
     pub fn save(&mut self, corpus: &Corpus, problem: &str, origin: &Origin) -> Result<()> {
         let save = |failure: &Failure| {
-            let (verdict, python_hash_seed) = (Some(failure.verdict), failure.hash_seed);
+            let (verdict, variables) = (Some(failure.verdict), failure.variables);
             let inferred = self.is_inferred && failure.input == self.failure.input;
             let origin =
-                Origin { verdict, index: self.index, python_hash_seed, inferred, ..origin.clone() };
+                Origin { verdict, index: self.index, variables, inferred, ..origin.clone() };
             corpus.save(problem, &failure.input, failure.expected.as_deref(), &origin)
         };
         (self.path, self.generated_path) = (None, None);

@@ -5,17 +5,17 @@
 
 use super::plan::BLOCK;
 use super::{Plan, Tally};
-use crate::error::{Error, Result};
 use crate::guard::{STACK_BYTES, Stuck, TICK, Watch, Watched};
-use crate::interrupt;
-use crate::matchup::{Matchup, Trial};
+use crate::harness::Harness;
 use crate::source::Method;
-use crate::verdict::Judgement;
+use crate::verdict::{Judged, Judgement};
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
+use twinfall_core::error::{Error, Result};
+use twinfall_core::interrupt;
 
 /// Workers wait when this much is finished and still queued behind a slow block.
 const MAX_WAITING_BYTES: usize = 4 << 20;
@@ -33,25 +33,25 @@ pub struct Beyond {
 struct Block {
     /// Passes that wait behind a slow block are only counted, so that they take no room.
     counted: Tally,
-    trials: Vec<Trial>,
-    /// Concerns the index after the last trial.
+    judged: Vec<Judged>,
+    /// The error at the index that follows the last judged case.
     error: Option<Error>,
 }
 
 impl Block {
     fn bytes(&self) -> usize {
-        let bytes = |trial: &Trial| match &trial.judgement {
-            Judgement::Fail(failure) => size_of_val(trial) + failure.heap_bytes(),
-            _ => size_of_val(trial),
+        let bytes = |case: &Judged| match &case.judgement {
+            Judgement::Fail(failure) => size_of_val(case) + failure.heap_bytes(),
+            _ => size_of_val(case),
         };
-        size_of_val(self) + self.trials.iter().map(bytes).sum::<usize>()
+        size_of_val(self) + self.judged.iter().map(bytes).sum::<usize>()
     }
 
     /// The offset of the first failure or error.
     fn trouble(&self) -> Option<u64> {
         let failed =
-            self.trials.iter().position(|trial| matches!(trial.judgement, Judgement::Fail(_)));
-        failed.or(self.error.as_ref().map(|_| self.trials.len())).map(|offset| offset as u64)
+            self.judged.iter().position(|case| matches!(case.judgement, Judgement::Fail(_)));
+        failed.or(self.error.as_ref().map(|_| self.judged.len())).map(|offset| offset as u64)
     }
 }
 
@@ -67,7 +67,7 @@ struct State {
 }
 
 struct Shared {
-    matchup: Matchup,
+    harness: Harness,
     plan: Plan,
     /// No position from this one on is started. It only goes down.
     end: AtomicU64,
@@ -77,7 +77,7 @@ struct Shared {
 
 /// Runs the positions from `tally.next` to `end`, or until a failure, the deadline or an interrupt.
 pub fn sweep(
-    matchup: &Matchup,
+    harness: &Harness,
     plan: &Plan,
     tally: &mut Tally,
     end: u64,
@@ -85,30 +85,29 @@ pub fn sweep(
     on_tick: &mut dyn FnMut(&Tally) -> Result<()>,
 ) -> Result<Beyond> {
     // A user's function that calls rayon gets this pool, and must find idle threads in it.
-    let is_users = matchup.in_process.as_ref().is_some_and(|inside| inside.isolated.is_none());
+    let is_users = harness.in_process.as_ref().is_some_and(|inside| inside.isolated.is_none());
     let idle =
         if is_users { std::thread::available_parallelism().map_or(1, usize::from) } else { 0 };
     let pool =
         rayon::ThreadPoolBuilder::new().num_threads(plan.jobs + idle).stack_size(STACK_BYTES);
-    let pool =
-        pool.build().map_err(|cause| Error::usage(format!("cannot start threads: {cause}")))?;
+    let pool = pool.build().map_err(|cause| Error::machine("start threads", cause))?;
     let jobs = plan.jobs.min(pool.current_num_threads());
     let is_running = vec![true; jobs];
     let state =
         State { unclaimed: tally.next, tally: tally.clone(), is_running, ..State::default() };
     let shared = Arc::new(Shared {
-        matchup: matchup.clone(),
+        harness: harness.clone(),
         plan: plan.clone(),
         end: end.into(),
         state: Mutex::new(state),
         worker_ended: Condvar::new(),
     });
 
-    let time_limit = matchup.in_process.as_ref().map_or(Duration::MAX, |inside| inside.time_limit);
+    let time_limit = harness.in_process.as_ref().map_or(Duration::MAX, |inside| inside.time_limit);
     let mut watches: Vec<_> = (0..jobs).map(|_| Watch::new(time_limit)).collect();
     let views: Vec<_> = watches.iter().map(|watch| Arc::clone(&watch.watched)).collect();
     let for_workers = Arc::clone(&shared);
-    // Not a scope, which would wait for a thread that hangs.
+    // A rayon scope would wait for a thread that hangs, so the threads are detached.
     pool.spawn_broadcast(move |thread| {
         if let Some(view) = views.get(thread.index()) {
             for_workers.work(thread.index(), view);
@@ -129,7 +128,7 @@ pub fn sweep(
             }
         }
         let is_late = deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        if is_late || interrupt::requested() || matchup.notices.wants_redo() {
+        if is_late || interrupt::requested() || harness.notices.wants_redo() {
             shared.end.store(0, Relaxed);
         }
         if let Err(error) = on_tick(&state.tally) {
@@ -160,13 +159,13 @@ impl Shared {
     }
 
     fn run_blocks(&self, watched: &Watched) -> Result<()> {
-        let mut worker = (self.matchup.new_worker)()?;
+        let mut worker = (self.harness.new_worker)()?;
         let mut finished = None;
         while let Some(positions) = self.exchange(finished) {
             let mut block =
-                Block { trials: Vec::with_capacity(BLOCK as usize), ..Block::default() };
+                Block { judged: Vec::with_capacity(BLOCK as usize), ..Block::default() };
             loop {
-                let done = block.trials.len();
+                let done = block.judged.len();
                 let rest = positions.start + done as u64..positions.end.min(self.end.load(Relaxed));
                 if rest.is_empty() {
                     break;
@@ -174,11 +173,11 @@ impl Shared {
                 watched.set_index(rest.start);
                 let first = self.plan.index(rest.start);
                 let own = first..first + (rest.end - rest.start);
-                block.error = worker.run(&self.plan.source, own, &mut block.trials).err();
-                let failed = |trial: &Trial| matches!(trial.judgement, Judgement::Fail(_));
-                let has_failed = !self.plan.keep_going && block.trials[done..].iter().any(failed);
+                block.error = worker.run(&self.plan.seeding, own, &mut block.judged).err();
+                let failed = |case: &Judged| matches!(case.judgement, Judgement::Fail(_));
+                let has_failed = !self.plan.keep_going && block.judged[done..].iter().any(failed);
                 if block.error.is_some() || has_failed {
-                    self.end.fetch_min(positions.start + block.trials.len() as u64, Relaxed);
+                    self.end.fetch_min(positions.start + block.judged.len() as u64, Relaxed);
                     break;
                 }
             }
@@ -215,9 +214,9 @@ impl State {
         // An exhaustive search ends at a count of valid cases, which may lie within the block.
         if start > self.tally.next
             && block.trouble().is_none()
-            && plan.source.method != Method::Exhaustive
+            && plan.seeding.method != Method::Exhaustive
         {
-            std::mem::take(&mut block.trials)
+            std::mem::take(&mut block.judged)
                 .into_iter()
                 .for_each(|it| block.counted.add(it, None));
             let end = start + block.counted.next;
@@ -248,11 +247,11 @@ impl State {
         {
             self.waiting_bytes -= block.bytes();
             self.tally.absorb(block.counted);
-            for trial in block.trials {
+            for case in block.judged {
                 if plan.is_over(&self.tally) {
                     return true;
                 }
-                self.tally.add(trial, Some(plan.index(self.tally.next)));
+                self.tally.add(case, Some(plan.index(self.tally.next)));
             }
             if plan.is_over(&self.tally) {
                 return true;

@@ -1,11 +1,9 @@
 //! What a finished prefix of a campaign has shown.
 
-use crate::matchup::Trial;
-use crate::verdict::{Check, Failure, Judgement, Verdict};
-use serde::{Deserialize, Serialize};
+use crate::verdict::{Check, Failure, Judged, Judgement, Verdict};
 use std::collections::{BTreeMap, BTreeSet};
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Tally {
     /// Every position below this one is counted here, and no other. Without shards, a position is an index.
     pub next: u64,
@@ -16,7 +14,7 @@ pub struct Tally {
     pub unjudged: u64,
     /// How many cases met each situation.
     pub situations: Vec<u64>,
-    /// How an outside program ran.
+    /// How many cases an outside program ran in a warm process, and how many in a fresh one.
     pub warm: u64,
     pub cold: u64,
     pub distinct: Distinct,
@@ -29,16 +27,16 @@ pub struct Tally {
 pub const SHRUNK_OF_A_KIND: usize = 16;
 
 /// The failures that have one verdict and one site.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Kind {
-    verdict: Verdict,
-    site: String,
-    count: u64,
+    pub verdict: Verdict,
+    pub site: String,
+    pub count: u64,
 }
 
 /// Counts distinct hashes in bounded memory, by keeping the smallest.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Distinct(BTreeSet<u64>);
+#[derive(Clone, Debug, Default)]
+pub struct Distinct(pub BTreeSet<u64>);
 
 impl Distinct {
     const KEPT: usize = 1 << 14;
@@ -49,7 +47,7 @@ impl Distinct {
         }
     }
 
-    /// Beyond this, the count is an estimate that is good to about 1%.
+    /// Whether every hash is still kept. If not, the count is an estimate that is good to about 1%.
     pub fn is_exact(&self) -> bool {
         self.0.len() < Self::KEPT
     }
@@ -66,7 +64,7 @@ impl Distinct {
 }
 
 /// A failure as it was found.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Hit {
     pub index: Option<u64>,
     pub failure: Failure,
@@ -114,10 +112,10 @@ impl Tally {
         other.kinds.into_iter().for_each(|kind| self.add_kind(kind));
     }
 
-    /// Counts the trial at position `next`. A case from a file has no index.
-    pub fn add(&mut self, trial: Trial, index: Option<u64>) {
+    /// Counts the case at position `next`. A case from a file has no index.
+    pub fn add(&mut self, case: Judged, index: Option<u64>) {
         self.next += 1;
-        let check = match trial.judgement {
+        let check = match case.judgement {
             Judgement::Invalid => return self.invalid += 1,
             Judgement::Unjudged => return self.unjudged += 1,
             Judgement::Pass(check) => check,
@@ -135,12 +133,12 @@ impl Tally {
             }
         };
         self.cases += 1;
-        self.warm += u64::from(trial.is_warm == Some(true));
-        self.cold += u64::from(trial.is_warm == Some(false));
-        trial.digest.into_iter().for_each(|digest| self.distinct.add(digest));
+        self.warm += u64::from(case.is_warm == Some(true));
+        self.cold += u64::from(case.is_warm == Some(false));
+        case.digest.into_iter().for_each(|digest| self.distinct.add(digest));
         *self.checks.entry(check).or_default() += 1;
 
-        let mut met = trial.situations;
+        let mut met = case.situations;
         let known = (u64::BITS - met.leading_zeros()) as usize;
         if self.situations.len() < known {
             self.situations.resize(known, 0);

@@ -2,13 +2,13 @@
 
 use super::options;
 use crate::corpus::{ProgramRecord, real};
-use crate::custom::Setup;
-use crate::error::Result;
-use crate::matchup::Candidate;
-use crate::program::{self, BuildOptions, Entry, Limits};
+use crate::harness::Candidate;
+use crate::own::Setup;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
+use twinfall_core::error::Result;
+use twinfall_exec::{BuildOptions, Limits, Program};
 
 pub const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(2);
 const DEFAULT_MEMORY_LIMIT: u64 = 512 << 20;
@@ -103,7 +103,7 @@ impl CandidateArgs {
     }
 
     /// Builds the outside program. With a command, `program` is the folder that it was typed in.
-    pub fn build(&self, setup: &Setup) -> Result<(Entry, Candidate)> {
+    pub fn build(&self, setup: &Setup) -> Result<(Arc<Program>, Limits, Candidate)> {
         let time_limit = self.time_limit.or(setup.time_limit.filter(|_| !self.sanitize));
         let own = Self {
             time_limit,
@@ -120,12 +120,14 @@ impl CandidateArgs {
         };
         let options = setup.options_for(path, &options);
         let (program, mut replay_arguments) = match &self.command {
-            Some(command) => {
-                (program::from_command(command, path)?, vec!["--command".into(), command.clone()])
-            }
-            None => {
-                (program::build(path, &options)?, vec!["--program".into(), options::argument(path)])
-            }
+            Some(command) => (
+                twinfall_exec::from_command(command, path)?,
+                vec!["--command".into(), command.clone()],
+            ),
+            None => (
+                twinfall_exec::build(path, &options)?,
+                vec!["--program".into(), options::argument(path)],
+            ),
         };
         replay_arguments
             .extend(options.language.iter().flat_map(|name| ["--language".into(), name.clone()]));
@@ -140,9 +142,8 @@ impl CandidateArgs {
             memory_limit_mib: own.memory_limit.map(|bytes| bytes >> 20),
         };
         let (name, digest) = (program.name.clone(), program.digest.clone());
-        Ok((
-            Entry { program: Arc::new(program), limits },
-            Candidate { name, replay_arguments, record: Some(record), digest },
-        ))
+        let candidate =
+            Candidate { name, replay_arguments, record: Some(record), digest, is_rejected: false };
+        Ok((Arc::new(program), limits, candidate))
     }
 }

@@ -3,13 +3,14 @@
 use super::candidate::DEFAULT_TIME_LIMIT;
 use super::options::{self, SearchArgs};
 use super::{Status, signals};
-use crate::campaign::{self, Goal, Tally};
-use crate::error::{Error, Result};
-use crate::matchup::Matchup;
+use crate::campaign::{self, Finding, Goal, Tally};
+use crate::harness::Harness;
 use crate::puzzles::Engine;
+use crate::report;
 use crate::report::score::{self, Find, Hunt, Row};
 use crate::source::Method;
-use crate::{interrupt, report};
+use twinfall_core::error::{Error, Result};
+use twinfall_core::interrupt;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -69,9 +70,9 @@ pub fn run(args: &Args) -> Result<Status> {
     print_table(score::header(args.noise));
     let mut rows = Vec::new();
     for (puzzle, (name, _)) in faults {
-        let matchup = puzzle.matchup(Engine::Fault(name), 10 * DEFAULT_TIME_LIMIT)?;
-        let generator = hunt(args, &matchup, Method::Generator)?;
-        let noise = args.noise.then(|| hunt(args, &matchup, Method::Noise)).transpose()?;
+        let harness = puzzle.harness(Engine::Fault(name), 10 * DEFAULT_TIME_LIMIT)?;
+        let generator = hunt(args, &harness, Method::Generator)?;
+        let noise = args.noise.then(|| hunt(args, &harness, Method::Noise)).transpose()?;
         let row = Row { problem: puzzle.name().into(), name, generator, noise };
         print_table(score::line(&row));
         rows.push(row);
@@ -84,15 +85,16 @@ pub fn run(args: &Args) -> Result<Status> {
     })
 }
 
-fn hunt(args: &Args, matchup: &Matchup, method: Method) -> Result<Hunt> {
+fn hunt(args: &Args, harness: &Harness, method: Method) -> Result<Hunt> {
     let mut finds = Vec::new();
     for offset in 0..args.seeds {
         let mut plan = args.search.plan(args.seed.wrapping_add(offset));
-        plan.source.method = method;
+        plan.seeding.method = method;
         let mut tally = Tally::default();
-        campaign::search(matchup, &plan, &mut tally, &mut |_, _| Ok(()))?;
+        campaign::search(harness, &plan, &mut tally, &mut |_, _| Ok(()))?;
         if let Some(hit) = tally.hits.pop() {
-            let finding = campaign::minimize(matchup, hit, Goal::SameFailure, &mut ());
+            let mut finding = Finding::unshrunk(hit);
+            campaign::minimize(harness, &mut finding, Goal::SameFailure, &mut ())?;
             let (bytes, shrink_calls) = (finding.failure.input.len() as u64, finding.shrink_calls);
             finds.push(Find { cases: tally.cases, seconds: tally.seconds, bytes, shrink_calls });
         }

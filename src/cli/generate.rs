@@ -1,9 +1,9 @@
 //! `twinfall gen`
 
 use super::{Status, options};
-use crate::error::Result;
 use crate::report;
-use crate::source::{Sizes, Source, fresh_seed};
+use crate::source::{Seeding, Sizes, fresh_seed};
+use twinfall_core::error::Result;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,6 +26,6 @@ pub fn run(args: &Args) -> Result<Status> {
     if args.seed.is_none() {
         report::tell(&format!("seed {seed}"));
     }
-    report::print(puzzle.input(&Source::new(seed, args.size), args.index));
+    report::print(puzzle.input(&Seeding::new(seed, args.size), args.index));
     Ok(Status::Passed)
 }

@@ -1,13 +1,13 @@
 //! A file that the user names, or standard input.
 
-use crate::error::{Error, Result};
-use crate::text::{InputError, MAX_BYTES, read_limited};
 use memmap2::{Mmap, MmapOptions};
 use std::fs::File;
 use std::io::{self, Seek};
 use std::ops::Deref;
 use std::os::fd::AsFd;
 use std::path::Path;
+use twinfall_core::error::{Error, Result};
+use twinfall_core::text::{InputError, MAX_BYTES, read_limited};
 
 /// From this size on, a copy costs more than a mapping.
 const MAPPED_BYTES: u64 = 256 << 10;
@@ -32,13 +32,12 @@ impl Input {
                 None => Box::new(read_limited(&file, length)?),
             })
         };
-        let bytes =
-            file.and_then(read).map_err(|cause| Error::file("read", name.as_ref(), cause))?;
+        let bytes = file.and_then(read).map_err(|cause| Error::io("read", name.as_ref(), cause))?;
         Ok(Self { name, bytes })
     }
 
     pub fn locate<T>(&self, result: Result<T, InputError>) -> Result<T> {
-        result.map_err(|error| error.in_file(&self.name))
+        result.map_err(|error| Error::in_file(&self.name, error))
     }
 }
 

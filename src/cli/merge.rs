@@ -4,10 +4,10 @@ use super::Status;
 use super::out::State;
 use super::session::{ResultArgs, Session};
 use crate::campaign::{self, Finding, Summary};
-use crate::error::{Error, Result};
 use crate::report;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use twinfall_core::error::{Error, Result};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -1,9 +1,9 @@
 //! The command line: one file for each subcommand.
 
 mod candidate;
-mod contest;
 mod faults;
 mod generate;
+mod harnesses;
 mod input;
 mod merge;
 mod options;
@@ -17,10 +17,10 @@ mod solve;
 mod stress;
 mod validate;
 
-use crate::error::{Error, Result};
-use crate::{program, report};
+use crate::report;
 use clap::{CommandFactory, Parser, Subcommand};
 use std::process::ExitCode;
+use twinfall_core::error::{Error, Result};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,7 +29,7 @@ Examples:
   twinfall stress --generator gen.py --reference brute.py sol.cpp
   twinfall replay
 
-Exit status: 0 nothing failed; 1 the candidate failed; 2 bad usage or input;
+Exit status: 0 nothing failed; 1 the candidate failed; 2 bad usage or input, or a fault of the machine;
 3 the reference, generator, validator or checker is at fault; 130 interrupted.";
 
 /// Differential stress testing: finds a failing case, shrinks it and saves it.
@@ -38,6 +38,9 @@ Exit status: 0 nothing failed; 1 the candidate failed; 2 bad usage or input;
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// Say what is built, learned and shrunk; twice, also each run of a program
+    #[arg(short, long, action = clap::ArgAction::Count, global = true, display_order = 1000)]
+    verbose: u8,
 }
 
 // Only the subcommand in use has its options built, which would take as long as `solve` itself.
@@ -80,7 +83,7 @@ enum Status {
 impl From<&Error> for Status {
     fn from(error: &Error) -> Self {
         match error {
-            Error::Usage(_) => Self::BadInput,
+            Error::Usage(_) | Error::Machine(_) => Self::BadInput,
             Error::Blame(_) => Self::Blamed,
             Error::Interrupted => Self::Interrupted,
         }
@@ -88,11 +91,13 @@ impl From<&Error> for Status {
 }
 
 pub fn main() -> ExitCode {
-    let mut status = run(Cli::parse().command).unwrap_or_else(|error| {
+    let Cli { command, verbose } = Cli::parse();
+    report::start_log(verbose);
+    let mut status = run(command).unwrap_or_else(|error| {
         report::complain(&error.to_string());
         Status::from(&error)
     });
-    program::clean_up();
+    twinfall_exec::clean_up();
     if let Some(error) = report::output_error() {
         report::complain(error);
         status = status.max(Status::BadInput);

@@ -1,12 +1,12 @@
 //! Options and values that several subcommands share.
 
 use crate::campaign::{Plan, Shard};
-use crate::error::{Error, Result};
 use crate::puzzles::{self, Builtin};
-use crate::source::{Sizes, Source};
+use crate::source::{Seeding, Sizes};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
+use twinfall_core::error::{Error, Result};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 /// Keeps sums of times far from overflow.
@@ -31,7 +31,7 @@ pub struct SearchArgs {
 
 impl SearchArgs {
     pub fn plan(&self, seed: u64) -> Plan {
-        let plan = Plan::new(Source::new(seed, self.size));
+        let plan = Plan::new(Seeding::new(seed, self.size));
         let time = self.time.or(self.cases.is_none().then_some(DEFAULT_TIME));
         Plan { cases: self.cases, time, jobs: self.jobs.map_or(plan.jobs, usize::from), ..plan }
     }

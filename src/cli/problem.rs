@@ -2,13 +2,13 @@
 
 use super::options;
 use crate::corpus::real;
-use crate::custom::Setup;
-use crate::error::{Error, Result};
+use crate::oracle::Comparison;
+use crate::own::Setup;
 use crate::puzzles::{self, Builtin};
-use crate::text::Comparison;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
+use twinfall_core::error::{Error, Result};
 
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Your own problem")]

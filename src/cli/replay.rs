@@ -2,16 +2,18 @@
 
 use super::Status;
 use super::candidate::CandidateArgs;
-use super::contest::{self, Against, Contest};
+use super::harnesses;
 use super::problem::{ProblemArgs, Target};
 use super::session::{ResultArgs, Session};
-use crate::corpus::{Origin, ProblemRecord, ProgramRecord, Stored, real};
-use crate::custom::{Setup, is_problem_folder};
-use crate::error::{Error, Result};
-use crate::text::read_file;
-use crate::{campaign, interrupt, puzzles, report};
+use crate::corpus::{CaseFile, Origin, ProblemRecord, ProgramRecord, real};
+use crate::harness::Harness;
+use crate::own::{Setup, is_problem_folder};
+use crate::{campaign, puzzles, report};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use twinfall_core::error::{Error, Result};
+use twinfall_core::interrupt;
+use twinfall_core::text::read_file;
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -36,7 +38,7 @@ pub struct Args {
 
 /// What a case is judged by.
 #[derive(Clone, PartialEq)]
-enum Judge {
+enum JudgedBy {
     /// A puzzle's name, or a problem's folder.
     Named(PathBuf),
     /// The programs in the case's origin, under the name of its folder.
@@ -45,7 +47,7 @@ enum Judge {
     Given(String),
 }
 
-impl Judge {
+impl JudgedBy {
     fn problem(&self) -> String {
         match self {
             Self::Named(name) => name.display().to_string(),
@@ -54,7 +56,7 @@ impl Judge {
     }
 }
 
-type Group = (Judge, Vec<Stored>);
+type Group = (JudgedBy, Vec<CaseFile>);
 
 pub fn run(args: &Args) -> Result<Status> {
     let cases = cases(args)?;
@@ -76,16 +78,16 @@ pub fn run(args: &Args) -> Result<Status> {
     for (judge, mut cases) in
         narrowed(args, groups)?.into_iter().take_while(|_| !interrupt::requested())
     {
-        for mut contest in
-            contests(args, &judge).inspect_err(|error| session.add_error(error)).unwrap_or_default()
+        for mut harness in harnesses(args, &judge)
+            .inspect_err(|error| session.add_error(error))
+            .unwrap_or_default()
         {
-            let now = contest
-                .matchup
-                .subject
+            let now = harness
+                .problem
                 .record()
                 .filter(|it| it.reference.is_some())
                 .map(|it| it.fingerprint);
-            if let Judge::Recorded(name, record, _) = &judge
+            if let JudgedBy::Recorded(name, record, _) = &judge
                 && now.is_some_and(|now| now != record.fingerprint)
             {
                 report::warn(&format!(
@@ -96,21 +98,17 @@ pub fn run(args: &Args) -> Result<Status> {
             }
             let problem =
                 args.problem.iter().flat_map(|it| ["--problem".into(), it.display().to_string()]);
-            let own = matches!(contest.against, Against::Own(_)).then(|| args.own.arguments());
-            contest
-                .matchup
-                .candidate
-                .replay_arguments
-                .extend(problem.chain(own.into_iter().flatten()));
-            let mut summary = campaign::replay(&contest.matchup, &cases, &mut session.terminal);
-            summary.is_expected_to_fail = contest.is_expected_to_fail;
+            let own = harness.problem.record().map(|_| args.own.arguments());
+            harness.candidate.replay_arguments.extend(problem.chain(own.into_iter().flatten()));
+            let mut summary = campaign::replay(&harness, &cases, &mut session.terminal);
+            summary.is_expected_to_fail = harness.candidate.is_rejected;
             session.add(summary);
         }
     }
     session.finish()
 }
 
-fn cases(args: &Args) -> Result<Vec<Stored>> {
+fn cases(args: &Args) -> Result<Vec<CaseFile>> {
     let corpus = &args.results.corpus;
     let paths = if args.paths.is_empty() { std::slice::from_ref(corpus) } else { &args.paths };
     let mut cases = Vec::new();
@@ -122,9 +120,9 @@ fn cases(args: &Args) -> Result<Vec<Stored>> {
             .filter(|it| !path.exists() && it.is_dir());
         let path = in_corpus.as_ref().unwrap_or(path);
         let found = if path.is_dir() || args.paths.is_empty() {
-            Stored::find(path)?
+            CaseFile::find(path)?
         } else {
-            vec![Stored::open(path)]
+            vec![CaseFile::open(path)?]
         };
         if found.is_empty() {
             return Err(Error::usage(format!(
@@ -140,9 +138,9 @@ fn cases(args: &Args) -> Result<Vec<Stored>> {
 /// `neighbours` remembers, for each folder, the judge that its saved cases have.
 fn judges(
     args: &Args,
-    case: &Stored,
-    neighbours: &mut BTreeMap<PathBuf, Option<Judge>>,
-) -> Result<Vec<Judge>> {
+    case: &CaseFile,
+    neighbours: &mut BTreeMap<PathBuf, Option<JudgedBy>>,
+) -> Result<Vec<JudgedBy>> {
     let path = real(&case.input);
     let folder = path.parent().unwrap_or(&path);
     let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -150,7 +148,7 @@ fn judges(
         let program = origin.program.clone()?;
         // With another candidate, one run of the case is enough.
         let limits = ProgramRecord { path: PathBuf::new(), command: None, ..program.clone() };
-        Some(Judge::Recorded(
+        Some(JudgedBy::Recorded(
             name.clone(),
             Box::new(origin.problem.clone()?),
             if args.candidate.is_outside() { limits } else { program },
@@ -160,7 +158,7 @@ fn judges(
     // A case that was dropped in by hand goes with its neighbours.
     let mut neighbours = || {
         let look = || {
-            let saved = Stored::find(folder).unwrap_or_default();
+            let saved = CaseFile::find(folder).unwrap_or_default();
             let beside = saved.iter().filter(|it| it.input.parent() == Some(folder));
             beside.flat_map(|it| &it.origins).find_map(recorded)
         };
@@ -171,21 +169,21 @@ fn judges(
             .ancestors()
             .take(2)
             .find(|it| is_problem_folder(it))
-            .map(|it| Judge::Named(it.into()))
+            .map(|it| JudgedBy::Named(it.into()))
     };
     let reader = || {
         let text = read_file(&case.input)?;
         let reader = puzzles::all().into_iter().find(|puzzle| puzzle.clean(&text).is_ok());
-        Ok::<_, Error>(reader.map(|puzzle| Judge::Named(puzzle.name().into())))
+        Ok::<_, Error>(reader.map(|puzzle| JudgedBy::Named(puzzle.name().into())))
     };
     let judge = match &args.problem {
-        Some(problem) => Some(Judge::Named(problem.clone())),
+        Some(problem) => Some(JudgedBy::Named(problem.clone())),
         None if !own.is_empty() => return Ok(own),
-        None if args.own.stands_alone() => Some(Judge::Given(name.clone())),
+        None if args.own.stands_alone() => Some(JudgedBy::Given(name.clone())),
         None => {
             match (puzzles::find(&name), args.candidate.is_outside() && case.answer.is_some()) {
-                (Some(puzzle), _) => Some(Judge::Named(puzzle.name().into())),
-                (None, true) => neighbours().or(Some(Judge::Given(name.clone()))),
+                (Some(puzzle), _) => Some(JudgedBy::Named(puzzle.name().into())),
+                (None, true) => neighbours().or(Some(JudgedBy::Given(name.clone()))),
                 (None, false) => neighbours().or(reader()?).or_else(problem_folder),
             }
         }
@@ -205,14 +203,14 @@ fn narrowed(args: &Args, mut groups: Vec<Group>) -> Result<Vec<Group>> {
     if before.len() < 2 {
         return Ok(groups);
     } else if args.candidate.fault.is_some() {
-        groups.retain(|(judge, _)| contests(args, judge).is_ok());
+        groups.retain(|(judge, _)| harnesses(args, judge).is_ok());
     } else if args.candidate.is_outside() && args.paths.is_empty() {
         let path = args.candidate.program.as_deref().map(real);
         let is_it = |it: &ProgramRecord| {
             Some(&it.path) == path.as_ref()
                 || (it.command.is_some() && it.command == args.candidate.command)
         };
-        let has_failed = |case: &Stored| {
+        let has_failed = |case: &CaseFile| {
             case.origins.iter().any(|origin| origin.program.as_ref().is_some_and(is_it))
         };
         let failed_on = problems(
@@ -240,21 +238,23 @@ fn narrowed(args: &Args, mut groups: Vec<Group>) -> Result<Vec<Group>> {
     Ok(groups)
 }
 
-fn contests(args: &Args, judge: &Judge) -> Result<Vec<Contest>> {
+fn harnesses(args: &Args, judge: &JudgedBy) -> Result<Vec<Harness>> {
     let with = |name: &String, judges| {
         args.own.apply(Setup { name: name.clone(), judges, ..Setup::default() })
     };
     let (setup, candidate) = match judge {
-        Judge::Named(problem) => match args.own.target(Some(Path::new(problem)))? {
+        JudgedBy::Named(problem) => match args.own.target(Some(Path::new(problem)))? {
             Target::Own(setup) => (*setup, args.candidate.clone()),
-            puzzle => return Ok(contest::contests(&puzzle, &args.candidate, &args.own)?.0),
+            puzzle => return Ok(harnesses::all(&puzzle, &args.candidate, &args.own)?.0),
         },
-        Judge::Recorded(name, problem, program) => {
+        JudgedBy::Recorded(name, problem, program) => {
             (with(name, *problem.clone())?, args.candidate.or_recorded(program))
         }
-        Judge::Given(name) => (with(name, ProblemRecord::default())?, args.candidate.clone()),
+        JudgedBy::Given(name) => (with(name, ProblemRecord::default())?, args.candidate.clone()),
     };
-    let (contests, errors) =
-        contest::own(&Setup { generators: Vec::new(), singles: Vec::new(), ..setup }, &candidate)?;
-    errors.into_iter().next().map_or(Ok(contests), Err)
+    let (harnesses, errors) = harnesses::own(
+        &Setup { generators: Vec::new(), singles: Vec::new(), ..setup },
+        &candidate,
+    )?;
+    errors.into_iter().next().map_or(Ok(harnesses), Err)
 }

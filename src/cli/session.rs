@@ -3,10 +3,10 @@
 use super::{Status, signals};
 use crate::campaign::{Event, Reporter, Summary};
 use crate::corpus::Corpus;
-use crate::error::{Error, Result};
-use crate::interrupt;
 use crate::report::{self, ReportFile, Results, Terminal};
 use std::path::PathBuf;
+use twinfall_core::error::{Error, Result};
+use twinfall_core::interrupt;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Results")]
@@ -31,7 +31,7 @@ pub struct Session<'a> {
     pub terminal: Terminal,
     files: Vec<ReportFile>,
     results: Results,
-    /// Of the errors that belong to no run.
+    /// The worst status among the errors that belong to no run.
     status: Status,
 }
 
@@ -68,7 +68,7 @@ impl<'a> Session<'a> {
     pub fn finish(mut self) -> Result<Status> {
         self.terminal.conclude(&self.results.summaries);
         let mut worst = self.results.summaries.iter().map(status).fold(self.status, Status::max);
-        // Between two runs, no summary tells of it.
+        // An interrupt that comes between two runs is in no summary.
         if interrupt::requested() && worst != Status::Interrupted {
             self.results.errors.push(Error::Interrupted.to_string());
             worst = Status::Interrupted;

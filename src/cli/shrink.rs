@@ -1,16 +1,16 @@
 //! `twinfall shrink`
 
-use super::Status;
 use super::candidate::CandidateArgs;
-use super::contest::{self, Against};
+use super::harnesses;
 use super::input::Input;
-use super::problem::ProblemArgs;
+use super::problem::{ProblemArgs, Target};
 use super::session::{ResultArgs, Session};
+use super::{Status, options};
 use crate::campaign;
-use crate::corpus::Stored;
-use crate::error::{Error, Result};
+use crate::corpus::CaseFile;
 use crate::report;
 use std::path::PathBuf;
+use twinfall_core::error::{Error, Result};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -41,27 +41,28 @@ pub fn run(args: &Args) -> Result<Status> {
     let path = file.ok_or_else(|| Error::usage("name the FILE to shrink"))?;
     let file = Input::read(Some(path))?;
     let mut session = Session::start(&args.results)?;
-    let (contests, _) = contest::contests(&target, &args.candidate, &args.own)?;
-    let [contest] = &contests[..] else {
+    let (harnesses, _) = harnesses::all(&target, &args.candidate, &args.own)?;
+    let [harness] = &harnesses[..] else {
         return Err(Error::usage(
             "shrink needs one problem and one candidate: name the problem, and give --program",
         ));
     };
-    let matchup = &contest.matchup;
-    let input = match (&contest.against, args.artifact) {
-        (Against::Puzzle(puzzle), true) => file.locate(puzzle.fuzz_input(&file.bytes))?.into(),
-        (Against::Own(_), true) => {
+    let input = match (&target, args.artifact) {
+        (Target::Puzzles(_), true) => {
+            file.locate(options::puzzle(harness.problem.name())?.fuzz_input(&file.bytes))?.into()
+        }
+        (Target::Own(_), true) => {
             return Err(Error::usage("--artifact works with the built-in puzzles only"));
         }
-        (_, false) => file.locate(matchup.subject.clean(&file.bytes))?,
+        (_, false) => file.locate(harness.problem.clean(&file.bytes))?,
     };
-    let hash_seed = Stored::open(path).hash_seed(&matchup.candidate.name);
+    let variables = CaseFile::open(path)?.variables(&harness.candidate.name);
     let summary =
-        campaign::shrink(matchup, &input, hash_seed, &session.corpus, &mut session.terminal);
+        campaign::shrink(harness, &input, variables, &session.corpus, &mut session.terminal);
     if summary.tally.invalid > 0 {
         return Err(Error::usage(format!("the validator rejects {}", file.name)));
     } else if summary.findings.is_empty() && summary.error.is_none() {
-        let hint = if args.artifact && matchup.subject.clean(&file.bytes).is_ok() {
+        let hint = if args.artifact && harness.problem.clean(&file.bytes).is_ok() {
             "; it looks like a plain input, so leave out --artifact"
         } else if args.artifact && args.candidate.fault.is_none() {
             "; give TWINFALL_FAULT's value as --fault"
@@ -70,7 +71,7 @@ pub fn run(args: &Args) -> Result<Status> {
         };
         report::warn(&format!(
             "{} passes {}, so there is nothing to shrink{hint}",
-            matchup.candidate.name, file.name
+            harness.candidate.name, file.name
         ));
     }
     session.add(summary);

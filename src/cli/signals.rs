@@ -1,15 +1,18 @@
 //! Signals that ask to stop, and signals that an engine in this process brings on itself.
 
-use crate::error::{Error, Result};
-use crate::{guard, interrupt};
-use signal_hook::consts::{SIGABRT, SIGBUS, SIGHUP, SIGILL, SIGINT, SIGSEGV, SIGTERM};
+use crate::guard;
+use signal_hook::consts::{SIGABRT, SIGBUS, SIGHUP, SIGILL, SIGINT, SIGSEGV, SIGTERM, SIGXFSZ};
+use twinfall_core::error::{Error, Result};
+use twinfall_core::interrupt;
 
 pub fn install() -> Result<()> {
+    let error = |cause| Error::machine("handle signals", cause);
+    // With a handler, a write beyond `ulimit -f` fails with an error and does not end the process.
+    signal_hook::flag::register(SIGXFSZ, std::sync::Arc::default()).map_err(error)?;
     for signal in [SIGINT, SIGTERM, SIGHUP] {
         // Under `nohup` a hang-up is ignored, and must stay so.
         if signal != SIGHUP || !is_ignored(signal) {
-            let registered = signal_hook::flag::register(signal, interrupt::flag());
-            registered.map_err(|cause| Error::usage(format!("cannot handle signals: {cause}")))?;
+            signal_hook::flag::register(signal, interrupt::flag()).map_err(error)?;
         }
     }
     for signal in [SIGABRT, SIGSEGV, SIGBUS, SIGILL] {

@@ -2,10 +2,10 @@
 
 use super::input::Input;
 use super::{Status, options};
-use crate::error::Result;
 use crate::puzzles::Engine;
 use crate::report;
 use std::path::PathBuf;
+use twinfall_core::error::Result;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -2,17 +2,19 @@
 
 use super::Status;
 use super::candidate::CandidateArgs;
-use super::contest::{self, Against, Contest};
+use super::harnesses;
 use super::options::{self, SearchArgs};
 use super::out::{OutFolder, State};
 use super::problem::{ProblemArgs, Target};
 use super::session::{ResultArgs, Session};
 use crate::campaign::{Pipeline, Plan, Shard, Summary};
+use crate::corpus::{CaseFile, Corpus};
+use crate::harness::Harness;
+use crate::puzzles;
 use crate::source::{Method, fresh_seed};
-
-use crate::error::{Error, Result};
-use crate::interrupt;
 use std::path::PathBuf;
+use twinfall_core::error::{Error, Result, tolerate};
+use twinfall_core::interrupt;
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -69,27 +71,28 @@ pub fn run(args: &Args) -> Result<Status> {
     let out = args.out.as_deref().map(OutFolder::open).transpose()?;
     let stored = args.out.as_deref().map(State::read).transpose()?.flatten();
     let mut session = Session::start(&args.results)?;
-    let (contests, unbuilt) = contest::contests(&target, &candidate, &args.own)?;
+    let (harnesses, unbuilt) = harnesses::all(&target, &candidate, &args.own)?;
     unbuilt.into_iter().for_each(|error| session.add_error(&error));
 
     let seed = args.seed.or(stored.as_ref().and_then(State::seed)).unwrap_or_else(fresh_seed);
     let mut plan = args.search.plan(seed);
     (plan.shard, plan.keep_going) = (args.shard, args.keep_going);
     if args.exhaustive {
-        (plan.source.method, plan.time) = (Method::Exhaustive, args.search.time);
+        (plan.seeding.method, plan.time) = (Method::Exhaustive, args.search.time);
     }
     if let Target::Puzzles(_) = target {
-        plan.time = plan.time.map(|time| time / contests.len() as u32);
+        plan.time = plan.time.map(|time| time / harnesses.len() as u32);
     }
-    let fresh = |contest: &Contest| Summary {
-        is_expected_to_fail: contest.is_expected_to_fail,
-        ..Summary::new(&contest.matchup, Some(plan.source))
+    let fresh = |harness: &Harness| Summary {
+        is_expected_to_fail: harness.candidate.is_rejected,
+        ..Summary::new(harness, Some(plan.seeding))
     };
-    let mut state = State::new(&plan, contests.iter().map(fresh).collect());
+    let mut state = State::new(&plan, harnesses.iter().map(fresh).collect());
     if let Some(out) = &out {
         state = out.resume(stored, state)?;
     }
-    for (position, contest) in contests.iter().enumerate().take_while(|_| !interrupt::requested()) {
+    for (position, harness) in harnesses.iter().enumerate().take_while(|_| !interrupt::requested())
+    {
         let start = state.runs[position].clone();
         let mut checkpoint = out.as_ref().map(|out| {
             |summary: &Summary| {
@@ -97,25 +100,54 @@ pub fn run(args: &Args) -> Result<Status> {
                 out.write(&state)
             }
         });
-        let first = contest.first_cases(&session.corpus, plan.shard);
+        let first = first_cases(harness, &target, &session.corpus, plan.shard)?;
         let pipeline = Pipeline {
-            matchup: &contest.matchup,
+            harness,
             corpus: &session.corpus,
             reporter: &mut session.terminal,
             checkpoint: checkpoint.as_mut().map(|checkpoint| checkpoint as _),
         };
-        let indices = match &contest.against {
-            Against::Puzzle(puzzle) if args.exhaustive => puzzle.numbers(),
-            Against::Puzzle(_) => u64::MAX,
-            Against::Own(custom) => custom.indices(),
+        let numbered = puzzles::find(harness.problem.name()).filter(|_| args.exhaustive);
+        let indices = match &target {
+            Target::Puzzles(_) => numbered.as_ref().map_or(u64::MAX, |puzzle| puzzle.numbers()),
+            Target::Own(setup) => setup.indices(),
         };
         let mut summary = pipeline.stress(start, &first, &Plan { indices, ..plan.clone() });
-        if let (Against::Puzzle(puzzle), true) = (&contest.against, args.exhaustive) {
+        if let Some(puzzle) = numbered {
             summary.bound = puzzle.bound(summary.tally.passed_below());
         }
         session.add(summary);
     }
     session.finish()
+}
+
+/// The cases that run before a search: those that came with the problem, and the saved ones.
+fn first_cases(
+    harness: &Harness,
+    target: &Target,
+    corpus: &Corpus,
+    shard: Option<Shard>,
+) -> Result<Vec<CaseFile>> {
+    let mut cases = match target {
+        Target::Own(setup) if shard.is_none_or(|shard| shard.number == 1) => setup.fixed.clone(),
+        _ => Vec::new(),
+    };
+    // An engine's failure depends on the seed alone, and `replay` is for its saved cases.
+    // Shards leave out the corpus: what one saves must not change another's result.
+    if harness.in_process.is_some() || shard.is_some() {
+        return Ok(cases);
+    }
+    // One folder is often used for one problem after another.
+    let fingerprint = harness.problem.record().map(|record| record.fingerprint);
+    for case in tolerate(corpus.cases(harness.problem.name()))?.unwrap_or_default() {
+        let mut fingerprints =
+            case.origins.iter().map(|origin| origin.problem.as_ref().map(|it| &it.fingerprint));
+        if case.origins.is_empty() || fingerprints.any(|own| own == fingerprint.as_ref()) {
+            // A puzzle's own engines know the answer better than any file.
+            cases.push(CaseFile { answer: case.answer.filter(|_| fingerprint.is_some()), ..case });
+        }
+    }
+    Ok(cases)
 }
 
 fn check(args: &Args, target: &Target) -> Result<()> {

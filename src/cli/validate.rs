@@ -2,9 +2,9 @@
 
 use super::input::Input;
 use super::{Status, options};
-use crate::error::Result;
 use crate::report;
 use std::path::PathBuf;
+use twinfall_core::error::Result;
 
 #[derive(clap::Args)]
 pub struct Args {

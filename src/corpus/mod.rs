@@ -2,19 +2,22 @@
 //!
 //! Files are only ever added, each whole or not at all, so processes can share a corpus.
 
+mod case_file;
+pub mod format_1;
 mod origin;
-mod stored;
 
-pub use origin::{FORMAT, Origin, ProblemRecord, ProgramRecord, real};
-pub use stored::{Stored, list_folder};
+pub use case_file::{CaseFile, list_folder};
+#[cfg(feature = "cli")]
+pub use origin::real;
+pub use origin::{FORMAT, Origin, ProblemRecord, ProgramRecord};
 
-use crate::error::{Error, Result};
+use crate::stored::Stores;
+use format_1::StoredOrigin;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-
-/// Hexadecimal digits in a file's name.
-const NAME_LENGTH: usize = 12;
+use twinfall_core::error::{Error, Result};
+use twinfall_core::text::{SHORT_HASH_DIGITS, short_hash};
 
 #[derive(Clone, Debug)]
 pub struct Corpus {
@@ -27,9 +30,9 @@ impl Corpus {
     }
 
     /// A problem's saved cases, smallest first.
-    pub fn cases(&self, problem: &str) -> Result<Vec<Stored>> {
+    pub fn cases(&self, problem: &str) -> Result<Vec<CaseFile>> {
         let folder = self.root.join(problem);
-        let mut cases = if folder.is_dir() { Stored::find(&folder)? } else { Vec::new() };
+        let mut cases = if folder.is_dir() { CaseFile::find(&folder)? } else { Vec::new() };
         cases.sort_by_cached_key(|case| case.input.metadata().map_or(0, |file| file.len()));
         Ok(cases)
     }
@@ -43,7 +46,7 @@ impl Corpus {
         origin: &Origin,
     ) -> Result<PathBuf> {
         let folder = self.root.join(problem);
-        fs::create_dir_all(&folder).map_err(|cause| Error::file("create", &folder, cause))?;
+        fs::create_dir_all(&folder).map_err(|cause| Error::io("create", &folder, cause))?;
 
         // Someone may have edited the files that have this case's name, or another reference may
         // have answered it. Then it takes a longer name.
@@ -51,7 +54,7 @@ impl Corpus {
             !path.exists() || fs::read(path).is_ok_and(|it| it == bytes)
         };
         let hash = blake3::hash(input).to_hex();
-        let path = (NAME_LENGTH..=hash.len())
+        let path = (SHORT_HASH_DIGITS..=hash.len())
             .map(|length| folder.join(&hash[..length]).with_extension("in"))
             .find(|path| {
                 is_free_for(path, input)
@@ -65,17 +68,13 @@ impl Corpus {
         let origin = origin.seen_from(&folder);
         let candidate = short_hash(origin.key().as_bytes());
         let origin_path = path.with_extension(format!("{candidate}.toml"));
-        let text =
-            toml::to_string(&origin).map_err(|cause| Error::file("write", &origin_path, cause))?;
+        let text = toml::to_string(&StoredOrigin::store(&origin))
+            .map_err(|cause| Error::file("write", &origin_path, cause))?;
         write_new(&origin_path, text.as_bytes())?;
-        // Last, so that whoever sees the input also finds the rest.
+        // The input is written last, so that whoever sees it also finds the other files.
         write_new(&path, input)?;
         Ok(path)
     }
-}
-
-pub fn short_hash(bytes: &[u8]) -> String {
-    blake3::hash(bytes).to_hex()[..NAME_LENGTH].to_string()
 }
 
 /// Writes a file whole or not at all, and leaves an existing one as it is.
@@ -85,7 +84,7 @@ fn write_new(path: &Path, bytes: &[u8]) -> Result<()> {
     }
     match staged(path, bytes).and_then(|file| Ok(file.persist_noclobber(path)?)) {
         Err(cause) if cause.kind() != io::ErrorKind::AlreadyExists => {
-            Err(Error::file("write", path, cause))
+            Err(Error::io("write", path, cause))
         }
         _ => Ok(()),
     }
@@ -95,7 +94,7 @@ fn write_new(path: &Path, bytes: &[u8]) -> Result<()> {
 pub fn staged(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
     let folder = path.parent().unwrap_or(Path::new("."));
     let prefix = format!(".{}-", path.file_name().unwrap_or_default().display());
-    // Made by hand, since tempfile's own files are readable by their owner alone.
+    // The file is created here, since tempfile's own files are readable by their owner alone.
     let mut file = tempfile::Builder::new()
         .prefix(&prefix)
         .make_in(folder, |path| fs::File::create_new(path))?;

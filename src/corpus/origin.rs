@@ -1,15 +1,14 @@
-//! The `.toml` file that says where a saved case came from.
+//! Where a saved case came from.
 
+use crate::oracle::Comparison;
 use crate::source::{Method, Sizes};
-
-use crate::text::{Comparison, decode, read_file};
 use crate::verdict::Verdict;
-use serde::{Deserialize, Serialize};
 use std::path::{Component, Path, PathBuf};
+use twinfall_core::variables::Variables;
 
 pub const FORMAT: u32 = 1;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Origin {
     pub format: u32,
     /// `None` when it was not the candidate that failed.
@@ -20,11 +19,9 @@ pub struct Origin {
     pub index: Option<u64>,
     pub size: Option<Sizes>,
     pub method: Option<Method>,
-    #[serde(default)]
     pub generator_version: String,
-    pub python_hash_seed: Option<u32>,
+    pub variables: Variables,
     /// Shrinking made the input, and no validator has seen it.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub inferred: bool,
     pub program: Option<ProgramRecord>,
     /// Set for a user's own problem.
@@ -32,8 +29,7 @@ pub struct Origin {
 }
 
 /// How an outside candidate was built and run.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct ProgramRecord {
     /// The file or, with `command`, the folder that the command was typed in.
     pub path: PathBuf,
@@ -45,8 +41,7 @@ pub struct ProgramRecord {
 }
 
 /// What judges a user's own problem.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct ProblemRecord {
     pub reference: Option<PathBuf>,
     /// A hash of the reference's source or, without one, of the generators'.
@@ -95,20 +90,6 @@ impl Origin {
         .flatten()
         .collect::<Vec<_>>()
         .join("\n")
-    }
-
-    pub(super) fn read(path: &Path) -> Result<Self, String> {
-        let raw = read_file(path).map_err(|error| error.to_string())?;
-        let parse = || {
-            toml::from_str::<Self>(&decode(&raw).map_err(|it| it.to_string())?)
-                .map_err(|it| it.to_string())
-        };
-        match parse().map_err(|cause| format!("cannot read {}: {cause}", path.display()))? {
-            origin if origin.format > FORMAT => {
-                Err(format!("{} is from a newer twinfall", path.display()))
-            }
-            origin => Ok(origin.resolved_in(path.parent().unwrap_or(path))),
-        }
     }
 }
 

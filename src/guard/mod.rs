@@ -1,14 +1,16 @@
 //! Surviving code in this process that panics, hangs or aborts.
 
 mod panics;
-mod referee;
 mod watchdog;
 
-pub use panics::{OutOfSteps, Panic};
-pub use referee::Referee;
-pub use watchdog::{Stuck, TICK, Watch, Watched, report_abort};
+#[cfg(feature = "puzzles")]
+pub use panics::OutOfSteps;
+pub use panics::Panic;
+#[cfg(feature = "cli")]
+pub use watchdog::report_abort;
+pub use watchdog::{Stuck, TICK, Watch, Watched};
 
-use crate::error::Party;
+use twinfall_core::error::{Error, Party};
 
 /// The stack of each thread that runs a candidate: that of a main thread on Linux.
 pub const STACK_BYTES: usize = 8 << 20;
@@ -20,4 +22,9 @@ pub fn run<T>(party: Party, work: impl FnOnce() -> T) -> Result<T, Panic> {
     let result = panics::catch(work);
     watchdog::show(outer);
     result
+}
+
+/// Runs a generator's work, and blames it for a panic.
+pub fn generated<T>(work: impl FnOnce() -> T) -> Result<T, Error> {
+    run(Party::Generator, work).map_err(|panic| Error::blame(Party::Generator, panic, None))
 }

@@ -1,10 +1,10 @@
 //! A thread cannot be killed, so each shows what it is doing and another thread watches.
 
-use crate::error::{Error, Party};
 use std::cell::OnceCell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
+use twinfall_core::error::{Error, Party};
 
 /// How often to call [`Watch::check`].
 pub const TICK: Duration = Duration::from_millis(10);
@@ -20,7 +20,7 @@ const PARTY_BITS: u32 = 3;
 #[derive(Default)]
 #[repr(align(128))]
 pub struct Watched {
-    /// A count of changes, above the running party's number from 1.
+    /// The low bits hold the running party's number from 1, and the others count the changes.
     activity: AtomicU64,
     index: AtomicU64,
     aborted: AtomicBool,
@@ -61,6 +61,7 @@ fn party_of(activity: u64) -> Option<Party> {
 
 /// For a fatal signal's handler: tells the watchdog that this thread will not go on.
 /// Returns false if nobody watches the call that the thread is in.
+#[cfg(feature = "cli")]
 pub fn report_abort() -> bool {
     let report = |shown: &OnceCell<Arc<Watched>>| {
         let running = shown.get().filter(|shown| party_of(shown.activity.load(Relaxed)).is_some());
@@ -109,7 +110,7 @@ impl Watch {
 
         let party = party_of(activity)?;
         let limit = match party {
-            _ if crate::interrupt::requested() => 20 * TICK,
+            _ if twinfall_core::interrupt::requested() => 20 * TICK,
             Party::Candidate => self.time_limit,
             _ => self.time_limit.max(TRUSTED_LIMIT),
         };

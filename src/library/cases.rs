@@ -1,16 +1,18 @@
 //! A generator of values that have no text form.
 
 use super::Test;
-use super::subject::Adapter;
-use crate::choice::{Choices, Drawn};
-use crate::problem::{Problem, Size};
-use crate::shrink::{Driver, Shrinker, shrink_choices};
-use crate::text::InputError;
-use crate::{error::Party, guard};
+use super::adapter::Adapter;
+use crate::guard;
+use crate::problem::Problem;
+use crate::shrinking::Shrinking;
 use arbitrary::{Arbitrary, Unstructured};
 use std::fmt::{Debug, Write};
 use std::rc::Rc;
 use std::sync::Arc;
+use twinfall_core::choice::{Choices, ChoicesExt, Drawn, Size};
+use twinfall_core::error::Party;
+use twinfall_core::shrink::{shrink_choices, shrinker};
+use twinfall_core::text::InputError;
 
 const HEADING: &str = "choices:";
 
@@ -110,7 +112,7 @@ fn valid<T>(case: &Case<T>) -> &T {
     case.value.as_ref().expect("only valid cases are run")
 }
 
-/// The reference's output carries the comparison.
+/// An output of either side. The reference's holds the `agree` function, so that `==` can call it.
 enum Output<A, E> {
     Actual(A),
     Expected(E, Agree<A, E>),
@@ -192,8 +194,10 @@ impl<T: Debug + 'static, A: Debug + 'static, E: Debug + 'static> Adapter for Rec
         self.generate(&mut Choices::from_bytes(bytes), Size::Small)
     }
 
-    fn shrink(&self, driver: &mut Driver<'_>) {
-        // Fewer choices come first, and then lower ones. Among bytes, a value with fewer or lower digits goes before that.
+    fn shrink(&self, shrinking: &mut Shrinking<'_>) {
+        let driver = &mut shrinking.driver;
+        // A case is simpler if it has fewer choices, and then if they are lower. For `Arbitrary`
+        // bytes, fewer or lower digits in the value's `Debug` text count before lower choices.
         let is_arbitrary = self.cases.is_arbitrary;
         driver.order_by(move |a, b| {
             let key = |text: &[u8]| {
@@ -214,6 +218,6 @@ impl<T: Debug + 'static, A: Debug + 'static, E: Debug + 'static> Adapter for Rec
             return;
         };
         let write = |case: &Case<T>| self.is_valid(case).then(|| self.write_case(case).into());
-        shrink_choices(&mut Shrinker::new(start, driver, &write), &regenerate);
+        shrink_choices(&mut shrinker(start, driver, &write), &regenerate);
     }
 }

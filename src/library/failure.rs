@@ -1,8 +1,8 @@
 use crate::campaign::Summary;
-use crate::error::Error;
 use crate::verdict::Verdict;
 use std::fmt::{self, Write};
 use std::path::{Path, PathBuf};
+use twinfall_core::error::Error;
 
 /// Why a [`Test`](crate::Test) did not pass. Its `Display` text is the whole report.
 #[derive(Clone, thiserror::Error)]
@@ -14,14 +14,14 @@ pub struct Failure {
     shrink_calls: u64,
 }
 
-// `unwrap` and a test that returns a `Result` show this form.
+// `unwrap` and a test that returns a `Result` print `Debug`, so it shows the report too.
 impl fmt::Debug for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.report)
     }
 }
 
-/// As much of a text as anyone would read.
+/// Cuts a text to 4,000 characters, and gives its full length if it was longer.
 fn cut(text: &str) -> String {
     let start = format!("{text:.4000}");
     if start.len() < text.len() { format!("{start}... ({} bytes)", text.len()) } else { start }
@@ -48,7 +48,8 @@ impl Failure {
         Self { report, case: None, path: None, shrink_calls: 0 }
     }
 
-    /// `None` if the run passed. `skipped_lines` of an input are not for people to read.
+    /// `None` if the run passed. The first `skipped_lines` of an input hold its recorded choices,
+    /// and are left out of the report.
     pub(super) fn of(summary: &Summary, skipped_lines: usize) -> Option<Self> {
         let text = |bytes: &[u8], skipped| {
             String::from_utf8_lossy(bytes)
@@ -59,8 +60,8 @@ impl Failure {
                 .to_string()
         };
         let seed = summary
-            .source
-            .map(|source| format!("\nTo repeat the search, set TWINFALL_SEED={}.", source.seed));
+            .seeding
+            .map(|seeding| format!("\nTo repeat the search, set TWINFALL_SEED={}.", seeding.seed));
         let Some(finding) = summary.findings.first() else {
             let error = summary.error.as_ref()?;
             let input = if let Error::Blame(blame) = error { blame.input.as_deref() } else { None };

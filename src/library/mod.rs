@@ -1,10 +1,10 @@
 //! The pipeline for a user's own Rust functions, inside a `#[test]`.
 
+mod adapter;
 mod cases;
 mod failure;
-mod subject;
+mod source;
 mod test;
-mod worker;
 
 pub use cases::Cases;
 pub use failure::Failure;

@@ -1,32 +1,40 @@
 //! One comparison, with its budget and its folders.
 
 use super::Failure;
-use super::subject::{Adapted, Adapter, Textual};
-use super::worker::Noting;
+use super::adapter::{Adapted, Adapter, Textual};
+use super::source::UserGenerator;
 use crate::campaign::{self, Event, Finding, Hit, Pipeline, Plan, Reporter, Summary, Tally};
-use crate::candidate::{Function, Solve, generated};
-use crate::corpus::{Corpus, Stored, list_folder};
-use crate::error::{Error, Result};
-use crate::matchup::{Candidate, InProcess, Matchup, Notices};
+use crate::codec::Solve;
+use crate::corpus::{CaseFile, Corpus, list_folder};
+use crate::executor::Function;
+use crate::guard::generated;
+use crate::harness::{Candidate, Harness, InProcess};
+use crate::judge::judge_call;
+use crate::oracle::Reference;
 use crate::problem::Problem;
-use crate::source::{Sizes, Source, fresh_seed};
+use crate::source::{Seeding, Sizes, fresh_seed};
 use crate::verdict::Judgement;
+use crate::worker::worker;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
+use twinfall_core::error::{Error, Result, tolerate};
+use twinfall_core::notices::Notices;
+use twinfall_core::variables::Variables;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
-/// Tests are often built without optimization, and share their cores.
+/// The limit is generous because tests are often built without optimization and share their cores.
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(10);
 
 type FromBytes<T> = Box<dyn Fn(&[u8]) -> Result<T> + Send + Sync>;
 
 /// A candidate and its reference, ready to run in a `#[test]` or in a fuzz target.
 ///
-/// The variables `TWINFALL_SEED`, `TWINFALL_CASES` and `TWINFALL_SECONDS` win over what is set here.
+/// The variables `TWINFALL_SEED`, `TWINFALL_CASES` and `TWINFALL_SECONDS` win over what is set
+/// here.
 #[must_use = "a test does nothing until it is run"]
 pub struct Test {
-    matchup: Matchup,
+    harness: Harness,
     saves_choices: bool,
     fuzz_input: FromBytes<Vec<u8>>,
     fuzz_judge: FromBytes<Judgement>,
@@ -57,26 +65,19 @@ impl Test {
     pub(super) fn from_adapter<A: Adapter>(adapter: Arc<A>, solve: Solve<A::Problem>) -> Self {
         let (problem, notices) = (adapter.problem(), Arc::<Notices>::default());
         let name = problem.name().replace(|it: char| !it.is_alphanumeric() && it != '-', "_");
-        let subject = Arc::new(Adapted {
-            adapter,
-            problem: Arc::clone(&problem),
-            name,
-            notices: Arc::clone(&notices),
-        });
-        let function = Function {
-            problem,
-            draw: |problem, source, index| source.generate(problem, index),
-            survey: |problem, case| problem.is_valid(case).then_some(0),
-            solve,
-            stand_in: None,
+        let adapted = Arc::new(Adapted { adapter, problem, name, notices: Arc::clone(&notices) });
+        let [for_workers, for_input, for_judge] = [(); 3].map(|()| Arc::clone(&adapted));
+        let function = Function(Arc::clone(&solve));
+        let new_worker = move || {
+            let Adapted { adapter, problem, .. } = &*for_workers;
+            let source = UserGenerator(Arc::clone(adapter));
+            Ok(worker(problem, source, Reference::default(), Function(Arc::clone(&solve))))
         };
-        let worker = Noting { function, adapter: Arc::clone(&subject.adapter) };
-        let [for_input, for_judge] = [worker.clone(), worker.clone()];
         Self {
-            matchup: Matchup {
-                subject,
+            harness: Harness {
+                problem: adapted,
                 candidate: Candidate { name: "function".into(), ..Candidate::default() },
-                new_worker: Arc::new(move || Ok(Box::new(worker.clone()))),
+                new_worker: Arc::new(new_worker),
                 in_process: Some(InProcess { time_limit: DEFAULT_TIME_LIMIT, isolated: None }),
                 notices,
             },
@@ -84,17 +85,13 @@ impl Test {
             fuzz_input: Box::new(move |bytes| {
                 generated(|| {
                     for_input.adapter.note_crash(bytes);
-                    for_input
-                        .function
-                        .problem
-                        .write_case(&for_input.adapter.fuzz_case(bytes))
-                        .into()
+                    for_input.problem.write_case(&for_input.adapter.fuzz_case(bytes)).into()
                 })
             }),
             fuzz_judge: Box::new(move |bytes| {
-                let (case, function) = (for_judge.adapter.fuzz_case(bytes), &for_judge.function);
-                if function.problem.is_valid(&case) {
-                    function.judge_case(&case)
+                let (case, problem) = (for_judge.adapter.fuzz_case(bytes), &*for_judge.problem);
+                if problem.is_valid(&case) {
+                    judge_call(problem, Reference::default(), &function, case)
                 } else {
                     Ok(Judgement::Invalid)
                 }
@@ -107,13 +104,14 @@ impl Test {
         }
     }
 
-    /// The same seed gives the same cases and the same failure. By default each run has a fresh one.
+    /// The same seed gives the same cases and the same failure. By default each run has a fresh
+    /// one.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed: Some(seed), ..self }
     }
 
-    /// Stops after this many cases, in place of the default second. Those that turn out not to be
-    /// valid count too.
+    /// Stops after this many cases, instead of after the default of one second. Cases that turn out
+    /// not to be valid count too.
     pub fn cases(self, cases: u64) -> Self {
         Self { cases: Some(cases), ..self }
     }
@@ -128,11 +126,11 @@ impl Test {
         Self { jobs: Some(jobs.max(1)), ..self }
     }
 
-    /// When one call of the candidate counts as a hang. The default is ten seconds.
+    /// How long one call of the candidate may take before it is a hang. The default is ten seconds.
     ///
     /// A thread cannot be stopped, so a hang is reported and saved without shrinking.
     pub fn time_limit(mut self, limit: Duration) -> Self {
-        self.matchup.in_process = Some(InProcess { time_limit: limit, isolated: None });
+        self.harness.in_process = Some(InProcess { time_limit: limit, isolated: None });
         self
     }
 
@@ -157,17 +155,19 @@ impl Test {
         let unusable = |error: Error| Failure::without_case(error.to_string());
         let check =
             |summary: &Summary| Failure::of(summary, self.saves_choices.into()).map_or(Ok(()), Err);
-        let (matchup, plan, corpus) = (
-            &self.matchup,
+        let (harness, plan, corpus) = (
+            &self.harness,
             self.plan().map_err(unusable)?,
             Corpus::new(self.folder.join("corpus")),
         );
 
-        // The reference has the last word: a `Debug` text may change for many reasons.
-        let saved = corpus.cases(matchup.subject.name()).map_err(unusable)?;
-        let saved: Vec<_> = saved.into_iter().map(|case| Stored { answer: None, ..case }).collect();
+        // Saved answers are ignored and the reference is asked again, because an output's `Debug`
+        // text may change for many reasons.
+        let saved = corpus.cases(harness.problem.name()).map_err(unusable)?;
+        let saved: Vec<_> =
+            saved.into_iter().map(|case| CaseFile { answer: None, ..case }).collect();
         if !saved.is_empty() {
-            let mut summary = campaign::replay(matchup, &saved, &mut Warnings);
+            let mut summary = campaign::replay(harness, &saved, &mut Warnings);
             if let Some(Error::Usage(message)) =
                 summary.error.take_if(|it| matches!(it, Error::Usage(_)))
             {
@@ -175,13 +175,13 @@ impl Test {
             }
             check(&summary)?;
         }
-        for path in self.artifacts() {
-            let bytes = std::fs::read(&path)
-                .map_err(|cause| unusable(Error::file("read", &path, cause)))?;
+        for path in self.artifacts().map_err(unusable)? {
+            let bytes =
+                std::fs::read(&path).map_err(|cause| unusable(Error::io("read", &path, cause)))?;
             let summary = campaign::shrink(
-                matchup,
+                harness,
                 &(self.fuzz_input)(&bytes).map_err(unusable)?,
-                None,
+                Variables::default(),
                 &corpus,
                 &mut Warnings,
             );
@@ -190,8 +190,8 @@ impl Test {
             }
         }
         let pipeline =
-            Pipeline { matchup, corpus: &corpus, reporter: &mut Warnings, checkpoint: None };
-        let summary = pipeline.stress(Summary::new(matchup, Some(plan.source)), &[], &plan);
+            Pipeline { harness, corpus: &corpus, reporter: &mut Warnings, checkpoint: None };
+        let summary = pipeline.stress(Summary::new(harness, Some(plan.seeding)), &[], &plan);
         check(&summary)?;
         let Tally { cases, unjudged, .. } = summary.tally;
         if unjudged > cases {
@@ -206,15 +206,16 @@ impl Test {
     /// The body of a cargo-fuzz target: `fuzz_target!(|bytes: &[u8]| my_test().fuzz(bytes));`
     ///
     /// # Panics
-    /// With the case that the bytes stand for, if it fails. [`run`](Self::run) then shrinks the crash file.
+    /// With the case that the bytes stand for, if it fails. [`run`](Self::run) then shrinks the
+    /// crash file.
     pub fn fuzz(&self, bytes: &[u8]) {
         let summary = match (self.fuzz_judge)(bytes) {
             Ok(Judgement::Fail(failure)) => {
                 let finding = Finding::unshrunk(Hit { index: None, failure: *failure });
-                Summary { findings: vec![finding], ..Summary::new(&self.matchup, None) }
+                Summary { findings: vec![finding], ..Summary::new(&self.harness, None) }
             }
             Ok(_) => return,
-            Err(error) => Summary { error: Some(error), ..Summary::new(&self.matchup, None) },
+            Err(error) => Summary { error: Some(error), ..Summary::new(&self.harness, None) },
         };
         if let Some(failure) = Failure::of(&summary, self.saves_choices.into()) {
             panic!("{failure}\nRun its test to shrink and save the case.");
@@ -222,20 +223,20 @@ impl Test {
     }
 
     /// The crash files of the target with this test's name or, if there is none, of every target.
-    fn artifacts(&self) -> Vec<PathBuf> {
+    fn artifacts(&self) -> Result<Vec<PathBuf>> {
         let root = self.folder.join("fuzz/artifacts");
         // Targets are named with `_` where tests often have `-`.
-        let name = self.matchup.subject.name();
+        let name = self.harness.problem.name();
         let own = [name.into(), name.replace('-', "_")]
             .map(|it| root.join(it))
             .into_iter()
             .find(|it| it.is_dir());
-        let targets = own.map_or_else(|| list_folder(&root).unwrap_or_default(), |own| vec![own]);
-        targets
-            .iter()
-            .flat_map(|target| list_folder(target).unwrap_or_default())
-            .filter(|it| it.is_file())
-            .collect()
+        let list = |folder: &Path| tolerate(list_folder(folder)).map(Option::unwrap_or_default);
+        let mut files = Vec::new();
+        for target in own.map_or_else(|| list(&root), |own| Ok(vec![own]))? {
+            files.extend(list(&target)?.into_iter().filter(|it| it.is_file()));
+        }
+        Ok(files)
     }
 
     fn plan(&self) -> Result<Plan> {
@@ -249,7 +250,7 @@ impl Test {
             }
             given => given,
         };
-        let plan = Plan::new(Source::new(seed, Sizes::Mixed));
+        let plan = Plan::new(Seeding::new(seed, Sizes::Mixed));
         Ok(Plan { cases, time, jobs: self.jobs.unwrap_or(plan.jobs), ..plan })
     }
 }
@@ -268,7 +269,8 @@ struct Warnings;
 impl Reporter for Warnings {
     fn report(&mut self, event: &Event<'_>) {
         if let Event::Warning(message) = event {
-            // Past the test harness, which hides what a passing test prints.
+            // Write to stderr directly: `cargo test` hides what a passing test prints with
+            // `eprintln!`.
             let _ = std::io::Write::write_all(
                 &mut std::io::stderr(),
                 format!("twinfall: warning: {message}\n").as_bytes(),

@@ -1,17 +1,22 @@
 //! Any puzzle behind one interface, for callers that pick it by name.
 
-use super::{Fault, Puzzle, drill, explain, explore, fuzz};
-use crate::candidate::{Function, Solve};
-use crate::error::{Error, Result};
+use super::{Fault, Puzzle, explain, explore, fatal_faults, fuzz};
+use crate::codec::Solve;
+use crate::executor::Function;
+#[cfg(feature = "cli")]
+use crate::executor::ProgramExecutor;
 use crate::explanation::Explanation;
-use crate::matchup::{Candidate, InProcess, Matchup, Rejudge, Subject};
+use crate::harness::{AnyProblem, Candidate, Harness, InProcess, Rejudge};
+use crate::oracle::{Comparison, FastEngine, Reference};
 use crate::problem::Problem;
-use crate::shrink::{self, Driver};
-use crate::source::{Method, Source};
-use crate::text::{InputError, decode};
+use crate::shrinking::Shrinking;
+use crate::source::{Drawn, Method, Seeding};
 use crate::verdict::Failure;
+use crate::worker::worker;
 use std::sync::Arc;
 use std::time::Duration;
+use twinfall_core::error::{Error, Result};
+use twinfall_core::text::{InputError, decode};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Engine<'a> {
@@ -20,12 +25,22 @@ pub enum Engine<'a> {
     Fault(&'a str),
 }
 
-pub trait Builtin: Subject {
+pub trait Builtin: AnyProblem {
     /// The name and the mistake of each planted fault.
     fn fault_list(&self) -> Vec<(&'static str, &'static str)>;
 
-    /// The engine against the reference, in this process. It has no isolated form yet.
-    fn matchup(&self, engine: Engine<'_>, time_limit: Duration) -> Result<Matchup>;
+    /// A harness that runs the engine against the reference in this process. It is up to the caller
+    /// to add a way to run the engine in isolation.
+    fn harness(&self, engine: Engine<'_>, time_limit: Duration) -> Result<Harness>;
+
+    /// A worker whose candidate is a program. With a `comparison` the program is a user's, and the
+    /// fast engine may supply expected answers. Without one it runs a built-in engine.
+    #[cfg(feature = "cli")]
+    fn program_worker(
+        &self,
+        executor: ProgramExecutor,
+        comparison: Option<Comparison>,
+    ) -> Box<dyn crate::worker::Worker>;
 
     /// The engine's answer to a user's file. The outer error is an unknown fault.
     fn solve(&self, raw: &[u8], engine: Engine<'_>) -> Result<Result<String, InputError>>;
@@ -34,10 +49,7 @@ pub trait Builtin: Subject {
     fn is_affordable(&self, raw: &[u8]) -> bool;
 
     /// The text of a campaign's case.
-    fn input(&self, source: &Source, index: u64) -> String;
-
-    /// The same, with the situations that it meets if it is valid.
-    fn surveyed_input(&self, source: &Source, index: u64) -> (String, u64);
+    fn input(&self, seeding: &Seeding, index: u64) -> String;
 
     /// How many numbers `--exhaustive` can go through.
     fn numbers(&self) -> u64;
@@ -49,7 +61,7 @@ pub trait Builtin: Subject {
     fn fuzz_input(&self, bytes: &[u8]) -> Result<String, InputError>;
 }
 
-impl<P: Puzzle> Subject for P {
+impl<P: Puzzle> AnyProblem for P {
     fn name(&self) -> &str {
         Problem::name(self)
     }
@@ -66,8 +78,9 @@ impl<P: Puzzle> Subject for P {
         Ok(self.write_case(&self.read_case(&decode(raw)?)?).into())
     }
 
-    fn shrink(&self, driver: &mut Driver<'_>) {
-        shrink::with_cases(self, driver, |shrinker| explore::shrink(self, shrinker));
+    fn shrink(&self, shrinking: &mut Shrinking<'_>) -> Result<()> {
+        shrinking.with_cases(self, |shrinker| explore::shrink(self, shrinker));
+        Ok(())
     }
 
     fn explain(&self, failure: &Failure, judge: &mut Rejudge<'_>) -> Option<Explanation> {
@@ -80,20 +93,41 @@ impl<P: Puzzle> Builtin for P {
         self.faults().iter().map(|fault| (fault.name, fault.mistake)).collect()
     }
 
-    fn matchup(&self, engine: Engine<'_>, time_limit: Duration) -> Result<Matchup> {
-        let function = function(self, engine)?;
+    fn harness(&self, engine: Engine<'_>, time_limit: Duration) -> Result<Harness> {
+        let (puzzle, solve) = (Arc::new(*self), solver(self, engine)?);
+        let is_fault = matches!(engine, Engine::Fault(_));
+        let new_worker = move || {
+            Ok(worker(
+                &puzzle,
+                Drawn(draw),
+                oracle(&*puzzle, is_fault),
+                Function(Arc::clone(&solve)),
+            ))
+        };
         let (name, replay_arguments) = match engine {
             Engine::Fast => ("fast".into(), vec![]),
             Engine::Reference => ("reference".into(), vec![]),
             Engine::Fault(name) => (format!("fault:{name}"), vec!["--fault".into(), name.into()]),
         };
-        Ok(Matchup {
-            subject: Arc::new(*self),
+        Ok(Harness {
+            problem: Arc::new(*self),
             candidate: Candidate { name, replay_arguments, ..Candidate::default() },
             notices: Arc::default(),
-            new_worker: Arc::new(move || Ok(Box::new(function.clone()))),
+            new_worker: Arc::new(new_worker),
             in_process: Some(InProcess { time_limit, isolated: None }),
         })
+    }
+
+    #[cfg(feature = "cli")]
+    fn program_worker(
+        &self,
+        executor: ProgramExecutor,
+        comparison: Option<Comparison>,
+    ) -> Box<dyn crate::worker::Worker> {
+        let fast = comparison.map(|_| FastEngine { solve: fast_engine(self), answers_all: true });
+        let oracle =
+            Reference { survey: P::survey, fast, comparison: comparison.unwrap_or_default() };
+        worker(&Arc::new(*self), Drawn(draw), oracle, executor)
     }
 
     fn solve(&self, raw: &[u8], engine: Engine<'_>) -> Result<Result<String, InputError>> {
@@ -111,13 +145,8 @@ impl<P: Puzzle> Builtin for P {
             .is_none_or(|case| self.can_afford(&case))
     }
 
-    fn input(&self, source: &Source, index: u64) -> String {
-        self.write_case(&draw(self, source, index))
-    }
-
-    fn surveyed_input(&self, source: &Source, index: u64) -> (String, u64) {
-        let case = draw(self, source, index);
-        (self.write_case(&case), self.survey(&case).unwrap_or(0))
+    fn input(&self, seeding: &Seeding, index: u64) -> String {
+        self.write_case(&draw(self, seeding, index))
     }
 
     fn numbers(&self) -> u64 {
@@ -133,33 +162,33 @@ impl<P: Puzzle> Builtin for P {
     }
 }
 
-fn draw<P: Puzzle>(puzzle: &P, source: &Source, index: u64) -> P::Case {
-    match source.method {
-        Method::Generator => source.generate(puzzle, index),
-        Method::Noise => puzzle.noise(&mut source.choices(index), source.sizes.of(index)),
+/// Makes case `index` with the source that `seeding` selects.
+fn draw<P: Puzzle>(puzzle: &P, seeding: &Seeding, index: u64) -> P::Case {
+    match seeding.method {
+        Method::Generator => seeding.generate(puzzle, index),
+        Method::Noise => puzzle.noise(&mut seeding.choices(index), seeding.sizes.of(index)),
         Method::Exhaustive => puzzle.numbering().case(index),
     }
 }
 
-pub fn function<P: Puzzle>(puzzle: &P, engine: Engine<'_>) -> Result<Function<P>> {
-    let stand_in =
-        matches!(engine, Engine::Fault(_)).then(|| solver(puzzle, Engine::Fast)).transpose()?;
-    Ok(Function {
-        problem: Arc::new(*puzzle),
-        draw,
-        survey: P::survey,
-        solve: solver(puzzle, engine)?,
-        stand_in,
-    })
+/// The oracle for an engine. The fast engine helps to judge a planted fault, but never itself.
+pub fn oracle<P: Puzzle>(puzzle: &P, is_fault: bool) -> Reference<P> {
+    let fast = is_fault.then(|| FastEngine { solve: fast_engine(puzzle), answers_all: false });
+    Reference { survey: P::survey, fast, comparison: Comparison::Lines }
 }
 
-fn solver<P: Puzzle>(&puzzle: &P, engine: Engine<'_>) -> Result<Solve<P>> {
+fn fast_engine<P: Puzzle>(&puzzle: &P) -> Solve<P> {
+    Arc::new(move |case| puzzle.fast(case))
+}
+
+pub fn solver<P: Puzzle>(&puzzle: &P, engine: Engine<'_>) -> Result<Solve<P>> {
     let name = match engine {
-        Engine::Fast => return Ok(Arc::new(move |case| puzzle.fast(case))),
+        Engine::Fast => return Ok(fast_engine(&puzzle)),
         Engine::Reference => return Ok(Arc::new(move |case| puzzle.reference(case))),
         Engine::Fault(name) => name,
     };
-    let faults: Vec<Fault<P>> = puzzle.faults().into_iter().chain(drill::drills(puzzle)).collect();
+    let faults: Vec<Fault<P>> =
+        puzzle.faults().into_iter().chain(fatal_faults::all(puzzle)).collect();
     faults.iter().find(|fault| fault.name == name).map(|fault| Arc::clone(&fault.solve)).ok_or_else(
         || {
             let names: Vec<_> = faults.iter().map(|fault| fault.name).collect();

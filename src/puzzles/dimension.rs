@@ -1,7 +1,6 @@
 //! Draws the widths, heights and lengths of a case.
 
-use crate::choice::Choices;
-use crate::problem::Size;
+use twinfall_core::choice::{Choices, ChoicesExt, Size};
 
 #[derive(Clone, Copy)]
 pub struct Dimension {
@@ -16,11 +15,12 @@ impl Dimension {
         match size {
             Size::Small => self.small,
             Size::Medium => self.medium,
-            Size::Large | Size::Max => self.limit,
+            _ => self.limit,
         }
     }
 
-    /// A value that favours the edges. Above `Small`, each dimension goes its own way.
+    /// Draws a value that favours the ends of the range and, above `Small`, powers of two. It may
+    /// be small even in a large case, so that cases come in all proportions.
     pub fn draw(self, choices: &mut Choices<'_>, size: Size) -> usize {
         let (least, most) = (self.least, self.most(size));
         if size == Size::Max {

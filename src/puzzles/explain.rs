@@ -2,17 +2,17 @@
 
 use super::Puzzle;
 use crate::explanation::{Explanation, Frame};
-use crate::interrupt;
-use crate::matchup::Rejudge;
+use crate::harness::Rejudge;
 use crate::verdict::{Failure, Verdict};
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
+use twinfall_core::interrupt;
 
 /// Prefixes are tried one by one for this many moves or this long, and bisected after that.
 const ONE_BY_ONE: usize = 256;
 const ONE_BY_ONE_TIME: Duration = Duration::from_secs(3);
 
-/// Frames go into every checkpoint and cost a simulation each, so they have limits.
+/// Frames are stored in every checkpoint and each costs a simulation, so they are limited.
 const MAX_FRAMES: usize = 128;
 const MAX_FRAME_BYTES: usize = 1 << 19;
 const MAX_FRAME_TIME: Duration = Duration::from_secs(3);

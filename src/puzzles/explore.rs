@@ -1,14 +1,13 @@
 //! What to try when a puzzle's own shrinking passes are stuck.
 //!
-//! Runs of the candidate are dear, but the model is nearly free. So both searches here look at
+//! Running the candidate is expensive, but the model is nearly free. So both searches here look at
 //! thousands of cases, and run only the smaller ones that meet the failing case's rare situations.
 
 use super::Puzzle;
-use crate::choice::Choices;
-use crate::problem::Size;
-use crate::shrink::Shrinker;
 use std::cmp::Reverse;
 use std::collections::HashMap;
+use twinfall_core::choice::{Choices, ChoicesExt, Size};
+use twinfall_core::shrink::{Shrinker, ShrinkerExt};
 
 /// Larger cases fail because of their size, and a random step will not improve them.
 const MAX_BYTES: usize = 1000;
@@ -34,7 +33,7 @@ pub fn shrink<P: Puzzle>(puzzle: &P, shrinker: &mut Shrinker<'_, P::Case>) {
     }
 }
 
-/// Fresh small cases.
+/// Newly generated small cases, to try in place of the failing one.
 struct Pool<Case> {
     entries: Vec<Entry<Case>>,
     /// For each situation, how surprising it is in a small case.
@@ -68,6 +67,7 @@ impl<Case: Clone> Pool<Case> {
 
     /// Tries the smaller cases that are most like the best one, a few of each kind.
     fn offer<P: Puzzle<Case = Case>>(&self, puzzle: &P, shrinker: &mut Shrinker<'_, Case>) -> bool {
+        shrinker.start_pass("try_fresh_cases");
         let wanted = puzzle.survey(shrinker.best()).unwrap_or(0);
         let mut smaller: Vec<_> =
             self.entries.iter().filter(|it| it.bytes < shrinker.best_bytes()).collect();
@@ -91,7 +91,8 @@ impl<Case: Clone> Pool<Case> {
     }
 }
 
-/// Nobody knows which situations the failure needs. Tries to keep all, then each of the rarest.
+/// Which situations the failure needs is unknown. So one walk keeps them all, and then one walk
+/// keeps each of the three rarest.
 fn walk_each<P: Puzzle>(
     puzzle: &P,
     pool: &Pool<P::Case>,
@@ -101,6 +102,7 @@ fn walk_each<P: Puzzle>(
     if shrinker.best_bytes() > MAX_BYTES {
         return false;
     }
+    shrinker.start_pass("walk");
     let all = puzzle.survey(shrinker.best()).unwrap_or(0);
     let mut rarest: Vec<_> = members(all).collect();
     rarest.sort_by_key(|&situation| Reverse(pool.rarity[situation]));

@@ -1,7 +1,7 @@
 //! Editing and printing grids.
 
-use crate::choice::Choices;
 use std::ops::Range;
+use twinfall_core::choice::{Choices, ChoicesExt};
 use twinfall_reference::{EMPTY, Grid};
 
 pub fn write_rows(grid: &Grid, text: &mut Vec<u8>) {
@@ -62,7 +62,7 @@ pub fn mirrored(grid: &Grid) -> Grid {
     grid
 }
 
-/// The grid with every `kind` in a run of cells emptied, if there is one.
+/// The grid with every `kind` in a run of cells emptied, or `None` if the run has no such cell.
 pub fn cleared(grid: &Grid, kind: u8, run: Range<usize>) -> Option<Grid> {
     memchr::memchr(kind, &grid.cells()[run.clone()])?;
     let mut grid = grid.clone();

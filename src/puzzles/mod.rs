@@ -8,13 +8,14 @@ pub mod ball;
 mod bits;
 mod builtin;
 mod dimension;
-mod drill;
 mod explain;
 mod explore;
+mod fatal_faults;
 pub mod fuzz;
 mod grid;
 pub mod mineral;
 mod numbering;
+mod scanner;
 mod situation;
 #[cfg(test)]
 mod tests;
@@ -22,12 +23,12 @@ pub mod tetris;
 
 pub use builtin::{Builtin, Engine};
 
-use crate::candidate::Solve;
-use crate::choice::Choices;
-use crate::problem::{Problem, Size};
-use crate::text::InputError;
+use crate::codec::Solve;
+use crate::problem::Problem;
 use numbering::Numbering;
 use std::sync::Arc;
+use twinfall_core::choice::{Choices, Size};
+use twinfall_core::text::InputError;
 use twinfall_reference::mineral::Hooks;
 
 pub fn all() -> [Arc<dyn Builtin>; 4] {
@@ -39,7 +40,7 @@ pub fn all() -> [Arc<dyn Builtin>; 4] {
     ]
 }
 
-/// The puzzle with this name or judge's number.
+/// The puzzle with this name or Baekjoon problem number.
 pub fn find(name: &str) -> Option<Arc<dyn Builtin>> {
     let name = match name {
         "12196" | "12197" => "tetris",
@@ -88,7 +89,7 @@ pub trait Puzzle: Problem + Copy {
 
     fn board_before_last_move(&self, case: &Self::Case) -> String;
 
-    /// Where to look on the board before a move, if not where the outputs differ after it.
+    /// The cell to centre on when showing a board. `None` centres on where the outputs differ.
     fn focus(&self, _before: &str) -> Option<(usize, usize)> {
         None
     }

@@ -7,11 +7,11 @@ pub trait Numbering<Case>: Sync {
     /// The input with this number. It need not be valid, but no two numbers give the same one.
     fn case(&self, number: u64) -> Case;
 
-    /// What the numbers below `finished` cover completely, if anything.
+    /// Describes the inputs that the numbers below `finished` cover completely, if there are any.
     fn bound(&self, finished: u64) -> Option<String>;
 }
 
-/// A numbering stops here: a year of work for a thousand cores.
+/// No numbering goes beyond this, which is already a year of work for a thousand cores.
 const MAX_NUMBERS: u128 = 1 << 56;
 
 /// Groups of inputs, numbered one group after the other.
@@ -19,7 +19,7 @@ pub struct Groups<Group> {
     /// Each group, with its first number.
     groups: Vec<(u64, Group)>,
     count: u64,
-    /// The first group that no longer fits.
+    /// The first group that did not fit within [`MAX_NUMBERS`].
     beyond: Option<Group>,
 }
 

@@ -4,10 +4,10 @@ use super::ball::Ball;
 use super::mineral::Mineral;
 use super::tetris::Tetris;
 use super::{Builtin, Puzzle, all, fuzz};
-use crate::choice::Choices;
-use crate::problem::{Problem, Size};
-use crate::source::{Sizes, Source};
+use crate::problem::Problem;
+use crate::source::{Seeding, Sizes};
 use std::collections::HashSet;
+use twinfall_core::choice::{Choices, ChoicesExt, Size};
 use twinfall_reference::mineral::Hooks;
 use twinfall_reference::{Grid, ball, mineral, tetris};
 
@@ -17,8 +17,8 @@ fn generated<P: Puzzle>(puzzle: P) -> impl Iterator<Item = P::Case> {
     let counts = [(Sizes::Small, 3000), (Sizes::Medium, 300), (Sizes::Max, 12)];
     let seeded =
         counts.into_iter().flat_map(|(sizes, count)| (0..count).map(move |index| (sizes, index)));
-    let seeded = seeded.map(move |(sizes, index)| Source::new(5, sizes).generate(&puzzle, index));
-    // A fuzzer's bytes run dry at any point.
+    let seeded = seeded.map(move |(sizes, index)| Seeding::new(5, sizes).generate(&puzzle, index));
+    // A fuzzer's bytes can run out at any point, so try inputs of many lengths.
     let fuzzed = (0..600).map(move |index| {
         let mut choices = Choices::seeded(6, index);
         let bytes: Vec<u8> =
@@ -49,7 +49,7 @@ fn generated_cases_are_valid_and_read_back() {
 
 #[test]
 fn small_is_at_most_ten_by_ten_and_max_reaches_the_limits() {
-    let (small, max) = (Source::new(1, Sizes::Small), Source::new(1, Sizes::Max));
+    let (small, max) = (Seeding::new(1, Sizes::Small), Seeding::new(1, Sizes::Max));
     for index in 0..3000 {
         let (cave, board) = (small.generate(&MINERALS[1], index), small.generate(&Ball, index));
         let sizes = [
@@ -80,8 +80,12 @@ fn small_is_at_most_ten_by_ten_and_max_reaches_the_limits() {
 fn seeds_keep_their_cases() {
     let digest = |puzzle: std::sync::Arc<dyn Builtin>| {
         let inputs: String =
-            (0..640).map(|index| puzzle.input(&Source::new(1, Sizes::Mixed), index)).collect();
-        format!("{} {}", puzzle.generator_version(), crate::corpus::short_hash(inputs.as_bytes()))
+            (0..640).map(|index| puzzle.input(&Seeding::new(1, Sizes::Mixed), index)).collect();
+        format!(
+            "{} {}",
+            puzzle.generator_version(),
+            twinfall_core::text::short_hash(inputs.as_bytes())
+        )
     };
     assert_eq!(
         all().map(digest),
@@ -113,7 +117,7 @@ fn parsers_survive_damaged_inputs() {
     for (puzzle, index) in
         all().iter().flat_map(|puzzle| (0..1500).map(move |index| (puzzle, index)))
     {
-        let mut bytes = puzzle.input(&Source::new(8, Sizes::Small), index).into_bytes();
+        let mut bytes = puzzle.input(&Seeding::new(8, Sizes::Small), index).into_bytes();
         let mut choices = Choices::seeded(9, index);
         let (at, byte) =
             (choices.below(bytes.len()), choices.pick(b"0149 \n\r\t.xXLD-:\0\xa0\xff"));

@@ -3,8 +3,8 @@
 use super::shown;
 use super::stream::{BAD, HEADING};
 use crate::explanation::Explanation;
-use crate::text::trimmed_lines;
 use std::ops::Range;
+use twinfall_core::text::trimmed_lines;
 
 const MAX_ROWS: usize = 24;
 const MAX_COLS: usize = 20;

@@ -4,8 +4,8 @@ use super::stream::{BAD, HEADING};
 use super::text::{excerpt, replay_command, shown};
 use crate::campaign::{Finding, Summary};
 use crate::explanation::Explanation;
-use crate::text::{counted, grouped};
 use crate::verdict::Verdict;
+use twinfall_core::text::{counted, grouped};
 
 const STDERR_LINES: usize = 15;
 

@@ -2,9 +2,9 @@
 
 use super::Results;
 use crate::corpus::staged;
-use crate::error::{Error, Result};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
+use twinfall_core::error::{Error, Result};
 
 const UNFINISHED: &str =
     "The command is still running, was killed, or stopped early: see its standard error.";
@@ -21,7 +21,7 @@ impl ReportFile {
     /// leaves no earlier run's pass behind if this one never gets to its end.
     pub fn claim(path: &Path, render: Render) -> Result<Self> {
         let file = Self { path: path.into(), render };
-        // A pipe or a device would pass on both reports.
+        // A pipe or a device is not written to yet, since its reader would get both reports.
         if !path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir()) {
             file.write(&Results { summaries: Vec::new(), errors: vec![UNFINISHED.into()] })?;
         }
@@ -31,7 +31,7 @@ impl ReportFile {
     pub fn write(&self, results: &Results) -> Result<()> {
         (self.render)(results)
             .and_then(|text| replace(&self.path, text.as_bytes()))
-            .map_err(|cause| Error::file("write the report", &self.path, cause))
+            .map_err(|cause| Error::io("write the report", &self.path, cause))
     }
 }
 

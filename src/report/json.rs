@@ -3,8 +3,9 @@
 use super::Results;
 use super::text::replay_command;
 use crate::campaign::{Finding, Summary};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use std::collections::BTreeMap;
+use twinfall_core::variables::Variable;
 
 pub const SCHEMA: u32 = 1;
 
@@ -17,7 +18,7 @@ pub fn render(results: &Results) -> String {
     let object = json!({
         "schema": SCHEMA,
         "problem": summaries.first().filter(|_| is_one_problem).map_or("all", |summary| &summary.problem),
-        "seed": summaries.iter().find_map(|summary| summary.source).map(|source| source.seed.to_string()),
+        "seed": summaries.iter().find_map(|summary| summary.seeding).map(|seeding| seeding.seed.to_string()),
         "cases": summaries.iter().map(|summary| summary.tally.cases).sum::<u64>(),
         "seconds": summaries.iter().map(|summary| summary.tally.seconds).sum::<f64>(),
         "failures": failures.collect::<Vec<_>>(),
@@ -34,7 +35,7 @@ fn run(summary: &Summary) -> Value {
         "candidate": summary.candidate.name,
         "cases": tally.cases,
         "seconds": tally.seconds,
-        "checks": tally.checks,
+        "checks": Map::from_iter(tally.checks.iter().map(|(it, &count)| (it.name().into(), count.into()))),
         "expected_to_fail": summary.is_expected_to_fail,
         "stored_cases": summary.stored_cases,
         "distinct": tally.distinct.count(tally.cases),
@@ -42,7 +43,7 @@ fn run(summary: &Summary) -> Value {
         "cold": tally.cold,
         "invalid": tally.invalid,
         "unjudged": tally.unjudged,
-        "situations": summary.coverage().filter(|_| summary.source.is_some()).collect::<BTreeMap<_, _>>(),
+        "situations": summary.coverage().filter(|_| summary.seeding.is_some()).collect::<BTreeMap<_, _>>(),
         "bound": summary.bound,
         "error": summary.error.as_ref().map(ToString::to_string),
     })
@@ -52,7 +53,7 @@ fn failure(summary: &Summary, finding: &Finding) -> Value {
     let (failure, text) = (&finding.failure, String::from_utf8_lossy);
     json!({
         "problem": summary.problem,
-        "verdict": failure.verdict,
+        "verdict": failure.verdict.to_string(),
         "index": finding.index,
         "input": text(&failure.input),
         "expected": failure.expected.as_deref().map(text),
@@ -63,9 +64,9 @@ fn failure(summary: &Summary, finding: &Finding) -> Value {
         "candidate": summary.candidate.name,
         "generated_path": finding.generated_path.as_ref().map(|path| path.to_string_lossy()),
         "hits": finding.hits,
-        "check": failure.check,
+        "check": failure.check.name(),
         "notes": ([&failure.notes[..], &finding.remarks].concat()),
-        "python_hash_seed": failure.hash_seed,
+        "python_hash_seed": failure.variables.get(Variable::PythonHashSeed),
         "stderr": text(&failure.stderr),
         "first_difference": finding.explanation.as_ref().map(|explanation| &explanation.culprit),
         "reproduce": finding.path.as_ref().map(|path| replay_command(summary, path)),

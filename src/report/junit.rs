@@ -50,8 +50,8 @@ fn suite(summary: &Summary) -> TestSuite {
     let mut suite = TestSuite::new(safe(&terminal::title(summary)));
     suite.set_time(time(summary)).add_test_cases(tests);
     suite.add_property(("cases", summary.tally.cases.to_string().as_str()));
-    if let Some(source) = summary.source {
-        suite.add_property(("seed", source.seed.to_string().as_str()));
+    if let Some(seeding) = summary.seeding {
+        suite.add_property(("seed", seeding.seed.to_string().as_str()));
     }
     suite
 }

@@ -16,6 +16,6 @@ mod text;
 
 pub use file::ReportFile;
 pub use results::Results;
-pub use stream::{complain, output_error, print, tell, warn};
+pub use stream::{complain, output_error, print, start_log, tell, warn};
 pub use terminal::Terminal;
 pub use text::shown;

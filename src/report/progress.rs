@@ -1,9 +1,9 @@
 //! The progress line. It appears only when standard error is a terminal.
 
 use crate::campaign::{Plan, Tally};
-use crate::text::{counted, grouped};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use std::time::Duration;
+use twinfall_core::text::{counted, grouped};
 
 #[derive(Default)]
 pub struct Progress {
@@ -17,7 +17,8 @@ impl Progress {
             ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr_with_hz(10))
                 .with_style(style)
         });
-        if !line.is_hidden() {
+        // The log's lines would run into this one.
+        if !line.is_hidden() && !tracing::enabled!(tracing::Level::INFO) {
             line.set_message(message());
         }
     }

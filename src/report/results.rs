@@ -1,8 +1,8 @@
 //! What the reports of a whole command are rendered from.
 
 use crate::campaign::Summary;
-use crate::error::Error;
 use std::fmt;
+use twinfall_core::error::Error;
 
 pub const SHOULD_HAVE_FAILED: &str = "It is marked as rejected, so it should have failed.";
 
@@ -57,8 +57,8 @@ pub fn describe_error(summary: &Summary) -> Option<String> {
 pub fn locate_error(summary: &Summary) -> String {
     let mut text = String::new();
     if let Some(Error::Blame(blame)) = &summary.error {
-        if let (Some(source), Some(index)) = (summary.source, blame.index) {
-            text += &format!("It happened at case {index} of seed {}.\n", source.seed);
+        if let (Some(seeding), Some(index)) = (summary.seeding, blame.index) {
+            text += &format!("It happened at case {index} of seed {}.\n", seeding.seed);
         }
         if let Some(input) = &blame.input {
             text += &format!("\nInput\n{}", super::text::excerpt(input, 0));

@@ -1,8 +1,8 @@
 //! The table and the JSON of `faults`.
 
 use super::json::SCHEMA;
-use crate::text::grouped;
 use serde_json::{Value, json};
+use twinfall_core::text::grouped;
 
 /// One fault, hunted with the generator and perhaps with noise.
 pub struct Row {

@@ -47,3 +47,17 @@ pub fn warn(message: &str) {
 pub fn complain(message: &str) {
     tell(&format!("{BAD}error:{BAD:#} {}", super::shown(message.trim_end().as_bytes())));
 }
+
+/// Writes the log to standard error, at the level that so many `-v` ask for.
+pub fn start_log(verbosity: u8) {
+    let level = match verbosity {
+        0 => return,
+        1 => tracing::Level::INFO,
+        _ => tracing::Level::DEBUG,
+    };
+    let log = tracing_subscriber::fmt().with_max_level(level).with_writer(io::stderr);
+    log.with_timer(tracing_subscriber::fmt::time::uptime())
+        .with_target(false)
+        .log_internal_errors(false)
+        .init();
+}

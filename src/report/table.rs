@@ -3,7 +3,7 @@
 use super::shown;
 use super::stream::{BAD, GOOD, HEADING};
 use crate::campaign::Summary;
-use crate::text::grouped;
+use twinfall_core::text::grouped;
 
 /// Nothing, unless several solutions were tried or one was expected to fail.
 pub fn solutions(summaries: &[Summary]) -> String {

@@ -6,10 +6,10 @@ use super::results::{Outcome, SHOULD_HAVE_FAILED, has_wrongly_passed, locate_err
 use super::stream::{self, BAD, GOOD, NOTICE};
 use super::text::shown;
 use crate::campaign::{Event, Plan, Reporter, Summary};
-use crate::error::Error;
 use crate::source::Method;
-use crate::text::{counted, grouped};
 use std::time::Duration;
+use twinfall_core::error::Error;
+use twinfall_core::text::{counted, grouped};
 
 pub struct Terminal {
     /// False when standard output belongs to another report.
@@ -64,9 +64,9 @@ impl Reporter for Terminal {
 }
 
 fn describe_plan(plan: &Plan) -> String {
-    let mut parts = vec![match plan.source.method {
+    let mut parts = vec![match plan.seeding.method {
         Method::Exhaustive => "every valid case, smallest first".into(),
-        _ => format!("seed {}, size {}", plan.source.seed, plan.source.sizes),
+        _ => format!("seed {}, size {}", plan.seeding.seed, plan.seeding.sizes),
     }];
     parts.extend(plan.shard.map(|shard| format!("shard {shard}")));
     parts.extend(plan.cases.map(|cases| format!("up to {}", counted(cases, "case"))));
@@ -95,8 +95,8 @@ pub fn title(summary: &Summary) -> String {
 pub fn totals(summary: &Summary) -> String {
     let tally = &summary.tally;
     let mut text = format!("{} in {:.2} s", counted(tally.cases, "case"), tally.seconds);
-    if let Some(source) = summary.source.filter(|source| source.method != Method::Exhaustive) {
-        text += &format!(", seed {}", source.seed);
+    if let Some(seeding) = summary.seeding.filter(|seeding| seeding.method != Method::Exhaustive) {
+        text += &format!(", seed {}", seeding.seed);
     }
     if summary.stored_cases > 0 {
         text += &format!("; {} from files first", grouped(summary.stored_cases));
@@ -145,7 +145,7 @@ fn describe(summary: &Summary) -> String {
     if let Some(bound) = &summary.bound {
         text += &format!("  Completed {bound}.\n");
     }
-    if summary.source.is_some() && summary.findings.is_empty() && summary.tally.cases > 0 {
+    if summary.seeding.is_some() && summary.findings.is_empty() && summary.tally.cases > 0 {
         text += &coverage(summary);
     }
     text.extend(summary.findings.iter().map(|finding| failure::describe(summary, finding) + "\n"));
@@ -176,7 +176,7 @@ fn coverage(summary: &Summary) -> String {
 fn complain_about(summary: &Summary) {
     match &summary.error {
         None | Some(Error::Interrupted) => {}
-        Some(Error::Usage(message)) => stream::complain(message),
+        Some(Error::Usage(message) | Error::Machine(message)) => stream::complain(message),
         Some(Error::Blame(blame)) => {
             stream::complain(&format!("{}: {blame}", summary.problem));
             locate_error(summary).lines().for_each(stream::tell);

@@ -1,10 +1,10 @@
 //! Turns what programs and users supply into text that is safe to show and to paste.
 
 use crate::campaign::Summary;
-use crate::text::{counted, grouped};
 use std::ffi::OsStr;
 use std::fmt::Write;
 use std::path::Path;
+use twinfall_core::text::{counted, grouped};
 
 fn is_unprintable(character: char) -> bool {
     character.is_control()

@@ -1,10 +1,10 @@
 //! `--out` folders.
 
-use crate::common::text;
-use crate::fixture;
-use crate::fixtures::{
+use super::fixture;
+use super::fixtures::{
     MEASURED, assert_contains, assert_reports, commands, copy_for, copy_of, read_json, run,
 };
+use crate::common::text;
 use std::fs;
 
 /// Each campaign's name, with the command that resumes it.

@@ -1,8 +1,8 @@
 //! Saved cases. The binary's replays of them are among the reports.
 
+use super::fixtures::{commands, copy_of, files, run};
+use super::{comparisons, fixture};
 use crate::common::{Folder, text};
-use crate::fixtures::{commands, copy_of, files, run};
-use crate::{comparisons, fixture};
 use std::fs;
 use std::path::Path;
 

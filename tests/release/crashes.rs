@@ -1,7 +1,7 @@
 //! Crash files, which carry no version.
 
+use super::{comparisons, fixture};
 use crate::common::{Folder, text};
-use crate::{comparisons, fixture};
 use std::fs;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

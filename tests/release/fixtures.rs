@@ -1,7 +1,7 @@
 //! Copies the fixtures, runs their commands, and compares the results with the release's.
 
+use super::fixture;
 use crate::common::{Folder, Ran};
-use crate::fixture;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::fs;

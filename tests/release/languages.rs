@@ -1,7 +1,7 @@
 //! A `twinfall.toml` with every key. Each program prints the saved answer only under its settings.
 
+use super::fixtures::copy_of;
 use crate::common::has;
-use crate::fixtures::copy_of;
 
 #[test]
 fn every_language_of_the_settings_builds_and_runs() {

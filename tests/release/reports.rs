@@ -1,6 +1,6 @@
 //! `--json` reports. Their counts, indices and inputs also show that a seed gives the same cases.
 
-use crate::fixtures::{assert_reports, commands, copy_for};
+use super::fixtures::{assert_reports, commands, copy_for};
 
 fn assert_reports_of(subcommand: &str) {
     let mut commands = commands("reports");

@@ -1,5 +1,5 @@
 //! The fast engine. The board never turns: its walls are packed into bits once for each direction
-//! of gravity, and a fall is one look at the ball's word and at what lies beyond it.
+//! of gravity. A fall reads the ball's word and a table of the first wall beyond that word.
 
 use crate::puzzles::bits::{pack, unpack};
 use std::hint::select_unpredictable;
@@ -72,7 +72,7 @@ impl Walls {
     }
 }
 
-/// Swaps ever smaller off-diagonal blocks.
+/// Transposes a 64×64 bit matrix by swapping ever smaller off-diagonal blocks.
 fn transpose(block: &mut [u64; 64]) {
     let mut low_halves = u64::from(u32::MAX);
     for size in [32, 16, 8, 4, 2, 1] {
@@ -107,7 +107,7 @@ pub fn solve(case: &Case) -> Grid {
             select_unpredictable(is_left, last - col, col),
             select_unpredictable(is_left, row, last - row),
         );
-        // A column of this view is a row of the next.
+        // The ball falls along a column, which is a row of bits in the next view.
         let (view, word) = ((lefts + 1) % 4, (last - col) * words_per_row + row / 64);
         let ahead = views[view].words[word] >> (row % 64);
         let near = row + ahead.trailing_zeros() as usize;

@@ -2,11 +2,10 @@
 
 use super::model::{Table, opposite, put_ball, settle};
 use super::{AFFORDABLE_WORK, work_per_turn};
-use crate::choice::Choices;
-use crate::problem::Size;
 use crate::puzzles::dimension::{Dimension, draw_all};
 use crate::puzzles::grid::{scatter, select, with_double};
 use std::collections::HashSet;
+use twinfall_core::choice::{Choices, ChoicesExt, Size};
 use twinfall_reference::ball::{Case, MAX_SIDE, MAX_TURNS, Turn, WALL};
 use twinfall_reference::{EMPTY, Grid};
 
@@ -17,7 +16,8 @@ const BOTH: [Turn; 2] = [Turn::Left, Turn::Right];
 
 pub fn generate(choices: &mut Choices<'_>, size: Size) -> Case {
     let [mut side, mut count] = draw_all([SIDE, TURNS], choices, size);
-    // The reference is the stronger check, so mostly one dimension gives way to the other.
+    // The reference is a stronger check than the relations, so a case that is too slow for it
+    // usually has one dimension reduced.
     if size == Size::Large
         && count * work_per_turn(side) > AFFORDABLE_WORK / 8
         && choices.chance(7, 8)
@@ -28,7 +28,7 @@ pub fn generate(choices: &mut Choices<'_>, size: Size) -> Case {
             count = choices.between(1..=AFFORDABLE_WORK / 8 / work_per_turn(side));
         }
     }
-    // At the limits the point is time, and an open board has the longest falls.
+    // The largest cases test speed, and an open board has the longest falls.
     let style = if size == Size::Max && choices.chance(2, 3) {
         choices.below(2)
     } else {

@@ -12,10 +12,10 @@ mod text;
 
 use super::numbering::Numbering;
 use super::{Fault, Puzzle, grid};
-use crate::choice::Choices;
-use crate::problem::{Problem, Relations, Size};
-use crate::shrink::Shrinker;
-use crate::text::InputError;
+use crate::problem::{Problem, Relations};
+use twinfall_core::choice::{Choices, Size};
+use twinfall_core::shrink::Shrinker;
+use twinfall_core::text::InputError;
 use twinfall_reference::Grid;
 use twinfall_reference::ball::{self as reference, Case, Turn};
 

@@ -1,4 +1,5 @@
-//! The simulation that steers generators and shrinkers: gravity turns, and long falls are remembered.
+//! The simulation that steers generators and shrinkers: gravity turns, and long falls are
+//! remembered.
 
 use crate::puzzles::grid::mirrored;
 use twinfall_reference::ball::{BALL, Case, Turn, WALL};
@@ -6,12 +7,12 @@ use twinfall_reference::{EMPTY, Grid};
 
 pub type Cell = (usize, usize);
 
-/// A fall longer than this is remembered.
+/// Only falls longer than this are cached.
 const SHORT_FALL: usize = 8;
 
 pub struct Table<'a> {
     board: &'a Grid,
-    /// On the board as it was given.
+    /// The ball's cell on the unturned board.
     pub ball: Cell,
     /// The quarter turns counter-clockwise so far, from 0 to 3.
     pub lefts: usize,

@@ -1,13 +1,13 @@
 //! Every Ball input, in order of its length in bytes.
 
 use crate::puzzles::numbering::{Groups, Numbering, decimal_digits, power};
-use crate::text::counted;
 use std::sync::LazyLock;
+use twinfall_core::text::counted;
 use twinfall_reference::ball::{BALL, Case, Turn, WALL};
 use twinfall_reference::{EMPTY, Grid};
 
 pub static BOARDS: LazyLock<Groups<Shape>> = LazyLock::new(|| {
-    // The numbers run out before any shape beyond these ranges has its turn.
+    // These ranges are wide enough: the numbering is full before it reaches a larger shape.
     let shapes = (1..=8).flat_map(|side| (1..=60).map(move |turns| Shape { side, turns }));
     let mut shapes: Vec<_> = shapes.map(|shape| (shape, shape.count())).collect();
     shapes.sort_by_key(|&(shape, count)| (shape.bytes(), count));

@@ -1,25 +1,35 @@
 //! Shrinking passes for Ball.
 
 use super::model::{Table, board_after, find_ball, mirror, opposite, put_ball, settle};
-use crate::choice::Choices;
 use crate::puzzles::grid::{all_but, cleared, select};
-use crate::shrink::{Shrinker, without};
 use std::ops::Range;
+use twinfall_core::choice::{Choices, ChoicesExt};
+use twinfall_core::shrink::{Shrinker, ShrinkerExt, without};
 use twinfall_reference::ball::{Case, Turn, WALL};
 use twinfall_reference::{EMPTY, Grid};
 
 pub fn shrink(shrinker: &mut Shrinker<'_, Case>) {
+    shrinker.start_pass("cut_turns");
     cut_turns(shrinker);
+    shrinker.start_pass("play_turns");
     play_turns(shrinker);
+    shrinker.start_pass("replace_board");
     replace_board(shrinker);
+    shrinker.start_pass("trade_side_for_turns");
     trade_side_for_turns(shrinker);
+    shrinker.start_pass("delete_idle_lines");
     delete_idle_lines(shrinker);
+    shrinker.start_pass("delete_turns");
     shrinker.try_runs(|case| case.turns.len(), delete_turns);
+    shrinker.start_pass("clear_walls");
     shrinker.try_runs(|case| case.board.cells().len(), clear_walls);
+    shrinker.start_pass("delete_line_pairs");
     for pair in [delete_matching_lines, delete_opposite_lines] {
         shrinker.try_runs(|case| case.board.rows(), pair);
     }
+    shrinker.start_pass("straighten_turns");
     shrinker.try_runs(|case| case.turns.len(), straighten_turns);
+    shrinker.start_pass("mirror");
     shrinker.try_case(mirror(shrinker.best()));
 }
 
@@ -69,7 +79,7 @@ fn delete_idle_lines(shrinker: &mut Shrinker<'_, Case>) {
             (used_rows[cell.0], used_cols[cell.1]) = (true, true);
         }
     }
-    // The board stays square, so idle lines are kept as far as needed.
+    // The board must stay square, so some idle lines may have to be kept.
     let kept = |used: &[bool], count: usize| {
         let mut lines: Vec<_> = (0..side).collect();
         lines.sort_by_key(|&line| !used[line]);
@@ -104,7 +114,8 @@ fn clear_walls(case: &Case, run: Range<usize>) -> Option<Case> {
     settled(cleared(&case.board, WALL, run)?, case)
 }
 
-/// If the ball's own line goes, the ball moves to the next one.
+/// Keeps only the given rows and columns. If the ball's own line is deleted, the ball moves to the
+/// next one.
 fn with_lines(case: &Case, rows: &[usize], cols: &[usize]) -> Option<Case> {
     let ((row, col), last) = (find_ball(&case.board)?, rows.len().checked_sub(1)?);
     let moved = |lines: &[usize], line| lines.partition_point(|&kept| kept < line).min(last);

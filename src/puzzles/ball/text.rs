@@ -1,7 +1,8 @@
 //! Ball's input format.
 
 use crate::puzzles::grid::{ascii, write_number, write_rows};
-use crate::text::{InputError, Scanner};
+use crate::puzzles::scanner::Scanner;
+use twinfall_core::text::InputError;
 use twinfall_reference::ball::{BALL, Case, MAX_SIDE, MAX_TURNS, Turn, WALL};
 use twinfall_reference::{EMPTY, Grid};
 
@@ -48,7 +49,7 @@ fn read_clean_turns(scanner: &mut Scanner<'_>, count: usize, turns: &mut Vec<Tur
     scanner.advance(2 * turns.len());
 }
 
-/// An error comes with the cell that it is about.
+/// Checks that there is one ball and that it is at rest. An error names the cell at fault.
 fn check_ball(cells: &[u8], side: usize) -> Result<(), (usize, &'static str)> {
     let mut balls = memchr::memchr_iter(BALL, cells);
     let ball = balls.next().ok_or((cells.len() - 1, "the board has no ball ('L')"))?;

@@ -4,16 +4,20 @@
 //! no generator is needed to read them. All others are a generator's choices: the text of a large
 //! case would not fit libFuzzer's 4,096 bytes.
 
-use crate::choice::Choices;
 use crate::puzzles::Puzzle;
-use crate::text::{InputError, decode};
 use std::borrow::Cow;
+use twinfall_core::choice::{Choices, ChoicesExt};
+use twinfall_core::text::{InputError, decode};
 
 const MARK: &str = "twinfall-fuzz";
 const VERSION: &str = "2";
 
 pub fn read<P: Puzzle>(puzzle: &P, bytes: &[u8]) -> Result<P::Case, InputError> {
     let Some(text) = as_text(bytes) else {
+        if bytes.starts_with(MARK.as_bytes()) {
+            // The bytes have the heading but cannot be decoded, so return the decoding error.
+            decode(bytes)?;
+        }
         let mut choices = Choices::from_bytes(bytes);
         let size = choices.fuzz_size();
         return Ok(puzzle.generate(&mut choices, size));

@@ -1,18 +1,17 @@
 //! The targets' mutators. Whatever they are given, they make a valid case of their target's size.
 
 use super::encoding;
-use crate::choice::Choices;
-use crate::problem::Size;
 use crate::puzzles::Puzzle;
+use twinfall_core::choice::{Choices, ChoicesExt, Size};
 
 /// One generated case in this many is of medium size. It costs as much as ten small ones.
 const MEDIUM_GAP: usize = 16;
-/// An input of twice this length is edited half as often, so that the long ones, which gather in
-/// a fuzzer's corpus, cannot take all the time.
+/// Above this length, an input's chance of being edited falls in proportion to its length. Long
+/// inputs gather in a fuzzer's corpus, and would otherwise take all the time.
 const CHEAP_BYTES: usize = 100;
 /// An edit may make a case invalid, or too long. Then it is tried again, this many times in all.
 const TRIES: usize = 8;
-/// Enough choices for a large case, whose bulk grows from a few of them.
+/// Enough bytes for a large case, since its bulk is seeded from a few choices.
 const CHOICE_BYTES: usize = 1024;
 
 /// A case of at most `room` bytes: an edit of `bytes`, or a new small or medium one.
@@ -50,7 +49,7 @@ pub fn large<P: Puzzle>(_: &P, bytes: &[u8], room: usize, seed: u32) -> Option<V
     if rest.is_empty() || encoding::is_text(bytes) || choices.chance(3, 4) {
         rest = (0..CHOICE_BYTES).map(|_| choices.below(256) as u8).collect();
     } else {
-        // A generator may read only the first few, so early choices are changed more often.
+        // A generator may read only the first few bytes, so early ones are changed more often.
         let reach = choices.between(1..=rest.len()) >> choices.below(6);
         rest[choices.below(reach.max(1))] = choices.below(256) as u8;
     }

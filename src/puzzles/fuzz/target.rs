@@ -1,32 +1,38 @@
 //! Judges a fuzzer's cases, and ends the process with a report when one fails.
 
 use super::encoding;
-use crate::candidate::Function;
-use crate::puzzles::builtin::function;
+use crate::executor::Function;
+use crate::judge::judge_call;
+use crate::puzzles::builtin::{oracle, solver};
 use crate::puzzles::{Engine, Puzzle};
 use crate::verdict::{Failure, Judgement};
 
-/// A case or an output is cut after this many bytes. Every case in text fits.
+/// A case or an output is cut after this many bytes. A case that libFuzzer stores as text fits.
 const SHOWN_BYTES: usize = 4096;
 
 /// A puzzle's reference and its fast engine, or the fault that `TWINFALL_FAULT` names.
-pub struct Target<P: Puzzle>(Function<P>);
+pub struct Target<P: Puzzle> {
+    puzzle: P,
+    function: Function<P>,
+    is_fault: bool,
+}
 
 impl<P: Puzzle> Target<P> {
     pub fn new(puzzle: P) -> Self {
         let fault = fault();
         let engine = fault.as_deref().map_or(Engine::Fast, Engine::Fault);
-        let function = function(&puzzle, engine).unwrap_or_else(|error| {
+        let solve = solver(&puzzle, engine).unwrap_or_else(|error| {
             eprintln!("error: TWINFALL_FAULT: {error}");
             std::process::exit(2)
         });
-        Self(function)
+        Self { puzzle, function: Function(solve), is_fault: fault.is_some() }
     }
 
     /// Judges the case that `bytes` stand for, and returns the situations that it meets, or `None`
-    /// if they stand for no valid case. `before_engines` is called when only the engines are left to run.
+    /// if they stand for no valid case. `before_engines` is called when only the engines are left
+    /// to run.
     pub fn run(&self, bytes: &[u8], before_engines: impl FnOnce()) -> Option<u64> {
-        let puzzle = &*self.0.problem;
+        let puzzle = &self.puzzle;
         let case = encoding::read(puzzle, bytes)
             .inspect_err(|error| {
                 eprintln!("warning: skipped a file that is no {} case: {error}", puzzle.name())
@@ -34,7 +40,7 @@ impl<P: Puzzle> Target<P> {
             .ok()?;
         let situations = puzzle.survey(&case)?;
         before_engines();
-        match self.0.judge_case(&case) {
+        match judge_call(puzzle, oracle(puzzle, self.is_fault), &self.function, case) {
             Ok(Judgement::Fail(failure)) => crash(puzzle.name(), &describe(&failure)),
             Ok(_) => Some(situations),
             Err(error) => {

@@ -1,16 +1,8 @@
-//! Builds caves in which something can happen.
+//! Builds caves in which throws are likely to make clusters fall.
 
-use super::interlock::interlock;
+use super::interlock::{Aim, interlock};
 use super::model::Cells;
-use crate::choice::Choices;
-use crate::problem::Size;
-
-/// A throw that a cave was built for.
-#[derive(Clone, Copy)]
-pub struct Aim {
-    pub height: usize,
-    pub is_from_left: bool,
-}
+use twinfall_core::choice::{Choices, ChoicesExt, Size};
 
 /// A cave in which nothing floats.
 pub fn cave(choices: &mut Choices<'_>, rows: usize, cols: usize, size: Size) -> (Cells, Vec<Aim>) {
@@ -18,7 +10,7 @@ pub fn cave(choices: &mut Choices<'_>, rows: usize, cols: usize, size: Size) -> 
     let mut aims = Vec::new();
     match choices.below(24) {
         0 => {}
-        // At the limits the point is load, and a run has only a few such cases.
+        // The largest cases test load, and a run has few of them, so a full cave is made likely.
         18.. if size == Size::Max => cave.levels = smallvec::smallvec![cave.full_level(); rows],
         1 | 2 => fill(&mut cave, choices),
         3..6 => scatter(&mut cave, choices),
@@ -106,7 +98,7 @@ fn fill(cave: &mut Cells, choices: &mut Choices<'_>) {
     }
 }
 
-/// One winding path: the longest search, and every cell is a cut.
+/// One winding path. It makes a flood fill as long as possible, and cutting it anywhere splits it.
 fn snake(cave: &mut Cells, choices: &mut Choices<'_>) {
     let (period, full) = (choices.between(2..=4), cave.full_level());
     let (rows, cols) = (cave.rows(), cave.cols);
@@ -127,7 +119,7 @@ fn snake(cave: &mut Cells, choices: &mut Choices<'_>) {
     }
 }
 
-/// The columns from `left` to `right`.
+/// The mask of the columns from `left` to `right`, inclusive.
 fn span(left: usize, right: usize) -> u128 {
     (2 << right) - (1 << left)
 }

@@ -43,7 +43,8 @@ pub fn solve(case: &Case, hooks: Hooks) -> Option<Grid> {
             (height + 1, unless_joined(above, height + 1)),
         ];
         let mut unsettled = seeds.iter().filter(|(_, cell)| *cell != 0).count();
-        // The cell that was hit stood, either on the floor or through one of its neighbours.
+        // The destroyed cell was supported by the floor or by a neighbour. Above the floor, the
+        // last neighbour must therefore stand if none of the others does.
         let mut is_support_known = height == FLOOR;
         if unsettled < 2 && !is_support_known {
             continue;
@@ -134,7 +135,8 @@ fn follow(
 fn whole_runs(row: u128, seeds: u128) -> u128 {
     // An addition carries each seed to the high end of its run.
     let mut runs = (row & !(row + seeds)) | seeds;
-    // Downwards there is no carry, so the reach doubles with each step.
+    // A carry cannot spread towards the low bits, so shifts do that, doubling their reach each
+    // step.
     let (mut open, mut reach) = (row, 1);
     while runs >> 1 & row & !runs != 0 {
         runs |= open & runs >> reach;

@@ -61,7 +61,7 @@ const TABLE: &[(Quirk, &str, &str)] = &[
 ];
 
 pub fn all(hooks: Hooks) -> Vec<Fault<Mineral>> {
-    // Without hooks, the first is no mistake.
+    // Where hooks are forbidden, the first quirk gives correct answers, so it is left out.
     Fault::from_table(&TABLE[usize::from(hooks == Hooks::Forbidden)..], solve)
 }
 

@@ -2,10 +2,9 @@
 
 use super::caves;
 use super::model::{Cells, Throw, is_from_left};
-use crate::choice::Choices;
-use crate::problem::Size;
 use crate::puzzles::dimension::{Dimension, draw_all};
 use crate::puzzles::grid::{select, with_double};
+use twinfall_core::choice::{Choices, ChoicesExt, Size};
 use twinfall_reference::mineral::{Case, Hooks, MAX_SIDE, MAX_THROWS};
 
 const SIDE: Dimension = Dimension { least: 1, small: 10, medium: 24, limit: MAX_SIDE };
@@ -13,12 +12,12 @@ const THROWS: Dimension = Dimension { least: 1, small: 10, medium: 24, limit: MA
 
 pub fn generate(choices: &mut Choices<'_>, size: Size, hooks: Hooks) -> Case {
     let [mut rows, mut cols, throws] = draw_all([SIDE, SIDE, THROWS], choices, size);
-    // Arms need room to interlock.
+    // Half of the small caves are made large enough for arms to interlock.
     if size == Size::Small && choices.chance(1, 2) {
         (rows, cols) = (choices.between(7..=10), choices.between(5..=10));
     }
     let (start, mut aims) = caves::cave(choices, rows, cols, size);
-    // Sometimes the built situation comes late, after other things have happened.
+    // Sometimes the throws that the cave was built for come late, after other throws.
     let wait = if choices.chance(1, 4) { choices.below(throws) } else { 0 };
 
     let thrower = Thrower::new(choices, hooks);
@@ -53,7 +52,7 @@ fn harmless(cave: &Cells, turn: usize) -> Option<usize> {
         .find(|&height| cave.preview(turn, height).is_some_and(|it| it.fall.is_none()))
 }
 
-/// The habits that are switched on for one case.
+/// How throws are chosen. Each case switches on its own random set of habits.
 struct Thrower {
     hooks: Hooks,
     /// How many heights are tried in search of a fall.
@@ -106,7 +105,7 @@ impl Thrower {
     }
 }
 
-/// Cells at about 60%, less those that float, and uniform throws.
+/// A cave with about 60% of its cells filled, less those that float, and uniformly random throws.
 pub fn noise(choices: &mut Choices<'_>, size: Size) -> Case {
     let [rows, cols, throws] = [SIDE, SIDE, THROWS].map(|it| it.uniform(choices, size));
     let mut cave = Cells::empty(rows, cols);

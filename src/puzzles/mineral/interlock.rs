@@ -1,16 +1,23 @@
 //! Builds clusters that reach around each other: rings, arms and hooks.
 
-use super::caves::Aim;
 use super::model::Cells;
-use crate::choice::Choices;
+use twinfall_core::choice::{Choices, ChoicesExt};
 
 const LOOSE: usize = 0;
 const GROUND: usize = 1;
 
+/// A throw that a cave was built for.
+#[derive(Clone, Copy)]
+pub struct Aim {
+    pub height: usize,
+    pub is_from_left: bool,
+}
+
 /// Two bodies that grow around each other without touching. Only the ground reaches the floor.
 struct Pair {
     bodies: [Cells; 2],
-    /// Cells from which each body can grow. Strokes overlap, so there may be 100,000 of them.
+    /// The cells from which each body can grow. They are stored as bytes because strokes overlap,
+    /// so there may be 100,000 of them.
     tips: [Vec<[u8; 2]>; 2],
 }
 

@@ -13,10 +13,10 @@ mod text;
 
 use super::numbering::Numbering;
 use super::{Fault, Puzzle, grid};
-use crate::choice::Choices;
-use crate::problem::{Problem, Size};
-use crate::shrink::Shrinker;
-use crate::text::InputError;
+use crate::problem::Problem;
+use twinfall_core::choice::{Choices, Size};
+use twinfall_core::shrink::Shrinker;
+use twinfall_core::text::InputError;
 use twinfall_reference::Grid;
 use twinfall_reference::mineral::{self as reference, Case, Hooks};
 
@@ -72,7 +72,8 @@ impl Puzzle for Mineral {
         engine::solve(case, self.0).expect("the fast engine finds the case valid")
     }
 
-    // Validity takes a simulation, and the engine's own is enough for an input that it accepts.
+    // Checking validity takes a simulation. The engine does that as it solves, so the reference
+    // runs only to explain an input that the engine refuses.
     fn answer(&self, text: &str) -> Result<String, InputError> {
         let case = text::read(text)?;
         let cave = match engine::solve(&case, self.0) {

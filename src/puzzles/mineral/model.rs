@@ -7,7 +7,7 @@ use twinfall_reference::{EMPTY, Grid};
 /// A set of cells: a mask of columns for each level. Level 0 is the bottom row.
 #[derive(PartialEq, Eq)]
 pub struct Cells {
-    /// A small cave takes no allocation.
+    /// The levels are stored inline, so a small cave needs no allocation.
     pub levels: SmallVec<[u128; 10]>,
     pub cols: usize,
 }
@@ -23,7 +23,7 @@ pub struct Throw {
 pub struct Fall {
     /// Where the cluster is before it falls.
     pub cluster: Cells,
-    /// Everything else.
+    /// All the cells that do not fall.
     pub rest: Cells,
     pub distance: usize,
     pub is_hook: bool,
@@ -34,7 +34,7 @@ pub fn is_from_left(turn: usize) -> bool {
 }
 
 impl Clone for Cells {
-    // The derived one copies level by level.
+    // A derived `clone` would copy level by level, which is slower than copying the slice.
     fn clone(&self) -> Self {
         Self { levels: SmallVec::from_slice(&self.levels), cols: self.cols }
     }
@@ -72,7 +72,8 @@ impl Cells {
         (1 << self.cols) - 1
     }
 
-    /// Empty outside the cave, also for a level that wrapped below 0.
+    /// The mask of a level. It is empty outside the cave, including for an index that wrapped below
+    /// 0.
     pub fn level(&self, level: usize) -> u128 {
         self.levels.get(level).copied().unwrap_or(0)
     }

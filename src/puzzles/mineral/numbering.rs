@@ -1,13 +1,13 @@
 //! Every Mineral input, in order of its length in bytes.
 
 use crate::puzzles::numbering::{Groups, Numbering, decimal_digits, power};
-use crate::text::counted;
 use std::sync::LazyLock;
+use twinfall_core::text::counted;
 use twinfall_reference::mineral::{Case, MINERAL};
 use twinfall_reference::{EMPTY, Grid};
 
 pub static CAVES: LazyLock<Groups<Shape>> = LazyLock::new(|| {
-    // The numbers run out before any shape beyond these ranges has its turn.
+    // These ranges are wide enough: the numbering is full before it reaches a larger shape.
     let shapes = (1..=40).flat_map(|rows| {
         (1..=80 / rows)
             .flat_map(move |cols| (1..=40).map(move |throws| Shape { rows, cols, throws }))

@@ -1,24 +1,33 @@
 //! Shrinking passes for Mineral.
 
 use super::model::{Cells, cave_after};
-use crate::choice::Choices;
 use crate::puzzles::grid::{all_but, cleared, mirrored, select, with_double};
-use crate::shrink::{Shrinker, without};
 use std::ops::Range;
+use twinfall_core::choice::{Choices, ChoicesExt};
+use twinfall_core::shrink::{Shrinker, ShrinkerExt, without};
 use twinfall_reference::mineral::{Case, MINERAL};
 use twinfall_reference::{EMPTY, Grid};
 
 pub fn shrink(shrinker: &mut Shrinker<'_, Case>) {
+    shrinker.start_pass("cut_throws");
     cut_throws(shrinker);
+    shrinker.start_pass("play_throws");
     play_throws(shrinker);
+    shrinker.start_pass("delete_throws");
     shrinker.try_runs(|case| case.heights.len(), delete_throws);
     shrinker.repeat(|shrinker| {
+        shrinker.start_pass("delete_rows");
         shrinker.try_runs(|case| case.cave.rows(), delete_rows);
+        shrinker.start_pass("delete_cols");
         shrinker.try_runs(|case| case.cave.cols(), delete_cols);
     });
+    shrinker.start_pass("compact");
     compact(shrinker);
+    shrinker.start_pass("clear_cells");
     shrinker.try_runs(|case| case.cave.cells().len(), clear_cells);
+    shrinker.start_pass("lower_heights");
     lower_heights(shrinker);
+    shrinker.start_pass("mirror");
     shrinker.try_case(mirror(shrinker.best()));
 }
 
@@ -60,7 +69,7 @@ fn play_throws(shrinker: &mut Shrinker<'_, Case>) {
     for played in (1..case.heights.len()).rev() {
         let later =
             Case { cave: cave_after(&case, played), heights: case.heights[played..].to_vec() };
-        // After an odd number the next throw comes from the right.
+        // After an odd number of throws the next comes from the right, so the cave is mirrored.
         let later = if played % 2 == 1 { mirror(&later) } else { later };
         if shrinker.try_case(later) {
             return;
@@ -80,7 +89,8 @@ fn pruned(cave: &Grid) -> Grid {
     Cells::from_grid(cave).standing().to_grid()
 }
 
-/// Throws stay with their rows. One whose row goes moves to a neighbour, and so keeps its turn.
+/// Keeps only the given rows, and adjusts each throw to hit the same row. A throw at a deleted row
+/// moves to a neighbouring one, so that later throws keep their sides.
 fn with_rows(case: &Case, rows: &[usize]) -> Option<Case> {
     let last = rows.len().checked_sub(1)?;
     let moved = |height: &usize| {
@@ -134,7 +144,7 @@ pub fn nudge(case: &Case, choices: &mut Choices<'_>) -> Case {
             let toggle = |cell: &mut u8| *cell ^= MINERAL ^ EMPTY;
             match kind {
                 8 | 9 => next.heights[throw] = rows - row,
-                // Moving the link that a throw cuts takes the throw along.
+                // Move the cell that this throw would hit, and aim the throw at its new row.
                 10 | 11 => {
                     let old_row = next.cave.row_mut(rows - case.heights[throw]);
                     let mut cells = old_row.iter_mut().filter(|cell| **cell == MINERAL);

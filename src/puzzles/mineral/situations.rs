@@ -38,7 +38,7 @@ pub fn names(hooks: Hooks) -> &'static [&'static str] {
     if hooks == Hooks::Allowed { NAMES } else { &NAMES[..Hook as usize] }
 }
 
-/// `None` if the case, whose values are in range, is not valid.
+/// The situations that the case meets, or `None` if it is not valid. Its values must be in range.
 pub fn survey(case: &Case, hooks: Hooks) -> Option<u64> {
     let mut met = Met::default();
     let mut cave = Cells::from_grid(&case.cave);
@@ -92,7 +92,9 @@ fn survey_fall(fall: &Fall, met: &mut Met) {
     let is_one_cluster = |floor: u128| rest.clusters_at(0, floor & floor.wrapping_neg()) == *rest;
     met.note(ThreeClusters, !is_one_cluster(rest.levels[0]));
 
-    // Going up, these hold the columns in which the cluster, a gap, and so on have been seen.
+    // Going up, each mask holds the columns that have shown a pattern so far: the cluster (`own`),
+    // a gap above it, another cluster above it (`foreign`), the cluster again (`arm`), and then
+    // another cluster again.
     let (mut own, mut gap, mut foreign, mut arm, mut second_foreign) = (0, 0, 0, 0, 0);
     for (level, (&mask, &other)) in cluster.levels.iter().zip(&rest.levels).enumerate().skip(bottom)
     {

@@ -1,7 +1,8 @@
 //! Mineral's input format.
 
 use crate::puzzles::grid::{ascii, write_number, write_rows};
-use crate::text::{InputError, Scanner};
+use crate::puzzles::scanner::Scanner;
+use twinfall_core::text::InputError;
 use twinfall_reference::mineral::{self as reference, Case, Hooks, Invalid};
 use twinfall_reference::mineral::{MAX_SIDE, MAX_THROWS, MINERAL};
 use twinfall_reference::{EMPTY, Grid};

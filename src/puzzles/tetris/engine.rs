@@ -1,7 +1,7 @@
 //! The fast engine: a height for each column and a count for each row, so a drop takes no steps.
 //!
-//! Levels count from the first floor. Clearing a row raises the floor and the rows below it, so
-//! the rows above it and nearly all heights stay as they are.
+//! Levels count from where the floor was at the start. Clearing a row raises the floor and the rows
+//! below it, so the rows above it and nearly all heights stay as they are.
 
 use std::ops::Range;
 use twinfall_reference::tetris::{BLOCK, Game, MAX_SIDE, Piece};
@@ -27,7 +27,7 @@ const ONES: u32 = 0x0101_0101;
 
 #[derive(Clone, Copy)]
 struct Shape {
-    /// From the bottom: what turns four empty cells into the piece's row.
+    /// For each row from the bottom, the value to add to four empty cells to draw that row.
     rows: [u32; 4],
     /// One byte for each row: its number of cells.
     counts: u32,
@@ -70,7 +70,7 @@ pub struct Field {
     width: usize,
     height: usize,
     rows: Vec<[u8; STRIDE]>,
-    /// The empty cells of each row.
+    /// The number of empty cells in each row.
     gaps: Vec<u8>,
     heights: [i16; STRIDE],
     /// The level above the field, or 0 once the game is over.
@@ -78,14 +78,14 @@ pub struct Field {
 }
 
 impl Field {
-    /// An empty field, with levels for all the rows that so many pieces can clear.
+    /// An empty field, with spare levels for all the rows that `pieces` pieces could clear.
     pub fn new(width: usize, height: usize, pieces: usize) -> Self {
         let levels = height + 4 * pieces / width + 3;
         let (rows, gaps) = (vec![[EMPTY; STRIDE]; levels], vec![width as u8; levels]);
         Self { width, height, rows, gaps, heights: [0; STRIDE], ceiling: height }
     }
 
-    // Inlined, it overlaps with the parsing of the next piece.
+    // Inlining lets the processor overlap this with parsing the next piece.
     #[inline(always)]
     pub fn play(&mut self, piece: Piece) {
         let shape = &SHAPES[usize::from(piece.kind) * 4 + usize::from(piece.turns) - 4];
@@ -104,7 +104,7 @@ impl Field {
             add(&mut row[left..left + 4], part);
         }
         let left_open = add(&mut self.gaps[level..level + 4], shape.counts.wrapping_neg());
-        // Only a byte that is zero borrows.
+        // Subtracting 1 from each byte sets a top bit only if a byte is zero: a row is full.
         if left_open.wrapping_sub(ONES) & ONES << 7 != 0 {
             self.clear_full_rows(level);
         }
@@ -146,7 +146,7 @@ fn clear(rows: &mut [[u8; STRIDE]], gaps: &mut [u8], heights: &mut [i16], below:
     }
     rows.copy_within(below.clone(), below.start + 1);
     gaps.copy_within(below.clone(), below.start + 1);
-    // A column that ended in the full row drops for each hole that is now open.
+    // A column whose top was in the full row drops past the empty cells that are now uncovered.
     let raised = &rows[below.start + 1..=below.end];
     for (col, height) in heights.iter_mut().enumerate() {
         if *height as usize == below.end + 1 {

@@ -1,9 +1,8 @@
 //! Generates Tetris cases by playing them. Random pieces lose at once and never clear a wide row.
 
 use super::model::{self, Field, Landing, outline, placed};
-use crate::choice::Choices;
-use crate::problem::Size;
 use crate::puzzles::dimension::{Dimension, draw_all};
+use twinfall_core::choice::{Choices, ChoicesExt, Size};
 use twinfall_reference::tetris::{Case, Game, MAX_GAMES, MAX_PIECES, MAX_SIDE, MIN_WIDTH, Piece};
 
 const GAMES: Dimension = Dimension { least: 1, small: 3, medium: 5, limit: MAX_GAMES };
@@ -11,8 +10,9 @@ const WIDTH: Dimension = Dimension { least: MIN_WIDTH, small: 10, medium: 24, li
 const HEIGHT: Dimension = Dimension { least: 1, small: 10, medium: 24, limit: MAX_SIDE };
 const PIECES: Dimension = Dimension { least: 0, small: 20, medium: 100, limit: MAX_PIECES };
 
-/// A `Large` input has about this many pieces at most, and a `Max` one this many different games.
+/// Once a `Large` input has this many pieces, its remaining games are small.
 const LARGE_PIECES: usize = 6000;
+/// A `Max` input repeats this many different games.
 const DIFFERENT_GAMES: usize = 3;
 
 const UPRIGHT_BAR: Piece = Piece { kind: 6, turns: 0, column: 0 };
@@ -55,7 +55,8 @@ fn game(choices: &mut Choices<'_>, size: Size) -> Game {
     game
 }
 
-/// Ends the game with a piece that fills a row and is the highest so far, at or just over the ceiling.
+/// Ends the game with a piece that fills a row and is the highest so far, at or just over the
+/// ceiling.
 fn end_on_clear(game: &mut Game, choices: &mut Choices<'_>, most: usize) {
     let (mut field, mut peak, mut ends) = (Field::new(game.width), 0, Vec::new());
     for (count, &piece) in (1..).zip(&game.pieces) {
@@ -109,7 +110,7 @@ fn fit_ceiling(game: &mut Game, choices: &mut Choices<'_>, most: usize) {
     game.height = model::peak(game.width, pieces).saturating_sub(under).clamp(1, most);
 }
 
-/// The habits that are switched on for one game.
+/// How pieces are chosen. Each game switches on its own random set of habits.
 struct Player {
     width: usize,
     height: usize,
@@ -123,9 +124,9 @@ struct Player {
     well: Option<(usize, usize)>,
     /// Stacks pieces up to the ceiling before it plays to clear rows.
     climbs: bool,
-    /// Blunders on purpose: covers as much as it can, and aims at what it has covered.
+    /// When it blunders, it picks a piece that makes an overhang or is blocked by one.
     roofs: bool,
-    /// Ends the game rather than losing it.
+    /// Stops before the piece that would lose the game, unless `roofs` is set.
     resigns: bool,
 }
 

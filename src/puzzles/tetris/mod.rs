@@ -11,10 +11,10 @@ mod text;
 
 use super::numbering::Numbering;
 use super::{Fault, Puzzle, grid};
-use crate::choice::Choices;
-use crate::problem::{Problem, Size};
-use crate::shrink::Shrinker;
-use crate::text::InputError;
+use crate::problem::Problem;
+use twinfall_core::choice::{Choices, Size};
+use twinfall_core::shrink::Shrinker;
+use twinfall_core::text::InputError;
 use twinfall_reference::tetris::{self as reference, Case, Game, Output};
 
 #[derive(Clone, Copy)]
@@ -32,7 +32,7 @@ impl Problem for Tetris {
         generate::generate(choices, size)
     }
 
-    // The largest cases repeat a few games, and games do not affect each other.
+    // The largest cases repeat a few games. Games are independent, so each is played only once.
     fn reference(&self, case: &Case) -> Output {
         let mut ends = Output::new();
         for game in &case.games {

@@ -50,7 +50,7 @@ pub fn peak(width: usize, pieces: &[Piece]) -> usize {
 
 #[derive(Clone)]
 pub struct Field {
-    /// From the bottom, up to the highest that has a cell.
+    /// A mask for each level, from the bottom up to the highest level that has a cell.
     pub levels: Vec<u128>,
     pub heights: Vec<usize>,
 }
@@ -61,7 +61,7 @@ pub struct Landing {
     pub level: usize,
     /// The level above its highest cell.
     pub top: usize,
-    /// The empty cells that it covers.
+    /// The number of empty cells that the piece covers.
     pub holes: usize,
     /// Bit `i` is set if it cleared the row `i` above `level`.
     pub cleared: u8,

@@ -4,12 +4,12 @@
 
 use super::model;
 use crate::puzzles::numbering::{Digits, Groups, Numbering, power};
-use crate::text::counted;
 use std::sync::LazyLock;
+use twinfall_core::text::counted;
 use twinfall_reference::tetris::{Case, Game, MIN_WIDTH, Piece};
 
 const PIECE_WEIGHT: usize = 6;
-/// The numbers run out below this weight.
+/// No heavier input is needed: the numbering is full before it reaches this weight.
 const MAX_WEIGHT: usize = 64;
 
 pub static INPUTS: LazyLock<Inputs> = LazyLock::new(Inputs::new);

@@ -1,28 +1,37 @@
 //! Shrinking passes for Tetris.
 
 use super::model::{self, placed};
-use crate::choice::Choices;
-use crate::shrink::{Shrinker, without};
 use std::ops::Range;
+use twinfall_core::choice::{Choices, ChoicesExt};
+use twinfall_core::shrink::{Shrinker, ShrinkerExt, without};
 use twinfall_reference::tetris::{Case, Game, MAX_SIDE, MIN_WIDTH, Piece};
 
-/// Pieces are simplified one by one only in a game up to this long.
+/// Only this many of a game's first pieces are simplified one by one.
 const FEW_PIECES: usize = 40;
 
 pub fn shrink(shrinker: &mut Shrinker<'_, Case>) {
+    shrinker.start_pass("delete_games");
     shrinker.try_runs(
         |case| case.games.len(),
         |case, run| Some(Case { games: without(&case.games, run) }),
     );
+    shrinker.start_pass("blank_games");
     shrinker.try_runs(|case| case.games.len(), blank_games);
     for game in 0..shrinker.best().games.len() {
         let mut passes = GamePasses { shrinker, game };
+        passes.shrinker.start_pass("cut_pieces");
         passes.cut_pieces();
+        passes.shrinker.start_pass("replace_with_bars");
         passes.replace_with_bars();
+        passes.shrinker.start_pass("narrow");
         passes.narrow();
+        passes.shrinker.start_pass("delete_pieces");
         passes.delete_pieces();
+        passes.shrinker.start_pass("lower_ceiling");
         passes.lower_ceiling();
+        passes.shrinker.start_pass("simplify_pieces");
         passes.simplify_pieces();
+        passes.shrinker.start_pass("mirror");
         passes.try_game(mirror(passes.best()));
     }
 }
@@ -143,7 +152,7 @@ fn delete_pieces(game: &Game, run: Range<usize>) -> Game {
     Game { pieces: without(&game.pieces, run), ..*game }
 }
 
-/// Pieces that lie in the deleted columns go, and those to their right move over.
+/// Deletes columns with the pieces that lie wholly in them. Pieces to their right move left.
 fn delete_columns(game: &Game, run: Range<usize>) -> Option<Game> {
     let width = Some(game.width - run.len()).filter(|&width| width >= MIN_WIDTH)?;
     let moved = |&piece: &Piece| {

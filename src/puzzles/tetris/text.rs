@@ -2,8 +2,9 @@
 
 use super::model;
 use crate::puzzles::grid::{ascii, write_number, write_rows};
-use crate::text::{InputError, Scanner};
+use crate::puzzles::scanner::Scanner;
 use std::sync::LazyLock;
+use twinfall_core::text::InputError;
 use twinfall_reference::Grid;
 use twinfall_reference::tetris::{Case, Game, Piece};
 use twinfall_reference::tetris::{MAX_GAMES, MAX_PIECES, MAX_SIDE, MIN_WIDTH};
@@ -17,7 +18,8 @@ pub fn read(text: &str) -> Result<Case, InputError> {
     Ok(Case { games })
 }
 
-/// Starts each game from its W, H and N, adds each piece as soon as it is read, and hands it over.
+/// Reads the games as a stream. `start` gets each game's W, H and N, `add` gets each piece as soon
+/// as it is read, and `take` gets the finished game.
 pub fn read_each<G>(
     text: &str,
     start: impl Fn(usize, usize, usize) -> G,
@@ -64,8 +66,8 @@ fn read_pieces(
     Ok(())
 }
 
-/// The value of x by its first digit, plus 16 times the next character less `0`: a digit, or the
-/// line break.
+/// Looks up x from its two characters. The index is the first digit plus 16 times the next
+/// character XOR `0`, where that character is a second digit or the line break.
 static COLUMNS: [u8; 1024] = {
     let mut columns = [u8::MAX; 1024];
     let mut x = 0;
@@ -82,7 +84,7 @@ static COLUMNS: [u8; 1024] = {
 #[inline]
 fn read_clean_piece(text: &mut &[u8], ends: &[u8; 32]) -> Option<Piece> {
     let bytes = u64::from_le_bytes(*text.first_chunk()?);
-    // What is left of a clean line after this is t, r and x.
+    // In a clean line, the XOR zeroes the separators and turns each digit into its value.
     let line = bytes ^ u64::from_le_bytes(*b"\n0 0 00\0");
     let [_, kind, _, turns, _, first, second, _] = line.to_le_bytes();
     let column = COLUMNS[usize::from(first & 15) + 16 * usize::from(second & 63)];

@@ -1,9 +1,9 @@
 //! A line diff of two outputs, of bounded size and work however large they are.
 
 use crate::report::shown;
-use crate::text::{counted, grouped, same_lines};
 use maud::{Markup, html};
 use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices, group_diff_ops};
+use twinfall_core::text::{counted, grouped, same_lines};
 
 const CONTEXT_LINES: usize = 3;
 /// The diff takes quadratic time, so it only sees this many lines from the first difference on.
@@ -26,7 +26,7 @@ pub fn render(expected: &[u8], actual: &[u8]) -> Markup {
     let mut groups =
         group_diff_ops(capture_diff_slices(Algorithm::Myers, &old, &new), CONTEXT_LINES);
     if is_cut && groups.len() > 1 {
-        // The cut itself may have made this one.
+        // The last group may be an artifact of cutting the outputs short.
         groups.pop();
     }
     let diff = Diff { old, new, skipped, is_about_spaces };
@@ -98,7 +98,7 @@ impl Diff<'_> {
         }
     }
 
-    /// The line, with the part marked that its counterpart lacks.
+    /// Renders a line, and marks the part that differs from `other`.
     fn line(&self, line: &[u8], other: &[u8]) -> Markup {
         let part = |from, to| {
             let bytes = &line[boundary(line, from)..boundary(line, to)];
@@ -132,7 +132,7 @@ fn boundary(line: &[u8], position: usize) -> usize {
 }
 
 fn spelled_spaces(bytes: &[u8]) -> String {
-    // Line by line, since `shown` takes a CR before a line break for part of it.
+    // Split first, since `shown` would hide a CR that comes before a line break.
     let lines: Vec<_> = bytes.split(|&byte| byte == b'\n').map(shown).collect();
     lines.join(r"\n").replace('\t', r"\t").replace(' ', "·")
 }

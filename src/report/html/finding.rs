@@ -4,16 +4,16 @@ use super::{block, diff, moves, safe};
 use crate::campaign::{Finding, Summary};
 use crate::report::failure::{facts, first_line_to_show};
 use crate::report::text::{excerpt_within, replay_command, shown};
-use crate::text::same_lines;
 use crate::verdict::Verdict;
 use maud::{Markup, html};
+use twinfall_core::text::same_lines;
 
 const MAX_LINES: usize = 300;
 const MAX_COLUMNS: usize = 500;
 
 pub fn render(summary: &Summary, finding: &Finding) -> Markup {
     let failure = &finding.failure;
-    // The mistake may lie outside the boards, such as in a "Case #1:" line.
+    // Equal boards explain nothing: the mistake is then outside them, such as in a "Case #1:" line.
     let explanation = finding
         .explanation
         .as_ref()
@@ -49,7 +49,7 @@ pub fn render(summary: &Summary, finding: &Finding) -> Markup {
 fn texts(finding: &Finding) -> Markup {
     let failure = &finding.failure;
     let excerpt = |bytes, first| excerpt_within(bytes, first, MAX_LINES, MAX_COLUMNS);
-    // If the case could not be saved, this is the only copy.
+    // If the case could not be saved, the page has the only copy, so it shows the whole input.
     let input =
         if finding.path.is_some() { excerpt(&failure.input, 0) } else { shown(&failure.input) };
     let first = failure

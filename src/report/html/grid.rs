@@ -52,7 +52,8 @@ impl<'a> Grid<'a> {
         places.next().map_or((0, (0, 0)), |first| (1 + places.count() as u64, first))
     }
 
-    /// The ball, if `other` has it elsewhere: on a large board, no one view holds both places.
+    /// The ball's place, if `other` has it elsewhere. On a large board no one view holds both
+    /// places, so each drawing centres on its own ball.
     pub fn moved_ball(&self, other: &Self) -> Option<Place> {
         let mut rows = self.cells.iter().enumerate();
         rows.find_map(|(row, cells)| Some((row, cells.iter().position(|&it| it == 'L')?)))

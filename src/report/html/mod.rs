@@ -9,9 +9,9 @@ mod moves;
 use super::results::{Outcome, SHOULD_HAVE_FAILED, describe_error, has_wrongly_passed};
 use super::{Results, shown, terminal};
 use crate::campaign::Summary;
-use crate::text::{counted, grouped};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use std::io;
+use twinfall_core::text::{counted, grouped};
 
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
@@ -85,7 +85,7 @@ fn run(number: usize, summary: &Summary) -> Markup {
             @if let Some(bound) = &summary.bound { p { "Completed " (safe(bound)) "." } }
             @if let Some(error) = describe_error(summary) { (error_box(&error)) }
             @for finding in &summary.findings { (finding::render(summary, finding)) }
-            @if summary.source.is_some() && !summary.situation_names.is_empty() { (coverage(summary)) }
+            @if summary.seeding.is_some() && !summary.situation_names.is_empty() { (coverage(summary)) }
         }
     }
 }
@@ -129,7 +129,7 @@ fn error_box(text: &str) -> Markup {
     html! { div.error { (block("Error", text)) } }
 }
 
-/// Text under a title. It takes the focus, so that the arrow keys can scroll it.
+/// A block of text under a title. It can take keyboard focus, so the arrow keys can scroll it.
 fn block(title: &str, text: &str) -> Markup {
     html! { figure.text { figcaption { (title) } pre tabindex="0" { code { (text) } } } }
 }

@@ -4,8 +4,8 @@ use super::grid::{Grid, Place};
 use super::safe;
 use crate::explanation::Explanation;
 use crate::report::failure::culprit;
-use crate::text::counted;
 use maud::{Markup, html};
+use twinfall_core::text::counted;
 
 /// The most rows and columns in a close-up, and in any drawing.
 const CLOSE: usize = 24;

@@ -1,0 +1,27 @@
+//! The choices that made a case, with enough of their structure to shrink them.
+
+use super::Span;
+use std::ops::Range;
+
+/// A value with the choices that made it.
+pub struct Drawn<T> {
+    pub value: T,
+    pub recording: Recording,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Recording {
+    pub values: Vec<u64>,
+    /// For each of `values` that stands for an integer, the span that it was drawn from.
+    pub integers: Vec<Option<Span>>,
+    /// For each list, outer lists first, the range of `values` that made each of its items.
+    pub lists: Vec<Vec<Range<usize>>>,
+    /// The parts that were made by [`Choices::nested`](super::Choices::nested), outer ones first.
+    pub nests: Vec<Range<usize>>,
+}
+
+impl Recording {
+    pub fn integer(&self, at: usize) -> Option<i128> {
+        Some(self.integers.get(at).copied()??.value(self.values[at]))
+    }
+}

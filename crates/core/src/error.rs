@@ -1,0 +1,128 @@
+//! Everything that ends a run and is not the candidate's failure.
+
+use crate::text::InputError;
+use std::path::Path;
+use std::{fmt, io};
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Error {
+    /// Bad usage or input.
+    #[error("{0}")]
+    Usage(String),
+    /// The machine has no disk space, no process or no memory to give. It says nothing about the
+    /// case at hand, so it must never become a skipped case, a dropped step or a pass.
+    #[error("{0}")]
+    Machine(String),
+    #[error("{0}")]
+    Blame(Box<Blame>),
+    #[error("interrupted")]
+    Interrupted,
+}
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    pub fn usage(message: impl Into<String>) -> Self {
+        Self::Usage(message.into())
+    }
+
+    /// `action` completes "cannot ...".
+    pub fn machine(action: impl fmt::Display, cause: impl fmt::Display) -> Self {
+        Self::Machine(format!("cannot {action}: {cause}"))
+    }
+
+    /// An error about a user's file or folder, which may be the machine's fault.
+    pub fn io(action: &str, path: &Path, cause: io::Error) -> Self {
+        if is_machines_fault(&cause) {
+            Self::machine(format_args!("{action} {}", path.display()), cause)
+        } else {
+            Self::file(action, path, cause)
+        }
+    }
+
+    /// An error in what a user's file holds.
+    pub fn file(action: &str, path: &Path, cause: impl fmt::Display) -> Self {
+        Self::Usage(format!("cannot {action} {}: {cause}", path.display()))
+    }
+
+    pub fn in_file(file: impl fmt::Display, error: InputError) -> Self {
+        let separator = if error.line.is_some() { ", " } else { ": " };
+        Self::Usage(format!("{file}{separator}{error}"))
+    }
+
+    /// `what` is a sentence that starts with the party's name.
+    pub fn blame(party: Party, what: impl fmt::Display, input: Option<&[u8]>) -> Self {
+        let (what, input) = (what.to_string(), input.map(<[u8]>::to_vec));
+        Self::Blame(Box::new(Blame { party, what, input, index: None }))
+    }
+
+    /// Notes the index of the case at which this happened.
+    pub fn at(mut self, index: u64) -> Self {
+        if let Self::Blame(blame) = &mut self {
+            blame.index = Some(index);
+        }
+        self
+    }
+}
+
+fn is_machines_fault(cause: &io::Error) -> bool {
+    use io::ErrorKind::{FileTooLarge, OutOfMemory, QuotaExceeded, StorageFull, WouldBlock};
+    // The standard library has no stable kinds for these.
+    #[cfg(unix)]
+    if matches!(cause.raw_os_error(), Some(libc::EMFILE | libc::ENFILE | libc::EIO)) {
+        return true;
+    }
+    matches!(cause.kind(), FileTooLarge | OutOfMemory | QuotaExceeded | StorageFull | WouldBlock)
+}
+
+/// In place of [`Result::ok`], for work that may be dropped: a fault of the machine stays an error.
+pub fn tolerate<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(error @ Error::Machine(_)) => Err(error),
+        result => Ok(result.ok()),
+    }
+}
+
+/// One of the parties that a verdict relies on has gone wrong.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("the {party} {what}")]
+pub struct Blame {
+    pub party: Party,
+    pub what: String,
+    pub input: Option<Vec<u8>>,
+    pub index: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Party {
+    Generator,
+    Validator,
+    Reference,
+    Candidate,
+    Checker,
+}
+
+impl fmt::Display for Party {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Generator => "generator",
+            Self::Validator => "validator",
+            Self::Reference => "reference",
+            Self::Candidate => "candidate",
+            Self::Checker => "checker",
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_disk_is_never_tolerated_and_a_missing_file_is() {
+        let read =
+            |kind: io::ErrorKind| tolerate::<()>(Err(Error::io("read", "a".as_ref(), kind.into())));
+        assert!(matches!(read(io::ErrorKind::StorageFull), Err(Error::Machine(_))));
+        assert!(matches!(read(io::ErrorKind::NotFound), Ok(None)));
+    }
+}

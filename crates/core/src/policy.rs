@@ -1,0 +1,59 @@
+//! How a case is run: its limits, whether a warm process will do, and its variables.
+
+use crate::variables::Variables;
+
+/// An executor is given a [`TimeLimit`], and turns it into the exact limits of a run.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Policy<Limits = TimeLimit> {
+    pub limits: Limits,
+    pub start: Start,
+    pub variables: Variables,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum TimeLimit {
+    /// The limit that the user or the problem gave.
+    #[default]
+    Stated,
+    /// For a shrinking step, which is dropped if it takes far longer than larger failures did.
+    Step,
+    /// A few times the quickest run, which is enough to tell an endless loop.
+    Short,
+    /// Half as much again as stated, since a case that only just misses the limit may pass on replay.
+    Long,
+}
+
+/// How a program is started, from the quickest way to the surest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Start {
+    /// Warm if possible, and believed whatever it gives. The result must be confirmed later.
+    Warm,
+    /// Warm if possible. A fresh process repeats what fails, and a sample of the rest.
+    #[default]
+    Checked,
+    Fresh,
+    /// A fresh process with no other program running. Only this is fit to report.
+    Alone,
+}
+
+impl Policy {
+    /// The policy whose result is fit to report.
+    pub fn strict(variables: Variables) -> Self {
+        Self { limits: TimeLimit::Stated, start: Start::Alone, variables }
+    }
+
+    pub fn with_limits<Limits>(self, limits: Limits) -> Policy<Limits> {
+        Policy { limits, start: self.start, variables: self.variables }
+    }
+}
+
+impl<Limits> Policy<Limits> {
+    /// A policy that leaves every variable at its default.
+    pub fn new(limits: Limits, start: Start) -> Self {
+        Self { limits, start, variables: Variables::default() }
+    }
+
+    pub fn with_start(self, start: Start) -> Self {
+        Self { start, ..self }
+    }
+}

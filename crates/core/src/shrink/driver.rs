@@ -1,0 +1,195 @@
+//! Accepts only strictly smaller inputs for which a predicate holds, and tests no input twice.
+
+use crate::interrupt;
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Budget {
+    calls: u64,
+    /// The time limit, which ends shrinking before `calls` does only when runs are slow.
+    time: Duration,
+    /// Extra time that is given while runs are quick, so that a busy machine reaches the same result.
+    overtime: Duration,
+}
+
+impl Budget {
+    pub const USUAL: Self =
+        Self { calls: 20_000, time: Duration::from_secs(30), overtime: Duration::from_secs(60) };
+    pub const FOR_TIME_LIMIT: Self =
+        Self { calls: 20_000, time: Duration::from_secs(5), overtime: Duration::ZERO };
+}
+
+/// Runs are quick if this many fit into a second.
+const QUICK_RUNS: u64 = 5;
+
+/// What every accepted input must satisfy.
+pub trait Predicate {
+    /// An input for which this answers [`Answer::Yes`] becomes the best one.
+    fn test(&mut self, input: &[u8]) -> Answer;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Answer {
+    Yes,
+    No,
+    /// The input was refused before it ran, so it does not count against the budget.
+    Invalid,
+    /// No more inputs can be tested.
+    Stop,
+}
+
+impl<F: FnMut(&[u8]) -> bool> Predicate for F {
+    fn test(&mut self, input: &[u8]) -> Answer {
+        if self(input) { Answer::Yes } else { Answer::No }
+    }
+}
+
+type Order = dyn Fn(&[u8], &[u8]) -> bool;
+
+pub struct Driver<P: ?Sized> {
+    best: Vec<u8>,
+    is_before: Box<Order>,
+    tried: HashSet<blake3::Hash>,
+    calls: u64,
+    steps: u64,
+    budget: Budget,
+    deadline: Instant,
+    /// The current pass's name, with the calls and the best size at its start.
+    pass: (&'static str, u64, usize),
+    pub predicate: P,
+}
+
+impl<P: Predicate> Driver<P> {
+    /// The predicate must hold for `start`.
+    pub fn new(start: Vec<u8>, budget: Budget, predicate: P) -> Self {
+        Self {
+            pass: ("", 0, start.len()),
+            best: start,
+            is_before: Box::new(|a, b| (a.len(), a) < (b.len(), b)),
+            tried: HashSet::new(),
+            calls: 0,
+            steps: 0,
+            budget,
+            deadline: Instant::now() + budget.time,
+            predicate,
+        }
+    }
+
+    pub fn finish(mut self) -> P {
+        self.start_pass("");
+        self.predicate
+    }
+}
+
+impl<P: Predicate + ?Sized> Driver<P> {
+    /// Replaces the order of inputs, which is by length and then by bytes.
+    pub fn order_by(&mut self, is_before: impl Fn(&[u8], &[u8]) -> bool + 'static) {
+        self.is_before = Box::new(is_before);
+    }
+
+    pub fn best(&self) -> &[u8] {
+        &self.best
+    }
+
+    pub fn is_smaller(&self, input: &[u8]) -> bool {
+        (self.is_before)(input, &self.best)
+    }
+
+    /// How many inputs have run.
+    pub fn calls(&self) -> u64 {
+        self.calls
+    }
+
+    /// How many inputs have been accepted.
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// Makes `input` the best one if it is smaller and the predicate holds.
+    pub fn try_input(&mut self, input: &[u8]) -> bool {
+        let is_accepted = self.is_smaller(input) && self.test_once(input, P::test);
+        if is_accepted {
+            self.best = input.into();
+            self.steps += 1;
+        }
+        is_accepted
+    }
+
+    /// Whether `test` holds for an input of any size, if that is new and the budget allows a run.
+    pub fn test_once(&mut self, input: &[u8], test: impl FnOnce(&mut P, &[u8]) -> Answer) -> bool {
+        if self.is_spent() || !self.tried.insert(blake3::hash(input)) {
+            return false;
+        }
+        let answer = test(&mut self.predicate, input);
+        match answer {
+            Answer::Yes | Answer::No => self.calls += 1,
+            Answer::Invalid => {}
+            Answer::Stop => self.budget.calls = 0,
+        }
+        answer == Answer::Yes
+    }
+
+    /// Goes on from another input for which the predicate holds, even a larger one.
+    pub fn restart(&mut self, input: Vec<u8>) {
+        self.best = input;
+    }
+
+    /// Logs the runs and the gain of the pass that ends here, and names the next.
+    pub fn start_pass(&mut self, name: &'static str) {
+        let now = self.best.len();
+        let (ended, calls, before) = std::mem::replace(&mut self.pass, (name, self.calls, now));
+        if self.calls > calls {
+            let runs = crate::text::counted(self.calls - calls, "run");
+            tracing::info!("pass {ended}: {runs}, from {before} to {now} bytes");
+        }
+    }
+
+    /// Runs work that does not test the predicate and has a limit of its own.
+    pub fn off_the_clock<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        let started = Instant::now();
+        let result = work();
+        self.deadline += started.elapsed();
+        result
+    }
+
+    pub fn is_half_spent(&self) -> bool {
+        self.is_spent() || Instant::now() + self.budget.time / 2 >= self.deadline
+    }
+
+    pub fn is_spent(&self) -> bool {
+        let Budget { calls, time, overtime } = self.budget;
+        let is_quick = |late: Duration| self.calls >= QUICK_RUNS * (time + late).as_secs();
+        let late = Instant::now().checked_duration_since(self.deadline);
+        self.calls >= calls
+            || interrupt::requested()
+            || late.is_some_and(|late| late >= overtime || !is_quick(late))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_new_smaller_inputs_run_and_only_those_that_hold_are_kept() {
+        let mut ran = Vec::new();
+        let has_an_a = |input: &[u8]| {
+            ran.push(String::from_utf8_lossy(input).into_owned());
+            input.contains(&b'a')
+        };
+        let mut driver = Driver::new(b"bab".into(), Budget::USUAL, has_an_a);
+        let offers = ["abab", "bba", "bab", "b", "b", "abb", "ca"];
+        let accepted = offers.map(|input| driver.try_input(input.as_bytes()));
+        assert_eq!(accepted, [false, false, false, false, false, true, true]);
+        assert_eq!((driver.calls(), driver.best()), (3, &b"ca"[..]));
+        assert_eq!(ran, ["b", "abb", "ca"]);
+    }
+
+    #[test]
+    fn the_order_is_the_callers() {
+        let mut driver = Driver::new(b"a".into(), Budget::USUAL, |_: &[u8]| true);
+        driver.order_by(|a, b| a.len() > b.len());
+        assert!(driver.try_input(b"aa") && !driver.try_input(b"b"));
+    }
+}

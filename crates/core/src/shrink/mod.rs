@@ -1,0 +1,96 @@
+//! Makes a failing case smaller.
+//!
+//! Passes propose cases. The driver alone decides, so every pass is safe whatever it proposes.
+
+mod choices;
+mod driver;
+mod sequence;
+
+pub use choices::shrink_choices;
+pub use driver::{Answer, Budget, Driver, Predicate};
+pub use sequence::without;
+
+/// About the largest case that a person would read.
+pub const READABLE_BYTES: usize = 250;
+
+/// The smallest failing case so far, and the means to try a smaller one.
+pub struct Shrinker<'a, Case> {
+    best: Case,
+    driver: &'a mut Driver<dyn Predicate + 'a>,
+    /// The text of a valid case.
+    write: &'a dyn Fn(&Case) -> Option<Vec<u8>>,
+}
+
+impl<Case> Shrinker<'_, Case> {
+    /// The smallest case that is known to fail.
+    pub fn best(&self) -> &Case {
+        &self.best
+    }
+
+    /// Makes `case` the best one if it is valid, is smaller, and fails in the same way.
+    ///
+    /// Smaller means a shorter text or, at equal length, an earlier one in byte order.
+    /// No input is run twice.
+    pub fn try_case(&mut self, case: Case) -> bool {
+        let accepted = !self.is_spent()
+            && (self.write)(&case).is_some_and(|text| self.driver.try_input(&text));
+        if accepted {
+            self.best = case;
+        }
+        accepted
+    }
+
+    /// Whether the budget has run out. From then on no case is accepted.
+    pub fn is_spent(&self) -> bool {
+        self.driver.is_spent()
+    }
+}
+
+/// What twinfall's own passes use of a [`Shrinker`]. It is a trait for the reason that
+/// [`ChoicesExt`](crate::choice::ChoicesExt) is.
+pub trait ShrinkerExt {
+    fn best_bytes(&self) -> usize;
+
+    fn calls(&self) -> u64;
+
+    /// Names the pass that starts here, for the log.
+    fn start_pass(&mut self, name: &'static str);
+
+    /// Runs `passes` until they find nothing smaller. On a large case, where each run is slow
+    /// and nobody will read every cell, they must gain a hundredth to run again.
+    fn repeat(&mut self, passes: impl FnMut(&mut Self));
+}
+
+impl<Case> ShrinkerExt for Shrinker<'_, Case> {
+    fn best_bytes(&self) -> usize {
+        self.driver.best().len()
+    }
+
+    fn calls(&self) -> u64 {
+        self.driver.calls()
+    }
+
+    fn start_pass(&mut self, name: &'static str) {
+        self.driver.start_pass(name);
+    }
+
+    fn repeat(&mut self, mut passes: impl FnMut(&mut Self)) {
+        loop {
+            let (steps, bytes) = (self.driver.steps(), self.best_bytes());
+            passes(self);
+            let is_crawling = bytes > READABLE_BYTES && self.best_bytes() > bytes - bytes / 100;
+            if self.driver.steps() == steps || is_crawling || self.is_spent() {
+                break;
+            }
+        }
+    }
+}
+
+/// `best` is the case whose text is the driver's best input. `write` gives the text of a valid case.
+pub fn shrinker<'a, Case>(
+    best: Case,
+    driver: &'a mut Driver<dyn Predicate + '_>,
+    write: &'a dyn Fn(&Case) -> Option<Vec<u8>>,
+) -> Shrinker<'a, Case> {
+    Shrinker { best, driver, write }
+}

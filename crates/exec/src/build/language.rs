@@ -1,0 +1,127 @@
+//! The table of languages, and a user's changes to it in `twinfall.toml`.
+
+use serde::Deserialize;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use twinfall_core::error::{Error, Result};
+use twinfall_core::text::{decode, read_file};
+
+const BUILT_IN: &str = include_str!("../support/languages.toml");
+const FILE_NAME: &str = "twinfall.toml";
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Table {
+    #[serde(default)]
+    languages: BTreeMap<String, Language>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Language {
+    extensions: Option<Vec<String>>,
+    /// The first of these that is installed becomes `{tool}`.
+    pub tools: Option<Vec<String>>,
+    pub build: Option<Template>,
+    pub run: Option<Template>,
+    pub kind: Option<Kind>,
+    #[serde(skip)]
+    pub name: String,
+    /// The `twinfall.toml` that changed this language.
+    #[serde(skip)]
+    pub settings: Option<PathBuf>,
+}
+
+/// The languages that need more than their commands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    C,
+    Cpp,
+    Python,
+    Java,
+}
+
+/// A command's words. They are split before anything is filled in, so no path is ever parsed.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub struct Template(pub Vec<String>);
+
+impl TryFrom<toml::Value> for Template {
+    type Error = &'static str;
+
+    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
+        let words = match value {
+            toml::Value::String(text) => {
+                shlex::split(&text).ok_or("the command has an unclosed quote")?
+            }
+            value => value.try_into().map_err(|_| "a command is a string or a list of strings")?,
+        };
+        if words.is_empty() { Err("the command is empty") } else { Ok(Self(words)) }
+    }
+}
+
+pub struct Languages(Vec<Language>);
+
+impl Languages {
+    /// The languages for a source in `folder`. The nearest settings above it count, or else the
+    /// nearest above the working directory.
+    pub fn near(folder: &Path) -> Result<Self> {
+        let mut built_in =
+            toml::from_str::<Table>(BUILT_IN).expect("the built-in table is valid").languages;
+        let [folder, here] =
+            [folder, Path::new(".")].map(|it| it.canonicalize().unwrap_or_default());
+        let mut places = folder.ancestors().chain(here.ancestors()).map(|it| it.join(FILE_NAME));
+        // The user's come first, so that theirs win an extension.
+        let mut languages = Vec::new();
+        if let Some(path) = places.find(|path| path.is_file()) {
+            let raw = read_file(&path)?;
+            let text = decode(&raw).map_err(|error| Error::in_file(path.display(), error))?;
+            let table: Table =
+                toml::from_str(&text).map_err(|cause| Error::file("read", &path, cause))?;
+            for (name, own) in table.languages {
+                let base = built_in.remove(&name).unwrap_or_default();
+                if own.run.is_none() && base.run.is_none() {
+                    return Err(Error::file(
+                        "use",
+                        &path,
+                        format!("the new language {name:?} needs `run`"),
+                    ));
+                }
+                languages.push(Language {
+                    extensions: own.extensions.or(base.extensions),
+                    tools: own.tools.or(base.tools),
+                    build: own.build.or(base.build),
+                    run: own.run.or(base.run),
+                    kind: own.kind.or(base.kind),
+                    name,
+                    settings: Some(path.clone()),
+                });
+            }
+        }
+        languages
+            .extend(built_in.into_iter().map(|(name, language)| Language { name, ..language }));
+        Ok(Self(languages))
+    }
+
+    pub fn named(&self, name: &str) -> Result<&Language> {
+        self.0.iter().find(|language| language.name == name).ok_or_else(|| {
+            let names: Vec<_> = self.0.iter().map(|language| &*language.name).collect();
+            Error::usage(format!(
+                "there is no language {name:?}: choose {}, or add it in {FILE_NAME}",
+                names.join(", ")
+            ))
+        })
+    }
+
+    pub fn of(&self, source: &Path) -> Option<&Language> {
+        let claims = |extension: &str| {
+            let has = |it: &&Language| {
+                it.extensions.iter().flatten().any(|own| own.trim_start_matches('.') == extension)
+            };
+            self.0.iter().find(has)
+        };
+        let extension = source.extension()?.to_str()?;
+        claims(extension).or_else(|| claims(&extension.to_lowercase()))
+    }
+}

@@ -1,0 +1,108 @@
+//! From a source file to a program that can be run, built as judges build it.
+
+mod cache;
+mod command;
+mod includes;
+mod java;
+mod language;
+mod recipe;
+
+pub use cache::drop_stand_in;
+pub use language::Languages;
+
+use super::warm::Warm;
+use super::{Launch, Program};
+use recipe::Recipe;
+use std::fs;
+use std::path::Path;
+use twinfall_core::error::{Error, Result};
+use twinfall_core::text::short_hash;
+
+#[derive(Clone, Debug, Default)]
+pub struct BuildOptions {
+    /// A name from the table of languages. Otherwise the file's extension decides.
+    pub language: Option<String>,
+    /// The two digits of a C++ standard. Otherwise it is the compiler's newest.
+    pub standard: Option<String>,
+    pub sanitize: bool,
+    pub is_generator: bool,
+    pub is_cold: bool,
+    /// The memory limit in bytes, for a runtime that must be told.
+    pub memory: u64,
+}
+
+pub fn build(path: &Path, options: &BuildOptions) -> Result<Program> {
+    let bytes = fs::read(path).map_err(|cause| Error::io("read", path, cause))?;
+    let source = std::path::absolute(path).map_err(|cause| Error::io("find", path, cause))?;
+    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let languages = Languages::near(source.parent().unwrap_or(&source))?;
+    let first_line =
+        String::from_utf8_lossy(bytes.split(|&byte| byte == b'\n').next().unwrap_or_default());
+    let language = match &options.language {
+        Some(name) => Some(languages.named(name)?),
+        None if first_line.starts_with("#!") && first_line.contains("pypy") => {
+            Some(languages.named("pypy")?)
+        }
+        None => languages.of(path),
+    };
+    let is_c_family =
+        language.is_some_and(|it| matches!(it.kind, Some(language::Kind::C | language::Kind::Cpp)));
+    if options.sanitize && !is_c_family {
+        return Err(Error::usage(format!(
+            "--sanitize needs a C or C++ source, and {name} is not one"
+        )));
+    }
+    let program = Program::new(name, short_hash(&bytes));
+    match language {
+        Some(language) => Recipe::new(language, &source, &bytes, options)?.build(program),
+        None if command::is_executable(&source) => {
+            let launch = Launch { program: source.into(), ..Launch::default() };
+            let is_warm = bytes.starts_with(b"\x7FELF") && !options.is_cold;
+            Ok(Program {
+                warm: is_warm.then(|| native_runner(&launch)).flatten(),
+                launch,
+                ..program
+            })
+        }
+        None => Err(Error::usage(format!(
+            "{} is not executable, and its extension names no language: give --language, or add one in twinfall.toml",
+            path.display()
+        ))),
+    }
+}
+
+/// A program that is given as a command line, whose paths start from `folder`.
+pub fn from_command(line: &str, folder: &Path) -> Result<Program> {
+    let launch = command::parse(line, folder)?;
+    // The digest covers the files that the command names, so that a resumed campaign notices a
+    // rebuild. It leaves out tools on `PATH`, which differ from machine to machine.
+    let named = shlex::split(line).unwrap_or_default().into_iter().map(|word| folder.join(word));
+    let contents = named.filter(|path| path.is_file()).filter_map(|path| fs::read(path).ok());
+    let digest = contents.fold(short_hash(line.as_bytes()), |digest, bytes| {
+        short_hash(&[digest.into(), bytes].concat())
+    });
+    Ok(Program { launch, ..Program::new(line.into(), digest) })
+}
+
+/// `None` on a machine that cannot build the shim. Its programs run cold.
+fn native_runner(launch: &Launch) -> Option<Warm> {
+    if !cfg!(target_os = "linux") {
+        return None;
+    }
+    let source = cache::support().ok()?.join("shim.c");
+    let compiler =
+        ["cc", "gcc", "clang"].iter().find_map(|name| command::find_tool(name, Path::new(".")))?;
+    let folder = cache::entry(&[source.as_os_str().as_encoded_bytes(), b"shim"], |folder| {
+        let flags = ["-O2", "-shared", "-fPIC", "-U_FORTIFY_SOURCE", "-o"].map(Into::into);
+        let arguments = flags
+            .into_iter()
+            .chain([folder.join("shim.so").into(), source.clone().into()])
+            .collect();
+        recipe::compile(
+            &Launch { program: compiler.into(), arguments, ..Launch::default() },
+            "the shim",
+        )
+        .map(drop)
+    });
+    Some(Warm { launch: launch.clone(), shim: Some(folder.ok()?.join("shim.so")) })
+}

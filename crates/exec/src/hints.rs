@@ -1,0 +1,140 @@
+//! What a program's source and standard error say about its failure.
+
+use crate::Program;
+
+/// Points to a line that reads or writes a file in place of the standard streams.
+pub fn about_files(program: &Program) -> Option<String> {
+    let is_python = program.is_python;
+    let source = without_block_comments(&program.source);
+    // For each open `#if`, whether a judge's build takes the branch.
+    let mut branches: Vec<bool> = Vec::new();
+    let mut guarded_until = 0;
+    for (number, line) in (1..).zip(source.lines()) {
+        let code = line.split(if is_python { "#" } else { "//" }).next().unwrap_or(line).trim();
+        if let Some(directive) = code.strip_prefix('#').map(str::trim_start) {
+            follow(directive, &mut branches);
+        } else if is_guard(code) {
+            // The input and the output are usually opened right below.
+            guarded_until = number + 3;
+        } else if number > guarded_until && !branches.contains(&false) && opens_file(code) {
+            let advice = "A judge uses standard input and output, and so does twinfall";
+            return Some(format!("{}:{number} opens a file: `{code}`. {advice}.", program.name));
+        }
+    }
+    None
+}
+
+/// The line breaks within the comments stay, so that the lines keep their numbers.
+fn without_block_comments(source: &str) -> String {
+    let (mut kept, mut rest) = (String::new(), source);
+    while let Some((before, after)) = rest.split_once("/*")
+        && let Some((comment, after)) = after.split_once("*/")
+    {
+        kept += before;
+        kept.extend(comment.matches('\n'));
+        rest = after;
+    }
+    kept + rest
+}
+
+/// Follows the preprocessor as if `ONLINE_JUDGE` were the only macro defined.
+fn follow(directive: &str, branches: &mut Vec<bool>) {
+    if directive.starts_with("if") {
+        let is_negated = directive.starts_with("ifndef") || directive.contains('!');
+        let holds = directive.contains("ONLINE_JUDGE") || directive == "if 1";
+        branches.push(holds != is_negated);
+    } else if directive.starts_with("endif") {
+        branches.pop();
+    } else if let (true, Some(is_taken)) = (directive.starts_with("else"), branches.last_mut()) {
+        *is_taken = !*is_taken;
+    }
+}
+
+/// Whether a line chooses between a file at home and standard input at the judge.
+fn is_guard(code: &str) -> bool {
+    let tests = ["exists", "isfile", "ONLINE_JUDGE", "platform", "if (fopen", "if(fopen"];
+    tests.iter().any(|test| code.contains(test))
+}
+
+fn opens_file(code: &str) -> bool {
+    let names_file =
+        code.split(['"', '\'']).skip(1).step_by(2).any(|text| {
+            [".txt", ".in", ".inp", ".out"].iter().any(|ending| text.ends_with(ending))
+        });
+    names_file || (code.contains("freopen") && !code.contains("NULL") && !code.contains("/dev/"))
+}
+
+/// Where a crash happened, if its standard error tells. Shrinking keeps it.
+pub fn crash_site(stderr: &str) -> Option<String> {
+    // Endless recursion can overflow on any line of the function, so the line is left out.
+    let overflows = ["RecursionError", "StackOverflowError", "call stack size", "stack-overflow"];
+    if let Some(overflow) = overflows.into_iter().find(|it| stderr.contains(it)) {
+        return Some(overflow.into());
+    }
+    let lines = || stderr.lines().map(str::trim);
+    let after = |marker| lines().find_map(|line| Some(line.split_once(marker)?.1));
+    let before = |marker| lines().find_map(|line| Some(line.split_once(marker)?.0));
+    if let Some(summary) = after("SUMMARY: AddressSanitizer: ") {
+        // The summary's own place may lie inside `scanf` or a library's header.
+        let frames = lines().filter(|line| line.starts_with('#'));
+        let mut places = frames.filter_map(|frame| Some(&frame[frame.find(" /")?..]));
+        let is_own = |it: &&str| !it.starts_with(" /usr/") && !it.contains("sanitizer_common");
+        let kind = summary.split(' ').next().unwrap_or(summary);
+        return Some(format!("{kind}{}", places.find(is_own).unwrap_or_default()));
+    }
+    let python = lines().rfind(|line| line.starts_with("File \""));
+    let java = lines().find(|line| {
+        line.starts_with("at ") && line.contains(".java:") && !line.contains("java.base/")
+    });
+    before(": runtime error: ")
+        .or(after("panicked at "))
+        .or(python)
+        .or(java)
+        .or(after("Assertion ").filter(|it| it.ends_with("failed.")))
+        .map(String::from)
+}
+
+/// Whether a runtime gave up because its heap, which is set to the memory limit, was full.
+pub fn is_out_of_memory(stderr: &str) -> bool {
+    stderr.contains("java.lang.OutOfMemoryError")
+        || stderr.contains("JavaScript heap out of memory")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_file_that_the_judges_build_opens_is_pointed_to() {
+        let line = |source: &str| {
+            let program = Program {
+                source: source.replace('|', "\n"),
+                ..Program::new("a".into(), String::new())
+            };
+            about_files(&program).map(|hint| hint[..3].to_string())
+        };
+        assert_eq!(line("int x;|freopen(name, \"r\", stdin);").as_deref(), Some("a:2"));
+        assert_eq!(line("sys.stdin = open('input.txt')").as_deref(), Some("a:1"));
+        assert_eq!(
+            line("#ifdef LOCAL|freopen(a);|#else|freopen(b);|#endif").as_deref(),
+            Some("a:4")
+        );
+        assert_eq!(
+            line("#ifndef ONLINE_JUDGE|freopen(a);|#endif|// freopen(a);|# open('a.txt')"),
+            None
+        );
+        assert_eq!(
+            line("#ifdef ONLINE_JUDGE|#else|freopen(a);|#endif|System.out.print(\"x\");"),
+            None
+        );
+        assert_eq!(line("/* a|freopen(a);|*/|freopen(b);").as_deref(), Some("a:4"));
+        for harmless in [
+            "#ifndef LOCAL|#else|freopen(a);|#endif",
+            "const path = process.platform === 'linux' ? '/dev/stdin' : 'input.txt';",
+            "if os.path.exists('input.txt'):|    sys.stdin = open('input.txt')",
+            "if (fopen(\"a.inp\", \"r\")) {|freopen(a);|freopen(b);|}",
+        ] {
+            assert_eq!(line(harmless), None, "{harmless}");
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! What one run of a program is given.
+
+use std::ffi::OsString;
+
+#[derive(Clone, Debug, Default)]
+pub struct Job<'a> {
+    pub arguments: Vec<OsString>,
+    pub input: &'a [u8],
+    /// A generator's seed.
+    pub seed: Option<u32>,
+    /// It gets a fresh process whatever the policy says.
+    pub is_cold: bool,
+}

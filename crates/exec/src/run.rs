@@ -1,0 +1,67 @@
+//! What one run of a program gave.
+
+use std::fmt;
+use std::time::Duration;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum End {
+    Exited(i32),
+    Signalled(i32),
+    OverTime,
+    OverIdle,
+    OverMemory,
+    OverOutput,
+}
+
+impl End {
+    pub fn is_over_limit(self) -> bool {
+        !matches!(self, Self::Exited(_) | Self::Signalled(_))
+    }
+}
+
+impl fmt::Display for End {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Exited(status) => write!(f, "ended with exit status {status}"),
+            Self::Signalled(signal) => match signal_hook::low_level::signal_name(signal) {
+                Some(name) => write!(f, "was killed by {name}"),
+                None => write!(f, "was killed by signal {signal}"),
+            },
+            Self::OverTime => f.write_str("went over the time limit"),
+            Self::OverIdle => f.write_str("slept or waited far beyond the time limit"),
+            Self::OverMemory => f.write_str("went over the memory limit"),
+            Self::OverOutput => f.write_str("wrote too much and was cut off"),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Run {
+    pub end: End,
+    pub stdout: Vec<u8>,
+    /// Only its end.
+    pub stderr: Vec<u8>,
+    pub cpu: Duration,
+    /// A warm run has no standard error and no time.
+    pub is_warm: bool,
+}
+
+impl Run {
+    pub fn warm(status: i32, stdout: Vec<u8>) -> Self {
+        Self {
+            end: End::Exited(status),
+            stdout,
+            stderr: Vec::new(),
+            cpu: Duration::ZERO,
+            is_warm: true,
+        }
+    }
+
+    /// How the run ended, with the last lines of its standard error.
+    pub fn complaint(&self) -> String {
+        let stderr = String::from_utf8_lossy(&self.stderr);
+        let lines: Vec<_> = stderr.trim_end().lines().collect();
+        let last = &lines[lines.len().saturating_sub(8)..];
+        last.iter().fold(self.end.to_string(), |text, line| format!("{text}\n  {line:.300}"))
+    }
+}

@@ -1,0 +1,362 @@
+//! One thread's runs of one program: warm where that has proved safe, and otherwise cold.
+
+use crate::warm::{Level, Loss, Server};
+use crate::{End, Job, Limits, Program, Run, Workspace};
+use std::collections::VecDeque;
+use std::hash::{DefaultHasher, Hasher};
+use std::sync::{Arc, PoisonError, RwLock};
+use std::time::{Duration, Instant};
+use twinfall_core::error::Result;
+use twinfall_core::notices::Notices;
+use twinfall_core::policy::{Policy, Start};
+
+/// Every run holds this to read. A run that must have the machine to itself holds it to write.
+static MACHINE: RwLock<()> = RwLock::new(());
+
+/// A *sample* is a case that runs both warm and fresh, so that the two can be compared. The first
+/// few cases all are samples, and later ones are while they fit in a share of the time.
+const FIRST_SAMPLES: u32 = 4;
+/// A problem has up to four programs besides the candidate, so each gets a small share.
+const HELPER_SAMPLE_PERCENT: u32 = 2;
+/// Warm and cold are compared for speed after this many warm cases, or this many lost batches.
+const CASES_BEFORE_COMPARING: u32 = 200;
+const LOSSES_BEFORE_COMPARING: u32 = 4;
+/// How many warm runs are remembered. It exceeds the largest batch, so that a fresh run of any
+/// case of the latest batch can be compared with its warm run.
+const RECENT_RUNS: usize = 128;
+/// Larger inputs run cold: they are the ones that test limits, and starting is not their cost.
+const MAX_WARM_BYTES: usize = 128 << 10;
+
+/// A program may be random by design. To find out, one case is repeated this often or this long.
+const PROBES: usize = 16;
+const PROBE_TIME: Duration = Duration::from_secs(1);
+
+const DIFFERS: &str = "gave another result than in a fresh process";
+const FAILS: &str = "failed on a case that it passes in a fresh process";
+
+#[derive(Default)]
+struct Account {
+    cases: u32,
+    time: Duration,
+}
+
+impl Account {
+    fn add(&mut self, cases: usize, started: Instant) {
+        self.cases = self.cases.saturating_add(cases as u32);
+        self.time += started.elapsed();
+    }
+
+    fn mean(&self) -> Duration {
+        self.time / self.cases.max(1)
+    }
+}
+
+pub struct Runner {
+    pub program: Arc<Program>,
+    /// The share of the time for running warm cases again, cold.
+    pub sample_percent: u32,
+    /// The policy of the latest call of [`Self::run`].
+    policy: Policy<Limits>,
+    notices: Arc<Notices>,
+    // Declared before the workspace, so that it is killed before its folder is removed.
+    server: Option<Server>,
+    workspace: Workspace,
+    /// The level at which the latest warm run was made.
+    level: Level,
+    started: Instant,
+    warm: Account,
+    samples: Account,
+    /// The count of samples when the program was last tested for output that repeats only warm.
+    probed_at: u32,
+    /// Batches that gave no result.
+    losses: Account,
+    /// Hashes of the inputs and outputs of the latest warm runs that depended on the input alone.
+    recent: VecDeque<[u64; 2]>,
+}
+
+fn hash(bytes: &[u8]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(bytes);
+    hasher.finish()
+}
+
+/// Whether a warm run may stand. A generator that prints nothing is blamed, so that counts as bad.
+fn is_clean(job: &Job<'_>, run: &Run) -> bool {
+    run.end == End::Exited(0) && (job.seed.is_none() || !run.stdout.trim_ascii().is_empty())
+}
+
+fn is_same(a: &Run, b: &Run) -> bool {
+    a.end == b.end && a.stdout == b.stdout
+}
+
+/// The share of runs that give what the one before them gave.
+fn share_of_repeats(runs: &[Run]) -> f64 {
+    let repeats = runs.windows(2).filter(|pair| is_same(&pair[0], &pair[1])).count();
+    repeats as f64 / (runs.len().max(2) - 1) as f64
+}
+
+impl Runner {
+    pub fn new(program: &Arc<Program>, notices: &Arc<Notices>) -> Result<Self> {
+        Ok(Self {
+            program: Arc::clone(program),
+            policy: Policy::default(),
+            sample_percent: HELPER_SAMPLE_PERCENT,
+            notices: Arc::clone(notices),
+            server: None,
+            workspace: Workspace::new()?,
+            level: program.level(),
+            started: Instant::now(),
+            warm: Account::default(),
+            samples: Account::default(),
+            probed_at: 0,
+            losses: Account::default(),
+            recent: VecDeque::new(),
+        })
+    }
+
+    /// Runs one or more jobs from the start of `jobs`, and gives a run for each of those.
+    pub fn run(&mut self, jobs: &[Job<'_>], policy: Policy<Limits>) -> Result<Vec<Run>> {
+        let variables = policy.variables.for_reader(self.program.variables());
+        self.policy = Policy { variables, ..policy };
+        match policy.start {
+            Start::Warm => self.run_believed(&jobs[..1]),
+            Start::Checked => self.run_checked(jobs),
+            Start::Fresh => Ok(vec![self.run_fresh(&jobs[0])?]),
+            Start::Alone => {
+                let _alone = MACHINE.write().unwrap_or_else(PoisonError::into_inner);
+                Ok(vec![self.spawn(&jobs[0])?])
+            }
+        }
+    }
+
+    /// Whether [`Self::run`] may run more than one job.
+    pub fn takes_batches(&self) -> bool {
+        self.program.level() != Level::Cold
+    }
+
+    /// Distrusts the warm runner if it has just given another output than this fresh run.
+    pub fn audit(&self, job: &Job<'_>, fresh: &Run) -> Result<()> {
+        let (input, output) = (hash(job.input), hash(&fresh.stdout));
+        if fresh.end == End::Exited(0)
+            && self.recent.iter().any(|it| it[0] == input && it[1] != output)
+            && self.is_steady(job, fresh)?
+        {
+            self.distrust(DIFFERS);
+        }
+        Ok(())
+    }
+
+    fn run_fresh(&self, job: &Job<'_>) -> Result<Run> {
+        let _shared = MACHINE.read().unwrap_or_else(PoisonError::into_inner);
+        self.spawn(job)
+    }
+
+    fn spawn(&self, job: &Job<'_>) -> Result<Run> {
+        let mut launch = self.program.launch.clone();
+        launch.arguments.extend(job.arguments.iter().cloned());
+        let seed = job.seed.map(|seed| ("TWINFALL_SEED", seed.to_string()));
+        let variables = self.policy.variables.environment().chain(seed);
+        launch.environment.extend(variables.map(|(name, value)| (name.into(), value.into())));
+        self.workspace.run(&launch, job.input, self.policy.limits)
+    }
+
+    /// Nothing warm is believed before a fresh process has agreed with it once.
+    fn run_believed(&mut self, jobs: &[Job<'_>]) -> Result<Vec<Run>> {
+        match (self.samples.cases > 0).then(|| self.run_warm(jobs)) {
+            Some(Ok(runs)) => Ok(runs),
+            Some(Err(Loss::OverLimit)) => {
+                Ok(vec![Run { end: End::OverTime, ..Run::warm(0, Vec::new()) }])
+            }
+            _ => self.run_checked(jobs),
+        }
+    }
+
+    /// Only the last run can have ended badly, and then it was a fresh one.
+    fn run_checked(&mut self, jobs: &[Job<'_>]) -> Result<Vec<Run>> {
+        let can_be_warm = |job: &&Job<'_>| !job.is_cold && job.input.len() <= MAX_WARM_BYTES;
+        let count = jobs.iter().take_while(can_be_warm).count();
+        if count == 0 || self.program.level() == Level::Cold {
+            self.server = None;
+            return Ok(vec![self.run_fresh(&jobs[0])?]);
+        }
+        let count = if self.samples.cases < FIRST_SAMPLES { 1 } else { count };
+        let mut runs = match self.run_warm(&jobs[..count]) {
+            Ok(runs) => runs,
+            Err(loss) if count > 1 => return self.run_singly(&jobs[..count], loss),
+            Err(loss) => return self.after_loss(&jobs[0], loss),
+        };
+        if let Some(bad) = jobs.iter().zip(&runs).position(|(job, run)| !is_clean(job, run)) {
+            runs.truncate(bad + 1);
+            runs[bad] = self.run_fresh(&jobs[bad])?;
+            if is_clean(&jobs[bad], &runs[bad]) {
+                self.distrust(FAILS);
+            }
+        } else if self.samples.cases < FIRST_SAMPLES
+            || self.samples.time * 100 < self.started.elapsed() * self.sample_percent
+        {
+            // The sampled position rotates, because a case's size depends on its index.
+            let sampled = self.samples.cases as usize % runs.len();
+            runs[sampled] = self.sample(&jobs[sampled], &runs[sampled])?;
+            if runs[sampled].end != End::Exited(0) {
+                runs.truncate(sampled + 1);
+            }
+        }
+        Ok(runs)
+    }
+
+    /// Runs the jobs of a lost batch one by one, to find the one that caused the loss.
+    fn run_singly(&mut self, jobs: &[Job<'_>], loss: Loss) -> Result<Vec<Run>> {
+        let (level, mut runs) = (self.level, Vec::new());
+        for job in jobs {
+            runs.extend(self.run_checked(std::slice::from_ref(job))?);
+            if runs.last().is_some_and(|run| !is_clean(job, run)) || self.level != level {
+                return Ok(runs);
+            }
+        }
+        // No job fails by itself, so the cause was state that earlier cases had left behind.
+        if !matches!(loss, Loss::OverLimit | Loss::Withdrawn) {
+            self.distrust(FAILS);
+        }
+        Ok(runs)
+    }
+
+    fn after_loss(&mut self, job: &Job<'_>, loss: Loss) -> Result<Vec<Run>> {
+        let cold = self.run_fresh(job)?;
+        let what = match loss {
+            Loss::Broken => Some("ended the runner, though it ends well in a fresh process"),
+            Loss::Unfit => Some("started a thread or a process that the runner cannot undo"),
+            Loss::LeftFiles => Some("left a file that the next case would see"),
+            // A warm run gets only half the time limit, so a slow case proves nothing here.
+            Loss::OverLimit if cold.cpu < self.policy.limits.time / 8 => {
+                Some("broke a limit that it keeps in a fresh process")
+            }
+            Loss::OverLimit | Loss::Withdrawn => None,
+        };
+        if let (Some(what), End::Exited(0)) = (what, cold.end) {
+            self.distrust(what);
+        }
+        Ok(vec![cold])
+    }
+
+    fn run_warm(&mut self, jobs: &[Job<'_>]) -> Result<Vec<Run>, Loss> {
+        let _shared = MACHINE.read().unwrap_or_else(PoisonError::into_inner);
+        let level = self.program.level();
+        if level == Level::Cold {
+            return Err(Loss::Withdrawn);
+        }
+        if std::mem::replace(&mut self.level, level) != level {
+            (self.warm, self.samples, self.probed_at, self.losses, self.recent) =
+                Default::default();
+            self.started = Instant::now();
+        }
+        let started = Instant::now();
+        let server = self.server.take().filter(|server| server.suits(level, self.policy.variables));
+        let is_new = server.is_none();
+        let runs = self.run_batch(server, jobs);
+        match &runs {
+            Err(_) => self.losses.add(1, started),
+            Ok(_) if is_new => {}
+            Ok(_) => self.warm.add(jobs.len(), started),
+        }
+        if self.is_slower_than_cold() {
+            tracing::info!(
+                "{:?} gets a fresh process for each case, which is quicker",
+                self.program.name
+            );
+            self.program.trust.go_cold();
+        }
+        runs.inspect(|runs| self.remember(jobs, runs))
+    }
+
+    /// Keeps the server only if it did the whole batch.
+    fn run_batch(&mut self, server: Option<Server>, jobs: &[Job<'_>]) -> Result<Vec<Run>, Loss> {
+        let warm = self.program.warm.as_ref().ok_or(Loss::Broken)?;
+        let start = || Server::start(warm, self.level, self.policy.variables, &self.workspace);
+        let mut server = server.map_or_else(start, Ok)?;
+        // Whatever comes near the time limit must be timed in a fresh process.
+        let runs =
+            server.run(jobs, Limits { time: self.policy.limits.time / 2, ..self.policy.limits });
+        if self.workspace.empty() {
+            return Err(Loss::LeftFiles);
+        }
+        runs.inspect(|_| self.server = Some(server))
+    }
+
+    fn is_slower_than_cold(&self) -> bool {
+        (self.warm.cases >= CASES_BEFORE_COMPARING || self.losses.cases >= LOSSES_BEFORE_COMPARING)
+            && self.warm.time + self.losses.time > 2 * self.samples.mean() * self.warm.cases
+    }
+
+    fn remember(&mut self, jobs: &[Job<'_>], runs: &[Run]) {
+        let plain = jobs.iter().zip(runs).filter(|(job, _)| job.arguments.is_empty());
+        self.recent.extend(plain.map(|(job, run)| [hash(job.input), hash(&run.stdout)]));
+        self.recent.drain(..self.recent.len().saturating_sub(RECENT_RUNS));
+    }
+
+    /// Runs a job cold that has run warm, and returns the cold run.
+    fn sample(&mut self, job: &Job<'_>, warm: &Run) -> Result<Run> {
+        let started = Instant::now();
+        let cold = self.run_fresh(job)?;
+        let varies = !self.refutes(job, warm, &cold)? && !is_same(&cold, warm);
+        self.samples.add(1, started);
+        // A JVM gets quick enough to repeat a reading of the clock only after a while.
+        if varies && self.samples.cases >= 2 * self.probed_at {
+            self.probed_at = self.samples.cases;
+            if self.repeats_only_warm(job)? {
+                self.demote(Level::Cold, "repeats an output that varies in fresh processes");
+            }
+        }
+        Ok(cold)
+    }
+
+    /// Whether the output varies in fresh processes but repeats in a warm one. That happens to a
+    /// program that is seeded by its process id, or by the millisecond.
+    fn repeats_only_warm(&mut self, job: &Job<'_>) -> Result<bool> {
+        let jobs = vec![job.clone(); PROBES];
+        let warm = self.run_warm(&jobs).map_or(0.0, |runs| share_of_repeats(&runs));
+        if warm < 0.5 {
+            return Ok(false);
+        }
+        let cold = jobs.iter().map(|job| self.run_fresh(job)).collect::<Result<Vec<_>>>()?;
+        Ok(warm - share_of_repeats(&cold) >= 0.5)
+    }
+
+    /// Whether fresh processes keep giving the result `cold`. It takes many runs to tell, because a
+    /// random program with few possible outputs often repeats one by chance.
+    fn is_steady(&self, job: &Job<'_>, cold: &Run) -> Result<bool> {
+        let started = Instant::now();
+        for _ in (0..PROBES).take_while(|_| started.elapsed() < PROBE_TIME) {
+            if !is_same(cold, &self.run_fresh(job)?) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Whether fresh processes agree on something else than a warm run, which is then distrusted.
+    pub fn refutes(&self, job: &Job<'_>, warm: &Run, cold: &Run) -> Result<bool> {
+        let is_refuted =
+            !is_same(cold, warm) && (cold.end != warm.end || self.is_steady(job, cold)?);
+        if is_refuted {
+            self.distrust(DIFFERS);
+        }
+        Ok(is_refuted)
+    }
+
+    /// Moves to a safer runner, after a case has failed warm and passed in a fresh process.
+    pub fn distrust_failure(&self) {
+        self.distrust(FAILS);
+    }
+
+    /// Moves every thread to a safer runner. `what` says what the program did in the warm one.
+    fn distrust(&self, what: &str) {
+        self.demote(self.program.safer_than(self.level), what);
+    }
+
+    fn demote(&self, safer: Level, what: &str) {
+        let Some(safer) = self.program.trust.withdraw(self.level, safer) else { return };
+        let (name, from, to) = (&self.program.name, self.level, safer);
+        tracing::info!("{name:?} goes from {from} to {to}: it {what}");
+        self.notices.redo(format!("with {from}, {name} {what}; redoing its cases with {to}"));
+    }
+}

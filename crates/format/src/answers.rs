@@ -1,0 +1,66 @@
+//! What the reference's answers to valid inputs look like.
+//!
+//! No rule about the input can check a promise such as "a path exists". But when an input breaks
+//! one, the reference tends to print something unusual: nothing, -1, or its value for infinity.
+
+use std::collections::BTreeSet;
+use twinfall_core::text::{number, trimmed_lines, words};
+
+/// The fewest answers from which anything is concluded.
+pub const EVIDENCE: usize = 30;
+/// With more different words than this, the answers are not from a fixed list.
+const FEW: usize = 8;
+
+pub struct Answers {
+    can_be_empty: bool,
+    can_be_negative: bool,
+    largest: f64,
+    /// The words that are not numbers, if they are few.
+    words: Option<BTreeSet<Vec<u8>>>,
+}
+
+/// Whether each of these inputs starts with the number of lines in its answer.
+pub fn counts_answers(answered: &[(Vec<u8>, Vec<u8>)]) -> bool {
+    let starts_with_lines = |(input, answer): &(Vec<u8>, Vec<u8>)| {
+        words(input).next().and_then(number) == Some(trimmed_lines(answer).count() as f64)
+    };
+    answered.len() >= EVIDENCE && answered.iter().all(starts_with_lines)
+}
+
+impl Answers {
+    pub fn learn(answers: &[Vec<u8>]) -> Option<Self> {
+        let all = || answers.iter().flat_map(|answer| words(answer));
+        let numbers = || all().filter_map(number);
+        let others: BTreeSet<_> = all().filter(|it| number(it).is_none()).map(Vec::from).collect();
+        (answers.len() >= EVIDENCE).then(|| Self {
+            can_be_empty: answers.iter().any(|answer| answer.trim_ascii().is_empty()),
+            can_be_negative: numbers().any(|it| it < 0.0),
+            largest: numbers().fold(1000.0, |largest, it| it.abs().max(largest)),
+            words: (others.len() <= FEW).then_some(others),
+        })
+    }
+
+    pub fn allow(&self, answer: &[u8]) -> bool {
+        let is_usual = |word: &[u8]| match number(word) {
+            Some(it) => (it >= 0.0 || self.can_be_negative) && it.abs() <= 100.0 * self.largest,
+            None => self.words.as_ref().is_none_or(|known| known.contains(word)),
+        };
+        (self.can_be_empty || !answer.trim_ascii().is_empty()) && words(answer).all(is_usual)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_is_unlike_every_answer_is_refused() {
+        let seen: Vec<_> = (10..50).map(|it| format!("Case {it}\n").into_bytes()).collect();
+        let answers = Answers::learn(&seen).unwrap();
+        assert!(answers.allow(b"Case 0") && answers.allow(b"999.5"));
+        for unusual in ["\n", "Case -1", "Case 2147483647", "Case nan", "IMPOSSIBLE"] {
+            assert!(!answers.allow(unusual.as_bytes()), "{unusual}");
+        }
+        assert!(Answers::learn(&seen[..3]).is_none());
+    }
+}

@@ -1,0 +1,88 @@
+//! Builds edited documents, as the passes ask for them.
+
+use crate::document::Document;
+use crate::edit::{Edit, Ids};
+use crate::layout::{Layout, Slot};
+use crate::lexer::Number;
+use crate::value_rules::Column;
+use std::ops::Range;
+use std::rc::Rc;
+
+/// Passes that work word by word stop after this many words.
+pub const FEW_WORDS: usize = 200;
+
+pub type Case = Rc<Document>;
+
+#[derive(Clone, Copy)]
+pub struct Editor<'a> {
+    pub layout: &'a Layout,
+    pub columns: &'a [Column],
+}
+
+impl Editor<'_> {
+    /// The words that count things or bound ids.
+    pub fn sizes(self, document: &Document) -> Vec<usize> {
+        let is_size = |slot: Slot| {
+            self.columns[slot].is_count || self.columns.iter().any(|it| it.id_of == Some(slot))
+        };
+        let is_size: Vec<_> = (0..self.columns.len()).map(is_size).collect();
+        (0..document.places.len())
+            .filter(|&word| is_size[document.places[word].slot])
+            .take(FEW_WORDS)
+            .collect()
+    }
+
+    pub fn remove(
+        self,
+        document: &Document,
+        size: usize,
+        run: Range<usize>,
+        mode: Ids,
+    ) -> Option<Case> {
+        let mut edit = Edit::new(document);
+        edit.remove(self.columns, size, run, mode)?;
+        edit.finish(self.layout)
+    }
+
+    pub fn delete(self, document: &Document, sequence: usize, run: Range<usize>) -> Option<Case> {
+        let mut edit = Edit::new(document);
+        edit.delete(document.sequences.get(sequence)?, run);
+        edit.finish(self.layout)
+    }
+
+    pub fn replace(
+        self,
+        document: &Document,
+        words: impl IntoIterator<Item = (usize, Vec<u8>)>,
+    ) -> Option<Case> {
+        let mut edit = Edit::new(document);
+        words.into_iter().for_each(|(word, text)| edit.replace(word, text));
+        edit.finish(self.layout)
+    }
+
+    /// A word's value, scaled to an integer, and the decimal places of its slot; `None` for text.
+    /// The plain layout has only one slot, so there each word keeps its own decimal places.
+    pub fn number(self, document: &Document, word: usize) -> Option<(i128, u8)> {
+        let number = document.text.words[word].number?;
+        let places = if self.layout.is_plain {
+            number.places
+        } else {
+            self.columns[document.places[word].slot].places?
+        };
+        Some((number.scaled(places), places))
+    }
+
+    pub fn set(
+        self,
+        document: &Document,
+        words: impl IntoIterator<Item = (usize, i128)>,
+    ) -> Option<Case> {
+        let write =
+            |(word, value)| Some((word, Number::write(value, self.number(document, word)?.1)));
+        self.replace(document, words.into_iter().filter_map(write))
+    }
+}
+
+pub fn size_at(document: &Document, word: usize) -> usize {
+    document.text.integer(word).and_then(|size| size.try_into().ok()).unwrap_or(0)
+}

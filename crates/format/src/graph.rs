@@ -1,0 +1,42 @@
+//! What the rules and the edits need to know about edges.
+
+/// Disjoint sets (union-find) over `0..count`.
+pub struct Sets(Vec<usize>);
+
+impl Sets {
+    pub fn new(count: usize) -> Self {
+        Self((0..count).collect())
+    }
+
+    pub fn root(&mut self, mut item: usize) -> usize {
+        while self.0[item] != item {
+            self.0[item] = self.0[self.0[item]];
+            item = self.0[item];
+        }
+        item
+    }
+
+    /// Merges the set of `item` into that of `into`. Returns false if they were already one set.
+    pub fn merge(&mut self, item: usize, into: usize) -> bool {
+        let (item, into) = (self.root(item), self.root(into));
+        self.0[item] = into;
+        item != into
+    }
+}
+
+pub fn is_acyclic(edges: &[(usize, usize)]) -> bool {
+    let vertices = edges.iter().map(|&(a, b)| a.max(b) + 1).max().unwrap_or(0);
+    let (mut targets, mut sources) = (vec![Vec::new(); vertices], vec![0; vertices]);
+    for &(from, to) in edges {
+        targets[from].push(to);
+        sources[to] += 1;
+    }
+    let mut ready: Vec<_> = (0..vertices).filter(|&vertex| sources[vertex] == 0).collect();
+    while let Some(vertex) = ready.pop() {
+        for &to in &targets[vertex] {
+            sources[to] -= 1;
+            ready.extend((sources[to] == 0).then_some(to));
+        }
+    }
+    sources.iter().all(|&left| left == 0)
+}

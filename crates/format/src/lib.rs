@@ -1,0 +1,26 @@
+//! Infers the layout and the rules of a problem's inputs from samples, and shrinks within them.
+//! It starts no process and reads no clock, so the same samples always give the same result.
+//!
+//! This crate is a part of `twinfall`, and may change in any release.
+
+mod answers;
+mod document;
+mod edit;
+mod editor;
+mod graph;
+mod group_rules;
+mod layout;
+mod learn;
+mod lexer;
+mod partial;
+mod passes;
+mod property;
+mod relations;
+mod reroll;
+mod rules;
+mod spelling;
+mod structure;
+mod value_rules;
+
+pub use answers::{Answers, EVIDENCE, counts_answers};
+pub use structure::{Evidence, Structure};

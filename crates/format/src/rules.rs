@@ -1,0 +1,54 @@
+//! What holds in every sample. Without a validator, no shrinking step may break any of it.
+
+use crate::document::{Document, visit};
+use crate::group_rules::{self, GroupRule};
+use crate::layout::Layout;
+use crate::relations::Relation;
+use crate::value_rules::Column;
+
+#[derive(Clone)]
+pub struct Rules {
+    pub columns: Vec<Column>,
+    /// The relations that each slot's words must satisfy, indexed by slot.
+    relations: Vec<Vec<Relation>>,
+    groups: Vec<GroupRule>,
+}
+
+impl Rules {
+    pub fn learn(layout: &Layout, documents: &[Document], starts_with_tests: bool) -> Self {
+        let scopes = layout.scopes();
+        let mut columns = Column::learn_all(&scopes, documents);
+        let relations = Relation::learn_all(&scopes, &mut columns, documents);
+        Column::widen_bounds_of_ids(&mut columns);
+        if starts_with_tests {
+            columns[0].allow_one();
+        }
+        let groups = if layout.is_plain {
+            Vec::new()
+        } else {
+            group_rules::learn(&scopes, &mut columns, documents)
+        };
+        Self { columns, relations, groups }
+    }
+
+    /// A copy of these rules that guesses less about lower limits. `documents` is the number of
+    /// documents that they were learned from.
+    pub fn cautious(&self, documents: usize, starts_with_tests: bool) -> Self {
+        let mut rules = self.clone();
+        let columns = rules.columns.iter_mut().skip(starts_with_tests.into());
+        columns.for_each(|column| column.narrow(documents));
+        rules
+    }
+
+    pub fn hold(&self, document: &Document) -> bool {
+        let mut holds = true;
+        visit(document, self.columns.len(), |word, slot, latest| {
+            holds = holds
+                && self.columns[slot].allows(document, word, latest)
+                && self.relations[slot]
+                    .iter()
+                    .all(|it| it.holds(&self.columns, document, word, latest));
+        });
+        holds && group_rules::hold(&self.groups, &self.columns, document)
+    }
+}

@@ -1,0 +1,125 @@
+//! The layouts and rules that the evidence supports, and the order in which they are used.
+
+use crate::document::Document;
+use crate::layout::Layout;
+use crate::learn;
+use crate::lexer::{Spaces, Text};
+use crate::passes::Passes;
+use crate::rules::Rules;
+use std::rc::Rc;
+use twinfall_core::shrink::{Driver, Predicate, shrinker};
+
+/// Fewer samples than this do not settle a layout.
+const SCARCE: usize = 16;
+/// Learning takes the smallest samples, which tell the most, up to about this many bytes in all.
+const LEARNED_BYTES: usize = 1 << 20;
+/// An input this short is not shrunk further under the bolder rules, which risk making it invalid.
+const SMALL_ENOUGH: usize = 24;
+
+pub struct Structure {
+    /// The models in the order they are used. With a validator, the learned layout is followed by
+    /// the plain one. Without one, the learned layout comes with cautious rules and then with bold
+    /// ones.
+    models: Vec<(Layout, Rules)>,
+    has_validator: bool,
+    spaces: Spaces,
+}
+
+/// What is known about a problem's inputs.
+pub struct Evidence<'a> {
+    /// Valid inputs, sorted by size.
+    pub samples: &'a [Vec<u8>],
+    /// More valid inputs, which may be untidily formatted.
+    pub examples: &'a [Vec<u8>],
+    pub failing: &'a [u8],
+    pub has_validator: bool,
+    /// The first number of an input is the number of lines in its answer.
+    pub counts_answers: bool,
+}
+
+impl Structure {
+    pub fn learn(evidence: Evidence<'_>) -> Self {
+        let Evidence { samples, examples, failing, has_validator, counts_answers } = evidence;
+        let spaces = Spaces::in_samples(samples);
+        let lex = |input: &[u8]| Rc::new(Text::new(input.to_vec(), spaces));
+        let mut bytes = 0;
+        let is_wanted = |&(number, sample): &(usize, &Vec<u8>)| {
+            bytes += sample.len();
+            number < SCARCE || bytes <= LEARNED_BYTES
+        };
+        let samples: Vec<_> =
+            samples.iter().enumerate().take_while(is_wanted).map(|it| lex(it.1)).collect();
+        let failing = lex(failing);
+        let with_failing = [&samples[..], std::slice::from_ref(&failing)].concat();
+        let mut texts = with_failing.clone();
+        texts.extend(examples.iter().map(|it| lex(it)));
+        texts.sort_by_key(|text| text.bytes.len());
+        let learn = |texts: &[Rc<Text>]| learn::layout(texts, &failing, has_validator);
+        // An untidy example can spoil the search, so examples join it only where samples are
+        // scarce.
+        let layout = (samples.len() < SCARCE && !examples.is_empty())
+            .then(|| learn(&texts))
+            .flatten()
+            .or_else(|| learn(&with_failing))
+            .or_else(|| {
+                // Try the failing input alone, but not if the samples have no layout either: then a
+                // fit is mere chance, and only a validator makes it safe to use.
+                let is_readable = || learn(&samples).is_some();
+                (has_validator || is_readable()).then(|| learn(std::slice::from_ref(&failing)))?
+            });
+        match &layout {
+            Some(layout) => tracing::info!("layout learned from {} inputs: {layout}", texts.len()),
+            None => tracing::info!("no layout fits the {} inputs", texts.len()),
+        }
+        let mut models = Vec::new();
+        for layout in layout.into_iter().chain(has_validator.then(Layout::plain)) {
+            let documents: Vec<_> =
+                texts.iter().filter_map(|text| Document::parse(&layout, text)).collect();
+            let starts_with_tests = layout.starts_with_tests(counts_answers);
+            let rules = Rules::learn(&layout, &documents, starts_with_tests);
+            if !has_validator {
+                models.push((layout.clone(), rules.cautious(documents.len(), starts_with_tests)));
+            }
+            models.push((layout, rules));
+        }
+        Self { models, has_validator, spaces }
+    }
+
+    fn with_passes(
+        &self,
+        driver: &mut Driver<dyn Predicate + '_>,
+        run: impl Fn(&mut Passes<'_, '_>),
+    ) {
+        for (number, (layout, rules)) in self.models.iter().enumerate() {
+            let is_done = number > 0 && !self.has_validator && driver.best().len() <= SMALL_ENOUGH;
+            if is_done || driver.is_spent() {
+                break;
+            }
+            let Some(start) =
+                Document::parse(layout, &Rc::new(Text::new(driver.best().to_vec(), self.spaces)))
+            else {
+                continue;
+            };
+            // A validator knows better than any rule that was guessed.
+            let write = |it: &Rc<Document>| {
+                (self.has_validator || rules.hold(it)).then(|| it.text.bytes.clone())
+            };
+            let shrinker = &mut shrinker(Rc::new(start), driver, &write);
+            run(&mut Passes { shrinker, layout, rules, has_validator: self.has_validator });
+        }
+    }
+
+    pub fn shrink(&self, driver: &mut Driver<dyn Predicate + '_>) {
+        self.with_passes(driver, |passes| passes.shrink());
+    }
+
+    /// Searches at random for a shorter failure. This costs more than [`Self::shrink`], so it is
+    /// meant only for the best result of shrinking.
+    pub fn search_below(&self, driver: &mut Driver<dyn Predicate + '_>) {
+        self.with_passes(driver, |passes| {
+            while !passes.layout.is_plain && passes.reroll() {
+                passes.shrink();
+            }
+        });
+    }
+}

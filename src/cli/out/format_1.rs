@@ -1,0 +1,208 @@
+//! `campaign.json`, in format 1. Keys may be added, but never renamed or removed.
+
+use super::State;
+use crate::campaign::{Distinct, Finding, Hit, Kind, Shard, Summary, Tally};
+use crate::corpus::format_1::{StoredMethod, StoredOrigin, StoredSizes, StoredVerdict};
+use crate::explanation::{Explanation, Frame};
+use crate::harness::Candidate;
+use crate::source::Seeding;
+use crate::stored::{Stores, stored_enum, stored_struct};
+use crate::verdict::{Check, Failure};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use twinfall_core::error::{Blame, Error, Party};
+
+stored_struct!(StoredState for State {
+    "format" => format: u32,
+    "cases" => cases: Option<u64>,
+    "shard" => shard: Option<StoredShard>,
+    "keep_going" => keep_going: bool,
+    "runs" => runs: Vec<StoredRun>
+});
+
+stored_struct!(StoredShard for Shard { "number" => number: u64, "of" => of: u64 });
+
+stored_struct!(StoredRun for Summary {
+    "problem" => problem: String,
+    "candidate" => candidate: StoredCandidate,
+    "origin" => origin: StoredOrigin,
+    "source" => seeding: Option<StoredSeeding>,
+    "situation_names" => situation_names: Vec<String>,
+    "is_expected_to_fail" => is_expected_to_fail: bool,
+    "stored_cases" => stored_cases: u64,
+    "stored_hits" => stored_hits: Vec<(PathBuf, StoredHit)>,
+    "has_run_stored" => has_run_stored: bool,
+    "tally" => tally: StoredTally,
+    "shrunk" => shrunk: Vec<StoredFinding>,
+    "findings" => findings: Vec<StoredFinding>,
+    "bound" => bound: Option<String>,
+    "has_ended" => has_ended: bool,
+    "is_complete" => is_complete: bool,
+    "error" => error: Option<StoredError>,
+    "error_path" => error_path: Option<PathBuf>
+});
+
+// The run's origin holds the record.
+stored_struct!(StoredCandidate for Candidate {
+    "name" => name: String,
+    "replay_arguments" => replay_arguments: Vec<String>,
+    "digest" => digest: String;
+    record, is_rejected
+});
+
+stored_struct!(StoredSeeding for Seeding {
+    "seed" => seed: u64, "sizes" => sizes: StoredSizes, "method" => method: StoredMethod
+});
+
+stored_struct!(StoredTally for Tally {
+    "next" => next: u64,
+    "cases" => cases: u64,
+    "checks" => checks: BTreeMap<StoredCheck, u64>,
+    "invalid" => invalid: u64,
+    "unjudged" => unjudged: u64,
+    "situations" => situations: Vec<u64>,
+    "warm" => warm: u64,
+    "cold" => cold: u64,
+    "distinct" => distinct: Vec<u64>,
+    "hits" => hits: Vec<StoredHit>,
+    "kinds" => kinds: Vec<StoredKind>,
+    "seconds" => seconds: f64
+});
+
+stored_struct!(StoredKind for Kind {
+    "verdict" => verdict: StoredVerdict, "site" => site: String, "count" => count: u64
+});
+
+stored_struct!(StoredHit for Hit { "index" => index: Option<u64>, "failure" => failure: StoredFailure });
+
+stored_struct!(StoredFailure for Failure {
+    "verdict" => verdict: StoredVerdict,
+    "site" => site: String,
+    "check" => check: StoredCheck,
+    "input" => input: StoredBytes,
+    "expected" => expected: Option<StoredBytes>,
+    "actual" => actual: StoredBytes,
+    "notes" => notes: Vec<String>,
+    "stderr" => stderr: StoredBytes,
+    "is_fatal" => is_fatal: bool,
+    "hash_seed" => variables: Option<u32>;
+    is_unconfirmed
+});
+
+stored_struct!(StoredFinding for Finding {
+    "failure" => failure: StoredFailure,
+    "index" => index: Option<u64>,
+    "hits" => hits: u64,
+    "original_bytes" => original_bytes: usize,
+    "shrink_calls" => shrink_calls: u64,
+    "cut_short" => cut_short: bool,
+    "explanation" => explanation: Option<StoredExplanation>,
+    "remarks" => remarks: Vec<String>,
+    "path" => path: Option<PathBuf>,
+    #[serde(default)] "is_inferred" => is_inferred: bool,
+    "generated" => generated: Option<StoredFailure>,
+    "generated_path" => generated_path: Option<PathBuf>
+});
+
+stored_struct!(StoredExplanation for Explanation {
+    "culprit" => culprit: String,
+    "is_first" => is_first: bool,
+    "before" => before: String,
+    "focus" => focus: Option<(usize, usize)>,
+    "expected" => expected: String,
+    "actual" => actual: String,
+    #[serde(default)] "frames" => frames: Vec<StoredFrame>,
+    #[serde(default)] "moves_left_out" => moves_left_out: usize
+});
+
+stored_struct!(StoredFrame for Frame {
+    "caption" => caption: String,
+    "board" => board: String,
+    "focus" => focus: Option<(usize, usize)>,
+    "is_culprit" => is_culprit: bool
+});
+
+stored_struct!(StoredBlame for Blame {
+    "party" => party: StoredParty,
+    "what" => what: String,
+    "input" => input: Option<StoredBytes>,
+    "index" => index: Option<u64>
+});
+
+stored_enum!(StoredParty for Party {
+    "Generator" => Generator, "Validator" => Validator, "Reference" => Reference,
+    "Candidate" => Candidate, "Checker" => Checker
+});
+
+stored_enum!(StoredCheck for Check {
+    "reference" => Reference, "relation" => Relation, "fast-engine" => FastEngine,
+    "saved-answer" => SavedAnswer, "checker" => Checker, "limits" => Limits
+});
+
+#[derive(Serialize, Deserialize)]
+pub enum StoredError {
+    /// A fault of the machine is stored as this too. Neither outlasts a resume.
+    Usage(String),
+    Blame(StoredBlame),
+    Interrupted,
+}
+
+impl Stores<Error> for StoredError {
+    fn store(error: &Error) -> Self {
+        match error {
+            Error::Usage(message) | Error::Machine(message) => Self::Usage(message.clone()),
+            Error::Blame(blame) => Self::Blame(StoredBlame::store(blame)),
+            Error::Interrupted => Self::Interrupted,
+        }
+    }
+
+    fn load(self) -> Error {
+        match self {
+            Self::Usage(message) => Error::Usage(message),
+            Self::Blame(blame) => Error::Blame(Box::new(blame.load())),
+            Self::Interrupted => Error::Interrupted,
+        }
+    }
+}
+
+/// Bytes are a string where they can be one, so that a person can read a checkpoint.
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum StoredBytes {
+    Text(String),
+    Raw(Vec<u8>),
+}
+
+impl Stores<Vec<u8>> for StoredBytes {
+    fn store(bytes: &Vec<u8>) -> Self {
+        String::from_utf8(bytes.clone()).map_or_else(|it| Self::Raw(it.into_bytes()), Self::Text)
+    }
+
+    fn load(self) -> Vec<u8> {
+        match self {
+            Self::Text(text) => text.into(),
+            Self::Raw(bytes) => bytes,
+        }
+    }
+}
+
+impl Stores<BTreeMap<Check, u64>> for BTreeMap<StoredCheck, u64> {
+    fn store(counts: &BTreeMap<Check, u64>) -> Self {
+        counts.iter().map(|(check, &count)| (StoredCheck::store(check), count)).collect()
+    }
+
+    fn load(self) -> BTreeMap<Check, u64> {
+        self.into_iter().map(|(check, count)| (check.load(), count)).collect()
+    }
+}
+
+impl Stores<Distinct> for Vec<u64> {
+    fn store(distinct: &Distinct) -> Self {
+        distinct.0.iter().copied().collect()
+    }
+
+    fn load(self) -> Distinct {
+        Distinct(self.into_iter().collect())
+    }
+}

@@ -1,0 +1,111 @@
+//! Cases in files: those of a corpus, and those that came with a problem.
+
+use super::format_1::StoredOrigin;
+use super::{FORMAT, Origin};
+use crate::stored::Stores;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+use twinfall_core::error::{Error, Result, tolerate};
+use twinfall_core::text::{decode, read_file};
+use twinfall_core::variables::Variables;
+
+#[derive(Clone, Debug, Default)]
+pub struct CaseFile {
+    pub input: PathBuf,
+    pub answer: Option<PathBuf>,
+    pub origins: Vec<Origin>,
+    /// Why an origin could not be read. The case is still good.
+    pub warnings: Vec<String>,
+    /// The reference has changed since the case was saved.
+    pub is_stale: bool,
+}
+
+pub fn list_folder(folder: &Path) -> Result<Vec<PathBuf>> {
+    let list =
+        || fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>();
+    let mut paths = list().map_err(|cause| Error::io("read", folder, cause))?;
+    paths.sort();
+    Ok(paths)
+}
+
+/// A hidden file is no case: macOS puts a `._x.in` beside `x.in`.
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own == extension)
+}
+
+impl CaseFile {
+    /// One file, with the answer and the origins that lie beside it.
+    pub fn open(input: &Path) -> Result<Self> {
+        let folder = input.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."));
+        let mut origins = tolerate(list_folder(folder))?.unwrap_or_default();
+        origins.retain(|path| {
+            has_extension(path, "toml") && path.with_extension("").file_stem() == input.file_stem()
+        });
+        Self::with_origins(input, origins)
+    }
+
+    fn with_origins(input: &Path, origins: Vec<PathBuf>) -> Result<Self> {
+        let answers = ["out", "ans"].map(|extension| input.with_extension(extension));
+        let answer =
+            answers.into_iter().find(|answer| has_extension(input, "in") && answer.is_file());
+        let mut case = Self { input: input.into(), answer, ..Self::default() };
+        for path in origins.iter().filter(|path| path.with_extension("").extension().is_some()) {
+            match read_origin(path) {
+                Ok(origin) => case.origins.push(origin),
+                Err(Error::Usage(warning)) => case.warnings.push(warning),
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(case)
+    }
+
+    /// The `.in` files in and below a folder, in order of their paths.
+    pub fn find(folder: &Path) -> Result<Vec<Self>> {
+        let paths = list_folder(folder)?;
+        let mut origins = BTreeMap::<_, Vec<_>>::new();
+        for path in paths.iter().filter(|path| has_extension(path, "toml")) {
+            origins
+                .entry(path.with_extension("").with_extension("in"))
+                .or_default()
+                .push(path.clone());
+        }
+        let mut found = Vec::new();
+        for path in paths {
+            if path.is_dir() && !path.is_symlink() {
+                found.extend(Self::find(&path)?);
+            } else if has_extension(&path, "in") && !is_hidden(&path) {
+                found.push(Self::with_origins(&path, origins.remove(&path).unwrap_or_default())?);
+            }
+        }
+        Ok(found)
+    }
+
+    /// Whether nothing but inference says that the input is valid.
+    pub fn is_inferred(&self) -> bool {
+        !self.origins.is_empty() && self.origins.iter().all(|origin| origin.inferred)
+    }
+
+    /// The variables with which this case failed. This candidate's own origin is preferred.
+    pub fn variables(&self, candidate: &str) -> Variables {
+        let with_some = self.origins.iter().filter(|it| it.variables != Variables::default());
+        let best = with_some.max_by_key(|origin| origin.candidate == candidate);
+        best.map(|origin| origin.variables).unwrap_or_default()
+    }
+}
+
+fn read_origin(path: &Path) -> Result<Origin> {
+    let raw = read_file(path)?;
+    let text = decode(&raw).map_err(|cause| Error::file("read", path, cause))?;
+    let stored: StoredOrigin =
+        toml::from_str(&text).map_err(|cause| Error::file("read", path, cause))?;
+    let origin = stored.load();
+    if origin.format > FORMAT {
+        return Err(Error::usage(format!("{} is from a newer twinfall", path.display())));
+    }
+    Ok(origin.resolved_in(path.parent().unwrap_or(path)))
+}

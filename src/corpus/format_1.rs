@@ -1,0 +1,76 @@
+//! A saved case's `.toml` file, in format 1. Keys may be added, but never renamed or removed.
+
+use super::{Origin, ProblemRecord, ProgramRecord};
+use crate::oracle::Comparison;
+use crate::source::{Method, Sizes};
+use crate::stored::{Stores, stored_enum, stored_struct};
+use crate::verdict::Verdict;
+use std::path::PathBuf;
+use twinfall_core::variables::{Variable, Variables};
+
+stored_struct!(StoredOrigin for Origin {
+    "format" => format: u32,
+    "verdict" => verdict: Option<StoredVerdict>,
+    "candidate" => candidate: String,
+    "seed" => seed: Option<String>,
+    "index" => index: Option<u64>,
+    "size" => size: Option<StoredSizes>,
+    "method" => method: Option<StoredMethod>,
+    #[serde(default)] "generator_version" => generator_version: String,
+    "python_hash_seed" => variables: Option<u32>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")] "inferred" => inferred: bool,
+    "program" => program: Option<StoredProgram>,
+    "problem" => problem: Option<StoredProblem>
+});
+
+stored_struct!(#[derive(Default)] #[serde(default)] StoredProgram for ProgramRecord {
+    "path" => path: PathBuf,
+    "command" => command: Option<String>,
+    "language" => language: Option<String>,
+    "sanitize" => sanitize: bool,
+    "time_limit_ms" => time_limit_ms: Option<u64>,
+    "memory_limit_mib" => memory_limit_mib: Option<u64>
+});
+
+stored_struct!(StoredProblem for ProblemRecord {
+    "reference" => reference: Option<PathBuf>,
+    #[serde(default)] "fingerprint" => fingerprint: String,
+    #[serde(default)] "helpers_digest" => helpers_digest: String,
+    "validator" => validator: Option<PathBuf>,
+    "checker" => checker: Option<PathBuf>,
+    #[serde(default = "lines")] "compare" => compare: StoredComparison,
+    "tolerance" => tolerance: Option<f64>
+});
+
+fn lines() -> StoredComparison {
+    StoredComparison::Lines
+}
+
+stored_enum!(StoredComparison for Comparison {
+    "lines" => Lines, "joined" => Joined, "tokens" => Tokens, "exact" => Exact
+});
+
+stored_enum!(StoredVerdict for Verdict {
+    "wrong-answer" => WrongAnswer, "runtime-error" => RuntimeError, "time-limit" => TimeLimit,
+    "memory-limit" => MemoryLimit, "output-limit" => OutputLimit, "flaky" => Flaky
+});
+
+stored_enum!(StoredSizes for Sizes {
+    "small" => Small, "medium" => Medium, "max" => Max, "mixed" => Mixed
+});
+
+stored_enum!(StoredMethod for Method {
+    "generator" => Generator, "noise" => Noise, "exhaustive" => Exhaustive
+});
+
+/// Format 1 knows one variable. Another one needs a key of its own.
+impl Stores<Variables> for Option<u32> {
+    fn store(variables: &Variables) -> Self {
+        let [only] = Variable::ALL;
+        variables.get(only)
+    }
+
+    fn load(self) -> Variables {
+        Variables::default().with(Variable::PythonHashSeed, self)
+    }
+}

@@ -1,0 +1,152 @@
+//! Runs a candidate that is a program: a user's, or a child copy of twinfall with one of its engines.
+
+use super::{End, Executor, Observation};
+use crate::codec::{Batch, Codec, Input, Output};
+use crate::verdict::{Failure, Verdict};
+use std::sync::Arc;
+use std::time::Duration;
+use twinfall_core::error::Result;
+use twinfall_core::notices::Notices;
+use twinfall_core::policy::{Policy, Start, TimeLimit};
+use twinfall_exec::{self as exec, Job, Limits, Program, Run, Runner, hints};
+
+/// The share of the time in which warm cases are run again in fresh processes.
+const SAMPLE_PERCENT: u32 = 8;
+/// The least time for a shrinking step.
+const STEP_TIME: Duration = Duration::from_millis(250);
+
+pub struct ProgramExecutor {
+    runner: Runner,
+    /// As the user or the problem stated them.
+    limits: Limits,
+    /// The CPU time of the quickest fresh run that ended by itself.
+    quickest: Option<Duration>,
+    /// The bytes and the CPU time of failures that were not for lack of time.
+    failed: Vec<(usize, Duration)>,
+}
+
+impl ProgramExecutor {
+    pub fn new(program: &Arc<Program>, limits: Limits, notices: &Arc<Notices>) -> Result<Self> {
+        let mut runner = Runner::new(program, notices)?;
+        runner.sample_percent = SAMPLE_PERCENT;
+        Ok(Self { runner, limits, quickest: None, failed: Vec::new() })
+    }
+
+    fn exact_limits(
+        &self,
+        time: TimeLimit,
+        input_bytes: usize,
+        answer_bytes: Option<usize>,
+    ) -> Limits {
+        let mut limits = self.limits;
+        limits.output = answer_bytes.map_or(limits.output, |bytes| (4 * bytes).max(8 << 20));
+        match time {
+            TimeLimit::Stated => {}
+            TimeLimit::Step => {
+                limits.time = limits.time.min(self.step_time(input_bytes).unwrap_or(Duration::MAX))
+            }
+            TimeLimit::Short => {
+                let usual = self.quickest.map_or(limits.time / 10, |quickest| 3 * quickest);
+                limits.time = limits.time.min(usual.max(Duration::from_millis(20)));
+                limits.idle = limits.idle.min(3 * limits.time);
+            }
+            TimeLimit::Long => limits.time = limits.time * 3 / 2,
+        }
+        limits
+    }
+
+    /// The time for a step towards a smaller failure. Many steps end in an endless loop, and one
+    /// that is far slower for its size than a failure was is not worth waiting for.
+    fn step_time(&self, bytes: usize) -> Option<Duration> {
+        let larger = self.failed.iter().filter(|&&(own, _)| own >= bytes);
+        let &(own, cpu) = larger.min_by_key(|&&(own, _)| own)?;
+        let share = cpu.mul_f64(bytes as f64 / own.max(1) as f64);
+        Some(STEP_TIME + 4 * (self.quickest.unwrap_or(cpu) + share))
+    }
+
+    /// How a run ended that did not finish cleanly, with the sentences that say so.
+    fn describe(&self, run: &Run) -> (End, Vec<String>) {
+        let stderr = String::from_utf8_lossy(&run.stderr);
+        let end = if hints::is_out_of_memory(&stderr) { exec::End::OverMemory } else { run.end };
+        match end {
+            exec::End::Exited(_) | exec::End::Signalled(_) => {
+                let place = hints::crash_site(&stderr);
+                let site = format!("{end} {}", place.as_deref().unwrap_or_default());
+                let place = place.map(|place| format!("Where: {place}"));
+                (End::Crashed(site), [format!("It {end}.")].into_iter().chain(place).collect())
+            }
+            exec::End::OverTime | exec::End::OverIdle => {
+                let limit = humantime::format_duration(self.limits.time);
+                (End::OverTime, vec![format!("It {end} of {limit} (--time-limit).")])
+            }
+            exec::End::OverMemory => {
+                let limit = self.limits.memory >> 20;
+                (End::OverMemory, vec![format!("It {end} of {limit} MiB (--memory-limit).")])
+            }
+            exec::End::OverOutput => (End::OverOutput, vec![format!("It {end}.")]),
+        }
+    }
+
+    fn observe<C: Codec>(&mut self, mut run: Run, policy: Policy) -> Observation<C> {
+        if !run.is_warm && matches!(run.end, exec::End::Exited(_)) {
+            self.quickest = Some(self.quickest.map_or(run.cpu, |quickest| quickest.min(run.cpu)));
+        }
+        let (end, notes) = match run.end {
+            exec::End::Exited(0) => (End::Finished, Vec::new()),
+            _ => self.describe(&run),
+        };
+        if end != End::Finished {
+            run.stdout.truncate(64 << 10);
+            run.stdout.shrink_to_fit();
+        }
+        // The sanitizer's map of memory would push its message out of view.
+        if !run.stderr.is_empty()
+            && let Some(map) = memchr::memmem::find(&run.stderr, b"Shadow bytes around")
+        {
+            run.stderr.truncate(map);
+        }
+        Observation {
+            end,
+            output: Output::Text(run.stdout),
+            notes,
+            stderr: run.stderr,
+            cpu: run.cpu,
+            is_warm: Some(run.is_warm),
+            variables: policy.variables.for_reader(self.runner.program.variables()),
+        }
+    }
+}
+
+impl<C: Codec> Executor<C> for ProgramExecutor {
+    fn run(
+        &mut self,
+        codec: &C,
+        inputs: &[&Input<C>],
+        longest_answer: &dyn Fn() -> Option<usize>,
+        policy: Policy,
+    ) -> Result<Batch<Observation<C>>> {
+        // A runner that takes one case at a time must not cost the texts of all the others.
+        let count = if self.runner.takes_batches() { inputs.len() } else { 1 };
+        let texts: Vec<_> = inputs[..count].iter().map(|it| codec.case_text(&it.case)).collect();
+        let jobs = texts.iter().zip(inputs);
+        let jobs =
+            jobs.map(|(input, it)| Job { input, is_cold: it.is_at_limits, ..Job::default() });
+        let limits = self.exact_limits(policy.limits, texts[0].len(), longest_answer());
+        // A warm run has no standard error, so a crash is always repeated to learn its place.
+        let exact = policy.with_limits(limits).with_start(policy.start.max(Start::Checked));
+        let runs = self.runner.run(&jobs.collect::<Vec<_>>(), exact)?;
+        Ok(runs.into_iter().map(|run| self.observe(run, policy)).collect())
+    }
+
+    fn note_failure(&mut self, failure: &mut Failure, cpu: Duration) {
+        if failure.verdict != Verdict::TimeLimit && !failure.is_unconfirmed {
+            self.failed.retain(|&(bytes, _)| bytes > failure.input.len());
+            self.failed.push((failure.input.len(), cpu));
+        }
+        failure.notes.extend(hints::about_files(&self.runner.program));
+    }
+
+    fn distrust_warm_runs(&mut self) {
+        self.runner.distrust_failure();
+    }
+}

@@ -1,0 +1,83 @@
+//! A problem and a candidate, as a campaign sees them.
+
+use crate::corpus::{ProblemRecord, ProgramRecord};
+use crate::explanation::Explanation;
+use crate::shrinking::Shrinking;
+use crate::verdict::Failure;
+use crate::worker::Worker;
+use std::sync::Arc;
+use std::time::Duration;
+use twinfall_core::error::Result;
+use twinfall_core::notices::Notices;
+use twinfall_core::text::InputError;
+
+/// A puzzle, a library user's problem or an own problem, with the type of its cases hidden.
+pub trait AnyProblem: Send + Sync {
+    fn name(&self) -> &str;
+
+    fn generator_version(&self) -> String;
+
+    fn situation_names(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// What a saved case must record to be judged again, if the name is not enough.
+    fn record(&self) -> Option<ProblemRecord> {
+        None
+    }
+
+    /// A user's file as the judge would give it, or why it is not a valid input.
+    fn clean(&self, raw: &[u8]) -> Result<Vec<u8>, InputError>;
+
+    /// Offers smaller inputs to the driver until there is none left to try.
+    fn shrink(&self, shrinking: &mut Shrinking<'_>) -> Result<()>;
+
+    /// Finds the move at which things go wrong. `judge` runs the candidate on another input.
+    fn explain(&self, _failure: &Failure, _judge: &mut Rejudge<'_>) -> Option<Explanation> {
+        None
+    }
+}
+
+pub type Rejudge<'a> = dyn FnMut(&[u8]) -> Option<Failure> + 'a;
+
+pub type NewWorker = dyn Fn() -> Result<Box<dyn Worker>> + Send + Sync;
+
+#[derive(Clone)]
+pub struct Harness {
+    pub problem: Arc<dyn AnyProblem>,
+    pub candidate: Candidate,
+    pub new_worker: Arc<NewWorker>,
+    /// Set when the candidate runs in this process, where only a watchdog can notice a hang.
+    pub in_process: Option<InProcess>,
+    pub notices: Arc<Notices>,
+}
+
+#[derive(Clone)]
+pub struct InProcess {
+    pub time_limit: Duration,
+    /// Runs the same candidate in a child process, for after a hang or an abort.
+    pub isolated: Option<Arc<NewWorker>>,
+}
+
+impl Harness {
+    /// The same harness with the candidate in a child process, if there is such a thing.
+    pub fn isolated(&self) -> Option<Self> {
+        let new_worker = self.in_process.as_ref()?.isolated.clone()?;
+        Some(Self { new_worker, in_process: None, ..self.clone() })
+    }
+}
+
+/// What is tested.
+#[derive(Clone, Debug, Default)]
+pub struct Candidate {
+    /// The name in reports and in the corpus: `fast`, `fault:NAME`, a file's name.
+    pub name: String,
+    /// The arguments that make `replay` run this candidate.
+    pub replay_arguments: Vec<String>,
+    /// Set for an outside program.
+    pub record: Option<ProgramRecord>,
+    /// Changes when the candidate's source does.
+    pub digest: String,
+    /// The problem's folder marks it as a wrong solution.
+    pub is_rejected: bool,
+}

@@ -1,0 +1,79 @@
+//! The one place that turns an observation and an oracle's word into a verdict.
+
+use crate::codec::{Codec, Input, Output, Solve};
+use crate::executor::{End, Function, Observation};
+use crate::oracle::{Expectation, Grade, Oracle, Reference};
+use crate::problem::Problem;
+use crate::verdict::{Failure, Judgement, Verdict};
+use twinfall_core::error::Result;
+use twinfall_core::policy::Policy;
+
+/// `candidate` is set if the candidate is a function in this process.
+pub fn judge<C: Codec>(
+    codec: &C,
+    oracle: &mut dyn Oracle<C>,
+    case: &C::Case,
+    expectation: &Expectation<C>,
+    mut observation: Observation<C>,
+    candidate: Option<&Solve<C>>,
+    policy: Policy,
+) -> Result<Judgement> {
+    if observation.end == End::Finished {
+        match oracle.grade(codec, case, expectation, &observation.output, candidate, policy)? {
+            Grade::Right => return Ok(Judgement::Pass(expectation.check)),
+            Grade::Unknown => return Ok(Judgement::Unjudged),
+            Grade::Wrong(remarks) => observation.notes = remarks,
+            Grade::Panicked(panic) => observation = panic.into(),
+        }
+    }
+    let Observation { end, output, mut notes, stderr, is_warm, variables, .. } = observation;
+    let (verdict, site) = match end {
+        End::Finished => (Verdict::WrongAnswer, String::new()),
+        End::Crashed(site) => (Verdict::RuntimeError, site),
+        End::OverTime => (Verdict::TimeLimit, String::new()),
+        End::OverMemory => (Verdict::MemoryLimit, String::new()),
+        End::OverOutput => (Verdict::OutputLimit, String::new()),
+    };
+    let expected = expectation.output.as_ref().map(|it| it.text(codec).into_owned());
+    if let (Verdict::WrongAnswer, Output::Text(printed)) = (verdict, &output) {
+        notes.extend(about_output(expected.as_deref().unwrap_or_default(), printed));
+    }
+    let failure = Failure {
+        site,
+        expected,
+        actual: output.text(codec).into_owned(),
+        notes,
+        stderr,
+        is_fatal: is_warm.is_some() && verdict != Verdict::WrongAnswer,
+        variables,
+        ..Failure::new(verdict, expectation.check, codec.case_text(case).into_owned())
+    };
+    Ok(failure.into())
+}
+
+/// Judges a function on one valid case, for a fuzz target, which needs no source and no worker.
+pub fn judge_call<P: Problem>(
+    problem: &P,
+    mut oracle: Reference<P>,
+    function: &Function<P>,
+    case: P::Case,
+) -> Result<Judgement> {
+    let (input, policy) = (Input::new(case, None), Policy::default());
+    let expectation = oracle.expect(problem, &input, policy)?;
+    let observation = function.call(&input.case);
+    judge(problem, &mut oracle, &input.case, &expectation, observation, Some(&function.0), policy)
+}
+
+/// A remark on a program's wrong output.
+fn about_output(expected: &[u8], actual: &[u8]) -> Option<String> {
+    let visible = |text| <[u8]>::iter(text).filter(|byte| !byte.is_ascii_whitespace());
+    Some(String::from(if actual.trim_ascii().is_empty() {
+        "It printed nothing."
+    } else if str::from_utf8(actual).is_err() {
+        "Its output is not UTF-8; the stray bytes are shown as \\xNN."
+    } else if visible(expected).eq(visible(actual)) {
+        "Only the spacing differs: without spaces and line breaks the outputs are equal."
+    } else {
+        return None;
+    }))
+}

@@ -1,0 +1,86 @@
+//! When two outputs count as the same.
+
+use twinfall_core::text::{joined, number, same_lines, trimmed_lines, words};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Comparison {
+    /// Ignore line endings, trailing spaces, and blank lines at either end
+    #[default]
+    Lines,
+    /// Like lines, and take a line break for a space, as testcase.ac does
+    Joined,
+    /// Ignore all white space between words
+    Tokens,
+    /// Compare every byte
+    Exact,
+}
+
+impl Comparison {
+    /// With a tolerance, numbers may differ by that much, absolutely or relative to the expected one.
+    pub fn accepts(self, tolerance: Option<f64>, expected: &[u8], actual: &[u8]) -> bool {
+        let same_words = |expected, actual| {
+            all_pairs(words(expected), words(actual), |a, b| is_near(tolerance, a, b))
+        };
+        match (self, tolerance) {
+            (Self::Exact, _) => expected == actual,
+            (Self::Lines, None) => same_lines(expected, actual),
+            (Self::Lines, Some(_)) => {
+                all_pairs(trimmed_lines(expected), trimmed_lines(actual), same_words)
+            }
+            (Self::Joined, None) => joined(expected, b' ') == joined(actual, b' '),
+            (Self::Joined | Self::Tokens, _) => same_words(expected, actual),
+        }
+    }
+}
+
+fn all_pairs<T>(
+    mut a: impl Iterator<Item = T>,
+    mut b: impl Iterator<Item = T>,
+    agree: impl Fn(T, T) -> bool,
+) -> bool {
+    a.all(|a| b.next().is_some_and(|b| agree(a, b))) && b.next().is_none()
+}
+
+fn is_near(tolerance: Option<f64>, expected: &[u8], actual: &[u8]) -> bool {
+    // The last term lets a difference of exactly the tolerance pass in spite of rounding.
+    let near = |tolerance: f64, a: f64, b: f64| {
+        (a - b).abs() <= (tolerance + 2.0 * f64::EPSILON) * a.abs().max(1.0)
+    };
+    expected == actual
+        || tolerance.and_then(|it| Some(near(it, number(expected)?, number(actual)?))) == Some(true)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn joined_lines_keep_their_indentation() {
+        let accepts = |actual| Comparison::Joined.accepts(None, b"1 2\n *\n", actual);
+        assert!(accepts(b"1 \n2\n *") && !accepts(b"1 2\n*") && !accepts(b"12\n *"));
+    }
+
+    #[test]
+    fn a_tolerance_is_absolute_or_relative() {
+        let accepts = |actual: &str| {
+            Comparison::Lines.accepts(Some(1e-3), b"0.5 2000 ok\n", actual.as_bytes())
+        };
+        assert!(accepts("0.501 2002 ok") && accepts("5e-1 1998.0 ok"));
+        for wrong in [
+            "0.502 2000 ok",
+            "0.5 2003 ok",
+            "nan 2000 ok",
+            "0.5 2000 OK",
+            "0.5 2000",
+            "0.5\n2000 ok",
+        ] {
+            assert!(!accepts(wrong), "{wrong}");
+        }
+        assert!(Comparison::Tokens.accepts(None, b"1 2\n", b"1\n\n2"));
+        assert!(
+            !Comparison::Tokens.accepts(None, b"1", b"1.0")
+                && !Comparison::Exact.accepts(None, b"1\n", b"1")
+        );
+    }
+}

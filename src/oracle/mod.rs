@@ -1,0 +1,74 @@
+//! Oracles say whether an input is valid, what is expected, and whether an output will do.
+
+mod comparison;
+#[cfg(feature = "cli")]
+pub mod programs;
+mod reference;
+
+pub use comparison::Comparison;
+pub use reference::{FastEngine, Reference};
+
+use crate::codec::{Batch, Codec, Input, Output, Solve};
+use crate::guard::Panic;
+use crate::verdict::Check;
+use twinfall_core::error::Result;
+use twinfall_core::policy::Policy;
+
+/// One thread's oracle.
+pub trait Oracle<C: Codec> {
+    /// A ruling for each input. An inner error concerns its input alone.
+    fn rule(
+        &mut self,
+        codec: &C,
+        inputs: &[&Input<C>],
+        policy: Policy,
+    ) -> Result<Batch<Result<Ruling<C>>>>;
+
+    /// `candidate` is set if the candidate is a function, which may then be asked about related cases.
+    fn grade(
+        &mut self,
+        codec: &C,
+        case: &C::Case,
+        expectation: &Expectation<C>,
+        output: &Output<C>,
+        candidate: Option<&Solve<C>>,
+        policy: Policy,
+    ) -> Result<Grade>;
+
+    /// Whether a ruling may come from a warm runner, and so must be repeated before a failure counts.
+    fn may_run_warm(&self) -> bool {
+        false
+    }
+}
+
+pub enum Ruling<C: Codec> {
+    Valid(Expectation<C>),
+    /// It holds the validator's objection, which may be empty.
+    Invalid(String),
+    /// The reference did not answer in time.
+    Unanswered,
+}
+
+pub struct Expectation<C: Codec> {
+    /// `None` when nothing knows the answer.
+    pub output: Option<Output<C>>,
+    pub check: Check,
+    /// The situations that the case meets, one bit for each.
+    pub situations: u64,
+}
+
+impl<C: Codec> Expectation<C> {
+    pub fn bytes(&self, codec: &C) -> Option<usize> {
+        self.output.as_ref().map(|output| output.text(codec).len())
+    }
+}
+
+pub enum Grade {
+    Right,
+    /// It holds remarks for the report, of which there may be none.
+    Wrong(Vec<String>),
+    /// Nothing can tell.
+    Unknown,
+    /// The candidate panicked on a related case.
+    Panicked(Panic),
+}

@@ -1,0 +1,298 @@
+//! The oracle of a user's own problem: a validator, a reference and a checker, each of them optional.
+
+use super::{Comparison, Expectation, Grade, Oracle, Ruling};
+use crate::codec::{Batch, Codec, Input, Output, Solve};
+use crate::verdict::Check;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+use twinfall_core::error::{Error, Party, Result};
+use twinfall_core::notices::Notices;
+use twinfall_core::policy::{Policy, Start, TimeLimit};
+use twinfall_core::text::{clean_plain, joined};
+use twinfall_exec::{End, Job, Limits, Program, Run, Runner, Workspace};
+
+/// The reference is suspected of printing nothing at all after this many empty answers.
+const EMPTY_ANSWERS: u64 = 5;
+
+/// Python exceptions that show a mistake in a validator, rather than an invalid input.
+const OWN_MISTAKES: [&str; 7] = [
+    "NameError",
+    "SyntaxError",
+    "ImportError",
+    "ModuleNotFoundError",
+    "AttributeError",
+    "TypeError",
+    "ZeroDivisionError",
+];
+
+/// The programs and settings that judge a problem. All threads share them.
+pub struct Programs {
+    pub problem: String,
+    pub reference: Option<Arc<Program>>,
+    pub validator: Option<Arc<Program>>,
+    pub checker: Option<Arc<Program>>,
+    pub comparison: Comparison,
+    pub tolerance: Option<f64>,
+    pub limits: Limits,
+    pub notices: Arc<Notices>,
+    /// How many of the reference's first answers were empty. Any other puts it above [`EMPTY_ANSWERS`].
+    pub empty_answers: AtomicU64,
+}
+
+impl Programs {
+    pub fn watch_for_silence(&self, answer: &Run) {
+        if !answer.stdout.trim_ascii().is_empty() {
+            self.empty_answers.fetch_max(EMPTY_ANSWERS + 1, Relaxed);
+        } else if answer.end == End::Exited(0)
+            && self.empty_answers.fetch_add(1, Relaxed) + 1 == EMPTY_ANSWERS
+        {
+            self.notices.warn(format!(
+                "the reference {} has printed nothing so far: its output is always empty, or goes to a file",
+                name(&self.reference)
+            ));
+        }
+    }
+
+    /// Whether the reference is known to print something, or has had its warning.
+    pub fn has_answered(&self) -> bool {
+        self.empty_answers.load(Relaxed) >= EMPTY_ANSWERS
+    }
+}
+
+fn name(program: &Option<Arc<Program>>) -> &str {
+    program.as_ref().map_or("", |program| &program.name)
+}
+
+fn blame(party: Party, program: &Option<Arc<Program>>, run: &Run, input: &[u8]) -> Error {
+    Error::blame(party, format!("{} {}", name(program), run.complaint()), Some(input))
+}
+
+/// One thread's runs of the [`Programs`].
+pub struct ProgramOracle {
+    programs: Arc<Programs>,
+    reference: Option<Runner>,
+    validator: Option<Runner>,
+    /// The checker, and the folder that holds the three files that it is given.
+    checker: Option<(Runner, Workspace)>,
+    /// The reference's longest time on a case that was fit to report.
+    slowest: Option<Duration>,
+}
+
+/// Runs every job, in as few batches as the runner can.
+fn run_all(runner: &mut Runner, jobs: &[Job<'_>], policy: Policy<Limits>) -> Result<Vec<Run>> {
+    let mut runs = Vec::new();
+    while let rest @ [job, ..] = &jobs[runs.len()..] {
+        let new = runner.run(rest, policy)?;
+        if policy.start == Start::Fresh {
+            runner.audit(job, &new[0])?;
+        }
+        runs.extend(new);
+    }
+    Ok(runs)
+}
+
+impl ProgramOracle {
+    pub fn new(programs: &Arc<Programs>) -> Result<Self> {
+        let [reference, validator, checker] =
+            [&programs.reference, &programs.validator, &programs.checker]
+                .map(|it| it.as_ref().map(|it| Runner::new(it, &programs.notices)).transpose());
+        let with_folder = |runner| Workspace::new().map(|folder| (runner, folder));
+        Ok(Self {
+            programs: Arc::clone(programs),
+            reference: reference?,
+            validator: validator?,
+            checker: checker?.map(with_folder).transpose()?,
+            slowest: None,
+        })
+    }
+
+    /// The validator's objection to an input, if it has one.
+    fn objection(&self, run: &Run, input: &[u8]) -> Result<Option<String>> {
+        let stderr = String::from_utf8_lossy(&run.stderr);
+        let last_line = stderr.lines().last().unwrap_or_default();
+        let is_broken = OWN_MISTAKES.iter().any(|name| last_line.starts_with(name));
+        let validator = &self.programs.validator;
+        match run.end {
+            End::Exited(0) => Ok(None),
+            // A validator that is written with `assert` aborts.
+            End::Exited(_) | End::Signalled(libc::SIGABRT) if !is_broken => {
+                let verb = if has_traceback(run) { "crashes on" } else { "rejects" };
+                Ok(Some(format!("the validator {verb}: {} {}", name(validator), run.complaint())))
+            }
+            _ => Err(blame(Party::Validator, validator, run, input)),
+        }
+    }
+
+    /// The reference's runs, if there is a reference.
+    fn answer(&mut self, jobs: &[Job<'_>], start: Start) -> Result<Vec<Run>> {
+        let Some(reference) = &mut self.reference else { return Ok(Vec::new()) };
+        let Limits { mut time, memory, .. } = self.programs.limits;
+        if let (Start::Warm, Some(slowest)) = (start, self.slowest) {
+            // A smaller case that takes far longer is most likely not valid.
+            time = time.min(4 * slowest + Duration::from_millis(200));
+        }
+        let runs = run_all(reference, jobs, Policy::new(Limits::new(time, memory), start))?;
+        match start {
+            Start::Warm => {}
+            Start::Checked => runs.iter().for_each(|run| self.programs.watch_for_silence(run)),
+            Start::Fresh | Start::Alone => {
+                self.slowest = self.slowest.max(runs.iter().map(|run| run.cpu).max())
+            }
+        }
+        Ok(runs)
+    }
+
+    /// The ruling on a valid input, from the reference's run on it and its saved answer.
+    fn expect<C: Codec>(
+        &mut self,
+        input: &[u8],
+        reference: Option<Run>,
+        saved: Option<&[u8]>,
+        start: Start,
+    ) -> Result<Ruling<C>> {
+        let saved = saved.map(|saved| clean_plain(saved).unwrap_or_else(|_| saved.into()));
+        let answer = match reference {
+            Some(Run { end: End::Exited(0), stdout, .. }) => Some(stdout),
+            // A brute force is slow by design, so its time-out is no error.
+            Some(Run { end: End::OverTime | End::OverIdle, .. }) if saved.is_none() => {
+                return Ok(Ruling::Unanswered);
+            }
+            Some(Run { end: End::OverTime | End::OverIdle, .. }) | None => None,
+            Some(run) => {
+                return Err(blame(Party::Reference, &self.programs.reference, &run, input));
+            }
+        };
+        if let (Some(answer), Some(saved)) = (&answer, &saved)
+            && let Grade::Wrong(_) = self.compare(input, Some(saved), answer, Start::Fresh)?
+        {
+            let name = name(&self.programs.reference);
+            let cure = "remove that .out or .ans file if it is a leftover, or if both are right, give --tolerance, --compare or --checker";
+            let what = format!("{name} does not give the answer that came with the case; {cure}");
+            return Err(Error::blame(Party::Reference, what, Some(input)));
+        }
+        let check = match (&self.checker, &answer, &saved) {
+            (Some(_), ..) => Check::Checker,
+            (None, Some(_), _) => Check::Reference,
+            (None, None, Some(_)) => Check::SavedAnswer,
+            (None, None, None) => Check::Limits,
+        };
+        let has_reference = self.reference.is_some();
+        let expected = answer.or(saved);
+        // A checker that turns down the right answer would turn down anyone's.
+        if let (Some(expected), Check::Checker, Start::Fresh, true) =
+            (&expected, check, start, has_reference)
+            && let Grade::Wrong(remarks) = self.compare(input, Some(expected), expected, start)?
+        {
+            let (name, remarks) = (name(&self.programs.checker), remarks.concat());
+            let what = format!("{name} rejects the reference's own answer. {remarks}");
+            return Err(Error::blame(Party::Checker, what.trim_end(), Some(input)));
+        }
+        Ok(Ruling::Valid(Expectation { output: expected.map(Output::Text), check, situations: 0 }))
+    }
+
+    fn compare(
+        &mut self,
+        input: &[u8],
+        expected: Option<&[u8]>,
+        output: &[u8],
+        start: Start,
+    ) -> Result<Grade> {
+        let Programs { comparison, tolerance, limits, problem, .. } = &*self.programs;
+        let Some((checker, files)) = &mut self.checker else {
+            let is_right = expected.is_none_or(|it| comparison.accepts(*tolerance, it, output));
+            return Ok(if is_right { Grade::Right } else { Grade::Wrong(Vec::new()) });
+        };
+        // testcase.ac's checkers are written for outputs with no space at the end of a line.
+        let tidy = |text: &[u8]| match comparison {
+            Comparison::Joined => joined(text, b'\n'),
+            _ => text.into(),
+        };
+        let (output, answer) = (tidy(output), tidy(expected.unwrap_or_default()));
+        let mut job = Job::default();
+        for (name, content) in [("input", input), ("output", &output), ("answer", &answer)] {
+            job.arguments.push(files.write(name, content)?.into());
+        }
+        let run = run_all(checker, &[job], Policy::new(*limits, start))?.swap_remove(0);
+        match run.end {
+            End::Exited(0) => Ok(Grade::Right),
+            // These are testlib's statuses for a wrong answer, a presentation error, extra output and
+            // an early end of output. Python and Java also end with 1 when the checker itself crashes.
+            End::Exited(1 | 2 | 4 | 8) if !has_traceback(&run) => {
+                let words =
+                    String::from_utf8_lossy(&[run.stderr, run.stdout].concat()).trim().to_string();
+                let remark = (!words.is_empty()).then(|| format!("The checker says: {words:.500}"));
+                Ok(Grade::Wrong(Vec::from_iter(remark)))
+            }
+            _ if expected.is_none() => Err(Error::usage(format!(
+                "{problem} lacks a reference (brute*, correct* or --reference): without an answer, its checker {}",
+                run.complaint()
+            ))),
+            _ => Err(blame(Party::Checker, &self.programs.checker, &run, input)),
+        }
+    }
+}
+
+impl<C: Codec> Oracle<C> for ProgramOracle {
+    fn rule(
+        &mut self,
+        codec: &C,
+        inputs: &[&Input<C>],
+        policy: Policy,
+    ) -> Result<Batch<Result<Ruling<C>>>> {
+        let start = match (policy.start, policy.limits) {
+            // Only the candidate is timed, so a helper need not run alone.
+            (Start::Alone, _) => Start::Fresh,
+            (_, TimeLimit::Stated) => Start::Checked,
+            // A shrinking step on which a helper fails is only dropped, so a warm run will do.
+            _ => Start::Warm,
+        };
+        let texts: Vec<_> = inputs.iter().map(|input| codec.case_text(&input.case)).collect();
+        let jobs: Vec<_> = texts.iter().map(|input| Job { input, ..Job::default() }).collect();
+        let mut objections = vec![Ok(None); jobs.len()];
+        if let Some(validator) = &mut self.validator {
+            let runs = run_all(validator, &jobs, Policy::new(self.programs.limits, start))?;
+            objections =
+                runs.iter().zip(&texts).map(|(run, text)| self.objection(run, text)).collect();
+        }
+        let valid = jobs.iter().zip(&objections).filter(|(_, it)| matches!(it, Ok(None)));
+        let valid: Vec<_> = valid.map(|(job, _)| job.clone()).collect();
+        let mut answers = self.answer(&valid, start)?.into_iter();
+        let rule = |(at, objection): (usize, Result<_>)| match objection? {
+            Some(objection) => Ok(Ruling::Invalid(objection)),
+            None => self.expect(&texts[at], answers.next(), inputs[at].answer.as_deref(), start),
+        };
+        Ok(objections.into_iter().enumerate().map(rule).collect())
+    }
+
+    fn grade(
+        &mut self,
+        codec: &C,
+        case: &C::Case,
+        expectation: &Expectation<C>,
+        output: &Output<C>,
+        _: Option<&Solve<C>>,
+        policy: Policy,
+    ) -> Result<Grade> {
+        let start = match policy.start {
+            Start::Warm => Start::Warm,
+            Start::Checked | Start::Fresh => Start::Checked,
+            Start::Alone => Start::Fresh,
+        };
+        let expected = expectation.output.as_ref().map(|it| it.text(codec));
+        self.compare(&codec.case_text(case), expected.as_deref(), &output.text(codec), start)
+    }
+
+    fn may_run_warm(&self) -> bool {
+        true
+    }
+}
+
+/// Whether Python or Java ended on an exception. A failed `assert` does not count, since that is
+/// how many validators and checkers say "wrong".
+fn has_traceback(run: &Run) -> bool {
+    let stderr = String::from_utf8_lossy(&run.stderr);
+    let has_crashed = stderr.contains("Traceback (most recent call last)")
+        || stderr.contains("Exception in thread");
+    has_crashed && !stderr.contains("AssertionError")
+}

@@ -1,0 +1,144 @@
+//! Gathers what inference learns from: the generators' inputs, and the reference's answers.
+//!
+//! Counts decide how much is gathered, so that a busy machine learns the same rules.
+
+use crate::oracle::programs::Programs;
+use crate::source::generators::{Generators, Turns};
+use crate::source::{Seeding, Sizes};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use twinfall_core::error::{Result, tolerate};
+use twinfall_core::interrupt;
+use twinfall_core::policy::{Policy, Start};
+use twinfall_exec::{End, Job, Limits, Program, Runner};
+use twinfall_format::EVIDENCE;
+
+/// Two pairs of a count of runs and an amount of work. Gathering ends when, in each pair, one of the
+/// two is reached. The first pair is what is wanted, and the second is the least to learn from.
+type Bounds = [(usize, usize); 2];
+
+const SAMPLES: Bounds = [(3000, 8 << 20), (400, 64 << 20)];
+const ANSWERS: Bounds = [(500, 256 << 10), (2 * EVIDENCE, usize::MAX)];
+/// Work is counted in bytes of input. Starting a process costs about as much as this many.
+const START_WORK: usize = 20_000;
+/// Only the smallest samples are kept, up to this many bytes.
+const KEPT_BYTES: usize = 8 << 20;
+/// Nobody would wait for a very slow program to reach the counts. The report says so if this ends the work.
+const PATIENCE: Duration = Duration::from_secs(10);
+/// One slow answer must not use up the time for all.
+const ANSWER_TIME: Duration = Duration::from_millis(500);
+
+/// An input and its answer.
+pub type Answered = (Vec<u8>, Vec<u8>);
+
+pub struct Gathered<T> {
+    pub items: Vec<T>,
+    /// The program was too slow to reach the counts.
+    pub is_cut_short: bool,
+}
+
+struct Effort {
+    bounds: Bounds,
+    runs: usize,
+    work: usize,
+    work_per_run: usize,
+    started: Instant,
+}
+
+impl Effort {
+    fn new<'a>(bounds: Bounds, mut programs: impl Iterator<Item = &'a Arc<Program>>) -> Self {
+        let work_per_run = if programs.all(|it| it.has_warm_runner()) { 0 } else { START_WORK };
+        Self { bounds, runs: 0, work: 0, work_per_run, started: Instant::now() }
+    }
+
+    fn add(&mut self, bytes: usize) {
+        self.runs += 1;
+        self.work += self.work_per_run + bytes;
+    }
+
+    fn is_enough(&self) -> bool {
+        self.bounds.iter().all(|&(runs, work)| self.runs >= runs || self.work >= work)
+    }
+
+    fn is_late(&self) -> bool {
+        !self.is_enough() && self.started.elapsed() > PATIENCE
+    }
+
+    fn goes_on(&self) -> bool {
+        !self.is_enough() && !self.is_late() && !interrupt::requested()
+    }
+}
+
+/// Distinct outputs of the generators, smallest first. Nobody is blamed for these runs.
+pub fn sample(generators: &Arc<Generators>) -> Result<Gathered<Vec<u8>>> {
+    let mut effort = Effort::new(SAMPLES, generators.seeded.iter().map(|it| &it.program));
+    let (mut turns, seeding) = (Turns::new(generators), Seeding::new(0, Sizes::Mixed));
+    let (mut samples, mut bytes, mut batch) = (BTreeSet::new(), 0, 1);
+    'batches: while !generators.seeded.is_empty() && effort.goes_on() {
+        let (next, started) = ((generators.singles.len() + effort.runs) as u64, Instant::now());
+        let Some(runs) = tolerate(turns.run(&seeding, next..next + batch))? else { break };
+        let is_quick = started.elapsed() < Duration::from_millis(50);
+        batch = if is_quick { 2 * batch } else { batch / 2 }.clamp(1, 64);
+        for made in runs {
+            // The size of a batch depends on the clock, so its end must not matter.
+            if effort.is_enough() || made.as_ref().is_some_and(|it| it.run.end.is_over_limit()) {
+                break 'batches;
+            }
+            let input = made.filter(|it| it.trouble().is_none()).map(|it| it.run.stdout);
+            let length = input.as_ref().map_or(0, Vec::len);
+            effort.add(length);
+            bytes += length * usize::from(input.is_some_and(|it| samples.insert((length, it))));
+            while bytes > KEPT_BYTES && samples.len() > 1 {
+                bytes -= samples.pop_last().map_or(0, |(length, _)| length);
+            }
+        }
+    }
+    let items = samples.into_iter().map(|(_, sample)| sample).collect();
+    Ok(Gathered { items, is_cut_short: effort.is_late() })
+}
+
+/// The reference's answers to the fixed cases and the smallest samples.
+pub fn answer(
+    programs: &Programs,
+    samples: &[Vec<u8>],
+    fixed: &[Vec<u8>],
+) -> Result<Gathered<Answered>> {
+    let (mut effort, mut items) = (Effort::new(ANSWERS, programs.reference.iter()), Vec::new());
+    if let Some(reference) = &programs.reference {
+        let mut runner = Runner::new(reference, &programs.notices)?;
+        let limits = Limits { time: programs.limits.time.min(ANSWER_TIME), ..programs.limits };
+        // Fixed cases may be huge, so enough small samples go before them.
+        let (smallest, others) = samples.split_at(samples.len().min(EVIDENCE));
+        let mut inputs = smallest.iter().chain(fixed).chain(others);
+        while effort.goes_on()
+            && let Some(input) = inputs.next()
+            && let jobs = [Job { input, ..Job::default() }]
+            && let Some(mut runs) =
+                tolerate(runner.run(&jobs, Policy::new(limits, Start::Checked)))?
+        {
+            let run = runs.swap_remove(0);
+            programs.watch_for_silence(&run);
+            effort.add(input.len());
+            items.extend((run.end == End::Exited(0)).then(|| (input.clone(), run.stdout)));
+        }
+    }
+    Ok(Gathered { items, is_cut_short: effort.is_late() })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_of_runs_and_bytes_end_the_gathering() {
+        let runs_with = |bytes| {
+            let mut effort = Effort::new(SAMPLES, std::iter::empty());
+            while !effort.is_enough() {
+                effort.add(bytes);
+            }
+            effort.runs
+        };
+        assert_eq!([10, 8 << 10, 64 << 10, 1 << 20].map(runs_with), [3000, 1024, 400, 64]);
+    }
+}

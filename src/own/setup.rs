@@ -1,0 +1,128 @@
+//! The files and settings of a user's own problem.
+
+use super::OwnProblem;
+use crate::corpus::{CaseFile, ProblemRecord, real};
+use crate::oracle::programs::Programs;
+use crate::source::generators::{Generator, Generators};
+use rayon::prelude::*;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+use twinfall_core::error::{Error, Result, tolerate};
+use twinfall_core::notices::Notices;
+use twinfall_core::text::read_file;
+use twinfall_exec::{BuildOptions, Limits, Program};
+
+const DEFAULT_REFERENCE_TIME: Duration = Duration::from_secs(10);
+const HELPER_MEMORY: u64 = 4 << 30;
+
+#[derive(Clone, Debug, Default)]
+pub struct Setup {
+    pub name: String,
+    pub generators: Vec<PathBuf>,
+    /// Each generator runs with each of these. `{seed}` stands for the seed, which otherwise comes last.
+    pub argument_lists: Vec<Vec<String>>,
+    /// Generators of one case each.
+    pub singles: Vec<PathBuf>,
+    /// Inputs that came with the problem.
+    pub fixed: Vec<CaseFile>,
+    pub judges: ProblemRecord,
+    pub solutions: Vec<Solution>,
+    pub time_limit: Option<Duration>,
+    pub memory_limit: Option<u64>,
+    pub reference_time_limit: Option<Duration>,
+    /// Language tags by file name, such as `cpp14` or `pypy3`.
+    pub tags: BTreeMap<String, String>,
+    /// Many answers are right, so outputs cannot just be compared.
+    pub needs_checker: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Solution {
+    pub path: PathBuf,
+    pub is_rejected: bool,
+}
+
+/// The name of a problem whose files are in this folder.
+pub fn name_of(folder: &Path) -> String {
+    let folder = folder.canonicalize().unwrap_or_else(|_| real(folder));
+    folder.file_name().map_or("problem".into(), |name| name.to_string_lossy().into())
+}
+
+impl Setup {
+    /// An empty set-up, named after the folder of one of its files.
+    pub fn beside(file: &Path) -> Self {
+        Self { name: name_of(real(file).parent().unwrap_or(file)), ..Self::default() }
+    }
+
+    pub fn has_cases(&self) -> bool {
+        !self.generators.is_empty() || !self.singles.is_empty() || !self.fixed.is_empty()
+    }
+
+    /// How many cases there are to generate.
+    pub fn indices(&self) -> u64 {
+        if self.generators.is_empty() { self.singles.len() as u64 } else { u64::MAX }
+    }
+
+    /// `options`, with the language that the problem gives this file.
+    pub fn options_for(&self, path: &Path, options: &BuildOptions) -> BuildOptions {
+        let tag =
+            path.file_name().and_then(|name| self.tags.get(name.to_str()?)).map(String::as_str);
+        let language = options.language.clone().or((tag == Some("pypy3")).then(|| "pypy".into()));
+        let standard = tag.and_then(|tag| tag.strip_prefix("cpp")).map(String::from);
+        BuildOptions { language, standard, ..options.clone() }
+    }
+
+    /// Builds the problem's programs, several at a time: one that uses testlib takes seconds.
+    pub fn build(&self, is_cold: bool) -> Result<OwnProblem> {
+        let options = BuildOptions { is_cold, memory: HELPER_MEMORY, ..BuildOptions::default() };
+        let ProblemRecord { reference, validator, checker, .. } = &self.judges;
+        let generators = self.generators.iter().chain(&self.singles).map(|path| (path, true));
+        let judges =
+            [validator, checker, reference].into_iter().flatten().map(|path| (path, false));
+        let build = |(path, is_generator): (&PathBuf, bool)| {
+            let options = BuildOptions { is_generator, ..self.options_for(path, &options) };
+            twinfall_exec::build(path, &options).map(Arc::new)
+        };
+        let files: Vec<_> = generators.chain(judges).collect();
+        let built: Vec<Result<Arc<Program>>> =
+            files.into_par_iter().with_max_len(1).map(build).collect();
+        let mut built = built.into_iter().collect::<Result<Vec<_>, Error>>()?.into_iter();
+
+        let lists =
+            if self.argument_lists.is_empty() { &[Vec::new()][..] } else { &self.argument_lists };
+        let with_each_list =
+            |program| lists.iter().map(move |list| Generator::new(&program, list.clone(), None));
+        let seeded = built.by_ref().take(self.generators.len()).flat_map(with_each_list).collect();
+        let single = |(path, program): (&PathBuf, _)| {
+            let mut answer = path.clone().into_os_string();
+            answer.push(".out");
+            Ok(Generator::new(&program, Vec::new(), tolerate(read_file(answer.as_ref()))?))
+        };
+        let singles = self.singles.iter().zip(built.by_ref()).map(single).collect::<Result<_>>()?;
+        let [validator, checker, reference] =
+            [validator, checker, reference].map(|it| it.as_ref().and_then(|_| built.next()));
+        let time = self.reference_time_limit.unwrap_or(DEFAULT_REFERENCE_TIME);
+        let (limits, notices) = (Limits::new(time, HELPER_MEMORY), Arc::<Notices>::default());
+        let generators = Generators { singles, seeded, limits, notices: Arc::clone(&notices) };
+        let programs = Programs {
+            problem: self.name.clone(),
+            reference,
+            validator,
+            checker,
+            comparison: self.judges.compare,
+            tolerance: self.judges.tolerance,
+            limits,
+            notices,
+            empty_answers: 0.into(),
+        };
+        Ok(OwnProblem {
+            setup: self.clone(),
+            generators: Arc::new(generators),
+            programs: Arc::new(programs),
+            samples: OnceLock::new(),
+            answered: OnceLock::new(),
+        })
+    }
+}

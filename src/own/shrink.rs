@@ -1,0 +1,130 @@
+//! Shrinks an input whose format only the generator's samples reveal.
+
+use super::OwnProblem;
+use super::samples::{answer, sample};
+use crate::shrinking::Shrinking;
+use crate::verdict::{Failure, Verdict};
+use twinfall_core::error::{Error, Result, tolerate};
+use twinfall_core::shrink::Answer;
+use twinfall_core::text::{clean_plain, read_file, words};
+use twinfall_format::{Answers, Evidence, Structure, counts_answers};
+
+/// How many failing samples are shrunk, and how many samples are tried in search of them.
+const STARTS: usize = 4;
+const SAMPLE_CALLS: u64 = 400;
+const HUGE_BYTES: usize = 50_000;
+/// Inference looks at this many of the problem's fixed cases.
+const FIXED_CASES: usize = 50;
+
+pub fn shrink(problem: &OwnProblem, shrinking: &mut Shrinking<'_>) -> Result<()> {
+    let sample_once = || problem.samples.get_or_init(|| sample(&problem.generators));
+    let sampled = shrinking.driver.off_the_clock(sample_once).as_ref().map_err(Error::clone)?;
+    let (samples, has_validator) = (&sampled.items, problem.programs.validator.is_some());
+    let is_sample = |failure: &Failure| samples.contains(&failure.input);
+    let first = shrinking.driver.predicate.best.clone();
+    let mut starts = failing_samples(shrinking, samples);
+    let smallest = shrinking.driver.predicate.best.clone();
+    // A huge input is slow to shrink, and seldom ends below several small ones.
+    if starts.len() < STARTS || first.input.len() < HUGE_BYTES {
+        starts.push(first.clone());
+    }
+
+    let fixed = fixed_inputs(problem)?;
+    let (mut answered, mut is_cut_short) = (&[][..], sampled.is_cut_short);
+    // The answers also show whether the reference is always silent.
+    if !has_validator || !problem.programs.has_answered() {
+        let answer_once =
+            || problem.answered.get_or_init(|| answer(&problem.programs, samples, &fixed));
+        let gathered =
+            shrinking.driver.off_the_clock(answer_once).as_ref().map_err(Error::clone)?;
+        (answered, is_cut_short) = (&gathered.items, is_cut_short || gathered.is_cut_short);
+    }
+    let evidence = Evidence {
+        samples,
+        examples: &fixed,
+        failing: &first.input,
+        has_validator,
+        counts_answers: counts_answers(answered),
+    };
+    let structure = shrinking.driver.off_the_clock(|| Structure::learn(evidence));
+    let known = answered.iter().map(|(_, answer)| answer.clone());
+    let known: Vec<_> = known.chain(starts.iter().filter_map(|it| it.expected.clone())).collect();
+    if let Some(answers) = Answers::learn(&known).filter(|_| !has_validator) {
+        shrinking.driver.predicate.is_credible =
+            Box::new(move |failure| failure.expected.as_ref().is_none_or(|it| answers.allow(it)));
+    }
+    for start in starts {
+        let earlier = restart(shrinking, start);
+        structure.shrink(&mut shrinking.driver);
+        if shrinking.driver.is_smaller(&earlier.input) {
+            restart(shrinking, earlier);
+        }
+    }
+    structure.search_below(&mut shrinking.driver);
+
+    if is_cut_short {
+        let remark = "The generator or the reference was too slow to give all the usual samples, so another run may shrink differently.";
+        shrinking.remarks.push(remark.into());
+    }
+    if has_validator {
+        return Ok(());
+    }
+    // Among several words there may be a promise that no rule has caught. So a generated case
+    // wins over an edited one that is no shorter.
+    let is_no_longer = smallest.input.len() <= shrinking.driver.best().len();
+    if is_no_longer && is_sample(&smallest) && words(&smallest.input).count() > 3 {
+        restart(shrinking, smallest.clone());
+    }
+    let best = &shrinking.driver.predicate.best;
+    shrinking.is_inferred = best.input != first.input && !is_sample(best);
+    shrinking.generated = (!samples.is_empty()).then_some(smallest);
+    let basis = match (samples.is_empty(), fixed.is_empty()) {
+        (false, _) => "the generator's output",
+        (true, false) => "the fixed cases",
+        (true, true) => "this one input",
+    };
+    shrinking.remarks.push(format!("Validity was inferred from {basis}: check the input against the statement, or give --validator."));
+    Ok(())
+}
+
+/// The first few samples that fail. They are sorted by size, so the smallest becomes the best.
+fn failing_samples(shrinking: &mut Shrinking<'_>, samples: &[Vec<u8>]) -> Vec<Failure> {
+    let (mut failures, allows_other_kinds) = (Vec::new(), shrinking.allows_other_kinds);
+    // A step gets less time than the stated limit, so its time-out proves nothing.
+    let is_wanted = |failure: &Failure, best: &Failure| {
+        failure.is_like(best) || (allows_other_kinds && failure.verdict != Verdict::TimeLimit)
+    };
+    shrinking.driver.start_pass("try_samples");
+    for sample in samples {
+        let driver = &mut shrinking.driver;
+        let is_enough = failures.len() == STARTS || driver.calls() >= SAMPLE_CALLS;
+        if (sample.len() >= driver.best().len() && is_enough) || driver.is_half_spent() {
+            break;
+        } else if sample == driver.best() {
+            failures.push(driver.predicate.best.clone());
+            continue;
+        }
+        let has_failed = driver.test_once(sample, |predicate, sample| {
+            let found = predicate.run(sample, is_wanted).map(|failure| failures.push(failure));
+            found.err().unwrap_or(Answer::Yes)
+        });
+        if has_failed && driver.is_smaller(sample) {
+            restart(shrinking, failures[failures.len() - 1].clone());
+        }
+    }
+    failures
+}
+
+/// Makes `failure` the best one, and returns the one that was.
+fn restart(shrinking: &mut Shrinking<'_>, failure: Failure) -> Failure {
+    shrinking.driver.restart(failure.input.clone());
+    std::mem::replace(&mut shrinking.driver.predicate.best, failure)
+}
+
+fn fixed_inputs(problem: &OwnProblem) -> Result<Vec<Vec<u8>>> {
+    let mut inputs = Vec::new();
+    for case in problem.setup.fixed.iter().take(FIXED_CASES) {
+        inputs.extend(tolerate(read_file(&case.input))?.and_then(|raw| clean_plain(&raw).ok()));
+    }
+    Ok(inputs)
+}

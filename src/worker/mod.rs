@@ -1,0 +1,325 @@
+//! Joins a source, an oracle and an executor: one thread's means to make and judge cases.
+
+#[cfg(all(test, feature = "cli"))]
+mod tests;
+
+use crate::codec::{Batch, Codec, Input};
+use crate::executor::{Executor, Observation};
+use crate::guard::generated;
+use crate::judge::judge;
+use crate::oracle::{Expectation, Oracle, Ruling};
+use crate::source::{Seeding, Source};
+use crate::verdict::{Check, Judged, Judgement, Verdict};
+use std::collections::VecDeque;
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use twinfall_core::choice::ChoicesExt;
+use twinfall_core::error::{Error, Result};
+use twinfall_core::policy::{Policy, Start, TimeLimit};
+use twinfall_core::variables::Variables;
+
+/// Batches grow while they take less than this. Longer ones would only delay the end of a run.
+const BATCH_TIME: Duration = Duration::from_millis(50);
+const MAX_BATCH: u64 = 64;
+
+/// Hides the type of the cases. Passing cases never leave a worker, so they keep that type.
+/// A case that does leave is text: what is shrunk and confirmed is exactly what is saved.
+pub trait Worker {
+    /// Makes and judges one or more cases from the start of `indices`, in order.
+    /// An error concerns the case after the last one that was pushed.
+    fn run(
+        &mut self,
+        seeding: &Seeding,
+        indices: Range<u64>,
+        judged: &mut Vec<Judged>,
+    ) -> Result<()>;
+
+    /// Makes a case without judging it.
+    fn input(&mut self, seeding: &Seeding, index: u64) -> Result<Vec<u8>>;
+
+    /// Judges a clean input. `answer` is the output that was saved with it.
+    fn judge(&mut self, input: &[u8], answer: Option<&[u8]>, policy: Policy) -> Result<Judgement>;
+}
+
+/// Joins the roles. Every campaign's worker is made here.
+pub fn worker<C: Codec>(
+    codec: &Arc<C>,
+    source: impl Source<C> + 'static,
+    oracle: impl Oracle<C> + 'static,
+    executor: impl Executor<C> + 'static,
+) -> Box<dyn Worker> {
+    Box::new(Roles {
+        codec: Arc::clone(codec),
+        source: Box::new(source),
+        oracle: Box::new(oracle),
+        executor: Box::new(executor),
+        batch: 1,
+        waiting: VecDeque::new(),
+        next: 0,
+    })
+}
+
+struct Roles<C: Codec> {
+    codec: Arc<C>,
+    source: Box<dyn Source<C>>,
+    oracle: Box<dyn Oracle<C>>,
+    executor: Box<dyn Executor<C>>,
+    /// How many inputs to make at once.
+    batch: u64,
+    /// The cases from index `next` on that the oracle has ruled on.
+    waiting: VecDeque<Result<Ruled<C>>>,
+    next: u64,
+}
+
+/// A case for the candidate, or the judgement on one that it will not see.
+type Ruled<C> = Result<Ready<C>, Judgement>;
+
+/// A valid input, and what is expected of it.
+struct Ready<C: Codec> {
+    input: Input<C>,
+    expectation: Expectation<C>,
+}
+
+/// The variables at an index. They change often at first and then seldom, since each change
+/// restarts a warm runner.
+fn variables_at(seeding: &Seeding, index: u64) -> Variables {
+    let period = (index / 4).next_power_of_two().clamp(32, 8192);
+    Variables::all(1 + seeding.choices(!(index / period * period)).draw(1 << 30) as u32)
+}
+
+impl<C: Codec> Roles<C> {
+    /// Fills `waiting` with a batch of the source's inputs.
+    fn prepare(&mut self, seeding: &Seeding, indices: Range<u64>) -> Result<()> {
+        self.waiting.clear();
+        let made = self.source.make(&self.codec, seeding, indices.clone());
+        let inputs: Batch<_> = made.iter().flatten().flatten().collect();
+        let mut rulings = self.oracle.rule(&self.codec, &inputs, Policy::default())?.into_iter();
+        drop(inputs);
+        for (index, made) in indices.zip(made) {
+            let ruled =
+                made.and_then(|input| match input.and_then(|it| Some((it, rulings.next()?))) {
+                    Some((input, ruling)) => self.accept(index, input, ruling),
+                    None => Ok(Err(Judgement::Invalid)),
+                });
+            let is_last = ruled.is_err();
+            self.waiting.push_back(ruled);
+            if is_last {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Nobody is blamed for an input that its source disowns.
+    fn accept(
+        &mut self,
+        index: u64,
+        input: Input<C>,
+        ruling: Result<Ruling<C>>,
+    ) -> Result<Ruled<C>> {
+        Ok(match ruling {
+            Ok(Ruling::Valid(expectation)) => Ok(Ready { input, expectation }),
+            Err(error @ Error::Machine(_)) => return Err(error),
+            _ if self.source.disowns(index)? => Err(Judgement::Invalid),
+            Ok(Ruling::Invalid(objection)) => {
+                self.source.note_invalid(index, &objection)?;
+                Err(Judgement::Invalid)
+            }
+            Ok(Ruling::Unanswered) => Err(Judgement::Unjudged),
+            Err(error) => return Err(error),
+        })
+    }
+
+    fn rule_on(
+        &mut self,
+        input: &Input<C>,
+        policy: Policy,
+    ) -> Result<Result<Expectation<C>, Judgement>> {
+        Ok(match self.oracle.rule(&self.codec, &[input], policy)?.swap_remove(0)? {
+            Ruling::Valid(expectation) => Ok(expectation),
+            Ruling::Invalid(_) => Err(Judgement::Invalid),
+            Ruling::Unanswered => Err(Judgement::Unjudged),
+        })
+    }
+
+    /// Judges one or more of the waiting cases, at most `most`, and none after a failure.
+    fn judge_waiting(
+        &mut self,
+        seeding: &Seeding,
+        most: usize,
+        policy: Policy,
+        judged: &mut Vec<Judged>,
+    ) -> Result<()> {
+        let front = self.waiting.iter().take(most);
+        let ready: Batch<_> = front.map_while(|it| it.as_ref().ok()?.as_ref().ok()).collect();
+        let inputs: Batch<_> = ready.iter().map(|it| &it.input).collect();
+        let longest = || ready.iter().map(|it| it.expectation.bytes(&self.codec)).max().flatten();
+        let mut observations = match ready.is_empty() {
+            true => Batch::new().into_iter(),
+            false => self.executor.run(&self.codec, &inputs, &longest, policy)?.into_iter(),
+        };
+        drop((inputs, ready));
+        while let Some(ruled) = self.waiting.pop_front() {
+            let (Ready { input, expectation }, observation) = match (ruled?, observations.next()) {
+                (Ok(ready), Some(observation)) => (ready, observation),
+                (ruled, _) => {
+                    judged.extend(ruled.err().map(Judged::from));
+                    break;
+                }
+            };
+            let mut is_warm = observation.is_warm;
+            let judgement = self.settle(&input, &expectation, observation, policy)?;
+            let mut judgement = self.recheck(&input, &expectation, judgement, policy)?;
+            let has_failed = matches!(judgement, Judgement::Fail(_));
+            if let Judgement::Fail(failure) = &judgement {
+                self.source.note_failure(&self.codec, seeding, self.next, &failure.input)?;
+                // A time-out that passes when its program runs alone is a pass.
+                if failure.verdict == Verdict::TimeLimit && is_warm.is_some() {
+                    judgement =
+                        self.execute(&input, &expectation, Policy::strict(policy.variables))?;
+                }
+                is_warm = is_warm.and(Some(false));
+            }
+            let (situations, digest) = (expectation.situations, input.digest);
+            judged.push(Judged { judgement, situations, is_warm, digest });
+            self.next += 1;
+            if has_failed || observations.len() == 0 {
+                return Ok(());
+            }
+        }
+        self.next += 1;
+        Ok(())
+    }
+
+    /// Runs the candidate on one case, and judges it.
+    fn execute(
+        &mut self,
+        input: &Input<C>,
+        expectation: &Expectation<C>,
+        policy: Policy,
+    ) -> Result<Judgement> {
+        let bytes = || expectation.bytes(&self.codec);
+        let observation = self.executor.run(&self.codec, &[input], &bytes, policy)?.swap_remove(0);
+        self.settle(input, expectation, observation, policy)
+    }
+
+    /// Judges an observation. Unless the policy believes warm runs, a failure comes from a fresh one.
+    fn settle(
+        &mut self,
+        input: &Input<C>,
+        expectation: &Expectation<C>,
+        observation: Observation<C>,
+        policy: Policy,
+    ) -> Result<Judgement> {
+        let (is_warm, cpu) = (observation.is_warm == Some(true), observation.cpu);
+        let policy =
+            if is_warm { policy } else { policy.with_start(policy.start.max(Start::Checked)) };
+        let (oracle, function) = (&mut *self.oracle, self.executor.function());
+        let mut judgement =
+            judge(&*self.codec, oracle, &input.case, expectation, observation, function, policy)?;
+        let Judgement::Fail(failure) = &mut judgement else { return Ok(judgement) };
+        if is_warm && policy.start != Start::Warm {
+            judgement = self.execute(input, expectation, policy.with_start(Start::Fresh))?;
+            if matches!(judgement, Judgement::Pass(_)) {
+                self.executor.distrust_warm_runs();
+            }
+        } else {
+            failure.is_unconfirmed = is_warm;
+            self.executor.note_failure(failure, cpu);
+        }
+        Ok(judgement)
+    }
+
+    /// A failure stands only if the source and the oracle say the same in fresh processes.
+    /// Otherwise their warm runner's mistake would be put down to the candidate.
+    fn recheck(
+        &mut self,
+        input: &Input<C>,
+        expectation: &Expectation<C>,
+        judgement: Judgement,
+        policy: Policy,
+    ) -> Result<Judgement> {
+        let Judgement::Fail(failure) = &judgement else { return Ok(judgement) };
+        if input.index.map_or(Ok(false), |index| self.source.disowns(index))? {
+            return Ok(Judgement::Invalid);
+        } else if !self.oracle.may_run_warm()
+            || failure.is_unconfirmed
+            || failure.verdict == Verdict::TimeLimit
+            || expectation.check == Check::SavedAnswer
+        {
+            return Ok(judgement);
+        }
+        let fresh = match self.rule_on(input, Policy::strict(policy.variables))? {
+            Ok(fresh) => fresh,
+            Err(unfit) => return Ok(unfit),
+        };
+        let answer = fresh.output.as_ref().map(|it| it.text(&self.codec));
+        if answer.is_none() || answer.as_deref() == failure.expected.as_deref() {
+            return Ok(judgement);
+        }
+        self.execute(input, &fresh, policy.with_start(Start::Fresh))
+    }
+
+    fn run_batch(
+        &mut self,
+        seeding: &Seeding,
+        indices: Range<u64>,
+        policy: Policy,
+        judged: &mut Vec<Judged>,
+    ) -> Result<()> {
+        if self.waiting.is_empty() || self.next != indices.start {
+            self.next = indices.start;
+            self.prepare(
+                seeding,
+                indices.start..indices.end.min(self.next.saturating_add(self.batch)),
+            )?;
+        }
+        self.judge_waiting(seeding, (indices.end - indices.start) as usize, policy, judged)
+    }
+}
+
+impl<C: Codec> Worker for Roles<C> {
+    fn run(
+        &mut self,
+        seeding: &Seeding,
+        indices: Range<u64>,
+        judged: &mut Vec<Judged>,
+    ) -> Result<()> {
+        if self.executor.function().is_some() {
+            // A function gains nothing from batches, and the watchdog must know which case hangs.
+            // Writing and dropping a case run the problem's code, so they may panic too.
+            return generated(|| self.run_batch(seeding, indices, Policy::default(), judged))?;
+        }
+        let (started, is_new_batch) = (Instant::now(), self.waiting.is_empty());
+        let policy =
+            Policy { variables: variables_at(seeding, indices.start), ..Policy::default() };
+        self.run_batch(seeding, indices, policy, judged)?;
+        if is_new_batch {
+            let is_quick = started.elapsed() < BATCH_TIME;
+            self.batch = if is_quick { 2 * self.batch } else { self.batch / 2 }.clamp(1, MAX_BATCH);
+        }
+        Ok(())
+    }
+
+    fn input(&mut self, seeding: &Seeding, index: u64) -> Result<Vec<u8>> {
+        let input = self.source.make(&self.codec, seeding, index..index + 1).swap_remove(0)?;
+        let input =
+            input.ok_or_else(|| Error::usage(format!("case {index} cannot be made again")))?;
+        generated(|| self.codec.case_text(&input.case).into_owned())
+    }
+
+    fn judge(&mut self, text: &[u8], answer: Option<&[u8]>, policy: Policy) -> Result<Judgement> {
+        let Some(case) = self.codec.parse(text.into())? else { return Ok(Judgement::Invalid) };
+        let input = Input { answer: answer.map(Vec::from), ..Input::new(case, None) };
+        let expectation = match self.rule_on(&input, policy)? {
+            Ok(expectation) => expectation,
+            Err(unfit) => return Ok(unfit),
+        };
+        let judgement = self.execute(&input, &expectation, policy)?;
+        match policy.limits {
+            TimeLimit::Step => self.recheck(&input, &expectation, judgement, policy),
+            _ => Ok(judgement),
+        }
+    }
+}

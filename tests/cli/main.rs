@@ -1,0 +1,21 @@
+//! The tests that start the binary. They are one program, because each program costs a link and
+//! leaves a core idle while its last test runs.
+
+#![cfg(feature = "cli")]
+
+mod campaign;
+mod common;
+mod corpus;
+mod inference;
+mod input;
+mod languages;
+mod log;
+mod manual;
+mod own_problem;
+#[path = "../release/mod.rs"]
+mod release;
+mod reports;
+mod shards;
+mod solutions;
+mod verdicts;
+mod warm;
