@@ -26,9 +26,8 @@ pub fn merge(mut shards: Vec<Summary>, keeps_going: bool) -> Option<Summary> {
     let (error, error_path) =
         blamed.map(|it| (it.error.clone(), it.error_path.clone())).unwrap_or_default();
 
-    // An interrupted shard is reported as unfinished, since the merge itself was not interrupted.
-    let mut errors = shards.iter().filter_map(|shard| shard.error.clone());
-    let any_error = errors.find(|error| !matches!(error, Error::Interrupted));
+    // A shard that has not ended is reported as unfinished, whatever stopped it.
+    let any_error = shards.iter().filter(|it| it.has_ended).find_map(|it| it.error.clone());
 
     let mut merged = shards.into_iter().reduce(|mut merged, shard| {
         merged.stored_cases += shard.stored_cases;
