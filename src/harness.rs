@@ -50,6 +50,20 @@ pub struct Harness {
     /// Set when the candidate runs in this process, where only a watchdog can notice a hang.
     pub in_process: Option<InProcess>,
     pub notices: Arc<Notices>,
+    /// Set for a candidate that can be built with sanitizers, which takes seconds.
+    pub build_twins: Option<Arc<BuildTwins>>,
+}
+
+pub type BuildTwins = dyn Fn() -> Result<Twins> + Send + Sync;
+
+/// The harnesses of a candidate's sanitized build.
+#[derive(Clone)]
+pub struct Twins {
+    pub strict: Harness,
+    /// It lets overflows pass, so that one which is meant does not hide all other bugs.
+    pub lenient: Harness,
+    /// Whether the lenient one gets past a failure at this site.
+    pub is_overflow: fn(&str) -> bool,
 }
 
 #[derive(Clone)]
@@ -74,6 +88,10 @@ pub struct Candidate {
     pub name: String,
     /// The arguments that make `replay` run this candidate.
     pub replay_arguments: Vec<String>,
+    /// The limits as the problem states them, where its site gives this candidate others.
+    pub stated_limits: Option<Vec<String>>,
+    /// Such as `C++17`, for a source that does not compile under the default standard.
+    pub older_standard: Option<String>,
     /// Set for an outside program.
     pub record: Option<ProgramRecord>,
     /// Changes when the candidate's source does.

@@ -29,6 +29,7 @@ pub fn judge<C: Codec>(
     let Observation { end, output, mut notes, stderr, is_warm, variables, .. } = observation;
     let (verdict, site) = match end {
         End::Finished => (Verdict::WrongAnswer, String::new()),
+        End::Inconclusive => return Ok(Judgement::Unjudged),
         End::Crashed(site) => (Verdict::RuntimeError, site),
         End::OverTime => (Verdict::TimeLimit, String::new()),
         End::OverMemory => (Verdict::MemoryLimit, String::new()),

@@ -76,7 +76,7 @@ pub mod internal {
     pub use crate::harness::{AnyProblem, Candidate, Harness};
     pub use crate::oracle::{Expectation, Grade, Oracle, Ruling};
     pub use crate::shrinking::Shrinking;
-    pub use crate::source::{Seeding, Sizes, Source};
+    pub use crate::source::{Offer, Seeding, Sizes, Source};
     pub use crate::verdict::Check;
     pub use crate::worker::worker;
 }

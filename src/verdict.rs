@@ -81,6 +81,8 @@ pub enum Judgement {
     Invalid,
     /// Nothing could tell the right answer.
     Unjudged,
+    /// Its generator gave up this turn, so there was no case.
+    Skipped,
 }
 
 impl Judgement {
@@ -135,6 +137,8 @@ pub struct Failure {
     pub variables: Variables,
     /// Only a warm runner has seen it, so it must not be reported yet.
     pub is_unconfirmed: bool,
+    /// The call of a user's generator that made the input, as it was before shrinking.
+    pub generator_call: Option<String>,
 }
 
 impl Failure {
@@ -152,12 +156,20 @@ impl Failure {
             is_fatal,
             variables,
             is_unconfirmed: false,
+            generator_call: None,
         }
     }
 
     /// Whether two failures look like one bug. Each shrinking step must be like the one before.
     pub fn is_like(&self, other: &Self) -> bool {
         self.verdict == other.verdict && self.site == other.site
+    }
+
+    /// The answer to judge the input with again. Without a reference, there is no other.
+    pub fn own_answer(&self) -> Option<&[u8]> {
+        self.expected
+            .as_deref()
+            .filter(|_| matches!(self.check, Check::SavedAnswer | Check::Checker))
     }
 
     pub fn heap_bytes(&self) -> usize {

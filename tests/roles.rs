@@ -7,8 +7,9 @@ use tempfile::TempDir;
 use twinfall::InputError;
 use twinfall::internal::{
     AnyProblem, Batch, Candidate, CaseFile, Check, Corpus, Distinct, Event, Executor, Expectation,
-    Function, Grade, Harness, Input, Kind, Observation, Oracle, Output, Pipeline, Plain, Plan,
-    Reporter, Ruling, Seeding, Shard, Shrinking, Sizes, Solve, Source, Summary, replay, worker,
+    Function, Grade, Harness, Input, Kind, Observation, Offer, Oracle, Output, Pipeline, Plain,
+    Plan, Reporter, Ruling, Seeding, Shard, Shrinking, Sizes, Solve, Source, Summary, replay,
+    worker,
 };
 use twinfall_core::error::{Error, Result};
 use twinfall_core::policy::Policy;
@@ -17,17 +18,12 @@ use twinfall_core::policy::Policy;
 struct Letters;
 
 impl Source<Plain> for Letters {
-    fn make(
-        &mut self,
-        _: &Plain,
-        _: &Seeding,
-        indices: Range<u64>,
-    ) -> Batch<Result<Option<Input<Plain>>>> {
+    fn make(&mut self, _: &Plain, _: &Seeding, indices: Range<u64>) -> Batch<Result<Offer<Plain>>> {
         let input = |index: u64| Input {
             digest: Some(index % 50),
             ..Input::new(vec![b'a'; index as usize % 50], Some(index))
         };
-        indices.map(|index| Ok(Some(input(index)))).collect()
+        indices.map(|index| Ok(Ok(input(index)))).collect()
     }
 }
 
@@ -115,6 +111,7 @@ fn harness(full_at: u64) -> (Harness, Arc<AtomicU64>) {
         candidate: Candidate::default(),
         new_worker: Arc::new(new_worker),
         in_process: None,
+        build_twins: None,
         notices: Arc::default(),
     };
     (harness, runs)

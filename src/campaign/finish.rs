@@ -1,7 +1,8 @@
 //! The last checks of a search or a replay.
 
-use super::{Event, Reporter, Summary, Tally};
+use super::{Event, Plan, Reporter, Summary, Tally};
 use crate::harness::Harness;
+use crate::source::Method;
 use twinfall_core::error::{Error, Party};
 use twinfall_core::interrupt;
 use twinfall_core::text::{counted, grouped};
@@ -9,6 +10,30 @@ use twinfall_core::text::{counted, grouped};
 pub fn pass_on_warnings(harness: &Harness, reporter: &mut dyn Reporter) {
     for warning in harness.notices.take_warnings() {
         reporter.report(&Event::Warning(warning));
+    }
+}
+
+/// A search with fewer cases, or with no input as large as this, has shown little.
+const FEW_CASES: u64 = 30;
+const SMALL_INPUT_BYTES: usize = 1000;
+
+/// Says what a search that has passed could not have shown.
+pub fn warn_of_weak_pass(summary: &Summary, plan: &Plan, reporter: &mut dyn Reporter) {
+    let Tally { cases, cost, .. } = summary.tally;
+    let has_passed = summary.error.is_none() && summary.findings.is_empty();
+    if !has_passed || !cost.is_known() || cases == 0 || plan.seeding.method != Method::Generator {
+        return;
+    }
+    if cases < FEW_CASES && !summary.is_complete {
+        let cases = counted(cases, "case");
+        reporter
+            .report(&Event::Warning(format!("this pass rests on only {cases}: give more --time")));
+    }
+    if cost.input_bytes < SMALL_INPUT_BYTES && summary.origin.problem.is_some() {
+        let bytes = counted(cost.input_bytes as u64, "byte");
+        reporter.report(&Event::Warning(format!(
+            "the largest input had only {bytes}: if the problem allows far more, slow code, overflows and short arrays are untested; add a --generator of large cases"
+        )));
     }
 }
 
@@ -34,9 +59,18 @@ pub fn finish(
     let nothing_judged = || match (unjudged, invalid) {
         (1.., _) => {
             let cases = counted(unjudged, "case");
-            let cure =
-                summary.origin.problem.as_ref().map_or("", |_| ": raise --reference-time-limit");
-            let what = format!("gave no answer to {cases}, so no case was judged{cure}");
+            let what = match summary
+                .origin
+                .problem
+                .as_ref()
+                .and_then(|it| it.reference.as_ref()?.file_name())
+            {
+                Some(name) => format!(
+                    "{} gave no answer to {cases} in time, so no case was judged: raise --reference-time-limit and --time",
+                    name.display()
+                ),
+                None => format!("gave no answer to {cases}, so no case was judged"),
+            };
             Error::blame(Party::Reference, what, None)
         }
         (0, 1..) => Error::blame(Party::Generator, "made no valid case", None),

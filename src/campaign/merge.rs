@@ -33,8 +33,12 @@ pub fn merge(mut shards: Vec<Summary>, keeps_going: bool) -> Option<Summary> {
         merged.stored_cases += shard.stored_cases;
         merged.is_complete &= shard.is_complete;
         merged.tally.absorb(shard.tally);
+        merged.suspects.extend(shard.suspects);
         merged
     })?;
+    let mut suspects = std::mem::take(&mut merged.suspects);
+    suspects.sort_by_key(|suspect| suspect.index);
+    suspects.into_iter().for_each(|suspect| merged.add_suspect(suspect));
     (merged.stored_hits, merged.tally.hits) = (Vec::new(), Vec::new());
     for (hit, finding) in
         found.into_iter().filter(|(hit, _)| end.is_none_or(|end| hit.index < Some(end)))

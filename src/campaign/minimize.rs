@@ -5,7 +5,7 @@ use super::{Event, Finding, Reporter};
 use crate::explanation::Explanation;
 use crate::harness::Harness;
 use crate::shrinking::Shrinking;
-use crate::verdict::{Check, Failure, Judgement, Verdict};
+use crate::verdict::{Failure, Judgement, Verdict};
 use std::time::{Duration, Instant};
 use twinfall_core::error::{Error, Result, tolerate};
 use twinfall_core::interrupt;
@@ -40,7 +40,9 @@ pub fn minimize(
         None => return Ok(()),
     };
     let (worker, variables) = (GuardedWorker::new(harness), finding.failure.variables);
+    let generator_call = finding.failure.generator_call.clone();
     let result = Minimizer { harness, worker, variables, goal, reporter }.improve(finding);
+    finding.failure.generator_call = generator_call;
     if let Err(error) = &result {
         finding.remarks.push(format!("Shrinking stopped early: {error}."));
     }
@@ -56,7 +58,7 @@ pub fn explain(
         return Ok(None);
     }
     let policy =
-        Policy { limits: TimeLimit::Step, start: Start::Checked, variables: failure.variables };
+        Policy { variables: failure.variables, ..Policy::new(TimeLimit::Step, Start::Checked) };
     let mut fault = None;
     let judge = &mut |input: &[u8]| {
         tolerate(worker.judge(input, None, policy))
@@ -158,13 +160,10 @@ impl Minimizer<'_> {
 
     /// Judges a failure's input in fresh processes.
     fn judge_again(&mut self, failure: &Failure, variables: Variables) -> Result<Judgement> {
-        // If there is no reference, the failure's own expected output is the only answer.
-        let has_own_answer = matches!(failure.check, Check::SavedAnswer | Check::Checker);
-        let answer = failure.expected.as_deref().filter(|_| has_own_answer);
-        self.worker.judge(&failure.input, answer, Policy::strict(variables))
+        self.worker.judge(&failure.input, failure.own_answer(), Policy::strict(variables))
     }
 
-    /// Whether a fresh run gives the same failure. The run is made even after an interrupt, because
+    /// Whether a fresh run gives the same failure. A short run is made even after an interrupt, because
     /// an unconfirmed case cannot be reported and all that shrinking has gained would be lost.
     fn repeats(&mut self, failure: &Failure) -> Result<bool> {
         let mut again = self.judge_again(failure, self.variables);
@@ -203,7 +202,7 @@ impl Minimizer<'_> {
         start: Start,
     ) -> Result<Failure> {
         let Self { harness, worker, goal, reporter, variables } = self;
-        let policy = Policy { limits, start, variables: *variables };
+        let policy = Policy { variables: *variables, ..Policy::new(limits, start) };
         let (mut calls, mut fault) = (0, None);
         let judge = |input: &[u8], bytes| {
             let result = (!worker.is_worn_out()).then(|| worker.judge(input, None, policy))?;
@@ -214,7 +213,11 @@ impl Minimizer<'_> {
             reporter.report(&Event::Shrinking { bytes, calls });
             Some(judgement)
         };
-        let budget = if limits == TimeLimit::Step { Budget::USUAL } else { Budget::FOR_TIME_LIMIT };
+        let budget = match limits {
+            TimeLimit::Step if finding.is_suspect => Budget::FOR_SUSPECT,
+            TimeLimit::Step => Budget::USUAL,
+            _ => Budget::FOR_TIME_LIMIT,
+        };
         let mut shrinking = Shrinking::new(finding.failure.clone(), budget, judge);
         shrinking.allows_other_kinds = *goal == Goal::AnyFailure;
         harness.problem.shrink(&mut shrinking)?;
@@ -261,7 +264,7 @@ impl Minimizer<'_> {
                 }
                 Judgement::Fail(again) => again.verdict.to_string(),
                 Judgement::Pass(_) => "a pass".into(),
-                Judgement::Invalid | Judgement::Unjudged => break,
+                Judgement::Invalid | Judgement::Unjudged | Judgement::Skipped => break,
             };
             let note = format!("Runs on this input disagree: {}, then {other}.", failure.verdict);
             confirmed.notes.insert(0, note);

@@ -9,10 +9,12 @@ mod minimize;
 mod pipeline;
 mod plan;
 mod replay;
+mod saved;
 mod search;
 mod summary;
 mod sweep;
 mod tally;
+mod twin;
 
 pub use event::{Event, Reporter};
 #[cfg(feature = "cli")]
@@ -21,6 +23,8 @@ pub use minimize::{Goal, minimize};
 pub use pipeline::{Pipeline, shrink};
 pub use plan::{Plan, Shard};
 pub use replay::replay;
+#[cfg(feature = "cli")]
+pub use saved::clean;
 pub use search::search;
 pub use summary::{Finding, Summary};
 pub use tally::{Distinct, Hit, Kind, Tally};

@@ -1,7 +1,8 @@
 //! Takes a run from wherever it stands to its end.
 
-use super::finish::{finish, pass_on_warnings};
+use super::finish::{finish, pass_on_warnings, warn_of_weak_pass};
 use super::guarded::GuardedWorker;
+use super::twin::{Outcome, TwinSearch};
 use super::{Event, Finding, Goal, Plan, Reporter, Summary, Tally, minimize, replay, search};
 use crate::corpus::{CaseFile, Corpus, Origin};
 use crate::harness::Harness;
@@ -38,13 +39,16 @@ impl Pipeline<'_> {
         });
         (summary.error, summary.error_path) = (None, None);
         (summary.has_ended, summary.is_complete) = (false, false);
-        summary.error = self.find(&mut summary, first, plan).err();
+        let twin = self.find_with_twin(&mut summary, first, plan).unwrap_or_else(|error| {
+            summary.error = Some(error);
+            Outcome::default()
+        });
         // A failure is on disk before shrinking starts.
         let stored = self.store(&summary);
         // An interrupted search will go on, so its failures can wait.
         if !(interrupt::requested() && stored.is_ok() && self.checkpoint.is_some()) {
             let goal = if plan.keep_going { Goal::SameFailure } else { Goal::AnyFailure };
-            if let Err(error) = self.shrink_hits(&mut summary, goal) {
+            if let Err(error) = self.shrink_hits(&mut summary, goal, &twin) {
                 // The checkpoint stays as it was, so a resumed run shrinks this failure again.
                 summary.error = Some(error);
                 return finish(self.harness, summary, false, self.reporter);
@@ -63,6 +67,9 @@ impl Pipeline<'_> {
         // With more shards than blocks, some have nothing to do.
         let may_be_empty = plan.shard.is_some() && plan.end() == 0;
         let mut summary = finish(self.harness, summary, may_be_empty, self.reporter);
+        if plan.shard.is_none() {
+            warn_of_weak_pass(&summary, plan, self.reporter);
+        }
         if !interrupt::requested()
             && let Err(error) = stored.and(self.store(&summary))
         {
@@ -75,11 +82,47 @@ impl Pipeline<'_> {
         self.checkpoint.as_mut().map_or(Ok(()), |checkpoint| checkpoint(summary))
     }
 
-    fn find(&mut self, summary: &mut Summary, first: &[CaseFile], plan: &Plan) -> Result<()> {
+    /// An error is a fault of the machine. Any other is put into `summary`.
+    fn find_with_twin(
+        &mut self,
+        summary: &mut Summary,
+        first: &[CaseFile],
+        plan: &Plan,
+    ) -> Result<Outcome> {
+        pass_on_warnings(self.harness, self.reporter);
+        let is_done = summary.has_run_stored && plan.is_over(&summary.tally);
+        let twin = if is_done { None } else { TwinSearch::start(self.harness, first, plan)? };
+        let has_failed =
+            || !plan.keep_going && twin.as_ref().is_some_and(TwinSearch::has_found_failure);
+        let found = self.find(summary, first, plan, &has_failed);
+        summary.error =
+            found.err().filter(|error| !(matches!(error, Error::Interrupted) && has_failed()));
+        summary.tally.cost.raise_to(self.harness.notices.take_cost());
+        let Some(twin) = twin else { return Ok(Outcome::default()) };
+        let mut outcome = twin.finish(summary, plan)?;
+        outcome.add_to(summary, self.harness, plan, self.reporter)?;
+        for suspect in &mut summary.suspects {
+            if let Err(error) = suspect.save(self.corpus, &summary.problem, &summary.origin) {
+                self.reporter.report(&Event::Warning(format!("the case is not saved: {error}")));
+            }
+        }
+        Ok(outcome)
+    }
+
+    /// The search ends as if it were interrupted when the twin `has_failed`.
+    fn find(
+        &mut self,
+        summary: &mut Summary,
+        first: &[CaseFile],
+        plan: &Plan,
+        has_failed: &dyn Fn() -> bool,
+    ) -> Result<()> {
+        // What an earlier candidate's shrinking cost is not this one's.
+        self.harness.notices.take_cost();
         // By the time of a resume, the corpus may hold this run's own cases.
         if !summary.has_run_stored {
             (summary.stored_cases, summary.stored_hits) = (0, Vec::new());
-            replay::run_first(self.harness, first, plan.keep_going, summary, self.reporter)?;
+            replay::run_first(self.harness, first, plan, summary, self.reporter)?;
             summary.has_run_stored = !interrupt::requested();
         }
         if !summary.stored_hits.is_empty() && !plan.keep_going {
@@ -96,18 +139,19 @@ impl Pipeline<'_> {
                 self.store(&snapshot)?;
                 due = Instant::now() + CHECKPOINT_GAP.max(20 * now.elapsed());
             }
-            Ok(())
+            if has_failed() { Err(Error::Interrupted) } else { Ok(()) }
         })
     }
 
     /// An error is a fault of the machine. The failure that it cut short is saved and listed too.
-    fn shrink_hits(&mut self, summary: &mut Summary, goal: Goal) -> Result<()> {
+    fn shrink_hits(&mut self, summary: &mut Summary, goal: Goal, twin: &Outcome) -> Result<()> {
         let (mut is_saving, mut result) = (true, Ok(()));
         for number in 0..summary.hits().count() {
             let Some((file, hit)) = summary.hits().nth(number) else { break };
             if number == summary.shrunk.len() {
                 let mut finding = Finding::unshrunk(hit.clone());
                 result = minimize(self.harness, &mut finding, goal, self.reporter);
+                result = result.and_then(|()| twin.explain(&mut finding.failure));
                 finding
                     .remarks
                     .extend(file.map(|path| format!("It first failed on {}.", path.display())));
@@ -167,7 +211,7 @@ pub fn shrink(
         Err(error) => summary.error = Some(error),
     }
     let mut pipeline = Pipeline { harness, corpus, reporter, checkpoint: None };
-    if let Err(error) = pipeline.shrink_hits(&mut summary, Goal::SameFailure) {
+    if let Err(error) = pipeline.shrink_hits(&mut summary, Goal::SameFailure, &Outcome::default()) {
         summary.error = Some(error);
     }
     finish(harness, summary, false, reporter)

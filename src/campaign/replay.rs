@@ -2,16 +2,15 @@
 
 use super::finish::finish;
 use super::guarded::GuardedWorker;
+use super::saved::Loaded;
 use super::tally::SHRUNK_OF_A_KIND;
-use super::{Event, Finding, Hit, Reporter, Summary, minimize};
+use super::{Event, Finding, Hit, Plan, Reporter, Summary, minimize};
 use crate::corpus::{CaseFile, Origin};
 use crate::harness::Harness;
-use crate::verdict::{Judgement, Verdict};
+use crate::verdict::Judgement;
 use std::time::Instant;
-use twinfall_core::error::{Error, Result, tolerate};
+use twinfall_core::error::{Error, Result};
 use twinfall_core::interrupt;
-use twinfall_core::policy::Policy;
-use twinfall_core::text::read_file;
 
 const CHECK_IT: &str = "check the input against the statement, or give --validator";
 
@@ -21,16 +20,22 @@ pub fn replay(harness: &Harness, cases: &[CaseFile], reporter: &mut dyn Reporter
     let mut worker = GuardedWorker::new(harness);
     let started = Instant::now();
     for case in cases.iter().take_while(|_| !interrupt::requested()) {
-        let judged = judge(harness, &mut worker, case, reporter).and_then(|judgement| {
+        let loaded = Loaded::new(harness, case, reporter);
+        let judged = loaded.and_then(|it| it.judge(harness, &mut worker, None, reporter));
+        let judged = judged.and_then(|judgement| {
             summary.tally.add(judgement.into(), None);
             let Some(hit) = summary.tally.hits.pop() else { return Ok(()) };
             let mut finding = Finding { path: Some(case.input.clone()), ..Finding::unshrunk(hit) };
-            let doubt =
-                is_in_doubt(harness, case).then(|| format!("Validity was inferred: {CHECK_IT}."));
+            finding.is_inferred = is_in_doubt(harness, case);
+            let doubt = finding.is_inferred.then(|| format!("Validity was inferred: {CHECK_IT}."));
             finding.remarks.extend(doubt);
+            let is_sanitized = harness.candidate.record.as_ref().is_some_and(|it| it.sanitize);
+            finding.is_suspect =
+                finding.is_inferred && !is_sanitized && case.origins.iter().all(|it| it.suspect);
             let explained = minimize::explain(harness, &mut worker, &finding.failure);
             let result = explained.map(|explanation| finding.explanation = explanation);
-            summary.findings.push(finding);
+            if finding.is_suspect { &mut summary.suspects } else { &mut summary.findings }
+                .push(finding);
             result
         });
         match judged {
@@ -59,6 +64,7 @@ pub fn replay(harness: &Harness, cases: &[CaseFile], reporter: &mut dyn Reporter
             }
         }
     }
+    summary.tally.cost = harness.notices.take_cost();
     summary.tally.seconds = started.elapsed().as_secs_f64();
     if summary.tally.cases == 0 && cases.iter().all(|case| case.is_stale) {
         summary.error.get_or_insert(Error::usage("no saved case fits the reference as it is now"));
@@ -70,15 +76,16 @@ pub fn replay(harness: &Harness, cases: &[CaseFile], reporter: &mut dyn Reporter
 pub fn run_first(
     harness: &Harness,
     cases: &[CaseFile],
-    keeps_going: bool,
+    plan: &Plan,
     summary: &mut Summary,
     reporter: &mut dyn Reporter,
 ) -> Result<()> {
     let mut worker = GuardedWorker::new(harness);
+    let deadline = plan.time.and_then(|time| Instant::now().checked_add(time));
     let (doubtful, sound): (Vec<_>, Vec<_>) = cases.iter().partition(|it| is_in_doubt(harness, it));
     for case in sound.into_iter().chain(doubtful).take_while(|_| !interrupt::requested()) {
         let (name, path) = (&harness.candidate.name, case.input.display());
-        match judge(harness, &mut worker, case, reporter) {
+        match judge_first(harness, &mut worker, case, deadline, reporter) {
             // The case may not be valid, so even a correct program may fail on it.
             Ok(Judgement::Fail(_)) if is_in_doubt(harness, case) => {
                 if summary.stored_hits.is_empty() {
@@ -100,7 +107,7 @@ pub fn run_first(
                 summary
                     .stored_hits
                     .push((case.input.clone(), Hit { index: None, failure: *failure }));
-                if !keeps_going || summary.stored_hits.len() == SHRUNK_OF_A_KIND {
+                if !plan.keep_going || summary.stored_hits.len() == SHRUNK_OF_A_KIND {
                     break;
                 }
             }
@@ -119,45 +126,35 @@ pub fn run_first(
     Ok(())
 }
 
-fn is_in_doubt(harness: &Harness, case: &CaseFile) -> bool {
-    case.is_inferred() && harness.problem.record().is_some_and(|it| it.validator.is_none())
-}
-
-fn judge(
+/// A damaged file in the corpus is named, and stops nothing. If a helper is really broken, the
+/// search will show it.
+fn judge_first(
     harness: &Harness,
     worker: &mut GuardedWorker,
     case: &CaseFile,
+    deadline: Option<Instant>,
     reporter: &mut dyn Reporter,
 ) -> Result<Judgement> {
-    case.warnings.iter().for_each(|warning| reporter.report(&Event::Warning(warning.clone())));
-    let path = case.input.display();
-    let input = harness
-        .problem
-        .clean(&read_file(&case.input)?)
-        .map_err(|error| Error::in_file(&path, error))?;
-    let answer = case.answer.as_deref().map(read_file).transpose()?;
-    let policy = Policy::strict(case.variables(&harness.candidate.name));
-    match worker.judge(&input, answer.as_deref(), policy) {
-        // A changed reference that does not fit the case may be for another problem, so nobody is blamed.
-        Err(Error::Blame(_)) | Ok(Judgement::Invalid) if case.is_stale => {
-            match tolerate(worker.judge(&input, None, policy))? {
-                Some(Judgement::Pass(check)) => Ok(Judgement::Pass(check)),
-                _ => {
-                    reporter.report(&Event::Warning(format!(
-                        "skipped {path}: the changed reference does not give its answer"
-                    )));
-                    Ok(Judgement::Unjudged)
-                }
-            }
+    let (mut loaded, path) = (Loaded::new(harness, case, reporter)?, case.input.display());
+    if case.is_saved && loaded.has_changed_answer && !loaded.has_changed_input {
+        let warning = format!("the answer of {path} is damaged or was edited, and is not used");
+        reporter.report(&Event::Warning(warning));
+        loaded.answer = None;
+    }
+    match loaded.judge(harness, worker, deadline, reporter) {
+        Err(Error::Blame(blame)) if case.is_saved => {
+            Err(Error::usage(format!("{path} may be damaged, since {blame}")))
         }
-        Ok(Judgement::Invalid) => Err(Error::usage(format!("{path} is not a valid input"))),
-        Ok(Judgement::Pass(_))
-            if case.origins.iter().any(|it| {
-                it.verdict == Some(Verdict::Flaky) && it.candidate == harness.candidate.name
-            }) =>
-        {
-            minimize::retry_flaky(worker, &input, policy)
+        Ok(Judgement::Fail(_)) if case.is_saved && loaded.has_changed_input => {
+            Err(Error::usage(format!(
+                "{} fails on {path}, which is damaged or was edited: if it is valid, give it another name",
+                harness.candidate.name
+            )))
         }
         result => result,
     }
+}
+
+fn is_in_doubt(harness: &Harness, case: &CaseFile) -> bool {
+    case.is_inferred() && harness.problem.record().is_some_and(|it| it.validator.is_none())
 }

@@ -32,6 +32,8 @@ pub struct Summary {
 
     /// The failures to report: equal ones stand once.
     pub findings: Vec<Finding>,
+    /// What only a sanitized build shows, shrunk. These do not fail the run.
+    pub suspects: Vec<Finding>,
     /// What an exhaustive search has covered completely.
     pub bound: Option<String>,
     /// The run came to its end, and was not killed or interrupted.
@@ -56,6 +58,8 @@ fn origin(harness: &Harness, seeding: Option<Seeding>) -> Origin {
         generator_version: harness.problem.generator_version(),
         variables: Default::default(),
         inferred: false,
+        suspect: false,
+        answer_digest: None,
         program: harness.candidate.record.clone(),
         problem: harness.problem.record(),
     }
@@ -81,6 +85,7 @@ impl Summary {
             tally: Tally::default(),
             shrunk: Vec::new(),
             findings: Vec::new(),
+            suspects: Vec::new(),
             bound: None,
             has_ended: false,
             is_complete: false,
@@ -91,6 +96,22 @@ impl Summary {
 
     pub fn is_as_expected(&self) -> bool {
         self.findings.is_empty() != self.is_expected_to_fail
+    }
+
+    /// Whether it passed on cases from files alone, for lack of a generator.
+    pub fn has_made_no_search(&self) -> bool {
+        self.seeding.is_some()
+            && self.tally.next == 0
+            && self.stored_cases > 0
+            && self.is_complete
+            && self.findings.is_empty()
+    }
+
+    /// Adds a suspect, unless one like it is known.
+    pub fn add_suspect(&mut self, suspect: Finding) {
+        if !self.suspects.iter().any(|it| it.failure.is_like(&suspect.failure)) {
+            self.suspects.push(suspect);
+        }
     }
 
     /// Each situation with the number of cases that met it.
@@ -141,6 +162,7 @@ pub struct Finding {
     pub path: Option<PathBuf>,
     /// Only inference says that the input is valid.
     pub is_inferred: bool,
+    pub is_suspect: bool,
     /// The smallest failing case that the generator itself made, where validity was only inferred.
     pub generated: Option<Failure>,
     pub generated_path: Option<PathBuf>,
@@ -159,6 +181,7 @@ impl Finding {
             remarks: Vec::new(),
             path: None,
             is_inferred: false,
+            is_suspect: false,
             generated: None,
             generated_path: None,
         }
@@ -169,8 +192,8 @@ impl Finding {
         let save = |failure: &Failure| {
             let (verdict, variables) = (Some(failure.verdict), failure.variables);
             let inferred = self.is_inferred && failure.input == self.failure.input;
-            let origin =
-                Origin { verdict, index: self.index, variables, inferred, ..origin.clone() };
+            let (index, suspect) = (self.index, self.is_suspect);
+            let origin = Origin { verdict, index, variables, inferred, suspect, ..origin.clone() };
             corpus.save(problem, &failure.input, failure.expected.as_deref(), &origin)
         };
         (self.path, self.generated_path) = (None, None);

@@ -15,7 +15,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use twinfall_core::error::{Error, Result};
-use twinfall_core::interrupt;
+use twinfall_core::interrupt::{self, Scope};
 
 /// Workers wait when this much is finished and still queued behind a slow block.
 const MAX_WAITING_BYTES: usize = 4 << 20;
@@ -69,6 +69,8 @@ struct State {
 struct Shared {
     harness: Harness,
     plan: Plan,
+    /// Set if nothing but the clock ends the search.
+    deadline: Option<Instant>,
     /// No position from this one on is started. It only goes down.
     end: AtomicU64,
     state: Mutex<State>,
@@ -98,6 +100,7 @@ pub fn sweep(
     let shared = Arc::new(Shared {
         harness: harness.clone(),
         plan: plan.clone(),
+        deadline: deadline.filter(|_| plan.cases.is_none()),
         end: end.into(),
         state: Mutex::new(state),
         worker_ended: Condvar::new(),
@@ -106,11 +109,11 @@ pub fn sweep(
     let time_limit = harness.in_process.as_ref().map_or(Duration::MAX, |inside| inside.time_limit);
     let mut watches: Vec<_> = (0..jobs).map(|_| Watch::new(time_limit)).collect();
     let views: Vec<_> = watches.iter().map(|watch| Arc::clone(&watch.watched)).collect();
-    let for_workers = Arc::clone(&shared);
+    let (for_workers, scope) = (Arc::clone(&shared), Scope::current());
     // A rayon scope would wait for a thread that hangs, so the threads are detached.
     pool.spawn_broadcast(move |thread| {
         if let Some(view) = views.get(thread.index()) {
-            for_workers.work(thread.index(), view);
+            scope.clone().run(|| for_workers.work(thread.index(), view));
         }
     });
 
@@ -173,7 +176,8 @@ impl Shared {
                 watched.set_index(rest.start);
                 let first = self.plan.index(rest.start);
                 let own = first..first + (rest.end - rest.start);
-                block.error = worker.run(&self.plan.seeding, own, &mut block.judged).err();
+                block.error =
+                    worker.run(&self.plan.seeding, own, self.deadline, &mut block.judged).err();
                 let failed = |case: &Judged| matches!(case.judgement, Judgement::Fail(_));
                 let has_failed = !self.plan.keep_going && block.judged[done..].iter().any(failed);
                 if block.error.is_some() || has_failed {

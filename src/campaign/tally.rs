@@ -2,6 +2,7 @@
 
 use crate::verdict::{Check, Failure, Judged, Judgement, Verdict};
 use std::collections::{BTreeMap, BTreeSet};
+use twinfall_core::cost::Cost;
 
 #[derive(Clone, Debug, Default)]
 pub struct Tally {
@@ -17,6 +18,9 @@ pub struct Tally {
     /// How many cases an outside program ran in a warm process, and how many in a fresh one.
     pub warm: u64,
     pub cold: u64,
+    /// How many cases its sanitized twin ran as well.
+    pub sanitized: u64,
+    pub cost: Cost,
     pub distinct: Distinct,
     /// The first few failures of each kind.
     pub hits: Vec<Hit>,
@@ -101,6 +105,8 @@ impl Tally {
         self.unjudged += other.unjudged;
         self.warm += other.warm;
         self.cold += other.cold;
+        self.sanitized += other.sanitized;
+        self.cost.raise_to(other.cost);
         self.seconds += other.seconds;
         other
             .checks
@@ -112,23 +118,25 @@ impl Tally {
         other.kinds.into_iter().for_each(|kind| self.add_kind(kind));
     }
 
+    pub fn add_hit(&mut self, hit: Hit) {
+        let Failure { verdict, site, .. } = &hit.failure;
+        self.add_kind(Kind { verdict: *verdict, site: site.clone(), count: 1 });
+        if hit.index.is_none() || self.hits_like(&hit.failure) <= SHRUNK_OF_A_KIND as u64 {
+            self.hits.push(hit);
+        }
+    }
+
     /// Counts the case at position `next`. A case from a file has no index.
     pub fn add(&mut self, case: Judged, index: Option<u64>) {
         self.next += 1;
         let check = match case.judgement {
             Judgement::Invalid => return self.invalid += 1,
             Judgement::Unjudged => return self.unjudged += 1,
+            Judgement::Skipped => return,
             Judgement::Pass(check) => check,
             Judgement::Fail(failure) => {
                 let check = failure.check;
-                self.add_kind(Kind {
-                    verdict: failure.verdict,
-                    site: failure.site.clone(),
-                    count: 1,
-                });
-                if index.is_none() || self.hits_like(&failure) <= SHRUNK_OF_A_KIND as u64 {
-                    self.hits.push(Hit { index, failure: *failure });
-                }
+                self.add_hit(Hit { index, failure: *failure });
                 check
             }
         };

@@ -1,7 +1,7 @@
 //! The options that name a candidate and set its limits.
 
 use super::options;
-use crate::corpus::{ProgramRecord, real};
+use crate::corpus::{Origin, ProgramRecord, real};
 use crate::harness::Candidate;
 use crate::own::Setup;
 use std::path::{Path, PathBuf};
@@ -30,9 +30,12 @@ pub struct CandidateArgs {
     /// The program's language, such as pypy [default: by its extension]
     #[arg(long, value_name = "NAME")]
     pub language: Option<String>,
-    /// Build C and C++ with the address and undefined-behaviour sanitizers
+    /// Test only a sanitized build of C or C++, so that undefined behaviour is a failure
     #[arg(long)]
     pub sanitize: bool,
+    /// Build no sanitized twin of a C or C++ program
+    #[arg(long, conflicts_with = "sanitize")]
+    no_sanitize: bool,
     /// The CPU time allowed for one case [default: 2s]
     #[arg(long, value_name = "TIME", value_parser = options::duration)]
     pub time_limit: Option<Duration>,
@@ -51,6 +54,15 @@ enum RunnerChoice {
     Cold,
 }
 
+/// An outside program that is ready to run.
+pub struct Built {
+    pub program: Arc<Program>,
+    pub limits: Limits,
+    pub candidate: Candidate,
+    /// The source and the options of its sanitized twin.
+    pub twin: Option<(PathBuf, BuildOptions)>,
+}
+
 impl CandidateArgs {
     pub fn with_program(self, program: PathBuf) -> Self {
         Self { program: Some(program), ..self }
@@ -58,6 +70,14 @@ impl CandidateArgs {
 
     pub fn is_outside(&self) -> bool {
         self.program.is_some() || self.command.is_some()
+    }
+
+    /// Whether a saved case came from this program.
+    pub fn is_in(&self, origin: &Origin) -> bool {
+        origin.program.as_ref().is_some_and(|it| match &self.command {
+            Some(_) => it.command == self.command,
+            None => self.program.as_deref().is_some_and(|path| real(path) == it.path),
+        })
     }
 
     pub fn is_cold(&self) -> bool {
@@ -88,7 +108,7 @@ impl CandidateArgs {
             program: Some(record.path.clone()),
             command: record.command.clone(),
             language: self.language.clone().or(record.language.clone()),
-            sanitize: self.sanitize || record.sanitize,
+            sanitize: self.sanitize || (record.sanitize && !self.no_sanitize),
             ..limits
         }
     }
@@ -102,23 +122,28 @@ impl CandidateArgs {
         time.into_iter().chain(memory).flatten().collect()
     }
 
+    /// These options, with a problem's limits in place of those that they leave open.
+    fn or_limits(&self, time: Option<Duration>, memory: Option<u64>) -> Self {
+        let time_limit = self.time_limit.or(time.filter(|_| !self.sanitize));
+        Self { time_limit, memory_limit: self.memory_limit.or(memory), ..self.clone() }
+    }
+
     /// Builds the outside program. With a command, `program` is the folder that it was typed in.
-    pub fn build(&self, setup: &Setup) -> Result<(Arc<Program>, Limits, Candidate)> {
-        let time_limit = self.time_limit.or(setup.time_limit.filter(|_| !self.sanitize));
-        let own = Self {
-            time_limit,
-            memory_limit: self.memory_limit.or(setup.memory_limit),
-            ..self.clone()
-        };
-        let (limits, path) = (own.limits(), self.program.as_deref().unwrap_or(Path::new(".")));
-        let options = BuildOptions {
-            language: self.language.clone(),
-            sanitize: self.sanitize,
-            is_cold: self.is_cold(),
-            memory: limits.memory,
-            ..BuildOptions::default()
-        };
+    pub fn build(&self, setup: &Setup) -> Result<Built> {
+        let path = self.program.as_deref().unwrap_or(Path::new("."));
+        let (language, sanitize, is_cold) = (self.language.clone(), self.sanitize, self.is_cold());
+        let options = BuildOptions { language, sanitize, is_cold, ..BuildOptions::default() };
         let options = setup.options_for(path, &options);
+        let stated = self.or_limits(setup.time_limit, setup.memory_limit);
+        let own = setup.site.map_or(stated.clone(), |site| {
+            let language = options.language.as_deref().or_else(|| path.extension()?.to_str());
+            let (time, memory) =
+                site.limits(language.unwrap_or_default(), setup.time_limit, setup.memory_limit);
+            self.or_limits(Some(time), Some(memory))
+        });
+        let limits = own.limits();
+        let options = BuildOptions { memory: limits.memory, ..options };
+        twinfall_exec::allow_stack(limits.memory);
         let (program, mut replay_arguments) = match &self.command {
             Some(command) => (
                 twinfall_exec::from_command(command, path)?,
@@ -136,14 +161,31 @@ impl CandidateArgs {
         let record = ProgramRecord {
             path: real(path),
             command: self.command.clone(),
-            language: options.language,
+            language: options.language.clone(),
             sanitize: self.sanitize,
             time_limit_ms: own.time_limit.map(|time| (time.as_millis() as u64).max(1)),
             memory_limit_mib: own.memory_limit.map(|bytes| bytes >> 20),
         };
         let (name, digest) = (program.name.clone(), program.digest.clone());
-        let candidate =
-            Candidate { name, replay_arguments, record: Some(record), digest, is_rejected: false };
-        Ok((Arc::new(program), limits, candidate))
+        let stated_limits = setup.site.map(|_| stated.limit_arguments());
+        let older_standard =
+            program.remark.as_ref().and(program.standard.as_ref()).map(|it| format!("C{it}"));
+        let record = Some(record);
+        let candidate = Candidate {
+            name,
+            replay_arguments,
+            stated_limits,
+            older_standard,
+            record,
+            digest,
+            is_rejected: false,
+        };
+        let twin = (program.can_be_sanitized && !self.sanitize && !self.no_sanitize).then(|| {
+            (
+                path.into(),
+                BuildOptions { sanitize: true, standard: program.standard.clone(), ..options },
+            )
+        });
+        Ok(Built { program: Arc::new(program), limits, candidate, twin })
     }
 }

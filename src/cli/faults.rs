@@ -34,7 +34,7 @@ pub struct Args {
     noise: bool,
     /// Print one JSON object instead of the table
     #[arg(long)]
-    json: bool,
+    pub json: bool,
     #[command(flatten)]
     search: SearchArgs,
 }

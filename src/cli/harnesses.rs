@@ -1,16 +1,18 @@
 //! Puts problems and candidates together.
 
-use super::candidate::CandidateArgs;
+use super::candidate::{Built, CandidateArgs};
 use super::problem::{ProblemArgs, Target};
 use crate::corpus::real;
 use crate::executor::ProgramExecutor;
-use crate::harness::{Candidate, Harness, NewWorker};
+use crate::harness::{AnyProblem, BuildTwins, Candidate, Harness, NewWorker, Twins};
 use crate::own::{Setup, Solution};
 use crate::puzzles::{Builtin, Engine};
+use crate::worker::Worker;
 use rayon::prelude::*;
 use std::sync::Arc;
 use twinfall_core::error::{Error, Result};
-use twinfall_exec::{Launch, Program};
+use twinfall_core::notices::Notices;
+use twinfall_exec::{Launch, Program, sanitizer};
 
 /// The harnesses that the options ask for. In a folder without a PROGRAM, a solution that does not
 /// build is left out, and its error is in the second list.
@@ -45,23 +47,61 @@ fn puzzle(
 ) -> Result<Harness> {
     let engine = args.fault.as_deref().map_or(Engine::Fast, Engine::Fault);
     let mut harness = puzzle.harness(engine, args.limits().time)?;
-    let workers = |program: Arc<Program>, limits, comparison| -> Arc<NewWorker> {
-        let (puzzle, notices) = (Arc::clone(puzzle), Arc::clone(&harness.notices));
-        Arc::new(move || {
-            Ok(puzzle.program_worker(ProgramExecutor::new(&program, limits, &notices)?, comparison))
-        })
-    };
     if args.is_outside() {
-        let (program, limits, mut candidate) = args.build(&Setup::default())?;
-        candidate.replay_arguments.extend(problem.arguments());
-        let new_worker = workers(program, limits, Some(problem.compare.unwrap_or_default()));
-        return Ok(Harness { candidate, new_worker, in_process: None, ..harness });
+        let mut built = args.build(&Setup::default())?;
+        built.candidate.replay_arguments.extend(problem.arguments());
+        let (puzzle, comparison) = (Arc::clone(puzzle), Some(problem.compare.unwrap_or_default()));
+        let join = Arc::new(move |executor| Ok(puzzle.program_worker(executor, comparison)));
+        return Ok(of_program(harness.problem, harness.notices, built, join));
     }
-    let child = child_copy(puzzle.name(), &harness.candidate);
-    let isolated = child.map(|program| workers(program, args.limits(), None));
+    let isolated = child_copy(puzzle.name(), &harness.candidate).map(|program| -> Arc<NewWorker> {
+        let (puzzle, limits) = (Arc::clone(puzzle), args.limits());
+        Arc::new(move || {
+            Ok(puzzle
+                .program_worker(ProgramExecutor::new(&program, limits, &Arc::default())?, None))
+        })
+    });
     harness.in_process.iter_mut().for_each(|inside| inside.isolated = isolated.clone());
     harness.candidate.replay_arguments.extend(args.limit_arguments());
     Ok(harness)
+}
+
+/// Joins an executor with a problem's source and oracle.
+type Join = dyn Fn(ProgramExecutor) -> Result<Box<dyn Worker>> + Send + Sync;
+
+fn of_program(
+    problem: Arc<dyn AnyProblem>,
+    notices: Arc<Notices>,
+    built: Built,
+    join: Arc<Join>,
+) -> Harness {
+    let Built { program, limits, candidate, twin } = built;
+    program.remark.iter().for_each(|remark| notices.warn(remark.clone()));
+    let harness = move |program: Arc<Program>, notices: Arc<Notices>, is_twin| {
+        let new = if is_twin { ProgramExecutor::for_twin } else { ProgramExecutor::new };
+        let (join, for_workers) = (Arc::clone(&join), Arc::clone(&notices));
+        Harness {
+            problem: Arc::clone(&problem),
+            candidate: candidate.clone(),
+            new_worker: Arc::new(move || join(new(&program, limits, &for_workers)?)),
+            in_process: None,
+            notices,
+            build_twins: None,
+        }
+    };
+    let ordinary = harness(Arc::clone(&program), notices, false);
+    let build_twins = twin.map(|(source, options)| -> Arc<BuildTwins> {
+        Arc::new(move || {
+            let mut strict = twinfall_exec::build(&source, &options)?;
+            // Sanitizers keep a compiler from seeing some of the mistakes that it warns of.
+            strict.warnings.clone_from(&program.warnings);
+            let lenient = sanitizer::lenient(&strict);
+            let [strict, lenient] =
+                [strict, lenient].map(|it| harness(Arc::new(it), Arc::default(), true));
+            Ok(Twins { strict, lenient, is_overflow: sanitizer::is_arithmetic })
+        })
+    });
+    Harness { build_twins, ..ordinary }
 }
 
 /// Runs an engine through `solve` in a copy of this program, which can be killed.
@@ -115,19 +155,11 @@ pub fn own(setup: &Setup, args: &CandidateArgs) -> Result<(Vec<Harness>, Vec<Err
     }
     let (mut harnesses, mut errors) = (Vec::new(), Vec::new());
     for (built, &(_, is_rejected)) in built.into_iter().zip(&candidates) {
-        let Ok((program, limits, candidate)) = built.map_err(|error| errors.push(error)) else {
-            continue;
-        };
+        let Ok(mut built) = built.map_err(|error| errors.push(error)) else { continue };
+        built.candidate.is_rejected = is_rejected;
         let own = Arc::clone(&problem);
-        let new_worker =
-            move || own.worker(ProgramExecutor::new(&program, limits, &own.programs.notices)?);
-        harnesses.push(Harness {
-            problem: problem.clone(),
-            candidate: Candidate { is_rejected, ..candidate },
-            new_worker: Arc::new(new_worker),
-            in_process: None,
-            notices: Arc::clone(notices),
-        });
+        let join = Arc::new(move |executor| own.worker(executor));
+        harnesses.push(of_program(problem.clone(), Arc::clone(notices), built, join));
     }
     if harnesses.is_empty() && errors.len() == 1 {
         Err(errors.swap_remove(0))

@@ -15,16 +15,24 @@ pub struct Args {
     #[arg(value_name = "DIR", required = true)]
     folders: Vec<PathBuf>,
     #[command(flatten)]
-    results: ResultArgs,
+    pub results: ResultArgs,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
     let mut shards = BTreeMap::<u64, (&Path, State)>::new();
     let mut gaps = Vec::new();
     for folder in &args.folders {
-        let Some(state) = State::read(folder)? else {
-            gaps.push(format!("{} has no checkpoint", folder.display()));
-            continue;
+        let state = match State::read(folder) {
+            Ok(Some(state)) => state,
+            Ok(None) => {
+                gaps.push(format!("{} has no checkpoint", folder.display()));
+                continue;
+            }
+            Err(Error::Usage(damage)) => {
+                gaps.push(damage);
+                continue;
+            }
+            Err(error) => return Err(error),
         };
         shards.values().next().map_or(Ok(()), |(_, first)| first.admit(&state, folder))?;
         let number = state.shard.map_or(1, |shard| shard.number);
@@ -72,7 +80,7 @@ pub fn run(args: &Args) -> Result<Status> {
                 .map(|(_, hit)| Finding::unshrunk(hit.clone()))
                 .collect();
             part.shrunk.extend(unshrunk);
-            for finding in &mut part.shrunk {
+            for finding in part.shrunk.iter_mut().chain(&mut part.suspects) {
                 if let Err(error) = finding.save(&session.corpus, &part.problem, &part.origin) {
                     report::warn(&format!("the case is not saved: {error}"));
                 }

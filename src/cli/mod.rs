@@ -91,10 +91,29 @@ impl From<&Error> for Status {
 }
 
 pub fn main() -> ExitCode {
-    let Cli { command, verbose } = Cli::parse();
+    let Cli { command, verbose } = Cli::try_parse().unwrap_or_else(|error| {
+        if error.use_stderr() && std::env::args_os().any(|word| word == "--json") {
+            let message = error.to_string();
+            print_json_error(
+                message.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default(),
+            );
+        }
+        error.exit()
+    });
     report::start_log(verbose);
+    let wants_json = match &command {
+        Command::Stress(stress::Args { results, .. })
+        | Command::Replay(replay::Args { results, .. })
+        | Command::Shrink(shrink::Args { results, .. })
+        | Command::Merge(merge::Args { results, .. }) => results.json,
+        Command::Faults(args) => args.json,
+        _ => false,
+    };
     let mut status = run(command).unwrap_or_else(|error| {
         report::complain(&error.to_string());
+        if wants_json {
+            print_json_error(&error.to_string());
+        }
         Status::from(&error)
     });
     twinfall_exec::clean_up();
@@ -103,6 +122,11 @@ pub fn main() -> ExitCode {
         status = status.max(Status::BadInput);
     }
     ExitCode::from(status as u8)
+}
+
+fn print_json_error(message: &str) {
+    let results = report::Results { summaries: Vec::new(), errors: vec![message.into()] };
+    report::print(report::json::render(&results));
 }
 
 fn run(command: Command) -> Result<Status> {

@@ -5,6 +5,7 @@ use crate::corpus::real;
 use crate::oracle::Comparison;
 use crate::own::Setup;
 use crate::puzzles::{self, Builtin};
+use crate::report;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -87,6 +88,24 @@ impl ProblemArgs {
         match words {
             [Some(only), None] if self.stands_alone() && !is_problem(only) => (None, Some(only)),
             [problem, file] => (problem, file),
+        }
+    }
+
+    pub fn reference(&self) -> Option<&Path> {
+        self.reference.as_deref()
+    }
+
+    /// Such a tolerance lets nearly any number pass, and is most likely a lost minus sign.
+    pub fn warn_of_tolerance(&self) {
+        if let Some(tolerance) = self.tolerance.filter(|&it| it >= 1.0) {
+            let likely = if tolerance >= 10.0 {
+                format!("{:.0e}", 1.0 / tolerance)
+            } else {
+                format!("1e-{tolerance:.0}")
+            };
+            report::warn(&format!(
+                "--tolerance {tolerance:e} accepts almost any number: did you mean {likely}?"
+            ));
         }
     }
 

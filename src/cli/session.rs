@@ -58,6 +58,10 @@ impl<'a> Session<'a> {
         self.results.summaries.push(summary);
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.results.summaries.is_empty() && self.results.errors.is_empty()
+    }
+
     /// Reports an error that does not keep the other runs from going on.
     pub fn add_error(&mut self, error: &Error) {
         report::complain(&error.to_string());

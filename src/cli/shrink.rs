@@ -6,25 +6,28 @@ use super::input::Input;
 use super::problem::{ProblemArgs, Target};
 use super::session::{ResultArgs, Session};
 use super::{Status, options};
-use crate::campaign;
+use crate::campaign::{self, Summary};
 use crate::corpus::CaseFile;
+use crate::harness::Harness;
 use crate::report;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use twinfall_core::error::{Error, Result};
+use twinfall_core::interrupt;
 
 pub const EXAMPLES: &str = "\
 Examples:
   twinfall shrink mineral2 big.txt --program my.cpp
-  twinfall shrink ball fuzz/artifacts/ball/crash-1a2b --artifact
+  twinfall shrink ball fuzz/artifacts/ball/crash-* --artifact
   twinfall shrink --generator gen.py --reference brute.py big.txt --program sol.cpp";
 
 #[derive(clap::Args)]
 pub struct Args {
     /// tetris, mineral, mineral2, ball, or a folder; left out with --generator or --reference
     problem: Option<PathBuf>,
-    /// The failing input
-    file: Option<PathBuf>,
-    /// FILE is a crash file from this puzzle's cargo-fuzz target
+    /// The failing inputs
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Each FILE is a crash file from this puzzle's cargo-fuzz target
     #[arg(long)]
     artifact: bool,
     #[command(flatten)]
@@ -32,14 +35,19 @@ pub struct Args {
     #[command(flatten)]
     own: ProblemArgs,
     #[command(flatten)]
-    results: ResultArgs,
+    pub results: ResultArgs,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let (problem, file) = args.own.split([args.problem.as_deref(), args.file.as_deref()]);
+    let (problem, first) = args.own.split([args.problem.as_deref(), None]);
+    let paths: Vec<_> = first.into_iter().chain(args.files.iter().map(PathBuf::as_path)).collect();
     let target = args.own.target(problem)?;
-    let path = file.ok_or_else(|| Error::usage("name the FILE to shrink"))?;
-    let file = Input::read(Some(path))?;
+    if paths.is_empty() {
+        return Err(Error::usage("name the FILE to shrink"));
+    } else if args.artifact && matches!(target, Target::Own(_)) {
+        return Err(Error::usage("--artifact works with the built-in puzzles only"));
+    }
+    args.own.warn_of_tolerance();
     let mut session = Session::start(&args.results)?;
     let (harnesses, _) = harnesses::all(&target, &args.candidate, &args.own)?;
     let [harness] = &harnesses[..] else {
@@ -47,16 +55,27 @@ pub fn run(args: &Args) -> Result<Status> {
             "shrink needs one problem and one candidate: name the problem, and give --program",
         ));
     };
-    let input = match (&target, args.artifact) {
-        (Target::Puzzles(_), true) => {
-            file.locate(options::puzzle(harness.problem.name())?.fuzz_input(&file.bytes))?.into()
+    for path in paths.into_iter().take_while(|_| !interrupt::requested()) {
+        match shrink(args, harness, path, &mut session) {
+            Ok(summary) => session.add(summary),
+            Err(error) => session.add_error(&error),
         }
-        (Target::Own(_), true) => {
-            return Err(Error::usage("--artifact works with the built-in puzzles only"));
-        }
-        (_, false) => file.locate(harness.problem.clean(&file.bytes))?,
-    };
-    let variables = CaseFile::open(path)?.variables(&harness.candidate.name);
+    }
+    session.finish()
+}
+
+fn shrink(
+    args: &Args,
+    harness: &Harness,
+    path: &Path,
+    session: &mut Session<'_>,
+) -> Result<Summary> {
+    let (file, case) = (Input::read(Some(path))?, CaseFile::open(path)?);
+    let input = file.locate(match args.artifact {
+        true => options::puzzle(harness.problem.name())?.fuzz_input(&file.bytes).map(Vec::from),
+        false => campaign::clean(harness, &case, &file.bytes),
+    })?;
+    let variables = case.variables(&harness.candidate.name);
     let summary =
         campaign::shrink(harness, &input, variables, &session.corpus, &mut session.terminal);
     if summary.tally.invalid > 0 {
@@ -74,6 +93,5 @@ pub fn run(args: &Args) -> Result<Status> {
             harness.candidate.name, file.name
         ));
     }
-    session.add(summary);
-    session.finish()
+    Ok(summary)
 }

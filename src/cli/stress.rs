@@ -53,7 +53,7 @@ pub struct Args {
     #[command(flatten)]
     own: ProblemArgs,
     #[command(flatten)]
-    results: ResultArgs,
+    pub results: ResultArgs,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
@@ -67,6 +67,7 @@ pub fn run(args: &Args) -> Result<Status> {
         Some(program) => args.candidate.clone().with_program(program.into()),
     };
     check(args, &target)?;
+    args.own.warn_of_tolerance();
 
     let out = args.out.as_deref().map(OutFolder::open).transpose()?;
     let stored = args.out.as_deref().map(State::read).transpose()?.flatten();

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 use twinfall_core::error::{Error, Result, tolerate};
-use twinfall_core::text::{decode, read_file};
+use twinfall_core::text::{SHORT_HASH_DIGITS, clean_plain, decode, read_file, short_hash};
 use twinfall_core::variables::Variables;
 
 #[derive(Clone, Debug, Default)]
@@ -19,6 +19,19 @@ pub struct CaseFile {
     pub warnings: Vec<String>,
     /// The reference has changed since the case was saved.
     pub is_stale: bool,
+    /// It is in the corpus, and did not come with the problem.
+    pub is_saved: bool,
+}
+
+/// What has happened to a case's input since it was written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Condition {
+    /// It has the very bytes that twinfall saved.
+    AsSaved,
+    /// A person wrote it, or only its line endings or its encoding have changed.
+    Written,
+    /// twinfall saved other bytes under this name.
+    Changed,
 }
 
 pub fn list_folder(folder: &Path) -> Result<Vec<PathBuf>> {
@@ -83,6 +96,29 @@ impl CaseFile {
             }
         }
         Ok(found)
+    }
+
+    /// `raw` is the input's content. A saved case's name is a hash of that.
+    pub fn condition(&self, raw: &[u8]) -> Condition {
+        let name = self.input.file_stem().unwrap_or_default().to_string_lossy();
+        let is_hash =
+            name.len() >= SHORT_HASH_DIGITS && name.bytes().all(|it| it.is_ascii_hexdigit());
+        let is_named_after = |bytes: &[u8]| name.starts_with(&short_hash(bytes));
+        if !is_hash {
+            Condition::Written
+        } else if is_named_after(raw) {
+            Condition::AsSaved
+        } else if self.origins.is_empty() || clean_plain(raw).is_ok_and(|it| is_named_after(&it)) {
+            Condition::Written
+        } else {
+            Condition::Changed
+        }
+    }
+
+    /// Whether the answer is known to be another than twinfall saved.
+    pub fn has_changed_answer(&self, answer: &[u8]) -> bool {
+        let mut digests = self.origins.iter().filter_map(|it| it.answer_digest.as_ref()).peekable();
+        digests.peek().is_some() && !digests.any(|digest| *digest == short_hash(answer))
     }
 
     /// Whether nothing but inference says that the input is valid.

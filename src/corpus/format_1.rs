@@ -19,6 +19,8 @@ stored_struct!(StoredOrigin for Origin {
     #[serde(default)] "generator_version" => generator_version: String,
     "python_hash_seed" => variables: Option<u32>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")] "inferred" => inferred: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")] "suspect" => suspect: bool,
+    "answer_digest" => answer_digest: Option<String>,
     "program" => program: Option<StoredProgram>,
     "problem" => problem: Option<StoredProblem>
 });

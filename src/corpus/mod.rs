@@ -6,7 +6,7 @@ mod case_file;
 pub mod format_1;
 mod origin;
 
-pub use case_file::{CaseFile, list_folder};
+pub use case_file::{CaseFile, Condition, list_folder};
 #[cfg(feature = "cli")]
 pub use origin::real;
 pub use origin::{FORMAT, Origin, ProblemRecord, ProgramRecord};
@@ -33,6 +33,7 @@ impl Corpus {
     pub fn cases(&self, problem: &str) -> Result<Vec<CaseFile>> {
         let folder = self.root.join(problem);
         let mut cases = if folder.is_dir() { CaseFile::find(&folder)? } else { Vec::new() };
+        cases.iter_mut().for_each(|case| case.is_saved = true);
         cases.sort_by_cached_key(|case| case.input.metadata().map_or(0, |file| file.len()));
         Ok(cases)
     }
@@ -65,7 +66,8 @@ impl Corpus {
         if let Some(expected) = expected {
             write_new(&path.with_extension("out"), expected)?;
         }
-        let origin = origin.seen_from(&folder);
+        let origin =
+            Origin { answer_digest: expected.map(short_hash), ..origin.seen_from(&folder) };
         let candidate = short_hash(origin.key().as_bytes());
         let origin_path = path.with_extension(format!("{candidate}.toml"));
         let text = toml::to_string(&StoredOrigin::store(&origin))

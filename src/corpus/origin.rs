@@ -23,6 +23,10 @@ pub struct Origin {
     pub variables: Variables,
     /// Shrinking made the input, and no validator has seen it.
     pub inferred: bool,
+    /// Only a sanitized build failed on it.
+    pub suspect: bool,
+    /// A hash of the answer that was saved.
+    pub answer_digest: Option<String>,
     pub program: Option<ProgramRecord>,
     /// Set for a user's own problem.
     pub problem: Option<ProblemRecord>,
@@ -76,6 +80,16 @@ impl Origin {
         self
     }
 
+    /// Whether two cases of own problems belong to one problem. A reference that was edited is taken
+    /// for the same one if its generators are unchanged.
+    #[cfg(feature = "cli")]
+    pub fn is_of_same_problem(&self, other: &Self) -> bool {
+        self.problem.as_ref().zip(other.problem.as_ref()).is_some_and(|(a, b)| {
+            a.fingerprint == b.fingerprint
+                || (a.reference == b.reference && self.generator_version == other.generator_version)
+        })
+    }
+
     /// What tells this origin from the others of its case.
     pub(super) fn key(&self) -> String {
         let path = self.program.as_ref().map(|program| program.path.to_string_lossy());
@@ -85,6 +99,7 @@ impl Origin {
             path.as_deref(),
             fingerprint,
             self.inferred.then_some("inferred"),
+            self.suspect.then_some("suspect"),
         ]
         .into_iter()
         .flatten()

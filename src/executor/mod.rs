@@ -36,7 +36,7 @@ pub trait Executor<C: Codec> {
     fn note_failure(&mut self, _failure: &mut Failure, _cpu: Duration) {}
 
     /// Is told that a case which failed warm has passed in a fresh process.
-    fn distrust_warm_runs(&mut self) {}
+    fn distrust_warm_runs(&mut self, _input: &[u8]) {}
 }
 
 /// What one run gave.
@@ -61,6 +61,8 @@ pub enum End {
     OverTime,
     OverMemory,
     OverOutput,
+    /// A sanitized twin broke a limit or did not start, which says nothing about the candidate.
+    Inconclusive,
 }
 
 impl<C: Codec> Observation<C> {

@@ -5,18 +5,27 @@ use crate::codec::{Batch, Codec, Input, Output};
 use crate::verdict::{Failure, Verdict};
 use std::sync::Arc;
 use std::time::Duration;
+use twinfall_core::cost::Cost;
 use twinfall_core::error::Result;
 use twinfall_core::notices::Notices;
 use twinfall_core::policy::{Policy, Start, TimeLimit};
-use twinfall_exec::{self as exec, Job, Limits, Program, Run, Runner, hints};
+use twinfall_exec::{self as exec, Job, Limits, Program, Run, Runner, hints, sanitizer};
 
 /// The share of the time in which warm cases are run again in fresh processes.
 const SAMPLE_PERCENT: u32 = 8;
 /// The least time for a shrinking step.
 const STEP_TIME: Duration = Duration::from_millis(250);
 
+/// Only ends a runaway, where memory is limited in another way or not at all.
+fn with_overhead(memory: u64) -> u64 {
+    memory.saturating_mul(6).saturating_add(2 << 30)
+}
+
 pub struct ProgramExecutor {
     runner: Runner,
+    notices: Arc<Notices>,
+    /// It runs a sanitized twin, of which only a sanitizer's report or a wrong answer counts.
+    is_twin: bool,
     /// As the user or the problem stated them.
     limits: Limits,
     /// The CPU time of the quickest fresh run that ended by itself.
@@ -29,7 +38,18 @@ impl ProgramExecutor {
     pub fn new(program: &Arc<Program>, limits: Limits, notices: &Arc<Notices>) -> Result<Self> {
         let mut runner = Runner::new(program, notices)?;
         runner.sample_percent = SAMPLE_PERCENT;
-        Ok(Self { runner, limits, quickest: None, failed: Vec::new() })
+        let notices = Arc::clone(notices);
+        Ok(Self { runner, notices, is_twin: false, limits, quickest: None, failed: Vec::new() })
+    }
+
+    /// `limits` are those of the ordinary build.
+    pub fn for_twin(
+        program: &Arc<Program>,
+        limits: Limits,
+        notices: &Arc<Notices>,
+    ) -> Result<Self> {
+        let limits = Limits::new(2 * limits.time, with_overhead(limits.memory));
+        Ok(Self { is_twin: true, ..Self::new(program, limits, notices)? })
     }
 
     fn exact_limits(
@@ -40,6 +60,11 @@ impl ProgramExecutor {
     ) -> Limits {
         let mut limits = self.limits;
         limits.output = answer_bytes.map_or(limits.output, |bytes| (4 * bytes).max(8 << 20));
+        if self.runner.program.limits_its_heap {
+            limits.memory = with_overhead(limits.memory);
+        } else if self.runner.program.is_sanitized {
+            limits.stderr = sanitizer::STDERR_BYTES;
+        }
         match time {
             TimeLimit::Stated => {}
             TimeLimit::Step => {
@@ -48,7 +73,7 @@ impl ProgramExecutor {
             TimeLimit::Short => {
                 let usual = self.quickest.map_or(limits.time / 10, |quickest| 3 * quickest);
                 limits.time = limits.time.min(usual.max(Duration::from_millis(20)));
-                limits.idle = limits.idle.min(3 * limits.time);
+                limits.with_sleep = limits.with_sleep.min(3 * limits.time);
             }
             TimeLimit::Long => limits.time = limits.time * 3 / 2,
         }
@@ -65,11 +90,24 @@ impl ProgramExecutor {
     }
 
     /// How a run ended that did not finish cleanly, with the sentences that say so.
-    fn describe(&self, run: &Run) -> (End, Vec<String>) {
-        let stderr = String::from_utf8_lossy(&run.stderr);
+    fn describe(&self, run: &mut Run) -> (End, Vec<String>) {
+        let stderr = String::from_utf8_lossy(&run.stderr).into_owned();
+        match sanitizer::Report::find(&stderr).filter(|_| !run.end.is_over_limit()) {
+            Some(report) if self.is_twin && report.is_for_lack_of_room() => {
+                return (End::Inconclusive, Vec::new());
+            }
+            Some(report) => {
+                run.stderr = (report.lines.join("\n") + "\n").into();
+                let notes =
+                    vec!["A sanitizer stopped it.".into(), format!("Where: {}", report.site())];
+                return (End::Crashed(report.site()), notes);
+            }
+            None if self.is_twin => return (End::Inconclusive, Vec::new()),
+            None => {}
+        }
         let end = if hints::is_out_of_memory(&stderr) { exec::End::OverMemory } else { run.end };
         match end {
-            exec::End::Exited(_) | exec::End::Signalled(_) => {
+            exec::End::Exited(_) | exec::End::Signalled(_) | exec::End::ThreadCrashed => {
                 let place = hints::crash_site(&stderr);
                 let site = format!("{end} {}", place.as_deref().unwrap_or_default());
                 let place = place.map(|place| format!("Where: {place}"));
@@ -93,17 +131,11 @@ impl ProgramExecutor {
         }
         let (end, notes) = match run.end {
             exec::End::Exited(0) => (End::Finished, Vec::new()),
-            _ => self.describe(&run),
+            _ => self.describe(&mut run),
         };
         if end != End::Finished {
             run.stdout.truncate(64 << 10);
             run.stdout.shrink_to_fit();
-        }
-        // The sanitizer's map of memory would push its message out of view.
-        if !run.stderr.is_empty()
-            && let Some(map) = memchr::memmem::find(&run.stderr, b"Shadow bytes around")
-        {
-            run.stderr.truncate(map);
         }
         Observation {
             end,
@@ -135,6 +167,11 @@ impl<C: Codec> Executor<C> for ProgramExecutor {
         // A warm run has no standard error, so a crash is always repeated to learn its place.
         let exact = policy.with_limits(limits).with_start(policy.start.max(Start::Checked));
         let runs = self.runner.run(&jobs.collect::<Vec<_>>(), exact)?;
+        let mut cost = Cost::default();
+        for (run, text) in runs.iter().zip(&texts) {
+            cost.raise_to(Cost::new(text.len(), run.cpu, run.memory));
+        }
+        self.notices.note_cost(cost);
         Ok(runs.into_iter().map(|run| self.observe(run, policy)).collect())
     }
 
@@ -144,9 +181,10 @@ impl<C: Codec> Executor<C> for ProgramExecutor {
             self.failed.push((failure.input.len(), cpu));
         }
         failure.notes.extend(hints::about_files(&self.runner.program));
+        failure.notes.extend(self.runner.program.warnings.iter().cloned());
     }
 
-    fn distrust_warm_runs(&mut self) {
-        self.runner.distrust_failure();
+    fn distrust_warm_runs(&mut self, input: &[u8]) {
+        self.runner.distrust_failure(input);
     }
 }

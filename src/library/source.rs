@@ -1,10 +1,11 @@
 //! A user's generator as a source, which prepares each failure for shrinking.
 
 use super::adapter::Adapter;
-use crate::codec::{Batch, Input};
+use crate::codec::Batch;
 use crate::guard::generated;
 use crate::problem::Problem;
-use crate::source::{Drawn, Seeding, Source};
+use crate::source::{Drawn, Offer, Seeding, Source};
+use crate::verdict::Failure;
 use std::ops::Range;
 use std::sync::Arc;
 use twinfall_core::error::{Error, Result};
@@ -30,7 +31,7 @@ impl<A: Adapter> Source<A::Problem> for UserGenerator<A> {
         problem: &A::Problem,
         seeding: &Seeding,
         indices: Range<u64>,
-    ) -> Batch<Result<Option<Input<A::Problem>>>> {
+    ) -> Batch<Result<Offer<A::Problem>>> {
         Drawn(|problem, seeding, index| seeding.generate(problem, index))
             .make(problem, seeding, indices)
     }
@@ -40,10 +41,10 @@ impl<A: Adapter> Source<A::Problem> for UserGenerator<A> {
         problem: &A::Problem,
         seeding: &Seeding,
         index: u64,
-        text: &[u8],
+        failure: &mut Failure,
     ) -> Result<()> {
         if !A::SAVES_CHOICES {
-            check_text(problem, text)?;
+            check_text(problem, &failure.input)?;
         }
         generated(|| self.0.note_failure(seeding, index))
     }

@@ -80,6 +80,7 @@ impl Test {
                 new_worker: Arc::new(new_worker),
                 in_process: Some(InProcess { time_limit: DEFAULT_TIME_LIMIT, isolated: None }),
                 notices,
+                build_twins: None,
             },
             saves_choices: A::SAVES_CHOICES,
             fuzz_input: Box::new(move |bytes| {

@@ -1,6 +1,6 @@
 //! When two outputs count as the same.
 
-use twinfall_core::text::{joined, number, same_lines, trimmed_lines, words};
+use twinfall_core::text::{number, same_lines, trimmed_lines, words};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -8,7 +8,7 @@ pub enum Comparison {
     /// Ignore line endings, trailing spaces, and blank lines at either end
     #[default]
     Lines,
-    /// Like lines, and take a line break for a space, as testcase.ac does
+    /// Take a line break for a space, or ignore one space before it, as testcase.ac does
     Joined,
     /// Ignore all white space between words
     Tokens,
@@ -28,10 +28,33 @@ impl Comparison {
             (Self::Lines, Some(_)) => {
                 all_pairs(trimmed_lines(expected), trimmed_lines(actual), same_words)
             }
-            (Self::Joined, None) => joined(expected, b' ') == joined(actual, b' '),
+            (Self::Joined, None) => same_when_joined(expected, actual),
             (Self::Joined | Self::Tokens, _) => same_words(expected, actual),
         }
     }
+
+    /// An output as a checker gets it. testcase.ac takes the white space off the end of each line.
+    #[cfg(feature = "cli")]
+    pub fn for_checker(self, text: &[u8]) -> std::borrow::Cow<'_, [u8]> {
+        match self {
+            Self::Joined => {
+                lines(text).map(<[u8]>::trim_ascii_end).collect::<Vec<_>>().join(&b'\n').into()
+            }
+            _ => text.into(),
+        }
+    }
+}
+
+fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.trim_ascii_end().split(|&byte| byte == b'\n')
+}
+
+/// testcase.ac tries two readings, and never both at once. So `1 \n2 3` is not `1 2\n3`.
+fn same_when_joined(expected: &[u8], actual: &[u8]) -> bool {
+    let spaced =
+        |text| <[u8]>::trim_ascii_end(text).iter().map(|&it| if it == b'\n' { b' ' } else { it });
+    let trimmed = |text| lines(text).map(|line| line.strip_suffix(b" ").unwrap_or(line));
+    spaced(expected).eq(spaced(actual)) || trimmed(expected).eq(trimmed(actual))
 }
 
 fn all_pairs<T>(
@@ -56,9 +79,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn joined_lines_keep_their_indentation() {
+    fn joined_lines_are_compared_as_at_testcase_ac() {
         let accepts = |actual| Comparison::Joined.accepts(None, b"1 2\n *\n", actual);
-        assert!(accepts(b"1 \n2\n *") && !accepts(b"1 2\n*") && !accepts(b"12\n *"));
+        for right in ["1\n2\n *", "1 2 \n * \n\n", "1 2  *"] {
+            assert!(accepts(right.as_bytes()), "{right:?}");
+        }
+        for wrong in ["1 \n2\n *", "1 2\n*", "12\n *", "\n1 2\n *", "1 2  \n *", "1 2\r\n *"] {
+            assert!(!accepts(wrong.as_bytes()), "{wrong:?}");
+        }
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! Oracles say whether an input is valid, what is expected, and whether an output will do.
 
+#[cfg(feature = "cli")]
+mod checker;
 mod comparison;
 #[cfg(feature = "cli")]
 pub mod programs;
@@ -16,7 +18,7 @@ use twinfall_core::policy::Policy;
 
 /// One thread's oracle.
 pub trait Oracle<C: Codec> {
-    /// A ruling for each input. An inner error concerns its input alone.
+    /// Rulings for the inputs from the start: at least one, if there is an input. An inner error concerns its input alone.
     fn rule(
         &mut self,
         codec: &C,

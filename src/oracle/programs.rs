@@ -1,22 +1,27 @@
 //! The oracle of a user's own problem: a validator, a reference and a checker, each of them optional.
 
+use super::checker::Checker;
 use super::{Comparison, Expectation, Grade, Oracle, Ruling};
 use crate::codec::{Batch, Codec, Input, Output, Solve};
 use crate::verdict::Check;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::Duration;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 use twinfall_core::error::{Error, Party, Result};
 use twinfall_core::notices::Notices;
 use twinfall_core::policy::{Policy, Start, TimeLimit};
-use twinfall_core::text::{clean_plain, joined};
-use twinfall_exec::{End, Job, Limits, Program, Run, Runner, Workspace};
+use twinfall_core::text::words;
+use twinfall_exec::{End, Job, Limits, PATIENCE, Program, Run, Runner, hints};
 
 /// The reference is suspected of printing nothing at all after this many empty answers.
 const EMPTY_ANSWERS: u64 = 5;
 
-/// Python exceptions that show a mistake in a validator, rather than an invalid input.
-const OWN_MISTAKES: [&str; 7] = [
+/// The reference gets this long even at the end of a search.
+const LEAST_TIME: Duration = Duration::from_secs(1);
+
+/// Exceptions that show a mistake in a validator, rather than an invalid input.
+const OWN_MISTAKES: [&str; 8] = [
+    "ReferenceError",
     "NameError",
     "SyntaxError",
     "ImportError",
@@ -27,6 +32,7 @@ const OWN_MISTAKES: [&str; 7] = [
 ];
 
 /// The programs and settings that judge a problem. All threads share them.
+#[derive(Default)]
 pub struct Programs {
     pub problem: String,
     pub reference: Option<Arc<Program>>,
@@ -38,9 +44,41 @@ pub struct Programs {
     pub notices: Arc<Notices>,
     /// How many of the reference's first answers were empty. Any other puts it above [`EMPTY_ANSWERS`].
     pub empty_answers: AtomicU64,
+    /// Several generators share the search's time.
+    pub shares_time: bool,
+    pub has_timed_out: AtomicBool,
+    pub has_accepted_other_integer: AtomicBool,
 }
 
 impl Programs {
+    fn accepts(&self, expected: &[u8], actual: &[u8]) -> bool {
+        let is_accepted = self.comparison.accepts(self.tolerance, expected, actual);
+        let integer = |word| str::from_utf8(word).ok()?.parse::<i128>().ok();
+        let differing = |(a, b)| Some((integer(a)?, integer(b)?)).filter(|(a, b)| a != b);
+        if is_accepted
+            && self.tolerance.is_some()
+            && let Some((a, b)) = words(expected).zip(words(actual)).find_map(differing)
+            && !self.has_accepted_other_integer.swap(true, Relaxed)
+        {
+            self.notices.warn(format!(
+                "--tolerance accepted the integer {b} for {a}: if integers must be exact, leave it out or give a --checker"
+            ));
+        }
+        is_accepted
+    }
+
+    /// When to give up on the reference. It gets all of its limit until it has shown what it needs.
+    fn reference_deadline(&self, start: Start, search: Option<Instant>) -> Option<Instant> {
+        let (now, has_timed_out) = (Instant::now(), self.has_timed_out.load(Relaxed));
+        let left = search?.saturating_duration_since(now);
+        let has_answered = self.empty_answers.load(Relaxed) > 0;
+        match start {
+            Start::Checked if self.shares_time => Some(now + (left / 2).max(LEAST_TIME)),
+            Start::Checked if has_timed_out || has_answered => Some(now + left.max(LEAST_TIME)),
+            _ => search.filter(|_| has_timed_out),
+        }
+    }
+
     pub fn watch_for_silence(&self, answer: &Run) {
         if !answer.stdout.trim_ascii().is_empty() {
             self.empty_answers.fetch_max(EMPTY_ANSWERS + 1, Relaxed);
@@ -73,16 +111,17 @@ pub struct ProgramOracle {
     programs: Arc<Programs>,
     reference: Option<Runner>,
     validator: Option<Runner>,
-    /// The checker, and the folder that holds the three files that it is given.
-    checker: Option<(Runner, Workspace)>,
+    checker: Option<Checker>,
     /// The reference's longest time on a case that was fit to report.
     slowest: Option<Duration>,
 }
 
-/// Runs every job, in as few batches as the runner can.
+/// Runs the jobs in as few batches as the runner can. If they are slow, the later ones are left out.
 fn run_all(runner: &mut Runner, jobs: &[Job<'_>], policy: Policy<Limits>) -> Result<Vec<Run>> {
-    let mut runs = Vec::new();
-    while let rest @ [job, ..] = &jobs[runs.len()..] {
+    let (mut runs, started) = (Vec::new(), Instant::now());
+    while let rest @ [job, ..] = &jobs[runs.len()..]
+        && (runs.is_empty() || started.elapsed() < PATIENCE)
+    {
         let new = runner.run(rest, policy)?;
         if policy.start == Start::Fresh {
             runner.audit(job, &new[0])?;
@@ -94,15 +133,14 @@ fn run_all(runner: &mut Runner, jobs: &[Job<'_>], policy: Policy<Limits>) -> Res
 
 impl ProgramOracle {
     pub fn new(programs: &Arc<Programs>) -> Result<Self> {
-        let [reference, validator, checker] =
-            [&programs.reference, &programs.validator, &programs.checker]
-                .map(|it| it.as_ref().map(|it| Runner::new(it, &programs.notices)).transpose());
-        let with_folder = |runner| Workspace::new().map(|folder| (runner, folder));
+        let Programs { reference, validator, checker, notices, .. } = &**programs;
+        let [reference, validator] = [reference, validator]
+            .map(|it| it.as_ref().map(|it| Runner::new(it, notices)).transpose());
         Ok(Self {
             programs: Arc::clone(programs),
             reference: reference?,
             validator: validator?,
-            checker: checker?.map(with_folder).transpose()?,
+            checker: checker.as_ref().map(|it| Checker::new(it, notices)).transpose()?,
             slowest: None,
         })
     }
@@ -110,14 +148,16 @@ impl ProgramOracle {
     /// The validator's objection to an input, if it has one.
     fn objection(&self, run: &Run, input: &[u8]) -> Result<Option<String>> {
         let stderr = String::from_utf8_lossy(&run.stderr);
-        let last_line = stderr.lines().last().unwrap_or_default();
-        let is_broken = OWN_MISTAKES.iter().any(|name| last_line.starts_with(name));
+        let names_mistake = |line: &str| OWN_MISTAKES.iter().any(|name| line.starts_with(name));
+        // Python names its exception on the last line, and Node before the stack.
+        let mut last_words = stderr.lines().rev().filter(|line| !line.starts_with("    at "));
+        let is_broken = last_words.find(|it| it.contains(": ")).is_some_and(names_mistake);
         let validator = &self.programs.validator;
         match run.end {
             End::Exited(0) => Ok(None),
             // A validator that is written with `assert` aborts.
-            End::Exited(_) | End::Signalled(libc::SIGABRT) if !is_broken => {
-                let verb = if has_traceback(run) { "crashes on" } else { "rejects" };
+            End::Exited(_) | End::Signalled(libc::SIGABRT) | End::ThreadCrashed if !is_broken => {
+                let verb = if hints::has_traceback(&run.stderr) { "crashes on" } else { "rejects" };
                 Ok(Some(format!("the validator {verb}: {} {}", name(validator), run.complaint())))
             }
             _ => Err(blame(Party::Validator, validator, run, input)),
@@ -125,14 +165,21 @@ impl ProgramOracle {
     }
 
     /// The reference's runs, if there is a reference.
-    fn answer(&mut self, jobs: &[Job<'_>], start: Start) -> Result<Vec<Run>> {
+    fn answer(
+        &mut self,
+        jobs: &[Job<'_>],
+        start: Start,
+        deadline: Option<Instant>,
+    ) -> Result<Vec<Run>> {
         let Some(reference) = &mut self.reference else { return Ok(Vec::new()) };
-        let Limits { mut time, memory, .. } = self.programs.limits;
+        let until = self.programs.reference_deadline(start, deadline);
+        let mut limits = Limits { until, ..self.programs.limits };
         if let (Start::Warm, Some(slowest)) = (start, self.slowest) {
             // A smaller case that takes far longer is most likely not valid.
-            time = time.min(4 * slowest + Duration::from_millis(200));
+            limits = limits.within(4 * slowest + Duration::from_millis(200));
         }
-        let runs = run_all(reference, jobs, Policy::new(Limits::new(time, memory), start))?;
+        let runs = run_all(reference, jobs, Policy::new(limits, start))?;
+        self.programs.has_timed_out.fetch_or(runs.iter().any(|it| it.end.is_time_out()), Relaxed);
         match start {
             Start::Warm => {}
             Start::Checked => runs.iter().for_each(|run| self.programs.watch_for_silence(run)),
@@ -151,7 +198,7 @@ impl ProgramOracle {
         saved: Option<&[u8]>,
         start: Start,
     ) -> Result<Ruling<C>> {
-        let saved = saved.map(|saved| clean_plain(saved).unwrap_or_else(|_| saved.into()));
+        let saved = saved.map(Vec::from);
         let answer = match reference {
             Some(Run { end: End::Exited(0), stdout, .. }) => Some(stdout),
             // A brute force is slow by design, so its time-out is no error.
@@ -198,38 +245,21 @@ impl ProgramOracle {
         output: &[u8],
         start: Start,
     ) -> Result<Grade> {
-        let Programs { comparison, tolerance, limits, problem, .. } = &*self.programs;
-        let Some((checker, files)) = &mut self.checker else {
-            let is_right = expected.is_none_or(|it| comparison.accepts(*tolerance, it, output));
+        let Programs { comparison, limits, problem, .. } = &*self.programs;
+        let Some(checker) = &mut self.checker else {
+            let is_right = expected.is_none_or(|it| self.programs.accepts(it, output));
             return Ok(if is_right { Grade::Right } else { Grade::Wrong(Vec::new()) });
         };
-        // testcase.ac's checkers are written for outputs with no space at the end of a line.
-        let tidy = |text: &[u8]| match comparison {
-            Comparison::Joined => joined(text, b'\n'),
-            _ => text.into(),
-        };
-        let (output, answer) = (tidy(output), tidy(expected.unwrap_or_default()));
-        let mut job = Job::default();
-        for (name, content) in [("input", input), ("output", &output), ("answer", &answer)] {
-            job.arguments.push(files.write(name, content)?.into());
-        }
-        let run = run_all(checker, &[job], Policy::new(*limits, start))?.swap_remove(0);
-        match run.end {
-            End::Exited(0) => Ok(Grade::Right),
-            // These are testlib's statuses for a wrong answer, a presentation error, extra output and
-            // an early end of output. Python and Java also end with 1 when the checker itself crashes.
-            End::Exited(1 | 2 | 4 | 8) if !has_traceback(&run) => {
-                let words =
-                    String::from_utf8_lossy(&[run.stderr, run.stdout].concat()).trim().to_string();
-                let remark = (!words.is_empty()).then(|| format!("The checker says: {words:.500}"));
-                Ok(Grade::Wrong(Vec::from_iter(remark)))
-            }
-            _ if expected.is_none() => Err(Error::usage(format!(
+        let [output, answer] =
+            [output, expected.unwrap_or_default()].map(|it| comparison.for_checker(it));
+        let answer = expected.map(|_| &*answer);
+        checker.grade(input, &output, answer, Policy::new(*limits, start))?.map_err(|run| match expected {
+            None => Error::usage(format!(
                 "{problem} lacks a reference (brute*, correct* or --reference): without an answer, its checker {}",
                 run.complaint()
-            ))),
-            _ => Err(blame(Party::Checker, &self.programs.checker, &run, input)),
-        }
+            )),
+            Some(_) => blame(Party::Checker, &self.programs.checker, &run, input),
+        })
     }
 }
 
@@ -257,7 +287,12 @@ impl<C: Codec> Oracle<C> for ProgramOracle {
         }
         let valid = jobs.iter().zip(&objections).filter(|(_, it)| matches!(it, Ok(None)));
         let valid: Vec<_> = valid.map(|(job, _)| job.clone()).collect();
-        let mut answers = self.answer(&valid, start)?.into_iter();
+        let answers = self.answer(&valid, start, policy.deadline)?;
+        let mut valid = objections.iter().enumerate().filter(|(_, it)| matches!(it, Ok(None)));
+        if let (Some(_), Some((unanswered, _))) = (&self.reference, valid.nth(answers.len())) {
+            objections.truncate(unanswered);
+        }
+        let mut answers = answers.into_iter();
         let rule = |(at, objection): (usize, Result<_>)| match objection? {
             Some(objection) => Ok(Ruling::Invalid(objection)),
             None => self.expect(&texts[at], answers.next(), inputs[at].answer.as_deref(), start),
@@ -286,13 +321,4 @@ impl<C: Codec> Oracle<C> for ProgramOracle {
     fn may_run_warm(&self) -> bool {
         true
     }
-}
-
-/// Whether Python or Java ended on an exception. A failed `assert` does not count, since that is
-/// how many validators and checkers say "wrong".
-fn has_traceback(run: &Run) -> bool {
-    let stderr = String::from_utf8_lossy(&run.stderr);
-    let has_crashed = stderr.contains("Traceback (most recent call last)")
-        || stderr.contains("Exception in thread");
-    has_crashed && !stderr.contains("AssertionError")
 }

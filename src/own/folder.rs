@@ -1,6 +1,7 @@
 //! Reads a problem's folder: testcase.ac's layout, online-judge-tools' tests, or plain files.
 
 use super::setup::{Setup, Solution, name_of};
+use super::site::Site;
 use crate::corpus::{CaseFile, list_folder};
 use crate::oracle::Comparison;
 use serde::Deserialize;
@@ -61,6 +62,7 @@ impl Setup {
                 .filter(|&mb| mb > 0)
                 .map(|mb| mb.saturating_mul(1 << 20)),
             tags: metadata.codes.unwrap_or_default(),
+            site: Site::of(folder, folder.join(METADATA).exists()),
             needs_checker: metadata.is_special_judge,
             ..Self::default()
         };
@@ -105,7 +107,7 @@ impl Setup {
         // As in online-judge-tools, a hidden file is no test.
         setup.fixed.retain(|case| !file_name(&case.input).starts_with('.'));
         let has = |name| folder.join(name).exists();
-        if has(METADATA) || (has("validator.cpp") && !corrects.is_empty()) {
+        if setup.site.is_some() || (has("validator.cpp") && !corrects.is_empty()) {
             setup.judges.compare = Comparison::Joined;
         }
         corrects.sort();

@@ -4,6 +4,7 @@ mod folder;
 mod samples;
 mod setup;
 mod shrink;
+mod site;
 
 pub use folder::is_problem_folder;
 pub use setup::{Setup, Solution};
@@ -14,7 +15,8 @@ use crate::executor::Executor;
 use crate::harness::AnyProblem;
 use crate::oracle::programs::{ProgramOracle, Programs};
 use crate::shrinking::Shrinking;
-use crate::source::generators::{Generators, Turns};
+use crate::source::Turns;
+use crate::source::generators::Generators;
 use crate::worker::{Worker, worker};
 use samples::{Answered, Gathered};
 use std::sync::{Arc, OnceLock};

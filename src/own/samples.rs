@@ -3,15 +3,15 @@
 //! Counts decide how much is gathered, so that a busy machine learns the same rules.
 
 use crate::oracle::programs::Programs;
-use crate::source::generators::{Generators, Turns};
-use crate::source::{Seeding, Sizes};
+use crate::source::generators::Generators;
+use crate::source::{Seeding, Sizes, Turns};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use twinfall_core::error::{Result, tolerate};
 use twinfall_core::interrupt;
 use twinfall_core::policy::{Policy, Start};
-use twinfall_exec::{End, Job, Limits, Program, Runner};
+use twinfall_exec::{End, Job, Program, Runner};
 use twinfall_format::EVIDENCE;
 
 /// Two pairs of a count of runs and an amount of work. Gathering ends when, in each pair, one of the
@@ -107,7 +107,7 @@ pub fn answer(
     let (mut effort, mut items) = (Effort::new(ANSWERS, programs.reference.iter()), Vec::new());
     if let Some(reference) = &programs.reference {
         let mut runner = Runner::new(reference, &programs.notices)?;
-        let limits = Limits { time: programs.limits.time.min(ANSWER_TIME), ..programs.limits };
+        let limits = programs.limits.within(ANSWER_TIME);
         // Fixed cases may be huge, so enough small samples go before them.
         let (smallest, others) = samples.split_at(samples.len().min(EVIDENCE));
         let mut inputs = smallest.iter().chain(fixed).chain(others);

@@ -1,6 +1,7 @@
 //! The files and settings of a user's own problem.
 
 use super::OwnProblem;
+use super::site::Site;
 use crate::corpus::{CaseFile, ProblemRecord, real};
 use crate::oracle::programs::Programs;
 use crate::source::generators::{Generator, Generators};
@@ -11,7 +12,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 use twinfall_core::error::{Error, Result, tolerate};
 use twinfall_core::notices::Notices;
-use twinfall_core::text::read_file;
+use twinfall_core::text::{clean_plain, read_file};
 use twinfall_exec::{BuildOptions, Limits, Program};
 
 const DEFAULT_REFERENCE_TIME: Duration = Duration::from_secs(10);
@@ -31,6 +32,8 @@ pub struct Setup {
     pub solutions: Vec<Solution>,
     pub time_limit: Option<Duration>,
     pub memory_limit: Option<u64>,
+    /// Set for a folder of testcase.ac.
+    pub site: Option<Site>,
     pub reference_time_limit: Option<Duration>,
     /// Language tags by file name, such as `cpp14` or `pypy3`.
     pub tags: BTreeMap<String, String>,
@@ -70,13 +73,19 @@ impl Setup {
         let tag =
             path.file_name().and_then(|name| self.tags.get(name.to_str()?)).map(String::as_str);
         let language = options.language.clone().or((tag == Some("pypy3")).then(|| "pypy".into()));
-        let standard = tag.and_then(|tag| tag.strip_prefix("cpp")).map(String::from);
+        let standard = tag.and_then(|tag| tag.strip_prefix('c')).map(|it| it.replace("pp", "++"));
+        let standard = standard.filter(|it| it.ends_with(|last: char| last.is_ascii_digit()));
         BuildOptions { language, standard, ..options.clone() }
     }
 
     /// Builds the problem's programs, several at a time: one that uses testlib takes seconds.
     pub fn build(&self, is_cold: bool) -> Result<OwnProblem> {
-        let options = BuildOptions { is_cold, memory: HELPER_MEMORY, ..BuildOptions::default() };
+        let options = BuildOptions {
+            is_cold,
+            is_helper: true,
+            memory: HELPER_MEMORY,
+            ..BuildOptions::default()
+        };
         let ProblemRecord { reference, validator, checker, .. } = &self.judges;
         let generators = self.generators.iter().chain(&self.singles).map(|path| (path, true));
         let judges =
@@ -88,24 +97,35 @@ impl Setup {
         let files: Vec<_> = generators.chain(judges).collect();
         let built: Vec<Result<Arc<Program>>> =
             files.into_par_iter().with_max_len(1).map(build).collect();
-        let mut built = built.into_iter().collect::<Result<Vec<_>, Error>>()?.into_iter();
+        let built = built.into_iter().collect::<Result<Vec<_>, Error>>()?;
+        let notices = Arc::<Notices>::default();
+        built.iter().filter_map(|it| it.remark.clone()).for_each(|remark| notices.warn(remark));
+        let mut built = built.into_iter();
 
         let lists =
             if self.argument_lists.is_empty() { &[Vec::new()][..] } else { &self.argument_lists };
         let with_each_list =
             |program| lists.iter().map(move |list| Generator::new(&program, list.clone(), None));
-        let seeded = built.by_ref().take(self.generators.len()).flat_map(with_each_list).collect();
+        let seeded: Vec<_> =
+            built.by_ref().take(self.generators.len()).flat_map(with_each_list).collect();
         let single = |(path, program): (&PathBuf, _)| {
             let mut answer = path.clone().into_os_string();
             answer.push(".out");
-            Ok(Generator::new(&program, Vec::new(), tolerate(read_file(answer.as_ref()))?))
+            let answer = tolerate(read_file(answer.as_ref()))?;
+            Ok(Generator::new(
+                &program,
+                Vec::new(),
+                answer.map(|raw| clean_plain(&raw).unwrap_or(raw)),
+            ))
         };
         let singles = self.singles.iter().zip(built.by_ref()).map(single).collect::<Result<_>>()?;
         let [validator, checker, reference] =
             [validator, checker, reference].map(|it| it.as_ref().and_then(|_| built.next()));
         let time = self.reference_time_limit.unwrap_or(DEFAULT_REFERENCE_TIME);
-        let (limits, notices) = (Limits::new(time, HELPER_MEMORY), Arc::<Notices>::default());
-        let generators = Generators { singles, seeded, limits, notices: Arc::clone(&notices) };
+        let limits = Limits::new(time, HELPER_MEMORY).within(time);
+        let (shares_time, allows_blank) = (seeded.len() > 1, validator.is_some());
+        let generators =
+            Generators { singles, seeded, limits, allows_blank, notices: Arc::clone(&notices) };
         let programs = Programs {
             problem: self.name.clone(),
             reference,
@@ -115,7 +135,8 @@ impl Setup {
             tolerance: self.judges.tolerance,
             limits,
             notices,
-            empty_answers: 0.into(),
+            shares_time,
+            ..Programs::default()
         };
         Ok(OwnProblem {
             setup: self.clone(),

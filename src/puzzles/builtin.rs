@@ -113,6 +113,7 @@ impl<P: Puzzle> Builtin for P {
             problem: Arc::new(*self),
             candidate: Candidate { name, replay_arguments, ..Candidate::default() },
             notices: Arc::default(),
+            build_twins: None,
             new_worker: Arc::new(new_worker),
             in_process: Some(InProcess { time_limit, isolated: None }),
         })

@@ -1,10 +1,11 @@
 //! `--json`: one object for a whole command. Keys may be added, but never renamed or removed.
 
 use super::Results;
-use super::text::replay_command;
+use super::text::{generator_call, replay_command};
 use crate::campaign::{Finding, Summary};
 use serde_json::{Map, Value, json};
 use std::collections::BTreeMap;
+use twinfall_core::cost::Cost;
 use twinfall_core::variables::Variable;
 
 pub const SCHEMA: u32 = 1;
@@ -12,16 +13,18 @@ pub const SCHEMA: u32 = 1;
 pub fn render(results: &Results) -> String {
     let summaries = &results.summaries;
     let is_one_problem = summaries.iter().all(|summary| summary.problem == summaries[0].problem);
-    let failures = summaries
-        .iter()
-        .flat_map(|summary| summary.findings.iter().map(move |it| failure(summary, it)));
+    let all = |findings: fn(&Summary) -> &Vec<Finding>| {
+        let of = |summary| findings(summary).iter().map(move |it| failure(summary, it));
+        summaries.iter().flat_map(of).collect::<Vec<_>>()
+    };
     let object = json!({
         "schema": SCHEMA,
         "problem": summaries.first().filter(|_| is_one_problem).map_or("all", |summary| &summary.problem),
         "seed": summaries.iter().find_map(|summary| summary.seeding).map(|seeding| seeding.seed.to_string()),
         "cases": summaries.iter().map(|summary| summary.tally.cases).sum::<u64>(),
         "seconds": summaries.iter().map(|summary| summary.tally.seconds).sum::<f64>(),
-        "failures": failures.collect::<Vec<_>>(),
+        "failures": all(|summary| &summary.findings),
+        "suspects": all(|summary| &summary.suspects),
         "runs": summaries.iter().map(run).collect::<Vec<_>>(),
         "errors": results.errors,
     });
@@ -30,6 +33,7 @@ pub fn render(results: &Results) -> String {
 
 fn run(summary: &Summary) -> Value {
     let tally = &summary.tally;
+    let cost = Some(tally.cost).filter(Cost::is_known);
     json!({
         "problem": summary.problem,
         "candidate": summary.candidate.name,
@@ -37,10 +41,15 @@ fn run(summary: &Summary) -> Value {
         "seconds": tally.seconds,
         "checks": Map::from_iter(tally.checks.iter().map(|(it, &count)| (it.name().into(), count.into()))),
         "expected_to_fail": summary.is_expected_to_fail,
+        "older_standard": summary.candidate.older_standard,
         "stored_cases": summary.stored_cases,
         "distinct": tally.distinct.count(tally.cases),
         "warm": tally.warm,
         "cold": tally.cold,
+        "sanitized": tally.sanitized,
+        "largest_input_bytes": cost.map(|it| it.input_bytes),
+        "slowest_seconds": cost.map(|it| it.seconds),
+        "peak_mib": cost.map(|it| it.mebibytes()),
         "invalid": tally.invalid,
         "unjudged": tally.unjudged,
         "situations": summary.coverage().filter(|_| summary.seeding.is_some()).collect::<BTreeMap<_, _>>(),
@@ -69,6 +78,17 @@ fn failure(summary: &Summary, finding: &Finding) -> Value {
         "python_hash_seed": failure.variables.get(Variable::PythonHashSeed),
         "stderr": text(&failure.stderr),
         "first_difference": finding.explanation.as_ref().map(|explanation| &explanation.culprit),
-        "reproduce": finding.path.as_ref().map(|path| replay_command(summary, path)),
+        "validity": validity(summary, finding),
+        "generator_call": generator_call(summary, finding),
+        "reproduce": replay_command(summary, finding),
     })
+}
+
+fn validity(summary: &Summary, finding: &Finding) -> &'static str {
+    let has_validator = summary.origin.problem.as_ref().is_none_or(|it| it.validator.is_some());
+    match (finding.is_inferred, has_validator && finding.shrink_calls > 0) {
+        (true, _) => "inferred",
+        (false, true) => "validated",
+        (false, false) => "generated",
+    }
 }

@@ -32,10 +32,14 @@ fn suite(summary: &Summary) -> TestSuite {
             output += &format!("\nIt failed, as it should.\n{details}");
         } else {
             let verdict = finding.failure.verdict.to_string();
-            let message = safe(&format!("{verdict}: {}", failure::facts(finding).join(" ")));
+            let message =
+                safe(&format!("{verdict}: {}", failure::facts(summary, finding).join(" ")));
             statuses.push(non_success(NonSuccessKind::Failure, &verdict, &message, &details));
         }
     }
+    output.extend(
+        summary.suspects.iter().map(|it| with_tabs_spelled(&failure::describe(summary, it))),
+    );
     if has_wrongly_passed(summary) {
         let text = SHOULD_HAVE_FAILED;
         statuses.push(non_success(NonSuccessKind::Failure, "unexpected-pass", text, text));

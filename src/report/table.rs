@@ -24,7 +24,11 @@ pub fn solutions(summaries: &[Summary]) -> String {
     );
     for summary in summaries {
         let finding = summary.findings.first();
-        let without_failure = if summary.error.is_some() { "error" } else { "pass" };
+        let without_failure = match (&summary.error, &summary.suspects[..]) {
+            (Some(_), _) => "error",
+            (None, []) => "pass",
+            (None, _) => "pass, suspect",
+        };
         let result = finding.map_or(without_failure.into(), |it| it.failure.verdict.to_string());
         let style = if summary.is_as_expected() && summary.error.is_none() { GOOD } else { BAD };
         let expected = if summary.is_expected_to_fail { "fail" } else { "pass" };

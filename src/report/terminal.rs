@@ -5,7 +5,7 @@ use super::progress::Progress;
 use super::results::{Outcome, SHOULD_HAVE_FAILED, has_wrongly_passed, locate_error};
 use super::stream::{self, BAD, GOOD, NOTICE};
 use super::text::shown;
-use crate::campaign::{Event, Plan, Reporter, Summary};
+use crate::campaign::{Event, Plan, Reporter, Summary, Tally};
 use crate::source::Method;
 use std::time::Duration;
 use twinfall_core::error::Error;
@@ -94,6 +94,13 @@ pub fn title(summary: &Summary) -> String {
 /// The counts of a run, on one line.
 pub fn totals(summary: &Summary) -> String {
     let tally = &summary.tally;
+    if summary.has_made_no_search() {
+        let cases = counted(summary.stored_cases, "case");
+        return format!(
+            "{cases} from files; no search was made, since there is no generator{}",
+            cost(tally)
+        );
+    }
     let mut text = format!("{} in {:.2} s", counted(tally.cases, "case"), tally.seconds);
     if let Some(seeding) = summary.seeding.filter(|seeding| seeding.method != Method::Exhaustive) {
         text += &format!(", seed {}", seeding.seed);
@@ -111,6 +118,9 @@ pub fn totals(summary: &Summary) -> String {
     if tally.warm + tally.cold > 0 {
         text += &format!("; {} warm, {} cold", grouped(tally.warm), grouped(tally.cold));
     }
+    if tally.sanitized > 0 {
+        text += &format!(", {} sanitized too", grouped(tally.sanitized));
+    }
     let checks = tally
         .checks
         .iter()
@@ -124,7 +134,16 @@ pub fn totals(summary: &Summary) -> String {
             text += &format!("; skipped {} {kind}", grouped(count));
         }
     }
-    text
+    if summary.findings.is_empty() { text + &cost(tally) } else { text }
+}
+
+fn cost(Tally { cost, .. }: &Tally) -> String {
+    if !cost.is_known() {
+        return String::new();
+    }
+    let (bytes, seconds, memory) =
+        (counted(cost.input_bytes as u64, "byte"), cost.seconds, cost.mebibytes().ceil());
+    format!("; largest input {bytes}, slowest {seconds:.3} s, peak {memory:.0} MiB")
 }
 
 fn describe(summary: &Summary) -> String {
@@ -142,13 +161,23 @@ fn describe(summary: &Summary) -> String {
     if has_wrongly_passed(summary) {
         text += &format!("  {SHOULD_HAVE_FAILED}\n");
     }
+    if let Some(standard) = &summary.candidate.older_standard {
+        text += &format!("  It was built as {standard}.\n");
+    }
     if let Some(bound) = &summary.bound {
         text += &format!("  Completed {bound}.\n");
     }
     if summary.seeding.is_some() && summary.findings.is_empty() && summary.tally.cases > 0 {
         text += &coverage(summary);
     }
-    text.extend(summary.findings.iter().map(|finding| failure::describe(summary, finding) + "\n"));
+    let findings = summary.findings.iter().chain(&summary.suspects);
+    text.extend(findings.map(|finding| failure::describe(summary, finding) + "\n"));
+    if outcome == Outcome::Pass && !summary.suspects.is_empty() {
+        let suspects = counted(summary.suspects.len() as u64, "suspect");
+        text += &format!(
+            "{NOTICE}No failure, but {suspects}{NOTICE:#}. With --sanitize, undefined behaviour is a failure.\n"
+        );
+    }
     text
 }
 

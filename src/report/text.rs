@@ -1,6 +1,7 @@
 //! Turns what programs and users supply into text that is safe to show and to paste.
 
-use crate::campaign::Summary;
+use crate::campaign::{Finding, Summary};
+use crate::source::{Method, Seeding};
 use std::ffi::OsStr;
 use std::fmt::Write;
 use std::path::Path;
@@ -79,17 +80,30 @@ pub fn quoted(word: impl AsRef<OsStr>) -> String {
     }
 }
 
-/// The command that runs a saved case again. It names this program as the user did.
-pub fn replay_command(summary: &Summary, path: &Path) -> String {
-    let program = std::env::args_os().next().unwrap_or_else(|| "twinfall".into());
-    let path = if path.to_string_lossy().starts_with('-') {
-        Path::new(".").join(path)
-    } else {
-        path.into()
-    };
-    let arguments = summary.candidate.replay_arguments.iter().map(OsStr::new);
-    let words = [&*program, OsStr::new("replay"), path.as_os_str()].into_iter().chain(arguments);
-    words.map(quoted).collect::<Vec<_>>().join(" ")
+/// This program, as the user named it.
+fn own_name() -> String {
+    quoted(std::env::args_os().next().unwrap_or_else(|| "twinfall".into()))
+}
+
+/// The command that runs a finding's case again, if that is saved.
+pub fn replay_command(summary: &Summary, finding: &Finding) -> Option<String> {
+    let path = finding.path.as_ref()?;
+    let path =
+        if path.to_string_lossy().starts_with('-') { &Path::new(".").join(path) } else { path };
+    let arguments = summary.candidate.replay_arguments.iter().map(quoted);
+    let words = [own_name(), "replay".into(), quoted(path)].into_iter().chain(arguments);
+    Some(words.chain(finding.is_suspect.then(|| "--sanitize".into())).collect::<Vec<_>>().join(" "))
+}
+
+/// The call that prints a finding's case as it was generated.
+pub fn generator_call(summary: &Summary, finding: &Finding) -> Option<String> {
+    if summary.origin.problem.is_some() {
+        return finding.failure.generator_call.clone();
+    }
+    let Seeding { seed, sizes, .. } =
+        summary.seeding.filter(|it| it.method == Method::Generator)?;
+    let (problem, index) = (&summary.problem, finding.index?);
+    Some(format!("{} gen {problem} --seed {seed} --index {index} --size {sizes}", own_name()))
 }
 
 #[cfg(test)]

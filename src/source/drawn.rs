@@ -1,6 +1,6 @@
 //! A source that is a function in this process.
 
-use super::{Method, Seeding, Source};
+use super::{Method, Offer, Seeding, Source};
 use crate::codec::{Batch, Codec, Input};
 use crate::guard::generated;
 use std::ops::Range;
@@ -15,7 +15,7 @@ impl<C: Codec> Source<C> for Drawn<C> {
         codec: &C,
         seeding: &Seeding,
         indices: Range<u64>,
-    ) -> Batch<Result<Option<Input<C>>>> {
+    ) -> Batch<Result<Offer<C>>> {
         let mut inputs = Batch::new();
         for index in indices {
             let size = match seeding.method {
@@ -26,9 +26,8 @@ impl<C: Codec> Source<C> for Drawn<C> {
             // A batch holds no more than one large case, which keeps its memory small.
             let is_last = case.is_err() || size >= Size::Large;
             let is_at_limits = size == Size::Max;
-            inputs.push(
-                case.map(|case| Some(Input { is_at_limits, ..Input::new(case, Some(index)) })),
-            );
+            inputs
+                .push(case.map(|case| Ok(Input { is_at_limits, ..Input::new(case, Some(index)) })));
             if is_last {
                 break;
             }

@@ -3,25 +3,40 @@
 mod drawn;
 #[cfg(feature = "cli")]
 pub mod generators;
+#[cfg(feature = "cli")]
+mod pace;
 mod seeding;
+#[cfg(feature = "cli")]
+mod turns;
 
 pub use drawn::Drawn;
 pub use seeding::{Method, Seeding, Sizes, fresh_seed};
+#[cfg(feature = "cli")]
+pub use turns::Turns;
 
 use crate::codec::{Batch, Codec, Input};
+use crate::verdict::{Failure, Judgement};
 use std::ops::Range;
 use twinfall_core::error::Result;
 
+/// An input, or the judgement on an index that has none.
+pub type Offer<C> = Result<Input<C>, Judgement>;
+
 /// One thread's maker of inputs. Input `i` depends on the seeding and on `i` alone.
 pub trait Source<C: Codec> {
-    /// The inputs of one or more indices from the start of `indices`. An index may have none.
-    /// Nothing follows an error.
+    /// The inputs of one or more indices from the start of `indices`. Nothing follows an error.
     fn make(
         &mut self,
         codec: &C,
         seeding: &Seeding,
         indices: Range<u64>,
-    ) -> Batch<Result<Option<Input<C>>>>;
+    ) -> Batch<Result<Offer<C>>>;
+
+    /// Is told that the clock ends the search, so that slow kinds of input must leave time for others.
+    fn share_time(&mut self) {}
+
+    /// Is told that the reference was too slow for an input of the latest batch.
+    fn note_unanswered(&mut self, _index: u64) {}
 
     /// Whether an input of the latest batch came of a warm runner's mistake, and so proves nothing.
     fn disowns(&mut self, _index: u64) -> Result<bool> {
@@ -34,13 +49,14 @@ pub trait Source<C: Codec> {
         Ok(())
     }
 
-    /// Is told that the candidate failed on an input, which from now on exists only as this text.
+    /// Is told that the candidate failed on an input, which from now on exists only as text.
+    /// It may add how the input was made.
     fn note_failure(
         &mut self,
         _codec: &C,
         _seeding: &Seeding,
         _index: u64,
-        _text: &[u8],
+        _failure: &mut Failure,
     ) -> Result<()> {
         Ok(())
     }

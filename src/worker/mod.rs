@@ -28,10 +28,12 @@ const MAX_BATCH: u64 = 64;
 pub trait Worker {
     /// Makes and judges one or more cases from the start of `indices`, in order.
     /// An error concerns the case after the last one that was pushed.
+    /// There is a `deadline` if nothing but the clock ends the search.
     fn run(
         &mut self,
         seeding: &Seeding,
         indices: Range<u64>,
+        deadline: Option<Instant>,
         judged: &mut Vec<Judged>,
     ) -> Result<()>;
 
@@ -90,18 +92,21 @@ fn variables_at(seeding: &Seeding, index: u64) -> Variables {
 
 impl<C: Codec> Roles<C> {
     /// Fills `waiting` with a batch of the source's inputs.
-    fn prepare(&mut self, seeding: &Seeding, indices: Range<u64>) -> Result<()> {
+    fn prepare(&mut self, seeding: &Seeding, indices: Range<u64>, policy: Policy) -> Result<()> {
         self.waiting.clear();
         let made = self.source.make(&self.codec, seeding, indices.clone());
         let inputs: Batch<_> = made.iter().flatten().flatten().collect();
-        let mut rulings = self.oracle.rule(&self.codec, &inputs, Policy::default())?.into_iter();
+        let mut rulings = self.oracle.rule(&self.codec, &inputs, policy)?.into_iter();
         drop(inputs);
         for (index, made) in indices.zip(made) {
-            let ruled =
-                made.and_then(|input| match input.and_then(|it| Some((it, rulings.next()?))) {
-                    Some((input, ruling)) => self.accept(index, input, ruling),
-                    None => Ok(Err(Judgement::Invalid)),
-                });
+            let ruled = match made {
+                Ok(Ok(input)) => match rulings.next() {
+                    Some(ruling) => self.accept(index, input, ruling),
+                    None => break,
+                },
+                Ok(Err(judgement)) => Ok(Err(judgement)),
+                Err(error) => Err(error),
+            };
             let is_last = ruled.is_err();
             self.waiting.push_back(ruled);
             if is_last {
@@ -126,7 +131,10 @@ impl<C: Codec> Roles<C> {
                 self.source.note_invalid(index, &objection)?;
                 Err(Judgement::Invalid)
             }
-            Ok(Ruling::Unanswered) => Err(Judgement::Unjudged),
+            Ok(Ruling::Unanswered) => {
+                self.source.note_unanswered(index);
+                Err(Judgement::Unjudged)
+            }
             Err(error) => return Err(error),
         })
     }
@@ -173,13 +181,15 @@ impl<C: Codec> Roles<C> {
             let mut judgement = self.recheck(&input, &expectation, judgement, policy)?;
             let has_failed = matches!(judgement, Judgement::Fail(_));
             if let Judgement::Fail(failure) = &judgement {
-                self.source.note_failure(&self.codec, seeding, self.next, &failure.input)?;
                 // A time-out that passes when its program runs alone is a pass.
                 if failure.verdict == Verdict::TimeLimit && is_warm.is_some() {
                     judgement =
                         self.execute(&input, &expectation, Policy::strict(policy.variables))?;
                 }
                 is_warm = is_warm.and(Some(false));
+            }
+            if let Judgement::Fail(failure) = &mut judgement {
+                self.source.note_failure(&self.codec, seeding, self.next, failure)?;
             }
             let (situations, digest) = (expectation.situations, input.digest);
             judged.push(Judged { judgement, situations, is_warm, digest });
@@ -222,7 +232,7 @@ impl<C: Codec> Roles<C> {
         if is_warm && policy.start != Start::Warm {
             judgement = self.execute(input, expectation, policy.with_start(Start::Fresh))?;
             if matches!(judgement, Judgement::Pass(_)) {
-                self.executor.distrust_warm_runs();
+                self.executor.distrust_warm_runs(&self.codec.case_text(&input.case));
             }
         } else {
             failure.is_unconfirmed = is_warm;
@@ -273,6 +283,7 @@ impl<C: Codec> Roles<C> {
             self.prepare(
                 seeding,
                 indices.start..indices.end.min(self.next.saturating_add(self.batch)),
+                policy,
             )?;
         }
         self.judge_waiting(seeding, (indices.end - indices.start) as usize, policy, judged)
@@ -284,6 +295,7 @@ impl<C: Codec> Worker for Roles<C> {
         &mut self,
         seeding: &Seeding,
         indices: Range<u64>,
+        deadline: Option<Instant>,
         judged: &mut Vec<Judged>,
     ) -> Result<()> {
         if self.executor.function().is_some() {
@@ -292,8 +304,11 @@ impl<C: Codec> Worker for Roles<C> {
             return generated(|| self.run_batch(seeding, indices, Policy::default(), judged))?;
         }
         let (started, is_new_batch) = (Instant::now(), self.waiting.is_empty());
-        let policy =
-            Policy { variables: variables_at(seeding, indices.start), ..Policy::default() };
+        let variables = variables_at(seeding, indices.start);
+        let policy = Policy { variables, deadline, ..Policy::default() };
+        if deadline.is_some() {
+            self.source.share_time();
+        }
         self.run_batch(seeding, indices, policy, judged)?;
         if is_new_batch {
             let is_quick = started.elapsed() < BATCH_TIME;
@@ -305,7 +320,7 @@ impl<C: Codec> Worker for Roles<C> {
     fn input(&mut self, seeding: &Seeding, index: u64) -> Result<Vec<u8>> {
         let input = self.source.make(&self.codec, seeding, index..index + 1).swap_remove(0)?;
         let input =
-            input.ok_or_else(|| Error::usage(format!("case {index} cannot be made again")))?;
+            input.map_err(|_| Error::usage(format!("case {index} cannot be made again")))?;
         generated(|| self.codec.case_text(&input.case).into_owned())
     }
 

@@ -2,11 +2,11 @@
 
 use super::*;
 use crate::executor::{Function, ProgramExecutor};
+use crate::oracle::Reference;
 use crate::oracle::programs::{ProgramOracle, Programs};
-use crate::oracle::{Comparison, Reference};
 use crate::problem::Problem;
-use crate::source::generators::{Generator, Generators, Turns};
-use crate::source::{Drawn, Sizes};
+use crate::source::generators::{Generator, Generators};
+use crate::source::{Drawn, Sizes, Turns};
 use twinfall_core::choice::{Choices, Size};
 use twinfall_core::text::InputError;
 use twinfall_exec::{Launch, Limits, Program};
@@ -60,8 +60,13 @@ fn source(is_program: bool) -> Box<dyn Source<Doubling>> {
         return Box::new(Drawn(|problem, seeding, index| seeding.generate(problem, index)));
     }
     let seeded = vec![Generator::new(&script("echo $(($1 / 1000 % 10))"), Vec::new(), None)];
-    let generators =
-        Generators { singles: Vec::new(), seeded, limits: limits(), notices: Arc::default() };
+    let generators = Generators {
+        singles: Vec::new(),
+        seeded,
+        limits: limits(),
+        allows_blank: false,
+        notices: Arc::default(),
+    };
     Box::new(Turns::new(&Arc::new(generators)))
 }
 
@@ -72,13 +77,8 @@ fn oracle(is_program: bool) -> Box<dyn Oracle<Doubling>> {
     let programs = Programs {
         problem: "doubling".into(),
         reference: Some(script("read n; echo $((2 * n))")),
-        validator: None,
-        checker: None,
-        comparison: Comparison::Lines,
-        tolerance: None,
         limits: limits(),
-        notices: Arc::default(),
-        empty_answers: 0.into(),
+        ..Programs::default()
     };
     Box::new(ProgramOracle::new(&Arc::new(programs)).unwrap())
 }
@@ -106,7 +106,7 @@ fn functions_and_programs_go_together_in_every_way() {
         };
         let mut judged = Vec::new();
         while judged.len() < 12 {
-            worker.run(&seeding, judged.len() as u64..12, &mut judged).unwrap();
+            worker.run(&seeding, judged.len() as u64..12, None, &mut judged).unwrap();
         }
         let mut failures = 0;
         for (index, case) in (0..).zip(judged) {

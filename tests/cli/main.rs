@@ -17,5 +17,6 @@ mod release;
 mod reports;
 mod shards;
 mod solutions;
+mod trust;
 mod verdicts;
 mod warm;

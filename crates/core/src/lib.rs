@@ -3,6 +3,7 @@
 //! This crate is a part of `twinfall`. Only what that crate exports is kept from release to release.
 
 pub mod choice;
+pub mod cost;
 pub mod error;
 pub mod interrupt;
 pub mod notices;

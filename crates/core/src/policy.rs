@@ -1,6 +1,7 @@
 //! How a case is run: its limits, whether a warm process will do, and its variables.
 
 use crate::variables::Variables;
+use std::time::Instant;
 
 /// An executor is given a [`TimeLimit`], and turns it into the exact limits of a run.
 #[derive(Clone, Copy, Debug, Default)]
@@ -8,6 +9,8 @@ pub struct Policy<Limits = TimeLimit> {
     pub limits: Limits,
     pub start: Start,
     pub variables: Variables,
+    /// When the search's time is up. A slow helper is not waited for much longer.
+    pub deadline: Option<Instant>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -39,18 +42,18 @@ pub enum Start {
 impl Policy {
     /// The policy whose result is fit to report.
     pub fn strict(variables: Variables) -> Self {
-        Self { limits: TimeLimit::Stated, start: Start::Alone, variables }
+        Self { variables, ..Self::new(TimeLimit::Stated, Start::Alone) }
     }
 
     pub fn with_limits<Limits>(self, limits: Limits) -> Policy<Limits> {
-        Policy { limits, start: self.start, variables: self.variables }
+        Policy { limits, start: self.start, variables: self.variables, deadline: self.deadline }
     }
 }
 
 impl<Limits> Policy<Limits> {
     /// A policy that leaves every variable at its default.
     pub fn new(limits: Limits, start: Start) -> Self {
-        Self { limits, start, variables: Variables::default() }
+        Self { limits, start, variables: Variables::default(), deadline: None }
     }
 
     pub fn with_start(self, start: Start) -> Self {

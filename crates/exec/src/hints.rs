@@ -56,38 +56,36 @@ fn is_guard(code: &str) -> bool {
     tests.iter().any(|test| code.contains(test))
 }
 
+/// A judge ignores standard error, so it may go anywhere.
 fn opens_file(code: &str) -> bool {
+    code.split(';')
+        .filter(|it| !it.contains("stderr") && !it.contains("setErr"))
+        .any(statement_opens_file)
+}
+
+fn statement_opens_file(code: &str) -> bool {
     let names_file =
         code.split(['"', '\'']).skip(1).step_by(2).any(|text| {
             [".txt", ".in", ".inp", ".out"].iter().any(|ending| text.ends_with(ending))
         });
-    names_file || (code.contains("freopen") && !code.contains("NULL") && !code.contains("/dev/"))
+    let reopens = code.contains("freopen") && !code.contains("NULL") && !code.contains("/dev/");
+    names_file || reopens
 }
 
 /// Where a crash happened, if its standard error tells. Shrinking keeps it.
 pub fn crash_site(stderr: &str) -> Option<String> {
     // Endless recursion can overflow on any line of the function, so the line is left out.
-    let overflows = ["RecursionError", "StackOverflowError", "call stack size", "stack-overflow"];
+    let overflows = ["RecursionError", "StackOverflowError", "call stack size"];
     if let Some(overflow) = overflows.into_iter().find(|it| stderr.contains(it)) {
         return Some(overflow.into());
     }
     let lines = || stderr.lines().map(str::trim);
     let after = |marker| lines().find_map(|line| Some(line.split_once(marker)?.1));
-    let before = |marker| lines().find_map(|line| Some(line.split_once(marker)?.0));
-    if let Some(summary) = after("SUMMARY: AddressSanitizer: ") {
-        // The summary's own place may lie inside `scanf` or a library's header.
-        let frames = lines().filter(|line| line.starts_with('#'));
-        let mut places = frames.filter_map(|frame| Some(&frame[frame.find(" /")?..]));
-        let is_own = |it: &&str| !it.starts_with(" /usr/") && !it.contains("sanitizer_common");
-        let kind = summary.split(' ').next().unwrap_or(summary);
-        return Some(format!("{kind}{}", places.find(is_own).unwrap_or_default()));
-    }
     let python = lines().rfind(|line| line.starts_with("File \""));
     let java = lines().find(|line| {
         line.starts_with("at ") && line.contains(".java:") && !line.contains("java.base/")
     });
-    before(": runtime error: ")
-        .or(after("panicked at "))
+    after("panicked at ")
         .or(python)
         .or(java)
         .or(after("Assertion ").filter(|it| it.ends_with("failed.")))
@@ -98,6 +96,25 @@ pub fn crash_site(stderr: &str) -> Option<String> {
 pub fn is_out_of_memory(stderr: &str) -> bool {
     stderr.contains("java.lang.OutOfMemoryError")
         || stderr.contains("JavaScript heap out of memory")
+}
+
+/// Whether Python, Java or Node ended on an exception. A failed `assert` does not count, since that
+/// is how many validators and checkers say "wrong".
+pub fn has_traceback(stderr: &[u8]) -> bool {
+    let stderr = String::from_utf8_lossy(stderr);
+    let marks = ["Traceback (most recent call last)", "Exception in thread", "\n    at "];
+    marks.iter().any(|mark| stderr.contains(mark)) && !stderr.contains("AssertionError")
+}
+
+/// Whether Python, Java or Rust says that a thread has crashed.
+pub fn has_crashed_thread(stderr: &[u8]) -> bool {
+    let marks = ["Exception in thread", "Exception ignored in thread", " panicked at "];
+    marks.iter().any(|mark| memchr::memmem::find(stderr, mark.as_bytes()).is_some())
+}
+
+/// Whether a testlib checker gave a partial score. For a score of 0, its exit status is 0.
+pub fn is_partial_score(stderr: &[u8]) -> bool {
+    memchr::memmem::find(stderr, b"partially correct (").is_some()
 }
 
 #[cfg(test)]
@@ -130,6 +147,8 @@ mod tests {
         assert_eq!(line("/* a|freopen(a);|*/|freopen(b);").as_deref(), Some("a:4"));
         for harmless in [
             "#ifndef LOCAL|#else|freopen(a);|#endif",
+            "freopen(\"error.txt\", \"w\", stderr);",
+            "sys.stderr = open('log.txt', 'w')",
             "const path = process.platform === 'linux' ? '/dev/stdin' : 'input.txt';",
             "if os.path.exists('input.txt'):|    sys.stdin = open('input.txt')",
             "if (fopen(\"a.inp\", \"r\")) {|freopen(a);|freopen(b);|}",

@@ -6,21 +6,26 @@
 #![cfg(unix)]
 
 mod build;
+mod environment;
 pub mod hints;
 mod job;
+mod limits;
 mod process;
 mod program;
 mod run;
 mod runner;
+pub mod sanitizer;
 mod system;
 mod warm;
 
 pub use build::{BuildOptions, Languages, build, from_command};
 pub use job::Job;
-pub use process::{Launch, Limits, Workspace};
+pub use limits::Limits;
+pub use process::{Launch, Workspace};
 pub use program::Program;
 pub use run::{End, Run};
-pub use runner::Runner;
+pub use runner::{PATIENCE, Runner};
+pub use system::allow_stack;
 
 /// Removes what programs have left. Call it last, when none runs.
 pub fn clean_up() {

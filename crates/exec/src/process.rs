@@ -1,26 +1,24 @@
 //! One run of a program in a fresh process, within limits.
 
+use crate::limits::{MAX_FILE_BYTES, Meter, TICK};
 use crate::system::{self, Usage};
-use crate::{End, Run};
+use crate::{End, Limits, Run, environment};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Pid;
 use std::env;
 use std::ffi::OsString;
 use std::fmt;
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, PipeReader, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::fs::FileExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitStatus, Stdio};
-use std::time::{Duration, Instant};
+use std::process::{Command, ExitStatus};
+use std::time::Duration;
 use tempfile::TempDir;
 use twinfall_core::error::{Error, Result};
 use twinfall_core::interrupt;
-
-pub const MAX_FILE_BYTES: u64 = 256 << 20;
-pub const TICK: Duration = Duration::from_millis(10);
 
 /// How to start a program. No shell is involved.
 #[derive(Clone, Debug, Default)]
@@ -40,26 +38,6 @@ impl fmt::Display for Launch {
         }
         write!(f, "{:?}", self.program)?;
         self.arguments.iter().try_for_each(|word| write!(f, " {word:?}"))
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Limits {
-    /// CPU time.
-    pub time: Duration,
-    /// The time that it may spend asleep or waiting.
-    pub idle: Duration,
-    /// Resident bytes. Address space that is only reserved does not count.
-    pub memory: u64,
-    pub output: usize,
-    /// How much of the end of standard error is kept.
-    pub stderr: usize,
-}
-
-impl Limits {
-    pub fn new(time: Duration, memory: u64) -> Self {
-        let idle = time.saturating_mul(2).saturating_add(Duration::from_secs(1));
-        Self { time, idle, memory, output: 64 << 20, stderr: 8 << 10 }
     }
 }
 
@@ -102,6 +80,7 @@ impl Workspace {
 
     pub fn command(&self, launch: &Launch) -> Command {
         let mut command = Command::new(&launch.program);
+        environment::set_as_at_a_judge(&mut command);
         command.args(&launch.arguments).envs(launch.environment.iter().cloned());
         command.current_dir(launch.folder.as_deref().unwrap_or(self.path()));
         command.env("TMPDIR", self.path()).process_group(0);
@@ -119,42 +98,41 @@ impl Workspace {
     }
 
     fn try_run(&self, launch: &Launch, input: &[u8], limits: Limits) -> io::Result<Option<Run>> {
-        // A file, not a pipe: it cannot deadlock, and programs may seek in it or map it.
-        let stdin = system::anonymous_file()?;
+        // These are files, as at a judge. They cannot deadlock, programs may seek in them or map
+        // them, and Node loses nothing of its output when it exits early.
+        let (stdin, stdout) = (system::anonymous_file()?, system::anonymous_file()?);
         stdin.write_all_at(input, 0)?;
-        let mut child = self
-            .command(launch)
-            .stdin(stdin)
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()?;
+        let (pipe, stderr) = io::pipe()?;
+        let child =
+            self.command(launch).stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr).spawn()?;
         let pid = Pid::from_child(&child);
         system::restrain(pid, Some(limits.time), MAX_FILE_BYTES);
-        let mut outputs = [
-            Capture::new(child.stdout.take().map(OwnedFd::from), Keep::Start(limits.output)),
-            Capture::new(child.stderr.take().map(OwnedFd::from), Keep::End(limits.stderr)),
-        ];
-        let stopped = supervise(pid, &mut outputs, limits);
+        let mut stderr = Tail { pipe: Some(pipe), bytes: Vec::new(), kept: limits.stderr };
+        let mut meter = Meter::new(pid, limits);
+        let stopped = supervise(pid, &mut meter, &stdout, &mut stderr, limits);
         let (status, used) = system::end_group(pid)?;
-        let stopped = stopped?;
+        let (stopped, length) = (stopped?, stdout.metadata()?.len());
+        let file_limit = system::file_limit();
         if interrupt::requested() {
             return Ok(None);
-        } else if status.signal() == Some(libc::SIGXFSZ) && system::file_limit() < MAX_FILE_BYTES {
+        } else if (status.signal() == Some(libc::SIGXFSZ) || length >= file_limit)
+            && file_limit < MAX_FILE_BYTES
+        {
             return Err(io::Error::other(
                 "it met this machine's limit on a file's size (ulimit -f)",
             ));
         }
-        for output in &mut outputs {
-            output.read()?;
-        }
-        let [stdout, stderr] = outputs.map(|output| output.bytes);
-        let is_too_long = stdout.len() > limits.output;
-        let end = stopped.or(is_too_long.then_some(End::OverOutput));
+        stderr.read()?;
+        let mut output = vec![0; limits.output.min(length as usize)];
+        stdout.read_exact_at(&mut output, 0)?;
+        let end = stopped.or((length > limits.output as u64).then_some(End::OverOutput));
+        let memory = used.own_peak().unwrap_or(meter.peak.max(used.touched).min(used.memory));
         Ok(Some(Run {
             end: end.unwrap_or_else(|| ending(status, used, limits)),
-            stdout,
-            stderr,
+            stdout: output,
+            stderr: stderr.bytes,
             cpu: used.cpu,
+            memory,
             is_warm: false,
         }))
     }
@@ -162,9 +140,7 @@ impl Workspace {
 
 fn ending(status: ExitStatus, used: Usage, limits: Limits) -> End {
     match status.signal() {
-        _ if used.memory > limits.memory && used.memory > system::inherited_peak() => {
-            End::OverMemory
-        }
+        _ if used.memory > limits.memory && used.own_peak().is_some() => End::OverMemory,
         _ if used.cpu > limits.time => End::OverTime,
         Some(libc::SIGXFSZ) => End::OverOutput,
         Some(signal) => End::Signalled(signal),
@@ -172,27 +148,27 @@ fn ending(status: ExitStatus, used: Usage, limits: Limits) -> End {
     }
 }
 
-/// Collects output until the child ends or an interrupt comes, or until it breaks the limit returned.
-fn supervise(pid: Pid, outputs: &mut [Capture; 2], limits: Limits) -> io::Result<Option<End>> {
-    for pipe in outputs.iter().flat_map(|output| &output.pipe) {
-        rustix::io::ioctl_fionbio(pipe, true)?;
-    }
+/// Waits until the child ends or an interrupt comes, or until it breaks the limit returned.
+fn supervise(
+    pid: Pid,
+    meter: &mut Meter,
+    stdout: &File,
+    stderr: &mut Tail,
+    limits: Limits,
+) -> io::Result<Option<End>> {
+    stderr.pipe.iter().try_for_each(|pipe| rustix::io::ioctl_fionbio(pipe, true))?;
     let notice = system::exit_notice(pid);
-    let mut meter = Meter::new(pid, limits);
     while !interrupt::requested() {
-        let pipes = outputs.iter().filter_map(|output| output.pipe.as_ref().map(File::as_fd));
-        let mut waits: Vec<_> = (pipes.chain(notice.as_ref().map(OwnedFd::as_fd)))
-            .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN))
-            .collect();
+        let waits = stderr.pipe.iter().map(AsFd::as_fd).chain(notice.iter().map(OwnedFd::as_fd));
+        let mut waits: Vec<_> =
+            waits.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)).collect();
         let timeout = if waits.is_empty() { TICK / 50 } else { TICK };
         wait_for(&mut waits, timeout)?;
         if system::has_ended(pid) {
             break;
         }
-        for output in outputs.iter_mut() {
-            output.read()?;
-        }
-        if outputs[0].bytes.len() > limits.output {
+        stderr.read()?;
+        if stdout.metadata()?.len() > limits.output as u64 {
             return Ok(Some(End::OverOutput));
         } else if let Some(end) = meter.check() {
             return Ok(Some(end));
@@ -208,86 +184,26 @@ pub fn wait_for(waits: &mut [PollFd<'_>], timeout: Duration) -> io::Result<()> {
     }
 }
 
-/// Compares what a running child uses with its limits.
-pub struct Meter {
-    pid: Pid,
-    limits: Limits,
-    checked: Instant,
-    /// The CPU time that does not count. `None` until the first check.
-    earlier_cpu: Option<Duration>,
-    cpu: Duration,
-    idle: Duration,
-}
-
-impl Meter {
-    pub fn new(pid: Pid, limits: Limits) -> Self {
-        Self { earlier_cpu: Some(Duration::ZERO), ..Self::for_batch(pid, limits) }
-    }
-
-    /// Counts the CPU time from now on only, for a warm process that has run earlier batches.
-    pub fn for_batch(pid: Pid, limits: Limits) -> Self {
-        let (earlier_cpu, cpu, idle) = Default::default();
-        Self { pid, limits, checked: Instant::now(), earlier_cpu, cpu, idle }
-    }
-
-    pub fn check(&mut self) -> Option<End> {
-        let gap = Some(self.checked.elapsed()).filter(|&gap| gap >= TICK)?;
-        self.checked = Instant::now();
-        let used = system::current_usage(self.pid);
-        // Waiting for a core is the machine's doing, and so is a long gap between two checks.
-        if std::mem::replace(&mut self.cpu, used.cpu) == used.cpu && !used.is_busy {
-            self.idle += gap.min(5 * TICK);
-        }
-        let breaches = [
-            (used.memory > self.limits.memory, End::OverMemory),
-            (
-                used.cpu.saturating_sub(*self.earlier_cpu.get_or_insert(used.cpu))
-                    > self.limits.time,
-                End::OverTime,
-            ),
-            (self.idle > self.limits.idle, End::OverIdle),
-        ];
-        breaches.into_iter().find_map(|(is_breached, end)| is_breached.then_some(end))
-    }
-}
-
-enum Keep {
-    Start(usize),
-    End(usize),
-}
-
-/// One of a child's output pipes, read with bounded memory.
-struct Capture {
-    pipe: Option<File>,
+/// The end of a child's standard error.
+struct Tail {
+    pipe: Option<PipeReader>,
     bytes: Vec<u8>,
-    keep: Keep,
+    kept: usize,
 }
 
-impl Capture {
+impl Tail {
     /// One read takes at most a full pipe, so that a flood cannot keep the limits from being checked.
     const CHUNK: u64 = 1 << 20;
-
-    fn new(pipe: Option<OwnedFd>, keep: Keep) -> Self {
-        Self { pipe: pipe.map(File::from), bytes: Vec::new(), keep }
-    }
 
     /// Reads what is there now, up to a chunk.
     fn read(&mut self) -> io::Result<()> {
         let Some(pipe) = &self.pipe else { return Ok(()) };
-        let most = match self.keep {
-            Keep::Start(most) => {
-                Self::CHUNK.min((most + 1).saturating_sub(self.bytes.len()) as u64)
-            }
-            Keep::End(_) => Self::CHUNK,
-        };
-        match pipe.take(most).read_to_end(&mut self.bytes) {
-            Ok(count) if (count as u64) < most => self.pipe = None,
+        match pipe.take(Self::CHUNK).read_to_end(&mut self.bytes) {
+            Ok(count) if (count as u64) < Self::CHUNK => self.pipe = None,
             Err(error) if error.kind() != io::ErrorKind::WouldBlock => return Err(error),
             _ => {}
         }
-        if let Keep::End(most) = self.keep {
-            self.bytes.drain(..self.bytes.len().saturating_sub(most));
-        }
+        self.bytes.drain(..self.bytes.len().saturating_sub(self.kept));
         Ok(())
     }
 }

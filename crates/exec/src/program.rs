@@ -9,6 +9,18 @@ pub struct Program {
     pub name: String,
     /// Changes when the source does.
     pub digest: String,
+    /// Its language standard, such as `++17`, if twinfall chose one.
+    pub standard: Option<String>,
+    /// Says that it builds only under an older standard.
+    pub remark: Option<String>,
+    /// The compiler's warnings that can explain a failure, one sentence each.
+    pub warnings: Vec<String>,
+    /// It is built from C or C++ source.
+    pub can_be_sanitized: bool,
+    pub is_sanitized: bool,
+    /// Its runtime holds its heap to the memory limit, and what else it keeps resident does not count.
+    pub limits_its_heap: bool,
+    pub(crate) is_helper: bool,
     pub(crate) launch: Launch,
     /// Empty for an executable or a command.
     pub(crate) source: String,
@@ -30,6 +42,17 @@ impl Program {
     /// The variables that can change what it does.
     pub fn variables(&self) -> &'static [Variable] {
         if self.is_python { &[Variable::PythonHashSeed] } else { &[] }
+    }
+
+    /// Whether a generator would read a word after `flag` as that flag's value, though it takes none.
+    /// testlib's options do so.
+    pub fn is_switch(&self, flag: &str) -> bool {
+        let name = format!("\"{}\"", flag.trim_start_matches('-'));
+        let mut statements = self.source.split([';', '\n']);
+        flag.starts_with('-')
+            && self.source.contains("testlib.h")
+            && statements
+                .any(|it| it.contains(&name) && it.contains("bool") && !it.contains("has_opt"))
     }
 
     pub fn has_warm_runner(&self) -> bool {

@@ -7,6 +7,8 @@ use std::time::Duration;
 pub enum End {
     Exited(i32),
     Signalled(i32),
+    /// A helper's thread ended on an exception, which leaves the exit status at 0.
+    ThreadCrashed,
     OverTime,
     OverIdle,
     OverMemory,
@@ -14,8 +16,12 @@ pub enum End {
 }
 
 impl End {
+    pub fn is_time_out(self) -> bool {
+        matches!(self, Self::OverTime | Self::OverIdle)
+    }
+
     pub fn is_over_limit(self) -> bool {
-        !matches!(self, Self::Exited(_) | Self::Signalled(_))
+        !matches!(self, Self::Exited(_) | Self::Signalled(_) | Self::ThreadCrashed)
     }
 }
 
@@ -27,6 +33,7 @@ impl fmt::Display for End {
                 Some(name) => write!(f, "was killed by {name}"),
                 None => write!(f, "was killed by signal {signal}"),
             },
+            Self::ThreadCrashed => f.write_str("crashed in a thread"),
             Self::OverTime => f.write_str("went over the time limit"),
             Self::OverIdle => f.write_str("slept or waited far beyond the time limit"),
             Self::OverMemory => f.write_str("went over the memory limit"),
@@ -42,7 +49,9 @@ pub struct Run {
     /// Only its end.
     pub stderr: Vec<u8>,
     pub cpu: Duration,
-    /// A warm run has no standard error and no time.
+    /// Resident bytes at the peak.
+    pub memory: u64,
+    /// A warm run has no standard error, no time and no memory.
     pub is_warm: bool,
 }
 
@@ -53,6 +62,7 @@ impl Run {
             stdout,
             stderr: Vec::new(),
             cpu: Duration::ZERO,
+            memory: 0,
             is_warm: true,
         }
     }

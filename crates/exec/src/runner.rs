@@ -1,7 +1,7 @@
 //! One thread's runs of one program: warm where that has proved safe, and otherwise cold.
 
 use crate::warm::{Level, Loss, Server};
-use crate::{End, Job, Limits, Program, Run, Workspace};
+use crate::{End, Job, Limits, Program, Run, Workspace, hints};
 use std::collections::VecDeque;
 use std::hash::{DefaultHasher, Hasher};
 use std::sync::{Arc, PoisonError, RwLock};
@@ -26,6 +26,11 @@ const LOSSES_BEFORE_COMPARING: u32 = 4;
 const RECENT_RUNS: usize = 128;
 /// Larger inputs run cold: they are the ones that test limits, and starting is not their cost.
 const MAX_WARM_BYTES: usize = 128 << 10;
+
+/// A batch's time, after which the cases that are left wait for the next. So a search can end on time.
+pub const PATIENCE: Duration = Duration::from_secs(1);
+/// A warm batch is given up after this long. What takes longer gains nothing from a warm start.
+const WARM_TIME: Duration = Duration::from_millis(1500);
 
 /// A program may be random by design. To find out, one case is repeated this often or this long.
 const PROBES: usize = 16;
@@ -80,7 +85,7 @@ fn hash(bytes: &[u8]) -> u64 {
     hasher.finish()
 }
 
-/// Whether a warm run may stand. A generator that prints nothing is blamed, so that counts as bad.
+/// Whether a warm run may stand. A generator that prints nothing may be blamed, so that counts as bad.
 fn is_clean(job: &Job<'_>, run: &Run) -> bool {
     run.end == End::Exited(0) && (job.seed.is_none() || !run.stdout.trim_ascii().is_empty())
 }
@@ -157,14 +162,21 @@ impl Runner {
         let seed = job.seed.map(|seed| ("TWINFALL_SEED", seed.to_string()));
         let variables = self.policy.variables.environment().chain(seed);
         launch.environment.extend(variables.map(|(name, value)| (name.into(), value.into())));
-        self.workspace.run(&launch, job.input, self.policy.limits)
+        let mut run = self.workspace.run(&launch, job.input, self.policy.limits)?;
+        if self.program.is_helper
+            && run.end == End::Exited(0)
+            && hints::has_crashed_thread(&run.stderr)
+        {
+            run.end = End::ThreadCrashed;
+        }
+        Ok(run)
     }
 
     /// Nothing warm is believed before a fresh process has agreed with it once.
     fn run_believed(&mut self, jobs: &[Job<'_>]) -> Result<Vec<Run>> {
         match (self.samples.cases > 0).then(|| self.run_warm(jobs)) {
             Some(Ok(runs)) => Ok(runs),
-            Some(Err(Loss::OverLimit)) => {
+            Some(Err(Loss::OverLimit)) if self.policy.limits.time / 2 <= WARM_TIME => {
                 Ok(vec![Run { end: End::OverTime, ..Run::warm(0, Vec::new()) }])
             }
             _ => self.run_checked(jobs),
@@ -189,7 +201,7 @@ impl Runner {
             runs.truncate(bad + 1);
             runs[bad] = self.run_fresh(&jobs[bad])?;
             if is_clean(&jobs[bad], &runs[bad]) {
-                self.distrust(FAILS);
+                self.distrust_on(jobs[bad].input, FAILS);
             }
         } else if self.samples.cases < FIRST_SAMPLES
             || self.samples.time * 100 < self.started.elapsed() * self.sample_percent
@@ -206,34 +218,36 @@ impl Runner {
 
     /// Runs the jobs of a lost batch one by one, to find the one that caused the loss.
     fn run_singly(&mut self, jobs: &[Job<'_>], loss: Loss) -> Result<Vec<Run>> {
-        let (level, mut runs) = (self.level, Vec::new());
+        let (level, started, mut runs) = (self.level, Instant::now(), Vec::new());
         for job in jobs {
             runs.extend(self.run_checked(std::slice::from_ref(job))?);
-            if runs.last().is_some_and(|run| !is_clean(job, run)) || self.level != level {
+            let has_failed = runs.last().is_some_and(|run| !is_clean(job, run));
+            if has_failed || self.level != level || started.elapsed() > PATIENCE {
                 return Ok(runs);
             }
         }
         // No job fails by itself, so the cause was state that earlier cases had left behind.
-        if !matches!(loss, Loss::OverLimit | Loss::Withdrawn) {
+        if !matches!(loss, Loss::OverLimit | Loss::Withdrawn | Loss::Overruled) {
             self.distrust(FAILS);
         }
         Ok(runs)
     }
 
     fn after_loss(&mut self, job: &Job<'_>, loss: Loss) -> Result<Vec<Run>> {
+        let started = Instant::now();
         let cold = self.run_fresh(job)?;
         let what = match loss {
             Loss::Broken => Some("ended the runner, though it ends well in a fresh process"),
             Loss::Unfit => Some("started a thread or a process that the runner cannot undo"),
             Loss::LeftFiles => Some("left a file that the next case would see"),
-            // A warm run gets only half the time limit, so a slow case proves nothing here.
-            Loss::OverLimit if cold.cpu < self.policy.limits.time / 8 => {
+            // A warm run gets less time, so a slow case proves nothing here.
+            Loss::OverLimit if started.elapsed() < self.warm_limits().time / 4 => {
                 Some("broke a limit that it keeps in a fresh process")
             }
-            Loss::OverLimit | Loss::Withdrawn => None,
+            Loss::OverLimit | Loss::Withdrawn | Loss::Overruled => None,
         };
         if let (Some(what), End::Exited(0)) = (what, cold.end) {
-            self.distrust(what);
+            self.distrust_on(job.input, what);
         }
         Ok(vec![cold])
     }
@@ -271,15 +285,19 @@ impl Runner {
     /// Keeps the server only if it did the whole batch.
     fn run_batch(&mut self, server: Option<Server>, jobs: &[Job<'_>]) -> Result<Vec<Run>, Loss> {
         let warm = self.program.warm.as_ref().ok_or(Loss::Broken)?;
-        let start = || Server::start(warm, self.level, self.policy.variables, &self.workspace);
+        let (variables, is_helper) = (self.policy.variables, self.program.is_helper);
+        let start = || Server::start(warm, self.level, variables, &self.workspace, is_helper);
         let mut server = server.map_or_else(start, Ok)?;
-        // Whatever comes near the time limit must be timed in a fresh process.
-        let runs =
-            server.run(jobs, Limits { time: self.policy.limits.time / 2, ..self.policy.limits });
+        let runs = server.run(jobs, self.warm_limits());
         if self.workspace.empty() {
             return Err(Loss::LeftFiles);
         }
         runs.inspect(|_| self.server = Some(server))
+    }
+
+    /// Whatever comes near the time limit must be timed in a fresh process.
+    fn warm_limits(&self) -> Limits {
+        Limits { time: self.policy.limits.time / 2, ..self.policy.limits }.within(WARM_TIME)
     }
 
     fn is_slower_than_cold(&self) -> bool {
@@ -338,14 +356,21 @@ impl Runner {
         let is_refuted =
             !is_same(cold, warm) && (cold.end != warm.end || self.is_steady(job, cold)?);
         if is_refuted {
-            self.distrust(DIFFERS);
+            self.distrust_on(job.input, DIFFERS);
         }
         Ok(is_refuted)
     }
 
     /// Moves to a safer runner, after a case has failed warm and passed in a fresh process.
-    pub fn distrust_failure(&self) {
-        self.distrust(FAILS);
+    pub fn distrust_failure(&self, input: &[u8]) {
+        self.distrust_on(input, FAILS);
+    }
+
+    fn distrust_on(&self, input: &[u8], what: &str) {
+        if !self.program.is_helper {
+            self.notices.note_lead(input);
+        }
+        self.distrust(what);
     }
 
     /// Moves every thread to a safer runner. `what` says what the program did in the warm one.

@@ -7,12 +7,14 @@ use std::io;
 use std::os::fd::OwnedFd;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
-use std::sync::Once;
+use std::sync::{Mutex, Once, PoisonError};
 use std::time::Duration;
 
-/// The stack that judges give. It is half the default memory limit, so that endless recursion
-/// ends as a crash.
-pub const STACK_BYTES: u64 = 256 << 20;
+const LEAST_STACK: u64 = 256 << 20;
+/// Each thread reserves this much too, and the system refuses what it could never provide.
+const MOST_STACK: u64 = 2 << 30;
+/// What a small program needs besides its stack.
+const BASE_MEMORY: u64 = 8 << 20;
 
 static PREPARED: Once = Once::new();
 
@@ -21,20 +23,46 @@ static PREPARED: Once = Once::new();
 pub struct Usage {
     pub cpu: Duration,
     pub memory: u64,
+    /// The bytes of the pages that it faulted in. It is known only when it has ended.
+    pub touched: u64,
     /// One of them is running, or is waiting for a core or a disk.
     pub is_busy: bool,
+}
+
+impl Usage {
+    /// Linux starts a child's peak memory at its parent's, so only a peak above that is the child's.
+    pub fn own_peak(&self) -> Option<u64> {
+        (self.memory > inherited_peak()).then_some(self.memory)
+    }
+}
+
+/// The stack that goes with a memory limit. It is a little smaller, so that endless recursion
+/// ends as a crash.
+pub fn stack_for(memory: u64) -> u64 {
+    memory.saturating_sub(BASE_MEMORY).clamp(LEAST_STACK, MOST_STACK)
+}
+
+/// Lets all programs from now on have the stack that goes with this memory limit.
+pub fn allow_stack(memory: u64) {
+    static ALLOWED: Mutex<u64> = Mutex::new(0);
+    let mut allowed = ALLOWED.lock().unwrap_or_else(PoisonError::into_inner);
+    *allowed = stack_for(memory).max(*allowed);
+    set_limit(Resource::Stack, *allowed);
+}
+
+fn set_limit(resource: Resource, wanted: u64) {
+    let maximum = process::getrlimit(resource).maximum;
+    let current = Some(maximum.map_or(wanted, |maximum| maximum.min(wanted)));
+    // If this fails, programs still run, with the limit as it was.
+    let _ = process::setrlimit(resource, Rlimit { current, maximum });
 }
 
 /// Sets the limits that children inherit. Setting them in each child would take a `fork`,
 /// which is several times slower than `posix_spawn`.
 pub fn prepare() {
     PREPARED.call_once(|| {
-        for (resource, wanted) in [(Resource::Stack, STACK_BYTES), (Resource::Core, 0)] {
-            let maximum = process::getrlimit(resource).maximum;
-            let current = Some(maximum.map_or(wanted, |maximum| maximum.min(wanted)));
-            // If this fails, programs still run, with the limit as it was.
-            let _ = process::setrlimit(resource, Rlimit { current, maximum });
-        }
+        allow_stack(0);
+        set_limit(Resource::Core, 0);
         // Orphans then come to this process, which can end them.
         #[cfg(target_os = "linux")]
         let _ = process::set_child_subreaper(Some(process::getpid()));
@@ -108,11 +136,11 @@ pub fn end_group(child: Pid) -> io::Result<(ExitStatus, Usage)> {
         |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     let memory = used.ru_maxrss as u64 * if cfg!(target_os = "macos") { 1 } else { 1024 };
     let cpu = duration(used.ru_utime) + duration(used.ru_stime);
-    Ok((ExitStatus::from_raw(status), Usage { cpu, memory, is_busy: false }))
+    let touched = used.ru_minflt as u64 * rustix::param::page_size() as u64;
+    Ok((ExitStatus::from_raw(status), Usage { cpu, memory, touched, is_busy: false }))
 }
 
-/// Linux starts a child's peak memory at its parent's, so only a peak above this is the child's.
-pub fn inherited_peak() -> u64 {
+fn inherited_peak() -> u64 {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let peak =
         status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next());

@@ -11,6 +11,7 @@ use crate::verdict::{Check, Failure};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use twinfall_core::cost::Cost;
 use twinfall_core::error::{Blame, Error, Party};
 
 stored_struct!(StoredState for State {
@@ -36,6 +37,7 @@ stored_struct!(StoredRun for Summary {
     "tally" => tally: StoredTally,
     "shrunk" => shrunk: Vec<StoredFinding>,
     "findings" => findings: Vec<StoredFinding>,
+    #[serde(default)] "suspects" => suspects: Vec<StoredFinding>,
     "bound" => bound: Option<String>,
     "has_ended" => has_ended: bool,
     "is_complete" => is_complete: bool,
@@ -47,6 +49,8 @@ stored_struct!(StoredRun for Summary {
 stored_struct!(StoredCandidate for Candidate {
     "name" => name: String,
     "replay_arguments" => replay_arguments: Vec<String>,
+    "older_standard" => older_standard: Option<String>,
+    "stated_limits" => stated_limits: Option<Vec<String>>,
     "digest" => digest: String;
     record, is_rejected
 });
@@ -64,10 +68,16 @@ stored_struct!(StoredTally for Tally {
     "situations" => situations: Vec<u64>,
     "warm" => warm: u64,
     "cold" => cold: u64,
+    #[serde(default)] "sanitized" => sanitized: u64,
+    #[serde(default)] "cost" => cost: StoredCost,
     "distinct" => distinct: Vec<u64>,
     "hits" => hits: Vec<StoredHit>,
     "kinds" => kinds: Vec<StoredKind>,
     "seconds" => seconds: f64
+});
+
+stored_struct!(#[derive(Default)] StoredCost for Cost {
+    "input_bytes" => input_bytes: usize, "seconds" => seconds: f64, "memory" => memory: u64
 });
 
 stored_struct!(StoredKind for Kind {
@@ -86,6 +96,7 @@ stored_struct!(StoredFailure for Failure {
     "notes" => notes: Vec<String>,
     "stderr" => stderr: StoredBytes,
     "is_fatal" => is_fatal: bool,
+    "generator_call" => generator_call: Option<String>,
     "hash_seed" => variables: Option<u32>;
     is_unconfirmed
 });
@@ -101,6 +112,7 @@ stored_struct!(StoredFinding for Finding {
     "remarks" => remarks: Vec<String>,
     "path" => path: Option<PathBuf>,
     #[serde(default)] "is_inferred" => is_inferred: bool,
+    #[serde(default)] "is_suspect" => is_suspect: bool,
     "generated" => generated: Option<StoredFailure>,
     "generated_path" => generated_path: Option<PathBuf>
 });

@@ -78,9 +78,12 @@ impl State {
             })
         };
         let limits = |run: &Summary| {
+            let arguments = &run.candidate.replay_arguments;
             let options = run
                 .candidate
-                .replay_arguments
+                .stated_limits
+                .as_ref()
+                .unwrap_or(arguments)
                 .windows(2)
                 .filter(|it| it[0].ends_with("-limit") || it[0] == "--compare");
             let sanitize =

@@ -2,7 +2,7 @@
 
 use super::{block, diff, moves, safe};
 use crate::campaign::{Finding, Summary};
-use crate::report::failure::{facts, first_line_to_show};
+use crate::report::failure::{facts, first_line_to_show, heading};
 use crate::report::text::{excerpt_within, replay_command, shown};
 use crate::verdict::Verdict;
 use maud::{Markup, html};
@@ -24,8 +24,8 @@ pub fn render(summary: &Summary, finding: &Finding) -> Markup {
         .filter(|&it| failure.verdict == Verdict::WrongAnswer && *it != failure.actual);
     html! {
         article {
-            h3 { (failure.verdict.to_string()) }
-            ul.facts { @for fact in facts(finding) { li { (safe(&fact)) } } }
+            h3 { (heading(finding)) }
+            ul.facts { @for fact in facts(summary, finding) { li { (safe(&fact)) } } }
             @if let Some(explanation) = explanation {
                 (moves::render(explanation))
             } @else if let Some(expected) = expected {
@@ -35,10 +35,10 @@ pub fn render(summary: &Summary, finding: &Finding) -> Markup {
                 summary { "Input and output" }
                 (texts(finding))
             }
-            @if let Some(path) = &finding.path {
+            @if let Some(command) = replay_command(summary, finding) {
                 h4 { "Reproduce" }
                 div.reproduce {
-                    pre { code { (replay_command(summary, path)) } }
+                    pre { code { (command) } }
                     button type="button" aria-live="polite" hidden { "Copy" }
                 }
             }

@@ -50,7 +50,11 @@ fn headline(results: &Results) -> String {
         cases += summary.tally.cases + summary.stored_cases;
     }
     let (failed, cases) = (counted(failures as u64, "failure"), counted(cases, "case"));
+    let suspects: usize = results.summaries.iter().map(|summary| summary.suspects.len()).sum();
     match (failures, errors) {
+        (0, 0) if suspects > 0 => {
+            format!("twinfall: no failure in {cases}, but {}", counted(suspects as u64, "suspect"))
+        }
         (0, 0) => format!("twinfall: all as expected in {cases}"),
         (0, _) => format!("twinfall: incomplete after {cases}"),
         (_, 0) => format!("twinfall: {failed} in {cases}"),
@@ -84,7 +88,7 @@ fn run(number: usize, summary: &Summary) -> Markup {
             @if has_wrongly_passed(summary) { p { (SHOULD_HAVE_FAILED) } }
             @if let Some(bound) = &summary.bound { p { "Completed " (safe(bound)) "." } }
             @if let Some(error) = describe_error(summary) { (error_box(&error)) }
-            @for finding in &summary.findings { (finding::render(summary, finding)) }
+            @for finding in summary.findings.iter().chain(&summary.suspects) { (finding::render(summary, finding)) }
             @if summary.seeding.is_some() && !summary.situation_names.is_empty() { (coverage(summary)) }
         }
     }

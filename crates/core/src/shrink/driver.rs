@@ -16,6 +16,9 @@ pub struct Budget {
 impl Budget {
     pub const USUAL: Self =
         Self { calls: 20_000, time: Duration::from_secs(30), overtime: Duration::from_secs(60) };
+    /// A suspect does not fail a run, so it must not hold one up for long.
+    pub const FOR_SUSPECT: Self =
+        Self { calls: 20_000, time: Duration::from_secs(10), overtime: Duration::ZERO };
     pub const FOR_TIME_LIMIT: Self =
         Self { calls: 20_000, time: Duration::from_secs(5), overtime: Duration::ZERO };
 }

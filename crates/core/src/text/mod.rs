@@ -4,7 +4,7 @@ mod decode;
 mod words;
 
 pub use decode::{MAX_BYTES, clean_plain, decode, read_file, read_limited};
-pub use words::{joined, number, same_lines, trimmed_lines, words};
+pub use words::{number, same_lines, trimmed_lines, words};
 
 use std::fmt;
 

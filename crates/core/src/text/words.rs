@@ -19,11 +19,6 @@ pub fn trimmed_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     lines.map(<[u8]>::trim_ascii_end).skip_while(|line| line.is_empty())
 }
 
-/// The trimmed lines, with `between` between them and nothing after the last.
-pub fn joined(text: &[u8], between: u8) -> Vec<u8> {
-    trimmed_lines(text).collect::<Vec<_>>().join(&between)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

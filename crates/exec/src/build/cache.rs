@@ -1,9 +1,9 @@
 //! Finished builds, outside the user's folders, named by a hash of all that went into them.
 
-use std::env;
-use std::fs;
+use super::command::is_executable;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
+use std::{env, fs, io};
 use tempfile::TempDir;
 use twinfall_core::error::{Error, Result};
 
@@ -34,26 +34,69 @@ fn root() -> Result<PathBuf> {
         .into())
 }
 
-/// The folder for `key`. If it is new, `fill` makes its content, and it appears whole or not at all.
+/// Lists the files of an entry, each with its hash.
+const CONTENTS: &str = ".contents";
+
+/// The folder for `key`. If it is new or damaged, `fill` makes its content, and it appears whole or
+/// not at all.
 pub fn entry(key: &[&[u8]], fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
     let mut hasher = blake3::Hasher::new();
-    for part in key {
+    for part in key.iter().chain([&CONTENTS.as_bytes()]) {
         hasher.update(&part.len().to_le_bytes()).update(part);
     }
     let root = root()?;
     let folder = root.join(&hasher.finalize().to_hex()[..24]);
-    if !folder.is_dir() {
-        let staging =
-            TempDir::new_in(&root).map_err(|cause| Error::io("write to", &root, cause))?;
-        fill(staging.path())?;
-        // If another process got there first, its build is as good.
-        if let Err(cause) = fs::rename(staging.path(), &folder)
-            && !folder.is_dir()
-        {
-            return Err(Error::io("create", &folder, cause));
+    if is_sound(&folder) {
+        return Ok(folder);
+    }
+    let error = |cause| Error::io("write to", &root, cause);
+    let staging = TempDir::new_in(&root).map_err(error)?;
+    fill(staging.path())?;
+    let contents = contents(staging.path(), Path::new("")).map_err(error)?;
+    write(&staging.path().join(CONTENTS), contents + END)?;
+    if folder.exists() && !is_sound(&folder) {
+        tracing::info!("{folder:?} was damaged, and is built again");
+        // If this fails, so does the renaming.
+        let _ = fs::remove_dir_all(&folder).or_else(|_| fs::remove_file(&folder));
+    }
+    // If another process got there first, its build is as good.
+    match fs::rename(staging.path(), &folder) {
+        Err(cause) if !is_sound(&folder) => Err(Error::io("create", &folder, cause)),
+        _ => Ok(folder),
+    }
+}
+
+/// Shows that the list itself is whole.
+const END: &str = "end\n";
+
+fn describe(folder: &Path, name: &Path) -> io::Result<String> {
+    let path = folder.join(name);
+    let hash = blake3::Hasher::new().update_reader(fs::File::open(&path)?)?.finalize();
+    Ok(format!("{hash}:{} {}\n", is_executable(&path), name.display()))
+}
+
+fn contents(folder: &Path, below: &Path) -> io::Result<String> {
+    let mut list = String::new();
+    for entry in fs::read_dir(folder.join(below))? {
+        let (kind, name) =
+            entry.and_then(|it| Ok((it.file_type()?, below.join(it.file_name()))))?;
+        if kind.is_dir() {
+            list += &contents(folder, &name)?;
+        } else if kind.is_file() {
+            list += &describe(folder, &name)?;
         }
     }
-    Ok(folder)
+    Ok(list)
+}
+
+/// Files that a program has added since, such as a runtime's own cache, do no harm.
+fn is_sound(folder: &Path) -> bool {
+    let list = fs::read_to_string(folder.join(CONTENTS)).unwrap_or_default();
+    let is_as_listed = |line: &str| {
+        let name = line.split_once(' ').map_or("", |(_, name)| name);
+        describe(folder, name.as_ref()).is_ok_and(|now| now.trim_end_matches('\n') == line)
+    };
+    list.strip_suffix(END).is_some_and(|list| list.lines().all(is_as_listed))
 }
 
 pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {

@@ -32,6 +32,29 @@ pub struct Language {
     pub settings: Option<PathBuf>,
 }
 
+impl Language {
+    pub fn is_c_family(&self) -> bool {
+        matches!(self.kind, Some(Kind::C | Kind::Cpp))
+    }
+
+    /// Commands that do not lead from the source would make every file the same program, and then
+    /// a wrong solution would agree with its reference.
+    pub fn check_commands(&self) -> Result<()> {
+        let (Some(settings), Some(run)) = (&self.settings, &self.run) else { return Ok(()) };
+        let runs_build = ["{binary}", "{folder}"].iter().any(|it| run.has(it));
+        let lacking = match &self.build {
+            Some(build) if runs_build && !build.has("{source}") && !run.has("{source}") => "build",
+            _ if !runs_build && !run.has("{source}") && !run.has("{class}") => "run",
+            _ => return Ok(()),
+        };
+        let what = format!(
+            "the `{lacking}` command of {} lacks {{source}}, so every file would be the same program",
+            self.name
+        );
+        Err(Error::file("use", settings, what))
+    }
+}
+
 /// The languages that need more than their commands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -46,6 +69,12 @@ pub enum Kind {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "toml::Value")]
 pub struct Template(pub Vec<String>);
+
+impl Template {
+    pub fn has(&self, text: &str) -> bool {
+        self.0.iter().any(|word| word.contains(text))
+    }
+}
 
 impl TryFrom<toml::Value> for Template {
     type Error = &'static str;

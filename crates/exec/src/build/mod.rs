@@ -2,16 +2,20 @@
 
 mod cache;
 mod command;
+mod compiler;
+mod encoding;
 mod includes;
 mod java;
 mod language;
 mod recipe;
+mod standard;
+mod warm;
 
 pub use cache::drop_stand_in;
 pub use language::Languages;
 
-use super::warm::Warm;
 use super::{Launch, Program};
+use language::Language;
 use recipe::Recipe;
 use std::fs;
 use std::path::Path;
@@ -22,9 +26,11 @@ use twinfall_core::text::short_hash;
 pub struct BuildOptions {
     /// A name from the table of languages. Otherwise the file's extension decides.
     pub language: Option<String>,
-    /// The two digits of a C++ standard. Otherwise it is the compiler's newest.
+    /// A standard as it follows `-std=gnu`: `++17` for C++17, or `11` for C11.
     pub standard: Option<String>,
     pub sanitize: bool,
+    /// It is not the candidate. Its assertions are on, and a crash in any thread counts.
+    pub is_helper: bool,
     pub is_generator: bool,
     pub is_cold: bool,
     /// The memory limit in bytes, for a runtime that must be told.
@@ -45,21 +51,24 @@ pub fn build(path: &Path, options: &BuildOptions) -> Result<Program> {
         }
         None => languages.of(path),
     };
-    let is_c_family =
-        language.is_some_and(|it| matches!(it.kind, Some(language::Kind::C | language::Kind::Cpp)));
-    if options.sanitize && !is_c_family {
+    if options.sanitize && !language.is_some_and(Language::is_c_family) {
         return Err(Error::usage(format!(
             "--sanitize needs a C or C++ source, and {name} is not one"
         )));
     }
-    let program = Program::new(name, short_hash(&bytes));
+    let program =
+        Program { is_helper: options.is_helper, ..Program::new(name, short_hash(&bytes)) };
     match language {
-        Some(language) => Recipe::new(language, &source, &bytes, options)?.build(program),
+        Some(language) => {
+            language.check_commands()?;
+            encoding::check(&program.name, &bytes, language)?;
+            Recipe::new(language, &source, &bytes, options)?.build(program)
+        }
         None if command::is_executable(&source) => {
             let launch = Launch { program: source.into(), ..Launch::default() };
             let is_warm = bytes.starts_with(b"\x7FELF") && !options.is_cold;
             Ok(Program {
-                warm: is_warm.then(|| native_runner(&launch)).flatten(),
+                warm: is_warm.then(|| warm::native(&launch)).flatten(),
                 launch,
                 ..program
             })
@@ -82,27 +91,4 @@ pub fn from_command(line: &str, folder: &Path) -> Result<Program> {
         short_hash(&[digest.into(), bytes].concat())
     });
     Ok(Program { launch, ..Program::new(line.into(), digest) })
-}
-
-/// `None` on a machine that cannot build the shim. Its programs run cold.
-fn native_runner(launch: &Launch) -> Option<Warm> {
-    if !cfg!(target_os = "linux") {
-        return None;
-    }
-    let source = cache::support().ok()?.join("shim.c");
-    let compiler =
-        ["cc", "gcc", "clang"].iter().find_map(|name| command::find_tool(name, Path::new(".")))?;
-    let folder = cache::entry(&[source.as_os_str().as_encoded_bytes(), b"shim"], |folder| {
-        let flags = ["-O2", "-shared", "-fPIC", "-U_FORTIFY_SOURCE", "-o"].map(Into::into);
-        let arguments = flags
-            .into_iter()
-            .chain([folder.join("shim.so").into(), source.clone().into()])
-            .collect();
-        recipe::compile(
-            &Launch { program: compiler.into(), arguments, ..Launch::default() },
-            "the shim",
-        )
-        .map(drop)
-    });
-    Some(Warm { launch: launch.clone(), shim: Some(folder.ok()?.join("shim.so")) })
 }

@@ -1,21 +1,20 @@
 //! Fills in one language's commands for one source, and runs the build.
 
+use super::compiler::{self, compile};
 use super::language::{Kind, Language, Template};
-use super::{BuildOptions, cache, command, includes, java, native_runner};
-use crate::warm::Warm;
-use crate::{End, Launch, Limits, Program, Workspace};
+use super::{BuildOptions, cache, command, includes, java, standard, warm};
+use crate::warm::{Level, Trust, Warm};
+use crate::{Launch, Program, sanitizer, system};
 use std::collections::BTreeMap;
 use std::ffi::OsString;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 use twinfall_core::error::{Error, Result, tolerate};
 use twinfall_core::text::short_hash;
 
-const SANITIZERS: [&str; 4] =
-    ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-g", "-O1"];
-/// Newest first, with the names that standards had before they were final.
-const STANDARDS: [&str; 8] = ["26", "2c", "23", "2b", "20", "2a", "17", "14"];
-const SHOWN_LINES: usize = 60;
+/// The files that are kept with a build: the standards that were tried, and the compiler's warnings.
+const STANDARDS_FILE: &str = ".standards";
+const WARNINGS_FILE: &str = ".warnings";
 
 /// Checks the syntax, and prints the interpreter's real path: a version manager's wrapper can take
 /// longer to start than the interpreter.
@@ -36,20 +35,6 @@ pub struct Recipe<'a> {
     include_path: Vec<PathBuf>,
 }
 
-/// Runs a build tool, and returns its standard output.
-pub fn compile(launch: &Launch, name: &str) -> Result<Vec<u8>> {
-    let limits = Limits { stderr: 1 << 20, ..Limits::new(Duration::from_secs(300), 16 << 30) };
-    tracing::info!("building: {launch}");
-    let run = Workspace::new()?.run(launch, b"", limits)?;
-    if run.end == End::Exited(0) {
-        return Ok(run.stdout);
-    }
-    let message = String::from_utf8_lossy(&[run.stdout, run.stderr].concat()).into_owned();
-    let shown: Vec<_> = message.lines().take(SHOWN_LINES).collect();
-    let tool = Path::new(&launch.program).file_name().unwrap_or_default().display();
-    Err(Error::usage(format!("{name} does not compile: {tool} {}\n{}", run.end, shown.join("\n"))))
-}
-
 impl<'a> Recipe<'a> {
     pub fn new(
         language: &'a Language,
@@ -65,10 +50,15 @@ impl<'a> Recipe<'a> {
         let mut recipe =
             Self { language, source, text, options, home, values: BTreeMap::new(), include_path };
         recipe.set("source", source);
-        recipe.set("memory", (options.memory >> 20).max(32).to_string());
+        let memory = (options.memory >> 20).max(32);
+        recipe.set("memory", memory.to_string());
+        // The part of Java's heap for new objects comes on top, so that one array can fill the limit.
+        recipe.set("heap", (memory + memory / 8).to_string());
+        // A runtime must stay within the system's stack, and Java takes at most 1 GiB.
+        let stack = (system::stack_for(options.memory) >> 10) / 4 * 3;
+        recipe.set("stack", stack.min(1 << 20).to_string());
         recipe.values.extend([("std", Vec::new()), ("flags", Vec::new())]);
-        let commands = [&language.build, &language.run].into_iter().flatten();
-        if commands.flat_map(|command| &command.0).any(|word| word.contains("{tool}")) {
+        if [&language.build, &language.run].into_iter().flatten().any(|it| it.has("{tool}")) {
             recipe.set("tool", recipe.find(language.tools.as_deref().unwrap_or_default())?);
         }
         Ok(recipe)
@@ -134,13 +124,8 @@ impl<'a> Recipe<'a> {
             program = self.find(&[program.to_string_lossy().into()])?.into();
         }
         let mut environment = vec![("ONLINE_JUDGE", "true"), ("PYTHONDONTWRITEBYTECODE", "1")];
-        if self.language.kind == Some(Kind::Java) {
-            environment.push(("LC_ALL", "C.UTF-8"));
-        }
         if self.options.sanitize {
-            // Contest programs never free, and the quarantine would count as their memory.
-            environment
-                .push(("ASAN_OPTIONS", "detect_leaks=0:quarantine_size_mb=16:print_legend=0"));
+            environment.extend(sanitizer::ENVIRONMENT);
         }
         let environment =
             environment.into_iter().map(|(name, value)| (name.into(), value.into())).collect();
@@ -163,7 +148,7 @@ impl<'a> Recipe<'a> {
             self.include_path.push(folder);
         }
         if self.options.sanitize {
-            flags.extend(SANITIZERS.map(Into::into));
+            flags.extend(sanitizer::FLAGS.map(Into::into));
         }
         if self.options.is_generator {
             flags.push(support.join("seeded_time").with_extension(extension).into());
@@ -192,37 +177,24 @@ impl<'a> Recipe<'a> {
         }
     }
 
-    /// The newest standard that the compiler of this command has.
-    fn newest_standard(&self, build: &Launch) -> Result<Option<OsString>> {
-        let flags = self
-            .options
-            .standard
-            .as_deref()
-            .into_iter()
-            .chain(STANDARDS)
-            .map(|it| format!("-std=gnu++{it}"));
-        for flag in flags.map(OsString::from) {
-            let arguments = vec![flag.clone(), "-E".into(), "-xc++".into(), "-".into()];
-            if tolerate(compile(&Launch { arguments, ..build.clone() }, ""))?.is_some() {
-                return Ok(Some(flag));
-            }
-        }
-        Ok(None)
-    }
-
     /// Runs the build command unless the cache has its result.
     fn run_build(&mut self, template: &Template, program: &mut Program) -> Result<()> {
         let mut template = template.clone();
-        let is_c_family = matches!(self.language.kind, Some(Kind::C | Kind::Cpp));
-        if is_c_family && !template.0.iter().any(|word| word.contains("{flags}")) {
+        let is_c_family = self.language.is_c_family();
+        if is_c_family && !template.has("{flags}") {
             template.0.push("{flags}".into());
         }
-        // What differs from one copy of the source to another stays out of the key.
+        if is_c_family && self.options.is_helper {
+            template.0.push("-UNDEBUG".into());
+        }
+        // What differs from one copy of the source to another stays out of the key. A sanitized
+        // build reports the source's path, so there it stays in.
         self.set_folder(Path::new("/"));
-        self.set("source", "source");
+        if !self.options.sanitize {
+            self.set("source", "source");
+        }
         let launch = self.fill(&template)?;
-        let tool =
-            std::fs::metadata(&launch.program).and_then(|it| Ok((it.len(), it.modified()?))).ok();
+        let tool = fs::metadata(&launch.program).and_then(|it| Ok((it.len(), it.modified()?))).ok();
         let command = format!(
             "{launch:?} {tool:?} {:?} {:?}",
             self.options.standard,
@@ -236,40 +208,71 @@ impl<'a> Recipe<'a> {
         program.digest = short_hash(&files.concat());
         let key: Vec<&[u8]> = files.iter().map(Vec::as_slice).chain([command.as_bytes()]).collect();
 
-        let folder = cache::entry(&key, |folder| {
-            self.set_folder(folder);
-            self.set("source", self.source);
-            let copy = folder.join(java::names(&self.text).file);
-            if self.language.kind == Some(Kind::Java) {
-                cache::write(&copy, &self.text)?;
-                self.set("source", &copy);
-            }
-            if template.0.iter().any(|word| word.contains("{std}")) {
-                self.values.insert("std", self.newest_standard(&launch)?.into_iter().collect());
-            }
-            let launch = Launch {
-                folder: self.language.settings.as_ref().map(|_| self.home.clone()),
-                ..self.fill(&template)?
-            };
-            let hide_copy = |error: Error| match error {
-                Error::Usage(message) => {
-                    Error::Usage(message.replace(&*copy.to_string_lossy(), &program.name))
-                }
-                other => other,
-            };
-            compile(&launch, &program.name).map_err(hide_copy)?;
-            let runs_binary = self.language.run.as_ref().is_some_and(|run| run.0[0] == "{binary}");
-            if runs_binary && !folder.join("main").exists() {
-                let name = &program.name;
-                return Err(Error::usage(format!(
-                    "the `build` command made no {{binary}} of {name}"
-                )));
-            }
-            Ok(())
-        })?;
+        let folder =
+            cache::entry(&key, |folder| self.build_into(folder, &template, &program.name))?;
         self.set_folder(&folder);
         self.set("source", self.source);
+
+        let kept = |file| fs::read_to_string(folder.join(file)).unwrap_or_default();
+        let (name, standards) = (&program.name, kept(STANDARDS_FILE));
+        let warning = |line| format!("The compiler warned of {name}:{line}.");
+        program.warnings = kept(WARNINGS_FILE).lines().map(warning).collect();
+        program.standard = standards.lines().last().map(String::from);
+        program.remark = standards.split_once('\n').map(|(newest, used)| {
+            format!("{name} does not compile as C{newest}, so it is built as C{used}: choose that at the judge too")
+        });
         Ok(())
+    }
+
+    fn build_into(&mut self, folder: &Path, template: &Template, name: &str) -> Result<()> {
+        let kind = self.language.kind;
+        self.set_folder(folder);
+        self.set("source", self.source);
+        let copy = folder.join(java::names(&self.text).file);
+        if kind == Some(Kind::Java) {
+            cache::write(&copy, &self.text)?;
+            self.set("source", &copy);
+        }
+        let mut standards = Vec::new();
+        if template.has("{std}") {
+            let wanted = self.options.standard.as_deref();
+            standards.extend(standard::first(&self.fill(template)?, kind, wanted)?);
+        }
+        let mut launch = self.build_command(template, standards.last())?;
+        let mut built = compile(&launch, name);
+        if let (Err(Error::Usage(_)), [failed], false) =
+            (&built, &standards[..], self.options.sanitize)
+            && let Some(older) = standard::older(&launch, kind, failed)?
+        {
+            standards.push(older.into());
+            launch = self.build_command(template, standards.last())?;
+            built = tolerate(compile(&launch, name))?.map_or(built, Ok);
+        }
+        let run = built.map_err(|error| match error {
+            Error::Usage(message) => Error::Usage(message.replace(&*copy.to_string_lossy(), name)),
+            other => other,
+        })?;
+        let runs_binary = self.language.run.as_ref().is_some_and(|run| run.0[0] == "{binary}");
+        if runs_binary && !folder.join("main").exists() {
+            return Err(Error::usage(format!("the `build` command made no {{binary}} of {name}")));
+        }
+        let stderr = String::from_utf8_lossy(&run.stderr);
+        let warnings = compiler::warnings(&stderr, &self.source.to_string_lossy());
+        cache::write(&folder.join(WARNINGS_FILE), warnings.join("\n"))?;
+        cache::write(&folder.join(STANDARDS_FILE), standards.join("\n"))
+    }
+
+    fn build_command(&mut self, template: &Template, standard: Option<&String>) -> Result<Launch> {
+        self.values.insert("std", standard.iter().map(|it| standard::flag(it)).collect());
+        let folder = self.language.settings.as_ref().map(|_| self.home.clone());
+        let mut launch = Launch { folder, ..self.fill(template)? };
+        if self.options.sanitize {
+            let arguments = [sanitizer::PATTERN_FLAG, "-E", "-xc", "-"].map(Into::into).into();
+            let is_known =
+                tolerate(compile(&Launch { arguments, ..launch.clone() }, ""))?.is_some();
+            launch.arguments.extend(is_known.then(|| sanitizer::PATTERN_FLAG.into()));
+        }
+        Ok(launch)
     }
 
     pub fn build(mut self, mut program: Program) -> Result<Program> {
@@ -289,8 +292,18 @@ impl<'a> Recipe<'a> {
             .as_ref()
             .ok_or_else(|| Error::usage("the language has no `run` command"))?;
         program.launch = self.fill(run)?;
+        let is_java = language.kind == Some(Kind::Java);
+        if is_java && self.options.is_helper && run.0[0].ends_with("java") {
+            program.launch.arguments.insert(0, "-ea".into());
+        }
         program.is_python = language.kind == Some(Kind::Python);
-        if !self.options.is_cold && !self.options.sanitize && cfg!(target_os = "linux") {
+        program.limits_its_heap = is_java && run.has("-Xmx{");
+        program.can_be_sanitized = language.is_c_family() && language.build.is_some();
+        if self.options.sanitize {
+            // The sanitizer's own memory cannot be rolled back.
+            (program.is_sanitized, program.trust) = (true, Trust::starting_at(Level::Fork));
+        }
+        if !self.options.is_cold && cfg!(target_os = "linux") {
             program.warm = self.warm_runner(run, &program.launch);
         }
         tracing::info!("{:?} runs as {}, with {}", program.name, program.launch, program.level());
@@ -306,7 +319,8 @@ impl<'a> Recipe<'a> {
             folder: Some(self.home.clone()),
             ..Launch::default()
         };
-        let real = PathBuf::from(String::from_utf8_lossy(&compile(&launch, name)?).into_owned());
+        let printed = compile(&launch, name)?.stdout;
+        let real = PathBuf::from(String::from_utf8_lossy(&printed).into_owned());
         if command::is_executable(&real) {
             self.set("tool", real);
         }
@@ -315,44 +329,12 @@ impl<'a> Recipe<'a> {
 
     /// `None` where the command has a form that no runner fits, or the runner does not build.
     fn warm_runner(&self, run: &Template, cold: &Launch) -> Option<Warm> {
-        let support = cache::support().ok()?;
-        let mut launch = cold.clone();
-        let last = launch.arguments.len().checked_sub(1);
+        let value = |placeholder| self.values.get(placeholder)?.first();
         match (self.language.kind, run.0.last()?.as_str()) {
-            (_, "{binary}") if last.is_none() => return native_runner(cold),
-            (Some(Kind::Python), "{source}") => {
-                launch.arguments.insert(last?, support.join("runner.py").into())
-            }
-            (Some(Kind::Java), "{class}") => {
-                let javac = self.values.get("tool")?.first()?;
-                let source = support.join("TwinfallRunner.java");
-                let key = format!("{source:?} {:?}", Path::new(javac).canonicalize().ok()?);
-                let runner = cache::entry(&[key.as_bytes()], |folder| {
-                    let arguments = vec![
-                        "-J-XX:-UsePerfData".into(),
-                        "-d".into(),
-                        folder.into(),
-                        source.into(),
-                    ];
-                    compile(
-                        &Launch { program: javac.clone(), arguments, ..cold.clone() },
-                        "the runner",
-                    )
-                    .map(drop)
-                });
-                let folder = self.values.get("folder")?.first()?.clone();
-                // Classes that live for one case never repay the optimizing compiler.
-                let words = [
-                    "-XX:TieredStopAtLevel=1".into(),
-                    "-cp".into(),
-                    runner.ok()?.into(),
-                    "TwinfallRunner".into(),
-                    folder,
-                ];
-                launch.arguments.splice(last?..last?, words);
-            }
-            _ => return None,
+            (_, "{binary}") if cold.arguments.is_empty() => warm::native(cold),
+            (Some(Kind::Python), "{source}") => warm::python(cold),
+            (Some(Kind::Java), "{class}") => warm::java(cold, value("tool")?, value("folder")?),
+            _ => None,
         }
-        Some(Warm { launch, shim: None })
     }
 }

@@ -35,6 +35,12 @@ public final class TwinfallRunner {
 
     /** Takes the folder of the program's classes and the name of its main class. */
     public static void main(String[] arguments) throws IOException, InterruptedException {
+        Thread.setDefaultUncaughtExceptionHandler((thread, thrown) -> {
+            // The error that stands for System.exit is no crash.
+            if (exitStatus == null) {
+                System.err.println("Exception in thread " + thread.getName());
+            }
+        });
         try (DataInputStream requests = new DataInputStream(
                     new BufferedInputStream(new FileInputStream(System.getenv("TWINFALL_REQUESTS"))));
                 OutputStream replies = new FileOutputStream(System.getenv("TWINFALL_REPLIES"));

@@ -9,8 +9,9 @@
 //! opens the two pipes through `/proc`, because a child that inherits more cannot be spawned cheaply.
 
 use super::{Level, Warm};
-use crate::process::{MAX_FILE_BYTES, Meter, TICK, wait_for};
-use crate::{Job, Limits, Run, Workspace, system};
+use crate::limits::{MAX_FILE_BYTES, Meter, TICK};
+use crate::process::wait_for;
+use crate::{Job, Limits, Run, Workspace, hints, system};
 use rustix::event::{PollFd, PollFlags};
 use rustix::process::Pid;
 use std::fs::File;
@@ -44,6 +45,8 @@ pub enum Loss {
     LeftFiles,
     /// The program no longer runs warm.
     Withdrawn,
+    /// A helper wrote something to standard error that overrules its exit status.
+    Overruled,
 }
 
 impl From<io::Error> for Loss {
@@ -58,6 +61,8 @@ pub struct Server {
     requests: PipeWriter,
     replies: PipeReader,
     stdout: File,
+    /// Only a helper's is kept.
+    stderr: Option<File>,
     /// What the runner opens through `/proc`.
     _lent: Vec<OwnedFd>,
     level: Level,
@@ -81,6 +86,7 @@ impl Server {
         level: Level,
         variables: Variables,
         workspace: &Workspace,
+        is_helper: bool,
     ) -> io::Result<Self> {
         let ((their_requests, requests), (replies, their_replies)) = (io::pipe()?, io::pipe()?);
         rustix::io::ioctl_fionbio(&requests, true)?;
@@ -104,7 +110,11 @@ impl Server {
         command.envs((level == Level::Fork).then_some(("TWINFALL_FORK", "1")));
         command.envs(variables.environment());
         let stdout = system::anonymous_file()?;
-        command.stdin(system::anonymous_file()?).stdout(stdout.try_clone()?).stderr(Stdio::null());
+        let stderr = is_helper.then(system::anonymous_file).transpose()?;
+        command.stdin(system::anonymous_file()?).stdout(stdout.try_clone()?);
+        command.stderr(
+            stderr.as_ref().map_or(Ok(Stdio::null()), |it| it.try_clone().map(Stdio::from))?,
+        );
         tracing::debug!("starting a warm runner: {command:?}");
         let pid = Pid::from_child(&command.spawn()?);
         system::restrain(pid, Some(LIFETIME), MAX_FILE_BYTES / 4);
@@ -119,6 +129,7 @@ impl Server {
             requests,
             replies,
             stdout,
+            stderr,
             _lent,
             level,
             variables,
@@ -185,6 +196,16 @@ impl Server {
 
         if numbers.iter().step_by(2).any(|&status| status == STATUS_UNFIT) {
             return Err(Loss::Unfit);
+        }
+        if let Some(mut stderr) = self.stderr.as_ref()
+            && let length @ 1.. = stderr.metadata()?.len()
+        {
+            let mut text = vec![0; length as usize];
+            stderr.read_exact_at(&mut text, 0)?;
+            stderr.set_len(0).and_then(|()| stderr.rewind())?;
+            if hints::has_crashed_thread(&text) || hints::is_partial_score(&text) {
+                return Err(Loss::Overruled);
+            }
         }
         let mut start = mark.len();
         let answer = |&[status, end]: &[u32; 2]| {

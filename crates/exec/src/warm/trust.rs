@@ -33,6 +33,10 @@ struct Levels {
 }
 
 impl Trust {
+    pub fn starting_at(level: Level) -> Self {
+        Self(Mutex::new(Levels { in_use: level, believed: level }))
+    }
+
     fn lock(&self) -> MutexGuard<'_, Levels> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -1,5 +1,7 @@
 //! `twinfall replay`
 
+mod belonging;
+
 use super::Status;
 use super::candidate::CandidateArgs;
 use super::harnesses;
@@ -33,7 +35,7 @@ pub struct Args {
     #[command(flatten)]
     own: ProblemArgs,
     #[command(flatten)]
-    results: ResultArgs,
+    pub results: ResultArgs,
 }
 
 /// What a case is judged by.
@@ -59,7 +61,9 @@ impl JudgedBy {
 type Group = (JudgedBy, Vec<CaseFile>);
 
 pub fn run(args: &Args) -> Result<Status> {
-    let cases = cases(args)?;
+    let all = cases(args)?;
+    let cases = belonging::for_candidate(&args.candidate, args.own.reference(), all.clone())?;
+    args.own.warn_of_tolerance();
     let mut session = Session::start(&args.results)?;
     let mut groups: Vec<Group> = Vec::new();
     let mut neighbours = BTreeMap::new();
@@ -75,26 +79,16 @@ pub fn run(args: &Args) -> Result<Status> {
             }
         }
     }
-    for (judge, mut cases) in
+    for (judge, cases) in
         narrowed(args, groups)?.into_iter().take_while(|_| !interrupt::requested())
     {
         for mut harness in harnesses(args, &judge)
             .inspect_err(|error| session.add_error(error))
             .unwrap_or_default()
         {
-            let now = harness
-                .problem
-                .record()
-                .filter(|it| it.reference.is_some())
-                .map(|it| it.fingerprint);
-            if let JudgedBy::Recorded(name, record, _) = &judge
-                && now.is_some_and(|now| now != record.fingerprint)
-            {
-                report::warn(&format!(
-                    "the reference of {name} has changed since {} was saved",
-                    cases[0].input.display()
-                ));
-                cases.iter_mut().for_each(|case| case.is_stale = true);
+            let cases = belonging::for_reference(&harness, &cases, &all);
+            if cases.is_empty() {
+                continue;
             }
             let problem =
                 args.problem.iter().flat_map(|it| ["--problem".into(), it.display().to_string()]);
@@ -104,6 +98,9 @@ pub fn run(args: &Args) -> Result<Status> {
             summary.is_expected_to_fail = harness.candidate.is_rejected;
             session.add(summary);
         }
+    }
+    if session.is_empty() && !interrupt::requested() {
+        return Err(Error::usage("no saved case fits the reference as it is now"));
     }
     session.finish()
 }
@@ -148,9 +145,11 @@ fn judges(
         let program = origin.program.clone()?;
         // With another candidate, one run of the case is enough.
         let limits = ProgramRecord { path: PathBuf::new(), command: None, ..program.clone() };
+        // The files are built as they are now, whatever they held when a case was saved.
+        let (fingerprint, helpers_digest) = Default::default();
         Some(JudgedBy::Recorded(
             name.clone(),
-            Box::new(origin.problem.clone()?),
+            Box::new(ProblemRecord { fingerprint, helpers_digest, ..origin.problem.clone()? }),
             if args.candidate.is_outside() { limits } else { program },
         ))
     };
@@ -205,14 +204,7 @@ fn narrowed(args: &Args, mut groups: Vec<Group>) -> Result<Vec<Group>> {
     } else if args.candidate.fault.is_some() {
         groups.retain(|(judge, _)| harnesses(args, judge).is_ok());
     } else if args.candidate.is_outside() && args.paths.is_empty() {
-        let path = args.candidate.program.as_deref().map(real);
-        let is_it = |it: &ProgramRecord| {
-            Some(&it.path) == path.as_ref()
-                || (it.command.is_some() && it.command == args.candidate.command)
-        };
-        let has_failed = |case: &CaseFile| {
-            case.origins.iter().any(|origin| origin.program.as_ref().is_some_and(is_it))
-        };
+        let has_failed = |case: &CaseFile| case.origins.iter().any(|it| args.candidate.is_in(it));
         let failed_on = problems(
             &groups
                 .iter()

@@ -1,0 +1,57 @@
+//! Runs a build tool, and reads what it says.
+
+use crate::{End, Launch, Limits, Run, Workspace};
+use std::path::Path;
+use std::time::Duration;
+use twinfall_core::error::{Error, Result};
+
+const SHOWN_LINES: usize = 60;
+const SHOWN_WARNINGS: usize = 3;
+
+/// The starts of the names of gcc's and clang's warnings that mean a bug, and not a matter of style.
+const TELLING_WARNINGS: &str = "
+    aggressive-loop-optimizations array-bounds dangling div-by-zero division-by-zero format=
+    format] format-overflow free-nonheap-object infinite-recursion integer-overflow maybe-uninitialized
+    overflow return-local-addr return-stack-address return-type sequence-point shift-count
+    shift-overflow sometimes-uninitialized stringop-overflow uninitialized unsequenced use-after-free";
+
+/// `name` is that of the program, for the error.
+pub fn compile(launch: &Launch, name: &str) -> Result<Run> {
+    let limits = Limits { stderr: 1 << 20, ..Limits::new(Duration::from_secs(300), 16 << 30) };
+    tracing::info!("building: {launch}");
+    let run = Workspace::new()?.run(launch, b"", limits)?;
+    if run.end == End::Exited(0) {
+        return Ok(run);
+    }
+    let message = String::from_utf8_lossy(&[run.stdout, run.stderr].concat()).into_owned();
+    // Warnings must not push the first error out of view.
+    let before_error = message.lines().position(|line| line.contains("error")).unwrap_or(0);
+    let skipped = if before_error > SHOWN_LINES / 2 { before_error - 1 } else { 0 };
+    let shown: Vec<_> = message.lines().skip(skipped).take(SHOWN_LINES).collect();
+    let tool = Path::new(&launch.program).file_name().unwrap_or_default().display();
+    Err(Error::usage(format!("{name} does not compile: {tool} {}\n{}", run.end, shown.join("\n"))))
+}
+
+/// The first warnings about `source` that can explain a failure, each as `LINE: MESSAGE`.
+pub fn warnings(stderr: &str, source: &str) -> Vec<String> {
+    let warning = |line: &str| {
+        let (place, message) = line.strip_prefix(source)?.split_once(": warning: ")?;
+        let name = message.rsplit_once("[-W")?.1;
+        let is_telling = TELLING_WARNINGS.split_whitespace().any(|it| name.starts_with(it));
+        is_telling.then(|| Some(format!("{}: {message:.200}", place.split(':').nth(1)?)))?
+    };
+    stderr.lines().filter_map(warning).take(SHOWN_WARNINGS).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_warnings_that_mean_a_bug_in_the_source_are_kept() {
+        let stderr = "/w/a.cpp:3:9: warning: unused variable 'x' [-Wunused-variable]
+/usr/include/vector:1:1: warning: out of bounds [-Warray-bounds]
+/w/a.cpp:5:70: warning: no return statement [-Wreturn-type]";
+        assert_eq!(warnings(stderr, "/w/a.cpp"), ["5: no return statement [-Wreturn-type]"]);
+    }
+}

@@ -1,0 +1,30 @@
+//! Refuses a source in an encoding that its tools cannot read. They would fail with a wall of
+//! errors, or only when the program runs.
+
+use super::language::{Kind, Language};
+use twinfall_core::error::{Error, Result};
+
+pub fn check(name: &str, source: &[u8], language: &Language) -> Result<()> {
+    let declares_coding = || {
+        let mut first_lines = source.split(|&byte| byte == b'\n').take(2);
+        let says = |line, mark: &str| memchr::memmem::find(line, mark.as_bytes()).is_some();
+        first_lines.any(|line| says(line, "#") && (says(line, "coding:") || says(line, "coding=")))
+    };
+    // Other compilers let any byte pass in a comment or a string.
+    let needs_utf8 = || match language.kind {
+        Some(Kind::Python) => !declares_coding(),
+        _ => language.name == "rust",
+    };
+    let encoding = match (source, str::from_utf8(source)) {
+        ([0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..], _) => "UTF-32".into(),
+        ([0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [0, ..] | [_, 0, ..], _) => "UTF-16".into(),
+        (_, Err(error)) if needs_utf8() => {
+            let line = 1 + memchr::memchr_iter(b'\n', &source[..error.valid_up_to()]).count();
+            format!("a code page such as CP949 or Windows-1252 (line {line} is not UTF-8)")
+        }
+        _ => return Ok(()),
+    };
+    Err(Error::usage(format!(
+        "{name} is in an encoding that its tools cannot read, {encoding}: save it as UTF-8"
+    )))
+}

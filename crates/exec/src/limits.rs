@@ -1,0 +1,79 @@
+//! What a run may use, and the watch on it.
+
+use crate::{End, system};
+use rustix::process::Pid;
+use std::time::{Duration, Instant};
+
+pub const MAX_FILE_BYTES: u64 = 256 << 20;
+pub const TICK: Duration = Duration::from_millis(10);
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Limits {
+    /// CPU time.
+    pub time: Duration,
+    /// CPU time together with the time that it is asleep or waiting.
+    pub with_sleep: Duration,
+    /// It is stopped then, however little of the machine it has had.
+    pub until: Option<Instant>,
+    /// Resident bytes. Address space that is only reserved does not count.
+    pub memory: u64,
+    pub output: usize,
+    /// How much of the end of standard error is kept.
+    pub stderr: usize,
+}
+
+impl Limits {
+    pub fn new(time: Duration, memory: u64) -> Self {
+        let with_sleep = time.saturating_mul(2).saturating_add(Duration::from_secs(1));
+        Self { time, with_sleep, until: None, memory, output: 64 << 20, stderr: 8 << 10 }
+    }
+
+    /// These limits, with at most `time` for running and sleeping together.
+    pub fn within(self, time: Duration) -> Self {
+        Self { time: self.time.min(time), with_sleep: self.with_sleep.min(time), ..self }
+    }
+}
+
+/// Compares what a running child uses with its limits.
+pub struct Meter {
+    pid: Pid,
+    limits: Limits,
+    checked: Instant,
+    /// The CPU time that does not count. `None` until the first check.
+    earlier_cpu: Option<Duration>,
+    cpu: Duration,
+    idle: Duration,
+    /// The most resident bytes at any check.
+    pub peak: u64,
+}
+
+impl Meter {
+    pub fn new(pid: Pid, limits: Limits) -> Self {
+        Self { earlier_cpu: Some(Duration::ZERO), ..Self::for_batch(pid, limits) }
+    }
+
+    /// Counts the CPU time from now on only, for a warm process that has run earlier batches.
+    pub fn for_batch(pid: Pid, limits: Limits) -> Self {
+        let (earlier_cpu, cpu, idle, peak) = Default::default();
+        Self { pid, limits, checked: Instant::now(), earlier_cpu, cpu, idle, peak }
+    }
+
+    pub fn check(&mut self) -> Option<End> {
+        let gap = Some(self.checked.elapsed()).filter(|&gap| gap >= TICK)?;
+        self.checked = Instant::now();
+        let used = system::current_usage(self.pid);
+        // Waiting for a core is the machine's doing, and so is a long gap between two checks.
+        if std::mem::replace(&mut self.cpu, used.cpu) == used.cpu && !used.is_busy {
+            self.idle += gap.min(5 * TICK);
+        }
+        self.peak = self.peak.max(used.memory);
+        let cpu = used.cpu.saturating_sub(*self.earlier_cpu.get_or_insert(used.cpu));
+        let breaches = [
+            (used.memory > self.limits.memory, End::OverMemory),
+            (cpu > self.limits.time, End::OverTime),
+            (self.limits.until.is_some_and(|end| self.checked > end), End::OverTime),
+            (cpu + self.idle > self.limits.with_sleep, End::OverIdle),
+        ];
+        breaches.into_iter().find_map(|(is_breached, end)| is_breached.then_some(end))
+    }
+}

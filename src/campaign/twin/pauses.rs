@@ -1,0 +1,59 @@
+//! Holds a twin's workers to their share of the time.
+
+use crate::guard::TICK;
+use crate::harness::Harness;
+use crate::source::Seeding;
+use crate::verdict::{Judged, Judgement};
+use crate::worker::Worker;
+use std::ops::Range;
+use std::sync::Arc;
+use std::thread;
+use std::time::{Duration, Instant};
+use twinfall_core::error::Result;
+use twinfall_core::interrupt;
+use twinfall_core::policy::Policy;
+
+/// The twin runs this long without a pause, and from then on for a fifth of the time.
+const FIRST_SHARE: Duration = Duration::from_secs(2);
+
+/// The same harness, whose workers pause so that the ordinary search keeps most of its rate.
+pub fn with_pauses(twin: &Harness) -> Harness {
+    let new_worker = Arc::clone(&twin.new_worker);
+    let new_worker = move || {
+        let (worker, started, busy) = (new_worker()?, Instant::now(), Duration::ZERO);
+        Ok(Box::new(Pausing { worker, started, busy }) as Box<dyn Worker>)
+    };
+    Harness { new_worker: Arc::new(new_worker), ..twin.clone() }
+}
+
+struct Pausing {
+    worker: Box<dyn Worker>,
+    started: Instant,
+    busy: Duration,
+}
+
+impl Worker for Pausing {
+    fn run(
+        &mut self,
+        seeding: &Seeding,
+        indices: Range<u64>,
+        deadline: Option<Instant>,
+        judged: &mut Vec<Judged>,
+    ) -> Result<()> {
+        while self.busy > FIRST_SHARE + self.started.elapsed() / 5 && !interrupt::requested() {
+            thread::sleep(TICK);
+        }
+        let started = Instant::now();
+        let result = self.worker.run(seeding, indices, deadline, judged);
+        self.busy += started.elapsed();
+        result
+    }
+
+    fn input(&mut self, seeding: &Seeding, index: u64) -> Result<Vec<u8>> {
+        self.worker.input(seeding, index)
+    }
+
+    fn judge(&mut self, input: &[u8], answer: Option<&[u8]>, policy: Policy) -> Result<Judgement> {
+        self.worker.judge(input, answer, policy)
+    }
+}

@@ -1,0 +1,77 @@
+//! Shares a search's time among generators, so that one with slow cases cannot starve the others.
+
+use std::time::Duration;
+
+/// A case that takes longer is timed by itself, and not in a batch.
+const SLOW: Duration = Duration::from_millis(10);
+/// How far a generator may get ahead of the others.
+const LEAD: Duration = Duration::from_millis(500);
+
+#[derive(Clone, Copy, Default)]
+struct Account {
+    turns: u32,
+    spent: Duration,
+    /// The time of its latest few cases.
+    usual: Duration,
+}
+
+/// One thread's account of the time that each generator's cases took, with all the programs that ran on them.
+pub struct Pace(Vec<Account>);
+
+impl Pace {
+    pub fn new(generators: usize) -> Self {
+        Self(vec![Account::default(); generators])
+    }
+
+    /// A batch with these turns took so long.
+    pub fn note(&mut self, turns: &[usize], time: Duration) {
+        for &generator in turns {
+            let (account, each) = (&mut self.0[generator], time / turns.len() as u32);
+            account.usual = if account.turns == 0 { each } else { (account.usual + each) / 2 };
+            (account.turns, account.spent) =
+                (account.turns.saturating_add(1), account.spent + each);
+        }
+    }
+
+    pub fn usual(&self, generator: usize) -> Duration {
+        self.0[generator].usual
+    }
+
+    pub fn runs_alone(&self, generator: usize) -> bool {
+        self.0[generator].turns == 0 || self.usual(generator) > SLOW
+    }
+
+    /// Whether it must give up its turn, because one of `others` is far quicker and has had less time.
+    pub fn must_wait(&self, generator: usize, mut others: impl Iterator<Item = usize>) -> bool {
+        let own = self.0[generator];
+        let is_behind =
+            |other: Account| 4 * other.usual < own.usual && other.spent + LEAD < own.spent;
+        own.usual > SLOW && others.any(|other| is_behind(self.0[other]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The cases that two generators with these costs get in ten seconds.
+    fn cases(milliseconds: [u64; 2]) -> [u32; 2] {
+        let mut pace = Pace::new(2);
+        for generator in (0..2).cycle() {
+            if pace.0.iter().map(|it| it.spent).sum::<Duration>() >= Duration::from_secs(10) {
+                break;
+            } else if !pace.must_wait(generator, 0..2) {
+                pace.note(&[generator], Duration::from_millis(milliseconds[generator]));
+            }
+        }
+        [pace.0[0].turns, pace.0[1].turns]
+    }
+
+    #[test]
+    fn only_a_far_slower_generator_gives_up_turns() {
+        assert_eq!(cases([1, 9]), [1000, 1000]);
+        assert_eq!(cases([50, 150]), [50, 50]);
+        let [quick, slow] = cases([1, 1000]);
+        assert!(quick >= 4000 && slow >= 5, "{quick} {slow}");
+    }
+}
