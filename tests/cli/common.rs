@@ -37,6 +37,10 @@ pub static PATH: LazyLock<OsString> = LazyLock::new(|| {
     std::env::join_paths(folders).unwrap()
 });
 
+/// A machine may set these for its own reasons. With them, Node reads certificates at each start and
+/// Python writes each word on its own, which takes several times as long.
+const SLOW_VARIABLES: [&str; 2] = ["NODE_EXTRA_CA_CERTS", "PYTHONUNBUFFERED"];
+
 pub struct Folder(TempDir);
 
 impl Folder {
@@ -73,6 +77,9 @@ impl Folder {
         let mut command = Command::new(env!("CARGO_BIN_EXE_twinfall"));
         command.args(arguments).current_dir(self.0.path()).env("TMPDIR", self.path(".tmp"));
         command.env("TWINFALL_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+        for name in SLOW_VARIABLES {
+            command.env_remove(name);
+        }
         command
             .env("PATH", &*PATH)
             .stdin(Stdio::null())

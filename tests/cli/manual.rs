@@ -39,9 +39,12 @@ fn the_commands_end_as_the_pages_say() {
         {
             let mut command = Command::new("sh");
             command.args(["-c", line]).current_dir(folder.path("."));
-            command.envs(
-                folder.command(&[]).get_envs().filter_map(|(name, value)| Some((name, value?))),
-            );
+            for (name, value) in folder.command(&[]).get_envs() {
+                match value {
+                    Some(value) => command.env(name, value),
+                    None => command.env_remove(name),
+                };
+            }
             let ran = Ran::from(command.output().unwrap());
             let status =
                 line.split_once("# exits with ").map_or(0, |(_, status)| status.parse().unwrap());

@@ -29,7 +29,7 @@ fn merged_shards_give_the_unsharded_result() {
     let campaigns = [
         ("all --seed 4 --cases 1000 --size small", 3),
         ("ball --seed 4 --cases 40 --size small", 4),
-        ("mineral --seed 4 --cases 400 --size small --fault start-not-floor --keep-going", 3),
+        ("ball --seed 4 --cases 400 --size small --fault erased-when-still --keep-going", 3),
     ];
     for (campaign, count) in campaigns {
         let folder = Folder::new();
@@ -104,7 +104,7 @@ fn keep_going_counts_every_hit_and_lists_equal_results_once() {
 
 #[test]
 fn fifty_kills_lose_no_case_and_count_none_twice() {
-    let campaign = "stress mineral --fault start-not-floor --seed 9 --cases 40000 --size small --keep-going --json";
+    let campaign = "stress ball --fault erased-when-still --seed 9 --cases 40000 --size small --keep-going --json";
     let folder = Folder::new();
     let unbroken = result(&folder.run(campaign));
     // Long enough for a checkpoint now and then.

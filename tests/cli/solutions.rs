@@ -119,8 +119,13 @@ fn ball_in_pypy() {
 fn moving_the_ball_cell_by_cell_is_too_slow() {
     if has("g++") {
         stress("ball", "ball/cell_by_cell.cpp", "--cases 200 --size small").exits(0);
-        let options = "--cases 400 --time-limit 100ms";
-        let failure = stress("ball", "ball/cell_by_cell.cpp", options).failure();
+        // This is the first case on which the campaign finds it slow. Shrinking would take 10 s.
+        let folder = Folder::new();
+        folder.write("ball/large.in", folder.run("gen ball --seed 1 --index 40").exits(0).stdout);
+        let path = in_repository("tests/solutions/ball/cell_by_cell.cpp");
+        let path = path.to_str().unwrap();
+        let replay = ["replay", "ball", "--json", "--time-limit", "100ms", "--program", path];
+        let failure = folder.run_with(&replay).failure();
         assert_eq!(failure["verdict"], "time-limit");
     }
 }

@@ -4,6 +4,7 @@ use super::{comparisons, fixture};
 use crate::common::{Folder, text};
 use std::fs;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use twinfall::internal::find;
 
 /// The verdict and the length of the case that the release read from each file.
 const PUZZLE_CRASHES: [(&str, &str, u64); 14] = [
@@ -27,12 +28,19 @@ const PUZZLE_CRASHES: [(&str, &str, u64); 14] = [
 fn a_puzzles_crash_file_is_still_the_same_failure() {
     for (name, verdict, length) in PUZZLE_CRASHES {
         let (puzzle, fault) = name.split_once('/').unwrap();
-        let folder = Folder::new();
-        folder.write("crash", fs::read(fixture("crashes").join(name)).unwrap());
-        let command = format!("shrink {puzzle} crash --artifact --fault {fault} --json");
-        let failure = folder.run(&command).failure();
+        let (folder, bytes) = (Folder::new(), fs::read(fixture("crashes").join(name)).unwrap());
+        let case = find(puzzle).unwrap().fuzz_input(&bytes).unwrap();
+        assert_eq!(case.len() as u64, length, "{name}");
+        let replay = format!("replay case.in --problem {puzzle} --fault {fault} --json");
+        let failure = folder.write("case.in", case).run(&replay).failure();
         assert_eq!(text(&failure["verdict"]), verdict, "{name}");
-        assert_eq!(failure["original_bytes"], length, "{name}");
+        // Shrinking is slow, and each puzzle's smallest case shows that the command reads the same.
+        if length < 350 {
+            let shrink = format!("shrink {puzzle} crash --artifact --fault {fault} --json");
+            let failure = folder.write("crash", bytes).run(&shrink).failure();
+            assert_eq!(text(&failure["verdict"]), verdict, "{name}");
+            assert_eq!(failure["original_bytes"], length, "{name}");
+        }
     }
 }
 

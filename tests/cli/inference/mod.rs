@@ -1,17 +1,26 @@
-//! Inputs of common layouts shrink well and stay valid, with no validator to say what is valid.
-
-mod layouts;
-mod rules;
+//! A user's programs give inference what it needs to shrink an input with no validator.
+//!
+//! The layouts and the rules themselves are tested in process, in the crate `twinfall-format`.
 
 use crate::common::{Folder, PATH, has, lines, text};
 use std::process::Command;
 
-const GENERATOR: &str = "import sys\nfrom random import *\nseed(int(sys.argv[1]))\nR = randint\n";
+/// Learning takes time for each distinct sample, so there are only a hundred of them.
+const GENERATOR: &str = "import sys
+from random import *
+seed(int(sys.argv[1]) % 100)
+R = randint
+A = lambda n, low, high: choices(range(low, high + 1), k=n)
+";
 /// As lenient as a solution: it sees neither line breaks nor anything left over.
 const SOLUTION: &str = "import sys
+from itertools import islice
 W = iter(sys.stdin.read().split())
 I = lambda: int(next(W))
-A = lambda n: [I() for _ in range(n)]
+def A(n):
+    numbers = list(map(int, islice(W, n)))
+    assert len(numbers) == n
+    return numbers
 ";
 /// `row` reads a line of exactly so many numbers.
 const VALIDATOR: &str = "import sys
@@ -20,11 +29,6 @@ def row(count, low, high):
     numbers = [int(word) for word in next(L).split(' ')]
     assert len(numbers) == count and all(low <= it <= high for it in numbers)
     return numbers
-def is_connected(n, edges):
-    seen = {1}
-    for _ in range(n):
-        seen |= {v for edge in edges if seen & set(edge) for v in edge}
-    return len(seen) == n
 ";
 
 /// Python fragments. `solve` is the reference, and the candidate when `BUG` is true.
@@ -34,7 +38,6 @@ struct Problem {
     solve: &'static str,
     validate: &'static str,
     checker: Option<&'static str>,
-    options: &'static str,
     minimum: &'static str,
 }
 
@@ -60,9 +63,7 @@ impl Problem {
             let ran = Command::new("python3").args(paths).env("PATH", &*PATH).output().unwrap();
             assert!(ran.status.success(), "not valid:\n{}", folder.read(name));
         }
-        folder
-            .run(&format!("replay minimum --problem . --program sol.py{}", self.options))
-            .exits(1);
+        folder.run("replay minimum --problem . --program sol.py").exits(1);
         assert!(2 * input.len() <= 3 * lines(self.minimum).len(), "too large:\n{input}");
     }
 
@@ -72,8 +73,8 @@ impl Problem {
             return;
         }
         let folder = self.folder();
-        let search = format!("stress . sol.py --seed 1 --cases 300 --json{}", self.options);
-        let failure = folder.run(&search).says("Validity was inferred").failure();
+        let search = "stress . sol.py --seed 1 --cases 300 --json";
+        let failure = folder.run(search).says("Validity was inferred").failure();
         assert_eq!(failure["verdict"], "wrong-answer");
         let generated = folder.read(text(&failure["generated_path"]));
         assert!(generated.len() >= 200, "the generator alone gave:\n{generated}");
@@ -83,17 +84,51 @@ impl Problem {
 
 /// The candidate takes a value that occurs twice for one.
 const SECOND_LARGEST: Problem = Problem {
-    generate: "n = R(200, 300)\nprint(n)\nprint(*[R(1, 150) for _ in range(n)])",
+    generate: "n = R(200, 300)\nprint(n)\nprint(*A(n, 1, 150))",
     solve: "a = A(I())\nprint(sorted(set(a) if BUG else a)[-2:][0] + max(a) - min(a))",
     validate: "n, = row(1, 1, 10**6)\nrow(n, 1, 10**9)",
     checker: None,
-    options: "",
     minimum: "3/1 2 2",
 };
 
 #[test]
 fn an_array_with_its_length() {
     SECOND_LARGEST.shrinks();
+}
+
+#[test]
+fn a_problem_with_a_checker() {
+    Problem {
+        generate: "n = R(200, 250)\nprint(n)\nprint(*sorted(A(n, -99, 99)))",
+        // Any place of the largest absolute value is right.
+        solve: "a = A(I())\nprint(len(a) - 1 if BUG else a.index(max(a, key=abs)))",
+        checker: Some(
+            "import sys
+(_, *a), (own,), (right,) = (map(int, open(path).read().split()) for path in sys.argv[1:])
+sys.exit(abs(a[own]) != abs(a[right]))",
+        ),
+        validate: "a = row(*row(1, 1, 250), -99, 99)\nassert a == sorted(a)",
+        minimum: "2/-1 0",
+    }
+    .shrinks();
+}
+
+#[test]
+fn a_promise_that_only_the_answers_of_a_slow_reference_show() {
+    Problem {
+        // Some two values add up to the target, which is as often small as large.
+        generate: "target = R(2, 100); first = R(1, target - 1)
+a = A(R(100, 120), 1, 99) + [first, target - first]
+shuffle(a); print(len(a), target); print(*a)",
+        solve: "n, target = A(2); a = A(n)
+if n >= 100 and not BUG: import time; time.sleep(0.025)
+print(1 if BUG else sum(a[:i].count(target - a[i]) for i in range(n)) or -1)",
+        validate: "n, target = row(2, 1, 200); a = row(n, 1, 99)
+assert any(a[i] + a[j] == target for i in range(n) for j in range(i))",
+        minimum: "3 2/1 1 1",
+        ..Problem::default()
+    }
+    .shrinks();
 }
 
 #[test]

@@ -9,6 +9,10 @@ const SEEDED: &str = "import sys\nprint(int(sys.argv[-1]) % 50 + 1)\n";
 const RIGHT: &str = "print(2 * int(input()))\n";
 /// Wrong from 7 up.
 const WRONG: &str = "n = int(input())\nprint(2 * n + (n >= 7))\n";
+const C_HEADERS: &str = "#include <stdio.h>\n#include <stdlib.h>\n";
+const RIGHT_C: &str = r#"printf("%ld\n", 2 * n)"#;
+const WRONG_C: &str = r#"printf("%ld\n", 2 * n + (n >= 7))"#;
+const STRESS_C: &str = "stress --generator gen.c --reference brute.c sol.c --seed 1 --cases 40";
 const STRESS: &str = "stress --generator gen.py --reference brute.py sol.py --seed 1 --cases 40";
 
 /// A folder in which `sol.py` is `solution`, or `None` without Python.
@@ -16,6 +20,25 @@ fn doubling(solution: &str) -> Option<Folder> {
     let folder = Folder::new();
     folder.write("gen.py", SEEDED).write("brute.py", RIGHT).write("sol.py", solution);
     has("python3").then_some(folder)
+}
+
+/// A C program that reads a number into `n` and then runs `statements`.
+fn in_c(statements: &str) -> String {
+    format!("{C_HEADERS}int main() {{ long n; scanf(\"%ld\", &n); {statements}; }}")
+}
+
+/// A C generator that prints the value of `expression`, which may use `seed`.
+fn generator_in_c(expression: &str) -> String {
+    let body = format!(r#"int seed = atoi(words[1]); printf("%d\n", {expression});"#);
+    format!("{C_HEADERS}int main(int n, char **words) {{ {body} }}")
+}
+
+/// The same problem in C, with `sol.c`, for tests that would start Python hundreds of times.
+fn doubling_in_c(solution: &str) -> Option<Folder> {
+    let generator = generator_in_c("seed % 50 + 1");
+    let folder = Folder::new();
+    folder.write("gen.c", generator).write("brute.c", in_c(RIGHT_C)).write("sol.c", in_c(solution));
+    has("gcc").then_some(folder)
 }
 
 /// The words of a solution's line in the table.
@@ -103,7 +126,12 @@ fn a_broken_generator_is_blamed_and_the_others_go_on() {
     let both = format!("{STRESS} --generator bad.py --json");
     let report = folder.run(&both).exits(3).says("The other generators go on").json();
     assert!(report["cases"].as_u64() >= Some(20), "{report}");
-    assert_eq!(folder.write("sol.py", WRONG).run(&both).failure()["input"], "7\n");
+
+    // Sampling runs the broken generator over a thousand times.
+    let Some(folder) = doubling_in_c(WRONG_C) else { return };
+    folder.write("bad.c", "int main() { return 1; }");
+    let failure = folder.run(&format!("{STRESS_C} --generator bad.c --json")).failure();
+    assert_eq!(failure["input"], "7\n");
 }
 
 #[test]
@@ -225,8 +253,7 @@ fn a_testcase_ac_folder_is_judged_as_on_that_site() {
 
 #[test]
 fn a_smaller_failure_of_another_kind_wins_unless_every_kind_is_wanted() {
-    let Some(folder) = doubling("n = int(input())\nassert n < 1000\nprint(2 * n + (n >= 7))")
-    else {
+    let Some(folder) = doubling_in_c(&format!("if (n >= 1000) abort(); {WRONG_C}")) else {
         return;
     };
     folder.write("large.in", "123456\n");
@@ -235,7 +262,7 @@ fn a_smaller_failure_of_another_kind_wins_unless_every_kind_is_wanted() {
     assert_eq!([&failure["verdict"], &failure["input"]], ["wrong-answer", "7\n"]);
     let report = folder.run(&format!("{stress} --keep-going --corpus other")).exits(1).json();
     assert_eq!(report["failures"][0]["verdict"], "runtime-error");
-    let shrunk = folder.run("shrink . large.in --program sol.py --json").failure();
+    let shrunk = folder.run("shrink . large.in --program sol.c --json").failure();
     assert_eq!([&shrunk["verdict"], &shrunk["input"]], ["runtime-error", "1000\n"]);
 }
 

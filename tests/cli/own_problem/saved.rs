@@ -39,25 +39,26 @@ fn saved_cases_run_first_only_while_the_reference_is_unchanged() {
 
 #[test]
 fn a_case_that_was_only_inferred_to_be_valid_blames_nobody_later() {
-    let Some(folder) = doubling("print(2 * int(input()) + 1)") else { return };
+    let Some(folder) = doubling_in_c(r#"printf("%ld\n", 2 * n + 1)"#) else { return };
     // The statement wants 10 or more, which a few scattered samples do not show.
-    folder.write("gen.py", "import sys\nprint(int(sys.argv[-1]) % 20 * 997 % 4001 + 10)");
-    assert_eq!(folder.run(&format!("{STRESS} --json")).failure()["input"], "3\n");
-    let again = folder.run(&format!("{STRESS} --json")).says("It first failed on").failure();
+    folder.write("gen.c", generator_in_c("seed % 20 * 997 % 4001 + 10"));
+    assert_eq!(folder.run(&format!("{STRESS_C} --json")).failure()["input"], "3\n");
+    let again = folder.run(&format!("{STRESS_C} --json")).says("It first failed on").failure();
     assert_eq!(again["input"], "3\n");
 
-    folder.write("sol.py", "n = int(input())\nprint(2 * max(n, 10))");
-    folder.run(STRESS).exits(0).says("does not count since its validity was only inferred");
+    folder.write("sol.c", in_c(&format!("if (n < 10) n = 10; {RIGHT_C}")));
+    folder.run(STRESS_C).exits(0).says("does not count since its validity was only inferred");
     folder.run("replay").exits(1).says("Validity was inferred");
-    folder.write("v.py", "assert int(input()) >= 10");
-    folder.run("replay --validator v.py").exits(0).says("skipped");
-    folder.write("v.py", "").run(&format!("{STRESS} --validator v.py")).exits(1);
+    folder.write("v.c", in_c("return n < 10"));
+    folder.run("replay --validator v.c").exits(0).says("skipped");
+    folder.write("v.c", in_c("return 0")).run(&format!("{STRESS_C} --validator v.c")).exits(1);
 }
 
 #[test]
 fn a_failure_on_an_earlier_generators_case_says_so() {
-    let Some(folder) = doubling(WRONG) else { return };
-    folder.run(STRESS).exits(1);
-    assert!(!folder.run(STRESS).exits(1).stderr.contains("has changed"));
-    folder.write("gen.py", "print(1)").run(STRESS).exits(1).says("the generator has changed since");
+    let Some(folder) = doubling_in_c(WRONG_C) else { return };
+    folder.run(STRESS_C).exits(1);
+    assert!(!folder.run(STRESS_C).exits(1).stderr.contains("has changed"));
+    folder.write("gen.c", generator_in_c("1"));
+    folder.run(STRESS_C).exits(1).says("the generator has changed since");
 }

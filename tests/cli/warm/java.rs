@@ -56,5 +56,11 @@ fn java_that_closes_a_descriptor_runs_cold() {
         PrintStream out = new PrintStream(new FileOutputStream(FileDescriptor.out));
         out.println(in.nextInt() + in.nextInt()); out.close(); }"#,
     );
-    assert_eq!(passes(test("Main.java", &source), &[FRESH]), 0);
+    // Each case costs a start of Java, so there are fewer than in the other tests.
+    let programs = "--generator gen.c --reference ref.c Main.java";
+    let stress = format!("stress {programs} --cases 8 --seed 1 -j 1 --time-limit 20s --json");
+    let ran = problem().write("Main.java", source).run(&stress).exits(0);
+    assert_eq!(moves(&ran), [FRESH], "{}", ran.stderr);
+    let run = &ran.json()["runs"][0];
+    assert_eq!([&run["warm"], &run["cold"]], [0, 8]);
 }
