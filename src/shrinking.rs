@@ -68,7 +68,7 @@ impl<'a> Shrinking<'a> {
         budget: Budget,
         judge: impl FnMut(&[u8], usize) -> Option<Judgement> + 'a,
     ) -> Self {
-        let start = failure.input.clone();
+        let start = failure.input.to_vec();
         let predicate =
             SameFailure { best: failure, is_credible: Box::new(|_| true), judge: Box::new(judge) };
         let (allows_other_kinds, generated, is_inferred, remarks) = Default::default();
@@ -115,6 +115,6 @@ mod tests {
             ["b", "abb", "ca"].map(|it| driver.try_input(it.as_bytes())),
             [false, true, true]
         );
-        assert_eq!(driver.finish().best.input, b"ca");
+        assert_eq!(*driver.finish().best.input, b"ca");
     }
 }

@@ -1,6 +1,7 @@
 //! What judging one case can give.
 
 use std::fmt;
+use std::sync::Arc;
 use twinfall_core::variables::Variables;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -123,7 +124,8 @@ pub struct Failure {
     /// The panic's place, the signal or the exit status; empty for other verdicts.
     pub site: String,
     pub check: Check,
-    pub input: Vec<u8>,
+    /// Shared, since a failure is copied at each stage and its input may be huge.
+    pub input: Arc<Vec<u8>>,
     /// `None` when nothing knows the right answer.
     pub expected: Option<Vec<u8>>,
     pub actual: Vec<u8>,
@@ -148,7 +150,7 @@ impl Failure {
             verdict,
             site,
             check,
-            input,
+            input: Arc::new(input),
             expected: None,
             actual,
             notes,

@@ -19,7 +19,7 @@ struct Row {
     run: fn(&Lab) -> Figures,
 }
 
-const ROWS: [Row; 13] = [
+const ROWS: [Row; 14] = [
     Row {
         name: "engine",
         measure: "`stress mineral --size small --jobs 1`, against the shell loop",
@@ -67,6 +67,12 @@ const ROWS: [Row; 13] = [
         measure: "From an edit of a C++ solution to a shrunk case, against compiling it",
         target: "at most +0.5 s",
         run: after_an_edit,
+    },
+    Row {
+        name: "twin",
+        measure: "A default run of a C++ solution, against `--no-sanitize`",
+        target: "0.7×",
+        run: with_twin,
     },
     Row { name: "jobs", measure: "`--jobs 2` against `--jobs 1`", target: "1.8×", run: two_jobs },
     Row {
@@ -133,7 +139,7 @@ fn against_loop(lab: &Lab, sources: [&str; 3], arguments: &str) -> Figures {
 }
 
 fn solution(lab: &Lab, source: &str) -> Figures {
-    let arguments = format!("mineral {source} --size small");
+    let arguments = format!("mineral {source} --size small --no-sanitize");
     against_loop(lab, ["generator.cpp", "mineral.cpp", source], &arguments)
 }
 
@@ -141,7 +147,7 @@ fn own_problem(lab: &Lab, sources @ [generator, reference, solution]: [&str; 3])
     against_loop(
         lab,
         sources,
-        &format!("--generator {generator} --reference {reference} {solution}"),
+        &format!("--generator {generator} --reference {reference} {solution} --no-sanitize"),
     )
 }
 
@@ -151,7 +157,7 @@ fn after_an_edit(lab: &Lab) -> Figures {
     let has_standard = |flag: &&str| {
         lab.command(&format!("g++ {flag} -E -xc++ -")).output().unwrap().status.success()
     };
-    let standards = ["-std=gnu++26", "-std=gnu++23", "-std=gnu++20", "-std=gnu++17"];
+    let standards = ["-std=gnu++23", "-std=gnu++20", "-std=gnu++17"];
     let newest = standards.into_iter().find(has_standard).unwrap();
     let source = fs::read_to_string(lab.path("mineral.cpp")).unwrap();
     let one_row_falls = source.replace("int drop = rows;", "int drop = 1;");
@@ -163,6 +169,18 @@ fn after_an_edit(lab: &Lab) -> Figures {
         (lab.seconds(&format!("g++ -O2 {newest} edited.cpp -o edited"), 0), lab.seconds(&stress, 1))
     });
     [format!("{compiling:.2} s"), format!("{whole:.2} s"), format!("{:+.2} s", whole - compiling)]
+}
+
+/// Each default run builds its twin anew, as after an edit.
+fn with_twin(lab: &Lab) -> Figures {
+    let (source, mut edit) = (fs::read_to_string(lab.path("mineral.cpp")).unwrap(), 0);
+    let (without, with) = in_turns(3, || {
+        edit += 1;
+        fs::write(lab.path("twin.cpp"), format!("{source}// twin {edit}\n")).unwrap();
+        let rate = |option| lab.stress_rate(&format!("mineral twin.cpp --size small{option}"));
+        (rate(" --no-sanitize"), rate(""))
+    });
+    rates(without, with)
 }
 
 fn two_jobs(lab: &Lab) -> Figures {

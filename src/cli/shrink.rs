@@ -75,13 +75,16 @@ fn shrink(
         true => options::puzzle(harness.problem.name())?.fuzz_input(&file.bytes).map(Vec::from),
         false => campaign::clean(harness, &case, &file.bytes),
     })?;
+    let looks_plain = args.artifact && harness.problem.clean(&file.bytes).is_ok();
+    let name = file.name;
+    drop(file.bytes);
     let variables = case.variables(&harness.candidate.name);
     let summary =
         campaign::shrink(harness, &input, variables, &session.corpus, &mut session.terminal);
     if summary.tally.invalid > 0 {
-        return Err(Error::usage(format!("the validator rejects {}", file.name)));
+        return Err(Error::usage(format!("the validator rejects {name}")));
     } else if summary.findings.is_empty() && summary.error.is_none() {
-        let hint = if args.artifact && harness.problem.clean(&file.bytes).is_ok() {
+        let hint = if looks_plain {
             "; it looks like a plain input, so leave out --artifact"
         } else if args.artifact && args.candidate.fault.is_none() {
             "; give TWINFALL_FAULT's value as --fault"
@@ -89,8 +92,8 @@ fn shrink(
             ""
         };
         report::warn(&format!(
-            "{} passes {}, so there is nothing to shrink{hint}",
-            harness.candidate.name, file.name
+            "{} passes {name}, so there is nothing to shrink{hint}",
+            harness.candidate.name
         ));
     }
     Ok(summary)

@@ -12,7 +12,7 @@ use twinfall_core::error::{Result, tolerate};
 use twinfall_core::interrupt;
 use twinfall_core::policy::{Policy, Start};
 use twinfall_exec::{End, Job, Program, Runner};
-use twinfall_format::EVIDENCE;
+use twinfall_format::{EVIDENCE, HUGE_BYTES};
 
 /// Two pairs of a count of runs and an amount of work. Gathering ends when, in each pair, one of the
 /// two is reached. The first pair is what is wanted, and the second is the least to learn from.
@@ -20,6 +20,9 @@ type Bounds = [(usize, usize); 2];
 
 const SAMPLES: Bounds = [(3000, 8 << 20), (400, 64 << 20)];
 const ANSWERS: Bounds = [(500, 256 << 10), (2 * EVIDENCE, usize::MAX)];
+/// Inference cannot afford many huge samples. So a generator that has made nothing else is given up
+/// after this much work.
+const ONLY_HUGE_WORK: usize = 16 << 20;
 /// Work is counted in bytes of input. Starting a process costs about as much as this many.
 const START_WORK: usize = 20_000;
 /// Only the smallest samples are kept, up to this many bytes.
@@ -43,22 +46,25 @@ struct Effort {
     runs: usize,
     work: usize,
     work_per_run: usize,
+    is_all_huge: bool,
     started: Instant,
 }
 
 impl Effort {
     fn new<'a>(bounds: Bounds, mut programs: impl Iterator<Item = &'a Arc<Program>>) -> Self {
         let work_per_run = if programs.all(|it| it.has_warm_runner()) { 0 } else { START_WORK };
-        Self { bounds, runs: 0, work: 0, work_per_run, started: Instant::now() }
+        Self { bounds, runs: 0, work: 0, work_per_run, is_all_huge: true, started: Instant::now() }
     }
 
     fn add(&mut self, bytes: usize) {
         self.runs += 1;
+        self.is_all_huge &= bytes > HUGE_BYTES;
         self.work += self.work_per_run + bytes;
     }
 
     fn is_enough(&self) -> bool {
         self.bounds.iter().all(|&(runs, work)| self.runs >= runs || self.work >= work)
+            || (self.is_all_huge && self.work >= ONLY_HUGE_WORK)
     }
 
     fn is_late(&self) -> bool {
@@ -87,7 +93,8 @@ pub fn sample(generators: &Arc<Generators>) -> Result<Gathered<Vec<u8>>> {
             }
             let input = made.filter(|it| it.trouble().is_none()).map(|it| it.run.stdout);
             let length = input.as_ref().map_or(0, Vec::len);
-            effort.add(length);
+            // A run that gave no input was repeated in a fresh process.
+            effort.add(if input.is_some() { length } else { START_WORK });
             bytes += length * usize::from(input.is_some_and(|it| samples.insert((length, it))));
             while bytes > KEPT_BYTES && samples.len() > 1 {
                 bytes -= samples.pop_last().map_or(0, |(length, _)| length);
@@ -108,9 +115,11 @@ pub fn answer(
     if let Some(reference) = &programs.reference {
         let mut runner = Runner::new(reference, &programs.notices)?;
         let limits = programs.limits.within(ANSWER_TIME);
-        // Fixed cases may be huge, so enough small samples go before them.
+        // Fixed cases may be large, so enough small samples go before them.
         let (smallest, others) = samples.split_at(samples.len().min(EVIDENCE));
-        let mut inputs = smallest.iter().chain(fixed).chain(others);
+        // Huge inputs are too slow to give enough answers to conclude anything from.
+        let mut inputs =
+            smallest.iter().chain(fixed).chain(others).filter(|it| it.len() <= HUGE_BYTES);
         while effort.goes_on()
             && let Some(input) = inputs.next()
             && let jobs = [Job { input, ..Job::default() }]
@@ -140,5 +149,6 @@ mod tests {
             effort.runs
         };
         assert_eq!([10, 8 << 10, 64 << 10, 1 << 20].map(runs_with), [3000, 1024, 400, 64]);
+        assert_eq!([2 << 20, 14 << 20, 50 << 20].map(runs_with), [8, 2, 1]);
     }
 }

@@ -7,27 +7,30 @@ use crate::verdict::{Failure, Verdict};
 use twinfall_core::error::{Error, Result, tolerate};
 use twinfall_core::shrink::Answer;
 use twinfall_core::text::{clean_plain, read_file, words};
-use twinfall_format::{Answers, Evidence, Structure, counts_answers};
+use twinfall_format::{Answers, Evidence, HUGE_BYTES, Structure, counts_answers};
 
 /// How many failing samples are shrunk, and how many samples are tried in search of them.
 const STARTS: usize = 4;
 const SAMPLE_CALLS: u64 = 400;
-const HUGE_BYTES: usize = 50_000;
+const LARGE_BYTES: usize = 50_000;
 /// Inference looks at this many of the problem's fixed cases.
 const FIXED_CASES: usize = 50;
+/// It cannot afford more bytes of huge ones than this.
+const HUGE_FIXED_BYTES: usize = 4 << 20;
 
 pub fn shrink(problem: &OwnProblem, shrinking: &mut Shrinking<'_>) -> Result<()> {
     let sample_once = || problem.samples.get_or_init(|| sample(&problem.generators));
     let sampled = shrinking.driver.off_the_clock(sample_once).as_ref().map_err(Error::clone)?;
     let (samples, has_validator) = (&sampled.items, problem.programs.validator.is_some());
     let is_sample = |failure: &Failure| samples.contains(&failure.input);
-    let first = shrinking.driver.predicate.best.clone();
+    let first_digest = blake3::hash(shrinking.driver.best());
+    // A huge first failure is shrunk only if no smaller sample fails, so it needs no copy.
+    let first =
+        Some(&shrinking.driver.predicate.best).filter(|it| it.input.len() <= HUGE_BYTES).cloned();
     let mut starts = failing_samples(shrinking, samples);
-    let smallest = shrinking.driver.predicate.best.clone();
-    // A huge input is slow to shrink, and seldom ends below several small ones.
-    if starts.len() < STARTS || first.input.len() < HUGE_BYTES {
-        starts.push(first.clone());
-    }
+    let smallest = (!samples.is_empty()).then(|| shrinking.driver.predicate.best.clone());
+    // A large input is slow to shrink, and seldom ends below several small ones.
+    starts.extend(first.clone().filter(|it| starts.len() < STARTS || it.input.len() < LARGE_BYTES));
 
     let fixed = fixed_inputs(problem)?;
     let (mut answered, mut is_cut_short) = (&[][..], sampled.is_cut_short);
@@ -39,19 +42,26 @@ pub fn shrink(problem: &OwnProblem, shrinking: &mut Shrinking<'_>) -> Result<()>
             shrinking.driver.off_the_clock(answer_once).as_ref().map_err(Error::clone)?;
         (answered, is_cut_short) = (&gathered.items, is_cut_short || gathered.is_cut_short);
     }
-    let evidence = Evidence {
-        samples,
-        examples: &fixed,
-        failing: &first.input,
-        has_validator,
-        counts_answers: counts_answers(answered),
+    let driver = &mut shrinking.driver;
+    let learn = |best: &Failure| {
+        Structure::learn(Evidence {
+            samples,
+            examples: &fixed,
+            failing: &first.as_ref().unwrap_or(best).input,
+            has_validator,
+            counts_answers: counts_answers(answered),
+        })
     };
-    let structure = shrinking.driver.off_the_clock(|| Structure::learn(evidence));
+    let structure = driver.off_the_clock_with(|predicate| learn(&predicate.best));
     let known = answered.iter().map(|(_, answer)| answer.clone());
-    let known: Vec<_> = known.chain(starts.iter().filter_map(|it| it.expected.clone())).collect();
+    let failures = starts.iter().chain(starts.is_empty().then_some(&driver.predicate.best));
+    let known: Vec<_> = known.chain(failures.filter_map(|it| it.expected.clone())).collect();
     if let Some(answers) = Answers::learn(&known).filter(|_| !has_validator) {
         shrinking.driver.predicate.is_credible =
             Box::new(move |failure| failure.expected.as_ref().is_none_or(|it| answers.allow(it)));
+    }
+    if starts.is_empty() {
+        structure.shrink(&mut shrinking.driver);
     }
     for start in starts {
         let earlier = restart(shrinking, start);
@@ -71,13 +81,16 @@ pub fn shrink(problem: &OwnProblem, shrinking: &mut Shrinking<'_>) -> Result<()>
     }
     // Among several words there may be a promise that no rule has caught. So a generated case
     // wins over an edited one that is no shorter.
-    let is_no_longer = smallest.input.len() <= shrinking.driver.best().len();
-    if is_no_longer && is_sample(&smallest) && words(&smallest.input).count() > 3 {
+    if let Some(smallest) = &smallest
+        && smallest.input.len() <= shrinking.driver.best().len()
+        && is_sample(smallest)
+        && words(&smallest.input).nth(3).is_some()
+    {
         restart(shrinking, smallest.clone());
     }
     let best = &shrinking.driver.predicate.best;
-    shrinking.is_inferred = best.input != first.input && !is_sample(best);
-    shrinking.generated = (!samples.is_empty()).then_some(smallest);
+    shrinking.is_inferred = blake3::hash(&best.input) != first_digest && !is_sample(best);
+    shrinking.generated = smallest;
     let basis = match (samples.is_empty(), fixed.is_empty()) {
         (false, _) => "the generator's output",
         (true, false) => "the fixed cases",
@@ -98,7 +111,12 @@ fn failing_samples(shrinking: &mut Shrinking<'_>, samples: &[Vec<u8>]) -> Vec<Fa
     for sample in samples {
         let driver = &mut shrinking.driver;
         let is_enough = failures.len() == STARTS || driver.calls() >= SAMPLE_CALLS;
-        if (sample.len() >= driver.best().len() && is_enough) || driver.is_half_spent() {
+        // A huge sample is slow to judge, so it must promise a real gain.
+        let is_too_large = sample.len() > HUGE_BYTES.max(driver.best().len() / 2);
+        if (sample.len() >= driver.best().len() && is_enough)
+            || is_too_large
+            || driver.is_half_spent()
+        {
             break;
         } else if sample == driver.best() {
             failures.push(driver.predicate.best.clone());
@@ -117,13 +135,18 @@ fn failing_samples(shrinking: &mut Shrinking<'_>, samples: &[Vec<u8>]) -> Vec<Fa
 
 /// Makes `failure` the best one, and returns the one that was.
 fn restart(shrinking: &mut Shrinking<'_>, failure: Failure) -> Failure {
-    shrinking.driver.restart(failure.input.clone());
+    shrinking.driver.restart(failure.input.to_vec());
     std::mem::replace(&mut shrinking.driver.predicate.best, failure)
 }
 
 fn fixed_inputs(problem: &OwnProblem) -> Result<Vec<Vec<u8>>> {
-    let mut inputs = Vec::new();
+    let (mut inputs, mut room) = (Vec::new(), HUGE_FIXED_BYTES);
     for case in problem.setup.fixed.iter().take(FIXED_CASES) {
+        let bytes = std::fs::metadata(&case.input).map_or(0, |it| it.len() as usize);
+        if bytes > HUGE_BYTES {
+            let Some(left) = room.checked_sub(bytes) else { continue };
+            room = left;
+        }
         inputs.extend(tolerate(read_file(&case.input))?.and_then(|raw| clean_plain(&raw).ok()));
     }
     Ok(inputs)

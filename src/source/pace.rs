@@ -7,6 +7,9 @@ const SLOW: Duration = Duration::from_millis(10);
 /// How far a generator may get ahead of the others.
 const LEAD: Duration = Duration::from_millis(500);
 
+/// These include the start of its programs, and so say little about its pace.
+const FIRST_TURNS: u32 = 8;
+
 #[derive(Clone, Copy, Default)]
 struct Account {
     turns: u32,
@@ -44,8 +47,9 @@ impl Pace {
     /// Whether it must give up its turn, because one of `others` is far quicker and has had less time.
     pub fn must_wait(&self, generator: usize, mut others: impl Iterator<Item = usize>) -> bool {
         let own = self.0[generator];
-        let is_behind =
-            |other: Account| 4 * other.usual < own.usual && other.spent + LEAD < own.spent;
+        let may_be_quick =
+            |other: Account| other.turns < FIRST_TURNS || 4 * other.usual < own.usual;
+        let is_behind = |other: Account| may_be_quick(other) && other.spent + LEAD < own.spent;
         own.usual > SLOW && others.any(|other| is_behind(self.0[other]))
     }
 }
@@ -70,7 +74,7 @@ mod tests {
     #[test]
     fn only_a_far_slower_generator_gives_up_turns() {
         assert_eq!(cases([1, 9]), [1000, 1000]);
-        assert_eq!(cases([50, 150]), [50, 50]);
+        assert_eq!(cases([50, 75]), [80, 80]);
         let [quick, slow] = cases([1, 1000]);
         assert!(quick >= 4000 && slow >= 5, "{quick} {slow}");
     }

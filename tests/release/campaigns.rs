@@ -5,6 +5,7 @@ use super::fixtures::{
     MEASURED, assert_contains, assert_reports, commands, copy_for, copy_of, read_json, run,
 };
 use crate::common::text;
+use serde_json::Value;
 use std::fs;
 
 /// Each campaign's name, with the command that resumes it.
@@ -19,6 +20,19 @@ fn resuming(name: &str) -> String {
     campaigns().find(|it| it.0 == name).unwrap().1
 }
 
+/// Leaves out the keys of a checkpoint that the release does not write, and ignores.
+fn without_added_keys(value: Value) -> Value {
+    const ADDED: &str = "answer_digest cost generator_call is_suspect older_standard sanitized stated_limits suspects";
+    match value {
+        Value::Object(map) => {
+            let old = map.into_iter().filter(|(key, _)| !ADDED.split(' ').any(|it| it == key));
+            old.map(|(key, value)| (key, without_added_keys(value))).collect()
+        }
+        Value::Array(all) => all.into_iter().map(without_added_keys).collect(),
+        other => other,
+    }
+}
+
 #[test]
 fn a_finished_campaign_gives_its_result_again_and_writes_the_same_checkpoint() {
     for (name, command) in campaigns().filter(|it| !it.0.starts_with("unfinished")) {
@@ -30,7 +44,12 @@ fn a_finished_campaign_gives_its_result_again_and_writes_the_same_checkpoint() {
 
         let [new, old] = [folder.path(&file), fixture(&file)].map(|path| read_json(&path));
         assert_contains(&new, &old, &["seconds"], &file);
-        assert_contains(&old, &new, &MEASURED, &format!("the release's {file}"));
+        assert_contains(
+            &old,
+            &without_added_keys(new),
+            &MEASURED,
+            &format!("the release's {file}"),
+        );
     }
 }
 

@@ -6,10 +6,17 @@ use crate::common::{Folder, text};
 use std::fs;
 use std::path::Path;
 
+/// The keys of an origin that the release does not write, and ignores.
+const ADDED_KEYS: [&str; 1] = ["answer_digest = "];
+
 /// Compares text, since a difference between lists of bytes is hard to read.
 fn assert_same_files(folder: &Path, stored: &str) {
     let [new, old] = [folder, &fixture(stored)].map(|folder| {
-        let as_text = |(name, bytes)| (name, String::from_utf8(bytes).unwrap());
+        let as_text = |(name, bytes)| {
+            let text = String::from_utf8(bytes).unwrap();
+            let is_old = |line: &&str| !ADDED_KEYS.iter().any(|key| line.starts_with(key));
+            (name, text.split_inclusive('\n').filter(is_old).collect::<String>())
+        };
         files(folder).into_iter().map(as_text).collect::<Vec<_>>()
     });
     assert_eq!(new, old, "{stored}");

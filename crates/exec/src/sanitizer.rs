@@ -82,6 +82,9 @@ impl<'a> Report<'a> {
             }
         };
         let head = all[start..].iter().take_while(|it| !is_frame(it)).take(4);
+        // A dump of memory, and the frames that start a program, tell a contestant nothing.
+        let head = head.take_while(|it| !it.contains("note: pointer points here"));
+        let stack = stack.take_while(|it| !it.contains("__libc_start"));
         Some(Self { kind, place, lines: head.chain(stack).take(SHOWN_LINES).copied().collect() })
     }
 
@@ -105,7 +108,13 @@ const ARITHMETIC: [&str; 4] = ["integer overflow", "left shift", "shift exponent
 
 /// The message without its values, which change while the case is shrunk.
 fn kind_of_undefined(what: &str) -> &str {
-    let others = ["out of bounds", "division by zero", "null pointer", "without returning a value"];
+    let others = [
+        "out of bounds",
+        "insufficient space",
+        "division by zero",
+        "null pointer",
+        "without returning a value",
+    ];
     let known = ARITHMETIC.into_iter().chain(others).find(|kind| what.contains(kind));
     known.unwrap_or("undefined behaviour")
 }

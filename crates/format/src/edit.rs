@@ -3,11 +3,12 @@
 use crate::document::{Document, Sequence, Tie, visit};
 use crate::graph::Sets;
 use crate::layout::Layout;
-use crate::lexer::Text;
+use crate::lexer::{Text, is_interrupted};
 use crate::value_rules::Column;
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
+use twinfall_core::interrupt;
 
 /// What becomes of the ids when some of the things that they name are deleted.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,6 +19,9 @@ pub enum Ids {
     Drop,
     /// Edges to deleted vertices are contracted, so a tree stays a tree.
     Contract,
+    /// Like `Contract`, and if every edge named its lower end first, it still does. This is for
+    /// huge graphs, where a large contraction is sure to turn some edge around.
+    ContractInOrder,
     /// Ids are renumbered in order without gaps, so a permutation stays a permutation.
     Rank,
     /// Ids are treated as plain numbers, and change only if they are now out of range.
@@ -28,10 +32,10 @@ impl Ids {
     pub const ALL: [Self; 5] = [Self::Contract, Self::Shift, Self::Rank, Self::Drop, Self::Keep];
 }
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 enum Fate {
     Kept,
-    Replaced(Box<[u8]>),
+    Replaced,
     /// The word is deleted, but a line break after it stays.
     Dropped,
     DroppedWithLine,
@@ -43,21 +47,27 @@ enum Fate {
 pub struct Edit<'a> {
     document: &'a Document,
     fates: Vec<Fate>,
+    /// Each replaced word, and where its new text is in `texts`. A word's last entry counts.
+    replaced: Vec<(u32, Range<u32>)>,
+    texts: Vec<u8>,
 }
 
 impl<'a> Edit<'a> {
     pub fn new(document: &'a Document) -> Self {
-        Self { document, fates: vec![Fate::Kept; document.places.len()] }
+        let fates = vec![Fate::Kept; document.len()];
+        Self { document, fates, replaced: Vec::new(), texts: Vec::new() }
     }
 
     fn is_alive(&self, word: usize) -> bool {
-        matches!(self.fates[word], Fate::Kept | Fate::Replaced(_))
+        matches!(self.fates[word], Fate::Kept | Fate::Replaced)
     }
 
     pub fn replace(&mut self, word: usize, text: Vec<u8>) {
         if self.is_alive(word) {
-            self.fates[word] =
-                if text.is_empty() { Fate::Dropped } else { Fate::Replaced(text.into()) };
+            self.fates[word] = if text.is_empty() { Fate::Dropped } else { Fate::Replaced };
+            let start = self.texts.len() as u32;
+            self.texts.extend(text);
+            self.replaced.push((word as u32, start..self.texts.len() as u32));
         }
     }
 
@@ -82,14 +92,22 @@ impl<'a> Edit<'a> {
     }
 
     /// The edited document, if it still fits the layout.
-    pub fn finish(self, layout: &Layout) -> Option<Rc<Document>> {
+    pub fn finish(mut self, layout: &Layout) -> Option<Rc<Document>> {
         let text = &self.document.text;
         let mut bytes = text.space_before_first().to_vec();
+        self.replaced.sort_by_key(|it| it.0);
+        let mut replaced = self.replaced.chunk_by(|a, b| a.0 == b.0).filter_map(<[_]>::last);
         for (word, fate) in self.fates.iter().enumerate() {
+            if is_interrupted(word) {
+                return None;
+            }
             let space = text.space_after(word);
             match fate {
                 Fate::Kept => bytes.extend(text.word(word)),
-                Fate::Replaced(new) => bytes.extend(new),
+                Fate::Replaced => {
+                    let (_, new) = replaced.find(|it| it.0 as usize == word)?;
+                    bytes.extend(&self.texts[new.start as usize..new.end as usize]);
+                }
                 Fate::Dropped if space.contains(&b'\n') => {}
                 Fate::Dropped | Fate::DroppedWithLine => continue,
                 Fate::DroppedWithBreak => {
@@ -97,7 +115,7 @@ impl<'a> Edit<'a> {
                     continue;
                 }
             }
-            match memchr::memchr(b'\n', space) {
+            match space.iter().position(|&byte| byte == b'\n') {
                 Some(line_end) => {
                     while !self.is_alive(word) && bytes.pop_if(|byte| *byte == b' ').is_some() {}
                     bytes.extend(&space[line_end..]);
@@ -105,6 +123,8 @@ impl<'a> Edit<'a> {
                 None => bytes.extend(space),
             }
         }
+        // The edit is as large as the document, so it makes room for the new one.
+        drop(self);
         Document::parse(layout, &Rc::new(Text::new(bytes, text.spaces))).map(Rc::new)
     }
 
@@ -119,11 +139,11 @@ impl<'a> Edit<'a> {
     ) -> Option<()> {
         let document = self.document;
         let total = document.text.integer(count)?;
-        let slot = document.places[count].slot;
+        let slot = document.place(count).slot;
         let (mut ids, mut originals) = (Vec::new(), BTreeMap::new());
         visit(document, columns.len(), |word, own, latest| {
             if let (Some(other), Some((sequence, 0))) =
-                (columns[own].rearranges, document.places[word].within)
+                (columns[own].rearranges, document.place(word).within)
             {
                 originals.insert(sequence, latest[other]);
             }
@@ -133,7 +153,7 @@ impl<'a> Edit<'a> {
                 ids.extend(document.text.integer(word).map(|value| (word, value)));
             }
         });
-        if ids.is_empty() && mode != Ids::Shift {
+        if (ids.is_empty() && mode != Ids::Shift) || interrupt::requested() {
             return None;
         }
         // Ids that never reach the count are numbered from 0.
@@ -143,8 +163,8 @@ impl<'a> Edit<'a> {
         let gone = run.start as i64 + first..run.end as i64 + first;
         let left = total - run.len() as i64;
 
-        let contracted = if mode == Ids::Contract {
-            self.contract(&mut ids, total, &gone, count)?
+        let contracted = if matches!(mode, Ids::Contract | Ids::ContractInOrder) {
+            self.contract(&mut ids, total, &gone, count, mode)?
         } else {
             Vec::new()
         };
@@ -167,16 +187,20 @@ impl<'a> Edit<'a> {
             let named = ids
                 .iter()
                 .filter(|(_, id)| gone.contains(id))
-                .filter_map(|&(word, _)| document.places[word].within);
-            self.drop_rows(named.collect(), count)?;
+                .filter_map(|&(word, _)| document.place(word).within);
+            self.drop_rows(named, count)?;
         }
         ids.retain(|&(word, _)| self.is_alive(word));
+        let to_rank = if mode == Ids::Rank { &ids[..] } else { &[] };
         let mut ranked: Vec<_> =
-            ids.iter().map(|&(word, id)| (document.places[word].slot, id)).collect();
-        ranked.sort();
+            to_rank.iter().map(|&(word, id)| (document.place(word).slot, id)).collect();
+        ranked.sort_unstable();
         ranked.dedup();
-        for (word, id) in ids {
-            let own = document.places[word].slot;
+        for (step, (word, id)) in ids.into_iter().enumerate() {
+            if is_interrupted(step) {
+                return None;
+            }
+            let own = document.place(word).slot;
             let new = match mode {
                 Ids::Keep => id,
                 Ids::Rank => {
@@ -201,7 +225,7 @@ impl<'a> Edit<'a> {
             *gone.entry(document.text.word(word)).or_default() += 1;
         }
         for element in 0..sequence.len() {
-            if let Some(left @ 1..) = gone.get_mut(document.text.word(sequence.bounds[element])) {
+            if let Some(left @ 1..) = gone.get_mut(document.text.word(sequence.start(element))) {
                 *left -= 1;
                 self.delete(sequence, element..element + 1);
             }
@@ -210,15 +234,15 @@ impl<'a> Edit<'a> {
 
     /// Sequence `number` and the nearby lists that share its count and length, such as the three
     /// lines of a list of weighted edges.
-    fn parallel(&self, number: usize) -> Vec<usize> {
+    fn parallel(&self, number: usize) -> impl Iterator<Item = usize> + use<'a> {
         let all = &self.document.sequences;
         let key =
             |it: &Sequence| (it.ties.first().map(|tie| tie.word), it.len(), it.is_list, it.parent);
-        let is_like = |&it: &usize| {
+        let is_like = move |&it: &usize| {
             it == number
                 || (all[it].is_list && !all[it].is_free && key(&all[it]) == key(&all[number]))
         };
-        (number.saturating_sub(3)..all.len().min(number + 4)).filter(is_like).collect()
+        (number.saturating_sub(3)..all.len().min(number + 4)).filter(is_like)
     }
 
     fn delete_across(&mut self, number: usize, row: usize) {
@@ -228,11 +252,15 @@ impl<'a> Edit<'a> {
     }
 
     /// Deletes rows, each given as (sequence, element), and lowers the counts of their sequences.
-    fn drop_rows(&mut self, rows: HashSet<(usize, usize)>, changing_count: usize) -> Option<()> {
+    fn drop_rows(
+        &mut self,
+        rows: impl Iterator<Item = (usize, usize)>,
+        changing_count: usize,
+    ) -> Option<()> {
         let mut dropped = BTreeMap::<_, i64>::new();
         for (number, row) in rows {
             let sequence = &self.document.sequences[number];
-            if self.is_alive(sequence.bounds[row]) {
+            if self.is_alive(sequence.start(row)) {
                 match sequence.ties[..] {
                     [tie] if tie.word != changing_count => {
                         *dropped.entry(tie.word).or_default() += 1
@@ -257,49 +285,73 @@ impl<'a> Edit<'a> {
         total: i64,
         gone: &Range<i64>,
         count: usize,
+        mode: Ids,
     ) -> Option<Vec<usize>> {
         let document = self.document;
-        let ends = |&(word, id): &(usize, i64)| {
-            let other = ids.binary_search_by_key(&document.mate(word)?, |it| it.0).ok()?;
-            Some((document.places[word].within?, id, ids[other].1))
+        let ends = |at: usize| {
+            let (word, id) = ids[at];
+            Some((document.place(word).within?, id, ids[mate_among(document, ids, at)?].1))
         };
-        let ((number, _), ..) = ids.iter().find_map(ends)?;
+        let (first, ((number, _), ..)) = (0..ids.len()).find_map(|at| Some((at, ends(at)?)))?;
         let vertex = |id: i64| usize::try_from(id).ok().filter(|_| id <= total && total < 1 << 24);
-        let edges = ids.iter().filter_map(ends).filter_map(|((sequence, row), a, b)| {
-            (sequence == number).then_some((row, vertex(a)?, vertex(b)?))
+        let edges = (0..ids.len()).filter_map(ends).filter_map(|((sequence, row), a, b)| {
+            (sequence == number).then_some((row as u32, vertex(a)? as u32, vertex(b)? as u32))
         });
         let mut edges: Vec<_> = edges.collect();
         edges.dedup_by_key(|edge| edge.0);
+        let edges = || {
+            let edges = edges.iter().enumerate().take_while(|it| !is_interrupted(it.0));
+            edges.map(|(_, &(row, a, b))| (row, a as usize, b as usize))
+        };
 
         let mut sets = Sets::new(vertex(total)? + 1);
-        let mut rows = HashSet::new();
-        for &(row, a, b) in &edges {
+        let mut rows = Vec::new();
+        for (row, a, b) in edges() {
             let (a, b) = (sets.root(a), sets.root(b));
             let (from, into) = if gone.contains(&(a as i64)) { (a, b) } else { (b, a) };
             if gone.contains(&(from as i64)) && sets.merge(from, into) {
-                rows.insert((number, row));
+                rows.push(row);
             }
         }
         let sequence = &self.document.sequences[number];
         if sequence.ties.iter().any(|tie| tie.word == count) {
-            rows.into_iter().for_each(|(_, row)| self.delete_across(number, row));
+            rows.into_iter().for_each(|row| self.delete_across(number, row as usize));
         } else {
             // Also delete the self-loops and duplicate edges that the merging made.
             let mut seen = HashSet::new();
-            for &(row, a, b) in &edges {
+            for (row, a, b) in edges() {
                 let (new_a, new_b) = (sets.root(a), sets.root(b));
-                if (new_a == new_b && a != b) || !seen.insert((new_a.min(new_b), new_a.max(new_b)))
+                if (new_a == new_b && a != b)
+                    || !seen.insert((new_a.min(new_b) as u32, new_a.max(new_b) as u32))
                 {
-                    rows.insert((number, row));
+                    rows.push(row);
                 }
             }
-            self.drop_rows(rows, count)?;
+            self.drop_rows(rows.into_iter().map(|row| (number, row as usize)), count)?;
         }
-        for (_, id) in ids {
+        for (_, id) in ids.iter_mut() {
             *id = vertex(*id).map_or(*id, |vertex| sets.root(vertex) as i64);
         }
-        Some(self.parallel(number))
+        if mode == Ids::ContractInOrder && edges().all(|(_, a, b)| a < b) {
+            let slot = document.place(ids[first].0).slot;
+            for at in 0..ids.len() {
+                if document.place(ids[at].0).slot == slot
+                    && let Some(mate) = mate_among(document, ids, at)
+                {
+                    let (a, b) = (ids[at].1, ids[mate].1);
+                    (ids[at].1, ids[mate].1) = (a.min(b), a.max(b));
+                }
+            }
+        }
+        Some(self.parallel(number).collect())
     }
+}
+
+/// The position in `ids` of the mate of the one at `at`. It is mostly the next, which saves a search.
+fn mate_among(document: &Document, ids: &[(usize, i64)], at: usize) -> Option<usize> {
+    let mate = document.mate(ids[at].0)?;
+    let next = Some(at + 1).filter(|&it| ids.get(it).is_some_and(|it| it.0 == mate));
+    next.or_else(|| ids.binary_search_by_key(&mate, |it| it.0).ok())
 }
 
 /// Moves `run` back until it fits within `0..length`, and shortens it only if it must.

@@ -3,7 +3,7 @@
 use crate::document::Document;
 use crate::edit::{Edit, Ids};
 use crate::layout::{Layout, Slot};
-use crate::lexer::Number;
+use crate::lexer::{Number, is_interrupted};
 use crate::value_rules::Column;
 use std::ops::Range;
 use std::rc::Rc;
@@ -26,8 +26,8 @@ impl Editor<'_> {
             self.columns[slot].is_count || self.columns.iter().any(|it| it.id_of == Some(slot))
         };
         let is_size: Vec<_> = (0..self.columns.len()).map(is_size).collect();
-        (0..document.places.len())
-            .filter(|&word| is_size[document.places[word].slot])
+        (0..document.len())
+            .filter(|&word| is_size[document.place(word).slot])
             .take(FEW_WORDS)
             .collect()
     }
@@ -56,18 +56,23 @@ impl Editor<'_> {
         words: impl IntoIterator<Item = (usize, Vec<u8>)>,
     ) -> Option<Case> {
         let mut edit = Edit::new(document);
-        words.into_iter().for_each(|(word, text)| edit.replace(word, text));
+        for (step, (word, text)) in words.into_iter().enumerate() {
+            if is_interrupted(step) {
+                return None;
+            }
+            edit.replace(word, text);
+        }
         edit.finish(self.layout)
     }
 
     /// A word's value, scaled to an integer, and the decimal places of its slot; `None` for text.
     /// The plain layout has only one slot, so there each word keeps its own decimal places.
     pub fn number(self, document: &Document, word: usize) -> Option<(i128, u8)> {
-        let number = document.text.words[word].number?;
+        let number = document.text.number(word)?;
         let places = if self.layout.is_plain {
             number.places
         } else {
-            self.columns[document.places[word].slot].places?
+            self.columns[document.place(word).slot].places?
         };
         Some((number.scaled(places), places))
     }

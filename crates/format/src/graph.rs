@@ -26,14 +26,17 @@ impl Sets {
 
 pub fn is_acyclic(edges: &[(usize, usize)]) -> bool {
     let vertices = edges.iter().map(|&(a, b)| a.max(b) + 1).max().unwrap_or(0);
-    let (mut targets, mut sources) = (vec![Vec::new(); vertices], vec![0; vertices]);
-    for &(from, to) in edges {
-        targets[from].push(to);
+    // The edges that leave a vertex form a chain, since a list for each vertex takes far more room.
+    let (mut latest, mut earlier) = (vec![None; vertices], Vec::with_capacity(edges.len()));
+    let mut sources = vec![0u32; vertices];
+    for (edge, &(from, to)) in (0u32..).zip(edges) {
+        earlier.push(latest[from].replace(edge));
         sources[to] += 1;
     }
     let mut ready: Vec<_> = (0..vertices).filter(|&vertex| sources[vertex] == 0).collect();
     while let Some(vertex) = ready.pop() {
-        for &to in &targets[vertex] {
+        for edge in std::iter::successors(latest[vertex], |&edge| earlier[edge as usize]) {
+            let to = edges[edge as usize].1;
             sources[to] -= 1;
             ready.extend((sources[to] == 0).then_some(to));
         }

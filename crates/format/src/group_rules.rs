@@ -4,10 +4,13 @@ use crate::document::{Document, visit};
 use crate::layout::Slot;
 use crate::property::{Group, Property, all_distinct};
 use crate::value_rules::Column;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use twinfall_core::interrupt;
 
 /// A rule needs this many groups in which it could have failed, or one large one.
 const EVIDENCE: usize = 3;
+/// Rules are drawn from this many groups of each slot in a huge input, and checked on the rest.
+const HUGE_GROUPS: usize = 2000;
 
 #[derive(Clone, Copy)]
 pub struct GroupRule {
@@ -17,36 +20,54 @@ pub struct GroupRule {
     property: Property,
 }
 
-/// The groups of each slot, inner and outer. A word outside any sequence is a group by itself.
-fn groups<'a>(document: &'a Document, slots: usize) -> BTreeMap<(Slot, bool), Vec<Group<'a>>> {
-    let mut groups: Vec<Vec<(usize, Group<'a>)>> = (0..2 * slots).map(|_| Vec::new()).collect();
+/// A slot, and whether its outer groups are meant.
+type Key = (Slot, bool);
+
+/// Calls `each` with the wanted groups of each slot, inner and outer, in their order. A word outside
+/// any sequence is a group by itself. Only one group of each kind is in memory at a time.
+fn for_each_group<'a>(
+    document: &'a Document,
+    slots: usize,
+    is_wanted: impl Fn(Key) -> bool,
+    mut each: impl FnMut(Key, Group<'a>),
+) {
+    let key = |at: usize| (at / 2, at % 2 == 1);
+    let is_wanted: Vec<_> = (0..2 * slots).map(|at| is_wanted(key(at))).collect();
+    let mut open: Vec<Option<(usize, Group<'a>)>> = (0..2 * slots).map(|_| None).collect();
     visit(document, slots, |word, slot, latest| {
-        let inner = document.places[word].within.map(|(sequence, _)| sequence);
+        let inner = document.place(word).within.map(|(sequence, _)| sequence);
         let outer = inner.and_then(|sequence| document.sequences[sequence].parent);
-        for (level, sequence) in [Some(inner.unwrap_or(usize::MAX)), outer].into_iter().enumerate()
-        {
-            let (Some(sequence), own) = (sequence, &mut groups[2 * slot + level]) else { continue };
-            match own.last_mut() {
-                Some((last, group)) if *last == sequence => group.words.push(word),
-                _ => own.push((
-                    sequence,
-                    Group { document, words: vec![word], latest: latest.to_vec() },
-                )),
+        for (at, sequence) in [(2 * slot, inner.or(Some(usize::MAX))), (2 * slot + 1, outer)] {
+            let Some(sequence) = sequence.filter(|_| is_wanted[at]) else { continue };
+            match &mut open[at] {
+                Some((last, group)) if *last == sequence => group.words.push(word as u32),
+                own => {
+                    let new = Group { document, words: vec![word as u32], latest: latest.to_vec() };
+                    if let Some((_, ended)) = own.replace((sequence, new)) {
+                        each(key(at), ended);
+                    }
+                }
             }
         }
     });
-    let keyed = groups.into_iter().enumerate().filter(|(_, own)| !own.is_empty());
-    keyed
-        .map(|(at, own)| ((at / 2, at % 2 == 1), own.into_iter().map(|(_, group)| group).collect()))
-        .collect()
+    for (at, own) in open.into_iter().enumerate() {
+        own.into_iter().for_each(|(_, group)| each(key(at), group));
+    }
+}
+
+impl GroupRule {
+    fn key(&self) -> Key {
+        (self.slot, self.is_outer)
+    }
 }
 
 pub fn hold(rules: &[GroupRule], columns: &[Column], document: &Document) -> bool {
-    let groups = groups(document, columns.len());
-    rules.iter().all(|rule| {
-        let mut own = groups.get(&(rule.slot, rule.is_outer)).into_iter().flatten();
-        own.all(|group| group.has(rule.property, columns))
-    })
+    let (mut holds, is_wanted) = (true, |key| rules.iter().any(|it| it.key() == key));
+    for_each_group(document, columns.len(), is_wanted, |key, group| {
+        let mut own = rules.iter().filter(|it| it.key() == key);
+        holds = holds && own.all(|it| !interrupt::requested() && group.has(it.property, columns));
+    });
+    holds
 }
 
 /// Finds the rules that hold in all documents, and marks each column that rearranges another.
@@ -56,13 +77,32 @@ pub fn learn(
     documents: &[Document],
 ) -> Vec<GroupRule> {
     let mut all = BTreeMap::<_, Vec<_>>::new();
-    for (key, own) in documents.iter().flat_map(|document| groups(document, columns.len())) {
-        all.entry(key).or_default().extend(own);
+    let mut partly_read = BTreeSet::new();
+    for document in documents {
+        let mut counts = BTreeMap::<_, usize>::new();
+        for_each_group(
+            document,
+            columns.len(),
+            |_| true,
+            |key, group| {
+                let count = counts.entry(key).or_default();
+                *count += 1;
+                if *count <= HUGE_GROUPS || !document.text.is_huge() {
+                    all.entry(key).or_default().push(group);
+                } else {
+                    partly_read.insert(key);
+                }
+            },
+        );
     }
     let mut rules = Vec::new();
     for ((slot, is_outer), groups) in all {
         let size = |group: &Group<'_>| {
-            if columns[slot].places.is_some() { group.words.len() } else { group.letters().count() }
+            if columns[slot].places.is_some() {
+                group.words.len()
+            } else {
+                group.letters().take(8).count()
+            }
         };
         let weight: usize = groups
             .iter()
@@ -70,12 +110,23 @@ pub fn learn(
                 [0, 1, EVIDENCE][usize::from(size(group) >= 2) + usize::from(size(group) >= 8)]
             })
             .sum();
-        if weight >= EVIDENCE {
+        if weight >= EVIDENCE && !interrupt::requested() {
             let candidates = candidates(slot, &scopes[slot], columns, &groups).into_iter();
             let held = candidates
+                .take_while(|_| !interrupt::requested())
                 .filter(|&property| groups.iter().all(|group| group.has(property, columns)));
             rules.extend(held.map(|property| GroupRule { slot, is_outer, property }));
         }
+    }
+    for document in documents.iter().filter(|it| it.text.is_huge() && !partly_read.is_empty()) {
+        for_each_group(
+            document,
+            columns.len(),
+            |key| partly_read.contains(&key),
+            |key, group| {
+                rules.retain(|it| it.key() != key || group.has(it.property, columns));
+            },
+        );
     }
     for rule in rules.iter().filter(|rule| !rule.is_outer) {
         if let Property::Rearranges(other) = rule.property {
@@ -117,7 +168,7 @@ fn candidates(
             .fold((usize::MAX, 0), |(low, high), it| (low.min(it), high.max(it)))
     };
     let is_free_list = |group: &Group<'_>| {
-        let within = group.document.places[group.words[0]].within;
+        let within = group.place().within;
         within.map(|it| &group.document.sequences[it.0]).is_some_and(|it| it.is_list && it.is_free)
     };
     // A line without a count is more often a record with several forms than a true list, so keep
@@ -170,11 +221,11 @@ fn candidates(
                 // A long group contains any small value by chance, but seldom exactly once.
                 let is_alone =
                     |it: &&Group<'_>| it.values(columns).filter(|&it| it == value).count() == 1;
-                let alone = groups.iter().filter(is_alone).count();
+                let alone = || groups.iter().filter(is_alone).count();
                 let is_mark = column.most - column.least <= 12 && column.id_of.is_none();
                 if low == high && low > 0 {
                     all.push(Occurs(value, low, high));
-                } else if is_mark && low == 1 && groups.len() >= 30 && 4 * alone >= groups.len() {
+                } else if is_mark && low == 1 && groups.len() >= 30 && 4 * alone() >= groups.len() {
                     all.push(Occurs(value, 1, usize::MAX));
                 }
             }
@@ -182,11 +233,11 @@ fn candidates(
     } else {
         all.extend(is_plural.then_some(SameLength));
         all.extend(
-            column.alphabet.iter().any(|letter| b"([{".contains(letter)).then_some(Balanced),
+            column.alphabet.iter().any(|letter| b"([{".contains(&letter)).then_some(Balanced),
         );
-        for &letter in column.alphabet.iter().filter(|_| column.alphabet.len() <= 16) {
-            let (low, high) =
-                range_of(&|group| group.letters().filter(|&&it| it == letter).count());
+        let is_few = column.alphabet.len() <= 16;
+        for letter in column.alphabet.iter().filter(|_| is_few && !interrupt::requested()) {
+            let (low, high) = range_of(&|group| group.count_of(letter));
             // One sample cannot show that a count is fixed, but a lone letter is likely a start or
             // a goal.
             if (groups.len() >= EVIDENCE && low == high)

@@ -3,10 +3,11 @@
 //! A layout grows at its frontier, item by item. All samples are read up to the frontier, and what
 //! lies there suggests the next items. A block is tested in full when it is closed.
 
-use crate::document::{Document, Reader, Stop};
+use crate::document::Document;
 use crate::layout::{Item, Layout, Line, List, Times};
 use crate::lexer::Text;
 use crate::partial::{BLOCK, Partial, REPEAT, lines, repetitions, rows};
+use crate::reader::{Reader, Stop};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::rc::Rc;
@@ -20,6 +21,8 @@ const WORK: usize = 30_000_000;
 /// this much more work, and up to this cost.
 const WORK_AFTER_LOOSE: usize = 6_000_000;
 const COST_AFTER_LOOSE: u32 = 130;
+/// Both budgets grow by this many readings of each huge text, or a few tries would use them up.
+const HUGE_READINGS: usize = 20;
 const MAX_DEPTH: usize = 2;
 
 /// Generators have bugs too, so one text in this many may go unread, but never the failing one.
@@ -35,8 +38,7 @@ pub fn layout(texts: &[Rc<Text>], failing: &Rc<Text>, has_validator: bool) -> Op
         .collect();
     for _ in 0..8 {
         let layout = search(&chosen, has_validator)?;
-        let unread: Vec<_> =
-            texts.iter().filter(|text| Document::parse(&layout, text).is_none()).collect();
+        let unread: Vec<_> = texts.iter().filter(|text| !Document::fits(&layout, text)).collect();
         match unread.iter().find(|text| Rc::ptr_eq(text, failing)) {
             None if unread.len() <= texts.len() / OUTLIERS => return Some(layout),
             failing => chosen.push(failing.unwrap_or(&unread[0])),
@@ -55,7 +57,9 @@ fn search(texts: &[&Text], has_validator: bool) -> Option<Layout> {
     let mut search = Search { texts, has_validator, work: 0 };
     let mut partials = vec![Partial::default()];
     let mut queue = BinaryHeap::from([Reverse((0, 0))]);
-    let (mut loose, mut work) = (None, WORK);
+    let huge_lines: usize = texts.iter().filter(|it| it.is_huge()).map(|it| it.lines()).sum();
+    let extra = HUGE_READINGS * huge_lines;
+    let (mut loose, mut work) = (None, WORK + extra);
     while let Some(Reverse((cost, number))) = queue.pop() {
         let is_enough = search.work >= work || (loose.is_some() && cost > COST_AFTER_LOOSE);
         if is_enough || interrupt::requested() {
@@ -71,7 +75,7 @@ fn search(texts: &[&Text], has_validator: bool) -> Option<Layout> {
                 return Some(layout);
             }
             loose.get_or_insert(layout);
-            work = work.min(search.work + WORK_AFTER_LOOSE);
+            work = work.min(search.work + WORK_AFTER_LOOSE + extra);
             continue;
         }
         for next in search.extensions(&partial, &readers) {
@@ -92,7 +96,7 @@ impl<'a> Search<'a> {
         for text in self.texts {
             let mut reader = Reader::new(&layout, text, false);
             let stop = reader.items(&layout.items);
-            self.work += 20 + reader.line;
+            self.work += 20 + reader.line - reader.skipped;
             match stop {
                 Err(Stop::Frontier) => readers.push(reader),
                 Err(Stop::Mismatch) => return None,

@@ -1,13 +1,27 @@
 //! Splits an input into lines of words. Blank lines carry no structure.
 
 use std::ops::Range;
+use twinfall_core::interrupt;
+
+/// An input of more bytes than this is huge: every reading of it takes a time that can be felt.
+pub const HUGE_BYTES: usize = 1 << 20;
+/// A stretch of this many lines of one form is recorded, so that a reader can skip it.
+const LONG_STRETCH: usize = 10_000;
+
+/// Whether a loop over words or lines should give up at this step. After an interrupt the driver
+/// accepts nothing, so the unfinished result is never used.
+pub fn is_interrupted(step: usize) -> bool {
+    step % 4096 == 4095 && interrupt::requested()
+}
 
 pub struct Text {
     pub bytes: Vec<u8>,
-    pub words: Vec<Word>,
+    words: Vec<Word>,
     pub spaces: Spaces,
     /// The first word of each line, and then the number of words.
     line_starts: Vec<u32>,
+    /// The long stretches of lines that have one form, in order.
+    stretches: Vec<Range<usize>>,
 }
 
 /// How spaces are read in a line that is not all numbers.
@@ -32,11 +46,27 @@ impl Spaces {
     }
 }
 
+/// An input can have tens of millions of words, so each is kept in twelve bytes.
 #[derive(Clone, Copy)]
-pub struct Word {
+struct Word {
     start: u32,
     end: u32,
-    pub number: Option<Number>,
+    /// The value of an integer that fits, or one of the two marks below.
+    value: i32,
+}
+
+const NO_NUMBER: i32 = i32::MIN;
+/// A long integer or a decimal, which is parsed again when it is needed.
+const OTHER_NUMBER: i32 = i32::MIN + 1;
+
+impl Word {
+    fn new(bytes: &[u8], at: Range<usize>) -> Self {
+        let value = Number::parse(&bytes[at.clone()]).map_or(NO_NUMBER, |number| {
+            let small = i32::try_from(number.digits).ok();
+            small.filter(|&it| it > OTHER_NUMBER && number.places == 0).unwrap_or(OTHER_NUMBER)
+        });
+        Self { start: at.start as u32, end: at.end as u32, value }
+    }
 }
 
 /// `digits` with a decimal point before the last `places`.
@@ -50,29 +80,34 @@ impl Number {
     /// Accepts only the usual spelling of a number, so `007` is text.
     fn parse(word: &[u8]) -> Option<Self> {
         let unsigned = word.strip_prefix(b"-").unwrap_or(word);
-        let (whole, fraction) = match memchr::memchr(b'.', unsigned) {
-            Some(point) => (
-                &unsigned[..point],
-                Some(&unsigned[point + 1..]).filter(|it| (1..=18).contains(&it.len()))?,
-            ),
-            None => (unsigned, &[][..]),
-        };
-        if whole.is_empty() || (whole.len() > 1 && whole[0] == b'0') {
+        let (mut digits, mut point) = (0i64, None);
+        for (at, &byte) in unsigned.iter().enumerate() {
+            match byte {
+                b'0'..=b'9' => {
+                    digits = digits.checked_mul(10)?.checked_add((byte - b'0').into())?
+                }
+                b'.' if point.is_none() => point = Some(at),
+                _ => return None,
+            }
+        }
+        let whole = point.unwrap_or(unsigned.len());
+        let places = point.map_or(0, |point| unsigned.len() - point - 1);
+        let is_padded = whole > 1 && unsigned[0] == b'0';
+        if whole == 0 || is_padded || (point.is_some() && !(1..=18).contains(&places)) {
             return None;
         }
-        let push = |sum: i64, digit: &u8| {
-            sum.checked_mul(10)?.checked_add(digit.is_ascii_digit().then(|| digit - b'0')?.into())
-        };
-        let digits = whole.iter().chain(fraction).try_fold(0, push)?;
         Some(Self {
             digits: if unsigned.len() < word.len() { -digits } else { digits },
-            places: fraction.len() as u8,
+            places: places as u8,
         })
     }
 
     /// The value times 10 to the power `places`, which must be at least the number's own places.
     pub fn scaled(self, places: u8) -> i128 {
-        i128::from(self.digits) * 10i128.pow(places.saturating_sub(self.places).into())
+        match places.saturating_sub(self.places) {
+            0 => self.digits.into(),
+            more => i128::from(self.digits) * 10i128.pow(more.into()),
+        }
     }
 
     pub fn write(digits: i128, places: u8) -> Vec<u8> {
@@ -86,26 +121,62 @@ impl Number {
 
 impl Text {
     pub fn new(bytes: Vec<u8>, spaces: Spaces) -> Self {
-        let (mut words, mut line_starts, mut start) = (Vec::new(), Vec::new(), 0);
-        for line in bytes.split_inclusive(|&byte| byte == b'\n') {
-            let is_one_word = spaces == Spaces::Letters && !is_numbers(line);
-            let is_gap = |byte: &u8| byte.is_ascii_whitespace() && !(is_one_word && *byte == b' ');
+        let (mut words, mut line_starts, mut at) = (Vec::new(), Vec::new(), 0);
+        for end in memchr::memchr_iter(b'\n', &bytes).chain([bytes.len()]) {
+            let is_one_word = spaces == Spaces::Letters && !is_numbers(&bytes[at..end]);
+            let is_gap = |byte: u8| byte.is_ascii_whitespace() && !(is_one_word && byte == b' ');
             let first = words.len();
-            for piece in line.split_inclusive(is_gap) {
-                let word = &piece[..piece.len() - usize::from(piece.last().is_some_and(is_gap))];
-                if !word.is_empty() {
-                    words.push(Word {
-                        start,
-                        end: start + word.len() as u32,
-                        number: Number::parse(word),
-                    });
+            while at < end && !is_interrupted(words.len()) {
+                let start = at;
+                while at < end && !is_gap(bytes[at]) {
+                    at += 1;
                 }
-                start += piece.len() as u32;
+                if at > start {
+                    words.push(Word::new(&bytes, start..at));
+                }
+                at += 1;
             }
-            line_starts.extend((words.len() > first).then_some(first as u32));
+            at = end + 1;
+            if words.len() > first {
+                line_starts.push(first as u32);
+            }
         }
         line_starts.push(words.len() as u32);
-        Self { bytes, words, spaces, line_starts }
+        let mut text = Self { bytes, words, spaces, line_starts, stretches: Vec::new() };
+        let mut line = 0;
+        while line + LONG_STRETCH <= text.lines() {
+            let end = line + text.like_lines(line);
+            text.stretches.extend((end - line >= LONG_STRETCH).then_some(line..end));
+            line = end;
+        }
+        text
+    }
+
+    pub fn is_huge(&self) -> bool {
+        self.bytes.len() > HUGE_BYTES
+    }
+
+    /// The number of words.
+    pub fn len(&self) -> usize {
+        self.words.len()
+    }
+
+    /// The end of the long stretch of lines of one form that holds `line`, if there is one.
+    pub fn stretch_end(&self, line: usize) -> Option<usize> {
+        let stretch = self.stretches.get(self.stretches.partition_point(|it| it.end <= line))?;
+        stretch.contains(&line).then_some(stretch.end)
+    }
+
+    /// How many lines in a row, from `first` on, have its form: they are as wide, and agree in
+    /// whether they start with a number.
+    pub fn like_lines(&self, first: usize) -> usize {
+        let form = |line| {
+            let words = self.line(line);
+            (words.len(), self.words.get(words.start).map(|it| it.value == NO_NUMBER))
+        };
+        let own = form(first);
+        let count = || (first..self.lines()).take_while(|&line| form(line) == own).count();
+        self.stretch_end(first).map_or_else(count, |end| end - first)
     }
 
     pub fn lines(&self) -> usize {
@@ -122,8 +193,17 @@ impl Text {
         &self.bytes[self.words[word].start as usize..self.words[word].end as usize]
     }
 
+    /// `None` for text, and past the last word.
+    pub fn number(&self, word: usize) -> Option<Number> {
+        match self.words.get(word)?.value {
+            NO_NUMBER => None,
+            OTHER_NUMBER => Number::parse(self.word(word)),
+            value => Some(Number { digits: value.into(), places: 0 }),
+        }
+    }
+
     pub fn integer(&self, word: usize) -> Option<i64> {
-        self.words.get(word)?.number.filter(|number| number.places == 0).map(|number| number.digits)
+        self.number(word).filter(|number| number.places == 0).map(|number| number.digits)
     }
 
     pub fn space_before_first(&self) -> &[u8] {
@@ -133,5 +213,22 @@ impl Text {
     pub fn space_after(&self, word: usize) -> &[u8] {
         &self.bytes[self.words[word].end as usize
             ..self.words.get(word + 1).map_or(self.bytes.len(), |it| it.start as usize)]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_of_any_size_keep_their_values() {
+        let input = "7 -2147483648 -2147483647\n\n 9000000000 -0.50\r\n007 1. .5 1.2.3 - 1e3";
+        let text = Text::new(input.into(), Spaces::Separators);
+        let numbers = (0..text.len()).filter_map(|it| text.number(it));
+        assert_eq!(
+            Vec::from_iter(numbers.map(|it| (it.digits, it.places))),
+            [(7, 0), (-2147483648, 0), (-2147483647, 0), (9000000000, 0), (-50, 2)]
+        );
+        assert_eq!([0, 1, 2].map(|line| text.line(line)), [0..3, 3..5, 5..11]);
     }
 }

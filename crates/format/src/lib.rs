@@ -4,6 +4,7 @@
 //! This crate is a part of `twinfall`, and may change in any release.
 
 mod answers;
+mod cut;
 mod document;
 mod edit;
 mod editor;
@@ -11,16 +12,21 @@ mod graph;
 mod group_rules;
 mod layout;
 mod learn;
+mod letters;
 mod lexer;
 mod partial;
 mod passes;
 mod property;
+mod reader;
 mod relations;
 mod reroll;
 mod rules;
 mod spelling;
 mod structure;
+#[cfg(test)]
+mod tests;
 mod value_rules;
 
 pub use answers::{Answers, EVIDENCE, counts_answers};
+pub use lexer::HUGE_BYTES;
 pub use structure::{Evidence, Structure};

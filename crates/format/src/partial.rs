@@ -1,11 +1,12 @@
 //! A layout that is being learned, and the items that could come next in it.
 
-use crate::document::Reader;
 use crate::layout::{Count, Item, Layout, Line, List, Slot, Times};
+use crate::reader::Reader;
 use std::collections::BTreeMap;
 
 /// A count is looked for among this many of the latest single words, and among the first three.
 const NEAR_SLOTS: usize = 8;
+const SENTINEL_WORDS: usize = 6;
 
 // What each item adds to a layout's cost. Items that leave a length unexplained cost the most.
 pub const LINE: u32 = 10;
@@ -130,23 +131,17 @@ pub fn repetitions(partial: &Partial, readers: &[Reader<'_>]) -> Vec<(Times, u32
     let mut all: Vec<_> =
         counts.map(|(count, cost)| (Times::Counted(count), REPEAT + cost)).collect();
 
-    let same_form = |reader: &Reader<'_>| {
-        let form = |line| {
-            let words = reader.text.line(line);
-            (words.len(), reader.text.words.get(words.start).map(|it| it.number.is_some()))
-        };
-        (reader.line..reader.text.lines())
-            .take_while(|&line| form(line) == form(reader.line))
-            .count()
-    };
+    let same_form = |reader: &Reader<'_>| reader.text.like_lines(reader.line);
     let least = readers.iter().map(same_form).min().unwrap_or(0);
     let is_constant = readers.iter().all(|reader| same_form(reader) == least);
     if least >= 4 && (is_constant || !partial.open.is_empty()) && readers.len() > 1 {
         all.push((Times::Counted(Count::Fixed(least)), FIXED_REPEAT));
     }
+    // A sentinel is short, so one word more than the longest is enough to tell.
     let last_line = |reader: &Reader<'_>| {
         let text = reader.text;
         text.line(text.lines().saturating_sub(1))
+            .take(SENTINEL_WORDS + 1)
             .map(|word| text.word(word).to_vec())
             .collect::<Vec<_>>()
     };
@@ -154,7 +149,7 @@ pub fn repetitions(partial: &Partial, readers: &[Reader<'_>]) -> Vec<(Times, u32
     let looks_final = readers.len() > 2
         || sentinel.iter().all(|word| matches!(&word[..], b"0" | b"-1" | b"#" | b"END"));
     if looks_final
-        && sentinel.len() <= 6
+        && sentinel.len() <= SENTINEL_WORDS
         && readers.iter().all(|reader| last_line(reader) == sentinel)
     {
         all.push((Times::Until(sentinel), REPEAT + 10));
@@ -252,7 +247,8 @@ fn tagged(partial: &Partial, readers: &[Reader<'_>]) -> Option<(Item, u32)> {
             {
                 return None;
             }
-            seconds.extend(words.skip(1).map(|word| reader.text.word(word)));
+            // Only a few different words are needed, and a row may be very long.
+            seconds.extend(words.skip(1).take(1000).map(|word| reader.text.word(word)));
             rows += 1;
         }
     }

@@ -5,7 +5,7 @@ use crate::editor::{Case, Editor, FEW_WORDS, size_at};
 use crate::layout::{Layout, Slot};
 use crate::lexer::Number;
 use crate::rules::Rules;
-use std::collections::BTreeSet;
+use std::ops::Range;
 use std::rc::Rc;
 use twinfall_core::shrink::{Shrinker, ShrinkerExt};
 
@@ -35,6 +35,7 @@ impl<'a> Passes<'a, '_> {
 
     pub fn shrink(&mut self) {
         let Self { layout, rules, has_validator, .. } = *self;
+        self.cut_huge();
         self.halve_huge();
         self.shrinker.repeat(|shrinker| {
             shrinker.repeat(|shrinker| {
@@ -43,6 +44,9 @@ impl<'a> Passes<'a, '_> {
                 passes.delete_uncounted();
                 passes.shorten_text();
             });
+            if shrinker.is_spent() {
+                return;
+            }
             let mut passes = Passes { shrinker, layout, rules, has_validator };
             passes.lower_columns();
             passes.lower_numbers();
@@ -113,7 +117,7 @@ impl<'a> Passes<'a, '_> {
     /// The words that are text rather than numbers.
     fn texts(&self) -> Vec<usize> {
         let (editor, best) = (self.editor(), self.best());
-        (0..best.places.len()).filter(|&word| editor.number(&best, word).is_none()).collect()
+        (0..best.len()).filter(|&word| editor.number(&best, word).is_none()).collect()
     }
 
     /// Deletes the same letters from consecutive texts of one length, which may be a grid, and then
@@ -122,7 +126,7 @@ impl<'a> Passes<'a, '_> {
         self.shrinker.start_pass("shorten_text");
         let (editor, best) = (self.editor(), self.best());
         let mut free = self.texts();
-        free.retain(|&word| editor.columns[best.places[word].slot].length_from.is_none());
+        free.retain(|&word| editor.columns[best.place(word).slot].length_from.is_none());
         let length = |word: usize| best.text.word(word).len();
         let alike = free.chunk_by(|&a, &b| length(a) == length(b)).filter(|alike| alike.len() > 1);
         for words in alike.chain(free.chunks(1)).take(FEW_WORDS) {
@@ -131,7 +135,7 @@ impl<'a> Passes<'a, '_> {
                 |case, run| {
                     let mut edit = Edit::new(case);
                     words.iter().for_each(|&word| edit.delete_letters(word, run.clone()));
-                    edit.finish(editor.layout).filter(|it| it.places.len() == case.places.len())
+                    edit.finish(editor.layout).filter(|it| it.len() == case.len())
                 },
             );
         }
@@ -143,20 +147,31 @@ impl<'a> Passes<'a, '_> {
         let (editor, texts) = (self.editor(), self.texts());
         for (slot, column) in editor.columns.iter().enumerate() {
             let best = self.best();
-            let words = texts.iter().filter(|&&word| best.places[word].slot == slot);
-            let letters: Vec<_> = words
-                .flat_map(|&word| (0..best.text.word(word).len()).map(move |at| (word, at)))
-                .collect();
-            for &simple in column.alphabet.iter().take(2) {
+            let words = texts.iter().filter(|&&word| best.place(word).slot == slot);
+            // Each word with the positions of its letters among all letters of the slot.
+            let mut letters = 0;
+            let spans = words.map(|&word| {
+                let start = letters;
+                letters += best.text.word(word).len();
+                (word, start..letters)
+            });
+            let spans: Vec<_> = spans.collect();
+            for simple in column.alphabet.iter().take(2) {
                 self.shrinker.try_runs(
-                    |_| letters.len(),
+                    |_| letters,
                     |case, run| {
-                        let change = |own: &[(usize, usize)]| {
-                            let mut text = case.text.word(own[0].0).to_vec();
-                            own.iter().for_each(|&(_, at)| text[at] = text[at].min(simple));
-                            (own[0].0, text)
+                        let change = |(word, span): &(usize, Range<usize>)| {
+                            let mut text = case.text.word(*word).to_vec();
+                            let own = run.start.saturating_sub(span.start)
+                                ..run.end.min(span.end) - span.start;
+                            text[own].iter_mut().for_each(|it| *it = simple.min(*it));
+                            (*word, text)
                         };
-                        editor.replace(case, letters[run].chunk_by(|a, b| a.0 == b.0).map(change))
+                        let from = &spans[spans.partition_point(|it| it.1.end <= run.start)..];
+                        editor.replace(
+                            case,
+                            from.iter().take_while(|it| it.1.start < run.end).map(change),
+                        )
                     },
                 );
             }
@@ -167,9 +182,9 @@ impl<'a> Passes<'a, '_> {
     fn values(&self) -> Vec<usize> {
         let (editor, best) = (self.editor(), self.best());
         let is_value = |&word: &usize| {
-            editor.number(&best, word).is_some() && !editor.columns[best.places[word].slot].is_count
+            editor.number(&best, word).is_some() && !editor.columns[best.place(word).slot].is_count
         };
-        (0..best.places.len()).filter(is_value).collect()
+        (0..best.len()).filter(is_value).collect()
     }
 
     /// The lowest value worth trying. A validator may allow less than the samples had.
@@ -183,18 +198,21 @@ impl<'a> Passes<'a, '_> {
         self.shrinker.start_pass("lower_columns");
         let (editor, values, best) = (self.editor(), self.values(), self.best());
         let of_slot =
-            |slot| values.iter().copied().filter(|&word| best.places[word].slot == slot).collect();
+            |slot| values.iter().copied().filter(|&word| best.place(word).slot == slot).collect();
         let all = std::iter::once(values.clone());
         for words in all
             .chain((0..editor.columns.len()).map(of_slot))
             .filter(|words: &Vec<usize>| words.len() > 1)
         {
-            let simplest = editor.columns[best.places[words[0]].slot].simplest();
+            if self.shrinker.is_spent() {
+                break;
+            }
+            let simplest = editor.columns[best.place(words[0]).slot].simplest();
             let value = |case: &Case, word| editor.number(case, word).map_or(0, |it| it.0);
             let case = self.best();
-            let sizes = Vec::from_iter(
-                words.iter().map(|&word| value(&case, word).abs()).collect::<BTreeSet<_>>(),
-            );
+            let mut sizes = Vec::from_iter(words.iter().map(|&word| value(&case, word).abs()));
+            sizes.sort_unstable();
+            sizes.dedup();
             let rank = |&word: &usize| {
                 let rank = sizes.partition_point(|&it| it < value(&case, word).abs()) as i128;
                 (
@@ -237,7 +255,7 @@ impl<'a> Passes<'a, '_> {
             if words[0] != word || (with_equals && words.len() == 1) {
                 continue;
             }
-            let slot = best.places[word].slot;
+            let slot = best.place(word).slot;
             let (floor, column) = (self.floor(slot), &editor.columns[slot]);
             let to = |case: &Case, value: i128| {
                 editor.set(case, words.iter().map(|&word| (word, value)))
@@ -270,6 +288,6 @@ impl<'a> Passes<'a, '_> {
 
 /// How many things the word `size` counts. A vast value is only a bound on ids, so it gives 0 here
 /// and is left to the passes that lower numbers.
-fn length_at(case: &Case, size: usize) -> usize {
-    Some(size_at(case, size)).filter(|&it| it < 1 << 24).unwrap_or(0)
+pub fn length_at(case: &Case, size: usize) -> usize {
+    Some(size_at(case, size)).filter(|&it| it < case.text.bytes.len().max(1 << 24)).unwrap_or(0)
 }

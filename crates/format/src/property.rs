@@ -1,11 +1,14 @@
 //! Properties of a group, which is all the words of one slot in one sequence: sorted, distinct,
 //! connected, and so on.
 
-use crate::document::Document;
+use crate::document::{Document, Place};
 use crate::graph::{Sets, is_acyclic};
 use crate::layout::Slot;
+use crate::lexer::is_interrupted;
 use crate::value_rules::Column;
 use std::collections::HashSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use twinfall_core::interrupt;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Property {
@@ -58,28 +61,57 @@ pub enum Property {
 /// The words of one slot in one sequence. `latest` has each slot's latest word before the group.
 pub struct Group<'a> {
     pub document: &'a Document,
-    pub words: Vec<usize>,
+    pub words: Vec<u32>,
     pub latest: Vec<usize>,
 }
 
-pub fn all_distinct<T: std::hash::Hash + Eq>(mut items: impl Iterator<Item = T>) -> bool {
-    let mut seen = HashSet::new();
-    items.all(|item| seen.insert(item))
+/// Stands for an item in comparisons, in less room. It is the same in every run, and long enough
+/// that no two items of an input can be expected to share one.
+fn fingerprint(item: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(item)
+}
+
+pub fn all_distinct(items: impl Iterator<Item = impl Hash>) -> bool {
+    let (mut items, mut seen) = (items.map(fingerprint), Vec::new());
+    // Most lists repeat an item early, so ever longer starts are tested.
+    loop {
+        let wanted = 16 * seen.len().max(4);
+        seen.extend(items.by_ref().take(wanted - seen.len()));
+        seen.sort_unstable();
+        if seen.windows(2).any(|it| it[0] == it[1]) {
+            return false;
+        } else if seen.len() < wanted {
+            return true;
+        }
+    }
 }
 
 impl Group<'_> {
+    /// An interrupt ends this early.
+    fn words(&self) -> impl Iterator<Item = usize> {
+        let words = self.words.iter().enumerate().take_while(|&(step, _)| !is_interrupted(step));
+        words.map(|(_, &word)| word as usize)
+    }
+
+    pub fn place(&self) -> Place {
+        self.document.place(self.words[0] as usize)
+    }
+
     pub fn texts(&self) -> impl Iterator<Item = &[u8]> {
-        self.words.iter().map(|&word| self.document.text.word(word))
+        self.words().map(|word| self.document.text.word(word))
     }
 
     pub fn letters(&self) -> impl Iterator<Item = &u8> {
         self.texts().flatten()
     }
 
+    pub fn count_of(&self, letter: u8) -> usize {
+        self.texts().map(|text| memchr::memchr_iter(letter, text).count()).sum()
+    }
+
     pub fn values(&self, columns: &[Column]) -> impl Iterator<Item = i128> {
-        self.words
-            .iter()
-            .map(|&word| columns[self.document.places[word].slot].measure(self.document, word))
+        let column = &columns[self.place().slot];
+        self.words().map(|word| column.measure(self.document, word))
     }
 
     pub fn earlier(&self, slot: Slot, columns: &[Column]) -> i128 {
@@ -87,8 +119,9 @@ impl Group<'_> {
     }
 
     pub fn has_nested_blocks(&self) -> bool {
-        let own = self.document.places[self.words[0]].within.map(|(sequence, _)| sequence);
-        own.is_some() && self.document.sequences.iter().any(|it| it.parent == own)
+        let own = self.place().within.map(|(sequence, _)| sequence);
+        // A sequence's first child is the next one to be opened.
+        own.and_then(|own| self.document.sequences.get(own + 1)).is_some_and(|it| it.parent == own)
     }
 
     pub fn end(&self, is_last: bool, columns: &[Column]) -> Option<i128> {
@@ -96,7 +129,7 @@ impl Group<'_> {
     }
 
     fn mates(&self) -> impl Iterator<Item = Option<[usize; 2]>> {
-        self.words.iter().map(|&word| Some([word, self.document.mate(word)?]))
+        self.words().map(|word| Some([word, self.document.mate(word)?]))
     }
 
     pub fn is_pairs(&self) -> bool {
@@ -120,19 +153,47 @@ impl Group<'_> {
         self.mates().map(|pair| Some((vertex(pair?[0])?, vertex(pair?[1])?))).collect()
     }
 
-    /// The cells of a square of numbers or of letters, and its side.
-    fn square(&self, is_numbers: bool) -> Option<(Vec<&[u8]>, usize)> {
-        let cells: Vec<_> = if is_numbers {
-            self.texts().collect()
-        } else {
-            self.texts().flat_map(|it| it.chunks(1)).collect()
+    /// Whether the group is a square of numbers or of letters in which `holds` is true of every
+    /// cell. It is given the cell, its mirror image, and whether it is on the diagonal.
+    fn is_square_with(&self, is_numbers: bool, holds: impl Fn(&[u8], &[u8], bool) -> bool) -> bool {
+        let cells = if is_numbers { self.words.len() } else { self.texts().map(<[u8]>::len).sum() };
+        let side = cells.isqrt();
+        if side * side != cells {
+            return false;
+        }
+        let mut letters = Vec::new();
+        if !is_numbers {
+            self.texts().for_each(|text| letters.extend_from_slice(text));
+        }
+        let cell = |at: usize| match is_numbers {
+            true => self.document.text.word(self.words[at] as usize),
+            false => letters.get(at..=at).unwrap_or_default(),
         };
-        let side = cells.len().isqrt();
-        (side * side == cells.len()).then_some((cells, side))
+        (0..side).take_while(|_| !interrupt::requested()).all(|row| {
+            (0..=row).all(|column| {
+                holds(cell(row * side + column), cell(column * side + row), row == column)
+            })
+        })
+    }
+
+    /// Whether each word also occurs in `slot`, before the group's last word.
+    fn is_among_earlier(&self, slot: Slot) -> bool {
+        let (document, end) = (self.document, self.words[self.words.len() - 1] as usize);
+        // The search goes backwards, so that it does not read all earlier tests for each test.
+        let earlier = || {
+            let words = (0..end).rev().take_while(|&word| !is_interrupted(word));
+            words.filter(|&it| document.place(it).slot == slot).map(|it| document.text.word(it))
+        };
+        // The first word mostly settles it, and needs no set.
+        if !self.texts().take(1).all(|first| earlier().any(|it| it == first)) {
+            return false;
+        }
+        let mut missing: HashSet<_> = self.texts().map(fingerprint).collect();
+        earlier().any(|text| missing.remove(&fingerprint(text)) && missing.is_empty())
     }
 
     pub fn has(&self, property: Property, columns: &[Column]) -> bool {
-        let is_numbers = columns[self.document.places[self.words[0]].slot].places.is_some();
+        let is_numbers = columns[self.place().slot].places.is_some();
         match property {
             Property::Rising if is_numbers => self.values(columns).is_sorted(),
             Property::Falling if is_numbers => self.values(columns).is_sorted_by(|a, b| a >= b),
@@ -157,25 +218,16 @@ impl Group<'_> {
             Property::SumAtLeast(slot) => {
                 self.values(columns).sum::<i128>() >= self.earlier(slot, columns)
             }
-            Property::AmongEarlier(slot) => {
-                let earlier =
-                    self.document.words_of(slot).take_while(|word| Some(word) < self.words.last());
-                let earlier: HashSet<_> =
-                    earlier.map(|word| self.document.text.word(word)).collect();
-                self.texts().all(|text| earlier.contains(text))
-            }
+            Property::AmongEarlier(slot) => self.is_among_earlier(slot),
             Property::Rearranges(slot) => {
-                let sorted = |words: &mut dyn Iterator<Item = usize>| {
-                    let mut texts: Vec<_> = words.map(|it| self.document.text.word(it)).collect();
-                    texts.sort();
-                    texts
-                };
-                sorted(&mut self.words.iter().copied())
-                    == sorted(&mut self.document.group_of(self.latest[slot]))
+                // A sum does not depend on the order.
+                let text = |word| fingerprint(self.document.text.word(word));
+                let others = || self.document.group_of(self.latest[slot]);
+                others().count() == self.words.len()
+                    && others().map(text).fold(0, u64::wrapping_add)
+                        == self.words().map(text).fold(0, u64::wrapping_add)
             }
-            Property::Letters(letter, low, high) => {
-                (low..=high).contains(&self.letters().filter(|&&it| it == letter).count())
-            }
+            Property::Letters(letter, low, high) => (low..=high).contains(&self.count_of(letter)),
             Property::Occurs(value, low, high) => {
                 (low..=high).contains(&self.values(columns).filter(|&it| it == value).count())
             }
@@ -183,15 +235,22 @@ impl Group<'_> {
                 self.end(is_last, columns).is_some_and(|it| (low..=high).contains(&it))
             }
             Property::AtLeast(words) => self.words.len() >= words,
-            Property::IsNumber(at, is_number) => self
-                .words
-                .get(at)
-                .is_none_or(|&word| self.document.text.words[word].number.is_some() == is_number),
+            Property::IsNumber(at, is_number) => self.words.get(at).is_none_or(|&word| {
+                self.document.text.number(word as usize).is_some() == is_number
+            }),
             Property::Apart(slot) => {
-                let own: HashSet<_> = self.texts().collect();
-                self.document
-                    .words_of(slot)
-                    .all(|word| !own.contains(self.document.text.word(word)))
+                // The rule is about the whole input, so the slot's first group answers for all.
+                let (own, document) = (self.place().slot, self.document);
+                let texts = |slot| {
+                    let words = document.words_of(slot).enumerate();
+                    words
+                        .take_while(|it| !is_interrupted(it.0))
+                        .map(|it| fingerprint(document.text.word(it.1)))
+                };
+                self.latest[own] > 0 || {
+                    let own: HashSet<_> = texts(own).collect();
+                    texts(slot).all(|text| !own.contains(&text))
+                }
             }
             Property::Convex(sign) => self.corners().is_some_and(|it| is_convex(&it, sign)),
             Property::DistinctHalves => {
@@ -202,11 +261,11 @@ impl Group<'_> {
                 self.texts().all(|text| Some(text.len()) == self.texts().next().map(<[u8]>::len))
             }
             Property::Balanced => self.texts().all(is_balanced),
-            Property::Symmetric => self.square(is_numbers).is_some_and(|(cells, side)| {
-                (0..cells.len()).all(|at| cells[at] == cells[at % side * side + at / side])
-            }),
-            Property::ZeroDiagonal => self.square(is_numbers).is_some_and(|(cells, side)| {
-                cells.iter().step_by(side + 1).all(|&cell| cell == b"0" || cell == b"N")
+            Property::Symmetric => {
+                self.is_square_with(is_numbers, |cell, mirror, _| cell == mirror)
+            }
+            Property::ZeroDiagonal => self.is_square_with(is_numbers, |cell, _, is_diagonal| {
+                !is_diagonal || cell == b"0" || cell == b"N"
             }),
             Property::Framed(letter) => self.texts().enumerate().all(|(row, text)| {
                 match row == 0 || row + 1 == self.words.len() {

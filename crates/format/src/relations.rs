@@ -52,7 +52,7 @@ pub struct Relation {
 impl Bound {
     fn value(self, columns: &[Column], document: &Document, word: usize, latest: &[usize]) -> i128 {
         let of = |slot: Slot| columns[slot].measure(document, latest[slot]);
-        let own = document.places[word].slot;
+        let own = document.place(word).slot;
         let y = || columns[own].measure(document, word);
         let from = |slot: Slot| [of(slot - 1) - of(own - 1), of(slot) - y()];
         match self {
@@ -70,9 +70,7 @@ impl Bound {
             Self::Beside(slot) => document
                 .beside(word, latest[slot])
                 .map_or(y(), |it| columns[slot].measure(document, it)),
-            Self::Position => {
-                document.places[word].within.map_or(0, |(_, element)| element as i128)
-            }
+            Self::Position => document.place(word).within.map_or(0, |(_, element)| element as i128),
         }
     }
 
@@ -194,7 +192,7 @@ impl Relation {
         word: usize,
         latest: &[usize],
     ) -> bool {
-        let value = columns[document.places[word].slot].measure(document, word);
+        let value = columns[document.place(word).slot].measure(document, word);
         let value = self.test.operand(value, document.text.word(word));
         self.test.passes(value, self.bound.value(columns, document, word, latest))
     }
@@ -212,9 +210,14 @@ impl Relation {
         let mut evidence: Vec<Vec<_>> =
             bounds.iter().map(|own| vec![Evidence::default(); own.len()]).collect();
         for document in documents {
+            let is_huge = document.text.is_huge();
             visit(document, scopes.len(), |word, slot, latest| {
                 let value = columns[slot].measure(document, word);
                 for (bound, evidence) in bounds[slot].iter().zip(&mut evidence[slot]) {
+                    if evidence.is_given_up {
+                        continue;
+                    }
+                    evidence.is_given_up = is_huge && evidence.is_hopeless(*bound);
                     let (is_plain, bound) =
                         (bound.is_plain(), bound.value(columns, document, word, latest));
                     evidence.add(value, bound);
@@ -228,7 +231,7 @@ impl Relation {
         for slot in 0..scopes.len() {
             let is_single = documents
                 .iter()
-                .all(|it| it.words_of(slot).all(|word| it.places[word].within.is_none()));
+                .all(|it| it.words_of(slot).take(1).all(|word| it.place(word).within.is_none()));
             for (&bound, evidence) in bounds[slot].iter().zip(&evidence[slot]) {
                 let is_size = matches!(bound, Bound::Value(other) if columns[other].is_count);
                 // A single number K after a count N is usually at most N, so assume that even if no
@@ -253,6 +256,8 @@ impl Relation {
     }
 }
 
+/// In a huge input, a computed bound is followed for at least this many words.
+const PATIENCE: usize = 50_000;
 const ARITHMETIC: [Test; 4] = [Test::Divides, Test::Multiple, Test::Coprime, Test::DigitsBelow];
 
 /// What the samples show about one slot's values compared with one bound.
@@ -267,11 +272,23 @@ struct Evidence {
     /// How often the word used the highest digit of base `bound`, for bases below 10.
     top_digits: usize,
     count: usize,
+    is_given_up: bool,
     /// A sample of the (value, bound) pairs, which gets sparser as more are seen.
     pairs: Vec<(i128, i128)>,
 }
 
 impl Evidence {
+    /// Whether a computed bound has had many words, and they neither came near it nor kept to one
+    /// side. Following every such bound through a huge input would take most of the time.
+    fn is_hopeless(&self, bound: Bound) -> bool {
+        use Bound::*;
+        self.count >= PATIENCE
+            && !matches!(bound, Value(_) | Beside(_) | Position | Row | Point(_) | Line(..))
+            && self
+                .gaps
+                .is_some_and(|(low, high)| !(-2..=2).contains(&high) && !(-1..=2).contains(&low))
+    }
+
     fn add(&mut self, value: i128, bound: i128) {
         let gap = value.saturating_sub(bound);
         self.gaps = Some(self.gaps.map_or((gap, gap), |(low, high)| (low.min(gap), high.max(gap))));
@@ -292,7 +309,7 @@ impl Evidence {
 
     /// The tests that always pass, and not merely because the two ranges lie apart.
     fn tests(&self, bound: Bound, is_assumed: bool) -> Vec<Test> {
-        let Some((low, high)) = self.gaps else { return Vec::new() };
+        let Some((low, high)) = self.gaps.filter(|_| !self.is_given_up) else { return Vec::new() };
         if let Bound::Point(_) | Bound::Line(..) = bound {
             return Vec::from_iter(
                 (!self.has_gap[0] && self.count >= 200).then_some(Test::Differs(0)),

@@ -18,7 +18,7 @@ impl Passes<'_, '_> {
     pub fn reroll(&mut self) -> bool {
         self.shrinker.start_pass("reroll");
         let (editor, best) = (self.editor(), self.best());
-        if best.places.len() > FEW_WORDS {
+        if best.len() > FEW_WORDS {
             return false;
         }
         let mut choices = Choices::seeded(0, best.text.bytes.len() as u64);
@@ -32,7 +32,7 @@ impl Passes<'_, '_> {
                 case = delete_any(editor, &case, &mut choices).unwrap_or(case);
             }
             let share = choices.pick(&[1, 2, 4, 8]);
-            let redrawn = (0..case.places.len()).filter_map(|word| {
+            let redrawn = (0..case.len()).filter_map(|word| {
                 choices
                     .chance(share, 8)
                     .then(|| Some((word, redraw(editor, &case, word, &mut choices)?)))?
@@ -74,14 +74,14 @@ fn redraw(
     word: usize,
     choices: &mut Choices<'_>,
 ) -> Option<Vec<u8>> {
-    let column = &editor.columns[document.places[word].slot];
+    let column = &editor.columns[document.place(word).slot];
     if column.is_count {
         return None;
     } else if let Some(members) = &column.members {
         return members.iter().nth(choices.below(members.len())).cloned();
     }
     let Some((value, places)) = editor.number(document, word) else {
-        let letters: Vec<_> = column.alphabet.iter().copied().collect();
+        let letters: Vec<_> = column.alphabet.iter().collect();
         let mut text = document.text.word(word).to_vec();
         let at = choices.below(text.len());
         text[at] = choices.pick(&letters);

@@ -6,6 +6,9 @@ use crate::layout::Layout;
 use crate::relations::Relation;
 use crate::value_rules::Column;
 
+/// A sample of this many bytes says nothing about how small an input may be.
+const LARGE_BYTES: usize = 50_000;
+
 #[derive(Clone)]
 pub struct Rules {
     pub columns: Vec<Column>,
@@ -20,6 +23,9 @@ impl Rules {
         let mut columns = Column::learn_all(&scopes, documents);
         let relations = Relation::learn_all(&scopes, &mut columns, documents);
         Column::widen_bounds_of_ids(&mut columns);
+        if documents.iter().all(|it| it.text.bytes.len() >= LARGE_BYTES) {
+            columns.iter_mut().for_each(Column::allow_small);
+        }
         if starts_with_tests {
             columns[0].allow_one();
         }

@@ -1,17 +1,19 @@
 //! Rules about how the words of a slot are spelled, which keep a time or an expression well formed.
 
-use std::collections::BTreeSet;
+use crate::letters::Letters;
 
 /// Fewer words than this say too little about spelling.
 const EVIDENCE: usize = 20;
 /// Stands before a word's first letter and after its last.
 const EDGE: u8 = b' ';
+/// A word of more fields than this is a text, and has no fixed format.
+const MAX_FIELDS: usize = 1000;
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Spelling {
-    first_letters: BTreeSet<u8>,
-    /// The kinds of letter that were seen side by side.
-    neighbours: BTreeSet<(u8, u8)>,
+    first_letters: Letters,
+    /// For each kind of letter, the kinds that were seen to follow it.
+    neighbours: Vec<Letters>,
     /// If all words have the same fields, as times like `12:30` do, the least and the greatest
     /// length and value of each field.
     format: Option<Vec<[Field; 2]>>,
@@ -46,8 +48,12 @@ fn fields(word: &[u8]) -> impl Iterator<Item = Field> {
     })
 }
 
-fn format(words: &[&[u8]]) -> Option<Vec<[Field; 2]>> {
-    let mut format: Vec<_> = fields(words.first()?).map(|field| [field; 2]).collect();
+fn format<'a>(mut words: impl Iterator<Item = &'a [u8]>) -> Option<Vec<[Field; 2]>> {
+    let mut format: Vec<_> =
+        fields(words.next()?).take(MAX_FIELDS + 1).map(|field| [field; 2]).collect();
+    if !(2..=MAX_FIELDS).contains(&format.len()) {
+        return None;
+    }
     for word in words {
         if !fields(word).map(|it| it.kind).eq(format.iter().map(|it| it[0].kind)) {
             return None;
@@ -58,17 +64,19 @@ fn format(words: &[&[u8]]) -> Option<Vec<[Field; 2]>> {
             (least.value, most.value) = (least.value.min(field.value), most.value.max(field.value));
         }
     }
-    (format.len() > 1).then_some(format)
+    Some(format)
 }
 
 impl Spelling {
-    pub fn learn(words: &[&[u8]]) -> Option<Self> {
-        let mut spelling = Self { format: format(words), ..Self::default() };
-        for word in words {
-            spelling.first_letters.extend(word.first());
-            spelling.neighbours.extend(neighbours(word));
+    pub fn learn<'a>(words: impl Iterator<Item = &'a [u8]> + Clone) -> Option<Self> {
+        words.clone().nth(EVIDENCE - 1)?;
+        let (mut first_letters, mut followers) =
+            (Letters::default(), vec![Letters::default(); 256]);
+        for word in words.clone() {
+            first_letters.insert(word[0]);
+            neighbours(word).for_each(|(kind, next)| followers[usize::from(kind)].insert(next));
         }
-        (words.len() >= EVIDENCE).then_some(spelling)
+        Some(Self { first_letters, neighbours: followers, format: format(words) })
     }
 
     pub fn allows(&self, word: &[u8]) -> bool {
@@ -77,8 +85,9 @@ impl Spelling {
                 && (least.length..=most.length).contains(&field.length)
                 && (least.value..=most.value).contains(&field.value)
         };
-        word.first().is_some_and(|first| self.first_letters.contains(first))
-            && neighbours(word).all(|pair| self.neighbours.contains(&pair))
+        word.first().is_some_and(|&first| self.first_letters.contains(first))
+            && neighbours(word)
+                .all(|(kind, next)| self.neighbours[usize::from(kind)].contains(next))
             && self.format.as_ref().is_none_or(|format| {
                 fields(word).count() == format.len() && fields(word).zip(format).all(fits)
             })
@@ -91,8 +100,9 @@ mod tests {
 
     #[test]
     fn dates_and_expressions_stay_well_formed() {
-        let learn =
-            |words: [&str; 2]| Spelling::learn(&words.map(str::as_bytes).repeat(10)).unwrap();
+        let learn = |words: [&str; 2]| {
+            Spelling::learn(words.map(str::as_bytes).repeat(10).into_iter()).unwrap()
+        };
         let dates = learn(["01-31", "12-01"]);
         let allowed = ["01-01", "00-01", "01001", "1-011"].map(|it| dates.allows(it.as_bytes()));
         assert_eq!(allowed, [true, false, false, false]);

@@ -3,16 +3,21 @@
 use crate::document::Document;
 use crate::layout::Layout;
 use crate::learn;
-use crate::lexer::{Spaces, Text};
+use crate::lexer::{HUGE_BYTES, Spaces, Text};
 use crate::passes::Passes;
 use crate::rules::Rules;
 use std::rc::Rc;
+use twinfall_core::interrupt;
 use twinfall_core::shrink::{Driver, Predicate, shrinker};
 
 /// Fewer samples than this do not settle a layout.
 const SCARCE: usize = 16;
 /// Learning takes the smallest samples, which tell the most, up to about this many bytes in all.
 const LEARNED_BYTES: usize = 1 << 20;
+/// Scarce samples may exceed that up to this many bytes in all, and so may the huge examples.
+const MOST_BYTES: usize = 4 << 20;
+/// The plain layout fits any part of a text, so it learns from only this much of a huge one.
+const PLAIN_BYTES: usize = 64 << 10;
 /// An input this short is not shrunk further under the bolder rules, which risk making it invalid.
 const SMALL_ENOUGH: usize = 24;
 
@@ -45,14 +50,22 @@ impl Structure {
         let mut bytes = 0;
         let is_wanted = |&(number, sample): &(usize, &Vec<u8>)| {
             bytes += sample.len();
-            number < SCARCE || bytes <= LEARNED_BYTES
+            // A huge failing input shows all that one more of its size would.
+            let is_needed = number == 0 && failing.len() <= HUGE_BYTES;
+            is_needed || bytes <= if number < SCARCE { MOST_BYTES } else { LEARNED_BYTES }
         };
         let samples: Vec<_> =
             samples.iter().enumerate().take_while(is_wanted).map(|it| lex(it.1)).collect();
         let failing = lex(failing);
         let with_failing = [&samples[..], std::slice::from_ref(&failing)].concat();
         let mut texts = with_failing.clone();
-        texts.extend(examples.iter().map(|it| lex(it)));
+        let mut huge_bytes = 0;
+        let is_affordable = |example: &&Vec<u8>| {
+            let is_huge = example.len() > HUGE_BYTES;
+            huge_bytes += if is_huge { example.len() } else { 0 };
+            !is_huge || huge_bytes <= MOST_BYTES
+        };
+        texts.extend(examples.iter().filter(is_affordable).map(|it| lex(it)));
         texts.sort_by_key(|text| text.bytes.len());
         let learn = |texts: &[Rc<Text>]| learn::layout(texts, &failing, has_validator);
         // An untidy example can spoil the search, so examples join it only where samples are
@@ -67,14 +80,23 @@ impl Structure {
                 let is_readable = || learn(&samples).is_some();
                 (has_validator || is_readable()).then(|| learn(std::slice::from_ref(&failing)))?
             });
+        if interrupt::requested() {
+            return Self { models: Vec::new(), has_validator, spaces };
+        }
         match &layout {
             Some(layout) => tracing::info!("layout learned from {} inputs: {layout}", texts.len()),
             None => tracing::info!("no layout fits the {} inputs", texts.len()),
         }
         let mut models = Vec::new();
         for layout in layout.into_iter().chain(has_validator.then(Layout::plain)) {
-            let documents: Vec<_> =
-                texts.iter().filter_map(|text| Document::parse(&layout, text)).collect();
+            let parse = |text: &Rc<Text>| match layout.is_plain && text.is_huge() {
+                true => Document::parse(&layout, &lex(&text.bytes[..PLAIN_BYTES])),
+                false => Document::parse(&layout, text),
+            };
+            let documents: Vec<_> = texts.iter().filter_map(parse).collect();
+            if interrupt::requested() {
+                break;
+            }
             let starts_with_tests = layout.starts_with_tests(counts_answers);
             let rules = Rules::learn(&layout, &documents, starts_with_tests);
             if !has_validator {
@@ -116,6 +138,10 @@ impl Structure {
     /// Searches at random for a shorter failure. This costs more than [`Self::shrink`], so it is
     /// meant only for the best result of shrinking.
     pub fn search_below(&self, driver: &mut Driver<dyn Predicate + '_>) {
+        // The search takes only short cases, and reading a huge one to find that out is slow.
+        if driver.best().len() > HUGE_BYTES {
+            return;
+        }
         self.with_passes(driver, |passes| {
             while !passes.layout.is_plain && passes.reroll() {
                 passes.shrink();

@@ -2,11 +2,18 @@
 
 use crate::document::{Document, visit};
 use crate::layout::Slot;
+use crate::letters::Letters;
+use crate::lexer::is_interrupted;
 use crate::spelling::Spelling;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 /// A slot with at most this many different words, each seen often, may hold only those.
 const FEW: usize = 12;
+/// More different numbers than this are too many to be dates or codes.
+const MAX_CODES: usize = 200_000;
+
+/// The words of one slot in each document.
+type Words<'a> = Vec<(&'a Document, Vec<u32>)>;
 
 /// What is known about the words of one slot.
 #[derive(Clone, Default)]
@@ -26,7 +33,7 @@ pub struct Column {
     pub members: Option<BTreeSet<Vec<u8>>>,
     /// If the slot mixes numbers with a few fixed words, those words.
     keywords: Option<BTreeSet<Vec<u8>>>,
-    pub alphabet: BTreeSet<u8>,
+    pub alphabet: Letters,
     spelling: Option<Spelling>,
     /// The slot that gives the length of this slot's text.
     pub length_from: Option<Slot>,
@@ -51,34 +58,55 @@ fn is_prime(number: i128) -> bool {
 const KINDS: [fn(i128) -> bool; 3] =
     [is_prime, |it| it.count_ones() == 1, |it| it >= 0 && it.isqrt().pow(2) == it];
 
+/// The different texts, unless there are more than `most`.
+fn at_most<'a>(most: usize, texts: impl Iterator<Item = &'a [u8]>) -> Option<BTreeSet<Vec<u8>>> {
+    let mut seen = HashSet::new();
+    for text in texts {
+        if seen.insert(text) && seen.len() > most {
+            return None;
+        }
+    }
+    Some(seen.into_iter().map(Vec::from).collect())
+}
+
+/// Each word with its document. An interrupt ends this early.
+fn each<'a>(words: &'a Words<'_>) -> impl Iterator<Item = (&'a Document, usize)> + Clone {
+    words.iter().flat_map(|(document, own)| {
+        let own = own.iter().enumerate().take_while(|&(step, _)| !is_interrupted(step));
+        own.map(|(_, &word)| (*document, word as usize))
+    })
+}
+
 impl Column {
     /// A number's value, or a text's length.
     pub fn measure(&self, document: &Document, word: usize) -> i128 {
-        match (self.places, document.text.words[word].number) {
+        match (self.places, document.text.number(word)) {
             (Some(places), Some(number)) => number.scaled(places),
             _ => document.text.word(word).len() as i128,
         }
     }
 
     pub fn learn_all(scopes: &[Vec<Slot>], documents: &[Document]) -> Vec<Self> {
-        let mut words = vec![Vec::new(); scopes.len()];
+        let mut words: Vec<Words<'_>> = vec![Vec::new(); scopes.len()];
         let mut lengths_from = scopes.to_vec();
         let mut is_count = vec![false; scopes.len()];
         for document in documents {
+            let mut own = vec![Vec::new(); scopes.len()];
             visit(document, scopes.len(), |word, slot, latest| {
-                words[slot].push((document, word));
+                own[slot].push(word as u32);
                 let length = document.text.word(word).len() as i64;
                 lengths_from[slot]
                     .retain(|&other| document.text.integer(latest[other]) == Some(length));
             });
+            words.iter_mut().zip(own).for_each(|(all, own)| all.push((document, own)));
             for tie in document.sequences.iter().flat_map(|sequence| &sequence.ties) {
-                is_count[document.places[tie.word].slot] = true;
+                is_count[document.place(tie.word).slot] = true;
             }
         }
         let length_from = |slot: Slot| {
             let is_telling =
-                words[slot].iter().any(|(document, word)| document.text.word(*word).len() > 1);
-            lengths_from[slot].last().copied().filter(|_| is_telling)
+                || each(&words[slot]).any(|(document, word)| document.text.word(word).len() > 1);
+            lengths_from[slot].last().copied().filter(|_| is_telling())
         };
         (0..scopes.len()).filter_map(length_from).for_each(|slot| is_count[slot] = true);
         (0..scopes.len())
@@ -86,24 +114,31 @@ impl Column {
             .collect()
     }
 
-    fn learn(words: &[(&Document, usize)], length_from: Option<Slot>, is_count: bool) -> Self {
-        let texts = || words.iter().map(|(document, word)| document.text.word(*word));
-        let places = words
-            .iter()
-            .try_fold(0, |most, (it, word)| Some(it.text.words[*word].number?.places.max(most)));
+    fn learn(words: &Words<'_>, length_from: Option<Slot>, is_count: bool) -> Self {
+        let texts = || each(words).map(|(document, word)| document.text.word(word));
+        let places = each(words)
+            .try_fold(0, |most, (it, word)| Some(it.text.number(word)?.places.max(most)));
+        let seen = words.iter().map(|(_, own)| own.len()).sum();
         let mut column = Self {
             places: places.filter(|_| length_from.is_none()),
             length_from,
             is_count,
-            seen: words.len(),
+            seen,
             ..Self::default()
         };
-        let values: Vec<_> =
-            words.iter().map(|(document, word)| column.measure(document, *word)).collect();
-        let distinct: BTreeSet<_> = values.iter().copied().take(5000).collect();
-        (column.least, column.most) =
-            (values.iter().copied().min().unwrap_or(0), values.iter().copied().max().unwrap_or(0));
-        let step = values.iter().fold(0, |step, value| gcd(step, value - column.least));
+        let (mut distinct, mut range, mut step) = (BTreeSet::new(), None, 0);
+        for (at, (document, word)) in each(words).enumerate() {
+            let value = column.measure(document, word);
+            let (least, most) = range.unwrap_or((value, value));
+            range = Some((least.min(value), most.max(value)));
+            if step != 1 {
+                step = gcd(step, value - least);
+            }
+            if at < 5000 {
+                distinct.insert(value);
+            }
+        }
+        (column.least, column.most) = range.unwrap_or((0, 0));
         column.step = if distinct.len() >= 5 { step } else { 1 };
         let is_always = |kind: &fn(i128) -> bool| distinct.iter().all(|&it| kind(it));
         column.kind = KINDS
@@ -111,20 +146,21 @@ impl Column {
             .find(is_always)
             .filter(|_| column.places == Some(0) && distinct.len() >= 5);
         if column.places.is_none() {
-            column.alphabet = texts().flatten().copied().collect();
-            let others = || words.iter().filter(|(it, word)| it.text.words[*word].number.is_none());
-            let keywords: BTreeSet<_> =
-                others().map(|(it, word)| it.text.word(*word).to_vec()).collect();
-            let is_few = keywords.len() <= FEW
-                && (8 * keywords.len()..words.len()).contains(&others().count());
-            column.keywords = is_few.then_some(keywords);
-            column.spelling = Spelling::learn(&texts().collect::<Vec<_>>());
+            texts().flatten().for_each(|&letter| column.alphabet.insert(letter));
+            let others = || each(words).filter(|(it, word)| it.text.number(*word).is_none());
+            column.keywords = at_most(FEW, others().map(|(it, word)| it.text.word(word)))
+                .filter(|keywords| (8 * keywords.len()..seen).contains(&others().count()));
+            column.spelling = Spelling::learn(texts());
         }
         let mut members = BTreeMap::<_, usize>::new();
-        let is_few = texts().all(|text| {
-            *members.entry(text).or_default() += 1;
-            members.len() <= FEW
-        });
+        // Numbers that fill their range are no fixed set, so they need not be counted.
+        let is_full =
+            column.places.is_some() && distinct.len() as i128 > column.most - column.least;
+        let is_few = !is_full
+            && texts().all(|text| {
+                *members.entry(text).or_default() += 1;
+                members.len() <= FEW
+            });
         // Numbers form a fixed set only if their range has gaps and each was seen more than once.
         // Otherwise one large file among small samples would make its size look like a member.
         let has_gaps = column.places.is_none()
@@ -132,12 +168,7 @@ impl Column {
                 && members.values().all(|&it| it > 1));
         // A count that never varies is more likely the generator's habit than the problem's rule.
         let is_habit = members.len() == 1 && is_count;
-        if is_few
-            && has_gaps
-            && !is_habit
-            && length_from.is_none()
-            && words.len() >= 8 * members.len()
-        {
+        if is_few && has_gaps && !is_habit && length_from.is_none() && seen >= 8 * members.len() {
             column.members = Some(members.into_keys().map(Vec::from).collect());
         }
         // Long numbers of one width are probably dates or codes. Nearby values may be invalid, so
@@ -146,7 +177,7 @@ impl Column {
             && column.least >= 10_000
             && column.least.ilog10() == column.most.ilog10();
         if is_code && distinct.len() >= 100 {
-            column.members = Some(texts().map(Vec::from).collect());
+            column.members = at_most(MAX_CODES, texts());
         }
         column.least_seen = column.least;
         column.widen();
@@ -168,6 +199,16 @@ impl Column {
                 bound.bounds_ids = true;
                 bound.widen();
             }
+        }
+    }
+
+    /// Lets a size or an id go down to 1. This is for when every sample is large: the least values
+    /// then show how large the generator likes its cases, and nothing about the problem's limits.
+    pub fn allow_small(&mut self) {
+        let is_size = self.is_count || self.bounds_ids;
+        if (is_size || self.id_of.is_some()) && self.places == Some(0) && self.least_seen > 10 {
+            (self.members, self.least) =
+                (None, self.least - (self.least - 1) / self.step * self.step);
         }
     }
 
@@ -230,21 +271,20 @@ impl Column {
         let (text, value) = (document.text.word(word), self.measure(document, word));
         let has_form = match (self.places, self.length_from) {
             (Some(_), _) => {
-                document.text.words[word].number.is_some()
-                    && self.kind.is_none_or(|kind| kind(value))
+                document.text.number(word).is_some() && self.kind.is_none_or(|kind| kind(value))
             }
             (None, from) => {
                 from.is_none_or(|slot| {
                     document.text.integer(latest[slot]) == Some(text.len() as i64)
                 }) && self.spelling.as_ref().is_none_or(|it| it.allows(text))
-                    && (document.text.words[word].number.is_some()
+                    && (document.text.number(word).is_some()
                         || self.keywords.as_ref().is_none_or(|it| it.contains(text)))
-                    && text.iter().all(|letter| self.alphabet.contains(letter))
+                    && text.iter().all(|&letter| self.alphabet.contains(letter))
             }
         };
         has_form
             && (self.least..=self.most).contains(&value)
-            && (value - self.least) % self.step == 0
+            && (self.step == 1 || (value - self.least) % self.step == 0)
             && self.members.as_ref().is_none_or(|members| members.contains(text))
     }
 }

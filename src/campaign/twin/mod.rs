@@ -23,9 +23,11 @@ use twinfall_core::variables::Variables;
 
 /// Most wrong programs fail within this time, and the twin's build must not slow that down.
 const HEAD_START: Duration = Duration::from_millis(300);
-/// A pass waits until the twin has had one of these.
+/// A pass waits until the twin has had this many cases, or has searched for so long.
 const LEAST_CASES: u64 = 1000;
 const LEAST_TIME: Duration = Duration::from_secs(1);
+/// Without `--time` it may take longer, so that a busy machine finds the same suspects.
+const LEAST_TIME_WITHOUT_DEADLINE: Duration = Duration::from_secs(10);
 /// But it waits no longer than this after `--time`.
 const OVERTIME: Duration = Duration::from_secs(2);
 
@@ -35,7 +37,7 @@ const ONLY_A_SUSPECT: &str = "Only a build with sanitizers shows this. The ordin
 struct Signals {
     cancelled: Arc<AtomicBool>,
     /// The ordinary search is over.
-    is_awaited: AtomicBool,
+    is_awaited: Arc<AtomicBool>,
     /// The ordinary build has failed, and the twin is only wanted to tell the line.
     is_only_built: AtomicBool,
     has_had_its_share: AtomicBool,
@@ -165,12 +167,18 @@ impl Task {
                     return Err(Error::Interrupted);
                 }
             }
-            let has_had_its_share = tally.cases >= LEAST_CASES || elapsed >= LEAST_TIME;
+            let least_time = plan.time.map_or(LEAST_TIME_WITHOUT_DEADLINE, |_| LEAST_TIME);
+            let has_had_its_share = tally.cases >= LEAST_CASES || elapsed >= least_time;
             signals.has_had_its_share.store(has_had_its_share && tally.hits.is_empty(), Relaxed);
             Ok(())
         };
         if summary.stored_hits.is_empty() {
-            tolerate(search(&with_pauses(twin), plan, &mut summary.tally, on_tick))?;
+            tolerate(search(
+                &with_pauses(twin, &signals.is_awaited),
+                plan,
+                &mut summary.tally,
+                on_tick,
+            ))?;
         }
         *cases =
             earlier.max(summary.stored_cases + summary.tally.cases + u64::from(lead.is_some()));
@@ -198,8 +206,14 @@ impl Outcome {
     ) -> Result<()> {
         summary.tally.sanitized = summary.tally.sanitized.max(self.cases);
         let is_wanted = |summary: &Summary| plan.keep_going || summary.hits().next().is_none();
-        if let Some(hit) = self.failure.take().filter(|_| is_wanted(summary)) {
-            summary.tally.add_hit(hit);
+        let add_failure = |summary: &mut Summary, hit: Hit| {
+            if is_wanted(summary) && !summary.hits().any(|(_, it)| it.failure.is_like(&hit.failure))
+            {
+                summary.tally.add_hit(hit);
+            }
+        };
+        if let Some(hit) = self.failure.take() {
+            add_failure(summary, hit);
         }
         for (twin, hit) in std::mem::take(&mut self.suspects) {
             if !is_wanted(summary) {
@@ -214,7 +228,7 @@ impl Outcome {
                 Some(&suspect.failure)
             };
             match valid.map(|it| judge_afresh(ordinary, it)).transpose()?.flatten() {
-                Some(failure) => summary.tally.add_hit(Hit { index: suspect.index, failure }),
+                Some(failure) => add_failure(summary, Hit { index: suspect.index, failure }),
                 None => {
                     suspect.remarks.insert(0, ONLY_A_SUSPECT.into());
                     summary.add_suspect(suspect);

@@ -7,6 +7,7 @@ use crate::verdict::{Judged, Judgement};
 use crate::worker::Worker;
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
 use twinfall_core::error::Result;
@@ -16,12 +17,13 @@ use twinfall_core::policy::Policy;
 /// The twin runs this long without a pause, and from then on for a fifth of the time.
 const FIRST_SHARE: Duration = Duration::from_secs(2);
 
-/// The same harness, whose workers pause so that the ordinary search keeps most of its rate.
-pub fn with_pauses(twin: &Harness) -> Harness {
-    let new_worker = Arc::clone(&twin.new_worker);
+/// The same harness, whose workers pause so that the ordinary search keeps most of its rate, until that `is_over`.
+pub fn with_pauses(twin: &Harness, is_over: &Arc<AtomicBool>) -> Harness {
+    let (new_worker, is_over) = (Arc::clone(&twin.new_worker), Arc::clone(is_over));
     let new_worker = move || {
         let (worker, started, busy) = (new_worker()?, Instant::now(), Duration::ZERO);
-        Ok(Box::new(Pausing { worker, started, busy }) as Box<dyn Worker>)
+        Ok(Box::new(Pausing { worker, started, busy, is_over: Arc::clone(&is_over) })
+            as Box<dyn Worker>)
     };
     Harness { new_worker: Arc::new(new_worker), ..twin.clone() }
 }
@@ -30,6 +32,7 @@ struct Pausing {
     worker: Box<dyn Worker>,
     started: Instant,
     busy: Duration,
+    is_over: Arc<AtomicBool>,
 }
 
 impl Worker for Pausing {
@@ -40,7 +43,10 @@ impl Worker for Pausing {
         deadline: Option<Instant>,
         judged: &mut Vec<Judged>,
     ) -> Result<()> {
-        while self.busy > FIRST_SHARE + self.started.elapsed() / 5 && !interrupt::requested() {
+        while self.busy > FIRST_SHARE + self.started.elapsed() / 5
+            && !self.is_over.load(Relaxed)
+            && !interrupt::requested()
+        {
             thread::sleep(TICK);
         }
         let started = Instant::now();

@@ -11,6 +11,7 @@ use crate::verdict::{Check, Failure};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 use twinfall_core::cost::Cost;
 use twinfall_core::error::{Blame, Error, Party};
 
@@ -196,6 +197,16 @@ impl Stores<Vec<u8>> for StoredBytes {
             Self::Text(text) => text.into(),
             Self::Raw(bytes) => bytes,
         }
+    }
+}
+
+impl Stores<Arc<Vec<u8>>> for StoredBytes {
+    fn store(bytes: &Arc<Vec<u8>>) -> Self {
+        Self::store(&**bytes)
+    }
+
+    fn load(self) -> Arc<Vec<u8>> {
+        Arc::new(self.load())
     }
 }
 

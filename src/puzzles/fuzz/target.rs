@@ -76,7 +76,7 @@ fn describe(failure: &Failure) -> String {
         report += &format!("\nThe outputs first differ on line {line}.");
     }
     let parts = [
-        ("Input", Some(&failure.input)),
+        ("Input", Some(&*failure.input)),
         ("Expected", failure.expected.as_ref()),
         ("Actual", Some(&failure.actual).filter(|it| !it.is_empty())),
     ];

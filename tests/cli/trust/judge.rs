@@ -33,7 +33,7 @@ fn the_stack_may_be_as_large_as_the_memory_limit() {
 #[test]
 fn javas_memory_is_its_heap() {
     let java = "class A { public static void main(String[] x) { byte[] kept = new byte[58 << 20];
-        for (int i = 0; i < 200; i++) kept[i] = new byte[1 << 20][i]; System.out.println(1); } }";
+        for (int i = 0; i < 200; i++) kept[i] = (new byte[1 << 20])[i]; System.out.println(1); } }";
     if has("javac") {
         let folder = one_case("1", &[("a.java", java)]);
         folder.run("replay 1.in --program a.java --memory-limit 64M --time-limit 20s").exits(0);

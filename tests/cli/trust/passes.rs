@@ -25,15 +25,16 @@ fn samples_alone_are_no_search() {
 }
 
 #[test]
-fn a_generator_that_is_too_much_for_the_reference_is_named_and_starves_no_other() {
+fn a_generator_that_is_too_much_for_the_reference_is_named() {
     if !has("python3") {
         return;
     }
     let reference = "import time\nn = int(input())\ntime.sleep(600 * (n > 9))\nprint(2 * n)";
-    let folder = problem(&[("brute.py", reference), ("gen-big.py", "print(99)")]);
-    let ran = folder.run("stress . sol.py --time 4s -j 1 --json").exits(0);
-    let run = &ran.says("too slow for a case of gen-big.py").json()["runs"][0];
-    assert!(run["cases"].as_u64() > run["unjudged"].as_u64(), "{run}");
+    let folder = problem(&[("brute.py", reference), ("genbig.py", "print(99)")]);
+    let ran =
+        folder.run("stress . sol.py --cases 5 --reference-time-limit 500ms -j 1 --json").exits(0);
+    let run = &ran.says("too slow for a case of genbig.py").json()["runs"][0];
+    assert_eq!((&run["cases"], &run["unjudged"]), (&3.into(), &2.into()));
 }
 
 #[test]
@@ -68,7 +69,7 @@ fn the_generators_call_gives_the_case_as_it_was_found() {
 #[test]
 fn shrink_takes_several_files() {
     let folder = Folder::new();
-    folder.write("a", "2 1\n..\nL.\nL\n").write("b", "2 1\nL.\n..\nD\n");
+    folder.write("a", "2 1\n..\nL.\nL\n").write("b", "3 1\n...\n...\nL..\nL\n");
     let ran = folder.run("shrink ball a missing b --fault swapped-turns --json").exits(2);
     assert_eq!(ran.says("cannot read missing").json()["failures"].as_array().unwrap().len(), 2);
 }

@@ -15,7 +15,10 @@ fn a_saved_input_and_answer_run_byte_for_byte() {
     let stress = format!("{STRESS} --compare exact");
     let found = folder.run(&stress).failure();
     assert!(!text(&found["input"]).ends_with('\n'));
-    assert_eq!(folder.run("replay --json").failure()["input"], found["input"]);
+    assert_eq!(
+        folder.run(&format!("replay --json {}", text(&found["path"]))).failure()["input"],
+        found["input"]
+    );
     folder.run(&format!("shrink . {} --program sol.py", text(&found["path"]))).exits(1);
     let fixed = folder.write("sol.py", folder.read("brute.py")).run(&stress).exits(0);
     assert!(fixed.json()["runs"][0]["stored_cases"] != 0 && !fixed.stderr.contains("damaged"));

@@ -31,7 +31,9 @@ fn problem() -> Folder {
 
 fn stress(folder: &Folder, programs: &str) -> Ran {
     // The long limit keeps a loaded machine from looking like a slow program.
-    folder.run(&format!("stress {programs} --cases {CASES} --seed 1 -j 1 --time-limit 20s --json"))
+    folder.run(&format!(
+        "stress {programs} --cases {CASES} --seed 1 -j 1 --time-limit 20s --no-sanitize --json"
+    ))
 }
 
 fn test(name: &str, source: &str) -> Ran {

@@ -150,8 +150,13 @@ impl<P: Predicate + ?Sized> Driver<P> {
 
     /// Runs work that does not test the predicate and has a limit of its own.
     pub fn off_the_clock<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        self.off_the_clock_with(|_| work())
+    }
+
+    /// Like [`Self::off_the_clock`], for work that reads what the predicate holds.
+    pub fn off_the_clock_with<T>(&mut self, work: impl FnOnce(&P) -> T) -> T {
         let started = Instant::now();
-        let result = work();
+        let result = work(&self.predicate);
         self.deadline += started.elapsed();
         result
     }

@@ -60,7 +60,6 @@ pub fn build(path: &Path, options: &BuildOptions) -> Result<Program> {
         Program { is_helper: options.is_helper, ..Program::new(name, short_hash(&bytes)) };
     match language {
         Some(language) => {
-            language.check_commands()?;
             encoding::check(&program.name, &bytes, language)?;
             Recipe::new(language, &source, &bytes, options)?.build(program)
         }

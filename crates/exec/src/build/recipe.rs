@@ -287,6 +287,7 @@ impl<'a> Recipe<'a> {
         if let Some(template) = &language.build {
             self.run_build(template, &mut program)?;
         }
+        language.check_commands()?;
         let run = language
             .run
             .as_ref()
