@@ -16,6 +16,8 @@ use twinfall_core::variables::Variables;
 /// times that.
 const CHECKPOINT_GAP: Duration = Duration::from_millis(200);
 
+const MOMENT: Duration = Duration::from_secs(1);
+
 /// Stores a state from which the run can go on.
 pub type Checkpoint<'a> = dyn FnMut(&Summary) -> Result<()> + 'a;
 
@@ -119,6 +121,7 @@ impl Pipeline<'_> {
     ) -> Result<()> {
         // What an earlier candidate's shrinking cost is not this one's.
         self.harness.notices.take_cost();
+        let started = Instant::now();
         // By the time of a resume, the corpus may hold this run's own cases.
         if !summary.has_run_stored {
             (summary.stored_cases, summary.stored_hits) = (0, Vec::new());
@@ -128,6 +131,10 @@ impl Pipeline<'_> {
         if !summary.stored_hits.is_empty() && !plan.keep_going {
             return Ok(());
         }
+        // Slow cases from files use up the search's time, all but a moment of it.
+        let lost = started.elapsed().saturating_sub(MOMENT);
+        let time = plan.time.map(|time| time.saturating_sub(lost).max(time.min(MOMENT)));
+        let plan = &Plan { time, ..plan.clone() };
         let (harness, mut snapshot) = (self.harness, summary.clone());
         let mut due = Instant::now() + CHECKPOINT_GAP;
         search(harness, plan, &mut summary.tally, &mut |tally: &Tally, elapsed| {

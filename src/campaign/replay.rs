@@ -5,12 +5,15 @@ use super::guarded::GuardedWorker;
 use super::saved::Loaded;
 use super::tally::SHRUNK_OF_A_KIND;
 use super::{Event, Finding, Hit, Plan, Reporter, Summary, minimize};
-use crate::corpus::{CaseFile, Origin};
+use crate::corpus::{CaseFile, Condition, Origin};
 use crate::harness::Harness;
 use crate::verdict::Judgement;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 use twinfall_core::error::{Error, Result};
 use twinfall_core::interrupt;
+
+/// The reference is asked about cases from files until this long after `--time`.
+const OVERTIME: Duration = Duration::from_secs(1);
 
 const CHECK_IT: &str = "check the input against the statement, or give --validator";
 
@@ -81,7 +84,7 @@ pub fn run_first(
     reporter: &mut dyn Reporter,
 ) -> Result<()> {
     let mut worker = GuardedWorker::new(harness);
-    let deadline = plan.time.and_then(|time| Instant::now().checked_add(time));
+    let deadline = plan.time.and_then(|time| Instant::now().checked_add(time + OVERTIME));
     let (doubtful, sound): (Vec<_>, Vec<_>) = cases.iter().partition(|it| is_in_doubt(harness, it));
     for case in sound.into_iter().chain(doubtful).take_while(|_| !interrupt::requested()) {
         let (name, path) = (&harness.candidate.name, case.input.display());
@@ -126,8 +129,7 @@ pub fn run_first(
     Ok(())
 }
 
-/// A damaged file in the corpus is named, and stops nothing. If a helper is really broken, the
-/// search will show it.
+/// A damaged file in the corpus is named, and stops nothing.
 fn judge_first(
     harness: &Harness,
     worker: &mut GuardedWorker,
@@ -136,22 +138,36 @@ fn judge_first(
     reporter: &mut dyn Reporter,
 ) -> Result<Judgement> {
     let (mut loaded, path) = (Loaded::new(harness, case, reporter)?, case.input.display());
-    if case.is_saved && loaded.has_changed_answer && !loaded.has_changed_input {
-        let warning = format!("the answer of {path} is damaged or was edited, and is not used");
-        reporter.report(&Event::Warning(warning));
-        loaded.answer = None;
+    loaded.answer.take_if(|_| case.is_saved && loaded.has_changed_answer);
+    let mut judged = loaded.judge(harness, worker, deadline, reporter);
+    if !case.is_saved {
+        return judged;
     }
-    match loaded.judge(harness, worker, deadline, reporter) {
-        Err(Error::Blame(blame)) if case.is_saved => {
-            Err(Error::usage(format!("{path} may be damaged, since {blame}")))
+    // An older case has no digest that would show its answer to be damaged.
+    if matches!(judged, Err(Error::Blame(_))) && loaded.answer.take().is_some() {
+        let without_answer = loaded.judge(harness, worker, deadline, reporter);
+        if without_answer.is_ok() {
+            if case.origins.is_empty() || case.origins.iter().any(|it| it.answer_digest.is_some()) {
+                return judged;
+            }
+            reporter
+                .report(&Event::Warning(format!("the answer of {path} is damaged or was edited")));
         }
-        Ok(Judgement::Fail(_)) if case.is_saved && loaded.has_changed_input => {
+        judged = without_answer;
+    }
+    match judged {
+        Err(Error::Blame(blame))
+            if loaded.condition != Condition::AsSaved || case.is_inferred() =>
+        {
+            Err(Error::usage(format!("{path} may be damaged or not valid, since {blame}")))
+        }
+        Ok(Judgement::Fail(_)) if loaded.condition == Condition::Changed => {
             Err(Error::usage(format!(
                 "{} fails on {path}, which is damaged or was edited: if it is valid, give it another name",
                 harness.candidate.name
             )))
         }
-        result => result,
+        judged => judged,
     }
 }
 

@@ -14,8 +14,7 @@ pub struct Loaded<'a> {
     case: &'a CaseFile,
     input: Vec<u8>,
     pub answer: Option<Vec<u8>>,
-    /// The input is not the one that twinfall saved.
-    pub has_changed_input: bool,
+    pub condition: Condition,
     pub has_changed_answer: bool,
 }
 
@@ -43,13 +42,12 @@ impl<'a> Loaded<'a> {
             *raw = cleaned;
         }
         let has_changed_answer = answer.as_ref().is_some_and(|it| case.has_changed_answer(it));
-        Ok(Self {
-            case,
-            input,
-            answer,
-            has_changed_input: condition == Condition::Changed,
-            has_changed_answer,
-        })
+        if has_changed_answer {
+            let warning =
+                format!("the answer of {} is damaged or was edited", case.input.display());
+            reporter.report(&Event::Warning(warning));
+        }
+        Ok(Self { case, input, answer, condition, has_changed_answer })
     }
 
     pub fn judge(
@@ -77,10 +75,19 @@ impl<'a> Loaded<'a> {
                     }
                 }
             }
-            Err(Error::Blame(blame)) if self.has_changed_input => Err(Error::usage(format!(
-                "{path} is damaged or was edited, and the {} fails on it: mend or remove it",
-                blame.party
-            ))),
+            Err(Error::Blame(blame)) if self.condition == Condition::Changed => {
+                Err(Error::usage(format!(
+                    "{path} is damaged or was edited, and the {} fails on it: mend or remove it",
+                    blame.party
+                )))
+            }
+            Ok(Judgement::Unjudged) if harness.problem.record().is_some() => {
+                let warning = format!(
+                    "skipped {path}: the reference gave no answer in time; raise --reference-time-limit and --time"
+                );
+                reporter.report(&Event::Warning(warning));
+                Ok(Judgement::Unjudged)
+            }
             Ok(Judgement::Invalid) => Err(Error::usage(format!("{path} is not a valid input"))),
             Ok(Judgement::Pass(_)) if case.origins.iter().any(was_flaky) => {
                 minimize::retry_flaky(worker, input, policy)

@@ -41,7 +41,9 @@ stored_struct!(StoredProblem for ProblemRecord {
     "validator" => validator: Option<PathBuf>,
     "checker" => checker: Option<PathBuf>,
     #[serde(default = "lines")] "compare" => compare: StoredComparison,
-    "tolerance" => tolerance: Option<f64>
+    "tolerance" => tolerance: Option<f64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")] "generators" => generators: Vec<PathBuf>,
+    "generators_digest" => generators_digest: Option<String>
 });
 
 fn lines() -> StoredComparison {

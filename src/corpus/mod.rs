@@ -7,9 +7,9 @@ pub mod format_1;
 mod origin;
 
 pub use case_file::{CaseFile, Condition, list_folder};
-#[cfg(feature = "cli")]
-pub use origin::real;
 pub use origin::{FORMAT, Origin, ProblemRecord, ProgramRecord};
+#[cfg(feature = "cli")]
+pub use origin::{digest_of, real};
 
 use crate::stored::Stores;
 use format_1::StoredOrigin;

@@ -56,15 +56,25 @@ pub struct ProblemRecord {
     pub checker: Option<PathBuf>,
     pub compare: Comparison,
     pub tolerance: Option<f64>,
+    /// These judge nothing. They show whether a changed reference is still for the same problem.
+    pub generators: Vec<PathBuf>,
+    pub generators_digest: Option<String>,
+}
+
+/// A hash of the files' contents. A file that cannot be read counts as empty.
+#[cfg(feature = "cli")]
+pub fn digest_of(files: &[PathBuf]) -> String {
+    let contents = files.iter().flat_map(|file| std::fs::read(file).unwrap_or_default());
+    twinfall_core::text::short_hash(&contents.collect::<Vec<_>>())
 }
 
 impl Origin {
     fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        let judges = self
-            .problem
-            .iter_mut()
-            .flat_map(|it| [&mut it.reference, &mut it.validator, &mut it.checker]);
-        judges.flatten().chain(self.program.iter_mut().map(|program| &mut program.path))
+        let helpers = self.problem.iter_mut().flat_map(|it| {
+            let judges = [&mut it.reference, &mut it.validator, &mut it.checker];
+            judges.into_iter().flatten().chain(&mut it.generators)
+        });
+        helpers.chain(self.program.iter_mut().map(|program| &mut program.path))
     }
 
     /// With its paths relative to `folder`, so that they hold when everything moves together.

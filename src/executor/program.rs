@@ -165,7 +165,10 @@ impl<C: Codec> Executor<C> for ProgramExecutor {
             jobs.map(|(input, it)| Job { input, is_cold: it.is_at_limits, ..Job::default() });
         let limits = self.exact_limits(policy.limits, texts[0].len(), longest_answer());
         // A warm run has no standard error, so a crash is always repeated to learn its place.
-        let exact = policy.with_limits(limits).with_start(policy.start.max(Start::Checked));
+        // A twin is not timed, so it must not hold up other programs in order to run alone.
+        let surest = if self.is_twin { Start::Fresh } else { Start::Alone };
+        let exact =
+            policy.with_limits(limits).with_start(policy.start.clamp(Start::Checked, surest));
         let runs = self.runner.run(&jobs.collect::<Vec<_>>(), exact)?;
         let mut cost = Cost::default();
         for (run, text) in runs.iter().zip(&texts) {

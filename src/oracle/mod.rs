@@ -8,7 +8,9 @@ pub mod programs;
 mod reference;
 
 pub use comparison::Comparison;
-pub use reference::{FastEngine, Reference};
+#[cfg(feature = "puzzles")]
+pub use reference::FastEngine;
+pub use reference::Reference;
 
 use crate::codec::{Batch, Codec, Input, Output, Solve};
 use crate::guard::Panic;

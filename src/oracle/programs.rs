@@ -74,8 +74,8 @@ impl Programs {
         let has_answered = self.empty_answers.load(Relaxed) > 0;
         match start {
             Start::Checked if self.shares_time => Some(now + (left / 2).max(LEAST_TIME)),
-            Start::Checked if has_timed_out || has_answered => Some(now + left.max(LEAST_TIME)),
-            _ => search.filter(|_| has_timed_out),
+            Start::Checked if has_answered => Some(now + left.max(LEAST_TIME)),
+            _ => has_timed_out.then(|| now + left.max(LEAST_TIME)),
         }
     }
 
@@ -177,6 +177,10 @@ impl ProgramOracle {
         if let (Start::Warm, Some(slowest)) = (start, self.slowest) {
             // A smaller case that takes far longer is most likely not valid.
             limits = limits.within(4 * slowest + Duration::from_millis(200));
+        }
+        if start == Start::Fresh && deadline.is_some_and(|it| Instant::now() > it) {
+            // The time for cases from files is up, so only their own answers can judge them.
+            return Ok(vec![Run { end: End::OverTime, ..Run::warm(0, Vec::new()) }]);
         }
         let runs = run_all(reference, jobs, Policy::new(limits, start))?;
         self.programs.has_timed_out.fetch_or(runs.iter().any(|it| it.end.is_time_out()), Relaxed);

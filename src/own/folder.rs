@@ -62,7 +62,6 @@ impl Setup {
                 .filter(|&mb| mb > 0)
                 .map(|mb| mb.saturating_mul(1 << 20)),
             tags: metadata.codes.unwrap_or_default(),
-            site: Site::of(folder, folder.join(METADATA).exists()),
             needs_checker: metadata.is_special_judge,
             ..Self::default()
         };
@@ -107,8 +106,9 @@ impl Setup {
         // As in online-judge-tools, a hidden file is no test.
         setup.fixed.retain(|case| !file_name(&case.input).starts_with('.'));
         let has = |name| folder.join(name).exists();
-        if setup.site.is_some() || (has("validator.cpp") && !corrects.is_empty()) {
+        if has(METADATA) || (has("validator.cpp") && !corrects.is_empty()) {
             setup.judges.compare = Comparison::Joined;
+            setup.site = Some(Site::of(folder));
         }
         corrects.sort();
         let mut brutes = brutes.into_iter();

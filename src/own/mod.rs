@@ -27,6 +27,7 @@ use twinfall_core::text::{InputError, clean_plain, short_hash};
 pub struct OwnProblem {
     setup: Setup,
     generators: Arc<Generators>,
+    generators_digest: Option<String>,
     pub programs: Arc<Programs>,
     /// What the generators make, drawn once for all solutions.
     samples: OnceLock<Result<Gathered<Vec<u8>>>>,
@@ -59,6 +60,8 @@ impl AnyProblem for OwnProblem {
                 .as_ref()
                 .map_or_else(|| self.generator_version(), |it| it.digest.clone()),
             helpers_digest: short_hash(format!("{helpers:?}").as_bytes()),
+            generators: self.setup.generators.clone(),
+            generators_digest: self.generators_digest.clone(),
             ..self.setup.judges.clone()
         })
     }

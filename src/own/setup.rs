@@ -2,7 +2,7 @@
 
 use super::OwnProblem;
 use super::site::Site;
-use crate::corpus::{CaseFile, ProblemRecord, real};
+use crate::corpus::{CaseFile, ProblemRecord, digest_of, real};
 use crate::oracle::programs::Programs;
 use crate::source::generators::{Generator, Generators};
 use rayon::prelude::*;
@@ -141,6 +141,7 @@ impl Setup {
         Ok(OwnProblem {
             setup: self.clone(),
             generators: Arc::new(generators),
+            generators_digest: (!self.generators.is_empty()).then(|| digest_of(&self.generators)),
             programs: Arc::new(programs),
             samples: OnceLock::new(),
             answered: OnceLock::new(),

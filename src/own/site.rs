@@ -14,11 +14,9 @@ pub enum Site {
 }
 
 impl Site {
-    pub fn of(folder: &Path, has_metadata: bool) -> Option<Self> {
-        match folder.canonicalize().ok()?.parent()?.file_name().and_then(|it| it.to_str()) {
-            Some("boj") => Some(Self::Baekjoon),
-            _ => has_metadata.then_some(Self::Other),
-        }
+    pub fn of(folder: &Path) -> Self {
+        let above = folder.canonicalize().unwrap_or_default().with_file_name("");
+        if above.ends_with("boj") { Self::Baekjoon } else { Self::Other }
     }
 
     /// `language` is a name from the table of languages, or else the source's extension.

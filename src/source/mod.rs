@@ -17,6 +17,7 @@ pub use turns::Turns;
 use crate::codec::{Batch, Codec, Input};
 use crate::verdict::{Failure, Judgement};
 use std::ops::Range;
+use std::time::Instant;
 use twinfall_core::error::Result;
 
 /// An input, or the judgement on an index that has none.
@@ -33,7 +34,7 @@ pub trait Source<C: Codec> {
     ) -> Batch<Result<Offer<C>>>;
 
     /// Is told that the clock ends the search, so that slow kinds of input must leave time for others.
-    fn share_time(&mut self) {}
+    fn share_time(&mut self, _deadline: Instant) {}
 
     /// Is told that the reference was too slow for an input of the latest batch.
     fn note_unanswered(&mut self, _index: u64) {}

@@ -12,7 +12,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 use twinfall_core::error::Result;
 use twinfall_core::policy::{Policy, Start};
-use twinfall_exec::{End, PATIENCE, Runner};
+use twinfall_exec::{End, Limits, PATIENCE, Runner};
 
 /// One thread's runs of the generators.
 pub struct Turns {
@@ -21,6 +21,8 @@ pub struct Turns {
     latest_batch: BTreeMap<u64, Made>,
     /// Set when the generators share a search's time.
     pace: Option<Pace>,
+    /// When the generators of the current batch are given up, so that others get their time.
+    until: Option<Instant>,
     /// When the latest batch was started, and the generators that had turns in it.
     latest_turns: (Instant, Vec<usize>),
 }
@@ -29,7 +31,7 @@ impl Turns {
     pub fn new(generators: &Arc<Generators>) -> Self {
         let (runners, latest_batch) = Default::default();
         let (generators, latest_turns) = (Arc::clone(generators), (Instant::now(), Vec::new()));
-        Self { generators, runners, latest_batch, pace: None, latest_turns }
+        Self { generators, runners, latest_batch, pace: None, until: None, latest_turns }
     }
 
     /// The runs of one or more indices from the start. A generator that was given up has `None`.
@@ -55,7 +57,10 @@ impl Turns {
                     }
                 };
                 let doubt = generator.program.doubt();
-                let runs = runner.run(&jobs, Policy::new(generators.limits, Start::Checked))?;
+                let runs = runner.run(
+                    &jobs,
+                    Policy::new(Limits { until: self.until, ..generators.limits }, Start::Checked),
+                )?;
                 for (run, &at) in runs.into_iter().zip(&own) {
                     made[at] = Some(Made { run, generator: number, seed: turns[at].1, doubt });
                 }
@@ -100,6 +105,12 @@ impl Turns {
 
     fn input<C: Codec>(&mut self, codec: &C, index: u64, made: Made) -> Result<Offer<C>> {
         let generator = self.generators.get(made.generator);
+        if made.run.end == End::OverTime && self.until.is_some_and(|it| Instant::now() > it) {
+            self.generators.warn_of_slowness(made.generator, |name| {
+                format!("{name} is too slow for its share of the time, so a case of it is skipped: raise --time")
+            });
+            return Ok(Err(Judgement::Skipped));
+        }
         let is_allowed = self.generators.allows_blank && made.run.end == End::Exited(0);
         if let Some(trouble) = made.trouble().filter(|_| !is_allowed) {
             generator.is_given_up.fetch_or(made.run.end.is_over_limit(), Relaxed);
@@ -144,10 +155,12 @@ impl<C: Codec> Source<C> for Turns {
         inputs
     }
 
-    fn share_time(&mut self) {
+    fn share_time(&mut self, deadline: Instant) {
         let Generators { singles, seeded, .. } = &*self.generators;
         if seeded.len() > 1 {
             self.pace.get_or_insert_with(|| Pace::new(singles.len() + seeded.len()));
+            let left = deadline.saturating_duration_since(Instant::now());
+            self.until = Some(Instant::now() + (left / 2).max(PATIENCE));
         }
     }
 

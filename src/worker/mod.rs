@@ -306,8 +306,8 @@ impl<C: Codec> Worker for Roles<C> {
         let (started, is_new_batch) = (Instant::now(), self.waiting.is_empty());
         let variables = variables_at(seeding, indices.start);
         let policy = Policy { variables, deadline, ..Policy::default() };
-        if deadline.is_some() {
-            self.source.share_time();
+        if let Some(deadline) = deadline {
+            self.source.share_time(deadline);
         }
         self.run_batch(seeding, indices, policy, judged)?;
         if is_new_batch {

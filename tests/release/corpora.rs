@@ -7,7 +7,7 @@ use std::fs;
 use std::path::Path;
 
 /// The keys of an origin that the release does not write, and ignores.
-const ADDED_KEYS: [&str; 1] = ["answer_digest = "];
+const ADDED_KEYS: [&str; 3] = ["answer_digest = ", "generators = ", "generators_digest = "];
 
 /// Compares text, since a difference between lists of bytes is hard to read.
 fn assert_same_files(folder: &Path, stored: &str) {

@@ -106,9 +106,10 @@ pub fn has_traceback(stderr: &[u8]) -> bool {
     marks.iter().any(|mark| stderr.contains(mark)) && !stderr.contains("AssertionError")
 }
 
-/// Whether Python, Java or Rust says that a thread has crashed.
+/// Whether Python, Java or Rust says that a thread or a child has crashed.
 pub fn has_crashed_thread(stderr: &[u8]) -> bool {
-    let marks = ["Exception in thread", "Exception ignored in thread", " panicked at "];
+    let marks =
+        ["Exception in thread", "Exception ignored in thread", "Process Process-", " panicked at "];
     marks.iter().any(|mark| memchr::memmem::find(stderr, mark.as_bytes()).is_some())
 }
 

@@ -51,8 +51,11 @@ impl Program {
         let mut statements = self.source.split([';', '\n']);
         flag.starts_with('-')
             && self.source.contains("testlib.h")
-            && statements
-                .any(|it| it.contains(&name) && it.contains("bool") && !it.contains("has_opt"))
+            && statements.any(|it| {
+                it.contains(&name)
+                    && ["bool", "false", "true"].iter().any(|word| it.contains(word))
+                    && !it.contains("has_opt")
+            })
     }
 
     pub fn has_warm_runner(&self) -> bool {

@@ -162,7 +162,12 @@ impl Runner {
         let seed = job.seed.map(|seed| ("TWINFALL_SEED", seed.to_string()));
         let variables = self.policy.variables.environment().chain(seed);
         launch.environment.extend(variables.map(|(name, value)| (name.into(), value.into())));
-        let mut run = self.workspace.run(&launch, job.input, self.policy.limits)?;
+        let mut limits = self.policy.limits;
+        if self.program.is_helper {
+            // What overrules a helper's exit status may stand before a long traceback.
+            limits.stderr = 4 << 20;
+        }
+        let mut run = self.workspace.run(&launch, job.input, limits)?;
         if self.program.is_helper
             && run.end == End::Exited(0)
             && hints::has_crashed_thread(&run.stderr)

@@ -4,8 +4,10 @@ use crate::Program;
 use crate::warm::{Level, Trust};
 
 /// Each library ignores the other's macro.
-pub(crate) const FLAGS: [&str; 6] = [
+pub(crate) const FLAGS: [&str; 8] = [
     "-fsanitize=address,undefined",
+    "-fno-sanitize-recover=all",
+    "-fsanitize-recover=signed-integer-overflow,shift",
     "-D_GLIBCXX_ASSERTIONS",
     "-D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_EXTENSIVE",
     "-fno-omit-frame-pointer",
@@ -32,10 +34,10 @@ pub const STDERR_BYTES: usize = 256 << 10;
 /// With the line that says what happened, they fit the end of standard error that reports show.
 const SHOWN_LINES: usize = 12;
 
-/// The same build, which lets overflows pass and stops only at errors of memory and assertions.
+/// The same build, which lets overflows pass and stops at all else.
 pub fn lenient(program: &Program) -> Program {
     let mut launch = program.launch.clone();
-    launch.environment.retain(|(name, _)| name != "UBSAN_OPTIONS");
+    launch.environment.push(("UBSAN_OPTIONS".into(), "halt_on_error=0:print_stacktrace=1".into()));
     Program {
         launch: launch.clone(),
         warm: program.warm.clone().map(|warm| crate::warm::Warm { launch, ..warm }),
@@ -62,8 +64,9 @@ impl<'a> Report<'a> {
         const ADDRESS: &str = "ERROR: AddressSanitizer: ";
         const UNDEFINED: &str = ": runtime error: ";
         let all: Vec<_> = stderr.lines().map(str::trim_end).collect();
-        let first = |mark| all.iter().position(|line| line.contains(mark));
-        let start = first(ADDRESS).or(first(UNDEFINED))?;
+        // Overflows that were let pass come before what stopped it.
+        let start =
+            all.iter().rposition(|line| line.contains(ADDRESS) || line.contains(UNDEFINED))?;
         let is_frame = |line: &&&str| line.trim_start().starts_with('#');
         let stack = all[start..].iter().skip_while(|it| !is_frame(it)).take_while(is_frame);
         let mut places = stack.clone().filter_map(|frame| Some(&frame[frame.find(" /")? + 1..]));

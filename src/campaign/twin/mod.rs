@@ -100,12 +100,14 @@ impl TwinSearch {
         let has_passed = summary.hits().next().is_none() && summary.error.is_none();
         signals.is_only_built.store(!has_passed, Relaxed);
         signals.is_awaited.store(true, Relaxed);
-        let is_timed_out = has_passed && !plan.is_over(&summary.tally);
+        let searched = Duration::from_secs_f64(summary.tally.seconds);
+        let left =
+            plan.time.filter(|_| has_passed).map(|time| time.saturating_sub(searched) + OVERTIME);
         let started = Instant::now();
         while (has_passed || summary.hits().any(wants_line))
             && !self.thread.is_finished()
             && !signals.has_had_its_share.load(Relaxed)
-            && !(is_timed_out && started.elapsed() > OVERTIME)
+            && left.is_none_or(|left| started.elapsed() < left)
         {
             thread::sleep(TICK);
         }

@@ -2,13 +2,14 @@
 //! problems, side by side or one after the other, and they must never meet.
 
 use crate::cli::candidate::CandidateArgs;
-use crate::corpus::{CaseFile, Origin, real};
+use crate::cli::harnesses;
+use crate::corpus::{CaseFile, Origin, ProblemRecord, digest_of, real};
 use crate::harness::Harness;
-use crate::report;
+use crate::own::Setup;
+use crate::{campaign, report};
 use std::collections::BTreeSet;
 use std::path::Path;
-use twinfall_core::error::{Error, Result};
-use twinfall_core::text::counted;
+use twinfall_core::error::{Error, Result, tolerate};
 
 fn own_origins(case: &CaseFile) -> impl Iterator<Item = &Origin> {
     case.origins.iter().filter(|origin| origin.problem.is_some())
@@ -16,6 +17,43 @@ fn own_origins(case: &CaseFile) -> impl Iterator<Item = &Origin> {
 
 fn reference(origin: &Origin) -> Option<&Path> {
     origin.problem.as_ref()?.reference.as_deref()
+}
+
+fn references(origins: &[Origin]) -> BTreeSet<&Path> {
+    origins.iter().filter_map(reference).collect()
+}
+
+/// Whether each reference of these cases gives all their answers, so that they are for one problem.
+fn do_references_agree(cases: &[&CaseFile]) -> Result<bool> {
+    let answered: Vec<_> =
+        cases.iter().filter(|it| !it.is_inferred()).map(|&it| it.clone()).collect();
+    let mut asked = BTreeSet::new();
+    for problem in cases.iter().flat_map(|case| &case.origins).filter_map(|it| it.problem.as_ref())
+    {
+        let Some(reference) = problem.reference.as_ref().filter(|&it| asked.insert(it)) else {
+            continue;
+        };
+        let setup = Setup {
+            judges: ProblemRecord { reference: None, ..problem.clone() },
+            ..Setup::default()
+        };
+        let as_candidate = CandidateArgs::default().with_program(reference.clone());
+        let Some((harnesses, _)) = tolerate(harnesses::own(&setup, &as_candidate))? else {
+            return Ok(false);
+        };
+        let summary = campaign::replay(&harnesses[0], &answered, &mut ());
+        if tolerate(summary.error.map_or(Ok(()), Err))?.is_none() || !summary.findings.is_empty() {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// Whether the generators' files are known to hold something else than when a case was saved.
+fn has_other_generators(origin: &Origin) -> bool {
+    let is_changed =
+        |it: &ProblemRecord| Some(*it.generators_digest.as_ref()? != digest_of(&it.generators));
+    origin.problem.as_ref().and_then(is_changed) == Some(true)
 }
 
 /// Leaves out the cases of the problems that a given program or reference is not for.
@@ -33,19 +71,25 @@ pub fn for_candidate(
         let of_reference = |it: &&Origin| given.is_some() && reference(it) == given.as_deref();
         let mut known: Vec<_> = origins.iter().filter(of_reference).cloned().collect();
         if known.is_empty() {
+            if given.is_some() || !candidate.is_outside() {
+                continue;
+            }
+            let inside: Vec<_> = cases.iter().filter(|case| is_inside(case)).collect();
+            if references(&origins).len() > 1 && do_references_agree(&inside)? {
+                continue;
+            }
             known = origins.iter().filter(|it| candidate.is_in(it)).cloned().collect();
-        }
-        if known.is_empty() {
-            let references: BTreeSet<_> = origins.iter().filter_map(reference).collect();
-            if references.len() > 1 && candidate.is_outside() && given.is_none() {
-                let names: Vec<_> = references.iter().map(|it| it.display().to_string()).collect();
+            let possible = references(if known.is_empty() { &origins } else { &known });
+            if possible.len() > 1 {
+                let names: Vec<_> = possible.iter().map(|it| it.display().to_string()).collect();
                 return Err(Error::usage(format!(
                     "{} has the cases of several problems: give one of {} as --reference",
                     folder.display(),
                     names.join(", ")
                 )));
+            } else if known.is_empty() {
+                continue;
             }
-            continue;
         }
         cases.retain_mut(|case| {
             let is_foreign = |it: &Origin| {
@@ -60,7 +104,7 @@ pub fn for_candidate(
 }
 
 /// The cases to run with a harness's reference. Those that were saved with another are marked as
-/// stale, or left out if `all` shows that the reference is now for another problem.
+/// stale, or left out if their generators have changed too, which makes it another problem.
 pub fn for_reference(harness: &Harness, cases: &[CaseFile], all: &[CaseFile]) -> Vec<CaseFile> {
     let mut cases = cases.to_vec();
     let Some(now) = harness.problem.record().filter(|it| it.reference.is_some()) else {
@@ -72,21 +116,29 @@ pub fn for_reference(harness: &Harness, cases: &[CaseFile], all: &[CaseFile]) ->
     for case in &mut cases {
         case.is_stale = own_origins(case).next().is_some() && !own_origins(case).any(is_current);
     }
-    let is_of_this_problem = |it: &Origin| current.iter().any(|own| own.is_of_same_problem(it));
-    let count = cases.len();
-    cases.retain(|case| {
-        !case.is_stale || current.is_empty() || own_origins(case).any(is_of_this_problem)
-    });
+    let is_of_this_problem = |it: &Origin| {
+        // For a case that records no generator, the cases of the new reference must tell.
+        let fits_current =
+            current.is_empty() || current.iter().any(|own| own.is_of_same_problem(it));
+        fits_current && !has_other_generators(it)
+    };
+    let (kept, foreign): (Vec<_>, Vec<_>) = cases
+        .into_iter()
+        .partition(|case| !case.is_stale || own_origins(case).any(is_of_this_problem));
     let name = harness.problem.name();
-    if cases.len() < count {
-        let left_out = counted((count - cases.len()) as u64, "case");
-        report::warn(&format!("left out {left_out} of another problem in {name}"));
+    for (cases, end) in [
+        (&kept, ""),
+        (
+            &foreign,
+            ", and so has its generator: such cases are of another problem, and are left out",
+        ),
+    ] {
+        if let Some(path) = cases.iter().find(|case| case.is_stale).map(|case| case.input.display())
+        {
+            report::warn(&format!(
+                "the reference of {name} has changed since {path} was saved{end}"
+            ));
+        }
     }
-    if let Some(stale) = cases.iter().find(|case| case.is_stale) {
-        report::warn(&format!(
-            "the reference of {name} has changed since {} was saved",
-            stale.input.display()
-        ));
-    }
-    cases
+    kept
 }

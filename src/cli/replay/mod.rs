@@ -143,15 +143,28 @@ fn judges(
     let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let recorded = |origin: &Origin| {
         let program = origin.program.clone()?;
+        let problem = origin.problem.clone()?;
         // With another candidate, one run of the case is enough.
-        let limits = ProgramRecord { path: PathBuf::new(), command: None, ..program.clone() };
+        let mut limits = ProgramRecord { path: PathBuf::new(), command: None, ..program.clone() };
+        if args.candidate.is_outside()
+            && !args.candidate.is_in(origin)
+            && site_setup(&problem).is_some()
+        {
+            // The recorded limits may be those of another language.
+            (limits.time_limit_ms, limits.memory_limit_mib) = (None, None);
+        }
         // The files are built as they are now, whatever they held when a case was saved.
-        let (fingerprint, helpers_digest) = Default::default();
-        Some(JudgedBy::Recorded(
-            name.clone(),
-            Box::new(ProblemRecord { fingerprint, helpers_digest, ..origin.problem.clone()? }),
-            if args.candidate.is_outside() { limits } else { program },
-        ))
+        let ProblemRecord { reference, validator, checker, compare, tolerance, .. } = problem;
+        let judges = ProblemRecord {
+            reference,
+            validator,
+            checker,
+            compare,
+            tolerance,
+            ..ProblemRecord::default()
+        };
+        let program = if args.candidate.is_outside() { limits } else { program };
+        Some(JudgedBy::Recorded(name.clone(), Box::new(judges), program))
     };
     let own: Vec<_> = case.origins.iter().filter_map(recorded).collect();
     // A case that was dropped in by hand goes with its neighbours.
@@ -192,6 +205,11 @@ fn judges(
     judge.map(|judge| vec![judge]).ok_or_else(|| {
         Error::usage(format!("{} is a valid input of no puzzle: {cures}", case.input.display()))
     })
+}
+
+/// The folder of a recorded reference, if it is one of testcase.ac.
+fn site_setup(problem: &ProblemRecord) -> Option<Setup> {
+    Setup::from_folder(problem.reference.as_ref()?.parent()?).ok().filter(|it| it.site.is_some())
 }
 
 /// Leaves out the problems that the candidate is not for.
@@ -240,7 +258,12 @@ fn harnesses(args: &Args, judge: &JudgedBy) -> Result<Vec<Harness>> {
             puzzle => return Ok(harnesses::all(&puzzle, &args.candidate, &args.own)?.0),
         },
         JudgedBy::Recorded(name, problem, program) => {
-            (with(name, *problem.clone())?, args.candidate.or_recorded(program))
+            let Setup { site, time_limit, memory_limit, .. } =
+                site_setup(problem).unwrap_or_default();
+            (
+                Setup { site, time_limit, memory_limit, ..with(name, *problem.clone())? },
+                args.candidate.or_recorded(program),
+            )
         }
         JudgedBy::Given(name) => (with(name, ProblemRecord::default())?, args.candidate.clone()),
     };

@@ -284,7 +284,12 @@ fn testlib_is_asked_for_and_found_in_a_parent_folder() {
     let generator = "#include \"testlib.h\"\nint main() { puts(\"1\"); }";
     folder.write("p/gen.cpp", generator).write("p/sol.py", RIGHT);
     folder.run("stress p --cases 1").exits(2).says("needs testlib.h");
-    folder.write("testlib.h", "#include <stdio.h>\n").run("stress p --cases 1").exits(0);
+    // Its folder is searched for headers, where a user's file must not replace a standard one.
+    folder
+        .write("map", "not a header")
+        .write("testlib.h", "#include <stdio.h>\n#include <map>\n")
+        .run("stress p --cases 1")
+        .exits(0);
 }
 
 #[test]

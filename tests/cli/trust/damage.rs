@@ -37,6 +37,16 @@ fn a_garbled_saved_case_is_named_and_the_search_goes_on() {
 }
 
 #[test]
+fn a_helper_that_breaks_on_an_intact_saved_case_is_still_blamed() {
+    if !has("python3") {
+        return;
+    }
+    let folder = problem(&[("validator.py", ""), ("sol.py", WRONG)]);
+    let path = text(&folder.run(STRESS).failure()["path"]).to_string();
+    folder.write("checker.py", "int('x')").run(STRESS).exits(3).says(&path);
+}
+
+#[test]
 fn merge_names_a_cut_shard_and_reports_the_others() {
     let folder = Folder::new();
     for shard in 1..=2 {

@@ -15,6 +15,8 @@ fn a_crash_in_a_helpers_thread_is_that_helpers_fault() {
     // Neither prints anything from 4 up, so they would agree.
     let folder = problem(&[("brute.py", &reference), ("sol.py", &reference)]);
     folder.run(STRESS).exits(3).says("brute.py crashed in a thread").says("IndexError");
+    let long_traceback = format!("def a(): b()\ndef b(): a()\n{}", in_a_thread("a()"));
+    problem(&[("brute.py", &long_traceback)]).run(STRESS).exits(3).says("RecursionError");
     problem(&[("checker.py", &in_a_thread("[][0]"))]).run(STRESS).exits(3).says("the checker");
 }
 
@@ -62,7 +64,7 @@ fn commands_must_lead_from_the_source() {
         [("build = 'cc a.c -o {binary}'", "`build`"), ("run = 'true'", "`run`")]
     {
         let settings = format!("[languages.c]\n{setting}");
-        let folder = one_case("1", &[("a.c", ""), ("twinfall.toml", &settings)]);
+        let folder = one_case("1", &[("a.c", "int main() {}"), ("twinfall.toml", &settings)]);
         folder.run("replay 1.in --program a.c").exits(2).says(command).says("lacks {source}");
     }
 }

@@ -43,6 +43,30 @@ fn two_problems_in_one_folder_never_meet() {
 }
 
 #[test]
+fn two_references_that_agree_are_one_problem() {
+    if !has("python3") {
+        return;
+    }
+    let folder =
+        problem(&[("other.py", "print(int(input()) << 1)"), ("a.py", WRONG), ("b.py", "print(0)")]);
+    folder.run("stress --generator gen.py --reference brute.py a.py").exits(1);
+    folder.run("stress --generator gen.py --reference other.py b.py").exits(1);
+    folder.run("replay --program sol.py").exits(0);
+}
+
+#[test]
+fn an_earlier_problems_case_is_left_out_even_if_its_answer_fits() {
+    if !has("python3") {
+        return;
+    }
+    let folder = problem(&[("brute.py", "print(0)")]);
+    folder.run(STRESS).exits(1);
+    folder.write("brute.py", "print(0)  # edited").run("replay").exits(1).says("has changed since");
+    folder.write("gen.py", "print(1, 2)").write("sol.py", "a, b = input().split()\nprint(0)");
+    folder.run("replay").exits(2).says("of another problem");
+}
+
+#[test]
 fn a_folder_serves_one_problem_after_another() {
     if !has("python3") {
         return;

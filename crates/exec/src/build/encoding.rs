@@ -5,14 +5,22 @@ use super::language::{Kind, Language};
 use twinfall_core::error::{Error, Result};
 
 pub fn check(name: &str, source: &[u8], language: &Language) -> Result<()> {
+    let text = String::from_utf8_lossy(source);
+    let lines = || text.lines().map(str::trim);
     let declares_coding = || {
-        let mut first_lines = source.split(|&byte| byte == b'\n').take(2);
-        let says = |line, mark: &str| memchr::memmem::find(line, mark.as_bytes()).is_some();
-        first_lines.any(|line| says(line, "#") && (says(line, "coding:") || says(line, "coding=")))
+        let mut head = lines().take(2).take_while(|line| line.is_empty() || line.starts_with('#'));
+        head.any(|line| line.contains("coding:") || line.contains("coding="))
+    };
+    let is_in_literal = |line: &str| {
+        let code = line.split_once('\u{FFFD}').map_or("", |(before, _)| before);
+        !code.starts_with(['/', '*'])
+            && ['"', '\''].iter().any(|&quote| code.matches(quote).count() % 2 == 1)
+            && !code.contains("//")
     };
     // Other compilers let any byte pass in a comment or a string.
     let needs_utf8 = || match language.kind {
         Some(Kind::Python) => !declares_coding(),
+        Some(Kind::Java) => lines().any(is_in_literal),
         _ => language.name == "rust",
     };
     let encoding = match (source, str::from_utf8(source)) {

@@ -144,7 +144,12 @@ impl<'a> Recipe<'a> {
         if includes::mentions(&self.text, "testlib.h")
             && let Some(folder) = self.find_testlib()?
         {
-            flags.extend(["-I".into(), folder.clone().into()]);
+            // With `-I`, a file in that folder named `list` or `map` would replace the standard header.
+            flags.extend(
+                ["-iquote", "-idirafter"]
+                    .into_iter()
+                    .flat_map(|it| [it.into(), folder.clone().into()]),
+            );
             self.include_path.push(folder);
         }
         if self.options.sanitize {
@@ -282,6 +287,10 @@ impl<'a> Recipe<'a> {
             Some(Kind::Cpp) => self.set_flags("cpp")?,
             Some(Kind::Java) => self.set("class", java::names(&self.text).main_class),
             Some(Kind::Python) => self.check_python(&program.name)?,
+            None if language.name == "rust" && self.options.is_helper => {
+                let flags = ["-Cdebug-assertions=on", "-Coverflow-checks=off"];
+                self.values.insert("flags", flags.map(Into::into).into());
+            }
             None => {}
         }
         if let Some(template) = &language.build {
