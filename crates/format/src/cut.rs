@@ -56,7 +56,7 @@ impl Passes<'_, '_> {
 
     /// Cuts either the counts and the uncounted sequences, or the sizes that only bound ids.
     fn for_each_target(&mut self, is_count: bool, cut: fn(&mut Self, Target)) {
-        let editor = self.editor();
+        let editor = self.editor;
         for ordinal in 0..OUTERMOST {
             let is_free = self.best().sequences.get(ordinal).is_some_and(|it| it.is_free);
             if is_count && is_free && self.wants_cut() {
@@ -99,7 +99,7 @@ impl Passes<'_, '_> {
     /// Deletes a run in the first way that gives a valid and much shorter case, and returns whether
     /// that still fails. `None` if there is no such way.
     fn try_cut(&mut self, target: Target, run: Range<usize>) -> Option<bool> {
-        let (editor, best, calls) = (self.editor(), self.best(), self.shrinker.calls());
+        let (editor, best, calls) = (self.editor, self.best(), self.shrinker.calls());
         let most_bytes = best.text.bytes.len() / 8 * 7;
         let is_middle = run.start > 0 && run.end < target.length(&best);
         let modes =

@@ -6,10 +6,31 @@ use crate::reader::Reader;
 use std::ops::Range;
 use std::rc::Rc;
 
+/// Reads texts for the shrinking passes: a learned layout, or a format.
+pub trait Grammar {
+    /// The document may differ from the text in its numbers, but has as many words.
+    fn read(&self, text: Text) -> Option<Document>;
+
+    /// Whether it knows only lines and words.
+    fn is_plain(&self) -> bool {
+        false
+    }
+}
+
+impl Grammar for Layout {
+    fn read(&self, text: Text) -> Option<Document> {
+        Document::parse(self, &Rc::new(text))
+    }
+
+    fn is_plain(&self) -> bool {
+        self.is_plain
+    }
+}
+
 pub struct Document {
     pub text: Rc<Text>,
     /// The place of each word of `text`.
-    places: Vec<PackedPlace>,
+    pub places: Vec<PackedPlace>,
     pub sequences: Vec<Sequence>,
 }
 

@@ -1,8 +1,7 @@
 //! Changes to a document that keep its counts and ids right.
 
-use crate::document::{Document, Sequence, Tie, visit};
+use crate::document::{Document, Grammar, Sequence, Tie, visit};
 use crate::graph::Sets;
-use crate::layout::Layout;
 use crate::lexer::{Text, is_interrupted};
 use crate::value_rules::Column;
 use std::collections::{BTreeMap, HashSet};
@@ -91,8 +90,8 @@ impl<'a> Edit<'a> {
         self.replace(word, [&text[..run.start], &text[run.end..]].concat());
     }
 
-    /// The edited document, if it still fits the layout.
-    pub fn finish(mut self, layout: &Layout) -> Option<Rc<Document>> {
+    /// The edited document, if it still fits the grammar.
+    pub fn finish(mut self, grammar: &dyn Grammar) -> Option<Rc<Document>> {
         let text = &self.document.text;
         let mut bytes = text.space_before_first().to_vec();
         self.replaced.sort_by_key(|it| it.0);
@@ -125,7 +124,7 @@ impl<'a> Edit<'a> {
         }
         // The edit is as large as the document, so it makes room for the new one.
         drop(self);
-        Document::parse(layout, &Rc::new(Text::new(bytes, text.spaces))).map(Rc::new)
+        grammar.read(Text::new(bytes, text.spaces)).map(Rc::new)
     }
 
     /// Deletes the things at positions `run` among those that the word `count` counts or numbers,

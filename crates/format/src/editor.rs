@@ -1,8 +1,8 @@
 //! Builds edited documents, as the passes ask for them.
 
-use crate::document::Document;
+use crate::document::{Document, Grammar};
 use crate::edit::{Edit, Ids};
-use crate::layout::{Layout, Slot};
+use crate::layout::Slot;
 use crate::lexer::{Number, is_interrupted};
 use crate::value_rules::Column;
 use std::ops::Range;
@@ -15,7 +15,7 @@ pub type Case = Rc<Document>;
 
 #[derive(Clone, Copy)]
 pub struct Editor<'a> {
-    pub layout: &'a Layout,
+    pub grammar: &'a dyn Grammar,
     pub columns: &'a [Column],
 }
 
@@ -41,13 +41,13 @@ impl Editor<'_> {
     ) -> Option<Case> {
         let mut edit = Edit::new(document);
         edit.remove(self.columns, size, run, mode)?;
-        edit.finish(self.layout)
+        edit.finish(self.grammar)
     }
 
     pub fn delete(self, document: &Document, sequence: usize, run: Range<usize>) -> Option<Case> {
         let mut edit = Edit::new(document);
         edit.delete(document.sequences.get(sequence)?, run);
-        edit.finish(self.layout)
+        edit.finish(self.grammar)
     }
 
     pub fn replace(
@@ -62,14 +62,14 @@ impl Editor<'_> {
             }
             edit.replace(word, text);
         }
-        edit.finish(self.layout)
+        edit.finish(self.grammar)
     }
 
     /// A word's value, scaled to an integer, and the decimal places of its slot; `None` for text.
     /// The plain layout has only one slot, so there each word keeps its own decimal places.
     pub fn number(self, document: &Document, word: usize) -> Option<(i128, u8)> {
         let number = document.text.number(word)?;
-        let places = if self.layout.is_plain {
+        let places = if self.grammar.is_plain() {
             number.places
         } else {
             self.columns[document.place(word).slot].places?

@@ -22,6 +22,13 @@ impl Sets {
         self.0[item] = into;
         item != into
     }
+
+    /// Like [`Self::merge`], where it does not matter which root is kept. A scattered choice keeps the paths short.
+    pub fn join(&mut self, a: usize, b: usize) -> bool {
+        let (a, b) = (self.root(a), self.root(b));
+        let rank = |root: usize| (root as u32).wrapping_mul(0x9E37_79B9);
+        if rank(a) < rank(b) { self.merge(a, b) } else { self.merge(b, a) }
+    }
 }
 
 pub fn is_acyclic(edges: &[(usize, usize)]) -> bool {

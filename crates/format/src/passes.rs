@@ -2,9 +2,8 @@
 
 use crate::edit::{Edit, Ids};
 use crate::editor::{Case, Editor, FEW_WORDS, size_at};
-use crate::layout::{Layout, Slot};
+use crate::layout::Slot;
 use crate::lexer::Number;
-use crate::rules::Rules;
 use std::ops::Range;
 use std::rc::Rc;
 use twinfall_core::shrink::{Shrinker, ShrinkerExt};
@@ -14,16 +13,11 @@ const HUGE: usize = 1000;
 
 pub struct Passes<'a, 'b> {
     pub shrinker: &'a mut Shrinker<'b, Case>,
-    pub layout: &'a Layout,
-    pub rules: &'a Rules,
+    pub editor: Editor<'a>,
     pub has_validator: bool,
 }
 
-impl<'a> Passes<'a, '_> {
-    pub fn editor(&self) -> Editor<'a> {
-        Editor { layout: self.layout, columns: &self.rules.columns }
-    }
-
+impl Passes<'_, '_> {
     pub fn best(&self) -> Case {
         Rc::clone(self.shrinker.best())
     }
@@ -34,12 +28,12 @@ impl<'a> Passes<'a, '_> {
     }
 
     pub fn shrink(&mut self) {
-        let Self { layout, rules, has_validator, .. } = *self;
+        let Self { editor, has_validator, .. } = *self;
         self.cut_huge();
         self.halve_huge();
         self.shrinker.repeat(|shrinker| {
             shrinker.repeat(|shrinker| {
-                let mut passes = Passes { shrinker, layout, rules, has_validator };
+                let mut passes = Passes { shrinker, editor, has_validator };
                 passes.delete_counted();
                 passes.delete_uncounted();
                 passes.shorten_text();
@@ -47,9 +41,10 @@ impl<'a> Passes<'a, '_> {
             if shrinker.is_spent() {
                 return;
             }
-            let mut passes = Passes { shrinker, layout, rules, has_validator };
+            let mut passes = Passes { shrinker, editor, has_validator };
             passes.lower_columns();
             passes.lower_numbers();
+            passes.lower_pairs();
             passes.simplify_text();
         });
     }
@@ -58,7 +53,7 @@ impl<'a> Passes<'a, '_> {
     /// the largest N, would use up the time before the others had a turn.
     fn halve_huge(&mut self) {
         self.shrinker.start_pass("halve_huge");
-        let editor = self.editor();
+        let editor = self.editor;
         self.for_each_size(|passes, size, mode| {
             while let best = passes.best()
                 && let length @ HUGE.. = length_at(&best, size)
@@ -72,7 +67,7 @@ impl<'a> Passes<'a, '_> {
 
     fn delete_counted(&mut self) {
         self.shrinker.start_pass("delete_counted");
-        let editor = self.editor();
+        let editor = self.editor;
         self.for_each_size(|Passes { shrinker, .. }, size, mode| {
             if !shrinker.is_spent() && editor.remove(shrinker.best(), size, 0..0, mode).is_some() {
                 shrinker.try_runs(
@@ -86,7 +81,7 @@ impl<'a> Passes<'a, '_> {
     /// Runs `pass` on each size word in each mode. A size precedes all that it counts, so its index
     /// stays valid while those words are deleted.
     fn for_each_size(&mut self, pass: impl Fn(&mut Self, usize, Ids)) {
-        let editor = self.editor();
+        let editor = self.editor;
         for ordinal in 0..FEW_WORDS {
             let sizes = (!self.shrinker.is_spent()).then(|| editor.sizes(&self.best()));
             let Some(&size) = sizes.iter().flatten().nth(ordinal) else { break };
@@ -98,7 +93,7 @@ impl<'a> Passes<'a, '_> {
 
     fn delete_uncounted(&mut self) {
         self.shrinker.start_pass("delete_uncounted");
-        let editor = self.editor();
+        let editor = self.editor;
         for sequence in 0..FEW_WORDS {
             let best = self.best();
             let Some(own) = best.sequences.get(sequence) else { break };
@@ -116,7 +111,7 @@ impl<'a> Passes<'a, '_> {
 
     /// The words that are text rather than numbers.
     fn texts(&self) -> Vec<usize> {
-        let (editor, best) = (self.editor(), self.best());
+        let (editor, best) = (self.editor, self.best());
         (0..best.len()).filter(|&word| editor.number(&best, word).is_none()).collect()
     }
 
@@ -124,7 +119,7 @@ impl<'a> Passes<'a, '_> {
     /// letters from each text alone.
     fn shorten_text(&mut self) {
         self.shrinker.start_pass("shorten_text");
-        let (editor, best) = (self.editor(), self.best());
+        let (editor, best) = (self.editor, self.best());
         let mut free = self.texts();
         free.retain(|&word| editor.columns[best.place(word).slot].length_from.is_none());
         let length = |word: usize| best.text.word(word).len();
@@ -135,7 +130,7 @@ impl<'a> Passes<'a, '_> {
                 |case, run| {
                     let mut edit = Edit::new(case);
                     words.iter().for_each(|&word| edit.delete_letters(word, run.clone()));
-                    edit.finish(editor.layout).filter(|it| it.len() == case.len())
+                    edit.finish(editor.grammar).filter(|it| it.len() == case.len())
                 },
             );
         }
@@ -144,7 +139,7 @@ impl<'a> Passes<'a, '_> {
     /// Lowers runs of letters to the first or second letter of their slot's alphabet.
     fn simplify_text(&mut self) {
         self.shrinker.start_pass("simplify_text");
-        let (editor, texts) = (self.editor(), self.texts());
+        let (editor, texts) = (self.editor, self.texts());
         for (slot, column) in editor.columns.iter().enumerate() {
             let best = self.best();
             let words = texts.iter().filter(|&&word| best.place(word).slot == slot);
@@ -179,8 +174,8 @@ impl<'a> Passes<'a, '_> {
     }
 
     /// The numbers that count nothing.
-    fn values(&self) -> Vec<usize> {
-        let (editor, best) = (self.editor(), self.best());
+    pub fn values(&self) -> Vec<usize> {
+        let (editor, best) = (self.editor, self.best());
         let is_value = |&word: &usize| {
             editor.number(&best, word).is_some() && !editor.columns[best.place(word).slot].is_count
         };
@@ -188,15 +183,15 @@ impl<'a> Passes<'a, '_> {
     }
 
     /// The lowest value worth trying. A validator may allow less than the samples had.
-    fn floor(&self, slot: Slot) -> i128 {
-        if self.has_validator { 0 } else { self.rules.columns[slot].simplest() }
+    pub fn floor(&self, slot: Slot) -> i128 {
+        if self.has_validator { 0 } else { self.editor.columns[slot].simplest() }
     }
 
     /// Lowers many numbers at once: to the simplest value, or to their ranks, which keeps their
     /// order.
     fn lower_columns(&mut self) {
         self.shrinker.start_pass("lower_columns");
-        let (editor, values, best) = (self.editor(), self.values(), self.best());
+        let (editor, values, best) = (self.editor, self.values(), self.best());
         let of_slot =
             |slot| values.iter().copied().filter(|&word| best.place(word).slot == slot).collect();
         let all = std::iter::once(values.clone());
@@ -241,7 +236,7 @@ impl<'a> Passes<'a, '_> {
     /// Lowers each number together with its equals, and then alone.
     fn lower_numbers(&mut self) {
         self.shrinker.start_pass("lower_numbers");
-        let (editor, values) = (self.editor(), self.values());
+        let (editor, values) = (self.editor, self.values());
         let values = &values[..values.len().min(FEW_WORDS)];
         for (&word, with_equals) in values.iter().flat_map(|word| [(word, true), (word, false)]) {
             let best = self.best();

@@ -17,7 +17,7 @@ impl Passes<'_, '_> {
     /// failure or the tries run out. Returns whether it found one.
     pub fn reroll(&mut self) -> bool {
         self.shrinker.start_pass("reroll");
-        let (editor, best) = (self.editor(), self.best());
+        let (editor, best) = (self.editor, self.best());
         if best.len() > FEW_WORDS {
             return false;
         }

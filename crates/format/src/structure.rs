@@ -1,6 +1,7 @@
 //! The layouts and rules that the evidence supports, and the order in which they are used.
 
 use crate::document::Document;
+use crate::editor::Editor;
 use crate::layout::Layout;
 use crate::learn;
 use crate::lexer::{HUGE_BYTES, Spaces, Text};
@@ -127,7 +128,8 @@ impl Structure {
                 (self.has_validator || rules.hold(it)).then(|| it.text.bytes.clone())
             };
             let shrinker = &mut shrinker(Rc::new(start), driver, &write);
-            run(&mut Passes { shrinker, layout, rules, has_validator: self.has_validator });
+            let editor = Editor { grammar: layout, columns: &rules.columns };
+            run(&mut Passes { shrinker, editor, has_validator: self.has_validator });
         }
     }
 
@@ -143,7 +145,7 @@ impl Structure {
             return;
         }
         self.with_passes(driver, |passes| {
-            while !passes.layout.is_plain && passes.reroll() {
+            while !passes.editor.grammar.is_plain() && passes.reroll() {
                 passes.shrink();
             }
         });

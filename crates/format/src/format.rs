@@ -1,0 +1,138 @@
+//! A format: what a problem's inputs are.
+
+use crate::extent::Extent;
+use crate::generate::{self, Aim, Enumeration, INPUT_CAP, Step};
+use crate::model::{Field, Item, Model, Role, SlotInfo};
+use crate::read::Reader;
+use crate::syntax::{self, FormatError, Source};
+use std::fmt;
+use twinfall_core::choice::{Choices, ChoicesExt, Size};
+use twinfall_core::text::{InputError, decode};
+
+/// A check of a user's input gives up after so many evaluations.
+const CHECK_STEPS: usize = 200_000_000;
+
+#[derive(Debug)]
+pub struct Format {
+    source: Source,
+    pub(crate) model: Model,
+    /// A blank line may be an empty list or word, and so cannot always be skipped.
+    has_blank_lines: bool,
+    /// What is made may be read in another way, so it has to be read to be sure.
+    is_ambiguous: bool,
+}
+
+/// A valid input.
+pub struct Case {
+    pub text: Vec<u8>,
+    pub extent: Extent,
+}
+
+fn has_lists_to_choose(items: &[Item]) -> bool {
+    items.iter().any(|item| match item {
+        Item::Line(_) => false,
+        Item::OneOf(_, lines) => lines.iter().flat_map(|it| &it.fields).any(|it| matches!(it, Field::List(_))),
+        Item::Repeat(_, body) => has_lists_to_choose(body),
+    })
+}
+
+impl Format {
+    pub fn parse(text: &str) -> Result<Self, FormatError> {
+        Self::parse_with(text, &[])
+    }
+
+    /// `added` are more rules for one run.
+    pub fn parse_with(text: &str, added: &[String]) -> Result<Self, FormatError> {
+        Self::new(syntax::parse(text, added)?, false)
+    }
+
+    /// Does not insist on bounds, so the result can read inputs but cannot make any.
+    pub fn parse_draft(text: &str) -> Result<Self, FormatError> {
+        Self::new(syntax::parse(text, &[])?, true)
+    }
+
+    fn new(source: Source, is_draft: bool) -> Result<Self, FormatError> {
+        let model = Model::new(&source, is_draft)?;
+        let has_blank_lines = model.slots.iter().any(|it| it.is_length() && it.range.low.sign() == 0);
+        let is_odd = |it: &SlotInfo| it.role == Role::Length || it.may_be_empty || (it.is_text && it.range.low.sign() == 0);
+        let is_ambiguous = model.slots.iter().any(is_odd) || has_lists_to_choose(&model.items);
+        Ok(Self { source, model, has_blank_lines, is_ambiguous })
+    }
+
+    /// Reads a text by the layout, and checks the rules if `checks` is set.
+    pub(crate) fn read<'t>(&self, text: &'t str, checks: bool, cleans: bool) -> Result<Reader<'_, 't>, InputError> {
+        let read = |heeds_blank_lines| {
+            let mut reader = Reader::new(&self.model, text, heeds_blank_lines);
+            reader.clean = cleans.then(String::new);
+            reader.read()?;
+            let Some(breach) = checks.then(|| reader.state.check(CHECK_STEPS).err()).flatten() else { return Ok(reader) };
+            let separator = if breach.detail.is_empty() { "" } else { ": " };
+            let cause = format!("it breaks `{}`{separator}{}", self.model.rules[breach.rule].0, breach.detail);
+            // Lines are not kept for every word, so a second reading finds this one.
+            let mut again = Reader::new(&self.model, text, heeds_blank_lines);
+            again.sought = breach.place.map(|(slot, row)| (slot, row, 0));
+            again.read()?;
+            Err(again.sought.filter(|it| it.2 > 0).map_or_else(|| InputError::new(&cause), |it| InputError::on_line(it.2, &cause)))
+        };
+        match self.has_blank_lines {
+            true => read(true).or_else(|_| read(false)),
+            false => read(false),
+        }
+    }
+
+    pub fn validate(&self, input: &[u8]) -> Result<Extent, InputError> {
+        Ok(Extent::of(&self.read(&decode(input)?, true, false)?.state))
+    }
+
+    /// Checks the layout and the kinds of words, but no other rule.
+    pub fn check_layout(&self, input: &[u8]) -> Result<(), InputError> {
+        self.read(&decode(input)?, false, false).map(drop)
+    }
+
+    /// A valid input as a judge would give it.
+    pub fn clean(&self, input: &[u8]) -> Result<Vec<u8>, InputError> {
+        Ok(self.read(&decode(input)?, true, true)?.clean.unwrap_or_default().into())
+    }
+
+    pub(crate) fn is_readable(&self, text: &str) -> bool {
+        !self.is_ambiguous || self.read(text, true, false).is_ok()
+    }
+
+    /// The same choices give the same case. An error names the rule that could not be met.
+    pub fn generate(&self, choices: &mut Choices<'_>, aim: Aim<'_>) -> Result<Case, FormatError> {
+        match generate::generate(&self.model, choices, aim, &|text| self.is_readable(text)) {
+            Ok(draft) => Ok(Case { extent: Extent::of(&draft.state), text: draft.text.into() }),
+            Err(Some(rule)) => {
+                let (text, at) = &self.model.rules[rule];
+                Err(at.error(format!("no input could be made that meets `{text}` with the other rules: loosen it, or leave it to a --validator")))
+            }
+            Err(None) => {
+                let (at, cap) = (self.model.slots.first().map(|it| it.at).unwrap_or_default(), INPUT_CAP >> 20);
+                Err(at.error(format!("no input of up to {cap} MiB could be made that reads back by this layout: lower its least sizes, or give each list a count")))
+            }
+        }
+    }
+
+    /// Fails if no input can be made.
+    pub fn probe(&self) -> Result<(), FormatError> {
+        let attempt = |(index, size)| self.generate(&mut Choices::seeded(0, index), Aim { size, index, constants: &[] }).map(drop);
+        attempt((0, Size::Small)).or_else(|error| {
+            let others = [Size::Small, Size::Small, Size::Small, Size::Medium, Size::Max];
+            (100..).zip(others).find_map(|it| attempt(it).ok()).ok_or(error)
+        })
+    }
+
+    /// Makes the next input of an enumeration.
+    pub fn enumerate(&self, enumeration: &mut Enumeration) -> Step {
+        match enumeration.step(&self.model) {
+            Step::Input(text) if !self.is_readable(&text) => Step::Nothing,
+            step => step,
+        }
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.source.fmt(f)
+    }
+}

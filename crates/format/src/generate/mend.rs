@@ -1,0 +1,69 @@
+//! Makes the valid input that is nearest to an edited one.
+
+use super::{Chooser, Draft, INPUT_CAP, make, repair};
+use crate::interval::Interval;
+use crate::model::{Model, ROOT, Scope, Slot};
+use crate::number::Number::{self, Int};
+use crate::state::{ANY_ROW, Table};
+use crate::value::Value;
+use twinfall_core::choice::{Choices, ChoicesExt};
+
+/// A number that a slot is to have in one of its rows, or in all.
+#[derive(Clone)]
+pub struct Wish {
+    pub slot: Slot,
+    pub row: Option<usize>,
+    pub number: Number,
+}
+
+struct Mender<'a> {
+    old: &'a Table,
+    wishes: &'a [Wish],
+    /// For each scope, the old row that the current one stands for.
+    rows: Vec<usize>,
+    tries: usize,
+    choices: Choices<'static>,
+}
+
+/// Each value moves only as far as the rules make it. A group that gets shorter loses its last rows.
+pub fn mend<'m>(model: &'m Model, old: &Table, wishes: &[Wish]) -> Option<Draft<'m>> {
+    let mut rows = vec![ANY_ROW; model.scopes.len()];
+    rows[ROOT] = 0;
+    make(model, &mut Mender { old, wishes, rows, tries: 0, choices: Choices::seeded(0, 0) }, 4 * INPUT_CAP).ok()
+}
+
+impl Mender<'_> {
+    fn old_value(&self, draft: &Draft<'_>, slot: Slot) -> Option<Value> {
+        let row = self.rows[draft.state.model.slots[slot].scope];
+        let wish = self.wishes.iter().find(|it| it.slot == slot && it.row.is_none_or(|it| it == row));
+        wish.map(|it| Value::Number(it.number.clone())).or_else(|| self.old.values[slot].get(row).cloned())
+    }
+}
+
+impl Chooser for Mender<'_> {
+    const TRIES: usize = 4;
+
+    fn begin_row(&mut self, draft: &mut Draft<'_>, scope: Scope, tries: usize) {
+        let group = self.old.groups[scope].get(self.rows[draft.state.model.scopes[scope].parent]);
+        self.rows[scope] = group.and_then(|it| it.rows.clone().nth(draft.state.position(scope).0)).unwrap_or(ANY_ROW);
+        self.tries = tries;
+    }
+
+    fn line(&mut self, draft: &mut Draft<'_>, choice: Slot, _: usize) -> usize {
+        self.old_value(draft, choice).and_then(|it| Some(it.number()?.count())).unwrap_or(0)
+    }
+
+    fn value(&mut self, draft: &mut Draft<'_>, slot: Slot, range: Interval) -> Option<Value> {
+        let (old, info) = (self.old_value(draft, slot).unwrap_or(Value::Absent), &draft.state.model.slots[slot]);
+        if info.is_text {
+            let length = range.nearest(old.letters().len().into()).count().min(INPUT_CAP);
+            let filler = old.letters().last().or(info.patterns.first()?.pattern.classes().first()?.letters.first())?;
+            let word = Value::word(old.letters().iter().chain(std::iter::repeat(filler)).copied().take(length).collect());
+            return draft.accepts_word(slot, &word, &range).then_some(word);
+        }
+        // A row that came twice moves on to the next values.
+        let wish = range.nearest(&old.number().cloned().unwrap_or(Int(0)) + &self.tries.into());
+        let Some(objection) = draft.objection(slot, &Value::Number(wish.clone())) else { return Some(Value::Number(wish)) };
+        repair::number(draft, slot, wish, objection, range, &mut self.choices).map(Value::Number)
+    }
+}

@@ -1,0 +1,288 @@
+//! Makes valid inputs by construction.
+//!
+//! The maker goes through the layout, and works out what the rules leave open for each word. A
+//! chooser picks within that: at random, in order, or as near as it can to an earlier input.
+
+mod enumerate;
+mod graphs;
+mod grids;
+mod lists;
+mod mend;
+mod numbers;
+mod plans;
+mod points;
+mod random;
+mod repair;
+mod sizes;
+mod words;
+
+pub use enumerate::{Enumeration, Step};
+pub use mend::{Wish, mend};
+pub use random::{Aim, generate};
+
+use crate::interval::Interval;
+use crate::model::{Field, Item, Line, Model, ROOT, Scope, Slot, bit, members};
+use crate::narrow::Goal;
+use crate::number::Number::Int;
+use crate::read::may_fit;
+use crate::state::State;
+use crate::syntax::{Comparison, Joint};
+use crate::value::Value;
+use foldhash::HashSet;
+use foldhash::fast::FixedState;
+use std::hash::{BuildHasher, Hash, Hasher};
+use twinfall_core::interrupt;
+
+/// Sizes are held back so that an input stays near this many bytes.
+pub const INPUT_CAP: usize = 16 << 20;
+
+/// An input that is being made.
+pub struct Draft<'a> {
+    pub state: State<'a>,
+    pub text: String,
+    /// The rule that was in the way last.
+    pub obstacle: Option<usize>,
+}
+
+pub trait Chooser {
+    /// How often a row is made before its group is given up.
+    const TRIES: usize = 1;
+
+    fn begin_group(&mut self, _draft: &mut Draft<'_>, _scope: Scope) {}
+
+    /// `tries` is how often this row has failed.
+    fn begin_row(&mut self, _draft: &mut Draft<'_>, _scope: Scope, _tries: usize) {}
+
+    /// One of so many lines of a `one of`.
+    fn line(&mut self, draft: &mut Draft<'_>, choice: Slot, lines: usize) -> usize;
+
+    /// A value that the draft accepts. `range` holds all such numbers or, for a word, all such lengths.
+    fn value(&mut self, draft: &mut Draft<'_>, slot: Slot, range: Interval) -> Option<Value>;
+}
+
+impl<'a> Draft<'a> {
+    /// The first constraint that cannot hold if the focus has this value.
+    #[inline]
+    pub fn objection(&mut self, slot: Slot, value: &Value) -> Option<usize> {
+        let (model, state) = (self.state.model, &mut self.state);
+        if model.slots[slot].varying.is_empty() {
+            return None;
+        }
+        state.table.values[slot].push(value.clone());
+        let broken = model.slots[slot].varying.iter().copied().find(|&it| !state.can_hold(&model.constraints[it], None));
+        state.table.values[slot].pop();
+        self.obstacle = broken.map(|it| model.constraints[it].rule).or(self.obstacle);
+        broken
+    }
+
+    /// The rules for the focus's word that apply, each with the values of its counts.
+    pub fn patterns(&mut self, slot: Slot) -> Vec<(&'a crate::model::PatternRule, Vec<usize>)> {
+        let (state, mut rules) = (&mut self.state, Vec::new());
+        for rule in &state.model.slots[slot].patterns {
+            if state.meets(rule.condition.as_ref()) {
+                rules.push((rule, rule.counts.iter().map(|it| state.interval(it).low.count()).collect()));
+            }
+        }
+        rules
+    }
+
+    pub fn accepts_word(&mut self, slot: Slot, word: &Value, lengths: &Interval) -> bool {
+        let broken = self.patterns(slot).into_iter().find(|(rule, counts)| !rule.pattern.matches(word.letters(), counts));
+        self.obstacle = broken.as_ref().map(|it| it.0.rule).or(self.obstacle);
+        broken.is_none() && lengths.contains(&word.magnitude()) && self.objection(slot, word).is_none()
+    }
+}
+
+struct Maker<'a, 'b, C> {
+    draft: Draft<'a>,
+    chooser: &'b mut C,
+    /// For each property that forbids repeats, hashes of the rows so far.
+    taken: Vec<HashSet<u64>>,
+    /// How many more rows may fail.
+    fuel: usize,
+    most_bytes: usize,
+}
+
+/// Makes one input that meets every rule. An error holds the rule that was in the way, if one was.
+fn make<'a>(model: &'a Model, chooser: &mut impl Chooser, most_bytes: usize) -> Result<Draft<'a>, Option<usize>> {
+    let draft = Draft { state: State::new(model), text: String::new(), obstacle: None };
+    let mut maker = Maker { draft, chooser, taken: vec![HashSet::default(); model.properties.len()], fuel: 400, most_bytes };
+    maker.begin_group(ROOT);
+    let is_made = maker.items(&model.items).is_some();
+    let mut draft = maker.draft;
+    if !is_made {
+        return Err(draft.obstacle);
+    }
+    draft.state.check((1 << 21) + 16 * draft.text.len()).map_err(|breach| Some(breach.rule))?;
+    Ok(draft)
+}
+
+impl<C: Chooser> Maker<'_, '_, C> {
+    fn items(&mut self, items: &[Item]) -> Option<()> {
+        items.iter().try_for_each(|item| match item {
+            Item::Line(line) => self.line(line),
+            Item::OneOf(choice, lines) => {
+                let (chosen, start) = (self.chooser.line(&mut self.draft, *choice, lines.len()), self.draft.text.len());
+                self.draft.state.choose_line(*choice, lines, chosen);
+                self.line(&lines[chosen])?;
+                // A line is read as the first that it fits.
+                let (model, text) = (self.draft.state.model, &self.draft.text[start..]);
+                let has_no_list = |line: &&Line| !line.fields.iter().any(|it| matches!(it, Field::List(_)));
+                (!lines[..chosen].iter().filter(has_no_list).any(|it| may_fit(model, it, text))).then_some(())
+            }
+            Item::Repeat(scope, body) => {
+                let until = self.draft.state.model.scopes[*scope].until.as_deref();
+                self.group(*scope, |maker| {
+                    let start = maker.draft.text.len();
+                    maker.items(body)?;
+                    (until.is_none() || maker.draft.text[start..].lines().next() != until).then_some(())
+                })?;
+                self.draft.text.extend(until.into_iter().flat_map(|it| [it, "\n"]));
+                Some(())
+            }
+        })
+    }
+
+    fn line(&mut self, line: &Line) -> Option<()> {
+        let (model, start) = (self.draft.state.model, self.draft.text.len());
+        self.draft.state.coming = line.slots;
+        for field in &line.fields {
+            match field {
+                Field::Literal(word) => self.draft.text.extend([word, " "]),
+                Field::Single(slot) => self.word(*slot)?,
+                Field::List(scope) => self.group(*scope, |maker| model.scopes[*scope].slots.iter().try_for_each(|&slot| maker.word(slot)))?,
+            }
+        }
+        self.draft.state.coming = 0;
+        // Every word has a space after it.
+        if self.draft.text.len() > start {
+            self.draft.text.pop();
+        }
+        self.draft.text.push('\n');
+        Some(())
+    }
+
+    /// Works out the ranges that hold for a whole group.
+    fn begin_group(&mut self, scope: Scope) {
+        for slot in members(self.draft.state.model.scopes[scope].own) {
+            let (range, obstacle) = self.draft.state.steady_range(slot);
+            (self.draft.state.ranges[slot], self.draft.obstacle) = (range, obstacle.or(self.draft.obstacle));
+        }
+        self.chooser.begin_group(&mut self.draft, scope);
+    }
+
+    fn group(&mut self, scope: Scope, mut make_row: impl FnMut(&mut Self) -> Option<()>) -> Option<()> {
+        let (model, info) = (self.draft.state.model, &self.draft.state.model.scopes[scope]);
+        if let Some(length) = info.length {
+            let value = self.choose(length)?;
+            self.draft.state.table.values[length].push(value);
+        }
+        let count = self.draft.state.interval(&info.count).low.count();
+        if count > self.most_bytes {
+            return None;
+        }
+        let rows = self.draft.state.open_group(scope, count);
+        let unique = model.properties.iter().enumerate().filter(|it| it.1.scope == scope && it.1.forbids_repeats());
+        let unique: Vec<_> = unique.filter(|it| self.draft.state.meets(it.1.condition.as_ref())).collect();
+        for (number, property) in &unique {
+            if self.draft.state.table.rows_within(model, scope, property.within, self.draft.state.rows[property.within]).start == rows.start {
+                self.taken[*number].clear();
+            }
+        }
+        self.begin_group(scope);
+        let slots = members(info.inner).fold(0, |all, inner| all | model.scopes[inner].own);
+        for row in rows {
+            let (start, coming) = (self.draft.text.len(), self.draft.state.coming);
+            for tries in 0.. {
+                self.draft.state.begin_row(scope, row);
+                self.chooser.begin_row(&mut self.draft, scope, tries);
+                if make_row(self).is_some() && unique.iter().all(|it| self.is_new(it.0)) {
+                    break;
+                } else if tries + 1 == C::TRIES || self.draft.text.len() > self.most_bytes {
+                    return None;
+                }
+                self.fuel = self.fuel.checked_sub(1 + (self.draft.text.len() - start) / 64)?;
+                self.draft.text.truncate(start);
+                self.draft.state.take_back(scope, slots, info.inner & !bit(scope));
+                self.draft.state.coming = coming;
+            }
+            self.fuel += 3;
+            if row % 4096 == 4095 && interrupt::requested() {
+                return None;
+            }
+        }
+        self.draft.state.close_group(scope);
+        members(info.own).for_each(|slot| self.draft.state.ranges[slot] = model.slots[slot].range.clone());
+        Some(())
+    }
+
+    /// Whether the current row differs from the earlier ones, as a property demands.
+    fn is_new(&mut self, number: usize) -> bool {
+        let (state, property) = (&self.draft.state, &self.draft.state.model.properties[number]);
+        let values = property.slots.iter().map(|&slot| state.table.values[slot].get(state.rows[state.model.slots[slot].scope]));
+        if property.slots.is_empty() || values.clone().any(|it| it.is_none_or(|it| *it == Value::Absent)) {
+            return true;
+        }
+        let mut hasher = FixedState::default().build_hasher();
+        match property.joint {
+            Joint::Simple => (values.clone().min(), values.max()).hash(&mut hasher),
+            _ => values.for_each(|it| it.hash(&mut hasher)),
+        }
+        let is_new = self.taken[number].insert(hasher.finish());
+        self.draft.obstacle = if is_new { self.draft.obstacle } else { Some(property.rule) };
+        is_new
+    }
+
+    #[inline]
+    fn choose(&mut self, slot: Slot) -> Option<Value> {
+        let (model, state) = (self.draft.state.model, &mut self.draft.state);
+        let (info, mut range) = (&model.slots[slot], state.ranges[slot].clone());
+        state.focus = Some(slot);
+        for constraint in info.varying.iter().map(|&it| &model.constraints[it]) {
+            range = state.narrow_by(constraint, Goal::of(info), range);
+            if range.is_empty() {
+                self.draft.obstacle = Some(constraint.rule);
+                return None;
+            }
+        }
+        if let Some(property) = info.order.map(|it| &model.properties[it]) {
+            range = ordered(state, property, slot, range);
+            self.draft.obstacle = range.is_empty().then_some(property.rule).or(self.draft.obstacle);
+        }
+        if info.is_length() && !info.may_be_empty && range.high >= Int(1) {
+            range.low = range.low.max(Int(1));
+        }
+        let value = if range.is_empty() { None } else { self.chooser.value(&mut self.draft, slot, range) };
+        self.draft.state.focus = None;
+        value
+    }
+
+    #[inline]
+    fn word(&mut self, slot: Slot) -> Option<()> {
+        let (value, text) = (self.choose(slot)?, &mut self.draft.text);
+        match &value {
+            Value::Number(number) => number.write(self.draft.state.model.slots[slot].places.0, text),
+            word => text.extend(word.letters()),
+        }
+        if value.number().is_some() || !value.letters().is_empty() {
+            text.push(' ');
+        }
+        self.draft.state.table.values[slot].push(value);
+        (text.len() <= self.most_bytes).then_some(())
+    }
+}
+
+/// The part of `range` that follows the previous row, and leaves room for the later ones.
+fn ordered(state: &mut State<'_>, property: &crate::model::Property, slot: Slot, range: Interval) -> Interval {
+    let (Joint::Ordered(comparison), true) = (property.joint, state.meets(property.condition.as_ref())) else { return range };
+    let (info, (position, count)) = (&state.model.slots[slot], state.position(property.scope));
+    let is_strict = matches!(comparison, Comparison::Less | Comparison::Greater) && property.slots.len() == 1;
+    let step = Int(is_strict.into()).shifted(-(info.made_places() as i64));
+    let room = &step * &if info.is_optional { 0 } else { count - position - 1 }.into();
+    let previous = state.table.values[slot].iter().rev().take(position.min(64)).find_map(Value::number);
+    let whole = &state.ranges[slot];
+    range.intersect(match comparison.is_rising() {
+        true => Interval { low: previous.map_or(whole.low.clone(), |it| it + &step), high: &whole.high - &room },
+        false => Interval { low: &whole.low + &room, high: previous.map_or(whole.high.clone(), |it| it - &step) },
+    })
+}

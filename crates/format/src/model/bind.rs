@@ -1,0 +1,332 @@
+//! Turns a written expression into a node, and checks that words and numbers are not mixed up.
+
+use super::{Index, Kind, Model, Node, ROOT, Role, Scope, Slot, bit, last, members};
+use crate::number::MAX_DIGITS;
+use crate::syntax::{At, Comparison, Expression, Form, Operator, Property, Result};
+use crate::value::Value;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Meaning {
+    Slot(Slot),
+    /// An undeclared index that just goes along the rows of a scope.
+    Position(Scope),
+    /// Any other undeclared index. It gets its number where it is first used as one.
+    Index,
+}
+
+pub struct Binder<'a> {
+    model: &'a mut Model,
+    meanings: Vec<(String, Meaning)>,
+    index_names: Vec<String>,
+    pub indices: Vec<Index>,
+    /// The text that the expression at hand is compared with.
+    compared_text: Option<String>,
+}
+
+impl<'a> Binder<'a> {
+    pub fn new(model: &'a mut Model, meanings: Vec<(String, Meaning)>) -> Self {
+        Self { model, meanings, index_names: Vec::new(), indices: Vec::new(), compared_text: None }
+    }
+
+    fn meaning(&self, name: &str) -> Option<Meaning> {
+        self.meanings.iter().find(|it| it.0 == name).map(|it| it.1)
+    }
+
+    /// Gives a meaning to each unknown name that stands in an index.
+    pub fn declare_indices(&mut self, whole: &Expression) {
+        // Each use of a name in an index, with that index's scope if the name is all of it.
+        let mut uses: Vec<(String, Option<Scope>)> = Vec::new();
+        let mut summed = Vec::new();
+        whole.clone().visit(&mut |part| match &part.form {
+            Form::Call(_, arguments) if arguments.len() == 1 && is_fold(part) => summed.extend(part.names()),
+            Form::Name(name, indices) => {
+                let Some(Meaning::Slot(slot)) = self.meaning(name) else { return };
+                let rows = self.row_indices(slot, indices).unwrap_or(0);
+                let mut scopes = self.model.dimensions(slot, rows);
+                for index in indices {
+                    let scope = scopes.next().filter(|_| index.as_name().is_some());
+                    uses.extend(index.names().into_iter().map(|name| (name, scope)));
+                }
+            }
+            _ => {}
+        });
+        for (name, _) in &uses {
+            let mut scopes = uses.iter().filter(|it| it.0 == *name).map(|it| it.1);
+            let is_taken = |scope| self.meanings.iter().any(|it| it.1 == Meaning::Position(scope));
+            let scope = scopes.clone().flatten().next().filter(|&it| !is_taken(it));
+            let scope = scope.filter(|&it| summed.contains(name) || scopes.all(|other| other == Some(it)));
+            if self.meaning(name).is_none() {
+                self.meanings.push((name.clone(), scope.map_or(Meaning::Index, Meaning::Position)));
+            }
+        }
+    }
+
+    /// How many of a name's indices choose rows. One more may choose a letter.
+    fn row_indices(&self, slot: Slot, indices: &[Expression]) -> Option<usize> {
+        let (info, scope) = (&self.model.slots[slot], self.model.scope_of(slot));
+        let depth = scope.path.count_ones() as usize - 1;
+        let is_own_counter = |it: &Expression| scope.counter.is_some_and(|own| it.names().contains(&self.model.slots[own].name));
+        let is_short = |text: &String| text.chars().count() == 1;
+        let has_letter = match indices {
+            [] => false,
+            _ if !info.is_text => false,
+            _ if indices.len() > depth => true,
+            _ if self.model.is_one_letter(slot) => false,
+            [only] if is_own_counter(only) || scope.is_list => false,
+            [_] => scope.is_tests || self.compared_text.as_ref().is_some_and(is_short),
+            _ => true,
+        };
+        Some(indices.len() - usize::from(has_letter)).filter(|&rows| rows <= depth)
+    }
+
+    pub fn number(&mut self, expression: &Expression) -> Result<Node> {
+        let node = self.bind(expression)?;
+        if self.model.is_text(&node) {
+            return expression.at.fail(format!("{expression} is a word, and a number is needed here: its length is len({expression})"));
+        }
+        Ok(node)
+    }
+
+    fn text(&mut self, expression: &Expression) -> Result<Node> {
+        let node = self.bind(expression)?;
+        if self.model.is_text(&node) { Ok(node) } else { not_text(expression) }
+    }
+
+    fn claim(&mut self, expression: &Expression) -> Result<Node> {
+        if is_claim(expression) { self.bind(expression) } else { not_a_claim(expression) }
+    }
+
+    pub fn bind(&mut self, expression: &Expression) -> Result<Node> {
+        let at = expression.at;
+        Ok(match &expression.form {
+            Form::Number(number) => Node::number(number.clone()),
+            Form::Text(text) => Node::new(Kind::Constant(Value::word(text.chars().collect()))),
+            Form::Name(name, indices) => self.name(at, name, indices)?,
+            Form::Call(function, arguments) => self.call(at, function, arguments)?,
+            Form::Bars(inside) => match self.bind(inside)? {
+                word if self.model.is_text(&word) => self.model.length_node(word),
+                number => Node::new(Kind::Abs(Box::new(number))),
+            },
+            Form::Negative(inside) => Node::int(0).minus(self.number(inside)?),
+            Form::Not(inside) => Node::new(Kind::Not(Box::new(self.claim(inside)?))),
+            Form::Binary(operator @ (Operator::If | Operator::Or | Operator::And), parts) => {
+                Node::binary(*operator, self.claim(&parts[0])?, self.claim(&parts[1])?)
+            }
+            Form::Binary(operator, parts) => {
+                let node = Node::binary(*operator, self.number(&parts[0])?, self.number(&parts[1])?);
+                if !matches!(node.kind, Kind::Constant(_)) && node.kind.parts().len() == 2 && node.kind.parts().iter().all(|it| it.constant().is_some()) {
+                    return at.fail(format!("{expression} has no exact value of up to {MAX_DIGITS} digits; a longer number is a word, as in `X is /[1-9][0-9]*/`"));
+                }
+                node
+            }
+            Form::Chain(lists, comparisons) => {
+                let mut claims = Vec::new();
+                for (pair, &comparison) in lists.windows(2).zip(comparisons) {
+                    for (left, right) in pair[0].iter().flat_map(|left| pair[1].iter().map(move |it| (left, it))) {
+                        claims.push(self.compare(left, comparison, right)?);
+                    }
+                }
+                joined(Operator::And, claims)
+            }
+            Form::In(parts) => self.among(&parts[0], &parts[1])?,
+            Form::Is(subjects, properties) => {
+                let pairs = subjects.iter().flat_map(|subject| properties.iter().map(move |it| (subject, it)));
+                joined(Operator::And, pairs.map(|(subject, property)| self.property(subject, property)).collect::<Result<_>>()?)
+            }
+            Form::Set(_) | Form::Tuple(_) => return at.fail(format!("{expression} is no value: a tuple goes before `is`, and a set after `in`")),
+        })
+    }
+
+    fn compare(&mut self, left: &Expression, comparison: Comparison, right: &Expression) -> Result<Node> {
+        if let (Form::Tuple(a), Form::Tuple(b), false) = (&left.form, &right.form, comparison.is_order())
+            && a.len() == b.len()
+        {
+            let parts = a.iter().zip(b).map(|(a, b)| self.compare(a, comparison, b)).collect::<Result<_>>()?;
+            return Ok(joined(if comparison == Comparison::Equal { Operator::And } else { Operator::Or }, parts));
+        }
+        self.compared_text = [left, right].into_iter().find_map(|it| if let Form::Text(text) = &it.form { Some(text.clone()) } else { None });
+        let sides = (self.bind(left), self.bind(right));
+        self.compared_text = None;
+        let (a, b) = (sides.0?, sides.1?);
+        match (self.model.is_text(&a), self.model.is_text(&b)) {
+            (true, false) if b.constant().is_some() => compared_with_number(left),
+            (false, true) if a.constant().is_some() => compared_with_number(right),
+            (true, false) => not_text(right),
+            (false, true) => not_text(left),
+            _ => Ok(a.compare(comparison, b)),
+        }
+    }
+
+    fn property(&mut self, subject: &Expression, property: &Property) -> Result<Node> {
+        let parity = |node, rest| Node::binary(Operator::Remainder, node, Node::int(2)).compare(Comparison::Equal, Node::int(rest));
+        Ok(match property {
+            Property::Prime => Node::new(Kind::Prime(Box::new(self.number(subject)?))),
+            Property::Even => parity(self.number(subject)?, 0),
+            Property::Odd => parity(self.number(subject)?, 1),
+            Property::Brackets => Node::new(Kind::Brackets(Box::new(self.text(subject)?))),
+            _ => return subject.at.fail(format!("`is {property}` must be a rule of its own, at most with an `if` after it")),
+        })
+    }
+
+    fn among(&mut self, value: &Expression, holder: &Expression) -> Result<Node> {
+        let Some(Meaning::Slot(slot)) = holder.as_name().and_then(|it| self.meaning(it)) else {
+            let members = if let Form::Set(members) = &holder.form { &members[..] } else { std::slice::from_ref(holder) };
+            let claims = members.iter().map(|it| self.compare(value, Comparison::Equal, it));
+            return Ok(joined(Operator::Or, claims.collect::<Result<_>>()?));
+        };
+        self.compare(value, Comparison::Equal, holder)?;
+        let (value, cache) = (self.bind(value)?, self.model.new_cache());
+        let around = self.model.scopes[self.model.scope_of(slot).parent].path;
+        let within = last(around & value.scopes);
+        let node = Node::new(Kind::Among(Box::new(value), slot, within, cache));
+        Ok(Node { slots: node.slots | bit(slot), ..node })
+    }
+
+    fn name(&mut self, at: At, name: &str, written: &[Expression]) -> Result<Node> {
+        let slot = match (self.meaning(name), written) {
+            (Some(Meaning::Slot(slot)), _) => slot,
+            (Some(Meaning::Position(scope)), []) => return Ok(self.model.position_node(scope)),
+            (Some(Meaning::Index), []) => {
+                if !self.index_names.iter().any(|it| it == name) {
+                    self.index_names.push(name.into());
+                }
+                return Ok(Node::new(Kind::Index(self.index_names.iter().position(|it| it == name).unwrap_or(0))));
+            }
+            _ => {
+                let names = self.model.slots.iter().filter(|it| it.role == Role::Word).map(|it| &*it.name);
+                let cure = match names.clone().find(|it| it.eq_ignore_ascii_case(name)) {
+                    Some(similar) => format!("did you mean {similar}?"),
+                    None => format!("its names are {}; a word goes in quotes", Vec::from_iter(names).join(", ")),
+                };
+                return at.fail(format!("the layout has no {name}: {cure}"));
+            }
+        };
+        let Some(rows) = self.row_indices(slot, written) else {
+            return at.fail(format!("{name} has fewer indices: only a list, a column of a `repeat` or a word has elements"));
+        };
+        let mut indices = written.iter().map(|it| self.number(it)).collect::<Result<Vec<_>>>()?;
+        let letter = indices.split_off(rows).pop();
+        let is_own_row = |(scope, index): (Scope, &Node)| {
+            *index == self.model.position_node(scope) || index.slot().is_some_and(|it| self.model.scopes[scope].counter == Some(it))
+        };
+        let own = self.model.dimensions(slot, rows).zip(&indices).take_while(|&it| is_own_row(it)).count();
+        indices.drain(..own);
+        let mut node = if indices.is_empty() { self.model.slot_node(slot) } else { self.model.element_node(slot, indices) };
+        self.note_user(&node, 0);
+        if let Some(letter) = letter {
+            node = Node::new(Kind::Letter(Box::new([node, letter])));
+            self.note_user(&node, 1);
+        }
+        Ok(node)
+    }
+
+    /// Lets `user` give their ranges to the indices that have none yet. Its indices start at the part `first`.
+    fn note_user(&mut self, user: &Node, first: usize) {
+        for (dimension, part) in user.kind.parts().iter().enumerate().skip(first) {
+            let used = part.all().into_iter().filter_map(|it| if let Kind::Index(index) = it.kind { Some(index + 1) } else { None });
+            while self.indices.len() < used.clone().max().unwrap_or(0) {
+                self.indices.push(Index { user: user.clone(), dimension });
+            }
+        }
+    }
+
+    fn call(&mut self, at: At, function: &str, arguments: &[Expression]) -> Result<Node> {
+        let operator = match function {
+            "min" => Operator::Min,
+            "max" => Operator::Max,
+            "gcd" => Operator::Gcd,
+            _ => Operator::Add,
+        };
+        match (function, arguments) {
+            ("abs", [number]) => Ok(Node::new(Kind::Abs(Box::new(self.number(number)?)))),
+            ("len", [holder]) => match self.bind(holder)? {
+                word if self.model.is_text(&word) && !word.slot().is_some_and(|it| self.model.has_letters_as_elements(it)) => Ok(self.model.length_node(word)),
+                node => Ok(self.model.scopes[self.scope_of(holder, &node)?].count.clone()),
+            },
+            ("count", [holder, member]) => {
+                let node = self.bind(holder)?;
+                let are_elements = |text: &str| {
+                    node.slot().is_some_and(|slot| {
+                        let has_rows = self.model.slots[slot].scope != ROOT && !self.model.scope_of(slot).is_tests;
+                        has_rows && (self.model.is_one_letter(slot) || text.chars().count() > 1)
+                    })
+                };
+                match &member.form {
+                    Form::Text(text) if self.model.is_text(&node) && !text.is_empty() && !are_elements(text) => {
+                        Ok(Node::new(Kind::Count(Box::new(node), text.chars().collect())))
+                    }
+                    _ => {
+                        let (scope, term) = (self.scope_of(holder, &node)?, self.compare(holder, Comparison::Equal, member)?);
+                        Ok(self.model.fold_node(Operator::Add, scope, term))
+                    }
+                }
+            }
+            ("sum" | "min" | "max" | "gcd", [written]) => {
+                let term = self.number(written)?;
+                if !self.model.is_chain(term.scopes) {
+                    return at.fail(format!("{written} has values of several lists: pair them with an index, as in `sum(A[i]*B[i])`"));
+                }
+                let scope = self.scope_of(written, &term)?;
+                Ok(self.model.fold_node(operator, scope, term))
+            }
+            ("min" | "max" | "gcd", _) => Ok(joined(operator, arguments.iter().map(|it| self.number(it)).collect::<Result<_>>()?)),
+            ("abs" | "len" | "sum", _) => at.fail(format!("{function} takes one argument")),
+            ("count", _) => at.fail("count takes two arguments, as in `count(S, \"#\")`"),
+            _ => at.fail(format!("there is no function {function}: there are abs, min, max, gcd, len, count and sum, and a product needs its `*`")),
+        }
+    }
+
+    /// The innermost list or `repeat` that a node varies in.
+    fn scope_of(&self, written: &Expression, node: &Node) -> Result<Scope> {
+        members(node.scopes).last().filter(|&it| it != ROOT).ok_or_else(|| {
+            written.at.error(format!("{written} has only one value: this needs a list, or a name within a `repeat`"))
+        })
+    }
+}
+
+impl Model {
+    pub(super) fn is_one_letter(&self, slot: Slot) -> bool {
+        self.slots[slot].patterns.iter().any(|it| it.condition.is_none() && it.pattern.is_one_letter())
+    }
+
+    fn has_letters_as_elements(&self, slot: Slot) -> bool {
+        self.scope_of(slot).is_list && self.is_one_letter(slot)
+    }
+
+    /// A length that a pattern fixes is that pattern's count, so that rules on it reach the count.
+    pub(super) fn length_node(&self, word: Node) -> Node {
+        let info = word.slot().map(|slot| &self.slots[slot]).filter(|it| !it.is_optional);
+        let mut rules = info.into_iter().flat_map(|it| &it.patterns).filter(|it| it.condition.is_none());
+        match rules.find_map(|it| Some(&it.counts[it.pattern.fixed_by()?])) {
+            Some(count) => Node { scopes: word.scopes, ..count.clone() },
+            None => Node::new(Kind::Length(Box::new(word))),
+        }
+    }
+}
+
+fn joined(operator: Operator, nodes: Vec<Node>) -> Node {
+    Node::joined(operator, nodes).unwrap_or(Node::int(1))
+}
+
+fn is_fold(expression: &Expression) -> bool {
+    matches!(&expression.form, Form::Call(function, _) if ["sum", "min", "max", "gcd"].contains(&&**function))
+}
+
+pub fn is_claim(expression: &Expression) -> bool {
+    matches!(
+        expression.form,
+        Form::Not(_) | Form::Chain(..) | Form::In(_) | Form::Is(..) | Form::Binary(Operator::If | Operator::Or | Operator::And, _)
+    )
+}
+
+pub fn not_a_claim<T>(expression: &Expression) -> Result<T> {
+    expression.at.fail(format!("{expression} claims nothing: write a comparison, such as `{expression} > 0`"))
+}
+
+fn not_text<T>(expression: &Expression) -> Result<T> {
+    expression.at.fail(format!("{expression} is a number, and a word is needed here: a name holds words if it has a pattern, as in `S is /[a-z]+/`"))
+}
+
+fn compared_with_number<T>(word: &Expression) -> Result<T> {
+    word.at.fail(format!("{word} is a word, and is compared with a number: write len({word}) for its length, or put the number in quotes"))
+}

@@ -1,0 +1,187 @@
+//! Finds the range that each slot can have in any input, and which slots are sizes.
+
+use super::{Kind, Mask, Model, Node, Role, Slot, bit, members};
+use crate::interval::Interval;
+use crate::narrow::Goal;
+use crate::number::Number::{self, Int};
+use crate::state::State;
+use crate::syntax::{Comparison, Operator, Result};
+
+/// A word, a list or a `repeat` whose length has no bound is made no longer than this.
+pub const LENGTH_CAP: i64 = 1000;
+/// Rules such as `a < b` and `b < a` narrow each other for ever.
+const ROUNDS: usize = 12;
+
+/// Narrows the ranges by all constraints. An error is a slot without a value, and the rule that took its last.
+fn propagate(state: &mut State<'_>) -> std::result::Result<(), (Slot, usize)> {
+    let model = state.model;
+    for _ in 0..ROUNDS {
+        let before = state.ranges.clone();
+        for (slot, info) in model.slots.iter().enumerate() {
+            state.suppose(slot);
+            if info.role == Role::Counter {
+                let scope = model.scope_of(slot);
+                let (first, count) = (state.interval(&scope.first), state.interval(&scope.count));
+                let last = (&(&first.high + &count.high) - &Int(1)).max(first.low.clone());
+                state.ranges[slot] = Interval { low: first.low, high: last };
+            }
+            for &number in info.steady.iter().chain(&info.varying) {
+                let (constraint, goal) = (&model.constraints[number], Goal::of(info));
+                let range = state.narrow_by(constraint, goal, state.ranges[slot].clone());
+                let range = if range.is_empty() { range } else { state.bisect(&[number], range) };
+                if !range.is_empty() {
+                    state.ranges[slot] = range;
+                } else if state.is_needed(slot) {
+                    return Err((slot, constraint.rule));
+                }
+            }
+        }
+        if state.ranges == before {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// For a slot that has no sure bound, takes those that hold where its neighbours or its conditions do.
+fn borrow_bounds(state: &mut State<'_>, slot: Slot) {
+    let (model, own) = (state.model, state.ranges[slot].clone());
+    let (mut lows, mut highs) = (Vec::new(), Vec::new());
+    state.suppose(slot);
+    state.is_all_present = true;
+    for constraint in model.constraints.iter().filter(|it| it.node.slots & bit(slot) != 0) {
+        let claim = match &constraint.node.kind {
+            Kind::Binary(Operator::If, parts) => &parts[0],
+            _ => &constraint.node,
+        };
+        let Interval { low, high } = state.narrow_claim(claim, true, Goal::of(&model.slots[slot]));
+        lows.extend(Some(low).filter(Number::is_finite));
+        highs.extend(Some(high).filter(Number::is_finite));
+    }
+    state.is_all_present = false;
+    let low = lows.into_iter().min().filter(|_| !own.low.is_finite()).unwrap_or(own.low);
+    let high = highs.into_iter().max().filter(|_| !own.high.is_finite()).unwrap_or(own.high);
+    let range = Interval { low, high }.rounded(model.slots[slot].made_places());
+    if !range.is_empty() {
+        state.ranges[slot] = range;
+    }
+}
+
+fn ranges(model: &Model, is_draft: bool) -> Result<Vec<Interval>> {
+    let mut state = State::new(model);
+    let settle = |state: &mut State<'_>| {
+        propagate(state).map_err(|(slot, rule)| {
+            let (text, at) = &model.rules[rule];
+            at.error(format!("no value of {} meets `{text}` together with the other rules: loosen one of them", model.measure_of(slot)))
+        })
+    };
+    settle(&mut state)?;
+    for _ in 0..ROUNDS {
+        let open: Vec<_> = (0..model.slots.len()).filter(|&it| !state.ranges[it].is_finite()).collect();
+        let before = state.ranges.clone();
+        open.into_iter().for_each(|slot| borrow_bounds(&mut state, slot));
+        if state.ranges == before {
+            break;
+        }
+        settle(&mut state)?;
+    }
+    let lacking = |(info, range): &(&super::SlotInfo, &Interval)| info.role == Role::Word && !info.is_text && !range.is_finite();
+    if let Some((info, range)) = model.slots.iter().zip(&state.ranges).find(lacking).filter(|_| !is_draft) {
+        let name = &info.name;
+        return info.at.fail(match (range.low.is_finite(), range.high.is_finite()) {
+            (true, _) => format!("{name} has no upper bound: add a rule such as `{name} <= 10^9`"),
+            (_, true) => format!("{name} has no lower bound: add a rule such as `1 <= {name}`"),
+            _ => format!("{name} has no bounds: add a rule such as `1 <= {name} <= 10^9`, or for a word, `{name} is /[a-z]+/`"),
+        });
+    }
+    for range in state.ranges.iter_mut().filter(|it| !it.high.is_finite() && it.low.is_finite()) {
+        range.high = range.low.clone().max(Int(LENGTH_CAP));
+    }
+    Ok(state.ranges)
+}
+
+pub fn find(model: &mut Model, is_draft: bool) -> Result<()> {
+    for slot in 0..model.slots.len() {
+        let info = &model.slots[slot];
+        let is_repeated = model.scopes.iter().any(|it| it.length == Some(slot) && !it.is_list);
+        let is_length = |node: &Node| node.slots == bit(slot) && (matches!(node.kind, Kind::Length(_)) || node.slot().is_some());
+        let allows_zero = |it: &super::Constraint| match &it.node.kind {
+            Kind::Compare(Comparison::AtMost, sides) => sides[0] == Node::int(0) && is_length(&sides[1]),
+            Kind::Compare(Comparison::AtLeast, sides) => sides[1] == Node::int(0) && is_length(&sides[0]),
+            _ => false,
+        };
+        let may_be_empty = model.constraints.iter().any(|it| !it.is_implied && allows_zero(it));
+        if info.is_length() {
+            (model.slots[slot].range.low, model.slots[slot].may_be_empty) = (Int(is_repeated.into()), may_be_empty);
+        }
+    }
+    for (slot, range) in ranges(model, is_draft)?.into_iter().enumerate() {
+        model.slots[slot].range = range;
+    }
+    if !is_draft {
+        members(sizes(model)).for_each(|slot| model.slots[slot].is_size = true);
+        check_constant_indices(model)?;
+        drop_sure_constraints(model);
+    }
+    Ok(())
+}
+
+/// A constraint that holds for all values in their ranges need not be watched while values are made.
+fn drop_sure_constraints(model: &mut Model) {
+    let mut state = State::new(model);
+    state.is_all_present = true;
+    let is_sure: Vec<_> = model.constraints.iter().map(|it| state.evaluate(&it.node).is_true()).collect();
+    for slot in &mut model.slots {
+        slot.steady.retain(|&it| !is_sure[it]);
+        slot.varying.retain(|&it| !is_sure[it]);
+    }
+}
+
+fn sizes(model: &Model) -> Mask {
+    let counts = model.slots.iter().flat_map(|it| &it.patterns).flat_map(|it| &it.counts);
+    let vertices = model.properties.iter().flat_map(|it| it.bounds.iter().flatten());
+    let mut sizes = counts.chain(vertices).fold(model.counted_by(Mask::MAX >> (128 - model.scopes.len())), |all, it| all | it.slots);
+    sizes |= (0..model.slots.len()).filter(|&it| model.slots[it].is_text).map(bit).sum::<Mask>();
+    // In `K N` with `K <= N`, a large K makes a large N.
+    let leads = |&slot: &Slot| {
+        let info = &model.slots[slot];
+        if sizes >> slot == 0 || sizes & bit(slot) != 0 || info.role != Role::Word || info.made_places() > 0 {
+            return false;
+        }
+        let mut state = State::new(model);
+        state.ranges[slot].low = info.range.high.clone();
+        let _ = propagate(&mut state);
+        members(sizes).any(|size| size > slot && state.ranges[size].low > model.slots[size].range.low)
+    };
+    sizes | (0..model.slots.len()).filter(leads).map(bit).sum::<Mask>()
+}
+
+fn check_constant_indices(model: &Model) -> Result<()> {
+    let mut state = State::new(model);
+    state.is_all_present = true;
+    for constraint in model.constraints.iter().filter(|it| !it.is_implied) {
+        for node in constraint.node.all() {
+            let indexed: Vec<_> = match &node.kind {
+                Kind::Element(slot, indices) => {
+                    let scopes = model.dimensions(*slot, indices.len()).map(|it| &model.scopes[it]);
+                    scopes.map(|it| (state.interval(&it.first), state.interval(&it.count).high)).zip(indices).collect()
+                }
+                Kind::Letter(parts) => {
+                    let Some(slot) = members(parts[0].slots).find(|&it| model.slots[it].is_text) else { continue };
+                    let length = Some(model.slots[slot].range.high.clone()).filter(|it| *it != Int(LENGTH_CAP));
+                    vec![((Interval::new(1, 1), length.unwrap_or(Number::Infinity)), &parts[1])]
+                }
+                _ => continue,
+            };
+            for ((first, count), index) in indexed {
+                let possible = Interval { high: &(&first.high + &count) - &Int(1), low: first.low };
+                let is_narrowed = || model.rules.iter().any(|it| it.1.is_added);
+                if let Some(index) = index.constant().filter(|it| **it < possible.low || (**it > possible.high && !is_narrowed())) {
+                    let end = if possible.high.is_finite() { format!(" to {}", possible.high) } else { String::new() };
+                    return model.rules[constraint.rule].1.fail(format!("there is never an element {index}: they are numbered from {}{end}", possible.low));
+                }
+            }
+        }
+    }
+    Ok(())
+}

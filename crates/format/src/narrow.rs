@@ -1,0 +1,276 @@
+//! Works back from a constraint to the values that the focus can have.
+//!
+//! An interval from here may hold values that break the constraint, so each value is tested too.
+
+use crate::evaluate::Estimate;
+use crate::interval::Interval;
+use crate::model::{Constraint, Fold, Kind, Node, Slot, SlotInfo, bit};
+use crate::number::Number::{self, Int};
+use crate::state::State;
+use crate::syntax::{Comparison, Operator};
+
+/// This many halvings settle any range of 128 bits.
+const HALVINGS: usize = 130;
+/// In a longer group, an index that the focus does not fix is left to the check of the whole input.
+const TRIED_INDICES: i64 = 64;
+
+/// What is wanted of the focus.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Goal {
+    Value,
+    Length,
+    /// How often it has this letter.
+    Count(char),
+}
+
+impl Goal {
+    pub fn of(slot: &SlotInfo) -> Self {
+        if slot.is_text { Self::Length } else { Self::Value }
+    }
+}
+
+impl State<'_> {
+    fn has_focus(&self, node: &Node) -> bool {
+        self.focus.is_some_and(|slot| node.slots & bit(slot) != 0)
+    }
+
+    fn is_at_focus(&mut self, node: &Node) -> bool {
+        match &node.kind {
+            Kind::Slot(slot) => self.is_focus(*slot, self.row(self.model.slots[*slot].scope)),
+            Kind::Element(slot, indices) => self.element_row(*slot, indices, indices.len()).is_ok_and(|row| self.is_focus(*slot, row)),
+            _ => false,
+        }
+    }
+
+    /// Calls `each` with every setting of the constraint's indices that makes it speak of the
+    /// focus, or of its letter at `letter`, until that returns false.
+    pub fn at_focus(&mut self, constraint: &Constraint, letter: Option<usize>, each: &mut dyn FnMut(&mut Self) -> bool) -> bool {
+        self.indices.clear();
+        let Some(focus) = self.focus.filter(|_| constraint.node.has_index) else { return each(self) };
+        let is_use = |node: &&Node| match (&node.kind, letter) {
+            (Kind::Letter(parts), Some(_)) => parts[0].slots & bit(focus) != 0,
+            (Kind::Element(slot, _) | Kind::Slot(slot), None) => *slot == focus,
+            _ => false,
+        };
+        let holds = constraint.node.all().into_iter().filter(is_use).all(|node| {
+            self.indices = vec![None; constraint.indices.len()];
+            let mut element = node;
+            if let (Kind::Letter(parts), Some(letter)) = (&node.kind, letter) {
+                self.aim_index(&parts[1], letter as i64 + 1);
+                element = &parts[0];
+            }
+            for (scope, index) in self.model.dimensions(focus, element.kind.parts().len()).zip(element.kind.parts()) {
+                let first = self.interval(&self.model.scopes[scope].first).low.int();
+                if let (Some(first), true) = (first, self.open & bit(scope) != 0) {
+                    self.aim_index(index, first.saturating_add(self.position(scope).0 as i64));
+                }
+            }
+            let Some(open) = self.indices.iter().position(Option::is_none) else { return each(self) };
+            let range = Some(self.index_range(&constraint.indices[open], open)).filter(|it| it.end - it.start <= TRIED_INDICES);
+            range.into_iter().flatten().all(|value| {
+                self.indices[open] = Some(value);
+                each(self)
+            })
+        });
+        self.indices.clear();
+        holds
+    }
+
+    /// Sets the index in `node` so that the node has this value, if it is no more than an index with a shift.
+    fn aim_index(&mut self, node: &Node, value: i64) {
+        if let Some((index, shift)) = node.as_shifted_index() {
+            self.indices[index].get_or_insert(value.saturating_sub(shift));
+        }
+    }
+
+    /// Whether a constraint can still hold.
+    pub fn can_hold(&mut self, constraint: &Constraint, letter: Option<usize>) -> bool {
+        !self.is_guarded(constraint) || self.at_focus(constraint, letter, &mut |it| !it.evaluate(&constraint.node).is_false())
+    }
+
+    /// The part of `range` that a constraint leaves to the focus.
+    pub fn narrow_by(&mut self, constraint: &Constraint, goal: Goal, mut range: Interval) -> Interval {
+        if self.has_focus(&constraint.node) && self.is_guarded(constraint) {
+            self.at_focus(constraint, None, &mut |state| {
+                range = range.clone().intersect(state.narrow_claim(&constraint.node, true, goal));
+                true
+            });
+        }
+        range.rounded(self.focus.map_or(0, |slot| self.model.slots[slot].made_places()))
+    }
+
+    /// A slot's range for a whole group, and the rule that leaves it empty if one does.
+    pub fn steady_range(&mut self, slot: Slot) -> (Interval, Option<usize>) {
+        let (model, coming) = (self.model, self.coming);
+        let (mut range, mut obstacle) = (model.slots[slot].range.clone(), None);
+        for constraint in model.slots[slot].steady.iter().map(|&it| &model.constraints[it]) {
+            self.suppose(slot);
+            range = self.narrow_by(constraint, Goal::Value, range);
+            obstacle = obstacle.or(range.is_empty().then_some(constraint.rule));
+        }
+        (self.focus, self.coming) = (None, coming);
+        (range, obstacle)
+    }
+
+    /// Cuts off the ends of `range` in which one of these constraints cannot hold. This is slow, but works for any of them.
+    pub fn bisect(&mut self, constraints: &[usize], range: Interval) -> Interval {
+        let (model, places) = (self.model, self.focus.map_or(0, |slot: Slot| self.model.slots[slot].made_places()));
+        let value = |units: &Number| units.shifted(-(places as i64));
+        let mut is_possible = |low: &Number, high: &Number| {
+            self.trial = Some(Interval { low: value(low), high: value(high) });
+            let is_possible = constraints.iter().all(|&it| self.can_hold(&model.constraints[it], None));
+            self.trial = None;
+            is_possible
+        };
+        let Interval { mut low, mut high } = range.in_units(places);
+        if !is_possible(&low, &high) {
+            return Interval::EMPTY;
+        }
+        // Each search keeps `cut` as the last value that is known to be out.
+        for step in [1, -1] {
+            let (end, other) = if step == 1 { (low.clone(), high.clone()) } else { (high.clone(), low.clone()) };
+            let mut is_out = |cut: &Number| if step == 1 { !is_possible(&end, cut) } else { !is_possible(cut, &end) };
+            if !range.is_finite() || !is_out(&end) {
+                continue;
+            }
+            let (mut cut, mut kept) = (end.clone(), other);
+            for _ in 0..HALVINGS {
+                let middle = (&cut + &kept).half();
+                if middle == cut || middle == kept {
+                    break;
+                }
+                let end = if is_out(&middle) { &mut cut } else { &mut kept };
+                *end = middle;
+            }
+            *(if step == 1 { &mut low } else { &mut high }) = &cut + &Int(step);
+        }
+        Interval { low: value(&low), high: value(&high) }
+    }
+
+    /// What the focus must be for a claim to hold, or to fail.
+    pub fn narrow_claim(&mut self, claim: &Node, holds: bool, goal: Goal) -> Interval {
+        if !self.has_focus(claim) {
+            let estimate = self.evaluate(claim);
+            return if (holds && estimate.is_false()) || (!holds && estimate.is_true()) { Interval::EMPTY } else { Interval::ALL };
+        }
+        match &claim.kind {
+            Kind::Not(part) => self.narrow_claim(part, !holds, goal),
+            Kind::Prime(part) if holds => self.narrow(part, Interval::at_least(Int(2)), goal),
+            Kind::Binary(operator, parts) => {
+                let a = self.narrow_claim(&parts[0], holds, goal);
+                let b = self.narrow_claim(&parts[1], holds != (*operator == Operator::If), goal);
+                if (*operator == Operator::And) == holds {
+                    return a.intersect(b);
+                }
+                let own = self.focus.filter(|_| goal == Goal::Value).map_or(Interval::ALL, |slot| self.ranges[slot].clone());
+                let [a, b] = [a, b].map(|it| it.intersect(own.clone()));
+                match self.branch.filter(|_| !a.is_empty() && !b.is_empty() && a != own && b != own) {
+                    Some(branch) => {
+                        self.branch = Some(branch.rotate_right(1));
+                        if branch & 1 == 0 { a } else { b }
+                    }
+                    None => a.hull(b),
+                }
+            }
+            Kind::Compare(comparison, sides) if !self.model.is_text(&sides[0]) => {
+                let comparison = if holds { *comparison } else { comparison.negated() };
+                let mut range = Interval::ALL;
+                for (own, other, comparison) in [(0, 1, comparison), (1, 0, comparison.mirrored())] {
+                    if self.has_focus(&sides[own])
+                        && let estimate @ (Estimate::Exact(_) | Estimate::Between(_)) = self.evaluate(&sides[other])
+                    {
+                        let Interval { low, high } = estimate.interval();
+                        let step = || Int(1).shifted(-(self.model.places(claim) as i64));
+                        let target = match comparison {
+                            Comparison::Less => Interval::at_most(&high - &step()),
+                            Comparison::AtMost => Interval::at_most(high),
+                            Comparison::Equal => Interval { low, high },
+                            Comparison::Unequal => continue,
+                            Comparison::AtLeast => Interval::at_least(low),
+                            Comparison::Greater => Interval::at_least(&low + &step()),
+                        };
+                        range = range.intersect(self.narrow(&sides[own], target, goal));
+                    }
+                }
+                range
+            }
+            _ => Interval::ALL,
+        }
+    }
+
+    /// What the focus must be for a number to lie in `target`.
+    fn narrow(&mut self, node: &Node, target: Interval, goal: Goal) -> Interval {
+        match (&node.kind, goal) {
+            _ if !self.has_focus(node) => Interval::ALL,
+            (Kind::Slot(_) | Kind::Element(..), Goal::Value) if self.is_at_focus(node) => target,
+            (Kind::Length(word), Goal::Length) if self.is_at_focus(word) => target,
+            (Kind::Count(word, part), Goal::Count(letter)) if *part == [letter] && self.is_at_focus(word) => target,
+            (Kind::Count(word, _), Goal::Length) if self.is_at_focus(word) => Interval::at_least(target.low),
+            (Kind::Abs(part), _) => self.narrow(part, Interval { low: -&target.high, high: target.high }, goal),
+            (Kind::Binary(Operator::If | Operator::Or | Operator::And, _) | Kind::Compare(..) | Kind::Not(_), _) => {
+                match (target.contains(&Int(0)), target.contains(&Int(1))) {
+                    (true, true) => Interval::ALL,
+                    (_, holds) => self.narrow_claim(node, holds, goal),
+                }
+            }
+            (Kind::Binary(operator, parts), _) => {
+                let mut range = Interval::ALL;
+                for own in 0..2 {
+                    if self.has_focus(&parts[own]) && let other @ (Estimate::Exact(_) | Estimate::Between(_)) = self.evaluate(&parts[1 - own]) {
+                        let is_whole = self.model.places(&parts[own]) == 0;
+                        let wanted = operand(*operator, own == 0, &target, &other.interval(), is_whole);
+                        range = range.intersect(self.narrow(&parts[own], wanted, goal));
+                    }
+                }
+                range
+            }
+            (Kind::Fold(fold), _) => self.narrow_fold(fold, target, goal),
+            _ => Interval::ALL,
+        }
+    }
+
+    fn narrow_fold(&mut self, fold: &Fold, target: Interval, goal: Goal) -> Interval {
+        let model = self.model;
+        let is_inside = self.focus.is_some_and(|slot| model.is_within(model.slots[slot].scope, fold.scope));
+        if !is_inside {
+            return Interval::ALL;
+        }
+        let (rest, is_open) = self.fold_of_other_rows(fold, true);
+        let mut wanted = match rest {
+            Estimate::Absent if is_open => target,
+            rest => operand(fold.operator, true, &target, &rest.interval(), false),
+        };
+        let (position, count) = self.position(fold.scope);
+        if self.shares_sums && is_open && fold.operator == Operator::Add && count - position > 2 {
+            let least = self.interval(&fold.term).low.max(wanted.low.clone());
+            let share = (&wanted.high - &least).divide(&((count - position) / 2).into());
+            if let Some(share) = share.filter(|it| it.is_finite() && it.sign() >= 0 && least.is_finite()) {
+                wanted.high = (&(&least + &share) + &Int(1)).min(wanted.high);
+            }
+        }
+        self.narrow(&fold.term, wanted, goal)
+    }
+}
+
+/// What one operand must be for the result to lie in `target`, given the other.
+fn operand(operator: Operator, is_left: bool, target: &Interval, other: &Interval, is_whole: bool) -> Interval {
+    match operator {
+        Operator::Add => target.subtract(other),
+        Operator::Subtract if is_left => target.add(other),
+        Operator::Subtract => other.subtract(target),
+        Operator::Multiply if is_whole && !other.contains(&Int(0)) => {
+            Interval { low: -&target.negate().divide(other).high, high: target.divide(other).high }
+        }
+        Operator::Divide if is_left && other.low.sign() > 0 => target.add(&Interval::new(0, 1)).multiply(other),
+        Operator::Power if is_left && *other == Interval::new(2, 2) => {
+            let root = &target.high.square_root() + &Int((!is_whole).into());
+            Interval { low: -&root, high: root }
+        }
+        Operator::Power if !is_left && other.low >= Int(2) && target.high.is_finite() => Interval::at_most(Int(target.high.bits() as i64)),
+        Operator::Min if other.low > target.high => target.clone(),
+        Operator::Min => Interval::at_least(target.low.clone()),
+        Operator::Max if other.high < target.low => target.clone(),
+        Operator::Max => Interval::at_most(target.high.clone()),
+        _ => Interval::ALL,
+    }
+}

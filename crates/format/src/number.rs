@@ -1,0 +1,381 @@
+//! Exact numbers of any size.
+
+use bigdecimal::num_bigint::BigInt;
+use bigdecimal::{BigDecimal, RoundingMode, Signed, ToPrimitive};
+use num_integer::Integer;
+use std::cmp::Ordering;
+use std::fmt;
+use std::ops::{Add, Mul, Neg, Sub};
+use std::sync::Arc;
+
+/// Longer numbers take seconds to read and write.
+pub const MAX_DIGITS: u64 = 250_000;
+
+/// A number that fits `Int` is never `Wide`. The infinities occur only as the ends of intervals.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Number {
+    MinusInfinity,
+    Int(i64),
+    Wide(Arc<BigDecimal>),
+    Infinity,
+}
+
+use Number::{Infinity, Int, MinusInfinity, Wide};
+
+impl From<BigDecimal> for Number {
+    fn from(wide: BigDecimal) -> Self {
+        let fits = wide.digits() as i64 - wide.fractional_digit_count() < 20 && wide.is_integer();
+        fits.then(|| wide.to_i64()).flatten().map_or_else(|| Wide(Arc::new(wide)), Int)
+    }
+}
+
+impl From<BigInt> for Number {
+    fn from(integer: BigInt) -> Self {
+        integer.to_i64().map_or_else(|| Wide(Arc::new(integer.into())), Int)
+    }
+}
+
+impl From<usize> for Number {
+    fn from(count: usize) -> Self {
+        i64::try_from(count).map_or_else(|_| BigInt::from(count).into(), Int)
+    }
+}
+
+impl Number {
+    /// Reads a number in its one usual spelling, and gives its decimal places too.
+    pub fn read(word: &str) -> Option<(Self, usize)> {
+        let unsigned = word.strip_prefix('-').unwrap_or(word);
+        let is_negative = unsigned.len() < word.len();
+        if let [b'1'..=b'9', ..] = unsigned.as_bytes()
+            && unsigned.len() < 19
+            && let Some(value) = unsigned.bytes().try_fold(0, |value, digit| {
+                digit.is_ascii_digit().then(|| 10 * value + i64::from(digit - b'0'))
+            })
+        {
+            return Some((Int(if is_negative { -value } else { value }), 0));
+        } else if word == "0" {
+            return Some((Int(0), 0));
+        }
+        let (whole, fraction) = unsigned.split_once('.').unzip();
+        let whole = whole.unwrap_or(unsigned);
+        let is_digits = |it: &str| !it.is_empty() && it.bytes().all(|it| it.is_ascii_digit());
+        let is_padded = whole.len() > 1 && whole.starts_with('0');
+        if !is_digits(whole) || is_padded || !fraction.is_none_or(is_digits) {
+            return None;
+        }
+        let wide = (word.len() as u64 <= MAX_DIGITS).then(|| word.parse::<BigDecimal>().ok())??;
+        let number = Self::from(wide);
+        (number != Int(0) || !is_negative).then(|| (number, fraction.map_or(0, str::len)))
+    }
+
+    /// Writes it with at least so many decimal places.
+    pub fn write(&self, places: usize, text: &mut String) {
+        if let (Int(value), 0) = (self, places) {
+            return text.push_str(itoa::Buffer::new().format(*value));
+        }
+        let mut wide = self.wide();
+        if wide.fractional_digit_count() > places as i64 {
+            wide = wide.normalized();
+        }
+        let places = wide.fractional_digit_count().max(places as i64);
+        text.push_str(&wide.with_scale(places).to_plain_string());
+    }
+
+    pub fn is_finite(&self) -> bool {
+        matches!(self, Int(_) | Wide(_))
+    }
+
+    pub fn is_integer(&self) -> bool {
+        matches!(self, Int(_)) || matches!(self, Wide(wide) if wide.is_integer())
+    }
+
+    /// It must be finite.
+    fn wide(&self) -> BigDecimal {
+        match self {
+            Int(value) => (*value).into(),
+            Wide(wide) => (**wide).clone(),
+            _ => BigDecimal::default(),
+        }
+    }
+
+    /// The whole part of a finite number.
+    pub fn big(&self) -> BigInt {
+        self.wide().with_scale(0).into_bigint_and_exponent().0
+    }
+
+    pub fn int(&self) -> Option<i64> {
+        if let Int(value) = self { Some(*value) } else { None }
+    }
+
+    /// The nearest count of things.
+    pub fn count(&self) -> usize {
+        match self.floor() {
+            Int(value) => value.max(0) as usize,
+            other if other.sign() < 0 => 0,
+            _ => i64::MAX as usize,
+        }
+    }
+
+    /// About how many bits its whole part has.
+    pub fn bits(&self) -> u64 {
+        match self {
+            Int(value) => (64 - value.unsigned_abs().leading_zeros()).into(),
+            Wide(wide) => {
+                let (digits, places) = wide.as_bigint_and_scale();
+                (digits.bits() as i64 - places * 3322 / 1000).max(0) as u64
+            }
+            _ => u64::MAX / 4,
+        }
+    }
+
+    pub fn sign(&self) -> i64 {
+        match self {
+            Int(value) => value.signum(),
+            Wide(wide) if wide.is_negative() => -1,
+            MinusInfinity => -1,
+            _ => 1,
+        }
+    }
+
+    pub fn abs(&self) -> Self {
+        if self.sign() < 0 { -self } else { self.clone() }
+    }
+
+    pub fn floor(&self) -> Self {
+        match self {
+            Wide(wide) if wide.fractional_digit_count() > 0 => {
+                wide.with_scale_round(0, RoundingMode::Floor).into()
+            }
+            _ => self.clone(),
+        }
+    }
+
+    pub fn ceiling(&self) -> Self {
+        -&(-self).floor()
+    }
+
+    /// The number times ten to the power `places`.
+    pub fn shifted(&self, places: i64) -> Self {
+        if places == 0 || !self.is_finite() {
+            return self.clone();
+        }
+        let (digits, own) = self.wide().into_bigint_and_exponent();
+        BigDecimal::new(digits, own - places).into()
+    }
+
+    /// Rounds down, as Python's `//` does. `None` for a division by zero.
+    pub fn divide(&self, by: &Self) -> Option<Self> {
+        Some(match (self, by) {
+            (_, Int(0)) => return None,
+            (Int(a), Int(b)) if *b != -1 => Int(Integer::div_floor(a, b)),
+            (Infinity | MinusInfinity, _) => self * &Int(by.sign()),
+            (_, Infinity | MinusInfinity) => Int((self.sign() * by.sign()).min(0)),
+            _ => {
+                let places = [self, by].map(|it| it.wide().fractional_digit_count());
+                let [a, b] = [self, by].map(|it| it.shifted(places[0].max(places[1]).max(0)).big());
+                a.div_floor(&b).into()
+            }
+        })
+    }
+
+    pub fn remainder(&self, by: &Self) -> Option<Self> {
+        Some(self - &(&self.divide(by)? * by))
+    }
+
+    pub fn half(&self) -> Self {
+        self.divide(&Int(2)).unwrap_or(Int(0))
+    }
+
+    pub fn square_root(&self) -> Self {
+        match self.abs() {
+            Int(value) => Int(value.isqrt()),
+            wide @ Wide(_) => wide.big().sqrt().into(),
+            other => other,
+        }
+    }
+
+    /// `None` if the result is not exact, or is too long.
+    pub fn power(&self, exponent: &Self) -> Option<Self> {
+        let exponent = exponent.int().filter(|_| self.is_finite())?;
+        match self {
+            Int(10) if (-1000..0).contains(&exponent) => Some(Int(1).shifted(exponent)),
+            Int(-1 | 1) => Some(if exponent % 2 == 0 { Int(1) } else { self.clone() }),
+            Int(0) if exponent > 0 => Some(Int(0)),
+            _ => {
+                let exponent = u32::try_from(exponent).ok()?;
+                if let Some(small) = self.int().and_then(|base| base.checked_pow(exponent)) {
+                    return Some(Int(small));
+                }
+                let (digits, places) = self.wide().into_bigint_and_exponent();
+                let bits = digits.bits() + 4 * places.unsigned_abs();
+                (bits.saturating_mul(exponent.into()) <= 4 * MAX_DIGITS).then(|| {
+                    BigDecimal::new(digits.pow(exponent), places * i64::from(exponent)).into()
+                })
+            }
+        }
+    }
+
+    pub fn gcd(&self, other: &Self) -> Option<Self> {
+        match (self.abs(), other.abs()) {
+            (Int(a), Int(b)) => Some(Int(a.gcd(&b))),
+            (a, b) => (a.is_integer() && b.is_integer()).then(|| a.big().gcd(&b.big()).into()),
+        }
+    }
+
+    /// Miller and Rabin's test. With these bases it is exact below 3·10^24.
+    pub fn is_prime(&self) -> bool {
+        const BASES: [i64; 13] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41];
+        if !self.is_integer() || *self < Int(2) {
+            return false;
+        } else if let Some(&base) = BASES.iter().find(|&&it| self.remainder(&Int(it)) == Some(Int(0))) {
+            return *self == Int(base);
+        }
+        let (mut odd, mut twos, last) = (self - &Int(1), 0, self - &Int(1));
+        while odd.remainder(&Int(2)) == Some(Int(0)) {
+            (odd, twos) = (odd.half(), twos + 1);
+        }
+        // The first four bases are enough below this number.
+        let bases = if *self < Int(3_215_031_751) { &BASES[..4] } else { &BASES };
+        bases.iter().all(|&base| {
+            let first = Int(base).power_modulo(&odd, self);
+            let squares = std::iter::successors(Some(first.clone()), |it| Some(it.power_modulo(&Int(2), self)));
+            first == Int(1) || squares.take(twos).any(|it| it == last)
+        })
+    }
+
+    fn power_modulo(&self, exponent: &Self, modulus: &Self) -> Self {
+        let (&Int(base), &Int(exponent), &Int(modulus)) = (self, exponent, modulus) else {
+            return self.big().modpow(&exponent.big(), &modulus.big()).into();
+        };
+        let times = |a: i64, b: i64| (a as u128 * b as u128 % modulus as u128) as i64;
+        Int((0..64 - exponent.leading_zeros()).rev().fold(1, |result, bit| {
+            let square = times(result, result);
+            if exponent >> bit & 1 == 1 { times(square, base) } else { square }
+        }))
+    }
+
+    #[cold]
+    fn compare_wide(&self, other: &Self) -> Ordering {
+        let rank = |it: &Self| if it.is_finite() { 0 } else { it.sign() };
+        match (self, other) {
+            (Wide(a), Wide(b)) => a.cmp(b),
+            _ if rank(self) != 0 || rank(other) != 0 => rank(self).cmp(&rank(other)),
+            (Wide(a), _) => (**a).cmp(&other.wide()),
+            (_, Wide(b)) => self.wide().cmp(b),
+            _ => Ordering::Equal,
+        }
+    }
+}
+
+impl Ord for Number {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        if let (Int(a), Int(b)) = (self, other) { a.cmp(b) } else { self.compare_wide(other) }
+    }
+}
+
+impl PartialOrd for Number {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Add for &Number {
+    type Output = Number;
+
+    #[inline]
+    fn add(self, other: Self) -> Number {
+        match (self, other) {
+            (Int(a), Int(b)) => a.checked_add(*b).map_or_else(|| (BigInt::from(*a) + b).into(), Int),
+            (Infinity | MinusInfinity, _) => self.clone(),
+            (_, Infinity | MinusInfinity) => other.clone(),
+            _ => (self.wide() + other.wide()).into(),
+        }
+    }
+}
+
+impl Sub for &Number {
+    type Output = Number;
+
+    #[inline]
+    fn sub(self, other: Self) -> Number {
+        self.add(&other.neg())
+    }
+}
+
+impl Neg for &Number {
+    type Output = Number;
+
+    #[inline]
+    fn neg(self) -> Number {
+        match self {
+            Infinity => MinusInfinity,
+            MinusInfinity => Infinity,
+            Int(value) if *value != i64::MIN => Int(-value),
+            _ => (-self.wide()).into(),
+        }
+    }
+}
+
+/// A product that is far past [`MAX_DIGITS`] is infinite.
+impl Mul for &Number {
+    type Output = Number;
+
+    #[inline]
+    fn mul(self, other: Self) -> Number {
+        match (self, other) {
+            (Int(a), Int(b)) => a.checked_mul(*b).map_or_else(|| (BigInt::from(*a) * b).into(), Int),
+            (Int(0), _) | (_, Int(0)) => Int(0),
+            _ if self.bits().max(other.bits()) <= 4 * MAX_DIGITS => (self.wide() * other.wide()).into(),
+            _ if self.sign() == other.sign() => Infinity,
+            _ => MinusInfinity,
+        }
+    }
+}
+
+impl fmt::Display for Number {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = String::new();
+        self.write(0, &mut text);
+        f.write_str(&text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn number(word: &str) -> Number {
+        Number::read(word).unwrap().0
+    }
+
+    #[test]
+    fn only_the_usual_spelling_is_a_number() {
+        for word in ["007", "+1", "-0", "-0.00", "1.", ".5", "1e3", "", "-", "1.2.3", "00.5"] {
+            assert_eq!(Number::read(word), None, "{word}");
+        }
+        for word in ["0", "-9223372036854775808", "9223372036854775808", "-0.5", "100000000000000000000000"] {
+            assert_eq!(number(word).to_string(), word);
+        }
+        assert_eq!(Number::read("3.00"), Some((Int(3), 2)));
+    }
+
+    #[test]
+    fn division_rounds_as_in_python() {
+        let both = |a, b| [Number::divide, Number::remainder].map(|it| it(&number(a), &number(b)).unwrap().to_string());
+        assert_eq!(both("-7", "2"), ["-4", "1"]);
+        assert_eq!(both("7", "-2"), ["-4", "-1"]);
+        assert_eq!(both("7.5", "2"), ["3", "1.5"]);
+        assert_eq!(both("-9223372036854775808", "-1"), ["9223372036854775808", "0"]);
+    }
+
+    #[test]
+    fn primes_are_those_without_a_divisor() {
+        for value in -3..3000 {
+            assert_eq!(Int(value).is_prime(), value > 1 && (2..value).all(|it| value % it != 0));
+        }
+        let large = ["3215031751", "1000000000000000003", "18446744073709551629", "18446744073709551631"];
+        assert_eq!(large.map(|it| number(it).is_prime()), [false, true, true, false]);
+    }
+}

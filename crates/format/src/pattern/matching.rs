@@ -1,0 +1,91 @@
+//! Matches a word by carrying the set of places that each part can end at.
+
+use super::{Part, Pattern, times};
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+/// Places in a word, as ranges that are in order and apart.
+type Places = Vec<Range<usize>>;
+
+fn tidy(mut places: Places) -> Places {
+    places.retain(|it| !it.is_empty());
+    places.sort_by_key(|it| it.start);
+    places.dedup_by(|later, earlier| {
+        let is_joined = later.start <= earlier.end;
+        earlier.end = if is_joined { earlier.end.max(later.end) } else { earlier.end };
+        is_joined
+    });
+    places
+}
+
+/// Adds places to those that were `seen`, which maps starts to ends, and returns the new ones.
+fn only_new(places: Places, seen: &mut BTreeMap<usize, usize>) -> Places {
+    let mut new = Vec::new();
+    for Range { mut start, end } in places {
+        let mut union = start..end;
+        let touching: Vec<_> = seen.range(..=end).rev().take_while(|it| *it.1 >= start).map(|(&from, &to)| from..to).collect();
+        for old in touching.into_iter().rev() {
+            new.push(start..old.start);
+            (start, union) = (start.max(old.end), union.start.min(old.start)..union.end.max(old.end));
+            seen.remove(&old.start);
+        }
+        new.push(start..end);
+        seen.insert(union.start, union.end);
+    }
+    tidy(new)
+}
+
+impl Pattern {
+    pub fn matches(&self, word: &[char], counts: &[usize]) -> bool {
+        // Nearly all patterns are a class with a count, and need no sets.
+        match &self.root {
+            Part::Letter(class) => return matches!(word, &[letter] if class.contains(letter)),
+            Part::Repeat(part, least, most) => {
+                if let (Part::Letter(class), (least, most)) = (&**part, times(*least, *most, counts)) {
+                    return (least..=most).contains(&word.len()) && word.iter().all(|&it| class.contains(it));
+                }
+            }
+            _ => {}
+        }
+        let start = std::iter::once(0..1).collect();
+        self.root.ends(word, counts, start).last().is_some_and(|it| it.contains(&word.len()))
+    }
+}
+
+impl Part {
+    fn ends(&self, word: &[char], counts: &[usize], starts: Places) -> Places {
+        let (part, (least, most)) = match self {
+            _ if starts.is_empty() => return starts,
+            Self::Sequence(parts) => return parts.iter().fold(starts, |places, part| part.ends(word, counts, places)),
+            Self::Choice(parts) => return tidy(parts.iter().flat_map(|it| it.ends(word, counts, starts.clone())).collect()),
+            Self::Letter(_) => (self, (1, 1)),
+            Self::Repeat(part, least, most) => (&**part, times(*least, *most, counts)),
+        };
+        if let Self::Letter(class) = part {
+            let mut run_end = 0;
+            let ends = starts.into_iter().flatten().map(|start| {
+                run_end = run_end.max(start);
+                while run_end - start < most && word.get(run_end).is_some_and(|&it| class.contains(it)) {
+                    run_end += 1;
+                }
+                start.saturating_add(least)..run_end + 1
+            });
+            return tidy(ends.collect());
+        }
+        let (mut places, mut seen) = (starts, BTreeMap::new());
+        for _ in 0..least {
+            let next = part.ends(word, counts, places.clone());
+            if std::mem::replace(&mut places, next) == places {
+                break;
+            }
+        }
+        for _ in least..most {
+            places = part.ends(word, counts, only_new(places, &mut seen));
+            if places.is_empty() {
+                break;
+            }
+        }
+        only_new(if least <= most { places } else { Vec::new() }, &mut seen);
+        seen.into_iter().map(|(start, end)| start..end).collect()
+    }
+}

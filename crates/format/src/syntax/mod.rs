@@ -1,0 +1,307 @@
+//! A format as it is written.
+
+mod expression;
+mod layout;
+mod print;
+mod tokens;
+
+pub use expression::parse_count;
+pub use layout::parse;
+
+use crate::number::Number;
+use std::fmt;
+
+/// Where something is written. Lines and columns count from 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct At {
+    pub line: usize,
+    pub column: usize,
+    /// It is in a rule that was added for one run, and `line` counts those rules.
+    pub is_added: bool,
+}
+
+/// Why a text is not a format, or why no input meets it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FormatError {
+    pub at: At,
+    pub message: String,
+}
+
+impl fmt::Display for FormatError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}, column {}: {}", self.at.line, self.at.column, self.message)
+    }
+}
+
+impl std::error::Error for FormatError {}
+
+pub type Result<T> = std::result::Result<T, FormatError>;
+
+impl At {
+    pub fn error(self, message: impl Into<String>) -> FormatError {
+        FormatError { at: self, message: message.into() }
+    }
+
+    pub fn fail<T>(self, message: impl Into<String>) -> Result<T> {
+        Err(self.error(message))
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Source {
+    pub layout: Vec<Item>,
+    pub rules: Vec<Expression>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub text: String,
+    pub at: At,
+}
+
+#[derive(Clone, Debug)]
+pub enum Item {
+    Line(Vec<Field>),
+    OneOf(At, Vec<Vec<Field>>),
+    Repeat(At, Times, Vec<Item>),
+}
+
+#[derive(Clone, Debug)]
+pub enum Field {
+    Literal(String),
+    Single(Name),
+    List(Vec<Name>, Length),
+}
+
+#[derive(Clone, Debug)]
+pub enum Length {
+    Counted(Expression),
+    Numbered(Expression, Expression),
+    /// As many as the line has.
+    Free,
+}
+
+#[derive(Clone, Debug)]
+pub enum Times {
+    Counted(Expression),
+    Numbered(Name, Expression, Expression),
+    Until(String),
+    UntilEnd,
+}
+
+#[derive(Clone, Debug)]
+pub struct Expression {
+    pub at: At,
+    pub form: Form,
+}
+
+#[derive(Clone, Debug)]
+pub enum Form {
+    Number(Number),
+    Text(String),
+    /// A name, with the indices that follow it.
+    Name(String, Vec<Expression>),
+    Call(String, Vec<Expression>),
+    Bars(Box<Expression>),
+    Negative(Box<Expression>),
+    Not(Box<Expression>),
+    Binary(Operator, Box<[Expression; 2]>),
+    /// Lists of terms, with a comparison between each two.
+    Chain(Vec<Vec<Expression>>, Vec<Comparison>),
+    /// A value, and the name or the set that holds it.
+    In(Box<[Expression; 2]>),
+    Set(Vec<Expression>),
+    Tuple(Vec<Expression>),
+    Is(Vec<Expression>, Vec<Property>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    If,
+    Or,
+    And,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Power,
+    Min,
+    Max,
+    Gcd,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Less,
+    AtMost,
+    Equal,
+    Unequal,
+    AtLeast,
+    Greater,
+}
+
+impl Comparison {
+    pub const SIGNS: [(&str, Self); 6] = [
+        ("<", Self::Less),
+        ("<=", Self::AtMost),
+        ("==", Self::Equal),
+        ("!=", Self::Unequal),
+        (">=", Self::AtLeast),
+        (">", Self::Greater),
+    ];
+
+    #[inline]
+    pub fn holds(self, order: std::cmp::Ordering) -> bool {
+        match self {
+            Self::Less => order.is_lt(),
+            Self::AtMost => order.is_le(),
+            Self::Equal => order.is_eq(),
+            Self::Unequal => order.is_ne(),
+            Self::AtLeast => order.is_ge(),
+            Self::Greater => order.is_gt(),
+        }
+    }
+
+    /// The same claim with its sides exchanged.
+    pub fn mirrored(self) -> Self {
+        match self {
+            Self::Less => Self::Greater,
+            Self::AtMost => Self::AtLeast,
+            Self::AtLeast => Self::AtMost,
+            Self::Greater => Self::Less,
+            same => same,
+        }
+    }
+
+    pub fn negated(self) -> Self {
+        match self {
+            Self::Less => Self::AtLeast,
+            Self::AtMost => Self::Greater,
+            Self::Equal => Self::Unequal,
+            Self::Unequal => Self::Equal,
+            Self::AtLeast => Self::Less,
+            Self::Greater => Self::AtMost,
+        }
+    }
+
+    pub fn is_rising(self) -> bool {
+        matches!(self, Self::Less | Self::AtMost)
+    }
+
+    pub fn is_order(self) -> bool {
+        self.is_rising() || self.mirrored().is_rising()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Property {
+    /// The least and the most decimal places.
+    Real(usize, Option<usize>),
+    Pattern(String, At),
+    Prime,
+    Even,
+    Odd,
+    Brackets,
+    Joint(Joint),
+}
+
+/// A property that the values of a list or a `repeat` have together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Joint {
+    Ordered(Comparison),
+    Distinct,
+    DistinctOverall,
+    Permutation,
+    Tree,
+    Forest,
+    Connected,
+    Simple,
+    DirectedSimple,
+    Acyclic,
+    ConvexPolygon,
+    SimplePolygon,
+}
+
+impl Joint {
+    pub fn is_of_graphs(self) -> bool {
+        use Joint::{Acyclic, Connected, DirectedSimple, Forest, Simple, Tree};
+        matches!(self, Tree | Forest | Connected | Simple | DirectedSimple | Acyclic)
+    }
+
+    pub fn is_of_polygons(self) -> bool {
+        matches!(self, Self::ConvexPolygon | Self::SimplePolygon)
+    }
+}
+
+/// A name that starts another comes after it.
+const PROPERTIES: [(&str, Property); 20] = [
+    ("sorted", Property::Joint(Joint::Ordered(Comparison::AtMost))),
+    ("nondecreasing", Property::Joint(Joint::Ordered(Comparison::AtMost))),
+    ("increasing", Property::Joint(Joint::Ordered(Comparison::Less))),
+    ("nonincreasing", Property::Joint(Joint::Ordered(Comparison::AtLeast))),
+    ("decreasing", Property::Joint(Joint::Ordered(Comparison::Greater))),
+    ("distinct overall", Property::Joint(Joint::DistinctOverall)),
+    ("distinct", Property::Joint(Joint::Distinct)),
+    ("permutation", Property::Joint(Joint::Permutation)),
+    ("prime", Property::Prime),
+    ("even", Property::Even),
+    ("odd", Property::Odd),
+    ("brackets", Property::Brackets),
+    ("tree", Property::Joint(Joint::Tree)),
+    ("forest", Property::Joint(Joint::Forest)),
+    ("connected", Property::Joint(Joint::Connected)),
+    ("convex polygon", Property::Joint(Joint::ConvexPolygon)),
+    ("simple polygon", Property::Joint(Joint::SimplePolygon)),
+    ("simple", Property::Joint(Joint::Simple)),
+    ("directed simple", Property::Joint(Joint::DirectedSimple)),
+    ("acyclic", Property::Joint(Joint::Acyclic)),
+];
+
+impl Expression {
+    pub fn new(at: At, form: Form) -> Self {
+        Self { at, form }
+    }
+
+    pub fn binary(operator: Operator, left: Self, right: Self) -> Self {
+        Self::new(left.at, Form::Binary(operator, Box::new([left, right])))
+    }
+
+    pub fn compare(left: Self, comparison: Comparison, right: Self) -> Self {
+        Self::new(left.at, Form::Chain(vec![vec![left], vec![right]], vec![comparison]))
+    }
+
+    pub fn parts_mut(&mut self) -> Vec<&mut Self> {
+        match &mut self.form {
+            Form::Number(_) | Form::Text(_) => Vec::new(),
+            Form::Name(_, parts) | Form::Call(_, parts) | Form::Set(parts) | Form::Tuple(parts) | Form::Is(parts, _) => parts.iter_mut().collect(),
+            Form::Bars(part) | Form::Negative(part) | Form::Not(part) => vec![part],
+            Form::Binary(_, parts) | Form::In(parts) => parts.iter_mut().collect(),
+            Form::Chain(lists, _) => lists.iter_mut().flatten().collect(),
+        }
+    }
+
+    /// Calls `each` on the expression and then on all of its parts.
+    pub fn visit(&mut self, each: &mut impl FnMut(&mut Self)) {
+        each(self);
+        self.parts_mut().into_iter().for_each(|part| part.visit(each));
+    }
+
+    /// Its names, in the order of their first use.
+    pub fn names(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        self.clone().visit(&mut |part| match &part.form {
+            Form::Name(name, _) if !names.contains(name) => names.push(name.clone()),
+            _ => {}
+        });
+        names
+    }
+
+    /// The name, if it is no more than one.
+    pub fn as_name(&self) -> Option<&str> {
+        match &self.form {
+            Form::Name(name, indices) if indices.is_empty() => Some(name),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! Prints a format so that it reads back as itself.
+
+use super::{Comparison, Expression, Field, Form, Item, Length, Operator, PROPERTIES, Property, Source, Times};
+use crate::number::Number;
+use std::fmt::{self, Display, Formatter};
+
+const CLAIM: u8 = 4;
+const SUM: u8 = 5;
+const NEGATIVE: u8 = 7;
+const ATOM: u8 = 9;
+
+fn joined(parts: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
+    parts.into_iter().map(|it| it.to_string()).collect::<Vec<_>>().join(separator)
+}
+
+fn quoted(text: &str) -> String {
+    match (text.contains('"'), text.contains('\'')) {
+        (false, _) => format!("\"{text}\""),
+        (true, false) => format!("'{text}'"),
+        (true, true) => format!("“{text}”"),
+    }
+}
+
+impl Operator {
+    /// Its sign, and how tightly it binds.
+    fn spelling(self) -> (&'static str, u8) {
+        match self {
+            Self::If => (" if ", 0),
+            Self::Or => (" or ", 1),
+            Self::And => (" and ", 2),
+            Self::Add => (" + ", SUM),
+            Self::Subtract => (" - ", SUM),
+            Self::Multiply => ("*", 6),
+            Self::Divide => ("/", 6),
+            Self::Remainder => (" % ", 6),
+            Self::Power | Self::Min | Self::Max | Self::Gcd => ("^", 8),
+        }
+    }
+}
+
+impl Expression {
+    fn tightness(&self) -> u8 {
+        match &self.form {
+            Form::Binary(operator, _) => operator.spelling().1,
+            Form::Not(_) => 3,
+            Form::Chain(..) | Form::In(_) | Form::Is(..) => CLAIM,
+            Form::Negative(_) => NEGATIVE,
+            _ => ATOM,
+        }
+    }
+
+    /// In parentheses, unless it binds at least so tightly.
+    fn within(&self, tightness: u8) -> String {
+        if self.tightness() < tightness { format!("({self})") } else { self.to_string() }
+    }
+}
+
+impl Display for Expression {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let terms = |terms: &[Self]| joined(terms.iter().map(|it| it.within(SUM)), ", ");
+        match &self.form {
+            Form::Number(number) => write!(f, "{number}"),
+            Form::Text(text) => f.write_str(&quoted(text)),
+            Form::Name(name, indices) => write!(f, "{name}{}", joined(indices.iter().map(|it| format!("[{it}]")), "")),
+            Form::Call(function, arguments) => write!(f, "{function}({})", joined(arguments, ", ")),
+            Form::Bars(inside) => write!(f, "|{}|", inside.within(SUM)),
+            Form::Negative(inside) => write!(f, "-{}", inside.within(NEGATIVE)),
+            Form::Not(inside) => match &inside.form {
+                Form::In(parts) => write!(f, "{} not in {}", parts[0].within(SUM), parts[1].within(SUM)),
+                _ => write!(f, "not {}", inside.within(3)),
+            },
+            Form::Binary(operator, parts) => {
+                let (sign, own) = operator.spelling();
+                let (left, right) = match operator {
+                    Operator::Power => (ATOM, NEGATIVE),
+                    Operator::If => (1, 1),
+                    _ => (own, own + 1),
+                };
+                write!(f, "{}{sign}{}", parts[0].within(left), parts[1].within(right))
+            }
+            Form::Chain(lists, comparisons) => {
+                f.write_str(&terms(&lists[0]))?;
+                comparisons.iter().zip(&lists[1..]).try_for_each(|(sign, list)| write!(f, " {sign} {}", terms(list)))
+            }
+            Form::In(parts) => write!(f, "{} in {}", parts[0].within(SUM), parts[1].within(SUM)),
+            Form::Set(members) => write!(f, "{{{}}}", joined(members, ", ")),
+            Form::Tuple(parts) => write!(f, "({})", joined(parts, ", ")),
+            Form::Is(subjects, properties) => write!(f, "{} is {}", terms(subjects), joined(properties, ", ")),
+        }
+    }
+}
+
+impl Display for Comparison {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(Self::SIGNS.iter().find(|it| it.1 == *self).map_or("", |it| it.0))
+    }
+}
+
+impl Display for Property {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Real(_, None) => f.write_str("real"),
+            Self::Real(least, Some(most)) if least == most => write!(f, "real({most})"),
+            Self::Real(least, Some(most)) => write!(f, "real({least}..{most})"),
+            Self::Pattern(text, _) => write!(f, "/{text}/"),
+            _ => f.write_str(PROPERTIES.iter().find(|it| it.1 == *self).map_or("", |it| it.0)),
+        }
+    }
+}
+
+impl Display for Field {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Literal(word) if Number::read(word).is_some() => f.write_str(word),
+            Self::Literal(word) => f.write_str(&quoted(word)),
+            Self::Single(name) => f.write_str(&name.text),
+            Self::List(names, length) => {
+                match &names[..] {
+                    [name] => f.write_str(&name.text)?,
+                    _ => write!(f, "({})", joined(names.iter().map(|it| &it.text), " "))?,
+                }
+                match length {
+                    Length::Counted(count) => write!(f, "[{}]", count.within(SUM)),
+                    Length::Numbered(first, last) => write!(f, "[{}..{}]", first.within(SUM), last.within(SUM)),
+                    Length::Free => f.write_str("[]"),
+                }
+            }
+        }
+    }
+}
+
+fn write_items(f: &mut Formatter<'_>, items: &[Item], indent: &str) -> fmt::Result {
+    items.iter().try_for_each(|item| match item {
+        Item::Line(fields) => writeln!(f, "{indent}{}", joined(fields, " ")),
+        Item::OneOf(_, lines) => {
+            writeln!(f, "{indent}one of:")?;
+            lines.iter().try_for_each(|fields| writeln!(f, "{indent}    {}", joined(fields, " ")))
+        }
+        Item::Repeat(_, times, body) => {
+            let times = match times {
+                Times::Counted(count) => count.within(SUM),
+                Times::Numbered(name, first, last) => format!("{} from {} to {}", name.text, first.within(SUM), last.within(SUM)),
+                Times::Until(line) => format!("until {}", quoted(line)),
+                Times::UntilEnd => "until end".into(),
+            };
+            writeln!(f, "{indent}repeat {times}:")?;
+            write_items(f, body, &format!("{indent}    "))
+        }
+    })
+}
+
+impl Display for Source {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write_items(f, &self.layout, "")?;
+        writeln!(f)?;
+        self.rules.iter().try_for_each(|rule| writeln!(f, "{rule}"))
+    }
+}
+
+impl Operator {
+    pub fn name_of_fold(self) -> &'static str {
+        match self {
+            Self::Min => "minimum",
+            Self::Max => "maximum",
+            Self::Gcd => "greatest common divisor",
+            _ => "sum",
+        }
+    }
+}

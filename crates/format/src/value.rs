@@ -1,0 +1,69 @@
+//! What one word of an input holds.
+
+use crate::number::Number;
+use std::fmt;
+use std::sync::Arc;
+
+/// A word of one letter is always a `Letter`, which needs no allocation.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Value {
+    /// The name belongs to a kind of line that this row does not have.
+    Absent,
+    Number(Number),
+    Letter(char),
+    Word(Arc<Vec<char>>),
+}
+
+impl Value {
+    pub fn word(letters: Vec<char>) -> Self {
+        if let [letter] = letters[..] { Self::Letter(letter) } else { Self::Word(Arc::new(letters)) }
+    }
+
+    pub fn letters(&self) -> &[char] {
+        match self {
+            Self::Letter(letter) => std::slice::from_ref(letter),
+            Self::Word(letters) => letters,
+            _ => &[],
+        }
+    }
+
+    pub fn number(&self) -> Option<&Number> {
+        if let Self::Number(number) = self { Some(number) } else { None }
+    }
+
+    /// A number's absolute value, or a word's length.
+    pub fn magnitude(&self) -> Number {
+        self.number().map_or_else(|| self.letters().len().into(), Number::abs)
+    }
+}
+
+impl Ord for Value {
+    #[inline]
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        match (self, other) {
+            (Self::Number(a), Self::Number(b)) => a.cmp(b),
+            _ => (self.number(), self.letters()).cmp(&(other.number(), other.letters())),
+        }
+    }
+}
+
+impl PartialOrd for Value {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => f.write_str(&shortened(&number.to_string())),
+            _ => write!(f, "{:?}", shortened(&String::from_iter(self.letters()))),
+        }
+    }
+}
+
+/// The start of a word, for a message.
+pub fn shortened(word: &str) -> String {
+    word.char_indices().nth(40).map_or(word.into(), |(end, _)| format!("{}...", &word[..end]))
+}
