@@ -11,6 +11,10 @@ pub struct Policy<Limits = TimeLimit> {
     pub variables: Variables,
     /// When the search's time is up. A slow helper is not waited for much longer.
     pub deadline: Option<Instant>,
+    /// The case is from a user's own file, so the helpers were written for it.
+    pub is_given: bool,
+    /// Only a crash or a broken limit is of interest, so an oracle may save the work of an answer.
+    pub needs_no_answer: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,14 +50,15 @@ impl Policy {
     }
 
     pub fn with_limits<Limits>(self, limits: Limits) -> Policy<Limits> {
-        Policy { limits, start: self.start, variables: self.variables, deadline: self.deadline }
+        let Self { start, variables, deadline, is_given, needs_no_answer, .. } = self;
+        Policy { limits, start, variables, deadline, is_given, needs_no_answer }
     }
 }
 
 impl<Limits> Policy<Limits> {
     /// A policy that leaves every variable at its default.
     pub fn new(limits: Limits, start: Start) -> Self {
-        Self { limits, start, variables: Variables::default(), deadline: None }
+        Policy::default().with_limits(limits).with_start(start)
     }
 
     pub fn with_start(self, start: Start) -> Self {

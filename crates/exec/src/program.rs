@@ -58,6 +58,10 @@ impl Program {
             })
     }
 
+    pub fn is_python(&self) -> bool {
+        self.is_python
+    }
+
     pub fn has_warm_runner(&self) -> bool {
         self.warm.is_some()
     }

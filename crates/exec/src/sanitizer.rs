@@ -2,6 +2,7 @@
 
 use crate::Program;
 use crate::warm::{Level, Trust};
+use std::collections::BTreeSet;
 
 /// Each library ignores the other's macro.
 pub(crate) const FLAGS: [&str; 8] = [
@@ -33,6 +34,7 @@ pub(crate) const ENVIRONMENT: [(&str, &str); 2] = [
 pub const STDERR_BYTES: usize = 256 << 10;
 /// With the line that says what happened, they fit the end of standard error that reports show.
 const SHOWN_LINES: usize = 12;
+const UNDEFINED: &str = ": runtime error: ";
 
 /// The same build, which lets overflows pass and stops at all else.
 pub fn lenient(program: &Program) -> Program {
@@ -62,7 +64,6 @@ pub struct Report<'a> {
 impl<'a> Report<'a> {
     pub fn find(stderr: &'a str) -> Option<Self> {
         const ADDRESS: &str = "ERROR: AddressSanitizer: ";
-        const UNDEFINED: &str = ": runtime error: ";
         let all: Vec<_> = stderr.lines().map(str::trim_end).collect();
         // Overflows that were let pass come before what stopped it.
         let start =
@@ -100,6 +101,11 @@ impl<'a> Report<'a> {
     pub fn is_for_lack_of_room(&self) -> bool {
         ["stack-overflow", "out-of-memory", "allocation-size-too-big"].contains(&self.kind)
     }
+}
+
+/// The places of the overflows that a lenient build has let pass.
+pub fn overflows(stderr: &str) -> BTreeSet<String> {
+    stderr.lines().filter_map(|line| Some(line.split_once(UNDEFINED)?.0.into())).collect()
 }
 
 /// Accepted solutions do this on purpose, as in a hash.

@@ -1,7 +1,7 @@
 //! Evaluates nodes: exactly where their values are known, and as intervals where they are yet to come.
 
 use crate::interval::Interval;
-use crate::model::{Constraint, Fold, Kind, Mask, Node, ROOT, Scope, Slot, bit, members};
+use crate::model::{Constraint, Kind, Mask, Node, ROOT, Scope, Slot, bit, members};
 use crate::number::Number::{self, Int};
 use crate::state::{ANY_ROW, State};
 use crate::syntax::{Comparison, Operator};
@@ -24,7 +24,7 @@ use Estimate::{Absent, Between, Exact, Undefined};
 
 const MAYBE: Estimate = Between(Interval { low: Int(0), high: Int(1) });
 
-fn exact(number: Number) -> Estimate {
+pub fn exact(number: Number) -> Estimate {
     Exact(Value::Number(number))
 }
 
@@ -50,7 +50,11 @@ impl Estimate {
     }
 
     /// Applies `exactly` to a known value, and `roughly` to the bounds of an unknown one.
-    fn map(self, exactly: impl FnOnce(&Value) -> Self, roughly: impl FnOnce(Interval) -> Self) -> Self {
+    fn map(
+        self,
+        exactly: impl FnOnce(&Value) -> Self,
+        roughly: impl FnOnce(Interval) -> Self,
+    ) -> Self {
         match self {
             Exact(value) => exactly(&value),
             Between(interval) => roughly(interval),
@@ -70,21 +74,28 @@ pub enum Cache {
 
 impl Cache {
     pub fn forget_within(&mut self, scopes: Mask) {
-        if matches!(self, Self::Fold(scope, ..) | Self::Set(scope, ..) if scopes & bit(*scope) != 0) {
+        if matches!(self, Self::Fold(scope, ..) | Self::Set(scope, ..) if scopes & bit(*scope) != 0)
+        {
             *self = Self::Empty;
         }
     }
 }
 
-fn combine(operator: Operator, left: Estimate, right: Estimate) -> Estimate {
+pub fn combine(operator: Operator, left: Estimate, right: Estimate) -> Estimate {
     match (operator, left, right) {
         (Operator::If, left, right) if left.is_true() || right == truth(false) => truth(true),
         (Operator::Or, left, right) if left.is_true() || right.is_true() => truth(true),
         (_, Absent, _) | (_, _, Absent) => Absent,
-        (Operator::And, left, right) if left == truth(false) || right == truth(false) => truth(false),
-        (Operator::If, _, Between(_)) | (Operator::Or, Undefined, Between(_)) | (Operator::Or, Between(_), Undefined) => MAYBE,
+        (Operator::And, left, right) if left == truth(false) || right == truth(false) => {
+            truth(false)
+        }
+        // The open side may yet settle it, even if the other has no value.
+        (Operator::If | Operator::Or | Operator::And, Between(_), _)
+        | (Operator::If | Operator::Or | Operator::And, _, Between(_)) => MAYBE,
         (_, Undefined, _) | (_, _, Undefined) => Undefined,
-        (_, Exact(Value::Number(a)), Exact(Value::Number(b))) => operator.apply(&a, &b).map_or(Undefined, exact),
+        (_, Exact(Value::Number(a)), Exact(Value::Number(b))) => {
+            operator.apply(&a, &b).map_or(Undefined, exact)
+        }
         (_, left, right) => {
             let (a, b) = (left.interval(), right.interval());
             Between(match operator {
@@ -103,18 +114,14 @@ fn combine(operator: Operator, left: Estimate, right: Estimate) -> Estimate {
     }
 }
 
-/// Adds a row's term to a fold. A row that lacks the term's names adds nothing.
-fn fold_in(operator: Operator, total: Estimate, term: Estimate) -> Estimate {
-    match (total, term) {
-        (Absent, only) | (only, Absent) => only,
-        (total, term) => combine(operator, total, term),
-    }
-}
-
 fn compare_roughly(comparison: Comparison, a: &Interval, b: &Interval) -> Estimate {
     let orders = [a.low.cmp(&b.high), a.high.cmp(&b.low)];
     let holds = orders.map(|order| comparison.holds(order));
-    if holds[0] == holds[1] && (comparison.is_order() || orders[0] == orders[1]) { truth(holds[0]) } else { MAYBE }
+    if holds[0] == holds[1] && (comparison.is_order() || orders[0] == orders[1]) {
+        truth(holds[0])
+    } else {
+        MAYBE
+    }
 }
 
 pub fn is_balanced(letters: &[char]) -> bool {
@@ -150,7 +157,8 @@ impl State<'_> {
 
     /// Whether the names that a constraint needs beside its own are sure to be present.
     pub fn is_guarded(&mut self, constraint: &Constraint) -> bool {
-        members(constraint.guards).all(|slot| self.value(slot, self.row(self.model.slots[slot].scope)) != Absent)
+        members(constraint.guards)
+            .all(|slot| self.value(slot, self.row(self.model.slots[slot].scope)) != Absent)
     }
 
     /// Whether every input has a value for this slot.
@@ -162,10 +170,15 @@ impl State<'_> {
     }
 
     /// Whether a scope is sure to have a row that its current one can stand for.
-    fn has_rows(&mut self, scope: Scope) -> bool {
+    pub fn has_rows(&mut self, scope: Scope) -> bool {
         let (model, info) = (self.model, &self.model.scopes[scope]);
-        let holds_focus = self.focus.is_some_and(|it| model.is_within(model.slots[it].scope, scope));
-        if scope == ROOT || holds_focus || self.rows[scope] != ANY_ROW || self.blind & bit(scope) != 0 {
+        let holds_focus =
+            self.focus.is_some_and(|it| model.is_within(model.slots[it].scope, scope));
+        if scope == ROOT
+            || holds_focus
+            || self.rows[scope] != ANY_ROW
+            || self.blind & bit(scope) != 0
+        {
             return true;
         }
         match self.group(scope) {
@@ -190,10 +203,13 @@ impl State<'_> {
 
     fn unknown_value(&mut self, slot: Slot, row: usize) -> Estimate {
         let info = &self.model.slots[slot];
-        let is_in_line = !info.is_optional || (self.coming & bit(slot) != 0 && self.blind & bit(info.scope) == 0);
+        let is_in_line = !info.is_optional
+            || (self.coming & bit(slot) != 0 && self.blind & bit(info.scope) == 0);
         if self.is_focus(slot, row) {
             Between(self.trial.as_ref().unwrap_or(&self.ranges[slot]).clone())
-        } else if self.is_all_present || (is_in_line && (row != ANY_ROW || self.has_rows(info.scope))) {
+        } else if self.is_all_present
+            || (is_in_line && (row != ANY_ROW || self.has_rows(info.scope)))
+        {
             Between(self.ranges[slot].clone())
         } else {
             Absent
@@ -201,25 +217,37 @@ impl State<'_> {
     }
 
     /// The row that these indices choose in a slot's innermost scopes. `Err` tells why there is none.
-    pub fn element_row(&mut self, slot: Slot, indices: &[Node], dimensions: usize) -> Result<usize, Estimate> {
+    pub fn element_row(
+        &mut self,
+        slot: Slot,
+        indices: &[Node],
+        dimensions: usize,
+    ) -> Result<usize, Estimate> {
         let model = self.model;
         let mut row = None;
         for (scope, index) in model.dimensions(slot, dimensions).zip(indices) {
             let info = &model.scopes[scope];
-            let offset = combine(Operator::Subtract, self.evaluate(index), self.evaluate(&info.first));
+            let offset =
+                combine(Operator::Subtract, self.evaluate(index), self.evaluate(&info.first));
             let parent_row = row.unwrap_or(self.row(info.parent));
-            row = Some(match (self.table.groups[scope].get(parent_row).map(|it| it.rows.clone()), offset) {
-                (_, Undefined) => return Err(Undefined),
-                (Some(mut rows), Exact(Value::Number(Int(offset)))) => {
-                    usize::try_from(offset).ok().and_then(|it| rows.nth(it)).ok_or(Absent)?
-                }
-                (None, Exact(Value::Number(offset))) if offset >= Int(0) && offset < self.interval(&info.count).low && self.has_rows(info.parent) => {
-                    // It will exist, but it is not the focus.
-                    ANY_ROW - 1
-                }
-                _ if self.is_all_present => ANY_ROW,
-                _ => return Err(Absent),
-            });
+            row = Some(
+                match (self.table.groups[scope].get(parent_row).map(|it| it.rows.clone()), offset) {
+                    (_, Undefined) => return Err(Undefined),
+                    (Some(mut rows), Exact(Value::Number(Int(offset)))) => {
+                        usize::try_from(offset).ok().and_then(|it| rows.nth(it)).ok_or(Absent)?
+                    }
+                    (None, Exact(Value::Number(offset)))
+                        if offset >= Int(0)
+                            && offset < self.interval(&info.count).low
+                            && self.has_rows(info.parent) =>
+                    {
+                        // It will exist, but it is not the focus.
+                        ANY_ROW - 1
+                    }
+                    _ if self.is_all_present => ANY_ROW,
+                    _ => return Err(Absent),
+                },
+            );
         }
         row.ok_or(Absent)
     }
@@ -231,36 +259,58 @@ impl State<'_> {
             Kind::Slot(slot) => self.value(*slot, self.row(self.model.slots[*slot].scope)),
             Kind::Position(scope) if self.row(*scope) == ANY_ROW => {
                 let last = &self.interval(&self.model.scopes[*scope].count).high - &Int(1);
-                if self.has_rows(*scope) { Between(Interval { low: Int(0), high: last.max(Int(0)) }) } else { Absent }
+                if self.has_rows(*scope) {
+                    Between(Interval { low: Int(0), high: last.max(Int(0)) })
+                } else {
+                    Absent
+                }
             }
             Kind::Position(scope) => exact(self.position(*scope).0.into()),
-            Kind::Index(index) => self.indices.get(*index).copied().flatten().map_or(Absent, |it| exact(Int(it))),
-            Kind::Element(slot, indices) => self.element_row(*slot, indices, indices.len()).map_or_else(|why| why, |row| self.value(*slot, row)),
+            Kind::Index(index) => {
+                self.indices.get(*index).copied().flatten().map_or(Absent, |it| exact(Int(it)))
+            }
+            Kind::Element(slot, indices) => self
+                .element_row(*slot, indices, indices.len())
+                .map_or_else(|why| why, |row| self.value(*slot, row)),
             Kind::Letter(parts) => match (self.evaluate(&parts[0]), self.evaluate(&parts[1])) {
-                (Exact(word), Exact(Value::Number(Int(index @ 1..)))) => word.letters().get(index as usize - 1).map_or(Absent, |&it| Exact(Value::Letter(it))),
+                (Exact(word), Exact(Value::Number(Int(index @ 1..)))) => word
+                    .letters()
+                    .get(index as usize - 1)
+                    .map_or(Absent, |&it| Exact(Value::Letter(it))),
                 (_, Undefined) => Undefined,
                 _ => Absent,
             },
-            Kind::Length(word) => self.evaluate(word).map(|it| exact(it.letters().len().into()), Between),
-            Kind::Count(word, part) => self.evaluate(word).map(|it| exact(occurrences(it.letters(), part).into()), |length| Between(Interval { low: Int(0), ..length })),
-            Kind::Abs(part) => self.evaluate(part).map(|it| exact(it.magnitude()), |it| Between(it.abs())),
-            Kind::Not(part) => self.evaluate(part).map(|it| truth(number(it) == Int(0)), |_| MAYBE),
-            Kind::Prime(part) => self.evaluate(part).map(|it| truth(number(it).is_prime()), |it| if it.high < Int(2) { truth(false) } else { MAYBE }),
-            Kind::Brackets(word) => self.evaluate(word).map(|it| truth(is_balanced(it.letters())), |_| MAYBE),
-            Kind::Binary(operator, parts) => combine(*operator, self.evaluate(&parts[0]), self.evaluate(&parts[1])),
-            Kind::Compare(comparison, parts) => match (self.evaluate(&parts[0]), self.evaluate(&parts[1])) {
-                (Exact(a), Exact(b)) => truth(comparison.holds(a.cmp(&b))),
-                (Absent, _) | (_, Absent) => Absent,
-                (Undefined, _) | (_, Undefined) => Undefined,
-                _ if self.model.is_text(&parts[0]) => MAYBE,
-                (a, b) => compare_roughly(*comparison, &a.interval(), &b.interval()),
-            },
-            Kind::Fold(fold) => {
-                let (rest, has_current) = self.fold_of_other_rows(fold, false);
-                let total = if has_current { fold_in(fold.operator, rest, self.evaluate(&fold.term)) } else { rest };
-                let is_empty_sum = fold.operator == Operator::Add && self.group(fold.scope).is_some_and(|it| !it.is_absent);
-                if total == Absent && is_empty_sum && self.open & bit(fold.scope) == 0 { exact(Int(0)) } else { total }
+            Kind::Length(word) => {
+                self.evaluate(word).map(|it| exact(it.letters().len().into()), Between)
             }
+            Kind::Count(word, part) => self.evaluate(word).map(
+                |it| exact(occurrences(it.letters(), part).into()),
+                |length| Between(Interval { low: Int(0), ..length }),
+            ),
+            Kind::Abs(part) => {
+                self.evaluate(part).map(|it| exact(it.magnitude()), |it| Between(it.abs()))
+            }
+            Kind::Not(part) => self.evaluate(part).map(|it| truth(number(it) == Int(0)), |_| MAYBE),
+            Kind::Prime(part) => self.evaluate(part).map(
+                |it| truth(number(it).is_prime()),
+                |it| if it.high < Int(2) { truth(false) } else { MAYBE },
+            ),
+            Kind::Brackets(word) => {
+                self.evaluate(word).map(|it| truth(is_balanced(it.letters())), |_| MAYBE)
+            }
+            Kind::Binary(operator, parts) => {
+                combine(*operator, self.evaluate(&parts[0]), self.evaluate(&parts[1]))
+            }
+            Kind::Compare(comparison, parts) => {
+                match (self.evaluate(&parts[0]), self.evaluate(&parts[1])) {
+                    (Exact(a), Exact(b)) => truth(comparison.holds(a.cmp(&b))),
+                    (Absent, _) | (_, Absent) => Absent,
+                    (Undefined, _) | (_, Undefined) => Undefined,
+                    _ if self.model.is_text(&parts[0]) => MAYBE,
+                    (a, b) => compare_roughly(*comparison, &a.interval(), &b.interval()),
+                }
+            }
+            Kind::Fold(fold) => self.fold(fold),
             Kind::Among(value, slot, within, cache) => match self.evaluate(value) {
                 Exact(value) => self.is_among(&value, *slot, *within, *cache),
                 other => other.map(|_| MAYBE, |_| MAYBE),
@@ -272,74 +322,19 @@ impl State<'_> {
         let (model, scope) = (self.model, self.model.slots[slot].scope);
         let between = model.scopes[scope].path & !model.scopes[within].path;
         let rows = self.table.rows_within(model, scope, within, self.row(within));
-        let is_begun = members(between).next().is_none_or(|outermost| self.group(outermost).is_some());
-        let Some(values) = self.table.values[slot].get(rows.clone()).filter(|_| is_begun && self.open & between == 0) else { return MAYBE };
+        let is_begun =
+            members(between).next().is_none_or(|outermost| self.group(outermost).is_some());
+        let Some(values) = self.table.values[slot]
+            .get(rows.clone())
+            .filter(|_| is_begun && self.open & between == 0)
+        else {
+            return MAYBE;
+        };
         if values.len() < 16 {
             return truth(values.contains(value));
         } else if !matches!(&self.caches[cache], Cache::Set(_, own, _) if *own == rows) {
             self.caches[cache] = Cache::Set(scope, rows, values.iter().cloned().collect());
         }
         truth(matches!(&self.caches[cache], Cache::Set(.., set) if set.contains(value)))
-    }
-
-    /// A fold over all rows of its group but the one being made, and whether there is such a row.
-    /// With `leaves_one_out`, one row of a group that has not been begun is left out too.
-    pub fn fold_of_other_rows(&mut self, fold: &Fold, leaves_one_out: bool) -> (Estimate, bool) {
-        let (info, current) = (&self.model.scopes[fold.scope], self.row(fold.scope));
-        let Some(rows) = self.group(fold.scope).map(|it| it.rows.clone()) else {
-            if !self.is_all_present && !self.has_rows(info.parent) {
-                return (Absent, false);
-            }
-            let count = self.interval(&info.count).subtract(&Interval::point(Int(leaves_one_out.into())));
-            return (self.fold_of_any_rows(fold, Interval { low: count.low.max(Int(0)), high: count.high.max(Int(0)) }), false);
-        };
-        let is_open = self.open & bit(fold.scope) != 0 && current != ANY_ROW;
-        let done = self.fold_of_rows(fold, rows.start..if is_open { current } else { rows.end });
-        match rows.end.saturating_sub(current.saturating_add(1)) {
-            left @ 1.. if is_open => {
-                let later = self.fold_of_any_rows(fold, Interval::point(left.into()));
-                (fold_in(fold.operator, done, later), true)
-            }
-            _ => (done, is_open),
-        }
-    }
-
-    fn fold_of_rows(&mut self, fold: &Fold, rows: Range<usize>) -> Estimate {
-        let (mut total, next) = match fold.cache.map(|it| &self.caches[it]) {
-            Some(Cache::Fold(_, own, total)) if own.start == rows.start && own.end <= rows.end => (total.clone(), own.end),
-            _ => (Absent, rows.start),
-        };
-        if next == rows.end {
-            return total;
-        }
-        let (current, open) = (self.rows[fold.scope], self.open);
-        self.open &= !self.model.scopes[fold.scope].inner;
-        for row in next..rows.end {
-            self.rows[fold.scope] = row;
-            total = fold_in(fold.operator, total, self.evaluate(&fold.term));
-        }
-        (self.rows[fold.scope], self.open) = (current, open);
-        if let (Some(cache), Exact(_) | Absent) = (fold.cache, &total) {
-            self.caches[cache] = Cache::Fold(fold.scope, rows, total.clone());
-        }
-        total
-    }
-
-    /// A fold over so many rows that are yet to come.
-    fn fold_of_any_rows(&mut self, fold: &Fold, count: Interval) -> Estimate {
-        let (blind, is_all_present) = (self.blind, self.is_all_present);
-        let is_optional = members(fold.term.slots).any(|slot| self.model.slots[slot].is_optional);
-        (self.blind, self.is_all_present) = (blind | self.model.scopes[fold.scope].inner, true);
-        let term = self.interval(&fold.term);
-        (self.blind, self.is_all_present) = (blind, is_all_present);
-        let count = if is_optional { Interval { low: Int(0), ..count } } else { count };
-        Between(match fold.operator {
-            Operator::Add => count.multiply(&term),
-            _ if count.high == Int(0) => return Absent,
-            Operator::Min if count.low == Int(0) => Interval::at_least(term.low),
-            Operator::Max if count.low == Int(0) => Interval::at_most(term.high),
-            Operator::Min | Operator::Max => term,
-            _ => Interval::at_least(Int(0)),
-        })
     }
 }

@@ -31,7 +31,9 @@ pub struct Case {
 fn has_lists_to_choose(items: &[Item]) -> bool {
     items.iter().any(|item| match item {
         Item::Line(_) => false,
-        Item::OneOf(_, lines) => lines.iter().flat_map(|it| &it.fields).any(|it| matches!(it, Field::List(_))),
+        Item::OneOf(_, lines) => {
+            lines.iter().flat_map(|it| &it.fields).any(|it| matches!(it, Field::List(_)))
+        }
         Item::Repeat(_, body) => has_lists_to_choose(body),
     })
 }
@@ -53,26 +55,43 @@ impl Format {
 
     fn new(source: Source, is_draft: bool) -> Result<Self, FormatError> {
         let model = Model::new(&source, is_draft)?;
-        let has_blank_lines = model.slots.iter().any(|it| it.is_length() && it.range.low.sign() == 0);
-        let is_odd = |it: &SlotInfo| it.role == Role::Length || it.may_be_empty || (it.is_text && it.range.low.sign() == 0);
+        let has_blank_lines =
+            model.slots.iter().any(|it| it.is_length() && it.range.low.sign() == 0);
+        let is_odd = |it: &SlotInfo| {
+            it.role == Role::Length || it.may_be_empty || (it.is_text && it.range.low.sign() == 0)
+        };
         let is_ambiguous = model.slots.iter().any(is_odd) || has_lists_to_choose(&model.items);
         Ok(Self { source, model, has_blank_lines, is_ambiguous })
     }
 
     /// Reads a text by the layout, and checks the rules if `checks` is set.
-    pub(crate) fn read<'t>(&self, text: &'t str, checks: bool, cleans: bool) -> Result<Reader<'_, 't>, InputError> {
+    pub(crate) fn read<'t>(
+        &self,
+        text: &'t str,
+        checks: bool,
+        cleans: bool,
+    ) -> Result<Reader<'_, 't>, InputError> {
         let read = |heeds_blank_lines| {
             let mut reader = Reader::new(&self.model, text, heeds_blank_lines);
             reader.clean = cleans.then(String::new);
             reader.read()?;
-            let Some(breach) = checks.then(|| reader.state.check(CHECK_STEPS).err()).flatten() else { return Ok(reader) };
+            let Some(breach) = checks.then(|| reader.state.check(CHECK_STEPS).err()).flatten()
+            else {
+                return Ok(reader);
+            };
             let separator = if breach.detail.is_empty() { "" } else { ": " };
-            let cause = format!("it breaks `{}`{separator}{}", self.model.rules[breach.rule].0, breach.detail);
+            let cause = format!(
+                "it breaks `{}`{separator}{}",
+                self.model.rules[breach.rule].0, breach.detail
+            );
             // Lines are not kept for every word, so a second reading finds this one.
             let mut again = Reader::new(&self.model, text, heeds_blank_lines);
             again.sought = breach.place.map(|(slot, row)| (slot, row, 0));
             again.read()?;
-            Err(again.sought.filter(|it| it.2 > 0).map_or_else(|| InputError::new(&cause), |it| InputError::on_line(it.2, &cause)))
+            Err(again
+                .sought
+                .filter(|it| it.2 > 0)
+                .map_or_else(|| InputError::new(&cause), |it| InputError::on_line(it.2, &cause)))
         };
         match self.has_blank_lines {
             true => read(true).or_else(|_| read(false)),
@@ -107,7 +126,8 @@ impl Format {
                 Err(at.error(format!("no input could be made that meets `{text}` with the other rules: loosen it, or leave it to a --validator")))
             }
             Err(None) => {
-                let (at, cap) = (self.model.slots.first().map(|it| it.at).unwrap_or_default(), INPUT_CAP >> 20);
+                let (at, cap) =
+                    (self.model.slots.first().map(|it| it.at).unwrap_or_default(), INPUT_CAP >> 20);
                 Err(at.error(format!("no input of up to {cap} MiB could be made that reads back by this layout: lower its least sizes, or give each list a count")))
             }
         }
@@ -115,7 +135,10 @@ impl Format {
 
     /// Fails if no input can be made.
     pub fn probe(&self) -> Result<(), FormatError> {
-        let attempt = |(index, size)| self.generate(&mut Choices::seeded(0, index), Aim { size, index, constants: &[] }).map(drop);
+        let attempt = |(index, size)| {
+            self.generate(&mut Choices::seeded(0, index), Aim { size, index, constants: &[] })
+                .map(drop)
+        };
         attempt((0, Size::Small)).or_else(|error| {
             let others = [Size::Small, Size::Small, Size::Small, Size::Medium, Size::Max];
             (100..).zip(others).find_map(|it| attempt(it).ok()).ok_or(error)

@@ -1,14 +1,14 @@
 //! Presents a format's inputs to the shrinking passes, as words with their places and sequences.
 
-use crate::document::{Document, Grammar, PackedPlace, Place, Sequence, Tie};
+use crate::edits::document::{Document, Grammar, PackedPlace, Place, Sequence, Tie};
+use crate::edits::lexer::{Spaces, Text};
+use crate::edits::value_rules::Column;
 use crate::format::Format;
 use crate::generate::mend;
-use crate::lexer::{Spaces, Text};
 use crate::model::{Field, Item, Kind, Model, Node, Role, Scope, Slot};
 use crate::number::Number;
 use crate::state::Table;
 use crate::syntax::Operator;
-use crate::value_rules::Column;
 use std::rc::Rc;
 
 /// The passes work with integers of 128 bits, and treat a number with more decimals as text.
@@ -18,37 +18,59 @@ impl Grammar for Format {
     /// Numbers that an edit has put outside their rules are moved back in.
     fn read(&self, text: Text) -> Option<Document> {
         let model = &self.model;
-        let mut state = Format::read(self, str::from_utf8(&text.bytes).ok()?, false, false).ok()?.state;
+        let mut state =
+            Format::read(self, str::from_utf8(&text.bytes).ok()?, false, false).ok()?.state;
         // Mending also writes each number with as few decimals as it may have.
         let has_loose_places = model.slots.iter().any(|it| it.places.1 != Some(it.places.0));
         if state.check((1 << 21) + 16 * text.bytes.len()).is_ok() && !has_loose_places {
             return document(model, &state.table, text);
         }
         let mended = mend(model, &state.table, &[]).filter(|it| self.is_readable(&it.text))?;
-        let mended_text = Some(Text::new(mended.text.into(), Spaces::Separators)).filter(|it| it.len() == text.len())?;
+        let mended_text = Some(Text::new(mended.text.into(), Spaces::Separators))
+            .filter(|it| it.len() == text.len())?;
         document(model, &mended.state.table, mended_text)
     }
 }
 
 pub fn document(model: &Model, table: &Table, text: Text) -> Option<Document> {
-    let mut walk = Walk { model, table, rows: vec![0; model.scopes.len()], latest: vec![0; model.slots.len()], places: Vec::new(), sequences: Vec::new(), within: None };
+    let mut walk = Walk {
+        model,
+        table,
+        rows: vec![0; model.scopes.len()],
+        latest: vec![0; model.slots.len()],
+        places: Vec::new(),
+        sequences: Vec::new(),
+        within: None,
+    };
     walk.places.reserve_exact(text.len());
     walk.items(&model.items);
-    (walk.places.len() == text.len()).then(|| Document { text: Rc::new(text), places: walk.places, sequences: walk.sequences })
+    (walk.places.len() == text.len()).then(|| Document {
+        text: Rc::new(text),
+        places: walk.places,
+        sequences: walk.sequences,
+    })
 }
 
 /// A node as a sum of multiples of slots, and a constant.
 fn linear(node: &Node) -> Option<(Vec<(Slot, i64)>, i64)> {
     let times = |(terms, shift): (Vec<(Slot, i64)>, i64), factor: i64| {
-        Some((terms.into_iter().map(|(slot, own)| (slot, own.saturating_mul(factor))).collect(), shift.checked_mul(factor)?))
+        Some((
+            terms.into_iter().map(|(slot, own)| (slot, own.saturating_mul(factor))).collect(),
+            shift.checked_mul(factor)?,
+        ))
     };
     match &node.kind {
         Kind::Slot(slot) => Some((vec![(*slot, 1)], 0)),
         Kind::Binary(operator @ (Operator::Add | Operator::Subtract), parts) => {
-            let (a, b) = (linear(&parts[0])?, times(linear(&parts[1])?, if *operator == Operator::Add { 1 } else { -1 })?);
+            let (a, b) = (
+                linear(&parts[0])?,
+                times(linear(&parts[1])?, if *operator == Operator::Add { 1 } else { -1 })?,
+            );
             Some(([a.0, b.0].concat(), a.1.checked_add(b.1)?))
         }
-        Kind::Binary(Operator::Multiply, parts) => (0..2).find_map(|own| times(linear(&parts[own])?, parts[1 - own].constant()?.int()?)),
+        Kind::Binary(Operator::Multiply, parts) => {
+            (0..2).find_map(|own| times(linear(&parts[own])?, parts[1 - own].constant()?.int()?))
+        }
         _ => Some((Vec::new(), node.constant()?.int()?)),
     }
 }
@@ -56,7 +78,11 @@ fn linear(node: &Node) -> Option<(Vec<(Slot, i64)>, i64)> {
 /// The slot that a count grows with, with its factor and what is added.
 fn counting(model: &Model, count: &Node) -> Option<(Slot, i64, i64)> {
     match linear(count)? {
-        (terms, shift) if terms.len() == 1 && terms[0].1 > 0 && model.slots[terms[0].0].role == Role::Word => Some((terms[0].0, terms[0].1, shift)),
+        (terms, shift)
+            if terms.len() == 1 && terms[0].1 > 0 && model.slots[terms[0].0].role == Role::Word =>
+        {
+            Some((terms[0].0, terms[0].1, shift))
+        }
         _ => None,
     }
 }
@@ -73,12 +99,27 @@ pub fn columns(model: &Model) -> Vec<Column> {
         let (column, units) = (&mut columns[slot], info.range.in_units(info.made_places()));
         let narrow = |it: &Number| it.int().map_or(i128::from(it.sign()) << 100, i128::from);
         (column.least, column.most, column.step) = (narrow(&units.low), narrow(&units.high), 1);
-        column.places = Some(info.made_places() as u8).filter(|_| !info.is_text && info.made_places() <= MAX_PLACES);
-        let letters = info.patterns.iter().flat_map(|it| it.pattern.classes()).flat_map(|it| it.letters.iter().copied());
+        column.places = Some(info.made_places() as u8)
+            .filter(|_| !info.is_text && info.made_places() <= MAX_PLACES);
+        let letters = info
+            .patterns
+            .iter()
+            .flat_map(|it| it.pattern.classes())
+            .flat_map(|it| it.letters.iter().copied());
         let digits = ('0'..='9').filter(|_| !info.is_text);
-        letters.chain(digits).filter(char::is_ascii_graphic).for_each(|letter| column.alphabet.insert(letter as u8));
-        column.length_from = info.patterns.iter().find_map(|it| Some(counting(model, &it.counts[it.pattern.fixed_by()?])?.0));
-        column.id_of = model.outer_bound(slot, true).and_then(|bound| counting(model, &bound)).filter(|it| it.1 == 1 && it.0 < slot).map(|it| it.0);
+        letters
+            .chain(digits)
+            .filter(char::is_ascii_graphic)
+            .for_each(|letter| column.alphabet.insert(letter as u8));
+        column.length_from = info
+            .patterns
+            .iter()
+            .find_map(|it| Some(counting(model, &it.counts[it.pattern.fixed_by()?])?.0));
+        column.id_of = model
+            .outer_bound(slot, true)
+            .and_then(|bound| counting(model, &bound))
+            .filter(|it| it.1 == 1 && it.0 < slot)
+            .map(|it| it.0);
     }
     for property in model.properties.iter().filter(|it| it.bounds.is_some()) {
         let size = property.bounds.as_ref().and_then(|it| counting(model, &it[1])).map(|it| it.0);
@@ -87,12 +128,21 @@ pub fn columns(model: &Model) -> Vec<Column> {
     // A parent that only its row's counter bounds is an id of the things that the rows stand for.
     for (slot, info) in model.slots.iter().enumerate() {
         let scope = model.scope_of(slot);
-        let is_parent = |&it: &usize| model.constraints[it].as_bound_on(slot).is_some_and(|it| it.1.slot().is_some() && it.1.slot() == scope.counter);
+        let is_parent = |&it: &usize| {
+            model.constraints[it]
+                .as_bound_on(slot)
+                .is_some_and(|it| it.1.slot().is_some() && it.1.slot() == scope.counter)
+        };
         if info.varying.iter().any(is_parent) {
             columns[slot].id_of = counting(model, &scope.count).map(|it| it.0);
         }
     }
-    let counts = model.scopes.iter().flat_map(|it| counting(model, &it.count).map(|it| it.0).into_iter().chain(factors(&it.count).into_iter().flatten()));
+    let counts = model.scopes.iter().flat_map(|it| {
+        counting(model, &it.count)
+            .map(|it| it.0)
+            .into_iter()
+            .chain(factors(&it.count).into_iter().flatten())
+    });
     for slot in Vec::from_iter(counts.chain(columns.iter().filter_map(|it| it.length_from))) {
         columns[slot].is_count = true;
     }
@@ -135,7 +185,9 @@ impl Walk<'_> {
             match field {
                 Field::Literal(_) => self.place(self.model.slots.len()),
                 Field::Single(slot) => self.word(*slot),
-                Field::List(scope) => self.group(*scope, |walk| walk.model.scopes[*scope].slots.iter().for_each(|&slot| walk.word(slot))),
+                Field::List(scope) => self.group(*scope, |walk| {
+                    walk.model.scopes[*scope].slots.iter().for_each(|&slot| walk.word(slot))
+                }),
             }
         }
     }
@@ -150,20 +202,35 @@ impl Walk<'_> {
         if value.number().is_some() {
             return self.place(slot);
         }
-        let words = value.letters().split(char::is_ascii_whitespace).filter(|it| !it.is_empty()).count();
+        let words =
+            value.letters().split(char::is_ascii_whitespace).filter(|it| !it.is_empty()).count();
         // The words of a line with spaces are a list that nothing counts.
         if words > 1 {
             let (start, parent) = (self.places.len() as u32, self.within.map(|it| it.0));
-            self.sequences.push(Sequence { bounds: (start..=start + words as u32).collect(), parent, is_list: true, ties: Vec::new(), is_free: true });
+            self.sequences.push(Sequence {
+                bounds: (start..=start + words as u32).collect(),
+                parent,
+                is_list: true,
+                ties: Vec::new(),
+                is_free: true,
+            });
         }
         (0..words).for_each(|_| self.place(slot));
     }
 
     fn group(&mut self, scope: Scope, mut row: impl FnMut(&mut Self)) {
-        let (info, outer, sequence) = (&self.model.scopes[scope], self.within, self.sequences.len());
+        let (info, outer, sequence) =
+            (&self.model.scopes[scope], self.within, self.sequences.len());
         let rows = self.table.groups[scope][self.rows[info.parent]].rows.clone();
-        let (bounds, parent, ties) = (vec![self.places.len() as u32], outer.map(|it| it.0), self.ties(scope, rows.len()));
-        self.sequences.push(Sequence { bounds, parent, is_list: info.is_list, ties, is_free: info.length.is_some() });
+        let (bounds, parent, ties) =
+            (vec![self.places.len() as u32], outer.map(|it| it.0), self.ties(scope, rows.len()));
+        self.sequences.push(Sequence {
+            bounds,
+            parent,
+            is_list: info.is_list,
+            ties,
+            is_free: info.length.is_some(),
+        });
         for (element, own) in rows.enumerate() {
             (self.rows[scope], self.within) = (own, Some((sequence, element)));
             row(self);
@@ -174,18 +241,30 @@ impl Walk<'_> {
 
     fn ties(&self, scope: Scope, length: usize) -> Vec<Tie> {
         let (model, info) = (self.model, &self.model.scopes[scope]);
-        let tie = |slot: Slot, scale: usize, offset: i64| Tie { word: self.latest[slot], scale: scale.max(1), offset: offset.max(0) as usize, is_partial: false };
+        let tie = |slot: Slot, scale: usize, offset: i64| Tie {
+            word: self.latest[slot],
+            scale: scale.max(1),
+            offset: offset.max(0) as usize,
+            is_partial: false,
+        };
         if let Some((slot, scale, shift)) = counting(model, &info.count) {
             return vec![tie(slot, scale as usize, (shift / scale).saturating_neg())];
-        } else if let Some([a, b]) = factors(&info.count).filter(|it| it.iter().all(|&slot| model.slots[slot].role == Role::Word)) {
+        } else if let Some([a, b]) = factors(&info.count)
+            .filter(|it| it.iter().all(|&slot| model.slots[slot].role == Role::Word))
+        {
             return vec![tie(a, self.integer(b), 0), tie(b, self.integer(a), 0)];
         }
         // A row of a triangle covers the start or the end of the things that its block's count counts.
         let in_triangle = || {
-            let (own, counter) = (*self.sequences[self.within?.0].ties.first()?, model.scopes[info.parent].counter?);
+            let (own, counter) =
+                (*self.sequences[self.within?.0].ties.first()?, model.scopes[info.parent].counter?);
             let is_rising = linear(&info.count)?.0.iter().find(|it| it.0 == counter)?.1 > 0;
             let all = self.integer(counting(model, &model.scopes[info.parent].count)?.0);
-            Some(Tie { offset: if is_rising { 0 } else { all.saturating_sub(length) }, is_partial: true, ..own })
+            Some(Tie {
+                offset: if is_rising { 0 } else { all.saturating_sub(length) },
+                is_partial: true,
+                ..own
+            })
         };
         in_triangle().into_iter().collect()
     }

@@ -94,8 +94,13 @@ impl Interval {
 
     /// For an operation that is monotonic in each argument, the extremes lie at the corners.
     fn corners(&self, other: &Self, operate: impl Fn(&Number, &Number) -> Option<Number>) -> Self {
-        let corners = [&self.low, &self.high].map(|a| [&other.low, &other.high].map(|b| operate(a, b)));
-        corners.into_iter().flatten().map(|it| it.map_or(Self::ALL, Self::point)).fold(Self::EMPTY, Self::hull)
+        let corners =
+            [&self.low, &self.high].map(|a| [&other.low, &other.high].map(|b| operate(a, b)));
+        corners
+            .into_iter()
+            .flatten()
+            .map(|it| it.map_or(Self::ALL, Self::point))
+            .fold(Self::EMPTY, Self::hull)
     }
 
     pub fn multiply(&self, other: &Self) -> Self {
@@ -115,7 +120,8 @@ impl Interval {
     }
 
     pub fn power(&self, exponent: &Self) -> Self {
-        let is_even = exponent.low == exponent.high && exponent.low.int().is_some_and(|it| it % 2 == 0);
+        let is_even =
+            exponent.low == exponent.high && exponent.low.int().is_some_and(|it| it % 2 == 0);
         let base = if is_even { self.abs() } else { self.clone() };
         if base.low.sign() < 0 || exponent.low.sign() < 0 {
             return Self::ALL;

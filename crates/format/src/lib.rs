@@ -4,51 +4,36 @@
 //!
 //! This crate is a part of `twinfall`, and may change in any release.
 
-mod answers;
 mod check;
-mod cut;
-mod document;
-mod edit;
-mod editor;
+mod constants;
+mod edits;
 mod evaluate;
 mod extent;
+mod fold;
 mod format;
 mod generate;
-mod graph;
-mod group_rules;
 mod grammar;
+mod infer;
 mod interval;
-mod layout;
-mod learn;
-mod letters;
-mod lexer;
 mod model;
 mod narrow;
 mod number;
-mod pairs;
-mod partial;
-mod passes;
 mod pattern;
-mod property;
+mod place;
+mod primes;
 mod read;
-mod reader;
-mod relations;
-mod reroll;
-mod rules;
 mod shrink;
-mod spelling;
 mod state;
-mod structure;
+mod statement;
 mod syntax;
 mod value;
-mod value_rules;
-#[cfg(test)]
-mod tests;
 
-pub use answers::{Answers, EVIDENCE, counts_answers};
+pub use constants::constants_in;
+pub use edits::lexer::HUGE_BYTES;
 pub use extent::Extent;
 pub use format::{Case, Format};
 pub use generate::{Aim, Enumeration, INPUT_CAP, Step};
-pub use lexer::HUGE_BYTES;
-pub use structure::{Evidence, Structure};
+pub use infer::answers::{Answers, EVIDENCE, counts_answers};
+pub use infer::structure::{Evidence, Structure};
+pub use statement::{Translation, translate};
 pub use syntax::{At, FormatError};

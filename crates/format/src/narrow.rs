@@ -37,16 +37,25 @@ impl State<'_> {
     fn is_at_focus(&mut self, node: &Node) -> bool {
         match &node.kind {
             Kind::Slot(slot) => self.is_focus(*slot, self.row(self.model.slots[*slot].scope)),
-            Kind::Element(slot, indices) => self.element_row(*slot, indices, indices.len()).is_ok_and(|row| self.is_focus(*slot, row)),
+            Kind::Element(slot, indices) => self
+                .element_row(*slot, indices, indices.len())
+                .is_ok_and(|row| self.is_focus(*slot, row)),
             _ => false,
         }
     }
 
     /// Calls `each` with every setting of the constraint's indices that makes it speak of the
     /// focus, or of its letter at `letter`, until that returns false.
-    pub fn at_focus(&mut self, constraint: &Constraint, letter: Option<usize>, each: &mut dyn FnMut(&mut Self) -> bool) -> bool {
+    pub fn at_focus(
+        &mut self,
+        constraint: &Constraint,
+        letter: Option<usize>,
+        each: &mut dyn FnMut(&mut Self) -> bool,
+    ) -> bool {
         self.indices.clear();
-        let Some(focus) = self.focus.filter(|_| constraint.node.has_index) else { return each(self) };
+        let Some(focus) = self.focus.filter(|_| constraint.node.has_index) else {
+            return each(self);
+        };
         let is_use = |node: &&Node| match (&node.kind, letter) {
             (Kind::Letter(parts), Some(_)) => parts[0].slots & bit(focus) != 0,
             (Kind::Element(slot, _) | Kind::Slot(slot), None) => *slot == focus,
@@ -59,14 +68,19 @@ impl State<'_> {
                 self.aim_index(&parts[1], letter as i64 + 1);
                 element = &parts[0];
             }
-            for (scope, index) in self.model.dimensions(focus, element.kind.parts().len()).zip(element.kind.parts()) {
+            for (scope, index) in
+                self.model.dimensions(focus, element.kind.parts().len()).zip(element.kind.parts())
+            {
                 let first = self.interval(&self.model.scopes[scope].first).low.int();
                 if let (Some(first), true) = (first, self.open & bit(scope) != 0) {
                     self.aim_index(index, first.saturating_add(self.position(scope).0 as i64));
                 }
             }
-            let Some(open) = self.indices.iter().position(Option::is_none) else { return each(self) };
-            let range = Some(self.index_range(&constraint.indices[open], open)).filter(|it| it.end - it.start <= TRIED_INDICES);
+            let Some(open) = self.indices.iter().position(Option::is_none) else {
+                return each(self);
+            };
+            let range = Some(self.index_range(&constraint.indices[open], open))
+                .filter(|it| it.end - it.start <= TRIED_INDICES);
             range.into_iter().flatten().all(|value| {
                 self.indices[open] = Some(value);
                 each(self)
@@ -85,11 +99,18 @@ impl State<'_> {
 
     /// Whether a constraint can still hold.
     pub fn can_hold(&mut self, constraint: &Constraint, letter: Option<usize>) -> bool {
-        !self.is_guarded(constraint) || self.at_focus(constraint, letter, &mut |it| !it.evaluate(&constraint.node).is_false())
+        !self.is_guarded(constraint)
+            || self
+                .at_focus(constraint, letter, &mut |it| !it.evaluate(&constraint.node).is_false())
     }
 
     /// The part of `range` that a constraint leaves to the focus.
-    pub fn narrow_by(&mut self, constraint: &Constraint, goal: Goal, mut range: Interval) -> Interval {
+    pub fn narrow_by(
+        &mut self,
+        constraint: &Constraint,
+        goal: Goal,
+        mut range: Interval,
+    ) -> Interval {
         if self.has_focus(&constraint.node) && self.is_guarded(constraint) {
             self.at_focus(constraint, None, &mut |state| {
                 range = range.clone().intersect(state.narrow_claim(&constraint.node, true, goal));
@@ -114,11 +135,13 @@ impl State<'_> {
 
     /// Cuts off the ends of `range` in which one of these constraints cannot hold. This is slow, but works for any of them.
     pub fn bisect(&mut self, constraints: &[usize], range: Interval) -> Interval {
-        let (model, places) = (self.model, self.focus.map_or(0, |slot: Slot| self.model.slots[slot].made_places()));
+        let (model, places) =
+            (self.model, self.focus.map_or(0, |slot: Slot| self.model.slots[slot].made_places()));
         let value = |units: &Number| units.shifted(-(places as i64));
         let mut is_possible = |low: &Number, high: &Number| {
             self.trial = Some(Interval { low: value(low), high: value(high) });
-            let is_possible = constraints.iter().all(|&it| self.can_hold(&model.constraints[it], None));
+            let is_possible =
+                constraints.iter().all(|&it| self.can_hold(&model.constraints[it], None));
             self.trial = None;
             is_possible
         };
@@ -128,8 +151,11 @@ impl State<'_> {
         }
         // Each search keeps `cut` as the last value that is known to be out.
         for step in [1, -1] {
-            let (end, other) = if step == 1 { (low.clone(), high.clone()) } else { (high.clone(), low.clone()) };
-            let mut is_out = |cut: &Number| if step == 1 { !is_possible(&end, cut) } else { !is_possible(cut, &end) };
+            let (end, other) =
+                if step == 1 { (low.clone(), high.clone()) } else { (high.clone(), low.clone()) };
+            let mut is_out = |cut: &Number| {
+                if step == 1 { !is_possible(&end, cut) } else { !is_possible(cut, &end) }
+            };
             if !range.is_finite() || !is_out(&end) {
                 continue;
             }
@@ -151,7 +177,11 @@ impl State<'_> {
     pub fn narrow_claim(&mut self, claim: &Node, holds: bool, goal: Goal) -> Interval {
         if !self.has_focus(claim) {
             let estimate = self.evaluate(claim);
-            return if (holds && estimate.is_false()) || (!holds && estimate.is_true()) { Interval::EMPTY } else { Interval::ALL };
+            return if (holds && estimate.is_false()) || (!holds && estimate.is_true()) {
+                Interval::EMPTY
+            } else {
+                Interval::ALL
+            };
         }
         match &claim.kind {
             Kind::Not(part) => self.narrow_claim(part, !holds, goal),
@@ -162,9 +192,13 @@ impl State<'_> {
                 if (*operator == Operator::And) == holds {
                     return a.intersect(b);
                 }
-                let own = self.focus.filter(|_| goal == Goal::Value).map_or(Interval::ALL, |slot| self.ranges[slot].clone());
+                let own = self
+                    .focus
+                    .filter(|_| goal == Goal::Value)
+                    .map_or(Interval::ALL, |slot| self.ranges[slot].clone());
                 let [a, b] = [a, b].map(|it| it.intersect(own.clone()));
-                match self.branch.filter(|_| !a.is_empty() && !b.is_empty() && a != own && b != own) {
+                match self.branch.filter(|_| !a.is_empty() && !b.is_empty() && a != own && b != own)
+                {
                     Some(branch) => {
                         self.branch = Some(branch.rotate_right(1));
                         if branch & 1 == 0 { a } else { b }
@@ -175,9 +209,11 @@ impl State<'_> {
             Kind::Compare(comparison, sides) if !self.model.is_text(&sides[0]) => {
                 let comparison = if holds { *comparison } else { comparison.negated() };
                 let mut range = Interval::ALL;
-                for (own, other, comparison) in [(0, 1, comparison), (1, 0, comparison.mirrored())] {
+                for (own, other, comparison) in [(0, 1, comparison), (1, 0, comparison.mirrored())]
+                {
                     if self.has_focus(&sides[own])
-                        && let estimate @ (Estimate::Exact(_) | Estimate::Between(_)) = self.evaluate(&sides[other])
+                        && let estimate @ (Estimate::Exact(_) | Estimate::Between(_)) =
+                            self.evaluate(&sides[other])
                     {
                         let Interval { low, high } = estimate.interval();
                         let step = || Int(1).shifted(-(self.model.places(claim) as i64));
@@ -204,21 +240,36 @@ impl State<'_> {
             _ if !self.has_focus(node) => Interval::ALL,
             (Kind::Slot(_) | Kind::Element(..), Goal::Value) if self.is_at_focus(node) => target,
             (Kind::Length(word), Goal::Length) if self.is_at_focus(word) => target,
-            (Kind::Count(word, part), Goal::Count(letter)) if *part == [letter] && self.is_at_focus(word) => target,
-            (Kind::Count(word, _), Goal::Length) if self.is_at_focus(word) => Interval::at_least(target.low),
-            (Kind::Abs(part), _) => self.narrow(part, Interval { low: -&target.high, high: target.high }, goal),
-            (Kind::Binary(Operator::If | Operator::Or | Operator::And, _) | Kind::Compare(..) | Kind::Not(_), _) => {
-                match (target.contains(&Int(0)), target.contains(&Int(1))) {
-                    (true, true) => Interval::ALL,
-                    (_, holds) => self.narrow_claim(node, holds, goal),
-                }
+            (Kind::Count(word, part), Goal::Count(letter))
+                if *part == [letter] && self.is_at_focus(word) =>
+            {
+                target
             }
+            (Kind::Count(word, _), Goal::Length) if self.is_at_focus(word) => {
+                Interval::at_least(target.low)
+            }
+            (Kind::Abs(part), _) => {
+                self.narrow(part, Interval { low: -&target.high, high: target.high }, goal)
+            }
+            (
+                Kind::Binary(Operator::If | Operator::Or | Operator::And, _)
+                | Kind::Compare(..)
+                | Kind::Not(_),
+                _,
+            ) => match (target.contains(&Int(0)), target.contains(&Int(1))) {
+                (true, true) => Interval::ALL,
+                (_, holds) => self.narrow_claim(node, holds, goal),
+            },
             (Kind::Binary(operator, parts), _) => {
                 let mut range = Interval::ALL;
                 for own in 0..2 {
-                    if self.has_focus(&parts[own]) && let other @ (Estimate::Exact(_) | Estimate::Between(_)) = self.evaluate(&parts[1 - own]) {
+                    if self.has_focus(&parts[own])
+                        && let other @ (Estimate::Exact(_) | Estimate::Between(_)) =
+                            self.evaluate(&parts[1 - own])
+                    {
                         let is_whole = self.model.places(&parts[own]) == 0;
-                        let wanted = operand(*operator, own == 0, &target, &other.interval(), is_whole);
+                        let wanted =
+                            operand(*operator, own == 0, &target, &other.interval(), is_whole);
                         range = range.intersect(self.narrow(&parts[own], wanted, goal));
                     }
                 }
@@ -231,7 +282,8 @@ impl State<'_> {
 
     fn narrow_fold(&mut self, fold: &Fold, target: Interval, goal: Goal) -> Interval {
         let model = self.model;
-        let is_inside = self.focus.is_some_and(|slot| model.is_within(model.slots[slot].scope, fold.scope));
+        let is_inside =
+            self.focus.is_some_and(|slot| model.is_within(model.slots[slot].scope, fold.scope));
         if !is_inside {
             return Interval::ALL;
         }
@@ -244,7 +296,9 @@ impl State<'_> {
         if self.shares_sums && is_open && fold.operator == Operator::Add && count - position > 2 {
             let least = self.interval(&fold.term).low.max(wanted.low.clone());
             let share = (&wanted.high - &least).divide(&((count - position) / 2).into());
-            if let Some(share) = share.filter(|it| it.is_finite() && it.sign() >= 0 && least.is_finite()) {
+            if let Some(share) =
+                share.filter(|it| it.is_finite() && it.sign() >= 0 && least.is_finite())
+            {
                 wanted.high = (&(&least + &share) + &Int(1)).min(wanted.high);
             }
         }
@@ -253,7 +307,13 @@ impl State<'_> {
 }
 
 /// What one operand must be for the result to lie in `target`, given the other.
-fn operand(operator: Operator, is_left: bool, target: &Interval, other: &Interval, is_whole: bool) -> Interval {
+fn operand(
+    operator: Operator,
+    is_left: bool,
+    target: &Interval,
+    other: &Interval,
+    is_whole: bool,
+) -> Interval {
     match operator {
         Operator::Add => target.subtract(other),
         Operator::Subtract if is_left => target.add(other),
@@ -261,12 +321,16 @@ fn operand(operator: Operator, is_left: bool, target: &Interval, other: &Interva
         Operator::Multiply if is_whole && !other.contains(&Int(0)) => {
             Interval { low: -&target.negate().divide(other).high, high: target.divide(other).high }
         }
-        Operator::Divide if is_left && other.low.sign() > 0 => target.add(&Interval::new(0, 1)).multiply(other),
+        Operator::Divide if is_left && other.low.sign() > 0 => {
+            target.add(&Interval::new(0, 1)).multiply(other)
+        }
         Operator::Power if is_left && *other == Interval::new(2, 2) => {
             let root = &target.high.square_root() + &Int((!is_whole).into());
             Interval { low: -&root, high: root }
         }
-        Operator::Power if !is_left && other.low >= Int(2) && target.high.is_finite() => Interval::at_most(Int(target.high.bits() as i64)),
+        Operator::Power if !is_left && other.low >= Int(2) && target.high.is_finite() => {
+            Interval::at_most(Int(target.high.bits() as i64))
+        }
         Operator::Min if other.low > target.high => target.clone(),
         Operator::Min => Interval::at_least(target.low.clone()),
         Operator::Max if other.high < target.low => target.clone(),

@@ -22,9 +22,15 @@ pub enum Number {
 
 use Number::{Infinity, Int, MinusInfinity, Wide};
 
+/// Counting bits is far quicker than counting digits.
+fn bits(wide: &BigDecimal) -> u64 {
+    let (digits, places) = wide.as_bigint_and_scale();
+    if digits.bits() == 0 { 0 } else { (digits.bits() as i64 - places * 3322 / 1000).max(0) as u64 }
+}
+
 impl From<BigDecimal> for Number {
     fn from(wide: BigDecimal) -> Self {
-        let fits = wide.digits() as i64 - wide.fractional_digit_count() < 20 && wide.is_integer();
+        let fits = bits(&wide) <= 66 && wide.is_integer();
         fits.then(|| wide.to_i64()).flatten().map_or_else(|| Wide(Arc::new(wide)), Int)
     }
 }
@@ -36,26 +42,32 @@ impl From<BigInt> for Number {
 }
 
 impl From<usize> for Number {
+    #[inline]
     fn from(count: usize) -> Self {
         i64::try_from(count).map_or_else(|_| BigInt::from(count).into(), Int)
     }
 }
 
+/// The integer of up to 18 digits that starts a text in its usual spelling, and the rest of the text.
+#[inline]
+pub fn read_plain(text: &[u8]) -> Option<(i64, &[u8])> {
+    let (sign, unsigned) = text.strip_prefix(b"-").map_or((1, text), |rest| (-1, rest));
+    let (mut value, mut digits) = (0, 0);
+    for digit in unsigned.iter().take(18).take_while(|it| it.is_ascii_digit()) {
+        (value, digits) = (10 * value + i64::from(digit - b'0'), digits + 1);
+    }
+    let is_usual = digits > 0 && (unsigned[0] != b'0' || (digits, sign) == (1, 1));
+    is_usual.then(|| (sign * value, &unsigned[digits..]))
+}
+
 impl Number {
     /// Reads a number in its one usual spelling, and gives its decimal places too.
     pub fn read(word: &str) -> Option<(Self, usize)> {
+        if let Some((value, [])) = read_plain(word.as_bytes()) {
+            return Some((Int(value), 0));
+        }
         let unsigned = word.strip_prefix('-').unwrap_or(word);
         let is_negative = unsigned.len() < word.len();
-        if let [b'1'..=b'9', ..] = unsigned.as_bytes()
-            && unsigned.len() < 19
-            && let Some(value) = unsigned.bytes().try_fold(0, |value, digit| {
-                digit.is_ascii_digit().then(|| 10 * value + i64::from(digit - b'0'))
-            })
-        {
-            return Some((Int(if is_negative { -value } else { value }), 0));
-        } else if word == "0" {
-            return Some((Int(0), 0));
-        }
         let (whole, fraction) = unsigned.split_once('.').unzip();
         let whole = whole.unwrap_or(unsigned);
         let is_digits = |it: &str| !it.is_empty() && it.bytes().all(|it| it.is_ascii_digit());
@@ -69,10 +81,15 @@ impl Number {
     }
 
     /// Writes it with at least so many decimal places.
+    #[inline]
     pub fn write(&self, places: usize, text: &mut String) {
-        if let (Int(value), 0) = (self, places) {
-            return text.push_str(itoa::Buffer::new().format(*value));
+        match (self, places) {
+            (Int(value), 0) => text.push_str(itoa::Buffer::new().format(*value)),
+            _ => self.write_wide(places, text),
         }
+    }
+
+    fn write_wide(&self, places: usize, text: &mut String) {
         let mut wide = self.wide();
         if wide.fractional_digit_count() > places as i64 {
             wide = wide.normalized();
@@ -85,6 +102,7 @@ impl Number {
         matches!(self, Int(_) | Wide(_))
     }
 
+    #[inline]
     pub fn is_integer(&self) -> bool {
         matches!(self, Int(_)) || matches!(self, Wide(wide) if wide.is_integer())
     }
@@ -108,22 +126,17 @@ impl Number {
     }
 
     /// The nearest count of things.
+    #[inline]
     pub fn count(&self) -> usize {
-        match self.floor() {
-            Int(value) => value.max(0) as usize,
-            other if other.sign() < 0 => 0,
-            _ => i64::MAX as usize,
-        }
+        let beyond = || if self.sign() < 0 { 0 } else { i64::MAX };
+        self.int().or_else(|| self.floor().int()).unwrap_or_else(beyond).max(0) as usize
     }
 
     /// About how many bits its whole part has.
     pub fn bits(&self) -> u64 {
         match self {
             Int(value) => (64 - value.unsigned_abs().leading_zeros()).into(),
-            Wide(wide) => {
-                let (digits, places) = wide.as_bigint_and_scale();
-                (digits.bits() as i64 - places * 3322 / 1000).max(0) as u64
-            }
+            Wide(wide) => bits(wide),
             _ => u64::MAX / 4,
         }
     }
@@ -222,38 +235,6 @@ impl Number {
         }
     }
 
-    /// Miller and Rabin's test. With these bases it is exact below 3·10^24.
-    pub fn is_prime(&self) -> bool {
-        const BASES: [i64; 13] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41];
-        if !self.is_integer() || *self < Int(2) {
-            return false;
-        } else if let Some(&base) = BASES.iter().find(|&&it| self.remainder(&Int(it)) == Some(Int(0))) {
-            return *self == Int(base);
-        }
-        let (mut odd, mut twos, last) = (self - &Int(1), 0, self - &Int(1));
-        while odd.remainder(&Int(2)) == Some(Int(0)) {
-            (odd, twos) = (odd.half(), twos + 1);
-        }
-        // The first four bases are enough below this number.
-        let bases = if *self < Int(3_215_031_751) { &BASES[..4] } else { &BASES };
-        bases.iter().all(|&base| {
-            let first = Int(base).power_modulo(&odd, self);
-            let squares = std::iter::successors(Some(first.clone()), |it| Some(it.power_modulo(&Int(2), self)));
-            first == Int(1) || squares.take(twos).any(|it| it == last)
-        })
-    }
-
-    fn power_modulo(&self, exponent: &Self, modulus: &Self) -> Self {
-        let (&Int(base), &Int(exponent), &Int(modulus)) = (self, exponent, modulus) else {
-            return self.big().modpow(&exponent.big(), &modulus.big()).into();
-        };
-        let times = |a: i64, b: i64| (a as u128 * b as u128 % modulus as u128) as i64;
-        Int((0..64 - exponent.leading_zeros()).rev().fold(1, |result, bit| {
-            let square = times(result, result);
-            if exponent >> bit & 1 == 1 { times(square, base) } else { square }
-        }))
-    }
-
     #[cold]
     fn compare_wide(&self, other: &Self) -> Ordering {
         let rank = |it: &Self| if it.is_finite() { 0 } else { it.sign() };
@@ -287,7 +268,9 @@ impl Add for &Number {
     #[inline]
     fn add(self, other: Self) -> Number {
         match (self, other) {
-            (Int(a), Int(b)) => a.checked_add(*b).map_or_else(|| (BigInt::from(*a) + b).into(), Int),
+            (Int(a), Int(b)) => {
+                a.checked_add(*b).map_or_else(|| (BigInt::from(*a) + b).into(), Int)
+            }
             (Infinity | MinusInfinity, _) => self.clone(),
             (_, Infinity | MinusInfinity) => other.clone(),
             _ => (self.wide() + other.wide()).into(),
@@ -325,9 +308,13 @@ impl Mul for &Number {
     #[inline]
     fn mul(self, other: Self) -> Number {
         match (self, other) {
-            (Int(a), Int(b)) => a.checked_mul(*b).map_or_else(|| (BigInt::from(*a) * b).into(), Int),
+            (Int(a), Int(b)) => {
+                a.checked_mul(*b).map_or_else(|| (BigInt::from(*a) * b).into(), Int)
+            }
             (Int(0), _) | (_, Int(0)) => Int(0),
-            _ if self.bits().max(other.bits()) <= 4 * MAX_DIGITS => (self.wide() * other.wide()).into(),
+            _ if self.bits().max(other.bits()) <= 4 * MAX_DIGITS => {
+                (self.wide() * other.wide()).into()
+            }
             _ if self.sign() == other.sign() => Infinity,
             _ => MinusInfinity,
         }
@@ -355,7 +342,9 @@ mod tests {
         for word in ["007", "+1", "-0", "-0.00", "1.", ".5", "1e3", "", "-", "1.2.3", "00.5"] {
             assert_eq!(Number::read(word), None, "{word}");
         }
-        for word in ["0", "-9223372036854775808", "9223372036854775808", "-0.5", "100000000000000000000000"] {
+        for word in
+            ["0", "-9223372036854775808", "9223372036854775808", "-0.5", "100000000000000000000000"]
+        {
             assert_eq!(number(word).to_string(), word);
         }
         assert_eq!(Number::read("3.00"), Some((Int(3), 2)));
@@ -363,19 +352,13 @@ mod tests {
 
     #[test]
     fn division_rounds_as_in_python() {
-        let both = |a, b| [Number::divide, Number::remainder].map(|it| it(&number(a), &number(b)).unwrap().to_string());
+        let both = |a, b| {
+            [Number::divide, Number::remainder]
+                .map(|it| it(&number(a), &number(b)).unwrap().to_string())
+        };
         assert_eq!(both("-7", "2"), ["-4", "1"]);
         assert_eq!(both("7", "-2"), ["-4", "-1"]);
         assert_eq!(both("7.5", "2"), ["3", "1.5"]);
         assert_eq!(both("-9223372036854775808", "-1"), ["9223372036854775808", "0"]);
-    }
-
-    #[test]
-    fn primes_are_those_without_a_divisor() {
-        for value in -3..3000 {
-            assert_eq!(Int(value).is_prime(), value > 1 && (2..value).all(|it| value % it != 0));
-        }
-        let large = ["3215031751", "1000000000000000003", "18446744073709551629", "18446744073709551631"];
-        assert_eq!(large.map(|it| number(it).is_prime()), [false, true, true, false]);
     }
 }

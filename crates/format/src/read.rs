@@ -3,6 +3,7 @@
 use crate::evaluate::Estimate;
 use crate::model::{Field, Item, Line, Model, Node, Scope, Slot, bit, members};
 use crate::number::Number;
+use crate::place::Place;
 use crate::state::State;
 use crate::value::{Value, shortened};
 use twinfall_core::text::{InputError, counted};
@@ -11,45 +12,6 @@ use twinfall_core::text::{InputError, counted};
 const MAX_EMPTY_ROWS: usize = 1 << 22;
 
 type Result<T> = std::result::Result<T, InputError>;
-
-/// How far reading has got.
-#[derive(Clone, Copy)]
-struct Place<'a> {
-    /// The lines that have not been begun.
-    rest: &'a str,
-    /// What is left of the current line.
-    line: &'a str,
-    number: usize,
-}
-
-impl<'a> Place<'a> {
-    /// Goes to the next line, even a blank one.
-    fn next_line(&mut self) -> bool {
-        let end = memchr::memchr(b'\n', self.rest.as_bytes());
-        let has_line = !self.rest.is_empty();
-        (self.line, self.rest) = end.map_or((self.rest, ""), |end| (&self.rest[..end], &self.rest[end + 1..]));
-        self.number += usize::from(has_line);
-        has_line
-    }
-
-    /// Goes to the next line that has words.
-    fn next_full_line(&mut self) -> bool {
-        while self.next_line() {
-            if !self.line.trim_ascii_start().is_empty() {
-                return true;
-            }
-        }
-        false
-    }
-
-    #[inline]
-    fn word(&mut self) -> Option<&'a str> {
-        let line = self.line.trim_ascii_start();
-        let word;
-        (word, self.line) = line.split_at(line.bytes().position(|it| it.is_ascii_whitespace()).unwrap_or(line.len()));
-        (!word.is_empty()).then_some(word)
-    }
-}
 
 pub struct Reader<'a, 'b> {
     pub state: State<'a>,
@@ -68,13 +30,24 @@ pub struct Reader<'a, 'b> {
 impl<'a, 'b> Reader<'a, 'b> {
     pub fn new(model: &'a Model, text: &'b str, heeds_blank_lines: bool) -> Self {
         let place = Place { rest: text, line: "", number: 0 };
-        Self { state: State::new(model), place, is_before_line: true, heeds_blank_lines, empty_rows: 0, clean: None, sought: None }
+        Self {
+            state: State::new(model),
+            place,
+            is_before_line: true,
+            heeds_blank_lines,
+            empty_rows: 0,
+            clean: None,
+            sought: None,
+        }
     }
 
     pub fn read(&mut self) -> Result<()> {
         self.items(&self.state.model.items)?;
         if self.place.next_full_line() {
-            return self.fail(format!("the format ends before this line, which starts with {:?}", shortened(self.place.line.trim_ascii())));
+            return self.fail(format!(
+                "the format ends before this line, which starts with {:?}",
+                shortened(self.place.line.trim_ascii())
+            ));
         }
         Ok(())
     }
@@ -105,7 +78,11 @@ impl<'a, 'b> Reader<'a, 'b> {
         for row in rows.clone() {
             let mut ahead = self.place;
             if let Some(length) = info.length
-                && (!ahead.next_full_line() || info.until.as_ref().is_some_and(|it| ahead.line.split_ascii_whitespace().eq(it.split(' '))))
+                && (!ahead.next_full_line()
+                    || info
+                        .until
+                        .as_ref()
+                        .is_some_and(|it| ahead.line.split_ascii_whitespace().eq(it.split(' '))))
             {
                 if let Some(until) = &info.until {
                     self.place = ahead;
@@ -115,9 +92,13 @@ impl<'a, 'b> Reader<'a, 'b> {
                     self.clean.iter_mut().for_each(|it| *it += &format!("{until}\n"));
                 }
                 if row == rows.start {
-                    return self.fail("a block that repeats until its end needs at least one row".into());
+                    return self
+                        .fail("a block that repeats until its end needs at least one row".into());
                 }
-                self.state.table.groups[scope].last_mut().into_iter().for_each(|it| it.rows.end = row);
+                self.state.table.groups[scope]
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|it| it.rows.end = row);
                 self.state.table.values[length].push(Value::Number((row - rows.start).into()));
                 break;
             }
@@ -126,7 +107,10 @@ impl<'a, 'b> Reader<'a, 'b> {
             self.items(body)?;
             self.empty_rows += usize::from(self.place.number == before);
             if self.empty_rows > MAX_EMPTY_ROWS {
-                return self.fail(format!("an input may have {} with no words", counted(MAX_EMPTY_ROWS as u64, "row")));
+                return self.fail(format!(
+                    "an input may have {} with no words",
+                    counted(MAX_EMPTY_ROWS as u64, "row")
+                ));
             }
         }
         self.state.close_group(scope);
@@ -135,12 +119,14 @@ impl<'a, 'b> Reader<'a, 'b> {
 
     fn one_of(&mut self, choice: Slot, lines: &[Line]) -> Result<()> {
         let scope = self.state.model.slots[choice].scope;
-        let (model, start, cleaned) = (self.state.model, self.place, self.clean.as_ref().map_or(0, String::len));
+        let (model, start, cleaned) =
+            (self.state.model, self.place, self.clean.as_ref().map_or(0, String::len));
         let (mut ahead, mut error) = (self.place, None);
         if !ahead.next_full_line() {
             return self.fail("the input ends before a line of `one of`".into());
         }
-        for (chosen, line) in lines.iter().enumerate().filter(|it| may_fit(model, it.1, ahead.line)) {
+        for (chosen, line) in lines.iter().enumerate().filter(|it| may_fit(model, it.1, ahead.line))
+        {
             self.state.choose_line(choice, lines, chosen);
             let result = self.line(line);
             if result.is_ok() || !line.fields.iter().any(|it| matches!(it, Field::List(_))) {
@@ -148,13 +134,22 @@ impl<'a, 'b> Reader<'a, 'b> {
             }
             error = error.or(result.err());
             let slots = lines.iter().fold(bit(choice), |all, line| all | line.slots);
-            let lists = members(slots).fold(0, |all, slot| all | bit(model.slots[slot].scope)) & !bit(scope);
+            let lists = members(slots).fold(0, |all, slot| all | bit(model.slots[slot].scope))
+                & !bit(scope);
             self.state.take_back(scope, slots, lists);
             self.place = start;
             self.clean.iter_mut().for_each(|it| it.truncate(cleaned));
         }
         self.place = ahead;
-        error.map_or_else(|| self.fail(format!("{:?} fits no line of `one of`", shortened(ahead.line.trim_ascii()))), Err)
+        error.map_or_else(
+            || {
+                self.fail(format!(
+                    "{:?} fits no line of `one of`",
+                    shortened(ahead.line.trim_ascii())
+                ))
+            },
+            Err,
+        )
     }
 
     fn line(&mut self, line: &Line) -> Result<()> {
@@ -164,10 +159,13 @@ impl<'a, 'b> Reader<'a, 'b> {
                 Field::Literal(literal) => {
                     let word = self.word(|| format!("{literal:?}"))?;
                     if word != literal {
-                        return self.fail(format!("expected {literal:?}, not {:?}", shortened(word)));
+                        return self
+                            .fail(format!("expected {literal:?}, not {:?}", shortened(word)));
                     }
                 }
-                Field::Single(slot) if self.state.model.slots[*slot].is_text => self.text(*slot, at + 1 == line.fields.len())?,
+                Field::Single(slot) if self.state.model.slots[*slot].is_text => {
+                    self.text(*slot, at + 1 == line.fields.len())?
+                }
                 Field::Single(slot) => self.number(*slot)?,
                 Field::List(scope) => self.list(*scope, line.fields.len() - at - 1)?,
             }
@@ -175,7 +173,10 @@ impl<'a, 'b> Reader<'a, 'b> {
         if !self.is_before_line
             && let Some(word) = self.place.word()
         {
-            return self.fail(format!("the line goes on with {:?} after all that the format gives it", shortened(word)));
+            return self.fail(format!(
+                "the line goes on with {:?} after all that the format gives it",
+                shortened(word)
+            ));
         }
         self.clean.iter_mut().for_each(|it| it.push('\n'));
         Ok(())
@@ -185,7 +186,8 @@ impl<'a, 'b> Reader<'a, 'b> {
     fn takes_blank_line(&mut self) -> bool {
         let mut ahead = self.place;
         ahead.next_line();
-        let is_taken = self.is_before_line && self.heeds_blank_lines && ahead.line.trim_ascii().is_empty();
+        let is_taken =
+            self.is_before_line && self.heeds_blank_lines && ahead.line.trim_ascii().is_empty();
         if is_taken {
             (self.place, self.is_before_line) = (ahead, false);
         }
@@ -201,7 +203,11 @@ impl<'a, 'b> Reader<'a, 'b> {
     fn word(&mut self, what: impl FnOnce() -> String) -> Result<&'b str> {
         let has_line = self.begin_line();
         let Some(word) = self.place.word() else {
-            return self.fail(format!("the {} ends before {}", if has_line { "line" } else { "input" }, what()));
+            return self.fail(format!(
+                "the {} ends before {}",
+                if has_line { "line" } else { "input" },
+                what()
+            ));
         };
         self.note_word(word);
         Ok(word)
@@ -210,27 +216,51 @@ impl<'a, 'b> Reader<'a, 'b> {
     #[inline]
     fn note_word(&mut self, word: &str) {
         if let Some(clean) = &mut self.clean {
-            clean.extend((!clean.is_empty() && !clean.ends_with('\n') && !word.is_empty()).then_some(' '));
+            clean.extend(
+                (!clean.is_empty() && !clean.ends_with('\n') && !word.is_empty()).then_some(' '),
+            );
             clean.push_str(word);
         }
     }
 
     fn slot_word(&mut self, slot: Slot) -> Result<&'b str> {
         let info = &self.state.model.slots[slot];
-        let (is_list, (position, count)) = (self.state.model.scopes[info.scope].is_list, self.state.position(info.scope));
-        self.word(|| if is_list { format!("element {} of the {count} of {}", position + 1, info.name) } else { info.name.clone() })
+        let (is_list, (position, count)) =
+            (self.state.model.scopes[info.scope].is_list, self.state.position(info.scope));
+        self.word(|| {
+            if is_list {
+                format!("element {} of the {count} of {}", position + 1, info.name)
+            } else {
+                info.name.clone()
+            }
+        })
     }
 
     #[inline]
     fn push(&mut self, slot: Slot, value: Value) {
         let values = &mut self.state.table.values[slot];
-        if let Some((_, _, line)) = self.sought.as_mut().filter(|it| (it.0, it.1) == (slot, values.len())) {
+        if let Some((_, _, line)) =
+            self.sought.as_mut().filter(|it| (it.0, it.1) == (slot, values.len()))
+        {
             *line = self.place.number;
         }
         values.push(value);
     }
 
+    #[inline]
     fn number(&mut self, slot: Slot) -> Result<()> {
+        let is_quick = self.clean.is_none() && self.state.model.slots[slot].places.0 == 0;
+        if is_quick && self.is_before_line {
+            self.is_before_line = !self.place.next_full_line();
+        }
+        let Some(value) = is_quick.then(|| self.place.integer()).flatten() else {
+            return self.any_number(slot);
+        };
+        self.push(slot, Value::Number(Number::Int(value)));
+        Ok(())
+    }
+
+    fn any_number(&mut self, slot: Slot) -> Result<()> {
         let (info, word) = (&self.state.model.slots[slot], self.slot_word(slot)?);
         let (least, most) = info.places;
         match Number::read(word) {
@@ -241,7 +271,9 @@ impl<'a, 'b> Reader<'a, 'b> {
             _ => {
                 let kind = match most {
                     Some(0) => "an integer".into(),
-                    Some(most) if most == least => format!("a number with {}", counted(most as u64, "decimal")),
+                    Some(most) if most == least => {
+                        format!("a number with {}", counted(most as u64, "decimal"))
+                    }
                     Some(most) => format!("a number with {least} to {most} decimals"),
                     None => "a number".into(),
                 };
@@ -257,19 +289,35 @@ impl<'a, 'b> Reader<'a, 'b> {
         let mut rules = Vec::new();
         for rule in info.patterns.iter() {
             if self.state.meets(rule.condition.as_ref()) {
-                rules.push((rule, rule.counts.iter().map(|it| self.count(it)).collect::<Result<Vec<_>>>()?));
+                rules.push((
+                    rule,
+                    rule.counts.iter().map(|it| self.count(it)).collect::<Result<Vec<_>>>()?,
+                ));
             }
         }
-        let broken = |letters: &[char]| rules.iter().find(|(rule, counts)| !rule.pattern.matches(letters, counts));
-        let is_over = |reader: &Self| !reader.is_before_line && reader.place.line.trim_ascii().is_empty();
-        let is_always_empty = rules.iter().any(|(rule, counts)| rule.pattern.fixed_by().is_some_and(|it| counts[it] == 0));
+        let broken = |letters: &[char]| {
+            rules.iter().find(|(rule, counts)| !rule.pattern.matches(letters, counts))
+        };
+        let is_over =
+            |reader: &Self| !reader.is_before_line && reader.place.line.trim_ascii().is_empty();
+        let is_always_empty = rules
+            .iter()
+            .any(|(rule, counts)| rule.pattern.fixed_by().is_some_and(|it| counts[it] == 0));
         let mut ahead = self.place;
-        let is_spaces = self.is_before_line && ahead.next_line() && !ahead.line.is_empty() && ahead.line.trim_ascii().is_empty();
-        let word = if is_spaces && info.is_rest_of_line() && broken(&Vec::from_iter(ahead.line.chars())).is_none() {
+        let is_spaces = self.is_before_line
+            && ahead.next_line()
+            && !ahead.line.is_empty()
+            && ahead.line.trim_ascii().is_empty();
+        let word = if is_spaces
+            && info.is_rest_of_line()
+            && broken(&Vec::from_iter(ahead.line.chars())).is_none()
+        {
             (self.place, self.is_before_line) = (Place { line: "", ..ahead }, false);
             self.note_word(ahead.line);
             ahead.line
-        } else if is_always_empty || (is_last && broken(&[]).is_none() && (self.takes_blank_line() || is_over(self))) {
+        } else if is_always_empty
+            || (is_last && broken(&[]).is_none() && (self.takes_blank_line() || is_over(self)))
+        {
             ""
         } else if info.is_rest_of_line() {
             let is_first = self.is_before_line;
@@ -278,7 +326,9 @@ impl<'a, 'b> Reader<'a, 'b> {
             }
             let rest = std::mem::take(&mut self.place.line);
             let rest = if is_first { rest } else { rest.strip_prefix(' ').unwrap_or(rest) };
-            let fitting = [rest, rest.trim_ascii_end()].into_iter().find(|it| broken(&Vec::from_iter(it.chars())).is_none());
+            let fitting = [rest, rest.trim_ascii_end()]
+                .into_iter()
+                .find(|it| broken(&Vec::from_iter(it.chars())).is_none());
             let word = fitting.unwrap_or(rest.trim_ascii());
             self.note_word(word);
             word
@@ -288,7 +338,11 @@ impl<'a, 'b> Reader<'a, 'b> {
         let letters: Vec<_> = word.chars().collect();
         if let Some((rule, _)) = broken(&letters) {
             let length = counted(letters.len() as u64, "letter");
-            return self.fail(format!("{:?}, of {length}, breaks `{}`", shortened(word), model.rules[rule.rule].0));
+            return self.fail(format!(
+                "{:?}, of {length}, breaks `{}`",
+                shortened(word),
+                model.rules[rule.rule].0
+            ));
         }
         self.push(slot, Value::word(letters));
         Ok(())
@@ -300,7 +354,11 @@ impl<'a, 'b> Reader<'a, 'b> {
         let count = match info.length {
             Some(length) => {
                 let is_empty = later == 0 && self.takes_blank_line();
-                let words = if is_empty || !self.begin_line() { 0 } else { self.place.line.split_ascii_whitespace().count() };
+                let words = if is_empty || !self.begin_line() {
+                    0
+                } else {
+                    self.place.line.split_ascii_whitespace().count()
+                };
                 let count = words.saturating_sub(later).div_ceil(info.slots.len());
                 self.push(length, Value::Number(count.into()));
                 count

@@ -27,11 +27,21 @@ pub struct Table {
 
 impl Table {
     /// The rows of `scope` that lie within one row of `outer`, as far as they have been begun.
-    pub fn rows_within(&self, model: &Model, scope: Scope, outer: Scope, row: usize) -> Range<usize> {
+    pub fn rows_within(
+        &self,
+        model: &Model,
+        scope: Scope,
+        outer: Scope,
+        row: usize,
+    ) -> Range<usize> {
         let inner = members(model.scopes[scope].path & !model.scopes[outer].path);
         inner.fold(row..row.saturating_add(1), |rows, scope| {
             let groups = &self.groups[scope];
-            let start = |row: usize| groups.get(row).map_or(groups.last().map_or(0, |it| it.rows.end), |it| it.rows.start);
+            let start = |row: usize| {
+                groups
+                    .get(row)
+                    .map_or(groups.last().map_or(0, |it| it.rows.end), |it| it.rows.start)
+            };
             start(rows.start)..start(rows.end)
         })
     }
@@ -71,7 +81,10 @@ impl<'a> State<'a> {
         rows[ROOT] = 0;
         Self {
             model,
-            table: Table { values: vec![Vec::new(); model.slots.len()], groups: vec![Vec::new(); model.scopes.len()] },
+            table: Table {
+                values: vec![Vec::new(); model.slots.len()],
+                groups: vec![Vec::new(); model.scopes.len()],
+            },
             rows,
             open: bit(ROOT),
             blind: 0,
@@ -100,7 +113,9 @@ impl<'a> State<'a> {
 
     /// The number of the current row in its group, and how many rows that has.
     pub fn position(&self, scope: Scope) -> (usize, usize) {
-        self.group(scope).filter(|_| scope != ROOT).map_or((0, 1), |it| (self.rows[scope].wrapping_sub(it.rows.start), it.rows.len()))
+        self.group(scope)
+            .filter(|_| scope != ROOT)
+            .map_or((0, 1), |it| (self.rows[scope].wrapping_sub(it.rows.start), it.rows.len()))
     }
 
     /// Begins a group of so many rows, and returns them.

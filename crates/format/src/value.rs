@@ -16,7 +16,11 @@ pub enum Value {
 
 impl Value {
     pub fn word(letters: Vec<char>) -> Self {
-        if let [letter] = letters[..] { Self::Letter(letter) } else { Self::Word(Arc::new(letters)) }
+        if let [letter] = letters[..] {
+            Self::Letter(letter)
+        } else {
+            Self::Word(Arc::new(letters))
+        }
     }
 
     pub fn letters(&self) -> &[char] {
@@ -31,6 +35,11 @@ impl Value {
         if let Self::Number(number) = self { Some(number) } else { None }
     }
 
+    #[inline(never)]
+    fn compare_words(&self, other: &Self) -> std::cmp::Ordering {
+        (self.number(), self.letters()).cmp(&(other.number(), other.letters()))
+    }
+
     /// A number's absolute value, or a word's length.
     pub fn magnitude(&self) -> Number {
         self.number().map_or_else(|| self.letters().len().into(), Number::abs)
@@ -42,7 +51,7 @@ impl Ord for Value {
     fn cmp(&self, other: &Self) -> std::cmp::Ordering {
         match (self, other) {
             (Self::Number(a), Self::Number(b)) => a.cmp(b),
-            _ => (self.number(), self.letters()).cmp(&(other.number(), other.letters())),
+            _ => self.compare_words(other),
         }
     }
 }

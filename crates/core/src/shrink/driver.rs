@@ -1,5 +1,6 @@
 //! Accepts only strictly smaller inputs for which a predicate holds, and tests no input twice.
 
+use super::LARGE_BYTES;
 use crate::interrupt;
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
@@ -9,7 +10,7 @@ pub struct Budget {
     calls: u64,
     /// The time limit, which ends shrinking before `calls` does only when runs are slow.
     time: Duration,
-    /// Extra time that is given while runs are quick, so that a busy machine reaches the same result.
+    /// Extra time that is given while runs are quick and the case is not large, so that a busy machine reaches the same result.
     overtime: Duration,
 }
 
@@ -161,13 +162,19 @@ impl<P: Predicate + ?Sized> Driver<P> {
         result
     }
 
+    pub fn extend(&mut self, time: Duration) {
+        self.deadline += time;
+    }
+
     pub fn is_half_spent(&self) -> bool {
         self.is_spent() || Instant::now() + self.budget.time / 2 >= self.deadline
     }
 
     pub fn is_spent(&self) -> bool {
         let Budget { calls, time, overtime } = self.budget;
-        let is_quick = |late: Duration| self.calls >= QUICK_RUNS * (time + late).as_secs();
+        let is_quick = |late: Duration| {
+            self.best.len() <= LARGE_BYTES && self.calls >= QUICK_RUNS * (time + late).as_secs()
+        };
         let late = Instant::now().checked_duration_since(self.deadline);
         self.calls >= calls
             || interrupt::requested()

@@ -13,6 +13,9 @@ pub use sequence::without;
 /// About the largest case that a person would read.
 pub const READABLE_BYTES: usize = 250;
 
+/// Nobody reads a case above this size and each run on it is slow, so only large gains are sought.
+pub const LARGE_BYTES: usize = 4000;
+
 /// The smallest failing case so far, and the means to try a smaller one.
 pub struct Shrinker<'a, Case> {
     best: Case,

@@ -51,7 +51,8 @@ pub fn build(path: &Path, options: &BuildOptions) -> Result<Program> {
         }
         None => languages.of(path),
     };
-    if options.sanitize && !language.is_some_and(Language::is_c_family) {
+    let has_checks = |it: &Language| it.is_c_family() || (options.is_helper && it.name == "rust");
+    if options.sanitize && !language.is_some_and(has_checks) {
         return Err(Error::usage(format!(
             "--sanitize needs a C or C++ source, and {name} is not one"
         )));

@@ -271,7 +271,7 @@ impl<'a> Recipe<'a> {
         self.values.insert("std", standard.iter().map(|it| standard::flag(it)).collect());
         let folder = self.language.settings.as_ref().map(|_| self.home.clone());
         let mut launch = Launch { folder, ..self.fill(template)? };
-        if self.options.sanitize {
+        if self.options.sanitize && self.language.is_c_family() {
             let arguments = [sanitizer::PATTERN_FLAG, "-E", "-xc", "-"].map(Into::into).into();
             let is_known =
                 tolerate(compile(&Launch { arguments, ..launch.clone() }, ""))?.is_some();
@@ -288,7 +288,8 @@ impl<'a> Recipe<'a> {
             Some(Kind::Java) => self.set("class", java::names(&self.text).main_class),
             Some(Kind::Python) => self.check_python(&program.name)?,
             None if language.name == "rust" && self.options.is_helper => {
-                let flags = ["-Cdebug-assertions=on", "-Coverflow-checks=off"];
+                let checks = if self.options.sanitize { "on" } else { "off" };
+                let flags = ["-Cdebug-assertions=on", &format!("-Coverflow-checks={checks}")];
                 self.values.insert("flags", flags.map(Into::into).into());
             }
             None => {}

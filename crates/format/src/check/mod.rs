@@ -45,12 +45,15 @@ impl<'a> State<'a> {
         let (model, parts) = (self.model, index.user.kind.parts());
         let (first, count) = match &index.user.kind {
             Kind::Element(slot, indices) => {
-                let scope = model.dimensions(*slot, indices.len()).nth(index.dimension).unwrap_or(ROOT);
+                let scope =
+                    model.dimensions(*slot, indices.len()).nth(index.dimension).unwrap_or(ROOT);
                 let outer = match index.dimension {
                     0 => Some(self.row(model.scopes[scope].parent)),
                     dimension => self.element_row(*slot, &indices[..dimension], indices.len()).ok(),
                 };
-                let count = outer.and_then(|row| self.table.groups[scope].get(row)).map_or(0, |it| it.rows.len());
+                let count = outer
+                    .and_then(|row| self.table.groups[scope].get(row))
+                    .map_or(0, |it| it.rows.len());
                 (self.interval(&model.scopes[scope].first).low.int().unwrap_or(0), count)
             }
             _ => match self.evaluate(&parts[0]) {
@@ -60,7 +63,9 @@ impl<'a> State<'a> {
         };
         let count = count.min(1 << 40) as i64;
         match parts[index.dimension].as_shifted_index().filter(|it| it.0 == number) {
-            Some((_, shift)) => first.saturating_sub(shift)..first.saturating_sub(shift).saturating_add(count),
+            Some((_, shift)) => {
+                first.saturating_sub(shift)..first.saturating_sub(shift).saturating_add(count)
+            }
             None => first.min(0)..first.saturating_add(count),
         }
     }
@@ -68,7 +73,11 @@ impl<'a> State<'a> {
 
 impl<'a> Checker<'a, '_> {
     /// Calls `each` at every combination of rows of these scopes.
-    fn for_rows(&mut self, scopes: Mask, each: &mut dyn FnMut(&mut Self) -> Result<(), Breach>) -> Result<(), Breach> {
+    fn for_rows(
+        &mut self,
+        scopes: Mask,
+        each: &mut dyn FnMut(&mut Self) -> Result<(), Breach>,
+    ) -> Result<(), Breach> {
         let Some(scope) = members(scopes & !bit(ROOT)).next() else { return each(self) };
         for row in self.state.group(scope).map_or(0..0, |it| it.rows.clone()) {
             self.state.rows[scope] = row;
@@ -83,9 +92,15 @@ impl<'a> Checker<'a, '_> {
         self.state.indices = vec![None; constraint.indices.len()];
         // Most rules bound all values of a group alike, and those need no evaluation for each row.
         let scope = last(node.scopes);
-        let is_steady = |bound: &Node| bound.scopes & bit(scope) == 0 && model.is_chain(node.scopes);
-        let bounded = members(node.slots).filter(|&slot| model.slots[slot].scope == scope && scope != ROOT);
-        let bounded = bounded.filter_map(|slot| Some((slot, constraint.as_bound_on(slot).filter(|it| is_steady(&it.1))?))).next();
+        let is_steady =
+            |bound: &Node| bound.scopes & bit(scope) == 0 && model.is_chain(node.scopes);
+        let bounded =
+            members(node.slots).filter(|&slot| model.slots[slot].scope == scope && scope != ROOT);
+        let bounded = bounded
+            .filter_map(|slot| {
+                Some((slot, constraint.as_bound_on(slot).filter(|it| is_steady(&it.1))?))
+            })
+            .next();
         let Some((slot, (comparison, bound))) = bounded else {
             return self.for_rows(node.scopes, &mut |checker| checker.for_indices(constraint, 0));
         };
@@ -93,10 +108,16 @@ impl<'a> Checker<'a, '_> {
             let rows = checker.state.group(scope).map_or(0..0, |it| it.rows.clone());
             let bound = checker.state.evaluate(&bound);
             let holds = |value: &Value| match &bound {
-                Estimate::Exact(bound) => comparison.holds(value.cmp(bound)) || *value == Value::Absent,
+                Estimate::Exact(bound) => {
+                    comparison.holds(value.cmp(bound)) || *value == Value::Absent
+                }
                 other => *other == Estimate::Absent || *value == Value::Absent,
             };
-            let Some(offset) = checker.state.table.values[slot][rows.clone()].iter().position(|it| !holds(it)) else { return Ok(()) };
+            let Some(offset) =
+                checker.state.table.values[slot][rows.clone()].iter().position(|it| !holds(it))
+            else {
+                return Ok(());
+            };
             checker.state.rows[scope] = rows.start + offset;
             Err(checker.breach(constraint))
         })
@@ -105,7 +126,11 @@ impl<'a> Checker<'a, '_> {
     fn for_indices(&mut self, constraint: &Constraint, number: usize) -> Result<(), Breach> {
         let Some(index) = constraint.indices.get(number) else {
             self.step(constraint.rule)?;
-            return if self.state.evaluate(&constraint.node).is_false() { Err(self.breach(constraint)) } else { Ok(()) };
+            return if self.state.evaluate(&constraint.node).is_false() {
+                Err(self.breach(constraint))
+            } else {
+                Ok(())
+            };
         };
         self.state.index_range(index, number).try_for_each(|value| {
             self.state.indices[number] = Some(value);
@@ -115,7 +140,11 @@ impl<'a> Checker<'a, '_> {
 
     #[inline]
     fn step(&mut self, rule: usize) -> Result<(), Breach> {
-        self.steps = self.steps.checked_sub(1).ok_or_else(|| Breach { rule, detail: TOO_MANY.into(), place: None })?;
+        self.steps = self.steps.checked_sub(1).ok_or_else(|| Breach {
+            rule,
+            detail: TOO_MANY.into(),
+            place: None,
+        })?;
         Ok(())
     }
 
@@ -131,12 +160,19 @@ impl<'a> Checker<'a, '_> {
                     name(*slot)
                 }
                 Kind::Element(slot, indices) => {
-                    place = place.max(self.state.element_row(*slot, indices, indices.len()).ok().map(|row| (*slot, row)));
+                    place = place.max(
+                        self.state
+                            .element_row(*slot, indices, indices.len())
+                            .ok()
+                            .map(|row| (*slot, row)),
+                    );
                     let index = |it| format!("[{}]", self.state.interval(it).low);
                     name(*slot) + &indices.iter().map(index).collect::<String>()
                 }
                 Kind::Length(word) if word.slot().is_some() => {
-                    place = place.max(word.slot().map(|slot| (slot, self.state.rows[model.slots[slot].scope])));
+                    place = place.max(
+                        word.slot().map(|slot| (slot, self.state.rows[model.slots[slot].scope])),
+                    );
                     model.measure_of(last(word.slots))
                 }
                 Kind::Fold(fold) => format!("the {}", fold.operator.name_of_fold()),
@@ -153,16 +189,25 @@ impl<'a> Checker<'a, '_> {
         if self.state.evaluate(&constraint.node) == Estimate::Undefined {
             facts.push("it has no value, as after a division by zero".into());
         }
-        if let Kind::Compare(Comparison::Less | Comparison::AtMost | Comparison::AtLeast | Comparison::Greater, sides) = &constraint.node.kind
+        if let Kind::Compare(
+            Comparison::Less | Comparison::AtMost | Comparison::AtLeast | Comparison::Greater,
+            sides,
+        ) = &constraint.node.kind
             && sides.iter().all(|it| matches!(it.kind, Kind::Fold(_)))
             && !model.rules[constraint.rule].0.contains('(')
         {
-            facts.push("two lists are compared each with each, unless they have an index as in `A[i]`".into());
+            facts.push(
+                "two lists are compared each with each, unless they have an index as in `A[i]`"
+                    .into(),
+            );
         }
         Breach { rule: constraint.rule, detail: facts.join(", "), place }
     }
 
     fn bounds(&mut self, bounds: &[Node; 2]) -> Interval {
-        Interval { low: self.state.interval(&bounds[0]).low, high: self.state.interval(&bounds[1]).high }
+        Interval {
+            low: self.state.interval(&bounds[0]).low,
+            high: self.state.interval(&bounds[1]).high,
+        }
     }
 }

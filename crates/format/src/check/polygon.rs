@@ -16,7 +16,11 @@ pub fn turn(a: &Point, b: &Point, c: &Point) -> i64 {
 /// Whether two segments have a point in common. Each has its lesser end first.
 fn meet([a, b]: [&Point; 2], [c, d]: [&Point; 2]) -> bool {
     let turns = [turn(a, b, c), turn(a, b, d), turn(c, d, a), turn(c, d, b)];
-    if turns == [0; 4] { a <= d && c <= b } else { turns[0] * turns[1] <= 0 && turns[2] * turns[3] <= 0 }
+    if turns == [0; 4] {
+        a <= d && c <= b
+    } else {
+        turns[0] * turns[1] <= 0 && turns[2] * turns[3] <= 0
+    }
 }
 
 /// What keeps these distinct points from being such a polygon, in counter-clockwise order.
@@ -26,14 +30,20 @@ pub fn flaw(points: &[Point], is_convex: bool, steps: &mut usize) -> Option<&'st
         return Some("it has fewer than three corners");
     }
     let corner = |at: usize| [at, at + 1, at + 2].map(|it| &points[it % count]);
-    if (0..count).map(corner).fold(Int(0), |area, [a, b, _]| &area + &cross(&points[0], a, b)).sign() <= 0 {
+    if (0..count)
+        .map(corner)
+        .fold(Int(0), |area, [a, b, _]| &area + &cross(&points[0], a, b))
+        .sign()
+        <= 0
+    {
         return Some("it is not counter-clockwise");
     }
     let turns_back = |[a, b, c]: &[&Point; 3]| (a < b) != (b < c);
     if is_convex {
         let is_round = (0..count).map(corner).all(|[a, b, c]| turn(a, b, c) > 0);
         let goes_round_once = (0..count).map(corner).filter(turns_back).count() == 2;
-        return (!is_round || !goes_round_once).then_some("it does not turn left at every corner, once around");
+        return (!is_round || !goes_round_once)
+            .then_some("it does not turn left at every corner, once around");
     } else if (0..count).map(corner).any(|it| turns_back(&it) && turn(it[0], it[1], it[2]) == 0) {
         return Some("two of its sides overlap");
     }

@@ -1,8 +1,8 @@
 //! Checks what must hold for the rows of a group together.
 
 use super::{Breach, Checker, polygon};
+use crate::edits::graph::{Sets, is_acyclic};
 use crate::evaluate::Estimate;
-use crate::graph::{Sets, is_acyclic};
 use crate::interval::Interval;
 use crate::model::{Property, members};
 use crate::number::Number;
@@ -23,37 +23,75 @@ impl Checker<'_, '_> {
                 return Ok(());
             }
             let bounds = property.bounds.as_ref().map(|it| checker.bounds(it));
-            let rows = checker.state.table.rows_within(model, property.scope, property.within, checker.state.rows[property.within]);
-            let is_plain = |&slot: &usize| model.slots[slot].scope == property.scope && !model.slots[slot].is_optional;
+            let rows = checker.state.table.rows_within(
+                model,
+                property.scope,
+                property.within,
+                checker.state.rows[property.within],
+            );
+            let is_plain = |&slot: &usize| {
+                model.slots[slot].scope == property.scope && !model.slots[slot].is_optional
+            };
             let are_columns = !property.slots.is_empty() && property.slots.iter().all(is_plain);
             let columns: Vec<Cow<'_, [Value]>> = match are_columns {
-                true => property.slots.iter().map(|&slot| checker.state.table.values[slot][rows.clone()].into()).collect(),
+                true => property
+                    .slots
+                    .iter()
+                    .map(|&slot| checker.state.table.values[slot][rows.clone()].into())
+                    .collect(),
                 false => checker.gather(property)?.into_iter().map(Cow::from).collect(),
             };
             let columns = Vec::from_iter(columns.iter().map(|it| &**it));
-            let (detail, row) = match flaw(property.joint, &columns, bounds) {
-                Some(flaw) => flaw,
-                None if property.joint.is_of_polygons() => {
-                    let points = Vec::from_iter(columns[0].iter().zip(columns[1]).filter_map(|(x, y)| Some([x.number()?.clone(), y.number()?.clone()])));
-                    let Some(detail) = polygon::flaw(&points, property.joint == Joint::ConvexPolygon, &mut checker.steps) else { return Ok(()) };
-                    (detail.into(), None)
-                }
-                None => return Ok(()),
-            };
+            let (detail, row) =
+                match flaw(property.joint, &columns, bounds) {
+                    Some(flaw) => flaw,
+                    None if property.joint.is_of_polygons() => {
+                        let points =
+                            Vec::from_iter(columns[0].iter().zip(columns[1]).filter_map(
+                                |(x, y)| Some([x.number()?.clone(), y.number()?.clone()]),
+                            ));
+                        let Some(detail) = polygon::flaw(
+                            &points,
+                            property.joint == Joint::ConvexPolygon,
+                            &mut checker.steps,
+                        ) else {
+                            return Ok(());
+                        };
+                        (detail.into(), None)
+                    }
+                    None => return Ok(()),
+                };
             let row = rows.start + row.filter(|_| are_columns).unwrap_or(0);
-            Err(Breach { rule: property.rule, detail, place: members(property.subjects[0].slots).last().map(|slot| (slot, row)) })
+            Err(Breach {
+                rule: property.rule,
+                detail,
+                place: members(property.subjects[0].slots).last().map(|slot| (slot, row)),
+            })
         })
     }
 
     /// The values of the subjects, in the rows that have them all.
     fn gather(&mut self, property: &Property) -> Result<Vec<Vec<Value>>, Breach> {
-        let (scopes, mut columns) = (&self.state.model.scopes, vec![Vec::new(); property.subjects.len()]);
-        self.for_rows(scopes[property.scope].path & !scopes[property.within].path, &mut |checker| {
-            let value = |node| if let Estimate::Exact(value) = checker.state.evaluate(node) { Some(value) } else { None };
-            let row: Option<Vec<_>> = property.subjects.iter().map(value).collect();
-            columns.iter_mut().zip(row.into_iter().flatten()).for_each(|(column, value)| column.push(value));
-            Ok(())
-        })?;
+        let (scopes, mut columns) =
+            (&self.state.model.scopes, vec![Vec::new(); property.subjects.len()]);
+        self.for_rows(
+            scopes[property.scope].path & !scopes[property.within].path,
+            &mut |checker| {
+                let value = |node| {
+                    if let Estimate::Exact(value) = checker.state.evaluate(node) {
+                        Some(value)
+                    } else {
+                        None
+                    }
+                };
+                let row: Option<Vec<_>> = property.subjects.iter().map(value).collect();
+                columns
+                    .iter_mut()
+                    .zip(row.into_iter().flatten())
+                    .for_each(|(column, value)| column.push(value));
+                Ok(())
+            },
+        )?;
         Ok(columns)
     }
 }
@@ -73,16 +111,25 @@ fn flaw(joint: Joint, columns: &[&[Value]], bounds: Option<Interval>) -> Option<
             let at = (1..count).find(|&at| !comparison.holds(row(at - 1).cmp(row(at))))?;
             Some((format!("{} comes after {}", shown(at), shown(at - 1)), Some(at)))
         }
-        Joint::Distinct | Joint::DistinctOverall | Joint::ConvexPolygon | Joint::SimplePolygon => repeated(),
+        Joint::Distinct | Joint::DistinctOverall | Joint::ConvexPolygon | Joint::SimplePolygon => {
+            repeated()
+        }
         _ => {
             let bounds = bounds?;
-            let is_outside = |at: &usize| row(*at).any(|it| !it.number().is_some_and(|it| it.is_integer() && bounds.contains(it)));
-            if let Some(at) = (0..count).find(is_outside) {
-                return Some((format!("{} is not within {} to {}", shown(at), bounds.low, bounds.high), Some(at)));
+            let is_outside =
+                |it: &Value| !it.number().is_some_and(|it| it.is_integer() && bounds.contains(it));
+            if let Some(at) = columns.iter().filter_map(|it| it.iter().position(is_outside)).min() {
+                return Some((
+                    format!("{} is not within {} to {}", shown(at), bounds.low, bounds.high),
+                    Some(at),
+                ));
             } else if joint != Joint::Permutation {
                 return graph_flaw(joint, columns, &bounds);
             }
-            repeated().or_else(|| (count != bounds.count()).then(|| (format!("it has {count} of the {} values", bounds.count()), None)))
+            repeated().or_else(|| {
+                (count != bounds.count())
+                    .then(|| (format!("it has {count} of the {} values", bounds.count()), None))
+            })
         }
     }
 }
@@ -92,34 +139,42 @@ fn graph_flaw(joint: Joint, ends: &[&[Value]], bounds: &Interval) -> Option<Flaw
     // With far more vertices than edges, only those that occur get a number.
     let is_dense = vertices <= 4 * count + 4;
     let mut numbers = HashMap::<&Number, usize>::default();
-    let mut vertex = |value| match Value::number(value) {
-        Some(number) if is_dense => (number - &bounds.low).count(),
-        Some(number) => {
+    let mut vertex = |value| match (Value::number(value), &bounds.low) {
+        (Some(Number::Int(id)), Number::Int(first)) if is_dense => (id - first) as usize,
+        (Some(number), first) if is_dense => (number - first).count(),
+        (Some(number), _) => {
             let next = numbers.len();
             *numbers.entry(number).or_insert(next)
         }
-        None => 0,
+        (None, _) => 0,
     };
-    let edges: Vec<_> = ends[0].iter().zip(ends[1]).map(|(a, b)| (vertex(a), vertex(b))).collect();
-    let of_edge = |at: usize, what| (format!("the edge {} {} {what}", ends[0][at], ends[1][at]), Some(at));
+    let mut edges = ends[0].iter().zip(ends[1]).map(|(a, b)| (vertex(a), vertex(b)));
+    let of_edge =
+        |at: usize, what| (format!("the edge {} {} {what}", ends[0][at], ends[1][at]), Some(at));
     match joint {
-        Joint::Acyclic => (!is_acyclic(&edges)).then(|| ("the edges form a cycle".into(), None)),
+        Joint::Acyclic => {
+            (!is_acyclic(&Vec::from_iter(edges))).then(|| ("the edges form a cycle".into(), None))
+        }
         Joint::Simple | Joint::DirectedSimple => {
             let mut seen = HashSet::with_capacity_and_hasher(count, Default::default());
-            let key = |(a, b): (usize, usize)| if joint == Joint::Simple { (a.min(b), a.max(b)) } else { (a, b) };
-            let at = edges.iter().position(|&edge| edge.0 == edge.1 || !seen.insert(key(edge)))?;
-            Some(of_edge(at, if edges[at].0 == edges[at].1 { "is a loop" } else { "is doubled" }))
+            let key = |(a, b): (usize, usize)| {
+                if joint == Joint::Simple { (a.min(b), a.max(b)) } else { (a, b) }
+            };
+            let at = edges.position(|edge| edge.0 == edge.1 || !seen.insert(key(edge)))?;
+            Some(of_edge(at, if ends[0][at] == ends[1][at] { "is a loop" } else { "is doubled" }))
         }
         _ => {
-            let (mut sets, mut parts) = (Sets::new(if is_dense { vertices } else { 2 * count }), vertices);
-            for (at, &(a, b)) in edges.iter().enumerate() {
+            let (mut sets, mut parts) =
+                (Sets::new(if is_dense { vertices } else { 2 * count }), vertices);
+            for (at, (a, b)) in edges.enumerate() {
                 if sets.join(a, b) {
                     parts -= 1;
                 } else if joint != Joint::Connected {
                     return Some(of_edge(at, "closes a cycle"));
                 }
             }
-            (parts > 1 && joint != Joint::Forest).then(|| (format!("the graph has {parts} parts"), None))
+            (parts > 1 && joint != Joint::Forest)
+                .then(|| (format!("the graph has {parts} parts"), None))
         }
     }
 }

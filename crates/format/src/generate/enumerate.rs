@@ -68,9 +68,17 @@ impl Enumeration {
         let (state, mut owed) = (&draft.state, 1usize);
         for scope in members(state.open) {
             let (position, count) = state.position(scope);
-            for &slot in state.model.scopes[scope].slots.iter().filter(|&&it| !state.model.slots[it].is_optional) {
+            for &slot in state.model.scopes[scope]
+                .slots
+                .iter()
+                .filter(|&&it| !state.model.slots[it].is_optional)
+            {
                 let info = &state.model.slots[slot];
-                let rows = count - position - usize::from(slot == focus || state.table.values[slot].len() > state.rows[scope]);
+                let rows = count
+                    - position
+                    - usize::from(
+                        slot == focus || state.table.values[slot].len() > state.rows[scope],
+                    );
                 let each = if info.is_text && info.range.low == Int(0) { 0 } else { 2 };
                 owed = owed.saturating_add(rows.saturating_mul(each));
             }
@@ -101,12 +109,18 @@ impl Chooser for Enumeration {
             return None;
         } else if info.is_text {
             let (rule, counts) = draft.patterns(slot).into_iter().next()?;
-            let classes = rule.pattern.expand(&counts, (cut.low.count(), cut.high.count()), &mut |count| self.pick(count));
-            let word = Value::word(classes.iter().map(|it| it.letters[self.pick(it.letters.len())]).collect());
+            let classes =
+                rule.pattern.expand(&counts, (cut.low.count(), cut.high.count()), &mut |count| {
+                    self.pick(count)
+                });
+            let word = Value::word(
+                classes.iter().map(|it| it.letters[self.pick(it.letters.len())]).collect(),
+            );
             return draft.accepts_word(slot, &word, &cut).then_some(word);
         }
         let units = cut.in_units(places);
-        let number = (&units.low + &self.pick(units.count().max(1)).into()).shifted(-(places as i64));
+        let number =
+            (&units.low + &self.pick(units.count().max(1)).into()).shifted(-(places as i64));
         Some(Value::Number(number)).filter(|it| draft.objection(slot, it).is_none())
     }
 }

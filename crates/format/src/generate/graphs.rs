@@ -20,7 +20,8 @@ pub struct Needs {
 /// Edges that join each vertex from 1 on to an earlier one.
 pub fn tree(choices: &mut Choices<'_>, vertices: usize) -> Vec<Edge> {
     let (shape, any) = (choices.below(10), scattered(choices, vertices).max(1));
-    let (part, width) = (choices.pick(&[vertices / 2 + 1, any]), choices.pick(&[2, 2, 3, vertices.isqrt() + 1]));
+    let (part, width) =
+        (choices.pick(&[vertices / 2 + 1, any]), choices.pick(&[2, 2, 3, vertices.isqrt() + 1]));
     let parent = |vertex: usize| match shape {
         0 | 1 => vertex - 1,
         2 => 0,
@@ -36,8 +37,12 @@ pub fn tree(choices: &mut Choices<'_>, vertices: usize) -> Vec<Edge> {
 }
 
 /// The edges of one shape, in an order in which each start of them has that shape too.
-fn pattern<'a>(choices: &'a mut Choices<'_>, vertices: usize) -> Box<dyn Iterator<Item = Edge> + 'a> {
-    let (side, half, part) = (vertices.isqrt(), vertices.div_ceil(2), scattered(choices, vertices).max(1));
+fn pattern<'a>(
+    choices: &'a mut Choices<'_>,
+    vertices: usize,
+) -> Box<dyn Iterator<Item = Edge> + 'a> {
+    let (side, half, part) =
+        (vertices.isqrt(), vertices.div_ceil(2), scattered(choices, vertices).max(1));
     let (shape, endless) = (choices.below(12), 0..usize::MAX);
     if shape == 8 || shape == 9 {
         return Box::new(tree(choices, vertices).into_iter());
@@ -50,13 +55,17 @@ fn pattern<'a>(choices: &'a mut Choices<'_>, vertices: usize) -> Box<dyn Iterato
             let edges = (0..vertices).flat_map(move |at| [(at, at + 1), (at, at + side)]);
             Box::new(edges.filter(move |&(a, b)| b < vertices && (b == a + side || b % side > 0)))
         }
-        3 => Box::new(endless.map(move |_| (below(half), vertices - 1 - below((vertices - half).max(1))))),
+        3 => Box::new(
+            endless.map(move |_| (below(half), vertices - 1 - below((vertices - half).max(1)))),
+        ),
         // Separate parts, edges between near neighbours, and a few edges again and again.
         4 => Box::new(endless.map(move |_| {
             let a = below(vertices);
             (a, (a / part * part + below(part)).min(vertices - 1))
         })),
-        5 => Box::new((1..vertices).flat_map(move |gap| (gap..vertices).map(move |b| (b - gap, b)))),
+        5 => {
+            Box::new((1..vertices).flat_map(move |gap| (gap..vertices).map(move |b| (b - gap, b))))
+        }
         6 => Box::new(endless.map(move |_| (below(vertices.min(3)), below(vertices.min(3))))),
         7 => Box::new((0..vertices).flat_map(move |a| (a + 1..vertices).map(move |b| (a, b)))),
         _ => Box::new(std::iter::empty()),
@@ -65,7 +74,8 @@ fn pattern<'a>(choices: &'a mut Choices<'_>, vertices: usize) -> Box<dyn Iterato
 
 /// So many edges on the vertices from 0, or fewer if there are no more.
 pub fn graph(choices: &mut Choices<'_>, vertices: usize, count: usize, needs: Needs) -> Vec<Edge> {
-    let mut edges = if needs.is_connected || needs.is_forest { tree(choices, vertices) } else { Vec::new() };
+    let mut edges =
+        if needs.is_connected || needs.is_forest { tree(choices, vertices) } else { Vec::new() };
     if edges.len() > count {
         shuffle(choices, &mut edges);
         edges.truncate(count);
@@ -73,15 +83,26 @@ pub fn graph(choices: &mut Choices<'_>, vertices: usize, count: usize, needs: Ne
     let is_directed = !needs.is_simple && !needs.is_acyclic;
     let is_unique = needs.is_simple || needs.is_directed_simple;
     if edges.len() < count && !needs.is_forest {
-        let allows_loops = !is_unique && !needs.is_acyclic && (vertices == 1 || choices.chance(1, 2));
+        let allows_loops =
+            !is_unique && !needs.is_acyclic && (vertices == 1 || choices.chance(1, 2));
         let mut seen: HashSet<_> = edges.iter().copied().filter(|_| is_unique).collect();
         let mut add = |edges: &mut Vec<Edge>, offers: &mut dyn Iterator<Item = Edge>| {
-            let offers = offers.map(|(a, b)| if is_directed { (a, b) } else { (a.min(b), a.max(b)) });
+            let offers =
+                offers.map(|(a, b)| if is_directed { (a, b) } else { (a.min(b), a.max(b)) });
             let missing = count - edges.len();
-            edges.extend(offers.filter(|&(a, b)| (a != b || allows_loops) && (!is_unique || seen.insert((a, b)))).take(missing));
+            edges.extend(
+                offers
+                    .filter(|&(a, b)| {
+                        (a != b || allows_loops) && (!is_unique || seen.insert((a, b)))
+                    })
+                    .take(missing),
+            );
         };
         add(&mut edges, &mut pattern(choices, vertices).take(2 * count));
-        add(&mut edges, &mut (0..3 * count + 20).map(|_| (choices.below(vertices), choices.below(vertices))));
+        add(
+            &mut edges,
+            &mut (0..3 * count + 20).map(|_| (choices.below(vertices), choices.below(vertices))),
+        );
         add(&mut edges, &mut (0..vertices).flat_map(|a| (0..vertices).map(move |b| (a, b))));
     }
     match choices.below(4) {

@@ -18,7 +18,12 @@ pub fn scramble(seed: u64, number: usize) -> usize {
 
 impl Grid {
     pub fn any(choices: &mut Choices<'_>) -> Self {
-        Self { shape: choices.below(11), seed: choices.draw(u64::MAX), is_turned: choices.chance(1, 2), is_inverted: choices.chance(1, 2) }
+        Self {
+            shape: choices.below(11),
+            seed: choices.draw(u64::MAX),
+            is_turned: choices.chance(1, 2),
+            is_inverted: choices.chance(1, 2),
+        }
     }
 
     /// 0 or 1. Nothing says which letter is a wall, so each shape comes both ways.

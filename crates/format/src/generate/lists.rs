@@ -12,8 +12,14 @@ pub type One<'a> = dyn FnMut(&mut Choices<'_>) -> Number + 'a;
 /// A range with at most this many values for each that is wanted is listed whole.
 pub const TIGHT: usize = 4;
 
-pub fn shaped(choices: &mut Choices<'_>, count: usize, range: &Interval, one: &mut One<'_>) -> Vec<Number> {
-    let mut some = |choices: &mut Choices<'_>, count| Vec::from_iter((0..count).map(|_| one(choices)));
+pub fn shaped(
+    choices: &mut Choices<'_>,
+    count: usize,
+    range: &Interval,
+    one: &mut One<'_>,
+) -> Vec<Number> {
+    let mut some =
+        |choices: &mut Choices<'_>, count| Vec::from_iter((0..count).map(|_| one(choices)));
     let mut list = match choices.below(8) {
         0 => vec![some(choices, 1).remove(0); count],
         1 => {
@@ -23,7 +29,11 @@ pub fn shaped(choices: &mut Choices<'_>, count: usize, range: &Interval, one: &m
         }
         2 => {
             let period = choices.pick(&[2, 2, 3, count.isqrt() + 1]);
-            let pool = if choices.chance(1, 3) { vec![range.low.clone(), range.high.clone()] } else { some(choices, period) };
+            let pool = if choices.chance(1, 3) {
+                vec![range.low.clone(), range.high.clone()]
+            } else {
+                some(choices, period)
+            };
             return pool.into_iter().cycle().take(count).collect();
         }
         3 => {
@@ -41,11 +51,17 @@ pub fn shaped(choices: &mut Choices<'_>, count: usize, range: &Interval, one: &m
 
 /// Values in equal steps, as far as the range allows.
 fn progression(choices: &mut Choices<'_>, count: usize, range: &Interval) -> Vec<Number> {
-    let widest = (&range.high - &range.low).divide(&(count.max(2) - 1).into()).unwrap_or(Int(1)).max(Int(1));
+    let widest =
+        (&range.high - &range.low).divide(&(count.max(2) - 1).into()).unwrap_or(Int(1)).max(Int(1));
     let any = uniform(choices, &Interval { low: Int(1), high: widest.clone() });
     let step = choices.pick(&[Int(1), Int(1), widest, any]);
-    let last_start = (&range.high - &(&step * &count.saturating_sub(1).into())).max(range.low.clone());
-    let start = choices.pick(&[range.low.clone(), range.nearest(Int(1)).min(last_start.clone()), last_start]);
+    let last_start =
+        (&range.high - &(&step * &count.saturating_sub(1).into())).max(range.low.clone());
+    let start = choices.pick(&[
+        range.low.clone(),
+        range.nearest(Int(1)).min(last_start.clone()),
+        last_start,
+    ]);
     (0..count).map(|at| range.nearest(&start + &(&step * &at.into()))).collect()
 }
 
@@ -78,7 +94,12 @@ pub fn arrange<T: Ord>(choices: &mut Choices<'_>, items: &mut [T]) {
 }
 
 /// At least `count` different values, or all that the range has. Those of a tight range are all there.
-pub fn distinct(choices: &mut Choices<'_>, count: usize, range: &Interval, one: &mut One<'_>) -> Vec<Number> {
+pub fn distinct(
+    choices: &mut Choices<'_>,
+    count: usize,
+    range: &Interval,
+    one: &mut One<'_>,
+) -> Vec<Number> {
     let size = range.count();
     if size <= TIGHT * count {
         let mut all: Vec<_> = (0..size).map(|at| &range.low + &at.into()).collect();

@@ -3,17 +3,17 @@
 use super::{Chooser, Draft, INPUT_CAP, make, repair};
 use crate::interval::Interval;
 use crate::model::{Model, ROOT, Scope, Slot};
-use crate::number::Number::{self, Int};
+use crate::number::Number::Int;
 use crate::state::{ANY_ROW, Table};
 use crate::value::Value;
 use twinfall_core::choice::{Choices, ChoicesExt};
 
-/// A number that a slot is to have in one of its rows, or in all.
+/// A number that a slot is to have in one of its rows, or in all. For a text, it is the one letter to spell it with.
 #[derive(Clone)]
 pub struct Wish {
     pub slot: Slot,
     pub row: Option<usize>,
-    pub number: Number,
+    pub value: Value,
 }
 
 struct Mender<'a> {
@@ -29,14 +29,25 @@ struct Mender<'a> {
 pub fn mend<'m>(model: &'m Model, old: &Table, wishes: &[Wish]) -> Option<Draft<'m>> {
     let mut rows = vec![ANY_ROW; model.scopes.len()];
     rows[ROOT] = 0;
-    make(model, &mut Mender { old, wishes, rows, tries: 0, choices: Choices::seeded(0, 0) }, 4 * INPUT_CAP).ok()
+    make(
+        model,
+        &mut Mender { old, wishes, rows, tries: 0, choices: Choices::seeded(0, 0) },
+        4 * INPUT_CAP,
+    )
+    .ok()
 }
 
 impl Mender<'_> {
     fn old_value(&self, draft: &Draft<'_>, slot: Slot) -> Option<Value> {
         let row = self.rows[draft.state.model.slots[slot].scope];
-        let wish = self.wishes.iter().find(|it| it.slot == slot && it.row.is_none_or(|it| it == row));
-        wish.map(|it| Value::Number(it.number.clone())).or_else(|| self.old.values[slot].get(row).cloned())
+        let wish =
+            self.wishes.iter().find(|it| it.slot == slot && it.row.is_none_or(|it| it == row));
+        match (wish.map(|it| &it.value), self.old.values[slot].get(row)) {
+            (Some(Value::Letter(letter)), Some(old)) => {
+                Some(Value::word(vec![*letter; old.letters().len()]))
+            }
+            (wish, old) => wish.or(old).cloned(),
+        }
     }
 }
 
@@ -45,7 +56,9 @@ impl Chooser for Mender<'_> {
 
     fn begin_row(&mut self, draft: &mut Draft<'_>, scope: Scope, tries: usize) {
         let group = self.old.groups[scope].get(self.rows[draft.state.model.scopes[scope].parent]);
-        self.rows[scope] = group.and_then(|it| it.rows.clone().nth(draft.state.position(scope).0)).unwrap_or(ANY_ROW);
+        self.rows[scope] = group
+            .and_then(|it| it.rows.clone().nth(draft.state.position(scope).0))
+            .unwrap_or(ANY_ROW);
         self.tries = tries;
     }
 
@@ -54,16 +67,29 @@ impl Chooser for Mender<'_> {
     }
 
     fn value(&mut self, draft: &mut Draft<'_>, slot: Slot, range: Interval) -> Option<Value> {
-        let (old, info) = (self.old_value(draft, slot).unwrap_or(Value::Absent), &draft.state.model.slots[slot]);
+        let (old, info) =
+            (self.old_value(draft, slot).unwrap_or(Value::Absent), &draft.state.model.slots[slot]);
         if info.is_text {
             let length = range.nearest(old.letters().len().into()).count().min(INPUT_CAP);
-            let filler = old.letters().last().or(info.patterns.first()?.pattern.classes().first()?.letters.first())?;
-            let word = Value::word(old.letters().iter().chain(std::iter::repeat(filler)).copied().take(length).collect());
-            return draft.accepts_word(slot, &word, &range).then_some(word);
+            let class = *info.patterns.first()?.pattern.classes().first()?;
+            let filler = old.letters().last().or(class.letters.first())?;
+            let letters = old.letters().iter().chain(std::iter::repeat(filler));
+            let mut letters: Vec<_> = letters.copied().take(length).collect();
+            // A rule about a fixed place, such as a maze's goal, is most often about the last one.
+            let mut lasts = class.letters.iter().take(Self::TRIES);
+            loop {
+                let word = Value::word(letters.clone());
+                if draft.accepts_word(slot, &word, &range) {
+                    return Some(word);
+                }
+                *letters.last_mut()? = *lasts.next()?;
+            }
         }
         // A row that came twice moves on to the next values.
         let wish = range.nearest(&old.number().cloned().unwrap_or(Int(0)) + &self.tries.into());
-        let Some(objection) = draft.objection(slot, &Value::Number(wish.clone())) else { return Some(Value::Number(wish)) };
+        let Some(objection) = draft.objection(slot, &Value::Number(wish.clone())) else {
+            return Some(Value::Number(wish));
+        };
         repair::number(draft, slot, wish, objection, range, &mut self.choices).map(Value::Number)
     }
 }

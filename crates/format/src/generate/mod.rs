@@ -3,6 +3,7 @@
 //! The maker goes through the layout, and works out what the rules leave open for each word. A
 //! chooser picks within that: at random, in order, or as near as it can to an earlier input.
 
+mod columns;
 mod enumerate;
 mod graphs;
 mod grids;
@@ -11,6 +12,7 @@ mod mend;
 mod numbers;
 mod plans;
 mod points;
+mod properties;
 mod random;
 mod repair;
 mod sizes;
@@ -23,7 +25,7 @@ pub use random::{Aim, generate};
 use crate::interval::Interval;
 use crate::model::{Field, Item, Line, Model, ROOT, Scope, Slot, bit, members};
 use crate::narrow::Goal;
-use crate::number::Number::Int;
+use crate::number::Number::{self, Int};
 use crate::read::may_fit;
 use crate::state::State;
 use crate::syntax::{Comparison, Joint};
@@ -42,6 +44,8 @@ pub struct Draft<'a> {
     pub text: String,
     /// The rule that was in the way last.
     pub obstacle: Option<usize>,
+    /// How many drafts were thrown away before this one.
+    pub failures: usize,
 }
 
 pub trait Chooser {
@@ -58,6 +62,16 @@ pub trait Chooser {
 
     /// A value that the draft accepts. `range` holds all such numbers or, for a word, all such lengths.
     fn value(&mut self, draft: &mut Draft<'_>, slot: Slot, range: Interval) -> Option<Value>;
+
+    /// All values of a group at once, for each of its slots, if the chooser has them at hand.
+    fn columns(
+        &mut self,
+        _draft: &Draft<'_>,
+        _scope: Scope,
+        _rows: usize,
+    ) -> Option<Vec<Vec<Number>>> {
+        None
+    }
 }
 
 impl<'a> Draft<'a> {
@@ -69,7 +83,11 @@ impl<'a> Draft<'a> {
             return None;
         }
         state.table.values[slot].push(value.clone());
-        let broken = model.slots[slot].varying.iter().copied().find(|&it| !state.can_hold(&model.constraints[it], None));
+        let broken = model.slots[slot]
+            .varying
+            .iter()
+            .copied()
+            .find(|&it| !state.can_hold(&model.constraints[it], None));
         state.table.values[slot].pop();
         self.obstacle = broken.map(|it| model.constraints[it].rule).or(self.obstacle);
         broken
@@ -80,16 +98,24 @@ impl<'a> Draft<'a> {
         let (state, mut rules) = (&mut self.state, Vec::new());
         for rule in &state.model.slots[slot].patterns {
             if state.meets(rule.condition.as_ref()) {
-                rules.push((rule, rule.counts.iter().map(|it| state.interval(it).low.count()).collect()));
+                rules.push((
+                    rule,
+                    rule.counts.iter().map(|it| state.interval(it).low.count()).collect(),
+                ));
             }
         }
         rules
     }
 
     pub fn accepts_word(&mut self, slot: Slot, word: &Value, lengths: &Interval) -> bool {
-        let broken = self.patterns(slot).into_iter().find(|(rule, counts)| !rule.pattern.matches(word.letters(), counts));
+        let broken = self
+            .patterns(slot)
+            .into_iter()
+            .find(|(rule, counts)| !rule.pattern.matches(word.letters(), counts));
         self.obstacle = broken.as_ref().map(|it| it.0.rule).or(self.obstacle);
-        broken.is_none() && lengths.contains(&word.magnitude()) && self.objection(slot, word).is_none()
+        broken.is_none()
+            && lengths.contains(&word.magnitude())
+            && self.objection(slot, word).is_none()
     }
 }
 
@@ -104,9 +130,20 @@ struct Maker<'a, 'b, C> {
 }
 
 /// Makes one input that meets every rule. An error holds the rule that was in the way, if one was.
-fn make<'a>(model: &'a Model, chooser: &mut impl Chooser, most_bytes: usize) -> Result<Draft<'a>, Option<usize>> {
-    let draft = Draft { state: State::new(model), text: String::new(), obstacle: None };
-    let mut maker = Maker { draft, chooser, taken: vec![HashSet::default(); model.properties.len()], fuel: 400, most_bytes };
+fn make<'a>(
+    model: &'a Model,
+    chooser: &mut impl Chooser,
+    most_bytes: usize,
+) -> Result<Draft<'a>, Option<usize>> {
+    let draft =
+        Draft { state: State::new(model), text: String::new(), obstacle: None, failures: 0 };
+    let mut maker = Maker {
+        draft,
+        chooser,
+        taken: vec![HashSet::default(); model.properties.len()],
+        fuel: 400,
+        most_bytes,
+    };
     maker.begin_group(ROOT);
     let is_made = maker.items(&model.items).is_some();
     let mut draft = maker.draft;
@@ -122,20 +159,29 @@ impl<C: Chooser> Maker<'_, '_, C> {
         items.iter().try_for_each(|item| match item {
             Item::Line(line) => self.line(line),
             Item::OneOf(choice, lines) => {
-                let (chosen, start) = (self.chooser.line(&mut self.draft, *choice, lines.len()), self.draft.text.len());
+                let (chosen, start) = (
+                    self.chooser.line(&mut self.draft, *choice, lines.len()),
+                    self.draft.text.len(),
+                );
                 self.draft.state.choose_line(*choice, lines, chosen);
                 self.line(&lines[chosen])?;
                 // A line is read as the first that it fits.
                 let (model, text) = (self.draft.state.model, &self.draft.text[start..]);
-                let has_no_list = |line: &&Line| !line.fields.iter().any(|it| matches!(it, Field::List(_)));
-                (!lines[..chosen].iter().filter(has_no_list).any(|it| may_fit(model, it, text))).then_some(())
+                let has_no_list =
+                    |line: &&Line| !line.fields.iter().any(|it| matches!(it, Field::List(_)));
+                (!lines[..chosen].iter().filter(has_no_list).any(|it| may_fit(model, it, text)))
+                    .then_some(())
             }
             Item::Repeat(scope, body) => {
                 let until = self.draft.state.model.scopes[*scope].until.as_deref();
-                self.group(*scope, |maker| {
+                let is_single = |it: &Field| matches!(it, Field::Single(_));
+                let is_flat =
+                    matches!(&body[..], [Item::Line(line)] if line.fields.iter().all(is_single));
+                self.group(*scope, (is_flat && until.is_none()).then_some('\n'), |maker| {
                     let start = maker.draft.text.len();
                     maker.items(body)?;
-                    (until.is_none() || maker.draft.text[start..].lines().next() != until).then_some(())
+                    (until.is_none() || maker.draft.text[start..].lines().next() != until)
+                        .then_some(())
                 })?;
                 self.draft.text.extend(until.into_iter().flat_map(|it| [it, "\n"]));
                 Some(())
@@ -150,7 +196,9 @@ impl<C: Chooser> Maker<'_, '_, C> {
             match field {
                 Field::Literal(word) => self.draft.text.extend([word, " "]),
                 Field::Single(slot) => self.word(*slot)?,
-                Field::List(scope) => self.group(*scope, |maker| model.scopes[*scope].slots.iter().try_for_each(|&slot| maker.word(slot)))?,
+                Field::List(scope) => self.group(*scope, Some(' '), |maker| {
+                    model.scopes[*scope].slots.iter().try_for_each(|&slot| maker.word(slot))
+                })?,
             }
         }
         self.draft.state.coming = 0;
@@ -166,12 +214,19 @@ impl<C: Chooser> Maker<'_, '_, C> {
     fn begin_group(&mut self, scope: Scope) {
         for slot in members(self.draft.state.model.scopes[scope].own) {
             let (range, obstacle) = self.draft.state.steady_range(slot);
-            (self.draft.state.ranges[slot], self.draft.obstacle) = (range, obstacle.or(self.draft.obstacle));
+            (self.draft.state.ranges[slot], self.draft.obstacle) =
+                (range, obstacle.or(self.draft.obstacle));
         }
         self.chooser.begin_group(&mut self.draft, scope);
     }
 
-    fn group(&mut self, scope: Scope, mut make_row: impl FnMut(&mut Self) -> Option<()>) -> Option<()> {
+    /// `row_end` is set if a row is nothing but its slots' words, with that after them.
+    fn group(
+        &mut self,
+        scope: Scope,
+        row_end: Option<char>,
+        mut make_row: impl FnMut(&mut Self) -> Option<()>,
+    ) -> Option<()> {
         let (model, info) = (self.draft.state.model, &self.draft.state.model.scopes[scope]);
         if let Some(length) = info.length {
             let value = self.choose(length)?;
@@ -182,16 +237,32 @@ impl<C: Chooser> Maker<'_, '_, C> {
             return None;
         }
         let rows = self.draft.state.open_group(scope, count);
-        let unique = model.properties.iter().enumerate().filter(|it| it.1.scope == scope && it.1.forbids_repeats());
-        let unique: Vec<_> = unique.filter(|it| self.draft.state.meets(it.1.condition.as_ref())).collect();
+        let unique = model
+            .properties
+            .iter()
+            .enumerate()
+            .filter(|it| it.1.scope == scope && it.1.forbids_repeats());
+        let unique: Vec<_> =
+            unique.filter(|it| self.draft.state.meets(it.1.condition.as_ref())).collect();
         for (number, property) in &unique {
-            if self.draft.state.table.rows_within(model, scope, property.within, self.draft.state.rows[property.within]).start == rows.start {
+            if self
+                .draft
+                .state
+                .table
+                .rows_within(model, scope, property.within, self.draft.state.rows[property.within])
+                .start
+                == rows.start
+            {
                 self.taken[*number].clear();
             }
         }
         self.begin_group(scope);
         let slots = members(info.inner).fold(0, |all, inner| all | model.scopes[inner].own);
-        for row in rows {
+        let is_made = row_end.is_some_and(|end| self.columns(scope, count, end));
+        if self.draft.text.len() > self.most_bytes {
+            return None;
+        }
+        for row in if is_made { 0..0 } else { rows } {
             let (start, coming) = (self.draft.text.len(), self.draft.state.coming);
             for tries in 0.. {
                 self.draft.state.begin_row(scope, row);
@@ -212,15 +283,21 @@ impl<C: Chooser> Maker<'_, '_, C> {
             }
         }
         self.draft.state.close_group(scope);
-        members(info.own).for_each(|slot| self.draft.state.ranges[slot] = model.slots[slot].range.clone());
+        members(info.own)
+            .for_each(|slot| self.draft.state.ranges[slot] = model.slots[slot].range.clone());
         Some(())
     }
 
     /// Whether the current row differs from the earlier ones, as a property demands.
     fn is_new(&mut self, number: usize) -> bool {
         let (state, property) = (&self.draft.state, &self.draft.state.model.properties[number]);
-        let values = property.slots.iter().map(|&slot| state.table.values[slot].get(state.rows[state.model.slots[slot].scope]));
-        if property.slots.is_empty() || values.clone().any(|it| it.is_none_or(|it| *it == Value::Absent)) {
+        let values = property
+            .slots
+            .iter()
+            .map(|&slot| state.table.values[slot].get(state.rows[state.model.slots[slot].scope]));
+        if property.slots.is_empty()
+            || values.clone().any(|it| it.is_none_or(|it| *it == Value::Absent))
+        {
             return true;
         }
         let mut hasher = FixedState::default().build_hasher();
@@ -252,7 +329,8 @@ impl<C: Chooser> Maker<'_, '_, C> {
         if info.is_length() && !info.may_be_empty && range.high >= Int(1) {
             range.low = range.low.max(Int(1));
         }
-        let value = if range.is_empty() { None } else { self.chooser.value(&mut self.draft, slot, range) };
+        let value =
+            if range.is_empty() { None } else { self.chooser.value(&mut self.draft, slot, range) };
         self.draft.state.focus = None;
         value
     }
@@ -261,7 +339,9 @@ impl<C: Chooser> Maker<'_, '_, C> {
     fn word(&mut self, slot: Slot) -> Option<()> {
         let (value, text) = (self.choose(slot)?, &mut self.draft.text);
         match &value {
-            Value::Number(number) => number.write(self.draft.state.model.slots[slot].places.0, text),
+            Value::Number(number) => {
+                number.write(self.draft.state.model.slots[slot].places.0, text)
+            }
             word => text.extend(word.letters()),
         }
         if value.number().is_some() || !value.letters().is_empty() {
@@ -273,16 +353,33 @@ impl<C: Chooser> Maker<'_, '_, C> {
 }
 
 /// The part of `range` that follows the previous row, and leaves room for the later ones.
-fn ordered(state: &mut State<'_>, property: &crate::model::Property, slot: Slot, range: Interval) -> Interval {
-    let (Joint::Ordered(comparison), true) = (property.joint, state.meets(property.condition.as_ref())) else { return range };
+fn ordered(
+    state: &mut State<'_>,
+    property: &crate::model::Property,
+    slot: Slot,
+    range: Interval,
+) -> Interval {
+    let (Joint::Ordered(comparison), true) =
+        (property.joint, state.meets(property.condition.as_ref()))
+    else {
+        return range;
+    };
     let (info, (position, count)) = (&state.model.slots[slot], state.position(property.scope));
-    let is_strict = matches!(comparison, Comparison::Less | Comparison::Greater) && property.slots.len() == 1;
+    let is_strict =
+        matches!(comparison, Comparison::Less | Comparison::Greater) && property.slots.len() == 1;
     let step = Int(is_strict.into()).shifted(-(info.made_places() as i64));
     let room = &step * &if info.is_optional { 0 } else { count - position - 1 }.into();
-    let previous = state.table.values[slot].iter().rev().take(position.min(64)).find_map(Value::number);
+    let previous =
+        state.table.values[slot].iter().rev().take(position.min(64)).find_map(Value::number);
     let whole = &state.ranges[slot];
     range.intersect(match comparison.is_rising() {
-        true => Interval { low: previous.map_or(whole.low.clone(), |it| it + &step), high: &whole.high - &room },
-        false => Interval { low: &whole.low + &room, high: previous.map_or(whole.high.clone(), |it| it - &step) },
+        true => Interval {
+            low: previous.map_or(whole.low.clone(), |it| it + &step),
+            high: &whole.high - &room,
+        },
+        false => Interval {
+            low: &whole.low + &room,
+            high: previous.map_or(whole.high.clone(), |it| it - &step),
+        },
     })
 }

@@ -10,25 +10,51 @@ use twinfall_core::choice::{Choices, ChoicesExt};
 type Offset = [i64; 2];
 
 /// Moves a shape into the box, and perhaps blows it up to fill that. `None` if it does not fit.
-fn placed(choices: &mut Choices<'_>, shape: &[Offset], ranges: &[Interval; 2]) -> Option<Vec<Point>> {
+fn placed(
+    choices: &mut Choices<'_>,
+    shape: &[Offset],
+    ranges: &[Interval; 2],
+) -> Option<Vec<Point>> {
     let least = [0, 1].map(|axis| shape.iter().map(|it| it[axis]).min().unwrap_or(0));
-    let extent = [0, 1].map(|axis| Int(shape.iter().map(|it| it[axis] - least[axis]).max().unwrap_or(0)));
-    let most = (0..2).filter_map(|axis| (&ranges[axis].high - &ranges[axis].low).divide(&extent[axis])).min().unwrap_or(Int(1));
+    let extent =
+        [0, 1].map(|axis| Int(shape.iter().map(|it| it[axis] - least[axis]).max().unwrap_or(0)));
+    let most = (0..2)
+        .filter_map(|axis| (&ranges[axis].high - &ranges[axis].low).divide(&extent[axis]))
+        .min()
+        .unwrap_or(Int(1));
     if most < Int(1) {
         return None;
     }
     let any = uniform(choices, &Interval { low: Int(1), high: most.clone() });
     let scale = choices.pick(&[Int(1), most, any]);
     let corner = [0, 1].map(|axis| {
-        let room = Interval { low: ranges[axis].low.clone(), high: &ranges[axis].high - &(&extent[axis] * &scale) };
+        let room = Interval {
+            low: ranges[axis].low.clone(),
+            high: &ranges[axis].high - &(&extent[axis] * &scale),
+        };
         let any = uniform(choices, &room);
-        choices.pick(&[room.nearest(Int(0)), room.nearest(Int(0)), room.low.clone(), room.high.clone(), any])
+        choices.pick(&[
+            room.nearest(Int(0)),
+            room.nearest(Int(0)),
+            room.low.clone(),
+            room.high.clone(),
+            any,
+        ])
     });
-    Some(shape.iter().map(|it| [0, 1].map(|axis| &corner[axis] + &(&Int(it[axis] - least[axis]) * &scale))).collect())
+    Some(
+        shape
+            .iter()
+            .map(|it| [0, 1].map(|axis| &corner[axis] + &(&Int(it[axis] - least[axis]) * &scale)))
+            .collect(),
+    )
 }
 
 /// Points in a line, on a lattice, on a circle, at the corners, or a few that coincide.
-pub fn points(choices: &mut Choices<'_>, count: usize, ranges: &[Interval; 2]) -> Option<Vec<Point>> {
+pub fn points(
+    choices: &mut Choices<'_>,
+    count: usize,
+    ranges: &[Interval; 2],
+) -> Option<Vec<Point>> {
     let numbers = 0..count as i64;
     let mut shape: Vec<Offset> = match choices.below(6) {
         0 | 1 => {
@@ -36,7 +62,9 @@ pub fn points(choices: &mut Choices<'_>, count: usize, ranges: &[Interval; 2]) -
             let odd = choices.below(2 * count) as i64;
             numbers.map(|at| [at * x, at * y + i64::from(at == odd)]).collect()
         }
-        2 => numbers.map(|at| [at % (count.isqrt() as i64 + 1), at / (count.isqrt() as i64 + 1)]).collect(),
+        2 => numbers
+            .map(|at| [at % (count.isqrt() as i64 + 1), at / (count.isqrt() as i64 + 1)])
+            .collect(),
         3 if count <= 12 => {
             let mut circle = vec![[5, 0], [4, 3], [3, 4], [0, 5], [-3, 4], [-4, 3]];
             circle.extend(circle.clone().iter().map(|it| it.map(|it: i64| -it)));
@@ -45,11 +73,16 @@ pub fn points(choices: &mut Choices<'_>, count: usize, ranges: &[Interval; 2]) -
         }
         3 => convex_shape(choices, count),
         4 => {
-            let corner = |choices: &mut Choices<'_>| ranges.clone().map(|it| choices.pick(&[it.low, it.high]));
+            let corner = |choices: &mut Choices<'_>| {
+                ranges.clone().map(|it| choices.pick(&[it.low, it.high]))
+            };
             return Some((0..count).map(|_| corner(choices)).collect());
         }
         _ => {
-            let pool = Vec::from_iter((0..choices.between(1..=3)).map(|_| [choices.draw(3) as i64, choices.draw(3) as i64]));
+            let pool = Vec::from_iter(
+                (0..choices.between(1..=3))
+                    .map(|_| [choices.draw(3) as i64, choices.draw(3) as i64]),
+            );
             numbers.map(|_| choices.pick(&pool)).collect()
         }
     };
@@ -62,8 +95,11 @@ pub fn points(choices: &mut Choices<'_>, count: usize, ranges: &[Interval; 2]) -
 /// Short sides in different directions, each with its opposite, in the order of their angles.
 fn convex_shape(choices: &mut Choices<'_>, count: usize) -> Vec<Offset> {
     let wanted = count.div_ceil(2);
-    let ring = |size: i64| (1 - size..=size).map(move |x| [x, size - x.abs()]).filter(|it| it[0].gcd(&it[1]) == 1);
-    let mut sides: Vec<_> = (1..).flat_map(ring).take(wanted + choices.pick(&[0, wanted, 8])).collect();
+    let ring = |size: i64| {
+        (1 - size..=size).map(move |x| [x, size - x.abs()]).filter(|it| it[0].gcd(&it[1]) == 1)
+    };
+    let mut sides: Vec<_> =
+        (1..).flat_map(ring).take(wanted + choices.pick(&[0, wanted, 8])).collect();
     shuffle(choices, &mut sides);
     sides.truncate(wanted);
     sides.sort_by(|a, b| (b[0] * a[1]).cmp(&(a[0] * b[1])));
@@ -78,9 +114,15 @@ fn convex_shape(choices: &mut Choices<'_>, count: usize) -> Vec<Offset> {
 
 fn scatter(choices: &mut Choices<'_>, count: usize, ranges: &[Interval; 2]) -> Vec<Point> {
     let reach = Number::from(scattered(choices, 30) + count);
-    let near_zero = |it: &Interval| Interval::point(it.nearest(Int(0))).add(&Interval { low: -&reach, high: reach.clone() }).intersect(it.clone());
-    let ranges = if choices.chance(1, 2) { ranges.each_ref().map(near_zero) } else { ranges.clone() };
-    let mut points: Vec<_> = (0..count).map(|_| ranges.each_ref().map(|it| uniform(choices, it))).collect();
+    let near_zero = |it: &Interval| {
+        Interval::point(it.nearest(Int(0)))
+            .add(&Interval { low: -&reach, high: reach.clone() })
+            .intersect(it.clone())
+    };
+    let ranges =
+        if choices.chance(1, 2) { ranges.each_ref().map(near_zero) } else { ranges.clone() };
+    let mut points: Vec<_> =
+        (0..count).map(|_| ranges.each_ref().map(|it| uniform(choices, it))).collect();
     points.sort();
     points.dedup();
     points
@@ -102,12 +144,18 @@ fn hull(points: &[Point]) -> Vec<Point> {
     [half(&mut points.iter()), half(&mut points.iter().rev())].concat()
 }
 
-pub fn polygon(choices: &mut Choices<'_>, count: usize, ranges: &[Interval; 2], is_convex: bool) -> Option<Vec<Point>> {
+pub fn polygon(
+    choices: &mut Choices<'_>,
+    count: usize,
+    ranges: &[Interval; 2],
+    is_convex: bool,
+) -> Option<Vec<Point>> {
     let mut corners = if !is_convex && choices.chance(3, 4) {
         // The points below the line between the two outermost, and then back along those above it.
         let points = scatter(choices, count, ranges);
         let (first, last) = (points.first()?.clone(), points.last()?.clone());
-        let (below, above): (Vec<_>, Vec<_>) = points.into_iter().partition(|it| turn(&first, &last, it) < 0 || *it == first);
+        let (below, above): (Vec<_>, Vec<_>) =
+            points.into_iter().partition(|it| turn(&first, &last, it) < 0 || *it == first);
         below.into_iter().chain(above.into_iter().rev()).collect()
     } else if count <= 10 && choices.chance(2, 3) {
         hull(&scatter(choices, count * count, ranges))

@@ -68,7 +68,12 @@ pub struct Random<'a, 'b> {
 }
 
 /// An error holds the rule that was in the way most often.
-pub fn generate<'m>(model: &'m Model, choices: &mut Choices<'_>, aim: Aim<'_>, is_readable: &dyn Fn(&str) -> bool) -> Result<Draft<'m>, Option<usize>> {
+pub fn generate<'m>(
+    model: &'m Model,
+    choices: &mut Choices<'_>,
+    aim: Aim<'_>,
+    is_readable: &dyn Fn(&str) -> bool,
+) -> Result<Draft<'m>, Option<usize>> {
     let (mut obstacles, mut effort) = (vec![0; model.rules.len()], 0);
     for attempt in 0..ATTEMPTS {
         let is_least = aim.index < LEAST_CASES && aim.size == Size::Small && attempt < 8;
@@ -91,7 +96,9 @@ pub fn generate<'m>(model: &'m Model, choices: &mut Choices<'_>, aim: Aim<'_>, i
             earlier_word: None,
         };
         match make(model, &mut random, 2 * INPUT_CAP) {
-            Ok(draft) if is_readable(&draft.text) => return Ok(draft),
+            Ok(draft) if is_readable(&draft.text) => {
+                return Ok(Draft { failures: attempt, ..draft });
+            }
             Ok(_) | Err(None) => {}
             Err(Some(rule)) => obstacles[rule] += 1,
         }
@@ -101,7 +108,9 @@ pub fn generate<'m>(model: &'m Model, choices: &mut Choices<'_>, aim: Aim<'_>, i
             break;
         }
     }
-    Err((0..obstacles.len()).filter(|&rule| obstacles[rule] > 0).max_by_key(|&rule| obstacles[rule]))
+    Err((0..obstacles.len())
+        .filter(|&rule| obstacles[rule] > 0)
+        .max_by_key(|&rule| obstacles[rule]))
 }
 
 fn mood(choices: &mut Choices<'_>, aim: Aim<'_>) -> Option<Draw> {
@@ -113,6 +122,7 @@ fn mood(choices: &mut Choices<'_>, aim: Aim<'_>) -> Option<Draw> {
         4..=8 => Some(Draw::High(spread)),
         9 => Some(Draw::Low(spread)),
         10 | 11 => Some(Draw::Uniform),
+        12 => Some(Draw::Echo(spread)),
         _ => None,
     }
 }
@@ -133,8 +143,12 @@ impl Random<'_, '_> {
         let (info, style) = (&draft.state.model.slots[slot], &self.styles[slot]);
         let (rows, row) = (&self.rows[info.scope], draft.state.rows[info.scope]);
         let planned = style.plan.as_ref().and_then(|it| it.value(row));
-        if let (Some(number), true) = (planned, style.plan.as_ref().is_some_and(|it| it.is_binding(rows.tries))) {
-            return (range.contains(number) && draft.objection(slot, &Value::Number(number.clone())).is_none()).then(|| number.clone());
+        if let (Some(number), true) =
+            (planned, style.plan.as_ref().is_some_and(|it| it.is_binding(rows.tries)))
+        {
+            return (range.contains(number)
+                && draft.objection(slot, &Value::Number(number.clone())).is_none())
+            .then(|| number.clone());
         }
         let repeated = rows.original.and_then(|it| draft.state.table.values[slot][it].number());
         let wish = match repeated.or(planned).filter(|_| rows.tries == 0) {
@@ -142,7 +156,9 @@ impl Random<'_, '_> {
             None if info.is_size => self.size(draft, slot, &range),
             None => self.draw(slot, &range, rows.tries > 1),
         };
-        let Some(objection) = draft.objection(slot, &Value::Number(wish.clone())) else { return Some(wish) };
+        let Some(objection) = draft.objection(slot, &Value::Number(wish.clone())) else {
+            return Some(wish);
+        };
         repair::number(draft, slot, wish, objection, range, self.choices)
     }
 
@@ -153,10 +169,15 @@ impl Random<'_, '_> {
             return range.low.clone();
         }
         let draw = style.draw.as_ref().filter(|_| !is_stuck).unwrap_or(&Draw::Uniform);
-        draw.draw(self.choices, &units, Known { constants: self.aim.constants, earlier: &self.earlier }).shifted(-(style.places as i64))
+        draw.draw(
+            self.choices,
+            &units,
+            Known { constants: self.aim.constants, earlier: &self.earlier },
+        )
+        .shifted(-(style.places as i64))
     }
 
-    fn remember(&mut self, number: &Number, row: usize) {
+    pub fn remember(&mut self, number: &Number, row: usize) {
         if self.earlier.len() < REMEMBERED {
             self.earlier.push(number.floor());
         } else {
@@ -171,7 +192,7 @@ impl Chooser for Random<'_, '_> {
     fn begin_group(&mut self, draft: &mut Draft<'_>, scope: Scope) {
         draft.state.shares_sums = self.sizes.is_even;
         draft.state.branch = Some(self.choices.draw(u64::MAX) as usize);
-        self.sizes.begin_group(self.choices, scope, draft.state.position(scope).1);
+        self.sizes.begin_group(self.choices, &mut draft.state, scope);
         self.plan_group(draft, scope);
     }
 
@@ -192,7 +213,9 @@ impl Chooser for Random<'_, '_> {
     fn line(&mut self, draft: &mut Draft<'_>, choice: Slot, lines: usize) -> usize {
         let scope = draft.state.model.slots[choice].scope;
         let (rows, weights) = (&self.rows[scope], &mut self.styles[choice].weights);
-        if let Some(number) = rows.original.and_then(|it| draft.state.table.values[choice][it].number()) {
+        if let Some(number) =
+            rows.original.and_then(|it| draft.state.table.values[choice][it].number())
+        {
             return number.count();
         } else if rows.tries > 0 {
             return self.choices.below(lines);
@@ -207,7 +230,20 @@ impl Chooser for Random<'_, '_> {
             };
         }
         let mut left = self.choices.below(weights.iter().sum());
-        weights.iter().take_while(|&&it| left.checked_sub(it).map(|rest| left = rest).is_some()).count()
+        weights
+            .iter()
+            .take_while(|&&it| left.checked_sub(it).map(|rest| left = rest).is_some())
+            .count()
+    }
+
+    fn columns(
+        &mut self,
+        draft: &Draft<'_>,
+        scope: Scope,
+        rows: usize,
+    ) -> Option<Vec<Vec<Number>>> {
+        self.sizes.most_made = self.sizes.most_made.max(draft.text.len() + 2 * rows);
+        self.whole_columns(draft, scope, rows)
     }
 
     #[inline]

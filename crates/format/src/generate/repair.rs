@@ -15,47 +15,75 @@ use twinfall_core::choice::{Choices, ChoicesExt};
 const TRIES: usize = 48;
 
 /// A value that the constraint names: a constant, another name's value, or a member of a list.
-pub fn named_value(draft: &mut Draft<'_>, slot: Slot, constraint: usize, choices: &mut Choices<'_>) -> Option<Value> {
+pub fn named_value(
+    draft: &mut Draft<'_>,
+    slot: Slot,
+    constraint: usize,
+    choices: &mut Choices<'_>,
+) -> Option<Value> {
     let (model, state) = (draft.state.model, &mut draft.state);
     let nodes = model.constraints[constraint].node.all();
     let is_named = |it: &&Node| it.slots & bit(slot) == 0 || matches!(it.kind, Kind::Among(..));
     let nodes: Vec<_> = nodes.into_iter().filter(is_named).collect();
     let node = nodes.get(choices.below(nodes.len().max(1)))?;
     let value = if let Kind::Among(_, holder, within, _) = node.kind {
-        let rows = state.table.rows_within(model, model.slots[holder].scope, within, state.rows[within]);
+        let rows =
+            state.table.rows_within(model, model.slots[holder].scope, within, state.rows[within]);
         state.table.values[holder].get(rows.start + choices.below(rows.len().max(1)))?.clone()
     } else {
         let Estimate::Exact(value) = state.evaluate(node) else { return None };
         value
     };
-    (value != Value::Absent && value.number().is_none() == model.slots[slot].is_text).then_some(value)
+    (value != Value::Absent && value.number().is_none() == model.slots[slot].is_text)
+        .then_some(value)
 }
 
 /// The next prime, multiple or divisor, if the constraint asks for one.
-fn snapped(draft: &mut Draft<'_>, slot: Slot, wish: &Number, constraint: usize, range: &Interval) -> Option<Number> {
+fn snapped(
+    draft: &mut Draft<'_>,
+    slot: Slot,
+    wish: &Number,
+    constraint: usize,
+    range: &Interval,
+) -> Option<Number> {
     let state = &mut draft.state;
     let nodes = state.model.constraints[constraint].node.all();
     state.table.values[slot].push(Value::Number(wish.clone()));
-    let found = nodes.into_iter().filter(|it| it.slots & bit(slot) != 0).find_map(|node| match &node.kind {
-        Kind::Prime(_) => next_prime(wish, 1, range).or_else(|| next_prime(wish, -1, range)),
-        Kind::Compare(Comparison::Equal, sides) => {
-            let Kind::Binary(Operator::Remainder, parts) = &sides[0].kind else { return None };
-            let [dividend, divisor, rest] = [&parts[0], &parts[1], &sides[1]].map(|it| state.interval(it).low);
-            if !dividend.is_finite() || !divisor.is_finite() || !rest.is_finite() {
-                return None;
-            } else if parts[1].slots & bit(slot) != 0 {
-                return (&dividend - &rest).gcd(wish);
+    let found =
+        nodes.into_iter().filter(|it| it.slots & bit(slot) != 0).find_map(|node| {
+            match &node.kind {
+                Kind::Prime(_) => {
+                    next_prime(wish, 1, range).or_else(|| next_prime(wish, -1, range))
+                }
+                Kind::Compare(Comparison::Equal, sides) => {
+                    let Kind::Binary(Operator::Remainder, parts) = &sides[0].kind else {
+                        return None;
+                    };
+                    let [dividend, divisor, rest] =
+                        [&parts[0], &parts[1], &sides[1]].map(|it| state.interval(it).low);
+                    if !dividend.is_finite() || !divisor.is_finite() || !rest.is_finite() {
+                        return None;
+                    } else if parts[1].slots & bit(slot) != 0 {
+                        return (&dividend - &rest).gcd(wish);
+                    }
+                    let below = wish - &(&dividend - &rest).remainder(&divisor)?;
+                    [&below + &divisor, below].into_iter().find(|it| range.contains(it))
+                }
+                _ => None,
             }
-            let below = wish - &(&dividend - &rest).remainder(&divisor)?;
-            [&below + &divisor, below].into_iter().find(|it| range.contains(it))
-        }
-        _ => None,
-    });
+        });
     state.table.values[slot].pop();
     found
 }
 
-pub fn number(draft: &mut Draft<'_>, slot: Slot, mut wish: Number, mut objection: usize, mut range: Interval, choices: &mut Choices<'_>) -> Option<Number> {
+pub fn number(
+    draft: &mut Draft<'_>,
+    slot: Slot,
+    mut wish: Number,
+    mut objection: usize,
+    mut range: Interval,
+    choices: &mut Choices<'_>,
+) -> Option<Number> {
     let info = &draft.state.model.slots[slot];
     let (places, first) = (info.made_places(), wish.clone());
     for attempt in 0..TRIES as i64 {
@@ -76,11 +104,15 @@ pub fn number(draft: &mut Draft<'_>, slot: Slot, mut wish: Number, mut objection
             (_, Some(number)) if attempt % 2 == 0 => number,
             _ => match named_value(draft, slot, objection, choices).filter(|_| attempt % 4 != 3) {
                 Some(Value::Number(number)) => number,
-                _ => Draw::Mixed.draw(choices, &range.in_units(places), Known::default()).shifted(-(places as i64)),
+                _ => Draw::Mixed
+                    .draw(choices, &range.in_units(places), Known::default())
+                    .shifted(-(places as i64)),
             },
         };
         if range.contains(&next) && next.shifted(places as i64).is_integer() {
-            let Some(broken) = draft.objection(slot, &Value::Number(next.clone())) else { return Some(next) };
+            let Some(broken) = draft.objection(slot, &Value::Number(next.clone())) else {
+                return Some(next);
+            };
             (wish, objection) = (next, broken);
         }
     }
@@ -102,16 +134,27 @@ pub fn counted_letters(draft: &Draft<'_>, slot: Slot) -> Vec<char> {
 }
 
 /// Changes letters until each counted one is there as often as the rules allow, and `more` times if they allow that.
-pub fn counts(draft: &mut Draft<'_>, slot: Slot, word: &mut [char], classes: &[&Class], counted: &[(char, usize)], choices: &mut Choices<'_>) {
+pub fn counts(
+    draft: &mut Draft<'_>,
+    slot: Slot,
+    word: &mut [char],
+    classes: &[&Class],
+    counted: &[(char, usize)],
+    choices: &mut Choices<'_>,
+) {
     let (model, length) = (draft.state.model, word.len());
     for (number, &(letter, more)) in counted.iter().enumerate().filter(|_| length > 0) {
         draft.state.trial = Some(Interval::point(length.into()));
-        let narrow = |range, &it: &usize| draft.state.narrow_by(&model.constraints[it], Goal::Count(letter), range);
-        let allowed = model.slots[slot].varying.iter().fold(Interval::new(0, length as i64), narrow);
+        let narrow = |range, &it: &usize| {
+            draft.state.narrow_by(&model.constraints[it], Goal::Count(letter), range)
+        };
+        let allowed =
+            model.slots[slot].varying.iter().fold(Interval::new(0, length as i64), narrow);
         draft.state.trial = None;
         let mut count = occurrences(word, &[letter]);
         let (wanted, any) = (allowed.nearest((count + more).into()).count(), choices.below(length));
-        let (start, scatters) = (choices.pick(&[0, length - 1, any, any]), choices.pick(&[0, 2 * length]));
+        let (start, scatters) =
+            (choices.pick(&[0, length - 1, any, any]), choices.pick(&[0, 2 * length]));
         let is_settled = |letter: &char| counted[..=number].iter().any(|it| it.0 == *letter);
         for step in 0..scatters + length {
             if count == wanted {
@@ -123,7 +166,11 @@ pub fn counts(draft: &mut Draft<'_>, slot: Slot, word: &mut [char], classes: &[&
             } else if count > wanted && word[at] == letter {
                 let is_free = |it: &&char| !counted.iter().any(|own| own.0 == **it);
                 let others = classes[at].letters.iter();
-                let Some(&other) = others.clone().find(is_free).or(others.clone().find(|it| !is_settled(it))) else { continue };
+                let Some(&other) =
+                    others.clone().find(is_free).or(others.clone().find(|it| !is_settled(it)))
+                else {
+                    continue;
+                };
                 (word[at], count) = (other, count - 1);
             }
         }
@@ -134,13 +181,21 @@ pub fn counts(draft: &mut Draft<'_>, slot: Slot, word: &mut [char], classes: &[&
 pub fn letters(draft: &mut Draft<'_>, slot: Slot, word: Value, classes: &[&Class]) -> Value {
     let (model, state) = (draft.state.model, &mut draft.state);
     let constraints = model.slots[slot].varying.iter().map(|&it| &model.constraints[it]);
-    let set = |state: &mut crate::state::State<'_>, at: usize, letter: char| match state.table.values[slot].last_mut() {
-        Some(Value::Word(letters)) => std::mem::replace(&mut std::sync::Arc::make_mut(letters)[at], letter),
+    let set = |state: &mut crate::state::State<'_>, at: usize, letter: char| match state
+        .table
+        .values[slot]
+        .last_mut()
+    {
+        Some(Value::Word(letters)) => {
+            std::mem::replace(&mut std::sync::Arc::make_mut(letters)[at], letter)
+        }
         Some(Value::Letter(own)) => std::mem::replace(own, letter),
         _ => letter,
     };
     state.table.values[slot].push(word);
-    for constraint in constraints.filter(|it| it.node.all().iter().any(|it| matches!(it.kind, Kind::Letter(_)))) {
+    for constraint in
+        constraints.filter(|it| it.node.all().iter().any(|it| matches!(it.kind, Kind::Letter(_))))
+    {
         // A rule about fixed places is most often about the ends.
         let last = classes.len().checked_sub(1).filter(|_| !constraint.node.has_index);
         for at in last.into_iter().chain(0..classes.len()) {

@@ -19,6 +19,8 @@ pub struct Sizes {
     room: usize,
     /// The size that is at its upper bound.
     star: Option<Slot>,
+    /// It is settled before the sizes that precede it, so that they leave it room.
+    is_star_first: bool,
     /// The rows of a `repeat` are all alike. Otherwise one is large, and the others are tiny.
     pub is_even: bool,
     /// The position of that one in each scope's current group.
@@ -31,9 +33,21 @@ pub struct Sizes {
 
 impl Sizes {
     /// Each failed attempt makes the next one smaller, since small inputs meet odd rules by chance.
-    pub fn new(model: &Model, choices: &mut Choices<'_>, size: Size, is_least: bool, attempt: usize) -> Self {
-        let sizes = (0..model.slots.len()).filter(|&it| model.slots[it].is_size && model.slots[it].range.count() > 1);
-        let most = sizes.clone().map(|it| model.slots[it].range.high.count()).max().unwrap_or(1).min(INPUT_CAP);
+    pub fn new(
+        model: &Model,
+        choices: &mut Choices<'_>,
+        size: Size,
+        is_least: bool,
+        attempt: usize,
+    ) -> Self {
+        let sizes = (0..model.slots.len())
+            .filter(|&it| model.slots[it].is_size && model.slots[it].range.count() > 1);
+        let most = sizes
+            .clone()
+            .map(|it| model.slots[it].range.high.count())
+            .max()
+            .unwrap_or(1)
+            .min(INPUT_CAP);
         let (cap, room) = match size {
             _ if is_least => (0, 0),
             Size::Small => (choices.pick(&[2, 3, 3, 4, 4, 5, 6, 8, 10]), 1 << 10),
@@ -42,16 +56,39 @@ impl Sizes {
             _ => (most, INPUT_CAP),
         };
         let decay = attempt.saturating_sub(3).min(30);
-        let (cap, room) = (cap.min((cap >> decay).max(4 + attempt % 8)), room.min((room >> decay).max(1 << 10)));
+        let (cap, room) =
+            (cap.min((cap >> decay).max(4 + attempt % 8)), room.min((room >> decay).max(1 << 10)));
         let sizes = Vec::from_iter(sizes.filter(|_| size == Size::Max && decay == 0));
         let star = (!sizes.is_empty()).then(|| choices.pick(&sizes));
-        let is_even = star.is_none_or(|it| model.slots[it].scope == ROOT) && (size == Size::Small || choices.chance(2, 3));
-        let mut habit = |_| if size > Size::Medium && choices.chance(1, 3) { 0 } else { choices.below(8) };
+        let is_even = star.is_none_or(|it| model.slots[it].scope == ROOT)
+            && (size == Size::Small || choices.chance(2, 3));
+        let is_all_large = size == Size::Max && choices.chance(1, 3);
+        let mut habit = |_| {
+            if is_all_large || (size > Size::Medium && choices.chance(1, 3)) {
+                0
+            } else {
+                choices.below(8)
+            }
+        };
         let habits = (0..model.slots.len()).map(&mut habit).collect();
-        Self { cap, room, star, is_even, large_rows: vec![0; model.scopes.len()], habits, most_made: 0 }
+        Self {
+            cap,
+            room,
+            star,
+            is_star_first: attempt == 0
+                && star.is_some_and(|it| it != sizes[0] && model.slots[it].scope == ROOT),
+            is_even,
+            large_rows: vec![0; model.scopes.len()],
+            habits,
+            most_made: 0,
+        }
     }
 
-    pub fn begin_group(&mut self, choices: &mut Choices<'_>, scope: Scope, rows: usize) {
+    pub fn begin_group(&mut self, choices: &mut Choices<'_>, state: &mut State<'_>, scope: Scope) {
+        if let Some(star) = self.star.filter(|_| self.is_star_first && scope == ROOT) {
+            state.ranges[star].low = state.ranges[star].high.clone();
+        }
+        let rows = state.position(scope).1;
         if !self.is_even && rows > 0 {
             let any = choices.below(rows);
             self.large_rows[scope] = choices.pick(&[0, rows - 1, any]);
@@ -69,10 +106,13 @@ fn least_bytes(state: &mut State<'_>, scope: Scope) -> usize {
         bytes = bytes.saturating_add(match fixed {
             Some(count) => state.interval(count).low.count().saturating_add(1),
             None if info.is_text => info.range.low.count().saturating_add(1),
-            None => (info.range.abs().high.bits() as usize * 3 / 10 + 2 + info.made_places()).min(INPUT_CAP),
+            None => (info.range.abs().high.bits() as usize * 3 / 10 + 2 + info.made_places())
+                .min(INPUT_CAP),
         });
     }
-    for inner in members(model.scopes[scope].inner).skip(1).filter(|&it| model.scopes[it].parent == scope) {
+    for inner in
+        members(model.scopes[scope].inner).skip(1).filter(|&it| model.scopes[it].parent == scope)
+    {
         let count = state.interval(&model.scopes[inner].count).low.count();
         bytes = bytes.saturating_add(count.saturating_mul(least_bytes(state, inner).max(1)));
     }
@@ -88,11 +128,15 @@ impl Random<'_, '_> {
             return range.low.clone();
         }
         let around = members(model.scopes[scope].path).skip(1).map(|it| (it, state.position(it)));
-        let is_large = sizes.is_even || around.clone().all(|(it, (position, _))| position == sizes.large_rows[it]);
-        let sharers = around.filter(|_| sizes.is_even).fold(1usize, |all, (_, (position, count))| all.saturating_mul(count - position));
+        let is_large = sizes.is_even
+            || around.clone().all(|(it, (position, _))| position == sizes.large_rows[it]);
+        let sharers = around
+            .filter(|_| sizes.is_even)
+            .fold(1usize, |all, (_, (position, count))| all.saturating_mul(count - position));
         let is_tests = model.scopes.iter().any(|it| it.is_tests && it.count.slot() == Some(slot));
         let cap = range.nearest((if is_large { sizes.cap } else { sizes.cap.min(TINY) }).into());
-        let (capped, tiny) = (Interval { low: range.low.clone(), high: cap.clone() }, Draw::Low(TINY as i64 - 1));
+        let (capped, tiny) =
+            (Interval { low: range.low.clone(), high: cap.clone() }, Draw::Low(TINY as i64 - 1));
         let known = Known { constants: self.aim.constants, earlier: &self.earlier };
         let is_stuck = self.rows[scope].tries > 1;
         let wish = match sizes.habits[slot] {
@@ -126,7 +170,8 @@ impl Random<'_, '_> {
         if fits(&wish) {
             return wish;
         }
-        let (mut fitting, mut too_large) = (range.low.clone(), wish.min(range.low.clone().max(INPUT_CAP.into())));
+        let (mut fitting, mut too_large) =
+            (range.low.clone(), wish.min(range.low.clone().max(INPUT_CAP.into())));
         for _ in 0..32 {
             let middle = (&fitting + &too_large).half();
             if middle == fitting {

@@ -28,7 +28,11 @@ pub struct Alphabet {
 
 impl Alphabet {
     pub fn any(choices: &mut Choices<'_>) -> Self {
-        Self { symbols: choices.pick(&[1, 2, 2, 2, 3, 3, 4, 256, 256]), kind: choices.below(7), seed: choices.draw(u64::MAX) }
+        Self {
+            symbols: choices.pick(&[1, 2, 2, 2, 3, 3, 4, 256, 256]),
+            kind: choices.below(7),
+            seed: choices.draw(u64::MAX),
+        }
     }
 
     fn letter(self, letters: &[char], symbol: usize) -> char {
@@ -38,16 +42,25 @@ impl Alphabet {
             0..=2 => letters[symbol % count],
             3 => letters[last - symbol % count],
             // The alphabet's two ends, and a letter in both of its cases.
-            4 if symbol % 2 == 0 => letters[symbol / 2 % count],
+            4 if symbol.is_multiple_of(2) => letters[symbol / 2 % count],
             4 => letters[last - symbol / 2 % count],
-            5 if symbol % 2 == 1 && letters.contains(&other_case(letters[any(symbol / 2)])) && letters[any(0)].is_alphabetic() => other_case(letters[any(symbol / 2)]),
+            5 if symbol % 2 == 1
+                && letters.contains(&other_case(letters[any(symbol / 2)]))
+                && letters[any(0)].is_alphabetic() =>
+            {
+                other_case(letters[any(symbol / 2)])
+            }
             _ => letters[any(symbol)],
         }
     }
 }
 
 fn other_case(letter: char) -> char {
-    if letter.is_ascii_lowercase() { letter.to_ascii_uppercase() } else { letter.to_ascii_lowercase() }
+    if letter.is_ascii_lowercase() {
+        letter.to_ascii_uppercase()
+    } else {
+        letter.to_ascii_lowercase()
+    }
 }
 
 /// How the words of one group are made.
@@ -96,9 +109,15 @@ fn symbols(choices: &mut Choices<'_>, shape: usize, length: usize, kinds: usize)
 }
 
 fn brackets(choices: &mut Choices<'_>, length: usize, letters: &[char]) -> Vec<char> {
-    let pairs: Vec<_> = [['(', ')'], ['[', ']'], ['{', '}'], ['<', '>']].into_iter().filter(|it| letters.contains(&it[0])).collect();
+    let pairs: Vec<_> = [['(', ')'], ['[', ']'], ['{', '}'], ['<', '>']]
+        .into_iter()
+        .filter(|it| letters.contains(&it[0]))
+        .collect();
     let (opening, mut open) = (choices.pick(&[0, 4, 4, 4, 6, 8]), Vec::new());
-    let letter = |at: usize| match open.len() + 1 < length - at && !pairs.is_empty() && (open.is_empty() || choices.chance(opening, 8)) {
+    let letter = |at: usize| match open.len() + 1 < length - at
+        && !pairs.is_empty()
+        && (open.is_empty() || choices.chance(opening, 8))
+    {
         true => {
             let pair = choices.pick(&pairs);
             open.push(pair[1]);
@@ -131,7 +150,9 @@ impl Random<'_, '_> {
     pub(super) fn spelling(&mut self, draft: &Draft<'_>, slot: Slot) -> Spelling {
         let (model, choices) = (draft.state.model, &mut *self.choices);
         let (info, rows) = (&model.slots[slot], draft.state.position(model.slots[slot].scope).1);
-        let is_grid = info.scope != ROOT && !model.scope_of(slot).is_tests && info.patterns.iter().any(|it| it.pattern.fixed_by().is_some());
+        let is_grid = info.scope != ROOT
+            && !model.scope_of(slot).is_tests
+            && info.patterns.iter().any(|it| it.pattern.fixed_by().is_some());
         let mut row = |letter| {
             let any = choices.below(rows);
             (letter, choices.pick(&[0, rows - 1, any, any]))
@@ -143,44 +164,76 @@ impl Random<'_, '_> {
             grid: Some(Grid::any(choices)).filter(|_| is_grid && choices.chance(2, 3)),
             counted,
             avoids_counted: choices.chance(3, 4),
-            must_balance: info.varying.iter().any(|&it| matches!(model.constraints[it].node.kind, Kind::Brackets(_))),
+            must_balance: info
+                .varying
+                .iter()
+                .any(|&it| matches!(model.constraints[it].node.kind, Kind::Brackets(_))),
         }
     }
 
-    pub(super) fn word(&mut self, draft: &mut Draft<'_>, slot: Slot, lengths: Interval) -> Option<Value> {
+    pub(super) fn word(
+        &mut self,
+        draft: &mut Draft<'_>,
+        slot: Slot,
+        lengths: Interval,
+    ) -> Option<Value> {
         let (info, rules) = (&draft.state.model.slots[slot], draft.patterns(slot));
         let (rule, counts) = rules.first()?;
-        let (mut spelling, rows) = (self.styles[slot].spelling.clone()?, self.rows[info.scope].clone());
-        let repeated = rows.original.map(|it| draft.state.table.values[slot][it].clone()).filter(|it| *it != Value::Absent);
+        let (mut spelling, rows) =
+            (self.styles[slot].spelling.clone()?, self.rows[info.scope].clone());
+        let repeated = rows
+            .original
+            .map(|it| draft.state.table.values[slot][it].clone())
+            .filter(|it| *it != Value::Absent);
         if let Some(word) = repeated.filter(|it| draft.accepts_word(slot, it, &lengths)) {
             return Some(word);
         }
         for tries in 0..TRIES {
             if tries + rows.tries > 1 {
-                spelling = Spelling { alphabet: Alphabet { symbols: 256, ..Alphabet::any(self.choices) }, shape: None, grid: None, ..spelling };
+                spelling = Spelling {
+                    alphabet: Alphabet { symbols: 256, ..Alphabet::any(self.choices) },
+                    shape: None,
+                    grid: None,
+                    ..spelling
+                };
             }
             let (least, most) = if lengths.high <= Int(SHORT) && rule.pattern.classes().len() > 1 {
                 (lengths.low.count(), lengths.high.count())
             } else {
                 let length = self.size(draft, slot, &lengths).count();
-                let length = if spelling.must_balance && length % 2 == 1 { lengths.nearest((length + 1).into()).count() & !1 } else { length };
+                let length = if spelling.must_balance && length % 2 == 1 {
+                    lengths.nearest((length + 1).into()).count() & !1
+                } else {
+                    length
+                };
                 (length, length)
             };
             if most > 2 * super::INPUT_CAP {
                 return None;
             }
             // Some words are made of short pieces, and some of long ones.
-            let (is_fine, choices) = (most > SHORT as usize && self.choices.chance(3, 4), &mut *self.choices);
-            let classes = rule.pattern.expand(counts, (least, most), &mut |count| choices.below(if is_fine { count.min(12) } else { count }));
+            let (is_fine, choices) =
+                (most > SHORT as usize && self.choices.chance(3, 4), &mut *self.choices);
+            let classes = rule.pattern.expand(counts, (least, most), &mut |count| {
+                choices.below(if is_fine { count.min(12) } else { count })
+            });
             let mut letters = self.letters(draft, slot, &spelling, &classes);
             let position = draft.state.position(info.scope).0;
-            let counted: Vec<_> = spelling.counted.iter().map(|&(letter, row)| (letter, usize::from(row == position && spelling.avoids_counted))).collect();
+            let counted: Vec<_> = spelling
+                .counted
+                .iter()
+                .map(|&(letter, row)| {
+                    (letter, usize::from(row == position && spelling.avoids_counted))
+                })
+                .collect();
             repair::counts(draft, slot, &mut letters, &classes, &counted, self.choices);
             let word = repair::letters(draft, slot, Value::word(letters), &classes);
             if draft.accepts_word(slot, &word, &lengths) {
                 return Some(word);
             }
-            let named = draft.objection(slot, &word).and_then(|it| repair::named_value(draft, slot, it, self.choices));
+            let named = draft
+                .objection(slot, &word)
+                .and_then(|it| repair::named_value(draft, slot, it, self.choices));
             if let Some(word) = named.filter(|it| draft.accepts_word(slot, it, &lengths)) {
                 return Some(word);
             }
@@ -188,25 +241,59 @@ impl Random<'_, '_> {
         None
     }
 
-    fn letters(&mut self, draft: &Draft<'_>, slot: Slot, spelling: &Spelling, classes: &[&Class]) -> Vec<char> {
+    fn letters(
+        &mut self,
+        draft: &Draft<'_>,
+        slot: Slot,
+        spelling: &Spelling,
+        classes: &[&Class],
+    ) -> Vec<char> {
         let (choices, length) = (&mut *self.choices, classes.len());
         let Some(first) = classes.first() else { return Vec::new() };
         let shape = spelling.shape.unwrap_or_else(|| choices.below(SHAPES));
         let symbols = match spelling.grid {
-            Some(grid) => (0..length).map(|at| grid.cell(draft.state.position(draft.state.model.slots[slot].scope), (at, length))).collect(),
+            Some(grid) => (0..length)
+                .map(|at| {
+                    grid.cell(
+                        draft.state.position(draft.state.model.slots[slot].scope),
+                        (at, length),
+                    )
+                })
+                .collect(),
             // A letter that stands alone has no shape, so its list gets the variety.
-            None => symbols(choices, if length == 1 && shape > 0 { SHAPES } else { shape }, length, spelling.alphabet.symbols),
+            None => symbols(
+                choices,
+                if length == 1 && shape > 0 { SHAPES } else { shape },
+                length,
+                spelling.alphabet.symbols,
+            ),
         };
-        let earlier = self.earlier_word.as_ref().map(Value::letters).filter(|it| !it.is_empty() && spelling.grid.is_none());
+        let earlier = self
+            .earlier_word
+            .as_ref()
+            .map(Value::letters)
+            .filter(|it| !it.is_empty() && spelling.grid.is_none());
         let wished = match earlier {
-            _ if spelling.must_balance || (first.letters.contains(&'(') && first.letters.len() < 9 && choices.chance(1, 3)) => brackets(choices, length, &first.letters),
+            _ if spelling.must_balance
+                || (first.letters.contains(&'(')
+                    && first.letters.len() < 9
+                    && choices.chance(1, 3)) =>
+            {
+                brackets(choices, length, &first.letters)
+            }
             Some(earlier) if shape >= SHAPES - 3 => echo(choices, earlier, length),
             _ => Vec::new(),
         };
-        let is_avoided = |letter: &char| spelling.avoids_counted && spelling.counted.iter().any(|it| it.0 == *letter);
+        let is_avoided = |letter: &char| {
+            spelling.avoids_counted && spelling.counted.iter().any(|it| it.0 == *letter)
+        };
         let plain: Vec<_> = first.letters.iter().copied().filter(|it| !is_avoided(it)).collect();
         let letter = |(at, class): (usize, &&Class)| {
-            let all = if std::ptr::eq(*class, *first) && !plain.is_empty() { &plain } else { &class.letters };
+            let all = if std::ptr::eq(*class, *first) && !plain.is_empty() {
+                &plain
+            } else {
+                &class.letters
+            };
             let wish = wished.get(at).copied().filter(|it| class.letters.binary_search(it).is_ok());
             let letter = wish.unwrap_or_else(|| spelling.alphabet.letter(all, symbols[at]));
             // A space at either end of a line is easily lost.

@@ -1,6 +1,6 @@
 //! Turns a written expression into a node, and checks that words and numbers are not mixed up.
 
-use super::{Index, Kind, Model, Node, ROOT, Role, Scope, Slot, bit, last, members};
+use super::{Index, Kind, Model, Node, Role, Scope, Slot, bit, last};
 use crate::number::MAX_DIGITS;
 use crate::syntax::{At, Comparison, Expression, Form, Operator, Property, Result};
 use crate::value::Value;
@@ -15,7 +15,7 @@ pub enum Meaning {
 }
 
 pub struct Binder<'a> {
-    model: &'a mut Model,
+    pub model: &'a mut Model,
     meanings: Vec<(String, Meaning)>,
     index_names: Vec<String>,
     pub indices: Vec<Index>,
@@ -38,7 +38,9 @@ impl<'a> Binder<'a> {
         let mut uses: Vec<(String, Option<Scope>)> = Vec::new();
         let mut summed = Vec::new();
         whole.clone().visit(&mut |part| match &part.form {
-            Form::Call(_, arguments) if arguments.len() == 1 && is_fold(part) => summed.extend(part.names()),
+            Form::Call(_, arguments) if arguments.len() == 1 && is_fold(part) => {
+                summed.extend(part.names())
+            }
             Form::Name(name, indices) => {
                 let Some(Meaning::Slot(slot)) = self.meaning(name) else { return };
                 let rows = self.row_indices(slot, indices).unwrap_or(0);
@@ -54,7 +56,8 @@ impl<'a> Binder<'a> {
             let mut scopes = uses.iter().filter(|it| it.0 == *name).map(|it| it.1);
             let is_taken = |scope| self.meanings.iter().any(|it| it.1 == Meaning::Position(scope));
             let scope = scopes.clone().flatten().next().filter(|&it| !is_taken(it));
-            let scope = scope.filter(|&it| summed.contains(name) || scopes.all(|other| other == Some(it)));
+            let scope =
+                scope.filter(|&it| summed.contains(name) || scopes.all(|other| other == Some(it)));
             if self.meaning(name).is_none() {
                 self.meanings.push((name.clone(), scope.map_or(Meaning::Index, Meaning::Position)));
             }
@@ -65,7 +68,9 @@ impl<'a> Binder<'a> {
     fn row_indices(&self, slot: Slot, indices: &[Expression]) -> Option<usize> {
         let (info, scope) = (&self.model.slots[slot], self.model.scope_of(slot));
         let depth = scope.path.count_ones() as usize - 1;
-        let is_own_counter = |it: &Expression| scope.counter.is_some_and(|own| it.names().contains(&self.model.slots[own].name));
+        let is_own_counter = |it: &Expression| {
+            scope.counter.is_some_and(|own| it.names().contains(&self.model.slots[own].name))
+        };
         let is_short = |text: &String| text.chars().count() == 1;
         let has_letter = match indices {
             [] => false,
@@ -87,7 +92,7 @@ impl<'a> Binder<'a> {
         Ok(node)
     }
 
-    fn text(&mut self, expression: &Expression) -> Result<Node> {
+    pub fn text(&mut self, expression: &Expression) -> Result<Node> {
         let node = self.bind(expression)?;
         if self.model.is_text(&node) { Ok(node) } else { not_text(expression) }
     }
@@ -113,8 +118,12 @@ impl<'a> Binder<'a> {
                 Node::binary(*operator, self.claim(&parts[0])?, self.claim(&parts[1])?)
             }
             Form::Binary(operator, parts) => {
-                let node = Node::binary(*operator, self.number(&parts[0])?, self.number(&parts[1])?);
-                if !matches!(node.kind, Kind::Constant(_)) && node.kind.parts().len() == 2 && node.kind.parts().iter().all(|it| it.constant().is_some()) {
+                let node =
+                    Node::binary(*operator, self.number(&parts[0])?, self.number(&parts[1])?);
+                if !matches!(node.kind, Kind::Constant(_))
+                    && node.kind.parts().len() == 2
+                    && node.kind.parts().iter().all(|it| it.constant().is_some())
+                {
                     return at.fail(format!("{expression} has no exact value of up to {MAX_DIGITS} digits; a longer number is a word, as in `X is /[1-9][0-9]*/`"));
                 }
                 node
@@ -122,7 +131,9 @@ impl<'a> Binder<'a> {
             Form::Chain(lists, comparisons) => {
                 let mut claims = Vec::new();
                 for (pair, &comparison) in lists.windows(2).zip(comparisons) {
-                    for (left, right) in pair[0].iter().flat_map(|left| pair[1].iter().map(move |it| (left, it))) {
+                    for (left, right) in
+                        pair[0].iter().flat_map(|left| pair[1].iter().map(move |it| (left, it)))
+                    {
                         claims.push(self.compare(left, comparison, right)?);
                     }
                 }
@@ -130,21 +141,47 @@ impl<'a> Binder<'a> {
             }
             Form::In(parts) => self.among(&parts[0], &parts[1])?,
             Form::Is(subjects, properties) => {
-                let pairs = subjects.iter().flat_map(|subject| properties.iter().map(move |it| (subject, it)));
-                joined(Operator::And, pairs.map(|(subject, property)| self.property(subject, property)).collect::<Result<_>>()?)
+                let pairs = subjects
+                    .iter()
+                    .flat_map(|subject| properties.iter().map(move |it| (subject, it)));
+                joined(
+                    Operator::And,
+                    pairs
+                        .map(|(subject, property)| self.property(subject, property))
+                        .collect::<Result<_>>()?,
+                )
             }
-            Form::Set(_) | Form::Tuple(_) => return at.fail(format!("{expression} is no value: a tuple goes before `is`, and a set after `in`")),
+            Form::Set(_) | Form::Tuple(_) => {
+                return at.fail(format!(
+                    "{expression} is no value: a tuple goes before `is`, and a set after `in`"
+                ));
+            }
         })
     }
 
-    fn compare(&mut self, left: &Expression, comparison: Comparison, right: &Expression) -> Result<Node> {
-        if let (Form::Tuple(a), Form::Tuple(b), false) = (&left.form, &right.form, comparison.is_order())
+    pub fn compare(
+        &mut self,
+        left: &Expression,
+        comparison: Comparison,
+        right: &Expression,
+    ) -> Result<Node> {
+        if let (Form::Tuple(a), Form::Tuple(b), false) =
+            (&left.form, &right.form, comparison.is_order())
             && a.len() == b.len()
         {
-            let parts = a.iter().zip(b).map(|(a, b)| self.compare(a, comparison, b)).collect::<Result<_>>()?;
-            return Ok(joined(if comparison == Comparison::Equal { Operator::And } else { Operator::Or }, parts));
+            let parts = a
+                .iter()
+                .zip(b)
+                .map(|(a, b)| self.compare(a, comparison, b))
+                .collect::<Result<_>>()?;
+            return Ok(joined(
+                if comparison == Comparison::Equal { Operator::And } else { Operator::Or },
+                parts,
+            ));
         }
-        self.compared_text = [left, right].into_iter().find_map(|it| if let Form::Text(text) = &it.form { Some(text.clone()) } else { None });
+        self.compared_text = [left, right]
+            .into_iter()
+            .find_map(|it| if let Form::Text(text) = &it.form { Some(text.clone()) } else { None });
         let sides = (self.bind(left), self.bind(right));
         self.compared_text = None;
         let (a, b) = (sides.0?, sides.1?);
@@ -158,19 +195,30 @@ impl<'a> Binder<'a> {
     }
 
     fn property(&mut self, subject: &Expression, property: &Property) -> Result<Node> {
-        let parity = |node, rest| Node::binary(Operator::Remainder, node, Node::int(2)).compare(Comparison::Equal, Node::int(rest));
+        let parity = |node, rest| {
+            Node::binary(Operator::Remainder, node, Node::int(2))
+                .compare(Comparison::Equal, Node::int(rest))
+        };
         Ok(match property {
             Property::Prime => Node::new(Kind::Prime(Box::new(self.number(subject)?))),
             Property::Even => parity(self.number(subject)?, 0),
             Property::Odd => parity(self.number(subject)?, 1),
             Property::Brackets => Node::new(Kind::Brackets(Box::new(self.text(subject)?))),
-            _ => return subject.at.fail(format!("`is {property}` must be a rule of its own, at most with an `if` after it")),
+            _ => {
+                return subject.at.fail(format!(
+                    "`is {property}` must be a rule of its own, at most with an `if` after it"
+                ));
+            }
         })
     }
 
     fn among(&mut self, value: &Expression, holder: &Expression) -> Result<Node> {
         let Some(Meaning::Slot(slot)) = holder.as_name().and_then(|it| self.meaning(it)) else {
-            let members = if let Form::Set(members) = &holder.form { &members[..] } else { std::slice::from_ref(holder) };
+            let members = if let Form::Set(members) = &holder.form {
+                &members[..]
+            } else {
+                std::slice::from_ref(holder)
+            };
             let claims = members.iter().map(|it| self.compare(value, Comparison::Equal, it));
             return Ok(joined(Operator::Or, claims.collect::<Result<_>>()?));
         };
@@ -190,13 +238,19 @@ impl<'a> Binder<'a> {
                 if !self.index_names.iter().any(|it| it == name) {
                     self.index_names.push(name.into());
                 }
-                return Ok(Node::new(Kind::Index(self.index_names.iter().position(|it| it == name).unwrap_or(0))));
+                return Ok(Node::new(Kind::Index(
+                    self.index_names.iter().position(|it| it == name).unwrap_or(0),
+                )));
             }
             _ => {
-                let names = self.model.slots.iter().filter(|it| it.role == Role::Word).map(|it| &*it.name);
+                let names =
+                    self.model.slots.iter().filter(|it| it.role == Role::Word).map(|it| &*it.name);
                 let cure = match names.clone().find(|it| it.eq_ignore_ascii_case(name)) {
                     Some(similar) => format!("did you mean {similar}?"),
-                    None => format!("its names are {}; a word goes in quotes", Vec::from_iter(names).join(", ")),
+                    None => format!(
+                        "its names are {}; a word goes in quotes",
+                        Vec::from_iter(names).join(", ")
+                    ),
                 };
                 return at.fail(format!("the layout has no {name}: {cure}"));
             }
@@ -207,11 +261,21 @@ impl<'a> Binder<'a> {
         let mut indices = written.iter().map(|it| self.number(it)).collect::<Result<Vec<_>>>()?;
         let letter = indices.split_off(rows).pop();
         let is_own_row = |(scope, index): (Scope, &Node)| {
-            *index == self.model.position_node(scope) || index.slot().is_some_and(|it| self.model.scopes[scope].counter == Some(it))
+            *index == self.model.position_node(scope)
+                || index.slot().is_some_and(|it| self.model.scopes[scope].counter == Some(it))
         };
-        let own = self.model.dimensions(slot, rows).zip(&indices).take_while(|&it| is_own_row(it)).count();
+        let own = self
+            .model
+            .dimensions(slot, rows)
+            .zip(&indices)
+            .take_while(|&it| is_own_row(it))
+            .count();
         indices.drain(..own);
-        let mut node = if indices.is_empty() { self.model.slot_node(slot) } else { self.model.element_node(slot, indices) };
+        let mut node = if indices.is_empty() {
+            self.model.slot_node(slot)
+        } else {
+            self.model.element_node(slot, indices)
+        };
         self.note_user(&node, 0);
         if let Some(letter) = letter {
             node = Node::new(Kind::Letter(Box::new([node, letter])));
@@ -223,80 +287,33 @@ impl<'a> Binder<'a> {
     /// Lets `user` give their ranges to the indices that have none yet. Its indices start at the part `first`.
     fn note_user(&mut self, user: &Node, first: usize) {
         for (dimension, part) in user.kind.parts().iter().enumerate().skip(first) {
-            let used = part.all().into_iter().filter_map(|it| if let Kind::Index(index) = it.kind { Some(index + 1) } else { None });
+            let used = part.all().into_iter().filter_map(|it| {
+                if let Kind::Index(index) = it.kind { Some(index + 1) } else { None }
+            });
             while self.indices.len() < used.clone().max().unwrap_or(0) {
                 self.indices.push(Index { user: user.clone(), dimension });
             }
         }
     }
-
-    fn call(&mut self, at: At, function: &str, arguments: &[Expression]) -> Result<Node> {
-        let operator = match function {
-            "min" => Operator::Min,
-            "max" => Operator::Max,
-            "gcd" => Operator::Gcd,
-            _ => Operator::Add,
-        };
-        match (function, arguments) {
-            ("abs", [number]) => Ok(Node::new(Kind::Abs(Box::new(self.number(number)?)))),
-            ("len", [holder]) => match self.bind(holder)? {
-                word if self.model.is_text(&word) && !word.slot().is_some_and(|it| self.model.has_letters_as_elements(it)) => Ok(self.model.length_node(word)),
-                node => Ok(self.model.scopes[self.scope_of(holder, &node)?].count.clone()),
-            },
-            ("count", [holder, member]) => {
-                let node = self.bind(holder)?;
-                let are_elements = |text: &str| {
-                    node.slot().is_some_and(|slot| {
-                        let has_rows = self.model.slots[slot].scope != ROOT && !self.model.scope_of(slot).is_tests;
-                        has_rows && (self.model.is_one_letter(slot) || text.chars().count() > 1)
-                    })
-                };
-                match &member.form {
-                    Form::Text(text) if self.model.is_text(&node) && !text.is_empty() && !are_elements(text) => {
-                        Ok(Node::new(Kind::Count(Box::new(node), text.chars().collect())))
-                    }
-                    _ => {
-                        let (scope, term) = (self.scope_of(holder, &node)?, self.compare(holder, Comparison::Equal, member)?);
-                        Ok(self.model.fold_node(Operator::Add, scope, term))
-                    }
-                }
-            }
-            ("sum" | "min" | "max" | "gcd", [written]) => {
-                let term = self.number(written)?;
-                if !self.model.is_chain(term.scopes) {
-                    return at.fail(format!("{written} has values of several lists: pair them with an index, as in `sum(A[i]*B[i])`"));
-                }
-                let scope = self.scope_of(written, &term)?;
-                Ok(self.model.fold_node(operator, scope, term))
-            }
-            ("min" | "max" | "gcd", _) => Ok(joined(operator, arguments.iter().map(|it| self.number(it)).collect::<Result<_>>()?)),
-            ("abs" | "len" | "sum", _) => at.fail(format!("{function} takes one argument")),
-            ("count", _) => at.fail("count takes two arguments, as in `count(S, \"#\")`"),
-            _ => at.fail(format!("there is no function {function}: there are abs, min, max, gcd, len, count and sum, and a product needs its `*`")),
-        }
-    }
-
-    /// The innermost list or `repeat` that a node varies in.
-    fn scope_of(&self, written: &Expression, node: &Node) -> Result<Scope> {
-        members(node.scopes).last().filter(|&it| it != ROOT).ok_or_else(|| {
-            written.at.error(format!("{written} has only one value: this needs a list, or a name within a `repeat`"))
-        })
-    }
 }
 
 impl Model {
     pub(super) fn is_one_letter(&self, slot: Slot) -> bool {
-        self.slots[slot].patterns.iter().any(|it| it.condition.is_none() && it.pattern.is_one_letter())
+        self.slots[slot]
+            .patterns
+            .iter()
+            .any(|it| it.condition.is_none() && it.pattern.is_one_letter())
     }
 
-    fn has_letters_as_elements(&self, slot: Slot) -> bool {
+    pub fn has_letters_as_elements(&self, slot: Slot) -> bool {
         self.scope_of(slot).is_list && self.is_one_letter(slot)
     }
 
     /// A length that a pattern fixes is that pattern's count, so that rules on it reach the count.
     pub(super) fn length_node(&self, word: Node) -> Node {
         let info = word.slot().map(|slot| &self.slots[slot]).filter(|it| !it.is_optional);
-        let mut rules = info.into_iter().flat_map(|it| &it.patterns).filter(|it| it.condition.is_none());
+        let mut rules =
+            info.into_iter().flat_map(|it| &it.patterns).filter(|it| it.condition.is_none());
         match rules.find_map(|it| Some(&it.counts[it.pattern.fixed_by()?])) {
             Some(count) => Node { scopes: word.scopes, ..count.clone() },
             None => Node::new(Kind::Length(Box::new(word))),
@@ -304,7 +321,7 @@ impl Model {
     }
 }
 
-fn joined(operator: Operator, nodes: Vec<Node>) -> Node {
+pub fn joined(operator: Operator, nodes: Vec<Node>) -> Node {
     Node::joined(operator, nodes).unwrap_or(Node::int(1))
 }
 
@@ -315,12 +332,18 @@ fn is_fold(expression: &Expression) -> bool {
 pub fn is_claim(expression: &Expression) -> bool {
     matches!(
         expression.form,
-        Form::Not(_) | Form::Chain(..) | Form::In(_) | Form::Is(..) | Form::Binary(Operator::If | Operator::Or | Operator::And, _)
+        Form::Not(_)
+            | Form::Chain(..)
+            | Form::In(_)
+            | Form::Is(..)
+            | Form::Binary(Operator::If | Operator::Or | Operator::And, _)
     )
 }
 
 pub fn not_a_claim<T>(expression: &Expression) -> Result<T> {
-    expression.at.fail(format!("{expression} claims nothing: write a comparison, such as `{expression} > 0`"))
+    expression.at.fail(format!(
+        "{expression} claims nothing: write a comparison, such as `{expression} > 0`"
+    ))
 }
 
 fn not_text<T>(expression: &Expression) -> Result<T> {

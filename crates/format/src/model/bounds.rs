@@ -72,12 +72,16 @@ fn ranges(model: &Model, is_draft: bool) -> Result<Vec<Interval>> {
     let settle = |state: &mut State<'_>| {
         propagate(state).map_err(|(slot, rule)| {
             let (text, at) = &model.rules[rule];
-            at.error(format!("no value of {} meets `{text}` together with the other rules: loosen one of them", model.measure_of(slot)))
+            at.error(format!(
+                "no value of {} meets `{text}` together with the other rules: loosen one of them",
+                model.measure_of(slot)
+            ))
         })
     };
     settle(&mut state)?;
     for _ in 0..ROUNDS {
-        let open: Vec<_> = (0..model.slots.len()).filter(|&it| !state.ranges[it].is_finite()).collect();
+        let open: Vec<_> =
+            (0..model.slots.len()).filter(|&it| !state.ranges[it].is_finite()).collect();
         let before = state.ranges.clone();
         open.into_iter().for_each(|slot| borrow_bounds(&mut state, slot));
         if state.ranges == before {
@@ -85,8 +89,12 @@ fn ranges(model: &Model, is_draft: bool) -> Result<Vec<Interval>> {
         }
         settle(&mut state)?;
     }
-    let lacking = |(info, range): &(&super::SlotInfo, &Interval)| info.role == Role::Word && !info.is_text && !range.is_finite();
-    if let Some((info, range)) = model.slots.iter().zip(&state.ranges).find(lacking).filter(|_| !is_draft) {
+    let lacking = |(info, range): &(&super::SlotInfo, &Interval)| {
+        info.role == Role::Word && !info.is_text && !range.is_finite()
+    };
+    if let Some((info, range)) =
+        model.slots.iter().zip(&state.ranges).find(lacking).filter(|_| !is_draft)
+    {
         let name = &info.name;
         return info.at.fail(match (range.low.is_finite(), range.high.is_finite()) {
             (true, _) => format!("{name} has no upper bound: add a rule such as `{name} <= 10^9`"),
@@ -104,15 +112,23 @@ pub fn find(model: &mut Model, is_draft: bool) -> Result<()> {
     for slot in 0..model.slots.len() {
         let info = &model.slots[slot];
         let is_repeated = model.scopes.iter().any(|it| it.length == Some(slot) && !it.is_list);
-        let is_length = |node: &Node| node.slots == bit(slot) && (matches!(node.kind, Kind::Length(_)) || node.slot().is_some());
+        let is_length = |node: &Node| {
+            node.slots == bit(slot)
+                && (matches!(node.kind, Kind::Length(_)) || node.slot().is_some())
+        };
         let allows_zero = |it: &super::Constraint| match &it.node.kind {
-            Kind::Compare(Comparison::AtMost, sides) => sides[0] == Node::int(0) && is_length(&sides[1]),
-            Kind::Compare(Comparison::AtLeast, sides) => sides[1] == Node::int(0) && is_length(&sides[0]),
+            Kind::Compare(Comparison::AtMost, sides) => {
+                sides[0] == Node::int(0) && is_length(&sides[1])
+            }
+            Kind::Compare(Comparison::AtLeast, sides) => {
+                sides[1] == Node::int(0) && is_length(&sides[0])
+            }
             _ => false,
         };
         let may_be_empty = model.constraints.iter().any(|it| !it.is_implied && allows_zero(it));
         if info.is_length() {
-            (model.slots[slot].range.low, model.slots[slot].may_be_empty) = (Int(is_repeated.into()), may_be_empty);
+            (model.slots[slot].range.low, model.slots[slot].may_be_empty) =
+                (Int(is_repeated.into()), may_be_empty);
         }
     }
     for (slot, range) in ranges(model, is_draft)?.into_iter().enumerate() {
@@ -130,7 +146,8 @@ pub fn find(model: &mut Model, is_draft: bool) -> Result<()> {
 fn drop_sure_constraints(model: &mut Model) {
     let mut state = State::new(model);
     state.is_all_present = true;
-    let is_sure: Vec<_> = model.constraints.iter().map(|it| state.evaluate(&it.node).is_true()).collect();
+    let is_sure: Vec<_> =
+        model.constraints.iter().map(|it| state.evaluate(&it.node).is_true()).collect();
     for slot in &mut model.slots {
         slot.steady.retain(|&it| !is_sure[it]);
         slot.varying.retain(|&it| !is_sure[it]);
@@ -140,18 +157,25 @@ fn drop_sure_constraints(model: &mut Model) {
 fn sizes(model: &Model) -> Mask {
     let counts = model.slots.iter().flat_map(|it| &it.patterns).flat_map(|it| &it.counts);
     let vertices = model.properties.iter().flat_map(|it| it.bounds.iter().flatten());
-    let mut sizes = counts.chain(vertices).fold(model.counted_by(Mask::MAX >> (128 - model.scopes.len())), |all, it| all | it.slots);
+    let mut sizes = counts
+        .chain(vertices)
+        .fold(model.counted_by(Mask::MAX >> (128 - model.scopes.len())), |all, it| all | it.slots);
     sizes |= (0..model.slots.len()).filter(|&it| model.slots[it].is_text).map(bit).sum::<Mask>();
     // In `K N` with `K <= N`, a large K makes a large N.
     let leads = |&slot: &Slot| {
         let info = &model.slots[slot];
-        if sizes >> slot == 0 || sizes & bit(slot) != 0 || info.role != Role::Word || info.made_places() > 0 {
+        if sizes >> slot == 0
+            || sizes & bit(slot) != 0
+            || info.role != Role::Word
+            || info.made_places() > 0
+        {
             return false;
         }
         let mut state = State::new(model);
         state.ranges[slot].low = info.range.high.clone();
         let _ = propagate(&mut state);
-        members(sizes).any(|size| size > slot && state.ranges[size].low > model.slots[size].range.low)
+        members(sizes)
+            .any(|size| size > slot && state.ranges[size].low > model.slots[size].range.low)
     };
     sizes | (0..model.slots.len()).filter(leads).map(bit).sum::<Mask>()
 }
@@ -164,11 +188,18 @@ fn check_constant_indices(model: &Model) -> Result<()> {
             let indexed: Vec<_> = match &node.kind {
                 Kind::Element(slot, indices) => {
                     let scopes = model.dimensions(*slot, indices.len()).map(|it| &model.scopes[it]);
-                    scopes.map(|it| (state.interval(&it.first), state.interval(&it.count).high)).zip(indices).collect()
+                    scopes
+                        .map(|it| (state.interval(&it.first), state.interval(&it.count).high))
+                        .zip(indices)
+                        .collect()
                 }
                 Kind::Letter(parts) => {
-                    let Some(slot) = members(parts[0].slots).find(|&it| model.slots[it].is_text) else { continue };
-                    let length = Some(model.slots[slot].range.high.clone()).filter(|it| *it != Int(LENGTH_CAP));
+                    let Some(slot) = members(parts[0].slots).find(|&it| model.slots[it].is_text)
+                    else {
+                        continue;
+                    };
+                    let length = Some(model.slots[slot].range.high.clone())
+                        .filter(|it| *it != Int(LENGTH_CAP));
                     vec![((Interval::new(1, 1), length.unwrap_or(Number::Infinity)), &parts[1])]
                 }
                 _ => continue,
@@ -176,9 +207,19 @@ fn check_constant_indices(model: &Model) -> Result<()> {
             for ((first, count), index) in indexed {
                 let possible = Interval { high: &(&first.high + &count) - &Int(1), low: first.low };
                 let is_narrowed = || model.rules.iter().any(|it| it.1.is_added);
-                if let Some(index) = index.constant().filter(|it| **it < possible.low || (**it > possible.high && !is_narrowed())) {
-                    let end = if possible.high.is_finite() { format!(" to {}", possible.high) } else { String::new() };
-                    return model.rules[constraint.rule].1.fail(format!("there is never an element {index}: they are numbered from {}{end}", possible.low));
+                if let Some(index) = index
+                    .constant()
+                    .filter(|it| **it < possible.low || (**it > possible.high && !is_narrowed()))
+                {
+                    let end = if possible.high.is_finite() {
+                        format!(" to {}", possible.high)
+                    } else {
+                        String::new()
+                    };
+                    return model.rules[constraint.rule].1.fail(format!(
+                        "there is never an element {index}: they are numbered from {}{end}",
+                        possible.low
+                    ));
                 }
             }
         }

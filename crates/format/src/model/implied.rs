@@ -8,7 +8,12 @@ use crate::syntax::{Joint, Operator, Result};
 const MAX_DERIVED: usize = 200;
 
 /// Rearranges `side (comparison) other` so that `slot` stands alone, if only sums are in the way.
-fn isolate(slot: Slot, side: &Node, comparison: Comparison, other: Node) -> Option<(Comparison, Node)> {
+fn isolate(
+    slot: Slot,
+    side: &Node,
+    comparison: Comparison,
+    other: Node,
+) -> Option<(Comparison, Node)> {
     match &side.kind {
         _ if other.slots & bit(slot) != 0 => None,
         Kind::Slot(own) => (*own == slot).then_some((comparison, other)),
@@ -30,7 +35,10 @@ impl Constraint {
     pub fn as_bound_on(&self, slot: Slot) -> Option<(Comparison, Node)> {
         let Kind::Compare(comparison, sides) = &self.node.kind else { return None };
         let [left, right] = &**sides;
-        let found = || isolate(slot, left, *comparison, right.clone()).or_else(|| isolate(slot, right, comparison.mirrored(), left.clone()));
+        let found = || {
+            isolate(slot, left, *comparison, right.clone())
+                .or_else(|| isolate(slot, right, comparison.mirrored(), left.clone()))
+        };
         (self.node.slots & bit(slot) != 0 && !self.node.has_index).then(found)?
     }
 }
@@ -38,7 +46,13 @@ impl Constraint {
 impl Model {
     fn imply(&mut self, node: Node, guards: Mask, rule: usize) {
         if node.slots != 0 {
-            self.constraints.push(Constraint { node, indices: Vec::new(), guards, is_implied: true, rule });
+            self.constraints.push(Constraint {
+                node,
+                indices: Vec::new(),
+                guards,
+                is_implied: true,
+                rule,
+            });
         }
     }
 
@@ -46,7 +60,8 @@ impl Model {
     fn bounds_on(&self, slot: Slot, is_upper: bool) -> Vec<(Node, &Constraint)> {
         let bound = |constraint: &Constraint| {
             let (comparison, bound) = constraint.as_bound_on(slot)?;
-            let step = Node::int((self.slots[slot].made_places() + self.places(&bound) == 0).into());
+            let step =
+                Node::int((self.slots[slot].made_places() + self.places(&bound) == 0).into());
             match (comparison, is_upper) {
                 (Equal, _) | (AtMost, true) | (AtLeast, false) => Some(bound),
                 (Less, true) => Some(bound.minus(step)),
@@ -58,16 +73,22 @@ impl Model {
         constraints.filter_map(|it| Some((bound(it)?, it))).collect()
     }
 
-    /// The written bound from outside a slot's own rows. One with a name wins over a constant.
+    /// The written bound from outside a slot's own rows. One with a name wins over the tightest constant.
     pub fn outer_bound(&self, slot: Slot, is_upper: bool) -> Option<Node> {
         let is_outer = |(bound, constraint): &(Node, &Constraint)| {
             let is_around = bound.scopes & !self.scopes[self.scope_of(slot).parent].path == 0;
             is_around && !constraint.is_implied && !self.rules[constraint.rule].1.is_added
         };
         let bounds = self.bounds_on(slot, is_upper).into_iter().filter(is_outer).map(|it| it.0);
-        bounds.min_by_key(|bound| bound.slots == 0).or_else(|| {
+        let looseness =
+            |bound: &Node| bound.constant().map(|it| if is_upper { it.clone() } else { -it });
+        bounds.min_by_key(looseness).or_else(|| {
             let scope = Some(self.scope_of(slot)).filter(|it| it.counter == Some(slot))?;
-            Some(if is_upper { scope.first.clone().plus(scope.count.clone()).minus(Node::int(1)) } else { scope.first.clone() })
+            Some(if is_upper {
+                scope.first.clone().plus(scope.count.clone()).minus(Node::int(1))
+            } else {
+                scope.first.clone()
+            })
         })
     }
 
@@ -81,7 +102,8 @@ impl Model {
     }
 
     pub(super) fn add_implied(&mut self, is_draft: bool) -> Result<()> {
-        (0..self.properties.len()).try_for_each(|property| self.imply_from_property(property, is_draft))?;
+        (0..self.properties.len())
+            .try_for_each(|property| self.imply_from_property(property, is_draft))?;
         (0..self.slots.len()).for_each(|slot| self.imply_from_patterns(slot));
         for number in 0..self.constraints.len() {
             self.imply_from_constraint(&self.constraints[number].clone());
@@ -90,10 +112,15 @@ impl Model {
         let end = self.constraints.len() + MAX_DERIVED;
         for slot in (0..self.slots.len()).rev() {
             let [lower, upper] = [false, true].map(|is_upper| {
-                let earlier = self.bounds_on(slot, is_upper).into_iter().filter(|it| it.0.slots >> slot == 0 && it.0.all().len() < 30);
+                let earlier = self
+                    .bounds_on(slot, is_upper)
+                    .into_iter()
+                    .filter(|it| it.0.slots >> slot == 0 && it.0.all().len() < 30);
                 Vec::from_iter(earlier.take(8).map(|(bound, it)| (bound, it.guards, it.rule)))
             });
-            for (low, high) in lower.iter().flat_map(|low| upper.iter().map(move |high| (low, high))) {
+            for (low, high) in
+                lower.iter().flat_map(|low| upper.iter().map(move |high| (low, high)))
+            {
                 let node = low.0.clone().compare(AtMost, high.0.clone());
                 let is_new = low.0 != high.0 && !self.constraints.iter().any(|it| it.node == node);
                 if is_new && self.constraints.len() < end && self.is_chain(node.scopes) {
@@ -106,7 +133,8 @@ impl Model {
 
     fn imply_from_property(&mut self, number: usize, is_draft: bool) -> Result<()> {
         let property = &self.properties[number];
-        let (joint, rule, slots, condition) = (property.joint, property.rule, property.slots.clone(), property.condition.clone());
+        let (joint, rule, slots, condition) =
+            (property.joint, property.rule, property.slots.clone(), property.condition.clone());
         let count = self.scopes[property.scope].count.clone();
         let is_optional = slots.iter().any(|&slot| self.slots[slot].is_optional);
         let mut bounds = self.outer_bounds(&slots);
@@ -114,36 +142,59 @@ impl Model {
             let low = self.outer_bound(slot, false).unwrap_or(Node::int(1));
             bounds = Some([low.clone(), low.plus(count.clone()).minus(Node::int(1))]);
             for (comparison, bound) in [AtLeast, AtMost].into_iter().zip(bounds.iter().flatten()) {
-                self.imply(self.slot_node(slot).compare(comparison, bound.clone()).only_if(condition.as_ref()), 0, rule);
+                self.imply(
+                    self.slot_node(slot)
+                        .compare(comparison, bound.clone())
+                        .only_if(condition.as_ref()),
+                    0,
+                    rule,
+                );
             }
         }
         let needs_bounds = joint.is_of_graphs() || joint == Joint::Permutation;
         if needs_bounds && bounds.is_none() && !is_draft {
-            return self.rules[rule].1.fail("this needs plain names with written bounds, as in `1 <= u, v <= N`");
+            return self.rules[rule]
+                .1
+                .fail("this needs plain names with written bounds, as in `1 <= u, v <= N`");
         }
         self.properties[number].bounds = bounds.clone().filter(|_| needs_bounds);
 
         let one = || Node::int(1);
         let size = |[low, high]: [Node; 2]| high.minus(low.minus(one()));
-        let own_size = |&slot: &Slot| self.outer_bounds(&[slot]).filter(|_| self.slots[slot].made_places() == 0).map(size);
-        let product = slots.iter().map(own_size).collect::<Option<Vec<_>>>().and_then(|it| it.into_iter().reduce(Node::times));
+        let own_size = |&slot: &Slot| {
+            self.outer_bounds(&[slot]).filter(|_| self.slots[slot].made_places() == 0).map(size)
+        };
+        let product = slots
+            .iter()
+            .map(own_size)
+            .collect::<Option<Vec<_>>>()
+            .and_then(|it| it.into_iter().reduce(Node::times));
         let pairs = |size: Node| size.clone().times(size.minus(one()));
         let claim = match (joint, bounds.map(size)) {
-            (Joint::Ordered(Less | Greater) | Joint::Distinct | Joint::DistinctOverall, _) => product.map(|it| (AtMost, it)),
+            (Joint::Ordered(Less | Greater) | Joint::Distinct | Joint::DistinctOverall, _) => {
+                product.map(|it| (AtMost, it))
+            }
             (Joint::Permutation, Some(size)) => Some((Equal, size)),
             (Joint::Tree, Some(size)) => Some((Equal, size.minus(one()))),
             (Joint::Forest, Some(size)) => Some((AtMost, size.minus(one()))),
             (Joint::Connected, Some(size)) => Some((AtLeast, size.minus(one()))),
-            (Joint::Simple, Some(size)) => Some((AtMost, Node::binary(Operator::Divide, pairs(size), Node::int(2)))),
+            (Joint::Simple, Some(size)) => {
+                Some((AtMost, Node::binary(Operator::Divide, pairs(size), Node::int(2))))
+            }
             (Joint::DirectedSimple, Some(size)) => Some((AtMost, pairs(size))),
             (Joint::ConvexPolygon | Joint::SimplePolygon, _) => Some((AtLeast, Node::int(3))),
             _ => None,
         };
         if let Some((comparison, bound)) = claim.filter(|_| !is_optional) {
-            let bound = if comparison == AtMost { Node::binary(Operator::Max, bound, Node::int(0)) } else { bound };
+            let bound = if comparison == AtMost {
+                Node::binary(Operator::Max, bound, Node::int(0))
+            } else {
+                bound
+            };
             self.imply(count.compare(comparison, bound).only_if(condition.as_ref()), 0, rule);
         }
-        if let ([from, to], Joint::Simple | Joint::DirectedSimple | Joint::Acyclic) = (&slots[..], joint)
+        if let ([from, to], Joint::Simple | Joint::DirectedSimple | Joint::Acyclic) =
+            (&slots[..], joint)
             && self.slots[*from].scope == self.slots[*to].scope
         {
             let differ = self.slot_node(*from).compare(Comparison::Unequal, self.slot_node(*to));
@@ -157,9 +208,15 @@ impl Model {
         for number in 0..self.slots[slot].patterns.len() {
             let own = &self.slots[slot].patterns[number];
             let (condition, rule) = (own.condition.clone(), own.rule);
-            for (comparison, bound) in [AtLeast, AtMost].into_iter().zip(own.pattern.length_nodes(&own.counts)) {
+            for (comparison, bound) in
+                [AtLeast, AtMost].into_iter().zip(own.pattern.length_nodes(&own.counts))
+            {
                 if let Some(bound) = bound {
-                    self.imply(length.clone().compare(comparison, bound).only_if(condition.as_ref()), 0, rule);
+                    self.imply(
+                        length.clone().compare(comparison, bound).only_if(condition.as_ref()),
+                        0,
+                        rule,
+                    );
                 }
             }
         }
@@ -174,11 +231,18 @@ impl Model {
                 self.add_constraint(rest.compare(Equal, Node::int(0)), &like);
             }
             // In `A <= K` with K after the list, K must see all of the list.
-            Kind::Compare(comparison, sides) if comparison.is_order() && !constraint.node.has_index => {
-                for (own, inner, comparison) in [(0, 1, *comparison), (1, 0, comparison.mirrored())] {
+            Kind::Compare(comparison, sides)
+                if comparison.is_order() && !constraint.node.has_index =>
+            {
+                for (own, inner, comparison) in [(0, 1, *comparison), (1, 0, comparison.mirrored())]
+                {
                     let (own, inner) = (&sides[own], &sides[inner]);
-                    if own.slots > inner.slots && inner.scopes & !own.scopes != 0 && !self.is_text(own) {
-                        let operator = if comparison.is_rising() { Operator::Min } else { Operator::Max };
+                    if own.slots > inner.slots
+                        && inner.scopes & !own.scopes != 0
+                        && !self.is_text(own)
+                    {
+                        let operator =
+                            if comparison.is_rising() { Operator::Min } else { Operator::Max };
                         let extreme = self.extreme(inner.clone(), operator, own.scopes);
                         self.add_constraint(own.clone().compare(comparison, extreme), &like);
                     }
@@ -191,20 +255,30 @@ impl Model {
     /// Tells each slot which constraints its value can break.
     pub(super) fn sort_constraints(&mut self) {
         for (number, constraint) in self.constraints.iter().enumerate() {
-            let guarded = members(constraint.guards).fold(0, |scopes, slot| scopes | self.scope_of(slot).path);
+            let guarded = members(constraint.guards)
+                .fold(0, |scopes, slot| scopes | self.scope_of(slot).path);
             let counted = members(constraint.node.scopes | guarded).flat_map(|scope| {
                 // A count matters where the rule applies only to rows that exist. It cannot matter for a constant bound.
-                let is_constant_bound = constraint.node.slots.count_ones() == 1 && constraint.guards == 0 && !self.rules[constraint.rule].1.is_added;
+                let is_constant_bound = constraint.node.slots.count_ones() == 1
+                    && constraint.guards == 0
+                    && !self.rules[constraint.rule].1.is_added;
                 members(if is_constant_bound { 0 } else { self.scopes[scope].count.slots })
             });
-            for slot in members(counted.fold(constraint.node.slots, |slots, slot| slots | bit(slot))) {
-                let (info, around) = (&self.slots[slot], self.scopes[self.scope_of(slot).parent].path);
+            for slot in
+                members(counted.fold(constraint.node.slots, |slots, slot| slots | bit(slot)))
+            {
+                let (info, around) =
+                    (&self.slots[slot], self.scopes[self.scope_of(slot).parent].path);
                 let is_steady = constraint.guards == 0
                     && !info.is_text
                     && constraint.as_bound_on(slot).is_some_and(|(comparison, bound)| {
-                        let is_plain = |it: &&Node| !matches!(it.kind, Kind::Element(..) | Kind::Fold(_));
+                        let is_plain =
+                            |it: &&Node| !matches!(it.kind, Kind::Element(..) | Kind::Fold(_));
                         let is_around = bound.scopes & !around == 0 && bound.slots >> slot == 0;
-                        comparison != Comparison::Unequal && is_around && bound.all().iter().all(is_plain) && (bound.slots == 0 || last(bound.scopes) != info.scope)
+                        comparison != Comparison::Unequal
+                            && is_around
+                            && bound.all().iter().all(is_plain)
+                            && (bound.slots == 0 || last(bound.scopes) != info.scope)
                     });
                 let info = &mut self.slots[slot];
                 if info.role != Role::Counter {

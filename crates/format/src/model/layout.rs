@@ -1,6 +1,9 @@
 //! Turns the written layout into scopes and slots.
 
-use super::{Field, Item, Line, Mask, Model, Node, ROOT, Role, Scope, ScopeInfo, Slot, SlotInfo, bit, members};
+use super::{
+    Field, Item, Line, Mask, Model, Node, ROOT, Role, Scope, ScopeInfo, Slot, SlotInfo, bit,
+    members,
+};
 use crate::interval::Interval;
 use crate::syntax::{self, At, Expression, Form, Length, Name, Property, Result, Source, Times};
 
@@ -23,8 +26,12 @@ impl Kinds {
                 for name in subjects.iter().filter_map(|it| it.names().into_iter().next()) {
                     for property in properties {
                         match *property {
-                            Property::Pattern(..) | Property::Brackets => kinds.texts.push(name.clone()),
-                            Property::Real(least, most) => kinds.reals.push((name.clone(), (least, most))),
+                            Property::Pattern(..) | Property::Brackets => {
+                                kinds.texts.push(name.clone())
+                            }
+                            Property::Real(least, most) => {
+                                kinds.reals.push((name.clone(), (least, most)))
+                            }
                             _ => {}
                         }
                     }
@@ -58,7 +65,8 @@ impl Model {
             }
         }
         self.add_scope(ROOT, false, At::default())?;
-        self.items = self.add_items(&source.layout, Context { kinds: &kinds, scope: ROOT, rivals: None })?;
+        self.items =
+            self.add_items(&source.layout, Context { kinds: &kinds, scope: ROOT, rivals: None })?;
         self.mark_tests();
         Ok(())
     }
@@ -66,16 +74,25 @@ impl Model {
     /// A `repeat` holds tests if it is all of the input but for its count, and if its rows have
     /// several lines or its count is named like `T`.
     fn mark_tests(&mut self) {
-        let ([Item::Repeat(scope, body)] | [Item::Line(_), Item::Repeat(scope, body)]) = &self.items[..] else { return };
-        let is_named = |slot: Slot| NAMES_OF_TESTS.contains(&&*self.slots[slot].name.to_lowercase());
+        let ([Item::Repeat(scope, body)] | [Item::Line(_), Item::Repeat(scope, body)]) =
+            &self.items[..]
+        else {
+            return;
+        };
+        let is_named =
+            |slot: Slot| NAMES_OF_TESTS.contains(&&*self.slots[slot].name.to_lowercase());
         let count = self.scopes[*scope].count.slot();
-        let is_reused = self.counted_by(self.scopes[*scope].inner & !bit(*scope)) & count.map_or(0, bit) != 0;
-        self.scopes[*scope].is_tests = self.scopes[ROOT].slots.len() <= 1 && !is_reused && (body.len() > 1 || count.is_some_and(is_named));
+        let is_reused =
+            self.counted_by(self.scopes[*scope].inner & !bit(*scope)) & count.map_or(0, bit) != 0;
+        self.scopes[*scope].is_tests = self.scopes[ROOT].slots.len() <= 1
+            && !is_reused
+            && (body.len() > 1 || count.is_some_and(is_named));
     }
 
     /// Whether a slot is the last word of every line that it stands in.
     pub(super) fn ends_its_lines(&self, slot: Slot) -> bool {
-        let ends = |line: &&Line| matches!(line.fields.last(), Some(Field::Single(last)) if *last == slot);
+        let ends =
+            |line: &&Line| matches!(line.fields.last(), Some(Field::Single(last)) if *last == slot);
         lines_of(&self.items).iter().filter(|line| line.slots & bit(slot) != 0).all(ends)
     }
 
@@ -86,7 +103,20 @@ impl Model {
         }
         let path = self.scopes.get(parent).map_or(0, |it| it.path) | bit(scope);
         let (count, first, slots) = (Node::int(1), Node::int(1), Vec::new());
-        self.scopes.push(ScopeInfo { parent, path, inner: 0, is_list, count, first, counter: None, length: None, until: None, slots, own: 0, is_tests: false });
+        self.scopes.push(ScopeInfo {
+            parent,
+            path,
+            inner: 0,
+            is_list,
+            count,
+            first,
+            counter: None,
+            length: None,
+            until: None,
+            slots,
+            own: 0,
+            is_tests: false,
+        });
         members(path).for_each(|outer| self.scopes[outer].inner |= bit(scope));
         Ok(scope)
     }
@@ -94,7 +124,9 @@ impl Model {
     fn add_slot(&mut self, name: &Name, role: Role, context: Context<'_>) -> Result<Slot> {
         let (slot, Context { kinds, scope, rivals }) = (self.slots.len(), context);
         if slot == MAX_NAMES {
-            return name.at.fail(format!("a format may have {MAX_NAMES} names: use a list such as `A[N]`"));
+            return name
+                .at
+                .fail(format!("a format may have {MAX_NAMES} names: use a list such as `A[N]`"));
         }
         let real = kinds.reals.iter().rfind(|it| it.0 == name.text);
         let is_text = kinds.texts.contains(&name.text);
@@ -124,17 +156,30 @@ impl Model {
     }
 
     /// Gives a scope without a count a slot for its length. `first` is a name in it.
-    fn add_free_scope(&mut self, first: &Name, is_list: bool, context: Context<'_>) -> Result<Scope> {
+    fn add_free_scope(
+        &mut self,
+        first: &Name,
+        is_list: bool,
+        context: Context<'_>,
+    ) -> Result<Scope> {
         let name = Name { text: format!("len({})", first.text), at: first.at };
         let length = self.add_slot(&name, Role::Length, context)?;
         let scope = self.add_scope(context.scope, is_list, first.at)?;
-        (self.scopes[scope].length, self.scopes[scope].count) = (Some(length), self.slot_node(length));
+        (self.scopes[scope].length, self.scopes[scope].count) =
+            (Some(length), self.slot_node(length));
         Ok(scope)
     }
 
-    fn add_counted_scope(&mut self, first: Option<&Expression>, last: &Expression, is_list: bool, parent: Scope) -> Result<Scope> {
+    fn add_counted_scope(
+        &mut self,
+        first: Option<&Expression>,
+        last: &Expression,
+        is_list: bool,
+        parent: Scope,
+    ) -> Result<Scope> {
         let first = first.map(|it| self.bind_count(it, parent)).transpose()?;
-        let (mut count, scope) = (self.bind_count(last, parent)?, self.add_scope(parent, is_list, last.at)?);
+        let (mut count, scope) =
+            (self.bind_count(last, parent)?, self.add_scope(parent, is_list, last.at)?);
         if let Some(first) = first {
             count = count.minus(first.clone().minus(Node::int(1)));
             self.scopes[scope].first = first;
@@ -148,10 +193,12 @@ impl Model {
             syntax::Item::Line(fields) => self.add_line(fields, context).map(Item::Line),
             syntax::Item::OneOf(at, written) => {
                 let (mut lines, mut rivals) = (Vec::new(), 0);
-                let choice = self.add_slot(&Name { text: String::new(), at: *at }, Role::Choice, context)?;
+                let choice =
+                    self.add_slot(&Name { text: String::new(), at: *at }, Role::Choice, context)?;
                 self.slots[choice].range = Interval::new(0, written.len() as i64 - 1);
                 for fields in written {
-                    let line = self.add_line(fields, Context { rivals: Some(rivals), ..context })?;
+                    let line =
+                        self.add_line(fields, Context { rivals: Some(rivals), ..context })?;
                     rivals |= line.slots;
                     lines.push(line);
                 }
@@ -168,12 +215,19 @@ impl Model {
         items.iter().map(add).collect()
     }
 
-    fn add_repeat(&mut self, at: At, times: &Times, body: &[syntax::Item], context: Context<'_>) -> Result<Scope> {
+    fn add_repeat(
+        &mut self,
+        at: At,
+        times: &Times,
+        body: &[syntax::Item],
+        context: Context<'_>,
+    ) -> Result<Scope> {
         match times {
             Times::Counted(count) => self.add_counted_scope(None, count, false, context.scope),
             Times::Numbered(name, first, last) => {
                 let scope = self.add_counted_scope(Some(first), last, false, context.scope)?;
-                self.scopes[scope].counter = Some(self.add_slot(name, Role::Counter, Context { scope, ..context })?);
+                self.scopes[scope].counter =
+                    Some(self.add_slot(name, Role::Counter, Context { scope, ..context })?);
                 Ok(scope)
             }
             Times::Until(_) | Times::UntilEnd => {
@@ -197,19 +251,29 @@ impl Model {
                 syntax::Field::Literal(word) => Field::Literal(word.clone()),
                 syntax::Field::Single(name) => {
                     // The lines of a `one of` share their names, since a row has only one of them.
-                    let is_same = |&slot: &Slot| self.slots[slot].name == name.text && self.slots[slot].scope == context.scope;
+                    let is_same = |&slot: &Slot| {
+                        self.slots[slot].name == name.text
+                            && self.slots[slot].scope == context.scope
+                    };
                     let shared = members(context.rivals.unwrap_or(0) & !line.slots).find(is_same);
-                    let slot = shared.map_or_else(|| self.add_slot(name, Role::Word, context), Ok)?;
+                    let slot =
+                        shared.map_or_else(|| self.add_slot(name, Role::Word, context), Ok)?;
                     line.slots |= bit(slot);
                     Field::Single(slot)
                 }
                 syntax::Field::List(names, _) if has_free_list => {
-                    return names[0].at.fail("only single words can follow a list without a count: give that list one");
+                    return names[0].at.fail(
+                        "only single words can follow a list without a count: give that list one",
+                    );
                 }
                 syntax::Field::List(names, length) => {
                     let scope = match length {
-                        Length::Counted(count) => self.add_counted_scope(None, count, true, context.scope)?,
-                        Length::Numbered(first, last) => self.add_counted_scope(Some(first), last, true, context.scope)?,
+                        Length::Counted(count) => {
+                            self.add_counted_scope(None, count, true, context.scope)?
+                        }
+                        Length::Numbered(first, last) => {
+                            self.add_counted_scope(Some(first), last, true, context.scope)?
+                        }
                         Length::Free => self.add_free_scope(&names[0], true, context)?,
                     };
                     has_free_list = matches!(length, Length::Free);
@@ -247,9 +311,9 @@ fn names_in(items: &[syntax::Item], names: &mut Vec<String>) {
     }
 }
 
-fn lines_of(items: &[Item]) -> Vec<&Line> {
-    let of_item = |item| match item {
-        &Item::Line(ref line) => vec![line],
+fn lines_of<'a>(items: &'a [Item]) -> Vec<&'a Line> {
+    let of_item = |item: &'a Item| match item {
+        Item::Line(line) => vec![line],
         Item::OneOf(_, lines) => lines.iter().collect(),
         Item::Repeat(_, body) => lines_of(body),
     };

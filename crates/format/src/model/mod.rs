@@ -5,6 +5,7 @@
 
 mod bind;
 mod bounds;
+mod functions;
 mod implied;
 mod layout;
 mod node;

@@ -66,7 +66,13 @@ impl Kind {
             Self::Constant(_) | Self::Slot(_) | Self::Position(_) | Self::Index(_) => &[],
             Self::Element(_, indices) => indices,
             Self::Letter(parts) | Self::Binary(_, parts) | Self::Compare(_, parts) => &parts[..],
-            Self::Length(part) | Self::Count(part, _) | Self::Abs(part) | Self::Not(part) | Self::Prime(part) | Self::Brackets(part) | Self::Among(part, ..) => std::slice::from_ref(part),
+            Self::Length(part)
+            | Self::Count(part, _)
+            | Self::Abs(part)
+            | Self::Not(part)
+            | Self::Prime(part)
+            | Self::Brackets(part)
+            | Self::Among(part, ..) => std::slice::from_ref(part),
             Self::Fold(fold) => std::slice::from_ref(&fold.term),
         }
     }
@@ -151,8 +157,16 @@ impl Node {
         match &self.kind {
             Kind::Index(index) => Some((*index, 0)),
             Kind::Binary(operator @ (Operator::Add | Operator::Subtract), parts) => {
-                let ((index, own), more) = (parts[0].as_shifted_index()?, parts[1].constant()?.int()?);
-                Some((index, if *operator == Operator::Add { own.checked_add(more)? } else { own.checked_sub(more)? }))
+                let ((index, own), more) =
+                    (parts[0].as_shifted_index()?, parts[1].constant()?.int()?);
+                Some((
+                    index,
+                    if *operator == Operator::Add {
+                        own.checked_add(more)?
+                    } else {
+                        own.checked_sub(more)?
+                    },
+                ))
             }
             _ => None,
         }
@@ -209,12 +223,20 @@ impl Model {
         let info = &self.scopes[scope];
         let scopes = term.scopes & !info.inner | self.scopes[info.parent].path;
         let is_settled = |slot: Slot| {
-            self.is_within(self.slots[slot].scope, scope) || info.slots.first().is_some_and(|&it| slot < it)
+            self.is_within(self.slots[slot].scope, scope)
+                || info.slots.first().is_some_and(|&it| slot < it)
         };
-        let is_cached = self.is_chain(term.scopes | info.path) && !term.has_index && super::members(term.slots).all(is_settled);
+        let is_cached = self.is_chain(term.scopes | info.path)
+            && !term.has_index
+            && super::members(term.slots).all(is_settled);
         let (slots, has_index) = (term.slots | info.count.slots, term.has_index);
         let cache = is_cached.then(|| self.new_cache());
-        Node { kind: Kind::Fold(Box::new(Fold { operator, scope, term, cache })), slots, scopes, has_index }
+        Node {
+            kind: Kind::Fold(Box::new(Fold { operator, scope, term, cache })),
+            slots,
+            scopes,
+            has_index,
+        }
     }
 
     pub fn new_cache(&mut self) -> usize {
@@ -234,7 +256,9 @@ impl Model {
     pub fn places(&self, node: &Node) -> usize {
         let parts = node.kind.parts().iter().map(|part| self.places(part));
         match &node.kind {
-            Kind::Constant(value) => value.number().filter(|it| !it.is_integer()).map_or(0, |it| it.to_string().len()),
+            Kind::Constant(value) => {
+                value.number().filter(|it| !it.is_integer()).map_or(0, |it| it.to_string().len())
+            }
             Kind::Slot(slot) | Kind::Element(slot, _) => self.slots[*slot].made_places(),
             Kind::Binary(Operator::Power, _) => 16 * parts.sum::<usize>().min(1000),
             _ => parts.sum(),

@@ -23,10 +23,16 @@ fn only_new(places: Places, seen: &mut BTreeMap<usize, usize>) -> Places {
     let mut new = Vec::new();
     for Range { mut start, end } in places {
         let mut union = start..end;
-        let touching: Vec<_> = seen.range(..=end).rev().take_while(|it| *it.1 >= start).map(|(&from, &to)| from..to).collect();
+        let touching: Vec<_> = seen
+            .range(..=end)
+            .rev()
+            .take_while(|it| *it.1 >= start)
+            .map(|(&from, &to)| from..to)
+            .collect();
         for old in touching.into_iter().rev() {
             new.push(start..old.start);
-            (start, union) = (start.max(old.end), union.start.min(old.start)..union.end.max(old.end));
+            (start, union) =
+                (start.max(old.end), union.start.min(old.start)..union.end.max(old.end));
             seen.remove(&old.start);
         }
         new.push(start..end);
@@ -41,8 +47,11 @@ impl Pattern {
         match &self.root {
             Part::Letter(class) => return matches!(word, &[letter] if class.contains(letter)),
             Part::Repeat(part, least, most) => {
-                if let (Part::Letter(class), (least, most)) = (&**part, times(*least, *most, counts)) {
-                    return (least..=most).contains(&word.len()) && word.iter().all(|&it| class.contains(it));
+                if let (Part::Letter(class), (least, most)) =
+                    (&**part, times(*least, *most, counts))
+                {
+                    return (least..=most).contains(&word.len())
+                        && word.iter().all(|&it| class.contains(it));
                 }
             }
             _ => {}
@@ -56,8 +65,14 @@ impl Part {
     fn ends(&self, word: &[char], counts: &[usize], starts: Places) -> Places {
         let (part, (least, most)) = match self {
             _ if starts.is_empty() => return starts,
-            Self::Sequence(parts) => return parts.iter().fold(starts, |places, part| part.ends(word, counts, places)),
-            Self::Choice(parts) => return tidy(parts.iter().flat_map(|it| it.ends(word, counts, starts.clone())).collect()),
+            Self::Sequence(parts) => {
+                return parts.iter().fold(starts, |places, part| part.ends(word, counts, places));
+            }
+            Self::Choice(parts) => {
+                return tidy(
+                    parts.iter().flat_map(|it| it.ends(word, counts, starts.clone())).collect(),
+                );
+            }
             Self::Letter(_) => (self, (1, 1)),
             Self::Repeat(part, least, most) => (&**part, times(*least, *most, counts)),
         };
@@ -65,7 +80,9 @@ impl Part {
             let mut run_end = 0;
             let ends = starts.into_iter().flatten().map(|start| {
                 run_end = run_end.max(start);
-                while run_end - start < most && word.get(run_end).is_some_and(|&it| class.contains(it)) {
+                while run_end - start < most
+                    && word.get(run_end).is_some_and(|&it| class.contains(it))
+                {
                     run_end += 1;
                 }
                 start.saturating_add(least)..run_end + 1

@@ -48,17 +48,22 @@ pub struct Class {
 impl Class {
     fn new(ranges: Vec<RangeInclusive<char>>, has_space: bool) -> Self {
         let mut class = Self { ranges, letters: Vec::new() };
-        class.letters = (if has_space { ' ' } else { '!' }..='~').filter(|&it| class.contains(it)).collect();
+        class.letters =
+            (if has_space { ' ' } else { '!' }..='~').filter(|&it| class.contains(it)).collect();
         if class.letters.is_empty() {
             let all = class.ranges.iter().cloned().flatten();
-            let is_plain = |it: &char| !it.is_whitespace() && !it.is_control() && !matches!(it, '\u{FEFF}' | '\u{200B}');
+            let is_plain = |it: &char| {
+                !it.is_whitespace() && !it.is_control() && !matches!(it, '\u{FEFF}' | '\u{200B}')
+            };
             class.letters = all.filter(is_plain).take(OTHER_LETTERS).collect();
         }
         class
     }
 
     fn contains(&self, letter: char) -> bool {
-        self.ranges.get(self.ranges.partition_point(|it| *it.end() < letter)).is_some_and(|it| it.contains(&letter))
+        self.ranges
+            .get(self.ranges.partition_point(|it| *it.end() < letter))
+            .is_some_and(|it| it.contains(&letter))
     }
 }
 
@@ -66,10 +71,13 @@ impl Class {
 fn without_counts(text: &str, at: At) -> Result<(String, Vec<(String, At)>)> {
     let (mut plain, mut counts, mut classes, mut rest) = (String::new(), Vec::new(), 0, text);
     while let Some(first) = rest.chars().next() {
-        let at = At { column: at.column + 1 + text[..text.len() - rest.len()].chars().count(), ..at };
+        let at =
+            At { column: at.column + 1 + text[..text.len() - rest.len()].chars().count(), ..at };
         let mut length = first.len_utf8();
         match first {
-            '\\' if rest[1..].starts_with(['p', 'P', 'x', 'u']) && rest[2..].starts_with('{') => length = rest.find('}').map_or(length, |it| it + 1),
+            '\\' if rest[1..].starts_with(['p', 'P', 'x', 'u']) && rest[2..].starts_with('{') => {
+                length = rest.find('}').map_or(length, |it| it + 1)
+            }
             '\\' => length += rest[1..].chars().next().map_or(0, char::len_utf8),
             '[' => classes += 1,
             ']' if classes > 0 => classes -= 1,
@@ -80,8 +88,12 @@ fn without_counts(text: &str, at: At) -> Result<(String, Vec<(String, At)>)> {
                     comma = comma.or((depth == 1 && letter == ',').then_some(at));
                     depth == 0
                 });
-                let (end, _) = end.ok_or_else(|| at.error("this brace is never closed; the letter itself is `\\{`"))?;
-                let parts = comma.map_or(vec![&rest[1..end]], |comma| vec![&rest[1..comma], &rest[comma + 1..end]]);
+                let (end, _) = end.ok_or_else(|| {
+                    at.error("this brace is never closed; the letter itself is `\\{`")
+                })?;
+                let parts = comma.map_or(vec![&rest[1..end]], |comma| {
+                    vec![&rest[1..comma], &rest[comma + 1..end]]
+                });
                 let stand_in = |(number, part): (usize, &str)| match (number, part.trim()) {
                     (0, "") => "0".into(),
                     (_, "") => String::new(),
@@ -90,7 +102,10 @@ fn without_counts(text: &str, at: At) -> Result<(String, Vec<(String, At)>)> {
                         (FIRST_STAND_IN as usize + counts.len() - 1).to_string()
                     }
                 };
-                plain += &format!("{{{}}}", Vec::from_iter(parts.into_iter().enumerate().map(stand_in)).join(","));
+                plain += &format!(
+                    "{{{}}}",
+                    Vec::from_iter(parts.into_iter().enumerate().map(stand_in)).join(",")
+                );
                 rest = &rest[end + 1..];
                 continue;
             }
@@ -115,7 +130,8 @@ impl Pattern {
             at.error(format!("this pattern is not valid: {cause}; a sign that is meant as a letter needs a `\\` before it"))
         })?;
         // A space in a class that is negated, as in `[^ ]`, is no letter of the word.
-        let mut pattern = Self { root: Part::new(&hir, plain.contains(' '), at)?, has_space: false };
+        let mut pattern =
+            Self { root: Part::new(&hir, plain.contains(' '), at)?, has_space: false };
         pattern.has_space = pattern.classes().iter().any(|it| it.letters.contains(&' '));
         Ok((pattern, counts))
     }
@@ -131,7 +147,11 @@ impl Pattern {
     /// The expression that is the word's length, if one is.
     pub fn fixed_by(&self) -> Option<usize> {
         match &self.root {
-            Part::Repeat(part, least @ Count::Written(count), most) if *most == Some(*least) && matches!(**part, Part::Letter(_)) => Some(*count),
+            Part::Repeat(part, least @ Count::Written(count), most)
+                if *most == Some(*least) && matches!(**part, Part::Letter(_)) =>
+            {
+                Some(*count)
+            }
             _ => None,
         }
     }
@@ -144,19 +164,38 @@ impl Pattern {
 
 impl Part {
     fn new(hir: &Hir, has_space: bool, at: At) -> Result<Self> {
-        let all = |parts: &[Hir]| parts.iter().map(|it| Self::new(it, has_space, at)).collect::<Result<_>>();
+        let all = |parts: &[Hir]| {
+            parts.iter().map(|it| Self::new(it, has_space, at)).collect::<Result<_>>()
+        };
         let letter = |ranges| Self::Letter(Class::new(ranges, has_space));
-        let count = |count: u32| count.checked_sub(FIRST_STAND_IN).map_or(Count::Fixed(count as usize), |it| Count::Written(it as usize));
+        let count = |count: u32| {
+            count
+                .checked_sub(FIRST_STAND_IN)
+                .map_or(Count::Fixed(count as usize), |it| Count::Written(it as usize))
+        };
         let part = match hir.kind() {
             HirKind::Empty | HirKind::Look(Look::Start | Look::End) => Self::Sequence(Vec::new()),
-            HirKind::Look(_) => return at.fail("a pattern matches a whole word, so it needs no `\\b` or the like: leave that out"),
+            HirKind::Look(_) => return at.fail(
+                "a pattern matches a whole word, so it needs no `\\b` or the like: leave that out",
+            ),
             HirKind::Literal(hir::Literal(bytes)) => {
-                let mut letters: Vec<_> = String::from_utf8_lossy(bytes).chars().map(|it| letter(vec![it..=it])).collect();
+                let mut letters: Vec<_> = String::from_utf8_lossy(bytes)
+                    .chars()
+                    .map(|it| letter(vec![it..=it]))
+                    .collect();
                 if letters.len() == 1 { letters.remove(0) } else { Self::Sequence(letters) }
             }
-            HirKind::Class(hir::Class::Unicode(class)) => letter(class.iter().map(|it| it.start()..=it.end()).collect()),
-            HirKind::Class(hir::Class::Bytes(class)) => letter(class.iter().map(|it| it.start().into()..=it.end().into()).collect()),
-            HirKind::Repetition(repeat) => Self::Repeat(Box::new(Self::new(&repeat.sub, has_space, at)?), count(repeat.min), repeat.max.map(count)),
+            HirKind::Class(hir::Class::Unicode(class)) => {
+                letter(class.iter().map(|it| it.start()..=it.end()).collect())
+            }
+            HirKind::Class(hir::Class::Bytes(class)) => {
+                letter(class.iter().map(|it| it.start().into()..=it.end().into()).collect())
+            }
+            HirKind::Repetition(repeat) => Self::Repeat(
+                Box::new(Self::new(&repeat.sub, has_space, at)?),
+                count(repeat.min),
+                repeat.max.map(count),
+            ),
             HirKind::Capture(group) => Self::new(&group.sub, has_space, at)?,
             HirKind::Concat(parts) => Self::Sequence(all(parts)?),
             HirKind::Alternation(parts) => Self::Choice(all(parts)?),
@@ -170,26 +209,35 @@ impl Part {
     fn classes(&self) -> Vec<&Class> {
         match self {
             Self::Letter(class) => vec![class],
-            Self::Sequence(parts) | Self::Choice(parts) => parts.iter().flat_map(Self::classes).collect(),
+            Self::Sequence(parts) | Self::Choice(parts) => {
+                parts.iter().flat_map(Self::classes).collect()
+            }
             Self::Repeat(part, ..) => part.classes(),
         }
     }
 
     fn length_node(&self, counts: &[Node], is_most: bool) -> Option<Node> {
         let joined = |parts: &[Self], operator| {
-            let lengths: Option<Vec<_>> = parts.iter().map(|it| it.length_node(counts, is_most)).collect();
+            let lengths: Option<Vec<_>> =
+                parts.iter().map(|it| it.length_node(counts, is_most)).collect();
             Some(Node::joined(operator, lengths?).unwrap_or(Node::int(0)))
         };
         match self {
             Self::Letter(_) => Some(Node::int(1)),
             Self::Sequence(parts) => joined(parts, Operator::Add),
-            Self::Choice(parts) => joined(parts, if is_most { Operator::Max } else { Operator::Min }),
+            Self::Choice(parts) => {
+                joined(parts, if is_most { Operator::Max } else { Operator::Min })
+            }
             Self::Repeat(part, least, most) => {
                 let count = match if is_most { (*most)? } else { *least } {
                     Count::Fixed(count) => Node::int(count as i64),
                     Count::Written(number) => counts[number].clone(),
                 };
-                Some(if let Self::Letter(_) = **part { count } else { count.times(part.length_node(counts, is_most)?) })
+                Some(if let Self::Letter(_) = **part {
+                    count
+                } else {
+                    count.times(part.length_node(counts, is_most)?)
+                })
             }
         }
     }

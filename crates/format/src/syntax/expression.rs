@@ -35,7 +35,9 @@ impl<'a> Parser<'a> {
         }
         match self.tokens.peek() {
             None => Ok(rules),
-            Some(Token::Number(..)) => self.tokens.unexpected("an operator or a comma (a number has no spaces in it)"),
+            Some(Token::Number(..)) => {
+                self.tokens.unexpected("an operator or a comma (a number has no spaces in it)")
+            }
             Some(_) => self.tokens.unexpected("an operator, a comma or the end of the rule"),
         }
     }
@@ -51,7 +53,10 @@ impl<'a> Parser<'a> {
 
     fn nested(&mut self, parse: fn(&mut Self) -> Result<Expression>) -> Result<Expression> {
         if self.depth == MAX_DEPTH {
-            return self.tokens.at().fail(format!("an expression may be nested {MAX_DEPTH} deep: simplify it"));
+            return self
+                .tokens
+                .at()
+                .fail(format!("an expression may be nested {MAX_DEPTH} deep: simplify it"));
         }
         self.depth += 1;
         let parsed = parse(self);
@@ -59,7 +64,11 @@ impl<'a> Parser<'a> {
         parsed
     }
 
-    fn joined(&mut self, operators: &[(&str, Operator)], part: fn(&mut Self) -> Result<Expression>) -> Result<Expression> {
+    fn joined(
+        &mut self,
+        operators: &[(&str, Operator)],
+        part: fn(&mut Self) -> Result<Expression>,
+    ) -> Result<Expression> {
         let mut left = part(self)?;
         while let Some(&(_, operator)) = operators.iter().find(|it| self.tokens.skip(it.0)) {
             left = Expression::binary(operator, left, part(self)?);
@@ -68,12 +77,18 @@ impl<'a> Parser<'a> {
     }
 
     fn either(&mut self) -> Result<Expression> {
-        self.joined(&[("or", Operator::Or)], |it| it.joined(&[("and", Operator::And)], Self::negation))
+        self.joined(&[("or", Operator::Or)], |it| {
+            it.joined(&[("and", Operator::And)], Self::negation)
+        })
     }
 
     fn negation(&mut self) -> Result<Expression> {
         let at = self.tokens.at();
-        if self.tokens.skip("not") { Ok(negated(at, self.nested(Self::negation)?)) } else { self.claim() }
+        if self.tokens.skip("not") {
+            Ok(negated(at, self.nested(Self::negation)?))
+        } else {
+            self.claim()
+        }
     }
 
     fn claim(&mut self) -> Result<Expression> {
@@ -88,10 +103,14 @@ impl<'a> Parser<'a> {
                 let claim = Expression::new(at, Form::In(Box::new([term, holder.clone()])));
                 if phrase == "in" { claim } else { negated(at, claim) }
             });
-            return Ok(claims.reduce(|a, b| Expression::binary(Operator::And, a, b)).unwrap_or(holder));
+            return Ok(claims
+                .reduce(|a, b| Expression::binary(Operator::And, a, b))
+                .unwrap_or(holder));
         }
         let (mut lists, mut comparisons) = (vec![terms], Vec::new());
-        while let Some(&(_, comparison)) = Comparison::SIGNS.iter().find(|it| self.tokens.skip(it.0)) {
+        while let Some(&(_, comparison)) =
+            Comparison::SIGNS.iter().find(|it| self.tokens.skip(it.0))
+        {
             comparisons.push(comparison);
             lists.push(self.terms(false)?);
         }
@@ -111,7 +130,9 @@ impl<'a> Parser<'a> {
         let mut terms = vec![self.sum()?];
         let (first_end, mut end) = (self.tokens.next, self.tokens.next);
         while self.brackets == 0 && (is_first || is_listable(&terms[0])) && self.tokens.skip(",") {
-            let Some(term) = self.sum().ok().filter(|it| is_first || is_listable(it)) else { break };
+            let Some(term) = self.sum().ok().filter(|it| is_first || is_listable(it)) else {
+                break;
+            };
             terms.push(term);
             end = self.tokens.next;
         }
@@ -128,12 +149,18 @@ impl<'a> Parser<'a> {
         let _ = self.tokens.skip("a");
         let Some(first) = self.property()? else {
             let names = PROPERTIES.map(|it| it.0).join(", ");
-            return self.tokens.unexpected(&format!("a pattern such as /[a-z]+/, or one of real, {names}"));
+            return self
+                .tokens
+                .unexpected(&format!("a pattern such as /[a-z]+/, or one of real, {names}"));
         };
         let mut properties = vec![first];
         loop {
             let before = self.tokens.next;
-            let more = if self.tokens.skip(",") || self.tokens.skip("and") { self.property()? } else { None };
+            let more = if self.tokens.skip(",") || self.tokens.skip("and") {
+                self.property()?
+            } else {
+                None
+            };
             let Some(more) = more else {
                 self.tokens.next = before;
                 return Ok(properties);
@@ -160,11 +187,15 @@ impl<'a> Parser<'a> {
 
     fn places(&mut self, least: i64) -> Result<usize> {
         match self.tokens.peek() {
-            Some(&Token::Number(Number::Int(places), _)) if (least..=MAX_PLACES).contains(&places) => {
+            Some(&Token::Number(Number::Int(places), _))
+                if (least..=MAX_PLACES).contains(&places) =>
+            {
                 self.tokens.take();
                 Ok(places as usize)
             }
-            _ => self.tokens.unexpected(&format!("a number of decimals from {least} to {MAX_PLACES}")),
+            _ => self
+                .tokens
+                .unexpected(&format!("a number of decimals from {least} to {MAX_PLACES}")),
         }
     }
 

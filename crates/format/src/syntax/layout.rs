@@ -26,7 +26,9 @@ pub fn parse(text: &str, added: &[String]) -> Result<Source> {
             rules.extend(Parser::new(&mut tokens).rules()?);
         } else if !tokens.is_over() {
             let blanks = text.chars().take_while(|it| it.is_whitespace());
-            let step = |width, blank| if blank == '\t' { (width / TAB_WIDTH + 1) * TAB_WIDTH } else { width + 1 };
+            let step = |width, blank| {
+                if blank == '\t' { (width / TAB_WIDTH + 1) * TAB_WIDTH } else { width + 1 }
+            };
             lines.push((blanks.fold(0, step), tokens));
         }
     }
@@ -40,7 +42,9 @@ pub fn parse(text: &str, added: &[String]) -> Result<Source> {
     let mut lines = lines.into_iter().peekable();
     let layout = block(&mut lines, indent, 0)?;
     match lines.next() {
-        Some((_, tokens)) => tokens.at().fail("this line is indented less than the first: line them up"),
+        Some((_, tokens)) => {
+            tokens.at().fail("this line is indented less than the first: line them up")
+        }
         None => Ok(Source { layout, rules }),
     }
 }
@@ -62,8 +66,12 @@ fn block(lines: &mut Lines, indent: usize, depth: usize) -> Result<Vec<Item>> {
         };
         tokens.expect(":")?;
         let body = match lines.peek() {
-            _ if !tokens.is_over() => return tokens.at().fail("put the block's lines below the colon, and indent them"),
-            _ if depth == MAX_NESTING => return at.fail(format!("blocks may be nested {MAX_NESTING} deep")),
+            _ if !tokens.is_over() => {
+                return tokens.at().fail("put the block's lines below the colon, and indent them");
+            }
+            _ if depth == MAX_NESTING => {
+                return at.fail(format!("blocks may be nested {MAX_NESTING} deep"));
+            }
             Some(&(inner, _)) if inner > indent => block(lines, inner, depth + 1)?,
             _ => return at.fail("this block has no lines: indent them below it"),
         };
@@ -83,13 +91,18 @@ fn times(tokens: &mut Tokens) -> Result<Times> {
     if tokens.skip("until end") {
         return Ok(Times::UntilEnd);
     } else if tokens.skip("until") {
-        let Some(Token::Text(text)) = tokens.peek().filter(|it| **it != Token::Text(String::new())) else {
+        let Some(Token::Text(text)) = tokens.peek().filter(|it| **it != Token::Text(String::new()))
+        else {
             return tokens.unexpected("`end`, or the last line in quotes such as \"0 0\"");
         };
         let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
         let at = tokens.at();
         tokens.take();
-        return if line.is_empty() { at.fail("blank lines are skipped, so none can end a block") } else { Ok(Times::Until(line)) };
+        return if line.is_empty() {
+            at.fail("blank lines are skipped, so none can end a block")
+        } else {
+            Ok(Times::Until(line))
+        };
     }
     let count = Parser::new(tokens).sum()?;
     let Some(counter) = count.as_name().filter(|_| tokens.skip("from")) else {
@@ -98,13 +111,19 @@ fn times(tokens: &mut Tokens) -> Result<Times> {
     };
     let first = Parser::new(tokens).sum()?;
     tokens.expect("to")?;
-    Ok(Times::Numbered(Name { text: counter.into(), at: count.at }, first, Parser::new(tokens).sum()?))
+    Ok(Times::Numbered(
+        Name { text: counter.into(), at: count.at },
+        first,
+        Parser::new(tokens).sum()?,
+    ))
 }
 
 fn name(tokens: &mut Tokens) -> Result<Name> {
     let at = tokens.at();
     match tokens.peek().cloned() {
-        Some(Token::Word(text)) if KEYWORDS.contains(&&*text) => at.fail(format!("`{text}` is a keyword: choose another name, or put a literal word in quotes")),
+        Some(Token::Word(text)) if KEYWORDS.contains(&&*text) => at.fail(format!(
+            "`{text}` is a keyword: choose another name, or put a literal word in quotes"
+        )),
         Some(Token::Word(text)) => {
             tokens.take();
             Ok(Name { text, at })
@@ -121,10 +140,16 @@ fn fields(tokens: &mut Tokens) -> Result<Vec<Field>> {
     while !tokens.is_over() {
         let (at, sign) = (tokens.at(), if tokens.skip("-") { "-" } else { "" });
         match tokens.peek().cloned() {
-            Some(Token::Number(_, spelling)) => fields.push(Field::Literal(format!("{sign}{spelling}"))),
+            Some(Token::Number(_, spelling)) => {
+                fields.push(Field::Literal(format!("{sign}{spelling}")))
+            }
             _ if !sign.is_empty() => return at.fail("a literal `-` goes in quotes"),
-            Some(Token::Text(text)) if text.trim().is_empty() => return at.fail("blank lines mean nothing: leave this out"),
-            Some(Token::Text(text)) => fields.extend(text.split_whitespace().map(|it| Field::Literal(it.into()))),
+            Some(Token::Text(text)) if text.trim().is_empty() => {
+                return at.fail("blank lines mean nothing: leave this out");
+            }
+            Some(Token::Text(text)) => {
+                fields.extend(text.split_whitespace().map(|it| Field::Literal(it.into())))
+            }
             _ => {
                 fields.push(named_field(tokens)?);
                 continue;
@@ -150,11 +175,17 @@ fn named_field(tokens: &mut Tokens) -> Result<Field> {
         Length::Free
     } else {
         let first = Parser::new(tokens).sum()?;
-        if tokens.skip("..") { Length::Numbered(first, Parser::new(tokens).sum()?) } else { Length::Counted(first) }
+        if tokens.skip("..") {
+            Length::Numbered(first, Parser::new(tokens).sum()?)
+        } else {
+            Length::Counted(first)
+        }
     };
     tokens.expect("]")?;
     if tokens.sees("[") {
-        return tokens.at().fail("a list is one line: for a matrix, write `repeat H:` with `A[W]` below it");
+        return tokens
+            .at()
+            .fail("a list is one line: for a matrix, write `repeat H:` with `A[W]` below it");
     }
     Ok(Field::List(names, length))
 }

@@ -5,6 +5,7 @@ mod layout;
 mod print;
 mod tokens;
 
+pub use expression::KEYWORDS;
 pub use expression::parse_count;
 pub use layout::parse;
 
@@ -60,6 +61,7 @@ pub struct Name {
 }
 
 #[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "a format has few items")]
 pub enum Item {
     Line(Vec<Field>),
     OneOf(At, Vec<Vec<Field>>),
@@ -274,7 +276,11 @@ impl Expression {
     pub fn parts_mut(&mut self) -> Vec<&mut Self> {
         match &mut self.form {
             Form::Number(_) | Form::Text(_) => Vec::new(),
-            Form::Name(_, parts) | Form::Call(_, parts) | Form::Set(parts) | Form::Tuple(parts) | Form::Is(parts, _) => parts.iter_mut().collect(),
+            Form::Name(_, parts)
+            | Form::Call(_, parts)
+            | Form::Set(parts)
+            | Form::Tuple(parts)
+            | Form::Is(parts, _) => parts.iter_mut().collect(),
             Form::Bars(part) | Form::Negative(part) | Form::Not(part) => vec![part],
             Form::Binary(_, parts) | Form::In(parts) => parts.iter_mut().collect(),
             Form::Chain(lists, _) => lists.iter_mut().flatten().collect(),

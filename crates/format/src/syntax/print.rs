@@ -1,6 +1,9 @@
 //! Prints a format so that it reads back as itself.
 
-use super::{Comparison, Expression, Field, Form, Item, Length, Operator, PROPERTIES, Property, Source, Times};
+use super::{
+    Comparison, Expression, Field, Form, Item, Length, Operator, PROPERTIES, Property, Source,
+    Times,
+};
 use crate::number::Number;
 use std::fmt::{self, Display, Formatter};
 
@@ -61,12 +64,16 @@ impl Display for Expression {
         match &self.form {
             Form::Number(number) => write!(f, "{number}"),
             Form::Text(text) => f.write_str(&quoted(text)),
-            Form::Name(name, indices) => write!(f, "{name}{}", joined(indices.iter().map(|it| format!("[{it}]")), "")),
+            Form::Name(name, indices) => {
+                write!(f, "{name}{}", joined(indices.iter().map(|it| format!("[{it}]")), ""))
+            }
             Form::Call(function, arguments) => write!(f, "{function}({})", joined(arguments, ", ")),
             Form::Bars(inside) => write!(f, "|{}|", inside.within(SUM)),
             Form::Negative(inside) => write!(f, "-{}", inside.within(NEGATIVE)),
             Form::Not(inside) => match &inside.form {
-                Form::In(parts) => write!(f, "{} not in {}", parts[0].within(SUM), parts[1].within(SUM)),
+                Form::In(parts) => {
+                    write!(f, "{} not in {}", parts[0].within(SUM), parts[1].within(SUM))
+                }
                 _ => write!(f, "not {}", inside.within(3)),
             },
             Form::Binary(operator, parts) => {
@@ -80,12 +87,17 @@ impl Display for Expression {
             }
             Form::Chain(lists, comparisons) => {
                 f.write_str(&terms(&lists[0]))?;
-                comparisons.iter().zip(&lists[1..]).try_for_each(|(sign, list)| write!(f, " {sign} {}", terms(list)))
+                comparisons
+                    .iter()
+                    .zip(&lists[1..])
+                    .try_for_each(|(sign, list)| write!(f, " {sign} {}", terms(list)))
             }
             Form::In(parts) => write!(f, "{} in {}", parts[0].within(SUM), parts[1].within(SUM)),
             Form::Set(members) => write!(f, "{{{}}}", joined(members, ", ")),
             Form::Tuple(parts) => write!(f, "({})", joined(parts, ", ")),
-            Form::Is(subjects, properties) => write!(f, "{} is {}", terms(subjects), joined(properties, ", ")),
+            Form::Is(subjects, properties) => {
+                write!(f, "{} is {}", terms(subjects), joined(properties, ", "))
+            }
         }
     }
 }
@@ -121,7 +133,9 @@ impl Display for Field {
                 }
                 match length {
                     Length::Counted(count) => write!(f, "[{}]", count.within(SUM)),
-                    Length::Numbered(first, last) => write!(f, "[{}..{}]", first.within(SUM), last.within(SUM)),
+                    Length::Numbered(first, last) => {
+                        write!(f, "[{}..{}]", first.within(SUM), last.within(SUM))
+                    }
                     Length::Free => f.write_str("[]"),
                 }
             }
@@ -139,7 +153,9 @@ fn write_items(f: &mut Formatter<'_>, items: &[Item], indent: &str) -> fmt::Resu
         Item::Repeat(_, times, body) => {
             let times = match times {
                 Times::Counted(count) => count.within(SUM),
-                Times::Numbered(name, first, last) => format!("{} from {} to {}", name.text, first.within(SUM), last.within(SUM)),
+                Times::Numbered(name, first, last) => {
+                    format!("{} from {} to {}", name.text, first.within(SUM), last.within(SUM))
+                }
                 Times::Until(line) => format!("until {}", quoted(line)),
                 Times::UntilEnd => "until end".into(),
             };

@@ -69,7 +69,9 @@ impl Tokens {
         let (mut tokens, mut rest) = (Self { all: Vec::new(), next: 0, end: start }, line);
         while !rest.is_empty() && !rest.starts_with('#') {
             if tokens.all.len() > MAX_TOKENS {
-                return tokens.end.fail(format!("a line may have {MAX_TOKENS} words and signs: split it"));
+                return tokens
+                    .end
+                    .fail(format!("a line may have {MAX_TOKENS} words and signs: split it"));
             }
             let (read, left) = rest.split_at(tokens.read(rest)?);
             tokens.end.column += read.chars().count();
@@ -94,13 +96,18 @@ impl Tokens {
         if first.is_whitespace() || first == '$' {
             Ok(first.len_utf8())
         } else if first == '/' && expects_property {
-            let length = pattern_length(&text[1..]).ok_or_else(|| at.error("this pattern lacks its closing `/`"))?;
+            let length = pattern_length(&text[1..])
+                .ok_or_else(|| at.error("this pattern lacks its closing `/`"))?;
             self.push(Token::Pattern(text[1..=length].into()));
             Ok(length + 2)
-        } else if let Some(quotes) = ["\"“”", "'‘’"].into_iter().find(|it| it.contains(first)) {
+        } else if let Some(quotes) = ["\"“”", "'‘’"].into_iter().find(|it| it.contains(first))
+        {
             let inside = &text[first.len_utf8()..];
             let is_end = |it| it == first || (!first.is_ascii() && quotes.contains(it));
-            let (length, last) = inside.char_indices().find(|it| is_end(it.1)).ok_or_else(|| at.error("this quote is never closed"))?;
+            let (length, last) = inside
+                .char_indices()
+                .find(|it| is_end(it.1))
+                .ok_or_else(|| at.error("this quote is never closed"))?;
             self.push(Token::Text(inside[..length].into()));
             Ok(first.len_utf8() + length + last.len_utf8())
         } else if first.is_ascii_digit() {
@@ -131,22 +138,38 @@ impl Tokens {
     fn read_number(&mut self, text: &str) -> Result<usize> {
         let mut length = digits(text);
         for marks in [&["_", "'"][..], &["."], &["e", "E", "e-", "e+"]] {
-            while let Some(rest) = marks.iter().find_map(|mark| text[length..].strip_prefix(mark).filter(|it| digits(it) > 0)) {
+            while let Some(rest) = marks
+                .iter()
+                .find_map(|mark| text[length..].strip_prefix(mark).filter(|it| digits(it) > 0))
+            {
                 length = text.len() - rest.len() + digits(rest);
             }
         }
         let (spelling, rest) = text.split_at(length);
-        let count = |signs: [&'static str; 3]| self.all.iter().filter(|it| signs.map(Token::Sign).contains(&it.0)).count();
+        let count = |signs: [&'static str; 3]| {
+            self.all.iter().filter(|it| signs.map(Token::Sign).contains(&it.0)).count()
+        };
         let is_inside = count(["(", "[", "{"]) > count([")", "]", "}"]);
         if let Some(group) = rest.strip_prefix(',').filter(|it| digits(it) == 3)
             && (!is_inside || group.starts_with('0'))
         {
-            let grouped = text.split(|it: char| !it.is_ascii_digit() && it != ',').next().unwrap_or(text).trim_end_matches(',');
-            return self.end.fail(format!("a comma ends a rule: write {} for {grouped}", grouped.replace(',', "")));
+            let grouped = text
+                .split(|it: char| !it.is_ascii_digit() && it != ',')
+                .next()
+                .unwrap_or(text)
+                .trim_end_matches(',');
+            return self.end.fail(format!(
+                "a comma ends a rule: write {} for {grouped}",
+                grouped.replace(',', "")
+            ));
         }
-        let is_short = |it: &BigDecimal| it.digits() + it.fractional_digit_count().unsigned_abs() <= MAX_DIGITS;
+        let is_short = |it: &BigDecimal| {
+            it.digits() + it.fractional_digit_count().unsigned_abs() <= MAX_DIGITS
+        };
         let wide = spelling.replace(['_', '\''], "").parse().ok().filter(is_short);
-        let wide = wide.ok_or_else(|| self.end.error(format!("this is not a number of up to {MAX_DIGITS} digits")))?;
+        let wide = wide.ok_or_else(|| {
+            self.end.error(format!("this is not a number of up to {MAX_DIGITS} digits"))
+        })?;
         self.push(Token::Number(wide.into(), spelling.into()));
         // Statements write `2N` and `2x10^5` for products.
         if rest.starts_with(char::is_alphabetic) {

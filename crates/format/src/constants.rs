@@ -1,0 +1,81 @@
+//! Finds the numbers that a program's source names, such as a modulus, an infinity or an array's size.
+
+use bigdecimal::{BigDecimal, ToPrimitive};
+use std::collections::BTreeSet;
+
+/// Smaller numbers come up anyway.
+const LEAST: i64 = 11;
+const MOST_CONSTANTS: usize = 24;
+
+/// The literal at the start of a text, and what follows it.
+fn literal(text: &str) -> (Option<i64>, &str) {
+    let is_part = |it: char| it.is_ascii_alphanumeric() || "._'".contains(it);
+    let (word, rest) = text.split_at(text.find(|it| !is_part(it)).unwrap_or(text.len()));
+    let word = word.replace(['_', '\''], "").to_lowercase();
+    let word = word.trim_end_matches(['u', 'l', 'n']);
+    let word = ["i32", "i64", "u32", "u64", "usize"]
+        .iter()
+        .find_map(|it| word.strip_suffix(it))
+        .unwrap_or(word);
+    let value = match word.strip_prefix("0x") {
+        Some(digits) => i64::from_str_radix(digits, 16).ok(),
+        // The test as a float keeps a huge exponent from being written out.
+        None if word.parse::<f64>().is_ok_and(|it| (1.0..1e19).contains(&it)) => {
+            word.parse::<BigDecimal>().ok().and_then(|it| it.to_i64())
+        }
+        None => None,
+    };
+    (value, rest)
+}
+
+/// The value of as much of `10**9 + 7` or `(1 << 20) - 1` as stands at the start of a text.
+fn expression(text: &str) -> (Option<i64>, &str) {
+    type Apply = fn(i64, i64) -> Option<i64>;
+    let operators: [(&str, Apply); 5] = [
+        ("**", |a, b| a.checked_pow(b.try_into().ok()?)),
+        ("<<", |a, b| a.checked_mul(2i64.checked_pow(b.try_into().ok()?)?)),
+        ("*", i64::checked_mul),
+        ("+", i64::checked_add),
+        ("-", i64::checked_sub),
+    ];
+    let (mut value, mut rest) = literal(text);
+    for (sign, apply) in operators {
+        if let Some(after) = rest.trim_start_matches([' ', ')']).strip_prefix(sign)
+            && let (Some(operand), after) = literal(after.trim_start())
+            && let Some(result) = value.and_then(|it| apply(it, operand))
+        {
+            (value, rest) = (Some(result), after);
+        }
+    }
+    (value, rest)
+}
+
+/// The greatest few, in order.
+pub fn constants_in(source: &str) -> Vec<i64> {
+    let (mut found, mut rest) = (BTreeSet::new(), source);
+    let is_word = |it: char| it.is_alphanumeric() || it == '_';
+    while let Some(start) = rest.find(is_word) {
+        rest = &rest[start..];
+        if rest.starts_with(|it: char| it.is_ascii_digit()) {
+            let (value, after) = expression(rest);
+            found.extend(value.filter(|&it| it >= LEAST));
+            rest = after;
+        } else {
+            rest = rest.trim_start_matches(is_word);
+        }
+    }
+    let skipped = found.len().saturating_sub(MOST_CONSTANTS);
+    found.into_iter().skip(skipped).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn constants_are_found_as_programs_write_them() {
+        let source = "int a[200'005], x123 = 5; M = 10**9 + 7; INF = 0x3f3f3f3fLL; 1e18 (1 << 20) - 1 2*1e5 9e999999 é42";
+        let expected = [200_000, 200_005, 1_048_575, 1_000_000_007, 0x3f3f_3f3f, 10i64.pow(18)];
+        assert_eq!(constants_in(source), expected);
+    }
+}

@@ -1,0 +1,54 @@
+//! What the rules and the edits need to know about edges.
+
+/// Disjoint sets (union-find) over `0..count`.
+pub struct Sets(Vec<u32>);
+
+impl Sets {
+    pub fn new(count: usize) -> Self {
+        Self((0..count as u32).collect())
+    }
+
+    pub fn root(&mut self, mut item: usize) -> usize {
+        while self.0[item] as usize != item {
+            self.0[item] = self.0[self.0[item] as usize];
+            item = self.0[item] as usize;
+        }
+        item
+    }
+
+    /// Merges the set of `item` into that of `into`. Returns false if they were already one set.
+    pub fn merge(&mut self, item: usize, into: usize) -> bool {
+        let (item, into) = (self.root(item), self.root(into));
+        self.0[item] = into as u32;
+        item != into
+    }
+
+    /// Like [`Self::merge`], where it does not matter which root is kept. A scattered choice keeps the paths short.
+    pub fn join(&mut self, a: usize, b: usize) -> bool {
+        let (a, b) = (self.root(a), self.root(b));
+        let rank = |root: usize| (root as u32).wrapping_mul(0x9E37_79B9);
+        let (item, into) = if rank(a) < rank(b) { (a, b) } else { (b, a) };
+        self.0[item] = into as u32;
+        a != b
+    }
+}
+
+pub fn is_acyclic(edges: &[(usize, usize)]) -> bool {
+    let vertices = edges.iter().map(|&(a, b)| a.max(b) + 1).max().unwrap_or(0);
+    // The edges that leave a vertex form a chain, since a list for each vertex takes far more room.
+    let (mut latest, mut earlier) = (vec![None; vertices], Vec::with_capacity(edges.len()));
+    let mut sources = vec![0u32; vertices];
+    for (edge, &(from, to)) in (0u32..).zip(edges) {
+        earlier.push(latest[from].replace(edge));
+        sources[to] += 1;
+    }
+    let mut ready: Vec<_> = (0..vertices).filter(|&vertex| sources[vertex] == 0).collect();
+    while let Some(vertex) = ready.pop() {
+        for edge in std::iter::successors(latest[vertex], |&edge| earlier[edge as usize]) {
+            let to = edges[edge as usize].1;
+            sources[to] -= 1;
+            ready.extend((sources[to] == 0).then_some(to));
+        }
+    }
+    sources.iter().all(|&left| left == 0)
+}

@@ -1,0 +1,106 @@
+//! Evaluates a sum, a minimum or the like over the rows of a group, also while some are yet to come.
+
+use crate::evaluate::Estimate::{self, Absent, Between, Exact};
+use crate::evaluate::{Cache, combine, exact};
+use crate::interval::Interval;
+use crate::model::{Fold, bit, members};
+use crate::number::Number::Int;
+use crate::state::{ANY_ROW, State};
+use crate::syntax::Operator;
+use std::ops::Range;
+
+/// Adds a row's term to a fold. A row that lacks the term's names adds nothing.
+fn fold_in(operator: Operator, total: Estimate, term: Estimate) -> Estimate {
+    match (total, term) {
+        (Absent, only) | (only, Absent) => only,
+        (total, term) => combine(operator, total, term),
+    }
+}
+
+impl State<'_> {
+    pub fn fold(&mut self, fold: &Fold) -> Estimate {
+        let (rest, has_current) = self.fold_of_other_rows(fold, false);
+        let total = if has_current {
+            fold_in(fold.operator, rest, self.evaluate(&fold.term))
+        } else {
+            rest
+        };
+        let is_empty_sum = fold.operator == Operator::Add
+            && self.group(fold.scope).is_some_and(|it| !it.is_absent);
+        if total == Absent && is_empty_sum && self.open & bit(fold.scope) == 0 {
+            exact(Int(0))
+        } else {
+            total
+        }
+    }
+
+    /// A fold over all rows of its group but the one being made, and whether there is such a row.
+    /// With `leaves_one_out`, one row of a group that has not been begun is left out too.
+    pub fn fold_of_other_rows(&mut self, fold: &Fold, leaves_one_out: bool) -> (Estimate, bool) {
+        let (info, current) = (&self.model.scopes[fold.scope], self.row(fold.scope));
+        let Some(rows) = self.group(fold.scope).map(|it| it.rows.clone()) else {
+            if !self.is_all_present && !self.has_rows(info.parent) {
+                return (Absent, false);
+            }
+            let count =
+                self.interval(&info.count).subtract(&Interval::point(Int(leaves_one_out.into())));
+            return (
+                self.fold_of_any_rows(
+                    fold,
+                    Interval { low: count.low.max(Int(0)), high: count.high.max(Int(0)) },
+                ),
+                false,
+            );
+        };
+        let is_open = self.open & bit(fold.scope) != 0 && current != ANY_ROW;
+        let done = self.fold_of_rows(fold, rows.start..if is_open { current } else { rows.end });
+        match rows.end.saturating_sub(current.saturating_add(1)) {
+            left @ 1.. if is_open => {
+                let later = self.fold_of_any_rows(fold, Interval::point(left.into()));
+                (fold_in(fold.operator, done, later), true)
+            }
+            _ => (done, is_open),
+        }
+    }
+
+    fn fold_of_rows(&mut self, fold: &Fold, rows: Range<usize>) -> Estimate {
+        let (mut total, next) = match fold.cache.map(|it| &self.caches[it]) {
+            Some(Cache::Fold(_, own, total)) if own.start == rows.start && own.end <= rows.end => {
+                (total.clone(), own.end)
+            }
+            _ => (Absent, rows.start),
+        };
+        if next == rows.end {
+            return total;
+        }
+        let (current, open) = (self.rows[fold.scope], self.open);
+        self.open &= !self.model.scopes[fold.scope].inner;
+        for row in next..rows.end {
+            self.rows[fold.scope] = row;
+            total = fold_in(fold.operator, total, self.evaluate(&fold.term));
+        }
+        (self.rows[fold.scope], self.open) = (current, open);
+        if let (Some(cache), Exact(_) | Absent) = (fold.cache, &total) {
+            self.caches[cache] = Cache::Fold(fold.scope, rows, total.clone());
+        }
+        total
+    }
+
+    /// A fold over so many rows that are yet to come.
+    fn fold_of_any_rows(&mut self, fold: &Fold, count: Interval) -> Estimate {
+        let (blind, is_all_present) = (self.blind, self.is_all_present);
+        let is_optional = members(fold.term.slots).any(|slot| self.model.slots[slot].is_optional);
+        (self.blind, self.is_all_present) = (blind | self.model.scopes[fold.scope].inner, true);
+        let term = self.interval(&fold.term);
+        (self.blind, self.is_all_present) = (blind, is_all_present);
+        let count = if is_optional { Interval { low: Int(0), ..count } } else { count };
+        Between(match fold.operator {
+            Operator::Add => count.multiply(&term),
+            _ if count.high == Int(0) => return Absent,
+            Operator::Min if count.low == Int(0) => Interval::at_least(term.low),
+            Operator::Max if count.low == Int(0) => Interval::at_most(term.high),
+            Operator::Min | Operator::Max => term,
+            _ => Interval::at_least(Int(0)),
+        })
+    }
+}

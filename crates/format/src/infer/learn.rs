@@ -1,0 +1,170 @@
+//! Searches for the simplest layout that reads every sample to its end.
+//!
+//! A layout grows at its frontier, item by item. All samples are read up to the frontier, and what
+//! lies there suggests the next items. A block is tested in full when it is closed.
+
+use crate::edits::document::Document;
+use crate::edits::layout::{Item, Layout, Line, List, Times};
+use crate::edits::lexer::Text;
+use crate::edits::reader::{Reader, Stop};
+use crate::infer::partial::{BLOCK, Partial, REPEAT, lines, repetitions, rows};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::rc::Rc;
+use twinfall_core::interrupt;
+
+/// The search starts with at most this many samples, and adds any that its result cannot read.
+const FIRST_SAMPLES: usize = 16;
+/// The budget of one search, roughly in lines read.
+const WORK: usize = 30_000_000;
+/// Once a loose layout fits (see [`Partial::is_loose`]), the search for one with counts goes on for
+/// this much more work, and up to this cost.
+const WORK_AFTER_LOOSE: usize = 6_000_000;
+const COST_AFTER_LOOSE: u32 = 130;
+/// Both budgets grow by this many readings of each huge text, or a few tries would use them up.
+const HUGE_READINGS: usize = 20;
+const MAX_DEPTH: usize = 2;
+
+/// Generators have bugs too, so one text in this many may go unread, but never the failing one.
+const OUTLIERS: usize = 100;
+
+pub fn layout(texts: &[Rc<Text>], failing: &Rc<Text>, has_validator: bool) -> Option<Layout> {
+    // Small samples are cheap to read, but the smallest are too alike to tell layouts apart.
+    let cheap = texts.iter().take_while(|text| text.lines() <= 300).count().max(texts.len().min(3));
+    let mut chosen: Vec<_> = texts[..cheap]
+        .iter()
+        .step_by(cheap.div_ceil(FIRST_SAMPLES).max(1))
+        .map(|it| &**it)
+        .collect();
+    for _ in 0..8 {
+        let layout = search(&chosen, has_validator)?;
+        let unread: Vec<_> = texts.iter().filter(|text| !Document::fits(&layout, text)).collect();
+        match unread.iter().find(|text| Rc::ptr_eq(text, failing)) {
+            None if unread.len() <= texts.len() / OUTLIERS => return Some(layout),
+            failing => chosen.push(failing.unwrap_or(&unread[0])),
+        }
+    }
+    None
+}
+
+struct Search<'a> {
+    texts: &'a [&'a Text],
+    has_validator: bool,
+    work: usize,
+}
+
+fn search(texts: &[&Text], has_validator: bool) -> Option<Layout> {
+    let mut search = Search { texts, has_validator, work: 0 };
+    let mut partials = vec![Partial::default()];
+    let mut queue = BinaryHeap::from([Reverse((0, 0))]);
+    let huge_lines: usize = texts.iter().filter(|it| it.is_huge()).map(|it| it.lines()).sum();
+    let extra = HUGE_READINGS * huge_lines;
+    let (mut loose, mut work) = (None, WORK + extra);
+    while let Some(Reverse((cost, number))) = queue.pop() {
+        let is_enough = search.work >= work || (loose.is_some() && cost > COST_AFTER_LOOSE);
+        if is_enough || interrupt::requested() {
+            break;
+        }
+        let partial = std::mem::take(&mut partials[number]);
+        let Some(readers) = search.frontier(&partial) else { continue };
+        let at_end = readers.iter().filter(|reader| reader.line == reader.text.lines()).count();
+        if partial.open.is_empty() && at_end == readers.len() {
+            let (is_loose, has_counts) = (partial.is_loose(), !partial.used.is_empty());
+            let layout = Layout { items: partial.items, slots: partial.slots, is_plain: false };
+            if !is_loose && (has_counts || loose.is_none()) {
+                return Some(layout);
+            }
+            loose.get_or_insert(layout);
+            work = work.min(search.work + WORK_AFTER_LOOSE + extra);
+            continue;
+        }
+        for next in search.extensions(&partial, &readers) {
+            search.work += 100;
+            queue.push(Reverse((next.cost, partials.len())));
+            partials.push(next);
+        }
+    }
+    loose
+}
+
+impl<'a> Search<'a> {
+    /// A reader for each sample that reaches the frontier. `None` if any sample contradicts the
+    /// partial layout, or if none reaches the frontier.
+    fn frontier(&mut self, partial: &Partial) -> Option<Vec<Reader<'a>>> {
+        let layout = partial.layout();
+        let mut readers = Vec::new();
+        for text in self.texts {
+            let mut reader = Reader::new(&layout, text, false);
+            let stop = reader.items(&layout.items);
+            self.work += 20 + reader.line - reader.skipped;
+            match stop {
+                Err(Stop::Frontier) => readers.push(reader),
+                Err(Stop::Mismatch) => return None,
+                Err(Stop::Hidden) | Ok(()) => {}
+            }
+        }
+        (!readers.is_empty()).then_some(readers)
+    }
+
+    fn extensions(&mut self, partial: &Partial, readers: &[Reader<'a>]) -> Vec<Partial> {
+        let mut next: Vec<_> = lines(partial, readers)
+            .into_iter()
+            .map(|(line, cost)| partial.with(Item::Line(line), cost))
+            .collect();
+        // Only longer blocks are closed here. The loop below builds and tests one-line blocks.
+        let is_block = |body: &[Item]| body.len() > 1 || matches!(body, [Item::Repeat(..)]);
+        if partial.open.last().is_some_and(|(_, body, _)| is_block(body)) {
+            next.extend(partial.clone().closed());
+        }
+        for (times, cost) in repetitions(partial, readers) {
+            // An open block is tested only on its first row, so unusual counts cost extra.
+            // Otherwise they would swamp the search.
+            let oddness = if matches!(times, Times::Counted(_)) { 8 * (cost - REPEAT) } else { 0 };
+            let block = BLOCK + oddness.min(40) + 15 * partial.open.len() as u32;
+            let opened = partial.opened(times, cost);
+            let Some(first_rows) = self.frontier(&opened) else { continue };
+            let closed = rows(&opened, &first_rows)
+                .into_iter()
+                .filter_map(|(row, cost)| opened.with(row, cost).closed());
+            // Almost any count fits if the block ends among lines that all look alike, so such a
+            // block costs extra, and more so if its count is unusual.
+            let doubt =
+                if oddness > 16 { 32 } else { 0 } + if partial.open.is_empty() { 8 } else { 0 };
+            let fitting = closed.filter_map(|closed| {
+                let ends = (!self.is_blind_guess(&closed)).then(|| self.frontier(&closed))??;
+                let amid = ends.iter().filter(|it| is_amid_like_lines(it)).count();
+                let cost = closed.cost + if 2 * amid > ends.len() { doubt } else { 0 };
+                Some(Partial { cost, ..closed })
+            });
+            next.extend(fitting.take(3));
+            if partial.open.len() < MAX_DEPTH {
+                next.push(Partial { cost: opened.cost + block, ..opened });
+            }
+        }
+        next
+    }
+
+    /// Whether the layout ends in "any lines of any words". That fits every text, and shrinking by
+    /// it would break the counts that it failed to find.
+    fn is_blind_guess(&self, partial: &Partial) -> bool {
+        let last = partial.items.last().filter(|_| partial.open.is_empty());
+        let Some(Item::Repeat(Times::UntilEnd | Times::Until(_), body)) = last else {
+            return false;
+        };
+        let is_free = matches!(
+            &body[..],
+            [Item::Line(Line { list: Some(List { count: None, .. }), .. })] | [Item::Tagged(_)]
+        );
+        // Tagged lines that end at a sentinel are most likely commands, so they are accepted.
+        let is_commands = matches!(last, Some(Item::Repeat(Times::Until(_), _)))
+            && matches!(body[..], [Item::Tagged(_)]);
+        is_free
+            && !is_commands
+            && (self.has_validator || self.texts.iter().all(|text| text.integer(0).is_some()))
+    }
+}
+
+fn is_amid_like_lines(reader: &Reader<'_>) -> bool {
+    let width = |line| reader.text.line(line).len();
+    reader.line > 0 && width(reader.line - 1) == width(reader.line)
+}

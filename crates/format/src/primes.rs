@@ -1,0 +1,59 @@
+//! Tells whether a number is prime.
+
+use crate::number::Number::{self, Int};
+
+impl Number {
+    /// Miller and Rabin's test. With these bases it is exact below 3·10^24.
+    pub fn is_prime(&self) -> bool {
+        const BASES: [i64; 13] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41];
+        if !self.is_integer() || *self < Int(2) {
+            return false;
+        } else if let Some(&base) =
+            BASES.iter().find(|&&it| self.remainder(&Int(it)) == Some(Int(0)))
+        {
+            return *self == Int(base);
+        }
+        let (mut odd, mut twos, last) = (self - &Int(1), 0, self - &Int(1));
+        while odd.remainder(&Int(2)) == Some(Int(0)) {
+            (odd, twos) = (odd.half(), twos + 1);
+        }
+        // The first four bases are enough below this number.
+        let bases = if *self < Int(3_215_031_751) { &BASES[..4] } else { &BASES };
+        bases.iter().all(|&base| {
+            let first = Int(base).power_modulo(&odd, self);
+            let squares = std::iter::successors(Some(first.clone()), |it| {
+                Some(it.power_modulo(&Int(2), self))
+            });
+            first == Int(1) || squares.take(twos).any(|it| it == last)
+        })
+    }
+
+    fn power_modulo(&self, exponent: &Self, modulus: &Self) -> Self {
+        let (&Int(base), &Int(exponent), &Int(modulus)) = (self, exponent, modulus) else {
+            return self.big().modpow(&exponent.big(), &modulus.big()).into();
+        };
+        let times = |a: i64, b: i64| (a as u128 * b as u128 % modulus as u128) as i64;
+        Int((0..64 - exponent.leading_zeros()).rev().fold(1, |result, bit| {
+            let square = times(result, result);
+            if exponent >> bit & 1 == 1 { times(square, base) } else { square }
+        }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn primes_are_those_without_a_divisor() {
+        for value in -3..3000 {
+            assert_eq!(Int(value).is_prime(), value > 1 && (2..value).all(|it| value % it != 0));
+        }
+        let large =
+            ["3215031751", "1000000000000000003", "18446744073709551629", "18446744073709551631"];
+        assert_eq!(
+            large.map(|it| Number::read(it).unwrap().0.is_prime()),
+            [false, true, true, false]
+        );
+    }
+}

@@ -1,0 +1,174 @@
+//! The names that a layout declares, and how the statement's expressions are written with them.
+
+use super::notation::{TERM, split_term};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Range {
+    /// Tells apart two runs with the same bounds.
+    pub run: usize,
+    pub from: String,
+    pub to: String,
+    /// The `i` of `repeat i from 2 to N`.
+    pub counter: Option<String>,
+}
+
+/// What one subscript of a name means.
+#[derive(Clone, Debug)]
+pub enum Slot {
+    /// It is a part of the name, as in `x_a`.
+    Fixed(String),
+    Range(Range),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Name {
+    /// The name in the format.
+    pub text: String,
+    /// The name in the statement, without its subscripts.
+    pub base: String,
+    pub slots: Vec<Slot>,
+    /// The runs that it stands in, outermost first.
+    pub runs: Vec<usize>,
+    /// Whether the layout shows that it is no number.
+    pub is_word: bool,
+    /// Whether it is a whole line of text.
+    pub has_spaces: bool,
+    /// Its length, if the layout spells it letter by letter.
+    pub letters: Option<String>,
+}
+
+/// A name as a constraint mentions it.
+pub struct Mention<'a> {
+    pub name: &'a Name,
+    /// The subscripts that are no part of the name. The layout has no range for a word's letters.
+    pub indices: Vec<(&'a str, Option<&'a Range>)>,
+}
+
+#[derive(Default)]
+pub struct Names {
+    pub all: Vec<Name>,
+    /// The names that the layout counts with, which must be integers.
+    pub counts: Vec<String>,
+    pub counters: Vec<String>,
+}
+
+impl Names {
+    /// Each name once, though it may stand in several places.
+    pub fn distinct(&self) -> impl Iterator<Item = &Name> {
+        let is_first =
+            |&(at, name): &(usize, &Name)| self.all[..at].iter().all(|it| it.text != name.text);
+        self.all.iter().enumerate().filter(is_first).map(|(_, name)| name)
+    }
+
+    pub fn is_declared(&self, text: &str) -> bool {
+        self.all.iter().any(|name| name.text == text)
+    }
+
+    /// Whether a subscript is a letter that stands for every index, like the `i` of `A[i]`.
+    pub fn is_free(&self, index: &str) -> bool {
+        let is_count = self.counts.iter().any(|count| count == index);
+        regex!("^[a-z]p?$").is_match(index) && !is_count
+    }
+
+    pub fn new_counter(&mut self) -> Option<String> {
+        let is_new = |it: &String| !self.is_declared(it) && !self.counters.contains(it);
+        let counter = ["i", "j", "k", "row"].map(str::to_owned).into_iter().find(is_new)?;
+        self.counters.push(counter.clone());
+        Some(counter)
+    }
+
+    pub fn find<'a>(&'a self, term: &'a str) -> Option<Mention<'a>> {
+        let (base, written) = split_term(term);
+        self.all.iter().filter(|name| name.base == base).find_map(|name| {
+            let mut written = written.iter().copied();
+            let mut indices = Vec::new();
+            for slot in &name.slots {
+                match (slot, written.next()) {
+                    (Slot::Fixed(fixed), index) if index != Some(fixed) => return None,
+                    (Slot::Range(range), Some(index)) => indices.push((index, Some(range))),
+                    _ => {}
+                }
+            }
+            // The `x[i]` of the i-th query is the `x` of the block that describes a query.
+            let in_block = name.slots.is_empty() && !name.runs.is_empty();
+            let rest = written.skip_while(|index| in_block && self.is_free(index));
+            indices.extend(rest.map(|index| (index, None)));
+            Some(Mention { name, indices })
+        })
+    }
+
+    /// The mentions in a text, without those within subscripts.
+    pub fn mentions<'a>(&'a self, text: &'a str) -> Vec<Mention<'a>> {
+        regex!(TERM).find_iter(text).filter_map(|term| self.find(term.as_str())).collect()
+    }
+
+    /// Writes a count of the layout, and notes the names in it.
+    pub fn count(&mut self, text: &str) -> Option<String> {
+        let count = self.expression(text, &|term| match self.find(term) {
+            Some(found) if found.indices.iter().all(|(index, _)| self.is_free(index)) => {
+                Some(found.name.text.clone())
+            }
+            Some(found) => Some(format!("{}[{}]", found.name.text, found.indices.last()?.0)),
+            None => self.counters.iter().find(|counter| *counter == term).cloned(),
+        })?;
+        let names = regex!("[A-Za-z][A-Za-z0-9_]*").find_iter(&count).map(|name| name.as_str());
+        let names: Vec<_> =
+            names.filter(|name| self.is_declared(name)).map(str::to_owned).collect();
+        self.counts.extend(names);
+        Some(count)
+    }
+
+    /// Writes arithmetic with the signs that `2N(N-1)` and `HW` leave out.
+    pub fn expression(&self, text: &str, write: &dyn Fn(&str) -> Option<String>) -> Option<String> {
+        let tokens =
+            regex!(&format!(r"({TERM})|([0-9]+(?:\.[0-9]+)?(?:e[0-9]+)?)|`\w*[^`\x22\\]`|\S"));
+        let mut result = String::new();
+        let (mut after_value, mut in_bars) = (false, false);
+        for found in tokens.captures_iter(text) {
+            let (token, opens, closes) = match &found[0] {
+                name @ ("min" | "max" | "gcd" | "abs" | "sum" | "len") => {
+                    (name.into(), true, false)
+                }
+                term if found.get(1).is_some() => {
+                    (write(term).or_else(|| self.product(term, write))?, true, true)
+                }
+                // `10 9` is more likely a power that lost its sign than a product.
+                _ if found.get(2).is_some() && after_value => return None,
+                number if found.get(2).is_some() => (number.into(), true, true),
+                "|" => {
+                    in_bars = !in_bars;
+                    ("|".into(), in_bars, !in_bars)
+                }
+                word if word.len() > 2 && word.starts_with('`') => {
+                    (word.replace('`', "\""), true, true)
+                }
+                "," => (", ".into(), false, false),
+                sign if "+-*/%^()".contains(sign) => (sign.into(), sign == "(", sign == ")"),
+                _ => return None,
+            };
+            result += if opens && after_value { "*" } else { "" };
+            result += &token;
+            after_value = closes;
+        }
+        after_value.then_some(result)
+    }
+
+    fn product(&self, term: &str, write: &dyn Fn(&str) -> Option<String>) -> Option<String> {
+        let letters = term.chars().map(String::from);
+        let factors = letters.map(|letter| self.is_declared(&letter).then(|| write(&letter))?);
+        let factors: Vec<_> = factors.collect::<Option<_>>()?;
+        (factors.len() <= 3).then(|| factors.join("*"))
+    }
+}
+
+impl<'a> Mention<'a> {
+    pub fn subscripts(&self) -> Vec<&'a str> {
+        self.indices.iter().map(|&(index, _)| index).collect()
+    }
+
+    /// Whether it means every value of its name, as `A[i,j]` does and `A[1,j]` or `A[i,i]` do not.
+    pub fn is_general(&self, names: &Names) -> bool {
+        let all = self.subscripts();
+        all.iter().enumerate().all(|(at, index)| names.is_free(index) && !all[..at].contains(index))
+    }
+}

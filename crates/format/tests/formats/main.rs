@@ -1,0 +1,48 @@
+//! Written formats: what they mean, and what is made of them.
+
+mod errors;
+mod examples;
+mod language;
+mod random;
+mod shapes;
+mod shrinking;
+
+use twinfall_core::choice::{Choices, ChoicesExt, Size};
+use twinfall_core::shrink::{Budget, Driver};
+use twinfall_format::{Aim, Format};
+
+/// In these tests, `;` stands for a line break.
+fn lines(text: &str) -> String {
+    text.replace(';', "\n") + "\n"
+}
+
+#[track_caller]
+fn format(text: &str) -> Format {
+    Format::parse(&lines(text)).unwrap_or_else(|error| panic!("{text}: {error}"))
+}
+
+#[track_caller]
+fn case(format: &Format, size: Size, index: u64) -> String {
+    let case = format.generate(&mut Choices::seeded(1, index), Aim { size, index, constants: &[] });
+    let case = case.unwrap_or_else(|error| panic!("{format}{size:?} {index}: {error}"));
+    let text = String::from_utf8(case.text).unwrap();
+    assert_eq!(format.validate(text.as_bytes()), Ok(case.extent), "{format}{text}");
+    text
+}
+
+fn numbers(text: &str) -> Vec<i64> {
+    text.split_whitespace().filter_map(|word| word.parse().ok()).collect()
+}
+
+/// Shrinks an input while it `fails`, and requires every step to be valid.
+fn shrunk(format: &Format, input: &str, mut fails: impl FnMut(&str) -> bool) -> String {
+    assert!(fails(input));
+    let predicate = |step: &[u8]| {
+        let text = str::from_utf8(step).unwrap();
+        assert_eq!(format.validate(step).err(), None, "{format}from\n{input}to\n{text}");
+        fails(text)
+    };
+    let mut driver = Driver::new(input.into(), Budget::USUAL, predicate);
+    format.shrink(&mut driver, &[]);
+    String::from_utf8(driver.best().into()).unwrap()
+}

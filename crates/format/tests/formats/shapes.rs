@@ -1,0 +1,180 @@
+//! Generation aims at the shapes that break programs.
+
+use crate::{case, format, numbers};
+use twinfall_core::choice::{Choices, ChoicesExt, Size};
+use twinfall_format::Aim;
+
+type Shape<'a, T> = (&'a str, &'a dyn Fn(&T) -> bool);
+
+#[track_caller]
+fn assert_all_come_up<T: ?Sized>(
+    text: &str,
+    read: impl Fn(String) -> Box<T>,
+    shapes: &[Shape<'_, T>],
+) {
+    let format = format(text);
+    let cases: Vec<_> = (0..1500).map(|index| read(case(&format, Size::Medium, index))).collect();
+    let missing = shapes.iter().filter(|(_, has)| !cases.iter().any(|it| has(it))).map(|it| it.0);
+    assert_eq!(missing.collect::<Vec<_>>(), [""; 0]);
+}
+
+fn all_numbers(text: String) -> Box<[i64]> {
+    numbers(&text).into()
+}
+
+#[test]
+fn numbers_meet_their_bounds_powers_primes_and_each_other() {
+    let is_prime = |it: i64| it > 1000 && (2..=it.isqrt()).all(|divisor| it % divisor > 0);
+    assert_all_come_up(
+        "a b;-10^9 <= a, b <= 10^9",
+        all_numbers,
+        &[
+            ("bounds", &|it| it == [-1_000_000_000, 1_000_000_000]),
+            ("beside a bound", &|it| it[0] == 999_999_999),
+            ("zero", &|it| it[0] == 0),
+            ("beside a power of two", &|it| it[0] > 1000 && (it[0] + 1).count_ones() == 1),
+            ("a power of ten", &|it| (3..9).any(|power| it.contains(&10i64.pow(power)))),
+            ("a square", &|it| it[0] > 1 << 21 && it[0].isqrt().pow(2) == it[0]),
+            ("a prime", &|it| is_prime(it[0])),
+            ("equal", &|it| it[0] == it[1] && (1000..999_999_000).contains(&it[0])),
+        ],
+    );
+}
+
+#[test]
+fn the_constants_of_a_source_come_up() {
+    let format = format("x;1 <= x <= 10^18");
+    let case = |index| {
+        let aim = Aim { size: Size::Small, index, constants: &[998_244_353] };
+        format.generate(&mut Choices::seeded(1, index), aim).unwrap().text
+    };
+    for wanted in [b"998244353\n", b"998244354\n"] {
+        assert!((0..300).any(|index| case(index) == wanted));
+    }
+}
+
+#[test]
+fn lists_and_queries_have_shapes() {
+    let rises = |it: &[i64]| it.windows(2).filter(|pair| pair[0] < pair[1]).count();
+    assert_all_come_up(
+        "A[20];1 <= A <= 10^9",
+        all_numbers,
+        &[
+            ("all at a bound", &|it| it == [1_000_000_000; 20]),
+            ("sorted", &|it| rises(it) == 19),
+            ("reversed", &|it| it.is_sorted_by(|a, b| a > b)),
+            ("nearly sorted", &|it| (17..19).contains(&rises(it)) && !it.is_sorted()),
+            ("alternating", &|it| it[0] != it[1] && it[2..] == it[..18]),
+        ],
+    );
+    let queries = "repeat 12:;  one of:;    1 l r;    2 l r;1 <= l <= r <= 1000";
+    assert_all_come_up(
+        queries,
+        all_numbers,
+        &[
+            ("points", &|it| it.chunks(3).all(|query| query[1] == query[2]) && it[1] != it[4]),
+            ("whole ranges", &|it| it.chunks(3).all(|query| query[1..] == [1, 1000])),
+            ("repeats", &|it| it[..3] == it[3..6] && (2..999).contains(&it[1])),
+            ("one kind", &|it| it.chunks(3).all(|query| query[0] == 2)),
+        ],
+    );
+}
+
+#[test]
+fn words_have_shapes() {
+    let pattern = |it: &str| {
+        String::from_iter(it[..13].chars().map(|own| if it.starts_with(own) { '0' } else { '1' }))
+    };
+    let is_varied = |it: &str| it[..16].contains(|own| !it[..2].contains(own));
+    assert_all_come_up(
+        "S P;S is /[a-zA-Z]{16}/;P is /[a-zA-Z]{6}/",
+        String::into_boxed_str,
+        &[
+            ("the last letter", &|it| it.starts_with(&"z".repeat(16))),
+            ("periodic", &|it| it[..13] == it[3..16] && is_varied(it)),
+            ("a palindrome", &|it| it[..16].chars().rev().eq(it[..16].chars()) && is_varied(it)),
+            ("Fibonacci", &|it| pattern(it) == "0100101001001"),
+            ("Thue and Morse", &|it| pattern(it) == "0110100110010"),
+            ("a part", &|it| it[1..16].contains(&it[17..23]) && is_varied(it)),
+            ("another case", &|it| {
+                it[..6] != it[17..23] && it[..6].eq_ignore_ascii_case(&it[17..23])
+            }),
+        ],
+    );
+}
+
+#[test]
+fn trees_and_graphs_have_shapes() {
+    let degrees = |ends: &[i64]| {
+        Vec::from_iter((1..=12).map(|vertex| ends.iter().filter(|&&it| it == vertex).count()))
+    };
+    let with_degree =
+        |ends: &[i64], degree| degrees(ends).iter().filter(|&&it| it == degree).count();
+    assert_all_come_up(
+        "repeat 11:;  u v;1 <= u, v <= 12;(u, v) is tree",
+        all_numbers,
+        &[
+            ("a path in order", &|it| it.chunks(2).zip(1..).all(|(edge, at)| edge == [at, at + 1])),
+            ("a path at random", &|it| with_degree(it, 2) == 10 && degrees(it)[0] == 2),
+            ("a star around the last vertex", &|it| degrees(it)[11] == 11),
+            ("a broom", &|it| with_degree(it, 2) == 5 && with_degree(it, 6) == 1),
+            ("a binary tree", &|it| with_degree(it, 3) == 4 && with_degree(it, 1) == 6),
+        ],
+    );
+    assert_all_come_up(
+        "repeat 12:;  u v;1 <= u, v <= 12;(u, v) is simple",
+        all_numbers,
+        &[
+            ("a cycle", &|it| with_degree(it, 2) == 12),
+            ("a clique", &|it| with_degree(it, 0) == 6 && with_degree(it, 5) == 2),
+        ],
+    );
+    assert_all_come_up(
+        "N;repeat 6:;  u v;1 <= u, v <= N <= 99",
+        all_numbers,
+        &[
+            ("a loop", &|it| it[0] > 20 && it[1] == it[2] && it[3] != it[4]),
+            ("a doubled edge", &|it| it[0] > 20 && it[1..3] == it[3..5] && it[1] != it[2]),
+        ],
+    );
+}
+
+#[test]
+fn grids_and_points_have_shapes() {
+    assert_all_come_up(
+        "H W;repeat H:;  row;1 <= H, W <= 5;row is /[.#]{W}/",
+        String::into_boxed_str,
+        &[
+            ("empty", &|it| it.starts_with("5 5") && !it.contains('#')),
+            ("full", &|it| it.starts_with("5 5") && !it.contains('.')),
+            ("a corridor", &|it| it == "5 5\n.....\n####.\n.....\n.####\n.....\n"),
+            ("one row", &|it| it.starts_with("1 5")),
+            ("one column", &|it| it.starts_with("5 1")),
+        ],
+    );
+    let turn = |it: &[i64], at: usize| {
+        (it[2] - it[0]) * (it[at + 1] - it[1]) - (it[3] - it[1]) * (it[at] - it[0])
+    };
+    assert_all_come_up(
+        "repeat 5:;  x y;-10^6 <= x, y <= 10^6",
+        all_numbers,
+        &[
+            ("in a slanting line", &|it| {
+                it[0] != it[2] && it[1] != it[3] && [4, 6, 8].iter().all(|&at| turn(it, at) == 0)
+            }),
+            ("coinciding", &|it| it[..2] == it[2..4] && it[..2] != it[4..6]),
+            ("at corners", &|it| it.iter().all(|it| it.abs() == 1_000_000) && turn(it, 4) != 0),
+        ],
+    );
+}
+
+#[test]
+fn sizes_start_at_the_least_and_reach_each_limit_apart() {
+    let format =
+        format("T;repeat T:;  N;  A[N];1 <= T <= 500;1 <= N <= 2000;1 <= A <= 9;sum(N) <= 2000");
+    assert_eq!(case(&format, Size::Small, 0), "1\n1\n1\n");
+    let largest: Vec<_> = (0..40).map(|index| numbers(&case(&format, Size::Max, index))).collect();
+    assert!(largest.iter().any(|it| it[..2] == [1, 2000]) && largest.iter().any(|it| it[0] == 500));
+    let digits = |index| case(&format, Size::Large, index).len().ilog10();
+    assert!((2..=3).all(|wanted| (0..60).any(|index| digits(index) == wanted)));
+}
