@@ -23,6 +23,11 @@ pub trait Codec: Send + Sync + 'static {
     /// `None` if the text is no case.
     fn parse(&self, text: Vec<u8>) -> Result<Option<Self::Case>>;
 
+    /// Why a text is no case, if that is a mistake of whoever made it. It completes "a case that ...".
+    fn objection(&self, _text: &[u8]) -> Option<String> {
+        None
+    }
+
     fn case_text<'a>(&self, case: &'a Self::Case) -> Cow<'a, [u8]>;
 
     fn output_text(&self, output: &Self::Output) -> Vec<u8>;
@@ -80,11 +85,18 @@ pub struct Input<C: Codec> {
     pub is_at_limits: bool,
     /// A hash of the case, where the source may repeat itself.
     pub digest: Option<u64>,
+    /// A user's generator made it, so the helpers were written for it.
+    pub is_given: bool,
+}
+
+#[cfg(feature = "cli")]
+pub fn digest(text: &[u8]) -> u64 {
+    blake3::hash(text).as_bytes().first_chunk().map_or(0, |bytes| u64::from_le_bytes(*bytes))
 }
 
 impl<C: Codec> Input<C> {
     pub fn new(case: C::Case, index: Option<u64>) -> Self {
-        Self { case, index, answer: None, is_at_limits: false, digest: None }
+        Self { case, index, answer: None, is_at_limits: false, digest: None, is_given: false }
     }
 }
 

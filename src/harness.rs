@@ -7,7 +7,7 @@ use crate::verdict::Failure;
 use crate::worker::Worker;
 use std::sync::Arc;
 use std::time::Duration;
-use twinfall_core::error::Result;
+use twinfall_core::error::{Error, Result};
 use twinfall_core::notices::Notices;
 use twinfall_core::text::InputError;
 
@@ -32,10 +32,40 @@ pub trait AnyProblem: Send + Sync {
     /// Offers smaller inputs to the driver until there is none left to try.
     fn shrink(&self, shrinking: &mut Shrinking<'_>) -> Result<()>;
 
+    /// Says so if a failure rests on the reference's answer to a case that it was not written for.
+    fn novelty(&self, _failure: &Failure) -> Result<Option<Novelty>> {
+        Ok(None)
+    }
+
+    /// While it is wary, a difference on which the reference cannot be trusted is no failure.
+    fn set_wary(&self, _is_wary: bool) {}
+
+    /// How far answers were compared, where that depends on what the reference can afford.
+    fn reach(&self) -> Option<String> {
+        None
+    }
+
+    /// Why a search has shown nothing, if a helper let no case through.
+    fn obstacle(&self) -> Option<Error> {
+        None
+    }
+
+    /// What an exhaustive search has covered completely when the first `finished` indices have been tried.
+    fn bound(&self, _finished: u64) -> Option<String> {
+        None
+    }
+
     /// Finds the move at which things go wrong. `judge` runs the candidate on another input.
     fn explain(&self, _failure: &Failure, _judge: &mut Rejudge<'_>) -> Option<Explanation> {
         None
     }
+}
+
+/// A case is new to the reference.
+pub struct Novelty {
+    pub is_trusted: bool,
+    /// Says so, and why the reference is trusted or not.
+    pub remark: String,
 }
 
 pub type Rejudge<'a> = dyn FnMut(&[u8]) -> Option<Failure> + 'a;

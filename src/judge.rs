@@ -4,7 +4,7 @@ use crate::codec::{Codec, Input, Output, Solve};
 use crate::executor::{End, Function, Observation};
 use crate::oracle::{Expectation, Grade, Oracle, Reference};
 use crate::problem::Problem;
-use crate::verdict::{Failure, Judgement, Verdict};
+use crate::verdict::{Check, Failure, Judgement, Verdict};
 use twinfall_core::error::Result;
 use twinfall_core::policy::Policy;
 
@@ -21,6 +21,7 @@ pub fn judge<C: Codec>(
     if observation.end == End::Finished {
         match oracle.grade(codec, case, expectation, &observation.output, candidate, policy)? {
             Grade::Right => return Ok(Judgement::Pass(expectation.check)),
+            Grade::Doubtful => return Ok(Judgement::Pass(Check::Limits)),
             Grade::Unknown => return Ok(Judgement::Unjudged),
             Grade::Wrong(remarks) => observation.notes = remarks,
             Grade::Panicked(panic) => observation = panic.into(),

@@ -47,6 +47,8 @@ mod puzzles;
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]
+mod formatted;
+#[cfg(feature = "cli")]
 mod own;
 #[cfg(feature = "cli")]
 mod report;

@@ -2,6 +2,7 @@
 
 use crate::problem::Problem;
 use crate::verdict::{Failure, Judgement};
+use twinfall_core::policy::TimeLimit;
 use twinfall_core::shrink::{Answer, Budget, Driver, Predicate, Shrinker, shrinker};
 
 /// Judges an input, or gives `None` when it can judge no more. It is told the best size so far.
@@ -44,6 +45,8 @@ pub struct Shrinking<'a> {
     pub driver: Driver<SameFailure<'a>>,
     /// A generator's smaller case may take the failure's place even if it fails in another way.
     pub allows_other_kinds: bool,
+    /// The time limit of each step.
+    pub limits: TimeLimit,
     /// The smallest failing case that the generator itself made, which is valid for sure.
     pub generated: Option<Failure>,
     /// Only inference says that the best input is valid.
@@ -71,9 +74,9 @@ impl<'a> Shrinking<'a> {
         let start = failure.input.to_vec();
         let predicate =
             SameFailure { best: failure, is_credible: Box::new(|_| true), judge: Box::new(judge) };
-        let (allows_other_kinds, generated, is_inferred, remarks) = Default::default();
+        let (allows_other_kinds, limits, generated, is_inferred, remarks) = Default::default();
         let driver = Driver::new(start, budget, predicate);
-        Self { driver, allows_other_kinds, generated, is_inferred, remarks }
+        Self { driver, allows_other_kinds, limits, generated, is_inferred, remarks }
     }
 
     pub fn finish(self) -> Shrunk {

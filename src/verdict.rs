@@ -84,6 +84,8 @@ pub enum Judgement {
     Unjudged,
     /// Its generator gave up this turn, so there was no case.
     Skipped,
+    /// The source has no case at this index or at any later one.
+    Ended,
 }
 
 impl Judgement {

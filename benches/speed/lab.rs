@@ -69,7 +69,7 @@ impl Lab {
     }
 
     /// Builds a program, and returns the command that runs it.
-    fn built(&self, source: &str) -> String {
+    pub fn built(&self, source: &str) -> String {
         let (stem, extension) = source.split_once('.').unwrap();
         let folder = self.folder.path().display();
         match extension {

@@ -19,7 +19,7 @@ struct Row {
     run: fn(&Lab) -> Figures,
 }
 
-const ROWS: [Row; 14] = [
+const ROWS: [Row; 19] = [
     Row {
         name: "engine",
         measure: "`stress mineral --size small --jobs 1`, against the shell loop",
@@ -61,6 +61,40 @@ const ROWS: [Row; 14] = [
         measure: "Generator, reference and solution all in Python",
         target: "30×",
         run: |lab| own_problem(lab, ["generator.py", "mineral.py", "mineral.py"]),
+    },
+    Row {
+        name: "format",
+        measure: "A format, with reference and solution in C++",
+        target: "100×",
+        run: |lab| {
+            let problem = "--format window.format --reference window.cpp window.cpp";
+            let sources = ["window_generator.cpp", "window.cpp", "window.cpp"];
+            against_loop(lab, sources, &format!("{problem} --size small --no-sanitize"))
+        },
+    },
+    Row {
+        name: "format-gen-list",
+        measure: "`gen` of 200,000 numbers, CPU time against `scanf`",
+        target: "under 1×",
+        run: |lab| against_scanf(lab, "list.format", true),
+    },
+    Row {
+        name: "format-gen-tree",
+        measure: "`gen` of a tree of 200,000 vertices, CPU time against `scanf`",
+        target: "under 1×",
+        run: |lab| against_scanf(lab, "tree.format", true),
+    },
+    Row {
+        name: "format-validate-list",
+        measure: "`validate` of 200,000 numbers, CPU time against `scanf`",
+        target: "under 1×",
+        run: |lab| against_scanf(lab, "list.format", false),
+    },
+    Row {
+        name: "format-validate-tree",
+        measure: "`validate` of a tree of 200,000 vertices, CPU time against `scanf`",
+        target: "under 1×",
+        run: |lab| against_scanf(lab, "tree.format", false),
     },
     Row {
         name: "edit",
@@ -204,4 +238,20 @@ fn solve(lab: &Lab, puzzle: &str, input: &str) -> Figures {
     let milliseconds = |line| 1000.0 * lab.usage(line).cpu_seconds;
     let (cat, solving) = in_turns(101, || (milliseconds("cat hard.in"), milliseconds(&solve)));
     [format!("{cat:.2} ms"), format!("{solving:.2} ms"), format!("{:.1}×", solving / cat)]
+}
+
+/// The means over the first cases of a format, which have all kinds of shapes.
+fn against_scanf(lab: &Lab, format: &str, generates: bool) -> Figures {
+    const CASES: u32 = 40;
+    let (scan, mut sums) = (format!("{} case.in", lab.built("scan.cpp")), (0.0, 0.0));
+    for index in 0..CASES {
+        let make = format!("twinfall gen --format {format} --size max --seed 1 --index {index}");
+        fs::write(lab.path("case.in"), lab.run(&make, 0)).unwrap();
+        let validate = format!("twinfall validate --format {format} case.in");
+        let milliseconds = |line| 1000.0 * lab.usage(line).cpu_seconds / f64::from(CASES);
+        let own = if generates { &make } else { &validate };
+        let (scanning, own) = in_turns(3, || (milliseconds(&scan), milliseconds(own)));
+        sums = (sums.0 + scanning, sums.1 + own);
+    }
+    [format!("{:.1} ms", sums.0), format!("{:.1} ms", sums.1), format!("{:.2}×", sums.1 / sums.0)]
 }

@@ -17,6 +17,11 @@ pub fn pass_on_warnings(harness: &Harness, reporter: &mut dyn Reporter) {
 const FEW_CASES: u64 = 30;
 const SMALL_INPUT_BYTES: usize = 1000;
 
+/// Whether a user's generator or files make the cases, rather than twinfall.
+fn has_generator(summary: &Summary) -> bool {
+    summary.origin.problem.as_ref().is_some_and(|it| !it.is_made_by_format())
+}
+
 /// Says what a search that has passed could not have shown.
 pub fn warn_of_weak_pass(summary: &Summary, plan: &Plan, reporter: &mut dyn Reporter) {
     let Tally { cases, cost, .. } = summary.tally;
@@ -29,7 +34,7 @@ pub fn warn_of_weak_pass(summary: &Summary, plan: &Plan, reporter: &mut dyn Repo
         reporter
             .report(&Event::Warning(format!("this pass rests on only {cases}: give more --time")));
     }
-    if cost.input_bytes < SMALL_INPUT_BYTES && summary.origin.problem.is_some() {
+    if cost.input_bytes < SMALL_INPUT_BYTES && has_generator(summary) {
         let bytes = counted(cost.input_bytes as u64, "byte");
         reporter.report(&Event::Warning(format!(
             "the largest input had only {bytes}: if the problem allows far more, slow code, overflows and short arrays are untested; add a --generator of large cases"
@@ -48,6 +53,7 @@ pub fn finish(
     let Tally { cases, invalid, unjudged, .. } = summary.tally;
     if let Some(distinct) =
         summary.tally.distinct.count(cases).filter(|&it| cases >= 10 && 2 * it < cases)
+        && has_generator(&summary)
     {
         let cure = "seed the generator from its last argument, or let it make more kinds of cases";
         let (distinct, cases) = (grouped(distinct), grouped(cases));
@@ -80,7 +86,9 @@ pub fn finish(
         summary.error = Some(Error::Interrupted);
     } else if summary.error.is_none() && summary.findings.is_empty() {
         let is_empty = cases == 0 && !is_stored_only && !may_be_empty;
-        summary.error = harness.notices.blame().or_else(|| is_empty.then(nothing_judged));
+        let obstacle = || summary.seeding.and_then(|_| harness.problem.obstacle());
+        summary.error =
+            harness.notices.blame().or_else(obstacle).or_else(|| is_empty.then(nothing_judged));
     }
     summary
 }

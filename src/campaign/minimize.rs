@@ -1,11 +1,11 @@
 //! From a failure as found to a small one that is sure to repeat.
 
 use super::guarded::GuardedWorker;
-use super::{Event, Finding, Reporter};
+use super::{Event, Finding, Reporter, doubt};
 use crate::explanation::Explanation;
 use crate::harness::Harness;
 use crate::shrinking::Shrinking;
-use crate::verdict::{Failure, Judgement, Verdict};
+use crate::verdict::{Check, Failure, Judgement, Verdict};
 use std::time::{Duration, Instant};
 use twinfall_core::error::{Error, Result, tolerate};
 use twinfall_core::interrupt;
@@ -46,7 +46,8 @@ pub fn minimize(
     if let Err(error) = &result {
         finding.remarks.push(format!("Shrinking stopped early: {error}."));
     }
-    tolerate(result).map(drop)
+    tolerate(result)?;
+    doubt::weigh(harness, finding)
 }
 
 pub fn explain(
@@ -202,7 +203,9 @@ impl Minimizer<'_> {
         start: Start,
     ) -> Result<Failure> {
         let Self { harness, worker, goal, reporter, variables } = self;
-        let policy = Policy { variables: *variables, ..Policy::new(limits, start) };
+        let needs_no_answer = finding.failure.verdict != Verdict::WrongAnswer;
+        let policy =
+            Policy { variables: *variables, needs_no_answer, ..Policy::new(limits, start) };
         let (mut calls, mut fault) = (0, None);
         let judge = |input: &[u8], bytes| {
             let result = (!worker.is_worn_out()).then(|| worker.judge(input, None, policy))?;
@@ -219,7 +222,7 @@ impl Minimizer<'_> {
             _ => Budget::FOR_TIME_LIMIT,
         };
         let mut shrinking = Shrinking::new(finding.failure.clone(), budget, judge);
-        shrinking.allows_other_kinds = *goal == Goal::AnyFailure;
+        (shrinking.allows_other_kinds, shrinking.limits) = (*goal == Goal::AnyFailure, limits);
         harness.problem.shrink(&mut shrinking)?;
         let shrunk = shrinking.finish();
         fault.map_or(Ok(()), Err)?;
@@ -263,8 +266,10 @@ impl Minimizer<'_> {
                     break;
                 }
                 Judgement::Fail(again) => again.verdict.to_string(),
+                // This time there was no answer to compare with.
+                Judgement::Pass(Check::Limits) if failure.verdict == Verdict::WrongAnswer => break,
                 Judgement::Pass(_) => "a pass".into(),
-                Judgement::Invalid | Judgement::Unjudged | Judgement::Skipped => break,
+                _ => break,
             };
             let note = format!("Runs on this input disagree: {}, then {other}.", failure.verdict);
             confirmed.notes.insert(0, note);

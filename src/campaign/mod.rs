@@ -1,5 +1,6 @@
 //! The one pipeline: search, shrink, confirm, save, report.
 
+mod doubt;
 mod event;
 mod finish;
 mod guarded;

@@ -3,14 +3,15 @@
 use super::finish::{finish, pass_on_warnings, warn_of_weak_pass};
 use super::guarded::GuardedWorker;
 use super::twin::{Outcome, TwinSearch};
-use super::{Event, Finding, Goal, Plan, Reporter, Summary, Tally, minimize, replay, search};
+use super::{
+    Event, Finding, Goal, Plan, Reporter, Summary, Tally, doubt, minimize, replay, search,
+};
 use crate::corpus::{CaseFile, Corpus, Origin};
 use crate::harness::Harness;
 use std::time::{Duration, Instant};
 use twinfall_core::error::{Error, Party, Result};
 use twinfall_core::interrupt;
 use twinfall_core::policy::Policy;
-use twinfall_core::variables::Variables;
 
 /// The least time between two checkpoints. Where writing one is slow, the gap grows to twenty
 /// times that.
@@ -41,21 +42,30 @@ impl Pipeline<'_> {
         });
         (summary.error, summary.error_path) = (None, None);
         (summary.has_ended, summary.is_complete) = (false, false);
-        let twin = self.find_with_twin(&mut summary, first, plan).unwrap_or_else(|error| {
-            summary.error = Some(error);
-            Outcome::default()
-        });
-        // A failure is on disk before shrinking starts.
-        let stored = self.store(&summary);
-        // An interrupted search will go on, so its failures can wait.
-        if !(interrupt::requested() && stored.is_ok() && self.checkpoint.is_some()) {
-            let goal = if plan.keep_going { Goal::SameFailure } else { Goal::AnyFailure };
-            if let Err(error) = self.shrink_hits(&mut summary, goal, &twin) {
-                // The checkpoint stays as it was, so a resumed run shrinks this failure again.
+        self.harness.problem.set_wary(summary.suspects.iter().any(|it| it.is_doubted));
+        let stored = loop {
+            let twin = self.find_with_twin(&mut summary, first, plan).unwrap_or_else(|error| {
                 summary.error = Some(error);
-                return finish(self.harness, summary, false, self.reporter);
+                Outcome::default()
+            });
+            summary.reach = self.harness.problem.reach().or(summary.reach);
+            // A failure is on disk before shrinking starts.
+            let (stored, had_hits) = (self.store(&summary), summary.hits().next().is_some());
+            // An interrupted search will go on, so its failures can wait.
+            if !(interrupt::requested() && stored.is_ok() && self.checkpoint.is_some()) {
+                let goal = if plan.keep_going { Goal::SameFailure } else { Goal::AnyFailure };
+                if let Err(error) = self.shrink_hits(&mut summary, goal, &twin) {
+                    // The checkpoint stays as it was, so a resumed run shrinks this failure again.
+                    summary.error = Some(error);
+                    return finish(self.harness, summary, false, self.reporter);
+                }
             }
-        }
+            // The search goes on if what ended it has turned out to be a suspect.
+            let is_cleared = had_hits && summary.hits().next().is_none();
+            if !is_cleared || summary.error.is_some() || interrupt::requested() {
+                break stored;
+            }
+        };
         let is_over =
             plan.is_over(&summary.tally) || (!plan.keep_going && !summary.stored_hits.is_empty());
         let is_blamed = matches!(summary.error, Some(Error::Blame(_)));
@@ -104,9 +114,7 @@ impl Pipeline<'_> {
         let mut outcome = twin.finish(summary, plan)?;
         outcome.add_to(summary, self.harness, plan, self.reporter)?;
         for suspect in &mut summary.suspects {
-            if let Err(error) = suspect.save(self.corpus, &summary.problem, &summary.origin) {
-                self.reporter.report(&Event::Warning(format!("the case is not saved: {error}")));
-            }
+            self.save_suspect(suspect, &summary.problem, &summary.origin);
         }
         Ok(outcome)
     }
@@ -153,11 +161,20 @@ impl Pipeline<'_> {
     /// An error is a fault of the machine. The failure that it cut short is saved and listed too.
     fn shrink_hits(&mut self, summary: &mut Summary, goal: Goal, twin: &Outcome) -> Result<()> {
         let (mut is_saving, mut result) = (true, Ok(()));
-        for number in 0..summary.hits().count() {
+        let (mut number, mut is_retry) = (0, false);
+        loop {
             let Some((file, hit)) = summary.hits().nth(number) else { break };
             if number == summary.shrunk.len() {
-                let mut finding = Finding::unshrunk(hit.clone());
+                let (mut finding, file) = (Finding::unshrunk(hit.clone()), file.cloned());
                 result = minimize(self.harness, &mut finding, goal, self.reporter);
+                if finding.is_doubted && result.is_ok() {
+                    self.set_aside(summary, finding);
+                    is_retry = !is_retry && doubt::still_fails(self.harness, summary, number)?;
+                    if !is_retry {
+                        summary.remove_hit(number);
+                    }
+                    continue;
+                }
                 result = result.and_then(|()| twin.explain(&mut finding.failure));
                 finding
                     .remarks
@@ -179,10 +196,26 @@ impl Pipeline<'_> {
             if result.is_err() || (interrupt::requested() && self.checkpoint.is_some()) {
                 break;
             }
+            (number, is_retry) = (number + 1, false);
         }
         summary.list_findings();
         self.save_reference_crash(summary);
         result
+    }
+
+    /// Keeps a finding as a suspect. From then on, differences like it do not end the search.
+    fn set_aside(&mut self, summary: &mut Summary, mut suspect: Finding) {
+        self.harness.problem.set_wary(true);
+        if !summary.knows(&suspect) {
+            self.save_suspect(&mut suspect, &summary.problem, &summary.origin);
+            summary.suspects.push(suspect);
+        }
+    }
+
+    fn save_suspect(&mut self, suspect: &mut Finding, problem: &str, origin: &Origin) {
+        if let Err(error) = suspect.save(self.corpus, problem, origin) {
+            self.reporter.report(&Event::Warning(format!("the case is not saved: {error}")));
+        }
     }
 
     /// Saves the input on which a puzzle's reference crashed, since that is a bug in twinfall. The
@@ -208,12 +241,12 @@ impl Pipeline<'_> {
 pub fn shrink(
     harness: &Harness,
     input: &[u8],
-    variables: Variables,
+    policy: Policy,
     corpus: &Corpus,
     reporter: &mut dyn Reporter,
 ) -> Summary {
     let mut summary = Summary::new(harness, None);
-    match GuardedWorker::new(harness).judge(input, None, Policy::strict(variables)) {
+    match GuardedWorker::new(harness).judge(input, None, policy) {
         Ok(judgement) => summary.tally.add(judgement.into(), None),
         Err(error) => summary.error = Some(error),
     }

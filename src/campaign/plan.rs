@@ -70,7 +70,8 @@ impl Plan {
 
     pub fn is_over(&self, tally: &Tally) -> bool {
         let has_enough = self.cases.is_some_and(|cases| tally.cases >= cases);
-        has_enough || tally.next >= self.end() || (!self.keep_going && !tally.hits.is_empty())
+        let is_at_end = tally.is_exhausted || tally.next >= self.end();
+        has_enough || is_at_end || (!self.keep_going && !tally.hits.is_empty())
     }
 }
 

@@ -4,7 +4,7 @@ use super::finish::finish;
 use super::guarded::GuardedWorker;
 use super::saved::Loaded;
 use super::tally::SHRUNK_OF_A_KIND;
-use super::{Event, Finding, Hit, Plan, Reporter, Summary, minimize};
+use super::{Event, Finding, Hit, Plan, Reporter, Summary, doubt, minimize};
 use crate::corpus::{CaseFile, Condition, Origin};
 use crate::harness::Harness;
 use crate::verdict::Judgement;
@@ -30,11 +30,12 @@ pub fn replay(harness: &Harness, cases: &[CaseFile], reporter: &mut dyn Reporter
             let Some(hit) = summary.tally.hits.pop() else { return Ok(()) };
             let mut finding = Finding { path: Some(case.input.clone()), ..Finding::unshrunk(hit) };
             finding.is_inferred = is_in_doubt(harness, case);
-            let doubt = finding.is_inferred.then(|| format!("Validity was inferred: {CHECK_IT}."));
-            finding.remarks.extend(doubt);
+            let remark = finding.is_inferred.then(|| format!("Validity was inferred: {CHECK_IT}."));
+            finding.remarks.extend(remark);
             let is_sanitized = harness.candidate.record.as_ref().is_some_and(|it| it.sanitize);
             finding.is_suspect =
                 finding.is_inferred && !is_sanitized && case.origins.iter().all(|it| it.suspect);
+            doubt::weigh(harness, &mut finding)?;
             let explained = minimize::explain(harness, &mut worker, &finding.failure);
             let result = explained.map(|explanation| finding.explanation = explanation);
             if finding.is_suspect { &mut summary.suspects } else { &mut summary.findings }
@@ -172,5 +173,5 @@ fn judge_first(
 }
 
 fn is_in_doubt(harness: &Harness, case: &CaseFile) -> bool {
-    case.is_inferred() && harness.problem.record().is_some_and(|it| it.validator.is_none())
+    case.is_inferred() && harness.problem.record().is_some_and(|it| !it.validates())
 }

@@ -59,7 +59,7 @@ impl<'a> Loaded<'a> {
     ) -> Result<Judgement> {
         let Self { case, input, answer, .. } = self;
         let (name, path) = (&harness.candidate.name, case.input.display());
-        let policy = Policy { deadline, ..Policy::strict(case.variables(name)) };
+        let policy = Policy { deadline, ..case.policy(name) };
         let was_flaky = |it: &Origin| it.verdict == Some(Verdict::Flaky) && it.candidate == *name;
         match worker.judge(input, answer.as_deref(), policy) {
             // A changed reference that does not fit the case may be for another problem, so nobody is blamed.

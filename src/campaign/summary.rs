@@ -32,10 +32,12 @@ pub struct Summary {
 
     /// The failures to report: equal ones stand once.
     pub findings: Vec<Finding>,
-    /// What only a sanitized build shows, shrunk. These do not fail the run.
+    /// What only a sanitized build shows, or a reference that cannot be trusted. These do not fail the run.
     pub suspects: Vec<Finding>,
     /// What an exhaustive search has covered completely.
     pub bound: Option<String>,
+    /// How far answers were compared, in whole sentences.
+    pub reach: Option<String>,
     /// The run came to its end, and was not killed or interrupted.
     pub has_ended: bool,
     /// It has ended, and not for lack of time.
@@ -87,6 +89,7 @@ impl Summary {
             findings: Vec::new(),
             suspects: Vec::new(),
             bound: None,
+            reach: None,
             has_ended: false,
             is_complete: false,
             error: None,
@@ -109,8 +112,26 @@ impl Summary {
 
     /// Adds a suspect, unless one like it is known.
     pub fn add_suspect(&mut self, suspect: Finding) {
-        if !self.suspects.iter().any(|it| it.failure.is_like(&suspect.failure)) {
+        if !self.knows(&suspect) {
             self.suspects.push(suspect);
+        }
+    }
+
+    pub fn knows(&self, suspect: &Finding) -> bool {
+        self.suspects
+            .iter()
+            .any(|it| it.is_doubted == suspect.is_doubted && it.failure.is_like(&suspect.failure))
+    }
+
+    /// Takes back one of [`Self::hits`], which has not been shrunk.
+    pub fn remove_hit(&mut self, number: usize) {
+        match number.checked_sub(self.stored_hits.len()) {
+            Some(number) => self.tally.remove_hit(number),
+            None => {
+                self.stored_hits.remove(number);
+                // That hit may have kept the later files from running.
+                self.has_run_stored &= self.tally.next > 0;
+            }
         }
     }
 
@@ -163,6 +184,8 @@ pub struct Finding {
     /// Only inference says that the input is valid.
     pub is_inferred: bool,
     pub is_suspect: bool,
+    /// It is a suspect because the reference cannot be trusted on it.
+    pub is_doubted: bool,
     /// The smallest failing case that the generator itself made, where validity was only inferred.
     pub generated: Option<Failure>,
     pub generated_path: Option<PathBuf>,
@@ -182,6 +205,7 @@ impl Finding {
             path: None,
             is_inferred: false,
             is_suspect: false,
+            is_doubted: false,
             generated: None,
             generated_path: None,
         }

@@ -8,6 +8,8 @@ use twinfall_core::cost::Cost;
 pub struct Tally {
     /// Every position below this one is counted here, and no other. Without shards, a position is an index.
     pub next: u64,
+    /// The source has no more cases.
+    pub is_exhausted: bool,
     /// The cases that passed or failed.
     pub cases: u64,
     pub checks: BTreeMap<Check, u64>,
@@ -118,6 +120,13 @@ impl Tally {
         other.kinds.into_iter().for_each(|kind| self.add_kind(kind));
     }
 
+    /// Takes back a hit that has turned out to be no failure.
+    pub fn remove_hit(&mut self, number: usize) {
+        let Failure { verdict, site, .. } = self.hits.remove(number).failure;
+        let own = self.kinds.iter_mut().filter(|it| it.verdict == verdict && it.site == site);
+        own.for_each(|kind| kind.count = kind.count.saturating_sub(1));
+    }
+
     pub fn add_hit(&mut self, hit: Hit) {
         let Failure { verdict, site, .. } = &hit.failure;
         self.add_kind(Kind { verdict: *verdict, site: site.clone(), count: 1 });
@@ -133,6 +142,7 @@ impl Tally {
             Judgement::Invalid => return self.invalid += 1,
             Judgement::Unjudged => return self.unjudged += 1,
             Judgement::Skipped => return,
+            Judgement::Ended => return self.is_exhausted = true,
             Judgement::Pass(check) => check,
             Judgement::Fail(failure) => {
                 let check = failure.check;

@@ -1,14 +1,16 @@
 //! `twinfall gen`
 
-use super::{Status, options};
+use super::Status;
+use super::problem::{ProblemArgs, Target};
 use crate::report;
 use crate::source::{Seeding, Sizes, fresh_seed};
-use twinfall_core::error::Result;
+use std::path::PathBuf;
+use twinfall_core::error::{Error, Result};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// tetris, mineral, mineral2 or ball
-    problem: String,
+    /// tetris, mineral, mineral2, ball, or a folder; left out with --format or --generator
+    problem: Option<PathBuf>,
     /// The campaign's seed [default: a fresh one, shown on standard error]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
@@ -18,14 +20,35 @@ pub struct Args {
     /// The campaign's size
     #[arg(long, value_enum, default_value_t = Sizes::Mixed)]
     size: Sizes,
+    /// The numbers that a format's cases aim at [default: those in the problem's programs]
+    #[arg(long, value_name = "N,...", value_delimiter = ',')]
+    constants: Option<Vec<i64>>,
+    #[command(flatten)]
+    own: ProblemArgs,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let puzzle = options::puzzle(&args.problem)?;
-    let seed = args.seed.unwrap_or_else(fresh_seed);
+    let target = args.own.one_target(args.problem.as_deref())?;
+    let seeding = Seeding::new(args.seed.unwrap_or_else(fresh_seed), args.size);
+    let input = match target {
+        Target::Puzzles(puzzles) => puzzles[0].input(&seeding, args.index).into(),
+        Target::Own(setup) if args.index >= setup.indices() => {
+            let (name, index) = (&setup.name, args.index);
+            return Err(Error::usage(format!(
+                "{name} has no case {index}: give --format or --generator"
+            )));
+        }
+        Target::Own(setup) => {
+            let mut setup = setup.aimed_at(setup.solutions.iter().map(|it| &it.path));
+            setup.constants = args.constants.clone().unwrap_or(setup.constants);
+            (setup.judges.reference, setup.judges.validator, setup.judges.checker) =
+                (None, None, None);
+            setup.build(true)?.input(&seeding, args.index)?
+        }
+    };
     if args.seed.is_none() {
-        report::tell(&format!("seed {seed}"));
+        report::tell(&format!("seed {}", seeding.seed));
     }
-    report::print(puzzle.input(&Seeding::new(seed, args.size), args.index));
+    report::print(input);
     Ok(Status::Passed)
 }

@@ -139,7 +139,7 @@ pub fn own(setup: &Setup, args: &CandidateArgs) -> Result<(Vec<Harness>, Vec<Err
         )));
     }
     let (problem, built) = rayon::join(
-        || setup.build(args.is_cold()),
+        || setup.aimed_at(candidates.iter().flat_map(|it| &it.0.program)).build(args.is_cold()),
         || candidates.par_iter().map(|(args, _)| args.build(setup)).collect::<Vec<_>>(),
     );
     let problem = Arc::new(problem?);

@@ -2,6 +2,7 @@
 
 mod candidate;
 mod faults;
+mod format;
 mod generate;
 mod harnesses;
 mod input;
@@ -26,6 +27,7 @@ const EXAMPLES: &str = "\
 Examples:
   twinfall stress all --seed 1
   twinfall stress mineral2 my.cpp
+  twinfall stress --format input.format --reference brute.py sol.cpp
   twinfall stress --generator gen.py --reference brute.py sol.cpp
   twinfall replay
 
@@ -62,6 +64,9 @@ enum Command {
     Validate(validate::Args),
     /// Print one case of a campaign
     Gen(generate::Args),
+    /// Print the format of a statement's inputs
+    #[command(after_help = format::EXAMPLES)]
+    Format(format::Args),
     /// Hunt every planted fault and print the score
     Faults(faults::Args),
     /// Combine the --out folders of shards
@@ -137,6 +142,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Solve(args) => solve::run(&args),
         Command::Validate(args) => validate::run(&args),
         Command::Gen(args) => generate::run(&args),
+        Command::Format(args) => format::run(&args),
         Command::Faults(args) => faults::run(&args),
         Command::Merge(args) => merge::run(&args),
         Command::Completions { shell } => {

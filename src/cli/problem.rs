@@ -1,7 +1,8 @@
 //! The options that name a problem.
 
 use super::options;
-use crate::corpus::real;
+use crate::corpus::{CaseFile, real};
+use crate::formatted::Formatted;
 use crate::oracle::Comparison;
 use crate::own::Setup;
 use crate::puzzles::{self, Builtin};
@@ -14,6 +15,15 @@ use twinfall_core::error::{Error, Result};
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Your own problem")]
 pub struct ProblemArgs {
+    /// A few lines that say what an input is, in place of a generator
+    #[arg(long, value_name = "FILE")]
+    format: Option<PathBuf>,
+    /// One more rule for the format, such as 'N <= 10'; may be repeated
+    #[arg(long = "where", value_name = "RULE", allow_hyphen_values = true)]
+    rules: Vec<String>,
+    /// A folder of cases with their answers, or one input; may be repeated
+    #[arg(long, value_name = "PATH")]
+    samples: Vec<PathBuf>,
     /// A program that prints one input; may be repeated
     #[arg(long, value_name = "FILE")]
     generator: Vec<PathBuf>,
@@ -62,7 +72,13 @@ pub enum Target {
 impl ProblemArgs {
     /// Whether the options describe a problem by themselves, so that PROBLEM is left out.
     pub fn stands_alone(&self) -> bool {
-        !self.generator.is_empty() || self.reference.is_some()
+        self.first_file().is_some()
+    }
+
+    /// The file whose folder gives the problem its name.
+    fn first_file(&self) -> Option<&PathBuf> {
+        let files = self.generator.iter().chain(&self.reference).chain(&self.format);
+        files.chain(&self.samples).next()
     }
 
     /// The options that decide how a case is judged, as they were given.
@@ -71,6 +87,7 @@ impl ProblemArgs {
             ("--reference", &self.reference),
             ("--validator", &self.validator),
             ("--checker", &self.checker),
+            ("--format", &self.format),
         ];
         let files = files.map(|(flag, path)| (flag, path.as_deref().map(options::argument)));
         let compare = ("--compare", self.compare.map(|it| format!("{it:?}").to_lowercase()));
@@ -85,9 +102,20 @@ impl ProblemArgs {
         let is_problem = |word: &Path| {
             word.is_dir() || (!word.exists() && word.to_str().is_some_and(is_builtin))
         };
+        let has_files = self.stands_alone() || self.validator.is_some();
         match words {
-            [Some(only), None] if self.stands_alone() && !is_problem(only) => (None, Some(only)),
+            [Some(only), None] if has_files && !is_problem(only) => (None, Some(only)),
             [problem, file] => (problem, file),
+        }
+    }
+
+    /// The problem of a command that takes only one. It compares no outputs, so it needs no checker.
+    pub fn one_target(&self, problem: Option<&Path>) -> Result<Target> {
+        match (Self { compare: Some(Comparison::default()), ..self.clone() }).target(problem)? {
+            Target::Puzzles(puzzles) if puzzles.len() > 1 => {
+                Err(Error::usage("name one puzzle in place of `all`"))
+            }
+            target => Ok(target),
         }
     }
 
@@ -113,7 +141,10 @@ impl ProblemArgs {
         let setup = match (problem, problem.and_then(Path::to_str).filter(|name| is_builtin(name)))
         {
             (_, Some(name))
-                if self.stands_alone() || self.validator.is_some() || self.checker.is_some() =>
+                if self.stands_alone()
+                    || self.validator.is_some()
+                    || self.checker.is_some()
+                    || !self.rules.is_empty() =>
             {
                 return Err(Error::usage(format!(
                     "{name} has its own generator and reference: leave the name out to use yours"
@@ -122,17 +153,18 @@ impl ProblemArgs {
             (_, Some(name)) => return Ok(Target::Puzzles(options::puzzle_or_all(name)?)),
             (Some(folder), _) if folder.is_dir() => Setup::from_folder(folder)?,
             (Some(other), _) => {
-                let choices =
-                    "tetris, mineral, mineral2, ball, all, a problem's folder, or --generator";
+                let choices = "tetris, mineral, mineral2, ball, all, a problem's folder, --format or --generator";
                 return Err(Error::usage(format!(
                     "there is no puzzle or folder {:?}: give {choices}",
                     other.display()
                 )));
             }
-            (None, _) => match self.generator.first().or(self.reference.as_ref()) {
+            (None, _) => match self.first_file().or(self.validator.as_ref()) {
                 Some(file) => Setup::beside(file),
                 None => {
-                    return Err(Error::usage("name a problem, or give --generator; see --help"));
+                    return Err(Error::usage(
+                        "name a problem, or give --format or --generator; see --help",
+                    ));
                 }
             },
         };
@@ -146,7 +178,15 @@ impl ProblemArgs {
         }
         setup.argument_lists = self.generator_args.iter().map(|words| words.0.clone()).collect();
         setup.reference_time_limit = self.reference_time_limit;
+        setup.fixed.extend(samples(&self.samples)?);
         let judges = &mut setup.judges;
+        (judges.format, judges.rules) =
+            (self.format.clone().or(judges.format.take()), self.rules.clone());
+        let formatted = judges.format.as_ref().map(|path| Formatted::read(path, &self.rules));
+        setup.formatted = formatted.transpose()?.map(Arc::new);
+        if setup.formatted.is_none() && !self.rules.is_empty() {
+            return Err(Error::usage("--where adds a rule to a format: give --format too"));
+        }
         judges.reference = self.reference.clone().or(judges.reference.take());
         judges.validator = self.validator.clone().or(judges.validator.take());
         judges.checker = self.checker.clone().or(judges.checker.take());
@@ -176,6 +216,23 @@ impl ProblemArgs {
         setup.solutions.retain(|solution| !helpers.contains(&real(&solution.path)));
         Ok(setup)
     }
+}
+
+/// The cases that `--samples` names.
+pub fn samples(paths: &[PathBuf]) -> Result<Vec<CaseFile>> {
+    let mut cases = Vec::new();
+    for path in paths {
+        let found = match path.metadata().map_err(|cause| Error::io("read", path, cause))?.is_dir()
+        {
+            true => CaseFile::find(path)?,
+            false => vec![CaseFile::open(path)?],
+        };
+        if found.is_empty() {
+            return Err(Error::usage(format!("there is no sample (*.in) in {}", path.display())));
+        }
+        cases.extend(found);
+    }
+    Ok(cases)
 }
 
 fn is_builtin(name: &str) -> bool {

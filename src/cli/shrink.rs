@@ -22,7 +22,7 @@ Examples:
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// tetris, mineral, mineral2, ball, or a folder; left out with --generator or --reference
+    /// tetris, mineral, mineral2, ball, or a folder; left out with --format, --generator or --reference
     problem: Option<PathBuf>,
     /// The failing inputs
     #[arg(value_name = "FILE")]
@@ -78,12 +78,12 @@ fn shrink(
     let looks_plain = args.artifact && harness.problem.clean(&file.bytes).is_ok();
     let name = file.name;
     drop(file.bytes);
-    let variables = case.variables(&harness.candidate.name);
-    let summary =
-        campaign::shrink(harness, &input, variables, &session.corpus, &mut session.terminal);
+    let policy = case.policy(&harness.candidate.name);
+    let summary = campaign::shrink(harness, &input, policy, &session.corpus, &mut session.terminal);
     if summary.tally.invalid > 0 {
         return Err(Error::usage(format!("the validator rejects {name}")));
-    } else if summary.findings.is_empty() && summary.error.is_none() {
+    } else if summary.findings.is_empty() && summary.suspects.is_empty() && summary.error.is_none()
+    {
         let hint = if looks_plain {
             "; it looks like a plain input, so leave out --artifact"
         } else if args.artifact && args.candidate.fault.is_none() {

@@ -1,16 +1,18 @@
 //! `twinfall solve`
 
 use super::input::Input;
-use super::{Status, options};
+use super::problem::{ProblemArgs, Target};
+use super::{Status, validate};
+use crate::own::Setup;
 use crate::puzzles::Engine;
 use crate::report;
-use std::path::PathBuf;
-use twinfall_core::error::Result;
+use std::path::{Path, PathBuf};
+use twinfall_core::error::{Error, Party, Result};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// tetris, mineral, mineral2 or ball
-    problem: String,
+    /// tetris, mineral, mineral2, ball, or a folder; left out with --reference
+    problem: Option<PathBuf>,
     /// The input [default: standard input]
     file: Option<PathBuf>,
     /// Which engine answers
@@ -19,6 +21,8 @@ pub struct Args {
     /// Answer with a deliberately wrong engine
     #[arg(long, value_name = "NAME", conflicts_with = "engine")]
     fault: Option<String>,
+    #[command(flatten)]
+    own: ProblemArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -28,8 +32,15 @@ enum Choice {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let puzzle = options::puzzle(&args.problem)?;
-    let input = Input::read(args.file.as_deref())?;
+    let (problem, file) = args.own.split([args.problem.as_deref(), args.file.as_deref()]);
+    let puzzle = match args.own.one_target(problem)? {
+        Target::Puzzles(mut puzzles) => puzzles.swap_remove(0),
+        Target::Own(_) if args.fault.is_some() => {
+            return Err(Error::usage("only the built-in puzzles have planted faults"));
+        }
+        Target::Own(setup) => return solve_own(*setup, file),
+    };
+    let input = Input::read(file)?;
     let engine = match (&args.fault, args.engine) {
         (Some(name), _) => Engine::Fault(name),
         (None, Choice::Fast) => Engine::Fast,
@@ -41,5 +52,19 @@ pub fn run(args: &Args) -> Result<Status> {
         );
     }
     report::print(input.locate(puzzle.solve(&input.bytes, engine)?)?);
+    Ok(Status::Passed)
+}
+
+fn solve_own(setup: Setup, file: Option<&Path>) -> Result<Status> {
+    if setup.judges.reference.is_none() {
+        return Err(Error::usage(format!(
+            "{} lacks a reference (brute*, correct* or --reference)",
+            setup.name
+        )));
+    }
+    let late = || {
+        Error::blame(Party::Reference, "gave no answer in time: raise --reference-time-limit", None)
+    };
+    report::print(validate::answer(setup, &Input::read(file)?)?.ok_or_else(late)?);
     Ok(Status::Passed)
 }

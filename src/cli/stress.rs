@@ -10,22 +10,25 @@ use super::session::{ResultArgs, Session};
 use crate::campaign::{Pipeline, Plan, Shard, Summary};
 use crate::corpus::{CaseFile, Corpus};
 use crate::harness::Harness;
+use crate::own::Setup;
 use crate::puzzles;
 use crate::source::{Method, fresh_seed};
 use std::path::PathBuf;
 use twinfall_core::error::{Error, Result, tolerate};
 use twinfall_core::interrupt;
+use twinfall_core::text::read_file;
 
 pub const EXAMPLES: &str = "\
 Examples:
   twinfall stress all --seed 1
   twinfall stress mineral2 my.cpp
+  twinfall stress --format input.format --reference brute.py sol.cpp
   twinfall stress --generator gen.py --reference brute.py sol.cpp
   twinfall stress path/to/problem-folder";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// tetris, mineral, mineral2, ball, all, or a folder; left out with --generator
+    /// tetris, mineral, mineral2, ball, all, or a folder; left out with --format or --generator
     problem: Option<PathBuf>,
     /// The solution to test [default: the fast engine, or every solution in the folder]
     #[arg(id = "solution", value_name = "PROGRAM")]
@@ -58,7 +61,10 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let (problem, program) = args.own.split([args.problem.as_deref(), args.program.as_deref()]);
-    let target = args.own.target(problem)?;
+    let mut target = args.own.target(problem)?;
+    if let (Target::Own(setup), true) = (&mut target, args.exhaustive) {
+        (setup.generators, setup.singles) = Default::default();
+    }
     let candidate = match program {
         None => args.candidate.clone(),
         Some(_) if args.candidate.is_outside() || args.candidate.fault.is_some() => {
@@ -114,8 +120,8 @@ pub fn run(args: &Args) -> Result<Status> {
             Target::Own(setup) => setup.indices(),
         };
         let mut summary = pipeline.stress(start, &first, &Plan { indices, ..plan.clone() });
-        if let Some(puzzle) = numbered {
-            summary.bound = puzzle.bound(summary.tally.passed_below());
+        if args.exhaustive {
+            summary.bound = harness.problem.bound(summary.tally.passed_below()).or(summary.bound);
         }
         session.add(summary);
     }
@@ -157,15 +163,34 @@ fn check(args: &Args, target: &Target) -> Result<()> {
         Target::Puzzles(puzzles) if args.exhaustive && puzzles.len() > 1 && !has_budget => {
             "--exhaustive would never get past the first puzzle: give --time or --cases".into()
         }
-        Target::Own(_) if args.exhaustive => {
-            "--exhaustive works with the built-in puzzles only".into()
+        Target::Own(setup) if args.exhaustive && setup.formatted.is_none() => {
+            "--exhaustive needs a --format, or a built-in puzzle".into()
         }
         Target::Own(setup) if !setup.has_cases() => {
             format!(
-                "{} lacks a generator (gen*, or --generator) and fixed cases (*.in)",
+                "{} lacks a generator (gen*, or --generator), a format (input.format, or --format) and fixed cases (*.in)",
                 setup.name
             )
         }
-        _ => return Ok(()),
+        Target::Own(setup) => return check_format(setup),
+        Target::Puzzles(_) => return Ok(()),
     }))
+}
+
+fn check_format(setup: &Setup) -> Result<()> {
+    let Some(formatted) = &setup.formatted else { return Ok(()) };
+    if setup.is_made_by_format() {
+        formatted.format.probe().map_err(|error| formatted.locate(&error))?;
+    }
+    // A format that cannot read the problem's own cases is wrong, and would get a correct program
+    // blamed. Its bounds may be narrower than theirs on purpose.
+    for case in &setup.fixed {
+        if let Some(Err(error)) =
+            tolerate(read_file(&case.input))?.map(|it| formatted.whole.check_layout(&it))
+        {
+            let error = Error::in_file(case.input.display(), error);
+            return Err(Error::usage(format!("{} does not fit {error}", formatted.path.display())));
+        }
+    }
+    Ok(())
 }

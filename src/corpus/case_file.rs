@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 use twinfall_core::error::{Error, Result, tolerate};
+use twinfall_core::policy::Policy;
 use twinfall_core::text::{SHORT_HASH_DIGITS, clean_plain, decode, read_file, short_hash};
 use twinfall_core::variables::Variables;
 
@@ -96,6 +97,11 @@ impl CaseFile {
             }
         }
         Ok(found)
+    }
+
+    /// How a candidate runs it. A case with no origin is the user's own.
+    pub fn policy(&self, candidate: &str) -> Policy {
+        Policy { is_given: self.origins.is_empty(), ..Policy::strict(self.variables(candidate)) }
     }
 
     /// `raw` is the input's content. A saved case's name is a hash of that.

@@ -40,6 +40,8 @@ stored_struct!(StoredProblem for ProblemRecord {
     #[serde(default)] "helpers_digest" => helpers_digest: String,
     "validator" => validator: Option<PathBuf>,
     "checker" => checker: Option<PathBuf>,
+    "format" => format: Option<PathBuf>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")] "where" => rules: Vec<String>,
     #[serde(default = "lines")] "compare" => compare: StoredComparison,
     "tolerance" => tolerance: Option<f64>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")] "generators" => generators: Vec<PathBuf>,

@@ -23,7 +23,7 @@ pub struct Origin {
     pub variables: Variables,
     /// Shrinking made the input, and no validator has seen it.
     pub inferred: bool,
-    /// Only a sanitized build failed on it.
+    /// It is only a suspect.
     pub suspect: bool,
     /// A hash of the answer that was saved.
     pub answer_digest: Option<String>,
@@ -50,15 +50,30 @@ pub struct ProblemRecord {
     pub reference: Option<PathBuf>,
     /// A hash of the reference's source or, without one, of the generators'.
     pub fingerprint: String,
-    /// A hash of the validator's and the checker's sources.
+    /// A hash of the validator's and the checker's sources, and of the format.
     pub helpers_digest: String,
     pub validator: Option<PathBuf>,
     pub checker: Option<PathBuf>,
+    pub format: Option<PathBuf>,
+    /// The rules of `--where`. They choose among the valid cases, and judge none.
+    pub rules: Vec<String>,
     pub compare: Comparison,
     pub tolerance: Option<f64>,
     /// These judge nothing. They show whether a changed reference is still for the same problem.
+    /// Without a generator, the format stands here.
     pub generators: Vec<PathBuf>,
     pub generators_digest: Option<String>,
+}
+
+impl ProblemRecord {
+    /// Whether a validator or a format says which inputs are valid.
+    pub fn validates(&self) -> bool {
+        self.validator.is_some() || self.format.is_some()
+    }
+
+    pub fn is_made_by_format(&self) -> bool {
+        self.format.is_some() && self.generators.iter().eq(&self.format)
+    }
 }
 
 /// A hash of the files' contents. A file that cannot be read counts as empty.
@@ -71,7 +86,7 @@ pub fn digest_of(files: &[PathBuf]) -> String {
 impl Origin {
     fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let helpers = self.problem.iter_mut().flat_map(|it| {
-            let judges = [&mut it.reference, &mut it.validator, &mut it.checker];
+            let judges = [&mut it.reference, &mut it.validator, &mut it.checker, &mut it.format];
             judges.into_iter().flatten().chain(&mut it.generators)
         });
         helpers.chain(self.program.iter_mut().map(|program| &mut program.path))

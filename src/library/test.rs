@@ -20,6 +20,7 @@ use std::sync::Arc;
 use std::time::Duration;
 use twinfall_core::error::{Error, Result, tolerate};
 use twinfall_core::notices::Notices;
+use twinfall_core::policy::Policy;
 use twinfall_core::variables::Variables;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
@@ -182,7 +183,7 @@ impl Test {
             let summary = campaign::shrink(
                 harness,
                 &(self.fuzz_input)(&bytes).map_err(unusable)?,
-                Variables::default(),
+                Policy::strict(Variables::default()),
                 &corpus,
                 &mut Warnings,
             );

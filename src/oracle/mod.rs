@@ -5,7 +5,13 @@ mod checker;
 mod comparison;
 #[cfg(feature = "cli")]
 pub mod programs;
+#[cfg(feature = "cli")]
+mod reach;
 mod reference;
+#[cfg(feature = "cli")]
+pub mod sparing;
+#[cfg(feature = "cli")]
+pub mod trust;
 
 pub use comparison::Comparison;
 #[cfg(feature = "puzzles")]
@@ -73,6 +79,8 @@ pub enum Grade {
     Wrong(Vec<String>),
     /// Nothing can tell.
     Unknown,
+    /// It differs from an answer that cannot be trusted.
+    Doubtful,
     /// The candidate panicked on a related case.
     Panicked(Panic),
 }

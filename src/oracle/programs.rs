@@ -102,8 +102,23 @@ fn name(program: &Option<Arc<Program>>) -> &str {
     program.as_ref().map_or("", |program| &program.name)
 }
 
-fn blame(party: Party, program: &Option<Arc<Program>>, run: &Run, input: &[u8]) -> Error {
+pub(super) fn blame(
+    party: Party,
+    program: &Option<Arc<Program>>,
+    run: &Run,
+    input: &[u8],
+) -> Error {
     Error::blame(party, format!("{} {}", name(program), run.complaint()), Some(input))
+}
+
+pub(super) fn helpers_start(policy: Policy) -> Start {
+    match (policy.start, policy.limits) {
+        // Only the candidate is timed, so a helper need not run alone.
+        (Start::Alone, _) => Start::Fresh,
+        (_, TimeLimit::Stated) => Start::Checked,
+        // A shrinking step on which a helper fails is only dropped, so a warm run will do.
+        _ => Start::Warm,
+    }
 }
 
 /// One thread's runs of the [`Programs`].
@@ -164,38 +179,64 @@ impl ProgramOracle {
         }
     }
 
-    /// The reference's runs, if there is a reference.
+    /// The objection, if there is one, to each of one or more inputs from the start.
+    pub(super) fn objections(
+        &mut self,
+        jobs: &[Job<'_>],
+        start: Start,
+    ) -> Result<Vec<Result<Option<String>>>> {
+        let Some(validator) = &mut self.validator else { return Ok(vec![Ok(None); jobs.len()]) };
+        let runs = run_all(validator, jobs, Policy::new(self.programs.limits, start))?;
+        Ok(runs.iter().zip(jobs).map(|(run, job)| self.objection(run, job.input)).collect())
+    }
+
+    pub(super) fn reference_limits(&self, start: Start, deadline: Option<Instant>) -> Limits {
+        Limits { until: self.programs.reference_deadline(start, deadline), ..self.programs.limits }
+    }
+
+    /// The reference's runs on one or more jobs from the start, if there is a reference.
+    pub(super) fn ask_reference(
+        &mut self,
+        jobs: &[Job<'_>],
+        policy: Policy<Limits>,
+    ) -> Result<Vec<Run>> {
+        let Some(reference) = &mut self.reference else { return Ok(Vec::new()) };
+        let runs = run_all(reference, jobs, policy)?;
+        self.programs.has_timed_out.fetch_or(runs.iter().any(|it| it.end.is_time_out()), Relaxed);
+        if policy.start == Start::Checked {
+            runs.iter().for_each(|run| self.programs.watch_for_silence(run));
+        }
+        Ok(runs)
+    }
+
+    /// The same, within the limits that go with `start`.
     fn answer(
         &mut self,
         jobs: &[Job<'_>],
         start: Start,
         deadline: Option<Instant>,
     ) -> Result<Vec<Run>> {
-        let Some(reference) = &mut self.reference else { return Ok(Vec::new()) };
-        let until = self.programs.reference_deadline(start, deadline);
-        let mut limits = Limits { until, ..self.programs.limits };
+        let mut limits = self.reference_limits(start, deadline);
         if let (Start::Warm, Some(slowest)) = (start, self.slowest) {
             // A smaller case that takes far longer is most likely not valid.
             limits = limits.within(4 * slowest + Duration::from_millis(200));
         }
-        if start == Start::Fresh && deadline.is_some_and(|it| Instant::now() > it) {
+        if start == Start::Fresh
+            && self.reference.is_some()
+            && deadline.is_some_and(|it| Instant::now() > it)
+        {
             // The time for cases from files is up, so only their own answers can judge them.
             return Ok(vec![Run { end: End::OverTime, ..Run::warm(0, Vec::new()) }]);
         }
-        let runs = run_all(reference, jobs, Policy::new(limits, start))?;
-        self.programs.has_timed_out.fetch_or(runs.iter().any(|it| it.end.is_time_out()), Relaxed);
-        match start {
-            Start::Warm => {}
-            Start::Checked => runs.iter().for_each(|run| self.programs.watch_for_silence(run)),
-            Start::Fresh | Start::Alone => {
-                self.slowest = self.slowest.max(runs.iter().map(|run| run.cpu).max())
-            }
+        let runs = self.ask_reference(jobs, Policy::new(limits, start))?;
+        if start >= Start::Fresh {
+            self.slowest = self.slowest.max(runs.iter().map(|run| run.cpu).max());
         }
         Ok(runs)
     }
 
     /// The ruling on a valid input, from the reference's run on it and its saved answer.
-    fn expect<C: Codec>(
+    pub(super) fn expect<C: Codec>(
         &mut self,
         input: &[u8],
         reference: Option<Run>,
@@ -274,21 +315,10 @@ impl<C: Codec> Oracle<C> for ProgramOracle {
         inputs: &[&Input<C>],
         policy: Policy,
     ) -> Result<Batch<Result<Ruling<C>>>> {
-        let start = match (policy.start, policy.limits) {
-            // Only the candidate is timed, so a helper need not run alone.
-            (Start::Alone, _) => Start::Fresh,
-            (_, TimeLimit::Stated) => Start::Checked,
-            // A shrinking step on which a helper fails is only dropped, so a warm run will do.
-            _ => Start::Warm,
-        };
+        let start = helpers_start(policy);
         let texts: Vec<_> = inputs.iter().map(|input| codec.case_text(&input.case)).collect();
         let jobs: Vec<_> = texts.iter().map(|input| Job { input, ..Job::default() }).collect();
-        let mut objections = vec![Ok(None); jobs.len()];
-        if let Some(validator) = &mut self.validator {
-            let runs = run_all(validator, &jobs, Policy::new(self.programs.limits, start))?;
-            objections =
-                runs.iter().zip(&texts).map(|(run, text)| self.objection(run, text)).collect();
-        }
+        let mut objections = self.objections(&jobs, start)?;
         let valid = jobs.iter().zip(&objections).filter(|(_, it)| matches!(it, Ok(None)));
         let valid: Vec<_> = valid.map(|(job, _)| job.clone()).collect();
         let answers = self.answer(&valid, start, policy.deadline)?;

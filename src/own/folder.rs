@@ -14,6 +14,7 @@ use twinfall_core::error::{Error, Result};
 use twinfall_core::text::{decode, read_file};
 use twinfall_exec::Languages;
 
+const FORMAT: &str = "input.format";
 const METADATA: &str = "metadata.yaml";
 /// Languages that twinfall has no commands for, until `twinfall.toml` gives some.
 const OTHER_SOURCES: [&str; 5] = ["go", "kt", "cs", "rb", "swift"];
@@ -81,6 +82,8 @@ impl Setup {
                 });
             } else if name.starts_with(['.', '#']) || name.ends_with('~') {
                 // Editors and file managers leave such files behind.
+            } else if name == FORMAT {
+                setup.judges.format = Some(path);
             } else if !is_source {
                 setup.fixed.extend(fixed_case(&path));
             } else if starts(&["singlegen"]) {

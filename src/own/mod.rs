@@ -1,27 +1,36 @@
-//! A user's own problem: a generator, and perhaps a reference, a validator and a checker.
+//! A user's own problem: a generator or a format, and perhaps a reference, a validator and a checker.
 
 mod folder;
 mod samples;
 mod setup;
 mod shrink;
 mod site;
+mod written;
 
 pub use folder::is_problem_folder;
 pub use setup::{Setup, Solution};
 
-use crate::codec::Plain;
+use crate::codec::{Input, Plain};
 use crate::corpus::ProblemRecord;
-use crate::executor::Executor;
-use crate::harness::AnyProblem;
+use crate::executor::ProgramExecutor;
+use crate::harness::{AnyProblem, Novelty};
 use crate::oracle::programs::{ProgramOracle, Programs};
+use crate::oracle::sparing::SparingOracle;
+use crate::oracle::{Oracle, Ruling};
 use crate::shrinking::Shrinking;
-use crate::source::Turns;
+use crate::source::format::{self, FormatSource};
 use crate::source::generators::Generators;
+use crate::source::{Seeding, Source, Turns};
+use crate::verdict::Failure;
 use crate::worker::{Worker, worker};
 use samples::{Answered, Gathered};
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
-use twinfall_core::error::Result;
+use twinfall_core::error::{Error, Result};
+use twinfall_core::policy::Policy;
 use twinfall_core::text::{InputError, clean_plain, short_hash};
+use twinfall_core::variables::Variables;
+use written::Written;
 
 /// A set-up whose programs are built.
 pub struct OwnProblem {
@@ -29,6 +38,7 @@ pub struct OwnProblem {
     generators: Arc<Generators>,
     generators_digest: Option<String>,
     pub programs: Arc<Programs>,
+    written: Option<Written>,
     /// What the generators make, drawn once for all solutions.
     samples: OnceLock<Result<Gathered<Vec<u8>>>>,
     /// Some valid inputs, each with the reference's answer.
@@ -37,9 +47,44 @@ pub struct OwnProblem {
 
 impl OwnProblem {
     /// This is where an own problem gets its source and its oracle.
-    pub fn worker(&self, executor: impl Executor<Plain> + 'static) -> Result<Box<dyn Worker>> {
-        let source = Turns::new(&self.generators);
-        Ok(worker(&Arc::new(Plain), source, ProgramOracle::new(&self.programs)?, executor))
+    pub fn worker(&self, executor: ProgramExecutor) -> Result<Box<dyn Worker>> {
+        let turns = Turns::new(&self.generators);
+        let Some(written) = &self.written else {
+            return Ok(worker(
+                &Arc::new(Plain),
+                turns,
+                ProgramOracle::new(&self.programs)?,
+                executor,
+            ));
+        };
+        let codec = written.formatted();
+        let oracle = SparingOracle::new(&written.oracle, codec)?;
+        Ok(match self.setup.is_made_by_format() {
+            true => worker(codec, FormatSource::new(&written.cases), oracle, executor),
+            false => worker(codec, turns, oracle, executor),
+        })
+    }
+
+    /// The input that a campaign has at an index.
+    pub fn input(&self, seeding: &Seeding, index: u64) -> Result<Vec<u8>> {
+        if let Some(written) = self.written.as_ref().filter(|_| self.setup.is_made_by_format()) {
+            return Ok(written.cases.case(seeding, index)?.text);
+        }
+        let offer =
+            Turns::new(&self.generators).make(&Plain, seeding, index..index + 1).swap_remove(0)?;
+        let failed = || {
+            self.programs
+                .notices
+                .blame()
+                .unwrap_or(Error::usage(format!("there is no case {index}")))
+        };
+        offer.map(|input| input.case).map_err(|_| failed())
+    }
+
+    /// What the validator and the reference say of a clean input.
+    pub fn rule(&self, input: Vec<u8>) -> Result<Ruling<Plain>> {
+        let (input, policy) = (Input::new(input, None), Policy::strict(Variables::default()));
+        ProgramOracle::new(&self.programs)?.rule(&Plain, &[&input], policy)?.swap_remove(0)
     }
 }
 
@@ -49,28 +94,56 @@ impl AnyProblem for OwnProblem {
     }
 
     fn generator_version(&self) -> String {
-        self.generators.version()
+        match self.written.as_ref().filter(|_| self.setup.is_made_by_format()) {
+            Some(written) => format!("{}-{}", written.formatted().digest, format::VERSION),
+            None => self.generators.version(),
+        }
     }
 
     fn record(&self) -> Option<ProblemRecord> {
         let Programs { reference, validator, checker, .. } = &*self.programs;
         let helpers = [validator, checker].map(|it| it.as_ref().map(|it| &it.digest));
+        let format = self.written.as_ref().map_or("", |it| &it.formatted().digest);
         Some(ProblemRecord {
             fingerprint: reference
                 .as_ref()
                 .map_or_else(|| self.generator_version(), |it| it.digest.clone()),
-            helpers_digest: short_hash(format!("{helpers:?}").as_bytes()),
-            generators: self.setup.generators.clone(),
+            helpers_digest: short_hash(format!("{helpers:?}{format}").as_bytes()),
+            generators: self.setup.makers(),
             generators_digest: self.generators_digest.clone(),
             ..self.setup.judges.clone()
         })
     }
 
     fn clean(&self, raw: &[u8]) -> Result<Vec<u8>, InputError> {
-        clean_plain(raw)
+        self.written
+            .as_ref()
+            .map_or_else(|| clean_plain(raw), |it| it.formatted().format.clean(raw))
     }
 
     fn shrink(&self, shrinking: &mut Shrinking<'_>) -> Result<()> {
-        shrink::shrink(self, shrinking)
+        let Some(written) = &self.written else { return shrink::shrink(self, shrinking) };
+        written.shrink(shrinking);
+        Ok(())
+    }
+
+    fn novelty(&self, failure: &Failure) -> Result<Option<Novelty>> {
+        self.written.as_ref().map_or(Ok(None), |it| it.novelty(failure))
+    }
+
+    fn set_wary(&self, is_wary: bool) {
+        self.written.iter().for_each(|it| it.oracle.is_wary.store(is_wary, Relaxed));
+    }
+
+    fn reach(&self) -> Option<String> {
+        self.written.as_ref().and_then(|it| it.oracle.describe_reach(it.formatted()))
+    }
+
+    fn obstacle(&self) -> Option<Error> {
+        self.written.as_ref()?.oracle.obstacle(true)
+    }
+
+    fn bound(&self, finished: u64) -> Option<String> {
+        self.written.as_ref()?.cases.bound(finished)
     }
 }

@@ -2,8 +2,13 @@
 
 use super::OwnProblem;
 use super::site::Site;
+use super::written::Written;
 use crate::corpus::{CaseFile, ProblemRecord, digest_of, real};
+use crate::formatted::Formatted;
 use crate::oracle::programs::Programs;
+use crate::oracle::sparing::Sparing;
+use crate::oracle::trust::Trust;
+use crate::source::format::FormatCases;
 use crate::source::generators::{Generator, Generators};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
@@ -14,6 +19,7 @@ use twinfall_core::error::{Error, Result, tolerate};
 use twinfall_core::notices::Notices;
 use twinfall_core::text::{clean_plain, read_file};
 use twinfall_exec::{BuildOptions, Limits, Program};
+use twinfall_format::constants_in;
 
 const DEFAULT_REFERENCE_TIME: Duration = Duration::from_secs(10);
 const HELPER_MEMORY: u64 = 4 << 30;
@@ -29,6 +35,10 @@ pub struct Setup {
     /// Inputs that came with the problem.
     pub fixed: Vec<CaseFile>,
     pub judges: ProblemRecord,
+    /// The format that `judges` names, once it is read.
+    pub formatted: Option<Arc<Formatted>>,
+    /// The numbers that a format's cases aim at.
+    pub constants: Vec<i64>,
     pub solutions: Vec<Solution>,
     pub time_limit: Option<Duration>,
     pub memory_limit: Option<u64>,
@@ -60,12 +70,31 @@ impl Setup {
     }
 
     pub fn has_cases(&self) -> bool {
-        !self.generators.is_empty() || !self.singles.is_empty() || !self.fixed.is_empty()
+        self.indices() > 0 || !self.fixed.is_empty()
+    }
+
+    /// Where the user has a generator, a format only validates and shrinks.
+    pub fn is_made_by_format(&self) -> bool {
+        self.formatted.is_some() && self.generators.is_empty() && self.singles.is_empty()
+    }
+
+    /// The files that a search's cases come from.
+    pub fn makers(&self) -> Vec<PathBuf> {
+        let format = self.judges.format.iter().filter(|_| self.is_made_by_format());
+        self.generators.iter().chain(format).cloned().collect()
     }
 
     /// How many cases there are to generate.
     pub fn indices(&self) -> u64 {
-        if self.generators.is_empty() { self.singles.len() as u64 } else { u64::MAX }
+        if self.makers().is_empty() { self.singles.len() as u64 } else { u64::MAX }
+    }
+
+    /// The same, with the constants of these programs' sources and of the reference's.
+    pub fn aimed_at<'a>(&'a self, programs: impl Iterator<Item = &'a PathBuf>) -> Self {
+        let sources = programs.chain(&self.judges.reference).filter(|_| self.formatted.is_some());
+        // An executable is no text, and a file that cannot be read is reported when it is built.
+        let texts: Vec<_> = sources.filter_map(|path| std::fs::read_to_string(path).ok()).collect();
+        Self { constants: constants_in(&texts.join("\n")), ..self.clone() }
     }
 
     /// `options`, with the language that the problem gives this file.
@@ -80,6 +109,7 @@ impl Setup {
 
     /// Builds the problem's programs, several at a time: one that uses testlib takes seconds.
     pub fn build(&self, is_cold: bool) -> Result<OwnProblem> {
+        let cases = self.formatted.as_ref().map(|it| FormatCases::new(it, self.constants.clone()));
         let options = BuildOptions {
             is_cold,
             is_helper: true,
@@ -126,7 +156,11 @@ impl Setup {
         let (shares_time, allows_blank) = (seeded.len() > 1, validator.is_some());
         let generators =
             Generators { singles, seeded, limits, allows_blank, notices: Arc::clone(&notices) };
-        let programs = Programs {
+        let trust = reference.as_ref().zip(self.judges.reference.clone()).map(|(program, path)| {
+            let options = self.options_for(&path, &options);
+            Trust::new(program, path, options, limits)
+        });
+        let programs = Arc::new(Programs {
             problem: self.name.clone(),
             reference,
             validator,
@@ -137,12 +171,15 @@ impl Setup {
             notices,
             shares_time,
             ..Programs::default()
-        };
+        });
+        let oracle = Arc::new(Sparing::new(&programs, trust, self.reference_time_limit.is_some()));
+        let makers = self.makers();
         Ok(OwnProblem {
             setup: self.clone(),
             generators: Arc::new(generators),
-            generators_digest: (!self.generators.is_empty()).then(|| digest_of(&self.generators)),
-            programs: Arc::new(programs),
+            generators_digest: (!makers.is_empty()).then(|| digest_of(&makers)),
+            programs,
+            written: cases.map(|cases| Written { cases: Arc::new(cases), oracle }),
             samples: OnceLock::new(),
             answered: OnceLock::new(),
         })

@@ -101,7 +101,7 @@ pub fn shrink(problem: &OwnProblem, shrinking: &mut Shrinking<'_>) -> Result<()>
 }
 
 /// The first few samples that fail. They are sorted by size, so the smallest becomes the best.
-fn failing_samples(shrinking: &mut Shrinking<'_>, samples: &[Vec<u8>]) -> Vec<Failure> {
+pub fn failing_samples(shrinking: &mut Shrinking<'_>, samples: &[Vec<u8>]) -> Vec<Failure> {
     let (mut failures, allows_other_kinds) = (Vec::new(), shrinking.allows_other_kinds);
     // A step gets less time than the stated limit, so its time-out proves nothing.
     let is_wanted = |failure: &Failure, best: &Failure| {

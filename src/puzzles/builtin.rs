@@ -54,14 +54,15 @@ pub trait Builtin: AnyProblem {
     /// How many numbers `--exhaustive` can go through.
     fn numbers(&self) -> u64;
 
-    /// What is covered completely when the first `finished` numbers have been tried.
-    fn bound(&self, finished: u64) -> Option<String>;
-
     /// The text of the case that a fuzz target's crash file stands for.
     fn fuzz_input(&self, bytes: &[u8]) -> Result<String, InputError>;
 }
 
 impl<P: Puzzle> AnyProblem for P {
+    fn bound(&self, finished: u64) -> Option<String> {
+        self.numbering().bound(finished)
+    }
+
     fn name(&self) -> &str {
         Problem::name(self)
     }
@@ -152,10 +153,6 @@ impl<P: Puzzle> Builtin for P {
 
     fn numbers(&self) -> u64 {
         self.numbering().count()
-    }
-
-    fn bound(&self, finished: u64) -> Option<String> {
-        self.numbering().bound(finished)
     }
 
     fn fuzz_input(&self, bytes: &[u8]) -> Result<String, InputError> {

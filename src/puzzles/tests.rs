@@ -179,8 +179,8 @@ fn the_numbering_has_every_cave_once() {
     let (found, numbers) = numbered(puzzle, |case| puzzle.write_case(case).len() > BYTES);
     assert!(found == brute, "{} and {}", found.len(), brute.len());
     let bound = "every cave up to 3×3 with up to 1 throw, and every input up to 20 bytes";
-    assert_eq!(puzzle.bound(numbers).as_deref(), Some(bound));
-    assert!(puzzle.bound(numbers - 1).is_some_and(|bound| bound.ends_with("19 bytes")));
+    assert_eq!(puzzle.numbering().bound(numbers).as_deref(), Some(bound));
+    assert!(puzzle.numbering().bound(numbers - 1).is_some_and(|bound| bound.ends_with("19 bytes")));
 }
 
 #[test]
@@ -200,7 +200,8 @@ fn the_numbering_has_every_board_once() {
     let (found, numbers) = numbered(Ball, |case| Ball.write_case(case).len() > BYTES);
     assert!(found == brute, "{} and {}", found.len(), brute.len());
     assert!(
-        Ball.bound(numbers)
+        Ball.numbering()
+            .bound(numbers)
             .is_some_and(|bound| bound.starts_with("every board up to 3×3 with up to 2 turns"))
     );
 }
@@ -241,6 +242,7 @@ fn the_numbering_has_every_tetris_input_once() {
     assert!(found == brute, "{} and {}", found.len(), brute.len());
     assert!(
         Tetris
+            .numbering()
             .bound(numbers)
             .is_some_and(|bound| bound.starts_with("every game up to 6×6 with up to 1 piece"))
     );

@@ -3,6 +3,7 @@
 use super::Results;
 use super::text::{generator_call, replay_command};
 use crate::campaign::{Finding, Summary};
+use crate::corpus::ProblemRecord;
 use serde_json::{Map, Value, json};
 use std::collections::BTreeMap;
 use twinfall_core::cost::Cost;
@@ -54,6 +55,7 @@ fn run(summary: &Summary) -> Value {
         "unjudged": tally.unjudged,
         "situations": summary.coverage().filter(|_| summary.seeding.is_some()).collect::<BTreeMap<_, _>>(),
         "bound": summary.bound,
+        "reach": summary.reach,
         "error": summary.error.as_ref().map(ToString::to_string),
     })
 }
@@ -85,8 +87,13 @@ fn failure(summary: &Summary, finding: &Finding) -> Value {
 }
 
 fn validity(summary: &Summary, finding: &Finding) -> &'static str {
-    let has_validator = summary.origin.problem.as_ref().is_none_or(|it| it.validator.is_some());
-    match (finding.is_inferred, has_validator && finding.shrink_calls > 0) {
+    let problem = summary.origin.problem.as_ref();
+    let is_shrunk_validly =
+        problem.is_none_or(ProblemRecord::validates) && finding.shrink_calls > 0;
+    match (
+        finding.is_inferred,
+        is_shrunk_validly || problem.is_some_and(ProblemRecord::is_made_by_format),
+    ) {
         (true, _) => "inferred",
         (false, true) => "validated",
         (false, false) => "generated",

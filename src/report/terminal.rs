@@ -129,7 +129,9 @@ pub fn totals(summary: &Summary) -> String {
     if !checks.is_empty() {
         text += &format!("; checked {}", checks.join(", "));
     }
-    for (count, kind) in [(tally.invalid, "invalid"), (tally.unjudged, "unjudged")] {
+    let is_filter = summary.origin.problem.as_ref().is_some_and(|it| it.is_made_by_format());
+    let invalid = if is_filter { "that the validator filtered out" } else { "invalid" };
+    for (count, kind) in [(tally.invalid, invalid), (tally.unjudged, "unjudged")] {
         if count > 0 {
             text += &format!("; skipped {} {kind}", grouped(count));
         }
@@ -165,7 +167,10 @@ fn describe(summary: &Summary) -> String {
         text += &format!("  It was built as {standard}.\n");
     }
     if let Some(bound) = &summary.bound {
-        text += &format!("  Completed {bound}.\n");
+        text += &format!("  Completed {}.\n", shown(bound.as_bytes()));
+    }
+    if let Some(reach) = summary.reach.as_ref().filter(|_| outcome == Outcome::Pass) {
+        text += &format!("  {}\n", shown(reach.as_bytes()));
     }
     if summary.seeding.is_some() && summary.findings.is_empty() && summary.tally.cases > 0 {
         text += &coverage(summary);
@@ -174,9 +179,11 @@ fn describe(summary: &Summary) -> String {
     text.extend(findings.map(|finding| failure::describe(summary, finding) + "\n"));
     if outcome == Outcome::Pass && !summary.suspects.is_empty() {
         let suspects = counted(summary.suspects.len() as u64, "suspect");
-        text += &format!(
-            "{NOTICE}No failure, but {suspects}{NOTICE:#}. With --sanitize, undefined behaviour is a failure.\n"
-        );
+        let advice = match summary.suspects.iter().all(|it| it.is_doubted) {
+            true => "Work out by hand which of the two answers is right.",
+            false => "With --sanitize, undefined behaviour is a failure.",
+        };
+        text += &format!("{NOTICE}No failure, but {suspects}{NOTICE:#}. {advice}\n");
     }
     text
 }

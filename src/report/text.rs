@@ -92,7 +92,12 @@ pub fn replay_command(summary: &Summary, finding: &Finding) -> Option<String> {
         if path.to_string_lossy().starts_with('-') { &Path::new(".").join(path) } else { path };
     let arguments = summary.candidate.replay_arguments.iter().map(quoted);
     let words = [own_name(), "replay".into(), quoted(path)].into_iter().chain(arguments);
-    Some(words.chain(finding.is_suspect.then(|| "--sanitize".into())).collect::<Vec<_>>().join(" "))
+    Some(
+        words
+            .chain((finding.is_suspect && !finding.is_doubted).then(|| "--sanitize".into()))
+            .collect::<Vec<_>>()
+            .join(" "),
+    )
 }
 
 /// The call that prints a finding's case as it was generated.

@@ -1,6 +1,7 @@
 //! Shares a search's time among generators, so that one with slow cases cannot starve the others.
+//! Each size of a format's cases counts as a generator.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// A case that takes longer is timed by itself, and not in a batch.
 const SLOW: Duration = Duration::from_millis(10);
@@ -19,17 +20,46 @@ struct Account {
 }
 
 /// One thread's account of the time that each generator's cases took, with all the programs that ran on them.
-pub struct Pace(Vec<Account>);
+pub struct Pace {
+    accounts: Vec<Account>,
+    /// When the latest batch was started, and the generators that had turns in it.
+    latest: (Instant, Vec<usize>),
+}
 
 impl Pace {
     pub fn new(generators: usize) -> Self {
-        Self(vec![Account::default(); generators])
+        Self {
+            accounts: vec![Account::default(); generators],
+            latest: (Instant::now(), Vec::new()),
+        }
+    }
+
+    /// Starts a batch of as many of these turns as can be timed together, and says which are given up.
+    pub fn batch(
+        &mut self,
+        turns: impl Iterator<Item = usize>,
+        others: impl IntoIterator<Item = usize> + Clone,
+    ) -> Vec<bool> {
+        let (started, earlier) = std::mem::replace(&mut self.latest, (Instant::now(), Vec::new()));
+        self.note(&earlier, started.elapsed());
+        let mut waits = Vec::new();
+        for number in turns {
+            let (must_wait, taken) =
+                (self.must_wait(number, others.clone().into_iter()), &self.latest.1);
+            let is_alone = self.runs_alone(number) || taken.iter().any(|&it| self.runs_alone(it));
+            if !must_wait && is_alone && !taken.is_empty() {
+                break;
+            }
+            self.latest.1.extend((!must_wait).then_some(number));
+            waits.push(must_wait);
+        }
+        waits
     }
 
     /// A batch with these turns took so long.
-    pub fn note(&mut self, turns: &[usize], time: Duration) {
+    fn note(&mut self, turns: &[usize], time: Duration) {
         for &generator in turns {
-            let (account, each) = (&mut self.0[generator], time / turns.len() as u32);
+            let (account, each) = (&mut self.accounts[generator], time / turns.len() as u32);
             account.usual = if account.turns == 0 { each } else { (account.usual + each) / 2 };
             (account.turns, account.spent) =
                 (account.turns.saturating_add(1), account.spent + each);
@@ -37,20 +67,20 @@ impl Pace {
     }
 
     pub fn usual(&self, generator: usize) -> Duration {
-        self.0[generator].usual
+        self.accounts[generator].usual
     }
 
-    pub fn runs_alone(&self, generator: usize) -> bool {
-        self.0[generator].turns == 0 || self.usual(generator) > SLOW
+    fn runs_alone(&self, generator: usize) -> bool {
+        self.accounts[generator].turns == 0 || self.usual(generator) > SLOW
     }
 
     /// Whether it must give up its turn, because one of `others` is far quicker and has had less time.
-    pub fn must_wait(&self, generator: usize, mut others: impl Iterator<Item = usize>) -> bool {
-        let own = self.0[generator];
+    fn must_wait(&self, generator: usize, mut others: impl Iterator<Item = usize>) -> bool {
+        let own = self.accounts[generator];
         let may_be_quick =
             |other: Account| other.turns < FIRST_TURNS || 4 * other.usual < own.usual;
         let is_behind = |other: Account| may_be_quick(other) && other.spent + LEAD < own.spent;
-        own.usual > SLOW && others.any(|other| is_behind(self.0[other]))
+        own.usual > SLOW && others.any(|other| is_behind(self.accounts[other]))
     }
 }
 
@@ -62,13 +92,14 @@ mod tests {
     fn cases(milliseconds: [u64; 2]) -> [u32; 2] {
         let mut pace = Pace::new(2);
         for generator in (0..2).cycle() {
-            if pace.0.iter().map(|it| it.spent).sum::<Duration>() >= Duration::from_secs(10) {
+            if pace.accounts.iter().map(|it| it.spent).sum::<Duration>() >= Duration::from_secs(10)
+            {
                 break;
             } else if !pace.must_wait(generator, 0..2) {
                 pace.note(&[generator], Duration::from_millis(milliseconds[generator]));
             }
         }
-        [pace.0[0].turns, pace.0[1].turns]
+        [pace.accounts[0].turns, pace.accounts[1].turns]
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use super::generators::{Generators, Made, Turn};
 use super::pace::Pace;
 use super::{Offer, Seeding, Source};
-use crate::codec::{Batch, Codec, Input};
+use crate::codec::{Batch, Codec, Input, digest};
 use crate::verdict::{Failure, Judgement};
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::ops::Range;
@@ -23,15 +23,12 @@ pub struct Turns {
     pace: Option<Pace>,
     /// When the generators of the current batch are given up, so that others get their time.
     until: Option<Instant>,
-    /// When the latest batch was started, and the generators that had turns in it.
-    latest_turns: (Instant, Vec<usize>),
 }
 
 impl Turns {
     pub fn new(generators: &Arc<Generators>) -> Self {
         let (runners, latest_batch) = Default::default();
-        let (generators, latest_turns) = (Arc::clone(generators), (Instant::now(), Vec::new()));
-        Self { generators, runners, latest_batch, pace: None, until: None, latest_turns }
+        Self { generators: Arc::clone(generators), runners, latest_batch, pace: None, until: None }
     }
 
     /// The runs of one or more indices from the start. A generator that was given up has `None`.
@@ -77,27 +74,18 @@ impl Turns {
     /// Cuts the turns to those that can be timed together, and says which of them are given up.
     fn pace(&mut self, turns: &mut Vec<Turn>) -> Vec<bool> {
         let Some(pace) = &mut self.pace else { return vec![false; turns.len()] };
-        let (started, taken) = &mut self.latest_turns;
-        pace.note(&std::mem::take(taken), std::mem::replace(started, Instant::now()).elapsed());
         let generators = &*self.generators;
         let seeded = (generators.singles.len()..).zip(&generators.seeded);
         let others =
             seeded.filter(|(_, it)| !it.is_given_up.load(Relaxed)).map(|(number, _)| number);
-        let mut waits = Vec::new();
-        for &(number, _) in turns.iter() {
-            let must_wait = pace.must_wait(number, others.clone());
-            if must_wait && pace.usual(number) > Duration::from_secs(1) {
-                let time = pace.usual(number);
+        let waits = pace.batch(turns.iter().map(|turn| turn.0), others);
+        for (&(number, _), _) in turns.iter().zip(&waits).filter(|(_, waits)| **waits) {
+            let time = pace.usual(number);
+            if time > Duration::from_secs(1) {
                 generators.warn_of_slowness(number, |name| {
                     format!("a case of {name} takes {time:.1?}, so it gives up turns to the other generators; with --cases it gets them all")
                 });
             }
-            let is_alone = pace.runs_alone(number) || taken.iter().any(|&it| pace.runs_alone(it));
-            if !must_wait && is_alone && !taken.is_empty() {
-                break;
-            }
-            taken.extend((!must_wait).then_some(number));
-            waits.push(must_wait);
         }
         turns.truncate(waits.len());
         waits
@@ -117,11 +105,14 @@ impl Turns {
             return self.generators.blame(&made, &trouble).map(|()| Err(Judgement::Invalid));
         }
         let text = made.run.stdout.clone();
-        let digest = blake3::hash(&text).as_bytes().first_chunk().copied().map(u64::from_le_bytes);
+        let (answer, digest) = (generator.answer.clone(), Some(digest(&text)));
+        let Some(case) = codec.parse(text)? else {
+            let blame = |why| self.generators.blame(&made, &format!("made a case that {why}"));
+            codec.objection(&made.run.stdout).map_or(Ok(()), blame)?;
+            return Ok(Err(Judgement::Invalid));
+        };
         self.latest_batch.insert(index, made);
-        let answer = generator.answer.clone();
-        let input = |case| Input { answer, digest, ..Input::new(case, Some(index)) };
-        Ok(codec.parse(text)?.map(input).ok_or(Judgement::Invalid))
+        Ok(Ok(Input { answer, digest, is_given: true, ..Input::new(case, Some(index)) }))
     }
 }
 

@@ -260,12 +260,16 @@ impl<C: Codec> Roles<C> {
         {
             return Ok(judgement);
         }
-        let fresh = match self.rule_on(input, Policy::strict(policy.variables))? {
+        let strict =
+            Policy { limits: TimeLimit::Stated, start: Start::Alone, deadline: None, ..policy };
+        let fresh = match self.rule_on(input, strict)? {
             Ok(fresh) => fresh,
             Err(unfit) => return Ok(unfit),
         };
         let answer = fresh.output.as_ref().map(|it| it.text(&self.codec));
-        if answer.is_none() || answer.as_deref() == failure.expected.as_deref() {
+        if fresh.check == Check::Limits && failure.verdict == Verdict::WrongAnswer {
+            return Ok(Judgement::Pass(Check::Limits));
+        } else if answer.is_none() || answer.as_deref() == failure.expected.as_deref() {
             return Ok(judgement);
         }
         self.execute(input, &fresh, policy.with_start(Start::Fresh))

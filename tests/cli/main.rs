@@ -6,6 +6,7 @@
 mod campaign;
 mod common;
 mod corpus;
+mod formats;
 mod inference;
 mod input;
 mod languages;

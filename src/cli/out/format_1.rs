@@ -40,6 +40,7 @@ stored_struct!(StoredRun for Summary {
     "findings" => findings: Vec<StoredFinding>,
     #[serde(default)] "suspects" => suspects: Vec<StoredFinding>,
     "bound" => bound: Option<String>,
+    "reach" => reach: Option<String>,
     "has_ended" => has_ended: bool,
     "is_complete" => is_complete: bool,
     "error" => error: Option<StoredError>,
@@ -62,6 +63,7 @@ stored_struct!(StoredSeeding for Seeding {
 
 stored_struct!(StoredTally for Tally {
     "next" => next: u64,
+    #[serde(default)] "is_exhausted" => is_exhausted: bool,
     "cases" => cases: u64,
     "checks" => checks: BTreeMap<StoredCheck, u64>,
     "invalid" => invalid: u64,
@@ -114,6 +116,7 @@ stored_struct!(StoredFinding for Finding {
     "path" => path: Option<PathBuf>,
     #[serde(default)] "is_inferred" => is_inferred: bool,
     #[serde(default)] "is_suspect" => is_suspect: bool,
+    #[serde(default)] "is_doubted" => is_doubted: bool,
     "generated" => generated: Option<StoredFailure>,
     "generated_path" => generated_path: Option<PathBuf>
 });

@@ -102,6 +102,15 @@ impl State {
             ),
             ("generator version", each(&|run| run.origin.generator_version.clone())),
             ("reference, validator, checker or comparison", each(&|run| shown(judges(run)))),
+            (
+                "--where",
+                each(&|run| {
+                    format!(
+                        "{:?}",
+                        run.origin.problem.iter().flat_map(|it| &it.rules).collect::<Vec<_>>()
+                    )
+                }),
+            ),
             ("set of limits", each(&|run| shown(limits(run)))),
             (
                 "--size",

@@ -154,11 +154,13 @@ fn judges(
             (limits.time_limit_ms, limits.memory_limit_mib) = (None, None);
         }
         // The files are built as they are now, whatever they held when a case was saved.
-        let ProblemRecord { reference, validator, checker, compare, tolerance, .. } = problem;
+        let ProblemRecord { reference, validator, checker, format, compare, tolerance, .. } =
+            problem;
         let judges = ProblemRecord {
             reference,
             validator,
             checker,
+            format,
             compare,
             tolerance,
             ..ProblemRecord::default()

@@ -87,6 +87,7 @@ fn run(number: usize, summary: &Summary) -> Markup {
             p.muted { (terminal::totals(summary)) "." }
             @if has_wrongly_passed(summary) { p { (SHOULD_HAVE_FAILED) } }
             @if let Some(bound) = &summary.bound { p { "Completed " (safe(bound)) "." } }
+            @if let Some(reach) = &summary.reach { p { (safe(reach)) } }
             @if let Some(error) = describe_error(summary) { (error_box(&error)) }
             @for finding in summary.findings.iter().chain(&summary.suspects) { (finding::render(summary, finding)) }
             @if summary.seeding.is_some() && !summary.situation_names.is_empty() { (coverage(summary)) }

@@ -1,0 +1,72 @@
+//! The codec of a problem with a written format.
+
+use crate::codec::Codec;
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+use twinfall_core::error::{Error, Result};
+use twinfall_core::text::{InputError, decode, read_file, short_hash};
+use twinfall_format::{Case, Format, FormatError};
+
+#[derive(Debug)]
+pub struct Formatted {
+    pub path: PathBuf,
+    /// The rules of `--where`.
+    pub rules: Vec<String>,
+    /// The format with those rules.
+    pub format: Format,
+    /// The format as its file has it.
+    pub whole: Format,
+    /// Changes when the format does, but not with its comments or its spacing.
+    pub digest: String,
+}
+
+fn located(path: &Path, rules: &[String], error: &FormatError) -> Error {
+    let FormatError { at, message } = error;
+    Error::usage(match rules.get(at.line.wrapping_sub(1)).filter(|_| at.is_added) {
+        Some(rule) => format!("--where {rule:?}, column {}: {message}", at.column),
+        None => format!("{}, {error}", path.display()),
+    })
+}
+
+impl Formatted {
+    pub fn read(path: &Path, rules: &[String]) -> Result<Self> {
+        let raw = read_file(path)?;
+        let text = decode(&raw).map_err(|error| Error::in_file(path.display(), error))?;
+        let parse =
+            |rules| Format::parse_with(&text, rules).map_err(|it| located(path, rules, &it));
+        let (whole, format) = (parse(&[])?, parse(rules)?);
+        let digest = short_hash(whole.to_string().as_bytes());
+        Ok(Self { path: path.into(), rules: rules.into(), format, whole, digest })
+    }
+
+    /// Says in which file, or in which `--where`, an error is.
+    pub fn locate(&self, error: &FormatError) -> Error {
+        located(&self.path, &self.rules, error)
+    }
+
+    pub fn case(&self, text: Vec<u8>) -> Result<Case, InputError> {
+        Ok(Case { extent: self.format.validate(&text)?, text })
+    }
+}
+
+impl Codec for Formatted {
+    type Case = Case;
+    type Output = Vec<u8>;
+
+    fn parse(&self, text: Vec<u8>) -> Result<Option<Case>> {
+        Ok(self.case(text).ok())
+    }
+
+    /// An input that only `--where` leaves out is nobody's mistake.
+    fn objection(&self, text: &[u8]) -> Option<String> {
+        Some(format!("{} rejects: {}", self.path.display(), self.whole.validate(text).err()?))
+    }
+
+    fn case_text<'a>(&self, case: &'a Case) -> Cow<'a, [u8]> {
+        (&case.text).into()
+    }
+
+    fn output_text(&self, output: &Vec<u8>) -> Vec<u8> {
+        output.clone()
+    }
+}

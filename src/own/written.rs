@@ -1,0 +1,58 @@
+//! The part of an own problem that its written format makes.
+
+use crate::formatted::Formatted;
+use crate::harness::Novelty;
+use crate::oracle::sparing::Sparing;
+use crate::shrinking::Shrinking;
+use crate::source::format::FormatCases;
+use crate::verdict::{Failure, Verdict};
+use std::sync::Arc;
+use std::time::Duration;
+use twinfall_core::error::{Error, Result};
+use twinfall_core::policy::TimeLimit;
+use twinfall_core::shrink::READABLE_BYTES;
+
+/// Each step that keeps a time-limit failure takes seconds, and a few of them find its size.
+const TIME_FOR_SIZES: Duration = Duration::from_secs(10);
+
+pub struct Written {
+    pub cases: Arc<FormatCases>,
+    pub oracle: Arc<Sparing>,
+}
+
+impl Written {
+    pub fn formatted(&self) -> &Arc<Formatted> {
+        &self.cases.formatted
+    }
+
+    pub fn shrink(&self, shrinking: &mut Shrinking<'_>) {
+        let (format, constants) = (&self.formatted().format, &self.cases.constants);
+        if shrinking.limits == TimeLimit::Long && shrinking.driver.best().len() > READABLE_BYTES {
+            shrinking.driver.extend(TIME_FOR_SIZES);
+            return format.shrink_sizes(&mut shrinking.driver);
+        }
+        if shrinking.driver.best().len() > READABLE_BYTES {
+            // A large case is slow to edit, and its failure often shows on a small one too.
+            super::shrink::failing_samples(shrinking, &format.small_cases(constants));
+        }
+        format.shrink(&mut shrinking.driver, constants);
+    }
+
+    pub fn novelty(&self, failure: &Failure) -> Result<Option<Novelty>> {
+        let (Verdict::WrongAnswer, Some(trust), Some(answer), Ok(case)) = (
+            failure.verdict,
+            &self.oracle.trust,
+            &failure.expected,
+            self.formatted().case(failure.input.to_vec()),
+        ) else {
+            return Ok(None);
+        };
+        match trust.novelty(&self.formatted().format, &case, answer) {
+            Err(Error::Interrupted) => {
+                let remark = "The case is new to the reference, and an interrupt came before that could be checked on it.";
+                Ok(Some(Novelty { is_trusted: false, remark: remark.into() }))
+            }
+            novelty => novelty,
+        }
+    }
+}
