@@ -45,7 +45,7 @@ impl Formatted {
     }
 
     pub fn case(&self, text: Vec<u8>) -> Result<Case, InputError> {
-        Ok(Case { extent: self.format.validate(&text)?, text })
+        Ok(Case { extent: self.format.validate(&text)?, text, obstacle: None })
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::corpus::{ProblemRecord, ProgramRecord};
 use crate::explanation::Explanation;
 use crate::shrinking::Shrinking;
-use crate::verdict::Failure;
+use crate::verdict::{Failure, Novelty};
 use crate::worker::Worker;
 use std::sync::Arc;
 use std::time::Duration;
@@ -59,13 +59,6 @@ pub trait AnyProblem: Send + Sync {
     fn explain(&self, _failure: &Failure, _judge: &mut Rejudge<'_>) -> Option<Explanation> {
         None
     }
-}
-
-/// A case is new to the reference.
-pub struct Novelty {
-    pub is_trusted: bool,
-    /// Says so, and why the reference is trusted or not.
-    pub remark: String,
 }
 
 pub type Rejudge<'a> = dyn FnMut(&[u8]) -> Option<Failure> + 'a;

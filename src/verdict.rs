@@ -181,3 +181,10 @@ impl Failure {
         self.input.len() + expected + self.actual.len() + self.stderr.len()
     }
 }
+
+/// A case is new to the reference.
+pub struct Novelty {
+    pub is_trusted: bool,
+    /// Says so, and why the reference is trusted or not.
+    pub remark: String,
+}

@@ -40,7 +40,7 @@ stored_struct!(StoredProblem for ProblemRecord {
     #[serde(default)] "helpers_digest" => helpers_digest: String,
     "validator" => validator: Option<PathBuf>,
     "checker" => checker: Option<PathBuf>,
-    "format" => format: Option<PathBuf>,
+    #[serde(skip_serializing_if = "Option::is_none")] "format" => format: Option<PathBuf>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")] "where" => rules: Vec<String>,
     #[serde(default = "lines")] "compare" => compare: StoredComparison,
     "tolerance" => tolerance: Option<f64>,

@@ -27,7 +27,7 @@ pub struct Reach {
     answered: Option<Extent>,
     /// Holds every valid case.
     seen: Extent,
-    has_left_out: bool,
+    pub has_left_out: bool,
     misses: Vec<Miss>,
     /// When the first answer came, and how long that took.
     first_answer: Option<(Instant, Duration)>,

@@ -37,6 +37,8 @@ struct Learned {
     rejections: Option<(String, u64)>,
     /// The reference's first failure on a small case, and how many it has had.
     small_misses: Option<(Error, u64)>,
+    /// A crash of the reference on a small case has been shown.
+    has_warned: bool,
 }
 
 /// What all threads share.
@@ -63,6 +65,10 @@ impl Sparing {
 
     pub fn describe_reach(&self, formatted: &Formatted) -> Option<String> {
         self.learned().reach.describe(&formatted.format)
+    }
+
+    pub fn has_compared_all(&self) -> bool {
+        self.trust.is_none() || !self.learned().reach.has_left_out
     }
 
     /// Why nothing has been compared so far, if that is a helper's doing. Unless the search `has_ended`,
@@ -183,6 +189,16 @@ impl SparingOracle {
         if is_small {
             let first = || (blame(Party::Reference, &programs.reference, run, &case.text), 0);
             learned.small_misses.get_or_insert_with(first).1 += 1;
+            if !run.end.is_time_out() && !std::mem::replace(&mut learned.has_warned, true) {
+                let said = String::from_utf8_lossy(&run.stderr);
+                let said =
+                    said.lines().last().map(|line| format!(" ({line:.200})")).unwrap_or_default();
+                let input = String::from_utf8_lossy(&case.text);
+                programs.notices.warn(format!(
+                    "the reference {}{said} on the small case {input:.100?}, so such cases are not compared: fix it, or narrow the format",
+                    run.end
+                ));
+            }
         }
         // Where the size cannot be the cause, other cases of that size are still worth a try.
         let is_odd = match is_small {
@@ -304,7 +320,7 @@ impl Oracle<Formatted> for SparingOracle {
         if let (true, Some(trust), Some(answer)) =
             (needs_trust, &self.shared.trust, &expectation.output)
             && trust
-                .novelty(&codec.format, case, &answer.text(codec))?
+                .novelty(&codec.format, case, &answer.text(codec), &output.text(codec))?
                 .is_some_and(|it| !it.is_trusted)
         {
             self.shared.learned().reach.note_left_out(&case.extent);

@@ -1,22 +1,26 @@
 //! Whether a reference's answer can be believed on a case that it was not written for.
 
-use crate::harness::Novelty;
+use crate::verdict::Novelty;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 use twinfall_core::choice::{Choices, ChoicesExt, Size};
 use twinfall_core::error::{Error, Result};
 use twinfall_core::policy::{Policy, Start};
+use twinfall_core::text::words;
 use twinfall_exec::{BuildOptions, End, Job, Limits, Program, Run, Runner, sanitizer};
 use twinfall_format::{Aim, Case, Extent, Format};
 
-/// So many small cases show which lines overflow on purpose. They are sought among ten times as many.
-const SMALL_CASES: usize = 30;
+/// So many tiny cases show which lines overflow on purpose. They are sought among twenty times as many.
+const TINY_CASES: usize = 30;
+/// A longer input may have 32 cells, which is too many for `1 << n`.
+const TINY_BYTES: usize = 32;
 
 /// The reference's build with overflow and bounds checked.
 struct Checked {
     program: Arc<Program>,
-    /// The places at which it overflows on small cases too, as a hash does.
+    /// The places at which it overflows on tiny cases too, as a hash does.
     meant: Option<BTreeSet<String>>,
 }
 
@@ -27,6 +31,8 @@ pub struct Trust {
     limits: Limits,
     /// It is marked as accepted.
     pub is_accepted: bool,
+    /// It has shown a conversion to a narrower type, which the checked build cannot see.
+    has_wrapped: AtomicBool,
     /// Holds the user's own cases.
     given: Mutex<Extent>,
     /// It is built when it is first needed, and is `None` inside if there can be none.
@@ -43,44 +49,77 @@ impl Trust {
         let is_accepted = reference.name.to_lowercase().starts_with("correct");
         let options =
             BuildOptions { sanitize: true, standard: reference.standard.clone(), ..options };
-        let (reference, (given, checked)) = (Arc::clone(reference), Default::default());
-        Self { reference, source: (path, options), limits, is_accepted, given, checked }
+        let (reference, (has_wrapped, given, checked)) =
+            (Arc::clone(reference), Default::default());
+        Self {
+            reference,
+            source: (path, options),
+            limits,
+            is_accepted,
+            has_wrapped,
+            given,
+            checked,
+        }
     }
 
     pub fn note_given(&self, extent: &Extent) {
         self.given.lock().unwrap_or_else(PoisonError::into_inner).widen(extent);
     }
 
-    /// `None` if the case is like those that the reference was written for.
-    pub fn novelty(&self, format: &Format, case: &Case, answer: &[u8]) -> Result<Option<Novelty>> {
-        let mut known = format.small_extent();
-        let given = self.given.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        if case.extent.is_within(&known) || case.extent.is_within(&given) {
+    /// `None` if the case is like those that the reference was written for, and nothing speaks against
+    /// its `answer`. `output` is the candidate's.
+    pub fn novelty(
+        &self,
+        format: &Format,
+        case: &Case,
+        answer: &[u8],
+        output: &[u8],
+    ) -> Result<Option<Novelty>> {
+        if is_tiny(format, case) {
             return Ok(None);
         }
+        let mut known = format.small_extent();
+        let given = self.given.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let is_usual = case.extent.is_within(&known) || case.extent.is_within(&given);
         known.widen(&given);
         let name = &self.reference.name;
-        let (is_trusted, why) = match () {
-            () if self.is_accepted => (true, "it is marked as accepted".into()),
+        let (is_sound, why) = match () {
+            () if self.is_accepted => (Some(true), "it is marked as accepted".into()),
             () if self.reference.is_python() => {
-                (true, "Python neither overflows nor overruns".into())
+                (Some(true), "Python neither overflows nor overruns".into())
+            }
+            () if is_wrapped(answer, output) => {
+                self.has_wrapped.store(true, Relaxed);
+                (Some(false), "its answer is the solution's, cut to a machine integer".into())
+            }
+            () if !is_usual && self.has_wrapped.load(Relaxed) => {
+                (Some(false), "it has cut an answer to a machine integer before".into())
             }
             () => self.check(format, &case.text, answer)?,
         };
+        let is_trusted = is_sound.unwrap_or(is_usual);
+        if is_trusted && is_usual {
+            return Ok(None);
+        }
         let verdict = if is_trusted { "is believed" } else { "may be the one that is wrong" };
-        let rule = [known, format.small_extent()]
+        let rule = [known, format.small_extent(), format.tiny_extent()]
             .iter()
             .find_map(|it| format.rule_against(&case.extent, it));
         let cure = rule.map(|rule| format!(" To leave such cases out, give --where '{rule}'."));
         let remark = format!(
-            "The case is new to the reference: it is larger than those that a brute force is written for. {name} {verdict}, since {why}.{}",
+            "The case is new to the reference: it may be larger than those that it was written for. {name} {verdict}, since {why}.{}",
             cure.unwrap_or_default()
         );
         Ok(Some(Novelty { is_trusted, remark }))
     }
 
-    /// Whether the checked build bears an answer out, and the reason.
-    fn check(&self, format: &Format, input: &[u8], answer: &[u8]) -> Result<(bool, String)> {
+    /// Whether the checked build bears an answer out, if there is one, and the reason.
+    fn check(
+        &self,
+        format: &Format,
+        input: &[u8],
+        answer: &[u8],
+    ) -> Result<(Option<bool>, String)> {
         let mut built = self.checked.lock().unwrap_or_else(PoisonError::into_inner);
         if built.is_none() {
             *built = Some(match twinfall_exec::build(&self.source.0, &self.source.1) {
@@ -91,41 +130,41 @@ impl Trust {
         }
         let Some(Some(checked)) = &mut *built else {
             let why = "it cannot be built with checks for overflow; if it is an accepted solution, name it correct.*";
-            return Ok((false, why.into()));
+            return Ok((None, why.into()));
         };
         let run = self.run(&checked.program, input)?;
+        let tripped = tripped_lines(&run);
+        if !tripped.is_empty() && checked.meant.is_none() {
+            checked.meant = Some(self.meant_lines(format, &checked.program)?);
+        }
         let stderr = String::from_utf8_lossy(&run.stderr);
-        if run.end != End::Exited(0) {
-            let site = sanitizer::Report::find(&stderr).map(|it| format!("finds {}", it.site()));
-            return Ok((
-                false,
-                format!("its checked build {}", site.unwrap_or(run.end.to_string())),
-            ));
-        }
-        let overflows = sanitizer::overflows(&stderr);
-        if !overflows.is_empty() && checked.meant.is_none() {
-            checked.meant = Some(self.meant_overflows(format, &checked.program)?);
-        }
-        Ok(match overflows.difference(checked.meant.as_ref().unwrap_or(&overflows)).next() {
-            Some(place) => (false, format!("it overflows at {place}")),
-            None if run.stdout != answer => {
-                (false, "its checked build gives another answer".into())
+        let stop = sanitizer::Report::find(&stderr).filter(|_| run.end != End::Exited(0));
+        Ok(match (tripped.difference(checked.meant.as_ref().unwrap_or(&tripped)).next(), stop) {
+            (Some(_), Some(stop)) => {
+                (Some(false), format!("its checked build finds {}", stop.site()))
             }
-            None => (true, "it passes the case with overflow and bounds checked".into()),
+            (Some(place), None) => (Some(false), format!("it overflows at {place}")),
+            (None, Some(stop)) => {
+                (None, format!("its checked build finds {} on tiny cases too", stop.site()))
+            }
+            _ if run.end != End::Exited(0) => (None, format!("its checked build {}", run.end)),
+            _ if run.stdout != answer => {
+                (Some(false), "its checked build gives another answer".into())
+            }
+            _ => (Some(true), "it passes the case with overflow and bounds checked".into()),
         })
     }
 
-    fn meant_overflows(&self, format: &Format, program: &Arc<Program>) -> Result<BTreeSet<String>> {
-        let (small, mut places) = (format.small_extent(), BTreeSet::new());
-        let cases = (0..10 * SMALL_CASES as u64).filter_map(|index| {
+    fn meant_lines(&self, format: &Format, program: &Arc<Program>) -> Result<BTreeSet<String>> {
+        let mut lines = BTreeSet::new();
+        let cases = (0..20 * TINY_CASES as u64).filter_map(|index| {
             let aim = Aim { size: Size::Small, index, constants: &[] };
             format.generate(&mut Choices::seeded(0, index), aim).ok()
         });
-        for case in cases.filter(|it| it.extent.is_within(&small)).take(SMALL_CASES) {
-            let run = self.run(program, &case.text)?;
-            places.extend(sanitizer::overflows(&String::from_utf8_lossy(&run.stderr)));
+        for case in cases.filter(|it| is_tiny(format, it)).take(TINY_CASES) {
+            lines.extend(tripped_lines(&self.run(program, &case.text)?));
         }
-        Ok(places)
+        Ok(lines)
     }
 
     fn run(&self, program: &Arc<Program>, input: &[u8]) -> Result<Run> {
@@ -134,5 +173,39 @@ impl Trust {
         Ok(Runner::new(program, &Arc::default())?
             .run(&jobs, Policy::new(limits, Start::Fresh))?
             .swap_remove(0))
+    }
+}
+
+/// No brute force overflows on such a case, so a failure on it need not wait for the checked build.
+fn is_tiny(format: &Format, case: &Case) -> bool {
+    case.text.len() <= TINY_BYTES && case.extent.is_within(&format.tiny_extent())
+}
+
+/// Where a run of the checked build overflowed, and where it was stopped.
+fn tripped_lines(run: &Run) -> BTreeSet<String> {
+    let stderr = String::from_utf8_lossy(&run.stderr);
+    let stop = sanitizer::Report::find(&stderr).filter(|_| run.end != End::Exited(0));
+    sanitizer::overflows(&stderr).into_iter().chain(stop.map(|it| it.site())).collect()
+}
+
+/// Whether the first word that differs is what a machine integer keeps of the output's.
+fn is_wrapped(answer: &[u8], output: &[u8]) -> bool {
+    let number = |word| str::from_utf8(word).ok()?.parse::<i128>().ok();
+    let pair = words(answer).zip(words(output)).find(|(kept, whole)| kept != whole);
+    pair.and_then(|(kept, whole)| number(kept).zip(number(whole))).is_some_and(|(kept, whole)| {
+        // An unsigned cut of a negative output is more likely the candidate's own overflow.
+        let unsigned = if whole > 0 { (whole as u32).into() } else { whole };
+        kept != whole && [(whole as i32).into(), (whole as i64).into(), unsigned].contains(&kept)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_answer_counts_as_wrapped() {
+        assert!(is_wrapped(b"7 -2147483648", b"7 2147483648") && is_wrapped(b"5", b"4294967301"));
+        assert!(!is_wrapped(b"2147483648", b"-2147483648") && !is_wrapped(b"5", b"6"));
     }
 }

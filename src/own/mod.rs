@@ -13,7 +13,7 @@ pub use setup::{Setup, Solution};
 use crate::codec::{Input, Plain};
 use crate::corpus::ProblemRecord;
 use crate::executor::ProgramExecutor;
-use crate::harness::{AnyProblem, Novelty};
+use crate::harness::AnyProblem;
 use crate::oracle::programs::{ProgramOracle, Programs};
 use crate::oracle::sparing::SparingOracle;
 use crate::oracle::{Oracle, Ruling};
@@ -21,7 +21,7 @@ use crate::shrinking::Shrinking;
 use crate::source::format::{self, FormatSource};
 use crate::source::generators::Generators;
 use crate::source::{Seeding, Source, Turns};
-use crate::verdict::Failure;
+use crate::verdict::{Failure, Novelty};
 use crate::worker::{Worker, worker};
 use samples::{Answered, Gathered};
 use std::sync::atomic::Ordering::Relaxed;
@@ -144,6 +144,12 @@ impl AnyProblem for OwnProblem {
     }
 
     fn bound(&self, finished: u64) -> Option<String> {
-        self.written.as_ref()?.cases.bound(finished)
+        let written = self.written.as_ref()?;
+        let caveat = if written.oracle.has_compared_all() {
+            ""
+        } else {
+            ", some only for crashes and limits"
+        };
+        Some(written.cases.bound(finished)? + caveat)
     }
 }

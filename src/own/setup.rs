@@ -109,7 +109,6 @@ impl Setup {
 
     /// Builds the problem's programs, several at a time: one that uses testlib takes seconds.
     pub fn build(&self, is_cold: bool) -> Result<OwnProblem> {
-        let cases = self.formatted.as_ref().map(|it| FormatCases::new(it, self.constants.clone()));
         let options = BuildOptions {
             is_cold,
             is_helper: true,
@@ -129,6 +128,10 @@ impl Setup {
             files.into_par_iter().with_max_len(1).map(build).collect();
         let built = built.into_iter().collect::<Result<Vec<_>, Error>>()?;
         let notices = Arc::<Notices>::default();
+        let cases = self
+            .formatted
+            .as_ref()
+            .map(|it| FormatCases::new(it, self.constants.clone(), &notices));
         built.iter().filter_map(|it| it.remark.clone()).for_each(|remark| notices.warn(remark));
         let mut built = built.into_iter();
 

@@ -1,11 +1,10 @@
 //! The part of an own problem that its written format makes.
 
 use crate::formatted::Formatted;
-use crate::harness::Novelty;
 use crate::oracle::sparing::Sparing;
 use crate::shrinking::Shrinking;
 use crate::source::format::FormatCases;
-use crate::verdict::{Failure, Verdict};
+use crate::verdict::{Failure, Novelty, Verdict};
 use std::sync::Arc;
 use std::time::Duration;
 use twinfall_core::error::{Error, Result};
@@ -47,7 +46,7 @@ impl Written {
         ) else {
             return Ok(None);
         };
-        match trust.novelty(&self.formatted().format, &case, answer) {
+        match trust.novelty(&self.formatted().format, &case, answer, &failure.actual) {
             Err(Error::Interrupted) => {
                 let remark = "The case is new to the reference, and an interrupt came before that could be checked on it.";
                 Ok(Some(Novelty { is_trusted: false, remark: remark.into() }))

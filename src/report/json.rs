@@ -23,7 +23,7 @@ pub fn render(results: &Results) -> String {
         "problem": summaries.first().filter(|_| is_one_problem).map_or("all", |summary| &summary.problem),
         "seed": summaries.iter().find_map(|summary| summary.seeding).map(|seeding| seeding.seed.to_string()),
         "cases": summaries.iter().map(|summary| summary.tally.cases).sum::<u64>(),
-        "seconds": summaries.iter().map(|summary| summary.tally.seconds).sum::<f64>(),
+        "seconds": summaries.iter().fold(0.0, |sum, summary| sum + summary.tally.seconds),
         "failures": all(|summary| &summary.findings),
         "suspects": all(|summary| &summary.suspects),
         "runs": summaries.iter().map(run).collect::<Vec<_>>(),

@@ -6,11 +6,13 @@ use crate::codec::{Batch, Input, digest};
 use crate::formatted::Formatted;
 use crate::verdict::{Failure, Judgement};
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 use twinfall_core::choice::{Choices, ChoicesExt, Size};
 use twinfall_core::error::{Error, Result};
 use twinfall_core::interrupt;
+use twinfall_core::notices::Notices;
 use twinfall_core::text::counted;
 use twinfall_format::{Aim, Case, Enumeration, Step};
 
@@ -51,11 +53,15 @@ pub struct FormatCases {
     /// The numbers in the programs' sources.
     pub constants: Vec<i64>,
     lengths: Mutex<Lengths>,
+    notices: Arc<Notices>,
+    has_warned: AtomicBool,
 }
 
 impl FormatCases {
-    pub fn new(formatted: &Arc<Formatted>, constants: Vec<i64>) -> Self {
-        Self { formatted: Arc::clone(formatted), constants, lengths: Mutex::default() }
+    pub fn new(formatted: &Arc<Formatted>, constants: Vec<i64>, notices: &Arc<Notices>) -> Self {
+        let (formatted, notices, (lengths, has_warned)) =
+            (Arc::clone(formatted), Arc::clone(notices), Default::default());
+        Self { formatted, constants, lengths, notices, has_warned }
     }
 
     /// Most cases do without the constants, so an edit of a program leaves those as they were.
@@ -66,9 +72,17 @@ impl FormatCases {
     pub fn case(&self, seeding: &Seeding, index: u64) -> Result<Case> {
         let (size, constants) = (size_at(seeding.sizes, index), self.constants_at(index));
         let choices = &mut Choices::seeded(seeding.seed, index);
-        self.formatted.format.generate(choices, Aim { size, index, constants }).map_err(|error| {
-            if interrupt::requested() { Error::Interrupted } else { self.formatted.locate(&error) }
-        })
+        let made = self.formatted.format.generate(choices, Aim { size, index, constants });
+        let obstacle = made
+            .as_ref()
+            .map_or_else(Some, |it| it.obstacle.as_ref().filter(|_| size >= Size::Large));
+        if interrupt::requested() && made.is_err() {
+            return Err(Error::Interrupted);
+        } else if let Some(obstacle) = obstacle.filter(|_| !self.has_warned.swap(true, Relaxed)) {
+            self.notices
+                .warn(format!("some cases are left out: {}", self.formatted.locate(obstacle)));
+        }
+        made.map_err(|error| self.formatted.locate(&error))
     }
 
     /// The command that prints a case.

@@ -101,6 +101,9 @@ fn past_the_references_reach_only_crashes_and_limits_count() {
     folder.write("sol.py", format!("{READ}assert n <= 300\nprint(sum(a))"));
     let failure = folder.run(&format!("{stress} --json")).failure();
     assert_eq!(text(&failure["input"]), format!("301\n{}\n", ["1"; 301].join(" ")));
+    folder.write("brute.py", format!("{READ}print(a[0] if n == 1 else unknown)"));
+    folder.write("sol.py", format!("{READ}print(a[0])"));
+    folder.run(&format!("{stress} --corpus other")).exits(0).says("NameError");
     // A reference that fails on the smallest cases is broken.
     folder
         .write("brute.py", "exit(1)")
@@ -125,10 +128,38 @@ fn a_references_overflow_blames_nobody_and_a_sound_one_is_believed() {
     };
     let report = stress("narrow.c", "wide.c").exits(0).json();
     assert_eq!(report["suspects"].as_array().unwrap().len(), 1, "{report}");
-    assert!(report["suspects"][0]["notes"].to_string().contains("it overflows at"), "{report}");
+    assert!(
+        report["suspects"][0]["notes"].to_string().contains("may be the one that is wrong"),
+        "{report}"
+    );
     folder.run("replay").exits(0);
     let failure = stress("wide.c", "narrow.c").failure();
     assert!(failure["notes"].to_string().contains("wide.c is believed"), "{failure}");
+}
+
+#[test]
+fn neither_does_an_overflow_on_small_numbers_or_a_conversion() {
+    if !has("gcc") {
+        return;
+    }
+    let program = |body| {
+        format!(
+            "#include <stdio.h>\nint main(void) {{ int n; if (scanf(\"%d\", &n) < 1) return 1;\n{body} }}"
+        )
+    };
+    let folder = Folder::new();
+    folder.write("input.format", "N\n1 <= N <= 40\n");
+    folder.write("sol.c", program(r#"printf("%lld\n", (1LL << n) % 1000);"#));
+    folder.write("shift.c", program(r#"printf("%d\n", (1 << n) % 1000);"#));
+    folder.write("wide.c", program(r#"printf("%lld\n", 1LL << n);"#));
+    folder.write("cut.c", program(r#"int power = 1LL << n; printf("%d\n", power);"#));
+    for (reference, solution) in [("shift.c", "sol.c"), ("cut.c", "wide.c")] {
+        let stress = format!("stress --format input.format --reference {reference} {solution}");
+        folder
+            .run(&format!("{stress} --exhaustive --no-sanitize"))
+            .exits(0)
+            .says("may be the one that is wrong");
+    }
 }
 
 #[test]

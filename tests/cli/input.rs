@@ -113,7 +113,7 @@ fn a_wrong_input_is_refused_with_its_file_line_and_cause() {
         }
     }
     folder.run("solve ball missing.txt").exits(2).says("cannot read missing.txt");
-    folder.run("solve chess").exits(2).says("no puzzle \"chess\"");
+    folder.run("solve chess").exits(2).says("no puzzle or folder \"chess\"");
 }
 
 #[test]

@@ -70,9 +70,18 @@ impl Extent {
 impl Format {
     /// The extent of the cases that any brute force can be trusted with.
     pub fn small_extent(&self) -> Extent {
+        self.extent_within(SMALL)
+    }
+
+    /// As [`Self::small_extent`], with values that are no larger than sizes.
+    pub fn tiny_extent(&self) -> Extent {
+        self.extent_within([SMALL[0]; 2])
+    }
+
+    fn extent_within(&self, most: [i64; 2]) -> Extent {
         let small = |it: &crate::model::SlotInfo| match it.role {
             Role::Choice | Role::Counter => Number::Infinity,
-            _ => Int(SMALL[usize::from(!it.is_size)]).max(it.range.abs().low),
+            _ => Int(most[usize::from(!it.is_size)]).max(it.range.abs().low),
         };
         Extent(self.model.slots.iter().map(small).collect())
     }

@@ -11,6 +11,8 @@ use twinfall_core::text::{InputError, decode};
 
 /// A check of a user's input gives up after so many evaluations.
 const CHECK_STEPS: usize = 200_000_000;
+/// After so many failed drafts, a case has under a hundredth of the size that it was to have.
+const MANY_FAILURES: usize = 10;
 
 #[derive(Debug)]
 pub struct Format {
@@ -26,6 +28,8 @@ pub struct Format {
 pub struct Case {
     pub text: Vec<u8>,
     pub extent: Extent,
+    /// Names a rule that was so hard to meet that the case is far smaller than was wanted.
+    pub obstacle: Option<FormatError>,
 }
 
 fn has_lists_to_choose(items: &[Item]) -> bool {
@@ -120,7 +124,13 @@ impl Format {
     /// The same choices give the same case. An error names the rule that could not be met.
     pub fn generate(&self, choices: &mut Choices<'_>, aim: Aim<'_>) -> Result<Case, FormatError> {
         match generate::generate(&self.model, choices, aim, &|text| self.is_readable(text)) {
-            Ok(draft) => Ok(Case { extent: Extent::of(&draft.state), text: draft.text.into() }),
+            Ok(draft) => {
+                let rule = draft.obstacle.filter(|_| draft.failures > MANY_FAILURES);
+                let obstacle = rule.map(|rule| &self.model.rules[rule]).map(|(text, at)| {
+                    at.error(format!("a large input seldom meets `{text}`: say it with a property such as `distinct`, or give a --generator"))
+                });
+                Ok(Case { extent: Extent::of(&draft.state), text: draft.text.into(), obstacle })
+            }
             Err(Some(rule)) => {
                 let (text, at) = &self.model.rules[rule];
                 Err(at.error(format!("no input could be made that meets `{text}` with the other rules: loosen it, or leave it to a --validator")))

@@ -129,7 +129,7 @@ fn a_stated_real_is_not_guessed_again() {
 #[test]
 fn the_manuals_example_is_true() {
     let blocks: Vec<_> = include_str!("../../../docs/statements.md").split("```").collect();
-    let [statement, format] = [1, 5].map(|at| blocks[at].split_once('\n').unwrap().1);
+    let [statement, format] = [3, 5].map(|at| blocks[at].split_once('\n').unwrap().1);
     assert_eq!(checked(statement, &[]).text, format);
 }
 
@@ -274,4 +274,14 @@ fn a_statement_that_is_cut_anywhere_gives_a_draft_or_says_why_not() {
             assert!(Format::parse_draft(&translation.text).is_ok() || translation.unread_lines > 0);
         }
     }
+}
+
+#[test]
+fn what_a_copy_has_lost_is_never_passed_over() {
+    let translated =
+        |constraint| checked(&format!("Constraints\n{constraint}\n\nInput\nN"), &[]).text;
+    assert!(translated("2≤N≤2×105").contains("2 <= N <= 2*10^5  # Guess"));
+    assert!(translated("2≤N≤1000").ends_with("2 <= N <= 1000\n"));
+    assert!(translated("0.0 ≤ N ≤ 1.0").contains("A bound has decimals"));
+    assert!(translated("N is a string consisting of . and #.").contains("N is /[#.]+/"));
 }

@@ -19,6 +19,7 @@ use std::time::{Duration, Instant};
 use twinfall_core::error::{Error, Result, tolerate};
 use twinfall_core::interrupt::{self, Scope};
 use twinfall_core::policy::Policy;
+use twinfall_core::text::counted;
 use twinfall_core::variables::Variables;
 
 /// Most wrong programs fail within this time, and the twin's build must not slow that down.
@@ -26,6 +27,8 @@ const HEAD_START: Duration = Duration::from_millis(300);
 /// A pass waits until the twin has had this many cases, or has searched for so long.
 const LEAST_CASES: u64 = 1000;
 const LEAST_TIME: Duration = Duration::from_secs(1);
+/// With fewer cases than this, the time does not count as its share, and a pass says how few they were.
+const FEW_CASES: u64 = 200;
 /// Without `--time` it may take longer, so that a busy machine finds the same suspects.
 const LEAST_TIME_WITHOUT_DEADLINE: Duration = Duration::from_secs(10);
 /// But it waits no longer than this after `--time`.
@@ -170,7 +173,8 @@ impl Task {
                 }
             }
             let least_time = plan.time.map_or(LEAST_TIME_WITHOUT_DEADLINE, |_| LEAST_TIME);
-            let has_had_its_share = tally.cases >= LEAST_CASES || elapsed >= least_time;
+            let has_had_its_share = tally.cases >= LEAST_CASES
+                || (elapsed >= least_time && (tally.cases >= FEW_CASES || plan.time.is_none()));
             signals.has_had_its_share.store(has_had_its_share && tally.hits.is_empty(), Relaxed);
             Ok(())
         };
@@ -237,8 +241,9 @@ impl Outcome {
                 }
             }
         }
-        if self.cases == 0
-            && summary.tally.cases + summary.stored_cases > 0
+        if self.cases < FEW_CASES
+            && 10 * self.cases < summary.tally.cases + summary.stored_cases
+            && summary.suspects.is_empty()
             && summary.hits().next().is_none()
             && summary.error.is_none()
             && !interrupt::requested()
@@ -249,6 +254,12 @@ impl Outcome {
     }
 
     fn excuse(&self, name: &str) -> String {
+        if self.cases > 0 {
+            let cases = counted(self.cases, "case");
+            return format!(
+                "{name} was checked with sanitizers on only {cases}: give more --time, or --sanitize"
+            );
+        }
         let cause = match &self.build_error {
             Some(Error::Usage(message)) => {
                 let said = message

@@ -16,6 +16,8 @@ use twinfall_core::policy::Policy;
 
 /// The twin runs this long without a pause, and from then on for a fifth of the time.
 const FIRST_SHARE: Duration = Duration::from_secs(2);
+/// A longer turn is mostly the wait for a slow helper, and must not cost the twin the rest of the run.
+const LONGEST_TURN: Duration = Duration::from_millis(500);
 
 /// The same harness, whose workers pause so that the ordinary search keeps most of its rate, until that `is_over`.
 pub fn with_pauses(twin: &Harness, is_over: &Arc<AtomicBool>) -> Harness {
@@ -51,7 +53,7 @@ impl Worker for Pausing {
         }
         let started = Instant::now();
         let result = self.worker.run(seeding, indices, deadline, judged);
-        self.busy += started.elapsed();
+        self.busy += started.elapsed().min(LONGEST_TURN);
         result
     }
 

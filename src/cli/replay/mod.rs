@@ -197,6 +197,14 @@ fn judges(
         None => {
             match (puzzles::find(&name), args.candidate.is_outside() && case.answer.is_some()) {
                 (Some(puzzle), _) => Some(JudgedBy::Named(puzzle.name().into())),
+                // Its answer may be that of another problem in the same folder.
+                (None, true) if case.origins.is_empty() && !case.warnings.is_empty() => {
+                    let path = case.input.display();
+                    report::warn(&format!(
+                        "{path} is left out, since its origin is damaged: name its problem with --reference"
+                    ));
+                    return Ok(Vec::new());
+                }
                 (None, true) => neighbours().or(Some(JudgedBy::Given(name.clone()))),
                 (None, false) => neighbours().or(reader()?).or_else(problem_folder),
             }

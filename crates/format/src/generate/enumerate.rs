@@ -1,9 +1,12 @@
 //! Makes every input of a format, the shortest first.
 
 use super::{Chooser, Draft, make};
+use crate::edits::graph::Sets;
 use crate::interval::Interval;
-use crate::model::{Model, Slot, members};
+use crate::model::{Model, Property, Scope, Slot, members};
 use crate::number::Number::Int;
+use crate::state::State;
+use crate::syntax::Joint;
 use crate::value::Value;
 
 /// One step gives up after so many dead ends, so that its caller can look at the clock.
@@ -64,30 +67,72 @@ impl Enumeration {
     }
 
     /// The most bytes that the focus can have, with the least for the words that are sure to follow.
-    fn room(&self, draft: &Draft<'_>, focus: Slot) -> usize {
-        let (state, mut owed) = (&draft.state, 1usize);
+    fn room(&self, draft: &mut Draft<'_>, focus: Slot) -> usize {
+        let (state, mut owed) = (&mut draft.state, 1usize);
         for scope in members(state.open) {
             let (position, count) = state.position(scope);
-            for &slot in state.model.scopes[scope]
-                .slots
-                .iter()
-                .filter(|&&it| !state.model.slots[it].is_optional)
-            {
-                let info = &state.model.slots[slot];
-                let rows = count
-                    - position
-                    - usize::from(
-                        slot == focus || state.table.values[slot].len() > state.rows[scope],
-                    );
-                let each = if info.is_text && info.range.low == Int(0) { 0 } else { 2 };
-                owed = owed.saturating_add(rows.saturating_mul(each));
-            }
+            let row = state.rows[scope];
+            let rest = least_bytes(state, scope, Some((row, focus)));
+            let blind = state.blind;
+            state.blind |= state.model.scopes[scope].inner;
+            let later = (count - position - 1).saturating_mul(least_bytes(state, scope, None));
+            (state.blind, owed) = (blind, owed.saturating_add(rest).saturating_add(later));
         }
         self.bytes.saturating_sub(draft.text.len().saturating_add(owed))
     }
 }
 
+/// The fewest bytes of a row, or of what is left of one that is `begun` and has this focus.
+fn least_bytes(state: &mut State<'_>, scope: Scope, begun: Option<(usize, Slot)>) -> usize {
+    let (model, mut bytes) = (state.model, 0usize);
+    for &slot in model.scopes[scope].slots.iter().filter(|&&it| !model.slots[it].is_optional) {
+        let info = &model.slots[slot];
+        if begun.is_none_or(|(row, focus)| slot != focus && state.table.values[slot].len() <= row) {
+            let letters = if info.is_text { info.range.low.count() } else { 1 };
+            bytes = bytes.saturating_add(letters).saturating_add(usize::from(letters > 0));
+        }
+    }
+    let inner = members(model.scopes[scope].inner).skip(1);
+    for inner in inner.filter(|&it| model.scopes[it].parent == scope) {
+        let is_focus = |focus| model.scopes[inner].length == Some(focus);
+        if begun
+            .is_none_or(|(row, focus)| state.table.groups[inner].len() <= row && !is_focus(focus))
+        {
+            let count = state.interval(&model.scopes[inner].count).low.count();
+            bytes = bytes.saturating_add(count.saturating_mul(least_bytes(state, inner, None)));
+        }
+    }
+    bytes
+}
+
+/// Whether the edges of a scope's rows so far can still be part of a forest, where they must be.
+fn has_no_cycle(state: &mut State<'_>, scope: Scope) -> bool {
+    let (model, last) = (state.model, state.rows[scope]);
+    let rows = last - state.position(scope).0..=last;
+    let is_forest = |it: &&Property| {
+        matches!(it.joint, Joint::Tree | Joint::Forest)
+            && it.slots.iter().all(|slot| model.scopes[scope].slots.contains(slot))
+    };
+    model.properties.iter().filter(is_forest).all(|property| {
+        let (&[from, to], true) = (&property.slots[..], state.meets(property.condition.as_ref()))
+        else {
+            return true;
+        };
+        let values = &state.table.values;
+        let ends =
+            Vec::from_iter(rows.clone().flat_map(|row| [from, to].map(|slot| &values[slot][row])));
+        let vertex = |end| ends.iter().position(|it| *it == end).unwrap_or(0);
+        let mut sets = Sets::new(ends.len());
+        let mut edges = ends.chunks(2).filter(|edge| !edge.contains(&&Value::Absent));
+        edges.all(|edge| sets.join(vertex(edge[0]), vertex(edge[1])))
+    })
+}
+
 impl Chooser for Enumeration {
+    fn accepts_row(&mut self, draft: &mut Draft<'_>, scope: Scope) -> bool {
+        has_no_cycle(&mut draft.state, scope)
+    }
+
     fn line(&mut self, _: &mut Draft<'_>, _: Slot, lines: usize) -> usize {
         self.pick(lines)
     }

@@ -57,6 +57,11 @@ pub trait Chooser {
     /// `tries` is how often this row has failed.
     fn begin_row(&mut self, _draft: &mut Draft<'_>, _scope: Scope, _tries: usize) {}
 
+    /// Whether a row that meets its constraints is worth going on from.
+    fn accepts_row(&mut self, _draft: &mut Draft<'_>, _scope: Scope) -> bool {
+        true
+    }
+
     /// One of so many lines of a `one of`.
     fn line(&mut self, draft: &mut Draft<'_>, choice: Slot, lines: usize) -> usize;
 
@@ -267,7 +272,10 @@ impl<C: Chooser> Maker<'_, '_, C> {
             for tries in 0.. {
                 self.draft.state.begin_row(scope, row);
                 self.chooser.begin_row(&mut self.draft, scope, tries);
-                if make_row(self).is_some() && unique.iter().all(|it| self.is_new(it.0)) {
+                if make_row(self).is_some()
+                    && unique.iter().all(|it| self.is_new(it.0))
+                    && self.chooser.accepts_row(&mut self.draft, scope)
+                {
                     break;
                 } else if tries + 1 == C::TRIES || self.draft.text.len() > self.most_bytes {
                     return None;

@@ -78,7 +78,7 @@ fn magnitude(choices: &mut Choices<'_>, range: &Interval) -> Number {
 pub fn next_prime(start: &Number, step: i64, range: &Interval) -> Option<Number> {
     let numbers = std::iter::successors(Some(start.clone()), |it| Some(it + &Int(step)));
     numbers
-        .take(if start.bits() < 512 { 2000 } else { 2 })
+        .take(if start.bits() < 512 { 2000 } else { 0 })
         .take_while(|it| range.contains(it))
         .find(Number::is_prime)
 }
@@ -106,7 +106,8 @@ fn special(choices: &mut Choices<'_>, range: &Interval, known: Known<'_>) -> Num
             &root * &root
         }
         9 => {
-            let start = magnitude(choices, range);
+            // Testing a number of thousands of digits would take minutes.
+            let start = magnitude(choices, range).min(power(2, 200));
             let is_square = choices.chance(1, 3);
             let start = if is_square { start.square_root() } else { start };
             let prime = next_prime(&start, -1, &Interval::ALL).unwrap_or(Int(2));

@@ -97,7 +97,7 @@ pub fn generate<'m>(
         };
         match make(model, &mut random, 2 * INPUT_CAP) {
             Ok(draft) if is_readable(&draft.text) => {
-                return Ok(Draft { failures: attempt, ..draft });
+                return Ok(Draft { failures: attempt, obstacle: commonest(&obstacles), ..draft });
             }
             Ok(_) | Err(None) => {}
             Err(Some(rule)) => obstacles[rule] += 1,
@@ -108,9 +108,11 @@ pub fn generate<'m>(
             break;
         }
     }
-    Err((0..obstacles.len())
-        .filter(|&rule| obstacles[rule] > 0)
-        .max_by_key(|&rule| obstacles[rule]))
+    Err(commonest(&obstacles))
+}
+
+fn commonest(obstacles: &[usize]) -> Option<usize> {
+    (0..obstacles.len()).filter(|&rule| obstacles[rule] > 0).max_by_key(|&rule| obstacles[rule])
 }
 
 fn mood(choices: &mut Choices<'_>, aim: Aim<'_>) -> Option<Draw> {

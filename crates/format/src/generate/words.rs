@@ -15,6 +15,9 @@ use twinfall_core::choice::{Choices, ChoicesExt};
 
 const TRIES: usize = 12;
 const SHAPES: usize = 14;
+const RANDOM_SHAPE: usize = 8;
+/// So many distinct words cannot all have shapes.
+const MANY_WORDS: usize = 200;
 /// A pattern of several parts whose words are no longer than this picks its own lengths.
 const SHORT: i64 = 24;
 
@@ -146,6 +149,16 @@ fn echo(choices: &mut Choices<'_>, earlier: &[char], length: usize) -> Vec<char>
     word
 }
 
+/// If a slot has many words that must differ, the length at which twice as many exist.
+fn least_distinct_length(draft: &Draft<'_>, slot: Slot, class: Option<&Class>) -> Option<usize> {
+    let (model, letters) = (draft.state.model, class?.letters.len());
+    let count = draft.state.position(model.slots[slot].scope).1;
+    let is_distinct = model.properties.iter().any(|it| it.slots == [slot] && it.forbids_repeats());
+    (is_distinct && count >= MANY_WORDS)
+        .then(|| (2 * count).checked_ilog(letters))?
+        .map(|it| it as usize + 1)
+}
+
 impl Random<'_, '_> {
     pub(super) fn spelling(&mut self, draft: &Draft<'_>, slot: Slot) -> Spelling {
         let (model, choices) = (draft.state.model, &mut *self.choices);
@@ -188,11 +201,13 @@ impl Random<'_, '_> {
         if let Some(word) = repeated.filter(|it| draft.accepts_word(slot, it, &lengths)) {
             return Some(word);
         }
+        let least_distinct =
+            least_distinct_length(draft, slot, rule.pattern.classes().last().copied());
         for tries in 0..TRIES {
-            if tries + rows.tries > 1 {
+            if tries + rows.tries > 1 || least_distinct.is_some() {
                 spelling = Spelling {
                     alphabet: Alphabet { symbols: 256, ..Alphabet::any(self.choices) },
-                    shape: None,
+                    shape: least_distinct.map(|_| RANDOM_SHAPE),
                     grid: None,
                     ..spelling
                 };
@@ -200,7 +215,15 @@ impl Random<'_, '_> {
             let (least, most) = if lengths.high <= Int(SHORT) && rule.pattern.classes().len() > 1 {
                 (lengths.low.count(), lengths.high.count())
             } else {
-                let length = self.size(draft, slot, &lengths).count();
+                let length = match least_distinct {
+                    // Under a bound on their sum, long words would leave the later ones too short.
+                    Some(least) if !info.varying.is_empty() => {
+                        lengths.nearest(least.into()).count()
+                    }
+                    least => lengths
+                        .nearest(self.size(draft, slot, &lengths).max(least.unwrap_or(0).into()))
+                        .count(),
+                };
                 let length = if spelling.must_balance && length % 2 == 1 {
                     lengths.nearest((length + 1).into()).count() & !1
                 } else {

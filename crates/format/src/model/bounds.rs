@@ -72,9 +72,15 @@ fn ranges(model: &Model, is_draft: bool) -> Result<Vec<Interval>> {
     let settle = |state: &mut State<'_>| {
         propagate(state).map_err(|(slot, rule)| {
             let (text, at) = &model.rules[rule];
+            let info = &model.slots[slot];
+            let kind = match info.made_places() {
+                _ if info.is_length() => "length",
+                0 => "integer value",
+                _ => "value",
+            };
             at.error(format!(
-                "no value of {} meets `{text}` together with the other rules: loosen one of them",
-                model.measure_of(slot)
+                "no {kind} of {} meets `{text}` together with the other rules: loosen one of them",
+                info.name
             ))
         })
     };

@@ -10,6 +10,7 @@ mod implied;
 mod layout;
 mod node;
 mod places;
+mod properties;
 mod rules;
 
 pub use node::{Fold, Index, Kind, Node};

@@ -106,9 +106,18 @@ impl Translation {
         checker: &Checker,
         directed: bool,
     ) {
+        // A copy of a page may turn 10^5 into 105, and then it has no power left.
+        let is_flat = sections.constraints.iter().all(|line| !line.plain.contains('^'));
+        let flat_power = regex!(r"([<=*-] ?)10([3-9]|1[0-8])\b");
         let read = |line: &Line| {
-            let rules = constraint::rules(&line.plain, &layout.names, directed)?;
-            Some(rules.iter().map(|rule| format!("{rule}\n")).collect::<String>())
+            let (plain, guess) = match is_flat && flat_power.is_match(&line.plain) {
+                true => {
+                    (flat_power.replace_all(&line.plain, "${1}10^$2"), "  # Guess: a power of ten.")
+                }
+                false => (line.plain.as_str().into(), ""),
+            };
+            let rules = constraint::rules(&plain, &layout.names, directed)?;
+            Some(rules.iter().map(|rule| format!("{rule}{guess}\n")).collect::<String>())
         };
         let lines = sections.constraints.iter().chain(&sections.remarks);
         let lines: Vec<_> = lines.map(|line| (line, read(line))).collect();
@@ -141,6 +150,11 @@ impl Translation {
             }
         }
         self.text = with_kinds(&self.text);
+        let has_decimals =
+            |line: &Line| regex!(r"[<=>]-?\d+\.\d|\d\.\d+[<=>]").is_match(&line.plain);
+        if sections.constraints.iter().any(has_decimals) && !self.text.contains(" is real") {
+            self.give_up("A bound has decimals", "write NAME is real(DECIMALS)");
+        }
         let numbers = layout.names.distinct().map(|name| name.text.as_str());
         let numbers: Vec<_> = numbers.filter(|name| !says(&self.text, name, "/")).collect();
         for name in check::unbounded(&self.text, &numbers) {

@@ -28,7 +28,8 @@ pub fn visible(line: &str) -> String {
 
 pub fn plain(line: &str) -> String {
     // The first full stop of "is # or .." is a letter that lost its quotes.
-    unquoted(&regex!(r" (or|and) \.\.?$").replace(line, " $1 `.`"), |text| {
+    let line = regex!(r" \. (or|and) ([^\s`.])\.?$").replace(line, " $2 $1 .");
+    unquoted(&regex!(r" (or|and) \.\.?$").replace(&line, " $1 `.`"), |text| {
         let text = subscripts(&commands(&signs(text)).replace('$', ""))
             .replace('{', "(")
             .replace('}', ")");

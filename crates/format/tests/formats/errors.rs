@@ -22,6 +22,8 @@ fn a_mistake_in_a_format_is_located_and_explained() {
         ("N;1 <= N <= 9;N is tree", "line 3, column 1", "(u, v) is tree"),
         ("S;S is /[a-/", "line 2, column", "pattern"),
         ("N;5 <= N;N <= 4", "line 3, column 1", "N <= 4"),
+        ("x;0.5 <= x <= 2", "line 2, column 1", "x is real"),
+        ("x;0 < x < 1", "line 2, column 1", "no integer value of x"),
         ("x;1 <= x <= 10^10^10", "line 2, column", "digits"),
     ] {
         let error = Format::parse(&lines(text)).err().map(|it| it.to_string()).unwrap_or_default();

@@ -2,7 +2,7 @@
 
 use crate::{case, format, numbers};
 use twinfall_core::choice::{Choices, ChoicesExt, Size};
-use twinfall_format::Aim;
+use twinfall_format::{Aim, Enumeration, Step};
 
 type Shape<'a, T> = (&'a str, &'a dyn Fn(&T) -> bool);
 
@@ -177,4 +177,38 @@ fn sizes_start_at_the_least_and_reach_each_limit_apart() {
     assert!(largest.iter().any(|it| it[..2] == [1, 2000]) && largest.iter().any(|it| it[0] == 500));
     let digits = |index| case(&format, Size::Large, index).len().ilog10();
     assert!((2..=3).all(|wanted| (0..60).any(|index| digits(index) == wanted)));
+}
+
+#[test]
+fn a_largest_case_reaches_its_bound_under_rules_that_chance_does_not_meet() {
+    for text in [
+        "N;A[N];1 <= N <= 3000;1 <= A <= 3000;A[i] != A[j] if i != j",
+        "N;repeat N:;  S;1 <= N <= 3000;S is /[a-z]+/;S is distinct;sum(len(S)) <= 10^4",
+    ] {
+        let format = format(text);
+        let reaches = |index: &u64| case(&format, Size::Max, *index).starts_with("3000\n");
+        assert!((0..12).filter(reaches).count() > 3, "{text}");
+    }
+    let grid = format("H W;repeat H:;  row;1 <= H, W;H * W <= 3000;row is /[.#]{W}/");
+    assert!((0..12).any(|index| case(&grid, Size::Max, index).starts_with("1 3000\n")));
+}
+
+#[test]
+fn a_rule_that_keeps_a_case_small_is_named() {
+    let aim = Aim { size: Size::Max, index: 0, constants: &[] };
+    let twins = format("N;A[2*N];1 <= N <= 300;1 <= A <= 10^9;count(A, A[i]) == 2");
+    let case = twins.generate(&mut Choices::seeded(1, 0), aim).unwrap();
+    assert!(case.obstacle.unwrap().message.contains("count(A, A[i]) == 2"));
+}
+
+#[test]
+fn the_enumeration_soon_gets_to_inputs_of_a_fixed_shape() {
+    for text in [
+        "N;repeat N-1:;  u v;N == 7;1 <= u, v <= N;(u, v) is tree",
+        "repeat 8:;  row;row is /[.#]{8}/",
+        "repeat 9:;  A[9];0 <= A <= 1",
+    ] {
+        let (format, enumeration) = (format(text), &mut Enumeration::default());
+        assert!((0..20).any(|_| matches!(format.enumerate(enumeration), Step::Input(_))), "{text}");
+    }
 }

@@ -1,0 +1,246 @@
+//! Adds what a rule says with `is`: a pattern, or a property of rows together.
+
+use super::bind::{is_claim, not_a_claim};
+use super::places::Instance;
+use super::rules::Splitter;
+use super::{Node, PatternRule, Property, ROOT, Role, Slot, bit, last};
+use crate::pattern::Pattern;
+use crate::syntax::{self, At, Comparison, Expression, Form, Joint, Operator, Result, parse_count};
+
+impl Splitter<'_> {
+    pub fn add_property(
+        &mut self,
+        subject: &Expression,
+        property: &syntax::Property,
+        condition: Option<&Expression>,
+    ) -> Result<()> {
+        use syntax::Property::{Brackets, Joint, Pattern, Real};
+        match (property, self.are_patterns) {
+            (Pattern(text, at), true) => self.add_pattern(subject, text, *at, condition),
+            (Pattern(..), false) | (_, true) => Ok(()),
+            (Real(..), _) if condition.is_some() => {
+                subject.at.fail("`is real` holds always or never: leave out the `if`")
+            }
+            (Real(..), _) => self.plain_slots(subject, None).map(drop),
+            (Joint(joint), _) => self.add_joint(subject, *joint, condition),
+            _ => {
+                if *property == Brackets
+                    && self
+                        .plain_slots(subject, None)?
+                        .iter()
+                        .any(|it| self.model.slots[it.0].patterns.is_empty())
+                {
+                    self.add_pattern(subject, r"[()]+", subject.at, None)?;
+                }
+                self.add(
+                    &Expression::new(
+                        subject.at,
+                        Form::Is(vec![subject.clone()], vec![property.clone()]),
+                    ),
+                    condition,
+                )
+            }
+        }
+    }
+
+    /// Binds the subjects, and gives the condition of each instance apart.
+    fn bind(
+        &mut self,
+        subjects: &[Expression],
+        condition: Option<&Expression>,
+    ) -> Result<Vec<(Vec<Node>, Option<Node>)>> {
+        if let Some(condition) = condition.filter(|it| !is_claim(it)) {
+            return not_a_claim(condition);
+        }
+        let instances = self.model.instances(&Vec::from_iter(subjects.iter().chain(condition)))?;
+        let split = |Instance { mut nodes, .. }| {
+            let condition = condition.and_then(|_| nodes.pop());
+            (nodes, condition)
+        };
+        Ok(instances.into_iter().map(split).collect())
+    }
+
+    /// The places of a name. Indices that only go along its rows, as in `S_i`, change nothing.
+    fn plain_slots(
+        &mut self,
+        subject: &Expression,
+        condition: Option<&Expression>,
+    ) -> Result<Vec<(Slot, Option<Node>)>> {
+        let is_free = |index: &Expression| {
+            index.as_name().is_some_and(|it| {
+                self.model.slots_named(it).all(|it| self.model.slots[it].role != Role::Word)
+            })
+        };
+        let name = match &subject.form {
+            Form::Name(name, indices) if indices.iter().all(is_free) => {
+                Form::Name(name.clone(), Vec::new())
+            }
+            _ => {
+                return subject.at.fail(format!(
+                    "this holds for a whole name: write the name alone in place of {subject}"
+                ));
+            }
+        };
+        let bound = self.bind(&[Expression::new(subject.at, name)], condition)?;
+        Ok(bound
+            .into_iter()
+            .filter_map(|(nodes, condition)| Some((nodes[0].slot()?, condition)))
+            .collect())
+    }
+
+    fn add_pattern(
+        &mut self,
+        subject: &Expression,
+        text: &str,
+        at: At,
+        condition: Option<&Expression>,
+    ) -> Result<()> {
+        // In `S_i is /a+/ (1 <= i <= N)`, the condition only says that all rows are meant.
+        let is_range = |it: &&Expression| {
+            it.names().iter().any(|name| {
+                self.model.slots_named(name).next().is_none() && subject.names().contains(name)
+            })
+        };
+        for (slot, condition) in self.plain_slots(subject, condition.filter(|it| !is_range(it)))? {
+            let scope = self.model.slots[slot].scope;
+            if condition.as_ref().is_some_and(|it| {
+                it.scopes & !self.model.scopes[scope].path != 0 || it.slots >> slot != 0
+            }) {
+                return at.fail(
+                    "a pattern's condition may only use names that are read before the word",
+                );
+            }
+            let (pattern, counts) = Pattern::parse(text, at)?;
+            let bind = |(text, at): &(String, At)| {
+                self.model.bind_before(&parse_count(text, *at)?, scope, slot)
+            };
+            let counts = counts.iter().map(bind).collect::<Result<_>>()?;
+            if pattern.has_space && !self.model.ends_its_lines(slot) {
+                return at.fail(format!("a pattern with a space takes the rest of its line, so {subject} must stand last, and in no list"));
+            }
+            self.model.slots[slot].patterns.push(PatternRule {
+                pattern,
+                counts,
+                condition,
+                rule: self.rule,
+            });
+        }
+        Ok(())
+    }
+
+    pub fn add_joint(
+        &mut self,
+        subject: &Expression,
+        joint: Joint,
+        condition: Option<&Expression>,
+    ) -> Result<()> {
+        let written = if let Form::Tuple(parts) = &subject.form {
+            &parts[..]
+        } else {
+            std::slice::from_ref(subject)
+        };
+        let name = syntax::Property::Joint(joint);
+        if (joint.is_of_graphs() || joint.is_of_polygons()) && written.len() != 2 {
+            return subject.at.fail(format!("this needs a pair, as in `(u, v) is {name}`"));
+        } else if joint == Joint::Permutation && written.len() != 1 {
+            return subject.at.fail("a permutation is one name, as in `P is permutation`");
+        }
+        for (mut subjects, bound_condition) in self.bind(written, condition)? {
+            let model = &mut *self.model;
+            let scope =
+                subjects.iter().map(|it| last(it.scopes)).find(|&it| it != ROOT).unwrap_or(ROOT);
+            let is_text = subjects.iter().any(|it| model.is_text(it));
+            let slots: Option<Vec<_>> = subjects.iter().map(Node::slot).collect();
+            if let (Some([_]), true) = (
+                slots.as_deref(),
+                is_text
+                    && (scope == ROOT || model.scopes[scope].is_tests && joint != Joint::Distinct),
+            ) {
+                return self.add_of_letters(subject, joint, condition);
+            } else if scope == ROOT || subjects.iter().any(|it| it.has_index) {
+                return subject.at.fail(format!("{subject} has only one value: `is {name}` needs a list, or names within a `repeat`"));
+            } else if is_text
+                && !matches!(joint, Joint::Ordered(_) | Joint::Distinct | Joint::DistinctOverall)
+            {
+                return subject
+                    .at
+                    .fail(format!("`is {name}` needs numbers, and {subject} holds words"));
+            }
+            // Lists on several lines go together element by element.
+            for node in subjects.iter_mut().filter(|it| it.scopes & !model.scopes[scope].path != 0)
+            {
+                let own = last(node.scopes);
+                let is_parallel = model.scopes[own].parent == model.scopes[scope].parent
+                    && model.scopes[own].count == model.scopes[scope].count;
+                let Some(slot) = node.slot().filter(|_| is_parallel) else {
+                    return subject.at.fail(format!(
+                        "the names of {subject} must be in one row, or in lists with the same count"
+                    ));
+                };
+                let shift =
+                    model.scopes[own].first.clone().minus(model.scopes[scope].first.clone());
+                *node = model.element_node(slot, vec![model.position_node(scope).plus(shift)]);
+            }
+            let tests = super::members(model.scopes[scope].path & !bit(scope))
+                .find(|&it| model.scopes[it].is_tests);
+            let within = if joint == Joint::DistinctOverall {
+                tests.unwrap_or(ROOT)
+            } else {
+                model.scopes[scope].parent
+            };
+            if bound_condition
+                .as_ref()
+                .is_some_and(|it| it.has_index || it.scopes & !model.scopes[within].path != 0)
+            {
+                return subject.at.fail(format!("`is {name}` holds for all rows or for none: its condition may only use names outside them"));
+            }
+            let slots = slots.unwrap_or_default();
+            if let (Joint::Ordered(_), Some(&first), false) = (joint, slots.first(), is_text) {
+                model.slots[first].order =
+                    Some(model.properties.len()).filter(|_| model.slots[first].scope == scope);
+            }
+            model.properties.push(Property {
+                joint,
+                subjects,
+                slots,
+                scope,
+                within,
+                condition: bound_condition,
+                bounds: None,
+                rule: self.rule,
+            });
+        }
+        Ok(())
+    }
+
+    /// A word that stands in no list is sorted or distinct in its letters.
+    fn add_of_letters(
+        &mut self,
+        word: &Expression,
+        joint: Joint,
+        condition: Option<&Expression>,
+    ) -> Result<()> {
+        let new = |form| Expression::new(word.at, form);
+        // No name of a layout can have a space.
+        let [i, j] = ["letter i", "letter j"].map(|name| new(Form::Name(name.into(), Vec::new())));
+        let letter = |index| new(Form::Name(word.names().concat(), vec![index]));
+        let claim = match joint {
+            Joint::Ordered(comparison) => {
+                let next =
+                    Expression::binary(Operator::Add, i.clone(), new(Form::Number(1.into())));
+                Expression::compare(letter(i), comparison, letter(next))
+            }
+            Joint::Distinct | Joint::DistinctOverall => {
+                let differ =
+                    Expression::compare(letter(i.clone()), Comparison::Unequal, letter(j.clone()));
+                Expression::binary(
+                    Operator::If,
+                    differ,
+                    Expression::compare(i, Comparison::Less, j),
+                )
+            }
+            _ => return word.at.fail(format!("this needs numbers, and {word} is a word")),
+        };
+        self.add(&claim, condition)
+    }
+}
