@@ -73,7 +73,8 @@ fn main() {
         wanted.is_empty()
             || wanted.iter().any(|it| bug.problem.contains(it) || bug.name.contains(it))
     });
-    let solution = Path::new(env!("CARGO_TARGET_TMPDIR")).join("wrong.cpp");
+    let scratch = TempDir::new().unwrap();
+    let solution = scratch.path().join("wrong.cpp");
     let (mut always_found, mut always_small) = (0, 0);
     println!(
         "| Problem | Bug | Seeds | Most seconds to find | In all | Smallest known | Largest result |\n|---|---|--:|--:|--:|--:|--:|"

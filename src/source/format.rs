@@ -24,8 +24,8 @@ fn size_at(sizes: Sizes, index: u64) -> Size {
     // The late gaps are prime, so that every shard gets its share.
     let (large_gap, max_gap) = match index {
         0..1024 => (16, 32),
-        1024..32_768 => (127, 257),
-        _ => (509, 1021),
+        1024..32_768 => (31, 127),
+        _ => (61, 509),
     };
     match sizes {
         Sizes::Small => Size::Small,

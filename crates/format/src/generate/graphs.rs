@@ -43,8 +43,8 @@ fn pattern<'a>(
 ) -> Box<dyn Iterator<Item = Edge> + 'a> {
     let (side, half, part) =
         (vertices.isqrt(), vertices.div_ceil(2), scattered(choices, vertices).max(1));
-    let (shape, endless) = (choices.below(12), 0..usize::MAX);
-    if shape == 8 || shape == 9 {
+    let (shape, endless) = (choices.below(14), 0..usize::MAX);
+    if (8..12).contains(&shape) {
         return Box::new(tree(choices, vertices).into_iter());
     }
     let mut below = |count| choices.below(count);

@@ -162,7 +162,10 @@ impl Random<'_, '_> {
                 .get(at + 1)
                 .copied()
                 .filter(|&it| is_free(self, it) && is_free(self, slot));
-            if let Some(next) = next.filter(|_| self.choices.chance(1, 3)) {
+            let own = &model.slots[slot];
+            let is_vertex = !own.steady.is_empty() && own.varying.is_empty();
+            if let Some(next) = next.filter(|_| self.choices.chance(1 + usize::from(is_vertex), 3))
+            {
                 self.plan_pair(draft, [slot, next], count);
             }
             if is_free(self, slot)

@@ -52,7 +52,12 @@ impl Sizes {
             _ if is_least => (0, 0),
             Size::Small => (choices.pick(&[2, 3, 3, 4, 4, 5, 6, 8, 10]), 1 << 10),
             Size::Medium => (8 + scattered(choices, 15) * choices.between(1..=12), 8 << 10),
-            Size::Large => ((scattered(choices, most.div_ceil(32)) * 32).min(most), INPUT_CAP / 4),
+            Size::Large => {
+                // The time of one case near the limit buys a hundred shapes at a lower scale.
+                let scale =
+                    [(); 2].map(|()| scattered(choices, most.div_ceil(128))).into_iter().min();
+                ((scale.unwrap_or(1) * 128).min(most), INPUT_CAP / 4)
+            }
             _ => (most, INPUT_CAP),
         };
         let decay = attempt.saturating_sub(3).min(30);

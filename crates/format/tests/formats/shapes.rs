@@ -195,10 +195,12 @@ fn a_largest_case_reaches_its_bound_under_rules_that_chance_does_not_meet() {
 
 #[test]
 fn a_rule_that_keeps_a_case_small_is_named() {
-    let aim = Aim { size: Size::Max, index: 0, constants: &[] };
     let twins = format("N;A[2*N];1 <= N <= 300;1 <= A <= 10^9;count(A, A[i]) == 2");
-    let case = twins.generate(&mut Choices::seeded(1, 0), aim).unwrap();
-    assert!(case.obstacle.unwrap().message.contains("count(A, A[i]) == 2"));
+    let obstacle = (0..9).find_map(|index| {
+        let aim = Aim { size: Size::Max, index, constants: &[] };
+        twins.generate(&mut Choices::seeded(1, index), aim).unwrap().obstacle
+    });
+    assert!(obstacle.unwrap().message.contains("count(A, A[i]) == 2"));
 }
 
 #[test]
