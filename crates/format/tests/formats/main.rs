@@ -8,7 +8,7 @@ mod shapes;
 mod shrinking;
 
 use twinfall_core::choice::{Choices, ChoicesExt, Size};
-use twinfall_core::shrink::{Budget, Driver};
+use twinfall_core::shrink::{Answer, Budget, Driver, Predicate};
 use twinfall_format::{Aim, Format};
 
 /// In these tests, `;` stands for a line break.
@@ -34,15 +34,37 @@ fn numbers(text: &str) -> Vec<i64> {
     text.split_whitespace().filter_map(|word| word.parse().ok()).collect()
 }
 
-/// Shrinks an input while it `fails`, and requires every step to be valid.
-fn shrunk(format: &Format, input: &str, mut fails: impl FnMut(&str) -> bool) -> String {
+/// Requires every step to be valid, and stops when no run is left.
+struct Steps<'a, F> {
+    format: &'a Format,
+    fails: F,
+    runs_left: usize,
+}
+
+impl<F: FnMut(&str) -> bool> Predicate for Steps<'_, F> {
+    fn test(&mut self, step: &[u8]) -> Answer {
+        let (format, text) = (self.format, str::from_utf8(step).unwrap());
+        assert_eq!(format.validate(step).err(), None, "{format}{text}");
+        let Some(left) = self.runs_left.checked_sub(1) else { return Answer::Stop };
+        self.runs_left = left;
+        if (self.fails)(text) { Answer::Yes } else { Answer::No }
+    }
+}
+
+/// Shrinks an input while it `fails`.
+fn shrunk(format: &Format, input: &str, fails: impl FnMut(&str) -> bool) -> String {
+    shrunk_within(usize::MAX, format, input, fails)
+}
+
+fn shrunk_within(
+    runs: usize,
+    format: &Format,
+    input: &str,
+    mut fails: impl FnMut(&str) -> bool,
+) -> String {
     assert!(fails(input));
-    let predicate = |step: &[u8]| {
-        let text = str::from_utf8(step).unwrap();
-        assert_eq!(format.validate(step).err(), None, "{format}from\n{input}to\n{text}");
-        fails(text)
-    };
-    let mut driver = Driver::new(input.into(), Budget::USUAL, predicate);
+    let mut driver =
+        Driver::new(input.into(), Budget::USUAL, Steps { format, fails, runs_left: runs });
     format.shrink(&mut driver, &[]);
     String::from_utf8(driver.best().into()).unwrap()
 }

@@ -1,6 +1,6 @@
 //! Properties of random formats.
 
-use crate::{case, shrunk};
+use crate::{case, shrunk_within};
 use std::collections::BTreeSet;
 use twinfall_core::choice::{Choices, ChoicesExt, Size};
 use twinfall_format::{Aim, Enumeration, Format, Step};
@@ -78,7 +78,7 @@ fn what_is_made_validates_and_so_does_every_step_and_a_printed_format_reads_back
         // Any property will do that keeps some steps and refuses others.
         let start = cases.iter().filter(|it| it.len() < 600).max_by_key(|it| it.len()).unwrap();
         let weight = |text: &str| text.bytes().filter(|it| it % 4 == seed as u8 % 4).count();
-        let end = shrunk(&format, start, |step| weight(step) >= weight(start).min(4));
+        let end = shrunk_within(40, &format, start, |step| weight(step) >= weight(start).min(4));
         assert!(end.len() <= start.len());
     }
 }
