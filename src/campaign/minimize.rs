@@ -71,6 +71,14 @@ pub fn explain(
     fault.map_or(Ok(explanation), Err)
 }
 
+/// What a fresh run with this harness gives on a failure's input, if it fails too.
+pub fn judge_afresh(harness: &Harness, failure: &Failure) -> Result<Option<Failure>> {
+    let policy = Policy::strict(failure.variables);
+    let judgement = GuardedWorker::new(harness).judge(&failure.input, failure.own_answer(), policy);
+    let generator_call = failure.generator_call.clone();
+    Ok(tolerate(judgement)?.and_then(Judgement::failure).map(|it| Failure { generator_call, ..it }))
+}
+
 /// Runs a flaky case many times, because one pass does not show that it is fixed.
 pub fn retry_flaky(worker: &mut GuardedWorker, input: &[u8], policy: Policy) -> Result<Judgement> {
     let mut runs = 0;

@@ -6,6 +6,7 @@
 mod pauses;
 
 use super::guarded::GuardedWorker;
+use super::minimize::judge_afresh;
 use super::{Event, Finding, Goal, Hit, Plan, Reporter, Summary, Tally, minimize, replay, search};
 use crate::corpus::CaseFile;
 use crate::guard::TICK;
@@ -191,14 +192,6 @@ impl Task {
         let hit = summary.hits().next().map(|(_, hit)| hit.clone()).or(lead);
         Ok(hit.inspect(|hit| tracing::info!("the sanitized twin fails: {}", hit.failure.verdict)))
     }
-}
-
-/// What a fresh run of another build gives on a failure's input, if it fails too.
-fn judge_afresh(harness: &Harness, failure: &Failure) -> Result<Option<Failure>> {
-    let policy = Policy::strict(failure.variables);
-    let judgement = GuardedWorker::new(harness).judge(&failure.input, failure.own_answer(), policy);
-    let generator_call = failure.generator_call.clone();
-    Ok(tolerate(judgement)?.and_then(Judgement::failure).map(|it| Failure { generator_call, ..it }))
 }
 
 impl Outcome {
