@@ -1,4 +1,4 @@
-//! The codec of a problem with a written format.
+//! The codec of a problem with a format, written or learned.
 
 use crate::codec::Codec;
 use std::borrow::Cow;
@@ -18,6 +18,8 @@ pub struct Formatted {
     pub whole: Format,
     /// Changes when the format does, but not with its comments or its spacing.
     pub digest: String,
+    /// Its rules are only guesses, so any input that fits its layout is a case.
+    is_learned: bool,
 }
 
 fn located(path: &Path, rules: &[String], error: &FormatError) -> Error {
@@ -32,11 +34,18 @@ impl Formatted {
     pub fn read(path: &Path, rules: &[String]) -> Result<Self> {
         let raw = read_file(path)?;
         let text = decode(&raw).map_err(|error| Error::in_file(path.display(), error))?;
-        let parse =
-            |rules| Format::parse_with(&text, rules).map_err(|it| located(path, rules, &it));
+        Self::parse(&text, path, rules, false)
+    }
+
+    pub fn learned(text: &str, rules: &[String]) -> Result<Self> {
+        Self::parse(text, Path::new("the learned format"), rules, true)
+    }
+
+    fn parse(text: &str, path: &Path, rules: &[String], is_learned: bool) -> Result<Self> {
+        let parse = |rules| Format::parse_with(text, rules).map_err(|it| located(path, rules, &it));
         let (whole, format) = (parse(&[])?, parse(rules)?);
         let digest = short_hash(whole.to_string().as_bytes());
-        Ok(Self { path: path.into(), rules: rules.into(), format, whole, digest })
+        Ok(Self { path: path.into(), rules: rules.into(), format, whole, digest, is_learned })
     }
 
     /// Says in which file, or in which `--where`, an error is.
@@ -45,7 +54,9 @@ impl Formatted {
     }
 
     pub fn case(&self, text: Vec<u8>) -> Result<Case, InputError> {
-        Ok(Case { extent: self.format.validate(&text)?, text, obstacle: None })
+        let extent =
+            if self.is_learned { self.format.extent(&text) } else { self.format.validate(&text) };
+        Ok(Case { extent: extent?, text, obstacle: None })
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::corpus::{ProblemRecord, ProgramRecord};
 use crate::explanation::Explanation;
 use crate::shrinking::Shrinking;
-use crate::verdict::{Failure, Novelty};
+use crate::verdict::{Failure, Novelty, Verdict};
 use crate::worker::Worker;
 use std::sync::Arc;
 use std::time::Duration;
@@ -75,6 +75,51 @@ pub struct Harness {
     pub notices: Arc<Notices>,
     /// Set for a candidate that can be built with sanitizers, which takes seconds.
     pub build_twins: Option<Arc<BuildTwins>>,
+    /// Set for a problem to which twinfall can add cases of its own.
+    pub explorer: Option<Arc<dyn Explorer>>,
+}
+
+/// Gives the harnesses of the cases that twinfall adds to a user's. Their format is learned meanwhile.
+pub trait Explorer: Send + Sync {
+    /// The stage that an explored case belongs to. Asking for it sets learning going.
+    fn stage(&self, index: u64) -> Result<Readiness<Stage>>;
+
+    /// Ends learning for now. What the validator has answered is kept.
+    fn pause(&self);
+}
+
+#[derive(Clone)]
+pub enum Readiness<T> {
+    Learning,
+    /// No format fits the problem's inputs.
+    Never,
+    Ready(T),
+}
+
+/// The explored cases that one format makes.
+#[derive(Clone)]
+pub struct Stage {
+    pub harness: Harness,
+    pub cases: Arc<dyn Explored>,
+    /// The first index of the next stage.
+    pub end: u64,
+}
+
+pub trait Explored: Send + Sync {
+    /// The text of the format, if it was learned.
+    fn learned_format(&self) -> Option<&str>;
+
+    /// Whether a validator or a written format vouches for each case.
+    fn is_validated(&self) -> bool;
+
+    /// Whether the reference behaves on a failure's input as it does on valid ones.
+    fn is_credible(&self, failure: &Failure) -> Result<bool>;
+
+    /// The lines of format that would rule an input out, since it goes beyond the samples.
+    fn assumption(&self, input: &[u8]) -> String;
+
+    /// Makes fewer cases of the kind that has this index or, if that `is_settled`, none.
+    fn give_up(&self, index: u64, is_settled: bool);
 }
 
 pub type BuildTwins = dyn Fn() -> Result<Twins> + Send + Sync;
@@ -121,4 +166,15 @@ pub struct Candidate {
     pub digest: String,
     /// The problem's folder marks it as a wrong solution.
     pub is_rejected: bool,
+}
+
+impl Candidate {
+    /// Whether a verdict is about a limit that twinfall chose, since nobody had stated one.
+    pub fn lacks_limit_for(&self, verdict: Verdict) -> bool {
+        self.record.as_ref().is_some_and(|record| match verdict {
+            Verdict::TimeLimit => record.time_limit_ms.is_none(),
+            Verdict::MemoryLimit => record.memory_limit_mib.is_none(),
+            other => other == Verdict::OutputLimit,
+        })
+    }
 }

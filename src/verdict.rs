@@ -143,6 +143,8 @@ pub struct Failure {
     pub is_unconfirmed: bool,
     /// The call of a user's generator that made the input, as it was before shrinking.
     pub generator_call: Option<String>,
+    /// If twinfall made the input to explore, its index among those.
+    pub explored: Option<u64>,
 }
 
 impl Failure {
@@ -161,7 +163,13 @@ impl Failure {
             variables,
             is_unconfirmed: false,
             generator_call: None,
+            explored: None,
         }
+    }
+
+    /// The same failure, with another's record of how its input was made.
+    pub fn made_like(self, first: &Self) -> Self {
+        Self { generator_call: first.generator_call.clone(), explored: first.explored, ..self }
     }
 
     /// Whether two failures look like one bug. Each shrinking step must be like the one before.

@@ -112,6 +112,7 @@ fn harness(full_at: u64) -> (Harness, Arc<AtomicU64>) {
         new_worker: Arc::new(new_worker),
         in_process: None,
         build_twins: None,
+        explorer: None,
         notices: Arc::default(),
     };
     (harness, runs)

@@ -19,12 +19,12 @@ const SMALL_INPUT_BYTES: usize = 1000;
 
 /// Whether a user's generator or files make the cases, rather than twinfall.
 fn has_generator(summary: &Summary) -> bool {
-    summary.origin.problem.as_ref().is_some_and(|it| !it.is_made_by_format())
+    !summary.is_learned && summary.origin.problem.as_ref().is_some_and(|it| !it.is_made_by_format())
 }
 
 /// Says what a search that has passed could not have shown.
 pub fn warn_of_weak_pass(summary: &Summary, plan: &Plan, reporter: &mut dyn Reporter) {
-    let Tally { cases, cost, .. } = summary.tally;
+    let (cases, cost) = (summary.tally.cases, summary.cost());
     let has_passed = summary.error.is_none() && summary.findings.is_empty();
     if !has_passed || !cost.is_known() || cases == 0 || plan.seeding.method != Method::Generator {
         return;
@@ -61,7 +61,8 @@ pub fn finish(
             "most cases repeat: only {distinct} of {cases} are distinct; {cure}"
         )));
     }
-    let is_stored_only = summary.stored_cases > 0 && invalid + unjudged == 0;
+    let is_stored_only =
+        summary.stored_cases > 0 && (invalid + unjudged == 0 || summary.is_learned);
     let nothing_judged = || match (unjudged, invalid) {
         (1.., _) => {
             let cases = counted(unjudged, "case");

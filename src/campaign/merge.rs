@@ -11,7 +11,9 @@ pub fn merge(mut shards: Vec<Summary>, keeps_going: bool) -> Option<Summary> {
         let shrunk = std::mem::take(&mut shard.shrunk);
         found.extend(shard.hits().map(|(_, hit)| hit.clone()).zip(shrunk));
     }
-    found.sort_by_key(|(hit, _)| hit.index);
+    found.sort_by_key(|(hit, _)| {
+        (hit.index.is_none() && hit.failure.explored.is_some(), hit.index, hit.failure.explored)
+    });
 
     // An unsharded run would have ended at the first broken generator or reference.
     let blamed_at = |shard: &Summary| match &shard.error {
@@ -33,11 +35,13 @@ pub fn merge(mut shards: Vec<Summary>, keeps_going: bool) -> Option<Summary> {
         merged.stored_cases += shard.stored_cases;
         merged.is_complete &= shard.is_complete;
         merged.tally.absorb(shard.tally);
+        merged.explored.absorb(shard.explored);
+        merged.learned_format = merged.learned_format.or(shard.learned_format);
         merged.suspects.extend(shard.suspects);
         merged
     })?;
     let mut suspects = std::mem::take(&mut merged.suspects);
-    suspects.sort_by_key(|suspect| suspect.index);
+    suspects.sort_by_key(|suspect| (suspect.failure.explored, suspect.index));
     suspects.into_iter().for_each(|suspect| merged.add_suspect(suspect));
     (merged.stored_hits, merged.tally.hits) = (Vec::new(), Vec::new());
     for (hit, finding) in

@@ -40,9 +40,9 @@ pub fn minimize(
         None => return Ok(()),
     };
     let (worker, variables) = (GuardedWorker::new(harness), finding.failure.variables);
-    let generator_call = finding.failure.generator_call.clone();
+    let first = finding.failure.clone();
     let result = Minimizer { harness, worker, variables, goal, reporter }.improve(finding);
-    finding.failure.generator_call = generator_call;
+    finding.failure = finding.failure.clone().made_like(&first);
     if let Err(error) = &result {
         finding.remarks.push(format!("Shrinking stopped early: {error}."));
     }
@@ -75,8 +75,7 @@ pub fn explain(
 pub fn judge_afresh(harness: &Harness, failure: &Failure) -> Result<Option<Failure>> {
     let policy = Policy::strict(failure.variables);
     let judgement = GuardedWorker::new(harness).judge(&failure.input, failure.own_answer(), policy);
-    let generator_call = failure.generator_call.clone();
-    Ok(tolerate(judgement)?.and_then(Judgement::failure).map(|it| Failure { generator_call, ..it }))
+    Ok(tolerate(judgement)?.and_then(Judgement::failure).map(|it| it.made_like(failure)))
 }
 
 /// Runs a flaky case many times, because one pass does not show that it is fixed.
@@ -197,7 +196,7 @@ impl Minimizer<'_> {
             }
             let again = self.worker.judge(&small.input, None, Policy::strict(self.variables))?;
             if let Some(again) = again.failure().filter(|again| again.is_like(&small)) {
-                finding.failure = again;
+                finding.failure = again.made_like(&small);
                 break;
             }
         }
@@ -243,7 +242,7 @@ impl Minimizer<'_> {
                 "The first failure was another ({first}); --keep-going reports each kind."
             ));
         }
-        Ok(shrunk.best)
+        Ok(shrunk.best.made_like(&finding.failure))
     }
 
     /// The failure as fresh runs give it, or `flaky` if they disagree.
@@ -261,7 +260,7 @@ impl Minimizer<'_> {
                     format!("a panic at {}", again.site)
                 }
                 Judgement::Fail(again) if again.verdict == failure.verdict => {
-                    confirmed = *again;
+                    confirmed = again.made_like(failure);
                     if started.elapsed() > CONFIRMING_TIME {
                         break;
                     }

@@ -2,6 +2,7 @@
 
 mod doubt;
 mod event;
+mod explore;
 mod finish;
 mod guarded;
 #[cfg(feature = "cli")]
@@ -18,6 +19,7 @@ mod tally;
 mod twin;
 
 pub use event::{Event, Reporter};
+pub use explore::Explore;
 #[cfg(feature = "cli")]
 pub use merge::merge;
 pub use minimize::{Goal, minimize};

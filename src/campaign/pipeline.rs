@@ -2,9 +2,10 @@
 
 use super::finish::{finish, pass_on_warnings, warn_of_weak_pass};
 use super::guarded::GuardedWorker;
+use super::search::search_until;
 use super::twin::{Outcome, TwinSearch};
 use super::{
-    Event, Finding, Goal, Plan, Reporter, Summary, Tally, doubt, minimize, replay, search,
+    Event, Explore, Finding, Goal, Plan, Reporter, Summary, Tally, doubt, minimize, replay,
 };
 use crate::corpus::{CaseFile, Corpus, Origin};
 use crate::harness::Harness;
@@ -21,6 +22,17 @@ const MOMENT: Duration = Duration::from_secs(1);
 
 /// Stores a state from which the run can go on.
 pub type Checkpoint<'a> = dyn FnMut(&Summary) -> Result<()> + 'a;
+
+/// A stretch of a search.
+#[derive(Clone, Copy)]
+pub(super) struct Turn<'a> {
+    /// Its cases are added to a generator's, and so have a tally of their own.
+    pub is_added: bool,
+    /// Is told the time that its tally has had.
+    pub must_pause: &'a dyn Fn(Duration) -> bool,
+    /// The turn ends as if it were interrupted when the twin has failed.
+    pub has_failed: &'a dyn Fn() -> bool,
+}
 
 pub struct Pipeline<'a> {
     pub harness: &'a Harness,
@@ -48,6 +60,7 @@ impl Pipeline<'_> {
                 summary.error = Some(error);
                 Outcome::default()
             });
+            self.harness.explorer.iter().for_each(|it| it.pause());
             summary.reach = self.harness.problem.reach().or(summary.reach);
             // A failure is on disk before shrinking starts.
             let (stored, had_hits) = (self.store(&summary), summary.hits().next().is_some());
@@ -103,7 +116,11 @@ impl Pipeline<'_> {
     ) -> Result<Outcome> {
         pass_on_warnings(self.harness, self.reporter);
         let is_done = summary.has_run_stored && plan.is_over(&summary.tally);
-        let twin = if is_done { None } else { TwinSearch::start(self.harness, first, plan)? };
+        let twin = if is_done {
+            None
+        } else {
+            TwinSearch::start(self.harness, first, plan, summary.is_learned)?
+        };
         let has_failed =
             || !plan.keep_going && twin.as_ref().is_some_and(TwinSearch::has_found_failure);
         let found = self.find(summary, first, plan, &has_failed);
@@ -142,19 +159,39 @@ impl Pipeline<'_> {
         // Slow cases from files use up the search's time, all but a moment of it.
         let lost = started.elapsed().saturating_sub(MOMENT);
         let time = plan.time.map(|time| time.saturating_sub(lost).max(time.min(MOMENT)));
-        let plan = &Plan { time, ..plan.clone() };
-        let (harness, mut snapshot) = (self.harness, summary.clone());
-        let mut due = Instant::now() + CHECKPOINT_GAP;
-        search(harness, plan, &mut summary.tally, &mut |tally: &Tally, elapsed| {
-            pass_on_warnings(harness, self.reporter);
-            self.reporter.report(&Event::Searching { tally, elapsed });
+        self.search_and_explore(summary, &Plan { time, ..plan.clone() }, has_failed)
+    }
+
+    /// Searches with a harness, until the plan ends or the turn does.
+    pub(super) fn take_turn(
+        &mut self,
+        harness: &Harness,
+        plan: &Plan,
+        summary: &mut Summary,
+        turn: Turn<'_>,
+    ) -> Result<()> {
+        let (mut snapshot, mut due) = (summary.clone(), Instant::now() + CHECKPOINT_GAP);
+        let other_time = Duration::from_secs_f64(if turn.is_added {
+            summary.tally.seconds
+        } else {
+            summary.explored.seconds
+        });
+        let tally = if turn.is_added { &mut summary.explored } else { &mut summary.tally };
+        search_until(harness, plan, tally, turn.must_pause, &mut |tally: &Tally, elapsed| {
+            pass_on_warnings(self.harness, self.reporter);
+            let shown = if turn.is_added { &snapshot.tally } else { tally };
+            self.reporter.report(&Event::Searching { tally: shown, elapsed: elapsed + other_time });
             let now = Instant::now();
-            if self.checkpoint.is_some() && now >= due && !harness.notices.wants_redo() {
-                snapshot.tally = Tally { seconds: elapsed.as_secs_f64(), ..tally.clone() };
+            // An explored case's failure may turn out to be a suspect, so it is not stored as a hit.
+            let is_sifted = tally.hits.iter().all(|it| it.failure.explored.is_none());
+            if self.checkpoint.is_some() && now >= due && is_sifted && !harness.notices.wants_redo()
+            {
+                let own = if turn.is_added { &mut snapshot.explored } else { &mut snapshot.tally };
+                *own = Tally { seconds: elapsed.as_secs_f64(), ..tally.clone() };
                 self.store(&snapshot)?;
                 due = Instant::now() + CHECKPOINT_GAP.max(20 * now.elapsed());
             }
-            if has_failed() { Err(Error::Interrupted) } else { Ok(()) }
+            if (turn.has_failed)() { Err(Error::Interrupted) } else { Ok(()) }
         })
     }
 
@@ -166,10 +203,15 @@ impl Pipeline<'_> {
             let Some((file, hit)) = summary.hits().nth(number) else { break };
             if number == summary.shrunk.len() {
                 let (mut finding, file) = (Finding::unshrunk(hit.clone()), file.cloned());
-                result = minimize(self.harness, &mut finding, goal, self.reporter);
+                let harness = &self.harness_of(&hit.failure)?;
+                result = minimize(harness, &mut finding, goal, self.reporter);
+                if summary.explore == Explore::Trust && finding.failure.explored.is_some() {
+                    (finding.is_doubted, finding.is_suspect) = (false, false);
+                }
                 if finding.is_doubted && result.is_ok() {
+                    harness.problem.set_wary(true);
                     self.set_aside(summary, finding);
-                    is_retry = !is_retry && doubt::still_fails(self.harness, summary, number)?;
+                    is_retry = !is_retry && doubt::still_fails(harness, summary, number)?;
                     if !is_retry {
                         summary.remove_hit(number);
                     }
@@ -203,9 +245,8 @@ impl Pipeline<'_> {
         result
     }
 
-    /// Keeps a finding as a suspect. From then on, differences like it do not end the search.
-    fn set_aside(&mut self, summary: &mut Summary, mut suspect: Finding) {
-        self.harness.problem.set_wary(true);
+    /// Keeps a finding as a suspect, unless one like it is known.
+    pub(super) fn set_aside(&mut self, summary: &mut Summary, mut suspect: Finding) {
         if !summary.knows(&suspect) {
             self.save_suspect(&mut suspect, &summary.problem, &summary.origin);
             summary.suspects.push(suspect);

@@ -7,7 +7,7 @@ use super::tally::SHRUNK_OF_A_KIND;
 use super::{Event, Finding, Hit, Plan, Reporter, Summary, doubt, minimize};
 use crate::corpus::{CaseFile, Condition, Origin};
 use crate::harness::Harness;
-use crate::verdict::Judgement;
+use crate::verdict::{Failure, Judgement, Verdict};
 use std::time::{Duration, Instant};
 use twinfall_core::error::{Error, Result};
 use twinfall_core::interrupt;
@@ -35,6 +35,15 @@ pub fn replay(harness: &Harness, cases: &[CaseFile], reporter: &mut dyn Reporter
             let is_sanitized = harness.candidate.record.as_ref().is_some_and(|it| it.sanitize);
             finding.is_suspect =
                 finding.is_inferred && !is_sanitized && case.origins.iter().all(|it| it.suspect);
+            if let Some(reason) = excuse(harness, case, &finding.failure) {
+                (finding.is_suspect, finding.failure.explored) = (true, case.explored());
+                finding.is_doubted =
+                    !finding.is_inferred && finding.failure.verdict == Verdict::WrongAnswer;
+                finding.assumption = finding.is_inferred.then(String::new);
+                finding.remarks.extend(
+                    (!finding.is_inferred).then(|| format!("It does not count, since {reason}.")),
+                );
+            }
             doubt::weigh(harness, &mut finding)?;
             let explained = minimize::explain(harness, &mut worker, &finding.failure);
             let result = explained.map(|explanation| finding.explanation = explanation);
@@ -98,9 +107,18 @@ pub fn run_first(
                     )));
                 }
             }
-            Ok(Judgement::Fail(failure)) => {
+            Ok(Judgement::Fail(mut failure)) => {
+                if let Some(reason) = excuse(harness, case, &failure) {
+                    let warning =
+                        format!("{name} fails on {path}, which does not count since {reason}");
+                    reporter.report(&Event::Warning(warning));
+                    continue;
+                }
+                failure.explored = case.explored();
                 let is_older = |it: &Origin| {
-                    it.problem.is_some() && it.generator_version != summary.origin.generator_version
+                    it.problem.is_some()
+                        && it.explored.is_none()
+                        && it.generator_version != summary.origin.generator_version
                 };
                 if !case.origins.is_empty() && case.origins.iter().all(is_older) {
                     reporter.report(&Event::Warning(format!(
@@ -158,7 +176,9 @@ fn judge_first(
     }
     match judged {
         Err(Error::Blame(blame))
-            if loaded.condition != Condition::AsSaved || case.is_inferred() =>
+            if loaded.condition != Condition::AsSaved
+                || case.is_inferred()
+                || case.explored().is_some() =>
         {
             Err(Error::usage(format!("{path} may be damaged or not valid, since {blame}")))
         }
@@ -174,4 +194,17 @@ fn judge_first(
 
 fn is_in_doubt(harness: &Harness, case: &CaseFile) -> bool {
     case.is_inferred() && harness.problem.record().is_some_and(|it| !it.validates())
+}
+
+/// Why a failure on an explored case that was saved as a suspect is still no more than that.
+fn excuse(harness: &Harness, case: &CaseFile, failure: &Failure) -> Option<&'static str> {
+    case.explored().filter(|_| case.origins.iter().all(|it| it.suspect))?;
+    let was_doubted = |it: &Origin| !it.inferred && it.verdict == Some(Verdict::WrongAnswer);
+    if is_in_doubt(harness, case) {
+        Some("its validity was only inferred")
+    } else if failure.verdict == Verdict::WrongAnswer && case.origins.iter().any(was_doubted) {
+        Some("the reference may be the one that is wrong")
+    } else {
+        harness.candidate.lacks_limit_for(failure.verdict).then_some("nobody has stated that limit")
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::guarded::GuardedWorker;
 use super::plan::BLOCK;
-use super::sweep::sweep;
+use super::sweep::{Ending, sweep};
 use super::{Plan, Tally};
 use crate::guard::Stuck;
 use crate::harness::Harness;
@@ -19,10 +19,24 @@ pub fn search(
     tally: &mut Tally,
     on_tick: &mut dyn FnMut(&Tally, Duration) -> Result<()>,
 ) -> Result<()> {
+    search_until(harness, plan, tally, &|_| false, on_tick)
+}
+
+/// The same, but it also ends when it `must_pause`, which is told the time that the tally has had.
+pub fn search_until(
+    harness: &Harness,
+    plan: &Plan,
+    tally: &mut Tally,
+    must_pause: &dyn Fn(Duration) -> bool,
+    on_tick: &mut dyn FnMut(&Tally, Duration) -> Result<()>,
+) -> Result<()> {
     let (started, earlier) = (Instant::now(), Duration::from_secs_f64(tally.seconds));
     let deadline = plan.time.and_then(|time| started.checked_add(time.saturating_sub(earlier)));
     let on_tick = &mut |tally: &Tally| on_tick(tally, earlier + started.elapsed());
-    let result = run(harness, plan, tally, deadline, on_tick);
+    let is_late = &|| {
+        deadline.is_some_and(|it| Instant::now() >= it) || must_pause(earlier + started.elapsed())
+    };
+    let result = run(harness, plan, tally, Ending { deadline, is_late }, on_tick);
     tally.seconds = (earlier + started.elapsed()).as_secs_f64();
     result
 }
@@ -31,7 +45,7 @@ fn run(
     harness: &Harness,
     plan: &Plan,
     tally: &mut Tally,
-    deadline: Option<Instant>,
+    ending: Ending<'_>,
     on_tick: &mut dyn FnMut(&Tally) -> Result<()>,
 ) -> Result<()> {
     // A failure or a hang beyond the finished prefix is never dropped. The indices before it are
@@ -50,13 +64,13 @@ fn run(
             }
             continue;
         }
-        let (end, deadline) = match stuck {
-            Some(call) => (call.index, None),
-            None if tally.next < owed => (owed, None),
-            None if deadline.is_some_and(|deadline| Instant::now() >= deadline) => break,
-            None => (plan.end(), deadline),
+        let (end, ending) = match stuck {
+            Some(call) => (call.index, Ending::NEVER),
+            None if tally.next < owed => (owed, Ending::NEVER),
+            None if (ending.is_late)() => break,
+            None => (plan.end(), ending),
         };
-        let beyond = sweep(&harness, plan, tally, end, deadline, on_tick)?;
+        let beyond = sweep(&harness, plan, tally, end, ending, on_tick)?;
         if harness.notices.take_redo() && (tally.hits.is_empty() || plan.keep_going) {
             // The passes so far came from a runner that was wrong. Even after the deadline, one block
             // is judged again, or all the cases if there were failures among them.

@@ -1,13 +1,17 @@
 //! The state of a run, which is also its result.
 
-use super::{Hit, Tally};
+use super::{Explore, Hit, Tally};
 use crate::corpus::{Corpus, FORMAT, Origin};
 use crate::explanation::Explanation;
 use crate::harness::{Candidate, Harness};
 use crate::source::Seeding;
 use crate::verdict::Failure;
 use std::path::PathBuf;
+use twinfall_core::cost::Cost;
 use twinfall_core::error::{Error, Result};
+
+/// A run shows at most so many suspects that may not be valid.
+pub const MOST_ASSUMED: usize = 3;
 
 /// One candidate on one problem.
 #[derive(Clone, Debug)]
@@ -27,12 +31,19 @@ pub struct Summary {
     pub stored_hits: Vec<(PathBuf, Hit)>,
     pub has_run_stored: bool,
     pub tally: Tally,
+    pub explore: Explore,
+    /// The cases that twinfall added to a generator's. Their failures move to `tally`.
+    pub explored: Tally,
+    /// There is no generator, and `tally` counts the cases of a learned format.
+    pub is_learned: bool,
+    pub learned_format: Option<String>,
     /// The minimized form of each of the first [`Self::hits`].
     pub shrunk: Vec<Finding>,
 
     /// The failures to report: equal ones stand once.
     pub findings: Vec<Finding>,
-    /// What only a sanitized build shows, or a reference that cannot be trusted. These do not fail the run.
+    /// What only a sanitized build shows, or a reference that cannot be trusted, or an input that may
+    /// not be valid. These do not fail the run.
     pub suspects: Vec<Finding>,
     /// What an exhaustive search has covered completely.
     pub bound: Option<String>,
@@ -61,6 +72,7 @@ fn origin(harness: &Harness, seeding: Option<Seeding>) -> Origin {
         variables: Default::default(),
         inferred: false,
         suspect: false,
+        explored: None,
         answer_digest: None,
         program: harness.candidate.record.clone(),
         problem: harness.problem.record(),
@@ -85,6 +97,10 @@ impl Summary {
             stored_hits: Vec::new(),
             has_run_stored: false,
             tally: Tally::default(),
+            explore: Explore::Off,
+            explored: Tally::default(),
+            is_learned: false,
+            learned_format: None,
             shrunk: Vec::new(),
             findings: Vec::new(),
             suspects: Vec::new(),
@@ -95,6 +111,18 @@ impl Summary {
             error: None,
             error_path: None,
         }
+    }
+
+    /// How long it has searched, explored cases included.
+    pub fn seconds(&self) -> f64 {
+        self.tally.seconds + self.explored.seconds
+    }
+
+    /// The most that the candidate has needed on any case.
+    pub fn cost(&self) -> Cost {
+        let mut cost = self.tally.cost;
+        cost.raise_to(self.explored.cost);
+        cost
     }
 
     pub fn is_as_expected(&self) -> bool {
@@ -112,15 +140,22 @@ impl Summary {
 
     /// Adds a suspect, unless one like it is known.
     pub fn add_suspect(&mut self, suspect: Finding) {
-        if !self.knows(&suspect) {
+        let assumed = self.suspects.iter().filter(|it| it.assumption.is_some()).count();
+        if !self.knows(&suspect) && (suspect.assumption.is_none() || assumed < MOST_ASSUMED) {
             self.suspects.push(suspect);
         }
     }
 
     pub fn knows(&self, suspect: &Finding) -> bool {
-        self.suspects
-            .iter()
-            .any(|it| it.is_doubted == suspect.is_doubted && it.failure.is_like(&suspect.failure))
+        let is_same = |it: &Finding| match &suspect.assumption {
+            Some(_) => it.assumption == suspect.assumption,
+            None => {
+                it.assumption.is_none()
+                    && it.is_doubted == suspect.is_doubted
+                    && it.failure.is_like(&suspect.failure)
+            }
+        };
+        self.suspects.iter().any(is_same)
     }
 
     /// Takes back one of [`Self::hits`], which has not been shrunk.
@@ -186,6 +221,8 @@ pub struct Finding {
     pub is_suspect: bool,
     /// It is a suspect because the reference cannot be trusted on it.
     pub is_doubted: bool,
+    /// Set for an explored case that may not be valid: the lines of format that rule it out.
+    pub assumption: Option<String>,
     /// The smallest failing case that the generator itself made, where validity was only inferred.
     pub generated: Option<Failure>,
     pub generated_path: Option<PathBuf>,
@@ -206,9 +243,17 @@ impl Finding {
             is_inferred: false,
             is_suspect: false,
             is_doubted: false,
+            assumption: None,
             generated: None,
             generated_path: None,
         }
+    }
+
+    /// Whether it is a suspect that only a build with sanitizers shows.
+    pub fn needs_sanitizers(&self) -> bool {
+        let is_explored = self.assumption.is_some()
+            || self.failure.explored.is_some() && self.failure.verdict.is_limit();
+        self.is_suspect && !self.is_doubted && !is_explored
     }
 
     /// Saves its cases and notes where.
@@ -216,8 +261,9 @@ impl Finding {
         let save = |failure: &Failure| {
             let (verdict, variables) = (Some(failure.verdict), failure.variables);
             let inferred = self.is_inferred && failure.input == self.failure.input;
-            let (index, suspect) = (self.index, self.is_suspect);
-            let origin = Origin { verdict, index, variables, inferred, suspect, ..origin.clone() };
+            let (index, suspect, explored) = (self.index, self.is_suspect, self.failure.explored);
+            let origin =
+                Origin { verdict, index, variables, inferred, suspect, explored, ..origin.clone() };
             corpus.save(problem, &failure.input, failure.expected.as_deref(), &origin)
         };
         (self.path, self.generated_path) = (None, None);

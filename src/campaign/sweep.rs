@@ -20,6 +20,19 @@ use twinfall_core::interrupt::{self, Scope};
 /// Workers wait when this much is finished and still queued behind a slow block.
 const MAX_WAITING_BYTES: usize = 4 << 20;
 
+/// When the clock ends a sweep.
+#[derive(Clone, Copy)]
+pub struct Ending<'a> {
+    /// The end of the whole search, by which the workers go.
+    pub deadline: Option<Instant>,
+    /// Whether that has come, or a pause.
+    pub is_late: &'a dyn Fn() -> bool,
+}
+
+impl Ending<'_> {
+    pub const NEVER: Self = Self { deadline: None, is_late: &|| false };
+}
+
 /// What a sweep left beyond its prefix.
 #[derive(Default)]
 pub struct Beyond {
@@ -83,7 +96,7 @@ pub fn sweep(
     plan: &Plan,
     tally: &mut Tally,
     end: u64,
-    deadline: Option<Instant>,
+    ending: Ending<'_>,
     on_tick: &mut dyn FnMut(&Tally) -> Result<()>,
 ) -> Result<Beyond> {
     // A user's function that calls rayon gets this pool, and must find idle threads in it.
@@ -100,7 +113,7 @@ pub fn sweep(
     let shared = Arc::new(Shared {
         harness: harness.clone(),
         plan: plan.clone(),
-        deadline: deadline.filter(|_| plan.cases.is_none()),
+        deadline: ending.deadline.filter(|_| plan.cases.is_none()),
         end: end.into(),
         state: Mutex::new(state),
         worker_ended: Condvar::new(),
@@ -130,8 +143,7 @@ pub fn sweep(
                     beyond.stuck.filter(|other| other.index < stuck.index).or(Some(stuck));
             }
         }
-        let is_late = deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        if is_late || interrupt::requested() || harness.notices.wants_redo() {
+        if (ending.is_late)() || interrupt::requested() || harness.notices.wants_redo() {
             shared.end.store(0, Relaxed);
         }
         if let Err(error) = on_tick(&state.tally) {

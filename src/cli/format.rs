@@ -1,30 +1,60 @@
 //! `twinfall format`
 
 use super::input::Input;
-use super::{Status, problem};
+use super::problem::{self, Learning, ProblemArgs, Target};
+use super::{Status, signals};
 use crate::report;
-use std::path::PathBuf;
-use twinfall_core::error::Result;
+use std::path::{Path, PathBuf};
+use twinfall_core::error::{Error, Result};
 use twinfall_core::text::{counted, decode, read_file};
 use twinfall_format::{Format, translate};
 
 pub const EXAMPLES: &str = "\
 Examples:
+  twinfall format --samples test > input.format
+  twinfall format --samples test --validator validator.cpp
+  twinfall format path/to/problem-folder
   twinfall format --statement statement.txt --samples test > input.format";
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// A problem's folder; left out with --samples, --generator or --statement
+    folder: Option<PathBuf>,
     /// A pasted input section with its constraints, in AtCoder's notation; - is standard input
-    #[arg(long, value_name = "FILE")]
-    statement: PathBuf,
-    /// Check the format against these: a folder of cases, or one input; may be repeated
-    #[arg(long, value_name = "PATH")]
-    samples: Vec<PathBuf>,
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["folder", "generator", "validator", "reference"])]
+    statement: Option<PathBuf>,
+    #[command(flatten)]
+    own: ProblemArgs,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let (statement, cases) =
-        (Input::read(Some(&args.statement))?, problem::samples(&args.samples)?);
+    if let Some(statement) = &args.statement {
+        return translate_file(statement, args.own.sample_paths());
+    } else if args.folder.is_none() && !args.own.stands_alone() {
+        return Err(Error::usage(
+            "name a problem's folder, or give --samples, --generator or --statement",
+        ));
+    }
+    let Target::Own(mut setup) =
+        args.own.with(Learning::Always).one_target(args.folder.as_deref())?
+    else {
+        return Err(Error::usage("a built-in puzzle has a reader of its own, and no format"));
+    };
+    if setup.generators.is_empty() && setup.fixed.is_empty() {
+        return Err(Error::usage(format!(
+            "{} has no input to learn from: give --samples or --generator",
+            setup.name
+        )));
+    }
+    (setup.judges.checker, setup.judges.rules) = Default::default();
+    signals::install()?;
+    report::print(report::shown(setup.build(false)?.learned_format()?.as_bytes()));
+    Ok(Status::Passed)
+}
+
+/// The format is checked against the samples.
+fn translate_file(statement: &Path, samples: &[PathBuf]) -> Result<Status> {
+    let (statement, cases) = (Input::read(Some(statement))?, problem::samples(samples)?);
     let samples = cases.iter().map(|case| read_file(&case.input)).collect::<Result<Vec<_>>>()?;
     let translation = translate(&statement.locate(decode(&statement.bytes))?, &samples);
     report::print(report::shown(translation.text.as_bytes()));

@@ -1,7 +1,7 @@
 //! `twinfall gen`
 
 use super::Status;
-use super::problem::{ProblemArgs, Target};
+use super::problem::{Learning, ProblemArgs, Target};
 use crate::report;
 use crate::source::{Seeding, Sizes, fresh_seed};
 use std::path::PathBuf;
@@ -9,7 +9,7 @@ use twinfall_core::error::{Error, Result};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// tetris, mineral, mineral2, ball, or a folder; left out with --format or --generator
+    /// tetris, mineral, mineral2, ball, or a folder; left out with --samples, --format or --generator
     problem: Option<PathBuf>,
     /// The campaign's seed [default: a fresh one, shown on standard error]
     #[arg(long, value_name = "S")]
@@ -28,22 +28,26 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let target = args.own.one_target(args.problem.as_deref())?;
+    let target = args.own.with(Learning::IfNeeded).one_target(args.problem.as_deref())?;
     let seeding = Seeding::new(args.seed.unwrap_or_else(fresh_seed), args.size);
     let input = match target {
         Target::Puzzles(puzzles) => puzzles[0].input(&seeding, args.index).into(),
-        Target::Own(setup) if args.index >= setup.indices() => {
+        Target::Own(setup) if args.index >= setup.indices() && !setup.is_learned() => {
             let (name, index) = (&setup.name, args.index);
             return Err(Error::usage(format!(
-                "{name} has no case {index}: give --format or --generator"
+                "{name} has no case {index}: give --samples, --format or --generator"
             )));
         }
         Target::Own(setup) => {
             let mut setup = setup.aimed_at(setup.solutions.iter().map(|it| &it.path));
             setup.constants = args.constants.clone().unwrap_or(setup.constants);
-            (setup.judges.reference, setup.judges.validator, setup.judges.checker) =
-                (None, None, None);
-            setup.build(true)?.input(&seeding, args.index)?
+            // Only learning needs a judge.
+            let is_learned = setup.is_learned();
+            setup.judges.checker = None;
+            if !is_learned {
+                (setup.judges.reference, setup.judges.validator) = (None, None);
+            }
+            setup.build(!is_learned)?.input(&seeding, args.index)?
         }
     };
     if args.seed.is_none() {

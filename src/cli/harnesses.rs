@@ -1,11 +1,12 @@
 //! Puts problems and candidates together.
 
 use super::candidate::{Built, CandidateArgs};
+use super::explorer::OwnExplorer;
 use super::problem::{ProblemArgs, Target};
 use crate::corpus::real;
 use crate::executor::ProgramExecutor;
-use crate::harness::{AnyProblem, BuildTwins, Candidate, Harness, NewWorker, Twins};
-use crate::own::{Setup, Solution};
+use crate::harness::{AnyProblem, BuildTwins, Candidate, Explorer, Harness, NewWorker, Twins};
+use crate::own::{OwnProblem, Setup, Solution};
 use crate::puzzles::{Builtin, Engine};
 use crate::worker::Worker;
 use rayon::prelude::*;
@@ -52,7 +53,7 @@ fn puzzle(
         built.candidate.replay_arguments.extend(problem.arguments());
         let (puzzle, comparison) = (Arc::clone(puzzle), Some(problem.compare.unwrap_or_default()));
         let join = Arc::new(move |executor| Ok(puzzle.program_worker(executor, comparison)));
-        return Ok(of_program(harness.problem, harness.notices, built, join));
+        return Ok(of_program(harness.problem, harness.notices, built, join, None));
     }
     let isolated = child_copy(puzzle.name(), &harness.candidate).map(|program| -> Arc<NewWorker> {
         let (puzzle, limits) = (Arc::clone(puzzle), args.limits());
@@ -69,25 +70,36 @@ fn puzzle(
 /// Joins an executor with a problem's source and oracle.
 type Join = dyn Fn(ProgramExecutor) -> Result<Box<dyn Worker>> + Send + Sync;
 
+/// `explored` is the problem again, if twinfall is to add cases of its own.
 fn of_program(
     problem: Arc<dyn AnyProblem>,
     notices: Arc<Notices>,
     built: Built,
     join: Arc<Join>,
+    explored: Option<Arc<OwnProblem>>,
 ) -> Harness {
     let Built { program, limits, candidate, twin } = built;
     program.remark.iter().for_each(|remark| notices.warn(remark.clone()));
     let harness = move |program: Arc<Program>, notices: Arc<Notices>, is_twin| {
         let new = if is_twin { ProgramExecutor::for_twin } else { ProgramExecutor::new };
-        let (join, for_workers) = (Arc::clone(&join), Arc::clone(&notices));
-        Harness {
+        let (join, for_workers, own) =
+            (Arc::clone(&join), Arc::clone(&notices), Arc::clone(&program));
+        let ordinary = Harness {
             problem: Arc::clone(&problem),
             candidate: candidate.clone(),
-            new_worker: Arc::new(move || join(new(&program, limits, &for_workers)?)),
+            new_worker: Arc::new(move || join(new(&own, limits, &for_workers)?)),
             in_process: None,
             notices,
             build_twins: None,
-        }
+            explorer: None,
+        };
+        let explorer = explored.clone().map(|problem| -> Arc<dyn Explorer> {
+            let new_executor =
+                Arc::new(move |program: &_, notices: &_| new(program, limits, notices));
+            let (ordinary, stages) = (ordinary.clone(), Default::default());
+            Arc::new(OwnExplorer { problem, ordinary, program, new_executor, stages })
+        });
+        Harness { explorer, ..ordinary }
     };
     let ordinary = harness(Arc::clone(&program), notices, false);
     let build_twins = twin.map(|(source, options)| -> Arc<BuildTwins> {
@@ -159,7 +171,8 @@ pub fn own(setup: &Setup, args: &CandidateArgs) -> Result<(Vec<Harness>, Vec<Err
         built.candidate.is_rejected = is_rejected;
         let own = Arc::clone(&problem);
         let join = Arc::new(move |executor| own.worker(executor));
-        harnesses.push(of_program(problem.clone(), Arc::clone(notices), built, join));
+        let explored = (setup.explores && !setup.is_made_by_format()).then(|| Arc::clone(&problem));
+        harnesses.push(of_program(problem.clone(), Arc::clone(notices), built, join, explored));
     }
     if harnesses.is_empty() && errors.len() == 1 {
         Err(errors.swap_remove(0))

@@ -72,6 +72,16 @@ pub fn run(args: &Args) -> Result<Status> {
     for position in 0..first.runs.len() {
         let mut parts: Vec<_> =
             shards.values().map(|(_, state)| state.runs[position].clone()).collect();
+        let mut formats = parts.iter().filter_map(|it| it.learned_format.as_ref());
+        if formats.next().is_some_and(|first| formats.any(|it| it != first)) {
+            let what =
+                "the shards have learned different formats, so their explored cases do not add up";
+            // Beside a generator, the campaign's own cases are whole all the same.
+            match parts.iter().any(|it| it.is_learned) {
+                true => gaps.push(format!("{what}: give all the same samples, or a --format")),
+                false => report::warn(what),
+            }
+        }
         for part in &mut parts {
             // A shard that was killed while shrinking still has its failures, as they were found.
             let unshrunk: Vec<_> = part

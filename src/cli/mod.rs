@@ -1,6 +1,7 @@
 //! The command line: one file for each subcommand.
 
 mod candidate;
+mod explorer;
 mod faults;
 mod format;
 mod generate;
@@ -27,6 +28,7 @@ const EXAMPLES: &str = "\
 Examples:
   twinfall stress all --seed 1
   twinfall stress mineral2 my.cpp
+  twinfall stress --samples test --reference brute.py sol.cpp
   twinfall stress --format input.format --reference brute.py sol.cpp
   twinfall stress --generator gen.py --reference brute.py sol.cpp
   twinfall replay
@@ -64,7 +66,7 @@ enum Command {
     Validate(validate::Args),
     /// Print one case of a campaign
     Gen(generate::Args),
-    /// Print the format of a statement's inputs
+    /// Print a problem's format: learned from its inputs and its validator, or translated from a statement
     #[command(after_help = format::EXAMPLES)]
     Format(format::Args),
     /// Hunt every planted fault and print the score

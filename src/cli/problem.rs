@@ -18,7 +18,7 @@ pub struct ProblemArgs {
     /// A few lines that say what an input is, in place of a generator
     #[arg(long, value_name = "FILE")]
     format: Option<PathBuf>,
-    /// One more rule for the format, such as 'N <= 10'; may be repeated
+    /// One more rule for the format, written or learned, such as 'N <= 10'; may be repeated
     #[arg(long = "where", value_name = "RULE", allow_hyphen_values = true)]
     rules: Vec<String>,
     /// A folder of cases with their answers, or one input; may be repeated
@@ -48,6 +48,19 @@ pub struct ProblemArgs {
     /// Accept numbers within this absolute or relative error, such as 1e-6
     #[arg(long, value_name = "E", value_parser = tolerance)]
     tolerance: Option<f64>,
+    #[arg(skip)]
+    learning: Learning,
+}
+
+/// Whether a command learns a format.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Learning {
+    #[default]
+    Never,
+    /// Unless the problem has a written one.
+    IfNeeded,
+    /// A folder's own format is ignored, since that may be the very file that is being written.
+    Always,
 }
 
 #[derive(Clone)]
@@ -70,6 +83,14 @@ pub enum Target {
 }
 
 impl ProblemArgs {
+    pub fn with(&self, learning: Learning) -> Self {
+        Self { learning, ..self.clone() }
+    }
+
+    pub fn sample_paths(&self) -> &[PathBuf] {
+        &self.samples
+    }
+
     /// Whether the options describe a problem by themselves, so that PROBLEM is left out.
     pub fn stands_alone(&self) -> bool {
         self.first_file().is_some()
@@ -163,7 +184,7 @@ impl ProblemArgs {
                 Some(file) => Setup::beside(file),
                 None => {
                     return Err(Error::usage(
-                        "name a problem, or give --format or --generator; see --help",
+                        "name a problem, or give --samples, --format or --generator; see --help",
                     ));
                 }
             },
@@ -179,12 +200,14 @@ impl ProblemArgs {
         setup.argument_lists = self.generator_args.iter().map(|words| words.0.clone()).collect();
         setup.reference_time_limit = self.reference_time_limit;
         setup.fixed.extend(samples(&self.samples)?);
+        setup.explores = self.learning != Learning::Never;
         let judges = &mut setup.judges;
         (judges.format, judges.rules) =
             (self.format.clone().or(judges.format.take()), self.rules.clone());
+        judges.format.take_if(|_| self.learning == Learning::Always);
         let formatted = judges.format.as_ref().map(|path| Formatted::read(path, &self.rules));
         setup.formatted = formatted.transpose()?.map(Arc::new);
-        if setup.formatted.is_none() && !self.rules.is_empty() {
+        if setup.formatted.is_none() && !self.rules.is_empty() && !setup.explores {
             return Err(Error::usage("--where adds a rule to a format: give --format too"));
         }
         judges.reference = self.reference.clone().or(judges.reference.take());

@@ -5,9 +5,9 @@ use super::candidate::CandidateArgs;
 use super::harnesses;
 use super::options::{self, SearchArgs};
 use super::out::{OutFolder, State};
-use super::problem::{ProblemArgs, Target};
+use super::problem::{Learning, ProblemArgs, Target};
 use super::session::{ResultArgs, Session};
-use crate::campaign::{Pipeline, Plan, Shard, Summary};
+use crate::campaign::{Explore, Pipeline, Plan, Shard, Summary};
 use crate::corpus::{CaseFile, Corpus};
 use crate::harness::Harness;
 use crate::own::Setup;
@@ -20,6 +20,7 @@ use twinfall_core::text::read_file;
 
 pub const EXAMPLES: &str = "\
 Examples:
+  twinfall stress --samples test --reference brute.py sol.cpp
   twinfall stress all --seed 1
   twinfall stress mineral2 my.cpp
   twinfall stress --format input.format --reference brute.py sol.cpp
@@ -28,7 +29,7 @@ Examples:
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// tetris, mineral, mineral2, ball, all, or a folder; left out with --format or --generator
+    /// tetris, mineral, mineral2, ball, all, or a folder; left out with --samples, --format or --generator
     problem: Option<PathBuf>,
     /// The solution to test [default: the fast engine, or every solution in the folder]
     #[arg(id = "solution", value_name = "PROGRAM")]
@@ -39,6 +40,9 @@ pub struct Args {
     /// Try every valid case, smallest first, until the budget ends or Ctrl-C
     #[arg(long, help_heading = "Search")]
     exhaustive: bool,
+    /// Whether twinfall adds cases of its own, from a format that it learns
+    #[arg(long, value_enum, value_name = "HOW", default_value_t = Explore::Auto, help_heading = "Search")]
+    explore: Explore,
     /// Go on after a failure, and report one minimized case for each distinct one
     #[arg(long, help_heading = "Search")]
     keep_going: bool,
@@ -61,7 +65,11 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let (problem, program) = args.own.split([args.problem.as_deref(), args.program.as_deref()]);
-    let mut target = args.own.target(problem)?;
+    let explores = args.explore != Explore::Off && !args.exhaustive;
+    let mut target = args
+        .own
+        .with(if explores { Learning::IfNeeded } else { Learning::Never })
+        .target(problem)?;
     if let (Target::Own(setup), true) = (&mut target, args.exhaustive) {
         (setup.generators, setup.singles) = Default::default();
     }
@@ -92,6 +100,8 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     let fresh = |harness: &Harness| Summary {
         is_expected_to_fail: harness.candidate.is_rejected,
+        explore: if harness.explorer.is_some() { args.explore } else { Explore::Off },
+        is_learned: matches!(&target, Target::Own(setup) if setup.is_learned()),
         ..Summary::new(harness, Some(plan.seeding))
     };
     let mut state = State::new(&plan, harnesses.iter().map(fresh).collect());
@@ -117,6 +127,7 @@ pub fn run(args: &Args) -> Result<Status> {
         let numbered = puzzles::find(harness.problem.name()).filter(|_| args.exhaustive);
         let indices = match &target {
             Target::Puzzles(_) => numbered.as_ref().map_or(u64::MAX, |puzzle| puzzle.numbers()),
+            Target::Own(setup) if start.is_learned && setup.explores => u64::MAX,
             Target::Own(setup) => setup.indices(),
         };
         let mut summary = pipeline.stress(start, &first, &Plan { indices, ..plan.clone() });

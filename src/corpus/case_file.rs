@@ -101,7 +101,12 @@ impl CaseFile {
 
     /// How a candidate runs it. A case with no origin is the user's own.
     pub fn policy(&self, candidate: &str) -> Policy {
-        Policy { is_given: self.origins.is_empty(), ..Policy::strict(self.variables(candidate)) }
+        let skips_reference = self.explored().is_some() && self.answer.is_none();
+        Policy {
+            is_given: self.origins.is_empty(),
+            skips_reference,
+            ..Policy::strict(self.variables(candidate))
+        }
     }
 
     /// `raw` is the input's content. A saved case's name is a hash of that.
@@ -130,6 +135,11 @@ impl CaseFile {
     /// Whether nothing but inference says that the input is valid.
     pub fn is_inferred(&self) -> bool {
         !self.origins.is_empty() && self.origins.iter().all(|origin| origin.inferred)
+    }
+
+    /// Its index among the explored cases, if it was never found in another way.
+    pub fn explored(&self) -> Option<u64> {
+        self.origins.iter().map(|origin| origin.explored).min()?
     }
 
     /// The variables with which this case failed. This candidate's own origin is preferred.

@@ -20,6 +20,7 @@ stored_struct!(StoredOrigin for Origin {
     "python_hash_seed" => variables: Option<u32>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")] "inferred" => inferred: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")] "suspect" => suspect: bool,
+    #[serde(skip_serializing_if = "Option::is_none")] "explored" => explored: Option<u64>,
     "answer_digest" => answer_digest: Option<String>,
     "program" => program: Option<StoredProgram>,
     "problem" => problem: Option<StoredProblem>

@@ -25,6 +25,8 @@ pub struct Origin {
     pub inferred: bool,
     /// It is only a suspect.
     pub suspect: bool,
+    /// If twinfall made the input to explore, its index among those.
+    pub explored: Option<u64>,
     /// A hash of the answer that was saved.
     pub answer_digest: Option<String>,
     pub program: Option<ProgramRecord>,

@@ -108,9 +108,8 @@ impl ProgramExecutor {
         let end = if hints::is_out_of_memory(&stderr) { exec::End::OverMemory } else { run.end };
         match end {
             exec::End::Exited(_) | exec::End::Signalled(_) | exec::End::ThreadCrashed => {
-                let place = hints::crash_site(&stderr);
-                let site = format!("{end} {}", place.as_deref().unwrap_or_default());
-                let place = place.map(|place| format!("Where: {place}"));
+                let site = format!("{end} {}", hints::crash_site(&stderr).unwrap_or_default());
+                let place = hints::crash_place(&stderr).map(|place| format!("Where: {place}"));
                 (End::Crashed(site), [format!("It {end}.")].into_iter().chain(place).collect())
             }
             exec::End::OverTime | exec::End::OverIdle => {

@@ -82,6 +82,7 @@ impl Test {
                 in_process: Some(InProcess { time_limit: DEFAULT_TIME_LIMIT, isolated: None }),
                 notices,
                 build_twins: None,
+                explorer: None,
             },
             saves_choices: A::SAVES_CHOICES,
             fuzz_input: Box::new(move |bytes| {

@@ -7,7 +7,7 @@ use crate::verdict::Check;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
-use twinfall_core::error::{Error, Party, Result};
+use twinfall_core::error::{Error, Party, Result, tolerate};
 use twinfall_core::notices::Notices;
 use twinfall_core::policy::{Policy, Start, TimeLimit};
 use twinfall_core::text::words;
@@ -51,6 +51,22 @@ pub struct Programs {
 }
 
 impl Programs {
+    /// The same programs for inputs that may not be valid. What they do on those concerns nobody else.
+    pub fn apart(&self) -> Self {
+        let apart =
+            |program: &Option<Arc<Program>>| program.as_ref().map(|it| Arc::new(it.apart()));
+        Self {
+            problem: self.problem.clone(),
+            reference: apart(&self.reference),
+            validator: apart(&self.validator),
+            checker: apart(&self.checker),
+            comparison: self.comparison,
+            tolerance: self.tolerance,
+            limits: self.limits,
+            ..Self::default()
+        }
+    }
+
     fn accepts(&self, expected: &[u8], actual: &[u8]) -> bool {
         let is_accepted = self.comparison.accepts(self.tolerance, expected, actual);
         let integer = |word| str::from_utf8(word).ok()?.parse::<i128>().ok();
@@ -190,6 +206,21 @@ impl ProgramOracle {
         Ok(runs.iter().zip(jobs).map(|(run, job)| self.objection(run, job.input)).collect())
     }
 
+    /// Whether the validator accepts an input. `None` if it neither accepts nor rejects it.
+    pub fn is_valid(&mut self, input: &[u8]) -> Result<Option<bool>> {
+        let objection =
+            self.objections(&[Job { input, ..Job::default() }], Start::Warm)?.swap_remove(0);
+        Ok(tolerate(objection)?.map(|it| it.is_none()))
+    }
+
+    /// The reference's output, if it ends cleanly within this time.
+    pub fn output(&mut self, input: &[u8], time: Duration) -> Result<Option<Vec<u8>>> {
+        let Some(reference) = &mut self.reference else { return Ok(None) };
+        let policy = Policy::new(self.programs.limits.within(time), Start::Warm);
+        let run = reference.run(&[Job { input, ..Job::default() }], policy)?.swap_remove(0);
+        Ok((run.end == End::Exited(0)).then_some(run.stdout))
+    }
+
     pub(super) fn reference_limits(&self, start: Start, deadline: Option<Instant>) -> Limits {
         Limits { until: self.programs.reference_deadline(start, deadline), ..self.programs.limits }
     }
@@ -319,6 +350,14 @@ impl<C: Codec> Oracle<C> for ProgramOracle {
         let texts: Vec<_> = inputs.iter().map(|input| codec.case_text(&input.case)).collect();
         let jobs: Vec<_> = texts.iter().map(|input| Job { input, ..Job::default() }).collect();
         let mut objections = self.objections(&jobs, start)?;
+        if policy.skips_reference {
+            let only_limits =
+                || Ruling::Valid(Expectation { output: None, check: Check::Limits, situations: 0 });
+            return Ok(objections
+                .into_iter()
+                .map(|it| Ok(it?.map_or_else(only_limits, Ruling::Invalid)))
+                .collect());
+        }
         let valid = jobs.iter().zip(&objections).filter(|(_, it)| matches!(it, Ok(None)));
         let valid: Vec<_> = valid.map(|(job, _)| job.clone()).collect();
         let answers = self.answer(&valid, start, policy.deadline)?;
@@ -343,6 +382,9 @@ impl<C: Codec> Oracle<C> for ProgramOracle {
         _: Option<&Solve<C>>,
         policy: Policy,
     ) -> Result<Grade> {
+        if expectation.check == Check::Limits {
+            return Ok(Grade::Right);
+        }
         let start = match policy.start {
             Start::Warm => Start::Warm,
             Start::Checked | Start::Fresh => Start::Checked,

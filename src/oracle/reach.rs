@@ -44,7 +44,7 @@ impl Reach {
         self.answered.as_ref().is_some_and(|it| extent.is_within(it))
     }
 
-    fn usual_allowance(&self, bytes: usize) -> Duration {
+    pub fn usual_allowance(&self, bytes: usize) -> Duration {
         BASE + self.first_answer.map_or(LONGEST_START, |it| it.1) + PER_BYTE * bytes as u32
     }
 

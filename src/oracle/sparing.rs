@@ -48,6 +48,8 @@ pub struct Sparing {
     pub trust: Option<Trust>,
     /// The user has said how long the reference may take.
     has_stated_limit: bool,
+    /// The cases may not be valid, so one that the reference does not answer is dropped.
+    is_guessed: bool,
     /// A difference counts only where the reference can be trusted.
     pub is_wary: AtomicBool,
     learned: Mutex<Learned>,
@@ -56,7 +58,15 @@ pub struct Sparing {
 impl Sparing {
     pub fn new(programs: &Arc<Programs>, trust: Option<Trust>, has_stated_limit: bool) -> Self {
         let (programs, (is_wary, learned)) = (Arc::clone(programs), Default::default());
-        Self { programs, trust, has_stated_limit, is_wary, learned }
+        Self { programs, trust, has_stated_limit, is_guessed: false, is_wary, learned }
+    }
+
+    /// The oracle of explored cases, which knows nothing yet of what the reference can afford.
+    pub fn for_exploring(&self, is_guessed: bool) -> Self {
+        let programs =
+            if is_guessed { Arc::new(self.programs.apart()) } else { Arc::clone(&self.programs) };
+        let trust = self.trust.as_ref().map(Trust::anew);
+        Self { is_guessed, ..Self::new(&programs, trust, self.has_stated_limit) }
     }
 
     fn learned(&self) -> MutexGuard<'_, Learned> {
@@ -84,7 +94,7 @@ impl Sparing {
                 counted(*count, "case")
             )));
         }
-        let (error, count) = learned.small_misses.as_ref()?;
+        let (error, count) = learned.small_misses.as_ref().filter(|_| !self.is_guessed)?;
         let is_hopeless = has_ended || *count >= HOPELESS_MISSES;
         (is_hopeless && !learned.reach.has_answered()).then(|| error.clone())
     }
@@ -108,10 +118,12 @@ impl SparingOracle {
 
     /// How long the reference may take on a case, or `None` if it is spared.
     fn allowance(&self, case: &Case, start: Start) -> Option<Duration> {
-        let (Sparing { programs, trust, has_stated_limit, .. }, learned) =
+        let (Sparing { programs, trust, has_stated_limit, is_guessed, .. }, learned) =
             (&*self.shared, self.shared.learned());
         let (reach, limit) = (&learned.reach, programs.limits.time);
         let allowance = match start {
+            // On an input that is not valid, even an accepted solution may never end.
+            Start::Warm | Start::Checked if *is_guessed => reach.usual_allowance(case.text.len()),
             _ if !reach.has_answered() && case.extent.is_within(&self.small) => return Some(limit),
             _ if *has_stated_limit || trust.as_ref().is_some_and(|it| it.is_accepted) => limit,
             Start::Checked => reach.allowance(case.text.len()),
@@ -276,7 +288,11 @@ impl Oracle<Formatted> for SparingOracle {
                 Ok(None) if self.shared.trust.is_none() => {
                     self.helpers.expect(text, None, saved, start)
                 }
-                Ok(None) if policy.needs_no_answer && !input.case.extent.is_within(&self.small) => {
+                Ok(None)
+                    if policy.needs_no_answer
+                        && !self.shared.is_guessed
+                        && !input.case.extent.is_within(&self.small) =>
+                {
                     done += 1;
                     answers.pop_front();
                     Ok(Ruling::Valid(ONLY_LIMITS))
@@ -288,6 +304,9 @@ impl Oracle<Formatted> for SparingOracle {
                     }
                     done += 1;
                     match (answers.pop_front().flatten(), saved) {
+                        (None, None) if self.shared.is_guessed => {
+                            Ok(Ruling::Invalid(String::new()))
+                        }
                         (None, None) => Ok(self.left_out(&input.case)),
                         (answer, _) => self.helpers.expect(text, answer, saved, start),
                     }

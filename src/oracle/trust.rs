@@ -62,6 +62,22 @@ impl Trust {
         }
     }
 
+    /// The same, for the cases of another format.
+    pub fn anew(&self) -> Self {
+        Self::new(&self.reference, self.source.0.clone(), self.source.1.clone(), self.limits)
+    }
+
+    /// Whether the reference gives this answer without undefined behaviour, as far as that can be told.
+    pub fn is_defined(&self, format: &Format, input: &[u8], answer: &[u8]) -> Result<bool> {
+        if self.reference.is_python() {
+            return Ok(true);
+        }
+        let (is_sound, _) = self.check(format, input, answer)?;
+        let has_no_checks =
+            matches!(*self.checked.lock().unwrap_or_else(PoisonError::into_inner), Some(None));
+        Ok(is_sound.unwrap_or(has_no_checks))
+    }
+
     pub fn note_given(&self, extent: &Extent) {
         self.given.lock().unwrap_or_else(PoisonError::into_inner).widen(extent);
     }

@@ -1,12 +1,17 @@
 //! A user's own problem: a generator or a format, and perhaps a reference, a validator and a checker.
 
+mod exploration;
 mod folder;
+mod journal;
+mod learn;
+mod learning;
 mod samples;
 mod setup;
 mod shrink;
 mod site;
-mod written;
+mod within;
 
+pub use exploration::Exploration;
 pub use folder::is_problem_folder;
 pub use setup::{Setup, Solution};
 
@@ -15,14 +20,16 @@ use crate::corpus::ProblemRecord;
 use crate::executor::ProgramExecutor;
 use crate::harness::AnyProblem;
 use crate::oracle::programs::{ProgramOracle, Programs};
-use crate::oracle::sparing::SparingOracle;
+use crate::oracle::sparing::{Sparing, SparingOracle};
 use crate::oracle::{Oracle, Ruling};
 use crate::shrinking::Shrinking;
-use crate::source::format::{self, FormatSource};
+use crate::source::explored::ExploredCases;
+use crate::source::format::{self, FormatCases, FormatSource};
 use crate::source::generators::Generators;
 use crate::source::{Seeding, Source, Turns};
 use crate::verdict::{Failure, Novelty};
 use crate::worker::{Worker, worker};
+use learning::Learning;
 use samples::{Answered, Gathered};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
@@ -30,7 +37,6 @@ use twinfall_core::error::{Error, Result};
 use twinfall_core::policy::Policy;
 use twinfall_core::text::{InputError, clean_plain, short_hash};
 use twinfall_core::variables::Variables;
-use written::Written;
 
 /// A set-up whose programs are built.
 pub struct OwnProblem {
@@ -38,7 +44,11 @@ pub struct OwnProblem {
     generators: Arc<Generators>,
     generators_digest: Option<String>,
     pub programs: Arc<Programs>,
-    written: Option<Written>,
+    /// Set if there is a written format.
+    written: Option<Arc<FormatCases>>,
+    /// Judges the cases of a format.
+    oracle: Arc<Sparing>,
+    pub learning: Learning,
     /// What the generators make, drawn once for all solutions.
     samples: OnceLock<Result<Gathered<Vec<u8>>>>,
     /// Some valid inputs, each with the reference's answer.
@@ -57,10 +67,10 @@ impl OwnProblem {
                 executor,
             ));
         };
-        let codec = written.formatted();
-        let oracle = SparingOracle::new(&written.oracle, codec)?;
+        let codec = &written.formatted;
+        let oracle = SparingOracle::new(&self.oracle, codec)?;
         Ok(match self.setup.is_made_by_format() {
-            true => worker(codec, FormatSource::new(&written.cases), oracle, executor),
+            true => worker(codec, FormatSource::new(written), oracle, executor),
             false => worker(codec, turns, oracle, executor),
         })
     }
@@ -68,7 +78,14 @@ impl OwnProblem {
     /// The input that a campaign has at an index.
     pub fn input(&self, seeding: &Seeding, index: u64) -> Result<Vec<u8>> {
         if let Some(written) = self.written.as_ref().filter(|_| self.setup.is_made_by_format()) {
-            return Ok(written.cases.case(seeding, index)?.text);
+            return Ok(written.case(seeding, index)?.text);
+        }
+        if self.setup.is_learned() {
+            let learned = self.learning.finish(index)?.ok_or_else(|| self.lacks_layout())?;
+            let case = ExploredCases::new(&learned.material).case(seeding, index);
+            return case
+                .map(|it| it.text)
+                .ok_or_else(|| Error::usage(format!("there is no case {index}")));
         }
         let offer =
             Turns::new(&self.generators).make(&Plain, seeding, index..index + 1).swap_remove(0)?;
@@ -79,6 +96,21 @@ impl OwnProblem {
                 .unwrap_or(Error::usage(format!("there is no case {index}")))
         };
         offer.map(|input| input.case).map_err(|_| failed())
+    }
+
+    /// The text of the format that the problem's inputs and programs suggest.
+    pub fn learned_format(&self) -> Result<String> {
+        let learned = self.learning.finish(u64::MAX)?;
+        learned.and_then(|it| it.text.clone()).ok_or_else(|| self.lacks_layout())
+    }
+
+    fn lacks_layout(&self) -> Error {
+        let which =
+            if self.programs.validator.is_some() { " that its validator accepts" } else { "" };
+        Error::usage(format!(
+            "no layout fits the inputs of {}{which}: write the format yourself, or translate the statement with `twinfall format --statement`",
+            self.setup.name
+        ))
     }
 
     /// What the validator and the reference say of a clean input.
@@ -95,7 +127,7 @@ impl AnyProblem for OwnProblem {
 
     fn generator_version(&self) -> String {
         match self.written.as_ref().filter(|_| self.setup.is_made_by_format()) {
-            Some(written) => format!("{}-{}", written.formatted().digest, format::VERSION),
+            Some(written) => format!("{}-{}", written.formatted.digest, format::VERSION),
             None => self.generators.version(),
         }
     }
@@ -103,7 +135,7 @@ impl AnyProblem for OwnProblem {
     fn record(&self) -> Option<ProblemRecord> {
         let Programs { reference, validator, checker, .. } = &*self.programs;
         let helpers = [validator, checker].map(|it| it.as_ref().map(|it| &it.digest));
-        let format = self.written.as_ref().map_or("", |it| &it.formatted().digest);
+        let format = self.written.as_ref().map_or("", |it| &it.formatted.digest);
         Some(ProblemRecord {
             fingerprint: reference
                 .as_ref()
@@ -116,40 +148,37 @@ impl AnyProblem for OwnProblem {
     }
 
     fn clean(&self, raw: &[u8]) -> Result<Vec<u8>, InputError> {
-        self.written
-            .as_ref()
-            .map_or_else(|| clean_plain(raw), |it| it.formatted().format.clean(raw))
+        self.written.as_ref().map_or_else(|| clean_plain(raw), |it| it.formatted.format.clean(raw))
     }
 
     fn shrink(&self, shrinking: &mut Shrinking<'_>) -> Result<()> {
         let Some(written) = &self.written else { return shrink::shrink(self, shrinking) };
-        written.shrink(shrinking);
+        within::shrink_within(&written.formatted.format, &written.constants, shrinking);
         Ok(())
     }
 
     fn novelty(&self, failure: &Failure) -> Result<Option<Novelty>> {
-        self.written.as_ref().map_or(Ok(None), |it| it.novelty(failure))
+        self.written
+            .as_ref()
+            .map_or(Ok(None), |it| within::novelty(&self.oracle, &it.formatted, failure))
     }
 
     fn set_wary(&self, is_wary: bool) {
-        self.written.iter().for_each(|it| it.oracle.is_wary.store(is_wary, Relaxed));
+        self.oracle.is_wary.store(is_wary, Relaxed);
     }
 
     fn reach(&self) -> Option<String> {
-        self.written.as_ref().and_then(|it| it.oracle.describe_reach(it.formatted()))
+        self.written.as_ref().and_then(|it| self.oracle.describe_reach(&it.formatted))
     }
 
     fn obstacle(&self) -> Option<Error> {
-        self.written.as_ref()?.oracle.obstacle(true)
+        self.oracle.obstacle(true)
     }
 
     fn bound(&self, finished: u64) -> Option<String> {
         let written = self.written.as_ref()?;
-        let caveat = if written.oracle.has_compared_all() {
-            ""
-        } else {
-            ", some only for crashes and limits"
-        };
-        Some(written.cases.bound(finished)? + caveat)
+        let caveat =
+            if self.oracle.has_compared_all() { "" } else { ", some only for crashes and limits" };
+        Some(written.bound(finished)? + caveat)
     }
 }

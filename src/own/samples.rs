@@ -2,7 +2,8 @@
 //!
 //! Counts decide how much is gathered, so that a busy machine learns the same rules.
 
-use crate::oracle::programs::Programs;
+use crate::corpus::CaseFile;
+use crate::oracle::programs::{ProgramOracle, Programs};
 use crate::source::generators::Generators;
 use crate::source::{Seeding, Sizes, Turns};
 use std::collections::BTreeSet;
@@ -11,14 +12,17 @@ use std::time::{Duration, Instant};
 use twinfall_core::error::{Result, tolerate};
 use twinfall_core::interrupt;
 use twinfall_core::policy::{Policy, Start};
+use twinfall_core::text::{clean_plain, read_file};
 use twinfall_exec::{End, Job, Program, Runner};
-use twinfall_format::{EVIDENCE, HUGE_BYTES};
+use twinfall_format::{EVIDENCE, Evidence, Guess, HUGE_BYTES};
 
 /// Two pairs of a count of runs and an amount of work. Gathering ends when, in each pair, one of the
 /// two is reached. The first pair is what is wanted, and the second is the least to learn from.
 type Bounds = [(usize, usize); 2];
 
 const SAMPLES: Bounds = [(3000, 8 << 20), (400, 64 << 20)];
+/// Exploring cannot begin before these are in, so it takes fewer.
+const FOR_EXPLORING: Bounds = [(400, 2 << 20), (40, 16 << 20)];
 const ANSWERS: Bounds = [(500, 256 << 10), (2 * EVIDENCE, usize::MAX)];
 /// Inference cannot afford many huge samples. So a generator that has made nothing else is given up
 /// after this much work.
@@ -31,6 +35,10 @@ const KEPT_BYTES: usize = 8 << 20;
 const PATIENCE: Duration = Duration::from_secs(10);
 /// One slow answer must not use up the time for all.
 const ANSWER_TIME: Duration = Duration::from_millis(500);
+/// Inference looks at this many of the problem's fixed cases.
+const FIXED_CASES: usize = 50;
+/// It cannot afford more bytes of huge ones than this.
+const HUGE_FIXED_BYTES: usize = 4 << 20;
 
 /// An input and its answer.
 pub type Answered = (Vec<u8>, Vec<u8>);
@@ -78,7 +86,15 @@ impl Effort {
 
 /// Distinct outputs of the generators, smallest first. Nobody is blamed for these runs.
 pub fn sample(generators: &Arc<Generators>) -> Result<Gathered<Vec<u8>>> {
-    let mut effort = Effort::new(SAMPLES, generators.seeded.iter().map(|it| &it.program));
+    sample_within(SAMPLES, generators)
+}
+
+pub fn sample_for_exploring(generators: &Arc<Generators>) -> Result<Vec<Vec<u8>>> {
+    Ok(sample_within(FOR_EXPLORING, generators)?.items)
+}
+
+fn sample_within(bounds: Bounds, generators: &Arc<Generators>) -> Result<Gathered<Vec<u8>>> {
+    let mut effort = Effort::new(bounds, generators.seeded.iter().map(|it| &it.program));
     let (mut turns, seeding) = (Turns::new(generators), Seeding::new(0, Sizes::Mixed));
     let (mut samples, mut bytes, mut batch) = (BTreeSet::new(), 0, 1);
     'batches: while !generators.seeded.is_empty() && effort.goes_on() {
@@ -133,6 +149,35 @@ pub fn answer(
         }
     }
     Ok(Gathered { items, is_cut_short: effort.is_late() })
+}
+
+/// The cases that came with the problem, as far as inference can afford them.
+pub fn fixed_inputs(fixed: &[CaseFile]) -> Result<Vec<Vec<u8>>> {
+    let (mut inputs, mut room) = (Vec::new(), HUGE_FIXED_BYTES);
+    for case in fixed.iter().take(FIXED_CASES) {
+        let bytes = std::fs::metadata(&case.input).map_or(0, |it| it.len() as usize);
+        if bytes > HUGE_BYTES {
+            let Some(left) = room.checked_sub(bytes) else { continue };
+            room = left;
+        }
+        inputs.extend(tolerate(read_file(&case.input))?.and_then(|raw| clean_plain(&raw).ok()));
+    }
+    Ok(inputs)
+}
+
+/// The format that the evidence suggests. The reference is asked only if several layouts fit.
+pub fn guess(programs: &Arc<Programs>, evidence: Evidence<'_>) -> Result<Option<Guess>> {
+    let (mut oracle, mut fault) = (None, None);
+    let mut output = |input: &[u8]| {
+        if oracle.is_none() {
+            oracle = Some(ProgramOracle::new(&Arc::new(programs.apart()))?);
+        }
+        oracle.as_mut().map_or(Ok(None), |it| it.output(input, ANSWER_TIME))
+    };
+    let reference =
+        &mut |input: &[u8]| tolerate(output(input)).map_err(|it| fault = Some(it)).ok()??;
+    let guess = Guess::learn(evidence, programs.reference.is_some().then_some(reference));
+    fault.map_or(Ok(guess), Err)
 }
 
 #[cfg(test)]

@@ -1,8 +1,9 @@
 //! The files and settings of a user's own problem.
 
 use super::OwnProblem;
+use super::learn::Learner;
+use super::learning::Learning;
 use super::site::Site;
-use super::written::Written;
 use crate::corpus::{CaseFile, ProblemRecord, digest_of, real};
 use crate::formatted::Formatted;
 use crate::oracle::programs::Programs;
@@ -39,6 +40,8 @@ pub struct Setup {
     pub formatted: Option<Arc<Formatted>>,
     /// The numbers that a format's cases aim at.
     pub constants: Vec<i64>,
+    /// twinfall adds cases of its own, from a format that it learns if none is written.
+    pub explores: bool,
     pub solutions: Vec<Solution>,
     pub time_limit: Option<Duration>,
     pub memory_limit: Option<u64>,
@@ -78,6 +81,11 @@ impl Setup {
         self.formatted.is_some() && self.generators.is_empty() && self.singles.is_empty()
     }
 
+    /// Whether a search has nothing but fixed cases to go by, so that its format must be learned.
+    pub fn is_learned(&self) -> bool {
+        self.explores && self.indices() == 0 && !self.fixed.is_empty()
+    }
+
     /// The files that a search's cases come from.
     pub fn makers(&self) -> Vec<PathBuf> {
         let format = self.judges.format.iter().filter(|_| self.is_made_by_format());
@@ -91,7 +99,7 @@ impl Setup {
 
     /// The same, with the constants of these programs' sources and of the reference's.
     pub fn aimed_at<'a>(&'a self, programs: impl Iterator<Item = &'a PathBuf>) -> Self {
-        let sources = programs.chain(&self.judges.reference).filter(|_| self.formatted.is_some());
+        let sources = programs.chain(&self.judges.reference);
         // An executable is no text, and a file that cannot be read is reported when it is built.
         let texts: Vec<_> = sources.filter_map(|path| std::fs::read_to_string(path).ok()).collect();
         Self { constants: constants_in(&texts.join("\n")), ..self.clone() }
@@ -176,13 +184,20 @@ impl Setup {
             ..Programs::default()
         });
         let oracle = Arc::new(Sparing::new(&programs, trust, self.reference_time_limit.is_some()));
-        let makers = self.makers();
+        let (makers, generators) = (self.makers(), Arc::new(generators));
+        let learner = Learner {
+            setup: self.clone(),
+            generators: Arc::clone(&generators),
+            programs: Arc::clone(&programs),
+        };
         Ok(OwnProblem {
             setup: self.clone(),
-            generators: Arc::new(generators),
+            generators,
             generators_digest: (!makers.is_empty()).then(|| digest_of(&makers)),
             programs,
-            written: cases.map(|cases| Written { cases: Arc::new(cases), oracle }),
+            written: cases.map(Arc::new),
+            oracle,
+            learning: Learning::new(learner),
             samples: OnceLock::new(),
             answered: OnceLock::new(),
         })

@@ -1,22 +1,18 @@
 //! Shrinks an input whose format only the generator's samples reveal.
 
 use super::OwnProblem;
-use super::samples::{answer, sample};
+use super::samples::{answer, fixed_inputs, guess, sample};
 use crate::shrinking::Shrinking;
 use crate::verdict::{Failure, Verdict};
-use twinfall_core::error::{Error, Result, tolerate};
+use twinfall_core::error::{Error, Result};
 use twinfall_core::shrink::Answer;
-use twinfall_core::text::{clean_plain, read_file, words};
-use twinfall_format::{Answers, Evidence, HUGE_BYTES, Structure, counts_answers};
+use twinfall_core::text::words;
+use twinfall_format::{Answers, Evidence, HUGE_BYTES, ShrinkPlan, counts_answers};
 
 /// How many failing samples are shrunk, and how many samples are tried in search of them.
 const STARTS: usize = 4;
 const SAMPLE_CALLS: u64 = 400;
 const LARGE_BYTES: usize = 50_000;
-/// Inference looks at this many of the problem's fixed cases.
-const FIXED_CASES: usize = 50;
-/// It cannot afford more bytes of huge ones than this.
-const HUGE_FIXED_BYTES: usize = 4 << 20;
 
 pub fn shrink(problem: &OwnProblem, shrinking: &mut Shrinking<'_>) -> Result<()> {
     let sample_once = || problem.samples.get_or_init(|| sample(&problem.generators));
@@ -32,7 +28,7 @@ pub fn shrink(problem: &OwnProblem, shrinking: &mut Shrinking<'_>) -> Result<()>
     // A large input is slow to shrink, and seldom ends below several small ones.
     starts.extend(first.clone().filter(|it| starts.len() < STARTS || it.input.len() < LARGE_BYTES));
 
-    let fixed = fixed_inputs(problem)?;
+    let fixed = fixed_inputs(&problem.setup.fixed)?;
     let (mut answered, mut is_cut_short) = (&[][..], sampled.is_cut_short);
     // The answers also show whether the reference is always silent.
     if !has_validator || !problem.programs.has_answered() {
@@ -44,15 +40,16 @@ pub fn shrink(problem: &OwnProblem, shrinking: &mut Shrinking<'_>) -> Result<()>
     }
     let driver = &mut shrinking.driver;
     let learn = |best: &Failure| {
-        Structure::learn(Evidence {
+        let failing = Some(&first.as_ref().unwrap_or(best).input[..]);
+        let evidence = Evidence {
             samples,
             examples: &fixed,
-            failing: &first.as_ref().unwrap_or(best).input,
-            has_validator,
+            failing,
             counts_answers: counts_answers(answered),
-        })
+        };
+        Ok::<_, Error>(ShrinkPlan::new(guess(&problem.programs, evidence)?.as_ref(), has_validator))
     };
-    let structure = driver.off_the_clock_with(|predicate| learn(&predicate.best));
+    let plan = driver.off_the_clock_with(|predicate| learn(&predicate.best))?;
     let known = answered.iter().map(|(_, answer)| answer.clone());
     let failures = starts.iter().chain(starts.is_empty().then_some(&driver.predicate.best));
     let known: Vec<_> = known.chain(failures.filter_map(|it| it.expected.clone())).collect();
@@ -61,16 +58,16 @@ pub fn shrink(problem: &OwnProblem, shrinking: &mut Shrinking<'_>) -> Result<()>
             Box::new(move |failure| failure.expected.as_ref().is_none_or(|it| answers.allow(it)));
     }
     if starts.is_empty() {
-        structure.shrink(&mut shrinking.driver);
+        plan.shrink(&mut shrinking.driver);
     }
     for start in starts {
         let earlier = restart(shrinking, start);
-        structure.shrink(&mut shrinking.driver);
+        plan.shrink(&mut shrinking.driver);
         if shrinking.driver.is_smaller(&earlier.input) {
             restart(shrinking, earlier);
         }
     }
-    structure.search_below(&mut shrinking.driver);
+    plan.search_below(&mut shrinking.driver);
 
     if is_cut_short {
         let remark = "The generator or the reference was too slow to give all the usual samples, so another run may shrink differently.";
@@ -137,17 +134,4 @@ pub fn failing_samples(shrinking: &mut Shrinking<'_>, samples: &[Vec<u8>]) -> Ve
 fn restart(shrinking: &mut Shrinking<'_>, failure: Failure) -> Failure {
     shrinking.driver.restart(failure.input.to_vec());
     std::mem::replace(&mut shrinking.driver.predicate.best, failure)
-}
-
-fn fixed_inputs(problem: &OwnProblem) -> Result<Vec<Vec<u8>>> {
-    let (mut inputs, mut room) = (Vec::new(), HUGE_FIXED_BYTES);
-    for case in problem.setup.fixed.iter().take(FIXED_CASES) {
-        let bytes = std::fs::metadata(&case.input).map_or(0, |it| it.len() as usize);
-        if bytes > HUGE_BYTES {
-            let Some(left) = room.checked_sub(bytes) else { continue };
-            room = left;
-        }
-        inputs.extend(tolerate(read_file(&case.input))?.and_then(|raw| clean_plain(&raw).ok()));
-    }
-    Ok(inputs)
 }

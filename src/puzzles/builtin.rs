@@ -115,6 +115,7 @@ impl<P: Puzzle> Builtin for P {
             candidate: Candidate { name, replay_arguments, ..Candidate::default() },
             notices: Arc::default(),
             build_twins: None,
+            explorer: None,
             new_worker: Arc::new(new_worker),
             in_process: Some(InProcess { time_limit, isolated: None }),
         })

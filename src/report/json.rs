@@ -23,7 +23,8 @@ pub fn render(results: &Results) -> String {
         "problem": summaries.first().filter(|_| is_one_problem).map_or("all", |summary| &summary.problem),
         "seed": summaries.iter().find_map(|summary| summary.seeding).map(|seeding| seeding.seed.to_string()),
         "cases": summaries.iter().map(|summary| summary.tally.cases).sum::<u64>(),
-        "seconds": summaries.iter().fold(0.0, |sum, summary| sum + summary.tally.seconds),
+        "explored": summaries.iter().map(|summary| summary.explored.cases).sum::<u64>(),
+        "seconds": summaries.iter().fold(0.0, |sum, summary| sum + summary.seconds()),
         "failures": all(|summary| &summary.findings),
         "suspects": all(|summary| &summary.suspects),
         "runs": summaries.iter().map(run).collect::<Vec<_>>(),
@@ -34,12 +35,13 @@ pub fn render(results: &Results) -> String {
 
 fn run(summary: &Summary) -> Value {
     let tally = &summary.tally;
-    let cost = Some(tally.cost).filter(Cost::is_known);
+    let cost = Some(summary.cost()).filter(Cost::is_known);
     json!({
         "problem": summary.problem,
         "candidate": summary.candidate.name,
         "cases": tally.cases,
-        "seconds": tally.seconds,
+        "explored": summary.explored.cases,
+        "seconds": summary.seconds(),
         "checks": Map::from_iter(tally.checks.iter().map(|(it, &count)| (it.name().into(), count.into()))),
         "expected_to_fail": summary.is_expected_to_fail,
         "older_standard": summary.candidate.older_standard,
@@ -56,6 +58,7 @@ fn run(summary: &Summary) -> Value {
         "situations": summary.coverage().filter(|_| summary.seeding.is_some()).collect::<BTreeMap<_, _>>(),
         "bound": summary.bound,
         "reach": summary.reach,
+        "learned_format": summary.learned_format,
         "error": summary.error.as_ref().map(ToString::to_string),
     })
 }
@@ -81,6 +84,7 @@ fn failure(summary: &Summary, finding: &Finding) -> Value {
         "stderr": text(&failure.stderr),
         "first_difference": finding.explanation.as_ref().map(|explanation| &explanation.culprit),
         "validity": validity(summary, finding),
+        "assumption": finding.assumption,
         "generator_call": generator_call(summary, finding),
         "reproduce": replay_command(summary, finding),
     })
@@ -88,8 +92,8 @@ fn failure(summary: &Summary, finding: &Finding) -> Value {
 
 fn validity(summary: &Summary, finding: &Finding) -> &'static str {
     let problem = summary.origin.problem.as_ref();
-    let is_shrunk_validly =
-        problem.is_none_or(ProblemRecord::validates) && finding.shrink_calls > 0;
+    let is_shrunk_validly = problem.is_none_or(ProblemRecord::validates)
+        && (finding.shrink_calls > 0 || finding.failure.explored.is_some());
     match (
         finding.is_inferred,
         is_shrunk_validly || problem.is_some_and(ProblemRecord::is_made_by_format),

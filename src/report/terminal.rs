@@ -5,7 +5,7 @@ use super::progress::Progress;
 use super::results::{Outcome, SHOULD_HAVE_FAILED, has_wrongly_passed, locate_error};
 use super::stream::{self, BAD, GOOD, NOTICE};
 use super::text::shown;
-use crate::campaign::{Event, Plan, Reporter, Summary, Tally};
+use crate::campaign::{Event, Finding, Plan, Reporter, Summary};
 use crate::source::Method;
 use std::time::Duration;
 use twinfall_core::error::Error;
@@ -98,10 +98,13 @@ pub fn totals(summary: &Summary) -> String {
         let cases = counted(summary.stored_cases, "case");
         return format!(
             "{cases} from files; no search was made, since there is no generator{}",
-            cost(tally)
+            cost(summary)
         );
     }
-    let mut text = format!("{} in {:.2} s", counted(tally.cases, "case"), tally.seconds);
+    let explored = Some(summary.explored.cases).filter(|&it| it > 0);
+    let explored = explored.map(|it| format!(" and {} explored", grouped(it))).unwrap_or_default();
+    let mut text =
+        format!("{}{explored} in {:.2} s", counted(tally.cases, "case"), summary.seconds());
     if let Some(seeding) = summary.seeding.filter(|seeding| seeding.method != Method::Exhaustive) {
         text += &format!(", seed {}", seeding.seed);
     }
@@ -130,16 +133,21 @@ pub fn totals(summary: &Summary) -> String {
         text += &format!("; checked {}", checks.join(", "));
     }
     let is_filter = summary.origin.problem.as_ref().is_some_and(|it| it.is_made_by_format());
-    let invalid = if is_filter { "that the validator filtered out" } else { "invalid" };
+    let invalid = match summary.origin.problem.as_ref().is_some_and(|it| it.validates()) {
+        false if summary.is_learned => "that the reference did not answer",
+        _ if is_filter || summary.is_learned => "that the validator filtered out",
+        _ => "invalid",
+    };
     for (count, kind) in [(tally.invalid, invalid), (tally.unjudged, "unjudged")] {
         if count > 0 {
             text += &format!("; skipped {} {kind}", grouped(count));
         }
     }
-    if summary.findings.is_empty() { text + &cost(tally) } else { text }
+    if summary.findings.is_empty() { text + &cost(summary) } else { text }
 }
 
-fn cost(Tally { cost, .. }: &Tally) -> String {
+fn cost(summary: &Summary) -> String {
+    let cost = summary.cost();
     if !cost.is_known() {
         return String::new();
     }
@@ -179,13 +187,24 @@ fn describe(summary: &Summary) -> String {
     text.extend(findings.map(|finding| failure::describe(summary, finding) + "\n"));
     if outcome == Outcome::Pass && !summary.suspects.is_empty() {
         let suspects = counted(summary.suspects.len() as u64, "suspect");
-        let advice = match summary.suspects.iter().all(|it| it.is_doubted) {
-            true => "Work out by hand which of the two answers is right.",
-            false => "With --sanitize, undefined behaviour is a failure.",
-        };
+        let mut advice = Vec::from_iter(summary.suspects.iter().map(advice));
+        advice.sort_unstable();
+        advice.dedup();
+        let advice = advice.join(" ");
         text += &format!("{NOTICE}No failure, but {suspects}{NOTICE:#}. {advice}\n");
     }
     text
+}
+
+fn advice(suspect: &Finding) -> &'static str {
+    match suspect {
+        _ if suspect.needs_sanitizers() => "With --sanitize, undefined behaviour is a failure.",
+        Finding { assumption: Some(_), .. } => {
+            "A suspect whose input the statement allows is a failure; --explore trust counts it as one."
+        }
+        Finding { is_doubted: true, .. } => "Work out by hand which of the two answers is right.",
+        _ => "With the problem's limits stated, a case that breaks them is a failure.",
+    }
 }
 
 /// How many cases met each situation, in two columns.

@@ -94,7 +94,7 @@ pub fn replay_command(summary: &Summary, finding: &Finding) -> Option<String> {
     let words = [own_name(), "replay".into(), quoted(path)].into_iter().chain(arguments);
     Some(
         words
-            .chain((finding.is_suspect && !finding.is_doubted).then(|| "--sanitize".into()))
+            .chain(finding.needs_sanitizers().then(|| "--sanitize".into()))
             .collect::<Vec<_>>()
             .join(" "),
     )

@@ -20,7 +20,7 @@ use twinfall_format::{Aim, Case, Enumeration, Step};
 pub const VERSION: u32 = 1;
 
 /// Large cases come thick at first, and then thin out to a share of the time.
-fn size_at(sizes: Sizes, index: u64) -> Size {
+pub fn size_at(sizes: Sizes, index: u64) -> Size {
     // The late gaps are prime, so that every shard gets its share.
     let (large_gap, max_gap) = match index {
         0..1024 => (16, 32),
@@ -154,19 +154,17 @@ impl FormatSource {
         }
         Err(Error::Interrupted)
     }
+}
 
-    /// Cuts the sizes to those of one batch, and says which of them give up their turn.
-    fn batch(&mut self, seeding: &Seeding, indices: Range<u64>) -> Vec<bool> {
-        let mut sizes: Vec<_> = indices.map(|index| size_at(seeding.sizes, index)).collect();
-        // A large case is a batch of its own, which keeps the memory small.
-        let large = sizes.iter().position(|&size| size >= Size::Large);
-        sizes.truncate(large.map_or(sizes.len(), |at| at.max(1)));
-        match self.pace.as_mut().filter(|_| seeding.sizes == Sizes::Mixed) {
-            Some(pace) => {
-                pace.batch(sizes.iter().map(|&size| size as usize), [Size::Small as usize])
-            }
-            None => vec![false; sizes.len()],
-        }
+/// Cuts the indices to those of one batch, and says which of them give up their turn.
+pub fn batch(pace: &mut Option<Pace>, seeding: &Seeding, indices: Range<u64>) -> Vec<bool> {
+    let mut sizes: Vec<_> = indices.map(|index| size_at(seeding.sizes, index)).collect();
+    // A large case is a batch of its own, which keeps the memory small.
+    let large = sizes.iter().position(|&size| size >= Size::Large);
+    sizes.truncate(large.map_or(sizes.len(), |at| at.max(1)));
+    match pace.as_mut().filter(|_| seeding.sizes == Sizes::Mixed) {
+        Some(pace) => pace.batch(sizes.iter().map(|&size| size as usize), [Size::Small as usize]),
+        None => vec![false; sizes.len()],
     }
 }
 
@@ -185,7 +183,7 @@ impl Source<Formatted> for FormatSource {
             let offer = |index| Ok(self.enumerated(index)?.map(|it| input(it, index, Size::Small)));
             return indices.map(offer).collect();
         }
-        let waits = self.batch(seeding, indices.clone());
+        let waits = batch(&mut self.pace, seeding, indices.clone());
         let offer =
             |(index, waits): (u64, bool)| match (!waits).then(|| self.cases.case(seeding, index)) {
                 Some(Ok(case)) => Ok(Ok(input(case, index, size_at(seeding.sizes, index)))),

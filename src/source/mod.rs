@@ -2,6 +2,8 @@
 
 mod drawn;
 #[cfg(feature = "cli")]
+pub mod explored;
+#[cfg(feature = "cli")]
 pub mod format;
 #[cfg(feature = "cli")]
 pub mod generators;

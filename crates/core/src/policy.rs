@@ -15,6 +15,8 @@ pub struct Policy<Limits = TimeLimit> {
     pub is_given: bool,
     /// Only a crash or a broken limit is of interest, so an oracle may save the work of an answer.
     pub needs_no_answer: bool,
+    /// The case is known to be beyond the reference, so only crashes and limits can be checked.
+    pub skips_reference: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,8 +52,9 @@ impl Policy {
     }
 
     pub fn with_limits<Limits>(self, limits: Limits) -> Policy<Limits> {
-        let Self { start, variables, deadline, is_given, needs_no_answer, .. } = self;
-        Policy { limits, start, variables, deadline, is_given, needs_no_answer }
+        let Self { start, variables, deadline, is_given, needs_no_answer, skips_reference, .. } =
+            self;
+        Policy { limits, start, variables, deadline, is_given, needs_no_answer, skips_reference }
     }
 }
 

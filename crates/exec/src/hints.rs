@@ -75,10 +75,26 @@ fn statement_opens_file(code: &str) -> bool {
 /// Where a crash happened, if its standard error tells. Shrinking keeps it.
 pub fn crash_site(stderr: &str) -> Option<String> {
     // Endless recursion can overflow on any line of the function, so the line is left out.
-    let overflows = ["RecursionError", "StackOverflowError", "call stack size"];
-    if let Some(overflow) = overflows.into_iter().find(|it| stderr.contains(it)) {
-        return Some(overflow.into());
+    stack_overflow(stderr).map(String::from).or_else(|| crash_line(stderr))
+}
+
+/// The same for a person to read, with the line of a stack overflow too.
+pub fn crash_place(stderr: &str) -> Option<String> {
+    match (stack_overflow(stderr), crash_line(stderr)) {
+        (Some(overflow), Some(line)) => {
+            Some(format!("{overflow} at {}", line.trim_start_matches("at ")))
+        }
+        _ => crash_site(stderr),
     }
+}
+
+fn stack_overflow(stderr: &str) -> Option<&'static str> {
+    ["RecursionError", "StackOverflowError", "call stack size"]
+        .into_iter()
+        .find(|it| stderr.contains(it))
+}
+
+fn crash_line(stderr: &str) -> Option<String> {
     let lines = || stderr.lines().map(str::trim);
     let after = |marker| lines().find_map(|line| Some(line.split_once(marker)?.1));
     let python = lines().rfind(|line| line.starts_with("File \""));

@@ -18,7 +18,7 @@ pub mod sanitizer;
 mod system;
 mod warm;
 
-pub use build::{BuildOptions, Languages, build, from_command};
+pub use build::{BuildOptions, Languages, build, from_command, learned_file};
 pub use job::Job;
 pub use limits::Limits;
 pub use process::{Launch, Workspace};

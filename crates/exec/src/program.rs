@@ -39,6 +39,28 @@ impl Program {
         Self { name: name.into(), launch, ..Self::default() }
     }
 
+    /// The same program, for inputs that may not be valid. What they do to its warm runner is not
+    /// held against this one.
+    pub fn apart(&self) -> Self {
+        Self {
+            name: self.name.clone(),
+            digest: self.digest.clone(),
+            standard: self.standard.clone(),
+            remark: None,
+            warnings: self.warnings.clone(),
+            launch: self.launch.clone(),
+            source: self.source.clone(),
+            warm: self.warm.clone(),
+            trust: Trust::starting_at(self.level()),
+            ..*self
+        }
+    }
+
+    /// Empty for an executable or a command.
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
     /// The variables that can change what it does.
     pub fn variables(&self) -> &'static [Variable] {
         if self.is_python { &[Variable::PythonHashSeed] } else { &[] }

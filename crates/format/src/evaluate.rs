@@ -291,10 +291,13 @@ impl State<'_> {
                 self.evaluate(part).map(|it| exact(it.magnitude()), |it| Between(it.abs()))
             }
             Kind::Not(part) => self.evaluate(part).map(|it| truth(number(it) == Int(0)), |_| MAYBE),
-            Kind::Prime(part) => self.evaluate(part).map(
-                |it| truth(number(it).is_prime()),
-                |it| if it.high < Int(2) { truth(false) } else { MAYBE },
+            Kind::Is(sort, part) => self.evaluate(part).map(
+                |it| truth(sort.has(&number(it))),
+                |it| if it.high < sort.least() { truth(false) } else { MAYBE },
             ),
+            Kind::Base(part) => self
+                .evaluate(part)
+                .map(|it| exact(it.least_base().into()), |_| Between(Interval::new(1, 36))),
             Kind::Brackets(word) => {
                 self.evaluate(word).map(|it| truth(is_balanced(it.letters())), |_| MAYBE)
             }

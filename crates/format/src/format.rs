@@ -1,10 +1,13 @@
 //! A format: what a problem's inputs are.
 
 use crate::extent::Extent;
-use crate::generate::{self, Aim, Enumeration, INPUT_CAP, Step};
+use crate::generate::{self, Aim, Effort, Enumeration, INPUT_CAP, Step};
 use crate::model::{Field, Item, Model, Role, SlotInfo};
 use crate::read::Reader;
+use crate::state::Table;
 use crate::syntax::{self, FormatError, Source};
+use crate::template::Template;
+use std::borrow::Cow;
 use std::fmt;
 use twinfall_core::choice::{Choices, ChoicesExt, Size};
 use twinfall_core::text::{InputError, decode};
@@ -18,6 +21,7 @@ const MANY_FAILURES: usize = 10;
 pub struct Format {
     source: Source,
     pub(crate) model: Model,
+    template: Option<Template>,
     /// A blank line may be an empty list or word, and so cannot always be skipped.
     has_blank_lines: bool,
     /// What is made may be read in another way, so it has to be read to be sure.
@@ -65,10 +69,46 @@ impl Format {
             it.role == Role::Length || it.may_be_empty || (it.is_text && it.range.low.sign() == 0)
         };
         let is_ambiguous = model.slots.iter().any(is_odd) || has_lists_to_choose(&model.items);
-        Ok(Self { source, model, has_blank_lines, is_ambiguous })
+        let template = Template::new(&source.template)?;
+        Ok(Self { source, model, template, has_blank_lines, is_ambiguous })
     }
 
-    /// Reads a text by the layout, and checks the rules if `checks` is set.
+    /// An input as the layout describes it: without the punctuation of `written as`.
+    pub(crate) fn plain<'t>(&self, input: &'t [u8]) -> Result<Cow<'t, str>, InputError> {
+        match &self.template {
+            Some(template) => template.plain(&decode(input)?).map(Cow::from),
+            None => decode(input),
+        }
+    }
+
+    /// The input that has this plain form.
+    pub(crate) fn written(&self, plain: String) -> Option<Vec<u8>> {
+        match &self.template {
+            Some(template) => template.written(&plain).map(Vec::from),
+            None => Some(plain.into()),
+        }
+    }
+
+    /// The values of an input that fits the layout, whether or not it meets the rules.
+    pub(crate) fn table(&self, input: &[u8]) -> Option<Table> {
+        Some(self.read(&self.plain(input).ok()?, false, false).ok()?.state.table)
+    }
+
+    fn read_input<T>(
+        &self,
+        input: &[u8],
+        checks: bool,
+        cleans: bool,
+        result: impl FnOnce(Reader<'_, '_>) -> T,
+    ) -> Result<T, InputError> {
+        let plain = self.plain(input)?;
+        self.read(&plain, checks, cleans).map(result).map_err(|error| match self.template {
+            Some(_) => error.without_line(),
+            None => error,
+        })
+    }
+
+    /// Reads a plain form by the layout, and checks the rules if `checks` is set.
     pub(crate) fn read<'t>(
         &self,
         text: &'t str,
@@ -104,33 +144,46 @@ impl Format {
     }
 
     pub fn validate(&self, input: &[u8]) -> Result<Extent, InputError> {
-        Ok(Extent::of(&self.read(&decode(input)?, true, false)?.state))
+        self.read_input(input, true, false, |reader| Extent::of(&reader.state))
     }
 
     /// Checks the layout and the kinds of words, but no other rule.
     pub fn check_layout(&self, input: &[u8]) -> Result<(), InputError> {
-        self.read(&decode(input)?, false, false).map(drop)
+        self.extent(input).map(drop)
+    }
+
+    /// The extent of an input that fits the layout, whether or not it meets the rules.
+    pub fn extent(&self, input: &[u8]) -> Result<Extent, InputError> {
+        self.read_input(input, false, false, |reader| Extent::of(&reader.state))
     }
 
     /// A valid input as a judge would give it.
     pub fn clean(&self, input: &[u8]) -> Result<Vec<u8>, InputError> {
-        Ok(self.read(&decode(input)?, true, true)?.clean.unwrap_or_default().into())
+        let plain = self.read_input(input, true, true, |reader| reader.clean)?;
+        Ok(plain.and_then(|it| self.written(it)).unwrap_or_default())
     }
 
     pub(crate) fn is_readable(&self, text: &str) -> bool {
-        !self.is_ambiguous || self.read(text, true, false).is_ok()
+        match &self.template {
+            Some(it) => it.written(text).is_some_and(|it| self.validate(it.as_bytes()).is_ok()),
+            None => !self.is_ambiguous || self.read(text, true, false).is_ok(),
+        }
     }
 
     /// The same choices give the same case. An error names the rule that could not be met.
     pub fn generate(&self, choices: &mut Choices<'_>, aim: Aim<'_>) -> Result<Case, FormatError> {
-        match generate::generate(&self.model, choices, aim, &|text| self.is_readable(text)) {
+        match generate::generate(&self.model, choices, aim, Effort::FULL, &|text| self.is_readable(text)) {
             Ok(draft) => {
                 let rule = draft.obstacle.filter(|_| draft.failures > MANY_FAILURES);
                 let obstacle = rule.map(|rule| &self.model.rules[rule]).map(|(text, at)| {
                     at.error(format!("a large input seldom meets `{text}`: say it with a property such as `distinct`, or give a --generator"))
                 });
-                Ok(Case { extent: Extent::of(&draft.state), text: draft.text.into(), obstacle })
+                let extent = Extent::of(&draft.state);
+                Ok(Case { extent, text: self.written(draft.text).unwrap_or_default(), obstacle })
             }
+            Err(None) if self.template.is_some() => Err(self.source.template[0].1.error(
+                "the layout does not fit `written as`: it needs the same words, with each list's length on a line before the list",
+            )),
             Err(Some(rule)) => {
                 let (text, at) = &self.model.rules[rule];
                 Err(at.error(format!("no input could be made that meets `{text}` with the other rules: loosen it, or leave it to a --validator")))
@@ -159,6 +212,11 @@ impl Format {
     pub fn enumerate(&self, enumeration: &mut Enumeration) -> Step {
         match enumeration.step(&self.model) {
             Step::Input(text) if !self.is_readable(&text) => Step::Nothing,
+            Step::Input(text) if self.template.is_some() => self
+                .template
+                .as_ref()
+                .and_then(|it| it.written(&text))
+                .map_or(Step::Nothing, Step::Input),
             step => step,
         }
     }

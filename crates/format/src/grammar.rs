@@ -1,11 +1,11 @@
 //! Presents a format's inputs to the shrinking passes, as words with their places and sequences.
 
+use crate::edits::column::Column;
 use crate::edits::document::{Document, Grammar, PackedPlace, Place, Sequence, Tie};
 use crate::edits::lexer::{Spaces, Text};
-use crate::edits::value_rules::Column;
 use crate::format::Format;
 use crate::generate::mend;
-use crate::model::{Field, Item, Kind, Model, Node, Role, Scope, Slot};
+use crate::model::{Field, Item, Kind, Model, Node, Role, Scope, Slot, SlotInfo, Taking, bit};
 use crate::number::Number;
 use crate::state::Table;
 use crate::syntax::Operator;
@@ -26,10 +26,20 @@ impl Grammar for Format {
             return document(model, &state.table, text);
         }
         let mended = mend(model, &state.table, &[]).filter(|it| self.is_readable(&it.text))?;
-        let mended_text = Some(Text::new(mended.text.into(), Spaces::Separators))
-            .filter(|it| it.len() == text.len())?;
+        let mended_text =
+            Some(Text::new(mended.text.into(), text.spaces)).filter(|it| it.len() == text.len())?;
         document(model, &mended.state.table, mended_text)
     }
+}
+
+/// A grid that is drawn with spaces has a word in each row, so that its columns can be deleted.
+pub fn spaces(model: &Model) -> Spaces {
+    let mut texts = model.slots.iter().enumerate().filter(|it| it.1.is_text);
+    let is_drawn = |info: &SlotInfo| {
+        info.is_rest_of_line() && info.patterns.iter().any(|it| it.pattern.fixed_by().is_some())
+    };
+    let is_grid = model.slots.iter().any(is_drawn) && texts.all(|it| it.1.companions == bit(it.0));
+    if is_grid { Spaces::Letters } else { Spaces::Separators }
 }
 
 pub fn document(model: &Model, table: &Table, text: Text) -> Option<Document> {
@@ -41,6 +51,7 @@ pub fn document(model: &Model, table: &Table, text: Text) -> Option<Document> {
         places: Vec::new(),
         sequences: Vec::new(),
         within: None,
+        spaces: text.spaces,
     };
     walk.places.reserve_exact(text.len());
     walk.items(&model.items);
@@ -98,7 +109,7 @@ pub fn columns(model: &Model) -> Vec<Column> {
     for (slot, info) in model.slots.iter().enumerate() {
         let (column, units) = (&mut columns[slot], info.range.in_units(info.made_places()));
         let narrow = |it: &Number| it.int().map_or(i128::from(it.sign()) << 100, i128::from);
-        (column.least, column.most, column.step) = (narrow(&units.low), narrow(&units.high), 1);
+        (column.least, column.most) = (narrow(&units.low), narrow(&units.high));
         column.places = Some(info.made_places() as u8)
             .filter(|_| !info.is_text && info.made_places() <= MAX_PLACES);
         let letters = info
@@ -109,7 +120,7 @@ pub fn columns(model: &Model) -> Vec<Column> {
         let digits = ('0'..='9').filter(|_| !info.is_text);
         letters
             .chain(digits)
-            .filter(char::is_ascii_graphic)
+            .filter(|it| it.is_ascii_graphic() || (*it == ' ' && spaces(model) == Spaces::Letters))
             .for_each(|letter| column.alphabet.insert(letter as u8));
         column.length_from = info
             .patterns
@@ -124,6 +135,10 @@ pub fn columns(model: &Model) -> Vec<Column> {
     for property in model.properties.iter().filter(|it| it.bounds.is_some()) {
         let size = property.bounds.as_ref().and_then(|it| counting(model, &it[1])).map(|it| it.0);
         property.slots.iter().for_each(|&slot| columns[slot].id_of = size.filter(|&it| it < slot));
+    }
+    for Taking { taker, holder, .. } in &model.takings {
+        let [own, other] = [taker, holder].map(|&it| model.scope_of(it));
+        columns[*taker].rearranges = (own.is_list && own.count == other.count).then_some(*holder);
     }
     // A parent that only its row's counter bounds is an id of the things that the rows stand for.
     for (slot, info) in model.slots.iter().enumerate() {
@@ -146,7 +161,6 @@ pub fn columns(model: &Model) -> Vec<Column> {
     for slot in Vec::from_iter(counts.chain(columns.iter().filter_map(|it| it.length_from))) {
         columns[slot].is_count = true;
     }
-    columns[model.slots.len()].step = 1;
     columns
 }
 
@@ -159,6 +173,7 @@ struct Walk<'a> {
     places: Vec<PackedPlace>,
     sequences: Vec<Sequence>,
     within: Option<(usize, usize)>,
+    spaces: Spaces,
 }
 
 impl Walk<'_> {
@@ -199,7 +214,7 @@ impl Walk<'_> {
     fn word(&mut self, slot: Slot) {
         let value = &self.table.values[slot][self.rows[self.model.slots[slot].scope]];
         self.latest[slot] = self.places.len();
-        if value.number().is_some() {
+        if value.number().is_some() || self.spaces == Spaces::Letters {
             return self.place(slot);
         }
         let words =

@@ -1,5 +1,5 @@
 //! Formats of a problem's inputs: it parses, prints and checks them, and makes and shrinks inputs
-//! within them. It also infers layouts and rules from samples.
+//! within them. It also learns a format from samples and from a validator.
 //! It starts no process and reads no clock, so the same call always gives the same result.
 //!
 //! This crate is a part of `twinfall`, and may change in any release.
@@ -20,20 +20,26 @@ mod narrow;
 mod number;
 mod pattern;
 mod place;
-mod primes;
 mod read;
 mod shrink;
+mod sorts;
 mod state;
 mod statement;
+mod stock;
 mod syntax;
+mod template;
 mod value;
+mod vary;
 
 pub use constants::constants_in;
 pub use edits::lexer::HUGE_BYTES;
+pub use edits::plain::shrink_plain;
 pub use extent::Extent;
 pub use format::{Case, Format};
 pub use generate::{Aim, Enumeration, INPUT_CAP, Step};
 pub use infer::answers::{Answers, EVIDENCE, counts_answers};
-pub use infer::structure::{Evidence, Structure};
+pub use infer::{
+    Assumption, Evidence, Guess, Need, Reference, ShrinkPlan, Validator, learn_from_validator,
+};
 pub use statement::{Translation, translate};
 pub use syntax::{At, FormatError};

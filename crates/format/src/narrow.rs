@@ -185,7 +185,9 @@ impl State<'_> {
         }
         match &claim.kind {
             Kind::Not(part) => self.narrow_claim(part, !holds, goal),
-            Kind::Prime(part) if holds => self.narrow(part, Interval::at_least(Int(2)), goal),
+            Kind::Is(sort, part) if holds => {
+                self.narrow(part, Interval::at_least(sort.least()), goal)
+            }
             Kind::Binary(operator, parts) => {
                 let a = self.narrow_claim(&parts[0], holds, goal);
                 let b = self.narrow_claim(&parts[1], holds != (*operator == Operator::If), goal);

@@ -1,14 +1,14 @@
 //! Shrinks an input within its format. Every step is valid.
 //!
-//! Most of the work is done by the passes that inferred structure has too. Those here need rules that are sure.
+//! The passes of `edits` change words and rows. Those here make the input anew, near the old one.
 
 use crate::edits::cut::bisect;
-use crate::edits::editor::{Editor, FEW_WORDS};
-use crate::edits::lexer::{Spaces, Text};
+use crate::edits::editor::{Case, Editor, FEW_WORDS};
+use crate::edits::lexer::{HUGE_BYTES, Text};
 use crate::edits::passes::Passes;
 use crate::format::Format;
-use crate::generate::{Aim, Wish, generate, mend};
-use crate::grammar::{columns, document};
+use crate::generate::{Aim, Effort, Wish, generate, mend};
+use crate::grammar::{columns, document, spaces};
 use crate::model::{ROOT, Role, Slot};
 use crate::number::Number::{self, Int};
 use crate::state::Table;
@@ -16,7 +16,7 @@ use crate::value::Value;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 use twinfall_core::choice::{Choices, ChoicesExt, Size};
-use twinfall_core::shrink::{Driver, Predicate, READABLE_BYTES, shrinker};
+use twinfall_core::shrink::{Driver, LARGE_BYTES, Predicate, READABLE_BYTES, shrinker};
 
 /// The search for a shorter failure makes so many small cases, and runs at most so many of them.
 const FRESH_CASES: u64 = 6000;
@@ -29,13 +29,28 @@ const SLOW_PARTS: i64 = 6;
 
 type AnyDriver<'a> = Driver<dyn Predicate + 'a>;
 
+fn fractions(input: &[u8]) -> usize {
+    let is_fraction = |&point: &usize| {
+        input[point + 1..].iter().take_while(|it| it.is_ascii_digit()).any(|&it| it != b'0')
+    };
+    memchr::memchr_iter(b'.', input).filter(is_fraction).count()
+}
+
 impl Format {
     pub fn shrink(&self, driver: &mut AnyDriver<'_>, constants: &[i64]) {
+        self.prefer_whole_numbers(driver);
         self.shrink_best(driver);
         while driver.best().len() <= 4 * READABLE_BYTES && self.try_fresh(driver, constants) {
             self.shrink_best(driver);
         }
-        while self.with_passes(driver, |passes| passes.reroll()) == Some(true) {
+        self.search_below(driver);
+    }
+
+    /// Searches at random for a shorter failure near the best one.
+    pub fn search_below(&self, driver: &mut AnyDriver<'_>) {
+        while driver.best().len() <= LARGE_BYTES
+            && self.with_passes(driver, |passes| passes.reroll()) == Some(true)
+        {
             self.shrink_best(driver);
         }
     }
@@ -50,6 +65,22 @@ impl Format {
     /// Some distinct small cases, the shortest first.
     pub fn small_cases(&self, constants: &[i64]) -> Vec<Vec<u8>> {
         self.fresh_cases(constants, READABLE_BYTES, FRESH_CALLS / 4)
+    }
+
+    /// Stays near the failing input, which tends to keep the promises that a guessed format lacks.
+    pub fn shrink_nearby(&self, driver: &mut AnyDriver<'_>) {
+        self.prefer_whole_numbers(driver);
+        self.with_passes(driver, |passes| passes.shrink());
+        if driver.best().len() <= HUGE_BYTES {
+            self.shrink_best(driver);
+        }
+    }
+
+    /// A person can check whole numbers, so they come first even where they are longer.
+    fn prefer_whole_numbers(&self, driver: &mut AnyDriver<'_>) {
+        if self.model.slots.iter().any(|it| it.made_places() > 0) {
+            driver.order_by(|a, b| (fractions(a), a.len(), a) < (fractions(b), b.len(), b));
+        }
     }
 
     fn shrink_best(&self, driver: &mut AnyDriver<'_>) {
@@ -72,8 +103,14 @@ impl Format {
     }
 
     fn table_of(&self, driver: &AnyDriver<'_>) -> Option<Table> {
-        let text = str::from_utf8(driver.best()).ok().filter(|_| !driver.is_spent())?;
-        Some(self.read(text, false, false).ok()?.state.table)
+        (!driver.is_spent()).then(|| self.table(driver.best()))?
+    }
+
+    pub(crate) fn document(&self, input: &[u8]) -> Option<Case> {
+        let plain = self.plain(input).ok()?;
+        let table = self.read(&plain, false, false).ok()?.state.table;
+        let text = Text::new(plain.into_owned().into(), spaces(&self.model));
+        document(&self.model, &table, text).map(Rc::new)
     }
 
     fn with_passes<T>(
@@ -81,25 +118,14 @@ impl Format {
         driver: &mut AnyDriver<'_>,
         run: impl FnOnce(&mut Passes<'_, '_>) -> T,
     ) -> Option<T> {
-        let start = document(
-            &self.model,
-            &self.table_of(driver)?,
-            Text::new(driver.best().into(), Spaces::Separators),
-        )?;
-        let (columns, write) =
-            (columns(&self.model), |it: &crate::edits::editor::Case| Some(it.text.bytes.clone()));
-        let shrinker = &mut shrinker(Rc::new(start), driver, &write);
-        Some(run(&mut Passes {
-            shrinker,
-            editor: Editor { grammar: self, columns: &columns },
-            has_validator: true,
-        }))
+        let start = (!driver.is_spent()).then(|| self.document(driver.best()))??;
+        let write = |it: &Case| self.written(String::from_utf8(it.text.bytes.clone()).ok()?);
+        let editor = Editor { grammar: self, columns: &columns(&self.model) };
+        Some(run(&mut Passes { shrinker: &mut shrinker(start, driver, &write), editor }))
     }
 
-    fn mended(&self, table: &Table, wishes: &[Wish]) -> Option<Vec<u8>> {
-        mend(&self.model, table, wishes)
-            .filter(|it| self.is_readable(&it.text))
-            .map(|it| it.text.into())
+    pub(crate) fn mended(&self, table: &Table, wishes: &[Wish]) -> Option<Vec<u8>> {
+        self.written(mend(&self.model, table, wishes).filter(|it| self.is_readable(&it.text))?.text)
     }
 
     /// Lowers the outermost sizes together, if there are several, since a failure often needs a bit of each.
@@ -231,10 +257,12 @@ impl Format {
             let constants = if index % 4 == 3 { constants } else { &[] };
             let aim = Aim { size: Size::Small, index, constants };
             let choices = &mut Choices::seeded(bytes as u64, index);
-            let draft = generate(&self.model, choices, aim, &|text| self.is_readable(text)).ok();
+            let draft =
+                generate(&self.model, choices, aim, Effort::FULL, &|text| self.is_readable(text))
+                    .ok();
             // A format may have no small cases, or make them only with great effort.
             effort += draft.as_ref().map_or(1 << 16, |it| it.text.len() + 500 * it.failures);
-            let text = draft.map(|it| it.text.into_bytes()).filter(|it| it.len() < bytes);
+            let text = draft.and_then(|it| self.written(it.text)).filter(|it| it.len() < bytes);
             cases.extend(text.map(|it| (it.len(), it)));
             if cases.len() >= count || effort > 1 << 20 {
                 break;

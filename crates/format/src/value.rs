@@ -40,6 +40,13 @@ impl Value {
         (self.number(), self.letters()).cmp(&(other.number(), other.letters()))
     }
 
+    /// One more than its greatest digit, where letters are the digits from 10 on.
+    pub fn least_base(&self) -> usize {
+        let spelling = self.number().map(Number::to_string).unwrap_or_default();
+        let letters = spelling.chars().chain(self.letters().iter().copied());
+        letters.filter_map(|it| it.to_digit(36)).max().unwrap_or(0) as usize + 1
+    }
+
     /// A number's absolute value, or a word's length.
     pub fn magnitude(&self) -> Number {
         self.number().map_or_else(|| self.letters().len().into(), Number::abs)

@@ -5,6 +5,7 @@
 
 mod pauses;
 
+use super::explore::wait_for;
 use super::guarded::GuardedWorker;
 use super::minimize::judge_afresh;
 use super::{Event, Finding, Goal, Hit, Plan, Reporter, Summary, Tally, minimize, replay, search};
@@ -66,8 +67,13 @@ pub struct TwinSearch {
 }
 
 impl TwinSearch {
-    /// `None` if the candidate has no twin.
-    pub fn start(harness: &Harness, first: &[CaseFile], plan: &Plan) -> Result<Option<Self>> {
+    /// `None` if the candidate has no twin. If the search `is_learned`, its cases are explored ones.
+    pub fn start(
+        harness: &Harness,
+        first: &[CaseFile],
+        plan: &Plan,
+        is_learned: bool,
+    ) -> Result<Option<Self>> {
         let Some(build) = harness.build_twins.clone() else { return Ok(None) };
         // An earlier candidate's leads are not this one's.
         harness.notices.take_leads();
@@ -82,6 +88,7 @@ impl TwinSearch {
             ordinary: harness.clone(),
             first: first.into(),
             plan,
+            is_learned,
             signals: Arc::clone(&signals),
         };
         let scope = Scope::cancelled_by(&signals.cancelled);
@@ -104,7 +111,7 @@ impl TwinSearch {
         let has_passed = summary.hits().next().is_none() && summary.error.is_none();
         signals.is_only_built.store(!has_passed, Relaxed);
         signals.is_awaited.store(true, Relaxed);
-        let searched = Duration::from_secs_f64(summary.tally.seconds);
+        let searched = Duration::from_secs_f64(summary.seconds());
         let left =
             plan.time.filter(|_| has_passed).map(|time| time.saturating_sub(searched) + OVERTIME);
         let started = Instant::now();
@@ -124,6 +131,7 @@ struct Task {
     ordinary: Harness,
     first: Vec<CaseFile>,
     plan: Plan,
+    is_learned: bool,
     signals: Arc<Signals>,
 }
 
@@ -157,6 +165,20 @@ impl Task {
         Ok(outcome)
     }
 
+    /// The harness of the cases from an index on, and where they end. Undefined behaviour on a case
+    /// that may not be valid says nothing, so the twin gets none of those.
+    fn stage(&self, twin: &Harness, index: u64) -> Result<Option<(Harness, u64)>> {
+        if !self.is_learned {
+            return Ok(Some((twin.clone(), u64::MAX)));
+        }
+        let stage = twin.explorer.as_deref().map(|it| tolerate(wait_for(it, index))).transpose()?;
+        Ok(stage
+            .flatten()
+            .flatten()
+            .filter(|it| it.cases.is_validated())
+            .map(|it| (it.harness, it.end)))
+    }
+
     fn search(&self, twin: &Harness, cases: &mut u64) -> Result<Option<Hit>> {
         let Self { plan, signals, .. } = self;
         if signals.is_only_built.load(Relaxed) {
@@ -179,13 +201,18 @@ impl Task {
             signals.has_had_its_share.store(has_had_its_share && tally.hits.is_empty(), Relaxed);
             Ok(())
         };
-        if summary.stored_hits.is_empty() {
+        let mut is_going_on = summary.stored_hits.is_empty();
+        while is_going_on
+            && let Some((harness, end)) = self.stage(twin, plan.index(summary.tally.next))?
+        {
+            let own = Plan { indices: plan.indices.min(end), ..plan.clone() };
             tolerate(search(
-                &with_pauses(twin, &signals.is_awaited),
-                plan,
+                &with_pauses(&harness, &signals.is_awaited),
+                &own,
                 &mut summary.tally,
                 on_tick,
             ))?;
+            is_going_on = summary.tally.next >= own.end() && !plan.is_over(&summary.tally);
         }
         *cases =
             earlier.max(summary.stored_cases + summary.tally.cases + u64::from(lead.is_some()));
@@ -229,12 +256,16 @@ impl Outcome {
             match valid.map(|it| judge_afresh(ordinary, it)).transpose()?.flatten() {
                 Some(failure) => add_failure(summary, Hit { index: suspect.index, failure }),
                 None => {
+                    suspect.failure.explored = None;
                     suspect.remarks.insert(0, ONLY_A_SUSPECT.into());
                     summary.add_suspect(suspect);
                 }
             }
         }
+        let is_guessed =
+            summary.is_learned && ordinary.problem.record().is_some_and(|it| !it.validates());
         if self.cases < FEW_CASES
+            && !is_guessed
             && 10 * self.cases < summary.tally.cases + summary.stored_cases
             && summary.suspects.is_empty()
             && summary.hits().next().is_none()

@@ -1,7 +1,7 @@
 //! `campaign.json`, in format 1. Keys may be added, but never renamed or removed.
 
 use super::State;
-use crate::campaign::{Distinct, Finding, Hit, Kind, Shard, Summary, Tally};
+use crate::campaign::{Distinct, Explore, Finding, Hit, Kind, Shard, Summary, Tally};
 use crate::corpus::format_1::{StoredMethod, StoredOrigin, StoredSizes, StoredVerdict};
 use crate::explanation::{Explanation, Frame};
 use crate::harness::Candidate;
@@ -36,6 +36,10 @@ stored_struct!(StoredRun for Summary {
     "stored_hits" => stored_hits: Vec<(PathBuf, StoredHit)>,
     "has_run_stored" => has_run_stored: bool,
     "tally" => tally: StoredTally,
+    #[serde(default)] "explore" => explore: StoredExplore,
+    #[serde(default)] "explored" => explored: StoredTally,
+    #[serde(default)] "is_learned" => is_learned: bool,
+    "learned_format" => learned_format: Option<String>,
     "shrunk" => shrunk: Vec<StoredFinding>,
     "findings" => findings: Vec<StoredFinding>,
     #[serde(default)] "suspects" => suspects: Vec<StoredFinding>,
@@ -61,7 +65,16 @@ stored_struct!(StoredSeeding for Seeding {
     "seed" => seed: u64, "sizes" => sizes: StoredSizes, "method" => method: StoredMethod
 });
 
-stored_struct!(StoredTally for Tally {
+stored_enum!(StoredExplore for Explore { "auto" => Auto, "off" => Off, "trust" => Trust });
+
+/// A checkpoint without the key is from a twinfall that did not explore.
+impl Default for StoredExplore {
+    fn default() -> Self {
+        Self::store(&Explore::Off)
+    }
+}
+
+stored_struct!(#[derive(Default)] StoredTally for Tally {
     "next" => next: u64,
     #[serde(default)] "is_exhausted" => is_exhausted: bool,
     "cases" => cases: u64,
@@ -100,6 +113,7 @@ stored_struct!(StoredFailure for Failure {
     "stderr" => stderr: StoredBytes,
     "is_fatal" => is_fatal: bool,
     "generator_call" => generator_call: Option<String>,
+    "explored" => explored: Option<u64>,
     "hash_seed" => variables: Option<u32>;
     is_unconfirmed
 });
@@ -117,6 +131,7 @@ stored_struct!(StoredFinding for Finding {
     #[serde(default)] "is_inferred" => is_inferred: bool,
     #[serde(default)] "is_suspect" => is_suspect: bool,
     #[serde(default)] "is_doubted" => is_doubted: bool,
+    "assumption" => assumption: Option<String>,
     "generated" => generated: Option<StoredFailure>,
     "generated_path" => generated_path: Option<PathBuf>
 });

@@ -2,7 +2,7 @@
 
 mod format_1;
 
-use crate::campaign::{Plan, Shard, Summary};
+use crate::campaign::{Explore, Plan, Shard, Summary};
 use crate::corpus::{list_folder, staged};
 use crate::stored::Stores;
 use format_1::StoredState;
@@ -186,6 +186,10 @@ impl OutFolder {
         }
         for (stored, fresh) in stored.runs.iter_mut().zip(fresh.runs) {
             (stored.candidate, stored.origin) = (fresh.candidate, fresh.origin);
+            // A campaign that began without exploring stays so.
+            if stored.explore != Explore::Off {
+                stored.explore = fresh.explore;
+            }
         }
         Ok(stored)
     }

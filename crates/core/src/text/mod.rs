@@ -21,6 +21,11 @@ impl InputError {
         Self { line: None, cause: cause.to_string() }
     }
 
+    /// The same error, for a text whose lines are not the user's.
+    pub fn without_line(self) -> Self {
+        Self { line: None, ..self }
+    }
+
     /// An error on a line, counted from 1.
     pub fn on_line(line: usize, cause: impl fmt::Display) -> Self {
         Self { line: Some(line), cause: cause.to_string() }

@@ -34,6 +34,13 @@ fn root() -> Result<PathBuf> {
         .into())
 }
 
+/// The path of a file that keeps what was learned about a program. It need not exist.
+pub fn learned_file(name: &str) -> Result<PathBuf> {
+    let folder = root()?.join("learned");
+    fs::create_dir_all(&folder).map_err(|cause| Error::io("create", &folder, cause))?;
+    Ok(folder.join(name))
+}
+
 /// Lists the files of an entry, each with its hash.
 const CONTENTS: &str = ".contents";
 

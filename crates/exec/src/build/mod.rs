@@ -11,7 +11,7 @@ mod recipe;
 mod standard;
 mod warm;
 
-pub use cache::drop_stand_in;
+pub use cache::{drop_stand_in, learned_file};
 pub use language::Languages;
 
 use super::{Launch, Program};

@@ -28,6 +28,13 @@ pub struct Checker<'a, 'b> {
 
 const TOO_MANY: &str = "it has too many combinations to check on an input of this size";
 
+impl Breach {
+    /// Whether the check ran out of steps, so that the rule may well hold.
+    pub fn is_undecided(&self) -> bool {
+        self.detail == TOO_MANY
+    }
+}
+
 impl<'a> State<'a> {
     /// Gives up with a breach after so many evaluations, since a rule with two indices is quadratic.
     pub fn check(&mut self, steps: usize) -> Result<(), Breach> {
@@ -37,7 +44,8 @@ impl<'a> State<'a> {
         for constraint in model.constraints.iter().filter(|it| !it.is_implied) {
             checker.constraint(constraint)?;
         }
-        model.properties.iter().try_for_each(|property| checker.property(property))
+        model.properties.iter().try_for_each(|property| checker.property(property))?;
+        model.takings.iter().try_for_each(|taking| checker.taking(taking))
     }
 
     /// The values that an index must try to meet all elements that exist. The earlier indices have theirs.

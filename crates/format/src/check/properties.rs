@@ -4,12 +4,15 @@ use super::{Breach, Checker, polygon};
 use crate::edits::graph::{Sets, is_acyclic};
 use crate::evaluate::Estimate;
 use crate::interval::Interval;
-use crate::model::{Property, members};
+use crate::model::{Property, Taking, members};
 use crate::number::Number;
+use crate::stock::Stock;
 use crate::syntax::Joint;
 use crate::value::Value;
 use foldhash::{HashMap, HashSet};
 use std::borrow::Cow;
+
+const FIRST_ROWS: usize = 4096;
 
 /// Why a group lacks a property, and at which of its rows that shows.
 type Flaw = (String, Option<usize>);
@@ -70,6 +73,24 @@ impl Checker<'_, '_> {
         })
     }
 
+    pub(super) fn taking(&mut self, taking: &Taking) -> Result<(), Breach> {
+        let model = self.state.model;
+        let (around, taker) = (model.scopes[taking.within].path, &model.slots[taking.taker]);
+        self.for_rows(around, &mut |checker| {
+            let mut stock = Stock::default();
+            checker.for_rows(model.scopes[taker.scope].path & !around, &mut |checker| {
+                let row = checker.state.rows[taker.scope];
+                let value = &checker.state.table.values[taking.taker][row];
+                stock.update(checker.state, taking);
+                if *value == Value::Absent || stock.nearest(value) == Some(value) {
+                    return Ok(());
+                }
+                let detail = format!("no {value} is left");
+                Err(Breach { rule: taking.rule, detail, place: Some((taking.taker, row)) })
+            })
+        })
+    }
+
     /// The values of the subjects, in the rows that have them all.
     fn gather(&mut self, property: &Property) -> Result<Vec<Vec<Value>>, Breach> {
         let (scopes, mut columns) =
@@ -100,11 +121,16 @@ fn flaw(joint: Joint, columns: &[&[Value]], bounds: Option<Interval>) -> Option<
     let count = columns[0].len();
     let row = |row: usize| columns.iter().map(move |column| &column[row]);
     let shown = |at: usize| Vec::from_iter(row(at).map(Value::to_string)).join(" ");
-    let repeated = || {
+    let repeated_among = |count: usize| {
         let mut order: Vec<_> = (0..count).collect();
         order.sort_by(|&a, &b| row(a).cmp(row(b)));
         let at = order.windows(2).filter(|it| row(it[0]).eq(row(it[1]))).map(|it| it[1]).min()?;
         Some((format!("{} comes twice", shown(at)), Some(at)))
+    };
+    // A list that repeats a value mostly does so early, and sorting all of it is slow.
+    let repeated = || {
+        repeated_among(count.min(FIRST_ROWS))
+            .or_else(|| (count > FIRST_ROWS).then(|| repeated_among(count))?)
     };
     match joint {
         Joint::Ordered(comparison) => {

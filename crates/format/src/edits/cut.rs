@@ -138,7 +138,7 @@ impl Passes<'_, '_> {
         }
     }
 
-    pub fn cut_huge(&mut self) {
+    pub(super) fn cut_huge(&mut self) {
         self.shrinker.start_pass("cut_huge");
         while self.wants_cut() {
             let bytes = self.shrinker.best_bytes();

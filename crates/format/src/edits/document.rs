@@ -1,12 +1,11 @@
 //! A text that has been read with a layout.
 
-use crate::edits::layout::{Layout, Slot};
 use crate::edits::lexer::{Text, is_interrupted};
-use crate::edits::reader::Reader;
+use crate::model::Slot;
 use std::ops::Range;
 use std::rc::Rc;
 
-/// Reads texts for the shrinking passes: a learned layout, or a format.
+/// Reads texts for the shrinking passes: a format, or mere lines and words.
 pub trait Grammar {
     /// The document may differ from the text in its numbers, but has as many words.
     fn read(&self, text: Text) -> Option<Document>;
@@ -14,16 +13,6 @@ pub trait Grammar {
     /// Whether it knows only lines and words.
     fn is_plain(&self) -> bool {
         false
-    }
-}
-
-impl Grammar for Layout {
-    fn read(&self, text: Text) -> Option<Document> {
-        Document::parse(self, &Rc::new(text))
-    }
-
-    fn is_plain(&self) -> bool {
-        self.is_plain
     }
 }
 
@@ -96,19 +85,6 @@ impl Sequence {
 }
 
 impl Document {
-    pub fn parse(layout: &Layout, text: &Rc<Text>) -> Option<Self> {
-        let mut reader = Reader::new(layout, text, true);
-        reader.places.reserve_exact(text.len());
-        reader.items(&layout.items).ok().filter(|()| reader.line == text.lines())?;
-        Some(Self { text: Rc::clone(text), places: reader.places, sequences: reader.sequences })
-    }
-
-    /// Whether [`Self::parse`] would succeed, which is far cheaper to find out.
-    pub fn fits(layout: &Layout, text: &Text) -> bool {
-        let mut reader = Reader::new(layout, text, false);
-        reader.items(&layout.items).is_ok() && reader.line == text.lines()
-    }
-
     /// The number of words.
     pub fn len(&self) -> usize {
         self.places.len()
@@ -126,7 +102,7 @@ impl Document {
 
     /// The word of `other`'s slot and sequence that has the same position as `word` has in its own.
     /// `None` unless the two are different sequences with the same parent and length.
-    pub fn beside(&self, word: usize, other: usize) -> Option<usize> {
+    fn beside(&self, word: usize, other: usize) -> Option<usize> {
         let ((own, element), (theirs, at)) =
             (self.place(word).within?, self.place_if_any(other)?.within?);
         let is_apart = own != theirs;
@@ -148,12 +124,6 @@ impl Document {
             .filter(|&it| self.place(it).within == within)
             .or_else(below)
             .filter(is_next)
-    }
-
-    /// The position, in the block around it, of the row that holds the word's list.
-    pub fn row_of(&self, word: usize) -> Option<usize> {
-        let block = &self.sequences[self.sequences[self.place(word).within?.0].parent?];
-        Some(block.bounds.partition_point(|&start| start as usize <= word) - 1)
     }
 
     /// The words of one slot in one sequence, given any of them.

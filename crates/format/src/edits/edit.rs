@@ -1,9 +1,9 @@
 //! Changes to a document that keep its counts and ids right.
 
+use crate::edits::column::Column;
 use crate::edits::document::{Document, Grammar, Sequence, Tie, visit};
 use crate::edits::graph::Sets;
 use crate::edits::lexer::{Text, is_interrupted};
-use crate::edits::value_rules::Column;
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;

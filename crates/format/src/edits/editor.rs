@@ -1,10 +1,10 @@
 //! Builds edited documents, as the passes ask for them.
 
+use crate::edits::column::Column;
 use crate::edits::document::{Document, Grammar};
 use crate::edits::edit::{Edit, Ids};
-use crate::edits::layout::Slot;
 use crate::edits::lexer::{Number, is_interrupted};
-use crate::edits::value_rules::Column;
+use crate::model::Slot;
 use std::ops::Range;
 use std::rc::Rc;
 

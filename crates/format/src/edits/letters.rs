@@ -22,8 +22,4 @@ impl Letters {
     pub fn iter(&self) -> impl Iterator<Item = u8> {
         (0..=u8::MAX).filter(|&letter| self.contains(letter))
     }
-
-    pub fn len(&self) -> usize {
-        self.iter().count()
-    }
 }

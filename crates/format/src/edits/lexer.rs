@@ -37,7 +37,7 @@ fn is_numbers(line: &[u8]) -> bool {
 }
 
 impl Spaces {
-    pub fn in_samples(samples: &[Vec<u8>]) -> Self {
+    pub fn in_samples(samples: Vec<&[u8]>) -> Self {
         let is_drawn = |line: &[u8]| {
             !is_numbers(line) && line.trim_ascii_end().windows(2).any(|it| it == b"  ")
         };

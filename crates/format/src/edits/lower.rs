@@ -1,7 +1,6 @@
 //! Shrinking passes that lower numbers.
 
-use crate::edits::editor::{Case, FEW_WORDS};
-use crate::edits::layout::Slot;
+use crate::edits::editor::Case;
 use crate::edits::lexer::Number;
 use crate::edits::passes::Passes;
 use twinfall_core::shrink::ShrinkerExt;
@@ -17,11 +16,6 @@ impl Passes<'_, '_> {
             editor.number(&best, word).is_some() && !editor.columns[best.place(word).slot].is_count
         };
         (0..best.len()).filter(is_value).collect()
-    }
-
-    /// The lowest value worth trying. A validator may allow less than the samples had.
-    pub fn floor(&self, slot: Slot) -> i128 {
-        if self.has_validator { 0 } else { self.editor.columns[slot].simplest() }
     }
 
     /// Lowers many numbers at once: to the simplest value, or to their ranks, which keeps their
@@ -41,6 +35,14 @@ impl Passes<'_, '_> {
             }
             let simplest = editor.columns[best.place(words[0]).slot].simplest();
             let value = |case: &Case, word| editor.number(case, word).map_or(0, |it| it.0);
+            let unit = |word| editor.number(&best, word).map_or(1, |it| 10i128.pow(it.1.into()));
+            if words.iter().any(|&word| unit(word) > 1) {
+                let whole = |case: &Case, word| (word, value(case, word) / unit(word) * unit(word));
+                self.try_runs(
+                    |_| words.len(),
+                    |case, run| editor.set(case, words[run].iter().map(|&word| whole(case, word))),
+                );
+            }
             let case = self.best();
             let mut sizes = Vec::from_iter(words.iter().map(|&word| value(&case, word).abs()));
             sizes.sort_unstable();
@@ -87,32 +89,22 @@ impl Passes<'_, '_> {
             if words[0] != word || (with_equals && words.len() == 1) {
                 continue;
             }
-            let slot = best.place(word).slot;
-            let (floor, column) = (self.floor(slot), &editor.columns[slot]);
             let to = |case: &Case, value: i128| {
                 editor.set(case, words.iter().map(|&word| (word, value)))
             };
-            // Try small values directly: bisection can miss them if the failure is not monotonic.
-            let step = column.step * if value < floor { -1 } else { 1 };
-            let small =
-                (0..10).map(|it| floor + it * step).chain([-value]).filter(|&it| it != value);
-            // Only a validator can tell whether the decimal places may be dropped.
-            if self.has_validator && places > 0 {
-                let whole = |it: i128| Number::write(it / 10i128.pow(places.into()), 0);
-                self.offer(|| {
-                    editor.replace(&best, words.iter().map(|&word| (word, whole(value))))
-                });
+            let unit = 10i128.pow(places.into());
+            if places > 0 {
+                let whole = |word: &usize| (*word, Number::write(value / unit, 0));
+                self.offer(|| editor.replace(&best, words.iter().map(whole)));
             }
-            let mut members = column.members.iter().flatten().take(FEW_WORDS / 10);
-            let to_member =
-                |it: &Vec<u8>| editor.replace(&best, words.iter().map(|&word| (word, it.clone())));
-            if !small.into_iter().any(|value| self.offer(|| to(&best, value)))
-                && !members.any(|member| self.offer(|| to_member(member)))
-            {
-                let steps = usize::try_from((value - floor) / step).unwrap_or(0);
-                self.shrinker.try_lower(0, steps, |case, steps| {
-                    to(case, value - (value - floor) / step * step + steps as i128 * step)
-                });
+            // A whole number stays whole, since a person can check that.
+            let step = if value % unit == 0 { unit } else { 1 } * if value < 0 { -1 } else { 1 };
+            // Try small values directly: bisection can miss them if the failure is not monotonic.
+            let wholes = (1..10).map(|it| it * unit * step.signum()).filter(|_| step.abs() < unit);
+            let mut small = wholes.chain((0..10).map(|it| it * step)).chain([-value]);
+            if !small.any(|new| new != value && self.offer(|| to(&best, new))) {
+                let steps = usize::try_from(value / step).unwrap_or(0);
+                self.shrinker.try_lower(0, steps, |case, steps| to(case, steps as i128 * step));
             }
         }
     }

@@ -1,16 +1,15 @@
 //! Edits of an input that keep its counts and ids right, and the shrinking passes that make them.
 
+pub mod column;
 pub mod cut;
 pub mod document;
 pub mod edit;
 pub mod editor;
 pub mod graph;
-pub mod layout;
 pub mod letters;
 pub mod lexer;
 pub mod lower;
 pub mod passes;
-pub mod reader;
+pub mod plain;
 pub mod reroll;
-pub mod spelling;
-pub mod value_rules;
+pub mod texts;

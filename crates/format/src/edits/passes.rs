@@ -1,6 +1,6 @@
 //! Shrinking passes over a document.
 
-use crate::edits::edit::{Edit, Ids};
+use crate::edits::edit::Ids;
 use crate::edits::editor::{Case, Editor, FEW_WORDS, size_at};
 use std::ops::Range;
 use std::rc::Rc;
@@ -16,7 +16,6 @@ const PATIENCE_BYTES: usize = 150_000;
 pub struct Passes<'a, 'b> {
     pub shrinker: &'a mut Shrinker<'b, Case>,
     pub editor: Editor<'a>,
-    pub has_validator: bool,
 }
 
 impl Passes<'_, '_> {
@@ -63,21 +62,22 @@ impl Passes<'_, '_> {
     }
 
     pub fn shrink(&mut self) {
-        let Self { editor, has_validator, .. } = *self;
+        let editor = self.editor;
         self.cut_huge();
         self.halve_huge();
         self.shrinker.repeat(|shrinker| {
             shrinker.repeat(|shrinker| {
-                let mut passes = Passes { shrinker, editor, has_validator };
+                let mut passes = Passes { shrinker, editor };
                 passes.delete_counted();
                 passes.delete_uncounted();
                 passes.shorten_text();
+                passes.delete_brackets();
                 passes.trim_ends();
             });
             if shrinker.is_spent() {
                 return;
             }
-            let mut passes = Passes { shrinker, editor, has_validator };
+            let mut passes = Passes { shrinker, editor };
             passes.lower_columns();
             passes.lower_numbers();
             passes.lower_pairs();
@@ -135,77 +135,10 @@ impl Passes<'_, '_> {
         for sequence in 0..self.few() {
             let best = self.best();
             let Some(own) = best.sequences.get(sequence) else { break };
-            // With a validator, even a length that never varied is worth a try.
-            if own.is_free || (self.has_validator && own.ties.is_empty()) {
-                let least = usize::from(!self.has_validator);
-                let length = |case: &Case| case.sequences.get(sequence).map_or(0, |it| it.len());
-                self.try_runs(length, |case, run| {
-                    (run.len() + least <= length(case))
-                        .then(|| editor.delete(case, sequence, run))?
-                });
-            }
-        }
-    }
-
-    /// The words that are text rather than numbers.
-    pub fn texts(&self) -> Vec<usize> {
-        let (editor, best) = (self.editor, self.best());
-        (0..best.len()).filter(|&word| editor.number(&best, word).is_none()).collect()
-    }
-
-    /// Deletes the same letters from consecutive texts of one length, which may be a grid, and then
-    /// letters from each text alone.
-    fn shorten_text(&mut self) {
-        self.shrinker.start_pass("shorten_text");
-        let (editor, best) = (self.editor, self.best());
-        let mut free = self.texts();
-        free.retain(|&word| editor.columns[best.place(word).slot].length_from.is_none());
-        let length = |word: usize| best.text.word(word).len();
-        let alike = free.chunk_by(|&a, &b| length(a) == length(b)).filter(|alike| alike.len() > 1);
-        for words in alike.chain(free.chunks(1)).take(self.few()) {
-            self.try_runs(
-                |case| case.text.word(words[0]).len(),
-                |case, run| {
-                    let mut edit = Edit::new(case);
-                    words.iter().for_each(|&word| edit.delete_letters(word, run.clone()));
-                    edit.finish(editor.grammar).filter(|it| it.len() == case.len())
-                },
-            );
-        }
-    }
-
-    /// Lowers runs of letters to the first or second letter of their slot's alphabet.
-    fn simplify_text(&mut self) {
-        self.shrinker.start_pass("simplify_text");
-        let (editor, texts) = (self.editor, self.texts());
-        for (slot, column) in editor.columns.iter().enumerate() {
-            let best = self.best();
-            let words = texts.iter().filter(|&&word| best.place(word).slot == slot);
-            // Each word with the positions of its letters among all letters of the slot.
-            let mut letters = 0;
-            let spans = words.map(|&word| {
-                let start = letters;
-                letters += best.text.word(word).len();
-                (word, start..letters)
-            });
-            let spans: Vec<_> = spans.collect();
-            for simple in column.alphabet.iter().take(2) {
+            if own.is_free {
                 self.try_runs(
-                    |_| letters,
-                    |case, run| {
-                        let change = |(word, span): &(usize, Range<usize>)| {
-                            let mut text = case.text.word(*word).to_vec();
-                            let own = run.start.saturating_sub(span.start)
-                                ..run.end.min(span.end) - span.start;
-                            text[own].iter_mut().for_each(|it| *it = simple.min(*it));
-                            (*word, text)
-                        };
-                        let from = &spans[spans.partition_point(|it| it.1.end <= run.start)..];
-                        editor.replace(
-                            case,
-                            from.iter().take_while(|it| it.1.start < run.end).map(change),
-                        )
-                    },
+                    |case| case.sequences.get(sequence).map_or(0, |it| it.len()),
+                    |case, run| editor.delete(case, sequence, run),
                 );
             }
         }

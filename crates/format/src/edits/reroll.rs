@@ -47,7 +47,11 @@ impl Passes<'_, '_> {
     }
 }
 
-fn delete_any(editor: Editor<'_>, document: &Document, choices: &mut Choices<'_>) -> Option<Case> {
+pub fn delete_any(
+    editor: Editor<'_>,
+    document: &Document,
+    choices: &mut Choices<'_>,
+) -> Option<Case> {
     let sizes = editor.sizes(document);
     let free: Vec<_> =
         (0..document.sequences.len()).filter(|&it| document.sequences[it].is_free).collect();
@@ -77,8 +81,6 @@ fn redraw(
     let column = &editor.columns[document.place(word).slot];
     if column.is_count {
         return None;
-    } else if let Some(members) = &column.members {
-        return members.iter().nth(choices.below(members.len())).cloned();
     }
     let Some((value, places)) = editor.number(document, word) else {
         let letters: Vec<_> = column.alphabet.iter().collect();
@@ -92,11 +94,13 @@ fn redraw(
         column.id_of.and_then(|slot| document.words_of(slot).take_while(|&it| it < word).last());
     let reach =
         bound.map_or(choices.pick(&[2, 4, 9, 9, 99]), |bound| size_at(document, bound).min(99));
-    let offset = choices.between(0..=reach) as i128 * column.step;
+    let unit = 10i128.pow(places.into());
+    let step = if unit == 1 || value % unit == 0 || choices.chance(1, 2) { unit } else { 1 };
+    let offset = choices.between(0..=reach) as i128 * step;
     let new = match choices.below(8) {
-        0 => value - column.step,
+        0 => value - step,
         1 if column.least < 0 => -offset,
-        _ => column.simplest() + offset,
+        _ => column.simplest() / step * step + offset,
     };
     Some(Number::write(
         new.clamp(

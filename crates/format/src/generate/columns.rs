@@ -18,6 +18,7 @@ fn is_plain(model: &Model, scope: Scope) -> bool {
     let mut properties = model.properties.iter().filter(|it| it.scope == scope);
     let first = properties.clone().next();
     info.counter.is_none()
+        && model.takings.iter().all(|it| model.slots[it.taker].scope != scope)
         && info.slots.iter().all(|&slot| is_free(&model.slots[slot]))
         && properties.all(|it| {
             !it.slots.is_empty()

@@ -1,6 +1,6 @@
 //! Makes every input of a format, the shortest first.
 
-use super::{Chooser, Draft, make};
+use super::{Chooser, Draft, Effort, make};
 use crate::edits::graph::Sets;
 use crate::interval::Interval;
 use crate::model::{Model, Property, Scope, Slot, members};
@@ -46,7 +46,9 @@ impl Enumeration {
                 (self.bytes, self.was_cut) = (self.bytes + 1, false);
             }
             self.used = 0;
-            let text = make(model, self, super::INPUT_CAP).ok().map(|it| it.text);
+            let text = make(model, self, Effort { most_bytes: super::INPUT_CAP, ..Effort::FULL })
+                .ok()
+                .map(|it| it.text);
             self.was_cut |= text.as_ref().is_some_and(|it| it.len() > self.bytes);
             while self.digits.pop_if(|(chosen, count)| *chosen + 1 == *count).is_some() {}
             self.digits.last_mut().into_iter().for_each(|it| it.0 += 1);

@@ -1,6 +1,6 @@
 //! Makes the valid input that is nearest to an edited one.
 
-use super::{Chooser, Draft, INPUT_CAP, make, repair};
+use super::{Chooser, Draft, Effort, INPUT_CAP, make, repair};
 use crate::interval::Interval;
 use crate::model::{Model, ROOT, Scope, Slot};
 use crate::number::Number::Int;
@@ -25,14 +25,15 @@ struct Mender<'a> {
     choices: Choices<'static>,
 }
 
-/// Each value moves only as far as the rules make it. A group that gets shorter loses its last rows.
+/// Each value moves only as far as the rules make it. A group that gets shorter loses its last rows,
+/// and one that gets longer goes through its rows again.
 pub fn mend<'m>(model: &'m Model, old: &Table, wishes: &[Wish]) -> Option<Draft<'m>> {
     let mut rows = vec![ANY_ROW; model.scopes.len()];
     rows[ROOT] = 0;
     make(
         model,
         &mut Mender { old, wishes, rows, tries: 0, choices: Choices::seeded(0, 0) },
-        4 * INPUT_CAP,
+        Effort { most_bytes: 4 * INPUT_CAP, ..Effort::FULL },
     )
     .ok()
 }
@@ -56,9 +57,10 @@ impl Chooser for Mender<'_> {
 
     fn begin_row(&mut self, draft: &mut Draft<'_>, scope: Scope, tries: usize) {
         let group = self.old.groups[scope].get(self.rows[draft.state.model.scopes[scope].parent]);
-        self.rows[scope] = group
-            .and_then(|it| it.rows.clone().nth(draft.state.position(scope).0))
-            .unwrap_or(ANY_ROW);
+        let all = 0..self.old.groups[scope].last().map_or(0, |it| it.rows.end);
+        let rows = group.map(|it| it.rows.clone()).filter(|it| !it.is_empty()).unwrap_or(all);
+        let offset = draft.state.position(scope).0.checked_rem(rows.len());
+        self.rows[scope] = offset.map_or(ANY_ROW, |it| rows.start + it);
         self.tries = tries;
     }
 

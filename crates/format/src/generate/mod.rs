@@ -10,6 +10,7 @@ mod grids;
 mod lists;
 mod mend;
 mod numbers;
+mod order;
 mod plans;
 mod points;
 mod properties;
@@ -20,7 +21,8 @@ mod words;
 
 pub use enumerate::{Enumeration, Step};
 pub use mend::{Wish, mend};
-pub use random::{Aim, generate};
+pub use random::{Aim, Effort, generate};
+pub use sizes::least_bytes;
 
 use crate::interval::Interval;
 use crate::model::{Field, Item, Line, Model, ROOT, Scope, Slot, bit, members};
@@ -28,7 +30,8 @@ use crate::narrow::Goal;
 use crate::number::Number::{self, Int};
 use crate::read::may_fit;
 use crate::state::State;
-use crate::syntax::{Comparison, Joint};
+use crate::stock::Stock;
+use crate::syntax::Joint;
 use crate::value::Value;
 use foldhash::HashSet;
 use foldhash::fast::FixedState;
@@ -129,16 +132,20 @@ struct Maker<'a, 'b, C> {
     chooser: &'b mut C,
     /// For each property that forbids repeats, hashes of the rows so far.
     taken: Vec<HashSet<u64>>,
+    /// For each `is taken from`, what is left.
+    stocks: Vec<Stock>,
     /// How many more rows may fail.
     fuel: usize,
     most_bytes: usize,
+    /// How many more words may be chosen, those of rows that fail included.
+    words: usize,
 }
 
 /// Makes one input that meets every rule. An error holds the rule that was in the way, if one was.
 fn make<'a>(
     model: &'a Model,
     chooser: &mut impl Chooser,
-    most_bytes: usize,
+    Effort { most_bytes, words, .. }: Effort,
 ) -> Result<Draft<'a>, Option<usize>> {
     let draft =
         Draft { state: State::new(model), text: String::new(), obstacle: None, failures: 0 };
@@ -146,8 +153,10 @@ fn make<'a>(
         draft,
         chooser,
         taken: vec![HashSet::default(); model.properties.len()],
+        stocks: vec![Stock::default(); model.takings.len()],
         fuel: 400,
         most_bytes,
+        words,
     };
     maker.begin_group(ROOT);
     let is_made = maker.items(&model.items).is_some();
@@ -261,6 +270,11 @@ impl<C: Chooser> Maker<'_, '_, C> {
                 self.taken[*number].clear();
             }
         }
+        for (stock, taking) in self.stocks.iter_mut().zip(&model.takings) {
+            if model.slots[taking.holder].scope == scope {
+                *stock = Stock::default();
+            }
+        }
         self.begin_group(scope);
         let slots = members(info.inner).fold(0, |all, inner| all | model.scopes[inner].own);
         let is_made = row_end.is_some_and(|end| self.columns(scope, count, end));
@@ -277,7 +291,10 @@ impl<C: Chooser> Maker<'_, '_, C> {
                     && self.chooser.accepts_row(&mut self.draft, scope)
                 {
                     break;
-                } else if tries + 1 == C::TRIES || self.draft.text.len() > self.most_bytes {
+                } else if tries + 1 == C::TRIES
+                    || self.words == 0
+                    || self.draft.text.len() > self.most_bytes
+                {
                     return None;
                 }
                 self.fuel = self.fuel.checked_sub(1 + (self.draft.text.len() - start) / 64)?;
@@ -322,6 +339,7 @@ impl<C: Chooser> Maker<'_, '_, C> {
     fn choose(&mut self, slot: Slot) -> Option<Value> {
         let (model, state) = (self.draft.state.model, &mut self.draft.state);
         let (info, mut range) = (&model.slots[slot], state.ranges[slot].clone());
+        self.words = self.words.checked_sub(1)?;
         state.focus = Some(slot);
         for constraint in info.varying.iter().map(|&it| &model.constraints[it]) {
             range = state.narrow_by(constraint, Goal::of(info), range);
@@ -331,15 +349,22 @@ impl<C: Chooser> Maker<'_, '_, C> {
             }
         }
         if let Some(property) = info.order.map(|it| &model.properties[it]) {
-            range = ordered(state, property, slot, range);
+            range = order::ordered(state, property, slot, range);
             self.draft.obstacle = range.is_empty().then_some(property.rule).or(self.draft.obstacle);
         }
         if info.is_length() && !info.may_be_empty && range.high >= Int(1) {
             range.low = range.low.max(Int(1));
         }
-        let value =
+        let mut value =
             if range.is_empty() { None } else { self.chooser.value(&mut self.draft, slot, range) };
         self.draft.state.focus = None;
+        for (stock, taking) in
+            self.stocks.iter_mut().zip(&model.takings).filter(|it| it.1.taker == slot)
+        {
+            stock.update(&self.draft.state, taking);
+            value = stock.nearest(&value?).cloned();
+            self.draft.obstacle = value.is_none().then_some(taking.rule).or(self.draft.obstacle);
+        }
         value
     }
 
@@ -358,36 +383,4 @@ impl<C: Chooser> Maker<'_, '_, C> {
         self.draft.state.table.values[slot].push(value);
         (text.len() <= self.most_bytes).then_some(())
     }
-}
-
-/// The part of `range` that follows the previous row, and leaves room for the later ones.
-fn ordered(
-    state: &mut State<'_>,
-    property: &crate::model::Property,
-    slot: Slot,
-    range: Interval,
-) -> Interval {
-    let (Joint::Ordered(comparison), true) =
-        (property.joint, state.meets(property.condition.as_ref()))
-    else {
-        return range;
-    };
-    let (info, (position, count)) = (&state.model.slots[slot], state.position(property.scope));
-    let is_strict =
-        matches!(comparison, Comparison::Less | Comparison::Greater) && property.slots.len() == 1;
-    let step = Int(is_strict.into()).shifted(-(info.made_places() as i64));
-    let room = &step * &if info.is_optional { 0 } else { count - position - 1 }.into();
-    let previous =
-        state.table.values[slot].iter().rev().take(position.min(64)).find_map(Value::number);
-    let whole = &state.ranges[slot];
-    range.intersect(match comparison.is_rising() {
-        true => Interval {
-            low: previous.map_or(whole.low.clone(), |it| it + &step),
-            high: &whole.high - &room,
-        },
-        false => Interval {
-            low: &whole.low + &room,
-            high: previous.map_or(whole.high.clone(), |it| it - &step),
-        },
-    })
 }

@@ -13,7 +13,6 @@ use crate::value::Value;
 use twinfall_core::choice::{Choices, ChoicesExt, Size};
 use twinfall_core::interrupt;
 
-const ATTEMPTS: usize = 200;
 /// So many of the first cases have the least sizes, unless they are to be large.
 const LEAST_CASES: u64 = 12;
 /// A small case has no number with more digits than this, where it has the choice.
@@ -28,6 +27,25 @@ pub struct Aim<'a> {
     pub index: u64,
     /// Numbers from the programs' sources.
     pub constants: &'a [i64],
+}
+
+/// When a case is given up.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    pub attempts: usize,
+    pub most_bytes: usize,
+    /// How many words one attempt may choose.
+    pub words: usize,
+}
+
+impl Effort {
+    pub const FULL: Self = Self { attempts: 200, most_bytes: 2 * INPUT_CAP, words: usize::MAX };
+
+    /// For a case that is only one of many tries, and should have about so many bytes.
+    pub fn little(attempts: usize, bytes: usize) -> Self {
+        let most_bytes = bytes.saturating_mul(4).saturating_add(20_000).min(Self::FULL.most_bytes);
+        Self { attempts, most_bytes, words: bytes.saturating_mul(2).saturating_add(2000) }
+    }
 }
 
 /// How a slot's values are chosen in its current group.
@@ -72,10 +90,11 @@ pub fn generate<'m>(
     model: &'m Model,
     choices: &mut Choices<'_>,
     aim: Aim<'_>,
+    effort: Effort,
     is_readable: &dyn Fn(&str) -> bool,
 ) -> Result<Draft<'m>, Option<usize>> {
-    let (mut obstacles, mut effort) = (vec![0; model.rules.len()], 0);
-    for attempt in 0..ATTEMPTS {
+    let (mut obstacles, mut made) = (vec![0; model.rules.len()], 0);
+    for attempt in 0..effort.attempts {
         let is_least = aim.index < LEAST_CASES && aim.size == Size::Small && attempt < 8;
         let mood = match (is_least && attempt == 0, aim.index) {
             (true, 0) => Some(Draw::Tiny(0)),
@@ -95,7 +114,7 @@ pub fn generate<'m>(
             earlier: Vec::new(),
             earlier_word: None,
         };
-        match make(model, &mut random, 2 * INPUT_CAP) {
+        match make(model, &mut random, effort) {
             Ok(draft) if is_readable(&draft.text) => {
                 return Ok(Draft { failures: attempt, obstacle: commonest(&obstacles), ..draft });
             }
@@ -103,8 +122,8 @@ pub fn generate<'m>(
             Err(Some(rule)) => obstacles[rule] += 1,
         }
         // A format whose least inputs are large must not be tried for minutes.
-        effort += random.sizes.most_made;
-        if effort > 4 * INPUT_CAP || interrupt::requested() {
+        made += random.sizes.most_made;
+        if made > 2 * effort.most_bytes || interrupt::requested() {
             break;
         }
     }

@@ -8,7 +8,7 @@ use crate::model::{Kind, Node, Slot, bit};
 use crate::narrow::Goal;
 use crate::number::Number::{self, Int};
 use crate::pattern::Class;
-use crate::syntax::{Comparison, Operator};
+use crate::syntax::{Comparison, Operator, Sort};
 use crate::value::Value;
 use twinfall_core::choice::{Choices, ChoicesExt};
 
@@ -38,7 +38,7 @@ pub fn named_value(
         .then_some(value)
 }
 
-/// The next prime, multiple or divisor, if the constraint asks for one.
+/// The next number of a sort, multiple or divisor, if the constraint asks for one.
 fn snapped(
     draft: &mut Draft<'_>,
     slot: Slot,
@@ -52,8 +52,16 @@ fn snapped(
     let found =
         nodes.into_iter().filter(|it| it.slots & bit(slot) != 0).find_map(|node| {
             match &node.kind {
-                Kind::Prime(_) => {
+                Kind::Is(Sort::Prime, _) => {
                     next_prime(wish, 1, range).or_else(|| next_prime(wish, -1, range))
+                }
+                Kind::Is(sort, _) => {
+                    let root = wish.square_root();
+                    let at_step = |step: i64| match sort {
+                        Sort::Square => (&root + &Int(step)).power(&Int(2)),
+                        _ => Int(2).power(&Int(wish.bits() as i64 + step - 1)),
+                    };
+                    [0, 1].into_iter().filter_map(at_step).find(|it| range.contains(it))
                 }
                 Kind::Compare(Comparison::Equal, sides) => {
                     let Kind::Binary(Operator::Remainder, parts) = &sides[0].kind else {

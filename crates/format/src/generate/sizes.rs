@@ -102,7 +102,7 @@ impl Sizes {
 }
 
 /// About the fewest bytes that a row of `scope` can have, given the values so far.
-fn least_bytes(state: &mut State<'_>, scope: Scope) -> usize {
+pub fn least_bytes(state: &mut State<'_>, scope: Scope) -> usize {
     let model = state.model;
     let mut bytes = 0usize;
     for &slot in &model.scopes[scope].slots {

@@ -11,6 +11,7 @@ pub const EVIDENCE: usize = 30;
 /// With more different words than this, the answers are not from a fixed list.
 const FEW: usize = 8;
 
+#[derive(Clone)]
 pub struct Answers {
     can_be_empty: bool,
     can_be_negative: bool,
@@ -38,6 +39,11 @@ impl Answers {
             largest: numbers().fold(1000.0, |largest, it| it.abs().max(largest)),
             words: (others.len() <= FEW).then_some(others),
         })
+    }
+
+    /// The same, for inputs that may be larger than those that were answered.
+    pub fn of_any_size(self) -> Self {
+        Self { largest: f64::INFINITY, ..self }
     }
 
     pub fn allow(&self, answer: &[u8]) -> bool {

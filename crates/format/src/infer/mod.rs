@@ -1,12 +1,31 @@
-//! Infers a layout and rules from samples.
+//! Learns a format from samples, and from what the problem's programs say of other inputs.
+//!
+//! An *outline* is a layout with the kind of each name. A *sketch* adds ranges, patterns and rules,
+//! and prints as a format. Each rule starts as a *hypothesis*: a line of format that holds in all samples.
+//! Without a validator, chance decides which to keep (`guess`). With one, it is asked (`probe`).
 
 pub mod answers;
-pub mod group_rules;
-pub mod learn;
-pub mod partial;
-pub mod property;
-pub mod relations;
-pub mod rules;
-pub mod structure;
+mod assume;
+mod brackets;
+mod catalog;
+mod chance;
+mod evidence;
+mod guess;
+mod hypothesis;
+mod layouts;
+mod naming;
+mod outline;
+mod patterns;
+mod probe;
+mod rivals;
+mod shrinking;
+mod sketch;
 #[cfg(test)]
 mod tests;
+
+pub use assume::{Assumption, Need};
+pub use evidence::Evidence;
+pub use guess::Guess;
+pub use probe::{Validator, learn_from_validator};
+pub use rivals::Reference;
+pub use shrinking::ShrinkPlan;

@@ -1,10 +1,7 @@
 //! Huge inputs of common layouts get short, stay valid, and need few slow runs.
 
 use crate::edits::graph::Sets;
-use crate::edits::lexer::{Spaces, Text};
-use crate::infer::learn;
-use crate::{Evidence, HUGE_BYTES, Structure};
-use std::rc::Rc;
+use crate::{Evidence, Guess, HUGE_BYTES, ShrinkPlan};
 use twinfall_core::choice::{Choices, ChoicesExt};
 use twinfall_core::shrink::{Budget, Driver};
 
@@ -29,14 +26,13 @@ fn shuffled(count: usize, choices: &mut Choices<'_>) -> Vec<usize> {
 /// Shrinks without a validator. `fails` sees every input that runs, and asserts that it is valid.
 fn shrunk(input: &str, samples: &[Vec<u8>], fails: impl Fn(&str) -> bool) -> String {
     let failing = input.as_bytes();
-    let evidence =
-        Evidence { samples, examples: &[], failing, has_validator: false, counts_answers: false };
+    let evidence = Evidence { samples, failing: Some(failing), ..Evidence::default() };
     let mut huge_bytes = 0;
     let mut driver = Driver::new(failing.into(), Budget::USUAL, |input: &[u8]| {
         huge_bytes += if input.len() > HUGE_BYTES / 4 { input.len() } else { 0 };
         fails(str::from_utf8(input).unwrap())
     });
-    Structure::learn(evidence).shrink(&mut driver);
+    ShrinkPlan::new(Guess::learn(evidence, None).as_ref(), false).shrink(&mut driver);
     let best = String::from_utf8(driver.best().into()).unwrap();
     assert!(huge_bytes <= 3 * input.len(), "{huge_bytes} bytes ran in large inputs");
     best
@@ -176,7 +172,8 @@ fn a_million_tests_do_not_use_up_the_search_for_a_layout() {
     };
     let forms: Vec<_> = (0..500).map(test).collect();
     let tests: String = (0..1_200_000).map(|_| &*forms[choices.below(forms.len())]).collect();
-    let text = Rc::new(Text::new(format!("1200000\n{tests}").into(), Spaces::Separators));
-    let layout = learn::layout(std::slice::from_ref(&text), &text, false).unwrap();
-    assert_eq!(layout.to_string(), "v0 / v0 times { v1 / [v2] * v1 }");
+    let input = format!("1200000\n{tests}");
+    let guess =
+        Guess::learn(Evidence { failing: Some(input.as_bytes()), ..Evidence::default() }, None);
+    assert!(guess.unwrap().text().contains("\nT\nrepeat T:\n    N\n    A[N]\n\n"));
 }

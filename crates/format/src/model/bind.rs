@@ -200,7 +200,7 @@ impl<'a> Binder<'a> {
                 .compare(Comparison::Equal, Node::int(rest))
         };
         Ok(match property {
-            Property::Prime => Node::new(Kind::Prime(Box::new(self.number(subject)?))),
+            Property::Sort(sort) => Node::new(Kind::Is(*sort, Box::new(self.number(subject)?))),
             Property::Even => parity(self.number(subject)?, 0),
             Property::Odd => parity(self.number(subject)?, 1),
             Property::Brackets => Node::new(Kind::Brackets(Box::new(self.text(subject)?))),

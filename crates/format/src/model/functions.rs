@@ -14,6 +14,12 @@ impl Binder<'_> {
         };
         match (function, arguments) {
             ("abs", [number]) => Ok(Node::new(Kind::Abs(Box::new(self.number(number)?)))),
+            ("base", [numeral]) => Ok(Node::new(Kind::Base(Box::new(self.bind(numeral)?)))),
+            ("rows", [holder]) => {
+                let scopes = members(self.bind(holder)?.scopes).skip(1).map(|it| &self.model.scopes[it]);
+                let block = scopes.filter(|it| !it.is_list).last();
+                block.map(|it| it.count.clone()).ok_or_else(|| at.error(format!("{holder} has no rows: this needs a name within a `repeat`")))
+            }
             ("len", [holder]) => match self.bind(holder)? {
                 word if self.model.is_text(&word) && !word.slot().is_some_and(|it| self.model.has_letters_as_elements(it)) => Ok(self.model.length_node(word)),
                 node => Ok(self.model.scopes[self.scope_of(holder, &node)?].count.clone()),
@@ -45,9 +51,9 @@ impl Binder<'_> {
                 Ok(self.model.fold_node(operator, scope, term))
             }
             ("min" | "max" | "gcd", _) => Ok(joined(operator, arguments.iter().map(|it| self.number(it)).collect::<Result<_>>()?)),
-            ("abs" | "len" | "sum", _) => at.fail(format!("{function} takes one argument")),
+            ("abs" | "base" | "len" | "rows" | "sum", _) => at.fail(format!("{function} takes one argument")),
             ("count", _) => at.fail("count takes two arguments, as in `count(S, \"#\")`"),
-            _ => at.fail(format!("there is no function {function}: there are abs, min, max, gcd, len, count and sum, and a product needs its `*`")),
+            _ => at.fail(format!("there is no function {function}: there are abs, min, max, gcd, len, rows, count, base and sum, and a product needs its `*`")),
         }
     }
 

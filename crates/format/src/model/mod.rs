@@ -51,6 +51,7 @@ pub struct Model {
     pub scopes: Vec<ScopeInfo>,
     pub constraints: Vec<Constraint>,
     pub properties: Vec<Property>,
+    pub takings: Vec<Taking>,
     /// The text and the place of each rule, for messages.
     pub rules: Vec<(String, At)>,
     /// How many nodes keep a result between evaluations.
@@ -198,6 +199,15 @@ pub struct Property {
     pub rule: usize,
 }
 
+/// Each value of `taker` uses up an equal, earlier one of `holder`, within one row of `within`.
+#[derive(Debug)]
+pub struct Taking {
+    pub taker: Slot,
+    pub holder: Slot,
+    pub within: Scope,
+    pub rule: usize,
+}
+
 impl Property {
     pub fn forbids_repeats(&self) -> bool {
         use Joint::{DirectedSimple, Distinct, DistinctOverall, Permutation, Simple};
@@ -208,12 +218,18 @@ impl Property {
 impl Model {
     /// Unless it `is_draft`, every number must have its bounds.
     pub fn new(source: &Source, is_draft: bool) -> Result<Self> {
+        let mut model = Self::for_checking(source, is_draft)?;
+        model.sort_constraints();
+        bounds::find(&mut model, is_draft)?;
+        Ok(model)
+    }
+
+    /// It has no ranges, so it can check the rules on a finished table and no more.
+    pub fn for_checking(source: &Source, is_draft: bool) -> Result<Self> {
         let mut model = Self::default();
         model.lay_out(source)?;
         model.add_rules(&source.rules)?;
         model.add_implied(is_draft)?;
-        model.sort_constraints();
-        bounds::find(&mut model, is_draft)?;
         Ok(model)
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Mask, Model, ROOT, Scope, Slot, bit};
 use crate::number::Number;
-use crate::syntax::{Comparison, Operator};
+use crate::syntax::{Comparison, Operator, Sort};
 use crate::value::Value;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -33,7 +33,9 @@ pub enum Kind {
     Count(Box<Node>, Vec<char>),
     Abs(Box<Node>),
     Not(Box<Node>),
-    Prime(Box<Node>),
+    Is(Sort, Box<Node>),
+    /// The least base in which a word or a number is a numeral.
+    Base(Box<Node>),
     Brackets(Box<Node>),
     Binary(Operator, Box<[Node; 2]>),
     Compare(Comparison, Box<[Node; 2]>),
@@ -70,7 +72,8 @@ impl Kind {
             | Self::Count(part, _)
             | Self::Abs(part)
             | Self::Not(part)
-            | Self::Prime(part)
+            | Self::Is(_, part)
+            | Self::Base(part)
             | Self::Brackets(part)
             | Self::Among(part, ..) => std::slice::from_ref(part),
             Self::Fold(fold) => std::slice::from_ref(&fold.term),
@@ -224,7 +227,9 @@ impl Model {
         let scopes = term.scopes & !info.inner | self.scopes[info.parent].path;
         let is_settled = |slot: Slot| {
             self.is_within(self.slots[slot].scope, scope)
-                || info.slots.first().is_some_and(|&it| slot < it)
+                || super::members(info.inner)
+                    .flat_map(|it| &self.scopes[it].slots)
+                    .all(|&it| slot < it)
         };
         let is_cached = self.is_chain(term.scopes | info.path)
             && !term.has_index

@@ -3,7 +3,7 @@
 use super::bind::{is_claim, not_a_claim};
 use super::places::Instance;
 use super::rules::Splitter;
-use super::{Node, PatternRule, Property, ROOT, Role, Slot, bit, last};
+use super::{Node, PatternRule, Property, ROOT, Role, Slot, Taking, bit, last};
 use crate::pattern::Pattern;
 use crate::syntax::{self, At, Comparison, Expression, Form, Joint, Operator, Result, parse_count};
 
@@ -14,13 +14,15 @@ impl Splitter<'_> {
         property: &syntax::Property,
         condition: Option<&Expression>,
     ) -> Result<()> {
-        use syntax::Property::{Brackets, Joint, Pattern, Real};
+        use syntax::Property::{Brackets, Joint, Pattern, Real, TakenFrom};
         match (property, self.are_patterns) {
             (Pattern(text, at), true) => self.add_pattern(subject, text, *at, condition),
             (Pattern(..), false) | (_, true) => Ok(()),
-            (Real(..), _) if condition.is_some() => {
-                subject.at.fail("`is real` holds always or never: leave out the `if`")
+            (Real(..) | TakenFrom(_), _) if condition.is_some() => {
+                let name = if let Real(..) = property { "real" } else { "taken from" };
+                subject.at.fail(format!("`is {name}` holds always or never: leave out the `if`"))
             }
+            (TakenFrom(holder), _) => self.add_taking(subject, holder),
             (Real(..), _) => self.plain_slots(subject, None).map(drop),
             (Joint(joint), _) => self.add_joint(subject, *joint, condition),
             _ => {
@@ -86,6 +88,27 @@ impl Splitter<'_> {
             .into_iter()
             .filter_map(|(nodes, condition)| Some((nodes[0].slot()?, condition)))
             .collect())
+    }
+
+    fn add_taking(&mut self, subject: &Expression, name: &str) -> Result<()> {
+        for (taker, _) in self.plain_slots(subject, None)? {
+            let (model, own) = (&*self.model, &self.model.slots[taker]);
+            let can_hold = |&slot: &Slot| {
+                let info = &model.slots[slot];
+                let is_finished = slot < taker && !model.is_within(own.scope, info.scope);
+                (slot != taker && info.scope != ROOT && info.is_text == own.is_text)
+                    && (info.scope == own.scope || is_finished)
+            };
+            let Some(holder) = model.slots_named(name).rfind(can_hold) else {
+                return subject.at.fail(format!(
+                    "{name} must have values like those of {subject}, in the same block or in an earlier list or block"
+                ));
+            };
+            let around = |slot: Slot| model.scopes[model.scope_of(slot).parent].path;
+            let within = last(around(holder) & around(taker));
+            self.model.takings.push(Taking { taker, holder, within, rule: self.rule });
+        }
+        Ok(())
     }
 
     fn add_pattern(

@@ -25,12 +25,7 @@ impl Model {
     }
 
     /// The greatest or the least of a node's values within one row of the scopes `shared`.
-    pub(super) fn extreme(
-        &mut self,
-        mut node: Node,
-        operator: Operator,
-        shared: super::Mask,
-    ) -> Node {
+    pub fn extreme(&mut self, mut node: Node, operator: Operator, shared: super::Mask) -> Node {
         while node.scopes & !shared != 0 {
             node = self.fold_node(operator, last(node.scopes & !shared), node);
         }

@@ -149,9 +149,9 @@ impl<'a> Parser<'a> {
         let _ = self.tokens.skip("a");
         let Some(first) = self.property()? else {
             let names = PROPERTIES.map(|it| it.0).join(", ");
-            return self
-                .tokens
-                .unexpected(&format!("a pattern such as /[a-z]+/, or one of real, {names}"));
+            return self.tokens.unexpected(&format!(
+                "a pattern such as /[a-z]+/, or one of real, {names}, taken from"
+            ));
         };
         let mut properties = vec![first];
         loop {
@@ -181,6 +181,12 @@ impl<'a> Parser<'a> {
             return Ok(Some(Property::Real(least, Some(most))));
         } else if self.tokens.skip("real") {
             return Ok(Some(Property::Real(0, None)));
+        } else if self.tokens.skip("taken from") {
+            let Some(Token::Word(name)) = self.tokens.peek().cloned() else {
+                return self.tokens.unexpected("a name");
+            };
+            self.tokens.take();
+            return Ok(Some(Property::TakenFrom(name)));
         }
         Ok(PROPERTIES.into_iter().find(|it| self.tokens.skip(it.0)).map(|it| it.1))
     }

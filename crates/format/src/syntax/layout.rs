@@ -17,12 +17,14 @@ pub fn parse(text: &str, added: &[String]) -> Result<Source> {
     if text.len() > MAX_BYTES {
         return start.fail("a format may have 64 KiB: is this an input, given in its place?");
     }
-    let (mut rules, mut lines) = (Vec::new(), Vec::new());
+    let (mut template, mut rules, mut lines) = (Vec::new(), Vec::new(), Vec::new());
     for (text, line) in text.lines().zip(1..) {
         let mut tokens = Tokens::new(text, At { line, ..start })?;
         let signs = Comparison::SIGNS.map(|it| Token::Sign(it.0));
         let words = ["is", "in"].map(|it| Token::Word(it.into()));
-        if signs.iter().chain(&words).any(|it| tokens.has(it)) && !tokens.sees("repeat") {
+        if tokens.skip("written as") {
+            template.push(template_line(&mut tokens)?);
+        } else if signs.iter().chain(&words).any(|it| tokens.has(it)) && !tokens.sees("repeat") {
             rules.extend(Parser::new(&mut tokens).rules()?);
         } else if !tokens.is_over() {
             let blanks = text.chars().take_while(|it| it.is_whitespace());
@@ -45,8 +47,16 @@ pub fn parse(text: &str, added: &[String]) -> Result<Source> {
         Some((_, tokens)) => {
             tokens.at().fail("this line is indented less than the first: line them up")
         }
-        None => Ok(Source { layout, rules }),
+        None => Ok(Source { template, layout, rules }),
     }
+}
+
+fn template_line(tokens: &mut Tokens) -> Result<(String, At)> {
+    let (at, Some(Token::Text(text))) = (tokens.at(), tokens.peek().cloned()) else {
+        return tokens.unexpected("a line of the input in quotes, such as \"[_,...]\"");
+    };
+    tokens.take();
+    if tokens.is_over() { Ok((text, at)) } else { tokens.unexpected("the end of the line") }
 }
 
 fn block(lines: &mut Lines, indent: usize, depth: usize) -> Result<Vec<Item>> {

@@ -8,6 +8,7 @@ mod tokens;
 pub use expression::KEYWORDS;
 pub use expression::parse_count;
 pub use layout::parse;
+pub use print::quoted;
 
 use crate::number::Number;
 use std::fmt;
@@ -50,6 +51,8 @@ impl At {
 
 #[derive(Clone, Debug, Default)]
 pub struct Source {
+    /// The lines of `written as`.
+    pub template: Vec<(String, At)>,
     pub layout: Vec<Item>,
     pub rules: Vec<Expression>,
 }
@@ -201,11 +204,21 @@ pub enum Property {
     /// The least and the most decimal places.
     Real(usize, Option<usize>),
     Pattern(String, At),
-    Prime,
+    Sort(Sort),
     Even,
     Odd,
     Brackets,
+    /// Each value uses up an equal, earlier one of this name.
+    TakenFrom(String),
     Joint(Joint),
+}
+
+/// A sort of integers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sort {
+    Prime,
+    Square,
+    PowerOfTwo,
 }
 
 /// A property that the values of a list or a `repeat` have together.
@@ -237,7 +250,7 @@ impl Joint {
 }
 
 /// A name that starts another comes after it.
-const PROPERTIES: [(&str, Property); 20] = [
+const PROPERTIES: [(&str, Property); 22] = [
     ("sorted", Property::Joint(Joint::Ordered(Comparison::AtMost))),
     ("nondecreasing", Property::Joint(Joint::Ordered(Comparison::AtMost))),
     ("increasing", Property::Joint(Joint::Ordered(Comparison::Less))),
@@ -246,7 +259,9 @@ const PROPERTIES: [(&str, Property); 20] = [
     ("distinct overall", Property::Joint(Joint::DistinctOverall)),
     ("distinct", Property::Joint(Joint::Distinct)),
     ("permutation", Property::Joint(Joint::Permutation)),
-    ("prime", Property::Prime),
+    ("prime", Property::Sort(Sort::Prime)),
+    ("square", Property::Sort(Sort::Square)),
+    ("power of two", Property::Sort(Sort::PowerOfTwo)),
     ("even", Property::Even),
     ("odd", Property::Odd),
     ("brackets", Property::Brackets),

@@ -16,7 +16,7 @@ fn joined(parts: impl IntoIterator<Item = impl Display>, separator: &str) -> Str
     parts.into_iter().map(|it| it.to_string()).collect::<Vec<_>>().join(separator)
 }
 
-fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     match (text.contains('"'), text.contains('\'')) {
         (false, _) => format!("\"{text}\""),
         (true, false) => format!("'{text}'"),
@@ -115,6 +115,7 @@ impl Display for Property {
             Self::Real(least, Some(most)) if least == most => write!(f, "real({most})"),
             Self::Real(least, Some(most)) => write!(f, "real({least}..{most})"),
             Self::Pattern(text, _) => write!(f, "/{text}/"),
+            Self::TakenFrom(name) => write!(f, "taken from {name}"),
             _ => f.write_str(PROPERTIES.iter().find(|it| it.1 == *self).map_or("", |it| it.0)),
         }
     }
@@ -167,6 +168,7 @@ fn write_items(f: &mut Formatter<'_>, items: &[Item], indent: &str) -> fmt::Resu
 
 impl Display for Source {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.template.iter().try_for_each(|line| writeln!(f, "written as {}", quoted(&line.0)))?;
         write_items(f, &self.layout, "")?;
         writeln!(f)?;
         self.rules.iter().try_for_each(|rule| writeln!(f, "{rule}"))

@@ -5,7 +5,7 @@
 
 use crate::Problem;
 use twinfall_core::shrink::{Answer, Budget, Driver, Predicate};
-use twinfall_format::{Answers, Evidence, Structure, counts_answers};
+use twinfall_format::{Answers, Evidence, Guess, ShrinkPlan, counts_answers};
 
 const CASES: u64 = 300;
 /// Twinfall takes this many samples from a warm generator, and about this many from a cold one.
@@ -63,23 +63,23 @@ pub fn find_and_shrink(problem: &Problem, samples: u64) -> Found {
     let evidence = Evidence {
         samples: &samples,
         examples: &[],
-        failing: &first,
-        has_validator: false,
+        failing: Some(&first),
         counts_answers: counts_answers(&answered),
     };
-    let structure = driver.off_the_clock(|| Structure::learn(evidence));
+    let plan =
+        driver.off_the_clock(|| ShrinkPlan::new(Guess::learn(evidence, None).as_ref(), false));
     let known = answered.into_iter().map(|(_, answer)| answer);
     let known = known.chain(starts.iter().filter_map(|it| problem.run(it, false)));
     driver.predicate.answers = Answers::learn(&known.collect::<Vec<_>>());
     for start in starts {
         let earlier = driver.best().to_vec();
         driver.restart(start);
-        structure.shrink(&mut driver);
+        plan.shrink(&mut driver);
         if driver.is_smaller(&earlier) {
             driver.restart(earlier);
         }
     }
-    structure.search_below(&mut driver);
+    plan.search_below(&mut driver);
     Found { generated, small: driver.best().to_vec() }
 }
 

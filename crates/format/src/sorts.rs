@@ -1,6 +1,26 @@
-//! Tells whether a number is prime.
+//! Tells whether a number is a prime, a square or a power of two.
 
 use crate::number::Number::{self, Int};
+use crate::syntax::Sort;
+
+impl Sort {
+    pub fn least(self) -> Number {
+        Int(match self {
+            Self::Prime => 2,
+            Self::Square => 0,
+            Self::PowerOfTwo => 1,
+        })
+    }
+
+    pub fn has(self, number: &Number) -> bool {
+        match self {
+            _ if !number.is_integer() || *number < self.least() => false,
+            Self::Prime => number.is_prime(),
+            Self::Square => number.square_root().power(&Int(2)).as_ref() == Some(number),
+            Self::PowerOfTwo => number.big().magnitude().count_ones() == 1,
+        }
+    }
+}
 
 impl Number {
     /// Miller and Rabin's test. With these bases it is exact below 3·10^24.

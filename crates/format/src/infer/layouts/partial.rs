@@ -1,11 +1,12 @@
 //! A layout that is being learned, and the items that could come next in it.
 
-use crate::edits::layout::{Count, Item, Layout, Line, List, Slot, Times};
-use crate::edits::reader::Reader;
+use super::layout::{Count, Item, Layout, Line, List, Slot, Times};
+use super::reader::Reader;
 use std::collections::BTreeMap;
 
 /// A count is looked for among this many of the latest single words, and among the first three.
 const NEAR_SLOTS: usize = 8;
+const FEW_SAMPLES: usize = 4;
 const SENTINEL_WORDS: usize = 6;
 
 // What each item adds to a layout's cost. Items that leave a length unexplained cost the most.
@@ -16,6 +17,10 @@ pub const TAGS: u32 = 20;
 pub const UNCOUNTED_LIST: u32 = 45;
 pub const UNCOUNTED_REPEAT: u32 = 50;
 pub const FIXED_REPEAT: u32 = 30;
+/// More than a second block costs, since two blocks can have rules of their own.
+const SUM: u32 = 28;
+/// A line of words that are no numbers is most often a text, which needs no count.
+const TEXT: u32 = 22;
 
 /// An unfinished layout.
 #[derive(Clone, Default)]
@@ -36,7 +41,7 @@ impl Partial {
             Item::Repeat(times.clone(), [&body[..], &[inner]].concat())
         };
         let last = self.open.iter().rev().fold(Item::Frontier, wrap);
-        Layout { items: [&self.items[..], &[last]].concat(), slots: self.slots, is_plain: false }
+        Layout { items: [&self.items[..], &[last]].concat(), slots: self.slots }
     }
 
     /// Whether the layout has an uncounted run of like lines, one of which may really be a count.
@@ -110,6 +115,9 @@ impl Partial {
                 linear.map(|(scale, shift, cost)| (Count::Linear(slot, scale, shift), cost)),
             );
             counts.extend(slots[..=at].iter().map(|&other| (Count::Product(other, slot), 7)));
+            counts.extend(
+                slots[at.saturating_sub(2)..at].iter().map(|&other| (Count::Sum(other, slot), SUM)),
+            );
             counts.push((Count::PowerOfTwo(slot), 9));
         }
         counts.sort_by_key(|&(_, cost)| cost);
@@ -126,8 +134,15 @@ pub fn repetitions(partial: &Partial, readers: &[Reader<'_>]) -> Vec<(Times, u32
             .all(|reader| reader.count(count).is_some_and(|rows| rows <= left(reader) + 1))
     };
     let is_plural = |count| readers.iter().any(|reader| reader.count(count) > Some(1));
+    // A few samples may all have a single test, and then only the programs can tell it from none.
+    let may_be_single = |count| {
+        matches!(count, Count::Linear(_, 1, 0))
+            && readers.len() <= FEW_SAMPLES
+            && readers.iter().any(|it| it.count(count) == Some(1))
+    };
+    let counts = partial.counts(0).into_iter();
     let counts =
-        partial.counts(0).into_iter().filter(|&(count, _)| fits(count) && is_plural(count));
+        counts.filter(|&(count, _)| fits(count) && (is_plural(count) || may_be_single(count)));
     let mut all: Vec<_> =
         counts.map(|(count, cost)| (Times::Counted(count), REPEAT + cost)).collect();
 
@@ -196,16 +211,25 @@ pub fn lines(partial: &Partial, readers: &[Reader<'_>]) -> Vec<(Line, u32)> {
     if narrowest > 0 && readers.iter().all(|reader| width(reader) == narrowest) {
         // A fixed width costs more the longer the line is, because a count is then less likely to
         // match that width by chance.
+        let is_counted = !lines.is_empty();
         lines.push(match narrowest {
             ..=8 => (
                 Line { singles: first..first + narrowest, list: None },
                 LINE + narrowest as u32 - 1,
             ),
-            _ => (list(0, 1, Some(Count::Fixed(narrowest))), LINE + 20),
+            _ => {
+                (list(0, 1, Some(Count::Fixed(narrowest))), LINE + if is_counted { 20 } else { 7 })
+            }
         });
     }
     if narrowest > 0 {
-        lines.push((list(0, 1, None), UNCOUNTED_LIST));
+        let is_text = |it: &Reader<'_>| {
+            it.text.line(it.line).take(8).all(|word| it.text.number(word).is_none())
+        };
+        lines.push((
+            list(0, 1, None),
+            if readers.iter().all(is_text) { TEXT } else { UNCOUNTED_LIST },
+        ));
     }
     lines.sort_by_key(|&(_, cost)| cost);
     lines

@@ -1,13 +1,16 @@
-//! Searches for the simplest layout that reads every sample to its end.
+//! Searches for the simplest layouts that read every sample to its end.
 //!
 //! A layout grows at its frontier, item by item. All samples are read up to the frontier, and what
 //! lies there suggests the next items. A block is tested in full when it is closed.
 
-use crate::edits::document::Document;
-use crate::edits::layout::{Item, Layout, Line, List, Times};
+pub mod layout;
+mod partial;
+mod reader;
+
 use crate::edits::lexer::Text;
-use crate::edits::reader::{Reader, Stop};
-use crate::infer::partial::{BLOCK, Partial, REPEAT, lines, repetitions, rows};
+use layout::{Item, Layout, Line, List, Times};
+use partial::{BLOCK, Partial, REPEAT, lines, repetitions, rows};
+use reader::{Reader, Stop};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::rc::Rc;
@@ -23,12 +26,19 @@ const WORK_AFTER_LOOSE: usize = 6_000_000;
 const COST_AFTER_LOOSE: u32 = 130;
 /// Both budgets grow by this many readings of each huge text, or a few tries would use them up.
 const HUGE_READINGS: usize = 20;
+/// What a block costs on top if some of its rows are numbers and others are words.
+const MIXED: u32 = 25;
 const MAX_DEPTH: usize = 2;
 
-/// Generators have bugs too, so one text in this many may go unread, but never the failing one.
+/// The rivals of the simplest layout get this much more work, and may cost this much more.
+const RIVAL_WORK: usize = 600_000;
+const RIVAL_COST: u32 = 50;
+
+/// Generators have bugs too, so one text in this many may go unread, but never the needed one.
 const OUTLIERS: usize = 100;
 
-pub fn layout(texts: &[Rc<Text>], failing: &Rc<Text>, has_validator: bool) -> Option<Layout> {
+/// Up to `wanted` layouts, the likeliest first. `texts` are sorted by size.
+pub fn find(texts: &[Rc<Text>], needed: Option<&Rc<Text>>, wanted: usize) -> Vec<Layout> {
     // Small samples are cheap to read, but the smallest are too alike to tell layouts apart.
     let cheap = texts.iter().take_while(|text| text.lines() <= 300).count().max(texts.len().min(3));
     let mut chosen: Vec<_> = texts[..cheap]
@@ -37,45 +47,57 @@ pub fn layout(texts: &[Rc<Text>], failing: &Rc<Text>, has_validator: bool) -> Op
         .map(|it| &**it)
         .collect();
     for _ in 0..8 {
-        let layout = search(&chosen, has_validator)?;
-        let unread: Vec<_> = texts.iter().filter(|text| !Document::fits(&layout, text)).collect();
-        match unread.iter().find(|text| Rc::ptr_eq(text, failing)) {
-            None if unread.len() <= texts.len() / OUTLIERS => return Some(layout),
-            failing => chosen.push(failing.unwrap_or(&unread[0])),
+        let mut found = search(&chosen, wanted);
+        let Some(first) = found.first() else { break };
+        let unread: Vec<_> = texts.iter().filter(|text| !first.fits(text)).collect();
+        match unread.iter().find(|text| needed.is_some_and(|it| Rc::ptr_eq(text, it))) {
+            None if unread.len() <= texts.len() / OUTLIERS => {
+                let rivals = found.split_off(1).into_iter();
+                found.extend(rivals.filter(|it| texts.iter().all(|text| it.fits(text))));
+                return found;
+            }
+            needed => chosen.push(needed.unwrap_or(&unread[0])),
         }
     }
-    None
+    Vec::new()
 }
 
 struct Search<'a> {
     texts: &'a [&'a Text],
-    has_validator: bool,
     work: usize,
 }
 
-fn search(texts: &[&Text], has_validator: bool) -> Option<Layout> {
-    let mut search = Search { texts, has_validator, work: 0 };
+fn search(texts: &[&Text], wanted: usize) -> Vec<Layout> {
+    let mut search = Search { texts, work: 0 };
     let mut partials = vec![Partial::default()];
     let mut queue = BinaryHeap::from([Reverse((0, 0))]);
     let huge_lines: usize = texts.iter().filter(|it| it.is_huge()).map(|it| it.lines()).sum();
     let extra = HUGE_READINGS * huge_lines;
-    let (mut loose, mut work) = (None, WORK + extra);
+    let (mut found, mut is_settled) = (Vec::new(), false);
+    let (mut most_work, mut most_cost) = (WORK + extra, u32::MAX);
     while let Some(Reverse((cost, number))) = queue.pop() {
-        let is_enough = search.work >= work || (loose.is_some() && cost > COST_AFTER_LOOSE);
-        if is_enough || interrupt::requested() {
+        let is_enough = is_settled && found.len() >= wanted;
+        if is_enough || search.work >= most_work || cost > most_cost || interrupt::requested() {
             break;
         }
         let partial = std::mem::take(&mut partials[number]);
         let Some(readers) = search.frontier(&partial) else { continue };
         let at_end = readers.iter().filter(|reader| reader.line == reader.text.lines()).count();
         if partial.open.is_empty() && at_end == readers.len() {
-            let (is_loose, has_counts) = (partial.is_loose(), !partial.used.is_empty());
-            let layout = Layout { items: partial.items, slots: partial.slots, is_plain: false };
-            if !is_loose && (has_counts || loose.is_none()) {
-                return Some(layout);
+            let is_best = !partial.is_loose() && (!partial.used.is_empty() || found.is_empty());
+            let layout = Layout { items: partial.items, slots: partial.slots };
+            if is_best && !is_settled {
+                found.insert(0, layout);
+                (is_settled, most_work, most_cost) =
+                    (true, search.work + RIVAL_WORK, cost + RIVAL_COST);
+                continue;
+            } else if found.is_empty() {
+                most_work = most_work.min(search.work + WORK_AFTER_LOOSE + extra);
+                most_cost = COST_AFTER_LOOSE;
             }
-            loose.get_or_insert(layout);
-            work = work.min(search.work + WORK_AFTER_LOOSE + extra);
+            if found.len() < wanted {
+                found.push(layout);
+            }
             continue;
         }
         for next in search.extensions(&partial, &readers) {
@@ -84,7 +106,8 @@ fn search(texts: &[&Text], has_validator: bool) -> Option<Layout> {
             partials.push(next);
         }
     }
-    loose
+    found.truncate(wanted);
+    found
 }
 
 impl<'a> Search<'a> {
@@ -94,7 +117,7 @@ impl<'a> Search<'a> {
         let layout = partial.layout();
         let mut readers = Vec::new();
         for text in self.texts {
-            let mut reader = Reader::new(&layout, text, false);
+            let mut reader = Reader::new(&layout, text);
             let stop = reader.items(&layout.items);
             self.work += 20 + reader.line - reader.skipped;
             match stop {
@@ -123,17 +146,21 @@ impl<'a> Search<'a> {
             let block = BLOCK + oddness.min(40) + 15 * partial.open.len() as u32;
             let opened = partial.opened(times, cost);
             let Some(first_rows) = self.frontier(&opened) else { continue };
-            let closed = rows(&opened, &first_rows)
-                .into_iter()
-                .filter_map(|(row, cost)| opened.with(row, cost).closed());
+            let closed = rows(&opened, &first_rows).into_iter().filter_map(|(row, cost)| {
+                Some((matches!(row, Item::Tagged(_)), opened.with(row, cost).closed()?))
+            });
             // Almost any count fits if the block ends among lines that all look alike, so such a
             // block costs extra, and more so if its count is unusual.
             let doubt =
                 if oddness > 16 { 32 } else { 0 } + if partial.open.is_empty() { 8 } else { 0 };
-            let fitting = closed.filter_map(|closed| {
+            let fitting = closed.filter_map(|(is_tagged, closed)| {
                 let ends = (!self.is_blind_guess(&closed)).then(|| self.frontier(&closed))??;
                 let amid = ends.iter().filter(|it| is_amid_like_lines(it)).count();
-                let cost = closed.cost + if 2 * amid > ends.len() { doubt } else { 0 };
+                let is_mixed = !is_tagged
+                    && first_rows.iter().zip(&ends).any(|(first, end)| has_mixed_rows(first, end));
+                let cost = closed.cost
+                    + if 2 * amid > ends.len() { doubt } else { 0 }
+                    + if is_mixed { MIXED } else { 0 };
                 Some(Partial { cost, ..closed })
             });
             next.extend(fitting.take(3));
@@ -158,13 +185,18 @@ impl<'a> Search<'a> {
         // Tagged lines that end at a sentinel are most likely commands, so they are accepted.
         let is_commands = matches!(last, Some(Item::Repeat(Times::Until(_), _)))
             && matches!(body[..], [Item::Tagged(_)]);
-        is_free
-            && !is_commands
-            && (self.has_validator || self.texts.iter().all(|text| text.integer(0).is_some()))
+        is_free && !is_commands && self.texts.iter().all(|text| text.integer(0).is_some())
     }
 }
 
 fn is_amid_like_lines(reader: &Reader<'_>) -> bool {
     let width = |line| reader.text.line(line).len();
     reader.line > 0 && width(reader.line - 1) == width(reader.line)
+}
+
+fn has_mixed_rows(first: &Reader<'_>, end: &Reader<'_>) -> bool {
+    let is_word =
+        |line| first.text.line(line).take(1).any(|it| first.text.word(it)[0].is_ascii_alphabetic());
+    let mut rows = (first.line..end.line).take(50).map(is_word);
+    std::ptr::eq(first.text, end.text) && rows.next().is_some_and(|own| rows.any(|it| it != own))
 }

@@ -1,7 +1,6 @@
 //! Reads a text with a layout.
 
-use crate::edits::document::{PackedPlace, Place, Sequence, Tie};
-use crate::edits::layout::{Count, Item, Layout, Line, Slot, Times};
+use super::layout::{Count, Item, Layout, Line, Slot, Times};
 use crate::edits::lexer::{Text, is_interrupted};
 use std::ops::Range;
 
@@ -25,7 +24,6 @@ fn has_frontier(items: &[Item]) -> bool {
 pub struct Row {
     index: usize,
     of: usize,
-    tie: Option<Tie>,
 }
 
 /// Reads a text with a layout, which may be unfinished.
@@ -39,27 +37,34 @@ pub struct Reader<'a> {
     /// For each slot that makes up a list by itself, the words of its latest list.
     lists: Vec<Range<usize>>,
     pub row: Row,
-    /// Whether to record places and sequences. Learning a layout only needs to know if it fits.
-    records: bool,
-    within: Option<(usize, usize)>,
-    pub places: Vec<PackedPlace>,
-    pub sequences: Vec<Sequence>,
+    /// The slot of each word, if that is wanted. The search only needs to know whether a layout fits.
+    slots: Option<Vec<u8>>,
+}
+
+impl Layout {
+    pub fn fits(&self, text: &Text) -> bool {
+        let mut reader = Reader::new(self, text);
+        reader.items(&self.items).is_ok() && reader.line == text.lines()
+    }
+
+    /// The slot of each word of a text that fits.
+    pub fn slots_of(&self, text: &Text) -> Option<Vec<u8>> {
+        let mut reader = Reader { slots: Some(Vec::new()), ..Reader::new(self, text) };
+        let is_read = self.slots <= u8::MAX.into() && reader.items(&self.items).is_ok();
+        reader.slots.filter(|_| is_read && reader.line == text.lines())
+    }
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(layout: &Layout, text: &'a Text, records: bool) -> Self {
-        let (row, within, places, sequences) = Default::default();
+    pub fn new(layout: &Layout, text: &'a Text) -> Self {
         Self {
             text,
             line: 0,
             skipped: 0,
             latest: vec![usize::MAX; layout.slots],
             lists: vec![0..0; layout.slots],
-            row,
-            records,
-            within,
-            places,
-            sequences,
+            row: Row::default(),
+            slots: None,
         }
     }
 
@@ -83,38 +88,13 @@ impl<'a> Reader<'a> {
                 self.value(slot)?.checked_mul(scale)?.checked_add(shift)?
             }
             Count::Product(a, b) => self.value(a)?.checked_mul(self.value(b)?)?,
+            Count::Sum(a, b) => self.value(a)?.checked_add(self.value(b)?)?,
             Count::PowerOfTwo(slot) => 2i64.checked_pow(self.value(slot)?.try_into().ok()?)?,
             Count::Rising(shift) => self.row.index as i64 + shift,
             Count::Falling(shift) => self.row.of as i64 - self.row.index as i64 + shift,
             Count::Listed(slot) => self.text.integer(self.listed(slot)?)?,
         };
         usize::try_from(value).ok().filter(|&count| count <= self.text.len())
-    }
-
-    fn ties(&self, count: Count) -> Vec<Tie> {
-        let tie = |slot: Slot, scale: i64, offset: i64| Tie {
-            word: self.latest[slot],
-            scale: scale.max(1) as usize,
-            offset: offset.max(0) as usize,
-            is_partial: false,
-        };
-        let in_triangle = |offset| self.row.tie.map(|tie| Tie { offset, is_partial: true, ..tie });
-        match count {
-            Count::Linear(slot, scale, shift) => vec![tie(slot, scale, -shift / scale)],
-            Count::Product(a, b) if a != b => [(a, b), (b, a)]
-                .map(|(own, other)| tie(own, self.value(other).unwrap_or(1), 0))
-                .into(),
-            Count::Rising(_) => in_triangle(0).into_iter().collect(),
-            Count::Falling(shift) => in_triangle(
-                self.row.index + self.row.tie.map_or(0, |it| it.offset) + usize::from(shift < 0),
-            )
-            .into_iter()
-            .collect(),
-            Count::Listed(slot) => {
-                Vec::from_iter(self.listed(slot).map(|word| Tie { word, ..tie(slot, 1, 0) }))
-            }
-            _ => Vec::new(),
-        }
     }
 
     pub fn items(&mut self, items: &[Item]) -> Result<(), Stop> {
@@ -130,44 +110,16 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn take(&mut self, word: usize, slot: Slot) {
-        self.latest[slot] = word;
-        if self.records {
-            self.places.push(Place { slot, within: self.within }.into());
-        }
-    }
-
-    fn open(&mut self, count: Option<Count>, is_list: bool) -> usize {
-        if self.records {
-            let (ties, parent) =
-                (count.map_or(Vec::new(), |it| self.ties(it)), self.within.map(|it| it.0));
-            self.sequences.push(Sequence {
-                bounds: vec![self.places.len() as u32],
-                parent,
-                is_list,
-                ties,
-                is_free: count.is_none(),
-            });
-        }
-        self.sequences.len().saturating_sub(1)
-    }
-
-    fn end_element(&mut self, sequence: usize) {
-        if self.records {
-            self.sequences[sequence].bounds.push(self.places.len() as u32);
-        }
-    }
-
     fn read_line(&mut self, line: &Line) -> Option<()> {
         let mut words = self.text.line(self.line);
         for slot in line.singles.clone() {
-            self.take(words.next()?, slot);
+            self.latest[slot] = words.next()?;
+            self.slots.iter_mut().for_each(|it| it.push(slot as u8));
         }
         if let Some(list) = &line.list {
             let count = list
                 .count
                 .map_or(Some(words.len() / list.slots.len()), |count| self.count(count))?;
-            let (sequence, outer) = (self.open(list.count, true), self.within);
             if count == 0 && line.singles.is_empty() {
                 // An empty list consumes no line, since blank lines are skipped. A list without a
                 // count must not be empty.
@@ -179,17 +131,9 @@ impl<'a> Reader<'a> {
             if list.slots.len() == 1 {
                 self.lists[list.slots.start] = words.clone();
             }
-            for element in 0..if self.records { count } else { 0 } {
-                if is_interrupted(element) {
-                    return None;
-                }
-                self.within = Some((sequence, element));
-                for slot in list.slots.clone() {
-                    self.take(words.next()?, slot);
-                }
-                self.end_element(sequence);
+            if let Some(slots) = &mut self.slots {
+                slots.extend(list.slots.clone().cycle().take(words.len()).map(|it| it as u8));
             }
-            self.within = outer;
         } else if !words.is_empty() {
             return None;
         }
@@ -224,8 +168,7 @@ impl<'a> Reader<'a> {
     fn repeat(&mut self, times: &Times, body: &[Item]) -> Result<(), Stop> {
         let count = if let Times::Counted(count) = times { Some(*count) } else { None };
         let rows = count.map(|count| self.count(count).ok_or(Stop::Mismatch)).transpose()?;
-        let (sequence, outer) = (self.open(count, false), (self.within, self.row));
-        let tie = self.sequences.get(sequence).and_then(|own| own.ties.first().copied());
+        let outer = self.row;
         let mut index = 0;
         loop {
             let is_over = match times {
@@ -239,20 +182,18 @@ impl<'a> Reader<'a> {
                 break;
             }
             let before = self.line;
-            (self.within, self.row) =
-                (Some((sequence, index)), Row { index, of: rows.unwrap_or(0), tie });
+            self.row = Row { index, of: rows.unwrap_or(0) };
             self.items(body)?;
-            self.end_element(sequence);
             if (rows.is_none() && self.line == before) || is_interrupted(index) {
                 return Err(Stop::Mismatch);
             }
             index += 1;
-            if !self.records && !matches!(times, Times::Until(_)) {
+            if self.slots.is_none() && !matches!(times, Times::Until(_)) {
                 let left = rows.map_or(usize::MAX, |rows| rows - index);
                 index += self.skip_like_rows(body, before, left);
             }
         }
-        (self.within, self.row) = outer;
+        self.row = outer;
         if has_frontier(body) { Err(Stop::Hidden) } else { Ok(()) }
     }
 }

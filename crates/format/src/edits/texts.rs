@@ -1,0 +1,119 @@
+//! Shrinking passes for words that are text.
+
+use crate::edits::edit::Edit;
+use crate::edits::passes::Passes;
+use std::ops::Range;
+use twinfall_core::shrink::ShrinkerExt;
+
+/// The places of the brackets that match, the outermost pairs first.
+fn pairs_of_brackets(word: &[u8]) -> Vec<(usize, usize)> {
+    let (mut open, mut pairs) = (Vec::new(), Vec::new());
+    for (at, letter) in word.iter().enumerate() {
+        if b"([{".contains(letter) {
+            open.push(at);
+        } else if b")]}".contains(letter) {
+            pairs.extend(open.pop().map(|start| (start, at)));
+        }
+    }
+    pairs.sort_unstable();
+    pairs
+}
+
+fn is_like(a: u8, b: u8) -> bool {
+    let kinds = [u8::is_ascii_digit, u8::is_ascii_lowercase, u8::is_ascii_uppercase];
+    kinds.iter().any(|is_of_kind| is_of_kind(&a) && is_of_kind(&b))
+}
+
+impl Passes<'_, '_> {
+    /// The words that are text rather than numbers.
+    fn texts(&self) -> Vec<usize> {
+        let (editor, best) = (self.editor, self.best());
+        (0..best.len()).filter(|&word| editor.number(&best, word).is_none()).collect()
+    }
+
+    /// Deletes the same letters from consecutive texts of one length, which may be a grid, and then
+    /// letters from each text alone.
+    pub fn shorten_text(&mut self) {
+        self.shrinker.start_pass("shorten_text");
+        let (editor, best) = (self.editor, self.best());
+        let mut free = self.texts();
+        free.retain(|&word| editor.columns[best.place(word).slot].length_from.is_none());
+        let length = |word: usize| best.text.word(word).len();
+        let alike = free.chunk_by(|&a, &b| length(a) == length(b)).filter(|alike| alike.len() > 1);
+        for words in alike.chain(free.chunks(1)).take(self.few()) {
+            self.try_runs(
+                |case| case.text.word(words[0]).len(),
+                |case, run| {
+                    let mut edit = Edit::new(case);
+                    words.iter().for_each(|&word| edit.delete_letters(word, run.clone()));
+                    edit.finish(editor.grammar).filter(|it| it.len() == case.len())
+                },
+            );
+        }
+    }
+
+    /// Keeps only what two brackets hold, or deletes the two. Deleting one alone leaves an expression malformed.
+    pub fn delete_brackets(&mut self) {
+        self.shrinker.start_pass("delete_brackets");
+        let editor = self.editor;
+        for word in self.texts().into_iter().take(self.few()) {
+            while let best = self.best()
+                && let text = best.text.word(word)
+                && pairs_of_brackets(text).into_iter().take(self.few()).any(|(open, close)| {
+                    let inside = &text[open + 1..close];
+                    let shorter =
+                        [inside.to_vec(), [&text[..open], inside, &text[close + 1..]].concat()];
+                    shorter.into_iter().any(|new| {
+                        self.offer(|| {
+                            editor.replace(&best, [(word, new)]).filter(|it| it.len() == best.len())
+                        })
+                    })
+                })
+            {}
+        }
+    }
+
+    /// Lowers runs of letters to the first or second letter of their slot's alphabet, or of their kind.
+    pub fn simplify_text(&mut self) {
+        self.shrinker.start_pass("simplify_text");
+        let (editor, texts) = (self.editor, self.texts());
+        for (slot, column) in editor.columns.iter().enumerate() {
+            let best = self.best();
+            let words = texts.iter().filter(|&&word| best.place(word).slot == slot);
+            // Each word with the positions of its letters among all letters of the slot.
+            let mut letters = 0;
+            let spans = words.map(|&word| {
+                let start = letters;
+                letters += best.text.word(word).len();
+                (word, start..letters)
+            });
+            let spans: Vec<_> = spans.collect();
+            let firsts = Vec::from_iter(column.alphabet.iter().take(2));
+            let of_kinds =
+                b"01aA".iter().filter(|&it| column.alphabet.contains(*it) && !firsts.contains(it));
+            for &simple in firsts.iter().chain(of_kinds) {
+                let may_lower = |it: &&mut u8| firsts.contains(&simple) || is_like(**it, simple);
+                self.try_runs(
+                    |_| letters,
+                    |case, run| {
+                        let change = |(word, span): &(usize, Range<usize>)| {
+                            let mut text = case.text.word(*word).to_vec();
+                            let own = run.start.saturating_sub(span.start)
+                                ..run.end.min(span.end) - span.start;
+                            text[own]
+                                .iter_mut()
+                                .filter(may_lower)
+                                .for_each(|it| *it = simple.min(*it));
+                            (*word, text)
+                        };
+                        let from = &spans[spans.partition_point(|it| it.1.end <= run.start)..];
+                        editor.replace(
+                            case,
+                            from.iter().take_while(|it| it.1.start < run.end).map(change),
+                        )
+                    },
+                );
+            }
+        }
+    }
+}

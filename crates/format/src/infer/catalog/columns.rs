@@ -1,0 +1,211 @@
+//! Rules about the rows of a list or a block together.
+
+use super::{Catalog, ends};
+use crate::infer::hypothesis::Prior::{
+    Assumed, Near, Often, Rare, Reached, Unlikely, Unusual, Usual,
+};
+use crate::number::Number::Int;
+use crate::value::Value;
+use std::collections::BTreeSet;
+
+impl Catalog<'_> {
+    pub(super) fn of_column(&mut self) {
+        let name = self.name(self.subject);
+        let (x, is_optional) = (&name.text, self.model.slots[name.slot].is_optional);
+        let is = |property: &str| format!("{x} is {property}");
+        self.add_chain([(Unusual, format!("{x}[i] != {x}[i+1]")), (Usual, is("distinct"))]);
+        if self.is_matrix() {
+            self.add(Usual, is("distinct overall")).implies =
+                vec![is("distinct"), format!("{x}[i] != {x}[i+1]")];
+        }
+        for (weak, strict) in [("sorted", "increasing"), ("nonincreasing", "decreasing")] {
+            self.add(Usual, is(weak));
+            self.add(Usual, is(strict)).implies =
+                vec![is(weak), is("distinct"), format!("{x}[i] != {x}[i+1]")];
+        }
+        for other in Vec::from_iter(self.earlier_columns()) {
+            let y = &self.name(other).text;
+            self.add(Unusual, format!("{x} not in {y}"));
+            self.add_chain([
+                (Unusual, format!("{x} in {y}")),
+                (
+                    if self.is_parallel(other) { Usual } else { Rare },
+                    is(&format!("taken from {y}")),
+                ),
+            ]);
+        }
+        let is_rival = |&other: &usize| {
+            let own = self.name(other);
+            other != self.subject
+                && self.scope(other) == self.scope(self.subject)
+                && own.is_text() == name.is_text()
+                && self.model.slots[own.slot].companions & crate::model::bit(name.slot) == 0
+        };
+        for other in
+            Vec::from_iter((0..self.sketch.domains.len()).filter(is_rival).take(if is_optional {
+                8
+            } else {
+                0
+            }))
+        {
+            let y = &self.name(other).text;
+            self.add_chain([
+                (Unusual, format!("{x} in {y}")),
+                (Unusual, is(&format!("taken from {y}"))),
+            ]);
+        }
+        if !name.is_text() {
+            self.of_sums_and_places();
+            self.of_pairs();
+        }
+    }
+
+    fn of_sums_and_places(&mut self) {
+        let (name, range) = (self.name(self.subject), self.range(self.subject));
+        let (x, is_matrix) = (&name.text, self.is_matrix());
+        let is_outer =
+            |&it: &usize| self.scope(it) != self.scope(self.subject) && !self.name(it).is_text();
+        let outer = Vec::from_iter(self.visible().into_iter().filter(is_outer));
+        for other in ends(&outer, 2, 3) {
+            let (y, sum) = (&self.name(other).term, format!("sum({x})"));
+            let limits = [format!("{sum} <= {y}"), format!("{y} <= {sum}")];
+            self.add(
+                Near(format!("10*{sum} < 9*{y} or {y} <= 2 or len({x}) < 2")),
+                limits[0].clone(),
+            );
+            self.add(Reached(format!("{y} < {sum} or len({x}) < 2")), limits[1].clone());
+            self.add(Usual, format!("{sum} == {y}")).implies = limits.into();
+        }
+        if !self.is_integer(self.subject) || self.model.slots[name.slot].is_optional {
+            return;
+        }
+        let count = &self.model.scope_of(name.slot).count;
+        let size = outer
+            .iter()
+            .find(|&&it| count.slot() == Some(self.name(it).slot))
+            .map(|&it| &self.name(it).term);
+        if let (Some(size), Some(first @ (0 | 1))) = (size, range.low.int()) {
+            let rule = self.add(Usual, format!("{x} is permutation"));
+            rule.floor = format!("{first} <= {x}");
+            rule.needs = vec![format!("{x} {} {size}", if first == 0 { "<" } else { "<=" })];
+            rule.implies = vec![format!("{x} is distinct"), format!("{x}[i] != {x}[i+1]")];
+        }
+        let cell = format!("{x}[i]{}", if is_matrix { "[j]" } else { "" });
+        self.add(Unusual, format!("{cell} != i"));
+        self.add(Unusual, format!("{cell} != i + 1"));
+        self.add(Unusual, format!("{cell} != i - 1"));
+        self.add_chain([
+            (Reached(format!("{cell} < i")), format!("{cell} <= i")),
+            (Reached(format!("{cell} + 1 < i")), format!("{cell} < i")),
+        ]);
+        if is_matrix {
+            self.add(Usual, format!("{x}[i][j] == {x}[j][i]"));
+            self.add(Usual, format!("{x}[i][i] == 0"));
+            self.add(Unusual, format!("{x}[i][j] != 0 if i != j"));
+        }
+        if self.model.scope_of(name.slot).parent != crate::model::ROOT || name.is_size {
+            self.add(if name.is_size { Usual } else { Unlikely }, format!("{x}[i] == {x}[i+1]"));
+        }
+        // The ends of a list, and the small values in it, often mark a start, a goal or a root.
+        let values = self.tables.iter().map(|it| &it.values[name.slot]).find(|it| !it.is_empty());
+        let rows = if is_matrix {
+            [String::from("[1]"), format!("[rows({x})]")]
+        } else {
+            Default::default()
+        };
+        let places = [format!("{x}{}[1]", rows[0]), format!("{x}{}[len({x})]", rows[1])];
+        let ends = values.into_iter().flat_map(|it| it.first().into_iter().chain(it.last()));
+        for (place, value) in places.iter().zip(ends.filter_map(Value::number)) {
+            self.add(Rare, format!("{place} == {value}"));
+            self.add(Unlikely, format!("{place} != 0"));
+        }
+        let marks = BTreeSet::from_iter(
+            self.values(self.subject)
+                .filter_map(|it| it.number()?.int())
+                .filter(|it| (-2..=9).contains(it)),
+        );
+        for mark in marks.into_iter().filter(|&it| it <= 1 || range.count() <= 12) {
+            let count = if is_matrix {
+                format!("sum(count({x}, {mark}))")
+            } else {
+                format!("count({x}, {mark})")
+            };
+            let is_mark = range.count() <= 12;
+            let at_least = if is_mark { Often(format!("{count} != 1")) } else { Unlikely };
+            self.add_chain([
+                (at_least, format!("{count} >= 1")),
+                (Unusual, format!("{count} == 1")),
+            ]);
+        }
+    }
+
+    /// For the subject and the name before it, as an edge, a point or an interval.
+    fn of_pairs(&mut self) {
+        let Some(other) = self.subject.checked_sub(1).filter(|&it| {
+            !self.name(it).is_text()
+                && self.is_parallel(it)
+                && self.sketch.outline.is_column(self.name(it))
+                && !self.range(it).is_empty()
+        }) else {
+            return;
+        };
+        let (x, y) = (&self.name(other).text, &self.name(self.subject).text);
+        if self.scope(other) != self.scope(self.subject) {
+            self.add(Usual, format!("{x}[i] != {y}[i]"));
+            self.add_chain(["<=", "<"].map(|sign| (Usual, format!("{x}[i] {sign} {y}[i]"))));
+            self.add_chain(["<=", "<"].map(|sign| (Usual, format!("{y}[i] {sign} {x}[i]"))));
+        } else if !self.visible().contains(&other) {
+            return;
+        } else {
+            self.add_chain(["<=", "<"].map(|sign| (Unusual, format!("{y}[i] {sign} {x}[i+1]"))));
+        }
+        let is = |property: &str| format!("({x}, {y}) is {property}");
+        self.add(Near(format!("len({y}) < 3")), is("distinct"));
+        self.add(Unusual, is("sorted"));
+        for pair in [format!("({x}, {y})"), format!("({y}, {x})")] {
+            self.add_chain([
+                (Usual, format!("{pair} is simple polygon")),
+                (Unusual, format!("{pair} is convex polygon")),
+            ]);
+            let at = self.rules.len() - 2;
+            self.rules[at..].iter_mut().for_each(|it| it.implies.push(is("distinct")));
+        }
+        let least = self.range(other).low.clone().min(self.range(self.subject).low.clone());
+        let is_outer = |&it: &usize| {
+            self.scope(it) != self.scope(self.subject)
+                && self.is_integer(it)
+                && !(self.sketch.outline.has_tests && it == 0)
+        };
+        let sizes = Vec::from_iter(self.visible().into_iter().filter(is_outer).take(3));
+        let are_ids = self.is_integer(other) && self.is_integer(self.subject) && least >= Int(0);
+        for size in sizes.into_iter().filter(|_| are_ids) {
+            let (size, is_from_zero) = (&self.name(size).term, least == Int(0));
+            let (first, sign) = if is_from_zero { (0, "<") } else { (1, "<=") };
+            let needs = vec![format!("{x} {sign} {size}"), format!("{y} {sign} {size}")];
+            // Each with its prior, and how many of those before it it implies.
+            let properties = [
+                ("directed simple", Usual, 0),
+                ("simple", Usual, 1),
+                ("forest", Usual, 2),
+                ("connected", Usual, 0),
+                ("tree", Assumed, 4),
+                ("acyclic", Unusual, 0),
+            ];
+            for (at, (property, prior, implied)) in properties.iter().enumerate() {
+                let rule = self.add(prior.clone(), is(property));
+                (rule.needs, rule.floor) = (needs.clone(), format!("{first} <= {x}, {y}"));
+                rule.implies = properties[at - implied..at].iter().map(|it| is(it.0)).collect();
+                if !["connected", "acyclic"].contains(property) {
+                    rule.implies.extend([
+                        is("distinct"),
+                        format!("{y} != {x}"),
+                        format!("{x}[i] != {y}[i]"),
+                    ]);
+                }
+                if ["forest", "tree"].contains(property) {
+                    rule.implies.push(is("acyclic"));
+                }
+            }
+        }
+    }
+}

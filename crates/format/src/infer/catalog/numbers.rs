@@ -1,0 +1,231 @@
+//! Rules about one value, and how it compares with earlier ones.
+
+use super::{Catalog, ends};
+use crate::infer::hypothesis::Prior::{
+    self, Assumed, Near, Rare, Reached, Unlikely, Unusual, Usual,
+};
+use crate::number::Number::{self, Int};
+use crate::value::Value;
+use std::collections::BTreeSet;
+
+/// A layout with more names gets no rules of three names, since they would be too many to test.
+const MOST_NAMES: usize = 24;
+const FEW_MEMBERS: usize = 12;
+
+fn at_most(x: &str, bound: &str) -> (Prior, String) {
+    (Reached(format!("{x} < {bound}")), format!("{x} <= {bound}"))
+}
+
+fn below(x: &str, bound: &str) -> (Prior, String) {
+    (Reached(format!("{x} + 1 < {bound}")), format!("{x} < {bound}"))
+}
+
+impl Catalog<'_> {
+    pub(super) fn compare(&mut self) {
+        let mut others = self.visible();
+        others.retain(|&it| self.name(it).has_range() && self.name(self.subject).has_range());
+        for other in ends(&others, 3, 5) {
+            self.compare_with(other);
+        }
+        others.retain(|&it| !self.name(it).is_text());
+        if self.name(self.subject).is_text() || self.sketch.outline.names.len() > MOST_NAMES {
+            return;
+        }
+        let x = &self.name(self.subject).term;
+        let terms = Vec::from_iter(ends(&others, 2, 3).into_iter().map(|it| &self.name(it).term));
+        for (at, z) in terms.iter().enumerate() {
+            for y in &terms[..at] {
+                let (sum, product) = (format!("{y} + {z}"), format!("{y}*{z}"));
+                self.add_chain([at_most(x, &product), below(x, &product)]);
+                self.add_chain([
+                    at_most(x, &sum),
+                    below(x, &sum),
+                    (Unusual, format!("{x} == {sum}")),
+                ]);
+                self.add_chain([at_most(&sum, x)]);
+                for (whole, part) in [(y, z), (z, y)] {
+                    let both = format!("{part} + {x}");
+                    let equal = (Unusual, format!("{both} == {whole}"));
+                    self.add_chain([
+                        at_most(&both, &format!("{whole} + 1")),
+                        at_most(&both, whole),
+                        below(&both, whole),
+                        equal,
+                    ]);
+                    self.add_chain([at_most(whole, &both), below(whole, &both)]);
+                }
+                self.add(Unlikely, format!("{x} != 0 or {y} != 0 or {z} != 0"));
+            }
+        }
+        self.of_points(&others);
+        self.by_kind_of_row(&others);
+    }
+
+    fn compare_with(&mut self, other: usize) {
+        let (own, name, outline) =
+            (self.name(self.subject), self.name(other), &self.sketch.outline);
+        let (x, y) = (&own.term, &name.term);
+        let counts_tests = outline.has_tests && other == 0;
+        let likely = |prior| if counts_tests { Unlikely } else { prior };
+        let is_first = self.rules.len();
+        // A single number K after a count N is usually at most N, even if no sample has K near N.
+        let is_assumed = name.is_size
+            && !name.is_text()
+            && !own.is_size
+            && !outline.is_column(own)
+            && self.is_integer(self.subject)
+            && self.range(self.subject).low >= Int(0);
+        let near = if is_assumed { Assumed } else { Near(format!("10*{x} < 9*{y} or {y} <= 2")) };
+        let is_from_zero = self.range(self.subject).low == Int(0)
+            && outline.is_column(own)
+            && self.scope(other) != self.scope(self.subject);
+        let strict = if is_from_zero {
+            (Near(format!("{x} + 1 < {y} or {y} <= 2")), format!("{x} < {y}"))
+        } else {
+            below(x, y)
+        };
+        // Problems so often forbid equal values in a row, such as an edge's ends, that little evidence will do.
+        let is_row = outline.is_column(own) && outline.is_column(name);
+        self.add(
+            if is_row {
+                Near(format!("10*abs({x} - {y}) > abs({y}) + 10 or {y} <= 2"))
+            } else {
+                Usual
+            },
+            format!("{x} != {y}"),
+        );
+        self.add_chain([
+            at_most(x, &format!("{y} + 1")),
+            (near, format!("{x} <= {y}")),
+            strict,
+            below(&format!("{x} + 1"), y),
+        ]);
+        self.rules[is_first + 2].ceiling = Some((other, 0));
+        self.rules[is_first + 3].ceiling = Some((other, 1));
+        self.add_chain([
+            at_most(&format!("{y} - 1"), x),
+            (Usual, format!("{y} <= {x}")),
+            below(y, x),
+        ]);
+        for strict in [3, 4, 7] {
+            self.rules[is_first + strict].implies.push(format!("{x} != {y}"));
+        }
+        let weaker = Vec::from_iter([1, 2, 5, 6].map(|it| self.rules[is_first + it].text.clone()));
+        self.add(Unusual, format!("{x} == {y}")).implies = weaker;
+        if self.is_integer(self.subject) && self.is_integer(other) {
+            let pairs = format!("{y}*({y} - 1)");
+            let bounds = [
+                format!("{y}*{y}"),
+                format!("{y}*({y} + 1)/2"),
+                pairs.clone(),
+                format!("{pairs}/2"),
+            ];
+            self.add_chain(bounds.iter().map(|bound| at_most(x, bound)));
+            self.add_chain([at_most(x, &format!("2*{y}"))]);
+            self.add_chain([at_most(x, &format!("{y}/2")), at_most(x, &format!("{y}/3"))]);
+            if self.range(other).low >= Int(0) && self.range(other).high <= Int(64) {
+                self.add_chain([at_most(x, &format!("2^{y}")), below(x, &format!("2^{y}"))]);
+            }
+            self.add(Unusual, format!("{y} % {x} == 0"));
+            self.add(Unusual, format!("{x} % {y} == 0"));
+            self.add(Rare, format!("gcd({y}, {x}) == 1"));
+            self.add(Unlikely, format!("{x} != 0 or {y} != 0"));
+            if self.range(self.subject).low < Int(0) {
+                self.add_chain([at_most(&format!("abs({x})"), y)]);
+            }
+        }
+        if self.is_integer(other)
+            && self.range(other).low >= Int(2)
+            && self.range(other).high <= Int(36)
+            && own.places() == 0
+        {
+            self.add(Unusual, format!("base({}) <= {y}", own.text));
+        }
+        for rule in &mut self.rules[is_first..] {
+            rule.prior = likely(rule.prior.clone());
+        }
+    }
+
+    /// For a subject that may be the y of a point, after other points of its row.
+    fn of_points(&mut self, others: &[usize]) {
+        let is_coordinate =
+            |&it: &usize| self.scope(it) == self.scope(self.subject) && !self.name(it).is_size;
+        let row =
+            others.iter().copied().chain([self.subject]).rev().take_while(is_coordinate).take(8);
+        let row = Vec::from_iter(row.map(|it| &self.name(it).term));
+        let points = Vec::from_iter(row.chunks_exact(2).map(|it| (it[1], it[0])));
+        for (at, (a, b)) in points.iter().enumerate().skip(1) {
+            let (x, y) = points[0];
+            self.add(if at == 1 { Usual } else { Unusual }, format!("({a}, {b}) != ({x}, {y})"));
+            for (c, d) in &points[at + 1..] {
+                self.add(Unusual, format!("({a} - {x})*({d} - {y}) != ({b} - {y})*({c} - {x})"));
+            }
+        }
+    }
+
+    /// For rows whose first number says what the others mean, as in queries.
+    fn by_kind_of_row(&mut self, others: &[usize]) {
+        let Some(&tag) = others.iter().find(|&&it| self.scope(it) == self.scope(self.subject))
+        else {
+            return;
+        };
+        let (range, x) = (self.range(tag), &self.name(self.subject).term);
+        if !self.sketch.outline.is_column(self.name(tag))
+            || !self.is_integer(tag)
+            || !(2..=4).contains(&range.count())
+        {
+            return;
+        }
+        for kind in (0..range.count()).map(|it| &range.low + &it.into()) {
+            let only = format!("if {} == {kind}", self.name(tag).term);
+            for other in ends(others, 2, 2).into_iter().filter(|&it| it != tag) {
+                let y = &self.name(other).term;
+                self.add(Unusual, format!("{x} != {y} {only}"));
+                self.add_chain(["<=", "<"].map(|sign| (Unusual, format!("{x} {sign} {y} {only}"))));
+                self.add_chain(["<=", "<"].map(|sign| (Unusual, format!("{y} {sign} {x} {only}"))));
+            }
+            self.add_chain([0, 1].map(|least| (Unusual, format!("{least} <= {x} {only}"))));
+            self.add(Unusual, format!("{x} <= 1 {only}"));
+        }
+    }
+
+    pub(super) fn of_number(&mut self) {
+        let (name, range) = (self.name(self.subject), self.range(self.subject));
+        let x = &name.text;
+        if range.low < Int(0) && range.high > Int(0) {
+            self.add(Unusual, format!("{x} != 0"));
+        }
+        if !self.is_integer(self.subject) {
+            return;
+        }
+        let values = BTreeSet::from_iter(self.values(self.subject).filter_map(Value::number));
+        // A generator's habit in sizes is no rule, and a few values are all odd by chance.
+        let likely = |prior| if values.len() >= 5 { prior } else { Unlikely };
+        for sort in ["even", "odd", "prime", "power of two", "square"] {
+            self.add(likely(Unusual), format!("{x} is {sort}"));
+        }
+        let gap = |gcd: Number, value: &&Number| gcd.gcd(&(*value - &range.low)).unwrap_or(gcd);
+        let step = values.iter().fold(Int(0), gap);
+        for step in BTreeSet::from([Int(3), Int(4), Int(5), Int(10), Int(100), step.clone()]) {
+            if let Some(rest) = range.low.remainder(&step).filter(|_| step > Int(2)) {
+                self.add(likely(Unusual), format!("{x} % {step} == {rest}"));
+            }
+        }
+        if range.low >= Int(10_000) && range.low.to_string().len() == range.high.to_string().len() {
+            self.add(Unusual, format!("1 <= {x}/100 % 100 <= 12 and 1 <= {x} % 100 <= 31"));
+        }
+        if values.len() <= FEW_MEMBERS
+            && range.count() > values.len()
+            && !(name.is_size && values.len() > 3)
+        {
+            // One large file among small samples must not make its size look like a member.
+            let is_common = |value: &&Number| {
+                self.values(self.subject).filter(|it| it.number() == Some(*value)).nth(1).is_some()
+            };
+            let is_set = self.values(self.subject).count() >= 8 * values.len()
+                && values.iter().all(is_common);
+            let members = Vec::from_iter(values.iter().map(|it| it.to_string())).join(", ");
+            self.add(if is_set { Unusual } else { Unlikely }, format!("{x} in {{{members}}}"));
+        }
+    }
+}

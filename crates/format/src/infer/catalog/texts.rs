@@ -1,0 +1,78 @@
+//! Rules about the letters of words and grids.
+
+use super::Catalog;
+use crate::infer::hypothesis::Prior::{Assumed, Often, Rare, Unlikely, Unusual, Usual};
+use crate::infer::outline::Kind;
+use crate::syntax::quoted;
+
+/// With more letters than this, none of them has a meaning of its own.
+const FEW_LETTERS: usize = 16;
+
+impl Catalog<'_> {
+    pub(super) fn of_text(&mut self) {
+        let (name, letters) =
+            (self.name(self.subject), &self.sketch.domains[self.subject].vocabulary.letters);
+        let (s, is_column) = (&name.text, self.sketch.outline.is_column(name));
+        if letters.iter().any(|&it| "([{".contains(it)) {
+            self.add(Assumed, format!("{s} is brackets"));
+        }
+        if name.has_range() {
+            self.add(Unusual, format!("len({s}) is even"));
+            self.add(Unusual, format!("len({s}) is odd"));
+        }
+        for other in self.visible().into_iter().rev().take(2) {
+            if self.name(other).is_text() {
+                self.add(Unusual, format!("{s} != {}", self.name(other).text));
+            }
+        }
+        if is_column && name.has_range() {
+            self.add(Usual, format!("len({s}[i]) == len({s}[i+1])"));
+        } else if !is_column {
+            self.add(Unusual, format!("{s}[i] != {s}[i+1]"));
+            self.add(Unusual, format!("{s}[i] != {s}[j] if i < j"));
+            self.add(Unusual, format!("{s}[i] <= {s}[i+1]"));
+        }
+        let width = if let Kind::Text { length: Some(length), .. } = &name.kind {
+            length.clone()
+        } else {
+            format!("len({s})")
+        };
+        let is_grid = is_column && !name.has_range();
+        if is_grid {
+            self.add(Usual, format!("{s}[i][j] == {s}[j][i]"));
+        }
+        for letter in letters.iter().filter(|_| (2..=FEW_LETTERS).contains(&letters.len())) {
+            let letter = quoted(&letter.to_string());
+            let own = format!("count({s}, {letter})");
+            let is_one_letter = self.range(self.subject).high.count() <= 1;
+            let total =
+                if is_column && !is_one_letter { format!("sum({own})") } else { own.clone() };
+            let at_least = Often(format!("{total} != 1"));
+            self.add(Unlikely, format!("{total} <= 1"));
+            self.add_chain([(at_least, format!("{total} >= 1")), (Usual, format!("{total} == 1"))]);
+            self.add(Unusual, format!("{total} == 2"));
+            if is_grid {
+                self.of_grid(s, &letter, &width);
+            } else if is_column {
+                self.add(Unusual, format!("{own} == 1"));
+            } else {
+                self.add(Rare, format!("{s}[1] == {letter}"));
+                self.add(Rare, format!("{s}[{width}] == {letter}"));
+                self.add(Unlikely, format!("{s}[1] != {letter}"));
+            }
+        }
+    }
+
+    fn of_grid(&mut self, s: &str, letter: &str, width: &str) {
+        let last = format!("rows({s})");
+        self.add(Unusual, format!("{s}[i][i] == {letter}"));
+        let corners =
+            [format!("{s}[1][1] == {letter}"), format!("{s}[{last}][{width}] == {letter}")];
+        for corner in &corners {
+            self.add(Rare, corner.clone());
+        }
+        let frame =
+            format!("{s}[i][j] == {letter} if i == 1 or i == {last} or j == 1 or j == {width}");
+        self.add(Usual, frame).implies = corners.into();
+    }
+}

@@ -1,0 +1,116 @@
+//! Gives the slots of a learned layout the names that a statement would.
+
+use super::layouts::layout::{Item, Layout, Line, Times};
+use super::outline::Words;
+
+/// The counter of a block's rows. Rules use `i` and `j` for their own indices.
+pub const COUNTER: &str = "r";
+
+const SIZES: &[&str] = &["N", "M", "K", "Q", "L", "D"];
+const VALUES: &[&str] = &["X", "Y", "Z", "W", "U", "V"];
+const LISTS: &[&str] = &["A", "B", "C", "D", "E", "F"];
+const TEXTS: &[&str] = &["S", "P", "R", "W"];
+const FIELDS: &[&str] = &["a", "b", "c", "d", "e", "f", "g", "h", "x", "y", "z"];
+const EDGE: [&[&str]; 3] = [&["u", "s"], &["v", "t"], &["w"]];
+
+struct Namer<'a> {
+    words: &'a [Words],
+    counts: Vec<usize>,
+    names: Vec<String>,
+}
+
+pub fn names(layout: &Layout, words: &[Words], has_tests: bool) -> Vec<String> {
+    let mut counts =
+        Vec::from_iter(words.iter().filter_map(|it| it.lengths.first()).flat_map(|it| it.slots()));
+    add_counts(&layout.items, &mut counts);
+    let mut namer = Namer { words, counts, names: vec![String::new(); layout.slots] };
+    match &layout.items[..] {
+        [_, Item::Repeat(_, body)] if has_tests => {
+            namer.names[0] = "T".into();
+            namer.items(body, false);
+        }
+        items => namer.items(items, false),
+    }
+    namer.names
+}
+
+fn add_counts(items: &[Item], counts: &mut Vec<usize>) {
+    for item in items {
+        match item {
+            Item::Line(line) => {
+                counts.extend(line.list.iter().filter_map(|it| it.count).flat_map(|it| it.slots()))
+            }
+            Item::Repeat(times, body) => {
+                if let Times::Counted(count) = times {
+                    counts.extend(count.slots());
+                }
+                add_counts(body, counts);
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Namer<'_> {
+    fn give(&mut self, slot: usize, pool: &[&str]) {
+        let numbered = (2..).map(|number| format!("{}{number}", pool[0]));
+        let mut names = pool.iter().map(|it| it.to_string()).chain(numbered);
+        self.names[slot] = names.find(|it| !self.names.contains(it)).unwrap_or_default();
+    }
+
+    fn items(&mut self, items: &[Item], is_row: bool) {
+        for item in items {
+            match item {
+                Item::Line(line) => self.line(line, is_row),
+                Item::Tagged(forms) => {
+                    for (_, line) in forms {
+                        (line.singles.start + 1..line.singles.end)
+                            .for_each(|slot| self.give(slot, FIELDS));
+                    }
+                }
+                Item::Repeat(_, body) => self.items(body, body.len() == 1),
+                Item::Frontier => {}
+            }
+        }
+    }
+
+    fn line(&mut self, line: &Line, is_row: bool) {
+        let (words, singles) = (self.words, line.singles.clone());
+        let has_count = singles.clone().any(|it| self.counts.contains(&it));
+        let is_edge = is_row
+            && !has_count
+            && singles.len() >= 2
+            && words[singles.start]
+                .bounds
+                .iter()
+                .any(|it| words[singles.start + 1].bounds.contains(it));
+        for (at, slot) in singles.clone().enumerate() {
+            self.give(
+                slot,
+                match &words[slot] {
+                    own if is_row && !own.lengths.is_empty() && singles.len() == 1 => &["row"],
+                    own if own.places.is_none() => TEXTS,
+                    _ if is_row && self.counts.contains(&slot) => &["k"],
+                    _ if is_edge && at < EDGE.len() => EDGE[at],
+                    _ if is_row && singles.len() == 1 && line.list.is_none() => LISTS,
+                    _ if is_row => FIELDS,
+                    own if own.places == Some((0, 0))
+                        && (has_count || (slot == 0 && singles.len() <= 3)) =>
+                    {
+                        SIZES
+                    }
+                    _ if singles.start == 0 && singles.len() <= 3 && self.names[0] == SIZES[0] => {
+                        SIZES
+                    }
+                    _ => VALUES,
+                },
+            );
+        }
+        for slots in line.list.iter().map(|it| it.slots.clone()) {
+            for slot in slots.clone() {
+                let pool = if slots.len() > 1 { FIELDS } else { LISTS };
+                self.give(slot, if words[slot].places.is_none() { TEXTS } else { pool });
+            }
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Asks which letters and words a name may have.
+
+use super::Prober;
+use crate::generate::mend;
+use crate::infer::outline::Kind;
+use crate::infer::patterns::Fit;
+use crate::value::Value;
+use std::collections::BTreeSet;
+use twinfall_core::choice::Size;
+
+const MOST_QUOTED: usize = 60;
+const TRIED: usize = 20;
+/// Of those cases, so many must be valid for a pattern to be good enough.
+const ENOUGH: usize = 17;
+
+/// The words that a source has in quotes, also as alternatives of a pattern.
+fn quoted_words(source: &str) -> BTreeSet<&str> {
+    let quoted = source
+        .lines()
+        .flat_map(|line| ['"', '\''].map(|quote| line.split(quote).skip(1).step_by(2)));
+    let words = quoted.flatten().flat_map(|it| it.split(['|', '(', ')']));
+    words.filter(|it| (2..=30).contains(&it.len()) && !it.contains(['%', '[', '\\', ' '])).collect()
+}
+
+impl Prober<'_> {
+    pub(super) fn probe_letters(&mut self, source: &str) {
+        let outline = self.sketch.outline.clone();
+        for (number, name) in outline.names.iter().enumerate() {
+            let Kind::Text { has_space, .. } = name.kind else { continue };
+            let Some(base) = self.base(name.slot).map(|it| self.accepted[it].0.clone()) else {
+                continue;
+            };
+            let words = &base.values[name.slot];
+            // The middle of a word, and of a grid, is the least likely to have a rule of its own.
+            let Some(row) = (0..words.len())
+                .max_by_key(|&it| (words[it].letters().len().min(3), it == words.len() / 2))
+            else {
+                continue;
+            };
+            let own = words[row].letters();
+            let is_accepted = |prober: &mut Self, word: Vec<char>| {
+                let mut table = base.clone();
+                table.values[name.slot][row] = Value::word(word);
+                let draft = (!prober.asker.is_stopped())
+                    .then(|| mend(outline.model(), &table, &[]))
+                    .flatten();
+                draft.is_some_and(|it| prober.ask(it.text, it.state.table))
+            };
+            let places = BTreeSet::from([0, own.len() / 2]);
+            for letter in if has_space { ' ' } else { '!' }..='~' {
+                for &at in places.iter().filter(|&&it| it < own.len()) {
+                    if !self.sketch.domains[number].vocabulary.letters.contains(&letter) {
+                        is_accepted(self, [&own[..at], &[letter], &own[at + 1..]].concat());
+                    }
+                }
+            }
+            for word in
+                quoted_words(source).into_iter().take(MOST_QUOTED).filter(|_| name.has_range())
+            {
+                is_accepted(self, word.chars().collect());
+            }
+        }
+    }
+
+    fn valid_with(&mut self, fits: &[(usize, Fit)]) -> usize {
+        fits.iter().for_each(|&(number, fit)| self.sketch.domains[number].fit = fit);
+        self.explain();
+        self.try_cases(Size::Small, TRIED)
+    }
+
+    /// Gives each text the loosest pattern whose words the validator accepts.
+    pub(super) fn fit_patterns(&mut self) {
+        let names = self.sketch.outline.names.iter().enumerate();
+        let texts =
+            Vec::from_iter(names.filter(|it| it.1.is_text() && it.1.has_range()).map(|it| it.0));
+        if texts.is_empty() {
+            return;
+        }
+        // All change together, since one bad pattern hides what a better one gains for another.
+        let all = |fit: Fit| Vec::from_iter(texts.iter().map(|&it| (it, fit)));
+        let mut best = (self.valid_with(&all(Fit::Letters)), Fit::Letters);
+        for fit in [Fit::Shape, Fit::List] {
+            if best.0 < ENOUGH
+                && let valid = self.valid_with(&all(fit))
+                && valid > best.0 + TRIED / 10
+            {
+                best = (valid, fit);
+            }
+        }
+        let mut fits = all(best.1);
+        for at in (0..texts.len().min(8)).filter(|_| texts.len() > 1) {
+            for looser in [Fit::Letters, Fit::Shape].into_iter().filter(|&it| it < best.1) {
+                fits[at].1 = looser;
+                if self.valid_with(&fits) + 1 >= best.0 {
+                    break;
+                }
+                fits[at].1 = best.1;
+            }
+        }
+        fits.iter().for_each(|&(number, fit)| self.sketch.domains[number].fit = fit);
+        self.explain();
+    }
+}

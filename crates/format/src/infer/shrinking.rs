@@ -1,0 +1,98 @@
+//! The guessed formats that a failure is shrunk within, in the order of their use.
+
+use super::guess::Guess;
+use super::patterns::Fit;
+use super::sketch::Sketch;
+use crate::edits::plain::shrink_plain;
+use crate::format::Format;
+use crate::number::Number::Int;
+use twinfall_core::shrink::{Driver, Predicate};
+
+/// An input this short is not shrunk further under the bolder guess, which risks making it invalid.
+const SMALL_ENOUGH: usize = 24;
+
+pub struct ShrinkPlan {
+    /// Without a validator, a cautious guess and then a bold one. With one, the bold guess and then
+    /// the bare layout, since it knows better than any rule that was guessed.
+    formats: Vec<Format>,
+    has_validator: bool,
+}
+
+impl Guess {
+    pub(super) fn bold(&self) -> Sketch {
+        let mut sketch = self.sketch.clone();
+        for (number, domain) in sketch.domains.iter_mut().enumerate() {
+            domain.range.low = self.likely_least(number);
+        }
+        sketch
+    }
+
+    /// Guesses less where that saves few bytes, since many problems have a lower limit of 2 or 3.
+    fn cautious(&self) -> Sketch {
+        let mut sketch = self.bold();
+        let skipped = usize::from(sketch.outline.has_tests);
+        for (number, domain) in sketch.domains.iter_mut().enumerate().skip(skipped) {
+            let seen = &self.sketch.domains[number].range;
+            let floor = match self.is_size(number) {
+                true if seen.low > Int(10) => continue,
+                true if seen.high > seen.low => seen.low.clone(),
+                true => Int(2),
+                false if self.seen[number] <= self.inputs && self.id_rule(number).is_none() => {
+                    Int(3)
+                }
+                false => continue,
+            };
+            domain.range.low = floor.min(seen.low.clone()).max(domain.range.low.clone());
+        }
+        sketch
+    }
+
+    /// Keeps only the bounds of ids, by which the passes know them.
+    fn bare(&self) -> Sketch {
+        let mut sketch = self.sketch.without_rules();
+        for (number, domain) in sketch.domains.iter_mut().enumerate() {
+            let name = &sketch.outline.names[number];
+            let is_counted_from_one = name.term != name.text || self.id_rule(number).is_some();
+            domain.range.low = domain.range.low.clone().min(Int(is_counted_from_one.into()));
+            domain.fit = Fit::Letters;
+            sketch.rules.extend(self.id_rule(number).cloned());
+        }
+        sketch
+    }
+}
+
+impl ShrinkPlan {
+    pub fn new(guess: Option<&Guess>, has_validator: bool) -> Self {
+        let sketches = guess.map(|it| {
+            if has_validator { [it.bold(), it.bare()] } else { [it.cautious(), it.bold()] }
+        });
+        Self {
+            formats: sketches.iter().flatten().filter_map(Sketch::format).collect(),
+            has_validator,
+        }
+    }
+
+    fn for_each_format(
+        &self,
+        driver: &mut Driver<dyn Predicate + '_>,
+        run: fn(&Format, &mut Driver<dyn Predicate + '_>),
+    ) {
+        for (number, format) in self.formats.iter().enumerate() {
+            if number == 0 || self.has_validator || driver.best().len() > SMALL_ENOUGH {
+                run(format, driver);
+            }
+        }
+    }
+
+    pub fn shrink(&self, driver: &mut Driver<dyn Predicate + '_>) {
+        self.for_each_format(driver, Format::shrink_nearby);
+        if self.has_validator {
+            shrink_plain(driver);
+        }
+    }
+
+    /// This costs more than [`Self::shrink`], so it is meant only for the best result of that.
+    pub fn search_below(&self, driver: &mut Driver<dyn Predicate + '_>) {
+        self.for_each_format(driver, Format::search_below);
+    }
+}
