@@ -9,14 +9,14 @@ use crate::harness::{AnyProblem, Explored};
 use crate::oracle::sparing::{Sparing, SparingOracle};
 use crate::shrinking::Shrinking;
 use crate::source::explored::{ExploredCases, ExploredSource, Material};
-use crate::verdict::{Failure, Novelty};
+use crate::verdict::{Failure, Novelty, Verdict};
 use crate::worker::{Worker, worker};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use twinfall_core::error::Result;
 use twinfall_core::shrink::READABLE_BYTES;
 use twinfall_core::text::InputError;
-use twinfall_format::{Guess, Need, ShrinkPlan};
+use twinfall_format::{Guess, Leap, Need, ShrinkPlan};
 
 const WITHIN_SAMPLES: &str = "twinfall made the case, and it stays within the ranges and rules that the samples show. It is valid unless the statement promises more: check that, or give --validator.";
 
@@ -77,7 +77,7 @@ impl Exploration {
                 Box::new(move |it| it.expected.as_ref().is_none_or(|it| answers.allow(it)));
         }
         let own = self.cases.format_at(shrinking.driver.predicate.best.explored.unwrap_or(0));
-        for format in [&formatted.format, own] {
+        for format in [self.cases.format_at(0), &formatted.format, own] {
             if format.validate(shrinking.driver.best()).is_ok() {
                 format.shrink_nearby(&mut shrinking.driver);
                 format.search_below(&mut shrinking.driver);
@@ -105,6 +105,10 @@ impl Explored for Exploration {
     }
 
     fn is_credible(&self, failure: &Failure) -> Result<bool> {
+        let leap = failure.explored.and_then(|index| self.cases.leap_at(index));
+        if leap == Some(Leap::Odd) && failure.verdict != Verdict::WrongAnswer {
+            return Ok(false);
+        }
         let Some((trust, answer)) = self.oracle.trust.as_ref().zip(failure.expected.as_ref())
         else {
             return Ok(true);

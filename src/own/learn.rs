@@ -10,7 +10,7 @@ use crate::source::generators::Generators;
 use std::sync::Arc;
 use twinfall_core::error::{Error, Result};
 use twinfall_core::interrupt;
-use twinfall_format::{Answers, Evidence, Guess, counts_answers, learn_from_validator};
+use twinfall_format::{Answers, Evidence, Guess, Leap, counts_answers, learn_from_validator};
 
 /// Inputs of up to this many bytes are varied, and no more than so many of them.
 const VARIED_BYTES: usize = 4000;
@@ -124,7 +124,9 @@ impl Learner {
         let Some(guess) = finished(guess(&self.programs, evidence)?)? else { return Ok(None) };
         let (text, constants) = (guess.text(), self.setup.constants.clone());
         let formatted = Arc::new(Formatted::learned(&text, rules)?);
-        let assumptions = finished(guess.assumptions(&constants, rules))?;
+        let mut assumptions = finished(guess.assumptions(&constants, rules))?;
+        // Without a reference, nothing shows that a huge case is one which a correct program survives.
+        assumptions.retain(|it| it.leap <= Leap::Near || self.programs.reference.is_some());
         let material =
             Arc::new(Material { formatted, assumptions, originals: originals.to_vec(), constants });
         let answers = Answers::learn(&Vec::from_iter(answered.into_iter().map(|it| it.1)))

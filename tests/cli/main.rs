@@ -6,6 +6,7 @@
 mod campaign;
 mod common;
 mod corpus;
+mod explore;
 mod formats;
 mod inference;
 mod input;

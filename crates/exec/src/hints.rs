@@ -139,6 +139,14 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_stack_overflow_is_shown_with_its_line_and_kept_without_it() {
+        let stderr = "Traceback:\n  File \"sol.py\", line 7, in walk\nRecursionError: too deep";
+        assert_eq!(crash_site(stderr).unwrap(), "RecursionError");
+        let place = crash_place(stderr).unwrap();
+        assert!(place.starts_with("RecursionError at ") && place.contains('7'), "{place}");
+    }
+
+    #[test]
     fn only_a_file_that_the_judges_build_opens_is_pointed_to() {
         let line = |source: &str| {
             let program = Program {

@@ -39,7 +39,7 @@ pub use format::{Case, Format};
 pub use generate::{Aim, Enumeration, INPUT_CAP, Step};
 pub use infer::answers::{Answers, EVIDENCE, counts_answers};
 pub use infer::{
-    Assumption, Evidence, Guess, Need, Reference, ShrinkPlan, Validator, learn_from_validator,
+    Assumption, Evidence, Guess, Leap, Need, Reference, ShrinkPlan, Validator, learn_from_validator,
 };
 pub use statement::{Translation, translate};
 pub use syntax::{At, FormatError};

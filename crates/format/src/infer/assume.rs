@@ -1,5 +1,6 @@
 //! Goes a little past what the samples show, one assumption at a time.
 
+use super::chance::FEW_INPUTS;
 use super::guess::Guess;
 use super::hypothesis::{ALL_STEPS, Rule, Test};
 use super::patterns::Fit;
@@ -7,13 +8,43 @@ use super::sketch::{Sketch, ranges, spelled};
 use crate::format::Format;
 use crate::number::Number::{self, Int};
 
-/// A format that is wider than the samples.
+const HUGE_SIZE: i64 = 100_000;
+const HUGE_VALUE: i64 = 1_000_000_000;
+/// A larger number in a source is no array's size.
+const MOST_ARRAY: i64 = 2_000_000;
+/// A list with no more values than this in all samples is too short to show a promise.
+const FEW_VALUES: usize = 12;
+
+/// How far a format goes beyond the samples, from the likeliest leap to the least likely.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Leap {
+    /// Not at all, and it keeps even what they may have in common by chance.
+    Alike,
+    Within,
+    /// Down to 1, or up to a round number.
+    Near,
+    Huge,
+    /// To equal values, zero or a negative. A statement forbids these about as often as not, and a correct
+    /// program may well crash on them. So only a wrong answer counts.
+    Odd,
+}
+
+/// A format for cases that may be valid.
 pub struct Assumption {
     /// For the log.
     pub name: String,
-    /// From 0 on, the less likely it is to be true.
-    pub doubt: u64,
+    pub leap: Leap,
     pub format: Format,
+}
+
+/// The name of an assumption, and what it allows.
+type Proposal = (Leap, String, Sketch);
+
+/// The round limit that the largest array of the sources was made for, as 1000 for `a[1005]`.
+fn array_limit(constants: &[i64]) -> Option<i64> {
+    let size = *constants.iter().filter(|&&it| it <= MOST_ARRAY).max()?;
+    let unit = 10i64.pow(size.checked_ilog10()?);
+    Some(size / unit * unit)
 }
 
 /// Something that an input needs in order to be valid, and that no sample shows.
@@ -39,76 +70,110 @@ fn condition_against(rule: &Rule) -> String {
 }
 
 impl Guess {
-    fn sketches(&self, _constants: &[i64]) -> Vec<(String, Sketch)> {
-        let mut all = vec![("seen".to_string(), self.sketch.clone())];
-        let names = self.sketch.outline.names.iter().enumerate();
-        let names = names.filter(|(number, it)| {
-            it.has_range()
-                && self.sketch.domains[*number].fit != Fit::List
-                && !self.sketch.domains[*number].range.is_empty()
-        });
-        let mut larger = self.sketch.clone();
-        for (number, name) in names {
-            let seen = &self.sketch.domains[number].range;
-            let kind = if self.is_size(number) {
-                "size"
-            } else if self.id_rule(number).is_some() {
-                "id"
-            } else {
-                "value"
-            };
-            let mut with = |what: &str, low: &Number, high: &Number| {
+    fn is_flat_list(&self, number: usize) -> bool {
+        let (outline, name) = (&self.sketch.outline, &self.sketch.outline.names[number]);
+        let (model, scope) = (outline.model(), outline.model().scope_of(name.slot));
+        let parent = scope.parent;
+        outline.is_column(name)
+            && !name.is_text()
+            && !name.is_size
+            && scope.slots.len() == 1
+            && (parent == crate::model::ROOT || model.scopes[parent].is_tests)
+    }
+
+    /// The ranges that a name may have, each with its leap.
+    fn wider_ranges(&self, number: usize, array: Option<i64>) -> Vec<(Leap, Number, Number)> {
+        let (seen, is_size) = (&self.sketch.domains[number].range, self.is_size(number));
+        let mut ranges = vec![(Leap::Near, self.likely_least(number), seen.high.clone())];
+        if self.id_rule(number).is_some() || self.is_code(number) {
+            return ranges;
+        }
+        let array = array.map(Int).filter(|it| is_size && *it >= seen.high);
+        let huge = array.unwrap_or(Int(if is_size { HUGE_SIZE } else { HUGE_VALUE }));
+        let round = if is_size {
+            self.likely_most(number).min(huge.clone())
+        } else {
+            self.likely_most(number)
+        };
+        let mirrored = |high: &Number| if seen.low.sign() < 0 { -high } else { seen.low.clone() };
+        ranges.push((Leap::Near, mirrored(&round), round.clone()));
+        if huge > round && !self.has_met_its_limit(number) {
+            ranges.push((Leap::Huge, mirrored(&huge), huge));
+        }
+        if self.is_flat_list(number) && seen.low.sign() >= 0 {
+            ranges.push((Leap::Odd, Int(0), seen.high.clone()));
+            ranges.push((Leap::Odd, -&seen.high, seen.high.clone()));
+        }
+        ranges
+    }
+
+    /// Many samples that come close to a large round number have most likely met the statement's limit.
+    fn has_met_its_limit(&self, number: usize) -> bool {
+        let (most, round) = (&self.sketch.domains[number].range.high, self.likely_most(number));
+        self.inputs >= FEW_INPUTS && *most > Int(1000) && most * &Int(2) >= round
+    }
+
+    /// Without a list's rules, if the samples are too short to bear them out or they only forbid equal values.
+    fn loosened(&self, number: usize) -> Option<Sketch> {
+        let (mut sketch, name) = (self.sketch.clone(), &self.sketch.outline.names[number].text);
+        let is_weak = |rule: &Rule| {
+            rule.subject == number
+                && (self.seen[number] <= FEW_VALUES || rule.text == format!("{name} is distinct"))
+        };
+        sketch.rules.retain(|it| !is_weak(it));
+        (self.is_flat_list(number) && sketch.rules.len() < self.sketch.rules.len())
+            .then_some(sketch)
+    }
+
+    fn proposals(&self, array: Option<i64>) -> Vec<Proposal> {
+        let mut all = vec![(Leap::Within, "within the samples".into(), self.sketch.clone())];
+        let texts = |rules: &[Rule]| Vec::from_iter(rules.iter().map(|it| it.text.clone()));
+        if !self.possible_rules.is_empty()
+            && texts(&self.possible_rules) != texts(&self.sketch.rules)
+        {
+            let sketch = Sketch { rules: self.possible_rules.clone(), ..self.sketch.clone() };
+            all.push((Leap::Alike, "like the samples".into(), sketch));
+        }
+        // Some faults need a large size and large values at once.
+        let mut largest = [Leap::Near, Leap::Huge].map(|it| (it, self.sketch.clone()));
+        for (number, name) in self.sketch.outline.names.iter().enumerate() {
+            let seen = &self.sketch.domains[number];
+            if !name.has_range() || seen.fit == Fit::List || seen.range.is_empty() {
+                continue;
+            }
+            for (leap, low, high) in self.wider_ranges(number, array) {
                 let mut sketch = self.sketch.clone();
                 let range = &mut sketch.domains[number].range;
                 (range.low, range.high) =
-                    (low.min(&seen.low).clone(), high.max(&seen.high).clone());
-                if *range != *seen {
-                    all.push((format!("{kind}-{what} {}", name.term), sketch));
+                    (low.min(range.low.clone()), high.max(range.high.clone()));
+                for (_, sketch) in largest.iter_mut().filter(|it| it.0 >= leap) {
+                    let high = &mut sketch.domains[number].range.high;
+                    *high = range.high.clone().max(high.clone());
                 }
-            };
-            with(
-                if self.likely_least(number) == Int(1) { "one" } else { "unlikelyone" },
-                &Int(1),
-                &seen.high,
+                if *range != seen.range {
+                    all.push((leap, sketch.bounds(number), sketch));
+                }
+            }
+            all.extend(
+                self.loosened(number).map(|it| (Leap::Odd, format!("any {}", name.text), it)),
             );
-            if name.term == name.text {
-                with("zero", &Int(0), &seen.high);
-            }
-            if kind == "value" && seen.low.sign() >= 0 {
-                with("negative", &-&seen.high, &seen.high);
-            }
-            if self.id_rule(number).is_none() {
-                with("round", &seen.low, &self.likely_most(number));
-                with("huge", &seen.low, &Int(if kind == "size" { 100_000 } else { 1_000_000_000 }));
-                larger.domains[number].range.high = self.likely_most(number);
-            }
         }
-        all.push(("all-round".into(), larger));
-        for rule in self
-            .sketch
-            .rules
-            .iter()
-            .filter(|rule| self.sketch.rules.iter().all(|it| !it.needs.contains(&rule.text)))
-        {
-            let mut sketch = self.sketch.clone();
-            sketch.rules.retain(|it| it.text != rule.text);
-            all.push((format!("drop {}", rule.text), sketch));
-        }
+        all.extend(largest.map(|(leap, sketch)| (leap, "all larger".into(), sketch)));
+        all.sort_by_key(|it| it.0);
         all
     }
 
-    /// The likeliest first. `constants` are the numbers in the programs' sources.
+    /// The likeliest first. `constants` are the numbers in the programs' sources, and `added` the user's rules.
     pub fn assumptions(&self, constants: &[i64], added: &[String]) -> Vec<Assumption> {
-        let parse = |(name, sketch): (String, Sketch)| {
-            let format =
-                Format::parse_with(&self.with_ids_following(sketch).text(|_| None), added).ok()?;
-            format.probe().is_ok().then_some(Assumption {
-                doubt: u64::from(name != "seen"),
-                name,
-                format,
-            })
+        let mut known = Vec::new();
+        let parse = |(leap, name, sketch): Proposal| {
+            let text = Some(self.with_ids_following(sketch).text(|_| None))
+                .filter(|it| !known.contains(it))?;
+            let format = Format::parse_with(&text, added).ok()?;
+            known.push(text);
+            format.probe().is_ok().then_some(Assumption { name, leap, format })
         };
-        self.sketches(constants).into_iter().filter_map(parse).collect()
+        self.proposals(array_limit(constants)).into_iter().filter_map(parse).collect()
     }
 
     /// Where an input goes beyond the samples.

@@ -21,6 +21,11 @@ const REDRAWS: usize = 6;
 const REDRAWN_ROWS: usize = 2000;
 /// What an input is worth if it has many rows and no redrawing keeps a rule.
 const CERTAIN: f64 = 8.0;
+/// The evidence that a common rule needs.
+const USUAL: f64 = 2.0;
+
+/// With fewer inputs than this, a common rule is worth keeping at first even if it may be chance.
+pub const FEW_INPUTS: usize = 10;
 
 struct Trial {
     rule: Rule,
@@ -41,8 +46,8 @@ fn spread(inputs: &[(Table, usize)], count: usize, most_bytes: usize) -> Vec<usi
     (0..small).step_by(small.div_ceil(count).max(1)).take_while(has_room).collect()
 }
 
-/// The rules that hold in all inputs, and not merely by chance.
-pub fn likely_rules(sketch: &Sketch, inputs: &mut [(Table, usize)]) -> Vec<Rule> {
+/// The rules that hold in all inputs and not merely by chance; and the same with the common rules that may.
+pub fn likely_rules(sketch: &Sketch, inputs: &mut [(Table, usize)]) -> [Vec<Rule>; 2] {
     let (tried, read) = (spread(inputs, TRIED, TRIED_BYTES), spread(inputs, READ, READ_BYTES));
     let rules = catalog::rules(sketch, &Vec::from_iter(read.iter().map(|&it| &inputs[it].0)));
     let mut trials = Vec::new();
@@ -72,9 +77,28 @@ pub fn likely_rules(sketch: &Sketch, inputs: &mut [(Table, usize)]) -> Vec<Rule>
             redraw(sketch, own, &mut inputs[at], &pool, weight);
         }
     }
+    let likely = kept(sketch, &trials, inputs, |it| it.lacking <= 0.0);
+    // A rule that no redrawing broke says nothing about these inputs.
+    let is_possible = |it: &Trial| {
+        it.lacking <= 0.0
+            || (matches!(it.rule.prior, Prior::Usual | Prior::Near(_)) && it.lacking < USUAL)
+    };
+    match inputs.len() < FEW_INPUTS {
+        true => [likely, kept(sketch, &trials, inputs, is_possible)],
+        false => [likely, Vec::new()],
+    }
+}
+
+/// Of the wanted rules that all inputs keep, those that no other implies, after those that they need.
+fn kept(
+    sketch: &Sketch,
+    trials: &[Trial],
+    inputs: &mut [(Table, usize)],
+    is_wanted: fn(&Trial) -> bool,
+) -> Vec<Rule> {
     let (mut rules, mut implied) = (Vec::new(), Vec::new());
     // The stronger rules come later, and each that holds saves the check of the weaker.
-    for Trial { rule, test, .. } in trials.iter().rev().filter(|it| it.lacking <= 0.0) {
+    for Trial { rule, test, .. } in trials.iter().rev().filter(|it| is_wanted(it)) {
         let holds = |input: &mut (Table, usize)| {
             !interrupt::requested() && test.holds(&mut input.0, ALL_STEPS)
         };
@@ -109,7 +133,7 @@ fn needed_evidence(
     match prior {
         Prior::Assumed => Some(0.0),
         Prior::Near(stricter) if is_broken(stricter, 1) => Some(0.0),
-        Prior::Near(_) | Prior::Usual => Some(2.0),
+        Prior::Near(_) | Prior::Usual => Some(USUAL),
         Prior::Reached(stricter) => Some(if is_broken(stricter, read.len().div_ceil(4).min(3)) {
             3.0
         } else {

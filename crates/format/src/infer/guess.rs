@@ -1,6 +1,6 @@
 //! The format that samples suggest where no validator can be asked.
 
-use super::chance::likely_rules;
+use super::chance::{FEW_INPUTS, likely_rules};
 use super::evidence::{Evidence, Texts};
 use super::hypothesis::{Prior, QUICK_STEPS, Rule, Test};
 use super::rivals::{self, Reference};
@@ -20,6 +20,8 @@ const IMPLYING_CASES: usize = 80;
 pub struct Guess {
     /// Its ranges are those that were seen.
     pub(super) sketch: Sketch,
+    /// Its rules, and the common ones that a few samples may keep by chance. Empty if there are many samples.
+    pub(super) possible_rules: Vec<Rule>,
     /// How many values each name was seen with.
     pub(super) seen: Vec<usize>,
     pub(super) inputs: usize,
@@ -46,13 +48,14 @@ impl Guess {
         for (domain, name) in sketch.domains.iter_mut().zip(&sketch.outline.names) {
             domain.fit = domain.vocabulary.likely_fit(name);
         }
-        sketch.rules = likely_rules(&sketch, &mut inputs);
+        let [rules, possible_rules] = likely_rules(&sketch, &mut inputs);
+        sketch.rules = rules;
         // The reasoning on intervals may refuse a combination of rules.
         while sketch.format().is_none() {
             sketch.rules.pop()?;
         }
         let is_all_large = inputs.iter().all(|it| it.1 >= LARGE_BYTES);
-        let mut guess = Self { sketch, seen, inputs: inputs.len(), is_all_large };
+        let mut guess = Self { sketch, possible_rules, seen, inputs: inputs.len(), is_all_large };
         guess.sketch = guess.with_ids_following(guess.sketch.clone());
         guess.drop_implied_rules();
         tracing::info!("format learned:\n{}", guess.text());
@@ -110,7 +113,7 @@ impl Guess {
                         .unwrap_or(Int(0));
                     let is_size = self.sketch.outline.names[number].is_size;
                     (rule.prior == Prior::Assumed || high(number) + &Int(1) >= high(other) - &slack)
-                        && !(is_size && self.inputs < 10)
+                        && !(is_size && self.inputs < FEW_INPUTS)
                 })
         };
         self.sketch.rules.iter().find(is_near)
@@ -158,11 +161,12 @@ impl Guess {
             true if name.is_text() && least == most => *least <= Int(30) && seen > 1,
             // If sizes vary and the least is small, the generator probably went as low as it may.
             true => {
-                seen > 1
+                seen >= FEW_INPUTS
                     && (*least <= Int(3) && most > least
                         || *least <= Int(8) && *most >= least * &Int(8))
             }
             // A limit is much further from zero than the gaps between values, or is small and often met.
+            false if seen < FEW_INPUTS && *least < Int(100) => false,
             false => {
                 least * &seen.into() > &(most - least) * &Int(12)
                     || (*least <= Int(3) && seen >= 100)
@@ -199,12 +203,20 @@ impl Guess {
         self.with_ids_following(sketch)
     }
 
+    /// Whether a name has so few small values, so often, that each is likely to have a meaning of its own.
+    pub(super) fn is_code(&self, number: usize) -> bool {
+        let range = &self.sketch.domains[number].range;
+        range.high <= Int(5)
+            && range.low >= Int(-1)
+            && self.seen[number] >= (2 * range.count()).max(4)
+            && !self.is_size(number)
+    }
+
     /// A round number above what was seen, unless the samples have met their limit often.
     pub(super) fn likely_most(&self, number: usize) -> Number {
         let most = &self.sketch.domains[number].range.high;
-        let is_flag = *most <= Int(2) && self.seen[number] >= 8 && !self.is_size(number);
-        let digits = most.ceiling().to_string().len();
-        if is_flag || most.sign() < 0 {
+        let digits = (&most.ceiling() - &Int(1)).to_string().len();
+        if self.is_code(number) || most.sign() < 0 {
             most.clone()
         } else {
             Int(1).shifted(digits as i64).max(Int(100))

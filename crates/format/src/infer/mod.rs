@@ -23,7 +23,7 @@ mod sketch;
 #[cfg(test)]
 mod tests;
 
-pub use assume::{Assumption, Need};
+pub use assume::{Assumption, Leap, Need};
 pub use evidence::Evidence;
 pub use guess::Guess;
 pub use probe::{Validator, learn_from_validator};

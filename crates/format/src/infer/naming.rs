@@ -94,6 +94,14 @@ impl Namer<'_> {
                     _ if is_edge && at < EDGE.len() => EDGE[at],
                     _ if is_row && singles.len() == 1 && line.list.is_none() => LISTS,
                     _ if is_row => FIELDS,
+                    own if at == 1
+                        && singles.len() == 2
+                        && has_count
+                        && !self.counts.contains(&slot)
+                        && own.places == Some((0, 0)) =>
+                    {
+                        &["K", "M", "Q"]
+                    }
                     own if own.places == Some((0, 0))
                         && (has_count || (slot == 0 && singles.len() <= 3)) =>
                     {

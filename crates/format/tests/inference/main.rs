@@ -2,10 +2,12 @@
 //!
 //! Functions stand in for a problem's programs, since processes would take nearly all of the time.
 
+mod guesses;
 mod layouts;
 mod programs;
 mod rules;
 mod search;
+mod validators;
 
 use programs::{Lines, Output, Random, Words, answer};
 

@@ -101,6 +101,7 @@ impl Catalog<'_> {
         if is_matrix {
             self.add(Usual, format!("{x}[i][j] == {x}[j][i]"));
             self.add(Usual, format!("{x}[i][i] == 0"));
+            self.add(Unusual, format!("{x}[i][i] == 1"));
             self.add(Unusual, format!("{x}[i][j] != 0 if i != j"));
         }
         if self.model.scope_of(name.slot).parent != crate::model::ROOT || name.is_size {

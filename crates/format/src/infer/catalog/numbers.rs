@@ -75,7 +75,11 @@ impl Catalog<'_> {
             && !outline.is_column(own)
             && self.is_integer(self.subject)
             && self.range(self.subject).low >= Int(0);
-        let near = if is_assumed { Assumed } else { Near(format!("10*{x} < 9*{y} or {y} <= 2")) };
+        let near = match self.range(self.subject).low < Int(0) {
+            _ if is_assumed => Assumed,
+            true => Unusual,
+            false => Near(format!("10*{x} < 9*{y} or {y} <= 2")),
+        };
         let is_from_zero = self.range(self.subject).low == Int(0)
             && outline.is_column(own)
             && self.scope(other) != self.scope(self.subject);

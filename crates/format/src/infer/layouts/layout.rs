@@ -36,7 +36,7 @@ pub struct List {
     pub count: Option<Count>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Times {
     Counted(Count),
     UntilEnd,
@@ -44,7 +44,7 @@ pub enum Times {
     Until(Vec<Vec<u8>>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Count {
     Fixed(usize),
     /// `Linear(slot, scale, shift)` is the slot's value times `scale`, plus `shift`.

@@ -8,6 +8,7 @@ mod partial;
 mod reader;
 
 use crate::edits::lexer::Text;
+use foldhash::HashMap;
 use layout::{Item, Layout, Line, List, Times};
 use partial::{BLOCK, Partial, REPEAT, lines, repetitions, rows};
 use reader::{Reader, Stop};
@@ -29,6 +30,8 @@ const HUGE_READINGS: usize = 20;
 /// What a block costs on top if some of its rows are numbers and others are words.
 const MIXED: u32 = 25;
 const MAX_DEPTH: usize = 2;
+/// Short samples can be read up to one place in countless ways. Only the cheapest so many go on from there.
+const WAYS: usize = 12;
 
 /// The rivals of the simplest layout get this much more work, and may cost this much more.
 const RIVAL_WORK: usize = 600_000;
@@ -73,7 +76,7 @@ fn search(texts: &[&Text], wanted: usize) -> Vec<Layout> {
     let mut queue = BinaryHeap::from([Reverse((0, 0))]);
     let huge_lines: usize = texts.iter().filter(|it| it.is_huge()).map(|it| it.lines()).sum();
     let extra = HUGE_READINGS * huge_lines;
-    let (mut found, mut is_settled) = (Vec::new(), false);
+    let (mut found, mut is_settled, mut ways) = (Vec::new(), false, HashMap::default());
     let (mut most_work, mut most_cost) = (WORK + extra, u32::MAX);
     while let Some(Reverse((cost, number))) = queue.pop() {
         let is_enough = is_settled && found.len() >= wanted;
@@ -100,12 +103,20 @@ fn search(texts: &[&Text], wanted: usize) -> Vec<Layout> {
             }
             continue;
         }
+        let blocks = Vec::from_iter(partial.open.iter().map(|it| it.0.clone()));
+        let count =
+            ways.entry((blocks, Vec::from_iter(readers.iter().map(|it| it.line)))).or_insert(0);
+        *count += 1;
+        if *count > WAYS {
+            continue;
+        }
         for next in search.extensions(&partial, &readers) {
             search.work += 100;
             queue.push(Reverse((next.cost, partials.len())));
             partials.push(next);
         }
     }
+    tracing::debug!("{} layouts found after {} steps", found.len(), search.work);
     found.truncate(wanted);
     found
 }

@@ -120,6 +120,12 @@ impl Partial {
             );
             counts.push((Count::PowerOfTwo(slot), 9));
         }
+        // Within a test, a number of its own is a likelier count than the number of tests.
+        if let Some((Times::Counted(tests), _, _)) = self.open.first().filter(|it| !it.1.is_empty())
+        {
+            let is_of_tests = |count: Count| count.slots().any(|it| tests.slots().eq([it]));
+            counts.iter_mut().filter(|it| is_of_tests(it.0)).for_each(|it| it.1 += 5);
+        }
         counts.sort_by_key(|&(_, cost)| cost);
         counts
     }
@@ -161,13 +167,13 @@ pub fn repetitions(partial: &Partial, readers: &[Reader<'_>]) -> Vec<(Times, u32
             .collect::<Vec<_>>()
     };
     let sentinel = last_line(&readers[0]);
-    let looks_final = readers.len() > 2
-        || sentinel.iter().all(|word| matches!(&word[..], b"0" | b"-1" | b"#" | b"END"));
-    if looks_final
+    let looks_final = sentinel.iter().all(|word| matches!(&word[..], b"0" | b"-1" | b"#" | b"END"));
+    if (looks_final || readers.len() > 2)
         && sentinel.len() <= SENTINEL_WORDS
         && readers.iter().all(|reader| last_line(reader) == sentinel)
     {
-        all.push((Times::Until(sentinel), REPEAT + 10));
+        let is_telling = looks_final && readers.len() > 1 && partial.slots == 0;
+        all.push((Times::Until(sentinel), if is_telling { 0 } else { REPEAT + 10 }));
     }
     if partial.open.is_empty() {
         all.push((Times::UntilEnd, UNCOUNTED_REPEAT));
@@ -200,10 +206,17 @@ pub fn lines(partial: &Partial, readers: &[Reader<'_>]) -> Vec<(Line, u32)> {
                     _ => list(singles, 1, Some(count)),
                 };
                 // If the line is short and equally wide in every sample, the count may match by
-                // chance.
-                let is_constant =
-                    readers.len() > 2 && readers.iter().all(|it| width(it) == narrowest);
-                let doubt = if is_constant && narrowest <= 8 { 20 } else { 0 };
+                // chance. Of very few samples that is only assumed where a list would be odd.
+                let is_constant = readers.iter().all(|it| width(it) == narrowest);
+                let is_odd = match singles {
+                    0 => narrowest <= 2 && partial.open.last().is_some_and(|it| it.1.is_empty()),
+                    _ => narrowest == singles + 1 || count.slots().all(|it| it < first),
+                };
+                let doubt = match is_constant && narrowest <= 8 {
+                    true if readers.len() > 2 => 20,
+                    true if is_odd => 8,
+                    _ => 0,
+                };
                 lines.push((line, LINE + cost + singles as u32 + doubt));
             }
         }

@@ -1,0 +1,129 @@
+//! What a few samples suggest where there is no validator, and what goes beyond them.
+
+use crate::validators::{cases, inputs, lines};
+use twinfall_core::choice::{Choices, ChoicesExt, Size};
+use twinfall_core::shrink::{Budget, Driver};
+use twinfall_format::{Aim, Evidence, Format, Guess, ShrinkPlan};
+
+fn guess(samples: &str) -> Guess {
+    Guess::learn(Evidence { examples: &inputs(samples), ..Evidence::default() }, None).unwrap()
+}
+
+#[test]
+fn a_printed_guess_reads_back_and_accepts_its_samples() {
+    for (samples, layout) in [
+        ("5 2;3 1 4 1 5|3 3;2 7 1", "N K;A[N]"),
+        ("4;1 2;2 3;2 4|3;1 3;1 2", "N;repeat N-1:;    u v"),
+        ("2;3;1 2 3;1;5|1;2;4 4", "T;repeat T:;    N;    A[N]"),
+        ("3 4 2;1 1;4 2|3 4 2;1 1;2 1", "N M K;repeat K:;    u v"),
+        ("3;3 1;8 1 5;3 2;8 1 5;3 3;4 4 4|1;1 1;1", "T;repeat T:;    N K;    A[N]"),
+        (
+            "3 2;1 2 7;2 3 9;2 1;1 2 5;0 0|4 3;1 2 1;2 3 1;3 4 8;0 0",
+            "repeat until \"0 0\":;    N M;    repeat M:;        u v w",
+        ),
+        ("nums = [1,5,2], k = 2", "written as \"nums = [_,...], k = _\";N;A[N];K"),
+    ] {
+        let text = guess(samples).text();
+        assert!(text.contains(&format!("\n{}\n", lines(layout))), "{text}");
+        let format = Format::parse(&text).unwrap();
+        inputs(samples).iter().for_each(|it| assert_eq!(format.validate(it).err(), None, "{text}"));
+    }
+}
+
+#[test]
+fn the_reference_decides_between_layouts_that_both_fit() {
+    let examples = inputs("2 2;7 9;5 8");
+    let layout = |wanted: fn(&[usize]) -> usize| {
+        // As a solution does, it reads the words that it needs and ignores the others.
+        let reference = &mut |input: &[u8]| {
+            let words = str::from_utf8(input).ok()?.split_whitespace();
+            let numbers: Vec<usize> = words.map(|it| it.parse().ok()).collect::<Option<_>>()?;
+            Some(format!("{:?}", numbers.get(2..2 + wanted(&numbers))?).into_bytes())
+        };
+        let evidence = Evidence { examples: &examples, ..Evidence::default() };
+        Guess::learn(evidence, Some(reference)).unwrap().text()
+    };
+    let text = layout(|it| 2 * it[1]);
+    assert!(text.contains("N M\nrepeat M:\n"), "{text}");
+    let text = layout(|it| it[0] * it[1]);
+    assert!(text.contains("repeat N:\n    A[M]\n"), "{text}");
+}
+
+#[test]
+fn each_case_needs_few_assumptions_and_their_lines_rule_it_out() {
+    let guess = guess("5;3 8 4 2 9|3;2 7 7");
+    let mut conditions = Vec::new();
+    for assumption in guess.assumptions(&[], &[]) {
+        for case in cases(&assumption.format, 1).iter().filter(|it| it.len() < 1000) {
+            for need in guess.needs(case) {
+                let settled = Format::parse(&format!("{}{}\n", assumption.format, need.rule));
+                assert!(settled.unwrap().validate(case).is_err(), "{need:?}");
+                conditions.push(need.condition);
+            }
+        }
+    }
+    for wanted in ["N may be 1", "A may be 1", "A may be 0", "N may be 10"] {
+        assert!(conditions.iter().any(|it| it == wanted), "{wanted}: {conditions:?}");
+    }
+    assert_eq!(guess.needs(b"4\n2 9 9 3\n"), []);
+}
+
+#[test]
+fn variations_are_valid_and_near_their_original() {
+    let format = Format::parse("N\nA[N]\n1 <= N <= 99\n1 <= A <= 1000\nA is distinct\n").unwrap();
+    let original = b"8\n101 202 303 404 505 606 707 808\n";
+    let vary = |index| format.vary(original, &mut Choices::seeded(1, index), &[]);
+    let varied = Vec::from_iter((0..200).filter_map(vary).map(|it| it.text));
+    let is_near = |input: &&Vec<u8>| {
+        let text = String::from_utf8_lossy(input);
+        (1..=8).filter(|it| text.contains(&format!("{it}0{it}"))).count() >= 4
+    };
+    assert!(varied.iter().all(|it| format.validate(it).is_ok() && it != original));
+    assert!(varied.len() >= 120 && 10 * varied.iter().filter(is_near).count() >= 8 * varied.len());
+}
+
+/// The format makes the samples, and is hidden from shrinking. Every input that runs must be valid.
+#[track_caller]
+fn shrunk(truth: &str, failing: &str, fails: impl Fn(&str) -> bool) -> String {
+    let (truth, failing) = (Format::parse(&lines(truth)).unwrap(), lines(failing));
+    let sample = |index| {
+        let aim = Aim { size: Size::Medium, index, constants: &[] };
+        truth.generate(&mut Choices::seeded(2, index), aim).unwrap().text
+    };
+    let mut samples = Vec::from_iter((0..200).map(sample));
+    samples.sort_by_key(Vec::len);
+    let evidence =
+        Evidence { samples: &samples, failing: Some(failing.as_bytes()), ..Evidence::default() };
+    let mut driver = Driver::new(failing.clone().into(), Budget::USUAL, |input: &[u8]| {
+        let text = str::from_utf8(input).unwrap();
+        assert_eq!(truth.validate(input).err(), None, "{text}");
+        fails(text)
+    });
+    ShrinkPlan::new(Guess::learn(evidence, None).as_ref(), false).shrink(&mut driver);
+    String::from_utf8(driver.best().into()).unwrap()
+}
+
+#[test]
+fn lists_in_brackets_shrink_by_their_elements() {
+    let intervals = "written as \"[[_,_],...]\";N;repeat N:;  l r;1 <= N <= 9;0 <= l <= r <= 99";
+    let small = shrunk(intervals, "[[3,40],[17,21],[50,88]]", |it| it.contains("17"));
+    assert_eq!(small, "[[0,17]]\n");
+    let sorted =
+        "written as \"nums = [_,...], k = _\";N;A[N];K;1 <= N, K <= 9;0 <= A <= 99;A is sorted";
+    let small = shrunk(sorted, "nums = [5,17,30,41,77], k = 4", |it| it.contains(",30"));
+    assert_eq!(small, "nums = [0,30], k = 1\n");
+}
+
+#[test]
+fn an_expression_stays_one() {
+    let truth = r"S;S is /[0-9]([-+*][0-9])*/;len(S) <= 41";
+    let small = shrunk(truth, "7*3-9+4*4-2+8", |it| it.matches('-').count() >= 2);
+    assert_eq!(small, "0-0-0\n");
+}
+
+#[test]
+fn what_is_removed_has_been_added() {
+    let truth = "Q;repeat Q:;  one of:;    \"add\" x;    \"del\" y;1 <= Q <= 30;1 <= x, y <= 50;y is taken from x";
+    let failing = "6;add 31;add 7;add 12;del 7;add 44;del 31";
+    assert_eq!(shrunk(truth, failing, |it| it.contains("del")), "2\nadd 1\ndel 1\n");
+}

@@ -1,0 +1,100 @@
+//! Two samples and a validator give a format that keeps the rules and reaches the limits.
+//!
+//! A written format stands in for the validator. Learning gets its answers and its numbers, as from a source.
+
+use twinfall_core::choice::{Choices, ChoicesExt, Size};
+use twinfall_format::{Aim, Evidence, Format, learn_from_validator};
+
+/// In these tests, `;` stands for a line break and `|` stands between inputs.
+pub fn lines(text: &str) -> String {
+    text.replace(';', "\n") + "\n"
+}
+
+pub fn inputs(texts: &str) -> Vec<Vec<u8>> {
+    texts.split('|').map(|it| lines(it).into()).collect()
+}
+
+pub fn cases(format: &Format, seed: u64) -> Vec<Vec<u8>> {
+    let case = |index| {
+        let size = [Size::Small, Size::Small, Size::Medium, Size::Max][index as usize % 4];
+        let aim = Aim { size, index, constants: &[] };
+        format.generate(&mut Choices::seeded(seed, index), aim).unwrap().text
+    };
+    (0..60).map(case).collect()
+}
+
+fn learned(truth: &str, samples: &str, mut questions_left: usize) -> Option<String> {
+    let (format, examples) = (Format::parse(&lines(truth)).unwrap(), inputs(samples));
+    let validator = &mut |input: &[u8]| {
+        questions_left = questions_left.checked_sub(1)?;
+        Some(format.validate(input).is_ok())
+    };
+    learn_from_validator(Evidence { examples: &examples, ..Evidence::default() }, truth, validator)
+}
+
+/// Each of the two formats must accept all cases of the other.
+#[track_caller]
+fn assert_is_learned(truth: &str, samples: &str) -> String {
+    let text = learned(truth, samples, 5000).expect("no format within 5,000 questions");
+    let formats = [&lines(truth), &text].map(|it| Format::parse(it).unwrap());
+    for (maker, judge) in [(0, 1), (1, 0)] {
+        for case in cases(&formats[maker], 1) {
+            let shown = String::from_utf8_lossy(&case);
+            assert_eq!(formats[judge].validate(&case).err(), None, "{text}{shown:.200}");
+        }
+    }
+    text
+}
+
+#[test]
+fn limits_far_beyond_the_samples() {
+    let truth = "N K;A[N];1 <= K <= N <= 3000;-1000000000 <= A <= 1000000000";
+    let text = assert_is_learned(truth, "5 2;3 1 4 1 5|3 3;2 7 1");
+    assert!(text.contains("1 <= N <= 3000\n") && text.contains("-10^9 <= A <= 10^9\n"), "{text}");
+}
+
+#[test]
+fn a_habit_of_the_samples_is_no_rule_and_a_promise_is() {
+    let samples = "4;1 3 6 9|5;2 4 5 7 8";
+    let text = assert_is_learned("N;A[N];2 <= N <= 50;1 <= A <= 777", samples);
+    assert!(!text.contains(" is "), "{text}");
+    assert_is_learned("N;A[N];2 <= N <= 50;1 <= A <= 777;A is sorted", samples);
+    assert_is_learned("N;A[N];2 <= N <= 50;1 <= A <= 777;A is distinct", samples);
+}
+
+#[test]
+fn a_tree() {
+    let truth = "N;repeat N-1:;  u v;2 <= N <= 500;1 <= u, v <= N;(u, v) is tree";
+    assert_is_learned(truth, "4;1 2;2 3;2 4|3;1 3;1 2");
+}
+
+#[test]
+fn a_grid_with_a_letter_that_no_sample_has() {
+    let truth = "H W;repeat H:;  row;1 <= H <= 20;2 <= W <= 30;row is /[.#*]{W}/";
+    assert_is_learned(truth, "2 3;.#.;##.|3 2;..;.#;#.");
+}
+
+#[test]
+fn tests_with_a_limit_on_their_sum() {
+    let truth = "T;repeat T:;  N;  A[N];1 <= T <= 100;1 <= N <= 900;0 <= A <= 9;sum(N) <= 2000";
+    assert_is_learned(truth, "2;3;1 2 3;1;5|1;2;4 4");
+}
+
+#[test]
+fn queries_of_two_forms() {
+    let truth = "N Q;repeat Q:;  one of:;    1 x;    2 l r;1 <= N, Q <= 200;1 <= x <= 5000;1 <= l <= r <= N";
+    assert_is_learned(truth, "5 4;1 70;2 1 3;2 2 5;1 9|3 3;2 1 1;1 15;2 2 3");
+}
+
+#[test]
+fn an_input_in_brackets() {
+    let truth = "written as \"nums = [_,...], k = _\";N;A[N];K;1 <= K <= N <= 300;-99 <= A <= 99";
+    assert_is_learned(truth, "nums = [1,5,2], k = 2|nums = [4,4], k = 1");
+}
+
+#[test]
+fn a_validator_that_stops_answering_leaves_no_format() {
+    let truth = "N;A[N];1 <= N, A <= 50";
+    assert_eq!(learned(truth, "2;1 5", 20), None);
+    assert_eq!(learned(truth, "2;1 5", 5000).unwrap(), learned(truth, "2;1 5", 6000).unwrap());
+}

@@ -1,0 +1,114 @@
+//! Cases that twinfall makes from a format that it has learned. Learning itself is tested in process.
+
+use crate::common::{Folder, has, text};
+
+const READ: &str = "n = int(input())\na = list(map(int, input().split()))\nassert len(a) == n\n";
+const GENERATOR: &str = "import sys, random
+random.seed(sys.argv[1])
+n = random.randint(3, 6)
+print(n)
+print(*random.choices(range(1, 10), k=n))
+";
+const VALIDATOR: &str = "import re, sys
+n, a = re.fullmatch(r'([1-9]\\d*)\\n([1-9]\\d*(?: [1-9]\\d*)*)\\n', sys.stdin.read()).groups()
+assert int(n) == len(a.split()) <= 300 and max(map(int, a.split())) <= 5000
+";
+const ONE_ELEMENT: &str = "n == 1";
+
+/// The answer is the sum, and `sol.py` is off by one under this condition.
+fn problem(is_wrong: &str) -> Option<Folder> {
+    let folder = Folder::new();
+    folder
+        .write("brute.py", format!("{READ}print(sum(a))\n"))
+        .write("sol.py", format!("{READ}print(sum(a) + ({is_wrong}))\n"))
+        .write("gen.py", GENERATOR)
+        .write("rules.py", VALIDATOR)
+        .write("test/1.in", "3\n4 1 6\n")
+        .write("test/2.in", "5\n2 9 9 5 3\n");
+    has("python3").then_some(folder)
+}
+
+const SAMPLES: &str = "stress --samples test --reference brute.py sol.py --seed 1 --cases 1500";
+const GENERATED: &str = "stress --generator gen.py --reference brute.py sol.py --seed 1";
+
+#[test]
+fn samples_alone_give_a_suspect_with_its_assumption_and_no_failure() {
+    let Some(folder) = problem(ONE_ELEMENT) else { return };
+    let ran = folder.run(SAMPLES).exits(0).says("only if N may be 1").says("`2 <= N`");
+    assert!(ran.stdout.contains("SUSPECT") && !ran.stdout.contains("PASS"), "{}", ran.stdout);
+    let report = folder.run("replay --json").exits(0).json();
+    assert_eq!(report["suspects"][0]["input"], "1\n1\n");
+    assert_eq!(report["suspects"][0]["validity"], "inferred");
+    folder.run("replay --validator rules.py").exits(1);
+}
+
+#[test]
+fn the_line_that_a_suspect_names_settles_it() {
+    let Some(folder) = problem(ONE_ELEMENT) else { return };
+    let report = folder.run(&format!("{SAMPLES} --json --corpus first")).exits(0).json();
+    let line = text(&report["suspects"][0]["assumption"]).replace(' ', "");
+    let report = folder.run(&format!("{SAMPLES} --json --where {line}")).exits(0).json();
+    assert_eq!(report["suspects"].as_array().unwrap().len(), 0, "{report}");
+    assert!(report["cases"].as_u64() > Some(100));
+}
+
+#[test]
+fn trust_makes_a_suspect_a_failure() {
+    let Some(folder) = problem(ONE_ELEMENT) else { return };
+    let failure = folder.run(&format!("{SAMPLES} --explore trust --json")).failure();
+    assert_eq!((text(&failure["input"]), text(&failure["validity"])), ("1\n1\n", "inferred"));
+}
+
+#[test]
+fn a_corrected_guess_is_a_validated_search() {
+    let Some(folder) = problem(ONE_ELEMENT) else { return };
+    let guess = folder.run("format --samples test").exits(0).says("# as seen; guess: 1 <= N");
+    folder.write("input.format", guess.stdout.replace("3 <= N", "1 <= N"));
+    let search = "stress --format input.format --reference brute.py sol.py --json";
+    assert_eq!(folder.run(search).failure()["validity"], "validated");
+}
+
+#[test]
+fn a_validator_shows_what_the_generator_hides_and_is_asked_only_once() {
+    let Some(folder) = problem("n >= 250") else { return };
+    folder.write(
+        "rules.py",
+        format!("{VALIDATOR}open({:?}, 'a').write('.')\n", folder.path("asked")),
+    );
+    let search = format!("{GENERATED} --validator rules.py --json");
+    let report = folder.run(&format!("{search} --cases 100 --explore off")).exits(0).json();
+    assert_eq!((&report["cases"], &report["explored"]), (&100.into(), &0.into()));
+
+    let failure = folder.run(&format!("{search} --time 5m")).failure();
+    assert_eq!(failure["input"], format!("250\n{}\n", ["1"; 250].join(" ")));
+    assert_eq!((text(&failure["validity"]), failure["index"].as_u64()), ("validated", None));
+    folder.run("replay").exits(1);
+
+    folder.write("asked", "");
+    let format = "format --generator gen.py --validator rules.py";
+    folder.run(format).exits(0).says("1 <= N <= 300\n").says("1 <= A <= 5000\n");
+    assert_eq!(folder.read("asked"), "");
+    folder.write("rules.py", VALIDATOR.replace("300", "40"));
+    folder.run(format).exits(0).says("1 <= N <= 40\n");
+}
+
+#[test]
+fn explored_cases_come_on_top_of_the_generators_and_merge() {
+    let Some(folder) = problem("False") else { return };
+    for shard in 1..=2 {
+        let search = format!("{GENERATED} --cases 64 --shard {shard}/2 --out {shard}");
+        folder.run(&search).exits(0);
+        folder.run(&format!("{search} --explore off")).exits(2);
+    }
+    let report = folder.run("merge 1 2 --json").exits(0).json();
+    assert_eq!(report["cases"], 64);
+    assert!(report["explored"].as_u64() <= Some(64) && report["suspects"][0].is_null());
+}
+
+#[test]
+fn a_reference_that_fails_on_a_guessed_case_blames_nobody() {
+    let Some(folder) = problem(ONE_ELEMENT) else { return };
+    folder.write("brute.py", format!("{READ}assert n > 1\nprint(sum(a))\n"));
+    let report = folder.run(&format!("{SAMPLES} --json")).exits(0).json();
+    assert!(report["suspects"][0].is_null() && report["cases"].as_u64() > Some(100), "{report}");
+}
