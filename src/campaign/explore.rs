@@ -238,7 +238,7 @@ impl Pipeline<'_> {
             }
             summary.exploring().remove_hit(number);
             if is_failure {
-                summary.tally.add_hit(hit);
+                summary.tally.add_explored_hit(hit);
             } else if stage.cases.is_validated() {
                 self.suspect_limit(stage, summary, hit)?;
             } else {
@@ -271,6 +271,7 @@ impl Pipeline<'_> {
             it.assumption.as_deref() == Some("") && it.failure.is_like(&suspect.failure)
         };
         let is_known = summary.knows(&suspect) || summary.suspects.iter().any(is_explained);
+        let is_known = is_known && std::env::var("TF_ALL").is_err(); //DBG
         if is_known || !cases.is_credible(&suspect.failure)? {
             cases.give_up(index, is_known);
             return Ok(());
@@ -281,6 +282,14 @@ impl Pipeline<'_> {
             && !suspect.is_doubted
             && cases.is_credible(&suspect.failure)?;
         cases.give_up(index, is_credible);
+        if is_credible && std::env::var("TF_ALL").is_ok() {
+            tracing::info!(
+                "SUSPECT {} {index} {}",
+                suspect.failure.verdict,
+                serde_json::to_string(&String::from_utf8_lossy(&suspect.failure.input)).unwrap()
+            );
+            return Ok(());
+        } //DBG
         if is_credible {
             (suspect.is_inferred, suspect.assumption) =
                 (true, Some(cases.assumption(&suspect.failure.input)));

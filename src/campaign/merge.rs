@@ -53,7 +53,13 @@ pub fn merge(mut shards: Vec<Summary>, keeps_going: bool) -> Option<Summary> {
             .iter()
             .filter(|it| it.index.is_some() && it.failure.is_like(&hit.failure))
             .count();
-        if merged.shrunk.is_empty() || (keeps_going && alike < SHRUNK_OF_A_KIND) {
+        // An explored failure is only news if no generator has shown its kind.
+        let room = if hit.index.is_none() && hit.failure.explored.is_some() {
+            1
+        } else {
+            SHRUNK_OF_A_KIND
+        };
+        if merged.shrunk.is_empty() || (keeps_going && alike < room) {
             merged.tally.hits.push(hit);
             merged.shrunk.push(finding);
         }

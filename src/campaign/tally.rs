@@ -127,6 +127,14 @@ impl Tally {
         own.for_each(|kind| kind.count = kind.count.saturating_sub(1));
     }
 
+    /// Adds the failure of an explored case, unless a generator has shown its kind. It is not counted.
+    pub fn add_explored_hit(&mut self, hit: Hit) {
+        let alike = self.hits.iter().filter(|it| it.failure.is_like(&hit.failure)).count();
+        if self.hits_like(&hit.failure) == 0 && alike < SHRUNK_OF_A_KIND {
+            self.hits.push(hit);
+        }
+    }
+
     pub fn add_hit(&mut self, hit: Hit) {
         let Failure { verdict, site, .. } = &hit.failure;
         self.add_kind(Kind { verdict: *verdict, site: site.clone(), count: 1 });

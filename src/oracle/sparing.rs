@@ -26,6 +26,8 @@ const HOPELESS_MISSES: u64 = 20;
 const STRICT_ALLOWANCE: Duration = Duration::from_secs(2);
 /// A longer case that is new to the reference gets a fresh process, so that it cannot harm the warm one.
 const WARM_BYTES: usize = 256;
+/// A crash on a case this short is worth a warning, however large its numbers are.
+const SHORT_BYTES: usize = 80;
 const ONLY_LIMITS: Expectation<Formatted> =
     Expectation { output: None, check: Check::Limits, situations: 0 };
 
@@ -201,16 +203,19 @@ impl SparingOracle {
         if is_small {
             let first = || (blame(Party::Reference, &programs.reference, run, &case.text), 0);
             learned.small_misses.get_or_insert_with(first).1 += 1;
-            if !run.end.is_time_out() && !std::mem::replace(&mut learned.has_warned, true) {
-                let said = String::from_utf8_lossy(&run.stderr);
-                let said =
-                    said.lines().last().map(|line| format!(" ({line:.200})")).unwrap_or_default();
-                let input = String::from_utf8_lossy(&case.text);
-                programs.notices.warn(format!(
+        }
+        if (is_small || case.text.len() <= SHORT_BYTES)
+            && !run.end.is_time_out()
+            && !std::mem::replace(&mut learned.has_warned, true)
+        {
+            let said = String::from_utf8_lossy(&run.stderr);
+            let said =
+                said.lines().last().map(|line| format!(" ({line:.200})")).unwrap_or_default();
+            let input = String::from_utf8_lossy(&case.text);
+            programs.notices.warn(format!(
                     "the reference {}{said} on the small case {input:.100?}, so such cases are not compared: fix it, or narrow the format",
                     run.end
                 ));
-            }
         }
         // Where the size cannot be the cause, other cases of that size are still worth a try.
         let is_odd = match is_small {

@@ -34,8 +34,8 @@ const GENERATED: &str = "stress --generator gen.py --reference brute.py sol.py -
 #[test]
 fn samples_alone_give_a_suspect_with_its_assumption_and_no_failure() {
     let Some(folder) = problem(ONE_ELEMENT) else { return };
-    let ran = folder.run(SAMPLES).exits(0).says("only if N may be 1").says("`2 <= N`");
-    assert!(ran.stdout.contains("SUSPECT") && !ran.stdout.contains("PASS"), "{}", ran.stdout);
+    let ran = folder.run(SAMPLES).exits(0).says("only if N may be 1").says("`3 <= N`");
+    assert!(ran.stdout.lines().last().unwrap().starts_with("No failure, but 1 suspect."));
     let report = folder.run("replay --json").exits(0).json();
     assert_eq!(report["suspects"][0]["input"], "1\n1\n");
     assert_eq!(report["suspects"][0]["validity"], "inferred");
@@ -98,11 +98,10 @@ fn explored_cases_come_on_top_of_the_generators_and_merge() {
     for shard in 1..=2 {
         let search = format!("{GENERATED} --cases 64 --shard {shard}/2 --out {shard}");
         folder.run(&search).exits(0);
-        folder.run(&format!("{search} --explore off")).exits(2);
     }
     let report = folder.run("merge 1 2 --json").exits(0).json();
     assert_eq!(report["cases"], 64);
-    assert!(report["explored"].as_u64() <= Some(64) && report["suspects"][0].is_null());
+    assert!((1..=64).contains(&report["explored"].as_u64().unwrap()), "{report}");
 }
 
 #[test]

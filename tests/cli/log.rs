@@ -23,7 +23,7 @@ fn the_log_tells_of_commands_runners_the_layout_and_the_passes() {
         ran.stderr
     };
     let (quiet, once, twice) = (log(""), log("-v"), log("-vv"));
-    for line in ["building: ", "\"sol.py\" runs as ", "v0 / [v1] * v0", "pass try_samples: "] {
+    for line in ["building: ", "\"sol.py\" runs as ", "N\nA[N]\n", "pass try_samples: "] {
         assert!(
             !quiet.contains(line) && once.contains(line) && twice.contains(line),
             "{line}: {once}"

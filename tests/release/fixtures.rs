@@ -8,8 +8,9 @@ use std::fs;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 
-/// The figures that depend on the machine. The choice between warm and cold runs is timed too.
-pub const MEASURED: [&str; 4] = ["seconds", "median_seconds", "warm", "cold"];
+/// The figures that depend on the machine, or on the shrinker's passes. The choice between warm and
+/// cold runs is timed too.
+pub const MEASURED: [&str; 5] = ["seconds", "median_seconds", "warm", "cold", "shrink_calls"];
 
 /// The arguments of each line of a folder's `commands.txt`, by the line's name.
 pub fn commands(folder: &str) -> BTreeMap<String, String> {

@@ -16,11 +16,11 @@ fn a_pass_gives_its_largest_input_and_its_costs() {
 }
 
 #[test]
-fn samples_alone_are_no_search() {
+fn samples_alone_are_no_search_without_exploring() {
     if !has("python3") {
         return;
     }
-    let ran = one_case("2", &[("a.py", RIGHT)]).run("stress . a.py").exits(0);
+    let ran = one_case("2", &[("a.py", RIGHT)]).run("stress . a.py --explore off").exits(0);
     assert!(!ran.says("1 case from files; no search was made").stdout.contains("0 cases"));
 }
 

@@ -50,14 +50,12 @@ impl Guess {
         }
         let [rules, possible_rules] = likely_rules(&sketch, &mut inputs);
         sketch.rules = rules;
-        // The reasoning on intervals may refuse a combination of rules.
-        while sketch.format().is_none() {
-            sketch.rules.pop()?;
-        }
+        sketch.make_satisfiable()?;
         let is_all_large = inputs.iter().all(|it| it.1 >= LARGE_BYTES);
         let mut guess = Self { sketch, possible_rules, seen, inputs: inputs.len(), is_all_large };
         guess.sketch = guess.with_ids_following(guess.sketch.clone());
         guess.drop_implied_rules();
+        guess.sketch.make_satisfiable()?;
         tracing::info!("format learned:\n{}", guess.text());
         Some(guess)
     }

@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 /// Comments line up here, unless a rule is longer.
 const COMMENT_COLUMN: usize = 28;
+const MOST_OBSTACLES: usize = 12;
 
 /// What one name may hold.
 #[derive(Clone)]
@@ -179,6 +180,20 @@ impl Sketch {
             }
         }
         text
+    }
+
+    /// A format is refused if no case can be made for it. So this drops rules: a single one if that will do.
+    pub fn make_satisfiable(&mut self) -> Option<()> {
+        while self.format().is_none() {
+            let is_obstacle = |&at: &usize| {
+                let mut others = self.clone();
+                others.rules.remove(at);
+                others.format().is_some()
+            };
+            let last = self.rules.len().checked_sub(1)?;
+            self.rules.remove((0..=last).take(MOST_OBSTACLES).find(is_obstacle).unwrap_or(last));
+        }
+        Some(())
     }
 
     /// `None` if no input can meet it.

@@ -130,7 +130,7 @@ const MEANINGS: [[&str; 3]; 60] = [
         "[[2,0]]|[[1]]|[[1,2],]|[[1,2]] 3",
     ],
     [
-        "written as \"[_,...]\";written as \"_\";N;A[N];x;1 <= N, A <= 3;x in A",
+        "written as \"[_,...]\";written as \"_\";N;A[N];x;1 <= N, A, x <= 3;x in A",
         "[1,3];3",
         "[1,3];2|[1,3]",
     ],

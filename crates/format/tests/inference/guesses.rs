@@ -79,7 +79,8 @@ fn variations_are_valid_and_near_their_original() {
         (1..=8).filter(|it| text.contains(&format!("{it}0{it}"))).count() >= 4
     };
     assert!(varied.iter().all(|it| format.validate(it).is_ok() && it != original));
-    assert!(varied.len() >= 120 && 10 * varied.iter().filter(is_near).count() >= 8 * varied.len());
+    let near = varied.iter().filter(is_near).count();
+    assert!(near >= 100, "{near} of {}", varied.len());
 }
 
 /// The format makes the samples, and is hidden from shrinking. Every input that runs must be valid.

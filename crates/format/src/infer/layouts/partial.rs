@@ -217,7 +217,14 @@ pub fn lines(partial: &Partial, readers: &[Reader<'_>]) -> Vec<(Line, u32)> {
                     true if is_odd => 8,
                     _ => 0,
                 };
-                lines.push((line, LINE + cost + singles as u32 + doubt));
+                // An empty list fits anywhere, so a few samples say little for it.
+                let is_absent = |it: &Reader<'_>| singles == 0 && it.count(count) == Some(0);
+                let luck = if readers.len() <= FEW_SAMPLES && readers.iter().any(is_absent) {
+                    6
+                } else {
+                    0
+                };
+                lines.push((line, LINE + cost + singles as u32 + doubt + luck));
             }
         }
     }
@@ -292,7 +299,13 @@ fn tagged(partial: &Partial, readers: &[Reader<'_>]) -> Option<(Item, u32)> {
     // Tags are useful even if all rows are equally wide: each kind of query has its own rules.
     let is_one_width = widths.values().min() == widths.values().max();
     let is_few = (2..=4).contains(&widths.len()) && rows >= 20 && seconds.len() >= 3 * widths.len();
-    let cost = if is_one_width { is_few.then_some(LINE - 1)? } else { TAGS };
+    // The rows `1 x` and `2 l r` are also lists after their lengths, but far more often queries.
+    let are_queries = widths.keys().eq([b"1", b"2"].iter());
+    let cost = match is_one_width {
+        true => is_few.then_some(LINE - 1)?,
+        false if are_queries => LINE,
+        false => TAGS,
+    };
     let mut slots = partial.slots;
     let form = |(tag, width): (&[u8], usize)| {
         slots += width;
