@@ -20,6 +20,8 @@ const LONGEST_TURN: Duration = Duration::from_secs(600);
 const SHARE: f64 = 0.8;
 /// After the last of `--cases`, exploring may take this long even if the generator took less.
 const LEAST_TIME: Duration = Duration::from_secs(3);
+/// Building and shrinking are no part of a search. But differences may come without end, so beyond this they count.
+const FREE_TIME: Duration = Duration::from_secs(6);
 /// Exploring ends when helpers have failed on so many of its cases.
 const MOST_BLAMES: u64 = 20;
 
@@ -144,7 +146,7 @@ impl Pipeline<'_> {
         plan: &Plan,
         turn: Turn<'_>,
     ) -> Result<()> {
-        let (mut blames, mut is_waiting) = (0, false);
+        let (mut blames, mut is_waiting, mut free_time) = (0, false, FREE_TIME);
         let has_time = |tally: &Tally| plan.time.is_none_or(|time| time_of(tally) < time);
         while let tally = summary.exploring()
             && !plan.is_over(tally)
@@ -152,7 +154,7 @@ impl Pipeline<'_> {
             && !interrupt::requested()
             && !(turn.has_failed)()
         {
-            let (started, before, known) = (Instant::now(), tally.seconds, tally.hits.len());
+            let (mut started, before, known) = (Instant::now(), tally.seconds, tally.hits.len());
             let readiness = explorer.stage(plan.index(tally.next))?;
             is_waiting = matches!(readiness, Readiness::Learning);
             match readiness {
@@ -182,7 +184,10 @@ impl Pipeline<'_> {
                         .reach()
                         .filter(|_| summary.is_learned)
                         .or(summary.reach.take());
+                    let sifting = Instant::now();
                     self.sift(&stage, summary, known)?;
+                    let free = sifting.elapsed().min(free_time);
+                    (started, free_time) = (started + free, free_time - free);
                     self.excuse(searched, summary, &mut blames)?;
                 }
             }
@@ -271,7 +276,6 @@ impl Pipeline<'_> {
             it.assumption.as_deref() == Some("") && it.failure.is_like(&suspect.failure)
         };
         let is_known = summary.knows(&suspect) || summary.suspects.iter().any(is_explained);
-        let is_known = is_known && std::env::var("TF_ALL").is_err(); //DBG
         if is_known || !cases.is_credible(&suspect.failure)? {
             cases.give_up(index, is_known);
             return Ok(());
@@ -282,14 +286,6 @@ impl Pipeline<'_> {
             && !suspect.is_doubted
             && cases.is_credible(&suspect.failure)?;
         cases.give_up(index, is_credible);
-        if is_credible && std::env::var("TF_ALL").is_ok() {
-            tracing::info!(
-                "SUSPECT {} {index} {}",
-                suspect.failure.verdict,
-                serde_json::to_string(&String::from_utf8_lossy(&suspect.failure.input)).unwrap()
-            );
-            return Ok(());
-        } //DBG
         if is_credible {
             (suspect.is_inferred, suspect.assumption) =
                 (true, Some(cases.assumption(&suspect.failure.input)));

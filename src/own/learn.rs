@@ -124,9 +124,14 @@ impl Learner {
         let Some(guess) = finished(guess(&self.programs, evidence)?)? else { return Ok(None) };
         let (text, constants) = (guess.text(), self.setup.constants.clone());
         let formatted = Arc::new(Formatted::learned(&text, rules)?);
-        let mut assumptions = finished(guess.assumptions(&constants, rules))?;
-        // Without a reference, nothing shows that a huge case is one which a correct program survives.
-        assumptions.retain(|it| it.leap <= Leap::Near || self.programs.reference.is_some());
+        let furthest = match self.programs.reference {
+            // The validator's own format is soon to follow.
+            _ if is_validated => Leap::Within,
+            Some(_) => Leap::Odd,
+            // Nothing shows that a huge or odd case is one which a correct program survives.
+            None => Leap::Near,
+        };
+        let assumptions = finished(guess.assumptions(&constants, rules, furthest))?;
         let material =
             Arc::new(Material { formatted, assumptions, originals: originals.to_vec(), constants });
         let answers = Answers::learn(&Vec::from_iter(answered.into_iter().map(|it| it.1)))

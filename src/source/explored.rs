@@ -96,7 +96,7 @@ impl ExploredCases {
         let mut vary =
             |_| format.vary(&originals[choices.below(originals.len())], choices, constants);
         let varied = (0..if is_varied { 4 } else { 0 }).find_map(&mut vary);
-        varied.or_else(|| format.generate(choices, Aim { size, index, constants }).ok())
+        varied.or_else(|| format.try_generate(choices, Aim { size, index, constants }))
     }
 }
 

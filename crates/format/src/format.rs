@@ -1,9 +1,10 @@
 //! A format: what a problem's inputs are.
 
 use crate::extent::Extent;
-use crate::generate::{self, Aim, Effort, Enumeration, INPUT_CAP, Step};
-use crate::model::{Field, Item, Model, Role, SlotInfo};
+use crate::generate::{self, Aim, Draft, Effort, Enumeration, INPUT_CAP, Step};
+use crate::model::{Field, Item, Model, ROOT, Role, SlotInfo};
 use crate::read::Reader;
+use crate::state::State;
 use crate::state::Table;
 use crate::syntax::{self, FormatError, Source};
 use crate::template::Template;
@@ -12,6 +13,7 @@ use std::fmt;
 use twinfall_core::choice::{Choices, ChoicesExt, Size};
 use twinfall_core::text::{InputError, decode};
 
+const FEW_ATTEMPTS: usize = 6;
 /// A check of a user's input gives up after so many evaluations.
 const CHECK_STEPS: usize = 200_000_000;
 /// After so many failed drafts, a case has under a hundredth of the size that it was to have.
@@ -194,6 +196,30 @@ impl Format {
                 Err(at.error(format!("no input of up to {cap} MiB could be made that reads back by this layout: lower its least sizes, or give each list a count")))
             }
         }
+    }
+
+    /// Gives up soon, for when any other case would do as well.
+    pub fn try_generate(&self, choices: &mut Choices<'_>, aim: Aim<'_>) -> Option<Case> {
+        let draft = self.try_draft(choices, aim).ok()?;
+        Some(Case {
+            extent: Extent::of(&draft.state),
+            text: self.written(draft.text)?,
+            obstacle: None,
+        })
+    }
+
+    /// An error holds the rule that was in the way, if one was.
+    pub(crate) fn try_draft(
+        &self,
+        choices: &mut Choices<'_>,
+        aim: Aim<'_>,
+    ) -> Result<Draft<'_>, Option<usize>> {
+        let bytes = match aim.size > Size::Medium {
+            true => INPUT_CAP,
+            false => generate::least_bytes(&mut State::new(&self.model), ROOT),
+        };
+        let effort = Effort::little(FEW_ATTEMPTS, bytes);
+        generate::generate(&self.model, choices, aim, effort, &|it| self.is_readable(it))
     }
 
     /// Fails if no input can be made.

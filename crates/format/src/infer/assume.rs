@@ -6,7 +6,9 @@ use super::hypothesis::{ALL_STEPS, Rule, Test};
 use super::patterns::Fit;
 use super::sketch::{Sketch, ranges, spelled};
 use crate::format::Format;
+use crate::generate::Aim;
 use crate::number::Number::{self, Int};
+use twinfall_core::choice::{Choices, ChoicesExt, Size};
 
 const HUGE_SIZE: i64 = 100_000;
 const HUGE_VALUE: i64 = 1_000_000_000;
@@ -14,6 +16,8 @@ const HUGE_VALUE: i64 = 1_000_000_000;
 const MOST_ARRAY: i64 = 2_000_000;
 /// A list with no more values than this in all samples is too short to show a promise.
 const FEW_VALUES: usize = 12;
+/// An assumption under which none of so many cases can be made is left out.
+const TRIED_CASES: u64 = 8;
 
 /// How far a format goes beyond the samples, from the likeliest leap to the least likely.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -85,11 +89,15 @@ impl Guess {
     fn wider_ranges(&self, number: usize, array: Option<i64>) -> Vec<(Leap, Number, Number)> {
         let (seen, is_size) = (&self.sketch.domains[number].range, self.is_size(number));
         let mut ranges = vec![(Leap::Near, self.likely_least(number), seen.high.clone())];
-        if self.id_rule(number).is_some() || self.is_code(number) {
+        let has_one_length = self.sketch.outline.names[number].is_text()
+            && seen.low == seen.high
+            && self.seen[number] > 2;
+        if self.id_rule(number).is_some() || self.is_code(number) || has_one_length {
             return ranges;
         }
         let array = array.map(Int).filter(|it| is_size && *it >= seen.high);
-        let huge = array.unwrap_or(Int(if is_size { HUGE_SIZE } else { HUGE_VALUE }));
+        let huge = Int(if is_size { HUGE_SIZE } else { HUGE_VALUE });
+        let huge = array.map_or(huge.clone(), |it| it.min(huge));
         let round = if is_size {
             self.likely_most(number).min(huge.clone())
         } else {
@@ -116,8 +124,12 @@ impl Guess {
     /// Without a list's rules, if the samples are too short to bear them out or they only forbid equal values.
     fn loosened(&self, number: usize) -> Option<Sketch> {
         let (mut sketch, name) = (self.sketch.clone(), &self.sketch.outline.names[number].text);
+        let (outline, own) = (&self.sketch.outline, self.sketch.outline.names[number].slot);
+        let count = outline.model().scope_of(own).count.slot();
         let is_weak = |rule: &Rule| {
+            // Values below another list's length are its indices.
             rule.subject == number
+                && rule.ceiling.is_none_or(|it| Some(outline.names[it.0].slot) == count)
                 && (self.seen[number] <= FEW_VALUES || rule.text == format!("{name} is distinct"))
         };
         sketch.rules.retain(|it| !is_weak(it));
@@ -164,16 +176,29 @@ impl Guess {
     }
 
     /// The likeliest first. `constants` are the numbers in the programs' sources, and `added` the user's rules.
-    pub fn assumptions(&self, constants: &[i64], added: &[String]) -> Vec<Assumption> {
+    pub fn assumptions(
+        &self,
+        constants: &[i64],
+        added: &[String],
+        furthest: Leap,
+    ) -> Vec<Assumption> {
         let mut known = Vec::new();
         let parse = |(leap, name, sketch): Proposal| {
             let text = Some(self.with_ids_following(sketch).text(|_| None))
                 .filter(|it| !known.contains(it))?;
             let format = Format::parse_with(&text, added).ok()?;
             known.push(text);
-            format.probe().is_ok().then_some(Assumption { name, leap, format })
+            let has_case = |index| {
+                let aim = Aim { size: Size::Small, index, constants: &[] };
+                format.try_generate(&mut Choices::seeded(0, index), aim).is_some()
+            };
+            (0..TRIED_CASES).any(has_case).then_some(Assumption { name, leap, format })
         };
-        self.proposals(array_limit(constants)).into_iter().filter_map(parse).collect()
+        self.proposals(array_limit(constants))
+            .into_iter()
+            .filter(|it| it.0 <= furthest)
+            .filter_map(parse)
+            .collect()
     }
 
     /// Where an input goes beyond the samples.

@@ -3,7 +3,7 @@
 use crate::validators::{cases, inputs, lines};
 use twinfall_core::choice::{Choices, ChoicesExt, Size};
 use twinfall_core::shrink::{Budget, Driver};
-use twinfall_format::{Aim, Evidence, Format, Guess, ShrinkPlan};
+use twinfall_format::{Aim, Evidence, Format, Guess, Leap, ShrinkPlan};
 
 fn guess(samples: &str) -> Guess {
     Guess::learn(Evidence { examples: &inputs(samples), ..Evidence::default() }, None).unwrap()
@@ -53,7 +53,7 @@ fn the_reference_decides_between_layouts_that_both_fit() {
 fn each_case_needs_few_assumptions_and_their_lines_rule_it_out() {
     let guess = guess("5;3 8 4 2 9|3;2 7 7");
     let mut conditions = Vec::new();
-    for assumption in guess.assumptions(&[], &[]) {
+    for assumption in guess.assumptions(&[], &[], Leap::Odd) {
         for case in cases(&assumption.format, 1).iter().filter(|it| it.len() < 1000) {
             for need in guess.needs(case) {
                 let settled = Format::parse(&format!("{}{}\n", assumption.format, need.rule));

@@ -28,7 +28,7 @@ const COST_AFTER_LOOSE: u32 = 130;
 /// Both budgets grow by this many readings of each huge text, or a few tries would use them up.
 const HUGE_READINGS: usize = 20;
 /// What a block costs on top if some of its rows are numbers and others are words.
-const MIXED: u32 = 25;
+const MIXED: u32 = 40;
 const MAX_DEPTH: usize = 2;
 /// Short samples can be read up to one place in countless ways. Only the cheapest so many go on from there.
 const WAYS: usize = 12;

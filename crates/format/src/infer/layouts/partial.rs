@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 const NEAR_SLOTS: usize = 8;
 const FEW_SAMPLES: usize = 4;
 const SENTINEL_WORDS: usize = 6;
+const QUERY_WORDS: usize = 10;
 
 // What each item adds to a layout's cost. Items that leave a length unexplained cost the most.
 pub const LINE: u32 = 10;
@@ -288,11 +289,11 @@ fn tagged(partial: &Partial, readers: &[Reader<'_>]) -> Option<(Item, u32)> {
         {
             if *widths.entry(reader.text.word(words.start)).or_insert(words.len()) != words.len()
                 || widths.len() > 12
+                || words.len() > QUERY_WORDS
             {
                 return None;
             }
-            // Only a few different words are needed, and a row may be very long.
-            seconds.extend(words.skip(1).take(1000).map(|word| reader.text.word(word)));
+            seconds.extend(words.skip(1).map(|word| reader.text.word(word)));
             rows += 1;
         }
     }

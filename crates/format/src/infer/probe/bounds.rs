@@ -331,7 +331,7 @@ impl Prober<'_> {
         if way >= 2 {
             let index = self.choices.draw(7) + if way == 2 { 4 } else { 20 };
             let is_quick = least_bytes(&mut State::new(&format.model), ROOT) <= 10 * LARGE_BYTES;
-            return (way == 2 || is_quick).then(|| self.make(&format, Size::Small, index).ok())?;
+            return (way == 2 || is_quick).then(|| self.make(&format, Size::Small, index))?;
         }
         let fitting =
             (0..self.accepted.len()).filter(|&it| has_value(&self.accepted[it].0, name.slot));

@@ -2,10 +2,9 @@
 
 use super::Prober;
 use crate::format::Format;
-use crate::generate::{Aim, Effort, INPUT_CAP, generate, least_bytes, mend};
+use crate::generate::{Aim, mend};
 use crate::infer::sketch::Sketch;
-use crate::model::ROOT;
-use crate::state::{State, Table};
+use crate::state::Table;
 use twinfall_core::choice::{ChoicesExt, Size};
 
 const ROUNDS: usize = 6;
@@ -16,8 +15,6 @@ const CASES: usize = 30;
 /// So many cases are made without a rule, and so many of those that break it are asked about.
 const DRAFTS: usize = 24;
 const BREACHES: usize = 6;
-/// A case that takes more attempts than this is given up.
-const ATTEMPTS: usize = 6;
 
 impl Prober<'_> {
     /// Goes on until a round changes no rule.
@@ -54,28 +51,16 @@ impl Prober<'_> {
         }
     }
 
-    /// An error holds the rule that was in the way, if one was.
     pub(super) fn make(
         &mut self,
         format: &Format,
         size: Size,
         index: u64,
-    ) -> Result<(String, Table), Option<usize>> {
+    ) -> Option<(String, Table)> {
         let aim = Aim { size, index, constants: &[] };
-        let attempts = if self.asker.is_stopped() { 0 } else { ATTEMPTS };
-        let bytes = if size > Size::Medium {
-            INPUT_CAP
-        } else {
-            least_bytes(&mut State::new(&format.model), ROOT)
-        };
-        let draft = generate(
-            &format.model,
-            &mut self.choices,
-            aim,
-            Effort::little(attempts, bytes),
-            &|it| format.is_readable(it),
-        )?;
-        Ok((draft.text, draft.state.table))
+        let draft =
+            (!self.asker.is_stopped()).then(|| format.try_draft(&mut self.choices, aim))?.ok()?;
+        Some((draft.text, draft.state.table))
     }
 
     fn any_index(&mut self) -> u64 {
@@ -85,15 +70,15 @@ impl Prober<'_> {
     /// Returns how many of the format's cases the validator accepts.
     pub(super) fn try_cases(&mut self, size: Size, count: usize) -> usize {
         let Some(format) = self.sketch.format() else { return 0 };
-        let (mut valid, mut obstacles) = (0, Vec::new());
+        let (mut valid, mut unmade) = (0, 0);
         for _ in 0..count {
             let index = self.any_index();
             match self.make(&format, size, index) {
-                Ok((text, table)) => valid += usize::from(self.ask(text, table)),
-                Err(rule) => obstacles.extend(rule),
+                Some((text, table)) => valid += usize::from(self.ask(text, table)),
+                None => unmade += 1,
             }
         }
-        if size == Size::Small && obstacles.len() > count * 4 / 5 {
+        if size == Size::Small && unmade > count * 4 / 5 {
             self.give_up_a_rule();
         }
         valid
@@ -103,7 +88,8 @@ impl Prober<'_> {
     fn give_up_a_rule(&mut self) {
         for rule in self.sketch.rules.clone().iter().rev() {
             let Some(format) = self.without(&rule.text).format() else { continue };
-            if (20..24).filter(|&index| self.make(&format, Size::Small, index).is_ok()).count() >= 2
+            if (20..24).filter(|&index| self.make(&format, Size::Small, index).is_some()).count()
+                >= 2
             {
                 return self.hard.push(rule.text.clone());
             }
@@ -128,7 +114,7 @@ impl Prober<'_> {
                 let made = if draft % 2 == 0 {
                     self.changed(&format, rule.subject)
                 } else {
-                    self.make(&format, size, index).ok()
+                    self.make(&format, size, index)
                 };
                 let hypothesis = self.hypotheses.iter().find(|it| it.rule.text == rule.text);
                 let (Some(hypothesis), true) = (hypothesis, asked < BREACHES) else { break };
