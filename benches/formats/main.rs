@@ -1,7 +1,8 @@
 //! Measures how well a format alone finds and shrinks bugs that a small uniform generator misses.
 //!
 //! `cargo bench --bench formats [NAME...]` runs the bugs whose problem or name contains one of the
-//! words. It needs g++ and python3. `SEEDS=1` is quicker, and `WITH=gen.py` measures the generators.
+//! words. It needs g++ and python3. `SEEDS=1` is quicker. In place of the format, `WITH=generator`
+//! gives the generator alone, and `WITH=validator` lets twinfall explore beside it.
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -36,7 +37,7 @@ fn in_benchmark(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/formats").join(path)
 }
 
-/// A default run, with nothing but the format and the brute force. A suspect does not count.
+/// A default run, with the brute force as its reference. A suspect does not count.
 fn hunt(problem: &Path, solution: &Path, seed: u64) -> Option<Found> {
     let (corpus, started) = (TempDir::new().unwrap(), Instant::now());
     let brute = ["brute.cpp", "brute.py", "correct.cpp"]
@@ -45,15 +46,27 @@ fn hunt(problem: &Path, solution: &Path, seed: u64) -> Option<Found> {
         .find(|it| it.exists());
     let mut command = Command::new(env!("CARGO_BIN_EXE_twinfall"));
     command.args(["stress", "--json", "--seed", &seed.to_string()]).arg(solution);
-    match std::env::var_os("WITH") {
-        Some(generator) => command.arg("--generator").arg(problem.join(generator)),
-        None => command.arg("--format").arg(problem.join("input.format")),
-    };
+    command.current_dir(problem).args(match std::env::var("WITH").as_deref() {
+        Ok("generator") => &["--generator", "gen.py", "--explore", "off"][..],
+        // Beside a generator, only a stated limit counts.
+        Ok("validator") => &[
+            "--generator",
+            "gen.py",
+            "--validator",
+            "validator.cpp",
+            "--time-limit",
+            "2s",
+            "--memory-limit",
+            "512M",
+        ],
+        Ok(other) => panic!("WITH is generator or validator, not {other}"),
+        Err(_) => &["--format", "input.format"],
+    });
     command.arg("--reference").arg(brute.unwrap()).arg("--corpus").arg(corpus.path());
-    let output = command
-        .env("TWINFALL_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"))
-        .output()
-        .unwrap();
+    // Each run must learn for itself.
+    let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache");
+    let _ = fs::remove_dir_all(cache.join("learned"));
+    let output = command.env("TWINFALL_CACHE", cache).output().unwrap();
     assert!(matches!(output.status.code(), Some(0 | 1)), "{output:?}");
     let report: Value = serde_json::from_slice(&output.stdout).unwrap();
     Some(Found {

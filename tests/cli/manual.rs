@@ -29,8 +29,11 @@ fn the_commands_end_as_the_pages_say() {
     let mut commands = 0;
     for (page, text) in pages() {
         let folder = Folder::new();
-        for file in files("examples/first-steps") {
-            folder.write(file.file_name().unwrap().to_str().unwrap(), fs::read(&file).unwrap());
+        for place in ["", "test/"] {
+            for file in files(&format!("examples/first-steps/{place}")) {
+                let name = format!("{place}{}", file.file_name().unwrap().display());
+                folder.write(&name, fs::read(&file).unwrap());
+            }
         }
         for line in text
             .split("```console\n")

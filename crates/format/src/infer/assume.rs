@@ -3,6 +3,7 @@
 use super::chance::FEW_INPUTS;
 use super::guess::Guess;
 use super::hypothesis::{ALL_STEPS, Rule, Test};
+use super::outline::Kind;
 use super::patterns::Fit;
 use super::sketch::{Sketch, ranges, spelled};
 use crate::format::Format;
@@ -88,11 +89,14 @@ impl Guess {
     /// The ranges that a name may have, each with its leap.
     fn wider_ranges(&self, number: usize, array: Option<i64>) -> Vec<(Leap, Number, Number)> {
         let (seen, is_size) = (&self.sketch.domains[number].range, self.is_size(number));
+        let name = &self.sketch.outline.names[number];
+        // A length that no number announces, and that is always the same, is part of the layout.
+        if !matches!(name.kind, Kind::Number(..)) && seen.low == seen.high && self.seen[number] > 2
+        {
+            return Vec::new();
+        }
         let mut ranges = vec![(Leap::Near, self.likely_least(number), seen.high.clone())];
-        let has_one_length = self.sketch.outline.names[number].is_text()
-            && seen.low == seen.high
-            && self.seen[number] > 2;
-        if self.id_rule(number).is_some() || self.is_code(number) || has_one_length {
+        if self.id_rule(number).is_some() || self.is_code(number) {
             return ranges;
         }
         let array = array.map(Int).filter(|it| is_size && *it >= seen.high);
@@ -104,9 +108,9 @@ impl Guess {
             self.likely_most(number)
         };
         let mirrored = |high: &Number| if seen.low.sign() < 0 { -high } else { seen.low.clone() };
-        ranges.push((Leap::Near, mirrored(&round), round.clone()));
-        if huge > round && !self.has_met_its_limit(number) {
-            ranges.push((Leap::Huge, mirrored(&huge), huge));
+        if !self.has_met_its_limit(number) {
+            ranges.push((Leap::Near, mirrored(&round), round.clone()));
+            ranges.extend((huge > round).then(|| (Leap::Huge, mirrored(&huge), huge)));
         }
         if self.is_flat_list(number) && seen.low.sign() >= 0 {
             ranges.push((Leap::Odd, Int(0), seen.high.clone()));
@@ -115,10 +119,13 @@ impl Guess {
         ranges
     }
 
-    /// Many samples that come close to a large round number have most likely met the statement's limit.
+    /// Many samples that go up to a large value have most likely met the statement's limit. Lists are
+    /// more often kept small on purpose.
     fn has_met_its_limit(&self, number: usize) -> bool {
-        let (most, round) = (&self.sketch.domains[number].range.high, self.likely_most(number));
-        self.inputs >= FEW_INPUTS && *most > Int(1000) && most * &Int(2) >= round
+        let large = if self.is_flat_list(number) { 10_000 } else { 900 };
+        self.inputs >= FEW_INPUTS
+            && !self.is_size(number)
+            && self.sketch.domains[number].range.high > Int(large)
     }
 
     /// Without a list's rules, if the samples are too short to bear them out or they only forbid equal values.

@@ -144,6 +144,7 @@ pub fn repetitions(partial: &Partial, readers: &[Reader<'_>]) -> Vec<(Times, u32
     // A few samples may all have a single test, and then only the programs can tell it from none.
     let may_be_single = |count| {
         matches!(count, Count::Linear(_, 1, 0))
+            && partial.open.is_empty()
             && readers.len() <= FEW_SAMPLES
             && readers.iter().any(|it| it.count(count) == Some(1))
     };
