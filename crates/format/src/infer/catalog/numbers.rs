@@ -208,6 +208,9 @@ impl Catalog<'_> {
         for sort in ["even", "odd", "prime", "power of two", "square"] {
             self.add(likely(Unusual), format!("{x} is {sort}"));
         }
+        if range.low >= Int(0) && range.high >= Int(100) {
+            self.add_chain([8, 2].map(|base| (likely(Rare), format!("base({x}) <= {base}"))));
+        }
         let gap = |gcd: Number, value: &&Number| gcd.gcd(&(*value - &range.low)).unwrap_or(gcd);
         let step = values.iter().fold(Int(0), gap);
         for step in BTreeSet::from([Int(3), Int(4), Int(5), Int(10), Int(100), step.clone()]) {

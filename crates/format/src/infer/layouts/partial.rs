@@ -215,6 +215,12 @@ pub fn lines(partial: &Partial, readers: &[Reader<'_>]) -> Vec<(Line, u32)> {
                     _ => narrowest == singles + 1 || count.slots().all(|it| it < first),
                 };
                 let doubt = match is_constant && narrowest <= 8 {
+                    // Of a test, only the first has been read so far.
+                    true if readers.len() > 2
+                        && partial.open.last().is_some_and(|it| !it.1.is_empty()) =>
+                    {
+                        8
+                    }
                     true if readers.len() > 2 => 20,
                     true if is_odd => 8,
                     _ => 0,
