@@ -7,6 +7,9 @@ use twinfall_core::error::{Error, Result};
 use twinfall_core::text::{InputError, decode, read_file, short_hash};
 use twinfall_format::{Case, Format, FormatError};
 
+/// Stands in messages for the file that a learned format does not have.
+const LEARNED: &str = "the learned format";
+
 #[derive(Debug)]
 pub struct Formatted {
     pub path: PathBuf,
@@ -38,7 +41,12 @@ impl Formatted {
     }
 
     pub fn learned(text: &str, rules: &[String]) -> Result<Self> {
-        Self::parse(text, Path::new("the learned format"), rules, true)
+        Self::parse(text, Path::new(LEARNED), rules, true)
+    }
+
+    /// Refuses a malformed `--where` at once, although its format is still to be learned.
+    pub fn check_rules(rules: &[String]) -> Result<()> {
+        Format::check_rules(rules).map_err(|it| located(Path::new(LEARNED), rules, &it))
     }
 
     fn parse(text: &str, path: &Path, rules: &[String], is_learned: bool) -> Result<Self> {

@@ -90,9 +90,37 @@ impl Pipeline<'_> {
         else {
             return self.take_turn(self.harness, plan, summary, turn);
         };
-        if summary.is_learned {
-            return self.explore(explorer, summary, plan, turn);
+        match summary.is_learned {
+            true => self.explore(explorer, summary, plan, turn)?,
+            false => self.alternate(explorer, summary, plan, turn)?,
         }
+        let has_passed = summary.tally.hits.is_empty() && !interrupt::requested() && !has_failed();
+        let is_wanted = summary.is_learned || time_of(&summary.explored) >= LEAST_TIME;
+        let next = plan.index(summary.exploring().next);
+        if has_passed
+            && is_wanted
+            && !plan.is_over(summary.exploring())
+            && matches!(explorer.stage(next), Ok(Readiness::Learning))
+        {
+            self.warn("the time ran out while the format was being learned: run this again to go on from there, or give more --time");
+        } else if has_passed
+            && summary.is_learned
+            && summary.tally.cases == 0
+            && summary.tally.next > 0
+        {
+            self.warn("no case of the learned format could be judged: print it with `twinfall format`, correct it, and give it as --format");
+        }
+        Ok(())
+    }
+
+    /// Lets the generator's cases and the explored ones take turns.
+    fn alternate(
+        &mut self,
+        explorer: &dyn Explorer,
+        summary: &mut Summary,
+        plan: &Plan,
+        turn: Turn<'_>,
+    ) -> Result<()> {
         // As many cases are added as the generator is to make.
         let added = Plan { cases: None, indices: plan.cases.unwrap_or(u64::MAX), ..plan.clone() };
         loop {
@@ -146,7 +174,7 @@ impl Pipeline<'_> {
         plan: &Plan,
         turn: Turn<'_>,
     ) -> Result<()> {
-        let (mut blames, mut is_waiting, mut free_time) = (0, false, FREE_TIME);
+        let (mut blames, mut free_time) = (0, FREE_TIME);
         let has_time = |tally: &Tally| plan.time.is_none_or(|time| time_of(tally) < time);
         while let tally = summary.exploring()
             && !plan.is_over(tally)
@@ -155,14 +183,12 @@ impl Pipeline<'_> {
             && !(turn.has_failed)()
         {
             let (mut started, before, known) = (Instant::now(), tally.seconds, tally.hits.len());
-            let readiness = explorer.stage(plan.index(tally.next))?;
-            is_waiting = matches!(readiness, Readiness::Learning);
-            match readiness {
+            match explorer.stage(plan.index(tally.next))? {
                 Readiness::Learning => std::thread::sleep(TICK),
                 Readiness::Never => {
                     tally.is_exhausted = true;
                     if summary.is_learned {
-                        self.warn("no layout fits the samples, so no case could be made: give a --format or a --generator");
+                        self.warn("no sample is valid, or no layout fits them, so no case could be made: give other samples, a --format or a --generator");
                     }
                 }
                 Readiness::Ready(stage) => {
@@ -195,9 +221,6 @@ impl Pipeline<'_> {
             if !plan.keep_going && !summary.tally.hits.is_empty() {
                 break;
             }
-        }
-        if is_waiting && summary.is_learned && !interrupt::requested() {
-            self.warn("the time ran out while the format was being learned: run this again to go on from there, or give more --time");
         }
         Ok(())
     }

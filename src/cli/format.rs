@@ -46,7 +46,7 @@ pub fn run(args: &Args) -> Result<Status> {
             setup.name
         )));
     }
-    (setup.judges.checker, setup.judges.rules) = Default::default();
+    setup.judges.checker = None;
     signals::install()?;
     report::print(report::shown(setup.build(false)?.learned_format()?.as_bytes()));
     Ok(Status::Passed)

@@ -207,6 +207,12 @@ impl ProblemArgs {
         judges.format.take_if(|_| self.learning == Learning::Always);
         let formatted = judges.format.as_ref().map(|path| Formatted::read(path, &self.rules));
         setup.formatted = formatted.transpose()?.map(Arc::new);
+        if self.learning == Learning::Always && !self.rules.is_empty() {
+            return Err(Error::usage(
+                "--where is for a search: add its line to the printed format",
+            ));
+        }
+        Formatted::check_rules(&self.rules)?;
         if setup.formatted.is_none() && !self.rules.is_empty() && !setup.explores {
             return Err(Error::usage("--where adds a rule to a format: give --format too"));
         }

@@ -169,6 +169,9 @@ impl AnyProblem for Exploration {
     }
 
     fn reach(&self) -> Option<String> {
-        self.oracle.describe_reach(&self.learned.material.formatted)
+        // A guessed case that the reference does not answer is dropped, and has no part in its reach.
+        self.oracle
+            .describe_reach(&self.learned.material.formatted)
+            .filter(|_| self.learned.is_validated)
     }
 }

@@ -10,6 +10,7 @@ use crate::source::generators::Generators;
 use std::sync::Arc;
 use twinfall_core::error::{Error, Result};
 use twinfall_core::interrupt;
+use twinfall_core::text::{number, words};
 use twinfall_format::{Answers, Evidence, Guess, Leap, counts_answers, learn_from_validator};
 
 /// Inputs of up to this many bytes are varied, and no more than so many of them.
@@ -58,11 +59,9 @@ impl Learner {
         if let Some(formatted) = &self.setup.formatted {
             return Ok(Some(self.learned(None, Arc::clone(formatted), &originals)));
         }
+        let unchecked = Evidence { samples: &samples, examples: &fixed, ..Evidence::default() };
         let Some(validator) = &self.programs.validator else {
-            return self.guessed(
-                Evidence { samples: &samples, examples: &fixed, ..Evidence::default() },
-                &originals,
-            );
+            return self.guessed(unchecked, &originals, false);
         };
         let (mut journal, mut oracle) =
             (Journal::open(validator), ProgramOracle::new(&Arc::new(self.programs.apart()))?);
@@ -74,6 +73,15 @@ impl Learner {
             answer.inspect(|&answer| journal.note(input, answer));
             Ok(answer == Some(true))
         };
+        let starts_with_number = |input: &Vec<u8>| words(input).next().and_then(number).is_some();
+        if fixed.iter().chain(&samples).all(starts_with_number) && is_valid(&mut journal, b"#?!\n")?
+        {
+            self.programs.notices.warn(format!(
+                "{} accepts even `#?!`, so explored cases count as if there were no validator: it must read standard input, and exit with an error on an invalid one",
+                validator.name
+            ));
+            return self.guessed(unchecked, &originals, false);
+        }
         let mut valid = [Vec::new(), Vec::new()];
         for (inputs, valid) in
             [thinned(samples, VALIDATED_SAMPLES), fixed].into_iter().zip(&mut valid)
@@ -85,7 +93,7 @@ impl Learner {
         let [samples, examples] = valid.each_ref().map(Vec::as_slice);
         let evidence = Evidence { samples, examples, ..Evidence::default() };
         // `--where` may name what only the validator's format has.
-        early(finished(self.guessed(evidence, &originals).ok().flatten())?);
+        early(finished(self.guessed(evidence, &originals, true).ok().flatten())?);
 
         let (mut text, mut fault) = (journal.format(&[samples, examples]), None);
         if text.is_none() {
@@ -114,8 +122,13 @@ impl Learner {
         Learned { text, material, guess: None, answers: None, is_validated: true }
     }
 
-    fn guessed(&self, evidence: Evidence<'_>, originals: &[Vec<u8>]) -> Result<Option<Learned>> {
-        let (is_validated, rules) = (self.programs.validator.is_some(), &self.setup.judges.rules);
+    fn guessed(
+        &self,
+        evidence: Evidence<'_>,
+        originals: &[Vec<u8>],
+        is_validated: bool,
+    ) -> Result<Option<Learned>> {
+        let rules = &self.setup.judges.rules;
         let answered = match is_validated {
             true => Vec::new(),
             false => answer(&self.programs.apart(), evidence.samples, evidence.examples)?.items,
@@ -123,7 +136,6 @@ impl Learner {
         let evidence = Evidence { counts_answers: counts_answers(&answered), ..evidence };
         let Some(guess) = finished(guess(&self.programs, evidence)?)? else { return Ok(None) };
         let (text, constants) = (guess.text(), self.setup.constants.clone());
-        let formatted = Arc::new(Formatted::learned(&text, rules)?);
         let furthest = match self.programs.reference {
             // The validator's own format is soon to follow.
             _ if is_validated => Leap::Within,
@@ -132,6 +144,11 @@ impl Learner {
             None => Leap::Near,
         };
         let assumptions = finished(guess.assumptions(&constants, rules, furthest))?;
+        // `--where` may rule out all that the samples show.
+        let formatted = Arc::new(match (Formatted::learned(&text, rules), assumptions.first()) {
+            (Err(_), Some(first)) => Formatted::learned(&first.format.to_string(), rules)?,
+            (formatted, _) => formatted?,
+        });
         let material =
             Arc::new(Material { formatted, assumptions, originals: originals.to_vec(), constants });
         let answers = Answers::learn(&Vec::from_iter(answered.into_iter().map(|it| it.1)))

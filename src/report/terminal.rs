@@ -96,10 +96,8 @@ pub fn totals(summary: &Summary) -> String {
     let tally = &summary.tally;
     if summary.has_made_no_search() {
         let cases = counted(summary.stored_cases, "case");
-        return format!(
-            "{cases} from files; no search was made, since there is no generator{}",
-            cost(summary)
-        );
+        let reason = if summary.is_learned { "" } else { ", since there is no generator" };
+        return format!("{cases} from files; no search was made{reason}{}", cost(summary));
     }
     let explored = Some(summary.explored.cases).filter(|&it| it > 0);
     let explored = explored.map(|it| format!(" and {} explored", grouped(it))).unwrap_or_default();

@@ -98,6 +98,7 @@ fn explored_cases_come_on_top_of_the_generators_and_merge() {
     for shard in 1..=2 {
         let search = format!("{GENERATED} --cases 64 --shard {shard}/2 --out {shard}");
         folder.run(&search).exits(0);
+        folder.run(&format!("{search} --explore trust")).exits(2).says("another --explore");
     }
     let report = folder.run("merge 1 2 --json").exits(0).json();
     assert_eq!(report["cases"], 64);
@@ -110,4 +111,19 @@ fn a_reference_that_fails_on_a_guessed_case_blames_nobody() {
     folder.write("brute.py", format!("{READ}assert n > 1\nprint(sum(a))\n"));
     let report = folder.run(&format!("{SAMPLES} --json")).exits(0).json();
     assert!(report["suspects"][0].is_null() && report["cases"].as_u64() > Some(100), "{report}");
+}
+
+#[test]
+fn a_validator_that_accepts_anything_blames_nobody() {
+    let Some(folder) = problem(ONE_ELEMENT) else { return };
+    folder.write("rules.py", "pass");
+    let ran = folder.run(&format!("{SAMPLES} --validator rules.py")).exits(0);
+    ran.says("rules.py accepts even `#?!`").says("No failure, but 1 suspect");
+}
+
+#[test]
+fn a_rule_may_leave_the_samples_ranges_and_must_be_well_formed() {
+    let Some(folder) = problem(ONE_ELEMENT) else { return };
+    folder.run(&format!("{SAMPLES} --where N<=2")).exits(0).says("only if N may be 1");
+    folder.run(&format!("{GENERATED} --cases 1 --where N<=(")).exits(2).says("--where");
 }

@@ -58,6 +58,11 @@ impl Format {
         Self::new(syntax::parse(text, added)?, false)
     }
 
+    /// Checks the syntax of rules whose format is not known yet.
+    pub fn check_rules(added: &[String]) -> Result<(), FormatError> {
+        syntax::parse("N\n", added).map(drop)
+    }
+
     /// Does not insist on bounds, so the result can read inputs but cannot make any.
     pub fn parse_draft(text: &str) -> Result<Self, FormatError> {
         Self::new(syntax::parse(text, &[])?, true)

@@ -187,8 +187,11 @@ impl OutFolder {
         for (stored, fresh) in stored.runs.iter_mut().zip(fresh.runs) {
             (stored.candidate, stored.origin) = (fresh.candidate, fresh.origin);
             // A campaign that began without exploring stays so.
-            if stored.explore != Explore::Off {
-                stored.explore = fresh.explore;
+            if stored.explore != Explore::Off && stored.explore != fresh.explore {
+                let path = self.path.display();
+                return Err(cure(Error::usage(format!(
+                    "{path} is from a campaign with another --explore"
+                ))));
             }
         }
         Ok(stored)

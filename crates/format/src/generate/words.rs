@@ -131,6 +131,20 @@ fn brackets(choices: &mut Choices<'_>, length: usize, letters: &[char]) -> Vec<c
     (0..length).map(letter).collect()
 }
 
+/// Leaves out the brackets of an expression that have no partner.
+fn without_unmatched(letters: &[char]) -> Vec<char> {
+    let (mut is_kept, mut open) = (vec![true; letters.len()], Vec::new());
+    for (at, &letter) in letters.iter().enumerate() {
+        if let Some(kind) = "([{".find(letter) {
+            open.push((at, kind));
+        } else if let Some(kind) = ")]}".find(letter) {
+            is_kept[at] = open.pop_if(|it| it.1 == kind).is_some();
+        }
+    }
+    open.iter().for_each(|it| is_kept[it.0] = false);
+    letters.iter().zip(is_kept).filter(|it| it.1).map(|it| *it.0).collect()
+}
+
 /// An earlier word again, or a part of it, perhaps reversed or in the other case.
 fn echo(choices: &mut Choices<'_>, earlier: &[char], length: usize) -> Vec<char> {
     let any = choices.below(earlier.len());
@@ -224,7 +238,8 @@ impl Random<'_, '_> {
                         .nearest(self.size(draft, slot, &lengths).max(least.unwrap_or(0).into()))
                         .count(),
                 };
-                let length = if spelling.must_balance && length % 2 == 1 {
+                let length = if spelling.must_balance && info.has_only_brackets() && length % 2 == 1
+                {
                     lengths.nearest((length + 1).into()).count() & !1
                 } else {
                     length
@@ -250,7 +265,10 @@ impl Random<'_, '_> {
                 })
                 .collect();
             repair::counts(draft, slot, &mut letters, &classes, &counted, self.choices);
-            let word = repair::letters(draft, slot, Value::word(letters), &classes);
+            let mut word = repair::letters(draft, slot, Value::word(letters), &classes);
+            if spelling.must_balance && !info.has_only_brackets() {
+                word = Value::word(without_unmatched(word.letters()));
+            }
             if draft.accepts_word(slot, &word, &lengths) {
                 return Some(word);
             }
@@ -297,7 +315,7 @@ impl Random<'_, '_> {
             .map(Value::letters)
             .filter(|it| !it.is_empty() && spelling.grid.is_none());
         let wished = match earlier {
-            _ if spelling.must_balance
+            _ if (spelling.must_balance && draft.state.model.slots[slot].has_only_brackets())
                 || (first.letters.contains(&'(')
                     && first.letters.len() < 9
                     && choices.chance(1, 3)) =>

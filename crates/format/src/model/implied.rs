@@ -225,7 +225,9 @@ impl Model {
     fn imply_from_constraint(&mut self, constraint: &Constraint) {
         let like = Constraint { is_implied: true, ..constraint.clone() };
         match &constraint.node.kind {
-            Kind::Brackets(word) => {
+            Kind::Brackets(word)
+                if word.slot().is_some_and(|it| self.slots[it].has_only_brackets()) =>
+            {
                 let length = self.length_node((**word).clone());
                 let rest = Node::binary(Operator::Remainder, length, Node::int(2));
                 self.add_constraint(rest.compare(Equal, Node::int(0)), &like);

@@ -124,6 +124,12 @@ pub struct SlotInfo {
 const MADE_PLACES: usize = 6;
 
 impl SlotInfo {
+    /// Whether its words have no other letters, as an expression has.
+    pub fn has_only_brackets(&self) -> bool {
+        let mut classes = self.patterns.iter().flat_map(|it| it.pattern.classes());
+        classes.all(|class| class.letters.iter().all(|&it| "()[]{}<>".contains(it)))
+    }
+
     /// The most decimal places that a value is made with.
     pub fn made_places(&self) -> usize {
         self.places.1.unwrap_or(MADE_PLACES)

@@ -5,7 +5,7 @@ use twinfall_core::choice::Size;
 use twinfall_format::Format;
 
 /// A format, then valid inputs and invalid ones, with `|` between them.
-const MEANINGS: [[&str; 3]; 60] = [
+const MEANINGS: [[&str; 3]; 61] = [
     ["N K;1 <= K <= N <= 9", "3 3|9 1", "3 4|10 1|3|3 3 3|3;3|3 3;1|03 1|+3 1|3.0 1"],
     ["x;-5 <= x < 5", "-5|0|4", "-0|5|-6|007|x"],
     ["N;A[2*N+1];0 <= N, A <= 3", "0;1|1;1 2 3", "1;1 2|0;4|1;1 2;3"],
@@ -109,6 +109,11 @@ const MEANINGS: [[&str; 3]; 60] = [
         "x;10^30 <= x <= 10^30 + 1",
         "1000000000000000000000000000001",
         "1000000000000000000000000000002",
+    ],
+    [
+        r"S;S is /\(*[1-9]\)*([+*]\(*[1-9]\)*)*/;S is brackets;7 <= len(S) <= 99",
+        "1+2*(3+4)|(5+6)*7",
+        "(1+2*3+4|1)+(2+3",
     ],
     ["a b;0 <= a, b <= 99;a is square;b is power of two", "0 1|81 64", "2 1|4 0|4 6"],
     ["B x;2 <= B <= 10;0 <= x <= 999;base(x) <= B", "2 101|10 999", "2 12|9 90"],

@@ -15,6 +15,7 @@ fn a_printed_guess_reads_back_and_accepts_its_samples() {
         ("5 2;3 1 4 1 5|3 3;2 7 1", "N K;A[N]"),
         ("4;1 2;2 3;2 4|3;1 3;1 2", "N;repeat N-1:;    u v"),
         ("2;3;1 2 3;1;5|1;2;4 4", "T;repeat T:;    N;    A[N]"),
+        ("2;3;10 20 30;2;50 40", "T;repeat T:;    N;    A[N]"),
         ("3 4 2;1 1;4 2|3 4 2;1 1;2 1", "N M K;repeat K:;    u v"),
         ("3;3 1;8 1 5;3 2;8 1 5;3 3;4 4 4|1;1 1;1", "T;repeat T:;    N K;    A[N]"),
         (

@@ -98,3 +98,15 @@ fn a_validator_that_stops_answering_leaves_no_format() {
     assert_eq!(learned(truth, "2;1 5", 20), None);
     assert_eq!(learned(truth, "2;1 5", 5000).unwrap(), learned(truth, "2;1 5", 6000).unwrap());
 }
+
+#[test]
+fn a_validator_that_ignores_what_is_left_over_does_not_spoil_the_layout() {
+    let validator = &mut |input: &[u8]| {
+        let mut words = str::from_utf8(input).ok()?.split_whitespace();
+        let mut read = || words.next()?.parse::<u32>().ok().filter(|it| (1..=50).contains(it));
+        Some(read().is_some_and(|count| (0..count).all(|_| read().is_some())))
+    };
+    let evidence = Evidence { examples: &inputs("3;4 1 6|2;9 9"), ..Evidence::default() };
+    let text = learn_from_validator(evidence, "", validator).unwrap();
+    assert!(text.ends_with("\nN\nA[N]\n\n1 <= N <= 50\n1 <= A <= 50\n"), "{text}");
+}

@@ -160,7 +160,9 @@ impl Catalog<'_> {
         let points = Vec::from_iter(row.chunks_exact(2).map(|it| (it[1], it[0])));
         for (at, (a, b)) in points.iter().enumerate().skip(1) {
             let (x, y) = points[0];
-            self.add(if at == 1 { Usual } else { Unusual }, format!("({a}, {b}) != ({x}, {y})"));
+            // Random points never coincide, so samples cannot show that they must not.
+            let nearest = if row.len() % 2 == 0 { Assumed } else { Usual };
+            self.add(if at == 1 { nearest } else { Unusual }, format!("({a}, {b}) != ({x}, {y})"));
             for (c, d) in &points[at + 1..] {
                 self.add(Unusual, format!("({a} - {x})*({d} - {y}) != ({b} - {y})*({c} - {x})"));
             }

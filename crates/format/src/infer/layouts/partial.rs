@@ -312,6 +312,10 @@ fn tagged(partial: &Partial, readers: &[Reader<'_>]) -> Option<(Item, u32)> {
     let cost = match is_one_width {
         true => is_few.then_some(LINE - 1)?,
         false if are_queries => LINE,
+        // Numbers that each start only one row are more likely data than tags.
+        false if rows < 2 * widths.len() && widths.keys().all(|it| it[0].is_ascii_digit()) => {
+            2 * TAGS
+        }
         false => TAGS,
     };
     let mut slots = partial.slots;

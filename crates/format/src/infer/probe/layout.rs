@@ -3,7 +3,7 @@
 //! Each input that it accepts is one more sample, which the wrong layouts cannot read.
 
 use super::Asker;
-use crate::edits::lexer::Text;
+use crate::edits::lexer::{Spaces, Text};
 use crate::infer::evidence::Texts;
 use crate::infer::layouts::layout::Layout;
 use crate::infer::outline::Outline;
@@ -16,7 +16,7 @@ const MOST_LINES: usize = 30;
 const MOST_SLOTS: usize = 24;
 
 pub fn settle(texts: &mut Texts, asker: &mut Asker<'_>) -> Option<Outline> {
-    let mut best: Option<(Layout, Outline)> = None;
+    let (mut best, is_lenient) = (None::<(Layout, Outline)>, ignores_the_end(texts, asker));
     for _ in 0..ROUNDS {
         // The probes are much alike, which must not speak against a layout that reads them all.
         let unrefuted = best
@@ -38,7 +38,8 @@ pub fn settle(texts: &mut Texts, asker: &mut Asker<'_>) -> Option<Outline> {
             probes.extend(with_other_lines(text));
         }
         for probe in probes {
-            if let Some(input) = texts.written(&probe)
+            if (!is_lenient || layout.fits(&Text::new(probe.clone(), Spaces::Separators)))
+                && let Some(input) = texts.written(&probe)
                 && asker.ask(&input) == (true, true)
             {
                 texts.add(&input);
@@ -47,6 +48,16 @@ pub fn settle(texts: &mut Texts, asker: &mut Asker<'_>) -> Option<Outline> {
         best = Some(rivals.swap_remove(0));
     }
     best.map(|it| it.1)
+}
+
+/// Whether the validator accepts nonsense after a last number. What it accepts then says nothing about the layout.
+fn ignores_the_end(texts: &Texts, asker: &mut Asker<'_>) -> bool {
+    let ends_with_number = |text: &Text| text.number(text.len() - 1).is_some();
+    let first = texts.all.first().filter(|_| texts.all.iter().all(|it| ends_with_number(it)));
+    let Some(input) = first.and_then(|it| texts.written(&it.bytes)) else { return false };
+    [&b" #?!\n"[..], b"\n#?!\n"]
+        .iter()
+        .any(|end| asker.ask(&[input.trim_ascii_end(), end].concat()).0)
 }
 
 /// Changes the first word of each slot, and nothing that may depend on it.
