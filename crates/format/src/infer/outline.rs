@@ -72,6 +72,8 @@ pub struct Words {
     has_space: bool,
     /// The numbers that have ended each of its lines, and stood nowhere else.
     sentinels: Vec<i64>,
+    /// Each of its words has ended a line.
+    is_last: bool,
     /// The letters after the first, summed over all words.
     later_letters: usize,
 }
@@ -90,7 +92,7 @@ impl Words {
                 bounds: earlier.clone(),
                 has_space: false,
                 sentinels: vec![0, -1],
-
+                is_last: true,
                 later_letters: 0,
             }
         };
@@ -101,14 +103,17 @@ impl Words {
             for (word, slot) in slots.enumerate().take_while(|it| !is_interrupted(it.0)) {
                 all[slot].add(text.word(word), text.integer(word), &latest);
                 latest[slot] = text.integer(word);
-                let is_last = || word + 1 == text.len() || text.space_after(word).contains(&b'\n');
-                all[slot].sentinels.retain(|&it| (latest[slot] == Some(it)) == is_last());
+                let is_last = word + 1 == text.len() || text.space_after(word).contains(&b'\n');
+                all[slot].sentinels.retain(|&it| (latest[slot] == Some(it)) == is_last);
+                all[slot].is_last &= is_last;
             }
         }
         for words in &mut all {
             // A short number is as long as an earlier one says by mere chance.
             let (is_number, letters) = (words.places.is_some(), words.later_letters);
+            let is_listed = is_number && !words.is_last;
             let is_telling = |it: &Count| match it {
+                _ if is_listed => letters >= 40,
                 Count::Linear(_, 1, 0) => letters >= if is_number { 4 } else { 1 },
                 _ => letters >= if is_number { 16 } else { 8 },
             };
