@@ -139,6 +139,13 @@ impl Guess {
                 && rule.ceiling.is_none_or(|it| Some(outline.names[it.0].slot) == count)
                 && (self.seen[number] <= FEW_VALUES || rule.text == format!("{name} is distinct"))
         };
+        // Lazy samples count upwards, but a shuffled permutation is no chance.
+        let has = |property: &str| {
+            sketch.rules.iter().any(|it| it.text == format!("{name} is {property}"))
+        };
+        if has("permutation") && !has("increasing") {
+            return None;
+        }
         sketch.rules.retain(|it| !is_weak(it));
         (self.is_flat_list(number) && sketch.rules.len() < self.sketch.rules.len())
             .then_some(sketch)

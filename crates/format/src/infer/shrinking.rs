@@ -1,5 +1,6 @@
 //! The guessed formats that a failure is shrunk within, in the order of their use.
 
+use super::chance::FEW_INPUTS;
 use super::guess::Guess;
 use super::patterns::Fit;
 use super::sketch::Sketch;
@@ -36,6 +37,7 @@ impl Guess {
             let floor = match self.is_size(number) {
                 true if seen.low > Int(10) => continue,
                 true if seen.high > seen.low => seen.low.clone(),
+                _ if self.inputs < FEW_INPUTS && seen.low <= Int(4) => seen.low.clone(),
                 true => Int(2),
                 false if self.seen[number] <= self.inputs && self.id_rule(number).is_none() => {
                     Int(3)
