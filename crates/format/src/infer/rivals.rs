@@ -55,13 +55,13 @@ pub fn choose(texts: &Texts, reference: Option<Reference<'_>>) -> Option<Outline
     };
 
     let more = [&sample.bytes[..]; 3].concat();
-    // `None` if the reference does not end cleanly either way.
+    // A crash says nothing, since the right layout's inputs may break a promise too.
     let mut wants_more = |plain: &[u8]| {
-        let input = texts.written(plain)?;
-        let (own, longer) = (reference(&input), reference(&[&input[..], &more].concat()));
-        (own.is_some() || longer.is_some()).then(|| longer.is_some() && longer != own)
+        let Some(input) = texts.written(plain) else { return false };
+        let longer = reference(&[&input[..], &more].concat());
+        longer.is_some() && longer != reference(&input)
     };
-    if wants_more(&sample.bytes) == Some(true) {
+    if wants_more(&sample.bytes) {
         let at = rivals.iter().position(|it| it.0.reads_to_the_end()).unwrap_or(0);
         return Some(rivals.swap_remove(at).1);
     }
@@ -69,18 +69,13 @@ pub fn choose(texts: &Texts, reference: Option<Reference<'_>>) -> Option<Outline
         Some(replaced(sample, word, sample.integer(word)?.checked_add(1)?.to_string().as_bytes()))
     });
     let short = Vec::from_iter(
-        raised
-            .filter(|it| wants_more(it) == Some(true))
-            .map(|it| Text::new(it, Spaces::Separators)),
+        raised.filter(|it| wants_more(it)).map(|it| Text::new(it, Spaces::Separators)),
     );
     let mut best = (usize::MAX, 0);
     for (number, (layout, outline)) in rivals.iter().enumerate() {
         let missed = short.iter().filter(|it| layout.fits(it)).count();
-        let answers = Vec::from_iter(resized(texts, outline).iter().map(|it| wants_more(it)));
-        let count = |answer| answers.iter().filter(|it| **it == answer).count();
-        // A few crashes may come from a broken promise, but most come from a wrong layout.
-        let crashes = if 2 * count(None) > answers.len() { count(None) } else { 0 };
-        best = best.min((missed + count(Some(true)) + crashes, number));
+        let cut_short = resized(texts, outline).iter().filter(|it| wants_more(it)).count();
+        best = best.min((missed + cut_short, number));
         if best.0 == 0 {
             break;
         }

@@ -129,3 +129,13 @@ fn what_is_removed_has_been_added() {
     let failing = "6;add 31;add 7;add 12;del 7;add 44;del 31";
     assert_eq!(shrunk(truth, failing, |it| it.contains("del")), "2\nadd 1\ndel 1\n");
 }
+
+#[test]
+fn a_reference_that_crashes_on_a_broken_promise_does_not_speak_against_the_layout() {
+    let examples = inputs("5;1 2;3 5;2 3;2 4|1");
+    let reference =
+        &mut |input: &[u8]| examples.iter().any(|it| input.starts_with(it)).then(Vec::new);
+    let evidence = Evidence { examples: &examples, ..Evidence::default() };
+    let text = Guess::learn(evidence, Some(reference)).unwrap().text();
+    assert!(text.contains("(u, v) is tree"), "{text}");
+}
