@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 use twinfall_core::choice::{Choices, ChoicesExt, Size};
 use twinfall_core::error::{Error, Result};
 use twinfall_core::policy::{Policy, Start};
@@ -16,6 +17,7 @@ use twinfall_format::{Aim, Case, Extent, Format};
 const TINY_CASES: usize = 30;
 /// A longer input may have 32 cells, which is too many for `1 << n`.
 const TINY_BYTES: usize = 32;
+const TINY_TIME: Duration = Duration::from_secs(2);
 
 /// The reference's build with overflow and bounds checked.
 struct Checked {
@@ -148,7 +150,7 @@ impl Trust {
             let why = "it cannot be built with checks for overflow; if it is an accepted solution, name it correct.*";
             return Ok((None, why.into()));
         };
-        let run = self.run(&checked.program, input)?;
+        let run = run(&checked.program, input, self.limits)?;
         let tripped = tripped_lines(&run);
         if !tripped.is_empty() && checked.meant.is_none() {
             checked.meant = Some(self.meant_lines(format, &checked.program)?);
@@ -178,18 +180,23 @@ impl Trust {
             format.generate(&mut Choices::seeded(0, index), aim).ok()
         });
         for case in cases.filter(|it| is_tiny(format, it)).take(TINY_CASES) {
-            lines.extend(tripped_lines(&self.run(program, &case.text)?));
+            let run = run(program, &case.text, self.limits.within(TINY_TIME))?;
+            lines.extend(tripped_lines(&run));
+            // A guessed case may not be valid, and then the others are likely to hang too.
+            if run.end.is_time_out() {
+                break;
+            }
         }
         Ok(lines)
     }
+}
 
-    fn run(&self, program: &Arc<Program>, input: &[u8]) -> Result<Run> {
-        let limits = Limits { stderr: sanitizer::STDERR_BYTES, ..self.limits };
-        let jobs = [Job { input, ..Job::default() }];
-        Ok(Runner::new(program, &Arc::default())?
-            .run(&jobs, Policy::new(limits, Start::Fresh))?
-            .swap_remove(0))
-    }
+fn run(program: &Arc<Program>, input: &[u8], limits: Limits) -> Result<Run> {
+    let limits = Limits { stderr: sanitizer::STDERR_BYTES, ..limits };
+    let jobs = [Job { input, ..Job::default() }];
+    Ok(Runner::new(program, &Arc::default())?
+        .run(&jobs, Policy::new(limits, Start::Fresh))?
+        .swap_remove(0))
 }
 
 /// No brute force overflows on such a case, so a failure on it need not wait for the checked build.
