@@ -53,9 +53,15 @@ pub fn shrink(problem: &OwnProblem, shrinking: &mut Shrinking<'_>) -> Result<()>
     let known = answered.iter().map(|(_, answer)| answer.clone());
     let failures = starts.iter().chain(starts.is_empty().then_some(&driver.predicate.best));
     let known: Vec<_> = known.chain(failures.filter_map(|it| it.expected.clone())).collect();
-    if let Some(answers) = Answers::learn(&known).filter(|_| !has_validator) {
-        shrinking.driver.predicate.is_credible =
-            Box::new(move |failure| failure.expected.as_ref().is_none_or(|it| answers.allow(it)));
+    if !has_validator {
+        // A layout has no blank lines, so an input that is made anew from one would lack them.
+        let is_spaced = samples.iter().chain(&fixed).all(|it| has_blank_line(it))
+            && has_blank_line(shrinking.driver.best());
+        let answers = Answers::learn(&known);
+        shrinking.driver.predicate.is_credible = Box::new(move |failure| {
+            (!is_spaced || has_blank_line(&failure.input))
+                && answers.as_ref().zip(failure.expected.as_ref()).is_none_or(|it| it.0.allow(it.1))
+        });
     }
     if starts.is_empty() {
         plan.shrink(&mut shrinking.driver);
@@ -95,6 +101,10 @@ pub fn shrink(problem: &OwnProblem, shrinking: &mut Shrinking<'_>) -> Result<()>
     };
     shrinking.remarks.push(format!("Validity was inferred from {basis}: check the input against the statement, or give --validator."));
     Ok(())
+}
+
+fn has_blank_line(input: &[u8]) -> bool {
+    input.trim_ascii_end().windows(2).any(|it| it == b"\n\n")
 }
 
 /// The first few samples that fail. They are sorted by size, so the smallest becomes the best.

@@ -97,6 +97,17 @@ fn an_array_with_its_length() {
 }
 
 #[test]
+fn a_blank_line_that_every_sample_has() {
+    Problem {
+        generate: "n = R(200, 300)\nprint(n)\nprint()\nprint(*A(n, 1, 150))",
+        validate: "n, = row(1, 1, 10**6)\nassert next(L) == ''\nrow(n, 1, 10**9)",
+        minimum: "3//1 2 2",
+        ..SECOND_LARGEST
+    }
+    .shrinks();
+}
+
+#[test]
 fn a_problem_with_a_checker() {
     Problem {
         generate: "n = R(200, 250)\nprint(n)\nprint(*sorted(A(n, -99, 99)))",
