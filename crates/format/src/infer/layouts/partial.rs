@@ -308,7 +308,7 @@ fn tagged(partial: &Partial, readers: &[Reader<'_>]) -> Option<(Item, u32)> {
     let is_one_width = widths.values().min() == widths.values().max();
     let is_few = (2..=4).contains(&widths.len()) && rows >= 20 && seconds.len() >= 3 * widths.len();
     // The rows `1 x` and `2 l r` are also lists after their lengths, but far more often queries.
-    let are_queries = widths.keys().eq([b"1", b"2"].iter());
+    let are_queries = rows > 2 && widths == BTreeMap::from([(&b"1"[..], 2), (&b"2"[..], 3)]);
     let cost = match is_one_width {
         true => is_few.then_some(LINE - 1)?,
         false if are_queries => LINE,
