@@ -22,7 +22,7 @@ fn a_printed_guess_reads_back_and_accepts_its_samples() {
             "3 2;1 2 7;2 3 9;2 1;1 2 5;0 0|4 3;1 2 1;2 3 1;3 4 8;0 0",
             "repeat until \"0 0\":;    N M;    repeat M:;        u v w",
         ),
-        ("nums = [1,5,2], k = 2", "written as \"nums = [_,...], k = _\";N;A[N];K"),
+        ("nums = [1,5,2], k = 2", "written as \"nums = [_,...], k = _\";N;A[N];X"),
     ] {
         let text = guess(samples).text();
         assert!(text.contains(&format!("\n{}\n", lines(layout))), "{text}");
