@@ -3,7 +3,6 @@
 //! The user's generator has the first second to itself, and more than half of the time in all.
 
 use super::pipeline::Turn;
-use super::summary::MOST_ASSUMED;
 use super::{Event, Finding, Goal, Hit, Pipeline, Plan, Summary, Tally, minimize};
 use crate::guard::TICK;
 use crate::harness::{Explorer, Harness, Readiness, Stage};
@@ -314,8 +313,7 @@ impl Pipeline<'_> {
                 (true, Some(cases.assumption(&suspect.failure.input)));
             self.set_aside(summary, suspect);
         }
-        let assumed = summary.suspects.iter().filter(|it| it.assumption.is_some()).count();
-        summary.exploring().is_exhausted |= assumed >= MOST_ASSUMED;
+        summary.exploring().is_exhausted |= !summary.may_assume_more();
         Ok(())
     }
 }

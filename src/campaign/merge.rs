@@ -4,6 +4,11 @@ use super::tally::SHRUNK_OF_A_KIND;
 use super::{Finding, Hit, Summary};
 use twinfall_core::error::Error;
 
+/// Whether a hit is on a case that twinfall added to a generator's.
+fn is_added(hit: &Hit) -> bool {
+    hit.index.is_none() && hit.failure.explored.is_some()
+}
+
 /// Each shard has a finding in `shrunk` for each of its hits.
 pub fn merge(mut shards: Vec<Summary>, keeps_going: bool) -> Option<Summary> {
     let mut found: Vec<(Hit, Finding)> = Vec::new();
@@ -11,9 +16,7 @@ pub fn merge(mut shards: Vec<Summary>, keeps_going: bool) -> Option<Summary> {
         let shrunk = std::mem::take(&mut shard.shrunk);
         found.extend(shard.hits().map(|(_, hit)| hit.clone()).zip(shrunk));
     }
-    found.sort_by_key(|(hit, _)| {
-        (hit.index.is_none() && hit.failure.explored.is_some(), hit.index, hit.failure.explored)
-    });
+    found.sort_by_key(|(hit, _)| (is_added(hit), hit.index, hit.failure.explored));
 
     // An unsharded run would have ended at the first broken generator or reference.
     let blamed_at = |shard: &Summary| match &shard.error {
@@ -54,11 +57,7 @@ pub fn merge(mut shards: Vec<Summary>, keeps_going: bool) -> Option<Summary> {
             .filter(|it| it.index.is_some() && it.failure.is_like(&hit.failure))
             .count();
         // An explored failure is only news if no generator has shown its kind.
-        let room = if hit.index.is_none() && hit.failure.explored.is_some() {
-            1
-        } else {
-            SHRUNK_OF_A_KIND
-        };
+        let room = if is_added(&hit) { 1 } else { SHRUNK_OF_A_KIND };
         if merged.shrunk.is_empty() || (keeps_going && alike < room) {
             merged.tally.hits.push(hit);
             merged.shrunk.push(finding);

@@ -11,7 +11,7 @@ use twinfall_core::cost::Cost;
 use twinfall_core::error::{Error, Result};
 
 /// A run shows at most so many suspects that may not be valid.
-pub const MOST_ASSUMED: usize = 3;
+const MOST_ASSUMED: usize = 3;
 
 /// One candidate on one problem.
 #[derive(Clone, Debug)]
@@ -138,10 +138,13 @@ impl Summary {
             && self.findings.is_empty()
     }
 
+    pub fn may_assume_more(&self) -> bool {
+        self.suspects.iter().filter(|it| it.assumption.is_some()).count() < MOST_ASSUMED
+    }
+
     /// Adds a suspect, unless one like it is known.
     pub fn add_suspect(&mut self, suspect: Finding) {
-        let assumed = self.suspects.iter().filter(|it| it.assumption.is_some()).count();
-        if !self.knows(&suspect) && (suspect.assumption.is_none() || assumed < MOST_ASSUMED) {
+        if !self.knows(&suspect) && (suspect.assumption.is_none() || self.may_assume_more()) {
             self.suspects.push(suspect);
         }
     }

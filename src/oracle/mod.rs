@@ -68,6 +68,11 @@ pub struct Expectation<C: Codec> {
 }
 
 impl<C: Codec> Expectation<C> {
+    /// Any output will do, so only crashes and limits count.
+    pub const ONLY_LIMITS: Self = Self { output: None, check: Check::Limits, situations: 0 };
+}
+
+impl<C: Codec> Expectation<C> {
     pub fn bytes(&self, codec: &C) -> Option<usize> {
         self.output.as_ref().map(|output| output.text(codec).len())
     }

@@ -351,11 +351,9 @@ impl<C: Codec> Oracle<C> for ProgramOracle {
         let jobs: Vec<_> = texts.iter().map(|input| Job { input, ..Job::default() }).collect();
         let mut objections = self.objections(&jobs, start)?;
         if policy.skips_reference {
-            let only_limits =
-                || Ruling::Valid(Expectation { output: None, check: Check::Limits, situations: 0 });
             return Ok(objections
                 .into_iter()
-                .map(|it| Ok(it?.map_or_else(only_limits, Ruling::Invalid)))
+                .map(|it| Ok(it?.map_or(Ruling::Valid(Expectation::ONLY_LIMITS), Ruling::Invalid)))
                 .collect());
         }
         let valid = jobs.iter().zip(&objections).filter(|(_, it)| matches!(it, Ok(None)));

@@ -28,8 +28,6 @@ const STRICT_ALLOWANCE: Duration = Duration::from_secs(2);
 const WARM_BYTES: usize = 256;
 /// A crash on a case this short is worth a warning, however large its numbers are.
 const SHORT_BYTES: usize = 80;
-const ONLY_LIMITS: Expectation<Formatted> =
-    Expectation { output: None, check: Check::Limits, situations: 0 };
 
 #[derive(Default)]
 struct Learned {
@@ -255,7 +253,7 @@ impl SparingOracle {
 
     fn left_out(&self, case: &Case) -> Ruling<Formatted> {
         self.shared.learned().reach.note_left_out(&case.extent);
-        Ruling::Valid(ONLY_LIMITS)
+        Ruling::Valid(Expectation::ONLY_LIMITS)
     }
 }
 
@@ -300,7 +298,7 @@ impl Oracle<Formatted> for SparingOracle {
                 {
                     done += 1;
                     answers.pop_front();
-                    Ok(Ruling::Valid(ONLY_LIMITS))
+                    Ok(Ruling::Valid(Expectation::ONLY_LIMITS))
                 }
                 Ok(None) if answers.is_empty() && done > 0 && started.elapsed() > PATIENCE => break,
                 Ok(None) => {
@@ -332,9 +330,6 @@ impl Oracle<Formatted> for SparingOracle {
         _: Option<&Solve<Formatted>>,
         policy: Policy,
     ) -> Result<Grade> {
-        if expectation.check == Check::Limits {
-            return Ok(Grade::Right);
-        }
         let grade = self.helpers.grade(codec, case, expectation, output, None, policy);
         // A checker gives up when an output is better than the answer, which may be the reference's overflow.
         let needs_trust = match &grade {

@@ -1,9 +1,9 @@
 //! The source of explored cases: those of a learned format, and variations of the user's own.
 
-use super::format::{batch, size_at};
+use super::format::{batch, input, new_pace, size_at};
 use super::pace::Pace;
 use super::{Offer, Seeding, Source};
-use crate::codec::{Batch, Input, digest};
+use crate::codec::Batch;
 use crate::formatted::Formatted;
 use crate::verdict::{Failure, Judgement};
 use std::ops::Range;
@@ -120,10 +120,7 @@ impl ExploredSource {
             return Ok(Err(judgement));
         }
         match self.cases.case(seeding, index) {
-            Some(case) => {
-                let (digest, is_at_limits) = (Some(digest(&case.text)), size == Size::Max);
-                Ok(Ok(Input { digest, is_at_limits, ..Input::new(case, Some(index)) }))
-            }
+            Some(case) => Ok(Ok(input(case, index, size))),
             None if interrupt::requested() => Err(Error::Interrupted),
             None => Ok(Err(Judgement::Skipped)),
         }
@@ -142,7 +139,7 @@ impl Source<Formatted> for ExploredSource {
     }
 
     fn share_time(&mut self, _: Instant) {
-        self.pace.get_or_insert_with(|| Pace::new(Size::Max as usize + 1));
+        self.pace.get_or_insert_with(new_pace);
     }
 
     fn note_failure(

@@ -156,6 +156,16 @@ impl FormatSource {
     }
 }
 
+pub fn input(case: Case, index: u64, size: Size) -> Input<Formatted> {
+    let (digest, is_at_limits) = (Some(digest(&case.text)), size == Size::Max);
+    Input { digest, is_at_limits, ..Input::new(case, Some(index)) }
+}
+
+/// Shares a search's time among the sizes.
+pub fn new_pace() -> Pace {
+    Pace::new(Size::Max as usize + 1)
+}
+
 /// Cuts the indices to those of one batch, and says which of them give up their turn.
 pub fn batch(pace: &mut Option<Pace>, seeding: &Seeding, indices: Range<u64>) -> Vec<bool> {
     let mut sizes: Vec<_> = indices.map(|index| size_at(seeding.sizes, index)).collect();
@@ -175,10 +185,6 @@ impl Source<Formatted> for FormatSource {
         seeding: &Seeding,
         indices: Range<u64>,
     ) -> Batch<Result<Offer<Formatted>>> {
-        let input = |case: Case, index, size| {
-            let (digest, is_at_limits) = (Some(digest(&case.text)), size == Size::Max);
-            Input { digest, is_at_limits, ..Input::new(case, Some(index)) }
-        };
         if seeding.method == Method::Exhaustive {
             let offer = |index| Ok(self.enumerated(index)?.map(|it| input(it, index, Size::Small)));
             return indices.map(offer).collect();
@@ -195,7 +201,7 @@ impl Source<Formatted> for FormatSource {
     }
 
     fn share_time(&mut self, _: Instant) {
-        self.pace.get_or_insert_with(|| Pace::new(Size::Max as usize + 1));
+        self.pace.get_or_insert_with(new_pace);
     }
 
     fn note_failure(
