@@ -17,7 +17,7 @@ use twinfall_core::text::counted;
 use twinfall_format::{Aim, Case, Enumeration, Step};
 
 /// Raise it when a change gives an index another case.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// Large cases come thick at first, and then thin out to a share of the time.
 pub fn size_at(sizes: Sizes, index: u64) -> Size {

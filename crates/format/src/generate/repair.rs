@@ -4,7 +4,7 @@ use super::Draft;
 use super::numbers::{Draw, Known, next_prime};
 use crate::evaluate::{Estimate, occurrences};
 use crate::interval::Interval;
-use crate::model::{Kind, Node, Slot, bit};
+use crate::model::{Constraint, Kind, Model, Node, Slot, bit};
 use crate::narrow::Goal;
 use crate::number::Number::{self, Int};
 use crate::pattern::Class;
@@ -164,12 +164,19 @@ pub fn counts(
         let (start, scatters) =
             (choices.pick(&[0, length - 1, any, any]), choices.pick(&[0, 2 * length]));
         let is_settled = |letter: &char| counted[..=number].iter().any(|it| it.0 == *letter);
+        // Where a rule about single letters would change this one, as in a grid's frame, it must not go.
+        let filled = (count < wanted)
+            .then(|| letters(draft, slot, Value::word(vec![letter; length]), classes));
+        let may_stand = |at: usize| {
+            filled.as_ref().is_some_and(|it| it.letters()[at] == letter)
+                && classes[at].letters.contains(&letter)
+        };
         for step in 0..scatters + length {
             if count == wanted {
                 break;
             }
             let at = if step < scatters { choices.below(length) } else { (start + step) % length };
-            if count < wanted && !is_settled(&word[at]) && classes[at].letters.contains(&letter) {
+            if count < wanted && !is_settled(&word[at]) && may_stand(at) {
                 (word[at], count) = (letter, count + 1);
             } else if count > wanted && word[at] == letter {
                 let is_free = |it: &&char| !counted.iter().any(|own| own.0 == **it);
@@ -185,10 +192,15 @@ pub fn counts(
     }
 }
 
+/// The rules about single letters of a slot's words.
+pub fn letter_rules(model: &Model, slot: Slot) -> impl Iterator<Item = &Constraint> {
+    let constraints = model.slots[slot].varying.iter().map(|&it| &model.constraints[it]);
+    constraints.filter(|it| it.node.all().iter().any(|it| matches!(it.kind, Kind::Letter(_))))
+}
+
 /// Changes the letters that break a rule about single letters.
 pub fn letters(draft: &mut Draft<'_>, slot: Slot, word: Value, classes: &[&Class]) -> Value {
     let (model, state) = (draft.state.model, &mut draft.state);
-    let constraints = model.slots[slot].varying.iter().map(|&it| &model.constraints[it]);
     let set = |state: &mut crate::state::State<'_>, at: usize, letter: char| match state
         .table
         .values[slot]
@@ -201,9 +213,7 @@ pub fn letters(draft: &mut Draft<'_>, slot: Slot, word: Value, classes: &[&Class
         _ => letter,
     };
     state.table.values[slot].push(word);
-    for constraint in
-        constraints.filter(|it| it.node.all().iter().any(|it| matches!(it.kind, Kind::Letter(_))))
-    {
+    for constraint in letter_rules(model, slot) {
         // A rule about fixed places is most often about the ends.
         let last = classes.len().checked_sub(1).filter(|_| !constraint.node.has_index);
         for at in last.into_iter().chain(0..classes.len()) {

@@ -180,7 +180,11 @@ impl Random<'_, '_> {
         let is_grid = info.scope != ROOT
             && !model.scope_of(slot).is_tests
             && info.patterns.iter().any(|it| it.pattern.fixed_by().is_some());
+        let may_have_frame = rows > 2 && repair::letter_rules(model, slot).next().is_some();
         let mut row = |letter| {
+            if may_have_frame && choices.chance(7, 8) {
+                return (letter, choices.between(1..=rows - 2));
+            }
             let any = choices.below(rows);
             (letter, choices.pick(&[0, rows - 1, any, any]))
         };
