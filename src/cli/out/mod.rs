@@ -129,12 +129,29 @@ impl State {
             None => {
                 Err(Error::usage(format!("{} is from another set of programs", folder.display())))
             }
-            Some(((what, own), (_, other))) => Err(Error::usage(format!(
-                "{} is from another {what}: {other}, not {own}",
-                folder.display()
-            ))),
+            Some(((what, own), (_, other))) => {
+                let difference = match [&own, &other].map(|it| without_digests(it)) {
+                    [own, other] if own == other => "a file has changed since".into(),
+                    [own, other] => format!("{other}, not {own}"),
+                };
+                Err(Error::usage(format!(
+                    "{} is from another {what}: {difference}",
+                    folder.display()
+                )))
+            }
         }
     }
+}
+
+/// A digest tells a reader nothing.
+fn without_digests(text: &str) -> String {
+    let is_digest = |word: &&str| {
+        let word = word.trim_end_matches(',');
+        word.len() >= 12
+            && word.chars().all(|it| it.is_ascii_hexdigit())
+            && word.parse::<u64>().is_err()
+    };
+    Vec::from_iter(text.split(' ').filter(|it| !is_digest(it))).join(" ")
 }
 
 /// A folder that this process has to itself.
