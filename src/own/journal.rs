@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use twinfall_exec::{Program, learned_file};
 
 /// Raise it when a change makes another format of the same answers.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 pub struct Journal {
     digest: String,

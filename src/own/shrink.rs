@@ -54,7 +54,7 @@ pub fn shrink(problem: &OwnProblem, shrinking: &mut Shrinking<'_>) -> Result<()>
     let failures = starts.iter().chain(starts.is_empty().then_some(&driver.predicate.best));
     let known: Vec<_> = known.chain(failures.filter_map(|it| it.expected.clone())).collect();
     if !has_validator {
-        // A layout has no blank lines, so an input that is made anew from one would lack them.
+        // A layout lacks the blank lines that come only between rows, and so would an input made from it.
         let is_spaced = samples.iter().chain(&fixed).all(|it| has_blank_line(it))
             && has_blank_line(shrinking.driver.best());
         let answers = Answers::learn(&known);
@@ -99,7 +99,10 @@ pub fn shrink(problem: &OwnProblem, shrinking: &mut Shrinking<'_>) -> Result<()>
         (true, false) => "the fixed cases",
         (true, true) => "this one input",
     };
-    shrinking.remarks.push(format!("Validity was inferred from {basis}: check the input against the statement, or give --validator."));
+    let remark = format!(
+        "Validity was inferred from {basis}: check the input against the statement, or give --validator."
+    );
+    shrinking.remarks.extend(shrinking.is_inferred.then_some(remark));
     Ok(())
 }
 

@@ -154,6 +154,9 @@ impl<'a, 'b> Reader<'a, 'b> {
 
     fn line(&mut self, line: &Line) -> Result<()> {
         self.is_before_line = true;
+        if line.fields.is_empty() {
+            self.takes_blank_line();
+        }
         for (at, field) in line.fields.iter().enumerate() {
             match field {
                 Field::Literal(literal) => {

@@ -194,7 +194,8 @@ impl<C: Chooser> Maker<'_, '_, C> {
                 self.group(*scope, (is_flat && until.is_none()).then_some('\n'), |maker| {
                     let start = maker.draft.text.len();
                     maker.items(body)?;
-                    (until.is_none() || maker.draft.text[start..].lines().next() != until)
+                    (until.is_none()
+                        || maker.draft.text[start..].trim_start().lines().next() != until)
                         .then_some(())
                 })?;
                 self.draft.text.extend(until.into_iter().flat_map(|it| [it, "\n"]));

@@ -3,11 +3,15 @@
 use super::chance::{FEW_INPUTS, likely_rules};
 use super::evidence::{Evidence, Texts};
 use super::hypothesis::{Prior, QUICK_STEPS, Rule, Test};
+use super::layouts::layout::Layout;
+use super::outline::Outline;
 use super::rivals::{self, Reference};
 use super::sketch::{Sketch, Topic};
 use crate::generate::{Aim, Effort, generate};
 use crate::number::Number::{self, Int};
+use crate::state::Table;
 use crate::value::Value;
+use std::cmp::Reverse;
 use twinfall_core::choice::{Choices, ChoicesExt, Size};
 use twinfall_core::text::counted;
 
@@ -16,6 +20,7 @@ const LARGE_BYTES: usize = 50_000;
 /// So many rules are tested for being implied, each on so many cases.
 const MOST_DERIVED: usize = 40;
 const IMPLYING_CASES: usize = 80;
+const MOST_MOVED: usize = 2;
 
 pub struct Guess {
     /// Its ranges are those that were seen.
@@ -32,9 +37,31 @@ impl Guess {
     /// `None` if no layout fits. Among layouts that all fit, the reference decides.
     pub fn learn(evidence: Evidence<'_>, reference: Option<Reference<'_>>) -> Option<Self> {
         let texts = Texts::new(evidence);
-        let outline = rivals::choose(&texts, reference)?;
-        let mut inputs = Some(texts.tables(&outline)).filter(|it| !it.is_empty())?;
+        let (layout, outline) = rivals::choose(&texts, reference)?;
+        let is_cheap = texts.all.iter().all(|it| !it.is_huge());
+        let fits = |it: &Layout| is_cheap && texts.all.iter().all(|text| it.fits(text));
+        let moved = layout.moved().into_iter().filter(fits).filter_map(|it| texts.outline(&it));
+        let outlines = [outline].into_iter().chain(moved.take(MOST_MOVED));
+        let all = Vec::from_iter(outlines.map(|it| (texts.tables(&it), it)));
         drop(texts);
+        // One line that does not belong among a block's rows breaks most of their rules.
+        let guesses = all.into_iter().filter_map(|(inputs, outline)| Self::of(outline, inputs));
+        let guess = guesses.min_by_key(|it| Reverse(it.rules_of_rows()))?;
+        tracing::info!("format learned:\n{}", guess.text());
+        Some(guess)
+    }
+
+    fn rules_of_rows(&self) -> usize {
+        let outline = &self.sketch.outline;
+        let rules = self.sketch.rules.iter();
+        let own = rules.filter(|it| outline.is_column(&outline.names[it.subject]));
+        own.filter(|it| matches!(it.prior, Prior::Assumed | Prior::Usual | Prior::Near(_)))
+            .map(|it| 1 + it.implies.len())
+            .sum()
+    }
+
+    fn of(outline: Outline, mut inputs: Vec<(Table, usize)>) -> Option<Self> {
+        inputs.first()?;
         let count = |slot: usize| {
             inputs
                 .iter()
@@ -56,7 +83,6 @@ impl Guess {
         guess.sketch = guess.with_ids_following(guess.sketch.clone());
         guess.drop_implied_rules();
         guess.sketch.make_satisfiable()?;
-        tracing::info!("format learned:\n{}", guess.text());
         Some(guess)
     }
 
@@ -145,7 +171,10 @@ impl Guess {
         let (least, most) =
             (&self.sketch.domains[number].range.low, &self.sketch.domains[number].range.high);
         let is_limit = match self.is_size(number) {
-            _ if number == 0 && self.sketch.outline.has_tests => false,
+            // A generator that is free to make a single test seldom starts at two.
+            _ if number == 0 && self.sketch.outline.has_tests => {
+                seen >= FEW_INPUTS && *least == Int(2) && most > least
+            }
             // The least values of large samples show how large the generator likes its cases.
             is_size
                 if self.is_all_large

@@ -7,10 +7,13 @@ use crate::format::Format;
 use crate::model::{Mask, Model, ROOT, Role, Slot, bit};
 use crate::number::Number;
 use crate::syntax::quoted;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 /// A longer integer is a word of digits, whose length matters more than its value.
 const MOST_DIGITS: usize = 20;
+/// So many words of a slot are kept, each with up to so many letters.
+const KEPT_WORDS: usize = 64;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
@@ -74,8 +77,10 @@ pub struct Words {
     sentinels: Vec<i64>,
     /// Each of its words has ended a line.
     is_last: bool,
-    /// The letters after the first, summed over all words.
-    later_letters: usize,
+    /// Some of its words. Probes repeat them, and that must be no evidence.
+    different: BTreeSet<Vec<u8>>,
+    /// For the lines that it has begun: the slot of the word before, and whether a blank line lay between.
+    gaps: BTreeSet<(Option<usize>, bool)>,
 }
 
 impl Words {
@@ -93,29 +98,39 @@ impl Words {
                 has_space: false,
                 sentinels: vec![0, -1],
                 is_last: true,
-                later_letters: 0,
+                different: BTreeSet::new(),
+                gaps: BTreeSet::new(),
             }
         };
         let mut all = Vec::from_iter(layout.scopes().into_iter().map(new));
         for text in texts {
-            let mut latest = vec![None; layout.slots];
+            let (mut latest, mut gap) = (vec![None; layout.slots], Some((None, false)));
             let slots = layout.slots_of(text).unwrap_or_default().into_iter().map(usize::from);
             for (word, slot) in slots.enumerate().take_while(|it| !is_interrupted(it.0)) {
                 all[slot].add(text.word(word), text.integer(word), &latest);
                 latest[slot] = text.integer(word);
-                let is_last = word + 1 == text.len() || text.space_after(word).contains(&b'\n');
+                let breaks = text.space_after(word).iter().filter(|&&it| it == b'\n').count();
+                let is_last = word + 1 == text.len() || breaks > 0;
+                all[slot].gaps.extend(gap);
+                gap = is_last.then_some((Some(slot), breaks > 1));
                 all[slot].sentinels.retain(|&it| (latest[slot] == Some(it)) == is_last);
                 all[slot].is_last &= is_last;
             }
         }
         for words in &mut all {
             // A short number is as long as an earlier one says by mere chance.
-            let (is_number, letters) = (words.places.is_some(), words.later_letters);
+            let letters: usize = words.different.iter().map(|it| it.len() - 1).sum();
+            let is_number = words.places.is_some();
             let is_listed = is_number && !words.is_last;
+            let has_many_lengths = words
+                .different
+                .iter()
+                .any(|it| Some(it.len()) != words.different.first().map(Vec::len));
             let is_telling = |it: &Count| match it {
                 _ if is_listed => letters >= 40,
                 Count::Linear(_, 1, 0) => letters >= if is_number { 4 } else { 1 },
-                _ => letters >= if is_number { 16 } else { 8 },
+                _ if is_number => letters >= 16 && has_many_lengths,
+                _ => letters >= 8,
             };
             words.lengths.retain(is_telling);
             words.places = words
@@ -145,7 +160,9 @@ impl Words {
         self.lengths.retain(is_length);
         self.bounds.retain(|&slot| integer >= Some(0) && integer <= latest[slot]);
         self.has_space |= own.is_none() && word.contains(&b' ');
-        self.later_letters += word.len() - 1;
+        if !self.lengths.is_empty() && self.different.len() < KEPT_WORDS {
+            self.different.insert(word[..word.len().min(KEPT_WORDS)].into());
+        }
     }
 }
 
@@ -172,6 +189,7 @@ impl Printer<'_> {
             Count::Product(a, b) => format!("{}*{}", name(a), name(b)),
             Count::Sum(a, b) => format!("{}+{}", name(a), name(b)),
             Count::PowerOfTwo(slot) => format!("2^{}", name(slot)),
+            Count::Pairs(slot) => format!("{0}*({0}-1)/2", name(slot)),
             Count::Rising(more) => plus(naming::COUNTER.into(), more - 1),
             Count::Falling(more) => plus(format!("{rows}-{}", naming::COUNTER), more + 1),
             Count::Listed(slot) => format!("{}[{}]", name(slot), naming::COUNTER),
@@ -202,15 +220,29 @@ impl Printer<'_> {
         fields
     }
 
+    /// Whether a blank line has always come before an item. One before each row is the row's.
+    fn follows_blank_line(&self, item: &Item) -> bool {
+        let slots = item.slots();
+        let gaps = match item {
+            Item::Line(_) => Vec::from_iter(&self.words[slots.start].gaps),
+            Item::Repeat(_, body) if !self.follows_blank_line(&body[0]) => {
+                let gaps = self.words[slots.start].gaps.iter();
+                gaps.filter(|it| it.0.is_none_or(|before| !slots.contains(&before))).collect()
+            }
+            _ => Vec::new(),
+        };
+        !gaps.is_empty() && gaps.iter().all(|it| it.1)
+    }
+
     fn items(&mut self, items: &[Item], indent: &str, rows: &str) {
         for (at, item) in items.iter().enumerate() {
+            // The search reads the line that ends a block as a line of its own.
+            let is_sentinel = matches!(items[..at].last(), Some(Item::Repeat(Times::Until(_), _)));
+            if !is_sentinel && self.follows_blank_line(item) {
+                self.text += &format!("{indent}\"\"\n");
+            }
             match item {
-                // The search reads the line that ends a block as a line of its own.
-                Item::Line(line)
-                    if matches!(items[..at].last(), Some(Item::Repeat(Times::Until(_), _))) =>
-                {
-                    self.tags.extend(line.singles.start..line.end_slot());
-                }
+                Item::Line(_) if is_sentinel => self.tags.extend(item.slots()),
                 Item::Line(line) => {
                     let fields = self.fields(line, rows).join(" ");
                     self.text += &format!("{indent}{fields}\n");

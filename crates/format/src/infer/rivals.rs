@@ -3,6 +3,7 @@
 //! A solution rejects nothing, but it shows when an input ends too early: more lines then change its output.
 
 use super::evidence::Texts;
+use super::layouts::layout::Layout;
 use super::outline::Outline;
 use crate::edits::lexer::{Spaces, Text};
 use crate::generate::{Wish, mend};
@@ -47,11 +48,11 @@ pub fn replaced(text: &Text, word: usize, new: &[u8]) -> Vec<u8> {
     bytes
 }
 
-pub fn choose(texts: &Texts, reference: Option<Reference<'_>>) -> Option<Outline> {
+pub fn choose(texts: &Texts, reference: Option<Reference<'_>>) -> Option<(Layout, Outline)> {
     let mut rivals = texts.rivals();
     let sample = texts.all.iter().rfind(|it| it.bytes.len() <= SMALL_BYTES);
     let Some((reference, sample)) = reference.zip(sample).filter(|_| rivals.len() > 1) else {
-        return rivals.into_iter().next().map(|it| it.1);
+        return rivals.into_iter().next();
     };
 
     let more = [&sample.bytes[..]; 3].concat();
@@ -63,7 +64,7 @@ pub fn choose(texts: &Texts, reference: Option<Reference<'_>>) -> Option<Outline
     };
     if wants_more(&sample.bytes) {
         let at = rivals.iter().position(|it| it.0.reads_to_the_end()).unwrap_or(0);
-        return Some(rivals.swap_remove(at).1);
+        return Some(rivals.swap_remove(at));
     }
     let raised = (0..sample.len().min(6)).filter_map(|word| {
         Some(replaced(sample, word, sample.integer(word)?.checked_add(1)?.to_string().as_bytes()))
@@ -80,5 +81,5 @@ pub fn choose(texts: &Texts, reference: Option<Reference<'_>>) -> Option<Outline
             break;
         }
     }
-    Some(rivals.swap_remove(best.1).1)
+    Some(rivals.swap_remove(best.1))
 }

@@ -74,8 +74,9 @@ impl Model {
     /// A `repeat` holds tests if it is all of the input but for its count, and if its rows have
     /// several lines or its count is named like `T`.
     fn mark_tests(&mut self) {
-        let ([Item::Repeat(scope, body)] | [Item::Line(_), Item::Repeat(scope, body)]) =
-            &self.items[..]
+        let is_full = |it: &&Item| !matches!(it, Item::Line(line) if line.fields.is_empty());
+        let items = Vec::from_iter(self.items.iter().filter(is_full));
+        let ([Item::Repeat(scope, body)] | [Item::Line(_), Item::Repeat(scope, body)]) = items[..]
         else {
             return;
         };
@@ -86,7 +87,7 @@ impl Model {
             self.counted_by(self.scopes[*scope].inner & !bit(*scope)) & count.map_or(0, bit) != 0;
         self.scopes[*scope].is_tests = self.scopes[ROOT].slots.len() <= 1
             && !is_reused
-            && (body.len() > 1 || count.is_some_and(is_named));
+            && (body.iter().filter(is_full).count() > 1 || count.is_some_and(is_named));
     }
 
     /// Whether a slot is the last word of every line that it stands in.

@@ -86,6 +86,9 @@ fn block(lines: &mut Lines, indent: usize, depth: usize) -> Result<Vec<Item>> {
             _ => return at.fail("this block has no lines: indent them below it"),
         };
         let line = |item| match item {
+            Item::Line(fields) if fields.is_empty() => {
+                at.fail("a blank line cannot be among those of `one of:`")
+            }
             Item::Line(fields) => Ok(fields),
             _ => at.fail("`one of:` chooses among single lines: move the inner block out of it"),
         };
@@ -155,7 +158,11 @@ fn fields(tokens: &mut Tokens) -> Result<Vec<Field>> {
             }
             _ if !sign.is_empty() => return at.fail("a literal `-` goes in quotes"),
             Some(Token::Text(text)) if text.trim().is_empty() => {
-                return at.fail("blank lines mean nothing: leave this out");
+                tokens.take();
+                if fields.is_empty() && tokens.is_over() {
+                    break;
+                }
+                return at.fail("`\"\"` is a blank line, so it must stand alone");
             }
             Some(Token::Text(text)) => {
                 fields.extend(text.split_whitespace().map(|it| Field::Literal(it.into())))

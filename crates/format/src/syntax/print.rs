@@ -146,6 +146,7 @@ impl Display for Field {
 
 fn write_items(f: &mut Formatter<'_>, items: &[Item], indent: &str) -> fmt::Result {
     items.iter().try_for_each(|item| match item {
+        Item::Line(fields) if fields.is_empty() => writeln!(f, "{indent}\"\""),
         Item::Line(fields) => writeln!(f, "{indent}{}", joined(fields, " ")),
         Item::OneOf(_, lines) => {
             writeln!(f, "{indent}one of:")?;

@@ -5,7 +5,8 @@ use twinfall_core::choice::Size;
 use twinfall_format::Format;
 
 /// A format, then valid inputs and invalid ones, with `|` between them.
-const MEANINGS: [[&str; 3]; 61] = [
+const MEANINGS: [[&str; 3]; 62] = [
+    ["N;\"\";A[];1 <= N, A, len(A) <= 3", "1;;2 3|1;2", "1;;4|1;"],
     ["N K;1 <= K <= N <= 9", "3 3|9 1", "3 4|10 1|3|3 3 3|3;3|3 3;1|03 1|+3 1|3.0 1"],
     ["x;-5 <= x < 5", "-5|0|4", "-0|5|-6|007|x"],
     ["N;A[2*N+1];0 <= N, A <= 3", "0;1|1;1 2 3", "1;1 2|0;4|1;1 2;3"],

@@ -1,6 +1,6 @@
 //! Generation aims at the shapes that break programs.
 
-use crate::{case, format, numbers};
+use crate::{case, format, lines, numbers, shrunk};
 use twinfall_core::choice::{Choices, ChoicesExt, Size};
 use twinfall_format::{Aim, Enumeration, Step};
 
@@ -191,6 +191,27 @@ fn a_largest_case_reaches_its_bound_under_rules_that_chance_does_not_meet() {
     }
     let grid = format("H W;repeat H:;  row;1 <= H, W;H * W <= 3000;row is /[.#]{W}/");
     assert!((0..12).any(|index| case(&grid, Size::Max, index).starts_with("1 3000\n")));
+}
+
+#[test]
+fn marks_find_room_within_a_frame_at_once() {
+    let format = format(
+        "N M;repeat N:;  row;4 <= N, M <= 40;row is /[#.SE]{M}/;row[i][j] == \"#\" if i == 1 or i == N or j == 1 or j == M;sum(count(row, \"S\")) == 1;sum(count(row, \"E\")) == 1",
+    );
+    let is_made = |&index: &u64| {
+        let aim = Aim { size: Size::Medium, index, constants: &[] };
+        format.try_generate(&mut Choices::seeded(1, index), aim).is_some()
+    };
+    assert!((20..60).filter(is_made).count() >= 36);
+}
+
+#[test]
+fn a_blank_line_is_made_and_kept_while_shrinking() {
+    let format = format("T;repeat T:;  \"\";  N;  A[N];1 <= T, N, A <= 9");
+    assert_eq!(case(&format, Size::Small, 0), "1\n\n1\n1\n");
+    for input in ["3;;1;4;;2;7 5;;1;3", "2;;2;5 7;;1;3", "2;;1;3;;2;5 7"] {
+        assert_eq!(shrunk(&format, &lines(input), |it| it.contains('7')), "1\n\n1\n7\n");
+    }
 }
 
 #[test]

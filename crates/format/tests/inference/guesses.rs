@@ -22,12 +22,25 @@ fn a_printed_guess_reads_back_and_accepts_its_samples() {
             "3 2;1 2 7;2 3 9;2 1;1 2 5;0 0|4 3;1 2 1;2 3 1;3 4 8;0 0",
             "repeat until \"0 0\":;    N M;    repeat M:;        u v w",
         ),
+        ("2;pear 1 2 3 4 5 6 7 8;fig 8 7 6 5 4 3 2 1", "N;repeat N:;    S a b c d e f g h"),
         ("nums = [1,5,2], k = 2", "written as \"nums = [_,...], k = _\";N;A[N];X"),
     ] {
         let text = guess(samples).text();
         assert!(text.contains(&format!("\n{}\n", lines(layout))), "{text}");
         let format = Format::parse(&text).unwrap();
         inputs(samples).iter().for_each(|it| assert_eq!(format.validate(it).err(), None, "{text}"));
+    }
+}
+
+#[test]
+fn a_line_goes_on_that_side_of_a_block_where_the_rows_keep_their_rules() {
+    for layout in ["N M;repeat M:;    u v;X Y", "N M;X Y;repeat M:;    u v"] {
+        let rules = "3 <= N <= 12;3 <= M <= 30;1 <= u, v, X, Y <= N;(u, v) is simple";
+        let mut samples = cases(&Format::parse(&lines(&format!("{layout};{rules}"))).unwrap(), 1);
+        samples.sort_by_key(Vec::len);
+        let evidence = Evidence { samples: &samples, ..Evidence::default() };
+        let text = Guess::learn(evidence, None).unwrap().text();
+        assert!(text.contains(&lines(layout)) && text.contains("is simple"), "{text}");
     }
 }
 

@@ -93,6 +93,59 @@ fn an_input_in_brackets() {
 }
 
 #[test]
+fn a_line_that_looks_like_the_rows_of_the_block_beside_it() {
+    let rules = "3 <= N <= 40;1 <= M <= 50;1 <= u, v, s, t <= N;(u, v) is simple";
+    assert_is_learned(
+        &format!("N M;repeat M:;  u v;s t;{rules}"),
+        "5 3;1 2;2 3;2 4;1 4|4 2;1 3;1 2;2 3",
+    );
+    assert_is_learned(
+        &format!("N M;s t;repeat M:;  u v;{rules}"),
+        "5 3;1 4;1 2;2 3;2 4|4 2;2 3;1 3;1 2",
+    );
+}
+
+#[test]
+fn a_count_of_pairs() {
+    assert_is_learned(
+        "N;A[N*(N-1)/2];2 <= N <= 30;0 <= A <= 70",
+        "4;1 2 3 4 5 6|5;9 8 7 6 5 4 3 2 1 0",
+    );
+}
+
+#[test]
+fn a_value_that_only_its_place_bounds_goes_as_far_as_the_list() {
+    let truth = "N;A[N];1 <= N <= 900;1 <= A <= N;A[i] <= i";
+    let format = Format::parse(&learned(truth, "4;1 1 2 3|3;1 2 1", 5000).unwrap()).unwrap();
+    let half = Vec::from_iter((1..=900).map(|it: u32| it.div_ceil(2).to_string())).join(" ");
+    assert_eq!(format.validate(lines(&format!("900;{half}")).as_bytes()).err(), None);
+}
+
+#[test]
+fn an_odd_size_reaches_the_last_value_below_its_limit() {
+    let truth = "N;A[N];3 <= N <= 30000;N is odd;1 <= A <= 1000000000";
+    assert!(learned(truth, "5;1 2 3 5 9|3;1 1 1", 5000).unwrap().contains("N <= 29999\n"));
+}
+
+#[test]
+fn a_blank_line_before_each_test() {
+    let validator =
+        &mut |input: &[u8]| {
+            let parts = Vec::from_iter(str::from_utf8(input).ok()?.trim_end().split("\n\n"));
+            let numbers = Option::<Vec<usize>>::from_iter(parts.iter().map(|it| it.parse().ok()));
+            Some(numbers.is_some_and(|it| {
+                it[0] == it.len() - 1 && it.iter().all(|it| (1..=50).contains(it))
+            }))
+        };
+    let evidence = Evidence { examples: &inputs("1;;5|2;;2;;40"), ..Evidence::default() };
+    let text = learn_from_validator(evidence, "", validator).unwrap();
+    assert!(
+        text.ends_with("\nN\nrepeat N:\n    \"\"\n    A\n\n1 <= N <= 50\n1 <= A <= 50\n"),
+        "{text}"
+    );
+}
+
+#[test]
 fn a_validator_that_stops_answering_leaves_no_format() {
     let truth = "N;A[N];1 <= N, A <= 50";
     assert_eq!(learned(truth, "2;1 5", 20), None);

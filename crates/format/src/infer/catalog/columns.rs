@@ -76,9 +76,13 @@ impl Catalog<'_> {
             self.add(Reached(format!("{y} < {sum} or len({x}) < 2")), limits[1].clone());
             self.add(Usual, format!("{sum} == {y}")).implies = limits.into();
         }
+        // For a query's field, this also says that there is a query of that kind.
+        self.add_chain([1, 2].map(|least| (Unlikely, format!("{least} <= sum({x})"))));
         if !self.is_integer(self.subject) || self.model.slots[name.slot].is_optional {
             return;
         }
+        self.add(Unusual, format!("sum({x}) % 2 == 0"));
+        self.add(Unusual, format!("sum({x}) % len({x}) == 0"));
         let count = &self.model.scope_of(name.slot).count;
         let size = outer
             .iter()
@@ -118,7 +122,9 @@ impl Catalog<'_> {
         let ends = values.into_iter().flat_map(|it| it.first().into_iter().chain(it.last()));
         for (place, value) in places.iter().zip(ends.filter_map(Value::number)) {
             self.add(Rare, format!("{place} == {value}"));
-            self.add(Unlikely, format!("{place} != 0"));
+            for mark in [0, -1].into_iter().filter(|&it| range.low <= Int(it)) {
+                self.add(Unlikely, format!("{place} != {mark}"));
+            }
         }
         let marks = BTreeSet::from_iter(
             self.values(self.subject)

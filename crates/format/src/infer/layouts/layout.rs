@@ -52,6 +52,8 @@ pub enum Count {
     Product(Slot, Slot),
     Sum(Slot, Slot),
     PowerOfTwo(Slot),
+    /// The pairs among so many things.
+    Pairs(Slot),
     /// For a triangle that widens: the index of the current row, from 0, plus this shift.
     Rising(i64),
     /// For a triangle that narrows: the rows left, including the current one, plus this shift.
@@ -63,7 +65,9 @@ pub enum Count {
 impl Count {
     pub fn slots(self) -> impl Iterator<Item = Slot> {
         let (first, second) = match self {
-            Self::Linear(slot, ..) | Self::PowerOfTwo(slot) => (Some(slot), None),
+            Self::Linear(slot, ..) | Self::PowerOfTwo(slot) | Self::Pairs(slot) => {
+                (Some(slot), None)
+            }
             Self::Product(a, b) | Self::Sum(a, b) => (Some(a), Some(b)),
             _ => (None, None),
         };
@@ -71,10 +75,51 @@ impl Count {
     }
 }
 
+impl Item {
+    pub fn slots(&self) -> Range<Slot> {
+        let parts = match self {
+            Self::Line(line) => return line.singles.start..line.end_slot(),
+            Self::Tagged(forms) => {
+                Vec::from_iter(forms.iter().map(|(_, line)| line.singles.start..line.end_slot()))
+            }
+            Self::Repeat(_, body) => body.iter().map(Self::slots).collect(),
+            Self::Frontier => Vec::new(),
+        };
+        parts.first().zip(parts.last()).map_or(0..0, |(first, last)| first.start..last.end)
+    }
+}
+
 impl Line {
     pub fn end_slot(&self) -> Slot {
         self.list.as_ref().map_or(self.singles.end, |list| list.slots.end)
     }
+}
+
+fn moved(items: &[Item]) -> Vec<Vec<Item>> {
+    let width = |item: &Item| match item {
+        Item::Line(Line { singles, list: None }) => Some(singles.len()),
+        _ => None,
+    };
+    let mut all = Vec::new();
+    for (at, item) in items.iter().enumerate() {
+        let Item::Repeat(times, body) = item else { continue };
+        let with = |item| [&items[..at], &[item], &items[at + 1..]].concat();
+        all.extend(moved(body).into_iter().map(|body| with(Item::Repeat(times.clone(), body))));
+        let (Times::Counted(count), [row]) = (times, &body[..]) else { continue };
+        let is_like = |it: &&Item| {
+            width(row).is_some()
+                && width(it) == width(row)
+                && count.slots().all(|slot| !it.slots().contains(&slot))
+        };
+        let first = at - items[..at].iter().rev().take_while(is_like).count();
+        let last = at + items[at + 1..].iter().take_while(is_like).count();
+        for place in (first..=last).rev().filter(|&it| it != at) {
+            let mut items = with(row.clone());
+            items[place] = Item::Repeat(times.clone(), vec![items[place].clone()]);
+            all.push(items);
+        }
+    }
+    all
 }
 
 impl Layout {
@@ -89,6 +134,12 @@ impl Layout {
     pub fn starts_with_tests(&self, counts_answers: bool) -> bool {
         matches!(&self.items[..], [Item::Line(first), Item::Repeat(Times::Counted(_), body)]
             if first.end_slot() == 1 && (body.len() > 1 || counts_answers))
+    }
+
+    /// The layouts in which a block changes places with the like lines before or after it.
+    /// They read the same inputs, as "a start and M edges" does those of "M edges and a goal".
+    pub fn moved(&self) -> Vec<Self> {
+        moved(&self.items).into_iter().map(|items| Self { items, slots: self.slots }).collect()
     }
 
     pub fn reads_to_the_end(&self) -> bool {

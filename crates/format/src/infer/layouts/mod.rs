@@ -209,5 +209,18 @@ fn has_mixed_rows(first: &Reader<'_>, end: &Reader<'_>) -> bool {
     let is_word =
         |line| first.text.line(line).take(1).any(|it| first.text.word(it)[0].is_ascii_alphabetic());
     let mut rows = (first.line..end.line).take(50).map(is_word);
-    std::ptr::eq(first.text, end.text) && rows.next().is_some_and(|own| rows.any(|it| it != own))
+    std::ptr::eq(first.text, end.text)
+        && (rows.next().is_some_and(|own| rows.any(|it| it != own)) || has_odd_end(first, end))
+}
+
+/// Whether the rows are those of a grid, but for the first or the last.
+fn has_odd_end(first: &Reader<'_>, end: &Reader<'_>) -> bool {
+    let (text, rows) = (first.text, first.line..end.line);
+    let length = |line| {
+        let word = Some(text.line(line)).filter(|it| it.len() == 1)?.start;
+        text.number(word).is_none().then(|| text.word(word).len())
+    };
+    let lengths = Option::<Vec<_>>::from_iter(rows.take(50).map(length)).unwrap_or_default();
+    let runs = Vec::from_iter(lengths.chunk_by(|a, b| a == b).map(<[_]>::len));
+    matches!(runs[..], [1, grid] | [grid, 1] if grid >= 4) && lengths[1] > 2
 }

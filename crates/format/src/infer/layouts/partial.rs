@@ -9,6 +9,8 @@ const NEAR_SLOTS: usize = 8;
 const FEW_SAMPLES: usize = 4;
 const SENTINEL_WORDS: usize = 6;
 const QUERY_WORDS: usize = 10;
+/// A name and its numbers are single words, if they are no more than this.
+const RECORD_WORDS: usize = 16;
 
 // What each item adds to a layout's cost. Items that leave a length unexplained cost the most.
 pub const LINE: u32 = 10;
@@ -119,7 +121,7 @@ impl Partial {
             counts.extend(
                 slots[at.saturating_sub(2)..at].iter().map(|&other| (Count::Sum(other, slot), SUM)),
             );
-            counts.push((Count::PowerOfTwo(slot), 9));
+            counts.extend([(Count::PowerOfTwo(slot), 9), (Count::Pairs(slot), 9)]);
         }
         // Within a test, a number of its own is a likelier count than the number of tests.
         if let Some((Times::Counted(tests), _, _)) = self.open.first().filter(|it| !it.1.is_empty())
@@ -142,17 +144,26 @@ pub fn repetitions(partial: &Partial, readers: &[Reader<'_>]) -> Vec<(Times, u32
     };
     let is_plural = |count| readers.iter().any(|reader| reader.count(count) > Some(1));
     // A few samples may all have a single test, and then only the programs can tell it from none.
+    // Of tests, only the first has been read so far.
     let may_be_single = |count| {
         matches!(count, Count::Linear(_, 1, 0))
-            && partial.open.is_empty()
+            && partial.open.iter().all(|it| !it.1.is_empty())
             && readers.len() <= FEW_SAMPLES
             && readers.iter().any(|it| it.count(count) == Some(1))
     };
     let counts = partial.counts(0).into_iter();
     let counts =
         counts.filter(|&(count, _)| fits(count) && (is_plural(count) || may_be_single(count)));
-    let mut all: Vec<_> =
-        counts.map(|(count, cost)| (Times::Counted(count), REPEAT + cost)).collect();
+    // Such rows are far more often two parts that look alike, as M edges and a goal do.
+    let cost_of = |count, cost| match count {
+        Count::Linear(_, 1, 1) => SUM,
+        Count::Linear(_, 2, -1) => SUM + 6,
+        Count::Linear(_, 2, 1) => SUM + 20,
+        _ => cost,
+    };
+    let mut all: Vec<_> = counts
+        .map(|(count, cost)| (Times::Counted(count), REPEAT + cost_of(count, cost)))
+        .collect();
 
     let same_form = |reader: &Reader<'_>| reader.text.like_lines(reader.line);
     let least = readers.iter().map(same_form).min().unwrap_or(0);
@@ -240,10 +251,14 @@ pub fn lines(partial: &Partial, readers: &[Reader<'_>]) -> Vec<(Line, u32)> {
         // A fixed width costs more the longer the line is, because a count is then less likely to
         // match that width by chance.
         let is_counted = !lines.is_empty();
+        let is_record = |it: &Reader<'_>| {
+            let mut kinds = it.text.line(it.line).map(|word| it.text.number(word).is_some());
+            narrowest <= RECORD_WORDS && kinds.next() == Some(false) && kinds.all(|it| it)
+        };
         lines.push(match narrowest {
-            ..=8 => (
+            _ if narrowest <= 8 || readers.iter().all(is_record) => (
                 Line { singles: first..first + narrowest, list: None },
-                LINE + narrowest as u32 - 1,
+                LINE + narrowest.min(8) as u32 - 1,
             ),
             _ => {
                 (list(0, 1, Some(Count::Fixed(narrowest))), LINE + if is_counted { 20 } else { 7 })

@@ -90,6 +90,9 @@ impl<'a> Reader<'a> {
             Count::Product(a, b) => self.value(a)?.checked_mul(self.value(b)?)?,
             Count::Sum(a, b) => self.value(a)?.checked_add(self.value(b)?)?,
             Count::PowerOfTwo(slot) => 2i64.checked_pow(self.value(slot)?.try_into().ok()?)?,
+            Count::Pairs(slot) => {
+                self.value(slot).and_then(|it| it.checked_mul(it.checked_sub(1)?))? / 2
+            }
             Count::Rising(shift) => self.row.index as i64 + shift,
             Count::Falling(shift) => self.row.of as i64 - self.row.index as i64 + shift,
             Count::Listed(slot) => self.text.integer(self.listed(slot)?)?,

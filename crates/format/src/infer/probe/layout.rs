@@ -10,12 +10,15 @@ use crate::infer::outline::Outline;
 use crate::infer::rivals::{SMALL_BYTES, replaced, resized};
 
 const ROUNDS: usize = 4;
+const MOST_OUTLINES: usize = 4;
 const MOST_PLACES: usize = 12;
 const MOST_TESTS: i64 = 1000;
 const MOST_LINES: usize = 30;
 const MOST_SLOTS: usize = 24;
 
-pub fn settle(texts: &mut Texts, asker: &mut Asker<'_>) -> Option<Outline> {
+/// The outlines that the answers leave, the likeliest first.
+pub fn settle(texts: &mut Texts, asker: &mut Asker<'_>) -> Vec<Outline> {
+    let mut others = Vec::new();
     let (mut best, is_lenient) = (None::<(Layout, Outline)>, ignores_the_end(texts, asker));
     for _ in 0..ROUNDS {
         // The probes are much alike, which must not speak against a layout that reads them all.
@@ -45,9 +48,37 @@ pub fn settle(texts: &mut Texts, asker: &mut Asker<'_>) -> Option<Outline> {
                 texts.add(&input);
             }
         }
-        best = Some(rivals.swap_remove(0));
+        best = Some(rivals.remove(0));
+        others.extend(rivals.into_iter().map(|it| it.0).filter(|it| *it != Layout::any()));
     }
-    best.map(|it| it.1)
+    let Some((best, outline)) = best else { return Vec::new() };
+    let mut known = vec![blocks(&best, texts)];
+    let is_new = |layout: &Layout| {
+        let own = blocks(layout, texts);
+        own.is_some() && !known.contains(&own) && {
+            known.push(own);
+            true
+        }
+    };
+    let others = best.moved().into_iter().chain(others).filter(is_new);
+    [outline]
+        .into_iter()
+        .chain(others.filter_map(|it| texts.outline(&it)))
+        .take(MOST_OUTLINES)
+        .collect()
+}
+
+/// For each line of the texts, the first line that has the same place in a layout. `None` if that does not fit.
+fn blocks(layout: &Layout, texts: &Texts) -> Option<Vec<usize>> {
+    let (mut firsts, mut blocks) = (vec![None; layout.slots], Vec::new());
+    for text in &texts.all {
+        let slots = layout.slots_of(text)?;
+        for line in 0..text.lines() {
+            let slot = usize::from(slots[text.line(line).start]);
+            blocks.push(*firsts[slot].get_or_insert(blocks.len()));
+        }
+    }
+    Some(blocks)
 }
 
 /// Whether the validator accepts nonsense after a last number. What it accepts then says nothing about the layout.

@@ -4,19 +4,22 @@
 //! the ranges needs an explanation, and the few hypotheses that explain the most are the rules.
 
 mod bounds;
+mod end;
 mod explain;
 mod layout;
 mod rounds;
 mod words;
 
 use super::evidence::{Evidence, Texts};
-use super::sketch::{Sketch, Topic, ranges};
+use super::outline::{Name, Outline};
+use super::sketch::{Domain, Sketch, Topic, ranges};
 use crate::constants::constants_in;
 use crate::interval::Interval;
 use crate::number::Number;
 use crate::state::Table;
 use explain::{Hypothesis, Measure};
 use foldhash::{HashMap, HashSet};
+use std::cell::RefCell;
 use std::hash::BuildHasher;
 use twinfall_core::choice::{Choices, ChoicesExt, Size};
 use twinfall_core::interrupt;
@@ -26,16 +29,18 @@ use twinfall_core::text::counted;
 const KEPT_BYTES: usize = 4000;
 /// A probe of more bytes tests no hypothesis, since that would take longer than all else.
 const LARGE_BYTES: usize = 20_000;
-/// The finished format is tried on so many cases.
-const LAST_CASES: usize = 20;
+/// A format is judged by so many cases, and is good if the validator accepts so many of them.
+const TRIED_CASES: usize = 20;
+const ENOUGH_CASES: usize = 17;
 const KEPT_INPUTS: usize = 600;
 
 /// Says whether an input is valid, or gives `None` if it cannot be asked any more.
 pub type Validator<'a> = &'a mut dyn FnMut(&[u8]) -> Option<bool>;
 
 /// A validator that is asked nothing twice, and nothing after it has stopped.
+#[derive(Clone)]
 struct Asker<'a> {
-    validator: Validator<'a>,
+    validator: &'a dyn Fn(&[u8]) -> Option<bool>,
     answers: HashMap<u64, bool>,
     is_stopped: bool,
 }
@@ -101,42 +106,34 @@ pub fn learn_from_validator(
     source: &str,
     validator: Validator<'_>,
 ) -> Option<String> {
+    let validator = RefCell::new(validator);
+    let validator = &|input: &[u8]| validator.borrow_mut()(input);
     let mut asker = Asker { validator, answers: HashMap::default(), is_stopped: false };
     let mut texts = Texts::new(evidence);
     let samples = texts.all.len();
-    let outline = layout::settle(&mut texts, &mut asker)?;
-    let tables = Some(texts.tables(&outline)).filter(|it| !it.is_empty())?;
-    let sketch = Sketch::new(outline);
-    let mut prober = Prober {
-        asker,
-        is_closed: vec![[false; 2]; sketch.domains.len()],
-        is_final: vec![false; sketch.domains.len()],
-        hypotheses: Vec::new(),
-        proposed: HashSet::default(),
-        hard: Vec::new(),
-        measures: explain::measures(&sketch),
-        sketch,
-        accepted: Vec::new(),
-        rejected: Vec::new(),
-        latest_bytes: 0,
-        most_size: bounds::SMALL_SIZES,
-        constants: constants_in(source),
-        choices: Choices::seeded(0, 0),
-    };
-    // Large samples come last, so that there are hypotheses for them to end.
-    let (small, large): (Vec<_>, Vec<_>) = tables
-        .into_iter()
-        .enumerate()
-        .partition(|(at, it)| *at == 0 || (*at < KEPT_INPUTS / 2 && it.1 <= KEPT_BYTES));
-    small.into_iter().for_each(|(_, (table, bytes))| prober.note_accepted(table, bytes));
-    prober.propose();
-    for (_, (mut table, bytes)) in large {
-        prober.hypotheses.retain(|it| it.holds(&mut table));
-        prober.note_accepted(table, bytes);
+    // Layouts that read the same inputs, such as a line before or after a block of its like,
+    // differ only in the rules that can be learned for them.
+    let mut best = None::<(usize, Prober<'_>)>;
+    for outline in layout::settle(&mut texts, &mut asker) {
+        let Some(mut prober) = Prober::new(asker.clone(), &texts, outline, source) else {
+            continue;
+        };
+        prober.learn_small(source);
+        let merit = prober.merit();
+        tracing::debug!("this format has the merit {merit}:\n{}", prober.sketch.text(|_| None));
+        if prober.asker.is_stopped() {
+            return None;
+        } else if best.as_ref().is_none_or(|best| merit > best.0 + TRIED_CASES / 4) {
+            best = Some((merit, prober));
+        }
+        if best.as_ref().is_some_and(|it| it.0 >= TRIED_CASES * 3 / 4) {
+            break;
+        }
     }
-    prober.run(source);
-    let valid = prober.try_cases(Size::Small, LAST_CASES);
-    let warning = match 2 * valid < LAST_CASES {
+    let (_, mut prober) = best?;
+    prober.learn_large();
+    let valid = prober.try_cases(Size::Small, TRIED_CASES);
+    let warning = match 2 * valid < TRIED_CASES {
         true => {
             "# The validator rejects most of its cases: a rule or a part of the layout is missing.\n"
         }
@@ -161,14 +158,63 @@ pub fn learn_from_validator(
     (!prober.asker.is_stopped() && prober.sketch.format().is_some()).then_some(text)
 }
 
-impl Prober<'_> {
-    fn run(&mut self, source: &str) {
+impl<'a> Prober<'a> {
+    /// `None` if the outline reads none of the texts.
+    fn new(asker: Asker<'a>, texts: &Texts, outline: Outline, source: &str) -> Option<Self> {
+        let tables = Some(texts.tables(&outline)).filter(|it| !it.is_empty())?;
+        let sketch = Sketch::new(outline);
+        let mut prober = Self {
+            asker,
+            is_closed: vec![[false; 2]; sketch.domains.len()],
+            is_final: vec![false; sketch.domains.len()],
+            hypotheses: Vec::new(),
+            proposed: HashSet::default(),
+            hard: Vec::new(),
+            measures: explain::measures(&sketch),
+            sketch,
+            accepted: Vec::new(),
+            rejected: Vec::new(),
+            latest_bytes: 0,
+            most_size: bounds::SMALL_SIZES,
+            constants: constants_in(source),
+            choices: Choices::seeded(0, 0),
+        };
+        // Large samples come last, so that there are hypotheses for them to end.
+        let (small, large): (Vec<_>, Vec<_>) = tables
+            .into_iter()
+            .enumerate()
+            .partition(|(at, it)| *at == 0 || (*at < KEPT_INPUTS / 2 && it.1 <= KEPT_BYTES));
+        small.into_iter().for_each(|(_, (table, bytes))| prober.note_accepted(table, bytes));
+        prober.propose();
+        for (_, (mut table, bytes)) in large {
+            prober.hypotheses.retain(|it| it.holds(&mut table));
+            prober.note_accepted(table, bytes);
+        }
+        Some(prober)
+    }
+
+    fn learn_small(&mut self, source: &str) {
         self.probe_letters(source);
         self.change_inputs();
         self.explain();
         self.fit_patterns();
         self.probe_bounds();
         self.settle(&[Size::Small]);
+    }
+
+    /// How many of some cases are valid. A size that has stopped early at a number which the
+    /// validator's source lacks halves that, since it avoids a rule that is missing.
+    fn merit(&mut self) -> usize {
+        let is_stuck = |(name, domain): (&Name, &Domain)| {
+            let high = domain.range.high.int().filter(|&it| it < bounds::SMALL_SIZES);
+            name.is_size && !name.is_text() && high.is_some_and(|it| !self.constants.contains(&it))
+        };
+        let is_stuck = self.sketch.outline.names.iter().zip(&self.sketch.domains).any(is_stuck);
+        let valid = [Size::Small, Size::Medium].map(|size| self.try_cases(size, TRIED_CASES / 2));
+        (valid[0] + valid[1]) / if is_stuck { 2 } else { 1 }
+    }
+
+    fn learn_large(&mut self) {
         self.most_size = bounds::most_size(&self.constants);
         for _ in 0..3 {
             let before = self.sketch.text(|_| None);
@@ -178,6 +224,7 @@ impl Prober<'_> {
                 break;
             }
         }
+        self.lift_open_bounds();
         self.settle_large();
     }
 

@@ -1,6 +1,6 @@
 //! Asks which letters and words a name may have.
 
-use super::Prober;
+use super::{ENOUGH_CASES, Prober, TRIED_CASES};
 use crate::generate::mend;
 use crate::infer::outline::Kind;
 use crate::infer::patterns::Fit;
@@ -9,9 +9,6 @@ use std::collections::BTreeSet;
 use twinfall_core::choice::Size;
 
 const MOST_QUOTED: usize = 60;
-const TRIED: usize = 20;
-/// Of those cases, so many must be valid for a pattern to be good enough.
-const ENOUGH: usize = 17;
 
 /// The words that a source has in quotes, also as alternatives of a pattern.
 fn quoted_words(source: &str) -> BTreeSet<&str> {
@@ -65,7 +62,7 @@ impl Prober<'_> {
     fn valid_with(&mut self, fits: &[(usize, Fit)]) -> usize {
         fits.iter().for_each(|&(number, fit)| self.sketch.domains[number].fit = fit);
         self.explain();
-        self.try_cases(Size::Small, TRIED)
+        self.try_cases(Size::Small, TRIED_CASES)
     }
 
     /// Gives each text the loosest pattern whose words the validator accepts.
@@ -80,9 +77,9 @@ impl Prober<'_> {
         let all = |fit: Fit| Vec::from_iter(texts.iter().map(|&it| (it, fit)));
         let mut best = (self.valid_with(&all(Fit::Letters)), Fit::Letters);
         for fit in [Fit::Shape, Fit::List] {
-            if best.0 < ENOUGH
+            if best.0 < ENOUGH_CASES
                 && let valid = self.valid_with(&all(fit))
-                && valid > best.0 + TRIED / 10
+                && valid > best.0 + TRIED_CASES / 10
             {
                 best = (valid, fit);
             }
