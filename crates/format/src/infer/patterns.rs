@@ -9,8 +9,6 @@ use std::collections::BTreeSet;
 
 /// With more different words than this, they are not from a fixed list.
 const FEW: usize = 12;
-/// A validator can bear out a longer list.
-const MOST_LISTED: usize = 60;
 /// Shapes are drawn from this many different words, of up to this many letters.
 const KEPT: usize = 3000;
 const MAX_FIELDS: usize = 24;
@@ -33,6 +31,8 @@ pub struct Vocabulary {
     pub letters: BTreeSet<char>,
     pub words: BTreeSet<Vec<char>>,
     pub seen: usize,
+    /// How many of them a validator's source has in quotes, which bears out a longer list.
+    pub quoted: usize,
 }
 
 fn escaped(letters: &[char]) -> String {
@@ -133,7 +133,7 @@ impl Vocabulary {
             (Fit::Letters, None) => Some(format!("{letters}+")),
             (_, Some(_)) => None,
             (Fit::List, _) => {
-                let is_list = self.words.len() <= MOST_LISTED
+                let is_list = self.words.len() <= FEW.max(self.quoted)
                     && self.words.iter().any(|it| it.len() > 1)
                     && self.words.iter().all(|it| it.len() <= 40);
                 is_list.then(|| Vec::from_iter(self.words.iter().map(|it| escaped(it))).join("|"))
@@ -196,8 +196,7 @@ impl Vocabulary {
 
     /// The closest fit that so many words bear out, for when no validator can be asked.
     pub fn likely_fit(&self, name: &Name) -> Fit {
-        let is_list = self.words.len() <= FEW
-            && self.seen >= self.words.len() * if self.seen < 40 { 2 } else { 8 };
+        let is_list = self.seen >= self.words.len() * if self.seen < 40 { 2 } else { 8 };
         let fits = [(Fit::List, is_list), (Fit::Shape, true)];
         fits.into_iter()
             .find(|it| it.1 && self.pattern(name, it.0).is_some())

@@ -106,6 +106,16 @@ fn a_line_that_looks_like_the_rows_of_the_block_beside_it() {
 }
 
 #[test]
+fn many_words_are_a_list_only_if_the_validator_names_them() {
+    let kinds = "INFP|ENFP|ISFP|ESFP|INTP|ENTP|ISTP|ESTP|INFJ|ENFJ|ISFJ|ESFJ|INTJ|ENTJ|ISTJ|ESTJ";
+    let truth = format!("N;repeat N:;  S;1 <= N <= 30;S is /{kinds}/ # \"{kinds}\"");
+    assert_is_learned(&truth, "2;INFP;ESTJ|3;ENTP;ISFJ;ENTP");
+    let truth = "N;repeat N:;  S;1 <= N <= 300;S is /[A-Z]{2,5}/;S is distinct;len(S[1]) == 3";
+    let text = learned(truth, "2;ABC;DREAM|3;KTY;AB;XHC", 5000).unwrap();
+    assert!(text.contains("S is /[A-Z]+/"), "{text}");
+}
+
+#[test]
 fn a_count_of_pairs() {
     assert_is_learned(
         "N;A[N*(N-1)/2];2 <= N <= 30;0 <= A <= 70",

@@ -6,6 +6,7 @@ use crate::infer::outline::Kind;
 use crate::infer::patterns::Fit;
 use crate::value::Value;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use twinfall_core::choice::Size;
 
 const MOST_QUOTED: usize = 60;
@@ -54,7 +55,9 @@ impl Prober<'_> {
             for word in
                 quoted_words(source).into_iter().take(MOST_QUOTED).filter(|_| name.has_range())
             {
-                is_accepted(self, word.chars().collect());
+                if is_accepted(self, word.chars().collect()) {
+                    Arc::make_mut(&mut self.sketch.domains[number].vocabulary).quoted += 1;
+                }
             }
         }
     }
