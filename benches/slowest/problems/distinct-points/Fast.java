@@ -1,0 +1,25 @@
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.StreamTokenizer;
+import java.util.HashSet;
+import java.util.Set;
+
+public class Fast {
+    static final StreamTokenizer IN = new StreamTokenizer(new BufferedReader(new InputStreamReader(System.in)));
+
+    static int nextInt() throws IOException {
+        IN.nextToken();
+        return (int) IN.nval;
+    }
+
+    public static void main(String[] args) throws IOException {
+        int n = nextInt();
+        Set<Long> points = new HashSet<>();
+        for (int i = 0; i < n; i++) {
+            int x = nextInt(), y = nextInt();
+            points.add(((long) x << 32) + y);
+        }
+        System.out.println(points.size());
+    }
+}
