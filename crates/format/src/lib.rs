@@ -36,7 +36,7 @@ pub use edits::lexer::HUGE_BYTES;
 pub use edits::plain::shrink_plain;
 pub use extent::Extent;
 pub use format::{Case, Format};
-pub use generate::{Aim, Enumeration, INPUT_CAP, Step};
+pub use generate::{Aim, Enumeration, INPUT_CAP, Lead, Recipe, Recipes, Scale, Step};
 pub use infer::answers::{Answers, EVIDENCE, counts_answers};
 pub use infer::{
     Assumption, Evidence, Guess, Leap, Need, Reference, ShrinkPlan, Validator, learn_from_validator,

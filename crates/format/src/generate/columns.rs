@@ -81,9 +81,11 @@ impl Random<'_, '_> {
         }
         let column = |&slot: &usize| {
             let column = self.take_plan(slot, count).unwrap_or_else(|| {
-                self.with_draw(slot, &self.units(slot, &state.ranges[slot]), |choices, one| {
-                    (0..count).map(|_| one(choices)).collect()
-                })
+                self.with_draw(
+                    slot,
+                    &self.units(state.model, slot, &state.ranges[slot]),
+                    |choices, one| (0..count).map(|_| one(choices)).collect(),
+                )
             });
             self.remember(&column[count - 1], slot);
             column

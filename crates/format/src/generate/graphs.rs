@@ -1,6 +1,7 @@
 //! Shapes of trees and graphs.
 
 use super::numbers::{scattered, shuffle};
+use crate::syntax::Joint;
 use foldhash::HashSet;
 use twinfall_core::choice::{Choices, ChoicesExt};
 
@@ -15,6 +16,18 @@ pub struct Needs {
     pub is_simple: bool,
     /// It may have an edge and its reverse, but no edge twice.
     pub is_directed_simple: bool,
+}
+
+impl Needs {
+    pub fn of(has: impl Fn(Joint) -> bool) -> Self {
+        Self {
+            is_connected: has(Joint::Tree) || has(Joint::Connected),
+            is_forest: has(Joint::Tree) || has(Joint::Forest),
+            is_acyclic: has(Joint::Acyclic),
+            is_simple: has(Joint::Simple),
+            is_directed_simple: has(Joint::DirectedSimple) || has(Joint::Distinct),
+        }
+    }
 }
 
 /// Edges that join each vertex from 1 on to an earlier one.

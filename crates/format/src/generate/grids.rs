@@ -17,6 +17,10 @@ pub fn scramble(seed: u64, number: usize) -> usize {
 }
 
 impl Grid {
+    pub const fn of(shape: usize, is_turned: bool) -> Self {
+        Self { shape, seed: 1, is_turned, is_inverted: false }
+    }
+
     pub fn any(choices: &mut Choices<'_>) -> Self {
         Self {
             shape: choices.below(11),

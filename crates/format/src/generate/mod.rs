@@ -15,6 +15,7 @@ mod plans;
 mod points;
 mod properties;
 mod random;
+mod recipe;
 mod repair;
 mod sizes;
 mod words;
@@ -22,6 +23,7 @@ mod words;
 pub use enumerate::{Enumeration, Step};
 pub use mend::{Wish, mend};
 pub use random::{Aim, Effort, generate};
+pub use recipe::{Lead, Recipe, Recipes, Scale};
 pub use sizes::least_bytes;
 
 use crate::interval::Interval;

@@ -128,6 +128,8 @@ impl Random<'_, '_> {
         self.rows[scope].repeats = 0;
         if scope == ROOT || count == 0 {
             return;
+        } else if self.follower.is_some() {
+            self.follow_group(draft, scope, count);
         }
         for property in
             model.properties.iter().filter(|it| it.scope == scope && !it.slots.is_empty())
@@ -138,7 +140,7 @@ impl Random<'_, '_> {
                 self.plan_property(draft, property, count);
             }
         }
-        if count == 1 || info.is_tests {
+        if count == 1 || info.is_tests || self.follower.is_some() {
             return;
         }
         if self.choices.chance(if self.aim.size > Size::Medium { 3 } else { 1 }, 8)
@@ -151,7 +153,7 @@ impl Random<'_, '_> {
             !random.has_plan(slot)
                 && !own.is_text
                 && !own.is_size
-                && !random.units(slot, &draft.state.ranges[slot]).is_empty()
+                && !random.units(draft.state.model, slot, &draft.state.ranges[slot]).is_empty()
         };
         if info.slots.len() > 1 && !model.properties.iter().any(|it| it.scope == scope) {
             self.rows[scope].repeats = self.choices.pick(&[0, 0, 0, 0, 0, 2, 4, 8]);
@@ -199,7 +201,9 @@ impl Random<'_, '_> {
     fn choose_style(&mut self, draft: &Draft<'_>, slot: Slot) {
         let (info, range) = (&draft.state.model.slots[slot], &draft.state.ranges[slot]);
         let old = std::mem::take(&mut self.styles[slot]);
-        if info.is_text {
+        if self.follower.is_some() {
+            self.styles[slot] = self.followed_style(draft, slot);
+        } else if info.is_text {
             self.styles[slot].spelling = Some(self.spelling(draft, slot));
         } else if info.role == Role::Word && !info.is_size {
             let places = self.choices.pick(&[
@@ -219,7 +223,7 @@ impl Random<'_, '_> {
                 return;
             }
             let (units, known) = (
-                self.units(slot, range),
+                self.units(draft.state.model, slot, range),
                 Known { constants: self.aim.constants, earlier: &self.earlier },
             );
             // An id is no measure of anything, so a case of great or tiny values has ids of all kinds.
@@ -261,7 +265,7 @@ impl Random<'_, '_> {
 
     fn plan_list(&mut self, draft: &Draft<'_>, slot: Slot, count: usize) {
         let (state, parent) = (&draft.state, draft.state.model.scope_of(slot).parent);
-        let range = self.units(slot, &state.ranges[slot]);
+        let range = self.units(draft.state.model, slot, &state.ranges[slot]);
         let earlier = &state.table.values[self.choices.below(slot + 1)];
         let list = if let Some(grid) = self.styles[slot].grid {
             let values = [range.nearest(Number::Int(0)), range.high.clone()];
@@ -285,8 +289,10 @@ impl Random<'_, '_> {
 
     /// Two numbers side by side may be an edge or a point, though no rule says so.
     fn plan_pair(&mut self, draft: &Draft<'_>, slots: [Slot; 2], count: usize) {
-        let (model, ranges) =
-            (draft.state.model, slots.map(|it| self.units(it, &draft.state.ranges[it])));
+        let (model, ranges) = (
+            draft.state.model,
+            slots.map(|it| self.units(draft.state.model, it, &draft.state.ranges[it])),
+        );
         let are_ids = slots.iter().all(|&it| !model.slots[it].steady.is_empty());
         let planned = match are_ids {
             true => edges(

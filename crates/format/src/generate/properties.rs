@@ -42,7 +42,7 @@ impl Random<'_, '_> {
             self.styles[slot].places =
                 if is_whole { model.slots[slot].made_places() } else { self.styles[slot].places };
             // A list on a later line has not had its range worked out yet.
-            ranges.push(self.units(slot, &state.steady_range(slot).0));
+            ranges.push(self.units(model, slot, &state.steady_range(slot).0));
         }
         if ranges.iter().any(|it| it.is_empty() || !it.is_finite())
             || slots.iter().any(|&it| model.slots[it].is_text)
@@ -69,24 +69,7 @@ impl Random<'_, '_> {
                 Some(parents(self.choices, vertices, slots, state))
             }
             ([_, _], Some(vertices)) if is_graph => {
-                let is_simple = has(Joint::Simple);
-                let (is_connected, is_forest) = (
-                    has(Joint::Tree) || has(Joint::Connected),
-                    has(Joint::Tree) || has(Joint::Forest),
-                );
-                let is_directed_simple = has(Joint::DirectedSimple) || has(Joint::Distinct);
-                edges(
-                    self.choices,
-                    count,
-                    vertices,
-                    Needs {
-                        is_connected,
-                        is_forest,
-                        is_acyclic: has(Joint::Acyclic),
-                        is_simple,
-                        is_directed_simple,
-                    },
-                )
+                edges(self.choices, count, vertices, Needs::of(has))
             }
             ([_, _], _) if joints.iter().any(|it| it.is_of_polygons()) => points::polygon(
                 self.choices,
@@ -126,6 +109,11 @@ impl Random<'_, '_> {
         }
         let is_a_set = order.is_none() && !joints.iter().any(|it| it.is_of_polygons());
         self.set_plans(draft, slots, planned, property.within);
+        self.bind_plans(slots, is_a_set, is_graph);
+    }
+
+    /// Says of the plans that were just set that a property needs them.
+    pub(super) fn bind_plans(&mut self, slots: &[Slot], is_a_set: bool, is_graph: bool) {
         for &slot in slots {
             if let Some(plan) = &mut self.styles[slot].plan {
                 (plan.meets_property, plan.is_a_set) = (true, is_a_set);

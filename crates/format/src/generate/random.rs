@@ -3,6 +3,7 @@
 use super::grids::Grid;
 use super::numbers::{Draw, Known, scattered};
 use super::plans::Plan;
+use super::recipe::Follower;
 use super::sizes::Sizes;
 use super::words::{Alphabet, Spelling};
 use super::{Chooser, Draft, INPUT_CAP, make, repair};
@@ -83,6 +84,8 @@ pub struct Random<'a, 'b> {
     pub rows: Vec<Rows>,
     pub earlier: Vec<Number>,
     pub earlier_word: Option<Value>,
+    /// Set if a recipe decides the traits.
+    pub follower: Option<&'a mut Follower>,
 }
 
 /// An error holds the rule that was in the way most often.
@@ -103,17 +106,8 @@ pub fn generate<'m>(
             (true, 3) => Some(Draw::High(0)),
             _ => mood(choices, aim),
         };
-        let mut random = Random {
-            sizes: Sizes::new(model, choices, aim.size, is_least, attempt),
-            alphabet: Alphabet::any(choices),
-            choices,
-            aim,
-            mood,
-            styles: model.slots.iter().map(|_| Style::default()).collect(),
-            rows: vec![Rows::default(); model.scopes.len()],
-            earlier: Vec::new(),
-            earlier_word: None,
-        };
+        let sizes = Sizes::new(model, choices, aim.size, is_least, attempt);
+        let mut random = Random::new(model, sizes, choices, aim, mood);
         match make(model, &mut random, effort) {
             Ok(draft) if is_readable(&draft.text) => {
                 return Ok(Draft { failures: attempt, obstacle: commonest(&obstacles), ..draft });
@@ -148,10 +142,36 @@ fn mood(choices: &mut Choices<'_>, aim: Aim<'_>) -> Option<Draw> {
     }
 }
 
-impl Random<'_, '_> {
+impl<'a, 'b> Random<'a, 'b> {
+    pub fn new(
+        model: &Model,
+        sizes: Sizes,
+        choices: &'a mut Choices<'b>,
+        aim: Aim<'a>,
+        mood: Option<Draw>,
+    ) -> Self {
+        Self {
+            sizes,
+            alphabet: Alphabet::any(choices),
+            choices,
+            aim,
+            mood,
+            styles: model.slots.iter().map(|_| Style::default()).collect(),
+            rows: vec![Rows::default(); model.scopes.len()],
+            earlier: Vec::new(),
+            earlier_word: None,
+            follower: None,
+        }
+    }
+
     /// A range in units of a slot's last decimal place.
-    pub fn units(&self, slot: Slot, range: &Interval) -> Interval {
-        let range = range.in_units(self.styles[slot].places);
+    pub fn units(&self, model: &Model, slot: Slot, range: &Interval) -> Interval {
+        let range = match &self.follower {
+            Some(follower) => {
+                follower.narrowed(model, slot, range.clone()).in_units(self.styles[slot].places)
+            }
+            None => range.in_units(self.styles[slot].places),
+        };
         if self.aim.size > Size::Medium || matches!((&range.low, &range.high), (Int(_), Int(_))) {
             return range;
         }
@@ -175,7 +195,13 @@ impl Random<'_, '_> {
         let wish = match repeated.or(planned).filter(|_| rows.tries == 0) {
             Some(number) => range.nearest(number.clone()),
             None if info.is_size => self.size(draft, slot, &range),
-            None => self.draw(slot, &range, rows.tries > 1),
+            None => match self.follower.as_ref().filter(|it| it.has_amount(slot)) {
+                Some(follower) => {
+                    let range = follower.narrowed(draft.state.model, slot, range.clone());
+                    self.amount(draft, slot, &range)
+                }
+                None => self.draw(draft.state.model, slot, &range, rows.tries > 1),
+            },
         };
         let Some(objection) = draft.objection(slot, &Value::Number(wish.clone())) else {
             return Some(wish);
@@ -184,8 +210,8 @@ impl Random<'_, '_> {
     }
 
     #[inline]
-    fn draw(&mut self, slot: Slot, range: &Interval, is_stuck: bool) -> Number {
-        let (units, style) = (self.units(slot, range), &self.styles[slot]);
+    fn draw(&mut self, model: &Model, slot: Slot, range: &Interval, is_stuck: bool) -> Number {
+        let (units, style) = (self.units(model, slot, range), &self.styles[slot]);
         if units.is_empty() {
             return range.low.clone();
         }
@@ -196,6 +222,11 @@ impl Random<'_, '_> {
             Known { constants: self.aim.constants, earlier: &self.earlier },
         )
         .shifted(-(style.places as i64))
+    }
+
+    /// Whether the draft was only made to learn a recipe's sizes, and has shown them all.
+    fn has_found_peaks(&self) -> bool {
+        self.follower.as_ref().is_some_and(|it| it.has_found_peaks())
     }
 
     pub fn remember(&mut self, number: &Number, row: usize) {
@@ -214,7 +245,9 @@ impl Chooser for Random<'_, '_> {
         draft.state.shares_sums = self.sizes.is_even;
         draft.state.branch = Some(self.choices.draw(u64::MAX) as usize);
         self.sizes.begin_group(self.choices, &mut draft.state, scope);
-        self.plan_group(draft, scope);
+        if !self.has_found_peaks() {
+            self.plan_group(draft, scope);
+        }
     }
 
     #[inline]
@@ -240,6 +273,8 @@ impl Chooser for Random<'_, '_> {
             return number.count();
         } else if rows.tries > 0 {
             return self.choices.below(lines);
+        } else if self.follower.is_some() {
+            return self.followed_line(draft, choice, lines);
         }
         // Halfway through, the mix may change: first all updates, and then all questions.
         let (position, count) = draft.state.position(scope);
@@ -264,13 +299,15 @@ impl Chooser for Random<'_, '_> {
         rows: usize,
     ) -> Option<Vec<Vec<Number>>> {
         self.sizes.most_made = self.sizes.most_made.max(draft.text.len() + 2 * rows);
-        self.whole_columns(draft, scope, rows)
+        if self.has_found_peaks() { None } else { self.whole_columns(draft, scope, rows) }
     }
 
     #[inline]
     fn value(&mut self, draft: &mut Draft<'_>, slot: Slot, range: Interval) -> Option<Value> {
         self.sizes.most_made = self.sizes.most_made.max(draft.text.len());
-        if draft.state.model.slots[slot].is_text {
+        if self.has_found_peaks() {
+            return None;
+        } else if draft.state.model.slots[slot].is_text {
             let word = self.word(draft, slot, range)?;
             self.earlier_word = Some(word.clone());
             return Some(word);

@@ -89,6 +89,20 @@ impl Sizes {
         }
     }
 
+    /// For a recipe, which has all the room and makes all rows alike.
+    pub fn even(model: &Model) -> Self {
+        Self {
+            cap: INPUT_CAP,
+            room: INPUT_CAP,
+            star: None,
+            is_star_first: false,
+            is_even: true,
+            large_rows: vec![0; model.scopes.len()],
+            habits: vec![0; model.slots.len()],
+            most_made: 0,
+        }
+    }
+
     pub fn begin_group(&mut self, choices: &mut Choices<'_>, state: &mut State<'_>, scope: Scope) {
         if let Some(star) = self.star.filter(|_| self.is_star_first && scope == ROOT) {
             state.ranges[star].low = state.ranges[star].high.clone();
@@ -127,17 +141,17 @@ pub fn least_bytes(state: &mut State<'_>, scope: Scope) -> usize {
 impl Random<'_, '_> {
     /// A value of a size, or the length of a word.
     pub(super) fn size(&mut self, draft: &mut Draft<'_>, slot: Slot, range: &Interval) -> Number {
+        if self.follower.is_some() {
+            return self.amount(draft, slot, range);
+        }
         let (state, sizes, choices) = (&mut draft.state, &self.sizes, &mut *self.choices);
         let (model, scope) = (state.model, state.model.slots[slot].scope);
         if range.low == range.high || sizes.cap == 0 {
             return range.low.clone();
         }
-        let around = members(model.scopes[scope].path).skip(1).map(|it| (it, state.position(it)));
-        let is_large = sizes.is_even
-            || around.clone().all(|(it, (position, _))| position == sizes.large_rows[it]);
-        let sharers = around
-            .filter(|_| sizes.is_even)
-            .fold(1usize, |all, (_, (position, count))| all.saturating_mul(count - position));
+        let mut around = members(model.scopes[scope].path).skip(1);
+        let is_large =
+            sizes.is_even || around.all(|it| state.position(it).0 == sizes.large_rows[it]);
         let is_tests = model.scopes.iter().any(|it| it.is_tests && it.count.slot() == Some(slot));
         let cap = range.nearest((if is_large { sizes.cap } else { sizes.cap.min(TINY) }).into());
         let (capped, tiny) =
@@ -158,10 +172,26 @@ impl Random<'_, '_> {
             5 => capped.nearest(scattered(choices, cap.count()).into()),
             _ => Draw::Uniform.draw(choices, &capped, known),
         };
+        self.fitted(draft, slot, range, wish)
+    }
+
+    /// The size nearest to a wish that leaves the input within its room.
+    pub(super) fn fitted(
+        &self,
+        draft: &mut Draft<'_>,
+        slot: Slot,
+        range: &Interval,
+        wish: Number,
+    ) -> Number {
         if wish <= Int(TINY as i64) {
             return wish;
         }
-
+        let (state, sizes) = (&mut draft.state, &self.sizes);
+        let (model, scope) = (state.model, state.model.slots[slot].scope);
+        let around = members(model.scopes[scope].path).skip(1).map(|it| state.position(it));
+        let sharers = around
+            .filter(|_| sizes.is_even)
+            .fold(1usize, |all, (position, count)| all.saturating_mul(count - position));
         let room = sizes.room.saturating_sub(draft.text.len()) / sharers;
         if model.slots[slot].is_text {
             return range.nearest(wish.min(room.max(TINY).into()));

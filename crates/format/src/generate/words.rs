@@ -5,6 +5,7 @@
 use super::grids::{Grid, scramble};
 use super::numbers::scattered;
 use super::random::Random;
+use super::recipe::{Place, Spell};
 use super::{Draft, repair};
 use crate::interval::Interval;
 use crate::model::{Kind, ROOT, Slot};
@@ -15,7 +16,10 @@ use twinfall_core::choice::{Choices, ChoicesExt};
 
 const TRIES: usize = 12;
 const SHAPES: usize = 14;
-const RANDOM_SHAPE: usize = 8;
+pub const PALINDROME: usize = 4;
+pub const FIBONACCI: usize = 5;
+pub const THUE_MORSE: usize = 6;
+pub const RANDOM_SHAPE: usize = 8;
 /// So many distinct words cannot all have shapes.
 const MANY_WORDS: usize = 200;
 /// A pattern of several parts whose words are no longer than this picks its own lengths.
@@ -78,9 +82,49 @@ pub struct Spelling {
     /// The counted letters are only put where they are needed.
     avoids_counted: bool,
     must_balance: bool,
+    /// A recipe's shape, which comes before `shape`.
+    spell: Option<Spell>,
 }
 
-fn symbols(choices: &mut Choices<'_>, shape: usize, length: usize, kinds: usize) -> Vec<usize> {
+fn must_balance(draft: &Draft<'_>, slot: Slot) -> bool {
+    let model = draft.state.model;
+    model.slots[slot]
+        .varying
+        .iter()
+        .any(|&it| matches!(model.constraints[it].node.kind, Kind::Brackets(_)))
+}
+
+impl Spelling {
+    pub fn of_recipe(
+        draft: &Draft<'_>,
+        slot: Slot,
+        counted: Vec<(char, usize)>,
+        grid: Option<Grid>,
+        spell: Option<Spell>,
+        is_reversed: bool,
+    ) -> Self {
+        // The first symbol of a grid is its floor, and `#` sorts before the usual letters for that.
+        let mut classes =
+            draft.state.model.slots[slot].patterns.iter().flat_map(|it| it.pattern.classes());
+        let starts_with_wall =
+            classes.any(|it| it.letters.first().is_some_and(|it| "#*".contains(*it)));
+        let is_reversed = is_reversed != (grid.is_some() && starts_with_wall);
+        let alphabet =
+            Alphabet { symbols: 1 << 16, kind: if is_reversed { 3 } else { 0 }, seed: 0 };
+        let must_balance = must_balance(draft, slot);
+        Self {
+            alphabet,
+            shape: Some(RANDOM_SHAPE),
+            grid,
+            counted,
+            avoids_counted: true,
+            must_balance,
+            spell,
+        }
+    }
+}
+
+pub fn symbols(choices: &mut Choices<'_>, shape: usize, length: usize, kinds: usize) -> Vec<usize> {
     let (period, any) = (scattered(choices, length.isqrt() + 2), choices.below(length.max(1)));
     let odd = choices.pick(&[0, length.saturating_sub(1), length / 2, any]);
     let mut random = |count| Vec::from_iter((0..count).map(|_| choices.below(kinds)));
@@ -89,11 +133,11 @@ fn symbols(choices: &mut Choices<'_>, shape: usize, length: usize, kinds: usize)
         1 => (0..length).map(|at| usize::from(at == odd)).collect(),
         2 => (0..length).map(|at| at % kinds.clamp(2, period + 1)).collect(),
         3 => random(period).into_iter().cycle().take(length).collect(),
-        4 => {
+        PALINDROME => {
             let half = random(length.div_ceil(2));
             (0..length).map(|at| half[at.min(length - 1 - at)]).collect()
         }
-        5 => {
+        FIBONACCI => {
             let (mut word, mut shorter) = (vec![0, 1], 1);
             // Each Fibonacci word is the one before, followed by the one before that.
             while let longer = word.len()
@@ -105,7 +149,7 @@ fn symbols(choices: &mut Choices<'_>, shape: usize, length: usize, kinds: usize)
             word[..length].into()
         }
         // Thue and Morse's word, which defeats hashes modulo a power of two.
-        6 => (0..length).map(|at| at.count_ones() as usize % 2).collect(),
+        THUE_MORSE => (0..length).map(|at| at.count_ones() as usize % 2).collect(),
         7 => (0..length).map(|at| at * kinds.clamp(2, 26) / length).collect(),
         _ => random(length),
     }
@@ -195,10 +239,8 @@ impl Random<'_, '_> {
             grid: Some(Grid::any(choices)).filter(|_| is_grid && choices.chance(2, 3)),
             counted,
             avoids_counted: choices.chance(3, 4),
-            must_balance: info
-                .varying
-                .iter()
-                .any(|&it| matches!(model.constraints[it].node.kind, Kind::Brackets(_))),
+            must_balance: must_balance(draft, slot),
+            spell: None,
         }
     }
 
@@ -222,11 +264,12 @@ impl Random<'_, '_> {
         let least_distinct =
             least_distinct_length(draft, slot, rule.pattern.classes().last().copied());
         for tries in 0..TRIES {
-            if tries + rows.tries > 1 || least_distinct.is_some() {
+            if tries + rows.tries > 1 || (least_distinct.is_some() && spelling.spell.is_none()) {
                 spelling = Spelling {
                     alphabet: Alphabet { symbols: 256, ..Alphabet::any(self.choices) },
                     shape: least_distinct.map(|_| RANDOM_SHAPE),
                     grid: None,
+                    spell: None,
                     ..spelling
                 };
             }
@@ -296,8 +339,10 @@ impl Random<'_, '_> {
         let (choices, length) = (&mut *self.choices, classes.len());
         let Some(first) = classes.first() else { return Vec::new() };
         let shape = spelling.shape.unwrap_or_else(|| choices.below(SHAPES));
-        let symbols = match spelling.grid {
-            Some(grid) => (0..length)
+        let row = draft.state.position(draft.state.model.slots[slot].scope).0;
+        let symbols = match (spelling.grid, spelling.spell) {
+            (None, Some(spell)) => spell(choices, Place { length, letters: &first.letters, row }),
+            (Some(grid), _) => (0..length)
                 .map(|at| {
                     grid.cell(
                         draft.state.position(draft.state.model.slots[slot].scope),
@@ -306,7 +351,7 @@ impl Random<'_, '_> {
                 })
                 .collect(),
             // A letter that stands alone has no shape, so its list gets the variety.
-            None => symbols(
+            (None, None) => symbols(
                 choices,
                 if length == 1 && shape > 0 { SHAPES } else { shape },
                 length,
@@ -319,6 +364,7 @@ impl Random<'_, '_> {
             .map(Value::letters)
             .filter(|it| !it.is_empty() && spelling.grid.is_none());
         let wished = match earlier {
+            _ if spelling.spell.is_some() => Vec::new(),
             _ if (spelling.must_balance && draft.state.model.slots[slot].has_only_brackets())
                 || (first.letters.contains(&'(')
                     && first.letters.len() < 9

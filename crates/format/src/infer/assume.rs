@@ -215,6 +215,13 @@ impl Guess {
             .collect()
     }
 
+    /// The text of the format in which all sizes and values go as far as they are likely to.
+    pub fn largest(&self, constants: &[i64]) -> String {
+        let mut all = self.proposals(array_limit(constants)).into_iter();
+        let largest = all.rfind(|it| it.0 == Leap::Huge).map_or(self.sketch.clone(), |it| it.2);
+        self.with_ids_following(largest).text(|_| None)
+    }
+
     /// Where an input goes beyond the samples.
     pub fn needs(&self, input: &[u8]) -> Vec<Need> {
         let (outline, mut needs) = (&self.sketch.outline, Vec::new());

@@ -4,6 +4,7 @@ mod errors;
 mod examples;
 mod language;
 mod random;
+mod recipes;
 mod shapes;
 mod shrinking;
 
