@@ -2,11 +2,14 @@
 
 use crate::corpus::{ProblemRecord, ProgramRecord};
 use crate::explanation::Explanation;
+use crate::profile::{Profile, Slowest};
 use crate::shrinking::Shrinking;
+use crate::source::Seeding;
 use crate::verdict::{Failure, Novelty, Verdict};
 use crate::worker::Worker;
 use std::sync::Arc;
 use std::time::Duration;
+use twinfall_core::cost::Cost;
 use twinfall_core::error::{Error, Result};
 use twinfall_core::notices::Notices;
 use twinfall_core::text::InputError;
@@ -77,6 +80,52 @@ pub struct Harness {
     pub build_twins: Option<Arc<BuildTwins>>,
     /// Set for a problem to which twinfall can add cases of its own.
     pub explorer: Option<Arc<dyn Explorer>>,
+    /// Set for a candidate that can be timed in a process of its own.
+    pub slow_search: Option<Arc<dyn SlowSearch>>,
+}
+
+/// The index among explored cases that stands for any input of a search for slow ones.
+pub const RECIPE_INDEX: u64 = 1 << 40;
+
+/// Searches for the input on which the candidate is slowest.
+pub trait SlowSearch: Send + Sync {
+    /// Whether a written format or a validator vouches for the inputs of recipes.
+    fn has_sure_recipes(&self) -> bool;
+
+    /// `progress` is told how many inputs have been tried.
+    fn search(&self, effort: &Effort, progress: &mut dyn FnMut(u64)) -> Result<SlowFind>;
+
+    /// A time-limit failure that is no larger than this one, and that a recipe explains.
+    fn shrink(&self, failure: &Failure) -> Result<Option<(Failure, Profile)>>;
+}
+
+pub struct Effort {
+    pub seeding: Seeding,
+    /// Searches with one seed try different recipes in different streams.
+    pub stream: u64,
+    pub time: Option<Duration>,
+    pub cases: Option<u64>,
+    pub jobs: usize,
+    /// It only tries recipes, builds nothing, and explains nothing.
+    pub is_brief: bool,
+}
+
+/// What a search for slow inputs has come to.
+#[derive(Default)]
+pub struct SlowFind {
+    pub trials: u64,
+    pub seconds: f64,
+    /// The most that any input took at its full size.
+    pub cost: Cost,
+    /// The worst input, with its index among the source's cases or among the explored ones.
+    pub input: Vec<u8>,
+    pub index: Option<u64>,
+    pub explored: Option<u64>,
+    /// Set if it may not be valid: the lines of format that rule it out, and a sentence that says so.
+    pub assumption: Option<(String, String)>,
+    pub failure: Option<Failure>,
+    pub slowest: Option<Slowest>,
+    pub warning: Option<&'static str>,
 }
 
 /// Gives the harnesses of the cases that twinfall adds to a user's. Their format is learned meanwhile.

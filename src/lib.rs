@@ -35,6 +35,7 @@ mod library;
 mod oracle;
 #[warn(missing_docs)]
 mod problem;
+mod profile;
 mod shrinking;
 mod source;
 mod stored;
@@ -52,6 +53,8 @@ mod formatted;
 mod own;
 #[cfg(feature = "cli")]
 mod report;
+#[cfg(feature = "cli")]
+mod slow;
 
 pub use library::{Cases, Failure, Passed, Test};
 pub use problem::{Problem, Relations};

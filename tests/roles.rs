@@ -113,6 +113,7 @@ fn harness(full_at: u64) -> (Harness, Arc<AtomicU64>) {
         in_process: None,
         build_twins: None,
         explorer: None,
+        slow_search: None,
         notices: Arc::default(),
     };
     (harness, runs)

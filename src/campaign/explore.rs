@@ -24,7 +24,7 @@ const FREE_TIME: Duration = Duration::from_secs(6);
 /// Exploring ends when helpers have failed on so many of its cases.
 const MOST_BLAMES: u64 = 20;
 
-const UNSTATED_LIMIT: &str = "The case is not the generator's, and the limit is only twinfall's default: state the problem's with --time-limit or --memory-limit to make this a failure.";
+pub const UNSTATED_LIMIT: &str = "The case is not the generator's, and the limit is only twinfall's default: state the problem's with --time-limit or --memory-limit to make this a failure.";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]

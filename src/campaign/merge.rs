@@ -40,6 +40,8 @@ pub fn merge(mut shards: Vec<Summary>, keeps_going: bool) -> Option<Summary> {
         merged.tally.absorb(shard.tally);
         merged.explored.absorb(shard.explored);
         merged.learned_format = merged.learned_format.or(shard.learned_format);
+        let both = merged.slowest.into_iter().chain(shard.slowest);
+        merged.slowest = both.max_by(|a, b| a.cost.seconds.total_cmp(&b.cost.seconds));
         merged.suspects.extend(shard.suspects);
         merged
     })?;

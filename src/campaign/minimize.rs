@@ -3,14 +3,14 @@
 use super::guarded::GuardedWorker;
 use super::{Event, Finding, Reporter, doubt};
 use crate::explanation::Explanation;
-use crate::harness::Harness;
+use crate::harness::{Harness, RECIPE_INDEX};
 use crate::shrinking::Shrinking;
 use crate::verdict::{Check, Failure, Judgement, Verdict};
 use std::time::{Duration, Instant};
 use twinfall_core::error::{Error, Result, tolerate};
 use twinfall_core::interrupt;
 use twinfall_core::policy::{Policy, Start, TimeLimit};
-use twinfall_core::shrink::Budget;
+use twinfall_core::shrink::{Budget, READABLE_BYTES};
 use twinfall_core::variables::Variables;
 
 /// A failure must repeat this often, or for this long, before and after shrinking.
@@ -184,9 +184,20 @@ impl Minimizer<'_> {
     /// Each step that keeps a time-limit failure costs the whole limit. An endless loop fails
     /// under a much shorter limit too, so that is tried first.
     fn shrink_slow(&mut self, finding: &mut Finding) -> Result<()> {
+        // Work that grows with the size is no endless loop.
+        let is_recipe = finding.index.is_none() && finding.failure.explored == Some(RECIPE_INDEX);
+        if is_recipe && self.shrink_by_recipe(finding)? {
+            return Ok(());
+        }
         for limit in [TimeLimit::Short, TimeLimit::Long] {
+            if limit == TimeLimit::Long && !is_recipe && self.shrink_by_recipe(finding)? {
+                break;
+            }
             let small = self.shrink(finding, limit, Start::Fresh)?;
             if small.input == finding.failure.input {
+                if limit == TimeLimit::Short && !is_recipe {
+                    self.shrink_by_recipe(finding)?;
+                }
                 break;
             }
             if limit == TimeLimit::Long && interrupt::requested() {
@@ -201,6 +212,24 @@ impl Minimizer<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Puts the input of a recipe in the place of a large one. Returns whether its growth explains the failure.
+    fn shrink_by_recipe(&mut self, finding: &mut Finding) -> Result<bool> {
+        let search = self
+            .harness
+            .slow_search
+            .as_ref()
+            .filter(|_| finding.failure.input.len() > READABLE_BYTES);
+        let shrunk = search.map(|it| it.shrink(&finding.failure)).transpose();
+        let Some((failure, profile)) = tolerate(shrunk)?.flatten().flatten() else {
+            return Ok(false);
+        };
+        (finding.failure, finding.cut_short, finding.is_inferred) =
+            (failure.made_like(&finding.failure), false, false);
+        (finding.generated, finding.remarks) = Default::default();
+        finding.profile = Some(profile).filter(|it| it.growth.is_some());
+        Ok(finding.profile.is_some())
     }
 
     fn shrink(

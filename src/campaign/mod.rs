@@ -13,6 +13,7 @@ mod plan;
 mod replay;
 mod saved;
 mod search;
+mod slow;
 mod summary;
 mod sweep;
 mod tally;

@@ -9,6 +9,7 @@ use super::{
 };
 use crate::corpus::{CaseFile, Corpus, Origin};
 use crate::harness::Harness;
+use crate::source::Method;
 use std::time::{Duration, Instant};
 use twinfall_core::error::{Error, Party, Result};
 use twinfall_core::interrupt;
@@ -79,6 +80,8 @@ impl Pipeline<'_> {
                 break stored;
             }
         };
+        let saved = summary.findings.iter().chain(&summary.suspects).find_map(|it| it.path.clone());
+        summary.slowest.iter_mut().for_each(|it| it.path = saved.clone().or(it.path.take()));
         let is_over =
             plan.is_over(&summary.tally) || (!plan.keep_going && !summary.stored_hits.is_empty());
         let is_blamed = matches!(summary.error, Some(Error::Blame(_)));
@@ -146,6 +149,9 @@ impl Pipeline<'_> {
     ) -> Result<()> {
         // What an earlier candidate's shrinking cost is not this one's.
         self.harness.notices.take_cost();
+        if plan.seeding.method == Method::Slowest {
+            return self.find_slowest(summary, plan);
+        }
         let started = Instant::now();
         // By the time of a resume, the corpus may hold this run's own cases.
         if !summary.has_run_stored {
@@ -157,9 +163,15 @@ impl Pipeline<'_> {
             return Ok(());
         }
         // Slow cases from files use up the search's time, all but a moment of it.
-        let lost = started.elapsed().saturating_sub(MOMENT);
+        let for_recipes = self.time_for_recipes(plan).filter(|_| summary.recipes.is_none());
+        let lost = started.elapsed().saturating_sub(MOMENT) + for_recipes.unwrap_or_default();
         let time = plan.time.map(|time| time.saturating_sub(lost).max(time.min(MOMENT)));
-        self.search_and_explore(summary, &Plan { time, ..plan.clone() }, has_failed)
+        self.search_and_explore(summary, &Plan { time, ..plan.clone() }, has_failed)?;
+        let has_passed =
+            summary.hits().next().is_none() && !has_failed() && !interrupt::requested();
+        for_recipes
+            .filter(|_| has_passed)
+            .map_or(Ok(()), |time| self.try_recipes(summary, plan, time))
     }
 
     /// Searches with a harness, until the plan ends or the turn does.

@@ -4,6 +4,7 @@ use super::{Explore, Hit, Tally};
 use crate::corpus::{Corpus, FORMAT, Origin};
 use crate::explanation::Explanation;
 use crate::harness::{Candidate, Harness};
+use crate::profile::{Profile, Slowest};
 use crate::source::Seeding;
 use crate::verdict::Failure;
 use std::path::PathBuf;
@@ -37,6 +38,10 @@ pub struct Summary {
     /// There is no generator, and `tally` counts the cases of a learned format.
     pub is_learned: bool,
     pub learned_format: Option<String>,
+    /// How many recipes an ordinary search has ended with, once it has.
+    pub recipes: Option<u64>,
+    /// The result of a search for the slowest input.
+    pub slowest: Option<Slowest>,
     /// The minimized form of each of the first [`Self::hits`].
     pub shrunk: Vec<Finding>,
 
@@ -101,6 +106,8 @@ impl Summary {
             explored: Tally::default(),
             is_learned: false,
             learned_format: None,
+            recipes: None,
+            slowest: None,
             shrunk: Vec::new(),
             findings: Vec::new(),
             suspects: Vec::new(),
@@ -215,6 +222,8 @@ pub struct Finding {
     /// Shrinking ran out of its budget, or was interrupted.
     pub cut_short: bool,
     pub explanation: Option<Explanation>,
+    /// Set if it was shrunk by its recipe.
+    pub profile: Option<Profile>,
     /// Sentences for the report that are about the case rather than about the failure.
     pub remarks: Vec<String>,
     /// `None` if it could not be saved.
@@ -241,6 +250,7 @@ impl Finding {
             shrink_calls: 0,
             cut_short: false,
             explanation: None,
+            profile: None,
             remarks: Vec::new(),
             path: None,
             is_inferred: false,

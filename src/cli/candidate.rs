@@ -61,6 +61,8 @@ pub struct Built {
     pub candidate: Candidate,
     /// The source and the options of its sanitized twin.
     pub twin: Option<(PathBuf, BuildOptions)>,
+    /// The same for its profiled build.
+    pub profiled: Option<(PathBuf, BuildOptions)>,
 }
 
 impl CandidateArgs {
@@ -180,12 +182,12 @@ impl CandidateArgs {
             digest,
             is_rejected: false,
         };
-        let twin = (program.can_be_sanitized && !self.sanitize && !self.no_sanitize).then(|| {
-            (
-                path.into(),
-                BuildOptions { sanitize: true, standard: program.standard.clone(), ..options },
-            )
-        });
-        Ok(Built { program: Arc::new(program), limits, candidate, twin })
+        let options =
+            BuildOptions { standard: program.standard.clone().or(options.standard), ..options };
+        let twin = (program.can_be_sanitized && !self.sanitize && !self.no_sanitize)
+            .then(|| (path.into(), BuildOptions { sanitize: true, ..options.clone() }));
+        let profiled = (self.command.is_none() && !self.sanitize)
+            .then(|| (path.into(), BuildOptions { is_profiled: true, ..options }));
+        Ok(Built { program: Arc::new(program), limits, candidate, twin, profiled })
     }
 }

@@ -5,9 +5,12 @@ use super::explorer::OwnExplorer;
 use super::problem::{ProblemArgs, Target};
 use crate::corpus::real;
 use crate::executor::ProgramExecutor;
-use crate::harness::{AnyProblem, BuildTwins, Candidate, Explorer, Harness, NewWorker, Twins};
+use crate::harness::{
+    AnyProblem, BuildTwins, Candidate, Explorer, Harness, NewWorker, SlowSearch, Twins,
+};
 use crate::own::{OwnProblem, Setup, Solution};
 use crate::puzzles::{Builtin, Engine};
+use crate::slow::Subject;
 use crate::worker::Worker;
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -55,7 +58,8 @@ fn puzzle(
         let join = Arc::new(move |executor| Ok(puzzle.program_worker(executor, comparison)));
         return Ok(of_program(harness.problem, harness.notices, built, join, None));
     }
-    let isolated = child_copy(puzzle.name(), &harness.candidate).map(|program| -> Arc<NewWorker> {
+    let copy = child_copy(puzzle.name(), &harness.candidate);
+    let isolated = copy.clone().map(|program| -> Arc<NewWorker> {
         let (puzzle, limits) = (Arc::clone(puzzle), args.limits());
         Arc::new(move || {
             Ok(puzzle
@@ -63,6 +67,11 @@ fn puzzle(
         })
     });
     harness.in_process.iter_mut().for_each(|inside| inside.isolated = isolated.clone());
+    harness.slow_search = copy.zip(isolated).map(|(program, new_worker)| -> Arc<dyn SlowSearch> {
+        let (problem, limits, (own, source, memory)) =
+            (Arc::clone(&harness.problem), args.limits(), Default::default());
+        Arc::new(Subject { problem, own, new_worker, program, limits, source, memory })
+    });
     harness.candidate.replay_arguments.extend(args.limit_arguments());
     Ok(harness)
 }
@@ -70,28 +79,43 @@ fn puzzle(
 /// Joins an executor with a problem's source and oracle.
 type Join = dyn Fn(ProgramExecutor) -> Result<Box<dyn Worker>> + Send + Sync;
 
-/// `explored` is the problem again, if twinfall is to add cases of its own.
+/// `own` is the problem again, unless it is a puzzle.
 fn of_program(
     problem: Arc<dyn AnyProblem>,
     notices: Arc<Notices>,
     built: Built,
     join: Arc<Join>,
-    explored: Option<Arc<OwnProblem>>,
+    own: Option<Arc<OwnProblem>>,
 ) -> Harness {
-    let Built { program, limits, candidate, twin } = built;
+    let Built { program, limits, candidate, twin, profiled } = built;
+    let explored = own.clone().filter(|it| it.is_explored());
     program.remark.iter().for_each(|remark| notices.warn(remark.clone()));
     let harness = move |program: Arc<Program>, notices: Arc<Notices>, is_twin| {
         let new = if is_twin { ProgramExecutor::for_twin } else { ProgramExecutor::new };
-        let (join, for_workers, own) =
+        let (join, for_workers, own_program) =
             (Arc::clone(&join), Arc::clone(&notices), Arc::clone(&program));
+        let new_worker: Arc<NewWorker> =
+            Arc::new(move || join(new(&own_program, limits, &for_workers)?));
+        let slow_search = (!is_twin).then(|| -> Arc<dyn SlowSearch> {
+            Arc::new(Subject {
+                problem: Arc::clone(&problem),
+                own: own.clone(),
+                new_worker: Arc::clone(&new_worker),
+                program: Arc::clone(&program),
+                limits,
+                source: profiled.clone(),
+                memory: Default::default(),
+            })
+        });
         let ordinary = Harness {
             problem: Arc::clone(&problem),
             candidate: candidate.clone(),
-            new_worker: Arc::new(move || join(new(&own, limits, &for_workers)?)),
+            new_worker,
             in_process: None,
             notices,
             build_twins: None,
             explorer: None,
+            slow_search,
         };
         let explorer = explored.clone().map(|problem| -> Arc<dyn Explorer> {
             let new_executor =
@@ -159,6 +183,7 @@ pub fn own(setup: &Setup, args: &CandidateArgs) -> Result<(Vec<Harness>, Vec<Err
     if setup.judges.reference.is_none()
         && setup.judges.checker.is_none()
         && !setup.solutions.is_empty()
+        && !setup.needs_no_answers
     {
         notices.warn(format!(
             "{} lacks a reference (brute*, correct* or --reference): only crashes, limits and saved answers are checked",
@@ -171,8 +196,13 @@ pub fn own(setup: &Setup, args: &CandidateArgs) -> Result<(Vec<Harness>, Vec<Err
         built.candidate.is_rejected = is_rejected;
         let own = Arc::clone(&problem);
         let join = Arc::new(move |executor| own.worker(executor));
-        let explored = (setup.explores && !setup.is_made_by_format()).then(|| Arc::clone(&problem));
-        harnesses.push(of_program(problem.clone(), Arc::clone(notices), built, join, explored));
+        harnesses.push(of_program(
+            problem.clone(),
+            Arc::clone(notices),
+            built,
+            join,
+            Some(Arc::clone(&problem)),
+        ));
     }
     if harnesses.is_empty() && errors.len() == 1 {
         Err(errors.swap_remove(0))

@@ -20,6 +20,7 @@ mod stress;
 mod validate;
 
 use crate::report;
+use crate::source::Method;
 use clap::{CommandFactory, Parser, Subcommand};
 use std::process::ExitCode;
 use twinfall_core::error::{Error, Result};
@@ -31,6 +32,7 @@ Examples:
   twinfall stress --samples test --reference brute.py sol.cpp
   twinfall stress --format input.format --reference brute.py sol.cpp
   twinfall stress --generator gen.py --reference brute.py sol.cpp
+  twinfall slowest --format input.format sol.cpp
   twinfall replay
 
 Exit status: 0 nothing failed; 1 the candidate failed; 2 bad usage or input, or a fault of the machine;
@@ -54,6 +56,9 @@ enum Command {
     /// Search for a failing case, shrink it and save it
     #[command(after_help = stress::EXAMPLES)]
     Stress(stress::Args),
+    /// Search for the valid input that takes longest, and say why it does
+    #[command(after_help = stress::SLOWEST_EXAMPLES)]
+    Slowest(stress::Args),
     /// Run saved cases again
     #[command(after_help = replay::EXAMPLES)]
     Replay(replay::Args),
@@ -110,6 +115,7 @@ pub fn main() -> ExitCode {
     report::start_log(verbose);
     let wants_json = match &command {
         Command::Stress(stress::Args { results, .. })
+        | Command::Slowest(stress::Args { results, .. })
         | Command::Replay(replay::Args { results, .. })
         | Command::Shrink(shrink::Args { results, .. })
         | Command::Merge(merge::Args { results, .. }) => results.json,
@@ -138,7 +144,8 @@ fn print_json_error(message: &str) {
 
 fn run(command: Command) -> Result<Status> {
     match command {
-        Command::Stress(args) => stress::run(&args),
+        Command::Stress(args) => stress::run(&args, Method::Generator),
+        Command::Slowest(args) => stress::run(&args, Method::Slowest),
         Command::Replay(args) => replay::run(&args),
         Command::Shrink(args) => shrink::run(&args),
         Command::Solve(args) => solve::run(&args),

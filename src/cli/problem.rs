@@ -140,6 +140,18 @@ impl ProblemArgs {
         }
     }
 
+    /// The problem of a command that only checks limits, and so needs no reference and no checker.
+    pub fn target_for_limits(&self, problem: Option<&Path>) -> Result<Target> {
+        let mut target =
+            Self { compare: self.compare.or(Some(Comparison::default())), ..self.clone() }
+                .target(problem)?;
+        if let Target::Own(setup) = &mut target {
+            (setup.judges.reference, setup.judges.checker, setup.needs_no_answers) =
+                (None, None, true);
+        }
+        Ok(target)
+    }
+
     pub fn reference(&self) -> Option<&Path> {
         self.reference.as_deref()
     }

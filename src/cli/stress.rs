@@ -1,4 +1,4 @@
-//! `twinfall stress`
+//! `twinfall stress` and `twinfall slowest`, which differ in the method of their search.
 
 use super::Status;
 use super::candidate::CandidateArgs;
@@ -12,8 +12,9 @@ use crate::corpus::{CaseFile, Corpus};
 use crate::harness::Harness;
 use crate::own::Setup;
 use crate::puzzles;
-use crate::source::{Method, fresh_seed};
+use crate::source::{Method, Seeding, Sizes, fresh_seed};
 use std::path::PathBuf;
+use std::time::Duration;
 use twinfall_core::error::{Error, Result, tolerate};
 use twinfall_core::interrupt;
 use twinfall_core::text::read_file;
@@ -26,6 +27,15 @@ Examples:
   twinfall stress --format input.format --reference brute.py sol.cpp
   twinfall stress --generator gen.py --reference brute.py sol.cpp
   twinfall stress path/to/problem-folder";
+
+pub const SLOWEST_EXAMPLES: &str = "\
+Examples:
+  twinfall slowest --format input.format --program sol.cpp --time-limit 2s
+  twinfall slowest --samples test --validator validator.cpp sol.py
+  twinfall slowest path/to/problem-folder sol.cpp
+  twinfall slowest mineral2 my.cpp";
+
+const SLOWEST_TIME: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -63,13 +73,16 @@ pub struct Args {
     pub results: ResultArgs,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
+pub fn run(args: &Args, method: Method) -> Result<Status> {
     let (problem, program) = args.own.split([args.problem.as_deref(), args.program.as_deref()]);
-    let explores = args.explore != Explore::Off && !args.exhaustive;
-    let mut target = args
-        .own
-        .with(if explores { Learning::IfNeeded } else { Learning::Never })
-        .target(problem)?;
+    let (explores, is_slowest) =
+        (args.explore != Explore::Off && !args.exhaustive, method == Method::Slowest);
+    if is_slowest && args.exhaustive {
+        return Err(Error::usage("--exhaustive only gets to tiny inputs: give it to `stress`"));
+    }
+    let own = args.own.with(if explores { Learning::IfNeeded } else { Learning::Never });
+    let mut target =
+        if is_slowest { own.target_for_limits(problem)? } else { own.target(problem)? };
     if let (Target::Own(setup), true) = (&mut target, args.exhaustive) {
         (setup.generators, setup.singles) = Default::default();
     }
@@ -86,7 +99,11 @@ pub fn run(args: &Args) -> Result<Status> {
     let out = args.out.as_deref().map(OutFolder::open).transpose()?;
     let stored = args.out.as_deref().map(State::read).transpose()?.flatten();
     let mut session = Session::start(&args.results)?;
-    let (harnesses, unbuilt) = harnesses::all(&target, &candidate, &args.own)?;
+    let (mut harnesses, unbuilt) = harnesses::all(&target, &candidate, &args.own)?;
+    for harness in &mut harnesses {
+        harness.build_twins.take_if(|_| is_slowest);
+        harness.slow_search.take_if(|_| !is_slowest && !explores);
+    }
     unbuilt.into_iter().for_each(|error| session.add_error(&error));
 
     let seed = args.seed.or(stored.as_ref().and_then(State::seed)).unwrap_or_else(fresh_seed);
@@ -95,11 +112,16 @@ pub fn run(args: &Args) -> Result<Status> {
     if args.exhaustive {
         (plan.seeding.method, plan.time) = (Method::Exhaustive, args.search.time);
     }
+    if is_slowest {
+        plan.seeding = Seeding { seed, sizes: Sizes::Max, method };
+        plan.time = args.search.time.or(plan.time.and(Some(SLOWEST_TIME)));
+    }
     if let Target::Puzzles(_) = target {
         plan.time = plan.time.map(|time| time / harnesses.len() as u32);
     }
     let fresh = |harness: &Harness| Summary {
-        is_expected_to_fail: harness.candidate.is_rejected,
+        // A rejected solution may be wrong and quick.
+        is_expected_to_fail: harness.candidate.is_rejected && !is_slowest,
         explore: if harness.explorer.is_some() { args.explore } else { Explore::Off },
         is_learned: matches!(&target, Target::Own(setup) if setup.is_learned()),
         ..Summary::new(harness, Some(plan.seeding))
@@ -127,6 +149,7 @@ pub fn run(args: &Args) -> Result<Status> {
         let numbered = puzzles::find(harness.problem.name()).filter(|_| args.exhaustive);
         let indices = match &target {
             Target::Puzzles(_) => numbered.as_ref().map_or(u64::MAX, |puzzle| puzzle.numbers()),
+            _ if is_slowest => u64::MAX,
             Target::Own(setup) if start.is_learned && setup.explores => u64::MAX,
             Target::Own(setup) => setup.indices(),
         };

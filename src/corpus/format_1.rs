@@ -67,7 +67,7 @@ stored_enum!(StoredSizes for Sizes {
 });
 
 stored_enum!(StoredMethod for Method {
-    "generator" => Generator, "noise" => Noise, "exhaustive" => Exhaustive
+    "generator" => Generator, "noise" => Noise, "exhaustive" => Exhaustive, "slowest" => Slowest
 });
 
 /// Format 1 knows one variable. Another one needs a key of its own.

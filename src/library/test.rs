@@ -83,6 +83,7 @@ impl Test {
                 notices,
                 build_twins: None,
                 explorer: None,
+                slow_search: None,
             },
             saves_choices: A::SAVES_CHOICES,
             fuzz_input: Box::new(move |bytes| {

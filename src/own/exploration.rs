@@ -27,12 +27,12 @@ pub struct Exploration {
     oracle: Arc<Sparing>,
 }
 
-fn joined(needs: &[Need], part: fn(&Need) -> &String, separator: &str) -> String {
+pub fn joined(needs: &[Need], part: fn(&Need) -> &String, separator: &str) -> String {
     Vec::from_iter(needs.iter().map(|it| part(it).as_str())).join(separator)
 }
 
 /// Says what an input assumes, and how to settle that.
-fn remark(needs: &[Need]) -> String {
+pub fn remark(needs: &[Need]) -> String {
     if needs.is_empty() {
         return WITHIN_SAMPLES.into();
     }

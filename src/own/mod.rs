@@ -3,6 +3,7 @@
 mod exploration;
 mod folder;
 mod journal;
+mod largest;
 mod learn;
 mod learning;
 mod samples;
@@ -13,6 +14,7 @@ mod within;
 
 pub use exploration::Exploration;
 pub use folder::is_problem_folder;
+pub use largest::Largest;
 pub use setup::{Setup, Solution};
 
 use crate::codec::{Input, Plain};
@@ -73,6 +75,11 @@ impl OwnProblem {
             true => worker(codec, FormatSource::new(written), oracle, executor),
             false => worker(codec, turns, oracle, executor),
         })
+    }
+
+    /// Whether twinfall adds cases of its own to those that the problem has.
+    pub fn is_explored(&self) -> bool {
+        self.setup.explores && !self.setup.is_made_by_format()
     }
 
     /// The input that a campaign has at an index.

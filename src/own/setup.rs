@@ -52,6 +52,8 @@ pub struct Setup {
     pub tags: BTreeMap<String, String>,
     /// Many answers are right, so outputs cannot just be compared.
     pub needs_checker: bool,
+    /// Only limits are to be checked.
+    pub needs_no_answers: bool,
 }
 
 #[derive(Clone, Debug)]

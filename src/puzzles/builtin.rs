@@ -116,6 +116,7 @@ impl<P: Puzzle> Builtin for P {
             notices: Arc::default(),
             build_twins: None,
             explorer: None,
+            slow_search: None,
             new_worker: Arc::new(new_worker),
             in_process: Some(InProcess { time_limit, isolated: None }),
         })
@@ -164,7 +165,7 @@ impl<P: Puzzle> Builtin for P {
 /// Makes case `index` with the source that `seeding` selects.
 fn draw<P: Puzzle>(puzzle: &P, seeding: &Seeding, index: u64) -> P::Case {
     match seeding.method {
-        Method::Generator => seeding.generate(puzzle, index),
+        Method::Generator | Method::Slowest => seeding.generate(puzzle, index),
         Method::Noise => puzzle.noise(&mut seeding.choices(index), seeding.sizes.of(index)),
         Method::Exhaustive => puzzle.numbering().case(index),
     }

@@ -1,15 +1,17 @@
 //! One failure, for a person to read.
 
+use super::profile;
 use super::stream::{BAD, HEADING, NOTICE};
 use super::text::{excerpt, generator_call, replay_command, shown};
 use crate::campaign::{Finding, Summary};
 use crate::explanation::Explanation;
 use crate::verdict::Verdict;
+use twinfall_core::shrink::READABLE_BYTES;
 use twinfall_core::text::{counted, grouped};
 
 const STDERR_LINES: usize = 15;
 
-fn section(title: &str, body: &str) -> String {
+pub fn section(title: &str, body: &str) -> String {
     format!("\n{HEADING}{title}{HEADING:#}\n{body}")
 }
 
@@ -18,7 +20,10 @@ pub fn facts(summary: &Summary, finding: &Finding) -> Vec<String> {
     let failure = &finding.failure;
     let mut facts = failure.notes.clone();
     let case = finding.index.map_or("The case".into(), |index| format!("Case {index}"));
-    if finding.shrink_calls > 0 && finding.original_bytes == failure.input.len() {
+    if finding.profile.is_some() {
+        let [from, to] = [finding.original_bytes, failure.input.len()].map(|it| grouped(it as u64));
+        facts.push(format!("{case} had {from} bytes, and gave way to {to} bytes of the simplest recipe that clearly breaks the limit."));
+    } else if finding.shrink_calls > 0 && finding.original_bytes == failure.input.len() {
         facts.push(format!(
             "{case} could not be made shorter in {}.",
             counted(finding.shrink_calls, "run")
@@ -71,9 +76,15 @@ pub fn describe(summary: &Summary, finding: &Finding) -> String {
     text.extend(facts(summary, finding).iter().map(|fact| shown(fact.as_bytes()) + "\n"));
 
     // If the case could not be saved, this is the only copy.
-    let input =
-        if finding.path.is_some() { excerpt(&failure.input, 0) } else { shown(&failure.input) };
-    text += &section("Input", &input);
+    let (slowest, profile) = profile::cause(summary, finding);
+    if finding.path.is_none() {
+        text += &section("Input", &shown(&failure.input));
+    } else if profile.is_none_or(|it| it.specimen.is_none())
+        || failure.input.len() <= READABLE_BYTES
+    {
+        text += &section("Input", &excerpt(&failure.input, 0));
+    }
+    text.extend(profile.map(|it| profile::describe("Why", slowest.map(profile::nearness), it)));
     let first_line = failure
         .expected
         .as_ref()
@@ -81,7 +92,8 @@ pub fn describe(summary: &Summary, finding: &Finding) -> String {
     if let Some(expected) = &failure.expected {
         text += &section("Expected", &excerpt(expected, first_line));
     }
-    if failure.verdict == Verdict::WrongAnswer || !failure.actual.is_empty() {
+    if failure.verdict == Verdict::WrongAnswer || (!failure.actual.is_empty() && profile.is_none())
+    {
         text += &section("Actual", &excerpt(&failure.actual, first_line));
     }
     if !failure.stderr.is_empty() {

@@ -4,6 +4,7 @@ use super::Results;
 use super::text::{generator_call, replay_command};
 use crate::campaign::{Finding, Summary};
 use crate::corpus::ProblemRecord;
+use crate::profile::{Profile, Slowest};
 use serde_json::{Map, Value, json};
 use std::collections::BTreeMap;
 use twinfall_core::cost::Cost;
@@ -18,6 +19,7 @@ pub fn render(results: &Results) -> String {
         let of = |summary| findings(summary).iter().map(move |it| failure(summary, it));
         summaries.iter().flat_map(of).collect::<Vec<_>>()
     };
+    let slowest_runs = summaries.iter().flat_map(|it| &it.slowest);
     let object = json!({
         "schema": SCHEMA,
         "problem": summaries.first().filter(|_| is_one_problem).map_or("all", |summary| &summary.problem),
@@ -27,6 +29,7 @@ pub fn render(results: &Results) -> String {
         "seconds": summaries.iter().fold(0.0, |sum, summary| sum + summary.seconds()),
         "failures": all(|summary| &summary.findings),
         "suspects": all(|summary| &summary.suspects),
+        "slowest": slowest_runs.max_by(|a, b| a.cost.seconds.total_cmp(&b.cost.seconds)).map(slowest),
         "runs": summaries.iter().map(run).collect::<Vec<_>>(),
         "errors": results.errors,
     });
@@ -53,6 +56,8 @@ fn run(summary: &Summary) -> Value {
         "largest_input_bytes": cost.map(|it| it.input_bytes),
         "slowest_seconds": cost.map(|it| it.seconds),
         "peak_mib": cost.map(|it| it.mebibytes()),
+        "recipes": summary.recipes.unwrap_or(0),
+        "slowest": summary.slowest.as_ref().map(slowest),
         "invalid": tally.invalid,
         "unjudged": tally.unjudged,
         "situations": summary.coverage().filter(|_| summary.seeding.is_some()).collect::<BTreeMap<_, _>>(),
@@ -61,6 +66,25 @@ fn run(summary: &Summary) -> Value {
         "learned_format": summary.learned_format,
         "error": summary.error.as_ref().map(ToString::to_string),
     })
+}
+
+fn profile(profile: &Profile) -> Value {
+    json!({
+        "recipe": profile.recipe,
+        "specimen": profile.specimen.as_deref().map(String::from_utf8_lossy),
+        "growth": profile.growth.as_ref().map(|it| it.exponent),
+        "growth_in": profile.growth.as_ref().map(|it| &it.name),
+        "where": profile.hottest,
+    })
+}
+
+fn slowest(slowest: &Slowest) -> Value {
+    let mut object = profile(&slowest.profile);
+    object["path"] = json!(slowest.path.as_ref().map(|path| path.to_string_lossy()));
+    object["seconds"] = json!(slowest.cost.seconds);
+    object["mib"] = json!(slowest.cost.mebibytes());
+    object["cut_off"] = json!(slowest.is_cut_off);
+    object
 }
 
 fn failure(summary: &Summary, finding: &Finding) -> Value {
@@ -85,6 +109,7 @@ fn failure(summary: &Summary, finding: &Finding) -> Value {
         "first_difference": finding.explanation.as_ref().map(|explanation| &explanation.culprit),
         "validity": validity(summary, finding),
         "assumption": finding.assumption,
+        "profile": finding.profile.as_ref().map(profile),
         "generator_call": generator_call(summary, finding),
         "reproduce": replay_command(summary, finding),
     })
@@ -93,7 +118,9 @@ fn failure(summary: &Summary, finding: &Finding) -> Value {
 fn validity(summary: &Summary, finding: &Finding) -> &'static str {
     let problem = summary.origin.problem.as_ref();
     let is_shrunk_validly = problem.is_none_or(ProblemRecord::validates)
-        && (finding.shrink_calls > 0 || finding.failure.explored.is_some());
+        && (finding.shrink_calls > 0
+            || finding.profile.is_some()
+            || finding.failure.explored.is_some());
     match (
         finding.is_inferred,
         is_shrunk_validly || problem.is_some_and(ProblemRecord::is_made_by_format),

@@ -6,6 +6,7 @@ mod file;
 pub mod html;
 pub mod json;
 pub mod junit;
+mod profile;
 mod progress;
 mod results;
 pub mod score;

@@ -1,6 +1,7 @@
 //! What the reports of a whole command are rendered from.
 
 use crate::campaign::Summary;
+use crate::profile::Slowest;
 use std::fmt;
 use twinfall_core::error::Error;
 
@@ -45,6 +46,11 @@ impl fmt::Display for Outcome {
 
 pub fn has_wrongly_passed(summary: &Summary) -> bool {
     summary.is_expected_to_fail && summary.findings.is_empty() && summary.error.is_none()
+}
+
+/// The slowest input of a run in which nothing has failed.
+pub fn slowest_pass(summary: &Summary) -> Option<&Slowest> {
+    summary.slowest.as_ref().filter(|_| summary.findings.is_empty() && summary.suspects.is_empty())
 }
 
 /// What ended the run early and on which input, as safe text.

@@ -1,10 +1,10 @@
 //! The report for a person at a terminal.
 
-use super::failure;
 use super::progress::Progress;
-use super::results::{Outcome, SHOULD_HAVE_FAILED, has_wrongly_passed, locate_error};
+use super::results::{Outcome, SHOULD_HAVE_FAILED, has_wrongly_passed, locate_error, slowest_pass};
 use super::stream::{self, BAD, GOOD, NOTICE};
-use super::text::shown;
+use super::text::{replay_of, shown};
+use super::{failure, profile};
 use crate::campaign::{Event, Finding, Plan, Reporter, Summary};
 use crate::source::Method;
 use std::time::Duration;
@@ -66,6 +66,7 @@ impl Reporter for Terminal {
 fn describe_plan(plan: &Plan) -> String {
     let mut parts = vec![match plan.seeding.method {
         Method::Exhaustive => "every valid case, smallest first".into(),
+        Method::Slowest => format!("seed {}, seeking the slowest input", plan.seeding.seed),
         _ => format!("seed {}, size {}", plan.seeding.seed, plan.seeding.sizes),
     }];
     parts.extend(plan.shard.map(|shard| format!("shard {shard}")));
@@ -106,6 +107,9 @@ pub fn totals(summary: &Summary) -> String {
     if let Some(seeding) = summary.seeding.filter(|seeding| seeding.method != Method::Exhaustive) {
         text += &format!(", seed {}", seeding.seed);
     }
+    if let Some(recipes @ 1..) = summary.recipes {
+        text += &format!("; {} for slow inputs last", counted(recipes, "recipe"));
+    }
     if summary.stored_cases > 0 {
         text += &format!("; {} from files first", grouped(summary.stored_cases));
     }
@@ -141,7 +145,11 @@ pub fn totals(summary: &Summary) -> String {
             text += &format!("; skipped {} {kind}", grouped(count));
         }
     }
-    if summary.findings.is_empty() { text + &cost(summary) } else { text }
+    if summary.findings.is_empty() && summary.slowest.is_none() {
+        text + &cost(summary)
+    } else {
+        text
+    }
 }
 
 fn cost(summary: &Summary) -> String {
@@ -178,7 +186,19 @@ fn describe(summary: &Summary) -> String {
     if let Some(reach) = summary.reach.as_ref().filter(|_| outcome == Outcome::Pass) {
         text += &format!("  {}\n", shown(reach.as_bytes()));
     }
-    if summary.seeding.is_some() && summary.findings.is_empty() && summary.tally.cases > 0 {
+    if let Some(slowest) = slowest_pass(summary) {
+        text += &profile::describe(
+            "The slowest input",
+            Some(profile::nearness(slowest)),
+            &slowest.profile,
+        );
+        text.extend(
+            slowest
+                .path
+                .iter()
+                .map(|it| failure::section("Reproduce", &(replay_of(summary, it) + "\n"))),
+        );
+    } else if summary.seeding.is_some() && summary.findings.is_empty() && summary.tally.cases > 0 {
         text += &coverage(summary);
     }
     let findings = summary.findings.iter().chain(&summary.suspects);

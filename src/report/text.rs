@@ -87,17 +87,16 @@ fn own_name() -> String {
 
 /// The command that runs a finding's case again, if that is saved.
 pub fn replay_command(summary: &Summary, finding: &Finding) -> Option<String> {
-    let path = finding.path.as_ref()?;
+    let flag = if finding.needs_sanitizers() { " --sanitize" } else { "" };
+    Some(replay_of(summary, finding.path.as_ref()?) + flag)
+}
+
+pub fn replay_of(summary: &Summary, path: &Path) -> String {
     let path =
         if path.to_string_lossy().starts_with('-') { &Path::new(".").join(path) } else { path };
     let arguments = summary.candidate.replay_arguments.iter().map(quoted);
     let words = [own_name(), "replay".into(), quoted(path)].into_iter().chain(arguments);
-    Some(
-        words
-            .chain(finding.needs_sanitizers().then(|| "--sanitize".into()))
-            .collect::<Vec<_>>()
-            .join(" "),
-    )
+    words.collect::<Vec<_>>().join(" ")
 }
 
 /// The call that prints a finding's case as it was generated.
@@ -106,7 +105,7 @@ pub fn generator_call(summary: &Summary, finding: &Finding) -> Option<String> {
         return finding.failure.generator_call.clone();
     }
     let Seeding { seed, sizes, .. } =
-        summary.seeding.filter(|it| it.method == Method::Generator)?;
+        summary.seeding.filter(|it| matches!(it.method, Method::Generator | Method::Slowest))?;
     let (problem, index) = (&summary.problem, finding.index?);
     Some(format!("{} gen {problem} --seed {seed} --index {index} --size {sizes}", own_name()))
 }

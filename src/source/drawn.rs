@@ -20,7 +20,7 @@ impl<C: Codec> Source<C> for Drawn<C> {
         for index in indices {
             let size = match seeding.method {
                 Method::Exhaustive => Size::Small,
-                Method::Generator | Method::Noise => seeding.sizes.of(index),
+                Method::Generator | Method::Noise | Method::Slowest => seeding.sizes.of(index),
             };
             let case = generated(|| self.0(codec, seeding, index));
             // A batch holds no more than one large case, which keeps its memory small.

@@ -19,6 +19,8 @@ pub enum Method {
     Noise,
     /// The problem's numbering of all its inputs.
     Exhaustive,
+    /// The search for the slowest input. Its indices are the generator's.
+    Slowest,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -18,6 +18,7 @@ mod own_problem;
 mod release;
 mod reports;
 mod shards;
+mod slowest;
 mod solutions;
 mod trust;
 mod verdicts;

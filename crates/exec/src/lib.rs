@@ -11,6 +11,7 @@ pub mod hints;
 mod job;
 mod limits;
 mod process;
+pub mod profile;
 mod program;
 mod run;
 mod runner;

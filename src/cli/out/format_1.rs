@@ -5,6 +5,7 @@ use crate::campaign::{Distinct, Explore, Finding, Hit, Kind, Shard, Summary, Tal
 use crate::corpus::format_1::{StoredMethod, StoredOrigin, StoredSizes, StoredVerdict};
 use crate::explanation::{Explanation, Frame};
 use crate::harness::Candidate;
+use crate::profile::{Growth, Profile, Slowest, Unit};
 use crate::source::Seeding;
 use crate::stored::{Stores, stored_enum, stored_struct};
 use crate::verdict::{Check, Failure};
@@ -40,6 +41,8 @@ stored_struct!(StoredRun for Summary {
     #[serde(default)] "explored" => explored: StoredTally,
     #[serde(default)] "is_learned" => is_learned: bool,
     "learned_format" => learned_format: Option<String>,
+    "recipes" => recipes: Option<u64>,
+    "slowest" => slowest: Option<StoredSlowest>,
     "shrunk" => shrunk: Vec<StoredFinding>,
     "findings" => findings: Vec<StoredFinding>,
     #[serde(default)] "suspects" => suspects: Vec<StoredFinding>,
@@ -126,6 +129,7 @@ stored_struct!(StoredFinding for Finding {
     "shrink_calls" => shrink_calls: u64,
     "cut_short" => cut_short: bool,
     "explanation" => explanation: Option<StoredExplanation>,
+    "profile" => profile: Option<StoredProfile>,
     "remarks" => remarks: Vec<String>,
     "path" => path: Option<PathBuf>,
     #[serde(default)] "is_inferred" => is_inferred: bool,
@@ -135,6 +139,34 @@ stored_struct!(StoredFinding for Finding {
     "generated" => generated: Option<StoredFailure>,
     "generated_path" => generated_path: Option<PathBuf>
 });
+
+stored_struct!(StoredSlowest for Slowest {
+    "cost" => cost: StoredCost,
+    "is_cut_off" => is_cut_off: bool,
+    "time_limit" => time_limit: f64,
+    "memory_limit" => memory_limit: u64,
+    "peak_memory" => peak_memory: u64,
+    "is_inferred" => is_inferred: bool,
+    "profile" => profile: StoredProfile,
+    "path" => path: Option<PathBuf>
+});
+
+stored_struct!(StoredProfile for Profile {
+    "recipe" => recipe: String,
+    "specimen" => specimen: Option<StoredBytes>,
+    "growth" => growth: Option<StoredGrowth>,
+    "hottest" => hottest: Option<String>
+});
+
+stored_struct!(StoredGrowth for Growth {
+    "name" => name: String,
+    "others" => others: Vec<String>,
+    "exponent" => exponent: f64,
+    "unit" => unit: StoredUnit,
+    "points" => points: Vec<(f64, f64)>
+});
+
+stored_enum!(StoredUnit for Unit { "steps" => Steps, "seconds" => Seconds, "bytes" => Bytes });
 
 stored_struct!(StoredExplanation for Explanation {
     "culprit" => culprit: String,

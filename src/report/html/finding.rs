@@ -1,8 +1,9 @@
 //! One failure on the page.
 
-use super::{block, diff, moves, safe};
+use super::{block, diff, moves, profile, safe};
 use crate::campaign::{Finding, Summary};
 use crate::report::failure::{facts, first_line_to_show, heading};
+use crate::report::profile::{cause, nearness};
 use crate::report::text::{excerpt_within, replay_command, shown};
 use crate::verdict::Verdict;
 use maud::{Markup, html};
@@ -22,26 +23,33 @@ pub fn render(summary: &Summary, finding: &Finding) -> Markup {
         .expected
         .as_ref()
         .filter(|&it| failure.verdict == Verdict::WrongAnswer && *it != failure.actual);
+    let (slowest, profile) = cause(summary, finding);
     html! {
         article {
             h3 { (heading(finding)) }
             ul.facts { @for fact in facts(summary, finding) { li { (safe(&fact)) } } }
+            @if let Some(slowest) = slowest { p { (nearness(slowest)) } }
+            @if let Some(profile) = profile { (profile::render(profile)) }
             @if let Some(explanation) = explanation {
                 (moves::render(explanation))
             } @else if let Some(expected) = expected {
                 (diff::render(expected, &failure.actual))
             }
-            details open[explanation.is_none()] {
+            details open[explanation.is_none() && profile.is_none()] {
                 summary { "Input and output" }
                 (texts(finding))
             }
-            @if let Some(command) = replay_command(summary, finding) {
-                h4 { "Reproduce" }
-                div.reproduce {
-                    pre { code { (command) } }
-                    button type="button" aria-live="polite" hidden { "Copy" }
-                }
-            }
+            @if let Some(command) = replay_command(summary, finding) { (reproduce(&command)) }
+        }
+    }
+}
+
+pub fn reproduce(command: &str) -> Markup {
+    html! {
+        h4 { "Reproduce" }
+        div.reproduce {
+            pre { code { (command) } }
+            button type="button" aria-live="polite" hidden { "Copy" }
         }
     }
 }

@@ -5,8 +5,13 @@ mod diff;
 mod finding;
 mod grid;
 mod moves;
+mod profile;
 
-use super::results::{Outcome, SHOULD_HAVE_FAILED, describe_error, has_wrongly_passed};
+use super::profile::nearness;
+use super::results::{
+    Outcome, SHOULD_HAVE_FAILED, describe_error, has_wrongly_passed, slowest_pass,
+};
+use super::text::replay_of;
 use super::{Results, shown, terminal};
 use crate::campaign::Summary;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
@@ -90,7 +95,12 @@ fn run(number: usize, summary: &Summary) -> Markup {
             @if let Some(reach) = &summary.reach { p { (safe(reach)) } }
             @if let Some(error) = describe_error(summary) { (error_box(&error)) }
             @for finding in summary.findings.iter().chain(&summary.suspects) { (finding::render(summary, finding)) }
-            @if summary.seeding.is_some() && !summary.situation_names.is_empty() { (coverage(summary)) }
+            @if let Some(slowest) = slowest_pass(summary) {
+                h4 { "The slowest input" }
+                p { (nearness(slowest)) }
+                (profile::render(&slowest.profile))
+                @if let Some(path) = &slowest.path { (finding::reproduce(&replay_of(summary, path))) }
+            } @else if summary.seeding.is_some() && !summary.situation_names.is_empty() { (coverage(summary)) }
         }
     }
 }

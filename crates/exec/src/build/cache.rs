@@ -114,11 +114,14 @@ pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
 
 /// A folder with the files that twinfall adds to builds and runs.
 pub fn support() -> Result<PathBuf> {
-    const FILES: [(&str, &str); 6] = [
+    const FILES: [(&str, &str); 9] = [
         ("bits/stdc++.h", include_str!("../support/bits/stdc++.h")),
         ("seeded_time.c", include_str!("../support/seeded_time.c")),
         ("seeded_time.cpp", include_str!("../support/seeded_time.c")),
         ("shim.c", include_str!("../support/shim.c")),
+        ("counter.c", include_str!("../support/counter.c")),
+        ("tracer.py", include_str!("../support/tracer.py")),
+        ("TwinfallSampler.java", include_str!("../support/TwinfallSampler.java")),
         ("runner.py", include_str!("../support/runner.py")),
         ("TwinfallRunner.java", include_str!("../support/TwinfallRunner.java")),
     ];

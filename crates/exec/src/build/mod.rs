@@ -7,11 +7,14 @@ mod encoding;
 mod includes;
 mod java;
 mod language;
+mod profiled;
 mod recipe;
 mod standard;
+mod support;
 mod warm;
 
 pub use cache::{drop_stand_in, learned_file};
+pub use command::find_tool;
 pub use language::Languages;
 
 use super::{Launch, Program};
@@ -29,6 +32,8 @@ pub struct BuildOptions {
     /// A standard as it follows `-std=gnu`: `++17` for C++17, or `11` for C11.
     pub standard: Option<String>,
     pub sanitize: bool,
+    /// It tells where its work goes: see [`crate::profile`]. C and C++ also count their steps.
+    pub is_profiled: bool,
     /// It is not the candidate. Its assertions are on, and a crash in any thread counts.
     pub is_helper: bool,
     pub is_generator: bool,
@@ -56,6 +61,9 @@ pub fn build(path: &Path, options: &BuildOptions) -> Result<Program> {
         return Err(Error::usage(format!(
             "--sanitize needs a C or C++ source, and {name} is not one"
         )));
+    }
+    if options.is_profiled && language.is_none_or(|it| it.kind.is_none()) {
+        return Err(Error::usage(format!("{name} is not in C, C++, Python or Java")));
     }
     let program =
         Program { is_helper: options.is_helper, ..Program::new(name, short_hash(&bytes)) };

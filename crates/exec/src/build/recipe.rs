@@ -2,7 +2,7 @@
 
 use super::compiler::{self, compile};
 use super::language::{Kind, Language, Template};
-use super::{BuildOptions, cache, command, includes, java, standard, warm};
+use super::{BuildOptions, cache, command, includes, java, profiled, standard, warm};
 use crate::warm::{Level, Trust, Warm};
 use crate::{Launch, Program, sanitizer, system};
 use std::collections::BTreeMap;
@@ -155,6 +155,12 @@ impl<'a> Recipe<'a> {
         if self.options.sanitize {
             flags.extend(sanitizer::FLAGS.map(Into::into));
         }
+        if self.options.is_profiled {
+            flags.extend(
+                profiled::counting_flags()
+                    .ok_or_else(|| Error::usage("the step counter does not build"))?,
+            );
+        }
         if self.options.is_generator {
             flags.push(support.join("seeded_time").with_extension(extension).into());
         }
@@ -192,10 +198,10 @@ impl<'a> Recipe<'a> {
         if is_c_family && self.options.is_helper {
             template.0.push("-UNDEBUG".into());
         }
-        // What differs from one copy of the source to another stays out of the key. A sanitized
-        // build reports the source's path, so there it stays in.
+        // What differs from one copy of the source to another stays out of the key. A sanitized or
+        // profiled build reports the source's path, so there it stays in.
         self.set_folder(Path::new("/"));
-        if !self.options.sanitize {
+        if !(self.options.sanitize || self.options.is_profiled && is_c_family) {
             self.set("source", "source");
         }
         let launch = self.fill(&template)?;
@@ -314,7 +320,11 @@ impl<'a> Recipe<'a> {
             // The sanitizer's own memory cannot be rolled back.
             (program.is_sanitized, program.trust) = (true, Trust::starting_at(Level::Fork));
         }
-        if !self.options.is_cold && cfg!(target_os = "linux") {
+        if self.options.is_profiled {
+            program.launch = self
+                .profiled(run, &program.launch)
+                .ok_or_else(|| Error::usage("its command fits no profiler"))?;
+        } else if !self.options.is_cold && cfg!(target_os = "linux") {
             program.warm = self.warm_runner(run, &program.launch);
         }
         tracing::info!("{:?} runs as {}, with {}", program.name, program.launch, program.level());
@@ -336,6 +346,16 @@ impl<'a> Recipe<'a> {
             self.set("tool", real);
         }
         Ok(())
+    }
+
+    fn profiled(&self, run: &Template, cold: &Launch) -> Option<Launch> {
+        let value = |placeholder| self.values.get(placeholder)?.first();
+        match (self.language.kind, run.0.last()?.as_str()) {
+            (Some(Kind::Python), "{source}") => profiled::python(cold),
+            (Some(Kind::Java), "{class}") => profiled::java(cold, value("tool")?, value("folder")?),
+            (_, "{binary}") if self.language.is_c_family() => Some(cold.clone()),
+            _ => None,
+        }
     }
 
     /// `None` where the command has a form that no runner fits, or the runner does not build.

@@ -1,0 +1,76 @@
+//! An own problem as the search for its slowest input sees it.
+
+use super::OwnProblem;
+use super::exploration::{joined, remark};
+use super::learn::Learned;
+use crate::formatted::Formatted;
+use crate::harness::Readiness;
+use crate::oracle::programs::ProgramOracle;
+use std::path::PathBuf;
+use std::sync::Arc;
+use twinfall_core::error::Result;
+
+/// A format that goes as far as the problem's limits, or as far as they are guessed to.
+pub struct Largest {
+    pub formatted: Arc<Formatted>,
+    /// The numbers in the programs' sources.
+    pub constants: Vec<i64>,
+    guessed: Option<Arc<Learned>>,
+}
+
+impl Largest {
+    pub fn is_guessed(&self) -> bool {
+        self.guessed.is_some()
+    }
+
+    /// The lines of format that would rule an input out, and a sentence that says so.
+    pub fn assumption(&self, input: &[u8]) -> (String, String) {
+        let guess = self.guessed.as_ref().and_then(|it| it.guess.as_ref());
+        let needs = guess.map(|it| it.needs(input)).unwrap_or_default();
+        (joined(&needs, |it| &it.rule, ", "), remark(&needs))
+    }
+}
+
+impl OwnProblem {
+    pub fn has_sure_format(&self) -> bool {
+        self.written.is_some() || self.programs.validator.is_some()
+    }
+
+    /// It sets learning going, and does not wait.
+    pub fn largest(&self) -> Result<Readiness<Largest>> {
+        let constants = self.setup.constants.clone();
+        let (formatted, guessed) = match &self.written {
+            Some(written) => (Arc::clone(&written.formatted), None),
+            None if !self.setup.explores => return Ok(Readiness::Never),
+            None => match self.learning.poll(u64::MAX)? {
+                Readiness::Learning => return Ok(Readiness::Learning),
+                Readiness::Never => return Ok(Readiness::Never),
+                Readiness::Ready((learned, _)) => match &learned.guess {
+                    Some(guess) => {
+                        let formatted = Formatted::learned(
+                            &guess.largest(&constants),
+                            &self.setup.judges.rules,
+                        )?;
+                        (Arc::new(formatted), Some(learned))
+                    }
+                    None => (Arc::clone(&learned.material.formatted), None),
+                },
+            },
+        };
+        Ok(Readiness::Ready(Largest { formatted, constants, guessed }))
+    }
+
+    pub fn is_valid(&self, input: &[u8]) -> Result<bool> {
+        Ok(self.programs.validator.is_none()
+            || ProgramOracle::new(&self.programs)?.is_valid(input)? == Some(true))
+    }
+
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.setup.fixed.iter().map(|it| it.input.clone()).collect()
+    }
+
+    /// How many cases the user's generators have.
+    pub fn generated_indices(&self) -> u64 {
+        if self.setup.is_made_by_format() { 0 } else { self.setup.indices() }
+    }
+}

@@ -1,0 +1,93 @@
+//! Measures single runs of a program, each in a fresh process.
+
+use super::Subject;
+use crate::codec::{Input, Plain};
+use crate::executor::{End, Executor, ProgramExecutor};
+use crate::profile::Unit;
+use crate::verdict::{Failure, Judgement};
+use std::sync::Arc;
+use std::time::Duration;
+use twinfall_core::cost::Cost;
+use twinfall_core::error::Result;
+use twinfall_core::notices::Notices;
+use twinfall_core::policy::{Policy, Start, TimeLimit};
+use twinfall_core::variables::Variables;
+use twinfall_exec::{Limits, Program, profile};
+
+/// A counted step takes far less. So where the CPU time says more, the work was in a library, and was not counted.
+const SLOWEST_STEP: f64 = 60e-9;
+/// A counting build starts within this time.
+const START_SECONDS: f64 = 0.004;
+
+#[derive(Clone, Debug)]
+pub struct Reading {
+    pub end: End,
+    pub cost: Cost,
+    /// In the meter's unit.
+    pub work: f64,
+}
+
+pub struct Meter<'a> {
+    subject: &'a Subject,
+    counting: Option<&'a Arc<Program>>,
+}
+
+impl<'a> Meter<'a> {
+    /// A counting build takes seconds to compile, so it is only made if it `may_count`.
+    pub fn new(subject: &'a Subject, may_count: bool) -> Self {
+        let counting =
+            (may_count && subject.program.can_be_sanitized).then(|| subject.profiled()).flatten();
+        Self { subject, counting }
+    }
+
+    pub fn unit(&self) -> Unit {
+        if self.counting.is_some() { Unit::Steps } else { Unit::Seconds }
+    }
+
+    /// A difference in work that means nothing, given the work on a tiny input.
+    pub fn noise(&self, start: &Reading) -> f64 {
+        if self.counting.is_some() { 1000.0 } else { 0.001 + start.work / 4.0 }
+    }
+
+    fn run(
+        &self,
+        program: &Arc<Program>,
+        input: &[u8],
+        time: Duration,
+        start: Start,
+    ) -> Result<(Reading, Vec<u8>)> {
+        let (notices, limits) =
+            (Arc::<Notices>::default(), Limits::new(time, self.subject.limits.memory));
+        let (input, policy) =
+            (Input::new(input.to_vec(), None), Policy::new(TimeLimit::Stated, start));
+        let mut executor = ProgramExecutor::new(program, limits, &notices)?;
+        let observation = executor.run(&Plain, &[&input], &|| None, policy)?.swap_remove(0);
+        let cost = notices.take_cost();
+        Ok((Reading { end: observation.end, cost, work: cost.seconds }, observation.stderr))
+    }
+
+    /// For comparing inputs. It proves nothing.
+    pub fn estimate(&self, input: &[u8], time: Duration) -> Result<Reading> {
+        let Some(counting) = self.counting else { return self.time(input, time, Start::Fresh) };
+        let (reading, stderr) = self.run(counting, input, time, Start::Fresh)?;
+        let by_clock = (reading.cost.seconds - START_SECONDS) / SLOWEST_STEP;
+        Ok(Reading { work: by_clock.max(profile::steps(&stderr).unwrap_or(0) as f64), ..reading })
+    }
+
+    /// Runs the ordinary build. Its work is in seconds.
+    pub fn time(&self, input: &[u8], time: Duration, start: Start) -> Result<Reading> {
+        Ok(self.run(&self.subject.program, input, time, start)?.0)
+    }
+
+    /// The time after which the limit is clearly broken.
+    pub fn long_time(&self) -> Duration {
+        self.subject.limits.time * 3 / 2
+    }
+
+    /// The verdict of a fresh, ordinary run that has the machine to itself.
+    pub fn judge(&self, input: &[u8], limits: TimeLimit) -> Result<Option<Failure>> {
+        let strict = Policy::strict(Variables::default());
+        let policy = Policy { limits, needs_no_answer: true, skips_reference: true, ..strict };
+        (self.subject.new_worker)()?.judge(input, None, policy).map(Judgement::failure)
+    }
+}

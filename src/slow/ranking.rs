@@ -1,0 +1,241 @@
+//! Compares recipes at a scale where a run takes milliseconds, by what they would cost at the limits.
+
+use super::meter::{Meter, Reading};
+use super::{Pool, Subject};
+use crate::executor::End;
+use crate::profile::Unit;
+use std::collections::{HashSet, VecDeque};
+use std::time::Duration;
+use twinfall_core::choice::{Choices, ChoicesExt};
+use twinfall_core::error::Result;
+use twinfall_format::{Recipe, Recipes, Scale};
+
+/// So many recipes of a round are made from the same leaders, of which there are so many.
+const ROUND: usize = 8;
+const LEADERS: usize = 6;
+/// With steps to count, there is no noise to rise above.
+const COUNTED_PART: f64 = 1.0 / 32.0;
+/// A trial on the plain recipe should take no longer than this beyond the program's start.
+const SLOW_TRIAL: f64 = 0.06;
+/// While it takes less and has fewer bytes than this, a larger scale costs nothing.
+const QUICK_TRIAL: f64 = 0.004;
+const QUICK_BYTES: usize = 16 << 10;
+const LEAST_CAP: Duration = Duration::from_millis(250);
+/// A recipe is run at the limits without waiting for its turn if it promises so many times the best that was.
+const URGENT: f64 = 2.0;
+
+struct Entry {
+    recipe: Recipe,
+    /// At the trials' scale, beyond what a tiny input takes.
+    work: f64,
+    memory: u64,
+    /// The work at the limits, which is infinite if a trial did not end well.
+    forecast: f64,
+    is_promoted: bool,
+}
+
+pub struct Ranking<'a> {
+    subject: &'a Subject,
+    meter: &'a Meter<'a>,
+    pub recipes: &'a Recipes<'a>,
+    /// The trials' part of the limits.
+    pub part: f64,
+    /// A run on a tiny input.
+    pub start: Reading,
+    /// A trial is stopped after this time.
+    cap: Duration,
+    seed: u64,
+    choices: Choices<'static>,
+    sweep: VecDeque<Recipe>,
+    tried: HashSet<Recipe>,
+    /// In the order of their trials.
+    entries: Vec<Entry>,
+    promotions: usize,
+}
+
+impl<'a> Ranking<'a> {
+    /// `None` if not even the plain recipe makes an input. Each `stream` has other recipes.
+    pub fn new(
+        subject: &'a Subject,
+        meter: &'a Meter<'a>,
+        recipes: &'a Recipes<'a>,
+        seed: u64,
+        stream: u64,
+    ) -> Result<Option<Self>> {
+        let plain = recipes.plain(seed);
+        let Some(specimen) = recipes.make(&plain, Scale::Specimen) else { return Ok(None) };
+        let [first, second] = [(); 2].map(|()| meter.estimate(&specimen, subject.limits.time));
+        let start = std::cmp::min_by(first?, second?, |a, b| a.work.total_cmp(&b.work));
+        let mut ranking = Self {
+            subject,
+            meter,
+            recipes,
+            part: 1.0,
+            cap: LEAST_CAP + Duration::from_secs_f64(3.0 * start.cost.seconds),
+            start,
+            seed,
+            choices: Choices::seeded(seed, stream),
+            sweep: [plain.clone()].into_iter().chain(recipes.sweep(seed)).collect(),
+            tried: HashSet::new(),
+            entries: Vec::new(),
+            promotions: 0,
+        };
+        ranking.choose_part(&plain)?;
+        Ok(Some(ranking))
+    }
+
+    /// Work that grows with the square, and only just breaks the limit, must still stand out from the start's noise.
+    fn choose_part(&mut self, plain: &Recipe) -> Result<()> {
+        let Some(lead) = self.recipes.lead(plain) else { return Ok(()) };
+        let (start, limit) = (self.start.cost.seconds, self.subject.limits.time.as_secs_f64());
+        let audible = ((start + 0.002) / limit).sqrt().log2().round().exp2();
+        self.part = if self.meter.unit() == Unit::Steps { COUNTED_PART } else { audible.min(1.0) };
+        let cost = |ranking: &Self, part: f64| {
+            let cost = ranking.read(plain, part)?.map(|it| it.0.cost).unwrap_or_default();
+            Ok((cost.seconds - start, cost.input_bytes))
+        };
+        while self.part * lead.peak > 16.0 && cost(self, self.part)?.0 > SLOW_TRIAL + start {
+            self.part /= 2.0;
+        }
+        while self.part < 1.0 {
+            let (seconds, bytes) = cost(self, 2.0 * self.part)?;
+            if seconds > QUICK_TRIAL + start / 2.0 || bytes > QUICK_BYTES {
+                break;
+            }
+            self.part *= 2.0;
+        }
+        // Each step of a small size may double the work, so halving it says little.
+        if lead.peak * self.part < 16.0 {
+            self.part = self.part.max(0.5);
+        }
+        tracing::info!(
+            "recipes are compared at {} of the limits, in {:?}",
+            self.part,
+            self.meter.unit()
+        );
+        Ok(())
+    }
+
+    fn read(&self, recipe: &Recipe, part: f64) -> Result<Option<(Reading, Vec<u8>)>> {
+        let Some(input) = self.recipes.make(recipe, Scale::Part(part)) else { return Ok(None) };
+        Ok(Some((self.meter.estimate(&input, self.cap)?, input)))
+    }
+
+    /// The entries with the most of something, the best first.
+    fn best(&self, key: fn(&Entry) -> f64) -> Vec<usize> {
+        let mut order = Vec::from_iter(0..self.entries.len());
+        order.sort_by(|&a, &b| key(&self.entries[b]).total_cmp(&key(&self.entries[a])));
+        order
+    }
+
+    fn propose(&mut self, most: usize) -> Vec<Recipe> {
+        let (by_work, by_memory) = (self.best(|it| it.forecast), self.best(|it| it.memory as f64));
+        let leaders = by_work.iter().take(LEADERS).chain(by_memory.first());
+        let leaders = Vec::from_iter(leaders.map(|&it| &self.entries[it].recipe));
+        let (recipes, choices, mut round) = (self.recipes, &mut self.choices, Vec::new());
+        for _ in 0..20 * most {
+            let leader = |choices: &mut Choices<'_>| {
+                let first = choices.below(leaders.len());
+                leaders[first.min(choices.below(leaders.len()))]
+            };
+            let swept =
+                (leaders.is_empty() || choices.chance(5, 8)).then(|| self.sweep.pop_front());
+            let recipe = match (swept.flatten(), choices.below(8)) {
+                (Some(recipe), _) => recipe,
+                (None, 0..=2) if !leaders.is_empty() => recipes.vary(leader(choices), choices),
+                (None, 3) if !leaders.is_empty() => {
+                    recipes.cross([leader(choices), leader(choices)], choices)
+                }
+                _ => recipes.vary(&recipes.plain(self.seed), choices),
+            };
+            round.extend(self.tried.insert(recipe.clone()).then_some(recipe));
+            if round.len() == most {
+                break;
+            }
+        }
+        round
+    }
+
+    /// Only a recipe that beats one of the `bars` is validated, and run again to see how it grows.
+    fn try_one(&self, recipe: &Recipe, bars: (f64, u64)) -> Result<Option<Entry>> {
+        let Some((reading, input)) = self.read(recipe, self.part)? else { return Ok(None) };
+        let net =
+            |it: &Reading| (it.work - self.start.work).max(0.0) + self.meter.noise(&self.start);
+        let (work, memory) = (net(&reading), reading.cost.memory);
+        let mut forecast =
+            if reading.end == End::Finished { work / self.part } else { f64::INFINITY };
+        if (work > bars.0 || memory > bars.1 || forecast.is_infinite())
+            && !self.subject.is_valid(&input)?
+        {
+            return Ok(None);
+        }
+        if work > bars.0 && forecast.is_finite() && self.part < 1.0 {
+            forecast = match self.read(recipe, 2.0 * self.part)? {
+                Some((larger, _)) if larger.end == End::Finished => {
+                    let exponent = (net(&larger) / work).log2().clamp(0.0, 4.0);
+                    net(&larger) * (2.0 * self.part).powf(-exponent)
+                }
+                Some(_) => f64::INFINITY,
+                None => forecast,
+            };
+        }
+        tracing::debug!(
+            "{work:.3e} for {}, which may reach {forecast:.3e}",
+            self.recipes.describe(recipe)
+        );
+        Ok(Some(Entry { recipe: recipe.clone(), work, memory, forecast, is_promoted: false }))
+    }
+
+    /// Tries up to `most` new recipes, and returns how many. None are left if that is 0.
+    pub fn run_round(&mut self, pool: &Pool, most: u64) -> Result<u64> {
+        let bar = |key: fn(&Entry) -> f64, rank: usize| {
+            self.best(key).get(rank).map_or(0.0, |&it| key(&self.entries[it]))
+        };
+        let bars = (bar(|it| it.work, LEADERS - 1), bar(|it| it.memory as f64, 1) as u64);
+        let round = self.propose(ROUND.max(pool.jobs()).min(most.try_into().unwrap_or(usize::MAX)));
+        let entries = pool.map(&round, |recipe| self.try_one(recipe, bars))?;
+        self.entries.extend(entries.into_iter().flatten());
+        Ok(round.len() as u64)
+    }
+
+    fn promote(&mut self, at: usize) -> Recipe {
+        self.entries[at].is_promoted = true;
+        self.entries[at].recipe.clone()
+    }
+
+    /// A recipe that promises far more than all that were run at the limits.
+    pub fn urgent(&mut self) -> Option<Recipe> {
+        let order = self.best(|it| it.forecast);
+        let known = order
+            .iter()
+            .map(|&it| &self.entries[it])
+            .find(|it| it.is_promoted)
+            .map_or(0.0, |it| it.forecast);
+        let best = *order.first().filter(|&&it| self.entries[it].forecast > URGENT * known)?;
+        Some(self.promote(best))
+    }
+
+    /// The next recipe for the limits. Those with the most work take turns with those with the most
+    /// memory, and with the simplest: a short array or stack shows at no smaller scale.
+    pub fn next(&mut self) -> Option<Recipe> {
+        self.promotions += 1;
+        let order = match self.promotions % 4 {
+            1 | 3 => self.best(|it| it.forecast),
+            2 => self.best(|it| it.memory as f64),
+            _ => (0..self.entries.len()).collect(),
+        };
+        let at = order.into_iter().find(|&it| !self.entries[it].is_promoted)?;
+        Some(self.promote(at))
+    }
+
+    /// A recipe that has turned out invalid at the limits, or harmless, must not lead the search.
+    pub fn discount(&mut self, recipe: &Recipe, is_valid: bool) {
+        for entry in self.entries.iter_mut().filter(|it| it.recipe == *recipe) {
+            if !is_valid {
+                entry.forecast = 0.0;
+            } else if entry.forecast.is_infinite() {
+                entry.forecast = entry.work / self.part;
+            }
+        }
+    }
+}
