@@ -88,7 +88,7 @@ fn main() {
     let with = std::env::var("WITH").unwrap_or_default();
     assert!(["", "random", "twins"].contains(&&*with), "WITH is random or twins");
     if with == "twins" {
-        std::thread::spawn(|| std::iter::repeat(()).for_each(std::hint::black_box));
+        std::thread::spawn(|| (0..u64::MAX).for_each(|it| _ = std::hint::black_box(it)));
     }
     let text = fs::read_to_string(in_benchmark("problems.toml")).unwrap();
     let mut problems = toml::from_str::<Problems>(&text).unwrap().problem;

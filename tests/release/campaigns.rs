@@ -22,7 +22,7 @@ fn resuming(name: &str) -> String {
 
 /// Leaves out the keys of a checkpoint that the release does not write, and ignores.
 fn without_added_keys(value: Value) -> Value {
-    const ADDED: &str = "answer_digest assumption cost explore explored generator_call generators generators_digest is_doubted is_exhausted is_learned is_suspect learned_format older_standard reach sanitized stated_limits suspects";
+    const ADDED: &str = "answer_digest assumption cost explore explored generator_call generators generators_digest is_doubted is_exhausted is_learned is_suspect learned_format older_standard profile reach recipes sanitized slowest stated_limits suspects";
     match value {
         Value::Object(map) => {
             let old = map.into_iter().filter(|(key, _)| !ADDED.split(' ').any(|it| it == key));
