@@ -34,14 +34,13 @@ pub fn merge(mut shards: Vec<Summary>, keeps_going: bool) -> Option<Summary> {
     // A shard that has not ended is reported as unfinished, whatever stopped it.
     let any_error = shards.iter().filter(|it| it.has_ended).find_map(|it| it.error.clone());
 
+    let slowest = Vec::from_iter(shards.iter_mut().filter_map(|it| it.slowest.take()));
     let mut merged = shards.into_iter().reduce(|mut merged, shard| {
         merged.stored_cases += shard.stored_cases;
         merged.is_complete &= shard.is_complete;
         merged.tally.absorb(shard.tally);
         merged.explored.absorb(shard.explored);
         merged.learned_format = merged.learned_format.or(shard.learned_format);
-        let both = merged.slowest.into_iter().chain(shard.slowest);
-        merged.slowest = both.max_by(|a, b| a.cost.seconds.total_cmp(&b.cost.seconds));
         merged.suspects.extend(shard.suspects);
         merged
     })?;
@@ -74,6 +73,10 @@ pub fn merge(mut shards: Vec<Summary>, keeps_going: bool) -> Option<Summary> {
     if merged.tally.cases + merged.stored_cases == 0 {
         merged.error = merged.error.or(any_error);
     }
+    // A finding is explained by its own shard's slowest input, which has its path.
+    let shown = merged.shrunk.first().or(merged.suspects.first());
+    let slowest = slowest.into_iter().filter(|it| shown.is_none_or(|shown| shown.path == it.path));
+    merged.slowest = slowest.max_by(|a, b| a.cost.seconds.total_cmp(&b.cost.seconds));
     merged.list_findings();
     Some(merged)
 }

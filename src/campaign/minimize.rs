@@ -295,9 +295,10 @@ impl Minimizer<'_> {
                     }
                     continue;
                 }
-                // Which limit an endless loop meets first is up to the machine.
+                // Which limit an endless loop meets first, or whether recursion overflows the stack
+                // before that, is up to the machine.
                 Judgement::Fail(again)
-                    if again.verdict.is_limit() && failure.verdict.is_limit() =>
+                    if [&*again, failure].iter().all(|it| it.verdict != Verdict::WrongAnswer) =>
                 {
                     break;
                 }

@@ -105,10 +105,11 @@ impl Pipeline<'_> {
                     summary.tally.add_hit(hit);
                 }
             }
+            // An interrupt may have left the earlier result unexplained, so it must be clearly slower.
             None if summary
                 .slowest
                 .as_ref()
-                .is_some_and(|it| it.cost.seconds >= slowest.cost.seconds) =>
+                .is_some_and(|it| it.cost.seconds > 1.25 * slowest.cost.seconds) =>
             {
                 return Ok(());
             }

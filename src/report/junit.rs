@@ -24,6 +24,7 @@ pub fn render(results: &Results) -> io::Result<String> {
 
 fn suite(summary: &Summary) -> TestSuite {
     let mut output = terminal::totals(summary) + "\n";
+    output.extend(terminal::slowest_input(summary));
     let mut statuses = Vec::new();
     for finding in &summary.findings {
         // quick-junit takes out the terminal's styles.

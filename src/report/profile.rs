@@ -22,14 +22,14 @@ pub fn cause<'a>(
 /// How near it came to the limits.
 pub fn nearness(slowest: &Slowest) -> String {
     let Slowest { cost, time_limit, memory_limit, peak_memory, .. } = *slowest;
-    let (over, percent) = (
-        if slowest.is_cut_off && cost.seconds > time_limit { "over " } else { "" },
-        100.0 * cost.seconds / time_limit,
-    );
+    let over = |is_over| if slowest.is_cut_off && is_over { "over " } else { "" };
+    let percent = 100.0 * cost.seconds / time_limit;
     let mebibytes = |bytes: u64| grouped(bytes.div_ceil(1 << 20));
     let mut text = format!(
-        "It took {over}{:.2} s of {time_limit} s ({percent:.0}%) and {} of {} MiB, on {}.",
+        "It took {}{:.2} s of {time_limit} s ({percent:.0}%) and {}{} of {} MiB, on {}.",
+        over(cost.seconds > time_limit),
         cost.seconds,
+        over(cost.memory > memory_limit),
         mebibytes(cost.memory),
         mebibytes(memory_limit),
         counted(cost.input_bytes as u64, "byte"),

@@ -186,18 +186,8 @@ fn describe(summary: &Summary) -> String {
     if let Some(reach) = summary.reach.as_ref().filter(|_| outcome == Outcome::Pass) {
         text += &format!("  {}\n", shown(reach.as_bytes()));
     }
-    if let Some(slowest) = slowest_pass(summary) {
-        text += &profile::describe(
-            "The slowest input",
-            Some(profile::nearness(slowest)),
-            &slowest.profile,
-        );
-        text.extend(
-            slowest
-                .path
-                .iter()
-                .map(|it| failure::section("Reproduce", &(replay_of(summary, it) + "\n"))),
-        );
+    if let Some(slowest) = slowest_input(summary) {
+        text += &slowest;
     } else if summary.seeding.is_some() && summary.findings.is_empty() && summary.tally.cases > 0 {
         text += &coverage(summary);
     }
@@ -212,6 +202,16 @@ fn describe(summary: &Summary) -> String {
         text += &format!("{NOTICE}No failure, but {suspects}{NOTICE:#}. {advice}\n");
     }
     text
+}
+
+/// The result of a search for the slowest input, if nothing has failed.
+pub fn slowest_input(summary: &Summary) -> Option<String> {
+    let slowest = slowest_pass(summary)?;
+    let mut text =
+        profile::describe("The slowest input", Some(profile::nearness(slowest)), &slowest.profile);
+    let command = slowest.path.as_ref().map(|it| replay_of(summary, it) + "\n");
+    text.extend(command.map(|it| failure::section("Reproduce", &it)));
+    Some(text)
 }
 
 fn advice(suspect: &Finding) -> &'static str {

@@ -9,7 +9,12 @@ use crate::harness::{RECIPE_INDEX, SlowFind};
 use crate::profile::{Profile, Slowest};
 use crate::verdict::{Failure, Verdict};
 use std::sync::PoisonError;
+use std::time::{Duration, Instant};
 use twinfall_core::error::{Error, Result};
+use twinfall_core::interrupt;
+
+/// An explanation is given up after this time, and that of a few runs at the limit.
+const EXPLAINING_TIME: Duration = Duration::from_secs(20);
 
 /// Adds the input, and its failure if it has one.
 pub fn with_input(subject: &Subject, best: Tried, find: SlowFind) -> SlowFind {
@@ -30,7 +35,8 @@ pub fn slowest(
     ranking: Option<&Ranking<'_>>,
     peak_memory: u64,
 ) -> Result<Slowest> {
-    let profile = match explain(subject, best, ranking) {
+    let deadline = Some(Instant::now() + EXPLAINING_TIME + 4 * subject.limits.time);
+    let profile = match interrupt::until(deadline, || explain(subject, best, ranking)) {
         Err(Error::Interrupted) => {
             Profile { recipe: describe(&best.origin, ranking), ..Profile::default() }
         }

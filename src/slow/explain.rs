@@ -2,18 +2,19 @@
 
 use super::Subject;
 use super::meter::{Meter, Reading};
+use super::ranking::greatest_quick_part;
 use super::search::{Origin, Tried};
 use crate::executor::End;
 use crate::profile::{Growth, Profile, Unit};
 use std::time::Duration;
-use twinfall_core::error::Result;
+use twinfall_core::error::{Error, Result};
 use twinfall_core::policy::{Start, TimeLimit};
 use twinfall_exec::{Limits, profile};
 use twinfall_format::{Recipe, Recipes, Scale};
 
 /// A ladder ends with the first run that takes this long beyond the start, and no run takes longer than the next.
 const TOP_SECONDS: f64 = 0.4;
-pub const MOST_TIME: Duration = Duration::from_secs(5);
+pub const MOST_TIME: Duration = Duration::from_secs(4);
 /// A ladder starts at about this size, and this far below its top.
 const LEAST_SIZE: f64 = 8.0;
 const RUNGS_BELOW: f64 = 16.0;
@@ -65,7 +66,7 @@ pub fn hottest(subject: &Subject, input: &[u8]) -> Result<Option<String>> {
     let line = profile::hottest_line(
         profiled,
         input,
-        Limits::new(3 * MOST_TIME, 4 * subject.limits.memory + (2 << 30)),
+        Limits::new(MOST_TIME, 4 * subject.limits.memory + (2 << 30)),
     )?;
     Ok(line.map(|line| format!("{}:{line}", subject.program.name)))
 }
@@ -78,9 +79,8 @@ impl<'a> Explainer<'a> {
         measure: Measure,
     ) -> Result<Self> {
         let meter = Meter::new(subject, measure == Measure::Work);
-        let specimen = recipes.make(&recipes.plain(0), Scale::Specimen).unwrap_or_default();
-        let [first, second] = [(); 2].map(|()| meter.estimate(&specimen, MOST_TIME));
-        let start = std::cmp::min_by(first?, second?, |a, b| a.work.total_cmp(&b.work));
+        let start =
+            meter.start(recipes)?.ok_or_else(|| Error::usage("no recipe makes an input"))?;
         Ok(Self { subject, recipes, meter, part, measure, start })
     }
 
@@ -115,11 +115,9 @@ impl<'a> Explainer<'a> {
             ((self.part / RUNGS_BELOW).max(step.powf(least.log(step).ceil())), Vec::new());
         let brief =
             Duration::from_secs_f64(TOP_SECONDS / RUNGS_BELOW + 2.0 * self.start.cost.seconds);
-        while part > least
-            && self.rung(recipe, part, brief)?.is_some_and(|it| it.reading.end == End::OverTime)
-        {
-            part /= step * step;
-        }
+        part = greatest_quick_part(part, least / 2.0, |part| {
+            Ok(self.rung(recipe, part, brief)?.is_some_and(|it| it.reading.end == End::OverTime))
+        })?;
         while part < 1.001 && !rungs.last().is_some_and(|it| self.is_top(it)) {
             match self.rung(recipe, part.min(1.0), MOST_TIME)? {
                 Some(rung) if rung.reading.end != End::Finished => break,

@@ -13,11 +13,16 @@ use twinfall_core::notices::Notices;
 use twinfall_core::policy::{Policy, Start, TimeLimit};
 use twinfall_core::variables::Variables;
 use twinfall_exec::{Limits, Program, profile};
+use twinfall_format::{Recipes, Scale};
 
 /// A counted step takes far less. So where the CPU time says more, the work was in a library, and was not counted.
 const SLOWEST_STEP: f64 = 60e-9;
 /// A counting build starts within this time.
 const START_SECONDS: f64 = 0.004;
+/// Any runtime starts within this time.
+const START_TIME: Duration = Duration::from_secs(1);
+/// No limit is so large that this part of it is more than its least value.
+const LEAST_PART: f64 = 1e-18;
 
 #[derive(Clone, Debug)]
 pub struct Reading {
@@ -72,6 +77,16 @@ impl<'a> Meter<'a> {
         let (reading, stderr) = self.run(counting, input, time, Start::Fresh)?;
         let by_clock = (reading.cost.seconds - START_SECONDS) / SLOWEST_STEP;
         Ok(Reading { work: by_clock.max(profile::steps(&stderr).unwrap_or(0) as f64), ..reading })
+    }
+
+    /// A run on the least input. Even a specimen is too large for a program that tries all orders.
+    pub fn start(&self, recipes: &Recipes<'_>) -> Result<Option<Reading>> {
+        let make = |scale| recipes.make(&recipes.plain(0), scale);
+        let Some(input) = make(Scale::Part(LEAST_PART)).or_else(|| make(Scale::Specimen)) else {
+            return Ok(None);
+        };
+        let [first, second] = [(); 2].map(|()| self.estimate(&input, START_TIME));
+        Ok(Some(std::cmp::min_by(first?, second?, |a, b| a.work.total_cmp(&b.work))))
     }
 
     /// Runs the ordinary build. Its work is in seconds.

@@ -20,6 +20,8 @@ const SLOW_TRIAL: f64 = 0.06;
 /// While it takes less and has fewer bytes than this, a larger scale costs nothing.
 const QUICK_TRIAL: f64 = 0.004;
 const QUICK_BYTES: usize = 16 << 10;
+/// Sizes below this are too few to have a shape.
+const LEAST_SIZE: f64 = 8.0;
 const LEAST_CAP: Duration = Duration::from_millis(250);
 /// A recipe is run at the limits without waiting for its turn if it promises so many times the best that was.
 const URGENT: f64 = 2.0;
@@ -53,8 +55,26 @@ pub struct Ranking<'a> {
     promotions: usize,
 }
 
+/// `part`, halved until it is not slow or is near `least`. A limit of 10^18 is too many halvings to try in turn.
+pub fn greatest_quick_part(
+    part: f64,
+    least: f64,
+    is_slow: impl Fn(f64) -> Result<bool>,
+) -> Result<f64> {
+    let (mut fewest, mut most) = (0, (part / least).log2().max(0.0) as i32);
+    while fewest < most {
+        let halvings = if fewest == 0 { 0 } else { (fewest + most) / 2 };
+        if is_slow(part * 0.5f64.powi(halvings))? {
+            fewest = halvings + 1;
+        } else {
+            most = halvings;
+        }
+    }
+    Ok(part * 0.5f64.powi(most))
+}
+
 impl<'a> Ranking<'a> {
-    /// `None` if not even the plain recipe makes an input. Each `stream` has other recipes.
+    /// `None` if not even the plain recipe makes an input. Each `stream` starts with other recipes.
     pub fn new(
         subject: &'a Subject,
         meter: &'a Meter<'a>,
@@ -63,9 +83,10 @@ impl<'a> Ranking<'a> {
         stream: u64,
     ) -> Result<Option<Self>> {
         let plain = recipes.plain(seed);
-        let Some(specimen) = recipes.make(&plain, Scale::Specimen) else { return Ok(None) };
-        let [first, second] = [(); 2].map(|()| meter.estimate(&specimen, subject.limits.time));
-        let start = std::cmp::min_by(first?, second?, |a, b| a.work.total_cmp(&b.work));
+        let Some(start) = meter.start(recipes)? else { return Ok(None) };
+        let mut sweep = VecDeque::from(recipes.sweep(seed));
+        sweep.rotate_left((stream % sweep.len().max(1) as u64) as usize);
+        sweep.push_front(plain.clone());
         let mut ranking = Self {
             subject,
             meter,
@@ -75,7 +96,7 @@ impl<'a> Ranking<'a> {
             start,
             seed,
             choices: Choices::seeded(seed, stream),
-            sweep: [plain.clone()].into_iter().chain(recipes.sweep(seed)).collect(),
+            sweep,
             tried: HashSet::new(),
             entries: Vec::new(),
             promotions: 0,
@@ -94,9 +115,8 @@ impl<'a> Ranking<'a> {
             let cost = ranking.read(plain, part)?.map(|it| it.0.cost).unwrap_or_default();
             Ok((cost.seconds - start, cost.input_bytes))
         };
-        while self.part * lead.peak > 16.0 && cost(self, self.part)?.0 > SLOW_TRIAL + start {
-            self.part /= 2.0;
-        }
+        let is_slow = |part: f64| Ok(cost(self, part)?.0 > SLOW_TRIAL + start);
+        self.part = greatest_quick_part(self.part, LEAST_SIZE / lead.peak, is_slow)?;
         while self.part < 1.0 {
             let (seconds, bytes) = cost(self, 2.0 * self.part)?;
             if seconds > QUICK_TRIAL + start / 2.0 || bytes > QUICK_BYTES {
@@ -105,7 +125,7 @@ impl<'a> Ranking<'a> {
             self.part *= 2.0;
         }
         // Each step of a small size may double the work, so halving it says little.
-        if lead.peak * self.part < 16.0 {
+        if lead.peak * self.part < 2.0 * LEAST_SIZE {
             self.part = self.part.max(0.5);
         }
         tracing::info!(
@@ -198,6 +218,10 @@ impl<'a> Ranking<'a> {
         Ok(round.len() as u64)
     }
 
+    pub fn has_tried_each_pick(&self) -> bool {
+        self.sweep.is_empty()
+    }
+
     fn promote(&mut self, at: usize) -> Recipe {
         self.entries[at].is_promoted = true;
         self.entries[at].recipe.clone()
@@ -237,5 +261,22 @@ impl<'a> Ranking<'a> {
                 entry.forecast = entry.work / self.part;
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_quick_part_of_a_huge_limit_takes_few_runs() {
+        let runs = std::cell::Cell::new(0);
+        let find = |quick: f64| {
+            let is_slow = |part| Ok(runs.replace(runs.get() + 1) < 99 && part > quick);
+            greatest_quick_part(0.5, 1e-18, is_slow).unwrap()
+        };
+        assert_eq!((find(0.7), runs.take()), (0.5, 1));
+        assert_eq!(find(1e-12), 0.5f64.powi(40));
+        assert!(runs.take() <= 8 && find(0.0) < 2e-18);
     }
 }

@@ -23,6 +23,8 @@ use twinfall_format::{Aim, Recipe, Recipes, Scale};
 /// The shares of the time for recipes at the limits, and for cases that have no recipe.
 const AT_LIMITS: f64 = 0.35;
 const WITHOUT_RECIPE: f64 = 0.08;
+/// A recipe can be explained, so it beats another input that is only a little slower.
+const WITHOUT_EXPLANATION: f64 = 0.8;
 /// A learned format may lack a limit on a sum, so an invalid input is tried at these parts of its size too.
 const PARTS: [f64; 3] = [1.0, 0.5, 0.1];
 
@@ -90,6 +92,11 @@ impl<'a> Search<'a> {
         self.effort.cases.map_or(u64::MAX, |it| it.saturating_sub(self.trials))
     }
 
+    /// Trials are stopped then. A run at the limits is finished, and there is always one.
+    fn deadline(&self) -> Option<Instant> {
+        self.started.checked_add(self.effort.time.filter(|_| self.best.is_some())?)
+    }
+
     fn is_over(&self) -> bool {
         self.best.as_ref().is_some_and(|it| it.failure.is_some() && !it.is_inferred)
             || self.effort.time.is_some_and(|it| self.started.elapsed() >= it)
@@ -106,11 +113,11 @@ impl<'a> Search<'a> {
             None => 0,
         };
         let memory = cost.memory as f64 / limits.memory as f64;
+        let time = cost.seconds / limits.time.as_secs_f64();
+        let is_explainable = matches!(tried.origin, Origin::Recipe(..)) || time > 1.0;
         // A runtime's own memory would otherwise outweigh any quick run.
-        (
-            class,
-            (cost.seconds / limits.time.as_secs_f64()).max(if memory > 0.5 { memory } else { 0.0 }),
-        )
+        let nearness = time.max(if memory > 0.5 { memory } else { 0.0 });
+        (class, if is_explainable { nearness } else { WITHOUT_EXPLANATION * nearness })
     }
 
     fn has_suspect_limit(&self) -> bool {
@@ -239,7 +246,8 @@ impl<'a> Search<'a> {
             (Instant::now(), Duration::ZERO, Duration::ZERO);
         while !self.is_over() && !self.has_suspect_limit() {
             // The last of `--cases` are kept for the limits.
-            let tried = ranking.run_round(&self.pool, self.trials_left() / 2)?;
+            let round = || ranking.run_round(&self.pool, self.trials_left() / 2);
+            let tried = interrupt::until(self.deadline(), round)?;
             self.trials += tried;
             let (turn, is_due) = (Instant::now(), at_limits < started.elapsed().mul_f64(AT_LIMITS));
             let mut chosen = Vec::from_iter(ranking.urgent());
@@ -339,6 +347,9 @@ impl<'a> Search<'a> {
             (true, None) => Some(
                 "only the problem's own cases were tried, since no format is known: give --format",
             ),
+            (true, Some(ranking)) if !ranking.has_tried_each_pick() => {
+                Some("the search ended before each shape was tried once: give more --time")
+            }
             _ => None,
         };
         self.time_best_alone()?;

@@ -156,3 +156,14 @@ fn the_hottest_line_of_java_is_found() {
         .json();
     assert_eq!(report["slowest"]["where"], "Main.java:4");
 }
+
+#[test]
+fn work_that_explodes_on_a_tiny_input_is_explained_too() {
+    if !has("python3") {
+        return;
+    }
+    let folder = folder("N\n1 <= N <= 10^18\n");
+    folder.write("sol.py", "n = int(input())\nwhile n > 20: pass\n");
+    let ran = folder.run("slowest --format input.format sol.py --time-limit 300ms --json");
+    assert_eq!(ran.exits(1).json()["slowest"]["where"], "sol.py:2");
+}

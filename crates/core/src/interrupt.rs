@@ -14,6 +14,8 @@ pub struct Scope {
     cancelled: Option<Arc<AtomicBool>>,
     /// Until then, an interrupt is ignored.
     grace: Option<Instant>,
+    /// Then the work is stopped as an interrupt would stop it.
+    deadline: Option<Instant>,
 }
 
 thread_local! {
@@ -22,7 +24,7 @@ thread_local! {
 
 impl Scope {
     pub fn cancelled_by(flag: &Arc<AtomicBool>) -> Self {
-        Self { cancelled: Some(Arc::clone(flag)), grace: None }
+        Self { cancelled: Some(Arc::clone(flag)), ..Self::default() }
     }
 
     /// This thread's scope, for the threads that work on its behalf.
@@ -43,8 +45,10 @@ pub fn flag() -> Arc<AtomicBool> {
 }
 
 pub fn requested() -> bool {
-    SCOPE.with_borrow(|Scope { cancelled, grace }| {
-        (REQUESTED.load(Relaxed) || cancelled.as_ref().is_some_and(|it| it.load(Relaxed)))
+    SCOPE.with_borrow(|Scope { cancelled, grace, deadline }| {
+        (REQUESTED.load(Relaxed)
+            || cancelled.as_ref().is_some_and(|it| it.load(Relaxed))
+            || deadline.is_some_and(|it| Instant::now() >= it))
             && grace.is_none_or(|end| Instant::now() >= end)
     })
 }
@@ -53,6 +57,12 @@ pub fn requested() -> bool {
 pub fn despite<T>(work: impl FnOnce() -> T) -> T {
     let grace = Some(Instant::now() + Duration::from_millis(500));
     Scope { grace, ..Scope::current() }.run(work)
+}
+
+/// Runs work that is interrupted at a deadline, if there is one.
+pub fn until<T>(deadline: Option<Instant>, work: impl FnOnce() -> T) -> T {
+    let scope = Scope::current();
+    Scope { deadline: scope.deadline.into_iter().chain(deadline).min(), ..scope }.run(work)
 }
 
 #[cfg(test)]
@@ -66,5 +76,12 @@ mod tests {
             assert!(!std::thread::spawn(requested).join().unwrap());
         });
         assert!(!requested());
+    }
+
+    #[test]
+    fn the_earliest_deadline_counts() {
+        let (past, future) =
+            (Some(Instant::now()), Some(Instant::now() + Duration::from_secs(999)));
+        assert!(until(past, || until(future, requested)) && !until(future, requested));
     }
 }

@@ -3,6 +3,7 @@
 import atexit
 import os
 import runpy
+import signal
 import sys
 import threading
 import time
@@ -13,8 +14,7 @@ MOST_SECONDS = 2.0
 
 source = sys.argv[1]
 seconds: Dict[int, float] = {}
-started = time.perf_counter()
-latest_time = started
+latest_time = time.perf_counter()
 latest_line = 0
 
 
@@ -25,6 +25,14 @@ def report() -> None:
         os.write(2, f"\n@twinfall-line {hottest}\n".encode())
 
 
+def stop(*_: object) -> None:
+    """A timer calls it, since a loop on one line may give no further event."""
+    waited = time.perf_counter() - latest_time
+    seconds[latest_line] = seconds.get(latest_line, 0.0) + waited
+    report()
+    os._exit(0)
+
+
 def trace(frame: FrameType, event: str, _: object) -> Any:
     """Gives the time since the latest event to the latest line, so a library's work is its caller's."""
     global latest_time, latest_line
@@ -32,9 +40,6 @@ def trace(frame: FrameType, event: str, _: object) -> Any:
         return None
     now = time.perf_counter()
     seconds[latest_line] = seconds.get(latest_line, 0.0) + now - latest_time
-    if now > started + MOST_SECONDS:
-        report()
-        os._exit(0)
     current = frame.f_back if event == "return" else frame
     is_own = current is not None and current.f_code.co_filename == source
     latest_line = (current.f_lineno or 0) if current and is_own else 0
@@ -45,6 +50,8 @@ def trace(frame: FrameType, event: str, _: object) -> Any:
 sys.argv = sys.argv[1:]
 sys.path[0] = os.path.dirname(source)
 atexit.register(report)
+signal.signal(signal.SIGALRM, stop)
+signal.setitimer(signal.ITIMER_REAL, MOST_SECONDS)
 threading.settrace(trace)
 sys.settrace(trace)
 runpy.run_path(source, run_name="__main__")
