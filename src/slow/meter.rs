@@ -85,8 +85,13 @@ impl<'a> Meter<'a> {
         let Some(input) = make(Scale::Part(LEAST_PART)).or_else(|| make(Scale::Specimen)) else {
             return Ok(None);
         };
-        let [first, second] = [(); 2].map(|()| self.estimate(&input, START_TIME));
-        Ok(Some(std::cmp::min_by(first?, second?, |a, b| a.work.total_cmp(&b.work))))
+        let first = self.estimate(&input, START_TIME)?;
+        if first.end == End::OverTime {
+            // That was work, so the start is unknown, and counts as nothing.
+            return Ok(Some(Reading { cost: Cost::default(), work: 0.0, ..first }));
+        }
+        let second = self.estimate(&input, START_TIME)?;
+        Ok(Some(std::cmp::min_by(first, second, |a, b| a.work.total_cmp(&b.work))))
     }
 
     /// Runs the ordinary build. Its work is in seconds.

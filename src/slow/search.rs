@@ -97,8 +97,12 @@ impl<'a> Search<'a> {
         self.started.checked_add(self.effort.time.filter(|_| self.best.is_some())?)
     }
 
-    fn is_over(&self) -> bool {
+    fn has_certain_failure(&self) -> bool {
         self.best.as_ref().is_some_and(|it| it.failure.is_some() && !it.is_inferred)
+    }
+
+    fn is_over(&self) -> bool {
+        self.has_certain_failure()
             || self.effort.time.is_some_and(|it| self.started.elapsed() >= it)
             || self.trials_left() == 0
             || interrupt::requested()
@@ -244,6 +248,9 @@ impl<'a> Search<'a> {
     ) -> Result<()> {
         let (started, mut at_limits, mut without_recipe) =
             (Instant::now(), Duration::ZERO, Duration::ZERO);
+        // Most slow programs need no special shape.
+        let plain = ranking.recipes.plain(self.effort.seeding.seed);
+        self.run_at_limits(ranking, &[plain], largest.is_guessed())?;
         while !self.is_over() && !self.has_suspect_limit() {
             // The last of `--cases` are kept for the limits.
             let round = || ranking.run_round(&self.pool, self.trials_left() / 2);
@@ -312,6 +319,7 @@ impl<'a> Search<'a> {
         let readiness = self.wait_for_format(progress)?;
         let is_learning = matches!(readiness, Readiness::Learning) && !self.effort.is_brief;
         let largest = if let Readiness::Ready(largest) = &readiness { Some(largest) } else { None };
+        let largest = largest.filter(|_| !self.has_certain_failure());
         let recipes = largest.map(|it| Recipes::new(&it.formatted.format, &it.constants));
         let (meter, Effort { seeding, stream, .. }) =
             (Meter::new(self.subject, recipes.is_some() && !self.effort.is_brief), self.effort);
