@@ -1,6 +1,6 @@
 //! A problem and a candidate, as a campaign sees them.
 
-use crate::corpus::{ProblemRecord, ProgramRecord};
+use crate::corpus::{CaseFile, ProblemRecord, ProgramRecord};
 use crate::explanation::Explanation;
 use crate::profile::{Profile, Slowest};
 use crate::shrinking::Shrinking;
@@ -215,12 +215,19 @@ pub struct Candidate {
     pub digest: String,
     /// The problem's folder marks it as a wrong solution.
     pub is_rejected: bool,
+    /// It is one of the accepted solutions that the time limit was derived from. A slower test would raise that limit.
+    pub has_set_time_limit: bool,
+    /// Set once it has been through the problem's tests: those that a search still starts with.
+    pub first_cases: Option<Vec<CaseFile>>,
 }
 
 impl Candidate {
-    /// Whether a verdict is about a limit that twinfall chose, since nobody had stated one.
-    pub fn lacks_limit_for(&self, verdict: Verdict) -> bool {
+    /// Whether a verdict on an explored case is about a limit that twinfall chose, since nobody had stated one.
+    /// Without a generator its default limits count, as all cases are then explored ones.
+    pub fn lacks_limit_for(&self, verdict: Verdict, has_generator: bool) -> bool {
         self.record.as_ref().is_some_and(|record| match verdict {
+            Verdict::TimeLimit if self.has_set_time_limit => true,
+            _ if !has_generator => false,
             Verdict::TimeLimit => record.time_limit_ms.is_none(),
             Verdict::MemoryLimit => record.memory_limit_mib.is_none(),
             other => other == Verdict::OutputLimit,

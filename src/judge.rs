@@ -18,9 +18,12 @@ pub fn judge<C: Codec>(
     candidate: Option<&Solve<C>>,
     policy: Policy,
 ) -> Result<Judgement> {
-    if observation.end == End::Finished {
+    let check = if observation.is_dialogue { Check::Interactor } else { expectation.check };
+    if observation.end == End::Finished && observation.is_dialogue {
+        return Ok(Judgement::Pass(check));
+    } else if observation.end == End::Finished {
         match oracle.grade(codec, case, expectation, &observation.output, candidate, policy)? {
-            Grade::Right => return Ok(Judgement::Pass(expectation.check)),
+            Grade::Right => return Ok(Judgement::Pass(check)),
             Grade::Doubtful => return Ok(Judgement::Pass(Check::Limits)),
             Grade::Unknown => return Ok(Judgement::Unjudged),
             Grade::Wrong(remarks) => observation.notes = remarks,
@@ -29,7 +32,7 @@ pub fn judge<C: Codec>(
     }
     let Observation { end, output, mut notes, stderr, is_warm, variables, .. } = observation;
     let (verdict, site) = match end {
-        End::Finished => (Verdict::WrongAnswer, String::new()),
+        End::Finished | End::Rejected => (Verdict::WrongAnswer, String::new()),
         End::Inconclusive => return Ok(Judgement::Unjudged),
         End::Crashed(site) => (Verdict::RuntimeError, site),
         End::OverTime => (Verdict::TimeLimit, String::new()),
@@ -37,7 +40,9 @@ pub fn judge<C: Codec>(
         End::OverOutput => (Verdict::OutputLimit, String::new()),
     };
     let expected = expectation.output.as_ref().map(|it| it.text(codec).into_owned());
-    if let (Verdict::WrongAnswer, Output::Text(printed)) = (verdict, &output) {
+    if let (Verdict::WrongAnswer, Output::Text(printed)) = (verdict, &output)
+        && check != Check::Interactor
+    {
         notes.extend(about_output(expected.as_deref().unwrap_or_default(), printed));
     }
     let failure = Failure {
@@ -48,7 +53,7 @@ pub fn judge<C: Codec>(
         stderr,
         is_fatal: is_warm.is_some() && verdict != Verdict::WrongAnswer,
         variables,
-        ..Failure::new(verdict, expectation.check, codec.case_text(case).into_owned())
+        ..Failure::new(verdict, check, codec.case_text(case).into_owned())
     };
     Ok(failure.into())
 }

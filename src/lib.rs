@@ -46,11 +46,17 @@ mod worker;
 mod puzzles;
 
 #[cfg(feature = "cli")]
+mod audit;
+#[cfg(feature = "cli")]
+mod claim;
+#[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]
 mod formatted;
 #[cfg(feature = "cli")]
 mod own;
+#[cfg(feature = "cli")]
+mod package;
 #[cfg(feature = "cli")]
 mod report;
 #[cfg(feature = "cli")]

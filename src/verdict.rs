@@ -44,6 +44,7 @@ pub enum Check {
     /// The `.out` file of a saved case.
     SavedAnswer,
     Checker,
+    Interactor,
     /// Nothing: the program only had to end cleanly and within its limits.
     Limits,
 }
@@ -57,6 +58,7 @@ impl Check {
             Self::FastEngine => "fast-engine",
             Self::SavedAnswer => "saved-answer",
             Self::Checker => "checker",
+            Self::Interactor => "interactor",
             Self::Limits => "limits",
         }
     }
@@ -69,6 +71,7 @@ impl Check {
             Self::FastEngine => "against the fast engine",
             Self::SavedAnswer => "against the saved answer",
             Self::Checker => "by the checker",
+            Self::Interactor => "by the interactor",
             Self::Limits => "for crashes and limits only",
         }
     }
@@ -179,9 +182,9 @@ impl Failure {
 
     /// The answer to judge the input with again. Without a reference, there is no other.
     pub fn own_answer(&self) -> Option<&[u8]> {
-        self.expected
-            .as_deref()
-            .filter(|_| matches!(self.check, Check::SavedAnswer | Check::Checker))
+        self.expected.as_deref().filter(|_| {
+            matches!(self.check, Check::SavedAnswer | Check::Checker | Check::Interactor)
+        })
     }
 
     pub fn heap_bytes(&self) -> usize {

@@ -24,7 +24,7 @@ const FREE_TIME: Duration = Duration::from_secs(6);
 /// Exploring ends when helpers have failed on so many of its cases.
 const MOST_BLAMES: u64 = 20;
 
-pub const UNSTATED_LIMIT: &str = "The case is not the generator's, and the limit is only twinfall's default: state the problem's with --time-limit or --memory-limit to make this a failure.";
+pub const UNSTATED_LIMIT: &str = "twinfall made the case, and chose the limit too: state the problem's with --time-limit or --memory-limit to make this a failure.";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -254,7 +254,7 @@ impl Pipeline<'_> {
         while let Some(hit) = summary.exploring().hits.get(number).cloned() {
             let hit = Hit { index: hit.index.filter(|_| summary.is_learned), ..hit };
             let is_unlimited =
-                !summary.is_learned && summary.candidate.lacks_limit_for(hit.failure.verdict);
+                self.harness.candidate.lacks_limit_for(hit.failure.verdict, !summary.is_learned);
             let is_failure = match stage.cases.is_validated() {
                 true => is_trusted || !is_unlimited,
                 false => is_trusted && stage.cases.is_credible(&hit.failure)?,

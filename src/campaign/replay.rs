@@ -205,6 +205,14 @@ fn excuse(harness: &Harness, case: &CaseFile, failure: &Failure) -> Option<&'sta
     } else if failure.verdict == Verdict::WrongAnswer && case.origins.iter().any(was_doubted) {
         Some("the reference may be the one that is wrong")
     } else {
-        harness.candidate.lacks_limit_for(failure.verdict).then_some("nobody has stated that limit")
+        // Only a limit that nobody has stated makes a suspect of a valid case that breaks it.
+        let was_unlimited = |it: &Origin| {
+            it.candidate == harness.candidate.name && it.verdict == Some(failure.verdict)
+        };
+        let is_derived = harness.problem.record().is_some_and(|it| it.package.is_some())
+            && failure.verdict == Verdict::TimeLimit
+            && case.origins.iter().any(was_unlimited);
+        (is_derived || harness.candidate.lacks_limit_for(failure.verdict, true))
+            .then_some("nobody has stated that limit")
     }
 }

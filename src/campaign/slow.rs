@@ -54,7 +54,7 @@ impl Pipeline<'_> {
         summary.tally.cost.raise_to(find.cost);
         let Some(failure) = find.failure else { return Ok(()) };
         let has_generator = self.harness.explorer.is_some() && !summary.is_learned;
-        let is_unlimited = has_generator && summary.candidate.lacks_limit_for(failure.verdict);
+        let is_unlimited = self.harness.candidate.lacks_limit_for(failure.verdict, has_generator);
         let hit = Hit { index: None, failure };
         if find.assumption.is_none() && (!is_unlimited || summary.explore == Explore::Trust) {
             summary.tally.add_explored_hit(hit);

@@ -70,6 +70,11 @@ impl CandidateArgs {
         Self { program: Some(program), ..self }
     }
 
+    /// What holds for any program.
+    pub fn limits_only(&self) -> Self {
+        Self { time_limit: self.time_limit, memory_limit: self.memory_limit, ..Self::default() }
+    }
+
     pub fn is_outside(&self) -> bool {
         self.program.is_some() || self.command.is_some()
     }
@@ -135,7 +140,8 @@ impl CandidateArgs {
         let path = self.program.as_deref().unwrap_or(Path::new("."));
         let (language, sanitize, is_cold) = (self.language.clone(), self.sanitize, self.is_cold());
         let options = BuildOptions { language, sanitize, is_cold, ..BuildOptions::default() };
-        let options = setup.options_for(path, &options);
+        let options =
+            if self.command.is_some() { options } else { setup.options_for(path, &options)? };
         let stated = self.or_limits(setup.time_limit, setup.memory_limit);
         let own = setup.site.map_or(stated.clone(), |site| {
             let language = options.language.as_deref().or_else(|| path.extension()?.to_str());
@@ -168,7 +174,8 @@ impl CandidateArgs {
             time_limit_ms: own.time_limit.map(|time| (time.as_millis() as u64).max(1)),
             memory_limit_mib: own.memory_limit.map(|bytes| bytes >> 20),
         };
-        let (name, digest) = (program.name.clone(), program.digest.clone());
+        let name = if self.command.is_some() { program.name.clone() } else { setup.name_of(path) };
+        let digest = program.digest.clone();
         let stated_limits = setup.site.map(|_| stated.limit_arguments());
         let older_standard =
             program.remark.as_ref().and(program.standard.as_ref()).map(|it| format!("C{it}"));
@@ -180,7 +187,7 @@ impl CandidateArgs {
             older_standard,
             record,
             digest,
-            is_rejected: false,
+            ..Candidate::default()
         };
         let options =
             BuildOptions { standard: program.standard.clone().or(options.standard), ..options };

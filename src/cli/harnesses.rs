@@ -1,6 +1,7 @@
 //! Puts problems and candidates together.
 
 use super::candidate::{Built, CandidateArgs};
+use super::contest::Contest;
 use super::explorer::OwnExplorer;
 use super::problem::{ProblemArgs, Target};
 use crate::corpus::real;
@@ -10,6 +11,7 @@ use crate::harness::{
 };
 use crate::own::{OwnProblem, Setup, Solution};
 use crate::puzzles::{Builtin, Engine};
+use crate::report;
 use crate::slow::Subject;
 use crate::worker::Worker;
 use rayon::prelude::*;
@@ -24,8 +26,12 @@ pub fn all(
     target: &Target,
     candidate: &CandidateArgs,
     problem: &ProblemArgs,
+    jobs: usize,
 ) -> Result<(Vec<Harness>, Vec<Error>)> {
     let puzzles = match target {
+        Target::Own(setup) if setup.package.is_some() && candidate.fault.is_none() => {
+            return packaged(setup, candidate, jobs);
+        }
         Target::Own(setup) => return own(setup, candidate),
         Target::Puzzles(puzzles) => puzzles,
     };
@@ -42,6 +48,38 @@ pub fn all(
         }
         _ => Ok((all, Vec::new())),
     }
+}
+
+/// A package's solutions go through its tests first.
+fn packaged(
+    setup: &Setup,
+    args: &CandidateArgs,
+    jobs: usize,
+) -> Result<(Vec<Harness>, Vec<Error>)> {
+    let (mut contest, mut harnesses) = (Contest::run(setup, args, jobs)?, Vec::new());
+    for entry in &contest.entries {
+        let is_held = if entry.claim.is_partial {
+            !entry.standing.groups.is_empty()
+        } else {
+            entry.claim.is_accepted()
+        };
+        if is_held || entry.claim.is_rejected() || args.is_outside() {
+            harnesses.push(contest.harness(entry, setup.needs_no_answers)?);
+        } else {
+            report::warn(&format!(
+                "left out: {}, since nothing says on which inputs it must pass",
+                entry.name
+            ));
+        }
+    }
+    if harnesses.is_empty() {
+        contest.errors.push(lacks_solution(setup));
+    }
+    Ok((harnesses, contest.errors))
+}
+
+fn lacks_solution(setup: &Setup) -> Error {
+    Error::usage(format!("{} lacks a solution to test: name a PROGRAM", setup.name))
 }
 
 fn puzzle(
@@ -154,6 +192,11 @@ pub fn own(setup: &Setup, args: &CandidateArgs) -> Result<(Vec<Harness>, Vec<Err
     if args.fault.is_some() {
         return Err(Error::usage("only the built-in puzzles have planted faults"));
     }
+    let mut setup = setup.clone();
+    if setup.needs_no_answers && setup.judges.interactor.is_none() {
+        (setup.judges.reference, setup.judges.checker) = (None, None);
+    }
+    let setup = &setup;
     let is_reference =
         |it: &&Solution| setup.judges.reference.as_deref().map(real) == Some(real(&it.path));
     let mut solutions: Vec<_> = setup.solutions.iter().filter(|it| !is_reference(it)).collect();
@@ -161,18 +204,16 @@ pub fn own(setup: &Setup, args: &CandidateArgs) -> Result<(Vec<Harness>, Vec<Err
         // Alone, the reference can still be held to the limits and to the answers that came with it.
         solutions.extend(setup.solutions.first());
     }
-    let each =
-        |it: &&Solution| (CandidateArgs::clone(args).with_program(it.path.clone()), it.is_rejected);
+    let each = |it: &&Solution| {
+        (CandidateArgs::clone(args).with_program(it.path.clone()), it.claim.is_rejected())
+    };
     let candidates = if args.is_outside() {
         vec![(args.clone(), false)]
     } else {
         solutions.iter().map(each).collect()
     };
     if candidates.is_empty() {
-        return Err(Error::usage(format!(
-            "{} lacks a solution to test: name a PROGRAM",
-            setup.name
-        )));
+        return Err(lacks_solution(setup));
     }
     let (problem, built) = rayon::join(
         || setup.aimed_at(candidates.iter().flat_map(|it| &it.0.program)).build(args.is_cold()),
@@ -182,6 +223,7 @@ pub fn own(setup: &Setup, args: &CandidateArgs) -> Result<(Vec<Harness>, Vec<Err
     let notices = &problem.programs.notices;
     if setup.judges.reference.is_none()
         && setup.judges.checker.is_none()
+        && setup.judges.interactor.is_none()
         && !setup.solutions.is_empty()
         && !setup.needs_no_answers
     {

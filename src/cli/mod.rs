@@ -1,6 +1,8 @@
 //! The command line: one file for each subcommand.
 
+mod audit;
 mod candidate;
+mod contest;
 mod explorer;
 mod faults;
 mod format;
@@ -33,10 +35,11 @@ Examples:
   twinfall stress --format input.format --reference brute.py sol.cpp
   twinfall stress --generator gen.py --reference brute.py sol.cpp
   twinfall slowest --format input.format sol.cpp
+  twinfall audit contest/problem --export new-tests
   twinfall replay
 
 Exit status: 0 nothing failed; 1 the candidate failed; 2 bad usage or input, or a fault of the machine;
-3 the reference, generator, validator or checker is at fault; 130 interrupted.";
+3 the reference, generator, validator, checker or interactor is at fault; 130 interrupted.";
 
 /// Differential stress testing: finds a failing case, shrinks it and saves it.
 #[derive(Parser)]
@@ -59,6 +62,9 @@ enum Command {
     /// Search for the valid input that takes longest, and say why it does
     #[command(after_help = stress::SLOWEST_EXAMPLES)]
     Slowest(stress::Args),
+    /// Say which solutions a problem's tests reject, and search for what they miss
+    #[command(after_help = audit::EXAMPLES)]
+    Audit(audit::Args),
     /// Run saved cases again
     #[command(after_help = replay::EXAMPLES)]
     Replay(replay::Args),
@@ -116,6 +122,7 @@ pub fn main() -> ExitCode {
     let wants_json = match &command {
         Command::Stress(stress::Args { results, .. })
         | Command::Slowest(stress::Args { results, .. })
+        | Command::Audit(audit::Args { search: stress::Args { results, .. }, .. })
         | Command::Replay(replay::Args { results, .. })
         | Command::Shrink(shrink::Args { results, .. })
         | Command::Merge(merge::Args { results, .. }) => results.json,
@@ -138,7 +145,7 @@ pub fn main() -> ExitCode {
 }
 
 fn print_json_error(message: &str) {
-    let results = report::Results { summaries: Vec::new(), errors: vec![message.into()] };
+    let results = report::Results { errors: vec![message.into()], ..Default::default() };
     report::print(report::json::render(&results));
 }
 
@@ -146,6 +153,7 @@ fn run(command: Command) -> Result<Status> {
     match command {
         Command::Stress(args) => stress::run(&args, Method::Generator),
         Command::Slowest(args) => stress::run(&args, Method::Slowest),
+        Command::Audit(args) => audit::run(&args),
         Command::Replay(args) => replay::run(&args),
         Command::Shrink(args) => shrink::run(&args),
         Command::Solve(args) => solve::run(&args),

@@ -33,8 +33,16 @@ impl SearchArgs {
     pub fn plan(&self, seed: u64) -> Plan {
         let plan = Plan::new(Seeding::new(seed, self.size));
         let time = self.time.or(self.cases.is_none().then_some(DEFAULT_TIME));
-        Plan { cases: self.cases, time, jobs: self.jobs.map_or(plan.jobs, usize::from), ..plan }
+        Plan { cases: self.cases, time, jobs: self.jobs(), ..plan }
     }
+
+    pub fn jobs(&self) -> usize {
+        self.jobs.map_or_else(all_cores, usize::from)
+    }
+}
+
+pub fn all_cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
 }
 
 /// A path as an argument that cannot be taken for an option.

@@ -39,6 +39,9 @@ pub struct ProblemArgs {
     /// A program that judges an output: `checker input output answer`
     #[arg(long, value_name = "FILE")]
     checker: Option<PathBuf>,
+    /// A program that talks to the solution: `interactor input output answer`
+    #[arg(long, value_name = "FILE")]
+    interactor: Option<PathBuf>,
     /// Skip a case on which the reference takes longer [default: 10s]
     #[arg(long, value_name = "TIME", value_parser = options::duration)]
     reference_time_limit: Option<Duration>,
@@ -50,6 +53,9 @@ pub struct ProblemArgs {
     tolerance: Option<f64>,
     #[arg(skip)]
     learning: Learning,
+    /// The command compares no outputs, so it needs no checker.
+    #[arg(skip)]
+    needs_no_answers: bool,
 }
 
 /// Whether a command learns a format.
@@ -108,6 +114,7 @@ impl ProblemArgs {
             ("--reference", &self.reference),
             ("--validator", &self.validator),
             ("--checker", &self.checker),
+            ("--interactor", &self.interactor),
             ("--format", &self.format),
         ];
         let files = files.map(|(flag, path)| (flag, path.as_deref().map(options::argument)));
@@ -130,9 +137,9 @@ impl ProblemArgs {
         }
     }
 
-    /// The problem of a command that takes only one. It compares no outputs, so it needs no checker.
+    /// The problem of a command that takes only one, and compares no outputs.
     pub fn one_target(&self, problem: Option<&Path>) -> Result<Target> {
-        match (Self { compare: Some(Comparison::default()), ..self.clone() }).target(problem)? {
+        match self.target_without_answers(problem)? {
             Target::Puzzles(puzzles) if puzzles.len() > 1 => {
                 Err(Error::usage("name one puzzle in place of `all`"))
             }
@@ -140,16 +147,8 @@ impl ProblemArgs {
         }
     }
 
-    /// The problem of a command that only checks limits, and so needs no reference and no checker.
-    pub fn target_for_limits(&self, problem: Option<&Path>) -> Result<Target> {
-        let mut target =
-            Self { compare: self.compare.or(Some(Comparison::default())), ..self.clone() }
-                .target(problem)?;
-        if let Target::Own(setup) = &mut target {
-            (setup.judges.reference, setup.judges.checker, setup.needs_no_answers) =
-                (None, None, true);
-        }
-        Ok(target)
+    pub fn target_without_answers(&self, problem: Option<&Path>) -> Result<Target> {
+        Self { needs_no_answers: true, ..self.clone() }.target(problem)
     }
 
     pub fn reference(&self) -> Option<&Path> {
@@ -177,6 +176,7 @@ impl ProblemArgs {
                 if self.stands_alone()
                     || self.validator.is_some()
                     || self.checker.is_some()
+                    || self.interactor.is_some()
                     || !self.rules.is_empty() =>
             {
                 return Err(Error::usage(format!(
@@ -185,6 +185,14 @@ impl ProblemArgs {
             }
             (_, Some(name)) => return Ok(Target::Puzzles(options::puzzle_or_all(name)?)),
             (Some(folder), _) if folder.is_dir() => Setup::from_folder(folder)?,
+            (Some(archive), _)
+                if archive.extension().is_some_and(|it| it == "zip" || it == "kpp") =>
+            {
+                return Err(Error::usage(format!(
+                    "{} is an archive: unpack it, and name the folder",
+                    archive.display()
+                )));
+            }
             (Some(other), _) => {
                 let choices = "tetris, mineral, mineral2, ball, all, a problem's folder, --format or --generator";
                 return Err(Error::usage(format!(
@@ -201,6 +209,7 @@ impl ProblemArgs {
                 }
             },
         };
+        setup.left_out.iter().for_each(|it| report::warn(&format!("left out: {it}")));
         Ok(Target::Own(Box::new(self.apply(setup)?)))
     }
 
@@ -213,6 +222,10 @@ impl ProblemArgs {
         setup.reference_time_limit = self.reference_time_limit;
         setup.fixed.extend(samples(&self.samples)?);
         setup.explores = self.learning != Learning::Never;
+        setup.needs_no_answers = self.needs_no_answers;
+        if self.reference.is_some() {
+            setup.witnesses.clear();
+        }
         let judges = &mut setup.judges;
         (judges.format, judges.rules) =
             (self.format.clone().or(judges.format.take()), self.rules.clone());
@@ -231,12 +244,18 @@ impl ProblemArgs {
         judges.reference = self.reference.clone().or(judges.reference.take());
         judges.validator = self.validator.clone().or(judges.validator.take());
         judges.checker = self.checker.clone().or(judges.checker.take());
-        judges.compare = self.compare.unwrap_or(judges.compare);
+        judges.interactor = self.interactor.clone().or(judges.interactor.take());
+        judges.compare = match self.compare.unwrap_or(judges.compare) {
+            Comparison::Kattis if self.tolerance.is_some() => Comparison::Tokens,
+            comparison => comparison,
+        };
         judges.tolerance = self.tolerance.or(judges.tolerance);
         if judges.compare == Comparison::Exact && judges.tolerance.is_some() {
             return Err(Error::usage("--tolerance does not go with --compare exact"));
         }
         if setup.needs_checker
+            && !self.needs_no_answers
+            && judges.interactor.is_none()
             && judges.checker.is_none()
             && judges.tolerance.is_none()
             && self.compare.is_none()
@@ -252,6 +271,7 @@ impl ProblemArgs {
             .iter()
             .chain(&judges.validator)
             .chain(&judges.checker)
+            .chain(&judges.interactor)
             .map(|it| real(it))
             .collect();
         setup.solutions.retain(|solution| !helpers.contains(&real(&solution.path)));
@@ -269,7 +289,10 @@ pub fn samples(paths: &[PathBuf]) -> Result<Vec<CaseFile>> {
             false => vec![CaseFile::open(path)?],
         };
         if found.is_empty() {
-            return Err(Error::usage(format!("there is no sample (*.in) in {}", path.display())));
+            return Err(Error::usage(format!(
+                "there is no sample (*.in, or Polygon's 01) in {}",
+                path.display()
+            )));
         }
         cases.extend(found);
     }

@@ -1,6 +1,7 @@
-//! What `stress`, `shrink`, `replay` and `merge` share: reports, the corpus and the exit status.
+//! What the commands that judge cases share: reports, the corpus and the exit status.
 
 use super::{Status, signals};
+use crate::audit::Audit;
 use crate::campaign::{Event, Reporter, Summary};
 use crate::corpus::Corpus;
 use crate::report::{self, ReportFile, Results, Terminal};
@@ -31,7 +32,7 @@ pub struct Session<'a> {
     pub terminal: Terminal,
     files: Vec<ReportFile>,
     results: Results,
-    /// The worst status among the errors that belong to no run.
+    /// The worst status among what belongs to no run.
     status: Status,
 }
 
@@ -58,6 +59,17 @@ impl<'a> Session<'a> {
         self.results.summaries.push(summary);
     }
 
+    pub fn summaries(&self) -> &[Summary] {
+        &self.results.summaries
+    }
+
+    pub fn set_audit(&mut self, audit: Audit) {
+        if audit.solutions.iter().any(|it| it.standing.objection.is_some()) {
+            self.status = self.status.max(Status::Failed);
+        }
+        self.results.audit = Some(audit);
+    }
+
     pub fn is_empty(&self) -> bool {
         self.results.summaries.is_empty() && self.results.errors.is_empty()
     }
@@ -70,7 +82,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn finish(mut self) -> Result<Status> {
-        self.terminal.conclude(&self.results.summaries);
+        self.terminal.conclude(&self.results);
         let mut worst = self.results.summaries.iter().map(status).fold(self.status, Status::max);
         // An interrupt that comes between two runs is in no summary.
         if interrupt::requested() && worst != Status::Interrupted {

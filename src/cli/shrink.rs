@@ -49,7 +49,7 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     args.own.warn_of_tolerance();
     let mut session = Session::start(&args.results)?;
-    let (harnesses, _) = harnesses::all(&target, &args.candidate, &args.own)?;
+    let (harnesses, _) = harnesses::all(&target, &args.candidate, &args.own, options::all_cores())?;
     let [harness] = &harnesses[..] else {
         return Err(Error::usage(
             "shrink needs one problem and one candidate: name the problem, and give --program",

@@ -56,7 +56,12 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 fn solve_own(setup: Setup, file: Option<&Path>) -> Result<Status> {
-    if setup.judges.reference.is_none() {
+    if setup.judges.interactor.is_some() {
+        return Err(Error::usage(format!(
+            "{} is interactive, so an input has no answer to print",
+            setup.name
+        )));
+    } else if setup.judges.reference.is_none() {
         return Err(Error::usage(format!(
             "{} lacks a reference (brute*, correct* or --reference)",
             setup.name

@@ -26,7 +26,9 @@ Examples:
   twinfall stress mineral2 my.cpp
   twinfall stress --format input.format --reference brute.py sol.cpp
   twinfall stress --generator gen.py --reference brute.py sol.cpp
-  twinfall stress path/to/problem-folder";
+  twinfall stress --generator gen.py --interactor interactor.cpp sol.cpp
+  twinfall stress path/to/problem-folder
+  twinfall stress path/to/kattis-package sol.cpp";
 
 pub const SLOWEST_EXAMPLES: &str = "\
 Examples:
@@ -73,65 +75,109 @@ pub struct Args {
     pub results: ResultArgs,
 }
 
-pub fn run(args: &Args, method: Method) -> Result<Status> {
-    let (problem, program) = args.own.split([args.problem.as_deref(), args.program.as_deref()]);
-    let (explores, is_slowest) =
-        (args.explore != Explore::Off && !args.exhaustive, method == Method::Slowest);
-    if is_slowest && args.exhaustive {
-        return Err(Error::usage("--exhaustive only gets to tiny inputs: give it to `stress`"));
+/// A search's `--out` folder, with the checkpoint that it has.
+pub struct Resumable(Option<OutFolder>, Option<State>);
+
+impl Args {
+    pub fn jobs(&self) -> usize {
+        self.search.jobs()
     }
-    let own = args.own.with(if explores { Learning::IfNeeded } else { Learning::Never });
-    let mut target =
-        if is_slowest { own.target_for_limits(problem)? } else { own.target(problem)? };
-    if let (Target::Own(setup), true) = (&mut target, args.exhaustive) {
-        (setup.generators, setup.singles) = Default::default();
+
+    fn explores(&self) -> bool {
+        self.explore != Explore::Off && !self.exhaustive
     }
-    let candidate = match program {
-        None => args.candidate.clone(),
-        Some(_) if args.candidate.is_outside() || args.candidate.fault.is_some() => {
-            return Err(Error::usage("give only one of PROGRAM, --program, --command and --fault"));
+
+    /// The problem and the candidate that the options name.
+    pub fn subject(&self, method: Method) -> Result<(Target, CandidateArgs)> {
+        let (problem, program) = self.own.split([self.problem.as_deref(), self.program.as_deref()]);
+        if method == Method::Slowest && self.exhaustive {
+            return Err(Error::usage("--exhaustive only gets to tiny inputs: give it to `stress`"));
         }
-        Some(program) => args.candidate.clone().with_program(program.into()),
-    };
-    check(args, &target)?;
-    args.own.warn_of_tolerance();
+        let own = self.own.with(if self.explores() { Learning::IfNeeded } else { Learning::Never });
+        let mut target = if method == Method::Slowest {
+            own.target_without_answers(problem)?
+        } else {
+            own.target(problem)?
+        };
+        if let (Target::Own(setup), true) = (&mut target, self.exhaustive) {
+            (setup.generators, setup.singles) = Default::default();
+        }
+        let candidate = match program {
+            None => self.candidate.clone(),
+            Some(_) if self.candidate.is_outside() || self.candidate.fault.is_some() => {
+                return Err(Error::usage(
+                    "give only one of PROGRAM, --program, --command and --fault",
+                ));
+            }
+            Some(program) => self.candidate.clone().with_program(program.into()),
+        };
+        check(self, &target)?;
+        self.own.warn_of_tolerance();
+        Ok((target, candidate))
+    }
 
-    let out = args.out.as_deref().map(OutFolder::open).transpose()?;
-    let stored = args.out.as_deref().map(State::read).transpose()?.flatten();
+    pub fn open_out(&self) -> Result<Resumable> {
+        let out = self.out.as_deref().map(OutFolder::open).transpose()?;
+        Ok(Resumable(out, self.out.as_deref().map(State::read).transpose()?.flatten()))
+    }
+
+    fn plan(&self, seed: u64, method: Method) -> Plan {
+        let mut plan = self.search.plan(seed);
+        (plan.shard, plan.keep_going) = (self.shard, self.keep_going);
+        if method == Method::Slowest {
+            plan.seeding = Seeding { seed, sizes: Sizes::Max, method };
+            plan.time = self.search.time.or(plan.time.and(Some(SLOWEST_TIME)));
+        } else if self.exhaustive {
+            (plan.seeding.method, plan.time) = (Method::Exhaustive, self.search.time);
+        }
+        plan
+    }
+}
+
+pub fn run(args: &Args, method: Method) -> Result<Status> {
+    let ((target, candidate), out) = (args.subject(method)?, args.open_out()?);
     let mut session = Session::start(&args.results)?;
-    let (mut harnesses, unbuilt) = harnesses::all(&target, &candidate, &args.own)?;
-    for harness in &mut harnesses {
-        harness.build_twins.take_if(|_| is_slowest);
-        harness.slow_search.take_if(|_| !is_slowest && !explores);
-    }
+    let (harnesses, unbuilt) = harnesses::all(&target, &candidate, &args.own, args.jobs())?;
     unbuilt.into_iter().for_each(|error| session.add_error(&error));
+    let mut runs = Vec::from_iter(harnesses.into_iter().map(|it| (it, method)));
+    search(args, &target, &mut runs, out, &mut session)?;
+    session.finish()
+}
 
+/// Searches with each harness in turn, by its own method, and adds the results to the session.
+pub fn search(
+    args: &Args,
+    target: &Target,
+    runs: &mut [(Harness, Method)],
+    Resumable(out, stored): Resumable,
+    session: &mut Session<'_>,
+) -> Result<()> {
+    for (harness, method) in &mut *runs {
+        harness.build_twins.take_if(|_| *method == Method::Slowest);
+        harness.slow_search.take_if(|_| *method != Method::Slowest && !args.explores());
+    }
     let seed = args.seed.or(stored.as_ref().and_then(State::seed)).unwrap_or_else(fresh_seed);
-    let mut plan = args.search.plan(seed);
-    (plan.shard, plan.keep_going) = (args.shard, args.keep_going);
-    if args.exhaustive {
-        (plan.seeding.method, plan.time) = (Method::Exhaustive, args.search.time);
-    }
-    if is_slowest {
-        plan.seeding = Seeding { seed, sizes: Sizes::Max, method };
-        plan.time = args.search.time.or(plan.time.and(Some(SLOWEST_TIME)));
-    }
-    if let Target::Puzzles(_) = target {
-        plan.time = plan.time.map(|time| time / harnesses.len() as u32);
-    }
-    let fresh = |harness: &Harness| Summary {
-        // A rejected solution may be wrong and quick.
-        is_expected_to_fail: harness.candidate.is_rejected && !is_slowest,
-        explore: if harness.explorer.is_some() { args.explore } else { Explore::Off },
-        is_learned: matches!(&target, Target::Own(setup) if setup.is_learned()),
-        ..Summary::new(harness, Some(plan.seeding))
+    let plan_for = |method| {
+        let plan = args.plan(seed, method);
+        let parts = if matches!(target, Target::Puzzles(_)) { runs.len() as u32 } else { 1 };
+        Plan { time: plan.time.map(|time| time / parts), ..plan }
     };
-    let mut state = State::new(&plan, harnesses.iter().map(fresh).collect());
+    let fresh = |(harness, method): &(Harness, Method)| Summary {
+        // A rejected solution may be wrong and quick.
+        is_expected_to_fail: harness.candidate.is_rejected && *method != Method::Slowest,
+        explore: if harness.explorer.is_some() { args.explore } else { Explore::Off },
+        is_learned: matches!(target, Target::Own(setup) if setup.is_learned()),
+        ..Summary::new(harness, Some(plan_for(*method).seeding))
+    };
+    let mut state =
+        State::new(&args.plan(seed, Method::Generator), runs.iter().map(fresh).collect());
     if let Some(out) = &out {
         state = out.resume(stored, state)?;
     }
-    for (position, harness) in harnesses.iter().enumerate().take_while(|_| !interrupt::requested())
+    for (position, (harness, method)) in
+        runs.iter().enumerate().take_while(|_| !interrupt::requested())
     {
+        let plan = plan_for(*method);
         let start = state.runs[position].clone();
         let mut checkpoint = out.as_ref().map(|out| {
             |summary: &Summary| {
@@ -139,7 +185,7 @@ pub fn run(args: &Args, method: Method) -> Result<Status> {
                 out.write(&state)
             }
         });
-        let first = first_cases(harness, &target, &session.corpus, plan.shard)?;
+        let first = first_cases(harness, target, &session.corpus, plan.shard)?;
         let pipeline = Pipeline {
             harness,
             corpus: &session.corpus,
@@ -147,9 +193,9 @@ pub fn run(args: &Args, method: Method) -> Result<Status> {
             checkpoint: checkpoint.as_mut().map(|checkpoint| checkpoint as _),
         };
         let numbered = puzzles::find(harness.problem.name()).filter(|_| args.exhaustive);
-        let indices = match &target {
+        let indices = match target {
             Target::Puzzles(_) => numbered.as_ref().map_or(u64::MAX, |puzzle| puzzle.numbers()),
-            _ if is_slowest => u64::MAX,
+            _ if *method == Method::Slowest => u64::MAX,
             Target::Own(setup) if start.is_learned && setup.explores => u64::MAX,
             Target::Own(setup) => setup.indices(),
         };
@@ -159,7 +205,7 @@ pub fn run(args: &Args, method: Method) -> Result<Status> {
         }
         session.add(summary);
     }
-    session.finish()
+    Ok(())
 }
 
 /// The cases that run before a search: those that came with the problem, and the saved ones.
@@ -170,7 +216,9 @@ fn first_cases(
     shard: Option<Shard>,
 ) -> Result<Vec<CaseFile>> {
     let mut cases = match target {
-        Target::Own(setup) if shard.is_none_or(|shard| shard.number == 1) => setup.fixed.clone(),
+        Target::Own(setup) if shard.is_none_or(|shard| shard.number == 1) => {
+            harness.candidate.first_cases.as_ref().unwrap_or(&setup.fixed).clone()
+        }
         _ => Vec::new(),
     };
     // An engine's failure depends on the seed alone, and `replay` is for its saved cases.
@@ -199,6 +247,12 @@ fn check(args: &Args, target: &Target) -> Result<()> {
         }
         Target::Own(setup) if args.exhaustive && setup.formatted.is_none() => {
             "--exhaustive needs a --format, or a built-in puzzle".into()
+        }
+        Target::Own(setup) if !setup.has_cases() && setup.package.is_some() => {
+            format!(
+                "{} lacks tests (data/sample/*.in, data/secret/*.in): run its generators first, or give --samples or --format",
+                setup.name
+            )
         }
         Target::Own(setup) if !setup.has_cases() => {
             format!(

@@ -53,7 +53,8 @@ pub fn run(args: &Args) -> Result<Status> {
 
 /// Checks an input of an own problem, and gives the answer if a reference has one in time.
 pub fn answer(mut setup: Setup, input: &Input) -> Result<Option<Vec<u8>>> {
-    (setup.generators, setup.singles, setup.judges.checker) = Default::default();
+    (setup.generators, setup.singles, setup.judges.checker, setup.judges.interactor) =
+        Default::default();
     let formatted = setup.formatted.take();
     let cleaned = formatted.map(|it| input.locate(it.format.clean(&input.bytes))).transpose()?;
     let problem = setup.build(true)?;

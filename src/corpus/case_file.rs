@@ -52,6 +52,14 @@ fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own == extension)
 }
 
+/// Polygon names its tests `01`, `02` and so on, and their answers `01.a`.
+fn is_polygon_test(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    name.iter().all(u8::is_ascii_digit)
+        && (name.len() > 1 || path.with_extension("a").is_file())
+        && path.is_file()
+}
+
 impl CaseFile {
     /// One file, with the answer and the origins that lie beside it.
     pub fn open(input: &Path) -> Result<Self> {
@@ -64,9 +72,12 @@ impl CaseFile {
     }
 
     fn with_origins(input: &Path, origins: Vec<PathBuf>) -> Result<Self> {
-        let answers = ["out", "ans"].map(|extension| input.with_extension(extension));
-        let answer =
-            answers.into_iter().find(|answer| has_extension(input, "in") && answer.is_file());
+        let endings = match input {
+            _ if has_extension(input, "in") => &["out", "ans"][..],
+            _ if is_polygon_test(input) => &["a"],
+            _ => &[],
+        };
+        let answer = endings.iter().map(|it| input.with_extension(it)).find(|it| it.is_file());
         let mut case = Self { input: input.into(), answer, ..Self::default() };
         for path in origins.iter().filter(|path| path.with_extension("").extension().is_some()) {
             match read_origin(path) {
@@ -78,7 +89,7 @@ impl CaseFile {
         Ok(case)
     }
 
-    /// The `.in` files in and below a folder, in order of their paths.
+    /// The `.in` files and Polygon's tests in and below a folder, in order of their paths.
     pub fn find(folder: &Path) -> Result<Vec<Self>> {
         let paths = list_folder(folder)?;
         let mut origins = BTreeMap::<_, Vec<_>>::new();
@@ -92,7 +103,7 @@ impl CaseFile {
         for path in paths {
             if path.is_dir() && !path.is_symlink() {
                 found.extend(Self::find(&path)?);
-            } else if has_extension(&path, "in") && !is_hidden(&path) {
+            } else if (has_extension(&path, "in") && !is_hidden(&path)) || is_polygon_test(&path) {
                 found.push(Self::with_origins(&path, origins.remove(&path).unwrap_or_default())?);
             }
         }

@@ -41,6 +41,9 @@ stored_struct!(StoredProblem for ProblemRecord {
     #[serde(default)] "helpers_digest" => helpers_digest: String,
     "validator" => validator: Option<PathBuf>,
     "checker" => checker: Option<PathBuf>,
+    #[serde(skip_serializing_if = "Option::is_none")] "interactor" => interactor: Option<PathBuf>,
+    #[serde(skip_serializing_if = "Option::is_none")] "package" => package: Option<PathBuf>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")] "groups" => groups: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")] "format" => format: Option<PathBuf>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")] "where" => rules: Vec<String>,
     #[serde(default = "lines")] "compare" => compare: StoredComparison,
@@ -54,7 +57,7 @@ fn lines() -> StoredComparison {
 }
 
 stored_enum!(StoredComparison for Comparison {
-    "lines" => Lines, "joined" => Joined, "tokens" => Tokens, "exact" => Exact
+    "lines" => Lines, "joined" => Joined, "tokens" => Tokens, "exact" => Exact, "kattis" => Kattis
 });
 
 stored_enum!(StoredVerdict for Verdict {

@@ -80,7 +80,7 @@ impl Corpus {
 }
 
 /// Writes a file whole or not at all, and leaves an existing one as it is.
-fn write_new(path: &Path, bytes: &[u8]) -> Result<()> {
+pub fn write_new(path: &Path, bytes: &[u8]) -> Result<()> {
     if path.exists() {
         return Ok(());
     }

@@ -56,6 +56,11 @@ pub struct ProblemRecord {
     pub helpers_digest: String,
     pub validator: Option<PathBuf>,
     pub checker: Option<PathBuf>,
+    pub interactor: Option<PathBuf>,
+    /// A Kattis package. Its validators are then named by their folders.
+    pub package: Option<PathBuf>,
+    /// The package's groups of tests that the case may belong to, unless that is any.
+    pub groups: Vec<String>,
     pub format: Option<PathBuf>,
     /// The rules of `--where`. They choose among the valid cases, and judge none.
     pub rules: Vec<String>,
@@ -88,7 +93,14 @@ pub fn digest_of(files: &[PathBuf]) -> String {
 impl Origin {
     fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let helpers = self.problem.iter_mut().flat_map(|it| {
-            let judges = [&mut it.reference, &mut it.validator, &mut it.checker, &mut it.format];
+            let judges = [
+                &mut it.reference,
+                &mut it.validator,
+                &mut it.checker,
+                &mut it.interactor,
+                &mut it.package,
+                &mut it.format,
+            ];
             judges.into_iter().flatten().chain(&mut it.generators)
         });
         helpers.chain(self.program.iter_mut().map(|program| &mut program.path))

@@ -2,9 +2,13 @@
 
 mod function;
 #[cfg(feature = "cli")]
+mod interactor;
+#[cfg(feature = "cli")]
 mod program;
 
 pub use function::Function;
+#[cfg(feature = "cli")]
+pub use interactor::Interaction;
 #[cfg(feature = "cli")]
 pub use program::ProgramExecutor;
 
@@ -51,11 +55,15 @@ pub struct Observation<C: Codec> {
     pub is_warm: Option<bool>,
     /// The variables that twinfall set and that this candidate reads.
     pub variables: Variables,
+    /// The output is a dialogue, which its interactor has judged.
+    pub is_dialogue: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum End {
     Finished,
+    /// By an interactor.
+    Rejected,
     /// It holds the panic's place, the signal or the exit status.
     Crashed(String),
     OverTime,
@@ -67,7 +75,7 @@ pub enum End {
 
 impl<C: Codec> Observation<C> {
     pub fn new(end: End, output: Output<C>) -> Self {
-        let (notes, stderr, cpu, is_warm, variables) = Default::default();
-        Self { end, output, notes, stderr, cpu, is_warm, variables }
+        let (notes, stderr, cpu, is_warm, variables, is_dialogue) = Default::default();
+        Self { end, output, notes, stderr, cpu, is_warm, variables, is_dialogue }
     }
 }

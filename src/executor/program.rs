@@ -1,5 +1,6 @@
 //! Runs a candidate that is a program: a user's, or a child copy of twinfall with one of its engines.
 
+use super::interactor::{Interaction, Interactor};
 use super::{End, Executor, Observation};
 use crate::codec::{Batch, Codec, Input, Output};
 use crate::verdict::{Failure, Verdict};
@@ -23,6 +24,8 @@ fn with_overhead(memory: u64) -> u64 {
 
 pub struct ProgramExecutor {
     runner: Runner,
+    /// Set for an interactive problem.
+    interactor: Option<Interactor>,
     notices: Arc<Notices>,
     /// It runs a sanitized twin, of which only a sanitizer's report or a wrong answer counts.
     is_twin: bool,
@@ -39,7 +42,15 @@ impl ProgramExecutor {
         let mut runner = Runner::new(program, notices)?;
         runner.sample_percent = SAMPLE_PERCENT;
         let notices = Arc::clone(notices);
-        Ok(Self { runner, notices, is_twin: false, limits, quickest: None, failed: Vec::new() })
+        Ok(Self {
+            runner,
+            interactor: None,
+            notices,
+            is_twin: false,
+            limits,
+            quickest: None,
+            failed: Vec::new(),
+        })
     }
 
     /// `limits` are those of the ordinary build.
@@ -50,6 +61,13 @@ impl ProgramExecutor {
     ) -> Result<Self> {
         let limits = Limits::new(2 * limits.time, with_overhead(limits.memory));
         Ok(Self { is_twin: true, ..Self::new(program, limits, notices)? })
+    }
+
+    /// The same, for a problem that may be interactive.
+    pub fn with(self, interaction: Option<&Arc<Interaction>>) -> Result<Self> {
+        let interactor =
+            interaction.map(|it| Interactor::new(it, &self.runner.program)).transpose()?;
+        Ok(Self { interactor, ..self })
     }
 
     fn exact_limits(
@@ -107,7 +125,10 @@ impl ProgramExecutor {
         }
         let end = if hints::is_out_of_memory(&stderr) { exec::End::OverMemory } else { run.end };
         match end {
-            exec::End::Exited(_) | exec::End::Signalled(_) | exec::End::ThreadCrashed => {
+            exec::End::Exited(_)
+            | exec::End::ExitedWithZero
+            | exec::End::Signalled(_)
+            | exec::End::ThreadCrashed => {
                 let site = format!("{end} {}", hints::crash_site(&stderr).unwrap_or_default());
                 let place = hints::crash_place(&stderr).map(|place| format!("Where: {place}"));
                 (End::Crashed(site), [format!("It {end}.")].into_iter().chain(place).collect())
@@ -144,6 +165,7 @@ impl ProgramExecutor {
             cpu: run.cpu,
             is_warm: Some(run.is_warm),
             variables: policy.variables.for_reader(self.runner.program.variables()),
+            is_dialogue: self.interactor.is_some(),
         }
     }
 }
@@ -157,7 +179,8 @@ impl<C: Codec> Executor<C> for ProgramExecutor {
         policy: Policy,
     ) -> Result<Batch<Observation<C>>> {
         // A runner that takes one case at a time must not cost the texts of all the others.
-        let count = if self.runner.takes_batches() { inputs.len() } else { 1 };
+        let count =
+            if self.runner.takes_batches() && self.interactor.is_none() { inputs.len() } else { 1 };
         let texts: Vec<_> = inputs[..count].iter().map(|it| codec.case_text(&it.case)).collect();
         let jobs = texts.iter().zip(inputs);
         let jobs =
@@ -168,6 +191,18 @@ impl<C: Codec> Executor<C> for ProgramExecutor {
         let surest = if self.is_twin { Start::Fresh } else { Start::Alone };
         let exact =
             policy.with_limits(limits).with_start(policy.start.clamp(Start::Checked, surest));
+        if let Some(interactor) = &mut self.interactor {
+            let talk = interactor.run(&texts[0], inputs[0].answer.as_deref(), exact)?;
+            self.notices.note_cost(Cost::new(texts[0].len(), talk.run.cpu, talk.run.memory));
+            let mut observation = self.observe(talk.run, policy);
+            if talk.is_rejected {
+                observation.end = End::Rejected;
+            }
+            if !talk.notes.is_empty() {
+                observation.notes = talk.notes;
+            }
+            return Ok([observation].into());
+        }
         let runs = self.runner.run(&jobs.collect::<Vec<_>>(), exact)?;
         let mut cost = Cost::default();
         for (run, text) in runs.iter().zip(&texts) {

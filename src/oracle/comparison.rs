@@ -14,6 +14,9 @@ pub enum Comparison {
     Tokens,
     /// Compare every byte
     Exact,
+    /// A package's default output validator, whose flags say what else it ignores besides white space
+    #[cfg_attr(feature = "cli", value(skip))]
+    Kattis,
 }
 
 impl Comparison {
@@ -29,7 +32,7 @@ impl Comparison {
                 all_pairs(trimmed_lines(expected), trimmed_lines(actual), same_words)
             }
             (Self::Joined, None) => same_when_joined(expected, actual),
-            (Self::Joined | Self::Tokens, _) => same_words(expected, actual),
+            (Self::Joined | Self::Tokens | Self::Kattis, _) => same_words(expected, actual),
         }
     }
 

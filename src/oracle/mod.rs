@@ -1,8 +1,10 @@
 //! Oracles say whether an input is valid, what is expected, and whether an output will do.
 
 #[cfg(feature = "cli")]
-mod checker;
+pub mod checker;
 mod comparison;
+#[cfg(feature = "cli")]
+pub mod kattis;
 #[cfg(feature = "cli")]
 pub mod programs;
 #[cfg(feature = "cli")]
@@ -12,6 +14,10 @@ mod reference;
 pub mod sparing;
 #[cfg(feature = "cli")]
 pub mod trust;
+#[cfg(feature = "cli")]
+pub mod validators;
+#[cfg(feature = "cli")]
+pub mod witnesses;
 
 pub use comparison::Comparison;
 #[cfg(feature = "puzzles")]

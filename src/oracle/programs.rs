@@ -1,6 +1,8 @@
 //! The oracle of a user's own problem: a validator, a reference and a checker, each of them optional.
 
-use super::checker::Checker;
+use super::checker::{Checker, Checkers};
+use super::kattis::DefaultValidator;
+use super::validators::{Validating, Validators, run_all};
 use super::{Comparison, Expectation, Grade, Oracle, Ruling};
 use crate::codec::{Batch, Codec, Input, Output, Solve};
 use crate::verdict::Check;
@@ -11,7 +13,7 @@ use twinfall_core::error::{Error, Party, Result, tolerate};
 use twinfall_core::notices::Notices;
 use twinfall_core::policy::{Policy, Start, TimeLimit};
 use twinfall_core::text::words;
-use twinfall_exec::{End, Job, Limits, PATIENCE, Program, Run, Runner, hints};
+use twinfall_exec::{End, Job, Limits, Program, Run, Runner};
 
 /// The reference is suspected of printing nothing at all after this many empty answers.
 const EMPTY_ANSWERS: u64 = 5;
@@ -19,26 +21,16 @@ const EMPTY_ANSWERS: u64 = 5;
 /// The reference gets this long even at the end of a search.
 const LEAST_TIME: Duration = Duration::from_secs(1);
 
-/// Exceptions that show a mistake in a validator, rather than an invalid input.
-const OWN_MISTAKES: [&str; 8] = [
-    "ReferenceError",
-    "NameError",
-    "SyntaxError",
-    "ImportError",
-    "ModuleNotFoundError",
-    "AttributeError",
-    "TypeError",
-    "ZeroDivisionError",
-];
-
 /// The programs and settings that judge a problem. All threads share them.
 #[derive(Default)]
 pub struct Programs {
     pub problem: String,
     pub reference: Option<Arc<Program>>,
-    pub validator: Option<Arc<Program>>,
-    pub checker: Option<Arc<Program>>,
+    pub validators: Validators,
+    pub checkers: Checkers,
     pub comparison: Comparison,
+    /// It compares in the place of [`Comparison::Kattis`].
+    pub default_validator: DefaultValidator,
     pub tolerance: Option<f64>,
     pub limits: Limits,
     pub notices: Arc<Notices>,
@@ -53,13 +45,12 @@ pub struct Programs {
 impl Programs {
     /// The same programs for inputs that may not be valid. What they do on those concerns nobody else.
     pub fn apart(&self) -> Self {
-        let apart =
-            |program: &Option<Arc<Program>>| program.as_ref().map(|it| Arc::new(it.apart()));
         Self {
             problem: self.problem.clone(),
-            reference: apart(&self.reference),
-            validator: apart(&self.validator),
-            checker: apart(&self.checker),
+            reference: self.reference.as_ref().map(|it| Arc::new(it.apart())),
+            validators: self.validators.apart(),
+            checkers: self.checkers.apart(),
+            default_validator: self.default_validator,
             comparison: self.comparison,
             tolerance: self.tolerance,
             limits: self.limits,
@@ -67,7 +58,14 @@ impl Programs {
         }
     }
 
+    pub fn reference_name(&self) -> &str {
+        self.reference.as_ref().map_or("", |it| &it.name)
+    }
+
     fn accepts(&self, expected: &[u8], actual: &[u8]) -> bool {
+        if self.comparison == Comparison::Kattis {
+            return self.default_validator.accepts(expected, actual);
+        }
         let is_accepted = self.comparison.accepts(self.tolerance, expected, actual);
         let integer = |word| str::from_utf8(word).ok()?.parse::<i128>().ok();
         let differing = |(a, b)| Some((integer(a)?, integer(b)?)).filter(|(a, b)| a != b);
@@ -103,7 +101,7 @@ impl Programs {
         {
             self.notices.warn(format!(
                 "the reference {} has printed nothing so far: its output is always empty, or goes to a file",
-                name(&self.reference)
+                self.reference_name()
             ));
         }
     }
@@ -114,17 +112,8 @@ impl Programs {
     }
 }
 
-fn name(program: &Option<Arc<Program>>) -> &str {
-    program.as_ref().map_or("", |program| &program.name)
-}
-
-pub(super) fn blame(
-    party: Party,
-    program: &Option<Arc<Program>>,
-    run: &Run,
-    input: &[u8],
-) -> Error {
-    Error::blame(party, format!("{} {}", name(program), run.complaint()), Some(input))
+pub fn blame(party: Party, name: &str, run: &Run, input: &[u8]) -> Error {
+    Error::blame(party, format!("{name} {}", run.complaint()), Some(input))
 }
 
 pub(super) fn helpers_start(policy: Policy) -> Start {
@@ -141,58 +130,22 @@ pub(super) fn helpers_start(policy: Policy) -> Start {
 pub struct ProgramOracle {
     programs: Arc<Programs>,
     reference: Option<Runner>,
-    validator: Option<Runner>,
+    validating: Validating,
     checker: Option<Checker>,
     /// The reference's longest time on a case that was fit to report.
     slowest: Option<Duration>,
 }
 
-/// Runs the jobs in as few batches as the runner can. If they are slow, the later ones are left out.
-fn run_all(runner: &mut Runner, jobs: &[Job<'_>], policy: Policy<Limits>) -> Result<Vec<Run>> {
-    let (mut runs, started) = (Vec::new(), Instant::now());
-    while let rest @ [job, ..] = &jobs[runs.len()..]
-        && (runs.is_empty() || started.elapsed() < PATIENCE)
-    {
-        let new = runner.run(rest, policy)?;
-        if policy.start == Start::Fresh {
-            runner.audit(job, &new[0])?;
-        }
-        runs.extend(new);
-    }
-    Ok(runs)
-}
-
 impl ProgramOracle {
     pub fn new(programs: &Arc<Programs>) -> Result<Self> {
-        let Programs { reference, validator, checker, notices, .. } = &**programs;
-        let [reference, validator] = [reference, validator]
-            .map(|it| it.as_ref().map(|it| Runner::new(it, notices)).transpose());
+        let Programs { reference, validators, checkers, notices, .. } = &**programs;
         Ok(Self {
             programs: Arc::clone(programs),
-            reference: reference?,
-            validator: validator?,
-            checker: checker.as_ref().map(|it| Checker::new(it, notices)).transpose()?,
+            reference: reference.as_ref().map(|it| Runner::new(it, notices)).transpose()?,
+            validating: Validating::new(validators, notices)?,
+            checker: Checker::new(checkers, notices)?,
             slowest: None,
         })
-    }
-
-    /// The validator's objection to an input, if it has one.
-    fn objection(&self, run: &Run, input: &[u8]) -> Result<Option<String>> {
-        let stderr = String::from_utf8_lossy(&run.stderr);
-        let names_mistake = |line: &str| OWN_MISTAKES.iter().any(|name| line.starts_with(name));
-        // Python names its exception on the last line, and Node before the stack.
-        let mut last_words = stderr.lines().rev().filter(|line| !line.starts_with("    at "));
-        let is_broken = last_words.find(|it| it.contains(": ")).is_some_and(names_mistake);
-        let validator = &self.programs.validator;
-        match run.end {
-            End::Exited(0) => Ok(None),
-            // A validator that is written with `assert` aborts.
-            End::Exited(_) | End::Signalled(libc::SIGABRT) | End::ThreadCrashed if !is_broken => {
-                let verb = if hints::has_traceback(&run.stderr) { "crashes on" } else { "rejects" };
-                Ok(Some(format!("the validator {verb}: {} {}", name(validator), run.complaint())))
-            }
-            _ => Err(blame(Party::Validator, validator, run, input)),
-        }
     }
 
     /// The objection, if there is one, to each of one or more inputs from the start.
@@ -201,9 +154,7 @@ impl ProgramOracle {
         jobs: &[Job<'_>],
         start: Start,
     ) -> Result<Vec<Result<Option<String>>>> {
-        let Some(validator) = &mut self.validator else { return Ok(vec![Ok(None); jobs.len()]) };
-        let runs = run_all(validator, jobs, Policy::new(self.programs.limits, start))?;
-        Ok(runs.iter().zip(jobs).map(|(run, job)| self.objection(run, job.input)).collect())
+        self.validating.objections(jobs, Policy::new(self.programs.limits, start))
     }
 
     /// Whether the validator accepts an input. `None` if it neither accepts nor rejects it.
@@ -283,13 +234,13 @@ impl ProgramOracle {
             }
             Some(Run { end: End::OverTime | End::OverIdle, .. }) | None => None,
             Some(run) => {
-                return Err(blame(Party::Reference, &self.programs.reference, &run, input));
+                return Err(blame(Party::Reference, self.programs.reference_name(), &run, input));
             }
         };
         if let (Some(answer), Some(saved)) = (&answer, &saved)
             && let Grade::Wrong(_) = self.compare(input, Some(saved), answer, Start::Fresh)?
         {
-            let name = name(&self.programs.reference);
+            let name = self.programs.reference_name();
             let cure = "remove that .out or .ans file if it is a leftover, or if both are right, give --tolerance, --compare or --checker";
             let what = format!("{name} does not give the answer that came with the case; {cure}");
             return Err(Error::blame(Party::Reference, what, Some(input)));
@@ -307,14 +258,14 @@ impl ProgramOracle {
             (&expected, check, start, has_reference)
             && let Grade::Wrong(remarks) = self.compare(input, Some(expected), expected, start)?
         {
-            let (name, remarks) = (name(&self.programs.checker), remarks.concat());
+            let (name, remarks) = (self.programs.checkers.name(), remarks.concat());
             let what = format!("{name} rejects the reference's own answer. {remarks}");
             return Err(Error::blame(Party::Checker, what.trim_end(), Some(input)));
         }
         Ok(Ruling::Valid(Expectation { output: expected.map(Output::Text), check, situations: 0 }))
     }
 
-    fn compare(
+    pub(super) fn compare(
         &mut self,
         input: &[u8],
         expected: Option<&[u8]>,
@@ -334,7 +285,7 @@ impl ProgramOracle {
                 "{problem} lacks a reference (brute*, correct* or --reference): without an answer, its checker {}",
                 run.complaint()
             )),
-            Some(_) => blame(Party::Checker, &self.programs.checker, &run, input),
+            Some(_) => blame(Party::Checker, &self.programs.checkers.name(), &run, input),
         })
     }
 }

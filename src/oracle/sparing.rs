@@ -4,10 +4,11 @@
 use super::programs::{ProgramOracle, Programs, blame, helpers_start};
 use super::reach::Reach;
 use super::trust::Trust;
+use super::witnesses::Witnesses;
 use super::{Expectation, Grade, Oracle, Ruling};
 use crate::codec::{Batch, Input, Output, Solve};
 use crate::formatted::Formatted;
-use crate::verdict::Check;
+use crate::verdict::{Check, Novelty};
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -16,7 +17,7 @@ use twinfall_core::error::{Error, Party, Result};
 use twinfall_core::policy::{Policy, Start};
 use twinfall_core::text::counted;
 use twinfall_exec::{End, Job, PATIENCE, Run};
-use twinfall_format::{Case, Extent};
+use twinfall_format::{Case, Extent, Format};
 
 /// A search stops when the validator has rejected so many cases, or the reference has failed on so many
 /// small ones, and none has got through.
@@ -46,6 +47,7 @@ pub struct Sparing {
     programs: Arc<Programs>,
     /// Set if there is a reference.
     pub trust: Option<Trust>,
+    witnesses: Arc<Witnesses>,
     /// The user has said how long the reference may take.
     has_stated_limit: bool,
     /// The cases may not be valid, so one that the reference does not answer is dropped.
@@ -56,9 +58,14 @@ pub struct Sparing {
 }
 
 impl Sparing {
-    pub fn new(programs: &Arc<Programs>, trust: Option<Trust>, has_stated_limit: bool) -> Self {
+    pub fn new(
+        programs: &Arc<Programs>,
+        trust: Option<Trust>,
+        witnesses: Arc<Witnesses>,
+        has_stated_limit: bool,
+    ) -> Self {
         let (programs, (is_wary, learned)) = (Arc::clone(programs), Default::default());
-        Self { programs, trust, has_stated_limit, is_guessed: false, is_wary, learned }
+        Self { programs, trust, witnesses, has_stated_limit, is_guessed: false, is_wary, learned }
     }
 
     /// The oracle of explored cases, which knows nothing yet of what the reference can afford.
@@ -66,7 +73,25 @@ impl Sparing {
         let programs =
             if is_guessed { Arc::new(self.programs.apart()) } else { Arc::clone(&self.programs) };
         let trust = self.trust.as_ref().map(Trust::anew);
-        Self { is_guessed, ..Self::new(&programs, trust, self.has_stated_limit) }
+        Self {
+            is_guessed,
+            ..Self::new(&programs, trust, Arc::clone(&self.witnesses), self.has_stated_limit)
+        }
+    }
+
+    /// Says so if the reference's `answer` is new to it or in doubt. `output` is the candidate's.
+    pub fn novelty(
+        &self,
+        format: &Format,
+        case: &Case,
+        answer: &[u8],
+        output: &[u8],
+    ) -> Result<Option<Novelty>> {
+        let Some(trust) = &self.trust else { return Ok(None) };
+        match self.witnesses.doubt(&self.programs, &case.text, answer)? {
+            Some(remark) => Ok(Some(Novelty { is_trusted: false, remark })),
+            None => trust.novelty(format, case, answer, output),
+        }
     }
 
     fn learned(&self) -> MutexGuard<'_, Learned> {
@@ -199,7 +224,7 @@ impl SparingOracle {
         let (is_small, is_covered) =
             (case.extent.is_within(&self.small), learned.reach.covers(&case.extent));
         if is_small {
-            let first = || (blame(Party::Reference, &programs.reference, run, &case.text), 0);
+            let first = || (blame(Party::Reference, programs.reference_name(), run, &case.text), 0);
             learned.small_misses.get_or_insert_with(first).1 += 1;
         }
         if (is_small || case.text.len() <= SHORT_BYTES)
@@ -336,9 +361,9 @@ impl Oracle<Formatted> for SparingOracle {
             Ok(Grade::Wrong(_)) => self.shared.is_wary.load(Relaxed),
             grade => matches!(grade, Err(Error::Blame(_))),
         };
-        if let (true, Some(trust), Some(answer)) =
-            (needs_trust, &self.shared.trust, &expectation.output)
-            && trust
+        if let (true, Some(answer)) = (needs_trust, &expectation.output)
+            && self
+                .shared
                 .novelty(&codec.format, case, &answer.text(codec), &output.text(codec))?
                 .is_some_and(|it| !it.is_trusted)
         {

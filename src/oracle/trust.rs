@@ -47,8 +47,8 @@ impl Trust {
         path: PathBuf,
         options: BuildOptions,
         limits: Limits,
+        is_accepted: bool,
     ) -> Self {
-        let is_accepted = reference.name.to_lowercase().starts_with("correct");
         let options =
             BuildOptions { sanitize: true, standard: reference.standard.clone(), ..options };
         let (reference, (has_wrapped, given, checked)) =
@@ -66,7 +66,13 @@ impl Trust {
 
     /// The same, for the cases of another format.
     pub fn anew(&self) -> Self {
-        Self::new(&self.reference, self.source.0.clone(), self.source.1.clone(), self.limits)
+        Self::new(
+            &self.reference,
+            self.source.0.clone(),
+            self.source.1.clone(),
+            self.limits,
+            self.is_accepted,
+        )
     }
 
     /// Whether the reference gives this answer without undefined behaviour, as far as that can be told.

@@ -61,7 +61,7 @@ impl Exploration {
             codec,
             ExploredSource::new(&self.cases),
             SparingOracle::new(&self.oracle, codec)?,
-            executor,
+            executor.with(self.problem.interaction.as_ref())?,
         ))
     }
 

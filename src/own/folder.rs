@@ -2,19 +2,20 @@
 
 use super::setup::{Setup, Solution, name_of};
 use super::site::Site;
+use crate::claim::Claim;
 use crate::corpus::{CaseFile, list_folder};
 use crate::oracle::Comparison;
+use crate::package;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use twinfall_core::error::{Error, Result};
-use twinfall_core::text::{decode, read_file};
+use twinfall_core::error::Result;
 use twinfall_exec::Languages;
 
-const FORMAT: &str = "input.format";
+pub const FORMAT: &str = "input.format";
 const METADATA: &str = "metadata.yaml";
 /// Languages that twinfall has no commands for, until `twinfall.toml` gives some.
 const OTHER_SOURCES: [&str; 5] = ["go", "kt", "cs", "rb", "swift"];
@@ -30,17 +31,6 @@ struct Metadata {
     codes: Option<BTreeMap<String, String>>,
 }
 
-fn read_metadata(path: &Path) -> Result<Metadata> {
-    if !path.exists() {
-        return Ok(Metadata::default());
-    }
-    let raw = read_file(path)?;
-    let text = decode(&raw).map_err(|error| Error::in_file(path.display(), error))?;
-    let metadata: Option<Metadata> =
-        serde_norway::from_str(&text).map_err(|cause| Error::file("read", path, cause))?;
-    Ok(metadata.unwrap_or_default())
-}
-
 fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into()
 }
@@ -51,7 +41,10 @@ pub fn is_problem_folder(folder: &Path) -> bool {
 
 impl Setup {
     pub fn from_folder(folder: &Path) -> Result<Self> {
-        let metadata = read_metadata(&folder.join(METADATA))?;
+        if package::is_package(folder) {
+            return Self::from_package(folder);
+        }
+        let metadata: Metadata = package::read_yaml(&folder.join(METADATA))?;
         let mut setup = Self {
             name: name_of(folder),
             time_limit: metadata
@@ -94,13 +87,16 @@ impl Setup {
                 setup.judges.validator.get_or_insert(path);
             } else if starts(&["checker"]) {
                 setup.judges.checker.get_or_insert(path);
+            } else if starts(&["interactor"]) {
+                setup.judges.interactor.get_or_insert(path);
             } else if starts(&["brute"]) {
                 brutes.push(path);
             } else {
                 corrects.extend(starts(&["correct"]).then(|| (!is_known, path.clone())));
-                setup
-                    .solutions
-                    .push(Solution { is_rejected: starts(&["rejected.", "rejected_"]), path });
+                setup.solutions.push(Solution {
+                    claim: Claim::plain(starts(&["rejected.", "rejected_"])),
+                    path,
+                });
             }
         }
         if metadata.output_only {
@@ -113,11 +109,13 @@ impl Setup {
             setup.judges.compare = Comparison::Joined;
             setup.site = Some(Site::of(folder));
         }
+        let polygon = "Polygon's problem.xml, which is not supported: give its programs and its limits as options";
+        setup.left_out.extend(has("problem.xml").then(|| polygon.into()));
         corrects.sort();
         let mut brutes = brutes.into_iter();
         setup.judges.reference =
             brutes.next().or(corrects.into_iter().next().map(|(_, path)| path));
-        setup.solutions.extend(brutes.map(|path| Solution { path, is_rejected: false }));
+        setup.solutions.extend(brutes.map(|path| Solution { path, claim: Claim::plain(false) }));
         setup.fixed.sort_by_cached_key(|case| case.input.metadata().map_or(0, |file| file.len()));
         Ok(setup)
     }

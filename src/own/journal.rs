@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::PathBuf;
-use twinfall_exec::{Program, learned_file};
+use twinfall_exec::learned_file;
 
 /// Raise it when a change makes another format of the same answers.
 const VERSION: u32 = 2;
@@ -24,12 +24,9 @@ fn key(input: &[u8]) -> String {
 }
 
 impl Journal {
-    pub fn open(validator: &Program) -> Self {
-        let mut journal = Self {
-            digest: validator.digest.clone(),
-            answers: HashMap::new(),
-            new_lines: String::new(),
-        };
+    /// `digest` is that of the validator.
+    pub fn open(digest: String) -> Self {
+        let mut journal = Self { digest, answers: HashMap::new(), new_lines: String::new() };
         let text =
             journal.path("answers").and_then(|it| fs::read_to_string(it).ok()).unwrap_or_default();
         let answer = |line: &str| {

@@ -33,7 +33,17 @@ impl Largest {
 
 impl OwnProblem {
     pub fn has_sure_format(&self) -> bool {
-        self.written.is_some() || self.programs.validator.is_some()
+        self.written.is_some() || self.programs.validators.are_sure()
+    }
+
+    /// The written format, or the validator's. It waits until that is learned.
+    pub fn sure_format(&self) -> Result<Option<Arc<Formatted>>> {
+        if let Some(written) = &self.written {
+            return Ok(Some(Arc::clone(&written.formatted)));
+        }
+        let learned =
+            self.has_sure_format().then(|| self.learning.finish(u64::MAX)).transpose()?.flatten();
+        Ok(learned.filter(|it| it.guess.is_none()).map(|it| Arc::clone(&it.material.formatted)))
     }
 
     /// It sets learning going, and does not wait.
@@ -61,7 +71,7 @@ impl OwnProblem {
     }
 
     pub fn is_valid(&self, input: &[u8]) -> Result<bool> {
-        Ok(self.programs.validator.is_none()
+        Ok(self.programs.validators.is_empty()
             || ProgramOracle::new(&self.programs)?.is_valid(input)? == Some(true))
     }
 

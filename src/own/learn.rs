@@ -60,11 +60,12 @@ impl Learner {
             return Ok(Some(self.learned(None, Arc::clone(formatted), &originals)));
         }
         let unchecked = Evidence { samples: &samples, examples: &fixed, ..Evidence::default() };
-        let Some(validator) = &self.programs.validator else {
+        let validators = &self.programs.validators;
+        let Some(digest) = validators.digest().filter(|_| validators.are_sure()) else {
             return self.guessed(unchecked, &originals, false);
         };
         let (mut journal, mut oracle) =
-            (Journal::open(validator), ProgramOracle::new(&Arc::new(self.programs.apart()))?);
+            (Journal::open(digest), ProgramOracle::new(&Arc::new(self.programs.apart()))?);
         let mut is_valid = |journal: &mut Journal, input: &[u8]| -> Result<bool> {
             if let Some(answer) = journal.answer(input) {
                 return Ok(answer);
@@ -78,7 +79,7 @@ impl Learner {
         {
             self.programs.notices.warn(format!(
                 "{} accepts even `#?!`, so explored cases count as if there were no validator: it must read standard input, and exit with an error on an invalid one",
-                validator.name
+                validators.name()
             ));
             return self.guessed(unchecked, &originals, false);
         }
@@ -100,7 +101,7 @@ impl Learner {
             let ask = &mut |input: &[u8]| {
                 is_valid(&mut journal, input).map_err(|it| fault = Some(it)).ok()
             };
-            text = learn_from_validator(evidence, validator.source(), ask);
+            text = learn_from_validator(evidence, &validators.source(), ask);
             fault.map_or(finished(()), Err)?;
             text.as_ref().and_then(|text| journal.note_format(&[samples, examples], text));
         }

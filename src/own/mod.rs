@@ -1,11 +1,13 @@
 //! A user's own problem: a generator or a format, and perhaps a reference, a validator and a checker.
 
+mod build;
 mod exploration;
 mod folder;
 mod journal;
 mod largest;
 mod learn;
 mod learning;
+mod packaged;
 mod samples;
 mod setup;
 mod shrink;
@@ -19,7 +21,7 @@ pub use setup::{Setup, Solution};
 
 use crate::codec::{Input, Plain};
 use crate::corpus::ProblemRecord;
-use crate::executor::ProgramExecutor;
+use crate::executor::{Interaction, ProgramExecutor};
 use crate::harness::AnyProblem;
 use crate::oracle::programs::{ProgramOracle, Programs};
 use crate::oracle::sparing::{Sparing, SparingOracle};
@@ -46,6 +48,8 @@ pub struct OwnProblem {
     generators: Arc<Generators>,
     generators_digest: Option<String>,
     pub programs: Arc<Programs>,
+    /// Set for an interactive problem.
+    pub interaction: Option<Arc<Interaction>>,
     /// Set if there is a written format.
     written: Option<Arc<FormatCases>>,
     /// Judges the cases of a format.
@@ -60,7 +64,8 @@ pub struct OwnProblem {
 impl OwnProblem {
     /// This is where an own problem gets its source and its oracle.
     pub fn worker(&self, executor: ProgramExecutor) -> Result<Box<dyn Worker>> {
-        let turns = Turns::new(&self.generators);
+        let (turns, executor) =
+            (Turns::new(&self.generators), executor.with(self.interaction.as_ref())?);
         let Some(written) = &self.written else {
             return Ok(worker(
                 &Arc::new(Plain),
@@ -113,7 +118,7 @@ impl OwnProblem {
 
     fn lacks_layout(&self) -> Error {
         let which =
-            if self.programs.validator.is_some() { " that its validator accepts" } else { "" };
+            if self.programs.validators.is_empty() { "" } else { " that its validator accepts" };
         Error::usage(format!(
             "no layout fits the inputs of {}{which}: write the format yourself, or translate the statement with `twinfall format --statement`",
             self.setup.name
@@ -140,14 +145,26 @@ impl AnyProblem for OwnProblem {
     }
 
     fn record(&self) -> Option<ProblemRecord> {
-        let Programs { reference, validator, checker, .. } = &*self.programs;
-        let helpers = [validator, checker].map(|it| it.as_ref().map(|it| &it.digest));
+        let (Programs { reference, validators, checkers, .. }, judges) =
+            (&*self.programs, &self.setup.judges);
+        let interactor = self.interaction.as_ref().map(|it| &it.interactor);
+        let checkers = self.interaction.as_ref().map_or(checkers, |it| &it.checkers);
+        let checker =
+            checkers.programs.iter().map(|it| it.digest.clone()).reduce(|all, it| all + &it);
+        let helpers = [validators.digest(), checker];
         let format = self.written.as_ref().map_or("", |it| &it.formatted.digest);
+        let fingerprint = match interactor.or(reference.as_ref()) {
+            // Any accepted solution may be a package's reference, and its cases are for them all.
+            _ if judges.package.is_some() => {
+                short_hash(format!("{:?}{:?}", validators.digest(), judges.groups).as_bytes())
+            }
+            Some(judge) => judge.digest.clone(),
+            None => self.generator_version(),
+        };
         Some(ProblemRecord {
-            fingerprint: reference
-                .as_ref()
-                .map_or_else(|| self.generator_version(), |it| it.digest.clone()),
+            fingerprint,
             helpers_digest: short_hash(format!("{helpers:?}{format}").as_bytes()),
+            validator: judges.validator.clone().filter(|_| validators.are_sure()),
             generators: self.setup.makers(),
             generators_digest: self.generators_digest.clone(),
             ..self.setup.judges.clone()

@@ -1,29 +1,17 @@
 //! The files and settings of a user's own problem.
 
-use super::OwnProblem;
-use super::learn::Learner;
-use super::learning::Learning;
 use super::site::Site;
-use crate::corpus::{CaseFile, ProblemRecord, digest_of, real};
+use crate::claim::Claim;
+use crate::corpus::{CaseFile, ProblemRecord, real};
 use crate::formatted::Formatted;
-use crate::oracle::programs::Programs;
-use crate::oracle::sparing::Sparing;
-use crate::oracle::trust::Trust;
-use crate::source::format::FormatCases;
-use crate::source::generators::{Generator, Generators};
-use rayon::prelude::*;
+use crate::package::Package;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::time::Duration;
-use twinfall_core::error::{Error, Result, tolerate};
-use twinfall_core::notices::Notices;
-use twinfall_core::text::{clean_plain, read_file};
-use twinfall_exec::{BuildOptions, Limits, Program};
+use twinfall_core::error::Result;
+use twinfall_exec::BuildOptions;
 use twinfall_format::constants_in;
-
-const DEFAULT_REFERENCE_TIME: Duration = Duration::from_secs(10);
-const HELPER_MEMORY: u64 = 4 << 30;
 
 #[derive(Clone, Debug, Default)]
 pub struct Setup {
@@ -54,12 +42,18 @@ pub struct Setup {
     pub needs_checker: bool,
     /// Only limits are to be checked.
     pub needs_no_answers: bool,
+    /// The package that `judges` names, once it is read.
+    pub package: Option<Arc<Package>>,
+    /// Accepted solutions besides the reference.
+    pub witnesses: Vec<PathBuf>,
+    /// What the problem has that twinfall does without, one sentence each.
+    pub left_out: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Solution {
     pub path: PathBuf,
-    pub is_rejected: bool,
+    pub claim: Claim,
 }
 
 /// The name of a problem whose files are in this folder.
@@ -72,6 +66,12 @@ impl Setup {
     /// An empty set-up, named after the folder of one of its files.
     pub fn beside(file: &Path) -> Self {
         Self { name: name_of(real(file).parent().unwrap_or(file)), ..Self::default() }
+    }
+
+    /// The set-up that a saved case has recorded.
+    pub fn recorded(name: &str, judges: ProblemRecord) -> Result<Self> {
+        let package = judges.package.as_deref().map(Package::read).transpose()?.map(Arc::new);
+        Ok(Self { name: name.into(), judges, package, ..Self::default() })
     }
 
     pub fn has_cases(&self) -> bool {
@@ -107,101 +107,16 @@ impl Setup {
         Self { constants: constants_in(&texts.join("\n")), ..self.clone() }
     }
 
-    /// `options`, with the language that the problem gives this file.
-    pub fn options_for(&self, path: &Path, options: &BuildOptions) -> BuildOptions {
+    /// `options`, with the language and the further files that the problem gives this program.
+    pub fn options_for(&self, path: &Path, options: &BuildOptions) -> Result<BuildOptions> {
+        if let Some(package) = &self.package {
+            return package.solution_options(path, options);
+        }
         let tag =
             path.file_name().and_then(|name| self.tags.get(name.to_str()?)).map(String::as_str);
         let language = options.language.clone().or((tag == Some("pypy3")).then(|| "pypy".into()));
         let standard = tag.and_then(|tag| tag.strip_prefix('c')).map(|it| it.replace("pp", "++"));
         let standard = standard.filter(|it| it.ends_with(|last: char| last.is_ascii_digit()));
-        BuildOptions { language, standard, ..options.clone() }
-    }
-
-    /// Builds the problem's programs, several at a time: one that uses testlib takes seconds.
-    pub fn build(&self, is_cold: bool) -> Result<OwnProblem> {
-        let options = BuildOptions {
-            is_cold,
-            is_helper: true,
-            memory: HELPER_MEMORY,
-            ..BuildOptions::default()
-        };
-        let ProblemRecord { reference, validator, checker, .. } = &self.judges;
-        let generators = self.generators.iter().chain(&self.singles).map(|path| (path, true));
-        let judges =
-            [validator, checker, reference].into_iter().flatten().map(|path| (path, false));
-        let build = |(path, is_generator): (&PathBuf, bool)| {
-            let options = BuildOptions { is_generator, ..self.options_for(path, &options) };
-            twinfall_exec::build(path, &options).map(Arc::new)
-        };
-        let files: Vec<_> = generators.chain(judges).collect();
-        let built: Vec<Result<Arc<Program>>> =
-            files.into_par_iter().with_max_len(1).map(build).collect();
-        let built = built.into_iter().collect::<Result<Vec<_>, Error>>()?;
-        let notices = Arc::<Notices>::default();
-        let cases = self
-            .formatted
-            .as_ref()
-            .map(|it| FormatCases::new(it, self.constants.clone(), &notices));
-        built.iter().filter_map(|it| it.remark.clone()).for_each(|remark| notices.warn(remark));
-        let mut built = built.into_iter();
-
-        let lists =
-            if self.argument_lists.is_empty() { &[Vec::new()][..] } else { &self.argument_lists };
-        let with_each_list =
-            |program| lists.iter().map(move |list| Generator::new(&program, list.clone(), None));
-        let seeded: Vec<_> =
-            built.by_ref().take(self.generators.len()).flat_map(with_each_list).collect();
-        let single = |(path, program): (&PathBuf, _)| {
-            let mut answer = path.clone().into_os_string();
-            answer.push(".out");
-            let answer = tolerate(read_file(answer.as_ref()))?;
-            Ok(Generator::new(
-                &program,
-                Vec::new(),
-                answer.map(|raw| clean_plain(&raw).unwrap_or(raw)),
-            ))
-        };
-        let singles = self.singles.iter().zip(built.by_ref()).map(single).collect::<Result<_>>()?;
-        let [validator, checker, reference] =
-            [validator, checker, reference].map(|it| it.as_ref().and_then(|_| built.next()));
-        let time = self.reference_time_limit.unwrap_or(DEFAULT_REFERENCE_TIME);
-        let limits = Limits::new(time, HELPER_MEMORY).within(time);
-        let (shares_time, allows_blank) = (seeded.len() > 1, validator.is_some());
-        let generators =
-            Generators { singles, seeded, limits, allows_blank, notices: Arc::clone(&notices) };
-        let trust = reference.as_ref().zip(self.judges.reference.clone()).map(|(program, path)| {
-            let options = self.options_for(&path, &options);
-            Trust::new(program, path, options, limits)
-        });
-        let programs = Arc::new(Programs {
-            problem: self.name.clone(),
-            reference,
-            validator,
-            checker,
-            comparison: self.judges.compare,
-            tolerance: self.judges.tolerance,
-            limits,
-            notices,
-            shares_time,
-            ..Programs::default()
-        });
-        let oracle = Arc::new(Sparing::new(&programs, trust, self.reference_time_limit.is_some()));
-        let (makers, generators) = (self.makers(), Arc::new(generators));
-        let learner = Learner {
-            setup: self.clone(),
-            generators: Arc::clone(&generators),
-            programs: Arc::clone(&programs),
-        };
-        Ok(OwnProblem {
-            setup: self.clone(),
-            generators,
-            generators_digest: (!makers.is_empty()).then(|| digest_of(&makers)),
-            programs,
-            written: cases.map(Arc::new),
-            oracle,
-            learning: Learning::new(learner),
-            samples: OnceLock::new(),
-            answered: OnceLock::new(),
-        })
+        Ok(BuildOptions { language, standard, ..options.clone() })
     }
 }

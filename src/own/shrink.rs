@@ -17,7 +17,7 @@ const LARGE_BYTES: usize = 50_000;
 pub fn shrink(problem: &OwnProblem, shrinking: &mut Shrinking<'_>) -> Result<()> {
     let sample_once = || problem.samples.get_or_init(|| sample(&problem.generators));
     let sampled = shrinking.driver.off_the_clock(sample_once).as_ref().map_err(Error::clone)?;
-    let (samples, has_validator) = (&sampled.items, problem.programs.validator.is_some());
+    let (samples, has_validator) = (&sampled.items, problem.programs.validators.are_sure());
     let is_sample = |failure: &Failure| samples.contains(&failure.input);
     let first_digest = blake3::hash(shrinking.driver.best());
     // A huge first failure is shrunk only if no smaller sample fails, so it needs no copy.

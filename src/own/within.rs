@@ -30,12 +30,12 @@ pub fn novelty(
     formatted: &Formatted,
     failure: &Failure,
 ) -> Result<Option<Novelty>> {
-    let (Verdict::WrongAnswer, Some(trust), Some(answer), Ok(case)) =
-        (failure.verdict, &oracle.trust, &failure.expected, formatted.case(failure.input.to_vec()))
+    let (Verdict::WrongAnswer, Some(answer), Ok(case)) =
+        (failure.verdict, &failure.expected, formatted.case(failure.input.to_vec()))
     else {
         return Ok(None);
     };
-    match trust.novelty(&formatted.format, &case, answer, &failure.actual) {
+    match oracle.novelty(&formatted.format, &case, answer, &failure.actual) {
         Err(Error::Interrupted) => {
             let remark = "The case is new to the reference, and an interrupt came before that could be checked on it.";
             Ok(Some(Novelty { is_trusted: false, remark: remark.into() }))

@@ -5,11 +5,13 @@ use super::stream::{BAD, HEADING, NOTICE};
 use super::text::{excerpt, generator_call, replay_command, shown};
 use crate::campaign::{Finding, Summary};
 use crate::explanation::Explanation;
-use crate::verdict::Verdict;
+use crate::verdict::{Check, Verdict};
 use twinfall_core::shrink::READABLE_BYTES;
 use twinfall_core::text::{counted, grouped};
 
 const STDERR_LINES: usize = 15;
+const DIALOGUE_LINES: usize = 30;
+pub const DIALOGUE: &str = "Dialogue (< from the interactor, > from the solution)";
 
 pub fn section(title: &str, body: &str) -> String {
     format!("\n{HEADING}{title}{HEADING:#}\n{body}")
@@ -85,19 +87,20 @@ pub fn describe(summary: &Summary, finding: &Finding) -> String {
         text += &section("Input", &excerpt(&failure.input, 0));
     }
     text.extend(profile.map(|it| profile::describe("Why", slowest.map(profile::nearness), it)));
-    let first_line = failure
-        .expected
-        .as_ref()
-        .map_or(0, |expected| first_line_to_show(expected, &failure.actual));
-    if let Some(expected) = &failure.expected {
-        text += &section("Expected", &excerpt(expected, first_line));
-    }
-    if failure.verdict == Verdict::WrongAnswer || (!failure.actual.is_empty() && profile.is_none())
-    {
-        text += &section("Actual", &excerpt(&failure.actual, first_line));
+    if failure.check == Check::Interactor {
+        text += &section(DIALOGUE, &last_lines(&failure.actual, DIALOGUE_LINES));
+    } else {
+        let expected = failure.expected.as_ref();
+        let first_line = expected.map_or(0, |it| first_line_to_show(it, &failure.actual));
+        text.extend(expected.map(|it| section("Expected", &excerpt(it, first_line))));
+        if failure.verdict == Verdict::WrongAnswer
+            || (!failure.actual.is_empty() && profile.is_none())
+        {
+            text += &section("Actual", &excerpt(&failure.actual, first_line));
+        }
     }
     if !failure.stderr.is_empty() {
-        text += &section("Standard error", &stderr_end(&failure.stderr));
+        text += &section("Standard error", &last_lines(&failure.stderr, STDERR_LINES));
     }
     if let Some(explanation) = &finding.explanation {
         text += &section(&culprit(explanation), &super::boards::draw(explanation));
@@ -108,9 +111,9 @@ pub fn describe(summary: &Summary, finding: &Finding) -> String {
     text
 }
 
-pub fn stderr_end(stderr: &[u8]) -> String {
-    let lines = stderr.split_inclusive(|&byte| byte == b'\n').count();
-    excerpt(stderr, lines.saturating_sub(STDERR_LINES))
+fn last_lines(text: &[u8], count: usize) -> String {
+    let lines = text.split_inclusive(|&byte| byte == b'\n').count();
+    excerpt(text, lines.saturating_sub(count))
 }
 
 /// Skips the start of long outputs, so that the first difference is in view.

@@ -23,7 +23,7 @@ impl ReportFile {
         let file = Self { path: path.into(), render };
         // A pipe or a device is not written to yet, since its reader would get both reports.
         if !path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir()) {
-            file.write(&Results { summaries: Vec::new(), errors: vec![UNFINISHED.into()] })?;
+            file.write(&Results { errors: vec![UNFINISHED.into()], ..Results::default() })?;
         }
         Ok(file)
     }

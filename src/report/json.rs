@@ -1,7 +1,10 @@
 //! `--json`: one object for a whole command. Keys may be added, but never renamed or removed.
 
 use super::Results;
+use super::audit::{search_of, tests_of};
+use super::results::result_of;
 use super::text::{generator_call, replay_command};
+use crate::audit::{Audit, Row};
 use crate::campaign::{Finding, Summary};
 use crate::corpus::ProblemRecord;
 use crate::profile::{Profile, Slowest};
@@ -20,7 +23,7 @@ pub fn render(results: &Results) -> String {
         summaries.iter().flat_map(of).collect::<Vec<_>>()
     };
     let slowest_runs = summaries.iter().flat_map(|it| &it.slowest);
-    let object = json!({
+    let mut object = json!({
         "schema": SCHEMA,
         "problem": summaries.first().filter(|_| is_one_problem).map_or("all", |summary| &summary.problem),
         "seed": summaries.iter().find_map(|summary| summary.seeding).map(|seeding| seeding.seed.to_string()),
@@ -33,7 +36,41 @@ pub fn render(results: &Results) -> String {
         "runs": summaries.iter().map(run).collect::<Vec<_>>(),
         "errors": results.errors,
     });
+    if let Some(audit) = &results.audit {
+        add_audit(&mut object, audit, summaries);
+    }
     format!("{object}\n")
+}
+
+fn add_audit(object: &mut Value, audit: &Audit, summaries: &[Summary]) {
+    let solution = |row: &Row| {
+        json!({
+            "name": row.name,
+            "expected": row.expected,
+            "tests": tests_of(row),
+            "search": search_of(row, summaries).map(result_of),
+            "failed_test": row.standing.failure.as_ref().map(|it| &it.0.name),
+            "groups": row.standing.groups,
+            "seconds": row.standing.seconds,
+            "objection": row.standing.objection,
+        })
+    };
+    let invalid = audit
+        .invalid_tests
+        .iter()
+        .map(|(name, objection)| json!({ "name": name, "objection": objection }));
+    let exported = audit
+        .exported
+        .iter()
+        .map(|(path, broken)| json!({ "path": path.to_string_lossy(), "breaks": broken }));
+    object["problem"] = json!(audit.problem);
+    object["solutions"] = audit.solutions.iter().map(solution).collect();
+    object["tests"] = json!(audit.tests);
+    object["time_limit_seconds"] = json!(audit.time_limit.map(|it| it.as_secs_f64()));
+    object["invalid_tests"] = invalid.collect();
+    object["unreached_bounds"] = json!(audit.unreached_bounds);
+    object["left_out"] = json!(audit.left_out);
+    object["exported"] = exported.collect();
 }
 
 fn run(summary: &Summary) -> Value {

@@ -2,6 +2,7 @@
 
 use super::results::{SHOULD_HAVE_FAILED, describe_error, has_wrongly_passed};
 use super::{Results, failure, shown, terminal};
+use crate::audit::Audit;
 use crate::campaign::Summary;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use std::io;
@@ -10,6 +11,7 @@ use std::time::Duration;
 pub fn render(results: &Results) -> io::Result<String> {
     let mut report = Report::new("twinfall");
     report.add_test_suites(results.summaries.iter().map(suite));
+    report.add_test_suites(results.audit.iter().map(|it| audit_suite(it, &results.summaries)));
     if !results.errors.is_empty() {
         let statuses = results.errors.iter().map(|message| error(&safe(message)));
         let mut suite = TestSuite::new("twinfall");
@@ -58,6 +60,20 @@ fn suite(summary: &Summary) -> TestSuite {
     if let Some(seeding) = summary.seeding {
         suite.add_property(("seed", seeding.seed.to_string().as_str()));
     }
+    suite
+}
+
+/// A test for what the problem's own tests say of each solution. The searches have their own suites.
+fn audit_suite(audit: &Audit, summaries: &[Summary]) -> TestSuite {
+    let mut suite = TestSuite::new(safe(&format!("the tests of {}", audit.problem)));
+    for row in &audit.solutions {
+        let failure = |text: &String| {
+            non_success(NonSuccessKind::Failure, "unexpected-verdict", &safe(text), &safe(text))
+        };
+        let status = row.standing.objection.as_ref().map_or_else(TestCaseStatus::success, failure);
+        suite.add_test_cases(tests(&format!("{}.tests", audit.problem), &row.name, vec![status]));
+    }
+    suite.set_system_out(with_tabs_spelled(&super::audit::describe(audit, summaries)));
     suite
 }
 

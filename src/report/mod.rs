@@ -1,5 +1,6 @@
 //! Reports. Each only consumes events.
 
+mod audit;
 mod boards;
 mod failure;
 mod file;
@@ -16,6 +17,7 @@ mod terminal;
 mod text;
 
 pub use file::ReportFile;
+pub use progress::Progress;
 pub use results::Results;
 pub use stream::{complain, output_error, print, start_log, tell, warn};
 pub use terminal::Terminal;

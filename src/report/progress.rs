@@ -49,6 +49,10 @@ impl Progress {
         });
     }
 
+    pub fn testing(&mut self, name: &str, number: usize, all: usize) {
+        self.show(|| format!("{}: test {number} of {all}", super::shown(name.as_bytes())));
+    }
+
     pub fn clear(&mut self) {
         if let Some(line) = self.line.take() {
             line.finish_and_clear();

@@ -1,5 +1,6 @@
 //! What the reports of a whole command are rendered from.
 
+use crate::audit::Audit;
 use crate::campaign::Summary;
 use crate::profile::Slowest;
 use std::fmt;
@@ -12,6 +13,7 @@ pub struct Results {
     pub summaries: Vec<Summary>,
     /// The errors that belong to no run, such as one solution of many that does not compile.
     pub errors: Vec<String>,
+    pub audit: Option<Audit>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,6 +44,16 @@ impl fmt::Display for Outcome {
             Self::Interrupted => "INTERRUPTED",
         })
     }
+}
+
+/// A run's result in a word or two: its verdict, if it has one.
+pub fn result_of(summary: &Summary) -> String {
+    let without_failure = match (&summary.error, &summary.suspects[..]) {
+        (Some(_), _) => "error",
+        (None, []) => "pass",
+        (None, _) => "pass, suspect",
+    };
+    summary.findings.first().map_or(without_failure.into(), |it| it.failure.verdict.to_string())
 }
 
 pub fn has_wrongly_passed(summary: &Summary) -> bool {

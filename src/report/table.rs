@@ -1,5 +1,6 @@
 //! One line for each solution of a problem.
 
+use super::results::result_of;
 use super::shown;
 use super::stream::{BAD, GOOD, HEADING};
 use crate::campaign::Summary;
@@ -24,12 +25,7 @@ pub fn solutions(summaries: &[Summary]) -> String {
     );
     for summary in summaries {
         let finding = summary.findings.first();
-        let without_failure = match (&summary.error, &summary.suspects[..]) {
-            (Some(_), _) => "error",
-            (None, []) => "pass",
-            (None, _) => "pass, suspect",
-        };
-        let result = finding.map_or(without_failure.into(), |it| it.failure.verdict.to_string());
+        let result = result_of(summary);
         let style = if summary.is_as_expected() && summary.error.is_none() { GOOD } else { BAD };
         let expected = if summary.is_expected_to_fail { "fail" } else { "pass" };
         let cases = grouped(summary.tally.cases + summary.stored_cases);

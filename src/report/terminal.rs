@@ -4,7 +4,7 @@ use super::progress::Progress;
 use super::results::{Outcome, SHOULD_HAVE_FAILED, has_wrongly_passed, locate_error, slowest_pass};
 use super::stream::{self, BAD, GOOD, NOTICE};
 use super::text::{replay_of, shown};
-use super::{failure, profile};
+use super::{Results, failure, profile};
 use crate::campaign::{Event, Finding, Plan, Reporter, Summary};
 use crate::source::Method;
 use std::time::Duration;
@@ -24,9 +24,12 @@ impl Terminal {
     }
 
     /// What can only be said when all runs are over.
-    pub fn conclude(&self, summaries: &[Summary]) {
+    pub fn conclude(&self, Results { summaries, audit, .. }: &Results) {
         if self.prints_results {
-            stream::print_styled(&super::table::solutions(summaries));
+            let solutions = || super::table::solutions(summaries);
+            stream::print_styled(
+                &audit.as_ref().map_or_else(solutions, |it| super::audit::describe(it, summaries)),
+            );
         }
     }
 }

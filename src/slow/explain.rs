@@ -62,7 +62,9 @@ fn exponent(points: &[(f64, f64)]) -> Option<f64> {
 }
 
 pub fn hottest(subject: &Subject, input: &[u8]) -> Result<Option<String>> {
-    let Some(profiled) = subject.profiled() else { return Ok(None) };
+    let Some(profiled) = subject.profiled().filter(|_| subject.interaction().is_none()) else {
+        return Ok(None);
+    };
     let line = profile::hottest_line(
         profiled,
         input,

@@ -65,7 +65,8 @@ impl<'a> Meter<'a> {
             (Arc::<Notices>::default(), Limits::new(time, self.subject.limits.memory));
         let (input, policy) =
             (Input::new(input.to_vec(), None), Policy::new(TimeLimit::Stated, start));
-        let mut executor = ProgramExecutor::new(program, limits, &notices)?;
+        let mut executor =
+            ProgramExecutor::new(program, limits, &notices)?.with(self.subject.interaction())?;
         let observation = executor.run(&Plain, &[&input], &|| None, policy)?.swap_remove(0);
         let cost = notices.take_cost();
         Ok((Reading { end: observation.end, cost, work: cost.seconds }, observation.stderr))

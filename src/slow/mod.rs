@@ -10,6 +10,7 @@ mod ranking;
 mod search;
 mod shrink;
 
+use crate::executor::Interaction;
 use crate::harness::{AnyProblem, Effort, NewWorker, SlowFind, SlowSearch};
 use crate::own::OwnProblem;
 use crate::profile::Profile;
@@ -57,6 +58,10 @@ impl Subject {
                 .map(Arc::new)
         };
         self.memory.profiled.get_or_init(build).as_ref()
+    }
+
+    fn interaction(&self) -> Option<&Arc<Interaction>> {
+        self.own.as_ref()?.interaction.as_ref()
     }
 
     fn is_valid(&self, input: &[u8]) -> Result<bool> {

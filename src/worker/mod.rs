@@ -267,7 +267,10 @@ impl<C: Codec> Roles<C> {
             Err(unfit) => return Ok(unfit),
         };
         let answer = fresh.output.as_ref().map(|it| it.text(&self.codec));
-        if fresh.check == Check::Limits && failure.verdict == Verdict::WrongAnswer {
+        if fresh.check == Check::Limits
+            && failure.verdict == Verdict::WrongAnswer
+            && failure.check != Check::Interactor
+        {
             return Ok(Judgement::Pass(Check::Limits));
         } else if answer.is_none() || answer.as_deref() == failure.expected.as_deref() {
             return Ok(judgement);

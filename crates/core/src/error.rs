@@ -100,6 +100,7 @@ pub enum Party {
     Reference,
     Candidate,
     Checker,
+    Interactor,
 }
 
 impl fmt::Display for Party {
@@ -110,6 +111,7 @@ impl fmt::Display for Party {
             Self::Reference => "reference",
             Self::Candidate => "candidate",
             Self::Checker => "checker",
+            Self::Interactor => "interactor",
         })
     }
 }

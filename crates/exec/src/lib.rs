@@ -6,6 +6,7 @@
 #![cfg(unix)]
 
 mod build;
+mod dialogue;
 mod environment;
 pub mod hints;
 mod job;
@@ -19,7 +20,8 @@ pub mod sanitizer;
 mod system;
 mod warm;
 
-pub use build::{BuildOptions, Languages, build, from_command, learned_file};
+pub use build::{BuildOptions, Bundle, Languages, build, find_tool, from_command, learned_file};
+pub use dialogue::{Dialogue, Speaker};
 pub use job::Job;
 pub use limits::Limits;
 pub use process::{Launch, Workspace};

@@ -45,6 +45,8 @@ pub struct Meter {
     idle: Duration,
     /// The most resident bytes at any check.
     pub peak: u64,
+    /// It did nothing between the latest two checks.
+    pub is_idle: bool,
 }
 
 impl Meter {
@@ -54,8 +56,8 @@ impl Meter {
 
     /// Counts the CPU time from now on only, for a warm process that has run earlier batches.
     pub fn for_batch(pid: Pid, limits: Limits) -> Self {
-        let (earlier_cpu, cpu, idle, peak) = Default::default();
-        Self { pid, limits, checked: Instant::now(), earlier_cpu, cpu, idle, peak }
+        let (earlier_cpu, cpu, idle, peak, is_idle) = Default::default();
+        Self { pid, limits, checked: Instant::now(), earlier_cpu, cpu, idle, peak, is_idle }
     }
 
     pub fn check(&mut self) -> Option<End> {
@@ -63,7 +65,8 @@ impl Meter {
         self.checked = Instant::now();
         let used = system::current_usage(self.pid);
         // Waiting for a core is the machine's doing, and so is a long gap between two checks.
-        if std::mem::replace(&mut self.cpu, used.cpu) == used.cpu && !used.is_busy {
+        self.is_idle = std::mem::replace(&mut self.cpu, used.cpu) == used.cpu && !used.is_busy;
+        if self.is_idle {
             self.idle += gap.min(5 * TICK);
         }
         self.peak = self.peak.max(used.memory);

@@ -107,7 +107,7 @@ impl Workspace {
             self.command(launch).stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr).spawn()?;
         let pid = Pid::from_child(&child);
         system::restrain(pid, Some(limits.time), MAX_FILE_BYTES);
-        let mut stderr = Tail { pipe: Some(pipe), bytes: Vec::new(), kept: limits.stderr };
+        let mut stderr = Tail::new(pipe, limits.stderr)?;
         let mut meter = Meter::new(pid, limits);
         let stopped = supervise(pid, &mut meter, &stdout, &mut stderr, limits);
         let (status, used) = system::end_group(pid)?;
@@ -126,19 +126,18 @@ impl Workspace {
         let mut output = vec![0; limits.output.min(length as usize)];
         stdout.read_exact_at(&mut output, 0)?;
         let end = stopped.or((length > limits.output as u64).then_some(End::OverOutput));
-        let memory = used.own_peak().unwrap_or(meter.peak.max(used.touched).min(used.memory));
         Ok(Some(Run {
             end: end.unwrap_or_else(|| ending(status, used, limits)),
             stdout: output,
             stderr: stderr.bytes,
             cpu: used.cpu,
-            memory,
+            memory: used.peak(meter.peak),
             is_warm: false,
         }))
     }
 }
 
-fn ending(status: ExitStatus, used: Usage, limits: Limits) -> End {
+pub fn ending(status: ExitStatus, used: Usage, limits: Limits) -> End {
     match status.signal() {
         _ if used.memory > limits.memory && used.own_peak().is_some() => End::OverMemory,
         _ if used.cpu > limits.time => End::OverTime,
@@ -156,7 +155,6 @@ fn supervise(
     stderr: &mut Tail,
     limits: Limits,
 ) -> io::Result<Option<End>> {
-    stderr.pipe.iter().try_for_each(|pipe| rustix::io::ioctl_fionbio(pipe, true))?;
     let notice = system::exit_notice(pid);
     while !interrupt::requested() {
         let waits = stderr.pipe.iter().map(AsFd::as_fd).chain(notice.iter().map(OwnedFd::as_fd));
@@ -184,10 +182,10 @@ pub fn wait_for(waits: &mut [PollFd<'_>], timeout: Duration) -> io::Result<()> {
     }
 }
 
-/// The end of a child's standard error.
-struct Tail {
-    pipe: Option<PipeReader>,
-    bytes: Vec<u8>,
+/// The end of what a child writes to a pipe.
+pub struct Tail {
+    pub pipe: Option<PipeReader>,
+    pub bytes: Vec<u8>,
     kept: usize,
 }
 
@@ -195,8 +193,13 @@ impl Tail {
     /// One read takes at most a full pipe, so that a flood cannot keep the limits from being checked.
     const CHUNK: u64 = 1 << 20;
 
+    pub fn new(pipe: PipeReader, kept: usize) -> io::Result<Self> {
+        rustix::io::ioctl_fionbio(&pipe, true)?;
+        Ok(Self { pipe: Some(pipe), bytes: Vec::new(), kept })
+    }
+
     /// Reads what is there now, up to a chunk.
-    fn read(&mut self) -> io::Result<()> {
+    pub fn read(&mut self) -> io::Result<()> {
         let Some(pipe) = &self.pipe else { return Ok(()) };
         match pipe.take(Self::CHUNK).read_to_end(&mut self.bytes) {
             Ok(count) if (count as u64) < Self::CHUNK => self.pipe = None,

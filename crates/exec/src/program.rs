@@ -1,8 +1,8 @@
 //! A program that is ready to run.
 
-use crate::Launch;
 use crate::warm::{Level, Trust, Warm};
-use twinfall_core::variables::Variable;
+use crate::{End, Job, Launch};
+use twinfall_core::variables::{Variable, Variables};
 
 #[derive(Debug, Default)]
 pub struct Program {
@@ -21,6 +21,8 @@ pub struct Program {
     /// Its runtime holds its heap to the memory limit, and what else it keeps resident does not count.
     pub limits_its_heap: bool,
     pub(crate) is_helper: bool,
+    /// The exit status with which it ends well. Its runs have 0 in place of that.
+    pub(crate) success: i32,
     pub(crate) launch: Launch,
     /// Empty for an executable or a command.
     pub(crate) source: String,
@@ -94,13 +96,34 @@ impl Program {
         self.trust.doubt()
     }
 
+    pub(crate) fn launch_for(&self, job: &Job<'_>, variables: Variables) -> Launch {
+        let mut launch = self.launch.clone();
+        launch.arguments.extend(job.arguments.iter().cloned());
+        let seed = job.seed.map(|seed| ("TWINFALL_SEED", seed.to_string()));
+        let variables = variables.environment().chain(seed);
+        launch.environment.extend(variables.map(|(name, value)| (name.into(), value.into())));
+        launch
+    }
+
+    /// The end of one of its runs, with 0 for success.
+    pub(crate) fn usual_end(&self, end: End) -> End {
+        match end {
+            End::Exited(status) if status == self.success => End::Exited(0),
+            End::Exited(0) => End::ExitedWithZero,
+            other => other,
+        }
+    }
+
+    /// Native programs and Python can fork. A JVM cannot.
+    pub(crate) fn can_fork(&self) -> bool {
+        self.is_python || self.warm.as_ref().is_some_and(|it| it.shim.is_some())
+    }
+
     pub(crate) fn level(&self) -> Level {
         if self.warm.is_some() { self.trust.level() } else { Level::Cold }
     }
 
     pub(crate) fn safer_than(&self, level: Level) -> Level {
-        // Native programs and Python can fork. A JVM cannot.
-        let can_fork = self.is_python || self.warm.as_ref().is_some_and(|it| it.shim.is_some());
-        if level == Level::InProcess && can_fork { Level::Fork } else { Level::Cold }
+        if level == Level::InProcess && self.can_fork() { Level::Fork } else { Level::Cold }
     }
 }

@@ -6,6 +6,8 @@ use std::time::Duration;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum End {
     Exited(i32),
+    /// A program whose success is another status ended with 0.
+    ExitedWithZero,
     Signalled(i32),
     /// A helper's thread ended on an exception, which leaves the exit status at 0.
     ThreadCrashed,
@@ -21,7 +23,7 @@ impl End {
     }
 
     pub fn is_over_limit(self) -> bool {
-        !matches!(self, Self::Exited(_) | Self::Signalled(_) | Self::ThreadCrashed)
+        self.is_time_out() || matches!(self, Self::OverMemory | Self::OverOutput)
     }
 }
 
@@ -29,6 +31,7 @@ impl fmt::Display for End {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Exited(status) => write!(f, "ended with exit status {status}"),
+            Self::ExitedWithZero => f.write_str("ended with exit status 0, where 42 means success"),
             Self::Signalled(signal) => match signal_hook::low_level::signal_name(signal) {
                 Some(name) => write!(f, "was killed by {name}"),
                 None => write!(f, "was killed by signal {signal}"),

@@ -11,7 +11,7 @@ use twinfall_core::notices::Notices;
 use twinfall_core::policy::{Policy, Start};
 
 /// Every run holds this to read. A run that must have the machine to itself holds it to write.
-static MACHINE: RwLock<()> = RwLock::new(());
+pub static MACHINE: RwLock<()> = RwLock::new(());
 
 /// A *sample* is a case that runs both warm and fresh, so that the two can be compared. The first
 /// few cases all are samples, and later ones are while they fit in a share of the time.
@@ -157,17 +157,14 @@ impl Runner {
     }
 
     fn spawn(&self, job: &Job<'_>) -> Result<Run> {
-        let mut launch = self.program.launch.clone();
-        launch.arguments.extend(job.arguments.iter().cloned());
-        let seed = job.seed.map(|seed| ("TWINFALL_SEED", seed.to_string()));
-        let variables = self.policy.variables.environment().chain(seed);
-        launch.environment.extend(variables.map(|(name, value)| (name.into(), value.into())));
+        let launch = self.program.launch_for(job, self.policy.variables);
         let mut limits = self.policy.limits;
         if self.program.is_helper {
             // What overrules a helper's exit status may stand before a long traceback.
             limits.stderr = 4 << 20;
         }
         let mut run = self.workspace.run(&launch, job.input, limits)?;
+        run.end = self.program.usual_end(run.end);
         if self.program.is_helper
             && run.end == End::Exited(0)
             && hints::has_crashed_thread(&run.stderr)
@@ -293,7 +290,8 @@ impl Runner {
         let (variables, is_helper) = (self.policy.variables, self.program.is_helper);
         let start = || Server::start(warm, self.level, variables, &self.workspace, is_helper);
         let mut server = server.map_or_else(start, Ok)?;
-        let runs = server.run(jobs, self.warm_limits());
+        let mut runs = server.run(jobs, self.warm_limits());
+        runs.iter_mut().flatten().for_each(|run| run.end = self.program.usual_end(run.end));
         if self.workspace.empty() {
             return Err(Loss::LeftFiles);
         }

@@ -34,6 +34,11 @@ impl Usage {
     pub fn own_peak(&self) -> Option<u64> {
         (self.memory > inherited_peak()).then_some(self.memory)
     }
+
+    /// Its peak, or an estimate from the most that was `seen` while it ran.
+    pub fn peak(&self, seen: u64) -> u64 {
+        self.own_peak().unwrap_or(seen.max(self.touched).min(self.memory))
+    }
 }
 
 /// The stack that goes with a memory limit. It is a little smaller, so that endless recursion
@@ -202,4 +207,15 @@ pub fn current_usage(child: Pid) -> Usage {
         total.is_busy |= matches!(fields.first(), Some(&("R" | "D")));
     }
     total
+}
+
+/// Whether a child or a descendant is known to wait for a pipe, and for no timer.
+pub fn is_reading(child: Pid) -> bool {
+    let tasks = family(child).into_iter().flat_map(|member| {
+        std::fs::read_dir(format!("/proc/{}/task", member.as_raw_nonzero())).into_iter().flatten()
+    });
+    let place = |task: std::fs::DirEntry| std::fs::read_to_string(task.path().join("wchan")).ok();
+    let places = String::from_iter(tasks.flatten().filter_map(place));
+    // The kernel's function is `pipe_wait`, `pipe_read` or `anon_pipe_read`, by its version.
+    (places.contains("pipe_read") || places.contains("pipe_wait")) && !places.contains("sleep")
 }

@@ -4,6 +4,7 @@
 //!
 //! This crate is a part of `twinfall`, and may change in any release.
 
+mod bounds;
 mod check;
 mod constants;
 mod edits;

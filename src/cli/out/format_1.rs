@@ -61,7 +61,7 @@ stored_struct!(StoredCandidate for Candidate {
     "older_standard" => older_standard: Option<String>,
     "stated_limits" => stated_limits: Option<Vec<String>>,
     "digest" => digest: String;
-    record, is_rejected
+    record, is_rejected, has_set_time_limit, first_cases
 });
 
 stored_struct!(StoredSeeding for Seeding {
@@ -195,12 +195,13 @@ stored_struct!(StoredBlame for Blame {
 
 stored_enum!(StoredParty for Party {
     "Generator" => Generator, "Validator" => Validator, "Reference" => Reference,
-    "Candidate" => Candidate, "Checker" => Checker
+    "Candidate" => Candidate, "Checker" => Checker, "Interactor" => Interactor
 });
 
 stored_enum!(StoredCheck for Check {
     "reference" => Reference, "relation" => Relation, "fast-engine" => FastEngine,
-    "saved-answer" => SavedAnswer, "checker" => Checker, "limits" => Limits
+    "saved-answer" => SavedAnswer, "checker" => Checker, "interactor" => Interactor,
+    "limits" => Limits
 });
 
 #[derive(Serialize, Deserialize)]

@@ -33,9 +33,10 @@ fn do_references_agree(cases: &[&CaseFile]) -> Result<bool> {
         let Some(reference) = problem.reference.as_ref().filter(|&it| asked.insert(it)) else {
             continue;
         };
-        let setup = Setup {
-            judges: ProblemRecord { reference: None, ..problem.clone() },
-            ..Setup::default()
+        let Some(setup) =
+            tolerate(Setup::recorded("", ProblemRecord { reference: None, ..problem.clone() }))?
+        else {
+            return Ok(false);
         };
         let as_candidate = CandidateArgs::default().with_program(reference.clone());
         let Some((harnesses, _)) = tolerate(harnesses::own(&setup, &as_candidate))? else {

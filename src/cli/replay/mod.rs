@@ -154,16 +154,15 @@ fn judges(
             (limits.time_limit_ms, limits.memory_limit_mib) = (None, None);
         }
         // The files are built as they are now, whatever they held when a case was saved.
-        let ProblemRecord { reference, validator, checker, format, compare, tolerance, .. } =
-            problem;
+        let (fingerprint, helpers_digest, rules, generators, generators_digest) =
+            Default::default();
         let judges = ProblemRecord {
-            reference,
-            validator,
-            checker,
-            format,
-            compare,
-            tolerance,
-            ..ProblemRecord::default()
+            fingerprint,
+            helpers_digest,
+            rules,
+            generators,
+            generators_digest,
+            ..problem
         };
         let program = if args.candidate.is_outside() { limits } else { program };
         Some(JudgedBy::Recorded(name.clone(), Box::new(judges), program))
@@ -259,13 +258,11 @@ fn narrowed(args: &Args, mut groups: Vec<Group>) -> Result<Vec<Group>> {
 }
 
 fn harnesses(args: &Args, judge: &JudgedBy) -> Result<Vec<Harness>> {
-    let with = |name: &String, judges| {
-        args.own.apply(Setup { name: name.clone(), judges, ..Setup::default() })
-    };
+    let with = |name: &String, judges| args.own.apply(Setup::recorded(name, judges)?);
     let (setup, candidate) = match judge {
         JudgedBy::Named(problem) => match args.own.target(Some(Path::new(problem)))? {
             Target::Own(setup) => (*setup, args.candidate.clone()),
-            puzzle => return Ok(harnesses::all(&puzzle, &args.candidate, &args.own)?.0),
+            puzzle => return Ok(harnesses::all(&puzzle, &args.candidate, &args.own, 1)?.0),
         },
         JudgedBy::Recorded(name, problem, program) => {
             let Setup { site, time_limit, memory_limit, .. } =

@@ -2,10 +2,10 @@
 
 use super::{block, diff, moves, profile, safe};
 use crate::campaign::{Finding, Summary};
-use crate::report::failure::{facts, first_line_to_show, heading};
+use crate::report::failure::{DIALOGUE, facts, first_line_to_show, heading};
 use crate::report::profile::{cause, nearness};
 use crate::report::text::{excerpt_within, replay_command, shown};
-use crate::verdict::Verdict;
+use crate::verdict::{Check, Verdict};
 use maud::{Markup, html};
 use twinfall_core::text::same_lines;
 
@@ -19,10 +19,11 @@ pub fn render(summary: &Summary, finding: &Finding) -> Markup {
         .explanation
         .as_ref()
         .filter(|it| !same_lines(it.expected.as_bytes(), it.actual.as_bytes()));
-    let expected = failure
-        .expected
-        .as_ref()
-        .filter(|&it| failure.verdict == Verdict::WrongAnswer && *it != failure.actual);
+    let expected = failure.expected.as_ref().filter(|&it| {
+        failure.verdict == Verdict::WrongAnswer
+            && *it != failure.actual
+            && failure.check != Check::Interactor
+    });
     let (slowest, profile) = cause(summary, finding);
     html! {
         article {
@@ -66,17 +67,22 @@ fn texts(finding: &Finding) -> Markup {
         .map(|expected| first_line_to_show(expected, &failure.actual))
         .filter(|&first| first > MAX_LINES / 2)
         .unwrap_or(0);
-    let stderr_lines = failure.stderr.split_inclusive(|&byte| byte == b'\n').count();
+    let end = |text| {
+        let lines = <[u8]>::split_inclusive(text, |&byte| byte == b'\n').count();
+        excerpt(text, lines.saturating_sub(MAX_LINES))
+    };
     html! {
         div.row {
             (block("Input", &input))
-            @if let Some(expected) = &failure.expected { (block("Expected", &excerpt(expected, first))) }
-            @if failure.verdict == Verdict::WrongAnswer || !failure.actual.is_empty() {
-                (block("Actual", &excerpt(&failure.actual, first)))
+            @if failure.check == Check::Interactor {
+                (block(DIALOGUE, &end(&failure.actual)))
+            } @else {
+                @if let Some(expected) = &failure.expected { (block("Expected", &excerpt(expected, first))) }
+                @if failure.verdict == Verdict::WrongAnswer || !failure.actual.is_empty() {
+                    (block("Actual", &excerpt(&failure.actual, first)))
+                }
             }
         }
-        @if stderr_lines > 0 {
-            (block("Standard error", &excerpt(&failure.stderr, stderr_lines.saturating_sub(MAX_LINES))))
-        }
+        @if !failure.stderr.is_empty() { (block("Standard error", &end(&failure.stderr))) }
     }
 }

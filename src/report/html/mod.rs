@@ -1,6 +1,7 @@
 //! `--html`: one page that loads nothing. All of it is drawn here; the script only works the
 //! controls, and no program's text ever goes into the script.
 
+mod audit;
 mod diff;
 mod finding;
 mod grid;
@@ -36,6 +37,7 @@ pub fn render(results: &Results) -> io::Result<String> {
                 main {
                     h1 { (headline) }
                     @for error in &results.errors { (error_box(&safe(error))) }
+                    @if let Some(audit) = &results.audit { (audit::render(audit, &results.summaries)) }
                     @if results.summaries.len() > 1 { (overview(&results.summaries)) }
                     @for (number, summary) in (1..).zip(&results.summaries) { (run(number, summary)) }
                 }
@@ -54,6 +56,8 @@ fn headline(results: &Results) -> String {
         errors += usize::from(summary.error.is_some());
         cases += summary.tally.cases + summary.stored_cases;
     }
+    let rows = results.audit.iter().flat_map(|it| &it.solutions);
+    failures += rows.filter(|it| it.standing.objection.is_some()).count();
     let (failed, cases) = (counted(failures as u64, "failure"), counted(cases, "case"));
     let suspects: usize = results.summaries.iter().map(|summary| summary.suspects.len()).sum();
     match (failures, errors) {

@@ -37,6 +37,10 @@ impl Language {
         matches!(self.kind, Some(Kind::C | Kind::Cpp))
     }
 
+    pub fn takes_many_sources(&self) -> bool {
+        self.is_c_family() || self.kind == Some(Kind::Java)
+    }
+
     /// Commands that do not lead from the source would make every file the same program, and then
     /// a wrong solution would agree with its reference.
     pub fn check_commands(&self) -> Result<()> {

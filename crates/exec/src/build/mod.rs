@@ -1,5 +1,6 @@
 //! From a source file to a program that can be run, built as judges build it.
 
+mod bundle;
 mod cache;
 mod command;
 mod compiler;
@@ -13,6 +14,7 @@ mod standard;
 mod support;
 mod warm;
 
+pub use bundle::Bundle;
 pub use cache::{drop_stand_in, learned_file};
 pub use command::find_tool;
 pub use language::Languages;
@@ -21,7 +23,8 @@ use super::{Launch, Program};
 use language::Language;
 use recipe::Recipe;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use twinfall_core::error::{Error, Result};
 use twinfall_core::text::short_hash;
 
@@ -40,13 +43,55 @@ pub struct BuildOptions {
     pub is_cold: bool,
     /// The memory limit in bytes, for a runtime that must be told.
     pub memory: u64,
+    /// The exit status with which it ends well.
+    pub success: i32,
+    /// The files to build in place of the one at the program's path.
+    pub bundle: Option<Arc<Bundle>>,
 }
 
 pub fn build(path: &Path, options: &BuildOptions) -> Result<Program> {
-    let bytes = fs::read(path).map_err(|cause| Error::io("read", path, cause))?;
-    let source = std::path::absolute(path).map_err(|cause| Error::io("find", path, cause))?;
+    let original = std::path::absolute(path).map_err(|cause| Error::io("find", path, cause))?;
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let languages = Languages::near(source.parent().unwrap_or(&source))?;
+    let languages = Languages::near(original.parent().unwrap_or(&original))?;
+    let program = Program {
+        is_helper: options.is_helper,
+        success: options.success,
+        ..Program::new(name, String::new())
+    };
+    let Some(bundle) = &options.bundle else {
+        let bytes = fs::read(path).map_err(|cause| Error::io("read", path, cause))?;
+        let program = Program { digest: short_hash(&bytes), ..program };
+        return build_source(&original, &bytes, Vec::new(), &languages, program, options);
+    };
+    let folder = bundle.unpack(&program.name)?;
+    let program = Program { digest: bundle.digest(), ..program };
+    let Some((entry, bytes)) = bundle.entry.as_ref().and_then(|it| bundle.files.get_key_value(it))
+    else {
+        let launch = Launch { program: folder.join("run").into(), ..Launch::default() };
+        let source =
+            String::from_iter(bundle.files.values().filter_map(|it| str::from_utf8(it).ok()));
+        return Ok(Program { launch, source, ..program });
+    };
+    let language =
+        |file: &Path| languages.of(file).filter(|it| it.takes_many_sources()).map(|it| &it.name);
+    let others = bundle
+        .files
+        .keys()
+        .filter(|it| *it != entry && language(it).is_some() && language(it) == language(entry));
+    let others = others.map(|it| folder.join(it)).collect();
+    build_source(&folder.join(entry), bytes, others, &languages, program, options)
+}
+
+/// `others` are compiled together with the source.
+fn build_source(
+    source: &Path,
+    bytes: &[u8],
+    others: Vec<PathBuf>,
+    languages: &Languages,
+    program: Program,
+    options: &BuildOptions,
+) -> Result<Program> {
+    let name = &program.name;
     let first_line =
         String::from_utf8_lossy(bytes.split(|&byte| byte == b'\n').next().unwrap_or_default());
     let language = match &options.language {
@@ -54,7 +99,7 @@ pub fn build(path: &Path, options: &BuildOptions) -> Result<Program> {
         None if first_line.starts_with("#!") && first_line.contains("pypy") => {
             Some(languages.named("pypy")?)
         }
-        None => languages.of(path),
+        None => languages.of(source),
     };
     let has_checks = |it: &Language| it.is_c_family() || (options.is_helper && it.name == "rust");
     if options.sanitize && !language.is_some_and(has_checks) {
@@ -65,14 +110,15 @@ pub fn build(path: &Path, options: &BuildOptions) -> Result<Program> {
     if options.is_profiled && language.is_none_or(|it| it.kind.is_none()) {
         return Err(Error::usage(format!("{name} is not in C, C++, Python or Java")));
     }
-    let program =
-        Program { is_helper: options.is_helper, ..Program::new(name, short_hash(&bytes)) };
     match language {
         Some(language) => {
-            encoding::check(&program.name, &bytes, language)?;
-            Recipe::new(language, &source, &bytes, options)?.build(program)
+            encoding::check(&program.name, bytes, language)?;
+            Recipe::new(language, source, bytes, others, options)?.build(program)
         }
-        None if command::is_executable(&source) => {
+        None if options.success != 0 && source.extension().is_some_and(|it| it == "ctd") => {
+            bundle::checktestdata(source, program, options)
+        }
+        None if command::is_executable(source) => {
             let launch = Launch { program: source.into(), ..Launch::default() };
             let is_warm = bytes.starts_with(b"\x7FELF") && !options.is_cold;
             Ok(Program {
@@ -82,8 +128,7 @@ pub fn build(path: &Path, options: &BuildOptions) -> Result<Program> {
             })
         }
         None => Err(Error::usage(format!(
-            "{} is not executable, and its extension names no language: give --language, or add one in twinfall.toml",
-            path.display()
+            "{name} is not executable, and its extension names no language: give --language, or add one in twinfall.toml"
         ))),
     }
 }

@@ -27,6 +27,8 @@ pub struct Recipe<'a> {
     language: &'a Language,
     source: &'a Path,
     text: String,
+    /// The program's further sources.
+    others: Vec<PathBuf>,
     options: &'a BuildOptions,
     /// Where the commands' relative paths start: beside the settings, or else beside the source.
     home: PathBuf,
@@ -40,6 +42,7 @@ impl<'a> Recipe<'a> {
         language: &'a Language,
         source: &'a Path,
         bytes: &[u8],
+        others: Vec<PathBuf>,
         options: &'a BuildOptions,
     ) -> Result<Self> {
         let home =
@@ -47,8 +50,9 @@ impl<'a> Recipe<'a> {
         let text = String::from_utf8_lossy(bytes).trim_start_matches('\u{FEFF}').into();
         let words = language.build.as_ref().map_or(&[][..], |build| &build.0);
         let include_path = includes::search_path(words, &home);
+        let values = BTreeMap::new();
         let mut recipe =
-            Self { language, source, text, options, home, values: BTreeMap::new(), include_path };
+            Self { language, source, text, others, options, home, values, include_path };
         recipe.set("source", source);
         let memory = (options.memory >> 20).max(32);
         recipe.set("memory", memory.to_string());
@@ -212,6 +216,9 @@ impl<'a> Recipe<'a> {
             self.source.extension()
         );
         let mut files = includes::contents(self.source, &self.include_path)?;
+        for other in &self.others {
+            files.extend(includes::contents(other, &self.include_path)?);
+        }
         // A user's command may name more: a second source, a forced header, a build script.
         for word in template.0.iter().skip(1).filter(|_| self.language.settings.is_some()) {
             files.extend(includes::contents(&self.home.join(word), &self.include_path)?);
@@ -244,6 +251,7 @@ impl<'a> Recipe<'a> {
             cache::write(&copy, &self.text)?;
             self.set("source", &copy);
         }
+        self.values.entry("source").or_default().extend(self.others.iter().map(Into::into));
         let mut standards = Vec::new();
         if template.has("{std}") {
             let wanted = self.options.standard.as_deref();

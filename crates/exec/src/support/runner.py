@@ -154,6 +154,11 @@ class Runner:
         os.pwrite(0, data, 0)
         os.ftruncate(0, len(data))
         os.lseek(0, 0, os.SEEK_SET)
+        if words[0] == "pipes":
+            for descriptor, mode in enumerate((os.O_RDONLY, os.O_WRONLY)):
+                opened = os.open(data.split(b"\0")[descriptor], mode)
+                os.dup2(opened, descriptor)
+                os.close(opened)
         stdin, stdout = self.stream(0, "r"), self.stream(1, "w")
         vars(sys).update(stdin=stdin, __stdin__=stdin, stdout=stdout, __stdout__=stdout)
         sys.argv = [self.path, *words[1:]]

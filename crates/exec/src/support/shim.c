@@ -316,9 +316,21 @@ static int run_in_process(int count, char **arguments) {
     return exit_status;
 }
 
-static int run_in_child(int count, char **arguments) {
+static void open_as(const char *path, int flags, int descriptor) {
+    long opened = path ? syscall(SYS_openat, AT_FDCWD, path, flags) : -1;
+    if (opened < 0 || syscall(SYS_dup3, opened, descriptor, flags & O_CLOEXEC) < 0) {
+        quit();
+    }
+    syscall(SYS_close, opened);
+}
+
+static int run_in_child(int count, char **arguments, const char *pipes) {
     pid_t child = real_fork();
     if (child == 0) {
+        if (pipes) {
+            open_as(pipes, O_RDONLY, 0);
+            open_as(pipes + strlen(pipes) + 1, O_WRONLY, 1);
+        }
         start_program(count, arguments, program.loader_fini);
     }
     int status = 0;
@@ -354,7 +366,8 @@ static int run_job(char **cursor, char *name) {
     }
     syscall(SYS_ftruncate, 0, (long)input_bytes);
     syscall(SYS_lseek, 0, 0L, SEEK_SET);
-    return is_in_process ? run_in_process(count, arguments) : run_in_child(count, arguments);
+    const char *pipes = strcmp(words, "pipes") == 0 ? input : NULL;
+    return is_in_process ? run_in_process(count, arguments) : run_in_child(count, arguments, pipes);
 }
 
 static _Noreturn void serve(char *name) {
@@ -379,23 +392,14 @@ static _Noreturn void serve(char *name) {
     }
 }
 
-static void open_as(const char *variable, int flags, int descriptor) {
-    const char *path = getenv(variable);
-    long opened = path ? syscall(SYS_openat, AT_FDCWD, path, flags) : -1;
-    if (opened < 0 || syscall(SYS_dup3, opened, descriptor, O_CLOEXEC) < 0) {
-        quit();
-    }
-    syscall(SYS_close, opened);
-}
-
 int __libc_start_main(Main *entry, int count, char **arguments, Hook *init, Hook *fini,
                       Hook *loader_fini, void *stack_end) {
     (void)count;
     program.start = (Start *)dlsym(RTLD_NEXT, "__libc_start_main");
     program.main = entry, program.init = init, program.fini = fini;
     program.loader_fini = loader_fini, program.stack_end = stack_end;
-    open_as("TWINFALL_REQUESTS", O_RDONLY, REQUESTS);
-    open_as("TWINFALL_REPLIES", O_WRONLY, REPLIES);
+    open_as(getenv("TWINFALL_REQUESTS"), O_RDONLY | O_CLOEXEC, REQUESTS);
+    open_as(getenv("TWINFALL_REPLIES"), O_WRONLY | O_CLOEXEC, REPLIES);
     for (int descriptor = 0; descriptor < 3; descriptor++) {
         syscall(SYS_dup3, descriptor, STANDARD_COPIES + descriptor, O_CLOEXEC);
     }

@@ -5,6 +5,9 @@
 //! byte (the seed, then the arguments), and its input. The reply has two numbers for each job:
 //! its exit status, and the length of standard output after it.
 //!
+//! A forking runner also takes part in dialogues. That job has `pipes` for its seed, and its input
+//! is two paths, each ended by a zero byte, which the child opens as descriptors 0 and 1.
+//!
 //! Descriptors 0 and 1 are real in-memory files, so that `mmap` and `/dev/stdin` work. The runner
 //! opens the two pipes through `/proc`, because a child that inherits more cannot be spawned cheaply.
 
@@ -16,7 +19,7 @@ use rustix::event::{PollFd, PollFlags};
 use rustix::process::Pid;
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter, Read, Seek, Write};
-use std::os::fd::{AsFd, AsRawFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::FileExt;
 use std::process::Stdio;
 use std::time::{Duration, Instant};
@@ -56,7 +59,7 @@ impl From<io::Error> for Loss {
 }
 
 pub struct Server {
-    pid: Pid,
+    pub pid: Pid,
     exit_notice: OwnedFd,
     requests: PipeWriter,
     replies: PipeReader,
@@ -78,6 +81,21 @@ fn push_field(buffer: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>)) {
     write(buffer);
     let length = (buffer.len() - start) as u32;
     buffer[start - 4..start].copy_from_slice(&length.to_ne_bytes());
+}
+
+fn push_job(request: &mut Vec<u8>, seed: &str, job: &Job<'_>) {
+    push_field(request, |words| {
+        let arguments = job.arguments.iter().map(|word| word.as_encoded_bytes());
+        for word in [seed.as_bytes()].into_iter().chain(arguments) {
+            words.extend(word.iter().chain(&[0]));
+        }
+    });
+    push_field(request, |input| input.extend(job.input));
+}
+
+/// The path by which a child can open one of this process's descriptors.
+fn path_of(descriptor: &impl AsRawFd) -> String {
+    format!("/proc/{}/fd/{}", std::process::id(), descriptor.as_raw_fd())
 }
 
 impl Server {
@@ -102,10 +120,7 @@ impl Server {
             command.env("LD_BIND_NOW", "1");
         }
         for (variable, descriptor) in &lent {
-            command.env(
-                variable,
-                format!("/proc/{}/fd/{}", std::process::id(), descriptor.as_raw_fd()),
-            );
+            command.env(variable, path_of(descriptor));
         }
         command.envs((level == Level::Fork).then_some(("TWINFALL_FORK", "1")));
         command.envs(variables.environment());
@@ -142,6 +157,34 @@ impl Server {
         (self.level, self.variables) == (level, variables) && self.started.elapsed() < LIFETIME
     }
 
+    /// Starts a child on these pipes, which must stay open until [`Self::status`] has its end.
+    pub fn fork_onto(&mut self, job: &Job<'_>, pipes: &(PipeReader, PipeWriter)) -> io::Result<()> {
+        let (paths, mut request) =
+            (format!("{}\0{}\0", path_of(&pipes.0), path_of(&pipes.1)), Vec::new());
+        let job = Job { input: paths.as_bytes(), ..job.clone() };
+        push_field(&mut request, |request| push_job(request, "pipes", &job));
+        self.requests.write_all(&request)
+    }
+
+    /// It is readable when that child has ended.
+    pub fn notice(&self) -> BorrowedFd<'_> {
+        self.replies.as_fd()
+    }
+
+    /// That child's exit status, if it has ended.
+    pub fn status(&mut self) -> io::Result<Option<i32>> {
+        let mut waits = [self.replies.as_fd(), self.exit_notice.as_fd()]
+            .map(|it| PollFd::from_borrowed_fd(it, PollFlags::IN));
+        wait_for(&mut waits, Duration::ZERO)?;
+        let [has_reply, has_ended] = waits.map(|wait| wait.revents().contains(PollFlags::IN));
+        if !has_reply {
+            return Ok(has_ended.then_some(STATUS_UNFIT as i32));
+        }
+        let mut reply = [[0; 4]; 2];
+        self.replies.read_exact(reply.as_flattened_mut())?;
+        Ok(Some(i32::from_ne_bytes(reply[0])))
+    }
+
     /// One run for each job.
     pub fn run(&mut self, jobs: &[Job<'_>], limits: Limits) -> Result<Vec<Run>, Loss> {
         if jobs.len() > 1 && !self.rewinds_output {
@@ -168,19 +211,8 @@ impl Server {
         let mut request = Vec::new();
         push_field(&mut request, |request| {
             for job in jobs {
-                push_field(request, |words| {
-                    words.extend(
-                        job.seed
-                            .map(|seed| seed.to_string())
-                            .unwrap_or_default()
-                            .bytes()
-                            .chain([0]),
-                    );
-                    job.arguments
-                        .iter()
-                        .for_each(|word| words.extend(word.as_encoded_bytes().iter().chain(&[0])));
-                });
-                push_field(request, |input| input.extend(job.input));
+                let seed = job.seed.map(|seed| seed.to_string()).unwrap_or_default();
+                push_job(request, &seed, job);
             }
         });
         let reply = self.exchange(&request, 8 * jobs.len(), limits)?;

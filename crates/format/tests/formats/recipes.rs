@@ -107,7 +107,8 @@ fn orders_make_quicksorts_quadratic() {
         three.sort_unstable();
         three[1]
     };
-    let pivots: [(_, fn(&[i64]) -> i64); 3] = [
+    type Pivot = fn(&[i64]) -> i64;
+    let pivots: [(_, Pivot); 3] = [
         ("the middle element", |it| it[(it.len() - 1) / 2]),
         ("the later middle element", |it| it[it.len() / 2]),
         ("the median of three", median),

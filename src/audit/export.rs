@@ -1,0 +1,105 @@
+//! Writes a smallest set of cases that breaks all that the tests missed.
+
+use crate::campaign::Summary;
+use crate::codec::Plain;
+use crate::corpus::write_new;
+use crate::harness::Harness;
+use crate::oracle::Ruling;
+use crate::own::OwnProblem;
+use crate::verdict::{Failure, Judgement};
+use std::path::{Path, PathBuf};
+use twinfall_core::error::{Error, Result, tolerate};
+use twinfall_core::policy::Policy;
+use twinfall_core::text::short_hash;
+
+/// The fewest cases of which one breaks each solution. `breaks` has a row for each case, and earlier rows are preferred.
+fn cover(breaks: &[Vec<bool>]) -> Vec<usize> {
+    fn extend(breaks: &[Vec<bool>], chosen: &mut Vec<usize>, most: usize) -> bool {
+        let breakers =
+            |solution: usize| (0..breaks.len()).filter(move |&case| breaks[case][solution]);
+        let open = (0..breaks.first().map_or(0, Vec::len))
+            .filter(|&it| !chosen.iter().any(|&case| breaks[case][it]));
+        // The solution with the fewest breakers leaves the fewest choices to try.
+        let Some(solution) = open.min_by_key(|&it| breakers(it).count()) else { return true };
+        for case in breakers(solution).filter(|_| most > 0) {
+            chosen.push(case);
+            if extend(breaks, chosen, most - 1) {
+                return true;
+            }
+            chosen.pop();
+        }
+        false
+    }
+    let mut chosen = Vec::new();
+    (0..=breaks.len()).any(|most| extend(breaks, &mut chosen, most));
+    chosen
+}
+
+fn answer(problem: &OwnProblem, failure: &Failure) -> Result<Option<Vec<u8>>> {
+    if problem.interaction.is_some() || failure.expected.is_some() {
+        return Ok(Some(failure.expected.clone().unwrap_or_default()));
+    }
+    Ok(match tolerate(problem.rule(failure.input.to_vec()))? {
+        Some(Ruling::Valid(expectation)) => expectation.output.map(|it| it.text(&Plain).into()),
+        _ => None,
+    })
+}
+
+/// Gives each input's file, with the solutions that it breaks. `warn` is told of a case that cannot be a test.
+pub fn export(
+    folder: &Path,
+    problem: &OwnProblem,
+    runs: &[(&Harness, &Summary)],
+    warn: &dyn Fn(&str),
+) -> Result<Vec<(PathBuf, Vec<String>)>> {
+    let mut cases = Vec::new();
+    for (harness, summary) in runs {
+        // A shrunk case that may not be valid gives way to the generator's own.
+        let valid = summary
+            .findings
+            .first()
+            .map(|it| if it.is_inferred { it.generated.as_ref() } else { Some(&it.failure) });
+        let Some(failure) = valid else { continue };
+        match failure.zip(failure.map(|it| answer(problem, it)).transpose()?.flatten()) {
+            Some((failure, answer)) => cases.push((*harness, failure, answer)),
+            None => warn(&format!(
+                "the case of {} is not exported: it lacks an answer, or may not be valid",
+                harness.candidate.name
+            )),
+        }
+    }
+    cases.sort_by_key(|it| it.1.input.len());
+    let mut breaks = vec![Vec::new(); cases.len()];
+    for (solution, (harness, own, _)) in cases.iter().enumerate() {
+        let mut worker = (harness.new_worker)()?;
+        for (case, (_, failure, _)) in cases.iter().enumerate() {
+            let mut judge =
+                || tolerate(worker.judge(&failure.input, None, Policy::strict(own.variables)));
+            breaks[case].push(case == solution || matches!(judge()?, Some(Judgement::Fail(_))));
+        }
+    }
+    let write = |case: usize| {
+        let (_, failure, answer) = &cases[case];
+        let path = folder.join(format!("twinfall-{}.in", short_hash(&failure.input)));
+        std::fs::create_dir_all(folder).map_err(|cause| Error::io("create", folder, cause))?;
+        write_new(&path.with_extension("ans"), answer)?;
+        write_new(&path, &failure.input)?;
+        let broken = cases.iter().zip(&breaks[case]).filter(|it| *it.1);
+        Ok((path, broken.map(|(it, _)| it.0.candidate.name.clone()).collect()))
+    };
+    cover(&breaks).into_iter().map(write).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_cover_is_the_smallest_where_the_greedy_one_is_not() {
+        let rows = ["011110", "111000", "000111"]
+            .map(|row| Vec::from_iter(row.bytes().map(|it| it == b'1')));
+        assert_eq!(cover(&rows), [1, 2]);
+        assert_eq!(cover(&[vec![true, true], vec![true, true]]), [0]);
+        assert!(cover(&[]).is_empty());
+    }
+}

@@ -1,0 +1,118 @@
+//! An audit, for a person to read.
+
+use super::failure::section;
+use super::results::result_of;
+use super::shown;
+use super::stream::{BAD, GOOD, HEADING};
+use crate::audit::{Audit, Row};
+use crate::campaign::Summary;
+use crate::package::listed;
+use twinfall_core::text::counted;
+
+pub const COLUMNS: [&str; 5] = ["solution", "expected", "tests", "seconds", "search"];
+
+pub fn search_of<'a>(row: &Row, summaries: &'a [Summary]) -> Option<&'a Summary> {
+    summaries.iter().find(|it| it.candidate.name == row.name)
+}
+
+/// The verdict of the first test that fails, or `pass`.
+pub fn tests_of(row: &Row) -> String {
+    row.standing.failure.as_ref().map_or("pass".into(), |it| it.1.to_string())
+}
+
+/// What is amiss with a solution, as the end of a sentence.
+pub fn complaint(row: &Row, summaries: &[Summary]) -> Option<String> {
+    let found = search_of(row, summaries).and_then(|it| it.findings.first()).map(|finding| {
+        let groups = Some(&row.standing.groups).filter(|it| !it.is_empty());
+        let within = groups.map(|it| format!(" within {}", listed(it))).unwrap_or_default();
+        let place =
+            finding.path.as_ref().map(|it| format!(", {}", it.display())).unwrap_or_default();
+        format!(
+            "the tests miss a {}{within} on {}{place}",
+            finding.failure.verdict,
+            counted(finding.failure.input.len() as u64, "byte")
+        )
+    });
+    row.standing.objection.iter().cloned().chain(found).reduce(|all, it| format!("{all}; {it}"))
+}
+
+pub fn cells(row: &Row, summaries: &[Summary]) -> [String; 5] {
+    let tests = match row.standing.groups.len() {
+        count @ 1.. if row.standing.failure.is_some() => {
+            format!("pass in {}", counted(count as u64, "group"))
+        }
+        _ => tests_of(row),
+    };
+    let search = search_of(row, summaries).map_or("-".into(), result_of);
+    [row.name.clone(), row.expected.clone(), tests, format!("{:.2}", row.standing.seconds), search]
+        .map(|it| shown(it.as_bytes()))
+}
+
+pub fn title(audit: &Audit) -> String {
+    let limit = audit
+        .time_limit
+        .map(|it| format!(", with a time limit of {}", humantime::format_duration(it)));
+    let title = format!(
+        "Audit of {}: {}{}",
+        audit.problem,
+        counted(audit.tests as u64, "test"),
+        limit.unwrap_or_default()
+    );
+    shown(title.as_bytes())
+}
+
+/// The lists that follow the table, by their titles. Their lines are safe text, and none of them is empty.
+pub fn lists(audit: &Audit, summaries: &[Summary]) -> Vec<(&'static str, Vec<String>)> {
+    let amiss = audit
+        .solutions
+        .iter()
+        .filter_map(|row| Some(format!("{}: {}", row.name, complaint(row, summaries)?)));
+    let invalid =
+        audit.invalid_tests.iter().map(|(name, objection)| format!("{name}: {objection}"));
+    let unknown = || {
+        vec!["Not known: that needs a format that fits every test, written or learned from a validator.".into()]
+    };
+    let exported = audit
+        .exported
+        .iter()
+        .map(|(path, broken)| format!("{} breaks {}", path.display(), broken.join(", ")));
+    let lists = [
+        ("Not as expected", amiss.collect()),
+        ("Tests that are not valid", invalid.collect()),
+        ("Bounds that no test reaches", audit.unreached_bounds.clone().unwrap_or_else(unknown)),
+        ("Left out", audit.left_out.clone()),
+        ("Exported", exported.collect()),
+    ];
+    let safe = |lines: Vec<String>| Vec::from_iter(lines.iter().map(|it| shown(it.as_bytes())));
+    lists
+        .into_iter()
+        .filter(|it| !it.1.is_empty())
+        .map(|(title, lines)| (title, safe(lines)))
+        .collect()
+}
+
+pub fn describe(audit: &Audit, summaries: &[Summary]) -> String {
+    let rows = Vec::from_iter(
+        audit
+            .solutions
+            .iter()
+            .map(|row| (cells(row, summaries), complaint(row, summaries).is_none())),
+    );
+    let width = |column: usize| {
+        rows.iter().map(|it| it.0[column].chars().count()).fold(COLUMNS[column].len(), usize::max)
+    };
+    let line = |cells: &[String; 5]| {
+        let padded =
+            cells.iter().enumerate().map(|(column, cell)| format!("{cell:0$}", width(column)));
+        Vec::from_iter(padded).join("  ").trim_end().to_string()
+    };
+    let mut table = format!("{HEADING}{}{HEADING:#}\n", line(&COLUMNS.map(String::from)));
+    for (cells, is_good) in &rows {
+        let style = if *is_good { GOOD } else { BAD };
+        table += &format!("{style}{}{style:#}\n", line(cells));
+    }
+    let lists = lists(audit, summaries)
+        .into_iter()
+        .map(|(title, lines)| section(title, &(lines.join("\n") + "\n")));
+    [section(&title(audit), &table)].into_iter().chain(lists).collect()
+}
