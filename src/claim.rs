@@ -24,14 +24,14 @@ impl Marks {
         Self::named(words.split(' ')).expect("the names are marks")
     }
 
-    /// Judges differ on the mark for too much output.
+    /// Judges differ on too much output: some cut the run off, and some let it go on.
     fn of(verdict: Option<Verdict>) -> Self {
         Self::of_words(match verdict {
             None => "AC",
             Some(Verdict::WrongAnswer) => "WA",
             Some(Verdict::TimeLimit) => "TLE",
             Some(Verdict::RuntimeError | Verdict::MemoryLimit) => "RTE",
-            Some(Verdict::OutputLimit | Verdict::Flaky) => "WA RTE",
+            Some(Verdict::OutputLimit | Verdict::Flaky) => "WA TLE RTE",
         })
     }
 
@@ -130,7 +130,7 @@ pub struct Claim {
     pub is_partial: bool,
     /// As in the legacy format, the first failure that was asked for settles it.
     pub is_settled_early: bool,
-    /// Its time counts when a time limit is derived.
+    /// Its time counts when a time limit is derived, on the tests that it must not be too slow for.
     pub sets_time_limit: bool,
 }
 
@@ -153,7 +153,15 @@ impl Claim {
         self.is_rejected() && self.rules.iter().any(|it| it.required == Marks::TLE)
     }
 
-    pub fn forbids(&self, result: &TestResult) -> bool {
+    pub fn must_be_quick_on(&self, test: &str) -> bool {
+        self.forbids(&TestResult {
+            test: test.into(),
+            verdict: Some(Verdict::TimeLimit),
+            notes: String::new(),
+        })
+    }
+
+    fn forbids(&self, result: &TestResult) -> bool {
         self.rules.iter().any(|it| it.breach(std::slice::from_ref(result)).is_some())
     }
 

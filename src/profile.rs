@@ -31,6 +31,8 @@ pub enum Unit {
     /// Of a counting build.
     Steps,
     Seconds,
+    /// Of a JVM without its compiler.
+    InterpretedSeconds,
     Bytes,
 }
 

@@ -124,29 +124,29 @@ impl TestSet {
         ))
     }
 
-    /// Runs the tests in order, until the claim is settled. `progress` is told the number of each.
+    /// Runs the tests in order, until the claim is settled. `is_wanted` is asked about each, by its number.
     pub fn run(
         &self,
         program: &Arc<Program>,
         limits: Limits,
         claim: &Claim,
-        progress: &dyn Fn(usize),
+        is_wanted: &dyn Fn(usize) -> bool,
     ) -> Result<Standing> {
         let (mut standing, mut results, mut failed_groups) =
             (Standing::default(), Vec::new(), BTreeSet::new());
         // Groups share tests through links.
         let mut known = BTreeMap::<_, TestResult>::new();
         for (number, test) in self.tests.iter().enumerate() {
-            if claim.is_partial && failed_groups.contains(&test.group) {
+            if (claim.is_partial && failed_groups.contains(&test.group)) || !is_wanted(number) {
                 continue;
             }
-            progress(number);
             let files = [Some(&test.input), test.answer.as_ref()].map(|it| it?.canonicalize().ok());
             let key = (files, self.judge_of[number]);
             if !known.contains_key(&key) {
                 let (mut result, mut seconds) =
                     self.judge(number, program, limits, Start::Fresh)?;
-                if result.verdict == Some(Verdict::TimeLimit) && claim.forbids(&result) {
+                if result.verdict == Some(Verdict::TimeLimit) && claim.must_be_quick_on(&test.name)
+                {
                     (result, seconds) = self.judge(number, program, limits, Start::Alone)?;
                 }
                 standing.seconds =

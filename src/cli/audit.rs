@@ -94,13 +94,11 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 fn unreached_bounds(problem: &OwnProblem, tests: &TestSet) -> Result<Option<Vec<String>>> {
-    let learned = interrupt::until(Some(Instant::now() + LEARNING_TIME), || problem.sure_format());
     let files =
         BTreeSet::from_iter(tests.tests.iter().filter_map(|it| it.input.canonicalize().ok()));
     // A test that cannot be read has been reported when it was run.
     let inputs = files.iter().filter_map(|it| read_file(it).ok());
-    Ok(tolerate(learned)?
-        .flatten()
-        .filter(|_| !files.is_empty())
-        .and_then(|it| it.format.unreached_bounds(inputs)))
+    let bounds =
+        interrupt::until(Some(Instant::now() + LEARNING_TIME), || problem.unreached_bounds(inputs));
+    Ok(tolerate(bounds)?.flatten().filter(|_| !files.is_empty()))
 }

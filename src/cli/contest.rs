@@ -16,11 +16,20 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 use twinfall_core::error::{Error, Result, tolerate};
-use twinfall_core::text::{counted, short_hash};
+use twinfall_core::text::short_hash;
 use twinfall_exec::{BuildOptions, learned_file};
 
 /// While the time limit is being derived, a run may take this long.
 const LONGEST_RUN: Duration = Duration::from_secs(60);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Verdict,
+    /// To derive the time limit. If it `may_recall`, an earlier run's time will do.
+    Timing {
+        may_recall: bool,
+    },
+}
 
 /// A solution that has been through the tests.
 pub struct Entry {
@@ -70,18 +79,24 @@ impl Contest {
                 listed(&names)
             ));
         }
-        let (timed, rest): (Vec<_>, Vec<_>) =
-            solutions.iter().partition(|it| self.has_derived_limit && it.claim.sets_time_limit);
         let own = if args.is_outside() { args.limits_only() } else { args.clone() };
-        let mut timing = own.clone();
-        timing.time_limit = Some(LONGEST_RUN);
-        let mut entries = self.test_each(&timed, &timing, args.is_outside())?;
+        let mut entries = Vec::new();
         if self.has_derived_limit {
+            let timed = Vec::from_iter(solutions.iter().filter(|it| it.claim.sets_time_limit));
+            entries =
+                self.test_each(&timed, &own, Purpose::Timing { may_recall: args.is_outside() })?;
             self.derive_limit(&entries);
         }
-        entries.iter_mut().for_each(|it| it.args.time_limit = None);
         if !args.is_outside() {
-            entries.extend(self.test_each(&rest, &own, false)?);
+            // One that was timed on every test has its standing already.
+            entries.retain(|it| {
+                self.tests.tests.iter().all(|test| it.claim.must_be_quick_on(&test.name))
+            });
+            let is_new = |it: &&Solution| {
+                entries.iter().all(|own| own.args.program.as_ref() != Some(&it.path))
+            };
+            let rest = Vec::from_iter(solutions.iter().filter(is_new));
+            entries.extend(self.test_each(&rest, &own, Purpose::Verdict)?);
         }
         self.rank_accepted(&entries, &own)?;
         if args.is_outside() {
@@ -89,14 +104,15 @@ impl Contest {
                 .iter()
                 .find(|it| args.program.as_deref().map(real) == Some(real(&it.path)));
             let claim = given.map_or_else(|| Claim::plain(false), |it| it.claim.clone());
-            entries = vec![self.test(args.clone(), claim, false, &Mutex::default())?];
+            entries = vec![self.test(args.clone(), claim, Purpose::Verdict, &Mutex::default())?];
         }
         self.entries = entries;
         Ok(())
     }
 
     fn derive_limit(&mut self, timed: &[Entry]) {
-        let sound = timed.iter().filter(|it| it.standing.objection.is_none());
+        let sound =
+            timed.iter().filter(|it| !it.claim.is_accepted() || it.standing.failure.is_none());
         let slowest = sound.max_by(|a, b| a.standing.seconds.total_cmp(&b.standing.seconds));
         let Some((package, slowest)) = self.setup.package.as_ref().zip(slowest) else {
             return report::warn(
@@ -148,14 +164,14 @@ impl Contest {
         &mut self,
         solutions: &[&Solution],
         args: &CandidateArgs,
-        is_for_time: bool,
+        purpose: Purpose,
     ) -> Result<Vec<Entry>> {
         let progress = Mutex::default();
         let test = |it: &&Solution| {
             self.test(
                 args.clone().with_program(it.path.clone()),
                 it.claim.clone(),
-                is_for_time,
+                purpose,
                 &progress,
             )
         };
@@ -165,7 +181,8 @@ impl Contest {
             let name = self.setup.name_of(&solution.path);
             match result {
                 Ok(entry) => entries.push(entry),
-                Err(Error::Usage(_)) if is_for_time => {}
+                // It gets another turn, unless nobody asks about it.
+                Err(Error::Usage(_) | Error::Blame(_)) if purpose != Purpose::Verdict => {}
                 Err(Error::Usage(cause)) => {
                     self.leave_out(format!("{name}: {}", cause.lines().next().unwrap_or_default()))
                 }
@@ -179,15 +196,16 @@ impl Contest {
         Ok(entries)
     }
 
-    /// Where only its time is wanted, an earlier run's will do.
     fn test(
         &self,
         args: CandidateArgs,
         claim: Claim,
-        is_for_time: bool,
+        purpose: Purpose,
         progress: &Mutex<Progress>,
     ) -> Result<Entry> {
-        let built = args.build(&self.setup)?;
+        let mut own = args.clone();
+        own.time_limit = args.time_limit.or((purpose != Purpose::Verdict).then_some(LONGEST_RUN));
+        let built = own.build(&self.setup)?;
         let (name, all) = (built.candidate.name, self.tests.tests.len());
         let key = format!(
             "{}{:?}{}",
@@ -198,7 +216,7 @@ impl Contest {
         let record = learned_file(&format!("{}.seconds", short_hash(key.as_bytes()))).ok();
         let earlier = record
             .as_ref()
-            .filter(|_| is_for_time)
+            .filter(|_| purpose == Purpose::Timing { may_recall: true })
             .and_then(|it| fs::read_to_string(it).ok()?.parse().ok());
         if let Some(seconds) = earlier.filter(|it| (0.0..=LONGEST_RUN.as_secs_f64()).contains(it)) {
             return Ok(Entry {
@@ -209,15 +227,17 @@ impl Contest {
             });
         }
         let line = || progress.lock().unwrap_or_else(PoisonError::into_inner);
-        let standing = self.tests.run(&built.program, built.limits, &claim, &|number| {
-            line().testing(&name, number + 1, all)
-        });
+        let is_wanted = |number: usize| {
+            line().testing(&name, number + 1, all);
+            purpose == Purpose::Verdict || claim.must_be_quick_on(&self.tests.tests[number].name)
+        };
+        let standing = self.tests.run(&built.program, built.limits, &claim, &is_wanted);
         line().clear();
         let standing = standing?;
         let result = match &standing.failure {
             Some((test, verdict)) => format!("{verdict} on {}", test.name),
             None => {
-                format!("passes {} within {:.2} s", counted(all as u64, "test"), standing.seconds)
+                format!("passes the tests, each within {:.2} s", standing.seconds)
             }
         };
         report::tell(&report::shown(format!("{name}: {result}").as_bytes()));
@@ -230,13 +250,10 @@ impl Contest {
 
     /// The means to search against a solution. Its first case is the test that it fails, if there is one.
     pub fn harness(&self, entry: &Entry, needs_no_answers: bool) -> Result<Harness> {
-        let mut others = self.accepted();
-        others.retain(|it| Some(real(it)) != entry.args.program.as_deref().map(real));
-        let setup = if others.is_empty() {
-            self.setup.clone()
-        } else {
-            self.setup.clone().with_accepted(&others)
-        };
+        // A solution is not its own reference while there is another, but it stays a witness.
+        let mut accepted = self.accepted();
+        accepted.sort_by_key(|it| Some(real(it)) == entry.args.program.as_deref().map(real));
+        let setup = self.setup.clone().with_accepted(&accepted);
         let failed = entry
             .standing
             .failure

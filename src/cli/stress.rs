@@ -8,7 +8,7 @@ use super::out::{OutFolder, State};
 use super::problem::{Learning, ProblemArgs, Target};
 use super::session::{ResultArgs, Session};
 use crate::campaign::{Explore, Pipeline, Plan, Shard, Summary};
-use crate::corpus::{CaseFile, Corpus};
+use crate::corpus::{CaseFile, Corpus, ProblemRecord, real};
 use crate::harness::Harness;
 use crate::own::Setup;
 use crate::puzzles;
@@ -227,13 +227,18 @@ fn first_cases(
         return Ok(cases);
     }
     // One folder is often used for one problem after another.
-    let fingerprint = harness.problem.record().map(|record| record.fingerprint);
+    let record = harness.problem.record();
+    // A package's accepted solutions may disagree, so an answer only counts with the reference that gave it.
+    let reference =
+        |it: &ProblemRecord| it.reference.as_deref().filter(|_| it.package.is_some()).map(real);
+    let identity = |it: &ProblemRecord| (it.fingerprint.clone(), reference(it));
+    let own = record.as_ref().map(identity);
     for case in tolerate(corpus.cases(harness.problem.name()))?.unwrap_or_default() {
-        let mut fingerprints =
-            case.origins.iter().map(|origin| origin.problem.as_ref().map(|it| &it.fingerprint));
-        if case.origins.is_empty() || fingerprints.any(|own| own == fingerprint.as_ref()) {
+        if case.origins.is_empty()
+            || case.origins.iter().any(|it| it.problem.as_ref().map(identity) == own)
+        {
             // A puzzle's own engines know the answer better than any file.
-            cases.push(CaseFile { answer: case.answer.filter(|_| fingerprint.is_some()), ..case });
+            cases.push(CaseFile { answer: case.answer.filter(|_| record.is_some()), ..case });
         }
     }
     Ok(cases)

@@ -1,6 +1,6 @@
 //! The oracle of a user's own problem: a validator, a reference and a checker, each of them optional.
 
-use super::checker::{Checker, Checkers};
+use super::checker::{Checker, Checkers, Convention};
 use super::kattis::DefaultValidator;
 use super::validators::{Validating, Validators, run_all};
 use super::{Comparison, Expectation, Grade, Oracle, Ruling};
@@ -251,11 +251,14 @@ impl ProgramOracle {
             (None, None, Some(_)) => Check::SavedAnswer,
             (None, None, None) => Check::Limits,
         };
-        let has_reference = self.reference.is_some();
-        let expected = answer.or(saved);
+        // A package's answer file may hold more than any output, and need not be one.
+        let is_packaged =
+            saved.is_some() && matches!(self.programs.checkers.convention, Convention::Kattis(_));
+        let is_output = self.reference.is_some() && !is_packaged;
+        let expected = if is_packaged { saved } else { answer.or(saved) };
         // A checker that turns down the right answer would turn down anyone's.
         if let (Some(expected), Check::Checker, Start::Fresh, true) =
-            (&expected, check, start, has_reference)
+            (&expected, check, start, is_output)
             && let Grade::Wrong(remarks) = self.compare(input, Some(expected), expected, start)?
         {
             let (name, remarks) = (self.programs.checkers.name(), remarks.concat());

@@ -9,6 +9,7 @@ use crate::oracle::programs::ProgramOracle;
 use std::path::PathBuf;
 use std::sync::Arc;
 use twinfall_core::error::Result;
+use twinfall_format::MOSTLY_REJECTED;
 
 /// A format that goes as far as the problem's limits, or as far as they are guessed to.
 pub struct Largest {
@@ -36,14 +37,26 @@ impl OwnProblem {
         self.written.is_some() || self.programs.validators.are_sure()
     }
 
-    /// The written format, or the validator's. It waits until that is learned.
-    pub fn sure_format(&self) -> Result<Option<Arc<Formatted>>> {
+    /// The bounds of the written format, or of the validator's, that none of these inputs reaches.
+    /// It waits until that is learned. `None` if there is no such format that fits them.
+    pub fn unreached_bounds(
+        &self,
+        inputs: impl Iterator<Item = Vec<u8>>,
+    ) -> Result<Option<Vec<String>>> {
         if let Some(written) = &self.written {
-            return Ok(Some(Arc::clone(&written.formatted)));
+            return Ok(written.formatted.whole.unreached_bounds(inputs, &[]));
         }
         let learned =
             self.has_sure_format().then(|| self.learning.finish(u64::MAX)).transpose()?.flatten();
-        Ok(learned.filter(|it| it.guess.is_none()).map(|it| Arc::clone(&it.material.formatted)))
+        let Some(Learned { text: Some(text), material, guess: None, .. }) = learned.as_deref()
+        else {
+            return Ok(None);
+        };
+        let guessed = (1..).zip(text.lines()).filter(|it| it.1.contains("# guess")).map(|it| it.0);
+        let is_sound = !text.contains(MOSTLY_REJECTED);
+        Ok(is_sound
+            .then(|| material.formatted.whole.unreached_bounds(inputs, &Vec::from_iter(guessed)))
+            .flatten())
     }
 
     /// It sets learning going, and does not wait.

@@ -34,7 +34,7 @@ pub struct Package {
 
 pub fn is_package(folder: &Path) -> bool {
     let has = |name| folder.join(name).exists();
-    (has("problem.yaml") && (has("data") || has("submissions")))
+    (has("problem.yaml") && (has("data") || has("submissions") || has("output_validator")))
         || (has("data/secret") && has("submissions"))
 }
 

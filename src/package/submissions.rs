@@ -88,8 +88,7 @@ fn submission(
         }
     }
     rules.extend(usual);
-    let must_be_quick =
-        rules.iter().any(|it| it.tests.is_none() && !it.permitted.meets(Marks::TLE));
+    let must_be_quick = rules.iter().any(|it| !it.permitted.meets(Marks::TLE));
     let mut claim = Claim {
         name: folder.into(),
         rules,

@@ -79,7 +79,10 @@ pub fn lists(audit: &Audit, summaries: &[Summary]) -> Vec<(&'static str, Vec<Str
     let lists = [
         ("Not as expected", amiss.collect()),
         ("Tests that are not valid", invalid.collect()),
-        ("Bounds that no test reaches", audit.unreached_bounds.clone().unwrap_or_else(unknown)),
+        (
+            "Bounds that no test reaches, by the names that `twinfall format` prints",
+            audit.unreached_bounds.clone().unwrap_or_else(unknown),
+        ),
         ("Left out", audit.left_out.clone()),
         ("Exported", exported.collect()),
     ];

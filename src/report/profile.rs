@@ -78,6 +78,7 @@ pub fn amount(unit: Unit, cost: f64) -> String {
     match unit {
         Unit::Steps => counted(cost as u64, "step"),
         Unit::Seconds => format!("{cost:.3} s"),
+        Unit::InterpretedSeconds => format!("{cost:.3} s without JIT"),
         Unit::Bytes => format!("{:.0} MiB", cost / f64::from(1 << 20)),
     }
 }

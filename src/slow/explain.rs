@@ -80,7 +80,11 @@ impl<'a> Explainer<'a> {
         part: f64,
         measure: Measure,
     ) -> Result<Self> {
-        let meter = Meter::new(subject, measure == Measure::Work);
+        let meter = if measure == Measure::Work {
+            Meter::for_growth(subject)
+        } else {
+            Meter::new(subject, false)
+        };
         let start =
             meter.start(recipes)?.ok_or_else(|| Error::usage("no recipe makes an input"))?;
         Ok(Self { subject, recipes, meter, part, measure, start })
@@ -100,9 +104,9 @@ impl<'a> Explainer<'a> {
     }
 
     fn is_top(&self, rung: &Rung) -> bool {
-        // A runtime that is slow to start also takes long to reach its full speed.
+        // The longer a runtime takes to start, the more that time varies.
         self.measure == Measure::Work
-            && rung.reading.cost.seconds > TOP_SECONDS + 8.0 * self.start.cost.seconds
+            && rung.reading.cost.seconds > TOP_SECONDS + 4.0 * self.start.cost.seconds
     }
 
     /// Runs at rising scales, all of which ended well.
@@ -127,7 +131,7 @@ impl<'a> Explainer<'a> {
             }
             part *= step;
         }
-        self.with_usual_costs(rungs)
+        self.with_usual_costs(recipe, rungs)
     }
 
     fn fitted(&self, ladder: &[Rung]) -> usize {
@@ -135,11 +139,20 @@ impl<'a> Explainer<'a> {
         ladder.iter().rev().take_while(|it| self.cost(&it.reading) >= least).count().max(FITTED)
     }
 
-    /// The clock also sees reading, and a JIT's work. A random input has as much of those, so its
+    /// The clock also sees reading. A random input has as much of that, so its
     /// cost is left out of the growth of a recipe that is far slower.
-    fn with_usual_costs(&self, mut ladder: Vec<Rung>) -> Result<Vec<Rung>> {
-        let is_timed = self.measure == Measure::Work && self.meter.unit() == Unit::Seconds;
+    fn with_usual_costs(&self, recipe: &Recipe, mut ladder: Vec<Rung>) -> Result<Vec<Rung>> {
+        let is_timed = self.measure == Measure::Work && self.meter.unit() != Unit::Steps;
         let fitted = self.fitted(&ladder);
+        // Noise only ever adds time.
+        for rung in ladder.iter_mut().rev().take(fitted).filter(|_| is_timed) {
+            for _ in 0..if rung.reading.cost.seconds < TOP_SECONDS { 3 } else { 1 } {
+                let again = self.rung(recipe, rung.part, MOST_TIME)?;
+                if let Some(again) = again.filter(|it| it.reading.work < rung.reading.work) {
+                    *rung = again;
+                }
+            }
+        }
         for (at, rung) in ladder.iter_mut().rev().take(fitted).enumerate().filter(|_| is_timed) {
             let plain = self.rung(&self.recipes.plain(0), rung.part, MOST_TIME)?;
             let usual = plain.map_or(0.0, |it| self.cost(&it.reading).max(0.0));
@@ -225,8 +238,11 @@ impl<'a> Explainer<'a> {
     }
 
     pub fn profile(&self, recipe: &Recipe, ladder: &[Rung]) -> Result<Profile> {
-        // A traced run is far slower, and must still get past reading its input.
-        let part = self.middle(ladder).map_or(1.0, |it| it.part);
+        // A traced run is far slower, and must still get past reading its input. A JVM is only sampled.
+        let part = self
+            .middle(ladder)
+            .filter(|_| self.meter.unit() != Unit::InterpretedSeconds)
+            .map_or(1.0, |it| it.part);
         let input =
             self.recipes.make(recipe, Scale::Part(part)).filter(|_| self.measure == Measure::Work);
         let specimen =

@@ -35,6 +35,7 @@ pub struct Reading {
 pub struct Meter<'a> {
     subject: &'a Subject,
     counting: Option<&'a Arc<Program>>,
+    interpreted: Option<Arc<Program>>,
 }
 
 impl<'a> Meter<'a> {
@@ -42,11 +43,23 @@ impl<'a> Meter<'a> {
     pub fn new(subject: &'a Subject, may_count: bool) -> Self {
         let counting =
             (may_count && subject.program.can_be_sanitized).then(|| subject.profiled()).flatten();
-        Self { subject, counting }
+        Self { subject, counting, interpreted: None }
+    }
+
+    /// The meter for how work grows. A JIT makes long runs quicker for each step, which would flatten that.
+    pub fn for_growth(subject: &'a Subject) -> Self {
+        Self {
+            interpreted: subject.program.interpreted().map(Arc::new),
+            ..Self::new(subject, true)
+        }
     }
 
     pub fn unit(&self) -> Unit {
-        if self.counting.is_some() { Unit::Steps } else { Unit::Seconds }
+        match (self.counting, &self.interpreted) {
+            (Some(_), _) => Unit::Steps,
+            (None, Some(_)) => Unit::InterpretedSeconds,
+            (None, None) => Unit::Seconds,
+        }
     }
 
     /// A difference in work that means nothing, given the work on a tiny input.
@@ -74,7 +87,10 @@ impl<'a> Meter<'a> {
 
     /// For comparing inputs. It proves nothing.
     pub fn estimate(&self, input: &[u8], time: Duration) -> Result<Reading> {
-        let Some(counting) = self.counting else { return self.time(input, time, Start::Fresh) };
+        let Some(counting) = self.counting else {
+            let program = self.interpreted.as_ref().unwrap_or(&self.subject.program);
+            return Ok(self.run(program, input, time, Start::Fresh)?.0);
+        };
         let (reading, stderr) = self.run(counting, input, time, Start::Fresh)?;
         let by_clock = (reading.cost.seconds - START_SECONDS) / SLOWEST_STEP;
         Ok(Reading { work: by_clock.max(profile::steps(&stderr).unwrap_or(0) as f64), ..reading })

@@ -60,6 +60,18 @@ impl Folder {
         self
     }
 
+    /// Copies a folder of the repository, with all that is below it.
+    pub fn copy(&self, from: &str, to: &str) -> &Self {
+        for entry in fs::read_dir(in_repository(from)).unwrap().map(Result::unwrap) {
+            let [from, to] = [from, to].map(|it| format!("{it}/{}", entry.file_name().display()));
+            match entry.path().is_dir() {
+                true => self.copy(&from, &to),
+                false => self.write(&to, fs::read(entry.path()).unwrap()),
+            };
+        }
+        self
+    }
+
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
     }

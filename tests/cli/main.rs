@@ -10,10 +10,12 @@ mod explore;
 mod formats;
 mod inference;
 mod input;
+mod interactive;
 mod languages;
 mod log;
 mod manual;
 mod own_problem;
+mod packages;
 #[path = "../release/mod.rs"]
 mod release;
 mod reports;

@@ -29,12 +29,7 @@ fn the_commands_end_as_the_pages_say() {
     let mut commands = 0;
     for (page, text) in pages() {
         let folder = Folder::new();
-        for place in ["", "test/"] {
-            for file in files(&format!("examples/first-steps/{place}")) {
-                let name = format!("{place}{}", file.file_name().unwrap().display());
-                folder.write(&name, fs::read(&file).unwrap());
-            }
-        }
+        folder.copy("examples/first-steps", ".");
         for line in text
             .split("```console\n")
             .skip(1)

@@ -58,6 +58,13 @@ impl Program {
         }
     }
 
+    /// The same program without its JVM's compiler, so that its time is in proportion to its work.
+    pub fn interpreted(&self) -> Option<Self> {
+        let mut program = self.limits_its_heap.then(|| Self { warm: None, ..self.apart() })?;
+        program.launch.arguments.insert(0, "-Xint".into());
+        Some(program)
+    }
+
     /// Empty for an executable or a command.
     pub fn source(&self) -> &str {
         &self.source

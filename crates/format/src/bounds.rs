@@ -1,13 +1,18 @@
 //! Which of a format's bounds a set of inputs reaches.
 
 use crate::format::Format;
-use crate::model::Role;
+use crate::model::{Role, bit};
 use crate::number::Number;
 use crate::value::Value;
 
 impl Format {
     /// Each bound that no input reaches, in words. `None` if an input does not fit the layout.
-    pub fn unreached_bounds(&self, inputs: impl Iterator<Item = Vec<u8>>) -> Option<Vec<String>> {
+    /// The upper bounds on the `guessed` lines of its text do not count.
+    pub fn unreached_bounds(
+        &self,
+        inputs: impl Iterator<Item = Vec<u8>>,
+        guessed: &[usize],
+    ) -> Option<Vec<String>> {
         let mut spans: Vec<Option<(Number, Number)>> = vec![None; self.model.slots.len()];
         for input in inputs {
             for (span, values) in spans.iter_mut().zip(&self.table(&input)?.values) {
@@ -30,13 +35,18 @@ impl Format {
             let is_fixed = info.patterns.iter().any(|it| it.pattern.fixed_by().is_some());
             let is_measured = matches!(info.role, Role::Word | Role::Length) && is_own && !is_fixed;
             let Some((least, most)) = span.filter(|_| is_measured) else { continue };
+            let mut constraints =
+                self.model.constraints.iter().filter(|it| it.node.slots & bit(slot) != 0);
+            let is_open = info.range.high == Number::Infinity
+                || constraints.any(|it| guessed.contains(&self.model.rules[it.rule].1.line));
             let ends = [
                 (least > info.range.low, &info.range.low, "least", least),
-                (most < info.range.high, &info.range.high, "greatest", most),
+                (most < info.range.high && !is_open, &info.range.high, "greatest", most),
             ];
             for (_, bound, end, seen) in ends.into_iter().filter(|it| it.0) {
-                let (name, [bound, seen]) =
-                    (self.model.measure_of(slot), [bound.clone(), seen].map(Value::Number));
+                let name =
+                    if info.is_text { self.model.measure_of(slot) } else { info.name.clone() };
+                let [bound, seen] = [bound.clone(), seen].map(Value::Number);
                 unreached.push(format!("{name} = {bound} (the {end} is {seen})"));
             }
         }
@@ -53,11 +63,13 @@ mod tests {
         let format =
             Format::parse("N\nA[N]\nP[N]\n1 <= N <= 3\n-5 <= A <= 9\n1 <= P <= N").unwrap();
         let unreached =
-            |inputs: &[&str]| format.unreached_bounds(inputs.iter().map(|&it| it.into()));
+            |inputs: &[&str]| format.unreached_bounds(inputs.iter().map(|&it| it.into()), &[]);
         assert_eq!(
             unreached(&["1\n9\n1\n", "2\n-4 0\n2 2\n"]).unwrap(),
             ["N = 3 (the greatest is 2)", "A = -5 (the least is -4)"]
         );
         assert_eq!(unreached(&["1\n9\n1\n", "x"]), None);
+        let but_line_4 = format.unreached_bounds([Vec::from("1\n-5\n1\n")].into_iter(), &[4]);
+        assert_eq!(but_line_4.unwrap(), ["A = 9 (the greatest is -5)"]);
     }
 }

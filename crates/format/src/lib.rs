@@ -40,7 +40,8 @@ pub use format::{Case, Format};
 pub use generate::{Aim, Enumeration, INPUT_CAP, Lead, Recipe, Recipes, Scale, Step};
 pub use infer::answers::{Answers, EVIDENCE, counts_answers};
 pub use infer::{
-    Assumption, Evidence, Guess, Leap, Need, Reference, ShrinkPlan, Validator, learn_from_validator,
+    Assumption, Evidence, Guess, Leap, MOSTLY_REJECTED, Need, Reference, ShrinkPlan, Validator,
+    learn_from_validator,
 };
 pub use statement::{Translation, translate};
 pub use syntax::{At, FormatError};

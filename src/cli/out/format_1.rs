@@ -166,7 +166,9 @@ stored_struct!(StoredGrowth for Growth {
     "points" => points: Vec<(f64, f64)>
 });
 
-stored_enum!(StoredUnit for Unit { "steps" => Steps, "seconds" => Seconds, "bytes" => Bytes });
+stored_enum!(StoredUnit for Unit {
+    "steps" => Steps, "seconds" => Seconds, "interpreted-seconds" => InterpretedSeconds, "bytes" => Bytes
+});
 
 stored_struct!(StoredExplanation for Explanation {
     "culprit" => culprit: String,

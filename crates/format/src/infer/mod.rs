@@ -26,6 +26,6 @@ mod tests;
 pub use assume::{Assumption, Leap, Need};
 pub use evidence::Evidence;
 pub use guess::Guess;
-pub use probe::{Validator, learn_from_validator};
+pub use probe::{MOSTLY_REJECTED, Validator, learn_from_validator};
 pub use rivals::Reference;
 pub use shrinking::ShrinkPlan;

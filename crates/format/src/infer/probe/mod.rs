@@ -25,6 +25,9 @@ use twinfall_core::choice::{Choices, ChoicesExt, Size};
 use twinfall_core::interrupt;
 use twinfall_core::text::counted;
 
+/// The line that marks a learned format as unfinished.
+pub const MOSTLY_REJECTED: &str =
+    "# The validator rejects most of its cases: a rule or a part of the layout is missing.\n";
 /// Inputs of up to this many bytes are kept, to be changed and to test later hypotheses on.
 const KEPT_BYTES: usize = 4000;
 /// A probe of more bytes tests no hypothesis, since that would take longer than all else.
@@ -133,12 +136,7 @@ pub fn learn_from_validator(
     let (_, mut prober) = best?;
     prober.learn_large();
     let valid = prober.try_cases(Size::Small, TRIED_CASES);
-    let warning = match 2 * valid < TRIED_CASES {
-        true => {
-            "# The validator rejects most of its cases: a rule or a part of the layout is missing.\n"
-        }
-        false => "",
-    };
+    let warning = if 2 * valid < TRIED_CASES { MOSTLY_REJECTED } else { "" };
     let (asked, basis) = (prober.asker.answers.len() as u64, counted(samples as u64, "input"));
     let remark = |topic: Topic| match topic {
         Topic::Range(number)
