@@ -4,8 +4,9 @@ use super::contest::Contest;
 use super::problem::Target;
 use super::session::Session;
 use super::{Status, stress};
-use crate::audit::{Audit, Row, TestSet, export};
+use crate::audit::{Audit, Row, export};
 use crate::own::OwnProblem;
+use crate::package::Test;
 use crate::report;
 use crate::source::Method;
 use std::collections::BTreeSet;
@@ -43,7 +44,9 @@ pub fn run(args: &Args) -> Result<Status> {
     let (out, mut session) = (args.search.open_out()?, Session::start(&args.search.results)?);
     let contest = Contest::run(setup, &candidate, args.search.jobs())?;
     contest.errors.iter().for_each(|error| session.add_error(error));
-    if contest.entries.is_empty() {
+    if contest.entries.is_empty() && !contest.errors.is_empty() {
+        return session.finish();
+    } else if contest.entries.is_empty() {
         return Err(Error::usage(format!(
             "{} lacks a solution to test: name a PROGRAM",
             setup.name
@@ -51,8 +54,10 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     report::tell("checking the tests against the validators and their bounds");
     let problem = contest.setup.build(false)?;
-    let (invalid_tests, unreached_bounds) =
-        (contest.tests.invalid_tests()?, unreached_bounds(&problem, &contest.tests)?);
+    let invalid_tests = contest.tests.invalid_tests()?;
+    let valid =
+        contest.tests.tests.iter().filter(|test| invalid_tests.iter().all(|it| it.0 != test.name));
+    let unreached_bounds = unreached_bounds(&problem, valid)?;
 
     let mut runs = Vec::new();
     for entry in contest.entries.iter().filter(|it| it.standing.is_passed()) {
@@ -93,9 +98,11 @@ pub fn run(args: &Args) -> Result<Status> {
     session.finish()
 }
 
-fn unreached_bounds(problem: &OwnProblem, tests: &TestSet) -> Result<Option<Vec<String>>> {
-    let files =
-        BTreeSet::from_iter(tests.tests.iter().filter_map(|it| it.input.canonicalize().ok()));
+fn unreached_bounds<'a>(
+    problem: &OwnProblem,
+    tests: impl Iterator<Item = &'a Test>,
+) -> Result<Option<Vec<String>>> {
+    let files = BTreeSet::from_iter(tests.filter_map(|it| it.input.canonicalize().ok()));
     // A test that cannot be read has been reported when it was run.
     let inputs = files.iter().filter_map(|it| read_file(it).ok());
     let bounds =

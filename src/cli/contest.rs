@@ -15,7 +15,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
-use twinfall_core::error::{Error, Result, tolerate};
+use twinfall_core::error::{Error, Result};
 use twinfall_core::text::short_hash;
 use twinfall_exec::{BuildOptions, learned_file};
 
@@ -131,7 +131,7 @@ impl Contest {
 
     /// The quickest accepted solution becomes the reference. One that fails or does not build cannot.
     fn rank_accepted(&mut self, entries: &[Entry], args: &CandidateArgs) -> Result<()> {
-        if self.setup.witnesses.is_empty() {
+        if self.setup.package.is_none() || self.setup.has_given_reference {
             return Ok(());
         }
         let standing = |path: &Path| {
@@ -146,10 +146,14 @@ impl Contest {
         accepted.sort_by_key(|path| {
             standing(path).map_or(u32::MAX, |it| ((20.0 * it.seconds) as u32).max(1).ilog2())
         });
-        while let Some(first) = accepted.first()
-            && tolerate(args.clone().with_program(first.clone()).build(&self.setup))?.is_none()
-        {
-            accepted.remove(0);
+        while let Some(first) = accepted.first().filter(|it| standing(it).is_none()) {
+            let (args, purpose) =
+                (args.clone().with_program(first.clone()), Purpose::Timing { may_recall: true });
+            match self.test(args, Claim::plain(false), purpose, &Mutex::default()) {
+                Ok(entry) if entry.standing.failure.is_none() => break,
+                Err(error @ (Error::Machine(_) | Error::Interrupted)) => return Err(error),
+                _ => accepted.remove(0),
+            };
         }
         self.setup = std::mem::take(&mut self.setup).with_accepted(&accepted);
         Ok(())
@@ -251,8 +255,13 @@ impl Contest {
     /// The means to search against a solution. Its first case is the test that it fails, if there is one.
     pub fn harness(&self, entry: &Entry, needs_no_answers: bool) -> Result<Harness> {
         // A solution is not its own reference while there is another, but it stays a witness.
-        let mut accepted = self.accepted();
-        accepted.sort_by_key(|it| Some(real(it)) == entry.args.program.as_deref().map(real));
+        let (mut accepted, judges) = (self.accepted(), &self.setup.judges);
+        let is_itself = |it: &PathBuf| Some(real(it)) == entry.args.program.as_deref().map(real);
+        accepted.sort_by_key(is_itself);
+        // Only a checker can tell anything from its own answer.
+        if accepted.first().is_some_and(is_itself) && judges.checker.is_none() {
+            accepted.clear();
+        }
         let setup = self.setup.clone().with_accepted(&accepted);
         let failed = entry
             .standing

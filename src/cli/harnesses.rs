@@ -58,6 +58,11 @@ fn packaged(
 ) -> Result<(Vec<Harness>, Vec<Error>)> {
     let (mut contest, mut harnesses) = (Contest::run(setup, args, jobs)?, Vec::new());
     for entry in &contest.entries {
+        if let Some(objection) =
+            entry.standing.objection.as_ref().filter(|_| !entry.claim.is_accepted())
+        {
+            report::warn(&format!("{} is not as its folder says: {objection}", entry.name));
+        }
         let is_held = if entry.claim.is_partial {
             !entry.standing.groups.is_empty()
         } else {
@@ -72,7 +77,7 @@ fn packaged(
             ));
         }
     }
-    if harnesses.is_empty() {
+    if harnesses.is_empty() && contest.errors.is_empty() {
         contest.errors.push(lacks_solution(setup));
     }
     Ok((harnesses, contest.errors))

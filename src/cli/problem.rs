@@ -223,9 +223,8 @@ impl ProblemArgs {
         setup.fixed.extend(samples(&self.samples)?);
         setup.explores = self.learning != Learning::Never;
         setup.needs_no_answers = self.needs_no_answers;
-        if self.reference.is_some() {
-            setup.witnesses.clear();
-        }
+        setup.has_given_reference = self.reference.is_some();
+        setup.witnesses.retain(|_| self.reference.is_none());
         let judges = &mut setup.judges;
         (judges.format, judges.rules) =
             (self.format.clone().or(judges.format.take()), self.rules.clone());

@@ -52,6 +52,8 @@ pub struct Sparing {
     has_stated_limit: bool,
     /// The cases may not be valid, so one that the reference does not answer is dropped.
     is_guessed: bool,
+    /// A case on which the reference crashes is dropped. A package's reference is accepted, so that is most likely a gap in a validator.
+    pub drops_crashes: bool,
     /// A difference counts only where the reference can be trusted.
     pub is_wary: AtomicBool,
     learned: Mutex<Learned>,
@@ -65,7 +67,16 @@ impl Sparing {
         has_stated_limit: bool,
     ) -> Self {
         let (programs, (is_wary, learned)) = (Arc::clone(programs), Default::default());
-        Self { programs, trust, witnesses, has_stated_limit, is_guessed: false, is_wary, learned }
+        Self {
+            programs,
+            trust,
+            witnesses,
+            has_stated_limit,
+            is_guessed: false,
+            drops_crashes: false,
+            is_wary,
+            learned,
+        }
     }
 
     /// The oracle of explored cases, which knows nothing yet of what the reference can afford.
@@ -75,6 +86,7 @@ impl Sparing {
         let trust = self.trust.as_ref().map(Trust::anew);
         Self {
             is_guessed,
+            drops_crashes: self.drops_crashes,
             ..Self::new(&programs, trust, Arc::clone(&self.witnesses), self.has_stated_limit)
         }
     }
@@ -214,7 +226,10 @@ impl SparingOracle {
                 Some(run) => self.note_miss(codec, case, run, allowance),
                 None => {}
             }
-            answers.push_back(run.filter(|it| it.end == End::Exited(0)));
+            let is_telling = |it: &Run| {
+                it.end == End::Exited(0) || (self.shared.drops_crashes && !it.end.is_over_limit())
+            };
+            answers.push_back(run.filter(is_telling));
         }
         Ok(answers)
     }
@@ -242,6 +257,7 @@ impl SparingOracle {
         }
         // Where the size cannot be the cause, other cases of that size are still worth a try.
         let is_odd = match is_small {
+            _ if self.shared.drops_crashes && !run.end.is_over_limit() => true,
             true => is_covered || codec.format.is_least(&case.extent),
             false => is_covered && !run.end.is_time_out(),
         };
@@ -333,6 +349,9 @@ impl Oracle<Formatted> for SparingOracle {
                     done += 1;
                     match (answers.pop_front().flatten(), saved) {
                         (None, None) if self.shared.is_guessed => {
+                            Ok(Ruling::Invalid(String::new()))
+                        }
+                        (Some(run), _) if run.end != End::Exited(0) => {
                             Ok(Ruling::Invalid(String::new()))
                         }
                         (None, None) => Ok(self.left_out(&input.case)),

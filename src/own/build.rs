@@ -213,12 +213,13 @@ impl Setup {
             shares_time: generators.seeded.len() > 1,
             ..Programs::default()
         });
-        let oracle = Sparing::new(
+        let mut oracle = Sparing::new(
             &programs,
             trust,
             Arc::new(builder.witnesses()),
             self.reference_time_limit.is_some(),
         );
+        oracle.drops_crashes = self.package.is_some() && !self.has_given_reference;
         let cases = self
             .formatted
             .as_ref()

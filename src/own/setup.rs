@@ -44,6 +44,8 @@ pub struct Setup {
     pub needs_no_answers: bool,
     /// The package that `judges` names, once it is read.
     pub package: Option<Arc<Package>>,
+    /// The user has named the reference, so no accepted solution takes its place.
+    pub has_given_reference: bool,
     /// Accepted solutions besides the reference.
     pub witnesses: Vec<PathBuf>,
     /// What the problem has that twinfall does without, one sentence each.

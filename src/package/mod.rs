@@ -102,7 +102,7 @@ impl Package {
             );
         }
         let folder = folder.into();
-        Ok(Self {
+        let mut package = Self {
             folder,
             settings,
             groups,
@@ -111,17 +111,34 @@ impl Package {
             input_validators,
             output_validators,
             left_out,
-        })
+        };
+        let searched = package.groups_named(&[]);
+        let others = package.groups.iter().filter(|it| !it.is_sample() && !searched.contains(it));
+        let others = Vec::from_iter(others.map(|it| it.name.clone()));
+        if !others.is_empty() {
+            package.left_out.push(format!(
+                "a search within {}, whose output validator has other arguments",
+                listed(&others)
+            ));
+        }
+        Ok(package)
     }
 
-    /// The groups with these names or, without any, all that are checked as the last one is.
-    /// One search has one checker, so it cannot mix groups whose outputs are checked in different ways.
+    /// The groups with these names or, without any, the secret ones if there are such. One search has
+    /// one checker, so they are only those whose outputs are checked as most of their tests' are.
     pub fn groups_named(&self, names: &[String]) -> Vec<&Group> {
-        let mut groups = Vec::from_iter(
-            self.groups.iter().filter(|it| names.is_empty() || names.contains(&it.name)),
-        );
-        let last = groups.last().map(|it| &it.checker_arguments);
-        groups.retain(|it| Some(&it.checker_arguments) == last);
+        let has_secret = self.groups.iter().any(|it| !it.is_sample());
+        let is_named = |it: &&Group| {
+            if names.is_empty() { !it.is_sample() || !has_secret } else { names.contains(&it.name) }
+        };
+        let mut groups = Vec::from_iter(self.groups.iter().filter(is_named));
+        let of_tests =
+            Vec::from_iter(self.tests.iter().map(|it| &self.groups[it.group]).filter(is_named));
+        let count = |own: &&&Group| {
+            of_tests.iter().filter(|it| it.checker_arguments == own.checker_arguments).count()
+        };
+        let usual = groups.iter().max_by_key(count).map(|it| it.checker_arguments.clone());
+        groups.retain(|it| Some(&it.checker_arguments) == usual.as_ref());
         groups
     }
 

@@ -67,7 +67,11 @@ fn is_python_2(source: &str) -> bool {
     match source.lines().next().filter(|it| it.starts_with("#!")) {
         Some(line) if line.contains("python2") => true,
         Some(line) if line.contains("python3") => false,
-        _ => uses("raw_input") || uses("xrange") || source.lines().any(prints),
+        _ => {
+            uses("raw_input")
+                || uses("xrange")
+                || (!source.contains("print(") && source.lines().any(prints))
+        }
     }
 }
 
@@ -222,9 +226,13 @@ mod tests {
         {
             assert!(is_python_2(old), "{old}");
         }
-        for new in
-            ["print (1)", "print = f", "xrange = range\nxrange(3)", "#!/bin/python3\n# xrange(2)"]
-        {
+        for new in [
+            "print (1)",
+            "print = f",
+            "'''\nprint its value\n'''\nprint(1)",
+            "xrange = range\nxrange(3)",
+            "#!/bin/python3\n# xrange(2)",
+        ] {
             assert!(!is_python_2(new), "{new}");
         }
     }

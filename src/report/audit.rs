@@ -11,8 +11,20 @@ use twinfall_core::text::counted;
 
 pub const COLUMNS: [&str; 5] = ["solution", "expected", "tests", "seconds", "search"];
 
-pub fn search_of<'a>(row: &Row, summaries: &'a [Summary]) -> Option<&'a Summary> {
+fn search_of<'a>(row: &Row, summaries: &'a [Summary]) -> Option<&'a Summary> {
     summaries.iter().find(|it| it.candidate.name == row.name)
+}
+
+/// `None` if there was no search, or one that could judge no case.
+pub fn search_result(row: &Row, summaries: &[Summary]) -> Option<String> {
+    let is_empty =
+        |it: &Summary| it.tally.cases + it.explored.cases == 0 && result_of(it) == "pass";
+    search_of(row, summaries).filter(|it| !is_empty(it)).map(result_of)
+}
+
+fn within(row: &Row) -> String {
+    let groups = Some(&row.standing.groups).filter(|it| !it.is_empty());
+    groups.map(|it| format!(" within {}", listed(it))).unwrap_or_default()
 }
 
 /// The verdict of the first test that fails, or `pass`.
@@ -23,8 +35,7 @@ pub fn tests_of(row: &Row) -> String {
 /// What is amiss with a solution, as the end of a sentence.
 pub fn complaint(row: &Row, summaries: &[Summary]) -> Option<String> {
     let found = search_of(row, summaries).and_then(|it| it.findings.first()).map(|finding| {
-        let groups = Some(&row.standing.groups).filter(|it| !it.is_empty());
-        let within = groups.map(|it| format!(" within {}", listed(it))).unwrap_or_default();
+        let within = within(row);
         let place =
             finding.path.as_ref().map(|it| format!(", {}", it.display())).unwrap_or_default();
         format!(
@@ -43,7 +54,7 @@ pub fn cells(row: &Row, summaries: &[Summary]) -> [String; 5] {
         }
         _ => tests_of(row),
     };
-    let search = search_of(row, summaries).map_or("-".into(), result_of);
+    let search = search_result(row, summaries).unwrap_or("-".into());
     [row.name.clone(), row.expected.clone(), tests, format!("{:.2}", row.standing.seconds), search]
         .map(|it| shown(it.as_bytes()))
 }
@@ -72,10 +83,11 @@ pub fn lists(audit: &Audit, summaries: &[Summary]) -> Vec<(&'static str, Vec<Str
     let unknown = || {
         vec!["Not known: that needs a format that fits every test, written or learned from a validator.".into()]
     };
-    let exported = audit
-        .exported
-        .iter()
-        .map(|(path, broken)| format!("{} breaks {}", path.display(), broken.join(", ")));
+    let exported = audit.exported.iter().map(|(path, broken)| {
+        let rows = audit.solutions.iter().filter(|it| broken.contains(&it.name));
+        let broken = Vec::from_iter(rows.map(|it| format!("{}{}", it.name, within(it))));
+        format!("{} breaks {}", path.display(), broken.join("; "))
+    });
     let lists = [
         ("Not as expected", amiss.collect()),
         ("Tests that are not valid", invalid.collect()),

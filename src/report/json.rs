@@ -1,8 +1,7 @@
 //! `--json`: one object for a whole command. Keys may be added, but never renamed or removed.
 
 use super::Results;
-use super::audit::{search_of, tests_of};
-use super::results::result_of;
+use super::audit::{search_result, tests_of};
 use super::text::{generator_call, replay_command};
 use crate::audit::{Audit, Row};
 use crate::campaign::{Finding, Summary};
@@ -48,7 +47,7 @@ fn add_audit(object: &mut Value, audit: &Audit, summaries: &[Summary]) {
             "name": row.name,
             "expected": row.expected,
             "tests": tests_of(row),
-            "search": search_of(row, summaries).map(result_of),
+            "search": search_result(row, summaries),
             "failed_test": row.standing.failure.as_ref().map(|it| &it.0.name),
             "groups": row.standing.groups,
             "seconds": row.standing.seconds,

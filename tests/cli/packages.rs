@@ -120,6 +120,23 @@ fn where_accepted_solutions_disagree_only_a_majority_blames_one() {
 }
 
 #[test]
+fn an_accepted_solution_that_fails_a_test_or_crashes_blames_nobody() {
+    if !has("gcc") {
+        return;
+    }
+    let folder = doubling();
+    let crashes = wrong_if("0").replace("printf", "if (n == 1000) return 1; printf");
+    folder
+        .write("p/submissions/accepted/0.c", wrong_if("n > 400"))
+        .write("p/submissions/accepted/a.c", &crashes);
+    folder.write("mine.c", &crashes);
+    let ran = folder
+        .run("stress p mine.c --cases 300 --seed 1 --no-sanitize --time-limit 1s --json")
+        .exits(0);
+    assert_eq!(ran.says("the reference ended with exit status 1").json()["suspects"], json!([]));
+}
+
+#[test]
 fn folders_scripts_and_included_files_are_built_and_the_validators_message_is_shown() {
     if !has("gcc") || !has("python3") {
         return;
