@@ -26,6 +26,7 @@ Examples:
 const LEARNING_TIME: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args)]
+#[group(id = "audit")]
 pub struct Args {
     #[command(flatten)]
     pub search: stress::Args,

@@ -232,8 +232,12 @@ pub fn own(setup: &Setup, args: &CandidateArgs) -> Result<(Vec<Harness>, Vec<Err
         && !setup.solutions.is_empty()
         && !setup.needs_no_answers
     {
+        let names = match setup.package {
+            Some(_) => "another accepted solution",
+            None => "brute*, correct*",
+        };
         notices.warn(format!(
-            "{} lacks a reference (brute*, correct* or --reference): only crashes, limits and saved answers are checked",
+            "{} lacks a reference ({names} or --reference): only crashes, limits and saved answers are checked",
             setup.name
         ));
     }

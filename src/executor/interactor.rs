@@ -65,14 +65,17 @@ fn first_line(bytes: &[u8]) -> Option<String> {
         .map(|it| format!("{it:.60}"))
 }
 
+/// Whether a dialogue ends within a line of the solution's.
+fn is_unfinished(dialogue: &[u8]) -> bool {
+    dialogue.rsplit(|&it| it == b'\n').next().is_some_and(|it| it.starts_with(b">"))
+}
+
 fn stall_note(dialogue: &[u8], unflushed: &[u8]) -> String {
-    let is_unfinished = !dialogue.ends_with(b"\n")
-        && dialogue.rsplit(|&it| it == b'\n').next().is_some_and(|it| it.starts_with(b">"));
     let cause = match first_line(unflushed) {
         Some(line) => format!(
             "It wrote `{line}` only when its input was closed, so it most likely lacks a flush: {FLUSH}."
         ),
-        None if is_unfinished => "Its last line lacks a line break.".into(),
+        None if is_unfinished(dialogue) => "Its last line lacks a line break.".into(),
         None => format!("It reads when it should write, or it lacks a flush: {FLUSH}."),
     };
     format!("It and the interactor both wait for input. {cause}")
@@ -112,10 +115,9 @@ impl Interactor {
             notes.push(stall_note(&run.stdout, &own));
             // A package's interactor has been through a contest.
             let is_users = matches!(self.shared.convention, Convention::Testlib);
-            (run.end, is_unclear) = (
-                End::OverIdle,
-                is_users && first_line(&own).is_none() && first_line(&theirs).is_some(),
-            );
+            let has_said_all = first_line(&own).is_none() && !is_unfinished(&run.stdout);
+            is_unclear = is_users && has_said_all && first_line(&theirs).is_some();
+            run.end = End::OverIdle;
         } else if is_interactor_first || run.end == End::Exited(0) {
             // What a solution does after the verdict, or for lack of a reply, is not its first mistake.
             run.end = End::Exited(0);

@@ -35,6 +35,10 @@ impl Group {
     }
 
     pub fn arguments_for(&self, validator: &Path) -> Vec<String> {
+        // Checktestdata would take an argument for the file to read.
+        if validator.extension().is_some_and(|it| it == "ctd") {
+            return Vec::new();
+        }
         let (all, stem) = (&self.validator_arguments, validator.file_stem().unwrap_or_default());
         let names = [file_name(validator), stem.to_string_lossy().into()];
         match all.get("name").and_then(scalar).zip(all.get("flags")) {

@@ -239,9 +239,11 @@ impl<'a> Explainer<'a> {
 
     pub fn profile(&self, recipe: &Recipe, ladder: &[Rung]) -> Result<Profile> {
         // A traced run is far slower, and must still get past reading its input. A JVM is only sampled.
+        // Where work sets in all at once, the rungs below that point show nothing of it.
+        let growth = self.growth(recipe, ladder);
         let part = self
             .middle(ladder)
-            .filter(|_| self.meter.unit() != Unit::InterpretedSeconds)
+            .filter(|_| growth.is_some() && self.meter.unit() != Unit::InterpretedSeconds)
             .map_or(1.0, |it| it.part);
         let input =
             self.recipes.make(recipe, Scale::Part(part)).filter(|_| self.measure == Measure::Work);
@@ -250,7 +252,7 @@ impl<'a> Explainer<'a> {
         Ok(Profile {
             recipe: self.recipes.describe(recipe),
             specimen,
-            growth: self.growth(recipe, ladder),
+            growth,
             hottest: input.map(|it| hottest(self.subject, &it)).transpose()?.flatten(),
         })
     }
