@@ -80,6 +80,8 @@ fn about_output(expected: &[u8], actual: &[u8]) -> Option<String> {
         "Its output is not UTF-8; the stray bytes are shown as \\xNN."
     } else if visible(expected).eq(visible(actual)) {
         "Only the spacing differs: without spaces and line breaks the outputs are equal."
+    } else if expected.trim_ascii().eq_ignore_ascii_case(actual.trim_ascii()) {
+        "Only the case of letters differs: if the judge ignores that, give --compare caseless."
     } else {
         return None;
     }))

@@ -5,8 +5,8 @@ use crate::verdict::{Failure, Judgement};
 use twinfall_core::policy::TimeLimit;
 use twinfall_core::shrink::{Answer, Budget, Driver, Predicate, Shrinker, shrinker};
 
-/// Judges an input, or gives `None` when it can judge no more. It is told the best size so far.
-type Judge<'a> = dyn FnMut(&[u8], usize) -> Option<Judgement> + 'a;
+/// Judges an input, or gives `None` when it can judge no more. It is told the best failure so far.
+type Judge<'a> = dyn FnMut(&[u8], &Failure) -> Option<Judgement> + 'a;
 
 pub struct SameFailure<'a> {
     /// The failure on the driver's best input.
@@ -23,7 +23,7 @@ impl SameFailure<'_> {
         input: &[u8],
         is_wanted: impl FnOnce(&Failure, &Failure) -> bool,
     ) -> Result<Failure, Answer> {
-        match (self.judge)(input, self.best.input.len()).ok_or(Answer::Stop)? {
+        match (self.judge)(input, &self.best).ok_or(Answer::Stop)? {
             Judgement::Fail(it) if (self.is_credible)(&it) && is_wanted(&it, &self.best) => Ok(*it),
             Judgement::Invalid => Err(Answer::Invalid),
             _ => Err(Answer::No),
@@ -69,7 +69,7 @@ impl<'a> Shrinking<'a> {
     pub fn new(
         failure: Failure,
         budget: Budget,
-        judge: impl FnMut(&[u8], usize) -> Option<Judgement> + 'a,
+        judge: impl FnMut(&[u8], &Failure) -> Option<Judgement> + 'a,
     ) -> Self {
         let start = failure.input.to_vec();
         let predicate =
@@ -112,7 +112,7 @@ mod tests {
             let site = if input.contains(&b'a') { "here" } else { "elsewhere" }.into();
             Failure { site, ..Failure::new(Verdict::RuntimeError, Check::Reference, input.into()) }
         };
-        let judge = |input: &[u8], _| Some(failure(input).into());
+        let judge = |input: &[u8], _: &Failure| Some(failure(input).into());
         let mut driver = Shrinking::new(failure(b"bab"), Budget::USUAL, judge).driver;
         assert_eq!(
             ["b", "abb", "ca"].map(|it| driver.try_input(it.as_bytes())),

@@ -1,8 +1,9 @@
 //! Measures each speed target beside its baseline, and prints a Markdown table.
 //!
 //! `cargo bench --bench speed [NAME...]` runs the rows whose names contain one of the words.
-//! It needs bash, g++, python3 and a JDK.
+//! It needs bash, g++, python3 and a JDK. For `loop-testlib`, `TESTLIB` must be the path of a `testlib.h`.
 
+mod contest;
 mod inputs;
 mod lab;
 
@@ -19,7 +20,7 @@ struct Row {
     run: fn(&Lab) -> Figures,
 }
 
-const ROWS: [Row; 19] = [
+const ROWS: [Row; 21] = [
     Row {
         name: "engine",
         measure: "`stress mineral --size small --jobs 1`, against the shell loop",
@@ -97,10 +98,22 @@ const ROWS: [Row; 19] = [
         run: |lab| against_scanf(lab, "tree.format", false),
     },
     Row {
-        name: "edit",
-        measure: "From an edit of a C++ solution to a shrunk case, against compiling it",
-        target: "at most +0.5 s",
-        run: after_an_edit,
+        name: "loop-edit",
+        measure: "From an edit to the shrunk case, against `g++ -O2`",
+        target: "0.7×",
+        run: contest::after_an_edit,
+    },
+    Row {
+        name: "loop-watch",
+        measure: "The same under `--watch`",
+        target: "0.5×",
+        run: contest::after_a_save,
+    },
+    Row {
+        name: "loop-testlib",
+        measure: "A new testlib folder's first case, against compiling its four helpers one by one",
+        target: "0.3×",
+        run: contest::new_testlib_folder,
     },
     Row {
         name: "twin",
@@ -183,26 +196,6 @@ fn own_problem(lab: &Lab, sources @ [generator, reference, solution]: [&str; 3])
         sources,
         &format!("--generator {generator} --reference {reference} {solution} --no-sanitize"),
     )
-}
-
-fn after_an_edit(lab: &Lab) -> Figures {
-    // Build the runner before timing: that happens once per machine, not once per edit.
-    lab.stress_rate("mineral mineral.cpp --cases 1");
-    let has_standard = |flag: &&str| {
-        lab.command(&format!("g++ {flag} -E -xc++ -")).output().unwrap().status.success()
-    };
-    let standards = ["-std=gnu++23", "-std=gnu++20", "-std=gnu++17"];
-    let newest = standards.into_iter().find(has_standard).unwrap();
-    let source = fs::read_to_string(lab.path("mineral.cpp")).unwrap();
-    let one_row_falls = source.replace("int drop = rows;", "int drop = 1;");
-    let mut edit = 0;
-    let (compiling, whole) = in_turns(3, || {
-        edit += 1;
-        fs::write(lab.path("edited.cpp"), format!("{one_row_falls}// {edit}\n")).unwrap();
-        let stress = format!("twinfall stress mineral edited.cpp --seed {edit} --corpus {edit}");
-        (lab.seconds(&format!("g++ -O2 {newest} edited.cpp -o edited"), 0), lab.seconds(&stress, 1))
-    });
-    [format!("{compiling:.2} s"), format!("{whole:.2} s"), format!("{:+.2} s", whole - compiling)]
 }
 
 /// Each default run builds its twin anew, as after an edit.

@@ -1,6 +1,7 @@
 //! What a run tells its reporters.
 
 use super::{Plan, Summary, Tally};
+use crate::verdict::Failure;
 use std::time::Duration;
 
 pub trait Reporter {
@@ -24,10 +25,14 @@ pub enum Event<'a> {
         tally: &'a Tally,
         elapsed: Duration,
     },
+    /// `best` may not be confirmed yet. With no `calls`, it is a new failure.
     Shrinking {
-        bytes: usize,
+        best: &'a Failure,
+        is_suspect: bool,
         calls: u64,
     },
+    /// A suspect is kept, and the search goes on.
+    Suspected(&'a Failure),
     Warning(String),
     Finished(&'a Summary),
 }

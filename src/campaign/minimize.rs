@@ -41,6 +41,7 @@ pub fn minimize(
     };
     let (worker, variables) = (GuardedWorker::new(harness), finding.failure.variables);
     let first = finding.failure.clone();
+    reporter.report(&Event::Shrinking { best: &first, is_suspect: finding.is_suspect, calls: 0 });
     let result = Minimizer { harness, worker, variables, goal, reporter }.improve(finding);
     finding.failure = finding.failure.clone().made_like(&first);
     if let Err(error) = &result {
@@ -242,14 +243,14 @@ impl Minimizer<'_> {
         let needs_no_answer = finding.failure.verdict != Verdict::WrongAnswer;
         let policy =
             Policy { variables: *variables, needs_no_answer, ..Policy::new(limits, start) };
-        let (mut calls, mut fault) = (0, None);
-        let judge = |input: &[u8], bytes| {
+        let (mut calls, mut fault, is_suspect) = (0, None, finding.is_suspect);
+        let judge = |input: &[u8], best: &Failure| {
             let result = (!worker.is_worn_out()).then(|| worker.judge(input, None, policy))?;
             // An input that breaks the reference or the checker is just not a step to take.
             let judgement = tolerate(result).map_err(|error| fault = Some(error)).ok()?;
             let judgement = judgement.unwrap_or(Judgement::Invalid);
             calls += u64::from(!matches!(judgement, Judgement::Invalid));
-            reporter.report(&Event::Shrinking { bytes, calls });
+            reporter.report(&Event::Shrinking { best, is_suspect, calls });
             Some(judgement)
         };
         let budget = match limits {

@@ -131,6 +131,14 @@ impl Pipeline<'_> {
             found.err().filter(|error| !(matches!(error, Error::Interrupted) && has_failed()));
         summary.tally.cost.raise_to(self.harness.notices.take_cost());
         let Some(twin) = twin else { return Ok(Outcome::default()) };
+        // The twin's build may be waited for, and the case need not be.
+        if let Some((_, hit)) = summary.hits().next() {
+            self.reporter.report(&Event::Shrinking {
+                best: &hit.failure,
+                is_suspect: false,
+                calls: 0,
+            });
+        }
         let mut outcome = twin.finish(summary, plan)?;
         outcome.add_to(summary, self.harness, plan, self.reporter)?;
         for suspect in &mut summary.suspects {
@@ -261,6 +269,7 @@ impl Pipeline<'_> {
     pub(super) fn set_aside(&mut self, summary: &mut Summary, mut suspect: Finding) {
         if !summary.knows(&suspect) {
             self.save_suspect(&mut suspect, &summary.problem, &summary.origin);
+            self.reporter.report(&Event::Suspected(&suspect.failure));
             summary.suspects.push(suspect);
         }
     }

@@ -36,6 +36,13 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
+    if args.search.watch {
+        return super::watch::run(&args.search, Method::Generator, &|| run_once(args));
+    }
+    run_once(args)
+}
+
+fn run_once(args: &Args) -> Result<Status> {
     let (target, candidate) = args.search.subject(Method::Generator)?;
     let (Target::Own(setup), None) = (&target, &candidate.fault) else {
         return Err(Error::usage(

@@ -1,6 +1,6 @@
 //! The options that name a candidate and set its limits.
 
-use super::options;
+use super::options::{self, Words};
 use crate::corpus::{Origin, ProgramRecord, real};
 use crate::harness::Candidate;
 use crate::own::Setup;
@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 use twinfall_core::error::Result;
-use twinfall_exec::{BuildOptions, Limits, Program};
+use twinfall_exec::{BuildOptions, Limits, Program, flags};
 
 pub const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(2);
 const DEFAULT_MEMORY_LIMIT: u64 = 512 << 20;
@@ -22,7 +22,7 @@ pub struct CandidateArgs {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["command", "fault"])]
     pub program: Option<PathBuf>,
     /// Test this command line
-    #[arg(long, value_name = "CMD", conflicts_with_all = ["fault", "language", "sanitize"])]
+    #[arg(long, value_name = "CMD", conflicts_with_all = ["fault", "language", "flags", "sanitize"])]
     pub command: Option<String>,
     /// Test a deliberately wrong engine; `twinfall faults --list` names them
     #[arg(long, value_name = "NAME")]
@@ -30,6 +30,12 @@ pub struct CandidateArgs {
     /// The program's language, such as pypy [default: by its extension]
     #[arg(long, value_name = "NAME")]
     pub language: Option<String>,
+    /// More flags for the program's compiler, such as '-DLOCAL -I lib'; may be repeated
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true, value_parser = options::words)]
+    flags: Vec<Words>,
+    /// Where the flags' paths start, unless that is here.
+    #[arg(skip)]
+    flags_folder: Option<PathBuf>,
     /// Test only a sanitized build of C or C++, so that undefined behaviour is a failure
     #[arg(long)]
     pub sanitize: bool,
@@ -87,6 +93,19 @@ impl CandidateArgs {
         })
     }
 
+    fn flags(&self) -> Vec<String> {
+        self.flags.iter().flat_map(|it| it.0.clone()).collect()
+    }
+
+    fn flags_folder(&self) -> PathBuf {
+        self.flags_folder.clone().unwrap_or_else(|| real(".".as_ref()))
+    }
+
+    /// The folders of headers that the flags name.
+    pub fn include_folders(&self) -> Vec<PathBuf> {
+        flags::include_folders(&flags::anchor(&self.flags(), &self.flags_folder()))
+    }
+
     pub fn is_cold(&self) -> bool {
         self.runner == RunnerChoice::Cold
     }
@@ -101,13 +120,17 @@ impl CandidateArgs {
 
     /// These options, with a recorded program in place of whatever they leave open.
     pub fn or_recorded(&self, record: &ProgramRecord) -> Self {
-        let limits = Self {
+        let mut limits = Self {
             time_limit: self.time_limit.or(record.time_limit_ms.map(Duration::from_millis)),
             memory_limit: self
                 .memory_limit
                 .or(record.memory_limit_mib.map(|mib| mib.saturating_mul(1 << 20))),
             ..self.clone()
         };
+        if self.flags.is_empty() {
+            (limits.flags, limits.flags_folder) =
+                (vec![Words(record.flags.clone())], record.flags_folder.clone());
+        }
         if self.is_outside() {
             return limits;
         }
@@ -139,7 +162,10 @@ impl CandidateArgs {
     pub fn build(&self, setup: &Setup) -> Result<Built> {
         let path = self.program.as_deref().unwrap_or(Path::new("."));
         let (language, sanitize, is_cold) = (self.language.clone(), self.sanitize, self.is_cold());
-        let options = BuildOptions { language, sanitize, is_cold, ..BuildOptions::default() };
+        let (typed_flags, flags_folder) = (self.flags(), self.flags_folder());
+        let flags = flags::anchor(&typed_flags, &flags_folder);
+        let options =
+            BuildOptions { language, flags, sanitize, is_cold, ..BuildOptions::default() };
         let options =
             if self.command.is_some() { options } else { setup.options_for(path, &options)? };
         let stated = self.or_limits(setup.time_limit, setup.memory_limit);
@@ -164,12 +190,19 @@ impl CandidateArgs {
         };
         replay_arguments
             .extend(options.language.iter().flat_map(|name| ["--language".into(), name.clone()]));
+        if !typed_flags.is_empty() {
+            let words =
+                if flags_folder == real(".".as_ref()) { &typed_flags } else { &options.flags };
+            replay_arguments.extend(["--flags".into(), options::joined(words)]);
+        }
         replay_arguments.extend(self.sanitize.then(|| "--sanitize".into()));
         replay_arguments.extend(own.limit_arguments());
         let record = ProgramRecord {
             path: real(path),
             command: self.command.clone(),
             language: options.language.clone(),
+            flags_folder: (!typed_flags.is_empty()).then_some(flags_folder),
+            flags: typed_flags,
             sanitize: self.sanitize,
             time_limit_ms: own.time_limit.map(|time| (time.as_millis() as u64).max(1)),
             memory_limit_mib: own.memory_limit.map(|bytes| bytes >> 20),

@@ -16,9 +16,17 @@ use crate::slow::Subject;
 use crate::worker::Worker;
 use rayon::prelude::*;
 use std::sync::Arc;
-use twinfall_core::error::{Error, Result};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
+use twinfall_core::error::{Error, Result, tolerate};
+use twinfall_core::interrupt::Scope;
 use twinfall_core::notices::Notices;
 use twinfall_exec::{Launch, Program, sanitizer};
+
+/// A helper that works ahead may take this long to finish its run, which the search would only repeat.
+const LAST_RUN: Duration = Duration::from_millis(150);
 
 /// The harnesses that the options ask for. In a folder without a PROGRAM, a solution that does not
 /// build is left out, and its error is in the second list.
@@ -197,7 +205,7 @@ pub fn own(setup: &Setup, args: &CandidateArgs) -> Result<(Vec<Harness>, Vec<Err
     if args.fault.is_some() {
         return Err(Error::usage("only the built-in puzzles have planted faults"));
     }
-    let mut setup = setup.clone();
+    let mut setup = Setup { include_folders: args.include_folders(), ..setup.clone() };
     if setup.needs_no_answers && setup.judges.interactor.is_none() {
         (setup.judges.reference, setup.judges.checker) = (None, None);
     }
@@ -220,8 +228,9 @@ pub fn own(setup: &Setup, args: &CandidateArgs) -> Result<(Vec<Harness>, Vec<Err
     if candidates.is_empty() {
         return Err(lacks_solution(setup));
     }
-    let (problem, built) = rayon::join(
-        || setup.aimed_at(candidates.iter().flat_map(|it| &it.0.program)).build(args.is_cold()),
+    let (problem, built) = build_together(
+        &setup.aimed_at(candidates.iter().flat_map(|it| &it.0.program)),
+        args.is_cold(),
         || candidates.par_iter().map(|(args, _)| args.build(setup)).collect::<Vec<_>>(),
     );
     let problem = Arc::new(problem?);
@@ -232,9 +241,10 @@ pub fn own(setup: &Setup, args: &CandidateArgs) -> Result<(Vec<Harness>, Vec<Err
         && !setup.solutions.is_empty()
         && !setup.needs_no_answers
     {
-        let names = match setup.package {
-            Some(_) => "another accepted solution",
-            None => "brute*, correct*",
+        let names = match (&setup.package, setup.stem_of_helpers()) {
+            (Some(_), _) => "another accepted solution".into(),
+            (_, Some(stem)) => format!("{stem}_brute.py, brute.cpp"),
+            _ => "brute*, correct*".to_string(),
         };
         notices.warn(format!(
             "{} lacks a reference ({names} or --reference): only crashes, limits and saved answers are checked",
@@ -260,4 +270,35 @@ pub fn own(setup: &Setup, args: &CandidateArgs) -> Result<(Vec<Harness>, Vec<Err
     } else {
         Ok((harnesses, errors))
     }
+}
+
+/// Builds the helpers beside the candidates. If they are done first, they work ahead.
+fn build_together<T: Send>(
+    setup: &Setup,
+    is_cold: bool,
+    build_candidates: impl FnOnce() -> T + Send,
+) -> (Result<OwnProblem>, T) {
+    if setup.head_start.is_none() {
+        return rayon::join(|| setup.build(is_cold), build_candidates);
+    }
+    let (is_built, is_late) = (AtomicBool::new(false), Arc::<AtomicBool>::default());
+    let (working, has_stopped) = mpsc::channel::<()>();
+    thread::scope(|threads| {
+        let (is_built, is_late) = (&is_built, &is_late);
+        let candidates = threads.spawn(move || {
+            let built = build_candidates();
+            is_built.store(true, Relaxed);
+            is_late.store(
+                has_stopped.recv_timeout(LAST_RUN) == Err(RecvTimeoutError::Timeout),
+                Relaxed,
+            );
+            built
+        });
+        let problem = setup.build(is_cold).and_then(|problem| {
+            let work = || problem.work_ahead(&|| is_built.load(Relaxed));
+            tolerate(Scope::cancelled_by(is_late).run(work)).map(|_| problem)
+        });
+        drop(working);
+        (problem, candidates.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
 }

@@ -1,6 +1,7 @@
 //! The command line: one file for each subcommand.
 
 mod audit;
+mod cache;
 mod candidate;
 mod contest;
 mod explorer;
@@ -20,6 +21,7 @@ mod signals;
 mod solve;
 mod stress;
 mod validate;
+mod watch;
 
 use crate::report;
 use crate::source::Method;
@@ -29,6 +31,7 @@ use twinfall_core::error::{Error, Result};
 
 const EXAMPLES: &str = "\
 Examples:
+  twinfall stress C.cpp --watch
   twinfall stress all --seed 1
   twinfall stress mineral2 my.cpp
   twinfall stress --samples test --reference brute.py sol.cpp
@@ -109,6 +112,11 @@ impl From<&Error> for Status {
 }
 
 pub fn main() -> ExitCode {
+    if let Some(errand) = twinfall_exec::Errand::from_arguments() {
+        errand.run_detached();
+        cache::prune();
+        return ExitCode::SUCCESS;
+    }
     let Cli { command, verbose } = Cli::try_parse().unwrap_or_else(|error| {
         if error.use_stderr() && std::env::args_os().any(|word| word == "--json") {
             let message = error.to_string();
@@ -137,6 +145,7 @@ pub fn main() -> ExitCode {
         Status::from(&error)
     });
     twinfall_exec::clean_up();
+    cache::prune();
     if let Some(error) = report::output_error() {
         report::complain(error);
         status = status.max(Status::BadInput);
@@ -150,6 +159,7 @@ fn print_json_error(message: &str) {
 }
 
 fn run(command: Command) -> Result<Status> {
+    cache::set_up()?;
     match command {
         Command::Stress(args) => stress::run(&args, Method::Generator),
         Command::Slowest(args) => stress::run(&args, Method::Slowest),

@@ -51,6 +51,18 @@ pub fn argument(path: &Path) -> String {
     if text.starts_with('-') { format!("./{text}") } else { text.into() }
 }
 
+#[derive(Clone)]
+pub struct Words(pub Vec<String>);
+
+pub fn words(text: &str) -> Result<Words, &'static str> {
+    shlex::split(text).map(Words).ok_or("it has an unclosed quote")
+}
+
+/// The reverse of [`words`].
+pub fn joined(words: &[String]) -> String {
+    Vec::from_iter(words.iter().map(crate::report::quoted)).join(" ")
+}
+
 pub fn count(text: &str) -> Result<u64, String> {
     let number = text.replace('_', "").parse().ok().filter(|&number| number > 0);
     number.ok_or_else(|| "expected a whole number of at least 1".into())

@@ -1,10 +1,10 @@
 //! The options that name a problem.
 
-use super::options;
+use super::options::{self, Words};
 use crate::corpus::{CaseFile, real};
 use crate::formatted::Formatted;
 use crate::oracle::Comparison;
-use crate::own::Setup;
+use crate::own::{Given, Setup};
 use crate::puzzles::{self, Builtin};
 use crate::report;
 use std::path::{Path, PathBuf};
@@ -28,7 +28,7 @@ pub struct ProblemArgs {
     #[arg(long, value_name = "FILE")]
     generator: Vec<PathBuf>,
     /// Its arguments, such as '10 {seed}'; may be repeated [default: the seed]
-    #[arg(long, value_name = "ARGS", allow_hyphen_values = true, value_parser = words)]
+    #[arg(long, value_name = "ARGS", allow_hyphen_values = true, value_parser = options::words)]
     generator_args: Vec<Words>,
     /// A correct solution, however slow [default: look for crashes and limits only]
     #[arg(long, value_name = "FILE")]
@@ -69,13 +69,6 @@ pub enum Learning {
     Always,
 }
 
-#[derive(Clone)]
-struct Words(Vec<String>);
-
-fn words(text: &str) -> Result<Words, &'static str> {
-    shlex::split(text).map(Words).ok_or("it has an unclosed quote")
-}
-
 fn tolerance(text: &str) -> Result<f64, &'static str> {
     text.parse()
         .ok()
@@ -86,6 +79,14 @@ fn tolerance(text: &str) -> Result<f64, &'static str> {
 pub enum Target {
     Puzzles(Vec<Arc<dyn Builtin>>),
     Own(Box<Setup>),
+}
+
+impl Target {
+    pub fn announce(&self) {
+        let Self::Own(setup) = self else { return };
+        setup.describe_taken().iter().for_each(|it| report::tell(&report::shown(it.as_bytes())));
+        setup.left_out.iter().for_each(|it| report::warn(&format!("left out: {it}")));
+    }
 }
 
 impl ProblemArgs {
@@ -148,7 +149,11 @@ impl ProblemArgs {
     }
 
     pub fn target_without_answers(&self, problem: Option<&Path>) -> Result<Target> {
-        Self { needs_no_answers: true, ..self.clone() }.target(problem)
+        self.without_answers().target(problem)
+    }
+
+    pub fn without_answers(&self) -> Self {
+        Self { needs_no_answers: true, ..self.clone() }
     }
 
     pub fn reference(&self) -> Option<&Path> {
@@ -169,7 +174,24 @@ impl ProblemArgs {
         }
     }
 
+    /// Whether no option says where cases come from, so that they are looked for beside a solution.
+    pub fn lacks_cases(&self) -> bool {
+        self.generator.is_empty() && self.format.is_none() && self.samples.is_empty()
+    }
+
+    /// The files that the options name.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        let judges =
+            [&self.format, &self.reference, &self.validator, &self.checker, &self.interactor];
+        judges.into_iter().flatten().chain(&self.generator).chain(&self.samples)
+    }
+
+    /// The problem, after saying what was found for it and what is left out.
     pub fn target(&self, problem: Option<&Path>) -> Result<Target> {
+        self.find(problem).inspect(Target::announce)
+    }
+
+    pub fn find(&self, problem: Option<&Path>) -> Result<Target> {
         let setup = match (problem, problem.and_then(Path::to_str).filter(|name| is_builtin(name)))
         {
             (_, Some(name))
@@ -193,8 +215,14 @@ impl ProblemArgs {
                     archive.display()
                 )));
             }
+            (Some(solution), _) if solution.is_file() && self.lacks_cases() => {
+                let [reference, validator, checker, interactor] =
+                    [&self.reference, &self.validator, &self.checker, &self.interactor]
+                        .map(Option::as_deref);
+                Setup::around(solution, &Given { reference, validator, checker, interactor })?
+            }
             (Some(other), _) => {
-                let choices = "tetris, mineral, mineral2, ball, all, a problem's folder, --format or --generator";
+                let choices = "a solution's file, tetris, mineral, mineral2, ball, all, a problem's folder, --format or --generator";
                 return Err(Error::usage(format!(
                     "there is no puzzle or folder {:?}: give {choices}",
                     other.display()
@@ -204,12 +232,11 @@ impl ProblemArgs {
                 Some(file) => Setup::beside(file),
                 None => {
                     return Err(Error::usage(
-                        "name a problem, or give --samples, --format or --generator; see --help",
+                        "name a solution or a problem, or give --samples, --format or --generator; see --help",
                     ));
                 }
             },
         };
-        setup.left_out.iter().for_each(|it| report::warn(&format!("left out: {it}")));
         Ok(Target::Own(Box::new(self.apply(setup)?)))
     }
 

@@ -2,16 +2,31 @@
 
 use crate::guard;
 use signal_hook::consts::{SIGABRT, SIGBUS, SIGHUP, SIGILL, SIGINT, SIGSEGV, SIGTERM, SIGXFSZ};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Arc, LazyLock, OnceLock};
 use twinfall_core::error::{Error, Result};
 use twinfall_core::interrupt;
 
+/// Only a signal sets it, while `--watch` may interrupt too.
+static IS_SIGNALLED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+pub fn is_signalled() -> bool {
+    IS_SIGNALLED.load(SeqCst)
+}
+
 pub fn install() -> Result<()> {
+    static INSTALLED: OnceLock<Result<()>> = OnceLock::new();
+    INSTALLED.get_or_init(register).clone()
+}
+
+fn register() -> Result<()> {
     let error = |cause| Error::machine("handle signals", cause);
     // With a handler, a write beyond `ulimit -f` fails with an error and does not end the process.
-    signal_hook::flag::register(SIGXFSZ, std::sync::Arc::default()).map_err(error)?;
+    signal_hook::flag::register(SIGXFSZ, Arc::default()).map_err(error)?;
     for signal in [SIGINT, SIGTERM, SIGHUP] {
         // Under `nohup` a hang-up is ignored, and must stay so.
         if signal != SIGHUP || !is_ignored(signal) {
+            signal_hook::flag::register(signal, Arc::clone(&IS_SIGNALLED)).map_err(error)?;
             signal_hook::flag::register(signal, interrupt::flag()).map_err(error)?;
         }
     }

@@ -2,18 +2,19 @@
 
 use super::Status;
 use super::candidate::CandidateArgs;
-use super::harnesses;
 use super::options::{self, SearchArgs};
 use super::out::{OutFolder, State};
 use super::problem::{Learning, ProblemArgs, Target};
 use super::session::{ResultArgs, Session};
+use super::{harnesses, watch};
 use crate::campaign::{Explore, Pipeline, Plan, Shard, Summary};
-use crate::corpus::{CaseFile, Corpus, ProblemRecord, real};
+use crate::corpus::{CaseFile, Corpus};
 use crate::harness::Harness;
-use crate::own::Setup;
-use crate::puzzles;
+use crate::own::{HeadStart, KeptHelpers, Setup};
 use crate::source::{Method, Seeding, Sizes, fresh_seed};
+use crate::{puzzles, report};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 use twinfall_core::error::{Error, Result, tolerate};
 use twinfall_core::interrupt;
@@ -21,6 +22,8 @@ use twinfall_core::text::read_file;
 
 pub const EXAMPLES: &str = "\
 Examples:
+  twinfall stress C.cpp
+  twinfall stress C.cpp --watch
   twinfall stress --samples test --reference brute.py sol.cpp
   twinfall stress all --seed 1
   twinfall stress mineral2 my.cpp
@@ -41,7 +44,7 @@ const SLOWEST_TIME: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// tetris, mineral, mineral2, ball, all, or a folder; left out with --samples, --format or --generator
+    /// A solution with its helpers beside it, a folder, tetris, mineral, mineral2, ball, or all; left out with --samples, --format or --generator
     problem: Option<PathBuf>,
     /// The solution to test [default: the fast engine, or every solution in the folder]
     #[arg(id = "solution", value_name = "PROGRAM")]
@@ -49,6 +52,9 @@ pub struct Args {
     /// The same seed gives the same cases [default: the one in --out, else a fresh one]
     #[arg(long, value_name = "S", help_heading = "Search")]
     seed: Option<u64>,
+    /// Run again whenever one of the problem's files changes, until Ctrl-C
+    #[arg(long, help_heading = "Search", conflicts_with_all = ["json", "out", "shard"])]
+    pub watch: bool,
     /// Try every valid case, smallest first, until the budget ends or Ctrl-C
     #[arg(long, help_heading = "Search")]
     exhaustive: bool,
@@ -68,15 +74,19 @@ pub struct Args {
     #[command(flatten)]
     search: SearchArgs,
     #[command(flatten)]
-    candidate: CandidateArgs,
+    pub candidate: CandidateArgs,
     #[command(flatten)]
     own: ProblemArgs,
     #[command(flatten)]
     pub results: ResultArgs,
 }
 
-/// A search's `--out` folder, with the checkpoint that it has.
-pub struct Resumable(Option<OutFolder>, Option<State>);
+/// A search's `--out` folder, with the checkpoint that it has, and the seed that follows from that.
+pub struct Resumable {
+    out: Option<OutFolder>,
+    stored: Option<State>,
+    seed: u64,
+}
 
 impl Args {
     pub fn jobs(&self) -> usize {
@@ -87,18 +97,39 @@ impl Args {
         self.explore != Explore::Off && !self.exhaustive
     }
 
-    /// The problem and the candidate that the options name.
+    /// The problem and the candidate that the options name, after saying what was found.
     pub fn subject(&self, method: Method) -> Result<(Target, CandidateArgs)> {
-        let (problem, program) = self.own.split([self.problem.as_deref(), self.program.as_deref()]);
+        let (target, candidate) = self.find_subject(method)?;
+        target.announce();
+        check(self, &target)?;
+        self.own.warn_of_tolerance();
+        Ok((target, candidate))
+    }
+
+    /// The files that the command line names.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let named = [&self.problem, &self.program, &self.candidate.program].into_iter().flatten();
+        let words =
+            self.candidate.command.iter().flat_map(|it| shlex::split(it).unwrap_or_default());
+        named.chain(self.own.files()).cloned().chain(words.map(PathBuf::from)).collect()
+    }
+
+    pub fn find_subject(&self, method: Method) -> Result<(Target, CandidateArgs)> {
+        let (mut problem, mut program) =
+            self.own.split([self.problem.as_deref(), self.program.as_deref()]);
+        // A solution that is named alone stands for its problem too.
+        if self.own.lacks_cases() {
+            problem = problem.or(program).or(self.candidate.program.as_deref());
+        }
         if method == Method::Slowest && self.exhaustive {
             return Err(Error::usage("--exhaustive only gets to tiny inputs: give it to `stress`"));
         }
         let own = self.own.with(if self.explores() { Learning::IfNeeded } else { Learning::Never });
-        let mut target = if method == Method::Slowest {
-            own.target_without_answers(problem)?
-        } else {
-            own.target(problem)?
-        };
+        let own = if method == Method::Slowest { own.without_answers() } else { own };
+        let mut target = own.find(problem)?;
+        if let (Target::Own(setup), false) = (&target, self.candidate.is_outside()) {
+            program = program.or(setup.found_beside.as_ref().and(problem));
+        }
         if let (Target::Own(setup), true) = (&mut target, self.exhaustive) {
             (setup.generators, setup.singles) = Default::default();
         }
@@ -111,14 +142,14 @@ impl Args {
             }
             Some(program) => self.candidate.clone().with_program(program.into()),
         };
-        check(self, &target)?;
-        self.own.warn_of_tolerance();
         Ok((target, candidate))
     }
 
     pub fn open_out(&self) -> Result<Resumable> {
         let out = self.out.as_deref().map(OutFolder::open).transpose()?;
-        Ok(Resumable(out, self.out.as_deref().map(State::read).transpose()?.flatten()))
+        let stored = self.out.as_deref().map(State::read).transpose()?.flatten();
+        let seed = self.seed.or(stored.as_ref().and_then(State::seed)).unwrap_or_else(fresh_seed);
+        Ok(Resumable { out, stored, seed })
     }
 
     fn plan(&self, seed: u64, method: Method) -> Plan {
@@ -135,7 +166,27 @@ impl Args {
 }
 
 pub fn run(args: &Args, method: Method) -> Result<Status> {
-    let ((target, candidate), out) = (args.subject(method)?, args.open_out()?);
+    if !args.watch {
+        return run_once(args, method, None);
+    }
+    let helpers = Arc::default();
+    watch::run(args, method, &|| run_once(args, method, Some(Arc::clone(&helpers))))
+}
+
+fn run_once(args: &Args, method: Method, helpers: Option<Arc<KeptHelpers>>) -> Result<Status> {
+    let ((mut target, candidate), out) = (args.subject(method)?, args.open_out()?);
+    if let Target::Own(setup) = &mut target {
+        let Plan { seeding, cases, shard, .. } = args.plan(out.seed, method);
+        let starts_at_first_case =
+            seeding.method == Method::Generator && shard.is_none() && out.stored.is_none();
+        let corpus = args.results.corpus.clone();
+        setup.head_start = (starts_at_first_case && setup.package.is_none()).then_some(HeadStart {
+            seeding,
+            cases,
+            corpus,
+        });
+        setup.kept_helpers = helpers;
+    }
     let mut session = Session::start(&args.results)?;
     let (harnesses, unbuilt) = harnesses::all(&target, &candidate, &args.own, args.jobs())?;
     unbuilt.into_iter().for_each(|error| session.add_error(&error));
@@ -149,14 +200,13 @@ pub fn search(
     args: &Args,
     target: &Target,
     runs: &mut [(Harness, Method)],
-    Resumable(out, stored): Resumable,
+    Resumable { out, stored, seed }: Resumable,
     session: &mut Session<'_>,
 ) -> Result<()> {
     for (harness, method) in &mut *runs {
         harness.build_twins.take_if(|_| *method == Method::Slowest);
         harness.slow_search.take_if(|_| *method != Method::Slowest && !args.explores());
     }
-    let seed = args.seed.or(stored.as_ref().and_then(State::seed)).unwrap_or_else(fresh_seed);
     let plan_for = |method| {
         let plan = args.plan(seed, method);
         let parts = if matches!(target, Target::Puzzles(_)) { runs.len() as u32 } else { 1 };
@@ -226,20 +276,10 @@ fn first_cases(
     if harness.in_process.is_some() || shard.is_some() {
         return Ok(cases);
     }
-    // One folder is often used for one problem after another.
-    let record = harness.problem.record();
-    // A package's accepted solutions may disagree, so an answer only counts with the reference that gave it.
-    let reference =
-        |it: &ProblemRecord| it.reference.as_deref().filter(|_| it.package.is_some()).map(real);
-    let identity = |it: &ProblemRecord| (it.fingerprint.clone(), reference(it));
-    let own = record.as_ref().map(identity);
-    for case in tolerate(corpus.cases(harness.problem.name()))?.unwrap_or_default() {
-        if case.origins.is_empty()
-            || case.origins.iter().any(|it| it.problem.as_ref().map(identity) == own)
-        {
-            // A puzzle's own engines know the answer better than any file.
-            cases.push(CaseFile { answer: case.answer.filter(|_| record.is_some()), ..case });
-        }
+    // With neither, nothing tells this problem's saved cases from those of an earlier one.
+    let is_unknown = |it: &Setup| it.judges.reference.is_none() && it.makers().is_empty();
+    if !matches!(target, Target::Own(setup) if setup.found_beside.is_some() && is_unknown(setup)) {
+        cases.extend(corpus.cases_of(harness.problem.name(), harness.problem.record().as_ref())?);
     }
     Ok(cases)
 }
@@ -259,13 +299,24 @@ fn check(args: &Args, target: &Target) -> Result<()> {
                 setup.name
             )
         }
+        Target::Own(setup) if !setup.has_cases() && setup.found_beside.is_some() => {
+            let stem = setup.stem_of_helpers().unwrap_or_default();
+            format!(
+                "there is nothing to make cases from: put a generator ({stem}_gen.py), a format ({stem}.format) or a sample ({stem}_1.in, test/*.in) beside the solution, or name a problem before it"
+            )
+        }
         Target::Own(setup) if !setup.has_cases() => {
             format!(
                 "{} lacks a generator (gen*, or --generator), a format (input.format, or --format) and fixed cases (*.in)",
                 setup.name
             )
         }
-        Target::Own(setup) => return check_format(setup),
+        Target::Own(setup) => {
+            if let Some(stem) = setup.stem_of_helpers().filter(|_| setup.is_learned()) {
+                report::tell(&report::shown(format!("no generator ({stem}_gen.py) or format ({stem}.format): cases are made like the samples").as_bytes()));
+            }
+            return check_format(setup);
+        }
         Target::Puzzles(_) => return Ok(()),
     }))
 }

@@ -30,6 +30,8 @@ stored_struct!(#[derive(Default)] #[serde(default)] StoredProgram for ProgramRec
     "path" => path: PathBuf,
     "command" => command: Option<String>,
     "language" => language: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")] "flags" => flags: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")] "flags_folder" => flags_folder: Option<PathBuf>,
     "sanitize" => sanitize: bool,
     "time_limit_ms" => time_limit_ms: Option<u64>,
     "memory_limit_mib" => memory_limit_mib: Option<u64>
@@ -57,7 +59,8 @@ fn lines() -> StoredComparison {
 }
 
 stored_enum!(StoredComparison for Comparison {
-    "lines" => Lines, "joined" => Joined, "tokens" => Tokens, "exact" => Exact, "kattis" => Kattis
+    "lines" => Lines, "joined" => Joined, "tokens" => Tokens, "exact" => Exact, "kattis" => Kattis,
+    "caseless" => Caseless
 });
 
 stored_enum!(StoredVerdict for Verdict {

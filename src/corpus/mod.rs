@@ -25,6 +25,24 @@ pub struct Corpus {
 }
 
 impl Corpus {
+    /// The cases that a search starts with. One folder is often used for one problem after another,
+    /// so an own problem's `record` must fit too.
+    #[cfg(feature = "cli")]
+    pub fn cases_of(&self, problem: &str, record: Option<&ProblemRecord>) -> Result<Vec<CaseFile>> {
+        // A package's accepted solutions may disagree, so an answer only counts with the reference that gave it.
+        let reference =
+            |it: &ProblemRecord| it.reference.as_deref().filter(|_| it.package.is_some()).map(real);
+        let identity = |it: &ProblemRecord| (it.fingerprint.clone(), reference(it));
+        let is_own = |it: &Origin| it.problem.as_ref().map(identity) == record.map(identity);
+        let mut cases = twinfall_core::error::tolerate(self.cases(problem))?.unwrap_or_default();
+        cases.retain(|case| case.origins.is_empty() || case.origins.iter().any(is_own));
+        // A puzzle's own engines know the answer better than any file.
+        Ok(cases
+            .into_iter()
+            .map(|it| CaseFile { answer: it.answer.filter(|_| record.is_some()), ..it })
+            .collect())
+    }
+
     pub fn new(root: impl Into<PathBuf>) -> Self {
         Self { root: root.into() }
     }

@@ -41,6 +41,9 @@ pub struct ProgramRecord {
     pub path: PathBuf,
     pub command: Option<String>,
     pub language: Option<String>,
+    /// The words of `--flags`, and the folder that they were typed in.
+    pub flags: Vec<String>,
+    pub flags_folder: Option<PathBuf>,
     pub sanitize: bool,
     pub time_limit_ms: Option<u64>,
     pub memory_limit_mib: Option<u64>,
@@ -103,7 +106,9 @@ impl Origin {
             ];
             judges.into_iter().flatten().chain(&mut it.generators)
         });
-        helpers.chain(self.program.iter_mut().map(|program| &mut program.path))
+        helpers.chain(
+            self.program.iter_mut().flat_map(|it| it.flags_folder.iter_mut().chain([&mut it.path])),
+        )
     }
 
     /// With its paths relative to `folder`, so that they hold when everything moves together.

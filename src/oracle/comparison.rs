@@ -12,6 +12,8 @@ pub enum Comparison {
     Joined,
     /// Ignore all white space between words
     Tokens,
+    /// As tokens, and ignore the case of letters
+    Caseless,
     /// Compare every byte
     Exact,
     /// A package's default output validator, whose flags say what else it ignores besides white space
@@ -31,6 +33,9 @@ impl Comparison {
             (Self::Lines, Some(_)) => {
                 all_pairs(trimmed_lines(expected), trimmed_lines(actual), same_words)
             }
+            (Self::Caseless, _) => all_pairs(words(expected), words(actual), |a, b| {
+                is_near(tolerance, a, b) || same_but_for_case(a, b)
+            }),
             (Self::Joined, None) => same_when_joined(expected, actual),
             (Self::Joined | Self::Tokens | Self::Kattis, _) => same_words(expected, actual),
         }
@@ -46,6 +51,11 @@ impl Comparison {
             _ => text.into(),
         }
     }
+}
+
+fn same_but_for_case(a: &[u8], b: &[u8]) -> bool {
+    let lower = |word| str::from_utf8(word).ok().map(str::to_lowercase);
+    a.eq_ignore_ascii_case(b) || lower(a).is_some_and(|it| Some(it) == lower(b))
 }
 
 fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -90,6 +100,18 @@ mod tests {
         for wrong in ["1 \n2\n *", "1 2\n*", "12\n *", "\n1 2\n *", "1 2  \n *", "1 2\r\n *"] {
             assert!(!accepts(wrong.as_bytes()), "{wrong:?}");
         }
+    }
+
+    #[test]
+    fn caseless_ignores_case_and_spacing_alone() {
+        let accepts = |actual: &str| {
+            Comparison::Caseless.accepts(None, "YES\nДА 1\n".as_bytes(), actual.as_bytes())
+        };
+        assert_eq!(
+            ["yEs да\n1", "yes да 1.0", "yes да", "yesда 1"].map(accepts),
+            [true, false, false, false]
+        );
+        assert!(!Comparison::Caseless.accepts(None, b"\xfe", b"\xff"));
     }
 
     #[test]

@@ -172,6 +172,16 @@ impl ProgramOracle {
         Ok((run.end == End::Exited(0)).then_some(run.stdout))
     }
 
+    /// Runs the validators and the reference, only so that they keep their results.
+    pub fn run_ahead(&mut self, inputs: &[Vec<u8>], start: Start) -> Result<()> {
+        let jobs = Vec::from_iter(inputs.iter().map(|input| Job { input, ..Job::default() }));
+        let objections = self.objections(&jobs, start)?;
+        let valid = jobs.into_iter().zip(objections).filter(|it| matches!(it.1, Ok(None)));
+        let (valid, policy) =
+            (Vec::from_iter(valid.map(|it| it.0)), Policy::new(self.programs.limits, start));
+        self.reference.as_mut().map_or(Ok(()), |it| run_all(it, &valid, policy).map(drop))
+    }
+
     pub(super) fn reference_limits(&self, start: Start, deadline: Option<Instant>) -> Limits {
         Limits { until: self.programs.reference_deadline(start, deadline), ..self.programs.limits }
     }

@@ -60,6 +60,10 @@ impl Validators {
     }
 
     /// Changes when their answers may. One program without arguments keeps its own, as saved cases have it.
+    pub fn programs(&self) -> &[Arc<Program>] {
+        &self.programs
+    }
+
     pub fn digest(&self) -> Option<String> {
         let digests = Vec::from_iter(self.programs.iter().map(|it| &it.digest));
         match &digests[..] {

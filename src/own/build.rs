@@ -17,8 +17,9 @@ use crate::oracle::witnesses::Witnesses;
 use crate::source::format::FormatCases;
 use crate::source::generators::{Generator, Generators};
 use rayon::prelude::*;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 use twinfall_core::error::{Error, Result, tolerate};
 use twinfall_core::notices::Notices;
@@ -27,6 +28,22 @@ use twinfall_exec::{BuildOptions, Limits, Program};
 
 const DEFAULT_REFERENCE_TIME: Duration = Duration::from_secs(10);
 const HELPER_MEMORY: u64 = 4 << 30;
+
+/// Helpers that outlast one search, with their warm runners and all that is known of them.
+#[derive(Debug, Default)]
+pub struct KeptHelpers(Mutex<BTreeMap<PathBuf, (String, Arc<Program>)>>);
+
+impl KeptHelpers {
+    /// The earlier program at this path, unless it has changed.
+    fn or_keep(&self, path: &Path, program: Arc<Program>) -> Arc<Program> {
+        let Some(identity) = program.identity() else { return program };
+        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let (identity, program) =
+            all.remove(path).filter(|it| it.0 == identity).unwrap_or((identity, program));
+        all.insert(path.into(), (identity, Arc::clone(&program)));
+        program
+    }
+}
 
 /// Builds several programs at a time: one that uses testlib takes seconds.
 struct Builder<'a> {
@@ -40,7 +57,11 @@ impl Builder<'_> {
     fn build(&self, path: &Path, options: &BuildOptions) -> Result<Arc<Program>> {
         let program = twinfall_exec::build(path, options)?;
         program.remark.iter().for_each(|remark| self.notices.warn(remark.clone()));
-        Ok(Arc::new(program))
+        Ok(self
+            .setup
+            .kept_helpers
+            .iter()
+            .fold(Arc::new(program), |it, kept| kept.or_keep(path, it)))
     }
 
     /// A helper that the user has named is no part of a package.
@@ -165,6 +186,7 @@ impl Setup {
         let options = BuildOptions {
             is_cold,
             is_helper: true,
+            include_folders: self.include_folders.clone(),
             memory: HELPER_MEMORY,
             ..BuildOptions::default()
         };

@@ -18,7 +18,7 @@ use twinfall_exec::Languages;
 pub const FORMAT: &str = "input.format";
 const METADATA: &str = "metadata.yaml";
 /// Languages that twinfall has no commands for, until `twinfall.toml` gives some.
-const OTHER_SOURCES: [&str; 5] = ["go", "kt", "cs", "rb", "swift"];
+const OTHER_SOURCES: [&str; 2] = ["rb", "swift"];
 
 /// The part of testcase.ac's `metadata.yaml` that matters for judging.
 #[derive(Default, Deserialize)]
@@ -31,7 +31,7 @@ struct Metadata {
     codes: Option<BTreeMap<String, String>>,
 }
 
-fn file_name(path: &Path) -> String {
+pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into()
 }
 
@@ -64,9 +64,9 @@ impl Setup {
         for path in list_folder(folder)? {
             let name = file_name(&path).to_lowercase();
             let starts = |starts: &[&str]| starts.iter().any(|start| name.starts_with(start));
-            let is_known = languages.of(&path).is_some();
-            let is_source =
-                is_known || OTHER_SOURCES.iter().any(|it| path.extension() == Some(it.as_ref()));
+            let language = languages.of(&path);
+            let is_source = language.is_some()
+                || OTHER_SOURCES.iter().any(|it| path.extension() == Some(it.as_ref()));
             if path.is_dir() {
                 setup.fixed.extend(if name == "test" || name == "tests" {
                     CaseFile::find(&path)?
@@ -92,7 +92,8 @@ impl Setup {
             } else if starts(&["brute"]) {
                 brutes.push(path);
             } else {
-                corrects.extend(starts(&["correct"]).then(|| (!is_known, path.clone())));
+                let is_rare = language.is_none_or(|it| it.is_rare());
+                corrects.extend(starts(&["correct"]).then(|| (is_rare, path.clone())));
                 setup.solutions.push(Solution {
                     claim: Claim::plain(starts(&["rejected.", "rejected_"])),
                     path,
@@ -142,7 +143,7 @@ fn fixed_case(path: &Path) -> Option<CaseFile> {
 }
 
 /// Whether a file is an executable, such as the `a.out` that a compiler leaves beside `a.in`.
-fn is_binary(path: &Path) -> bool {
+pub fn is_binary(path: &Path) -> bool {
     let mut start = [0; 4];
     let is_read = File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
     // These are the magic numbers of ELF and Mach-O.

@@ -94,3 +94,9 @@ impl Learning {
         }
     }
 }
+
+impl Drop for Learning {
+    fn drop(&mut self) {
+        self.pause();
+    }
+}

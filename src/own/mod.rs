@@ -1,9 +1,12 @@
 //! A user's own problem: a generator or a format, and perhaps a reference, a validator and a checker.
 
+mod beside;
 mod build;
 mod exploration;
 mod folder;
+mod head_start;
 mod journal;
+mod kept;
 mod largest;
 mod learn;
 mod learning;
@@ -14,8 +17,11 @@ mod shrink;
 mod site;
 mod within;
 
+pub use beside::Given;
+pub use build::KeptHelpers;
 pub use exploration::Exploration;
 pub use folder::is_problem_folder;
+pub use head_start::HeadStart;
 pub use largest::Largest;
 pub use setup::{Setup, Solution};
 

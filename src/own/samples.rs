@@ -2,6 +2,7 @@
 //!
 //! Counts decide how much is gathered, so that a busy machine learns the same rules.
 
+use super::kept::{Kept, digest};
 use crate::corpus::CaseFile;
 use crate::oracle::programs::{ProgramOracle, Programs};
 use crate::source::generators::Generators;
@@ -13,8 +14,8 @@ use twinfall_core::error::{Result, tolerate};
 use twinfall_core::interrupt;
 use twinfall_core::policy::{Policy, Start};
 use twinfall_core::text::{clean_plain, read_file};
-use twinfall_exec::{End, Job, Program, Runner};
-use twinfall_format::{EVIDENCE, Evidence, Guess, HUGE_BYTES};
+use twinfall_exec::{End, Job, Program, Run, Runner};
+use twinfall_format::{EVIDENCE, Evidence, Guess, HUGE_BYTES, ShrinkPlan};
 
 /// Two pairs of a count of runs and an amount of work. Gathering ends when, in each pair, one of the
 /// two is reached. The first pair is what is wanted, and the second is the least to learn from.
@@ -35,6 +36,8 @@ const KEPT_BYTES: usize = 8 << 20;
 const PATIENCE: Duration = Duration::from_secs(10);
 /// One slow answer must not use up the time for all.
 const ANSWER_TIME: Duration = Duration::from_millis(500);
+/// With so many samples, one more input seldom changes what is learned.
+const MANY_SAMPLES: usize = 400;
 /// Inference looks at this many of the problem's fixed cases.
 const FIXED_CASES: usize = 50;
 /// It cannot afford more bytes of huge ones than this.
@@ -94,17 +97,29 @@ pub fn sample_for_exploring(generators: &Arc<Generators>) -> Result<Vec<Vec<u8>>
 }
 
 fn sample_within(bounds: Bounds, generators: &Arc<Generators>) -> Result<Gathered<Vec<u8>>> {
+    if generators.seeded.is_empty() {
+        return Ok(Gathered { items: Vec::new(), is_cut_short: false });
+    }
+    let lists = Vec::from_iter(generators.seeded.iter().map(|it| &it.arguments));
+    let parts = ("samples", bounds, lists, generators.singles.len(), generators.limits.time);
+    let kept = Kept::new(generators.seeded.iter().map(|it| &it.program), &parts);
+    if let Some(items) = kept.read() {
+        return Ok(Gathered { items, is_cut_short: false });
+    }
+    let mut is_steady = true;
     let mut effort = Effort::new(bounds, generators.seeded.iter().map(|it| &it.program));
     let (mut turns, seeding) = (Turns::new(generators), Seeding::new(0, Sizes::Mixed));
     let (mut samples, mut bytes, mut batch) = (BTreeSet::new(), 0, 1);
-    'batches: while !generators.seeded.is_empty() && effort.goes_on() {
+    'batches: while effort.goes_on() {
         let (next, started) = ((generators.singles.len() + effort.runs) as u64, Instant::now());
         let Some(runs) = tolerate(turns.run(&seeding, next..next + batch))? else { break };
         let is_quick = started.elapsed() < Duration::from_millis(50);
         batch = if is_quick { 2 * batch } else { batch / 2 }.clamp(1, 64);
         for made in runs {
+            let is_over_limit = made.as_ref().is_some_and(|it| it.run.end.is_over_limit());
+            is_steady &= made.is_some() && !is_over_limit;
             // The size of a batch depends on the clock, so its end must not matter.
-            if effort.is_enough() || made.as_ref().is_some_and(|it| it.run.end.is_over_limit()) {
+            if effort.is_enough() || is_over_limit {
                 break 'batches;
             }
             let input = made.filter(|it| it.trouble().is_none()).map(|it| it.run.stdout);
@@ -118,6 +133,9 @@ fn sample_within(bounds: Bounds, generators: &Arc<Generators>) -> Result<Gathere
         }
     }
     let items = samples.into_iter().map(|(_, sample)| sample).collect();
+    if is_steady && effort.is_enough() {
+        kept.write(&items);
+    }
     Ok(Gathered { items, is_cut_short: effort.is_late() })
 }
 
@@ -129,6 +147,12 @@ pub fn answer(
 ) -> Result<Gathered<Answered>> {
     let (mut effort, mut items) = (Effort::new(ANSWERS, programs.reference.iter()), Vec::new());
     if let Some(reference) = &programs.reference {
+        let kept =
+            Kept::new(programs.reference.iter(), &("answers", digest(samples), digest(fixed)));
+        if let Some(items) = kept.read::<Vec<Answered>>() {
+            items.iter().for_each(|it| programs.watch_for_silence(&Run::warm(0, it.1.clone())));
+            return Ok(Gathered { items, is_cut_short: false });
+        }
         let mut runner = Runner::new(reference, &programs.notices)?;
         let limits = programs.limits.within(ANSWER_TIME);
         // Fixed cases may be large, so enough small samples go before them.
@@ -146,6 +170,9 @@ pub fn answer(
             programs.watch_for_silence(&run);
             effort.add(input.len());
             items.extend((run.end == End::Exited(0)).then(|| (input.clone(), run.stdout)));
+        }
+        if !effort.is_late() {
+            kept.write(&items);
         }
     }
     Ok(Gathered { items, is_cut_short: effort.is_late() })
@@ -178,6 +205,30 @@ pub fn guess(programs: &Arc<Programs>, evidence: Evidence<'_>) -> Result<Option<
         &mut |input: &[u8]| tolerate(output(input)).map_err(|it| fault = Some(it)).ok()??;
     let guess = Guess::learn(evidence, programs.reference.is_some().then_some(reference));
     fault.map_or(Ok(guess), Err)
+}
+
+/// The formats that a failure is shrunk within. Many samples say all there is to say, so what they
+/// alone suggest is kept, and serves for each failing input that fits it.
+pub fn plan(programs: &Arc<Programs>, evidence: Evidence<'_>) -> Result<ShrinkPlan> {
+    let has_validator = programs.validators.are_sure();
+    let learn = |evidence| Ok(ShrinkPlan::new(guess(programs, evidence)?.as_ref(), has_validator));
+    let Evidence { samples, examples, failing: Some(failing), counts_answers } = evidence else {
+        return learn(evidence);
+    };
+    if samples.len() < MANY_SAMPLES || failing.len() > HUGE_BYTES {
+        return learn(evidence);
+    }
+    // Inference reads the smaller samples first, and may not get to those of the greatest sizes.
+    let largest = samples.iter().rfind(|it| it.len() <= HUGE_BYTES).map(Vec::as_slice);
+    let parts = ("plan", digest(samples), digest(examples), counts_answers, has_validator);
+    let kept = Kept::new(programs.reference.iter(), &parts);
+    let plan = match kept.read::<Vec<String>>().and_then(|it| ShrinkPlan::parse(&it, has_validator))
+    {
+        Some(plan) => plan,
+        None => learn(Evidence { failing: largest, ..evidence })
+            .inspect(|it| _ = kept.write(&it.texts()))?,
+    };
+    if plan.fits(failing) { Ok(plan) } else { learn(evidence) }
 }
 
 #[cfg(test)]

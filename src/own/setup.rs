@@ -1,6 +1,7 @@
 //! The files and settings of a user's own problem.
 
 use super::site::Site;
+use super::{HeadStart, KeptHelpers};
 use crate::claim::Claim;
 use crate::corpus::{CaseFile, ProblemRecord, real};
 use crate::formatted::Formatted;
@@ -50,6 +51,13 @@ pub struct Setup {
     pub witnesses: Vec<PathBuf>,
     /// What the problem has that twinfall does without, one sentence each.
     pub left_out: Vec<String>,
+    /// Set if its files were found beside this solution.
+    pub found_beside: Option<PathBuf>,
+    /// The folders of headers that the candidate's flags name. Helpers often use the same library.
+    pub include_folders: Vec<PathBuf>,
+    /// What the helpers may do while the candidate is compiled.
+    pub head_start: Option<HeadStart>,
+    pub kept_helpers: Option<Arc<KeptHelpers>>,
 }
 
 #[derive(Clone, Debug)]
@@ -94,6 +102,13 @@ impl Setup {
     pub fn makers(&self) -> Vec<PathBuf> {
         let format = self.judges.format.iter().filter(|_| self.is_made_by_format());
         self.generators.iter().chain(format).cloned().collect()
+    }
+
+    /// The programs that make and judge its cases, and its format.
+    pub fn helpers(&self) -> impl Iterator<Item = &PathBuf> {
+        let ProblemRecord { reference, validator, checker, interactor, format, .. } = &self.judges;
+        let judges = [reference, validator, checker, interactor, format].into_iter().flatten();
+        self.generators.iter().chain(&self.singles).chain(judges)
     }
 
     /// How many cases there are to generate.

@@ -1,13 +1,14 @@
 //! Shrinks an input whose format only the generator's samples reveal.
 
 use super::OwnProblem;
-use super::samples::{answer, fixed_inputs, guess, sample};
+use super::samples::{answer, fixed_inputs, plan, sample};
 use crate::shrinking::Shrinking;
 use crate::verdict::{Failure, Verdict};
 use twinfall_core::error::{Error, Result};
+use twinfall_core::policy::TimeLimit;
 use twinfall_core::shrink::Answer;
 use twinfall_core::text::words;
-use twinfall_format::{Answers, Evidence, HUGE_BYTES, ShrinkPlan, counts_answers};
+use twinfall_format::{Answers, Evidence, HUGE_BYTES, counts_answers};
 
 /// How many failing samples are shrunk, and how many samples are tried in search of them.
 const STARTS: usize = 4;
@@ -47,7 +48,7 @@ pub fn shrink(problem: &OwnProblem, shrinking: &mut Shrinking<'_>) -> Result<()>
             failing,
             counts_answers: counts_answers(answered),
         };
-        Ok::<_, Error>(ShrinkPlan::new(guess(&problem.programs, evidence)?.as_ref(), has_validator))
+        plan(&problem.programs, evidence)
     };
     let plan = driver.off_the_clock_with(|predicate| learn(&predicate.best))?;
     let known = answered.iter().map(|(_, answer)| answer.clone());
@@ -73,7 +74,13 @@ pub fn shrink(problem: &OwnProblem, shrinking: &mut Shrinking<'_>) -> Result<()>
             restart(shrinking, earlier);
         }
     }
-    plan.search_below(&mut shrinking.driver);
+    let likely_ends = [&shrinking.driver.predicate.best]
+        .into_iter()
+        .chain(smallest.as_ref().filter(|_| !has_validator));
+    let likely_ends = likely_ends
+        .filter(|it| shrinking.limits == TimeLimit::Step && it.input.len() < LARGE_BYTES);
+    let likely_ends = Vec::from_iter(likely_ends.map(|it| it.input.to_vec()));
+    problem.confirm_meanwhile(&likely_ends, || plan.search_below(&mut shrinking.driver))?;
 
     if is_cut_short {
         let remark = "The generator or the reference was too slow to give all the usual samples, so another run may shrink differently.";

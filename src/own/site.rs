@@ -31,7 +31,7 @@ impl Site {
             _ if self != Self::Baekjoon => (1, 0, 1, 0),
             "py" | "python" => (3, 2, 2, 32),
             "pypy" => (3, 2, 2, 128),
-            "java" | "kt" | "cs" => (2, 1, 2, 16),
+            "java" | "kt" | "kotlin" | "cs" | "csharp" | "mono" => (2, 1, 2, 16),
             "js" | "cjs" | "mjs" | "javascript" => (3, 2, 2, 0),
             "go" => (1, 2, 1, 512),
             "rs" | "rust" => (1, 0, 1, 16),

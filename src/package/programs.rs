@@ -12,7 +12,8 @@ const SUCCESS: i32 = 42;
 /// A link to a folder above it would lead on for ever.
 const MOST_DEPTH: usize = 8;
 /// Kattis's code for each language whose name is another here.
-const CODES: [(&str, &str); 3] = [("python3", "python"), ("python3", "pypy"), ("bash", "shell")];
+const CODES: [(&str, &str); 4] =
+    [("csharp", "mono"), ("python3", "python"), ("python3", "pypy"), ("bash", "shell")];
 /// Notes and headers lie beside programs, and are none themselves.
 const NO_PROGRAMS: [&str; 6] = ["md", "txt", "h", "hpp", "pyc", "yaml"];
 
@@ -120,7 +121,7 @@ impl Package {
         let sources = Vec::from_iter(files.iter().filter(|&it| language(it).is_some()));
         let has_main = |it: &&(&PathBuf, &Vec<u8>)| {
             let text = String::from_utf8_lossy(it.1);
-            ["main(", "main (", "__main__"].iter().any(|mark| text.contains(mark))
+            ["main(", "main (", "Main(", "__main__"].iter().any(|mark| text.contains(mark))
         };
         let entry = main_file(&sources, named).or(sources
             .iter()

@@ -2,6 +2,7 @@
 
 mod audit;
 mod boards;
+mod difference;
 mod failure;
 mod file;
 pub mod html;
@@ -11,6 +12,7 @@ mod profile;
 mod progress;
 mod results;
 pub mod score;
+mod screen;
 mod stream;
 mod table;
 mod terminal;
@@ -19,6 +21,6 @@ mod text;
 pub use file::ReportFile;
 pub use progress::Progress;
 pub use results::Results;
-pub use stream::{complain, output_error, print, start_log, tell, warn};
+pub use stream::{clear_screen, complain, output_error, print, start_log, tell, warn};
 pub use terminal::Terminal;
-pub use text::shown;
+pub use text::{quoted, shown};

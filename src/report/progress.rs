@@ -1,26 +1,66 @@
-//! The progress line. It appears only when standard error is a terminal.
+//! The progress line, and the case while it is shrunk. They appear only when standard error is a terminal.
 
+use super::screen::Screen;
+use super::stream::{BAD, NOTICE};
 use crate::campaign::{Plan, Tally};
+use crate::verdict::Failure;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use twinfall_core::text::{counted, grouped};
+
+const FRAME: Duration = Duration::from_millis(50);
 
 #[derive(Default)]
 pub struct Progress {
-    line: Option<ProgressBar>,
+    area: Option<ProgressBar>,
+    /// The smallest case so far. Shrinking may start again from a larger one.
+    best: Option<Failure>,
+    /// The run's first suspect, which stays in view while the search goes on.
+    suspect: Option<Failure>,
+    drawn: Option<Instant>,
 }
 
 impl Progress {
-    fn show(&mut self, message: impl FnOnce() -> String) {
-        let line = self.line.get_or_insert_with(|| {
-            let style = ProgressStyle::with_template("{wide_msg}").expect("the template is valid");
-            ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr_with_hz(10))
-                .with_style(style)
-        });
-        // The log's lines would run into this one.
-        if !line.is_hidden() && !tracing::enabled!(tracing::Level::INFO) {
-            line.set_message(message());
+    fn show_lines(&mut self, lines: impl FnOnce(Screen, &Self) -> Vec<String>) {
+        let new = || {
+            let style = ProgressStyle::with_template("{msg}").expect("the template is valid");
+            ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr()).with_style(style)
+        };
+        let area = self.area.get_or_insert_with(new).clone();
+        // The log's lines would run into these.
+        if self.drawn.is_none_or(|it| it.elapsed() >= FRAME)
+            && !area.is_hidden()
+            && !tracing::enabled!(tracing::Level::INFO)
+            && let Some(screen) = Screen::of_errors()
+        {
+            let cut = |it: &String| console::truncate_str(it, screen.columns - 1, "").into_owned();
+            let text = Vec::from_iter(lines(screen, self).iter().map(cut)).join("\n");
+            area.set_message(if console::colors_enabled_stderr() {
+                text
+            } else {
+                console::strip_ansi_codes(&text).into()
+            });
+            area.force_draw();
+            self.drawn = Some(Instant::now());
         }
+    }
+
+    fn show(&mut self, message: impl FnOnce() -> String) {
+        self.show_lines(|screen, own| match &own.suspect {
+            None => vec![message()],
+            Some(it) => {
+                let first = format!(
+                    "{NOTICE}suspect {}{NOTICE:#}; the search goes on: {}",
+                    it.verdict,
+                    message()
+                );
+                [vec![first], screen.draft(it)].concat()
+            }
+        });
+    }
+
+    pub fn keep_in_view(&mut self, suspect: &Failure) {
+        self.suspect.get_or_insert_with(|| suspect.clone());
     }
 
     pub fn searching(&mut self, plan: &Plan, tally: &Tally, elapsed: Duration) {
@@ -42,10 +82,21 @@ impl Progress {
         });
     }
 
-    pub fn shrinking(&mut self, bytes: usize, calls: u64) {
-        self.show(|| {
-            let (bytes, runs) = (counted(bytes as u64, "byte"), counted(calls, "run"));
-            format!("shrinking: {bytes} after {runs}; Ctrl-C keeps the best so far")
+    pub fn shrinking(&mut self, best: &Failure, is_suspect: bool, calls: u64) {
+        if calls == 0 {
+            (self.best, self.drawn) = (None, None);
+        }
+        if self.best.as_ref().is_none_or(|it| best.input.len() < it.input.len()) {
+            self.best = Some(best.clone());
+        }
+        self.show_lines(|screen, own| {
+            let Some(best) = &own.best else { return Vec::new() };
+            let (bytes, runs) = (counted(best.input.len() as u64, "byte"), counted(calls, "run"));
+            let (style, kind) = if is_suspect { (NOTICE, "suspect ") } else { (BAD, "") };
+            let verdict = format!("{style}{kind}{}{style:#}", best.verdict);
+            let first =
+                format!("{verdict}, shrinking: {bytes} after {runs}; Ctrl-C keeps the best so far");
+            [vec![first], screen.draft(best)].concat()
         });
     }
 
@@ -54,8 +105,9 @@ impl Progress {
     }
 
     pub fn clear(&mut self) {
-        if let Some(line) = self.line.take() {
-            line.finish_and_clear();
+        self.drawn = None;
+        if let Some(area) = self.area.take() {
+            area.finish_and_clear();
         }
     }
 }

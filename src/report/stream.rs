@@ -35,6 +35,14 @@ pub fn output_error() -> Option<&'static str> {
     OUTPUT_ERROR.get().map(String::as_str)
 }
 
+/// It does nothing unless the results go to a terminal that can do it.
+pub fn clear_screen() {
+    if console::Term::stdout().is_term() && !console::is_dumb() {
+        // There is nowhere to report this error.
+        let _ = console::Term::stdout().clear_screen();
+    }
+}
+
 pub fn tell(text: &str) {
     // There is nowhere left to report this error.
     let _ = writeln!(anstream::stderr(), "{text}");

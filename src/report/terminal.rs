@@ -2,6 +2,7 @@
 
 use super::progress::Progress;
 use super::results::{Outcome, SHOULD_HAVE_FAILED, has_wrongly_passed, locate_error, slowest_pass};
+use super::screen::Screen;
 use super::stream::{self, BAD, GOOD, NOTICE};
 use super::text::{replay_of, shown};
 use super::{Results, failure, profile};
@@ -41,7 +42,7 @@ impl Reporter for Terminal {
         }
         match event {
             Event::Started { problem, candidate, plan, resumed } => {
-                self.plan = Some((*plan).clone());
+                (self.plan, self.progress) = (Some((*plan).clone()), Progress::default());
                 stream::tell(&shown(
                     format!("{problem}: testing {candidate}, {}", describe_plan(plan)).as_bytes(),
                 ));
@@ -54,11 +55,14 @@ impl Reporter for Terminal {
                     self.progress.searching(plan, tally, *elapsed);
                 }
             }
-            Event::Shrinking { bytes, calls } => self.progress.shrinking(*bytes, *calls),
+            Event::Shrinking { best, is_suspect, calls } => {
+                self.progress.shrinking(best, *is_suspect, *calls)
+            }
+            Event::Suspected(suspect) => self.progress.keep_in_view(suspect),
             Event::Warning(message) => stream::warn(message),
             Event::Finished(summary) => {
                 if self.prints_results {
-                    stream::print_styled(&describe(summary));
+                    stream::print_styled(&describe(summary, Screen::of_output()));
                 }
                 complain_about(summary);
             }
@@ -165,18 +169,21 @@ fn cost(summary: &Summary) -> String {
     format!("; largest input {bytes}, slowest {seconds:.3} s, peak {memory:.0} MiB")
 }
 
-fn describe(summary: &Summary) -> String {
+fn describe(summary: &Summary, screen: Option<Screen>) -> String {
     let outcome = Outcome::of(summary);
     let style = match outcome {
         Outcome::Pass => GOOD,
         Outcome::Interrupted => NOTICE,
         Outcome::Fail | Outcome::Error => BAD,
     };
-    let mut text = format!(
-        "{style}{outcome}{style:#} {}: {}\n",
-        shown(title(summary).as_bytes()),
-        totals(summary)
-    );
+    let mut findings = summary.findings.iter().chain(&summary.suspects).peekable();
+    let mut totals = totals(summary);
+    // On a screen, a case needs the room.
+    if let (Some(_), Some(_), Some(end)) = (screen, findings.peek(), totals.find(';')) {
+        totals.truncate(end);
+    }
+    let mut text =
+        format!("{style}{outcome}{style:#} {}: {totals}\n", shown(title(summary).as_bytes()));
     if has_wrongly_passed(summary) {
         text += &format!("  {SHOULD_HAVE_FAILED}\n");
     }
@@ -194,15 +201,18 @@ fn describe(summary: &Summary) -> String {
     } else if summary.seeding.is_some() && summary.findings.is_empty() && summary.tally.cases > 0 {
         text += &coverage(summary);
     }
-    let findings = summary.findings.iter().chain(&summary.suspects);
-    text.extend(findings.map(|finding| failure::describe(summary, finding) + "\n"));
+    for finding in findings {
+        let compact = screen.and_then(|it| it.finding(summary, finding));
+        text += &compact.unwrap_or_else(|| failure::describe(summary, finding) + "\n");
+    }
     if outcome == Outcome::Pass && !summary.suspects.is_empty() {
         let suspects = counted(summary.suspects.len() as u64, "suspect");
         let mut advice = Vec::from_iter(summary.suspects.iter().map(advice));
         advice.sort_unstable();
         advice.dedup();
         let advice = advice.join(" ");
-        text += &format!("{NOTICE}No failure, but {suspects}{NOTICE:#}. {advice}\n");
+        let last = format!("{NOTICE}No failure, but {suspects}{NOTICE:#}. {advice}\n");
+        text += &screen.map_or(last.clone(), |it| it.wrap(&last));
     }
     text
 }

@@ -7,6 +7,10 @@ use std::fmt::Write;
 use std::path::Path;
 use twinfall_core::text::{counted, grouped};
 
+/// The size of an excerpt.
+pub const LINES: usize = 40;
+pub const COLUMNS: usize = 160;
+
 fn is_unprintable(character: char) -> bool {
     character.is_control()
         || matches!(character,
@@ -37,7 +41,7 @@ pub fn shown(bytes: &[u8]) -> String {
 
 /// Safe text of a size that fits a screen, from the line `first` on. It ends in a line break.
 pub fn excerpt(bytes: &[u8], first: usize) -> String {
-    excerpt_within(bytes, first, 40, 160)
+    excerpt_within(bytes, first, LINES, COLUMNS)
 }
 
 pub fn excerpt_within(bytes: &[u8], first: usize, max_lines: usize, columns: usize) -> String {

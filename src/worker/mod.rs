@@ -338,7 +338,11 @@ impl<C: Codec> Worker for Roles<C> {
             Ok(expectation) => expectation,
             Err(unfit) => return Ok(unfit),
         };
-        let judgement = self.execute(&input, &expectation, policy)?;
+        let mut judgement = self.execute(&input, &expectation, policy)?;
+        if let (Judgement::Fail(failure), Start::Warm) = (&mut judgement, policy.start) {
+            // Even if the candidate's run was fresh, the helpers' were not.
+            failure.is_unconfirmed |= self.oracle.may_run_warm();
+        }
         match policy.limits {
             TimeLimit::Step => self.recheck(&input, &expectation, judgement, policy),
             _ => Ok(judgement),

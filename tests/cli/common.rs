@@ -89,6 +89,8 @@ impl Folder {
         let mut command = Command::new(env!("CARGO_BIN_EXE_twinfall"));
         command.args(arguments).current_dir(self.0.path()).env("TMPDIR", self.path(".tmp"));
         command.env("TWINFALL_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+        // Headers that are built in the background would outlast the tests that ask for them.
+        command.env("TWINFALL_BACKGROUND", "off");
         for name in SLOW_VARIABLES {
             command.env_remove(name);
         }

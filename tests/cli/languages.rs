@@ -33,7 +33,7 @@ fn write_executable(folder: &Folder, name: &str, script: &str) {
 
 /// The source must double only if it is built as a judge builds it. Its path would break any shell.
 #[track_caller]
-fn doubles(extension: &str, source: &str, options: &[&str]) {
+pub fn doubles(extension: &str, source: &str, options: &[&str]) {
     let folder = doubling();
     let home = "it's $HOME `and` 풀이";
     let name = format!("{home}/내 $x 'y'.{extension}");
@@ -219,7 +219,7 @@ fn mistakes_in_the_settings_are_named() {
         ("[languages.c]\nbuild = 'true {file}'", "{file} is not one of"),
         ("[languages.c]\nbuild = 'true'", "made no {binary}"),
         ("[languages.c]\ncompile = 'gcc'", "unknown field `compile`"),
-        ("[languages.go]\nextensions = ['go']", "needs `run`"),
+        ("[languages.zig]\nextensions = ['zig']", "needs `run`"),
     ] {
         replay(folder.write("twinfall.toml", settings), "a.c").exits(2).says(complaint);
     }

@@ -5,9 +5,11 @@
 
 mod campaign;
 mod common;
+mod contestant;
 mod corpus;
 mod explore;
 mod formats;
+mod headers;
 mod inference;
 mod input;
 mod interactive;
@@ -16,12 +18,14 @@ mod log;
 mod manual;
 mod own_problem;
 mod packages;
+mod rare_languages;
 #[path = "../release/mod.rs"]
 mod release;
 mod reports;
 mod shards;
 mod slowest;
 mod solutions;
+mod terminal;
 mod trust;
 mod verdicts;
 mod warm;

@@ -47,7 +47,7 @@ fn the_commands_end_as_the_pages_say() {
             let status =
                 line.split_once("# exits with ").map_or(0, |(_, status)| status.parse().unwrap());
             assert_eq!(ran.status, Some(status), "{}: {line}\n{ran:?}", page.display());
-            if page.ends_with("README.md") && line.contains("my.cpp") {
+            if page.ends_with("solutions.md") && line.contains("stress mineral2 my.cpp") {
                 assert!(
                     ran.stdout.contains("Input\n7 5\n") && text.contains("Input\n7 5\n"),
                     "{ran:?}"

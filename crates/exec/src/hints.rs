@@ -12,7 +12,7 @@ pub fn about_files(program: &Program) -> Option<String> {
     for (number, line) in (1..).zip(source.lines()) {
         let code = line.split(if is_python { "#" } else { "//" }).next().unwrap_or(line).trim();
         if let Some(directive) = code.strip_prefix('#').map(str::trim_start) {
-            follow(directive, &mut branches);
+            follow(directive, &program.macros, &mut branches);
         } else if is_guard(code) {
             // The input and the output are usually opened right below.
             guarded_until = number + 3;
@@ -37,11 +37,12 @@ fn without_block_comments(source: &str) -> String {
     kept + rest
 }
 
-/// Follows the preprocessor as if `ONLINE_JUDGE` were the only macro defined.
-fn follow(directive: &str, branches: &mut Vec<bool>) {
+/// Follows the preprocessor as if these were the only macros defined.
+fn follow(directive: &str, macros: &[String], branches: &mut Vec<bool>) {
     if directive.starts_with("if") {
         let is_negated = directive.starts_with("ifndef") || directive.contains('!');
-        let holds = directive.contains("ONLINE_JUDGE") || directive == "if 1";
+        let mut words = directive.split(|it: char| !it.is_alphanumeric() && it != '_');
+        let holds = words.any(|word| macros.iter().any(|it| it == word)) || directive == "if 1";
         branches.push(holds != is_negated);
     } else if directive.starts_with("endif") {
         branches.pop();
@@ -89,9 +90,16 @@ pub fn crash_place(stderr: &str) -> Option<String> {
 }
 
 fn stack_overflow(stderr: &str) -> Option<&'static str> {
-    ["RecursionError", "StackOverflowError", "call stack size"]
-        .into_iter()
-        .find(|it| stderr.contains(it))
+    [
+        "RecursionError",
+        "StackOverflowError",
+        "call stack size",
+        "StackOverflowException",
+        "Stack overflow.",
+        "goroutine stack exceeds",
+    ]
+    .into_iter()
+    .find(|it| stderr.contains(it))
 }
 
 fn crash_line(stderr: &str) -> Option<String> {
@@ -99,11 +107,20 @@ fn crash_line(stderr: &str) -> Option<String> {
     let after = |marker| lines().find_map(|line| Some(line.split_once(marker)?.1));
     let python = lines().rfind(|line| line.starts_with("File \""));
     let java = lines().find(|line| {
-        line.starts_with("at ") && line.contains(".java:") && !line.contains("java.base/")
+        let is_own = !line.contains("java.base/") && !line.starts_with("at kotlin.");
+        line.starts_with("at ") && is_own && [".java:", ".kt:"].iter().any(|it| line.contains(it))
     });
+    // The line before each of Go's places names the function.
+    let go =
+        lines().zip(lines().skip(1)).find(|it| it.0.starts_with("main.") && it.1.contains(".go:"));
+    let go = go.and_then(|(_, place)| place.split(" +0x").next());
+    let csharp = lines().find(|it| it.starts_with("at ") && it.contains(".cs:"));
+    let csharp = csharp.and_then(|it| it.rsplit('/').next());
     after("panicked at ")
         .or(python)
         .or(java)
+        .or(go)
+        .or(csharp)
         .or(after("Assertion ").filter(|it| it.ends_with("failed.")))
         .map(String::from)
 }
@@ -114,11 +131,18 @@ pub fn is_out_of_memory(stderr: &str) -> bool {
         || stderr.contains("JavaScript heap out of memory")
 }
 
-/// Whether Python, Java or Node ended on an exception. A failed `assert` does not count, since that
+/// Whether Python, Java, Node, Go or C# ended on an exception. A failed `assert` does not count, since that
 /// is how many validators and checkers say "wrong".
 pub fn has_traceback(stderr: &[u8]) -> bool {
     let stderr = String::from_utf8_lossy(stderr);
-    let marks = ["Traceback (most recent call last)", "Exception in thread", "\n    at "];
+    let marks = [
+        "Traceback (most recent call last)",
+        "Exception in thread",
+        "\n    at ",
+        "\ngoroutine ",
+        "Unhandled exception",
+        "Unhandled Exception",
+    ];
     marks.iter().any(|mark| stderr.contains(mark)) && !stderr.contains("AssertionError")
 }
 
@@ -147,10 +171,25 @@ mod tests {
     }
 
     #[test]
+    fn the_place_of_a_crash_is_in_the_programs_own_code() {
+        for (stderr, place) in [
+            (
+                "panic: x\n\ngoroutine 1:\nsort.Ints()\n\t/go/sort.go:3\nmain.main()\n\t/w/a.go:9 +0x1d",
+                "/w/a.go:9",
+            ),
+            ("\tat kotlin.Lists.first(_L.kt:2)\n\tat AKt.main(a.kt:4)", "at AKt.main(a.kt:4)"),
+            ("   at System.Int32.Parse(String s)\n   at P.Main() in /c/a.cs:line 5", "a.cs:line 5"),
+        ] {
+            assert_eq!(crash_site(stderr).as_deref(), Some(place));
+        }
+    }
+
+    #[test]
     fn only_a_file_that_the_judges_build_opens_is_pointed_to() {
         let line = |source: &str| {
             let program = Program {
                 source: source.replace('|', "\n"),
+                macros: vec!["ONLINE_JUDGE".into()],
                 ..Program::new("a".into(), String::new())
             };
             about_files(&program).map(|hint| hint[..3].to_string())

@@ -11,6 +11,7 @@ mod environment;
 pub mod hints;
 mod job;
 mod limits;
+mod memo;
 mod process;
 pub mod profile;
 mod program;
@@ -20,7 +21,11 @@ pub mod sanitizer;
 mod system;
 mod warm;
 
-pub use build::{BuildOptions, Bundle, Languages, build, find_tool, from_command, learned_file};
+pub use build::errand::{Errand, allow_errands};
+pub use build::{
+    BuildOptions, Bundle, Languages, build, find_tool, flags, folder_of, from_command,
+    learned_file, mentioned, prune_cache,
+};
 pub use dialogue::{Dialogue, Speaker};
 pub use job::Job;
 pub use limits::Limits;
@@ -32,6 +37,7 @@ pub use system::allow_stack;
 
 /// Removes what programs have left. Call it last, when none runs.
 pub fn clean_up() {
-    system::end_orphans();
+    warm::idle::end_all();
+    system::end_orphans(&build::errand::children());
     build::drop_stand_in();
 }

@@ -1,7 +1,11 @@
 //! A program that is ready to run.
 
+use crate::memo::Memo;
 use crate::warm::{Level, Trust, Warm};
-use crate::{End, Job, Launch};
+use crate::{End, Errand, Job, Launch};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
 use twinfall_core::variables::{Variable, Variables};
 
 #[derive(Debug, Default)]
@@ -26,6 +30,13 @@ pub struct Program {
     pub(crate) launch: Launch,
     /// Empty for an executable or a command.
     pub(crate) source: String,
+    /// The source, and the files that it mentions.
+    pub(crate) files: BTreeSet<PathBuf>,
+    /// The macros that its build defines.
+    pub(crate) macros: Vec<String>,
+    /// Set for a draft: the optimized build, which takes its place when it is done.
+    pub(crate) successor: Option<Arc<Errand>>,
+    pub(crate) memo: Memo,
     pub(crate) is_python: bool,
     pub(crate) warm: Option<Warm>,
     pub(crate) trust: Trust,
@@ -52,6 +63,10 @@ impl Program {
             warnings: self.warnings.clone(),
             launch: self.launch.clone(),
             source: self.source.clone(),
+            files: self.files.clone(),
+            macros: self.macros.clone(),
+            successor: self.successor.clone(),
+            memo: Memo::default(),
             warm: self.warm.clone(),
             trust: Trust::starting_at(self.level()),
             ..*self
@@ -68,6 +83,31 @@ impl Program {
     /// Empty for an executable or a command.
     pub fn source(&self) -> &str {
         &self.source
+    }
+
+    /// Changes whenever the program's behaviour may have. `None` where its source cannot tell that.
+    pub fn identity(&self) -> Option<String> {
+        let reads_environment =
+            ["environ", "getenv", "Getenv", "process.env", "env::var", "GetEnv"];
+        if self.files.is_empty() || reads_environment.iter().any(|it| self.source.contains(it)) {
+            return None;
+        }
+        let mut hasher = blake3::Hasher::new();
+        // A draft and its successor are one program, in one folder.
+        let tool = std::path::Path::new(&self.launch.program);
+        let tool = if self.can_be_sanitized { tool.parent()? } else { tool };
+        hasher.update(
+            format!("{tool:?} {:?} {:?}", self.launch.arguments, self.warm.is_some()).as_bytes(),
+        );
+        for file in &self.files {
+            hasher.update(blake3::hash(&std::fs::read(file).ok()?).as_bytes());
+        }
+        Some(hasher.finalize().to_hex().to_string())
+    }
+
+    /// While a helper works ahead, its runs are kept for when they are asked for again.
+    pub fn set_ahead(&self, is_ahead: bool) {
+        self.memo.set_ahead(is_ahead);
     }
 
     /// The variables that can change what it does.
@@ -103,8 +143,14 @@ impl Program {
         self.trust.doubt()
     }
 
+    /// One of its commands, with a draft's successor in its place if that is done.
+    pub(crate) fn latest(&self, launch: &Launch) -> Launch {
+        let done = self.successor.as_ref().map(|it| &it.result).filter(|it| it.is_file());
+        Launch { program: done.map_or(launch.program.clone(), Into::into), ..launch.clone() }
+    }
+
     pub(crate) fn launch_for(&self, job: &Job<'_>, variables: Variables) -> Launch {
-        let mut launch = self.launch.clone();
+        let mut launch = self.latest(&self.launch);
         launch.arguments.extend(job.arguments.iter().cloned());
         let seed = job.seed.map(|seed| ("TWINFALL_SEED", seed.to_string()));
         let variables = variables.environment().chain(seed);

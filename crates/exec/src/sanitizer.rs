@@ -63,6 +63,10 @@ pub struct Report<'a> {
 
 impl<'a> Report<'a> {
     pub fn find(stderr: &'a str) -> Option<Self> {
+        // Go words its panics as the sanitizer does.
+        if stderr.contains("panic: runtime error: ") {
+            return None;
+        }
         const ADDRESS: &str = "ERROR: AddressSanitizer: ";
         let all: Vec<_> = stderr.lines().map(str::trim_end).collect();
         // Overflows that were let pass come before what stopped it.
@@ -150,5 +154,6 @@ mod tests {
             #0 0x2 in abort (/lib/libc.so.6+0x1)|#1 0x3 in main /w/a.cpp:4";
         assert_eq!(site(index).unwrap(), "failed assertion at /w/a.cpp:4");
         assert_eq!(site("==1==Shadow memory range interleaves with an existing mapping"), None);
+        assert_eq!(site("panic: runtime error: index out of range [1] with length 1"), None);
     }
 }

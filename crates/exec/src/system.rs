@@ -74,6 +74,13 @@ pub fn prepare() {
     });
 }
 
+/// Leaves the terminal, and lets other work go first. If any of it fails, the work is still done.
+pub fn detach() {
+    let _ = (process::setsid(), process::nice(10));
+    // Linux may share time between sessions first, and between their processes only then.
+    let _ = std::fs::write("/proc/self/autogroup", "10");
+}
+
 /// A seekable file with no name.
 pub fn anonymous_file() -> io::Result<File> {
     #[cfg(target_os = "linux")]
@@ -155,9 +162,12 @@ fn inherited_peak() -> u64 {
 }
 
 /// Ends the processes that left their group and were orphaned. Call it when no program runs.
-pub fn end_orphans() {
+pub fn end_orphans(spared: &[Pid]) {
+    let orphans = || {
+        Vec::from_iter(children(process::getpid()).into_iter().filter(|it| !spared.contains(it)))
+    };
     while PREPARED.is_completed()
-        && let orphans @ [_, ..] = &children(process::getpid())[..]
+        && let orphans @ [_, ..] = &orphans()[..]
     {
         for &orphan in orphans {
             if process::kill_process(orphan, Signal::KILL).is_err() {

@@ -146,12 +146,12 @@ fn judges(
         let problem = origin.problem.clone()?;
         // With another candidate, one run of the case is enough.
         let mut limits = ProgramRecord { path: PathBuf::new(), command: None, ..program.clone() };
-        if args.candidate.is_outside()
-            && !args.candidate.is_in(origin)
-            && site_setup(&problem).is_some()
-        {
-            // The recorded limits may be those of another language.
-            (limits.time_limit_ms, limits.memory_limit_mib) = (None, None);
+        if args.candidate.is_outside() && !args.candidate.is_in(origin) {
+            (limits.flags, limits.flags_folder) = Default::default();
+            if site_setup(&problem).is_some() {
+                // The recorded limits may be those of another language.
+                (limits.time_limit_ms, limits.memory_limit_mib) = (None, None);
+            }
         }
         // The files are built as they are now, whatever they held when a case was saved.
         let (fingerprint, helpers_digest, rules, generators, generators_digest) =

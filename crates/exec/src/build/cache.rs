@@ -1,6 +1,7 @@
 //! Finished builds, outside the user's folders, named by a hash of all that went into them.
 
 use super::command::is_executable;
+use super::prune;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::{env, fs, io};
@@ -14,7 +15,8 @@ pub fn drop_stand_in() {
     STAND_IN.lock().unwrap_or_else(PoisonError::into_inner).take();
 }
 
-fn root() -> Result<PathBuf> {
+/// `None` if the cache cannot be written.
+pub fn lasting_root() -> Option<PathBuf> {
     let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
     let user_cache =
         || variable("XDG_CACHE_HOME").or_else(|| Some(variable("HOME")?.join(".cache")));
@@ -23,7 +25,11 @@ fn root() -> Result<PathBuf> {
         fs::create_dir_all(root).is_ok()
             && rustix::fs::access(root, rustix::fs::Access::WRITE_OK).is_ok()
     };
-    if let Some(root) = root.filter(is_writable).and_then(|root| root.canonicalize().ok()) {
+    root.filter(is_writable)?.canonicalize().ok().inspect(|root| prune::enter(root))
+}
+
+fn root() -> Result<PathBuf> {
+    if let Some(root) = lasting_root() {
         return Ok(root);
     }
     let mut stand_in = STAND_IN.lock().unwrap_or_else(PoisonError::into_inner);
@@ -36,13 +42,20 @@ fn root() -> Result<PathBuf> {
 
 /// The path of a file that keeps what was learned about a program. It need not exist.
 pub fn learned_file(name: &str) -> Result<PathBuf> {
-    let folder = root()?.join("learned");
+    let folder = root()?.join(LEARNED);
     fs::create_dir_all(&folder).map_err(|cause| Error::io("create", &folder, cause))?;
+    prune::note_use(&folder.join(name));
     Ok(folder.join(name))
 }
 
+pub(super) const LEARNED: &str = "learned";
 /// Lists the files of an entry, each with its hash.
-const CONTENTS: &str = ".contents";
+pub(super) const CONTENTS: &str = ".contents";
+pub(super) const STAGING: &str = ".twinfall-staging-";
+
+fn staging(root: &Path) -> Result<TempDir> {
+    TempDir::with_prefix_in(STAGING, root).map_err(|cause| Error::io("write to", root, cause))
+}
 
 /// The folder for `key`. If it is new or damaged, `fill` makes its content, and it appears whole or
 /// not at all.
@@ -54,11 +67,13 @@ pub fn entry(key: &[&[u8]], fill: impl FnOnce(&Path) -> Result<()>) -> Result<Pa
     let root = root()?;
     let folder = root.join(&hasher.finalize().to_hex()[..24]);
     if is_sound(&folder) {
+        prune::note_use(&folder.join(CONTENTS));
         return Ok(folder);
     }
     let error = |cause| Error::io("write to", &root, cause);
-    let staging = TempDir::new_in(&root).map_err(error)?;
+    let staging = staging(&root)?;
     fill(staging.path())?;
+    prune::note_growth(prune::size_of(staging.path()));
     let contents = contents(staging.path(), Path::new("")).map_err(error)?;
     write(&staging.path().join(CONTENTS), contents + END)?;
     if folder.exists() && !is_sound(&folder) {
@@ -71,6 +86,35 @@ pub fn entry(key: &[&[u8]], fill: impl FnOnce(&Path) -> Result<()>) -> Result<Pa
         Err(cause) if !is_sound(&folder) => Err(Error::io("create", &folder, cause)),
         _ => Ok(folder),
     }
+}
+
+/// Adds the file at `path` to an entry. `make` writes it under another name.
+pub fn add(path: &Path, make: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+    let (staging, name) = (staging(&root()?)?, Path::new(path.file_name().unwrap_or_default()));
+    let [staged, staged_list] = [name, CONTENTS.as_ref()].map(|it| staging.path().join(it));
+    make(&staged)?;
+    let list = path.with_file_name(CONTENTS);
+    prune::note_growth(prune::size_of(&staged));
+    let finish = || {
+        fs::File::open(&staged)?.sync_all()?;
+        fs::rename(&staged, path)?;
+        // Hashing a precompiled header would take a tenth of what it saves. Its compiler checks it.
+        if !is_executable(path) {
+            return Ok(());
+        }
+        let (line, others) =
+            (describe(&path.with_file_name(""), name)?, fs::read_to_string(&list)?);
+        fs::write(&staged_list, line + &others)?;
+        fs::rename(&staged_list, &list)
+    };
+    finish().map_err(|cause| Error::machine(format!("write {}", path.display()), cause))
+}
+
+/// A folder with these files, for what a user's tools keep in another form.
+pub fn folder_of(files: &[(String, String)]) -> Result<PathBuf> {
+    let key =
+        Vec::from_iter(files.iter().flat_map(|(name, text)| [name.as_bytes(), text.as_bytes()]));
+    entry(&key, |folder| files.iter().try_for_each(|(name, text)| write(&folder.join(name), text)))
 }
 
 /// Shows that the list itself is whole.

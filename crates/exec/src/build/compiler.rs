@@ -4,6 +4,7 @@ use crate::{End, Launch, Limits, Run, Workspace};
 use std::path::Path;
 use std::time::Duration;
 use twinfall_core::error::{Error, Result};
+use twinfall_core::interrupt;
 
 const SHOWN_LINES: usize = 60;
 const SHOWN_WARNINGS: usize = 3;
@@ -17,6 +18,9 @@ const TELLING_WARNINGS: &str = "
 
 /// `name` is that of the program, for the error.
 pub fn compile(launch: &Launch, name: &str) -> Result<Run> {
+    if interrupt::requested() {
+        return Err(Error::Interrupted);
+    }
     let limits = Limits { stderr: 1 << 20, ..Limits::new(Duration::from_secs(300), 16 << 30) };
     tracing::info!("building: {launch}");
     let run = Workspace::new()?.run(launch, b"", limits)?;
@@ -30,6 +34,12 @@ pub fn compile(launch: &Launch, name: &str) -> Result<Run> {
     let shown: Vec<_> = message.lines().skip(skipped).take(SHOWN_LINES).collect();
     let tool = Path::new(&launch.program).file_name().unwrap_or_default().display();
     Err(Error::usage(format!("{name} does not compile: {tool} {}\n{}", run.end, shown.join("\n"))))
+}
+
+/// Changes when the command or its tool does.
+pub fn identity(launch: &Launch) -> String {
+    let tool = std::fs::metadata(&launch.program).and_then(|it| Ok((it.len(), it.modified()?)));
+    format!("{launch:?} {:?}", tool.ok())
 }
 
 /// The first warnings about `source` that can explain a failure, each as `LINE: MESSAGE`.

@@ -1,9 +1,11 @@
 //! The local files that a source pulls in. A build is stale when one of them changes.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use twinfall_core::error::{Error, Result, tolerate};
+
+const LARGEST_SOURCE: u64 = 1 << 20;
 
 /// The names that a line asks for: a C header, a Rust module, or a file that a Rust macro reads.
 fn names(line: &str) -> Vec<String> {
@@ -24,25 +26,64 @@ pub fn mentions(source: &str, name: &str) -> bool {
         .any(|it| it == name)
 }
 
-/// The content of every file that `source` reaches, looked for beside it and in `folders`.
-pub fn contents(source: &Path, folders: &[PathBuf]) -> Result<Vec<Vec<u8>>> {
-    let (mut seen, mut contents) = (HashSet::new(), Vec::new());
-    let mut pending = vec![source.to_path_buf()];
+/// The same, and whatever else a line may lead to: a Python module, or any file that it quotes.
+fn all_names(line: &str) -> Vec<String> {
+    let is_import = ["import ", "from "].iter().any(|it| line.trim_start().starts_with(it));
+    let words = line.split([' ', ',', ';']).filter(|it| is_import && !it.is_empty());
+    let modules = words.map(|it| it.trim_start_matches('.').replace('.', "/"));
+    let modules = modules.flat_map(|it| [format!("{it}.py"), format!("{it}/__init__.py")]);
+    let quoted = line.split(['"', '\'']).skip(1).step_by(2).filter(|it| !it.starts_with("/dev/"));
+    let quoted = quoted.flat_map(|it| [it.to_string(), format!("{it}.js")]);
+    names(line).into_iter().chain(modules).chain(quoted).collect()
+}
+
+/// Every file that `source` reaches, looked for beside it and in `folders`. `names_in` is given each.
+fn reached(
+    source: &Path,
+    folders: &[PathBuf],
+    mut names_in: impl FnMut(&Path) -> Result<Vec<String>>,
+) -> Result<HashSet<PathBuf>> {
+    let (mut seen, mut pending) = (HashSet::new(), vec![source.to_path_buf()]);
     while let Some(path) = pending.pop() {
         let Some(real) =
             path.canonicalize().ok().filter(|it| it.is_file() && seen.insert(it.clone()))
         else {
             continue;
         };
-        let bytes = fs::read(&real).map_err(|cause| Error::io("read", &real, cause));
-        let bytes = tolerate(bytes)?.unwrap_or_default();
         let own = [path.parent().unwrap_or(&path).into(), path.with_extension("")];
-        for name in String::from_utf8_lossy(&bytes).lines().flat_map(names) {
+        for name in names_in(&real)? {
             pending.extend(own.iter().chain(folders).map(|folder| folder.join(&name)));
         }
-        contents.push(bytes);
     }
+    Ok(seen)
+}
+
+/// The content of every file that goes into a build of `source`.
+pub fn contents(source: &Path, folders: &[PathBuf]) -> Result<Vec<Vec<u8>>> {
+    let mut contents = Vec::new();
+    reached(source, folders, |path| {
+        let bytes = fs::read(path).map_err(|cause| Error::io("read", path, cause));
+        let bytes = tolerate(bytes)?.unwrap_or_default();
+        let names = String::from_utf8_lossy(&bytes).lines().flat_map(names).collect();
+        contents.push(bytes);
+        Ok(names)
+    })?;
     Ok(contents)
+}
+
+/// The source, and every file that may change what its program does.
+pub fn mentioned(source: &Path, folders: &[PathBuf]) -> BTreeSet<PathBuf> {
+    let names_in = |path: &Path| {
+        let is_code = path.metadata().is_ok_and(|it| it.len() <= LARGEST_SOURCE);
+        let bytes = if is_code { fs::read(path).unwrap_or_default() } else { Vec::new() };
+        // What a library quotes is mostly messages, and there are thousands of those.
+        let is_own = path.extension() == source.extension();
+        Ok(String::from_utf8_lossy(&bytes)
+            .lines()
+            .flat_map(if is_own { all_names } else { names })
+            .collect())
+    };
+    reached(source, folders, names_in).into_iter().flatten().collect()
 }
 
 /// The folders that a command's `-I` flags and the environment put on the include path.
@@ -56,4 +97,29 @@ pub fn search_path(words: &[String], working_folder: &Path) -> Vec<PathBuf> {
     flags
         .chain(variables.flat_map(|list| std::env::split_paths(&list).collect::<Vec<_>>()))
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn modules_and_quoted_files_are_mentioned() {
+        let folder = tempfile::tempdir().unwrap();
+        let files = [
+            ("gen.py", "import sys, util\nopen(here / 'words.txt')"),
+            ("lib/tree.py", ""),
+            ("other.py", ""),
+            ("util.py", "from lib.tree import walk"),
+            ("words.txt", ""),
+        ];
+        for (name, text) in files {
+            super::super::cache::write(&folder.path().join(name), text).unwrap();
+        }
+        let found = mentioned(&folder.path().join("gen.py"), &[]);
+        assert_eq!(
+            files.map(|file| found.iter().any(|it| it.ends_with(file.0))),
+            [true, true, false, true, true]
+        );
+    }
 }

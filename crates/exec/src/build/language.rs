@@ -8,6 +8,8 @@ use twinfall_core::text::{decode, read_file};
 
 const BUILT_IN: &str = include_str!("../support/languages.toml");
 const FILE_NAME: &str = "twinfall.toml";
+/// Users' settings may define these in full. Such a definition must not get a `build` from here.
+const RARE: [&str; 6] = ["go", "kotlin", "csharp", "mono", "python2", "shell"];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -38,7 +40,20 @@ impl Language {
     }
 
     pub fn takes_many_sources(&self) -> bool {
-        self.is_c_family() || self.kind == Some(Kind::Java)
+        self.kind.is_some_and(|it| it != Kind::Python) || self.name == "mono"
+    }
+
+    pub fn has_profiler(&self) -> bool {
+        self.is_c_family() || matches!(self.kind, Some(Kind::Python | Kind::Java))
+    }
+
+    /// Whether few machines have its tools, and no settings say that this one does.
+    pub fn is_rare(&self) -> bool {
+        self.settings.is_none() && RARE.contains(&&*self.name)
+    }
+
+    fn is_installed(&self) -> bool {
+        self.tools.iter().flatten().any(|it| super::find_tool(it, Path::new(".")).is_some())
     }
 
     /// Commands that do not lead from the source would make every file the same program, and then
@@ -67,6 +82,9 @@ pub enum Kind {
     Cpp,
     Python,
     Java,
+    Go,
+    Kotlin,
+    Dotnet,
 }
 
 /// A command's words. They are split before anything is filled in, so no path is ever parsed.
@@ -113,7 +131,10 @@ impl Languages {
             let table: Table =
                 toml::from_str(&text).map_err(|cause| Error::file("read", &path, cause))?;
             for (name, own) in table.languages {
-                let base = built_in.remove(&name).unwrap_or_default();
+                let mut base = built_in.remove(&name).unwrap_or_default();
+                if own.run.is_some() && RARE.contains(&&*name) {
+                    (base.build, base.kind) = (None, None);
+                }
                 if own.run.is_none() && base.run.is_none() {
                     return Err(Error::file(
                         "use",
@@ -137,6 +158,11 @@ impl Languages {
         Ok(Self(languages))
     }
 
+    /// The `twinfall.toml` that counts.
+    pub fn settings(&self) -> Option<&Path> {
+        self.0.first()?.settings.as_deref()
+    }
+
     pub fn named(&self, name: &str) -> Result<&Language> {
         self.0.iter().find(|language| language.name == name).ok_or_else(|| {
             let names: Vec<_> = self.0.iter().map(|language| &*language.name).collect();
@@ -152,7 +178,9 @@ impl Languages {
             let has = |it: &&Language| {
                 it.extensions.iter().flatten().any(|own| own.trim_start_matches('.') == extension)
             };
-            self.0.iter().find(has)
+            // C# has two sets of tools.
+            let mut all = self.0.iter().filter(has);
+            all.clone().find(|it| !it.is_rare() || it.is_installed()).or(all.next())
         };
         let extension = source.extension()?.to_str()?;
         claims(extension).or_else(|| claims(&extension.to_lowercase()))

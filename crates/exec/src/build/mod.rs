@@ -5,19 +5,27 @@ mod cache;
 mod command;
 mod compiler;
 mod encoding;
+pub mod errand;
+pub mod flags;
+mod header;
 mod includes;
 mod java;
 mod language;
+mod preamble;
 mod profiled;
+mod prune;
+mod python;
 mod recipe;
 mod standard;
 mod support;
 mod warm;
 
 pub use bundle::Bundle;
-pub use cache::{drop_stand_in, learned_file};
+pub use cache::{drop_stand_in, folder_of, learned_file};
 pub use command::find_tool;
+pub use includes::mentioned;
 pub use language::Languages;
+pub use prune::prune_cache;
 
 use super::{Launch, Program};
 use language::Language;
@@ -34,6 +42,10 @@ pub struct BuildOptions {
     pub language: Option<String>,
     /// A standard as it follows `-std=gnu`: `++17` for C++17, or `11` for C11.
     pub standard: Option<String>,
+    /// The user's flags for the compiler, with their paths anchored.
+    pub flags: Vec<String>,
+    /// More folders for the headers of C and C++.
+    pub include_folders: Vec<PathBuf>,
     pub sanitize: bool,
     /// It tells where its work goes: see [`crate::profile`]. C and C++ also count their steps.
     pub is_profiled: bool,
@@ -107,7 +119,7 @@ fn build_source(
             "--sanitize needs a C or C++ source, and {name} is not one"
         )));
     }
-    if options.is_profiled && language.is_none_or(|it| it.kind.is_none()) {
+    if options.is_profiled && !language.is_some_and(Language::has_profiler) {
         return Err(Error::usage(format!("{name} is not in C, C++, Python or Java")));
     }
     match language {
@@ -118,6 +130,7 @@ fn build_source(
         None if options.success != 0 && source.extension().is_some_and(|it| it == "ctd") => {
             bundle::checktestdata(source, program, options)
         }
+        None if !options.flags.is_empty() => Err(flags::lacks_compiler(name)),
         None if command::is_executable(source) => {
             let launch = Launch { program: source.into(), ..Launch::default() };
             let is_warm = bytes.starts_with(b"\x7FELF") && !options.is_cold;

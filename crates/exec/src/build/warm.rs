@@ -28,3 +28,11 @@ pub fn java(cold: &Launch, javac: &OsString, classes: &OsString) -> Option<Warm>
     let words = [quick, "-cp".into(), runner.into(), "TwinfallRunner".into(), classes.clone()];
     Some(Warm { launch: before_last_word(cold, words)?, shim: None })
 }
+
+/// The command must end with `-jar` and the file. The runner finds the main class in that.
+pub fn jar(cold: &Launch) -> Option<Warm> {
+    let [options @ .., flag, jar] = &cold.arguments[..] else { return None };
+    let javac = super::find_tool("javac", ".".as_ref()).filter(|_| flag == "-jar")?;
+    let arguments = options.iter().cloned().chain([OsString::new()]).collect();
+    java(&Launch { arguments, ..cold.clone() }, &javac.into(), jar)
+}

@@ -19,6 +19,8 @@ import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.jar.JarFile;
+import java.util.zip.ZipEntry;
 
 /** The warm runner for Java: a fresh class loader for each case. See warm/server.rs for the protocol. */
 public final class TwinfallRunner {
@@ -27,14 +29,20 @@ public final class TwinfallRunner {
     private static final FileOutputStream STDOUT = new FileOutputStream(FileDescriptor.out);
     private static final FileInputStream STDIN = new FileInputStream(FileDescriptor.in);
 
+    /** Null if the classes are in a folder. */
+    private static JarFile jar;
     /** Null until the program calls System.exit. */
     private static volatile Integer exitStatus;
     private static volatile long outputAtExit;
 
     private TwinfallRunner() { }
 
-    /** Takes the folder of the program's classes and the name of its main class. */
+    /** Takes the folder of the program's classes and the name of its main class, or else a jar. */
     public static void main(String[] arguments) throws IOException, InterruptedException {
+        if (new File(arguments[0]).isFile()) {
+            jar = new JarFile(arguments[0]);
+            arguments[1] = jar.getManifest().getMainAttributes().getValue("Main-Class");
+        }
         Thread.setDefaultUncaughtExceptionHandler((thread, thrown) -> {
             // The error that stands for System.exit is no crash.
             if (exitStatus == null) {
@@ -152,6 +160,16 @@ public final class TwinfallRunner {
             this.folder = folder;
         }
 
+        /** Null if the program has no such file. */
+        private byte[] read(String path) throws IOException {
+            if (jar != null) {
+                ZipEntry entry = jar.getEntry(path);
+                return entry == null ? null : jar.getInputStream(entry).readAllBytes();
+            }
+            File file = new File(folder, path);
+            return file.isFile() ? Files.readAllBytes(file.toPath()) : null;
+        }
+
         @Override
         protected synchronized Class<?> loadClass(String name, boolean resolves) throws ClassNotFoundException {
             if (name.equals(TwinfallRunner.class.getName())) {
@@ -159,9 +177,9 @@ public final class TwinfallRunner {
             }
             // Asking the parent first would cost an exception for each of the program's classes.
             if (!CLASSES.containsKey(name)) {
-                File file = new File(folder, name.replace('.', '/') + ".class");
                 try {
-                    CLASSES.put(name, file.isFile() ? redirectExit(Files.readAllBytes(file.toPath())) : null);
+                    byte[] read = read(name.replace('.', '/') + ".class");
+                    CLASSES.put(name, read == null ? null : redirectExit(read));
                 } catch (IOException cause) {
                     throw new ClassNotFoundException(name, cause);
                 }

@@ -3,11 +3,12 @@
 //! They are never trusted with a verdict. Anything but a clean pass is run again in a fresh
 //! process, and so is a sample of the passes.
 
+pub mod idle;
 mod server;
 mod trust;
 
 pub use server::{Loss, Server};
-pub use trust::{Level, Trust};
+pub use trust::{Account, Level, Trust};
 
 use super::Launch;
 use std::path::PathBuf;

@@ -2,6 +2,25 @@
 
 use std::fmt;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+/// Some runs, and the time that they took.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Account {
+    pub cases: u32,
+    pub time: Duration,
+}
+
+impl Account {
+    pub fn add(&mut self, cases: usize, started: Instant) {
+        self.cases = self.cases.saturating_add(cases as u32);
+        self.time += started.elapsed();
+    }
+
+    pub fn mean(&self) -> Duration {
+        self.time / self.cases.max(1)
+    }
+}
 
 /// From the fastest to the safest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,11 +49,13 @@ struct Levels {
     in_use: Level,
     /// The fastest runner whose passes still count.
     believed: Level,
+    /// The first samples of the runner in use.
+    samples: Account,
 }
 
 impl Trust {
     pub fn starting_at(level: Level) -> Self {
-        Self(Mutex::new(Levels { in_use: level, believed: level }))
+        Self(Mutex::new(Levels { in_use: level, believed: level, samples: Account::default() }))
     }
 
     fn lock(&self) -> MutexGuard<'_, Levels> {
@@ -50,6 +71,15 @@ impl Trust {
         self.lock().believed as u8
     }
 
+    /// Pools one thread's first samples of a runner with the others': the furthest count.
+    pub fn share_samples(&self, level: Level, own: &mut Account) {
+        let mut levels = self.lock();
+        if levels.in_use == level {
+            *own = std::cmp::max_by_key(*own, levels.samples, |it| it.cases);
+            levels.samples = *own;
+        }
+    }
+
     /// Goes cold for the sake of speed. The warm passes still count.
     pub fn go_cold(&self) {
         self.lock().in_use = Level::Cold;
@@ -61,7 +91,11 @@ impl Trust {
         if levels.believed > wrong || wrong == safer {
             return None;
         }
-        *levels = Levels { in_use: levels.in_use.max(safer), believed: safer };
+        *levels = Levels {
+            in_use: levels.in_use.max(safer),
+            believed: safer,
+            samples: Account::default(),
+        };
         Some(levels.in_use)
     }
 }

@@ -14,8 +14,8 @@ const SMALL_ENOUGH: usize = 24;
 
 pub struct ShrinkPlan {
     /// Without a validator, a cautious guess and then a bold one. With one, the bold guess and then
-    /// the bare layout, since it knows better than any rule that was guessed.
-    formats: Vec<Format>,
+    /// the bare layout, since it knows better than any rule that was guessed. Each has its text.
+    formats: Vec<(Format, String)>,
     has_validator: bool,
 }
 
@@ -68,10 +68,24 @@ impl ShrinkPlan {
         let sketches = guess.map(|it| {
             if has_validator { [it.bold(), it.bare()] } else { [it.cautious(), it.bold()] }
         });
-        Self {
-            formats: sketches.iter().flatten().filter_map(Sketch::format).collect(),
-            has_validator,
-        }
+        let texts = Vec::from_iter(sketches.iter().flatten().map(|it| it.text(|_| None)));
+        let formats = texts.into_iter().filter_map(|text| Some((Format::parse(&text).ok()?, text)));
+        Self { formats: formats.collect(), has_validator }
+    }
+
+    /// What [`Self::parse`] needs to make the same plan again.
+    pub fn texts(&self) -> Vec<&str> {
+        self.formats.iter().map(|it| it.1.as_str()).collect()
+    }
+
+    pub fn parse(texts: &[String], has_validator: bool) -> Option<Self> {
+        let formats = texts.iter().map(|text| Some((Format::parse(text).ok()?, text.clone())));
+        Some(Self { formats: formats.collect::<Option<_>>()?, has_validator })
+    }
+
+    /// Whether it has a format, and each of them allows this input.
+    pub fn fits(&self, input: &[u8]) -> bool {
+        !self.formats.is_empty() && self.formats.iter().all(|it| it.0.validate(input).is_ok())
     }
 
     fn for_each_format(
@@ -79,7 +93,7 @@ impl ShrinkPlan {
         driver: &mut Driver<dyn Predicate + '_>,
         run: fn(&Format, &mut Driver<dyn Predicate + '_>),
     ) {
-        for (number, format) in self.formats.iter().enumerate() {
+        for (number, (format, _)) in self.formats.iter().enumerate() {
             if number == 0 || self.has_validator || driver.best().len() > SMALL_ENOUGH {
                 run(format, driver);
             }

@@ -1,12 +1,15 @@
 //! One thread's runs of one program: warm where that has proved safe, and otherwise cold.
 
-use crate::warm::{Level, Loss, Server};
+mod checks;
+
+use crate::warm::{Account, Level, Loss, Server, Warm, idle};
 use crate::{End, Job, Limits, Program, Run, Workspace, hints};
+use checks::FAILS;
 use std::collections::VecDeque;
 use std::hash::{DefaultHasher, Hasher};
 use std::sync::{Arc, PoisonError, RwLock};
 use std::time::{Duration, Instant};
-use twinfall_core::error::Result;
+use twinfall_core::error::{Result, tolerate};
 use twinfall_core::notices::Notices;
 use twinfall_core::policy::{Policy, Start};
 
@@ -32,30 +35,6 @@ pub const PATIENCE: Duration = Duration::from_secs(1);
 /// A warm batch is given up after this long. What takes longer gains nothing from a warm start.
 const WARM_TIME: Duration = Duration::from_millis(1500);
 
-/// A program may be random by design. To find out, one case is repeated this often or this long.
-const PROBES: usize = 16;
-const PROBE_TIME: Duration = Duration::from_secs(1);
-
-const DIFFERS: &str = "gave another result than in a fresh process";
-const FAILS: &str = "failed on a case that it passes in a fresh process";
-
-#[derive(Default)]
-struct Account {
-    cases: u32,
-    time: Duration,
-}
-
-impl Account {
-    fn add(&mut self, cases: usize, started: Instant) {
-        self.cases = self.cases.saturating_add(cases as u32);
-        self.time += started.elapsed();
-    }
-
-    fn mean(&self) -> Duration {
-        self.time / self.cases.max(1)
-    }
-}
-
 pub struct Runner {
     pub program: Arc<Program>,
     /// The share of the time for running warm cases again, cold.
@@ -65,7 +44,7 @@ pub struct Runner {
     notices: Arc<Notices>,
     // Declared before the workspace, so that it is killed before its folder is removed.
     server: Option<Server>,
-    workspace: Workspace,
+    workspace: Arc<Workspace>,
     /// The level at which the latest warm run was made.
     level: Level,
     started: Instant,
@@ -90,16 +69,6 @@ fn is_clean(job: &Job<'_>, run: &Run) -> bool {
     run.end == End::Exited(0) && (job.seed.is_none() || !run.stdout.trim_ascii().is_empty())
 }
 
-fn is_same(a: &Run, b: &Run) -> bool {
-    a.end == b.end && a.stdout == b.stdout
-}
-
-/// The share of runs that give what the one before them gave.
-fn share_of_repeats(runs: &[Run]) -> f64 {
-    let repeats = runs.windows(2).filter(|pair| is_same(&pair[0], &pair[1])).count();
-    repeats as f64 / (runs.len().max(2) - 1) as f64
-}
-
 impl Runner {
     pub fn new(program: &Arc<Program>, notices: &Arc<Notices>) -> Result<Self> {
         Ok(Self {
@@ -108,7 +77,7 @@ impl Runner {
             sample_percent: HELPER_SAMPLE_PERCENT,
             notices: Arc::clone(notices),
             server: None,
-            workspace: Workspace::new()?,
+            workspace: Arc::new(Workspace::new()?),
             level: program.level(),
             started: Instant::now(),
             warm: Account::default(),
@@ -123,7 +92,44 @@ impl Runner {
     pub fn run(&mut self, jobs: &[Job<'_>], policy: Policy<Limits>) -> Result<Vec<Run>> {
         let variables = policy.variables.for_reader(self.program.variables());
         self.policy = Policy { variables, ..policy };
-        match policy.start {
+        if self.program.is_helper { self.run_helper(jobs) } else { self.run_anew(jobs) }
+    }
+
+    /// Spares a helper the runs that its memo knows, and the first samples that others have taken.
+    fn run_helper(&mut self, jobs: &[Job<'_>]) -> Result<Vec<Run>> {
+        let (program, Policy { limits, start, .. }) = (Arc::clone(&self.program), self.policy);
+        let (memo, doubt, must_be_fresh) = (&program.memo, program.doubt(), start >= Start::Fresh);
+        let fits = |run: &Run| !(run.is_warm && must_be_fresh) && run.cpu <= limits.time;
+        let wanted = jobs.iter().take(if start == Start::Checked { jobs.len() } else { 1 });
+        let known = Vec::from_iter(wanted.map_while(|job| memo.claim(job, doubt, fits)));
+        if !known.is_empty() {
+            if !must_be_fresh {
+                self.remember(jobs, &known);
+            }
+            return Ok(known);
+        }
+        let is_early = self.samples.cases < FIRST_SAMPLES;
+        let share_samples = |runner: &mut Self| {
+            if is_early {
+                program.trust.share_samples(runner.level, &mut runner.samples);
+            }
+        };
+        share_samples(self);
+        let runs = self.run_anew(jobs)?;
+        share_samples(self);
+        if must_be_fresh {
+            let has_agreed = self.recent.contains(&[hash(jobs[0].input), hash(&runs[0].stdout)]);
+            memo.note(&jobs[0], &runs[0], doubt, has_agreed);
+        } else if start == Start::Warm {
+            memo.note(&jobs[0], &runs[0], doubt, false);
+        } else {
+            memo.note_batch(jobs, &runs, doubt);
+        }
+        Ok(runs)
+    }
+
+    fn run_anew(&mut self, jobs: &[Job<'_>]) -> Result<Vec<Run>> {
+        match self.policy.start {
             Start::Warm => self.run_believed(&jobs[..1]),
             Start::Checked => self.run_checked(jobs),
             Start::Fresh => Ok(vec![self.run_fresh(&jobs[0])?]),
@@ -139,18 +145,6 @@ impl Runner {
         self.program.level() != Level::Cold
     }
 
-    /// Distrusts the warm runner if it has just given another output than this fresh run.
-    pub fn audit(&self, job: &Job<'_>, fresh: &Run) -> Result<()> {
-        let (input, output) = (hash(job.input), hash(&fresh.stdout));
-        if fresh.end == End::Exited(0)
-            && self.recent.iter().any(|it| it[0] == input && it[1] != output)
-            && self.is_steady(job, fresh)?
-        {
-            self.distrust(DIFFERS);
-        }
-        Ok(())
-    }
-
     fn run_fresh(&self, job: &Job<'_>) -> Result<Run> {
         let _shared = MACHINE.read().unwrap_or_else(PoisonError::into_inner);
         self.spawn(job)
@@ -164,6 +158,15 @@ impl Runner {
             limits.stderr = 4 << 20;
         }
         let mut run = self.workspace.run(&launch, job.input, limits)?;
+        // A draft is slow through no fault of its source, so its time-out is worth the wait.
+        if let Some(successor) =
+            self.program.successor.as_ref().filter(|it| it.result != launch.program)
+            && run.end.is_time_out()
+            && run.cpu >= PATIENCE
+            && tolerate(successor.run())?.is_some()
+        {
+            run = self.workspace.run(&self.program.latest(&launch), job.input, limits)?;
+        }
         run.end = self.program.usual_end(run.end);
         if self.program.is_helper
             && run.end == End::Exited(0)
@@ -266,6 +269,11 @@ impl Runner {
             self.started = Instant::now();
         }
         let started = Instant::now();
+        if self.server.is_none()
+            && let Some((server, workspace)) = idle::take(&self.program)
+        {
+            (self.server, self.workspace) = (Some(server), workspace);
+        }
         let server = self.server.take().filter(|server| server.suits(level, self.policy.variables));
         let is_new = server.is_none();
         let runs = self.run_batch(server, jobs);
@@ -288,7 +296,10 @@ impl Runner {
     fn run_batch(&mut self, server: Option<Server>, jobs: &[Job<'_>]) -> Result<Vec<Run>, Loss> {
         let warm = self.program.warm.as_ref().ok_or(Loss::Broken)?;
         let (variables, is_helper) = (self.policy.variables, self.program.is_helper);
-        let start = || Server::start(warm, self.level, variables, &self.workspace, is_helper);
+        let start = || {
+            let warm = Warm { launch: self.program.latest(&warm.launch), shim: warm.shim.clone() };
+            Server::start(&warm, self.level, variables, &self.workspace, is_helper)
+        };
         let mut server = server.map_or_else(start, Ok)?;
         let mut runs = server.run(jobs, self.warm_limits());
         runs.iter_mut().flatten().for_each(|run| run.end = self.program.usual_end(run.end));
@@ -313,78 +324,12 @@ impl Runner {
         self.recent.extend(plain.map(|(job, run)| [hash(job.input), hash(&run.stdout)]));
         self.recent.drain(..self.recent.len().saturating_sub(RECENT_RUNS));
     }
+}
 
-    /// Runs a job cold that has run warm, and returns the cold run.
-    fn sample(&mut self, job: &Job<'_>, warm: &Run) -> Result<Run> {
-        let started = Instant::now();
-        let cold = self.run_fresh(job)?;
-        let varies = !self.refutes(job, warm, &cold)? && !is_same(&cold, warm);
-        self.samples.add(1, started);
-        // A JVM gets quick enough to repeat a reading of the clock only after a while.
-        if varies && self.samples.cases >= 2 * self.probed_at {
-            self.probed_at = self.samples.cases;
-            if self.repeats_only_warm(job)? {
-                self.demote(Level::Cold, "repeats an output that varies in fresh processes");
-            }
+impl Drop for Runner {
+    fn drop(&mut self) {
+        if let Some(server) = self.server.take_if(|_| self.program.is_helper) {
+            idle::leave(&self.program, server, Arc::clone(&self.workspace));
         }
-        Ok(cold)
-    }
-
-    /// Whether the output varies in fresh processes but repeats in a warm one. That happens to a
-    /// program that is seeded by its process id, or by the millisecond.
-    fn repeats_only_warm(&mut self, job: &Job<'_>) -> Result<bool> {
-        let jobs = vec![job.clone(); PROBES];
-        let warm = self.run_warm(&jobs).map_or(0.0, |runs| share_of_repeats(&runs));
-        if warm < 0.5 {
-            return Ok(false);
-        }
-        let cold = jobs.iter().map(|job| self.run_fresh(job)).collect::<Result<Vec<_>>>()?;
-        Ok(warm - share_of_repeats(&cold) >= 0.5)
-    }
-
-    /// Whether fresh processes keep giving the result `cold`. It takes many runs to tell, because a
-    /// random program with few possible outputs often repeats one by chance.
-    fn is_steady(&self, job: &Job<'_>, cold: &Run) -> Result<bool> {
-        let started = Instant::now();
-        for _ in (0..PROBES).take_while(|_| started.elapsed() < PROBE_TIME) {
-            if !is_same(cold, &self.run_fresh(job)?) {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    }
-
-    /// Whether fresh processes agree on something else than a warm run, which is then distrusted.
-    pub fn refutes(&self, job: &Job<'_>, warm: &Run, cold: &Run) -> Result<bool> {
-        let is_refuted =
-            !is_same(cold, warm) && (cold.end != warm.end || self.is_steady(job, cold)?);
-        if is_refuted {
-            self.distrust_on(job.input, DIFFERS);
-        }
-        Ok(is_refuted)
-    }
-
-    /// Moves to a safer runner, after a case has failed warm and passed in a fresh process.
-    pub fn distrust_failure(&self, input: &[u8]) {
-        self.distrust_on(input, FAILS);
-    }
-
-    fn distrust_on(&self, input: &[u8], what: &str) {
-        if !self.program.is_helper {
-            self.notices.note_lead(input);
-        }
-        self.distrust(what);
-    }
-
-    /// Moves every thread to a safer runner. `what` says what the program did in the warm one.
-    fn distrust(&self, what: &str) {
-        self.demote(self.program.safer_than(self.level), what);
-    }
-
-    fn demote(&self, safer: Level, what: &str) {
-        let Some(safer) = self.program.trust.withdraw(self.level, safer) else { return };
-        let (name, from, to) = (&self.program.name, self.level, safer);
-        tracing::info!("{name:?} goes from {from} to {to}: it {what}");
-        self.notices.redo(format!("with {from}, {name} {what}; redoing its cases with {to}"));
     }
 }

@@ -1,0 +1,35 @@
+//! The settings of the build cache, which come from the environment.
+
+use super::options;
+use std::env;
+use twinfall_core::error::{Error, Result};
+
+const SIZE: &str = "TWINFALL_CACHE_SIZE";
+const BACKGROUND: &str = "TWINFALL_BACKGROUND";
+const DEFAULT_SIZE: u64 = 2 << 30;
+
+fn variable(name: &str) -> Option<String> {
+    env::var_os(name).filter(|it| !it.is_empty()).map(|it| it.to_string_lossy().into())
+}
+
+fn size() -> Result<u64> {
+    let size = variable(SIZE).map_or(Ok(DEFAULT_SIZE), |it| options::memory(&it));
+    size.map_err(|why| Error::usage(format!("{SIZE}: {why}")))
+}
+
+pub fn set_up() -> Result<()> {
+    size()?;
+    match variable(BACKGROUND).as_deref() {
+        None | Some("on") => twinfall_exec::allow_errands(),
+        Some("off") => {}
+        Some(_) => return Err(Error::usage(format!("{BACKGROUND}: expected on or off"))),
+    }
+    Ok(())
+}
+
+/// Call it when no program runs.
+pub fn prune() {
+    if let Ok(size) = size() {
+        twinfall_exec::prune_cache(size);
+    }
+}

@@ -1,0 +1,187 @@
+//! Finds a solution's helpers beside it, in a folder that may hold a whole round.
+
+mod names;
+mod samples;
+
+use super::folder::{FORMAT, file_name};
+use super::setup::{Setup, Solution, name_of};
+use crate::claim::Claim;
+use crate::corpus::{ProblemRecord, list_folder, real};
+use names::{Names, Role};
+use std::path::{Path, PathBuf};
+use twinfall_core::error::{Error, Result};
+use twinfall_core::text::counted;
+use twinfall_exec::Languages;
+
+/// The helpers that options name. No other file is looked for in their roles.
+pub struct Given<'a> {
+    pub reference: Option<&'a Path>,
+    pub validator: Option<&'a Path>,
+    pub checker: Option<&'a Path>,
+    pub interactor: Option<&'a Path>,
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into()
+}
+
+/// `a`, `a and b`, or `a, b and c`.
+fn listed(names: &[String]) -> String {
+    match names {
+        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
+        _ => names.concat(),
+    }
+}
+
+impl Setup {
+    pub fn around(solution: &Path, given: &Given<'_>) -> Result<Self> {
+        let folder = solution.with_file_name("");
+        let listing = if folder.as_os_str().is_empty() { Path::new(".") } else { &folder };
+        let files =
+            Vec::from_iter(list_folder(listing)?.iter().map(|it| folder.join(file_name(it))));
+        let languages = Languages::near(listing)?;
+        let is_source = |path: &&PathBuf| {
+            languages.of(path).is_some()
+                && path.is_file()
+                && !file_name(path).starts_with(['.', '#'])
+                && real(path) != real(solution)
+        };
+        let sources = Vec::from_iter(files.iter().filter(is_source));
+        let names = Names::new(&stem(solution), sources.iter().map(|it| stem(it)));
+        let all = |role| {
+            let rank = |path: &&PathBuf| names.rank(&stem(path), role);
+            let best = sources.iter().filter_map(rank).min();
+            Vec::from_iter(
+                sources.iter().filter(|it| best.is_some() && rank(it) == best).copied().cloned(),
+            )
+        };
+        let one = |role: Role, given: Option<&Path>| match (given, &all(role)[..]) {
+            (Some(given), _) => Ok(Some(given.into())),
+            (None, []) => Ok(None),
+            (None, [only]) => Ok(Some(only.clone())),
+            (None, several) => Err(Error::usage(format!(
+                "{} could each be the {role} of {}: choose one with --{role}",
+                listed(&Vec::from_iter(several.iter().map(|it| file_name(it)))),
+                file_name(solution)
+            ))),
+        };
+        let formats = names.own().iter().map(|it| format!("{it}.format")).chain([FORMAT.into()]);
+        let mut formats =
+            formats.filter_map(|name| files.iter().find(|it| file_name(it).to_lowercase() == name));
+        let judges = ProblemRecord {
+            reference: one(Role::Reference, given.reference)?,
+            validator: one(Role::Validator, given.validator)?,
+            checker: one(Role::Checker, given.checker)?,
+            interactor: one(Role::Interactor, given.interactor)?,
+            format: formats.next().cloned(),
+            ..ProblemRecord::default()
+        };
+        let mut setup = Self {
+            name: format!("{}-{}", name_of(listing), stem(solution)),
+            generators: all(Role::Generator),
+            judges,
+            solutions: vec![Solution { path: solution.into(), claim: Claim::plain(false) }],
+            found_beside: Some(solution.into()),
+            ..Self::default()
+        };
+        samples::add(&mut setup, solution, &files, &names)?;
+        Ok(setup)
+    }
+
+    /// For a set-up that was found beside a solution, one line on what was taken.
+    pub fn describe_taken(&self) -> Option<String> {
+        let ProblemRecord { reference, validator, checker, interactor, format, .. } = &self.judges;
+        let solution = file_name(self.found_beside.as_ref()?);
+        let roles = [
+            ("generator", &self.generators[..]),
+            ("format", format.as_slice()),
+            ("reference", reference.as_slice()),
+            ("validator", validator.as_slice()),
+            ("checker", checker.as_slice()),
+            ("interactor", interactor.as_slice()),
+        ];
+        let part = |(role, paths): (&str, &[PathBuf])| {
+            let names = Vec::from_iter(paths.iter().map(|it| file_name(it)));
+            let plural = if names.len() > 1 { "s" } else { "" };
+            (!names.is_empty()).then(|| format!("{role}{plural} {}", listed(&names)))
+        };
+        let samples = (!self.fixed.is_empty()).then(|| counted(self.fixed.len() as u64, "sample"));
+        let parts = Vec::from_iter(roles.into_iter().filter_map(part).chain(samples));
+        (!parts.is_empty()).then(|| format!("{solution}: took {}", parts.join(", ")))
+    }
+
+    /// The stem by which the names of a solution's helpers start.
+    pub fn stem_of_helpers(&self) -> Option<String> {
+        self.found_beside.as_deref().map(stem)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const NONE: Given<'_> =
+        Given { reference: None, validator: None, checker: None, interactor: None };
+
+    /// What is taken for the first of these files.
+    fn taken(names: &str) -> String {
+        let folder = tempfile::tempdir().unwrap();
+        let paths = Vec::from_iter(names.split(' ').map(|it| folder.path().join(it)));
+        for path in &paths {
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, "1\n").unwrap();
+        }
+        let described =
+            Setup::around(&paths[0], &NONE).map(|it| it.describe_taken().unwrap_or_default());
+        described.unwrap_or_else(|error| error.to_string())
+    }
+
+    #[test]
+    fn a_solutions_own_helpers_come_before_the_folders() {
+        for (files, line) in [
+            (
+                "C.cpp C_gen.py C_brute.py gen.py brute.py B_gen.py",
+                "generator C_gen.py, reference C_brute.py",
+            ),
+            (
+                "C.cpp C__Generator.cpp C__Good.cpp C2__Good.cpp",
+                "generator C__Generator.cpp, reference C__Good.cpp",
+            ),
+            (
+                "C.cpp gen.py gen2.py gen_A.py genius.py naive.cpp naive",
+                "generators gen.py and gen2.py, reference naive.cpp",
+            ),
+            (
+                "c_fast.py genC.py c_slow.py C.format input.format",
+                "generator genC.py, format C.format, reference c_slow.py",
+            ),
+            (
+                "C.cpp input.format slow.py good_numbers.cpp checker.py",
+                "format input.format, reference slow.py, checker checker.py",
+            ),
+            ("brute.py gen.py gen_trees.py trees.cpp", "generator gen.py"),
+        ] {
+            assert_eq!(taken(files).split_once(": took ").unwrap().1, line);
+        }
+    }
+
+    #[test]
+    fn two_brute_forces_need_a_flag() {
+        assert_eq!(
+            taken("C.cpp brute.py naive.cpp"),
+            "brute.py and naive.cpp could each be the reference of C.cpp: choose one with --reference"
+        );
+    }
+
+    #[test]
+    fn samples_are_found_as_tools_store_them() {
+        for (files, count) in [
+            ("C.cpp test/sample-1.in test/sample-1.out test/sample-2.in test/B/1.in", 2),
+            ("C.cpp test/c/1.in test/B/1.in test/B/2.in", 1),
+            ("C.cpp C_1.in C_1.ans C_2.in C1_1.in B_1.in in1.txt", 2),
+            ("C.cpp in1.txt ans1.txt in2.txt 3.in input.txt B.in", 3),
+        ] {
+            assert_eq!(taken(files), format!("C.cpp: took {}", counted(count, "sample")));
+        }
+    }
+}
