@@ -14,7 +14,7 @@
 //!     .run();
 //! ```
 //!
-//! Start at [`Cases`], or at [`Problem`] for cases with a text form and passes of their own.
+//! Start at [`Cases`], at [`Steps`] for a structure and its model, or at [`Problem`] for cases with a text form and passes of their own.
 //! With `default-features = false`, the crate has no command line, none of its dependencies, and no puzzle.
 
 #[cfg(all(feature = "cli", not(unix)))]
@@ -62,9 +62,11 @@ mod report;
 #[cfg(feature = "cli")]
 mod slow;
 
-pub use library::{Cases, Failure, Passed, Test};
+pub use library::{
+    Borrowed, Borrowing, Cases, Failure, Holds, Label, Mismatch, Passed, Steps, Test, same,
+};
 pub use problem::{Problem, Relations};
-pub use twinfall_core::choice::{Choices, Integer, Size};
+pub use twinfall_core::choice::{Choices, Float, Integer, Size, Values};
 pub use twinfall_core::shrink::Shrinker;
 pub use twinfall_core::text::InputError;
 

@@ -62,7 +62,7 @@ impl GuardedWorker {
         }
         match self.harness.isolated() {
             Some(isolated) => {
-                tracing::info!(
+                twinfall_core::log!(
                     "the engine hung or aborted, and runs in a child process from now on"
                 );
                 self.harness = isolated;

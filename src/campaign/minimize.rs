@@ -156,7 +156,7 @@ impl Minimizer<'_> {
         believed.failure = self.shrink(&mut believed, TimeLimit::Step, Start::Warm)?;
         for end in [&believed.failure].into_iter().chain(&believed.generated) {
             if end.is_unconfirmed && !self.repeats(end)? {
-                tracing::info!(
+                twinfall_core::log!(
                     "a fresh process refutes the shrunk case, so shrinking starts again"
                 );
                 finding.failure = self.shrink(finding, TimeLimit::Step, Start::Checked)?;

@@ -104,7 +104,7 @@ pub fn sweep(
     let idle =
         if is_users { std::thread::available_parallelism().map_or(1, usize::from) } else { 0 };
     let pool =
-        rayon::ThreadPoolBuilder::new().num_threads(plan.jobs + idle).stack_size(STACK_BYTES);
+        rayon_core::ThreadPoolBuilder::new().num_threads(plan.jobs + idle).stack_size(STACK_BYTES);
     let pool = pool.build().map_err(|cause| Error::machine("start threads", cause))?;
     let jobs = plan.jobs.min(pool.current_num_threads());
     let is_running = vec![true; jobs];

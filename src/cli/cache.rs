@@ -7,6 +7,8 @@ use twinfall_core::error::{Error, Result};
 const SIZE: &str = "TWINFALL_CACHE_SIZE";
 const BACKGROUND: &str = "TWINFALL_BACKGROUND";
 const DEFAULT_SIZE: u64 = 2 << 30;
+/// In a smaller cache, headers would be removed as soon as they were built.
+const LEAST_FOR_HEADERS: u64 = 400 << 20;
 
 fn variable(name: &str) -> Option<String> {
     env::var_os(name).filter(|it| !it.is_empty()).map(|it| it.to_string_lossy().into())
@@ -18,10 +20,10 @@ fn size() -> Result<u64> {
 }
 
 pub fn set_up() -> Result<()> {
-    size()?;
+    let has_room = size()? >= LEAST_FOR_HEADERS;
     match variable(BACKGROUND).as_deref() {
-        None | Some("on") => twinfall_exec::allow_errands(),
-        Some("off") => {}
+        None | Some("on") if has_room => twinfall_exec::allow_errands(),
+        None | Some("on" | "off") => {}
         Some(_) => return Err(Error::usage(format!("{BACKGROUND}: expected on or off"))),
     }
     Ok(())

@@ -85,6 +85,11 @@ impl Target {
     pub fn announce(&self) {
         let Self::Own(setup) = self else { return };
         setup.describe_taken().iter().for_each(|it| report::tell(&report::shown(it.as_bytes())));
+        if let Some(stem) = setup.stem_of_helpers().filter(|_| setup.has_doubtful_samples) {
+            report::warn(&format!(
+                "the samples may be another problem's: name yours {stem}_1.in, or put them in test/{stem}/"
+            ));
+        }
         setup.left_out.iter().for_each(|it| report::warn(&format!("left out: {it}")));
     }
 }
@@ -220,6 +225,12 @@ impl ProblemArgs {
                     [&self.reference, &self.validator, &self.checker, &self.interactor]
                         .map(Option::as_deref);
                 Setup::around(solution, &Given { reference, validator, checker, interactor })?
+            }
+            (Some(other), _) if other.extension().is_some() && !other.exists() => {
+                return Err(Error::usage(format!(
+                    "there is no file or folder {:?}",
+                    other.display()
+                )));
             }
             (Some(other), _) => {
                 let choices = "a solution's file, tetris, mineral, mineral2, ball, all, a problem's folder, --format or --generator";

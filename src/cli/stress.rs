@@ -276,11 +276,17 @@ fn first_cases(
     if harness.in_process.is_some() || shard.is_some() {
         return Ok(cases);
     }
-    // With neither, nothing tells this problem's saved cases from those of an earlier one.
-    let is_unknown = |it: &Setup| it.judges.reference.is_none() && it.makers().is_empty();
-    if !matches!(target, Target::Own(setup) if setup.found_beside.is_some() && is_unknown(setup)) {
-        cases.extend(corpus.cases_of(harness.problem.name(), harness.problem.record().as_ref())?);
+    let mut saved = corpus.cases_of(harness.problem.name(), harness.problem.record().as_ref())?;
+    if let Target::Own(setup) = target
+        && setup.found_beside.is_some()
+        && setup.judges.reference.is_none()
+    {
+        // With no generator either, nothing tells this problem's cases from those of an earlier one.
+        saved.retain(|_| !setup.makers().is_empty());
+        // Such an answer was a sample's, which may have been corrected since.
+        saved.retain(|it| it.answer.is_none() || it.origins.is_empty());
     }
+    cases.extend(saved);
     Ok(cases)
 }
 

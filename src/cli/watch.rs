@@ -61,7 +61,8 @@ impl Snapshot {
             folders.iter().filter_map(|it| Some(Languages::near(it).ok()?.settings()?.into())),
         );
         let include_folders = args.candidate.include_folders();
-        let reached = programs.iter().flat_map(|it| twinfall_exec::mentioned(it, &include_folders));
+        let reached =
+            programs.iter().flat_map(|it| twinfall_exec::mentioned(it, &include_folders, false));
         let stamp = |path: PathBuf| {
             let stamp = path.metadata().and_then(|it| Ok((it.len(), it.modified()?))).ok();
             (real(&path), stamp)
@@ -127,7 +128,7 @@ pub fn run(args: &Args, method: Method, run_once: &dyn Fn() -> Result<Status>) -
             report::clear_screen();
             match run_once() {
                 Ok(_) | Err(Error::Interrupted) => {}
-                Err(error) => report::complain(&error.to_string()),
+                Err(error) => report::complain(&report::within_screen(&error.to_string())),
             }
             if !interrupt::requested() {
                 report::tell("waiting for the next save; Ctrl-C ends");

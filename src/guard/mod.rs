@@ -8,7 +8,7 @@ pub use panics::OutOfSteps;
 pub use panics::Panic;
 #[cfg(feature = "cli")]
 pub use watchdog::report_abort;
-pub use watchdog::{Stuck, TICK, Watch, Watched};
+pub use watchdog::{PARTIES, Stuck, TICK, TRUSTED_LIMIT, Watch, Watched};
 
 use twinfall_core::error::{Error, Party};
 

@@ -8,12 +8,20 @@ use std::sync::Once;
 /// The payload with which a planted fault says that it would have run for too long.
 pub struct OutOfSteps;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Panic {
     /// File, line and column.
     pub site: String,
     pub message: String,
     pub out_of_steps: bool,
+}
+
+impl Panic {
+    /// Unwinds again, so that [`catch`] gives the same panic.
+    pub fn resume(&self) -> ! {
+        SITE.set(self.site.clone());
+        panic::resume_unwind(Box::new(self.message.clone()))
+    }
 }
 
 impl fmt::Display for Panic {

@@ -10,9 +10,9 @@ use twinfall_core::error::{Error, Party};
 pub const TICK: Duration = Duration::from_millis(10);
 
 /// The least time that a generator, a validator or a reference gets for one case.
-const TRUSTED_LIMIT: Duration = Duration::from_secs(20);
+pub const TRUSTED_LIMIT: Duration = Duration::from_secs(20);
 
-const PARTIES: [Party; 5] =
+pub const PARTIES: [Party; 5] =
     [Party::Generator, Party::Validator, Party::Reference, Party::Candidate, Party::Checker];
 const PARTY_BITS: u32 = 3;
 
@@ -24,6 +24,8 @@ pub struct Watched {
     activity: AtomicU64,
     index: AtomicU64,
     aborted: AtomicBool,
+    /// Is told who starts to run, where the watcher is another process.
+    announce: Option<fn(Party)>,
 }
 
 thread_local! {
@@ -31,6 +33,10 @@ thread_local! {
 }
 
 impl Watched {
+    pub fn announcing(announce: fn(Party)) -> Self {
+        Self { announce: Some(announce), ..Self::default() }
+    }
+
     /// Makes this the view of the calling thread, for the rest of the thread's life.
     pub fn attach(self: &Arc<Self>) {
         SHOWN.with(|shown| {
@@ -47,7 +53,10 @@ impl Watched {
 #[inline]
 pub(super) fn show(party: Option<Party>) -> Option<Party> {
     SHOWN.with(|shown| {
-        let activity = &shown.get()?.activity;
+        let Watched { activity, announce, .. } = &**shown.get()?;
+        if let (Some(announce), Some(party)) = (announce, party) {
+            announce(party);
+        }
         let (before, party) = (activity.load(Relaxed), party.map_or(0, |party| party as u64 + 1));
         activity.store(((before >> PARTY_BITS) + 1) << PARTY_BITS | party, Relaxed);
         party_of(before)

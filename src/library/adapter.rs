@@ -23,6 +23,15 @@ pub trait Adapter: Send + Sync + 'static {
 
     fn problem(self: &Arc<Self>) -> Arc<Self::Problem>;
 
+    fn labels(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The labels that a case has, one bit for each. `None` if it is not valid.
+    fn survey(problem: &Self::Problem, case: &CaseOf<Self>) -> Option<u64> {
+        problem.is_valid(case).then_some(0)
+    }
+
     fn fuzz_case(&self, bytes: &[u8]) -> CaseOf<Self>;
 
     /// Called with each fuzzer crash file that is about to be shrunk.
@@ -62,8 +71,8 @@ impl<A: Adapter> AnyProblem for Adapted<A> {
         let text = self.problem.write_case(&case);
         let saved = String::from_utf8_lossy(raw);
         if A::SAVES_CHOICES && meaning(&saved) != meaning(&text) {
-            let [was, is] =
-                [&saved, &text[..]].map(|text| text.lines().nth(1).unwrap_or("not valid"));
+            let [was, is] = [&saved, &text[..]]
+                .map(|text| text.trim_end().split_once('\n').map_or("not valid", |it| it.1));
             self.notices.warn(format!(
                 "a case in corpus/{} no longer matches the generator: it was {was:.200} and is now {is:.200}; delete it, or keep the old one as a plain test",
                 self.name

@@ -1,21 +1,14 @@
 //! A generator of values that have no text form.
 
 use super::Test;
-use super::adapter::Adapter;
-use crate::guard;
-use crate::problem::Problem;
-use crate::shrinking::Shrinking;
+use super::property::{Holds, Objection};
+use super::recorded::{Agree, Case, Output, Recorded, valid};
 use arbitrary::{Arbitrary, Unstructured};
-use std::fmt::{Debug, Write};
-use std::rc::Rc;
+use std::fmt::Debug;
 use std::sync::Arc;
-use twinfall_core::choice::{Choices, ChoicesExt, Drawn, Size};
-use twinfall_core::error::Party;
-use twinfall_core::shrink::{shrink_choices, shrinker};
-use twinfall_core::text::InputError;
+use twinfall_core::choice::{Choices, ChoicesExt};
 
-const HEADING: &str = "choices:";
-
+type Predicate<T> = Box<dyn Fn(&T) -> bool + Send + Sync>;
 type Generate<T> = Box<dyn Fn(&mut Choices<'_>) -> Option<T> + Send + Sync>;
 
 /// A named generator: the start of a [`Test`].
@@ -23,11 +16,12 @@ type Generate<T> = Box<dyn Fn(&mut Choices<'_>) -> Option<T> + Send + Sync>;
 /// Failures shrink by their recorded choices, so there is no shrinker to write.
 #[must_use]
 pub struct Cases<T> {
-    name: String,
+    pub(super) name: String,
     /// Gives `None` for a case that is not valid.
-    generate: Generate<T>,
+    pub(super) generate: Generate<T>,
     /// The choices are bytes, whose order says little about how simple a value is.
-    is_arbitrary: bool,
+    pub(super) is_arbitrary: bool,
+    pub(super) labels: Vec<(String, Predicate<T>)>,
 }
 
 impl<T: Debug + 'static> Cases<T> {
@@ -42,6 +36,7 @@ impl<T: Debug + 'static> Cases<T> {
             name: name.into(),
             generate: Box::new(move |choices| Some(generate(choices))),
             is_arbitrary: false,
+            labels: Vec::new(),
         }
     }
 
@@ -57,10 +52,48 @@ impl<T: Debug + 'static> Cases<T> {
     where
         T: for<'a> Arbitrary<'a>,
     {
-        let generate = |choices: &mut Choices<'_>| {
-            T::arbitrary_take_rest(Unstructured::new(&choices.raw_bytes())).ok()
-        };
-        Self { name: name.into(), generate: Box::new(generate), is_arbitrary: true }
+        Self::of_bytes(name, |bytes| T::arbitrary_take_rest(Unstructured::new(&bytes)).ok())
+    }
+
+    pub(super) fn of_bytes(name: &str, read: fn(Vec<u8>) -> Option<T>) -> Self {
+        let generate = Box::new(move |choices: &mut Choices<'_>| read(choices.raw_bytes()));
+        Self { name: name.into(), generate, is_arbitrary: true, labels: Vec::new() }
+    }
+
+    /// Counts the cases for which `has_it` holds. A pass gives their share, and
+    /// [`Test::require`] can ask for one.
+    ///
+    /// # Panics
+    /// At the 65th label.
+    #[track_caller]
+    pub fn label(
+        mut self,
+        name: &str,
+        has_it: impl Fn(&T) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        assert!(self.labels.len() < u64::BITS as usize, "a test can have 64 labels at most");
+        self.labels.push((name.into(), Box::new(has_it)));
+        self
+    }
+
+    /// Tests a property, which needs no reference. It fails by a panic, `false` or an `Err`.
+    ///
+    /// ```
+    /// use twinfall::{Cases, Values};
+    ///
+    /// Cases::new("trim", |choices| choices.string(..))
+    ///     .check(|text| text.trim().len() <= text.len())
+    ///     .cases(1000)
+    ///     .run();
+    /// ```
+    ///
+    /// With [`same`](crate::same), it also compares outputs that borrow from the case.
+    pub fn check<R: Holds>(self, property: impl Fn(&T) -> R + Send + Sync + 'static) -> Test {
+        let solve = move |case: &Case<T>| Output::Checked(Objection::to(|| property(valid(case))));
+        Test::from_adapter(
+            Arc::new(Recorded::<T, (), ()> { cases: self, reference: None }),
+            Arc::new(solve),
+        )
     }
 
     /// Leaves out the cases that are not valid, in the search and while shrinking.
@@ -96,128 +129,12 @@ impl<T: Debug + 'static> Cases<T> {
         reference: impl Fn(&T) -> E + Send + Sync + 'static,
         agree: impl Fn(&A, &E) -> bool + Send + Sync + 'static,
     ) -> Test {
-        let reference = Box::new(reference);
+        let agree: Agree<A, E> = Arc::new(agree);
+        let expect = move |case: &T| Output::Expected(reference(case), Arc::clone(&agree));
         let solve = move |case: &Case<T>| Output::Actual(candidate(valid(case)));
         Test::from_adapter(
-            Arc::new(Recorded { cases: self, reference, agree: Arc::new(agree) }),
+            Arc::new(Recorded { cases: self, reference: Some(Box::new(expect)) }),
             Arc::new(solve),
         )
-    }
-}
-
-type Case<T> = Rc<Drawn<Option<T>>>;
-type Agree<A, E> = Arc<dyn Fn(&A, &E) -> bool + Send + Sync>;
-
-fn valid<T>(case: &Case<T>) -> &T {
-    case.value.as_ref().expect("only valid cases are run")
-}
-
-/// An output of either side. The reference's holds the `agree` function, so that `==` can call it.
-enum Output<A, E> {
-    Actual(A),
-    Expected(E, Agree<A, E>),
-}
-
-impl<A, E> PartialEq for Output<A, E> {
-    fn eq(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Expected(expected, agree), Self::Actual(actual))
-            | (Self::Actual(actual), Self::Expected(expected, agree)) => agree(actual, expected),
-            _ => false,
-        }
-    }
-}
-
-/// A problem whose text is a line of choices and then the `Debug` text of what they make.
-struct Recorded<T, A, E> {
-    cases: Cases<T>,
-    reference: Box<dyn Fn(&T) -> E + Send + Sync>,
-    agree: Agree<A, E>,
-}
-
-fn read_choices(text: &[u8]) -> Option<Vec<u64>> {
-    let line = str::from_utf8(text).ok()?.lines().next()?.strip_prefix(HEADING)?;
-    line.split_whitespace().map(|word| word.parse().ok()).collect()
-}
-
-impl<T: Debug + 'static, A: Debug + 'static, E: Debug + 'static> Problem for Recorded<T, A, E> {
-    type Case = Case<T>;
-    type Output = Output<A, E>;
-
-    fn name(&self) -> &str {
-        &self.cases.name
-    }
-
-    fn generate(&self, choices: &mut Choices<'_>, _: Size) -> Case<T> {
-        Rc::new(choices.record(|choices| (self.cases.generate)(choices)))
-    }
-
-    fn reference(&self, case: &Case<T>) -> Output<A, E> {
-        Output::Expected((self.reference)(valid(case)), Arc::clone(&self.agree))
-    }
-
-    fn write_case(&self, case: &Case<T>) -> String {
-        let mut text = String::from(HEADING);
-        // Writing to a string cannot fail.
-        let _ = case.recording.values.iter().try_for_each(|value| write!(text, " {value}"));
-        case.value.iter().fold(text + "\n", |text, value| format!("{text}{value:?}\n"))
-    }
-
-    fn read_case(&self, text: &str) -> Result<Case<T>, InputError> {
-        let values = read_choices(text.as_bytes());
-        let values = values
-            .ok_or_else(|| InputError::on_line(1, format!("expected `{HEADING}` and numbers")))?;
-        Ok(self.generate(&mut Choices::replayed(&values), Size::Small))
-    }
-
-    fn write_output(&self, output: &Output<A, E>) -> String {
-        match output {
-            Output::Actual(value) => format!("{value:?}\n"),
-            Output::Expected(value, _) => format!("{value:?}\n"),
-        }
-    }
-
-    fn is_valid(&self, case: &Case<T>) -> bool {
-        case.value.is_some()
-    }
-}
-
-impl<T: Debug + 'static, A: Debug + 'static, E: Debug + 'static> Adapter for Recorded<T, A, E> {
-    type Problem = Self;
-    const SAVES_CHOICES: bool = true;
-
-    fn problem(self: &Arc<Self>) -> Arc<Self> {
-        Arc::clone(self)
-    }
-
-    fn fuzz_case(&self, bytes: &[u8]) -> Case<T> {
-        self.generate(&mut Choices::from_bytes(bytes), Size::Small)
-    }
-
-    fn shrink(&self, shrinking: &mut Shrinking<'_>) {
-        let driver = &mut shrinking.driver;
-        // A case is simpler if it has fewer choices, and then if they are lower. For `Arbitrary`
-        // bytes, fewer or lower digits in the value's `Debug` text count before lower choices.
-        let is_arbitrary = self.cases.is_arbitrary;
-        driver.order_by(move |a, b| {
-            let key = |text: &[u8]| {
-                let value = text.iter().skip_while(|&&byte| byte != b'\n');
-                let digits: Vec<_> =
-                    value.copied().filter(|it| is_arbitrary && it.is_ascii_digit()).collect();
-                read_choices(text).map(|values| (values.len(), digits.len(), digits, values))
-            };
-            key(a) < key(b)
-        });
-        let regenerate = |values: &[u64]| {
-            guard::run(Party::Generator, || {
-                self.generate(&mut Choices::replayed(values), Size::Small)
-            })
-            .ok()
-        };
-        let Some(start) = read_choices(driver.best()).and_then(|values| regenerate(&values)) else {
-            return;
-        };
-        let write = |case: &Case<T>| self.is_valid(case).then(|| self.write_case(case).into());
-        shrink_choices(&mut shrinker(start, driver, &write), &regenerate);
     }
 }

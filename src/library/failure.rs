@@ -1,3 +1,4 @@
+use super::difference::{self, cut};
 use crate::campaign::Summary;
 use crate::verdict::Verdict;
 use std::fmt::{self, Write};
@@ -19,12 +20,6 @@ impl fmt::Debug for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.report)
     }
-}
-
-/// Cuts a text to 4,000 characters, and gives its full length if it was longer.
-fn cut(text: &str) -> String {
-    let start = format!("{text:.4000}");
-    if start.len() < text.len() { format!("{start}... ({} bytes)", text.len()) } else { start }
 }
 
 impl Failure {
@@ -75,16 +70,15 @@ impl Failure {
         };
         let (failure, case) = (&finding.failure, text(&finding.failure.input, skipped_lines));
         let mut report = format!("{}: {}\n", summary.problem, failure.verdict);
-        let outputs = [
-            ("Expected", failure.expected.as_ref()),
-            ("Actual", Some(&failure.actual).filter(|it| !it.is_empty())),
-        ];
         // Writing to a string cannot fail.
         let _ = failure
             .notes
             .iter()
             .chain(&finding.remarks)
             .try_for_each(|note| writeln!(report, "{note}"));
+        if failure.is_fatal {
+            report += "To have such a case shrunk, call `.isolated()` on the test.\n";
+        }
         if failure.verdict == Verdict::WrongAnswer
             && failure.expected.as_ref() == Some(&failure.actual)
         {
@@ -95,9 +89,17 @@ impl Failure {
             "\nCase:\n{}",
             if finding.path.is_some() { cut(&case) } else { case.clone() }
         );
-        let _ = outputs.iter().try_for_each(|(title, it)| {
-            it.map_or(Ok(()), |it| writeln!(report, "{title}:\n{}", cut(&text(it, 0))))
-        });
+        let actual = text(&failure.actual, 0);
+        report += &match failure.expected.as_ref().map(|it| text(it, 0)) {
+            Some(expected) if failure.verdict == Verdict::WrongAnswer => {
+                difference::describe(&expected, &actual)
+            }
+            Some(expected) => format!("Expected:\n{}\n", cut(&expected)),
+            None if actual.is_empty() => String::new(),
+            // Without a reference, `Cases` has a property, and this is what that has said.
+            None if skipped_lines > 0 => actual + "\n",
+            None => format!("Actual:\n{}\n", cut(&actual)),
+        };
         if let Some(path) = &finding.path {
             let _ =
                 write!(report, "\nIt is saved as {}, and runs first from now on.", path.display());

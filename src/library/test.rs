@@ -1,8 +1,9 @@
 //! One comparison, with its budget and its folders.
 
-use super::Failure;
 use super::adapter::{Adapted, Adapter, Textual};
+use super::child::{self, ChildWorker, Launch, NoteFailure, Role};
 use super::source::UserGenerator;
+use super::{Failure, Passed};
 use crate::campaign::{self, Event, Finding, Hit, Pipeline, Plan, Reporter, Summary, Tally};
 use crate::codec::Solve;
 use crate::corpus::{CaseFile, Corpus, list_folder};
@@ -14,7 +15,7 @@ use crate::oracle::Reference;
 use crate::problem::Problem;
 use crate::source::{Seeding, Sizes, fresh_seed};
 use crate::verdict::Judgement;
-use crate::worker::worker;
+use crate::worker::{Worker, worker};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -39,19 +40,16 @@ pub struct Test {
     saves_choices: bool,
     fuzz_input: FromBytes<Vec<u8>>,
     fuzz_judge: FromBytes<Judgement>,
+    note_failure: Arc<NoteFailure>,
+    labels: Vec<String>,
+    /// Labels, each with the least share that it must have.
+    required: Vec<(String, f64)>,
+    is_isolated: bool,
     seed: Option<u64>,
     cases: Option<u64>,
     time: Option<Duration>,
     jobs: Option<usize>,
     folder: PathBuf,
-}
-
-/// What a [`Test`] that passed has done.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Passed {
-    /// How many cases the search judged.
-    pub cases: u64,
 }
 
 impl Test {
@@ -66,13 +64,15 @@ impl Test {
     pub(super) fn from_adapter<A: Adapter>(adapter: Arc<A>, solve: Solve<A::Problem>) -> Self {
         let (problem, notices) = (adapter.problem(), Arc::<Notices>::default());
         let name = problem.name().replace(|it: char| !it.is_alphanumeric() && it != '-', "_");
+        let (labels, for_failures) = (adapter.labels(), Arc::clone(&adapter));
         let adapted = Arc::new(Adapted { adapter, problem, name, notices: Arc::clone(&notices) });
         let [for_workers, for_input, for_judge] = [(); 3].map(|()| Arc::clone(&adapted));
         let function = Function(Arc::clone(&solve));
         let new_worker = move || {
             let Adapted { adapter, problem, .. } = &*for_workers;
             let source = UserGenerator(Arc::clone(adapter));
-            Ok(worker(problem, source, Reference::default(), Function(Arc::clone(&solve))))
+            let oracle = Reference { survey: A::survey, ..Reference::default() };
+            Ok(worker(problem, source, oracle, Function(Arc::clone(&solve))))
         };
         Self {
             harness: Harness {
@@ -100,6 +100,10 @@ impl Test {
                     Ok(Judgement::Invalid)
                 }
             }),
+            note_failure: Arc::new(move |seeding, index| for_failures.note_failure(seeding, index)),
+            labels,
+            required: Vec::new(),
+            is_isolated: false,
             seed: None,
             cases: None,
             time: None,
@@ -132,9 +136,35 @@ impl Test {
 
     /// How long one call of the candidate may take before it is a hang. The default is ten seconds.
     ///
-    /// A thread cannot be stopped, so a hang is reported and saved without shrinking.
+    /// A thread cannot be stopped, so a hang is only shrunk if the test is [`isolated`](Self::isolated).
     pub fn time_limit(mut self, limit: Duration) -> Self {
         self.harness.in_process = Some(InProcess { time_limit: limit, isolated: None });
+        self
+    }
+
+    /// Runs the cases in child processes, so that an abort, a stack overflow or a hang is shrunk
+    /// and reported like a panic.
+    ///
+    /// Each child runs the same `#[test]` again, up to this test's [`run`](Self::run), and passes
+    /// over the tests before it. What the closures change in a child stays there.
+    pub fn isolated(self) -> Self {
+        Self { is_isolated: true, ..self }
+    }
+
+    /// Fails a search in which less than this share of the cases, from 0 to 1, has a
+    /// [label](crate::Cases::label). With a share of 0, one case must have it.
+    ///
+    /// # Panics
+    /// If there is no such label, or the share is out of range.
+    #[track_caller]
+    pub fn require(mut self, label: &str, share: f64) -> Self {
+        assert!(
+            self.labels.iter().any(|it| it == label),
+            "{label:?} is none of the labels {:?}",
+            self.labels
+        );
+        assert!((0.0..=1.0).contains(&share), "a share lies from 0 to 1, and {share} does not");
+        self.required.push((label.into(), share));
         self
     }
 
@@ -143,24 +173,33 @@ impl Test {
         Self { folder: folder.as_ref().into(), ..self }
     }
 
-    /// Runs the saved cases, then what cargo-fuzz has left, then a search.
+    /// Runs the saved cases, then what cargo-fuzz has left, then a search. It prints the labels' shares,
+    /// which `cargo test -- --nocapture` shows.
     ///
     /// # Panics
     /// With the minimal case and how to repeat it, if one fails.
     #[track_caller]
     pub fn run(&self) {
-        if let Err(failure) = self.try_run() {
-            panic!("{failure}");
+        match self.try_run() {
+            Ok(passed) if passed.labels.is_empty() => {}
+            Ok(passed) => println!("{}: {passed}", self.harness.problem.name()),
+            Err(failure) => panic!("{failure}"),
         }
     }
 
     /// Like [`run`](Self::run), but returns the failure.
     pub fn try_run(&self) -> Result<Passed, Failure> {
         let unusable = |error: Error| Failure::without_case(error.to_string());
+        let role = Role::next(self.harness.problem.name());
+        match role.is_wanted() {
+            Some(true) => child::serve(&self.harness),
+            Some(false) => return Ok(Passed::new(&Tally::default(), &self.labels)),
+            None => {}
+        }
         let check =
             |summary: &Summary| Failure::of(summary, self.saves_choices.into()).map_or(Ok(()), Err);
         let (harness, plan, corpus) = (
-            &self.harness,
+            &self.harness_for(&role).map_err(unusable)?,
             self.plan().map_err(unusable)?,
             Corpus::new(self.folder.join("corpus")),
         );
@@ -197,14 +236,49 @@ impl Test {
             Pipeline { harness, corpus: &corpus, reporter: &mut Warnings, checkpoint: None };
         let summary = pipeline.stress(Summary::new(harness, Some(plan.seeding)), &[], &plan);
         check(&summary)?;
-        let Tally { cases, unjudged, .. } = summary.tally;
+        let Tally { cases, unjudged, invalid, .. } = summary.tally;
         if unjudged > cases {
             let cure = "see can_afford and check_relations";
             let warning =
                 format!("{}: nothing could judge {unjudged} of the cases: {cure}", summary.problem);
             Warnings.report(&Event::Warning(warning));
         }
-        Ok(Passed { cases })
+        if invalid > cases {
+            let (name, all) = (&summary.problem, invalid + cases);
+            let warning = format!(
+                "{name}: {invalid} of {all} cases were rejected as not valid: let the generator build valid ones"
+            );
+            Warnings.report(&Event::Warning(warning));
+        }
+        let passed = Passed::new(&summary.tally, &self.labels);
+        for (name, least) in &self.required {
+            if passed
+                .labels
+                .iter()
+                .any(|it| it.name == *name && (it.cases == 0 || it.share < *least))
+            {
+                let (problem, percent, seed) = (&summary.problem, 100.0 * least, plan.seeding.seed);
+                return Err(Failure::without_case(format!(
+                    "{problem}: too few cases have the label {name:?}, which is required of {percent:.2}% and of one at least\n{passed}\nTo repeat the search, set TWINFALL_SEED={seed}."
+                )));
+            }
+        }
+        Ok(passed)
+    }
+
+    fn harness_for(&self, role: &Role) -> Result<Harness> {
+        let Some(InProcess { time_limit, .. }) =
+            self.harness.in_process.as_ref().filter(|_| self.is_isolated)
+        else {
+            return Ok(self.harness.clone());
+        };
+        let launch = Arc::new(Launch::new(role, *time_limit)?);
+        let (local, note_failure) =
+            (Arc::clone(&self.harness.new_worker), Arc::clone(&self.note_failure));
+        let new_worker = Arc::new(move || {
+            Ok(Box::new(ChildWorker::new(&launch, local()?, &note_failure)) as Box<dyn Worker>)
+        });
+        Ok(Harness { new_worker, in_process: None, ..self.harness.clone() })
     }
 
     /// The body of a cargo-fuzz target: `fuzz_target!(|bytes: &[u8]| my_test().fuzz(bytes));`

@@ -60,10 +60,6 @@ impl Validators {
     }
 
     /// Changes when their answers may. One program without arguments keeps its own, as saved cases have it.
-    pub fn programs(&self) -> &[Arc<Program>] {
-        &self.programs
-    }
-
     pub fn digest(&self) -> Option<String> {
         let digests = Vec::from_iter(self.programs.iter().map(|it| &it.digest));
         match &digests[..] {
@@ -71,6 +67,10 @@ impl Validators {
             [only] if self.groups.concat().concat().is_empty() => Some(only.to_string()),
             _ => Some(short_hash(format!("{digests:?}{:?}", self.groups).as_bytes())),
         }
+    }
+
+    pub fn programs(&self) -> &[Arc<Program>] {
+        &self.programs
     }
 
     /// The text in which their limits stand.

@@ -37,7 +37,7 @@ use crate::source::explored::ExploredCases;
 use crate::source::format::{self, FormatCases, FormatSource};
 use crate::source::generators::Generators;
 use crate::source::{Seeding, Source, Turns};
-use crate::verdict::{Failure, Novelty};
+use crate::verdict::{Check, Failure, Novelty, Verdict};
 use crate::worker::{Worker, worker};
 use learning::Learning;
 use samples::{Answered, Gathered};
@@ -182,6 +182,13 @@ impl AnyProblem for OwnProblem {
     }
 
     fn shrink(&self, shrinking: &mut Shrinking<'_>) -> Result<()> {
+        let has_answers =
+            self.programs.reference.is_some() || !self.programs.checkers.programs.is_empty();
+        let Failure { verdict, check, .. } = shrinking.driver.predicate.best;
+        if (verdict, check) == (Verdict::WrongAnswer, Check::SavedAnswer) && !has_answers {
+            // No smaller input has a known answer.
+            return Ok(());
+        }
         let Some(written) = &self.written else { return shrink::shrink(self, shrinking) };
         within::shrink_within(&written.formatted.format, &written.constants, shrinking);
         Ok(())

@@ -53,6 +53,8 @@ pub struct Setup {
     pub left_out: Vec<String>,
     /// Set if its files were found beside this solution.
     pub found_beside: Option<PathBuf>,
+    /// Its samples have no solution's name, and the folder has other solutions.
+    pub has_doubtful_samples: bool,
     /// The folders of headers that the candidate's flags name. Helpers often use the same library.
     pub include_folders: Vec<PathBuf>,
     /// What the helpers may do while the candidate is compiled.

@@ -21,6 +21,7 @@ mod text;
 pub use file::ReportFile;
 pub use progress::Progress;
 pub use results::Results;
+pub use screen::within_screen;
 pub use stream::{clear_screen, complain, output_error, print, start_log, tell, warn};
 pub use terminal::Terminal;
 pub use text::{quoted, shown};

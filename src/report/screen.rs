@@ -62,7 +62,27 @@ fn width(block: &Block) -> usize {
     block.iter().map(|it| measure_text_width(it)).max().unwrap_or(0)
 }
 
+/// On a terminal, a compiler's long message is cut so that its first error stays in view.
+pub fn within_screen(message: &str) -> String {
+    Screen::of_errors().map_or_else(|| message.into(), |screen| screen.start_of(message))
+}
+
 impl Screen {
+    fn start_of(self, message: &str) -> String {
+        let mut lines = Vec::from_iter(message.lines().map(String::from));
+        let is_long =
+            |lines: &Block| self.rows_of(std::slice::from_ref(lines)) + OTHER_ROWS > self.rows;
+        let is_cause =
+            |line: &String| line.contains("error") || line.contains("required from here");
+        if let (true, Some(before)) = (is_long(&lines), lines.iter().skip(1).position(is_cause)) {
+            lines.drain(1..=before);
+        }
+        while lines.len() > 2 && is_long(&lines) {
+            lines.pop();
+        }
+        lines.join("\n")
+    }
+
     fn of(terminal: &Term) -> Option<Self> {
         let (rows, columns) = terminal.is_term().then(|| terminal.size())?;
         Some(Self { rows: rows.into(), columns: usize::from(columns).max(20) })
@@ -213,6 +233,19 @@ Input      Expected    Actual
 가 \\x1b
 First difference, at line 1, column 1: expected -1, found nothing more";
         assert_eq!(drawn("1\n가 \x1b\n", "-1\n", ""), text);
+    }
+
+    #[test]
+    fn a_compilers_first_error_stays_in_view() {
+        let message = format!(
+            "a does not compile\n{}a:1: error: x\n{}",
+            "warning\n".repeat(9),
+            "note\n".repeat(50)
+        );
+        assert_eq!(
+            Screen { rows: 8, columns: 40 }.start_of(&message),
+            "a does not compile\na:1: error: x\nnote"
+        );
     }
 
     #[test]

@@ -104,7 +104,10 @@ pub fn totals(summary: &Summary) -> String {
     let tally = &summary.tally;
     if summary.has_made_no_search() {
         let cases = counted(summary.stored_cases, "case");
-        let reason = if summary.is_learned { "" } else { ", since there is no generator" };
+        let has_generator =
+            summary.origin.problem.as_ref().is_some_and(|it| !it.generators.is_empty());
+        let reason =
+            if summary.is_learned || has_generator { "" } else { ", since there is no generator" };
         return format!("{cases} from files; no search was made{reason}{}", cost(summary));
     }
     let explored = Some(summary.explored.cases).filter(|&it| it > 0);

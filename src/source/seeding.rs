@@ -95,7 +95,7 @@ impl Seeding {
 
 pub fn fresh_seed() -> u64 {
     // 32 bits keep the seed short enough to type again.
-    rand::random::<u32>().into()
+    fastrand::u32(..).into()
 }
 
 #[cfg(test)]

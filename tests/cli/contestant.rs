@@ -23,7 +23,9 @@ fn one_word_finds_the_helpers_and_the_case_is_replayed() {
     }
     let ran = folder.run("stress r/C.py --seed 1").exits(1).says("Input\n2\n1 1\n");
     assert!(
-        ran.stderr.starts_with("C.py: took generator C_gen.py, reference C_brute.py, 1 sample\n")
+        ran.stderr.starts_with(
+            "C.py: took generator C_gen.py, reference C_brute.py, 1 sample (C_1.in)\n"
+        )
     );
     assert!(!(ran.stdout + &ran.stderr).contains(['\x1b', '\r']));
     assert_eq!(folder.list("corpus"), ["r-C"]);
@@ -52,6 +54,24 @@ fn what_is_missing_or_ambiguous_is_named() {
 }
 
 #[test]
+fn a_corrected_sample_blames_nobody() {
+    let folder = Folder::new();
+    folder
+        .write("C.py", SUM)
+        .write("C_gen.py", GENERATOR)
+        .write("in1.txt", "2\n1 2\n")
+        .write("B.py", "");
+    if has("python3") {
+        folder
+            .write("ans1.txt", "4\n")
+            .run("stress C.py")
+            .exits(1)
+            .says("may be another problem's");
+        folder.write("ans1.txt", "3\n").run("stress C.py --cases 5 --explore off").exits(0);
+    }
+}
+
+#[test]
 fn cph_gives_its_tests_and_its_limit() {
     let folder = Folder::new();
     let tests = json!([{"id": 1, "input": "2\r\n3 3", "output": "6"}, {"id": 2, "input": "", "output": ""}]);
@@ -64,7 +84,11 @@ fn cph_gives_its_tests_and_its_limit() {
         assert_eq!(failure["expected"], "6\n");
         assert!(text(&failure["reproduce"]).contains("--time-limit '1s 500ms'"), "{failure}");
     }
-    folder.write("B.py", "").run("stress B.py").exits(2).says(".B.py_0a1b.prob");
+    folder
+        .write("B.py", "")
+        .run("stress B.py")
+        .says("left out: cph's tests")
+        .says(".B.py_0a1b.prob");
 }
 
 #[test]
@@ -84,6 +108,8 @@ fn samples_are_kept_until_the_generator_or_its_module_changes() {
         assert!(runs_of_generator("b") < 1500);
         folder.write("util.py", "# edited");
         assert!(runs_of_generator("c") >= 3000);
+        folder.write("util.py", "import sys\nsys.path.append('elsewhere')");
+        assert!(["d", "e"].into_iter().all(|it| runs_of_generator(it) >= 3000));
     }
 }
 

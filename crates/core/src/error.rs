@@ -69,7 +69,9 @@ fn is_machines_fault(cause: &io::Error) -> bool {
     use io::ErrorKind::{FileTooLarge, OutOfMemory, QuotaExceeded, StorageFull, WouldBlock};
     // The standard library has no stable kinds for these.
     #[cfg(unix)]
-    if matches!(cause.raw_os_error(), Some(libc::EMFILE | libc::ENFILE | libc::EIO)) {
+    if let Some(rustix::io::Errno::MFILE | rustix::io::Errno::NFILE | rustix::io::Errno::IO) =
+        rustix::io::Errno::from_io_error(cause)
+    {
         return true;
     }
     matches!(cause.kind(), FileTooLarge | OutOfMemory | QuotaExceeded | StorageFull | WouldBlock)

@@ -11,3 +11,16 @@ pub mod policy;
 pub mod shrink;
 pub mod text;
 pub mod variables;
+
+/// Writes a line of the log that `-v` shows.
+#[cfg(feature = "log")]
+pub use tracing::info as log;
+
+/// A test has no log, so it does without the crates for one.
+#[cfg(not(feature = "log"))]
+#[macro_export]
+macro_rules! log {
+    ($($words:tt)*) => {
+        _ = format_args!($($words)*)
+    };
+}

@@ -8,6 +8,19 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use twinfall_core::variables::{Variable, Variables};
 
+/// With these, a program reads environment variables, or code from where its imports do not show.
+const LEADS_ELSEWHERE: [&str; 9] = [
+    "environ",
+    "getenv",
+    "Getenv",
+    "GetEnv",
+    "process.env",
+    "env::var",
+    "sys.path",
+    "importlib",
+    "import path",
+];
+
 #[derive(Debug, Default)]
 pub struct Program {
     pub name: String,
@@ -87,9 +100,8 @@ impl Program {
 
     /// Changes whenever the program's behaviour may have. `None` where its source cannot tell that.
     pub fn identity(&self) -> Option<String> {
-        let reads_environment =
-            ["environ", "getenv", "Getenv", "process.env", "env::var", "GetEnv"];
-        if self.files.is_empty() || reads_environment.iter().any(|it| self.source.contains(it)) {
+        let has_search_path = self.is_python && std::env::var_os("PYTHONPATH").is_some();
+        if self.files.is_empty() || has_search_path {
             return None;
         }
         let mut hasher = blake3::Hasher::new();
@@ -100,7 +112,12 @@ impl Program {
             format!("{tool:?} {:?} {:?}", self.launch.arguments, self.warm.is_some()).as_bytes(),
         );
         for file in &self.files {
-            hasher.update(blake3::hash(&std::fs::read(file).ok()?).as_bytes());
+            let bytes = std::fs::read(file).ok()?;
+            let has = |word: &&str| memchr::memmem::find(&bytes, word.as_bytes()).is_some();
+            if !file.ends_with("testlib.h") && LEADS_ELSEWHERE.iter().any(has) {
+                return None;
+            }
+            hasher.update(blake3::hash(&bytes).as_bytes());
         }
         Some(hasher.finalize().to_hex().to_string())
     }

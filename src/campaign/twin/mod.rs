@@ -217,7 +217,9 @@ impl Task {
         *cases =
             earlier.max(summary.stored_cases + summary.tally.cases + u64::from(lead.is_some()));
         let hit = summary.hits().next().map(|(_, hit)| hit.clone()).or(lead);
-        Ok(hit.inspect(|hit| tracing::info!("the sanitized twin fails: {}", hit.failure.verdict)))
+        Ok(hit.inspect(|hit| {
+            twinfall_core::log!("the sanitized twin fails: {}", hit.failure.verdict)
+        }))
     }
 }
 

@@ -84,7 +84,10 @@ impl Setup {
             found_beside: Some(solution.into()),
             ..Self::default()
         };
-        samples::add(&mut setup, solution, &files, &names)?;
+        let are_unnamed = samples::add(&mut setup, solution, &files, &names)?;
+        let has_other_solution =
+            sources.iter().any(|it| setup.helpers().all(|helper| helper != *it));
+        setup.has_doubtful_samples = are_unnamed && has_other_solution && !setup.fixed.is_empty();
         Ok(setup)
     }
 
@@ -105,8 +108,17 @@ impl Setup {
             let plural = if names.len() > 1 { "s" } else { "" };
             (!names.is_empty()).then(|| format!("{role}{plural} {}", listed(&names)))
         };
-        let samples = (!self.fixed.is_empty()).then(|| counted(self.fixed.len() as u64, "sample"));
-        let parts = Vec::from_iter(roles.into_iter().filter_map(part).chain(samples));
+        let samples = self.fixed.first().map(|first| {
+            let more = if self.fixed.len() > 1 { ", ..." } else { "" };
+            format!(
+                "{} ({}{more})",
+                counted(self.fixed.len() as u64, "sample"),
+                file_name(&first.input)
+            )
+        });
+        let time =
+            self.time_limit.map(|it| format!("a time limit of {}", humantime::format_duration(it)));
+        let parts = Vec::from_iter(roles.into_iter().filter_map(part).chain(samples).chain(time));
         (!parts.is_empty()).then(|| format!("{solution}: took {}", parts.join(", ")))
     }
 
@@ -160,6 +172,11 @@ mod tests {
                 "format input.format, reference slow.py, checker checker.py",
             ),
             ("brute.py gen.py gen_trees.py trees.cpp", "generator gen.py"),
+            (
+                "A_Two_Sum.py A_Good_Kid.py A_Generate_Login.py gen.py gen_1850B.py",
+                "generator gen.py",
+            ),
+            ("C_hard.py C_easy.py brute_C_easy.py gen_2d.py", "generator gen_2d.py"),
         ] {
             assert_eq!(taken(files).split_once(": took ").unwrap().1, line);
         }
@@ -180,8 +197,12 @@ mod tests {
             ("C.cpp test/c/1.in test/B/1.in test/B/2.in", 1),
             ("C.cpp C_1.in C_1.ans C_2.in C1_1.in B_1.in in1.txt", 2),
             ("C.cpp in1.txt ans1.txt in2.txt 3.in input.txt B.in", 3),
+            ("C.py 1000.py 1000.in 1.in", 1),
         ] {
-            assert_eq!(taken(files), format!("C.cpp: took {}", counted(count, "sample")));
+            assert!(
+                taken(files).contains(&format!(": took {} (", counted(count, "sample"))),
+                "{files}"
+            );
         }
     }
 }

@@ -39,9 +39,6 @@ impl Role {
     }
 }
 
-/// The titles of problems may start with these words, as in `good_numbers.cpp`.
-const COMMON_WORDS: [&str; 4] = ["slow", "good", "correct", "generate"];
-
 /// All its names are stems in lower case.
 pub struct Names {
     /// The solution's, and then what is left of it as its endings go: `c_fast`, `c`.
@@ -54,6 +51,13 @@ pub struct Names {
 fn after<'a>(stem: &'a str, word: &str) -> Option<&'a str> {
     let rest = stem.strip_prefix(word)?;
     (!rest.starts_with(char::is_alphabetic)).then(|| rest.trim_start_matches(SEPARATORS))
+}
+
+/// Whether a word and its ending may be a problem's title, as in `A_Good_Kid.py`.
+fn is_title(role: Role, word: &str, ending: &str) -> bool {
+    let letters = ending.trim_end_matches(|it: char| it.is_ascii_digit());
+    (matches!(role, Role::Reference) || word == "generate")
+        && !["", "force", "sol", "solution"].contains(&letters)
 }
 
 impl Names {
@@ -72,34 +76,43 @@ impl Names {
     pub fn rank(&self, stem: &str, role: Role) -> Option<usize> {
         let stem = stem.to_lowercase();
         let rest = |first: &str| Some(stem.strip_prefix(first)?.trim_start_matches(SEPARATORS));
-        // `gen_c2` is for the problem C2, but `c_gen2` is a second generator.
-        let is_whole = |rest: &str, name: &str| {
-            rest.strip_prefix(name).is_some_and(|it| it.is_empty() || it.starts_with(SEPARATORS))
-        };
         let is_for = |name: &String| {
+            // `gen_c2` is for the problem C2, and `gen_c_easy` may be too, but `c_gen2` is a second generator.
+            let is_own = |rest: &str| {
+                rest.strip_prefix(name)
+                    .is_some_and(|it| it.is_empty() || it.starts_with(SEPARATORS))
+                    && (rest == name || !self.is_taken(rest))
+            };
             role.words().iter().any(|word| {
-                rest(name).and_then(|it| after(it, word)).is_some()
-                    || rest(word).is_some_and(|it| is_whole(it, name))
+                rest(name)
+                    .and_then(|it| after(it, word))
+                    .is_some_and(|it| !is_title(role, word, it))
+                    || rest(word).is_some_and(is_own)
             })
         };
-        let is_general = role
+        let is_general = |word: &&str| {
+            after(&stem, word)
+                .is_some_and(|it| !is_title(role, word, it) && !self.is_of_another(it))
+        };
+        self.own.iter().position(is_for).or(role
             .words()
             .iter()
-            .any(|word| after(&stem, word).is_some_and(|it| self.is_variant(word, it)));
-        self.own.iter().position(is_for).or(is_general.then_some(self.own.len()))
+            .any(is_general)
+            .then_some(self.own.len()))
     }
 
-    /// Whether the ending of a helper's name tells it from others of its kind, and names no problem.
-    fn is_variant(&self, word: &str, ending: &str) -> bool {
-        let letters = ending.trim_end_matches(|it: char| it.is_ascii_digit());
-        let is_title = COMMON_WORDS.contains(&word) && !["", "sol", "solution"].contains(&letters);
-        !self.is_of_another(ending) && !is_title
+    /// Whether another source has this stem.
+    pub fn is_taken(&self, name: &str) -> bool {
+        self.others.iter().any(|it| it == name)
     }
 
-    /// Whether a name starts with that of another problem: a letter, or another source's stem.
+    /// Whether a name starts with that of another problem: `b`, `b2`, `1850b`, or another source's stem.
     pub fn is_of_another(&self, name: &str) -> bool {
         let first = name.split(SEPARATORS).next().unwrap_or_default();
-        first.trim_end_matches(|it: char| it.is_ascii_digit()).len() == 1
-            || self.others.iter().any(|it| it == first || it == name)
+        let is_digit = |it: char| it.is_ascii_digit();
+        let index = first.trim_start_matches(is_digit);
+        let is_index = index.trim_end_matches(is_digit).len() == 1
+            && !(1..3).contains(&(first.len() - index.len()));
+        is_index || self.is_taken(first) || self.is_taken(name)
     }
 }

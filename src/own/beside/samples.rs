@@ -61,8 +61,12 @@ fn in_files(files: &[PathBuf], is_wanted: impl Fn(&str) -> bool) -> Vec<CaseFile
 }
 
 /// Those that have the solution's name or, if there are none, those that have no problem's name.
-pub fn add(setup: &mut Setup, solution: &Path, files: &[PathBuf], names: &Names) -> Result<()> {
-    add_from_cph(setup, solution)?;
+/// Returns whether it came to those.
+pub fn add(setup: &mut Setup, solution: &Path, files: &[PathBuf], names: &Names) -> Result<bool> {
+    match add_from_cph(setup, solution) {
+        Err(Error::Usage(cause)) => setup.left_out.push(format!("cph's tests: {cause}")),
+        other => other?,
+    }
     let is_named = |path: &Path, name: &str| file_name(path).to_lowercase() == name;
     let folders =
         files.iter().filter(|it| it.is_dir() && FOLDERS.iter().any(|name| is_named(it, name)));
@@ -82,7 +86,7 @@ pub fn add(setup: &mut Setup, solution: &Path, files: &[PathBuf], names: &Names)
             setup.fixed.push(own);
         }
         if !setup.fixed.is_empty() {
-            return Ok(());
+            return Ok(false);
         }
     }
     // cf-tool writes `in1.txt` and `ans1.txt`.
@@ -94,9 +98,10 @@ pub fn add(setup: &mut Setup, solution: &Path, files: &[PathBuf], names: &Names)
     setup.fixed.extend(files.iter().filter_map(from_cf_tool));
     setup.fixed.extend(in_files(files, |it| {
         is_number(it.trim_start_matches("sample").trim_start_matches(SEPARATORS))
+            && !names.is_taken(it)
     }));
     setup.fixed.extend(in_files(&below, |it| !names.is_of_another(it)));
-    Ok(())
+    Ok(true)
 }
 
 /// cph writes `.cph/.C.cpp_HASH.prob`. The hash is that of the path, so a folder that was moved has several.

@@ -1,41 +1,79 @@
 //! Makes bytes for `Arbitrary` from a seed. Uniform bytes would seldom decode to a long list, an
-//! extreme number or readable text.
+//! extreme number or a letter beyond ASCII.
 
-use super::uniform;
-use rand_chacha::ChaCha8Rng;
+use super::lean::{self, Mood};
+use super::{one_of, text, uniform};
+use chacha20::ChaCha8Rng;
 
-/// About `length` bytes, all in one style.
-pub fn plan(rng: &mut ChaCha8Rng, length: usize) -> Vec<u8> {
-    let (style, mut bytes) = (uniform(rng, 4), Vec::new());
-    let (letters, width) = (pick(rng, &[2, 3, 26, 0]), pick(rng, &[2, 4, 4, 8, 8]));
-    let are_items = uniform(rng, 1) == 1;
-    while bytes.len() < length {
-        let any = uniform(rng, 255) as u8;
-        match style {
-            0 => bytes.push(any),
+/// Bytes in one style, for a list of so many `items` and `more` bytes of other fields.
+pub fn plan(rng: &mut ChaCha8Rng, items: usize, more: usize) -> Vec<u8> {
+    let (style, mood, mut bytes) = (uniform(rng, 13), Mood::new(rng, items), Vec::new());
+    // Without this, the count of items is exact only where the list is the whole value.
+    let more = if uniform(rng, 3) > 0 { 0 } else { more };
+    match style {
+        0..4 => {
+            let (length, letters) =
+                (items * one_of(rng, &[1, 2, 8, 8]) + more, one_of(rng, &[2, 3, 26, 0]));
+            bytes.extend((0..length).map(|_| byte(rng, style, letters)));
+        }
+        4 | 5 => {
+            bytes.extend((0..more).map(|_| byte(rng, 2, 0)));
+            bytes
+                .extend(String::from_iter((0..items).map(|_| text::any_letter(rng, mood))).bytes());
+        }
+        _ => {
             // `arbitrary` adds an item to a collection as long as the next byte is odd.
-            1 => bytes.push(any | uniform(rng, 15).min(1) as u8),
-            2 => bytes.push(pick(rng, &[0, 0, 1, 1, 1, 3, 255, any])),
-            3 if letters == 0 => bytes.push(b' ' + any % 95),
-            3 => bytes.push(b'a' + any % letters),
-            _ => {
-                bytes.extend(are_items.then_some(1));
-                bytes.extend(&edge(rng, width).to_le_bytes()[..width]);
+            let (width, is_list) = (one_of(rng, &[1, 2, 4, 4, 8, 8, 16]), style > 9);
+            bytes.extend((0..more).map(|_| byte(rng, 2, 0)));
+            let same = number(rng, width);
+            // Numbers that are no list's items are fields, of which even a small value may have several.
+            for _ in 0..if is_list { items } else { items.max(4) } {
+                let number = match mood.kind {
+                    lean::Kind::Full => u128::MAX,
+                    lean::Kind::Alike => same,
+                    _ => number(rng, width),
+                };
+                bytes.extend(is_list.then_some(1));
+                bytes.extend(&number.to_le_bytes()[..width]);
             }
         }
     }
     bytes
 }
 
-fn pick<T: Copy>(rng: &mut ChaCha8Rng, items: &[T]) -> T {
-    items[uniform(rng, items.len() as u64 - 1) as usize]
+fn byte(rng: &mut ChaCha8Rng, style: u64, letters: u8) -> u8 {
+    let any = uniform(rng, 255) as u8;
+    match style {
+        0 => any,
+        1 => any | uniform(rng, 15).min(1) as u8,
+        2 => one_of(rng, &[0, 0, 1, 1, 1, 3, 255, any]),
+        _ if letters == 0 => b' ' + any % 95,
+        _ => b'a' + any % letters,
+    }
 }
 
-/// The bits of a notable integer or float that has `width` bytes.
-fn edge(rng: &mut ChaCha8Rng, width: usize) -> u64 {
+/// The bits of a notable integer, float or letter that has `width` bytes.
+fn number(rng: &mut ChaCha8Rng, width: usize) -> u128 {
     let sign = 1 << (8 * width - 1);
-    let float = pick(rng, &[0.1, 0.5, 1.0, 2.0, 3.0, f64::INFINITY, f64::NAN]);
-    let float = if width == 8 { float.to_bits() } else { (float as f32).to_bits().into() };
-    let small = uniform(rng, 9);
-    pick(rng, &[sign, sign - 1, small, small, small.wrapping_neg(), float, float | sign])
+    let float = one_of(rng, &[0.1, 0.5, 1.0, 2.0, 3.0, f64::INFINITY, f64::NAN]);
+    let float = if width == 8 { float.to_bits().into() } else { (float as f32).to_bits().into() };
+    let (small, notable) = (u128::from(uniform(rng, 9)), lean::notable(rng, 8 * width as u32));
+    let letter = if width == 4 { text::any_letter(rng, Mood::default()).into() } else { notable };
+    let negative = one_of(rng, &[small, notable]).wrapping_neg();
+    one_of(
+        rng,
+        &[
+            sign,
+            sign - 1,
+            small,
+            small,
+            negative,
+            negative,
+            notable,
+            notable,
+            letter,
+            float,
+            float | sign,
+        ],
+    )
 }

@@ -22,6 +22,9 @@ pub trait ChoicesExt<'a>: Sized {
     /// Bytes for `Arbitrary`. If a fuzzer is the supply, its bytes pass through unchanged.
     fn raw_bytes(&mut self) -> Vec<u8>;
 
+    /// Draws one step of a stateful test. It keeps its choices when those before it change.
+    fn step<T>(&mut self, make: impl FnOnce(&mut Self) -> T) -> T;
+
     /// A number from 0 to `max`.
     fn draw(&mut self, max: u64) -> u64;
 
@@ -111,6 +114,10 @@ impl<'a> ChoicesExt<'a> for Choices<'a> {
 
     fn raw_bytes(&mut self) -> Vec<u8> {
         self.plan_bytes()
+    }
+
+    fn step<T>(&mut self, make: impl FnOnce(&mut Self) -> T) -> T {
+        self.framed(make)
     }
 
     #[inline]

@@ -2,19 +2,29 @@
 
 mod bytes;
 mod ext;
+mod float;
 mod integer;
+mod lean;
+mod lists;
+#[cfg(feature = "patterns")]
+mod pattern;
 mod recording;
 mod size;
+mod text;
 mod values;
+mod wide;
 
 pub use ext::ChoicesExt;
+pub use float::Float;
+pub(crate) use float::rounded;
 pub use integer::{Integer, Span};
 pub use recording::{Drawn, Recording};
 pub use size::Size;
+pub use values::Values;
 
 use arbitrary::Unstructured;
-use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use chacha20::ChaCha8Rng;
+use chacha20::rand_core::{Rng, SeedableRng};
 
 /// An exhausted supply yields only the simplest choice, so a loop such as "draw until the value is
 /// new" would never end. After this many such draws, a fixed seed takes over.
@@ -29,10 +39,11 @@ pub struct Choices<'a> {
     supply: Supply<'a>,
     recording: Option<Recording>,
     dry_draws: usize,
-    /// This field and the three after it matter only when the supply is a seed.
+    /// This field and those after it matter only when the supply is a seed.
     size: Size,
-    lists: values::Lists,
-    nesting: values::Nesting,
+    lists: lists::Lists,
+    nesting: lists::Nesting,
+    mood: lean::Mood,
     recent: [i128; 4],
 }
 
@@ -69,6 +80,10 @@ fn uniform(rng: &mut ChaCha8Rng, max: u64) -> u64 {
     ((u128::from(rng.next_u64()) * (u128::from(max) + 1)) >> 64) as u64
 }
 
+fn one_of<T: Copy>(rng: &mut ChaCha8Rng, items: &[T]) -> T {
+    items[uniform(rng, items.len() as u64 - 1) as usize]
+}
+
 impl<'a> Choices<'a> {
     fn new(supply: Supply<'a>) -> Self {
         Self {
@@ -78,6 +93,7 @@ impl<'a> Choices<'a> {
             dry_draws: 0,
             lists: Default::default(),
             nesting: Default::default(),
+            mood: Default::default(),
             recent: [0; 4],
         }
     }
@@ -109,6 +125,12 @@ impl<'a> Choices<'a> {
             Supply::Recorded(values) => values.next().map_or(0, |&value| value.min(max)),
         };
         self.note(value)
+    }
+
+    /// What `plan` makes of the seed, if that is the supply.
+    fn plan<T>(&mut self, plan: impl FnOnce(&mut ChaCha8Rng) -> T) -> Option<T> {
+        let Supply::Seeded(rng) = &mut self.supply else { return None };
+        Some(plan(rng))
     }
 
     /// True with a probability of `times` in `out_of`. False is the simpler choice.

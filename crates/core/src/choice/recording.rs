@@ -16,8 +16,16 @@ pub struct Recording {
     pub integers: Vec<Option<Span>>,
     /// For each list, outer lists first, the range of `values` that made each of its items.
     pub lists: Vec<Vec<Range<usize>>>,
+    /// For each list, how many items it must have. Each further one starts with the choice to have it.
+    pub least_lengths: Vec<usize>,
     /// The parts that were made by [`Choices::nested`](super::Choices::nested), outer ones first.
     pub nests: Vec<Range<usize>>,
+    /// The limbs of each wide number, from the highest.
+    pub numbers: Vec<Range<usize>>,
+    /// Where each float starts.
+    pub floats: Vec<usize>,
+    /// Where each step has its count of choices.
+    pub frames: Vec<usize>,
 }
 
 impl Recording {

@@ -1,206 +1,177 @@
-//! What a user's generator draws: integers, lists and nested parts.
-//!
-//! A seed's choices lean towards the values that find bugs. The leaning is not recorded, so a
-//! recording means the same at every size.
+//! The values that are built from integers and lists.
 
-use super::integer::{Integer, Span, narrow};
-use super::{Choices, Size, Supply, bytes, uniform};
-use rand_chacha::ChaCha8Rng;
+use super::lists::TEXT_BITS;
+use super::{Choices, Float, Span, lean};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeBounds;
 
-/// The longest list that a seed usually makes. A naive reference is often quadratic.
-const LONGEST: usize = 1000;
+/// A set that is still too small after so many more draws has too few values to choose from.
+const MOST_REPEATS: usize = 20_000;
 
-const DEEPEST: usize = 60;
+mod sealed {
+    pub trait Sealed {}
 
-/// How deep the current part lies in its recursive value, and how many parts that value has so far.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Nesting {
-    depth: usize,
-    parts: usize,
+    impl Sealed for super::Choices<'_> {}
 }
 
-/// The lists around the current item.
-#[derive(Clone, Copy)]
-pub(super) struct Lists {
-    depth: usize,
-    /// The product of their planned lengths.
-    items: usize,
-}
-
-impl Default for Lists {
-    fn default() -> Self {
-        Self { depth: 0, items: 1 }
-    }
-}
-
-impl Choices<'_> {
-    /// An integer in `range`. The nearest to zero is the simplest.
+/// More values that [`Choices`] can draw. Each shrinks by itself.
+///
+/// It is a trait so that it hides no method of the same name that your code has added to `Choices`.
+/// Each method panics if its range is empty.
+pub trait Values: sealed::Sealed {
+    /// A float. Whole numbers near zero are the simplest, and then those with few decimals.
     ///
-    /// Small values, the ends of the range, and values at or near earlier ones come up far more
-    /// often than in a uniform draw.
+    /// An open end includes its infinity, and `..` includes NaN too. `f64::MIN..=f64::MAX` is any finite one.
+    #[track_caller]
+    fn float<F: Float>(&mut self, range: impl RangeBounds<F>) -> F;
+
+    /// A number of any width, as limbs from the lowest. It shrinks as one number.
+    #[track_caller]
+    fn limbs(&mut self, count: impl RangeBounds<usize>) -> Vec<u64>;
+
+    /// A letter. `a` is the simplest. Every width of UTF-8 comes up often, and so do line breaks,
+    /// marks, and letters whose case changes their length.
+    #[track_caller]
+    fn char(&mut self, range: impl RangeBounds<char>) -> char;
+
+    /// A string of any letters, whose number is in `length`. A campaign reaches 65,537.
+    #[track_caller]
+    fn string(&mut self, length: impl RangeBounds<usize>) -> String;
+
+    /// A string that a regular expression matches as a whole. It needs the feature `patterns`.
     ///
     /// # Panics
-    /// If the range is empty.
+    /// If the pattern is not valid, or has a boundary such as `\b`.
+    #[cfg(feature = "patterns")]
     #[track_caller]
-    pub fn int<T: Integer>(&mut self, range: impl RangeBounds<T>) -> T {
-        let (span, recent) = (Span::of(&range), self.recent);
-        let rank = match &mut self.supply {
-            // A fuzzer's bytes encode the value rather than its rank, because a fuzzer copies the
-            // operands of comparisons into its input.
-            Supply::Bytes(bytes) => {
-                let offset = bytes.int_in_range(0..=span.last_rank()).unwrap_or(0);
-                self.note(span.rank(span.simplest() + i128::from(offset)))
-            }
-            _ => self.draw_leaning(span.last_rank(), |rng| lean(rng, span, recent)),
-        };
-        if let Some(kind) = self.recording.as_mut().and_then(|it| it.integers.last_mut()) {
-            *kind = Some(span);
-        }
-        self.recent = [span.value(rank), recent[0], recent[1], recent[2]];
-        narrow(span.value(rank))
-    }
+    fn matching(&mut self, pattern: &str) -> String;
 
-    /// A list with a length in `length`, whose items `item` makes. Most lists are short, and a
-    /// campaign makes none more than 2,000 items longer than it must be. A list inside another
-    /// grows long only where the outer one is short.
+    /// Bytes, whose number is in `length`. A campaign reaches 65,537.
+    #[track_caller]
+    fn bytes(&mut self, length: impl RangeBounds<usize>) -> Vec<u8>;
+
+    /// `None` one time in four, which is the simplest.
+    fn option<T>(&mut self, value: impl FnOnce(&mut Self) -> T) -> Option<T>;
+
+    /// An index into `weights`, to `match` on. The first is the simplest, and one with weight 0 never comes.
+    ///
+    /// Some lists skew the weights for all their items, so that long runs of one kind come up too.
+    #[track_caller]
+    fn weighted(&mut self, weights: &[u32]) -> usize;
+
+    /// A set with a size in `size`.
     ///
     /// # Panics
-    /// If the range is empty.
+    /// If `item` has too few values for the least size.
     #[track_caller]
-    pub fn vec<T>(
+    fn set<T: Ord>(
         &mut self,
-        length: impl RangeBounds<usize>,
+        size: impl RangeBounds<usize>,
+        item: impl FnMut(&mut Self) -> T,
+    ) -> BTreeSet<T>;
+
+    /// Like [`set`](Self::set), for a map whose keys and values `entry` makes.
+    #[track_caller]
+    fn map<K: Ord, V>(
+        &mut self,
+        size: impl RangeBounds<usize>,
+        entry: impl FnMut(&mut Self) -> (K, V),
+    ) -> BTreeMap<K, V>;
+
+    /// The items in any order. The given one is the simplest.
+    fn permutation<T>(&mut self, items: impl IntoIterator<Item = T>) -> Vec<T>;
+
+    /// Some of the items in their order, whose number is in `length`.
+    #[track_caller]
+    fn subsequence<T: Clone>(&mut self, items: &[T], length: impl RangeBounds<usize>) -> Vec<T>;
+}
+
+impl Values for Choices<'_> {
+    fn float<F: Float>(&mut self, range: impl RangeBounds<F>) -> F {
+        self.draw_float(range)
+    }
+
+    fn limbs(&mut self, count: impl RangeBounds<usize>) -> Vec<u64> {
+        self.draw_limbs(count)
+    }
+
+    fn char(&mut self, range: impl RangeBounds<char>) -> char {
+        self.draw_char(range)
+    }
+
+    fn string(&mut self, length: impl RangeBounds<usize>) -> String {
+        self.vec_within(length, TEXT_BITS, |it| it.char(..)).into_iter().collect()
+    }
+
+    #[cfg(feature = "patterns")]
+    fn matching(&mut self, pattern: &str) -> String {
+        self.draw_match(pattern)
+    }
+
+    fn bytes(&mut self, length: impl RangeBounds<usize>) -> Vec<u8> {
+        self.vec_within(length, TEXT_BITS, |it| it.int(..))
+    }
+
+    fn option<T>(&mut self, value: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        self.nested(|it| (it.weighted(&[1, 3]) == 1).then(|| value(it)))
+    }
+
+    fn weighted(&mut self, weights: &[u32]) -> usize {
+        let (mut possible, mood) = (weights.iter().enumerate().filter(|it| *it.1 > 0), self.mood);
+        let last = possible.clone().count().checked_sub(1).expect("no weight is above 0");
+        let place = self.draw_leaning(last as u64, |rng| {
+            lean::branch(rng, possible.clone().map(|it| *it.1), mood)
+        });
+        possible.nth(place as usize).map_or(0, |it| it.0)
+    }
+
+    fn set<T: Ord>(
+        &mut self,
+        size: impl RangeBounds<usize>,
         mut item: impl FnMut(&mut Self) -> T,
-    ) -> Vec<T> {
-        let Span { low, high } = Span::of(&length);
-        let (least, most) = (low as usize, high as usize);
-        let planned = least.saturating_add(self.plan_length(most - least));
-        self.list(planned, |choices, count| {
-            let is_free = (least..most).contains(&count);
-            let goes_on = if is_free {
-                choices.draw_leaning(1, |_| (count < planned).into()) == 1
-            } else {
-                count < least
-            };
-            goes_on.then(|| item(choices))
-        })
+    ) -> BTreeSet<T> {
+        self.map(size, |it| (item(it), ())).into_keys().collect()
     }
 
-    /// Marks a part of a recursive value, so that shrinking can put an inner part in its place.
-    ///
-    /// Once a value has grown large or deep, a campaign gives further parts the simplest choices.
-    /// So recursion ends by itself if the first choice is a leaf.
-    pub fn nested<T>(&mut self, part: impl FnOnce(&mut Self) -> T) -> T {
-        let number = self.recording.as_mut().map(|it| {
-            it.nests.push(it.values.len()..it.values.len());
-            it.nests.len() - 1
-        });
-        let Nesting { depth, parts } = self.nesting;
-        self.nesting = Nesting { depth: depth + 1, parts: if depth == 0 { 0 } else { parts + 1 } };
-        let most_parts = match self.size {
-            Size::Small => 50,
-            Size::Medium => 300,
-            Size::Large | Size::Max => 2 * LONGEST,
-        };
-        let is_spent = depth >= DEEPEST || self.nesting.parts > most_parts;
-        let value = if is_spent && matches!(self.supply, Supply::Seeded(_)) {
-            let seeded = std::mem::replace(&mut self.supply, Supply::Recorded([].iter()));
-            let value = part(self);
-            self.supply = seeded;
-            value
-        } else {
-            part(self)
-        };
-        self.nesting.depth = depth;
-        if let (Some(recording), Some(number)) = (&mut self.recording, number) {
-            recording.nests[number].end = recording.values.len();
-        }
-        value
-    }
-
-    /// Bytes for `Arbitrary`. If a fuzzer is the supply, its bytes pass through unchanged.
-    pub(super) fn plan_bytes(&mut self) -> Vec<u8> {
-        let length = 8 * self.plan_length(usize::MAX) + self.plan_length(7);
-        let planned = match &mut self.supply {
-            Supply::Seeded(rng) => bytes::plan(rng, length),
-            _ => Vec::new(),
-        };
-        self.list(length, |choices, count| {
-            let goes_on = match &choices.supply {
-                Supply::Bytes(rest) => choices.note((!rest.is_empty()).into()),
-                _ => choices.draw_leaning(1, |_| (count < planned.len()).into()),
-            };
-            (goes_on == 1).then(|| choices.draw_leaning(255, |_| planned[count].into()) as u8)
-        })
-    }
-
-    /// Collects items until `next` returns `None`, and records which choices made each item. `next`
-    /// is given the number of items so far.
-    fn list<T>(
+    fn map<K: Ord, V>(
         &mut self,
-        planned: usize,
-        mut next: impl FnMut(&mut Self, usize) -> Option<T>,
-    ) -> Vec<T> {
-        let number = self.recording.as_mut().map(|it| {
-            it.lists.push(Vec::new());
-            it.lists.len() - 1
-        });
-        let mut items = Vec::new();
-        let outer = self.lists;
-        self.lists =
-            Lists { depth: outer.depth + 1, items: outer.items.saturating_mul(planned.max(1)) };
-        loop {
-            let start = self.recording.as_ref().map_or(0, |it| it.values.len());
-            let Some(item) = next(self, items.len()) else { break };
-            items.push(item);
-            if let (Some(recording), Some(number)) = (&mut self.recording, number) {
-                recording.lists[number].push(start..recording.values.len());
-            }
+        size: impl RangeBounds<usize>,
+        mut entry: impl FnMut(&mut Self) -> (K, V),
+    ) -> BTreeMap<K, V> {
+        let least = Span::of(&size).low as usize;
+        let mut map = BTreeMap::from_iter(self.vec(size, &mut entry));
+        // In some moods, all items are equal.
+        let (mood, mut repeats) = (std::mem::take(&mut self.mood), 0);
+        while map.len() < least {
+            let (key, value) = entry(self);
+            repeats = if map.insert(key, value).is_some() { repeats + 1 } else { 0 };
+            assert!(
+                repeats < MOST_REPEATS,
+                "there are too few different items for a size of {least}"
+            );
         }
-        self.lists = outer;
+        self.mood = mood;
+        map
+    }
+
+    fn permutation<T>(&mut self, items: impl IntoIterator<Item = T>) -> Vec<T> {
+        let (mut items, mut next) = (Vec::from_iter(items), 0);
+        let (count, swaps) = (items.len(), items.len().saturating_sub(1));
+        self.vec(swaps..=swaps, |it| {
+            items.swap(next, it.int(next..count));
+            next += 1;
+        });
         items
     }
 
-    /// How many items beyond its minimum a list gets from a seed. The lengths of nested lists
-    /// multiply, so a list stays short inside long ones.
-    fn plan_length(&mut self, most: usize) -> usize {
-        let Supply::Seeded(rng) = &mut self.supply else { return 0 };
-        let Lists { depth, items } = self.lists;
-        let longest = match self.size {
-            Size::Max if depth == 0 && most < usize::MAX / 2 => return most.min(2 * LONGEST),
-            Size::Large | Size::Max => LONGEST,
-            Size::Medium => 40,
-            Size::Small => 8,
-        };
-        let shortest = match depth {
-            ..2 => 8,
-            2 => 3,
-            _ => 1,
-        };
-        let usual = (8 * longest / items).clamp(shortest, longest);
-        uniform(rng, most.min(usual) as u64) as usize
-    }
-}
-
-/// The rank of an integer, leaning towards small ones, the ends, and the `recent` ones.
-fn lean(rng: &mut ChaCha8Rng, span: Span, recent: [i128; 4]) -> u64 {
-    let earlier = recent[uniform(rng, 3).min(uniform(rng, 3)) as usize];
-    let value = match uniform(rng, 15) {
-        0 => [span.low, span.high][uniform(rng, 1) as usize],
-        1 | 2 => earlier,
-        3 => earlier + i128::from(uniform(rng, 8)) - 4,
-        4 => -earlier,
-        5 | 6 => return uniform(rng, span.last_rank().min(8)),
-        7..10 => {
-            return uniform(rng, span.last_rank())
-                >> uniform(rng, span.last_rank().max(1).ilog2().into());
-        }
-        _ => span.high + 1,
-    };
-    if (span.low..=span.high).contains(&value) {
-        span.rank(value)
-    } else {
-        uniform(rng, span.last_rank())
+    fn subsequence<T: Clone>(&mut self, items: &[T], length: impl RangeBounds<usize>) -> Vec<T> {
+        let (Span { low, high }, mut left) =
+            (Span::of(&length), BTreeSet::from_iter(0..items.len()));
+        // A place that is taken stands for the next free one, so the others stay when one is deleted.
+        self.vec(low as usize..=items.len().min(high as usize), |it| {
+            let free = left.range(it.int(0..items.len())..).chain(&left).next().copied();
+            free.map(|at| left.remove(&at))
+        });
+        items.iter().enumerate().filter(|it| !left.contains(&it.0)).map(|it| it.1.clone()).collect()
     }
 }

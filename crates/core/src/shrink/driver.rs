@@ -145,7 +145,7 @@ impl<P: Predicate + ?Sized> Driver<P> {
         let (ended, calls, before) = std::mem::replace(&mut self.pass, (name, self.calls, now));
         if self.calls > calls {
             let runs = crate::text::counted(self.calls - calls, "run");
-            tracing::info!("pass {ended}: {runs}, from {before} to {now} bytes");
+            crate::log!("pass {ended}: {runs}, from {before} to {now} bytes");
         }
     }
 

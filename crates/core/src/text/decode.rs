@@ -2,11 +2,11 @@
 
 use super::InputError;
 use crate::error::{Error, Result};
-use encoding_rs::{Encoding, UTF_8};
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+use unicode_bom::Bom;
 
 pub const MAX_BYTES: u64 = 64 << 20;
 
@@ -31,17 +31,24 @@ pub fn read_limited(reader: impl Read, known_length: u64) -> io::Result<Vec<u8>>
 /// Undoes what editors, shells and web pages do to plain text. It is UTF-8, unless a byte-order
 /// mark says UTF-16.
 pub fn decode(raw: &[u8]) -> Result<Cow<'_, str>, InputError> {
-    let (text, encoding, is_malformed) = UTF_8.decode(raw);
+    let (text, is_utf8, is_malformed) = match Bom::from(raw) {
+        Bom::Utf16Le | Bom::Utf32Le => from_utf16(raw, u16::from_le_bytes),
+        Bom::Utf16Be => from_utf16(raw, u16::from_be_bytes),
+        _ => str::from_utf8(raw).map_or_else(
+            |_| (String::from_utf8_lossy(raw), true, true),
+            |it| (it.into(), true, false),
+        ),
+    };
     let line_of =
         |stray| 1 + text.chars().take_while(|&it| it != stray).filter(|&it| it == '\n').count();
-    if encoding == UTF_8 && is_plain(raw) {
+    if is_utf8 && is_plain(raw) {
         return Ok(text);
     } else if text.contains('\0') {
         let cause =
             "it has a zero byte, as UTF-16 without a byte-order mark does: save it as UTF-8";
         return Err(InputError::on_line(line_of('\0'), cause));
     } else if is_malformed {
-        let cause = if encoding == UTF_8 {
+        let cause = if is_utf8 {
             "it is not UTF-8, and may be in a code page such as Windows-1252: save it as UTF-8"
         } else {
             "the UTF-16 text has half a character"
@@ -61,11 +68,23 @@ pub fn decode(raw: &[u8]) -> Result<Cow<'_, str>, InputError> {
     Ok(text.chars().filter_map(plain).collect())
 }
 
+/// The text, `false` since it is not UTF-8, and whether it is malformed.
+fn from_utf16(raw: &[u8], unit: fn([u8; 2]) -> u16) -> (Cow<'static, str>, bool, bool) {
+    let (pairs, stray) = raw.as_chunks();
+    let units = Vec::from_iter(pairs.iter().copied().map(unit));
+    (
+        String::from_utf16_lossy(&units).into(),
+        false,
+        !stray.is_empty() || String::from_utf16(&units).is_err(),
+    )
+}
+
 /// For a file of unknown format, in which any byte may matter. Text from Windows is brought into
 /// the form that a judge gives, and anything else only gets a last line break.
 pub fn clean_plain(raw: &[u8]) -> Result<Vec<u8>, InputError> {
     let is_from_windows =
-        Encoding::for_bom(raw).is_some() || (raw.is_ascii() && raw.contains(&b'\r'));
+        matches!(Bom::from(raw), Bom::Utf8 | Bom::Utf16Le | Bom::Utf16Be | Bom::Utf32Le)
+            || (raw.is_ascii() && raw.contains(&b'\r'));
     let mut text = if is_from_windows { decode(raw)?.as_bytes().to_vec() } else { raw.to_vec() };
     if text.last().is_some_and(|&last| last != b'\n') {
         text.push(b'\n');

@@ -5,9 +5,9 @@
 
 use super::errand::Errand;
 use super::preamble::{Preamble, TESTLIB, preambles};
-use super::{cache, compiler};
+use super::{cache, compiler, includes};
 use crate::{Launch, Run, Workspace};
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -93,7 +93,20 @@ fn headers(plain: &Launch, source: &Source<'_>) -> Result<Vec<Header>> {
         launch.arguments.extend(["-x".into(), "c++-header".into(), path.clone().into()]);
         Ok(Header { preamble, path, errand: Errand::new(launch, folder.join(PRECOMPILED)) })
     };
-    preambles(source.bytes, &is_local).into_iter().map(header).collect()
+    let mut preambles = preambles(source.bytes, &is_local);
+    if preambles.iter().any(|it| !it.pragmas.is_empty()) && tests_built_in_macro(source)? {
+        preambles.retain(|it| it.pragmas.is_empty());
+    }
+    preambles.into_iter().map(header).collect()
+}
+
+/// A pragma in a header defines macros such as `__AVX2__`. In a plain build by gcc, it comes too late for that.
+fn tests_built_in_macro(source: &Source<'_>) -> Result<bool> {
+    let is_test = |line: &str| {
+        line.trim_start().starts_with('#') && line.contains("if") && line.contains("__")
+    };
+    let files = includes::contents(source.path, source.include_path)?;
+    Ok(files.iter().any(|it| String::from_utf8_lossy(it).lines().any(is_test)))
 }
 
 /// The command without what concerns one source or the linker. `None` if it is not known to suit a header.
@@ -134,7 +147,9 @@ impl Header {
         let text =
             [self.preamble.pragmas.as_bytes(), &with_origin(rest, source.path, line)].concat();
         let workspace = Workspace::new()?;
-        let copy = workspace.path().join(source.path.file_name().unwrap_or_default());
+        // It lies as deep as the source, so that `#include "../a.h"` finds nothing from here.
+        let parts = source.path.iter().filter(|it| !["/", ".."].map(OsStr::new).contains(it));
+        let copy = workspace.path().join(PathBuf::from_iter(parts));
         cache::write(&copy, text)?;
         let folder = source.path.with_file_name("");
         let added: [OsString; 4] =

@@ -26,14 +26,16 @@ pub fn mentions(source: &str, name: &str) -> bool {
         .any(|it| it == name)
 }
 
-/// The same, and whatever else a line may lead to: a Python module, or any file that it quotes.
-fn all_names(line: &str) -> Vec<String> {
+/// The same, and a module of Python or Node. `with_data` adds any file that the line quotes.
+fn all_names(line: &str, with_data: bool) -> Vec<String> {
     let is_import = ["import ", "from "].iter().any(|it| line.trim_start().starts_with(it));
     let words = line.split([' ', ',', ';']).filter(|it| is_import && !it.is_empty());
     let modules = words.map(|it| it.trim_start_matches('.').replace('.', "/"));
     let modules = modules.flat_map(|it| [format!("{it}.py"), format!("{it}/__init__.py")]);
     let quoted = line.split(['"', '\'']).skip(1).step_by(2).filter(|it| !it.starts_with("/dev/"));
-    let quoted = quoted.flat_map(|it| [it.to_string(), format!("{it}.js")]);
+    let quoted = quoted
+        .filter(|_| with_data || line.contains("require("))
+        .flat_map(|it| [it.to_string(), format!("{it}.js")]);
     names(line).into_iter().chain(modules).chain(quoted).collect()
 }
 
@@ -71,8 +73,8 @@ pub fn contents(source: &Path, folders: &[PathBuf]) -> Result<Vec<Vec<u8>>> {
     Ok(contents)
 }
 
-/// The source, and every file that may change what its program does.
-pub fn mentioned(source: &Path, folders: &[PathBuf]) -> BTreeSet<PathBuf> {
+/// The source and the code that it uses. `with_data` adds the files that it may read, or write.
+pub fn mentioned(source: &Path, folders: &[PathBuf], with_data: bool) -> BTreeSet<PathBuf> {
     let names_in = |path: &Path| {
         let is_code = path.metadata().is_ok_and(|it| it.len() <= LARGEST_SOURCE);
         let bytes = if is_code { fs::read(path).unwrap_or_default() } else { Vec::new() };
@@ -80,7 +82,7 @@ pub fn mentioned(source: &Path, folders: &[PathBuf]) -> BTreeSet<PathBuf> {
         let is_own = path.extension() == source.extension();
         Ok(String::from_utf8_lossy(&bytes)
             .lines()
-            .flat_map(if is_own { all_names } else { names })
+            .flat_map(|line| if is_own { all_names(line, with_data) } else { names(line) })
             .collect())
     };
     reached(source, folders, names_in).into_iter().flatten().collect()
@@ -116,10 +118,11 @@ mod tests {
         for (name, text) in files {
             super::super::cache::write(&folder.path().join(name), text).unwrap();
         }
-        let found = mentioned(&folder.path().join("gen.py"), &[]);
-        assert_eq!(
-            files.map(|file| found.iter().any(|it| it.ends_with(file.0))),
-            [true, true, false, true, true]
-        );
+        let are_found = |with_data| {
+            let found = mentioned(&folder.path().join("gen.py"), &[], with_data);
+            files.map(|file| found.iter().any(|it| it.ends_with(file.0)))
+        };
+        assert_eq!(are_found(true), [true, true, false, true, true]);
+        assert_eq!(are_found(false), [true, true, false, true, false]);
     }
 }

@@ -10,8 +10,9 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, SystemTime};
 
-/// Its time of change is that of the latest pruning.
 const LOCK: &str = ".lock";
+/// It is written at each pruning, with the limit.
+const PRUNED: &str = ".pruned";
 /// Measuring takes a moment. So it is done this often, or when a process has added a hundredth of the limit.
 const GAP: Duration = Duration::from_secs(600);
 const BLOCK_BYTES: u64 = 4096;
@@ -50,14 +51,16 @@ pub fn size_of(path: &Path) -> u64 {
 /// Call it when this process runs no program.
 pub fn prune_cache(limit: u64) {
     let Some(Some((root, lock))) = ENTERED.get() else { return };
-    let age = lock.metadata().and_then(|it| it.modified()).ok().and_then(|it| it.elapsed().ok());
-    if GROWTH.load(Relaxed) < limit / 100 && age.is_some_and(|it| it < GAP) {
+    let (pruned, own) = (root.join(PRUNED), limit.to_string());
+    let is_same_limit = fs::read_to_string(&pruned).is_ok_and(|it| it == own);
+    let age = pruned.metadata().and_then(|it| it.modified()).ok().and_then(|it| it.elapsed().ok());
+    if is_same_limit && GROWTH.load(Relaxed) < limit / 100 && age.is_some_and(|it| it < GAP) {
         return;
     }
     if lock.try_lock().is_ok() {
         prune(root, limit);
         GROWTH.store(0, Relaxed);
-        let _ = lock.set_modified(SystemTime::now());
+        let _ = fs::write(pruned, own);
     }
     let _ = lock.lock_shared();
 }

@@ -116,7 +116,12 @@ impl Recipe<'_> {
         self.last_words.pop();
         self.set("source", folder.join(DRAFT_SOURCE));
         let errand = Errand::new(self.build_command(template, program.standard.as_ref())?, result);
-        errand.send();
+        // What the compiler warns of, such as a missing `return`, may only work without optimization.
+        if program.warnings.is_empty() {
+            errand.send()
+        } else {
+            errand.run()?
+        }
         program.successor = Some(Arc::new(errand));
         Ok(())
     }

@@ -223,7 +223,7 @@ impl<'a> Recipe<'a> {
             program.warm = self.warm_runner(run, &program.launch);
         }
         tracing::info!("{:?} runs as {}, with {}", program.name, program.launch, program.level());
-        let files = includes::mentioned(self.source, &self.include_path);
+        let files = includes::mentioned(self.source, &self.include_path, true);
         let macros = flags::macros(&self.options.flags);
         Ok(Program { source: self.text, files, macros, ..program })
     }

@@ -1,5 +1,9 @@
 //! The public API, as a user's test would call it.
 
+mod isolated;
+mod properties;
+mod values;
+
 use std::collections::BTreeSet;
 use std::fmt::Debug;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -51,7 +55,7 @@ fn an_arbitrary_type_needs_no_generator_and_a_panic_shrinks() {
         );
         let failure = test.folder(tempdir().unwrap()).seed(seed).cases(5000).try_run().unwrap_err();
         assert!(
-            failure.to_string().contains("runtime-error\nIt panicked at tests/library.rs"),
+            failure.to_string().contains("runtime-error\nIt panicked at tests/library/main.rs"),
             "{failure}"
         );
         assert!(failure.case().unwrap().starts_with("(false, ["), "{failure}");
@@ -172,10 +176,10 @@ fn an_arbitrary_integer_shrinks_by_its_value() {
 #[test]
 fn a_mistake_in_the_test_is_reported_with_its_own_place() {
     let empty = Cases::new("empty", |it| it.pick::<u8>(&[])).compare(|_| 0, |_| 0);
-    assert!(report(empty).contains("the generator panicked at tests/library.rs"));
+    assert!(report(empty).contains("the generator panicked at tests/library/main.rs"));
     let numbers = Cases::new("agree", |it| it.int(0..9));
     let agree = numbers.compare_by(|_| Vec::<u8>::new(), |_| 0u8, |all, one| all[0] == *one);
-    assert!(report(agree).contains("the checker panicked at tests/library.rs"));
+    assert!(report(agree).contains("the checker panicked at tests/library/main.rs"));
 }
 
 #[test]

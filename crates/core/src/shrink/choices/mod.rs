@@ -1,14 +1,19 @@
 //! Shrinking passes over recorded choices. They suit any generator, so users need not write a
 //! shrinker.
 
+mod numbers;
+
 use super::{Shrinker, ShrinkerExt, without};
 use crate::choice::{Drawn, Recording};
-use std::iter::StepBy;
 use std::ops::Range;
 use std::rc::Rc;
 
 /// Passes that try every position or pair run only on recordings up to this long.
 const SHORT: usize = 160;
+/// Passes that edit two places at once run only on so many steps or choices.
+const FEW: usize = 48;
+/// Beyond this, not even every single choice is lowered.
+const LONG: usize = 1000;
 
 /// Runs the generator on edited choices. `None` if it panics on them.
 pub type Regenerate<'a, T> = dyn Fn(&[u64]) -> Option<Rc<Drawn<T>>> + 'a;
@@ -27,12 +32,16 @@ pub fn shrink_choices<T>(
             passes.delete_windows();
         });
         let mut passes = Passes { shrinker, regenerate };
+        passes.round_floats();
         passes.lower_together();
         passes.lower_each();
+        passes.borrow_from_limbs();
+        passes.delete_pairs();
         passes.move_amounts();
         passes.move_bytes_down();
         passes.move_byte_pairs();
         passes.sort_items();
+        passes.delete_and_zero();
     });
 }
 
@@ -74,7 +83,14 @@ fn without_items(
         (items.get(run.start)?.start..items.get(run.end - 1)?.end, run.len() as i128);
     let integers = (0..recording.values.len()).filter_map(|at| Some((at, recording.integer(at)?)));
     let changes: Vec<_> = match follow {
-        Follow::Nothing => return Some(without(&recording.values, gone)),
+        Follow::Nothing => {
+            // Items that move up among the required ones lose their choice to be there.
+            let (least, mut values) = (recording.least_lengths[list], recording.values.clone());
+            for item in items.iter().take(least + run.len()).skip(least.max(run.end)).rev() {
+                values.remove(item.start);
+            }
+            return Some(without(&values, gone));
+        }
         Follow::Length => {
             let is_length =
                 |&(at, value): &(usize, i128)| at < items[0].start && value == items.len() as i128;
@@ -131,6 +147,46 @@ impl<T> Passes<'_, '_, T> {
                 );
             }
             list += 1;
+        }
+    }
+
+    /// Deletes two steps that undo each other, such as a push and its pop.
+    fn delete_pairs(&mut self) {
+        self.shrinker.start_pass("delete_pairs");
+        let mut first = 0;
+        while let best = self.best()
+            && let Recording { values, frames, .. } = &best.recording
+            && first < frames.len()
+            && frames.len() <= FEW
+        {
+            // A step starts with the choice to have one more.
+            let step = |at: usize| at.saturating_sub(1)..at + 1 + values[at] as usize;
+            let mut later = frames[first + 1..].iter().map(|&at| step(at));
+            let is_gone =
+                later.any(|it| self.offer(&without(&without(values, it), step(frames[first]))));
+            first += usize::from(!is_gone);
+        }
+    }
+
+    /// Deletes an item and zeroes a later integer that equals one of its own, as where a later
+    /// operation names the key that this one has inserted.
+    fn delete_and_zero(&mut self) {
+        self.shrinker.start_pass("delete_and_zero");
+        let best = self.best();
+        let recording = &best.recording;
+        for item in recording.lists.iter().flatten().filter(|_| recording.values.len() <= FEW) {
+            let is_named = |&at: &usize| {
+                recording.values[at] > 0
+                    && recording.integers[at].is_some()
+                    && item.clone().any(|own| recording.integer(own) == recording.integer(at))
+            };
+            for at in (item.end..recording.values.len()).filter(is_named) {
+                let mut values = recording.values.clone();
+                values[at] = 0;
+                if self.offer(&without(&values, item.clone())) {
+                    return;
+                }
+            }
         }
     }
 
@@ -252,7 +308,13 @@ impl<T> Passes<'_, '_, T> {
             *values.get_mut(at)? = value;
             regenerate(&values)
         };
-        for at in 0..self.len() {
+        let best = self.best();
+        let Recording { values, integers, frames, .. } = &best.recording;
+        let is_long = values.len() > LONG;
+        let is_worth = |&at: &usize| !is_long || values[at] > u64::from(integers[at].is_none());
+        let places =
+            (0..values.len()).filter(|at| frames.binary_search(at).is_err()).filter(is_worth);
+        for at in places.take(if is_long { SHORT } else { LONG }) {
             let current = |passes: &Self| {
                 passes.shrinker.best().recording.values.get(at).copied().unwrap_or(0)
             };
@@ -305,49 +367,6 @@ impl<T> Passes<'_, '_, T> {
                     |at, change| if at == from { change } else { -change },
                 );
             }
-        }
-    }
-
-    /// The positions of raw bytes, or none if the recording has integers. Every second choice is a
-    /// byte, since each follows the choice to make the list longer.
-    fn bytes(&self) -> StepBy<Range<usize>> {
-        let has_integers = self.shrinker.best().recording.integers.iter().any(Option::is_some);
-        (1..if has_integers { 0 } else { self.len().min(4 * SHORT) }).step_by(2)
-    }
-
-    /// Treats adjacent bytes as a 16-bit number, last pair first, and moves it towards 0 and
-    /// towards 0xFFFF. The latter brings a negative integer nearer to zero.
-    fn move_byte_pairs(&mut self) {
-        self.shrinker.start_pass("move_byte_pairs");
-        let regenerate = self.regenerate;
-        for (at, flip) in self.bytes().rev().flat_map(|at| [(at, 0), (at, 0xFFFF)]) {
-            let best = self.best();
-            let byte = |at| best.recording.values.get(at).map_or(0, |&it: &u64| it.min(255));
-            let distance = (byte(at) | byte(at + 2) << 8) ^ flip;
-            self.shrinker.try_lower(0, distance as usize, |case, distance| {
-                let (mut values, pair) = (case.recording.values.clone(), distance as u64 ^ flip);
-                *values.get_mut(at)? = pair & 255;
-                values.get_mut(at + 2).into_iter().for_each(|high| *high = pair >> 8);
-                regenerate(&values)
-            });
-        }
-    }
-
-    /// Zeroes a byte and sets an earlier one to 255. `Arbitrary` reads an integer's low byte first,
-    /// so this makes the integer smaller.
-    fn move_bytes_down(&mut self) {
-        self.shrinker.start_pass("move_bytes_down");
-        for from in self.bytes() {
-            let best = self.best();
-            let values = &best.recording.values;
-            if values.get(from).is_none_or(|&it| it == 0) {
-                continue;
-            }
-            (from.saturating_sub(14).max(1)..from).step_by(2).any(|to| {
-                let mut values = values.clone();
-                (values[to], values[from]) = (255, 0);
-                self.offer(&values)
-            });
         }
     }
 

@@ -1,0 +1,147 @@
+//! Floats. Each is three choices: its form, its digits and its sign.
+//!
+//! The forms up to [`MOST_DECIMALS`] have so many decimals, so whole numbers are the simplest.
+
+use super::integer::EMPTY;
+use super::{Choices, lean, one_of, uniform};
+use chacha20::ChaCha8Rng;
+use std::ops::{Bound, RangeBounds};
+
+const MOST_DECIMALS: u64 = 6;
+/// The digits are the bits of an `f64`, whose order is that of its size.
+const BITS: u64 = MOST_DECIMALS + 1;
+const NAN: u64 = BITS + 1;
+const MOST_DIGITS: u64 = 1 << 53;
+
+mod sealed {
+    pub trait Sealed: Copy + Into<f64> {
+        /// The greatest, the least normal one, the least above zero, and the gap above 1.
+        const LIMITS: [Self; 4];
+        fn narrow(wide: f64) -> Self;
+        fn next(self, is_up: bool) -> Self;
+    }
+}
+
+/// `f32` or `f64`.
+pub trait Float: sealed::Sealed {}
+
+macro_rules! floats {
+    ($($type:ty)*) => {$(
+        impl Float for $type {}
+
+        impl sealed::Sealed for $type {
+            const LIMITS: [Self; 4] = [Self::MAX, Self::MIN_POSITIVE, Self::from_bits(1), Self::EPSILON];
+
+            fn narrow(wide: f64) -> Self {
+                wide as Self
+            }
+
+            fn next(self, is_up: bool) -> Self {
+                if is_up { self.next_up() } else { self.next_down() }
+            }
+        }
+    )*};
+}
+
+floats!(f32 f64);
+
+fn scale(decimals: u64) -> f64 {
+    10u64.pow(decimals as u32) as f64
+}
+
+fn size(form: u64, digits: u64) -> f64 {
+    match form {
+        ..BITS => digits as f64 / scale(form),
+        BITS => f64::from_bits(digits),
+        _ => f64::NAN,
+    }
+}
+
+/// The forms and digits of the numbers with few decimals next to this one, the simplest first.
+pub fn rounded(form: u64, digits: u64) -> impl Iterator<Item = [u64; 2]> {
+    let scaled = move |decimals| (size(form, digits) * scale(decimals)) as u64;
+    (0..form.min(BITS)).flat_map(move |it| [[it, scaled(it)], [it, scaled(it).saturating_add(1)]])
+}
+
+fn lean<F: Float>(rng: &mut ChaCha8Rng, low: f64, high: f64, has_nan: bool) -> f64 {
+    let unit = uniform(rng, MOST_DIGITS - 1) as f64 / MOST_DIGITS as f64;
+    let between = low.max(f64::MIN) * (1.0 - unit) + high.min(f64::MAX) * unit;
+    let size = match uniform(rng, 15) {
+        0 => return one_of(rng, &[low, high, if has_nan { f64::NAN } else { low }]),
+        1 => one_of(rng, &F::LIMITS).into(),
+        2 => 0.0,
+        3..6 => uniform(rng, 10) as f64,
+        6..8 => uniform(rng, 1000) as f64 / scale(1 + uniform(rng, 2)),
+        8..10 => lean::notable(rng, 128) as f64,
+        10 => F::narrow(one_of(rng, &[0.5, 1.0, 1.5, 2.0, 2.5])).next(uniform(rng, 1) == 1).into(),
+        11..13 => {
+            let [greatest, _, least, _] = F::LIMITS.map(|it| it.into().log2());
+            (least + unit * (greatest - least)).exp2()
+        }
+        13 if low.is_infinite() || high.is_infinite() => return between,
+        _ if low.is_infinite() || high.is_infinite() => {
+            unit * 2f64.powi(uniform(rng, 80) as i32 - 20)
+        }
+        _ => return between,
+    };
+    let signed = if uniform(rng, 1) == 1 { [-size, size] } else { [size, -size] };
+    signed.into_iter().find(|it| (low..=high).contains(it)).unwrap_or(between)
+}
+
+impl Choices<'_> {
+    #[track_caller]
+    pub(super) fn draw_float<F: Float>(&mut self, range: impl RangeBounds<F>) -> F {
+        let end = |bound: Bound<&F>, is_low, limit| match bound {
+            Bound::Included(&value) => value.into(),
+            Bound::Excluded(value) => value.next(is_low).into(),
+            Bound::Unbounded => limit,
+        };
+        let (low, high) = (
+            end(range.start_bound(), true, f64::NEG_INFINITY),
+            end(range.end_bound(), false, f64::INFINITY),
+        );
+        assert!(low <= high, "{EMPTY}");
+        let has_nan = matches!(
+            (range.start_bound(), range.end_bound()),
+            (Bound::Unbounded, Bound::Unbounded)
+        );
+        let planned = self.plan(|rng| lean::<F>(rng, low, high, has_nan));
+        let [form, digits, sign] = [0, 1, 2].map(|part| {
+            let (value, bits) = planned.map(|it| (it, it.abs().to_bits()))?;
+            let is_exact = |&[form, digits]: &[u64; 2]| {
+                digits <= MOST_DIGITS && size(form, digits) == value.abs()
+            };
+            let [form, digits] = rounded(BITS, bits)
+                .find(is_exact)
+                .unwrap_or([if value.is_nan() { NAN } else { BITS }, bits]);
+            Some([form, digits, value.is_sign_negative().into()][part])
+        });
+        if let Some(recording) = &mut self.recording {
+            recording.floats.push(recording.values.len());
+        }
+        let form = self.planned_int(if has_nan { NAN } else { BITS }, form);
+        let size = size(
+            form,
+            self.planned_int(
+                if form == BITS { f64::INFINITY.to_bits() } else { MOST_DIGITS },
+                digits,
+            ),
+        );
+        let signed = if self.planned_int(1, sign) == 1 { [-size, size] } else { [size, -size] };
+        // In this order, a range from 0 has no negative zero.
+        let is_within = |it: &f64| it.total_cmp(&low).is_ge() && it.total_cmp(&high).is_le();
+        let nearest = if high <= 0.0 { -size } else { size }.clamp(low, high);
+        F::narrow(signed.into_iter().find(is_within).unwrap_or(nearest))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounding_tries_whole_numbers_first() {
+        let sizes = rounded(BITS, 1.234f64.to_bits()).map(|[form, digits]| size(form, digits));
+        assert_eq!(Vec::from_iter(sizes.take(4)), [1.0, 2.0, 1.2, 1.3]);
+    }
+}

@@ -1,0 +1,214 @@
+//! Lists and nested parts.
+
+use super::integer::Span;
+use super::lean::{Mood, near_power_of_two};
+use super::{Choices, Size, Supply, bytes, uniform};
+use std::ops::RangeBounds;
+
+/// The longest list that a seed usually makes. A naive reference is often quadratic.
+const LONGEST: usize = 1000;
+/// The greatest power of two that the length of a list comes near, and that of bytes or letters.
+pub(super) const LIST_BITS: u64 = 13;
+pub(super) const TEXT_BITS: u64 = 16;
+
+const DEEPEST: usize = 60;
+
+/// How deep the current part lies in its recursive value, and how many parts that value has so far.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Nesting {
+    depth: usize,
+    parts: usize,
+}
+
+/// The lists around the current item.
+#[derive(Clone, Copy)]
+pub(super) struct Lists {
+    depth: usize,
+    /// The product of their planned lengths.
+    items: usize,
+}
+
+impl Default for Lists {
+    fn default() -> Self {
+        Self { depth: 0, items: 1 }
+    }
+}
+
+impl Choices<'_> {
+    /// A list with a length in `length`, whose items `item` makes. Most lists are short. Lengths at
+    /// and around powers of two come up often, up to 8,193. A list inside another grows long only
+    /// where the outer one is short.
+    ///
+    /// # Panics
+    /// If the range is empty.
+    #[track_caller]
+    pub fn vec<T>(
+        &mut self,
+        length: impl RangeBounds<usize>,
+        item: impl FnMut(&mut Self) -> T,
+    ) -> Vec<T> {
+        self.vec_within(length, LIST_BITS, item)
+    }
+
+    #[track_caller]
+    pub(super) fn vec_within<T>(
+        &mut self,
+        length: impl RangeBounds<usize>,
+        bits: u64,
+        mut item: impl FnMut(&mut Self) -> T,
+    ) -> Vec<T> {
+        let Span { low, high } = Span::of(&length);
+        let (least, most) = (low as usize, high as usize);
+        let planned = self.plan_length(least, most, bits);
+        let (outer, mood) = (self.mood, self.plan(|rng| Mood::new(rng, planned)));
+        self.mood = mood.filter(|it| !it.is_usual()).unwrap_or(outer);
+        let items = self.list(least, planned, |choices, count| {
+            let is_free = (least..most).contains(&count);
+            let goes_on = if is_free {
+                choices.draw_leaning(1, |_| (count < planned).into()) == 1
+            } else {
+                count < least
+            };
+            goes_on.then(|| item(choices))
+        });
+        self.mood = outer;
+        items
+    }
+
+    /// Draws a part whose recording starts with its length. So when it comes to need other choices,
+    /// as a step does in another state, the parts after it keep theirs.
+    pub(super) fn framed<T>(&mut self, part: impl FnOnce(&mut Self) -> T) -> T {
+        let mut rest = None;
+        if let Supply::Recorded(values) = &mut self.supply {
+            let count = values.next().map_or(0, |&it| it.min(values.len() as u64));
+            let (own, after) = values.as_slice().split_at(count as usize);
+            (*values, rest) = (own.iter(), Some(after));
+        }
+        let start = self.recording.as_ref().map_or(0, |it| it.values.len());
+        self.note(0);
+        let value = part(self);
+        if let Some(rest) = rest {
+            self.supply = Supply::Recorded(rest.iter());
+        }
+        if let Some(recording) = &mut self.recording {
+            recording.values[start] = (recording.values.len() - start - 1) as u64;
+            recording.frames.push(start);
+        }
+        value
+    }
+
+    /// Marks a part of a recursive value, so that shrinking can put an inner part in its place.
+    ///
+    /// Once a value has grown large or deep, a campaign gives further parts the simplest choices.
+    /// So recursion ends by itself if the first choice is a leaf.
+    pub fn nested<T>(&mut self, part: impl FnOnce(&mut Self) -> T) -> T {
+        let number = self.recording.as_mut().map(|it| {
+            it.nests.push(it.values.len()..it.values.len());
+            it.nests.len() - 1
+        });
+        let Nesting { depth, parts } = self.nesting;
+        self.nesting = Nesting { depth: depth + 1, parts: if depth == 0 { 0 } else { parts + 1 } };
+        let most_parts = match self.size {
+            Size::Small => 50,
+            Size::Medium => 300,
+            Size::Large | Size::Max => 2 * LONGEST,
+        };
+        let is_spent = depth >= DEEPEST || self.nesting.parts > most_parts;
+        let value = if is_spent && matches!(self.supply, Supply::Seeded(_)) {
+            let seeded = std::mem::replace(&mut self.supply, Supply::Recorded([].iter()));
+            let value = part(self);
+            self.supply = seeded;
+            value
+        } else {
+            part(self)
+        };
+        self.nesting.depth = depth;
+        if let (Some(recording), Some(number)) = (&mut self.recording, number) {
+            recording.nests[number].end = recording.values.len();
+        }
+        value
+    }
+
+    /// Bytes for `Arbitrary`. If a fuzzer is the supply, its bytes pass through unchanged.
+    pub(super) fn plan_bytes(&mut self) -> Vec<u8> {
+        let [items, more] = [(); 2].map(|()| self.plan_length(0, usize::MAX, LIST_BITS));
+        let planned = self.plan(|rng| bytes::plan(rng, items, more.min(7))).unwrap_or_default();
+        self.list(0, planned.len(), |choices, count| {
+            let goes_on = match &choices.supply {
+                Supply::Bytes(rest) => choices.note((!rest.is_empty()).into()),
+                _ => choices.draw_leaning(1, |_| (count < planned.len()).into()),
+            };
+            (goes_on == 1).then(|| choices.draw_leaning(255, |_| planned[count].into()) as u8)
+        })
+    }
+
+    /// Collects items until `next` returns `None`, and records which choices made each item. `next`
+    /// is given the number of items so far.
+    fn list<T>(
+        &mut self,
+        least: usize,
+        planned: usize,
+        mut next: impl FnMut(&mut Self, usize) -> Option<T>,
+    ) -> Vec<T> {
+        let number = self.recording.as_mut().map(|it| {
+            it.lists.push(Vec::new());
+            it.least_lengths.push(least);
+            it.lists.len() - 1
+        });
+        let mut items = Vec::new();
+        let outer = self.lists;
+        self.lists =
+            Lists { depth: outer.depth + 1, items: outer.items.saturating_mul(planned.max(1)) };
+        loop {
+            let start = self.recording.as_ref().map_or(0, |it| it.values.len());
+            let Some(item) = next(self, items.len()) else { break };
+            items.push(item);
+            if let (Some(recording), Some(number)) = (&mut self.recording, number) {
+                recording.lists[number].push(start..recording.values.len());
+            }
+        }
+        self.lists = outer;
+        items
+    }
+
+    /// The length that a list gets from a seed. The lengths of nested lists multiply, so a list
+    /// stays short inside long ones.
+    fn plan_length(&mut self, least: usize, most: usize, bits: u64) -> usize {
+        let Supply::Seeded(rng) = &mut self.supply else { return least };
+        let (Lists { depth, items }, free) = (self.lists, most - least);
+        // Blocks, words and prefixes of lengths end at powers of two.
+        let (eighths, powers) = match self.size {
+            Size::Small => (0, 0..=0),
+            Size::Medium => (2, 3..=8),
+            Size::Large => (4, 6..=LIST_BITS),
+            Size::Max => (4, 11..=bits),
+        };
+        if eighths > 0 && items <= 8 && uniform(rng, 7) < eighths {
+            let length = near_power_of_two(rng, powers) / items.next_power_of_two();
+            // So may what comes before, as where a block has no room for its padding.
+            let length = if uniform(rng, 3) == 0 {
+                length - uniform(rng, length as u64 / 2) as usize
+            } else {
+                length
+            };
+            if length >= least {
+                return length.min(most);
+            }
+        }
+        let longest = match self.size {
+            Size::Max if depth == 0 && free < usize::MAX / 2 => {
+                return least + free.min(2 * LONGEST);
+            }
+            Size::Large | Size::Max => LONGEST,
+            Size::Medium => 40,
+            Size::Small => 8,
+        };
+        let shortest = match depth {
+            ..2 => 8,
+            2 => 3,
+            _ => 1,
+        };
+        let usual = (8 * longest / items).clamp(shortest, longest);
+        least + uniform(rng, free.min(usual) as u64) as usize
+    }
+}

@@ -1,0 +1,112 @@
+//! Letters. Each is one choice: its place among the letters that are allowed, with `a` first.
+
+use super::integer::EMPTY;
+use super::lean::{Kind, Mood};
+use super::{Choices, one_of, uniform};
+use chacha20::ChaCha8Rng;
+use std::ops::{Bound, Range, RangeBounds, RangeInclusive};
+
+/// All letters from the simplest, less the surrogates.
+const ORDER: [RangeInclusive<u32>; 11] = [
+    0x61..=0x7A,
+    0x41..=0x5A,
+    0x30..=0x39,
+    0x20..=0x2F,
+    0x3A..=0x40,
+    0x5B..=0x60,
+    0x7B..=0x7E,
+    0x00..=0x1F,
+    0x7F..=0x7F,
+    0x80..=0xD7FF,
+    0xE000..=0x10_FFFF,
+];
+/// What parsers and escapes treat apart.
+const SYNTAX: [char; 16] =
+    [' ', ' ', '\n', '\n', '\r', '\r', '\t', '\0', '"', '\\', '/', ',', '.', '-', '%', '0'];
+/// The ends of each width of UTF-8, and of the surrogates' gap.
+const EDGES: [char; 10] = [
+    '\x7F',
+    '\u{80}',
+    '\u{7FF}',
+    '\u{800}',
+    '\u{D7FF}',
+    '\u{E000}',
+    '\u{FFFD}',
+    '\u{FFFF}',
+    '\u{10000}',
+    '\u{10FFFF}',
+];
+/// Letters whose case changes their length, marks and joiners, other spaces and digits, and wide letters.
+const ODD: [char; 22] = [
+    'ß', 'İ', 'ı', 'ſ', 'Σ', 'ǅ', 'Ⱥ', 'ﬁ', '\u{212A}', 'é', '\u{301}', '\u{200D}', '\u{FE0F}',
+    '\u{FEFF}', '\u{85}', '\u{A0}', '\u{2028}', '\u{3000}', '٣', '한', '😀', '🇰',
+];
+
+pub fn any_letter(rng: &mut ChaCha8Rng, mood: Mood) -> char {
+    let (kind, few) = match mood.kind {
+        Kind::Alike => (mood.salt % 16, true),
+        Kind::Ends => (one_of(rng, &[4, 7, 8]), false),
+        Kind::Uniform => (2, false),
+        Kind::Usual | Kind::Full => (uniform(rng, 15), false),
+    };
+    let (low, high) = match kind {
+        0 | 1 => (0x61, 0x7A),
+        2 | 3 | 15 => (0x20, 0x7E),
+        4..7 => return one_of(rng, &SYNTAX),
+        7 => return one_of(rng, &EDGES),
+        8 | 9 => return one_of(rng, &ODD),
+        10 => (0, 0x7F),
+        11 => (0x80, 0x7FF),
+        12 | 13 => (0x800, 0xFFFF),
+        _ => (0x1_0000, 0x10_FFFF),
+    };
+    char::from_u32((low + uniform(rng, if few { 2 } else { high - low })) as u32)
+        .unwrap_or('\u{E000}')
+}
+
+impl Choices<'_> {
+    /// One of the letters in these ranges of codes, which do not overlap.
+    #[track_caller]
+    pub(super) fn letter(&mut self, ranges: &[RangeInclusive<u32>]) -> char {
+        let within = |part: &RangeInclusive<u32>| {
+            let (low, high) = (*part.start(), *part.end());
+            ranges
+                .iter()
+                .map(move |it| low.max(*it.start())..high.min(*it.end()) + 1)
+                .filter(|it| !it.is_empty())
+        };
+        let parts = || {
+            let numbered = |next: &mut u32, codes: Range<u32>| {
+                Some((std::mem::replace(next, *next + codes.len() as u32), codes))
+            };
+            ORDER.iter().flat_map(within).scan(0, numbered)
+        };
+        let last = u64::from(
+            parts().last().map(|(first, codes)| first + codes.len() as u32 - 1).expect(EMPTY),
+        );
+        let mood = self.mood;
+        let planned = self.plan(|rng| {
+            let code = u32::from(any_letter(rng, mood));
+            match parts().find(|it| it.1.contains(&code)) {
+                Some((first, codes)) => (first + code - codes.start).into(),
+                None if uniform(rng, 7) == 0 => one_of(rng, &[0, last]),
+                None => uniform(rng, last),
+            }
+        });
+        let place = self.planned_int(last, planned) as u32;
+        let code = parts().find_map(|(first, mut codes)| codes.nth((place - first) as usize));
+        code.and_then(char::from_u32).expect("the place is among the letters")
+    }
+
+    #[track_caller]
+    pub(super) fn draw_char(&mut self, range: impl RangeBounds<char>) -> char {
+        let end = |bound: Bound<&char>, inwards, limit| match bound {
+            Bound::Included(&it) => u32::from(it),
+            Bound::Excluded(&it) => u32::from(it).checked_add_signed(inwards).expect(EMPTY),
+            Bound::Unbounded => limit,
+        };
+        self.letter(
+            &[end(range.start_bound(), 1, 0)..=end(range.end_bound(), -1, char::MAX.into())],
+        )
+    }
+}

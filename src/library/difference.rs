@@ -1,0 +1,73 @@
+//! Shows two outputs, and where they first differ.
+
+const SHOWN_CHARACTERS: usize = 4000;
+/// Outputs up to this long are compared at a glance. Longer ones get this much around their difference.
+const CONTEXT: usize = 40;
+
+/// Cuts a long text, and gives its full length.
+pub fn cut(text: &str) -> String {
+    let start = format!("{text:.SHOWN_CHARACTERS$}");
+    if start.len() < text.len() { format!("{start}... ({} bytes)", text.len()) } else { start }
+}
+
+/// The index of the item that is open at the end of this `Debug` text, in each list around it.
+fn indices(start: &str) -> String {
+    let (mut open, mut quote, mut is_escaped) = (Vec::new(), None, false);
+    for letter in start.chars() {
+        match (std::mem::take(&mut is_escaped), quote, letter) {
+            (true, ..) => {}
+            (_, Some(_), '\\') => is_escaped = true,
+            (_, Some(own), _) => quote = quote.filter(|_| own != letter),
+            (_, None, '"' | '\'') => quote = Some(letter),
+            (_, None, '[' | '(' | '{') => open.push((letter, 0)),
+            (_, None, ']' | ')' | '}') => drop(open.pop()),
+            (_, None, ',') => open.last_mut().into_iter().for_each(|it| it.1 += 1),
+            _ => {}
+        }
+    }
+    open.iter().filter(|it| it.0 == '[').map(|it| format!("[{}]", it.1)).collect()
+}
+
+pub fn describe(expected: &str, actual: &str) -> String {
+    let mut text = format!("Expected:\n{}\nActual:\n{}\n", cut(expected), cut(actual));
+    if expected == actual || expected.len().max(actual.len()) <= CONTEXT {
+        return text;
+    }
+    let shared = expected.chars().zip(actual.chars()).take_while(|(a, b)| a == b);
+    let start = &expected[..shared.map(|it| it.0.len_utf8()).sum()];
+    let line = start.rsplit('\n').next().unwrap_or_default();
+    let column = line.chars().count();
+    let mut place = format!("character {}", column + 1);
+    if expected.contains('\n') || actual.contains('\n') {
+        place = format!("line {}, {place}", 1 + start.matches('\n').count());
+    }
+    place.extend(
+        Some(indices(start)).filter(|it| !it.is_empty()).map(|it| format!(", in item {it}")),
+    );
+    let kept = String::from_iter(line.chars().skip(column.saturating_sub(CONTEXT)));
+    let before = if column > CONTEXT { format!("...{kept}") } else { kept };
+    text += &format!("They first differ at {place}:\n");
+    for (title, output) in [("expected", expected), ("actual  ", actual)] {
+        let rest = output[start.len()..].lines().next().unwrap_or_default();
+        let more = if rest.chars().nth(CONTEXT).is_some() { "..." } else { "" };
+        text += &format!("  {title} {before}{rest:.CONTEXT$}{more}\n");
+    }
+    text + &" ".repeat("  expected ".len() + before.chars().count()) + "^\n"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_late_difference_is_shown_with_its_item() {
+        let mut rows = vec![vec![("[,\"", 'é'); 3]; 5000];
+        let expected = format!("{rows:?}");
+        rows[4321][2].1 = 'x';
+        let text = describe(&expected, &format!("{rows:?}"));
+        let lines = Vec::from_iter(text.lines().skip(4));
+        assert!(lines[0].ends_with(", in item [4321][2]:"), "{}", lines[0]);
+        let marked = |line: &str| line.chars().nth(lines[3].len() - 1);
+        assert_eq!([marked(lines[1]), marked(lines[2])], [Some('é'), Some('x')]);
+    }
+}

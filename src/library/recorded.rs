@@ -1,0 +1,173 @@
+//! The problem behind [`Cases`], whose cases are saved as their choices.
+
+use super::Cases;
+use super::adapter::Adapter;
+use super::property::Objection;
+use crate::guard;
+use crate::problem::{Problem, Relations};
+use crate::shrinking::Shrinking;
+use std::fmt::{Debug, Write};
+use std::rc::Rc;
+use std::sync::Arc;
+use twinfall_core::choice::{Choices, ChoicesExt, Drawn, Size};
+use twinfall_core::error::Party;
+use twinfall_core::shrink::{shrink_choices, shrinker};
+use twinfall_core::text::InputError;
+
+const HEADING: &str = "choices:";
+
+pub type Case<T> = Rc<Drawn<Option<T>>>;
+type Expect<T, A, E> = Box<dyn Fn(&T) -> Output<A, E> + Send + Sync>;
+pub type Agree<A, E> = Arc<dyn Fn(&A, &E) -> bool + Send + Sync>;
+
+pub fn valid<T>(case: &Case<T>) -> &T {
+    case.value.as_ref().expect("only valid cases are run")
+}
+
+/// An output of either side. The reference's holds the `agree` function, so that `==` can call it.
+pub enum Output<A, E> {
+    Actual(A),
+    Expected(E, Agree<A, E>),
+    /// What a property has said.
+    Checked(Option<Objection>),
+}
+
+impl<A, E> PartialEq for Output<A, E> {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Expected(expected, agree), Self::Actual(actual))
+            | (Self::Actual(actual), Self::Expected(expected, agree)) => agree(actual, expected),
+            _ => false,
+        }
+    }
+}
+
+/// A problem whose text is a line of choices and then the `Debug` text of what they make.
+pub struct Recorded<T, A, E> {
+    pub cases: Cases<T>,
+    /// `None` for a property.
+    pub reference: Option<Expect<T, A, E>>,
+}
+
+fn read_choices(text: &[u8]) -> Option<Vec<u64>> {
+    let line = str::from_utf8(text).ok()?.lines().next()?.strip_prefix(HEADING)?;
+    line.split_whitespace().map(|word| word.parse().ok()).collect()
+}
+
+impl<T: Debug + 'static, A: Debug + 'static, E: Debug + 'static> Problem for Recorded<T, A, E> {
+    type Case = Case<T>;
+    type Output = Output<A, E>;
+
+    fn name(&self) -> &str {
+        &self.cases.name
+    }
+
+    fn generate(&self, choices: &mut Choices<'_>, _: Size) -> Case<T> {
+        Rc::new(choices.record(|choices| (self.cases.generate)(choices)))
+    }
+
+    fn reference(&self, case: &Case<T>) -> Output<A, E> {
+        self.reference.as_ref().map_or(Output::Checked(None), |it| it(valid(case)))
+    }
+
+    fn can_afford(&self, _: &Case<T>) -> bool {
+        self.reference.is_some()
+    }
+
+    /// It runs on behalf of the reference, which so gets the blame for its panic.
+    fn check_relations(
+        &self,
+        _: &Case<T>,
+        output: &Self::Output,
+        _: &dyn Fn(&Case<T>) -> Self::Output,
+    ) -> Relations {
+        match output {
+            Output::Checked(Some(Objection::Reference(panic))) => panic.resume(),
+            Output::Checked(Some(_)) => Relations::Broken("the property".into()),
+            _ => Relations::Hold,
+        }
+    }
+
+    fn write_case(&self, case: &Case<T>) -> String {
+        let mut text = String::from(HEADING);
+        // Writing to a string cannot fail.
+        let _ = case.recording.values.iter().try_for_each(|value| write!(text, " {value}"));
+        case.value.iter().fold(text + "\n", |text, value| format!("{text}{value:?}\n"))
+    }
+
+    fn read_case(&self, text: &str) -> Result<Case<T>, InputError> {
+        let values = read_choices(text.as_bytes());
+        let values = values
+            .ok_or_else(|| InputError::on_line(1, format!("expected `{HEADING}` and numbers")))?;
+        Ok(self.generate(&mut Choices::replayed(&values), Size::Small))
+    }
+
+    fn write_output(&self, output: &Output<A, E>) -> String {
+        match output {
+            Output::Actual(value) => format!("{value:?}\n"),
+            Output::Expected(value, _) => format!("{value:?}\n"),
+            Output::Checked(Some(Objection::Said(text))) => text.clone(),
+            Output::Checked(_) => String::new(),
+        }
+    }
+
+    fn is_valid(&self, case: &Case<T>) -> bool {
+        case.value.is_some()
+    }
+}
+
+impl<T: Debug + 'static, A: Debug + 'static, E: Debug + 'static> Adapter for Recorded<T, A, E> {
+    type Problem = Self;
+    const SAVES_CHOICES: bool = true;
+
+    fn problem(self: &Arc<Self>) -> Arc<Self> {
+        Arc::clone(self)
+    }
+
+    fn labels(&self) -> Vec<String> {
+        self.cases.labels.iter().map(|it| it.0.clone()).collect()
+    }
+
+    fn survey(problem: &Self, case: &Case<T>) -> Option<u64> {
+        let value = case.value.as_ref()?;
+        Some(
+            problem
+                .cases
+                .labels
+                .iter()
+                .rev()
+                .fold(0, |bits, it| bits << 1 | u64::from(it.1(value))),
+        )
+    }
+
+    fn fuzz_case(&self, bytes: &[u8]) -> Case<T> {
+        self.generate(&mut Choices::from_bytes(bytes), Size::Small)
+    }
+
+    fn shrink(&self, shrinking: &mut Shrinking<'_>) {
+        let driver = &mut shrinking.driver;
+        // A case is simpler if it has fewer choices, and then if they are lower. For `Arbitrary`
+        // bytes, fewer or lower digits in the value's `Debug` text count before lower choices.
+        let is_arbitrary = self.cases.is_arbitrary;
+        driver.order_by(move |a, b| {
+            let key = |text: &[u8]| {
+                let value = text.iter().skip_while(|&&byte| byte != b'\n');
+                let digits: Vec<_> =
+                    value.copied().filter(|it| is_arbitrary && it.is_ascii_digit()).collect();
+                read_choices(text).map(|values| (values.len(), digits.len(), digits, values))
+            };
+            key(a) < key(b)
+        });
+        let regenerate = |values: &[u64]| {
+            guard::run(Party::Generator, || {
+                self.generate(&mut Choices::replayed(values), Size::Small)
+            })
+            .ok()
+        };
+        let Some(start) = read_choices(driver.best()).and_then(|values| regenerate(&values)) else {
+            return;
+        };
+        let write = |case: &Case<T>| self.is_valid(case).then(|| self.write_case(case).into());
+        shrink_choices(&mut shrinker(start, driver, &write), &regenerate);
+    }
+}
