@@ -2,7 +2,7 @@
 
 use super::Test;
 use super::property::{Holds, Objection};
-use super::recorded::{Agree, Case, Output, Recorded, valid};
+use super::recorded::{Agree, Case, Output, Own, Recorded, valid};
 use arbitrary::{Arbitrary, Unstructured};
 use std::fmt::Debug;
 use std::sync::Arc;
@@ -131,7 +131,7 @@ impl<T: Debug + 'static> Cases<T> {
     ) -> Test {
         let agree: Agree<A, E> = Arc::new(agree);
         let expect = move |case: &T| Output::Expected(reference(case), Arc::clone(&agree));
-        let solve = move |case: &Case<T>| Output::Actual(candidate(valid(case)));
+        let solve = move |case: &Case<T>| Output::Actual(Own(Some(candidate(valid(case)))));
         Test::from_adapter(
             Arc::new(Recorded { cases: self, reference: Some(Box::new(expect)) }),
             Arc::new(solve),

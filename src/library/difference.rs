@@ -1,6 +1,6 @@
 //! Shows two outputs, and where they first differ.
 
-const SHOWN_CHARACTERS: usize = 4000;
+pub const SHOWN_CHARACTERS: usize = 4000;
 /// Outputs up to this long are compared at a glance. Longer ones get this much around their difference.
 const CONTEXT: usize = 40;
 
@@ -8,6 +8,16 @@ const CONTEXT: usize = 40;
 pub fn cut(text: &str) -> String {
     let start = format!("{text:.SHOWN_CHARACTERS$}");
     if start.len() < text.len() { format!("{start}... ({} bytes)", text.len()) } else { start }
+}
+
+/// Cuts the middle out of a text with more than `most` characters. The end of a case or a message often matters most.
+pub fn cut_within(text: &str, most: usize) -> String {
+    let count = text.chars().count();
+    if count <= most {
+        return text.into();
+    }
+    let (half, end) = (most / 2, String::from_iter(text.chars().skip(count - most / 2)));
+    format!("{text:.half$}... ({} bytes) ...{end}", text.len())
 }
 
 /// The index of the item that is open at the end of this `Debug` text, in each list around it.
@@ -46,7 +56,7 @@ pub fn describe(expected: &str, actual: &str) -> String {
     );
     let kept = String::from_iter(line.chars().skip(column.saturating_sub(CONTEXT)));
     let before = if column > CONTEXT { format!("...{kept}") } else { kept };
-    text += &format!("They first differ at {place}:\n");
+    text += &format!("Their texts first differ at {place}:\n");
     for (title, output) in [("expected", expected), ("actual  ", actual)] {
         let rest = output[start.len()..].lines().next().unwrap_or_default();
         let more = if rest.chars().nth(CONTEXT).is_some() { "..." } else { "" };

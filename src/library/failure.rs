@@ -1,4 +1,4 @@
-use super::difference::{self, cut};
+use super::difference::{self, SHOWN_CHARACTERS, cut, cut_within};
 use crate::campaign::Summary;
 use crate::verdict::Verdict;
 use std::fmt::{self, Write};
@@ -75,7 +75,7 @@ impl Failure {
             .notes
             .iter()
             .chain(&finding.remarks)
-            .try_for_each(|note| writeln!(report, "{note}"));
+            .try_for_each(|note| writeln!(report, "{}", cut_within(note, SHOWN_CHARACTERS)));
         if failure.is_fatal {
             report += "To have such a case shrunk, call `.isolated()` on the test.\n";
         }
@@ -87,7 +87,7 @@ impl Failure {
         let _ = writeln!(
             report,
             "\nCase:\n{}",
-            if finding.path.is_some() { cut(&case) } else { case.clone() }
+            if finding.path.is_some() { cut_within(&case, SHOWN_CHARACTERS) } else { case.clone() }
         );
         let actual = text(&failure.actual, 0);
         report += &match failure.expected.as_ref().map(|it| text(it, 0)) {
@@ -97,7 +97,7 @@ impl Failure {
             Some(expected) => format!("Expected:\n{}\n", cut(&expected)),
             None if actual.is_empty() => String::new(),
             // Without a reference, `Cases` has a property, and this is what that has said.
-            None if skipped_lines > 0 => actual + "\n",
+            None if skipped_lines > 0 => cut_within(&actual, 3 * SHOWN_CHARACTERS) + "\n",
             None => format!("Actual:\n{}\n", cut(&actual)),
         };
         if let Some(path) = &finding.path {

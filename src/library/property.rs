@@ -2,6 +2,7 @@
 
 use super::difference;
 use crate::guard::{self, Panic};
+use std::cell::Cell;
 use std::fmt::{self, Debug};
 use std::panic::{self, AssertUnwindSafe};
 use twinfall_core::error::Party;
@@ -30,6 +31,11 @@ impl<T: Holds, E: Debug> Holds for Result<T, E> {
     }
 }
 
+thread_local! {
+    /// A property runs, so the panic of a reference will be told apart.
+    static IS_CHECKING: Cell<bool> = const { Cell::new(false) };
+}
+
 pub enum Objection {
     Said(String),
     /// The reference in a call of [`same`] has panicked.
@@ -38,7 +44,10 @@ pub enum Objection {
 
 impl Objection {
     pub fn to<R: Holds>(property: impl FnOnce() -> R) -> Option<Self> {
-        match panic::catch_unwind(AssertUnwindSafe(property)).map_err(|it| it.downcast::<Panic>()) {
+        let outer = IS_CHECKING.replace(true);
+        let result = panic::catch_unwind(AssertUnwindSafe(property));
+        IS_CHECKING.set(outer);
+        match result.map_err(|it| it.downcast::<Panic>()) {
             Ok(result) => result.objection().map(Self::Said),
             Err(Ok(panic)) => Some(Self::Reference(*panic)),
             Err(Err(payload)) => panic::resume_unwind(payload),
@@ -72,8 +81,11 @@ pub fn same<A: PartialEq<E> + Debug, E: Debug>(
     candidate: impl FnOnce() -> A,
     reference: impl FnOnce() -> E,
 ) -> Result<(), Mismatch> {
-    let expected = guard::run(Party::Reference, reference)
-        .unwrap_or_else(|it| panic::resume_unwind(Box::new(it)));
+    let expected = match IS_CHECKING.get() {
+        true => guard::run(Party::Reference, reference)
+            .unwrap_or_else(|it| panic::resume_unwind(Box::new(it))),
+        false => reference(),
+    };
     let actual = candidate();
     if actual == expected {
         return Ok(());

@@ -26,17 +26,32 @@ pub fn valid<T>(case: &Case<T>) -> &T {
 
 /// An output of either side. The reference's holds the `agree` function, so that `==` can call it.
 pub enum Output<A, E> {
-    Actual(A),
+    Actual(Own<A>),
     Expected(E, Agree<A, E>),
     /// What a property has said.
     Checked(Option<Objection>),
+}
+
+/// The candidate's output, until it is dropped. That runs the candidate's code too, which may overflow the stack.
+pub struct Own<A>(pub Option<A>);
+
+impl<A> Drop for Own<A> {
+    fn drop(&mut self) {
+        if let Err(panic) = guard::run(Party::Candidate, || self.0 = None)
+            && !std::thread::panicking()
+        {
+            panic.resume();
+        }
+    }
 }
 
 impl<A, E> PartialEq for Output<A, E> {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Expected(expected, agree), Self::Actual(actual))
-            | (Self::Actual(actual), Self::Expected(expected, agree)) => agree(actual, expected),
+            | (Self::Actual(actual), Self::Expected(expected, agree)) => {
+                actual.0.as_ref().is_some_and(|it| agree(it, expected))
+            }
             _ => false,
         }
     }
@@ -83,7 +98,7 @@ impl<T: Debug + 'static, A: Debug + 'static, E: Debug + 'static> Problem for Rec
     ) -> Relations {
         match output {
             Output::Checked(Some(Objection::Reference(panic))) => panic.resume(),
-            Output::Checked(Some(_)) => Relations::Broken("the property".into()),
+            Output::Checked(Some(_)) => Relations::Broken("the test's property".into()),
             _ => Relations::Hold,
         }
     }
@@ -104,7 +119,7 @@ impl<T: Debug + 'static, A: Debug + 'static, E: Debug + 'static> Problem for Rec
 
     fn write_output(&self, output: &Output<A, E>) -> String {
         match output {
-            Output::Actual(value) => format!("{value:?}\n"),
+            Output::Actual(value) => value.0.iter().map(|it| format!("{it:?}\n")).collect(),
             Output::Expected(value, _) => format!("{value:?}\n"),
             Output::Checked(Some(Objection::Said(text))) => text.clone(),
             Output::Checked(_) => String::new(),

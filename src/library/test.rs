@@ -198,11 +198,9 @@ impl Test {
         }
         let check =
             |summary: &Summary| Failure::of(summary, self.saves_choices.into()).map_or(Ok(()), Err);
-        let (harness, plan, corpus) = (
-            &self.harness_for(&role).map_err(unusable)?,
-            self.plan().map_err(unusable)?,
-            Corpus::new(self.folder.join("corpus")),
-        );
+        let (mut plan, corpus) =
+            (self.plan().map_err(unusable)?, Corpus::new(self.folder.join("corpus")));
+        let harness = &self.harness_for(&role, &mut plan).map_err(unusable)?;
 
         // Saved answers are ignored and the reference is asked again, because an output's `Debug`
         // text may change for many reasons.
@@ -257,22 +255,27 @@ impl Test {
                 .iter()
                 .any(|it| it.name == *name && (it.cases == 0 || it.share < *least))
             {
-                let (problem, percent, seed) = (&summary.problem, 100.0 * least, plan.seeding.seed);
+                let (problem, seed) = (&summary.problem, plan.seeding.seed);
+                let wanted =
+                    if *least > 0.0 { format!("{:.2}%", 100.0 * least) } else { "one".into() };
                 return Err(Failure::without_case(format!(
-                    "{problem}: too few cases have the label {name:?}, which is required of {percent:.2}% and of one at least\n{passed}\nTo repeat the search, set TWINFALL_SEED={seed}."
+                    "{problem}: too few cases have the label {name:?}, which {wanted} must have\n{passed}\nTo repeat the search, set TWINFALL_SEED={seed}."
                 )));
             }
         }
         Ok(passed)
     }
 
-    fn harness_for(&self, role: &Role) -> Result<Harness> {
+    /// The time that a child takes to start is added to the plan's.
+    fn harness_for(&self, role: &Role, plan: &mut Plan) -> Result<Harness> {
         let Some(InProcess { time_limit, .. }) =
             self.harness.in_process.as_ref().filter(|_| self.is_isolated)
         else {
             return Ok(self.harness.clone());
         };
         let launch = Arc::new(Launch::new(role, *time_limit)?);
+        let start = launch.time_to_start()?;
+        plan.time = plan.time.map(|it| it.saturating_add(start));
         let (local, note_failure) =
             (Arc::clone(&self.harness.new_worker), Arc::clone(&self.note_failure));
         let new_worker = Arc::new(move || {

@@ -46,6 +46,23 @@ fn a_stack_overflow_is_shrunk() {
     );
 }
 
+#[test]
+fn an_abort_in_dropping_the_output_is_the_candidates() {
+    #[derive(Debug)]
+    struct Output(bool);
+    impl Drop for Output {
+        fn drop(&mut self) {
+            if self.0 {
+                std::process::abort();
+            }
+        }
+    }
+    reports(
+        lists().compare_by(|it| Output(is_bad(it)), |_| (), |_, ()| true),
+        &["runtime-error", "Case:\n[0, 100]\n"],
+    );
+}
+
 fn hangs(list: &[u8]) {
     while is_bad(list) {
         std::thread::sleep(Duration::from_secs(1));

@@ -122,6 +122,6 @@ fn steps_follow_the_model_and_shrink_to_those_that_matter() {
         let report = test.folder(tempdir().unwrap()).seed(seed).cases(5000).try_run().unwrap_err();
         let steps = "from []\n1. Push(1)\n2. Push(0)\n3. Push(0)\n4. Push(0)\n5. Get(0)";
         assert_eq!(report.case(), Some(steps));
-        assert!(report.to_string().contains("They first differ at line 5"), "{report}");
+        assert!(report.to_string().contains("Their texts first differ at line 5"), "{report}");
     }
 }

@@ -34,7 +34,9 @@ fn floats_shrink_to_few_digits() {
     shrinks_to(|it| it.float::<f64>(..), |&it| it > 1000.5, "1001.0");
     shrinks_to(|it| it.float::<f64>(..), |it| it.is_nan(), "NaN");
     shrinks_to(|it| it.float(-2f32..2.0), |&it| it > -1.3 && it < -1.2, "-1.21");
-    shrinks_to(|it| it.float(0.25..1e300), |_| true, "0.25");
+    shrinks_to(|it| it.float(0.25..1e300), |_| true, "1.0");
+    shrinks_to(|it| it.float(0.0..1.0), |&it| it > 0.55, "0.6");
+    shrinks_to(|it| it.float(-100.0..-1.0), |_| true, "-2.0");
 }
 
 #[test]
@@ -45,6 +47,7 @@ fn wide_numbers_shrink_as_one_number() {
         |&it| it <= -(10i128.pow(25)),
         &(-(10i128.pow(25))).to_string(),
     );
+    shrinks_to(|it| it.int::<u128>(10..), |&it| it == u128::from(u64::MAX), &u64::MAX.to_string());
     shrinks_to(|it| it.limbs(3..=3), |it| it.iter().rev().ge(&[5, 6, 7]), "[7, 6, 5]");
 }
 
@@ -68,12 +71,37 @@ fn collections_shrink() {
         |it| it.contains_key(&3),
         "{3: 'a'}",
     );
+    shrinks_to(
+        |it| it.subsequence(&[0, 1, 2, 3, 4, 5, 6, 7], ..),
+        |it| it.contains(&2) && it.contains(&6),
+        "[2, 6]",
+    );
     shrinks_to(|it| it.permutation(0..5), |it| it[3] > it[4], "[0, 1, 2, 4, 3]");
     shrinks_to(
         |it| it.subsequence(&[2, 3, 5, 7], 1..),
         |it| it.len() > 1 && it.contains(&7),
         "[2, 7]",
     );
+}
+
+#[test]
+fn a_full_list_shrinks_without_harm_to_the_next() {
+    let draw = |it: &mut Choices<'_>| [(); 2].map(|()| it.vec(0..=3, |it| it.int::<u8>(..)));
+    shrinks_to(draw, |[a, b]| a.last() > Some(&9) && b.first() > Some(&99), "[[10], [100]]");
+}
+
+#[test]
+fn loops_and_recursions_within_a_list_end() {
+    fn depth(it: &mut Choices<'_>) -> usize {
+        if it.int(0..3) < 2 { 0 } else { 1 + depth(it) }
+    }
+    let pair = |it: &mut Choices<'_>| {
+        let first = it.int(0..10u8);
+        (std::iter::repeat_with(|| it.int(0..10u8)).find(|&other| other != first), depth(it))
+    };
+    let test = Cases::new("ends", move |it| it.vec(0..20, pair))
+        .check(|it| it.iter().all(|it| it.1 < 100));
+    test.folder(tempdir().unwrap()).seed(1).cases(3000).run();
 }
 
 #[test]
@@ -125,7 +153,7 @@ fn lists_reach_lengths_around_powers_of_two() {
         ("63", |it| it.len() == 63),
         ("256", |it| it.len() == 256),
         ("129", |it| it.len() == 129),
-        ("long", |it| it.len() > 4096),
+        ("long", |it| it.len() > 1024),
         ("full", |it| it.len() > 30 && it.iter().all(|&it| it == u32::MAX)),
     ];
     reaches(Cases::new("lengths", |it| it.vec(.., |it| it.int(..))), 20_000, &goals);

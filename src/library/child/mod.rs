@@ -57,6 +57,11 @@ impl Launch {
         };
         Ok(Self { arguments, role: role.to_string(), time_limit })
     }
+
+    pub fn time_to_start(&self) -> Result<Duration> {
+        let started = Instant::now();
+        Child::start(self).map(|_| started.elapsed())
+    }
 }
 
 struct Child {

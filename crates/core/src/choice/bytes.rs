@@ -5,8 +5,12 @@ use super::lean::{self, Mood};
 use super::{one_of, text, uniform};
 use chacha20::ChaCha8Rng;
 
+/// A recursive type may take one byte for each level, and must fit the stack.
+const MOST_BYTES: usize = 8000;
+
 /// Bytes in one style, for a list of so many `items` and `more` bytes of other fields.
 pub fn plan(rng: &mut ChaCha8Rng, items: usize, more: usize) -> Vec<u8> {
+    let items = items.min(MOST_BYTES);
     let (style, mood, mut bytes) = (uniform(rng, 13), Mood::new(rng, items), Vec::new());
     // Without this, the count of items is exact only where the list is the whole value.
     let more = if uniform(rng, 3) > 0 { 0 } else { more };
@@ -38,6 +42,7 @@ pub fn plan(rng: &mut ChaCha8Rng, items: usize, more: usize) -> Vec<u8> {
             }
         }
     }
+    bytes.truncate(MOST_BYTES);
     bytes
 }
 

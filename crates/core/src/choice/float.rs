@@ -63,6 +63,15 @@ pub fn rounded(form: u64, digits: u64) -> impl Iterator<Item = [u64; 2]> {
     (0..form.min(BITS)).flat_map(move |it| [[it, scaled(it)], [it, scaled(it).saturating_add(1)]])
 }
 
+/// The least and the most digits of a form whose size lies from `low` to `high`.
+fn digits_within(form: u64, low: f64, high: f64) -> (u64, u64) {
+    if form >= BITS {
+        return (low.to_bits(), high.to_bits());
+    }
+    let [least, most] = [low, high].map(|it| ((it * scale(form)).round() as u64).min(MOST_DIGITS));
+    (least + u64::from(size(form, least) < low), most - u64::from(size(form, most) > high))
+}
+
 fn lean<F: Float>(rng: &mut ChaCha8Rng, low: f64, high: f64, has_nan: bool) -> f64 {
     let unit = uniform(rng, MOST_DIGITS - 1) as f64 / MOST_DIGITS as f64;
     let between = low.max(f64::MIN) * (1.0 - unit) + high.min(f64::MAX) * unit;
@@ -120,13 +129,9 @@ impl Choices<'_> {
             recording.floats.push(recording.values.len());
         }
         let form = self.planned_int(if has_nan { NAN } else { BITS }, form);
-        let size = size(
-            form,
-            self.planned_int(
-                if form == BITS { f64::INFINITY.to_bits() } else { MOST_DIGITS },
-                digits,
-            ),
-        );
+        let (least, most) =
+            digits_within(form, 0f64.clamp(low, high).abs(), low.abs().max(high.abs()));
+        let size = size(form, self.planned_int(most, digits).max(least));
         let signed = if self.planned_int(1, sign) == 1 { [-size, size] } else { [size, -size] };
         // In this order, a range from 0 has no negative zero.
         let is_within = |it: &f64| it.total_cmp(&low).is_ge() && it.total_cmp(&high).is_le();

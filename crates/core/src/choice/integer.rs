@@ -67,9 +67,9 @@ impl Choices<'_> {
     /// If the range is empty.
     #[track_caller]
     pub fn int<T: Integer>(&mut self, range: impl RangeBounds<T>) -> T {
-        let (span, recent, mood) = (Span::of(&range), self.recent, self.mood);
+        let (span, recent, mood) = (Span::of(&range), self.recent, self.take_mood());
         if size_of::<T>() > size_of::<u64>() {
-            return T::narrow(self.wide(span, T::ZERO));
+            return T::narrow(self.wide(span, T::ZERO, mood));
         }
         let value = self.int_leaning(span, |rng| lean::rank(rng, span, recent, mood));
         self.recent = [value, recent[0], recent[1], recent[2]];

@@ -2,7 +2,7 @@
 //!
 //! The leaning is not recorded, so a recording means the same at every size and in every version.
 
-use super::{Span, one_of, uniform};
+use super::{Choices, Span, one_of, uniform};
 use chacha20::ChaCha8Rng;
 use std::ops::RangeInclusive;
 
@@ -13,7 +13,12 @@ pub struct Mood {
     pub kind: Kind,
     /// It stands for the value, the letters or the branches that the list prefers.
     pub salt: u64,
+    /// How many more of this item's draws it holds for. A loop that draws until it gets a new value,
+    /// or a recursion, would otherwise never end.
+    pub draws: u8,
 }
+
+pub const DRAWS_OF_AN_ITEM: u8 = 16;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Kind {
@@ -26,6 +31,8 @@ pub enum Kind {
     /// Most items are equal.
     Alike,
     Uniform,
+    /// The seed has taken over from a fuzzer's bytes. Saved crash files depend on its choices, so these never change.
+    Frozen,
 }
 
 impl Mood {
@@ -34,11 +41,23 @@ impl Mood {
         // Long lists are few, so more of them have a mood.
         let kinds = [Ends, Full, Alike, Alike, Uniform, Usual, Usual, Usual, Usual, Usual];
         let kind = one_of(rng, if length > 16 { &kinds[..7] } else { &kinds });
-        Self { kind, salt: uniform(rng, u64::MAX) }
+        Self { kind, salt: uniform(rng, u64::MAX), draws: 0 }
     }
 
     pub fn is_usual(self) -> bool {
         self.kind == Kind::Usual
+    }
+}
+
+impl Choices<'_> {
+    /// The mood for one draw.
+    pub(super) fn take_mood(&mut self) -> Mood {
+        if self.has_taken_over {
+            return Mood { kind: Kind::Frozen, ..Mood::default() };
+        }
+        let mood = Some(self.mood).filter(|it| it.draws > 0).unwrap_or_default();
+        self.mood.draws = self.mood.draws.saturating_sub(1);
+        mood
     }
 }
 
@@ -78,14 +97,14 @@ pub fn rank(rng: &mut ChaCha8Rng, span: Span, recent: [i128; 4], mood: Mood) -> 
         _ => {}
     }
     let earlier = recent[uniform(rng, 3).min(uniform(rng, 3)) as usize];
-    let value = match uniform(rng, 19) {
+    let value = match uniform(rng, if mood.kind == Kind::Frozen { 15 } else { 19 }) {
         0 => [span.low, span.high][uniform(rng, 1) as usize],
         1 | 2 => earlier,
         3 => earlier + i128::from(uniform(rng, 8)) - 4,
         4 => -earlier,
         5 | 6 => return uniform(rng, last.min(8)),
         7..10 => return uniform(rng, last) >> uniform(rng, last.max(1).ilog2().into()),
-        10..15 => {
+        10..15 if mood.kind != Kind::Frozen => {
             let distance = notable(rng, span.high.max(-span.low).max(1).ilog2() + 1) as i128;
             if span.low < 0 && uniform(rng, 1) == 1 { -distance } else { distance }
         }

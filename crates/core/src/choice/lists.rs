@@ -1,9 +1,9 @@
 //! Lists and nested parts.
 
 use super::integer::Span;
-use super::lean::{Mood, near_power_of_two};
+use super::lean::{DRAWS_OF_AN_ITEM, Mood, near_power_of_two};
 use super::{Choices, Size, Supply, bytes, uniform};
-use std::ops::RangeBounds;
+use std::ops::{RangeBounds, RangeInclusive};
 
 /// The longest list that a seed usually makes. A naive reference is often quadratic.
 const LONGEST: usize = 1000;
@@ -60,18 +60,24 @@ impl Choices<'_> {
         let Span { low, high } = Span::of(&length);
         let (least, most) = (low as usize, high as usize);
         let planned = self.plan_length(least, most, bits);
-        let (outer, mood) = (self.mood, self.plan(|rng| Mood::new(rng, planned)));
-        self.mood = mood.filter(|it| !it.is_usual()).unwrap_or(outer);
-        let items = self.list(least, planned, |choices, count| {
+        let may_have_mood = self.lists.depth < 2 && !self.has_taken_over;
+        let mood = may_have_mood.then(|| self.plan(|rng| Mood::new(rng, planned))).flatten();
+        let (outer, mood) = (self.mood, mood.filter(|it| !it.is_usual()));
+        let items = self.list(least..=most, planned, |choices, count| {
             let is_free = (least..most).contains(&count);
             let goes_on = if is_free {
                 choices.draw_leaning(1, |_| (count < planned).into()) == 1
             } else {
                 count < least
             };
+            if let Some(mood) = mood {
+                choices.mood = Mood { draws: DRAWS_OF_AN_ITEM, ..mood };
+            }
             goes_on.then(|| item(choices))
         });
-        self.mood = outer;
+        if mood.is_some() {
+            self.mood = outer;
+        }
         items
     }
 
@@ -133,7 +139,7 @@ impl Choices<'_> {
     pub(super) fn plan_bytes(&mut self) -> Vec<u8> {
         let [items, more] = [(); 2].map(|()| self.plan_length(0, usize::MAX, LIST_BITS));
         let planned = self.plan(|rng| bytes::plan(rng, items, more.min(7))).unwrap_or_default();
-        self.list(0, planned.len(), |choices, count| {
+        self.list(0..=usize::MAX, planned.len(), |choices, count| {
             let goes_on = match &choices.supply {
                 Supply::Bytes(rest) => choices.note((!rest.is_empty()).into()),
                 _ => choices.draw_leaning(1, |_| (count < planned.len()).into()),
@@ -146,13 +152,13 @@ impl Choices<'_> {
     /// is given the number of items so far.
     fn list<T>(
         &mut self,
-        least: usize,
+        length: RangeInclusive<usize>,
         planned: usize,
         mut next: impl FnMut(&mut Self, usize) -> Option<T>,
     ) -> Vec<T> {
         let number = self.recording.as_mut().map(|it| {
             it.lists.push(Vec::new());
-            it.least_lengths.push(least);
+            it.lengths.push(length);
             it.lists.len() - 1
         });
         let mut items = Vec::new();

@@ -39,6 +39,8 @@ pub struct Choices<'a> {
     supply: Supply<'a>,
     recording: Option<Recording>,
     dry_draws: usize,
+    /// A fixed seed stands in for a supply that has run dry.
+    has_taken_over: bool,
     /// This field and those after it matter only when the supply is a seed.
     size: Size,
     lists: lists::Lists,
@@ -91,6 +93,7 @@ impl<'a> Choices<'a> {
             recording: None,
             size: Size::Small,
             dry_draws: 0,
+            has_taken_over: false,
             lists: Default::default(),
             nesting: Default::default(),
             mood: Default::default(),
@@ -112,7 +115,7 @@ impl<'a> Choices<'a> {
     fn end_drought(&mut self) {
         self.dry_draws = if self.supply.is_dry() { self.dry_draws + 1 } else { 0 };
         if self.dry_draws > DRY_DRAWS {
-            self.supply = Supply::seeded(0, 0);
+            (self.supply, self.has_taken_over) = (Supply::seeded(0, 0), true);
         }
     }
 
@@ -164,6 +167,18 @@ mod tests {
         assert_eq!(dry.between(3..=9), 3);
         assert!(!dry.chance(9, 10));
         assert_eq!(dry.bulk().bits(15), 0);
+    }
+
+    #[test]
+    fn the_seed_that_takes_over_keeps_its_choices() {
+        let distinct = Choices::from_bytes(&[3, 1, 4]).record(|choices| {
+            let mut all = Vec::new();
+            while all.len() < 4 {
+                all.extend(Some(choices.int(0..1000)).filter(|it| !all.contains(it)));
+            }
+            all
+        });
+        assert_eq!(distinct.value, [769, 4, 0, 255]);
     }
 
     #[test]

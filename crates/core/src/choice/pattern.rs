@@ -1,25 +1,62 @@
 //! Strings that match a regular expression.
 
+use super::text::Letters;
 use super::{Choices, Values};
 use regex_syntax::hir::{Class, Hir, HirKind, Look};
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 /// A generator may build a new pattern for each case.
 const MOST_KEPT: usize = 256;
 
+enum Pattern {
+    Text(String),
+    Letter(Letters),
+    Repeat(RangeInclusive<usize>, Box<Self>),
+    Sequence(Vec<Self>),
+    Branches(Vec<Self>),
+}
+
+impl Pattern {
+    fn of(parsed: &Hir) -> Self {
+        match parsed.kind() {
+            HirKind::Empty | HirKind::Look(_) => Self::Text(String::new()),
+            HirKind::Literal(it) => Self::Text(String::from_utf8_lossy(&it.0).into()),
+            HirKind::Class(class) => {
+                let ranges: Vec<_> = match class {
+                    Class::Unicode(it) => {
+                        it.iter().map(|it| it.start().into()..=it.end().into()).collect()
+                    }
+                    Class::Bytes(it) => {
+                        it.iter().map(|it| it.start().into()..=it.end().into()).collect()
+                    }
+                };
+                Self::Letter(Letters::new(&ranges))
+            }
+            HirKind::Repetition(it) => {
+                let count = it.min as usize..=it.max.map_or(usize::MAX, |max| max as usize);
+                Self::Repeat(count, Box::new(Self::of(&it.sub)))
+            }
+            HirKind::Capture(it) => Self::of(&it.sub),
+            HirKind::Concat(all) => Self::Sequence(all.iter().map(Self::of).collect()),
+            HirKind::Alternation(all) => Self::Branches(all.iter().map(Self::of).collect()),
+        }
+    }
+}
+
 thread_local! {
-    static PARSED: RefCell<HashMap<String, Rc<Hir>>> = RefCell::default();
+    static PARSED: RefCell<HashMap<String, Rc<Pattern>>> = RefCell::default();
 }
 
 #[track_caller]
-fn parse(pattern: &str) -> Rc<Hir> {
+fn parse(pattern: &str) -> Rc<Pattern> {
     if let Some(known) = PARSED.with_borrow(|it| it.get(pattern).cloned()) {
         return known;
     }
     let parsed = match regex_syntax::parse(pattern) {
-        Ok(parsed) => Rc::new(parsed),
+        Ok(parsed) => parsed,
         Err(error) => panic!("{error}"),
     };
     let is_anchor = |it| matches!(it, Look::Start | Look::End);
@@ -27,6 +64,7 @@ fn parse(pattern: &str) -> Rc<Hir> {
         parsed.properties().look_set().iter().all(is_anchor),
         "in a pattern, only ^ and $ may match a place: {pattern}"
     );
+    let parsed = Rc::new(Pattern::of(&parsed));
     PARSED.with_borrow_mut(|all| {
         if all.len() == MOST_KEPT {
             all.clear();
@@ -44,28 +82,15 @@ impl Choices<'_> {
         text
     }
 
-    fn add_match(&mut self, pattern: &Hir, text: &mut String) {
-        match pattern.kind() {
-            HirKind::Empty | HirKind::Look(_) => {}
-            HirKind::Literal(literal) => *text += &String::from_utf8_lossy(&literal.0),
-            HirKind::Class(class) => {
-                let ranges: Vec<_> = match class {
-                    Class::Unicode(it) => {
-                        it.iter().map(|it| it.start().into()..=it.end().into()).collect()
-                    }
-                    Class::Bytes(it) => {
-                        it.iter().map(|it| it.start().into()..=it.end().into()).collect()
-                    }
-                };
-                text.push(self.letter(&ranges));
+    fn add_match(&mut self, pattern: &Pattern, text: &mut String) {
+        match pattern {
+            Pattern::Text(own) => *text += own,
+            Pattern::Letter(letters) => text.push(self.letter(letters)),
+            Pattern::Repeat(count, part) => {
+                drop(self.vec(count.clone(), |it| it.add_match(part, text)))
             }
-            HirKind::Repetition(it) => {
-                let count = it.min as usize..=it.max.map_or(usize::MAX, |max| max as usize);
-                self.vec(count, |choices| choices.add_match(&it.sub, text));
-            }
-            HirKind::Capture(it) => self.add_match(&it.sub, text),
-            HirKind::Concat(parts) => parts.iter().for_each(|it| self.add_match(it, text)),
-            HirKind::Alternation(branches) => self.nested(|choices| {
+            Pattern::Sequence(parts) => parts.iter().for_each(|it| self.add_match(it, text)),
+            Pattern::Branches(branches) => self.nested(|choices| {
                 let branch = choices.weighted(&vec![1; branches.len()]);
                 choices.add_match(&branches[branch], text);
             }),

@@ -1,7 +1,7 @@
 //! The choices that made a case, with enough of their structure to shrink them.
 
 use super::Span;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 /// A value with the choices that made it.
 pub struct Drawn<T> {
@@ -16,8 +16,8 @@ pub struct Recording {
     pub integers: Vec<Option<Span>>,
     /// For each list, outer lists first, the range of `values` that made each of its items.
     pub lists: Vec<Vec<Range<usize>>>,
-    /// For each list, how many items it must have. Each further one starts with the choice to have it.
-    pub least_lengths: Vec<usize>,
+    /// For each list, the lengths that it may have. Each item beyond the least starts with the choice to have it.
+    pub lengths: Vec<RangeInclusive<usize>>,
     /// The parts that were made by [`Choices::nested`](super::Choices::nested), outer ones first.
     pub nests: Vec<Range<usize>>,
     /// The limbs of each wide number, from the highest.

@@ -5,6 +5,7 @@ use super::lean::{Kind, Mood};
 use super::{Choices, one_of, uniform};
 use chacha20::ChaCha8Rng;
 use std::ops::{Bound, Range, RangeBounds, RangeInclusive};
+use std::sync::LazyLock;
 
 /// All letters from the simplest, less the surrogates.
 const ORDER: [RangeInclusive<u32>; 11] = [
@@ -47,7 +48,7 @@ pub fn any_letter(rng: &mut ChaCha8Rng, mood: Mood) -> char {
         Kind::Alike => (mood.salt % 16, true),
         Kind::Ends => (one_of(rng, &[4, 7, 8]), false),
         Kind::Uniform => (2, false),
-        Kind::Usual | Kind::Full => (uniform(rng, 15), false),
+        Kind::Usual | Kind::Full | Kind::Frozen => (uniform(rng, 15), false),
     };
     let (low, high) = match kind {
         0 | 1 => (0x61, 0x7A),
@@ -64,38 +65,50 @@ pub fn any_letter(rng: &mut ChaCha8Rng, mood: Mood) -> char {
         .unwrap_or('\u{E000}')
 }
 
-impl Choices<'_> {
-    /// One of the letters in these ranges of codes, which do not overlap.
-    #[track_caller]
-    pub(super) fn letter(&mut self, ranges: &[RangeInclusive<u32>]) -> char {
-        let within = |part: &RangeInclusive<u32>| {
-            let (low, high) = (*part.start(), *part.end());
-            ranges
-                .iter()
-                .map(move |it| low.max(*it.start())..high.min(*it.end()) + 1)
-                .filter(|it| !it.is_empty())
-        };
-        let parts = || {
-            let numbered = |next: &mut u32, codes: Range<u32>| {
-                Some((std::mem::replace(next, *next + codes.len() as u32), codes))
-            };
-            ORDER.iter().flat_map(within).scan(0, numbered)
-        };
-        let last = u64::from(
-            parts().last().map(|(first, codes)| first + codes.len() as u32 - 1).expect(EMPTY),
-        );
-        let mood = self.mood;
-        let planned = self.plan(|rng| {
-            let code = u32::from(any_letter(rng, mood));
-            match parts().find(|it| it.1.contains(&code)) {
-                Some((first, codes)) => (first + code - codes.start).into(),
-                None if uniform(rng, 7) == 0 => one_of(rng, &[0, last]),
-                None => uniform(rng, last),
+/// The letters that a draw allows: runs of codes in the order of simplicity, each with its first place.
+pub struct Letters(Vec<(u32, Range<u32>)>);
+
+static ALL: LazyLock<Letters> = LazyLock::new(|| Letters::new(&[0..=char::MAX.into()]));
+
+impl Letters {
+    /// The ranges of codes are sorted, and do not overlap.
+    pub fn new(ranges: &[RangeInclusive<u32>]) -> Self {
+        let (mut runs, mut place) = (Vec::new(), 0);
+        for part in &ORDER {
+            let within =
+                ranges.iter().map(|it| *part.start().max(it.start())..part.end().min(it.end()) + 1);
+            for codes in within.filter(|it| !it.is_empty()) {
+                runs.push((place, codes.clone()));
+                place += codes.len() as u32;
             }
+        }
+        Self(runs)
+    }
+
+    fn place_of(&self, code: u32) -> Option<u32> {
+        // Beyond ASCII, the order is that of the codes.
+        let ascii = self.0.partition_point(|it| it.1.end <= 0x80);
+        let runs = match code {
+            ..0x80 => &self.0[..ascii],
+            _ => self.0[self.0.partition_point(|it| it.1.end <= code)..].get(..1)?,
+        };
+        runs.iter().find(|it| it.1.contains(&code)).map(|(first, codes)| first + code - codes.start)
+    }
+}
+
+impl Choices<'_> {
+    #[track_caller]
+    pub(super) fn letter(&mut self, letters: &Letters) -> char {
+        let (first, codes) = letters.0.last().expect(EMPTY);
+        let (last, mood) = (u64::from(*first) + codes.len() as u64 - 1, self.take_mood());
+        let planned = self.plan(|rng| match letters.place_of(any_letter(rng, mood).into()) {
+            Some(place) => place.into(),
+            None if uniform(rng, 7) == 0 => one_of(rng, &[0, last]),
+            None => uniform(rng, last),
         });
         let place = self.planned_int(last, planned) as u32;
-        let code = parts().find_map(|(first, mut codes)| codes.nth((place - first) as usize));
-        code.and_then(char::from_u32).expect("the place is among the letters")
+        let (first, codes) = &letters.0[letters.0.partition_point(|it| it.0 <= place) - 1];
+        char::from_u32(codes.start + place - first).expect("the order has no surrogates")
     }
 
     #[track_caller]
@@ -105,8 +118,11 @@ impl Choices<'_> {
             Bound::Excluded(&it) => u32::from(it).checked_add_signed(inwards).expect(EMPTY),
             Bound::Unbounded => limit,
         };
-        self.letter(
-            &[end(range.start_bound(), 1, 0)..=end(range.end_bound(), -1, char::MAX.into())],
-        )
+        let codes = end(range.start_bound(), 1, 0)..=end(range.end_bound(), -1, char::MAX.into());
+        if codes == (0..=char::MAX.into()) {
+            self.letter(&ALL)
+        } else {
+            self.letter(&Letters::new(&[codes]))
+        }
     }
 }

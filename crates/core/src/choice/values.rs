@@ -17,6 +17,7 @@ mod sealed {
 /// More values that [`Choices`] can draw. Each shrinks by itself.
 ///
 /// It is a trait so that it hides no method of the same name that your code has added to `Choices`.
+/// If you have such a method, import from `twinfall` by name, and not with `*`.
 /// Each method panics if its range is empty.
 pub trait Values: sealed::Sealed {
     /// A float. Whole numbers near zero are the simplest, and then those with few decimals.
@@ -117,7 +118,8 @@ impl Values for Choices<'_> {
     }
 
     fn weighted(&mut self, weights: &[u32]) -> usize {
-        let (mut possible, mood) = (weights.iter().enumerate().filter(|it| *it.1 > 0), self.mood);
+        let (mut possible, mood) =
+            (weights.iter().enumerate().filter(|it| *it.1 > 0), self.take_mood());
         let last = possible.clone().count().checked_sub(1).expect("no weight is above 0");
         let place = self.draw_leaning(last as u64, |rng| {
             lean::branch(rng, possible.clone().map(|it| *it.1), mood)
@@ -140,8 +142,7 @@ impl Values for Choices<'_> {
     ) -> BTreeMap<K, V> {
         let least = Span::of(&size).low as usize;
         let mut map = BTreeMap::from_iter(self.vec(size, &mut entry));
-        // In some moods, all items are equal.
-        let (mood, mut repeats) = (std::mem::take(&mut self.mood), 0);
+        let mut repeats = 0;
         while map.len() < least {
             let (key, value) = entry(self);
             repeats = if map.insert(key, value).is_some() { repeats + 1 } else { 0 };
@@ -150,7 +151,6 @@ impl Values for Choices<'_> {
                 "there are too few different items for a size of {least}"
             );
         }
-        self.mood = mood;
         map
     }
 
@@ -167,9 +167,11 @@ impl Values for Choices<'_> {
     fn subsequence<T: Clone>(&mut self, items: &[T], length: impl RangeBounds<usize>) -> Vec<T> {
         let (Span { low, high }, mut left) =
             (Span::of(&length), BTreeSet::from_iter(0..items.len()));
-        // A place that is taken stands for the next free one, so the others stay when one is deleted.
+        // A place that is taken stands for the next free one. That is recorded, so that it stays when another is deleted.
         self.vec(low as usize..=items.len().min(high as usize), |it| {
             let free = left.range(it.int(0..items.len())..).chain(&left).next().copied();
+            let recorded = it.recording.as_mut().and_then(|it| it.values.last_mut());
+            free.zip(recorded).into_iter().for_each(|(at, recorded)| *recorded = at as u64);
             free.map(|at| left.remove(&at))
         });
         items.iter().enumerate().filter(|it| !left.contains(&it.0)).map(|it| it.1.clone()).collect()

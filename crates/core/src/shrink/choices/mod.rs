@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 /// Passes that try every position or pair run only on recordings up to this long.
 const SHORT: usize = 160;
-/// Passes that edit two places at once run only on so many steps or choices.
+/// Pairs of steps are only deleted from among so many, and windows from the start of a long recording.
 const FEW: usize = 48;
 /// Beyond this, not even every single choice is lowered.
 const LONG: usize = 1000;
@@ -41,7 +41,6 @@ pub fn shrink_choices<T>(
         passes.move_bytes_down();
         passes.move_byte_pairs();
         passes.sort_items();
-        passes.delete_and_zero();
     });
 }
 
@@ -83,25 +82,34 @@ fn without_items(
         (items.get(run.start)?.start..items.get(run.end - 1)?.end, run.len() as i128);
     let integers = (0..recording.values.len()).filter_map(|at| Some((at, recording.integer(at)?)));
     let changes: Vec<_> = match follow {
-        Follow::Nothing => {
-            // Items that move up among the required ones lose their choice to be there.
-            let (least, mut values) = (recording.least_lengths[list], recording.values.clone());
-            for item in items.iter().take(least + run.len()).skip(least.max(run.end)).rev() {
-                values.remove(item.start);
-            }
-            return Some(without(&values, gone));
-        }
+        Follow::Nothing => Vec::new(),
         Follow::Length => {
-            let is_length =
-                |&(at, value): &(usize, i128)| at < items[0].start && value == items.len() as i128;
-            integers.rev().find(is_length).into_iter().collect()
+            let before = (0..items[0].start).rev().take(LONG);
+            let length = before
+                .map(|at| (at, recording.integer(at)))
+                .find(|it| it.1 == Some(items.len() as i128));
+            Vec::from_iter(length.map(|(at, _)| (at, items.len() as i128)))
         }
+        Follow::Indices if recording.values.len() > LONG => return None,
         Follow::Indices => integers
             .filter(|(_, value)| (run.end as i128..items.len() as i128).contains(value))
             .collect(),
     };
-    let changed = with_integers(recording, changes.iter().map(|&(at, value)| (at, value - count)));
-    (!changes.is_empty()).then(|| without(&changed, gone))
+    if changes.is_empty() && !matches!(follow, Follow::Nothing) {
+        return None;
+    }
+    let mut values =
+        with_integers(recording, changes.iter().map(|&(at, value)| (at, value - count)));
+    let (least, most) = recording.lengths[list].clone().into_inner();
+    // A full list has made no choice to end, which it now needs.
+    if items.len() == most && items.len() - run.len() >= least {
+        values.insert(items.last()?.end, 0);
+    }
+    // Items that move up among the required ones lose their choice to be there.
+    for item in items.iter().take(least + run.len()).skip(least.max(run.end)).rev() {
+        values.remove(item.start);
+    }
+    Some(without(&values, gone))
 }
 
 impl<T> Passes<'_, '_, T> {
@@ -168,28 +176,6 @@ impl<T> Passes<'_, '_, T> {
         }
     }
 
-    /// Deletes an item and zeroes a later integer that equals one of its own, as where a later
-    /// operation names the key that this one has inserted.
-    fn delete_and_zero(&mut self) {
-        self.shrinker.start_pass("delete_and_zero");
-        let best = self.best();
-        let recording = &best.recording;
-        for item in recording.lists.iter().flatten().filter(|_| recording.values.len() <= FEW) {
-            let is_named = |&at: &usize| {
-                recording.values[at] > 0
-                    && recording.integers[at].is_some()
-                    && item.clone().any(|own| recording.integer(own) == recording.integer(at))
-            };
-            for at in (item.end..recording.values.len()).filter(is_named) {
-                let mut values = recording.values.clone();
-                values[at] = 0;
-                if self.offer(&without(&values, item.clone())) {
-                    return;
-                }
-            }
-        }
-    }
-
     /// Deletes iterations ("turns") of a plain loop, and lowers the integer that counts them to
     /// match.
     fn delete_turns(&mut self) {
@@ -233,13 +219,11 @@ impl<T> Passes<'_, '_, T> {
             |case| case.recording.values.len(),
             |case, run| {
                 let Recording { values, integers, .. } = &case.recording;
+                run.clone().find(|&at| values[at] > 0 && integers[at].is_some())?;
                 let zeroed = |at: usize| {
                     if run.contains(&at) && integers[at].is_some() { 0 } else { values[at] }
                 };
-                regenerate(
-                    &Some((0..values.len()).map(zeroed).collect::<Vec<_>>())
-                        .filter(|it| it != values)?,
-                )
+                regenerate(&Vec::from_iter((0..values.len()).map(zeroed)))
             },
         );
     }
@@ -251,7 +235,8 @@ impl<T> Passes<'_, '_, T> {
         let has_integers = self.best().recording.integers.iter().any(Option::is_some);
         let widths: &[usize] = if has_integers { &[2, 1] } else { &[18, 10, 8, 6, 4, 3, 2, 1] };
         for &width in widths {
-            for start in (0..self.len().min(4 * SHORT)).rev() {
+            for start in (0..if self.len() > LONG { FEW } else { self.len().min(4 * SHORT) }).rev()
+            {
                 if start + width <= self.len() {
                     self.offer(&without(&self.best().recording.values, start..start + width));
                 }
@@ -383,7 +368,9 @@ impl<T> Passes<'_, '_, T> {
                 };
                 let mut values = best.recording.values.clone();
                 values[a.start..b.end].rotate_left(a.len());
-                self.offer(&values);
+                if values != best.recording.values {
+                    self.offer(&values);
+                }
             }
         }
     }
