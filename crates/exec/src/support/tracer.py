@@ -8,12 +8,12 @@ import sys
 import threading
 import time
 from types import FrameType
-from typing import Any, Dict
+from typing import Any
 
 MOST_SECONDS = 2.0
 
 source = sys.argv[1]
-seconds: Dict[int, float] = {}
+seconds: "dict[int, float]" = {}
 latest_time = time.perf_counter()
 latest_line = 0
 
@@ -34,7 +34,7 @@ def stop(*_: object) -> None:
 
 
 def trace(frame: FrameType, event: str, _: object) -> Any:
-    """Gives the time since the latest event to the latest line, so a library's work is its caller's."""
+    """Adds the time since the last event to its line, so a library's work is its caller's."""
     global latest_time, latest_line
     if frame.f_code.co_filename != source:
         return None
