@@ -46,7 +46,9 @@ fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 }
 
 fn twinfall(arguments: &str) -> String {
-    let output = Command::new(env!("CARGO_BIN_EXE_twinfall")).args(arguments.split(' ')).output();
+    // CI names the release binary that it has, since a benchmark's dependencies would make cargo build another.
+    let twinfall = std::env::var_os("TWINFALL").unwrap_or(env!("CARGO_BIN_EXE_twinfall").into());
+    let output = Command::new(twinfall).args(arguments.split(' ')).output();
     String::from_utf8(output.unwrap().stdout).unwrap()
 }
 
