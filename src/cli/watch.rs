@@ -6,6 +6,7 @@
 use super::problem::Target;
 use super::stress::Args;
 use super::{Status, cache, signals};
+use crate::corpus::is_hidden;
 use crate::corpus::{list_folder, real};
 use crate::report;
 use crate::source::Method;
@@ -114,9 +115,9 @@ pub fn run(args: &Args, method: Method, run_once: &dyn Fn() -> Result<Status>) -
     let (sender, events) = mpsc::channel();
     let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
         // Looking at the files must not prompt another look.
-        let is_hidden =
-            |it: &PathBuf| it.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
-        if event.is_ok_and(|it| !it.kind.is_access() && !it.paths.iter().all(is_hidden)) {
+        if event
+            .is_ok_and(|it| !it.kind.is_access() && !it.paths.iter().all(|path| is_hidden(path)))
+        {
             let _ = sender.send(());
         }
     });

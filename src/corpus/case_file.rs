@@ -44,7 +44,7 @@ pub fn list_folder(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// A hidden file is no case: macOS puts a `._x.in` beside `x.in`.
-fn is_hidden(path: &Path) -> bool {
+pub(crate) fn is_hidden(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 

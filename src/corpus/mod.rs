@@ -6,6 +6,8 @@ mod case_file;
 pub mod format_1;
 mod origin;
 
+#[cfg(feature = "cli")]
+pub(crate) use case_file::is_hidden;
 pub use case_file::{CaseFile, Condition, list_folder};
 pub use origin::{FORMAT, Origin, ProblemRecord, ProgramRecord};
 #[cfg(feature = "cli")]

@@ -6,6 +6,7 @@ use crate::claim::Claim;
 use crate::corpus::{CaseFile, list_folder};
 use crate::oracle::Comparison;
 use crate::package;
+pub(crate) use crate::package::file_name;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -29,10 +30,6 @@ struct Metadata {
     is_special_judge: bool,
     output_only: bool,
     codes: Option<BTreeMap<String, String>>,
-}
-
-pub fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into()
 }
 
 pub fn is_problem_folder(folder: &Path) -> bool {

@@ -50,7 +50,7 @@ pub fn read_yaml<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
     Ok(value.unwrap_or_default())
 }
 
-fn file_name(path: &Path) -> String {
+pub(crate) fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into()
 }
 

@@ -115,16 +115,17 @@ impl Choices<'_> {
             (Bound::Unbounded, Bound::Unbounded)
         );
         let planned = self.plan(|rng| lean::<F>(rng, low, high, has_nan));
-        let [form, digits, sign] = [0, 1, 2].map(|part| {
-            let (value, bits) = planned.map(|it| (it, it.abs().to_bits()))?;
+        let parts = planned.map(|value| {
+            let bits = value.abs().to_bits();
             let is_exact = |&[form, digits]: &[u64; 2]| {
                 digits <= MOST_DIGITS && size(form, digits) == value.abs()
             };
             let [form, digits] = rounded(BITS, bits)
                 .find(is_exact)
                 .unwrap_or([if value.is_nan() { NAN } else { BITS }, bits]);
-            Some([form, digits, value.is_sign_negative().into()][part])
+            [form, digits, value.is_sign_negative().into()]
         });
+        let [form, digits, sign] = parts.map_or([None; 3], |parts| parts.map(Some));
         if let Some(recording) = &mut self.recording {
             recording.floats.push(recording.values.len());
         }
