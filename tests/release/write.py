@@ -1,4 +1,7 @@
-"""Writes the missing fixtures of the three commands.txt files: `write.py TWINFALL_OF_371f605`."""
+"""Writes the missing fixtures of the three commands.txt files: `write.py TWINFALL [FOLDER]`.
+
+FOLDER has the fixtures of the commit that TWINFALL was built from. It is this one by default.
+"""
 
 import contextlib
 import json
@@ -12,7 +15,7 @@ import tempfile
 import time
 from pathlib import Path
 
-HERE = Path(__file__).resolve().parent
+HERE = Path(sys.argv[2]).resolve() if len(sys.argv) > 2 else Path(__file__).resolve().parent
 TWINFALL = os.path.abspath(sys.argv[1])
 
 # The signal that stops an unfinished campaign, and the state of its run that it waits for.
@@ -23,6 +26,13 @@ STOPS = {
     # The error "Interrupted" is stored only if the signal meets the case, which may take retries.
     "unfinished-in-fixed-case": (signal.SIGINT, lambda run: True),
     "unfinished-keep-going": (signal.SIGKILL, lambda run: run["tally"]["hits"]),
+    # These are 1e27413's. Exploring is limited by the clock, so they are not paused for long.
+    "unfinished-format": (signal.SIGKILL, lambda run: run["tally"]["next"] > 0, 0),
+    "unfinished-format-failure": (signal.SIGKILL, lambda run: run["tally"]["hits"], 0),
+    "unfinished-doubted-reference": (signal.SIGKILL, lambda run: run.get("suspects"), 0),
+    "unfinished-samples": (signal.SIGINT, lambda run: run.get("suspects"), 0),
+    "unfinished-generator": (signal.SIGKILL, lambda run: run.get("explored", {}).get("next"), 0),
+    "unfinished-explored-hit": (signal.SIGKILL, lambda run: run["tally"]["hits"], 0),
 }
 
 
@@ -36,7 +46,7 @@ def commands(kind):
 def copy():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name).resolve()
-        for part in ["programs", "corpora", "campaigns"]:
+        for part in ["programs", "corpora", "campaigns", "crashes"]:
             shutil.copytree(HERE / part, folder / part)
         yield folder
 
@@ -54,14 +64,14 @@ def start(arguments, folder):
     )
 
 
-def stop(process, checkpoint, number, is_ready):
+def stop(process, checkpoint, number, is_ready, pause=0.1):
     """Lets it run in short slices, since a quick campaign would end before its first checkpoint."""
     while not (checkpoint.exists() and is_ready(json.loads(checkpoint.read_text())["runs"][0])):
         assert process.poll() is None, "it ended before it could be stopped"
         process.send_signal(signal.SIGCONT)
         time.sleep(0.001)
         process.send_signal(signal.SIGSTOP)
-        time.sleep(0.1)
+        time.sleep(pause)
     process.send_signal(number)
     process.send_signal(signal.SIGCONT)
 

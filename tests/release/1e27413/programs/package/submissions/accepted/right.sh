@@ -1,0 +1,4 @@
+#!/bin/sh
+read -r _
+read -r values
+echo $(($(echo "$values" | tr ' ' +)))
