@@ -1,10 +1,11 @@
-//! The one place that turns an observation and an oracle's word into a verdict.
+//! The one place that gives a verdict, from how the candidate's run ended and how the oracle graded its output.
 
 use crate::codec::{Codec, Input, Output, Solve};
-use crate::executor::{End, Function, Observation};
-use crate::oracle::{Expectation, Grade, Oracle, Reference};
+use crate::evidence::{Evidence, Judgement};
+use crate::executors::{End, Function, Observation};
+use crate::oracles::{Expectation, Grade, Oracle, Reference};
 use crate::problem::Problem;
-use crate::verdict::{Check, Failure, Judgement, Verdict};
+use crate::verdict::{Check, Verdict};
 use twinfall_core::error::Result;
 use twinfall_core::policy::Policy;
 
@@ -30,7 +31,9 @@ pub fn judge<C: Codec>(
             Grade::Panicked(panic) => observation = panic.into(),
         }
     }
-    let Observation { end, output, mut notes, stderr, is_warm, variables, .. } = observation;
+    let Observation {
+        end, output, mut notes, lacks_crash_line, stderr, is_warm, variables, ..
+    } = observation;
     let (verdict, site) = match end {
         End::Finished | End::Rejected => (Verdict::WrongAnswer, String::new()),
         End::Inconclusive => return Ok(Judgement::Unjudged),
@@ -45,15 +48,16 @@ pub fn judge<C: Codec>(
     {
         notes.extend(about_output(expected.as_deref().unwrap_or_default(), printed));
     }
-    let failure = Failure {
+    let failure = Evidence {
         site,
+        lacks_crash_line,
         expected,
         actual: output.text(codec).into_owned(),
         notes,
         stderr,
         is_fatal: is_warm.is_some() && verdict != Verdict::WrongAnswer,
         variables,
-        ..Failure::new(verdict, check, codec.case_text(case).into_owned())
+        ..Evidence::new(verdict, check, codec.case_text(case).into_owned())
     };
     Ok(failure.into())
 }

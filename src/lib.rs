@@ -22,23 +22,26 @@ compile_error!(
     "the command line needs Unix or WSL; for the library, set `default-features = false`"
 );
 
-mod campaign;
 mod codec;
 mod corpus;
-mod executor;
+mod engine;
+mod evaluator;
+mod evidence;
+mod executors;
 mod explanation;
 mod guard;
-mod harness;
 mod judge;
 #[warn(missing_docs)]
 mod library;
-mod oracle;
+mod oracles;
 #[warn(missing_docs)]
 mod problem;
 mod profile;
 mod shrinking;
-mod source;
+mod sources;
+mod stages;
 mod stored;
+mod time;
 mod verdict;
 mod worker;
 
@@ -48,19 +51,29 @@ mod puzzles;
 #[cfg(feature = "cli")]
 mod audit;
 #[cfg(feature = "cli")]
-mod claim;
+mod background;
 #[cfg(feature = "cli")]
-mod cli;
+mod cache;
+#[cfg(feature = "cli")]
+mod commands;
 #[cfg(feature = "cli")]
 mod formatted;
 #[cfg(feature = "cli")]
+mod loaders;
+#[cfg(feature = "cli")]
 mod own;
 #[cfg(feature = "cli")]
-mod package;
+mod pairing;
 #[cfg(feature = "cli")]
-mod report;
+mod reports;
 #[cfg(feature = "cli")]
 mod slow;
+#[cfg(feature = "cli")]
+mod spec;
+#[cfg(feature = "cli")]
+mod values;
+#[cfg(feature = "cli")]
+mod words;
 
 pub use library::{
     Borrowed, Borrowing, Cases, Failure, Holds, Label, Mismatch, Passed, Steps, Test, same,
@@ -74,24 +87,13 @@ pub use twinfall_core::text::InputError;
 #[doc(hidden)]
 pub mod internal {
     #[cfg(feature = "cli")]
-    pub use crate::cli::main;
+    pub use crate::commands::main;
     #[cfg(feature = "puzzles")]
     pub use crate::puzzles::{
         Builtin, Engine, Puzzle, ball::Ball, find, fuzz, mineral::Mineral, tetris::Tetris,
     };
 
-    pub use crate::campaign::{
-        Distinct, Event, Kind, Pipeline, Plan, Reporter, Shard, Summary, replay,
-    };
-    pub use crate::codec::{Batch, Input, Output, Plain, Solve};
-    pub use crate::corpus::{CaseFile, Corpus};
-    pub use crate::executor::{Executor, Function, Observation};
-    pub use crate::harness::{AnyProblem, Candidate, Harness};
-    pub use crate::oracle::{Expectation, Grade, Oracle, Ruling};
-    pub use crate::shrinking::Shrinking;
-    pub use crate::source::{Offer, Seeding, Sizes, Source};
-    pub use crate::verdict::Check;
-    pub use crate::worker::worker;
+    pub use crate::sources::{Seeding, Sizes};
 }
 
 #[cfg(doctest)]

@@ -1,28 +1,29 @@
-//! Shrinks a failure: the driver, with the predicate that an input fails in the same way.
+//! Connects the shrink driver to the candidate: a smaller input is accepted if it fails in the same way.
 
+use crate::evidence::{Evidence, Judgement};
 use crate::problem::Problem;
-use crate::verdict::{Failure, Judgement};
+use crate::profile::Profile;
 use twinfall_core::policy::TimeLimit;
 use twinfall_core::shrink::{Answer, Budget, Driver, Predicate, Shrinker, shrinker};
 
-/// Judges an input, or gives `None` when it can judge no more. It is told the best failure so far.
-type Judge<'a> = dyn FnMut(&[u8], &Failure) -> Option<Judgement> + 'a;
+/// Judges an input, or gives `None` if it can judge no more. The second argument is the best evidence so far.
+type Judge<'a> = dyn FnMut(&[u8], &Evidence) -> Option<Judgement> + 'a;
 
 pub struct SameFailure<'a> {
     /// The failure on the driver's best input.
-    pub best: Failure,
-    /// A failure counts only if it passes this test too.
-    pub is_credible: Box<dyn Fn(&Failure) -> bool>,
+    pub best: Evidence,
+    /// Evidence that fails this test is ignored. It is used to drop inputs that look invalid.
+    pub is_credible: Box<dyn Fn(&Evidence) -> bool>,
     judge: Box<Judge<'a>>,
 }
 
 impl SameFailure<'_> {
-    /// Judges an input, and gives its failure if `is_wanted` accepts that beside the best one.
+    /// Judges an input, and returns its evidence if `is_wanted(new, best)` holds.
     pub fn run(
         &mut self,
         input: &[u8],
-        is_wanted: impl FnOnce(&Failure, &Failure) -> bool,
-    ) -> Result<Failure, Answer> {
+        is_wanted: impl FnOnce(&Evidence, &Evidence) -> bool,
+    ) -> Result<Evidence, Answer> {
         match (self.judge)(input, &self.best).ok_or(Answer::Stop)? {
             Judgement::Fail(it) if (self.is_credible)(&it) && is_wanted(&it, &self.best) => Ok(*it),
             Judgement::Invalid => Err(Answer::Invalid),
@@ -33,7 +34,7 @@ impl SameFailure<'_> {
 
 impl Predicate for SameFailure<'_> {
     fn test(&mut self, input: &[u8]) -> Answer {
-        match self.run(input, Failure::is_like) {
+        match self.run(input, Evidence::is_like) {
             Ok(failure) => self.best = failure,
             Err(answer) => return answer,
         }
@@ -47,19 +48,18 @@ pub struct Shrinking<'a> {
     pub allows_other_kinds: bool,
     /// The time limit of each step.
     pub limits: TimeLimit,
-    /// The smallest failing case that the generator itself made, which is valid for sure.
-    pub generated: Option<Failure>,
-    /// Only inference says that the best input is valid.
-    pub is_inferred: bool,
-    /// Sentences for the report.
-    pub remarks: Vec<String>,
+    pub report: ShrinkReport,
 }
 
-/// Where a [`Shrinking`] ended.
-pub struct Shrunk {
-    pub best: Failure,
-    pub generated: Option<Failure>,
-    pub is_inferred: bool,
+/// What the passes have to say about the result.
+#[derive(Default)]
+pub struct ShrinkReport {
+    /// The smallest failing case that the generator itself made, which is certainly valid.
+    pub generated: Option<Evidence>,
+    /// No generator made the best input, and no validator has accepted it.
+    pub is_unvalidated: bool,
+    /// Set if a recipe explains why the best input is slow.
+    pub profile: Option<Profile>,
     pub remarks: Vec<String>,
     /// The budget ran out, or an interrupt came.
     pub is_cut_short: bool,
@@ -67,22 +67,20 @@ pub struct Shrunk {
 
 impl<'a> Shrinking<'a> {
     pub fn new(
-        failure: Failure,
+        failure: Evidence,
         budget: Budget,
-        judge: impl FnMut(&[u8], &Failure) -> Option<Judgement> + 'a,
+        judge: impl FnMut(&[u8], &Evidence) -> Option<Judgement> + 'a,
     ) -> Self {
         let start = failure.input.to_vec();
         let predicate =
             SameFailure { best: failure, is_credible: Box::new(|_| true), judge: Box::new(judge) };
-        let (allows_other_kinds, limits, generated, is_inferred, remarks) = Default::default();
-        let driver = Driver::new(start, budget, predicate);
-        Self { driver, allows_other_kinds, limits, generated, is_inferred, remarks }
+        let (allows_other_kinds, limits, report) = Default::default();
+        Self { driver: Driver::new(start, budget, predicate), allows_other_kinds, limits, report }
     }
 
-    pub fn finish(self) -> Shrunk {
-        let Self { driver, generated, is_inferred, remarks, .. } = self;
-        let is_cut_short = driver.is_spent();
-        Shrunk { best: driver.finish().best, generated, is_inferred, remarks, is_cut_short }
+    pub fn finish(self) -> (Evidence, ShrinkReport) {
+        let is_cut_short = self.driver.is_spent() && self.report.profile.is_none();
+        (self.driver.finish().best, ShrinkReport { is_cut_short, ..self.report })
     }
 
     /// Runs `passes` on the best input, as a case of `problem`.
@@ -110,9 +108,12 @@ mod tests {
     fn only_the_same_failure_is_kept() {
         let failure = |input: &[u8]| {
             let site = if input.contains(&b'a') { "here" } else { "elsewhere" }.into();
-            Failure { site, ..Failure::new(Verdict::RuntimeError, Check::Reference, input.into()) }
+            Evidence {
+                site,
+                ..Evidence::new(Verdict::RuntimeError, Check::Reference, input.into())
+            }
         };
-        let judge = |input: &[u8], _: &Failure| Some(failure(input).into());
+        let judge = |input: &[u8], _: &Evidence| Some(failure(input).into());
         let mut driver = Shrinking::new(failure(b"bab"), Budget::USUAL, judge).driver;
         assert_eq!(
             ["b", "abb", "ca"].map(|it| driver.try_input(it.as_bytes())),

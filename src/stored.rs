@@ -3,6 +3,7 @@
 //! Each key and each name in a file is a string in its declaration, so renaming a field breaks no
 //! file. A new field does not compile until its declaration says whether it is stored.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 /// The form in which a `T` is stored.
@@ -90,6 +91,16 @@ impl<T, S: Stores<T>> Stores<Vec<T>> for Vec<S> {
 
     fn load(self) -> Vec<T> {
         self.into_iter().map(S::load).collect()
+    }
+}
+
+impl<A: Ord, B, S: Stores<A> + Ord, T: Stores<B>> Stores<BTreeMap<A, B>> for BTreeMap<S, T> {
+    fn store(map: &BTreeMap<A, B>) -> Self {
+        map.iter().map(|(key, value)| (S::store(key), T::store(value))).collect()
+    }
+
+    fn load(self) -> BTreeMap<A, B> {
+        self.into_iter().map(Stores::load).collect()
     }
 }
 

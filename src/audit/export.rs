@@ -1,12 +1,13 @@
 //! Writes a smallest set of cases that breaks all that the tests missed.
 
-use crate::campaign::Summary;
 use crate::codec::Plain;
 use crate::corpus::write_new;
-use crate::harness::Harness;
-use crate::oracle::Ruling;
+use crate::engine::{Reporter, Summary};
+use crate::evaluator::Session;
+use crate::evidence::{Evidence, Judgement};
+use crate::oracles::Assessment;
 use crate::own::OwnProblem;
-use crate::verdict::{Failure, Judgement};
+use crate::pairing::Pairing;
 use std::path::{Path, PathBuf};
 use twinfall_core::error::{Error, Result, tolerate};
 use twinfall_core::policy::Policy;
@@ -35,43 +36,40 @@ fn cover(breaks: &[Vec<bool>]) -> Vec<usize> {
     chosen
 }
 
-fn answer(problem: &OwnProblem, failure: &Failure) -> Result<Option<Vec<u8>>> {
+fn answer(problem: &OwnProblem, failure: &Evidence) -> Result<Option<Vec<u8>>> {
     if problem.interaction.is_some() || failure.expected.is_some() {
         return Ok(Some(failure.expected.clone().unwrap_or_default()));
     }
-    Ok(match tolerate(problem.rule(failure.input.to_vec()))? {
-        Some(Ruling::Valid(expectation)) => expectation.output.map(|it| it.text(&Plain).into()),
+    Ok(match tolerate(problem.assess(failure.input.to_vec()))? {
+        Some(Assessment::Valid(expectation)) => expectation.output.map(|it| it.text(&Plain).into()),
         _ => None,
     })
 }
 
-/// Gives each input's file, with the solutions that it breaks. `warn` is told of a case that cannot be a test.
+/// Gives each input's file, with the solutions that it breaks. A case that cannot be a test gets a warning.
 pub fn export(
     folder: &Path,
     problem: &OwnProblem,
-    runs: &[(&Harness, &Summary)],
-    warn: &dyn Fn(&str),
+    runs: &[(&Pairing, &Summary)],
+    reporter: &mut dyn Reporter,
 ) -> Result<Vec<(PathBuf, Vec<String>)>> {
     let mut cases = Vec::new();
-    for (harness, summary) in runs {
-        // A shrunk case that may not be valid gives way to the generator's own.
-        let valid = summary
-            .findings
-            .first()
-            .map(|it| if it.is_inferred { it.generated.as_ref() } else { Some(&it.failure) });
-        let Some(failure) = valid else { continue };
+    for (Pairing { evaluator, .. }, summary) in runs {
+        let Some(failure) = summary.failures.first().map(|it| it.on_valid_input()) else {
+            continue;
+        };
         match failure.zip(failure.map(|it| answer(problem, it)).transpose()?.flatten()) {
-            Some((failure, answer)) => cases.push((*harness, failure, answer)),
-            None => warn(&format!(
+            Some((failure, answer)) => cases.push((evaluator, failure, answer)),
+            None => reporter.warn(&format!(
                 "the case of {} is not exported: it lacks an answer, or may not be valid",
-                harness.candidate.name
+                evaluator.candidate.name
             )),
         }
     }
     cases.sort_by_key(|it| it.1.input.len());
     let mut breaks = vec![Vec::new(); cases.len()];
-    for (solution, (harness, own, _)) in cases.iter().enumerate() {
-        let mut worker = (harness.new_worker)()?;
+    for (solution, (evaluator, own, _)) in cases.iter().enumerate() {
+        let mut worker = Session::new(evaluator);
         for (case, (_, failure, _)) in cases.iter().enumerate() {
             let mut judge =
                 || tolerate(worker.judge(&failure.input, None, Policy::strict(own.variables)));

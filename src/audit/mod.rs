@@ -1,20 +1,31 @@
-//! Holds solutions against a problem's own tests, and says what those miss.
+//! Runs solutions on a problem's own tests, and says what those tests miss.
 
+mod contest;
 mod export;
 mod standing;
 
-pub use export::export;
-pub use standing::{Standing, TestSet};
+pub use contest::Contest;
+pub use standing::Standing;
 
-use std::path::PathBuf;
-use std::time::Duration;
+use crate::engine::{Reporter, Summary};
+use crate::own::{BuildSettings, OwnProblem};
+use crate::pairing::Pairing;
+use crate::sources::Method;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+use twinfall_core::error::{Result, tolerate};
+use twinfall_core::interrupt;
+use twinfall_core::text::read_file;
 
-/// What `twinfall audit` has found, apart from its searches.
-#[derive(Default)]
+/// The audit does without a format that takes longer to learn. A later run goes on from there.
+const MAX_LEARNING_TIME: Duration = Duration::from_secs(60);
+
+/// What `twinfall audit` has found, besides the results of its searches.
 pub struct Audit {
     pub problem: String,
     pub tests: usize,
-    /// `None` where each language has its own.
+    /// `None` if each language has its own.
     pub time_limit: Option<Duration>,
     pub solutions: Vec<Row>,
     /// The tests that a validator rejects, each with the objection.
@@ -24,11 +35,77 @@ pub struct Audit {
     pub left_out: Vec<String>,
     /// Each input's file, with the solutions that it breaks.
     pub exported: Vec<(PathBuf, Vec<String>)>,
+    own: OwnProblem,
 }
 
 pub struct Row {
     pub name: String,
-    /// The word for its claim.
+    /// The word for its claim, such as `accepted`.
     pub expected: String,
     pub standing: Standing,
+}
+
+impl Audit {
+    /// Checks the tests themselves: whether they are valid, and which bounds they reach.
+    /// `time_limit` is the one that the user has given.
+    pub fn new(contest: &Contest, time_limit: Option<Duration>) -> Result<Self> {
+        let Contest { spec, tests, entries, .. } = contest;
+        let (own, invalid_tests) =
+            (OwnProblem::build(spec, &BuildSettings::default())?, tests.invalid_tests()?);
+        let valid =
+            tests.tests.iter().filter(|test| invalid_tests.iter().all(|it| it.0 != test.name));
+        let files = BTreeSet::from_iter(valid.filter_map(|it| it.input.canonicalize().ok()));
+        // A test that cannot be read was reported when it was run.
+        let inputs = files.iter().filter_map(|it| read_file(it).ok());
+        let bounds = interrupt::until(Some(Instant::now() + MAX_LEARNING_TIME), || {
+            own.unreached_bounds(inputs)
+        });
+        let rows = entries.iter().map(|it| Row {
+            name: it.name.clone(),
+            expected: it.claim.name.clone(),
+            standing: it.standing.clone(),
+        });
+        Ok(Self {
+            problem: spec.name.clone(),
+            tests: tests.tests.len(),
+            time_limit: time_limit.or(spec.time_limit.filter(|_| spec.limits_for("").is_none())),
+            solutions: rows.collect(),
+            invalid_tests,
+            unreached_bounds: tolerate(bounds)?.flatten().filter(|_| !files.is_empty()),
+            left_out: spec.left_out.clone(),
+            exported: Vec::new(),
+            own,
+        })
+    }
+
+    /// Writes a smallest set of cases, with answers, that breaks all that these searches have broken.
+    pub fn export(
+        &mut self,
+        folder: &Path,
+        runs: &[(&Pairing, &Summary)],
+        reporter: &mut dyn Reporter,
+    ) -> Result<()> {
+        self.exported = export::export(folder, &self.own, runs, reporter)?;
+        Ok(())
+    }
+}
+
+impl Contest {
+    /// A search against each solution that the tests let through.
+    pub fn searches_for_audit(&self) -> Result<Vec<(Pairing, Method)>> {
+        // Nothing says on which inputs a partial solution without groups must pass.
+        let is_searched = |it: &&contest::Entry| {
+            it.standing.is_passed() && !(it.claim.is_partial && it.standing.groups.is_empty())
+        };
+        let search = |entry: &contest::Entry| {
+            let method =
+                if entry.claim.is_too_slow() { Method::Slowest } else { Method::Generator };
+            let mut pairing =
+                self.pairing(entry, method != Method::Slowest, BuildSettings::default())?;
+            // Whatever its folder says, a failure now is one that the tests miss.
+            pairing.is_rejected = false;
+            Ok((pairing, method))
+        };
+        self.entries.iter().filter(is_searched).map(search).collect()
+    }
 }

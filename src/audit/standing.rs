@@ -1,28 +1,26 @@
 //! Runs a solution on a problem's own tests, as a judge would.
 
-use crate::claim::{Claim, TestResult};
-use crate::corpus::ProblemRecord;
-use crate::executor::ProgramExecutor;
-use crate::harness::AnyProblem;
-use crate::oracle::Ruling;
-use crate::own::{OwnProblem, Setup};
-use crate::package::{Group, Test};
+use crate::evaluator::{AnyProblem, Solution};
+use crate::oracles::Assessment;
+use crate::own::{BuildSettings, OwnProblem};
+use crate::spec::claim::{Claim, TestResult};
+use crate::spec::{Group, ProblemSpec, Provenance, Test};
 use crate::verdict::Verdict;
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+use std::time::SystemTime;
 use twinfall_core::error::{Result, tolerate};
 use twinfall_core::notices::Notices;
 use twinfall_core::policy::{Policy, Start};
-use twinfall_core::text::{clean_plain, read_file, short_hash};
-use twinfall_exec::{Limits, Program};
+use twinfall_core::text::{clean_plain, read_file};
 
-/// What the tests say of one solution.
+/// How one solution does on the tests.
 #[derive(Clone, Debug, Default)]
 pub struct Standing {
     /// The first test that it fails, with the verdict.
     pub failure: Option<(Test, Verdict)>,
-    /// For a partial solution, the groups that it is held to.
+    /// For a partial solution, the groups that it passes. A search expects it to be right within those.
     pub groups: Vec<String>,
     /// Its longest CPU time on a test that it passes.
     pub seconds: f64,
@@ -38,7 +36,7 @@ impl Standing {
 }
 
 pub struct TestSet {
-    setup: Setup,
+    spec: ProblemSpec,
     pub tests: Vec<Test>,
     /// What judges the tests, and for each test the number of its judge.
     judges: Vec<OwnProblem>,
@@ -46,27 +44,26 @@ pub struct TestSet {
 }
 
 impl TestSet {
-    pub fn new(setup: &Setup) -> Result<Self> {
-        let setup = Setup { generators: Vec::new(), singles: Vec::new(), ..setup.clone() };
+    pub fn new(spec: &ProblemSpec) -> Result<Self> {
+        let (spec, cold) = (spec.clone().without_generators(), BuildSettings::cold());
         let mut set =
-            Self { tests: setup.tests(), setup, judges: Vec::new(), judge_of: Vec::new() };
+            Self { tests: spec.all_tests(), spec, judges: Vec::new(), judge_of: Vec::new() };
         let mut numbers = BTreeMap::new();
         for test in set.tests.clone() {
             let key =
                 (set.group(&test).map(|it| it.checker_arguments.clone()), test.answer.is_some());
             let number = *numbers.entry(key).or_insert(set.judges.len());
             if number == set.judges.len() {
-                let mut setup = Setup { formatted: None, ..set.setup_for(&test) };
-                setup.judges.validator = None;
+                let mut spec = ProblemSpec { format: None, validator: None, ..set.spec_for(&test) };
                 // The reference only stands in for a missing answer, and there may be none that builds.
                 let answering = test
                     .answer
                     .is_none()
-                    .then(|| tolerate(setup.build(true)))
+                    .then(|| tolerate(OwnProblem::build(&spec, &cold)))
                     .transpose()?
                     .flatten();
-                setup.judges.reference = None;
-                set.judges.push(answering.map_or_else(|| setup.build(true), Ok)?);
+                spec.reference = None;
+                set.judges.push(answering.map_or_else(|| OwnProblem::build(&spec, &cold), Ok)?);
             }
             set.judge_of.push(number);
         }
@@ -74,49 +71,46 @@ impl TestSet {
     }
 
     fn group(&self, test: &Test) -> Option<&Group> {
-        self.setup.package.as_ref()?.groups.get(test.group)
+        self.spec.groups.get(test.group)
     }
 
-    fn setup_for(&self, test: &Test) -> Setup {
-        let groups = Vec::from_iter(self.group(test).map(|it| it.name.clone()));
-        Setup {
-            judges: ProblemRecord { groups, ..self.setup.judges.clone() },
-            ..self.setup.clone()
+    fn spec_for(&self, test: &Test) -> ProblemSpec {
+        ProblemSpec {
+            searched_groups: Vec::from_iter(self.group(test).map(|it| it.name.clone())),
+            ..self.spec.clone()
         }
     }
 
     /// Changes when a test does, or what judges it.
-    pub fn digest(&self) -> String {
+    pub fn cache_key(&self) -> (Vec<Option<(u64, SystemTime)>>, Vec<Option<String>>) {
         let files =
             self.tests.iter().flat_map(|it| [Some(&it.input), it.answer.as_ref()]).flatten();
-        let stamps = Vec::from_iter(
-            files.map(|it| it.metadata().and_then(|it| Ok((it.len(), it.modified()?))).ok()),
-        );
-        let judges =
-            Vec::from_iter(self.judges.iter().map(|it| it.record().map(|it| it.helpers_digest)));
-        short_hash(format!("{stamps:?}{judges:?}").as_bytes())
+        let stamps =
+            files.map(|it| it.metadata().and_then(|it| Ok((it.len(), it.modified()?))).ok());
+        (
+            stamps.collect(),
+            self.judges.iter().map(|it| it.record().map(|it| it.helpers_digest)).collect(),
+        )
+    }
+
+    /// A judge's files are used byte for byte. Any others were saved by a person, and are cleaned.
+    fn is_exact(&self) -> bool {
+        self.spec.provenance == Provenance::Judge
     }
 
     /// The result of one test, with its CPU time.
-    fn judge(
-        &self,
-        number: usize,
-        program: &Arc<Program>,
-        limits: Limits,
-        start: Start,
-    ) -> Result<(TestResult, f64)> {
+    fn judge(&self, number: usize, solution: &Solution, start: Start) -> Result<(TestResult, f64)> {
         let (test, notices) = (&self.tests[number], Arc::<Notices>::default());
-        // A package's files are a judge's, byte for byte. Any others were saved by a person.
         let read = |path| {
-            read_file(path).map(|raw| {
-                if self.setup.package.is_some() { raw } else { clean_plain(&raw).unwrap_or(raw) }
-            })
+            read_file(path)
+                .map(|raw| if self.is_exact() { raw } else { clean_plain(&raw).unwrap_or(raw) })
         };
         let (input, answer) = (read(&test.input)?, test.answer.as_deref().map(read).transpose()?);
-        let mut worker = self.judges[self.judge_of[number]]
-            .worker(ProgramExecutor::new(program, limits, &notices)?)?;
+        let judge = &self.judges[self.judge_of[number]];
+        let solution = Solution { interaction: judge.interaction.clone(), ..solution.clone() };
+        let mut worker = judge.worker(solution.executor(&notices)?)?;
         let policy = Policy { is_given: true, start, ..Policy::default() };
-        let failure = worker.judge(&input, answer.as_deref(), policy)?.failure();
+        let failure = worker.judge(&input, answer.as_deref(), policy)?.evidence();
         let (verdict, notes) = failure.map(|it| (it.verdict, it.notes.join("\n"))).unzip();
         Ok((
             TestResult { test: test.name.clone(), verdict, notes: notes.unwrap_or_default() },
@@ -127,8 +121,7 @@ impl TestSet {
     /// Runs the tests in order, until the claim is settled. `is_wanted` is asked about each, by its number.
     pub fn run(
         &self,
-        program: &Arc<Program>,
-        limits: Limits,
+        solution: &Solution,
         claim: &Claim,
         is_wanted: &dyn Fn(usize) -> bool,
     ) -> Result<Standing> {
@@ -143,11 +136,10 @@ impl TestSet {
             let files = [Some(&test.input), test.answer.as_ref()].map(|it| it?.canonicalize().ok());
             let key = (files, self.judge_of[number]);
             if !known.contains_key(&key) {
-                let (mut result, mut seconds) =
-                    self.judge(number, program, limits, Start::Fresh)?;
+                let (mut result, mut seconds) = self.judge(number, solution, Start::Fresh)?;
                 if result.verdict == Some(Verdict::TimeLimit) && claim.must_be_quick_on(&test.name)
                 {
-                    (result, seconds) = self.judge(number, program, limits, Start::Alone)?;
+                    (result, seconds) = self.judge(number, solution, Start::Alone)?;
                 }
                 standing.seconds =
                     standing.seconds.max(if result.verdict.is_none() { seconds } else { 0.0 });
@@ -164,23 +156,20 @@ impl TestSet {
             }
         }
         standing.objection = claim.objection(&results);
-        if claim.is_partial {
+        if claim.is_partial && !self.spec.groups.is_empty() {
             self.hold_to_groups(&mut standing, &failed_groups);
         }
         Ok(standing)
     }
 
     fn hold_to_groups(&self, standing: &mut Standing, failed: &BTreeSet<usize>) {
-        let Some(package) = &self.setup.package else { return };
+        let ProblemSpec { groups, has_partial_scores, .. } = &self.spec;
         let secret = BTreeSet::from_iter(
-            self.tests.iter().map(|it| it.group).filter(|&it| !package.groups[it].is_sample()),
+            self.tests.iter().map(|it| it.group).filter(|&it| !groups[it].is_sample()),
         );
         let [failed, passed] = [true, false].map(|is_failed| {
             Vec::from_iter(
-                secret
-                    .iter()
-                    .filter(|it| failed.contains(it) == is_failed)
-                    .map(|&it| &package.groups[it]),
+                secret.iter().filter(|it| failed.contains(it) == is_failed).map(|&it| &groups[it]),
             )
         });
         // Where the validators cannot tell a group from one that it fails, nothing says which inputs are that group's.
@@ -188,10 +177,8 @@ impl TestSet {
             failed.iter().all(|it| it.validator_arguments != own.validator_arguments)
         };
         standing.groups = passed.iter().filter(is_distinct).map(|it| it.name.clone()).collect();
-        let may_lose_points =
-            package.settings.has_own_scores && package.output_validators.is_some();
         let objection = match (failed.len(), passed.len()) {
-            (0, 1..) if !may_lose_points => Some("it passes every group"),
+            (0, 1..) if !has_partial_scores => Some("it passes every group"),
             // In a group whose tests score one by one, it may still get some points.
             (2.., 0) => Some("it passes no group"),
             _ => None,
@@ -203,18 +190,21 @@ impl TestSet {
     pub fn invalid_tests(&self) -> Result<Vec<(String, String)>> {
         let mut invalid = Vec::new();
         for tests in self.tests.chunk_by(|a, b| a.group == b.group) {
-            let mut setup = self.setup_for(&tests[0]);
-            (setup.judges.reference, setup.judges.checker, setup.judges.interactor) =
-                Default::default();
-            let problem = setup.build(true)?;
+            let spec = ProblemSpec {
+                reference: None,
+                checker: None,
+                interactor: None,
+                ..self.spec_for(&tests[0])
+            };
+            let problem = OwnProblem::build(&spec, &BuildSettings::cold())?;
             let objection = |test: &Test| {
                 let raw = read_file(&test.input)?;
                 let objection = match problem.clean(&raw) {
-                    Err(error) if setup.formatted.is_some() => Some(error.to_string()),
+                    Err(error) if spec.format.is_some() => Some(error.to_string()),
                     cleaned => match problem
-                        .rule(cleaned.ok().filter(|_| setup.package.is_none()).unwrap_or(raw))?
+                        .assess(cleaned.ok().filter(|_| !self.is_exact()).unwrap_or(raw))?
                     {
-                        Ruling::Invalid(objection) => Some(objection),
+                        Assessment::Invalid(objection) => Some(objection),
                         _ => None,
                     },
                 };

@@ -44,8 +44,18 @@ pub fn list_folder(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// A hidden file is no case: macOS puts a `._x.in` beside `x.in`.
-pub(crate) fn is_hidden(path: &Path) -> bool {
+pub fn is_hidden(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+/// Whether a file is an executable, such as the `a.out` that a compiler leaves beside `a.in`.
+#[cfg(feature = "cli")]
+pub fn is_binary(path: &Path) -> bool {
+    let mut start = [0; 4];
+    let read =
+        fs::File::open(path).and_then(|mut file| io::Read::read_exact(&mut file, &mut start));
+    // These are the magic numbers of ELF and Mach-O.
+    read.is_ok() && matches!(&start, b"\x7fELF" | b"\xcf\xfa\xed\xfe")
 }
 
 fn has_extension(path: &Path, extension: &str) -> bool {
@@ -110,7 +120,7 @@ impl CaseFile {
         Ok(found)
     }
 
-    /// How a candidate runs it. A case with no origin is the user's own.
+    /// The policy with which a candidate runs this case. A case with no origin was written by the user.
     pub fn policy(&self, candidate: &str) -> Policy {
         let skips_reference = self.explored().is_some() && self.answer.is_none();
         Policy {
@@ -120,7 +130,7 @@ impl CaseFile {
         }
     }
 
-    /// `raw` is the input's content. A saved case's name is a hash of that.
+    /// Compares the input's content, `raw`, with the hash in a saved case's file name.
     pub fn condition(&self, raw: &[u8]) -> Condition {
         let name = self.input.file_stem().unwrap_or_default().to_string_lossy();
         let is_hash =
@@ -137,18 +147,18 @@ impl CaseFile {
         }
     }
 
-    /// Whether the answer is known to be another than twinfall saved.
+    /// Whether the answer differs from the one that twinfall saved. Older origins cannot tell, and give false.
     pub fn has_changed_answer(&self, answer: &[u8]) -> bool {
         let mut digests = self.origins.iter().filter_map(|it| it.answer_digest.as_ref()).peekable();
         digests.peek().is_some() && !digests.any(|digest| *digest == short_hash(answer))
     }
 
-    /// Whether nothing but inference says that the input is valid.
+    /// Whether twinfall made the input from an inferred format, with no validator to confirm it.
     pub fn is_inferred(&self) -> bool {
         !self.origins.is_empty() && self.origins.iter().all(|origin| origin.inferred)
     }
 
-    /// Its index among the explored cases, if it was never found in another way.
+    /// Its index among the explored cases. `None` if any of its origins is not an explored case.
     pub fn explored(&self) -> Option<u64> {
         self.origins.iter().map(|origin| origin.explored).min()?
     }

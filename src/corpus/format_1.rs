@@ -1,8 +1,8 @@
-//! A saved case's `.toml` file, in format 1. Keys may be added, but never renamed or removed.
+//! The keys of a saved case's `.toml` file. Renaming or removing one needs a new format number and a migration.
 
 use super::{Origin, ProblemRecord, ProgramRecord};
-use crate::oracle::Comparison;
-use crate::source::{Method, Sizes};
+use crate::oracles::Comparison;
+use crate::sources::{Method, Sizes};
 use crate::stored::{Stores, stored_enum, stored_struct};
 use crate::verdict::Verdict;
 use std::path::PathBuf;
@@ -21,6 +21,7 @@ stored_struct!(StoredOrigin for Origin {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")] "inferred" => inferred: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")] "suspect" => suspect: bool,
     #[serde(skip_serializing_if = "Option::is_none")] "explored" => explored: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")] "assumption" => assumption: Option<String>,
     "answer_digest" => answer_digest: Option<String>,
     "program" => program: Option<StoredProgram>,
     "problem" => problem: Option<StoredProblem>

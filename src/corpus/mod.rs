@@ -6,9 +6,9 @@ mod case_file;
 pub mod format_1;
 mod origin;
 
-#[cfg(feature = "cli")]
-pub(crate) use case_file::is_hidden;
 pub use case_file::{CaseFile, Condition, list_folder};
+#[cfg(feature = "cli")]
+pub use case_file::{is_binary, is_hidden};
 pub use origin::{FORMAT, Origin, ProblemRecord, ProgramRecord};
 #[cfg(feature = "cli")]
 pub use origin::{digest_of, real};

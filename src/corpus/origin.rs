@@ -1,14 +1,14 @@
 //! Where a saved case came from.
 
-use crate::oracle::Comparison;
-use crate::source::{Method, Sizes};
+use crate::oracles::Comparison;
+use crate::sources::{Method, Sizes};
 use crate::verdict::Verdict;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use twinfall_core::variables::Variables;
 
 pub const FORMAT: u32 = 1;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Origin {
     pub format: u32,
     /// `None` when it was not the candidate that failed.
@@ -27,6 +27,8 @@ pub struct Origin {
     pub suspect: bool,
     /// If twinfall made the input to explore, its index among those.
     pub explored: Option<u64>,
+    /// For a suspect whose input may be invalid, the lines of format that would rule the input out.
+    pub assumption: Option<String>,
     /// A hash of the answer that was saved.
     pub answer_digest: Option<String>,
     pub program: Option<ProgramRecord>,
@@ -161,7 +163,5 @@ pub fn real(path: &Path) -> PathBuf {
 
 fn relative(path: &Path, folder: &Path) -> PathBuf {
     let (path, folder) = (real(path), folder.canonicalize().unwrap_or_else(|_| real(folder)));
-    let shared = path.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
-    let ups = folder.components().skip(shared).map(|_| Component::ParentDir);
-    ups.chain(path.components().skip(shared)).collect()
+    pathdiff::diff_paths(&path, folder).unwrap_or(path)
 }

@@ -1,13 +1,14 @@
-//! A user's problem as the pipeline sees it.
+//! A user's problem as the engine sees it.
 
+use crate::evaluator::AnyProblem;
 use crate::guard::{self, generated};
-use crate::harness::AnyProblem;
 use crate::problem::Problem;
 use crate::shrinking::Shrinking;
-use crate::source::Seeding;
+use crate::sources::Seeding;
+use parking_lot::Mutex;
 use std::collections::HashMap;
 use std::rc::Rc;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use twinfall_core::choice::{Choices, ChoicesExt, Drawn, Recording, Size};
 use twinfall_core::error::{Error, Party};
 use twinfall_core::notices::Notices;
@@ -83,7 +84,7 @@ impl<A: Adapter> AnyProblem for Adapted<A> {
 
     fn shrink(&self, shrinking: &mut Shrinking<'_>) -> Result<(), Error> {
         if let Err(panic) = guard::run(Party::Generator, || self.adapter.shrink(shrinking)) {
-            shrinking.remarks.push(format!("Shrinking stopped early: the problem {panic}."));
+            shrinking.report.remarks.push(format!("Shrinking stopped early: the problem {panic}."));
         }
         Ok(())
     }
@@ -127,7 +128,7 @@ impl<P: Problem> Textual<P> {
     }
 
     fn remember(&self, drawn: Drawn<P::Case>, size: Size) {
-        let mut recordings = self.recordings.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut recordings = self.recordings.lock();
         // Bound the memory, since a test may be run any number of times.
         if recordings.len() >= 256 {
             recordings.clear();
@@ -159,17 +160,13 @@ impl<P: Problem> Adapter for Textual<P> {
     }
 
     fn note_failure(&self, seeding: &Seeding, index: u64) {
-        let size = seeding.sizes.of(index);
+        let size = seeding.size(index);
         self.remember(self.draw(seeding.choices(index), size), size);
     }
 
     fn shrink(&self, shrinking: &mut Shrinking<'_>) {
         let problem = &*self.problem;
-        let recorded = self
-            .recordings
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .remove(shrinking.driver.best());
+        let recorded = self.recordings.lock().remove(shrinking.driver.best());
         if let Some((recording, size)) = recorded {
             let regenerate = |values: &[u64]| {
                 generated(|| Rc::new(self.draw(Choices::replayed(values), size))).ok()

@@ -1,5 +1,5 @@
 use super::difference::{self, SHOWN_CHARACTERS, cut, cut_within};
-use crate::campaign::Summary;
+use crate::engine::Summary;
 use crate::verdict::Verdict;
 use std::fmt::{self, Write};
 use std::path::{Path, PathBuf};
@@ -57,7 +57,7 @@ impl Failure {
         let seed = summary
             .seeding
             .map(|seeding| format!("\nTo repeat the search, set TWINFALL_SEED={}.", seeding.seed));
-        let Some(finding) = summary.findings.first() else {
+        let Some(finding) = summary.failures.first() else {
             let error = summary.error.as_ref()?;
             let input = if let Error::Blame(blame) = error { blame.input.as_deref() } else { None };
             let mut report = format!("{}: {error}\n", summary.problem);
@@ -68,7 +68,7 @@ impl Failure {
             report.extend(seed);
             return Some(Self::without_case(report));
         };
-        let (failure, case) = (&finding.failure, text(&finding.failure.input, skipped_lines));
+        let (failure, case) = (&finding.evidence, text(&finding.evidence.input, skipped_lines));
         let mut report = format!("{}: {}\n", summary.problem, failure.verdict);
         // Writing to a string cannot fail.
         let _ = failure

@@ -1,6 +1,6 @@
 //! What a pass has covered.
 
-use crate::campaign::Tally;
+use crate::engine::Tally;
 use std::fmt;
 
 /// What a [`Test`](crate::Test) that passed has done. It prints as a few lines.

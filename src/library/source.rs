@@ -2,10 +2,10 @@
 
 use super::adapter::Adapter;
 use crate::codec::Batch;
+use crate::evidence::Evidence;
 use crate::guard::generated;
 use crate::problem::Problem;
-use crate::source::{Drawn, Offer, Seeding, Source};
-use crate::verdict::Failure;
+use crate::sources::{FunctionSource, Offer, Seeding, Source};
 use std::ops::Range;
 use std::sync::Arc;
 use twinfall_core::error::{Error, Result};
@@ -32,7 +32,7 @@ impl<A: Adapter> Source<A::Problem> for UserGenerator<A> {
         seeding: &Seeding,
         indices: Range<u64>,
     ) -> Batch<Result<Offer<A::Problem>>> {
-        Drawn(|problem, seeding, index| seeding.generate(problem, index))
+        FunctionSource(|problem, seeding, index| seeding.generate(problem, index))
             .make(problem, seeding, indices)
     }
 
@@ -41,7 +41,7 @@ impl<A: Adapter> Source<A::Problem> for UserGenerator<A> {
         problem: &A::Problem,
         seeding: &Seeding,
         index: u64,
-        failure: &mut Failure,
+        failure: &mut Evidence,
     ) -> Result<()> {
         if !A::SAVES_CHOICES {
             check_text(problem, &failure.input)?;

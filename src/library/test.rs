@@ -4,17 +4,18 @@ use super::adapter::{Adapted, Adapter, Textual};
 use super::child::{self, ChildWorker, Launch, NoteFailure, Role};
 use super::source::UserGenerator;
 use super::{Failure, Passed};
-use crate::campaign::{self, Event, Finding, Hit, Pipeline, Plan, Reporter, Summary, Tally};
 use crate::codec::Solve;
 use crate::corpus::{CaseFile, Corpus, list_folder};
-use crate::executor::Function;
+use crate::engine::{Campaign, Event, Finding, Hit, Plan, Reporter, Summary, Tally};
+use crate::evaluator::{Candidate, Evaluator, InProcess};
+use crate::evidence::Judgement;
+use crate::executors::Function;
 use crate::guard::generated;
-use crate::harness::{Candidate, Harness, InProcess};
 use crate::judge::judge_call;
-use crate::oracle::Reference;
+use crate::oracles::Reference;
 use crate::problem::Problem;
-use crate::source::{Seeding, Sizes, fresh_seed};
-use crate::verdict::Judgement;
+use crate::sources::{Seeding, Sizes, fresh_seed};
+use crate::stages::Seeded;
 use crate::worker::{Worker, worker};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -36,7 +37,7 @@ type FromBytes<T> = Box<dyn Fn(&[u8]) -> Result<T> + Send + Sync>;
 /// here.
 #[must_use = "a test does nothing until it is run"]
 pub struct Test {
-    harness: Harness,
+    evaluator: Evaluator,
     saves_choices: bool,
     fuzz_input: FromBytes<Vec<u8>>,
     fuzz_judge: FromBytes<Judgement>,
@@ -74,17 +75,12 @@ impl Test {
             let oracle = Reference { survey: A::survey, ..Reference::default() };
             Ok(worker(problem, source, oracle, Function(Arc::clone(&solve))))
         };
+        let candidate = Candidate { name: "function".into(), ..Candidate::default() };
+        let mut evaluator = Evaluator::new(adapted, candidate, new_worker);
+        evaluator.in_process = Some(InProcess { time_limit: DEFAULT_TIME_LIMIT, isolated: None });
+        evaluator.notices = notices;
         Self {
-            harness: Harness {
-                problem: adapted,
-                candidate: Candidate { name: "function".into(), ..Candidate::default() },
-                new_worker: Arc::new(new_worker),
-                in_process: Some(InProcess { time_limit: DEFAULT_TIME_LIMIT, isolated: None }),
-                notices,
-                build_twins: None,
-                explorer: None,
-                slow_search: None,
-            },
+            evaluator,
             saves_choices: A::SAVES_CHOICES,
             fuzz_input: Box::new(move |bytes| {
                 generated(|| {
@@ -138,7 +134,7 @@ impl Test {
     ///
     /// A thread cannot be stopped, so a hang is only shrunk if the test is [`isolated`](Self::isolated).
     pub fn time_limit(mut self, limit: Duration) -> Self {
-        self.harness.in_process = Some(InProcess { time_limit: limit, isolated: None });
+        self.evaluator.in_process = Some(InProcess { time_limit: limit, isolated: None });
         self
     }
 
@@ -182,7 +178,7 @@ impl Test {
     pub fn run(&self) {
         match self.try_run() {
             Ok(passed) if passed.labels.is_empty() => {}
-            Ok(passed) => println!("{}: {passed}", self.harness.problem.name()),
+            Ok(passed) => println!("{}: {passed}", self.evaluator.problem.name()),
             Err(failure) => panic!("{failure}"),
         }
     }
@@ -190,9 +186,9 @@ impl Test {
     /// Like [`run`](Self::run), but returns the failure.
     pub fn try_run(&self) -> Result<Passed, Failure> {
         let unusable = |error: Error| Failure::without_case(error.to_string());
-        let role = Role::next(self.harness.problem.name());
+        let role = Role::next(self.evaluator.problem.name());
         match role.is_wanted() {
-            Some(true) => child::serve(&self.harness),
+            Some(true) => child::serve(&self.evaluator),
             Some(false) => return Ok(Passed::new(&Tally::default(), &self.labels)),
             None => {}
         }
@@ -200,53 +196,51 @@ impl Test {
             |summary: &Summary| Failure::of(summary, self.saves_choices.into()).map_or(Ok(()), Err);
         let (mut plan, corpus) =
             (self.plan().map_err(unusable)?, Corpus::new(self.folder.join("corpus")));
-        let harness = &self.harness_for(&role, &mut plan).map_err(unusable)?;
+        let evaluator = &self.evaluator_for(&role, &mut plan).map_err(unusable)?;
 
         // Saved answers are ignored and the reference is asked again, because an output's `Debug`
         // text may change for many reasons.
-        let saved = corpus.cases(harness.problem.name()).map_err(unusable)?;
+        let saved = corpus.cases(evaluator.problem.name()).map_err(unusable)?;
         let saved: Vec<_> =
             saved.into_iter().map(|case| CaseFile { answer: None, ..case }).collect();
         if !saved.is_empty() {
-            let mut summary = campaign::replay(harness, &saved, &mut Warnings);
+            let mut summary = Campaign::new(evaluator, None, &mut Warnings).replay(&saved);
             if let Some(Error::Usage(message)) =
                 summary.error.take_if(|it| matches!(it, Error::Usage(_)))
             {
-                Warnings.report(&Event::Warning(message));
+                Warnings.warn(&message);
             }
             check(&summary)?;
         }
         for path in self.artifacts().map_err(unusable)? {
             let bytes =
                 std::fs::read(&path).map_err(|cause| unusable(Error::io("read", &path, cause)))?;
-            let summary = campaign::shrink(
-                harness,
-                &(self.fuzz_input)(&bytes).map_err(unusable)?,
+            let (input, policy) = (
+                (self.fuzz_input)(&bytes).map_err(unusable)?,
                 Policy::strict(Variables::default()),
-                &corpus,
-                &mut Warnings,
             );
+            let summary =
+                Campaign::new(evaluator, Some(&corpus), &mut Warnings).shrink_input(&input, policy);
             if summary.tally.invalid + summary.tally.unjudged == 0 {
                 check(&summary)?;
             }
         }
-        let pipeline =
-            Pipeline { harness, corpus: &corpus, reporter: &mut Warnings, checkpoint: None };
-        let summary = pipeline.stress(Summary::new(harness, Some(plan.seeding)), &[], &plan);
+        let stages = vec![Box::new(Seeded(plan.clone())) as _];
+        let summary = Campaign::new(evaluator, Some(&corpus), &mut Warnings).run(stages, &plan);
         check(&summary)?;
         let Tally { cases, unjudged, invalid, .. } = summary.tally;
         if unjudged > cases {
             let cure = "see can_afford and check_relations";
             let warning =
                 format!("{}: nothing could judge {unjudged} of the cases: {cure}", summary.problem);
-            Warnings.report(&Event::Warning(warning));
+            Warnings.warn(&warning);
         }
         if invalid > cases {
             let (name, all) = (&summary.problem, invalid + cases);
             let warning = format!(
                 "{name}: {invalid} of {all} cases were rejected as not valid: let the generator build valid ones"
             );
-            Warnings.report(&Event::Warning(warning));
+            Warnings.warn(&warning);
         }
         let passed = Passed::new(&summary.tally, &self.labels);
         for (name, least) in &self.required {
@@ -266,22 +260,24 @@ impl Test {
         Ok(passed)
     }
 
-    /// The time that a child takes to start is added to the plan's.
-    fn harness_for(&self, role: &Role, plan: &mut Plan) -> Result<Harness> {
+    /// For an isolated test, an evaluator that uses child processes. The plan gets the time that one takes to start.
+    fn evaluator_for(&self, role: &Role, plan: &mut Plan) -> Result<Evaluator> {
         let Some(InProcess { time_limit, .. }) =
-            self.harness.in_process.as_ref().filter(|_| self.is_isolated)
+            self.evaluator.in_process.as_ref().filter(|_| self.is_isolated)
         else {
-            return Ok(self.harness.clone());
+            return Ok(self.evaluator.clone());
         };
         let launch = Arc::new(Launch::new(role, *time_limit)?);
         let start = launch.time_to_start()?;
         plan.time = plan.time.map(|it| it.saturating_add(start));
         let (local, note_failure) =
-            (Arc::clone(&self.harness.new_worker), Arc::clone(&self.note_failure));
-        let new_worker = Arc::new(move || {
+            (Arc::clone(&self.evaluator.new_worker), Arc::clone(&self.note_failure));
+        let mut evaluator = self.evaluator.clone();
+        evaluator.in_process = None;
+        evaluator.new_worker = Arc::new(move || {
             Ok(Box::new(ChildWorker::new(&launch, local()?, &note_failure)) as Box<dyn Worker>)
         });
-        Ok(Harness { new_worker, in_process: None, ..self.harness.clone() })
+        Ok(evaluator)
     }
 
     /// The body of a cargo-fuzz target: `fuzz_target!(|bytes: &[u8]| my_test().fuzz(bytes));`
@@ -292,11 +288,11 @@ impl Test {
     pub fn fuzz(&self, bytes: &[u8]) {
         let summary = match (self.fuzz_judge)(bytes) {
             Ok(Judgement::Fail(failure)) => {
-                let finding = Finding::unshrunk(Hit { index: None, failure: *failure });
-                Summary { findings: vec![finding], ..Summary::new(&self.harness, None) }
+                let finding = Finding::unshrunk(Hit::new(*failure, None));
+                Summary { failures: vec![finding], ..Summary::new(&self.evaluator) }
             }
             Ok(_) => return,
-            Err(error) => Summary { error: Some(error), ..Summary::new(&self.harness, None) },
+            Err(error) => Summary { error: Some(error), ..Summary::new(&self.evaluator) },
         };
         if let Some(failure) = Failure::of(&summary, self.saves_choices.into()) {
             panic!("{failure}\nRun its test to shrink and save the case.");
@@ -307,7 +303,7 @@ impl Test {
     fn artifacts(&self) -> Result<Vec<PathBuf>> {
         let root = self.folder.join("fuzz/artifacts");
         // Targets are named with `_` where tests often have `-`.
-        let name = self.harness.problem.name();
+        let name = self.evaluator.problem.name();
         let own = [name.into(), name.replace('-', "_")]
             .map(|it| root.join(it))
             .into_iter()

@@ -1,53 +1,86 @@
-//! Builds the programs of a set-up, and joins them to a problem.
+//! Builds the helpers that a [`ProblemSpec`] names, several at a time: one that uses testlib takes seconds.
 
 use super::OwnProblem;
 use super::learn::Learner;
 use super::learning::Learning;
-use super::setup::Setup;
 use crate::corpus::digest_of;
-use crate::executor::Interaction;
-use crate::oracle::Comparison;
-use crate::oracle::checker::{Checkers, Convention};
-use crate::oracle::kattis::DefaultValidator;
-use crate::oracle::programs::Programs;
-use crate::oracle::sparing::Sparing;
-use crate::oracle::trust::Trust;
-use crate::oracle::validators::Validators;
-use crate::oracle::witnesses::Witnesses;
-use crate::source::format::FormatCases;
-use crate::source::generators::{Generator, Generators};
+use crate::executors::{Interaction, LazyBuild};
+use crate::oracles::Comparison;
+use crate::oracles::checker::{Checkers, Convention};
+use crate::oracles::format::FormatJudges;
+use crate::oracles::kattis::DefaultValidator;
+use crate::oracles::overflow::OverflowCheck;
+use crate::oracles::programs::Judges;
+use crate::oracles::second_opinion::SecondOpinion;
+use crate::oracles::validators::Validators;
+use crate::oracles::vote::Vote;
+use crate::sources::format::FormatCases;
+use crate::sources::generators::{Generator, Generators};
+use crate::spec::{Helper, ProblemSpec, Provenance, path_of};
+use parking_lot::Mutex;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 use twinfall_core::error::{Error, Result, tolerate};
 use twinfall_core::notices::Notices;
 use twinfall_core::text::{clean_plain, read_file};
 use twinfall_exec::{BuildOptions, Limits, Program};
+use twinfall_format::constants_in;
 
-const DEFAULT_REFERENCE_TIME: Duration = Duration::from_secs(10);
-const HELPER_MEMORY: u64 = 4 << 30;
+const DEFAULT_REFERENCE_TIME_LIMIT: Duration = Duration::from_secs(10);
+const HELPER_MEMORY_LIMIT: u64 = 4 << 30;
 
-/// Helpers that outlast one search, with their warm runners and all that is known of them.
+/// What the command decides about the helpers, rather than the problem.
+#[derive(Clone, Default)]
+pub struct BuildSettings {
+    /// Every run gets a cold process.
+    pub is_cold: bool,
+    /// The folders of headers that the candidate's flags name. Helpers often use the same library.
+    pub include_folders: Vec<PathBuf>,
+    /// The numbers that a format's cases aim at.
+    pub constants: Vec<i64>,
+    pub kept_helpers: Option<Arc<KeptHelpers>>,
+}
+
+impl BuildSettings {
+    /// For a command that runs each helper only a few times, so that a warm runner would not pay.
+    pub fn cold() -> Self {
+        Self { is_cold: true, ..Self::default() }
+    }
+
+    /// Takes the constants from the sources of these solutions and of the reference.
+    pub fn aimed_at<'a>(
+        self,
+        solutions: impl Iterator<Item = &'a Path>,
+        spec: &'a ProblemSpec,
+    ) -> Self {
+        // An executable is no text, and a file that cannot be read is reported when it is built.
+        let texts = solutions
+            .chain(path_of(&spec.reference))
+            .filter_map(|it| std::fs::read_to_string(it).ok());
+        Self { constants: constants_in(&Vec::from_iter(texts).join("\n")), ..self }
+    }
+}
+
+/// Under `--watch`, helpers and their warm runners are kept from one search to the next.
 #[derive(Debug, Default)]
 pub struct KeptHelpers(Mutex<BTreeMap<PathBuf, (String, Arc<Program>)>>);
 
 impl KeptHelpers {
-    /// The earlier program at this path, unless it has changed.
-    fn or_keep(&self, path: &Path, program: Arc<Program>) -> Arc<Program> {
+    /// Returns the earlier program at this path if it has not changed. Otherwise it keeps the new one.
+    fn reuse_or_keep(&self, path: &Path, program: Arc<Program>) -> Arc<Program> {
         let Some(identity) = program.identity() else { return program };
-        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let (identity, program) =
-            all.remove(path).filter(|it| it.0 == identity).unwrap_or((identity, program));
-        all.insert(path.into(), (identity, Arc::clone(&program)));
-        program
+        let mut all = self.0.lock();
+        let kept = all.remove(path).filter(|it| it.0 == identity).unwrap_or((identity, program));
+        Arc::clone(&all.entry(path.into()).or_insert(kept).1)
     }
 }
 
-/// Builds several programs at a time: one that uses testlib takes seconds.
 struct Builder<'a> {
-    setup: &'a Setup,
+    spec: &'a ProblemSpec,
+    settings: &'a BuildSettings,
     options: BuildOptions,
     limits: Limits,
     notices: Arc<Notices>,
@@ -55,91 +88,67 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     fn build(&self, path: &Path, options: &BuildOptions) -> Result<Arc<Program>> {
-        let program = twinfall_exec::build(path, options)?;
+        let program = Arc::new(twinfall_exec::build(path, options)?);
         program.remark.iter().for_each(|remark| self.notices.warn(remark.clone()));
-        Ok(self
-            .setup
-            .kept_helpers
-            .iter()
-            .fold(Arc::new(program), |it, kept| kept.or_keep(path, it)))
+        Ok(self.settings.kept_helpers.iter().fold(program, |it, kept| kept.reuse_or_keep(path, it)))
     }
 
-    /// A helper that the user has named is no part of a package.
-    fn options_for(&self, path: &Path) -> Result<BuildOptions> {
-        match self.setup.package {
-            Some(_) => Ok(self.options.clone()),
-            None => self.setup.options_for(path, &self.options),
-        }
+    fn build_each(&self, paths: &[PathBuf], is_generator: bool) -> Vec<Result<Arc<Program>>> {
+        let options = BuildOptions { is_generator, ..self.options.clone() };
+        let build = |path: &PathBuf| self.build(path, &self.spec.helper_options(path, &options)?);
+        paths.par_iter().with_max_len(1).map(build).collect()
     }
 
-    /// Each program that a judge's path stands for.
-    fn judges(&self, path: &Path) -> Vec<(PathBuf, Result<Arc<Program>>)> {
-        let Some((package, paths)) = self.setup.packaged(path) else {
-            return vec![(
-                path.into(),
-                self.options_for(path).and_then(|it| self.build(path, &it)),
-            )];
-        };
-        let build =
-            |path: &PathBuf| self.build(path, &package.validator_options(path, &self.options)?);
-        paths.par_iter().with_max_len(1).map(|path| (path.clone(), build(path))).collect()
-    }
-
-    /// The arguments of the package's output validator.
     fn checker_arguments(&self) -> Vec<String> {
-        let groups =
-            self.setup.package.iter().flat_map(|it| it.groups_named(&self.setup.judges.groups));
-        groups.last().map(|it| it.checker_arguments.clone()).unwrap_or_default()
+        self.spec
+            .groups_to_search()
+            .last()
+            .map(|it| it.checker_arguments.clone())
+            .unwrap_or_default()
     }
 
-    fn checkers(&self, path: Option<&Path>) -> Result<Checkers> {
-        let Some(path) = path else { return Ok(Checkers::default()) };
-        let programs = self.judges(path).into_iter().map(|it| it.1).collect::<Result<_>>()?;
-        let convention = self
-            .setup
-            .packaged(path)
-            .map_or(Convention::Testlib, |_| Convention::Kattis(self.checker_arguments()));
+    /// Builds a checker or an interactor.
+    fn checkers(&self, helper: &Option<Helper>) -> Result<Checkers> {
+        let Some(helper) = helper else { return Ok(Checkers::default()) };
+        let programs =
+            self.build_each(&helper.programs, false).into_iter().collect::<Result<_>>()?;
+        let convention = match helper.convention {
+            Convention::Testlib => Convention::Testlib,
+            Convention::Kattis(_) => Convention::Kattis(self.checker_arguments()),
+        };
         Ok(Checkers { programs, convention })
     }
 
-    /// A package goes on without a validator that does not build.
+    /// A judge's problem goes on without a validator that does not build. The user's own must build.
     fn validators(&self) -> Result<Validators> {
-        let Some(path) = &self.setup.judges.validator else { return Ok(Validators::default()) };
-        let mut built = self.judges(path);
-        let Some((package, all)) = self.setup.packaged(path) else {
-            return Ok(Validators::one(built.swap_remove(0).1?));
-        };
+        let Some(helper) = &self.spec.validator else { return Ok(Validators::default()) };
+        let mut built = self.build_each(&helper.programs, false);
+        if helper.provenance == Provenance::User {
+            return Ok(Validators::one(built.swap_remove(0)?));
+        }
         let (mut paths, mut programs) = (Vec::new(), Vec::new());
-        for (path, program) in built {
-            match program {
-                Ok(program) => {
- paths.push(path);
- programs.push(program);
- }
-                Err(Error::Usage(cause)) => self.notices.warn(format!(
-                    "an input validator is left out, so cases that twinfall makes can only be suspects: {}",
-                    cause.lines().next().unwrap_or_default()
-                )),
-                Err(error) => return Err(error),
+        for (path, program) in helper.programs.iter().zip(built) {
+            if let Err(Error::Usage(cause)) = &program {
+                let cause = cause.lines().next().unwrap_or_default();
+                self.notices.warn(format!("an input validator is left out, so cases that twinfall makes can only be suspects: {cause}"));
+            } else {
+                programs.push(program?);
+                paths.push(path);
             }
         }
-        let groups = package.groups_named(&self.setup.judges.groups).into_iter();
-        let groups =
-            groups.map(|group| paths.iter().map(|it| group.arguments_for(it)).collect()).collect();
-        let mut validators = Validators::of_package(programs, groups);
-        validators.is_incomplete = paths.len() < all.len();
+        let groups = self.spec.groups_to_search().into_iter();
+        let arguments = groups
+            .map(|group| paths.iter().map(|&it| group.validator_arguments[it].clone()).collect());
+        let mut validators = Validators::of_kattis(programs, arguments.collect());
+        validators.is_incomplete = paths.len() < helper.programs.len();
         Ok(validators)
     }
 
     fn generators(&self) -> Result<Generators> {
-        let Setup { generators, singles, argument_lists, judges, .. } = self.setup;
-        let build = |path: &PathBuf| {
-            self.build(path, &BuildOptions { is_generator: true, ..self.options_for(path)? })
-        };
-        let built =
-            generators.par_iter().chain(singles).with_max_len(1).map(build).collect::<Vec<_>>();
+        let ProblemSpec { generators, single_generators, argument_lists, .. } = self.spec;
+        let built = self.build_each(&[&generators[..], single_generators].concat(), true);
         let built = built.into_iter().collect::<Result<Vec<_>>>()?;
-        let (of_many, of_one) = built.split_at(generators.len());
+        let (seeded, singles) = built.split_at(generators.len());
         let lists = if argument_lists.is_empty() { &[Vec::new()][..] } else { argument_lists };
         let with_each_list =
             |program| lists.iter().map(move |list| Generator::new(program, list.clone(), None));
@@ -154,115 +163,134 @@ impl Builder<'_> {
             ))
         };
         Ok(Generators {
-            singles: singles.iter().zip(of_one).map(single).collect::<Result<_>>()?,
-            seeded: of_many.iter().flat_map(with_each_list).collect(),
+            singles: single_generators.iter().zip(singles).map(single).collect::<Result<_>>()?,
+            seeded: seeded.iter().flat_map(with_each_list).collect(),
             limits: self.limits,
-            allows_blank: judges.validator.is_some(),
+            allows_blank: self.spec.validator.is_some(),
             notices: Arc::clone(&self.notices),
         })
     }
 
-    fn reference(&self) -> Result<Option<(Arc<Program>, Trust)>> {
-        let Some(path) = &self.setup.judges.reference else { return Ok(None) };
-        let options = self.setup.options_for(path, &self.options)?;
+    fn reference(&self) -> Result<Option<(Arc<Program>, Arc<OverflowCheck>)>> {
+        let Some(path) = path_of(&self.spec.reference) else { return Ok(None) };
+        let options = self.spec.solution_options(path, &self.options)?;
         let program = self.build(path, &options)?;
-        let submission = self.setup.package.as_ref().and_then(|it| it.submission(path));
+        let solution =
+            self.spec.solution_at(path).filter(|_| self.spec.provenance == Provenance::Judge);
         let is_accepted = program.name.to_lowercase().starts_with("correct")
-            || submission.is_some_and(|it| it.claim.is_accepted());
-        let trust = Trust::new(&program, path.clone(), options, self.limits, is_accepted);
-        Ok(Some((program, trust)))
+            || solution.is_some_and(|it| it.claim.is_accepted());
+        let options =
+            BuildOptions { sanitize: true, standard: program.standard.clone(), ..options };
+        let checked = LazyBuild::new(path.into(), options);
+        let check = OverflowCheck::new(Arc::clone(&program), checked, self.limits, is_accepted);
+        Ok(Some((program, Arc::new(check))))
     }
 
-    fn witnesses(&self) -> Witnesses {
-        let source = |path: &PathBuf| {
-            Some((path.clone(), self.setup.options_for(path, &self.options).ok()?))
+    /// The oracles that are asked who is wrong, in order. A new one is added here.
+    fn second_opinions(
+        &self,
+        judges: &Arc<Judges>,
+        overflow: &Arc<OverflowCheck>,
+    ) -> Vec<Arc<dyn SecondOpinion>> {
+        let voter = |path: &PathBuf| {
+            Some(LazyBuild::new(
+                path.clone(),
+                self.spec.solution_options(path, &self.options).ok()?,
+            ))
         };
-        Witnesses::new(self.setup.witnesses.iter().filter_map(source))
+        let voters = self.spec.other_accepted.iter().filter_map(voter).collect();
+        vec![Arc::new(Vote { judges: Arc::clone(judges), voters }), overflow.clone()]
     }
 }
 
-impl Setup {
-    pub fn build(&self, is_cold: bool) -> Result<OwnProblem> {
+impl OwnProblem {
+    pub fn build(spec: &ProblemSpec, settings: &BuildSettings) -> Result<Self> {
         let options = BuildOptions {
-            is_cold,
+            is_cold: settings.is_cold,
             is_helper: true,
-            include_folders: self.include_folders.clone(),
-            memory: HELPER_MEMORY,
+            include_folders: settings.include_folders.clone(),
+            memory: HELPER_MEMORY_LIMIT,
             ..BuildOptions::default()
         };
-        let time = self.reference_time_limit.unwrap_or(DEFAULT_REFERENCE_TIME);
-        let limits = Limits::new(time, HELPER_MEMORY).within(time);
-        let (builder, judges) =
-            (Builder { setup: self, options, limits, notices: Arc::default() }, &self.judges);
+        let time = spec.reference_time_limit.unwrap_or(DEFAULT_REFERENCE_TIME_LIMIT);
+        let limits = Limits::new(time, HELPER_MEMORY_LIMIT).within(time);
+        let builder = Builder { spec, settings, options, limits, notices: Arc::default() };
+        let [checker, interactor] =
+            [&spec.checker, &spec.interactor].map(|it| || builder.checkers(it));
         let ((generators, validators), (reference, (checkers, interactors))) = rayon::join(
             || rayon::join(|| builder.generators(), || builder.validators()),
-            || {
-                let [checker, interactor] = [&judges.checker, &judges.interactor]
-                    .map(|path| || builder.checkers(path.as_deref()));
-                rayon::join(|| builder.reference(), || rayon::join(checker, interactor))
-            },
+            || rayon::join(|| builder.reference(), || rayon::join(checker, interactor)),
         );
-        let (generators, validators, mut checkers, interactors) =
+        let (generators, validators, mut checkers, Checkers { programs, convention }) =
             (Arc::new(generators?), validators?, checkers?, interactors?);
-        let (mut reference, mut trust) = reference?.unzip();
-        // An interactor's verdict needs no answer, so the oracle is left with the validators alone.
-        let interaction = interactors.programs.into_iter().next().map(|interactor| {
-            trust = None;
-            let (reference, checkers) = (reference.take(), std::mem::take(&mut checkers));
-            Arc::new(Interaction {
-                interactor,
-                convention: interactors.convention,
-                reference,
-                checkers,
-                limits,
-            })
+        let mut reference = reference?;
+        // An interactor's verdict needs no answer, so the oracle is left with only the validators.
+        let interaction = programs.into_iter().next().map(|interactor| {
+            let (reference, checkers) =
+                (reference.take().map(|it| it.0), std::mem::take(&mut checkers));
+            Arc::new(Interaction { interactor, convention, reference, checkers, limits })
         });
-        let has_default_validator = judges.compare == Comparison::Kattis
-            && judges.checker.is_none()
-            && interaction.is_none()
-            && self.package.as_ref().is_some_and(|it| it.output_validators.is_none());
-        let flags = if has_default_validator { builder.checker_arguments() } else { Vec::new() };
-        let programs = Arc::new(Programs {
-            problem: self.name.clone(),
+        let (reference, overflow_check) = reference.unzip();
+        let uses_flags = spec.has_comparison_flags
+            && spec.compare == Comparison::Kattis
+            && spec.checker.is_none()
+            && interaction.is_none();
+        let judges = Arc::new(Judges {
+            problem: spec.name.clone(),
             reference,
             validators,
             checkers,
-            comparison: judges.compare,
-            default_validator: DefaultValidator::new(&flags)?,
-            tolerance: judges.tolerance,
+            comparison: spec.compare,
+            default_validator: DefaultValidator::new(&if uses_flags {
+                builder.checker_arguments()
+            } else {
+                Vec::new()
+            })?,
+            tolerance: spec.tolerance,
             limits,
             notices: Arc::clone(&builder.notices),
             shares_time: generators.seeded.len() > 1,
-            ..Programs::default()
+            ..Judges::default()
         });
-        let mut oracle = Sparing::new(
-            &programs,
-            trust,
-            Arc::new(builder.witnesses()),
-            self.reference_time_limit.is_some(),
-        );
-        oracle.drops_crashes = self.package.is_some() && !self.has_given_reference;
-        let cases = self
-            .formatted
-            .as_ref()
-            .map(|it| FormatCases::new(it, self.constants.clone(), &builder.notices));
-        let learner = Learner {
-            setup: self.clone(),
-            generators: Arc::clone(&generators),
-            programs: Arc::clone(&programs),
+        let format_judges = FormatJudges {
+            programs: Arc::clone(&judges),
+            second_opinions: overflow_check
+                .iter()
+                .flat_map(|it| builder.second_opinions(&judges, it))
+                .collect(),
+            overflow_check,
+            has_stated_limit: spec.reference_time_limit.is_some(),
+            drops_crashes: spec
+                .reference
+                .as_ref()
+                .is_some_and(|it| it.provenance == Provenance::Judge),
+            ..FormatJudges::default()
         };
-        let makers = self.makers();
-        Ok(OwnProblem {
-            setup: self.clone(),
+        let (spec, constants, makers) =
+            (Arc::new(spec.clone()), settings.constants.clone(), spec.case_makers());
+        let written = spec
+            .format
+            .as_ref()
+            .map(|it| FormatCases::new(it, constants.clone(), &builder.notices));
+        let learner = Learner {
+            spec: Arc::clone(&spec),
+            generators: Arc::clone(&generators),
+            judges: Arc::clone(&judges),
+            constants: constants.clone(),
+        };
+        Ok(Self {
+            spec,
+            judges,
+            interaction,
+            learning: Arc::new(Learning::new(learner)),
             generators,
             generators_digest: (!makers.is_empty()).then(|| digest_of(&makers)),
-            programs,
-            interaction,
-            written: cases.map(Arc::new),
-            oracle: Arc::new(oracle),
-            learning: Learning::new(learner),
-            samples: OnceLock::new(),
-            answered: OnceLock::new(),
+            constants,
+            written: written.map(Arc::new),
+            explored: None,
+            format_judges: Arc::new(format_judges),
+            samples: Arc::default(),
+            answered: Arc::default(),
         })
     }
 }

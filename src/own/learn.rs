@@ -1,22 +1,23 @@
 //! Learns what explored cases are made from: the format, and what is usual for the problem.
 
-use super::journal::Journal;
-use super::samples::{answer, fixed_inputs, guess, sample_for_exploring};
-use super::setup::Setup;
+use super::samples::{answer, guess, read_samples, sample_for_exploring};
+use crate::cache;
 use crate::formatted::Formatted;
-use crate::oracle::programs::{ProgramOracle, Programs};
-use crate::source::explored::Material;
-use crate::source::generators::Generators;
+use crate::oracles::programs::{Judges, ProgramOracle};
+use crate::sources::explored::Material;
+use crate::sources::generators::Generators;
+use crate::spec::ProblemSpec;
+use std::collections::HashMap;
 use std::sync::Arc;
 use twinfall_core::error::{Error, Result};
 use twinfall_core::interrupt;
 use twinfall_core::text::{number, words};
 use twinfall_format::{Answers, Evidence, Guess, Leap, counts_answers, learn_from_validator};
 
-/// Inputs of up to this many bytes are varied, and no more than so many of them.
-const VARIED_BYTES: usize = 4000;
-const MOST_VARIED: usize = 400;
-/// A validator teaches more than samples do, so it gets only about this many.
+/// Variations are made of at most `MAX_VARIED` inputs, each of at most this length.
+const MAX_VARIED_BYTES: usize = 4000;
+const MAX_VARIED: usize = 400;
+/// With a validator, few of the generator's outputs are needed, so only about this many are used.
 const VALIDATED_SAMPLES: usize = 24;
 
 pub struct Learned {
@@ -33,12 +34,14 @@ pub struct Learned {
 
 /// All that learning needs of a problem.
 pub struct Learner {
-    pub setup: Setup,
+    pub spec: Arc<ProblemSpec>,
+    /// The numbers in the programs' sources.
+    pub constants: Vec<i64>,
     pub generators: Arc<Generators>,
-    pub programs: Arc<Programs>,
+    pub judges: Arc<Judges>,
 }
 
-/// Every so many of the inputs, so that about `count` are left.
+/// Takes inputs at even steps, so that about `count` are left.
 fn thinned(inputs: Vec<Vec<u8>>, count: usize) -> Vec<Vec<u8>> {
     let step = inputs.len().div_ceil(count).max(1);
     inputs.into_iter().step_by(step).collect()
@@ -49,35 +52,57 @@ fn finished<T>(result: T) -> Result<T> {
     if interrupt::requested() { Err(Error::Interrupted) } else { Ok(result) }
 }
 
+/// Asks the validator, and caches its answers, so that a later run goes on where this one stopped.
+struct CachedValidator {
+    oracle: ProgramOracle,
+    entry: cache::Entry,
+    answers: HashMap<[u8; blake3::OUT_LEN], bool>,
+    has_new_answers: bool,
+}
+
+impl CachedValidator {
+    fn is_valid(&mut self, input: &[u8]) -> Result<bool> {
+        let key = blake3::hash(input).into();
+        if !self.answers.contains_key(&key)
+            && let Some(answer) = finished(self.oracle.is_valid(input)?)?
+        {
+            self.answers.insert(key, answer);
+            self.has_new_answers = true;
+        }
+        Ok(self.answers.get(&key) == Some(&true))
+    }
+}
+
+impl Drop for CachedValidator {
+    fn drop(&mut self) {
+        if self.has_new_answers {
+            self.entry.write(&self.answers);
+        }
+    }
+}
+
 impl Learner {
     /// `None` if no format fits. Where a validator is asked, `early` first gets what the samples alone suggest.
     pub fn learn(&self, early: &dyn Fn(Option<Learned>)) -> Result<Option<Learned>> {
         let (samples, fixed) =
-            finished((sample_for_exploring(&self.generators)?, fixed_inputs(&self.setup.fixed)?))?;
-        let short = fixed.iter().chain(&samples).filter(|it| it.len() <= VARIED_BYTES);
-        let originals = Vec::from_iter(short.take(MOST_VARIED).cloned());
-        if let Some(formatted) = &self.setup.formatted {
+            finished((sample_for_exploring(&self.generators)?, read_samples(&self.spec.samples)?))?;
+        let short = fixed.iter().chain(&samples).filter(|it| it.len() <= MAX_VARIED_BYTES);
+        let originals = Vec::from_iter(short.take(MAX_VARIED).cloned());
+        if let Some(formatted) = &self.spec.format {
             return Ok(Some(self.learned(None, Arc::clone(formatted), &originals)));
         }
         let unchecked = Evidence { samples: &samples, examples: &fixed, ..Evidence::default() };
-        let validators = &self.programs.validators;
+        let validators = &self.judges.validators;
         let Some(digest) = validators.digest().filter(|_| validators.are_sure()) else {
             return self.guessed(unchecked, &originals, false);
         };
-        let (mut journal, mut oracle) =
-            (Journal::open(digest), ProgramOracle::new(&Arc::new(self.programs.apart()))?);
-        let mut is_valid = |journal: &mut Journal, input: &[u8]| -> Result<bool> {
-            if let Some(answer) = journal.answer(input) {
-                return Ok(answer);
-            }
-            let answer = finished(oracle.is_valid(input)?)?;
-            answer.inspect(|&answer| journal.note(input, answer));
-            Ok(answer == Some(true))
-        };
+        let entry = cache::Entry::new("validity", &digest);
+        let (oracle, answers) =
+            (ProgramOracle::new(&Arc::new(self.judges.apart()))?, entry.read().unwrap_or_default());
+        let mut validator = CachedValidator { oracle, entry, answers, has_new_answers: false };
         let starts_with_number = |input: &Vec<u8>| words(input).next().and_then(number).is_some();
-        if fixed.iter().chain(&samples).all(starts_with_number) && is_valid(&mut journal, b"#?!\n")?
-        {
-            self.programs.notices.warn(format!(
+        if fixed.iter().chain(&samples).all(starts_with_number) && validator.is_valid(b"#?!\n")? {
+            self.judges.notices.warn(format!(
                 "{} accepts even `#?!`, so explored cases count as if there were no validator: it must read standard input, and exit with an error on an invalid one",
                 validators.name()
             ));
@@ -88,26 +113,26 @@ impl Learner {
             [thinned(samples, VALIDATED_SAMPLES), fixed].into_iter().zip(&mut valid)
         {
             for input in inputs {
-                valid.extend(is_valid(&mut journal, &input)?.then_some(input));
+                valid.extend(validator.is_valid(&input)?.then_some(input));
             }
         }
         let [samples, examples] = valid.each_ref().map(Vec::as_slice);
         let evidence = Evidence { samples, examples, ..Evidence::default() };
-        // `--where` may name what only the validator's format has.
+        // An error is ignored here, since `--where` may use a name that only the validator's format has.
         early(finished(self.guessed(evidence, &originals, true).ok().flatten())?);
 
-        let (mut text, mut fault) = (journal.format(&[samples, examples]), None);
+        let entry = cache::Entry::new("format", &(&digest, samples, examples));
+        let (mut text, mut fault) = (entry.read::<String>(), None);
         if text.is_none() {
-            let ask = &mut |input: &[u8]| {
-                is_valid(&mut journal, input).map_err(|it| fault = Some(it)).ok()
-            };
+            let ask =
+                &mut |input: &[u8]| validator.is_valid(input).map_err(|it| fault = Some(it)).ok();
             text = learn_from_validator(evidence, &validators.source(), ask);
             fault.map_or(finished(()), Err)?;
-            text.as_ref().and_then(|text| journal.note_format(&[samples, examples], text));
+            text.as_ref().and_then(|text| entry.write(text));
         }
         let Some(text) = text else { return Ok(None) };
         tracing::info!("format learned:\n{text}");
-        let formatted = Arc::new(Formatted::learned(&text, &self.setup.judges.rules)?);
+        let formatted = Arc::new(Formatted::learned(&text, &self.spec.rules)?);
         Ok(Some(self.learned(Some(text), formatted, &originals)))
     }
 
@@ -117,7 +142,7 @@ impl Learner {
         formatted: Arc<Formatted>,
         originals: &[Vec<u8>],
     ) -> Learned {
-        let (originals, constants) = (originals.to_vec(), self.setup.constants.clone());
+        let (originals, constants) = (originals.to_vec(), self.constants.clone());
         let material =
             Arc::new(Material { formatted, assumptions: Vec::new(), originals, constants });
         Learned { text, material, guess: None, answers: None, is_validated: true }
@@ -129,19 +154,19 @@ impl Learner {
         originals: &[Vec<u8>],
         is_validated: bool,
     ) -> Result<Option<Learned>> {
-        let rules = &self.setup.judges.rules;
+        let rules = &self.spec.rules;
         let answered = match is_validated {
             true => Vec::new(),
-            false => answer(&self.programs.apart(), evidence.samples, evidence.examples)?.items,
+            false => answer(&self.judges.apart(), evidence.samples, evidence.examples)?.items,
         };
         let evidence = Evidence { counts_answers: counts_answers(&answered), ..evidence };
-        let Some(guess) = finished(guess(&self.programs, evidence)?)? else { return Ok(None) };
-        let (text, constants) = (guess.text(), self.setup.constants.clone());
-        let furthest = match self.programs.reference {
+        let Some(guess) = finished(guess(&self.judges, evidence)?)? else { return Ok(None) };
+        let (text, constants) = (guess.text(), self.constants.clone());
+        let furthest = match self.judges.reference {
             // The validator's own format is soon to follow.
             _ if is_validated => Leap::Within,
             Some(_) => Leap::Odd,
-            // Nothing shows that a huge or odd case is one which a correct program survives.
+            // Without a reference, nothing shows that a correct program would survive a huge or unusual case.
             None => Leap::Near,
         };
         let assumptions = finished(guess.assumptions(&constants, rules, furthest))?;

@@ -1,16 +1,31 @@
-//! Lets learning go on beside a search, once for all of a problem's solutions.
+//! Learns a problem's format in the background, once for all of its solutions.
 
 use super::learn::{Learned, Learner};
-use crate::guard::STACK_BYTES;
-use crate::harness::Readiness;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::thread::{self, JoinHandle};
+use crate::background::Background;
+use parking_lot::Mutex;
+use std::sync::{Arc, OnceLock};
 use twinfall_core::error::{Error, Result};
-use twinfall_core::interrupt::Scope;
 
-/// While a validator is still being asked, so many cases are made from what the samples suggest.
+/// While a validator is still being probed, this many cases are made from what the samples suggest.
 const EARLY_CASES: u64 = 128;
+
+/// Something that depends on a learned format.
+pub enum Pending<T> {
+    NotYet,
+    /// No format fits the problem's inputs.
+    Never,
+    Ready(T),
+}
+
+impl<T> Pending<T> {
+    pub fn try_map<U>(self, change: impl FnOnce(T) -> Result<U>) -> Result<Pending<U>> {
+        Ok(match self {
+            Self::NotYet => Pending::NotYet,
+            Self::Never => Pending::Never,
+            Self::Ready(value) => Pending::Ready(change(value)?),
+        })
+    }
+}
 
 #[derive(Default)]
 struct Results {
@@ -21,8 +36,7 @@ struct Results {
 pub struct Learning {
     learner: Arc<Learner>,
     results: Arc<Results>,
-    /// With the flag that stops it.
-    thread: Mutex<Option<(JoinHandle<()>, Arc<AtomicBool>)>>,
+    thread: Mutex<Option<Background>>,
 }
 
 impl Results {
@@ -33,18 +47,17 @@ impl Results {
         }
     }
 
-    /// With the first index that is made from something else.
-    fn at(&self, index: u64) -> Result<Readiness<(Arc<Learned>, u64)>> {
-        // Learning ends after it has given its early result, so this order sees both or only that.
+    fn at(&self, index: u64) -> Result<Pending<(Arc<Learned>, u64)>> {
+        // The early result is set before the last one. Read in this order, the last is never seen without it.
         let last = self.last.get();
         Ok(match (self.early.get(), last) {
             (Some(Some(early)), _) if index < EARLY_CASES => {
-                Readiness::Ready((Arc::clone(early), EARLY_CASES))
+                Pending::Ready((Arc::clone(early), EARLY_CASES))
             }
             (_, Some(last)) => {
-                last.clone()?.map_or(Readiness::Never, |it| Readiness::Ready((it, u64::MAX)))
+                last.clone()?.map_or(Pending::Never, |it| Pending::Ready((it, u64::MAX)))
             }
-            _ => Readiness::Learning,
+            _ => Pending::NotYet,
         })
     }
 }
@@ -54,49 +67,33 @@ impl Learning {
         Self { learner: Arc::new(learner), results: Arc::default(), thread: Mutex::new(None) }
     }
 
-    /// What the explored case with this index is made from. It sets learning going, and does not wait.
-    pub fn poll(&self, index: u64) -> Result<Readiness<(Arc<Learned>, u64)>> {
-        let (readiness, mut running) =
-            (self.results.at(index)?, self.thread.lock().unwrap_or_else(PoisonError::into_inner));
-        if let Some((thread, _)) = running.take_if(|it| it.0.is_finished()) {
-            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        } else if running.is_none() && matches!(readiness, Readiness::Learning) {
-            let (learner, results, flag) =
-                (Arc::clone(&self.learner), Arc::clone(&self.results), Arc::default());
-            let scope = Scope::cancelled_by(&flag);
-            let thread = thread::Builder::new()
-                .stack_size(STACK_BYTES)
-                .spawn(move || scope.run(|| results.fill(&learner)));
-            *running =
-                Some((thread.map_err(|cause| Error::machine("start a thread", cause))?, flag));
+    /// What the explored case with this index is made from, and the first index that is made from
+    /// something else. Asking starts the learning, and does not wait for it.
+    pub fn poll(&self, index: u64) -> Result<Pending<(Arc<Learned>, u64)>> {
+        let mut thread = self.thread.lock();
+        thread.take_if(|it| it.is_finished());
+        let pending = self.results.at(index)?;
+        if thread.is_none() && matches!(pending, Pending::NotYet) {
+            let (learner, results) = (Arc::clone(&self.learner), Arc::clone(&self.results));
+            *thread = Some(Background::start(move || results.fill(&learner))?);
         }
-        Ok(readiness)
+        Ok(pending)
     }
 
-    /// The same, learned on this thread. `None` if no format fits.
+    /// Like [`Self::poll`], but it learns on this thread and waits. `None` if no format fits.
     pub fn finish(&self, index: u64) -> Result<Option<Arc<Learned>>> {
         if self.results.last.get().is_none() {
             self.results.fill(&self.learner);
         }
         match self.results.at(index)? {
-            Readiness::Ready((learned, _)) => Ok(Some(learned)),
-            Readiness::Never => Ok(None),
-            Readiness::Learning => Err(Error::Interrupted),
+            Pending::Ready((learned, _)) => Ok(Some(learned)),
+            Pending::Never => Ok(None),
+            Pending::NotYet => Err(Error::Interrupted),
         }
     }
 
+    /// Stops learning until the next poll. What the validator has answered is kept in the cache.
     pub fn pause(&self) {
-        if let Some((thread, flag)) =
-            self.thread.lock().unwrap_or_else(PoisonError::into_inner).take()
-        {
-            flag.store(true, Relaxed);
-            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        }
-    }
-}
-
-impl Drop for Learning {
-    fn drop(&mut self) {
-        self.pause();
+        self.thread.lock().take();
     }
 }

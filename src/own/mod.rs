@@ -1,44 +1,37 @@
-//! A user's own problem: a generator or a format, and perhaps a reference, a validator and a checker.
+//! A user's own problem with its helpers built: it makes cases, judges them, and learns their format.
 
-mod beside;
 mod build;
-mod exploration;
-mod folder;
-mod head_start;
-mod journal;
-mod kept;
-mod largest;
+mod exploring;
 mod learn;
 mod learning;
-mod packaged;
 mod samples;
-mod setup;
 mod shrink;
-mod site;
 mod within;
+mod work_ahead;
 
-pub use beside::Given;
-pub use build::KeptHelpers;
-pub use exploration::Exploration;
-pub use folder::is_problem_folder;
-pub use head_start::HeadStart;
-pub use largest::Largest;
-pub use setup::{Setup, Solution};
+pub use build::{BuildSettings, KeptHelpers};
+pub use exploring::Largest;
+pub use learning::Pending;
+pub use work_ahead::WorkAhead;
 
 use crate::codec::{Input, Plain};
 use crate::corpus::ProblemRecord;
-use crate::executor::{Interaction, ProgramExecutor};
-use crate::harness::AnyProblem;
-use crate::oracle::programs::{ProgramOracle, Programs};
-use crate::oracle::sparing::{Sparing, SparingOracle};
-use crate::oracle::{Oracle, Ruling};
+use crate::evaluator::AnyProblem;
+use crate::evidence::{Evidence, Opinion};
+use crate::executors::{Interaction, ProgramExecutor};
+use crate::formatted::Formatted;
+use crate::oracles::format::{FormatJudges, FormatOracle};
+use crate::oracles::programs::{Judges, ProgramOracle};
+use crate::oracles::{Assessment, Oracle};
 use crate::shrinking::Shrinking;
-use crate::source::explored::ExploredCases;
-use crate::source::format::{self, FormatCases, FormatSource};
-use crate::source::generators::Generators;
-use crate::source::{Seeding, Source, Turns};
-use crate::verdict::{Check, Failure, Novelty, Verdict};
+use crate::sources::explored::{ExploredCases, ExploredSource};
+use crate::sources::format::{self, FormatCases, FormatSource};
+use crate::sources::generators::Generators;
+use crate::sources::{GeneratorSource, Seeding, Source};
+use crate::spec::ProblemSpec;
+use crate::verdict::{Check, Verdict};
 use crate::worker::{Worker, worker};
+use learn::Learned;
 use learning::Learning;
 use samples::{Answered, Gathered};
 use std::sync::atomic::Ordering::Relaxed;
@@ -48,174 +41,197 @@ use twinfall_core::policy::Policy;
 use twinfall_core::text::{InputError, clean_plain, short_hash};
 use twinfall_core::variables::Variables;
 
-/// A set-up whose programs are built.
+/// Clones share their programs and all that is learned about them.
+#[derive(Clone)]
 pub struct OwnProblem {
-    setup: Setup,
-    generators: Arc<Generators>,
-    generators_digest: Option<String>,
-    pub programs: Arc<Programs>,
+    pub spec: Arc<ProblemSpec>,
+    pub judges: Arc<Judges>,
     /// Set for an interactive problem.
     pub interaction: Option<Arc<Interaction>>,
+    pub learning: Arc<Learning>,
+    generators: Arc<Generators>,
+    generators_digest: Option<String>,
+    /// The numbers in the programs' sources, which a format's cases aim at.
+    constants: Vec<i64>,
     /// Set if there is a written format.
     written: Option<Arc<FormatCases>>,
-    /// Judges the cases of a format.
-    oracle: Arc<Sparing>,
-    pub learning: Learning,
-    /// What the generators make, drawn once for all solutions.
-    samples: OnceLock<Result<Gathered<Vec<u8>>>>,
+    /// Set if this clone makes explored cases in place of the user's.
+    explored: Option<(Arc<Learned>, Arc<ExploredCases>)>,
+    format_judges: Arc<FormatJudges>,
+    /// The generators' outputs that shrinking learns from.
+    samples: Arc<OnceLock<Result<Gathered<Vec<u8>>>>>,
     /// Some valid inputs, each with the reference's answer.
-    answered: OnceLock<Result<Gathered<Answered>>>,
+    answered: Arc<OnceLock<Result<Gathered<Answered>>>>,
 }
 
 impl OwnProblem {
-    /// This is where an own problem gets its source and its oracle.
+    /// Chooses the source and the oracle.
     pub fn worker(&self, executor: ProgramExecutor) -> Result<Box<dyn Worker>> {
-        let (turns, executor) =
-            (Turns::new(&self.generators), executor.with(self.interaction.as_ref())?);
-        let Some(written) = &self.written else {
+        let generated = GeneratorSource::new(&self.generators);
+        let Some(format) = self.format() else {
             return Ok(worker(
                 &Arc::new(Plain),
-                turns,
-                ProgramOracle::new(&self.programs)?,
+                generated,
+                ProgramOracle::new(&self.judges)?,
                 executor,
             ));
         };
-        let codec = &written.formatted;
-        let oracle = SparingOracle::new(&self.oracle, codec)?;
-        Ok(match self.setup.is_made_by_format() {
-            true => worker(codec, FormatSource::new(written), oracle, executor),
-            false => worker(codec, turns, oracle, executor),
+        let oracle = FormatOracle::new(&self.format_judges, format)?;
+        Ok(match (&self.explored, self.format_cases()) {
+            (Some((_, cases)), _) => worker(format, ExploredSource::new(cases), oracle, executor),
+            (None, Some(cases)) => worker(format, FormatSource::new(cases), oracle, executor),
+            (None, None) => worker(format, generated, oracle, executor),
         })
     }
 
-    /// Whether twinfall adds cases of its own to those that the problem has.
-    pub fn is_explored(&self) -> bool {
-        self.setup.explores && !self.setup.is_made_by_format()
+    /// The format that its cases are read with, learned or written.
+    fn format(&self) -> Option<&Arc<Formatted>> {
+        let learned = self.explored.as_ref().map(|(it, _)| &it.material.formatted);
+        learned.or(self.spec.format.as_ref())
     }
 
-    /// The input that a campaign has at an index.
+    /// Set if the written format makes the main stage's cases.
+    fn format_cases(&self) -> Option<&Arc<FormatCases>> {
+        self.written.as_ref().filter(|_| self.spec.is_made_by_format())
+    }
+
+    /// The input that a campaign's main stage has at an index.
     pub fn input(&self, seeding: &Seeding, index: u64) -> Result<Vec<u8>> {
-        if let Some(written) = self.written.as_ref().filter(|_| self.setup.is_made_by_format()) {
-            return Ok(written.case(seeding, index)?.text);
-        }
-        if self.setup.is_learned() {
+        let missing = || Error::usage(format!("there is no case {index}"));
+        if let Some(cases) = self.format_cases() {
+            return Ok(cases.case(seeding, index)?.text);
+        } else if self.spec.is_learned() {
             let learned = self.learning.finish(index)?.ok_or_else(|| self.lacks_layout())?;
             let case = ExploredCases::new(&learned.material).case(seeding, index);
-            return case
-                .map(|it| it.text)
-                .ok_or_else(|| Error::usage(format!("there is no case {index}")));
+            return Ok(case.ok_or_else(missing)?.text);
         }
-        let offer =
-            Turns::new(&self.generators).make(&Plain, seeding, index..index + 1).swap_remove(0)?;
-        let failed = || {
-            self.programs
-                .notices
-                .blame()
-                .unwrap_or(Error::usage(format!("there is no case {index}")))
-        };
-        offer.map(|input| input.case).map_err(|_| failed())
+        let mut made =
+            GeneratorSource::new(&self.generators).make(&Plain, seeding, index..index + 1);
+        made.swap_remove(0)?
+            .map(|it| it.case)
+            .map_err(|_| self.judges.notices.blame().unwrap_or_else(missing))
     }
 
     /// The text of the format that the problem's inputs and programs suggest.
-    pub fn learned_format(&self) -> Result<String> {
+    pub fn learn_format(&self) -> Result<String> {
         let learned = self.learning.finish(u64::MAX)?;
         learned.and_then(|it| it.text.clone()).ok_or_else(|| self.lacks_layout())
     }
 
     fn lacks_layout(&self) -> Error {
         let which =
-            if self.programs.validators.is_empty() { "" } else { " that its validator accepts" };
+            if self.judges.validators.is_empty() { "" } else { " that its validator accepts" };
         Error::usage(format!(
             "no layout fits the inputs of {}{which}: write the format yourself, or translate the statement with `twinfall format --statement`",
-            self.setup.name
+            self.spec.name
         ))
     }
 
     /// What the validator and the reference say of a clean input.
-    pub fn rule(&self, input: Vec<u8>) -> Result<Ruling<Plain>> {
+    pub fn assess(&self, input: Vec<u8>) -> Result<Assessment<Plain>> {
         let (input, policy) = (Input::new(input, None), Policy::strict(Variables::default()));
-        ProgramOracle::new(&self.programs)?.rule(&Plain, &[&input], policy)?.swap_remove(0)
+        ProgramOracle::new(&self.judges)?.assess(&Plain, &[&input], policy)?.swap_remove(0)
+    }
+
+    pub fn is_valid(&self, input: &[u8]) -> Result<bool> {
+        Ok(self.judges.validators.is_empty()
+            || ProgramOracle::new(&self.judges)?.is_valid(input)? == Some(true))
     }
 }
 
 impl AnyProblem for OwnProblem {
     fn name(&self) -> &str {
-        &self.setup.name
+        &self.spec.name
     }
 
     fn generator_version(&self) -> String {
-        match self.written.as_ref().filter(|_| self.setup.is_made_by_format()) {
-            Some(written) => format!("{}-{}", written.formatted.digest, format::VERSION),
+        match self.format_cases() {
+            Some(cases) => format!("{}-{}", cases.formatted.digest, format::VERSION),
             None => self.generators.version(),
         }
     }
 
     fn record(&self) -> Option<ProblemRecord> {
-        let (Programs { reference, validators, checkers, .. }, judges) =
-            (&*self.programs, &self.setup.judges);
+        let (Judges { reference, validators, checkers, .. }, record) =
+            (&*self.judges, self.spec.record());
         let interactor = self.interaction.as_ref().map(|it| &it.interactor);
         let checkers = self.interaction.as_ref().map_or(checkers, |it| &it.checkers);
         let checker =
             checkers.programs.iter().map(|it| it.digest.clone()).reduce(|all, it| all + &it);
-        let helpers = [validators.digest(), checker];
-        let format = self.written.as_ref().map_or("", |it| &it.formatted.digest);
+        let format = self.spec.format.as_ref().map_or("", |it| &it.digest);
         let fingerprint = match interactor.or(reference.as_ref()) {
-            // Any accepted solution may be a package's reference, and its cases are for them all.
-            _ if judges.package.is_some() => {
-                short_hash(format!("{:?}{:?}", validators.digest(), judges.groups).as_bytes())
+            // Any accepted solution may be a judge's reference, and the saved cases are for them all.
+            _ if record.package.is_some() => {
+                short_hash(format!("{:?}{:?}", validators.digest(), record.groups).as_bytes())
             }
             Some(judge) => judge.digest.clone(),
-            None => self.generator_version(),
+            // Saved cases are found by their fingerprint, so it must not follow `format::VERSION`.
+            None if self.spec.is_made_by_format() => format!("{format}-2"),
+            None => self.generators.version(),
         };
         Some(ProblemRecord {
             fingerprint,
-            helpers_digest: short_hash(format!("{helpers:?}{format}").as_bytes()),
-            validator: judges.validator.clone().filter(|_| validators.are_sure()),
-            generators: self.setup.makers(),
+            helpers_digest: short_hash(
+                format!("{:?}{format}", [validators.digest(), checker]).as_bytes(),
+            ),
+            validator: record.validator.clone().filter(|_| validators.are_sure()),
             generators_digest: self.generators_digest.clone(),
-            ..self.setup.judges.clone()
+            ..record
         })
     }
 
     fn clean(&self, raw: &[u8]) -> Result<Vec<u8>, InputError> {
-        self.written.as_ref().map_or_else(|| clean_plain(raw), |it| it.formatted.format.clean(raw))
+        self.spec.format.as_ref().map_or_else(|| clean_plain(raw), |it| it.format.clean(raw))
     }
 
     fn shrink(&self, shrinking: &mut Shrinking<'_>) -> Result<()> {
         let has_answers =
-            self.programs.reference.is_some() || !self.programs.checkers.programs.is_empty();
-        let Failure { verdict, check, .. } = shrinking.driver.predicate.best;
+            self.judges.reference.is_some() || !self.judges.checkers.programs.is_empty();
+        let Evidence { verdict, check, .. } = shrinking.driver.predicate.best;
         if (verdict, check) == (Verdict::WrongAnswer, Check::SavedAnswer) && !has_answers {
             // No smaller input has a known answer.
             return Ok(());
         }
-        let Some(written) = &self.written else { return shrink::shrink(self, shrinking) };
-        within::shrink_within(&written.formatted.format, &written.constants, shrinking);
-        Ok(())
+        shrink::shrink(self, shrinking)
     }
 
-    fn novelty(&self, failure: &Failure) -> Result<Option<Novelty>> {
-        self.written
-            .as_ref()
-            .map_or(Ok(None), |it| within::novelty(&self.oracle, &it.formatted, failure))
+    fn check_reference(&self, evidence: &Evidence) -> Result<Option<Opinion>> {
+        let (Verdict::WrongAnswer, Some(answer), Some(format)) =
+            (evidence.verdict, &evidence.expected, self.format())
+        else {
+            return Ok(None);
+        };
+        let Ok(case) = format.case(evidence.input.to_vec()) else { return Ok(None) };
+        match self.format_judges.second_opinion(format, &case, answer, &evidence.actual) {
+            Err(Error::Interrupted) => Ok(Some(Opinion::Doubted(
+                "The case may be larger than those that the reference was written for, and an interrupt came before that could be checked.".into(),
+            ))),
+            // The report on a guessed case already says what the case assumes.
+            Ok(Some(Opinion::Believed(_))) if self.is_guessed() => Ok(None),
+            opinion => opinion,
+        }
     }
 
-    fn set_wary(&self, is_wary: bool) {
-        self.oracle.is_wary.store(is_wary, Relaxed);
+    fn ignore_doubted_answers(&self, is_on: bool) {
+        self.format_judges.ignores_doubted_answers.store(is_on, Relaxed);
     }
 
     fn reach(&self) -> Option<String> {
-        self.written.as_ref().and_then(|it| self.oracle.describe_reach(&it.formatted))
+        // A guessed case that the reference does not answer is dropped, so those cases say nothing about its reach.
+        let format = self.format().filter(|_| !self.is_guessed())?;
+        self.format_judges.experience.lock().reach.describe(&format.format)
     }
 
     fn obstacle(&self) -> Option<Error> {
-        self.oracle.obstacle(true)
+        self.format_judges.obstacle(true)
     }
 
     fn bound(&self, finished: u64) -> Option<String> {
-        let written = self.written.as_ref()?;
-        let caveat =
-            if self.oracle.has_compared_all() { "" } else { ", some only for crashes and limits" };
-        Some(written.bound(finished)? + caveat)
+        let caveat = if self.format_judges.has_compared_all() {
+            ""
+        } else {
+            ", some only for crashes and limits"
+        };
+        Some(self.written.as_ref()?.bound(finished)? + caveat)
     }
 }

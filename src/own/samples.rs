@@ -2,11 +2,11 @@
 //!
 //! Counts decide how much is gathered, so that a busy machine learns the same rules.
 
-use super::kept::{Kept, digest};
+use crate::cache;
 use crate::corpus::CaseFile;
-use crate::oracle::programs::{ProgramOracle, Programs};
-use crate::source::generators::Generators;
-use crate::source::{Seeding, Sizes, Turns};
+use crate::oracles::programs::{Judges, ProgramOracle};
+use crate::sources::generators::Generators;
+use crate::sources::{GeneratorSource, Seeding, Sizes};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -17,31 +17,48 @@ use twinfall_core::text::{clean_plain, read_file};
 use twinfall_exec::{End, Job, Program, Run, Runner};
 use twinfall_format::{EVIDENCE, Evidence, Guess, HUGE_BYTES, ShrinkPlan};
 
-/// Two pairs of a count of runs and an amount of work. Gathering ends when, in each pair, one of the
-/// two is reached. The first pair is what is wanted, and the second is the least to learn from.
-type Bounds = [(usize, usize); 2];
+/// When gathering ends. It goes on until both the wanted and the minimum amount are reached.
+#[derive(Clone, Copy, serde::Serialize)]
+struct Quota {
+    wanted: Amount,
+    minimum: Amount,
+}
 
-const SAMPLES: Bounds = [(3000, 8 << 20), (400, 64 << 20)];
-/// Exploring cannot begin before these are in, so it takes fewer.
-const FOR_EXPLORING: Bounds = [(400, 2 << 20), (40, 16 << 20)];
-const ANSWERS: Bounds = [(500, 256 << 10), (2 * EVIDENCE, usize::MAX)];
-/// Inference cannot afford many huge samples. So a generator that has made nothing else is given up
-/// after this much work.
-const ONLY_HUGE_WORK: usize = 16 << 20;
-/// Work is counted in bytes of input. Starting a process costs about as much as this many.
+/// It is reached after this many runs or after this much work, whichever comes first.
+#[derive(Clone, Copy, serde::Serialize)]
+struct Amount {
+    runs: usize,
+    work: usize,
+}
+
+const FOR_SHRINKING: Quota = Quota {
+    wanted: Amount { runs: 3000, work: 8 << 20 },
+    minimum: Amount { runs: 400, work: 64 << 20 },
+};
+/// Exploring cannot begin before its samples are gathered, so it takes fewer.
+const FOR_EXPLORING: Quota = Quota {
+    wanted: Amount { runs: 400, work: 2 << 20 },
+    minimum: Amount { runs: 40, work: 16 << 20 },
+};
+const FOR_ANSWERS: Quota = Quota {
+    wanted: Amount { runs: 500, work: 256 << 10 },
+    minimum: Amount { runs: 2 * EVIDENCE, work: usize::MAX },
+};
+/// Inference cannot afford many huge samples, so a generator that has made only huge ones stops after this much work.
+const MAX_HUGE_WORK: usize = 16 << 20;
+/// Work is counted in bytes of input. Starting a process costs about as much as this many bytes.
 const START_WORK: usize = 20_000;
-/// Only the smallest samples are kept, up to this many bytes.
-const KEPT_BYTES: usize = 8 << 20;
-/// Nobody would wait for a very slow program to reach the counts. The report says so if this ends the work.
-const PATIENCE: Duration = Duration::from_secs(10);
+/// Only the smallest samples are kept, up to this many bytes in all.
+const MAX_KEPT_BYTES: usize = 8 << 20;
+/// A very slow program is given up after this long, and the report says so.
+const MAX_GATHERING_TIME: Duration = Duration::from_secs(10);
 /// One slow answer must not use up the time for all.
-const ANSWER_TIME: Duration = Duration::from_millis(500);
-/// With so many samples, one more input seldom changes what is learned.
+const ANSWER_TIME_LIMIT: Duration = Duration::from_millis(500);
+/// With this many samples, one more input seldom changes what is learned.
 const MANY_SAMPLES: usize = 400;
-/// Inference looks at this many of the problem's fixed cases.
-const FIXED_CASES: usize = 50;
-/// It cannot afford more bytes of huge ones than this.
-const HUGE_FIXED_BYTES: usize = 4 << 20;
+/// Inference reads at most this many of the problem's sample files, and this many bytes of huge ones.
+const MAX_SAMPLE_FILES: usize = 50;
+const MAX_HUGE_FILE_BYTES: usize = 4 << 20;
 
 /// An input and its answer.
 pub type Answered = (Vec<u8>, Vec<u8>);
@@ -52,8 +69,8 @@ pub struct Gathered<T> {
     pub is_cut_short: bool,
 }
 
-struct Effort {
-    bounds: Bounds,
+struct Progress {
+    quota: Quota,
     runs: usize,
     work: usize,
     work_per_run: usize,
@@ -61,10 +78,10 @@ struct Effort {
     started: Instant,
 }
 
-impl Effort {
-    fn new<'a>(bounds: Bounds, mut programs: impl Iterator<Item = &'a Arc<Program>>) -> Self {
+impl Progress {
+    fn new<'a>(quota: Quota, mut programs: impl Iterator<Item = &'a Arc<Program>>) -> Self {
         let work_per_run = if programs.all(|it| it.has_warm_runner()) { 0 } else { START_WORK };
-        Self { bounds, runs: 0, work: 0, work_per_run, is_all_huge: true, started: Instant::now() }
+        Self { quota, runs: 0, work: 0, work_per_run, is_all_huge: true, started: Instant::now() }
     }
 
     fn add(&mut self, bytes: usize) {
@@ -74,12 +91,14 @@ impl Effort {
     }
 
     fn is_enough(&self) -> bool {
-        self.bounds.iter().all(|&(runs, work)| self.runs >= runs || self.work >= work)
-            || (self.is_all_huge && self.work >= ONLY_HUGE_WORK)
+        [self.quota.wanted, self.quota.minimum]
+            .iter()
+            .all(|it| self.runs >= it.runs || self.work >= it.work)
+            || (self.is_all_huge && self.work >= MAX_HUGE_WORK)
     }
 
     fn is_late(&self) -> bool {
-        !self.is_enough() && self.started.elapsed() > PATIENCE
+        !self.is_enough() && self.started.elapsed() > MAX_GATHERING_TIME
     }
 
     fn goes_on(&self) -> bool {
@@ -89,78 +108,83 @@ impl Effort {
 
 /// Distinct outputs of the generators, smallest first. Nobody is blamed for these runs.
 pub fn sample(generators: &Arc<Generators>) -> Result<Gathered<Vec<u8>>> {
-    sample_within(SAMPLES, generators)
+    sample_within(FOR_SHRINKING, generators)
 }
 
 pub fn sample_for_exploring(generators: &Arc<Generators>) -> Result<Vec<Vec<u8>>> {
     Ok(sample_within(FOR_EXPLORING, generators)?.items)
 }
 
-fn sample_within(bounds: Bounds, generators: &Arc<Generators>) -> Result<Gathered<Vec<u8>>> {
+fn sample_within(quota: Quota, generators: &Arc<Generators>) -> Result<Gathered<Vec<u8>>> {
     if generators.seeded.is_empty() {
         return Ok(Gathered { items: Vec::new(), is_cut_short: false });
     }
     let lists = Vec::from_iter(generators.seeded.iter().map(|it| &it.arguments));
-    let parts = ("samples", bounds, lists, generators.singles.len(), generators.limits.time);
-    let kept = Kept::new(generators.seeded.iter().map(|it| &it.program), &parts);
-    if let Some(items) = kept.read() {
+    let parts = (quota, lists, generators.singles.len(), generators.limits.time);
+    let cached = cache::Entry::of_programs(
+        "samples",
+        generators.seeded.iter().map(|it| &it.program),
+        &parts,
+    );
+    if let Some(items) = cached.read() {
         return Ok(Gathered { items, is_cut_short: false });
     }
     let mut is_steady = true;
-    let mut effort = Effort::new(bounds, generators.seeded.iter().map(|it| &it.program));
-    let (mut turns, seeding) = (Turns::new(generators), Seeding::new(0, Sizes::Mixed));
+    let mut progress = Progress::new(quota, generators.seeded.iter().map(|it| &it.program));
+    let (mut turns, seeding) = (GeneratorSource::new(generators), Seeding::new(0, Sizes::Mixed));
     let (mut samples, mut bytes, mut batch) = (BTreeSet::new(), 0, 1);
-    'batches: while effort.goes_on() {
-        let (next, started) = ((generators.singles.len() + effort.runs) as u64, Instant::now());
+    'batches: while progress.goes_on() {
+        let (next, started) = ((generators.singles.len() + progress.runs) as u64, Instant::now());
         let Some(runs) = tolerate(turns.run(&seeding, next..next + batch))? else { break };
         let is_quick = started.elapsed() < Duration::from_millis(50);
         batch = if is_quick { 2 * batch } else { batch / 2 }.clamp(1, 64);
         for made in runs {
             let is_over_limit = made.as_ref().is_some_and(|it| it.run.end.is_over_limit());
             is_steady &= made.is_some() && !is_over_limit;
-            // The size of a batch depends on the clock, so its end must not matter.
-            if effort.is_enough() || is_over_limit {
+            // The size of a batch depends on the clock, so the runs beyond the quota are ignored.
+            if progress.is_enough() || is_over_limit {
                 break 'batches;
             }
             let input = made.filter(|it| it.trouble().is_none()).map(|it| it.run.stdout);
             let length = input.as_ref().map_or(0, Vec::len);
             // A run that gave no input was repeated in a fresh process.
-            effort.add(if input.is_some() { length } else { START_WORK });
+            progress.add(if input.is_some() { length } else { START_WORK });
             bytes += length * usize::from(input.is_some_and(|it| samples.insert((length, it))));
-            while bytes > KEPT_BYTES && samples.len() > 1 {
+            while bytes > MAX_KEPT_BYTES && samples.len() > 1 {
                 bytes -= samples.pop_last().map_or(0, |(length, _)| length);
             }
         }
     }
     let items = samples.into_iter().map(|(_, sample)| sample).collect();
-    if is_steady && effort.is_enough() {
-        kept.write(&items);
+    if is_steady && progress.is_enough() && !interrupt::requested() {
+        cached.write(&items);
     }
-    Ok(Gathered { items, is_cut_short: effort.is_late() })
+    Ok(Gathered { items, is_cut_short: progress.is_late() })
 }
 
 /// The reference's answers to the fixed cases and the smallest samples.
 pub fn answer(
-    programs: &Programs,
+    programs: &Judges,
     samples: &[Vec<u8>],
     fixed: &[Vec<u8>],
 ) -> Result<Gathered<Answered>> {
-    let (mut effort, mut items) = (Effort::new(ANSWERS, programs.reference.iter()), Vec::new());
+    let (mut progress, mut items) =
+        (Progress::new(FOR_ANSWERS, programs.reference.iter()), Vec::new());
     if let Some(reference) = &programs.reference {
-        let kept =
-            Kept::new(programs.reference.iter(), &("answers", digest(samples), digest(fixed)));
-        if let Some(items) = kept.read::<Vec<Answered>>() {
+        let cached =
+            cache::Entry::of_programs("answers", programs.reference.iter(), &(samples, fixed));
+        if let Some(items) = cached.read::<Vec<Answered>>() {
             items.iter().for_each(|it| programs.watch_for_silence(&Run::warm(0, it.1.clone())));
             return Ok(Gathered { items, is_cut_short: false });
         }
         let mut runner = Runner::new(reference, &programs.notices)?;
-        let limits = programs.limits.within(ANSWER_TIME);
+        let limits = programs.limits.within(ANSWER_TIME_LIMIT);
         // Fixed cases may be large, so enough small samples go before them.
         let (smallest, others) = samples.split_at(samples.len().min(EVIDENCE));
         // Huge inputs are too slow to give enough answers to conclude anything from.
         let mut inputs =
             smallest.iter().chain(fixed).chain(others).filter(|it| it.len() <= HUGE_BYTES);
-        while effort.goes_on()
+        while progress.goes_on()
             && let Some(input) = inputs.next()
             && let jobs = [Job { input, ..Job::default() }]
             && let Some(mut runs) =
@@ -168,20 +192,20 @@ pub fn answer(
         {
             let run = runs.swap_remove(0);
             programs.watch_for_silence(&run);
-            effort.add(input.len());
+            progress.add(input.len());
             items.extend((run.end == End::Exited(0)).then(|| (input.clone(), run.stdout)));
         }
-        if !effort.is_late() {
-            kept.write(&items);
+        if !progress.is_late() && !interrupt::requested() {
+            cached.write(&items);
         }
     }
-    Ok(Gathered { items, is_cut_short: effort.is_late() })
+    Ok(Gathered { items, is_cut_short: progress.is_late() })
 }
 
-/// The cases that came with the problem, as far as inference can afford them.
-pub fn fixed_inputs(fixed: &[CaseFile]) -> Result<Vec<Vec<u8>>> {
-    let (mut inputs, mut room) = (Vec::new(), HUGE_FIXED_BYTES);
-    for case in fixed.iter().take(FIXED_CASES) {
+/// The inputs of the problem's sample files, as far as inference can afford them.
+pub fn read_samples(fixed: &[CaseFile]) -> Result<Vec<Vec<u8>>> {
+    let (mut inputs, mut room) = (Vec::new(), MAX_HUGE_FILE_BYTES);
+    for case in fixed.iter().take(MAX_SAMPLE_FILES) {
         let bytes = std::fs::metadata(&case.input).map_or(0, |it| it.len() as usize);
         if bytes > HUGE_BYTES {
             let Some(left) = room.checked_sub(bytes) else { continue };
@@ -193,13 +217,13 @@ pub fn fixed_inputs(fixed: &[CaseFile]) -> Result<Vec<Vec<u8>>> {
 }
 
 /// The format that the evidence suggests. The reference is asked only if several layouts fit.
-pub fn guess(programs: &Arc<Programs>, evidence: Evidence<'_>) -> Result<Option<Guess>> {
+pub fn guess(programs: &Arc<Judges>, evidence: Evidence<'_>) -> Result<Option<Guess>> {
     let (mut oracle, mut fault) = (None, None);
     let mut output = |input: &[u8]| {
         if oracle.is_none() {
             oracle = Some(ProgramOracle::new(&Arc::new(programs.apart()))?);
         }
-        oracle.as_mut().map_or(Ok(None), |it| it.output(input, ANSWER_TIME))
+        oracle.as_mut().map_or(Ok(None), |it| it.output(input, ANSWER_TIME_LIMIT))
     };
     let reference =
         &mut |input: &[u8]| tolerate(output(input)).map_err(|it| fault = Some(it)).ok()??;
@@ -208,8 +232,8 @@ pub fn guess(programs: &Arc<Programs>, evidence: Evidence<'_>) -> Result<Option<
 }
 
 /// The formats that a failure is shrunk within. Many samples say all there is to say, so what they
-/// alone suggest is kept, and serves for each failing input that fits it.
-pub fn plan(programs: &Arc<Programs>, evidence: Evidence<'_>) -> Result<ShrinkPlan> {
+/// alone suggest is cached, and serves for each failing input that fits it.
+pub fn plan(programs: &Arc<Judges>, evidence: Evidence<'_>) -> Result<ShrinkPlan> {
     let has_validator = programs.validators.are_sure();
     let learn = |evidence| Ok(ShrinkPlan::new(guess(programs, evidence)?.as_ref(), has_validator));
     let Evidence { samples, examples, failing: Some(failing), counts_answers } = evidence else {
@@ -220,14 +244,14 @@ pub fn plan(programs: &Arc<Programs>, evidence: Evidence<'_>) -> Result<ShrinkPl
     }
     // Inference reads the smaller samples first, and may not get to those of the greatest sizes.
     let largest = samples.iter().rfind(|it| it.len() <= HUGE_BYTES).map(Vec::as_slice);
-    let parts = ("plan", digest(samples), digest(examples), counts_answers, has_validator);
-    let kept = Kept::new(programs.reference.iter(), &parts);
-    let plan = match kept.read::<Vec<String>>().and_then(|it| ShrinkPlan::parse(&it, has_validator))
-    {
-        Some(plan) => plan,
-        None => learn(Evidence { failing: largest, ..evidence })
-            .inspect(|it| _ = kept.write(&it.texts()))?,
-    };
+    let parts = (samples, examples, counts_answers, has_validator);
+    let cached = cache::Entry::of_programs("plan", programs.reference.iter(), &parts);
+    let plan =
+        match cached.read::<Vec<String>>().and_then(|it| ShrinkPlan::parse(&it, has_validator)) {
+            Some(plan) => plan,
+            None => learn(Evidence { failing: largest, ..evidence })
+                .inspect(|it| _ = (!interrupt::requested()).then(|| cached.write(&it.texts())))?,
+        };
     if plan.fits(failing) { Ok(plan) } else { learn(evidence) }
 }
 
@@ -238,11 +262,11 @@ mod tests {
     #[test]
     fn counts_of_runs_and_bytes_end_the_gathering() {
         let runs_with = |bytes| {
-            let mut effort = Effort::new(SAMPLES, std::iter::empty());
-            while !effort.is_enough() {
-                effort.add(bytes);
+            let mut progress = Progress::new(FOR_SHRINKING, std::iter::empty());
+            while !progress.is_enough() {
+                progress.add(bytes);
             }
-            effort.runs
+            progress.runs
         };
         assert_eq!([10, 8 << 10, 64 << 10, 1 << 20].map(runs_with), [3000, 1024, 400, 64]);
         assert_eq!([2 << 20, 14 << 20, 50 << 20].map(runs_with), [8, 2, 1]);

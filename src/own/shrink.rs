@@ -1,14 +1,15 @@
 //! Shrinks an input whose format only the generator's samples reveal.
 
 use super::OwnProblem;
-use super::samples::{answer, fixed_inputs, plan, sample};
+use super::samples::{answer, plan, read_samples, sample};
+use crate::evidence::Evidence;
 use crate::shrinking::Shrinking;
-use crate::verdict::{Failure, Verdict};
+use crate::verdict::Verdict;
 use twinfall_core::error::{Error, Result};
 use twinfall_core::policy::TimeLimit;
 use twinfall_core::shrink::Answer;
 use twinfall_core::text::words;
-use twinfall_format::{Answers, Evidence, HUGE_BYTES, counts_answers};
+use twinfall_format::{Answers, HUGE_BYTES, ShrinkPlan, counts_answers};
 
 /// How many failing samples are shrunk, and how many samples are tried in search of them.
 const STARTS: usize = 4;
@@ -16,10 +17,46 @@ const SAMPLE_CALLS: u64 = 400;
 const LARGE_BYTES: usize = 50_000;
 
 pub fn shrink(problem: &OwnProblem, shrinking: &mut Shrinking<'_>) -> Result<()> {
+    if let Some((learned, cases)) = &problem.explored {
+        let formatted = &learned.material.formatted;
+        if let Some(guess) = &learned.guess {
+            if let Some(answers) = learned.answers.clone() {
+                shrinking.driver.predicate.is_credible =
+                    Box::new(move |it| it.expected.as_ref().is_none_or(|it| answers.allow(it)));
+            }
+            let own = cases.format_at(shrinking.driver.predicate.best.explored.unwrap_or(0));
+            for format in [cases.format_at(0), &formatted.format, own] {
+                if format.validate(shrinking.driver.best()).is_ok() {
+                    format.shrink_nearby(&mut shrinking.driver);
+                    format.search_below(&mut shrinking.driver);
+                    break;
+                }
+            }
+            if formatted.rules.is_empty()
+                && (learned.is_validated
+                    || shrinking.driver.best().len() > twinfall_core::shrink::READABLE_BYTES)
+            {
+                let plan = ShrinkPlan::new(Some(guess), learned.is_validated);
+                plan.shrink(&mut shrinking.driver);
+                plan.search_below(&mut shrinking.driver);
+            }
+        } else {
+            super::within::shrink_within(&formatted.format, &problem.constants, shrinking);
+        }
+        shrinking.report.is_unvalidated = !learned.is_validated;
+        shrinking.report.remarks.extend(learned.is_validated.then(|| match &learned.text {
+            Some(_) => "twinfall made the case from a format that it learned, and the validator accepts it.".into(),
+            None => "twinfall made the case from the format, to look where the generator does not.".into(),
+        }));
+        return Ok(());
+    } else if let Some(written) = &problem.spec.format {
+        super::within::shrink_within(&written.format, &problem.constants, shrinking);
+        return Ok(());
+    }
     let sample_once = || problem.samples.get_or_init(|| sample(&problem.generators));
     let sampled = shrinking.driver.off_the_clock(sample_once).as_ref().map_err(Error::clone)?;
-    let (samples, has_validator) = (&sampled.items, problem.programs.validators.are_sure());
-    let is_sample = |failure: &Failure| samples.contains(&failure.input);
+    let (samples, has_validator) = (&sampled.items, problem.judges.validators.are_sure());
+    let is_sample = |failure: &Evidence| samples.contains(&failure.input);
     let first_digest = blake3::hash(shrinking.driver.best());
     // A huge first failure is shrunk only if no smaller sample fails, so it needs no copy.
     let first =
@@ -29,26 +66,26 @@ pub fn shrink(problem: &OwnProblem, shrinking: &mut Shrinking<'_>) -> Result<()>
     // A large input is slow to shrink, and seldom ends below several small ones.
     starts.extend(first.clone().filter(|it| starts.len() < STARTS || it.input.len() < LARGE_BYTES));
 
-    let fixed = fixed_inputs(&problem.setup.fixed)?;
+    let fixed = read_samples(&problem.spec.samples)?;
     let (mut answered, mut is_cut_short) = (&[][..], sampled.is_cut_short);
     // The answers also show whether the reference is always silent.
-    if !has_validator || !problem.programs.has_answered() {
+    if !has_validator || !problem.judges.has_answered() {
         let answer_once =
-            || problem.answered.get_or_init(|| answer(&problem.programs, samples, &fixed));
+            || problem.answered.get_or_init(|| answer(&problem.judges, samples, &fixed));
         let gathered =
             shrinking.driver.off_the_clock(answer_once).as_ref().map_err(Error::clone)?;
         (answered, is_cut_short) = (&gathered.items, is_cut_short || gathered.is_cut_short);
     }
     let driver = &mut shrinking.driver;
-    let learn = |best: &Failure| {
+    let learn = |best: &Evidence| {
         let failing = Some(&first.as_ref().unwrap_or(best).input[..]);
-        let evidence = Evidence {
+        let evidence = twinfall_format::Evidence {
             samples,
             examples: &fixed,
             failing,
             counts_answers: counts_answers(answered),
         };
-        plan(&problem.programs, evidence)
+        plan(&problem.judges, evidence)
     };
     let plan = driver.off_the_clock_with(|predicate| learn(&predicate.best))?;
     let known = answered.iter().map(|(_, answer)| answer.clone());
@@ -84,7 +121,7 @@ pub fn shrink(problem: &OwnProblem, shrinking: &mut Shrinking<'_>) -> Result<()>
 
     if is_cut_short {
         let remark = "The generator or the reference was too slow to give all the usual samples, so another run may shrink differently.";
-        shrinking.remarks.push(remark.into());
+        shrinking.report.remarks.push(remark.into());
     }
     if has_validator {
         return Ok(());
@@ -99,8 +136,8 @@ pub fn shrink(problem: &OwnProblem, shrinking: &mut Shrinking<'_>) -> Result<()>
         restart(shrinking, smallest.clone());
     }
     let best = &shrinking.driver.predicate.best;
-    shrinking.is_inferred = blake3::hash(&best.input) != first_digest && !is_sample(best);
-    shrinking.generated = smallest;
+    shrinking.report.is_unvalidated = blake3::hash(&best.input) != first_digest && !is_sample(best);
+    shrinking.report.generated = smallest;
     let basis = match (samples.is_empty(), fixed.is_empty()) {
         (false, _) => "the generator's output",
         (true, false) => "the fixed cases",
@@ -109,7 +146,7 @@ pub fn shrink(problem: &OwnProblem, shrinking: &mut Shrinking<'_>) -> Result<()>
     let remark = format!(
         "Validity was inferred from {basis}: check the input against the statement, or give --validator."
     );
-    shrinking.remarks.extend(shrinking.is_inferred.then_some(remark));
+    shrinking.report.remarks.extend(shrinking.report.is_unvalidated.then_some(remark));
     Ok(())
 }
 
@@ -118,11 +155,14 @@ fn has_blank_line(input: &[u8]) -> bool {
 }
 
 /// The first few samples that fail. They are sorted by size, so the smallest becomes the best.
-pub fn failing_samples(shrinking: &mut Shrinking<'_>, samples: &[Vec<u8>]) -> Vec<Failure> {
+pub fn failing_samples(shrinking: &mut Shrinking<'_>, samples: &[Vec<u8>]) -> Vec<Evidence> {
     let (mut failures, allows_other_kinds) = (Vec::new(), shrinking.allows_other_kinds);
     // A step gets less time than the stated limit, so its time-out proves nothing.
-    let is_wanted = |failure: &Failure, best: &Failure| {
-        failure.is_like(best) || (allows_other_kinds && failure.verdict != Verdict::TimeLimit)
+    let is_wanted = |failure: &Evidence, best: &Evidence| {
+        failure.is_like(best)
+            || (allows_other_kinds
+                && failure.verdict != Verdict::TimeLimit
+                && failure.doubts.is_empty())
     };
     shrinking.driver.start_pass("try_samples");
     for sample in samples {
@@ -151,7 +191,7 @@ pub fn failing_samples(shrinking: &mut Shrinking<'_>, samples: &[Vec<u8>]) -> Ve
 }
 
 /// Makes `failure` the best one, and returns the one that was.
-fn restart(shrinking: &mut Shrinking<'_>, failure: Failure) -> Failure {
+fn restart(shrinking: &mut Shrinking<'_>, failure: Evidence) -> Evidence {
     shrinking.driver.restart(failure.input.to_vec());
     std::mem::replace(&mut shrinking.driver.predicate.best, failure)
 }

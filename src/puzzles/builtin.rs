@@ -2,16 +2,16 @@
 
 use super::{Fault, Puzzle, explain, explore, fatal_faults, fuzz};
 use crate::codec::Solve;
-use crate::executor::Function;
+use crate::evaluator::{AnyProblem, Candidate, Evaluator, InProcess, Rejudge};
+use crate::evidence::Evidence;
+use crate::executors::Function;
 #[cfg(feature = "cli")]
-use crate::executor::ProgramExecutor;
+use crate::executors::ProgramExecutor;
 use crate::explanation::Explanation;
-use crate::harness::{AnyProblem, Candidate, Harness, InProcess, Rejudge};
-use crate::oracle::{Comparison, FastEngine, Reference};
+use crate::oracles::{Comparison, FastEngine, Reference};
 use crate::problem::Problem;
 use crate::shrinking::Shrinking;
-use crate::source::{Drawn, Method, Seeding};
-use crate::verdict::Failure;
+use crate::sources::{FunctionSource, Method, Seeding};
 use crate::worker::worker;
 use std::sync::Arc;
 use std::time::Duration;
@@ -29,9 +29,9 @@ pub trait Builtin: AnyProblem {
     /// The name and the mistake of each planted fault.
     fn fault_list(&self) -> Vec<(&'static str, &'static str)>;
 
-    /// A harness that runs the engine against the reference in this process. It is up to the caller
+    /// An evaluator that runs the engine against the reference in this process. It is up to the caller
     /// to add a way to run the engine in isolation.
-    fn harness(&self, engine: Engine<'_>, time_limit: Duration) -> Result<Harness>;
+    fn evaluator(&self, engine: Engine<'_>, time_limit: Duration) -> Result<Evaluator>;
 
     /// A worker whose candidate is a program. With a `comparison` the program is a user's, and the
     /// fast engine may supply expected answers. Without one it runs a built-in engine.
@@ -84,7 +84,7 @@ impl<P: Puzzle> AnyProblem for P {
         Ok(())
     }
 
-    fn explain(&self, failure: &Failure, judge: &mut Rejudge<'_>) -> Option<Explanation> {
+    fn explain(&self, failure: &Evidence, judge: &mut Rejudge<'_>) -> Option<Explanation> {
         explain::explain(self, failure, judge)
     }
 }
@@ -94,13 +94,13 @@ impl<P: Puzzle> Builtin for P {
         self.faults().iter().map(|fault| (fault.name, fault.mistake)).collect()
     }
 
-    fn harness(&self, engine: Engine<'_>, time_limit: Duration) -> Result<Harness> {
+    fn evaluator(&self, engine: Engine<'_>, time_limit: Duration) -> Result<Evaluator> {
         let (puzzle, solve) = (Arc::new(*self), solver(self, engine)?);
         let is_fault = matches!(engine, Engine::Fault(_));
         let new_worker = move || {
             Ok(worker(
                 &puzzle,
-                Drawn(draw),
+                FunctionSource(draw),
                 oracle(&*puzzle, is_fault),
                 Function(Arc::clone(&solve)),
             ))
@@ -110,16 +110,10 @@ impl<P: Puzzle> Builtin for P {
             Engine::Reference => ("reference".into(), vec![]),
             Engine::Fault(name) => (format!("fault:{name}"), vec!["--fault".into(), name.into()]),
         };
-        Ok(Harness {
-            problem: Arc::new(*self),
-            candidate: Candidate { name, replay_arguments, ..Candidate::default() },
-            notices: Arc::default(),
-            build_twins: None,
-            explorer: None,
-            slow_search: None,
-            new_worker: Arc::new(new_worker),
-            in_process: Some(InProcess { time_limit, isolated: None }),
-        })
+        let candidate = Candidate { name, replay_arguments, ..Candidate::default() };
+        let mut evaluator = Evaluator::new(Arc::new(*self), candidate, new_worker);
+        evaluator.in_process = Some(InProcess { time_limit, isolated: None });
+        Ok(evaluator)
     }
 
     #[cfg(feature = "cli")]
@@ -131,7 +125,7 @@ impl<P: Puzzle> Builtin for P {
         let fast = comparison.map(|_| FastEngine { solve: fast_engine(self), answers_all: true });
         let oracle =
             Reference { survey: P::survey, fast, comparison: comparison.unwrap_or_default() };
-        worker(&Arc::new(*self), Drawn(draw), oracle, executor)
+        worker(&Arc::new(*self), FunctionSource(draw), oracle, executor)
     }
 
     fn solve(&self, raw: &[u8], engine: Engine<'_>) -> Result<Result<String, InputError>> {
@@ -166,7 +160,7 @@ impl<P: Puzzle> Builtin for P {
 fn draw<P: Puzzle>(puzzle: &P, seeding: &Seeding, index: u64) -> P::Case {
     match seeding.method {
         Method::Generator | Method::Slowest => seeding.generate(puzzle, index),
-        Method::Noise => puzzle.noise(&mut seeding.choices(index), seeding.sizes.of(index)),
+        Method::Noise => puzzle.noise(&mut seeding.choices(index), seeding.size(index)),
         Method::Exhaustive => puzzle.numbering().case(index),
     }
 }

@@ -1,9 +1,10 @@
 //! Finds the first move after which the outputs differ, by running the candidate on prefixes.
 
 use super::Puzzle;
+use crate::evaluator::Rejudge;
+use crate::evidence::Evidence;
 use crate::explanation::{Explanation, Frame};
-use crate::harness::Rejudge;
-use crate::verdict::{Failure, Verdict};
+use crate::verdict::Verdict;
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 use twinfall_core::interrupt;
@@ -19,7 +20,7 @@ const MAX_FRAME_TIME: Duration = Duration::from_secs(3);
 
 pub fn explain<P: Puzzle>(
     puzzle: &P,
-    failure: &Failure,
+    failure: &Evidence,
     judge: &mut Rejudge<'_>,
 ) -> Option<Explanation> {
     let case = puzzle.read_case(str::from_utf8(&failure.input).ok()?).ok()?;

@@ -5,7 +5,7 @@ use super::mineral::Mineral;
 use super::tetris::Tetris;
 use super::{Builtin, Puzzle, all, fuzz};
 use crate::problem::Problem;
-use crate::source::{Seeding, Sizes};
+use crate::sources::{Seeding, Sizes};
 use std::collections::HashSet;
 use twinfall_core::choice::{Choices, ChoicesExt, Size};
 use twinfall_reference::mineral::Hooks;

@@ -1,41 +1,50 @@
 //! Turns the worst input of a search into its result.
 
 use super::Subject;
-use super::explain::{Explainer, Measure, hottest};
+use super::Worst;
+use super::explain::{Explainer, MAX_RUN_TIME, Measure};
 use super::ranking::Ranking;
 use super::search::{Origin, Tried};
-use crate::executor::End;
-use crate::harness::{RECIPE_INDEX, SlowFind};
+use crate::evidence::{Evidence, RECIPE_INDEX};
+use crate::executors::End;
 use crate::profile::{Profile, Slowest};
-use crate::verdict::{Failure, Verdict};
-use std::sync::PoisonError;
+use crate::verdict::Verdict;
 use std::time::{Duration, Instant};
 use twinfall_core::error::{Error, Result};
 use twinfall_core::interrupt;
 
-/// An explanation is given up after this time, and that of a few runs at the limit.
-const EXPLAINING_TIME: Duration = Duration::from_secs(20);
+/// Explaining is given up after this long, plus four times the time limit.
+const MAX_EXPLAINING_TIME: Duration = Duration::from_secs(20);
 
-/// Adds the input, and its failure if it has one.
-pub fn with_input(subject: &Subject, best: Tried, find: SlowFind) -> SlowFind {
-    if let (Origin::Recipe(recipe, _), Some(_)) = (&best.origin, &best.failure) {
-        let mut failing = subject.memory.failing.lock().unwrap_or_else(PoisonError::into_inner);
-        *failing = Some((blake3::hash(&best.input), recipe.clone()));
+pub fn describe_worst(
+    subject: &Subject,
+    mut best: Tried,
+    ranking: Option<&Ranking<'_>>,
+    peak_memory: u64,
+    is_brief: bool,
+) -> Result<Worst> {
+    let slowest =
+        (!is_brief).then(|| slowest(subject, &mut best, ranking, peak_memory)).transpose()?;
+    let (index, explored) = match &best.origin {
+        Origin::Source(index) => (Some(*index), None),
+        Origin::File(_) => (None, None),
+        Origin::Recipe(..) | Origin::Format => (None, Some(RECIPE_INDEX)),
+    };
+    if let (Origin::Recipe(recipe, _), Some(_)) = (best.origin, &best.failure) {
+        *subject.failing.lock() = Some((blake3::hash(&best.input), recipe));
     }
-    let index = if let Origin::Source(index) = best.origin { Some(index) } else { None };
-    let explored =
-        matches!(best.origin, Origin::Recipe(..) | Origin::Format).then_some(RECIPE_INDEX);
-    let failure = best.failure.map(|it| Failure { explored, ..it });
-    SlowFind { input: best.input, index, explored, failure, ..find }
+    let evidence = best.failure.map(|it| Evidence { explored, ..it });
+    Ok(Worst { input: best.input, index, explored, doubt: None, evidence, slowest })
 }
 
-pub fn slowest(
+fn slowest(
     subject: &Subject,
     best: &mut Tried,
     ranking: Option<&Ranking<'_>>,
     peak_memory: u64,
 ) -> Result<Slowest> {
-    let deadline = Some(Instant::now() + EXPLAINING_TIME + 4 * subject.limits.time);
+    let limits = subject.solution.limits;
+    let deadline = Some(Instant::now() + MAX_EXPLAINING_TIME + 4 * limits.time);
     let profile = match interrupt::until(deadline, || explain(subject, best, ranking)) {
         Err(Error::Interrupted) => {
             Profile { recipe: describe(&best.origin, ranking), ..Profile::default() }
@@ -45,8 +54,8 @@ pub fn slowest(
     Ok(Slowest {
         cost: best.reading.cost,
         is_cut_off: best.reading.end != End::Finished,
-        time_limit: subject.limits.time.as_secs_f64(),
-        memory_limit: subject.limits.memory,
+        time_limit: limits.time.as_secs_f64(),
+        memory_limit: limits.memory,
         peak_memory,
         is_inferred: best.is_inferred,
         profile,
@@ -65,23 +74,24 @@ fn describe(origin: &Origin, ranking: Option<&Ranking<'_>>) -> String {
     }
 }
 
-/// `best` gives way to the input of a simpler recipe, if that is as bad.
+/// If a simpler recipe gives an input that is as bad, that input replaces `best`.
 fn explain(subject: &Subject, best: &mut Tried, ranking: Option<&Ranking<'_>>) -> Result<Profile> {
     let verdict = best.failure.as_ref().map(|it| it.verdict);
-    let is_hungry = verdict == Some(Verdict::MemoryLimit);
-    let is_costly = verdict.is_none_or(|it| it == Verdict::TimeLimit) || is_hungry;
+    let is_over_memory = verdict == Some(Verdict::MemoryLimit);
+    let is_costly = verdict.is_none_or(|it| it == Verdict::TimeLimit) || is_over_memory;
     match (best.origin.clone(), ranking) {
         (Origin::Recipe(recipe, part), Some(ranking)) if is_costly => {
             let explainer = Explainer::new(
                 subject,
                 ranking.recipes,
                 ranking.part,
-                if is_hungry { Measure::Memory } else { Measure::Work },
+                if is_over_memory { Measure::Memory } else { Measure::Work },
             )?;
             explainer.explain(best, &recipe, part)
         }
         (origin, _) => {
-            let hottest = (is_costly && !is_hungry).then(|| hottest(subject, &best.input));
+            let hottest = (is_costly && !is_over_memory)
+                .then(|| subject.solution.hottest_line(&best.input, MAX_RUN_TIME));
             Ok(Profile {
                 recipe: describe(&origin, ranking),
                 hottest: hottest.transpose()?.flatten(),

@@ -4,28 +4,28 @@ use super::Subject;
 use super::meter::{Meter, Reading};
 use super::ranking::greatest_quick_part;
 use super::search::{Origin, Tried};
-use crate::executor::End;
+use crate::evaluator::Probe;
+use crate::executors::End;
 use crate::profile::{Growth, Profile, Unit};
 use std::time::Duration;
 use twinfall_core::error::{Error, Result};
-use twinfall_core::policy::{Start, TimeLimit};
-use twinfall_exec::{Limits, profile};
+use twinfall_core::policy::Start;
 use twinfall_format::{Recipe, Recipes, Scale};
 
-/// A ladder ends with the first run that takes this long beyond the start, and no run takes longer than the next.
-const TOP_SECONDS: f64 = 0.4;
-pub const MOST_TIME: Duration = Duration::from_secs(4);
-/// A ladder starts at about this size, and this far below its top.
-const LEAST_SIZE: f64 = 8.0;
-const RUNGS_BELOW: f64 = 16.0;
-/// The growth is taken from the highest rungs, where lesser terms matter least: so many, and
-/// any further ones that cost at least this part of the top.
-const FITTED: usize = 3;
-const FITTED_PART: f64 = 1.0 / 12.0;
-const PLOTTED: usize = 6;
-/// A simpler recipe must keep this part of the cost.
-const KEPT: f64 = 0.7;
-const SPECIMEN_BYTES: usize = 1500;
+/// A recipe is run at growing scales until a run takes this long, not counting the program's start.
+const LAST_RUN_SECONDS: f64 = 0.4;
+pub const MAX_RUN_TIME: Duration = Duration::from_secs(4);
+/// The first run has at least about this size, and a scale this many times below the one that recipes were compared at.
+const MIN_SIZE: f64 = 8.0;
+const FIRST_RUN_DIVISOR: f64 = 16.0;
+/// The exponent is fitted to the largest runs, where lower-order terms matter least: to this many, and
+/// to any further ones that cost at least this fraction of the largest.
+const MIN_FITTED_RUNS: usize = 3;
+const MIN_FITTED_FRACTION: f64 = 1.0 / 12.0;
+const MAX_PLOTTED_RUNS: usize = 6;
+/// A simpler recipe replaces another only if it keeps this fraction of the cost.
+const MIN_KEPT_COST: f64 = 0.7;
+const MAX_SPECIMEN_BYTES: usize = 1500;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Measure {
@@ -33,10 +33,11 @@ pub enum Measure {
     Memory,
 }
 
-pub struct Rung {
+/// A run of a recipe at one scale.
+pub struct ScaledRun {
     pub part: f64,
     reading: Reading,
-    /// The part of its work that has nothing to do with the recipe.
+    /// The work that a random input of the same size takes, such as reading it.
     usual: f64,
 }
 
@@ -44,7 +45,7 @@ pub struct Explainer<'a> {
     subject: &'a Subject,
     pub recipes: &'a Recipes<'a>,
     pub meter: Meter<'a>,
-    /// A part of the limits at which most recipes are quick.
+    /// A scale at which most recipes are quick.
     part: f64,
     measure: Measure,
     /// A run on a tiny input.
@@ -61,18 +62,6 @@ fn exponent(points: &[(f64, f64)]) -> Option<f64> {
         .filter(|it| it.is_finite())
 }
 
-pub fn hottest(subject: &Subject, input: &[u8]) -> Result<Option<String>> {
-    let Some(profiled) = subject.profiled().filter(|_| subject.interaction().is_none()) else {
-        return Ok(None);
-    };
-    let line = profile::hottest_line(
-        profiled,
-        input,
-        Limits::new(MOST_TIME, 4 * subject.limits.memory + (2 << 30)),
-    )?;
-    Ok(line.map(|line| format!("{}:{line}", subject.program.name)))
-}
-
 impl<'a> Explainer<'a> {
     pub fn new(
         subject: &'a Subject,
@@ -80,17 +69,16 @@ impl<'a> Explainer<'a> {
         part: f64,
         measure: Measure,
     ) -> Result<Self> {
-        let meter = if measure == Measure::Work {
-            Meter::for_growth(subject)
-        } else {
-            Meter::new(subject, false)
-        };
+        // A JIT compiler speeds long runs up, which would hide how the work grows.
+        let probes =
+            if measure == Measure::Work { &[Probe::Steps, Probe::Interpreted][..] } else { &[] };
+        let meter = Meter::new(subject, probes)?;
         let start =
             meter.start(recipes)?.ok_or_else(|| Error::usage("no recipe makes an input"))?;
         Ok(Self { subject, recipes, meter, part, measure, start })
     }
 
-    /// Beyond that of a tiny input.
+    /// The cost of a run, less the cost of a run on a tiny input.
     fn cost(&self, reading: &Reading) -> f64 {
         match self.measure {
             Measure::Work => reading.work - self.start.work,
@@ -98,111 +86,124 @@ impl<'a> Explainer<'a> {
         }
     }
 
-    fn rung(&self, recipe: &Recipe, part: f64, time: Duration) -> Result<Option<Rung>> {
+    fn run_at(&self, recipe: &Recipe, part: f64, time: Duration) -> Result<Option<ScaledRun>> {
         let Some(input) = self.recipes.make(recipe, Scale::Part(part)) else { return Ok(None) };
-        Ok(Some(Rung { part, reading: self.meter.estimate(&input, time)?, usual: 0.0 }))
+        Ok(Some(ScaledRun { part, reading: self.meter.estimate(&input, time)?, usual: 0.0 }))
     }
 
-    fn is_top(&self, rung: &Rung) -> bool {
+    fn is_long(&self, run: &ScaledRun) -> bool {
         // The longer a runtime takes to start, the more that time varies.
         self.measure == Measure::Work
-            && rung.reading.cost.seconds > TOP_SECONDS + 4.0 * self.start.cost.seconds
+            && run.reading.cost.seconds > LAST_RUN_SECONDS + 4.0 * self.start.cost.seconds
     }
 
-    /// Runs at rising scales, all of which ended well.
-    pub fn ladder(&self, recipe: &Recipe) -> Result<Vec<Rung>> {
+    /// Only the runs that finished are returned.
+    pub fn run_at_growing_scales(&self, recipe: &Recipe) -> Result<Vec<ScaledRun>> {
         let Some(lead) = self.recipes.lead(recipe) else { return Ok(Vec::new()) };
-        // A small size may be an exponent, and so rises slowly.
+        // The work may be exponential in a size with a small limit, so such a size grows in small steps.
         let (step, least) = (
             if lead.peak <= 100.0 { 2f64.sqrt().sqrt() } else { 2.0 },
-            (LEAST_SIZE / lead.peak).min(0.5),
+            (MIN_SIZE / lead.peak).min(0.5),
         );
-        let (mut part, mut rungs) =
-            ((self.part / RUNGS_BELOW).max(step.powf(least.log(step).ceil())), Vec::new());
-        let brief =
-            Duration::from_secs_f64(TOP_SECONDS / RUNGS_BELOW + 2.0 * self.start.cost.seconds);
+        let (mut part, mut runs) =
+            ((self.part / FIRST_RUN_DIVISOR).max(step.powf(least.log(step).ceil())), Vec::new());
+        let brief = Duration::from_secs_f64(
+            LAST_RUN_SECONDS / FIRST_RUN_DIVISOR + 2.0 * self.start.cost.seconds,
+        );
         part = greatest_quick_part(part, least / 2.0, |part| {
-            Ok(self.rung(recipe, part, brief)?.is_some_and(|it| it.reading.end == End::OverTime))
+            Ok(self.run_at(recipe, part, brief)?.is_some_and(|it| it.reading.end == End::OverTime))
         })?;
-        while part < 1.001 && !rungs.last().is_some_and(|it| self.is_top(it)) {
-            match self.rung(recipe, part.min(1.0), MOST_TIME)? {
-                Some(rung) if rung.reading.end != End::Finished => break,
-                rung => rungs.extend(rung),
+        while part < 1.001 && !runs.last().is_some_and(|it| self.is_long(it)) {
+            match self.run_at(recipe, part.min(1.0), MAX_RUN_TIME)? {
+                Some(run) if run.reading.end != End::Finished => break,
+                run => runs.extend(run),
             }
             part *= step;
         }
-        self.with_usual_costs(recipe, rungs)
+        self.with_usual_costs(recipe, runs)
     }
 
-    fn fitted(&self, ladder: &[Rung]) -> usize {
-        let least = ladder.last().map_or(0.0, |it| FITTED_PART * self.cost(&it.reading));
-        ladder.iter().rev().take_while(|it| self.cost(&it.reading) >= least).count().max(FITTED)
+    fn fitted(&self, runs: &[ScaledRun]) -> usize {
+        let least = runs.last().map_or(0.0, |it| MIN_FITTED_FRACTION * self.cost(&it.reading));
+        runs.iter()
+            .rev()
+            .take_while(|it| self.cost(&it.reading) >= least)
+            .count()
+            .max(MIN_FITTED_RUNS)
     }
 
-    /// The clock also sees reading. A random input has as much of that, so its
-    /// cost is left out of the growth of a recipe that is far slower.
-    fn with_usual_costs(&self, recipe: &Recipe, mut ladder: Vec<Rung>) -> Result<Vec<Rung>> {
+    /// A run's time includes reading the input. If a recipe is far slower than a random input of the same size,
+    /// the random input's time is subtracted before the growth is fitted.
+    fn with_usual_costs(
+        &self,
+        recipe: &Recipe,
+        mut runs: Vec<ScaledRun>,
+    ) -> Result<Vec<ScaledRun>> {
         let is_timed = self.measure == Measure::Work && self.meter.unit() != Unit::Steps;
-        let fitted = self.fitted(&ladder);
+        let fitted = self.fitted(&runs);
         // Noise only ever adds time.
-        for rung in ladder.iter_mut().rev().take(fitted).filter(|_| is_timed) {
-            for _ in 0..if rung.reading.cost.seconds < TOP_SECONDS { 3 } else { 1 } {
-                let again = self.rung(recipe, rung.part, MOST_TIME)?;
-                if let Some(again) = again.filter(|it| it.reading.work < rung.reading.work) {
-                    *rung = again;
+        for run in runs.iter_mut().rev().take(fitted).filter(|_| is_timed) {
+            for _ in 0..if run.reading.cost.seconds < LAST_RUN_SECONDS { 3 } else { 1 } {
+                let again = self.run_at(recipe, run.part, MAX_RUN_TIME)?;
+                if let Some(again) = again.filter(|it| it.reading.work < run.reading.work) {
+                    *run = again;
                 }
             }
         }
-        for (at, rung) in ladder.iter_mut().rev().take(fitted).enumerate().filter(|_| is_timed) {
-            let plain = self.rung(&self.recipes.plain(0), rung.part, MOST_TIME)?;
+        for (at, run) in runs.iter_mut().rev().take(fitted).enumerate().filter(|_| is_timed) {
+            let plain = self.run_at(&self.recipes.plain(0), run.part, MAX_RUN_TIME)?;
             let usual = plain.map_or(0.0, |it| self.cost(&it.reading).max(0.0));
-            if at == 0 && 2.0 * usual > self.cost(&rung.reading) {
+            if at == 0 && 2.0 * usual > self.cost(&run.reading) {
                 break;
             }
-            rung.usual = usual;
+            run.usual = usual;
         }
-        Ok(ladder)
+        Ok(runs)
     }
 
-    pub fn growth(&self, recipe: &Recipe, ladder: &[Rung]) -> Option<Growth> {
+    pub fn growth(&self, recipe: &Recipe, runs: &[ScaledRun]) -> Option<Growth> {
         let lead = self.recipes.lead(recipe)?;
         let (unit, noise) = match self.measure {
             Measure::Work => (self.meter.unit(), 2.0 * self.meter.noise(&self.start)),
             Measure::Memory => (Unit::Bytes, f64::from(8 << 20)),
         };
-        let size = |it: &Rung| (lead.peak * it.part).ceil();
-        let audible = ladder.iter().rev().take_while(|it| self.cost(&it.reading) > noise);
-        let mut rungs = Vec::from_iter(audible.take(self.fitted(ladder).max(PLOTTED)));
-        rungs.dedup_by(|a, b| size(a) == size(b));
-        let own = rungs
-            .iter()
-            .take(self.fitted(ladder))
-            .map(|it| (size(it), self.cost(&it.reading) - it.usual));
+        let size = |it: &ScaledRun| (lead.peak * it.part).ceil();
+        let above_noise = runs.iter().rev().take_while(|it| self.cost(&it.reading) > noise);
+        let fitted = self.fitted(runs);
+        let mut runs = Vec::from_iter(above_noise.take(fitted.max(MAX_PLOTTED_RUNS)));
+        runs.dedup_by(|a, b| size(a) == size(b));
+        let own = runs.iter().take(fitted).map(|it| (size(it), self.cost(&it.reading) - it.usual));
         let own = own
-            .zip(&rungs)
+            .zip(&runs)
             .enumerate()
-            .take_while(|(at, (own, rung))| own.1 > if *at < 2 { 0.0 } else { rung.usual });
+            .take_while(|(at, (own, run))| own.1 > if *at < 2 { 0.0 } else { run.usual });
         let exponent = exponent(&Vec::from_iter(own.map(|it| it.1.0)))?;
-        let plotted = rungs.iter().step_by(rungs.len().div_ceil(PLOTTED));
+        let plotted = runs.iter().step_by(runs.len().div_ceil(MAX_PLOTTED_RUNS));
         let mut points = Vec::from_iter(plotted.map(|it| (size(it), self.cost(&it.reading))));
         points.reverse();
         Some(Growth { name: lead.name, others: lead.others, exponent, unit, points })
     }
 
-    /// The highest rung on which a run is still quick.
-    fn middle<'l>(&self, ladder: &'l [Rung]) -> Option<&'l Rung> {
-        ladder.iter().rfind(|it| !self.is_top(it)).or(ladder.last())
+    /// The largest of the runs that are still quick.
+    fn largest_quick<'l>(&self, runs: &'l [ScaledRun]) -> Option<&'l ScaledRun> {
+        runs.iter().rfind(|it| !self.is_long(it)).or(runs.last())
     }
 
-    pub fn simplify(&self, recipe: &Recipe, ladder: &[Rung]) -> Result<Recipe> {
-        let Some(rung) = self.middle(ladder) else { return Ok(recipe.clone()) };
-        self.recipes.simplify(recipe, |simpler| {
-            let own = self.rung(simpler, rung.part, MOST_TIME)?;
-            Ok(own.is_some_and(|it| self.cost(&it.reading) >= KEPT * self.cost(&rung.reading)))
-        })
+    /// The simplest recipe that keeps most of this one's cost, with its runs at growing scales.
+    pub fn simplest(&self, recipe: &Recipe) -> Result<(Recipe, Vec<ScaledRun>)> {
+        let runs = self.run_at_growing_scales(recipe)?;
+        let Some(run) = self.largest_quick(&runs) else { return Ok((recipe.clone(), runs)) };
+        let simpler = self.recipes.simplify(recipe, |simpler| {
+            let own = self.run_at(simpler, run.part, MAX_RUN_TIME)?;
+            Ok(own.is_some_and(|it| {
+                self.cost(&it.reading) >= MIN_KEPT_COST * self.cost(&run.reading)
+            }))
+        })?;
+        let runs = if simpler == *recipe { runs } else { self.run_at_growing_scales(&simpler)? };
+        Ok((simpler, runs))
     }
 
-    /// Puts a recipe's input in the place of `best` if it is as bad, and returns whether it is.
+    /// Replaces `best` with a recipe's input if that is as bad, and returns whether it did.
     fn replace(&self, best: &mut Tried, recipe: &Recipe, part: f64) -> Result<bool> {
         let Some(input) = self.recipes.make(recipe, Scale::Part(part)) else { return Ok(false) };
         if !self.subject.is_valid(&input)? {
@@ -212,7 +213,7 @@ impl<'a> Explainer<'a> {
         let is_as_bad = reading.end == best.reading.end
             && (reading.end != End::Finished
                 || reading.cost.seconds >= 0.9 * best.reading.cost.seconds);
-        let judge = || self.meter.judge(&input, TimeLimit::Stated);
+        let judge = || self.meter.judge(&input);
         let failure = (is_as_bad && best.failure.is_some()).then(judge).transpose()?.flatten();
         let is_replaced = is_as_bad && failure.is_some() == best.failure.is_some();
         if is_replaced {
@@ -227,33 +228,35 @@ impl<'a> Explainer<'a> {
         Ok(is_replaced)
     }
 
-    /// `best` is the input of `recipe`, and gives way to that of a simpler one.
+    /// `best` is the input of `recipe`. If a simpler recipe gives one that is as bad, that replaces it.
     pub fn explain(&self, best: &mut Tried, recipe: &Recipe, part: f64) -> Result<Profile> {
-        let ladder = self.ladder(recipe)?;
-        let simpler = self.simplify(recipe, &ladder)?;
-        match simpler != *recipe && self.replace(best, &simpler, part)? {
-            true => self.profile(&simpler, &self.ladder(&simpler)?),
-            false => self.profile(recipe, &ladder),
+        let (simpler, runs) = self.simplest(recipe)?;
+        match simpler == *recipe || self.replace(best, &simpler, part)? {
+            true => self.profile(&simpler, &runs),
+            false => self.profile(recipe, &self.run_at_growing_scales(recipe)?),
         }
     }
 
-    pub fn profile(&self, recipe: &Recipe, ladder: &[Rung]) -> Result<Profile> {
-        // A traced run is far slower, and must still get past reading its input. A JVM is only sampled.
-        // Where work sets in all at once, the rungs below that point show nothing of it.
-        let growth = self.growth(recipe, ladder);
+    pub fn profile(&self, recipe: &Recipe, runs: &[ScaledRun]) -> Result<Profile> {
+        // Tracing is slow, so the hottest line is sought at a moderate scale. The full scale is used for a JVM,
+        // which is only sampled, and for work that sets in all at once and so does not show on smaller inputs.
+        let growth = self.growth(recipe, runs);
         let part = self
-            .middle(ladder)
+            .largest_quick(runs)
             .filter(|_| growth.is_some() && self.meter.unit() != Unit::InterpretedSeconds)
             .map_or(1.0, |it| it.part);
         let input =
             self.recipes.make(recipe, Scale::Part(part)).filter(|_| self.measure == Measure::Work);
         let specimen =
-            self.recipes.make(recipe, Scale::Specimen).filter(|it| it.len() <= SPECIMEN_BYTES);
+            self.recipes.make(recipe, Scale::Specimen).filter(|it| it.len() <= MAX_SPECIMEN_BYTES);
         Ok(Profile {
             recipe: self.recipes.describe(recipe),
             specimen,
             growth,
-            hottest: input.map(|it| hottest(self.subject, &it)).transpose()?.flatten(),
+            hottest: input
+                .map(|it| self.subject.solution.hottest_line(&it, MAX_RUN_TIME))
+                .transpose()?
+                .flatten(),
         })
     }
 }

@@ -1,28 +1,26 @@
-//! Measures single runs of a program, each in a fresh process.
+//! Measures how much work a program does on an input, in steps if it can count them and otherwise in seconds.
 
 use super::Subject;
-use crate::codec::{Input, Plain};
-use crate::executor::{End, Executor, ProgramExecutor};
+use crate::evaluator::{Measurement, Probe, Session};
+use crate::evidence::{Evidence, Judgement};
+use crate::executors::End;
 use crate::profile::Unit;
-use crate::verdict::{Failure, Judgement};
-use std::sync::Arc;
 use std::time::Duration;
 use twinfall_core::cost::Cost;
 use twinfall_core::error::Result;
-use twinfall_core::notices::Notices;
-use twinfall_core::policy::{Policy, Start, TimeLimit};
+use twinfall_core::policy::{Policy, Start};
 use twinfall_core::variables::Variables;
-use twinfall_exec::{Limits, Program, profile};
 use twinfall_format::{Recipes, Scale};
 
-/// A counted step takes far less. So where the CPU time says more, the work was in a library, and was not counted.
-const SLOWEST_STEP: f64 = 60e-9;
-/// A counting build starts within this time.
+/// A counted step takes far less time than this. If a run took longer for each step, its work was in a library
+/// and was not counted, so its steps are estimated from its time.
+const MAX_STEP_SECONDS: f64 = 60e-9;
+/// The time that a profiled build takes to start.
 const START_SECONDS: f64 = 0.004;
-/// Any runtime starts within this time.
-const START_TIME: Duration = Duration::from_secs(1);
-/// No limit is so large that this part of it is more than its least value.
-const LEAST_PART: f64 = 1e-18;
+/// The runtime of any language starts within this time.
+const MAX_START_TIME: Duration = Duration::from_secs(1);
+/// A scale factor small enough to put every size at its minimum.
+const MIN_SCALE: f64 = 1e-18;
 
 #[derive(Clone, Debug)]
 pub struct Reading {
@@ -34,97 +32,78 @@ pub struct Reading {
 
 pub struct Meter<'a> {
     subject: &'a Subject,
-    counting: Option<&'a Arc<Program>>,
-    interpreted: Option<Arc<Program>>,
+    probe: Probe,
 }
 
 impl<'a> Meter<'a> {
-    /// A counting build takes seconds to compile, so it is only made if it `may_count`.
-    pub fn new(subject: &'a Subject, may_count: bool) -> Self {
-        let counting =
-            (may_count && subject.program.can_be_sanitized).then(|| subject.profiled()).flatten();
-        Self { subject, counting, interpreted: None }
-    }
-
-    /// The meter for how work grows. A JIT makes long runs quicker for each step, which would flatten that.
-    pub fn for_growth(subject: &'a Subject) -> Self {
-        Self {
-            interpreted: subject.program.interpreted().map(Arc::new),
-            ..Self::new(subject, true)
+    /// Uses the first of `probes` that the program supports, or else its time. A profiled build takes seconds to compile.
+    pub fn new(subject: &'a Subject, probes: &[Probe]) -> Result<Self> {
+        for &probe in probes {
+            if subject.solution.build_for(probe)?.is_some() {
+                return Ok(Self { subject, probe });
+            }
         }
+        Ok(Self { subject, probe: Probe::Cost })
     }
 
     pub fn unit(&self) -> Unit {
-        match (self.counting, &self.interpreted) {
-            (Some(_), _) => Unit::Steps,
-            (None, Some(_)) => Unit::InterpretedSeconds,
-            (None, None) => Unit::Seconds,
+        match self.probe {
+            Probe::Steps => Unit::Steps,
+            Probe::Interpreted => Unit::InterpretedSeconds,
+            Probe::Cost => Unit::Seconds,
         }
     }
 
-    /// A difference in work that means nothing, given the work on a tiny input.
+    /// How much two readings may differ by chance. `start` is the reading on a tiny input.
     pub fn noise(&self, start: &Reading) -> f64 {
-        if self.counting.is_some() { 1000.0 } else { 0.001 + start.work / 4.0 }
+        if self.probe == Probe::Steps { 1000.0 } else { 0.001 + start.work / 4.0 }
     }
 
-    fn run(
-        &self,
-        program: &Arc<Program>,
-        input: &[u8],
-        time: Duration,
-        start: Start,
-    ) -> Result<(Reading, Vec<u8>)> {
-        let (notices, limits) =
-            (Arc::<Notices>::default(), Limits::new(time, self.subject.limits.memory));
-        let (input, policy) =
-            (Input::new(input.to_vec(), None), Policy::new(TimeLimit::Stated, start));
-        let mut executor =
-            ProgramExecutor::new(program, limits, &notices)?.with(self.subject.interaction())?;
-        let observation = executor.run(&Plain, &[&input], &|| None, policy)?.swap_remove(0);
-        let cost = notices.take_cost();
-        Ok((Reading { end: observation.end, cost, work: cost.seconds }, observation.stderr))
-    }
-
-    /// For comparing inputs. It proves nothing.
-    pub fn estimate(&self, input: &[u8], time: Duration) -> Result<Reading> {
-        let Some(counting) = self.counting else {
-            let program = self.interpreted.as_ref().unwrap_or(&self.subject.program);
-            return Ok(self.run(program, input, time, Start::Fresh)?.0);
+    fn read(&self, input: &[u8], probe: Probe, time: Duration, start: Start) -> Result<Reading> {
+        let Measurement { end, cost, steps } =
+            self.subject.solution.measure(input, probe, time, start)?;
+        let work = match probe {
+            Probe::Steps => (steps as f64).max((cost.seconds - START_SECONDS) / MAX_STEP_SECONDS),
+            Probe::Cost | Probe::Interpreted => cost.seconds,
         };
-        let (reading, stderr) = self.run(counting, input, time, Start::Fresh)?;
-        let by_clock = (reading.cost.seconds - START_SECONDS) / SLOWEST_STEP;
-        Ok(Reading { work: by_clock.max(profile::steps(&stderr).unwrap_or(0) as f64), ..reading })
+        Ok(Reading { end, cost, work })
     }
 
-    /// A run on the least input. Even a specimen is too large for a program that tries all orders.
+    /// A reading for comparing inputs with each other. It is never used for a verdict.
+    pub fn estimate(&self, input: &[u8], time: Duration) -> Result<Reading> {
+        self.read(input, self.probe, time, Start::Fresh)
+    }
+
+    /// A reading on the smallest input, which shows the cost of starting. A specimen would be too large
+    /// for a program that tries all permutations.
     pub fn start(&self, recipes: &Recipes<'_>) -> Result<Option<Reading>> {
         let make = |scale| recipes.make(&recipes.plain(0), scale);
-        let Some(input) = make(Scale::Part(LEAST_PART)).or_else(|| make(Scale::Specimen)) else {
+        let Some(input) = make(Scale::Part(MIN_SCALE)).or_else(|| make(Scale::Specimen)) else {
             return Ok(None);
         };
-        let first = self.estimate(&input, START_TIME)?;
+        let first = self.estimate(&input, MAX_START_TIME)?;
         if first.end == End::OverTime {
-            // That was work, so the start is unknown, and counts as nothing.
+            // The program is slow even on this input, so its cost of starting is unknown and is taken as zero.
             return Ok(Some(Reading { cost: Cost::default(), work: 0.0, ..first }));
         }
-        let second = self.estimate(&input, START_TIME)?;
+        let second = self.estimate(&input, MAX_START_TIME)?;
         Ok(Some(std::cmp::min_by(first, second, |a, b| a.work.total_cmp(&b.work))))
     }
 
     /// Runs the ordinary build. Its work is in seconds.
     pub fn time(&self, input: &[u8], time: Duration, start: Start) -> Result<Reading> {
-        Ok(self.run(&self.subject.program, input, time, start)?.0)
+        self.read(input, Probe::Cost, time, start)
     }
 
     /// The time after which the limit is clearly broken.
     pub fn long_time(&self) -> Duration {
-        self.subject.limits.time * 3 / 2
+        self.subject.solution.limits.time * 3 / 2
     }
 
-    /// The verdict of a fresh, ordinary run that has the machine to itself.
-    pub fn judge(&self, input: &[u8], limits: TimeLimit) -> Result<Option<Failure>> {
+    /// Judges a cold run of the ordinary build, with no other program running.
+    pub fn judge(&self, input: &[u8]) -> Result<Option<Evidence>> {
         let strict = Policy::strict(Variables::default());
-        let policy = Policy { limits, needs_no_answer: true, skips_reference: true, ..strict };
-        (self.subject.new_worker)()?.judge(input, None, policy).map(Judgement::failure)
+        let policy = Policy { needs_no_answer: true, skips_reference: true, ..strict };
+        Session::new(&self.subject.evaluator).judge(input, None, policy).map(Judgement::evidence)
     }
 }

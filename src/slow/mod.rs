@@ -1,7 +1,8 @@
 //! Searches for the input on which a program is slowest, or needs the most memory.
 //!
-//! Recipes are compared at a small scale (`ranking`), and the most promising are run at the limits,
-//! in turns with the problem's own cases (`search`). What is found is then explained (`explain`).
+//! A recipe is a choice of shapes, such as "a sorted list", that can be made at any scale. Recipes are compared
+//! at a small scale (`ranking`). The most promising ones are run at the problem's limits, in turns with
+//! its own cases (`search`). The worst input is then explained (`explain`).
 
 mod conclude;
 mod explain;
@@ -10,87 +11,86 @@ mod ranking;
 mod search;
 mod shrink;
 
-use crate::executor::Interaction;
-use crate::harness::{AnyProblem, Effort, NewWorker, SlowFind, SlowSearch};
+use crate::evaluator::{Evaluator, Solution};
+use crate::evidence::{Doubt, Evidence};
 use crate::own::OwnProblem;
-use crate::profile::Profile;
-use crate::verdict::Failure;
+use crate::profile::Slowest;
+use crate::sources::Seeding;
+use parking_lot::Mutex;
 use rayon::prelude::*;
-use search::Search;
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::Arc;
+use std::time::Instant;
+use twinfall_core::cost::Cost;
 use twinfall_core::error::{Error, Result};
 use twinfall_core::interrupt::Scope;
-use twinfall_exec::{BuildOptions, Limits, Program};
 use twinfall_format::Recipe;
 
-/// A program on a problem.
+/// The program whose slowest input is sought, and its problem.
 pub struct Subject {
-    pub problem: Arc<dyn AnyProblem>,
-    /// The problem again, unless it is a puzzle.
-    pub own: Option<Arc<OwnProblem>>,
     /// Makes the problem's own cases, and gives the verdicts.
-    pub new_worker: Arc<NewWorker>,
-    pub program: Arc<Program>,
-    pub limits: Limits,
-    /// The source and the options of its profiled build.
-    pub source: Option<(PathBuf, BuildOptions)>,
-    pub memory: Memory,
-}
-
-/// What lasts from one search to the next.
-#[derive(Default)]
-pub struct Memory {
-    profiled: OnceLock<Option<Arc<Program>>>,
-    /// The hash of the latest input that failed, with its recipe.
+    evaluator: Evaluator,
+    solution: Solution,
+    /// `None` for a built-in puzzle.
+    own: Option<Arc<OwnProblem>>,
+    /// The hash of the latest input that failed, and its recipe, so that shrinking need not search again.
     failing: Mutex<Option<(blake3::Hash, Recipe)>>,
 }
 
-impl Subject {
-    /// A search can do without it, so a build that fails is only missed.
-    fn profiled(&self) -> Option<&Arc<Program>> {
-        let build = || {
-            let (source, options) = self.source.as_ref()?;
-            let built = twinfall_exec::build(source, options);
-            built
-                .inspect_err(|error| tracing::info!("there is no profiled build: {error}"))
-                .ok()
-                .map(Arc::new)
-        };
-        self.memory.profiled.get_or_init(build).as_ref()
-    }
+pub struct Request {
+    pub seeding: Seeding,
+    /// Searches with the same seed and different streams try different recipes.
+    pub stream: u64,
+    pub deadline: Option<Instant>,
+    pub cases: Option<u64>,
+    pub jobs: usize,
+    /// The search only tries recipes. It compiles no profiled build, and explains nothing.
+    pub is_brief: bool,
+}
 
-    fn interaction(&self) -> Option<&Arc<Interaction>> {
-        self.own.as_ref()?.interaction.as_ref()
+#[derive(Default)]
+pub struct Found {
+    pub trials: u64,
+    /// The most that any input took at its full size.
+    pub cost: Cost,
+    pub worst: Option<Worst>,
+    pub warning: Option<&'static str>,
+}
+
+/// The input that came nearest to a limit, or broke one.
+pub struct Worst {
+    pub input: Vec<u8>,
+    /// Its index among the generator's cases, or else the value for [`Evidence::explored`].
+    pub index: Option<u64>,
+    pub explored: Option<u64>,
+    /// Set if it may be invalid.
+    pub doubt: Option<Doubt>,
+    pub evidence: Option<Evidence>,
+    /// `None` after a brief search.
+    pub slowest: Option<Slowest>,
+}
+
+impl Subject {
+    pub fn new(evaluator: &Evaluator, solution: &Solution, own: Option<&Arc<OwnProblem>>) -> Self {
+        Self {
+            evaluator: evaluator.clone(),
+            solution: solution.clone(),
+            own: own.cloned(),
+            failing: Mutex::default(),
+        }
     }
 
     fn is_valid(&self, input: &[u8]) -> Result<bool> {
         self.own.as_ref().map_or(Ok(true), |it| it.is_valid(input))
     }
 
-    fn ending<T>(&self, result: Result<T>) -> Result<T> {
+    /// `progress` is called with the number of inputs that have been tried.
+    pub fn search(&self, request: &Request, progress: &mut dyn FnMut(u64)) -> Result<Found> {
+        let found =
+            search::Search::new(self, request)?.find(progress, |best, ranking, peak_memory| {
+                conclude::describe_worst(self, best, ranking, peak_memory, request.is_brief)
+            });
         self.own.iter().for_each(|it| it.learning.pause());
-        result
-    }
-}
-
-impl SlowSearch for Subject {
-    fn has_sure_recipes(&self) -> bool {
-        self.own.as_ref().is_some_and(|it| it.has_sure_format())
-    }
-
-    fn search(&self, effort: &Effort, progress: &mut dyn FnMut(u64)) -> Result<SlowFind> {
-        self.ending(Search::new(self, effort)?.find(progress, |best, ranking, mut find| {
-            let Some(mut best) = best else { return Ok(find) };
-            if !effort.is_brief {
-                find.slowest = Some(conclude::slowest(self, &mut best, ranking, find.cost.memory)?);
-            }
-            Ok(conclude::with_input(self, best, find))
-        }))
-    }
-
-    fn shrink(&self, failure: &Failure) -> Result<Option<(Failure, Profile)>> {
-        self.ending(shrink::shrink(self, failure))
+        found
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::meter::{Meter, Reading};
 use super::{Pool, Subject};
-use crate::executor::End;
+use crate::executors::End;
 use crate::profile::Unit;
 use std::collections::{HashSet, VecDeque};
 use std::time::Duration;
@@ -10,25 +10,25 @@ use twinfall_core::choice::{Choices, ChoicesExt};
 use twinfall_core::error::Result;
 use twinfall_format::{Recipe, Recipes, Scale};
 
-/// So many recipes of a round are made from the same leaders, of which there are so many.
-const ROUND: usize = 8;
+/// Each round tries this many recipes, some of which are variations of the `LEADERS` slowest so far.
+const RECIPES_PER_ROUND: usize = 8;
 const LEADERS: usize = 6;
-/// With steps to count, there is no noise to rise above.
-const COUNTED_PART: f64 = 1.0 / 32.0;
-/// A trial on the plain recipe should take no longer than this beyond the program's start.
-const SLOW_TRIAL: f64 = 0.06;
-/// While it takes less and has fewer bytes than this, a larger scale costs nothing.
-const QUICK_TRIAL: f64 = 0.004;
-const QUICK_BYTES: usize = 16 << 10;
-/// Sizes below this are too few to have a shape.
-const LEAST_SIZE: f64 = 8.0;
-const LEAST_CAP: Duration = Duration::from_millis(250);
-/// A recipe is run at the limits without waiting for its turn if it promises so many times the best that was.
-const URGENT: f64 = 2.0;
+/// Counted steps have no noise, so this small scale is enough to compare recipes.
+const SCALE_FOR_COUNTING: f64 = 1.0 / 32.0;
+/// The scale is lowered until a random input takes at most this long, not counting the program's start.
+const MAX_TRIAL_SECONDS: f64 = 0.06;
+/// The scale is raised while a random input takes less time and has fewer bytes than this.
+const QUICK_TRIAL_SECONDS: f64 = 0.004;
+const QUICK_TRIAL_BYTES: usize = 16 << 10;
+/// A list that is shorter than this cannot show its shape.
+const MIN_SIZE: f64 = 8.0;
+const MIN_TRIAL_TIME_LIMIT: Duration = Duration::from_millis(250);
+/// A recipe is run at the limits at once if its forecast is this many times that of any recipe run there so far.
+const URGENT_FACTOR: f64 = 2.0;
 
 struct Entry {
     recipe: Recipe,
-    /// At the trials' scale, beyond what a tiny input takes.
+    /// The work in its trial, less the work on a tiny input.
     work: f64,
     memory: u64,
     /// The work at the limits, which is infinite if a trial did not end well.
@@ -40,7 +40,7 @@ pub struct Ranking<'a> {
     subject: &'a Subject,
     meter: &'a Meter<'a>,
     pub recipes: &'a Recipes<'a>,
-    /// The trials' part of the limits.
+    /// The scale of the trials, as a fraction of the problem's limits.
     pub part: f64,
     /// A run on a tiny input.
     pub start: Reading,
@@ -55,7 +55,7 @@ pub struct Ranking<'a> {
     promotions: usize,
 }
 
-/// `part`, halved until it is not slow or is near `least`. A limit of 10^18 is too many halvings to try in turn.
+/// Halves the scale `part` until it is not slow, or is near `least`. It bisects, since a limit of 10^18 allows 60 halvings.
 pub fn greatest_quick_part(
     part: f64,
     least: f64,
@@ -92,7 +92,7 @@ impl<'a> Ranking<'a> {
             meter,
             recipes,
             part: 1.0,
-            cap: LEAST_CAP + Duration::from_secs_f64(3.0 * start.cost.seconds),
+            cap: MIN_TRIAL_TIME_LIMIT + Duration::from_secs_f64(3.0 * start.cost.seconds),
             start,
             seed,
             choices: Choices::seeded(seed, stream),
@@ -105,27 +105,33 @@ impl<'a> Ranking<'a> {
         Ok(Some(ranking))
     }
 
-    /// Work that grows with the square, and only just breaks the limit, must still stand out from the start's noise.
+    /// Chooses the trials' scale. It must be large enough that quadratic work, which would only just break the
+    /// time limit at full size, stands out from the noise of the program's start.
     fn choose_part(&mut self, plain: &Recipe) -> Result<()> {
         let Some(lead) = self.recipes.lead(plain) else { return Ok(()) };
-        let (start, limit) = (self.start.cost.seconds, self.subject.limits.time.as_secs_f64());
-        let audible = ((start + 0.002) / limit).sqrt().log2().round().exp2();
-        self.part = if self.meter.unit() == Unit::Steps { COUNTED_PART } else { audible.min(1.0) };
+        let (start, limit) =
+            (self.start.cost.seconds, self.subject.solution.limits.time.as_secs_f64());
+        let above_noise = ((start + 0.002) / limit).sqrt().log2().round().exp2();
+        self.part = if self.meter.unit() == Unit::Steps {
+            SCALE_FOR_COUNTING
+        } else {
+            above_noise.min(1.0)
+        };
         let cost = |ranking: &Self, part: f64| {
             let cost = ranking.read(plain, part)?.map(|it| it.0.cost).unwrap_or_default();
             Ok((cost.seconds - start, cost.input_bytes))
         };
-        let is_slow = |part: f64| Ok(cost(self, part)?.0 > SLOW_TRIAL + start);
-        self.part = greatest_quick_part(self.part, LEAST_SIZE / lead.peak, is_slow)?;
+        let is_slow = |part: f64| Ok(cost(self, part)?.0 > MAX_TRIAL_SECONDS + start);
+        self.part = greatest_quick_part(self.part, MIN_SIZE / lead.peak, is_slow)?;
         while self.part < 1.0 {
             let (seconds, bytes) = cost(self, 2.0 * self.part)?;
-            if seconds > QUICK_TRIAL + start / 2.0 || bytes > QUICK_BYTES {
+            if seconds > QUICK_TRIAL_SECONDS + start / 2.0 || bytes > QUICK_TRIAL_BYTES {
                 break;
             }
             self.part *= 2.0;
         }
-        // Each step of a small size may double the work, so halving it says little.
-        if lead.peak * self.part < 2.0 * LEAST_SIZE {
+        // If a size has a small limit, the work may be exponential in it, and far smaller inputs would show nothing.
+        if lead.peak * self.part < 2.0 * MIN_SIZE {
             self.part = self.part.max(0.5);
         }
         tracing::info!(
@@ -141,7 +147,7 @@ impl<'a> Ranking<'a> {
         Ok(Some((self.meter.estimate(&input, self.cap)?, input)))
     }
 
-    /// The entries with the most of something, the best first.
+    /// The indices of the entries, from the greatest key to the least.
     fn best(&self, key: fn(&Entry) -> f64) -> Vec<usize> {
         let mut order = Vec::from_iter(0..self.entries.len());
         order.sort_by(|&a, &b| key(&self.entries[b]).total_cmp(&key(&self.entries[a])));
@@ -176,7 +182,8 @@ impl<'a> Ranking<'a> {
         round
     }
 
-    /// Only a recipe that beats one of the `bars` is validated, and run again to see how it grows.
+    /// `bars` holds the work and the memory that a leader needs. Only a recipe that exceeds one is validated,
+    /// and run again at twice the scale to see how it grows.
     fn try_one(&self, recipe: &Recipe, bars: (f64, u64)) -> Result<Option<Entry>> {
         let Some((reading, input)) = self.read(recipe, self.part)? else { return Ok(None) };
         let net =
@@ -212,7 +219,8 @@ impl<'a> Ranking<'a> {
             self.best(key).get(rank).map_or(0.0, |&it| key(&self.entries[it]))
         };
         let bars = (bar(|it| it.work, LEADERS - 1), bar(|it| it.memory as f64, 1) as u64);
-        let round = self.propose(ROUND.max(pool.jobs()).min(most.try_into().unwrap_or(usize::MAX)));
+        let round = self
+            .propose(RECIPES_PER_ROUND.max(pool.jobs()).min(most.try_into().unwrap_or(usize::MAX)));
         let entries = pool.map(&round, |recipe| self.try_one(recipe, bars))?;
         self.entries.extend(entries.into_iter().flatten());
         Ok(round.len() as u64)
@@ -227,7 +235,7 @@ impl<'a> Ranking<'a> {
         self.entries[at].recipe.clone()
     }
 
-    /// A recipe that promises far more than all that were run at the limits.
+    /// A recipe whose forecast is far above those of all recipes that were run at the limits.
     pub fn urgent(&mut self) -> Option<Recipe> {
         let order = self.best(|it| it.forecast);
         let known = order
@@ -235,12 +243,13 @@ impl<'a> Ranking<'a> {
             .map(|&it| &self.entries[it])
             .find(|it| it.is_promoted)
             .map_or(0.0, |it| it.forecast);
-        let best = *order.first().filter(|&&it| self.entries[it].forecast > URGENT * known)?;
+        let best =
+            *order.first().filter(|&&it| self.entries[it].forecast > URGENT_FACTOR * known)?;
         Some(self.promote(best))
     }
 
-    /// The next recipe for the limits. Those with the most work take turns with those with the most
-    /// memory, and with the simplest: a short array or stack shows at no smaller scale.
+    /// The next recipe to run at the limits. The slowest, the most memory-hungry and the simplest recipes take turns.
+    /// Simple ones are included because an array or a stack that is too small only overflows at full size.
     pub fn next(&mut self) -> Option<Recipe> {
         self.promotions += 1;
         let order = match self.promotions % 4 {
@@ -252,7 +261,7 @@ impl<'a> Ranking<'a> {
         Some(self.promote(at))
     }
 
-    /// A recipe that has turned out invalid at the limits, or harmless, must not lead the search.
+    /// Lowers the forecast of a recipe that has turned out invalid or quick at the limits, so that it is not varied further.
     pub fn discount(&mut self, recipe: &Recipe, is_valid: bool) {
         for entry in self.entries.iter_mut().filter(|it| it.recipe == *recipe) {
             if !is_valid {

@@ -2,37 +2,39 @@
 
 use super::meter::{Meter, Reading};
 use super::ranking::Ranking;
-use super::{Pool, Subject};
-use crate::executor::End;
+use super::{Found, Pool, Request, Subject, Worst};
+use crate::evaluator::Probe;
+use crate::evidence::Evidence;
+use crate::executors::End;
 use crate::guard::TICK;
-use crate::harness::{Effort, Readiness, SlowFind};
-use crate::own::Largest;
-use crate::source::{Method, Seeding};
-use crate::verdict::Failure;
+use crate::own::{Largest, Pending};
+use crate::sources::{Method, Seeding};
+use crate::time::Shares;
 use crate::worker::Worker;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 use twinfall_core::choice::{Choices, ChoicesExt, Size};
 use twinfall_core::cost::Cost;
 use twinfall_core::error::{Error, Result, tolerate};
 use twinfall_core::interrupt;
-use twinfall_core::policy::{Start, TimeLimit};
+use twinfall_core::policy::Start;
 use twinfall_core::text::read_file;
 use twinfall_format::{Aim, Recipe, Recipes, Scale};
 
-/// The shares of the time for recipes at the limits, and for cases that have no recipe.
-const AT_LIMITS: f64 = 0.35;
-const WITHOUT_RECIPE: f64 = 0.08;
-/// A recipe can be explained, so it beats another input that is only a little slower.
-const WITHOUT_EXPLANATION: f64 = 0.8;
-/// A learned format may lack a limit on a sum, so an invalid input is tried at these parts of its size too.
-const PARTS: [f64; 3] = [1.0, 0.5, 0.1];
+/// The activities that share the time, and their weights. The last weight is that of the trials at a small scale.
+const AT_LIMITS: usize = 0;
+const WITHOUT_RECIPE: usize = 1;
+const WEIGHTS: [f64; 3] = [0.35, 0.08, 0.57];
+/// An input without a recipe cannot be explained, so its time counts only this much when inputs are ranked.
+const UNEXPLAINED_FACTOR: f64 = 0.8;
+/// A learned format may lack a limit on a sum. So if an input is invalid at full size, smaller scales are tried.
+const SCALES: [f64; 3] = [1.0, 0.5, 0.1];
 
 #[derive(Clone)]
 pub enum Origin {
-    /// With its part of the limits.
+    /// A recipe, and the scale that it was made at.
     Recipe(Recipe, f64),
-    /// A format's own case of size `max`, which may have traits that no recipe has.
+    /// A format's own case of size `max`, which may have shapes that no recipe has.
     Format,
     Source(u64),
     File(PathBuf),
@@ -43,16 +45,15 @@ pub struct Tried {
     pub input: Vec<u8>,
     pub origin: Origin,
     pub reading: Reading,
-    pub failure: Option<Failure>,
+    pub failure: Option<Evidence>,
     pub is_inferred: bool,
 }
 
 pub struct Search<'a> {
     subject: &'a Subject,
-    effort: &'a Effort,
+    request: &'a Request,
     meter: Meter<'a>,
     pool: Pool,
-    started: Instant,
     worker: Box<dyn Worker>,
     /// The problem's files that have not been run, the largest last.
     files: Vec<PathBuf>,
@@ -64,21 +65,25 @@ pub struct Search<'a> {
     best: Option<Tried>,
 }
 
+fn probes(may_count_steps: bool) -> &'static [Probe] {
+    if may_count_steps { &[Probe::Steps] } else { &[] }
+}
+
 impl<'a> Search<'a> {
-    pub fn new(subject: &'a Subject, effort: &'a Effort) -> Result<Self> {
-        let (started, own) = (Instant::now(), subject.own.as_deref());
-        // Asking sets learning going, and the counting build is made meanwhile.
+    pub fn new(subject: &'a Subject, request: &'a Request) -> Result<Self> {
+        let own = subject.own.as_deref();
+        // Asking for the format starts the learning, which goes on while the profiled build is compiled.
         let has_format =
-            !matches!(own.map(|it| it.largest()).transpose()?, None | Some(Readiness::Never));
-        let mut files = own.filter(|_| !effort.is_brief).map(|it| it.files()).unwrap_or_default();
+            !matches!(own.map(|it| it.largest()).transpose()?, None | Some(Pending::Never));
+        let samples = own.filter(|_| !request.is_brief).into_iter().flat_map(|it| &it.spec.samples);
+        let mut files = Vec::from_iter(samples.map(|it| it.input.clone()));
         files.sort_by_cached_key(|it| it.metadata().map_or(0, |it| it.len()));
         Ok(Self {
             subject,
-            effort,
-            meter: Meter::new(subject, has_format && !effort.is_brief),
-            pool: Pool::new(effort.jobs)?,
-            started,
-            worker: (subject.new_worker)()?,
+            request,
+            meter: Meter::new(subject, probes(has_format && !request.is_brief))?,
+            pool: Pool::new(request.jobs)?,
+            worker: (subject.evaluator.new_worker)()?,
             files,
             next_index: 0,
             format_cases: 0,
@@ -89,12 +94,7 @@ impl<'a> Search<'a> {
     }
 
     fn trials_left(&self) -> u64 {
-        self.effort.cases.map_or(u64::MAX, |it| it.saturating_sub(self.trials))
-    }
-
-    /// Trials are stopped then. A run at the limits is finished, and there is always one.
-    fn deadline(&self) -> Option<Instant> {
-        self.started.checked_add(self.effort.time.filter(|_| self.best.is_some())?)
+        self.request.cases.map_or(u64::MAX, |it| it.saturating_sub(self.trials))
     }
 
     fn has_certain_failure(&self) -> bool {
@@ -103,14 +103,15 @@ impl<'a> Search<'a> {
 
     fn is_over(&self) -> bool {
         self.has_certain_failure()
-            || self.effort.time.is_some_and(|it| self.started.elapsed() >= it)
+            || self.request.deadline.is_some_and(|it| Instant::now() >= it)
             || self.trials_left() == 0
             || interrupt::requested()
     }
 
-    /// A failure beats a suspect, a broken limit that may be invalid beats such a crash, and all beat a pass.
+    /// Orders inputs from harmless to worst: a pass, a crash on a guessed input, a broken limit on a guessed
+    /// input, and a failure on a valid one. Within each class, the input nearest to a limit is worst.
     fn rank(&self, tried: &Tried) -> (u8, f64) {
-        let (cost, limits) = (tried.reading.cost, self.subject.limits);
+        let (cost, limits) = (tried.reading.cost, self.subject.solution.limits);
         let class = match &tried.failure {
             Some(_) if !tried.is_inferred => 3,
             Some(failure) => 1 + u8::from(failure.verdict.is_limit()),
@@ -121,7 +122,7 @@ impl<'a> Search<'a> {
         let is_explainable = matches!(tried.origin, Origin::Recipe(..)) || time > 1.0;
         // A runtime's own memory would otherwise outweigh any quick run.
         let nearness = time.max(if memory > 0.5 { memory } else { 0.0 });
-        (class, if is_explainable { nearness } else { WITHOUT_EXPLANATION * nearness })
+        (class, if is_explainable { nearness } else { UNEXPLAINED_FACTOR * nearness })
     }
 
     fn has_suspect_limit(&self) -> bool {
@@ -143,7 +144,8 @@ impl<'a> Search<'a> {
         Ok(Some(Tried { input, origin, reading, failure: None, is_inferred }))
     }
 
-    /// A run that has only just missed the time limit waits for its verdict, since a worse one may follow.
+    /// Keeps the input if it is the worst so far. One that has only just missed the time limit is not judged yet,
+    /// since a slower one may follow.
     fn note(&mut self, mut tried: Tried) -> Result<()> {
         self.trials += 1;
         self.cost.raise_to(tried.reading.cost);
@@ -151,10 +153,7 @@ impl<'a> Search<'a> {
         let is_crash = matches!(tried.reading.end, End::Crashed(_));
         let is_news = if tried.is_inferred { class < 2 - u8::from(is_crash) } else { class < 3 };
         if tried.reading.end != End::Finished {
-            tried.failure = is_news
-                .then(|| self.meter.judge(&tried.input, TimeLimit::Stated))
-                .transpose()?
-                .flatten();
+            tried.failure = is_news.then(|| self.meter.judge(&tried.input)).transpose()?.flatten();
             if tried.failure.is_none() {
                 return Ok(());
             }
@@ -168,16 +167,19 @@ impl<'a> Search<'a> {
     /// Runs one of the problem's own cases, or else one of the format's. Returns whether there was one.
     fn run_without_recipe(&mut self, largest: Option<&Largest>) -> Result<bool> {
         let (index, subject) = (self.next_index, self.subject);
-        let is_own = index < subject.own.as_ref().map_or(u64::MAX, |it| it.generated_indices());
-        let seeding = Seeding { method: Method::Generator, ..self.effort.seeding };
+        let is_own = index
+            < subject.own.as_ref().map_or(u64::MAX, |it| {
+                if it.spec.is_made_by_format() { 0 } else { it.spec.indices() }
+            });
+        let seeding = Seeding { method: Method::Generator, ..self.request.seeding };
         let (input, origin) = match (self.files.pop(), largest) {
-            _ if self.effort.is_brief => return Ok(false),
+            _ if self.request.is_brief => return Ok(false),
             (Some(path), _) => {
                 let raw = tolerate(read_file(&path))?;
-                (raw.and_then(|it| subject.problem.clean(&it).ok()), Origin::File(path))
+                (raw.and_then(|it| subject.evaluator.problem.clean(&it).ok()), Origin::File(path))
             }
             (None, Some(largest)) if !is_own || self.format_cases < index => {
-                let index = self.effort.stream + self.format_cases;
+                let index = self.request.stream + self.format_cases;
                 let aim = Aim { size: Size::Max, index, constants: &largest.constants };
                 let case = largest
                     .formatted
@@ -213,7 +215,7 @@ impl<'a> Search<'a> {
     ) -> Result<()> {
         let (subject, meter, recipes) = (self.subject, &self.meter, ranking.recipes);
         let run = |recipe: &Recipe| {
-            for part in PARTS {
+            for part in SCALES {
                 let (input, origin) =
                     (recipes.make(recipe, Scale::Part(part)), Origin::Recipe(recipe.clone(), part));
                 if let Some(tried) = input
@@ -246,46 +248,48 @@ impl<'a> Search<'a> {
         largest: &Largest,
         progress: &mut dyn FnMut(u64),
     ) -> Result<()> {
-        let (started, mut at_limits, mut without_recipe) =
-            (Instant::now(), Duration::ZERO, Duration::ZERO);
+        let (started, mut shares) = (Instant::now(), Shares::new(WEIGHTS));
+        let is_due =
+            |shares: &Shares, activity| !shares.remainder(activity, started.elapsed()).is_zero();
         // Most slow programs need no special shape.
-        let plain = ranking.recipes.plain(self.effort.seeding.seed);
+        let plain = ranking.recipes.plain(self.request.seeding.seed);
         self.run_at_limits(ranking, &[plain], largest.is_guessed())?;
         while !self.is_over() && !self.has_suspect_limit() {
-            // The last of `--cases` are kept for the limits.
+            // Half of what is left of `--cases` is kept for runs at the limits.
             let round = || ranking.run_round(&self.pool, self.trials_left() / 2);
-            let tried = interrupt::until(self.deadline(), round)?;
+            let tried =
+                interrupt::until(self.request.deadline.filter(|_| self.best.is_some()), round)?;
             self.trials += tried;
-            let (turn, is_due) = (Instant::now(), at_limits < started.elapsed().mul_f64(AT_LIMITS));
+            let turn = Instant::now();
             let mut chosen = Vec::from_iter(ranking.urgent());
-            if chosen.is_empty() && (is_due || tried == 0) {
+            if chosen.is_empty() && (is_due(&shares, AT_LIMITS) || tried == 0) {
                 chosen.extend(
                     (0..self.trials_left().min(self.pool.jobs() as u64))
                         .map_while(|_| ranking.next()),
                 );
             }
             self.run_at_limits(ranking, &chosen, largest.is_guessed())?;
-            at_limits += turn.elapsed();
+            shares.charge(AT_LIMITS, turn.elapsed());
             if tried == 0 && chosen.is_empty() {
                 break;
             }
-            while without_recipe < started.elapsed().mul_f64(WITHOUT_RECIPE) && !self.is_over() {
+            while is_due(&shares, WITHOUT_RECIPE) && !self.is_over() {
                 let turn = Instant::now();
                 if !self.run_without_recipe(Some(largest))? {
                     break;
                 }
-                without_recipe += turn.elapsed();
+                shares.charge(WITHOUT_RECIPE, turn.elapsed());
             }
             progress(self.trials);
         }
         Ok(())
     }
 
-    /// The problem's own cases run while its format is learned. `None` if it has none in time.
-    fn wait_for_format(&mut self, progress: &mut dyn FnMut(u64)) -> Result<Readiness<Largest>> {
+    /// Runs the problem's own cases until its format is learned, or the search is over.
+    fn wait_for_format(&mut self, progress: &mut dyn FnMut(u64)) -> Result<Pending<Largest>> {
         while let Some(own) = &self.subject.own {
             match own.largest()? {
-                Readiness::Learning if !self.is_over() && !self.effort.is_brief => {}
+                Pending::NotYet if !self.is_over() && !self.request.is_brief => {}
                 other => return Ok(other),
             }
             if !self.run_without_recipe(None)? {
@@ -293,36 +297,39 @@ impl<'a> Search<'a> {
             }
             progress(self.trials);
         }
-        Ok(Readiness::Never)
+        Ok(Pending::Never)
     }
 
-    /// Gives the best input that has not failed its true time, and its verdict if that is over the limit.
+    /// If the worst input has not failed, times it with no other program running, and judges it if it is over the limit.
     fn time_best_alone(&mut self) -> Result<()> {
         let best = self.best.as_mut().filter(|it| it.failure.is_none() && !interrupt::requested());
         let Some(best) = best else { return Ok(()) };
-        let is_over = |it: &Reading| it.cost.seconds > self.subject.limits.time.as_secs_f64();
-        if is_over(&best.reading) || !self.effort.is_brief {
+        let is_over =
+            |it: &Reading| it.cost.seconds > self.subject.solution.limits.time.as_secs_f64();
+        if is_over(&best.reading) || !self.request.is_brief {
             best.reading = self.meter.time(&best.input, self.meter.long_time(), Start::Alone)?;
         }
         if is_over(&best.reading) {
-            best.failure = self.meter.judge(&best.input, TimeLimit::Stated)?;
+            best.failure = self.meter.judge(&best.input)?;
         }
         Ok(())
     }
 
-    /// Searches, and then hands what is best to `end`, with the means to explain a recipe.
-    pub fn find<T>(
+    /// `describe` gets the worst input, the ranking that can explain its recipe, and the most memory that any input took.
+    pub fn find(
         mut self,
         progress: &mut dyn FnMut(u64),
-        end: impl FnOnce(Option<Tried>, Option<&Ranking<'_>>, SlowFind) -> Result<T>,
-    ) -> Result<T> {
-        let readiness = self.wait_for_format(progress)?;
-        let is_learning = matches!(readiness, Readiness::Learning) && !self.effort.is_brief;
-        let largest = if let Readiness::Ready(largest) = &readiness { Some(largest) } else { None };
+        describe: impl FnOnce(Tried, Option<&Ranking<'_>>, u64) -> Result<Worst>,
+    ) -> Result<Found> {
+        let pending = self.wait_for_format(progress)?;
+        let is_learning = matches!(pending, Pending::NotYet) && !self.request.is_brief;
+        let largest = if let Pending::Ready(largest) = &pending { Some(largest) } else { None };
         let largest = largest.filter(|_| !self.has_certain_failure());
         let recipes = largest.map(|it| Recipes::new(&it.formatted.format, &it.constants));
-        let (meter, Effort { seeding, stream, .. }) =
-            (Meter::new(self.subject, recipes.is_some() && !self.effort.is_brief), self.effort);
+        let (meter, Request { seeding, stream, .. }) = (
+            Meter::new(self.subject, probes(recipes.is_some() && !self.request.is_brief))?,
+            self.request,
+        );
         let ranking = recipes
             .as_ref()
             .map(|it| Ranking::new(self.subject, &meter, it, seeding.seed, *stream));
@@ -343,10 +350,10 @@ impl<'a> Search<'a> {
         // After an interrupt, what was found so far is still worth having.
         searched
             .or_else(|error| if let Error::Interrupted = error { Ok(()) } else { Err(error) })?;
-        let mut find = SlowFind { trials: self.trials, cost: self.cost, ..SlowFind::default() };
+        let mut found = Found { trials: self.trials, cost: self.cost, ..Found::default() };
         let has_failed = self.best.as_ref().is_some_and(|it| it.failure.is_some());
-        find.warning = match (
-            self.subject.own.is_some() && !self.effort.is_brief && !has_failed,
+        found.warning = match (
+            self.subject.own.is_some() && !self.request.is_brief && !has_failed,
             &ranking,
         ) {
             (true, None) if is_learning => Some(
@@ -361,11 +368,12 @@ impl<'a> Search<'a> {
             _ => None,
         };
         self.time_best_alone()?;
-        if let (Some(best), Some(largest)) =
-            (self.best.as_ref().filter(|it| it.is_inferred), largest)
-        {
-            find.assumption = Some(largest.assumption(&best.input));
+        if let Some(best) = self.best {
+            let guessed = largest.filter(|_| best.is_inferred);
+            let worst = describe(best, ranking.as_ref(), self.cost.memory)?;
+            found.worst =
+                Some(Worst { doubt: guessed.and_then(|it| it.doubt(&worst.input)), ..worst });
         }
-        end(self.best, ranking.as_ref(), find)
+        Ok(found)
     }
 }

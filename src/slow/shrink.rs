@@ -1,103 +1,103 @@
-//! Shrinks a time-limit failure by its recipe.
+//! The shrinking pass for a time-out: it finds the input's recipe, and scales that recipe down.
 
-use super::Subject;
-use super::explain::{Explainer, MOST_TIME, Measure, Rung};
-use super::search::{Origin, Search, Tried};
-use crate::harness::{Effort, Readiness};
-use crate::profile::Profile;
-use crate::source::{Seeding, Sizes};
-use crate::verdict::{Failure, Verdict};
-use std::sync::PoisonError;
-use std::time::Duration;
-use twinfall_core::error::Result;
+use super::explain::{Explainer, MAX_RUN_TIME, Measure, ScaledRun};
+use super::{Request, Subject};
+use crate::evidence::Evidence;
+use crate::own::Pending;
+use crate::shrinking::Shrinking;
+use crate::sources::{Seeding, Sizes};
+use std::time::{Duration, Instant};
+use twinfall_core::error::{Result, tolerate};
 use twinfall_core::policy::{Start, TimeLimit};
+use twinfall_core::shrink::READABLE_BYTES;
 use twinfall_format::{Recipe, Recipes, Scale};
 
-/// How long a recipe is sought for a time-limit failure that has none.
-const SEARCH_TIME: Duration = Duration::from_secs(5);
+/// How long a recipe is sought for a time-out that did not come from one.
+const MAX_SEARCH_TIME: Duration = Duration::from_secs(5);
 
 impl Explainer<'_> {
-    /// The failure of a recipe at about the least scale that clearly breaks the time limit.
-    fn scale_down(
-        &self,
-        recipe: &Recipe,
-        ladder: &[Rung],
-        most_bytes: usize,
-    ) -> Result<Option<Failure>> {
-        let top = ladder
+    /// The scales to try, from about the least that should break the time limit clearly up to the full size.
+    fn scales_over_limit(&self, recipe: &Recipe, runs: &[ScaledRun]) -> Result<Vec<f64>> {
+        let largest = runs
             .last()
             .and_then(|it| Some((it.part, self.recipes.make(recipe, Scale::Part(it.part))?)));
-        let exponent = self.growth(recipe, ladder).map(|it| it.exponent.max(0.3));
-        let (mut part, step) = match top.zip(exponent) {
+        let exponent = self.growth(recipe, runs).map(|it| it.exponent.max(0.3));
+        let (first, step) = match largest.zip(exponent) {
             Some(((part, input), exponent)) => {
-                let seconds = self.meter.time(&input, MOST_TIME, Start::Fresh)?.cost.seconds;
+                let seconds = self.meter.time(&input, MAX_RUN_TIME, Start::Fresh)?.cost.seconds;
                 let wanted = 1.25 * self.meter.long_time().as_secs_f64();
                 (
                     part * (wanted / seconds.max(1e-3)).powf(1.0 / exponent),
                     2f64.powf(1.0 / exponent),
                 )
             }
-            // It is slow all at once, as an endless loop is.
-            None => (ladder.last().map_or(1e-9, |it| 2.0 * it.part), 16.0),
+            // The program becomes slow all at once, as in an endless loop.
+            None => (runs.last().map_or(1e-9, |it| 2.0 * it.part), 16.0),
         };
-        loop {
-            let input = self.recipes.make(recipe, Scale::Part(part.min(1.0)));
-            match input {
-                Some(input) if input.len() > most_bytes => return Ok(None),
-                Some(input) => {
-                    let limits = if part < 1.0 { TimeLimit::Long } else { TimeLimit::Stated };
-                    if let Some(failure) = self.meter.judge(&input, limits)? {
-                        return Ok(Some(failure).filter(|it| it.verdict == Verdict::TimeLimit));
-                    }
-                }
-                None => {}
-            }
-            if part >= 1.0 {
-                return Ok(None);
-            }
-            part *= step;
-        }
+        let scales = std::iter::successors(Some(first), |it| Some(it * step));
+        Ok(scales.take_while(|&it| it < 1.0).chain([1.0]).collect())
     }
 }
 
-/// A time-limit failure that is no larger than this one, and whose recipe is known.
-pub fn shrink(subject: &Subject, failure: &Failure) -> Result<Option<(Failure, Profile)>> {
-    let own = subject.own.as_ref().filter(|it| it.has_sure_format());
-    let Some(Readiness::Ready(largest)) = own.map(|it| it.largest()).transpose()? else {
-        return Ok(None);
-    };
-    let known = subject.memory.failing.lock().unwrap_or_else(PoisonError::into_inner).clone();
-    let recipe = match known.filter(|it| it.0 == blake3::hash(&failure.input)) {
-        Some((_, recipe)) => Some(recipe),
-        None => {
-            let seeding = Seeding::new(0, Sizes::Max);
-            let effort = Effort {
-                seeding,
-                stream: 0,
-                time: Some(SEARCH_TIME),
-                cases: None,
-                jobs: 1,
-                is_brief: true,
-            };
-            Search::new(subject, &effort)?.find(&mut |_| {}, |best, _, _| {
-                Ok(match best {
-                    Some(Tried {
-                        origin: Origin::Recipe(recipe, _), failure: Some(own), ..
-                    }) if own.is_like(failure) => Some(recipe),
-                    _ => None,
-                })
-            })?
+impl Subject {
+    /// A recipe whose input breaks the time limit too.
+    fn recipe_like(&self, time_out: &Evidence) -> Result<Option<(blake3::Hash, Recipe)>> {
+        let known = self.failing.lock().clone().filter(|it| it.0 == blake3::hash(&time_out.input));
+        if known.is_some() {
+            return Ok(known);
         }
-    };
-    let Some(recipe) = recipe.filter(|_| !largest.is_guessed()) else { return Ok(None) };
-    let recipes = Recipes::new(&largest.formatted.format, &largest.constants);
-    let explainer = Explainer::new(subject, &recipes, 1.0 / 16.0, Measure::Work)?;
-    let ladder = explainer.ladder(&recipe)?;
-    let simpler = explainer.simplify(&recipe, &ladder)?;
-    let (ladder, recipe) =
-        (if simpler == recipe { ladder } else { explainer.ladder(&simpler)? }, simpler);
-    let Some(smaller) = explainer.scale_down(&recipe, &ladder, failure.input.len())? else {
-        return Ok(None);
-    };
-    Ok(Some((smaller, explainer.profile(&recipe, &ladder)?)))
+        *self.failing.lock() = None;
+        let (seeding, deadline) =
+            (Seeding::new(0, Sizes::Max), Some(Instant::now() + MAX_SEARCH_TIME));
+        let request =
+            Request { seeding, stream: 0, deadline, cases: None, jobs: 1, is_brief: true };
+        let evidence = self.search(&request, &mut |_| {})?.worst.and_then(|it| it.evidence);
+        Ok(self.failing.lock().clone().filter(|_| evidence.is_some_and(|it| it.is_like(time_out))))
+    }
+
+    pub fn shrink_by_recipe(&self, shrinking: &mut Shrinking<'_>) -> Result<()> {
+        let applies =
+            shrinking.limits == TimeLimit::Long && shrinking.driver.best().len() > READABLE_BYTES;
+        let own = self.own.as_ref().filter(|it| applies && it.has_sure_format());
+        match own.map(|it| it.largest()).transpose()? {
+            Some(Pending::Ready(largest)) if !largest.is_guessed() => {
+                let recipes = Recipes::new(&largest.formatted.format, &largest.constants);
+                tolerate(self.scale_down(&recipes, shrinking)).map(drop)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn scale_down(&self, recipes: &Recipes<'_>, shrinking: &mut Shrinking<'_>) -> Result<()> {
+        let driver = &mut shrinking.driver;
+        let time_out = driver.predicate.best.clone();
+        let Some((hash, recipe)) = driver.off_the_clock(|| self.recipe_like(&time_out))? else {
+            return Ok(());
+        };
+        let explainer =
+            driver.off_the_clock(|| Explainer::new(self, recipes, 1.0 / 16.0, Measure::Work))?;
+        let (simpler, runs) = driver.off_the_clock(|| explainer.simplest(&recipe))?;
+        driver.start_pass("scale_recipe_down");
+        let mut is_scaled = false;
+        for scale in driver.off_the_clock(|| explainer.scales_over_limit(&simpler, &runs))? {
+            let Some(input) = recipes.make(&simpler, Scale::Part(scale)) else { continue };
+            // Each of these runs may take the whole time limit.
+            driver.extend(2 * explainer.meter.long_time());
+            is_scaled = driver.try_input(&input);
+            if is_scaled || input.len() >= time_out.input.len() {
+                break;
+            }
+        }
+        let (recipe, runs) = match is_scaled || simpler == recipe {
+            true => (simpler, runs),
+            false => {
+                (recipe.clone(), driver.off_the_clock(|| explainer.run_at_growing_scales(&recipe))?)
+            }
+        };
+        if is_scaled || hash == blake3::hash(&time_out.input) {
+            let profile = driver.off_the_clock(|| explainer.profile(&recipe, &runs))?;
+            shrinking.report.profile = Some(profile).filter(|it| it.growth.is_some());
+        }
+        Ok(())
+    }
 }

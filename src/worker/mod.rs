@@ -4,12 +4,13 @@
 mod tests;
 
 use crate::codec::{Batch, Codec, Input};
-use crate::executor::{Executor, Observation};
+use crate::evidence::{Judged, Judgement};
+use crate::executors::{Executor, Observation};
 use crate::guard::generated;
 use crate::judge::judge;
-use crate::oracle::{Expectation, Oracle, Ruling};
-use crate::source::{Seeding, Source};
-use crate::verdict::{Check, Judged, Judgement, Verdict};
+use crate::oracles::{Assessment, Expectation, Oracle};
+use crate::sources::{Seeding, Source};
+use crate::verdict::{Check, Verdict};
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
@@ -96,7 +97,7 @@ impl<C: Codec> Roles<C> {
         self.waiting.clear();
         let made = self.source.make(&self.codec, seeding, indices.clone());
         let inputs: Batch<_> = made.iter().flatten().flatten().collect();
-        let mut rulings = self.oracle.rule(&self.codec, &inputs, policy)?.into_iter();
+        let mut rulings = self.oracle.assess(&self.codec, &inputs, policy)?.into_iter();
         drop(inputs);
         for (index, made) in indices.zip(made) {
             let ruled = match made {
@@ -121,17 +122,17 @@ impl<C: Codec> Roles<C> {
         &mut self,
         index: u64,
         input: Input<C>,
-        ruling: Result<Ruling<C>>,
+        ruling: Result<Assessment<C>>,
     ) -> Result<Ruled<C>> {
         Ok(match ruling {
-            Ok(Ruling::Valid(expectation)) => Ok(Ready { input, expectation }),
+            Ok(Assessment::Valid(expectation)) => Ok(Ready { input, expectation }),
             Err(error @ Error::Machine(_)) => return Err(error),
             _ if self.source.disowns(index)? => Err(Judgement::Invalid),
-            Ok(Ruling::Invalid(objection)) => {
+            Ok(Assessment::Invalid(objection)) => {
                 self.source.note_invalid(index, &objection)?;
                 Err(Judgement::Invalid)
             }
-            Ok(Ruling::Unanswered) => {
+            Ok(Assessment::Unanswered) => {
                 self.source.note_unanswered(index);
                 Err(Judgement::Unjudged)
             }
@@ -139,15 +140,15 @@ impl<C: Codec> Roles<C> {
         })
     }
 
-    fn rule_on(
+    fn assess_one(
         &mut self,
         input: &Input<C>,
         policy: Policy,
     ) -> Result<Result<Expectation<C>, Judgement>> {
-        Ok(match self.oracle.rule(&self.codec, &[input], policy)?.swap_remove(0)? {
-            Ruling::Valid(expectation) => Ok(expectation),
-            Ruling::Invalid(_) => Err(Judgement::Invalid),
-            Ruling::Unanswered => Err(Judgement::Unjudged),
+        Ok(match self.oracle.assess(&self.codec, &[input], policy)?.swap_remove(0)? {
+            Assessment::Valid(expectation) => Ok(expectation),
+            Assessment::Invalid(_) => Err(Judgement::Invalid),
+            Assessment::Unanswered => Err(Judgement::Unjudged),
         })
     }
 
@@ -262,7 +263,7 @@ impl<C: Codec> Roles<C> {
         }
         let strict =
             Policy { limits: TimeLimit::Stated, start: Start::Alone, deadline: None, ..policy };
-        let fresh = match self.rule_on(input, strict)? {
+        let fresh = match self.assess_one(input, strict)? {
             Ok(fresh) => fresh,
             Err(unfit) => return Ok(unfit),
         };
@@ -334,7 +335,7 @@ impl<C: Codec> Worker for Roles<C> {
     fn judge(&mut self, text: &[u8], answer: Option<&[u8]>, policy: Policy) -> Result<Judgement> {
         let Some(case) = self.codec.parse(text.into())? else { return Ok(Judgement::Invalid) };
         let input = Input { answer: answer.map(Vec::from), ..Input::new(case, None) };
-        let expectation = match self.rule_on(&input, policy)? {
+        let expectation = match self.assess_one(&input, policy)? {
             Ok(expectation) => expectation,
             Err(unfit) => return Ok(unfit),
         };

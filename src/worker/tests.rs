@@ -1,12 +1,12 @@
 //! Every kind of source goes with every kind of oracle and every kind of executor.
 
 use super::*;
-use crate::executor::{Function, ProgramExecutor};
-use crate::oracle::Reference;
-use crate::oracle::programs::{ProgramOracle, Programs};
+use crate::executors::{Function, ProgramExecutor};
+use crate::oracles::Reference;
+use crate::oracles::programs::{Judges, ProgramOracle};
 use crate::problem::Problem;
-use crate::source::generators::{Generator, Generators};
-use crate::source::{Drawn, Sizes, Turns};
+use crate::sources::generators::{Generator, Generators};
+use crate::sources::{FunctionSource, GeneratorSource, Sizes};
 use twinfall_core::choice::{Choices, Size};
 use twinfall_core::text::InputError;
 use twinfall_exec::{Launch, Limits, Program};
@@ -57,7 +57,9 @@ fn limits() -> Limits {
 
 fn source(is_program: bool) -> Box<dyn Source<Doubling>> {
     if !is_program {
-        return Box::new(Drawn(|problem, seeding, index| seeding.generate(problem, index)));
+        return Box::new(FunctionSource(|problem, seeding, index| {
+            seeding.generate(problem, index)
+        }));
     }
     let seeded = vec![Generator::new(&script("echo $(($1 / 1000 % 10))"), Vec::new(), None)];
     let generators = Generators {
@@ -67,18 +69,18 @@ fn source(is_program: bool) -> Box<dyn Source<Doubling>> {
         allows_blank: false,
         notices: Arc::default(),
     };
-    Box::new(Turns::new(&Arc::new(generators)))
+    Box::new(GeneratorSource::new(&Arc::new(generators)))
 }
 
 fn oracle(is_program: bool) -> Box<dyn Oracle<Doubling>> {
     if !is_program {
         return Box::new(Reference::default());
     }
-    let programs = Programs {
+    let programs = Judges {
         problem: "doubling".into(),
         reference: Some(script("read n; echo $((2 * n))")),
         limits: limits(),
-        ..Programs::default()
+        ..Judges::default()
     };
     Box::new(ProgramOracle::new(&Arc::new(programs)).unwrap())
 }
@@ -111,7 +113,7 @@ fn functions_and_programs_go_together_in_every_way() {
         let mut failures = 0;
         for (index, case) in (0..).zip(judged) {
             let digit = worker.input(&seeding, index).unwrap()[0] - b'0';
-            let expected = case.judgement.failure().and_then(|failure| failure.expected);
+            let expected = case.judgement.evidence().and_then(|failure| failure.expected);
             assert_eq!(
                 expected,
                 (digit >= 5).then(|| format!("{}\n", 2 * digit).into()),

@@ -1,10 +1,11 @@
 //! What a test and its child say to each other.
 //!
-//! Each message is a line with a mark, a word and a length, and then so many bytes. The test harness and the
+//! Each message is a line with a mark, a word and a length, and then so many bytes. The test evaluator and the
 //! candidate print to the same stream, and whatever lacks the mark is theirs.
 
+use crate::evidence::{Evidence, Judged, Judgement};
 use crate::guard::PARTIES;
-use crate::verdict::{Check, Failure, Judged, Judgement, Verdict};
+use crate::verdict::{Check, Verdict};
 use serde::{Deserialize, Serialize};
 use std::io::{self, BufRead, Write};
 use std::ops::Range;
@@ -89,7 +90,7 @@ impl Message {
                 ("invalid".into(), None)
             }
             Self::Judged(Ok(Judged { judgement: Judgement::Fail(it), .. })) => {
-                let Failure { verdict, site, input, expected, actual, notes, .. } = *it;
+                let Evidence { verdict, site, input, expected, actual, notes, .. } = *it;
                 let what = (verdict != Verdict::WrongAnswer).then_some(site);
                 let (input, expected) = (Some(text(&input)), expected.as_deref().map(text));
                 (
@@ -141,12 +142,12 @@ impl Message {
                     if what.is_some() { Verdict::RuntimeError } else { Verdict::WrongAnswer };
                 let (site, expected, actual) =
                     (what.unwrap_or_default(), expected.map(Vec::from), actual.into());
-                let failure = Failure {
+                let failure = Evidence {
                     site,
                     expected,
                     actual,
                     notes,
-                    ..Failure::new(verdict, Check::Reference, input?.into())
+                    ..Evidence::new(verdict, Check::Reference, input?.into())
                 };
                 Ok(Judgement::from(failure).into())
             }

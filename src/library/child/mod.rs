@@ -8,9 +8,10 @@ mod serving;
 
 pub use serving::{Role, serve};
 
+use crate::evidence::{Evidence, Judged, Judgement};
 use crate::guard::{Stuck, TICK, TRUSTED_LIMIT};
-use crate::source::Seeding;
-use crate::verdict::{Check, Failure, Judged, Judgement, Verdict};
+use crate::sources::Seeding;
+use crate::verdict::{Check, Verdict};
 use crate::worker::Worker;
 use messages::{Message, Request};
 use std::collections::VecDeque;
@@ -180,10 +181,10 @@ impl Lost {
                 (Verdict::RuntimeError, status, notes)
             }
         };
-        Ok(Judgement::from(Failure {
+        Ok(Judgement::from(Evidence {
             site,
             notes,
-            ..Failure::new(verdict, Check::Reference, input)
+            ..Evidence::new(verdict, Check::Reference, input)
         })
         .into())
     }

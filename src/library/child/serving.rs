@@ -1,10 +1,10 @@
 //! The child's side.
 
 use super::messages::{Message, Request};
+use crate::evaluator::Evaluator;
+use crate::evidence::{Judged, Judgement};
 use crate::guard::{STACK_BYTES, Watched};
-use crate::harness::Harness;
-use crate::source::{Seeding, Sizes};
-use crate::verdict::{Judged, Judgement};
+use crate::sources::{Seeding, Sizes};
 use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
@@ -43,10 +43,10 @@ impl Role {
 }
 
 /// Judges on a thread of its own, so that this one can end the process when the parent is gone.
-pub fn serve(harness: &Harness) -> ! {
-    let ((sender, requests), harness) = (mpsc::channel(), harness.clone());
+pub fn serve(evaluator: &Evaluator) -> ! {
+    let ((sender, requests), evaluator) = (mpsc::channel(), evaluator.clone());
     let work = move || {
-        if let Err(error) = judge_all(&harness, &requests) {
+        if let Err(error) = judge_all(&evaluator, &requests) {
             Message::Judged(Err(error)).send();
         }
         process::exit(1)
@@ -58,8 +58,8 @@ pub fn serve(harness: &Harness) -> ! {
     process::exit(0)
 }
 
-fn judge_all(harness: &Harness, requests: &Receiver<Request>) -> Result<()> {
-    let mut worker = (harness.new_worker)()?;
+fn judge_all(evaluator: &Evaluator, requests: &Receiver<Request>) -> Result<()> {
+    let mut worker = (evaluator.new_worker)()?;
     Message::Ready.send();
     Arc::new(Watched::announcing(|party| Message::Running(party).send())).attach();
     for request in requests {

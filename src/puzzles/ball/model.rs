@@ -62,7 +62,7 @@ impl<'a> Table<'a> {
         length
     }
 
-    /// Turns, lets the ball fall, and returns how far it fell.
+    /// GeneratorSource, lets the ball fall, and returns how far it fell.
     pub fn play(&mut self, turn: Turn) -> usize {
         self.turn(turn);
         let length = self.room();

@@ -1,11 +1,11 @@
 //! Judges a fuzzer's cases, and ends the process with a report when one fails.
 
 use super::encoding;
-use crate::executor::Function;
+use crate::evidence::{Evidence, Judgement};
+use crate::executors::Function;
 use crate::judge::judge_call;
 use crate::puzzles::builtin::{oracle, solver};
 use crate::puzzles::{Engine, Puzzle};
-use crate::verdict::{Failure, Judgement};
 
 /// A case or an output is cut after this many bytes. A case that libFuzzer stores as text fits.
 const SHOWN_BYTES: usize = 4096;
@@ -67,7 +67,7 @@ fn cut(text: &[u8]) -> String {
     }
 }
 
-fn describe(failure: &Failure) -> String {
+fn describe(failure: &Evidence) -> String {
     let mut report = failure.verdict.to_string();
     report.extend(failure.notes.iter().map(|note| format!("\n{note}")));
     if let Some(expected) = failure.expected.as_ref().filter(|it| it.len() > SHOWN_BYTES) {

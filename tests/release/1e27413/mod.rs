@@ -12,7 +12,7 @@ use serde_json::Value;
 use std::collections::BTreeMap;
 
 /// The exit status of a run whose only findings are suspects. The stored reports have 0 for it.
-const ONLY_SUSPECTS_STATUS: i32 = 0;
+const ONLY_SUSPECTS_STATUS: i32 = 4;
 
 /// The keys of a report whose sentences may be reworded.
 const PROSE_KEYS: [&str; 3] = ["notes", "error", "errors"];

@@ -1,0 +1,48 @@
+//! Keeps results that took long to work out, such as a generator's samples or a validator's answers.
+//!
+//! The cache only saves time, so an entry that cannot be read or written is treated as missing.
+
+use crate::corpus::staged;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use std::fs;
+use std::path::PathBuf;
+use std::sync::Arc;
+use twinfall_exec::{Program, learned_file};
+
+/// The place of one result. It has no file if the result cannot be cached.
+pub struct Entry(Option<PathBuf>);
+
+impl Entry {
+    /// `inputs` must hold everything that the result depends on. This build of twinfall is added to them.
+    pub fn new(kind: &str, inputs: &impl Serialize) -> Self {
+        let path = || {
+            let own = std::env::current_exe().and_then(fs::metadata).ok()?;
+            let key = postcard::to_stdvec(&(own.len(), own.modified().ok()?, inputs)).ok()?;
+            learned_file(&format!("{}.{kind}", &blake3::hash(&key).to_hex()[..24])).ok()
+        };
+        Self(path())
+    }
+
+    /// For a result that also depends on programs. It is not cached if a change to one could go unnoticed.
+    pub fn of_programs<'a>(
+        kind: &str,
+        programs: impl Iterator<Item = &'a Arc<Program>>,
+        inputs: &impl Serialize,
+    ) -> Self {
+        let identities: Option<Vec<_>> = programs.map(|it| it.identity()).collect();
+        identities.map_or(Self(None), |it| Self::new(kind, &(it, inputs)))
+    }
+
+    pub fn read<T: DeserializeOwned>(&self) -> Option<T> {
+        let bytes = fs::read(self.0.as_ref()?).ok()?;
+        let (checksum, content) = bytes.split_first_chunk::<{ blake3::OUT_LEN }>()?;
+        (blake3::hash(content) == *checksum).then(|| postcard::from_bytes(content).ok())?
+    }
+
+    pub fn write(&self, result: &impl Serialize) -> Option<()> {
+        let (path, content) = (self.0.as_ref()?, postcard::to_stdvec(result).ok()?);
+        let checked = [blake3::hash(&content).as_bytes(), &content[..]].concat();
+        staged(path, &checked).ok()?.persist(path).ok().map(drop)
+    }
+}

@@ -1,0 +1,37 @@
+//! The settings of the build cache, which come from the environment.
+
+use crate::values;
+use std::env;
+use twinfall_core::error::{Error, Result};
+
+const SIZE: &str = "TWINFALL_CACHE_SIZE";
+const BACKGROUND: &str = "TWINFALL_BACKGROUND";
+const DEFAULT_SIZE: u64 = 2 << 30;
+/// In a smaller cache, headers would be removed as soon as they were built.
+const MIN_SIZE_FOR_HEADERS: u64 = 400 << 20;
+
+fn variable(name: &str) -> Option<String> {
+    env::var_os(name).filter(|it| !it.is_empty()).map(|it| it.to_string_lossy().into())
+}
+
+fn size() -> Result<u64> {
+    let size = variable(SIZE).map_or(Ok(DEFAULT_SIZE), |it| values::memory(&it));
+    size.map_err(|why| Error::usage(format!("{SIZE}: {why}")))
+}
+
+pub fn set_up() -> Result<()> {
+    let has_room = size()? >= MIN_SIZE_FOR_HEADERS;
+    match variable(BACKGROUND).as_deref() {
+        None | Some("on") if has_room => twinfall_exec::allow_errands(),
+        None | Some("on" | "off") => {}
+        Some(_) => return Err(Error::usage(format!("{BACKGROUND}: expected on or off"))),
+    }
+    Ok(())
+}
+
+/// Call it when no program runs.
+pub fn prune() {
+    if let Ok(size) = size() {
+        twinfall_exec::prune_cache(size);
+    }
+}

@@ -1,0 +1,340 @@
+//! The options that name a problem.
+
+use super::options;
+use crate::corpus::{CaseFile, ProblemRecord, real};
+use crate::formatted::Formatted;
+use crate::loaders;
+use crate::oracles::Comparison;
+use crate::puzzles::{self, Builtin};
+use crate::reports;
+use crate::spec::{Helper, ProblemSpec};
+use crate::values::{self, Words};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+use twinfall_core::error::{Error, Result};
+
+#[derive(Clone, Default, clap::Args)]
+#[command(next_help_heading = "Your own problem")]
+pub struct ProblemArgs {
+    /// A few lines that say what an input is, in place of a generator
+    #[arg(long, value_name = "FILE")]
+    format: Option<PathBuf>,
+    /// One more rule for the format, written or learned, such as 'N <= 10'; may be repeated
+    #[arg(long = "where", value_name = "RULE", allow_hyphen_values = true)]
+    rules: Vec<String>,
+    /// A folder of cases with their answers, or one input; may be repeated
+    #[arg(long, value_name = "PATH")]
+    samples: Vec<PathBuf>,
+    /// A program that prints one input; may be repeated
+    #[arg(long, value_name = "FILE")]
+    generator: Vec<PathBuf>,
+    /// Its arguments, such as '10 {seed}'; may be repeated [default: the seed]
+    #[arg(long, value_name = "ARGS", allow_hyphen_values = true, value_parser = values::words)]
+    generator_args: Vec<Words>,
+    /// A correct solution, however slow [default: look for crashes and limits only]
+    #[arg(long, value_name = "FILE")]
+    reference: Option<PathBuf>,
+    /// A program that reads an input and exits with 0 if it is valid
+    #[arg(long, value_name = "FILE")]
+    validator: Option<PathBuf>,
+    /// A program that judges an output: `checker input output answer`
+    #[arg(long, value_name = "FILE")]
+    checker: Option<PathBuf>,
+    /// A program that talks to the solution: `interactor input output answer`
+    #[arg(long, value_name = "FILE")]
+    interactor: Option<PathBuf>,
+    /// Skip a case on which the reference takes longer [default: 10s]
+    #[arg(long, value_name = "TIME", value_parser = values::duration)]
+    reference_time_limit: Option<Duration>,
+    /// How outputs are compared [default: lines]
+    #[arg(long, value_enum)]
+    pub compare: Option<Comparison>,
+    /// Accept numbers within this absolute or relative error, such as 1e-6
+    #[arg(long, value_name = "E", value_parser = tolerance)]
+    tolerance: Option<f64>,
+    #[arg(skip)]
+    learning: Learning,
+    /// The command compares no outputs, so it needs no checker.
+    #[arg(skip)]
+    needs_no_answers: bool,
+}
+
+/// Whether a command learns a format.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Learning {
+    #[default]
+    Never,
+    /// Unless the problem has a written one.
+    IfNeeded,
+    /// A folder's own format is ignored, since that may be the very file that is being written.
+    Always,
+}
+
+fn tolerance(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|it: &f64| it.is_finite() && *it >= 0.0)
+        .ok_or("expected a number of 0 or more, such as 1e-6")
+}
+
+pub enum Target {
+    Puzzles(Vec<Arc<dyn Builtin>>),
+    Own(Box<ProblemSpec>),
+}
+
+impl Target {
+    pub fn announce(&self) {
+        let Self::Own(spec) = self else { return };
+        loaders::describe_taken(spec).iter().for_each(|it| reports::note(it));
+        spec.warnings.iter().for_each(|it| reports::warn(it));
+        spec.left_out.iter().for_each(|it| reports::warn(&format!("left out: {it}")));
+    }
+}
+
+impl ProblemArgs {
+    pub fn with(&self, learning: Learning) -> Self {
+        Self { learning, ..self.clone() }
+    }
+
+    pub fn sample_paths(&self) -> &[PathBuf] {
+        &self.samples
+    }
+
+    /// Whether the options describe a problem by themselves, so that PROBLEM is left out.
+    pub fn stands_alone(&self) -> bool {
+        self.first_file().is_some()
+    }
+
+    /// The file whose folder gives the problem its name.
+    fn first_file(&self) -> Option<&PathBuf> {
+        let files = self.generator.iter().chain(&self.reference).chain(&self.format);
+        files.chain(&self.samples).next()
+    }
+
+    /// The options that decide how a case is judged, as they were given.
+    pub fn arguments(&self) -> Vec<String> {
+        let files = [
+            ("--reference", &self.reference),
+            ("--validator", &self.validator),
+            ("--checker", &self.checker),
+            ("--interactor", &self.interactor),
+            ("--format", &self.format),
+        ];
+        let files = files.map(|(flag, path)| (flag, path.as_deref().map(values::argument)));
+        let compare = ("--compare", self.compare.map(|it| format!("{it:?}").to_lowercase()));
+        let given = files
+            .into_iter()
+            .chain([compare, ("--tolerance", self.tolerance.map(|it| it.to_string()))]);
+        given.filter_map(|(flag, value)| Some([flag.into(), value?])).flatten().collect()
+    }
+
+    /// Splits `[PROBLEM] [FILE]`.
+    pub fn split<'a>(&self, words: [Option<&'a Path>; 2]) -> (Option<&'a Path>, Option<&'a Path>) {
+        let is_problem = |word: &Path| {
+            word.is_dir() || (!word.exists() && word.to_str().is_some_and(is_builtin))
+        };
+        let has_files = self.stands_alone() || self.validator.is_some();
+        match words {
+            [Some(only), None] if has_files && !is_problem(only) => (None, Some(only)),
+            [problem, file] => (problem, file),
+        }
+    }
+
+    /// The problem of a command that takes only one, and compares no outputs.
+    pub fn one_target(&self, problem: Option<&Path>) -> Result<Target> {
+        match self.target_without_answers(problem)? {
+            Target::Puzzles(puzzles) if puzzles.len() > 1 => {
+                Err(Error::usage("name one puzzle in place of `all`"))
+            }
+            target => Ok(target),
+        }
+    }
+
+    pub fn target_without_answers(&self, problem: Option<&Path>) -> Result<Target> {
+        self.without_answers().target(problem)
+    }
+
+    pub fn without_answers(&self) -> Self {
+        Self { needs_no_answers: true, ..self.clone() }
+    }
+
+    pub fn needs_answers(&self) -> bool {
+        !self.needs_no_answers
+    }
+
+    /// The helpers and the format that the options name.
+    fn given(&self) -> ProblemRecord {
+        let Self { reference, validator, checker, interactor, format, .. } = self.clone();
+        ProblemRecord {
+            reference,
+            validator,
+            checker,
+            interactor,
+            format,
+            ..ProblemRecord::default()
+        }
+    }
+
+    pub fn reference(&self) -> Option<&Path> {
+        self.reference.as_deref()
+    }
+
+    /// Such a tolerance lets nearly any number pass, and is most likely a lost minus sign.
+    pub fn warn_of_tolerance(&self) {
+        if let Some(tolerance) = self.tolerance.filter(|&it| it >= 1.0) {
+            let likely = if tolerance >= 10.0 {
+                format!("{:.0e}", 1.0 / tolerance)
+            } else {
+                format!("1e-{tolerance:.0}")
+            };
+            reports::warn(&format!(
+                "--tolerance {tolerance:e} accepts almost any number: did you mean {likely}?"
+            ));
+        }
+    }
+
+    /// Whether no option says where cases come from, so that they are looked for beside a solution.
+    pub fn lacks_cases(&self) -> bool {
+        self.generator.is_empty() && self.format.is_none() && self.samples.is_empty()
+    }
+
+    /// The files that the options name.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        let judges =
+            [&self.format, &self.reference, &self.validator, &self.checker, &self.interactor];
+        judges.into_iter().flatten().chain(&self.generator).chain(&self.samples)
+    }
+
+    /// The problem, after saying what was found for it and what is left out.
+    pub fn target(&self, problem: Option<&Path>) -> Result<Target> {
+        self.find(problem).inspect(Target::announce)
+    }
+
+    pub fn find(&self, problem: Option<&Path>) -> Result<Target> {
+        let spec = match (problem, problem.and_then(Path::to_str).filter(|name| is_builtin(name))) {
+            (_, Some(name))
+                if self.stands_alone()
+                    || self.validator.is_some()
+                    || self.checker.is_some()
+                    || self.interactor.is_some()
+                    || !self.rules.is_empty() =>
+            {
+                return Err(Error::usage(format!(
+                    "{name} has its own generator and reference: leave the name out to use yours"
+                )));
+            }
+            (_, Some(name)) => return Ok(Target::Puzzles(options::puzzle_or_all(name)?)),
+            (Some(archive), _)
+                if !archive.is_dir()
+                    && archive.extension().is_some_and(|it| it == "zip" || it == "kpp") =>
+            {
+                return Err(Error::usage(format!(
+                    "{} is an archive: unpack it, and name the folder",
+                    archive.display()
+                )));
+            }
+            (Some(path), _) if path.is_dir() || self.lacks_cases() => {
+                loaders::load(path, &self.given())?.ok_or_else(|| no_such_problem(path))?
+            }
+            (Some(path), _) => return Err(no_such_problem(path)),
+            (None, _) => match self.first_file().or(self.validator.as_ref()) {
+                Some(file) => ProblemSpec::in_folder(&real(file).with_file_name("")),
+                None => {
+                    return Err(Error::usage(
+                        "name a solution or a problem, or give --samples, --format or --generator; see --help",
+                    ));
+                }
+            },
+        };
+        Ok(Target::Own(Box::new(self.apply(spec)?)))
+    }
+
+    /// `spec`, with whatever these options give in place of its own.
+    pub fn apply(&self, spec: ProblemSpec) -> Result<ProblemSpec> {
+        let mut spec = spec.with_helpers(&self.given());
+        if !self.generator.is_empty() {
+            (spec.generators, spec.single_generators) = (self.generator.clone(), Vec::new());
+        }
+        spec.argument_lists = self.generator_args.iter().map(|words| words.0.clone()).collect();
+        spec.reference_time_limit = self.reference_time_limit;
+        spec.samples.extend(samples(&self.samples)?);
+        spec.explores = self.learning != Learning::Never;
+        if let Some(reference) = &self.reference {
+            (spec.reference, spec.other_accepted) = (Some(Helper::of_user(reference)), Vec::new());
+        }
+        spec.rules = self.rules.clone();
+        spec.format_path.take_if(|_| self.learning == Learning::Always);
+        let format = spec.format_path.as_ref().map(|path| Formatted::read(path, &self.rules));
+        spec.format = format.transpose()?.map(Arc::new);
+        if self.learning == Learning::Always && !self.rules.is_empty() {
+            return Err(Error::usage(
+                "--where is for a search: add its line to the printed format",
+            ));
+        }
+        Formatted::check_rules(&self.rules)?;
+        if spec.format.is_none() && !self.rules.is_empty() && !spec.explores {
+            return Err(Error::usage("--where adds a rule to a format: give --format too"));
+        }
+        spec.compare = match self.compare.unwrap_or(spec.compare) {
+            Comparison::Kattis if self.tolerance.is_some() => Comparison::Tokens,
+            comparison => comparison,
+        };
+        spec.tolerance = self.tolerance.or(spec.tolerance);
+        if spec.compare == Comparison::Exact && spec.tolerance.is_some() {
+            return Err(Error::usage("--tolerance does not go with --compare exact"));
+        }
+        if spec.needs_checker
+            && !self.needs_no_answers
+            && spec.interactor.is_none()
+            && spec.checker.is_none()
+            && spec.tolerance.is_none()
+            && self.compare.is_none()
+        {
+            let cures = "give --checker or --tolerance, or --compare lines to compare anyway";
+            return Err(Error::usage(format!(
+                "{} has many right answers (isSpecialJudge) and lacks a checker: {cures}",
+                spec.name
+            )));
+        }
+        let judges = [&spec.validator, &spec.checker, &spec.interactor]
+            .into_iter()
+            .flatten()
+            .map(|it| &it.path);
+        let helpers = Vec::from_iter(spec.generators.iter().chain(judges).map(|it| real(it)));
+        spec.solutions.retain(|solution| !helpers.contains(&real(&solution.path)));
+        Ok(spec)
+    }
+}
+
+/// The cases that `--samples` names.
+pub fn samples(paths: &[PathBuf]) -> Result<Vec<CaseFile>> {
+    let mut cases = Vec::new();
+    for path in paths {
+        let found = match path.metadata().map_err(|cause| Error::io("read", path, cause))?.is_dir()
+        {
+            true => CaseFile::find(path)?,
+            false => vec![CaseFile::open(path)?],
+        };
+        if found.is_empty() {
+            return Err(Error::usage(format!(
+                "there is no sample (*.in, or Polygon's 01) in {}",
+                path.display()
+            )));
+        }
+        cases.extend(found);
+    }
+    Ok(cases)
+}
+
+fn no_such_problem(path: &Path) -> Error {
+    let choices = "a solution's file, tetris, mineral, mineral2, ball, all, a problem's folder, --format or --generator";
+    Error::usage(match path.extension().is_some() && !path.exists() {
+        true => format!("there is no file or folder {:?}", path.display()),
+        false => format!("there is no puzzle or folder {:?}: give {choices}", path.display()),
+    })
+}
+
+fn is_builtin(name: &str) -> bool {
+    name == "all" || puzzles::find(name).is_some()
+}

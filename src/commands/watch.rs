@@ -1,0 +1,168 @@
+//! `--watch`: runs a command again whenever one of its files changes.
+//!
+//! After each file event, the problem's files are found again and compared with the last snapshot.
+//! So it does not matter how an editor saves, a new helper is noticed, and other problems' files are not.
+
+use super::problem::Target;
+use super::search::Args;
+use super::{Status, cache, signals};
+use crate::corpus::is_hidden;
+use crate::corpus::{list_folder, real};
+use crate::reports;
+use crate::sources::Method;
+use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+use parking_lot::{Condvar, Mutex};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant, SystemTime};
+use twinfall_core::error::{Error, Result};
+use twinfall_core::interrupt;
+use twinfall_exec::Languages;
+
+/// A save is several events, and the file may be empty or missing between them.
+const DEBOUNCE: Duration = Duration::from_millis(20);
+/// Some file systems send no events, such as a Windows drive under WSL.
+const POLL_INTERVAL: Duration = Duration::from_secs(1);
+/// How long a signal may go unnoticed.
+const TICK: Duration = Duration::from_millis(50);
+
+/// All that a run depends on.
+#[derive(PartialEq)]
+struct Snapshot {
+    /// Each with its length and its time of change, unless it is missing.
+    files: BTreeMap<PathBuf, Option<(u64, SystemTime)>>,
+    /// Why the problem cannot be read.
+    error: Option<String>,
+}
+
+impl Snapshot {
+    fn take(args: &Args, method: Method) -> Self {
+        let (subject, mut programs, mut others) =
+            (args.find_subject(method), args.files(), Vec::new());
+        programs.retain(|it| it.is_file());
+        if let Ok((Target::Own(spec), candidate)) = &subject {
+            let solutions =
+                spec.solutions.iter().filter(|_| !candidate.is_outside()).map(|it| &it.path);
+            for path in spec.helper_files().chain(solutions) {
+                programs.extend(if path.is_dir() {
+                    list_folder(path).unwrap_or_default()
+                } else {
+                    vec![path.clone()]
+                });
+            }
+            others.extend(
+                spec.samples.iter().flat_map(|it| it.answer.iter().chain([&it.input])).cloned(),
+            );
+            others.extend(spec.settings_files.iter().cloned());
+        }
+        let folders = BTreeSet::from_iter(programs.iter().map(|it| real(it).with_file_name("")));
+        others.extend(
+            folders.iter().filter_map(|it| Some(Languages::near(it).ok()?.settings()?.into())),
+        );
+        let include_folders = args.candidate.include_folders();
+        let reached =
+            programs.iter().flat_map(|it| twinfall_exec::mentioned(it, &include_folders, false));
+        let stamp = |path: PathBuf| {
+            let stamp = path.metadata().and_then(|it| Ok((it.len(), it.modified()?))).ok();
+            (real(&path), stamp)
+        };
+        Self {
+            files: reached.chain(others).map(stamp).collect(),
+            error: subject.err().map(|it| it.to_string()),
+        }
+    }
+
+    fn folders(&self) -> BTreeSet<&Path> {
+        self.files.keys().filter_map(|it| it.parent()).collect()
+    }
+}
+
+/// Whether a file has changed since the latest run began.
+#[derive(Default)]
+struct Change {
+    has_come: Mutex<bool>,
+    notice: Condvar,
+}
+
+impl Change {
+    /// A change stops the current run, as Ctrl-C would.
+    fn set(&self, has_come: bool) {
+        let mut own = self.has_come.lock();
+        *own = has_come;
+        interrupt::flag().store(has_come, SeqCst);
+        self.notice.notify_one();
+    }
+
+    fn comes_within(&self, time: Duration) -> bool {
+        let mut own = self.has_come.lock();
+        self.notice.wait_while_for(&mut own, |it| !*it, time);
+        *own
+    }
+}
+
+pub fn run(args: &Args, method: Method, run_once: &dyn Fn() -> Result<Status>) -> Result<Status> {
+    signals::install()?;
+    let first = Snapshot::take(args, method);
+    if first.files.is_empty() {
+        let lack = || "--watch has no file to watch: name a solution".into();
+        return Err(Error::usage(first.error.unwrap_or_else(lack)));
+    }
+    let (sender, events) = mpsc::channel();
+    let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+        // Taking a snapshot reads the files, and that must not cause another snapshot.
+        if event
+            .is_ok_and(|it| !it.kind.is_access() && !it.paths.iter().all(|path| is_hidden(path)))
+        {
+            let _ = sender.send(());
+        }
+    });
+    let (watcher, change) =
+        (watcher.map_err(|cause| Error::machine("watch files", cause))?, &Change::default());
+    std::thread::scope(|threads| {
+        threads.spawn(move || watch_files(args, method, first, watcher, &events, change));
+        while !signals::is_signalled() {
+            reports::clear_screen();
+            match run_once() {
+                Ok(_) | Err(Error::Interrupted) => {}
+                Err(error) => reports::complain(&reports::within_screen(&error.to_string())),
+            }
+            if !interrupt::requested() {
+                reports::tell("waiting for the next save; Ctrl-C ends");
+                cache::prune();
+            }
+            while !signals::is_signalled() && !change.comes_within(TICK) {}
+            change.set(false);
+        }
+    });
+    Ok(Status::Interrupted)
+}
+
+fn watch_files(
+    args: &Args,
+    method: Method,
+    mut known: Snapshot,
+    mut watcher: RecommendedWatcher,
+    events: &Receiver<()>,
+    change: &Change,
+) {
+    while !signals::is_signalled() {
+        for folder in known.folders() {
+            // A folder that cannot be watched is still polled.
+            let _ = watcher.watch(folder, RecursiveMode::NonRecursive);
+        }
+        let started = Instant::now();
+        while events.recv_timeout(TICK).is_err() && started.elapsed() < POLL_INTERVAL {
+            if signals::is_signalled() {
+                return;
+            }
+        }
+        while events.recv_timeout(DEBOUNCE).is_ok() && started.elapsed() < 2 * POLL_INTERVAL {}
+        let now = Snapshot::take(args, method);
+        if now != known {
+            known = now;
+            change.set(true);
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! Judges a case from its files, and finds out which of the doubts that it was saved with still hold.
+
+use super::Reporter;
+use crate::corpus::{CaseFile, Condition, Origin};
+use crate::evaluator::{Evaluator, Session};
+use crate::evidence::{Doubt, DoubtKind, Evidence, Judgement};
+use crate::verdict::Verdict;
+use std::time::Instant;
+use twinfall_core::error::{Error, Result, tolerate};
+use twinfall_core::policy::Policy;
+use twinfall_core::text::{InputError, clean_plain, read_file};
+
+/// One pass does not show that a flaky bug is fixed, so its case runs this many times.
+const FLAKY_RUNS: usize = 20;
+
+pub struct LoadedCase<'a> {
+    file: &'a CaseFile,
+    input: Vec<u8>,
+    answer: Option<Vec<u8>>,
+    condition: Condition,
+    has_changed_answer: bool,
+}
+
+/// What twinfall saved runs byte for byte. Only a file that a person wrote is cleaned.
+pub fn clean(evaluator: &Evaluator, case: &CaseFile, raw: &[u8]) -> Result<Vec<u8>, InputError> {
+    // Puzzles and library problems have no record. They parse each case, so cleaning changes nothing.
+    if evaluator.problem.record().is_some() && case.condition(raw) == Condition::AsSaved {
+        return Ok(raw.into());
+    }
+    evaluator.problem.clean(raw)
+}
+
+impl<'a> LoadedCase<'a> {
+    pub fn read(
+        evaluator: &Evaluator,
+        file: &'a CaseFile,
+        reporter: &mut dyn Reporter,
+    ) -> Result<Self> {
+        file.warnings.iter().for_each(|warning| reporter.warn(warning));
+        let (raw, path) = (read_file(&file.input)?, file.input.display());
+        let condition = file.condition(&raw);
+        let input = clean(evaluator, file, &raw).map_err(|error| Error::in_file(&path, error))?;
+        let mut answer = file.answer.as_deref().map(read_file).transpose()?;
+        if let Some(raw) = &mut answer
+            && (condition != Condition::AsSaved || file.has_changed_answer(raw))
+            && let Ok(cleaned) = clean_plain(raw)
+        {
+            *raw = cleaned;
+        }
+        let has_changed_answer = answer.as_ref().is_some_and(|it| file.has_changed_answer(it));
+        if has_changed_answer {
+            reporter.warn(&format!("the answer of {path} is damaged or was edited"));
+        }
+        Ok(Self { file, input, answer, condition, has_changed_answer })
+    }
+
+    /// After the deadline, the reference is no longer asked about a case that has its own answer.
+    pub fn judge(
+        &self,
+        session: &mut Session,
+        deadline: Option<Instant>,
+        reporter: &mut dyn Reporter,
+    ) -> Result<Judgement> {
+        let Self { file, input, answer, .. } = self;
+        let (name, path) = (session.evaluator.candidate.name.clone(), file.input.display());
+        let policy = Policy { deadline, ..file.policy(&name) };
+        let was_flaky = |it: &Origin| it.verdict == Some(Verdict::Flaky) && it.candidate == name;
+        let mut skip = |why: &str| {
+            reporter.warn(&format!("skipped {path}: {why}"));
+            Ok(Judgement::Unjudged)
+        };
+        match session.judge(input, answer.as_deref(), policy) {
+            // A changed reference that does not fit the case may be for another problem, so nobody is blamed.
+            Err(Error::Blame(_)) | Ok(Judgement::Invalid) if file.is_stale => {
+                match tolerate(session.judge(input, None, policy))? {
+                    Some(Judgement::Pass(check)) => Ok(Judgement::Pass(check)),
+                    _ => skip("the changed reference does not give its answer"),
+                }
+            }
+            Err(Error::Blame(blame)) if self.condition == Condition::Changed => {
+                Err(Error::usage(format!(
+                    "{path} is damaged or was edited, and the {} fails on it: mend or remove it",
+                    blame.party
+                )))
+            }
+            Ok(Judgement::Unjudged) if session.evaluator.problem.record().is_some() => skip(
+                "the reference gave no answer in time; raise --reference-time-limit and --time",
+            ),
+            Ok(Judgement::Invalid) => Err(Error::usage(format!("{path} is not a valid input"))),
+            Ok(pass @ Judgement::Pass(_)) if file.origins.iter().any(was_flaky) => {
+                for _ in 0..FLAKY_RUNS {
+                    if let Some(evidence) = session.judge(input, None, policy)?.evidence() {
+                        return Ok(Evidence { verdict: Verdict::Flaky, ..evidence }.into());
+                    }
+                }
+                Ok(pass)
+            }
+            Ok(Judgement::Fail(mut evidence)) => {
+                add_saved_doubts(&session.evaluator, file, &mut evidence);
+                Ok(Judgement::Fail(evidence))
+            }
+            result => result,
+        }
+    }
+}
+
+/// Judges a case that runs before a search. A damaged file in the corpus gives [`Error::Usage`],
+/// so that it is skipped with a warning and nobody is blamed.
+#[cfg(feature = "cli")]
+pub fn judge_before_search(
+    session: &mut Session,
+    file: &CaseFile,
+    deadline: Option<Instant>,
+    reporter: &mut dyn Reporter,
+) -> Result<Judgement> {
+    let (mut case, path) =
+        (LoadedCase::read(&session.evaluator, file, reporter)?, file.input.display());
+    case.answer.take_if(|_| file.is_saved && case.has_changed_answer);
+    let mut judged = case.judge(session, deadline, reporter);
+    if !file.is_saved {
+        return judged;
+    }
+    // An older origin has no digest of its answer, so only a run without the answer shows that it is damaged.
+    if matches!(judged, Err(Error::Blame(_))) && case.answer.take().is_some() {
+        let without_answer = case.judge(session, deadline, reporter);
+        if without_answer.is_ok() {
+            if file.origins.is_empty() || file.origins.iter().any(|it| it.answer_digest.is_some()) {
+                return judged;
+            }
+            reporter.warn(&format!("the answer of {path} is damaged or was edited"));
+        }
+        judged = without_answer;
+    }
+    let is_made_by_twinfall = file.is_inferred() || file.explored().is_some();
+    match judged {
+        Err(Error::Blame(blame)) if case.condition != Condition::AsSaved || is_made_by_twinfall => {
+            Err(Error::usage(format!("{path} may be damaged or not valid, since {blame}")))
+        }
+        Ok(Judgement::Fail(_)) if case.condition == Condition::Changed => {
+            Err(Error::usage(format!(
+                "{} fails on {path}, which is damaged or was edited: if it is valid, give it another name",
+                session.evaluator.candidate.name
+            )))
+        }
+        judged => judged,
+    }
+}
+
+/// Whether no generator made a saved input, and the problem still has no validator or format for it.
+pub fn may_be_invalid(evaluator: &Evaluator, file: &CaseFile) -> bool {
+    file.is_inferred() && evaluator.problem.record().is_some_and(|it| !it.validates())
+}
+
+pub fn doubt_inferred_input(file: &CaseFile) -> Doubt {
+    let assumption = file.origins.iter().find_map(|it| it.assumption.clone());
+    let rule = assumption.as_ref().filter(|it| !it.is_empty());
+    let rule = rule.map(|it| format!(" It is not valid if the statement promises `{it}`."));
+    let text = "Validity was inferred: check the input against the statement, or give --validator.";
+    Doubt {
+        assumption,
+        ..Doubt::new(DoubtKind::Input, text.to_string() + &rule.unwrap_or_default())
+    }
+}
+
+/// A case that was saved as a suspect stays one, until the user gives what settles its doubt.
+fn add_saved_doubts(evaluator: &Evaluator, file: &CaseFile, evidence: &mut Evidence) {
+    let (candidate, verdict) = (&evaluator.candidate, evidence.verdict);
+    evidence.explored = file.explored();
+    if !file.origins.iter().all(|it| it.suspect) {
+        return;
+    }
+    // `--sanitize` settles what the sanitized build has shown on a generator's case.
+    let is_sanitized = candidate.record.as_ref().is_some_and(|it| it.sanitize);
+    if may_be_invalid(evaluator, file) && (evidence.explored.is_some() || !is_sanitized) {
+        return evidence.add_doubt(doubt_inferred_input(file));
+    } else if evidence.explored.is_none() {
+        return;
+    }
+    let had_verdict = |it: &Origin| !it.inferred && it.verdict == Some(verdict);
+    let had_derived_limit = verdict == Verdict::TimeLimit
+        && evaluator.problem.record().is_some_and(|it| it.package.is_some())
+        && file.origins.iter().any(|it| had_verdict(it) && it.candidate == candidate.name);
+    if verdict == Verdict::WrongAnswer && file.origins.iter().any(had_verdict) {
+        let text = "When the case was saved, the reference may have been the one that is wrong.";
+        evidence.add_doubt(Doubt::new(DoubtKind::Reference, text));
+    } else if had_derived_limit || candidate.lacks_limit_for(verdict, true) {
+        evidence.add_doubt(Doubt::unstated_limit());
+    }
+}

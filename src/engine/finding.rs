@@ -1,0 +1,86 @@
+//! A failure or a suspect as it is reported.
+
+use super::{Hit, Kind};
+use crate::corpus::{Corpus, Origin};
+use crate::evidence::Evidence;
+use crate::explanation::Explanation;
+use crate::profile::Profile;
+use std::path::PathBuf;
+use twinfall_core::error::Result;
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub evidence: Evidence,
+    pub index: Option<u64>,
+    /// The verdict and the crash site before shrinking, by which its hits are counted.
+    pub found_as: Kind,
+    pub original_bytes: usize,
+    pub shrink_calls: u64,
+    /// Shrinking ran out of its budget, or was interrupted.
+    pub cut_short: bool,
+    pub explanation: Option<Explanation>,
+    /// Set if it was shrunk by scaling its recipe down.
+    pub profile: Option<Profile>,
+    /// Sentences for the report about where the case came from.
+    pub remarks: Vec<String>,
+    /// `None` if it could not be saved.
+    pub path: Option<PathBuf>,
+    /// No generator made the input that is shown, and no validator has accepted it.
+    pub is_unvalidated: bool,
+    /// For such an input, the smallest case of the user's generator on which the candidate goes wrong too.
+    pub generated: Option<Evidence>,
+    pub generated_path: Option<PathBuf>,
+}
+
+impl Finding {
+    pub fn unshrunk(Hit { index, evidence, file }: Hit) -> Self {
+        let remark = file.map(|path| format!("It first failed on {}.", path.display()));
+        Self {
+            original_bytes: evidence.input.len(),
+            found_as: Kind::of(&evidence),
+            is_unvalidated: evidence.has_doubt(crate::evidence::DoubtKind::Input),
+            evidence,
+            index,
+            shrink_calls: 0,
+            cut_short: false,
+            explanation: None,
+            profile: None,
+            remarks: Vec::from_iter(remark),
+            path: None,
+            generated: None,
+            generated_path: None,
+        }
+    }
+
+    /// Only for a finding in a [`Summary`](super::Summary), where no failure has doubts.
+    pub fn is_suspect(&self) -> bool {
+        !self.evidence.doubts.is_empty()
+    }
+
+    /// The evidence on its smallest input that is certainly valid.
+    pub fn on_valid_input(&self) -> Option<&Evidence> {
+        if self.is_unvalidated { self.generated.as_ref() } else { Some(&self.evidence) }
+    }
+
+    /// Saves its cases, and notes their paths.
+    pub fn save(&mut self, corpus: &Corpus, problem: &str, origin: &Origin) -> Result<()> {
+        let save = |evidence: &Evidence| {
+            let origin = Origin {
+                verdict: Some(evidence.verdict),
+                index: self.index,
+                variables: evidence.variables,
+                inferred: self.is_unvalidated && evidence.input == self.evidence.input,
+                suspect: !self.evidence.doubts.is_empty(),
+                explored: self.evidence.explored,
+                assumption: evidence.assumption().map(String::from),
+                ..origin.clone()
+            };
+            corpus.save(problem, &evidence.input, evidence.expected.as_deref(), &origin)
+        };
+        (self.path, self.generated_path) = (None, None);
+        self.path = Some(save(&self.evidence)?);
+        let generated = self.generated.as_ref().filter(|it| it.input != self.evidence.input);
+        self.generated_path = generated.map(save).transpose()?;
+        Ok(())
+    }
+}

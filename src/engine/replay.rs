@@ -1,0 +1,88 @@
+//! Campaigns without a search: `replay` judges saved cases, and `shrink` minimizes one input.
+
+use super::campaign::check_reference;
+use super::case_file::{LoadedCase, doubt_inferred_input, may_be_invalid};
+use super::minimize::explain;
+use super::{Campaign, Finding, Summary};
+use crate::corpus::CaseFile;
+use crate::evaluator::Session;
+use twinfall_core::error::{Error, Result};
+use twinfall_core::interrupt;
+use twinfall_core::policy::Policy;
+
+impl Campaign<'_> {
+    /// Judges every case. One that cannot be judged is an error, but does not hide the others.
+    pub fn replay(mut self, cases: &[CaseFile]) -> Summary {
+        let (mut session, started) = (Session::new(self.evaluator), self.clock.now());
+        for case in cases.iter().take_while(|_| !interrupt::requested()) {
+            match self.replay_one(&mut session, case) {
+                Ok(()) => {}
+                Err(Error::Usage(message)) if case.is_inferred() && cases.len() > 1 => {
+                    self.reporter.warn(&format!("skipped: {message}"))
+                }
+                Err(error) => self.keep_gravest_error(error, case),
+            }
+        }
+        let summary = &mut self.summary;
+        summary.tally.cost = self.evaluator.notices.take_cost();
+        summary.seconds = (self.clock.now() - started).as_secs_f64();
+        if summary.tally.cases == 0 && cases.iter().all(|case| case.is_stale) {
+            summary
+                .error
+                .get_or_insert(Error::usage("no saved case fits the reference as it is now"));
+        }
+        self.check_result(false);
+        self.summary
+    }
+
+    fn replay_one(&mut self, session: &mut Session, file: &CaseFile) -> Result<()> {
+        let case = LoadedCase::read(self.evaluator, file, self.reporter)?;
+        self.summary.tally.add(case.judge(session, None, self.reporter)?.into(), None);
+        self.summary.tally.kinds.clear();
+        let Some(hit) = self.summary.tally.hits.pop() else { return Ok(()) };
+        let mut finding = Finding { path: Some(file.input.clone()), ..Finding::unshrunk(hit) };
+        if may_be_invalid(self.evaluator, file) && !finding.is_unvalidated {
+            // It was shrunk from a failure on a valid case, so it is a failure with a caveat.
+            finding.is_unvalidated = true;
+            finding.remarks.push(doubt_inferred_input(file).text);
+        }
+        check_reference(self.evaluator, &mut finding)?;
+        let explained = explain(session, &finding.evidence).map(|it| finding.explanation = it);
+        self.summary.add(finding);
+        explained
+    }
+
+    /// A helper's fault becomes the run's error before any other does. The other errors become warnings.
+    fn keep_gravest_error(&mut self, error: Error, case: &CaseFile) {
+        let summary = &mut self.summary;
+        let is_graver = matches!(
+            (&summary.error, &error),
+            (None, _) | (Some(Error::Usage(_) | Error::Machine(_)), Error::Blame(_))
+        );
+        if is_graver && matches!(error, Error::Blame(_)) {
+            summary.error_path = Some(case.input.clone());
+        }
+        match if is_graver { summary.error.replace(error) } else { Some(error) } {
+            Some(Error::Usage(message) | Error::Machine(message)) => self.reporter.warn(&message),
+            Some(Error::Blame(blame)) => {
+                self.reporter.warn(&format!("{}: {blame}", case.input.display()))
+            }
+            _ => {}
+        }
+    }
+
+    /// Minimizes and saves a clean input, if the candidate goes wrong on it.
+    pub fn shrink_input(mut self, input: &[u8], policy: Policy) -> Summary {
+        let mut shrink = || {
+            let judgement = Session::new(self.evaluator).judge(input, None, policy)?;
+            self.summary.tally.add(judgement.into(), None);
+            let Some(hit) = self.summary.tally.hits.pop() else { return Ok(()) };
+            let finding = self.shrink(self.evaluator, hit)?;
+            self.record(finding);
+            self.fault.take().map_or(Ok(()), Err)
+        };
+        self.summary.error = shrink().err();
+        self.check_result(false);
+        self.summary
+    }
+}

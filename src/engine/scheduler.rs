@@ -1,0 +1,268 @@
+//! Shares a campaign's time among its stages. It is the only code that turns `--time` into a deadline.
+//!
+//! A campaign goes through four phases: the stages that come first, the stages that take turns, the
+//! stages that come last, and a short overtime. No turn starts after its phase's deadline, so a
+//! stage cannot prolong a campaign, however many suspects it finds.
+
+use super::{Campaign, Event, Kind, Plan, Readiness, Share, Stage, Summary, Turn, stage_names};
+use crate::guard::TICK;
+use crate::time::Shares;
+use std::time::{Duration, Instant};
+use twinfall_core::error::{Error, Result};
+use twinfall_core::interrupt;
+
+/// Each turn restarts the candidate's warm runners, so turns grow with the campaign, between these lengths.
+const MIN_TURN: Duration = Duration::from_millis(250);
+const MAX_TURN: Duration = Duration::from_secs(600);
+/// The first stages use up `--time` only beyond this much, and always leave the search this much.
+const FILES_ALLOWANCE: Duration = Duration::from_secs(1);
+/// Shrinking suspects uses up `--time` only beyond this much in all.
+const SHRINKING_ALLOWANCE: Duration = Duration::from_secs(6);
+/// How long past `--time` a pass waits for a stage that has had too few cases.
+const MAX_OVERTIME: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    First,
+    Turns,
+    Last,
+    Overtime,
+}
+
+struct Scheduler<'a, 'c> {
+    campaign: &'a mut Campaign<'c>,
+    stages: &'a mut [Box<dyn Stage>],
+    plan: &'a Plan,
+    shares: Shares,
+    /// When `--time` is used up.
+    deadline: Option<Instant>,
+    shrinking_allowance: Duration,
+}
+
+impl Campaign<'_> {
+    /// Searches with these stages, going on from the summary, and shrinks and saves what they find.
+    pub fn run(mut self, mut stages: Vec<Box<dyn Stage>>, plan: &Plan) -> Summary {
+        self.reporter.report(&Event::Started { summary: &self.summary, plan });
+        self.begin(plan);
+        let weight =
+            |stage: &dyn Stage| if let Share::Weight(it) = stage.share() { it } else { 1e-9 };
+        let mut shares = Shares::new(Vec::from_iter(stages.iter().map(|it| weight(&**it))));
+        for (number, stage) in stages.iter().enumerate() {
+            let seconds = self.summary.tally_of(stage.name()).seconds;
+            shares.charge(number, Duration::from_secs_f64(seconds));
+        }
+        let mut scheduler = Scheduler {
+            campaign: &mut self,
+            stages: &mut stages,
+            plan,
+            shares,
+            deadline: None,
+            shrinking_allowance: SHRINKING_ALLOWANCE,
+        };
+        self.summary.error = scheduler.run_phases().err();
+        if self.summary.error.is_none()
+            && self.summary.failures.is_empty()
+            && !interrupt::requested()
+        {
+            for warning in stages.iter_mut().filter_map(|it| it.warning_at_end(&self.summary)) {
+                self.reporter.warn(&warning);
+            }
+        }
+        drop(stages);
+        self.end_search(plan)
+    }
+}
+
+/// Whether a stage can run in a phase. `turn_time` is how long the current turn has lasted.
+fn poll(
+    stage: &mut dyn Stage,
+    phase: Phase,
+    summary: &Summary,
+    turn_time: Duration,
+) -> Result<Readiness> {
+    let elapsed = Duration::from_secs_f64(summary.seconds) + turn_time;
+    match (phase, stage.share()) {
+        (Phase::First, Share::First)
+        | (Phase::Turns, Share::Weight(_))
+        | (Phase::Last, Share::Last(_)) => stage.poll(summary, elapsed),
+        (Phase::Overtime, _) if stage.needs_overtime(summary) => {
+            Ok(match stage.poll(summary, Duration::MAX)? {
+                Readiness::Ready => Readiness::Ready,
+                _ => Readiness::Waiting,
+            })
+        }
+        _ => Ok(Readiness::Idle),
+    }
+}
+
+impl Scheduler<'_, '_> {
+    fn now(&self) -> Instant {
+        self.campaign.clock.now()
+    }
+
+    fn run_phases(&mut self) -> Result<()> {
+        // A checkpoint may hold hits that an earlier run had no time to shrink.
+        for number in 0..self.stages.len() {
+            self.review_hits(number)?;
+        }
+        // Their stage may not be among this run's.
+        self.campaign.summary.take_unshrunk().into_iter().for_each(|it| self.campaign.record(it));
+        let used = Duration::from_secs_f64(self.campaign.summary.seconds);
+        let (time, started) = (self.plan.time.map(|it| it.saturating_sub(used)), self.now());
+        self.deadline = time.and_then(|it| started.checked_add(it + FILES_ALLOWANCE));
+        self.run_phase(Phase::First)?;
+
+        let lost = (self.now() - started).saturating_sub(FILES_ALLOWANCE);
+        let time = time.map(|it| it.saturating_sub(lost).max(it.min(FILES_ALLOWANCE)));
+        self.deadline = time.and_then(|it| self.now().checked_add(it));
+        self.run_phase(Phase::Turns)?;
+        if self.campaign.summary.failures.is_empty() {
+            self.run_phase(Phase::Last)?;
+            self.run_phase(Phase::Overtime)?;
+        }
+        Ok(())
+    }
+
+    fn deadline_of(&self, phase: Phase) -> Option<Instant> {
+        let last =
+            |it: &dyn Stage| if let Share::Last(time) = it.share() { time } else { Duration::ZERO };
+        let reserved: Duration = self.stages.iter().map(|it| last(&**it)).sum();
+        self.deadline.and_then(|deadline| match phase {
+            Phase::First => Some(deadline),
+            Phase::Turns => deadline.checked_sub(reserved),
+            // The turn before may have ended late, and that must not cost these stages their time.
+            Phase::Last => Some((deadline + MAX_OVERTIME).min(self.now() + reserved)),
+            Phase::Overtime => Some(deadline + MAX_OVERTIME),
+        })
+    }
+
+    fn run_phase(&mut self, phase: Phase) -> Result<()> {
+        while !self.campaign.summary.must_stop(self.plan) && !interrupt::requested() {
+            let deadline = self.deadline_of(phase);
+            // Every sample must run, however short `--time` is.
+            if phase != Phase::First && self.campaign.clock.has_passed(deadline) {
+                break;
+            }
+            let (mut ready, mut waiting) = (Vec::new(), None);
+            for (number, stage) in self.stages.iter_mut().enumerate() {
+                match poll(&mut **stage, phase, &self.campaign.summary, Duration::ZERO)? {
+                    Readiness::Ready => ready.push(number),
+                    Readiness::Waiting => waiting = waiting.or(Some(number)),
+                    Readiness::Idle => {}
+                }
+            }
+            match (self.shares.furthest_behind(ready), waiting) {
+                (Some(number), _) => self.give_turn(number, phase, deadline)?,
+                (None, Some(number)) => {
+                    let started = self.now();
+                    self.campaign.clock.sleep(TICK);
+                    if phase != Phase::Overtime {
+                        self.charge(number, phase, self.now() - started);
+                    }
+                }
+                (None, None) => break,
+            }
+        }
+        Ok(())
+    }
+
+    fn charge(&mut self, number: usize, phase: Phase, time: Duration) {
+        let summary = &mut self.campaign.summary;
+        self.shares.charge(number, time);
+        summary.tally_of_mut(self.stages[number].name()).seconds += time.as_secs_f64();
+        if matches!(phase, Phase::Turns | Phase::Last) {
+            summary.seconds += time.as_secs_f64();
+        }
+    }
+
+    /// How long a stage keeps its turn even if another is due: until the campaign's time has tripled,
+    /// but no longer than its share of the whole time.
+    fn turn_length(&self, number: usize, deadline: Option<Instant>) -> Duration {
+        let used = Duration::from_secs_f64(self.campaign.summary.seconds);
+        let left = deadline.map_or(Duration::MAX, |it| it.saturating_duration_since(self.now()));
+        let horizon = used + left.min(2 * used).min(MAX_TURN);
+        self.shares.remainder(number, horizon).max(MIN_TURN)
+    }
+
+    fn give_turn(&mut self, number: usize, phase: Phase, deadline: Option<Instant>) -> Result<()> {
+        let (length, started) = (self.turn_length(number, deadline), self.now());
+        let (before, rest) = self.stages.split_at_mut(number);
+        let (stage, after) = rest.split_first_mut().expect("the stage exists");
+        let mut others = Vec::from_iter((0..).zip(before).chain((number + 1..).zip(after)));
+        let must_yield = &mut |summary: &Summary, elapsed: Duration| {
+            if phase != Phase::Turns {
+                return Ok(false);
+            }
+            let mut shares = self.shares.clone();
+            shares.charge(number, elapsed);
+            for (other, stage) in &mut others {
+                let has_waited = elapsed >= length || shares.spent(*other).is_zero();
+                if poll(&mut ***stage, phase, summary, elapsed)? == Readiness::Ready
+                    && has_waited
+                    && shares.furthest_behind([number, *other]) == Some(*other)
+                {
+                    return Ok(true);
+                }
+            }
+            Ok(false)
+        };
+        let (name, campaign) = (stage.name(), &mut *self.campaign);
+        let tally = campaign.summary.tally_of(name).clone();
+        let mut turn = Turn {
+            campaign,
+            tally,
+            deadline,
+            is_overtime: phase == Phase::Overtime,
+            stage: name,
+            started,
+            must_yield,
+        };
+        let result = stage.run(&mut turn);
+        let (time, tally) = (turn.elapsed(), turn.tally);
+        *self.campaign.summary.tally_of_mut(name) = tally;
+        self.charge(number, phase, time);
+
+        let started = self.now();
+        let reviewed = self.review_hits(number);
+        let (time, free) = (self.now() - started, self.shrinking_allowance);
+        self.shrinking_allowance = free.saturating_sub(time);
+        self.deadline = self.deadline.map(|it| it + time.min(free));
+        reviewed.and(result)
+    }
+
+    /// Shrinks, classifies and saves the hits in a stage's tally.
+    fn review_hits(&mut self, number: usize) -> Result<()> {
+        let (name, campaign) = (self.stages[number].name(), &mut *self.campaign);
+        // A hit is on disk before shrinking starts. If this checkpoint fails, the last one reports that.
+        let mut is_stored = campaign.has_checkpoint() && campaign.store().is_ok();
+        while let Some(hit) = campaign.summary.tally_of(name).hits.first().cloned() {
+            // A resumed run will shrink the hit. Unshrunk, it would only clutter the corpus.
+            if interrupt::requested() && is_stored {
+                return Err(Error::Interrupted);
+            }
+            let (kind, failures) = (Kind::of(&hit.evidence), &campaign.summary.failures);
+            // Only a case of the main stage or from a file is worth shrinking for a bug that is known.
+            let is_repeated = ![stage_names::MAIN, stage_names::FILES].contains(&name)
+                && failures.iter().any(|it| it.found_as == kind);
+            let mut finding =
+                if is_repeated { None } else { self.stages[number].review(hit, campaign)? };
+            let tally = campaign.summary.tally_of_mut(name);
+            tally.hits.remove(0);
+            match finding.as_mut().filter(|it| !campaign.summary.is_suspect(&it.evidence)) {
+                Some(failure) => {
+                    let mut stages = self.stages.iter_mut();
+                    let noted = stages.try_for_each(|it| it.add_notes(&mut failure.evidence));
+                    campaign.fault = campaign.fault.take().or(noted.err());
+                }
+                None => campaign.summary.tally_of_mut(name).uncount(&kind),
+            }
+            finding.into_iter().for_each(|it| campaign.record(it));
+            campaign.fault.take().map_or(Ok(()), Err)?;
+            // What an interrupt has cut short stays a hit in the checkpoint, and is shrunk again.
+            if !interrupt::requested() {
+                is_stored = campaign.has_checkpoint() && campaign.store().is_ok();
+            }
+        }
+        Ok(())
+    }
+}

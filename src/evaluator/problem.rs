@@ -1,0 +1,62 @@
+//! What the engine needs to know about a problem, whatever the type of its cases.
+
+use crate::corpus::ProblemRecord;
+use crate::evidence::{Evidence, Opinion};
+use crate::explanation::Explanation;
+use crate::shrinking::Shrinking;
+use twinfall_core::error::{Error, Result};
+use twinfall_core::text::InputError;
+
+/// Runs the candidate on another input.
+pub type Rejudge<'a> = dyn FnMut(&[u8]) -> Option<Evidence> + 'a;
+
+/// A built-in puzzle, a library user's problem, or a problem whose helpers are programs.
+pub trait AnyProblem: Send + Sync {
+    fn name(&self) -> &str;
+
+    fn generator_version(&self) -> String;
+
+    fn situation_names(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// What a saved case must record to be judged again, if the problem's name is not enough.
+    fn record(&self) -> Option<ProblemRecord> {
+        None
+    }
+
+    /// A user's file as a judge would give it to a solution, or the reason why it is not a valid input.
+    fn clean(&self, raw: &[u8]) -> Result<Vec<u8>, InputError>;
+
+    /// Offers smaller inputs to the driver until there is none left to try.
+    fn shrink(&self, shrinking: &mut Shrinking<'_>) -> Result<()>;
+
+    /// Checks the reference's answer to a case that the reference may not have been written for.
+    fn check_reference(&self, _evidence: &Evidence) -> Result<Option<Opinion>> {
+        Ok(None)
+    }
+
+    /// While this is on, a case passes if the candidate differs only from an answer that is in doubt.
+    /// It costs a check for each difference, so it is off until the first such suspect is found.
+    fn ignore_doubted_answers(&self, _is_on: bool) {}
+
+    /// Says up to which sizes answers were compared, if the reference could not afford all cases.
+    fn reach(&self) -> Option<String> {
+        None
+    }
+
+    /// The error to report if a helper has let no case through.
+    fn obstacle(&self) -> Option<Error> {
+        None
+    }
+
+    /// What an exhaustive search has covered completely once the first `finished` indices are tried.
+    fn bound(&self, _finished: u64) -> Option<String> {
+        None
+    }
+
+    /// Finds the move at which a wrong answer begins.
+    fn explain(&self, _evidence: &Evidence, _judge: &mut Rejudge<'_>) -> Option<Explanation> {
+        None
+    }
+}

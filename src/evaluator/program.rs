@@ -1,0 +1,100 @@
+//! A candidate that is a program. Besides being judged, it can be measured and built in other ways.
+
+use crate::codec::{Input, Plain};
+use crate::executors::{End, Executor, Interaction, LazyBuild, ProgramExecutor};
+use std::sync::Arc;
+use std::time::Duration;
+use twinfall_core::cost::Cost;
+use twinfall_core::error::Result;
+use twinfall_core::notices::Notices;
+use twinfall_core::policy::{Policy, Start, TimeLimit};
+use twinfall_exec::{Limits, Program, profile};
+
+#[derive(Clone)]
+pub struct Solution {
+    pub program: Arc<Program>,
+    pub limits: Limits,
+    /// Set for an interactive problem.
+    pub interaction: Option<Arc<Interaction>>,
+    /// The same source with sanitizers, if it is C or C++ and the user has not turned them off.
+    pub sanitized: Option<Arc<LazyBuild>>,
+    /// The same source, built to report where its work goes.
+    pub profiled: Option<Arc<LazyBuild>>,
+    /// `program` is the sanitized copy of the solution, so only sanitizers' reports and wrong answers count.
+    pub is_sanitized_copy: bool,
+}
+
+/// What to measure in a run.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Probe {
+    /// CPU time and memory.
+    Cost,
+    /// Also the steps of the profiled build. Only C and C++ count them.
+    Steps,
+    /// The CPU time of a JVM without its JIT compiler, which is in proportion to the work done.
+    Interpreted,
+}
+
+#[derive(Clone, Debug)]
+pub struct Measurement {
+    pub end: End,
+    pub cost: Cost,
+    pub steps: u64,
+}
+
+impl Solution {
+    pub fn new(program: Arc<Program>, limits: Limits) -> Self {
+        let (interaction, sanitized, profiled, is_sanitized_copy) = Default::default();
+        Self { program, limits, interaction, sanitized, profiled, is_sanitized_copy }
+    }
+
+    pub fn executor(&self, notices: &Arc<Notices>) -> Result<ProgramExecutor> {
+        let new = match self.is_sanitized_copy {
+            true => ProgramExecutor::for_sanitized_copy,
+            false => ProgramExecutor::new,
+        };
+        new(&self.program, self.limits, notices)?.talking_to(self.interaction.as_ref())
+    }
+
+    /// The build that a probe runs, if this solution can have one. It may have to be compiled first.
+    pub fn build_for(&self, probe: Probe) -> Result<Option<Arc<Program>>> {
+        match probe {
+            Probe::Cost => Ok(Some(Arc::clone(&self.program))),
+            Probe::Interpreted => Ok(self.program.interpreted().map(Arc::new)),
+            Probe::Steps if self.program.can_be_sanitized => self.profiled_build(),
+            Probe::Steps => Ok(None),
+        }
+    }
+
+    fn profiled_build(&self) -> Result<Option<Arc<Program>>> {
+        self.profiled.as_ref().map_or(Ok(None), |it| it.if_it_builds())
+    }
+
+    /// Runs an input for at most `time`, and judges nothing. Without the probe's build, the ordinary one runs.
+    pub fn measure(
+        &self,
+        input: &[u8],
+        probe: Probe,
+        time: Duration,
+        start: Start,
+    ) -> Result<Measurement> {
+        let program = self.build_for(probe)?.unwrap_or_else(|| Arc::clone(&self.program));
+        let (limits, notices) = (Limits::new(time, self.limits.memory), Arc::default());
+        let mut executor = Self { program, limits, ..self.clone() }.executor(&notices)?;
+        let (input, policy) =
+            (Input::new(input.into(), None), Policy::new(TimeLimit::Stated, start));
+        let run = executor.run(&Plain, &[&input], &|| None, policy)?.swap_remove(0);
+        let steps = profile::steps(&run.stderr).unwrap_or(0);
+        Ok(Measurement { end: run.end, cost: notices.take_cost(), steps })
+    }
+
+    /// The line that does the most work on an input, as `sol.cpp:12`.
+    pub fn hottest_line(&self, input: &[u8], time: Duration) -> Result<Option<String>> {
+        let Some(profiled) = self.profiled_build()?.filter(|_| self.interaction.is_none()) else {
+            return Ok(None);
+        };
+        let limits = Limits::new(time, 4 * self.limits.memory + (2 << 30));
+        let line = profile::hottest_line(&profiled, input, limits)?;
+        Ok(line.map(|line| format!("{}:{line}", self.program.name)))
+    }
+}

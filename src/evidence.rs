@@ -1,0 +1,269 @@
+//! What judging a case gives, and the one function that tells a failure from a suspect.
+//!
+//! When the candidate goes wrong, the result is [`Evidence`]: a verdict, and any doubts about it.
+//! For example, a wrong answer on an input that no validator has seen has the doubt that the input
+//! may be invalid. Stages and oracles add doubts, and [`classify`] alone decides what follows.
+
+use crate::verdict::{Check, Verdict};
+use std::sync::Arc;
+use twinfall_core::variables::Variables;
+
+/// The value of [`Evidence::explored`] for every input that was made by a recipe, since those have no index.
+pub const RECIPE_INDEX: u64 = 1 << 40;
+
+#[derive(Clone, Debug)]
+pub struct Evidence {
+    pub verdict: Verdict,
+    pub doubts: Vec<Doubt>,
+    /// The panic's place, the signal or the exit status. It is empty unless the candidate crashed.
+    pub site: String,
+    /// The candidate crashed without saying at which line of its source.
+    pub lacks_crash_line: bool,
+    pub check: Check,
+    /// Shared, because evidence is cloned often and an input may be huge.
+    pub input: Arc<Vec<u8>>,
+    /// `None` when nothing knows the right answer.
+    pub expected: Option<Vec<u8>>,
+    pub actual: Vec<u8>,
+    /// What happened, and hints: one sentence each.
+    pub notes: Vec<String>,
+    /// The end of a program's standard error.
+    pub stderr: Vec<u8>,
+    /// The run took its thread or its process down with it.
+    pub is_fatal: bool,
+    /// The environment variables that twinfall set and that the candidate reads.
+    pub variables: Variables,
+    /// Only a warm run has shown this, so it must not be reported until a cold run agrees.
+    pub is_unconfirmed: bool,
+    /// The command that made the input, as it was before shrinking.
+    pub generator_call: Option<String>,
+    /// If twinfall made the input while exploring, its index among the explored cases.
+    pub explored: Option<u64>,
+}
+
+/// A reason why the candidate may be right after all.
+#[derive(Clone, Debug)]
+pub struct Doubt {
+    pub kind: DoubtKind,
+    /// Whole sentences that name the doubt, and what would settle it.
+    pub text: String,
+    /// For an input that goes beyond the samples, the lines of format that would rule it out.
+    pub assumption: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DoubtKind {
+    /// The input may be invalid.
+    Input,
+    /// The reference may be wrong on this input.
+    Reference,
+    /// The problem does not state the limit that was broken.
+    Limit,
+    /// Only the sanitized build goes wrong.
+    Sanitizer,
+}
+
+/// The value of `--explore`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Explore {
+    /// Add twinfall's own cases to yours
+    Auto,
+    /// Run only your cases
+    #[default]
+    Off,
+    /// As auto, and an explored suspect is a failure
+    Trust,
+}
+
+/// The result of a run. When several apply, the greatest wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Outcome {
+    Pass,
+    /// Nothing went wrong, but no answer could be checked.
+    Unchecked,
+    Suspect,
+    Fail,
+    Error,
+}
+
+/// Gives [`Outcome::Fail`] or [`Outcome::Suspect`]. Searches, replays, merges and audits all ask here.
+pub fn classify(evidence: &Evidence, explore: Explore) -> Outcome {
+    let is_trusted = explore == Explore::Trust && evidence.explored.is_some();
+    let stands = |doubt: &Doubt| !is_trusted || doubt.kind == DoubtKind::Sanitizer;
+    if evidence.doubts.iter().any(stands) { Outcome::Suspect } else { Outcome::Fail }
+}
+
+impl Outcome {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pass => "pass",
+            Self::Unchecked => "unchecked",
+            Self::Suspect => "suspect",
+            Self::Fail => "fail",
+            Self::Error => "error",
+        }
+    }
+}
+
+impl DoubtKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Input => "input",
+            Self::Reference => "reference",
+            Self::Limit => "limit",
+            Self::Sanitizer => "sanitizer",
+        }
+    }
+}
+
+impl Doubt {
+    pub fn new(kind: DoubtKind, text: impl Into<String>) -> Self {
+        Self { kind, text: text.into(), assumption: None }
+    }
+
+    pub fn unstated_limit() -> Self {
+        let text = "twinfall made the case, and chose the limit too: state the problem's with --time-limit or --memory-limit to make this a failure.";
+        Self::new(DoubtKind::Limit, text)
+    }
+}
+
+impl Evidence {
+    pub fn new(verdict: Verdict, check: Check, input: Vec<u8>) -> Self {
+        Self {
+            verdict,
+            doubts: Vec::new(),
+            site: String::new(),
+            lacks_crash_line: false,
+            check,
+            input: Arc::new(input),
+            expected: None,
+            actual: Vec::new(),
+            notes: Vec::new(),
+            stderr: Vec::new(),
+            is_fatal: false,
+            variables: Variables::default(),
+            is_unconfirmed: false,
+            generator_call: None,
+            explored: None,
+        }
+    }
+
+    pub fn has_doubt(&self, kind: DoubtKind) -> bool {
+        self.doubts.iter().any(|it| it.kind == kind)
+    }
+
+    /// A report names each kind of doubt once, so a second one of a kind is dropped.
+    pub fn add_doubt(&mut self, doubt: Doubt) {
+        if !self.has_doubt(doubt.kind) {
+            self.doubts.push(doubt);
+        }
+    }
+
+    pub fn is_from_recipe(&self) -> bool {
+        self.explored == Some(RECIPE_INDEX)
+    }
+
+    pub fn assumption(&self) -> Option<&str> {
+        self.doubts.iter().find_map(|it| it.assumption.as_deref())
+    }
+
+    /// Copies from `first` how its input was made, which a run on a shrunk input does not know.
+    pub fn with_source_of(self, first: &Self) -> Self {
+        Self { generator_call: first.generator_call.clone(), explored: first.explored, ..self }
+    }
+
+    /// Whether both look like one bug. Each shrinking step must be like the one before.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.verdict == other.verdict && self.site == other.site
+    }
+
+    /// The answer that came with the input. Without a reference, a second run can only be checked against it.
+    pub fn saved_answer(&self) -> Option<&[u8]> {
+        self.expected.as_deref().filter(|_| {
+            matches!(self.check, Check::SavedAnswer | Check::Checker | Check::Interactor)
+        })
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        let expected = self.expected.as_ref().map_or(0, Vec::len);
+        self.input.len() + expected + self.actual.len() + self.stderr.len()
+    }
+}
+
+/// What a check of the reference's answer has found.
+pub enum Opinion {
+    /// The answer is believed. The sentence says why, since the case is larger than the usual ones.
+    Believed(String),
+    Doubted(String),
+}
+
+#[derive(Clone, Debug)]
+pub enum Judgement {
+    Pass(Check),
+    Fail(Box<Evidence>),
+    /// The problem does not allow the case.
+    Invalid,
+    /// Nothing could tell the right answer.
+    Unjudged,
+    /// The source made no case at this index.
+    Skipped,
+    /// The source has no case at this index or at any later one.
+    Ended,
+}
+
+impl Judgement {
+    pub fn evidence(self) -> Option<Evidence> {
+        match self {
+            Self::Fail(evidence) => Some(*evidence),
+            _ => None,
+        }
+    }
+}
+
+impl From<Evidence> for Judgement {
+    fn from(evidence: Evidence) -> Self {
+        Self::Fail(Box::new(evidence))
+    }
+}
+
+/// A judgement, with what a search counts about its case.
+#[derive(Clone, Debug)]
+pub struct Judged {
+    pub judgement: Judgement,
+    pub situations: u64,
+    /// `None` unless a program ran.
+    pub is_warm: Option<bool>,
+    /// A hash of the input, if its source may make the same input twice.
+    pub digest: Option<u64>,
+}
+
+impl From<Judgement> for Judged {
+    fn from(judgement: Judgement) -> Self {
+        Self { judgement, situations: 0, is_warm: None, digest: None }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::DoubtKind::{Input, Limit, Reference, Sanitizer};
+    use super::Outcome::{Fail, Suspect};
+    use super::*;
+
+    #[test]
+    fn any_doubt_makes_a_suspect_unless_the_user_trusts_explored_cases() {
+        for (kinds, explored, expected) in [
+            (&[][..], None, [Fail, Fail]),
+            (&[Input], Some(7), [Suspect, Fail]),
+            (&[Limit, Reference], Some(7), [Suspect, Fail]),
+            (&[Reference], None, [Suspect, Suspect]),
+            (&[Input, Sanitizer], Some(7), [Suspect, Suspect]),
+        ] {
+            let mut evidence = Evidence::new(Verdict::WrongAnswer, Check::Reference, Vec::new());
+            evidence.doubts = kinds.iter().map(|&kind| Doubt::new(kind, "")).collect();
+            evidence.explored = explored;
+            let outcomes = [Explore::Auto, Explore::Trust].map(|it| classify(&evidence, it));
+            assert_eq!(outcomes, expected, "{kinds:?}");
+        }
+    }
+}

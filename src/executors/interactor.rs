@@ -1,0 +1,220 @@
+//! Runs a candidate against an interactor, and sorts out whose fault a bad end is.
+
+use crate::oracles::Grade;
+use crate::oracles::checker::{Checker, Checkers, Convention, Files, Score, blame, remark};
+use std::sync::Arc;
+use twinfall_core::error::{Error, Party, Result};
+use twinfall_core::policy::{Policy, Start};
+use twinfall_exec::{Dialogue, End, Limits, Program, Run, Speaker};
+
+/// Every 32nd dialogue runs in cold processes, since only those show the solution's time and memory.
+const COLD_EVERY: u32 = 32;
+/// Forking is turned off once this many dialogues have failed in forked processes and then passed in cold ones.
+const MAX_FALSE_ALARMS: u32 = 3;
+const FLUSH: &str =
+    "flush after each line (`endl` or `fflush(stdout)` in C++, `flush=True` in Python)";
+
+/// What judges an interactive problem. All threads share it.
+pub struct Interaction {
+    pub interactor: Arc<Program>,
+    pub convention: Convention,
+    /// The candidate's failure counts only if the reference passes on the same input.
+    pub reference: Option<Arc<Program>>,
+    /// They judge the file that a testlib interactor writes.
+    pub checkers: Checkers,
+    pub limits: Limits,
+}
+
+/// One dialogue of a solution.
+pub struct Talk {
+    /// Its output is the dialogue.
+    pub run: Run,
+    pub is_rejected: bool,
+    /// Sentences for the report. If there are any, they replace the usual description of how the run ended.
+    pub notes: Vec<String>,
+    /// The interactor may be the one that has not flushed.
+    is_unclear: bool,
+}
+
+impl Talk {
+    fn has_passed(&self) -> bool {
+        self.run.end == End::Exited(0) && !self.is_rejected
+    }
+}
+
+/// One thread's dialogues.
+pub struct Interactor {
+    shared: Arc<Interaction>,
+    interactor: Speaker,
+    /// The candidate, and the reference if there is one.
+    solutions: Vec<Speaker>,
+    files: Files,
+    checker: Option<Checker>,
+    dialogues: u32,
+    false_alarms: u32,
+}
+
+const CANDIDATE: usize = 0;
+const REFERENCE: usize = 1;
+
+fn first_line(bytes: &[u8]) -> Option<String> {
+    String::from_utf8_lossy(bytes)
+        .lines()
+        .find(|it| !it.trim().is_empty())
+        .map(|it| format!("{it:.60}"))
+}
+
+/// Whether a dialogue ends within a line of the solution's.
+fn is_unfinished(dialogue: &[u8]) -> bool {
+    dialogue.rsplit(|&it| it == b'\n').next().is_some_and(|it| it.starts_with(b">"))
+}
+
+fn stall_note(dialogue: &[u8], unflushed: &[u8]) -> String {
+    let cause = match first_line(unflushed) {
+        Some(line) => format!(
+            "It wrote `{line}` only when its input was closed, so it most likely lacks a flush: {FLUSH}."
+        ),
+        None if is_unfinished(dialogue) => "Its last line lacks a line break.".into(),
+        None => format!("It reads when it should write, or it lacks a flush: {FLUSH}."),
+    };
+    format!("It and the interactor both wait for input. {cause}")
+}
+
+impl Interactor {
+    pub fn new(shared: &Arc<Interaction>, candidate: &Arc<Program>) -> Result<Self> {
+        Ok(Self {
+            shared: Arc::clone(shared),
+            interactor: Speaker::new(&shared.interactor)?,
+            solutions: [candidate]
+                .into_iter()
+                .chain(&shared.reference)
+                .map(Speaker::new)
+                .collect::<Result<_>>()?,
+            files: Files::new(&shared.convention)?,
+            checker: Checker::new(&shared.checkers, &Arc::default())?,
+            dialogues: 0,
+            false_alarms: 0,
+        })
+    }
+
+    /// Runs one solution's dialogue. The inner error means that the interactor itself has failed.
+    fn talk(
+        &mut self,
+        solution: usize,
+        input: &[u8],
+        answer: &[u8],
+        policy: Policy<Limits>,
+    ) -> Result<Result<Talk>> {
+        let job = self.files.job(input, b"", answer)?;
+        let Dialogue { solution: mut run, mut interactor, is_interactor_first, stall } = self
+            .solutions[solution]
+            .talk_to(&mut self.interactor, &job, self.shared.limits, policy)?;
+        let (mut is_rejected, mut notes, mut is_unclear) = (false, Vec::new(), false);
+        if let Some([own, theirs]) = stall {
+            notes.push(stall_note(&run.stdout, &own));
+            // Only a user's interactor may lack a flush. A judge's has been through a contest.
+            let is_users = matches!(self.shared.convention, Convention::Testlib);
+            let has_said_all = first_line(&own).is_none() && !is_unfinished(&run.stdout);
+            is_unclear = is_users && has_said_all && first_line(&theirs).is_some();
+            run.end = End::OverIdle;
+        } else if is_interactor_first || run.end == End::Exited(0) {
+            // If the solution crashes after the interactor has ended, the interactor's verdict is the one that counts.
+            run.end = End::Exited(0);
+            match self.files.score(&mut interactor) {
+                Score::Broken => {
+                    return Ok(Err(blame(
+                        Party::Interactor,
+                        &self.shared.interactor.name,
+                        &interactor,
+                        input,
+                    )));
+                }
+                Score::Rejected | Score::Points(..=0.0) => is_rejected = true,
+                Score::Accepted | Score::Points(_) => {}
+            }
+            notes.extend(remark("interactor", &interactor).filter(|_| is_rejected));
+        } else if run.end == End::OverIdle {
+            notes.push(format!(
+                "It slept, or waited for input while the interactor did too: if so, {FLUSH}."
+            ));
+        }
+        Ok(Ok(Talk { run, is_rejected, notes, is_unclear }))
+    }
+
+    /// Runs the reference, and gives what the interactor wrote for the checker. `None` without a reference.
+    fn ask_reference(&mut self, input: &[u8], answer: &[u8]) -> Result<Option<Vec<u8>>> {
+        let Some(reference) = self.shared.reference.clone() else { return Ok(None) };
+        let talk =
+            self.talk(REFERENCE, input, answer, Policy::new(self.shared.limits, Start::Fresh))??;
+        if talk.has_passed() {
+            return Ok(Some(self.files.output()));
+        }
+        let how = if talk.notes.is_empty() && !talk.is_rejected {
+            format!("It {}", talk.run.complaint())
+        } else {
+            talk.notes.concat()
+        };
+        let what = format!("{} does not pass with the interactor. {how}", reference.name);
+        Err(Error::blame(Party::Reference, what.trim_end(), Some(input)))
+    }
+
+    /// Lets the checker judge a dialogue that the interactor has accepted.
+    fn check(&mut self, talk: &mut Talk, input: &[u8], saved: Option<&[u8]>) -> Result<()> {
+        let output = self.files.output();
+        let answer = self.ask_reference(input, saved.unwrap_or_default())?;
+        let Some(checker) = &mut self.checker else { return Ok(()) };
+        let policy = Policy::new(self.shared.limits, Start::Checked);
+        let grade = checker.grade(input, &output, answer.as_deref().or(saved), policy)?;
+        if let Grade::Wrong(remarks) =
+            grade.map_err(|run| blame(Party::Checker, &self.shared.checkers.name(), &run, input))?
+        {
+            (talk.is_rejected, talk.notes) = (true, remarks);
+        }
+        Ok(())
+    }
+
+    /// Runs the candidate's dialogue. A forked run is believed only if it passes, and is otherwise repeated in cold processes.
+    pub fn run(
+        &mut self,
+        input: &[u8],
+        saved: Option<&[u8]>,
+        policy: Policy<Limits>,
+    ) -> Result<Talk> {
+        let answer = saved.unwrap_or_default();
+        let may_fork = policy.start < Start::Fresh
+            && !self.dialogues.is_multiple_of(COLD_EVERY)
+            && self.false_alarms < MAX_FALSE_ALARMS;
+        self.dialogues = self.dialogues.wrapping_add(1);
+        // Whatever comes near the time limit must be timed in a fresh process.
+        let brief = Limits { time: policy.limits.time / 2, ..policy.limits };
+        let forked = may_fork
+            .then(|| self.talk(CANDIDATE, input, answer, Policy { limits: brief, ..policy }))
+            .transpose()?;
+        let mut talk = match forked {
+            Some(Ok(talk)) if talk.has_passed() => talk,
+            forked => {
+                let talk = self.talk(
+                    CANDIDATE,
+                    input,
+                    answer,
+                    policy.with_start(policy.start.max(Start::Fresh)),
+                )??;
+                self.false_alarms += u32::from(forked.is_some() && talk.has_passed());
+                talk
+            }
+        };
+        if talk.has_passed() && self.checker.is_some() {
+            self.check(&mut talk, input, saved)?;
+        } else if !talk.has_passed()
+            && self.ask_reference(input, answer)?.is_none()
+            && talk.is_unclear
+        {
+            let name = &self.shared.interactor.name;
+            let what = format!(
+                "{name} and the solution both wait for input, and {name} writes more once its input is closed: it must {FLUSH}. If it does, give a --reference"
+            );
+            return Err(Error::blame(Party::Interactor, what, Some(input)));
+        }
+        Ok(talk)
+    }
+}

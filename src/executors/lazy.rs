@@ -1,0 +1,43 @@
+//! A program that is only built when it is first needed, since most runs do without it.
+
+use parking_lot::Mutex;
+use std::path::PathBuf;
+use std::sync::Arc;
+use twinfall_core::error::{Error, Result, tolerate};
+use twinfall_core::policy::{Policy, Start};
+use twinfall_exec::{BuildOptions, Job, Limits, Program, Run, Runner};
+
+pub struct LazyBuild {
+    source: PathBuf,
+    options: BuildOptions,
+    built: Mutex<Option<Result<Arc<Program>>>>,
+}
+
+impl LazyBuild {
+    pub fn new(source: PathBuf, options: BuildOptions) -> Self {
+        Self { source, options, built: Mutex::new(None) }
+    }
+
+    /// A compile error is remembered. A build that was interrupted is tried again.
+    pub fn get(&self) -> Result<Arc<Program>> {
+        let mut built = self.built.lock();
+        if !matches!(*built, Some(Ok(_) | Err(Error::Usage(_)))) {
+            *built = None;
+        }
+        let build = || twinfall_exec::build(&self.source, &self.options).map(Arc::new);
+        built.get_or_insert_with(build).clone()
+    }
+
+    pub fn if_it_builds(&self) -> Result<Option<Arc<Program>>> {
+        match self.get() {
+            Err(Error::Interrupted) => Err(Error::Interrupted),
+            built => tolerate(built),
+        }
+    }
+}
+
+/// Runs a program that is not the candidate on one input, in a cold process.
+pub fn run_once(program: &Arc<Program>, input: &[u8], limits: Limits) -> Result<Run> {
+    let (jobs, policy) = ([Job { input, ..Job::default() }], Policy::new(limits, Start::Fresh));
+    Ok(Runner::new(program, &Arc::default())?.run(&jobs, policy)?.swap_remove(0))
+}

@@ -1,0 +1,81 @@
+//! Loaders read a problem's files, as some tool or judge lays them out, and make a [`ProblemSpec`].
+
+mod beside;
+mod folder;
+mod kattis;
+
+pub use beside::describe_taken;
+
+use crate::corpus::ProblemRecord;
+use crate::spec::{ProblemSpec, Provenance};
+use serde::de::DeserializeOwned;
+use std::path::Path;
+use twinfall_core::error::{Error, Result};
+use twinfall_core::text::{decode, read_file};
+
+const FORMAT_FILE: &str = "input.format";
+
+/// Gives `None` if the path is not laid out in its way. The record holds the helpers that options name.
+type Loader = fn(&Path, &ProblemRecord) -> Result<Option<ProblemSpec>>;
+
+/// The first that recognizes a path reads it.
+const LOADERS: [Loader; 3] = [kattis::load, folder::load, beside::load];
+
+/// Reads a problem's folder, or the files beside a solution. `None` if there is nothing at the path.
+pub fn load(path: &Path, given: &ProblemRecord) -> Result<Option<ProblemSpec>> {
+    LOADERS.iter().find_map(|load| load(path, given).transpose()).transpose()
+}
+
+pub fn is_problem_folder(folder: &Path) -> bool {
+    matches!(load(folder, &ProblemRecord::default()), Ok(Some(spec)) if !spec.solutions.is_empty())
+}
+
+/// The spec that a saved case has recorded. It can judge cases, but makes none.
+pub fn load_recorded(name: &str, record: &ProblemRecord) -> Result<ProblemSpec> {
+    let loaded = record.package.as_deref().map(|folder| {
+        load(folder, record)?.ok_or_else(|| Error::file("read", folder, "there is no such problem"))
+    });
+    let mut spec = loaded.transpose()?.unwrap_or_default();
+    if let Some(reference) =
+        record.reference.clone().filter(|_| spec.provenance == Provenance::Judge)
+    {
+        spec = spec.with_accepted(&[reference]);
+    }
+    for (own, recorded) in [
+        (&mut spec.reference, &record.reference),
+        (&mut spec.validator, &record.validator),
+        (&mut spec.checker, &record.checker),
+        (&mut spec.interactor, &record.interactor),
+    ] {
+        own.take_if(|_| recorded.is_none());
+    }
+    Ok(ProblemSpec {
+        name: name.into(),
+        format_path: record.format.clone(),
+        compare: record.compare,
+        tolerance: record.tolerance,
+        searched_groups: record.groups.clone(),
+        other_accepted: Vec::new(),
+        samples: Vec::new(),
+        // The case's origin has the limits that its candidate ran with.
+        time_limit: None,
+        memory_limit: None,
+        ..spec.with_helpers(record)
+    })
+}
+
+fn read_text(path: &Path) -> Result<String> {
+    Ok(decode(&read_file(path)?).map_err(|error| Error::in_file(path.display(), error))?.into())
+}
+
+/// An empty text has the default value.
+fn parse_yaml<T: DeserializeOwned + Default>(text: &str, path: &Path) -> Result<T> {
+    let value: Option<T> =
+        serde_norway::from_str(text).map_err(|it| Error::file("read", path, it))?;
+    Ok(value.unwrap_or_default())
+}
+
+/// A file that is missing has the default value.
+fn read_yaml<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
+    if path.exists() { parse_yaml(&read_text(path)?, path) } else { Ok(T::default()) }
+}

@@ -1,0 +1,247 @@
+//! Programs that judge an output, by testlib's convention or by Kattis's.
+
+use super::Grade;
+use std::ffi::OsString;
+use std::fs;
+use std::sync::Arc;
+use twinfall_core::error::{Error, Party, Result};
+use twinfall_core::notices::Notices;
+use twinfall_core::policy::{Policy, Start};
+use twinfall_core::text::{number, words};
+use twinfall_exec::{End, Job, Limits, Program, Run, Runner, Workspace, hints};
+
+const FEEDBACK: &str = "feedback/";
+const KATTIS_REJECTS: i32 = 43;
+
+/// How a checker or an interactor is called, and how it answers.
+#[derive(Clone, Debug, Default)]
+pub enum Convention {
+    #[default]
+    Testlib,
+    /// It holds the arguments that follow the files.
+    Kattis(Vec<String>),
+}
+
+/// The files that a checker or an interactor is given.
+pub struct Files {
+    convention: Convention,
+    folder: Workspace,
+}
+
+/// A problem's checkers. Only a package may have several, and all of them must accept.
+#[derive(Clone, Default)]
+pub struct Checkers {
+    pub programs: Vec<Arc<Program>>,
+    pub convention: Convention,
+}
+
+pub struct Checker {
+    runners: Vec<Runner>,
+    files: Files,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Score {
+    Accepted,
+    Rejected,
+    /// From testlib's `quitf(_pc(n))` or `quitp`. The checker does not say what a full score is.
+    Points(f64),
+    /// The checker itself has failed.
+    Broken,
+}
+
+fn testlib_score(run: &Run) -> Score {
+    let after = |start: &str| {
+        let line = run
+            .stderr
+            .split(|&byte| byte == b'\n')
+            .find_map(|it| it.strip_prefix(start.as_bytes()))?;
+        number(words(line.split(|&byte| byte == b')').next()?).next()?)
+    };
+    // The exit status of a partial score is that score, so only the message tells.
+    match (run.end, after("partially correct ("), after("points ")) {
+        (End::Exited(_), Some(points), _) | (End::Exited(7), _, Some(points)) => {
+            Score::Points(points)
+        }
+        (End::Exited(0), ..) => Score::Accepted,
+        // These are testlib's statuses for a wrong answer, a presentation error, extra output and an
+        // early end of output. Some runtimes also end with 1 when the checker itself crashes.
+        (End::Exited(1 | 2 | 4 | 8) | End::ThreadCrashed, ..)
+            if !hints::has_traceback(&run.stderr) =>
+        {
+            Score::Rejected
+        }
+        _ => Score::Broken,
+    }
+}
+
+impl Files {
+    pub fn new(convention: &Convention) -> Result<Self> {
+        Ok(Self { convention: convention.clone(), folder: Workspace::new()? })
+    }
+
+    /// Writes the files. An interactor has no `output` yet, and by testlib's convention it writes that file itself.
+    pub fn job<'a>(&self, input: &[u8], output: &'a [u8], answer: &[u8]) -> Result<Job<'a>> {
+        let write = |name, content| self.folder.write(name, content).map(OsString::from);
+        let (input, answer) = (write("input", input)?, write("answer", answer)?);
+        let Convention::Kattis(flags) = &self.convention else {
+            return Ok(Job {
+                arguments: vec![input, write("output", output)?, answer],
+                ..Job::default()
+            });
+        };
+        let feedback = self.folder.path().join(FEEDBACK);
+        // If the old folder cannot be removed, `create_dir` below reports that.
+        let _ = fs::remove_dir_all(&feedback);
+        fs::create_dir(&feedback)
+            .map_err(|cause| Error::machine(format!("create {}", feedback.display()), cause))?;
+        let arguments =
+            [input, answer, feedback.into()].into_iter().chain(flags.iter().map(Into::into));
+        Ok(Job { arguments: arguments.collect(), input: output, ..Job::default() })
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.folder.path().join(name)).unwrap_or_default()
+    }
+
+    /// What an interactor has written for the checker.
+    pub fn output(&self) -> Vec<u8> {
+        self.read("output")
+    }
+
+    /// Reads the score from a run. A Kattis validator's message is in the feedback folder, and is moved to `run.stderr`.
+    pub fn score(&self, run: &mut Run) -> Score {
+        if matches!(self.convention, Convention::Testlib) {
+            return testlib_score(run);
+        }
+        let names = ["judgeerror.txt", "judgemessage.txt", "teammessage.txt"];
+        let mut messages = names.iter().map(|name| self.read(&format!("{FEEDBACK}{name}")));
+        if let Some(message) =
+            (run.end != End::Exited(0)).then(|| messages.find(|it| !it.is_empty())).flatten()
+        {
+            let is_broken = run.end != End::Exited(KATTIS_REJECTS);
+            run.stderr = if is_broken {
+                [message, std::mem::take(&mut run.stderr)].concat()
+            } else {
+                message
+            };
+            run.stdout.clear();
+        }
+        match run.end {
+            End::Exited(0) => Score::Accepted,
+            End::Exited(KATTIS_REJECTS) => Score::Rejected,
+            _ => Score::Broken,
+        }
+    }
+}
+
+/// The error for a helper whose run on an input has failed.
+pub fn blame(party: Party, name: &str, run: &Run, input: &[u8]) -> Error {
+    Error::blame(party, format!("{name} {}", run.complaint()), Some(input))
+}
+
+/// What a checker or an interactor has said, as a sentence for the report.
+pub fn remark(role: &str, run: &Run) -> Option<String> {
+    let message =
+        String::from_utf8_lossy(&[&run.stderr[..], &run.stdout].concat()).trim().to_string();
+    (!message.is_empty()).then(|| format!("The {role} says: {message:.500}"))
+}
+
+impl Checkers {
+    pub fn name(&self) -> String {
+        Vec::from_iter(self.programs.iter().map(|it| it.name.as_str())).join(" or ")
+    }
+
+    pub fn apart(&self) -> Self {
+        Self {
+            programs: self.programs.iter().map(|it| Arc::new(it.apart())).collect(),
+            ..self.clone()
+        }
+    }
+}
+
+impl Checker {
+    /// `None` if there is no checker.
+    pub fn new(checkers: &Checkers, notices: &Arc<Notices>) -> Result<Option<Self>> {
+        let runners = checkers
+            .programs
+            .iter()
+            .map(|it| Runner::new(it, notices))
+            .collect::<Result<Vec<_>>>()?;
+        (!runners.is_empty())
+            .then(|| Ok(Self { runners, files: Files::new(&checkers.convention)? }))
+            .transpose()
+    }
+
+    /// Runs the checkers in order. Returns the run of the first that does not accept, or else of the last.
+    fn run(
+        &mut self,
+        [input, output, answer]: [&[u8]; 3],
+        policy: Policy<Limits>,
+    ) -> Result<(Score, Run)> {
+        let mut result = (Score::Accepted, Run::warm(0, Vec::new()));
+        for runner in &mut self.runners {
+            let job = self.files.job(input, output, answer)?;
+            let mut run = runner.run(std::slice::from_ref(&job), policy)?.swap_remove(0);
+            if policy.start == Start::Fresh {
+                runner.audit(&job, &run)?;
+            }
+            result = (self.files.score(&mut run), run);
+            if result.0 != Score::Accepted {
+                break;
+            }
+        }
+        Ok(result)
+    }
+
+    /// The inner error is the run in which the checker itself failed.
+    pub fn grade(
+        &mut self,
+        input: &[u8],
+        output: &[u8],
+        answer: Option<&[u8]>,
+        policy: Policy<Limits>,
+    ) -> Result<Result<Grade, Run>> {
+        // A warm run has no standard error, and a partial score shows only there.
+        let policy = policy.with_start(policy.start.max(Start::Checked));
+        let (score, run) = self.run([input, output, answer.unwrap_or_default()], policy)?;
+        let is_right = match (score, answer) {
+            (Score::Accepted, _) => true,
+            (Score::Rejected | Score::Points(..=0.0), _) => false,
+            // Full marks are what the right answer gets.
+            (Score::Points(points), Some(answer)) => {
+                let (full, _) = self.run([input, answer, answer], policy)?;
+                matches!(full, Score::Points(full) if points >= full)
+            }
+            (Score::Points(_), None) | (Score::Broken, _) => return Ok(Err(run)),
+        };
+        Ok(Ok(if is_right {
+            Grade::Right
+        } else {
+            Grade::Wrong(Vec::from_iter(remark("checker", &run)))
+        }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_message_tells_what_the_exit_status_cannot() {
+        for (status, message, expected) in [
+            (0, "ok 3 numbers", Score::Accepted),
+            (0, "partially correct (0) no", Score::Points(0.0)),
+            (1, "partially correct (1) ", Score::Points(1.0)),
+            (3, "debug\npartially correct (3) ", Score::Points(3.0)),
+            (7, "points 12.5 scored", Score::Points(12.5)),
+            (7, "points points_info=x", Score::Broken),
+            (1, "wrong answer points 3", Score::Rejected),
+            (3, "FAIL no answer", Score::Broken),
+            (1, "TypeError: x\n    at f (c.js:1:1)\n\nNode.js v20.1.0", Score::Broken),
+        ] {
+            let run = Run { stderr: message.into(), ..Run::warm(status, Vec::new()) };
+            assert_eq!(testlib_score(&run), expected, "{message}");
+        }
+    }
+}

@@ -1,0 +1,366 @@
+//! The oracle of a user's own problem: a validator, a reference and a checker, each of them optional.
+
+use super::checker::{Checker, Checkers, Convention, blame};
+use super::kattis::DefaultValidator;
+use super::validators::{Validating, Validators, run_all};
+use super::{Assessment, Comparison, Expectation, Grade, Oracle};
+use crate::codec::{Batch, Codec, Input, Output, Solve};
+use crate::verdict::Check;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+use twinfall_core::error::{Error, Party, Result, tolerate};
+use twinfall_core::notices::Notices;
+use twinfall_core::policy::{Policy, Start, TimeLimit};
+use twinfall_core::text::words;
+use twinfall_exec::{End, Job, Limits, Program, Run, Runner};
+
+/// If the reference's first answers are all empty, a warning follows after this many.
+const EMPTY_ANSWERS: u64 = 5;
+
+/// The reference gets at least this long for a case, even at the end of a search.
+const MIN_REFERENCE_TIME: Duration = Duration::from_secs(1);
+
+/// The programs and settings that judge a problem. All threads share them.
+#[derive(Default)]
+pub struct Judges {
+    pub problem: String,
+    pub reference: Option<Arc<Program>>,
+    pub validators: Validators,
+    pub checkers: Checkers,
+    pub comparison: Comparison,
+    /// Compares the outputs if `comparison` is [`Comparison::Kattis`].
+    pub default_validator: DefaultValidator,
+    pub tolerance: Option<f64>,
+    pub limits: Limits,
+    pub notices: Arc<Notices>,
+    /// How many of the reference's first answers were empty. An answer that is not empty sets it above [`EMPTY_ANSWERS`].
+    pub empty_answers: AtomicU64,
+    /// Several generators share the search's time.
+    pub shares_time: bool,
+    pub has_timed_out: AtomicBool,
+    pub has_accepted_other_integer: AtomicBool,
+}
+
+impl Judges {
+    /// A copy for inputs that may be invalid. Its warnings are dropped, and its crashes do not turn off the original's warm runners.
+    pub fn apart(&self) -> Self {
+        Self {
+            problem: self.problem.clone(),
+            reference: self.reference.as_ref().map(|it| Arc::new(it.apart())),
+            validators: self.validators.apart(),
+            checkers: self.checkers.apart(),
+            default_validator: self.default_validator,
+            comparison: self.comparison,
+            tolerance: self.tolerance,
+            limits: self.limits,
+            ..Self::default()
+        }
+    }
+
+    pub fn reference_name(&self) -> &str {
+        self.reference.as_ref().map_or("", |it| &it.name)
+    }
+
+    fn accepts(&self, expected: &[u8], actual: &[u8]) -> bool {
+        if self.comparison == Comparison::Kattis {
+            return self.default_validator.accepts(expected, actual);
+        }
+        let is_accepted = self.comparison.accepts(self.tolerance, expected, actual);
+        let integer = |word| str::from_utf8(word).ok()?.parse::<i128>().ok();
+        let differing = |(a, b)| Some((integer(a)?, integer(b)?)).filter(|(a, b)| a != b);
+        if is_accepted
+            && self.tolerance.is_some()
+            && let Some((a, b)) = words(expected).zip(words(actual)).find_map(differing)
+            && !self.has_accepted_other_integer.swap(true, Relaxed)
+        {
+            self.notices.warn(format!(
+                "--tolerance accepted the integer {b} for {a}: if integers must be exact, leave it out or give a --checker"
+            ));
+        }
+        is_accepted
+    }
+
+    /// When to stop the reference so that it does not hold up the search's end. Until it has answered or
+    /// timed out once, it gets its whole time limit.
+    fn reference_deadline(&self, start: Start, search: Option<Instant>) -> Option<Instant> {
+        let (now, has_timed_out) = (Instant::now(), self.has_timed_out.load(Relaxed));
+        let left = search?.saturating_duration_since(now);
+        let has_answered = self.empty_answers.load(Relaxed) > 0;
+        match start {
+            Start::Checked if self.shares_time => Some(now + (left / 2).max(MIN_REFERENCE_TIME)),
+            Start::Checked if has_answered => Some(now + left.max(MIN_REFERENCE_TIME)),
+            _ => has_timed_out.then(|| now + left.max(MIN_REFERENCE_TIME)),
+        }
+    }
+
+    pub fn watch_for_silence(&self, answer: &Run) {
+        if !answer.stdout.trim_ascii().is_empty() {
+            self.empty_answers.fetch_max(EMPTY_ANSWERS + 1, Relaxed);
+        } else if answer.end == End::Exited(0)
+            && self.empty_answers.fetch_add(1, Relaxed) + 1 == EMPTY_ANSWERS
+        {
+            self.notices.warn(format!(
+                "the reference {} has printed nothing so far: its output is always empty, or goes to a file",
+                self.reference_name()
+            ));
+        }
+    }
+
+    /// Whether the reference has printed something, or has already been warned about for printing nothing.
+    pub fn has_answered(&self) -> bool {
+        self.empty_answers.load(Relaxed) >= EMPTY_ANSWERS
+    }
+}
+
+/// How helpers are started when the candidate runs under this policy.
+pub(super) fn helpers_start(policy: Policy) -> Start {
+    match (policy.start, policy.limits) {
+        // Only the candidate is timed, so a helper need not run alone.
+        (Start::Alone, _) => Start::Fresh,
+        (_, TimeLimit::Stated) => Start::Checked,
+        // A shrinking step on which a helper fails is only dropped, so a warm run will do.
+        _ => Start::Warm,
+    }
+}
+
+/// One thread's runs of the [`Judges`].
+pub struct ProgramOracle {
+    programs: Arc<Judges>,
+    reference: Option<Runner>,
+    validating: Validating,
+    checker: Option<Checker>,
+    /// The longest time that the reference has taken in a cold run.
+    slowest: Option<Duration>,
+}
+
+impl ProgramOracle {
+    pub fn new(programs: &Arc<Judges>) -> Result<Self> {
+        let Judges { reference, validators, checkers, notices, .. } = &**programs;
+        Ok(Self {
+            programs: Arc::clone(programs),
+            reference: reference.as_ref().map(|it| Runner::new(it, notices)).transpose()?,
+            validating: Validating::new(validators, notices)?,
+            checker: Checker::new(checkers, notices)?,
+            slowest: None,
+        })
+    }
+
+    /// Validates a prefix of `jobs`, and gives the validator's objection to each input that is not valid.
+    pub(super) fn objections(
+        &mut self,
+        jobs: &[Job<'_>],
+        start: Start,
+    ) -> Result<Vec<Result<Option<String>>>> {
+        self.validating.objections(jobs, Policy::new(self.programs.limits, start))
+    }
+
+    /// Whether the validator accepts an input. `None` if it neither accepts nor rejects it.
+    pub fn is_valid(&mut self, input: &[u8]) -> Result<Option<bool>> {
+        let objection =
+            self.objections(&[Job { input, ..Job::default() }], Start::Warm)?.swap_remove(0);
+        Ok(tolerate(objection)?.map(|it| it.is_none()))
+    }
+
+    /// The reference's output, if it ends cleanly within this time.
+    pub fn output(&mut self, input: &[u8], time: Duration) -> Result<Option<Vec<u8>>> {
+        let Some(reference) = &mut self.reference else { return Ok(None) };
+        let policy = Policy::new(self.programs.limits.within(time), Start::Warm);
+        let run = reference.run(&[Job { input, ..Job::default() }], policy)?.swap_remove(0);
+        Ok((run.end == End::Exited(0)).then_some(run.stdout))
+    }
+
+    /// Runs the validators and the reference ahead of time. Each program remembers its runs for when they are needed.
+    pub fn run_ahead(&mut self, inputs: &[Vec<u8>], start: Start) -> Result<()> {
+        let jobs = Vec::from_iter(inputs.iter().map(|input| Job { input, ..Job::default() }));
+        let objections = self.objections(&jobs, start)?;
+        let valid = jobs.into_iter().zip(objections).filter(|it| matches!(it.1, Ok(None)));
+        let (valid, policy) =
+            (Vec::from_iter(valid.map(|it| it.0)), Policy::new(self.programs.limits, start));
+        self.reference.as_mut().map_or(Ok(()), |it| run_all(it, &valid, policy).map(drop))
+    }
+
+    pub(super) fn reference_limits(&self, start: Start, deadline: Option<Instant>) -> Limits {
+        Limits { until: self.programs.reference_deadline(start, deadline), ..self.programs.limits }
+    }
+
+    /// The reference's runs on a prefix of `jobs`. Without a reference there are none.
+    pub(super) fn ask_reference(
+        &mut self,
+        jobs: &[Job<'_>],
+        policy: Policy<Limits>,
+    ) -> Result<Vec<Run>> {
+        let Some(reference) = &mut self.reference else { return Ok(Vec::new()) };
+        let runs = run_all(reference, jobs, policy)?;
+        self.programs.has_timed_out.fetch_or(runs.iter().any(|it| it.end.is_time_out()), Relaxed);
+        if policy.start == Start::Checked {
+            runs.iter().for_each(|run| self.programs.watch_for_silence(run));
+        }
+        Ok(runs)
+    }
+
+    /// Like [`Self::ask_reference`], with a time limit that suits a search, a shrinking step or a confirmation.
+    fn answer(
+        &mut self,
+        jobs: &[Job<'_>],
+        start: Start,
+        deadline: Option<Instant>,
+    ) -> Result<Vec<Run>> {
+        let mut limits = self.reference_limits(start, deadline);
+        if let (Start::Warm, Some(slowest)) = (start, self.slowest) {
+            // A smaller case that takes far longer is most likely not valid.
+            limits = limits.within(4 * slowest + Duration::from_millis(200));
+        }
+        if start == Start::Fresh
+            && self.reference.is_some()
+            && deadline.is_some_and(|it| Instant::now() > it)
+        {
+            // The time for cases from files is up, so only their own answers can judge them.
+            return Ok(vec![Run { end: End::OverTime, ..Run::warm(0, Vec::new()) }]);
+        }
+        let runs = self.ask_reference(jobs, Policy::new(limits, start))?;
+        if start >= Start::Fresh {
+            self.slowest = self.slowest.max(runs.iter().map(|run| run.cpu).max());
+        }
+        Ok(runs)
+    }
+
+    /// What is expected for a valid input, given the reference's run on it and the answer that was saved with it.
+    pub(super) fn expect<C: Codec>(
+        &mut self,
+        input: &[u8],
+        reference: Option<Run>,
+        saved: Option<&[u8]>,
+        start: Start,
+    ) -> Result<Assessment<C>> {
+        let saved = saved.map(Vec::from);
+        let answer = match reference {
+            Some(Run { end: End::Exited(0), stdout, .. }) => Some(stdout),
+            // A brute force is slow by design, so its time-out is no error.
+            Some(Run { end: End::OverTime | End::OverIdle, .. }) if saved.is_none() => {
+                return Ok(Assessment::Unanswered);
+            }
+            Some(Run { end: End::OverTime | End::OverIdle, .. }) | None => None,
+            Some(run) => {
+                return Err(blame(Party::Reference, self.programs.reference_name(), &run, input));
+            }
+        };
+        if let (Some(answer), Some(saved)) = (&answer, &saved)
+            && let Grade::Wrong(_) = self.compare(input, Some(saved), answer, Start::Fresh)?
+        {
+            let name = self.programs.reference_name();
+            let cure = "remove that .out or .ans file if it is a leftover, or if both are right, give --tolerance, --compare or --checker";
+            let what = format!("{name} does not give the answer that came with the case; {cure}");
+            return Err(Error::blame(Party::Reference, what, Some(input)));
+        }
+        let check = match (&self.checker, &answer, &saved) {
+            (Some(_), ..) => Check::Checker,
+            (None, Some(_), _) => Check::Reference,
+            (None, None, Some(_)) => Check::SavedAnswer,
+            (None, None, None) => Check::Limits,
+        };
+        // A Kattis answer file may hold hints for the checker, so it need not be a valid output itself.
+        let is_packaged =
+            saved.is_some() && matches!(self.programs.checkers.convention, Convention::Kattis(_));
+        let is_output = self.reference.is_some() && !is_packaged;
+        let expected = if is_packaged { saved } else { answer.or(saved) };
+        // A checker that turns down the right answer would turn down anyone's.
+        if let (Some(expected), Check::Checker, Start::Fresh, true) =
+            (&expected, check, start, is_output)
+            && let Grade::Wrong(remarks) = self.compare(input, Some(expected), expected, start)?
+        {
+            let (name, remarks) = (self.programs.checkers.name(), remarks.concat());
+            let what = format!("{name} rejects the reference's own answer. {remarks}");
+            return Err(Error::blame(Party::Checker, what.trim_end(), Some(input)));
+        }
+        Ok(Assessment::Valid(Expectation {
+            output: expected.map(Output::Text),
+            check,
+            situations: 0,
+        }))
+    }
+
+    pub(super) fn compare(
+        &mut self,
+        input: &[u8],
+        expected: Option<&[u8]>,
+        output: &[u8],
+        start: Start,
+    ) -> Result<Grade> {
+        let Judges { comparison, limits, problem, .. } = &*self.programs;
+        let Some(checker) = &mut self.checker else {
+            let is_right = expected.is_none_or(|it| self.programs.accepts(it, output));
+            return Ok(if is_right { Grade::Right } else { Grade::Wrong(Vec::new()) });
+        };
+        let [output, answer] =
+            [output, expected.unwrap_or_default()].map(|it| comparison.for_checker(it));
+        let answer = expected.map(|_| &*answer);
+        checker.grade(input, &output, answer, Policy::new(*limits, start))?.map_err(|run| match expected {
+            None => Error::usage(format!(
+                "{problem} lacks a reference (brute*, correct* or --reference): without an answer, its checker {}",
+                run.complaint()
+            )),
+            Some(_) => blame(Party::Checker, &self.programs.checkers.name(), &run, input),
+        })
+    }
+}
+
+impl<C: Codec> Oracle<C> for ProgramOracle {
+    fn assess(
+        &mut self,
+        codec: &C,
+        inputs: &[&Input<C>],
+        policy: Policy,
+    ) -> Result<Batch<Result<Assessment<C>>>> {
+        let start = helpers_start(policy);
+        let texts: Vec<_> = inputs.iter().map(|input| codec.case_text(&input.case)).collect();
+        let jobs: Vec<_> = texts.iter().map(|input| Job { input, ..Job::default() }).collect();
+        let mut objections = self.objections(&jobs, start)?;
+        if policy.skips_reference {
+            return Ok(objections
+                .into_iter()
+                .map(|it| {
+                    Ok(it?.map_or(Assessment::Valid(Expectation::ONLY_LIMITS), Assessment::Invalid))
+                })
+                .collect());
+        }
+        let valid = jobs.iter().zip(&objections).filter(|(_, it)| matches!(it, Ok(None)));
+        let valid: Vec<_> = valid.map(|(job, _)| job.clone()).collect();
+        let answers = self.answer(&valid, start, policy.deadline)?;
+        let mut valid = objections.iter().enumerate().filter(|(_, it)| matches!(it, Ok(None)));
+        if let (Some(_), Some((unanswered, _))) = (&self.reference, valid.nth(answers.len())) {
+            objections.truncate(unanswered);
+        }
+        let mut answers = answers.into_iter();
+        let assess = |(at, objection): (usize, Result<_>)| match objection? {
+            Some(objection) => Ok(Assessment::Invalid(objection)),
+            None => self.expect(&texts[at], answers.next(), inputs[at].answer.as_deref(), start),
+        };
+        Ok(objections.into_iter().enumerate().map(assess).collect())
+    }
+
+    fn grade(
+        &mut self,
+        codec: &C,
+        case: &C::Case,
+        expectation: &Expectation<C>,
+        output: &Output<C>,
+        _: Option<&Solve<C>>,
+        policy: Policy,
+    ) -> Result<Grade> {
+        if expectation.check == Check::Limits {
+            return Ok(Grade::Right);
+        }
+        let start = match policy.start {
+            Start::Warm => Start::Warm,
+            Start::Checked | Start::Fresh => Start::Checked,
+            Start::Alone => Start::Fresh,
+        };
+        let expected = expectation.output.as_ref().map(|it| it.text(codec));
+        self.compare(&codec.case_text(case), expected.as_deref(), &output.text(codec), start)
+    }
+
+    fn may_run_warm(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,149 @@
+//! The cases that twinfall adds to a user's: what they are made from, and how far they can be believed.
+
+use super::OwnProblem;
+use super::learn::Learned;
+use super::learning::Pending;
+use crate::evidence::{Doubt, DoubtKind, Evidence};
+use crate::formatted::Formatted;
+use crate::sources::explored::ExploredCases;
+use crate::verdict::Verdict;
+use std::sync::Arc;
+use twinfall_core::error::Result;
+use twinfall_format::{Leap, MOSTLY_REJECTED, Need};
+
+/// A format that goes as far as the problem's limits, or as far as they are guessed to go.
+pub struct Largest {
+    pub formatted: Arc<Formatted>,
+    /// The numbers in the programs' sources.
+    pub constants: Vec<i64>,
+    learned: Option<Arc<Learned>>,
+}
+
+impl Largest {
+    pub fn is_guessed(&self) -> bool {
+        self.learned.as_ref().is_some_and(|it| it.guess.is_some())
+    }
+
+    pub fn doubt(&self, input: &[u8]) -> Option<Doubt> {
+        self.learned.as_ref().filter(|_| self.is_guessed()).map(|it| it.doubt(input))
+    }
+}
+
+impl Learned {
+    /// Says what a guessed input assumes beyond the samples, and how to settle that.
+    fn doubt(&self, input: &[u8]) -> Doubt {
+        let needs = self.guess.as_ref().map(|it| it.needs(input)).unwrap_or_default();
+        let all = |part: fn(&Need) -> &str| Vec::from_iter(needs.iter().map(part));
+        let (condition, rule) =
+            (all(|it| &it.condition).join(" and "), all(|it| &it.rule).join(", "));
+        let option = shlex::try_quote(&rule).unwrap_or_default();
+        let text = match needs.is_empty() {
+            true => "twinfall made the case, and it stays within the ranges and rules that the samples show. It is valid unless the statement promises more: check that, or give --validator. With --explore trust, it is a failure.".into(),
+            false => format!(
+                "twinfall made the case, and it is valid only if {condition}, which no sample shows. If not, the line `{rule}` says so in a format, and --where {option} for one run. `twinfall format` prints the format with these names. If the statement allows the input, --explore trust makes it a failure."
+            ),
+        };
+        Doubt { kind: DoubtKind::Input, text, assumption: Some(rule) }
+    }
+}
+
+impl OwnProblem {
+    /// Whether twinfall adds cases of its own to those that the problem has.
+    pub fn is_explored(&self) -> bool {
+        self.spec.explores && !self.spec.is_made_by_format()
+    }
+
+    /// A clone that makes the explored cases of a learned format.
+    pub fn exploring(&self, learned: &Arc<Learned>) -> Self {
+        let (material, mut judges) =
+            (&learned.material, self.format_judges.for_exploring(!learned.is_validated));
+        for extent in
+            material.originals.iter().filter_map(|it| material.formatted.format.extent(it).ok())
+        {
+            judges.experience.get_mut().given.widen(&extent);
+        }
+        let explored = Some((Arc::clone(learned), Arc::new(ExploredCases::new(material))));
+        Self { explored, format_judges: Arc::new(judges), ..self.clone() }
+    }
+
+    /// Whether its cases are explored ones that no validator and no written format vouches for.
+    pub fn is_guessed(&self) -> bool {
+        self.explored.as_ref().is_some_and(|(it, _)| !it.is_validated)
+    }
+
+    pub fn learned_format(&self) -> Option<String> {
+        self.explored.as_ref()?.0.text.clone()
+    }
+
+    pub fn doubt_about(&self, input: &[u8]) -> Option<Doubt> {
+        self.explored.as_ref().filter(|_| self.is_guessed()).map(|(it, _)| it.doubt(input))
+    }
+
+    /// Whether the reference behaves on a guessed input as it does on valid ones.
+    pub fn is_credible(&self, evidence: &Evidence) -> Result<bool> {
+        let Some((learned, cases)) = &self.explored else { return Ok(true) };
+        let leap = evidence.explored.and_then(|index| cases.leap_at(index));
+        if leap == Some(Leap::Odd) && evidence.verdict != Verdict::WrongAnswer {
+            return Ok(false);
+        }
+        let (Some(check), Some(answer)) = (&self.format_judges.overflow_check, &evidence.expected)
+        else {
+            return Ok(true);
+        };
+        Ok(learned.answers.as_ref().is_none_or(|it| it.allow(answer))
+            && check.is_defined(&learned.material.formatted, &evidence.input, answer)?)
+    }
+
+    /// Makes fewer explored cases of the kind that this evidence came from or, if `entirely`, none.
+    pub fn avoid_cases_like(&self, evidence: &Evidence, entirely: bool) {
+        if let Some(((_, cases), index)) = self.explored.as_ref().zip(evidence.explored) {
+            cases.avoid(index, entirely);
+        }
+    }
+
+    /// Whether a written format or a validator says which inputs are valid.
+    pub fn has_sure_format(&self) -> bool {
+        self.spec.format.is_some() || self.judges.validators.are_sure()
+    }
+
+    /// The bounds of the written format, or of the validator's, that none of these inputs reaches.
+    /// It waits until the format is learned. `None` if there is no such format that fits them.
+    pub fn unreached_bounds(
+        &self,
+        inputs: impl Iterator<Item = Vec<u8>>,
+    ) -> Result<Option<Vec<String>>> {
+        if let Some(written) = &self.spec.format {
+            return Ok(written.whole.unreached_bounds(inputs, &[]));
+        }
+        let learned =
+            self.has_sure_format().then(|| self.learning.finish(u64::MAX)).transpose()?.flatten();
+        let Some(Learned { text: Some(text), material, guess: None, .. }) = learned.as_deref()
+        else {
+            return Ok(None);
+        };
+        let guessed = (1..).zip(text.lines()).filter(|it| it.1.contains("# guess")).map(|it| it.0);
+        let is_sound = !text.contains(MOSTLY_REJECTED);
+        Ok(is_sound
+            .then(|| material.formatted.whole.unreached_bounds(inputs, &Vec::from_iter(guessed)))
+            .flatten())
+    }
+
+    /// The format for the search for slow inputs. Asking starts the learning, and does not wait for it.
+    pub fn largest(&self) -> Result<Pending<Largest>> {
+        let constants = self.constants.clone();
+        if let Some(formatted) = self.spec.format.clone() {
+            return Ok(Pending::Ready(Largest { formatted, constants, learned: None }));
+        } else if !self.spec.explores {
+            return Ok(Pending::Never);
+        }
+        self.learning.poll(u64::MAX)?.try_map(|(learned, _)| {
+            let formatted = match &learned.guess {
+                Some(guess) => {
+                    Arc::new(Formatted::learned(&guess.largest(&constants), &self.spec.rules)?)
+                }
+                None => Arc::clone(&learned.material.formatted),
+            };
+            Ok(Largest { formatted, constants, learned: Some(learned) })
+        })
+    }
+}

@@ -1,0 +1,165 @@
+//! Builds a problem's helpers and its candidates, and pairs them.
+
+use super::candidate::CandidateArgs;
+use super::{Join, Pairing};
+use crate::corpus::real;
+use crate::evaluator::{AnyProblem, Candidate, Evaluator, Solution};
+use crate::oracles::Comparison;
+use crate::own::{BuildSettings, OwnProblem, WorkAhead};
+use crate::puzzles::{Builtin, Engine};
+use crate::slow::Subject;
+use crate::spec::{ProblemSpec, Provenance, path_of};
+use rayon::prelude::*;
+use std::sync::Arc;
+use twinfall_core::error::{Error, Result};
+use twinfall_core::notices::Notices;
+use twinfall_exec::{Launch, Program};
+
+/// The candidates that could be built, and the errors of those that could not.
+pub type Pairings = (Vec<Pairing>, Vec<Error>);
+
+impl Pairing {
+    fn new(
+        problem: Arc<dyn AnyProblem>,
+        own: Option<&Arc<OwnProblem>>,
+        (candidate, mut solution): (Candidate, Solution),
+        join: Arc<Join>,
+    ) -> Self {
+        let notices: Arc<Notices> =
+            own.map(|it| Arc::clone(&it.judges.notices)).unwrap_or_default();
+        solution.program.remark.iter().for_each(|remark| notices.warn(remark.clone()));
+        solution.interaction = own.and_then(|it| it.interaction.clone());
+        let for_workers = (Arc::clone(&join), solution.clone(), Arc::clone(&notices));
+        let mut evaluator = Evaluator::new(problem, candidate, move || {
+            let (join, solution, notices) = &for_workers;
+            join(solution.executor(notices)?)
+        });
+        evaluator.notices = notices;
+        let slow = Arc::new(Subject::new(&evaluator, &solution, own));
+        if own.is_some_and(|it| it.spec.explores) {
+            let slow = Arc::clone(&slow);
+            evaluator.shrink_passes.push(Arc::new(move |it| slow.shrink_by_recipe(it)));
+        }
+        let samples = own.map(|it| it.spec.samples.clone()).unwrap_or_default();
+        let (own, explored) = (own.cloned(), Arc::default());
+        Self { evaluator, solution, own, slow, samples, is_rejected: false, join, explored }
+    }
+}
+
+/// Pairs a puzzle with the program or the built-in engine that `args` names.
+pub fn pair_with_puzzle(
+    puzzle: &Arc<dyn Builtin>,
+    args: &CandidateArgs,
+    comparison: Option<Comparison>,
+) -> Result<Pairing> {
+    let engine = args.fault.as_deref().map_or(Engine::Fast, Engine::Fault);
+    let mut in_process = puzzle.evaluator(engine, args.limits().time)?;
+    let (own, comparison) =
+        (Arc::clone(puzzle), args.is_outside().then(|| comparison.unwrap_or_default()));
+    let join = Arc::new(move |executor| Ok(own.program_worker(executor, comparison)));
+    if args.is_outside() {
+        return Ok(Pairing::new(
+            in_process.problem,
+            None,
+            args.build(&ProblemSpec::default())?,
+            join,
+        ));
+    }
+    // A child process that runs `twinfall solve` can be timed and killed, which a thread cannot.
+    let Candidate { name, replay_arguments, .. } = &in_process.candidate;
+    let arguments =
+        ["solve", puzzle.name()].into_iter().chain(replay_arguments.iter().map(String::as_str));
+    let program =
+        std::env::current_exe().map_err(|it| Error::machine("find twinfall's own file", it))?;
+    let launch = Launch {
+        program: program.into(),
+        arguments: arguments.map(Into::into).collect(),
+        ..Launch::default()
+    };
+    let child = Solution::new(Arc::new(Program::ready(name, launch)), args.limits());
+    let pairing =
+        Pairing::new(in_process.problem.clone(), None, (Candidate::default(), child), join);
+    in_process
+        .in_process
+        .iter_mut()
+        .for_each(|it| it.isolated = Some(pairing.evaluator.new_worker.clone()));
+    in_process.candidate.replay_arguments.extend(args.limit_arguments());
+    Ok(Pairing { evaluator: in_process, ..pairing })
+}
+
+/// Pairs a problem with the program that `args` names, or else with each of its solutions.
+/// Unless the command `needs_answers`, the reference and the checker are left out.
+pub fn pair_solutions(
+    spec: &ProblemSpec,
+    args: &CandidateArgs,
+    needs_answers: bool,
+    settings: BuildSettings,
+    work_ahead: Option<&WorkAhead>,
+) -> Result<Pairings> {
+    if args.fault.is_some() {
+        return Err(Error::usage("only the built-in puzzles have planted faults"));
+    }
+    let mut spec = spec.clone();
+    if !needs_answers && spec.interactor.is_none() {
+        (spec.reference, spec.checker) = (None, None);
+    }
+    let candidates = candidates(&spec, args)?;
+    let settings = BuildSettings {
+        is_cold: args.is_cold(),
+        include_folders: args.include_folders(),
+        ..settings
+    };
+    let settings =
+        settings.aimed_at(candidates.iter().filter_map(|it| it.0.program.as_deref()), &spec);
+    let build_helpers = || OwnProblem::build(&spec, &settings);
+    let build_candidates =
+        || candidates.par_iter().map(|(args, _)| args.build(&spec)).collect::<Vec<_>>();
+    let (own, built) = match work_ahead {
+        Some(work_ahead) => work_ahead.while_building(build_helpers, build_candidates),
+        None => rayon::join(build_helpers, build_candidates),
+    };
+    let own = Arc::new(own?);
+    let has_judge = spec.reference.is_some() || spec.checker.is_some() || spec.interactor.is_some();
+    if needs_answers && !has_judge && !spec.solutions.is_empty() {
+        let names = match spec.stem_of_helpers() {
+            _ if spec.provenance == Provenance::Judge => "another accepted solution".into(),
+            Some(stem) => format!("{stem}_brute.py, brute.cpp"),
+            None => "brute*, correct*".to_string(),
+        };
+        own.judges.notices.warn(format!(
+            "{} lacks a reference ({names} or --reference): only crashes, limits and saved answers are checked",
+            spec.name
+        ));
+    }
+    let (mut pairings, mut errors) = (Vec::new(), Vec::new());
+    for (built, &(_, is_rejected)) in built.into_iter().zip(&candidates) {
+        let Ok(built) = built.map_err(|error| errors.push(error)) else { continue };
+        let for_workers = Arc::clone(&own);
+        let join = Arc::new(move |executor| for_workers.worker(executor));
+        pairings
+            .push(Pairing { is_rejected, ..Pairing::new(own.clone(), Some(&own), built, join) });
+    }
+    if pairings.is_empty() && errors.len() == 1 {
+        Err(errors.swap_remove(0))
+    } else {
+        Ok((pairings, errors))
+    }
+}
+
+/// The options of each candidate, and whether the problem marks it as wrong.
+fn candidates(spec: &ProblemSpec, args: &CandidateArgs) -> Result<Vec<(CandidateArgs, bool)>> {
+    if args.is_outside() {
+        return Ok(vec![(args.clone(), false)]);
+    }
+    let reference = path_of(&spec.reference).map(real);
+    let mut solutions =
+        Vec::from_iter(spec.solutions.iter().filter(|it| Some(real(&it.path)) != reference));
+    if solutions.is_empty() {
+        // Alone, the reference can still be held to the limits and to the answers that came with it.
+        solutions.push(spec.solutions.first().ok_or_else(|| spec.lacks_solution())?);
+    }
+    Ok(solutions
+        .iter()
+        .map(|it| (args.clone().with_program(it.path.clone()), it.claim.is_rejected()))
+        .collect())
+}

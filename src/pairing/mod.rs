@@ -1,0 +1,115 @@
+//! A candidate together with its problem. Stages get their evaluators from a [`Pairing`].
+
+mod build;
+mod candidate;
+
+pub use build::{Pairings, pair_solutions, pair_with_puzzle};
+pub use candidate::CandidateArgs;
+
+use crate::corpus::CaseFile;
+use crate::evaluator::{Evaluator, Solution};
+use crate::evidence::{Doubt, Evidence};
+use crate::executors::ProgramExecutor;
+use crate::guard::TICK;
+use crate::own::{OwnProblem, Pending};
+use crate::slow::Subject;
+use crate::worker::Worker;
+use parking_lot::Mutex;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use twinfall_core::error::Result;
+use twinfall_core::interrupt;
+use twinfall_core::notices::Notices;
+
+/// Makes a worker of an executor, with a problem's source and oracle.
+type Join = dyn Fn(ProgramExecutor) -> Result<Box<dyn Worker>> + Send + Sync;
+
+#[derive(Clone)]
+pub struct Pairing {
+    pub evaluator: Evaluator,
+    /// The candidate as a program. For a built-in engine, that is a child copy of twinfall.
+    pub solution: Solution,
+    /// `None` for a built-in puzzle.
+    pub own: Option<Arc<OwnProblem>>,
+    pub slow: Arc<Subject>,
+    /// The problem's cases that run before a search.
+    pub samples: Vec<CaseFile>,
+    /// The problem marks the candidate as a wrong solution.
+    pub is_rejected: bool,
+    join: Arc<Join>,
+    /// The pairings for explored cases, by the first index that each one does not make.
+    explored: Arc<Mutex<BTreeMap<u64, Pairing>>>,
+}
+
+impl Pairing {
+    /// Evaluates another build of the candidate on the same cases.
+    pub fn evaluator_of(&self, solution: &Solution, notices: &Arc<Notices>) -> Evaluator {
+        let (join, solution, mut evaluator) =
+            (self.join.clone(), solution.clone(), self.evaluator.clone());
+        let notices = Arc::clone(notices);
+        (evaluator.in_process, evaluator.notices) = (None, Arc::clone(&notices));
+        evaluator.new_worker = Arc::new(move || join(solution.executor(&notices)?));
+        evaluator
+    }
+
+    /// For cases that twinfall makes: breaking a limit that the problem does not state is only a suspect.
+    pub fn doubting_limits(&self, evaluator: Evaluator) -> Evaluator {
+        let has_generator =
+            self.own.as_ref().is_some_and(|it| it.is_explored() && !it.spec.is_learned());
+        let candidate = evaluator.candidate.clone();
+        evaluator.doubting(move |it| {
+            candidate.lacks_limit_for(it.verdict, has_generator).then(Doubt::unstated_limit)
+        })
+    }
+
+    /// The pairing that makes the explored case with this index, and the first index that it does not make.
+    /// Asking starts the learning of the format, and does not wait for it.
+    pub fn explored(&self, index: u64) -> Result<Pending<(Self, u64)>> {
+        let Some(own) = self.own.as_ref().filter(|it| it.is_explored()) else {
+            return Ok(Pending::Never);
+        };
+        own.learning.poll(index)?.try_map(|(learned, end)| {
+            let mut all = self.explored.lock();
+            Ok((
+                all.entry(end)
+                    .or_insert_with(|| self.with_cases_of(own.exploring(&learned)))
+                    .clone(),
+                end,
+            ))
+        })
+    }
+
+    fn with_cases_of(&self, explored: OwnProblem) -> Self {
+        let own = Arc::new(explored);
+        let (for_workers, for_doubts) = (Arc::clone(&own), Arc::clone(&own));
+        let mut pairing = Self {
+            own: Some(Arc::clone(&own)),
+            join: Arc::new(move |executor| for_workers.worker(executor)),
+            explored: Arc::default(),
+            ..self.clone()
+        };
+        let mut notices = Arc::clone(&self.evaluator.notices);
+        // What the candidate does on an input that may be invalid must not turn off its warm runner elsewhere.
+        if own.is_guessed() {
+            (pairing.solution.program, notices) =
+                (Arc::new(self.solution.program.apart()), Arc::default());
+        }
+        let mut evaluator = pairing.evaluator_of(&pairing.solution, &notices);
+        evaluator.problem = own;
+        pairing.evaluator =
+            self.doubting_limits(evaluator.doubting(move |it| for_doubts.doubt_about(&it.input)));
+        pairing
+    }
+
+    /// The pairing that can judge and shrink this evidence. For an explored case, it waits for the format.
+    pub fn for_evidence(&self, evidence: &Evidence) -> Result<Self> {
+        while let Some(index) = evidence.explored {
+            match self.explored(index)? {
+                Pending::Ready((pairing, _)) => return Ok(pairing),
+                Pending::NotYet if !interrupt::requested() => std::thread::sleep(TICK),
+                _ => break,
+            }
+        }
+        Ok(self.clone())
+    }
+}

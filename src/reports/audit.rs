@@ -1,0 +1,124 @@
+//! An audit, for a person to read.
+
+use super::results::result_of;
+use super::stream::section;
+use super::{shown, table};
+use crate::audit::{Audit, Row};
+use crate::engine::{Summary, stage_names};
+use crate::evidence::Outcome;
+use crate::words::listed;
+use twinfall_core::text::counted;
+
+pub const COLUMNS: [&str; 5] = ["solution", "expected", "tests", "seconds", "search"];
+
+fn search_of<'a>(row: &Row, summaries: &'a [Summary]) -> Option<&'a Summary> {
+    summaries.iter().find(|it| it.candidate.name == row.name)
+}
+
+/// `None` if there was no search, or one that could judge no case.
+pub fn search_result(row: &Row, summaries: &[Summary]) -> Option<String> {
+    let is_empty = |it: &Summary| {
+        it.tally.cases + it.tally_of(stage_names::EXPLORED).cases == 0
+            && it.outcome() <= Outcome::Unchecked
+    };
+    search_of(row, summaries).filter(|it| !is_empty(it)).map(result_of)
+}
+
+fn within(row: &Row) -> String {
+    let groups = Some(&row.standing.groups).filter(|it| !it.is_empty());
+    groups.map(|it| format!(" within {}", listed(it))).unwrap_or_default()
+}
+
+/// The verdict of the first test that fails, or `pass`.
+pub fn tests_of(row: &Row) -> String {
+    row.standing.failure.as_ref().map_or("pass".into(), |it| it.1.to_string())
+}
+
+pub fn outcome(row: &Row, summaries: &[Summary]) -> Outcome {
+    let searched =
+        search_of(row, summaries).map(Summary::outcome).filter(|&it| it != Outcome::Unchecked);
+    searched.max(row.standing.objection.as_ref().map(|_| Outcome::Fail)).unwrap_or(Outcome::Pass)
+}
+
+/// What is wrong with a solution, as the end of a sentence.
+fn complaint(row: &Row, summaries: &[Summary]) -> Option<String> {
+    let found = search_of(row, summaries).and_then(|it| it.failures.first()).map(|finding| {
+        let within = within(row);
+        let place =
+            finding.path.as_ref().map(|it| format!(", {}", it.display())).unwrap_or_default();
+        format!(
+            "the tests miss a {}{within} on {}{place}",
+            finding.evidence.verdict,
+            counted(finding.evidence.input.len() as u64, "byte")
+        )
+    });
+    row.standing.objection.iter().cloned().chain(found).reduce(|all, it| format!("{all}; {it}"))
+}
+
+pub fn cells(row: &Row, summaries: &[Summary]) -> [String; 5] {
+    let tests = match row.standing.groups.len() {
+        count @ 1.. if row.standing.failure.is_some() => {
+            format!("pass in {}", counted(count as u64, "group"))
+        }
+        _ => tests_of(row),
+    };
+    let search = search_result(row, summaries).unwrap_or("-".into());
+    [row.name.clone(), row.expected.clone(), tests, format!("{:.2}", row.standing.seconds), search]
+        .map(|it| shown(it.as_bytes()))
+}
+
+pub fn title(audit: &Audit) -> String {
+    let limit = audit
+        .time_limit
+        .map(|it| format!(", with a time limit of {}", humantime::format_duration(it)));
+    let title = format!(
+        "Audit of {}: {}{}",
+        audit.problem,
+        counted(audit.tests as u64, "test"),
+        limit.unwrap_or_default()
+    );
+    shown(title.as_bytes())
+}
+
+/// The lists that follow the table, by their titles. Their lines are safe text, and none of them is empty.
+pub fn lists(audit: &Audit, summaries: &[Summary]) -> Vec<(&'static str, Vec<String>)> {
+    let amiss = audit
+        .solutions
+        .iter()
+        .filter_map(|row| Some(format!("{}: {}", row.name, complaint(row, summaries)?)));
+    let invalid =
+        audit.invalid_tests.iter().map(|(name, objection)| format!("{name}: {objection}"));
+    let unknown = || {
+        vec!["Not known: that needs a format that fits every test, written or learned from a validator.".into()]
+    };
+    let exported = audit.exported.iter().map(|(path, broken)| {
+        let rows = audit.solutions.iter().filter(|it| broken.contains(&it.name));
+        let broken = Vec::from_iter(rows.map(|it| format!("{}{}", it.name, within(it))));
+        format!("{} breaks {}", path.display(), broken.join("; "))
+    });
+    let lists = [
+        ("Not as expected", amiss.collect()),
+        ("Tests that are not valid", invalid.collect()),
+        (
+            "Bounds that no test reaches, by the names that `twinfall format` prints",
+            audit.unreached_bounds.clone().unwrap_or_else(unknown),
+        ),
+        ("Left out", audit.left_out.clone()),
+        ("Exported", exported.collect()),
+    ];
+    let safe = |lines: Vec<String>| Vec::from_iter(lines.iter().map(|it| shown(it.as_bytes())));
+    lists
+        .into_iter()
+        .filter(|it| !it.1.is_empty())
+        .map(|(title, lines)| (title, safe(lines)))
+        .collect()
+}
+
+pub fn describe(audit: &Audit, summaries: &[Summary]) -> String {
+    let rows =
+        audit.solutions.iter().map(|row| (outcome(row, summaries), cells(row, summaries).into()));
+    let lists = lists(audit, summaries)
+        .into_iter()
+        .map(|(title, lines)| section(title, &(lines.join("\n") + "\n")));
+    [section(&title(audit), &table::of_outcomes(&COLUMNS, rows))].into_iter().chain(lists).collect()
+}

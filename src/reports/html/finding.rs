@@ -1,0 +1,88 @@
+//! One failure on the page.
+
+use super::{block, diff, moves, profile, safe};
+use crate::engine::{Finding, Summary};
+use crate::reports::failure::{DIALOGUE, facts, first_line_to_show, heading};
+use crate::reports::profile::{cause, nearness};
+use crate::reports::text::{excerpt_within, replay_command, shown};
+use crate::verdict::{Check, Verdict};
+use maud::{Markup, html};
+use twinfall_core::text::same_lines;
+
+const MAX_LINES: usize = 300;
+const MAX_COLUMNS: usize = 500;
+
+pub fn render(summary: &Summary, finding: &Finding) -> Markup {
+    let failure = &finding.evidence;
+    // Equal boards explain nothing: the mistake is then outside them, such as in a "Case #1:" line.
+    let explanation = finding
+        .explanation
+        .as_ref()
+        .filter(|it| !same_lines(it.expected.as_bytes(), it.actual.as_bytes()));
+    let expected = failure.expected.as_ref().filter(|&it| {
+        failure.verdict == Verdict::WrongAnswer
+            && *it != failure.actual
+            && failure.check != Check::Interactor
+    });
+    let (slowest, profile) = cause(summary, finding);
+    html! {
+        article {
+            h3 { (heading(finding)) }
+            ul.facts { @for fact in facts(summary, finding) { li { (safe(&fact)) } } }
+            @if let Some(slowest) = slowest { p { (nearness(slowest)) } }
+            @if let Some(profile) = profile { (profile::render(profile)) }
+            @if let Some(explanation) = explanation {
+                (moves::render(explanation))
+            } @else if let Some(expected) = expected {
+                (diff::render(expected, &failure.actual))
+            }
+            details open[explanation.is_none() && profile.is_none()] {
+                summary { "Input and output" }
+                (texts(finding))
+            }
+            @if let Some(command) = replay_command(summary, finding) { (reproduce(&command)) }
+        }
+    }
+}
+
+pub fn reproduce(command: &str) -> Markup {
+    html! {
+        h4 { "Reproduce" }
+        div.reproduce {
+            pre { code { (command) } }
+            button type="button" aria-live="polite" hidden { "Copy" }
+        }
+    }
+}
+
+fn texts(finding: &Finding) -> Markup {
+    let failure = &finding.evidence;
+    let excerpt = |bytes, first| excerpt_within(bytes, first, MAX_LINES, MAX_COLUMNS);
+    // If the case could not be saved, the page has the only copy, so it shows the whole input.
+    let input =
+        if finding.path.is_some() { excerpt(&failure.input, 0) } else { shown(&failure.input) };
+    let first = failure
+        .expected
+        .as_ref()
+        .map(|expected| first_line_to_show(expected, &failure.actual))
+        .filter(|&first| first > MAX_LINES / 2)
+        .unwrap_or(0);
+    let end = |text| {
+        let lines = <[u8]>::split_inclusive(text, |&byte| byte == b'\n').count();
+        excerpt(text, lines.saturating_sub(MAX_LINES))
+    };
+    html! {
+        div.row {
+            (block("Input", &input))
+            @if failure.check == Check::Interactor {
+                (block(DIALOGUE, &end(&failure.actual)))
+            } @else {
+                @if let Some(expected) = &failure.expected { (block("Expected", &excerpt(expected, first))) }
+                @if failure.verdict == Verdict::WrongAnswer || !failure.actual.is_empty() {
+                    (block("Actual", &excerpt(&failure.actual, first)))
+                }
+            }
+        }
+        @if !failure.stderr.is_empty() { (block("Standard error", &end(&failure.stderr))) }
+    }
+}

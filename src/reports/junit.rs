@@ -1,0 +1,112 @@
+//! `--junit`: a suite for each run, and in it a test for each failure or suspect, or else one for the run.
+
+use super::results::{SHOULD_HAVE_FAILED, describe_error, has_wrongly_passed};
+use super::{Results, failure, shown, terminal};
+use crate::audit::Audit;
+use crate::engine::Summary;
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+use std::io;
+use std::time::Duration;
+
+pub fn render(results: &Results) -> io::Result<String> {
+    let mut report = Report::new("twinfall");
+    report.add_test_suites(results.summaries.iter().map(suite));
+    report.add_test_suites(results.audit.iter().map(|it| audit_suite(it, &results.summaries)));
+    if !results.errors.is_empty() {
+        let statuses = results.errors.iter().map(|it| error(&safe(&it.to_string())));
+        let mut suite = TestSuite::new("twinfall");
+        suite.add_test_cases(tests("twinfall", "command", statuses.collect()));
+        report.add_test_suite(suite);
+    }
+    report.set_time(
+        results.summaries.iter().map(time).fold(Duration::ZERO, Duration::saturating_add),
+    );
+    report.to_string().map_err(io::Error::other)
+}
+
+fn suite(summary: &Summary) -> TestSuite {
+    let mut output = terminal::totals(summary) + "\n";
+    output.extend(terminal::slowest_input(summary));
+    let mut statuses = Vec::new();
+    for finding in summary.findings() {
+        // quick-junit takes out the terminal's styles.
+        let details = with_tabs_spelled(failure::describe(summary, finding).trim_start());
+        if finding.is_suspect() && !summary.failures.is_empty() {
+            output += &details;
+        } else if summary.is_expected_to_fail && !finding.is_suspect() {
+            output += &format!("\nIt failed, as it should.\n{details}");
+        } else {
+            let verdict = failure::heading(finding);
+            let message =
+                safe(&format!("{verdict}: {}", failure::facts(summary, finding).join(" ")));
+            statuses.push(non_success(NonSuccessKind::Failure, &verdict, &message, &details));
+        }
+    }
+    if has_wrongly_passed(summary) {
+        let text = SHOULD_HAVE_FAILED;
+        statuses.push(non_success(NonSuccessKind::Failure, "unexpected-pass", text, text));
+    }
+    statuses.extend(describe_error(summary).map(|text| error(&with_tabs_spelled(&text))));
+    if statuses.is_empty() {
+        statuses.push(TestCaseStatus::success());
+    }
+
+    let mut tests = tests(&summary.problem, &summary.candidate.name, statuses);
+    tests[0].set_time(time(summary)).set_system_out(output);
+    let mut suite = TestSuite::new(safe(&terminal::title(summary)));
+    suite.set_time(time(summary)).add_test_cases(tests);
+    suite.add_property(("cases", summary.tally.cases.to_string().as_str()));
+    if let Some(seeding) = summary.seeding {
+        suite.add_property(("seed", seeding.seed.to_string().as_str()));
+    }
+    suite
+}
+
+/// A test for what the problem's own tests say of each solution. The searches have their own suites.
+fn audit_suite(audit: &Audit, summaries: &[Summary]) -> TestSuite {
+    let mut suite = TestSuite::new(safe(&format!("the tests of {}", audit.problem)));
+    for row in &audit.solutions {
+        let failure = |text: &String| {
+            non_success(NonSuccessKind::Failure, "unexpected-verdict", &safe(text), &safe(text))
+        };
+        let status = row.standing.objection.as_ref().map_or_else(TestCaseStatus::success, failure);
+        suite.add_test_cases(tests(&format!("{}.tests", audit.problem), &row.name, vec![status]));
+    }
+    suite.set_system_out(with_tabs_spelled(&super::audit::describe(audit, summaries)));
+    suite
+}
+
+/// The first test has the same name whether it passes or fails, so that CI can follow it.
+fn tests(class: &str, name: &str, statuses: Vec<TestCaseStatus>) -> Vec<TestCase> {
+    let test = |(number, status)| {
+        let suffix = if number == 1 { String::new() } else { format!(" #{number}") };
+        let mut test = TestCase::new(safe(name) + &suffix, status);
+        test.set_classname(safe(class));
+        test
+    };
+    (1..).zip(statuses).map(test).collect()
+}
+
+fn error(details: &str) -> TestCaseStatus {
+    non_success(NonSuccessKind::Error, "error", details, details)
+}
+
+fn non_success(kind: NonSuccessKind, name: &str, message: &str, details: &str) -> TestCaseStatus {
+    let mut status = TestCaseStatus::non_success(kind);
+    let first_line = message.lines().next().unwrap_or_default();
+    status.set_type(name).set_message(first_line).set_description(details);
+    status
+}
+
+fn time(summary: &Summary) -> Duration {
+    Duration::try_from_secs_f64(summary.seconds).unwrap_or_default()
+}
+
+fn safe(text: &str) -> String {
+    with_tabs_spelled(&shown(text.as_bytes()))
+}
+
+/// quick-junit drops tabs, which would join two numbers into one.
+fn with_tabs_spelled(text: &str) -> String {
+    text.replace('\t', r"\t")
+}

@@ -1,0 +1,27 @@
+//! Reports for people and for programs. They read events and summaries, and decide nothing.
+
+mod audit;
+mod boards;
+mod difference;
+mod failure;
+mod file;
+pub mod html;
+pub mod json;
+pub mod junit;
+mod profile;
+mod progress;
+mod results;
+pub mod score;
+mod screen;
+mod stream;
+pub mod table;
+mod terminal;
+mod text;
+
+pub use file::ReportFile;
+pub use progress::Progress;
+pub use results::Results;
+pub use screen::within_screen;
+pub use stream::{clear_screen, complain, note, output_error, print, start_log, tell, warn};
+pub use terminal::Terminal;
+pub use text::shown;

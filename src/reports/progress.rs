@@ -1,0 +1,114 @@
+//! The progress line, and the case while it is shrunk. They appear only when standard error is a terminal.
+
+use super::screen::Screen;
+use super::stream::{BAD, NOTICE};
+use crate::engine::Plan;
+use crate::evidence::Evidence;
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use std::time::{Duration, Instant};
+use twinfall_core::text::{counted, grouped};
+
+const FRAME: Duration = Duration::from_millis(50);
+
+#[derive(Default)]
+pub struct Progress {
+    area: Option<ProgressBar>,
+    /// The smallest case so far. Shrinking may start again from a larger one.
+    best: Option<Evidence>,
+    /// The run's first suspect, which stays in view while the search goes on.
+    suspect: Option<Evidence>,
+    drawn: Option<Instant>,
+}
+
+impl Progress {
+    fn show_lines(&mut self, lines: impl FnOnce(Screen, &Self) -> Vec<String>) {
+        let new = || {
+            let style = ProgressStyle::with_template("{msg}").expect("the template is valid");
+            ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr()).with_style(style)
+        };
+        let area = self.area.get_or_insert_with(new).clone();
+        // The log's lines would run into these.
+        if self.drawn.is_none_or(|it| it.elapsed() >= FRAME)
+            && !area.is_hidden()
+            && !tracing::enabled!(tracing::Level::INFO)
+            && let Some(screen) = Screen::of_errors()
+        {
+            let cut = |it: &String| console::truncate_str(it, screen.columns - 1, "").into_owned();
+            let text = Vec::from_iter(lines(screen, self).iter().map(cut)).join("\n");
+            area.set_message(if console::colors_enabled_stderr() {
+                text
+            } else {
+                console::strip_ansi_codes(&text).into()
+            });
+            area.force_draw();
+            self.drawn = Some(Instant::now());
+        }
+    }
+
+    fn show(&mut self, message: impl FnOnce() -> String) {
+        self.show_lines(|screen, own| match &own.suspect {
+            None => vec![message()],
+            Some(it) => {
+                let first = format!(
+                    "{NOTICE}suspect {}{NOTICE:#}; the search goes on: {}",
+                    it.verdict,
+                    message()
+                );
+                [vec![first], screen.while_shrinking(it)].concat()
+            }
+        });
+    }
+
+    pub fn keep_in_view(&mut self, suspect: &Evidence) {
+        self.suspect.get_or_insert_with(|| suspect.clone());
+    }
+
+    pub fn searching(&mut self, plan: &Plan, cases: u64, elapsed: Duration) {
+        self.show(|| {
+            let rate = cases as f64 / elapsed.as_secs_f64().max(1e-3);
+            let by_time = plan.time.map(|time| time.saturating_sub(elapsed).as_secs());
+            let cases_left = plan
+                .cases
+                .filter(|_| rate > 0.0)
+                .map(|all| all.min(plan.end()).saturating_sub(cases));
+            let by_cases = cases_left.map(|cases| (cases as f64 / rate) as u64);
+            let left = by_time.into_iter().chain(by_cases).min().map_or(String::new(), |seconds| {
+                format!(
+                    ", {} left",
+                    humantime::format_duration(Duration::from_secs(seconds.saturating_add(1)))
+                )
+            });
+            format!("{}, {} a second{left}", counted(cases, "case"), grouped(rate as u64))
+        });
+    }
+
+    pub fn shrinking(&mut self, best: &Evidence, calls: u64) {
+        if calls == 0 {
+            (self.best, self.drawn) = (None, None);
+        }
+        if self.best.as_ref().is_none_or(|it| best.input.len() < it.input.len()) {
+            self.best = Some(best.clone());
+        }
+        self.show_lines(|screen, own| {
+            let Some(best) = &own.best else { return Vec::new() };
+            let (bytes, runs) = (counted(best.input.len() as u64, "byte"), counted(calls, "run"));
+            let (style, kind) =
+                if best.doubts.is_empty() { (BAD, "") } else { (NOTICE, "suspect ") };
+            let verdict = format!("{style}{kind}{}{style:#}", best.verdict);
+            let first =
+                format!("{verdict}, shrinking: {bytes} after {runs}; Ctrl-C keeps the best so far");
+            [vec![first], screen.while_shrinking(best)].concat()
+        });
+    }
+
+    pub fn testing(&mut self, name: &str, number: usize, all: usize) {
+        self.show(|| format!("{}: test {number} of {all}", super::shown(name.as_bytes())));
+    }
+
+    pub fn clear(&mut self) {
+        self.drawn = None;
+        if let Some(area) = self.area.take() {
+            area.finish_and_clear();
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! Standard output and standard error, which may be closed or full at any time.
+
+use super::text::shown;
+use anstyle::{AnsiColor, Style};
+use std::io::{self, Write};
+use std::sync::OnceLock;
+
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+pub const NOTICE: Style = AnsiColor::Yellow.on_default().bold();
+pub const HEADING: Style = Style::new().bold();
+
+pub fn section(title: &str, body: &str) -> String {
+    format!("\n{HEADING}{title}{HEADING:#}\n{body}")
+}
+
+static OUTPUT_ERROR: OnceLock<String> = OnceLock::new();
+
+/// Prints a result as it is.
+pub fn print(text: impl AsRef<[u8]>) {
+    write_result(io::stdout().lock(), text.as_ref());
+}
+
+/// Prints a result with its styles, or without them if it does not go to a terminal.
+pub fn print_styled(text: &str) {
+    write_result(anstream::stdout().lock(), text.as_bytes());
+}
+
+fn write_result(mut stream: impl Write, text: &[u8]) {
+    // A reader that has seen enough and closed the pipe is no error.
+    if let Err(error) = stream.write_all(text).and_then(|()| stream.flush())
+        && error.kind() != io::ErrorKind::BrokenPipe
+    {
+        OUTPUT_ERROR.get_or_init(|| format!("cannot write to standard output: {error}"));
+    }
+}
+
+/// Why a result was lost, if one was.
+pub fn output_error() -> Option<&'static str> {
+    OUTPUT_ERROR.get().map(String::as_str)
+}
+
+/// It does nothing unless the results go to a terminal that can do it.
+pub fn clear_screen() {
+    if console::Term::stdout().is_term() && !console::is_dumb() {
+        // There is nowhere to report this error.
+        let _ = console::Term::stdout().clear_screen();
+    }
+}
+
+pub fn tell(text: &str) {
+    // There is nowhere left to report this error.
+    let _ = writeln!(anstream::stderr(), "{text}");
+}
+
+/// Tells something that may hold a user's text.
+pub fn note(message: &str) {
+    tell(&shown(message.as_bytes()));
+}
+
+pub fn warn(message: &str) {
+    tell(&format!("{NOTICE}warning:{NOTICE:#} {}", shown(message.as_bytes())));
+}
+
+pub fn complain(message: &str) {
+    tell(&format!("{BAD}error:{BAD:#} {}", shown(message.trim_end().as_bytes())));
+}
+
+/// Writes the log to standard error, at the level that so many `-v` ask for.
+pub fn start_log(verbosity: u8) {
+    let level = match verbosity {
+        0 => return,
+        1 => tracing::Level::INFO,
+        _ => tracing::Level::DEBUG,
+    };
+    let log = tracing_subscriber::fmt().with_max_level(level).with_writer(io::stderr);
+    log.with_timer(tracing_subscriber::fmt::time::uptime())
+        .with_target(false)
+        .log_internal_errors(false)
+        .init();
+}

@@ -1,0 +1,156 @@
+//! The source of explored cases: those of a learned format, and variations of the user's own.
+
+use super::format::{batch, input, new_pace};
+use super::pace::Pace;
+use super::{Offer, Schedule, Seeding, Source};
+use crate::codec::Batch;
+use crate::evidence::{Evidence, Judgement};
+use crate::formatted::Formatted;
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::time::Instant;
+use twinfall_core::choice::{Choices, ChoicesExt, Size};
+use twinfall_core::error::{Error, Result};
+use twinfall_core::interrupt;
+use twinfall_format::{Aim, Assumption, Case, Format, Leap};
+
+/// Of this many small cases, one is a variation of a case of the user's.
+const VARIED: u64 = 3;
+/// Exploring starts with inputs like the samples. After every this many cases it adds the next, riskier kind.
+const CASES_PER_LEAP: u64 = 96;
+/// An assumption is dropped once it has led to this many hits that were not credible.
+const STRIKES: u32 = 3;
+
+/// What explored cases are made from.
+pub struct Material {
+    pub formatted: Arc<Formatted>,
+    /// Formats that go beyond the samples, the likeliest first. Without any, `formatted` makes the cases.
+    pub assumptions: Vec<Assumption>,
+    /// Short valid inputs.
+    pub originals: Vec<Vec<u8>>,
+    /// The numbers in the programs' sources.
+    pub constants: Vec<i64>,
+}
+
+/// One candidate's explored cases. All threads share them.
+pub struct ExploredCases {
+    pub material: Arc<Material>,
+    /// For each assumption or, without any, for the large cases.
+    strikes: Vec<AtomicU32>,
+}
+
+impl ExploredCases {
+    pub fn new(material: &Arc<Material>) -> Self {
+        let strikes = (0..material.assumptions.len().max(1)).map(|_| 0.into()).collect();
+        Self { material: Arc::clone(material), strikes }
+    }
+
+    /// The number of the assumption that a case is made under. It does not depend on the seed.
+    fn number_at(&self, index: u64) -> usize {
+        let all = &self.material.assumptions;
+        let allowed = all.iter().take_while(|it| it.leap as u64 <= index / CASES_PER_LEAP).count();
+        Choices::seeded(0, index).below(allowed.max(1))
+    }
+
+    pub fn format_at(&self, index: u64) -> &Format {
+        let assumption = self.material.assumptions.get(self.number_at(index));
+        assumption.map_or(&self.material.formatted.format, |it| &it.format)
+    }
+
+    pub fn leap_at(&self, index: u64) -> Option<Leap> {
+        self.material.assumptions.get(self.number_at(index)).map(|it| it.leap)
+    }
+
+    /// Counts a strike against the assumption of this index or, if `entirely`, drops the assumption.
+    pub fn avoid(&self, index: u64, entirely: bool) {
+        let number = self.number_at(index);
+        self.strikes[number].fetch_add(if entirely { STRIKES } else { 1 }, Relaxed);
+        if let Some(assumption) = self.material.assumptions.get(number) {
+            tracing::info!(
+                "a difference under the assumption `{}` is {}",
+                assumption.name,
+                if entirely { "settled" } else { "not credible" }
+            );
+        }
+    }
+
+    /// The judgement on an index whose kind of case has been given up.
+    fn refusal(&self, index: u64, size: Size) -> Option<Judgement> {
+        let is_out = |strikes: &AtomicU32| strikes.load(Relaxed) >= STRIKES;
+        match self.material.assumptions.is_empty() {
+            _ if !is_out(&self.strikes[self.number_at(index)]) => None,
+            true => (size >= Size::Large).then_some(Judgement::Skipped),
+            false if self.strikes.iter().all(is_out) => Some(Judgement::Ended),
+            false => Some(Judgement::Skipped),
+        }
+    }
+
+    /// `None` if the choices of this index lead to no case.
+    pub fn case(&self, seeding: &Seeding, index: u64) -> Option<Case> {
+        let Material { originals, constants, .. } = &*self.material;
+        let (format, size) = (self.format_at(index), Schedule::FORMAT.size(seeding.sizes, index));
+        let choices = &mut Choices::seeded(seeding.seed, index);
+        let constants = if index % 5 == 4 { &constants[..] } else { &[] };
+        let is_varied =
+            index % VARIED == VARIED - 1 && size <= Size::Medium && !originals.is_empty();
+        let mut vary =
+            |_| format.vary(&originals[choices.below(originals.len())], choices, constants);
+        let varied = (0..if is_varied { 4 } else { 0 }).find_map(&mut vary);
+        varied.or_else(|| format.try_generate(choices, Aim { size, index, constants }))
+    }
+}
+
+/// One thread's maker of explored cases.
+pub struct ExploredSource {
+    cases: Arc<ExploredCases>,
+    /// Set when the sizes share a search's time.
+    pace: Option<Pace>,
+}
+
+impl ExploredSource {
+    pub fn new(cases: &Arc<ExploredCases>) -> Self {
+        Self { cases: Arc::clone(cases), pace: None }
+    }
+
+    fn offer(&self, seeding: &Seeding, index: u64, waits: bool) -> Result<Offer<Formatted>> {
+        let size = Schedule::FORMAT.size(seeding.sizes, index);
+        if let Some(judgement) =
+            self.cases.refusal(index, size).or(waits.then_some(Judgement::Skipped))
+        {
+            return Ok(Err(judgement));
+        }
+        match self.cases.case(seeding, index) {
+            Some(case) => Ok(Ok(input(case, index, size))),
+            None if interrupt::requested() => Err(Error::Interrupted),
+            None => Ok(Err(Judgement::Skipped)),
+        }
+    }
+}
+
+impl Source<Formatted> for ExploredSource {
+    fn make(
+        &mut self,
+        _: &Formatted,
+        seeding: &Seeding,
+        indices: Range<u64>,
+    ) -> Batch<Result<Offer<Formatted>>> {
+        let waits = batch(&mut self.pace, seeding, indices.clone());
+        indices.zip(waits).map(|(index, waits)| self.offer(seeding, index, waits)).collect()
+    }
+
+    fn share_time(&mut self, _: Instant) {
+        self.pace.get_or_insert_with(new_pace);
+    }
+
+    fn note_failure(
+        &mut self,
+        _: &Formatted,
+        _: &Seeding,
+        index: u64,
+        failure: &mut Evidence,
+    ) -> Result<()> {
+        failure.explored = Some(index);
+        Ok(())
+    }
+}

@@ -1,0 +1,203 @@
+//! The source that makes a format's cases, at random or all in order.
+
+use super::pace::Pace;
+use super::{Method, Offer, Schedule, Seeding, Sizes, Source};
+use crate::codec::{Batch, Input, digest};
+use crate::evidence::{Evidence, Judgement};
+use crate::formatted::Formatted;
+use parking_lot::Mutex;
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Instant;
+use twinfall_core::choice::{Choices, ChoicesExt, Size};
+use twinfall_core::error::{Error, Result};
+use twinfall_core::interrupt;
+use twinfall_core::notices::Notices;
+use twinfall_core::text::counted;
+use twinfall_format::{Aim, Case, Enumeration, Step};
+
+/// Raise it when a change gives an index another case.
+pub const VERSION: u32 = 2;
+
+/// How far the enumeration has got.
+#[derive(Default)]
+struct Lengths {
+    /// For each length in bytes, the index from which no shorter input follows.
+    starts: Vec<u64>,
+    end: Option<u64>,
+}
+
+/// What all threads share of a format's cases.
+pub struct FormatCases {
+    pub formatted: Arc<Formatted>,
+    /// The numbers in the programs' sources.
+    pub constants: Vec<i64>,
+    lengths: Mutex<Lengths>,
+    notices: Arc<Notices>,
+    has_warned: AtomicBool,
+}
+
+impl FormatCases {
+    pub fn new(formatted: &Arc<Formatted>, constants: Vec<i64>, notices: &Arc<Notices>) -> Self {
+        let (formatted, notices, (lengths, has_warned)) =
+            (Arc::clone(formatted), Arc::clone(notices), Default::default());
+        Self { formatted, constants, lengths, notices, has_warned }
+    }
+
+    /// Most cases do without the constants, so an edit of a program leaves those as they were.
+    fn constants_at(&self, index: u64) -> &[i64] {
+        if index % 5 == 4 { &self.constants } else { &[] }
+    }
+
+    pub fn case(&self, seeding: &Seeding, index: u64) -> Result<Case> {
+        let (size, constants) =
+            (Schedule::FORMAT.size(seeding.sizes, index), self.constants_at(index));
+        let choices = &mut Choices::seeded(seeding.seed, index);
+        let made = self.formatted.format.generate(choices, Aim { size, index, constants });
+        let obstacle = made
+            .as_ref()
+            .map_or_else(Some, |it| it.obstacle.as_ref().filter(|_| size >= Size::Large));
+        if interrupt::requested() && made.is_err() {
+            return Err(Error::Interrupted);
+        } else if let Some(obstacle) = obstacle.filter(|_| !self.has_warned.swap(true, Relaxed)) {
+            self.notices
+                .warn(format!("some cases are left out: {}", self.formatted.locate(obstacle)));
+        }
+        made.map_err(|error| self.formatted.locate(&error))
+    }
+
+    /// The command that prints a case.
+    fn call(&self, seeding: &Seeding, index: u64) -> Option<String> {
+        let (own, Formatted { path, rules, .. }) = (std::env::args_os().next()?, &*self.formatted);
+        let mut words =
+            [own.to_str()?, "gen", "--format", path.to_str()?].map(String::from).to_vec();
+        words.extend(rules.iter().flat_map(|rule| ["--where".into(), rule.clone()]));
+        let call = shlex::try_join(words.iter().map(String::as_str)).ok()?;
+        let constants: Vec<_> = self.constants_at(index).iter().map(i64::to_string).collect();
+        let option = if constants.is_empty() { "" } else { " --constants " };
+        let Seeding { seed, sizes, .. } = seeding;
+        Some(format!(
+            "{call} --seed {seed} --index {index} --size {sizes}{option}{}",
+            constants.join(",")
+        ))
+    }
+
+    /// What is covered completely when the first `finished` indices of the enumeration have been tried.
+    pub fn bound(&self, finished: u64) -> Option<String> {
+        let (lengths, rules) = (self.lengths.lock(), &self.formatted.rules);
+        let with =
+            if rules.is_empty() { String::new() } else { format!(" with {}", rules.join(", ")) };
+        if lengths.end.is_some_and(|end| end <= finished) {
+            return Some(format!("every input of the format{with}"));
+        }
+        let bytes = lengths.starts.partition_point(|&start| start <= finished).checked_sub(2)?;
+        (bytes > 0).then(|| format!("every input of up to {}{with}", counted(bytes as u64, "byte")))
+    }
+}
+
+/// One thread's maker of a format's cases.
+pub struct FormatSource {
+    cases: Arc<FormatCases>,
+    /// Set when the sizes share a search's time.
+    pace: Option<Pace>,
+    /// With the index of its next step.
+    enumeration: (Enumeration, u64),
+}
+
+impl FormatSource {
+    pub fn new(cases: &Arc<FormatCases>) -> Self {
+        Self { cases: Arc::clone(cases), pace: None, enumeration: Default::default() }
+    }
+
+    /// Each thread takes every step, since a step costs less than a run.
+    fn enumerated(&mut self, index: u64) -> Result<Result<Case, Judgement>> {
+        if self.enumeration.1 > index {
+            self.enumeration = Default::default();
+        }
+        let ((enumeration, next), formatted) = (&mut self.enumeration, &self.cases.formatted);
+        while !interrupt::requested() {
+            let step = formatted.format.enumerate(enumeration);
+            let mut lengths = self.cases.lengths.lock();
+            let known = lengths.starts.len().max(enumeration.bytes() + 1);
+            lengths.starts.resize(known, *next);
+            if let Step::End = step {
+                lengths.end.get_or_insert(*next);
+                return Ok(Err(Judgement::Ended));
+            }
+            *next += 1;
+            match step {
+                _ if *next <= index => {}
+                Step::Input(text) => {
+                    return Ok(formatted.case(text.into()).or(Err(Judgement::Skipped)));
+                }
+                _ => return Ok(Err(Judgement::Skipped)),
+            }
+        }
+        Err(Error::Interrupted)
+    }
+}
+
+pub fn input(case: Case, index: u64, size: Size) -> Input<Formatted> {
+    let (digest, is_at_limits) = (Some(digest(&case.text)), size == Size::Max);
+    Input { digest, is_at_limits, ..Input::new(case, Some(index)) }
+}
+
+/// Shares a search's time among the sizes.
+pub fn new_pace() -> Pace {
+    Pace::new(Size::Max as usize + 1)
+}
+
+/// Takes one batch from the start of the indices, and says for each whether it is skipped to save time.
+pub fn batch(pace: &mut Option<Pace>, seeding: &Seeding, indices: Range<u64>) -> Vec<bool> {
+    let mut sizes: Vec<_> =
+        indices.map(|index| Schedule::FORMAT.size(seeding.sizes, index)).collect();
+    // A large case is a batch of its own, which keeps the memory small.
+    let large = sizes.iter().position(|&size| size >= Size::Large);
+    sizes.truncate(large.map_or(sizes.len(), |at| at.max(1)));
+    match pace.as_mut().filter(|_| seeding.sizes == Sizes::Mixed) {
+        Some(pace) => pace.batch(sizes.iter().map(|&size| size as usize), [Size::Small as usize]),
+        None => vec![false; sizes.len()],
+    }
+}
+
+impl Source<Formatted> for FormatSource {
+    fn make(
+        &mut self,
+        _: &Formatted,
+        seeding: &Seeding,
+        indices: Range<u64>,
+    ) -> Batch<Result<Offer<Formatted>>> {
+        if seeding.method == Method::Exhaustive {
+            let offer = |index| Ok(self.enumerated(index)?.map(|it| input(it, index, Size::Small)));
+            return indices.map(offer).collect();
+        }
+        let waits = batch(&mut self.pace, seeding, indices.clone());
+        let offer =
+            |(index, waits): (u64, bool)| match (!waits).then(|| self.cases.case(seeding, index)) {
+                Some(Ok(case)) => {
+                    Ok(Ok(input(case, index, Schedule::FORMAT.size(seeding.sizes, index))))
+                }
+                // Some input meets the rules, so a rule that is hard to meet only costs this index.
+                None | Some(Err(Error::Usage(_))) => Ok(Err(Judgement::Skipped)),
+                Some(Err(error)) => Err(error),
+            };
+        indices.zip(waits).map(offer).collect()
+    }
+
+    fn share_time(&mut self, _: Instant) {
+        self.pace.get_or_insert_with(new_pace);
+    }
+
+    fn note_failure(
+        &mut self,
+        _: &Formatted,
+        seeding: &Seeding,
+        index: u64,
+        failure: &mut Evidence,
+    ) -> Result<()> {
+        failure.generator_call =
+            self.cases.call(seeding, index).filter(|_| seeding.method == Method::Generator);
+        Ok(())
+    }
+}

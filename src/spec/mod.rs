@@ -1,0 +1,271 @@
+//! The description of a problem whose helpers are programs: its files, its tests and its limits.
+//!
+//! Every loader makes a [`ProblemSpec`], and the code that uses one does not know which loader it
+//! came from. Nothing here builds or runs a program.
+
+pub mod claim;
+mod groups;
+
+pub use groups::{Group, Test};
+
+use crate::corpus::{CaseFile, ProblemRecord, real};
+use crate::formatted::Formatted;
+use crate::oracles::Comparison;
+use crate::oracles::checker::Convention;
+use claim::Claim;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+use twinfall_core::error::{Error, Result};
+use twinfall_exec::BuildOptions;
+
+#[derive(Clone, Default)]
+pub struct ProblemSpec {
+    pub name: String,
+    /// Who wrote its tests, limits and solutions. A judge's tests run before any search, byte for byte.
+    pub provenance: Provenance,
+    /// The folder from which a saved case loads the spec again, if naming its helpers is not enough.
+    pub folder_to_reload: Option<PathBuf>,
+    /// Set if its files were found beside this solution.
+    pub found_beside: Option<PathBuf>,
+    pub conventions: Option<Arc<dyn Conventions>>,
+
+    pub generators: Vec<PathBuf>,
+    /// Each generator runs with each of these. `{seed}` stands for the seed, which otherwise comes last.
+    pub argument_lists: Vec<Vec<String>>,
+    /// Generators that take no seed, and make one case each.
+    pub single_generators: Vec<PathBuf>,
+    pub format_path: Option<PathBuf>,
+    /// The rules of `--where`.
+    pub rules: Vec<String>,
+    /// The format at `format_path` with those rules, once the command line has been applied.
+    pub format: Option<Arc<Formatted>>,
+    /// twinfall adds cases of its own, from a format that it learns if none is written.
+    pub explores: bool,
+
+    pub reference: Option<Helper>,
+    /// The accepted solutions besides the reference, which vote when a candidate differs from it.
+    pub other_accepted: Vec<PathBuf>,
+    pub validator: Option<Helper>,
+    pub checker: Option<Helper>,
+    pub interactor: Option<Helper>,
+    pub compare: Comparison,
+    pub tolerance: Option<f64>,
+    /// A group's `checker_arguments` are flags for [`Comparison::Kattis`], since the judge has no checker.
+    pub has_comparison_flags: bool,
+    /// Many answers are right, so outputs cannot just be compared.
+    pub needs_checker: bool,
+
+    /// The inputs that run before a search, and that a format is learned from.
+    pub samples: Vec<CaseFile>,
+    /// A judge's tests, in the order in which it runs them, and their groups.
+    pub tests: Vec<Test>,
+    pub groups: Vec<Group>,
+    /// The names of the groups that a search stays within. If there is none, it may use any secret group.
+    pub searched_groups: Vec<String>,
+    /// A test that passes may get less than its full score.
+    pub has_partial_scores: bool,
+    pub solutions: Vec<SolutionSpec>,
+
+    pub time_limit: Option<Duration>,
+    pub memory_limit: Option<u64>,
+    pub reference_time_limit: Option<Duration>,
+    /// Other files that the spec was read from, which `--watch` looks at.
+    pub settings_files: Vec<PathBuf>,
+    /// What the problem has that twinfall does without, one sentence each.
+    pub left_out: Vec<String>,
+    /// What the loader is unsure of.
+    pub warnings: Vec<String>,
+}
+
+/// Where a part of a problem came from.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Provenance {
+    #[default]
+    User,
+    /// It has been through a contest.
+    Judge,
+}
+
+#[derive(Clone, Debug)]
+pub struct Helper {
+    /// The file, or the folder of a judge's programs, by which saved cases name it.
+    pub path: PathBuf,
+    /// A judge may have several validators or checkers, and all must accept.
+    pub programs: Vec<PathBuf>,
+    pub convention: Convention,
+    pub provenance: Provenance,
+}
+
+impl Helper {
+    pub fn of_user(path: impl Into<PathBuf>) -> Self {
+        let (path, (convention, provenance)) = (path.into(), Default::default());
+        Self { programs: vec![path.clone()], path, convention, provenance }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct SolutionSpec {
+    pub path: PathBuf,
+    /// Its name in reports. Where several folders hold solutions, the name includes the folder.
+    pub name: String,
+    pub claim: Claim,
+}
+
+impl SolutionSpec {
+    pub fn plain(path: PathBuf, is_rejected: bool) -> Self {
+        Self { name: file_name(&path), path, claim: Claim::plain(is_rejected) }
+    }
+}
+
+/// How a judge builds and limits programs, where that differs from twinfall's defaults.
+pub trait Conventions: Send + Sync {
+    /// `options`, with the language and the further files that a solution gets.
+    fn solution_options(&self, solution: &Path, options: &BuildOptions) -> Result<BuildOptions>;
+
+    /// The same for a generator, a validator, a checker or an interactor.
+    fn helper_options(&self, helper: &Path, options: &BuildOptions) -> Result<BuildOptions> {
+        self.solution_options(helper, options)
+    }
+
+    /// The time and memory limits of a solution, if each language has its own.
+    fn limits(&self, _language: &str, _spec: &ProblemSpec) -> Option<(Duration, u64)> {
+        None
+    }
+
+    /// The time limit of a problem that states none, given the slowest accepted run.
+    fn derived_time_limit(&self, _seconds: f64) -> Option<Duration> {
+        None
+    }
+}
+
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into()
+}
+
+pub fn path_of(helper: &Option<Helper>) -> Option<&Path> {
+    helper.as_ref().map(|it| &*it.path)
+}
+
+impl ProblemSpec {
+    /// An empty spec, named after the folder that holds its files.
+    pub fn in_folder(folder: &Path) -> Self {
+        let folder = folder.canonicalize().unwrap_or_else(|_| real(folder));
+        let name = folder.file_name().map_or("problem".into(), |it| it.to_string_lossy().into());
+        Self { name, ..Self::default() }
+    }
+
+    /// Puts the helpers that `given` names in the place of its own.
+    pub fn with_helpers(mut self, given: &ProblemRecord) -> Self {
+        for (own, given) in [
+            (&mut self.reference, &given.reference),
+            (&mut self.validator, &given.validator),
+            (&mut self.checker, &given.checker),
+            (&mut self.interactor, &given.interactor),
+        ] {
+            if let Some(path) =
+                given.as_deref().filter(|&it| path_of(own).map(real) != Some(real(it)))
+            {
+                *own = Some(Helper::of_user(path));
+            }
+        }
+        self.format_path = given.format.clone().or(self.format_path);
+        self
+    }
+
+    /// What a saved case records of it, apart from the digests of its programs.
+    pub fn record(&self) -> ProblemRecord {
+        let [reference, validator, checker, interactor] =
+            [&self.reference, &self.validator, &self.checker, &self.interactor]
+                .map(|it| path_of(it).map(PathBuf::from));
+        ProblemRecord {
+            reference,
+            validator,
+            checker,
+            interactor,
+            package: self.folder_to_reload.clone(),
+            groups: self.searched_groups.clone(),
+            format: self.format_path.clone(),
+            rules: self.rules.clone(),
+            compare: self.compare,
+            tolerance: self.tolerance,
+            generators: self.case_makers(),
+            ..ProblemRecord::default()
+        }
+    }
+
+    /// The first of these solutions becomes the reference, and the others vote on its answers.
+    pub fn with_accepted(self, accepted: &[PathBuf]) -> Self {
+        let helper = |path| Helper { provenance: Provenance::Judge, ..Helper::of_user(path) };
+        let other_accepted = accepted.iter().skip(1).cloned().collect();
+        Self { reference: accepted.first().map(helper), other_accepted, ..self }
+    }
+
+    pub fn without_generators(self) -> Self {
+        Self { generators: Vec::new(), single_generators: Vec::new(), ..self }
+    }
+
+    pub fn has_cases(&self) -> bool {
+        self.indices() > 0 || !self.samples.is_empty()
+    }
+
+    /// If the user has a generator, a format only validates and shrinks.
+    pub fn is_made_by_format(&self) -> bool {
+        self.format.is_some() && self.generators.is_empty() && self.single_generators.is_empty()
+    }
+
+    /// Whether it has nothing but samples to make cases from, so that a format must be learned.
+    pub fn is_learned(&self) -> bool {
+        self.explores && self.indices() == 0 && !self.samples.is_empty()
+    }
+
+    /// The generators, or the format, that make an endless supply of cases.
+    pub fn case_makers(&self) -> Vec<PathBuf> {
+        let format = self.format_path.iter().filter(|_| self.is_made_by_format());
+        self.generators.iter().chain(format).cloned().collect()
+    }
+
+    /// How many cases its generators or its format can make.
+    pub fn indices(&self) -> u64 {
+        if self.case_makers().is_empty() { self.single_generators.len() as u64 } else { u64::MAX }
+    }
+
+    /// The paths of its helpers and of its format.
+    pub fn helper_files(&self) -> impl Iterator<Item = &PathBuf> {
+        let helpers = [&self.reference, &self.validator, &self.checker, &self.interactor];
+        let helpers = helpers.into_iter().flatten().map(|it| &it.path);
+        self.generators
+            .iter()
+            .chain(&self.single_generators)
+            .chain(helpers)
+            .chain(&self.format_path)
+    }
+
+    pub fn lacks_solution(&self) -> Error {
+        Error::usage(format!("{} lacks a solution to test: name a PROGRAM", self.name))
+    }
+
+    pub fn solution_at(&self, path: &Path) -> Option<&SolutionSpec> {
+        self.solutions.iter().find(|it| real(&it.path) == real(path))
+    }
+
+    pub fn solution_options(&self, path: &Path, options: &BuildOptions) -> Result<BuildOptions> {
+        self.conventions
+            .as_ref()
+            .map_or(Ok(options.clone()), |it| it.solution_options(path, options))
+    }
+
+    pub fn helper_options(&self, path: &Path, options: &BuildOptions) -> Result<BuildOptions> {
+        self.conventions.as_ref().map_or(Ok(options.clone()), |it| it.helper_options(path, options))
+    }
+
+    /// `None` unless each language has limits of its own.
+    pub fn limits_for(&self, language: &str) -> Option<(Duration, u64)> {
+        self.conventions.as_ref()?.limits(language, self)
+    }
+
+    /// If its files were found beside a solution, the start of its helpers' names: `C` for `C_gen.py`.
+    pub fn stem_of_helpers(&self) -> Option<String> {
+        Some(self.found_beside.as_ref()?.file_stem()?.to_string_lossy().into())
+    }
+}

@@ -1,0 +1,194 @@
+//! The stage whose cases twinfall makes from a format that it learns.
+//!
+//! Beside a generator it looks where the generator does not. With only samples, it is the main stage.
+
+use super::Context;
+use crate::engine::{
+    Campaign, Finding, Hit, Plan, Readiness, Share, Stage, Summary, Tally, Turn, stage_names,
+};
+use crate::evidence::{DoubtKind, Evidence, Explore};
+use crate::own::{OwnProblem, Pending};
+use crate::pairing::Pairing;
+use crate::sources::Method;
+use crate::verdict::Verdict;
+use std::time::Duration;
+use twinfall_core::error::{Error, Result};
+
+/// With this and the sanitized stage's weight, the generator keeps more than half of the time.
+const WEIGHT: f64 = 0.7;
+/// Most wrong programs fail on the generator's cases this soon, and learning would only slow those down.
+const START_DELAY: Duration = Duration::from_secs(1);
+/// With `--cases`, it gets as much time as the generator took, and at least this much.
+const MIN_TIME: Duration = Duration::from_secs(3);
+/// Exploring stops when helpers have failed on this many of its cases.
+const MAX_HELPER_FAILURES: u64 = 20;
+
+struct Explored {
+    pairing: Pairing,
+    main_plan: Plan,
+    plan: Plan,
+    is_main: bool,
+    helper_failures: u64,
+}
+
+pub fn stage(&Context { pairing, plan, summary, .. }: &Context<'_>) -> Option<Box<dyn Stage>> {
+    let is_main = summary.is_learned;
+    let own_plan = if is_main { plan.clone() } else { plan.for_other_stage(u64::MAX) };
+    let stage = || Explored {
+        pairing: pairing.clone(),
+        main_plan: plan.clone(),
+        plan: own_plan,
+        is_main,
+        helper_failures: 0,
+    };
+    let applies = summary.explore != Explore::Off && plan.seeding.method != Method::Slowest;
+    applies.then(|| Box::new(stage()) as _)
+}
+
+impl Explored {
+    fn next_cases(&self, tally: &Tally) -> Result<Pending<(Pairing, u64)>> {
+        self.pairing.explored(self.plan.index(tally.next))
+    }
+
+    /// The most time that it may take in all, once the generator has made all of `--cases`.
+    fn time_after_cases(&self, summary: &Summary) -> Duration {
+        match !self.is_main
+            && self.main_plan.cases.is_some()
+            && self.main_plan.is_over(&summary.tally)
+        {
+            true => Duration::from_secs_f64(summary.tally.seconds).max(MIN_TIME),
+            false => Duration::MAX,
+        }
+    }
+
+    /// Each case that breaks a limit takes that whole limit. So the first ends the large cases, and a second ends the stage.
+    fn review_unstated_limit(&self, own: &OwnProblem, hit: &Hit, summary: &mut Summary) -> bool {
+        own.avoid_cases_like(&hit.evidence, true);
+        let is_known = summary.knows(&hit.evidence);
+        summary.tally_of_mut(self.name()).is_exhausted |= is_known;
+        !is_known
+    }
+}
+
+/// Whether a report of a guessed case would repeat a known suspect.
+fn is_explained(evidence: &Evidence, summary: &Summary) -> bool {
+    // A bug that shows within the samples' own ranges would show under any assumption.
+    let shows_within_samples =
+        |it: &Finding| it.evidence.assumption() == Some("") && it.evidence.is_like(evidence);
+    summary.knows(evidence) || summary.suspects.iter().any(shows_within_samples)
+}
+
+impl Stage for Explored {
+    fn name(&self) -> &'static str {
+        if self.is_main { stage_names::MAIN } else { stage_names::EXPLORED }
+    }
+
+    fn share(&self) -> Share {
+        Share::Weight(if self.is_main { 1.0 } else { WEIGHT })
+    }
+
+    fn poll(&mut self, summary: &Summary, elapsed: Duration) -> Result<Readiness> {
+        let tally = summary.tally_of(self.name());
+        let is_early =
+            !self.is_main && elapsed < START_DELAY && !self.main_plan.is_over(&summary.tally);
+        let has_had_time = Duration::from_secs_f64(tally.seconds) >= self.time_after_cases(summary);
+        if is_early || has_had_time || self.plan.is_over(tally) {
+            return Ok(Readiness::Idle);
+        }
+        Ok(match self.next_cases(tally) {
+            Ok(Pending::NotYet) => Readiness::Waiting,
+            // Its turn reports an error, so that the error does not cut another stage's turn short.
+            _ => Readiness::Ready,
+        })
+    }
+
+    fn run(&mut self, turn: &mut Turn<'_, '_>) -> Result<()> {
+        let Pending::Ready((pairing, end)) = self.next_cases(&turn.tally)? else {
+            turn.tally.is_exhausted = true;
+            if self.is_main {
+                turn.campaign.reporter.warn("no sample is valid, or no layout fits them, so no case could be made: give other samples, a --format or a --generator");
+            }
+            return Ok(());
+        };
+        let (summary, own) = (&mut turn.campaign.summary, pairing.own.as_deref());
+        if end == u64::MAX {
+            summary.learned_format = own.and_then(OwnProblem::learned_format);
+        }
+        // Each guessed hit must be reviewed at once, since the review decides which cases to make next.
+        let is_sure = summary.explore == Explore::Trust || !own.is_some_and(OwnProblem::is_guessed);
+        let plan = Plan {
+            indices: self.plan.indices.min(end),
+            keep_going: self.plan.keep_going && is_sure,
+            ..self.plan.clone()
+        };
+        let time = self.time_after_cases(summary);
+        let searched = turn.search(&pairing.evaluator, &plan, &|_, spent| spent >= time);
+        let Turn { campaign, tally, .. } = turn;
+        if self.is_main {
+            campaign.summary.reach =
+                pairing.evaluator.problem.reach().or(campaign.summary.reach.take());
+        } else {
+            tally.hits.iter_mut().for_each(|it| it.index = None);
+        }
+        // A helper that fails on a case which it was not written for is not blamed. Only that case is lost.
+        let Err(error @ (Error::Blame(_) | Error::Usage(_))) = &searched else { return searched };
+        (tally.next, tally.unjudged) = (tally.next + 1, tally.unjudged + 1);
+        self.helper_failures += 1;
+        if self.helper_failures == MAX_HELPER_FAILURES || matches!(error, Error::Usage(_)) {
+            tally.is_exhausted = true;
+            campaign.reporter.warn(&format!("exploring has stopped, since {error}"));
+        }
+        Ok(())
+    }
+
+    fn review(&mut self, mut hit: Hit, campaign: &mut Campaign<'_>) -> Result<Option<Finding>> {
+        hit.index = hit.index.filter(|_| self.is_main);
+        let Pairing { evaluator, own, .. } = self.pairing.for_evidence(&hit.evidence)?;
+        let (found, is_suspect) =
+            (hit.evidence.clone(), campaign.summary.is_suspect(&hit.evidence));
+        let Some(own) = own else { return Ok(None) };
+        if !own.is_guessed() {
+            let is_new =
+                !is_suspect || self.review_unstated_limit(&own, &hit, &mut campaign.summary);
+            return is_new.then(|| campaign.shrink(&evaluator, hit)).transpose();
+        }
+        let is_known = is_suspect && is_explained(&found, &campaign.summary);
+        if is_known || !own.is_credible(&found)? {
+            own.avoid_cases_like(&found, is_known);
+            return Ok(None);
+        }
+        let finding = campaign.shrink(&evaluator, hit)?;
+        // A program that gets an input it was promised never to get often gives different results from run to run.
+        let is_credible = !is_suspect
+            || (finding.evidence.verdict != Verdict::Flaky
+                && !finding.evidence.has_doubt(DoubtKind::Reference)
+                && own.is_credible(&finding.evidence)?);
+        if is_suspect {
+            own.avoid_cases_like(&found, is_credible);
+        }
+        Ok(is_credible.then_some(finding))
+    }
+
+    fn warning_at_end(&mut self, summary: &Summary) -> Option<String> {
+        let tally = summary.tally_of(self.name());
+        let has_waited = self.is_main
+            || summary.seconds >= 2.0 * MIN_TIME.as_secs_f64()
+            || tally.seconds >= MIN_TIME.as_secs_f64();
+        if has_waited
+            && !self.plan.is_over(tally)
+            && matches!(self.next_cases(tally), Ok(Pending::NotYet))
+        {
+            Some("the time ran out while the format was being learned: run this again to go on from there, or give more --time".into())
+        } else if self.is_main && tally.cases == 0 && tally.next > 0 {
+            Some("no case of the learned format could be judged: print it with `twinfall format`, correct it, and give it as --format".into())
+        } else {
+            None
+        }
+    }
+}
+
+impl Drop for Explored {
+    fn drop(&mut self) {
+        self.pairing.own.iter().for_each(|it| it.learning.pause());
+    }
+}

@@ -1,0 +1,293 @@
+//! The stage that runs a C or C++ candidate's sanitized build on the same cases as the main stage.
+//!
+//! If only that build goes wrong on a case, the case is a suspect. If the ordinary build goes wrong
+//! too, it is a failure.
+
+use super::Context;
+use crate::background::Background;
+use crate::corpus::CaseFile;
+use crate::engine::{
+    Campaign, Finding, Hit, Plan, Readiness, Share, Stage, Summary, Tally, Turn,
+    judge_before_search, may_be_invalid, stage_names,
+};
+use crate::evaluator::{Evaluator, Session, Solution};
+use crate::evidence::{Doubt, DoubtKind, Evidence, Judgement};
+use crate::executors::LazyBuild;
+use crate::own::Pending;
+use crate::pairing::Pairing;
+use crate::sources::Method;
+use crate::verdict::Verdict;
+use std::sync::Arc;
+use std::time::Duration;
+use twinfall_core::cost::Cost;
+use twinfall_core::error::{Error, Result, tolerate};
+use twinfall_core::interrupt;
+use twinfall_core::policy::Policy;
+use twinfall_core::text::counted;
+use twinfall_core::variables::Variables;
+use twinfall_exec::sanitizer;
+
+/// Beside the main stage alone, this is a fifth of the time.
+const WEIGHT: f64 = 0.25;
+/// Most wrong programs fail this soon, and compiling would only slow that down.
+const BUILD_DELAY: Duration = Duration::from_millis(300);
+/// A pass waits until the stage has had this many cases, or until it has had `MIN_CASES` and `MIN_TIME`.
+const ENOUGH_CASES: u64 = 1000;
+const MIN_CASES: u64 = 200;
+const MIN_TIME: Duration = Duration::from_secs(1);
+/// Without `--time` it gets this long, so that a busy machine finds the same suspects.
+const MIN_TIME_WITHOUT_DEADLINE: Duration = Duration::from_secs(10);
+
+const ONLY_SANITIZED: &str = "Only a build with sanitizers shows this. The ordinary build passes the case, but another compiler's may not. With --sanitize, it is a failure.";
+
+struct Sanitized {
+    pairing: Pairing,
+    main_plan: Plan,
+    plan: Plan,
+    build: Arc<LazyBuild>,
+    compiling: Option<Background>,
+    /// Set once the build is done. After an overflow, it is replaced by one that allows overflows.
+    solution: Option<Result<Solution>>,
+    /// The cases from files that it has yet to run, the next one last.
+    files: Vec<CaseFile>,
+    /// Inputs to run before the search goes on.
+    inputs: Vec<Vec<u8>>,
+}
+
+pub fn stage(&Context { pairing, plan, files, summary }: &Context<'_>) -> Option<Box<dyn Stage>> {
+    let is_finished = summary.is_complete && summary.error.is_none();
+    let build = pairing
+        .solution
+        .sanitized
+        .clone()
+        .filter(|_| plan.seeding.method != Method::Slowest && !is_finished)?;
+    // Those are left from an earlier candidate of the same problem.
+    pairing.evaluator.notices.take_leads();
+    let is_new = summary.tally_of(stage_names::SANITIZED).cases == 0;
+    let files = files.iter().rev().filter(|it| is_new && !may_be_invalid(&pairing.evaluator, it));
+    Some(Box::new(Sanitized {
+        pairing: pairing.clone(),
+        main_plan: plan.clone(),
+        plan: Plan { keep_going: false, ..plan.for_other_stage(plan.indices) },
+        build,
+        compiling: None,
+        solution: None,
+        files: files.cloned().collect(),
+        inputs: Vec::new(),
+    }))
+}
+
+impl Sanitized {
+    /// Waits for the build if it is not done.
+    fn finish_build(&mut self) {
+        let ordinary = &self.pairing.solution;
+        self.solution.get_or_insert_with(|| {
+            let mut program = self.build.get()?.apart();
+            // Sanitizers keep a compiler from seeing some of the mistakes that it would warn of.
+            program.warnings.clone_from(&ordinary.program.warnings);
+            Ok(Solution { program: Arc::new(program), is_sanitized_copy: true, ..ordinary.clone() })
+        });
+    }
+
+    /// Evaluates the sanitized build on the cases of a pairing. `None` unless it is built.
+    fn evaluator(&self, pairing: &Pairing) -> Option<Evaluator> {
+        let evaluator =
+            pairing.evaluator_of(self.solution.as_ref()?.as_ref().ok()?, &Arc::default());
+        Some(evaluator.doubting(|_| Some(Doubt::new(DoubtKind::Sanitizer, ONLY_SANITIZED))))
+    }
+
+    /// The pairing that makes the main stage's next cases, and the first index that it does not make.
+    /// Undefined behaviour on an input that may be invalid proves nothing, so guessed cases are left out.
+    fn next_cases(&self, tally: &Tally, summary: &Summary) -> Result<Pending<(Pairing, u64)>> {
+        let has_caught_up =
+            self.main_plan.is_over(&summary.tally) && tally.next >= summary.tally.next;
+        if has_caught_up || self.plan.is_over(tally) {
+            return Ok(Pending::Never);
+        } else if !summary.is_learned {
+            return Ok(Pending::Ready((self.pairing.clone(), u64::MAX)));
+        }
+        Ok(match tolerate(self.pairing.explored(self.plan.index(tally.next)))? {
+            Some(Pending::Ready((it, _))) if it.own.as_ref().is_some_and(|it| it.is_guessed()) => {
+                Pending::Never
+            }
+            pending => pending.unwrap_or(Pending::Never),
+        })
+    }
+
+    fn has_had_enough(&self, cases: u64, time: Duration) -> bool {
+        cases >= ENOUGH_CASES
+            || match self.plan.time {
+                Some(_) => cases >= MIN_CASES && time >= MIN_TIME,
+                None => time >= MIN_TIME_WITHOUT_DEADLINE,
+            }
+    }
+
+    /// Whether it has single cases to run. A warm and a cold run that differ often mean undefined behaviour.
+    fn has_single_cases(&mut self) -> bool {
+        self.inputs.extend(self.pairing.evaluator.notices.take_leads());
+        !self.files.is_empty() || !self.inputs.is_empty()
+    }
+
+    fn is_stopped(&self, tally: &Tally) -> bool {
+        tally.is_exhausted || matches!(self.solution, Some(Err(_)))
+    }
+
+    fn run_single_cases(&mut self, evaluator: &Evaluator, turn: &mut Turn<'_, '_>) -> Result<()> {
+        let mut session = Session::new(evaluator);
+        while turn.tally.hits.is_empty() && !interrupt::requested() && turn.tick(0)? {
+            let judged = match (self.inputs.pop(), &mut self.files) {
+                (Some(input), _) => {
+                    session.judge(&input, None, Policy::strict(Variables::default()))
+                }
+                (None, files) => match files.pop() {
+                    Some(file) => judge_before_search(&mut session, &file, turn.deadline, &mut ()),
+                    None => break,
+                },
+            };
+            // The other stages report a helper's errors.
+            let judgement = tolerate(judged)?.unwrap_or(Judgement::Unjudged);
+            turn.tally.cases +=
+                u64::from(matches!(judgement, Judgement::Pass(_) | Judgement::Fail(_)));
+            turn.tally.hits.extend(judgement.evidence().map(|it| Hit::new(it, None)));
+        }
+        Ok(())
+    }
+}
+
+impl Stage for Sanitized {
+    fn name(&self) -> &'static str {
+        stage_names::SANITIZED
+    }
+
+    fn share(&self) -> Share {
+        Share::Weight(WEIGHT)
+    }
+
+    fn poll(&mut self, summary: &Summary, elapsed: Duration) -> Result<Readiness> {
+        let tally = summary.tally_of(self.name());
+        match &self.compiling {
+            None if elapsed >= BUILD_DELAY => {
+                let build = Arc::clone(&self.build);
+                self.compiling = Some(Background::start(move || drop(build.get()))?);
+            }
+            Some(compiling) if compiling.is_finished() => self.finish_build(),
+            _ => {}
+        }
+        if let Some(Err(error @ Error::Machine(_))) = &self.solution {
+            return Err(error.clone());
+        }
+        // Once the main stage is done, this one gets only overtime, which ends when it has had enough.
+        let must_wait = elapsed != Duration::MAX && self.main_plan.is_over(&summary.tally);
+        Ok(Readiness::ready_unless(
+            must_wait
+                || self.solution.is_none()
+                || self.is_stopped(tally)
+                || !(self.has_single_cases()
+                    || matches!(self.next_cases(tally, summary)?, Pending::Ready(_))),
+        ))
+    }
+
+    fn needs_overtime(&mut self, summary: &Summary) -> bool {
+        let tally = summary.tally_of(self.name());
+        let has_more = !self.has_had_enough(tally.cases, Duration::from_secs_f64(tally.seconds))
+            && !matches!(self.next_cases(tally, summary), Ok(Pending::Never) | Err(_));
+        !self.is_stopped(tally) && (self.has_single_cases() || has_more)
+    }
+
+    fn run(&mut self, turn: &mut Turn<'_, '_>) -> Result<()> {
+        if let Some(evaluator) = self.evaluator(&self.pairing).filter(|_| self.has_single_cases()) {
+            return self.run_single_cases(&evaluator, turn);
+        }
+        let Pending::Ready((pairing, end)) =
+            self.next_cases(&turn.tally, &turn.campaign.summary)?
+        else {
+            return Ok(());
+        };
+        let Some(evaluator) = self.evaluator(&pairing) else { return Ok(()) };
+        let (plan, is_overtime) =
+            (Plan { indices: self.plan.indices.min(end), ..self.plan.clone() }, turn.is_overtime);
+        let searched = turn.search(&evaluator, &plan, &|tally, time| {
+            is_overtime && self.has_had_enough(tally.cases, time)
+        });
+        // Sanitizers take time and memory, so the costs of these runs are not the candidate's.
+        turn.tally.cost = Cost::default();
+        turn.tally.is_exhausted |= matches!(searched, Err(Error::Blame(_) | Error::Usage(_)));
+        tolerate(searched).map(drop)
+    }
+
+    fn review(&mut self, hit: Hit, campaign: &mut Campaign<'_>) -> Result<Option<Finding>> {
+        twinfall_core::log!("the sanitized build fails: {}", hit.evidence.verdict);
+        let pairing = self.pairing.for_evidence(&hit.evidence)?;
+        let (ordinary, index) = (&pairing.evaluator, hit.index);
+        if let Some(evidence) = interrupt::despite(|| ordinary.rerun(&hit.evidence))? {
+            return campaign.shrink(ordinary, Hit::new(evidence, index)).map(Some);
+        }
+        self.finish_build();
+        let Some(evaluator) = self.evaluator(&pairing) else { return Ok(None) };
+        // An overflow may be intended, as in a hash, and must not hide an error of memory.
+        match &mut self.solution {
+            Some(Ok(solution))
+                if sanitizer::is_arithmetic(&hit.evidence.site)
+                    && !campaign.summary.knows(&hit.evidence) =>
+            {
+                solution.program = Arc::new(sanitizer::lenient(&solution.program));
+                self.inputs.push(hit.evidence.input.to_vec());
+            }
+            _ => campaign.summary.tally_of_mut(stage_names::SANITIZED).is_exhausted = true,
+        }
+        let mut suspect = campaign.shrink(&evaluator, hit)?;
+        if let Some(evidence) =
+            suspect.on_valid_input().map(|it| ordinary.rerun(it)).transpose()?.flatten()
+        {
+            return campaign.shrink(ordinary, Hit::new(evidence, index)).map(Some);
+        }
+        // `replay --sanitize` must fail on the saved case, and it excuses only explored suspects.
+        suspect.evidence.explored = None;
+        Ok(Some(suspect))
+    }
+
+    fn add_notes(&mut self, failure: &mut Evidence) -> Result<()> {
+        // Nothing is known of such a crash but its signal, so its line is worth waiting for the build.
+        if failure.lacks_crash_line || self.compiling.as_ref().is_some_and(Background::is_finished)
+        {
+            self.finish_build();
+        }
+        if matches!(failure.verdict, Verdict::WrongAnswer | Verdict::RuntimeError | Verdict::Flaky)
+            && let Some(evaluator) = self.evaluator(&self.pairing)
+            && let Some(stopped) = evaluator.rerun(failure)?
+            && stopped.verdict == Verdict::RuntimeError
+        {
+            failure.notes.push(format!("On this input, a sanitizer finds: {}.", stopped.site));
+        }
+        Ok(())
+    }
+
+    fn warning_at_end(&mut self, summary: &Summary) -> Option<String> {
+        let (cases, name) = (summary.tally_of(self.name()).cases, &summary.candidate.name);
+        let is_guessed =
+            summary.is_learned && summary.origin.problem.as_ref().is_some_and(|it| !it.validates());
+        let has_kept_up =
+            cases >= MIN_CASES || 10 * cases >= summary.tally.cases + summary.stored_cases();
+        if has_kept_up || is_guessed || !summary.suspects.is_empty() {
+            return None;
+        } else if cases > 0 {
+            let cases = counted(cases, "case");
+            return Some(format!(
+                "{name} was checked with sanitizers on only {cases}: give more --time, or --sanitize"
+            ));
+        }
+        let cause = match &self.solution {
+            Some(Err(Error::Usage(message))) => {
+                let said =
+                    message.lines().skip(1).find(|it| it.contains("san") || it.contains("error"));
+                format!(
+                    "it does not build with them ({:.200}); install their runtime",
+                    said.unwrap_or("no reason given")
+                )
+            }
+            Some(Ok(_)) => "that build does not start here, or is too slow; try --sanitize".into(),
+            _ => "their build was not ready in time; give more --time".into(),
+        };
+        Some(format!("{name} was not checked with sanitizers: {cause}, or give --no-sanitize"))
+    }
+}

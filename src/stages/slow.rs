@@ -1,0 +1,153 @@
+//! The stage that searches for slow inputs with recipes.
+//!
+//! It is the whole of `twinfall slowest`. In `stress`, it gets the last part of the time.
+
+use super::Context;
+use crate::corpus::Origin;
+use crate::engine::{
+    Campaign, Finding, Hit, Plan, Readiness, Share, Stage, Summary, Tally, Turn, stage_names,
+};
+use crate::evaluator::Evaluator;
+use crate::evidence::{Evidence, Judgement};
+use crate::pairing::Pairing;
+use crate::profile::Slowest;
+use crate::slow::{Request, Worst};
+use crate::sources::{Method, Sizes};
+use std::time::Duration;
+use twinfall_core::error::Result;
+
+/// In `stress` it gets this part of `--time`, up to the maximum. With less than the minimum, it does not run.
+const PART_OF_TIME: f64 = 0.15;
+const MIN_TIME: Duration = Duration::from_millis(500);
+const MAX_TIME: Duration = Duration::from_secs(60);
+/// A resumed search keeps its earlier result only if that is this many times as slow as the new one,
+/// since an interrupt may have left the earlier one unexplained.
+const CLEARLY_SLOWER: f64 = 1.25;
+
+struct Slow {
+    pairing: Pairing,
+    plan: Plan,
+    /// Set in `stress`.
+    last_time: Option<Duration>,
+    /// A search follows what it measures, so it cannot be split into turns.
+    has_run: bool,
+}
+
+pub fn stage(&Context { pairing, plan, .. }: &Context<'_>) -> Option<Box<dyn Stage>> {
+    let last_time = plan.time.map(|it| it.mul_f64(PART_OF_TIME).min(MAX_TIME));
+    let is_wanted = plan.cases.is_none()
+        && matches!(plan.seeding.sizes, Sizes::Mixed | Sizes::Max)
+        && pairing.own.as_ref().is_some_and(|it| it.spec.explores && it.has_sure_format());
+    let last_time = match plan.seeding.method {
+        Method::Slowest => None,
+        Method::Generator if is_wanted => Some(last_time.filter(|&it| it >= MIN_TIME)?),
+        _ => return None,
+    };
+    Some(Box::new(Slow { pairing: pairing.clone(), plan: plan.clone(), last_time, has_run: false }))
+}
+
+impl Slow {
+    fn evaluator_for(&self, evidence: &Evidence) -> Result<Evaluator> {
+        let evaluator = self.pairing.for_evidence(evidence)?.evaluator;
+        Ok(if self.last_time.is_some() {
+            self.pairing.doubting_limits(evaluator)
+        } else {
+            evaluator
+        })
+    }
+}
+
+/// Saves the slowest input of a search in which nothing has failed, and notes its path.
+fn save_pass(campaign: &mut Campaign<'_>, worst: &Worst, slowest: &mut Slowest) {
+    let (summary, is_guessed) = (&campaign.summary, worst.doubt.is_some());
+    let origin = Origin {
+        index: worst.index,
+        explored: worst.explored,
+        inferred: is_guessed,
+        suspect: is_guessed,
+        ..summary.origin.clone()
+    };
+    match campaign
+        .corpus
+        .map(|it| it.save(&summary.problem, &worst.input, None, &origin))
+        .transpose()
+    {
+        Ok(path) => slowest.path = path,
+        Err(error) => campaign.reporter.warn(&format!("the case is not saved: {error}")),
+    }
+}
+
+impl Stage for Slow {
+    fn name(&self) -> &'static str {
+        if self.last_time.is_some() { stage_names::RECIPES } else { stage_names::MAIN }
+    }
+
+    fn share(&self) -> Share {
+        self.last_time.map_or(Share::Weight(1.0), Share::Last)
+    }
+
+    fn poll(&mut self, summary: &Summary, _: Duration) -> Result<Readiness> {
+        let has_result = self.last_time.is_none() && !summary.failures.is_empty();
+        Ok(Readiness::ready_unless(
+            self.has_run || has_result || self.plan.is_over(summary.tally_of(self.name())),
+        ))
+    }
+
+    fn run(&mut self, turn: &mut Turn<'_, '_>) -> Result<()> {
+        let (plan, is_brief, done) = (&self.plan, self.last_time.is_some(), turn.tally.next);
+        let request = Request {
+            seeding: plan.seeding,
+            stream: plan.index(done),
+            deadline: turn.deadline,
+            cases: plan.cases.map(|_| plan.end() - done),
+            jobs: plan.jobs,
+            is_brief,
+        };
+        self.has_run = true;
+        let found = self.pairing.slow.search(&request, &mut |trials| drop(turn.tick(trials)))?;
+        let Turn { campaign, tally, .. } = turn;
+        found.warning.iter().for_each(|it| campaign.reporter.warn(it));
+        tally.absorb(Tally {
+            next: found.trials,
+            cases: found.trials,
+            cost: found.cost,
+            ..Tally::default()
+        });
+        tally.is_exhausted = is_brief;
+        let Some(mut worst) = found.worst.filter(|it| !is_brief || it.doubt.is_none()) else {
+            return Ok(());
+        };
+        if let Some(evidence) = worst.evidence.take() {
+            let doubts = Vec::from_iter(worst.doubt);
+            let mut judgement = Judgement::from(Evidence { doubts, ..evidence });
+            if is_brief {
+                self.pairing
+                    .doubting_limits(self.pairing.evaluator.clone())
+                    .add_doubts(&mut judgement);
+            }
+            judgement
+                .evidence()
+                .into_iter()
+                .for_each(|it| tally.add_hit(Hit::new(it, worst.index)));
+            campaign.summary.slowest = worst.slowest;
+        } else if let Some(mut slowest) = worst.slowest.take() {
+            let earlier = campaign.summary.slowest.as_ref();
+            if earlier.is_none_or(|it| it.cost.seconds <= CLEARLY_SLOWER * slowest.cost.seconds) {
+                save_pass(campaign, &worst, &mut slowest);
+                campaign.summary.slowest = Some(slowest);
+            }
+        }
+        Ok(())
+    }
+
+    fn review(&mut self, hit: Hit, campaign: &mut Campaign<'_>) -> Result<Option<Finding>> {
+        let is_suspect = campaign.summary.is_suspect(&hit.evidence);
+        if is_suspect && campaign.summary.knows(&hit.evidence) {
+            return Ok(None);
+        } else if self.last_time.is_none() && (is_suspect || hit.evidence.verdict.is_limit()) {
+            // `slowest` asks for the worst input, so only a certain crash is made smaller.
+            return Ok(Some(Finding::unshrunk(hit)));
+        }
+        campaign.shrink(&self.evaluator_for(&hit.evidence)?, hit).map(Some)
+    }
+}
