@@ -1,13 +1,11 @@
 //! Evaluates nodes: exactly where their values are known, and as intervals where they are yet to come.
 
 use crate::interval::Interval;
-use crate::model::{Constraint, Kind, Mask, Node, ROOT, Scope, Slot, bit, members};
+use crate::model::{Constraint, Kind, Node, ROOT, Scope, Slot, bit, members};
 use crate::number::Number::{self, Int};
-use crate::state::{ANY_ROW, State};
+use crate::state::{ANY_ROW, Cache, State};
 use crate::syntax::{Comparison, Operator};
 use crate::value::Value;
-use foldhash::HashSet;
-use std::ops::Range;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Estimate {
@@ -41,6 +39,10 @@ impl Estimate {
         }
     }
 
+    pub fn exact(self) -> Option<Value> {
+        if let Exact(value) = self { Some(value) } else { None }
+    }
+
     pub fn is_true(&self) -> bool {
         matches!(self, Exact(Value::Number(Int(1))))
     }
@@ -59,24 +61,6 @@ impl Estimate {
             Exact(value) => exactly(&value),
             Between(interval) => roughly(interval),
             other => other,
-        }
-    }
-}
-
-#[derive(Clone)]
-pub enum Cache {
-    Empty,
-    /// A fold over these rows of a scope.
-    Fold(Scope, Range<usize>, Estimate),
-    /// A slot's values in these rows of a scope.
-    Set(Scope, Range<usize>, HashSet<Value>),
-}
-
-impl Cache {
-    pub fn forget_within(&mut self, scopes: Mask) {
-        if matches!(self, Self::Fold(scope, ..) | Self::Set(scope, ..) if scopes & bit(*scope) != 0)
-        {
-            *self = Self::Empty;
         }
     }
 }
@@ -174,11 +158,8 @@ impl State<'_> {
         let (model, info) = (self.model, &self.model.scopes[scope]);
         let holds_focus =
             self.focus.is_some_and(|it| model.is_within(model.slots[it].scope, scope));
-        if scope == ROOT
-            || holds_focus
-            || self.rows[scope] != ANY_ROW
-            || self.blind & bit(scope) != 0
-        {
+        let is_entered = self.rows[scope] != ANY_ROW || self.blind & bit(scope) != 0;
+        if scope == ROOT || holds_focus || is_entered {
             return true;
         }
         match self.group(scope) {
@@ -259,11 +240,8 @@ impl State<'_> {
             Kind::Slot(slot) => self.value(*slot, self.row(self.model.slots[*slot].scope)),
             Kind::Position(scope) if self.row(*scope) == ANY_ROW => {
                 let last = &self.interval(&self.model.scopes[*scope].count).high - &Int(1);
-                if self.has_rows(*scope) {
-                    Between(Interval { low: Int(0), high: last.max(Int(0)) })
-                } else {
-                    Absent
-                }
+                let positions = Interval { low: Int(0), high: last.max(Int(0)) };
+                if self.has_rows(*scope) { Between(positions) } else { Absent }
             }
             Kind::Position(scope) => exact(self.position(*scope).0.into()),
             Kind::Index(index) => {

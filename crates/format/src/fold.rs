@@ -1,11 +1,11 @@
 //! Evaluates a sum, a minimum or the like over the rows of a group, also while some are yet to come.
 
 use crate::evaluate::Estimate::{self, Absent, Between, Exact};
-use crate::evaluate::{Cache, combine, exact};
+use crate::evaluate::{combine, exact};
 use crate::interval::Interval;
 use crate::model::{Fold, bit, members};
 use crate::number::Number::Int;
-use crate::state::{ANY_ROW, State};
+use crate::state::{ANY_ROW, Cache, State};
 use crate::syntax::Operator;
 use std::ops::Range;
 
@@ -20,11 +20,8 @@ fn fold_in(operator: Operator, total: Estimate, term: Estimate) -> Estimate {
 impl State<'_> {
     pub fn fold(&mut self, fold: &Fold) -> Estimate {
         let (rest, has_current) = self.fold_of_other_rows(fold, false);
-        let total = if has_current {
-            fold_in(fold.operator, rest, self.evaluate(&fold.term))
-        } else {
-            rest
-        };
+        let current = if has_current { self.evaluate(&fold.term) } else { Absent };
+        let total = fold_in(fold.operator, rest, current);
         let is_empty_sum = fold.operator == Operator::Add
             && self.group(fold.scope).is_some_and(|it| !it.is_absent);
         if total == Absent && is_empty_sum && self.open & bit(fold.scope) == 0 {
@@ -44,13 +41,8 @@ impl State<'_> {
             }
             let count =
                 self.interval(&info.count).subtract(&Interval::point(Int(leaves_one_out.into())));
-            return (
-                self.fold_of_any_rows(
-                    fold,
-                    Interval { low: count.low.max(Int(0)), high: count.high.max(Int(0)) },
-                ),
-                false,
-            );
+            let count = Interval { low: count.low.max(Int(0)), high: count.high.max(Int(0)) };
+            return (self.fold_of_any_rows(fold, count), false);
         };
         let is_open = self.open & bit(fold.scope) != 0 && current != ANY_ROW;
         let done = self.fold_of_rows(fold, rows.start..if is_open { current } else { rows.end });
@@ -66,7 +58,7 @@ impl State<'_> {
     fn fold_of_rows(&mut self, fold: &Fold, rows: Range<usize>) -> Estimate {
         let (mut total, next) = match fold.cache.map(|it| &self.caches[it]) {
             Some(Cache::Fold(_, own, total)) if own.start == rows.start && own.end <= rows.end => {
-                (total.clone(), own.end)
+                (total.clone().map_or(Absent, Exact), own.end)
             }
             _ => (Absent, rows.start),
         };
@@ -81,7 +73,7 @@ impl State<'_> {
         }
         (self.rows[fold.scope], self.open) = (current, open);
         if let (Some(cache), Exact(_) | Absent) = (fold.cache, &total) {
-            self.caches[cache] = Cache::Fold(fold.scope, rows, total.clone());
+            self.caches[cache] = Cache::Fold(fold.scope, rows, total.clone().exact());
         }
         total
     }

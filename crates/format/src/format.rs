@@ -98,7 +98,12 @@ impl Format {
 
     /// The values of an input that fits the layout, whether or not it meets the rules.
     pub(crate) fn table(&self, input: &[u8]) -> Option<Table> {
-        Some(self.read(&self.plain(input).ok()?, false, false).ok()?.state.table)
+        self.plain_table(&self.plain(input).ok()?)
+    }
+
+    /// Like [`Self::table`], for an input that is already without the punctuation of `written as`.
+    pub(crate) fn plain_table(&self, plain: &str) -> Option<Table> {
+        Some(self.read(plain, false, false).ok()?.state.table)
     }
 
     fn read_input<T>(

@@ -34,10 +34,8 @@ impl Grammar for Format {
 
 /// A grid that is drawn with spaces has a word in each row, so that its columns can be deleted.
 pub fn spaces(model: &Model) -> Spaces {
-    let mut texts = model.slots.iter().enumerate().filter(|it| it.1.is_text);
-    let is_drawn = |info: &SlotInfo| {
-        info.is_rest_of_line() && info.patterns.iter().any(|it| it.pattern.fixed_by().is_some())
-    };
+    let is_drawn = |info: &SlotInfo| info.is_rest_of_line() && info.has_counted_length();
+    let mut texts = model.slots_where(|it| it.is_text);
     let is_grid = model.slots.iter().any(is_drawn) && texts.all(|it| it.1.companions == bit(it.0));
     if is_grid { Spaces::Letters } else { Spaces::Separators }
 }
@@ -64,19 +62,15 @@ pub fn document(model: &Model, table: &Table, text: Text) -> Option<Document> {
 
 /// A node as a sum of multiples of slots, and a constant.
 fn linear(node: &Node) -> Option<(Vec<(Slot, i64)>, i64)> {
-    let times = |(terms, shift): (Vec<(Slot, i64)>, i64), factor: i64| {
-        Some((
-            terms.into_iter().map(|(slot, own)| (slot, own.saturating_mul(factor))).collect(),
-            shift.checked_mul(factor)?,
-        ))
+    let times = |(mut terms, shift): (Vec<(Slot, i64)>, i64), factor: i64| {
+        terms.iter_mut().for_each(|it| it.1 = it.1.saturating_mul(factor));
+        Some((terms, shift.checked_mul(factor)?))
     };
     match &node.kind {
         Kind::Slot(slot) => Some((vec![(*slot, 1)], 0)),
         Kind::Binary(operator @ (Operator::Add | Operator::Subtract), parts) => {
-            let (a, b) = (
-                linear(&parts[0])?,
-                times(linear(&parts[1])?, if *operator == Operator::Add { 1 } else { -1 })?,
-            );
+            let sign = if *operator == Operator::Add { 1 } else { -1 };
+            let (a, b) = (linear(&parts[0])?, times(linear(&parts[1])?, sign)?);
             Some(([a.0, b.0].concat(), a.1.checked_add(b.1)?))
         }
         Kind::Binary(Operator::Multiply, parts) => {
@@ -88,14 +82,9 @@ fn linear(node: &Node) -> Option<(Vec<(Slot, i64)>, i64)> {
 
 /// The slot that a count grows with, with its factor and what is added.
 fn counting(model: &Model, count: &Node) -> Option<(Slot, i64, i64)> {
-    match linear(count)? {
-        (terms, shift)
-            if terms.len() == 1 && terms[0].1 > 0 && model.slots[terms[0].0].role == Role::Word =>
-        {
-            Some((terms[0].0, terms[0].1, shift))
-        }
-        _ => None,
-    }
+    let (terms, shift) = linear(count)?;
+    let [(slot, factor @ 1..)] = terms[..] else { return None };
+    (model.slots[slot].role == Role::Word).then_some((slot, factor, shift))
 }
 
 fn factors(count: &Node) -> Option<[Slot; 2]> {
@@ -112,25 +101,15 @@ pub fn columns(model: &Model) -> Vec<Column> {
         (column.least, column.most) = (narrow(&units.low), narrow(&units.high));
         column.places = Some(info.made_places() as u8)
             .filter(|_| !info.is_text && info.made_places() <= MAX_PLACES);
-        let letters = info
-            .patterns
-            .iter()
-            .flat_map(|it| it.pattern.classes())
-            .flat_map(|it| it.letters.iter().copied());
-        let digits = ('0'..='9').filter(|_| !info.is_text);
-        letters
-            .chain(digits)
-            .filter(|it| it.is_ascii_graphic() || (*it == ' ' && spaces(model) == Spaces::Letters))
-            .for_each(|letter| column.alphabet.insert(letter as u8));
-        column.length_from = info
-            .patterns
-            .iter()
-            .find_map(|it| Some(counting(model, &it.counts[it.pattern.fixed_by()?])?.0));
-        column.id_of = model
-            .outer_bound(slot, true)
-            .and_then(|bound| counting(model, &bound))
-            .filter(|it| it.1 == 1 && it.0 < slot)
-            .map(|it| it.0);
+        let letters = info.letters().chain(('0'..='9').filter(|_| !info.is_text));
+        let is_usable =
+            |it: &char| it.is_ascii_graphic() || (*it == ' ' && spaces(model) == Spaces::Letters);
+        column.alphabet = letters.filter(is_usable).map(|it| it as u8).collect();
+        let mut lengths =
+            info.patterns.iter().filter_map(|it| it.counts.get(it.pattern.fixed_by()?));
+        column.length_from = lengths.find_map(|it| Some(counting(model, it)?.0));
+        let bound = model.outer_bound(slot, true).and_then(|it| counting(model, &it));
+        column.id_of = bound.filter(|it| it.1 == 1 && it.0 < slot).map(|it| it.0);
     }
     for property in model.properties.iter().filter(|it| it.bounds.is_some()) {
         let size = property.bounds.as_ref().and_then(|it| counting(model, &it[1])).map(|it| it.0);
@@ -143,22 +122,16 @@ pub fn columns(model: &Model) -> Vec<Column> {
     // A parent that only its row's counter bounds is an id of the things that the rows stand for.
     for (slot, info) in model.slots.iter().enumerate() {
         let scope = model.scope_of(slot);
-        let is_parent = |&it: &usize| {
-            model.constraints[it]
-                .as_bound_on(slot)
-                .is_some_and(|it| it.1.slot().is_some() && it.1.slot() == scope.counter)
-        };
-        if info.varying.iter().any(is_parent) {
+        let mut bounds =
+            info.varying.iter().filter_map(|&it| model.constraints[it].as_bound_on(slot));
+        if scope.counter.is_some() && bounds.any(|it| it.1.slot() == scope.counter) {
             columns[slot].id_of = counting(model, &scope.count).map(|it| it.0);
         }
     }
-    let counts = model.scopes.iter().flat_map(|it| {
-        counting(model, &it.count)
-            .map(|it| it.0)
-            .into_iter()
-            .chain(factors(&it.count).into_iter().flatten())
-    });
-    for slot in Vec::from_iter(counts.chain(columns.iter().filter_map(|it| it.length_from))) {
+    let counts = model.scopes.iter().filter_map(|it| Some(counting(model, &it.count)?.0));
+    let factors = model.scopes.iter().filter_map(|it| factors(&it.count)).flatten();
+    let lengths = columns.iter().filter_map(|it| it.length_from);
+    for slot in Vec::from_iter(counts.chain(factors).chain(lengths)) {
         columns[slot].is_count = true;
     }
     columns
@@ -221,14 +194,8 @@ impl Walk<'_> {
             value.letters().split(char::is_ascii_whitespace).filter(|it| !it.is_empty()).count();
         // The words of a line with spaces are a list that nothing counts.
         if words > 1 {
-            let (start, parent) = (self.places.len() as u32, self.within.map(|it| it.0));
-            self.sequences.push(Sequence {
-                bounds: (start..=start + words as u32).collect(),
-                parent,
-                is_list: true,
-                ties: Vec::new(),
-                is_free: true,
-            });
+            let (start, parent) = (self.places.len(), self.within.map(|it| it.0));
+            self.sequences.push(Sequence::free_list(start..start + words, parent));
         }
         (0..words).for_each(|_| self.place(slot));
     }
@@ -237,13 +204,11 @@ impl Walk<'_> {
         let (info, outer, sequence) =
             (&self.model.scopes[scope], self.within, self.sequences.len());
         let rows = self.table.groups[scope][self.rows[info.parent]].rows.clone();
-        let (bounds, parent, ties) =
-            (vec![self.places.len() as u32], outer.map(|it| it.0), self.ties(scope, rows.len()));
         self.sequences.push(Sequence {
-            bounds,
-            parent,
+            bounds: vec![self.places.len() as u32],
+            parent: outer.map(|it| it.0),
             is_list: info.is_list,
-            ties,
+            ties: self.ties(scope, rows.len()),
             is_free: info.length.is_some(),
         });
         for (element, own) in rows.enumerate() {
@@ -275,11 +240,8 @@ impl Walk<'_> {
                 (*self.sequences[self.within?.0].ties.first()?, model.scopes[info.parent].counter?);
             let is_rising = linear(&info.count)?.0.iter().find(|it| it.0 == counter)?.1 > 0;
             let all = self.integer(counting(model, &model.scopes[info.parent].count)?.0);
-            Some(Tie {
-                offset: if is_rising { 0 } else { all.saturating_sub(length) },
-                is_partial: true,
-                ..own
-            })
+            let offset = if is_rising { 0 } else { all.saturating_sub(length) };
+            Some(Tie { offset, is_partial: true, ..own })
         };
         in_triangle().into_iter().collect()
     }

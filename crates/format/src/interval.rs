@@ -94,13 +94,9 @@ impl Interval {
 
     /// For an operation that is monotonic in each argument, the extremes lie at the corners.
     fn corners(&self, other: &Self, operate: impl Fn(&Number, &Number) -> Option<Number>) -> Self {
-        let corners =
-            [&self.low, &self.high].map(|a| [&other.low, &other.high].map(|b| operate(a, b)));
-        corners
-            .into_iter()
-            .flatten()
-            .map(|it| it.map_or(Self::ALL, Self::point))
-            .fold(Self::EMPTY, Self::hull)
+        let corners = itertools::iproduct!([&self.low, &self.high], [&other.low, &other.high]);
+        let results = corners.map(|(a, b)| operate(a, b).map_or(Self::ALL, Self::point));
+        results.fold(Self::EMPTY, Self::hull)
     }
 
     pub fn multiply(&self, other: &Self) -> Self {

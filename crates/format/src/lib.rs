@@ -21,6 +21,7 @@ mod narrow;
 mod number;
 mod pattern;
 mod place;
+mod ranges;
 mod read;
 mod shrink;
 mod sorts;
@@ -34,7 +35,6 @@ mod vary;
 
 pub use constants::constants_in;
 pub use edits::lexer::HUGE_BYTES;
-pub use edits::plain::shrink_plain;
 pub use extent::Extent;
 pub use format::{Case, Format};
 pub use generate::{Aim, Enumeration, INPUT_CAP, Lead, Recipe, Recipes, Scale, Step};
@@ -43,5 +43,6 @@ pub use infer::{
     Assumption, Evidence, Guess, Leap, MOSTLY_REJECTED, Need, Reference, ShrinkPlan, Validator,
     learn_from_validator,
 };
+pub use shrink::{Failures, Starts, Validity, shrink};
 pub use statement::{Translation, translate};
 pub use syntax::{At, FormatError};

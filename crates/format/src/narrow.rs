@@ -151,24 +151,20 @@ impl State<'_> {
         }
         // Each search keeps `cut` as the last value that is known to be out.
         for step in [1, -1] {
-            let (end, other) =
-                if step == 1 { (low.clone(), high.clone()) } else { (high.clone(), low.clone()) };
-            let mut is_out = |cut: &Number| {
-                if step == 1 { !is_possible(&end, cut) } else { !is_possible(cut, &end) }
-            };
-            if !range.is_finite() || !is_out(&end) {
+            let (end, other) = if step == 1 { (&mut low, &high) } else { (&mut high, &low) };
+            let mut is_out = |cut: &Number| !is_possible(cut.min(end), cut.max(end));
+            if !range.is_finite() || !is_out(end) {
                 continue;
             }
-            let (mut cut, mut kept) = (end.clone(), other);
+            let (mut cut, mut kept) = (end.clone(), other.clone());
             for _ in 0..HALVINGS {
                 let middle = (&cut + &kept).half();
                 if middle == cut || middle == kept {
                     break;
                 }
-                let end = if is_out(&middle) { &mut cut } else { &mut kept };
-                *end = middle;
+                *(if is_out(&middle) { &mut cut } else { &mut kept }) = middle.clone();
             }
-            *(if step == 1 { &mut low } else { &mut high }) = &cut + &Int(step);
+            *end = &cut + &Int(step);
         }
         Interval { low: value(&low), high: value(&high) }
     }
@@ -177,11 +173,8 @@ impl State<'_> {
     pub fn narrow_claim(&mut self, claim: &Node, holds: bool, goal: Goal) -> Interval {
         if !self.has_focus(claim) {
             let estimate = self.evaluate(claim);
-            return if (holds && estimate.is_false()) || (!holds && estimate.is_true()) {
-                Interval::EMPTY
-            } else {
-                Interval::ALL
-            };
+            let is_refuted = if holds { estimate.is_false() } else { estimate.is_true() };
+            return if is_refuted { Interval::EMPTY } else { Interval::ALL };
         }
         match &claim.kind {
             Kind::Not(part) => self.narrow_claim(part, !holds, goal),

@@ -76,30 +76,16 @@ impl<'a, 'b> Reader<'a, 'b> {
         let count = if info.length.is_some() { usize::MAX } else { self.count(&info.count)? };
         let rows = self.state.open_group(scope, count);
         for row in rows.clone() {
-            let mut ahead = self.place;
             if let Some(length) = info.length
-                && (!ahead.next_full_line()
-                    || info
-                        .until
-                        .as_ref()
-                        .is_some_and(|it| ahead.line.split_ascii_whitespace().eq(it.split(' '))))
+                && self.takes_end(info.until.as_deref())?
             {
-                if let Some(until) = &info.until {
-                    self.place = ahead;
-                    if ahead.line.trim_ascii().is_empty() {
-                        return self.fail(format!("the input ends without the line {until:?}"));
-                    }
-                    self.clean.iter_mut().for_each(|it| *it += &format!("{until}\n"));
-                }
                 if row == rows.start {
                     return self
                         .fail("a block that repeats until its end needs at least one row".into());
                 }
-                self.state.table.groups[scope]
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|it| it.rows.end = row);
-                self.state.table.values[length].push(Value::Number((row - rows.start).into()));
+                let table = &mut self.state.table;
+                table.groups[scope].last_mut().into_iter().for_each(|it| it.rows.end = row);
+                table.values[length].push((row - rows.start).into());
                 break;
             }
             self.state.begin_row(scope, row);
@@ -107,14 +93,29 @@ impl<'a, 'b> Reader<'a, 'b> {
             self.items(body)?;
             self.empty_rows += usize::from(self.place.number == before);
             if self.empty_rows > MAX_EMPTY_ROWS {
-                return self.fail(format!(
-                    "an input may have {} with no words",
-                    counted(MAX_EMPTY_ROWS as u64, "row")
-                ));
+                let most = counted(MAX_EMPTY_ROWS as u64, "row");
+                return self.fail(format!("an input may have {most} with no words"));
             }
         }
         self.state.close_group(scope);
         Ok(())
+    }
+
+    /// Whether a `repeat` without a count ends here. If its last line is `until`, this reads that line.
+    fn takes_end(&mut self, until: Option<&str>) -> Result<bool> {
+        let mut ahead = self.place;
+        let has_line = ahead.next_full_line();
+        let Some(until) = until else { return Ok(!has_line) };
+        if has_line && !ahead.line.split_ascii_whitespace().eq(until.split(' ')) {
+            return Ok(false);
+        }
+        self.place = ahead;
+        self.clean.iter_mut().for_each(|it| *it += &format!("{until}\n"));
+        if has_line {
+            Ok(true)
+        } else {
+            self.fail(format!("the input ends without the line {until:?}"))
+        }
     }
 
     fn one_of(&mut self, choice: Slot, lines: &[Line]) -> Result<()> {
@@ -141,15 +142,8 @@ impl<'a, 'b> Reader<'a, 'b> {
             self.clean.iter_mut().for_each(|it| it.truncate(cleaned));
         }
         self.place = ahead;
-        error.map_or_else(
-            || {
-                self.fail(format!(
-                    "{:?} fits no line of `one of`",
-                    shortened(ahead.line.trim_ascii())
-                ))
-            },
-            Err,
-        )
+        let line = shortened(ahead.line.trim_ascii());
+        error.map_or_else(|| self.fail(format!("{line:?} fits no line of `one of`")), Err)
     }
 
     fn line(&mut self, line: &Line) -> Result<()> {
@@ -206,11 +200,8 @@ impl<'a, 'b> Reader<'a, 'b> {
     fn word(&mut self, what: impl FnOnce() -> String) -> Result<&'b str> {
         let has_line = self.begin_line();
         let Some(word) = self.place.word() else {
-            return self.fail(format!(
-                "the {} ends before {}",
-                if has_line { "line" } else { "input" },
-                what()
-            ));
+            let unit = if has_line { "line" } else { "input" };
+            return self.fail(format!("the {unit} ends before {}", what()));
         };
         self.note_word(word);
         Ok(word)
@@ -290,19 +281,17 @@ impl<'a, 'b> Reader<'a, 'b> {
     fn text(&mut self, slot: Slot, is_last: bool) -> Result<()> {
         let (model, info) = (self.state.model, &self.state.model.slots[slot]);
         let mut rules = Vec::new();
-        for rule in info.patterns.iter() {
+        for rule in &info.patterns {
             if self.state.meets(rule.condition.as_ref()) {
-                rules.push((
-                    rule,
-                    rule.counts.iter().map(|it| self.count(it)).collect::<Result<Vec<_>>>()?,
-                ));
+                let counts = rule.counts.iter().map(|it| self.count(it));
+                rules.push((rule, counts.collect::<Result<Vec<_>>>()?));
             }
         }
         let broken = |letters: &[char]| {
             rules.iter().find(|(rule, counts)| !rule.pattern.matches(letters, counts))
         };
-        let is_over =
-            |reader: &Self| !reader.is_before_line && reader.place.line.trim_ascii().is_empty();
+        let fits = |word: &str| broken(&Vec::from_iter(word.chars())).is_none();
+        let is_over = !self.is_before_line && self.place.line.trim_ascii().is_empty();
         let is_always_empty = rules
             .iter()
             .any(|(rule, counts)| rule.pattern.fixed_by().is_some_and(|it| counts[it] == 0));
@@ -311,16 +300,11 @@ impl<'a, 'b> Reader<'a, 'b> {
             && ahead.next_line()
             && !ahead.line.is_empty()
             && ahead.line.trim_ascii().is_empty();
-        let word = if is_spaces
-            && info.is_rest_of_line()
-            && broken(&Vec::from_iter(ahead.line.chars())).is_none()
-        {
+        let word = if is_spaces && info.is_rest_of_line() && fits(ahead.line) {
             (self.place, self.is_before_line) = (Place { line: "", ..ahead }, false);
             self.note_word(ahead.line);
             ahead.line
-        } else if is_always_empty
-            || (is_last && broken(&[]).is_none() && (self.takes_blank_line() || is_over(self)))
-        {
+        } else if is_always_empty || (is_last && fits("") && (self.takes_blank_line() || is_over)) {
             ""
         } else if info.is_rest_of_line() {
             let is_first = self.is_before_line;
@@ -329,9 +313,7 @@ impl<'a, 'b> Reader<'a, 'b> {
             }
             let rest = std::mem::take(&mut self.place.line);
             let rest = if is_first { rest } else { rest.strip_prefix(' ').unwrap_or(rest) };
-            let fitting = [rest, rest.trim_ascii_end()]
-                .into_iter()
-                .find(|it| broken(&Vec::from_iter(it.chars())).is_none());
+            let fitting = [rest, rest.trim_ascii_end()].into_iter().find(|it| fits(it));
             let word = fitting.unwrap_or(rest.trim_ascii());
             self.note_word(word);
             word
@@ -341,11 +323,8 @@ impl<'a, 'b> Reader<'a, 'b> {
         let letters: Vec<_> = word.chars().collect();
         if let Some((rule, _)) = broken(&letters) {
             let length = counted(letters.len() as u64, "letter");
-            return self.fail(format!(
-                "{:?}, of {length}, breaks `{}`",
-                shortened(word),
-                model.rules[rule.rule].0
-            ));
+            let (word, rule) = (shortened(word), &model.rules[rule.rule].0);
+            return self.fail(format!("{word:?}, of {length}, breaks `{rule}`"));
         }
         self.push(slot, Value::word(letters));
         Ok(())
@@ -357,11 +336,8 @@ impl<'a, 'b> Reader<'a, 'b> {
         let count = match info.length {
             Some(length) => {
                 let is_empty = later == 0 && self.takes_blank_line();
-                let words = if is_empty || !self.begin_line() {
-                    0
-                } else {
-                    self.place.line.split_ascii_whitespace().count()
-                };
+                let line = if is_empty || !self.begin_line() { "" } else { self.place.line };
+                let words = line.split_ascii_whitespace().count();
                 let count = words.saturating_sub(later).div_ceil(info.slots.len());
                 self.push(length, Value::Number(count.into()));
                 count

@@ -1,9 +1,11 @@
 //! The values of an input, or of as much of one as has been read or made.
 
-use crate::evaluate::Cache;
 use crate::interval::Interval;
 use crate::model::{Line, Mask, Model, ROOT, Scope, Slot, bit, members};
+use crate::number::Number;
 use crate::value::Value;
+use foldhash::HashSet;
+use itertools::Itertools;
 use std::ops::Range;
 
 /// The row of a scope that is not being read, made or checked. It stands for any row.
@@ -26,6 +28,18 @@ pub struct Table {
 }
 
 impl Table {
+    /// A slot's values in the rows that have one.
+    pub fn present(&self, slot: Slot) -> impl Iterator<Item = &Value> {
+        self.values[slot].iter().filter(|it| **it != Value::Absent)
+    }
+
+    /// The least and the greatest of a slot's numbers, or of the lengths of its words.
+    pub fn range(&self, slot: Slot) -> Interval {
+        let measure =
+            |it: &Value| it.number().cloned().unwrap_or_else(|| Number::from(it.letters().len()));
+        let ends = self.present(slot).map(measure).minmax().into_option();
+        ends.map_or(Interval::EMPTY, |(low, high)| Interval { low, high })
+    }
     /// The rows of `scope` that lie within one row of `outer`, as far as they have been begun.
     pub fn rows_within(
         &self,
@@ -37,14 +51,21 @@ impl Table {
         let inner = members(model.scopes[scope].path & !model.scopes[outer].path);
         inner.fold(row..row.saturating_add(1), |rows, scope| {
             let groups = &self.groups[scope];
-            let start = |row: usize| {
-                groups
-                    .get(row)
-                    .map_or(groups.last().map_or(0, |it| it.rows.end), |it| it.rows.start)
-            };
+            let end = groups.last().map_or(0, |it| it.rows.end);
+            let start = |row: usize| groups.get(row).map_or(end, |it| it.rows.start);
             start(rows.start)..start(rows.end)
         })
     }
+}
+
+/// A result that a node keeps between evaluations.
+#[derive(Clone)]
+pub enum Cache {
+    Empty,
+    /// A fold over these rows of a scope, or `None` if no row has a term.
+    Fold(Scope, Range<usize>, Option<Value>),
+    /// A slot's values in these rows of a scope.
+    Set(Scope, Range<usize>, HashSet<Value>),
 }
 
 pub struct State<'a> {
@@ -178,7 +199,12 @@ impl<'a> State<'a> {
             let end = end(self, model.slots[slot].scope);
             self.table.values[slot].truncate(end);
         }
-        self.caches.iter_mut().for_each(|cache| cache.forget_within(inner));
+        for cache in &mut self.caches {
+            if matches!(cache, Cache::Fold(own, ..) | Cache::Set(own, ..) if inner & bit(*own) != 0)
+            {
+                *cache = Cache::Empty;
+            }
+        }
     }
 
     /// Makes a slot the focus, before any input is begun.

@@ -35,6 +35,10 @@ impl Value {
         if let Self::Number(number) = self { Some(number) } else { None }
     }
 
+    pub fn int(&self) -> Option<i64> {
+        self.number()?.int()
+    }
+
     #[inline(never)]
     fn compare_words(&self, other: &Self) -> std::cmp::Ordering {
         (self.number(), self.letters()).cmp(&(other.number(), other.letters()))
@@ -50,6 +54,12 @@ impl Value {
     /// A number's absolute value, or a word's length.
     pub fn magnitude(&self) -> Number {
         self.number().map_or_else(|| self.letters().len().into(), Number::abs)
+    }
+}
+
+impl<T: Into<Number>> From<T> for Value {
+    fn from(number: T) -> Self {
+        Self::Number(number.into())
     }
 }
 

@@ -7,8 +7,8 @@ use crate::evaluate::Estimate;
 use crate::interval::Interval;
 use crate::model::{Constraint, Index, Kind, Mask, Node, ROOT, Slot, bit, last, members};
 use crate::state::{ANY_ROW, State};
-use crate::syntax::Comparison;
 use crate::value::Value;
+use itertools::Itertools;
 use std::ops::Range;
 
 /// A rule that an input breaks.
@@ -64,10 +64,7 @@ impl<'a> State<'a> {
                     .map_or(0, |it| it.rows.len());
                 (self.interval(&model.scopes[scope].first).low.int().unwrap_or(0), count)
             }
-            _ => match self.evaluate(&parts[0]) {
-                Estimate::Exact(word) => (1, word.letters().len()),
-                _ => (1, 0),
-            },
+            _ => (1, self.evaluate(&parts[0]).exact().map_or(0, |word| word.letters().len())),
         };
         let count = count.min(1 << 40) as i64;
         match parts[index.dimension].as_shifted_index().filter(|it| it.0 == number) {
@@ -102,30 +99,23 @@ impl<'a> Checker<'a, '_> {
         let scope = last(node.scopes);
         let is_steady =
             |bound: &Node| bound.scopes & bit(scope) == 0 && model.is_chain(node.scopes);
-        let bounded =
-            members(node.slots).filter(|&slot| model.slots[slot].scope == scope && scope != ROOT);
-        let bounded = bounded
-            .filter_map(|slot| {
-                Some((slot, constraint.as_bound_on(slot).filter(|it| is_steady(&it.1))?))
-            })
-            .next();
-        let Some((slot, (comparison, bound))) = bounded else {
+        let mut own =
+            members(node.slots).filter(|&it| model.slots[it].scope == scope && scope != ROOT);
+        let bound_on =
+            |slot| Some((slot, constraint.as_bound_on(slot).filter(|it| is_steady(&it.1))?));
+        let Some((slot, (comparison, bound))) = own.find_map(bound_on) else {
             return self.for_rows(node.scopes, &mut |checker| checker.for_indices(constraint, 0));
         };
         self.for_rows(node.scopes & !bit(scope), &mut |checker| {
             let rows = checker.state.group(scope).map_or(0..0, |it| it.rows.clone());
             let bound = checker.state.evaluate(&bound);
             let holds = |value: &Value| match &bound {
-                Estimate::Exact(bound) => {
-                    comparison.holds(value.cmp(bound)) || *value == Value::Absent
-                }
-                other => *other == Estimate::Absent || *value == Value::Absent,
+                _ if *value == Value::Absent => true,
+                Estimate::Exact(bound) => comparison.holds(value.cmp(bound)),
+                other => *other == Estimate::Absent,
             };
-            let Some(offset) =
-                checker.state.table.values[slot][rows.clone()].iter().position(|it| !holds(it))
-            else {
-                return Ok(());
-            };
+            let values = &checker.state.table.values[slot][rows.clone()];
+            let Some(offset) = values.iter().position(|it| !holds(it)) else { return Ok(()) };
             checker.state.rows[scope] = rows.start + offset;
             Err(checker.breach(constraint))
         })
@@ -134,11 +124,8 @@ impl<'a> Checker<'a, '_> {
     fn for_indices(&mut self, constraint: &Constraint, number: usize) -> Result<(), Breach> {
         let Some(index) = constraint.indices.get(number) else {
             self.step(constraint.rule)?;
-            return if self.state.evaluate(&constraint.node).is_false() {
-                Err(self.breach(constraint))
-            } else {
-                Ok(())
-            };
+            let is_broken = self.state.evaluate(&constraint.node).is_false();
+            return if is_broken { Err(self.breach(constraint)) } else { Ok(()) };
         };
         self.state.index_range(index, number).try_for_each(|value| {
             self.state.indices[number] = Some(value);
@@ -148,11 +135,8 @@ impl<'a> Checker<'a, '_> {
 
     #[inline]
     fn step(&mut self, rule: usize) -> Result<(), Breach> {
-        self.steps = self.steps.checked_sub(1).ok_or_else(|| Breach {
-            rule,
-            detail: TOO_MANY.into(),
-            place: None,
-        })?;
+        let undecided = || Breach { rule, detail: TOO_MANY.into(), place: None };
+        self.steps = self.steps.checked_sub(1).ok_or_else(undecided)?;
         Ok(())
     }
 
@@ -162,60 +146,43 @@ impl<'a> Checker<'a, '_> {
         let mut nodes = vec![&constraint.node];
         while let Some(node) = nodes.pop() {
             let name = |slot: Slot| model.slots[slot].name.clone();
-            let what = match &node.kind {
-                Kind::Slot(slot) => {
-                    place = place.max(Some((*slot, self.state.rows[model.slots[*slot].scope])));
-                    name(*slot)
-                }
+            let current = |slot: Slot| Some((slot, self.state.rows[model.slots[slot].scope]));
+            let (what, at) = match &node.kind {
+                Kind::Slot(slot) => (name(*slot), current(*slot)),
                 Kind::Element(slot, indices) => {
-                    place = place.max(
-                        self.state
-                            .element_row(*slot, indices, indices.len())
-                            .ok()
-                            .map(|row| (*slot, row)),
-                    );
-                    let index = |it| format!("[{}]", self.state.interval(it).low);
-                    name(*slot) + &indices.iter().map(index).collect::<String>()
+                    let row = self.state.element_row(*slot, indices, indices.len()).ok();
+                    let mut shown = indices.iter().map(|it| self.state.interval(it).low);
+                    (format!("{}[{}]", name(*slot), shown.join("][")), row.map(|row| (*slot, row)))
                 }
                 Kind::Length(word) if word.slot().is_some() => {
-                    place = place.max(
-                        word.slot().map(|slot| (slot, self.state.rows[model.slots[slot].scope])),
-                    );
-                    model.measure_of(last(word.slots))
+                    (model.measure_of(last(word.slots)), current(last(word.slots)))
                 }
-                Kind::Fold(fold) => format!("the {}", fold.operator.name_of_fold()),
+                Kind::Fold(fold) => (format!("the {}", fold.operator.name_of_fold()), None),
                 kind => {
                     nodes.extend(kind.parts().iter().rev());
                     continue;
                 }
             };
-            if let Estimate::Exact(value) = self.state.evaluate(node) {
-                let fact = format!("{what} is {value}");
-                facts.extend((!facts.contains(&fact)).then_some(fact));
-            }
+            place = place.max(at);
+            facts.extend(self.state.evaluate(node).exact().map(|it| format!("{what} is {it}")));
         }
         if self.state.evaluate(&constraint.node) == Estimate::Undefined {
             facts.push("it has no value, as after a division by zero".into());
         }
-        if let Kind::Compare(
-            Comparison::Less | Comparison::AtMost | Comparison::AtLeast | Comparison::Greater,
-            sides,
-        ) = &constraint.node.kind
+        if let Kind::Compare(comparison, sides) = &constraint.node.kind
+            && comparison.is_order()
             && sides.iter().all(|it| matches!(it.kind, Kind::Fold(_)))
             && !model.rules[constraint.rule].0.contains('(')
         {
-            facts.push(
-                "two lists are compared each with each, unless they have an index as in `A[i]`"
-                    .into(),
-            );
+            let hint =
+                "two lists are compared each with each, unless they have an index as in `A[i]`";
+            facts.push(hint.into());
         }
-        Breach { rule: constraint.rule, detail: facts.join(", "), place }
+        Breach { rule: constraint.rule, detail: facts.iter().unique().join(", "), place }
     }
 
     fn bounds(&mut self, bounds: &[Node; 2]) -> Interval {
-        Interval {
-            low: self.state.interval(&bounds[0]).low,
-            high: self.state.interval(&bounds[1]).high,
-        }
+        let [low, high] = bounds.each_ref().map(|it| self.state.interval(it));
+        Interval { low: low.low, high: high.high }
     }
 }

@@ -30,21 +30,17 @@ pub fn flaw(points: &[Point], is_convex: bool, steps: &mut usize) -> Option<&'st
         return Some("it has fewer than three corners");
     }
     let corner = |at: usize| [at, at + 1, at + 2].map(|it| &points[it % count]);
-    if (0..count)
-        .map(corner)
-        .fold(Int(0), |area, [a, b, _]| &area + &cross(&points[0], a, b))
-        .sign()
-        <= 0
-    {
+    let corners = || (0..count).map(corner);
+    if corners().fold(Int(0), |area, [a, b, _]| &area + &cross(&points[0], a, b)).sign() <= 0 {
         return Some("it is not counter-clockwise");
     }
     let turns_back = |[a, b, c]: &[&Point; 3]| (a < b) != (b < c);
     if is_convex {
-        let is_round = (0..count).map(corner).all(|[a, b, c]| turn(a, b, c) > 0);
-        let goes_round_once = (0..count).map(corner).filter(turns_back).count() == 2;
+        let is_round = corners().all(|[a, b, c]| turn(a, b, c) > 0);
+        let goes_round_once = corners().filter(turns_back).count() == 2;
         return (!is_round || !goes_round_once)
             .then_some("it does not turn left at every corner, once around");
-    } else if (0..count).map(corner).any(|it| turns_back(&it) && turn(it[0], it[1], it[2]) == 0) {
+    } else if corners().any(|it| turns_back(&it) && turn(it[0], it[1], it[2]) == 0) {
         return Some("two of its sides overlap");
     }
     let side = |at: usize| [corner(at)[0].min(corner(at)[1]), corner(at)[0].max(corner(at)[1])];

@@ -2,7 +2,6 @@
 
 use super::{Breach, Checker, polygon};
 use crate::edits::graph::{Sets, is_acyclic};
-use crate::evaluate::Estimate;
 use crate::interval::Interval;
 use crate::model::{Property, Taking, members};
 use crate::number::Number;
@@ -10,7 +9,7 @@ use crate::stock::Stock;
 use crate::syntax::Joint;
 use crate::value::Value;
 use foldhash::{HashMap, HashSet};
-use std::borrow::Cow;
+use itertools::Itertools;
 
 const FIRST_ROWS: usize = 4096;
 
@@ -26,50 +25,25 @@ impl Checker<'_, '_> {
                 return Ok(());
             }
             let bounds = property.bounds.as_ref().map(|it| checker.bounds(it));
-            let rows = checker.state.table.rows_within(
-                model,
-                property.scope,
-                property.within,
-                checker.state.rows[property.within],
-            );
+            let (state, within) = (&checker.state, property.within);
+            let rows = state.table.rows_within(model, property.scope, within, state.rows[within]);
             let is_plain = |&slot: &usize| {
                 model.slots[slot].scope == property.scope && !model.slots[slot].is_optional
             };
             let are_columns = !property.slots.is_empty() && property.slots.iter().all(is_plain);
-            let columns: Vec<Cow<'_, [Value]>> = match are_columns {
-                true => property
-                    .slots
-                    .iter()
-                    .map(|&slot| checker.state.table.values[slot][rows.clone()].into())
-                    .collect(),
-                false => checker.gather(property)?.into_iter().map(Cow::from).collect(),
+            let gathered = if are_columns { Vec::new() } else { checker.gather(property)? };
+            let stored = |&slot: &usize| &checker.state.table.values[slot][rows.clone()];
+            let columns: Vec<_> = match are_columns {
+                true => property.slots.iter().map(stored).collect(),
+                false => gathered.iter().map(Vec::as_slice).collect(),
             };
-            let columns = Vec::from_iter(columns.iter().map(|it| &**it));
-            let (detail, row) =
-                match flaw(property.joint, &columns, bounds) {
-                    Some(flaw) => flaw,
-                    None if property.joint.is_of_polygons() => {
-                        let points =
-                            Vec::from_iter(columns[0].iter().zip(columns[1]).filter_map(
-                                |(x, y)| Some([x.number()?.clone(), y.number()?.clone()]),
-                            ));
-                        let Some(detail) = polygon::flaw(
-                            &points,
-                            property.joint == Joint::ConvexPolygon,
-                            &mut checker.steps,
-                        ) else {
-                            return Ok(());
-                        };
-                        (detail.into(), None)
-                    }
-                    None => return Ok(()),
-                };
+            let Some((detail, row)) = flaw(property.joint, &columns, bounds, &mut checker.steps)
+            else {
+                return Ok(());
+            };
             let row = rows.start + row.filter(|_| are_columns).unwrap_or(0);
-            Err(Breach {
-                rule: property.rule,
-                detail,
-                place: members(property.subjects[0].slots).last().map(|slot| (slot, row)),
-            })
+            let place = members(property.subjects[0].slots).last().map(|slot| (slot, row));
+            Err(Breach { rule: property.rule, detail, place })
         })
     }
 
@@ -95,36 +69,32 @@ impl Checker<'_, '_> {
     fn gather(&mut self, property: &Property) -> Result<Vec<Vec<Value>>, Breach> {
         let (scopes, mut columns) =
             (&self.state.model.scopes, vec![Vec::new(); property.subjects.len()]);
-        self.for_rows(
-            scopes[property.scope].path & !scopes[property.within].path,
-            &mut |checker| {
-                let value = |node| {
-                    if let Estimate::Exact(value) = checker.state.evaluate(node) {
-                        Some(value)
-                    } else {
-                        None
-                    }
-                };
-                let row: Option<Vec<_>> = property.subjects.iter().map(value).collect();
-                columns
-                    .iter_mut()
-                    .zip(row.into_iter().flatten())
-                    .for_each(|(column, value)| column.push(value));
-                Ok(())
-            },
-        )?;
+        let inner = scopes[property.scope].path & !scopes[property.within].path;
+        self.for_rows(inner, &mut |checker| {
+            let row: Option<Vec<_>> =
+                property.subjects.iter().map(|it| checker.state.evaluate(it).exact()).collect();
+            columns
+                .iter_mut()
+                .zip(row.into_iter().flatten())
+                .for_each(|(it, value)| it.push(value));
+            Ok(())
+        })?;
         Ok(columns)
     }
 }
 
-fn flaw(joint: Joint, columns: &[&[Value]], bounds: Option<Interval>) -> Option<Flaw> {
+fn flaw(
+    joint: Joint,
+    columns: &[&[Value]],
+    bounds: Option<Interval>,
+    steps: &mut usize,
+) -> Option<Flaw> {
     let count = columns[0].len();
     let row = |row: usize| columns.iter().map(move |column| &column[row]);
-    let shown = |at: usize| Vec::from_iter(row(at).map(Value::to_string)).join(" ");
+    let shown = |at: usize| row(at).join(" ");
     let repeated_among = |count: usize| {
-        let mut order: Vec<_> = (0..count).collect();
-        order.sort_by(|&a, &b| row(a).cmp(row(b)));
-        let at = order.windows(2).filter(|it| row(it[0]).eq(row(it[1]))).map(|it| it[1]).min()?;
+        let order = (0..count).sorted_by(|&a, &b| row(a).cmp(row(b)));
+        let at = order.tuple_windows().filter(|&(a, b)| row(a).eq(row(b))).map(|it| it.1).min()?;
         Some((format!("{} comes twice", shown(at)), Some(at)))
     };
     // A list that repeats a value mostly does so early, and sorting all of it is slow.
@@ -137,18 +107,19 @@ fn flaw(joint: Joint, columns: &[&[Value]], bounds: Option<Interval>) -> Option<
             let at = (1..count).find(|&at| !comparison.holds(row(at - 1).cmp(row(at))))?;
             Some((format!("{} comes after {}", shown(at), shown(at - 1)), Some(at)))
         }
-        Joint::Distinct | Joint::DistinctOverall | Joint::ConvexPolygon | Joint::SimplePolygon => {
-            repeated()
-        }
+        Joint::Distinct | Joint::DistinctOverall => repeated(),
+        Joint::ConvexPolygon | Joint::SimplePolygon => repeated().or_else(|| {
+            let point = |(x, y): (&Value, &Value)| Some([x.number()?.clone(), y.number()?.clone()]);
+            let points = columns[0].iter().zip(columns[1]).filter_map(point).collect_vec();
+            Some((polygon::flaw(&points, joint == Joint::ConvexPolygon, steps)?.into(), None))
+        }),
         _ => {
             let bounds = bounds?;
             let is_outside =
                 |it: &Value| !it.number().is_some_and(|it| it.is_integer() && bounds.contains(it));
             if let Some(at) = columns.iter().filter_map(|it| it.iter().position(is_outside)).min() {
-                return Some((
-                    format!("{} is not within {} to {}", shown(at), bounds.low, bounds.high),
-                    Some(at),
-                ));
+                let Interval { low, high } = bounds;
+                return Some((format!("{} is not within {low} to {high}", shown(at)), Some(at)));
             } else if joint != Joint::Permutation {
                 return graph_flaw(joint, columns, &bounds);
             }

@@ -1,7 +1,7 @@
 //! What the passes need to know about the words of one slot.
 
-use crate::edits::letters::Letters;
 use crate::model::Slot;
+use std::collections::BTreeSet;
 
 #[derive(Clone, Default)]
 pub struct Column {
@@ -10,7 +10,7 @@ pub struct Column {
     /// The range of the value, in units of the last decimal place, or for text, of the length.
     pub least: i128,
     pub most: i128,
-    pub alphabet: Letters,
+    pub alphabet: BTreeSet<u8>,
     /// The slot that gives the length of this slot's text.
     pub length_from: Option<Slot>,
     /// If the values are ids, such as the ends of edges, the slot that holds their upper bound.

@@ -2,9 +2,9 @@
 //!
 //! Every try at such a case costs a reading of it and two slow runs, so the tries here are few.
 
-use crate::edits::edit::{Edit, Ids};
-use crate::edits::editor::{Case, Editor};
-use crate::edits::passes::{Passes, length_at};
+use crate::edits::edit::Ids;
+use crate::edits::editor::Target;
+use crate::edits::passes::Passes;
 use std::ops::Range;
 use twinfall_core::shrink::ShrinkerExt;
 
@@ -18,47 +18,8 @@ const MODES: &[Ids] = &[Ids::ContractInOrder, Ids::Shift, Ids::Drop, Ids::Rank];
 /// for the sake of rules about the ends.
 const ONE_MODE: &[Ids] = &[Ids::Shift];
 
-/// Something that can be made shorter.
-#[derive(Clone, Copy)]
-enum Target {
-    /// A word that counts things or bounds ids.
-    Size(usize),
-    /// A sequence that no word counts.
-    Sequence(usize),
-    /// A text whose length no word gives.
-    Text(usize),
-}
-
-impl Target {
-    fn length(self, case: &Case) -> usize {
-        match self {
-            Self::Size(word) => length_at(case, word),
-            Self::Sequence(number) => case.sequences.get(number).map_or(0, |it| it.len()),
-            Self::Text(word) => case.text.word(word).len(),
-        }
-    }
-
-    fn without(
-        self,
-        editor: Editor<'_>,
-        case: &Case,
-        run: Range<usize>,
-        mode: Ids,
-    ) -> Option<Case> {
-        match self {
-            Self::Size(word) => editor.remove(case, word, run, mode),
-            Self::Sequence(number) => editor.delete(case, number, run),
-            Self::Text(word) => {
-                let mut edit = Edit::new(case);
-                edit.delete_letters(word, run);
-                edit.finish(editor.grammar).filter(|it| it.len() == case.len())
-            }
-        }
-    }
-
-    fn modes(self) -> &'static [Ids] {
-        if matches!(self, Self::Size(_)) { MODES } else { ONE_MODE }
-    }
+fn modes(target: Target) -> &'static [Ids] {
+    if matches!(target, Target::Size(_)) { MODES } else { ONE_MODE }
 }
 
 /// Narrows down the least size that `is_enough`, until the rest is one part in `parts`. It halves the
@@ -80,41 +41,44 @@ pub fn bisect(
 }
 
 impl Passes<'_, '_> {
-    /// The first few things that can be made shorter. A cut may renumber the later ones.
+    /// One of the first few things that can be made shorter. A cut may renumber the later ones.
     fn target(&self, ordinal: usize) -> Option<Target> {
-        let (editor, best) = (self.editor, self.best());
-        let sizes = editor.sizes(&best).into_iter().map(Target::Size);
-        let sequences = (0..best.sequences.len()).filter(|&it| best.sequences[it].is_free);
-        let is_free = |&word: &usize| {
-            editor.number(&best, word).is_none()
-                && editor.columns[best.place(word).slot].length_from.is_none()
-        };
-        let texts = (0..best.len().min(OUTERMOST)).filter(is_free).map(Target::Text);
-        sizes
-            .take(OUTERMOST)
-            .chain(sequences.take(OUTERMOST).map(Target::Sequence))
-            .chain(texts)
-            .nth(ordinal)
+        let (editor, best) = (self.editor, (!self.shrinker.is_spent()).then(|| self.best())?);
+        let sizes = editor.sizes(&best).into_iter().map(Target::Size).take(OUTERMOST);
+        let sequences = best.free_sequences().map(Target::Sequence).take(OUTERMOST);
+        let texts = (0..best.len().min(OUTERMOST)).filter(|&it| editor.is_free_text(&best, it));
+        sizes.chain(sequences).chain(texts.map(Target::Text)).nth(ordinal)
     }
 
-    /// Keeps so many elements from the start, in the first way that is valid, and returns whether that still fails.
-    fn keep_start(&mut self, target: Target, kept: usize) -> bool {
+    /// Deletes a run in the first of `modes` that gives a valid case of at most `most_bytes`, and
+    /// returns whether that case still fails. `None` if no mode gives a case to run.
+    fn delete_run(
+        &mut self,
+        target: Target,
+        run: Range<usize>,
+        modes: &[Ids],
+        most_bytes: usize,
+    ) -> Option<bool> {
         let (editor, best, calls) = (self.editor, self.best(), self.shrinker.calls());
-        let run = kept..target.length(&best);
-        target.modes().iter().any(|&mode| {
-            self.shrinker.calls() == calls
-                && self.offer(|| target.without(editor, &best, run.clone(), mode))
+        modes.iter().find_map(|&mode| {
+            let shorter = || editor.delete(&best, target, run.clone(), mode);
+            let is_accepted =
+                self.offer(|| shorter().filter(|it| it.text.bytes.len() <= most_bytes));
+            (self.shrinker.calls() > calls).then_some(is_accepted)
         })
+    }
+
+    /// Keeps only the first `kept` elements, and returns whether the case still fails.
+    fn keep_start(&mut self, target: Target, kept: usize) -> bool {
+        let run = kept..target.length(&self.best());
+        self.delete_run(target, run, modes(target), usize::MAX) == Some(true)
     }
 
     /// Finds the exact length that a large failure needs, such as that of a short array.
     pub fn trim_ends(&mut self) {
         self.shrinker.start_pass("trim_ends");
         for ordinal in 0..OUTERMOST {
-            let Some(target) = (self.is_large() && !self.shrinker.is_spent())
-                .then(|| self.target(ordinal))
-                .flatten()
-            else {
+            let Some(target) = self.is_large().then(|| self.target(ordinal)).flatten() else {
                 break;
             };
             if let Some(kept @ 1..) = target.length(&self.best()).checked_sub(1)
@@ -125,14 +89,11 @@ impl Passes<'_, '_> {
         }
     }
 
-    /// Finds roughly the length that a failure needs, with as few failing runs as can be.
+    /// Finds roughly the length that a failure needs, with as few failing runs as possible.
     pub fn bisect_lengths(&mut self, parts: i64) {
         self.shrinker.start_pass("bisect_lengths");
         for ordinal in 0..OUTERMOST {
-            let Some(target) = (!self.shrinker.is_spent()).then(|| self.target(ordinal)).flatten()
-            else {
-                break;
-            };
+            let Some(target) = self.target(ordinal) else { break };
             let length = target.length(&self.best()) as i64;
             bisect(0, length, parts, |kept| self.keep_start(target, kept as usize));
         }
@@ -164,7 +125,7 @@ impl Passes<'_, '_> {
             }
             let sizes = self.wants_cut().then(|| editor.sizes(&self.best()));
             if let Some(&word) = sizes.iter().flatten().nth(ordinal)
-                && editor.columns[self.best().place(word).slot].is_count == is_count
+                && editor.column(&self.best(), word).is_count == is_count
             {
                 cut(self, Target::Size(word));
             }
@@ -196,22 +157,10 @@ impl Passes<'_, '_> {
         {}
     }
 
-    /// Deletes a run in the first way that gives a valid and much shorter case, and returns whether
-    /// that still fails. `None` if there is no such way.
+    /// Like [`Self::delete_run`], but the case must lose at least an eighth of its bytes.
     fn try_cut(&mut self, target: Target, run: Range<usize>) -> Option<bool> {
-        let (editor, best, calls) = (self.editor, self.best(), self.shrinker.calls());
-        let most_bytes = best.text.bytes.len() / 8 * 7;
-        let is_middle = run.start > 0 && run.end < target.length(&best);
-        for &mode in if is_middle { ONE_MODE } else { target.modes() } {
-            let is_accepted = self.offer(|| {
-                target
-                    .without(editor, &best, run.clone(), mode)
-                    .filter(|it| it.text.bytes.len() <= most_bytes)
-            });
-            if self.shrinker.calls() > calls {
-                return Some(is_accepted);
-            }
-        }
-        None
+        let is_middle = run.start > 0 && run.end < target.length(&self.best());
+        let modes = if is_middle { ONE_MODE } else { modes(target) };
+        self.delete_run(target, run, modes, self.best().text.bytes.len() / 8 * 7)
     }
 }

@@ -70,6 +70,11 @@ pub struct Tie {
 }
 
 impl Sequence {
+    /// A list of these words that nothing counts.
+    pub fn free_list(words: Range<usize>, parent: Option<usize>) -> Self {
+        let bounds = (words.start as u32..=words.end as u32).collect();
+        Self { bounds, parent, is_list: true, ties: Vec::new(), is_free: true }
+    }
     pub fn len(&self) -> usize {
         self.bounds.len() - 1
     }
@@ -132,6 +137,11 @@ impl Document {
         let sequence = within.map(|(sequence, _)| &self.sequences[sequence]);
         let words = sequence.map_or(word..word + 1, |it| it.words(0..it.len()));
         words.filter(move |&it| self.place(it).slot == slot)
+    }
+
+    /// The sequences whose length nothing fixes.
+    pub fn free_sequences(&self) -> impl Iterator<Item = usize> {
+        (0..self.sequences.len()).filter(|&it| self.sequences[it].is_free)
     }
 
     pub fn words_of(&self, slot: Slot) -> impl Iterator<Item = usize> {

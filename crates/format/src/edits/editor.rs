@@ -13,41 +13,71 @@ pub const FEW_WORDS: usize = 200;
 
 pub type Case = Rc<Document>;
 
+/// Something in a document that can be made shorter.
+#[derive(Clone, Copy)]
+pub enum Target {
+    /// A word that counts things or bounds ids.
+    Size(usize),
+    /// A sequence that no word counts.
+    Sequence(usize),
+    /// A text whose length no word gives.
+    Text(usize),
+}
+
+impl Target {
+    /// How many elements can be deleted. A size far above the input's length only bounds ids, so
+    /// it gives 0 here and is left to the passes that lower numbers.
+    pub fn length(self, case: &Document) -> usize {
+        let is_count = |size: &usize| *size < case.text.bytes.len().max(1 << 24);
+        match self {
+            Self::Size(word) => Some(size_at(case, word)).filter(is_count).unwrap_or(0),
+            Self::Sequence(number) => case.sequences.get(number).map_or(0, |it| it.len()),
+            Self::Text(word) => case.text.word(word).len(),
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Editor<'a> {
     pub grammar: &'a dyn Grammar,
     pub columns: &'a [Column],
 }
 
-impl Editor<'_> {
+impl<'a> Editor<'a> {
+    pub fn column(self, document: &Document, word: usize) -> &'a Column {
+        &self.columns[document.place(word).slot]
+    }
+
+    /// Whether a word is a text whose length no other word gives.
+    pub fn is_free_text(self, document: &Document, word: usize) -> bool {
+        self.number(document, word).is_none() && self.column(document, word).length_from.is_none()
+    }
     /// The words that count things or bound ids.
     pub fn sizes(self, document: &Document) -> Vec<usize> {
         let is_size = |slot: Slot| {
             self.columns[slot].is_count || self.columns.iter().any(|it| it.id_of == Some(slot))
         };
         let is_size: Vec<_> = (0..self.columns.len()).map(is_size).collect();
-        (0..document.len())
-            .filter(|&word| is_size[document.place(word).slot])
-            .take(FEW_WORDS)
-            .collect()
+        let words = (0..document.len()).filter(|&word| is_size[document.place(word).slot]);
+        words.take(FEW_WORDS).collect()
     }
 
-    pub fn remove(
-        self,
-        document: &Document,
-        size: usize,
-        run: Range<usize>,
-        mode: Ids,
-    ) -> Option<Case> {
-        let mut edit = Edit::new(document);
-        edit.remove(self.columns, size, run, mode)?;
+    /// Deletes a run of a target's elements. `mode` matters only if the target is a size.
+    pub fn delete(self, case: &Case, target: Target, run: Range<usize>, mode: Ids) -> Option<Case> {
+        let mut edit = Edit::new(case);
+        match target {
+            Target::Size(word) => edit.remove(self.columns, word, run, mode)?,
+            Target::Sequence(number) => edit.delete(case.sequences.get(number)?, run),
+            Target::Text(word) => return self.delete_letters(case, &[word], run),
+        }
         edit.finish(self.grammar)
     }
 
-    pub fn delete(self, document: &Document, sequence: usize, run: Range<usize>) -> Option<Case> {
-        let mut edit = Edit::new(document);
-        edit.delete(document.sequences.get(sequence)?, run);
-        edit.finish(self.grammar)
+    /// Deletes the same run of letters from each of these words. `None` if a word would vanish.
+    pub fn delete_letters(self, case: &Case, words: &[usize], run: Range<usize>) -> Option<Case> {
+        let mut edit = Edit::new(case);
+        words.iter().for_each(|&word| edit.delete_letters(word, run.clone()));
+        edit.finish(self.grammar).filter(|it| it.len() == case.len())
     }
 
     pub fn replace(
@@ -69,11 +99,8 @@ impl Editor<'_> {
     /// The plain layout has only one slot, so there each word keeps its own decimal places.
     pub fn number(self, document: &Document, word: usize) -> Option<(i128, u8)> {
         let number = document.text.number(word)?;
-        let places = if self.grammar.is_plain() {
-            number.places
-        } else {
-            self.columns[document.place(word).slot].places?
-        };
+        let is_plain = self.grammar.is_plain();
+        let places = if is_plain { number.places } else { self.column(document, word).places? };
         Some((number.scaled(places), places))
     }
 

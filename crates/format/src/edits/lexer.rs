@@ -25,8 +25,9 @@ pub struct Text {
 }
 
 /// How spaces are read in a line that is not all numbers.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Spaces {
+    #[default]
     Separators,
     /// Spaces are letters, as in a maze drawn with them, so the whole line is one word.
     Letters,

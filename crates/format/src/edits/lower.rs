@@ -3,6 +3,8 @@
 use crate::edits::editor::Case;
 use crate::edits::lexer::Number;
 use crate::edits::passes::Passes;
+use itertools::Itertools;
+use std::ops::Range;
 use twinfall_core::shrink::ShrinkerExt;
 
 /// Only the pairs among so many numbers are tried, and only numbers that have more than one digit.
@@ -12,10 +14,8 @@ impl Passes<'_, '_> {
     /// The numbers that count nothing.
     pub fn values(&self) -> Vec<usize> {
         let (editor, best) = (self.editor, self.best());
-        let is_value = |&word: &usize| {
-            editor.number(&best, word).is_some() && !editor.columns[best.place(word).slot].is_count
-        };
-        (0..best.len()).filter(is_value).collect()
+        let numbers = (0..best.len()).filter(|&word| editor.number(&best, word).is_some());
+        numbers.filter(|&word| !editor.column(&best, word).is_count).collect()
     }
 
     /// Lowers many numbers at once: to the simplest value, or to their ranks, which keeps their
@@ -25,49 +25,33 @@ impl Passes<'_, '_> {
         let (editor, values, best) = (self.editor, self.values(), self.best());
         let of_slot =
             |slot| values.iter().copied().filter(|&word| best.place(word).slot == slot).collect();
-        let all = std::iter::once(values.clone());
-        for words in all
-            .chain((0..editor.columns.len()).map(of_slot))
-            .filter(|words: &Vec<usize>| words.len() > 1)
-        {
+        let groups = std::iter::once(values.clone()).chain((0..editor.columns.len()).map(of_slot));
+        for words in groups.filter(|words| words.len() > 1) {
             if self.shrinker.is_spent() {
                 break;
             }
-            let simplest = editor.columns[best.place(words[0]).slot].simplest();
+            let simplest = editor.column(&best, words[0]).simplest();
             let value = |case: &Case, word| editor.number(case, word).map_or(0, |it| it.0);
             let unit = |word| editor.number(&best, word).map_or(1, |it| 10i128.pow(it.1.into()));
+            let set = |case: &Case, run: Range<usize>, new: &dyn Fn(usize, i128) -> i128| {
+                editor.set(case, words[run].iter().map(|&it| (it, new(it, value(case, it)))))
+            };
             if words.iter().any(|&word| unit(word) > 1) {
-                let whole = |case: &Case, word| (word, value(case, word) / unit(word) * unit(word));
-                self.try_runs(
-                    |_| words.len(),
-                    |case, run| editor.set(case, words[run].iter().map(|&word| whole(case, word))),
-                );
+                let whole = |word, value| value / unit(word) * unit(word);
+                self.try_runs(|_| words.len(), |case, run| set(case, run, &whole));
             }
             let case = self.best();
-            let mut sizes = Vec::from_iter(words.iter().map(|&word| value(&case, word).abs()));
-            sizes.sort_unstable();
-            sizes.dedup();
-            let rank = |&word: &usize| {
-                let rank = sizes.partition_point(|&it| it < value(&case, word).abs()) as i128;
-                (
-                    word,
-                    value(&case, word).signum()
-                        * (rank + simplest.abs().max(i128::from(sizes[0] > 0))),
-                )
-            };
-            self.offer(|| editor.set(&case, words.iter().map(rank)));
-            self.try_runs(
-                |_| words.len(),
-                |case, run| editor.set(case, words[run].iter().map(|&word| (word, simplest))),
-            );
+            let sizes = words.iter().map(|&it| value(&case, it).abs()).sorted_unstable();
+            let sizes = sizes.dedup().collect_vec();
+            let first = simplest.abs().max(i128::from(sizes[0] > 0));
+            let rank = |size| first + sizes.partition_point(|&it| it < size) as i128;
+            self.offer(|| set(&case, 0..words.len(), &|_, it| it.signum() * rank(it.abs())));
+            self.try_runs(|_| words.len(), |case, run| set(case, run, &|_, _| simplest));
             for divisor in [1000, 10, 2] {
-                let divided = |case: Case| {
-                    editor
-                        .set(&case, words.iter().map(|&word| (word, value(&case, word) / divisor)))
-                };
                 while let best = self.best()
-                    && self.offer(|| divided(best))
-                {}
+                    && self.offer(|| set(&best, 0..words.len(), &|_, it| it / divisor))
+                {
+                }
             }
         }
     }
@@ -81,11 +65,8 @@ impl Passes<'_, '_> {
             let best = self.best();
             let Some((value, places)) = editor.number(&best, word) else { continue };
             let is_equal = |&other: &usize| best.text.word(other) == best.text.word(word);
-            let words: Vec<_> = if with_equals {
-                values.iter().copied().filter(is_equal).collect()
-            } else {
-                vec![word]
-            };
+            let others = if with_equals { values } else { &[word] };
+            let words = others.iter().copied().filter(is_equal).collect_vec();
             if words[0] != word || (with_equals && words.len() == 1) {
                 continue;
             }
@@ -118,15 +99,13 @@ impl Passes<'_, '_> {
         if long.len() > MOST_NUMBERS {
             return;
         }
-        for (a, b) in
-            long.iter().flat_map(|&a| long.iter().map(move |&b| (a, b))).filter(|(a, b)| a != b)
-        {
+        for (&a, &b) in long.iter().cartesian_product(&long).filter(|(a, b)| a != b) {
             let best = self.best();
             let (Some((x, _)), Some((y, _))) = (editor.number(&best, a), editor.number(&best, b))
             else {
                 continue;
             };
-            let column = |word| &editor.columns[best.place(word).slot];
+            let column = |word| editor.column(&best, word);
             let (way, distance) =
                 ((x - column(a).simplest()).signum(), (x - column(a).simplest()).abs());
             let moved = |case: &Case, step: i128, with: i128| {

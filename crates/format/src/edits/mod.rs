@@ -6,7 +6,6 @@ pub mod document;
 pub mod edit;
 pub mod editor;
 pub mod graph;
-pub mod letters;
 pub mod lexer;
 pub mod lower;
 pub mod passes;

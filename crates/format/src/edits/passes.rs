@@ -1,7 +1,7 @@
 //! Shrinking passes over a document.
 
 use crate::edits::edit::Ids;
-use crate::edits::editor::{Case, Editor, FEW_WORDS, size_at};
+use crate::edits::editor::{Case, Editor, FEW_WORDS, Target};
 use std::ops::Range;
 use std::rc::Rc;
 use twinfall_core::shrink::{LARGE_BYTES, Shrinker, ShrinkerExt};
@@ -92,61 +92,52 @@ impl Passes<'_, '_> {
         let editor = self.editor;
         self.for_each_size(|passes, size, mode| {
             while let best = passes.best()
-                && let length @ HUGE.. = length_at(&best, size)
-                && [length / 2..length, 0..length / 2]
+                && let length @ HUGE.. = size.length(&best)
+                && let halves = [length / 2..length, 0..length / 2]
+                && halves
                     .into_iter()
-                    .any(|half| passes.offer(|| editor.remove(&best, size, half, mode)))
-            {
-            }
+                    .any(|it| passes.offer(|| editor.delete(&best, size, it, mode)))
+            {}
         });
+    }
+
+    fn delete_runs(&mut self, target: Target, mode: Ids) {
+        let editor = self.editor;
+        self.try_runs(
+            |case| target.length(case),
+            |case, run| editor.delete(case, target, run, mode),
+        );
     }
 
     fn delete_counted(&mut self) {
         self.shrinker.start_pass("delete_counted");
-        let editor = self.editor;
         self.for_each_size(|passes, size, mode| {
-            if !passes.shrinker.is_spent()
-                && editor.remove(&passes.best(), size, 0..0, mode).is_some()
-            {
-                passes.try_runs(
-                    |case| length_at(case, size),
-                    |case, run| editor.remove(case, size, run, mode),
-                );
+            let is_mode_usable =
+                || passes.editor.delete(&passes.best(), size, 0..0, mode).is_some();
+            if !passes.shrinker.is_spent() && is_mode_usable() {
+                passes.delete_runs(size, mode);
             }
         });
     }
 
     /// Runs `pass` on each size word in each mode. A size precedes all that it counts, so its index
     /// stays valid while those words are deleted.
-    fn for_each_size(&mut self, pass: impl Fn(&mut Self, usize, Ids)) {
-        let editor = self.editor;
+    fn for_each_size(&mut self, pass: impl Fn(&mut Self, Target, Ids)) {
         for ordinal in 0..self.few() {
-            let sizes = (!self.shrinker.is_spent()).then(|| editor.sizes(&self.best()));
+            let sizes = (!self.shrinker.is_spent()).then(|| self.editor.sizes(&self.best()));
             let Some(&size) = sizes.iter().flatten().nth(ordinal) else { break };
             for mode in Ids::ALL {
-                pass(self, size, mode);
+                pass(self, Target::Size(size), mode);
             }
         }
     }
 
     fn delete_uncounted(&mut self) {
         self.shrinker.start_pass("delete_uncounted");
-        let editor = self.editor;
         for sequence in 0..self.few() {
-            let best = self.best();
-            let Some(own) = best.sequences.get(sequence) else { break };
-            if own.is_free {
-                self.try_runs(
-                    |case| case.sequences.get(sequence).map_or(0, |it| it.len()),
-                    |case, run| editor.delete(case, sequence, run),
-                );
+            if self.best().sequences.get(sequence).is_some_and(|it| it.is_free) {
+                self.delete_runs(Target::Sequence(sequence), Ids::Shift);
             }
         }
     }
-}
-
-/// How many things the word `size` counts. A vast value is only a bound on ids, so it gives 0 here
-/// and is left to the passes that lower numbers.
-pub fn length_at(case: &Case, size: usize) -> usize {
-    Some(size_at(case, size)).filter(|&it| it < case.text.bytes.len().max(1 << 24)).unwrap_or(0)
 }

@@ -12,19 +12,14 @@ struct Plain;
 
 impl Grammar for Plain {
     fn read(&self, text: Text) -> Option<Document> {
-        let sequence = |bounds, parent: Option<usize>| Sequence {
-            bounds,
-            parent,
-            is_list: parent.is_some(),
-            ties: Vec::new(),
-            is_free: true,
-        };
-        let starts = (0..=text.lines()).map(|line| text.line(line).start as u32);
-        let (mut sequences, mut places) = (vec![sequence(starts.collect(), None)], Vec::new());
+        let bounds = (0..=text.lines()).map(|line| text.line(line).start as u32).collect();
+        let lines =
+            Sequence { bounds, parent: None, is_list: false, ties: Vec::new(), is_free: true };
+        let (mut sequences, mut places) = (vec![lines], Vec::new());
         for words in (0..text.lines()).map(|line| text.line(line)) {
             let place = |element| Place { slot: 0, within: Some((sequences.len(), element)) };
             places.extend((0..words.len()).map(place).map(PackedPlace::from));
-            sequences.push(sequence((words.start as u32..=words.end as u32).collect(), Some(0)));
+            sequences.push(Sequence::free_list(words, Some(0)));
         }
         Some(Document { text: Rc::new(text), places, sequences })
     }
@@ -37,9 +32,10 @@ impl Grammar for Plain {
 pub fn shrink_plain(driver: &mut Driver<dyn Predicate + '_>) {
     let text = (!driver.is_spent()).then(|| Text::new(driver.best().into(), Spaces::Separators));
     let Some(start) = text.and_then(|it| Plain.read(it)) else { return };
-    let mut column = Column { least: 1, most: i64::MAX.into(), ..Column::default() };
-    let letters = driver.best().iter().filter(|it| !it.is_ascii_whitespace());
-    letters.for_each(|&letter| column.alphabet.insert(letter));
+    let mut is_used = [false; 256];
+    driver.best().iter().for_each(|&it| is_used[usize::from(it)] = !it.is_ascii_whitespace());
+    let alphabet = (0..=u8::MAX).filter(|&it| is_used[usize::from(it)]).collect();
+    let column = Column { least: 1, most: i64::MAX.into(), alphabet, ..Column::default() };
     let write = |case: &Case| Some(case.text.bytes.clone());
     let shrinker = &mut shrinker(Rc::new(start), driver, &write);
     Passes { shrinker, editor: Editor { grammar: &Plain, columns: &[column] } }.shrink();

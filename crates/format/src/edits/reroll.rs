@@ -2,7 +2,7 @@
 
 use crate::edits::document::Document;
 use crate::edits::edit::Ids;
-use crate::edits::editor::{Case, Editor, FEW_WORDS, size_at};
+use crate::edits::editor::{Case, Editor, FEW_WORDS, Target, size_at};
 use crate::edits::lexer::Number;
 use crate::edits::passes::Passes;
 use std::rc::Rc;
@@ -33,13 +33,11 @@ impl Passes<'_, '_> {
             }
             let share = choices.pick(&[1, 2, 4, 8]);
             let redrawn = (0..case.len()).filter_map(|word| {
-                choices
-                    .chance(share, 8)
-                    .then(|| Some((word, redraw(editor, &case, word, &mut choices)?)))?
+                let is_redrawn = choices.chance(share, 8);
+                Some((word, is_redrawn.then(|| redraw(editor, &case, word, &mut choices))??))
             });
-            if self
-                .offer(|| editor.replace(&case, redrawn).filter(|it| it.text.bytes.len() < bytes))
-            {
+            let is_shorter = |it: &Case| it.text.bytes.len() < bytes;
+            if self.offer(|| editor.replace(&case, redrawn).filter(is_shorter)) {
                 return true;
             }
         }
@@ -47,29 +45,15 @@ impl Passes<'_, '_> {
     }
 }
 
-pub fn delete_any(
-    editor: Editor<'_>,
-    document: &Document,
-    choices: &mut Choices<'_>,
-) -> Option<Case> {
-    let sizes = editor.sizes(document);
-    let free: Vec<_> =
-        (0..document.sequences.len()).filter(|&it| document.sequences[it].is_free).collect();
-    let chosen = choices.below(sizes.len() + free.len() + 1);
-    let mut one_of =
-        |length: usize| (length > 1).then(|| choices.below(length)).map(|at| at..at + 1);
-    match sizes.get(chosen) {
-        Some(&size) => {
-            let run = one_of(size_at(document, size))?;
-            editor
-                .remove(document, size, run.clone(), choices.pick(&Ids::ALL))
-                .or_else(|| editor.remove(document, size, run, Ids::Shift))
-        }
-        None => {
-            let sequence = *free.get(chosen - sizes.len())?;
-            editor.delete(document, sequence, one_of(document.sequences[sequence].len())?)
-        }
-    }
+/// Deletes one random element of a random size or sequence, or sometimes nothing.
+pub fn delete_any(editor: Editor<'_>, case: &Case, choices: &mut Choices<'_>) -> Option<Case> {
+    let sizes = editor.sizes(case).into_iter().map(Target::Size);
+    let targets = Vec::from_iter(sizes.chain(case.free_sequences().map(Target::Sequence)));
+    let target = *targets.get(choices.below(targets.len() + 1))?;
+    let size = if let Target::Size(word) = target { Some(size_at(case, word)) } else { None };
+    let at = choices.below(Some(size.unwrap_or(target.length(case))).filter(|&it| it > 1)?);
+    let delete = |mode| editor.delete(case, target, at..at + 1, mode);
+    size.and_then(|_| delete(choices.pick(&Ids::ALL))).or_else(|| delete(Ids::Shift))
 }
 
 fn redraw(
@@ -78,16 +62,15 @@ fn redraw(
     word: usize,
     choices: &mut Choices<'_>,
 ) -> Option<Vec<u8>> {
-    let column = &editor.columns[document.place(word).slot];
+    let column = editor.column(document, word);
     if column.is_count {
         return None;
     }
     let Some((value, places)) = editor.number(document, word) else {
-        let letters: Vec<_> = column.alphabet.iter().collect();
         let mut text = document.text.word(word).to_vec();
         let at = choices.below(text.len());
         // A literal word has no letters to choose from.
-        text[at] = *letters.get(choices.below(letters.len().max(1)))?;
+        text[at] = *column.alphabet.iter().nth(choices.below(column.alphabet.len().max(1)))?;
         return Some(text);
     };
     let bound =
@@ -102,11 +85,6 @@ fn redraw(
         1 if column.least < 0 => -offset,
         _ => column.simplest() / step * step + offset,
     };
-    Some(Number::write(
-        new.clamp(
-            column.least,
-            bound.map_or(column.most, |it| size_at(document, it) as i128).max(column.least),
-        ),
-        places,
-    ))
+    let most = bound.map_or(column.most, |it| size_at(document, it) as i128);
+    Some(Number::write(new.min(most).max(column.least), places))
 }

@@ -1,6 +1,6 @@
 //! Shrinking passes for words that are text.
 
-use crate::edits::edit::Edit;
+use crate::edits::editor::Case;
 use crate::edits::passes::Passes;
 use std::ops::Range;
 use twinfall_core::shrink::ShrinkerExt;
@@ -36,18 +36,13 @@ impl Passes<'_, '_> {
     pub fn shorten_text(&mut self) {
         self.shrinker.start_pass("shorten_text");
         let (editor, best) = (self.editor, self.best());
-        let mut free = self.texts();
-        free.retain(|&word| editor.columns[best.place(word).slot].length_from.is_none());
+        let free = Vec::from_iter((0..best.len()).filter(|&it| editor.is_free_text(&best, it)));
         let length = |word: usize| best.text.word(word).len();
         let alike = free.chunk_by(|&a, &b| length(a) == length(b)).filter(|alike| alike.len() > 1);
         for words in alike.chain(free.chunks(1)).take(self.few()) {
             self.try_runs(
                 |case| case.text.word(words[0]).len(),
-                |case, run| {
-                    let mut edit = Edit::new(case);
-                    words.iter().for_each(|&word| edit.delete_letters(word, run.clone()));
-                    edit.finish(editor.grammar).filter(|it| it.len() == case.len())
-                },
+                |case, run| editor.delete_letters(case, words, run),
             );
         }
     }
@@ -63,11 +58,10 @@ impl Passes<'_, '_> {
                     let inside = &text[open + 1..close];
                     let shorter =
                         [inside.to_vec(), [&text[..open], inside, &text[close + 1..]].concat()];
-                    shorter.into_iter().any(|new| {
-                        self.offer(|| {
-                            editor.replace(&best, [(word, new)]).filter(|it| it.len() == best.len())
-                        })
-                    })
+                    let replaced = |new| {
+                        editor.replace(&best, [(word, new)]).filter(|it| it.len() == best.len())
+                    };
+                    shorter.into_iter().any(|new| self.offer(|| replaced(new)))
                 })
             {}
         }
@@ -88,31 +82,26 @@ impl Passes<'_, '_> {
                 (word, start..letters)
             });
             let spans: Vec<_> = spans.collect();
-            let firsts = Vec::from_iter(column.alphabet.iter().take(2));
+            let firsts = Vec::from_iter(column.alphabet.iter().copied().take(2));
             let of_kinds =
-                b"01aA".iter().filter(|&it| column.alphabet.contains(*it) && !firsts.contains(it));
+                b"01aA".iter().filter(|&it| column.alphabet.contains(it) && !firsts.contains(it));
             for &simple in firsts.iter().chain(of_kinds) {
                 let may_lower = |it: &&mut u8| firsts.contains(&simple) || is_like(**it, simple);
-                self.try_runs(
-                    |_| letters,
-                    |case, run| {
-                        let change = |(word, span): &(usize, Range<usize>)| {
-                            let mut text = case.text.word(*word).to_vec();
-                            let own = run.start.saturating_sub(span.start)
-                                ..run.end.min(span.end) - span.start;
-                            text[own]
-                                .iter_mut()
-                                .filter(may_lower)
-                                .for_each(|it| *it = simple.min(*it));
-                            (*word, text)
-                        };
-                        let from = &spans[spans.partition_point(|it| it.1.end <= run.start)..];
-                        editor.replace(
-                            case,
-                            from.iter().take_while(|it| it.1.start < run.end).map(change),
-                        )
-                    },
-                );
+                let lower_run = |case: &Case, run: Range<usize>| {
+                    let change = |(word, span): &(usize, Range<usize>)| {
+                        let mut text = case.text.word(*word).to_vec();
+                        let own = run.start.saturating_sub(span.start)
+                            ..run.end.min(span.end) - span.start;
+                        text[own].iter_mut().filter(may_lower).for_each(|it| *it = simple.min(*it));
+                        (*word, text)
+                    };
+                    let from = &spans[spans.partition_point(|it| it.1.end <= run.start)..];
+                    editor.replace(
+                        case,
+                        from.iter().take_while(|it| it.1.start < run.end).map(change),
+                    )
+                };
+                self.try_runs(|_| letters, lower_run);
             }
         }
     }

@@ -5,7 +5,7 @@ use super::guess::Guess;
 use super::hypothesis::{ALL_STEPS, Rule, Test};
 use super::outline::Kind;
 use super::patterns::Fit;
-use super::sketch::{Sketch, ranges, spelled};
+use super::sketch::{Sketch, spelled};
 use crate::format::Format;
 use crate::generate::Aim;
 use crate::number::Number::{self, Int};
@@ -65,10 +65,8 @@ fn condition_against(rule: &Rule) -> String {
     let words = Vec::from_iter(rule.text.split(' '));
     match words[..] {
         [name, "is", "distinct"] => format!("{name} may have equal values"),
-        [x, "!=", y] | [y, "<", x] => format!(
-            "{x} may be {}",
-            if words[1] == "<" { format!("as small as {y}") } else { y.into() }
-        ),
+        [x, "!=", y] => format!("{x} may be {y}"),
+        [y, "<", x] => format!("{x} may be as small as {y}"),
         [x, "<=", y] => format!("{x} may be above {y}"),
         _ => format!("`{}` need not hold", rule.text),
     }
@@ -102,11 +100,8 @@ impl Guess {
         let array = array.map(Int).filter(|it| is_size && *it >= seen.high);
         let huge = Int(if is_size { HUGE_SIZE } else { HUGE_VALUE });
         let huge = array.map_or(huge.clone(), |it| it.min(huge));
-        let round = if is_size {
-            self.likely_most(number).min(huge.clone())
-        } else {
-            self.likely_most(number)
-        };
+        let round = self.likely_most(number);
+        let round = if is_size { round.min(huge.clone()) } else { round };
         let mirrored = |high: &Number| if seen.low.sign() < 0 { -high } else { seen.low.clone() };
         if !self.has_met_its_limit(number) {
             ranges.push((Leap::Near, mirrored(&round), round.clone()));
@@ -226,24 +221,19 @@ impl Guess {
     pub fn needs(&self, input: &[u8]) -> Vec<Need> {
         let (outline, mut needs) = (&self.sketch.outline, Vec::new());
         let Some(mut table) = outline.loose.table(input) else { return needs };
-        for (number, own) in
-            ranges(outline, &table).iter().enumerate().filter(|it| !it.1.is_empty())
-        {
-            let (name, seen) = (&outline.names[number], &self.sketch.domains[number].range);
-            let mut add = |value: &Number, rule| {
-                needs.push(Need {
-                    condition: format!("{} may be {}", name.term, spelled(value)),
-                    rule,
-                })
+        for (number, name) in outline.names.iter().enumerate().filter(|it| it.1.has_range()) {
+            let (own, seen) = (table.range(name.slot), &self.sketch.domains[number].range);
+            let (value, rule) = if own.low < seen.low {
+                (own.low, format!("{} <= {}", spelled(&seen.low), name.term))
+            } else if own.high > seen.high && self.sketch.ceiling(number).is_none() {
+                (own.high, format!("{} <= {}", name.term, spelled(&seen.high)))
+            } else {
+                continue;
             };
-            if name.has_range() && own.low < seen.low {
-                add(&own.low, format!("{} <= {}", spelled(&seen.low), name.term));
-            } else if name.has_range()
-                && own.high > seen.high
-                && self.sketch.ceiling(number).is_none()
-            {
-                add(&own.high, format!("{} <= {}", name.term, spelled(&seen.high)));
-            }
+            needs.push(Need {
+                condition: format!("{} may be {}", name.term, spelled(&value)),
+                rule,
+            });
         }
         for rule in &self.sketch.rules {
             if Test::of(outline, rule).is_some_and(|it| !it.holds(&mut table, ALL_STEPS)) {

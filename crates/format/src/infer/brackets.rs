@@ -35,6 +35,14 @@ impl Shape {
         }
     }
 
+    fn has_words(&self) -> bool {
+        if let Self::List { element, .. } = self {
+            element.has_words()
+        } else {
+            *self != Self::Unknown
+        }
+    }
+
     fn text(&self, comma: &str, is_inner: bool) -> String {
         match self {
             Self::Word { is_quoted: true } => "\"_\"".into(),
@@ -105,14 +113,7 @@ pub fn template<'a>(inputs: impl Iterator<Item = &'a [u8]> + Clone) -> Option<St
         let (_, own) = own.filter(|it| it.0 == pieces)?;
         shapes = shapes.into_iter().zip(own).map(|(a, b)| a.merged(b)).collect::<Option<_>>()?;
     }
-    fn has_words(shape: &Shape) -> bool {
-        if let Shape::List { element, .. } = shape {
-            has_words(element)
-        } else {
-            *shape != Shape::Unknown
-        }
-    }
-    let has_list = shapes.iter().any(|it| matches!(it, Shape::List { .. }) && has_words(it));
+    let has_list = shapes.iter().any(|it| matches!(it, Shape::List { .. }) && it.has_words());
     let is_named =
         has(" = ") && matches!(pieces.first(), Some(Piece::Literal(it)) if it.is_alphabetic());
     if !has_list && !is_named {

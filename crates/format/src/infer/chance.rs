@@ -5,6 +5,7 @@
 use super::catalog;
 use super::hypothesis::{ALL_STEPS, Prior, QUICK_STEPS, Rule, Test};
 use super::sketch::Sketch;
+use crate::interval::Interval;
 use crate::number::Number::Int;
 use crate::state::Table;
 use crate::value::Value;
@@ -51,11 +52,8 @@ pub fn likely_rules(sketch: &Sketch, inputs: &mut [(Table, usize)]) -> [Vec<Rule
     let (tried, read) = (spread(inputs, TRIED, TRIED_BYTES), spread(inputs, READ, READ_BYTES));
     let rules = catalog::rules(sketch, &Vec::from_iter(read.iter().map(|&it| &inputs[it].0)));
     let mut trials = Vec::new();
-    for rule in rules
-        .into_iter()
-        .filter(|it| it.prior != Prior::Unlikely)
-        .take_while(|_| !interrupt::requested())
-    {
+    let rules = rules.into_iter().filter(|it| it.prior != Prior::Unlikely);
+    for rule in rules.take_while(|_| !interrupt::requested()) {
         // Of the names that could be a graph's number of vertices, the first that fits is the likeliest.
         let is_new = trials.iter().all(|it: &Trial| it.rule.text != rule.text);
         let Some(test) = is_new.then(|| Test::of(&sketch.outline, &rule)).flatten() else {
@@ -125,20 +123,15 @@ fn needed_evidence(
 ) -> Option<f64> {
     let mut is_broken = |stricter: &str, times: usize| {
         let Some(test) = Test::new(&sketch.outline, stricter) else { return false };
-        read.iter()
-            .filter(|&&it| !test.holds(&mut inputs[it].0, 20 * QUICK_STEPS))
-            .nth(times - 1)
-            .is_some()
+        let breaks = |&&it: &&usize| !test.holds(&mut inputs[it].0, 20 * QUICK_STEPS);
+        read.iter().filter(breaks).nth(times - 1).is_some()
     };
     match prior {
         Prior::Assumed => Some(0.0),
         Prior::Near(stricter) if is_broken(stricter, 1) => Some(0.0),
         Prior::Near(_) | Prior::Usual => Some(USUAL),
-        Prior::Reached(stricter) => Some(if is_broken(stricter, read.len().div_ceil(4).min(3)) {
-            3.0
-        } else {
-            f64::INFINITY
-        }),
+        Prior::Reached(stricter) if is_broken(stricter, read.len().div_ceil(4).min(3)) => Some(3.0),
+        Prior::Reached(_) => Some(f64::INFINITY),
         Prior::Often(stricter) => {
             (read.len() >= 30 && is_broken(stricter, read.len() / 4)).then_some(3.0)
         }
@@ -146,6 +139,24 @@ fn needed_evidence(
         Prior::Rare => Some(14.0),
         Prior::Unlikely => None,
     }
+}
+
+/// A number from all of `range`, or a word of the same length with any letters of the pool.
+fn uniform(
+    like: &Value,
+    range: &Interval,
+    pool: &[Value],
+    choices: &mut Choices<'_>,
+) -> Option<Value> {
+    if like.number().is_some() {
+        let (low, high) = range.low.int().zip(range.high.int())?;
+        return Some(Int(low.wrapping_add_unsigned(choices.draw(high.abs_diff(low)))).into());
+    }
+    let letter = |_| {
+        let letters = pool[choices.below(pool.len())].letters();
+        letters.get(choices.below(letters.len().max(1))).copied()
+    };
+    Some(Value::word(like.letters().iter().take(REDRAWN_ROWS).filter_map(letter).collect()))
 }
 
 /// Credits each rule of one name with how seldom it holds when that name's values are drawn anew.
@@ -169,31 +180,13 @@ fn redraw(
             for (value, own) in
                 table.values[slot].iter_mut().zip(&own).filter(|it| *it.1 != Value::Absent)
             {
-                *value = match (own, range.low.int().zip(range.high.int())) {
-                    (Value::Number(_), Some((low, high))) if is_uniform => Value::Number(Int(
-                        low.wrapping_add_unsigned(choices.draw(high.abs_diff(low)))
-                    )),
-                    (Value::Word(_) | Value::Letter(_), _) if is_uniform => {
-                        let mut letter = |_| {
-                            let letters = pool[choices.below(pool.len())].letters();
-                            letters.get(choices.below(letters.len().max(1))).copied()
-                        };
-                        Value::word(
-                            own.letters()
-                                .iter()
-                                .take(REDRAWN_ROWS)
-                                .filter_map(&mut letter)
-                                .collect(),
-                        )
-                    }
-                    _ => choices.pick(pool),
-                };
+                *value = is_uniform
+                    .then(|| uniform(own, range, pool, choices))
+                    .flatten()
+                    .unwrap_or_else(|| choices.pick(pool));
             }
-            for (trial, count) in trials
-                .iter()
-                .zip(&mut survivals)
-                .filter(|it| it.0.lacking > 0.0 && it.0.lacking.is_finite())
-            {
+            let is_open = |it: &Trial| it.lacking > 0.0 && it.lacking.is_finite();
+            for (trial, count) in trials.iter().zip(&mut survivals).filter(|it| is_open(it.0)) {
                 // What holds for all rows of a large input is slow to try again, and seldom chance.
                 let is_taken = trial.test.reads_all() && *bytes > TRIED_BYTES && rows > 100;
                 *count += usize::from(!is_taken && trial.test.holds(table, QUICK_STEPS));

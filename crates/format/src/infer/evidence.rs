@@ -30,6 +30,7 @@ pub struct Evidence<'a> {
 }
 
 /// The inputs that are learned from, in their plain form.
+#[derive(Default)]
 pub struct Texts {
     /// The `written as` lines, and a format that has them.
     template: Option<(String, Format)>,
@@ -64,20 +65,9 @@ impl Texts {
             let format = Format::parse_draft(&format!("{lines}x\n")).ok()?;
             inputs.clone().all(|it| format.plain(it).is_ok()).then_some((lines, format))
         });
-        let spaces = Spaces::in_samples(if samples.is_empty() {
-            Vec::from_iter(inputs)
-        } else {
-            samples.iter().map(Vec::as_slice).collect()
-        });
-        let (all, failing_text) = (Vec::new(), None);
-        let mut texts = Self {
-            template,
-            spaces,
-            counts_answers,
-            all,
-            samples: Vec::new(),
-            failing: failing_text,
-        };
+        let tidy = if samples.is_empty() { usize::MAX } else { samples.len() };
+        let spaces = Spaces::in_samples(inputs.take(tidy).collect());
+        let mut texts = Self { template, spaces, counts_answers, ..Self::default() };
         texts.samples = samples.iter().filter_map(|it| texts.lex(it)).collect();
         texts.failing = failing.and_then(|it| texts.lex(it));
         let examples = examples.iter().filter_map(|it| texts.lex(it));
@@ -144,9 +134,7 @@ impl Texts {
     /// The values of each text that the outline reads, with its length in bytes.
     pub fn tables(&self, outline: &Outline) -> Vec<(Table, usize)> {
         let read = |text: &Rc<Text>| {
-            let reader =
-                outline.loose.read(str::from_utf8(&text.bytes).ok()?, false, false).ok()?;
-            Some((reader.state.table, text.bytes.len()))
+            Some((outline.loose.plain_table(str::from_utf8(&text.bytes).ok()?)?, text.bytes.len()))
         };
         self.all.iter().filter_map(read).collect()
     }

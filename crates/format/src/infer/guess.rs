@@ -10,7 +10,6 @@ use super::sketch::{Sketch, Topic};
 use crate::generate::{Aim, Effort, generate};
 use crate::number::Number::{self, Int};
 use crate::state::Table;
-use crate::value::Value;
 use std::cmp::Reverse;
 use twinfall_core::choice::{Choices, ChoicesExt, Size};
 use twinfall_core::text::counted;
@@ -62,13 +61,7 @@ impl Guess {
 
     fn of(outline: Outline, mut inputs: Vec<(Table, usize)>) -> Option<Self> {
         inputs.first()?;
-        let count = |slot: usize| {
-            inputs
-                .iter()
-                .flat_map(|it| &it.0.values[slot])
-                .filter(|it| **it != Value::Absent)
-                .count()
-        };
+        let count = |slot: usize| inputs.iter().map(|it| it.0.present(slot).count()).sum();
         let seen = outline.names.iter().map(|it| count(it.slot)).collect();
         let mut sketch = Sketch::new(outline);
         inputs.iter().for_each(|it| sketch.widen(&it.0));
@@ -102,19 +95,10 @@ impl Guess {
                 continue;
             };
             let holds = |index: u64| {
-                let aim = Aim {
-                    size: if index.is_multiple_of(4) { Size::Medium } else { Size::Small },
-                    index,
-                    constants: &[],
-                };
-                let draft = generate(
-                    &format.model,
-                    &mut Choices::seeded(0, index),
-                    aim,
-                    Effort::little(4, 0),
-                    &|_| true,
-                )
-                .ok()?;
+                let size = if index.is_multiple_of(4) { Size::Medium } else { Size::Small };
+                let (aim, effort) = (Aim { size, index, constants: &[] }, Effort::little(4, 0));
+                let choices = &mut Choices::seeded(0, index);
+                let draft = generate(&format.model, choices, aim, effort, &|_| true).ok()?;
                 Some(test.holds(&mut { draft.state.table }, QUICK_STEPS))
             };
             let mut trials =
@@ -146,11 +130,7 @@ impl Guess {
     /// Lets each id go as far as the name that bounds it.
     pub(super) fn with_ids_following(&self, mut sketch: Sketch) -> Sketch {
         for number in 0..sketch.domains.len() {
-            if let Some((other, gap)) = self.id_rule(number).and_then(|it| it.ceiling) {
-                let high = &sketch.domains[other].range.high - &Int(gap);
-                let range = &mut sketch.domains[number].range;
-                range.high = high.max(range.high.clone());
-            }
+            sketch.raise_to(number, self.id_rule(number).and_then(|it| it.ceiling));
         }
         sketch
     }

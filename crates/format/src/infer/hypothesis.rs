@@ -10,7 +10,7 @@ pub const QUICK_STEPS: usize = 5000;
 pub const ALL_STEPS: usize = 50_000_000;
 
 /// How much evidence a rule needs, where no validator can be asked.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub enum Prior {
     /// None: it is kept if it holds.
     Assumed,
@@ -21,13 +21,14 @@ pub enum Prior {
     Reached(String),
     /// As `Usual`, and a quarter of the inputs must break this stricter rule.
     Often(String),
+    #[default]
     Unusual,
     Rare,
     /// Only a validator's word will do.
     Unlikely,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Rule {
     pub text: String,
     /// The number of the last name that it is about.
@@ -43,7 +44,7 @@ pub struct Rule {
     pub ceiling: Option<(usize, i64)>,
 }
 
-pub struct Test(Model);
+pub struct Test(pub Model);
 
 impl Test {
     /// `None` if the lines make no sense for this outline.
@@ -56,13 +57,17 @@ impl Test {
         Self::new(outline, &format!("{}\n{}\n{}", rule.floor, rule.needs.join("\n"), rule.text))
     }
 
-    /// The table is only lent to the check, and comes back as it was.
-    pub fn holds(&self, table: &mut Table, steps: usize) -> bool {
-        let mut state = State::new(&self.0);
-        std::mem::swap(&mut state.table, table);
-        let holds = state.check(steps).err().is_none_or(|breach| breach.is_undecided());
+    /// Evaluates with the values of `table`, which comes back unchanged.
+    pub fn with_values<T>(&self, table: &mut Table, run: impl FnOnce(&mut State<'_>) -> T) -> T {
+        let mut state = State { table: std::mem::take(table), open: 0, ..State::new(&self.0) };
+        let result = run(&mut state);
         *table = state.table;
-        holds
+        result
+    }
+
+    /// A rule that `steps` evaluations cannot decide is taken to hold.
+    pub fn holds(&self, table: &mut Table, steps: usize) -> bool {
+        self.with_values(table, |it| it.check(steps)).err().is_none_or(|it| it.is_undecided())
     }
 
     /// Whether even a quick check reads all rows.

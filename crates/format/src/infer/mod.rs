@@ -22,6 +22,7 @@ mod shrinking;
 mod sketch;
 #[cfg(test)]
 mod tests;
+mod words;
 
 pub use assume::{Assumption, Leap, Need};
 pub use evidence::Evidence;

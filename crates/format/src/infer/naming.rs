@@ -1,7 +1,7 @@
 //! Gives the slots of a learned layout the names that a statement would.
 
 use super::layouts::layout::{Item, Layout, Line, Times};
-use super::outline::Words;
+use super::words::Words;
 
 /// The counter of a block's rows. Rules use `i` and `j` for their own indices.
 pub const COUNTER: &str = "r";
@@ -63,10 +63,8 @@ impl Namer<'_> {
             match item {
                 Item::Line(line) => self.line(line, is_row),
                 Item::Tagged(forms) => {
-                    for (_, line) in forms {
-                        (line.singles.start + 1..line.singles.end)
-                            .for_each(|slot| self.give(slot, FIELDS));
-                    }
+                    let untagged = forms.iter().flat_map(|(_, line)| line.singles.clone().skip(1));
+                    untagged.for_each(|slot| self.give(slot, FIELDS));
                 }
                 Item::Repeat(_, body) => self.items(body, body.len() == 1),
                 Item::Frontier => {}
@@ -77,42 +75,28 @@ impl Namer<'_> {
     fn line(&mut self, line: &Line, is_row: bool) {
         let (words, singles) = (self.words, line.singles.clone());
         let has_count = singles.clone().any(|it| self.counts.contains(&it));
+        let bounds = |at: usize| &words[singles.start + at].bounds;
         let is_edge = is_row
             && !has_count
             && singles.len() >= 2
-            && words[singles.start]
-                .bounds
-                .iter()
-                .any(|it| words[singles.start + 1].bounds.contains(it));
+            && bounds(0).iter().any(|it| bounds(1).contains(it));
         for (at, slot) in singles.clone().enumerate() {
-            self.give(
-                slot,
-                match &words[slot] {
-                    own if is_row && !own.lengths.is_empty() && singles.len() == 1 => &["row"],
-                    own if own.places.is_none() => TEXTS,
-                    _ if is_row && self.counts.contains(&slot) => &["k"],
-                    _ if is_edge && at < EDGE.len() => EDGE[at],
-                    _ if is_row && singles.len() == 1 && line.list.is_none() => LISTS,
-                    _ if is_row => FIELDS,
-                    own if at == 1
-                        && singles.len() == 2
-                        && has_count
-                        && !self.counts.contains(&slot)
-                        && own.places == Some((0, 0)) =>
-                    {
-                        &["K", "M", "Q"]
-                    }
-                    own if own.places == Some((0, 0))
-                        && (has_count || (slot == 0 && singles.len() <= 3)) =>
-                    {
-                        SIZES
-                    }
-                    _ if singles.start == 0 && singles.len() <= 3 && self.names[0] == SIZES[0] => {
-                        SIZES
-                    }
-                    _ => VALUES,
-                },
-            );
+            let (own, is_count) = (&words[slot], self.counts.contains(&slot));
+            let is_integer = own.places == Some((0, 0));
+            let is_short_first_line = singles.start == 0 && singles.len() <= 3;
+            let pool: &[&str] = match singles.len() {
+                1 if is_row && !own.lengths.is_empty() => &["row"],
+                _ if own.places.is_none() => TEXTS,
+                _ if is_row && is_count => &["k"],
+                _ if is_edge && at < EDGE.len() => EDGE[at],
+                1 if is_row && line.list.is_none() => LISTS,
+                _ if is_row => FIELDS,
+                2 if at == 1 && has_count && !is_count && is_integer => &["K", "M", "Q"],
+                _ if is_integer && (has_count || (is_short_first_line && at == 0)) => SIZES,
+                _ if is_short_first_line && self.names[0] == SIZES[0] => SIZES,
+                _ => VALUES,
+            };
+            self.give(slot, pool);
         }
         for slots in line.list.iter().map(|it| it.slots.clone()) {
             for slot in slots.clone() {

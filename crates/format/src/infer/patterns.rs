@@ -5,6 +5,7 @@ use crate::number::Number;
 use crate::pattern::Pattern;
 use crate::syntax::At;
 use crate::value::Value;
+use itertools::Itertools;
 use std::collections::BTreeSet;
 
 /// With more different words than this, they are not from a fixed list.
@@ -75,17 +76,18 @@ fn times(least: usize, most: usize) -> String {
 
 /// The pattern of runs of letters that stand in the same place of their words.
 fn field(runs: &[&[char]], is_only: bool) -> String {
-    let lengths = || runs.iter().map(|it| it.len());
-    let (least, most) = (lengths().min().unwrap_or(1), lengths().max().unwrap_or(1));
+    let (least, most) = runs.iter().map(|it| it.len()).minmax().into_option().unwrap_or((1, 1));
+    let all = || runs.iter().flat_map(|it| it.iter().copied());
     let (firsts, rests) = (class(runs.iter().map(|it| it[0])), runs.iter().flat_map(|it| &it[1..]));
-    let letters = class(runs.iter().flat_map(|it| it.iter().copied()));
+    let letters = class(all());
+    let any_run = format!("{letters}{}", if is_only { "+".into() } else { times(least, most) });
     let more = |least| if is_only { "*".into() } else { times(least, most - 1) };
-    if !runs.iter().flat_map(|it| it.iter()).all(char::is_ascii_digit) {
+    if !all().all(|it| it.is_ascii_digit()) {
         let is_capitalized =
             runs.iter().all(|it| it[0].is_uppercase()) && rests.clone().all(|it| it.is_lowercase());
         return match is_capitalized && most > 1 {
             true => format!("{firsts}{}{}", class(rests.copied()), more(least - 1)),
-            false => format!("{letters}{}", if is_only { "+".into() } else { times(least, most) }),
+            false => any_run,
         };
     }
     let values = || runs.iter().filter_map(|it| String::from_iter(*it).parse::<u8>().ok());
@@ -102,9 +104,9 @@ fn field(runs: &[&[char]], is_only: bool) -> String {
         .into();
     }
     if most == 1 || runs.iter().any(|it| it.len() > 1 && it[0] == '0') {
-        return format!("{letters}{}", if is_only { "+".into() } else { times(least, most) });
+        return any_run;
     }
-    let positive = class(runs.iter().flat_map(|it| it.iter().copied()).filter(|&it| it != '0'));
+    let positive = class(all().filter(|&it| it != '0'));
     let numeral = format!("{positive}{letters}{}", more(least - 1));
     if runs.iter().any(|it| *it == ['0']) { format!("(0|{numeral})") } else { numeral }
 }
@@ -112,10 +114,7 @@ fn field(runs: &[&[char]], is_only: bool) -> String {
 impl Vocabulary {
     pub fn add(&mut self, values: &[Value]) {
         for word in values.iter().map(Value::letters).filter(|it| !it.is_empty()) {
-            let mut previous = None;
-            for &letter in word.iter().filter(|&&it| previous.replace(it) != Some(it)) {
-                self.letters.insert(letter);
-            }
+            self.letters.extend(word.iter().dedup());
             if self.words.len() < KEPT && word.len() <= SHORT && !self.words.contains(word) {
                 self.words.insert(word.to_vec());
             }
@@ -136,7 +135,7 @@ impl Vocabulary {
                 let is_list = self.words.len() <= FEW.max(self.quoted)
                     && self.words.iter().any(|it| it.len() > 1)
                     && self.words.iter().all(|it| it.len() <= 40);
-                is_list.then(|| Vec::from_iter(self.words.iter().map(|it| escaped(it))).join("|"))
+                is_list.then(|| self.words.iter().map(|it| escaped(it)).join("|"))
             }
             (Fit::Shape, _) => [Self::of_fields, Self::of_numbers, Self::of_expression]
                 .iter()

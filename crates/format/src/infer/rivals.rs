@@ -20,18 +20,15 @@ pub type Reference<'a> = &'a mut dyn FnMut(&[u8]) -> Option<Vec<u8>>;
 pub fn resized(texts: &Texts, outline: &Outline) -> Vec<Vec<u8>> {
     let mut inputs = Vec::new();
     for text in texts.all.iter().take(3).filter(|it| it.bytes.len() <= SMALL_BYTES) {
-        let read = |text| outline.loose.read(text, false, false).ok();
-        let Some(reader) = str::from_utf8(&text.bytes).ok().and_then(read) else { continue };
-        let table = &reader.state.table;
+        let plain = str::from_utf8(&text.bytes).ok();
+        let Some(table) = plain.and_then(|it| outline.loose.plain_table(it)) else { continue };
         for name in outline.names.iter().filter(|it| it.is_size && !it.is_text()).take(6) {
-            let own =
-                table.values[name.slot].first().and_then(|it| it.number()?.int()).unwrap_or(0);
-            for size in [own - 1, own + 1, own + 2]
-                .into_iter()
-                .filter(|it| (1..=own + 2).contains(it) && own <= 1000)
-            {
-                let wish = Wish { slot: name.slot, row: Some(0), value: Value::Number(Int(size)) };
-                inputs.extend(mend(outline.model(), table, &[wish]).map(|it| it.text.into_bytes()));
+            let own = table.values[name.slot].first().and_then(Value::int).unwrap_or(0);
+            let steps = [-1, 1, 2].into_iter().filter(|_| own <= 1000);
+            for size in steps.map(|step| own.saturating_add(step)).filter(|&it| it >= 1) {
+                let wish = Wish { slot: name.slot, row: Some(0), value: Int(size).into() };
+                inputs
+                    .extend(mend(outline.model(), &table, &[wish]).map(|it| it.text.into_bytes()));
             }
         }
     }

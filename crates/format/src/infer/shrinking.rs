@@ -4,19 +4,16 @@ use super::chance::FEW_INPUTS;
 use super::guess::Guess;
 use super::patterns::Fit;
 use super::sketch::Sketch;
-use crate::edits::plain::shrink_plain;
 use crate::format::Format;
 use crate::number::Number::Int;
-use twinfall_core::shrink::{Driver, Predicate};
 
-/// An input this short is not shrunk further under the bolder guess, which risks making it invalid.
-const SMALL_ENOUGH: usize = 24;
-
+/// The default has no format, and so changes no input.
+#[derive(Default)]
 pub struct ShrinkPlan {
     /// Without a validator, a cautious guess and then a bold one. With one, the bold guess and then
-    /// the bare layout, since it knows better than any rule that was guessed. Each has its text.
-    formats: Vec<(Format, String)>,
-    has_validator: bool,
+    /// the bare layout, since the validator knows better than any guessed rule.
+    pub(crate) formats: Vec<Format>,
+    pub(crate) has_validator: bool,
 }
 
 impl Guess {
@@ -68,47 +65,24 @@ impl ShrinkPlan {
         let sketches = guess.map(|it| {
             if has_validator { [it.bold(), it.bare()] } else { [it.cautious(), it.bold()] }
         });
-        let texts = Vec::from_iter(sketches.iter().flatten().map(|it| it.text(|_| None)));
-        let formats = texts.into_iter().filter_map(|text| Some((Format::parse(&text).ok()?, text)));
-        Self { formats: formats.collect(), has_validator }
+        Self {
+            formats: sketches.iter().flatten().filter_map(Sketch::format).collect(),
+            has_validator,
+        }
     }
 
     /// What [`Self::parse`] needs to make the same plan again.
-    pub fn texts(&self) -> Vec<&str> {
-        self.formats.iter().map(|it| it.1.as_str()).collect()
+    pub fn texts(&self) -> Vec<String> {
+        self.formats.iter().map(Format::to_string).collect()
     }
 
     pub fn parse(texts: &[String], has_validator: bool) -> Option<Self> {
-        let formats = texts.iter().map(|text| Some((Format::parse(text).ok()?, text.clone())));
+        let formats = texts.iter().map(|text| Format::parse(text).ok());
         Some(Self { formats: formats.collect::<Option<_>>()?, has_validator })
     }
 
     /// Whether it has a format, and each of them allows this input.
     pub fn fits(&self, input: &[u8]) -> bool {
-        !self.formats.is_empty() && self.formats.iter().all(|it| it.0.validate(input).is_ok())
-    }
-
-    fn for_each_format(
-        &self,
-        driver: &mut Driver<dyn Predicate + '_>,
-        run: fn(&Format, &mut Driver<dyn Predicate + '_>),
-    ) {
-        for (number, (format, _)) in self.formats.iter().enumerate() {
-            if number == 0 || self.has_validator || driver.best().len() > SMALL_ENOUGH {
-                run(format, driver);
-            }
-        }
-    }
-
-    pub fn shrink(&self, driver: &mut Driver<dyn Predicate + '_>) {
-        self.for_each_format(driver, Format::shrink_nearby);
-        if self.has_validator {
-            shrink_plain(driver);
-        }
-    }
-
-    /// This costs more than [`Self::shrink`], so it is meant only for the best result of that.
-    pub fn search_below(&self, driver: &mut Driver<dyn Predicate + '_>) {
-        self.for_each_format(driver, Format::search_below);
+        !self.formats.is_empty() && self.formats.iter().all(|it| it.validate(input).is_ok())
     }
 }

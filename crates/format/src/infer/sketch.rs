@@ -1,13 +1,13 @@
 //! A format that is being learned.
 
 use super::hypothesis::Rule;
-use super::outline::{Kind, Name, Outline};
+use super::outline::{Kind, Outline};
 use super::patterns::{Fit, Vocabulary};
 use crate::format::Format;
 use crate::interval::Interval;
 use crate::number::Number::{self, Int};
 use crate::state::Table;
-use crate::value::Value;
+use crate::syntax::Property;
 use std::sync::Arc;
 
 /// Comments line up here, unless a rule is longer.
@@ -51,25 +51,6 @@ pub fn spelled(number: &Number) -> String {
     }
 }
 
-/// The least and the greatest value of each name or, for text, length.
-pub fn ranges(outline: &Outline, table: &Table) -> Vec<Interval> {
-    let range = |name: &Name| {
-        let mut range = Interval::EMPTY;
-        for value in table.values[name.slot].iter().filter(|it| **it != Value::Absent) {
-            let length = Number::from(value.letters().len());
-            let own = value.number().unwrap_or(&length);
-            if *own < range.low {
-                range.low = own.clone();
-            }
-            if *own > range.high {
-                range.high = own.clone();
-            }
-        }
-        range
-    };
-    outline.names.iter().map(range).collect()
-}
-
 impl Sketch {
     /// It allows nothing until inputs are added.
     pub fn new(outline: Outline) -> Self {
@@ -84,18 +65,20 @@ impl Sketch {
 
     /// Makes the domains hold a valid input.
     pub fn widen(&mut self, table: &Table) {
-        let own = self.outline.names.iter().zip(ranges(&self.outline, table));
-        for (domain, (name, range)) in self.domains.iter_mut().zip(own) {
-            if !range.is_empty() {
-                let Interval { low, high } = &domain.range;
-                domain.range = Interval {
-                    low: range.low.min(low.clone()),
-                    high: range.high.max(high.clone()),
-                };
-            }
+        for (domain, name) in self.domains.iter_mut().zip(&self.outline.names) {
+            domain.range = domain.range.clone().hull(table.range(name.slot));
             if name.is_text() {
                 Arc::make_mut(&mut domain.vocabulary).add(&table.values[name.slot]);
             }
+        }
+    }
+
+    /// Raises a name's upper bound to that of the name which is its `ceiling`, less the gap.
+    pub fn raise_to(&mut self, number: usize, ceiling: Option<(usize, i64)>) {
+        if let Some((other, gap)) = ceiling {
+            let high = &self.domains[other].range.high - &Int(gap);
+            let range = &mut self.domains[number].range;
+            range.high = high.max(range.high.clone());
         }
     }
 
@@ -158,11 +141,8 @@ impl Sketch {
                 (_, Some(pattern)) => {
                     say(format!("{} is /{pattern}/", name.text), Some(Topic::Pattern))
                 }
-                (Kind::Number(least, most @ 1..), _) if least == most => {
-                    say(format!("{} is real({most})", name.text), None)
-                }
-                (Kind::Number(least, most @ 1..), _) => {
-                    say(format!("{} is real({least}..{most})", name.text), None)
+                (&Kind::Number(least, most @ 1..), _) => {
+                    say(format!("{} is {}", name.text, Property::Real(least, Some(most))), None)
                 }
                 _ => {}
             }

@@ -1,7 +1,7 @@
 //! Huge inputs of common layouts get short, stay valid, and need few slow runs.
 
 use crate::edits::graph::Sets;
-use crate::{Evidence, Guess, HUGE_BYTES, ShrinkPlan};
+use crate::{Evidence, Guess, HUGE_BYTES, ShrinkPlan, Starts, Validity, shrink};
 use twinfall_core::choice::{Choices, ChoicesExt};
 use twinfall_core::shrink::{Budget, Driver};
 
@@ -32,7 +32,9 @@ fn shrunk(input: &str, samples: &[Vec<u8>], fails: impl Fn(&str) -> bool) -> Str
         huge_bytes += if input.len() > HUGE_BYTES / 4 { input.len() } else { 0 };
         fails(str::from_utf8(input).unwrap())
     });
-    ShrinkPlan::new(Guess::learn(evidence, None).as_ref(), false).shrink(&mut driver);
+    let plan = &ShrinkPlan::new(Guess::learn(evidence, None).as_ref(), false);
+    let validity = Validity::Guessed { plan, preferred: &[] };
+    shrink(&mut driver, validity, &Starts::NONE, |_, search| search());
     let best = String::from_utf8(driver.best().into()).unwrap();
     assert!(huge_bytes <= 3 * input.len(), "{huge_bytes} bytes ran in large inputs");
     best

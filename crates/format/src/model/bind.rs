@@ -4,6 +4,7 @@ use super::{Index, Kind, Model, Node, Role, Scope, Slot, bit, last};
 use crate::number::MAX_DIGITS;
 use crate::syntax::{At, Comparison, Expression, Form, Operator, Property, Result};
 use crate::value::Value;
+use itertools::{Itertools, iproduct};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Meaning {
@@ -120,36 +121,20 @@ impl<'a> Binder<'a> {
             Form::Binary(operator, parts) => {
                 let node =
                     Node::binary(*operator, self.number(&parts[0])?, self.number(&parts[1])?);
-                if !matches!(node.kind, Kind::Constant(_))
-                    && node.kind.parts().len() == 2
-                    && node.kind.parts().iter().all(|it| it.constant().is_some())
-                {
+                if matches!(node.kind.parts(), [a, b] if a.constant().and(b.constant()).is_some()) {
                     return at.fail(format!("{expression} has no exact value of up to {MAX_DIGITS} digits; a longer number is a word, as in `X is /[1-9][0-9]*/`"));
                 }
                 node
             }
             Form::Chain(lists, comparisons) => {
-                let mut claims = Vec::new();
-                for (pair, &comparison) in lists.windows(2).zip(comparisons) {
-                    for (left, right) in
-                        pair[0].iter().flat_map(|left| pair[1].iter().map(move |it| (left, it)))
-                    {
-                        claims.push(self.compare(left, comparison, right)?);
-                    }
-                }
-                joined(Operator::And, claims)
+                let links = lists.windows(2).zip(comparisons);
+                let pairs = links.flat_map(|(pair, sign)| iproduct!(&pair[0], [*sign], &pair[1]));
+                joined(Operator::And, pairs.map(|(a, sign, b)| self.compare(a, sign, b)))?
             }
             Form::In(parts) => self.among(&parts[0], &parts[1])?,
             Form::Is(subjects, properties) => {
-                let pairs = subjects
-                    .iter()
-                    .flat_map(|subject| properties.iter().map(move |it| (subject, it)));
-                joined(
-                    Operator::And,
-                    pairs
-                        .map(|(subject, property)| self.property(subject, property))
-                        .collect::<Result<_>>()?,
-                )
+                let pairs = iproduct!(subjects, properties);
+                joined(Operator::And, pairs.map(|(subject, it)| self.property(subject, it)))?
             }
             Form::Set(_) | Form::Tuple(_) => {
                 return at.fail(format!(
@@ -169,15 +154,9 @@ impl<'a> Binder<'a> {
             (&left.form, &right.form, comparison.is_order())
             && a.len() == b.len()
         {
-            let parts = a
-                .iter()
-                .zip(b)
-                .map(|(a, b)| self.compare(a, comparison, b))
-                .collect::<Result<_>>()?;
-            return Ok(joined(
-                if comparison == Comparison::Equal { Operator::And } else { Operator::Or },
-                parts,
-            ));
+            let operator =
+                if comparison == Comparison::Equal { Operator::And } else { Operator::Or };
+            return joined(operator, a.iter().zip(b).map(|(a, b)| self.compare(a, comparison, b)));
         }
         self.compared_text = [left, right]
             .into_iter()
@@ -214,18 +193,13 @@ impl<'a> Binder<'a> {
 
     fn among(&mut self, value: &Expression, holder: &Expression) -> Result<Node> {
         let Some(Meaning::Slot(slot)) = holder.as_name().and_then(|it| self.meaning(it)) else {
-            let members = if let Form::Set(members) = &holder.form {
-                &members[..]
-            } else {
-                std::slice::from_ref(holder)
-            };
+            let members = holder.members(|it| matches!(it, Form::Set(_)));
             let claims = members.iter().map(|it| self.compare(value, Comparison::Equal, it));
-            return Ok(joined(Operator::Or, claims.collect::<Result<_>>()?));
+            return joined(Operator::Or, claims);
         };
         self.compare(value, Comparison::Equal, holder)?;
         let (value, cache) = (self.bind(value)?, self.model.new_cache());
-        let around = self.model.scopes[self.model.scope_of(slot).parent].path;
-        let within = last(around & value.scopes);
+        let within = last(self.model.around(slot) & value.scopes);
         let node = Node::new(Kind::Among(Box::new(value), slot, within, cache));
         Ok(Node { slots: node.slots | bit(slot), ..node })
     }
@@ -235,22 +209,16 @@ impl<'a> Binder<'a> {
             (Some(Meaning::Slot(slot)), _) => slot,
             (Some(Meaning::Position(scope)), []) => return Ok(self.model.position_node(scope)),
             (Some(Meaning::Index), []) => {
-                if !self.index_names.iter().any(|it| it == name) {
-                    self.index_names.push(name.into());
-                }
-                return Ok(Node::new(Kind::Index(
-                    self.index_names.iter().position(|it| it == name).unwrap_or(0),
-                )));
+                let known = self.index_names.iter().position(|it| it == name);
+                self.index_names.extend(known.is_none().then(|| name.into()));
+                return Ok(Node::new(Kind::Index(known.unwrap_or(self.index_names.len() - 1))));
             }
             _ => {
                 let names =
-                    self.model.slots.iter().filter(|it| it.role == Role::Word).map(|it| &*it.name);
-                let cure = match names.clone().find(|it| it.eq_ignore_ascii_case(name)) {
+                    || self.model.slots_where(|it| it.role == Role::Word).map(|it| &it.1.name);
+                let cure = match names().find(|it| it.eq_ignore_ascii_case(name)) {
                     Some(similar) => format!("did you mean {similar}?"),
-                    None => format!(
-                        "its names are {}; a word goes in quotes",
-                        Vec::from_iter(names).join(", ")
-                    ),
+                    None => format!("its names are {}; a word goes in quotes", names().join(", ")),
                 };
                 return at.fail(format!("the layout has no {name}: {cure}"));
             }
@@ -264,13 +232,8 @@ impl<'a> Binder<'a> {
             *index == self.model.position_node(scope)
                 || index.slot().is_some_and(|it| self.model.scopes[scope].counter == Some(it))
         };
-        let own = self
-            .model
-            .dimensions(slot, rows)
-            .zip(&indices)
-            .take_while(|&it| is_own_row(it))
-            .count();
-        indices.drain(..own);
+        let scopes = self.model.dimensions(slot, rows);
+        indices.drain(..scopes.zip(&indices).take_while(|&it| is_own_row(it)).count());
         let mut node = if indices.is_empty() {
             self.model.slot_node(slot)
         } else {
@@ -299,10 +262,8 @@ impl<'a> Binder<'a> {
 
 impl Model {
     pub(super) fn is_one_letter(&self, slot: Slot) -> bool {
-        self.slots[slot]
-            .patterns
-            .iter()
-            .any(|it| it.condition.is_none() && it.pattern.is_one_letter())
+        let mut rules = self.slots[slot].patterns.iter();
+        rules.any(|it| it.condition.is_none() && it.pattern.is_one_letter())
     }
 
     pub fn has_letters_as_elements(&self, slot: Slot) -> bool {
@@ -321,8 +282,9 @@ impl Model {
     }
 }
 
-pub fn joined(operator: Operator, nodes: Vec<Node>) -> Node {
-    Node::joined(operator, nodes).unwrap_or(Node::int(1))
+/// Joins bound nodes with an operator, or gives the first error among them.
+pub fn joined(operator: Operator, nodes: impl Iterator<Item = Result<Node>>) -> Result<Node> {
+    Ok(Node::joined(operator, nodes.try_collect()?).unwrap_or_default())
 }
 
 fn is_fold(expression: &Expression) -> bool {

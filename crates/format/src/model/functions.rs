@@ -50,7 +50,7 @@ impl Binder<'_> {
                 let scope = self.scope_of(written, &term)?;
                 Ok(self.model.fold_node(operator, scope, term))
             }
-            ("min" | "max" | "gcd", _) => Ok(joined(operator, arguments.iter().map(|it| self.number(it)).collect::<Result<_>>()?)),
+            ("min" | "max" | "gcd", _) => joined(operator, arguments.iter().map(|it| self.number(it))),
             ("abs" | "base" | "len" | "rows" | "sum", _) => at.fail(format!("{function} takes one argument")),
             ("count", _) => at.fail("count takes two arguments, as in `count(S, \"#\")`"),
             _ => at.fail(format!("there is no function {function}: there are abs, min, max, gcd, len, rows, count, base and sum, and a product needs its `*`")),

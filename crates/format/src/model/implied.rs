@@ -1,8 +1,10 @@
 //! Constraints that follow from the rules. They let generation see what a value will lead to.
 
 use super::{Constraint, Kind, Mask, Model, Node, Role, Slot, bit, last, members};
+use crate::pattern::{Count, Part};
 use crate::syntax::Comparison::{self, AtLeast, AtMost, Equal, Greater, Less};
 use crate::syntax::{Joint, Operator, Result};
+use itertools::iproduct;
 
 /// Eliminating names can multiply constraints without end.
 const MAX_DERIVED: usize = 200;
@@ -43,16 +45,33 @@ impl Constraint {
     }
 }
 
+/// The least or the greatest length of a pattern's words, given the expressions in its braces.
+fn length_bound(part: &Part, counts: &[Node], is_upper: bool) -> Option<Node> {
+    let joined = |parts: &[Part], operator| {
+        let lengths = parts.iter().map(|it| length_bound(it, counts, is_upper));
+        Some(Node::joined(operator, lengths.collect::<Option<_>>()?).unwrap_or(Node::int(0)))
+    };
+    match part {
+        Part::Letter(_) => Some(Node::int(1)),
+        Part::Sequence(parts) => joined(parts, Operator::Add),
+        Part::Choice(parts) => joined(parts, if is_upper { Operator::Max } else { Operator::Min }),
+        Part::Repeat(part, least, most) => {
+            let count = match if is_upper { (*most)? } else { *least } {
+                Count::Fixed(count) => Node::int(count as i64),
+                Count::Written(number) => counts[number].clone(),
+            };
+            let length = length_bound(part, counts, is_upper)?;
+            Some(if let Part::Letter(_) = **part { count } else { count.times(length) })
+        }
+    }
+}
+
 impl Model {
-    fn imply(&mut self, node: Node, guards: Mask, rule: usize) {
+    /// Adds a constraint that follows from a rule wherever the rule's condition holds.
+    fn imply(&mut self, claim: Node, condition: Option<&Node>, guards: Mask, rule: usize) {
+        let (node, indices) = (claim.only_if(condition), Vec::new());
         if node.slots != 0 {
-            self.constraints.push(Constraint {
-                node,
-                indices: Vec::new(),
-                guards,
-                is_implied: true,
-                rule,
-            });
+            self.constraints.push(Constraint { node, indices, guards, is_implied: true, rule });
         }
     }
 
@@ -76,7 +95,7 @@ impl Model {
     /// The written bound from outside a slot's own rows. One with a name wins over the tightest constant.
     pub fn outer_bound(&self, slot: Slot, is_upper: bool) -> Option<Node> {
         let is_outer = |(bound, constraint): &(Node, &Constraint)| {
-            let is_around = bound.scopes & !self.scopes[self.scope_of(slot).parent].path == 0;
+            let is_around = bound.scopes & !self.around(slot) == 0;
             is_around && !constraint.is_implied && !self.rules[constraint.rule].1.is_added
         };
         let bounds = self.bounds_on(slot, is_upper).into_iter().filter(is_outer).map(|it| it.0);
@@ -84,11 +103,8 @@ impl Model {
             |bound: &Node| bound.constant().map(|it| if is_upper { it.clone() } else { -it });
         bounds.min_by_key(looseness).or_else(|| {
             let scope = Some(self.scope_of(slot)).filter(|it| it.counter == Some(slot))?;
-            Some(if is_upper {
-                scope.first.clone().plus(scope.count.clone()).minus(Node::int(1))
-            } else {
-                scope.first.clone()
-            })
+            let last = scope.first.clone().plus(scope.count.clone()).minus(Node::int(1));
+            Some(if is_upper { last } else { scope.first.clone() })
         })
     }
 
@@ -118,13 +134,11 @@ impl Model {
                     .filter(|it| it.0.slots >> slot == 0 && it.0.all().len() < 30);
                 Vec::from_iter(earlier.take(8).map(|(bound, it)| (bound, it.guards, it.rule)))
             });
-            for (low, high) in
-                lower.iter().flat_map(|low| upper.iter().map(move |high| (low, high)))
-            {
+            for (low, high) in iproduct!(&lower, &upper) {
                 let node = low.0.clone().compare(AtMost, high.0.clone());
                 let is_new = low.0 != high.0 && !self.constraints.iter().any(|it| it.node == node);
                 if is_new && self.constraints.len() < end && self.is_chain(node.scopes) {
-                    self.imply(node, bit(slot) | low.1 | high.1, low.2.max(high.2));
+                    self.imply(node, None, bit(slot) | low.1 | high.1, low.2.max(high.2));
                 }
             }
         }
@@ -142,13 +156,8 @@ impl Model {
             let low = self.outer_bound(slot, false).unwrap_or(Node::int(1));
             bounds = Some([low.clone(), low.plus(count.clone()).minus(Node::int(1))]);
             for (comparison, bound) in [AtLeast, AtMost].into_iter().zip(bounds.iter().flatten()) {
-                self.imply(
-                    self.slot_node(slot)
-                        .compare(comparison, bound.clone())
-                        .only_if(condition.as_ref()),
-                    0,
-                    rule,
-                );
+                let claim = self.slot_node(slot).compare(comparison, bound.clone());
+                self.imply(claim, condition.as_ref(), 0, rule);
             }
         }
         let needs_bounds = joint.is_of_graphs() || joint == Joint::Permutation;
@@ -164,11 +173,8 @@ impl Model {
         let own_size = |&slot: &Slot| {
             self.outer_bounds(&[slot]).filter(|_| self.slots[slot].made_places() == 0).map(size)
         };
-        let product = slots
-            .iter()
-            .map(own_size)
-            .collect::<Option<Vec<_>>>()
-            .and_then(|it| it.into_iter().reduce(Node::times));
+        let sizes: Option<Vec<_>> = slots.iter().map(own_size).collect();
+        let product = sizes.and_then(|it| it.into_iter().reduce(Node::times));
         let pairs = |size: Node| size.clone().times(size.minus(one()));
         let claim = match (joint, bounds.map(size)) {
             (Joint::Ordered(Less | Greater) | Joint::Distinct | Joint::DistinctOverall, _) => {
@@ -186,19 +192,16 @@ impl Model {
             _ => None,
         };
         if let Some((comparison, bound)) = claim.filter(|_| !is_optional) {
-            let bound = if comparison == AtMost {
-                Node::binary(Operator::Max, bound, Node::int(0))
-            } else {
-                bound
-            };
-            self.imply(count.compare(comparison, bound).only_if(condition.as_ref()), 0, rule);
+            let unsigned = |it| Node::binary(Operator::Max, it, Node::int(0));
+            let bound = if comparison == AtMost { unsigned(bound) } else { bound };
+            self.imply(count.compare(comparison, bound), condition.as_ref(), 0, rule);
         }
         if let ([from, to], Joint::Simple | Joint::DirectedSimple | Joint::Acyclic) =
             (&slots[..], joint)
             && self.slots[*from].scope == self.slots[*to].scope
         {
             let differ = self.slot_node(*from).compare(Comparison::Unequal, self.slot_node(*to));
-            self.imply(differ.only_if(condition.as_ref()), 0, rule);
+            self.imply(differ, condition.as_ref(), 0, rule);
         }
         Ok(())
     }
@@ -208,17 +211,11 @@ impl Model {
         for number in 0..self.slots[slot].patterns.len() {
             let own = &self.slots[slot].patterns[number];
             let (condition, rule) = (own.condition.clone(), own.rule);
-            for (comparison, bound) in
-                [AtLeast, AtMost].into_iter().zip(own.pattern.length_nodes(&own.counts))
-            {
-                if let Some(bound) = bound {
-                    self.imply(
-                        length.clone().compare(comparison, bound).only_if(condition.as_ref()),
-                        0,
-                        rule,
-                    );
-                }
-            }
+            let claims = [AtLeast, AtMost].map(|sign| {
+                let bound = length_bound(&own.pattern.root, &own.counts, sign == AtMost)?;
+                Some(length.clone().compare(sign, bound))
+            });
+            claims.into_iter().flatten().for_each(|it| self.imply(it, condition.as_ref(), 0, rule));
         }
     }
 
@@ -255,22 +252,17 @@ impl Model {
     }
 
     /// Tells each slot which constraints its value can break.
-    pub(super) fn sort_constraints(&mut self) {
+    pub fn sort_constraints(&mut self) {
         for (number, constraint) in self.constraints.iter().enumerate() {
             let guarded = members(constraint.guards)
                 .fold(0, |scopes, slot| scopes | self.scope_of(slot).path);
-            let counted = members(constraint.node.scopes | guarded).flat_map(|scope| {
-                // A count matters where the rule applies only to rows that exist. It cannot matter for a constant bound.
-                let is_constant_bound = constraint.node.slots.count_ones() == 1
-                    && constraint.guards == 0
-                    && !self.rules[constraint.rule].1.is_added;
-                members(if is_constant_bound { 0 } else { self.scopes[scope].count.slots })
-            });
-            for slot in
-                members(counted.fold(constraint.node.slots, |slots, slot| slots | bit(slot)))
-            {
-                let (info, around) =
-                    (&self.slots[slot], self.scopes[self.scope_of(slot).parent].path);
+            // A count matters because a rule applies only to rows that exist. It cannot matter for a constant bound.
+            let is_constant_bound = constraint.node.slots.count_ones() == 1
+                && constraint.guards == 0
+                && !self.rules[constraint.rule].1.is_added;
+            let scopes = if is_constant_bound { 0 } else { constraint.node.scopes | guarded };
+            for slot in members(constraint.node.slots | self.counted_by(scopes)) {
+                let (info, around) = (&self.slots[slot], self.around(slot));
                 let is_steady = constraint.guards == 0
                     && !info.is_text
                     && constraint.as_bound_on(slot).is_some_and(|(comparison, bound)| {

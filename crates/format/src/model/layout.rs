@@ -19,18 +19,16 @@ struct Kinds {
 
 impl Kinds {
     fn of(source: &Source) -> Self {
-        let mut kinds = Self { texts: Vec::new(), reals: Vec::new() };
+        let (mut texts, mut reals) = (Vec::new(), Vec::new());
         for mut rule in source.rules.iter().cloned() {
             rule.visit(&mut |part| {
                 let Form::Is(subjects, properties) = &part.form else { return };
                 for name in subjects.iter().filter_map(|it| it.names().into_iter().next()) {
                     for property in properties {
                         match *property {
-                            Property::Pattern(..) | Property::Brackets => {
-                                kinds.texts.push(name.clone())
-                            }
+                            Property::Pattern(..) | Property::Brackets => texts.push(name.clone()),
                             Property::Real(least, most) => {
-                                kinds.reals.push((name.clone(), (least, most)))
+                                reals.push((name.clone(), (least, most)))
                             }
                             _ => {}
                         }
@@ -38,7 +36,7 @@ impl Kinds {
                 }
             });
         }
-        kinds
+        Self { texts, reals }
     }
 }
 
@@ -55,8 +53,7 @@ impl Model {
     pub(super) fn lay_out(&mut self, source: &Source) -> Result<()> {
         let mut kinds = Kinds::of(source);
         // A rule may say `S_i` for `S`, unless the layout has that name.
-        let mut declared = Vec::new();
-        names_in(&source.layout, &mut declared);
+        let declared = names_in(&source.layout);
         for name in kinds.texts.iter_mut().chain(kinds.reals.iter_mut().map(|it| &mut it.0)) {
             while !declared.contains(name)
                 && let Some(end) = name.rfind('_')
@@ -90,34 +87,13 @@ impl Model {
             && (body.iter().filter(is_full).count() > 1 || count.is_some_and(is_named));
     }
 
-    /// Whether a slot is the last word of every line that it stands in.
-    pub(super) fn ends_its_lines(&self, slot: Slot) -> bool {
-        let ends =
-            |line: &&Line| matches!(line.fields.last(), Some(Field::Single(last)) if *last == slot);
-        lines_of(&self.items).iter().filter(|line| line.slots & bit(slot) != 0).all(ends)
-    }
-
     fn add_scope(&mut self, parent: Scope, is_list: bool, at: At) -> Result<Scope> {
         let scope = self.scopes.len();
         if scope == MAX_NAMES {
             return at.fail(format!("a format may have {MAX_NAMES} lists and blocks"));
         }
         let path = self.scopes.get(parent).map_or(0, |it| it.path) | bit(scope);
-        let (count, first, slots) = (Node::int(1), Node::int(1), Vec::new());
-        self.scopes.push(ScopeInfo {
-            parent,
-            path,
-            inner: 0,
-            is_list,
-            count,
-            first,
-            counter: None,
-            length: None,
-            until: None,
-            slots,
-            own: 0,
-            is_tests: false,
-        });
+        self.scopes.push(ScopeInfo { parent, path, is_list, ..ScopeInfo::default() });
         members(path).for_each(|outer| self.scopes[outer].inner |= bit(scope));
         Ok(scope)
     }
@@ -141,6 +117,7 @@ impl Model {
             role,
             is_optional: rivals.is_some(),
             companions: Mask::MAX,
+            is_followed: false,
             is_text,
             places: real.map_or((0, Some(0)), |it| it.1),
             patterns: Vec::new(),
@@ -232,9 +209,8 @@ impl Model {
                 Ok(scope)
             }
             Times::Until(_) | Times::UntilEnd => {
-                let mut names = Vec::new();
-                names_in(body, &mut names);
-                let first = Name { text: names.into_iter().next().unwrap_or_default(), at };
+                let first =
+                    Name { text: names_in(body).into_iter().next().unwrap_or_default(), at };
                 let scope = self.add_free_scope(&first, false, context)?;
                 if let Times::Until(line) = times {
                     self.scopes[scope].until = Some(line.clone());
@@ -287,36 +263,25 @@ impl Model {
             line.slots |= (first_new..self.slots.len()).map(bit).sum::<Mask>();
             line.fields.push(field);
         }
-        members(line.slots).for_each(|slot| self.slots[slot].companions &= line.slots);
+        for slot in members(line.slots) {
+            let is_last = matches!(line.fields.last(), Some(&Field::Single(it)) if it == slot);
+            self.slots[slot].companions &= line.slots;
+            self.slots[slot].is_followed |= !is_last;
+        }
         Ok(line)
     }
 }
 
-fn names_in(items: &[syntax::Item], names: &mut Vec<String>) {
-    for item in items {
-        let lines = match item {
-            syntax::Item::Line(line) => std::slice::from_ref(line),
-            syntax::Item::OneOf(_, lines) => lines,
-            syntax::Item::Repeat(_, _, body) => {
-                names_in(body, names);
-                continue;
-            }
-        };
-        for field in lines.iter().flatten() {
-            match field {
-                syntax::Field::Literal(_) => {}
-                syntax::Field::Single(name) => names.push(name.text.clone()),
-                syntax::Field::List(own, _) => names.extend(own.iter().map(|it| it.text.clone())),
-            }
-        }
-    }
-}
-
-fn lines_of<'a>(items: &'a [Item]) -> Vec<&'a Line> {
-    let of_item = |item: &'a Item| match item {
-        Item::Line(line) => vec![line],
-        Item::OneOf(_, lines) => lines.iter().collect(),
-        Item::Repeat(_, body) => lines_of(body),
+fn names_in(items: &[syntax::Item]) -> Vec<String> {
+    let of_field = |field: &syntax::Field| match field {
+        syntax::Field::Literal(_) => Vec::new(),
+        syntax::Field::Single(name) => vec![name.text.clone()],
+        syntax::Field::List(names, _) => names.iter().map(|it| it.text.clone()).collect(),
+    };
+    let of_item = |item: &syntax::Item| match item {
+        syntax::Item::Line(fields) => fields.iter().flat_map(of_field).collect(),
+        syntax::Item::OneOf(_, lines) => lines.iter().flatten().flat_map(of_field).collect(),
+        syntax::Item::Repeat(_, _, body) => names_in(body),
     };
     items.iter().flat_map(of_item).collect()
 }

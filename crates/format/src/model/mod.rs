@@ -4,7 +4,6 @@
 //! a scope, and has one value in each row. A *group* is the rows of a scope within one row of its parent.
 
 mod bind;
-mod bounds;
 mod functions;
 mod implied;
 mod layout;
@@ -101,6 +100,8 @@ pub struct SlotInfo {
     pub is_optional: bool,
     /// The slots of every line that it stands in.
     pub companions: Mask,
+    /// Another word follows it, or it is in a list, in at least one of its lines.
+    pub is_followed: bool,
     /// It holds text. All other slots hold numbers.
     pub is_text: bool,
     /// The least and the most decimal places.
@@ -126,8 +127,23 @@ const MADE_PLACES: usize = 6;
 impl SlotInfo {
     /// Whether its words have no other letters, as an expression has.
     pub fn has_only_brackets(&self) -> bool {
-        let mut classes = self.patterns.iter().flat_map(|it| it.pattern.classes());
-        classes.all(|class| class.letters.iter().all(|&it| "()[]{}<>".contains(it)))
+        self.letters().all(|it| "()[]{}<>".contains(it))
+    }
+
+    /// The letters that its patterns allow, with repeats.
+    pub fn letters(&self) -> impl Iterator<Item = char> {
+        let classes = self.patterns.iter().flat_map(|it| it.pattern.classes());
+        classes.flat_map(|it| it.letters.iter().copied())
+    }
+
+    /// Whether a pattern such as `/[a-z]{N}/` gives the length of its words.
+    pub fn has_counted_length(&self) -> bool {
+        self.patterns.iter().any(|it| it.pattern.fixed_by().is_some())
+    }
+
+    /// Whether a rule can bound its value or its length.
+    pub fn is_measured(&self) -> bool {
+        matches!(self.role, Role::Word | Role::Length)
     }
 
     /// The most decimal places that a value is made with.
@@ -154,7 +170,7 @@ pub struct PatternRule {
     pub rule: usize,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct ScopeInfo {
     pub parent: Scope,
     /// It and the scopes around it.
@@ -178,7 +194,7 @@ pub struct ScopeInfo {
 }
 
 /// A claim that must hold for every combination of rows of its node's scopes.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Constraint {
     pub node: Node,
     /// The indices that run over all that exist.
@@ -222,14 +238,6 @@ impl Property {
 }
 
 impl Model {
-    /// Unless it `is_draft`, every number must have its bounds.
-    pub fn new(source: &Source, is_draft: bool) -> Result<Self> {
-        let mut model = Self::for_checking(source, is_draft)?;
-        model.sort_constraints();
-        bounds::find(&mut model, is_draft)?;
-        Ok(model)
-    }
-
     /// It has no ranges, so it can check the rules on a finished table and no more.
     pub fn for_checking(source: &Source, is_draft: bool) -> Result<Self> {
         let mut model = Self::default();
@@ -251,6 +259,24 @@ impl Model {
 
     pub fn scope_of(&self, slot: Slot) -> &ScopeInfo {
         &self.scopes[self.slots[slot].scope]
+    }
+
+    /// The scopes around a slot's own scope.
+    pub fn around(&self, slot: Slot) -> Mask {
+        self.scopes[self.scope_of(slot).parent].path
+    }
+
+    pub fn slots_where(
+        &self,
+        is_wanted: fn(&SlotInfo) -> bool,
+    ) -> impl Iterator<Item = (Slot, &SlotInfo)> {
+        self.slots.iter().enumerate().filter(move |it| is_wanted(it.1))
+    }
+
+    /// The slots that the count of any list, `repeat` or pattern depends on.
+    pub fn counts(&self) -> Mask {
+        let lengths = self.slots.iter().flat_map(|it| &it.patterns).flat_map(|it| &it.counts);
+        self.scopes.iter().map(|it| &it.count).chain(lengths).fold(0, |all, it| all | it.slots)
     }
 
     /// The slots that the counts of these scopes depend on.

@@ -1,6 +1,6 @@
 //! Expressions whose names are resolved.
 
-use super::{Mask, Model, ROOT, Scope, Slot, bit};
+use super::{Mask, Model, ROOT, Scope, Slot, bit, members};
 use crate::number::Number;
 use crate::syntax::{Comparison, Operator, Sort};
 use crate::value::Value;
@@ -78,6 +78,13 @@ impl Kind {
             | Self::Among(part, ..) => std::slice::from_ref(part),
             Self::Fold(fold) => std::slice::from_ref(&fold.term),
         }
+    }
+}
+
+/// The claim that always holds, and the count and the first index of the whole input.
+impl Default for Node {
+    fn default() -> Self {
+        Self::int(1)
     }
 }
 
@@ -162,14 +169,9 @@ impl Node {
             Kind::Binary(operator @ (Operator::Add | Operator::Subtract), parts) => {
                 let ((index, own), more) =
                     (parts[0].as_shifted_index()?, parts[1].constant()?.int()?);
-                Some((
-                    index,
-                    if *operator == Operator::Add {
-                        own.checked_add(more)?
-                    } else {
-                        own.checked_sub(more)?
-                    },
-                ))
+                let apply =
+                    if *operator == Operator::Add { i64::checked_add } else { i64::checked_sub };
+                Some((index, apply(own, more)?))
             }
             _ => None,
         }
@@ -211,7 +213,7 @@ impl Model {
     /// The scopes that an element's indices stand for, the outermost first.
     pub fn dimensions(&self, slot: Slot, indices: usize) -> impl Iterator<Item = Scope> + use<> {
         let path = self.scope_of(slot).path;
-        super::members(path).skip(path.count_ones() as usize - indices)
+        members(path).skip(path.count_ones() as usize - indices)
     }
 
     pub fn element_node(&self, slot: Slot, indices: Vec<Node>) -> Node {
@@ -225,23 +227,17 @@ impl Model {
     pub fn fold_node(&mut self, operator: Operator, scope: Scope, term: Node) -> Node {
         let info = &self.scopes[scope];
         let scopes = term.scopes & !info.inner | self.scopes[info.parent].path;
+        let first_inner = members(info.inner).flat_map(|it| &self.scopes[it].slots).min();
         let is_settled = |slot: Slot| {
-            self.is_within(self.slots[slot].scope, scope)
-                || super::members(info.inner)
-                    .flat_map(|it| &self.scopes[it].slots)
-                    .all(|&it| slot < it)
+            self.is_within(self.slots[slot].scope, scope) || first_inner.is_none_or(|&it| slot < it)
         };
         let is_cached = self.is_chain(term.scopes | info.path)
             && !term.has_index
-            && super::members(term.slots).all(is_settled);
+            && members(term.slots).all(is_settled);
         let (slots, has_index) = (term.slots | info.count.slots, term.has_index);
         let cache = is_cached.then(|| self.new_cache());
-        Node {
-            kind: Kind::Fold(Box::new(Fold { operator, scope, term, cache })),
-            slots,
-            scopes,
-            has_index,
-        }
+        let kind = Kind::Fold(Box::new(Fold { operator, scope, term, cache }));
+        Node { kind, slots, scopes, has_index }
     }
 
     pub fn new_cache(&mut self) -> usize {

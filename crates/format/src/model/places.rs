@@ -4,6 +4,7 @@ use super::bind::{Binder, Meaning};
 use super::{Index, Mask, Model, Node, Role, Scope, Slot, bit};
 use crate::number::Number;
 use crate::syntax::{Expression, Form, Result};
+use itertools::Itertools;
 
 const MAX_COMBINATIONS: usize = 512;
 
@@ -72,18 +73,13 @@ impl Model {
 
     /// Binds expressions together, once for each combination of places that belong together.
     pub(super) fn instances(&mut self, expressions: &[&Expression]) -> Result<Vec<Instance>> {
-        let whole = Expression::new(
-            expressions[0].at,
-            Form::Tuple(expressions.iter().map(|&it| it.clone()).collect()),
-        );
+        let parts = expressions.iter().map(|&it| it.clone()).collect();
+        let whole = Expression::new(expressions[0].at, Form::Tuple(parts));
         let named = whole.names().into_iter().map(|name| (self.slots_named(&name).collect(), name));
         let mut named: Vec<(Vec<Slot>, String)> = named.collect();
         // A counter is meant only if another name lies in its block, or the rule has no other name.
-        let words: Vec<_> = named
-            .iter()
-            .flat_map(|it| it.0.clone())
-            .filter(|&it| self.slots[it].role == Role::Word)
-            .collect();
+        let slots = named.iter().flat_map(|it| it.0.clone());
+        let words = slots.filter(|&it| self.slots[it].role == Role::Word).collect_vec();
         let is_meant = |slot: &Slot| {
             let info = &self.slots[*slot];
             info.role != Role::Counter
@@ -100,13 +96,9 @@ impl Model {
         }
 
         let (mut instances, mut error) = (Vec::new(), None);
-        for mut number in 0..count {
-            let mut pick = |slots: &[Slot]| {
-                let slot = slots[number % slots.len()];
-                number /= slots.len();
-                slot
-            };
-            let slots: Vec<_> = named.iter().map(|it| pick(&it.0)).collect();
+        // The first name changes fastest.
+        for mut slots in named.iter().rev().map(|it| it.0.clone()).multi_cartesian_product() {
+            slots.reverse();
             let meanings =
                 named.iter().zip(&slots).map(|(it, &slot)| (it.1.clone(), Meaning::Slot(slot)));
             let mut binder = Binder::new(self, meanings.collect());

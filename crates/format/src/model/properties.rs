@@ -26,21 +26,16 @@ impl Splitter<'_> {
             (Real(..), _) => self.plain_slots(subject, None).map(drop),
             (Joint(joint), _) => self.add_joint(subject, *joint, condition),
             _ => {
-                if *property == Brackets
-                    && self
-                        .plain_slots(subject, None)?
-                        .iter()
-                        .any(|it| self.model.slots[it.0].patterns.is_empty())
-                {
+                let slots = if *property == Brackets {
+                    self.plain_slots(subject, None)?
+                } else {
+                    Vec::new()
+                };
+                if slots.iter().any(|it| self.model.slots[it.0].patterns.is_empty()) {
                     self.add_pattern(subject, r"[()]+", subject.at, None)?;
                 }
-                self.add(
-                    &Expression::new(
-                        subject.at,
-                        Form::Is(vec![subject.clone()], vec![property.clone()]),
-                    ),
-                    condition,
-                )
+                let claim = Form::Is(vec![subject.clone()], vec![property.clone()]);
+                self.add(&Expression::new(subject.at, claim), condition)
             }
         }
     }
@@ -104,8 +99,7 @@ impl Splitter<'_> {
                     "{name} must have values like those of {subject}, in the same block or in an earlier list or block"
                 ));
             };
-            let around = |slot: Slot| model.scopes[model.scope_of(slot).parent].path;
-            let within = last(around(holder) & around(taker));
+            let within = last(model.around(holder) & model.around(taker));
             self.model.takings.push(Taking { taker, holder, within, rule: self.rule });
         }
         Ok(())
@@ -126,9 +120,9 @@ impl Splitter<'_> {
         };
         for (slot, condition) in self.plain_slots(subject, condition.filter(|it| !is_range(it)))? {
             let scope = self.model.slots[slot].scope;
-            if condition.as_ref().is_some_and(|it| {
-                it.scopes & !self.model.scopes[scope].path != 0 || it.slots >> slot != 0
-            }) {
+            let path = self.model.scopes[scope].path;
+            if condition.as_ref().is_some_and(|it| it.scopes & !path != 0 || it.slots >> slot != 0)
+            {
                 return at.fail(
                     "a pattern's condition may only use names that are read before the word",
                 );
@@ -138,15 +132,11 @@ impl Splitter<'_> {
                 self.model.bind_before(&parse_count(text, *at)?, scope, slot)
             };
             let counts = counts.iter().map(bind).collect::<Result<_>>()?;
-            if pattern.has_space && !self.model.ends_its_lines(slot) {
+            if pattern.has_space && self.model.slots[slot].is_followed {
                 return at.fail(format!("a pattern with a space takes the rest of its line, so {subject} must stand last, and in no list"));
             }
-            self.model.slots[slot].patterns.push(PatternRule {
-                pattern,
-                counts,
-                condition,
-                rule: self.rule,
-            });
+            let pattern = PatternRule { pattern, counts, condition, rule: self.rule };
+            self.model.slots[slot].patterns.push(pattern);
         }
         Ok(())
     }
@@ -157,11 +147,7 @@ impl Splitter<'_> {
         joint: Joint,
         condition: Option<&Expression>,
     ) -> Result<()> {
-        let written = if let Form::Tuple(parts) = &subject.form {
-            &parts[..]
-        } else {
-            std::slice::from_ref(subject)
-        };
+        let written = subject.members(|it| matches!(it, Form::Tuple(_)));
         let name = syntax::Property::Joint(joint);
         if (joint.is_of_graphs() || joint.is_of_polygons()) && written.len() != 2 {
             return subject.at.fail(format!("this needs a pair, as in `(u, v) is {name}`"));
@@ -174,11 +160,9 @@ impl Splitter<'_> {
                 subjects.iter().map(|it| last(it.scopes)).find(|&it| it != ROOT).unwrap_or(ROOT);
             let is_text = subjects.iter().any(|it| model.is_text(it));
             let slots: Option<Vec<_>> = subjects.iter().map(Node::slot).collect();
-            if let (Some([_]), true) = (
-                slots.as_deref(),
-                is_text
-                    && (scope == ROOT || model.scopes[scope].is_tests && joint != Joint::Distinct),
-            ) {
+            let is_one_word =
+                scope == ROOT || model.scopes[scope].is_tests && joint != Joint::Distinct;
+            if is_text && is_one_word && matches!(slots.as_deref(), Some([_])) {
                 return self.add_of_letters(subject, joint, condition);
             } else if scope == ROOT || subjects.iter().any(|it| it.has_index) {
                 return subject.at.fail(format!("{subject} has only one value: `is {name}` needs a list, or names within a `repeat`"));
@@ -206,15 +190,11 @@ impl Splitter<'_> {
             }
             let tests = super::members(model.scopes[scope].path & !bit(scope))
                 .find(|&it| model.scopes[it].is_tests);
-            let within = if joint == Joint::DistinctOverall {
-                tests.unwrap_or(ROOT)
-            } else {
-                model.scopes[scope].parent
-            };
-            if bound_condition
-                .as_ref()
-                .is_some_and(|it| it.has_index || it.scopes & !model.scopes[within].path != 0)
-            {
+            let is_overall = joint == Joint::DistinctOverall;
+            let within =
+                if is_overall { tests.unwrap_or(ROOT) } else { model.scopes[scope].parent };
+            let varies = |it: &Node| it.has_index || it.scopes & !model.scopes[within].path != 0;
+            if bound_condition.as_ref().is_some_and(varies) {
                 return subject.at.fail(format!("`is {name}` holds for all rows or for none: its condition may only use names outside them"));
             }
             let slots = slots.unwrap_or_default();
@@ -222,15 +202,16 @@ impl Splitter<'_> {
                 model.slots[first].order =
                     Some(model.properties.len()).filter(|_| model.slots[first].scope == scope);
             }
+            let (condition, bounds, rule) = (bound_condition, None, self.rule);
             model.properties.push(Property {
                 joint,
                 subjects,
                 slots,
                 scope,
                 within,
-                condition: bound_condition,
-                bounds: None,
-                rule: self.rule,
+                condition,
+                bounds,
+                rule,
             });
         }
         Ok(())
@@ -256,11 +237,8 @@ impl Splitter<'_> {
             Joint::Distinct | Joint::DistinctOverall => {
                 let differ =
                     Expression::compare(letter(i.clone()), Comparison::Unequal, letter(j.clone()));
-                Expression::binary(
-                    Operator::If,
-                    differ,
-                    Expression::compare(i, Comparison::Less, j),
-                )
+                let is_earlier = Expression::compare(i, Comparison::Less, j);
+                Expression::binary(Operator::If, differ, is_earlier)
             }
             _ => return word.at.fail(format!("this needs numbers, and {word} is a word")),
         };

@@ -4,6 +4,7 @@ use super::bind::{is_claim, not_a_claim};
 use super::places::Instance;
 use super::{Constraint, Kind, Model, Node, ROOT, Slot, last};
 use crate::syntax::{Comparison, Expression, Form, Joint, Operator, Result};
+use itertools::{Itertools, iproduct};
 
 const MAX_CONSTRAINTS: usize = 2000;
 
@@ -77,11 +78,8 @@ impl Splitter<'_> {
                     .map(|it| Expression::binary(Operator::And, parts[1].clone(), it.clone()));
                 self.split(&parts[0], both.as_ref().or(Some(&parts[1])))
             }
-            Form::Is(subjects, properties) => subjects.iter().try_for_each(|subject| {
-                properties
-                    .iter()
-                    .try_for_each(|property| self.add_property(subject, property, condition))
-            }),
+            Form::Is(subjects, properties) => iproduct!(subjects, properties)
+                .try_for_each(|(subject, it)| self.add_property(subject, it, condition)),
             _ if self.are_patterns => Ok(()),
             Form::Chain(lists, comparisons) => self.add_chain(lists, comparisons, condition),
             _ if is_claim(claim) => self.add(claim, condition),
@@ -105,13 +103,11 @@ impl Splitter<'_> {
 
     /// A bound with decimals on an integer is a forgotten `is real`.
     fn check_decimals(&self, a: &Expression, b: &Expression) -> Result<()> {
+        let is_integer = |slot: Slot| self.model.slots[slot].made_places() == 0;
         for (bound, subject) in [(a, b), (b, a)] {
             if let (Form::Number(number), Some(name)) = (&bound.form, subject.as_name())
                 && !number.is_integer()
-                && self
-                    .model
-                    .slots_named(name)
-                    .any(|slot| self.model.slots[slot].made_places() == 0)
+                && self.model.slots_named(name).any(is_integer)
             {
                 return bound.at.fail(format!(
                     "{bound} has decimals, but {name} is an integer: add `{name} is real`"
@@ -130,21 +126,16 @@ impl Splitter<'_> {
                 return claim.at.fail(format!("a format may make {MAX_CONSTRAINTS} comparisons"));
             }
             let node = self.model.without_pairs(nodes.remove(0));
-            self.model.constraints.push(Constraint {
-                node,
-                indices,
-                guards: 0,
-                is_implied: false,
-                rule: self.rule,
-            });
+            let constraint = Constraint { node, indices, rule: self.rule, ..Constraint::default() };
+            self.model.constraints.push(constraint);
         }
         Ok(())
     }
 
-    /// How many lists and blocks lie around a term's names.
-    fn depth(&self, term: &Expression) -> u32 {
-        let slots =
-            term.names().into_iter().flat_map(|name| Vec::from_iter(self.model.slots_named(&name)));
+    /// The greatest number of lists and blocks around a name of these terms.
+    fn depth(&self, terms: &[Expression]) -> u32 {
+        let names = Vec::from_iter(terms.iter().flat_map(Expression::names));
+        let slots = names.iter().flat_map(|name| self.model.slots_named(name));
         slots.map(|slot| self.model.scope_of(slot).path.count_ones()).max().unwrap_or(0)
     }
 
@@ -154,13 +145,8 @@ impl Splitter<'_> {
         comparisons: &[Comparison],
         condition: Option<&Expression>,
     ) -> Result<()> {
-        let depths: Vec<_> = lists
-            .iter()
-            .map(|list| list.iter().map(|it| self.depth(it)).max().unwrap_or(0))
-            .collect();
-        for (from, to) in
-            (0..lists.len()).flat_map(|from| (from + 1..lists.len()).map(move |to| (from, to)))
-        {
+        let depths = Vec::from_iter(lists.iter().map(|terms| self.depth(terms)));
+        for [from, to] in (0..lists.len()).array_combinations() {
             // In `1 <= l <= r <= N`, the outer bounds hold for `l` also in a line that has no `r`.
             let links = &comparisons[from..to];
             let is_monotonic =
@@ -172,14 +158,9 @@ impl Splitter<'_> {
             }
             let comparison =
                 if depths[from] < depths[to] { links[0] } else { links[links.len() - 1] };
-            for left in &lists[from] {
-                for right in &lists[to] {
-                    self.check_decimals(left, right)?;
-                    self.add(
-                        &Expression::compare(left.clone(), comparison, right.clone()),
-                        condition,
-                    )?;
-                }
+            for (left, right) in iproduct!(&lists[from], &lists[to]) {
+                self.check_decimals(left, right)?;
+                self.add(&Expression::compare(left.clone(), comparison, right.clone()), condition)?;
             }
         }
         Ok(())

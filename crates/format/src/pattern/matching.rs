@@ -1,7 +1,7 @@
 //! Matches a word by carrying the set of places that each part can end at.
 
-use super::{Part, Pattern, times};
-use std::collections::BTreeMap;
+use super::{Class, Part, Pattern, times};
+use rangemap::RangeSet;
 use std::ops::Range;
 
 /// Places in a word, as ranges that are in order and apart.
@@ -18,43 +18,19 @@ fn tidy(mut places: Places) -> Places {
     places
 }
 
-/// Adds places to those that were `seen`, which maps starts to ends, and returns the new ones.
-fn only_new(places: Places, seen: &mut BTreeMap<usize, usize>) -> Places {
-    let mut new = Vec::new();
-    for Range { mut start, end } in places {
-        let mut union = start..end;
-        let touching: Vec<_> = seen
-            .range(..=end)
-            .rev()
-            .take_while(|it| *it.1 >= start)
-            .map(|(&from, &to)| from..to)
-            .collect();
-        for old in touching.into_iter().rev() {
-            new.push(start..old.start);
-            (start, union) =
-                (start.max(old.end), union.start.min(old.start)..union.end.max(old.end));
-            seen.remove(&old.start);
-        }
-        new.push(start..end);
-        seen.insert(union.start, union.end);
-    }
-    tidy(new)
+/// Adds places to those that were `seen`, and returns the ones that are new.
+fn only_new(places: Places, seen: &mut RangeSet<usize>) -> Places {
+    let new = places.iter().flat_map(|it| seen.gaps(it)).collect();
+    seen.extend(places);
+    new
 }
 
 impl Pattern {
     pub fn matches(&self, word: &[char], counts: &[usize]) -> bool {
         // Nearly all patterns are a class with a count, and need no sets.
-        match &self.root {
-            Part::Letter(class) => return matches!(word, &[letter] if class.contains(letter)),
-            Part::Repeat(part, least, most) => {
-                if let (Part::Letter(class), (least, most)) =
-                    (&**part, times(*least, *most, counts))
-                {
-                    return (least..=most).contains(&word.len())
-                        && word.iter().all(|&it| class.contains(it));
-                }
-            }
-            _ => {}
+        if let Some((class, (least, most))) = self.root.as_run(counts) {
+            return (least..=most).contains(&word.len())
+                && word.iter().all(|&it| class.contains(it));
         }
         let start = std::iter::once(0..1).collect();
         self.root.ends(word, counts, start).last().is_some_and(|it| it.contains(&word.len()))
@@ -62,6 +38,15 @@ impl Pattern {
 }
 
 impl Part {
+    /// The class and the least and greatest count, if the part is just letters of one class.
+    fn as_run(&self, counts: &[usize]) -> Option<(&Class, (usize, usize))> {
+        let (part, times) = match self {
+            Self::Repeat(part, least, most) => (&**part, times(*least, *most, counts)),
+            _ => (self, (1, 1)),
+        };
+        if let Self::Letter(class) = part { Some((class, times)) } else { None }
+    }
+
     fn ends(&self, word: &[char], counts: &[usize], starts: Places) -> Places {
         let (part, (least, most)) = match self {
             _ if starts.is_empty() => return starts,
@@ -89,7 +74,7 @@ impl Part {
             });
             return tidy(ends.collect());
         }
-        let (mut places, mut seen) = (starts, BTreeMap::new());
+        let (mut places, mut seen) = (starts, RangeSet::new());
         for _ in 0..least {
             let next = part.ends(word, counts, places.clone());
             if std::mem::replace(&mut places, next) == places {
@@ -102,7 +87,7 @@ impl Part {
                 break;
             }
         }
-        only_new(if least <= most { places } else { Vec::new() }, &mut seen);
-        seen.into_iter().map(|(start, end)| start..end).collect()
+        seen.extend(places.into_iter().filter(|_| least <= most));
+        seen.into_iter().collect()
     }
 }

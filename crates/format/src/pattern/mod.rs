@@ -4,8 +4,8 @@
 mod expand;
 mod matching;
 
-use crate::model::Node;
-use crate::syntax::{At, Operator, Result};
+use crate::syntax::{At, Result};
+use itertools::Itertools;
 use regex_syntax::ParserBuilder;
 use regex_syntax::hir::{self, Hir, HirKind, Look};
 use std::ops::RangeInclusive;
@@ -18,13 +18,13 @@ const OTHER_LETTERS: usize = 64;
 
 #[derive(Debug)]
 pub struct Pattern {
-    root: Part,
+    pub root: Part,
     /// It has a written space, and so is the rest of its line.
     pub has_space: bool,
 }
 
 #[derive(Debug)]
-enum Part {
+pub enum Part {
     Letter(Class),
     Sequence(Vec<Part>),
     Choice(Vec<Part>),
@@ -32,7 +32,7 @@ enum Part {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Count {
+pub enum Count {
     Fixed(usize),
     /// The number of an expression.
     Written(usize),
@@ -102,10 +102,7 @@ fn without_counts(text: &str, at: At) -> Result<(String, Vec<(String, At)>)> {
                         (FIRST_STAND_IN as usize + counts.len() - 1).to_string()
                     }
                 };
-                plain += &format!(
-                    "{{{}}}",
-                    Vec::from_iter(parts.into_iter().enumerate().map(stand_in)).join(",")
-                );
+                plain += &format!("{{{}}}", parts.into_iter().enumerate().map(stand_in).join(","));
                 rest = &rest[end + 1..];
                 continue;
             }
@@ -155,11 +152,6 @@ impl Pattern {
             _ => None,
         }
     }
-
-    /// The least and the greatest length of a word, given the expressions in the braces.
-    pub fn length_nodes(&self, counts: &[Node]) -> [Option<Node>; 2] {
-        [false, true].map(|is_most| self.root.length_node(counts, is_most))
-    }
 }
 
 impl Part {
@@ -168,10 +160,9 @@ impl Part {
             parts.iter().map(|it| Self::new(it, has_space, at)).collect::<Result<_>>()
         };
         let letter = |ranges| Self::Letter(Class::new(ranges, has_space));
-        let count = |count: u32| {
-            count
-                .checked_sub(FIRST_STAND_IN)
-                .map_or(Count::Fixed(count as usize), |it| Count::Written(it as usize))
+        let count = |count: u32| match count.checked_sub(FIRST_STAND_IN) {
+            Some(number) => Count::Written(number as usize),
+            None => Count::Fixed(count as usize),
         };
         let part = match hir.kind() {
             HirKind::Empty | HirKind::Look(Look::Start | Look::End) => Self::Sequence(Vec::new()),
@@ -179,11 +170,9 @@ impl Part {
                 "a pattern matches a whole word, so it needs no `\\b` or the like: leave that out",
             ),
             HirKind::Literal(hir::Literal(bytes)) => {
-                let mut letters: Vec<_> = String::from_utf8_lossy(bytes)
-                    .chars()
-                    .map(|it| letter(vec![it..=it]))
-                    .collect();
-                if letters.len() == 1 { letters.remove(0) } else { Self::Sequence(letters) }
+                let text = String::from_utf8_lossy(bytes);
+                let letters = text.chars().map(|it| letter(vec![it..=it]));
+                letters.exactly_one().unwrap_or_else(|all| Self::Sequence(all.collect()))
             }
             HirKind::Class(hir::Class::Unicode(class)) => {
                 letter(class.iter().map(|it| it.start()..=it.end()).collect())
@@ -213,32 +202,6 @@ impl Part {
                 parts.iter().flat_map(Self::classes).collect()
             }
             Self::Repeat(part, ..) => part.classes(),
-        }
-    }
-
-    fn length_node(&self, counts: &[Node], is_most: bool) -> Option<Node> {
-        let joined = |parts: &[Self], operator| {
-            let lengths: Option<Vec<_>> =
-                parts.iter().map(|it| it.length_node(counts, is_most)).collect();
-            Some(Node::joined(operator, lengths?).unwrap_or(Node::int(0)))
-        };
-        match self {
-            Self::Letter(_) => Some(Node::int(1)),
-            Self::Sequence(parts) => joined(parts, Operator::Add),
-            Self::Choice(parts) => {
-                joined(parts, if is_most { Operator::Max } else { Operator::Min })
-            }
-            Self::Repeat(part, least, most) => {
-                let count = match if is_most { (*most)? } else { *least } {
-                    Count::Fixed(count) => Node::int(count as i64),
-                    Count::Written(number) => counts[number].clone(),
-                };
-                Some(if let Self::Letter(_) = **part {
-                    count
-                } else {
-                    count.times(part.length_node(counts, is_most)?)
-                })
-            }
         }
     }
 }

@@ -189,11 +189,8 @@ impl<'a> Writer<'a> {
             if operand.contains('/') && (sign != "<=" || operands.peek().is_some()) {
                 return None;
             }
-            rule += &format!(
-                " {} {}",
-                if sign == "=" { "==" } else { sign },
-                self.expression(operand)?
-            );
+            let sign = if sign == "=" { "==" } else { sign };
+            rule += &format!(" {sign} {}", self.expression(operand)?);
         }
         Some(rule)
     }

@@ -1,6 +1,7 @@
 //! The names that a layout declares, and how the statement's expressions are written with them.
 
 use super::notation::{TERM, split_term};
+use itertools::Itertools;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Range {
@@ -55,9 +56,7 @@ pub struct Names {
 impl Names {
     /// Each name once, though it may stand in several places.
     pub fn distinct(&self) -> impl Iterator<Item = &Name> {
-        let is_first =
-            |&(at, name): &(usize, &Name)| self.all[..at].iter().all(|it| it.text != name.text);
-        self.all.iter().enumerate().filter(is_first).map(|(_, name)| name)
+        self.all.iter().unique_by(|name| &name.text)
     }
 
     pub fn is_declared(&self, text: &str) -> bool {

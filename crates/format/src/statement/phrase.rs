@@ -4,6 +4,7 @@ use super::formula::{self, Scope, tuple};
 use super::letters::Letters;
 use super::names::{Mention, Name, Names, Slot};
 use super::rest::Rest;
+use itertools::Itertools;
 
 /// The phrases for bounds, each with what stands before and after the bounded value.
 const BOUNDS: [(&str, &str, &str); 7] = [
@@ -194,8 +195,9 @@ fn with_property(
         return Some(vec![format!("{} is {property}", names.join(", "))]);
     }
     if !mentions.iter().any(is_list) && names.len() > 1 {
-        let later = |(at, a)| names[at + 1..].iter().map(move |b| format!("{a} != {b}"));
-        return Some(names.iter().enumerate().flat_map(later).collect());
+        return Some(
+            names.iter().array_combinations().map(|[a, b]| format!("{a} != {b}")).collect(),
+        );
     }
     // Of a grid it is not said whether each row or the whole is meant.
     let is_plain = mentions.iter().all(|it| is_list(it) && it.name.slots.len() == 1);

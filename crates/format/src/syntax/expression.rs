@@ -156,12 +156,8 @@ impl<'a> Parser<'a> {
         let mut properties = vec![first];
         loop {
             let before = self.tokens.next;
-            let more = if self.tokens.skip(",") || self.tokens.skip("and") {
-                self.property()?
-            } else {
-                None
-            };
-            let Some(more) = more else {
+            let goes_on = self.tokens.skip(",") || self.tokens.skip("and");
+            let Some(more) = (if goes_on { self.property()? } else { None }) else {
                 self.tokens.next = before;
                 return Ok(properties);
             };

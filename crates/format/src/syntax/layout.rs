@@ -3,6 +3,7 @@
 use super::expression::{KEYWORDS, Parser};
 use super::tokens::{Token, Tokens};
 use super::{At, Comparison, Field, Item, Length, Name, Result, Source, Times};
+use itertools::Itertools;
 use std::iter::Peekable;
 
 const MAX_BYTES: usize = 64 << 10;
@@ -108,7 +109,7 @@ fn times(tokens: &mut Tokens) -> Result<Times> {
         else {
             return tokens.unexpected("`end`, or the last line in quotes such as \"0 0\"");
         };
-        let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let line = text.split_whitespace().join(" ");
         let at = tokens.at();
         tokens.take();
         return if line.is_empty() {
@@ -124,11 +125,8 @@ fn times(tokens: &mut Tokens) -> Result<Times> {
     };
     let first = Parser::new(tokens).sum()?;
     tokens.expect("to")?;
-    Ok(Times::Numbered(
-        Name { text: counter.into(), at: count.at },
-        first,
-        Parser::new(tokens).sum()?,
-    ))
+    let counter = Name { text: counter.into(), at: count.at };
+    Ok(Times::Numbered(counter, first, Parser::new(tokens).sum()?))
 }
 
 fn name(tokens: &mut Tokens) -> Result<Name> {

@@ -11,7 +11,6 @@ pub use layout::parse;
 pub use print::quoted;
 
 use crate::number::Number;
-use std::fmt;
 
 /// Where something is written. Lines and columns count from 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,19 +22,12 @@ pub struct At {
 }
 
 /// Why a text is not a format, or why no input meets it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {}, column {}: {message}", at.line, at.column)]
 pub struct FormatError {
     pub at: At,
     pub message: String,
 }
-
-impl fmt::Display for FormatError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}, column {}: {}", self.at.line, self.at.column, self.message)
-    }
-}
-
-impl std::error::Error for FormatError {}
 
 pub type Result<T> = std::result::Result<T, FormatError>;
 
@@ -316,6 +308,14 @@ impl Expression {
             _ => {}
         });
         names
+    }
+
+    /// The parts of a tuple or a set whose form `is_group` accepts, or else just the expression.
+    pub fn members(&self, is_group: fn(&Form) -> bool) -> &[Self] {
+        match &self.form {
+            Form::Tuple(parts) | Form::Set(parts) if is_group(&self.form) => parts,
+            _ => std::slice::from_ref(self),
+        }
     }
 
     /// The name, if it is no more than one.

@@ -5,16 +5,13 @@ use super::{
     Times,
 };
 use crate::number::Number;
+use itertools::{Itertools, join};
 use std::fmt::{self, Display, Formatter};
 
 const CLAIM: u8 = 4;
 const SUM: u8 = 5;
 const NEGATIVE: u8 = 7;
 const ATOM: u8 = 9;
-
-fn joined(parts: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
-    parts.into_iter().map(|it| it.to_string()).collect::<Vec<_>>().join(separator)
-}
 
 pub fn quoted(text: &str) -> String {
     match (text.contains('"'), text.contains('\'')) {
@@ -60,14 +57,13 @@ impl Expression {
 
 impl Display for Expression {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let terms = |terms: &[Self]| joined(terms.iter().map(|it| it.within(SUM)), ", ");
+        let terms = |terms: &[Self]| join(terms.iter().map(|it| it.within(SUM)), ", ");
         match &self.form {
             Form::Number(number) => write!(f, "{number}"),
             Form::Text(text) => f.write_str(&quoted(text)),
-            Form::Name(name, indices) => {
-                write!(f, "{name}{}", joined(indices.iter().map(|it| format!("[{it}]")), ""))
-            }
-            Form::Call(function, arguments) => write!(f, "{function}({})", joined(arguments, ", ")),
+            Form::Name(name, indices) if indices.is_empty() => f.write_str(name),
+            Form::Name(name, indices) => write!(f, "{name}[{}]", join(indices, "][")),
+            Form::Call(function, arguments) => write!(f, "{function}({})", join(arguments, ", ")),
             Form::Bars(inside) => write!(f, "|{}|", inside.within(SUM)),
             Form::Negative(inside) => write!(f, "-{}", inside.within(NEGATIVE)),
             Form::Not(inside) => match &inside.form {
@@ -86,17 +82,14 @@ impl Display for Expression {
                 write!(f, "{}{sign}{}", parts[0].within(left), parts[1].within(right))
             }
             Form::Chain(lists, comparisons) => {
-                f.write_str(&terms(&lists[0]))?;
-                comparisons
-                    .iter()
-                    .zip(&lists[1..])
-                    .try_for_each(|(sign, list)| write!(f, " {sign} {}", terms(list)))
+                let signs = comparisons.iter().map(Comparison::to_string);
+                f.write_str(&lists.iter().map(|it| terms(it)).interleave(signs).join(" "))
             }
             Form::In(parts) => write!(f, "{} in {}", parts[0].within(SUM), parts[1].within(SUM)),
-            Form::Set(members) => write!(f, "{{{}}}", joined(members, ", ")),
-            Form::Tuple(parts) => write!(f, "({})", joined(parts, ", ")),
+            Form::Set(members) => write!(f, "{{{}}}", join(members, ", ")),
+            Form::Tuple(parts) => write!(f, "({})", join(parts, ", ")),
             Form::Is(subjects, properties) => {
-                write!(f, "{} is {}", terms(subjects), joined(properties, ", "))
+                write!(f, "{} is {}", terms(subjects), join(properties, ", "))
             }
         }
     }
@@ -130,7 +123,7 @@ impl Display for Field {
             Self::List(names, length) => {
                 match &names[..] {
                     [name] => f.write_str(&name.text)?,
-                    _ => write!(f, "({})", joined(names.iter().map(|it| &it.text), " "))?,
+                    _ => write!(f, "({})", join(names.iter().map(|it| &it.text), " "))?,
                 }
                 match length {
                     Length::Counted(count) => write!(f, "[{}]", count.within(SUM)),
@@ -147,10 +140,10 @@ impl Display for Field {
 fn write_items(f: &mut Formatter<'_>, items: &[Item], indent: &str) -> fmt::Result {
     items.iter().try_for_each(|item| match item {
         Item::Line(fields) if fields.is_empty() => writeln!(f, "{indent}\"\""),
-        Item::Line(fields) => writeln!(f, "{indent}{}", joined(fields, " ")),
+        Item::Line(fields) => writeln!(f, "{indent}{}", join(fields, " ")),
         Item::OneOf(_, lines) => {
             writeln!(f, "{indent}one of:")?;
-            lines.iter().try_for_each(|fields| writeln!(f, "{indent}    {}", joined(fields, " ")))
+            lines.iter().try_for_each(|fields| writeln!(f, "{indent}    {}", join(fields, " ")))
         }
         Item::Repeat(_, times, body) => {
             let times = match times {

@@ -10,7 +10,7 @@ mod shrinking;
 
 use twinfall_core::choice::{Choices, ChoicesExt, Size};
 use twinfall_core::shrink::{Answer, Budget, Driver, Predicate};
-use twinfall_format::{Aim, Format};
+use twinfall_format::{Aim, Failures, Format, Starts, Validity, shrink};
 
 /// In these tests, `;` stands for a line break.
 fn lines(text: &str) -> String {
@@ -52,6 +52,19 @@ impl<F: FnMut(&str) -> bool> Predicate for Steps<'_, F> {
     }
 }
 
+impl<F: FnMut(&str) -> bool> Failures for Steps<'_, F> {
+    type Failure = Vec<u8>;
+
+    fn failure_on(&self, best: &[u8]) -> Vec<u8> {
+        best.into()
+    }
+
+    /// A small sample that failed would replace the large input, and leave the passes untested.
+    fn test_sample(&mut self, _: &[u8]) -> Result<Vec<u8>, Answer> {
+        Err(Answer::Invalid)
+    }
+}
+
 /// Shrinks an input while it `fails`.
 fn shrunk(format: &Format, input: &str, fails: impl FnMut(&str) -> bool) -> String {
     shrunk_within(usize::MAX, format, input, fails)
@@ -66,6 +79,7 @@ fn shrunk_within(
     assert!(fails(input));
     let mut driver =
         Driver::new(input.into(), Budget::USUAL, Steps { format, fails, runs_left: runs });
-    format.shrink(&mut driver, &[]);
+    let validity = Validity::Known { format, constants: &[], is_slow: false };
+    shrink(&mut driver, validity, &Starts::NONE, |_, search| search());
     String::from_utf8(driver.best().into()).unwrap()
 }

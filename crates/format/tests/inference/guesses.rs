@@ -3,7 +3,7 @@
 use crate::validators::{cases, inputs, lines};
 use twinfall_core::choice::{Choices, ChoicesExt, Size};
 use twinfall_core::shrink::{Budget, Driver};
-use twinfall_format::{Aim, Evidence, Format, Guess, Leap, ShrinkPlan};
+use twinfall_format::{Aim, Evidence, Format, Guess, Leap, ShrinkPlan, Starts, Validity, shrink};
 
 fn guess(samples: &str) -> Guess {
     Guess::learn(Evidence { examples: &inputs(samples), ..Evidence::default() }, None).unwrap()
@@ -114,7 +114,9 @@ fn shrunk(truth: &str, failing: &str, fails: impl Fn(&str) -> bool) -> String {
         assert_eq!(truth.validate(input).err(), None, "{text}");
         fails(text)
     });
-    ShrinkPlan::new(Guess::learn(evidence, None).as_ref(), false).shrink(&mut driver);
+    let plan = &ShrinkPlan::new(Guess::learn(evidence, None).as_ref(), false);
+    let validity = Validity::Guessed { plan, preferred: &[] };
+    shrink(&mut driver, validity, &Starts::NONE, |_, search| search());
     String::from_utf8(driver.best().into()).unwrap()
 }
 

@@ -1,11 +1,12 @@
-//! Finds a failure and shrinks it in the steps that twinfall takes for a problem with no validator.
+//! Finds a failure and shrinks it as twinfall does for a problem with no validator.
 //!
-//! The steps and the counts are those of its `own/shrink.rs` and `own/samples.rs`, so that these
-//! tests give inference the evidence that a user's programs would.
+//! Inference gets as many samples and answers as twinfall gathers from a user's programs.
 
 use crate::Problem;
 use twinfall_core::shrink::{Answer, Budget, Driver, Predicate};
-use twinfall_format::{Answers, Evidence, Guess, ShrinkPlan, counts_answers};
+use twinfall_format::{
+    Answers, Evidence, Failures, Guess, ShrinkPlan, Starts, Validity, counts_answers, shrink,
+};
 
 const CASES: u64 = 300;
 /// Twinfall takes this many samples from a warm generator, and about this many from a cold one.
@@ -13,8 +14,6 @@ pub const MANY_SAMPLES: u64 = 3000;
 pub const FEW_SAMPLES: u64 = 400;
 const ANSWERS: usize = 500;
 const ANSWERED_BYTES: usize = 256 << 10;
-const STARTS: usize = 4;
-const SAMPLE_CALLS: u64 = 400;
 
 pub struct Found {
     /// The smallest failing input that the generator itself made.
@@ -46,6 +45,18 @@ impl Predicate for WrongAnswer<'_> {
     }
 }
 
+impl Failures for WrongAnswer<'_> {
+    type Failure = Vec<u8>;
+
+    fn failure_on(&self, best: &[u8]) -> Vec<u8> {
+        best.into()
+    }
+
+    fn test_sample(&mut self, input: &[u8]) -> Result<Vec<u8>, Answer> {
+        judge(self.problem, input).map(|_| input.into())
+    }
+}
+
 pub fn find_and_shrink(problem: &Problem, samples: u64) -> Found {
     let mut cases = (0..CASES).map(|index| problem.input(1, index));
     let first = cases.find(|it| judge(problem, it).is_ok()).expect("no generated case fails");
@@ -55,9 +66,8 @@ pub fn find_and_shrink(problem: &Problem, samples: u64) -> Found {
 
     let predicate = WrongAnswer { problem, answers: None };
     let mut driver = Driver::new(first.clone(), Budget::USUAL, predicate);
-    let mut starts = failing_samples(&mut driver, &samples);
+    let starts = Starts::find(&mut driver, &samples);
     let generated = driver.best().to_vec();
-    starts.push(first.clone());
 
     let answered = answered(problem, &samples);
     let evidence = Evidence {
@@ -69,36 +79,11 @@ pub fn find_and_shrink(problem: &Problem, samples: u64) -> Found {
     let plan =
         driver.off_the_clock(|| ShrinkPlan::new(Guess::learn(evidence, None).as_ref(), false));
     let known = answered.into_iter().map(|(_, answer)| answer);
-    let known = known.chain(starts.iter().filter_map(|it| problem.run(it, false)));
+    let known = known.chain(starts.failures.iter().filter_map(|it| problem.run(it, false)));
     driver.predicate.answers = Answers::learn(&known.collect::<Vec<_>>());
-    for start in starts {
-        let earlier = driver.best().to_vec();
-        driver.restart(start);
-        plan.shrink(&mut driver);
-        if driver.is_smaller(&earlier) {
-            driver.restart(earlier);
-        }
-    }
-    plan.search_below(&mut driver);
+    let validity = Validity::Guessed { plan: &plan, preferred: &[] };
+    shrink(&mut driver, validity, &starts, |_, search| search());
     Found { generated, small: driver.best().to_vec() }
-}
-
-/// The first few samples that fail. They are sorted by size, so the smallest becomes the best.
-fn failing_samples(driver: &mut Driver<WrongAnswer<'_>>, samples: &[Vec<u8>]) -> Vec<Vec<u8>> {
-    let mut failures = Vec::new();
-    for sample in samples {
-        let is_enough = failures.len() == STARTS || driver.calls() >= SAMPLE_CALLS;
-        if is_enough && sample.len() >= driver.best().len() {
-            break;
-        }
-        if sample == driver.best() || driver.test_once(sample, Predicate::test) {
-            failures.push(sample.clone());
-            if driver.is_smaller(sample) {
-                driver.restart(sample.clone());
-            }
-        }
-    }
-    failures
 }
 
 /// The smallest samples, each with the reference's answer.

@@ -2,7 +2,7 @@
 
 use super::{Catalog, ends};
 use crate::infer::hypothesis::Prior::{
-    Assumed, Near, Often, Rare, Reached, Unlikely, Unusual, Usual,
+    self, Assumed, Near, Often, Rare, Reached, Unlikely, Unusual, Usual,
 };
 use crate::number::Number::Int;
 use crate::value::Value;
@@ -23,41 +23,33 @@ impl Catalog<'_> {
             self.add(Usual, is(strict)).implies =
                 vec![is(weak), is("distinct"), format!("{x}[i] != {x}[i+1]")];
         }
-        for other in Vec::from_iter(self.earlier_columns()) {
-            let y = &self.name(other).text;
-            self.add(Unusual, format!("{x} not in {y}"));
-            self.add_chain([
-                (Unusual, format!("{x} in {y}")),
-                (
-                    if self.is_parallel(other) { Usual } else { Rare },
-                    is(&format!("taken from {y}")),
-                ),
-            ]);
+        let apart = |it| (it, if self.is_parallel(it) { Usual } else { Rare });
+        for (other, prior) in Vec::from_iter(self.earlier_columns().map(apart)) {
+            self.add(Unusual, format!("{x} not in {}", self.name(other).text));
+            self.of_members(other, prior);
         }
         let is_rival = |&other: &usize| {
             let own = self.name(other);
-            other != self.subject
+            is_optional
+                && other != self.subject
                 && self.scope(other) == self.scope(self.subject)
                 && own.is_text() == name.is_text()
                 && self.model.slots[own.slot].companions & crate::model::bit(name.slot) == 0
         };
-        for other in
-            Vec::from_iter((0..self.sketch.domains.len()).filter(is_rival).take(if is_optional {
-                8
-            } else {
-                0
-            }))
-        {
-            let y = &self.name(other).text;
-            self.add_chain([
-                (Unusual, format!("{x} in {y}")),
-                (Unusual, is(&format!("taken from {y}"))),
-            ]);
+        for other in Vec::from_iter((0..self.sketch.domains.len()).filter(is_rival).take(8)) {
+            self.of_members(other, Unusual);
         }
         if !name.is_text() {
             self.of_sums_and_places();
             self.of_pairs();
         }
+    }
+
+    /// Adds that the subject's values are among another name's, and that each uses one of them up.
+    fn of_members(&mut self, other: usize, prior_of_taking: Prior) {
+        let (x, y) = (&self.name(self.subject).text, &self.name(other).text);
+        let taking = (prior_of_taking, format!("{x} is taken from {y}"));
+        self.add_chain([(Unusual, format!("{x} in {y}")), taking]);
     }
 
     fn of_sums_and_places(&mut self) {
@@ -69,10 +61,8 @@ impl Catalog<'_> {
         for other in ends(&outer, 2, 3) {
             let (y, sum) = (&self.name(other).term, format!("sum({x})"));
             let limits = [format!("{sum} <= {y}"), format!("{y} <= {sum}")];
-            self.add(
-                Near(format!("10*{sum} < 9*{y} or {y} <= 2 or len({x}) < 2")),
-                limits[0].clone(),
-            );
+            let is_far = format!("10*{sum} < 9*{y} or {y} <= 2 or len({x}) < 2");
+            self.add(Near(is_far), limits[0].clone());
             self.add(Reached(format!("{y} < {sum} or len({x}) < 2")), limits[1].clone());
             self.add(Usual, format!("{sum} == {y}")).implies = limits.into();
         }
@@ -84,10 +74,8 @@ impl Catalog<'_> {
         self.add(Unusual, format!("sum({x}) % 2 == 0"));
         self.add(Unusual, format!("sum({x}) % len({x}) == 0"));
         let count = &self.model.scope_of(name.slot).count;
-        let size = outer
-            .iter()
-            .find(|&&it| count.slot() == Some(self.name(it).slot))
-            .map(|&it| &self.name(it).term);
+        let size = outer.iter().map(|&it| self.name(it)).find(|it| count.slot() == Some(it.slot));
+        let size = size.map(|it| &it.term);
         if let (Some(size), Some(first @ (0 | 1))) = (size, range.low.int()) {
             let rule = self.add(Usual, format!("{x} is permutation"));
             rule.floor = format!("{first} <= {x}");
@@ -113,12 +101,10 @@ impl Catalog<'_> {
         }
         // The ends of a list, and the small values in it, often mark a start, a goal or a root.
         let values = self.tables.iter().map(|it| &it.values[name.slot]).find(|it| !it.is_empty());
-        let rows = if is_matrix {
-            [String::from("[1]"), format!("[rows({x})]")]
-        } else {
-            Default::default()
+        let places = match is_matrix {
+            true => [format!("{x}[1][1]"), format!("{x}[rows({x})][len({x})]")],
+            false => [format!("{x}[1]"), format!("{x}[len({x})]")],
         };
-        let places = [format!("{x}{}[1]", rows[0]), format!("{x}{}[len({x})]", rows[1])];
         let ends = values.into_iter().flat_map(|it| it.first().into_iter().chain(it.last()));
         for (place, value) in places.iter().zip(ends.filter_map(Value::number)) {
             self.add(Rare, format!("{place} == {value}"));
@@ -126,23 +112,15 @@ impl Catalog<'_> {
                 self.add(Unlikely, format!("{place} != {mark}"));
             }
         }
-        let marks = BTreeSet::from_iter(
-            self.values(self.subject)
-                .filter_map(|it| it.number()?.int())
-                .filter(|it| (-2..=9).contains(it)),
-        );
-        for mark in marks.into_iter().filter(|&it| it <= 1 || range.count() <= 12) {
-            let count = if is_matrix {
-                format!("sum(count({x}, {mark}))")
-            } else {
-                format!("count({x}, {mark})")
-            };
-            let is_mark = range.count() <= 12;
-            let at_least = if is_mark { Often(format!("{count} != 1")) } else { Unlikely };
-            self.add_chain([
-                (at_least, format!("{count} >= 1")),
-                (Unusual, format!("{count} == 1")),
-            ]);
+        let marks = self.values(self.subject).filter_map(Value::int);
+        let is_mark = range.count() <= 12;
+        for mark in
+            BTreeSet::from_iter(marks.filter(|it| (-2..=if is_mark { 9 } else { 1 }).contains(it)))
+        {
+            let count = format!("count({x}, {mark})");
+            let count = if is_matrix { format!("sum({count})") } else { count };
+            let some = if is_mark { Often(format!("{count} != 1")) } else { Unlikely };
+            self.add_chain([(some, format!("{count} >= 1")), (Unusual, format!("{count} == 1"))]);
         }
     }
 

@@ -46,16 +46,8 @@ pub fn rules(sketch: &Sketch, tables: &[&Table]) -> Vec<Rule> {
 
 impl<'a> Catalog<'a> {
     fn add(&mut self, prior: Prior, text: String) -> &mut Rule {
-        let (needs, implies, at) = (Vec::new(), Vec::new(), self.rules.len());
-        self.rules.push(Rule {
-            text,
-            subject: self.subject,
-            prior,
-            needs,
-            floor: String::new(),
-            implies,
-            ceiling: None,
-        });
+        let at = self.rules.len();
+        self.rules.push(Rule { text, subject: self.subject, prior, ..Rule::default() });
         &mut self.rules[at]
     }
 
@@ -86,10 +78,8 @@ impl<'a> Catalog<'a> {
 
     fn values(&self, number: usize) -> impl Iterator<Item = &'a Value> + use<'a> {
         let slot = self.name(number).slot;
-        self.tables
-            .iter()
-            .flat_map(move |it| it.values[slot].iter().take(2000))
-            .filter(|it| **it != Value::Absent)
+        let values = self.tables.iter().flat_map(move |it| it.values[slot].iter().take(2000));
+        values.filter(|it| **it != Value::Absent)
     }
 
     /// The earlier names that have one value wherever the subject has one.

@@ -6,6 +6,7 @@ use crate::infer::hypothesis::Prior::{
 };
 use crate::number::Number::{self, Int};
 use crate::value::Value;
+use itertools::{Itertools, iproduct};
 use std::collections::BTreeSet;
 
 /// A layout with more names gets no rules of three names, since they would be too many to test.
@@ -33,29 +34,23 @@ impl Catalog<'_> {
         }
         let x = &self.name(self.subject).term;
         let terms = Vec::from_iter(ends(&others, 2, 3).into_iter().map(|it| &self.name(it).term));
-        for (at, z) in terms.iter().enumerate() {
-            for y in &terms[..at] {
-                let (sum, product) = (format!("{y} + {z}"), format!("{y}*{z}"));
-                self.add_chain([at_most(x, &product), below(x, &product)]);
+        for (z, y) in terms.iter().enumerate().flat_map(|(at, z)| iproduct!([z], &terms[..at])) {
+            let (sum, product) = (format!("{y} + {z}"), format!("{y}*{z}"));
+            self.add_chain([at_most(x, &product), below(x, &product)]);
+            self.add_chain([at_most(x, &sum), below(x, &sum), (Unusual, format!("{x} == {sum}"))]);
+            self.add_chain([at_most(&sum, x)]);
+            for (whole, part) in [(y, z), (z, y)] {
+                let both = format!("{part} + {x}");
+                let equal = (Unusual, format!("{both} == {whole}"));
                 self.add_chain([
-                    at_most(x, &sum),
-                    below(x, &sum),
-                    (Unusual, format!("{x} == {sum}")),
+                    at_most(&both, &format!("{whole} + 1")),
+                    at_most(&both, whole),
+                    below(&both, whole),
+                    equal,
                 ]);
-                self.add_chain([at_most(&sum, x)]);
-                for (whole, part) in [(y, z), (z, y)] {
-                    let both = format!("{part} + {x}");
-                    let equal = (Unusual, format!("{both} == {whole}"));
-                    self.add_chain([
-                        at_most(&both, &format!("{whole} + 1")),
-                        at_most(&both, whole),
-                        below(&both, whole),
-                        equal,
-                    ]);
-                    self.add_chain([at_most(whole, &both), below(whole, &both)]);
-                }
-                self.add(Unlikely, format!("{x} != 0 or {y} != 0 or {z} != 0"));
+                self.add_chain([at_most(whole, &both), below(whole, &both)]);
             }
+            self.add(Unlikely, format!("{x} != 0 or {y} != 0 or {z} != 0"));
         }
         self.of_points(&others);
         self.by_kind_of_row(&others);
@@ -66,7 +61,6 @@ impl Catalog<'_> {
             (self.name(self.subject), self.name(other), &self.sketch.outline);
         let (x, y) = (&own.term, &name.term);
         let counts_tests = outline.has_tests && other == 0;
-        let likely = |prior| if counts_tests { Unlikely } else { prior };
         let is_first = self.rules.len();
         // A single number K after a count N is usually at most N, even if no sample has K near N.
         let is_assumed = name.is_size
@@ -90,14 +84,8 @@ impl Catalog<'_> {
         };
         // Problems so often forbid equal values in a row, such as an edge's ends, that little evidence will do.
         let is_row = outline.is_column(own) && outline.is_column(name);
-        self.add(
-            if is_row {
-                Near(format!("10*abs({x} - {y}) > abs({y}) + 10 or {y} <= 2"))
-            } else {
-                Usual
-            },
-            format!("{x} != {y}"),
-        );
+        let is_far = format!("10*abs({x} - {y}) > abs({y}) + 10 or {y} <= 2");
+        self.add(if is_row { Near(is_far) } else { Usual }, format!("{x} != {y}"));
         self.add_chain([
             at_most(x, &format!("{y} + 1")),
             (near, format!("{x} <= {y}")),
@@ -138,16 +126,14 @@ impl Catalog<'_> {
                 self.add_chain([at_most(&format!("abs({x})"), y)]);
             }
         }
-        if self.is_integer(other)
-            && self.range(other).low >= Int(2)
-            && self.range(other).high <= Int(36)
-            && own.places() == 0
-        {
+        let is_base = self.range(other).low >= Int(2) && self.range(other).high <= Int(36);
+        if self.is_integer(other) && is_base && own.places() == 0 {
             self.add(Unusual, format!("base({}) <= {y}", own.text));
         }
-        for rule in &mut self.rules[is_first..] {
-            rule.prior = likely(rule.prior.clone());
-        }
+        self.rules[is_first..]
+            .iter_mut()
+            .filter(|_| counts_tests)
+            .for_each(|it| it.prior = Unlikely);
     }
 
     /// For a subject that may be the y of a point, after other points of its row.
@@ -233,7 +219,7 @@ impl Catalog<'_> {
             };
             let is_set = self.values(self.subject).count() >= 8 * values.len()
                 && values.iter().all(is_common);
-            let members = Vec::from_iter(values.iter().map(|it| it.to_string())).join(", ");
+            let members = values.iter().join(", ");
             self.add(if is_set { Unusual } else { Unlikely }, format!("{x} in {{{members}}}"));
         }
     }

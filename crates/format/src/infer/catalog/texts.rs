@@ -32,10 +32,9 @@ impl Catalog<'_> {
             self.add(Unusual, format!("{s}[i] != {s}[j] if i < j"));
             self.add(Unusual, format!("{s}[i] <= {s}[i+1]"));
         }
-        let width = if let Kind::Text { length: Some(length), .. } = &name.kind {
-            length.clone()
-        } else {
-            format!("len({s})")
+        let width = match &name.kind {
+            Kind::Text { length: Some(length), .. } => length.clone(),
+            _ => format!("len({s})"),
         };
         let is_grid = is_column && !name.has_range();
         if is_grid {

@@ -65,9 +65,7 @@ pub enum Count {
 impl Count {
     pub fn slots(self) -> impl Iterator<Item = Slot> {
         let (first, second) = match self {
-            Self::Linear(slot, ..) | Self::PowerOfTwo(slot) | Self::Pairs(slot) => {
-                (Some(slot), None)
-            }
+            Self::Linear(it, ..) | Self::PowerOfTwo(it) | Self::Pairs(it) => (Some(it), None),
             Self::Product(a, b) | Self::Sum(a, b) => (Some(a), Some(b)),
             _ => (None, None),
         };
@@ -149,13 +147,11 @@ impl Layout {
     /// For each slot, the earlier single words that are in scope for it.
     pub fn scopes(&self) -> Vec<Vec<Slot>> {
         fn visit_line(line: &Line, visible: &mut Vec<Slot>, scopes: &mut [Vec<Slot>]) {
-            for (slot, scope) in
-                scopes[..line.end_slot()].iter_mut().enumerate().skip(line.singles.start)
-            {
-                scope.clone_from(visible);
-                visible.push(slot);
+            let own = line.singles.start..line.end_slot();
+            for (slot, scope) in own.clone().zip(&mut scopes[own]) {
+                *scope = visible.iter().copied().chain(line.singles.start..slot).collect();
             }
-            visible.truncate(visible.len() - (line.end_slot() - line.singles.end));
+            visible.extend(line.singles.clone());
         }
         fn visit(items: &[Item], mut visible: Vec<Slot>, scopes: &mut [Vec<Slot>]) {
             for item in items {

@@ -25,6 +25,19 @@ const SUM: u32 = 28;
 /// A line of words that are no numbers is most often a text, which needs no count.
 const TEXT: u32 = 22;
 
+/// The counts of the form `factor*N + shift` that are tried, each as (factor, shift, cost).
+const LINEAR_COUNTS: [(i64, i64, u32); 9] = [
+    (1, 0, 0),
+    (1, -1, 2),
+    (2, 0, 4),
+    (1, 1, 4),
+    (3, 0, 7),
+    (2, -1, 7),
+    (2, 1, 7),
+    (1, -2, 7),
+    (4, 0, 7),
+];
+
 /// An unfinished layout.
 #[derive(Clone, Default)]
 pub struct Partial {
@@ -103,19 +116,8 @@ impl Partial {
         let slots: Vec<_> = near.chain(self.slots..self.slots + more).collect();
         let mut counts = Vec::new();
         for (at, &slot) in slots.iter().enumerate() {
-            let linear = [
-                (1, 0, 0),
-                (1, -1, 2),
-                (2, 0, 4),
-                (1, 1, 4),
-                (3, 0, 7),
-                (2, -1, 7),
-                (2, 1, 7),
-                (1, -2, 7),
-                (4, 0, 7),
-            ];
             counts.extend(
-                linear.map(|(scale, shift, cost)| (Count::Linear(slot, scale, shift), cost)),
+                LINEAR_COUNTS.map(|(by, shift, cost)| (Count::Linear(slot, by, shift), cost)),
             );
             counts.extend(slots[..=at].iter().map(|&other| (Count::Product(other, slot), 7)));
             counts.extend(
@@ -225,24 +227,17 @@ pub fn lines(partial: &Partial, readers: &[Reader<'_>]) -> Vec<(Line, u32)> {
                     0 => narrowest <= 2 && partial.open.last().is_some_and(|it| it.1.is_empty()),
                     _ => narrowest == singles + 1 || count.slots().all(|it| it < first),
                 };
+                // Of several tests, only the first has been read so far.
+                let is_in_test = partial.open.last().is_some_and(|it| !it.1.is_empty());
                 let doubt = match is_constant && narrowest <= 8 {
-                    // Of a test, only the first has been read so far.
-                    true if readers.len() > 2
-                        && partial.open.last().is_some_and(|it| !it.1.is_empty()) =>
-                    {
-                        8
-                    }
-                    true if readers.len() > 2 => 20,
-                    true if is_odd => 8,
+                    true if readers.len() > 2 && !is_in_test => 20,
+                    true if readers.len() > 2 || is_odd => 8,
                     _ => 0,
                 };
                 // An empty list fits anywhere, so a few samples say little for it.
                 let is_absent = |it: &Reader<'_>| singles == 0 && it.count(count) == Some(0);
-                let luck = if readers.len() <= FEW_SAMPLES && readers.iter().any(is_absent) {
-                    6
-                } else {
-                    0
-                };
+                let luck =
+                    6 * u32::from(readers.len() <= FEW_SAMPLES && readers.iter().any(is_absent));
                 lines.push((line, LINE + cost + singles as u32 + doubt + luck));
             }
         }
@@ -255,24 +250,19 @@ pub fn lines(partial: &Partial, readers: &[Reader<'_>]) -> Vec<(Line, u32)> {
             let mut kinds = it.text.line(it.line).map(|word| it.text.number(word).is_some());
             narrowest <= RECORD_WORDS && kinds.next() == Some(false) && kinds.all(|it| it)
         };
-        lines.push(match narrowest {
-            _ if narrowest <= 8 || readers.iter().all(is_record) => (
-                Line { singles: first..first + narrowest, list: None },
-                LINE + narrowest.min(8) as u32 - 1,
-            ),
-            _ => {
-                (list(0, 1, Some(Count::Fixed(narrowest))), LINE + if is_counted { 20 } else { 7 })
-            }
+        lines.push(if narrowest <= 8 || readers.iter().all(is_record) {
+            let singles = first..first + narrowest;
+            (Line { singles, list: None }, LINE + narrowest.min(8) as u32 - 1)
+        } else {
+            (list(0, 1, Some(Count::Fixed(narrowest))), LINE + if is_counted { 20 } else { 7 })
         });
     }
     if narrowest > 0 {
         let is_text = |it: &Reader<'_>| {
             it.text.line(it.line).take(8).all(|word| it.text.number(word).is_none())
         };
-        lines.push((
-            list(0, 1, None),
-            if readers.iter().all(is_text) { TEXT } else { UNCOUNTED_LIST },
-        ));
+        let cost = if readers.iter().all(is_text) { TEXT } else { UNCOUNTED_LIST };
+        lines.push((list(0, 1, None), cost));
     }
     lines.sort_by_key(|&(_, cost)| cost);
     lines

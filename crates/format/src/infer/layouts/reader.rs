@@ -75,10 +75,8 @@ impl<'a> Reader<'a> {
     }
 
     fn listed(&self, slot: Slot) -> Option<usize> {
-        self.lists[slot]
-            .clone()
-            .nth(self.row.index)
-            .filter(|_| self.lists[slot].len() == self.row.of)
+        let mut words = Some(self.lists[slot].clone()).filter(|it| it.len() == self.row.of)?;
+        words.nth(self.row.index)
     }
 
     pub fn count(&self, count: Count) -> Option<usize> {

@@ -5,6 +5,7 @@ use super::{LARGE_BYTES, Prober};
 use crate::infer::hypothesis::Rule;
 use crate::infer::patterns::Fit;
 use crate::number::Number::{self, Int};
+use itertools::Itertools;
 use twinfall_core::choice::Size;
 
 /// While the rules are being learned, sizes go no further than this.
@@ -47,15 +48,15 @@ impl Prober<'_> {
             if !name.has_range() || domain.fit == Fit::List || domain.range.is_empty() {
                 continue;
             }
-            let end = |is_upper| End { number, is_upper, places: name.places() as i64 };
+            let [upper, lower] = [true, false].map(|it| End::new(&self.sketch, number, it));
             let limits = match name.is_size {
                 true => [Int(self.most_size), Int(-i64::from(name.term != name.text))],
                 false => [(); 2].map(|()| Int(1).shifted(MOST_DIGITS + name.places() as i64)),
             };
             if !self.is_final[number] && vertex_bound(&self.sketch, number).is_none() {
-                self.probe_end(end(true), limits[0].clone());
+                self.probe_end(upper, limits[0].clone());
             }
-            self.probe_end(end(false), limits[1].clone());
+            self.probe_end(lower, limits[1].clone());
         }
         follow_vertex_bounds(&mut self.sketch);
     }
@@ -64,11 +65,8 @@ impl Prober<'_> {
     /// all the room that the rules give it, if the validator accepts the cases that this makes.
     pub(super) fn lift_open_bounds(&mut self) {
         for (number, name) in self.sketch.outline.clone().names.iter().enumerate() {
-            if name.is_size
-                || name.places() > 0
-                || self.is_closed[number][1]
-                || self.is_final[number]
-            {
+            let is_settled = self.is_closed[number][1] || self.is_final[number];
+            if name.is_size || name.places() > 0 || is_settled {
                 continue;
             }
             let (mut lifted, far) = (self.sketch.clone(), Int(10 * self.most_size));
@@ -91,11 +89,7 @@ impl Prober<'_> {
 
     /// Whether the rules leave a name room beyond its range.
     pub(super) fn is_unbounded(&self, number: usize) -> bool {
-        let end = End {
-            number,
-            is_upper: true,
-            places: self.sketch.outline.names[number].places() as i64,
-        };
+        let end = End::new(&self.sketch, number, true);
         self.is_possible(end, &(&self.reached(end) + &Int(1)), &[], false)
     }
 
@@ -110,11 +104,8 @@ impl Prober<'_> {
         let range = &mut open.domains[end.number].range;
         *range = range.clone().hull(self.sketch.domains[end.number].range.clone());
         // Where the rules set a limit, as `K <= N` does, that is most likely the only one.
-        if let Some(limit) = open
-            .format()
-            .map(|it| end.distance(&it.model.slots[slot].range))
-            .filter(|it| *it < furthest)
-        {
+        let limit = open.format().map(|it| end.distance(&it.model.slots[slot].range));
+        if let Some(limit) = limit.filter(|it| *it < furthest) {
             if limit > self.reached(end) && self.probe(end, &limit, &[], 0) == Some(true) {
                 return;
             }
@@ -139,14 +130,8 @@ impl Prober<'_> {
     /// Goes out by powers of ten, and then bisects: first among the numbers of the validator's source.
     fn search(&mut self, end: End, furthest: &Number) {
         let powers = (0..=MOST_DIGITS).map(|digits| Int(1).shifted(digits + end.places));
-        let mut rungs = Vec::from_iter(
-            powers
-                .flat_map(|it| [-&it, it])
-                .chain([Int(0)])
-                .filter(|it| it < furthest)
-                .chain([furthest.clone()]),
-        );
-        rungs.sort();
+        let nearer = powers.flat_map(|it| [-&it, it]).chain([Int(0)]).filter(|it| it < furthest);
+        let rungs = nearer.sorted().chain([furthest.clone()]).collect_vec();
         let is_beyond = |rung: &&Number| {
             **rung > self.reached(end) && self.probe(end, rung, &[], 0) != Some(true)
         };
@@ -154,8 +139,7 @@ impl Prober<'_> {
         let limits = [31, 32, 63, 64].into_iter().filter_map(|bits| Int(2).power(&Int(bits)));
         let named =
             self.constants.iter().map(|&it| Int(it)).chain(limits).map(|it| it.shifted(end.places));
-        let mut named = Vec::from_iter(named.flat_map(|it| [-&it, it]));
-        named.sort();
+        let named = named.flat_map(|it| [-&it, it]).sorted().collect_vec();
         loop {
             let reached = self.reached(end);
             let (next, previous) = (&reached + &Int(1), &refused - &Int(1));
@@ -189,15 +173,11 @@ impl Prober<'_> {
             {
                 break;
             }
-            let mut broken = self
-                .hypotheses
-                .iter()
-                .filter(|it| it.broken_by.last() == Some(&count))
-                .map(|it| &it.rule);
+            let broken = self.hypotheses.iter().filter(|it| it.broken_by.last() == Some(&count));
             let can_be_kept = |rule: &&Rule| {
                 self.is_possible(end, distance, &[&kept[..], &[(*rule).clone()]].concat(), true)
             };
-            let rule = broken.by_ref().take(12).find(can_be_kept).cloned();
+            let rule = broken.map(|it| &it.rule).take(12).find(can_be_kept).cloned();
             kept.extend(rule);
         }
         if answer == Some(true) {

@@ -1,10 +1,10 @@
 //! Makes the inputs that take one name to a chosen distance, and asks about them.
 
-use super::{LARGE_BYTES, Prober, has_value};
+use super::{LARGE_BYTES, Prober};
 use crate::format::Format;
 use crate::generate::{INPUT_CAP, Wish, least_bytes, mend};
 use crate::infer::hypothesis::Rule;
-use crate::infer::sketch::{Sketch, ranges};
+use crate::infer::sketch::Sketch;
 use crate::interval::Interval;
 use crate::model::ROOT;
 use crate::number::Number::{self, Int};
@@ -26,6 +26,9 @@ pub struct End {
 }
 
 impl End {
+    pub fn new(sketch: &Sketch, number: usize, is_upper: bool) -> Self {
+        Self { number, is_upper, places: sketch.outline.names[number].places() as i64 }
+    }
     pub fn distance(self, range: &Interval) -> Number {
         if self.is_upper { range.high.clone() } else { -&range.low }.shifted(self.places).floor()
     }
@@ -52,11 +55,7 @@ pub fn vertex_bound(sketch: &Sketch, number: usize) -> Option<(usize, i64)> {
 
 pub fn follow_vertex_bounds(sketch: &mut Sketch) {
     for number in 0..sketch.domains.len() {
-        if let Some((other, gap)) = vertex_bound(sketch, number) {
-            let high = &sketch.domains[other].range.high - &Int(gap);
-            let range = &mut sketch.domains[number].range;
-            range.high = high.max(range.high.clone());
-        }
+        sketch.raise_to(number, vertex_bound(sketch, number));
     }
 }
 
@@ -81,19 +80,13 @@ impl Prober<'_> {
             if !self.is_closed[number][1] && end.is_upper {
                 let room = &(&value.abs().ceiling() + &Int(1)) * &Int(2);
                 let is_held_back = name.is_size && !sketch.outline.names[end.number].is_size;
-                range.high = range.high.clone().max(if is_held_back {
-                    room.min(Int(self.most_size))
-                } else {
-                    room
-                });
+                let room = if is_held_back { room.min(Int(self.most_size)) } else { room };
+                range.high = range.high.clone().max(room);
             } else if !self.is_closed[number][0] && !end.is_upper {
                 let is_positive =
                     name.term != name.text || (sketch.outline.is_column(name) && value >= Int(1));
-                let least = if name.is_size || value.sign() > 0 {
-                    Int(0)
-                } else {
-                    &value.floor() - &Int(1)
-                };
+                let is_unsigned = name.is_size || value.sign() > 0;
+                let least = if is_unsigned { Int(0) } else { &value.floor() - &Int(1) };
                 range.low = range.low.clone().min(if is_positive { Int(1) } else { least });
             }
         }
@@ -127,7 +120,7 @@ impl Prober<'_> {
                 let made = (!self.asker.is_stopped())
                     .then(|| self.make_probe(end, distance, kept, widens, way))?;
                 let is_far = |table: &Table| {
-                    let own = ranges(&self.sketch.outline, table).swap_remove(end.number);
+                    let own = table.range(self.sketch.outline.names[end.number].slot);
                     !own.is_empty() && end.distance(&own) >= *distance
                 };
                 if let Some((text, table)) =
@@ -170,8 +163,7 @@ impl Prober<'_> {
             let is_quick = least_bytes(&mut State::new(&format.model), ROOT) <= 10 * LARGE_BYTES;
             return (way == 2 || is_quick).then(|| self.make(&format, Size::Small, index))?;
         }
-        let fitting =
-            (0..self.accepted.len()).filter(|&it| has_value(&self.accepted[it].0, name.slot));
+        let fitting = self.accepted_with(name.slot).into_iter();
         let is_large = name.is_size && value >= Int(LARGE_SIZE);
         let base = match way {
             0 => fitting.min_by_key(|&it| self.accepted[it].1)?,
@@ -185,21 +177,12 @@ impl Prober<'_> {
         if is_single {
             let mut rows = (0..table.values[name.slot].len())
                 .filter(|&it| table.values[name.slot][it] != Value::Absent);
-            wishes.push(Wish {
-                slot: name.slot,
-                row: if end.is_upper { rows.next_back() } else { rows.next() },
-                value: Value::Number(value),
-            });
+            let row = if end.is_upper { rows.next_back() } else { rows.next() };
+            wishes.push(Wish { slot: name.slot, row, value: value.into() });
         } else if is_large && way == 0 {
-            let others = outline
-                .names
-                .iter()
-                .filter(|it| it.is_size && !it.is_text() && it.slot != name.slot);
-            wishes.extend(others.map(|it| Wish {
-                slot: it.slot,
-                row: None,
-                value: Value::Number(Int(1)),
-            }));
+            let sizes = outline.names.iter().filter(|it| it.is_size && !it.is_text());
+            let others = sizes.map(|it| it.slot).filter(|&it| it != name.slot);
+            wishes.extend(others.map(|slot| Wish { slot, row: None, value: Int(1).into() }));
         } else if !name.is_text() {
             wishes.push(Wish { slot: name.slot, row: None, value: Value::Number(value) });
         }

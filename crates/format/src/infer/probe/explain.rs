@@ -4,11 +4,12 @@ use super::{LARGE_BYTES, Prober};
 use crate::infer::catalog;
 use crate::infer::hypothesis::{Prior, QUICK_STEPS, Rule, Test};
 use crate::infer::outline::Kind;
-use crate::infer::sketch::{Sketch, spelled};
-use crate::model::{self, Model, Node, ROOT, bit};
+use crate::infer::sketch::{Domain, Sketch, spelled};
+use crate::model::{self, Node, ROOT, bit};
 use crate::number::Number::{self, Int};
-use crate::state::{State, Table};
-use crate::syntax::{self, Operator};
+use crate::state::Table;
+use crate::syntax::Operator;
+use itertools::izip;
 
 const MOST_RULES: usize = 24;
 const MOST_MEASURES: usize = 40;
@@ -38,7 +39,7 @@ pub struct Measure {
     subject: usize,
     /// It is made of sizes, so only large inputs can pass its limit.
     pub is_of_sizes: bool,
-    model: Model,
+    test: Test,
     node: Node,
     /// Its greatest value in an accepted input.
     pub most: Option<Number>,
@@ -46,15 +47,11 @@ pub struct Measure {
 
 impl Measure {
     fn new(sketch: &Sketch, subject: usize, text: String, is_of_sizes: bool) -> Option<Self> {
-        let source = syntax::parse(&format!("{}{text} <= 0\n", sketch.outline.kinds), &[]).ok()?;
-        let mut model = Model::for_checking(&source, true).ok()?;
-        let model::Kind::Compare(_, sides) =
-            model.constraints.iter().find(|it| !it.is_implied)?.node.kind.clone()
-        else {
-            return None;
-        };
-        let node = model.extreme(sides[0].clone(), Operator::Max, bit(ROOT));
-        Some(Self { text, subject, is_of_sizes, model, node, most: None })
+        let mut test = Test::new(&sketch.outline, &format!("{text} <= 0"))?;
+        let written = test.0.constraints.iter().find(|it| !it.is_implied)?;
+        let model::Kind::Compare(_, sides) = written.node.kind.clone() else { return None };
+        let node = test.0.extreme(sides[0].clone(), Operator::Max, bit(ROOT));
+        Some(Self { text, subject, is_of_sizes, test, node, most: None })
     }
 
     pub fn of(&self, table: &mut Table, bytes: usize) -> Option<Number> {
@@ -62,11 +59,7 @@ impl Measure {
         if bytes > LARGE_BYTES && !self.is_of_sizes && !self.text.starts_with("sum") {
             return None;
         }
-        let mut state = State::new(&self.model);
-        std::mem::swap(&mut state.table, table);
-        state.open = 0;
-        let value = state.interval(&self.node);
-        *table = state.table;
+        let value = self.test.with_values(table, |state| state.interval(&self.node));
         (value.low == value.high).then_some(value.low)
     }
 }
@@ -92,11 +85,9 @@ pub fn measures(sketch: &Sketch) -> Vec<Measure> {
             let (y, are_sizes) =
                 (&outline.names[other].term, name.is_size && outline.names[other].is_size);
             let mut texts = vec![format!("{y}*{x}"), format!("{y} + {x}")];
-            texts.extend(if are_sizes {
-                summed(&texts[0], number)
-            } else {
-                vec![format!("{x} - {y}")]
-            });
+            let more =
+                if are_sizes { summed(&texts[0], number) } else { vec![format!("{x} - {y}")] };
+            texts.extend(more);
             all.extend(texts.into_iter().map(|it| (!are_sizes, number, it)));
         }
     }
@@ -121,19 +112,11 @@ impl Prober<'_> {
                 self.hypotheses.push(Hypothesis { rule, test, broken_by: Vec::new() });
             }
         }
-        for (number, rejected) in self
-            .rejected
-            .iter()
-            .enumerate()
-            .filter(|_| self.hypotheses.len() > first_new)
-            .collect::<Vec<_>>()
-        {
-            if let Some(mut reader) =
-                rejected.text.as_ref().and_then(|it| outline.loose.read(it, false, false).ok())
-            {
-                self.hypotheses[first_new..]
-                    .iter_mut()
-                    .for_each(|it| it.note(number, &mut reader.state.table));
+        let new = &mut self.hypotheses[first_new..];
+        for (number, rejected) in self.rejected.iter().enumerate() {
+            let text = rejected.text.as_ref().filter(|_| !new.is_empty());
+            if let Some(mut table) = text.and_then(|it| outline.loose.plain_table(it)) {
+                new.iter_mut().for_each(|it| it.note(number, &mut table));
             }
         }
     }
@@ -143,16 +126,11 @@ impl Prober<'_> {
         let format = self.sketch.without_rules().format();
         let is_within = |rejected: &super::Rejected| {
             let mut ranges =
-                rejected.ranges.iter().zip(&self.sketch.domains).zip(&self.sketch.outline.names);
-            ranges.all(|((own, domain), name)| {
-                !name.has_range()
-                    || own.is_empty()
-                    || (domain.range.low <= own.low && own.high <= domain.range.high)
-            }) && rejected
-                .text
-                .as_ref()
-                .zip(format.as_ref())
-                .is_none_or(|(text, format)| format.read(text, false, false).is_ok())
+                izip!(&rejected.ranges, &self.sketch.domains, &self.sketch.outline.names);
+            let text = rejected.text.as_ref().zip(format.as_ref());
+            ranges.all(|(own, Domain { range, .. }, name)| {
+                !name.has_range() || (range.low <= own.low && own.high <= range.high)
+            }) && text.is_none_or(|(text, format)| format.plain_table(text).is_some())
         };
         self.rejected.iter().map(is_within).collect()
     }
@@ -161,11 +139,8 @@ impl Prober<'_> {
     /// It is a number from the validator's source, and the greatest that does as well.
     fn limit_on(&self, number: usize, is_open: &[bool]) -> Option<(Rule, Vec<usize>)> {
         let Measure { text, subject, most, .. } = &self.measures[number];
-        let limits = self
-            .constants
-            .iter()
-            .flat_map(|&it| [Int(it - 1), Int(it)])
-            .filter(|it| Some(it) >= most.as_ref());
+        let limits = self.constants.iter().flat_map(|&it| [Int(it - 1), Int(it)]);
+        let limits = limits.filter(|it| Some(it) >= most.as_ref());
         let tightest = limits.clone().min()?;
         let value = |at: usize| self.rejected[at].measures[number].as_ref();
         let above = Vec::from_iter(
@@ -173,11 +148,7 @@ impl Prober<'_> {
         );
         let least = above.iter().filter_map(|&at| value(at)).min()?;
         let text = format!("{text} <= {}", spelled(&limits.filter(|it| it < least).max()?));
-        let (needs, floor, implies, ceiling) = Default::default();
-        Some((
-            Rule { text, subject: *subject, prior: Prior::Unusual, needs, floor, implies, ceiling },
-            above,
-        ))
+        Some((Rule { text, subject: *subject, ..Rule::default() }, above))
     }
 
     /// Chooses the rules anew, greedily. Returns how many rejected inputs are left without an explanation.
@@ -191,11 +162,8 @@ impl Prober<'_> {
             let limits = Vec::from_iter(
                 (0..self.measures.len()).filter_map(|it| self.limit_on(it, &is_open)),
             );
-            let rivals = self
-                .hypotheses
-                .iter()
-                .map(|it| (&it.rule, &it.broken_by))
-                .chain(limits.iter().map(|it| (&it.0, &it.1)));
+            let rivals = self.hypotheses.iter().map(|it| (&it.rule, &it.broken_by));
+            let rivals = rivals.chain(limits.iter().map(|it| (&it.0, &it.1)));
             let worth = |&(rule, broken_by): &(&Rule, &Vec<usize>)| {
                 let weight = match rule.prior {
                     Prior::Assumed | Prior::Near(_) | Prior::Usual => 10,
@@ -205,12 +173,9 @@ impl Prober<'_> {
                 weight * broken_by.iter().filter(|&&it| is_open[it]).count()
             };
             // Of equals the first wins, which is the weaker.
-            let best = rivals
-                .filter(|it| !refused.contains(&it.0.text))
-                .map(|it| (worth(&it), it))
-                .rev()
-                .max_by_key(|it| it.0);
-            let Some((1.., (rule, broken_by))) = best else { break };
+            let allowed = rivals.filter(|it| !refused.contains(&it.0.text));
+            let best = allowed.rev().max_by_key(worth).filter(|it| worth(it) > 0);
+            let Some((rule, broken_by)) = best else { break };
             let mut stricter = sketch.clone();
             stricter.add_rule(rule, self.hypotheses.iter().map(|it| &it.rule));
             if stricter.format().is_none() || self.hard.contains(&rule.text) {
@@ -223,14 +188,10 @@ impl Prober<'_> {
         }
         // A rule that was chosen early may explain nothing that the later ones do not.
         for at in (0..chosen.len()).rev() {
-            let is_shared = |input: &usize| {
-                !puzzling[*input]
-                    || chosen
-                        .iter()
-                        .enumerate()
-                        .any(|(other, it)| other != at && it.1.binary_search(input).is_ok())
-            };
-            if chosen[at].1.iter().all(is_shared) {
+            let explaining =
+                |input| chosen.iter().filter(|it| it.1.binary_search(input).is_ok()).count();
+            let is_shared = |input| explaining(input) > 1;
+            if chosen[at].1.iter().filter(|&&it| puzzling[it]).all(is_shared) {
                 chosen.remove(at);
             }
         }

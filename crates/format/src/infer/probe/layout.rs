@@ -8,6 +8,7 @@ use crate::infer::evidence::Texts;
 use crate::infer::layouts::layout::Layout;
 use crate::infer::outline::Outline;
 use crate::infer::rivals::{SMALL_BYTES, replaced, resized};
+use itertools::Itertools;
 
 const ROUNDS: usize = 4;
 const MOST_OUTLINES: usize = 4;
@@ -52,20 +53,12 @@ pub fn settle(texts: &mut Texts, asker: &mut Asker<'_>) -> Vec<Outline> {
         others.extend(rivals.into_iter().map(|it| it.0).filter(|it| *it != Layout::any()));
     }
     let Some((best, outline)) = best else { return Vec::new() };
-    let mut known = vec![blocks(&best, texts)];
-    let is_new = |layout: &Layout| {
-        let own = blocks(layout, texts);
-        own.is_some() && !known.contains(&own) && {
-            known.push(own);
-            true
-        }
-    };
-    let others = best.moved().into_iter().chain(others).filter(is_new);
-    [outline]
-        .into_iter()
-        .chain(others.filter_map(|it| texts.outline(&it)))
-        .take(MOST_OUTLINES)
-        .collect()
+    let known = blocks(&best, texts);
+    let others =
+        best.moved().into_iter().chain(others).filter_map(|it| Some((blocks(&it, texts)?, it)));
+    let others = others.filter(|it| Some(&it.0) != known.as_ref()).unique_by(|it| it.0.clone());
+    let others = others.filter_map(|it| texts.outline(&it.1));
+    [outline].into_iter().chain(others).take(MOST_OUTLINES).collect()
 }
 
 /// For each line of the texts, the first line that has the same place in a layout. `None` if that does not fit.
@@ -104,13 +97,8 @@ fn with_other_words(text: &Text, layout: &Layout) -> Vec<Vec<u8>> {
             Some(number) if number.places > 0 => {
                 let whole = own.split('.').next().unwrap_or_default();
                 others.push(whole.into());
-                others.extend((1..=MOST_PLACES).map(|places| {
-                    format!(
-                        "{:.*}",
-                        whole.len() + 1 + places,
-                        format!("{own}{:0<1$}", "", MOST_PLACES)
-                    )
-                }));
+                let padded = own.to_string() + &"0".repeat(MOST_PLACES);
+                others.extend((1..=MOST_PLACES).map(|it| padded[..=whole.len() + it].into()));
             }
             Some(number) => {
                 others.extend([-1, 1].map(|step| number.digits.saturating_add(step).to_string()));

@@ -12,13 +12,14 @@ mod words;
 
 use super::evidence::{Evidence, Texts};
 use super::outline::{Name, Outline};
-use super::sketch::{Domain, Sketch, Topic, ranges};
+use super::sketch::{Domain, Sketch, Topic};
 use crate::constants::constants_in;
 use crate::interval::Interval;
 use crate::number::Number;
 use crate::state::Table;
 use explain::{Hypothesis, Measure};
 use foldhash::{HashMap, HashSet};
+use itertools::Itertools;
 use std::cell::RefCell;
 use std::hash::BuildHasher;
 use twinfall_core::choice::{Choices, ChoicesExt, Size};
@@ -265,25 +266,20 @@ impl<'a> Prober<'a> {
             hypothesis.note(self.rejected.len(), &mut table);
         }
         let measures = self.measures.iter().map(|it| it.of(&mut table, bytes)).collect();
-        self.rejected.push(Rejected {
-            text,
-            ranges: ranges(&self.sketch.outline, &table),
-            measures,
-        });
+        let ranges = self.sketch.outline.names.iter().map(|it| table.range(it.slot)).collect();
+        self.rejected.push(Rejected { text, ranges, measures });
     }
 
     /// A short valid input in which a slot has values. Of a few at random, it is the one with the most.
     fn base(&mut self, slot: usize) -> Option<usize> {
-        let fitting = Vec::from_iter(
-            (0..self.accepted.len()).filter(|&it| has_value(&self.accepted[it].0, slot)),
-        );
-        let drawn = Vec::from_iter(
-            (0..2).filter_map(|_| fitting.get(self.choices.below(fitting.len().max(1))).copied()),
-        );
-        drawn.into_iter().max_by_key(|&it| self.accepted[it].0.values[slot].len().min(6))
+        let fitting = self.accepted_with(slot);
+        let drawn =
+            [(); 2].map(|()| fitting.get(self.choices.below(fitting.len().max(1))).copied());
+        drawn.into_iter().flatten().max_by_key(|&it| self.accepted[it].0.values[slot].len().min(6))
     }
-}
 
-fn has_value(table: &Table, slot: usize) -> bool {
-    table.values[slot].iter().any(|it| *it != crate::value::Value::Absent)
+    /// The positions of the accepted inputs in which a slot has a value.
+    fn accepted_with(&self, slot: usize) -> Vec<usize> {
+        self.accepted.iter().positions(|it| it.0.present(slot).next().is_some()).collect()
+    }
 }

@@ -22,8 +22,8 @@ impl Prober<'_> {
         self.explain();
         for round in 0..ROUNDS {
             let before = self.sketch.text(|_| None);
-            let valid =
-                sizes.iter().map(|&size| self.try_cases(size, CASES / sizes.len())).sum::<usize>();
+            let valid: usize =
+                sizes.iter().map(|&it| self.try_cases(it, CASES / sizes.len())).sum();
             self.change_inputs();
             self.explain();
             self.break_rules();
@@ -140,11 +140,8 @@ impl Prober<'_> {
 
     /// A small change breaks few rules, so its rejection says much about the cause.
     pub(super) fn change_inputs(&mut self) {
-        let (Some(format), names) =
-            (self.sketch.without_rules().format(), self.sketch.domains.len())
-        else {
-            return;
-        };
+        let Some(format) = self.sketch.without_rules().format() else { return };
+        let names = self.sketch.domains.len();
         // A large sample is slow to change.
         let bytes = self.accepted.iter().map(|it| it.1).min().unwrap_or(0);
         for step in 0..(CHANGES * names).min(MOST_CHANGES).min((20 << 20) / bytes.max(1)) {

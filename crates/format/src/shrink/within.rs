@@ -1,7 +1,9 @@
-//! Shrinks an input within its format. Every step is valid.
+//! Shrinks an input within one format, so that every input that runs meets the format's rules.
 //!
-//! The passes of `edits` change words and rows. Those here make the input anew, near the old one.
+//! The passes of `edits` delete and change words. The passes here change a few values, such as a
+//! size, and let the generator rebuild the rest of the input as near to the old one as it can.
 
+use super::AnyDriver;
 use crate::edits::cut::bisect;
 use crate::edits::editor::{Case, Editor, FEW_WORDS};
 use crate::edits::lexer::{HUGE_BYTES, Text};
@@ -9,14 +11,16 @@ use crate::edits::passes::Passes;
 use crate::format::Format;
 use crate::generate::{Aim, Effort, Wish, generate, mend};
 use crate::grammar::{columns, document, spaces};
+use crate::interval::Interval;
 use crate::model::{ROOT, Role, Slot};
-use crate::number::Number::{self, Int};
+use crate::number::Number::Int;
 use crate::state::Table;
 use crate::value::Value;
+use itertools::iproduct;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 use twinfall_core::choice::{Choices, ChoicesExt, Size};
-use twinfall_core::shrink::{Driver, LARGE_BYTES, Predicate, READABLE_BYTES, shrinker};
+use twinfall_core::shrink::{LARGE_BYTES, READABLE_BYTES, shrinker};
 
 /// The search for a shorter failure makes so many small cases, and runs at most so many of them.
 const FRESH_CASES: u64 = 6000;
@@ -27,8 +31,6 @@ const FEW_ROWS: usize = 4;
 const PARTS: i64 = 16;
 const SLOW_PARTS: i64 = 6;
 
-type AnyDriver<'a> = Driver<dyn Predicate + 'a>;
-
 fn fractions(input: &[u8]) -> usize {
     let is_fraction = |&point: &usize| {
         input[point + 1..].iter().take_while(|it| it.is_ascii_digit()).any(|&it| it != b'0')
@@ -36,18 +38,23 @@ fn fractions(input: &[u8]) -> usize {
     memchr::memchr_iter(b'.', input).filter(is_fraction).count()
 }
 
+/// The wish that a slot has this value in every row.
+fn everywhere(slot: Slot, value: impl Into<Value>) -> Wish {
+    Wish { slot, row: None, value: value.into() }
+}
+
 impl Format {
-    pub fn shrink(&self, driver: &mut AnyDriver<'_>, constants: &[i64]) {
+    /// Also tries newly generated cases, which is safe only if the format is known to be right.
+    pub(super) fn shrink_freely(&self, driver: &mut AnyDriver<'_>, constants: &[i64]) {
         self.prefer_whole_numbers(driver);
         self.shrink_best(driver);
         while driver.best().len() <= 4 * READABLE_BYTES && self.try_fresh(driver, constants) {
             self.shrink_best(driver);
         }
-        self.search_below(driver);
     }
 
     /// Searches at random for a shorter failure near the best one.
-    pub fn search_below(&self, driver: &mut AnyDriver<'_>) {
+    pub(super) fn search_below(&self, driver: &mut AnyDriver<'_>) {
         while driver.best().len() <= LARGE_BYTES
             && self.with_passes(driver, |passes| passes.reroll()) == Some(true)
         {
@@ -56,19 +63,19 @@ impl Format {
     }
 
     /// For a failure on which each run is slow, so that there is time for only a few.
-    pub fn shrink_sizes(&self, driver: &mut AnyDriver<'_>) {
+    pub(super) fn shrink_sizes(&self, driver: &mut AnyDriver<'_>) {
         self.cap_sizes(driver, SLOW_PARTS);
         self.with_passes(driver, |passes| passes.bisect_lengths(SLOW_PARTS));
         self.lower_sizes(driver);
     }
 
     /// Some distinct small cases, the shortest first.
-    pub fn small_cases(&self, constants: &[i64]) -> Vec<Vec<u8>> {
+    pub(super) fn small_cases(&self, constants: &[i64]) -> Vec<Vec<u8>> {
         self.fresh_cases(constants, READABLE_BYTES, FRESH_CALLS / 4)
     }
 
     /// Stays near the failing input, which tends to keep the promises that a guessed format lacks.
-    pub fn shrink_nearby(&self, driver: &mut AnyDriver<'_>) {
+    pub(super) fn shrink_nearby(&self, driver: &mut AnyDriver<'_>) {
         self.prefer_whole_numbers(driver);
         self.with_passes(driver, |passes| passes.shrink());
         if driver.best().len() <= HUGE_BYTES {
@@ -108,7 +115,7 @@ impl Format {
 
     pub(crate) fn document(&self, input: &[u8]) -> Option<Case> {
         let plain = self.plain(input).ok()?;
-        let table = self.read(&plain, false, false).ok()?.state.table;
+        let table = self.plain_table(&plain)?;
         let text = Text::new(plain.into_owned().into(), spaces(&self.model));
         document(&self.model, &table, text).map(Rc::new)
     }
@@ -132,65 +139,47 @@ impl Format {
     fn cap_sizes(&self, driver: &mut AnyDriver<'_>, parts: i64) -> Option<()> {
         driver.start_pass("cap_sizes");
         let table = self.table_of(driver)?;
-        let slots =
-            self.model.slots.iter().enumerate().filter(|it| it.1.is_size && it.1.scope == ROOT);
-        let sizes = slots
-            .filter_map(|(slot, _)| Some((slot, table.values[slot].first()?.number()?.int()?)));
-        let sizes: Vec<_> = sizes.collect();
+        let slots = self.model.slots_where(|it| it.is_size && it.scope == ROOT);
+        let size_of = |slot: Slot| Some((slot, table.values[slot].first()?.int()?));
+        let sizes = Vec::from_iter(slots.filter_map(|it| size_of(it.0)));
         let second = sizes.iter().map(|it| it.1).min().filter(|_| sizes.len() > 1)?;
-        let mut is_enough = |cap: i64| {
-            let capped = |&(slot, own): &(Slot, i64)| Wish {
-                slot,
-                row: None,
-                value: Value::Number(Int(own.min(cap))),
-            };
-            let wishes: Vec<_> = sizes.iter().map(capped).collect();
+        bisect(0, second, parts, |cap| {
+            let capped = |&(slot, own): &(Slot, i64)| everywhere(slot, Int(own.min(cap)));
+            let wishes = Vec::from_iter(sizes.iter().map(capped));
             !driver.is_spent()
-                && self.mended(&table, &wishes).is_some_and(|text| driver.try_input(&text))
-        };
-        bisect(0, second, parts, &mut is_enough);
+                && self.mended(&table, &wishes).is_some_and(|it| driver.try_input(&it))
+        });
         Some(())
     }
 
-    /// Lowers each size and lets all else follow, which works for any count, such as `2^N`. It also tries
-    /// that with a list's values all at one bound, since an overflow needs fewer values if they are large, and
-    /// with a text all of one letter.
+    /// Lowers each size and rebuilds the rest of the input, which works for any count, such as `2^N`.
     fn lower_sizes(&self, driver: &mut AnyDriver<'_>) {
         driver.start_pass("lower_sizes");
-        let slots = self.model.slots.iter().enumerate();
-        let lists = slots
-            .clone()
-            .filter(|(_, it)| it.role == Role::Word && !it.is_size && it.scope != ROOT);
-        let at = |slot: Slot, number: &Number| Wish {
-            slot,
-            row: None,
-            value: Value::Number(number.clone()),
-        };
-        let simplest = lists
-            .clone()
-            .filter(|it| it.1.steady.is_empty() && it.1.varying.is_empty())
-            .map(|(slot, it)| at(slot, &it.range.nearest(Int(0))));
+        let sizes = Vec::from_iter(self.model.slots_where(|it| it.is_size && !it.is_text));
+        for (filling, (slot, _), row) in iproduct!(&self.fillings(), sizes, 0..FEW_ROWS) {
+            self.lower_size(driver, slot, row, filling);
+        }
+    }
+
+    /// The values to give to lists and texts while a size is lowered. An overflow needs fewer values
+    /// if they are large, so one list at a time is put at a bound, and one text is all of one letter.
+    fn fillings(&self) -> Vec<Vec<Wish>> {
+        let lists =
+            self.model.slots_where(|it| it.role == Role::Word && !it.is_size && it.scope != ROOT);
+        let lists = Vec::from_iter(lists.filter(|it| it.1.steady.is_empty()));
+        let free = lists.iter().filter(|it| it.1.varying.is_empty());
+        let simplest = free.map(|&(slot, it)| everywhere(slot, it.range.nearest(Int(0))));
         let mut fillings = vec![simplest.collect(), Vec::new()];
-        for (slot, info) in
-            lists.filter(|it| it.1.range.abs().high > Int(9) && it.1.steady.is_empty())
-        {
-            fillings.push(vec![at(slot, &info.range.high)]);
-            fillings.extend((info.range.low < Int(-9)).then(|| vec![at(slot, &info.range.low)]));
+        for (slot, info) in lists.into_iter().filter(|it| it.1.range.abs().high > Int(9)) {
+            let Interval { low, high } = info.range.clone();
+            fillings.push(vec![everywhere(slot, high)]);
+            fillings.extend((low < Int(-9)).then(|| vec![everywhere(slot, low)]));
         }
-        for (slot, info) in slots.clone().filter(|it| it.1.is_text) {
-            let classes = info.patterns.iter().flat_map(|it| it.pattern.classes());
-            let letters = classes.flat_map(|it| &it.letters).take(2);
-            fillings.extend(
-                letters.map(|&it| vec![Wish { slot, row: None, value: Value::Letter(it) }]),
-            );
+        for (slot, info) in self.model.slots_where(|it| it.is_text) {
+            fillings
+                .extend(info.letters().take(2).map(|it| vec![everywhere(slot, Value::Letter(it))]));
         }
-        for filling in fillings {
-            for (slot, _) in slots.clone().filter(|(_, it)| it.is_size && !it.is_text) {
-                for row in 0..FEW_ROWS {
-                    self.lower_size(driver, slot, row, &filling);
-                }
-            }
-        }
+        fillings
     }
 
     fn lower_size(
@@ -201,15 +190,12 @@ impl Format {
         filling: &[Wish],
     ) -> Option<()> {
         let table = self.table_of(driver)?;
-        let (least, own) = (
-            self.model.slots[slot].range.low.int()?,
-            table.values[slot].get(row)?.number()?.int()?,
-        );
-        // Whether this size is enough, as far as is known. A case that is no smaller is not run.
+        let least = self.model.slots[slot].range.low.int()?;
+        let own = table.values[slot].get(row)?.int()?;
+        // A size whose case is no smaller than the best is taken to be enough, without a run.
         let mut is_enough = |size: i64| {
             let wishes =
-                [&[Wish { slot, row: Some(row), value: Value::Number(Int(size)) }], filling]
-                    .concat();
+                [&[Wish { slot, row: Some(row), value: Int(size).into() }], filling].concat();
             !driver.is_spent()
                 && self
                     .mended(&table, &wishes)
@@ -229,23 +215,16 @@ impl Format {
     /// Gives rows another line of their `one of`.
     fn choose_shorter_lines(&self, driver: &mut AnyDriver<'_>) {
         driver.start_pass("choose_shorter_lines");
-        for (slot, info) in
-            self.model.slots.iter().enumerate().filter(|it| it.1.role == Role::Choice)
-        {
+        for (slot, info) in self.model.slots_where(|it| it.role == Role::Choice) {
             for row in 0..FEW_WORDS / 10 {
-                let Some(table) = self
-                    .table_of(driver)
-                    .filter(|it| (row + 1..=FEW_WORDS).contains(&it.values[slot].len()))
-                else {
-                    break;
-                };
-                let mut texts = (0..info.range.count()).filter_map(|line| {
-                    self.mended(
-                        &table,
-                        &[Wish { slot, row: Some(row), value: Value::Number(line.into()) }],
-                    )
+                let has_row = |it: &Table| (row + 1..=FEW_WORDS).contains(&it.values[slot].len());
+                let Some(table) = self.table_of(driver).filter(has_row) else { break };
+                let wishes = (0..info.range.count()).map(|it| Wish {
+                    slot,
+                    row: Some(row),
+                    value: it.into(),
                 });
-                texts.any(|text| driver.try_input(&text));
+                wishes.filter_map(|it| self.mended(&table, &[it])).any(|it| driver.try_input(&it));
             }
         }
     }

@@ -1,11 +1,11 @@
 //! Finds the range that each slot can have in any input, and which slots are sizes.
 
-use super::{Kind, Mask, Model, Node, Role, Slot, bit, members};
 use crate::interval::Interval;
+use crate::model::{Constraint, Kind, Mask, Model, Node, Role, Slot, SlotInfo, bit, members};
 use crate::narrow::Goal;
 use crate::number::Number::{self, Int};
 use crate::state::State;
-use crate::syntax::{Comparison, Operator, Result};
+use crate::syntax::{Comparison, Operator, Result, Source};
 
 /// A word, a list or a `repeat` whose length has no bound is made no longer than this.
 pub const LENGTH_CAP: i64 = 1000;
@@ -95,7 +95,7 @@ fn ranges(model: &Model, is_draft: bool) -> Result<Vec<Interval>> {
         }
         settle(&mut state)?;
     }
-    let lacking = |(info, range): &(&super::SlotInfo, &Interval)| {
+    let lacking = |(info, range): &(&SlotInfo, &Interval)| {
         info.role == Role::Word && !info.is_text && !range.is_finite()
     };
     if let Some((info, range)) =
@@ -114,7 +114,25 @@ fn ranges(model: &Model, is_draft: bool) -> Result<Vec<Interval>> {
     Ok(state.ranges)
 }
 
-pub fn find(model: &mut Model, is_draft: bool) -> Result<()> {
+impl Model {
+    /// Every number must have both of its bounds, unless `is_draft` is set.
+    pub fn new(source: &Source, is_draft: bool) -> Result<Self> {
+        let mut model = Self::for_checking(source, is_draft)?;
+        model.sort_constraints();
+        set_least_lengths(&mut model);
+        for (slot, range) in ranges(&model, is_draft)?.into_iter().enumerate() {
+            model.slots[slot].range = range;
+        }
+        if !is_draft {
+            members(sizes(&model)).for_each(|slot| model.slots[slot].is_size = true);
+            check_constant_indices(&model)?;
+            drop_sure_constraints(&mut model);
+        }
+        Ok(model)
+    }
+}
+
+fn set_least_lengths(model: &mut Model) {
     for slot in 0..model.slots.len() {
         let info = &model.slots[slot];
         let is_repeated = model.scopes.iter().any(|it| it.length == Some(slot) && !it.is_list);
@@ -122,14 +140,11 @@ pub fn find(model: &mut Model, is_draft: bool) -> Result<()> {
             node.slots == bit(slot)
                 && (matches!(node.kind, Kind::Length(_)) || node.slot().is_some())
         };
-        let allows_zero = |it: &super::Constraint| match &it.node.kind {
-            Kind::Compare(Comparison::AtMost, sides) => {
-                sides[0] == Node::int(0) && is_length(&sides[1])
-            }
-            Kind::Compare(Comparison::AtLeast, sides) => {
-                sides[1] == Node::int(0) && is_length(&sides[0])
-            }
-            _ => false,
+        let allows_zero = |it: &Constraint| {
+            let Kind::Compare(comparison, sides) = &it.node.kind else { return false };
+            let [low, high] = if comparison.is_rising() { [0, 1] } else { [1, 0] };
+            let is_weak = matches!(comparison, Comparison::AtMost | Comparison::AtLeast);
+            is_weak && sides[low] == Node::int(0) && is_length(&sides[high])
         };
         let may_be_empty = model.constraints.iter().any(|it| !it.is_implied && allows_zero(it));
         if info.is_length() {
@@ -137,15 +152,6 @@ pub fn find(model: &mut Model, is_draft: bool) -> Result<()> {
                 (Int(is_repeated.into()), may_be_empty);
         }
     }
-    for (slot, range) in ranges(model, is_draft)?.into_iter().enumerate() {
-        model.slots[slot].range = range;
-    }
-    if !is_draft {
-        members(sizes(model)).for_each(|slot| model.slots[slot].is_size = true);
-        check_constant_indices(model)?;
-        drop_sure_constraints(model);
-    }
-    Ok(())
 }
 
 /// A constraint that holds for all values in their ranges need not be watched while values are made.
@@ -161,20 +167,14 @@ fn drop_sure_constraints(model: &mut Model) {
 }
 
 fn sizes(model: &Model) -> Mask {
-    let counts = model.slots.iter().flat_map(|it| &it.patterns).flat_map(|it| &it.counts);
     let vertices = model.properties.iter().flat_map(|it| it.bounds.iter().flatten());
-    let mut sizes = counts
-        .chain(vertices)
-        .fold(model.counted_by(Mask::MAX >> (128 - model.scopes.len())), |all, it| all | it.slots);
-    sizes |= (0..model.slots.len()).filter(|&it| model.slots[it].is_text).map(bit).sum::<Mask>();
+    let texts: Mask = model.slots_where(|it| it.is_text).map(|it| bit(it.0)).sum();
+    let sizes = vertices.fold(model.counts() | texts, |all, it| all | it.slots);
     // In `K N` with `K <= N`, a large K makes a large N.
     let leads = |&slot: &Slot| {
         let info = &model.slots[slot];
-        if sizes >> slot == 0
-            || sizes & bit(slot) != 0
-            || info.role != Role::Word
-            || info.made_places() > 0
-        {
+        let is_integer = info.role == Role::Word && info.made_places() == 0;
+        if sizes >> slot == 0 || sizes & bit(slot) != 0 || !is_integer {
             return false;
         }
         let mut state = State::new(model);
@@ -189,46 +189,43 @@ fn sizes(model: &Model) -> Mask {
 fn check_constant_indices(model: &Model) -> Result<()> {
     let mut state = State::new(model);
     state.is_all_present = true;
+    let is_narrowed = model.rules.iter().any(|it| it.1.is_added);
     for constraint in model.constraints.iter().filter(|it| !it.is_implied) {
-        for node in constraint.node.all() {
-            let indexed: Vec<_> = match &node.kind {
-                Kind::Element(slot, indices) => {
-                    let scopes = model.dimensions(*slot, indices.len()).map(|it| &model.scopes[it]);
-                    scopes
-                        .map(|it| (state.interval(&it.first), state.interval(&it.count).high))
-                        .zip(indices)
-                        .collect()
-                }
-                Kind::Letter(parts) => {
-                    let Some(slot) = members(parts[0].slots).find(|&it| model.slots[it].is_text)
-                    else {
-                        continue;
-                    };
-                    let length = Some(model.slots[slot].range.high.clone())
-                        .filter(|it| *it != Int(LENGTH_CAP));
-                    vec![((Interval::new(1, 1), length.unwrap_or(Number::Infinity)), &parts[1])]
-                }
-                _ => continue,
-            };
-            for ((first, count), index) in indexed {
-                let possible = Interval { high: &(&first.high + &count) - &Int(1), low: first.low };
-                let is_narrowed = || model.rules.iter().any(|it| it.1.is_added);
-                if let Some(index) = index
-                    .constant()
-                    .filter(|it| **it < possible.low || (**it > possible.high && !is_narrowed()))
-                {
-                    let end = if possible.high.is_finite() {
-                        format!(" to {}", possible.high)
-                    } else {
-                        String::new()
-                    };
-                    return model.rules[constraint.rule].1.fail(format!(
-                        "there is never an element {index}: they are numbered from {}{end}",
-                        possible.low
-                    ));
-                }
+        let nodes = constraint.node.all();
+        for (index, first, count) in nodes.iter().flat_map(|it| indices_of(&mut state, it)) {
+            let (low, high) = (first.low, &(&first.high + &count) - &Int(1));
+            if let Some(index) =
+                index.constant().filter(|&it| *it < low || (*it > high && !is_narrowed))
+            {
+                let end = if high.is_finite() { format!(" to {high}") } else { String::new() };
+                let cause =
+                    format!("there is never an element {index}: they are numbered from {low}{end}");
+                return model.rules[constraint.rule].1.fail(cause);
             }
         }
     }
     Ok(())
+}
+
+/// Each index of an element or a letter, with the first valid index and the greatest number of them.
+fn indices_of<'n>(state: &mut State<'_>, node: &'n Node) -> Vec<(&'n Node, Interval, Number)> {
+    let model = state.model;
+    match &node.kind {
+        Kind::Element(slot, indices) => {
+            let scopes = model.dimensions(*slot, indices.len()).map(|it| &model.scopes[it]);
+            let pairs = indices.iter().zip(scopes);
+            pairs
+                .map(|(at, it)| (at, state.interval(&it.first), state.interval(&it.count).high))
+                .collect()
+        }
+        Kind::Letter(parts) => {
+            let text = members(parts[0].slots).map(|it| &model.slots[it]).find(|it| it.is_text);
+            let uncapped =
+                |most: Number| if most == Int(LENGTH_CAP) { Number::Infinity } else { most };
+            Vec::from_iter(
+                text.map(|it| (&parts[1], Interval::new(1, 1), uncapped(it.range.high.clone()))),
+            )
+        }
+        _ => Vec::new(),
+    }
 }
