@@ -13,6 +13,8 @@ pub struct SameFailure<'a> {
     pub best: Failure,
     /// A failure counts only if it passes this test too.
     pub is_credible: Box<dyn Fn(&Failure) -> bool>,
+    /// A generator's smaller case may take the failure's place even if it fails in another way.
+    pub allows_other_kinds: bool,
     judge: Box<Judge<'a>>,
 }
 
@@ -43,8 +45,6 @@ impl Predicate for SameFailure<'_> {
 
 pub struct Shrinking<'a> {
     pub driver: Driver<SameFailure<'a>>,
-    /// A generator's smaller case may take the failure's place even if it fails in another way.
-    pub allows_other_kinds: bool,
     /// The time limit of each step.
     pub limits: TimeLimit,
     /// The smallest failing case that the generator itself made, which is valid for sure.
@@ -72,11 +72,12 @@ impl<'a> Shrinking<'a> {
         judge: impl FnMut(&[u8], &Failure) -> Option<Judgement> + 'a,
     ) -> Self {
         let start = failure.input.to_vec();
+        let (is_credible, judge) = (Box::new(|_: &Failure| true), Box::new(judge));
         let predicate =
-            SameFailure { best: failure, is_credible: Box::new(|_| true), judge: Box::new(judge) };
-        let (allows_other_kinds, limits, generated, is_inferred, remarks) = Default::default();
+            SameFailure { best: failure, is_credible, allows_other_kinds: false, judge };
+        let (limits, generated, is_inferred, remarks) = Default::default();
         let driver = Driver::new(start, budget, predicate);
-        Self { driver, allows_other_kinds, limits, generated, is_inferred, remarks }
+        Self { driver, limits, generated, is_inferred, remarks }
     }
 
     pub fn finish(self) -> Shrunk {

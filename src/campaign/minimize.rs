@@ -259,7 +259,8 @@ impl Minimizer<'_> {
             _ => Budget::FOR_TIME_LIMIT,
         };
         let mut shrinking = Shrinking::new(finding.failure.clone(), budget, judge);
-        (shrinking.allows_other_kinds, shrinking.limits) = (*goal == Goal::AnyFailure, limits);
+        shrinking.driver.predicate.allows_other_kinds = *goal == Goal::AnyFailure;
+        shrinking.limits = limits;
         harness.problem.shrink(&mut shrinking)?;
         let shrunk = shrinking.finish();
         fault.map_or(Ok(()), Err)?;

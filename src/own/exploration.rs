@@ -2,7 +2,8 @@
 
 use super::OwnProblem;
 use super::learn::Learned;
-use super::within::{novelty, shrink_within};
+use super::shrink::known;
+use super::within::novelty;
 use crate::corpus::ProblemRecord;
 use crate::executor::ProgramExecutor;
 use crate::harness::{AnyProblem, Explored};
@@ -14,9 +15,8 @@ use crate::worker::{Worker, worker};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use twinfall_core::error::Result;
-use twinfall_core::shrink::READABLE_BYTES;
 use twinfall_core::text::InputError;
-use twinfall_format::{Guess, Leap, Need, ShrinkPlan};
+use twinfall_format::{Guess, Leap, Need, ShrinkPlan, Starts, Validity};
 
 const WITHIN_SAMPLES: &str = "twinfall made the case, and it stays within the ranges and rules that the samples show. It is valid unless the statement promises more: check that, or give --validator.";
 
@@ -70,28 +70,20 @@ impl Exploration {
     }
 
     /// Makes no further assumption, unless the case would be too long to read without.
-    fn shrink_guessed(&self, guess: &Guess, shrinking: &mut Shrinking<'_>) {
+    fn shrink_guessed(&self, guess: &Guess, shrinking: &mut Shrinking<'_>) -> Result<()> {
         let Material { formatted, .. } = &*self.learned.material;
         if let Some(answers) = self.learned.answers.clone() {
             shrinking.driver.predicate.is_credible =
                 Box::new(move |it| it.expected.as_ref().is_none_or(|it| answers.allow(it)));
         }
         let own = self.cases.format_at(shrinking.driver.predicate.best.explored.unwrap_or(0));
-        for format in [self.cases.format_at(0), &formatted.format, own] {
-            if format.validate(shrinking.driver.best()).is_ok() {
-                format.shrink_nearby(&mut shrinking.driver);
-                format.search_below(&mut shrinking.driver);
-                break;
-            }
-        }
-        let is_validated = self.learned.is_validated;
-        if formatted.rules.is_empty()
-            && (is_validated || shrinking.driver.best().len() > READABLE_BYTES)
-        {
-            let plan = ShrinkPlan::new(Some(guess), is_validated);
-            plan.shrink(&mut shrinking.driver);
-            plan.search_below(&mut shrinking.driver);
-        }
+        let preferred = &[self.cases.format_at(0), &formatted.format, own];
+        // The plan's formats lack the user's rules.
+        let plan = match formatted.rules.is_empty() {
+            true => &ShrinkPlan::new(Some(guess), self.learned.is_validated),
+            false => &ShrinkPlan::default(),
+        };
+        self.problem.shrink_within(Validity::Guessed { plan, preferred }, &Starts::NONE, shrinking)
     }
 }
 
@@ -146,8 +138,11 @@ impl AnyProblem for Exploration {
     fn shrink(&self, shrinking: &mut Shrinking<'_>) -> Result<()> {
         let Material { formatted, constants, .. } = &*self.learned.material;
         match &self.learned.guess {
-            Some(guess) => self.shrink_guessed(guess, shrinking),
-            None => shrink_within(&formatted.format, constants, shrinking),
+            Some(guess) => self.shrink_guessed(guess, shrinking)?,
+            None => {
+                let validity = known(&formatted.format, constants, shrinking);
+                self.problem.shrink_within(validity, &Starts::NONE, shrinking)?
+            }
         }
         shrinking.is_inferred = !self.learned.is_validated;
         shrinking.remarks.push(match &self.learned.text {

@@ -47,6 +47,7 @@ use twinfall_core::error::{Error, Result};
 use twinfall_core::policy::Policy;
 use twinfall_core::text::{InputError, clean_plain, short_hash};
 use twinfall_core::variables::Variables;
+use twinfall_format::Starts;
 
 /// A set-up whose programs are built.
 pub struct OwnProblem {
@@ -189,9 +190,9 @@ impl AnyProblem for OwnProblem {
             // No smaller input has a known answer.
             return Ok(());
         }
-        let Some(written) = &self.written else { return shrink::shrink(self, shrinking) };
-        within::shrink_within(&written.formatted.format, &written.constants, shrinking);
-        Ok(())
+        let Some(it) = &self.written else { return shrink::shrink_by_samples(self, shrinking) };
+        let validity = shrink::known(&it.formatted.format, &it.constants, shrinking);
+        self.shrink_within(validity, &Starts::NONE, shrinking)
     }
 
     fn novelty(&self, failure: &Failure) -> Result<Option<Novelty>> {

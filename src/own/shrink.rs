@@ -1,33 +1,83 @@
-//! Shrinks an input whose format only the generator's samples reveal.
+//! Shrinks a program's input, within a known format or within one that is guessed from samples.
 
 use super::OwnProblem;
 use super::samples::{answer, fixed_inputs, plan, sample};
-use crate::shrinking::Shrinking;
+use crate::shrinking::{SameFailure, Shrinking};
 use crate::verdict::{Failure, Verdict};
 use twinfall_core::error::{Error, Result};
 use twinfall_core::policy::TimeLimit;
 use twinfall_core::shrink::Answer;
-use twinfall_core::text::words;
-use twinfall_format::{Answers, Evidence, HUGE_BYTES, counts_answers};
+use twinfall_format::{
+    Answers, Evidence, Failures, Format, HUGE_BYTES, Starts, Validity, counts_answers, shrink,
+};
 
-/// How many failing samples are shrunk, and how many samples are tried in search of them.
-const STARTS: usize = 4;
-const SAMPLE_CALLS: u64 = 400;
-const LARGE_BYTES: usize = 50_000;
+/// A larger input is too slow to confirm before it is known to be the result.
+const MAX_CONFIRMED_BYTES: usize = 50_000;
 
-pub fn shrink(problem: &OwnProblem, shrinking: &mut Shrinking<'_>) -> Result<()> {
+impl AsRef<[u8]> for Failure {
+    fn as_ref(&self) -> &[u8] {
+        &self.input
+    }
+}
+
+impl Failures for SameFailure<'_> {
+    type Failure = Failure;
+
+    fn failure_on(&self, _: &[u8]) -> Failure {
+        self.best.clone()
+    }
+
+    fn test_sample(&mut self, input: &[u8]) -> Result<Failure, Answer> {
+        let allows_others = self.allows_other_kinds;
+        // A step gets less time than the stated limit, so its time-out proves nothing.
+        self.run(input, |it, best| {
+            it.is_like(best) || (allows_others && it.verdict != Verdict::TimeLimit)
+        })
+    }
+
+    fn restore(&mut self, failure: Failure) {
+        self.best = failure;
+    }
+}
+
+pub fn known<'a>(format: &'a Format, constants: &'a [i64], it: &Shrinking<'_>) -> Validity<'a> {
+    Validity::Known { format, constants, is_slow: it.limits == TimeLimit::Long }
+}
+
+impl OwnProblem {
+    /// Shrinks the failure. If it was generated, the helpers confirm the likely results meanwhile.
+    pub(super) fn shrink_within(
+        &self,
+        validity: Validity<'_>,
+        starts: &Starts<Failure>,
+        shrinking: &mut Shrinking<'_>,
+    ) -> Result<()> {
+        let is_by_samples = matches!(validity, Validity::Guessed { preferred: [], .. });
+        let confirms = is_by_samples && shrinking.limits == TimeLimit::Step;
+        let generated = starts.smallest.as_ref().filter(|_| !self.programs.validators.are_sure());
+        let mut result = Ok(());
+        shrink(&mut shrinking.driver, validity, starts, |best, search| {
+            if !confirms {
+                return search();
+            }
+            let ends = [best].into_iter().chain(generated.map(Failure::as_ref));
+            let ends = ends.filter(|it| it.len() < MAX_CONFIRMED_BYTES).map(Vec::from);
+            result = self.confirm_meanwhile(&Vec::from_iter(ends), search);
+        });
+        result
+    }
+}
+
+/// Guesses the format from the generator's samples, and shrinks within that.
+pub fn shrink_by_samples(problem: &OwnProblem, shrinking: &mut Shrinking<'_>) -> Result<()> {
     let sample_once = || problem.samples.get_or_init(|| sample(&problem.generators));
     let sampled = shrinking.driver.off_the_clock(sample_once).as_ref().map_err(Error::clone)?;
     let (samples, has_validator) = (&sampled.items, problem.programs.validators.are_sure());
-    let is_sample = |failure: &Failure| samples.contains(&failure.input);
     let first_digest = blake3::hash(shrinking.driver.best());
     // A huge first failure is shrunk only if no smaller sample fails, so it needs no copy.
     let first =
         Some(&shrinking.driver.predicate.best).filter(|it| it.input.len() <= HUGE_BYTES).cloned();
-    let mut starts = failing_samples(shrinking, samples);
-    let smallest = (!samples.is_empty()).then(|| shrinking.driver.predicate.best.clone());
-    // A large input is slow to shrink, and seldom ends below several small ones.
-    starts.extend(first.clone().filter(|it| starts.len() < STARTS || it.input.len() < LARGE_BYTES));
+    let starts = Starts::find(&mut shrinking.driver, samples);
 
     let fixed = fixed_inputs(&problem.setup.fixed)?;
     let (mut answered, mut is_cut_short) = (&[][..], sampled.is_cut_short);
@@ -52,7 +102,8 @@ pub fn shrink(problem: &OwnProblem, shrinking: &mut Shrinking<'_>) -> Result<()>
     };
     let plan = driver.off_the_clock_with(|predicate| learn(&predicate.best))?;
     let known = answered.iter().map(|(_, answer)| answer.clone());
-    let failures = starts.iter().chain(starts.is_empty().then_some(&driver.predicate.best));
+    let failures =
+        starts.failures.iter().chain(starts.failures.is_empty().then_some(&driver.predicate.best));
     let known: Vec<_> = known.chain(failures.filter_map(|it| it.expected.clone())).collect();
     if !has_validator {
         // A layout lacks the blank lines that come only between rows, and so would an input made from it.
@@ -64,23 +115,7 @@ pub fn shrink(problem: &OwnProblem, shrinking: &mut Shrinking<'_>) -> Result<()>
                 && answers.as_ref().zip(failure.expected.as_ref()).is_none_or(|it| it.0.allow(it.1))
         });
     }
-    if starts.is_empty() {
-        plan.shrink(&mut shrinking.driver);
-    }
-    for start in starts {
-        let earlier = restart(shrinking, start);
-        plan.shrink(&mut shrinking.driver);
-        if shrinking.driver.is_smaller(&earlier.input) {
-            restart(shrinking, earlier);
-        }
-    }
-    let likely_ends = [&shrinking.driver.predicate.best]
-        .into_iter()
-        .chain(smallest.as_ref().filter(|_| !has_validator));
-    let likely_ends = likely_ends
-        .filter(|it| shrinking.limits == TimeLimit::Step && it.input.len() < LARGE_BYTES);
-    let likely_ends = Vec::from_iter(likely_ends.map(|it| it.input.to_vec()));
-    problem.confirm_meanwhile(&likely_ends, || plan.search_below(&mut shrinking.driver))?;
+    problem.shrink_within(Validity::Guessed { plan: &plan, preferred: &[] }, &starts, shrinking)?;
 
     if is_cut_short {
         let remark = "The generator or the reference was too slow to give all the usual samples, so another run may shrink differently.";
@@ -89,18 +124,10 @@ pub fn shrink(problem: &OwnProblem, shrinking: &mut Shrinking<'_>) -> Result<()>
     if has_validator {
         return Ok(());
     }
-    // Among several words there may be a promise that no rule has caught. So a generated case
-    // wins over an edited one that is no shorter.
-    if let Some(smallest) = &smallest
-        && smallest.input.len() <= shrinking.driver.best().len()
-        && is_sample(smallest)
-        && words(&smallest.input).nth(3).is_some()
-    {
-        restart(shrinking, smallest.clone());
-    }
     let best = &shrinking.driver.predicate.best;
-    shrinking.is_inferred = blake3::hash(&best.input) != first_digest && !is_sample(best);
-    shrinking.generated = smallest;
+    shrinking.is_inferred =
+        blake3::hash(&best.input) != first_digest && !samples.contains(&best.input);
+    shrinking.generated = starts.smallest;
     let basis = match (samples.is_empty(), fixed.is_empty()) {
         (false, _) => "the generator's output",
         (true, false) => "the fixed cases",
@@ -115,43 +142,4 @@ pub fn shrink(problem: &OwnProblem, shrinking: &mut Shrinking<'_>) -> Result<()>
 
 fn has_blank_line(input: &[u8]) -> bool {
     input.trim_ascii_end().windows(2).any(|it| it == b"\n\n")
-}
-
-/// The first few samples that fail. They are sorted by size, so the smallest becomes the best.
-pub fn failing_samples(shrinking: &mut Shrinking<'_>, samples: &[Vec<u8>]) -> Vec<Failure> {
-    let (mut failures, allows_other_kinds) = (Vec::new(), shrinking.allows_other_kinds);
-    // A step gets less time than the stated limit, so its time-out proves nothing.
-    let is_wanted = |failure: &Failure, best: &Failure| {
-        failure.is_like(best) || (allows_other_kinds && failure.verdict != Verdict::TimeLimit)
-    };
-    shrinking.driver.start_pass("try_samples");
-    for sample in samples {
-        let driver = &mut shrinking.driver;
-        let is_enough = failures.len() == STARTS || driver.calls() >= SAMPLE_CALLS;
-        // A huge sample is slow to judge, so it must promise a real gain.
-        let is_too_large = sample.len() > HUGE_BYTES.max(driver.best().len() / 2);
-        if (sample.len() >= driver.best().len() && is_enough)
-            || is_too_large
-            || driver.is_half_spent()
-        {
-            break;
-        } else if sample == driver.best() {
-            failures.push(driver.predicate.best.clone());
-            continue;
-        }
-        let has_failed = driver.test_once(sample, |predicate, sample| {
-            let found = predicate.run(sample, is_wanted).map(|failure| failures.push(failure));
-            found.err().unwrap_or(Answer::Yes)
-        });
-        if has_failed && driver.is_smaller(sample) {
-            restart(shrinking, failures[failures.len() - 1].clone());
-        }
-    }
-    failures
-}
-
-/// Makes `failure` the best one, and returns the one that was.
-fn restart(shrinking: &mut Shrinking<'_>, failure: Failure) -> Failure {
-    shrinking.driver.restart(failure.input.to_vec());
-    std::mem::replace(&mut shrinking.driver.predicate.best, failure)
 }
