@@ -76,7 +76,7 @@ impl Tally {
 /// A problem without samples proves nothing, so it counts as a miss.
 fn reads(translation: &Translation, samples: &[Vec<u8>]) -> bool {
     let reads_all = |format: Format| samples.iter().all(|it| format.check_layout(it).is_ok());
-    !samples.is_empty() && Format::parse_draft(&translation.text).is_ok_and(reads_all)
+    !samples.is_empty() && Format::parse_unbounded(&translation.text).is_ok_and(reads_all)
 }
 
 fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {

@@ -1,89 +1,93 @@
-//! Which of a format's bounds a set of inputs reaches.
+//! Compares inputs with a format's bounds: which inputs count as small, and which bounds no input
+//! reaches.
 
-use crate::extent::Extent;
 use crate::format::Format;
 use crate::interval::Interval;
-use crate::model::{Role, SlotInfo, bit};
+use crate::maxima::Maxima;
+use crate::model::{Role, VarInfo, bit};
 use crate::number::Number::{self, Int};
 use crate::value::Value;
 
-/// A case has small numbers if no size is above the first of these, and no other value above the second.
-const SMALL: [i64; 2] = [8, 100];
+/// The greatest size and the greatest other value that a small case may have.
+const SMALL_LIMITS: [i64; 2] = [8, 100];
 
 impl Format {
-    /// The extent of the cases that any brute force can be trusted with.
-    pub fn small_extent(&self) -> Extent {
-        self.extent_within(SMALL)
+    /// The limits within which any brute force can be trusted: sizes up to 8, and other values up
+    /// to 100.
+    pub fn small_maxima(&self) -> Maxima {
+        self.maxima_within(SMALL_LIMITS)
     }
 
-    /// As [`Self::small_extent`], with values that are no larger than sizes.
-    pub fn tiny_extent(&self) -> Extent {
-        self.extent_within([SMALL[0]; 2])
+    /// Like [`Self::small_maxima`], but values are limited to 8 too.
+    pub fn tiny_maxima(&self) -> Maxima {
+        self.maxima_within([SMALL_LIMITS[0]; 2])
     }
 
-    fn extent_within(&self, most: [i64; 2]) -> Extent {
-        let small = |it: &SlotInfo| match it.role {
+    fn maxima_within(&self, most: [i64; 2]) -> Maxima {
+        let small = |it: &VarInfo| match it.role {
             Role::Choice | Role::Counter => Number::Infinity,
             _ => Int(most[usize::from(!it.is_size)]).max(it.range.abs().low),
         };
-        Extent(self.model.slots.iter().map(small).collect())
+        Maxima(self.model.vars.iter().map(small).collect())
     }
 
-    /// Whether every size is at its lower bound, or next to it.
-    pub fn is_least(&self, extent: &Extent) -> bool {
-        let mut sizes = self.model.slots_where(|it| it.is_size);
-        sizes.all(|(slot, it)| *extent.get(slot) <= &it.range.abs().low + &Int(1))
+    /// Whether every size is at its lower bound, or one above it.
+    pub fn is_least(&self, maxima: &Maxima) -> bool {
+        let mut sizes = self.model.vars_where(|it| it.is_size);
+        sizes.all(|(var, it)| *maxima.get(var) <= &it.range.abs().low + &Int(1))
     }
 
-    /// A rule that leaves out an input, by the name in which it goes furthest beyond what is `known`.
-    pub fn rule_against(&self, extent: &Extent, known: &Extent) -> Option<String> {
-        let is_beyond = |&slot: &usize| {
-            extent.get(slot) > known.get(slot) && self.model.slots[slot].role != Role::Choice
+    /// A rule such as `N <= 20` that excludes an input with these maxima. It limits the variable
+    /// that goes furthest beyond `known`.
+    pub fn rule_against(&self, maxima: &Maxima, known: &Maxima) -> Option<String> {
+        let is_beyond = |&var: &usize| {
+            maxima.get(var) > known.get(var) && self.model.vars[var].role != Role::Choice
         };
-        let slot = (0..self.model.slots.len())
+        let var = (0..self.model.vars.len())
             .filter(is_beyond)
-            .max_by_key(|&slot| extent.get(slot).bits().saturating_sub(known.get(slot).bits()))?;
-        Some(format!("{} <= {}", self.model.measure_of(slot), known.get(slot)))
+            .max_by_key(|&var| maxima.get(var).bits().saturating_sub(known.get(var).bits()))?;
+        Some(format!("{} <= {}", self.model.measure_of(var), known.get(var)))
     }
 
-    /// The sizes of an extent, as in `N = 20, M = 100`, and its other names where they are below `whole`.
-    pub fn describe(&self, extent: &Extent, whole: &Extent) -> String {
+    /// Lists the sizes, as in `N = 20, M = 100`. Other variables are listed only if they are well
+    /// below their values in `whole`.
+    pub fn describe(&self, maxima: &Maxima, whole: &Maxima) -> String {
         let mut parts = Vec::new();
-        for (slot, info) in self.model.slots_where(SlotInfo::is_measured) {
-            let most = extent.get(slot);
-            let is_own = info.steady.is_empty() && most.bits() + 1 < whole.get(slot).bits();
+        for (var, info) in self.model.vars_where(VarInfo::is_measured) {
+            let most = maxima.get(var);
+            let is_own = info.steady.is_empty() && most.bits() + 1 < whole.get(var).bits();
             let is_size = info.is_size && info.range.count() > 1 && !info.has_counted_length();
             if is_size || (is_own && !info.is_text) {
                 let most = Value::Number(most.clone());
-                parts.push(format!("{} = {most}", self.model.measure_of(slot)));
+                parts.push(format!("{} = {most}", self.model.measure_of(var)));
             }
         }
         parts.dedup();
         parts.join(", ")
     }
 
-    /// Each bound that no input reaches, in words. `None` if an input does not fit the layout.
-    /// The upper bounds on the `guessed` lines of its text do not count.
+    /// Describes each bound that no input reaches. `None` if an input does not fit the layout.
+    /// Upper bounds on the `guessed` lines of the format's text are not reported.
     pub fn unreached_bounds(
         &self,
         inputs: impl Iterator<Item = Vec<u8>>,
         guessed: &[usize],
     ) -> Option<Vec<String>> {
-        let mut spans = vec![Interval::EMPTY; self.model.slots.len()];
+        let mut spans = vec![Interval::EMPTY; self.model.vars.len()];
         for input in inputs {
             let table = self.table(&input)?;
-            spans =
-                spans.into_iter().zip(0..).map(|(it, slot)| it.hull(table.range(slot))).collect();
+            spans = spans.into_iter().zip(0..).map(|(it, var)| it.hull(table.range(var))).collect();
         }
         let mut unreached = Vec::new();
-        for (slot, (info, span)) in self.model.slots.iter().zip(spans).enumerate() {
-            // A bound that follows from another name's is that name's to reach.
+        for (var, (info, span)) in self.model.vars.iter().zip(spans).enumerate() {
+            // A bound that depends on another variable, as in `P <= N`, is reported only for that
+            // variable.
             let is_own = info.is_size || (info.steady.is_empty() && info.varying.is_empty());
             if span.is_empty() || !info.is_measured() || !is_own || info.has_counted_length() {
                 continue;
             }
             let mut constraints =
-                self.model.constraints.iter().filter(|it| it.node.slots & bit(slot) != 0);
+                self.model.constraints.iter().filter(|it| it.node.vars & bit(var) != 0);
             let is_open = info.range.high == Number::Infinity
                 || constraints.any(|it| guessed.contains(&self.model.rules[it.rule].1.line));
             let ends = [
@@ -92,7 +96,7 @@ impl Format {
             ];
             for (_, bound, end, seen) in ends.into_iter().filter(|it| it.0) {
                 let name =
-                    if info.is_text { self.model.measure_of(slot) } else { info.name.clone() };
+                    if info.is_text { self.model.measure_of(var) } else { info.name.clone() };
                 let [bound, seen] = [bound.clone(), seen].map(Value::Number);
                 unreached.push(format!("{name} = {bound} (the {end} is {seen})"));
             }

@@ -3,11 +3,11 @@
 use bigdecimal::{BigDecimal, ToPrimitive};
 use std::collections::BTreeSet;
 
-/// Smaller numbers come up anyway.
-const LEAST: i64 = 11;
-const MOST_CONSTANTS: usize = 24;
+/// Smaller numbers are generated often enough without being listed.
+const MIN_CONSTANT: i64 = 11;
+const MAX_CONSTANTS: usize = 24;
 
-/// The literal at the start of a text, and what follows it.
+/// The value of the numeric literal at the start of a text, and the rest of the text.
 fn literal(text: &str) -> (Option<i64>, &str) {
     let is_part = |it: char| it.is_ascii_alphanumeric() || "._'".contains(it);
     let (word, rest) = text.split_at(text.find(|it| !is_part(it)).unwrap_or(text.len()));
@@ -19,7 +19,7 @@ fn literal(text: &str) -> (Option<i64>, &str) {
         .unwrap_or(word);
     let value = match word.strip_prefix("0x") {
         Some(digits) => i64::from_str_radix(digits, 16).ok(),
-        // The test as a float keeps a huge exponent from being written out.
+        // Parsing as a float first keeps a literal like `9e999999` from being expanded in full.
         None if word.parse::<f64>().is_ok_and(|it| (1.0..1e19).contains(&it)) => {
             word.parse::<BigDecimal>().ok().and_then(|it| it.to_i64())
         }
@@ -28,7 +28,8 @@ fn literal(text: &str) -> (Option<i64>, &str) {
     (value, rest)
 }
 
-/// The value of as much of `10**9 + 7` or `(1 << 20) - 1` as stands at the start of a text.
+/// Evaluates a simple expression such as `10**9 + 7` or `(1 << 20) - 1` at the start of a text, and
+/// returns the rest of the text too.
 fn expression(text: &str) -> (Option<i64>, &str) {
     type Apply = fn(i64, i64) -> Option<i64>;
     let operators: [(&str, Apply); 5] = [
@@ -50,7 +51,7 @@ fn expression(text: &str) -> (Option<i64>, &str) {
     (value, rest)
 }
 
-/// The greatest few, in order.
+/// The largest integer constants in a program's source, in ascending order.
 pub fn constants_in(source: &str) -> Vec<i64> {
     let (mut found, mut rest) = (BTreeSet::new(), source);
     let is_word = |it: char| it.is_alphanumeric() || it == '_';
@@ -58,13 +59,13 @@ pub fn constants_in(source: &str) -> Vec<i64> {
         rest = &rest[start..];
         if rest.starts_with(|it: char| it.is_ascii_digit()) {
             let (value, after) = expression(rest);
-            found.extend(value.filter(|&it| it >= LEAST));
+            found.extend(value.filter(|&it| it >= MIN_CONSTANT));
             rest = after;
         } else {
             rest = rest.trim_start_matches(is_word);
         }
     }
-    let skipped = found.len().saturating_sub(MOST_CONSTANTS);
+    let skipped = found.len().saturating_sub(MAX_CONSTANTS);
     found.into_iter().skip(skipped).collect()
 }
 

@@ -1,7 +1,8 @@
-//! Evaluates nodes: exactly where their values are known, and as intervals where they are yet to come.
+//! Evaluates an expression of a rule: exactly if its variables have values, and as an interval if
+//! they have not been generated yet.
 
 use crate::interval::Interval;
-use crate::model::{Constraint, Kind, Node, ROOT, Scope, Slot, bit, members};
+use crate::model::{Block, Constraint, Kind, Node, ROOT, Var, bit, members};
 use crate::number::Number::{self, Int};
 use crate::state::{ANY_ROW, Cache, State};
 use crate::syntax::{Comparison, Operator};
@@ -10,11 +11,13 @@ use crate::value::Value;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Estimate {
     Exact(Value),
-    /// For a word, these are the bounds of its length.
+    /// The value is not known yet, but lies in this interval. For a word, the interval bounds its
+    /// length.
     Between(Interval),
-    /// A name is absent, or may turn out to be, so no claim is made.
+    /// A variable has no value in this row, or may turn out to have none, so the rule does not
+    /// apply.
     Absent,
-    /// As for a division by zero. It fails the rule.
+    /// The expression has no value, as after a division by zero. This breaks the rule.
     Undefined,
 }
 
@@ -73,7 +76,8 @@ pub fn combine(operator: Operator, left: Estimate, right: Estimate) -> Estimate 
         (Operator::And, left, right) if left == truth(false) || right == truth(false) => {
             truth(false)
         }
-        // The open side may yet settle it, even if the other has no value.
+        // An operand that is still unknown may decide the result, even if the other one is
+        // undefined.
         (Operator::If | Operator::Or | Operator::And, Between(_), _)
         | (Operator::If | Operator::Or | Operator::And, _, Between(_)) => MAYBE,
         (_, Undefined, _) | (_, _, Undefined) => Undefined,
@@ -139,80 +143,80 @@ impl State<'_> {
         condition.is_none_or(|it| self.evaluate(it).is_true())
     }
 
-    /// Whether the names that a constraint needs beside its own are sure to be present.
+    /// Whether the constraint applies: all of its guard variables are sure to be present.
     pub fn is_guarded(&mut self, constraint: &Constraint) -> bool {
         members(constraint.guards)
-            .all(|slot| self.value(slot, self.row(self.model.slots[slot].scope)) != Absent)
+            .all(|var| self.value(var, self.row(self.model.vars[var].block)) != Absent)
     }
 
-    /// Whether every input has a value for this slot.
-    pub fn is_needed(&mut self, slot: Slot) -> bool {
-        let (focus, info) = (self.focus.take(), &self.model.slots[slot]);
-        let is_needed = !info.is_optional && self.has_rows(info.scope);
+    /// Whether every input has a value for this variable.
+    pub fn is_needed(&mut self, var: Var) -> bool {
+        let (focus, info) = (self.focus.take(), &self.model.vars[var]);
+        let is_needed = !info.is_optional && self.has_rows(info.block);
         self.focus = focus;
         is_needed
     }
 
-    /// Whether a scope is sure to have a row that its current one can stand for.
-    pub fn has_rows(&mut self, scope: Scope) -> bool {
-        let (model, info) = (self.model, &self.model.scopes[scope]);
-        let holds_focus =
-            self.focus.is_some_and(|it| model.is_within(model.slots[it].scope, scope));
-        let is_entered = self.rows[scope] != ANY_ROW || self.blind & bit(scope) != 0;
-        if scope == ROOT || holds_focus || is_entered {
+    /// Whether a block is sure to have at least one row, so that a rule about its rows applies.
+    pub fn has_rows(&mut self, block: Block) -> bool {
+        let (model, info) = (self.model, &self.model.blocks[block]);
+        let holds_focus = self.focus.is_some_and(|it| model.is_within(model.vars[it].block, block));
+        let is_entered = self.rows[block] != ANY_ROW || self.blind & bit(block) != 0;
+        if block == ROOT || holds_focus || is_entered {
             return true;
         }
-        match self.group(scope) {
+        match self.group(block) {
             Some(group) => !group.rows.is_empty(),
             None => self.interval(&info.count).low >= Int(1) && self.has_rows(info.parent),
         }
     }
 
-    pub fn is_focus(&self, slot: Slot, row: usize) -> bool {
-        let scope = self.model.slots[slot].scope;
-        self.focus == Some(slot) && row == self.rows[scope] && self.blind & bit(scope) == 0
+    pub fn is_focus(&self, var: Var, row: usize) -> bool {
+        let block = self.model.vars[var].block;
+        self.focus == Some(var) && row == self.rows[block] && self.blind & bit(block) == 0
     }
 
     #[inline]
-    fn value(&mut self, slot: Slot, row: usize) -> Estimate {
-        match self.table.values[slot].get(row) {
+    fn value(&mut self, var: Var, row: usize) -> Estimate {
+        match self.table.values[var].get(row) {
             Some(Value::Absent) => Absent,
             Some(value) => Exact(value.clone()),
-            None => self.unknown_value(slot, row),
+            None => self.unknown_value(var, row),
         }
     }
 
-    fn unknown_value(&mut self, slot: Slot, row: usize) -> Estimate {
-        let info = &self.model.slots[slot];
-        let is_in_line = !info.is_optional
-            || (self.coming & bit(slot) != 0 && self.blind & bit(info.scope) == 0);
-        if self.is_focus(slot, row) {
-            Between(self.trial.as_ref().unwrap_or(&self.ranges[slot]).clone())
+    fn unknown_value(&mut self, var: Var, row: usize) -> Estimate {
+        let info = &self.model.vars[var];
+        let is_in_line =
+            !info.is_optional || (self.coming & bit(var) != 0 && self.blind & bit(info.block) == 0);
+        if self.is_focus(var, row) {
+            Between(self.trial.as_ref().unwrap_or(&self.ranges[var]).clone())
         } else if self.is_all_present
-            || (is_in_line && (row != ANY_ROW || self.has_rows(info.scope)))
+            || (is_in_line && (row != ANY_ROW || self.has_rows(info.block)))
         {
-            Between(self.ranges[slot].clone())
+            Between(self.ranges[var].clone())
         } else {
             Absent
         }
     }
 
-    /// The row that these indices choose in a slot's innermost scopes. `Err` tells why there is none.
+    /// The row of a variable that these indices select. If there is no such row, `Err` holds the
+    /// estimate to use for the element.
     pub fn element_row(
         &mut self,
-        slot: Slot,
+        var: Var,
         indices: &[Node],
         dimensions: usize,
     ) -> Result<usize, Estimate> {
         let model = self.model;
         let mut row = None;
-        for (scope, index) in model.dimensions(slot, dimensions).zip(indices) {
-            let info = &model.scopes[scope];
+        for (block, index) in model.dimensions(var, dimensions).zip(indices) {
+            let info = &model.blocks[block];
             let offset =
                 combine(Operator::Subtract, self.evaluate(index), self.evaluate(&info.first));
             let parent_row = row.unwrap_or(self.row(info.parent));
             row = Some(
-                match (self.table.groups[scope].get(parent_row).map(|it| it.rows.clone()), offset) {
+                match (self.table.groups[block].get(parent_row).map(|it| it.rows.clone()), offset) {
                     (_, Undefined) => return Err(Undefined),
                     (Some(mut rows), Exact(Value::Number(Int(offset)))) => {
                         usize::try_from(offset).ok().and_then(|it| rows.nth(it)).ok_or(Absent)?
@@ -222,7 +226,8 @@ impl State<'_> {
                             && offset < self.interval(&info.count).low
                             && self.has_rows(info.parent) =>
                     {
-                        // It will exist, but it is not the focus.
+                        // The row will exist but has not been generated. This value is distinct
+                        // from every real row, so it is not mistaken for the focus.
                         ANY_ROW - 1
                     }
                     _ if self.is_all_present => ANY_ROW,
@@ -237,19 +242,19 @@ impl State<'_> {
         let number = |value: &Value| value.number().cloned().unwrap_or(Int(0));
         match &node.kind {
             Kind::Constant(value) => Exact(value.clone()),
-            Kind::Slot(slot) => self.value(*slot, self.row(self.model.slots[*slot].scope)),
-            Kind::Position(scope) if self.row(*scope) == ANY_ROW => {
-                let last = &self.interval(&self.model.scopes[*scope].count).high - &Int(1);
+            Kind::Var(var) => self.value(*var, self.row(self.model.vars[*var].block)),
+            Kind::Position(block) if self.row(*block) == ANY_ROW => {
+                let last = &self.interval(&self.model.blocks[*block].count).high - &Int(1);
                 let positions = Interval { low: Int(0), high: last.max(Int(0)) };
-                if self.has_rows(*scope) { Between(positions) } else { Absent }
+                if self.has_rows(*block) { Between(positions) } else { Absent }
             }
-            Kind::Position(scope) => exact(self.position(*scope).0.into()),
+            Kind::Position(block) => exact(self.position(*block).0.into()),
             Kind::Index(index) => {
                 self.indices.get(*index).copied().flatten().map_or(Absent, |it| exact(Int(it)))
             }
-            Kind::Element(slot, indices) => self
-                .element_row(*slot, indices, indices.len())
-                .map_or_else(|why| why, |row| self.value(*slot, row)),
+            Kind::Element(var, indices) => self
+                .element_row(*var, indices, indices.len())
+                .map_or_else(|why| why, |row| self.value(*var, row)),
             Kind::Letter(parts) => match (self.evaluate(&parts[0]), self.evaluate(&parts[1])) {
                 (Exact(word), Exact(Value::Number(Int(index @ 1..)))) => word
                     .letters()
@@ -292,20 +297,20 @@ impl State<'_> {
                 }
             }
             Kind::Fold(fold) => self.fold(fold),
-            Kind::Among(value, slot, within, cache) => match self.evaluate(value) {
-                Exact(value) => self.is_among(&value, *slot, *within, *cache),
+            Kind::Among(value, var, within, cache) => match self.evaluate(value) {
+                Exact(value) => self.is_among(&value, *var, *within, *cache),
                 other => other.map(|_| MAYBE, |_| MAYBE),
             },
         }
     }
 
-    fn is_among(&mut self, value: &Value, slot: Slot, within: Scope, cache: usize) -> Estimate {
-        let (model, scope) = (self.model, self.model.slots[slot].scope);
-        let between = model.scopes[scope].path & !model.scopes[within].path;
-        let rows = self.table.rows_within(model, scope, within, self.row(within));
+    fn is_among(&mut self, value: &Value, var: Var, within: Block, cache: usize) -> Estimate {
+        let (model, block) = (self.model, self.model.vars[var].block);
+        let between = model.blocks[block].path & !model.blocks[within].path;
+        let rows = self.table.rows_within(model, block, within, self.row(within));
         let is_begun =
             members(between).next().is_none_or(|outermost| self.group(outermost).is_some());
-        let Some(values) = self.table.values[slot]
+        let Some(values) = self.table.values[var]
             .get(rows.clone())
             .filter(|_| is_begun && self.open & between == 0)
         else {
@@ -314,7 +319,7 @@ impl State<'_> {
         if values.len() < 16 {
             return truth(values.contains(value));
         } else if !matches!(&self.caches[cache], Cache::Set(_, own, _) if *own == rows) {
-            self.caches[cache] = Cache::Set(scope, rows, values.iter().cloned().collect());
+            self.caches[cache] = Cache::Set(block, rows, values.iter().cloned().collect());
         }
         truth(matches!(&self.caches[cache], Cache::Set(.., set) if set.contains(value)))
     }

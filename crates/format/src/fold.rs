@@ -1,4 +1,5 @@
-//! Evaluates a sum, a minimum or the like over the rows of a group, also while some are yet to come.
+//! Evaluates a fold (a sum, minimum, maximum or gcd over a group of rows), even while some of the
+//! rows have not been generated yet.
 
 use crate::evaluate::Estimate::{self, Absent, Between, Exact};
 use crate::evaluate::{combine, exact};
@@ -9,7 +10,7 @@ use crate::state::{ANY_ROW, Cache, State};
 use crate::syntax::Operator;
 use std::ops::Range;
 
-/// Adds a row's term to a fold. A row that lacks the term's names adds nothing.
+/// Adds a row's term to a fold. A row in which the term is absent adds nothing.
 fn fold_in(operator: Operator, total: Estimate, term: Estimate) -> Estimate {
     match (total, term) {
         (Absent, only) | (only, Absent) => only,
@@ -23,19 +24,20 @@ impl State<'_> {
         let current = if has_current { self.evaluate(&fold.term) } else { Absent };
         let total = fold_in(fold.operator, rest, current);
         let is_empty_sum = fold.operator == Operator::Add
-            && self.group(fold.scope).is_some_and(|it| !it.is_absent);
-        if total == Absent && is_empty_sum && self.open & bit(fold.scope) == 0 {
+            && self.group(fold.block).is_some_and(|it| !it.is_absent);
+        if total == Absent && is_empty_sum && self.open & bit(fold.block) == 0 {
             exact(Int(0))
         } else {
             total
         }
     }
 
-    /// A fold over all rows of its group but the one being made, and whether there is such a row.
-    /// With `leaves_one_out`, one row of a group that has not been begun is left out too.
+    /// The fold over all rows of the group except the one being generated, and whether a row is
+    /// being generated. If the group has not been started and `leaves_one_out` is set, one of its
+    /// future rows is left out instead.
     pub fn fold_of_other_rows(&mut self, fold: &Fold, leaves_one_out: bool) -> (Estimate, bool) {
-        let (info, current) = (&self.model.scopes[fold.scope], self.row(fold.scope));
-        let Some(rows) = self.group(fold.scope).map(|it| it.rows.clone()) else {
+        let (info, current) = (&self.model.blocks[fold.block], self.row(fold.block));
+        let Some(rows) = self.group(fold.block).map(|it| it.rows.clone()) else {
             if !self.is_all_present && !self.has_rows(info.parent) {
                 return (Absent, false);
             }
@@ -44,7 +46,7 @@ impl State<'_> {
             let count = Interval { low: count.low.max(Int(0)), high: count.high.max(Int(0)) };
             return (self.fold_of_any_rows(fold, count), false);
         };
-        let is_open = self.open & bit(fold.scope) != 0 && current != ANY_ROW;
+        let is_open = self.open & bit(fold.block) != 0 && current != ANY_ROW;
         let done = self.fold_of_rows(fold, rows.start..if is_open { current } else { rows.end });
         match rows.end.saturating_sub(current.saturating_add(1)) {
             left @ 1.. if is_open => {
@@ -65,24 +67,24 @@ impl State<'_> {
         if next == rows.end {
             return total;
         }
-        let (current, open) = (self.rows[fold.scope], self.open);
-        self.open &= !self.model.scopes[fold.scope].inner;
+        let (current, open) = (self.rows[fold.block], self.open);
+        self.open &= !self.model.blocks[fold.block].inner;
         for row in next..rows.end {
-            self.rows[fold.scope] = row;
+            self.rows[fold.block] = row;
             total = fold_in(fold.operator, total, self.evaluate(&fold.term));
         }
-        (self.rows[fold.scope], self.open) = (current, open);
+        (self.rows[fold.block], self.open) = (current, open);
         if let (Some(cache), Exact(_) | Absent) = (fold.cache, &total) {
-            self.caches[cache] = Cache::Fold(fold.scope, rows, total.clone().exact());
+            self.caches[cache] = Cache::Fold(fold.block, rows, total.clone().exact());
         }
         total
     }
 
-    /// A fold over so many rows that are yet to come.
+    /// Bounds a fold over `count` rows that have not been generated yet.
     fn fold_of_any_rows(&mut self, fold: &Fold, count: Interval) -> Estimate {
         let (blind, is_all_present) = (self.blind, self.is_all_present);
-        let is_optional = members(fold.term.slots).any(|slot| self.model.slots[slot].is_optional);
-        (self.blind, self.is_all_present) = (blind | self.model.scopes[fold.scope].inner, true);
+        let is_optional = members(fold.term.vars).any(|var| self.model.vars[var].is_optional);
+        (self.blind, self.is_all_present) = (blind | self.model.blocks[fold.block].inner, true);
         let term = self.interval(&fold.term);
         (self.blind, self.is_all_present) = (blind, is_all_present);
         let count = if is_optional { Interval { low: Int(0), ..count } } else { count };

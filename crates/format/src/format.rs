@@ -1,8 +1,8 @@
-//! A format: what a problem's inputs are.
+//! The public face of a format: parsing one, and validating inputs against it.
 
-use crate::extent::Extent;
 use crate::generate::{self, Aim, Draft, Effort, Enumeration, INPUT_CAP, Step};
-use crate::model::{Field, Item, Model, ROOT, Role, SlotInfo};
+use crate::maxima::Maxima;
+use crate::model::{Field, Item, Model, ROOT, Role, VarInfo};
 use crate::read::Reader;
 use crate::state::State;
 use crate::state::Table;
@@ -14,7 +14,7 @@ use twinfall_core::choice::{Choices, ChoicesExt, Size};
 use twinfall_core::text::{InputError, decode};
 
 const FEW_ATTEMPTS: usize = 6;
-/// A check of a user's input gives up after so many evaluations.
+/// Checking a user's input gives up after this many evaluations.
 const CHECK_STEPS: usize = 200_000_000;
 /// After so many failed drafts, a case has under a hundredth of the size that it was to have.
 const MANY_FAILURES: usize = 10;
@@ -26,14 +26,15 @@ pub struct Format {
     template: Option<Template>,
     /// A blank line may be an empty list or word, and so cannot always be skipped.
     has_blank_lines: bool,
-    /// What is made may be read in another way, so it has to be read to be sure.
+    /// A generated input may be parsed differently from how it was meant, so it must be read back
+    /// to be sure.
     is_ambiguous: bool,
 }
 
 /// A valid input.
 pub struct Case {
     pub text: Vec<u8>,
-    pub extent: Extent,
+    pub maxima: Maxima,
     /// Names a rule that was so hard to meet that the case is far smaller than was wanted.
     pub obstacle: Option<FormatError>,
 }
@@ -53,7 +54,7 @@ impl Format {
         Self::parse_with(text, &[])
     }
 
-    /// `added` are more rules for one run.
+    /// Parses a format together with `added` rules, which the user gave for this run only.
     pub fn parse_with(text: &str, added: &[String]) -> Result<Self, FormatError> {
         Self::new(syntax::parse(text, added)?, false)
     }
@@ -63,24 +64,26 @@ impl Format {
         syntax::parse("N\n", added).map(drop)
     }
 
-    /// Does not insist on bounds, so the result can read inputs but cannot make any.
-    pub fn parse_draft(text: &str) -> Result<Self, FormatError> {
+    /// Like [`Self::parse`], but numbers need no bounds. The result can read inputs but cannot
+    /// generate any.
+    pub fn parse_unbounded(text: &str) -> Result<Self, FormatError> {
         Self::new(syntax::parse(text, &[])?, true)
     }
 
-    fn new(source: Source, is_draft: bool) -> Result<Self, FormatError> {
-        let model = Model::new(&source, is_draft)?;
+    fn new(source: Source, allows_unbounded: bool) -> Result<Self, FormatError> {
+        let model = Model::new(&source, allows_unbounded)?;
         let has_blank_lines =
-            model.slots.iter().any(|it| it.is_length() && it.range.low.sign() == 0);
-        let is_odd = |it: &SlotInfo| {
+            model.vars.iter().any(|it| it.is_length() && it.range.low.sign() == 0);
+        let is_odd = |it: &VarInfo| {
             it.role == Role::Length || it.may_be_empty || (it.is_text && it.range.low.sign() == 0)
         };
-        let is_ambiguous = model.slots.iter().any(is_odd) || has_lists_to_choose(&model.items);
+        let is_ambiguous = model.vars.iter().any(is_odd) || has_lists_to_choose(&model.items);
         let template = Template::new(&source.template)?;
         Ok(Self { source, model, template, has_blank_lines, is_ambiguous })
     }
 
-    /// An input as the layout describes it: without the punctuation of `written as`.
+    /// The plain form of an input: its words without the punctuation of `written as`, which is what
+    /// the layout describes.
     pub(crate) fn plain<'t>(&self, input: &'t [u8]) -> Result<Cow<'t, str>, InputError> {
         match &self.template {
             Some(template) => template.plain(&decode(input)?).map(Cow::from),
@@ -88,7 +91,7 @@ impl Format {
         }
     }
 
-    /// The input that has this plain form.
+    /// The inverse of [`Self::plain`]. `None` if the words do not fill the `written as` template.
     pub(crate) fn written(&self, plain: String) -> Option<Vec<u8>> {
         match &self.template {
             Some(template) => template.written(&plain).map(Vec::from),
@@ -120,7 +123,8 @@ impl Format {
         })
     }
 
-    /// Reads a plain form by the layout, and checks the rules if `checks` is set.
+    /// Reads a plain form by the layout. Also checks the rules if `checks`, and builds a tidy copy
+    /// if `cleans`.
     pub(crate) fn read<'t>(
         &self,
         text: &'t str,
@@ -140,9 +144,10 @@ impl Format {
                 "it breaks `{}`{separator}{}",
                 self.model.rules[breach.rule].0, breach.detail
             );
-            // Lines are not kept for every word, so a second reading finds this one.
+            // Line numbers are not stored for every word, so the input is read again to find this
+            // word's line.
             let mut again = Reader::new(&self.model, text, heeds_blank_lines);
-            again.sought = breach.place.map(|(slot, row)| (slot, row, 0));
+            again.sought = breach.place.map(|(var, row)| (var, row, 0));
             again.read()?;
             Err(again
                 .sought
@@ -155,21 +160,21 @@ impl Format {
         }
     }
 
-    pub fn validate(&self, input: &[u8]) -> Result<Extent, InputError> {
-        self.read_input(input, true, false, |reader| Extent::of(&reader.state))
+    pub fn validate(&self, input: &[u8]) -> Result<Maxima, InputError> {
+        self.read_input(input, true, false, |reader| Maxima::of(&reader.state))
     }
 
     /// Checks the layout and the kinds of words, but no other rule.
     pub fn check_layout(&self, input: &[u8]) -> Result<(), InputError> {
-        self.extent(input).map(drop)
+        self.maxima(input).map(drop)
     }
 
-    /// The extent of an input that fits the layout, whether or not it meets the rules.
-    pub fn extent(&self, input: &[u8]) -> Result<Extent, InputError> {
-        self.read_input(input, false, false, |reader| Extent::of(&reader.state))
+    /// The maxima of an input that fits the layout, whether or not it meets the rules.
+    pub fn maxima(&self, input: &[u8]) -> Result<Maxima, InputError> {
+        self.read_input(input, false, false, |reader| Maxima::of(&reader.state))
     }
 
-    /// A valid input as a judge would give it.
+    /// Validates an input, and rewrites it with the tidy spacing that a judge would use.
     pub fn clean(&self, input: &[u8]) -> Result<Vec<u8>, InputError> {
         let plain = self.read_input(input, true, true, |reader| reader.clean)?;
         Ok(plain.and_then(|it| self.written(it)).unwrap_or_default())
@@ -190,8 +195,8 @@ impl Format {
                 let obstacle = rule.map(|rule| &self.model.rules[rule]).map(|(text, at)| {
                     at.error(format!("a large input seldom meets `{text}`: say it with a property such as `distinct`, or give a --generator"))
                 });
-                let extent = Extent::of(&draft.state);
-                Ok(Case { extent, text: self.written(draft.text).unwrap_or_default(), obstacle })
+                let maxima = Maxima::of(&draft.state);
+                Ok(Case { maxima, text: self.written(draft.text).unwrap_or_default(), obstacle })
             }
             Err(None) if self.template.is_some() => Err(self.source.template[0].1.error(
                 "the layout does not fit `written as`: it needs the same words, with each list's length on a line before the list",
@@ -202,7 +207,7 @@ impl Format {
             }
             Err(None) => {
                 let (at, cap) =
-                    (self.model.slots.first().map(|it| it.at).unwrap_or_default(), INPUT_CAP >> 20);
+                    (self.model.vars.first().map(|it| it.at).unwrap_or_default(), INPUT_CAP >> 20);
                 Err(at.error(format!("no input of up to {cap} MiB could be made that reads back by this layout: lower its least sizes, or give each list a count")))
             }
         }
@@ -212,7 +217,7 @@ impl Format {
     pub fn try_generate(&self, choices: &mut Choices<'_>, aim: Aim<'_>) -> Option<Case> {
         let draft = self.try_draft(choices, aim).ok()?;
         Some(Case {
-            extent: Extent::of(&draft.state),
+            maxima: Maxima::of(&draft.state),
             text: self.written(draft.text)?,
             obstacle: None,
         })

@@ -1,8 +1,9 @@
-//! Arithmetic on numbers of which only the bounds are known.
+//! Interval arithmetic, for values of which only the bounds are known.
 
 use crate::number::Number::{self, Infinity, Int, MinusInfinity};
 
-/// The numbers from `low` to `high`. It is empty if `low` is the greater.
+/// The numbers from `low` to `high`, inclusive. The interval is empty if `low` is greater than
+/// `high`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Interval {
     pub low: Number,
@@ -47,7 +48,7 @@ impl Interval {
         number.min(self.high.clone()).max(self.low.clone())
     }
 
-    /// How many integers it holds.
+    /// How many integers the interval holds.
     pub fn count(&self) -> usize {
         (&(&self.high - &self.low) + &Int(1)).count()
     }
@@ -56,7 +57,7 @@ impl Interval {
         Self { low: self.low.max(other.low), high: self.high.min(other.high) }
     }
 
-    /// The least interval that holds both.
+    /// The smallest interval that contains both.
     pub fn hull(self, other: Self) -> Self {
         match (self.is_empty(), other.is_empty()) {
             (true, _) => other,
@@ -65,13 +66,13 @@ impl Interval {
         }
     }
 
-    /// Its members that have so many decimal places, counted in units of the last place.
+    /// The members that have at most `places` decimal places, scaled to integers.
     pub fn in_units(&self, places: usize) -> Self {
         let shift = |it: &Number| it.shifted(places as i64);
         Self { low: shift(&self.low).ceiling(), high: shift(&self.high).floor() }
     }
 
-    /// Moves its ends inwards to numbers with so many decimal places.
+    /// Moves both ends inwards to numbers with at most `places` decimal places.
     pub fn rounded(self, places: usize) -> Self {
         if let (Int(_), Int(_)) = (&self.low, &self.high) {
             return self;

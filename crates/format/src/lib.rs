@@ -1,26 +1,29 @@
-//! Formats of a problem's inputs: it parses, prints and checks them, and makes and shrinks inputs
-//! within them. It also learns a format from samples and from a validator.
-//! It starts no process and reads no clock, so the same call always gives the same result.
+//! Works with formats, which describe a problem's valid inputs by a layout and rules.
+//!
+//! This crate parses and prints formats, validates inputs, and generates and shrinks inputs within
+//! a format. It also translates a statement into a format, and learns one from samples or from a
+//! validator. It starts no process and reads no clock, so the same call always gives the same
+//! result.
 //!
 //! This crate is a part of `twinfall`, and may change in any release.
 
 mod bounds;
 mod check;
 mod constants;
+mod cursor;
 mod edits;
 mod evaluate;
-mod extent;
 mod fold;
 mod format;
 mod generate;
 mod grammar;
 mod infer;
 mod interval;
+mod maxima;
 mod model;
 mod narrow;
 mod number;
 mod pattern;
-mod place;
 mod ranges;
 mod read;
 mod shrink;
@@ -35,14 +38,14 @@ mod vary;
 
 pub use constants::constants_in;
 pub use edits::lexer::HUGE_BYTES;
-pub use extent::Extent;
 pub use format::{Case, Format};
 pub use generate::{Aim, Enumeration, INPUT_CAP, Lead, Recipe, Recipes, Scale, Step};
-pub use infer::answers::{Answers, EVIDENCE, counts_answers};
+pub use infer::answers::{Answers, MIN_ANSWERS, counts_answers};
 pub use infer::{
-    Assumption, Evidence, Guess, Leap, MOSTLY_REJECTED, Need, Reference, ShrinkPlan, Validator,
-    learn_from_validator,
+    Assumption, Guess, KnownInputs, MOSTLY_REJECTED, Precondition, Reference, Risk, ShrinkPlan,
+    Validator, learn_from_validator,
 };
+pub use maxima::Maxima;
 pub use shrink::{Failures, Starts, Validity, shrink};
 pub use statement::{Translation, translate};
 pub use syntax::{At, FormatError};

@@ -1,51 +1,55 @@
-//! Works back from a constraint to the values that the focus can have.
+//! Works backwards from a constraint to the values that the *focus* can have. The focus is the
+//! variable whose value is being chosen.
 //!
-//! An interval from here may hold values that break the constraint, so each value is tested too.
+//! The resulting interval may still hold values that break the constraint, so each chosen value is
+//! tested too.
 
 use crate::evaluate::Estimate;
 use crate::interval::Interval;
-use crate::model::{Constraint, Fold, Kind, Node, Slot, SlotInfo, bit};
+use crate::model::{Constraint, Fold, Kind, Node, Var, VarInfo, bit};
 use crate::number::Number::{self, Int};
 use crate::state::State;
 use crate::syntax::{Comparison, Operator};
 
-/// This many halvings settle any range of 128 bits.
-const HALVINGS: usize = 130;
-/// In a longer group, an index that the focus does not fix is left to the check of the whole input.
-const TRIED_INDICES: i64 = 64;
+/// This many bisection steps are enough for any range of 128 bits.
+const MAX_HALVINGS: usize = 130;
+/// A free index that the focus does not determine is tried only if it has at most this many values.
+/// Otherwise the final check of the whole input covers it.
+const MAX_TRIED_INDICES: i64 = 64;
 
-/// What is wanted of the focus.
+/// Which quantity of the focus is being narrowed.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Goal {
     Value,
     Length,
-    /// How often it has this letter.
+    /// How often the focus contains this letter.
     Count(char),
 }
 
 impl Goal {
-    pub fn of(slot: &SlotInfo) -> Self {
-        if slot.is_text { Self::Length } else { Self::Value }
+    pub fn of(var: &VarInfo) -> Self {
+        if var.is_text { Self::Length } else { Self::Value }
     }
 }
 
 impl State<'_> {
     fn has_focus(&self, node: &Node) -> bool {
-        self.focus.is_some_and(|slot| node.slots & bit(slot) != 0)
+        self.focus.is_some_and(|var| node.vars & bit(var) != 0)
     }
 
     fn is_at_focus(&mut self, node: &Node) -> bool {
         match &node.kind {
-            Kind::Slot(slot) => self.is_focus(*slot, self.row(self.model.slots[*slot].scope)),
-            Kind::Element(slot, indices) => self
-                .element_row(*slot, indices, indices.len())
-                .is_ok_and(|row| self.is_focus(*slot, row)),
+            Kind::Var(var) => self.is_focus(*var, self.row(self.model.vars[*var].block)),
+            Kind::Element(var, indices) => self
+                .element_row(*var, indices, indices.len())
+                .is_ok_and(|row| self.is_focus(*var, row)),
             _ => false,
         }
     }
 
-    /// Calls `each` with every setting of the constraint's indices that makes it speak of the
-    /// focus, or of its letter at `letter`, until that returns false.
+    /// Calls `each` for every setting of the constraint's indices under which the constraint
+    /// mentions the focus, or its letter at `letter`. Stops and returns false once `each` returns
+    /// false.
     pub fn at_focus(
         &mut self,
         constraint: &Constraint,
@@ -57,8 +61,8 @@ impl State<'_> {
             return each(self);
         };
         let is_use = |node: &&Node| match (&node.kind, letter) {
-            (Kind::Letter(parts), Some(_)) => parts[0].slots & bit(focus) != 0,
-            (Kind::Element(slot, _) | Kind::Slot(slot), None) => *slot == focus,
+            (Kind::Letter(parts), Some(_)) => parts[0].vars & bit(focus) != 0,
+            (Kind::Element(var, _) | Kind::Var(var), None) => *var == focus,
             _ => false,
         };
         let holds = constraint.node.all().into_iter().filter(is_use).all(|node| {
@@ -68,19 +72,19 @@ impl State<'_> {
                 self.aim_index(&parts[1], letter as i64 + 1);
                 element = &parts[0];
             }
-            for (scope, index) in
+            for (block, index) in
                 self.model.dimensions(focus, element.kind.parts().len()).zip(element.kind.parts())
             {
-                let first = self.interval(&self.model.scopes[scope].first).low.int();
-                if let (Some(first), true) = (first, self.open & bit(scope) != 0) {
-                    self.aim_index(index, first.saturating_add(self.position(scope).0 as i64));
+                let first = self.interval(&self.model.blocks[block].first).low.int();
+                if let (Some(first), true) = (first, self.open & bit(block) != 0) {
+                    self.aim_index(index, first.saturating_add(self.position(block).0 as i64));
                 }
             }
             let Some(open) = self.indices.iter().position(Option::is_none) else {
                 return each(self);
             };
             let range = Some(self.index_range(&constraint.indices[open], open))
-                .filter(|it| it.end - it.start <= TRIED_INDICES);
+                .filter(|it| it.end - it.start <= MAX_TRIED_INDICES);
             range.into_iter().flatten().all(|value| {
                 self.indices[open] = Some(value);
                 each(self)
@@ -90,21 +94,21 @@ impl State<'_> {
         holds
     }
 
-    /// Sets the index in `node` so that the node has this value, if it is no more than an index with a shift.
+    /// If `node` is an index plus a constant, sets that index so that the node has this value.
     fn aim_index(&mut self, node: &Node, value: i64) {
         if let Some((index, shift)) = node.as_shifted_index() {
             self.indices[index].get_or_insert(value.saturating_sub(shift));
         }
     }
 
-    /// Whether a constraint can still hold.
+    /// Whether a constraint can still hold, given the values so far.
     pub fn can_hold(&mut self, constraint: &Constraint, letter: Option<usize>) -> bool {
         !self.is_guarded(constraint)
             || self
                 .at_focus(constraint, letter, &mut |it| !it.evaluate(&constraint.node).is_false())
     }
 
-    /// The part of `range` that a constraint leaves to the focus.
+    /// The part of `range` that a constraint allows the focus to have.
     pub fn narrow_by(
         &mut self,
         constraint: &Constraint,
@@ -117,15 +121,16 @@ impl State<'_> {
                 true
             });
         }
-        range.rounded(self.focus.map_or(0, |slot| self.model.slots[slot].made_places()))
+        range.rounded(self.focus.map_or(0, |var| self.model.vars[var].made_places()))
     }
 
-    /// A slot's range for a whole group, and the rule that leaves it empty if one does.
-    pub fn steady_range(&mut self, slot: Slot) -> (Interval, Option<usize>) {
+    /// The range that a variable has throughout the current group. If that is empty, the rule that
+    /// made it empty is returned too.
+    pub fn steady_range(&mut self, var: Var) -> (Interval, Option<usize>) {
         let (model, coming) = (self.model, self.coming);
-        let (mut range, mut obstacle) = (model.slots[slot].range.clone(), None);
-        for constraint in model.slots[slot].steady.iter().map(|&it| &model.constraints[it]) {
-            self.suppose(slot);
+        let (mut range, mut obstacle) = (model.vars[var].range.clone(), None);
+        for constraint in model.vars[var].steady.iter().map(|&it| &model.constraints[it]) {
+            self.suppose(var);
             range = self.narrow_by(constraint, Goal::Value, range);
             obstacle = obstacle.or(range.is_empty().then_some(constraint.rule));
         }
@@ -133,10 +138,11 @@ impl State<'_> {
         (range, obstacle)
     }
 
-    /// Cuts off the ends of `range` in which one of these constraints cannot hold. This is slow, but works for any of them.
+    /// Trims the ends of `range` where one of these constraints cannot hold, by bisection. This is
+    /// slow, but works for any constraint.
     pub fn bisect(&mut self, constraints: &[usize], range: Interval) -> Interval {
         let (model, places) =
-            (self.model, self.focus.map_or(0, |slot: Slot| self.model.slots[slot].made_places()));
+            (self.model, self.focus.map_or(0, |var: Var| self.model.vars[var].made_places()));
         let value = |units: &Number| units.shifted(-(places as i64));
         let mut is_possible = |low: &Number, high: &Number| {
             self.trial = Some(Interval { low: value(low), high: value(high) });
@@ -149,7 +155,7 @@ impl State<'_> {
         if !is_possible(&low, &high) {
             return Interval::EMPTY;
         }
-        // Each search keeps `cut` as the last value that is known to be out.
+        // For each end, `cut` is the innermost value that is known to be impossible.
         for step in [1, -1] {
             let (end, other) = if step == 1 { (&mut low, &high) } else { (&mut high, &low) };
             let mut is_out = |cut: &Number| !is_possible(cut.min(end), cut.max(end));
@@ -157,7 +163,7 @@ impl State<'_> {
                 continue;
             }
             let (mut cut, mut kept) = (end.clone(), other.clone());
-            for _ in 0..HALVINGS {
+            for _ in 0..MAX_HALVINGS {
                 let middle = (&cut + &kept).half();
                 if middle == cut || middle == kept {
                     break;
@@ -169,7 +175,8 @@ impl State<'_> {
         Interval { low: value(&low), high: value(&high) }
     }
 
-    /// What the focus must be for a claim to hold, or to fail.
+    /// The values that the focus can have if the condition `claim` is to be true (`holds`) or
+    /// false.
     pub fn narrow_claim(&mut self, claim: &Node, holds: bool, goal: Goal) -> Interval {
         if !self.has_focus(claim) {
             let estimate = self.evaluate(claim);
@@ -190,7 +197,7 @@ impl State<'_> {
                 let own = self
                     .focus
                     .filter(|_| goal == Goal::Value)
-                    .map_or(Interval::ALL, |slot| self.ranges[slot].clone());
+                    .map_or(Interval::ALL, |var| self.ranges[var].clone());
                 let [a, b] = [a, b].map(|it| it.intersect(own.clone()));
                 match self.branch.filter(|_| !a.is_empty() && !b.is_empty() && a != own && b != own)
                 {
@@ -229,11 +236,11 @@ impl State<'_> {
         }
     }
 
-    /// What the focus must be for a number to lie in `target`.
+    /// The values that the focus can have if `node` is to lie in `target`.
     fn narrow(&mut self, node: &Node, target: Interval, goal: Goal) -> Interval {
         match (&node.kind, goal) {
             _ if !self.has_focus(node) => Interval::ALL,
-            (Kind::Slot(_) | Kind::Element(..), Goal::Value) if self.is_at_focus(node) => target,
+            (Kind::Var(_) | Kind::Element(..), Goal::Value) if self.is_at_focus(node) => target,
             (Kind::Length(word), Goal::Length) if self.is_at_focus(word) => target,
             (Kind::Count(word, part), Goal::Count(letter))
                 if *part == [letter] && self.is_at_focus(word) =>
@@ -278,7 +285,7 @@ impl State<'_> {
     fn narrow_fold(&mut self, fold: &Fold, target: Interval, goal: Goal) -> Interval {
         let model = self.model;
         let is_inside =
-            self.focus.is_some_and(|slot| model.is_within(model.slots[slot].scope, fold.scope));
+            self.focus.is_some_and(|var| model.is_within(model.vars[var].block, fold.block));
         if !is_inside {
             return Interval::ALL;
         }
@@ -287,7 +294,7 @@ impl State<'_> {
             Estimate::Absent if is_open => target,
             rest => operand(fold.operator, true, &target, &rest.interval(), false),
         };
-        let (position, count) = self.position(fold.scope);
+        let (position, count) = self.position(fold.block);
         if self.shares_sums && is_open && fold.operator == Operator::Add && count - position > 2 {
             let least = self.interval(&fold.term).low.max(wanted.low.clone());
             let share = (&wanted.high - &least).divide(&((count - position) / 2).into());
@@ -301,7 +308,8 @@ impl State<'_> {
     }
 }
 
-/// What one operand must be for the result to lie in `target`, given the other.
+/// The values that one operand can have if the result is to lie in `target`, given the `other`
+/// operand.
 fn operand(
     operator: Operator,
     is_left: bool,

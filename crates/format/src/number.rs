@@ -1,4 +1,4 @@
-//! Exact numbers of any size.
+//! Exact decimal numbers of any size, with a fast path for those that fit 64 bits.
 
 use bigdecimal::num_bigint::BigInt;
 use bigdecimal::{BigDecimal, RoundingMode, Signed, ToPrimitive};
@@ -48,7 +48,8 @@ impl From<usize> for Number {
     }
 }
 
-/// The integer of up to 18 digits that starts a text in its usual spelling, and the rest of the text.
+/// Reads an integer of up to 18 digits at the start of a text, and returns the rest of the text
+/// too. `None` for an unusual spelling such as `007` or `-0`.
 #[inline]
 pub fn read_plain(text: &[u8]) -> Option<(i64, &[u8])> {
     let (sign, unsigned) = text.strip_prefix(b"-").map_or((1, text), |rest| (-1, rest));
@@ -61,7 +62,8 @@ pub fn read_plain(text: &[u8]) -> Option<(i64, &[u8])> {
 }
 
 impl Number {
-    /// Reads a number in its one usual spelling, and gives its decimal places too.
+    /// Reads a number and its count of decimal places. `None` for an unusual spelling such as
+    /// `007`, `+1` or `.5`.
     pub fn read(word: &str) -> Option<(Self, usize)> {
         if let Some((value, [])) = read_plain(word.as_bytes()) {
             return Some((Int(value), 0));
@@ -80,7 +82,7 @@ impl Number {
         (number != Int(0) || !is_negative).then(|| (number, fraction.map_or(0, str::len)))
     }
 
-    /// Writes it with at least so many decimal places.
+    /// Appends the number to `text`, with at least `places` decimal places.
     #[inline]
     pub fn write(&self, places: usize, text: &mut String) {
         match (self, places) {
@@ -107,7 +109,7 @@ impl Number {
         matches!(self, Int(_)) || matches!(self, Wide(wide) if wide.is_integer())
     }
 
-    /// It must be finite.
+    /// The number must be finite.
     fn wide(&self) -> BigDecimal {
         match self {
             Int(value) => (*value).into(),
@@ -125,14 +127,14 @@ impl Number {
         if let Int(value) = self { Some(*value) } else { None }
     }
 
-    /// The nearest count of things.
+    /// The number rounded down, and clamped so that it can be used as a count.
     #[inline]
     pub fn count(&self) -> usize {
         let beyond = || if self.sign() < 0 { 0 } else { i64::MAX };
         self.int().or_else(|| self.floor().int()).unwrap_or_else(beyond).max(0) as usize
     }
 
-    /// About how many bits its whole part has.
+    /// About how many bits the number's whole part has.
     pub fn bits(&self) -> u64 {
         match self {
             Int(value) => (64 - value.unsigned_abs().leading_zeros()).into(),

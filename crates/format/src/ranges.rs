@@ -1,38 +1,41 @@
-//! Finds the range that each slot can have in any input, and which slots are sizes.
+//! Completes a model: finds the range that each variable can have in any input, and which variables
+//! are sizes.
 
 use crate::interval::Interval;
-use crate::model::{Constraint, Kind, Mask, Model, Node, Role, Slot, SlotInfo, bit, members};
+use crate::model::{Constraint, Kind, Mask, Model, Node, Role, Var, VarInfo, bit, members};
 use crate::narrow::Goal;
 use crate::number::Number::{self, Int};
 use crate::state::State;
 use crate::syntax::{Comparison, Operator, Result, Source};
 
-/// A word, a list or a `repeat` whose length has no bound is made no longer than this.
+/// A word, a list or a `repeat` whose length has no bound is generated no longer than this.
 pub const LENGTH_CAP: i64 = 1000;
-/// Rules such as `a < b` and `b < a` narrow each other for ever.
-const ROUNDS: usize = 12;
+/// Propagation needs a limit, because rules such as `a < b` and `b < a` would narrow each other for
+/// ever.
+const MAX_ROUNDS: usize = 12;
 
-/// Narrows the ranges by all constraints. An error is a slot without a value, and the rule that took its last.
-fn propagate(state: &mut State<'_>) -> std::result::Result<(), (Slot, usize)> {
+/// Narrows the ranges by all constraints. An error holds a variable that has no possible value, and
+/// the rule that removed its last one.
+fn propagate(state: &mut State<'_>) -> std::result::Result<(), (Var, usize)> {
     let model = state.model;
-    for _ in 0..ROUNDS {
+    for _ in 0..MAX_ROUNDS {
         let before = state.ranges.clone();
-        for (slot, info) in model.slots.iter().enumerate() {
-            state.suppose(slot);
+        for (var, info) in model.vars.iter().enumerate() {
+            state.suppose(var);
             if info.role == Role::Counter {
-                let scope = model.scope_of(slot);
-                let (first, count) = (state.interval(&scope.first), state.interval(&scope.count));
+                let block = model.block_of(var);
+                let (first, count) = (state.interval(&block.first), state.interval(&block.count));
                 let last = (&(&first.high + &count.high) - &Int(1)).max(first.low.clone());
-                state.ranges[slot] = Interval { low: first.low, high: last };
+                state.ranges[var] = Interval { low: first.low, high: last };
             }
             for &number in info.steady.iter().chain(&info.varying) {
                 let (constraint, goal) = (&model.constraints[number], Goal::of(info));
-                let range = state.narrow_by(constraint, goal, state.ranges[slot].clone());
+                let range = state.narrow_by(constraint, goal, state.ranges[var].clone());
                 let range = if range.is_empty() { range } else { state.bisect(&[number], range) };
                 if !range.is_empty() {
-                    state.ranges[slot] = range;
-                } else if state.is_needed(slot) {
-                    return Err((slot, constraint.rule));
+                    state.ranges[var] = range;
+                } else if state.is_needed(var) {
+                    return Err((var, constraint.rule));
                 }
             }
         }
@@ -43,36 +46,37 @@ fn propagate(state: &mut State<'_>) -> std::result::Result<(), (Slot, usize)> {
     Ok(())
 }
 
-/// For a slot that has no sure bound, takes those that hold where its neighbours or its conditions do.
-fn borrow_bounds(state: &mut State<'_>, slot: Slot) {
-    let (model, own) = (state.model, state.ranges[slot].clone());
+/// Gives bounds to a variable that has only conditional ones, such as `x <= 9 if t == 1`, by taking
+/// the widest of them.
+fn borrow_bounds(state: &mut State<'_>, var: Var) {
+    let (model, own) = (state.model, state.ranges[var].clone());
     let (mut lows, mut highs) = (Vec::new(), Vec::new());
-    state.suppose(slot);
+    state.suppose(var);
     state.is_all_present = true;
-    for constraint in model.constraints.iter().filter(|it| it.node.slots & bit(slot) != 0) {
+    for constraint in model.constraints.iter().filter(|it| it.node.vars & bit(var) != 0) {
         let claim = match &constraint.node.kind {
             Kind::Binary(Operator::If, parts) => &parts[0],
             _ => &constraint.node,
         };
-        let Interval { low, high } = state.narrow_claim(claim, true, Goal::of(&model.slots[slot]));
+        let Interval { low, high } = state.narrow_claim(claim, true, Goal::of(&model.vars[var]));
         lows.extend(Some(low).filter(Number::is_finite));
         highs.extend(Some(high).filter(Number::is_finite));
     }
     state.is_all_present = false;
     let low = lows.into_iter().min().filter(|_| !own.low.is_finite()).unwrap_or(own.low);
     let high = highs.into_iter().max().filter(|_| !own.high.is_finite()).unwrap_or(own.high);
-    let range = Interval { low, high }.rounded(model.slots[slot].made_places());
+    let range = Interval { low, high }.rounded(model.vars[var].made_places());
     if !range.is_empty() {
-        state.ranges[slot] = range;
+        state.ranges[var] = range;
     }
 }
 
-fn ranges(model: &Model, is_draft: bool) -> Result<Vec<Interval>> {
+fn ranges(model: &Model, allows_unbounded: bool) -> Result<Vec<Interval>> {
     let mut state = State::new(model);
     let settle = |state: &mut State<'_>| {
-        propagate(state).map_err(|(slot, rule)| {
+        propagate(state).map_err(|(var, rule)| {
             let (text, at) = &model.rules[rule];
-            let info = &model.slots[slot];
+            let info = &model.vars[var];
             let kind = match info.made_places() {
                 _ if info.is_length() => "length",
                 0 => "integer value",
@@ -85,21 +89,21 @@ fn ranges(model: &Model, is_draft: bool) -> Result<Vec<Interval>> {
         })
     };
     settle(&mut state)?;
-    for _ in 0..ROUNDS {
+    for _ in 0..MAX_ROUNDS {
         let open: Vec<_> =
-            (0..model.slots.len()).filter(|&it| !state.ranges[it].is_finite()).collect();
+            (0..model.vars.len()).filter(|&it| !state.ranges[it].is_finite()).collect();
         let before = state.ranges.clone();
-        open.into_iter().for_each(|slot| borrow_bounds(&mut state, slot));
+        open.into_iter().for_each(|var| borrow_bounds(&mut state, var));
         if state.ranges == before {
             break;
         }
         settle(&mut state)?;
     }
-    let lacking = |(info, range): &(&SlotInfo, &Interval)| {
+    let lacking = |(info, range): &(&VarInfo, &Interval)| {
         info.role == Role::Word && !info.is_text && !range.is_finite()
     };
     if let Some((info, range)) =
-        model.slots.iter().zip(&state.ranges).find(lacking).filter(|_| !is_draft)
+        model.vars.iter().zip(&state.ranges).find(lacking).filter(|_| !allows_unbounded)
     {
         let name = &info.name;
         return info.at.fail(match (range.low.is_finite(), range.high.is_finite()) {
@@ -115,16 +119,16 @@ fn ranges(model: &Model, is_draft: bool) -> Result<Vec<Interval>> {
 }
 
 impl Model {
-    /// Every number must have both of its bounds, unless `is_draft` is set.
-    pub fn new(source: &Source, is_draft: bool) -> Result<Self> {
-        let mut model = Self::for_checking(source, is_draft)?;
+    /// Every number must have both of its bounds, unless `allows_unbounded` is set.
+    pub fn new(source: &Source, allows_unbounded: bool) -> Result<Self> {
+        let mut model = Self::for_checking(source, allows_unbounded)?;
         model.sort_constraints();
         set_least_lengths(&mut model);
-        for (slot, range) in ranges(&model, is_draft)?.into_iter().enumerate() {
-            model.slots[slot].range = range;
+        for (var, range) in ranges(&model, allows_unbounded)?.into_iter().enumerate() {
+            model.vars[var].range = range;
         }
-        if !is_draft {
-            members(sizes(&model)).for_each(|slot| model.slots[slot].is_size = true);
+        if !allows_unbounded {
+            members(sizes(&model)).for_each(|var| model.vars[var].is_size = true);
             check_constant_indices(&model)?;
             drop_sure_constraints(&mut model);
         }
@@ -133,12 +137,11 @@ impl Model {
 }
 
 fn set_least_lengths(model: &mut Model) {
-    for slot in 0..model.slots.len() {
-        let info = &model.slots[slot];
-        let is_repeated = model.scopes.iter().any(|it| it.length == Some(slot) && !it.is_list);
+    for var in 0..model.vars.len() {
+        let info = &model.vars[var];
+        let is_repeated = model.blocks.iter().any(|it| it.length == Some(var) && !it.is_list);
         let is_length = |node: &Node| {
-            node.slots == bit(slot)
-                && (matches!(node.kind, Kind::Length(_)) || node.slot().is_some())
+            node.vars == bit(var) && (matches!(node.kind, Kind::Length(_)) || node.var().is_some())
         };
         let allows_zero = |it: &Constraint| {
             let Kind::Compare(comparison, sides) = &it.node.kind else { return false };
@@ -148,42 +151,42 @@ fn set_least_lengths(model: &mut Model) {
         };
         let may_be_empty = model.constraints.iter().any(|it| !it.is_implied && allows_zero(it));
         if info.is_length() {
-            (model.slots[slot].range.low, model.slots[slot].may_be_empty) =
+            (model.vars[var].range.low, model.vars[var].may_be_empty) =
                 (Int(is_repeated.into()), may_be_empty);
         }
     }
 }
 
-/// A constraint that holds for all values in their ranges need not be watched while values are made.
+/// Stops tracking the constraints that hold for all values within the ranges, which makes
+/// generation quicker.
 fn drop_sure_constraints(model: &mut Model) {
     let mut state = State::new(model);
     state.is_all_present = true;
     let is_sure: Vec<_> =
         model.constraints.iter().map(|it| state.evaluate(&it.node).is_true()).collect();
-    for slot in &mut model.slots {
-        slot.steady.retain(|&it| !is_sure[it]);
-        slot.varying.retain(|&it| !is_sure[it]);
+    for var in &mut model.vars {
+        var.steady.retain(|&it| !is_sure[it]);
+        var.varying.retain(|&it| !is_sure[it]);
     }
 }
 
 fn sizes(model: &Model) -> Mask {
     let vertices = model.properties.iter().flat_map(|it| it.bounds.iter().flatten());
-    let texts: Mask = model.slots_where(|it| it.is_text).map(|it| bit(it.0)).sum();
-    let sizes = vertices.fold(model.counts() | texts, |all, it| all | it.slots);
-    // In `K N` with `K <= N`, a large K makes a large N.
-    let leads = |&slot: &Slot| {
-        let info = &model.slots[slot];
+    let texts: Mask = model.vars_where(|it| it.is_text).map(|it| bit(it.0)).sum();
+    let sizes = vertices.fold(model.counts() | texts, |all, it| all | it.vars);
+    // A variable is a size if raising it forces a later size up, as K does in `K N` with `K <= N`.
+    let leads = |&var: &Var| {
+        let info = &model.vars[var];
         let is_integer = info.role == Role::Word && info.made_places() == 0;
-        if sizes >> slot == 0 || sizes & bit(slot) != 0 || !is_integer {
+        if sizes >> var == 0 || sizes & bit(var) != 0 || !is_integer {
             return false;
         }
         let mut state = State::new(model);
-        state.ranges[slot].low = info.range.high.clone();
+        state.ranges[var].low = info.range.high.clone();
         let _ = propagate(&mut state);
-        members(sizes)
-            .any(|size| size > slot && state.ranges[size].low > model.slots[size].range.low)
+        members(sizes).any(|size| size > var && state.ranges[size].low > model.vars[size].range.low)
     };
-    sizes | (0..model.slots.len()).filter(leads).map(bit).sum::<Mask>()
+    sizes | (0..model.vars.len()).filter(leads).map(bit).sum::<Mask>()
 }
 
 fn check_constant_indices(model: &Model) -> Result<()> {
@@ -211,15 +214,15 @@ fn check_constant_indices(model: &Model) -> Result<()> {
 fn indices_of<'n>(state: &mut State<'_>, node: &'n Node) -> Vec<(&'n Node, Interval, Number)> {
     let model = state.model;
     match &node.kind {
-        Kind::Element(slot, indices) => {
-            let scopes = model.dimensions(*slot, indices.len()).map(|it| &model.scopes[it]);
-            let pairs = indices.iter().zip(scopes);
+        Kind::Element(var, indices) => {
+            let blocks = model.dimensions(*var, indices.len()).map(|it| &model.blocks[it]);
+            let pairs = indices.iter().zip(blocks);
             pairs
                 .map(|(at, it)| (at, state.interval(&it.first), state.interval(&it.count).high))
                 .collect()
         }
         Kind::Letter(parts) => {
-            let text = members(parts[0].slots).map(|it| &model.slots[it]).find(|it| it.is_text);
+            let text = members(parts[0].vars).map(|it| &model.vars[it]).find(|it| it.is_text);
             let uncapped =
                 |most: Number| if most == Int(LENGTH_CAP) { Number::Infinity } else { most };
             Vec::from_iter(

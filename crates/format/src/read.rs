@@ -1,9 +1,10 @@
-//! Reads an input by its layout. The rules are checked afterwards.
+//! Reads an input's words into a table of values, following the layout. The rules are checked
+//! afterwards.
 
+use crate::cursor::Cursor;
 use crate::evaluate::Estimate;
-use crate::model::{Field, Item, Line, Model, Node, Scope, Slot, bit, members};
+use crate::model::{Block, Field, Item, Line, Model, Node, Var, bit, members};
 use crate::number::Number;
-use crate::place::Place;
 use crate::state::State;
 use crate::value::{Value, shortened};
 use twinfall_core::text::{InputError, counted};
@@ -15,24 +16,26 @@ type Result<T> = std::result::Result<T, InputError>;
 
 pub struct Reader<'a, 'b> {
     pub state: State<'a>,
-    place: Place<'b>,
-    /// The line has not been begun, since no word of it has been needed yet.
+    cursor: Cursor<'b>,
+    /// The reader has not yet moved to the input line for the current layout line, because no word
+    /// of it has been needed.
     is_before_line: bool,
-    /// A blank line is an empty list or word where one may stand.
+    /// A blank line is read as an empty list or word wherever the layout allows one.
     heeds_blank_lines: bool,
     empty_rows: usize,
-    /// If it is wanted, the input with one space between words and no blank lines but its empty lists.
+    /// If requested, a tidy copy of the input: one space between words, and no blank lines except
+    /// for empty lists.
     pub clean: Option<String>,
-    /// A slot and a row, and the line on which they were read.
-    pub sought: Option<(Slot, usize, usize)>,
+    /// A variable and a row to look for, and the line on which that value was read.
+    pub sought: Option<(Var, usize, usize)>,
 }
 
 impl<'a, 'b> Reader<'a, 'b> {
     pub fn new(model: &'a Model, text: &'b str, heeds_blank_lines: bool) -> Self {
-        let place = Place { rest: text, line: "", number: 0 };
+        let cursor = Cursor { rest: text, line: "", number: 0 };
         Self {
             state: State::new(model),
-            place,
+            cursor,
             is_before_line: true,
             heeds_blank_lines,
             empty_rows: 0,
@@ -43,17 +46,17 @@ impl<'a, 'b> Reader<'a, 'b> {
 
     pub fn read(&mut self) -> Result<()> {
         self.items(&self.state.model.items)?;
-        if self.place.next_full_line() {
+        if self.cursor.next_full_line() {
             return self.fail(format!(
                 "the format ends before this line, which starts with {:?}",
-                shortened(self.place.line.trim_ascii())
+                shortened(self.cursor.line.trim_ascii())
             ));
         }
         Ok(())
     }
 
     fn fail<T>(&self, cause: String) -> Result<T> {
-        Err(InputError::on_line(self.place.number.max(1), cause))
+        Err(InputError::on_line(self.cursor.number.max(1), cause))
     }
 
     fn count(&mut self, node: &Node) -> Result<usize> {
@@ -67,14 +70,14 @@ impl<'a, 'b> Reader<'a, 'b> {
         items.iter().try_for_each(|item| match item {
             Item::Line(line) => self.line(line),
             Item::OneOf(choice, lines) => self.one_of(*choice, lines),
-            Item::Repeat(scope, body) => self.repeat(*scope, body),
+            Item::Repeat(block, body) => self.repeat(*block, body),
         })
     }
 
-    fn repeat(&mut self, scope: Scope, body: &[Item]) -> Result<()> {
-        let info = &self.state.model.scopes[scope];
+    fn repeat(&mut self, block: Block, body: &[Item]) -> Result<()> {
+        let info = &self.state.model.blocks[block];
         let count = if info.length.is_some() { usize::MAX } else { self.count(&info.count)? };
-        let rows = self.state.open_group(scope, count);
+        let rows = self.state.open_group(block, count);
         for row in rows.clone() {
             if let Some(length) = info.length
                 && self.takes_end(info.until.as_deref())?
@@ -84,32 +87,32 @@ impl<'a, 'b> Reader<'a, 'b> {
                         .fail("a block that repeats until its end needs at least one row".into());
                 }
                 let table = &mut self.state.table;
-                table.groups[scope].last_mut().into_iter().for_each(|it| it.rows.end = row);
+                table.groups[block].last_mut().into_iter().for_each(|it| it.rows.end = row);
                 table.values[length].push((row - rows.start).into());
                 break;
             }
-            self.state.begin_row(scope, row);
-            let before = self.place.number;
+            self.state.begin_row(block, row);
+            let before = self.cursor.number;
             self.items(body)?;
-            self.empty_rows += usize::from(self.place.number == before);
+            self.empty_rows += usize::from(self.cursor.number == before);
             if self.empty_rows > MAX_EMPTY_ROWS {
                 let most = counted(MAX_EMPTY_ROWS as u64, "row");
                 return self.fail(format!("an input may have {most} with no words"));
             }
         }
-        self.state.close_group(scope);
+        self.state.close_group(block);
         Ok(())
     }
 
     /// Whether a `repeat` without a count ends here. If its last line is `until`, this reads that line.
     fn takes_end(&mut self, until: Option<&str>) -> Result<bool> {
-        let mut ahead = self.place;
+        let mut ahead = self.cursor;
         let has_line = ahead.next_full_line();
         let Some(until) = until else { return Ok(!has_line) };
         if has_line && !ahead.line.split_ascii_whitespace().eq(until.split(' ')) {
             return Ok(false);
         }
-        self.place = ahead;
+        self.cursor = ahead;
         self.clean.iter_mut().for_each(|it| *it += &format!("{until}\n"));
         if has_line {
             Ok(true)
@@ -118,11 +121,11 @@ impl<'a, 'b> Reader<'a, 'b> {
         }
     }
 
-    fn one_of(&mut self, choice: Slot, lines: &[Line]) -> Result<()> {
-        let scope = self.state.model.slots[choice].scope;
+    fn one_of(&mut self, choice: Var, lines: &[Line]) -> Result<()> {
+        let block = self.state.model.vars[choice].block;
         let (model, start, cleaned) =
-            (self.state.model, self.place, self.clean.as_ref().map_or(0, String::len));
-        let (mut ahead, mut error) = (self.place, None);
+            (self.state.model, self.cursor, self.clean.as_ref().map_or(0, String::len));
+        let (mut ahead, mut error) = (self.cursor, None);
         if !ahead.next_full_line() {
             return self.fail("the input ends before a line of `one of`".into());
         }
@@ -134,14 +137,14 @@ impl<'a, 'b> Reader<'a, 'b> {
                 return result;
             }
             error = error.or(result.err());
-            let slots = lines.iter().fold(bit(choice), |all, line| all | line.slots);
-            let lists = members(slots).fold(0, |all, slot| all | bit(model.slots[slot].scope))
-                & !bit(scope);
-            self.state.take_back(scope, slots, lists);
-            self.place = start;
+            let vars = lines.iter().fold(bit(choice), |all, line| all | line.vars);
+            let lists =
+                members(vars).fold(0, |all, var| all | bit(model.vars[var].block)) & !bit(block);
+            self.state.take_back(block, vars, lists);
+            self.cursor = start;
             self.clean.iter_mut().for_each(|it| it.truncate(cleaned));
         }
-        self.place = ahead;
+        self.cursor = ahead;
         let line = shortened(ahead.line.trim_ascii());
         error.map_or_else(|| self.fail(format!("{line:?} fits no line of `one of`")), Err)
     }
@@ -160,15 +163,15 @@ impl<'a, 'b> Reader<'a, 'b> {
                             .fail(format!("expected {literal:?}, not {:?}", shortened(word)));
                     }
                 }
-                Field::Single(slot) if self.state.model.slots[*slot].is_text => {
-                    self.text(*slot, at + 1 == line.fields.len())?
+                Field::Single(var) if self.state.model.vars[*var].is_text => {
+                    self.text(*var, at + 1 == line.fields.len())?
                 }
-                Field::Single(slot) => self.number(*slot)?,
-                Field::List(scope) => self.list(*scope, line.fields.len() - at - 1)?,
+                Field::Single(var) => self.number(*var)?,
+                Field::List(block) => self.list(*block, line.fields.len() - at - 1)?,
             }
         }
         if !self.is_before_line
-            && let Some(word) = self.place.word()
+            && let Some(word) = self.cursor.word()
         {
             return self.fail(format!(
                 "the line goes on with {:?} after all that the format gives it",
@@ -179,27 +182,27 @@ impl<'a, 'b> Reader<'a, 'b> {
         Ok(())
     }
 
-    /// Takes the next line if it is blank and such lines count.
+    /// Reads the next line if it is blank and blank lines are significant.
     fn takes_blank_line(&mut self) -> bool {
-        let mut ahead = self.place;
+        let mut ahead = self.cursor;
         ahead.next_line();
         let is_taken =
             self.is_before_line && self.heeds_blank_lines && ahead.line.trim_ascii().is_empty();
         if is_taken {
-            (self.place, self.is_before_line) = (ahead, false);
+            (self.cursor, self.is_before_line) = (ahead, false);
         }
         is_taken
     }
 
     #[inline]
     fn begin_line(&mut self) -> bool {
-        !std::mem::take(&mut self.is_before_line) || self.place.next_full_line()
+        !std::mem::take(&mut self.is_before_line) || self.cursor.next_full_line()
     }
 
     #[inline]
     fn word(&mut self, what: impl FnOnce() -> String) -> Result<&'b str> {
         let has_line = self.begin_line();
-        let Some(word) = self.place.word() else {
+        let Some(word) = self.cursor.word() else {
             let unit = if has_line { "line" } else { "input" };
             return self.fail(format!("the {unit} ends before {}", what()));
         };
@@ -217,10 +220,10 @@ impl<'a, 'b> Reader<'a, 'b> {
         }
     }
 
-    fn slot_word(&mut self, slot: Slot) -> Result<&'b str> {
-        let info = &self.state.model.slots[slot];
+    fn var_word(&mut self, var: Var) -> Result<&'b str> {
+        let info = &self.state.model.vars[var];
         let (is_list, (position, count)) =
-            (self.state.model.scopes[info.scope].is_list, self.state.position(info.scope));
+            (self.state.model.blocks[info.block].is_list, self.state.position(info.block));
         self.word(|| {
             if is_list {
                 format!("element {} of the {count} of {}", position + 1, info.name)
@@ -231,35 +234,35 @@ impl<'a, 'b> Reader<'a, 'b> {
     }
 
     #[inline]
-    fn push(&mut self, slot: Slot, value: Value) {
-        let values = &mut self.state.table.values[slot];
+    fn push(&mut self, var: Var, value: Value) {
+        let values = &mut self.state.table.values[var];
         if let Some((_, _, line)) =
-            self.sought.as_mut().filter(|it| (it.0, it.1) == (slot, values.len()))
+            self.sought.as_mut().filter(|it| (it.0, it.1) == (var, values.len()))
         {
-            *line = self.place.number;
+            *line = self.cursor.number;
         }
         values.push(value);
     }
 
     #[inline]
-    fn number(&mut self, slot: Slot) -> Result<()> {
-        let is_quick = self.clean.is_none() && self.state.model.slots[slot].places.0 == 0;
+    fn number(&mut self, var: Var) -> Result<()> {
+        let is_quick = self.clean.is_none() && self.state.model.vars[var].places.0 == 0;
         if is_quick && self.is_before_line {
-            self.is_before_line = !self.place.next_full_line();
+            self.is_before_line = !self.cursor.next_full_line();
         }
-        let Some(value) = is_quick.then(|| self.place.integer()).flatten() else {
-            return self.any_number(slot);
+        let Some(value) = is_quick.then(|| self.cursor.integer()).flatten() else {
+            return self.any_number(var);
         };
-        self.push(slot, Value::Number(Number::Int(value)));
+        self.push(var, Value::Number(Number::Int(value)));
         Ok(())
     }
 
-    fn any_number(&mut self, slot: Slot) -> Result<()> {
-        let (info, word) = (&self.state.model.slots[slot], self.slot_word(slot)?);
+    fn any_number(&mut self, var: Var) -> Result<()> {
+        let (info, word) = (&self.state.model.vars[var], self.var_word(var)?);
         let (least, most) = info.places;
         match Number::read(word) {
             Some((number, places)) if least <= places && most.is_none_or(|most| places <= most) => {
-                self.push(slot, Value::Number(number));
+                self.push(var, Value::Number(number));
                 Ok(())
             }
             _ => {
@@ -278,8 +281,8 @@ impl<'a, 'b> Reader<'a, 'b> {
         }
     }
 
-    fn text(&mut self, slot: Slot, is_last: bool) -> Result<()> {
-        let (model, info) = (self.state.model, &self.state.model.slots[slot]);
+    fn text(&mut self, var: Var, is_last: bool) -> Result<()> {
+        let (model, info) = (self.state.model, &self.state.model.vars[var]);
         let mut rules = Vec::new();
         for rule in &info.patterns {
             if self.state.meets(rule.condition.as_ref()) {
@@ -291,17 +294,17 @@ impl<'a, 'b> Reader<'a, 'b> {
             rules.iter().find(|(rule, counts)| !rule.pattern.matches(letters, counts))
         };
         let fits = |word: &str| broken(&Vec::from_iter(word.chars())).is_none();
-        let is_over = !self.is_before_line && self.place.line.trim_ascii().is_empty();
+        let is_over = !self.is_before_line && self.cursor.line.trim_ascii().is_empty();
         let is_always_empty = rules
             .iter()
             .any(|(rule, counts)| rule.pattern.fixed_by().is_some_and(|it| counts[it] == 0));
-        let mut ahead = self.place;
+        let mut ahead = self.cursor;
         let is_spaces = self.is_before_line
             && ahead.next_line()
             && !ahead.line.is_empty()
             && ahead.line.trim_ascii().is_empty();
         let word = if is_spaces && info.is_rest_of_line() && fits(ahead.line) {
-            (self.place, self.is_before_line) = (Place { line: "", ..ahead }, false);
+            (self.cursor, self.is_before_line) = (Cursor { line: "", ..ahead }, false);
             self.note_word(ahead.line);
             ahead.line
         } else if is_always_empty || (is_last && fits("") && (self.takes_blank_line() || is_over)) {
@@ -311,14 +314,14 @@ impl<'a, 'b> Reader<'a, 'b> {
             if !self.begin_line() {
                 return self.fail(format!("the input ends before {}", info.name));
             }
-            let rest = std::mem::take(&mut self.place.line);
+            let rest = std::mem::take(&mut self.cursor.line);
             let rest = if is_first { rest } else { rest.strip_prefix(' ').unwrap_or(rest) };
             let fitting = [rest, rest.trim_ascii_end()].into_iter().find(|it| fits(it));
             let word = fitting.unwrap_or(rest.trim_ascii());
             self.note_word(word);
             word
         } else {
-            self.slot_word(slot)?
+            self.var_word(var)?
         };
         let letters: Vec<_> = word.chars().collect();
         if let Some((rule, _)) = broken(&letters) {
@@ -326,42 +329,42 @@ impl<'a, 'b> Reader<'a, 'b> {
             let (word, rule) = (shortened(word), &model.rules[rule.rule].0);
             return self.fail(format!("{word:?}, of {length}, breaks `{rule}`"));
         }
-        self.push(slot, Value::word(letters));
+        self.push(var, Value::word(letters));
         Ok(())
     }
 
-    /// `later` single words follow the list on its line.
-    fn list(&mut self, scope: Scope, later: usize) -> Result<()> {
-        let (model, info) = (self.state.model, &self.state.model.scopes[scope]);
+    /// Reads a list, which is followed on its line by `later` single words.
+    fn list(&mut self, block: Block, later: usize) -> Result<()> {
+        let (model, info) = (self.state.model, &self.state.model.blocks[block]);
         let count = match info.length {
             Some(length) => {
                 let is_empty = later == 0 && self.takes_blank_line();
-                let line = if is_empty || !self.begin_line() { "" } else { self.place.line };
+                let line = if is_empty || !self.begin_line() { "" } else { self.cursor.line };
                 let words = line.split_ascii_whitespace().count();
-                let count = words.saturating_sub(later).div_ceil(info.slots.len());
+                let count = words.saturating_sub(later).div_ceil(info.vars.len());
                 self.push(length, Value::Number(count.into()));
                 count
             }
             None => self.count(&info.count)?,
         };
-        for row in self.state.open_group(scope, count) {
-            self.state.begin_row(scope, row);
-            for &slot in &info.slots {
-                if model.slots[slot].is_text { self.text(slot, false) } else { self.number(slot) }?;
+        for row in self.state.open_group(block, count) {
+            self.state.begin_row(block, row);
+            for &var in &info.vars {
+                if model.vars[var].is_text { self.text(var, false) } else { self.number(var) }?;
             }
         }
-        self.state.close_group(scope);
+        self.state.close_group(block);
         Ok(())
     }
 }
 
-/// Whether a line's literals and number of words fit a text, as far as that shows without reading its counts.
+/// Whether a text can be this line, judging only by the line's literals and number of words.
 pub fn may_fit(model: &Model, line: &Line, text: &str) -> bool {
     let mut words = text.split_ascii_whitespace();
     for field in &line.fields {
         match (field, words.next()) {
             (Field::List(_), _) => return true,
-            (Field::Single(slot), Some(_)) if model.slots[*slot].is_rest_of_line() => return true,
+            (Field::Single(var), Some(_)) if model.vars[*var].is_rest_of_line() => return true,
             (Field::Literal(literal), Some(word)) if word == literal => {}
             (Field::Single(_), Some(_)) => {}
             _ => return false,

@@ -23,7 +23,7 @@ impl Sort {
 }
 
 impl Number {
-    /// Miller and Rabin's test. With these bases it is exact below 3·10^24.
+    /// The Miller-Rabin test. With these bases it is exact below 3·10^24.
     pub fn is_prime(&self) -> bool {
         const BASES: [i64; 13] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41];
         if !self.is_integer() || *self < Int(2) {

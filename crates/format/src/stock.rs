@@ -1,4 +1,4 @@
-//! What is left of a name's values for another that `is taken from` it.
+//! Tracks which values are still available under a rule such as `x is taken from A`.
 
 use crate::model::Taking;
 use crate::state::State;
@@ -8,20 +8,20 @@ use std::collections::BTreeMap;
 #[derive(Clone, Default)]
 pub struct Stock {
     left: BTreeMap<Value, usize>,
-    /// How many rows of the holder, and of the taker, are accounted for.
+    /// How many rows of `A` (the holder) and of `x` (the taker) have been counted.
     done: [usize; 2],
 }
 
 impl Stock {
-    /// Accounts for all that comes before the taker's current row.
+    /// Counts all values that come before the taker's current row.
     pub fn update(&mut self, state: &State<'_>, taking: &Taking) {
         let (model, within) = (state.model, taking.within);
-        let scope_of = |slot: usize| model.slots[slot].scope;
-        let row = state.rows[scope_of(taking.taker)];
-        for (side, slot) in [taking.holder, taking.taker].into_iter().enumerate() {
-            let rows = state.table.rows_within(model, scope_of(slot), within, state.rows[within]);
-            let end = if scope_of(slot) == scope_of(taking.taker) { row } else { rows.end };
-            let new = state.table.values[slot].get(rows.start + self.done[side]..end);
+        let block_of = |var: usize| model.vars[var].block;
+        let row = state.rows[block_of(taking.taker)];
+        for (side, var) in [taking.holder, taking.taker].into_iter().enumerate() {
+            let rows = state.table.rows_within(model, block_of(var), within, state.rows[within]);
+            let end = if block_of(var) == block_of(taking.taker) { row } else { rows.end };
+            let new = state.table.values[var].get(rows.start + self.done[side]..end);
             for value in new.into_iter().flatten() {
                 self.done[side] += 1;
                 match (side, self.left.get_mut(value)) {
@@ -34,7 +34,8 @@ impl Stock {
         }
     }
 
-    /// The wish if that is left, or else a neighbour of it.
+    /// The value `wish` if it is still available, or else the next available value above it, or
+    /// else the greatest.
     pub fn nearest(&self, wish: &Value) -> Option<&Value> {
         self.left.range(wish..).next().or(self.left.last_key_value()).map(|it| it.0)
     }

@@ -1,7 +1,8 @@
-//! Inputs with punctuation, such as `nums = [1,2], k = 3`.
+//! Supports inputs with punctuation, such as `nums = [1,2], k = 3`.
 //!
-//! A template turns such an input into its *plain* form and back. The plain form has the same words
-//! without the punctuation, and each list's length on a line before the list. The layout describes that.
+//! A template converts such an input to its *plain* form and back. The plain form has the same
+//! words without the punctuation, and each list's length on a line before the list. A format's
+//! layout describes the plain form.
 
 use crate::syntax::{At, Result};
 use std::str::SplitAsciiWhitespace;
@@ -13,14 +14,14 @@ const MAX_NESTING: usize = 8;
 pub enum Piece {
     Literal(char),
     Word,
-    /// One element, and the text between two. Square brackets stand around them all.
+    /// A list in square brackets: the pieces of one element, and the separator between elements.
     List(Vec<Piece>, String),
 }
 
 #[derive(Debug)]
 pub struct Template(Vec<Piece>);
 
-/// Parses up to a closing bracket that is not its own.
+/// Parses pieces up to the end of the text, or up to a `]` that closes an enclosing list.
 fn parse(rest: &mut &str, depth: usize, at: At) -> Result<Vec<Piece>> {
     let (mut pieces, is_in_name) = (Vec::new(), |it: char| it.is_alphanumeric());
     while let Some(letter) = rest.chars().next().filter(|&it| it != ']') {
@@ -59,7 +60,7 @@ fn bracketed(mut inside: Vec<Piece>, at: At) -> Result<Vec<Piece>> {
 }
 
 impl Template {
-    /// `None` if there are no lines.
+    /// Parses the `written as` lines. `None` if there are none.
     pub fn new(lines: &[(String, At)]) -> Result<Option<Self>> {
         let mut pieces = Vec::new();
         for (line, at) in lines {
@@ -73,7 +74,7 @@ impl Template {
         Ok((!lines.is_empty()).then_some(Self(pieces)))
     }
 
-    /// Spaces and line breaks around the punctuation do not matter.
+    /// The plain form of an input. Spaces and line breaks around the punctuation are ignored.
     pub fn plain(&self, input: &str) -> std::result::Result<String, InputError> {
         let (mut rest, mut plain) = (input, String::new());
         let read = read(&self.0, &mut rest, &mut plain);
@@ -85,7 +86,7 @@ impl Template {
         })
     }
 
-    /// `None` if the words of the plain form do not fill the template.
+    /// The input that has this plain form. `None` if its words do not fill the template.
     pub fn written(&self, plain: &str) -> Option<String> {
         let (mut words, mut input) = (plain.split_ascii_whitespace(), String::new());
         write(&self.0, &mut words, &mut input)?;
@@ -105,7 +106,7 @@ fn skip(rest: &mut &str, text: &str) -> bool {
     rest.strip_prefix(text.trim()).map(|after| *rest = after).is_some()
 }
 
-/// An error says what was expected.
+/// Appends the plain form of `pieces` to `plain`. An error says what was expected.
 fn read(pieces: &[Piece], rest: &mut &str, plain: &mut String) -> std::result::Result<(), String> {
     let expect =
         |rest: &mut &str, text: &str| skip(rest, text).then_some(()).ok_or(format!("{text:?}"));

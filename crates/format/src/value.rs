@@ -1,4 +1,4 @@
-//! What one word of an input holds.
+//! The value of one word of an input: a number or a text.
 
 use crate::number::Number;
 use std::fmt;
@@ -7,7 +7,7 @@ use std::sync::Arc;
 /// A word of one letter is always a `Letter`, which needs no allocation.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Value {
-    /// The name belongs to a kind of line that this row does not have.
+    /// The variable belongs to a line of a `one of` that this row did not choose.
     Absent,
     Number(Number),
     Letter(char),
@@ -44,7 +44,7 @@ impl Value {
         (self.number(), self.letters()).cmp(&(other.number(), other.letters()))
     }
 
-    /// One more than its greatest digit, where letters are the digits from 10 on.
+    /// The least base in which the value is a valid numeral. Letters are the digits from 10 on.
     pub fn least_base(&self) -> usize {
         let spelling = self.number().map(Number::to_string).unwrap_or_default();
         let letters = spelling.chars().chain(self.letters().iter().copied());
@@ -89,7 +89,7 @@ impl fmt::Display for Value {
     }
 }
 
-/// The start of a word, for a message.
+/// The first 40 letters of a word, for an error message.
 pub fn shortened(word: &str) -> String {
     word.char_indices().nth(40).map_or(word.into(), |(end, _)| format!("{}...", &word[..end]))
 }

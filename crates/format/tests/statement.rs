@@ -10,7 +10,7 @@ fn checked(statement: &str, samples: &[&str]) -> Translation {
 /// The lines before the first empty one.
 fn layout(statement: &str, samples: &[&str]) -> String {
     let text = checked(statement, samples).text;
-    assert!(Format::parse_draft(&text).is_ok(), "{text}");
+    assert!(Format::parse_unbounded(&text).is_ok(), "{text}");
     text.split("\n\n").next().unwrap().to_owned()
 }
 
@@ -271,7 +271,9 @@ fn a_statement_that_is_cut_anywhere_gives_a_draft_or_says_why_not() {
     for (at, _) in statement.char_indices() {
         for part in [&statement[..at], &statement[at..]] {
             let translation = checked(part, &["1 2\n.#\n"]);
-            assert!(Format::parse_draft(&translation.text).is_ok() || translation.unread_lines > 0);
+            assert!(
+                Format::parse_unbounded(&translation.text).is_ok() || translation.unread_lines > 0
+            );
         }
     }
 }

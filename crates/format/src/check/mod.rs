@@ -1,11 +1,11 @@
-//! Checks the rules on a whole input.
+//! Checks that an input, once it has been read or generated in full, meets the format's rules.
 
 pub mod polygon;
 mod properties;
 
 use crate::evaluate::Estimate;
 use crate::interval::Interval;
-use crate::model::{Constraint, Index, Kind, Mask, Node, ROOT, Slot, bit, last, members};
+use crate::model::{Constraint, Index, Kind, Mask, Node, ROOT, Var, bit, last, members};
 use crate::state::{ANY_ROW, State};
 use crate::value::Value;
 use itertools::Itertools;
@@ -16,8 +16,8 @@ pub struct Breach {
     pub rule: usize,
     /// What is wrong, such as the values of the rule's names.
     pub detail: String,
-    /// A slot and a row that show where.
-    pub place: Option<(Slot, usize)>,
+    /// The variable and the row at which the rule is broken, from which the line is found.
+    pub place: Option<(Var, usize)>,
 }
 
 pub struct Checker<'a, 'b> {
@@ -26,17 +26,18 @@ pub struct Checker<'a, 'b> {
     steps: usize,
 }
 
-const TOO_MANY: &str = "it has too many combinations to check on an input of this size";
+const OUT_OF_STEPS: &str = "it has too many combinations to check on an input of this size";
 
 impl Breach {
-    /// Whether the check ran out of steps, so that the rule may well hold.
+    /// Whether the check only ran out of evaluations, so that the rule may still hold.
     pub fn is_undecided(&self) -> bool {
-        self.detail == TOO_MANY
+        self.detail == OUT_OF_STEPS
     }
 }
 
 impl<'a> State<'a> {
-    /// Gives up with a breach after so many evaluations, since a rule with two indices is quadratic.
+    /// Checks every rule. A rule with two indices takes quadratic time, so after `steps`
+    /// evaluations this gives up with a breach that [`Breach::is_undecided`].
     pub fn check(&mut self, steps: usize) -> Result<(), Breach> {
         let model = self.model;
         (self.open, self.focus) = (0, None);
@@ -48,21 +49,22 @@ impl<'a> State<'a> {
         model.takings.iter().try_for_each(|taking| checker.taking(taking))
     }
 
-    /// The values that an index must try to meet all elements that exist. The earlier indices have theirs.
+    /// The values that index `number` of a constraint must take to visit every element. The
+    /// constraint's earlier indices must already be set.
     pub fn index_range(&mut self, index: &Index, number: usize) -> Range<i64> {
         let (model, parts) = (self.model, index.user.kind.parts());
         let (first, count) = match &index.user.kind {
-            Kind::Element(slot, indices) => {
-                let scope =
-                    model.dimensions(*slot, indices.len()).nth(index.dimension).unwrap_or(ROOT);
+            Kind::Element(var, indices) => {
+                let block =
+                    model.dimensions(*var, indices.len()).nth(index.dimension).unwrap_or(ROOT);
                 let outer = match index.dimension {
-                    0 => Some(self.row(model.scopes[scope].parent)),
-                    dimension => self.element_row(*slot, &indices[..dimension], indices.len()).ok(),
+                    0 => Some(self.row(model.blocks[block].parent)),
+                    dimension => self.element_row(*var, &indices[..dimension], indices.len()).ok(),
                 };
                 let count = outer
-                    .and_then(|row| self.table.groups[scope].get(row))
+                    .and_then(|row| self.table.groups[block].get(row))
                     .map_or(0, |it| it.rows.len());
-                (self.interval(&model.scopes[scope].first).low.int().unwrap_or(0), count)
+                (self.interval(&model.blocks[block].first).low.int().unwrap_or(0), count)
             }
             _ => (1, self.evaluate(&parts[0]).exact().map_or(0, |word| word.letters().len())),
         };
@@ -77,46 +79,47 @@ impl<'a> State<'a> {
 }
 
 impl<'a> Checker<'a, '_> {
-    /// Calls `each` at every combination of rows of these scopes.
+    /// Calls `each` at every combination of rows of these blocks.
     fn for_rows(
         &mut self,
-        scopes: Mask,
+        blocks: Mask,
         each: &mut dyn FnMut(&mut Self) -> Result<(), Breach>,
     ) -> Result<(), Breach> {
-        let Some(scope) = members(scopes & !bit(ROOT)).next() else { return each(self) };
-        for row in self.state.group(scope).map_or(0..0, |it| it.rows.clone()) {
-            self.state.rows[scope] = row;
-            self.for_rows(scopes & !bit(scope), each)?;
+        let Some(block) = members(blocks & !bit(ROOT)).next() else { return each(self) };
+        for row in self.state.group(block).map_or(0..0, |it| it.rows.clone()) {
+            self.state.rows[block] = row;
+            self.for_rows(blocks & !bit(block), each)?;
         }
-        self.state.rows[scope] = ANY_ROW;
+        self.state.rows[block] = ANY_ROW;
         Ok(())
     }
 
     fn constraint(&mut self, constraint: &Constraint) -> Result<(), Breach> {
         let (model, node) = (self.state.model, &constraint.node);
         self.state.indices = vec![None; constraint.indices.len()];
-        // Most rules bound all values of a group alike, and those need no evaluation for each row.
-        let scope = last(node.scopes);
+        // Most rules, such as `A <= N`, give one bound for a whole list. That bound is evaluated
+        // once, and not for each row.
+        let block = last(node.blocks);
         let is_steady =
-            |bound: &Node| bound.scopes & bit(scope) == 0 && model.is_chain(node.scopes);
+            |bound: &Node| bound.blocks & bit(block) == 0 && model.is_chain(node.blocks);
         let mut own =
-            members(node.slots).filter(|&it| model.slots[it].scope == scope && scope != ROOT);
+            members(node.vars).filter(|&it| model.vars[it].block == block && block != ROOT);
         let bound_on =
-            |slot| Some((slot, constraint.as_bound_on(slot).filter(|it| is_steady(&it.1))?));
-        let Some((slot, (comparison, bound))) = own.find_map(bound_on) else {
-            return self.for_rows(node.scopes, &mut |checker| checker.for_indices(constraint, 0));
+            |var| Some((var, constraint.as_bound_on(var).filter(|it| is_steady(&it.1))?));
+        let Some((var, (comparison, bound))) = own.find_map(bound_on) else {
+            return self.for_rows(node.blocks, &mut |checker| checker.for_indices(constraint, 0));
         };
-        self.for_rows(node.scopes & !bit(scope), &mut |checker| {
-            let rows = checker.state.group(scope).map_or(0..0, |it| it.rows.clone());
+        self.for_rows(node.blocks & !bit(block), &mut |checker| {
+            let rows = checker.state.group(block).map_or(0..0, |it| it.rows.clone());
             let bound = checker.state.evaluate(&bound);
             let holds = |value: &Value| match &bound {
                 _ if *value == Value::Absent => true,
                 Estimate::Exact(bound) => comparison.holds(value.cmp(bound)),
                 other => *other == Estimate::Absent,
             };
-            let values = &checker.state.table.values[slot][rows.clone()];
+            let values = &checker.state.table.values[var][rows.clone()];
             let Some(offset) = values.iter().position(|it| !holds(it)) else { return Ok(()) };
-            checker.state.rows[scope] = rows.start + offset;
+            checker.state.rows[block] = rows.start + offset;
             Err(checker.breach(constraint))
         })
     }
@@ -135,27 +138,27 @@ impl<'a> Checker<'a, '_> {
 
     #[inline]
     fn step(&mut self, rule: usize) -> Result<(), Breach> {
-        let undecided = || Breach { rule, detail: TOO_MANY.into(), place: None };
+        let undecided = || Breach { rule, detail: OUT_OF_STEPS.into(), place: None };
         self.steps = self.steps.checked_sub(1).ok_or_else(undecided)?;
         Ok(())
     }
 
-    /// Says what the constraint's names hold in the current rows.
+    /// Describes a broken constraint by the values that its variables have in the current rows.
     fn breach(&mut self, constraint: &Constraint) -> Breach {
         let (model, mut facts, mut place) = (self.state.model, Vec::new(), None);
         let mut nodes = vec![&constraint.node];
         while let Some(node) = nodes.pop() {
-            let name = |slot: Slot| model.slots[slot].name.clone();
-            let current = |slot: Slot| Some((slot, self.state.rows[model.slots[slot].scope]));
+            let name = |var: Var| model.vars[var].name.clone();
+            let current = |var: Var| Some((var, self.state.rows[model.vars[var].block]));
             let (what, at) = match &node.kind {
-                Kind::Slot(slot) => (name(*slot), current(*slot)),
-                Kind::Element(slot, indices) => {
-                    let row = self.state.element_row(*slot, indices, indices.len()).ok();
+                Kind::Var(var) => (name(*var), current(*var)),
+                Kind::Element(var, indices) => {
+                    let row = self.state.element_row(*var, indices, indices.len()).ok();
                     let mut shown = indices.iter().map(|it| self.state.interval(it).low);
-                    (format!("{}[{}]", name(*slot), shown.join("][")), row.map(|row| (*slot, row)))
+                    (format!("{}[{}]", name(*var), shown.join("][")), row.map(|row| (*var, row)))
                 }
-                Kind::Length(word) if word.slot().is_some() => {
-                    (model.measure_of(last(word.slots)), current(last(word.slots)))
+                Kind::Length(word) if word.var().is_some() => {
+                    (model.measure_of(last(word.vars)), current(last(word.vars)))
                 }
                 Kind::Fold(fold) => (format!("the {}", fold.operator.name_of_fold()), None),
                 kind => {

@@ -13,7 +13,7 @@ pub fn turn(a: &Point, b: &Point, c: &Point) -> i64 {
     cross(a, b, c).sign()
 }
 
-/// Whether two segments have a point in common. Each has its lesser end first.
+/// Whether two segments have a point in common. Each segment must list its smaller end first.
 fn meet([a, b]: [&Point; 2], [c, d]: [&Point; 2]) -> bool {
     let turns = [turn(a, b, c), turn(a, b, d), turn(c, d, a), turn(c, d, b)];
     if turns == [0; 4] {
@@ -23,7 +23,8 @@ fn meet([a, b]: [&Point; 2], [c, d]: [&Point; 2]) -> bool {
     }
 }
 
-/// What keeps these distinct points from being such a polygon, in counter-clockwise order.
+/// Why these distinct points are not a simple (or convex) polygon in counter-clockwise order.
+/// `None` if they are one.
 pub fn flaw(points: &[Point], is_convex: bool, steps: &mut usize) -> Option<&'static str> {
     let count = points.len();
     if count < 3 {
@@ -48,7 +49,7 @@ pub fn flaw(points: &[Point], is_convex: bool, steps: &mut usize) -> Option<&'st
     order.sort_by_key(|&at| side(at)[0]);
     for at in order {
         active.retain(|&other| side(other)[1] >= side(at)[0]);
-        let Some(left) = steps.checked_sub(active.len()) else { return Some(super::TOO_MANY) };
+        let Some(left) = steps.checked_sub(active.len()) else { return Some(super::OUT_OF_STEPS) };
         *steps = left;
         let are_apart = |other: usize| ![1, count - 1].contains(&at.abs_diff(other));
         if active.iter().any(|&other| are_apart(other) && meet(side(at), side(other))) {

@@ -1,4 +1,4 @@
-//! Checks what must hold for the rows of a group together.
+//! Checks the properties that several rows have together, such as `sorted`, `distinct` and `tree`.
 
 use super::{Breach, Checker, polygon};
 use crate::edits::graph::{Sets, is_acyclic};
@@ -11,30 +11,30 @@ use crate::value::Value;
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
-const FIRST_ROWS: usize = 4096;
+const ROWS_CHECKED_FIRST: usize = 4096;
 
-/// Why a group lacks a property, and at which of its rows that shows.
+/// Why a group of rows lacks a property, and the row that shows it, if one does.
 type Flaw = (String, Option<usize>);
 
 impl Checker<'_, '_> {
     pub(super) fn property(&mut self, property: &Property) -> Result<(), Breach> {
         let model = self.state.model;
-        self.for_rows(model.scopes[property.within].path, &mut |checker| {
-            let is_absent = checker.state.group(property.scope).is_some_and(|it| it.is_absent);
+        self.for_rows(model.blocks[property.within].path, &mut |checker| {
+            let is_absent = checker.state.group(property.block).is_some_and(|it| it.is_absent);
             if is_absent || !checker.state.meets(property.condition.as_ref()) {
                 return Ok(());
             }
             let bounds = property.bounds.as_ref().map(|it| checker.bounds(it));
             let (state, within) = (&checker.state, property.within);
-            let rows = state.table.rows_within(model, property.scope, within, state.rows[within]);
-            let is_plain = |&slot: &usize| {
-                model.slots[slot].scope == property.scope && !model.slots[slot].is_optional
+            let rows = state.table.rows_within(model, property.block, within, state.rows[within]);
+            let is_plain = |&var: &usize| {
+                model.vars[var].block == property.block && !model.vars[var].is_optional
             };
-            let are_columns = !property.slots.is_empty() && property.slots.iter().all(is_plain);
+            let are_columns = !property.vars.is_empty() && property.vars.iter().all(is_plain);
             let gathered = if are_columns { Vec::new() } else { checker.gather(property)? };
-            let stored = |&slot: &usize| &checker.state.table.values[slot][rows.clone()];
+            let stored = |&var: &usize| &checker.state.table.values[var][rows.clone()];
             let columns: Vec<_> = match are_columns {
-                true => property.slots.iter().map(stored).collect(),
+                true => property.vars.iter().map(stored).collect(),
                 false => gathered.iter().map(Vec::as_slice).collect(),
             };
             let Some((detail, row)) = flaw(property.joint, &columns, bounds, &mut checker.steps)
@@ -42,18 +42,18 @@ impl Checker<'_, '_> {
                 return Ok(());
             };
             let row = rows.start + row.filter(|_| are_columns).unwrap_or(0);
-            let place = members(property.subjects[0].slots).last().map(|slot| (slot, row));
+            let place = members(property.subjects[0].vars).last().map(|var| (var, row));
             Err(Breach { rule: property.rule, detail, place })
         })
     }
 
     pub(super) fn taking(&mut self, taking: &Taking) -> Result<(), Breach> {
         let model = self.state.model;
-        let (around, taker) = (model.scopes[taking.within].path, &model.slots[taking.taker]);
+        let (around, taker) = (model.blocks[taking.within].path, &model.vars[taking.taker]);
         self.for_rows(around, &mut |checker| {
             let mut stock = Stock::default();
-            checker.for_rows(model.scopes[taker.scope].path & !around, &mut |checker| {
-                let row = checker.state.rows[taker.scope];
+            checker.for_rows(model.blocks[taker.block].path & !around, &mut |checker| {
+                let row = checker.state.rows[taker.block];
                 let value = &checker.state.table.values[taking.taker][row];
                 stock.update(checker.state, taking);
                 if *value == Value::Absent || stock.nearest(value) == Some(value) {
@@ -65,11 +65,11 @@ impl Checker<'_, '_> {
         })
     }
 
-    /// The values of the subjects, in the rows that have them all.
+    /// The values of each of the property's subjects, skipping the rows in which one is absent.
     fn gather(&mut self, property: &Property) -> Result<Vec<Vec<Value>>, Breach> {
-        let (scopes, mut columns) =
-            (&self.state.model.scopes, vec![Vec::new(); property.subjects.len()]);
-        let inner = scopes[property.scope].path & !scopes[property.within].path;
+        let (blocks, mut columns) =
+            (&self.state.model.blocks, vec![Vec::new(); property.subjects.len()]);
+        let inner = blocks[property.block].path & !blocks[property.within].path;
         self.for_rows(inner, &mut |checker| {
             let row: Option<Vec<_>> =
                 property.subjects.iter().map(|it| checker.state.evaluate(it).exact()).collect();
@@ -97,10 +97,10 @@ fn flaw(
         let at = order.tuple_windows().filter(|&(a, b)| row(a).eq(row(b))).map(|it| it.1).min()?;
         Some((format!("{} comes twice", shown(at)), Some(at)))
     };
-    // A list that repeats a value mostly does so early, and sorting all of it is slow.
+    // A repeated value usually occurs early in a list, and sorting the whole list is slow.
     let repeated = || {
-        repeated_among(count.min(FIRST_ROWS))
-            .or_else(|| (count > FIRST_ROWS).then(|| repeated_among(count))?)
+        repeated_among(count.min(ROWS_CHECKED_FIRST))
+            .or_else(|| (count > ROWS_CHECKED_FIRST).then(|| repeated_among(count))?)
     };
     match joint {
         Joint::Ordered(comparison) => {
@@ -133,7 +133,8 @@ fn flaw(
 
 fn graph_flaw(joint: Joint, ends: &[&[Value]], bounds: &Interval) -> Option<Flaw> {
     let (vertices, count) = (bounds.count(), ends[0].len());
-    // With far more vertices than edges, only those that occur get a number.
+    // If there are far more vertices than edges, only the vertices that occur are numbered, to save
+    // memory.
     let is_dense = vertices <= 4 * count + 4;
     let mut numbers = HashMap::<&Number, usize>::default();
     let mut vertex = |value| match (Value::number(value), &bounds.low) {

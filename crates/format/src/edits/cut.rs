@@ -1,6 +1,7 @@
 //! Cuts a large case down to the length that its failure needs.
 //!
-//! Every try at such a case costs a reading of it and two slow runs, so the tries here are few.
+//! Each attempt on such a case costs one parse and two slow runs, so these passes make few
+//! attempts.
 
 use crate::edits::edit::Ids;
 use crate::edits::editor::Target;
@@ -8,22 +9,24 @@ use crate::edits::passes::Passes;
 use std::ops::Range;
 use twinfall_core::shrink::ShrinkerExt;
 
-/// Only this many sizes and sequences are cut. The first ones are the outermost.
-const OUTERMOST: usize = 8;
-/// Many failures show in any part of a case, so these small shares of it are tried before halves.
-const SHARES: [usize; 2] = [1024, 32];
+/// Only the first few sizes and sequences are cut, which are the outermost ones.
+const MAX_TARGETS: usize = 8;
+/// Many failures show in any part of a case, so keeping 1/1024 and 1/32 of it is tried before
+/// halving.
+const KEPT_FRACTIONS: [usize; 2] = [1024, 32];
 
 const MODES: &[Ids] = &[Ids::ContractInOrder, Ids::Shift, Ids::Drop, Ids::Rank];
-/// One mode is enough where there are no ids to treat, and for a middle part, which is deleted only
-/// for the sake of rules about the ends.
+/// One way of treating ids is enough if the target has no ids. It is also enough for deleting a
+/// middle part, which is tried only because of rules about the two ends.
 const ONE_MODE: &[Ids] = &[Ids::Shift];
 
 fn modes(target: Target) -> &'static [Ids] {
     if matches!(target, Target::Size(_)) { MODES } else { ONE_MODE }
 }
 
-/// Narrows down the least size that `is_enough`, until the rest is one part in `parts`. It halves the
-/// ratio before the difference, so most tries are small and quick.
+/// Searches between `refused` and `enough` for the least size that `is_enough`, until the
+/// uncertainty is at most 1/`parts` of the size. It starts with geometric means, so most attempts
+/// are small and quick.
 pub fn bisect(
     mut refused: i64,
     mut enough: i64,
@@ -44,9 +47,9 @@ impl Passes<'_, '_> {
     /// One of the first few things that can be made shorter. A cut may renumber the later ones.
     fn target(&self, ordinal: usize) -> Option<Target> {
         let (editor, best) = (self.editor, (!self.shrinker.is_spent()).then(|| self.best())?);
-        let sizes = editor.sizes(&best).into_iter().map(Target::Size).take(OUTERMOST);
-        let sequences = best.free_sequences().map(Target::Sequence).take(OUTERMOST);
-        let texts = (0..best.len().min(OUTERMOST)).filter(|&it| editor.is_free_text(&best, it));
+        let sizes = editor.sizes(&best).into_iter().map(Target::Size).take(MAX_TARGETS);
+        let sequences = best.free_sequences().map(Target::Sequence).take(MAX_TARGETS);
+        let texts = (0..best.len().min(MAX_TARGETS)).filter(|&it| editor.is_free_text(&best, it));
         sizes.chain(sequences).chain(texts.map(Target::Text)).nth(ordinal)
     }
 
@@ -77,7 +80,7 @@ impl Passes<'_, '_> {
     /// Finds the exact length that a large failure needs, such as that of a short array.
     pub fn trim_ends(&mut self) {
         self.shrinker.start_pass("trim_ends");
-        for ordinal in 0..OUTERMOST {
+        for ordinal in 0..MAX_TARGETS {
             let Some(target) = self.is_large().then(|| self.target(ordinal)).flatten() else {
                 break;
             };
@@ -92,7 +95,7 @@ impl Passes<'_, '_> {
     /// Finds roughly the length that a failure needs, with as few failing runs as possible.
     pub fn bisect_lengths(&mut self, parts: i64) {
         self.shrinker.start_pass("bisect_lengths");
-        for ordinal in 0..OUTERMOST {
+        for ordinal in 0..MAX_TARGETS {
             let Some(target) = self.target(ordinal) else { break };
             let length = target.length(&self.best()) as i64;
             bisect(0, length, parts, |kept| self.keep_start(target, kept as usize));
@@ -103,7 +106,8 @@ impl Passes<'_, '_> {
         self.shrinker.start_pass("cut_huge");
         while self.wants_cut() {
             let bytes = self.shrinker.best_bytes();
-            // Counts go first, since a mere bound on ids is slow to cut and seldom gains as much.
+            // Counts are cut first. A size that only bounds ids is slow to cut, and seldom saves as
+            // many bytes.
             for is_count in [true, false] {
                 // One quick cut of any target is better than many halvings of the first.
                 self.for_each_target(is_count, Self::keep_little);
@@ -115,10 +119,11 @@ impl Passes<'_, '_> {
         }
     }
 
-    /// Cuts either the counts and the uncounted sequences, or the sizes that only bound ids.
+    /// Cuts the counts and the uncounted sequences if `is_count`, and otherwise the sizes that only
+    /// bound ids.
     fn for_each_target(&mut self, is_count: bool, cut: fn(&mut Self, Target)) {
         let editor = self.editor;
-        for ordinal in 0..OUTERMOST {
+        for ordinal in 0..MAX_TARGETS {
             let is_free = self.best().sequences.get(ordinal).is_some_and(|it| it.is_free);
             if is_count && is_free && self.wants_cut() {
                 cut(self, Target::Sequence(ordinal));
@@ -136,10 +141,12 @@ impl Passes<'_, '_> {
         self.shrinker.best().text.is_huge() && !self.shrinker.is_spent()
     }
 
-    /// Keeps only the start or, where a rule such as a grid's frame forbids that, both ends.
+    /// Tries to keep only a short start of the target. If a rule such as a grid's frame forbids
+    /// that, it keeps both ends.
     fn keep_little(&mut self, target: Target) {
         let length = target.length(&self.best());
-        for kept in SHARES.map(|share| length / share).into_iter().filter(|&kept| kept > 1) {
+        for kept in KEPT_FRACTIONS.map(|share| length / share).into_iter().filter(|&kept| kept > 1)
+        {
             let runs = [kept..length, kept / 2..length - kept / 2];
             if runs.into_iter().find_map(|run| self.try_cut(target, run)) == Some(true) {
                 break;

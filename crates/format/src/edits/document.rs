@@ -1,16 +1,17 @@
-//! A text that has been read with a layout.
+//! An input whose words are labelled with their variables and lists, so that the passes can edit
+//! it.
 
 use crate::edits::lexer::{Text, is_interrupted};
-use crate::model::Slot;
+use crate::model::Var;
 use std::ops::Range;
 use std::rc::Rc;
 
-/// Reads texts for the shrinking passes: a format, or mere lines and words.
+/// Parses texts for the shrinking passes, either by a format or as mere lines and words.
 pub trait Grammar {
-    /// The document may differ from the text in its numbers, but has as many words.
+    /// Numbers may be changed to meet the rules, but the document has as many words as the text.
     fn read(&self, text: Text) -> Option<Document>;
 
-    /// Whether it knows only lines and words.
+    /// Whether this grammar knows only lines and words.
     fn is_plain(&self) -> bool {
         false
     }
@@ -18,48 +19,48 @@ pub trait Grammar {
 
 pub struct Document {
     pub text: Rc<Text>,
-    /// The place of each word of `text`.
+    /// The variable and the sequence of each word of `text`.
     pub places: Vec<PackedPlace>,
     pub sequences: Vec<Sequence>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Place {
-    pub slot: Slot,
+    pub var: Var,
     /// The index of the innermost sequence that holds the word, and of its element there.
     pub within: Option<(usize, usize)>,
 }
 
-/// A [`Place`] in twelve bytes, since there is one for every word.
+/// A [`Place`] packed into twelve bytes, since every word of a huge input has one.
 #[derive(Clone, Copy)]
 pub struct PackedPlace {
-    slot: u32,
+    var: u32,
     /// One more than the index of the sequence, or 0 if there is none.
     sequence: u32,
     element: u32,
 }
 
 impl From<Place> for PackedPlace {
-    fn from(Place { slot, within }: Place) -> Self {
+    fn from(Place { var, within }: Place) -> Self {
         let (sequence, element) = within.map_or((0, 0), |it| (it.0 + 1, it.1));
-        Self { slot: slot as u32, sequence: sequence as u32, element: element as u32 }
+        Self { var: var as u32, sequence: sequence as u32, element: element as u32 }
     }
 }
 
-/// One list, or one run of a repeated block.
+/// One list, or all rows of one `repeat`.
 pub struct Sequence {
     /// The first word of each element, and then the end of the last.
     pub bounds: Vec<u32>,
     pub parent: Option<usize>,
     pub is_list: bool,
-    /// The words that decide its length.
+    /// The words that decide the sequence's length.
     pub ties: Vec<Tie>,
     /// Neither a word nor the layout fixes the length, so elements can be deleted freely.
     pub is_free: bool,
 }
 
-/// Links a sequence to the word that counts it. Element `i` belongs to number `i / scale + offset`
-/// of the things that the word counts.
+/// Links a sequence to a word that counts it. If the word counts things numbered from 0, element
+/// `i` of the sequence belongs to thing `i / scale + offset`.
 #[derive(Clone, Copy)]
 pub struct Tie {
     pub word: usize,
@@ -79,7 +80,8 @@ impl Sequence {
         self.bounds.len() - 1
     }
 
-    /// The first word of an element, or the end of the last for the one that would follow it.
+    /// The first word of an element. For the element just past the last one, this is the sequence's
+    /// end.
     pub fn start(&self, element: usize) -> usize {
         self.bounds[element] as usize
     }
@@ -96,17 +98,17 @@ impl Document {
     }
 
     pub fn place(&self, word: usize) -> Place {
-        let PackedPlace { slot, sequence, element } = self.places[word];
+        let PackedPlace { var, sequence, element } = self.places[word];
         let within = sequence.checked_sub(1).map(|it| (it as usize, element as usize));
-        Place { slot: slot as Slot, within }
+        Place { var: var as Var, within }
     }
 
     fn place_if_any(&self, word: usize) -> Option<Place> {
         (word < self.len()).then(|| self.place(word))
     }
 
-    /// The word of `other`'s slot and sequence that has the same position as `word` has in its own.
-    /// `None` unless the two are different sequences with the same parent and length.
+    /// For parallel lists: the word that has `other`'s variable and list, and `word`'s position.
+    /// `None` unless the two words are in different sequences with the same parent and length.
     fn beside(&self, word: usize, other: usize) -> Option<usize> {
         let ((own, element), (theirs, at)) =
             (self.place(word).within?, self.place_if_any(other)?.within?);
@@ -114,15 +116,14 @@ impl Document {
         let (own, theirs) = (&self.sequences[own], &self.sequences[theirs]);
         let is_parallel = is_apart && own.parent == theirs.parent && own.len() == theirs.len();
         let beside = is_parallel.then(|| theirs.start(element) + other - theirs.start(at))?;
-        (self.place_if_any(beside)?.slot == self.place(other).slot).then_some(beside)
+        (self.place_if_any(beside)?.var == self.place(other).var).then_some(beside)
     }
 
-    /// The word of the next slot that forms a pair with `word`, as the ends of an edge do. It
+    /// The word of the next variable that forms a pair with `word`, as the ends of an edge do. It
     /// either follows `word` or has the same position in the next list.
     pub fn mate(&self, word: usize) -> Option<usize> {
-        let Place { slot, within } = self.place(word);
-        let is_next =
-            |other: &usize| self.place_if_any(*other).is_some_and(|it| it.slot == slot + 1);
+        let Place { var, within } = self.place(word);
+        let is_next = |other: &usize| self.place_if_any(*other).is_some_and(|it| it.var == var + 1);
         let below = || self.beside(word, *self.sequences[within?.0].bounds.last()? as usize);
         Some(word + 1)
             .filter(is_next)
@@ -131,12 +132,12 @@ impl Document {
             .filter(is_next)
     }
 
-    /// The words of one slot in one sequence, given any of them.
+    /// All words that have the same variable and the same sequence as `word`.
     pub fn group_of(&self, word: usize) -> impl Iterator<Item = usize> {
-        let Place { slot, within } = self.place(word);
+        let Place { var, within } = self.place(word);
         let sequence = within.map(|(sequence, _)| &self.sequences[sequence]);
         let words = sequence.map_or(word..word + 1, |it| it.words(0..it.len()));
-        words.filter(move |&it| self.place(it).slot == slot)
+        words.filter(move |&it| self.place(it).var == var)
     }
 
     /// The sequences whose length nothing fixes.
@@ -144,20 +145,20 @@ impl Document {
         (0..self.sequences.len()).filter(|&it| self.sequences[it].is_free)
     }
 
-    pub fn words_of(&self, slot: Slot) -> impl Iterator<Item = usize> {
-        (0..self.places.len()).filter(move |&word| self.place(word).slot == slot)
+    pub fn words_of(&self, var: Var) -> impl Iterator<Item = usize> {
+        (0..self.places.len()).filter(move |&word| self.place(word).var == var)
     }
 }
 
-/// Calls `each` with every word, its slot, and the latest word before it of each slot. An interrupt
+/// Calls `each` with every word, its variable, and the most recent word of every variable. Ctrl-C
 /// ends this early.
-pub fn visit(document: &Document, slots: usize, mut each: impl FnMut(usize, Slot, &[usize])) {
-    let mut latest = vec![0; slots];
+pub fn visit(document: &Document, vars: usize, mut each: impl FnMut(usize, Var, &[usize])) {
+    let mut latest = vec![0; vars];
     for (word, place) in document.places.iter().enumerate() {
         if is_interrupted(word) {
             break;
         }
-        each(word, place.slot as Slot, &latest);
-        latest[place.slot as Slot] = word;
+        each(word, place.var as Var, &latest);
+        latest[place.var as Var] = word;
     }
 }

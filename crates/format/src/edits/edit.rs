@@ -1,4 +1,4 @@
-//! Changes to a document that keep its counts and ids right.
+//! Deletes and replaces words of a document, and updates the counts and ids that depend on them.
 
 use crate::edits::column::Column;
 use crate::edits::document::{Document, Grammar, Sequence, Tie, visit};
@@ -9,7 +9,8 @@ use std::ops::Range;
 use std::rc::Rc;
 use twinfall_core::interrupt;
 
-/// What becomes of the ids when some of the things that they name are deleted.
+/// How ids, such as the ends of edges, change when some of the things that they refer to are
+/// deleted.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Ids {
     /// Ids of deleted things move to a neighbour, and later ids move down.
@@ -18,8 +19,8 @@ pub enum Ids {
     Drop,
     /// Edges to deleted vertices are contracted, so a tree stays a tree.
     Contract,
-    /// Like `Contract`, and if every edge named its lower end first, it still does. This is for
-    /// huge graphs, where a large contraction is sure to turn some edge around.
+    /// Like `Contract`, but if every edge named its lower end first, it still does afterwards. A
+    /// large contraction in a huge graph would otherwise be sure to reverse some edge.
     ContractInOrder,
     /// Ids are renumbered in order without gaps, so a permutation stays a permutation.
     Rank,
@@ -46,7 +47,8 @@ enum Fate {
 pub struct Edit<'a> {
     document: &'a Document,
     fates: Vec<Fate>,
-    /// Each replaced word, and where its new text is in `texts`. A word's last entry counts.
+    /// Each replaced word, and the range of `texts` that holds its new text. If a word is replaced
+    /// twice, the last entry wins.
     replaced: Vec<(u32, Range<u32>)>,
     texts: Vec<u8>,
 }
@@ -122,13 +124,14 @@ impl<'a> Edit<'a> {
                 None => bytes.extend(space),
             }
         }
-        // The edit is as large as the document, so it makes room for the new one.
+        // An edit takes as much memory as the document, so it is freed before the new document is
+        // built.
         drop(self);
         grammar.read(Text::new(bytes, text.spaces)).map(Rc::new)
     }
 
-    /// Deletes the things at positions `run` among those that the word `count` counts or numbers,
-    /// and updates the count and the ids that refer to them.
+    /// Deletes positions `run` of the things that the word `count` counts or numbers, such as
+    /// vertices. Also updates the count, and the ids that refer to those things.
     pub fn remove(
         &mut self,
         columns: &[Column],
@@ -138,7 +141,7 @@ impl<'a> Edit<'a> {
     ) -> Option<()> {
         let document = self.document;
         let total = document.text.integer(count)?;
-        let slot = document.place(count).slot;
+        let var = document.place(count).var;
         let (mut ids, mut originals) = (Vec::new(), BTreeMap::new());
         visit(document, columns.len(), |word, own, latest| {
             if let (Some(other), Some((sequence, 0))) =
@@ -146,16 +149,16 @@ impl<'a> Edit<'a> {
             {
                 originals.insert(sequence, latest[other]);
             }
-            if word > count && latest[slot] == count && columns[own].length_from == Some(slot) {
+            if word > count && latest[var] == count && columns[own].length_from == Some(var) {
                 self.delete_letters(word, run.clone());
-            } else if word > count && latest[slot] == count && columns[own].id_of == Some(slot) {
+            } else if word > count && latest[var] == count && columns[own].id_of == Some(var) {
                 ids.extend(document.text.integer(word).map(|value| (word, value)));
             }
         });
         if (ids.is_empty() && mode != Ids::Shift) || interrupt::requested() {
             return None;
         }
-        // Ids that never reach the count are numbered from 0.
+        // If an id is 0 and none equals the count, the ids are numbered from 0.
         let is_from_zero =
             ids.iter().any(|&(_, id)| id == 0) && ids.iter().all(|&(_, id)| id < total);
         let first = i64::from(!is_from_zero);
@@ -192,14 +195,14 @@ impl<'a> Edit<'a> {
         ids.retain(|&(word, _)| self.is_alive(word));
         let to_rank = if mode == Ids::Rank { &ids[..] } else { &[] };
         let mut ranked: Vec<_> =
-            to_rank.iter().map(|&(word, id)| (document.place(word).slot, id)).collect();
+            to_rank.iter().map(|&(word, id)| (document.place(word).var, id)).collect();
         ranked.sort_unstable();
         ranked.dedup();
         for (step, (word, id)) in ids.into_iter().enumerate() {
             if is_interrupted(step) {
                 return None;
             }
-            let own = document.place(word).slot;
+            let own = document.place(word).var;
             let new = match mode {
                 Ids::Keep => id,
                 Ids::Rank => {
@@ -332,9 +335,9 @@ impl<'a> Edit<'a> {
             *id = vertex(*id).map_or(*id, |vertex| sets.root(vertex) as i64);
         }
         if mode == Ids::ContractInOrder && edges().all(|(_, a, b)| a < b) {
-            let slot = document.place(ids[first].0).slot;
+            let var = document.place(ids[first].0).var;
             for at in 0..ids.len() {
-                if document.place(ids[at].0).slot == slot
+                if document.place(ids[at].0).var == var
                     && let Some(mate) = mate_among(document, ids, at)
                 {
                     let (a, b) = (ids[at].1, ids[mate].1);
@@ -346,7 +349,8 @@ impl<'a> Edit<'a> {
     }
 }
 
-/// The position in `ids` of the mate of the one at `at`. It is mostly the next, which saves a search.
+/// The position in `ids` of the other end of the edge at `at`. It is usually the next one, which
+/// saves a search.
 fn mate_among(document: &Document, ids: &[(usize, i64)], at: usize) -> Option<usize> {
     let mate = document.mate(ids[at].0)?;
     let next = Some(at + 1).filter(|&it| ids.get(it).is_some_and(|it| it.0 == mate));
@@ -359,7 +363,7 @@ fn slid_into(run: Range<usize>, length: usize) -> Range<usize> {
     end.saturating_sub(run.len())..end
 }
 
-/// The elements of a sequence that belong to a run of positions.
+/// The elements of a sequence that belong to the counted things at positions `run`.
 fn elements(tie: &Tie, length: usize, run: &Range<usize>) -> Range<usize> {
     let element = |position: usize| position.saturating_sub(tie.offset).saturating_mul(tie.scale);
     let start = element(run.start);

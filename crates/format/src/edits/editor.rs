@@ -1,15 +1,15 @@
-//! Builds edited documents, as the passes ask for them.
+//! Offers the shrinking passes their basic edits: deleting a run of elements, and replacing words.
 
 use crate::edits::column::Column;
 use crate::edits::document::{Document, Grammar};
 use crate::edits::edit::{Edit, Ids};
 use crate::edits::lexer::{Number, is_interrupted};
-use crate::model::Slot;
+use crate::model::Var;
 use std::ops::Range;
 use std::rc::Rc;
 
 /// Passes that work word by word stop after this many words.
-pub const FEW_WORDS: usize = 200;
+pub const MAX_WORDS_TRIED: usize = 200;
 
 pub type Case = Rc<Document>;
 
@@ -45,7 +45,7 @@ pub struct Editor<'a> {
 
 impl<'a> Editor<'a> {
     pub fn column(self, document: &Document, word: usize) -> &'a Column {
-        &self.columns[document.place(word).slot]
+        &self.columns[document.place(word).var]
     }
 
     /// Whether a word is a text whose length no other word gives.
@@ -54,12 +54,12 @@ impl<'a> Editor<'a> {
     }
     /// The words that count things or bound ids.
     pub fn sizes(self, document: &Document) -> Vec<usize> {
-        let is_size = |slot: Slot| {
-            self.columns[slot].is_count || self.columns.iter().any(|it| it.id_of == Some(slot))
+        let is_size = |var: Var| {
+            self.columns[var].is_count || self.columns.iter().any(|it| it.id_of == Some(var))
         };
         let is_size: Vec<_> = (0..self.columns.len()).map(is_size).collect();
-        let words = (0..document.len()).filter(|&word| is_size[document.place(word).slot]);
-        words.take(FEW_WORDS).collect()
+        let words = (0..document.len()).filter(|&word| is_size[document.place(word).var]);
+        words.take(MAX_WORDS_TRIED).collect()
     }
 
     /// Deletes a run of a target's elements. `mode` matters only if the target is a size.
@@ -95,8 +95,9 @@ impl<'a> Editor<'a> {
         edit.finish(self.grammar)
     }
 
-    /// A word's value, scaled to an integer, and the decimal places of its slot; `None` for text.
-    /// The plain layout has only one slot, so there each word keeps its own decimal places.
+    /// A word's value in units of its last decimal place, and the number of decimal places; `None`
+    /// for text. The plain grammar has only one variable, so there each word keeps its own decimal
+    /// places.
     pub fn number(self, document: &Document, word: usize) -> Option<(i128, u8)> {
         let number = document.text.number(word)?;
         let is_plain = self.grammar.is_plain();

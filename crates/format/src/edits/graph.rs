@@ -1,4 +1,4 @@
-//! What the rules and the edits need to know about edges.
+//! Union-find and cycle detection, for checking rules about graphs and for contracting edges.
 
 /// Disjoint sets (union-find) over `0..count`.
 pub struct Sets(Vec<u32>);
@@ -23,7 +23,8 @@ impl Sets {
         item != into
     }
 
-    /// Like [`Self::merge`], where it does not matter which root is kept. A scattered choice keeps the paths short.
+    /// Like [`Self::merge`], but either root may be kept. Choosing the root by a hash keeps the
+    /// paths short.
     pub fn join(&mut self, a: usize, b: usize) -> bool {
         let (a, b) = (self.root(a), self.root(b));
         let rank = |root: usize| (root as u32).wrapping_mul(0x9E37_79B9);
@@ -35,7 +36,8 @@ impl Sets {
 
 pub fn is_acyclic(edges: &[(usize, usize)]) -> bool {
     let vertices = edges.iter().map(|&(a, b)| a.max(b) + 1).max().unwrap_or(0);
-    // The edges that leave a vertex form a chain, since a list for each vertex takes far more room.
+    // The edges that leave each vertex are kept as a linked list, because a `Vec` for each vertex
+    // takes far more memory.
     let (mut latest, mut earlier) = (vec![None; vertices], Vec::with_capacity(edges.len()));
     let mut sources = vec![0u32; vertices];
     for (edge, &(from, to)) in (0u32..).zip(edges) {

@@ -1,11 +1,11 @@
-//! Splits an input into lines of words. Blank lines carry no structure.
+//! Splits an input into lines of words, for inference and shrinking. Blank lines are skipped.
 
 use std::ops::Range;
 use twinfall_core::interrupt;
 
-/// An input of more bytes than this is huge: every reading of it takes a time that can be felt.
+/// An input of more bytes than this is huge: parsing it even once takes a noticeable time.
 pub const HUGE_BYTES: usize = 1 << 20;
-/// A stretch of this many lines of one form is recorded, so that a reader can skip it.
+/// A run of at least this many similar lines is recorded, so that a reader can skip it.
 const LONG_STRETCH: usize = 10_000;
 
 /// Whether a loop over words or lines should give up at this step. After an interrupt the driver
@@ -20,7 +20,7 @@ pub struct Text {
     pub spaces: Spaces,
     /// The first word of each line, and then the number of words.
     line_starts: Vec<u32>,
-    /// The long stretches of lines that have one form, in order.
+    /// The long runs of similar lines (see [`Self::like_lines`]), in order.
     stretches: Vec<Range<usize>>,
 }
 
@@ -52,7 +52,7 @@ impl Spaces {
 struct Word {
     start: u32,
     end: u32,
-    /// The value of an integer that fits, or one of the two marks below.
+    /// The word's value if it is an integer that fits, or else `NO_NUMBER` or `OTHER_NUMBER`.
     value: i32,
 }
 
@@ -70,7 +70,7 @@ impl Word {
     }
 }
 
-/// `digits` with a decimal point before the last `places`.
+/// A decimal number: `digits`, with a decimal point before the last `places` of them.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Number {
     pub digits: i64,
@@ -162,14 +162,14 @@ impl Text {
         self.words.len()
     }
 
-    /// The end of the long stretch of lines of one form that holds `line`, if there is one.
+    /// If `line` is in a recorded run of similar lines, the end of that run.
     pub fn stretch_end(&self, line: usize) -> Option<usize> {
         let stretch = self.stretches.get(self.stretches.partition_point(|it| it.end <= line))?;
         stretch.contains(&line).then_some(stretch.end)
     }
 
-    /// How many lines in a row, from `first` on, have its form: they are as wide, and agree in
-    /// whether they start with a number.
+    /// How many consecutive lines from `first` on are similar: they have as many words, and either
+    /// all or none of them start with a number.
     pub fn like_lines(&self, first: usize) -> usize {
         let form = |line| {
             let words = self.line(line);

@@ -7,11 +7,11 @@ use itertools::Itertools;
 use std::ops::Range;
 use twinfall_core::shrink::ShrinkerExt;
 
-/// Only the pairs among so many numbers are tried, and only numbers that have more than one digit.
-const MOST_NUMBERS: usize = 8;
+/// Pairs are tried only if the case has at most this many numbers of two or more digits.
+const MAX_PAIRED_NUMBERS: usize = 8;
 
 impl Passes<'_, '_> {
-    /// The numbers that count nothing.
+    /// The words that are numbers but not counts.
     pub fn values(&self) -> Vec<usize> {
         let (editor, best) = (self.editor, self.best());
         let numbers = (0..best.len()).filter(|&word| editor.number(&best, word).is_some());
@@ -23,9 +23,9 @@ impl Passes<'_, '_> {
     pub fn lower_columns(&mut self) {
         self.shrinker.start_pass("lower_columns");
         let (editor, values, best) = (self.editor, self.values(), self.best());
-        let of_slot =
-            |slot| values.iter().copied().filter(|&word| best.place(word).slot == slot).collect();
-        let groups = std::iter::once(values.clone()).chain((0..editor.columns.len()).map(of_slot));
+        let of_var =
+            |var| values.iter().copied().filter(|&word| best.place(word).var == var).collect();
+        let groups = std::iter::once(values.clone()).chain((0..editor.columns.len()).map(of_var));
         for words in groups.filter(|words| words.len() > 1) {
             if self.shrinker.is_spent() {
                 break;
@@ -56,11 +56,11 @@ impl Passes<'_, '_> {
         }
     }
 
-    /// Lowers each number together with its equals, and then alone.
+    /// Lowers each number, first together with all numbers that equal it, and then alone.
     pub fn lower_numbers(&mut self) {
         self.shrinker.start_pass("lower_numbers");
         let (editor, values) = (self.editor, self.values());
-        let values = &values[..values.len().min(self.few())];
+        let values = &values[..values.len().min(self.max_tried())];
         for (&word, with_equals) in values.iter().flat_map(|word| [(word, true), (word, false)]) {
             let best = self.best();
             let Some((value, places)) = editor.number(&best, word) else { continue };
@@ -78,7 +78,7 @@ impl Passes<'_, '_> {
                 let whole = |word: &usize| (*word, Number::write(value / unit, 0));
                 self.offer(|| editor.replace(&best, words.iter().map(whole)));
             }
-            // A whole number stays whole, since a person can check that.
+            // A whole number stays whole, because whole numbers are easier to check by hand.
             let step = if value % unit == 0 { unit } else { 1 } * if value < 0 { -1 } else { 1 };
             // Try small values directly: bisection can miss them if the failure is not monotonic.
             let wholes = (1..10).map(|it| it * unit * step.signum()).filter(|_| step.abs() < unit);
@@ -96,7 +96,7 @@ impl Passes<'_, '_> {
         let (editor, best) = (self.editor, self.best());
         let mut long = self.values();
         long.retain(|&word| editor.number(&best, word).is_some_and(|it| it.0.abs() > 9));
-        if long.len() > MOST_NUMBERS {
+        if long.len() > MAX_PAIRED_NUMBERS {
             return;
         }
         for (&a, &b) in long.iter().cartesian_product(&long).filter(|(a, b)| a != b) {
@@ -112,13 +112,15 @@ impl Passes<'_, '_> {
                 editor.set(case, [(a, x - way * step), (b, y + with * step)])
             };
             if a < b && self.offer(|| moved(&best, 1, -way)) {
-                // Both move down together.
+                // Lowering both by one kept the failure, so they are lowered together as far as
+                // possible.
                 let steps = usize::try_from(distance).unwrap_or(0);
                 self.shrinker
                     .try_lower(0, steps, |case, left| moved(case, (steps - left) as i128, -way));
                 continue;
             }
-            // One gives to the other: as much as it can, or as much as costs the other no digit.
+            // Move value from `a` to `b`: as much as the bounds allow, or as much as adds no digit
+            // to `b`.
             for with in [way, -way].into_iter().filter(|with| with * y > 0) {
                 let room = if with > 0 { column(b).most - y } else { y - column(b).least };
                 let nines =

@@ -1,4 +1,5 @@
-//! Edits of an input that keep its counts and ids right, and the shrinking passes that make them.
+//! Shrinking passes that delete and change the words of an input while keeping its counts and ids
+//! right.
 
 pub mod column;
 pub mod cut;
@@ -10,5 +11,5 @@ pub mod lexer;
 pub mod lower;
 pub mod passes;
 pub mod plain;
-pub mod reroll;
+pub mod random;
 pub mod texts;

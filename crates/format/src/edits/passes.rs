@@ -1,17 +1,18 @@
-//! Shrinking passes over a document.
+//! Runs the shrinking passes over a document in order, until none of them makes it smaller.
 
 use crate::edits::edit::Ids;
-use crate::edits::editor::{Case, Editor, FEW_WORDS, Target};
+use crate::edits::editor::{Case, Editor, MAX_WORDS_TRIED, Target};
 use std::ops::Range;
 use std::rc::Rc;
 use twinfall_core::shrink::{LARGE_BYTES, Shrinker, ShrinkerExt};
 
-/// A case with a size above this is slow to build and to run.
-const HUGE: usize = 1000;
-/// In a large case, no run is tried that is shorter than one in so many of its sequence.
-const FINEST_PART: usize = 128;
-/// In a large case, runs of one length are given up after refusals that add up to this many bytes.
-const PATIENCE_BYTES: usize = 150_000;
+/// A case with a size of at least this is slow to build and to run.
+const HUGE_SIZE: usize = 1000;
+/// In a large case, runs shorter than 1/128 of their sequence are not tried.
+const MAX_RUNS_PER_SEQUENCE: usize = 128;
+/// In a large case, a run length is given up once consecutive failed attempts add up to this many
+/// bytes.
+const MAX_REFUSED_BYTES: usize = 150_000;
 
 pub struct Passes<'a, 'b> {
     pub shrinker: &'a mut Shrinker<'b, Case>,
@@ -23,7 +24,8 @@ impl Passes<'_, '_> {
         Rc::clone(self.shrinker.best())
     }
 
-    /// Building a case takes as long as reading it, so none is built once the budget is spent.
+    /// Builds a case and tries it. Building takes as long as parsing, so it is skipped once the
+    /// budget is spent.
     pub fn offer(&mut self, build: impl FnOnce() -> Option<Case>) -> bool {
         !self.shrinker.is_spent() && build().is_some_and(|case| self.shrinker.try_case(case))
     }
@@ -32,9 +34,9 @@ impl Passes<'_, '_> {
         self.shrinker.best_bytes() > LARGE_BYTES
     }
 
-    /// How many words, sizes or sequences get a turn of their own in a pass.
-    pub fn few(&self) -> usize {
-        if self.is_large() { 6 } else { FEW_WORDS }
+    /// How many words, sizes or sequences a pass tries one at a time.
+    pub fn max_tried(&self) -> usize {
+        if self.is_large() { 6 } else { MAX_WORDS_TRIED }
     }
 
     /// As [`Shrinker::try_runs`], but a large case gets only a few tries, with long runs.
@@ -46,11 +48,11 @@ impl Passes<'_, '_> {
         let mut run = length(&self.best()).next_power_of_two();
         while self.is_large() {
             let (mut end, mut refusals) = (length(&self.best()), 0);
-            if run * FINEST_PART < end || run == 0 {
+            if run * MAX_RUNS_PER_SEQUENCE < end || run == 0 {
                 return;
             }
             while end > 0
-                && refusals < (PATIENCE_BYTES / self.shrinker.best_bytes().max(1)).clamp(2, 16)
+                && refusals < (MAX_REFUSED_BYTES / self.shrinker.best_bytes().max(1)).clamp(2, 16)
             {
                 let (best, start) = (self.best(), end.saturating_sub(run));
                 refusals = if self.offer(|| edit(&best, start..end)) { 0 } else { refusals + 1 };
@@ -85,14 +87,14 @@ impl Passes<'_, '_> {
         });
     }
 
-    /// Gives each huge size a few cheap tries first. Otherwise one that the failure needs, such as
-    /// the largest N, would use up the time before the others had a turn.
+    /// Tries to halve each huge size before any other pass. Otherwise a size that the failure
+    /// needs, such as the largest N, would use up the time before the other sizes were tried.
     fn halve_huge(&mut self) {
         self.shrinker.start_pass("halve_huge");
         let editor = self.editor;
         self.for_each_size(|passes, size, mode| {
             while let best = passes.best()
-                && let length @ HUGE.. = size.length(&best)
+                && let length @ HUGE_SIZE.. = size.length(&best)
                 && let halves = [length / 2..length, 0..length / 2]
                 && halves
                     .into_iter()
@@ -120,10 +122,10 @@ impl Passes<'_, '_> {
         });
     }
 
-    /// Runs `pass` on each size word in each mode. A size precedes all that it counts, so its index
-    /// stays valid while those words are deleted.
+    /// Runs `pass` on each size with each way of treating ids. A size comes before everything that
+    /// it counts, so its index stays valid while those words are deleted.
     fn for_each_size(&mut self, pass: impl Fn(&mut Self, Target, Ids)) {
-        for ordinal in 0..self.few() {
+        for ordinal in 0..self.max_tried() {
             let sizes = (!self.shrinker.is_spent()).then(|| self.editor.sizes(&self.best()));
             let Some(&size) = sizes.iter().flatten().nth(ordinal) else { break };
             for mode in Ids::ALL {
@@ -134,7 +136,7 @@ impl Passes<'_, '_> {
 
     fn delete_uncounted(&mut self) {
         self.shrinker.start_pass("delete_uncounted");
-        for sequence in 0..self.few() {
+        for sequence in 0..self.max_tried() {
             if self.best().sequences.get(sequence).is_some_and(|it| it.is_free) {
                 self.delete_runs(Target::Sequence(sequence), Ids::Shift);
             }

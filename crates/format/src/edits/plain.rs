@@ -1,4 +1,5 @@
-//! Shrinks a text as mere lines and words. That fits any text, so only a validator makes it safe.
+//! Shrinks an input as mere lines and words. That works without a format, but makes many invalid
+//! inputs, so it is used only with a validator.
 
 use crate::edits::column::Column;
 use crate::edits::document::{Document, Grammar, PackedPlace, Place, Sequence};
@@ -17,7 +18,7 @@ impl Grammar for Plain {
             Sequence { bounds, parent: None, is_list: false, ties: Vec::new(), is_free: true };
         let (mut sequences, mut places) = (vec![lines], Vec::new());
         for words in (0..text.lines()).map(|line| text.line(line)) {
-            let place = |element| Place { slot: 0, within: Some((sequences.len(), element)) };
+            let place = |element| Place { var: 0, within: Some((sequences.len(), element)) };
             places.extend((0..words.len()).map(place).map(PackedPlace::from));
             sequences.push(Sequence::free_list(words, Some(0)));
         }

@@ -5,7 +5,7 @@ use crate::edits::passes::Passes;
 use std::ops::Range;
 use twinfall_core::shrink::ShrinkerExt;
 
-/// The places of the brackets that match, the outermost pairs first.
+/// The positions of each pair of matching brackets, the outermost pairs first.
 fn pairs_of_brackets(word: &[u8]) -> Vec<(usize, usize)> {
     let (mut open, mut pairs) = (Vec::new(), Vec::new());
     for (at, letter) in word.iter().enumerate() {
@@ -31,15 +31,15 @@ impl Passes<'_, '_> {
         (0..best.len()).filter(|&word| editor.number(&best, word).is_none()).collect()
     }
 
-    /// Deletes the same letters from consecutive texts of one length, which may be a grid, and then
-    /// letters from each text alone.
+    /// Deletes the same columns from consecutive texts of equal length, which may be a grid. Then
+    /// deletes letters from each text alone.
     pub fn shorten_text(&mut self) {
         self.shrinker.start_pass("shorten_text");
         let (editor, best) = (self.editor, self.best());
         let free = Vec::from_iter((0..best.len()).filter(|&it| editor.is_free_text(&best, it)));
         let length = |word: usize| best.text.word(word).len();
         let alike = free.chunk_by(|&a, &b| length(a) == length(b)).filter(|alike| alike.len() > 1);
-        for words in alike.chain(free.chunks(1)).take(self.few()) {
+        for words in alike.chain(free.chunks(1)).take(self.max_tried()) {
             self.try_runs(
                 |case| case.text.word(words[0]).len(),
                 |case, run| editor.delete_letters(case, words, run),
@@ -47,34 +47,38 @@ impl Passes<'_, '_> {
         }
     }
 
-    /// Keeps only what two brackets hold, or deletes the two. Deleting one alone leaves an expression malformed.
+    /// Replaces a text by what a pair of its brackets holds, or deletes the pair. Deleting only one
+    /// bracket would leave an expression malformed.
     pub fn delete_brackets(&mut self) {
         self.shrinker.start_pass("delete_brackets");
         let editor = self.editor;
-        for word in self.texts().into_iter().take(self.few()) {
+        for word in self.texts().into_iter().take(self.max_tried()) {
             while let best = self.best()
                 && let text = best.text.word(word)
-                && pairs_of_brackets(text).into_iter().take(self.few()).any(|(open, close)| {
-                    let inside = &text[open + 1..close];
-                    let shorter =
-                        [inside.to_vec(), [&text[..open], inside, &text[close + 1..]].concat()];
-                    let replaced = |new| {
-                        editor.replace(&best, [(word, new)]).filter(|it| it.len() == best.len())
-                    };
-                    shorter.into_iter().any(|new| self.offer(|| replaced(new)))
-                })
+                && pairs_of_brackets(text).into_iter().take(self.max_tried()).any(
+                    |(open, close)| {
+                        let inside = &text[open + 1..close];
+                        let shorter =
+                            [inside.to_vec(), [&text[..open], inside, &text[close + 1..]].concat()];
+                        let replaced = |new| {
+                            editor.replace(&best, [(word, new)]).filter(|it| it.len() == best.len())
+                        };
+                        shorter.into_iter().any(|new| self.offer(|| replaced(new)))
+                    },
+                )
             {}
         }
     }
 
-    /// Lowers runs of letters to the first or second letter of their slot's alphabet, or of their kind.
+    /// Lowers runs of letters to one of the first two letters of the variable's alphabet, or to
+    /// `0`, `1`, `a` or `A` within their own kind.
     pub fn simplify_text(&mut self) {
         self.shrinker.start_pass("simplify_text");
         let (editor, texts) = (self.editor, self.texts());
-        for (slot, column) in editor.columns.iter().enumerate() {
+        for (var, column) in editor.columns.iter().enumerate() {
             let best = self.best();
-            let words = texts.iter().filter(|&&word| best.place(word).slot == slot);
-            // Each word with the positions of its letters among all letters of the slot.
+            let words = texts.iter().filter(|&&word| best.place(word).var == var);
+            // Each word with the positions of its letters among all letters of the variable.
             let mut letters = 0;
             let spans = words.map(|&word| {
                 let start = letters;

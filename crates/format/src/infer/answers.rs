@@ -1,22 +1,23 @@
-//! What the reference's answers to valid inputs look like.
+//! Learns what the reference's answers to valid inputs look like.
 //!
 //! No rule about the input can check a promise such as "a path exists". But when an input breaks
-//! one, the reference tends to print something unusual: nothing, -1, or its value for infinity.
+//! such a promise, the reference tends to print something unusual: nothing, -1, or its value for
+//! infinity.
 
 use std::collections::BTreeSet;
 use twinfall_core::text::{number, trimmed_lines, words};
 
-/// The fewest answers from which anything is concluded.
-pub const EVIDENCE: usize = 30;
+/// Nothing is concluded from fewer answers than this.
+pub const MIN_ANSWERS: usize = 30;
 /// With more different words than this, the answers are not from a fixed list.
-const FEW: usize = 8;
+const MAX_FIXED_WORDS: usize = 8;
 
 #[derive(Clone)]
 pub struct Answers {
     can_be_empty: bool,
     can_be_negative: bool,
     largest: f64,
-    /// The words that are not numbers, if they are few.
+    /// The words in the answers that are not numbers, if there are few enough to be a fixed list.
     words: Option<BTreeSet<Vec<u8>>>,
 }
 
@@ -25,7 +26,7 @@ pub fn counts_answers(answered: &[(Vec<u8>, Vec<u8>)]) -> bool {
     let starts_with_lines = |(input, answer): &(Vec<u8>, Vec<u8>)| {
         words(input).next().and_then(number) == Some(trimmed_lines(answer).count() as f64)
     };
-    answered.len() >= EVIDENCE && answered.iter().all(starts_with_lines)
+    answered.len() >= MIN_ANSWERS && answered.iter().all(starts_with_lines)
 }
 
 impl Answers {
@@ -33,15 +34,15 @@ impl Answers {
         let all = || answers.iter().flat_map(|answer| words(answer));
         let numbers = || all().filter_map(number);
         let others: BTreeSet<_> = all().filter(|it| number(it).is_none()).map(Vec::from).collect();
-        (answers.len() >= EVIDENCE).then(|| Self {
+        (answers.len() >= MIN_ANSWERS).then(|| Self {
             can_be_empty: answers.iter().any(|answer| answer.trim_ascii().is_empty()),
             can_be_negative: numbers().any(|it| it < 0.0),
             largest: numbers().fold(1000.0, |largest, it| it.abs().max(largest)),
-            words: (others.len() <= FEW).then_some(others),
+            words: (others.len() <= MAX_FIXED_WORDS).then_some(others),
         })
     }
 
-    /// The same, for inputs that may be larger than those that were answered.
+    /// Also allows numbers of any magnitude, for inputs that may be larger than the answered ones.
     pub fn of_any_size(self) -> Self {
         Self { largest: f64::INFINITY, ..self }
     }

@@ -1,11 +1,12 @@
-//! Goes a little past what the samples show, one assumption at a time.
+//! Widens a guessed format beyond what the samples show, one assumption at a time, such as "N may
+//! be 1".
 
-use super::chance::FEW_INPUTS;
 use super::guess::Guess;
 use super::hypothesis::{ALL_STEPS, Rule, Test};
-use super::outline::Kind;
+use super::learned::{LearnedFormat, spelled};
 use super::patterns::Fit;
-use super::sketch::{Sketch, spelled};
+use super::schema::Kind;
+use super::significance::FEW_INPUTS;
 use crate::format::Format;
 use crate::generate::Aim;
 use crate::number::Number::{self, Int};
@@ -13,51 +14,54 @@ use twinfall_core::choice::{Choices, ChoicesExt, Size};
 
 const HUGE_SIZE: i64 = 100_000;
 const HUGE_VALUE: i64 = 1_000_000_000;
-/// A larger number in a source is no array's size.
-const MOST_ARRAY: i64 = 2_000_000;
-/// A list with no more values than this in all samples is too short to show a promise.
+/// A larger constant in a program's source is not taken for the size of an array.
+const MAX_ARRAY_SIZE: i64 = 2_000_000;
+/// If a list has at most this many values in all samples together, the rules that they keep may be
+/// coincidence.
 const FEW_VALUES: usize = 12;
-/// An assumption under which none of so many cases can be made is left out.
-const TRIED_CASES: u64 = 8;
+/// An assumption is dropped if this many attempts generate no case under it.
+const GENERATION_ATTEMPTS: u64 = 8;
 
-/// How far a format goes beyond the samples, from the likeliest leap to the least likely.
+/// How likely a format's cases are to be invalid, from the safest format to the riskiest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Leap {
-    /// Not at all, and it keeps even what they may have in common by chance.
+pub enum Risk {
+    /// Stays within the samples' ranges, and even keeps rules that the samples may share by
+    /// coincidence.
     Alike,
     Within,
-    /// Down to 1, or up to a round number.
+    /// Lowers a bound to 1, or raises it to a round number.
     Near,
     Huge,
-    /// To equal values, zero or a negative. A statement forbids these about as often as not, and a correct
-    /// program may well crash on them. So only a wrong answer counts.
+    /// Allows equal values, zero or negatives. A statement forbids these about half the time, and a
+    /// correct program may crash on them, so only a wrong answer is reported.
     Odd,
 }
 
-/// A format for cases that may be valid.
+/// A wider format, whose cases may or may not be valid.
 pub struct Assumption {
-    /// For the log.
+    /// A description for the log.
     pub name: String,
-    pub leap: Leap,
+    pub risk: Risk,
     pub format: Format,
 }
 
-/// The name of an assumption, and what it allows.
-type Proposal = (Leap, String, Sketch);
+/// An assumption before it is parsed: its risk, its name and its format.
+type Proposal = (Risk, String, LearnedFormat);
 
-/// The round limit that the largest array of the sources was made for, as 1000 for `a[1005]`.
+/// The limit that the largest array in the programs' sources was sized for, such as 1000 for
+/// `a[1005]`.
 fn array_limit(constants: &[i64]) -> Option<i64> {
-    let size = *constants.iter().filter(|&&it| it <= MOST_ARRAY).max()?;
+    let size = *constants.iter().filter(|&&it| it <= MAX_ARRAY_SIZE).max()?;
     let unit = 10i64.pow(size.checked_ilog10()?);
     Some(size / unit * unit)
 }
 
-/// Something that an input needs in order to be valid, and that no sample shows.
+/// Something that must be allowed for an input to be valid, and that no sample shows.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Need {
-    /// Such as "N may be 1".
+pub struct Precondition {
+    /// The precondition in words, such as "N may be 1".
     pub condition: String,
-    /// The line of format that rules it out.
+    /// The rule to add to the format if the precondition is false.
     pub rule: String,
 }
 
@@ -74,26 +78,26 @@ fn condition_against(rule: &Rule) -> String {
 
 impl Guess {
     fn is_flat_list(&self, number: usize) -> bool {
-        let (outline, name) = (&self.sketch.outline, &self.sketch.outline.names[number]);
-        let (model, scope) = (outline.model(), outline.model().scope_of(name.slot));
-        let parent = scope.parent;
-        outline.is_column(name)
+        let (schema, name) = (&self.learned.schema, &self.learned.schema.names[number]);
+        let (model, block) = (schema.model(), schema.model().block_of(name.var));
+        let parent = block.parent;
+        schema.is_column(name)
             && !name.is_text()
             && !name.is_size
-            && scope.slots.len() == 1
-            && (parent == crate::model::ROOT || model.scopes[parent].is_tests)
+            && block.vars.len() == 1
+            && (parent == crate::model::ROOT || model.blocks[parent].is_tests)
     }
 
-    /// The ranges that a name may have, each with its leap.
-    fn wider_ranges(&self, number: usize, array: Option<i64>) -> Vec<(Leap, Number, Number)> {
-        let (seen, is_size) = (&self.sketch.domains[number].range, self.is_size(number));
-        let name = &self.sketch.outline.names[number];
-        // A length that no number announces, and that is always the same, is part of the layout.
+    /// The wider ranges that a variable may have, each with its risk.
+    fn wider_ranges(&self, number: usize, array: Option<i64>) -> Vec<(Risk, Number, Number)> {
+        let (seen, is_size) = (&self.learned.domains[number].range, self.is_size(number));
+        let name = &self.learned.schema.names[number];
+        // A length that no count gives, and that is the same in all samples, is taken to be fixed.
         if !matches!(name.kind, Kind::Number(..)) && seen.low == seen.high && self.seen[number] > 2
         {
             return Vec::new();
         }
-        let mut ranges = vec![(Leap::Near, self.likely_least(number), seen.high.clone())];
+        let mut ranges = vec![(Risk::Near, self.likely_least(number), seen.high.clone())];
         if self.id_rule(number).is_some() || self.is_code(number) {
             return ranges;
         }
@@ -104,96 +108,101 @@ impl Guess {
         let round = if is_size { round.min(huge.clone()) } else { round };
         let mirrored = |high: &Number| if seen.low.sign() < 0 { -high } else { seen.low.clone() };
         if !self.has_met_its_limit(number) {
-            ranges.push((Leap::Near, mirrored(&round), round.clone()));
-            ranges.extend((huge > round).then(|| (Leap::Huge, mirrored(&huge), huge)));
+            ranges.push((Risk::Near, mirrored(&round), round.clone()));
+            ranges.extend((huge > round).then(|| (Risk::Huge, mirrored(&huge), huge)));
         }
         if self.is_flat_list(number) && seen.low.sign() >= 0 {
-            ranges.push((Leap::Odd, Int(0), seen.high.clone()));
-            ranges.push((Leap::Odd, -&seen.high, seen.high.clone()));
+            ranges.push((Risk::Odd, Int(0), seen.high.clone()));
+            ranges.push((Risk::Odd, -&seen.high, seen.high.clone()));
         }
         ranges
     }
 
-    /// Many samples that go up to a large value have most likely met the statement's limit. Lists are
-    /// more often kept small on purpose.
+    /// Whether many samples reach a large value, which is then probably the statement's limit. A
+    /// list needs a larger value, because generators often keep its values small on purpose.
     fn has_met_its_limit(&self, number: usize) -> bool {
         let large = if self.is_flat_list(number) { 10_000 } else { 900 };
         self.inputs >= FEW_INPUTS
             && !self.is_size(number)
-            && self.sketch.domains[number].range.high > Int(large)
+            && self.learned.domains[number].range.high > Int(large)
     }
 
-    /// Without a list's rules, if the samples are too short to bear them out or they only forbid equal values.
-    fn loosened(&self, number: usize) -> Option<Sketch> {
-        let (mut sketch, name) = (self.sketch.clone(), &self.sketch.outline.names[number].text);
-        let (outline, own) = (&self.sketch.outline, self.sketch.outline.names[number].slot);
-        let count = outline.model().scope_of(own).count.slot();
+    /// The format without a list's weak rules: `distinct`, or all of them if the samples have too
+    /// few values to support them. `None` if there is no such rule.
+    fn loosened(&self, number: usize) -> Option<LearnedFormat> {
+        let (mut learned, name) = (self.learned.clone(), &self.learned.schema.names[number].text);
+        let (schema, own) = (&self.learned.schema, self.learned.schema.names[number].var);
+        let count = schema.model().block_of(own).count.var();
         let is_weak = |rule: &Rule| {
-            // Values below another list's length are its indices.
+            // Values that are bounded by another list's length are indices into it, so that bound
+            // is kept.
             rule.subject == number
-                && rule.ceiling.is_none_or(|it| Some(outline.names[it.0].slot) == count)
+                && rule.ceiling.is_none_or(|it| Some(schema.names[it.0].var) == count)
                 && (self.seen[number] <= FEW_VALUES || rule.text == format!("{name} is distinct"))
         };
-        // Lazy samples count upwards, but a shuffled permutation is no chance.
+        // Hand-written samples often just count upwards, but a shuffled permutation is no
+        // coincidence.
         let has = |property: &str| {
-            sketch.rules.iter().any(|it| it.text == format!("{name} is {property}"))
+            learned.rules.iter().any(|it| it.text == format!("{name} is {property}"))
         };
         if has("permutation") && !has("increasing") {
             return None;
         }
-        sketch.rules.retain(|it| !is_weak(it));
-        (self.is_flat_list(number) && sketch.rules.len() < self.sketch.rules.len())
-            .then_some(sketch)
+        learned.rules.retain(|it| !is_weak(it));
+        (self.is_flat_list(number) && learned.rules.len() < self.learned.rules.len())
+            .then_some(learned)
     }
 
     fn proposals(&self, array: Option<i64>) -> Vec<Proposal> {
-        let mut all = vec![(Leap::Within, "within the samples".into(), self.sketch.clone())];
+        let mut all = vec![(Risk::Within, "within the samples".into(), self.learned.clone())];
         let texts = |rules: &[Rule]| Vec::from_iter(rules.iter().map(|it| it.text.clone()));
         if !self.possible_rules.is_empty()
-            && texts(&self.possible_rules) != texts(&self.sketch.rules)
+            && texts(&self.possible_rules) != texts(&self.learned.rules)
         {
-            let sketch = Sketch { rules: self.possible_rules.clone(), ..self.sketch.clone() };
-            all.push((Leap::Alike, "like the samples".into(), sketch));
+            let learned =
+                LearnedFormat { rules: self.possible_rules.clone(), ..self.learned.clone() };
+            all.push((Risk::Alike, "like the samples".into(), learned));
         }
-        // Some faults need a large size and large values at once.
-        let mut largest = [Leap::Near, Leap::Huge].map(|it| (it, self.sketch.clone()));
-        for (number, name) in self.sketch.outline.names.iter().enumerate() {
-            let seen = &self.sketch.domains[number];
+        // Some bugs need a large size and large values in the same input.
+        let mut largest = [Risk::Near, Risk::Huge].map(|it| (it, self.learned.clone()));
+        for (number, name) in self.learned.schema.names.iter().enumerate() {
+            let seen = &self.learned.domains[number];
             if !name.has_range() || seen.fit == Fit::List || seen.range.is_empty() {
                 continue;
             }
-            for (leap, low, high) in self.wider_ranges(number, array) {
-                let mut sketch = self.sketch.clone();
-                let range = &mut sketch.domains[number].range;
+            for (risk, low, high) in self.wider_ranges(number, array) {
+                let mut learned = self.learned.clone();
+                let range = &mut learned.domains[number].range;
                 (range.low, range.high) =
                     (low.min(range.low.clone()), high.max(range.high.clone()));
-                for (_, sketch) in largest.iter_mut().filter(|it| it.0 >= leap) {
-                    let high = &mut sketch.domains[number].range.high;
+                for (_, learned) in largest.iter_mut().filter(|it| it.0 >= risk) {
+                    let high = &mut learned.domains[number].range.high;
                     *high = range.high.clone().max(high.clone());
                 }
                 if *range != seen.range {
-                    all.push((leap, sketch.bounds(number), sketch));
+                    all.push((risk, learned.bounds(number), learned));
                 }
             }
             all.extend(
-                self.loosened(number).map(|it| (Leap::Odd, format!("any {}", name.text), it)),
+                self.loosened(number).map(|it| (Risk::Odd, format!("any {}", name.text), it)),
             );
         }
-        all.extend(largest.map(|(leap, sketch)| (leap, "all larger".into(), sketch)));
+        all.extend(largest.map(|(risk, learned)| (risk, "all larger".into(), learned)));
         all.sort_by_key(|it| it.0);
         all
     }
 
-    /// The likeliest first. `constants` are the numbers in the programs' sources, and `added` the user's rules.
+    /// The wider formats up to the risk `furthest`, the safest first. `constants` are the numbers
+    /// in the programs' sources, and `added` are the user's rules.
     pub fn assumptions(
         &self,
         constants: &[i64],
         added: &[String],
-        furthest: Leap,
+        furthest: Risk,
     ) -> Vec<Assumption> {
         let mut known = Vec::new();
-        let parse = |(leap, name, sketch): Proposal| {
-            let text = Some(self.with_ids_following(sketch).text(|_| None))
+        let parse = |(risk, name, learned): Proposal| {
+            let text = Some(self.with_ids_following(learned).text(|_| None))
                 .filter(|it| !known.contains(it))?;
             let format = Format::parse_with(&text, added).ok()?;
             known.push(text);
@@ -201,7 +210,7 @@ impl Guess {
                 let aim = Aim { size: Size::Small, index, constants: &[] };
                 format.try_generate(&mut Choices::seeded(0, index), aim).is_some()
             };
-            (0..TRIED_CASES).any(has_case).then_some(Assumption { name, leap, format })
+            (0..GENERATION_ATTEMPTS).any(has_case).then_some(Assumption { name, risk, format })
         };
         self.proposals(array_limit(constants))
             .into_iter()
@@ -210,36 +219,39 @@ impl Guess {
             .collect()
     }
 
-    /// The text of the format in which all sizes and values go as far as they are likely to.
+    /// The text of the format in which every size and value has its largest likely limit.
     pub fn largest(&self, constants: &[i64]) -> String {
         let mut all = self.proposals(array_limit(constants)).into_iter();
-        let largest = all.rfind(|it| it.0 == Leap::Huge).map_or(self.sketch.clone(), |it| it.2);
+        let largest = all.rfind(|it| it.0 == Risk::Huge).map_or(self.learned.clone(), |it| it.2);
         self.with_ids_following(largest).text(|_| None)
     }
 
-    /// Where an input goes beyond the samples.
-    pub fn needs(&self, input: &[u8]) -> Vec<Need> {
-        let (outline, mut needs) = (&self.sketch.outline, Vec::new());
-        let Some(mut table) = outline.loose.table(input) else { return needs };
-        for (number, name) in outline.names.iter().enumerate().filter(|it| it.1.has_range()) {
-            let (own, seen) = (table.range(name.slot), &self.sketch.domains[number].range);
+    /// The ways in which an input goes beyond the samples' ranges and rules.
+    pub fn preconditions(&self, input: &[u8]) -> Vec<Precondition> {
+        let (schema, mut found) = (&self.learned.schema, Vec::new());
+        let Some(mut table) = schema.loose.table(input) else { return found };
+        for (number, name) in schema.names.iter().enumerate().filter(|it| it.1.has_range()) {
+            let (own, seen) = (table.range(name.var), &self.learned.domains[number].range);
             let (value, rule) = if own.low < seen.low {
                 (own.low, format!("{} <= {}", spelled(&seen.low), name.term))
-            } else if own.high > seen.high && self.sketch.ceiling(number).is_none() {
+            } else if own.high > seen.high && self.learned.ceiling(number).is_none() {
                 (own.high, format!("{} <= {}", name.term, spelled(&seen.high)))
             } else {
                 continue;
             };
-            needs.push(Need {
+            found.push(Precondition {
                 condition: format!("{} may be {}", name.term, spelled(&value)),
                 rule,
             });
         }
-        for rule in &self.sketch.rules {
-            if Test::of(outline, rule).is_some_and(|it| !it.holds(&mut table, ALL_STEPS)) {
-                needs.push(Need { condition: condition_against(rule), rule: rule.text.clone() });
+        for rule in &self.learned.rules {
+            if Test::of(schema, rule).is_some_and(|it| !it.holds(&mut table, ALL_STEPS)) {
+                found.push(Precondition {
+                    condition: condition_against(rule),
+                    rule: rule.text.clone(),
+                });
             }
         }
-        needs
+        found
     }
 }

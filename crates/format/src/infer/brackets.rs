@@ -5,7 +5,7 @@ use crate::template::Piece;
 
 const MAX_LINES: usize = 12;
 const MAX_DEPTH: usize = 3;
-/// Inner lists that always have one length, of at most this, are tuples.
+/// Inner lists that always have the same length, of at most this, are treated as tuples.
 const MAX_TUPLE: usize = 4;
 
 /// The shape of a value, as far as the samples show it.
@@ -16,7 +16,7 @@ enum Shape {
     Word {
         is_quoted: bool,
     },
-    /// `length` is set while all such lists have had the same.
+    /// `length` is set if all lists in this position have had the same length.
     List {
         element: Box<Shape>,
         length: Option<usize>,
@@ -81,7 +81,8 @@ fn value(rest: &mut &str, depth: usize) -> Option<Shape> {
     Some(Shape::List { element: Box::new(element), length: Some(length) })
 }
 
-/// The values of an input, and its text with a word in the place of each.
+/// Splits an input into its punctuation, with a placeholder for each value, and the shapes of those
+/// values.
 fn parts(input: &str) -> Option<(Vec<Piece>, Vec<Shape>)> {
     let (mut rest, mut pieces, mut shapes) = (input.trim_end(), Vec::new(), Vec::new());
     while let Some(first) = rest.chars().next() {
@@ -119,7 +120,8 @@ pub fn template<'a>(inputs: impl Iterator<Item = &'a [u8]> + Clone) -> Option<St
     if !has_list && !is_named {
         return None;
     }
-    // A comma between two values of a line says nothing of those in a list.
+    // The comma inside lists has a space only if every comma has one, since `a = [1,2], k = 3` uses
+    // both styles.
     let is_tight =
         |input: &[u8]| input.windows(2).any(|it| it[0] == b',' && !it[1].is_ascii_whitespace());
     let comma = if inputs.clone().any(is_tight) || !has(", ") { "," } else { ", " };

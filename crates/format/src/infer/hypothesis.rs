@@ -1,60 +1,63 @@
-//! A line of format that may be a rule of the problem, and its test.
+//! A hypothesis is a rule that the problem may have. This module holds one, and tests it on inputs.
 
-use super::outline::Outline;
+use super::schema::Schema;
 use crate::model::Model;
 use crate::state::{State, Table};
 use crate::syntax;
 
-/// A quick check stops after so many evaluations, and then takes the rule to hold.
+/// A quick check stops after this many evaluations, and then assumes that the rule holds.
 pub const QUICK_STEPS: usize = 5000;
 pub const ALL_STEPS: usize = 50_000_000;
 
-/// How much evidence a rule needs, where no validator can be asked.
+/// How much support from the samples a rule needs if there is no validator. Rules that are common
+/// in problems need less.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Prior {
-    /// None: it is kept if it holds.
+    /// The rule is kept whenever the samples keep it.
     Assumed,
-    /// As `Usual`, but it is enough that this stricter rule fails.
+    /// Like `Usual`, but the rule is also kept if any sample breaks this stricter rule.
     Near(String),
     Usual,
-    /// As `Usual`, and several inputs must break this stricter rule.
+    /// The rule is kept only if several samples break this stricter rule, which shows that its
+    /// bound is reached.
     Reached(String),
-    /// As `Usual`, and a quarter of the inputs must break this stricter rule.
+    /// The rule is kept only if a quarter of the samples break this stricter rule.
     Often(String),
     #[default]
     Unusual,
     Rare,
-    /// Only a validator's word will do.
+    /// The rule is kept only if a validator confirms it.
     Unlikely,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Rule {
     pub text: String,
-    /// The number of the last name that it is about.
+    /// The index in the schema of the last variable that the rule mentions.
     pub subject: usize,
     pub prior: Prior,
-    /// The lines without which it has no meaning, such as the bounds of a graph's vertices.
+    /// The rules without which this one has no meaning, such as the bounds of a graph's vertices.
     pub needs: Vec<String>,
-    /// The least vertex or member, as a rule. Only the test needs it, since a format has all bounds.
+    /// A rule that gives the least vertex or member. Only the test needs it, since a whole format
+    /// has bounds for every variable.
     pub floor: String,
-    /// The rules that it makes needless.
+    /// The weaker rules that this one implies.
     pub implies: Vec<String>,
-    /// It says that its subject is at most this other name, less this gap.
+    /// Set to `(other, gap)` if the rule says that its subject is at most `other - gap`.
     pub ceiling: Option<(usize, i64)>,
 }
 
 pub struct Test(pub Model);
 
 impl Test {
-    /// `None` if the lines make no sense for this outline.
-    pub fn new(outline: &Outline, lines: &str) -> Option<Self> {
-        let source = syntax::parse(&format!("{}{lines}\n", outline.kinds), &[]).ok()?;
+    /// `None` if the rules in `lines` are not valid for this schema.
+    pub fn new(schema: &Schema, lines: &str) -> Option<Self> {
+        let source = syntax::parse(&format!("{}{lines}\n", schema.kinds), &[]).ok()?;
         Model::for_checking(&source, true).ok().map(Self)
     }
 
-    pub fn of(outline: &Outline, rule: &Rule) -> Option<Self> {
-        Self::new(outline, &format!("{}\n{}\n{}", rule.floor, rule.needs.join("\n"), rule.text))
+    pub fn of(schema: &Schema, rule: &Rule) -> Option<Self> {
+        Self::new(schema, &format!("{}\n{}\n{}", rule.floor, rule.needs.join("\n"), rule.text))
     }
 
     /// Evaluates with the values of `table`, which comes back unchanged.
@@ -70,7 +73,7 @@ impl Test {
         self.with_values(table, |it| it.check(steps)).err().is_none_or(|it| it.is_undecided())
     }
 
-    /// Whether even a quick check reads all rows.
+    /// Whether even a quick check reads every row, as it does for a property such as `distinct`.
     pub fn reads_all(&self) -> bool {
         !self.0.properties.is_empty() || !self.0.takings.is_empty()
     }

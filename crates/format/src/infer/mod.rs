@@ -1,32 +1,33 @@
-//! Learns a format from samples, and from what the problem's programs say of other inputs.
+//! Learns a format from samples, and from what the problem's programs say about other inputs.
 //!
-//! An *outline* is a layout with the kind of each name. A *sketch* adds ranges, patterns and rules,
-//! and prints as a format. Each rule starts as a *hypothesis*: a line of format that holds in all samples.
-//! Without a validator, chance decides which to keep (`guess`). With one, it is asked (`probe`).
+//! First `layouts` finds the layout, and `schema` gives each variable a name and a kind. Then
+//! `catalog` proposes hypotheses, which are rules that the problem may have, and those that a
+//! sample breaks are dropped. With a validator, `probe` asks it which of the rest are real. Without
+//! one, `guess` keeps those that are unlikely to hold by coincidence.
 
+mod ambiguity;
 pub mod answers;
 mod assume;
 mod brackets;
 mod catalog;
-mod chance;
-mod evidence;
 mod guess;
 mod hypothesis;
+mod inputs;
 mod layouts;
+mod learned;
 mod naming;
-mod outline;
 mod patterns;
 mod probe;
-mod rivals;
+mod schema;
 mod shrinking;
-mod sketch;
+mod significance;
 #[cfg(test)]
 mod tests;
 mod words;
 
-pub use assume::{Assumption, Leap, Need};
-pub use evidence::Evidence;
+pub use ambiguity::Reference;
+pub use assume::{Assumption, Precondition, Risk};
 pub use guess::Guess;
+pub use inputs::KnownInputs;
 pub use probe::{MOSTLY_REJECTED, Validator, learn_from_validator};
-pub use rivals::Reference;
 pub use shrinking::ShrinkPlan;

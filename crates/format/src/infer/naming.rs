@@ -1,9 +1,10 @@
-//! Gives the slots of a learned layout the names that a statement would.
+//! Gives the variables of a learned layout the names that a statement would.
 
 use super::layouts::layout::{Item, Layout, Line, Times};
 use super::words::Words;
 
-/// The counter of a block's rows. Rules use `i` and `j` for their own indices.
+/// The name for the counter of a `repeat`. It is not `i` or `j`, because rules use those as
+/// indices.
 pub const COUNTER: &str = "r";
 
 const SIZES: &[&str] = &["N", "M", "K", "Q", "L", "D"];
@@ -21,9 +22,9 @@ struct Namer<'a> {
 
 pub fn names(layout: &Layout, words: &[Words], has_tests: bool) -> Vec<String> {
     let mut counts =
-        Vec::from_iter(words.iter().filter_map(|it| it.lengths.first()).flat_map(|it| it.slots()));
+        Vec::from_iter(words.iter().filter_map(|it| it.lengths.first()).flat_map(|it| it.vars()));
     add_counts(&layout.items, &mut counts);
-    let mut namer = Namer { words, counts, names: vec![String::new(); layout.slots] };
+    let mut namer = Namer { words, counts, names: vec![String::new(); layout.vars] };
     match &layout.items[..] {
         [_, Item::Repeat(_, body)] if has_tests => {
             namer.names[0] = "T".into();
@@ -38,11 +39,11 @@ fn add_counts(items: &[Item], counts: &mut Vec<usize>) {
     for item in items {
         match item {
             Item::Line(line) => {
-                counts.extend(line.list.iter().filter_map(|it| it.count).flat_map(|it| it.slots()))
+                counts.extend(line.list.iter().filter_map(|it| it.count).flat_map(|it| it.vars()))
             }
             Item::Repeat(times, body) => {
                 if let Times::Counted(count) = times {
-                    counts.extend(count.slots());
+                    counts.extend(count.vars());
                 }
                 add_counts(body, counts);
             }
@@ -52,10 +53,10 @@ fn add_counts(items: &[Item], counts: &mut Vec<usize>) {
 }
 
 impl Namer<'_> {
-    fn give(&mut self, slot: usize, pool: &[&str]) {
+    fn give(&mut self, var: usize, pool: &[&str]) {
         let numbered = (2..).map(|number| format!("{}{number}", pool[0]));
         let mut names = pool.iter().map(|it| it.to_string()).chain(numbered);
-        self.names[slot] = names.find(|it| !self.names.contains(it)).unwrap_or_default();
+        self.names[var] = names.find(|it| !self.names.contains(it)).unwrap_or_default();
     }
 
     fn items(&mut self, items: &[Item], is_row: bool) {
@@ -64,7 +65,7 @@ impl Namer<'_> {
                 Item::Line(line) => self.line(line, is_row),
                 Item::Tagged(forms) => {
                     let untagged = forms.iter().flat_map(|(_, line)| line.singles.clone().skip(1));
-                    untagged.for_each(|slot| self.give(slot, FIELDS));
+                    untagged.for_each(|var| self.give(var, FIELDS));
                 }
                 Item::Repeat(_, body) => self.items(body, body.len() == 1),
                 Item::Frontier => {}
@@ -80,8 +81,8 @@ impl Namer<'_> {
             && !has_count
             && singles.len() >= 2
             && bounds(0).iter().any(|it| bounds(1).contains(it));
-        for (at, slot) in singles.clone().enumerate() {
-            let (own, is_count) = (&words[slot], self.counts.contains(&slot));
+        for (at, var) in singles.clone().enumerate() {
+            let (own, is_count) = (&words[var], self.counts.contains(&var));
             let is_integer = own.places == Some((0, 0));
             let is_short_first_line = singles.start == 0 && singles.len() <= 3;
             let pool: &[&str] = match singles.len() {
@@ -96,12 +97,12 @@ impl Namer<'_> {
                 _ if is_short_first_line && self.names[0] == SIZES[0] => SIZES,
                 _ => VALUES,
             };
-            self.give(slot, pool);
+            self.give(var, pool);
         }
-        for slots in line.list.iter().map(|it| it.slots.clone()) {
-            for slot in slots.clone() {
-                let pool = if slots.len() > 1 { FIELDS } else { LISTS };
-                self.give(slot, if words[slot].places.is_none() { TEXTS } else { pool });
+        for vars in line.list.iter().map(|it| it.vars.clone()) {
+            for var in vars.clone() {
+                let pool = if vars.len() > 1 { FIELDS } else { LISTS };
+                self.give(var, if words[var].places.is_none() { TEXTS } else { pool });
             }
         }
     }

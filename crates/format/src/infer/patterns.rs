@@ -1,6 +1,6 @@
-//! The patterns that the words of a name could have.
+//! Derives regular expressions for a text variable from the words that the samples have.
 
-use super::outline::{Kind, Name};
+use super::schema::{Kind, Name};
 use crate::number::Number;
 use crate::pattern::Pattern;
 use crate::syntax::At;
@@ -9,30 +9,31 @@ use itertools::Itertools;
 use std::collections::BTreeSet;
 
 /// With more different words than this, they are not from a fixed list.
-const FEW: usize = 12;
-/// Shapes are drawn from this many different words, of up to this many letters.
-const KEPT: usize = 3000;
+const MAX_LISTED_WORDS: usize = 12;
+/// At most this many different words are kept to derive patterns from.
+const MAX_KEPT_WORDS: usize = 3000;
 const MAX_FIELDS: usize = 24;
-const SHORT: usize = 2000;
+const MAX_KEPT_LETTERS: usize = 2000;
 
 /// How closely a pattern follows the words that were seen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
-    /// Any word of these letters.
+    /// Any word made of the letters that were seen.
     Letters,
-    /// Such as a time, a numeral or an expression.
+    /// Words with the same structure, such as times, numerals or expressions.
     Shape,
-    /// These very words.
+    /// Only the exact words that were seen.
     List,
 }
 
-/// The words of one name that were seen.
+/// The words that one variable has had.
 #[derive(Clone, Default)]
 pub struct Vocabulary {
     pub letters: BTreeSet<char>,
     pub words: BTreeSet<Vec<char>>,
     pub seen: usize,
-    /// How many of them a validator's source has in quotes, which bears out a longer list.
+    /// How many of the words are quoted in the validator's source. Each one allows a longer fixed
+    /// list.
     pub quoted: usize,
 }
 
@@ -74,7 +75,8 @@ fn times(least: usize, most: usize) -> String {
     }
 }
 
-/// The pattern of runs of letters that stand in the same place of their words.
+/// The pattern for one field of a word, such as the minutes of a time. `runs` are that field's
+/// letters in each word.
 fn field(runs: &[&[char]], is_only: bool) -> String {
     let (least, most) = runs.iter().map(|it| it.len()).minmax().into_option().unwrap_or((1, 1));
     let all = || runs.iter().flat_map(|it| it.iter().copied());
@@ -92,7 +94,7 @@ fn field(runs: &[&[char]], is_only: bool) -> String {
     }
     let values = || runs.iter().filter_map(|it| String::from_iter(*it).parse::<u8>().ok());
     if (least, most) == (2, 2) && !is_only {
-        // These are the fields of dates and times.
+        // Two digits are most likely a month, an hour, a day or a minute.
         return match (values().min().unwrap_or(0), values().max().unwrap_or(0)) {
             (1.., ..=12) => "(0[1-9]|1[0-2])",
             (_, ..=23) => "([01][0-9]|2[0-3])",
@@ -115,14 +117,18 @@ impl Vocabulary {
     pub fn add(&mut self, values: &[Value]) {
         for word in values.iter().map(Value::letters).filter(|it| !it.is_empty()) {
             self.letters.extend(word.iter().dedup());
-            if self.words.len() < KEPT && word.len() <= SHORT && !self.words.contains(word) {
+            if self.words.len() < MAX_KEPT_WORDS
+                && word.len() <= MAX_KEPT_LETTERS
+                && !self.words.contains(word)
+            {
                 self.words.insert(word.to_vec());
             }
             self.seen += 1;
         }
     }
 
-    /// `None` if the words have no such pattern.
+    /// The pattern that follows the words as closely as `fit` says. `None` if the words have no
+    /// such pattern.
     pub fn pattern(&self, name: &Name, fit: Fit) -> Option<String> {
         let Kind::Text { length, .. } = &name.kind else { return None };
         let letters = class(self.letters.iter().copied());
@@ -132,7 +138,7 @@ impl Vocabulary {
             (Fit::Letters, None) => Some(format!("{letters}+")),
             (_, Some(_)) => None,
             (Fit::List, _) => {
-                let is_list = self.words.len() <= FEW.max(self.quoted)
+                let is_list = self.words.len() <= MAX_LISTED_WORDS.max(self.quoted)
                     && self.words.iter().any(|it| it.len() > 1)
                     && self.words.iter().all(|it| it.len() <= 40);
                 is_list.then(|| self.words.iter().map(|it| escaped(it)).join("|"))
@@ -150,7 +156,7 @@ impl Vocabulary {
         self.words.iter().all(|word| pattern.matches(word, &counts))
     }
 
-    /// For words that all have the same fields, as times like `12:30` do.
+    /// A pattern for words that all have the same fields, such as the times `12:30` and `09:05`.
     fn of_fields(&self) -> Option<String> {
         let all = Vec::from_iter(self.words.iter().map(|it| Vec::from_iter(fields(it))));
         let kinds = |word: &Vec<&[char]>| Vec::from_iter(word.iter().map(|it| kind(it[0])));
@@ -160,7 +166,7 @@ impl Vocabulary {
         is_alike.then(|| (0..first.len()).map(|at| field(&runs(at), first.len() == 1)).collect())
     }
 
-    /// For integers of either sign, perhaps among a few fixed words.
+    /// A pattern for words that are integers of either sign, or one of a few fixed words.
     fn of_numbers(&self) -> Option<String> {
         let is_integer =
             |it: &&Vec<char>| matches!(Number::read(&String::from_iter(*it)), Some((_, 0)));
@@ -173,10 +179,11 @@ impl Vocabulary {
                 (!runs.is_empty()).then(|| format!("{sign}{}", field(&runs, words.is_empty()))),
             );
         }
-        (!numbers.is_empty() && words.len() <= FEW).then(|| forms.join("|"))
+        (!numbers.is_empty() && words.len() <= MAX_LISTED_WORDS).then(|| forms.join("|"))
     }
 
-    /// For operands with one sign between each two, and perhaps brackets around them.
+    /// A pattern for arithmetic expressions: operands with one sign between each two, and perhaps
+    /// brackets.
     fn of_expression(&self) -> Option<String> {
         let runs = self.words.iter().flat_map(|it| it.split(|it| !it.is_alphanumeric()));
         let runs = Vec::from_iter(runs.filter(|it| !it.is_empty()));
@@ -193,7 +200,7 @@ impl Vocabulary {
         Some(format!("{operand}({signs}{operand})*"))
     }
 
-    /// The closest fit that so many words bear out, for when no validator can be asked.
+    /// The closest fit that the number of words supports, for when there is no validator.
     pub fn likely_fit(&self, name: &Name) -> Fit {
         let is_list = self.seen >= self.words.len() * if self.seen < 40 { 2 } else { 8 };
         let fits = [(Fit::List, is_list), (Fit::Shape, true)];

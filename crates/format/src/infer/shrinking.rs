@@ -1,13 +1,13 @@
-//! The guessed formats that a failure is shrunk within, in the order of their use.
+//! Derives from a guess the formats that a failure is shrunk within, in the order of their use.
 
-use super::chance::FEW_INPUTS;
 use super::guess::Guess;
+use super::learned::LearnedFormat;
 use super::patterns::Fit;
-use super::sketch::Sketch;
+use super::significance::FEW_INPUTS;
 use crate::format::Format;
 use crate::number::Number::Int;
 
-/// The default has no format, and so changes no input.
+/// The guessed formats to shrink within. The default has none, and so changes no input.
 #[derive(Default)]
 pub struct ShrinkPlan {
     /// Without a validator, a cautious guess and then a bold one. With one, the bold guess and then
@@ -17,20 +17,21 @@ pub struct ShrinkPlan {
 }
 
 impl Guess {
-    pub(super) fn bold(&self) -> Sketch {
-        let mut sketch = self.sketch.clone();
-        for (number, domain) in sketch.domains.iter_mut().enumerate() {
+    pub(super) fn bold(&self) -> LearnedFormat {
+        let mut learned = self.learned.clone();
+        for (number, domain) in learned.domains.iter_mut().enumerate() {
             domain.range.low = self.likely_least(number);
         }
-        sketch
+        learned
     }
 
-    /// Guesses less where that saves few bytes, since many problems have a lower limit of 2 or 3.
-    fn cautious(&self) -> Sketch {
-        let mut sketch = self.bold();
-        let skipped = usize::from(sketch.outline.has_tests);
-        for (number, domain) in sketch.domains.iter_mut().enumerate().skip(skipped) {
-            let seen = &self.sketch.domains[number].range;
+    /// Like `bold`, but keeps the samples' lower bounds where lowering them would save few bytes.
+    /// Many problems have a lower limit of 2 or 3.
+    fn cautious(&self) -> LearnedFormat {
+        let mut learned = self.bold();
+        let skipped = usize::from(learned.schema.has_tests);
+        for (number, domain) in learned.domains.iter_mut().enumerate().skip(skipped) {
+            let seen = &self.learned.domains[number].range;
             let floor = match self.is_size(number) {
                 true if seen.low > Int(10) => continue,
                 true if seen.high > seen.low => seen.low.clone(),
@@ -43,35 +44,35 @@ impl Guess {
             };
             domain.range.low = floor.min(seen.low.clone()).max(domain.range.low.clone());
         }
-        sketch
+        learned
     }
 
-    /// Keeps only the bounds of ids, by which the passes know them.
-    fn bare(&self) -> Sketch {
-        let mut sketch = self.sketch.without_rules();
-        for (number, domain) in sketch.domains.iter_mut().enumerate() {
-            let name = &sketch.outline.names[number];
+    /// Drops all rules except the bounds of ids, which the passes need in order to recognize ids.
+    fn bare(&self) -> LearnedFormat {
+        let mut learned = self.learned.without_rules();
+        for (number, domain) in learned.domains.iter_mut().enumerate() {
+            let name = &learned.schema.names[number];
             let is_counted_from_one = name.term != name.text || self.id_rule(number).is_some();
             domain.range.low = domain.range.low.clone().min(Int(is_counted_from_one.into()));
             domain.fit = Fit::Letters;
-            sketch.rules.extend(self.id_rule(number).cloned());
+            learned.rules.extend(self.id_rule(number).cloned());
         }
-        sketch
+        learned
     }
 }
 
 impl ShrinkPlan {
     pub fn new(guess: Option<&Guess>, has_validator: bool) -> Self {
-        let sketches = guess.map(|it| {
+        let learned_formats = guess.map(|it| {
             if has_validator { [it.bold(), it.bare()] } else { [it.cautious(), it.bold()] }
         });
         Self {
-            formats: sketches.iter().flatten().filter_map(Sketch::format).collect(),
+            formats: learned_formats.iter().flatten().filter_map(LearnedFormat::format).collect(),
             has_validator,
         }
     }
 
-    /// What [`Self::parse`] needs to make the same plan again.
+    /// The texts of the formats, from which [`Self::parse`] makes the same plan again.
     pub fn texts(&self) -> Vec<String> {
         self.formats.iter().map(Format::to_string).collect()
     }
@@ -81,7 +82,7 @@ impl ShrinkPlan {
         Some(Self { formats: formats.collect::<Option<_>>()?, has_validator })
     }
 
-    /// Whether it has a format, and each of them allows this input.
+    /// Whether the plan has a format, and all of its formats allow this input.
     pub fn fits(&self, input: &[u8]) -> bool {
         !self.formats.is_empty() && self.formats.iter().all(|it| it.validate(input).is_ok())
     }

@@ -1,7 +1,7 @@
 //! Huge inputs of common layouts get short, stay valid, and need few slow runs.
 
 use crate::edits::graph::Sets;
-use crate::{Evidence, Guess, HUGE_BYTES, ShrinkPlan, Starts, Validity, shrink};
+use crate::{Guess, HUGE_BYTES, KnownInputs, ShrinkPlan, Starts, Validity, shrink};
 use twinfall_core::choice::{Choices, ChoicesExt};
 use twinfall_core::shrink::{Budget, Driver};
 
@@ -26,13 +26,13 @@ fn shuffled(count: usize, choices: &mut Choices<'_>) -> Vec<usize> {
 /// Shrinks without a validator. `fails` sees every input that runs, and asserts that it is valid.
 fn shrunk(input: &str, samples: &[Vec<u8>], fails: impl Fn(&str) -> bool) -> String {
     let failing = input.as_bytes();
-    let evidence = Evidence { samples, failing: Some(failing), ..Evidence::default() };
+    let known = KnownInputs { samples, failing: Some(failing), ..KnownInputs::default() };
     let mut huge_bytes = 0;
     let mut driver = Driver::new(failing.into(), Budget::USUAL, |input: &[u8]| {
         huge_bytes += if input.len() > HUGE_BYTES / 4 { input.len() } else { 0 };
         fails(str::from_utf8(input).unwrap())
     });
-    let plan = &ShrinkPlan::new(Guess::learn(evidence, None).as_ref(), false);
+    let plan = &ShrinkPlan::new(Guess::learn(known, None).as_ref(), false);
     let validity = Validity::Guessed { plan, preferred: &[] };
     shrink(&mut driver, validity, &Starts::NONE, |_, search| search());
     let best = String::from_utf8(driver.best().into()).unwrap();
@@ -175,7 +175,9 @@ fn a_million_tests_do_not_use_up_the_search_for_a_layout() {
     let forms: Vec<_> = (0..500).map(test).collect();
     let tests: String = (0..1_200_000).map(|_| &*forms[choices.below(forms.len())]).collect();
     let input = format!("1200000\n{tests}");
-    let guess =
-        Guess::learn(Evidence { failing: Some(input.as_bytes()), ..Evidence::default() }, None);
+    let guess = Guess::learn(
+        KnownInputs { failing: Some(input.as_bytes()), ..KnownInputs::default() },
+        None,
+    );
     assert!(guess.unwrap().text().contains("\nT\nrepeat T:\n    N\n    A[N]\n\n"));
 }

@@ -8,27 +8,30 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 /// A longer integer is a word of digits, whose length matters more than its value.
-const MOST_DIGITS: usize = 20;
-/// So many words of a slot are kept, each with up to so many letters.
+const MAX_INTEGER_DIGITS: usize = 20;
+/// At most this many words of a variable are kept, each cut to this many letters.
 const KEPT_WORDS: usize = 64;
 
-/// What the words of one slot of the search's layout are like.
+/// What all words of one variable have in common.
 #[derive(Clone)]
 pub struct Words {
-    /// The least and the most decimal places, while all words are numbers.
+    /// The least and the greatest number of decimal places. `None` if some word is not a number.
     pub places: Option<(usize, usize)>,
-    /// The counts that have been the length of every word.
+    /// The counts that equal the length of every word.
     pub lengths: Vec<Count>,
-    /// The earlier slots that every word has been an integer from 0 up to.
+    /// The earlier variables `N` for which every word is an integer from 0 to `N`.
     pub bounds: Vec<usize>,
     pub has_space: bool,
-    /// The numbers that have ended each of its lines, and stood nowhere else.
+    /// The numbers that end every line of this variable and occur nowhere else in it, such as a
+    /// final 0.
     pub sentinels: Vec<i64>,
-    /// Each of its words has ended a line.
+    /// Whether every word is the last of its line.
     is_last: bool,
-    /// Some of its words. Probes repeat them, and that must be no evidence.
+    /// Some of the distinct words. Probes repeat words, and a repeated word must not count as more
+    /// support.
     different: BTreeSet<Vec<u8>>,
-    /// For the lines that it has begun: the slot of the word before, and whether a blank line lay between.
+    /// For the lines that start with this variable: the variable of the previous word, and whether
+    /// a blank line came between.
     pub gaps: BTreeSet<(Option<usize>, bool)>,
 }
 
@@ -50,23 +53,24 @@ impl Words {
                 gaps: BTreeSet::new(),
             }
         };
-        let mut all = Vec::from_iter(layout.scopes().into_iter().map(new));
+        let mut all = Vec::from_iter(layout.visible_vars().into_iter().map(new));
         for text in texts {
-            let (mut latest, mut gap) = (vec![None; layout.slots], Some((None, false)));
-            let slots = layout.slots_of(text).unwrap_or_default().into_iter().map(usize::from);
-            for (word, slot) in slots.enumerate().take_while(|it| !is_interrupted(it.0)) {
-                all[slot].add(text.word(word), text.integer(word), &latest);
-                latest[slot] = text.integer(word);
+            let (mut latest, mut gap) = (vec![None; layout.vars], Some((None, false)));
+            let vars = layout.vars_of(text).unwrap_or_default().into_iter().map(usize::from);
+            for (word, var) in vars.enumerate().take_while(|it| !is_interrupted(it.0)) {
+                all[var].add(text.word(word), text.integer(word), &latest);
+                latest[var] = text.integer(word);
                 let breaks = text.space_after(word).iter().filter(|&&it| it == b'\n').count();
                 let is_last = word + 1 == text.len() || breaks > 0;
-                all[slot].gaps.extend(gap);
-                gap = is_last.then_some((Some(slot), breaks > 1));
-                all[slot].sentinels.retain(|&it| (latest[slot] == Some(it)) == is_last);
-                all[slot].is_last &= is_last;
+                all[var].gaps.extend(gap);
+                gap = is_last.then_some((Some(var), breaks > 1));
+                all[var].sentinels.retain(|&it| (latest[var] == Some(it)) == is_last);
+                all[var].is_last &= is_last;
             }
         }
         for words in &mut all {
-            // A short number is as long as an earlier one says by mere chance.
+            // A short number's length can equal an earlier value by coincidence, so enough letters
+            // must have been seen.
             let letters: usize = words.different.iter().map(|it| it.len() - 1).sum();
             let is_number = words.places.is_some();
             let is_listed = is_number && !words.is_last;
@@ -89,19 +93,19 @@ impl Words {
             Some(_) => Some(0),
             None => str::from_utf8(word)
                 .ok()
-                .filter(|it| it.find('.').unwrap_or(it.len()) <= MOST_DIGITS)
+                .filter(|it| it.find('.').unwrap_or(it.len()) <= MAX_INTEGER_DIGITS)
                 .and_then(Number::read)
                 .map(|it| it.1),
         };
         self.places =
             self.places.zip(own).map(|((least, most), own)| (least.min(own), most.max(own)));
         let is_length = |count: &Count| {
-            let Count::Linear(slot, times, plus) = *count else { return false };
-            latest[slot].and_then(|it| it.checked_mul(times)?.checked_add(plus))
+            let Count::Linear(var, times, plus) = *count else { return false };
+            latest[var].and_then(|it| it.checked_mul(times)?.checked_add(plus))
                 == Some(word.len() as i64)
         };
         self.lengths.retain(is_length);
-        self.bounds.retain(|&slot| integer >= Some(0) && integer <= latest[slot]);
+        self.bounds.retain(|&var| integer >= Some(0) && integer <= latest[var]);
         self.has_space |= own.is_none() && word.contains(&b' ');
         if !self.lengths.is_empty() && self.different.len() < KEPT_WORDS {
             self.different.insert(word[..word.len().min(KEPT_WORDS)].into());

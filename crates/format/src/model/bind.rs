@@ -1,6 +1,7 @@
-//! Turns a written expression into a node, and checks that words and numbers are not mixed up.
+//! Resolves the names in a parsed expression, which turns it into a [`Node`], and checks that words
+//! and numbers are not mixed up.
 
-use super::{Index, Kind, Model, Node, Role, Scope, Slot, bit, last};
+use super::{Block, Index, Kind, Model, Node, Role, Var, bit, last};
 use crate::number::MAX_DIGITS;
 use crate::syntax::{At, Comparison, Expression, Form, Operator, Property, Result};
 use crate::value::Value;
@@ -8,10 +9,12 @@ use itertools::{Itertools, iproduct};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Meaning {
-    Slot(Slot),
-    /// An undeclared index that just goes along the rows of a scope.
-    Position(Scope),
-    /// Any other undeclared index. It gets its number where it is first used as one.
+    Var(Var),
+    /// An undeclared index that only stands for the current row of this block, like the `i` of
+    /// `1 <= A[i]`.
+    Position(Block),
+    /// Any other undeclared index, like the `i` of `A[i] < A[i+1]`. It is numbered when it is first
+    /// used.
     Index,
 }
 
@@ -20,7 +23,8 @@ pub struct Binder<'a> {
     meanings: Vec<(String, Meaning)>,
     index_names: Vec<String>,
     pub indices: Vec<Index>,
-    /// The text that the expression at hand is compared with.
+    /// The quoted text that the current expression is compared with. A single letter there means
+    /// that `S[i]` is a letter.
     compared_text: Option<String>,
 }
 
@@ -33,53 +37,55 @@ impl<'a> Binder<'a> {
         self.meanings.iter().find(|it| it.0 == name).map(|it| it.1)
     }
 
-    /// Gives a meaning to each unknown name that stands in an index.
+    /// Decides what each undeclared name inside an index, such as `i`, stands for.
     pub fn declare_indices(&mut self, whole: &Expression) {
-        // Each use of a name in an index, with that index's scope if the name is all of it.
-        let mut uses: Vec<(String, Option<Scope>)> = Vec::new();
+        // Each use of a name in an index. If the name is the whole index, the block that it indexes
+        // is noted too.
+        let mut uses: Vec<(String, Option<Block>)> = Vec::new();
         let mut summed = Vec::new();
         whole.clone().visit(&mut |part| match &part.form {
             Form::Call(_, arguments) if arguments.len() == 1 && is_fold(part) => {
                 summed.extend(part.names())
             }
             Form::Name(name, indices) => {
-                let Some(Meaning::Slot(slot)) = self.meaning(name) else { return };
-                let rows = self.row_indices(slot, indices).unwrap_or(0);
-                let mut scopes = self.model.dimensions(slot, rows);
+                let Some(Meaning::Var(var)) = self.meaning(name) else { return };
+                let rows = self.row_indices(var, indices).unwrap_or(0);
+                let mut blocks = self.model.dimensions(var, rows);
                 for index in indices {
-                    let scope = scopes.next().filter(|_| index.as_name().is_some());
-                    uses.extend(index.names().into_iter().map(|name| (name, scope)));
+                    let block = blocks.next().filter(|_| index.as_name().is_some());
+                    uses.extend(index.names().into_iter().map(|name| (name, block)));
                 }
             }
             _ => {}
         });
         for (name, _) in &uses {
-            let mut scopes = uses.iter().filter(|it| it.0 == *name).map(|it| it.1);
-            let is_taken = |scope| self.meanings.iter().any(|it| it.1 == Meaning::Position(scope));
-            let scope = scopes.clone().flatten().next().filter(|&it| !is_taken(it));
-            let scope =
-                scope.filter(|&it| summed.contains(name) || scopes.all(|other| other == Some(it)));
+            let mut blocks = uses.iter().filter(|it| it.0 == *name).map(|it| it.1);
+            let is_taken = |block| self.meanings.iter().any(|it| it.1 == Meaning::Position(block));
+            let block = blocks.clone().flatten().next().filter(|&it| !is_taken(it));
+            let block =
+                block.filter(|&it| summed.contains(name) || blocks.all(|other| other == Some(it)));
             if self.meaning(name).is_none() {
-                self.meanings.push((name.clone(), scope.map_or(Meaning::Index, Meaning::Position)));
+                self.meanings.push((name.clone(), block.map_or(Meaning::Index, Meaning::Position)));
             }
         }
     }
 
-    /// How many of a name's indices choose rows. One more may choose a letter.
-    fn row_indices(&self, slot: Slot, indices: &[Expression]) -> Option<usize> {
-        let (info, scope) = (&self.model.slots[slot], self.model.scope_of(slot));
-        let depth = scope.path.count_ones() as usize - 1;
+    /// How many of a variable's indices select rows. One more index may select a letter. `None` if
+    /// there are too many indices.
+    fn row_indices(&self, var: Var, indices: &[Expression]) -> Option<usize> {
+        let (info, block) = (&self.model.vars[var], self.model.block_of(var));
+        let depth = block.path.count_ones() as usize - 1;
         let is_own_counter = |it: &Expression| {
-            scope.counter.is_some_and(|own| it.names().contains(&self.model.slots[own].name))
+            block.counter.is_some_and(|own| it.names().contains(&self.model.vars[own].name))
         };
         let is_short = |text: &String| text.chars().count() == 1;
         let has_letter = match indices {
             [] => false,
             _ if !info.is_text => false,
             _ if indices.len() > depth => true,
-            _ if self.model.is_one_letter(slot) => false,
-            [only] if is_own_counter(only) || scope.is_list => false,
-            [_] => scope.is_tests || self.compared_text.as_ref().is_some_and(is_short),
+            _ if self.model.is_one_letter(var) => false,
+            [only] if is_own_counter(only) || block.is_list => false,
+            [_] => block.is_tests || self.compared_text.as_ref().is_some_and(is_short),
             _ => true,
         };
         Some(indices.len() - usize::from(has_letter)).filter(|&rows| rows <= depth)
@@ -192,22 +198,22 @@ impl<'a> Binder<'a> {
     }
 
     fn among(&mut self, value: &Expression, holder: &Expression) -> Result<Node> {
-        let Some(Meaning::Slot(slot)) = holder.as_name().and_then(|it| self.meaning(it)) else {
+        let Some(Meaning::Var(var)) = holder.as_name().and_then(|it| self.meaning(it)) else {
             let members = holder.members(|it| matches!(it, Form::Set(_)));
             let claims = members.iter().map(|it| self.compare(value, Comparison::Equal, it));
             return joined(Operator::Or, claims);
         };
         self.compare(value, Comparison::Equal, holder)?;
         let (value, cache) = (self.bind(value)?, self.model.new_cache());
-        let within = last(self.model.around(slot) & value.scopes);
-        let node = Node::new(Kind::Among(Box::new(value), slot, within, cache));
-        Ok(Node { slots: node.slots | bit(slot), ..node })
+        let within = last(self.model.around(var) & value.blocks);
+        let node = Node::new(Kind::Among(Box::new(value), var, within, cache));
+        Ok(Node { vars: node.vars | bit(var), ..node })
     }
 
     fn name(&mut self, at: At, name: &str, written: &[Expression]) -> Result<Node> {
-        let slot = match (self.meaning(name), written) {
-            (Some(Meaning::Slot(slot)), _) => slot,
-            (Some(Meaning::Position(scope)), []) => return Ok(self.model.position_node(scope)),
+        let var = match (self.meaning(name), written) {
+            (Some(Meaning::Var(var)), _) => var,
+            (Some(Meaning::Position(block)), []) => return Ok(self.model.position_node(block)),
             (Some(Meaning::Index), []) => {
                 let known = self.index_names.iter().position(|it| it == name);
                 self.index_names.extend(known.is_none().then(|| name.into()));
@@ -215,7 +221,7 @@ impl<'a> Binder<'a> {
             }
             _ => {
                 let names =
-                    || self.model.slots_where(|it| it.role == Role::Word).map(|it| &it.1.name);
+                    || self.model.vars_where(|it| it.role == Role::Word).map(|it| &it.1.name);
                 let cure = match names().find(|it| it.eq_ignore_ascii_case(name)) {
                     Some(similar) => format!("did you mean {similar}?"),
                     None => format!("its names are {}; a word goes in quotes", names().join(", ")),
@@ -223,21 +229,21 @@ impl<'a> Binder<'a> {
                 return at.fail(format!("the layout has no {name}: {cure}"));
             }
         };
-        let Some(rows) = self.row_indices(slot, written) else {
+        let Some(rows) = self.row_indices(var, written) else {
             return at.fail(format!("{name} has fewer indices: only a list, a column of a `repeat` or a word has elements"));
         };
         let mut indices = written.iter().map(|it| self.number(it)).collect::<Result<Vec<_>>>()?;
         let letter = indices.split_off(rows).pop();
-        let is_own_row = |(scope, index): (Scope, &Node)| {
-            *index == self.model.position_node(scope)
-                || index.slot().is_some_and(|it| self.model.scopes[scope].counter == Some(it))
+        let is_own_row = |(block, index): (Block, &Node)| {
+            *index == self.model.position_node(block)
+                || index.var().is_some_and(|it| self.model.blocks[block].counter == Some(it))
         };
-        let scopes = self.model.dimensions(slot, rows);
-        indices.drain(..scopes.zip(&indices).take_while(|&it| is_own_row(it)).count());
+        let blocks = self.model.dimensions(var, rows);
+        indices.drain(..blocks.zip(&indices).take_while(|&it| is_own_row(it)).count());
         let mut node = if indices.is_empty() {
-            self.model.slot_node(slot)
+            self.model.var_node(var)
         } else {
-            self.model.element_node(slot, indices)
+            self.model.element_node(var, indices)
         };
         self.note_user(&node, 0);
         if let Some(letter) = letter {
@@ -247,7 +253,8 @@ impl<'a> Binder<'a> {
         Ok(node)
     }
 
-    /// Lets `user` give their ranges to the indices that have none yet. Its indices start at the part `first`.
+    /// Records `user` as the element that decides the range of each index that has no range yet.
+    /// The indices of `user` start at its part `first`.
     fn note_user(&mut self, user: &Node, first: usize) {
         for (dimension, part) in user.kind.parts().iter().enumerate().skip(first) {
             let used = part.all().into_iter().filter_map(|it| {
@@ -261,22 +268,23 @@ impl<'a> Binder<'a> {
 }
 
 impl Model {
-    pub(super) fn is_one_letter(&self, slot: Slot) -> bool {
-        let mut rules = self.slots[slot].patterns.iter();
+    pub(super) fn is_one_letter(&self, var: Var) -> bool {
+        let mut rules = self.vars[var].patterns.iter();
         rules.any(|it| it.condition.is_none() && it.pattern.is_one_letter())
     }
 
-    pub fn has_letters_as_elements(&self, slot: Slot) -> bool {
-        self.scope_of(slot).is_list && self.is_one_letter(slot)
+    pub fn has_letters_as_elements(&self, var: Var) -> bool {
+        self.block_of(var).is_list && self.is_one_letter(var)
     }
 
-    /// A length that a pattern fixes is that pattern's count, so that rules on it reach the count.
+    /// The node for `len(word)`. If a pattern such as `/[a-z]{N}/` fixes the length, this is `N`,
+    /// so that rules about the length apply to `N`.
     pub(super) fn length_node(&self, word: Node) -> Node {
-        let info = word.slot().map(|slot| &self.slots[slot]).filter(|it| !it.is_optional);
+        let info = word.var().map(|var| &self.vars[var]).filter(|it| !it.is_optional);
         let mut rules =
             info.into_iter().flat_map(|it| &it.patterns).filter(|it| it.condition.is_none());
         match rules.find_map(|it| Some(&it.counts[it.pattern.fixed_by()?])) {
-            Some(count) => Node { scopes: word.scopes, ..count.clone() },
+            Some(count) => Node { blocks: word.blocks, ..count.clone() },
             None => Node::new(Kind::Length(Box::new(word))),
         }
     }

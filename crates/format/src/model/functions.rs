@@ -1,7 +1,7 @@
 //! Turns a call, such as `sum(N)` or `len(S)`, into a node.
 
 use super::bind::{Binder, joined};
-use super::{Kind, Node, ROOT, Scope, members};
+use super::{Block, Kind, Node, ROOT, members};
 use crate::syntax::{At, Comparison, Expression, Form, Operator, Result};
 
 impl Binder<'_> {
@@ -16,20 +16,20 @@ impl Binder<'_> {
             ("abs", [number]) => Ok(Node::new(Kind::Abs(Box::new(self.number(number)?)))),
             ("base", [numeral]) => Ok(Node::new(Kind::Base(Box::new(self.bind(numeral)?)))),
             ("rows", [holder]) => {
-                let scopes = members(self.bind(holder)?.scopes).skip(1).map(|it| &self.model.scopes[it]);
-                let block = scopes.filter(|it| !it.is_list).last();
+                let blocks = members(self.bind(holder)?.blocks).skip(1).map(|it| &self.model.blocks[it]);
+                let block = blocks.filter(|it| !it.is_list).last();
                 block.map(|it| it.count.clone()).ok_or_else(|| at.error(format!("{holder} has no rows: this needs a name within a `repeat`")))
             }
             ("len", [holder]) => match self.bind(holder)? {
-                word if self.model.is_text(&word) && !word.slot().is_some_and(|it| self.model.has_letters_as_elements(it)) => Ok(self.model.length_node(word)),
-                node => Ok(self.model.scopes[self.scope_of(holder, &node)?].count.clone()),
+                word if self.model.is_text(&word) && !word.var().is_some_and(|it| self.model.has_letters_as_elements(it)) => Ok(self.model.length_node(word)),
+                node => Ok(self.model.blocks[self.block_of(holder, &node)?].count.clone()),
             },
             ("count", [holder, member]) => {
                 let node = self.bind(holder)?;
                 let are_elements = |text: &str| {
-                    node.slot().is_some_and(|slot| {
-                        let has_rows = self.model.slots[slot].scope != ROOT && !self.model.scope_of(slot).is_tests;
-                        has_rows && (self.model.is_one_letter(slot) || text.chars().count() > 1)
+                    node.var().is_some_and(|var| {
+                        let has_rows = self.model.vars[var].block != ROOT && !self.model.block_of(var).is_tests;
+                        has_rows && (self.model.is_one_letter(var) || text.chars().count() > 1)
                     })
                 };
                 match &member.form {
@@ -37,18 +37,18 @@ impl Binder<'_> {
                         Ok(Node::new(Kind::Count(Box::new(node), text.chars().collect())))
                     }
                     _ => {
-                        let (scope, term) = (self.scope_of(holder, &node)?, self.compare(holder, Comparison::Equal, member)?);
-                        Ok(self.model.fold_node(Operator::Add, scope, term))
+                        let (block, term) = (self.block_of(holder, &node)?, self.compare(holder, Comparison::Equal, member)?);
+                        Ok(self.model.fold_node(Operator::Add, block, term))
                     }
                 }
             }
             ("sum" | "min" | "max" | "gcd", [written]) => {
                 let term = self.number(written)?;
-                if !self.model.is_chain(term.scopes) {
+                if !self.model.is_chain(term.blocks) {
                     return at.fail(format!("{written} has values of several lists: pair them with an index, as in `sum(A[i]*B[i])`"));
                 }
-                let scope = self.scope_of(written, &term)?;
-                Ok(self.model.fold_node(operator, scope, term))
+                let block = self.block_of(written, &term)?;
+                Ok(self.model.fold_node(operator, block, term))
             }
             ("min" | "max" | "gcd", _) => joined(operator, arguments.iter().map(|it| self.number(it))),
             ("abs" | "base" | "len" | "rows" | "sum", _) => at.fail(format!("{function} takes one argument")),
@@ -57,9 +57,9 @@ impl Binder<'_> {
         }
     }
 
-    /// The innermost list or `repeat` that a node varies in.
-    pub fn scope_of(&self, written: &Expression, node: &Node) -> Result<Scope> {
-        members(node.scopes).last().filter(|&it| it != ROOT).ok_or_else(|| {
+    /// The innermost list or `repeat` over which a node's value varies.
+    pub fn block_of(&self, written: &Expression, node: &Node) -> Result<Block> {
+        members(node.blocks).last().filter(|&it| it != ROOT).ok_or_else(|| {
             written.at.error(format!(
                 "{written} has only one value: this needs a list, or a name within a `repeat`"
             ))

@@ -1,17 +1,17 @@
-//! Turns the written layout into scopes and slots.
+//! Turns the parsed layout into the model's blocks and variables.
 
 use super::{
-    Field, Item, Line, Mask, Model, Node, ROOT, Role, Scope, ScopeInfo, Slot, SlotInfo, bit,
-    members,
+    Block, BlockInfo, Field, Item, Line, Mask, Model, Node, ROOT, Role, Var, VarInfo, bit, members,
 };
 use crate::interval::Interval;
 use crate::syntax::{self, At, Expression, Form, Length, Name, Property, Result, Source, Times};
 
-/// Each needs a bit of a [`Mask`].
+/// Each variable and each block needs one bit of a [`Mask`].
 const MAX_NAMES: usize = 120;
 const NAMES_OF_TESTS: [&str; 6] = ["t", "tc", "tests", "cases", "testcases", "z"];
 
-/// What the rules say that a name holds. The layout needs this before the rules are bound.
+/// The names that the rules declare as texts or reals. The layout needs these before the rules are
+/// resolved.
 struct Kinds {
     texts: Vec<String>,
     reals: Vec<(String, (usize, Option<usize>))>,
@@ -40,19 +40,19 @@ impl Kinds {
     }
 }
 
-/// Where a line stands.
+/// Where in the layout a line is.
 #[derive(Clone, Copy)]
 struct Context<'a> {
     kinds: &'a Kinds,
-    scope: Scope,
-    /// The slots of the earlier lines of the same `one of`, if it is in one.
-    rivals: Option<Mask>,
+    block: Block,
+    /// If the line is in a `one of`, the variables of that choice's earlier lines.
+    other_lines: Option<Mask>,
 }
 
 impl Model {
     pub(super) fn lay_out(&mut self, source: &Source) -> Result<()> {
         let mut kinds = Kinds::of(source);
-        // A rule may say `S_i` for `S`, unless the layout has that name.
+        // A rule may write `S_i` for `S`, unless the layout has a variable named `S_i`.
         let declared = names_in(&source.layout);
         for name in kinds.texts.iter_mut().chain(kinds.reals.iter_mut().map(|it| &mut it.0)) {
             while !declared.contains(name)
@@ -61,46 +61,45 @@ impl Model {
                 name.truncate(end);
             }
         }
-        self.add_scope(ROOT, false, At::default())?;
-        self.items =
-            self.add_items(&source.layout, Context { kinds: &kinds, scope: ROOT, rivals: None })?;
+        self.add_block(ROOT, false, At::default())?;
+        self.items = self
+            .add_items(&source.layout, Context { kinds: &kinds, block: ROOT, other_lines: None })?;
         self.mark_tests();
         Ok(())
     }
 
-    /// A `repeat` holds tests if it is all of the input but for its count, and if its rows have
-    /// several lines or its count is named like `T`.
+    /// Marks a `repeat` as the list of tests. It must be the whole input apart from its count, and
+    /// either have several lines in each row or have a count with a name like `T`.
     fn mark_tests(&mut self) {
         let is_full = |it: &&Item| !matches!(it, Item::Line(line) if line.fields.is_empty());
         let items = Vec::from_iter(self.items.iter().filter(is_full));
-        let ([Item::Repeat(scope, body)] | [Item::Line(_), Item::Repeat(scope, body)]) = items[..]
+        let ([Item::Repeat(block, body)] | [Item::Line(_), Item::Repeat(block, body)]) = items[..]
         else {
             return;
         };
-        let is_named =
-            |slot: Slot| NAMES_OF_TESTS.contains(&&*self.slots[slot].name.to_lowercase());
-        let count = self.scopes[*scope].count.slot();
+        let is_named = |var: Var| NAMES_OF_TESTS.contains(&&*self.vars[var].name.to_lowercase());
+        let count = self.blocks[*block].count.var();
         let is_reused =
-            self.counted_by(self.scopes[*scope].inner & !bit(*scope)) & count.map_or(0, bit) != 0;
-        self.scopes[*scope].is_tests = self.scopes[ROOT].slots.len() <= 1
+            self.counted_by(self.blocks[*block].inner & !bit(*block)) & count.map_or(0, bit) != 0;
+        self.blocks[*block].is_tests = self.blocks[ROOT].vars.len() <= 1
             && !is_reused
             && (body.iter().filter(is_full).count() > 1 || count.is_some_and(is_named));
     }
 
-    fn add_scope(&mut self, parent: Scope, is_list: bool, at: At) -> Result<Scope> {
-        let scope = self.scopes.len();
-        if scope == MAX_NAMES {
+    fn add_block(&mut self, parent: Block, is_list: bool, at: At) -> Result<Block> {
+        let block = self.blocks.len();
+        if block == MAX_NAMES {
             return at.fail(format!("a format may have {MAX_NAMES} lists and blocks"));
         }
-        let path = self.scopes.get(parent).map_or(0, |it| it.path) | bit(scope);
-        self.scopes.push(ScopeInfo { parent, path, is_list, ..ScopeInfo::default() });
-        members(path).for_each(|outer| self.scopes[outer].inner |= bit(scope));
-        Ok(scope)
+        let path = self.blocks.get(parent).map_or(0, |it| it.path) | bit(block);
+        self.blocks.push(BlockInfo { parent, path, is_list, ..BlockInfo::default() });
+        members(path).for_each(|outer| self.blocks[outer].inner |= bit(block));
+        Ok(block)
     }
 
-    fn add_slot(&mut self, name: &Name, role: Role, context: Context<'_>) -> Result<Slot> {
-        let (slot, Context { kinds, scope, rivals }) = (self.slots.len(), context);
-        if slot == MAX_NAMES {
+    fn add_var(&mut self, name: &Name, role: Role, context: Context<'_>) -> Result<Var> {
+        let (var, Context { kinds, block, other_lines }) = (self.vars.len(), context);
+        if var == MAX_NAMES {
             return name
                 .at
                 .fail(format!("a format may have {MAX_NAMES} names: use a list such as `A[N]`"));
@@ -110,12 +109,12 @@ impl Model {
         if is_text && (real.is_some() || role != Role::Word) {
             return name.at.fail(format!("{} is a number, so it can have no pattern", name.text));
         }
-        self.slots.push(SlotInfo {
+        self.vars.push(VarInfo {
             name: name.text.clone(),
             at: name.at,
-            scope,
+            block,
             role,
-            is_optional: rivals.is_some(),
+            is_optional: other_lines.is_some(),
             companions: Mask::MAX,
             is_followed: false,
             is_text,
@@ -128,66 +127,67 @@ impl Model {
             steady: Vec::new(),
             varying: Vec::new(),
         });
-        self.scopes[scope].own |= bit(slot);
-        self.scopes[scope].slots.extend((role == Role::Word).then_some(slot));
-        Ok(slot)
+        self.blocks[block].own |= bit(var);
+        self.blocks[block].vars.extend((role == Role::Word).then_some(var));
+        Ok(var)
     }
 
-    /// Gives a scope without a count a slot for its length. `first` is a name in it.
-    fn add_free_scope(
+    /// Adds a block that has no count, and a hidden variable for its length. `first` is the first
+    /// name in the block.
+    fn add_free_block(
         &mut self,
         first: &Name,
         is_list: bool,
         context: Context<'_>,
-    ) -> Result<Scope> {
+    ) -> Result<Block> {
         let name = Name { text: format!("len({})", first.text), at: first.at };
-        let length = self.add_slot(&name, Role::Length, context)?;
-        let scope = self.add_scope(context.scope, is_list, first.at)?;
-        (self.scopes[scope].length, self.scopes[scope].count) =
-            (Some(length), self.slot_node(length));
-        Ok(scope)
+        let length = self.add_var(&name, Role::Length, context)?;
+        let block = self.add_block(context.block, is_list, first.at)?;
+        (self.blocks[block].length, self.blocks[block].count) =
+            (Some(length), self.var_node(length));
+        Ok(block)
     }
 
-    fn add_counted_scope(
+    fn add_counted_block(
         &mut self,
         first: Option<&Expression>,
         last: &Expression,
         is_list: bool,
-        parent: Scope,
-    ) -> Result<Scope> {
+        parent: Block,
+    ) -> Result<Block> {
         let first = first.map(|it| self.bind_count(it, parent)).transpose()?;
-        let (mut count, scope) =
-            (self.bind_count(last, parent)?, self.add_scope(parent, is_list, last.at)?);
+        let (mut count, block) =
+            (self.bind_count(last, parent)?, self.add_block(parent, is_list, last.at)?);
         if let Some(first) = first {
             count = count.minus(first.clone().minus(Node::int(1)));
-            self.scopes[scope].first = first;
+            self.blocks[block].first = first;
         }
-        self.scopes[scope].count = count;
-        Ok(scope)
+        self.blocks[block].count = count;
+        Ok(block)
     }
 
     fn add_items(&mut self, items: &[syntax::Item], context: Context<'_>) -> Result<Vec<Item>> {
         let add = |item: &syntax::Item| match item {
             syntax::Item::Line(fields) => self.add_line(fields, context).map(Item::Line),
             syntax::Item::OneOf(at, written) => {
-                let (mut lines, mut rivals) = (Vec::new(), 0);
+                let (mut lines, mut other_lines) = (Vec::new(), 0);
                 let choice =
-                    self.add_slot(&Name { text: String::new(), at: *at }, Role::Choice, context)?;
-                self.slots[choice].range = Interval::new(0, written.len() as i64 - 1);
+                    self.add_var(&Name { text: String::new(), at: *at }, Role::Choice, context)?;
+                self.vars[choice].range = Interval::new(0, written.len() as i64 - 1);
                 for fields in written {
-                    let line =
-                        self.add_line(fields, Context { rivals: Some(rivals), ..context })?;
-                    rivals |= line.slots;
+                    let line = self
+                        .add_line(fields, Context { other_lines: Some(other_lines), ..context })?;
+                    other_lines |= line.vars;
                     lines.push(line);
                 }
-                for slot in members(lines.iter().fold(rivals, |all, line| all & line.slots)) {
-                    self.slots[slot].is_optional = false;
+                for var in members(lines.iter().fold(other_lines, |all, line| all & line.vars)) {
+                    self.vars[var].is_optional = false;
                 }
                 Ok(Item::OneOf(choice, lines))
             }
             syntax::Item::Repeat(at, times, body) => {
-                let scope = self.add_repeat(*at, times, body, context)?;
-                Ok(Item::Repeat(scope, self.add_items(body, Context { scope, ..context })?))
+                let block = self.add_repeat(*at, times, body, context)?;
+                Ok(Item::Repeat(block, self.add_items(body, Context { block, ..context })?))
             }
         };
         items.iter().map(add).collect()
@@ -199,23 +199,23 @@ impl Model {
         times: &Times,
         body: &[syntax::Item],
         context: Context<'_>,
-    ) -> Result<Scope> {
+    ) -> Result<Block> {
         match times {
-            Times::Counted(count) => self.add_counted_scope(None, count, false, context.scope),
+            Times::Counted(count) => self.add_counted_block(None, count, false, context.block),
             Times::Numbered(name, first, last) => {
-                let scope = self.add_counted_scope(Some(first), last, false, context.scope)?;
-                self.scopes[scope].counter =
-                    Some(self.add_slot(name, Role::Counter, Context { scope, ..context })?);
-                Ok(scope)
+                let block = self.add_counted_block(Some(first), last, false, context.block)?;
+                self.blocks[block].counter =
+                    Some(self.add_var(name, Role::Counter, Context { block, ..context })?);
+                Ok(block)
             }
             Times::Until(_) | Times::UntilEnd => {
                 let first =
                     Name { text: names_in(body).into_iter().next().unwrap_or_default(), at };
-                let scope = self.add_free_scope(&first, false, context)?;
+                let block = self.add_free_block(&first, false, context)?;
                 if let Times::Until(line) = times {
-                    self.scopes[scope].until = Some(line.clone());
+                    self.blocks[block].until = Some(line.clone());
                 }
-                Ok(scope)
+                Ok(block)
             }
         }
     }
@@ -223,20 +223,19 @@ impl Model {
     fn add_line(&mut self, fields: &[syntax::Field], context: Context<'_>) -> Result<Line> {
         let (mut line, mut has_free_list) = (Line::default(), false);
         for field in fields {
-            let first_new = self.slots.len();
+            let first_new = self.vars.len();
             let field = match field {
                 syntax::Field::Literal(word) => Field::Literal(word.clone()),
                 syntax::Field::Single(name) => {
                     // The lines of a `one of` share their names, since a row has only one of them.
-                    let is_same = |&slot: &Slot| {
-                        self.slots[slot].name == name.text
-                            && self.slots[slot].scope == context.scope
+                    let is_same = |&var: &Var| {
+                        self.vars[var].name == name.text && self.vars[var].block == context.block
                     };
-                    let shared = members(context.rivals.unwrap_or(0) & !line.slots).find(is_same);
-                    let slot =
-                        shared.map_or_else(|| self.add_slot(name, Role::Word, context), Ok)?;
-                    line.slots |= bit(slot);
-                    Field::Single(slot)
+                    let shared =
+                        members(context.other_lines.unwrap_or(0) & !line.vars).find(is_same);
+                    let var = shared.map_or_else(|| self.add_var(name, Role::Word, context), Ok)?;
+                    line.vars |= bit(var);
+                    Field::Single(var)
                 }
                 syntax::Field::List(names, _) if has_free_list => {
                     return names[0].at.fail(
@@ -244,29 +243,29 @@ impl Model {
                     );
                 }
                 syntax::Field::List(names, length) => {
-                    let scope = match length {
+                    let block = match length {
                         Length::Counted(count) => {
-                            self.add_counted_scope(None, count, true, context.scope)?
+                            self.add_counted_block(None, count, true, context.block)?
                         }
                         Length::Numbered(first, last) => {
-                            self.add_counted_scope(Some(first), last, true, context.scope)?
+                            self.add_counted_block(Some(first), last, true, context.block)?
                         }
-                        Length::Free => self.add_free_scope(&names[0], true, context)?,
+                        Length::Free => self.add_free_block(&names[0], true, context)?,
                     };
                     has_free_list = matches!(length, Length::Free);
                     for name in names {
-                        self.add_slot(name, Role::Word, Context { scope, ..context })?;
+                        self.add_var(name, Role::Word, Context { block, ..context })?;
                     }
-                    Field::List(scope)
+                    Field::List(block)
                 }
             };
-            line.slots |= (first_new..self.slots.len()).map(bit).sum::<Mask>();
+            line.vars |= (first_new..self.vars.len()).map(bit).sum::<Mask>();
             line.fields.push(field);
         }
-        for slot in members(line.slots) {
-            let is_last = matches!(line.fields.last(), Some(&Field::Single(it)) if it == slot);
-            self.slots[slot].companions &= line.slots;
-            self.slots[slot].is_followed |= !is_last;
+        for var in members(line.vars) {
+            let is_last = matches!(line.fields.last(), Some(&Field::Single(it)) if it == var);
+            self.vars[var].companions &= line.vars;
+            self.vars[var].is_followed |= !is_last;
         }
         Ok(line)
     }

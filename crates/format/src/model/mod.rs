@@ -1,14 +1,18 @@
-//! A format with its names resolved, ready to read and to make inputs.
+//! A format with its names resolved, ready for reading and generating inputs.
 //!
-//! A *scope* is the whole input, a list or a `repeat`, and has *rows*. A *slot* is a name's place in
-//! a scope, and has one value in each row. A *group* is the rows of a scope within one row of its parent.
+//! A *block* is the whole input, a list or a `repeat`. Its elements are called *rows*. A *variable*
+//! belongs to one block, and has one value in each of its rows. A *group* is the rows that a block
+//! has within one row of its parent.
+//!
+//! For example, `repeat T:` around the lines `N` and `A[N]` gives three blocks. The `repeat` has
+//! the variable N. The list has the variable A, and one group of N rows for each test.
 
 mod bind;
 mod functions;
 mod implied;
+mod instances;
 mod layout;
 mod node;
-mod places;
 mod properties;
 mod rules;
 
@@ -18,11 +22,11 @@ use crate::interval::Interval;
 use crate::pattern::Pattern;
 use crate::syntax::{At, Joint, Result, Source};
 
-pub type Slot = usize;
-pub type Scope = usize;
+pub type Var = usize;
+pub type Block = usize;
 
-pub const ROOT: Scope = 0;
-/// A set of slots or of scopes, one bit for each.
+pub const ROOT: Block = 0;
+/// A set of variables or of blocks, one bit for each.
 pub type Mask = u128;
 
 pub const fn bit(member: usize) -> Mask {
@@ -37,21 +41,21 @@ pub fn members(mut mask: Mask) -> impl Iterator<Item = usize> + Clone {
     })
 }
 
-/// The innermost or latest of a set of scopes.
-pub fn last(mask: Mask) -> Scope {
+/// The highest member of a set. For nested blocks, this is the innermost.
+pub fn last(mask: Mask) -> Block {
     mask.checked_ilog2().unwrap_or(0) as usize
 }
 
 #[derive(Debug, Default)]
 pub struct Model {
     pub items: Vec<Item>,
-    pub slots: Vec<SlotInfo>,
-    /// A scope is followed by those that lie within it.
-    pub scopes: Vec<ScopeInfo>,
+    pub vars: Vec<VarInfo>,
+    /// Each block comes before the blocks that are nested in it.
+    pub blocks: Vec<BlockInfo>,
     pub constraints: Vec<Constraint>,
     pub properties: Vec<Property>,
     pub takings: Vec<Taking>,
-    /// The text and the place of each rule, for messages.
+    /// The text and the position of each rule, for error messages.
     pub rules: Vec<(String, At)>,
     /// How many nodes keep a result between evaluations.
     pub caches: usize,
@@ -60,23 +64,23 @@ pub struct Model {
 #[derive(Debug)]
 pub enum Item {
     Line(Line),
-    /// The slot holds the number of the line that a row has.
-    OneOf(Slot, Vec<Line>),
-    Repeat(Scope, Vec<Item>),
+    /// A choice of lines. The variable holds the index of the line that each row has.
+    OneOf(Var, Vec<Line>),
+    Repeat(Block, Vec<Item>),
 }
 
 #[derive(Debug, Default)]
 pub struct Line {
     pub fields: Vec<Field>,
-    /// All of its slots, also those of its lists.
-    pub slots: Mask,
+    /// All variables of the line, including those of its lists.
+    pub vars: Mask,
 }
 
 #[derive(Debug)]
 pub enum Field {
     Literal(String),
-    Single(Slot),
-    List(Scope),
+    Single(Var),
+    List(Block),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,72 +90,73 @@ pub enum Role {
     Counter,
     /// The length of a list or a `repeat` that has no count, which is not in the input either.
     Length,
-    /// The choice of a `one of`.
+    /// The index of the line that was chosen in a `one of`.
     Choice,
 }
 
 #[derive(Debug)]
-pub struct SlotInfo {
+pub struct VarInfo {
     pub name: String,
     pub at: At,
-    pub scope: Scope,
+    pub block: Block,
     pub role: Role,
-    /// It stands in only some lines of a `one of`.
+    /// The variable occurs in only some lines of a `one of`.
     pub is_optional: bool,
-    /// The slots of every line that it stands in.
+    /// The variables that share every line in which this one occurs, including itself.
     pub companions: Mask,
-    /// Another word follows it, or it is in a list, in at least one of its lines.
+    /// In at least one of its lines, the variable is in a list or is followed by another word.
     pub is_followed: bool,
-    /// It holds text. All other slots hold numbers.
+    /// The variable holds text. All other variables hold numbers.
     pub is_text: bool,
-    /// The least and the most decimal places.
+    /// The least and the greatest number of decimal places.
     pub places: (usize, Option<usize>),
     pub patterns: Vec<PatternRule>,
-    /// The values that it can have in any input, or for text, the lengths.
+    /// The values, or for text the lengths, that the variable can have in any input.
     pub range: Interval,
-    /// A rule allows a length of 0 in so many words.
+    /// A rule such as `0 <= len(S)` explicitly allows a length of 0.
     pub may_be_empty: bool,
     /// A larger value makes a larger input.
     pub is_size: bool,
-    /// The property that puts its numbers in order.
+    /// The index of the property, such as `sorted`, that orders the variable's values.
     pub order: Option<usize>,
-    /// The constraints on it that come down to one interval for a whole group.
+    /// The indices of the constraints that give the variable one interval for a whole group, such
+    /// as `A <= N`.
     pub steady: Vec<usize>,
-    /// Its other constraints.
+    /// The indices of the variable's other constraints, which must be checked for each row.
     pub varying: Vec<usize>,
 }
 
-/// A number of any decimals is made with at most this many.
+/// A real number whose decimal places are not limited is generated with at most this many.
 const MADE_PLACES: usize = 6;
 
-impl SlotInfo {
-    /// Whether its words have no other letters, as an expression has.
+impl VarInfo {
+    /// Whether the variable's words consist only of brackets, unlike an expression such as `(1+2)`.
     pub fn has_only_brackets(&self) -> bool {
         self.letters().all(|it| "()[]{}<>".contains(it))
     }
 
-    /// The letters that its patterns allow, with repeats.
+    /// The letters that the variable's patterns allow, with repeats.
     pub fn letters(&self) -> impl Iterator<Item = char> {
         let classes = self.patterns.iter().flat_map(|it| it.pattern.classes());
         classes.flat_map(|it| it.letters.iter().copied())
     }
 
-    /// Whether a pattern such as `/[a-z]{N}/` gives the length of its words.
+    /// Whether a pattern such as `/[a-z]{N}/` gives the length of the variable's words.
     pub fn has_counted_length(&self) -> bool {
         self.patterns.iter().any(|it| it.pattern.fixed_by().is_some())
     }
 
-    /// Whether a rule can bound its value or its length.
+    /// Whether a rule can bound the variable's value or length.
     pub fn is_measured(&self) -> bool {
         matches!(self.role, Role::Word | Role::Length)
     }
 
-    /// The most decimal places that a value is made with.
+    /// The greatest number of decimal places that a generated value has.
     pub fn made_places(&self) -> usize {
         self.places.1.unwrap_or(MADE_PLACES)
     }
 
-    /// Whether its range is one of lengths.
+    /// Whether `range` bounds a length and not a value.
     pub fn is_length(&self) -> bool {
         self.is_text || self.role == Role::Length
     }
@@ -164,44 +169,44 @@ impl SlotInfo {
 #[derive(Debug)]
 pub struct PatternRule {
     pub pattern: Pattern,
-    /// The values of the expressions in its braces.
+    /// The expressions in the pattern's braces, such as the `N` of `/[a-z]{N}/`.
     pub counts: Vec<Node>,
     pub condition: Option<Node>,
     pub rule: usize,
 }
 
 #[derive(Debug, Default)]
-pub struct ScopeInfo {
-    pub parent: Scope,
-    /// It and the scopes around it.
+pub struct BlockInfo {
+    pub parent: Block,
+    /// This block and the blocks around it.
     pub path: Mask,
-    /// It and the scopes within it.
+    /// This block and the blocks nested in it.
     pub inner: Mask,
     pub is_list: bool,
     pub count: Node,
-    /// The index of its first row.
+    /// The index that rules use for the block's first row.
     pub first: Node,
-    pub counter: Option<Slot>,
-    pub length: Option<Slot>,
-    /// The line that ends it.
+    pub counter: Option<Var>,
+    pub length: Option<Var>,
+    /// The sentinel line of a `repeat until`.
     pub until: Option<String>,
-    /// Its own slots that are words of the input.
-    pub slots: Vec<Slot>,
-    /// All of its own slots.
+    /// The block's variables that are words of the input.
+    pub vars: Vec<Var>,
+    /// All of the block's variables, including hidden ones such as its counter.
     pub own: Mask,
-    /// Each row is one test.
+    /// Each row of the block is one test.
     pub is_tests: bool,
 }
 
-/// A claim that must hold for every combination of rows of its node's scopes.
+/// A condition that must hold for every combination of rows of the blocks that its node depends on.
 #[derive(Clone, Debug, Default)]
 pub struct Constraint {
     pub node: Node,
-    /// The indices that run over all that exist.
+    /// The free indices, like the `i` of `A[i] < A[i+1]`. They range over all elements that exist.
     pub indices: Vec<Index>,
-    /// It makes no claim unless these slots are present too.
+    /// The constraint applies only if these variables are present too.
     pub guards: Mask,
-    /// It follows from other rules, and is only there to steer generation.
+    /// The constraint follows from other rules. It only guides generation, and is not checked.
     pub is_implied: bool,
     pub rule: usize,
 }
@@ -210,23 +215,24 @@ pub struct Constraint {
 pub struct Property {
     pub joint: Joint,
     pub subjects: Vec<Node>,
-    /// The subjects' slots, or none if one of them is no plain name.
-    pub slots: Vec<Slot>,
-    /// Its values come from the rows of `scope` within one row of `within`.
-    pub scope: Scope,
-    pub within: Scope,
+    /// The subjects' variables. Empty if a subject is not a plain name.
+    pub vars: Vec<Var>,
+    /// The property is checked on the rows of `block` that lie within one row of `within`.
+    pub block: Block,
+    pub within: Block,
     pub condition: Option<Node>,
-    /// The least and the greatest vertex, or member of a permutation.
+    /// The least and the greatest vertex of a graph, or member of a permutation.
     pub bounds: Option<[Node; 2]>,
     pub rule: usize,
 }
 
-/// Each value of `taker` uses up an equal, earlier one of `holder`, within one row of `within`.
+/// The rule `taker is taken from holder`: within one row of `within`, each value of `taker` uses up
+/// an equal, earlier value of `holder`.
 #[derive(Debug)]
 pub struct Taking {
-    pub taker: Slot,
-    pub holder: Slot,
-    pub within: Scope,
+    pub taker: Var,
+    pub holder: Var,
+    pub within: Block,
     pub rule: usize,
 }
 
@@ -238,55 +244,57 @@ impl Property {
 }
 
 impl Model {
-    /// It has no ranges, so it can check the rules on a finished table and no more.
-    pub fn for_checking(source: &Source, is_draft: bool) -> Result<Self> {
+    /// A model without ranges, which can only check the rules on a complete input. It is much
+    /// quicker to build than [`Self::new`].
+    pub fn for_checking(source: &Source, allows_unbounded: bool) -> Result<Self> {
         let mut model = Self::default();
         model.lay_out(source)?;
         model.add_rules(&source.rules)?;
-        model.add_implied(is_draft)?;
+        model.add_implied(allows_unbounded)?;
         Ok(model)
     }
 
-    /// Whether `scope` is `outer` or lies within it.
-    pub fn is_within(&self, scope: Scope, outer: Scope) -> bool {
-        self.scopes[outer].inner & bit(scope) != 0
+    /// Whether `block` is `outer` or lies within it.
+    pub fn is_within(&self, block: Block, outer: Block) -> bool {
+        self.blocks[outer].inner & bit(block) != 0
     }
 
-    /// Whether each of these scopes lies within the one before.
-    pub fn is_chain(&self, scopes: Mask) -> bool {
-        scopes & !self.scopes[last(scopes)].path == 0
+    /// Whether these blocks are all nested in one another, so that one row of the innermost selects
+    /// a row of each.
+    pub fn is_chain(&self, blocks: Mask) -> bool {
+        blocks & !self.blocks[last(blocks)].path == 0
     }
 
-    pub fn scope_of(&self, slot: Slot) -> &ScopeInfo {
-        &self.scopes[self.slots[slot].scope]
+    pub fn block_of(&self, var: Var) -> &BlockInfo {
+        &self.blocks[self.vars[var].block]
     }
 
-    /// The scopes around a slot's own scope.
-    pub fn around(&self, slot: Slot) -> Mask {
-        self.scopes[self.scope_of(slot).parent].path
+    /// The blocks around a variable's own block.
+    pub fn around(&self, var: Var) -> Mask {
+        self.blocks[self.block_of(var).parent].path
     }
 
-    pub fn slots_where(
+    pub fn vars_where(
         &self,
-        is_wanted: fn(&SlotInfo) -> bool,
-    ) -> impl Iterator<Item = (Slot, &SlotInfo)> {
-        self.slots.iter().enumerate().filter(move |it| is_wanted(it.1))
+        is_wanted: fn(&VarInfo) -> bool,
+    ) -> impl Iterator<Item = (Var, &VarInfo)> {
+        self.vars.iter().enumerate().filter(move |it| is_wanted(it.1))
     }
 
-    /// The slots that the count of any list, `repeat` or pattern depends on.
+    /// The variables that the count of any list, `repeat` or pattern depends on.
     pub fn counts(&self) -> Mask {
-        let lengths = self.slots.iter().flat_map(|it| &it.patterns).flat_map(|it| &it.counts);
-        self.scopes.iter().map(|it| &it.count).chain(lengths).fold(0, |all, it| all | it.slots)
+        let lengths = self.vars.iter().flat_map(|it| &it.patterns).flat_map(|it| &it.counts);
+        self.blocks.iter().map(|it| &it.count).chain(lengths).fold(0, |all, it| all | it.vars)
     }
 
-    /// The slots that the counts of these scopes depend on.
-    pub fn counted_by(&self, scopes: Mask) -> Mask {
-        members(scopes).fold(0, |slots, scope| slots | self.scopes[scope].count.slots)
+    /// The variables that the counts of these blocks depend on.
+    pub fn counted_by(&self, blocks: Mask) -> Mask {
+        members(blocks).fold(0, |vars, block| vars | self.blocks[block].count.vars)
     }
 
-    /// A slot as a rule would name its size.
-    pub fn measure_of(&self, slot: Slot) -> String {
-        let info = &self.slots[slot];
+    /// The expression that a rule would use for a variable's size: `N`, `|x|` or `len(S)`.
+    pub fn measure_of(&self, var: Var) -> String {
+        let info = &self.vars[var];
         match info.role {
             Role::Word if !info.is_text && info.range.low.sign() < 0 => format!("|{}|", info.name),
             Role::Word if info.is_text => format!("len({})", info.name),

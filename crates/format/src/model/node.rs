@@ -1,6 +1,6 @@
-//! Expressions whose names are resolved.
+//! The expression trees that rules are evaluated from, with their names resolved to variables.
 
-use super::{Mask, Model, ROOT, Scope, Slot, bit, members};
+use super::{Block, Mask, Model, ROOT, Var, bit, members};
 use crate::number::Number;
 use crate::syntax::{Comparison, Operator, Sort};
 use crate::value::Value;
@@ -8,24 +8,25 @@ use crate::value::Value;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Node {
     pub kind: Kind,
-    /// The slots that it reads.
-    pub slots: Mask,
-    /// The scopes whose current rows it depends on, with those around them.
-    pub scopes: Mask,
-    /// It depends on an index that runs over all that exist.
+    /// The variables that the node reads.
+    pub vars: Mask,
+    /// The blocks whose current rows the node depends on, and the blocks around those.
+    pub blocks: Mask,
+    /// The node depends on a free index, like the `i` of `A[i+1]`.
     pub has_index: bool,
 }
 
-/// A claim is 1 if it holds and 0 if it does not.
+/// A condition evaluates to 1 if it holds, and to 0 if it does not.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
     Constant(Value),
-    Slot(Slot),
+    Var(Var),
     /// The number of the current row in its group, from 0.
-    Position(Scope),
+    Position(Block),
     Index(usize),
-    /// A slot's value in other rows, with an index for each of its innermost scopes.
-    Element(Slot, Vec<Node>),
+    /// A variable's value in another row, as in `A[i+1]`. There is one index for each of the
+    /// variable's innermost blocks.
+    Element(Var, Vec<Node>),
     /// A word, and the index of one of its letters.
     Letter(Box<[Node; 2]>),
     Length(Box<Node>),
@@ -34,30 +35,33 @@ pub enum Kind {
     Abs(Box<Node>),
     Not(Box<Node>),
     Is(Sort, Box<Node>),
-    /// The least base in which a word or a number is a numeral.
+    /// The least base in which a word or a number is a valid numeral.
     Base(Box<Node>),
     Brackets(Box<Node>),
     Binary(Operator, Box<[Node; 2]>),
     Compare(Comparison, Box<[Node; 2]>),
     Fold(Box<Fold>),
-    /// Whether a value is among a slot's values in one row of a scope. The last is its cache.
-    Among(Box<Node>, Slot, Scope, usize),
+    /// Whether a value is among a variable's values within one row of a block. The last field is
+    /// the index of the node's cache.
+    Among(Box<Node>, Var, Block, usize),
 }
 
 /// A sum, a minimum, a maximum or a greatest common divisor over a group.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fold {
     pub operator: Operator,
-    pub scope: Scope,
+    pub block: Block,
     pub term: Node,
-    /// `None` if a row's term may change after the row is made.
+    /// The index of the fold's cache. `None` if a row's term may still change after the row is
+    /// generated.
     pub cache: Option<usize>,
 }
 
-/// Where an index that runs over all that exist gets its range from.
+/// The element from which a free index, like the `i` of `A[i+1]`, gets its range.
 #[derive(Clone, Debug)]
 pub struct Index {
-    /// The [`Kind::Element`] or [`Kind::Letter`] that uses it first, and at which of its indices.
+    /// The first [`Kind::Element`] or [`Kind::Letter`] that uses the index. `dimension` says in
+    /// which of its subscripts.
     pub user: Node,
     pub dimension: usize,
 }
@@ -65,7 +69,7 @@ pub struct Index {
 impl Kind {
     pub fn parts(&self) -> &[Node] {
         match self {
-            Self::Constant(_) | Self::Slot(_) | Self::Position(_) | Self::Index(_) => &[],
+            Self::Constant(_) | Self::Var(_) | Self::Position(_) | Self::Index(_) => &[],
             Self::Element(_, indices) => indices,
             Self::Letter(parts) | Self::Binary(_, parts) | Self::Compare(_, parts) => &parts[..],
             Self::Length(part)
@@ -81,7 +85,7 @@ impl Kind {
     }
 }
 
-/// The claim that always holds, and the count and the first index of the whole input.
+/// The constant 1. As a condition it always holds, and as a count it gives one row.
 impl Default for Node {
     fn default() -> Self {
         Self::int(1)
@@ -89,13 +93,13 @@ impl Default for Node {
 }
 
 impl Node {
-    /// For a kind that depends on nothing but its parts.
+    /// Builds a node that depends on nothing but its parts.
     pub fn new(kind: Kind) -> Self {
         let start = (0, bit(ROOT), matches!(kind, Kind::Index(_)));
-        let (slots, scopes, has_index) = kind.parts().iter().fold(start, |all, part| {
-            (all.0 | part.slots, all.1 | part.scopes, all.2 || part.has_index)
+        let (vars, blocks, has_index) = kind.parts().iter().fold(start, |all, part| {
+            (all.0 | part.vars, all.1 | part.blocks, all.2 || part.has_index)
         });
-        Self { kind, slots, scopes, has_index }
+        Self { kind, vars, blocks, has_index }
     }
 
     pub fn number(number: Number) -> Self {
@@ -110,11 +114,11 @@ impl Node {
         if let Kind::Constant(value) = &self.kind { value.number() } else { None }
     }
 
-    pub fn slot(&self) -> Option<Slot> {
-        if let Kind::Slot(slot) = self.kind { Some(slot) } else { None }
+    pub fn var(&self) -> Option<Var> {
+        if let Kind::Var(var) = self.kind { Some(var) } else { None }
     }
 
-    /// Constants are worked out at once.
+    /// Builds a binary operation, and folds it at once if both operands are constants.
     pub fn binary(operator: Operator, left: Self, right: Self) -> Self {
         let exact = left.constant().zip(right.constant()).and_then(|(a, b)| operator.apply(a, b));
         match (operator, exact.filter(Number::is_finite), right.constant().and_then(Number::int)) {
@@ -124,7 +128,8 @@ impl Node {
         }
     }
 
-    /// All the nodes with an operator between them. Halving keeps the tree shallow.
+    /// Joins the nodes with an operator, as a balanced tree so that recursion stays shallow. `None`
+    /// if there are no nodes.
     pub fn joined(operator: Operator, mut nodes: Vec<Self>) -> Option<Self> {
         if nodes.len() < 2 {
             return nodes.pop();
@@ -149,7 +154,7 @@ impl Node {
         Self::new(Kind::Compare(comparison, Box::new([self, right])))
     }
 
-    /// The claim that it holds, unless there is a condition that does not.
+    /// The node `self if condition`, or just `self` if there is no condition.
     pub fn only_if(self, condition: Option<&Self>) -> Self {
         match condition {
             Some(condition) => Self::binary(Operator::If, self, condition.clone()),
@@ -157,12 +162,12 @@ impl Node {
         }
     }
 
-    /// Itself and all of its parts, the outermost first.
+    /// The node and all of its descendants, the outermost first.
     pub fn all(&self) -> Vec<&Self> {
         std::iter::once(self).chain(self.kind.parts().iter().flat_map(Self::all)).collect()
     }
 
-    /// For `i`, `i + 2` or `i - 1`: the index, and what is added to it.
+    /// For `i`, `i + 2` or `i - 1`: the index, and the constant that is added to it.
     pub fn as_shifted_index(&self) -> Option<(usize, i64)> {
         match &self.kind {
             Kind::Index(index) => Some((*index, 0)),
@@ -200,44 +205,44 @@ impl Operator {
 }
 
 impl Model {
-    pub fn slot_node(&self, slot: Slot) -> Node {
-        Node { slots: bit(slot), scopes: self.scope_of(slot).path, ..Node::new(Kind::Slot(slot)) }
+    pub fn var_node(&self, var: Var) -> Node {
+        Node { vars: bit(var), blocks: self.block_of(var).path, ..Node::new(Kind::Var(var)) }
     }
 
-    /// The index of the current row.
-    pub fn position_node(&self, scope: Scope) -> Node {
-        let info = &self.scopes[scope];
-        Node { scopes: info.path, ..Node::new(Kind::Position(scope)) }.plus(info.first.clone())
+    /// The node for the index of a block's current row, numbered as rules number it.
+    pub fn position_node(&self, block: Block) -> Node {
+        let info = &self.blocks[block];
+        Node { blocks: info.path, ..Node::new(Kind::Position(block)) }.plus(info.first.clone())
     }
 
-    /// The scopes that an element's indices stand for, the outermost first.
-    pub fn dimensions(&self, slot: Slot, indices: usize) -> impl Iterator<Item = Scope> + use<> {
-        let path = self.scope_of(slot).path;
+    /// The blocks that an element's indices stand for, the outermost first.
+    pub fn dimensions(&self, var: Var, indices: usize) -> impl Iterator<Item = Block> + use<> {
+        let path = self.block_of(var).path;
         members(path).skip(path.count_ones() as usize - indices)
     }
 
-    pub fn element_node(&self, slot: Slot, indices: Vec<Node>) -> Node {
-        let outermost = self.dimensions(slot, indices.len()).next().unwrap_or(ROOT);
-        let mut node = Node::new(Kind::Element(slot, indices));
-        node.slots |= bit(slot);
-        node.scopes |= self.scopes[self.scopes[outermost].parent].path;
+    pub fn element_node(&self, var: Var, indices: Vec<Node>) -> Node {
+        let outermost = self.dimensions(var, indices.len()).next().unwrap_or(ROOT);
+        let mut node = Node::new(Kind::Element(var, indices));
+        node.vars |= bit(var);
+        node.blocks |= self.blocks[self.blocks[outermost].parent].path;
         node
     }
 
-    pub fn fold_node(&mut self, operator: Operator, scope: Scope, term: Node) -> Node {
-        let info = &self.scopes[scope];
-        let scopes = term.scopes & !info.inner | self.scopes[info.parent].path;
-        let first_inner = members(info.inner).flat_map(|it| &self.scopes[it].slots).min();
-        let is_settled = |slot: Slot| {
-            self.is_within(self.slots[slot].scope, scope) || first_inner.is_none_or(|&it| slot < it)
+    pub fn fold_node(&mut self, operator: Operator, block: Block, term: Node) -> Node {
+        let info = &self.blocks[block];
+        let blocks = term.blocks & !info.inner | self.blocks[info.parent].path;
+        let first_inner = members(info.inner).flat_map(|it| &self.blocks[it].vars).min();
+        let is_settled = |var: Var| {
+            self.is_within(self.vars[var].block, block) || first_inner.is_none_or(|&it| var < it)
         };
-        let is_cached = self.is_chain(term.scopes | info.path)
+        let is_cached = self.is_chain(term.blocks | info.path)
             && !term.has_index
-            && members(term.slots).all(is_settled);
-        let (slots, has_index) = (term.slots | info.count.slots, term.has_index);
+            && members(term.vars).all(is_settled);
+        let (vars, has_index) = (term.vars | info.count.vars, term.has_index);
         let cache = is_cached.then(|| self.new_cache());
-        let kind = Kind::Fold(Box::new(Fold { operator, scope, term, cache }));
-        Node { kind, slots, scopes, has_index }
+        let kind = Kind::Fold(Box::new(Fold { operator, block, term, cache }));
+        Node { kind, vars, blocks, has_index }
     }
 
     pub fn new_cache(&mut self) -> usize {
@@ -248,19 +253,19 @@ impl Model {
     pub fn is_text(&self, node: &Node) -> bool {
         match &node.kind {
             Kind::Constant(value) => value.number().is_none(),
-            Kind::Slot(slot) | Kind::Element(slot, _) => self.slots[*slot].is_text,
+            Kind::Var(var) | Kind::Element(var, _) => self.vars[*var].is_text,
             kind => matches!(kind, Kind::Letter(_)),
         }
     }
 
-    /// The most decimal places of a node's values, as they are made.
+    /// An upper bound on the decimal places of a node's value in a generated input.
     pub fn places(&self, node: &Node) -> usize {
         let parts = node.kind.parts().iter().map(|part| self.places(part));
         match &node.kind {
             Kind::Constant(value) => {
                 value.number().filter(|it| !it.is_integer()).map_or(0, |it| it.to_string().len())
             }
-            Kind::Slot(slot) | Kind::Element(slot, _) => self.slots[*slot].made_places(),
+            Kind::Var(var) | Kind::Element(var, _) => self.vars[*var].made_places(),
             Kind::Binary(Operator::Power, _) => 16 * parts.sum::<usize>().min(1000),
             _ => parts.sum(),
         }

@@ -1,9 +1,10 @@
-//! Adds what a rule says with `is`: a pattern, or a property of rows together.
+//! Adds the rules that use `is` to the model: patterns, and properties of several rows such as
+//! `sorted`.
 
 use super::bind::{is_claim, not_a_claim};
-use super::places::Instance;
+use super::instances::Instance;
 use super::rules::Splitter;
-use super::{Node, PatternRule, Property, ROOT, Role, Slot, Taking, bit, last};
+use super::{Node, PatternRule, Property, ROOT, Role, Taking, Var, bit, last};
 use crate::pattern::Pattern;
 use crate::syntax::{self, At, Comparison, Expression, Form, Joint, Operator, Result, parse_count};
 
@@ -23,15 +24,15 @@ impl Splitter<'_> {
                 subject.at.fail(format!("`is {name}` holds always or never: leave out the `if`"))
             }
             (TakenFrom(holder), _) => self.add_taking(subject, holder),
-            (Real(..), _) => self.plain_slots(subject, None).map(drop),
+            (Real(..), _) => self.plain_vars(subject, None).map(drop),
             (Joint(joint), _) => self.add_joint(subject, *joint, condition),
             _ => {
-                let slots = if *property == Brackets {
-                    self.plain_slots(subject, None)?
+                let vars = if *property == Brackets {
+                    self.plain_vars(subject, None)?
                 } else {
                     Vec::new()
                 };
-                if slots.iter().any(|it| self.model.slots[it.0].patterns.is_empty()) {
+                if vars.iter().any(|it| self.model.vars[it.0].patterns.is_empty()) {
                     self.add_pattern(subject, r"[()]+", subject.at, None)?;
                 }
                 let claim = Form::Is(vec![subject.clone()], vec![property.clone()]);
@@ -40,7 +41,7 @@ impl Splitter<'_> {
         }
     }
 
-    /// Binds the subjects, and gives the condition of each instance apart.
+    /// Resolves the subjects, and returns the subjects and the condition of each instance.
     fn bind(
         &mut self,
         subjects: &[Expression],
@@ -57,15 +58,16 @@ impl Splitter<'_> {
         Ok(instances.into_iter().map(split).collect())
     }
 
-    /// The places of a name. Indices that only go along its rows, as in `S_i`, change nothing.
-    fn plain_slots(
+    /// The variables that a bare name means, each with its condition. A free index, as in `S_i`, is
+    /// ignored.
+    fn plain_vars(
         &mut self,
         subject: &Expression,
         condition: Option<&Expression>,
-    ) -> Result<Vec<(Slot, Option<Node>)>> {
+    ) -> Result<Vec<(Var, Option<Node>)>> {
         let is_free = |index: &Expression| {
             index.as_name().is_some_and(|it| {
-                self.model.slots_named(it).all(|it| self.model.slots[it].role != Role::Word)
+                self.model.vars_named(it).all(|it| self.model.vars[it].role != Role::Word)
             })
         };
         let name = match &subject.form {
@@ -81,20 +83,20 @@ impl Splitter<'_> {
         let bound = self.bind(&[Expression::new(subject.at, name)], condition)?;
         Ok(bound
             .into_iter()
-            .filter_map(|(nodes, condition)| Some((nodes[0].slot()?, condition)))
+            .filter_map(|(nodes, condition)| Some((nodes[0].var()?, condition)))
             .collect())
     }
 
     fn add_taking(&mut self, subject: &Expression, name: &str) -> Result<()> {
-        for (taker, _) in self.plain_slots(subject, None)? {
-            let (model, own) = (&*self.model, &self.model.slots[taker]);
-            let can_hold = |&slot: &Slot| {
-                let info = &model.slots[slot];
-                let is_finished = slot < taker && !model.is_within(own.scope, info.scope);
-                (slot != taker && info.scope != ROOT && info.is_text == own.is_text)
-                    && (info.scope == own.scope || is_finished)
+        for (taker, _) in self.plain_vars(subject, None)? {
+            let (model, own) = (&*self.model, &self.model.vars[taker]);
+            let can_hold = |&var: &Var| {
+                let info = &model.vars[var];
+                let is_finished = var < taker && !model.is_within(own.block, info.block);
+                (var != taker && info.block != ROOT && info.is_text == own.is_text)
+                    && (info.block == own.block || is_finished)
             };
-            let Some(holder) = model.slots_named(name).rfind(can_hold) else {
+            let Some(holder) = model.vars_named(name).rfind(can_hold) else {
                 return subject.at.fail(format!(
                     "{name} must have values like those of {subject}, in the same block or in an earlier list or block"
                 ));
@@ -115,28 +117,27 @@ impl Splitter<'_> {
         // In `S_i is /a+/ (1 <= i <= N)`, the condition only says that all rows are meant.
         let is_range = |it: &&Expression| {
             it.names().iter().any(|name| {
-                self.model.slots_named(name).next().is_none() && subject.names().contains(name)
+                self.model.vars_named(name).next().is_none() && subject.names().contains(name)
             })
         };
-        for (slot, condition) in self.plain_slots(subject, condition.filter(|it| !is_range(it)))? {
-            let scope = self.model.slots[slot].scope;
-            let path = self.model.scopes[scope].path;
-            if condition.as_ref().is_some_and(|it| it.scopes & !path != 0 || it.slots >> slot != 0)
-            {
+        for (var, condition) in self.plain_vars(subject, condition.filter(|it| !is_range(it)))? {
+            let block = self.model.vars[var].block;
+            let path = self.model.blocks[block].path;
+            if condition.as_ref().is_some_and(|it| it.blocks & !path != 0 || it.vars >> var != 0) {
                 return at.fail(
                     "a pattern's condition may only use names that are read before the word",
                 );
             }
             let (pattern, counts) = Pattern::parse(text, at)?;
             let bind = |(text, at): &(String, At)| {
-                self.model.bind_before(&parse_count(text, *at)?, scope, slot)
+                self.model.bind_before(&parse_count(text, *at)?, block, var)
             };
             let counts = counts.iter().map(bind).collect::<Result<_>>()?;
-            if pattern.has_space && self.model.slots[slot].is_followed {
+            if pattern.has_space && self.model.vars[var].is_followed {
                 return at.fail(format!("a pattern with a space takes the rest of its line, so {subject} must stand last, and in no list"));
             }
             let pattern = PatternRule { pattern, counts, condition, rule: self.rule };
-            self.model.slots[slot].patterns.push(pattern);
+            self.model.vars[var].patterns.push(pattern);
         }
         Ok(())
     }
@@ -156,15 +157,15 @@ impl Splitter<'_> {
         }
         for (mut subjects, bound_condition) in self.bind(written, condition)? {
             let model = &mut *self.model;
-            let scope =
-                subjects.iter().map(|it| last(it.scopes)).find(|&it| it != ROOT).unwrap_or(ROOT);
+            let block =
+                subjects.iter().map(|it| last(it.blocks)).find(|&it| it != ROOT).unwrap_or(ROOT);
             let is_text = subjects.iter().any(|it| model.is_text(it));
-            let slots: Option<Vec<_>> = subjects.iter().map(Node::slot).collect();
+            let vars: Option<Vec<_>> = subjects.iter().map(Node::var).collect();
             let is_one_word =
-                scope == ROOT || model.scopes[scope].is_tests && joint != Joint::Distinct;
-            if is_text && is_one_word && matches!(slots.as_deref(), Some([_])) {
+                block == ROOT || model.blocks[block].is_tests && joint != Joint::Distinct;
+            if is_text && is_one_word && matches!(vars.as_deref(), Some([_])) {
                 return self.add_of_letters(subject, joint, condition);
-            } else if scope == ROOT || subjects.iter().any(|it| it.has_index) {
+            } else if block == ROOT || subjects.iter().any(|it| it.has_index) {
                 return subject.at.fail(format!("{subject} has only one value: `is {name}` needs a list, or names within a `repeat`"));
             } else if is_text
                 && !matches!(joint, Joint::Ordered(_) | Joint::Distinct | Joint::DistinctOverall)
@@ -173,41 +174,42 @@ impl Splitter<'_> {
                     .at
                     .fail(format!("`is {name}` needs numbers, and {subject} holds words"));
             }
-            // Lists on several lines go together element by element.
-            for node in subjects.iter_mut().filter(|it| it.scopes & !model.scopes[scope].path != 0)
+            // Parallel lists on different lines, such as `U[M]` and `V[M]`, are paired element by
+            // element.
+            for node in subjects.iter_mut().filter(|it| it.blocks & !model.blocks[block].path != 0)
             {
-                let own = last(node.scopes);
-                let is_parallel = model.scopes[own].parent == model.scopes[scope].parent
-                    && model.scopes[own].count == model.scopes[scope].count;
-                let Some(slot) = node.slot().filter(|_| is_parallel) else {
+                let own = last(node.blocks);
+                let is_parallel = model.blocks[own].parent == model.blocks[block].parent
+                    && model.blocks[own].count == model.blocks[block].count;
+                let Some(var) = node.var().filter(|_| is_parallel) else {
                     return subject.at.fail(format!(
                         "the names of {subject} must be in one row, or in lists with the same count"
                     ));
                 };
                 let shift =
-                    model.scopes[own].first.clone().minus(model.scopes[scope].first.clone());
-                *node = model.element_node(slot, vec![model.position_node(scope).plus(shift)]);
+                    model.blocks[own].first.clone().minus(model.blocks[block].first.clone());
+                *node = model.element_node(var, vec![model.position_node(block).plus(shift)]);
             }
-            let tests = super::members(model.scopes[scope].path & !bit(scope))
-                .find(|&it| model.scopes[it].is_tests);
+            let tests = super::members(model.blocks[block].path & !bit(block))
+                .find(|&it| model.blocks[it].is_tests);
             let is_overall = joint == Joint::DistinctOverall;
             let within =
-                if is_overall { tests.unwrap_or(ROOT) } else { model.scopes[scope].parent };
-            let varies = |it: &Node| it.has_index || it.scopes & !model.scopes[within].path != 0;
+                if is_overall { tests.unwrap_or(ROOT) } else { model.blocks[block].parent };
+            let varies = |it: &Node| it.has_index || it.blocks & !model.blocks[within].path != 0;
             if bound_condition.as_ref().is_some_and(varies) {
                 return subject.at.fail(format!("`is {name}` holds for all rows or for none: its condition may only use names outside them"));
             }
-            let slots = slots.unwrap_or_default();
-            if let (Joint::Ordered(_), Some(&first), false) = (joint, slots.first(), is_text) {
-                model.slots[first].order =
-                    Some(model.properties.len()).filter(|_| model.slots[first].scope == scope);
+            let vars = vars.unwrap_or_default();
+            if let (Joint::Ordered(_), Some(&first), false) = (joint, vars.first(), is_text) {
+                model.vars[first].order =
+                    Some(model.properties.len()).filter(|_| model.vars[first].block == block);
             }
             let (condition, bounds, rule) = (bound_condition, None, self.rule);
             model.properties.push(Property {
                 joint,
                 subjects,
-                slots,
-                scope,
+                vars,
+                block,
                 within,
                 condition,
                 bounds,
@@ -217,7 +219,8 @@ impl Splitter<'_> {
         Ok(())
     }
 
-    /// A word that stands in no list is sorted or distinct in its letters.
+    /// Adds `sorted` or `distinct` for a word that is not in a list, where the property is about
+    /// its letters.
     fn add_of_letters(
         &mut self,
         word: &Expression,
@@ -225,7 +228,7 @@ impl Splitter<'_> {
         condition: Option<&Expression>,
     ) -> Result<()> {
         let new = |form| Expression::new(word.at, form);
-        // No name of a layout can have a space.
+        // These indices cannot clash with a variable, because no variable's name has a space.
         let [i, j] = ["letter i", "letter j"].map(|name| new(Form::Name(name.into(), Vec::new())));
         let letter = |index| new(Form::Name(word.names().concat(), vec![index]));
         let claim = match joint {

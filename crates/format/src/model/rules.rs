@@ -1,15 +1,15 @@
 //! Splits each written rule into constraints, patterns and properties.
 
 use super::bind::{is_claim, not_a_claim};
-use super::places::Instance;
-use super::{Constraint, Kind, Model, Node, ROOT, Slot, last};
+use super::instances::Instance;
+use super::{Constraint, Kind, Model, Node, ROOT, Var, last};
 use crate::syntax::{Comparison, Expression, Form, Joint, Operator, Result};
 use itertools::{Itertools, iproduct};
 
 const MAX_CONSTRAINTS: usize = 2000;
 
 impl Model {
-    /// Patterns come first, since what other rules mean depends on them.
+    /// Patterns are added first, since the meaning of other rules depends on them.
     pub(super) fn add_rules(&mut self, rules: &[Expression]) -> Result<()> {
         self.rules = rules.iter().map(|rule| (rule.to_string(), rule.at)).collect();
         for are_patterns in [true, false] {
@@ -25,25 +25,26 @@ impl Model {
         self.constraints.push(Constraint { node, indices: like.indices.clone(), ..*like });
     }
 
-    /// The greatest or the least of a node's values within one row of the scopes `shared`.
+    /// The node for the greatest or the least value of `node` within one row of the blocks
+    /// `shared`.
     pub fn extreme(&mut self, mut node: Node, operator: Operator, shared: super::Mask) -> Node {
-        while node.scopes & !shared != 0 {
-            node = self.fold_node(operator, last(node.scopes & !shared), node);
+        while node.blocks & !shared != 0 {
+            node = self.fold_node(operator, last(node.blocks & !shared), node);
         }
         node
     }
 
-    /// Comparing each value of one list with each of another takes too long, so this says the same in another way.
+    /// Rewrites a comparison of two lists so that it need not try every pair: `A < B` becomes
+    /// `max(A) < min(B)`, and `A != B` becomes `A not in B`.
     fn without_pairs(&mut self, node: Node) -> Node {
         let Kind::Compare(comparison, sides) = &node.kind else { return node };
         let ([left, right], comparison) = (*sides.clone(), *comparison);
-        let shared = left.scopes & right.scopes;
-        if self.is_chain(node.scopes) || node.has_index {
+        let shared = left.blocks & right.blocks;
+        if self.is_chain(node.blocks) || node.has_index {
             node
-        } else if let (Comparison::Unequal, Some(slot)) = (comparison, right.slot()) {
-            let among =
-                Node::new(Kind::Among(Box::new(left), slot, last(shared), self.new_cache()));
-            Node::new(Kind::Not(Box::new(Node { slots: node.slots, ..among })))
+        } else if let (Comparison::Unequal, Some(var)) = (comparison, right.var()) {
+            let among = Node::new(Kind::Among(Box::new(left), var, last(shared), self.new_cache()));
+            Node::new(Kind::Not(Box::new(Node { vars: node.vars, ..among })))
         } else if comparison.is_order() && !self.is_text(&left) {
             let [low, high] = if comparison.is_rising() {
                 [Operator::Max, Operator::Min]
@@ -60,7 +61,7 @@ impl Model {
 pub struct Splitter<'a> {
     pub model: &'a mut Model,
     pub rule: usize,
-    /// Only patterns are added, or only all else.
+    /// If set, this pass adds only patterns. Otherwise it adds everything else.
     pub are_patterns: bool,
 }
 
@@ -87,27 +88,28 @@ impl Splitter<'_> {
         }
     }
 
-    /// The `A` of `A[i] != A[j] if i != j`. As a property, that needs no test of every pair.
+    /// Recognizes `A[i] != A[j] if i != j`, and returns the `A`. As the property `distinct`, that
+    /// rule needs no test of every pair.
     fn distinct_list(&self, claim: &Expression, condition: &Expression) -> Option<Expression> {
         let (model, names) = (&*self.model, condition.names());
         let list = claim.names().into_iter().find(|it| !names.contains(it))?;
         let [i, j] = <[String; 2]>::try_from(Vec::from_iter(names)).ok()?;
-        let is_number = |slot: Slot| !model.slots[slot].is_text && model.slots[slot].scope != ROOT;
+        let is_number = |var: Var| !model.vars[var].is_text && model.vars[var].block != ROOT;
         let is_so = !self.are_patterns
             && claim.to_string() == format!("{list}[{i}] != {list}[{j}]")
             && ["!=", "<"].iter().any(|sign| condition.to_string() == format!("{i} {sign} {j}"))
-            && [i, j].iter().all(|index| model.slots_named(index).next().is_none())
-            && model.slots_named(&list).all(is_number);
+            && [i, j].iter().all(|index| model.vars_named(index).next().is_none())
+            && model.vars_named(&list).all(is_number);
         is_so.then(|| Expression::new(claim.at, Form::Name(list, Vec::new())))
     }
 
-    /// A bound with decimals on an integer is a forgotten `is real`.
+    /// Rejects a bound with decimals on an integer, which means that the user forgot `is real`.
     fn check_decimals(&self, a: &Expression, b: &Expression) -> Result<()> {
-        let is_integer = |slot: Slot| self.model.slots[slot].made_places() == 0;
+        let is_integer = |var: Var| self.model.vars[var].made_places() == 0;
         for (bound, subject) in [(a, b), (b, a)] {
             if let (Form::Number(number), Some(name)) = (&bound.form, subject.as_name())
                 && !number.is_integer()
-                && self.model.slots_named(name).any(is_integer)
+                && self.model.vars_named(name).any(is_integer)
             {
                 return bound.at.fail(format!(
                     "{bound} has decimals, but {name} is an integer: add `{name} is real`"
@@ -135,8 +137,8 @@ impl Splitter<'_> {
     /// The greatest number of lists and blocks around a name of these terms.
     fn depth(&self, terms: &[Expression]) -> u32 {
         let names = Vec::from_iter(terms.iter().flat_map(Expression::names));
-        let slots = names.iter().flat_map(|name| self.model.slots_named(name));
-        slots.map(|slot| self.model.scope_of(slot).path.count_ones()).max().unwrap_or(0)
+        let vars = names.iter().flat_map(|name| self.model.vars_named(name));
+        vars.map(|var| self.model.block_of(var).path.count_ones()).max().unwrap_or(0)
     }
 
     fn add_chain(
@@ -147,7 +149,8 @@ impl Splitter<'_> {
     ) -> Result<()> {
         let depths = Vec::from_iter(lists.iter().map(|terms| self.depth(terms)));
         for [from, to] in (0..lists.len()).array_combinations() {
-            // In `1 <= l <= r <= N`, the outer bounds hold for `l` also in a line that has no `r`.
+            // In `1 <= l <= r <= N`, the bound `l <= N` is added too, because `l` may occur in a
+            // line that has no `r`.
             let links = &comparisons[from..to];
             let is_monotonic =
                 links.iter().all(|it| it.is_order() && it.is_rising() == links[0].is_rising());

@@ -1,12 +1,13 @@
-//! Expands a pattern into the class of each letter of one word.
+//! Expands a pattern into one character class for each letter of a word, from which the word is
+//! then generated.
 
 use super::{Class, Part, Pattern, times};
 use itertools::Itertools;
 
-/// Picks a number below the given one.
+/// Picks a number below its argument.
 pub type Pick<'a> = dyn FnMut(usize) -> usize + 'a;
 
-/// The least and the most letters.
+/// The least and the greatest number of letters.
 type Lengths = (usize, usize);
 
 /// The word that is being made.
@@ -44,7 +45,8 @@ impl Part {
 impl<'a> Expansion<'a, '_> {
     fn add(&mut self, part: &'a Part, (least, most): Lengths) {
         let (counts, start) = (self.counts, self.classes.len());
-        // What the next piece must be, so that the `rest` after it can reach the length.
+        // The lengths that the next piece may have, so that with the `rest` after it the word gets
+        // a wanted length.
         let next = |made: usize, rest: Lengths| {
             let left = |whole: usize, rest| whole.saturating_sub(made - start).saturating_sub(rest);
             (left(least, rest.1), left(most, rest.0))

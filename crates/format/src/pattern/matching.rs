@@ -1,10 +1,11 @@
-//! Matches a word by carrying the set of places that each part can end at.
+//! Matches a word against a pattern, by tracking the set of positions at which each part of the
+//! pattern can end.
 
 use super::{Class, Part, Pattern, times};
 use rangemap::RangeSet;
 use std::ops::Range;
 
-/// Places in a word, as ranges that are in order and apart.
+/// Positions in a word, as sorted and disjoint ranges.
 type Places = Vec<Range<usize>>;
 
 fn tidy(mut places: Places) -> Places {
@@ -27,7 +28,8 @@ fn only_new(places: Places, seen: &mut RangeSet<usize>) -> Places {
 
 impl Pattern {
     pub fn matches(&self, word: &[char], counts: &[usize]) -> bool {
-        // Nearly all patterns are a class with a count, and need no sets.
+        // Nearly all patterns are one class with a count, such as `[a-z]{N}`, and need no sets of
+        // positions.
         if let Some((class, (least, most))) = self.root.as_run(counts) {
             return (least..=most).contains(&word.len())
                 && word.iter().all(|&it| class.contains(it));

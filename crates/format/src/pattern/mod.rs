@@ -1,5 +1,7 @@
-//! The patterns of words. The regex crate parses them, but cannot match them: their counts depend
-//! on the input, and are often far above its limits.
+//! Parses the regular expressions that describe words, such as `/[a-z]{N}/`.
+//!
+//! The regex crate can parse them but cannot match them, because their counts depend on the input
+//! and are often far above its limits.
 
 mod expand;
 mod matching;
@@ -10,16 +12,18 @@ use regex_syntax::ParserBuilder;
 use regex_syntax::hir::{self, Hir, HirKind, Look};
 use std::ops::RangeInclusive;
 
-/// A count in braces is handed to the parser as a number from here on, which stands for an expression.
+/// The regex parser takes only numbers as counts. So the expression with index `i` is replaced by
+/// this number plus `i`.
 const FIRST_STAND_IN: u32 = 1_000_000;
 const MAX_NESTING: u32 = 24;
-/// Of a class without printable ASCII letters, words are made of no more than this many.
+/// If a class has no printable ASCII letter, words are generated from at most this many of its
+/// letters.
 const OTHER_LETTERS: usize = 64;
 
 #[derive(Debug)]
 pub struct Pattern {
     pub root: Part,
-    /// It has a written space, and so is the rest of its line.
+    /// The pattern allows spaces, so its word is the whole rest of the line.
     pub has_space: bool,
 }
 
@@ -34,14 +38,14 @@ pub enum Part {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Count {
     Fixed(usize),
-    /// The number of an expression.
+    /// The index of an expression in braces.
     Written(usize),
 }
 
 #[derive(Debug)]
 pub struct Class {
     ranges: Vec<RangeInclusive<char>>,
-    /// Those of its letters that words are made of, in order.
+    /// The letters of the class that generated words use, in order.
     pub letters: Vec<char>,
 }
 
@@ -67,7 +71,8 @@ impl Class {
     }
 }
 
-/// Replaces each count in braces by a stand-in, and returns what they were.
+/// Replaces each count in braces by a stand-in number, and returns the text and the position of
+/// each count.
 fn without_counts(text: &str, at: At) -> Result<(String, Vec<(String, At)>)> {
     let (mut plain, mut counts, mut classes, mut rest) = (String::new(), Vec::new(), 0, text);
     while let Some(first) = rest.chars().next() {
@@ -115,7 +120,7 @@ fn without_counts(text: &str, at: At) -> Result<(String, Vec<(String, At)>)> {
 }
 
 impl Pattern {
-    /// Also returns the text and the place of each expression in its braces.
+    /// Parses a pattern. Also returns the text and the position of each expression in its braces.
     pub fn parse(text: &str, at: At) -> Result<(Self, Vec<(String, At)>)> {
         let (plain, counts) = without_counts(text, at)?;
         let hir = ParserBuilder::new().nest_limit(MAX_NESTING).build().parse(&plain).map_err(|error| {
@@ -126,7 +131,7 @@ impl Pattern {
             };
             at.error(format!("this pattern is not valid: {cause}; a sign that is meant as a letter needs a `\\` before it"))
         })?;
-        // A space in a class that is negated, as in `[^ ]`, is no letter of the word.
+        // A space in a negated class, as in `[^ ]`, does not make the pattern allow spaces.
         let mut pattern =
             Self { root: Part::new(&hir, plain.contains(' '), at)?, has_space: false };
         pattern.has_space = pattern.classes().iter().any(|it| it.letters.contains(&' '));
@@ -141,7 +146,7 @@ impl Pattern {
         matches!(self.root, Part::Letter(_))
     }
 
-    /// The expression that is the word's length, if one is.
+    /// For a pattern such as `[a-z]{N}`, the index of the expression that gives the word's length.
     pub fn fixed_by(&self) -> Option<usize> {
         match &self.root {
             Part::Repeat(part, least @ Count::Written(count), most)
@@ -206,7 +211,7 @@ impl Part {
     }
 }
 
-/// The least and the most times of a repetition, given the values of the expressions.
+/// The least and the greatest count of a repetition, given the values of the pattern's expressions.
 fn times(least: Count, most: Option<Count>, counts: &[usize]) -> (usize, usize) {
     let value = |count| match count {
         Count::Fixed(count) => count,

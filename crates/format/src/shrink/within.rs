@@ -5,14 +5,14 @@
 
 use super::AnyDriver;
 use crate::edits::cut::bisect;
-use crate::edits::editor::{Case, Editor, FEW_WORDS};
+use crate::edits::editor::{Case, Editor, MAX_WORDS_TRIED};
 use crate::edits::lexer::{HUGE_BYTES, Text};
 use crate::edits::passes::Passes;
 use crate::format::Format;
 use crate::generate::{Aim, Effort, Wish, generate, mend};
 use crate::grammar::{columns, document, spaces};
 use crate::interval::Interval;
-use crate::model::{ROOT, Role, Slot};
+use crate::model::{ROOT, Role, Var};
 use crate::number::Number::Int;
 use crate::state::Table;
 use crate::value::Value;
@@ -22,14 +22,15 @@ use std::rc::Rc;
 use twinfall_core::choice::{Choices, ChoicesExt, Size};
 use twinfall_core::shrink::{LARGE_BYTES, READABLE_BYTES, shrinker};
 
-/// The search for a shorter failure makes so many small cases, and runs at most so many of them.
-const FRESH_CASES: u64 = 6000;
-const FRESH_CALLS: usize = 600;
-/// So many values of each size are lowered.
-const FEW_ROWS: usize = 4;
-/// A size is narrowed down to one part in so many, or in fewer where each run is slow.
-const PARTS: i64 = 16;
-const SLOW_PARTS: i64 = 6;
+/// The search for a shorter failure generates up to this many small cases, and runs at most
+/// `MAX_FRESH_RUNS` of them.
+const MAX_FRESH_CASES: u64 = 6000;
+const MAX_FRESH_RUNS: usize = 600;
+/// If a size has a value in each of many rows, only this many are lowered.
+const MAX_LOWERED_ROWS: usize = 4;
+/// Bisection finds a size to within 1/16 of it, or to within 1/6 if each run is slow.
+const PRECISION: i64 = 16;
+const SLOW_PRECISION: i64 = 6;
 
 fn fractions(input: &[u8]) -> usize {
     let is_fraction = |&point: &usize| {
@@ -38,9 +39,9 @@ fn fractions(input: &[u8]) -> usize {
     memchr::memchr_iter(b'.', input).filter(is_fraction).count()
 }
 
-/// The wish that a slot has this value in every row.
-fn everywhere(slot: Slot, value: impl Into<Value>) -> Wish {
-    Wish { slot, row: None, value: value.into() }
+/// Asks the generator to give a variable this value in every row.
+fn everywhere(var: Var, value: impl Into<Value>) -> Wish {
+    Wish { var, row: None, value: value.into() }
 }
 
 impl Format {
@@ -56,25 +57,27 @@ impl Format {
     /// Searches at random for a shorter failure near the best one.
     pub(super) fn search_below(&self, driver: &mut AnyDriver<'_>) {
         while driver.best().len() <= LARGE_BYTES
-            && self.with_passes(driver, |passes| passes.reroll()) == Some(true)
+            && self.with_passes(driver, |passes| passes.search_randomly()) == Some(true)
         {
             self.shrink_best(driver);
         }
     }
 
-    /// For a failure on which each run is slow, so that there is time for only a few.
+    /// Only lowers the sizes, for a failure whose runs are so slow that there is time for just a
+    /// few.
     pub(super) fn shrink_sizes(&self, driver: &mut AnyDriver<'_>) {
-        self.cap_sizes(driver, SLOW_PARTS);
-        self.with_passes(driver, |passes| passes.bisect_lengths(SLOW_PARTS));
+        self.cap_sizes(driver, SLOW_PRECISION);
+        self.with_passes(driver, |passes| passes.bisect_lengths(SLOW_PRECISION));
         self.lower_sizes(driver);
     }
 
-    /// Some distinct small cases, the shortest first.
+    /// Distinct small cases of the format, the shortest first.
     pub(super) fn small_cases(&self, constants: &[i64]) -> Vec<Vec<u8>> {
-        self.fresh_cases(constants, READABLE_BYTES, FRESH_CALLS / 4)
+        self.fresh_cases(constants, READABLE_BYTES, MAX_FRESH_RUNS / 4)
     }
 
-    /// Stays near the failing input, which tends to keep the promises that a guessed format lacks.
+    /// Only edits the failing input, and generates no new cases. An edited input tends to keep the
+    /// promises that a guessed format does not know about.
     pub(super) fn shrink_nearby(&self, driver: &mut AnyDriver<'_>) {
         self.prefer_whole_numbers(driver);
         self.with_passes(driver, |passes| passes.shrink());
@@ -83,9 +86,10 @@ impl Format {
         }
     }
 
-    /// A person can check whole numbers, so they come first even where they are longer.
+    /// Makes inputs with fewer fractions count as smaller even if they are longer, because whole
+    /// numbers are easier to check by hand.
     fn prefer_whole_numbers(&self, driver: &mut AnyDriver<'_>) {
-        if self.model.slots.iter().any(|it| it.made_places() > 0) {
+        if self.model.vars.iter().any(|it| it.made_places() > 0) {
             driver.order_by(|a, b| (fractions(a), a.len(), a) < (fractions(b), b.len(), b));
         }
     }
@@ -94,7 +98,7 @@ impl Format {
         while !driver.is_spent() {
             let bytes = driver.best().len();
             if bytes > READABLE_BYTES {
-                self.cap_sizes(driver, PARTS);
+                self.cap_sizes(driver, PRECISION);
                 self.lower_sizes(driver);
             }
             self.with_passes(driver, |passes| passes.shrink());
@@ -135,16 +139,17 @@ impl Format {
         self.written(mend(&self.model, table, wishes).filter(|it| self.is_readable(&it.text))?.text)
     }
 
-    /// Lowers the outermost sizes together, if there are several, since a failure often needs a bit of each.
+    /// If there are several outermost sizes, lowers them to one common limit, since a failure often
+    /// needs a little of each.
     fn cap_sizes(&self, driver: &mut AnyDriver<'_>, parts: i64) -> Option<()> {
         driver.start_pass("cap_sizes");
         let table = self.table_of(driver)?;
-        let slots = self.model.slots_where(|it| it.is_size && it.scope == ROOT);
-        let size_of = |slot: Slot| Some((slot, table.values[slot].first()?.int()?));
-        let sizes = Vec::from_iter(slots.filter_map(|it| size_of(it.0)));
+        let vars = self.model.vars_where(|it| it.is_size && it.block == ROOT);
+        let size_of = |var: Var| Some((var, table.values[var].first()?.int()?));
+        let sizes = Vec::from_iter(vars.filter_map(|it| size_of(it.0)));
         let second = sizes.iter().map(|it| it.1).min().filter(|_| sizes.len() > 1)?;
         bisect(0, second, parts, |cap| {
-            let capped = |&(slot, own): &(Slot, i64)| everywhere(slot, Int(own.min(cap)));
+            let capped = |&(var, own): &(Var, i64)| everywhere(var, Int(own.min(cap)));
             let wishes = Vec::from_iter(sizes.iter().map(capped));
             !driver.is_spent()
                 && self.mended(&table, &wishes).is_some_and(|it| driver.try_input(&it))
@@ -155,9 +160,9 @@ impl Format {
     /// Lowers each size and rebuilds the rest of the input, which works for any count, such as `2^N`.
     fn lower_sizes(&self, driver: &mut AnyDriver<'_>) {
         driver.start_pass("lower_sizes");
-        let sizes = Vec::from_iter(self.model.slots_where(|it| it.is_size && !it.is_text));
-        for (filling, (slot, _), row) in iproduct!(&self.fillings(), sizes, 0..FEW_ROWS) {
-            self.lower_size(driver, slot, row, filling);
+        let sizes = Vec::from_iter(self.model.vars_where(|it| it.is_size && !it.is_text));
+        for (filling, (var, _), row) in iproduct!(&self.fillings(), sizes, 0..MAX_LOWERED_ROWS) {
+            self.lower_size(driver, var, row, filling);
         }
     }
 
@@ -165,19 +170,19 @@ impl Format {
     /// if they are large, so one list at a time is put at a bound, and one text is all of one letter.
     fn fillings(&self) -> Vec<Vec<Wish>> {
         let lists =
-            self.model.slots_where(|it| it.role == Role::Word && !it.is_size && it.scope != ROOT);
+            self.model.vars_where(|it| it.role == Role::Word && !it.is_size && it.block != ROOT);
         let lists = Vec::from_iter(lists.filter(|it| it.1.steady.is_empty()));
         let free = lists.iter().filter(|it| it.1.varying.is_empty());
-        let simplest = free.map(|&(slot, it)| everywhere(slot, it.range.nearest(Int(0))));
+        let simplest = free.map(|&(var, it)| everywhere(var, it.range.nearest(Int(0))));
         let mut fillings = vec![simplest.collect(), Vec::new()];
-        for (slot, info) in lists.into_iter().filter(|it| it.1.range.abs().high > Int(9)) {
+        for (var, info) in lists.into_iter().filter(|it| it.1.range.abs().high > Int(9)) {
             let Interval { low, high } = info.range.clone();
-            fillings.push(vec![everywhere(slot, high)]);
-            fillings.extend((low < Int(-9)).then(|| vec![everywhere(slot, low)]));
+            fillings.push(vec![everywhere(var, high)]);
+            fillings.extend((low < Int(-9)).then(|| vec![everywhere(var, low)]));
         }
-        for (slot, info) in self.model.slots_where(|it| it.is_text) {
+        for (var, info) in self.model.vars_where(|it| it.is_text) {
             fillings
-                .extend(info.letters().take(2).map(|it| vec![everywhere(slot, Value::Letter(it))]));
+                .extend(info.letters().take(2).map(|it| vec![everywhere(var, Value::Letter(it))]));
         }
         fillings
     }
@@ -185,17 +190,17 @@ impl Format {
     fn lower_size(
         &self,
         driver: &mut AnyDriver<'_>,
-        slot: Slot,
+        var: Var,
         row: usize,
         filling: &[Wish],
     ) -> Option<()> {
         let table = self.table_of(driver)?;
-        let least = self.model.slots[slot].range.low.int()?;
-        let own = table.values[slot].get(row)?.int()?;
+        let least = self.model.vars[var].range.low.int()?;
+        let own = table.values[var].get(row)?.int()?;
         // A size whose case is no smaller than the best is taken to be enough, without a run.
         let mut is_enough = |size: i64| {
             let wishes =
-                [&[Wish { slot, row: Some(row), value: Int(size).into() }], filling].concat();
+                [&[Wish { var, row: Some(row), value: Int(size).into() }], filling].concat();
             !driver.is_spent()
                 && self
                     .mended(&table, &wishes)
@@ -204,23 +209,24 @@ impl Format {
         if least >= own || is_enough(least) {
             return None;
         }
-        // One try tells whether there is much to gain.
+        // One attempt at 7/8 of the size shows whether a bisection is worthwhile.
         let enough = own - (own / 8).max(1);
         if is_enough(enough) {
-            bisect(least, enough, PARTS, is_enough);
+            bisect(least, enough, PRECISION, is_enough);
         }
         Some(())
     }
 
-    /// Gives rows another line of their `one of`.
+    /// Tries to replace each row of a `one of` by one of its other kinds of line.
     fn choose_shorter_lines(&self, driver: &mut AnyDriver<'_>) {
         driver.start_pass("choose_shorter_lines");
-        for (slot, info) in self.model.slots_where(|it| it.role == Role::Choice) {
-            for row in 0..FEW_WORDS / 10 {
-                let has_row = |it: &Table| (row + 1..=FEW_WORDS).contains(&it.values[slot].len());
+        for (var, info) in self.model.vars_where(|it| it.role == Role::Choice) {
+            for row in 0..MAX_WORDS_TRIED / 10 {
+                let has_row =
+                    |it: &Table| (row + 1..=MAX_WORDS_TRIED).contains(&it.values[var].len());
                 let Some(table) = self.table_of(driver).filter(has_row) else { break };
                 let wishes = (0..info.range.count()).map(|it| Wish {
-                    slot,
+                    var,
                     row: Some(row),
                     value: it.into(),
                 });
@@ -229,21 +235,22 @@ impl Format {
         }
     }
 
-    /// About `count` distinct small cases of fewer than so many bytes, the shortest first.
+    /// Up to `count` distinct small cases that are shorter than `bytes`, the shortest first.
     fn fresh_cases(&self, constants: &[i64], bytes: usize, count: usize) -> Vec<Vec<u8>> {
-        let (mut cases, mut effort) = (BTreeSet::new(), 0);
-        for index in 0..FRESH_CASES {
+        let (mut cases, mut work) = (BTreeSet::new(), 0);
+        for index in 0..MAX_FRESH_CASES {
             let constants = if index % 4 == 3 { constants } else { &[] };
             let aim = Aim { size: Size::Small, index, constants };
             let choices = &mut Choices::seeded(bytes as u64, index);
             let draft =
                 generate(&self.model, choices, aim, Effort::FULL, &|text| self.is_readable(text))
                     .ok();
-            // A format may have no small cases, or make them only with great effort.
-            effort += draft.as_ref().map_or(1 << 16, |it| it.text.len() + 500 * it.failures);
+            // The work is limited, because a format may have no small cases or need many attempts
+            // for each.
+            work += draft.as_ref().map_or(1 << 16, |it| it.text.len() + 500 * it.failures);
             let text = draft.and_then(|it| self.written(it.text)).filter(|it| it.len() < bytes);
             cases.extend(text.map(|it| (it.len(), it)));
-            if cases.len() >= count || effort > 1 << 20 {
+            if cases.len() >= count || work > 1 << 20 {
                 break;
             }
         }
@@ -253,7 +260,7 @@ impl Format {
     /// Runs small generated cases that are shorter than the best one. Returns whether one failed.
     fn try_fresh(&self, driver: &mut AnyDriver<'_>, constants: &[i64]) -> bool {
         driver.start_pass("try_fresh");
-        let cases = self.fresh_cases(constants, driver.best().len(), FRESH_CALLS);
+        let cases = self.fresh_cases(constants, driver.best().len(), MAX_FRESH_RUNS);
         cases.iter().any(|case| !driver.is_half_spent() && driver.try_input(case))
     }
 }

@@ -1,13 +1,14 @@
-//! Takes a constraint apart into its claim and its conditions, such as `(1<=i<=N)`.
+//! Splits a sentence of the constraints into its claim and its conditions, such as `(1<=i<=N)`.
 
 use regex::Captures;
 
-use super::formula::{self, Scope};
-use super::names::{Names, Slot};
+use super::formula::{self, Context};
+use super::names::{Names, Subscript};
 use super::notation::{TERM, split_term, unquoted};
 use super::phrase;
 
-/// The rules that say all that a line says, or `None`. A rule may end in a comment.
+/// Translates one line into rules, each of which may end in a comment. `None` unless the whole line
+/// is understood.
 pub fn rules(line: &str, names: &Names, directed: bool) -> Option<Vec<String>> {
     // An aside such as `(a-z)` only repeats "lowercase letters".
     let line = regex!(r"\(`(a` ?[-~] ?`z|A` ?[-~] ?`Z|0` ?[-~] ?`9)`\)").replace_all(line, "");
@@ -25,19 +26,20 @@ pub fn rules(line: &str, names: &Names, directed: bool) -> Option<Vec<String>> {
         for sentence in spell_out(without_query_kind(sentence.trim(), names), names) {
             let (sentence, orders) = without_dots(&sentence, names)?;
             let (claim, conditions) = split_conditions(&sentence);
-            let scope = Scope::new(names, &claim, &conditions);
-            if !orders.is_empty() && !scope.conditions.is_empty() {
+            let context = Context::new(names, &claim, &conditions);
+            if !orders.is_empty() && !context.conditions.is_empty() {
                 return None;
             }
-            let prose = || phrase::rules(&claim, &scope, directed);
-            rules.extend(formula::rules(&claim, &scope).or_else(prose)?);
+            let prose = || phrase::rules(&claim, &context, directed);
+            rules.extend(formula::rules(&claim, &context).or_else(prose)?);
             rules.extend(orders);
         }
     }
     Some(rules)
 }
 
-/// Drops "In a query of type 2," before names that stand in only one kind of query.
+/// Drops a prefix such as "In a query of type 2," if the sentence's names occur in only one kind of
+/// query anyway.
 fn without_query_kind<'a>(sentence: &'a str, names: &Names) -> &'a str {
     let prefix = regex!(concat!(
         r"^(?:For|In) [^<>=]*?(?:quer(?:y|ies)|operation|event)(?:`[^`]*`|[^,<>=`])*, ?(.*)",
@@ -49,7 +51,8 @@ fn without_query_kind<'a>(sentence: &'a str, names: &Names) -> &'a str {
     rest.map(|rest| rest.as_str()).filter(is_plain).unwrap_or(sentence)
 }
 
-/// Says a sentence about `x[i]` of both `x_1` and `x_2`, where those are names of their own.
+/// Turns a sentence about `x[i]` into one for `x_1` and one for `x_2`, if the layout has those as
+/// separate names.
 fn spell_out(sentence: &str, names: &Names) -> Vec<String> {
     let terms = regex!(TERM).find_iter(sentence).map(|term| term.as_str());
     let mut unknown = terms.filter(|term| names.find(term).is_none()).map(split_term);
@@ -58,16 +61,16 @@ fn spell_out(sentence: &str, names: &Names) -> Vec<String> {
     };
     let general = regex!(r"\((1<=i<=2|i=1, ?2)\)").replace(sentence, "");
     let family = names.all.iter().filter(|name| name.base == base);
-    let each = family.filter_map(|name| match &name.slots[..] {
-        [Slot::Fixed(index)] => Some(general.replace("[i]", &format!("[{index}]"))),
+    let each = family.filter_map(|name| match &name.subscripts[..] {
+        [Subscript::Fixed(index)] => Some(general.replace("[i]", &format!("[{index}]"))),
         _ => None,
     });
     let sentences: Vec<_> = each.collect();
     if sentences.is_empty() { vec![sentence.to_owned()] } else { sentences }
 }
 
-/// Rewrites `A[1]+…+A[N]` and the like with a free index, provided that they span the whole list.
-/// Of `A[1]<…<A[N]` there is also a rule for the order.
+/// Rewrites `A[1]+…+A[N]` and the like with a free index, provided that it spans the whole list.
+/// For `A[1]<…<A[N]`, a rule for the order is returned too.
 fn without_dots(sentence: &str, names: &Names) -> Option<(String, Vec<String>)> {
     let sigma = regex!(&format!(
         r"∑(?:\[(\w+)=(\w+)\]\^(\([^()]*\)|\w))? ?(\|{TERM}\||{TERM}|\({TERM}\))([<>=\)]| は| is |$)"
@@ -110,7 +113,7 @@ fn without_dots(sentence: &str, names: &Names) -> Option<(String, Vec<String>)> 
     whole.then(|| (sentence.into_owned(), orders))
 }
 
-/// `A[z]`, for the two ends of the list `A`.
+/// The general term `A[z]`, if `first` and `last` are the two ends of the list `A`.
 fn general_term(first: &str, last: &str, names: &Names) -> Option<String> {
     let bar = if first.starts_with('|') { "|" } else { "" };
     let (base, mut indices) = split_term(first.trim_matches('|'));

@@ -1,12 +1,14 @@
-//! Reads the lines of a layout, and folds `A[1] A[2] … A[N]` into runs, across and down.
+//! Parses the lines of a statement's layout, and folds each series such as `A[1] A[2] … A[N]` into
+//! a *run*. A run within a line becomes a list, and a run of lines becomes a `repeat`.
 
 use super::notation::{TERM, split_term};
 use super::sections::Line;
 
-/// Stands for the counter of a run in the subscripts and bounds within it.
+/// The placeholder for a run's counter in the subscripts and bounds inside the run.
 pub const COUNTER: &str = "@";
 
-/// A subscript such as `N-1`, taken apart so that two of them can be subtracted.
+/// A subscript such as `N-1`, split into a symbol and an offset so that two subscripts can be
+/// subtracted.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Index {
     pub symbol: String,
@@ -43,7 +45,7 @@ pub enum Node {
     Line(Vec<Node>),
     Run(Run),
     OneOf(Vec<Node>),
-    /// A line as it was written, for a comment.
+    /// A line that was not understood, as it was written. It becomes a comment.
     Unread(String),
 }
 
@@ -102,7 +104,8 @@ fn line(text: &str) -> Option<Node> {
     (!nodes.contains(&Node::Dots)).then_some(Node::Line(nodes))
 }
 
-/// Makes one name, `h:m[i]`, of a word such as `h[i]:m[i]`, since a format cannot divide a word.
+/// Turns a word such as `h[i]:m[i]` into the single name `h:m[i]`, since a format cannot split a
+/// word.
 fn compound(word: &str) -> String {
     let terms: Vec<_> =
         regex!(TERM).find_iter(word).map(|term| split_term(term.as_str())).collect();
@@ -131,7 +134,7 @@ fn drop_examples(nodes: &mut Vec<Node>) {
 
 fn fold(nodes: &mut Vec<Node>, joined: bool) {
     drop_examples(nodes);
-    // An inner ellipsis has the shorter period, so it is folded before the one around it.
+    // An inner ellipsis repeats fewer nodes, so short periods are folded first.
     for _ in 0..3 {
         for period in 1..=MAX_PERIOD {
             let mut at = period;
@@ -151,10 +154,11 @@ fn fold(nodes: &mut Vec<Node>, joined: bool) {
     }
 }
 
-/// The most words or lines that are sought in one element of a run.
+/// One element of a run may have at most this many words or lines.
 const MAX_PERIOD: usize = 8;
 
-/// Folds the elements on both sides of `nodes[at..at + gap]`, and says where the run now stands.
+/// Folds the elements of `period` nodes on both sides of `nodes[at..at + gap]` into a run, and
+/// returns the run's index.
 fn fold_at(
     nodes: &mut Vec<Node>,
     at: usize,
@@ -166,9 +170,9 @@ fn fold_at(
     let element = |at: usize| nodes.get(at..at + period);
     let step = |left, right| Run::between(element(left)?, element(right)?);
     let follows = |run: &Run| run.to == run.from.plus(1);
-    // `A[1] A[2] A[N]` has lost its ellipsis.
-    let leaps = |run: &Run| run.from.text() == "2" && regex!("^[A-Znm]$").is_match(&run.to.symbol);
-    let mut run = step(start, end - period).filter(|run| gap > 0 || follows(run) || leaps(run))?;
+    // Recognizes `A[1] A[2] A[N]`, whose ellipsis was lost in copying.
+    let skips = |run: &Run| run.from.text() == "2" && regex!("^[A-Znm]$").is_match(&run.to.symbol);
+    let mut run = step(start, end - period).filter(|run| gap > 0 || follows(run) || skips(run))?;
     while let Some(left) = start.checked_sub(period)
         && let Some(before) = step(left, start).filter(|it| follows(it) && it.to == run.from)
     {
@@ -177,7 +181,8 @@ fn fold_at(
     while let Some(after) = step(end - period, end).filter(|it| follows(it) && it.from == run.to) {
         (end, run.to) = (end + period, after.to);
     }
-    // Constraints speak of `x[1] y[1] x[2] y[2]` one by one, so a pair keeps its own names.
+    // Constraints mention the names of `x[1] y[1] x[2] y[2]` one by one, so such a line is not
+    // folded.
     if gap == 0 && follows(&run) && !joined && !run.body.iter().any(Node::is_grid) {
         return None;
     }
@@ -213,7 +218,7 @@ impl Run {
         Some(Self { body, from, to, joined: false })
     }
 
-    /// Takes the tip of a triangle for a row like `self` that has one element.
+    /// Turns the single value at the tip of a triangle into a run like `self` with one element.
     fn of_one(&self, tip: &Node) -> Option<Node> {
         let ([Node::Value(_, model)], Node::Value(name, indices)) = (&self.body[..], tip) else {
             return None;
@@ -233,7 +238,8 @@ fn unify_all(first: &[Node], last: &[Node], ends: &mut Ends) -> Option<Vec<Node>
     pairs.map(|(first, last)| unify(first, last, ends)).collect()
 }
 
-/// What two nodes have in common, with a counter where their subscripts differ.
+/// The common form of two nodes, with a counter wherever their subscripts differ. `None` if they
+/// differ in any other way.
 fn unify(first: &Node, last: &Node, ends: &mut Ends) -> Option<Node> {
     Some(match (first, last) {
         (Node::Literal(a), Node::Literal(b)) if a == b => first.clone(),

@@ -1,18 +1,18 @@
-//! Writes a claim that is all mathematics, such as `1<=A[i]<B[i]<=N`, as rules.
+//! Translates a claim that is pure mathematics, such as `1<=A[i]<B[i]<=N`, into rules.
 
 use super::names::{Mention, Names, Range};
 use super::notation::{TERM, split_commas};
 
 const COMPARISON: &str = "<=|>=|!=|<|>|=";
 
-/// What a claim is read against.
-pub struct Scope<'a> {
+/// The names and the conditions that are needed to translate a claim.
+pub struct Context<'a> {
     pub names: &'a Names,
-    /// The conditions that say more than "for every index".
+    /// The claim's conditions, except for those that only mean "for every index".
     pub conditions: Vec<String>,
 }
 
-impl<'a> Scope<'a> {
+impl<'a> Context<'a> {
     pub fn new(names: &'a Names, claim: &str, conditions: &[String]) -> Self {
         let range = regex!(r"^([^<>=]+)<=([a-z](?:(?:,|<) ?[a-z])*)(<=|<)([^<>=]+)$");
         let narrower = conditions.iter().filter_map(|condition| {
@@ -41,7 +41,8 @@ pub fn spans(names: &Names, text: &str, letter: &str, from: &str, to: &str) -> b
     ranges.peek().is_some() && ranges.all(is_whole)
 }
 
-/// Splits `1<=A,B<=N,A[i]!=B[i]` where one chain ends. A comma that could also list names is refused.
+/// Splits a text such as `1<=A,B<=N,A[i]!=B[i]` into its chains of comparisons. `None` if a comma
+/// could either end a chain or separate names.
 pub fn chains(text: &str) -> Option<Vec<String>> {
     let mut chains: Vec<String> = Vec::new();
     for clause in regex!(r"[ ,]and |,? ?かつ,? ?").split(text) {
@@ -72,16 +73,16 @@ pub fn chains(text: &str) -> Option<Vec<String>> {
     Some(chains)
 }
 
-pub fn rules(claim: &str, scope: &Scope) -> Option<Vec<String>> {
-    if let Some(rule) = distinct(claim, scope) {
+pub fn rules(claim: &str, context: &Context) -> Option<Vec<String>> {
+    if let Some(rule) = distinct(claim, context) {
         return Some(vec![rule]);
     }
     let mut rules = Vec::new();
     let has_or = regex!("[ ,]or |または").is_match(claim);
     let chains = chains(claim).filter(|chains| chains.len() == 1 || !has_or)?;
     for claim in chains {
-        let writer = Writer::new(&claim, scope);
-        let conditions = scope.conditions.iter().map(|condition| writer.either(condition));
+        let writer = Writer::new(&claim, context);
+        let conditions = context.conditions.iter().map(|condition| writer.either(condition));
         let conditions: Vec<_> = conditions.collect::<Option<_>>()?;
         let rule = writer.either(&claim)?;
         rules.push(match &conditions[..] {
@@ -94,16 +95,16 @@ pub fn rules(claim: &str, scope: &Scope) -> Option<Vec<String>> {
     Some(rules)
 }
 
-/// Reads `(x[i],y[i])!=(x[j],y[j])` for `i!=j`.
-fn distinct(claim: &str, scope: &Scope) -> Option<String> {
-    let [condition] = &scope.conditions[..] else { return None };
+/// Translates `(x[i],y[i])!=(x[j],y[j])` with the condition `i!=j` into `(x, y) is distinct`.
+fn distinct(claim: &str, context: &Context) -> Option<String> {
+    let [condition] = &context.conditions[..] else { return None };
     let (i, j) = condition.split_once("!=").or(condition.split_once('<'))?;
     let [i, j] = [i, j].map(|letters| split_commas(letters.trim_matches(['(', ')'])));
     let (left, right) = claim.split_once("!=")?;
     let [left, right] = [left, right].map(|side| split_commas(side.trim_matches(['(', ')'])));
     let mut names = Vec::new();
     for (left, right) in (left.len() == right.len()).then(|| left.iter().zip(&right))? {
-        let (left, right) = (scope.names.find(left)?, scope.names.find(right)?);
+        let (left, right) = (context.names.find(left)?, context.names.find(right)?);
         let (a, b) = (left.subscripts(), right.subscripts());
         let is_pair = a.strip_suffix(&i[..])? == b.strip_suffix(&j[..])?;
         let of_letters =
@@ -123,23 +124,26 @@ struct Writer<'a> {
     names: &'a Names,
     /// Whether the rule needs subscripts. Without them a name stands for each of its values.
     indexed: bool,
-    /// The statement's letters that the layout has a counter for.
+    /// Each index letter of the statement that corresponds to a counter of the layout, with that
+    /// counter's name.
     counters: Vec<(String, String)>,
-    /// All the subscripts in the claim. Any other letter is a name that the layout lacks.
+    /// All subscripts in the claim. A letter that is not among them is a name that the layout
+    /// lacks.
     subscripts: String,
 }
 
 impl<'a> Writer<'a> {
-    fn new(claim: &str, scope: &Scope<'a>) -> Self {
-        let names = scope.names;
-        let text = format!("{claim} {}", scope.conditions.join(" "));
+    fn new(claim: &str, context: &Context<'a>) -> Self {
+        let names = context.names;
+        let text = format!("{claim} {}", context.conditions.join(" "));
         let mentions = names.mentions(&text);
         let indices = mentions.iter().flat_map(|mention| &mention.indices);
         let counters: Vec<_> = indices
             .filter_map(|&(index, range)| Some((index.to_owned(), range?.counter.clone()?)))
             .filter(|(index, _)| names.is_free(index))
             .collect();
-        // Bare names are taken together only within one row, and a comma compares nothing.
+        // Without subscripts, a rule pairs values only within one row. A text that merely lists
+        // names pairs nothing, so it needs no subscripts.
         let is_list = !regex!(r"\][^,]*\[").is_match(&text);
         let clash = |a: &Mention, b: &Mention| {
             let nested =
@@ -185,7 +189,7 @@ impl<'a> Writer<'a> {
         operands.peek()?;
         for sign in regex!(COMPARISON).find_iter(text).map(|sign| sign.as_str()) {
             let operand = operands.next()?;
-            // The format's division rounds down, which changes nothing only in an upper bound.
+            // Division in a format rounds down. That keeps the meaning only in an upper bound.
             if operand.contains('/') && (sign != "<=" || operands.peek().is_some()) {
                 return None;
             }
@@ -217,7 +221,8 @@ impl<'a> Writer<'a> {
         Some(text)
     }
 
-    /// A free index must not take the name of a counter.
+    /// The name for a free index. It is doubled, as in `ii`, if a counter of the layout has the
+    /// same name.
     fn letter(&self, letter: &str) -> String {
         letter.repeat(if self.names.counters.iter().any(|it| it == letter) { 2 } else { 1 })
     }

@@ -1,4 +1,5 @@
-//! Tells words from integers and reals where the statement does not, by trying them on the samples.
+//! Decides whether each name is an integer, a real or a word if the statement does not say, by
+//! trying each kind on the samples.
 
 use super::check::Checker;
 use super::layout::Layout;
@@ -20,7 +21,7 @@ fn word(name: &Name, class: &str) -> Kind {
     Kind { name: name.text.clone(), rule: format!("{} is /{class}{length}/", name.text) }
 }
 
-/// Every name that the layout does not count with, as any word.
+/// For every name that is not a count, the rule that lets it be any word.
 fn loosest(layout: &Layout) -> Vec<(&Name, Kind)> {
     let names = layout.names.distinct().filter(|name| !layout.names.counts.contains(&name.text));
     names.map(|name| (name, word(name, ANY))).collect()
@@ -30,7 +31,7 @@ fn text<'a>(layout: &Layout, kinds: impl Iterator<Item = &'a Kind>) -> String {
     kinds.fold(layout.text.clone(), |text, kind| text + &kind.rule + "\n")
 }
 
-/// Whether the samples have a layout's lines and words, whatever the words are.
+/// Checks that the samples have the layout's lines and numbers of words, whatever the words are.
 pub fn check_shape(layout: &Layout, checker: &Checker) -> Result<(), String> {
     checker.check(&text(layout, loosest(layout).iter().map(|(_, kind)| kind)))
 }
@@ -41,7 +42,8 @@ fn mentions(rules: &str, part: &str) -> bool {
     rules.match_indices(part).any(|(at, _)| !rules[..at].ends_with(in_name))
 }
 
-/// The kinds of the names that are no integers. `stated` holds the statement's rules.
+/// The kinds of the names that are not integers. `stated` holds the rules translated from the
+/// statement.
 pub fn guess(layout: &Layout, stated: &str, checker: &Checker) -> Vec<Kind> {
     let loosest = loosest(layout);
     let kind_of = |&(name, _): &(&Name, Kind)| {

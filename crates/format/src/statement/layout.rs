@@ -1,14 +1,15 @@
-//! Puts the blocks of a layout together, and writes them in the format language.
+//! Combines a statement's layout blocks into one tree, and writes that in the format language.
 
 use crate::syntax::KEYWORDS;
 use std::collections::BTreeSet;
 
 use super::comment;
 use super::fold::{self, COUNTER, Index, Node, Run};
-use super::names::{Name, Names, Range, Slot};
+use super::names::{Name, Names, Range, Subscript};
 use super::sections::Line;
 
-/// One tree, in which `case[i]` and `query[i]` have given way to the blocks that describe them.
+/// Builds one tree, replacing placeholders such as `case[i]` and `query[i]` by the blocks that
+/// describe them.
 pub fn assemble(blocks: &[Vec<Line>]) -> Vec<Node> {
     let is_kind = |node: &Node| matches!(node, Node::Line(words) if matches!(words[..], [Node::Literal(_), ..]));
     let mut blocks = blocks.iter().map(|lines| (lines, fold::block(lines))).peekable();
@@ -56,7 +57,8 @@ pub struct Layout {
     pub text: String,
     pub names: Names,
     pub unread_lines: usize,
-    /// The names whose spaces are written the other way than the statement has them.
+    /// The names to write with the opposite spacing from the statement's: a list as one word, or a
+    /// word as a list.
     respaced: Vec<String>,
     /// The runs around the node that is being written, outermost first.
     around: Vec<Range>,
@@ -123,7 +125,8 @@ impl Layout {
     }
 
     fn range(&mut self, run: &Run) -> Option<Range> {
-        // A format numbers upward, so rules on the elements of `A[N] … A[1]` would be reversed.
+        // A format numbers elements upwards, so rules about the elements of `A[N] … A[1]` would
+        // come out reversed.
         if run.to.symbol.is_empty()
             && (!run.from.symbol.is_empty() || run.from.offset > run.to.offset)
         {
@@ -201,10 +204,10 @@ impl Layout {
         let mut name = Name { text, base: base.to_owned(), is_word, ..Name::default() };
         for index in indices {
             if index.symbol == COUNTER {
-                name.slots.extend(ranges.next().cloned().map(Slot::Range));
+                name.subscripts.extend(ranges.next().cloned().map(Subscript::Range));
             } else if self.around.is_empty() || !regex!("^[ijkq]$").is_match(&index.text()) {
                 name.text += &format!("_{}", regex!("[^A-Za-z0-9]").replace_all(&index.text(), ""));
-                name.slots.push(Slot::Fixed(index.text()));
+                name.subscripts.push(Subscript::Fixed(index.text()));
             }
         }
         if KEYWORDS.contains(&name.text.as_str()) {

@@ -1,6 +1,7 @@
-//! Reads the letters that a word consists of, or the values that a name may have.
+//! Translates phrases such as "consists of lowercase letters" and "is either 0 or 1" into patterns
+//! and sets.
 
-use super::formula::{self, Scope};
+use super::formula::{self, Context};
 use super::rest::Rest;
 
 /// The phrases for letters, longest first, with their character classes.
@@ -32,7 +33,8 @@ impl Letters {
         let take =
             |(phrase, class): &(&str, &str)| rest.take(&format!(r"(\ban? )?(?:{phrase})"), class);
         let mut classes: String = ALPHABETS.iter().filter_map(take).collect();
-        // "Digits from 1 to 9" narrows one class. Of two it is not known which is meant.
+        // "Digits from 1 to 9" narrows a single class. With two classes it is unclear which one is
+        // meant.
         if classes.len() <= "0-9".len() {
             classes = rest.take(RANGE, "$1-$2").unwrap_or(classes);
         }
@@ -49,12 +51,12 @@ impl Letters {
         Some(Self { classes, listed })
     }
 
-    pub fn rules(&self, term: &str, scope: &Scope, is_word: bool) -> Option<Vec<String>> {
-        let mention = scope.names.find(term)?;
+    pub fn rules(&self, term: &str, context: &Context, is_word: bool) -> Option<Vec<String>> {
+        let mention = context.names.find(term)?;
         let is_choice = self.classes.is_empty() && !is_word;
-        if !mention.is_general(scope.names) {
+        if !mention.is_general(context.names) {
             let equals: Vec<_> = self.listed.iter().map(|it| format!("{term}=`{it}`")).collect();
-            return formula::rules(&equals.join(" or "), scope).filter(|_| is_choice);
+            return formula::rules(&equals.join(" or "), context).filter(|_| is_choice);
         }
         let escaped: Vec<_> = self.listed.iter().map(|item| escape(item)).collect();
         let class = format!("[{}{}]", self.classes, escaped.concat());

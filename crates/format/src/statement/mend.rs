@@ -1,17 +1,19 @@
-//! Tries one small change at a time on a layout that the samples break.
+//! Repairs a translated layout that does not fit the samples, by trying one small change at a time.
 //!
 //! Statements are loose about spaces and line breaks. No change adds or drops a name or alters a
-//! count, and the one that is taken is noted in a comment.
+//! count, and the change that works is noted in a comment.
 
 use super::check::Checker;
 use super::fold::{Node, Run};
 use super::layout::Layout;
 use super::{comment, kinds};
 
-/// There is a change to try at every word, and each one copies the whole layout.
+/// A longer layout is not repaired, because there is a change to try at every word and each one
+/// copies the whole layout.
 const MAX_WORDS: usize = 200;
 
-/// The first layout that reads the samples, or else the one that the statement gives.
+/// The first variant of the layout that fits the samples, or else the layout as the statement gives
+/// it.
 pub fn fitting(tree: &[Node], written: Layout, checker: &Checker) -> Layout {
     let fits = |layout: &Layout| kinds::check_shape(layout, checker).is_ok();
     let is_long = written.text.split_whitespace().count() > MAX_WORDS;
@@ -22,7 +24,7 @@ pub fn fitting(tree: &[Node], written: Layout, checker: &Checker) -> Layout {
         layout.text += &comment("Guess from the samples", what);
         layout
     };
-    let lists = written.names.distinct().filter(|name| !name.slots.is_empty());
+    let lists = written.names.distinct().filter(|name| !name.subscripts.is_empty());
     let lists = lists.map(|name| name.text.clone()).collect();
     let choices = written.names.distinct().map(|name| vec![name.text.clone()]).chain([lists]);
     let respaced = choices.map(|names| {
@@ -36,7 +38,7 @@ pub fn fitting(tree: &[Node], written: Layout, checker: &Checker) -> Layout {
     found.unwrap_or(written)
 }
 
-/// The trees that have the same words, and other line breaks in one place.
+/// The variants of a layout that have the same words, but different line breaks in one place.
 fn other_breaks(nodes: &[Node]) -> Vec<Vec<Node>> {
     let mut trees = Vec::new();
     for (at, node) in nodes.iter().enumerate() {
@@ -68,7 +70,7 @@ fn other_breaks(nodes: &[Node]) -> Vec<Vec<Node>> {
     trees
 }
 
-/// A word on a line of its own, or a list with a line for each element.
+/// Puts a word on a line of its own, or each element of a list on its own line.
 fn downward(word: &Node) -> Node {
     match word {
         Node::Run(run) => {

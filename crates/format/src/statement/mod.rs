@@ -1,11 +1,14 @@
-//! Translates the input section and the constraints of a statement in AtCoder's notation.
+//! Translates the input section and the constraints of a statement in AtCoder's notation into a
+//! format.
 //!
-//! `sections` sorts the lines, which `notation` has made plain. `fold` and `layout` write the
-//! layout, and `constraint` hands each claim to `formula`, or to `phrase`, which reads prose with
-//! `rest` and `letters`. `kinds` and `mend` ask the samples, through `check`.
-//! What is not understood becomes a comment, and so does every guess.
+//! `notation` normalizes the markup, and `sections` sorts the lines into layout and constraints.
+//! `fold` and `layout` write the layout. `constraint` passes each claim to `formula` if it is
+//! mathematics, or to `phrase` if it is prose. `kinds` and `mend` use the samples to settle what
+//! the statement leaves open. Every guess, and every line that is not understood, becomes a
+//! comment.
 
-/// A regex that is compiled once. Its pattern is never the user's.
+/// A regex that is compiled once. The pattern is always written in this crate, so compiling cannot
+/// fail on user input.
 macro_rules! regex {
     ($pattern:expr) => {{
         static REGEX: std::sync::OnceLock<regex::Regex> = std::sync::OnceLock::new();
@@ -35,7 +38,7 @@ use sections::{Line, Sections};
 
 /// A whole page, with its story and its samples, is well below this.
 const MAX_BYTES: usize = 64 << 10;
-/// Every name and every rule is tried against all the others, so their numbers have limits too.
+/// Every name and every rule is checked against all the others, so their numbers are limited too.
 const MAX_LINES: usize = 200;
 const MAX_LINE_BYTES: usize = 1000;
 const MAX_NAMES: usize = 100;
@@ -106,7 +109,8 @@ impl Translation {
         checker: &Checker,
         directed: bool,
     ) {
-        // A copy of a page may turn 10^5 into 105, and then it has no power left.
+        // Copying a page may turn 10^5 into 105. That is suspected only if no constraint has a `^`
+        // left.
         let is_flat = sections.constraints.iter().all(|line| !line.plain.contains('^'));
         let flat_power = regex!(r"([<=*-] ?)10([3-9]|1[0-8])\b");
         let read = |line: &Line| {

@@ -1,4 +1,5 @@
-//! The names that a layout declares, and how the statement's expressions are written with them.
+//! Tracks the names that a statement's layout declares, and rewrites the statement's expressions
+//! with them.
 
 use super::notation::{TERM, split_term};
 use itertools::Itertools;
@@ -15,8 +16,8 @@ pub struct Range {
 
 /// What one subscript of a name means.
 #[derive(Clone, Debug)]
-pub enum Slot {
-    /// It is a part of the name, as in `x_a`.
+pub enum Subscript {
+    /// The subscript is part of the name, as in `x_a`.
     Fixed(String),
     Range(Range),
 }
@@ -27,34 +28,35 @@ pub struct Name {
     pub text: String,
     /// The name in the statement, without its subscripts.
     pub base: String,
-    pub slots: Vec<Slot>,
-    /// The runs that it stands in, outermost first.
+    pub subscripts: Vec<Subscript>,
+    /// The runs that contain the name, outermost first.
     pub runs: Vec<usize>,
-    /// Whether the layout shows that it is no number.
+    /// Whether the layout shows that the name is not a number.
     pub is_word: bool,
-    /// Whether it is a whole line of text.
+    /// Whether the name stands for a whole line of text.
     pub has_spaces: bool,
-    /// Its length, if the layout spells it letter by letter.
+    /// The word's length, if the layout spells the word letter by letter.
     pub letters: Option<String>,
 }
 
 /// A name as a constraint mentions it.
 pub struct Mention<'a> {
     pub name: &'a Name,
-    /// The subscripts that are no part of the name. The layout has no range for a word's letters.
+    /// The subscripts that are not part of the name, each with its range. A subscript that selects
+    /// a letter has no range.
     pub indices: Vec<(&'a str, Option<&'a Range>)>,
 }
 
 #[derive(Default)]
 pub struct Names {
     pub all: Vec<Name>,
-    /// The names that the layout counts with, which must be integers.
+    /// The names that the layout uses as counts, which must be integers.
     pub counts: Vec<String>,
     pub counters: Vec<String>,
 }
 
 impl Names {
-    /// Each name once, though it may stand in several places.
+    /// Each name once, even if it occurs in several places.
     pub fn distinct(&self) -> impl Iterator<Item = &Name> {
         self.all.iter().unique_by(|name| &name.text)
     }
@@ -81,15 +83,15 @@ impl Names {
         self.all.iter().filter(|name| name.base == base).find_map(|name| {
             let mut written = written.iter().copied();
             let mut indices = Vec::new();
-            for slot in &name.slots {
-                match (slot, written.next()) {
-                    (Slot::Fixed(fixed), index) if index != Some(fixed) => return None,
-                    (Slot::Range(range), Some(index)) => indices.push((index, Some(range))),
+            for subscript in &name.subscripts {
+                match (subscript, written.next()) {
+                    (Subscript::Fixed(fixed), index) if index != Some(fixed) => return None,
+                    (Subscript::Range(range), Some(index)) => indices.push((index, Some(range))),
                     _ => {}
                 }
             }
             // The `x[i]` of the i-th query is the `x` of the block that describes a query.
-            let in_block = name.slots.is_empty() && !name.runs.is_empty();
+            let in_block = name.subscripts.is_empty() && !name.runs.is_empty();
             let rest = written.skip_while(|index| in_block && self.is_free(index));
             indices.extend(rest.map(|index| (index, None)));
             Some(Mention { name, indices })
@@ -101,7 +103,7 @@ impl Names {
         regex!(TERM).find_iter(text).filter_map(|term| self.find(term.as_str())).collect()
     }
 
-    /// Writes a count of the layout, and notes the names in it.
+    /// Translates a count of the layout, and records its names as counts.
     pub fn count(&mut self, text: &str) -> Option<String> {
         let count = self.expression(text, &|term| match self.find(term) {
             Some(found) if found.indices.iter().all(|(index, _)| self.is_free(index)) => {
@@ -117,7 +119,8 @@ impl Names {
         Some(count)
     }
 
-    /// Writes arithmetic with the signs that `2N(N-1)` and `HW` leave out.
+    /// Translates arithmetic, and inserts the `*` that `2N(N-1)` and `HW` leave out. `write`
+    /// translates each name.
     pub fn expression(&self, text: &str, write: &dyn Fn(&str) -> Option<String>) -> Option<String> {
         let tokens =
             regex!(&format!(r"({TERM})|([0-9]+(?:\.[0-9]+)?(?:e[0-9]+)?)|`\w*[^`\x22\\]`|\S"));
@@ -165,7 +168,8 @@ impl<'a> Mention<'a> {
         self.indices.iter().map(|&(index, _)| index).collect()
     }
 
-    /// Whether it means every value of its name, as `A[i,j]` does and `A[1,j]` or `A[i,i]` do not.
+    /// Whether the mention means every value of its name, as `A[i,j]` does, and `A[1,j]` or
+    /// `A[i,i]` do not.
     pub fn is_general(&self, names: &Names) -> bool {
         let all = self.subscripts();
         all.iter().enumerate().all(|(at, index)| names.is_free(index) && !all[..at].contains(index))

@@ -27,7 +27,7 @@ pub fn visible(line: &str) -> String {
 }
 
 pub fn plain(line: &str) -> String {
-    // The first full stop of "is # or .." is a letter that lost its quotes.
+    // In "is # or ..", the first full stop is a letter whose quotes were lost.
     let line = regex!(r" \. (or|and) ([^\s`.])\.?$").replace(line, " $2 $1 .");
     unquoted(&regex!(r" (or|and) \.\.?$").replace(&line, " $1 `.`"), |text| {
         let text = subscripts(&commands(&signs(text)).replace('$', ""))

@@ -1,8 +1,8 @@
-//! Writes a claim in English or Japanese prose as rules.
+//! Translates a claim in English or Japanese prose, such as "A is a permutation", into rules.
 
-use super::formula::{self, Scope, tuple};
+use super::formula::{self, Context, tuple};
 use super::letters::Letters;
-use super::names::{Mention, Name, Names, Slot};
+use super::names::{Mention, Name, Names, Subscript};
 use super::rest::Rest;
 use itertools::Itertools;
 
@@ -44,18 +44,18 @@ const PERMUTATION: &str = concat!(
     r"|\(?1,(?:2,)?…,# ?\)? ?(?:の(?:順列|並[びべ]替え)|を並[びべ]替え(?:た|て得られる)(?:もの|順列))"
 );
 
-pub fn rules(claim: &str, scope: &Scope, directed: bool) -> Option<Vec<String>> {
+pub fn rules(claim: &str, context: &Context, directed: bool) -> Option<Vec<String>> {
     let mut rest = Rest(claim.to_owned());
     // "All values are integers" is what a format assumes anyway.
     if rest.has("integers?|整数(からなる)?") && rest.is_filler() {
         return Some(Vec::new());
     }
-    if !scope.conditions.is_empty() {
+    if !context.conditions.is_empty() {
         return None;
     }
-    graph(claim, scope.names, directed)
-        .or_else(|| sum(claim, scope))
-        .or_else(|| values(claim, scope))
+    graph(claim, context.names, directed)
+        .or_else(|| sum(claim, context))
+        .or_else(|| values(claim, context))
 }
 
 fn graph(claim: &str, names: &Names, directed: bool) -> Option<Vec<String>> {
@@ -70,7 +70,7 @@ fn graph(claim: &str, names: &Names, directed: bool) -> Option<Vec<String>> {
         (properties == "simple").then(|| properties.insert_str(0, "directed "))?;
     }
     let is_edge = |pair: &&[Name]| {
-        !pair[0].runs.is_empty() && pair[0].runs == pair[1].runs && !pair[0].slots.is_empty()
+        !pair[0].runs.is_empty() && pair[0].runs == pair[1].runs && !pair[0].subscripts.is_empty()
     };
     let edge = names.all.windows(2).find(is_edge)?;
     let edge = tuple(&[&edge[0].text, &edge[1].text]);
@@ -78,7 +78,7 @@ fn graph(claim: &str, names: &Names, directed: bool) -> Option<Vec<String>> {
     (rest.is_filler() && !properties.is_empty()).then(|| vec![rule])
 }
 
-fn sum(claim: &str, scope: &Scope) -> Option<Vec<String>> {
+fn sum(claim: &str, context: &Context) -> Option<Vec<String>> {
     let mut rest = Rest(claim.to_owned());
     rest.has("(?i)(over|across|in|for) (all )?(the )?test cases");
     rest.has("(1 つの(入力|ファイル)+に含まれる|全ての|すべての)テストケース(について|における|に対する)");
@@ -88,7 +88,7 @@ fn sum(claim: &str, scope: &Scope) -> Option<Vec<String>> {
     let total = rest.take(lengths, "sum(len($1$2))");
     let total = total.or_else(|| rest.take("sum of (?:all )?#|# の(?:総?和|合計)", "sum($1$2)"))?;
     let bounded = bounds(&mut rest)?.replace('#', &total);
-    formula::rules(&bounded, scope).filter(|_| rest.is_filler())
+    formula::rules(&bounded, context).filter(|_| rest.is_filler())
 }
 
 /// A chain such as `1<=#<=N`, from the bounds that a sentence gives.
@@ -97,7 +97,8 @@ fn bounds(rest: &mut Rest) -> Option<String> {
     for (phrase, before, after) in BOUNDS {
         let Some(found) = rest.take(phrase, &format!("{before}#{after}")) else { continue };
         for (side, bound) in sides.iter_mut().zip(found.split('#')) {
-            // Of two bounds on one side none may be lost, so the second spoils the sentence.
+            // A second bound on the same side would be lost. So a `?` is left in the sentence,
+            // which makes it count as not understood.
             rest.0 += if side.is_empty() || bound.is_empty() { "" } else { "?" };
             *side += bound;
         }
@@ -116,17 +117,17 @@ fn real(predicate: &str) -> Option<String> {
 }
 
 /// Reads "A and B are …".
-fn values(claim: &str, scope: &Scope) -> Option<Vec<String>> {
+fn values(claim: &str, context: &Context) -> Option<Vec<String>> {
     let parts = regex!(r"^(.*?)( (?:is|are|has|consists?) .*|は.*)").captures(claim)?;
     let mut subject = Rest(parts[1].to_owned());
     let mut rest = Rest(regex!("^( is | are |は)").replace(&parts[2], "").into_owned());
     let of_length = subject.has("lengths?|長さ");
     let of_letters = subject.has("(Each|Every|All) (character|letter)s?|(各|それぞれの)文字");
-    let terms = subject.take_terms(scope.names)?;
+    let terms = subject.take_terms(context.names)?;
 
     if let Some(kind) = real(&rest.0) {
         let rule = |term: &String| {
-            let mention = scope.names.find(term).filter(|it| it.is_general(scope.names))?;
+            let mention = context.names.find(term).filter(|it| it.is_general(context.names))?;
             Some(format!("{} is {kind}", mention.name.text))
         };
         return terms.iter().map(rule).collect();
@@ -166,15 +167,15 @@ fn values(claim: &str, scope: &Scope) -> Option<Vec<String>> {
     for term in &terms {
         let value = if is_word { format!("len({term})") } else { term.clone() };
         for claim in &claims {
-            rules.extend(formula::rules(&claim.replace('#', &value), scope)?);
+            rules.extend(formula::rules(&claim.replace('#', &value), context)?);
         }
         if let Some(letters) = &letters {
-            rules.extend(letters.rules(term, scope, is_word)?);
+            rules.extend(letters.rules(term, context, is_word)?);
         }
     }
-    let mentions: Vec<_> = terms.iter().filter_map(|term| scope.names.find(term)).collect();
+    let mentions: Vec<_> = terms.iter().filter_map(|term| context.names.find(term)).collect();
     for property in properties {
-        rules.extend(with_property(&mentions, &property, &parts[1], scope)?);
+        rules.extend(with_property(&mentions, &property, &parts[1], context)?);
     }
     // A name may be both the subject and a part of the formula that it satisfies.
     rules.dedup();
@@ -185,12 +186,13 @@ fn with_property(
     mentions: &[Mention],
     property: &str,
     subject: &str,
-    scope: &Scope,
+    context: &Context,
 ) -> Option<Vec<String>> {
-    mentions.iter().all(|mention| mention.is_general(scope.names)).then_some(())?;
+    mentions.iter().all(|mention| mention.is_general(context.names)).then_some(())?;
     let names: Vec<_> = mentions.iter().map(|mention| mention.name.text.as_str()).collect();
-    let is_list =
-        |mention: &Mention| mention.name.slots.iter().any(|slot| matches!(slot, Slot::Range(_)));
+    let is_list = |mention: &Mention| {
+        mention.name.subscripts.iter().any(|subscript| matches!(subscript, Subscript::Range(_)))
+    };
     if property != "distinct" {
         return Some(vec![format!("{} is {property}", names.join(", "))]);
     }
@@ -200,7 +202,7 @@ fn with_property(
         );
     }
     // Of a grid it is not said whether each row or the whole is meant.
-    let is_plain = mentions.iter().all(|it| is_list(it) && it.name.slots.len() == 1);
+    let is_plain = mentions.iter().all(|it| is_list(it) && it.name.subscripts.len() == 1);
     let is_tuple = names.len() == 1 || subject.contains('(');
     (is_plain && is_tuple).then(|| vec![format!("{} is distinct", tuple(&names))])
 }

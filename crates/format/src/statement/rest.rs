@@ -1,7 +1,5 @@
-//! Reads prose by taking each known phrase out of a sentence.
-//!
-//! A sentence is understood only if nothing but filler is left, so a "not" or an "except" that no
-//! phrase knows is never passed over.
+//! Reads prose by removing each known phrase from a sentence. The sentence is understood if only
+//! filler words are left.
 
 use std::cell::RefCell;
 use std::collections::HashMap;

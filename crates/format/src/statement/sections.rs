@@ -12,7 +12,7 @@ pub struct Line {
 
 #[derive(Default)]
 pub struct Sections {
-    /// The runs of layout lines that prose separates. Later ones describe a test or a query.
+    /// The groups of layout lines, which prose separates. Later groups describe a test or a query.
     pub blocks: Vec<Vec<Line>>,
     pub constraints: Vec<Line>,
     /// The prose beside the layout, apart from what only introduces a block.

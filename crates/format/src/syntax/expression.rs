@@ -18,7 +18,8 @@ pub fn parse_count(text: &str, at: At) -> Result<Expression> {
 pub struct Parser<'a> {
     tokens: &'a mut Tokens,
     depth: usize,
-    /// Within brackets, a comma separates arguments and lists no names.
+    /// How many brackets are open. Inside brackets, a comma separates arguments and does not list
+    /// names.
     brackets: usize,
 }
 
@@ -220,7 +221,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Expressions with commas between them, up to a closing bracket.
+    /// Parses comma-separated expressions up to the closing bracket `close`.
     fn until(&mut self, close: &str) -> Result<Vec<Expression>> {
         self.brackets += 1;
         let mut parts = vec![self.rule()];

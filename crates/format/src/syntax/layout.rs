@@ -12,7 +12,7 @@ const TAB_WIDTH: usize = 4;
 
 type Lines = Peekable<std::vec::IntoIter<(usize, Tokens)>>;
 
-/// `added` are more rules, one line each.
+/// Parses a format's text. `added` are more rules, one for each string.
 pub fn parse(text: &str, added: &[String]) -> Result<Source> {
     let start = At { line: 1, column: 1, is_added: false };
     if text.len() > MAX_BYTES {

@@ -1,4 +1,4 @@
-//! A format as it is written.
+//! The syntax tree of a format, with its parser and printer. Names are resolved later, in `model`.
 
 mod expression;
 mod layout;
@@ -12,12 +12,12 @@ pub use print::quoted;
 
 use crate::number::Number;
 
-/// Where something is written. Lines and columns count from 1.
+/// A position in a format's text. Lines and columns count from 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct At {
     pub line: usize,
     pub column: usize,
-    /// It is in a rule that was added for one run, and `line` counts those rules.
+    /// The position is in a rule that was added for one run, and `line` counts those rules.
     pub is_added: bool,
 }
 
@@ -74,7 +74,7 @@ pub enum Field {
 pub enum Length {
     Counted(Expression),
     Numbered(Expression, Expression),
-    /// As many as the line has.
+    /// The list has as many elements as its line holds.
     Free,
 }
 
@@ -160,7 +160,7 @@ impl Comparison {
         }
     }
 
-    /// The same claim with its sides exchanged.
+    /// The comparison that says the same with its sides exchanged.
     pub fn mirrored(self) -> Self {
         match self {
             Self::Less => Self::Greater,
@@ -193,19 +193,19 @@ impl Comparison {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Property {
-    /// The least and the most decimal places.
+    /// A real number, with its least and greatest number of decimal places.
     Real(usize, Option<usize>),
     Pattern(String, At),
     Sort(Sort),
     Even,
     Odd,
     Brackets,
-    /// Each value uses up an equal, earlier one of this name.
+    /// Each value uses up an equal, earlier value of the named variable.
     TakenFrom(String),
     Joint(Joint),
 }
 
-/// A sort of integers.
+/// A class of integers that a rule can require.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sort {
     Prime,
@@ -241,7 +241,8 @@ impl Joint {
     }
 }
 
-/// A name that starts another comes after it.
+/// If one property's name is a prefix of another's, the longer comes first, so that it is matched
+/// first.
 const PROPERTIES: [(&str, Property); 22] = [
     ("sorted", Property::Joint(Joint::Ordered(Comparison::AtMost))),
     ("nondecreasing", Property::Joint(Joint::Ordered(Comparison::AtMost))),
@@ -300,7 +301,7 @@ impl Expression {
         self.parts_mut().into_iter().for_each(|part| part.visit(each));
     }
 
-    /// Its names, in the order of their first use.
+    /// The names in the expression, in the order of their first use.
     pub fn names(&self) -> Vec<String> {
         let mut names = Vec::new();
         self.clone().visit(&mut |part| match &part.form {
@@ -318,7 +319,7 @@ impl Expression {
         }
     }
 
-    /// The name, if it is no more than one.
+    /// The name, if the expression is just a name without indices.
     pub fn as_name(&self) -> Option<&str> {
         match &self.form {
             Form::Name(name, indices) if indices.is_empty() => Some(name),

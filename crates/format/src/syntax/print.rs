@@ -1,4 +1,4 @@
-//! Prints a format so that it reads back as itself.
+//! Prints a format's syntax tree as text that parses back to the same format.
 
 use super::{
     Comparison, Expression, Field, Form, Item, Length, Operator, PROPERTIES, Property, Source,
@@ -22,7 +22,7 @@ pub fn quoted(text: &str) -> String {
 }
 
 impl Operator {
-    /// Its sign, and how tightly it binds.
+    /// The operator's sign and precedence.
     fn spelling(self) -> (&'static str, u8) {
         match self {
             Self::If => (" if ", 0),
@@ -49,7 +49,7 @@ impl Expression {
         }
     }
 
-    /// In parentheses, unless it binds at least so tightly.
+    /// The expression's text, in parentheses if its precedence is below `tightness`.
     fn within(&self, tightness: u8) -> String {
         if self.tightness() < tightness { format!("({self})") } else { self.to_string() }
     }

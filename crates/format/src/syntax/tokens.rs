@@ -4,7 +4,7 @@ use super::{At, Result};
 use crate::number::{MAX_DIGITS, Number};
 use bigdecimal::BigDecimal;
 
-/// This also limits how deep an expression can be.
+/// The most tokens in one line. This also limits how deep an expression can be.
 const MAX_TOKENS: usize = 400;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -17,7 +17,7 @@ pub enum Token {
     Sign(&'static str),
 }
 
-/// Each sign with its spellings. A spelling that starts another comes after it.
+/// Each sign with its spellings. If one spelling is a prefix of another, the longer comes first.
 const SIGNS: [(&str, &[&str]); 22] = [
     ("<=", &["<=", "≤", "≦", "⩽", "\\leqq", "\\leq", "\\le"]),
     (">=", &[">=", "≥", "≧", "⩾", "\\geqq", "\\geq", "\\ge"]),
@@ -56,7 +56,7 @@ fn digits(text: &str) -> usize {
     text.bytes().take_while(u8::is_ascii_digit).count()
 }
 
-/// The tokens of a line, and the place of the next one.
+/// The tokens of a line, and the index of the next one to parse.
 pub struct Tokens {
     all: Vec<(Token, At)>,
     pub next: usize,
@@ -64,7 +64,7 @@ pub struct Tokens {
 }
 
 impl Tokens {
-    /// `start` is where the line starts.
+    /// `start` is the position of the line's first character.
     pub fn new(line: &str, start: At) -> Result<Self> {
         let (mut tokens, mut rest) = (Self { all: Vec::new(), next: 0, end: start }, line);
         while !rest.is_empty() && !rest.starts_with('#') {
@@ -84,7 +84,7 @@ impl Tokens {
         self.all.push((token, self.end));
     }
 
-    /// Reads from the start of `text`, and returns how many bytes that took.
+    /// Reads one token from the start of `text`, and returns how many bytes it took.
     fn read(&mut self, text: &str) -> Result<usize> {
         let (first, at) = (text.chars().next().unwrap_or(' '), self.end);
         let is = Token::Word("is".into());
@@ -200,7 +200,7 @@ impl Tokens {
         self.all.get(self.next - 1).map(|it| it.0.clone())
     }
 
-    /// Whether these signs or words come next, with spaces between them in `phrase`.
+    /// Whether the next tokens are the words and signs of `phrase`, which are separated by spaces.
     pub fn sees(&self, phrase: &str) -> bool {
         phrase.split(' ').zip(self.next..).all(|(part, at)| match self.all.get(at) {
             Some((Token::Word(word), _)) => word == part,
@@ -231,7 +231,8 @@ impl Tokens {
     }
 }
 
-/// The bytes before the `/` that ends a pattern. One in a class or in braces does not end it.
+/// The number of bytes before the `/` that ends a pattern. A `/` in a class or in braces does not
+/// end it.
 fn pattern_length(text: &str) -> Option<usize> {
     let (mut classes, mut is_in_braces, mut bytes) = (0, false, text.bytes().enumerate());
     while let Some((at, byte)) = bytes.next() {
@@ -244,6 +245,7 @@ fn pattern_length(text: &str) -> Option<usize> {
             _ => {}
         }
     }
-    // The pattern's own parser can say best what is left open.
+    // If a class or a brace is never closed, the pattern's own parser gives the better error
+    // message.
     text.rfind('/').filter(|_| classes > 0 || is_in_braces)
 }

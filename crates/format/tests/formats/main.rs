@@ -27,7 +27,7 @@ fn case(format: &Format, size: Size, index: u64) -> String {
     let case = format.generate(&mut Choices::seeded(1, index), Aim { size, index, constants: &[] });
     let case = case.unwrap_or_else(|error| panic!("{format}{size:?} {index}: {error}"));
     let text = String::from_utf8(case.text).unwrap();
-    assert_eq!(format.validate(text.as_bytes()), Ok(case.extent), "{format}{text}");
+    assert_eq!(format.validate(text.as_bytes()), Ok(case.maxima), "{format}{text}");
     text
 }
 

@@ -3,10 +3,13 @@
 use crate::validators::{cases, inputs, lines};
 use twinfall_core::choice::{Choices, ChoicesExt, Size};
 use twinfall_core::shrink::{Budget, Driver};
-use twinfall_format::{Aim, Evidence, Format, Guess, Leap, ShrinkPlan, Starts, Validity, shrink};
+use twinfall_format::{
+    Aim, Format, Guess, KnownInputs, Risk, ShrinkPlan, Starts, Validity, shrink,
+};
 
 fn guess(samples: &str) -> Guess {
-    Guess::learn(Evidence { examples: &inputs(samples), ..Evidence::default() }, None).unwrap()
+    Guess::learn(KnownInputs { examples: &inputs(samples), ..KnownInputs::default() }, None)
+        .unwrap()
 }
 
 #[test]
@@ -38,7 +41,7 @@ fn a_line_goes_on_that_side_of_a_block_where_the_rows_keep_their_rules() {
         let rules = "3 <= N <= 12;3 <= M <= 30;1 <= u, v, X, Y <= N;(u, v) is simple";
         let mut samples = cases(&Format::parse(&lines(&format!("{layout};{rules}"))).unwrap(), 1);
         samples.sort_by_key(Vec::len);
-        let evidence = Evidence { samples: &samples, ..Evidence::default() };
+        let evidence = KnownInputs { samples: &samples, ..KnownInputs::default() };
         let text = Guess::learn(evidence, None).unwrap().text();
         assert!(text.contains(&lines(layout)) && text.contains("is simple"), "{text}");
     }
@@ -54,7 +57,7 @@ fn the_reference_decides_between_layouts_that_both_fit() {
             let numbers: Vec<usize> = words.map(|it| it.parse().ok()).collect::<Option<_>>()?;
             Some(format!("{:?}", numbers.get(2..2 + wanted(&numbers))?).into_bytes())
         };
-        let evidence = Evidence { examples: &examples, ..Evidence::default() };
+        let evidence = KnownInputs { examples: &examples, ..KnownInputs::default() };
         Guess::learn(evidence, Some(reference)).unwrap().text()
     };
     let text = layout(|it| 2 * it[1]);
@@ -67,9 +70,9 @@ fn the_reference_decides_between_layouts_that_both_fit() {
 fn each_case_needs_few_assumptions_and_their_lines_rule_it_out() {
     let guess = guess("5;3 8 4 2 9|3;2 7 7");
     let mut conditions = Vec::new();
-    for assumption in guess.assumptions(&[], &[], Leap::Odd) {
+    for assumption in guess.assumptions(&[], &[], Risk::Odd) {
         for case in cases(&assumption.format, 1).iter().filter(|it| it.len() < 1000) {
-            for need in guess.needs(case) {
+            for need in guess.preconditions(case) {
                 let settled = Format::parse(&format!("{}{}\n", assumption.format, need.rule));
                 assert!(settled.unwrap().validate(case).is_err(), "{need:?}");
                 conditions.push(need.condition);
@@ -79,7 +82,7 @@ fn each_case_needs_few_assumptions_and_their_lines_rule_it_out() {
     for wanted in ["N may be 1", "A may be 1", "A may be 0", "N may be 10"] {
         assert!(conditions.iter().any(|it| it == wanted), "{wanted}: {conditions:?}");
     }
-    assert_eq!(guess.needs(b"4\n2 9 9 3\n"), []);
+    assert_eq!(guess.preconditions(b"4\n2 9 9 3\n"), []);
 }
 
 #[test]
@@ -107,8 +110,11 @@ fn shrunk(truth: &str, failing: &str, fails: impl Fn(&str) -> bool) -> String {
     };
     let mut samples = Vec::from_iter((0..200).map(sample));
     samples.sort_by_key(Vec::len);
-    let evidence =
-        Evidence { samples: &samples, failing: Some(failing.as_bytes()), ..Evidence::default() };
+    let evidence = KnownInputs {
+        samples: &samples,
+        failing: Some(failing.as_bytes()),
+        ..KnownInputs::default()
+    };
     let mut driver = Driver::new(failing.clone().into(), Budget::USUAL, |input: &[u8]| {
         let text = str::from_utf8(input).unwrap();
         assert_eq!(truth.validate(input).err(), None, "{text}");
@@ -150,7 +156,7 @@ fn a_reference_that_crashes_on_a_broken_promise_does_not_speak_against_the_layou
     let examples = inputs("5;1 2;3 5;2 3;2 4|1");
     let reference =
         &mut |input: &[u8]| examples.iter().any(|it| input.starts_with(it)).then(Vec::new);
-    let evidence = Evidence { examples: &examples, ..Evidence::default() };
+    let evidence = KnownInputs { examples: &examples, ..KnownInputs::default() };
     let text = Guess::learn(evidence, Some(reference)).unwrap().text();
     assert!(text.contains("(u, v) is tree"), "{text}");
 }

@@ -5,7 +5,7 @@
 use crate::Problem;
 use twinfall_core::shrink::{Answer, Budget, Driver, Predicate};
 use twinfall_format::{
-    Answers, Evidence, Failures, Guess, ShrinkPlan, Starts, Validity, counts_answers, shrink,
+    Answers, Failures, Guess, KnownInputs, ShrinkPlan, Starts, Validity, counts_answers, shrink,
 };
 
 const CASES: u64 = 300;
@@ -70,7 +70,7 @@ pub fn find_and_shrink(problem: &Problem, samples: u64) -> Found {
     let generated = driver.best().to_vec();
 
     let answered = answered(problem, &samples);
-    let evidence = Evidence {
+    let evidence = KnownInputs {
         samples: &samples,
         examples: &[],
         failing: Some(&first),

@@ -3,7 +3,7 @@
 //! A written format stands in for the validator. Learning gets its answers and its numbers, as from a source.
 
 use twinfall_core::choice::{Choices, ChoicesExt, Size};
-use twinfall_format::{Aim, Evidence, Format, learn_from_validator};
+use twinfall_format::{Aim, Format, KnownInputs, learn_from_validator};
 
 /// In these tests, `;` stands for a line break and `|` stands between inputs.
 pub fn lines(text: &str) -> String {
@@ -29,7 +29,11 @@ fn learned(truth: &str, samples: &str, mut questions_left: usize) -> Option<Stri
         questions_left = questions_left.checked_sub(1)?;
         Some(format.validate(input).is_ok())
     };
-    learn_from_validator(Evidence { examples: &examples, ..Evidence::default() }, truth, validator)
+    learn_from_validator(
+        KnownInputs { examples: &examples, ..KnownInputs::default() },
+        truth,
+        validator,
+    )
 }
 
 /// Each of the two formats must accept all cases of the other.
@@ -147,7 +151,7 @@ fn a_blank_line_before_each_test() {
                 it[0] == it.len() - 1 && it.iter().all(|it| (1..=50).contains(it))
             }))
         };
-    let evidence = Evidence { examples: &inputs("1;;5|2;;2;;40"), ..Evidence::default() };
+    let evidence = KnownInputs { examples: &inputs("1;;5|2;;2;;40"), ..KnownInputs::default() };
     let text = learn_from_validator(evidence, "", validator).unwrap();
     assert!(
         text.ends_with("\nN\nrepeat N:\n    \"\"\n    A\n\n1 <= N <= 50\n1 <= A <= 50\n"),
@@ -169,7 +173,7 @@ fn a_validator_that_ignores_what_is_left_over_does_not_spoil_the_layout() {
         let mut read = || words.next()?.parse::<u32>().ok().filter(|it| (1..=50).contains(it));
         Some(read().is_some_and(|count| (0..count).all(|_| read().is_some())))
     };
-    let evidence = Evidence { examples: &inputs("3;4 1 6|2;9 9"), ..Evidence::default() };
+    let evidence = KnownInputs { examples: &inputs("3;4 1 6|2;9 9"), ..KnownInputs::default() };
     let text = learn_from_validator(evidence, "", validator).unwrap();
     assert!(text.ends_with("\nN\nA[N]\n\n1 <= N <= 50\n1 <= A <= 50\n"), "{text}");
 }

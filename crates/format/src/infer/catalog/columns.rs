@@ -1,4 +1,5 @@
-//! Rules about the rows of a list or a block together.
+//! Proposes rules about all values of a list together, such as `sorted`, a bound on the sum, or
+//! `tree`.
 
 use super::{Catalog, ends};
 use crate::infer::hypothesis::Prior::{
@@ -11,7 +12,7 @@ use std::collections::BTreeSet;
 impl Catalog<'_> {
     pub(super) fn of_column(&mut self) {
         let name = self.name(self.subject);
-        let (x, is_optional) = (&name.text, self.model.slots[name.slot].is_optional);
+        let (x, is_optional) = (&name.text, self.model.vars[name.var].is_optional);
         let is = |property: &str| format!("{x} is {property}");
         self.add_chain([(Unusual, format!("{x}[i] != {x}[i+1]")), (Usual, is("distinct"))]);
         if self.is_matrix() {
@@ -28,15 +29,17 @@ impl Catalog<'_> {
             self.add(Unusual, format!("{x} not in {}", self.name(other).text));
             self.of_members(other, prior);
         }
-        let is_rival = |&other: &usize| {
+        let is_in_other_line = |&other: &usize| {
             let own = self.name(other);
             is_optional
                 && other != self.subject
-                && self.scope(other) == self.scope(self.subject)
+                && self.block(other) == self.block(self.subject)
                 && own.is_text() == name.is_text()
-                && self.model.slots[own.slot].companions & crate::model::bit(name.slot) == 0
+                && self.model.vars[own.var].companions & crate::model::bit(name.var) == 0
         };
-        for other in Vec::from_iter((0..self.sketch.domains.len()).filter(is_rival).take(8)) {
+        for other in
+            Vec::from_iter((0..self.learned.domains.len()).filter(is_in_other_line).take(8))
+        {
             self.of_members(other, Unusual);
         }
         if !name.is_text() {
@@ -45,7 +48,7 @@ impl Catalog<'_> {
         }
     }
 
-    /// Adds that the subject's values are among another name's, and that each uses one of them up.
+    /// Proposes `x in y`, and the stronger `x is taken from y`.
     fn of_members(&mut self, other: usize, prior_of_taking: Prior) {
         let (x, y) = (&self.name(self.subject).text, &self.name(other).text);
         let taking = (prior_of_taking, format!("{x} is taken from {y}"));
@@ -56,7 +59,7 @@ impl Catalog<'_> {
         let (name, range) = (self.name(self.subject), self.range(self.subject));
         let (x, is_matrix) = (&name.text, self.is_matrix());
         let is_outer =
-            |&it: &usize| self.scope(it) != self.scope(self.subject) && !self.name(it).is_text();
+            |&it: &usize| self.block(it) != self.block(self.subject) && !self.name(it).is_text();
         let outer = Vec::from_iter(self.visible().into_iter().filter(is_outer));
         for other in ends(&outer, 2, 3) {
             let (y, sum) = (&self.name(other).term, format!("sum({x})"));
@@ -66,15 +69,15 @@ impl Catalog<'_> {
             self.add(Reached(format!("{y} < {sum} or len({x}) < 2")), limits[1].clone());
             self.add(Usual, format!("{sum} == {y}")).implies = limits.into();
         }
-        // For a query's field, this also says that there is a query of that kind.
+        // For a variable of one kind of query, this rule also says that such a query exists.
         self.add_chain([1, 2].map(|least| (Unlikely, format!("{least} <= sum({x})"))));
-        if !self.is_integer(self.subject) || self.model.slots[name.slot].is_optional {
+        if !self.is_integer(self.subject) || self.model.vars[name.var].is_optional {
             return;
         }
         self.add(Unusual, format!("sum({x}) % 2 == 0"));
         self.add(Unusual, format!("sum({x}) % len({x}) == 0"));
-        let count = &self.model.scope_of(name.slot).count;
-        let size = outer.iter().map(|&it| self.name(it)).find(|it| count.slot() == Some(it.slot));
+        let count = &self.model.block_of(name.var).count;
+        let size = outer.iter().map(|&it| self.name(it)).find(|it| count.var() == Some(it.var));
         let size = size.map(|it| &it.term);
         if let (Some(size), Some(first @ (0 | 1))) = (size, range.low.int()) {
             let rule = self.add(Usual, format!("{x} is permutation"));
@@ -96,11 +99,12 @@ impl Catalog<'_> {
             self.add(Unusual, format!("{x}[i][i] == 1"));
             self.add(Unusual, format!("{x}[i][j] != 0 if i != j"));
         }
-        if self.model.scope_of(name.slot).parent != crate::model::ROOT || name.is_size {
+        if self.model.block_of(name.var).parent != crate::model::ROOT || name.is_size {
             self.add(if name.is_size { Usual } else { Unlikely }, format!("{x}[i] == {x}[i+1]"));
         }
-        // The ends of a list, and the small values in it, often mark a start, a goal or a root.
-        let values = self.tables.iter().map(|it| &it.values[name.slot]).find(|it| !it.is_empty());
+        // The first and last values of a list, and its small values, often mark a start, a goal or
+        // a root.
+        let values = self.tables.iter().map(|it| &it.values[name.var]).find(|it| !it.is_empty());
         let places = match is_matrix {
             true => [format!("{x}[1][1]"), format!("{x}[rows({x})][len({x})]")],
             false => [format!("{x}[1]"), format!("{x}[len({x})]")],
@@ -124,18 +128,19 @@ impl Catalog<'_> {
         }
     }
 
-    /// For the subject and the name before it, as an edge, a point or an interval.
+    /// Proposes rules for the subject and the variable before it, taken as an edge, a point or an
+    /// interval.
     fn of_pairs(&mut self) {
         let Some(other) = self.subject.checked_sub(1).filter(|&it| {
             !self.name(it).is_text()
                 && self.is_parallel(it)
-                && self.sketch.outline.is_column(self.name(it))
+                && self.learned.schema.is_column(self.name(it))
                 && !self.range(it).is_empty()
         }) else {
             return;
         };
         let (x, y) = (&self.name(other).text, &self.name(self.subject).text);
-        if self.scope(other) != self.scope(self.subject) {
+        if self.block(other) != self.block(self.subject) {
             self.add(Usual, format!("{x}[i] != {y}[i]"));
             self.add_chain(["<=", "<"].map(|sign| (Usual, format!("{x}[i] {sign} {y}[i]"))));
             self.add_chain(["<=", "<"].map(|sign| (Usual, format!("{y}[i] {sign} {x}[i]"))));
@@ -157,9 +162,9 @@ impl Catalog<'_> {
         }
         let least = self.range(other).low.clone().min(self.range(self.subject).low.clone());
         let is_outer = |&it: &usize| {
-            self.scope(it) != self.scope(self.subject)
+            self.block(it) != self.block(self.subject)
                 && self.is_integer(it)
-                && !(self.sketch.outline.has_tests && it == 0)
+                && !(self.learned.schema.has_tests && it == 0)
         };
         let sizes = Vec::from_iter(self.visible().into_iter().filter(is_outer).take(3));
         let are_ids = self.is_integer(other) && self.is_integer(self.subject) && least >= Int(0);
@@ -167,7 +172,8 @@ impl Catalog<'_> {
             let (size, is_from_zero) = (&self.name(size).term, least == Int(0));
             let (first, sign) = if is_from_zero { (0, "<") } else { (1, "<=") };
             let needs = vec![format!("{x} {sign} {size}"), format!("{y} {sign} {size}")];
-            // Each with its prior, and how many of those before it it implies.
+            // Each property has its prior, and the number of properties just before it that it
+            // implies.
             let properties = [
                 ("directed simple", Usual, 0),
                 ("simple", Usual, 1),

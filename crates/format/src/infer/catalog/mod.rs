@@ -1,33 +1,35 @@
-//! The rules that problems tend to have, written out for one sketch. Of two that say much the same,
-//! the weaker comes first.
+//! Proposes the rules that contest problems commonly have, written with the names of one learned
+//! format.
+//!
+//! If one rule implies another, the weaker is listed first.
 
 mod columns;
 mod numbers;
 mod texts;
 
 use super::hypothesis::{Prior, Rule};
-use super::outline::{Kind, Name};
-use super::sketch::Sketch;
+use super::learned::LearnedFormat;
+use super::schema::{Kind, Name};
 use crate::interval::Interval;
-use crate::model::{Model, ROOT, Scope, bit};
+use crate::model::{Block, Model, ROOT, bit};
 use crate::state::Table;
 use crate::value::Value;
 
 struct Catalog<'a> {
-    sketch: &'a Sketch,
+    learned: &'a LearnedFormat,
     model: &'a Model,
     /// Some valid inputs, which suggest the constants of rules.
     tables: &'a [&'a Table],
-    /// The number of the name whose rules are being added.
+    /// The index in the schema of the variable that rules are being proposed for.
     subject: usize,
     rules: Vec<Rule>,
 }
 
-pub fn rules(sketch: &Sketch, tables: &[&Table]) -> Vec<Rule> {
+pub fn rules(learned: &LearnedFormat, tables: &[&Table]) -> Vec<Rule> {
     let mut catalog =
-        Catalog { sketch, model: sketch.outline.model(), tables, subject: 0, rules: Vec::new() };
-    for (subject, name) in sketch.outline.names.iter().enumerate() {
-        if sketch.domains[subject].range.is_empty() {
+        Catalog { learned, model: learned.schema.model(), tables, subject: 0, rules: Vec::new() };
+    for (subject, name) in learned.schema.names.iter().enumerate() {
+        if learned.domains[subject].range.is_empty() {
             continue;
         }
         catalog.subject = subject;
@@ -37,7 +39,7 @@ pub fn rules(sketch: &Sketch, tables: &[&Table]) -> Vec<Rule> {
             Kind::Text { .. } => catalog.of_text(),
             Kind::Length => continue,
         }
-        if sketch.outline.is_column(name) {
+        if learned.schema.is_column(name) {
             catalog.of_column();
         }
     }
@@ -51,7 +53,7 @@ impl<'a> Catalog<'a> {
         &mut self.rules[at]
     }
 
-    /// Adds rules of which each implies those before it.
+    /// Adds rules in order of strength: each one implies all those before it.
     fn add_chain(&mut self, chain: impl IntoIterator<Item = (Prior, String)>) {
         let mut weaker = Vec::new();
         for (prior, text) in chain {
@@ -61,15 +63,15 @@ impl<'a> Catalog<'a> {
     }
 
     fn name(&self, number: usize) -> &'a Name {
-        &self.sketch.outline.names[number]
+        &self.learned.schema.names[number]
     }
 
     fn range(&self, number: usize) -> &'a Interval {
-        &self.sketch.domains[number].range
+        &self.learned.domains[number].range
     }
 
-    fn scope(&self, number: usize) -> Scope {
-        self.model.slots[self.name(number).slot].scope
+    fn block(&self, number: usize) -> Block {
+        self.model.vars[self.name(number).var].block
     }
 
     fn is_integer(&self, number: usize) -> bool {
@@ -77,49 +79,50 @@ impl<'a> Catalog<'a> {
     }
 
     fn values(&self, number: usize) -> impl Iterator<Item = &'a Value> + use<'a> {
-        let slot = self.name(number).slot;
-        let values = self.tables.iter().flat_map(move |it| it.values[slot].iter().take(2000));
+        let var = self.name(number).var;
+        let values = self.tables.iter().flat_map(move |it| it.values[var].iter().take(2000));
         values.filter(|it| **it != Value::Absent)
     }
 
-    /// The earlier names that have one value wherever the subject has one.
+    /// The earlier variables that have exactly one value for each value of the subject.
     fn visible(&self) -> Vec<usize> {
-        let own = self.name(self.subject).slot;
+        let own = self.name(self.subject).var;
         let is_visible = |&other: &usize| {
-            let info = &self.model.slots[self.name(other).slot];
-            self.model.scope_of(own).path & bit(info.scope) != 0
+            let info = &self.model.vars[self.name(other).var];
+            self.model.block_of(own).path & bit(info.block) != 0
                 && (!info.is_optional || info.companions & bit(own) != 0)
                 && !self.range(other).is_empty()
         };
         (0..self.subject).filter(is_visible).collect()
     }
 
-    /// The earlier columns that are finished before the subject's, the nearest first.
+    /// The lists that end before the subject's list starts, the nearest first.
     fn earlier_columns(&self) -> impl Iterator<Item = usize> + use<'a, '_> {
         let is_apart = |&other: &usize| {
             let name = self.name(other);
-            self.sketch.outline.is_column(name)
-                && !self.model.is_within(self.scope(self.subject), self.scope(other))
+            self.learned.schema.is_column(name)
+                && !self.model.is_within(self.block(self.subject), self.block(other))
                 && name.kind != Kind::Length
                 && name.is_text() == self.name(self.subject).is_text()
         };
         (0..self.subject).rev().filter(is_apart).take(4)
     }
 
-    /// Whether another name's list goes with the subject's, element by element.
+    /// Whether another variable's list has the same count as the subject's, so that their elements
+    /// pair up.
     fn is_parallel(&self, other: usize) -> bool {
-        let [own, other] = [self.subject, other].map(|it| &self.model.scopes[self.scope(it)]);
+        let [own, other] = [self.subject, other].map(|it| &self.model.blocks[self.block(it)]);
         own.parent == other.parent && own.count == other.count
     }
 
-    /// Whether the subject's rows lie within those of another block that is not one of tests.
+    /// Whether the subject's list is nested in a `repeat`, other than the `repeat` of tests.
     fn is_matrix(&self) -> bool {
-        let parent = self.model.scopes[self.scope(self.subject)].parent;
-        parent != ROOT && !self.model.scopes[parent].is_tests
+        let parent = self.model.blocks[self.block(self.subject)].parent;
+        parent != ROOT && !self.model.blocks[parent].is_tests
     }
 }
 
-/// The first few and the last few.
+/// The `first` items at the start and the `last` items at the end.
 fn ends(all: &[usize], first: usize, last: usize) -> Vec<usize> {
     let is_near = |&(at, _): &(usize, &usize)| at < first || at + last >= all.len();
     all.iter().enumerate().filter(is_near).map(|it| *it.1).collect()

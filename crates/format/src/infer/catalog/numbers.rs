@@ -1,4 +1,4 @@
-//! Rules about one value, and how it compares with earlier ones.
+//! Proposes rules about a single number, and about how it compares with earlier variables.
 
 use super::{Catalog, ends};
 use crate::infer::hypothesis::Prior::{
@@ -9,9 +9,10 @@ use crate::value::Value;
 use itertools::{Itertools, iproduct};
 use std::collections::BTreeSet;
 
-/// A layout with more names gets no rules of three names, since they would be too many to test.
-const MOST_NAMES: usize = 24;
-const FEW_MEMBERS: usize = 12;
+/// A layout with more variables than this gets no rules about three variables, because there would
+/// be too many to test.
+const MAX_VARS_FOR_TRIPLES: usize = 24;
+const MAX_SET_MEMBERS: usize = 12;
 
 fn at_most(x: &str, bound: &str) -> (Prior, String) {
     (Reached(format!("{x} < {bound}")), format!("{x} <= {bound}"))
@@ -29,7 +30,9 @@ impl Catalog<'_> {
             self.compare_with(other);
         }
         others.retain(|&it| !self.name(it).is_text());
-        if self.name(self.subject).is_text() || self.sketch.outline.names.len() > MOST_NAMES {
+        if self.name(self.subject).is_text()
+            || self.learned.schema.names.len() > MAX_VARS_FOR_TRIPLES
+        {
             return;
         }
         let x = &self.name(self.subject).term;
@@ -57,16 +60,15 @@ impl Catalog<'_> {
     }
 
     fn compare_with(&mut self, other: usize) {
-        let (own, name, outline) =
-            (self.name(self.subject), self.name(other), &self.sketch.outline);
+        let (own, name, schema) = (self.name(self.subject), self.name(other), &self.learned.schema);
         let (x, y) = (&own.term, &name.term);
-        let counts_tests = outline.has_tests && other == 0;
+        let counts_tests = schema.has_tests && other == 0;
         let is_first = self.rules.len();
         // A single number K after a count N is usually at most N, even if no sample has K near N.
         let is_assumed = name.is_size
             && !name.is_text()
             && !own.is_size
-            && !outline.is_column(own)
+            && !schema.is_column(own)
             && self.is_integer(self.subject)
             && self.range(self.subject).low >= Int(0);
         let near = match self.range(self.subject).low < Int(0) {
@@ -75,15 +77,16 @@ impl Catalog<'_> {
             false => Near(format!("10*{x} < 9*{y} or {y} <= 2")),
         };
         let is_from_zero = self.range(self.subject).low == Int(0)
-            && outline.is_column(own)
-            && self.scope(other) != self.scope(self.subject);
+            && schema.is_column(own)
+            && self.block(other) != self.block(self.subject);
         let strict = if is_from_zero {
             (Near(format!("{x} + 1 < {y} or {y} <= 2")), format!("{x} < {y}"))
         } else {
             below(x, y)
         };
-        // Problems so often forbid equal values in a row, such as an edge's ends, that little evidence will do.
-        let is_row = outline.is_column(own) && outline.is_column(name);
+        // Problems so often forbid equal values in one row, such as the two ends of an edge, that
+        // the rule needs little support.
+        let is_row = schema.is_column(own) && schema.is_column(name);
         let is_far = format!("10*abs({x} - {y}) > abs({y}) + 10 or {y} <= 2");
         self.add(if is_row { Near(is_far) } else { Usual }, format!("{x} != {y}"));
         self.add_chain([
@@ -136,17 +139,19 @@ impl Catalog<'_> {
             .for_each(|it| it.prior = Unlikely);
     }
 
-    /// For a subject that may be the y of a point, after other points of its row.
+    /// Proposes that points in one row are different and not collinear, taking the subject as the
+    /// last y.
     fn of_points(&mut self, others: &[usize]) {
         let is_coordinate =
-            |&it: &usize| self.scope(it) == self.scope(self.subject) && !self.name(it).is_size;
+            |&it: &usize| self.block(it) == self.block(self.subject) && !self.name(it).is_size;
         let row =
             others.iter().copied().chain([self.subject]).rev().take_while(is_coordinate).take(8);
         let row = Vec::from_iter(row.map(|it| &self.name(it).term));
         let points = Vec::from_iter(row.chunks_exact(2).map(|it| (it[1], it[0])));
         for (at, (a, b)) in points.iter().enumerate().skip(1) {
             let (x, y) = points[0];
-            // Random points never coincide, so samples cannot show that they must not.
+            // Random points never coincide, so samples cannot show whether the statement forbids
+            // it.
             let nearest = if row.len() % 2 == 0 { Assumed } else { Usual };
             self.add(if at == 1 { nearest } else { Unusual }, format!("({a}, {b}) != ({x}, {y})"));
             for (c, d) in &points[at + 1..] {
@@ -155,14 +160,15 @@ impl Catalog<'_> {
         }
     }
 
-    /// For rows whose first number says what the others mean, as in queries.
+    /// Proposes rules that hold only for one kind of query, in rows whose first number gives the
+    /// kind.
     fn by_kind_of_row(&mut self, others: &[usize]) {
-        let Some(&tag) = others.iter().find(|&&it| self.scope(it) == self.scope(self.subject))
+        let Some(&tag) = others.iter().find(|&&it| self.block(it) == self.block(self.subject))
         else {
             return;
         };
         let (range, x) = (self.range(tag), &self.name(self.subject).term);
-        if !self.sketch.outline.is_column(self.name(tag))
+        if !self.learned.schema.is_column(self.name(tag))
             || !self.is_integer(tag)
             || !(2..=4).contains(&range.count())
         {
@@ -191,7 +197,8 @@ impl Catalog<'_> {
             return;
         }
         let values = BTreeSet::from_iter(self.values(self.subject).filter_map(Value::number));
-        // A generator's habit in sizes is no rule, and a few values are all odd by chance.
+        // A few values, such as a generator's favourite sizes, can all be odd or prime by
+        // coincidence.
         let likely = |prior| if values.len() >= 5 { prior } else { Unlikely };
         for sort in ["even", "odd", "prime", "power of two", "square"] {
             self.add(likely(Unusual), format!("{x} is {sort}"));
@@ -209,11 +216,12 @@ impl Catalog<'_> {
         if range.low >= Int(10_000) && range.low.to_string().len() == range.high.to_string().len() {
             self.add(Unusual, format!("1 <= {x}/100 % 100 <= 12 and 1 <= {x} % 100 <= 31"));
         }
-        if values.len() <= FEW_MEMBERS
+        if values.len() <= MAX_SET_MEMBERS
             && range.count() > values.len()
             && !(name.is_size && values.len() > 3)
         {
-            // One large file among small samples must not make its size look like a member.
+            // A value that occurs once, such as the size of one large file, does not suggest a
+            // fixed set of values.
             let is_common = |value: &&Number| {
                 self.values(self.subject).filter(|it| it.number() == Some(*value)).nth(1).is_some()
             };

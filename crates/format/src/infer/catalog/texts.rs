@@ -1,18 +1,18 @@
-//! Rules about the letters of words and grids.
+//! Proposes rules about the letters of words and grids.
 
 use super::Catalog;
 use crate::infer::hypothesis::Prior::{Assumed, Often, Rare, Unlikely, Unusual, Usual};
-use crate::infer::outline::Kind;
+use crate::infer::schema::Kind;
 use crate::syntax::quoted;
 
-/// With more letters than this, none of them has a meaning of its own.
-const FEW_LETTERS: usize = 16;
+/// In an alphabet larger than this, no single letter is taken to have a special meaning.
+const MAX_SPECIAL_LETTERS: usize = 16;
 
 impl Catalog<'_> {
     pub(super) fn of_text(&mut self) {
         let (name, letters) =
-            (self.name(self.subject), &self.sketch.domains[self.subject].vocabulary.letters);
-        let (s, is_column) = (&name.text, self.sketch.outline.is_column(name));
+            (self.name(self.subject), &self.learned.domains[self.subject].vocabulary.letters);
+        let (s, is_column) = (&name.text, self.learned.schema.is_column(name));
         if letters.iter().any(|&it| "([{".contains(it)) {
             self.add(Assumed, format!("{s} is brackets"));
         }
@@ -40,7 +40,8 @@ impl Catalog<'_> {
         if is_grid {
             self.add(Usual, format!("{s}[i][j] == {s}[j][i]"));
         }
-        for letter in letters.iter().filter(|_| (2..=FEW_LETTERS).contains(&letters.len())) {
+        for letter in letters.iter().filter(|_| (2..=MAX_SPECIAL_LETTERS).contains(&letters.len()))
+        {
             let letter = quoted(&letter.to_string());
             let own = format!("count({s}, {letter})");
             let is_one_letter = self.range(self.subject).high.count() <= 1;

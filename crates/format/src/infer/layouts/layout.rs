@@ -1,14 +1,15 @@
-//! A layout as the search holds it: small enough to copy and to try by the thousand.
+//! The search's own representation of a layout, which is small enough to copy and try thousands of
+//! times.
 
 use std::ops::Range;
 
-/// A place in the layout that words fill, such as "the second number of an edge".
-pub type Slot = usize;
+/// The index of a variable, such as "the second number of an edge".
+pub type Var = usize;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Layout {
     pub items: Vec<Item>,
-    pub slots: usize,
+    pub vars: usize,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -21,17 +22,17 @@ pub enum Item {
     Frontier,
 }
 
-/// Single words, and then perhaps a list.
+/// A line of single words, followed by at most one list.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Line {
-    pub singles: Range<Slot>,
+    pub singles: Range<Var>,
     pub list: Option<List>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct List {
-    /// The slots of one element.
-    pub slots: Range<Slot>,
+    /// The variables of one element.
+    pub vars: Range<Var>,
     /// The number of elements, or `None` if the list simply runs to the end of the line.
     pub count: Option<Count>,
 }
@@ -47,23 +48,23 @@ pub enum Times {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Count {
     Fixed(usize),
-    /// `Linear(slot, scale, shift)` is the slot's value times `scale`, plus `shift`.
-    Linear(Slot, i64, i64),
-    Product(Slot, Slot),
-    Sum(Slot, Slot),
-    PowerOfTwo(Slot),
-    /// The pairs among so many things.
-    Pairs(Slot),
+    /// `Linear(var, scale, shift)` is the variable's value times `scale`, plus `shift`.
+    Linear(Var, i64, i64),
+    Product(Var, Var),
+    Sum(Var, Var),
+    PowerOfTwo(Var),
+    /// `N*(N-1)/2`, where N is the variable's value.
+    Pairs(Var),
     /// For a triangle that widens: the index of the current row, from 0, plus this shift.
     Rising(i64),
     /// For a triangle that narrows: the rows left, including the current one, plus this shift.
     Falling(i64),
-    /// An earlier list, in this slot, gives the length of each row.
-    Listed(Slot),
+    /// An earlier list, in this variable, gives the length of each row.
+    Listed(Var),
 }
 
 impl Count {
-    pub fn slots(self) -> impl Iterator<Item = Slot> {
+    pub fn vars(self) -> impl Iterator<Item = Var> {
         let (first, second) = match self {
             Self::Linear(it, ..) | Self::PowerOfTwo(it) | Self::Pairs(it) => (Some(it), None),
             Self::Product(a, b) | Self::Sum(a, b) => (Some(a), Some(b)),
@@ -74,13 +75,13 @@ impl Count {
 }
 
 impl Item {
-    pub fn slots(&self) -> Range<Slot> {
+    pub fn vars(&self) -> Range<Var> {
         let parts = match self {
-            Self::Line(line) => return line.singles.start..line.end_slot(),
+            Self::Line(line) => return line.singles.start..line.end_var(),
             Self::Tagged(forms) => {
-                Vec::from_iter(forms.iter().map(|(_, line)| line.singles.start..line.end_slot()))
+                Vec::from_iter(forms.iter().map(|(_, line)| line.singles.start..line.end_var()))
             }
-            Self::Repeat(_, body) => body.iter().map(Self::slots).collect(),
+            Self::Repeat(_, body) => body.iter().map(Self::vars).collect(),
             Self::Frontier => Vec::new(),
         };
         parts.first().zip(parts.last()).map_or(0..0, |(first, last)| first.start..last.end)
@@ -88,8 +89,8 @@ impl Item {
 }
 
 impl Line {
-    pub fn end_slot(&self) -> Slot {
-        self.list.as_ref().map_or(self.singles.end, |list| list.slots.end)
+    pub fn end_var(&self) -> Var {
+        self.list.as_ref().map_or(self.singles.end, |list| list.vars.end)
     }
 }
 
@@ -107,7 +108,7 @@ fn moved(items: &[Item]) -> Vec<Vec<Item>> {
         let is_like = |it: &&Item| {
             width(row).is_some()
                 && width(it) == width(row)
-                && count.slots().all(|slot| !it.slots().contains(&slot))
+                && count.vars().all(|var| !it.vars().contains(&var))
         };
         let first = at - items[..at].iter().rev().take_while(is_like).count();
         let last = at + items[at + 1..].iter().take_while(is_like).count();
@@ -121,52 +122,52 @@ fn moved(items: &[Item]) -> Vec<Vec<Item>> {
 }
 
 impl Layout {
-    /// Any lines of any words.
+    /// The layout that fits every input: any number of lines of any words.
     pub fn any() -> Self {
-        let line = Line { singles: 0..0, list: Some(List { slots: 0..1, count: None }) };
-        Self { items: vec![Item::Repeat(Times::UntilEnd, vec![Item::Line(line)])], slots: 1 }
+        let line = Line { singles: 0..0, list: Some(List { vars: 0..1, count: None }) };
+        Self { items: vec![Item::Repeat(Times::UntilEnd, vec![Item::Line(line)])], vars: 1 }
     }
 
     /// Whether the input is a number of tests followed by just those tests. One-line tests look
     /// like an array, so they count only if `counts_answers` says that each gets an answer line.
     pub fn starts_with_tests(&self, counts_answers: bool) -> bool {
         matches!(&self.items[..], [Item::Line(first), Item::Repeat(Times::Counted(_), body)]
-            if first.end_slot() == 1 && (body.len() > 1 || counts_answers))
+            if first.end_var() == 1 && (body.len() > 1 || counts_answers))
     }
 
-    /// The layouts in which a block changes places with the like lines before or after it.
-    /// They read the same inputs, as "a start and M edges" does those of "M edges and a goal".
+    /// The layouts in which a `repeat` swaps places with equally wide lines before or after it.
+    /// They fit the same inputs: "a start and M edges" looks just like "M edges and a goal".
     pub fn moved(&self) -> Vec<Self> {
-        moved(&self.items).into_iter().map(|items| Self { items, slots: self.slots }).collect()
+        moved(&self.items).into_iter().map(|items| Self { items, vars: self.vars }).collect()
     }
 
     pub fn reads_to_the_end(&self) -> bool {
         matches!(self.items.last(), Some(Item::Repeat(Times::UntilEnd, _)))
     }
 
-    /// For each slot, the earlier single words that are in scope for it.
-    pub fn scopes(&self) -> Vec<Vec<Slot>> {
-        fn visit_line(line: &Line, visible: &mut Vec<Slot>, scopes: &mut [Vec<Slot>]) {
-            let own = line.singles.start..line.end_slot();
-            for (slot, scope) in own.clone().zip(&mut scopes[own]) {
-                *scope = visible.iter().copied().chain(line.singles.start..slot).collect();
+    /// For each variable, the earlier single words that its count or its bounds could refer to.
+    pub fn visible_vars(&self) -> Vec<Vec<Var>> {
+        fn visit_line(line: &Line, visible: &mut Vec<Var>, all: &mut [Vec<Var>]) {
+            let own = line.singles.start..line.end_var();
+            for (var, earlier) in own.clone().zip(&mut all[own]) {
+                *earlier = visible.iter().copied().chain(line.singles.start..var).collect();
             }
             visible.extend(line.singles.clone());
         }
-        fn visit(items: &[Item], mut visible: Vec<Slot>, scopes: &mut [Vec<Slot>]) {
+        fn visit(items: &[Item], mut visible: Vec<Var>, all: &mut [Vec<Var>]) {
             for item in items {
                 match item {
-                    Item::Line(line) => visit_line(line, &mut visible, scopes),
+                    Item::Line(line) => visit_line(line, &mut visible, all),
                     Item::Tagged(forms) => forms
                         .iter()
-                        .for_each(|(_, line)| visit_line(line, &mut visible.clone(), scopes)),
-                    Item::Repeat(_, body) => visit(body, visible.clone(), scopes),
+                        .for_each(|(_, line)| visit_line(line, &mut visible.clone(), all)),
+                    Item::Repeat(_, body) => visit(body, visible.clone(), all),
                     Item::Frontier => {}
                 }
             }
         }
-        let mut scopes = vec![Vec::new(); self.slots];
-        visit(&self.items, Vec::new(), &mut scopes);
-        scopes
+        let mut all = vec![Vec::new(); self.vars];
+        visit(&self.items, Vec::new(), &mut all);
+        all
     }
 }

@@ -1,7 +1,8 @@
 //! Searches for the simplest layouts that read every sample to its end.
 //!
-//! A layout grows at its frontier, item by item. All samples are read up to the frontier, and what
-//! lies there suggests the next items. A block is tested in full when it is closed.
+//! This is a best-first search. A partial layout grows at its end, the frontier, one item at a
+//! time. All samples are read up to the frontier, and the lines found there suggest the next items.
+//! Each item has a cost, and a `repeat` is tested on all of its rows when it is closed.
 
 pub mod layout;
 mod partial;
@@ -10,7 +11,7 @@ mod reader;
 use crate::edits::lexer::Text;
 use foldhash::HashMap;
 use layout::{Item, Layout, Line, List, Times};
-use partial::{BLOCK, Partial, REPEAT, lines, repetitions, rows};
+use partial::{BLOCK_COST, Partial, REPEAT_COST, lines, repetitions, rows};
 use reader::{Reader, Stop};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -20,27 +21,32 @@ use twinfall_core::interrupt;
 /// The search starts with at most this many samples, and adds any that its result cannot read.
 const FIRST_SAMPLES: usize = 16;
 /// The budget of one search, roughly in lines read.
-const WORK: usize = 30_000_000;
+const MAX_WORK: usize = 30_000_000;
 /// Once a loose layout fits (see [`Partial::is_loose`]), the search for one with counts goes on for
-/// this much more work, and up to this cost.
+/// this much more work, and up to `MAX_COST_AFTER_LOOSE`.
 const WORK_AFTER_LOOSE: usize = 6_000_000;
-const COST_AFTER_LOOSE: u32 = 130;
-/// Both budgets grow by this many readings of each huge text, or a few tries would use them up.
+const MAX_COST_AFTER_LOOSE: u32 = 130;
+/// Both work budgets grow by enough to read each huge input this many times. Otherwise a few
+/// attempts would use them up.
 const HUGE_READINGS: usize = 20;
-/// What a block costs on top if some of its rows are numbers and others are words.
-const MIXED: u32 = 40;
+/// The extra cost of a `repeat` in which some rows are numbers and others are words.
+const MIXED_ROWS_COST: u32 = 40;
 const MAX_DEPTH: usize = 2;
-/// Short samples can be read up to one place in countless ways. Only the cheapest so many go on from there.
-const WAYS: usize = 12;
+/// Very many partial layouts read short samples up to the same line. Only this many of the cheapest
+/// are extended.
+const MAX_PARTIALS_PER_LINE: usize = 12;
 
-/// The rivals of the simplest layout get this much more work, and may cost this much more.
-const RIVAL_WORK: usize = 600_000;
-const RIVAL_COST: u32 = 50;
+/// After the simplest layout is found, the search for alternatives gets this much more work, and
+/// they may cost `ALTERNATIVE_EXTRA_COST` more.
+const ALTERNATIVE_WORK: usize = 600_000;
+const ALTERNATIVE_EXTRA_COST: u32 = 50;
 
-/// Generators have bugs too, so one text in this many may go unread, but never the needed one.
-const OUTLIERS: usize = 100;
+/// Generators have bugs too, so one sample in this many may be left unread. The failing input must
+/// always be read.
+const SAMPLES_PER_OUTLIER: usize = 100;
 
-/// Up to `wanted` layouts, the likeliest first. `texts` are sorted by size.
+/// Up to `wanted` layouts, the likeliest first. `texts` are sorted by size, and `needed` is the one
+/// that must fit.
 pub fn find(texts: &[Rc<Text>], needed: Option<&Rc<Text>>, wanted: usize) -> Vec<Layout> {
     // Small samples are cheap to read, but the smallest are too alike to tell layouts apart.
     let cheap = texts.iter().take_while(|text| text.lines() <= 300).count().max(texts.len().min(3));
@@ -54,9 +60,9 @@ pub fn find(texts: &[Rc<Text>], needed: Option<&Rc<Text>>, wanted: usize) -> Vec
         let Some(first) = found.first() else { break };
         let unread: Vec<_> = texts.iter().filter(|text| !first.fits(text)).collect();
         match unread.iter().find(|text| needed.is_some_and(|it| Rc::ptr_eq(text, it))) {
-            None if unread.len() <= texts.len() / OUTLIERS => {
-                let rivals = found.split_off(1).into_iter();
-                found.extend(rivals.filter(|it| texts.iter().all(|text| it.fits(text))));
+            None if unread.len() <= texts.len() / SAMPLES_PER_OUTLIER => {
+                let alternatives = found.split_off(1).into_iter();
+                found.extend(alternatives.filter(|it| texts.iter().all(|text| it.fits(text))));
                 return found;
             }
             needed => chosen.push(needed.unwrap_or(&unread[0])),
@@ -77,7 +83,7 @@ fn search(texts: &[&Text], wanted: usize) -> Vec<Layout> {
     let huge_lines: usize = texts.iter().filter(|it| it.is_huge()).map(|it| it.lines()).sum();
     let extra = HUGE_READINGS * huge_lines;
     let (mut found, mut is_settled, mut ways) = (Vec::new(), false, HashMap::default());
-    let (mut most_work, mut most_cost) = (WORK + extra, u32::MAX);
+    let (mut most_work, mut most_cost) = (MAX_WORK + extra, u32::MAX);
     while let Some(Reverse((cost, number))) = queue.pop() {
         let is_enough = is_settled && found.len() >= wanted;
         if is_enough || search.work >= most_work || cost > most_cost || interrupt::requested() {
@@ -88,15 +94,15 @@ fn search(texts: &[&Text], wanted: usize) -> Vec<Layout> {
         let at_end = readers.iter().filter(|reader| reader.line == reader.text.lines()).count();
         if partial.open.is_empty() && at_end == readers.len() {
             let is_best = !partial.is_loose() && (!partial.used.is_empty() || found.is_empty());
-            let layout = Layout { items: partial.items, slots: partial.slots };
+            let layout = Layout { items: partial.items, vars: partial.vars };
             if is_best && !is_settled {
                 found.insert(0, layout);
                 (is_settled, most_work, most_cost) =
-                    (true, search.work + RIVAL_WORK, cost + RIVAL_COST);
+                    (true, search.work + ALTERNATIVE_WORK, cost + ALTERNATIVE_EXTRA_COST);
                 continue;
             } else if found.is_empty() {
                 most_work = most_work.min(search.work + WORK_AFTER_LOOSE + extra);
-                most_cost = COST_AFTER_LOOSE;
+                most_cost = MAX_COST_AFTER_LOOSE;
             }
             if found.len() < wanted {
                 found.push(layout);
@@ -107,7 +113,7 @@ fn search(texts: &[&Text], wanted: usize) -> Vec<Layout> {
         let count =
             ways.entry((blocks, Vec::from_iter(readers.iter().map(|it| it.line)))).or_insert(0);
         *count += 1;
-        if *count > WAYS {
+        if *count > MAX_PARTIALS_PER_LINE {
             continue;
         }
         for next in search.extensions(&partial, &readers) {
@@ -145,7 +151,8 @@ impl<'a> Search<'a> {
             .into_iter()
             .map(|(line, cost)| partial.with(Item::Line(line), cost))
             .collect();
-        // Only longer blocks are closed here. The loop below builds and tests one-line blocks.
+        // Only blocks of several lines are closed here. The loop below builds and tests one-line
+        // blocks.
         let is_block = |body: &[Item]| body.len() > 1 || matches!(body, [Item::Repeat(..)]);
         if partial.open.last().is_some_and(|(_, body, _)| is_block(body)) {
             next.extend(partial.clone().closed());
@@ -153,8 +160,9 @@ impl<'a> Search<'a> {
         for (times, cost) in repetitions(partial, readers) {
             // An open block is tested only on its first row, so unusual counts cost extra.
             // Otherwise they would swamp the search.
-            let oddness = if matches!(times, Times::Counted(_)) { 8 * (cost - REPEAT) } else { 0 };
-            let block = BLOCK + oddness.min(40) + 15 * partial.open.len() as u32;
+            let oddness =
+                if matches!(times, Times::Counted(_)) { 8 * (cost - REPEAT_COST) } else { 0 };
+            let block = BLOCK_COST + oddness.min(40) + 15 * partial.open.len() as u32;
             let opened = partial.opened(times, cost);
             let Some(first_rows) = self.frontier(&opened) else { continue };
             let closed = rows(&opened, &first_rows).into_iter().filter_map(|(row, cost)| {
@@ -162,16 +170,16 @@ impl<'a> Search<'a> {
             });
             // Almost any count fits if the block ends among lines that all look alike, so such a
             // block costs extra, and more so if its count is unusual.
-            let doubt =
+            let penalty =
                 if oddness > 16 { 32 } else { 0 } + if partial.open.is_empty() { 8 } else { 0 };
             let fitting = closed.filter_map(|(is_tagged, closed)| {
-                let ends = (!self.is_blind_guess(&closed)).then(|| self.frontier(&closed))??;
+                let ends = (!self.is_catch_all(&closed)).then(|| self.frontier(&closed))??;
                 let amid = ends.iter().filter(|it| is_amid_like_lines(it)).count();
                 let is_mixed = !is_tagged
                     && first_rows.iter().zip(&ends).any(|(first, end)| has_mixed_rows(first, end));
                 let cost = closed.cost
-                    + if 2 * amid > ends.len() { doubt } else { 0 }
-                    + if is_mixed { MIXED } else { 0 };
+                    + if 2 * amid > ends.len() { penalty } else { 0 }
+                    + if is_mixed { MIXED_ROWS_COST } else { 0 };
                 Some(Partial { cost, ..closed })
             });
             next.extend(fitting.take(3));
@@ -184,7 +192,7 @@ impl<'a> Search<'a> {
 
     /// Whether the layout ends in "any lines of any words". That fits every text, and shrinking by
     /// it would break the counts that it failed to find.
-    fn is_blind_guess(&self, partial: &Partial) -> bool {
+    fn is_catch_all(&self, partial: &Partial) -> bool {
         let last = partial.items.last().filter(|_| partial.open.is_empty());
         let Some(Item::Repeat(Times::UntilEnd | Times::Until(_), body)) = last else {
             return false;

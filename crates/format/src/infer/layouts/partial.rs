@@ -1,29 +1,32 @@
 //! A layout that is being learned, and the items that could come next in it.
 
-use super::layout::{Count, Item, Layout, Line, List, Slot, Times};
+use super::layout::{Count, Item, Layout, Line, List, Times, Var};
 use super::reader::Reader;
 use std::collections::BTreeMap;
 
-/// A count is looked for among this many of the latest single words, and among the first three.
-const NEAR_SLOTS: usize = 8;
+/// Counts are looked for among the first three single words, and among this many of the most
+/// recent.
+const NEAR_VARS: usize = 8;
 const FEW_SAMPLES: usize = 4;
 const SENTINEL_WORDS: usize = 6;
 const QUERY_WORDS: usize = 10;
-/// A name and its numbers are single words, if they are no more than this.
+/// A line of a name followed by numbers is read as single words, not as a list, if it has at most
+/// this many.
 const RECORD_WORDS: usize = 16;
 
-// What each item adds to a layout's cost. Items that leave a length unexplained cost the most.
-pub const LINE: u32 = 10;
-pub const REPEAT: u32 = 6;
-pub const BLOCK: u32 = 12;
-pub const TAGS: u32 = 20;
-pub const UNCOUNTED_LIST: u32 = 45;
-pub const UNCOUNTED_REPEAT: u32 = 50;
-pub const FIXED_REPEAT: u32 = 30;
-/// More than a second block costs, since two blocks can have rules of their own.
-const SUM: u32 = 28;
-/// A line of words that are no numbers is most often a text, which needs no count.
-const TEXT: u32 = 22;
+// What each kind of item adds to a layout's cost. Items that leave a length unexplained cost the
+// most.
+pub const LINE_COST: u32 = 10;
+pub const REPEAT_COST: u32 = 6;
+pub const BLOCK_COST: u32 = 12;
+pub const TAGS_COST: u32 = 20;
+pub const UNCOUNTED_LIST_COST: u32 = 45;
+pub const UNCOUNTED_REPEAT_COST: u32 = 50;
+pub const FIXED_REPEAT_COST: u32 = 30;
+/// `repeat N+M` costs more than two blocks do, since each of two blocks can have its own rules.
+const SUM_COST: u32 = 28;
+/// A line without numbers is usually a text, which needs no count.
+const TEXT_COST: u32 = 22;
 
 /// The counts of the form `factor*N + shift` that are tried, each as (factor, shift, cost).
 const LINEAR_COUNTS: [(i64, i64, u32); 9] = [
@@ -44,10 +47,10 @@ pub struct Partial {
     pub items: Vec<Item>,
     /// The blocks still open, outermost first, each with the length of `visible` when it opened.
     pub open: Vec<(Times, Vec<Item>, usize)>,
-    pub slots: usize,
-    pub visible: Vec<Slot>,
-    /// The slots that already count the rows of a block.
-    pub used: Vec<Slot>,
+    pub vars: usize,
+    pub visible: Vec<Var>,
+    /// The variables that already count the rows of a block.
+    pub used: Vec<Var>,
     pub cost: u32,
 }
 
@@ -57,10 +60,11 @@ impl Partial {
             Item::Repeat(times.clone(), [&body[..], &[inner]].concat())
         };
         let last = self.open.iter().rev().fold(Item::Frontier, wrap);
-        Layout { items: [&self.items[..], &[last]].concat(), slots: self.slots }
+        Layout { items: [&self.items[..], &[last]].concat(), vars: self.vars }
     }
 
-    /// Whether the layout has an uncounted run of like lines, one of which may really be a count.
+    /// Whether the layout repeats a line without a count, although one of those lines may really be
+    /// a count.
     pub fn is_loose(&self) -> bool {
         self.items.iter().any(|item| {
             matches!(item, Item::Repeat(Times::UntilEnd | Times::Until(_), body) if body.len() == 1)
@@ -75,11 +79,11 @@ impl Partial {
         let mut next = Self { cost: self.cost + cost, ..self.clone() };
         match &item {
             Item::Line(line) => {
-                next.slots = line.end_slot();
+                next.vars = line.end_var();
                 next.visible.extend(line.singles.clone());
             }
             Item::Tagged(forms) => {
-                next.slots = forms.last().map_or(self.slots, |(_, line)| line.end_slot())
+                next.vars = forms.last().map_or(self.vars, |(_, line)| line.end_var())
             }
             _ => {}
         }
@@ -90,12 +94,11 @@ impl Partial {
     pub fn opened(&self, times: Times, cost: u32) -> Self {
         let mut next = Self { cost: self.cost + cost, ..self.clone() };
         if let Times::Counted(count) = times {
-            next.cost += 3 * count.slots().filter(|slot| self.used.contains(slot)).count() as u32;
-            // Blocks mostly come in the order of their counts.
+            next.cost += 3 * count.vars().filter(|var| self.used.contains(var)).count() as u32;
+            // Blocks usually come in the same order as their counts, so another order costs more.
             next.cost +=
-                count.slots().filter(|slot| self.used.iter().any(|used| used > slot)).count()
-                    as u32;
-            next.used.extend(count.slots());
+                count.vars().filter(|var| self.used.iter().any(|used| used > var)).count() as u32;
+            next.used.extend(count.vars());
         }
         next.open.push((times, Vec::new(), self.visible.len()));
         next
@@ -108,27 +111,30 @@ impl Partial {
         Some(self)
     }
 
-    /// The counts that words in scope could give, cheapest first. The first `more` words of the
-    /// current line are in scope too.
+    /// The counts that earlier single words could give, cheapest first. The first `more` words of
+    /// the current line may be used too.
     pub fn counts(&self, more: usize) -> Vec<(Count, u32)> {
-        let is_near = |&(at, _): &(usize, _)| at < 3 || at + NEAR_SLOTS >= self.visible.len();
-        let near = self.visible.iter().copied().enumerate().filter(is_near).map(|(_, slot)| slot);
-        let slots: Vec<_> = near.chain(self.slots..self.slots + more).collect();
+        let is_near = |&(at, _): &(usize, _)| at < 3 || at + NEAR_VARS >= self.visible.len();
+        let near = self.visible.iter().copied().enumerate().filter(is_near).map(|(_, var)| var);
+        let vars: Vec<_> = near.chain(self.vars..self.vars + more).collect();
         let mut counts = Vec::new();
-        for (at, &slot) in slots.iter().enumerate() {
+        for (at, &var) in vars.iter().enumerate() {
             counts.extend(
-                LINEAR_COUNTS.map(|(by, shift, cost)| (Count::Linear(slot, by, shift), cost)),
+                LINEAR_COUNTS.map(|(by, shift, cost)| (Count::Linear(var, by, shift), cost)),
             );
-            counts.extend(slots[..=at].iter().map(|&other| (Count::Product(other, slot), 7)));
+            counts.extend(vars[..=at].iter().map(|&other| (Count::Product(other, var), 7)));
             counts.extend(
-                slots[at.saturating_sub(2)..at].iter().map(|&other| (Count::Sum(other, slot), SUM)),
+                vars[at.saturating_sub(2)..at]
+                    .iter()
+                    .map(|&other| (Count::Sum(other, var), SUM_COST)),
             );
-            counts.extend([(Count::PowerOfTwo(slot), 9), (Count::Pairs(slot), 9)]);
+            counts.extend([(Count::PowerOfTwo(var), 9), (Count::Pairs(var), 9)]);
         }
-        // Within a test, a number of its own is a likelier count than the number of tests.
+        // Within a test, one of the test's own numbers is a likelier count than the number of
+        // tests.
         if let Some((Times::Counted(tests), _, _)) = self.open.first().filter(|it| !it.1.is_empty())
         {
-            let is_of_tests = |count: Count| count.slots().any(|it| tests.slots().eq([it]));
+            let is_of_tests = |count: Count| count.vars().any(|it| tests.vars().eq([it]));
             counts.iter_mut().filter(|it| is_of_tests(it.0)).for_each(|it| it.1 += 5);
         }
         counts.sort_by_key(|&(_, cost)| cost);
@@ -145,8 +151,9 @@ pub fn repetitions(partial: &Partial, readers: &[Reader<'_>]) -> Vec<(Times, u32
             .all(|reader| reader.count(count).is_some_and(|rows| rows <= left(reader) + 1))
     };
     let is_plural = |count| readers.iter().any(|reader| reader.count(count) > Some(1));
-    // A few samples may all have a single test, and then only the programs can tell it from none.
-    // Of tests, only the first has been read so far.
+    // A few samples may each hold a single test. Only the programs can tell that from having no
+    // count of tests, so a count of 1 is allowed. Inside a block, only its first row has been read
+    // so far.
     let may_be_single = |count| {
         matches!(count, Count::Linear(_, 1, 0))
             && partial.open.iter().all(|it| !it.1.is_empty())
@@ -156,24 +163,26 @@ pub fn repetitions(partial: &Partial, readers: &[Reader<'_>]) -> Vec<(Times, u32
     let counts = partial.counts(0).into_iter();
     let counts =
         counts.filter(|&(count, _)| fits(count) && (is_plural(count) || may_be_single(count)));
-    // Such rows are far more often two parts that look alike, as M edges and a goal do.
+    // A count such as `M+1` is far more often two parts that look alike, such as M edges and a
+    // goal.
     let cost_of = |count, cost| match count {
-        Count::Linear(_, 1, 1) => SUM,
-        Count::Linear(_, 2, -1) => SUM + 6,
-        Count::Linear(_, 2, 1) => SUM + 20,
+        Count::Linear(_, 1, 1) => SUM_COST,
+        Count::Linear(_, 2, -1) => SUM_COST + 6,
+        Count::Linear(_, 2, 1) => SUM_COST + 20,
         _ => cost,
     };
     let mut all: Vec<_> = counts
-        .map(|(count, cost)| (Times::Counted(count), REPEAT + cost_of(count, cost)))
+        .map(|(count, cost)| (Times::Counted(count), REPEAT_COST + cost_of(count, cost)))
         .collect();
 
     let same_form = |reader: &Reader<'_>| reader.text.like_lines(reader.line);
     let least = readers.iter().map(same_form).min().unwrap_or(0);
     let is_constant = readers.iter().all(|reader| same_form(reader) == least);
     if least >= 4 && (is_constant || !partial.open.is_empty()) && readers.len() > 1 {
-        all.push((Times::Counted(Count::Fixed(least)), FIXED_REPEAT));
+        all.push((Times::Counted(Count::Fixed(least)), FIXED_REPEAT_COST));
     }
-    // A sentinel is short, so one word more than the longest is enough to tell.
+    // A sentinel line is short, so there is no need to copy more than one word past the longest
+    // allowed.
     let last_line = |reader: &Reader<'_>| {
         let text = reader.text;
         text.line(text.lines().saturating_sub(1))
@@ -187,22 +196,22 @@ pub fn repetitions(partial: &Partial, readers: &[Reader<'_>]) -> Vec<(Times, u32
         && sentinel.len() <= SENTINEL_WORDS
         && readers.iter().all(|reader| last_line(reader) == sentinel)
     {
-        let is_telling = looks_final && readers.len() > 1 && partial.slots == 0;
-        all.push((Times::Until(sentinel), if is_telling { 0 } else { REPEAT + 10 }));
+        let is_telling = looks_final && readers.len() > 1 && partial.vars == 0;
+        all.push((Times::Until(sentinel), if is_telling { 0 } else { REPEAT_COST + 10 }));
     }
     if partial.open.is_empty() {
-        all.push((Times::UntilEnd, UNCOUNTED_REPEAT));
+        all.push((Times::UntilEnd, UNCOUNTED_REPEAT_COST));
     }
     all
 }
 
-/// The forms that the lines at the frontier could have, the likeliest first.
+/// The ways to read the line at the frontier, each with its cost, the cheapest first.
 pub fn lines(partial: &Partial, readers: &[Reader<'_>]) -> Vec<(Line, u32)> {
     let width = |reader: &Reader<'_>| reader.text.line(reader.line).len();
-    let (first, narrowest) = (partial.slots, readers.iter().map(width).min().unwrap_or(0));
+    let (first, narrowest) = (partial.vars, readers.iter().map(width).min().unwrap_or(0));
     let list = |singles: usize, per_element: usize, count| Line {
         singles: first..first + singles,
-        list: Some(List { slots: first + singles..first + singles + per_element, count }),
+        list: Some(List { vars: first + singles..first + singles + per_element, count }),
     };
     let mut lines = Vec::new();
     for singles in 0..=narrowest.min(3) {
@@ -215,36 +224,38 @@ pub fn lines(partial: &Partial, readers: &[Reader<'_>]) -> Vec<(Line, u32)> {
                 && readers.iter().any(|reader| reader.count(count) > Some(0))
             {
                 let line = match count {
-                    Count::Linear(slot, scale, 0) => {
-                        list(singles, scale as usize, Some(Count::Linear(slot, 1, 0)))
+                    Count::Linear(var, scale, 0) => {
+                        list(singles, scale as usize, Some(Count::Linear(var, 1, 0)))
                     }
                     _ => list(singles, 1, Some(count)),
                 };
                 // If the line is short and equally wide in every sample, the count may match by
-                // chance. Of very few samples that is only assumed where a list would be odd.
+                // coincidence, which costs extra. With one or two samples it costs extra only where
+                // a list would be unusual.
                 let is_constant = readers.iter().all(|it| width(it) == narrowest);
                 let is_odd = match singles {
                     0 => narrowest <= 2 && partial.open.last().is_some_and(|it| it.1.is_empty()),
-                    _ => narrowest == singles + 1 || count.slots().all(|it| it < first),
+                    _ => narrowest == singles + 1 || count.vars().all(|it| it < first),
                 };
                 // Of several tests, only the first has been read so far.
                 let is_in_test = partial.open.last().is_some_and(|it| !it.1.is_empty());
-                let doubt = match is_constant && narrowest <= 8 {
+                let penalty = match is_constant && narrowest <= 8 {
                     true if readers.len() > 2 && !is_in_test => 20,
                     true if readers.len() > 2 || is_odd => 8,
                     _ => 0,
                 };
-                // An empty list fits anywhere, so a few samples say little for it.
+                // An empty list fits anywhere, so with few samples it gives little support to a
+                // count.
                 let is_absent = |it: &Reader<'_>| singles == 0 && it.count(count) == Some(0);
-                let luck =
+                let empty_penalty =
                     6 * u32::from(readers.len() <= FEW_SAMPLES && readers.iter().any(is_absent));
-                lines.push((line, LINE + cost + singles as u32 + doubt + luck));
+                lines.push((line, LINE_COST + cost + singles as u32 + penalty + empty_penalty));
             }
         }
     }
     if narrowest > 0 && readers.iter().all(|reader| width(reader) == narrowest) {
-        // A fixed width costs more the longer the line is, because a count is then less likely to
-        // match that width by chance.
+        // Single words cost more the longer the line is, because a count is then less likely to
+        // match the width by coincidence.
         let is_counted = !lines.is_empty();
         let is_record = |it: &Reader<'_>| {
             let mut kinds = it.text.line(it.line).map(|word| it.text.number(word).is_some());
@@ -252,41 +263,43 @@ pub fn lines(partial: &Partial, readers: &[Reader<'_>]) -> Vec<(Line, u32)> {
         };
         lines.push(if narrowest <= 8 || readers.iter().all(is_record) {
             let singles = first..first + narrowest;
-            (Line { singles, list: None }, LINE + narrowest.min(8) as u32 - 1)
+            (Line { singles, list: None }, LINE_COST + narrowest.min(8) as u32 - 1)
         } else {
-            (list(0, 1, Some(Count::Fixed(narrowest))), LINE + if is_counted { 20 } else { 7 })
+            (list(0, 1, Some(Count::Fixed(narrowest))), LINE_COST + if is_counted { 20 } else { 7 })
         });
     }
     if narrowest > 0 {
         let is_text = |it: &Reader<'_>| {
             it.text.line(it.line).take(8).all(|word| it.text.number(word).is_none())
         };
-        let cost = if readers.iter().all(is_text) { TEXT } else { UNCOUNTED_LIST };
+        let cost = if readers.iter().all(is_text) { TEXT_COST } else { UNCOUNTED_LIST_COST };
         lines.push((list(0, 1, None), cost));
     }
     lines.sort_by_key(|&(_, cost)| cost);
     lines
 }
 
-/// The forms that every row of a block of single lines could have. `readers` are at its first row.
+/// The ways to read every row of a one-line block, the cheapest first. `readers` are at its first
+/// row.
 pub fn rows(partial: &Partial, readers: &[Reader<'_>]) -> Vec<(Item, u32)> {
     let mut rows: Vec<_> =
         lines(partial, readers).into_iter().map(|(line, cost)| (Item::Line(line), cost)).collect();
-    let first = partial.slots;
+    let first = partial.vars;
     let triangles = [Count::Rising(1), Count::Rising(0), Count::Falling(0), Count::Falling(-1)];
     let listed = (first.saturating_sub(3)..first)
         .map(Count::Listed)
         .filter(|&count| readers.iter().all(|it| it.count(count).is_some()));
     for count in triangles.into_iter().chain(listed) {
-        let list = Some(List { slots: first..first + 1, count: Some(count) });
-        rows.push((Item::Line(Line { singles: first..first, list }), LINE + 8));
+        let list = Some(List { vars: first..first + 1, count: Some(count) });
+        rows.push((Item::Line(Line { singles: first..first, list }), LINE_COST + 8));
     }
     rows.extend(tagged(partial, readers));
     rows.sort_by_key(|&(_, cost)| cost);
     rows
 }
 
-/// Rows whose first word is one of a few, and decides how many follow.
+/// Reads the rows as queries: the first word is one of a few tags, and decides how many words
+/// follow.
 fn tagged(partial: &Partial, readers: &[Reader<'_>]) -> Option<(Item, u32)> {
     let mut widths = BTreeMap::new();
     let (mut rows, mut seconds) = (0, std::collections::BTreeSet::new());
@@ -312,21 +325,22 @@ fn tagged(partial: &Partial, readers: &[Reader<'_>]) -> Option<(Item, u32)> {
     // Tags are useful even if all rows are equally wide: each kind of query has its own rules.
     let is_one_width = widths.values().min() == widths.values().max();
     let is_few = (2..=4).contains(&widths.len()) && rows >= 20 && seconds.len() >= 3 * widths.len();
-    // The rows `1 x` and `2 l r` are also lists after their lengths, but far more often queries.
+    // The rows `1 x` and `2 l r` could also be lists that follow their lengths, but are far more
+    // often queries.
     let are_queries = rows > 2 && widths == BTreeMap::from([(&b"1"[..], 2), (&b"2"[..], 3)]);
     let cost = match is_one_width {
-        true => is_few.then_some(LINE - 1)?,
-        false if are_queries => LINE,
+        true => is_few.then_some(LINE_COST - 1)?,
+        false if are_queries => LINE_COST,
         // Numbers that each start only one row are more likely data than tags.
         false if rows < 2 * widths.len() && widths.keys().all(|it| it[0].is_ascii_digit()) => {
-            2 * TAGS
+            2 * TAGS_COST
         }
-        false => TAGS,
+        false => TAGS_COST,
     };
-    let mut slots = partial.slots;
+    let mut vars = partial.vars;
     let form = |(tag, width): (&[u8], usize)| {
-        slots += width;
-        (tag.to_vec(), Line { singles: slots - width..slots, list: None })
+        vars += width;
+        (tag.to_vec(), Line { singles: vars - width..vars, list: None })
     };
     Some((Item::Tagged(widths.into_iter().map(form).collect()), cost))
 }

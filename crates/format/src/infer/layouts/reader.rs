@@ -1,6 +1,6 @@
-//! Reads a text with a layout.
+//! Reads a sample with a layout of the search, to see whether it fits and how far it gets.
 
-use super::layout::{Count, Item, Layout, Line, Slot, Times};
+use super::layout::{Count, Item, Layout, Line, Times, Var};
 use crate::edits::lexer::{Text, is_interrupted};
 use std::ops::Range;
 
@@ -32,13 +32,14 @@ pub struct Reader<'a> {
     pub line: usize,
     /// How many of the lines before `line` were passed over without being read.
     pub skipped: usize,
-    /// The latest word of each slot.
+    /// The most recent word of each variable.
     pub latest: Vec<usize>,
-    /// For each slot that makes up a list by itself, the words of its latest list.
+    /// For each variable that makes up a list by itself, the words of its most recent list.
     lists: Vec<Range<usize>>,
     pub row: Row,
-    /// The slot of each word, if that is wanted. The search only needs to know whether a layout fits.
-    slots: Option<Vec<u8>>,
+    /// The variable of each word, if the caller asked for that. The search only needs to know
+    /// whether a layout fits.
+    vars: Option<Vec<u8>>,
 }
 
 impl Layout {
@@ -47,11 +48,11 @@ impl Layout {
         reader.items(&self.items).is_ok() && reader.line == text.lines()
     }
 
-    /// The slot of each word of a text that fits.
-    pub fn slots_of(&self, text: &Text) -> Option<Vec<u8>> {
-        let mut reader = Reader { slots: Some(Vec::new()), ..Reader::new(self, text) };
-        let is_read = self.slots <= u8::MAX.into() && reader.items(&self.items).is_ok();
-        reader.slots.filter(|_| is_read && reader.line == text.lines())
+    /// The variable of each word of a text that fits.
+    pub fn vars_of(&self, text: &Text) -> Option<Vec<u8>> {
+        let mut reader = Reader { vars: Some(Vec::new()), ..Reader::new(self, text) };
+        let is_read = self.vars <= u8::MAX.into() && reader.items(&self.items).is_ok();
+        reader.vars.filter(|_| is_read && reader.line == text.lines())
     }
 }
 
@@ -61,39 +62,40 @@ impl<'a> Reader<'a> {
             text,
             line: 0,
             skipped: 0,
-            latest: vec![usize::MAX; layout.slots],
-            lists: vec![0..0; layout.slots],
+            latest: vec![usize::MAX; layout.vars],
+            lists: vec![0..0; layout.vars],
             row: Row::default(),
-            slots: None,
+            vars: None,
         }
     }
 
-    /// The value of a slot. Those that are not read yet are the current line's words, in order.
-    fn value(&self, slot: Slot) -> Option<i64> {
-        let ahead = || self.text.line(self.line).nth(slot - self.latest.len());
-        self.text.integer(self.latest.get(slot).copied().or_else(ahead)?)
+    /// The value of a variable. Variables that the layout does not have yet stand for the current
+    /// line's words, in order.
+    fn value(&self, var: Var) -> Option<i64> {
+        let ahead = || self.text.line(self.line).nth(var - self.latest.len());
+        self.text.integer(self.latest.get(var).copied().or_else(ahead)?)
     }
 
-    fn listed(&self, slot: Slot) -> Option<usize> {
-        let mut words = Some(self.lists[slot].clone()).filter(|it| it.len() == self.row.of)?;
+    fn listed(&self, var: Var) -> Option<usize> {
+        let mut words = Some(self.lists[var].clone()).filter(|it| it.len() == self.row.of)?;
         words.nth(self.row.index)
     }
 
     pub fn count(&self, count: Count) -> Option<usize> {
         let value = match count {
             Count::Fixed(count) => return Some(count),
-            Count::Linear(slot, scale, shift) => {
-                self.value(slot)?.checked_mul(scale)?.checked_add(shift)?
+            Count::Linear(var, scale, shift) => {
+                self.value(var)?.checked_mul(scale)?.checked_add(shift)?
             }
             Count::Product(a, b) => self.value(a)?.checked_mul(self.value(b)?)?,
             Count::Sum(a, b) => self.value(a)?.checked_add(self.value(b)?)?,
-            Count::PowerOfTwo(slot) => 2i64.checked_pow(self.value(slot)?.try_into().ok()?)?,
-            Count::Pairs(slot) => {
-                self.value(slot).and_then(|it| it.checked_mul(it.checked_sub(1)?))? / 2
+            Count::PowerOfTwo(var) => 2i64.checked_pow(self.value(var)?.try_into().ok()?)?,
+            Count::Pairs(var) => {
+                self.value(var).and_then(|it| it.checked_mul(it.checked_sub(1)?))? / 2
             }
             Count::Rising(shift) => self.row.index as i64 + shift,
             Count::Falling(shift) => self.row.of as i64 - self.row.index as i64 + shift,
-            Count::Listed(slot) => self.text.integer(self.listed(slot)?)?,
+            Count::Listed(var) => self.text.integer(self.listed(var)?)?,
         };
         usize::try_from(value).ok().filter(|&count| count <= self.text.len())
     }
@@ -113,27 +115,27 @@ impl<'a> Reader<'a> {
 
     fn read_line(&mut self, line: &Line) -> Option<()> {
         let mut words = self.text.line(self.line);
-        for slot in line.singles.clone() {
-            self.latest[slot] = words.next()?;
-            self.slots.iter_mut().for_each(|it| it.push(slot as u8));
+        for var in line.singles.clone() {
+            self.latest[var] = words.next()?;
+            self.vars.iter_mut().for_each(|it| it.push(var as u8));
         }
         if let Some(list) = &line.list {
             let count = list
                 .count
-                .map_or(Some(words.len() / list.slots.len()), |count| self.count(count))?;
+                .map_or(Some(words.len() / list.vars.len()), |count| self.count(count))?;
             if count == 0 && line.singles.is_empty() {
                 // An empty list consumes no line, since blank lines are skipped. A list without a
                 // count must not be empty.
                 return list.count.map(drop);
             }
-            if count * list.slots.len() != words.len() {
+            if count * list.vars.len() != words.len() {
                 return None;
             }
-            if list.slots.len() == 1 {
-                self.lists[list.slots.start] = words.clone();
+            if list.vars.len() == 1 {
+                self.lists[list.vars.start] = words.clone();
             }
-            if let Some(slots) = &mut self.slots {
-                slots.extend(list.slots.clone().cycle().take(words.len()).map(|it| it as u8));
+            if let Some(vars) = &mut self.vars {
+                vars.extend(list.vars.clone().cycle().take(words.len()).map(|it| it as u8));
             }
         } else if !words.is_empty() {
             return None;
@@ -142,19 +144,20 @@ impl<'a> Reader<'a> {
         Some(())
     }
 
-    /// Passes over rows that must fit because the one just read at line `before` did, and returns
-    /// their number. The last of the `left` rows is still read, since its words are the latest.
+    /// Skips the rows that must fit because they are similar to the row just read at line `before`,
+    /// and returns how many it skipped. The last of the `left` rows is still read, since later
+    /// counts may use its words.
     fn skip_like_rows(&mut self, body: &[Item], before: usize, left: usize) -> usize {
         let [Item::Line(Line { singles, list })] = body else { return 0 };
         // A row's width must not depend on its position, or on its own words.
         let is_even = match list.as_ref().and_then(|list| list.count) {
             None => true,
             Some(Count::Rising(_) | Count::Falling(_) | Count::Listed(_)) => false,
-            Some(count) => count.slots().all(|slot| slot < singles.start),
+            Some(count) => count.vars().all(|var| var < singles.start),
         };
         // A row of any number of single words fits every line, whatever its width.
         let is_any = singles.is_empty()
-            && list.as_ref().is_some_and(|it| it.count.is_none() && it.slots.len() == 1);
+            && list.as_ref().is_some_and(|it| it.count.is_none() && it.vars.len() == 1);
         let end = match is_any && self.text.is_huge() {
             true => Some(self.text.lines()),
             false => self.text.stretch_end(before),
@@ -189,7 +192,7 @@ impl<'a> Reader<'a> {
                 return Err(Stop::Mismatch);
             }
             index += 1;
-            if self.slots.is_none() && !matches!(times, Times::Until(_)) {
+            if self.vars.is_none() && !matches!(times, Times::Until(_)) {
                 let left = rows.map_or(usize::MAX, |rows| rows - index);
                 index += self.skip_like_rows(body, before, left);
             }

@@ -1,6 +1,7 @@
-//! Finds how far each name may go, with inputs that stay well formed.
+//! Finds the bounds of each variable, by asking the validator about inputs with more and more
+//! extreme values.
 
-use super::end::{End, WAYS, follow_vertex_bounds, vertex_bound};
+use super::end::{End, PROBE_WAYS, follow_vertex_bounds, vertex_bound};
 use super::{LARGE_BYTES, Prober};
 use crate::infer::hypothesis::Rule;
 use crate::infer::patterns::Fit;
@@ -8,16 +9,17 @@ use crate::number::Number::{self, Int};
 use itertools::Itertools;
 use twinfall_core::choice::Size;
 
-/// While the rules are being learned, sizes go no further than this.
-pub const SMALL_SIZES: i64 = 12;
-/// Afterwards, they go at least so far and at most so far.
-const LARGE_SIZES: [i64; 2] = [100_000, 4_000_000];
-/// A number that is accepted with so many digits is taken to have no limit.
-const MOST_DIGITS: i64 = 20;
+/// While the rules are being learned, sizes are probed only up to this.
+pub const MAX_EARLY_SIZE: i64 = 12;
+/// Afterwards, the limit for probing sizes lies in this range.
+const MAX_LATE_SIZES: [i64; 2] = [100_000, 4_000_000];
+/// If the validator accepts a number with this many digits, the variable is taken to have no limit.
+const MAX_DIGITS: i64 = 20;
 
-/// A validator whose source names no larger number has no larger limit, and large probes are slow.
+/// The largest size to probe. Large probes are slow, and a validator's limit is at most the largest
+/// number in its source.
 pub fn most_size(constants: &[i64]) -> i64 {
-    let [least, most] = LARGE_SIZES;
+    let [least, most] = MAX_LATE_SIZES;
     constants.iter().filter(|&&it| it <= most).max().map_or(least, |it| (2 * it).clamp(least, most))
 }
 
@@ -25,12 +27,13 @@ fn is_round(distance: &Number) -> bool {
     distance.abs().to_string().trim_end_matches('0').len() <= 2
 }
 
-/// The number with the most zeros at its end in the middle half between two that are not neighbours.
+/// The roundest number in the middle half between `low` and `high`, which must differ by at least
+/// 2.
 fn roundest(low: &Number, high: &Number) -> Number {
     let (middle, quarter) = ((low + high).half(), (high - low).half().half());
     let rounded =
         |digits: i64| (&middle.shifted(-digits) + &Int(5).shifted(-1)).floor().shifted(digits);
-    let near = (1..=MOST_DIGITS + 20)
+    let near = (1..=MAX_DIGITS + 20)
         .rev()
         .map(rounded)
         .find(|it| (it - &middle).abs() <= quarter && it > low && it < high);
@@ -38,38 +41,40 @@ fn roundest(low: &Number, high: &Number) -> Number {
 }
 
 impl Prober<'_> {
-    /// Sizes come first, since they decide how far the other names can go.
+    /// Probes both ends of every variable's range. Sizes come first, since they limit how far the
+    /// other variables can go.
     pub(super) fn probe_bounds(&mut self) {
-        let outline = self.sketch.outline.clone();
-        let mut names = Vec::from_iter(outline.names.iter().enumerate());
+        let schema = self.learned.schema.clone();
+        let mut names = Vec::from_iter(schema.names.iter().enumerate());
         names.sort_by_key(|it| !it.1.is_size);
         for (number, name) in names {
-            let domain = &self.sketch.domains[number];
+            let domain = &self.learned.domains[number];
             if !name.has_range() || domain.fit == Fit::List || domain.range.is_empty() {
                 continue;
             }
-            let [upper, lower] = [true, false].map(|it| End::new(&self.sketch, number, it));
+            let [upper, lower] = [true, false].map(|it| End::new(&self.learned, number, it));
             let limits = match name.is_size {
                 true => [Int(self.most_size), Int(-i64::from(name.term != name.text))],
-                false => [(); 2].map(|()| Int(1).shifted(MOST_DIGITS + name.places() as i64)),
+                false => [(); 2].map(|()| Int(1).shifted(MAX_DIGITS + name.places() as i64)),
             };
-            if !self.is_final[number] && vertex_bound(&self.sketch, number).is_none() {
+            if !self.is_final[number] && vertex_bound(&self.learned, number).is_none() {
                 self.probe_end(upper, limits[0].clone());
             }
             self.probe_end(lower, limits[1].clone());
         }
-        follow_vertex_bounds(&mut self.sketch);
+        follow_vertex_bounds(&mut self.learned);
     }
 
-    /// No probe may have taken a value further, as when its limit is its row's number. It then gets
-    /// all the room that the rules give it, if the validator accepts the cases that this makes.
+    /// Raises upper bounds that no probe could test, as for a value that is limited by its row's
+    /// number. The variable gets all the room that the rules allow, if the validator accepts the
+    /// resulting cases.
     pub(super) fn lift_open_bounds(&mut self) {
-        for (number, name) in self.sketch.outline.clone().names.iter().enumerate() {
+        for (number, name) in self.learned.schema.clone().names.iter().enumerate() {
             let is_settled = self.is_closed[number][1] || self.is_final[number];
             if name.is_size || name.places() > 0 || is_settled {
                 continue;
             }
-            let (mut lifted, far) = (self.sketch.clone(), Int(10 * self.most_size));
+            let (mut lifted, far) = (self.learned.clone(), Int(10 * self.most_size));
             let range = &mut lifted.domains[number].range;
             if range.is_empty() || range.high >= far || !self.is_unbounded(number) {
                 continue;
@@ -87,24 +92,26 @@ impl Prober<'_> {
         }
     }
 
-    /// Whether the rules leave a name room beyond its range.
+    /// Whether the rules would allow a variable to exceed its current range.
     pub(super) fn is_unbounded(&self, number: usize) -> bool {
-        let end = End::new(&self.sketch, number, true);
+        let end = End::new(&self.learned, number, true);
         self.is_possible(end, &(&self.reached(end) + &Int(1)), &[], false)
     }
 
     fn reached(&self, end: End) -> Number {
-        end.distance(&self.sketch.domains[end.number].range)
+        end.distance(&self.learned.domains[end.number].range)
     }
 
-    /// A quick search may stop at a rule that is not known yet, so each step past its result gets several tries.
+    /// Finds one end of a range, up to `furthest`. The quick search may be stopped by a rule that
+    /// is not known yet, so the value just past its result is tried in several ways.
     fn probe_end(&mut self, end: End, mut furthest: Number) {
-        let slot = self.sketch.outline.names[end.number].slot;
+        let var = self.learned.schema.names[end.number].var;
         let mut open = self.moved(end, &furthest, &[], true, 0);
         let range = &mut open.domains[end.number].range;
-        *range = range.clone().hull(self.sketch.domains[end.number].range.clone());
-        // Where the rules set a limit, as `K <= N` does, that is most likely the only one.
-        let limit = open.format().map(|it| end.distance(&it.model.slots[slot].range));
+        *range = range.clone().hull(self.learned.domains[end.number].range.clone());
+        // If a rule such as `K <= N` already limits the variable, it most likely has no other
+        // limit.
+        let limit = open.format().map(|it| end.distance(&it.model.vars[var].range));
         if let Some(limit) = limit.filter(|it| *it < furthest) {
             if limit > self.reached(end) && self.probe(end, &limit, &[], 0) == Some(true) {
                 return;
@@ -113,10 +120,10 @@ impl Prober<'_> {
         }
         for _ in 0..4 {
             let next = &self.reached(end) + &Int(1);
-            if next > furthest || self.asker.is_stopped() {
+            if next > furthest || self.validator.is_stopped() {
                 return;
             }
-            let answer = self.insist(end, &next);
+            let answer = self.probe_repeatedly(end, &next);
             self.is_closed[end.number][usize::from(end.is_upper)] = answer == Some(false);
             if answer != Some(true) {
                 self.is_final[end.number] |=
@@ -127,15 +134,16 @@ impl Prober<'_> {
         }
     }
 
-    /// Goes out by powers of ten, and then bisects: first among the numbers of the validator's source.
+    /// Tries growing powers of ten until one is rejected, and then bisects. The numbers in the
+    /// validator's source are tried first.
     fn search(&mut self, end: End, furthest: &Number) {
-        let powers = (0..=MOST_DIGITS).map(|digits| Int(1).shifted(digits + end.places));
+        let powers = (0..=MAX_DIGITS).map(|digits| Int(1).shifted(digits + end.places));
         let nearer = powers.flat_map(|it| [-&it, it]).chain([Int(0)]).filter(|it| it < furthest);
-        let rungs = nearer.sorted().chain([furthest.clone()]).collect_vec();
-        let is_beyond = |rung: &&Number| {
-            **rung > self.reached(end) && self.probe(end, rung, &[], 0) != Some(true)
+        let steps = nearer.sorted().chain([furthest.clone()]).collect_vec();
+        let is_beyond = |step: &&Number| {
+            **step > self.reached(end) && self.probe(end, step, &[], 0) != Some(true)
         };
-        let Some(mut refused) = rungs.iter().find(is_beyond).cloned() else { return };
+        let Some(mut refused) = steps.iter().find(is_beyond).cloned() else { return };
         let limits = [31, 32, 63, 64].into_iter().filter_map(|bits| Int(2).power(&Int(bits)));
         let named =
             self.constants.iter().map(|&it| Int(it)).chain(limits).map(|it| it.shifted(end.places));
@@ -148,9 +156,9 @@ impl Prober<'_> {
             let is_notable = |it: &Number| is_round(it) || named.contains(it);
             let is_slow = self.latest_bytes > 2 * LARGE_BYTES;
             let distance = match between.get(between.len() / 2) {
-                _ if next >= refused || self.asker.is_stopped() => return,
+                _ if next >= refused || self.validator.is_stopped() => return,
                 Some(&named) => named.clone(),
-                // The caller asks about the next value, and comes back if that is accepted.
+                // `probe_end` tries the next value itself, and calls this again if it is accepted.
                 None if is_slow && named.contains(&reached) => return,
                 None if is_notable(&reached) && !is_slow => next,
                 None if named.contains(&refused) || (is_round(&refused) && !is_slow) => previous,
@@ -163,10 +171,11 @@ impl Prober<'_> {
         }
     }
 
-    /// Tries each way to make a probe, and after each rejection keeps one more of the hypotheses that it broke.
-    fn insist(&mut self, end: End, distance: &Number) -> Option<bool> {
+    /// Asks about one value in several ways. After each rejection, the next probe also obeys one of
+    /// the hypotheses that the rejected probe broke.
+    fn probe_repeatedly(&mut self, end: End, distance: &Number) -> Option<bool> {
         let (mut kept, mut answer) = (Vec::<Rule>::new(), None);
-        for attempt in 0..WAYS + 2 {
+        for attempt in 0..PROBE_WAYS + 2 {
             let count = self.rejected.len();
             answer = self.probe(end, distance, &kept, attempt).or(answer);
             if answer != Some(false) || self.latest_bytes * attempt.max(1).pow(3) > 10 * LARGE_BYTES

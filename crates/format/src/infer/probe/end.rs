@@ -1,10 +1,11 @@
-//! Makes the inputs that take one name to a chosen distance, and asks about them.
+//! Builds probes, which are inputs that give one variable an extreme value, and asks the validator
+//! about them.
 
 use super::{LARGE_BYTES, Prober};
 use crate::format::Format;
 use crate::generate::{INPUT_CAP, Wish, least_bytes, mend};
 use crate::infer::hypothesis::Rule;
-use crate::infer::sketch::Sketch;
+use crate::infer::learned::LearnedFormat;
 use crate::interval::Interval;
 use crate::model::ROOT;
 use crate::number::Number::{self, Int};
@@ -12,12 +13,13 @@ use crate::state::{State, Table};
 use crate::value::Value;
 use twinfall_core::choice::{ChoicesExt, Size};
 
-/// While a size is probed from here on, the other sizes are kept at their least.
+/// While a size of at least this is probed, the other sizes are kept at their minimum.
 const LARGE_SIZE: i64 = 500;
-/// The ways to make a probe.
-pub const WAYS: usize = 4;
+/// The number of ways in which `make_probe` can build a probe.
+pub const PROBE_WAYS: usize = 4;
 
-/// One end of one name's range. Its values are *distances*: they grow outwards, in units of the last decimal place.
+/// The upper or the lower end of one variable's range. To treat both alike, values are given as
+/// distances: these grow outwards, in units of the last decimal place.
 #[derive(Clone, Copy)]
 pub struct End {
     pub number: usize,
@@ -26,8 +28,8 @@ pub struct End {
 }
 
 impl End {
-    pub fn new(sketch: &Sketch, number: usize, is_upper: bool) -> Self {
-        Self { number, is_upper, places: sketch.outline.names[number].places() as i64 }
+    pub fn new(learned: &LearnedFormat, number: usize, is_upper: bool) -> Self {
+        Self { number, is_upper, places: learned.schema.names[number].places() as i64 }
     }
     pub fn distance(self, range: &Interval) -> Number {
         if self.is_upper { range.high.clone() } else { -&range.low }.shifted(self.places).floor()
@@ -38,30 +40,33 @@ impl End {
     }
 }
 
-/// The sketch's format, if that has room for a name to go so far in an input that is not too large.
-fn affordable(sketch: &Sketch, end: End, distance: &Number) -> Option<Format> {
-    let format = sketch.format()?;
-    let range = &format.model.slots[sketch.outline.names[end.number].slot].range;
+/// Parses the learned format, if it lets the variable reach `distance` in an input that is not too
+/// large.
+fn affordable(learned: &LearnedFormat, end: End, distance: &Number) -> Option<Format> {
+    let format = learned.format()?;
+    let range = &format.model.vars[learned.schema.names[end.number].var].range;
     (end.distance(range) >= *distance
         && least_bytes(&mut State::new(&format.model), ROOT) <= 3 * INPUT_CAP)
         .then_some(format)
 }
 
-/// The other name and the gap by which a name is bounded as a vertex or a member of a permutation.
-pub fn vertex_bound(sketch: &Sketch, number: usize) -> Option<(usize, i64)> {
-    let is_needed = |rule: &&Rule| sketch.rules.iter().any(|it| it.needs.contains(&rule.text));
-    sketch.rules.iter().filter(|it| it.subject == number).find(is_needed)?.ceiling
+/// If a variable is a vertex or a member of a permutation: the variable that bounds it, and the gap
+/// to that bound.
+pub fn vertex_bound(learned: &LearnedFormat, number: usize) -> Option<(usize, i64)> {
+    let is_needed = |rule: &&Rule| learned.rules.iter().any(|it| it.needs.contains(&rule.text));
+    learned.rules.iter().filter(|it| it.subject == number).find(is_needed)?.ceiling
 }
 
-pub fn follow_vertex_bounds(sketch: &mut Sketch) {
-    for number in 0..sketch.domains.len() {
-        sketch.raise_to(number, vertex_bound(sketch, number));
+pub fn follow_vertex_bounds(learned: &mut LearnedFormat) {
+    for number in 0..learned.domains.len() {
+        learned.raise_to(number, vertex_bound(learned, number));
     }
 }
 
 impl Prober<'_> {
-    /// The sketch with one name at a distance, or up to `slack` beyond. If it `widens`, the other
-    /// names get room to follow, as far as the validator has not been seen to deny it.
+    /// The learned format with one variable's range moved to `distance`, or up to `slack` beyond.
+    /// If `widens`, the other variables' ranges are widened to make room, except where the
+    /// validator has already rejected that.
     pub(super) fn moved(
         &self,
         end: End,
@@ -69,32 +74,32 @@ impl Prober<'_> {
         kept: &[Rule],
         widens: bool,
         slack: i64,
-    ) -> Sketch {
-        let (mut sketch, value) = (self.sketch.clone(), end.value(distance));
+    ) -> LearnedFormat {
+        let (mut learned, value) = (self.learned.clone(), end.value(distance));
         kept.iter()
-            .for_each(|rule| sketch.add_rule(rule, self.hypotheses.iter().map(|it| &it.rule)));
+            .for_each(|rule| learned.add_rule(rule, self.hypotheses.iter().map(|it| &it.rule)));
         for (number, domain) in
-            sketch.domains.iter_mut().enumerate().filter(|it| widens && !it.1.range.is_empty())
+            learned.domains.iter_mut().enumerate().filter(|it| widens && !it.1.range.is_empty())
         {
-            let (name, range) = (&sketch.outline.names[number], &mut domain.range);
+            let (name, range) = (&learned.schema.names[number], &mut domain.range);
             if !self.is_closed[number][1] && end.is_upper {
                 let room = &(&value.abs().ceiling() + &Int(1)) * &Int(2);
-                let is_held_back = name.is_size && !sketch.outline.names[end.number].is_size;
+                let is_held_back = name.is_size && !learned.schema.names[end.number].is_size;
                 let room = if is_held_back { room.min(Int(self.most_size)) } else { room };
                 range.high = range.high.clone().max(room);
             } else if !self.is_closed[number][0] && !end.is_upper {
                 let is_positive =
-                    name.term != name.text || (sketch.outline.is_column(name) && value >= Int(1));
+                    name.term != name.text || (learned.schema.is_column(name) && value >= Int(1));
                 let is_unsigned = name.is_size || value.sign() > 0;
                 let least = if is_unsigned { Int(0) } else { &value.floor() - &Int(1) };
                 range.low = range.low.clone().min(if is_positive { Int(1) } else { least });
             }
         }
         let further = end.value(&(distance + &Int(slack)));
-        sketch.domains[end.number].range =
+        learned.domains[end.number].range =
             Interval { low: value.clone().min(further.clone()), high: value.max(further) };
-        follow_vertex_bounds(&mut sketch);
-        sketch
+        follow_vertex_bounds(&mut learned);
+        learned
     }
 
     pub(super) fn is_possible(
@@ -107,7 +112,8 @@ impl Prober<'_> {
         affordable(&self.moved(end, distance, kept, widens, 0), end, distance).is_some()
     }
 
-    /// Asks about an input that goes so far, made in the first way that works. `None` if there is none.
+    /// Asks the validator about an input in which the variable reaches `distance`. `None` if no way
+    /// of building such an input works.
     pub(super) fn probe(
         &mut self,
         end: End,
@@ -116,11 +122,11 @@ impl Prober<'_> {
         first_way: usize,
     ) -> Option<bool> {
         for widens in [false, true] {
-            for way in (0..WAYS).map(|it| (first_way + it) % WAYS) {
-                let made = (!self.asker.is_stopped())
+            for way in (0..PROBE_WAYS).map(|it| (first_way + it) % PROBE_WAYS) {
+                let made = (!self.validator.is_stopped())
                     .then(|| self.make_probe(end, distance, kept, widens, way))?;
                 let is_far = |table: &Table| {
-                    let own = table.range(self.sketch.outline.names[end.number].slot);
+                    let own = table.range(self.learned.schema.names[end.number].var);
                     !own.is_empty() && end.distance(&own) >= *distance
                 };
                 if let Some((text, table)) =
@@ -133,7 +139,9 @@ impl Prober<'_> {
         None
     }
 
-    /// The ways are: the shortest input with all values there, another with one, the least case, and any small one.
+    /// Way 0 edits the shortest accepted input so that all of the variable's values are at
+    /// `distance`. Way 1 edits only one value of another input. Way 2 generates a minimal case, and
+    /// way 3 any small case.
     fn make_probe(
         &mut self,
         end: End,
@@ -142,49 +150,50 @@ impl Prober<'_> {
         widens: bool,
         way: usize,
     ) -> Option<(String, Table)> {
-        let outline = self.sketch.outline.clone();
-        let (name, value) = (&outline.names[end.number], end.value(distance));
-        // A rule such as `is prime` may leave no value at the very distance.
+        let schema = self.learned.schema.clone();
+        let (name, value) = (&schema.names[end.number], end.value(distance));
+        // A rule such as `is prime` may forbid the exact value, so values slightly beyond it are
+        // allowed too.
         let slack = if name.is_size && !end.is_upper {
             -distance.int()? - i64::from(name.term != name.text)
         } else {
             200
         };
         let is_single = way == 1 && !name.is_size;
-        let mut sketch =
+        let mut learned =
             self.moved(end, distance, kept, widens, if way < 2 { slack.min(200) } else { 0 });
         if is_single {
-            let range = &mut sketch.domains[end.number].range;
-            *range = range.clone().hull(self.sketch.domains[end.number].range.clone());
+            let range = &mut learned.domains[end.number].range;
+            *range = range.clone().hull(self.learned.domains[end.number].range.clone());
         }
-        let format = affordable(&sketch, end, distance)?;
+        let format = affordable(&learned, end, distance)?;
         if way >= 2 {
             let index = self.choices.draw(7) + if way == 2 { 4 } else { 20 };
             let is_quick = least_bytes(&mut State::new(&format.model), ROOT) <= 10 * LARGE_BYTES;
             return (way == 2 || is_quick).then(|| self.make(&format, Size::Small, index))?;
         }
-        let fitting = self.accepted_with(name.slot).into_iter();
+        let fitting = self.accepted_with(name.var).into_iter();
         let is_large = name.is_size && value >= Int(LARGE_SIZE);
         let base = match way {
             0 => fitting.min_by_key(|&it| self.accepted[it].1)?,
             _ if is_large => fitting.filter(|&it| self.accepted[it].1 < 200).max_by_key(|&it| {
                 self.accepted[it].0.values.iter().map(Vec::len).max().min(Some(3))
             })?,
-            _ => self.base(name.slot)?,
+            _ => self.pick_accepted(name.var)?,
         };
         let table = &self.accepted[base].0;
         let mut wishes = Vec::new();
         if is_single {
-            let mut rows = (0..table.values[name.slot].len())
-                .filter(|&it| table.values[name.slot][it] != Value::Absent);
+            let mut rows = (0..table.values[name.var].len())
+                .filter(|&it| table.values[name.var][it] != Value::Absent);
             let row = if end.is_upper { rows.next_back() } else { rows.next() };
-            wishes.push(Wish { slot: name.slot, row, value: value.into() });
+            wishes.push(Wish { var: name.var, row, value: value.into() });
         } else if is_large && way == 0 {
-            let sizes = outline.names.iter().filter(|it| it.is_size && !it.is_text());
-            let others = sizes.map(|it| it.slot).filter(|&it| it != name.slot);
-            wishes.extend(others.map(|slot| Wish { slot, row: None, value: Int(1).into() }));
+            let sizes = schema.names.iter().filter(|it| it.is_size && !it.is_text());
+            let others = sizes.map(|it| it.var).filter(|&it| it != name.var);
+            wishes.extend(others.map(|var| Wish { var, row: None, value: Int(1).into() }));
         } else if !name.is_text() {
-            wishes.push(Wish { slot: name.slot, row: None, value: Value::Number(value) });
+            wishes.push(Wish { var: name.var, row: None, value: Value::Number(value) });
         }
         mend(&format.model, table, &wishes)
             .filter(|it| format.is_readable(&it.text))

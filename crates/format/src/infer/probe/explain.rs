@@ -1,23 +1,24 @@
-//! Chooses the few hypotheses that explain why the validator rejected what it did.
+//! Chooses a small set of hypotheses that explains why the validator rejected the inputs that it
+//! did.
 
 use super::{LARGE_BYTES, Prober};
 use crate::infer::catalog;
 use crate::infer::hypothesis::{Prior, QUICK_STEPS, Rule, Test};
-use crate::infer::outline::Kind;
-use crate::infer::sketch::{Domain, Sketch, spelled};
+use crate::infer::learned::{Domain, LearnedFormat, spelled};
+use crate::infer::schema::Kind;
 use crate::model::{self, Node, ROOT, bit};
 use crate::number::Number::{self, Int};
 use crate::state::Table;
 use crate::syntax::Operator;
 use itertools::izip;
 
-const MOST_RULES: usize = 24;
-const MOST_MEASURES: usize = 40;
+const MAX_RULES: usize = 24;
+const MAX_MEASURES: usize = 40;
 
 pub struct Hypothesis {
     pub rule: Rule,
     test: Test,
-    /// The numbers of the rejected inputs that break it, in order.
+    /// The indices of the rejected inputs that break the rule, in ascending order.
     pub broken_by: Vec<usize>,
 }
 
@@ -37,17 +38,22 @@ impl Hypothesis {
 pub struct Measure {
     text: String,
     subject: usize,
-    /// It is made of sizes, so only large inputs can pass its limit.
+    /// The quantity is made of sizes, so only a large input can exceed its limit.
     pub is_of_sizes: bool,
     test: Test,
     node: Node,
-    /// Its greatest value in an accepted input.
+    /// The quantity's greatest value in any accepted input.
     pub most: Option<Number>,
 }
 
 impl Measure {
-    fn new(sketch: &Sketch, subject: usize, text: String, is_of_sizes: bool) -> Option<Self> {
-        let mut test = Test::new(&sketch.outline, &format!("{text} <= 0"))?;
+    fn new(
+        learned: &LearnedFormat,
+        subject: usize,
+        text: String,
+        is_of_sizes: bool,
+    ) -> Option<Self> {
+        let mut test = Test::new(&learned.schema, &format!("{text} <= 0"))?;
         let written = test.0.constraints.iter().find(|it| !it.is_implied)?;
         let model::Kind::Compare(_, sides) = written.node.kind.clone() else { return None };
         let node = test.0.extreme(sides[0].clone(), Operator::Max, bit(ROOT));
@@ -55,7 +61,8 @@ impl Measure {
     }
 
     pub fn of(&self, table: &mut Table, bytes: usize) -> Option<Number> {
-        // A limit on two values of one row shows in small inputs too.
+        // Other quantities can exceed their limits in small inputs too, so large inputs need not be
+        // measured.
         if bytes > LARGE_BYTES && !self.is_of_sizes && !self.text.starts_with("sum") {
             return None;
         }
@@ -64,26 +71,26 @@ impl Measure {
     }
 }
 
-pub fn measures(sketch: &Sketch) -> Vec<Measure> {
-    let (outline, mut all) = (&sketch.outline, Vec::new());
-    let scope = |number: usize| outline.model().slots[outline.names[number].slot].scope;
+pub fn measures(learned: &LearnedFormat) -> Vec<Measure> {
+    let (schema, mut all) = (&learned.schema, Vec::new());
+    let block = |number: usize| schema.model().vars[schema.names[number].var].block;
     let summed = |text: &str, number: usize| {
-        let depth = outline.model().scopes[scope(number)].path.count_ones() as usize - 1;
+        let depth = schema.model().blocks[block(number)].path.count_ones() as usize - 1;
         Vec::from_iter(
             (1..=depth).map(|times| format!("{}{text}{}", "sum(".repeat(times), ")".repeat(times))),
         )
     };
-    for (number, name) in outline.names.iter().enumerate().filter(|it| it.1.has_range()) {
+    for (number, name) in schema.names.iter().enumerate().filter(|it| it.1.has_range()) {
         let x = &name.term;
         all.extend(summed(x, number).into_iter().map(|it| (!name.is_size, number, it)));
         let is_beside = |&other: &usize| {
-            scope(other) == scope(number)
-                && outline.names[other].has_range()
-                && (outline.names[other].kind != Kind::Length || name.is_size)
+            block(other) == block(number)
+                && schema.names[other].has_range()
+                && (schema.names[other].kind != Kind::Length || name.is_size)
         };
         for other in (0..number).rev().filter(is_beside).take(2) {
             let (y, are_sizes) =
-                (&outline.names[other].term, name.is_size && outline.names[other].is_size);
+                (&schema.names[other].term, name.is_size && schema.names[other].is_size);
             let mut texts = vec![format!("{y}*{x}"), format!("{y} + {x}")];
             let more =
                 if are_sizes { summed(&texts[0], number) } else { vec![format!("{x} - {y}")] };
@@ -93,20 +100,20 @@ pub fn measures(sketch: &Sketch) -> Vec<Measure> {
     }
     all.sort_by_key(|it| it.0);
     let measure = |(is_of_values, subject, text): (bool, usize, String)| {
-        Measure::new(sketch, subject, text, !is_of_values)
+        Measure::new(learned, subject, text, !is_of_values)
     };
-    all.into_iter().filter_map(measure).take(MOST_MEASURES).collect()
+    all.into_iter().filter_map(measure).take(MAX_MEASURES).collect()
 }
 
 impl Prober<'_> {
     /// Adds the hypotheses that the inputs so far suggest.
     pub(super) fn propose(&mut self) {
         let rules =
-            catalog::rules(&self.sketch, &Vec::from_iter(self.accepted.iter().map(|it| &it.0)));
-        let (outline, first_new) = (&self.sketch.outline, self.hypotheses.len());
-        for rule in rules.into_iter().take_while(|_| !self.asker.is_stopped()) {
+            catalog::rules(&self.learned, &Vec::from_iter(self.accepted.iter().map(|it| &it.0)));
+        let (schema, first_new) = (&self.learned.schema, self.hypotheses.len());
+        for rule in rules.into_iter().take_while(|_| !self.validator.is_stopped()) {
             if self.proposed.insert(format!("{} {:?}", rule.text, rule.needs))
-                && let Some(test) = Test::of(outline, &rule)
+                && let Some(test) = Test::of(schema, &rule)
                 && self.accepted.iter_mut().all(|it| test.holds(&mut it.0, QUICK_STEPS))
             {
                 self.hypotheses.push(Hypothesis { rule, test, broken_by: Vec::new() });
@@ -115,18 +122,19 @@ impl Prober<'_> {
         let new = &mut self.hypotheses[first_new..];
         for (number, rejected) in self.rejected.iter().enumerate() {
             let text = rejected.text.as_ref().filter(|_| !new.is_empty());
-            if let Some(mut table) = text.and_then(|it| outline.loose.plain_table(it)) {
+            if let Some(mut table) = text.and_then(|it| schema.loose.plain_table(it)) {
                 new.iter_mut().for_each(|it| it.note(number, &mut table));
             }
         }
     }
 
-    /// For each rejected input, whether it lies within the domains, so that a rule must be the cause.
-    fn puzzling(&self) -> Vec<bool> {
-        let format = self.sketch.without_rules().format();
+    /// For each rejected input, whether all of its values lie within the domains. If so, only a
+    /// rule can explain its rejection.
+    fn within_domains(&self) -> Vec<bool> {
+        let format = self.learned.without_rules().format();
         let is_within = |rejected: &super::Rejected| {
             let mut ranges =
-                izip!(&rejected.ranges, &self.sketch.domains, &self.sketch.outline.names);
+                izip!(&rejected.ranges, &self.learned.domains, &self.learned.schema.names);
             let text = rejected.text.as_ref().zip(format.as_ref());
             ranges.all(|(own, Domain { range, .. }, name)| {
                 !name.has_range() || (range.low <= own.low && own.high <= range.high)
@@ -135,8 +143,9 @@ impl Prober<'_> {
         self.rejected.iter().map(is_within).collect()
     }
 
-    /// The limit of a measure that rules out the most of these inputs, as a rule with their numbers.
-    /// It is a number from the validator's source, and the greatest that does as well.
+    /// The rule `measure <= limit` that explains the most unexplained inputs, and the indices of
+    /// those inputs. The limit comes from the validator's source, and is the greatest that explains
+    /// as many.
     fn limit_on(&self, number: usize, is_open: &[bool]) -> Option<(Rule, Vec<usize>)> {
         let Measure { text, subject, most, .. } = &self.measures[number];
         let limits = self.constants.iter().flat_map(|&it| [Int(it - 1), Int(it)]);
@@ -151,19 +160,21 @@ impl Prober<'_> {
         Some((Rule { text, subject: *subject, ..Rule::default() }, above))
     }
 
-    /// Chooses the rules anew, greedily. Returns how many rejected inputs are left without an explanation.
+    /// Chooses the rules again from scratch, by greedy set cover. Returns how many rejected inputs
+    /// remain unexplained.
     pub(super) fn explain(&mut self) -> usize {
         self.propose();
-        let puzzling = self.puzzling();
+        let within_domains = self.within_domains();
         let (mut is_open, mut chosen, mut refused) =
-            (puzzling.clone(), Vec::<(Rule, Vec<usize>)>::new(), Vec::new());
-        let mut sketch = self.sketch.without_rules();
-        while chosen.len() < MOST_RULES && refused.len() < MOST_RULES && !self.asker.is_stopped() {
+            (within_domains.clone(), Vec::<(Rule, Vec<usize>)>::new(), Vec::new());
+        let mut learned = self.learned.without_rules();
+        while chosen.len() < MAX_RULES && refused.len() < MAX_RULES && !self.validator.is_stopped()
+        {
             let limits = Vec::from_iter(
                 (0..self.measures.len()).filter_map(|it| self.limit_on(it, &is_open)),
             );
-            let rivals = self.hypotheses.iter().map(|it| (&it.rule, &it.broken_by));
-            let rivals = rivals.chain(limits.iter().map(|it| (&it.0, &it.1)));
+            let alternatives = self.hypotheses.iter().map(|it| (&it.rule, &it.broken_by));
+            let alternatives = alternatives.chain(limits.iter().map(|it| (&it.0, &it.1)));
             let worth = |&(rule, broken_by): &(&Rule, &Vec<usize>)| {
                 let weight = match rule.prior {
                     Prior::Assumed | Prior::Near(_) | Prior::Usual => 10,
@@ -172,11 +183,11 @@ impl Prober<'_> {
                 };
                 weight * broken_by.iter().filter(|&&it| is_open[it]).count()
             };
-            // Of equals the first wins, which is the weaker.
-            let allowed = rivals.filter(|it| !refused.contains(&it.0.text));
+            // On a tie the first rule wins, because the catalog lists weaker rules first.
+            let allowed = alternatives.filter(|it| !refused.contains(&it.0.text));
             let best = allowed.rev().max_by_key(worth).filter(|it| worth(it) > 0);
             let Some((rule, broken_by)) = best else { break };
-            let mut stricter = sketch.clone();
+            let mut stricter = learned.clone();
             stricter.add_rule(rule, self.hypotheses.iter().map(|it| &it.rule));
             if stricter.format().is_none() || self.hard.contains(&rule.text) {
                 refused.push(rule.text.clone());
@@ -184,25 +195,26 @@ impl Prober<'_> {
             }
             broken_by.iter().for_each(|&it| is_open[it] = false);
             chosen.push((rule.clone(), broken_by.clone()));
-            sketch = stricter;
+            learned = stricter;
         }
-        // A rule that was chosen early may explain nothing that the later ones do not.
+        // A rule that was chosen early is dropped if the later rules explain everything that it
+        // does.
         for at in (0..chosen.len()).rev() {
             let explaining =
                 |input| chosen.iter().filter(|it| it.1.binary_search(input).is_ok()).count();
             let is_shared = |input| explaining(input) > 1;
-            if chosen[at].1.iter().filter(|&&it| puzzling[it]).all(is_shared) {
+            if chosen[at].1.iter().filter(|&&it| within_domains[it]).all(is_shared) {
                 chosen.remove(at);
             }
         }
-        self.sketch.rules.clear();
+        self.learned.rules.clear();
         chosen.sort_by_key(|it| (it.0.needs.is_empty(), it.0.subject));
         for (rule, _) in &chosen {
-            self.sketch.add_rule(rule, self.hypotheses.iter().map(|it| &it.rule));
+            self.learned.add_rule(rule, self.hypotheses.iter().map(|it| &it.rule));
         }
         tracing::debug!(
             "rules so far: {:?}",
-            Vec::from_iter(self.sketch.rules.iter().map(|it| &it.text))
+            Vec::from_iter(self.learned.rules.iter().map(|it| &it.text))
         );
         is_open.iter().filter(|&&it| it).count()
     }

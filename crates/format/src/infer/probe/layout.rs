@@ -1,41 +1,43 @@
-//! Lets the validator decide between layouts, and between the kinds that a name may have.
+//! Asks the validator to decide between layouts, and between the kinds that a variable may have.
 //!
-//! Each input that it accepts is one more sample, which the wrong layouts cannot read.
+//! Each input that it accepts becomes one more sample, which the wrong layouts cannot read.
 
-use super::Asker;
+use super::CachedValidator;
 use crate::edits::lexer::{Spaces, Text};
-use crate::infer::evidence::Texts;
+use crate::infer::ambiguity::{SMALL_BYTES, replaced, resized};
+use crate::infer::inputs::Texts;
 use crate::infer::layouts::layout::Layout;
-use crate::infer::outline::Outline;
-use crate::infer::rivals::{SMALL_BYTES, replaced, resized};
+use crate::infer::schema::Schema;
 use itertools::Itertools;
 
-const ROUNDS: usize = 4;
-const MOST_OUTLINES: usize = 4;
-const MOST_PLACES: usize = 12;
-const MOST_TESTS: i64 = 1000;
-const MOST_LINES: usize = 30;
-const MOST_SLOTS: usize = 24;
+const MAX_ROUNDS: usize = 4;
+const MAX_SCHEMAS: usize = 4;
+const MAX_PLACES: usize = 12;
+const MAX_TESTS: i64 = 1000;
+const MAX_LINES: usize = 30;
+const MAX_VARS: usize = 24;
 
-/// The outlines that the answers leave, the likeliest first.
-pub fn settle(texts: &mut Texts, asker: &mut Asker<'_>) -> Vec<Outline> {
+/// The schemas that agree with the validator's answers, the likeliest first.
+pub fn likely_schemas(texts: &mut Texts, validator: &mut CachedValidator<'_>) -> Vec<Schema> {
     let mut others = Vec::new();
-    let (mut best, is_lenient) = (None::<(Layout, Outline)>, ignores_the_end(texts, asker));
-    for _ in 0..ROUNDS {
-        // The probes are much alike, which must not speak against a layout that reads them all.
+    let (mut best, is_lenient) = (None::<(Layout, Schema)>, ignores_the_end(texts, validator));
+    for _ in 0..MAX_ROUNDS {
+        // A layout that reads all accepted probes is kept. The probes are very similar, so a new
+        // search could mistake their similarity for structure.
         let unrefuted = best
             .as_ref()
             .map(|it| it.0.clone())
             .filter(|it| texts.all.iter().all(|text| it.fits(text)));
-        let with_outline = |layout: Layout| texts.outline(&layout).map(|outline| (layout, outline));
-        let mut rivals =
-            unrefuted.map_or_else(|| texts.rivals(), |it| Vec::from_iter(with_outline(it)));
-        // A lenient validator accepts what no layout reads, and then the earlier one is still the best.
-        rivals.extend(best.is_none().then(Layout::any).and_then(with_outline));
+        let with_schema = |layout: Layout| texts.schema(&layout).map(|schema| (layout, schema));
+        let mut alternatives =
+            unrefuted.map_or_else(|| texts.alternatives(), |it| Vec::from_iter(with_schema(it)));
+        // A lenient validator may accept inputs that no layout reads. The previous round's layout
+        // then stays the best.
+        alternatives.extend(best.is_none().then(Layout::any).and_then(with_schema));
         let is_new =
-            |it: &&(Layout, Outline)| best.as_ref().is_none_or(|best| best.1.kinds != it.1.kinds);
-        let Some((layout, _)) = rivals.first().filter(is_new) else { break };
-        let mut probes = Vec::from_iter(rivals.iter().flat_map(|it| resized(texts, &it.1)));
+            |it: &&(Layout, Schema)| best.as_ref().is_none_or(|best| best.1.kinds != it.1.kinds);
+        let Some((layout, _)) = alternatives.first().filter(is_new) else { break };
+        let mut probes = Vec::from_iter(alternatives.iter().flat_map(|it| resized(texts, &it.1)));
         let small = Vec::from_iter(texts.all.iter().filter(|it| it.bytes.len() <= SMALL_BYTES));
         for text in small.first().into_iter().chain(small.last()) {
             probes.extend(with_other_words(text, layout));
@@ -44,51 +46,54 @@ pub fn settle(texts: &mut Texts, asker: &mut Asker<'_>) -> Vec<Outline> {
         for probe in probes {
             if (!is_lenient || layout.fits(&Text::new(probe.clone(), Spaces::Separators)))
                 && let Some(input) = texts.written(&probe)
-                && asker.ask(&input) == (true, true)
+                && validator.ask(&input) == (true, true)
             {
                 texts.add(&input);
             }
         }
-        best = Some(rivals.remove(0));
-        others.extend(rivals.into_iter().map(|it| it.0).filter(|it| *it != Layout::any()));
+        best = Some(alternatives.remove(0));
+        others.extend(alternatives.into_iter().map(|it| it.0).filter(|it| *it != Layout::any()));
     }
-    let Some((best, outline)) = best else { return Vec::new() };
+    let Some((best, schema)) = best else { return Vec::new() };
     let known = blocks(&best, texts);
     let others =
         best.moved().into_iter().chain(others).filter_map(|it| Some((blocks(&it, texts)?, it)));
     let others = others.filter(|it| Some(&it.0) != known.as_ref()).unique_by(|it| it.0.clone());
-    let others = others.filter_map(|it| texts.outline(&it.1));
-    [outline].into_iter().chain(others).take(MOST_OUTLINES).collect()
+    let others = others.filter_map(|it| texts.schema(&it.1));
+    [schema].into_iter().chain(others).take(MAX_SCHEMAS).collect()
 }
 
-/// For each line of the texts, the first line that has the same place in a layout. `None` if that does not fit.
+/// Describes how a layout groups lines: for each line of the texts, the first line that has the
+/// same role. `None` if the layout does not fit.
 fn blocks(layout: &Layout, texts: &Texts) -> Option<Vec<usize>> {
-    let (mut firsts, mut blocks) = (vec![None; layout.slots], Vec::new());
+    let (mut firsts, mut blocks) = (vec![None; layout.vars], Vec::new());
     for text in &texts.all {
-        let slots = layout.slots_of(text)?;
+        let vars = layout.vars_of(text)?;
         for line in 0..text.lines() {
-            let slot = usize::from(slots[text.line(line).start]);
-            blocks.push(*firsts[slot].get_or_insert(blocks.len()));
+            let var = usize::from(vars[text.line(line).start]);
+            blocks.push(*firsts[var].get_or_insert(blocks.len()));
         }
     }
     Some(blocks)
 }
 
-/// Whether the validator accepts nonsense after a last number. What it accepts then says nothing about the layout.
-fn ignores_the_end(texts: &Texts, asker: &mut Asker<'_>) -> bool {
+/// Whether the validator accepts garbage after the last number. If so, accepting an input says
+/// nothing about its layout.
+fn ignores_the_end(texts: &Texts, validator: &mut CachedValidator<'_>) -> bool {
     let ends_with_number = |text: &Text| text.number(text.len() - 1).is_some();
     let first = texts.all.first().filter(|_| texts.all.iter().all(|it| ends_with_number(it)));
     let Some(input) = first.and_then(|it| texts.written(&it.bytes)) else { return false };
     [&b" #?!\n"[..], b"\n#?!\n"]
         .iter()
-        .any(|end| asker.ask(&[input.trim_ascii_end(), end].concat()).0)
+        .any(|end| validator.ask(&[input.trim_ascii_end(), end].concat()).0)
 }
 
-/// Changes the first word of each slot, and nothing that may depend on it.
+/// Probes in which the first word of one variable is changed, without updating the counts that
+/// depend on it.
 fn with_other_words(text: &Text, layout: &Layout) -> Vec<Vec<u8>> {
-    let (slots, mut probes) = (layout.slots_of(text).unwrap_or_default(), Vec::new());
-    let firsts = (0..layout.slots.min(MOST_SLOTS))
-        .filter_map(|slot| slots.iter().position(|&it| usize::from(it) == slot));
+    let (vars, mut probes) = (layout.vars_of(text).unwrap_or_default(), Vec::new());
+    let firsts = (0..layout.vars.min(MAX_VARS))
+        .filter_map(|var| vars.iter().position(|&it| usize::from(it) == var));
     for word in firsts {
         let own = String::from_utf8_lossy(text.word(word));
         let last = String::from_iter(own.chars().last());
@@ -97,8 +102,8 @@ fn with_other_words(text: &Text, layout: &Layout) -> Vec<Vec<u8>> {
             Some(number) if number.places > 0 => {
                 let whole = own.split('.').next().unwrap_or_default();
                 others.push(whole.into());
-                let padded = own.to_string() + &"0".repeat(MOST_PLACES);
-                others.extend((1..=MOST_PLACES).map(|it| padded[..=whole.len() + it].into()));
+                let padded = own.to_string() + &"0".repeat(MAX_PLACES);
+                others.extend((1..=MAX_PLACES).map(|it| padded[..=whole.len() + it].into()));
             }
             Some(number) => {
                 others.extend([-1, 1].map(|step| number.digits.saturating_add(step).to_string()));
@@ -115,17 +120,19 @@ fn with_other_words(text: &Text, layout: &Layout) -> Vec<Vec<u8>> {
     probes
 }
 
-/// An input that goes on to its end may come twice, and so may a line of it.
+/// Probes that repeat the whole input or some of its lines, which is valid if the input is read
+/// until its end.
 fn with_other_lines(text: &Text) -> Vec<Vec<u8>> {
     let lines = Vec::from_iter(text.bytes.split_inclusive(|&it| it == b'\n'));
     let but_last = lines[..lines.len().saturating_sub(1)].concat();
     let starts = [&text.bytes[..], &but_last, lines.first().copied().unwrap_or_default()];
     let mut probes = Vec::from(starts.map(|start| [start, &text.bytes].concat()));
-    // If the first line counts tests, then all of them may come twice, and the first may stand alone.
-    if let Some(count @ 1..=MOST_TESTS) = text.integer(0).filter(|_| text.line(0).len() == 1) {
+    // If the first line counts tests, then the tests may be doubled, and the first test may stand
+    // alone.
+    if let Some(count @ 1..=MAX_TESTS) = text.integer(0).filter(|_| text.line(0).len() == 1) {
         let rest = &lines[1..];
         probes.push([format!("{}\n", 2 * count).into(), rest.concat().repeat(2)].concat());
-        let ends = (1..rest.len().min(MOST_LINES)).filter(|_| count > 1);
+        let ends = (1..rest.len().min(MAX_LINES)).filter(|_| count > 1);
         probes.extend(ends.map(|end| [b"1\n".into(), rest[..end].concat()].concat()));
     }
     probes

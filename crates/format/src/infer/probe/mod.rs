@@ -1,7 +1,8 @@
-//! Learns a format by asking a validator about inputs that are near the valid ones.
+//! Learns a format by asking a validator about probes, which are inputs close to the valid ones.
 //!
-//! What it accepts widens the ranges, and ends the hypotheses that it breaks. What it rejects within
-//! the ranges needs an explanation, and the few hypotheses that explain the most are the rules.
+//! An accepted probe widens the ranges, and refutes the hypotheses that it breaks. A probe that is
+//! rejected although it is within the ranges must break a rule. The few hypotheses that explain the
+//! most such rejections become the format's rules.
 
 mod bounds;
 mod end;
@@ -10,9 +11,9 @@ mod layout;
 mod rounds;
 mod words;
 
-use super::evidence::{Evidence, Texts};
-use super::outline::{Name, Outline};
-use super::sketch::{Domain, Sketch, Topic};
+use super::inputs::{KnownInputs, Texts};
+use super::learned::{Domain, LearnedFormat, Topic};
+use super::schema::{Name, Schema};
 use crate::constants::constants_in;
 use crate::interval::Interval;
 use crate::number::Number;
@@ -29,11 +30,13 @@ use twinfall_core::text::counted;
 /// The line that marks a learned format as unfinished.
 pub const MOSTLY_REJECTED: &str =
     "# The validator rejects most of its cases: a rule or a part of the layout is missing.\n";
-/// Inputs of up to this many bytes are kept, to be changed and to test later hypotheses on.
+/// Inputs of up to this many bytes are kept, to build probes from and to test later hypotheses on.
 const KEPT_BYTES: usize = 4000;
-/// A probe of more bytes tests no hypothesis, since that would take longer than all else.
+/// Hypotheses are not tested on a probe of more bytes than this, since that would take most of the
+/// time.
 const LARGE_BYTES: usize = 20_000;
-/// A format is judged by so many cases, and is good if the validator accepts so many of them.
+/// A format is scored on this many of its cases, and is good enough if the validator accepts
+/// `ENOUGH_CASES`.
 const TRIED_CASES: usize = 20;
 const ENOUGH_CASES: usize = 17;
 const KEPT_INPUTS: usize = 600;
@@ -41,16 +44,17 @@ const KEPT_INPUTS: usize = 600;
 /// Says whether an input is valid, or gives `None` if it cannot be asked any more.
 pub type Validator<'a> = &'a mut dyn FnMut(&[u8]) -> Option<bool>;
 
-/// A validator that is asked nothing twice, and nothing after it has stopped.
+/// Wraps a validator so that no input is sent twice, and none is sent after the validator has
+/// stopped.
 #[derive(Clone)]
-struct Asker<'a> {
+struct CachedValidator<'a> {
     validator: &'a dyn Fn(&[u8]) -> Option<bool>,
     answers: HashMap<u64, bool>,
     is_stopped: bool,
 }
 
-impl Asker<'_> {
-    /// The answer, and whether the input is new.
+impl CachedValidator<'_> {
+    /// Whether the input is valid, and whether this is the first time that it was asked about.
     fn ask(&mut self, input: &[u8]) -> (bool, bool) {
         let key = foldhash::quality::FixedState::default().hash_one(input);
         if let Some(&answer) = self.answers.get(&key) {
@@ -69,66 +73,73 @@ impl Asker<'_> {
 
 /// An input that the validator has rejected.
 struct Rejected {
-    /// Its plain form, if that is short.
+    /// The input's plain form, if it is short enough to keep.
     text: Option<String>,
     ranges: Vec<Interval>,
-    /// One for each measure.
+    /// The value of each of the prober's measures in this input.
     measures: Vec<Option<Number>>,
 }
 
 struct Prober<'a> {
-    asker: Asker<'a>,
-    /// Its domains hold all that was accepted, and its rules explain what was rejected.
-    sketch: Sketch,
-    /// For each name, whether the validator rejects what lies just below and just above its range.
+    validator: CachedValidator<'a>,
+    /// The format so far. Its domains include every accepted input, and its rules explain the
+    /// rejected ones.
+    learned: LearnedFormat,
+    /// For each variable, whether the validator has rejected the value just below its range, and
+    /// the value just above.
     is_closed: Vec<[bool; 2]>,
-    /// The names whose upper bound took large probes, which are not repeated.
+    /// For each variable, whether finding its upper bound took large probes, which are too slow to
+    /// repeat.
     is_final: Vec<bool>,
-    /// Those that hold in all accepted inputs.
+    /// The hypotheses that hold in all accepted inputs.
     hypotheses: Vec<Hypothesis>,
-    /// The texts of all that there have been.
+    /// The text of every hypothesis ever proposed, so that none is proposed twice.
     proposed: HashSet<String>,
-    /// The texts of the rules that no inputs can be made for.
+    /// The texts of the rules under which no input could be generated.
     hard: Vec<String>,
     measures: Vec<Measure>,
     /// Short valid inputs, each with its length.
     accepted: Vec<(Table, usize)>,
     rejected: Vec<Rejected>,
-    /// The length of the latest probe.
+    /// The length of the most recent probe.
     latest_bytes: usize,
-    /// For now, no size is probed beyond this.
+    /// The largest size to probe in the current phase.
     most_size: i64,
     /// The numbers in the validator's source.
     constants: Vec<i64>,
     choices: Choices<'static>,
 }
 
-/// The text of a format. `source` is the validator's, which suggests limits and words to ask about.
-/// `None` if no layout fits, or if the validator stopped. The same answers lead to the same questions.
+/// Learns a format and returns its text. `source` is the validator's source, which suggests limits
+/// and words to ask about. `None` if no layout fits, or if the validator stopped.
+///
+/// The same answers always lead to the same questions, so a journal of the answers is enough to
+/// resume.
 pub fn learn_from_validator(
-    evidence: Evidence<'_>,
+    known: KnownInputs<'_>,
     source: &str,
     validator: Validator<'_>,
 ) -> Option<String> {
     let validator = RefCell::new(validator);
     let validator = &|input: &[u8]| validator.borrow_mut()(input);
-    let mut asker = Asker { validator, answers: HashMap::default(), is_stopped: false };
-    let mut texts = Texts::new(evidence);
+    let mut validator =
+        CachedValidator { validator, answers: HashMap::default(), is_stopped: false };
+    let mut texts = Texts::new(known);
     let samples = texts.all.len();
-    // Layouts that read the same inputs, such as a line before or after a block of its like,
-    // differ only in the rules that can be learned for them.
+    // Some layouts read the same inputs, such as an extra line before or after a block of similar
+    // lines. They can be told apart only by how well the rules learned for them work.
     let mut best = None::<(usize, Prober<'_>)>;
-    for outline in layout::settle(&mut texts, &mut asker) {
-        let Some(mut prober) = Prober::new(asker.clone(), &texts, outline, source) else {
+    for schema in layout::likely_schemas(&mut texts, &mut validator) {
+        let Some(mut prober) = Prober::new(validator.clone(), &texts, schema, source) else {
             continue;
         };
         prober.learn_small(source);
-        let merit = prober.merit();
-        tracing::debug!("this format has the merit {merit}:\n{}", prober.sketch.text(|_| None));
-        if prober.asker.is_stopped() {
+        let score = prober.score();
+        tracing::debug!("this format has the score {score}:\n{}", prober.learned.text(|_| None));
+        if prober.validator.is_stopped() {
             return None;
-        } else if best.as_ref().is_none_or(|best| merit > best.0 + TRIED_CASES / 4) {
-            best = Some((merit, prober));
+        } else if best.as_ref().is_none_or(|best| score > best.0 + TRIED_CASES / 4) {
+            best = Some((score, prober));
         }
         if best.as_ref().is_some_and(|it| it.0 >= TRIED_CASES * 3 / 4) {
             break;
@@ -138,11 +149,11 @@ pub fn learn_from_validator(
     prober.learn_large();
     let valid = prober.try_cases(Size::Small, TRIED_CASES);
     let warning = if 2 * valid < TRIED_CASES { MOSTLY_REJECTED } else { "" };
-    let (asked, basis) = (prober.asker.answers.len() as u64, counted(samples as u64, "input"));
+    let (asked, basis) = (prober.validator.answers.len() as u64, counted(samples as u64, "input"));
     let remark = |topic: Topic| match topic {
         Topic::Range(number)
             if !prober.is_closed[number][1]
-                && prober.sketch.ceiling(number).is_none()
+                && prober.learned.ceiling(number).is_none()
                 && prober.is_unbounded(number) =>
         {
             Some("guess: the validator may allow more".into())
@@ -152,33 +163,39 @@ pub fn learn_from_validator(
     let text = format!(
         "# Learned from {basis} and {} of the validator.\n{warning}{}",
         counted(asked, "answer"),
-        prober.sketch.text(remark)
+        prober.learned.text(remark)
     );
-    (!prober.asker.is_stopped() && prober.sketch.format().is_some()).then_some(text)
+    (!prober.validator.is_stopped() && prober.learned.format().is_some()).then_some(text)
 }
 
 impl<'a> Prober<'a> {
-    /// `None` if the outline reads none of the texts.
-    fn new(asker: Asker<'a>, texts: &Texts, outline: Outline, source: &str) -> Option<Self> {
-        let tables = Some(texts.tables(&outline)).filter(|it| !it.is_empty())?;
-        let sketch = Sketch::new(outline);
+    /// `None` if the schema reads none of the texts.
+    fn new(
+        validator: CachedValidator<'a>,
+        texts: &Texts,
+        schema: Schema,
+        source: &str,
+    ) -> Option<Self> {
+        let tables = Some(texts.tables(&schema)).filter(|it| !it.is_empty())?;
+        let learned = LearnedFormat::new(schema);
         let mut prober = Self {
-            asker,
-            is_closed: vec![[false; 2]; sketch.domains.len()],
-            is_final: vec![false; sketch.domains.len()],
+            validator,
+            is_closed: vec![[false; 2]; learned.domains.len()],
+            is_final: vec![false; learned.domains.len()],
             hypotheses: Vec::new(),
             proposed: HashSet::default(),
             hard: Vec::new(),
-            measures: explain::measures(&sketch),
-            sketch,
+            measures: explain::measures(&learned),
+            learned,
             accepted: Vec::new(),
             rejected: Vec::new(),
             latest_bytes: 0,
-            most_size: bounds::SMALL_SIZES,
+            most_size: bounds::MAX_EARLY_SIZE,
             constants: constants_in(source),
             choices: Choices::seeded(0, 0),
         };
-        // Large samples come last, so that there are hypotheses for them to end.
+        // Large samples are added last. They are not kept, so the hypotheses must already exist to
+        // be tested on them.
         let (small, large): (Vec<_>, Vec<_>) = tables
             .into_iter()
             .enumerate()
@@ -198,17 +215,17 @@ impl<'a> Prober<'a> {
         self.explain();
         self.fit_patterns();
         self.probe_bounds();
-        self.settle(&[Size::Small]);
+        self.refine_rules(&[Size::Small]);
     }
 
-    /// How many of some cases are valid. A size that has stopped early at a number which the
-    /// validator's source lacks halves that, since it avoids a rule that is missing.
-    fn merit(&mut self) -> usize {
+    /// How many of 20 generated cases the validator accepts. The score is halved if a size stopped
+    /// at a small number that is not in the validator's source, because that hides a missing rule.
+    fn score(&mut self) -> usize {
         let is_stuck = |(name, domain): (&Name, &Domain)| {
-            let high = domain.range.high.int().filter(|&it| it < bounds::SMALL_SIZES);
+            let high = domain.range.high.int().filter(|&it| it < bounds::MAX_EARLY_SIZE);
             name.is_size && !name.is_text() && high.is_some_and(|it| !self.constants.contains(&it))
         };
-        let is_stuck = self.sketch.outline.names.iter().zip(&self.sketch.domains).any(is_stuck);
+        let is_stuck = self.learned.schema.names.iter().zip(&self.learned.domains).any(is_stuck);
         let valid = [Size::Small, Size::Medium].map(|size| self.try_cases(size, TRIED_CASES / 2));
         (valid[0] + valid[1]) / if is_stuck { 2 } else { 1 }
     }
@@ -216,23 +233,23 @@ impl<'a> Prober<'a> {
     fn learn_large(&mut self) {
         self.most_size = bounds::most_size(&self.constants);
         for _ in 0..3 {
-            let before = self.sketch.text(|_| None);
+            let before = self.learned.text(|_| None);
             self.probe_bounds();
-            self.settle(&[Size::Small, Size::Medium]);
-            if self.sketch.text(|_| None) == before {
+            self.refine_rules(&[Size::Small, Size::Medium]);
+            if self.learned.text(|_| None) == before {
                 break;
             }
         }
         self.lift_open_bounds();
-        self.settle_large();
+        self.refine_with_large_inputs();
     }
 
-    /// Asks about an input that fits the layout, and learns from the answer.
+    /// Asks the validator about an input that fits the layout, and learns from the answer.
     fn ask(&mut self, plain: String, table: Table) -> bool {
         let (bytes, text) =
             (plain.len(), Some(&plain).filter(|it| it.len() <= KEPT_BYTES).cloned());
-        let Some(input) = self.sketch.outline.loose.written(plain) else { return false };
-        let (is_valid, is_new) = self.asker.ask(&input);
+        let Some(input) = self.learned.schema.loose.written(plain) else { return false };
+        let (is_valid, is_new) = self.validator.ask(&input);
         self.latest_bytes = bytes;
         tracing::trace!(
             "the validator says {is_valid} of {:?}",
@@ -247,14 +264,15 @@ impl<'a> Prober<'a> {
     }
 
     fn note_accepted(&mut self, mut table: Table, bytes: usize) {
-        self.sketch.widen(&table);
+        self.learned.widen(&table);
         self.hypotheses.retain(|it| bytes > LARGE_BYTES || it.holds(&mut table));
         for measure in &mut self.measures {
             measure.most = measure.most.take().max(measure.of(&mut table, bytes));
         }
         if self.accepted.is_empty() || bytes <= KEPT_BYTES {
             if self.accepted.len() == KEPT_INPUTS {
-                // The first are the user's own, and so the most lifelike.
+                // The first inputs are the user's samples, which are the most realistic, so a later
+                // one is dropped.
                 self.accepted.swap_remove(self.choices.between(KEPT_INPUTS / 2..=KEPT_INPUTS - 1));
             }
             self.accepted.push((table, bytes));
@@ -266,20 +284,21 @@ impl<'a> Prober<'a> {
             hypothesis.note(self.rejected.len(), &mut table);
         }
         let measures = self.measures.iter().map(|it| it.of(&mut table, bytes)).collect();
-        let ranges = self.sketch.outline.names.iter().map(|it| table.range(it.slot)).collect();
+        let ranges = self.learned.schema.names.iter().map(|it| table.range(it.var)).collect();
         self.rejected.push(Rejected { text, ranges, measures });
     }
 
-    /// A short valid input in which a slot has values. Of a few at random, it is the one with the most.
-    fn base(&mut self, slot: usize) -> Option<usize> {
-        let fitting = self.accepted_with(slot);
+    /// The index of an accepted input that has values for a variable. Of two random ones, the one
+    /// with more values is picked.
+    fn pick_accepted(&mut self, var: usize) -> Option<usize> {
+        let fitting = self.accepted_with(var);
         let drawn =
             [(); 2].map(|()| fitting.get(self.choices.below(fitting.len().max(1))).copied());
-        drawn.into_iter().flatten().max_by_key(|&it| self.accepted[it].0.values[slot].len().min(6))
+        drawn.into_iter().flatten().max_by_key(|&it| self.accepted[it].0.values[var].len().min(6))
     }
 
-    /// The positions of the accepted inputs in which a slot has a value.
-    fn accepted_with(&self, slot: usize) -> Vec<usize> {
-        self.accepted.iter().positions(|it| it.0.present(slot).next().is_some()).collect()
+    /// The positions of the accepted inputs in which a variable has a value.
+    fn accepted_with(&self, var: usize) -> Vec<usize> {
+        self.accepted.iter().positions(|it| it.0.present(var).next().is_some()).collect()
     }
 }

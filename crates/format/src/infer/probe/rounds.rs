@@ -1,51 +1,53 @@
-//! Tries the rules: on changed inputs, on what the format makes, and on what it makes without each rule.
+//! Tests the learned rules against the validator: on slightly changed inputs, on generated cases,
+//! and on cases that break exactly one rule.
 
 use super::Prober;
 use crate::format::Format;
 use crate::generate::{Aim, mend};
-use crate::infer::sketch::Sketch;
+use crate::infer::learned::LearnedFormat;
 use crate::state::Table;
 use twinfall_core::choice::{ChoicesExt, Size};
 
-const ROUNDS: usize = 6;
-/// In a round, so many inputs are changed for each name, and no more than so many in all.
-const CHANGES: usize = 20;
-const MOST_CHANGES: usize = 200;
-const CASES: usize = 30;
-/// So many cases are made without a rule, and so many of those that break it are asked about.
-const DRAFTS: usize = 24;
-const BREACHES: usize = 6;
+const MAX_ROUNDS: usize = 6;
+/// A round changes this many inputs for each variable, and at most `MAX_CHANGES` in all.
+const CHANGES_PER_VAR: usize = 20;
+const MAX_CHANGES: usize = 200;
+const CASES_PER_ROUND: usize = 30;
+/// To test a rule, this many cases are made without it. The validator is asked about at most
+/// `MAX_BREACHES` of those that break it.
+const ATTEMPTS_PER_RULE: usize = 24;
+const MAX_BREACHES: usize = 6;
 
 impl Prober<'_> {
-    /// Goes on until a round changes no rule.
-    pub(super) fn settle(&mut self, sizes: &[Size]) {
+    /// Asks about more inputs and chooses the rules again, until a round changes no rule.
+    pub(super) fn refine_rules(&mut self, sizes: &[Size]) {
         self.explain();
-        for round in 0..ROUNDS {
-            let before = self.sketch.text(|_| None);
+        for round in 0..MAX_ROUNDS {
+            let before = self.learned.text(|_| None);
             let valid: usize =
-                sizes.iter().map(|&it| self.try_cases(it, CASES / sizes.len())).sum();
+                sizes.iter().map(|&it| self.try_cases(it, CASES_PER_ROUND / sizes.len())).sum();
             self.change_inputs();
             self.explain();
             self.break_rules();
             self.explain();
-            if round == 1 && valid < CASES * 3 / 4 {
+            if round == 1 && valid < CASES_PER_ROUND * 3 / 4 {
                 self.fit_patterns();
             }
-            if self.sketch.text(|_| None) == before || self.asker.is_stopped() {
+            if self.learned.text(|_| None) == before || self.validator.is_stopped() {
                 break;
             }
         }
     }
 
     /// Only a large input can show a limit such as `sum(N) <= 2*10^5`.
-    pub(super) fn settle_large(&mut self) {
+    pub(super) fn refine_with_large_inputs(&mut self) {
         for _ in 0..if self.measures.iter().any(|it| it.is_of_sizes) { 4 } else { 0 } {
-            let before = self.sketch.text(|_| None);
+            let before = self.learned.text(|_| None);
             self.try_cases(Size::Large, 8);
             self.explain();
             self.try_cases(Size::Max, 4);
             self.explain();
-            if self.sketch.text(|_| None) == before || self.asker.is_stopped() {
+            if self.learned.text(|_| None) == before || self.validator.is_stopped() {
                 break;
             }
         }
@@ -58,8 +60,9 @@ impl Prober<'_> {
         index: u64,
     ) -> Option<(String, Table)> {
         let aim = Aim { size, index, constants: &[] };
-        let draft =
-            (!self.asker.is_stopped()).then(|| format.try_draft(&mut self.choices, aim))?.ok()?;
+        let draft = (!self.validator.is_stopped())
+            .then(|| format.try_draft(&mut self.choices, aim))?
+            .ok()?;
         Some((draft.text, draft.state.table))
     }
 
@@ -69,7 +72,7 @@ impl Prober<'_> {
 
     /// Returns how many of the format's cases the validator accepts.
     pub(super) fn try_cases(&mut self, size: Size, count: usize) -> usize {
-        let Some(format) = self.sketch.format() else { return 0 };
+        let Some(format) = self.learned.format() else { return 0 };
         let (mut valid, mut unmade) = (0, 0);
         for _ in 0..count {
             let index = self.any_index();
@@ -84,9 +87,10 @@ impl Prober<'_> {
         valid
     }
 
-    /// Finds a rule without which cases can be made. The validator can still filter for it.
+    /// Finds a rule that keeps cases from being generated, and stops using it. The validator still
+    /// rejects cases that break it.
     fn give_up_a_rule(&mut self) {
-        for rule in self.sketch.rules.clone().iter().rev() {
+        for rule in self.learned.rules.clone().iter().rev() {
             let Some(format) = self.without(&rule.text).format() else { continue };
             if (20..24).filter(|&index| self.make(&format, Size::Small, index).is_some()).count()
                 >= 2
@@ -96,28 +100,29 @@ impl Prober<'_> {
         }
     }
 
-    fn without(&self, text: &String) -> Sketch {
-        let mut sketch = self.sketch.clone();
-        sketch.rules.retain(|it| it.text != *text && !it.needs.contains(text));
-        sketch
+    fn without(&self, text: &String) -> LearnedFormat {
+        let mut learned = self.learned.clone();
+        learned.rules.retain(|it| it.text != *text && !it.needs.contains(text));
+        learned
     }
 
-    /// Asks about inputs that break one rule and keep the others, which tells a promise from a habit.
+    /// Asks about inputs that break one rule and keep the others. This tells a promise of the
+    /// statement from a habit of the samples.
     fn break_rules(&mut self) {
-        for rule in self.sketch.rules.clone() {
+        for rule in self.learned.rules.clone() {
             let (Some(format), mut asked) = (self.without(&rule.text).format(), 0) else {
                 continue;
             };
-            for draft in 0..DRAFTS {
+            for attempt in 0..ATTEMPTS_PER_RULE {
                 let (size, index) =
-                    (if draft % 4 == 3 { Size::Medium } else { Size::Small }, self.any_index());
-                let made = if draft % 2 == 0 {
+                    (if attempt % 4 == 3 { Size::Medium } else { Size::Small }, self.any_index());
+                let made = if attempt % 2 == 0 {
                     self.changed(&format, rule.subject)
                 } else {
                     self.make(&format, size, index)
                 };
                 let hypothesis = self.hypotheses.iter().find(|it| it.rule.text == rule.text);
-                let (Some(hypothesis), true) = (hypothesis, asked < BREACHES) else { break };
+                let (Some(hypothesis), true) = (hypothesis, asked < MAX_BREACHES) else { break };
                 if let Some((text, mut table)) = made
                     && !hypothesis.holds(&mut table)
                 {
@@ -128,23 +133,24 @@ impl Prober<'_> {
         }
     }
 
-    /// A valid input with one small change to a name, mended to fit a format.
+    /// An accepted input with one small change to a variable, repaired to fit `format`.
     fn changed(&mut self, format: &Format, number: usize) -> Option<(String, Table)> {
-        let slot = self.sketch.outline.names[number].slot;
-        let base = self.base(slot).filter(|_| !self.asker.is_stopped())?;
+        let var = self.learned.schema.names[number].var;
+        let base = self.pick_accepted(var).filter(|_| !self.validator.is_stopped())?;
         let table = &self.accepted[base].0;
         let wishes =
-            Some(format.change(table, slot, &mut self.choices, &[])).filter(|it| !it.is_empty())?;
+            Some(format.change(table, var, &mut self.choices, &[])).filter(|it| !it.is_empty())?;
         mend(&format.model, table, &wishes).map(|it| (it.text, it.state.table))
     }
 
-    /// A small change breaks few rules, so its rejection says much about the cause.
+    /// Asks about slightly changed inputs. A small change breaks few rules, so a rejection points
+    /// clearly at its cause.
     pub(super) fn change_inputs(&mut self) {
-        let Some(format) = self.sketch.without_rules().format() else { return };
-        let names = self.sketch.domains.len();
-        // A large sample is slow to change.
+        let Some(format) = self.learned.without_rules().format() else { return };
+        let names = self.learned.domains.len();
+        // Fewer changes are made if even the smallest input is large, because each is then slow.
         let bytes = self.accepted.iter().map(|it| it.1).min().unwrap_or(0);
-        for step in 0..(CHANGES * names).min(MOST_CHANGES).min((20 << 20) / bytes.max(1)) {
+        for step in 0..(CHANGES_PER_VAR * names).min(MAX_CHANGES).min((20 << 20) / bytes.max(1)) {
             if let Some((text, table)) = self.changed(&format, step % names) {
                 self.ask(text, table);
             }

@@ -1,17 +1,18 @@
-//! Asks which letters and words a name may have.
+//! Asks the validator which letters and words each text variable may have.
 
 use super::{ENOUGH_CASES, Prober, TRIED_CASES};
 use crate::generate::mend;
-use crate::infer::outline::Kind;
 use crate::infer::patterns::Fit;
+use crate::infer::schema::Kind;
 use crate::value::Value;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use twinfall_core::choice::Size;
 
-const MOST_QUOTED: usize = 60;
+const MAX_QUOTED_WORDS: usize = 60;
 
-/// The words that a source has in quotes, also as alternatives of a pattern.
+/// The quoted words in a program's source, including the alternatives of a regex such as
+/// `"add|del"`.
 fn quoted_words(source: &str) -> BTreeSet<&str> {
     let quoted = source
         .lines()
@@ -22,14 +23,16 @@ fn quoted_words(source: &str) -> BTreeSet<&str> {
 
 impl Prober<'_> {
     pub(super) fn probe_letters(&mut self, source: &str) {
-        let outline = self.sketch.outline.clone();
-        for (number, name) in outline.names.iter().enumerate() {
+        let schema = self.learned.schema.clone();
+        for (number, name) in schema.names.iter().enumerate() {
             let Kind::Text { has_space, .. } = name.kind else { continue };
-            let Some(base) = self.base(name.slot).map(|it| self.accepted[it].0.clone()) else {
+            let Some(base) = self.pick_accepted(name.var).map(|it| self.accepted[it].0.clone())
+            else {
                 continue;
             };
-            let words = &base.values[name.slot];
-            // The middle of a word, and of a grid, is the least likely to have a rule of its own.
+            let words = &base.values[name.var];
+            // The middle row of a grid is changed, because it is the least likely to have a special
+            // rule such as a frame.
             let Some(row) = (0..words.len())
                 .max_by_key(|&it| (words[it].letters().len().min(3), it == words.len() / 2))
             else {
@@ -38,45 +41,46 @@ impl Prober<'_> {
             let own = words[row].letters();
             let is_accepted = |prober: &mut Self, word: Vec<char>| {
                 let mut table = base.clone();
-                table.values[name.slot][row] = Value::word(word);
-                let draft = (!prober.asker.is_stopped())
-                    .then(|| mend(outline.model(), &table, &[]))
+                table.values[name.var][row] = Value::word(word);
+                let draft = (!prober.validator.is_stopped())
+                    .then(|| mend(schema.model(), &table, &[]))
                     .flatten();
                 draft.is_some_and(|it| prober.ask(it.text, it.state.table))
             };
             let places = BTreeSet::from([0, own.len() / 2]);
             for letter in if has_space { ' ' } else { '!' }..='~' {
                 for &at in places.iter().filter(|&&it| it < own.len()) {
-                    if !self.sketch.domains[number].vocabulary.letters.contains(&letter) {
+                    if !self.learned.domains[number].vocabulary.letters.contains(&letter) {
                         is_accepted(self, [&own[..at], &[letter], &own[at + 1..]].concat());
                     }
                 }
             }
             for word in
-                quoted_words(source).into_iter().take(MOST_QUOTED).filter(|_| name.has_range())
+                quoted_words(source).into_iter().take(MAX_QUOTED_WORDS).filter(|_| name.has_range())
             {
                 if is_accepted(self, word.chars().collect()) {
-                    Arc::make_mut(&mut self.sketch.domains[number].vocabulary).quoted += 1;
+                    Arc::make_mut(&mut self.learned.domains[number].vocabulary).quoted += 1;
                 }
             }
         }
     }
 
     fn valid_with(&mut self, fits: &[(usize, Fit)]) -> usize {
-        fits.iter().for_each(|&(number, fit)| self.sketch.domains[number].fit = fit);
+        fits.iter().for_each(|&(number, fit)| self.learned.domains[number].fit = fit);
         self.explain();
         self.try_cases(Size::Small, TRIED_CASES)
     }
 
     /// Gives each text the loosest pattern whose words the validator accepts.
     pub(super) fn fit_patterns(&mut self) {
-        let names = self.sketch.outline.names.iter().enumerate();
+        let names = self.learned.schema.names.iter().enumerate();
         let texts =
             Vec::from_iter(names.filter(|it| it.1.is_text() && it.1.has_range()).map(|it| it.0));
         if texts.is_empty() {
             return;
         }
-        // All change together, since one bad pattern hides what a better one gains for another.
+        // All patterns change together first, because one bad pattern would hide the gain from
+        // improving another.
         let all = |fit: Fit| Vec::from_iter(texts.iter().map(|&it| (it, fit)));
         let mut best = (self.valid_with(&all(Fit::Letters)), Fit::Letters);
         for fit in [Fit::Shape, Fit::List] {
@@ -97,7 +101,7 @@ impl Prober<'_> {
                 fits[at].1 = best.1;
             }
         }
-        fits.iter().for_each(|&(number, fit)| self.sketch.domains[number].fit = fit);
+        fits.iter().for_each(|&(number, fit)| self.learned.domains[number].fit = fit);
         self.explain();
     }
 }

@@ -1,18 +1,18 @@
-//! Goes through an input by lines and words.
+//! Walks through an input line by line and word by word, for the reader.
 
 use crate::number::read_plain;
 
-/// How far reading has got.
+/// A position in an input.
 #[derive(Clone, Copy)]
-pub struct Place<'a> {
-    /// The lines that have not been begun.
+pub struct Cursor<'a> {
+    /// The lines after the current one.
     pub rest: &'a str,
     /// What is left of the current line.
     pub line: &'a str,
     pub number: usize,
 }
 
-impl<'a> Place<'a> {
+impl<'a> Cursor<'a> {
     /// Goes to the next line, even a blank one.
     pub fn next_line(&mut self) -> bool {
         let end = memchr::memchr(b'\n', self.rest.as_bytes());
@@ -42,7 +42,8 @@ impl<'a> Place<'a> {
         (!word.is_empty()).then_some(word)
     }
 
-    /// Takes the next word if it is a plain integer. Nearly every word is, and this reads it only once.
+    /// Takes the next word if it is a plain integer. Nearly every word is one, and this scans it
+    /// only once.
     #[inline]
     pub fn integer(&mut self) -> Option<i64> {
         let (value, rest) = read_plain(self.line.as_bytes().trim_ascii_start())?;

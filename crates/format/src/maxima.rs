@@ -1,14 +1,14 @@
-//! How large an input is, name by name.
+//! Measures how large an input is, variable by variable, so that inputs can be compared by size.
 
 use crate::number::Number::{self, Int};
 use crate::state::State;
 use crate::value::Value;
 
-/// For each slot, its greatest absolute value or length.
+/// The greatest absolute value, or length, that each variable has in an input.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Extent(pub(crate) Vec<Number>);
+pub struct Maxima(pub(crate) Vec<Number>);
 
-impl Extent {
+impl Maxima {
     pub(crate) fn of(state: &State<'_>) -> Self {
         let greatest = |values: &Vec<Value>| {
             let (mut most, mut wide) = (0, Int(0));
@@ -23,32 +23,33 @@ impl Extent {
         Self(state.table.values.iter().map(greatest).collect())
     }
 
-    pub(crate) fn get(&self, slot: usize) -> &Number {
-        self.0.get(slot).unwrap_or(&Int(0))
+    pub(crate) fn get(&self, var: usize) -> &Number {
+        self.0.get(var).unwrap_or(&Int(0))
     }
 
-    /// Makes it hold another input too.
+    /// Raises each maximum to the other's, where that is greater.
     pub fn widen(&mut self, other: &Self) {
         self.0.resize(self.0.len().max(other.0.len()), Int(0));
         self.0.iter_mut().zip(&other.0).for_each(|(own, other)| *own = other.max(own).clone());
     }
 
     pub fn is_within(&self, other: &Self) -> bool {
-        self.0.iter().enumerate().all(|(slot, own)| own <= other.get(slot))
+        self.0.iter().enumerate().all(|(var, own)| own <= other.get(var))
     }
 
-    /// Whether it is at least halfway from one extent to another in each name, on a scale of ratios.
+    /// Whether every maximum is at least the geometric mean of its values in `from` and `to`.
     pub fn is_halfway(&self, from: &Self, to: &Self) -> bool {
-        to.0.iter().enumerate().all(|(slot, to)| {
-            let (own, from) = (self.get(slot), from.get(slot));
+        to.0.iter().enumerate().all(|(var, to)| {
+            let (own, from) = (self.get(var), from.get(var));
             own >= to || (from.sign() > 0 && own * own >= from * to)
         })
     }
 
-    /// Only the names in which it goes beyond another extent, or all of them if it does in none.
+    /// Keeps only the maxima that exceed those of `other`, and sets the rest to 0. If none does,
+    /// all are kept.
     pub fn beyond(&self, other: &Self) -> Self {
-        let own = |(slot, own): (usize, &Number)| {
-            if own > other.get(slot) { own.clone() } else { Int(0) }
+        let own = |(var, own): (usize, &Number)| {
+            if own > other.get(var) { own.clone() } else { Int(0) }
         };
         if self.is_within(other) {
             self.clone()

@@ -1,68 +1,73 @@
-//! The inputs that a format is learned from, and the outlines that fit them.
+//! Selects the inputs that a format is learned from, and finds the layouts that fit them.
 
 use super::layouts::layout::Layout;
-use super::outline::Outline;
+use super::schema::Schema;
 use super::{brackets, layouts};
 use crate::edits::lexer::{HUGE_BYTES, Spaces, Text};
 use crate::format::Format;
 use crate::state::Table;
 use std::rc::Rc;
 
-/// Fewer samples than this do not settle a layout.
-const SCARCE: usize = 16;
-const RIVALS: usize = 24;
-/// Learning takes the smallest samples, which tell the most, up to about this many bytes in all.
-const LEARNED_BYTES: usize = 1 << 20;
-/// Scarce samples may exceed that up to this many bytes in all, and so may the huge examples.
-const MOST_BYTES: usize = 4 << 20;
+/// With fewer samples than this, several layouts are considered.
+const SCARCE_SAMPLES: usize = 16;
+const MAX_ALTERNATIVES: usize = 24;
+/// Learning uses the smallest samples, which are the most informative, up to about this many bytes
+/// in all.
+const MAX_SAMPLE_BYTES: usize = 1 << 20;
+/// The first 16 samples may add up to this many bytes, and so may the huge examples.
+const MAX_SCARCE_BYTES: usize = 4 << 20;
 
-/// What is known about a problem's inputs.
+/// The inputs of a problem that are known to be valid.
 #[derive(Clone, Copy, Default)]
-pub struct Evidence<'a> {
+pub struct KnownInputs<'a> {
     /// A generator's inputs, sorted by size.
     pub samples: &'a [Vec<u8>],
     /// More valid inputs, which may be untidily formatted.
     pub examples: &'a [Vec<u8>],
     /// An input that is to be shrunk, and so must fit the format.
     pub failing: Option<&'a [u8]>,
-    /// The first number of an input is the number of lines in its answer.
+    /// Whether the first number of every input equals the number of lines in its answer, so that it
+    /// counts tests.
     pub counts_answers: bool,
 }
 
-/// The inputs that are learned from, in their plain form.
+/// The inputs that are learned from, split into words and without the punctuation of `written as`.
 #[derive(Default)]
 pub struct Texts {
-    /// The `written as` lines, and a format that has them.
+    /// The `written as` lines, and a minimal format that applies them.
     template: Option<(String, Format)>,
     spaces: Spaces,
     counts_answers: bool,
-    /// All of them, sorted by size.
+    /// All inputs, sorted by size.
     pub all: Vec<Rc<Text>>,
     samples: Vec<Rc<Text>>,
     failing: Option<Rc<Text>>,
 }
 
 impl Texts {
-    pub fn new(evidence: Evidence<'_>) -> Self {
-        let Evidence { samples, examples, failing, counts_answers } = evidence;
+    pub fn new(known: KnownInputs<'_>) -> Self {
+        let KnownInputs { samples, examples, failing, counts_answers } = known;
         let (mut bytes, mut huge_bytes) = (0, 0);
         let is_wanted = |&(number, sample): &(usize, &Vec<u8>)| {
             bytes += sample.len();
-            // A huge failing input shows all that one more of its size would.
+            // The first sample is kept whatever its size, unless a huge failing input already shows
+            // what such an input looks like.
             let is_needed = number == 0 && failing.is_none_or(|it| it.len() <= HUGE_BYTES);
-            is_needed || bytes <= if number < SCARCE { MOST_BYTES } else { LEARNED_BYTES }
+            is_needed
+                || bytes
+                    <= if number < SCARCE_SAMPLES { MAX_SCARCE_BYTES } else { MAX_SAMPLE_BYTES }
         };
         let samples = &samples[..samples.iter().enumerate().take_while(is_wanted).count()];
         let is_affordable = |example: &&Vec<u8>| {
             let is_huge = example.len() > HUGE_BYTES;
             huge_bytes += if is_huge { example.len() } else { 0 };
-            !is_huge || huge_bytes <= MOST_BYTES
+            !is_huge || huge_bytes <= MAX_SCARCE_BYTES
         };
         let examples = Vec::from_iter(examples.iter().filter(is_affordable).map(Vec::as_slice));
         let inputs =
             samples.iter().map(Vec::as_slice).chain(failing).chain(examples.iter().copied());
         let template = brackets::template(inputs.clone()).and_then(|lines| {
-            let format = Format::parse_draft(&format!("{lines}x\n")).ok()?;
+            let format = Format::parse_unbounded(&format!("{lines}x\n")).ok()?;
             inputs.clone().all(|it| format.plain(it).is_ok()).then_some((lines, format))
         });
         let tidy = if samples.is_empty() { usize::MAX } else { samples.len() };
@@ -84,7 +89,7 @@ impl Texts {
         Some(Rc::new(Text::new(plain, self.spaces))).filter(|it| it.lines() > 0)
     }
 
-    /// The input that has this plain form.
+    /// Puts the punctuation of `written as` back into an input.
     pub fn written(&self, plain: &[u8]) -> Option<Vec<u8>> {
         match &self.template {
             Some((_, format)) => format.written(String::from_utf8(plain.into()).ok()?),
@@ -100,13 +105,11 @@ impl Texts {
         }
     }
 
-    /// The layouts that fit, the likeliest first. Only scarce samples leave room for several.
-    pub fn rivals(&self) -> Vec<(Layout, Outline)> {
-        let is_open = self.all.len() < SCARCE && self.all.iter().all(|it| !it.is_huge());
-        let layouts = self.layouts(if is_open { RIVALS } else { 1 }).into_iter();
-        layouts
-            .filter_map(|layout| self.outline(&layout).map(|outline| (layout, outline)))
-            .collect()
+    /// The layouts that fit, the likeliest first. There are several only if samples are scarce.
+    pub fn alternatives(&self) -> Vec<(Layout, Schema)> {
+        let is_open = self.all.len() < SCARCE_SAMPLES && self.all.iter().all(|it| !it.is_huge());
+        let layouts = self.layouts(if is_open { MAX_ALTERNATIVES } else { 1 }).into_iter();
+        layouts.filter_map(|layout| self.schema(&layout).map(|schema| (layout, schema))).collect()
     }
 
     fn layouts(&self, wanted: usize) -> Vec<Layout> {
@@ -115,26 +118,27 @@ impl Texts {
             (!texts.is_empty() && !found.is_empty()).then_some(found)
         };
         let tidy = Vec::from_iter(self.samples.iter().chain(&self.failing).cloned());
-        // An untidy example can spoil the search, so examples join it only where samples are scarce.
-        let has_more = self.samples.len() < SCARCE && self.all.len() > tidy.len();
+        // An untidy example can spoil the search, so examples are used only if samples are scarce.
+        let has_more = self.samples.len() < SCARCE_SAMPLES && self.all.len() > tidy.len();
         let found =
             has_more.then(|| find(&self.all)).flatten().or_else(|| find(&tidy)).or_else(|| {
-                // Try the failing input alone, but not if the samples have no layout either: then a fit is mere chance.
+                // Try the failing input alone. If the samples have no layout either, a fit would be
+                // coincidence, so it is not tried.
                 let failing = self.failing.clone().filter(|_| find(&self.samples).is_some())?;
                 find(&[failing])
             });
         found.unwrap_or_default()
     }
 
-    pub fn outline(&self, layout: &Layout) -> Option<Outline> {
+    pub fn schema(&self, layout: &Layout) -> Option<Schema> {
         let template = self.template.as_ref().map_or("", |it| &it.0);
-        Outline::new(layout, &self.all, template, self.counts_answers)
+        Schema::new(layout, &self.all, template, self.counts_answers)
     }
 
-    /// The values of each text that the outline reads, with its length in bytes.
-    pub fn tables(&self, outline: &Outline) -> Vec<(Table, usize)> {
+    /// The values of each input that the schema can read, with the input's length in bytes.
+    pub fn tables(&self, schema: &Schema) -> Vec<(Table, usize)> {
         let read = |text: &Rc<Text>| {
-            Some((outline.loose.plain_table(str::from_utf8(&text.bytes).ok()?)?, text.bytes.len()))
+            Some((schema.loose.plain_table(str::from_utf8(&text.bytes).ok()?)?, text.bytes.len()))
         };
         self.all.iter().filter_map(read).collect()
     }

@@ -1,10 +1,11 @@
-//! Lets the reference decide between layouts that all read a few samples.
+//! Asks the reference solution to decide between layouts that all fit a few samples.
 //!
-//! A solution rejects nothing, but it shows when an input ends too early: more lines then change its output.
+//! A solution rejects no input, but it does reveal when an input ends too early: appending more
+//! lines then changes its output.
 
-use super::evidence::Texts;
+use super::inputs::Texts;
 use super::layouts::layout::Layout;
-use super::outline::Outline;
+use super::schema::Schema;
 use crate::edits::lexer::{Spaces, Text};
 use crate::generate::{Wish, mend};
 use crate::number::Number::Int;
@@ -16,26 +17,25 @@ pub const SMALL_BYTES: usize = 4000;
 /// Gives the reference's output for an input, or `None` if it does not end cleanly.
 pub type Reference<'a> = &'a mut dyn FnMut(&[u8]) -> Option<Vec<u8>>;
 
-/// The smallest inputs with each size a little larger and a little smaller, in their plain form.
-pub fn resized(texts: &Texts, outline: &Outline) -> Vec<Vec<u8>> {
+/// Variants of the smallest inputs in which one size is slightly larger or smaller, in plain form.
+pub fn resized(texts: &Texts, schema: &Schema) -> Vec<Vec<u8>> {
     let mut inputs = Vec::new();
     for text in texts.all.iter().take(3).filter(|it| it.bytes.len() <= SMALL_BYTES) {
         let plain = str::from_utf8(&text.bytes).ok();
-        let Some(table) = plain.and_then(|it| outline.loose.plain_table(it)) else { continue };
-        for name in outline.names.iter().filter(|it| it.is_size && !it.is_text()).take(6) {
-            let own = table.values[name.slot].first().and_then(Value::int).unwrap_or(0);
+        let Some(table) = plain.and_then(|it| schema.loose.plain_table(it)) else { continue };
+        for name in schema.names.iter().filter(|it| it.is_size && !it.is_text()).take(6) {
+            let own = table.values[name.var].first().and_then(Value::int).unwrap_or(0);
             let steps = [-1, 1, 2].into_iter().filter(|_| own <= 1000);
             for size in steps.map(|step| own.saturating_add(step)).filter(|&it| it >= 1) {
-                let wish = Wish { slot: name.slot, row: Some(0), value: Int(size).into() };
-                inputs
-                    .extend(mend(outline.model(), &table, &[wish]).map(|it| it.text.into_bytes()));
+                let wish = Wish { var: name.var, row: Some(0), value: Int(size).into() };
+                inputs.extend(mend(schema.model(), &table, &[wish]).map(|it| it.text.into_bytes()));
             }
         }
     }
     inputs
 }
 
-/// A text with one word in the place of another.
+/// A copy of a text in which one word is replaced.
 pub fn replaced(text: &Text, word: usize, new: &[u8]) -> Vec<u8> {
     let mut bytes = text.space_before_first().to_vec();
     for own in 0..text.len() {
@@ -45,23 +45,24 @@ pub fn replaced(text: &Text, word: usize, new: &[u8]) -> Vec<u8> {
     bytes
 }
 
-pub fn choose(texts: &Texts, reference: Option<Reference<'_>>) -> Option<(Layout, Outline)> {
-    let mut rivals = texts.rivals();
+pub fn choose(texts: &Texts, reference: Option<Reference<'_>>) -> Option<(Layout, Schema)> {
+    let mut alternatives = texts.alternatives();
     let sample = texts.all.iter().rfind(|it| it.bytes.len() <= SMALL_BYTES);
-    let Some((reference, sample)) = reference.zip(sample).filter(|_| rivals.len() > 1) else {
-        return rivals.into_iter().next();
+    let Some((reference, sample)) = reference.zip(sample).filter(|_| alternatives.len() > 1) else {
+        return alternatives.into_iter().next();
     };
 
     let more = [&sample.bytes[..]; 3].concat();
-    // A crash says nothing, since the right layout's inputs may break a promise too.
+    // A crash proves nothing, because an input with the right layout may still break a promise of
+    // the statement.
     let mut wants_more = |plain: &[u8]| {
         let Some(input) = texts.written(plain) else { return false };
         let longer = reference(&[&input[..], &more].concat());
         longer.is_some() && longer != reference(&input)
     };
     if wants_more(&sample.bytes) {
-        let at = rivals.iter().position(|it| it.0.reads_to_the_end()).unwrap_or(0);
-        return Some(rivals.swap_remove(at));
+        let at = alternatives.iter().position(|it| it.0.reads_to_the_end()).unwrap_or(0);
+        return Some(alternatives.swap_remove(at));
     }
     let raised = (0..sample.len().min(6)).filter_map(|word| {
         Some(replaced(sample, word, sample.integer(word)?.checked_add(1)?.to_string().as_bytes()))
@@ -70,13 +71,13 @@ pub fn choose(texts: &Texts, reference: Option<Reference<'_>>) -> Option<(Layout
         raised.filter(|it| wants_more(it)).map(|it| Text::new(it, Spaces::Separators)),
     );
     let mut best = (usize::MAX, 0);
-    for (number, (layout, outline)) in rivals.iter().enumerate() {
+    for (number, (layout, schema)) in alternatives.iter().enumerate() {
         let missed = short.iter().filter(|it| layout.fits(it)).count();
-        let cut_short = resized(texts, outline).iter().filter(|it| wants_more(it)).count();
+        let cut_short = resized(texts, schema).iter().filter(|it| wants_more(it)).count();
         best = best.min((missed + cut_short, number));
         if best.0 == 0 {
             break;
         }
     }
-    Some(rivals.swap_remove(best.1))
+    Some(alternatives.swap_remove(best.1))
 }

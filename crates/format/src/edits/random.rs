@@ -2,28 +2,28 @@
 
 use crate::edits::document::Document;
 use crate::edits::edit::Ids;
-use crate::edits::editor::{Case, Editor, FEW_WORDS, Target, size_at};
+use crate::edits::editor::{Case, Editor, MAX_WORDS_TRIED, Target, size_at};
 use crate::edits::lexer::Number;
 use crate::edits::passes::Passes;
 use std::rc::Rc;
 use twinfall_core::choice::{Choices, ChoicesExt};
 use twinfall_core::shrink::ShrinkerExt;
 
-const REROLLS: usize = 6000;
-const REROLL_CALLS: u64 = 1000;
+const MAX_ATTEMPTS: usize = 6000;
+const MAX_RUNS: u64 = 1000;
 
 impl Passes<'_, '_> {
     /// Deletes random elements and redraws some of the other words, until that gives a shorter
     /// failure or the tries run out. Returns whether it found one.
-    pub fn reroll(&mut self) -> bool {
-        self.shrinker.start_pass("reroll");
+    pub fn search_randomly(&mut self) -> bool {
+        self.shrinker.start_pass("search_randomly");
         let (editor, best) = (self.editor, self.best());
-        if best.len() > FEW_WORDS || self.is_large() {
+        if best.len() > MAX_WORDS_TRIED || self.is_large() {
             return false;
         }
         let mut choices = Choices::seeded(0, best.text.bytes.len() as u64);
-        let (last_call, bytes) = (self.shrinker.calls() + REROLL_CALLS, best.text.bytes.len());
-        for _ in 0..REROLLS {
+        let (last_call, bytes) = (self.shrinker.calls() + MAX_RUNS, best.text.bytes.len());
+        for _ in 0..MAX_ATTEMPTS {
             if self.shrinker.calls() >= last_call || self.shrinker.is_spent() {
                 break;
             }
@@ -74,7 +74,7 @@ fn redraw(
         return Some(text);
     };
     let bound =
-        column.id_of.and_then(|slot| document.words_of(slot).take_while(|&it| it < word).last());
+        column.id_of.and_then(|var| document.words_of(var).take_while(|&it| it < word).last());
     let reach =
         bound.map_or(choices.pick(&[2, 4, 9, 9, 99]), |bound| size_at(document, bound).min(99));
     let unit = 10i128.pow(places.into());

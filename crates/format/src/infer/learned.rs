@@ -1,8 +1,9 @@
-//! A format that is being learned.
+//! Holds a format while it is being learned: a schema, a range for each variable, and rules. It can
+//! print itself as the text of a format.
 
 use super::hypothesis::Rule;
-use super::outline::{Kind, Outline};
 use super::patterns::{Fit, Vocabulary};
+use super::schema::{Kind, Schema};
 use crate::format::Format;
 use crate::interval::Interval;
 use crate::number::Number::{self, Int};
@@ -10,23 +11,23 @@ use crate::state::Table;
 use crate::syntax::Property;
 use std::sync::Arc;
 
-/// Comments line up here, unless a rule is longer.
+/// Comments are aligned at this column, unless a rule is longer.
 const COMMENT_COLUMN: usize = 28;
 const MOST_OBSTACLES: usize = 12;
 
-/// What one name may hold.
+/// The values that one variable may have.
 #[derive(Clone)]
 pub struct Domain {
-    /// Of its values or, for text, of their lengths.
+    /// The range of the values or, for text, of their lengths.
     pub range: Interval,
     pub vocabulary: Arc<Vocabulary>,
     pub fit: Fit,
 }
 
 #[derive(Clone)]
-pub struct Sketch {
-    pub outline: Arc<Outline>,
-    /// One for each of the outline's names.
+pub struct LearnedFormat {
+    pub schema: Arc<Schema>,
+    /// One domain for each variable of the schema.
     pub domains: Vec<Domain>,
     pub rules: Vec<Rule>,
 }
@@ -39,7 +40,7 @@ pub enum Topic {
     Rule,
 }
 
-/// A number as a statement would write it.
+/// Writes a number as a statement would, such as `2*10^5`.
 pub fn spelled(number: &Number) -> String {
     let text = number.to_string();
     let digits = text.trim_end_matches('0');
@@ -51,29 +52,30 @@ pub fn spelled(number: &Number) -> String {
     }
 }
 
-impl Sketch {
-    /// It allows nothing until inputs are added.
-    pub fn new(outline: Outline) -> Self {
+impl LearnedFormat {
+    /// The format allows no value until [`Self::widen`] has added an input.
+    pub fn new(schema: Schema) -> Self {
         let domain =
             Domain { range: Interval::EMPTY, vocabulary: Arc::default(), fit: Fit::Letters };
         Self {
-            domains: vec![domain; outline.names.len()],
-            outline: Arc::new(outline),
+            domains: vec![domain; schema.names.len()],
+            schema: Arc::new(schema),
             rules: Vec::new(),
         }
     }
 
-    /// Makes the domains hold a valid input.
+    /// Widens the domains so that they include all values of a valid input.
     pub fn widen(&mut self, table: &Table) {
-        for (domain, name) in self.domains.iter_mut().zip(&self.outline.names) {
-            domain.range = domain.range.clone().hull(table.range(name.slot));
+        for (domain, name) in self.domains.iter_mut().zip(&self.schema.names) {
+            domain.range = domain.range.clone().hull(table.range(name.var));
             if name.is_text() {
-                Arc::make_mut(&mut domain.vocabulary).add(&table.values[name.slot]);
+                Arc::make_mut(&mut domain.vocabulary).add(&table.values[name.var]);
             }
         }
     }
 
-    /// Raises a name's upper bound to that of the name which is its `ceiling`, less the gap.
+    /// Raises a variable's upper bound to the upper bound of `other` minus `gap`, if `ceiling` is
+    /// `(other, gap)`.
     pub fn raise_to(&mut self, number: usize, ceiling: Option<(usize, i64)>) {
         if let Some((other, gap)) = ceiling {
             let high = &self.domains[other].range.high - &Int(gap);
@@ -82,7 +84,7 @@ impl Sketch {
         }
     }
 
-    /// Adds a rule after those that it needs, as far as they are among `known`.
+    /// Adds a rule, preceded by those of the `known` rules that it needs.
     pub fn add_rule<'a>(&mut self, rule: &Rule, known: impl Iterator<Item = &'a Rule>) {
         for rule in
             known.filter(|it| rule.needs.contains(&it.text)).map(Rule::clone).chain([rule.clone()])
@@ -99,14 +101,14 @@ impl Sketch {
 
     pub fn pattern(&self, number: usize) -> Option<String> {
         let (name, Domain { vocabulary, fit, .. }) =
-            (&self.outline.names[number], &self.domains[number]);
+            (&self.schema.names[number], &self.domains[number]);
         [Fit::List, Fit::Shape, Fit::Letters]
             .into_iter()
             .filter(|it| it <= fit)
             .find_map(|it| vocabulary.pattern(name, it))
     }
 
-    /// A rule such as `K <= N` that makes a name's own upper bound needless.
+    /// A rule such as `K <= N` that makes a variable's own upper bound unnecessary.
     pub fn ceiling(&self, number: usize) -> Option<&Rule> {
         self.rules.iter().find(|rule| {
             rule.subject == number
@@ -116,9 +118,9 @@ impl Sketch {
         })
     }
 
-    /// The bounds of a name, as one line.
+    /// The bounds of a variable, as one line of a format.
     pub fn bounds(&self, number: usize) -> String {
-        let (term, range) = (&self.outline.names[number].term, &self.domains[number].range);
+        let (term, range) = (&self.schema.names[number].term, &self.domains[number].range);
         match self.ceiling(number) {
             _ if range.is_empty() => format!("{term} == 1"),
             Some(rule) => format!("{} <= {}", spelled(&range.low), rule.text),
@@ -127,16 +129,16 @@ impl Sketch {
         }
     }
 
-    /// The format, with a comment wherever `remark` has one.
+    /// The text of the format. Each line gets the comment that `remark` gives for it, if any.
     pub fn text(&self, remark: impl Fn(Topic) -> Option<String>) -> String {
-        let (mut text, mut said) = (format!("{}\n", self.outline.layout), Vec::new());
+        let (mut text, mut said) = (format!("{}\n", self.schema.layout), Vec::new());
         let mut say = |line: String, topic: Option<Topic>| {
             text += &match topic.and_then(&remark) {
                 Some(comment) => format!("{line:COMMENT_COLUMN$}  # {comment}\n"),
                 None => format!("{line}\n"),
             }
         };
-        for (number, name) in self.outline.names.iter().enumerate() {
+        for (number, name) in self.schema.names.iter().enumerate() {
             match (&name.kind, self.pattern(number)) {
                 (_, Some(pattern)) => {
                     say(format!("{} is /{pattern}/", name.text), Some(Topic::Pattern))
@@ -162,7 +164,8 @@ impl Sketch {
         text
     }
 
-    /// A format is refused if no case can be made for it. So this drops rules: a single one if that will do.
+    /// Drops rules until the format no longer contradicts itself, preferring a single rule whose
+    /// removal is enough. `None` if even dropping all rules does not help.
     pub fn make_satisfiable(&mut self) -> Option<()> {
         while self.format().is_none() {
             let is_obstacle = |&at: &usize| {
@@ -176,7 +179,7 @@ impl Sketch {
         Some(())
     }
 
-    /// `None` if no input can meet it.
+    /// Parses the format's text. `None` if no input can meet its rules.
     pub fn format(&self) -> Option<Format> {
         Format::parse(&self.text(|_| None)).ok()
     }

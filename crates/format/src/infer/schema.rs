@@ -1,20 +1,21 @@
-//! A layout in the language of formats, with the kind of each of its names.
+//! Turns a layout that the search found into a schema: the layout in the format language, with a
+//! name and a kind (integer, real or text) for each variable.
 
 use super::layouts::layout::{Count, Item, Layout, Line, Times};
 use super::naming;
 use super::words::Words;
 use crate::edits::lexer::Text;
 use crate::format::Format;
-use crate::model::{Model, ROOT, Role, Slot, bit};
+use crate::model::{Model, ROOT, Role, Var, bit};
 use crate::number::Number;
 use crate::syntax::quoted;
 use std::rc::Rc;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
-    /// With the least and the most decimal places.
+    /// A number, with its least and greatest number of decimal places.
     Number(usize, usize),
-    /// `length` is the count that gives a word's length, if one does.
+    /// A text. `length` is the expression that gives its length, if there is one.
     Text { length: Option<String>, has_space: bool },
     /// The length of a list or a `repeat` that has no count.
     Length,
@@ -23,23 +24,24 @@ pub enum Kind {
 #[derive(Clone, Debug)]
 pub struct Name {
     pub text: String,
-    /// What its bounds are bounds of, such as `N` or `len(S)`.
+    /// The expression that the variable's bounds apply to, such as `N` or `len(S)`.
     pub term: String,
-    pub slot: Slot,
+    pub var: Var,
     pub kind: Kind,
-    /// A larger value makes a larger input.
+    /// Whether a larger value makes a larger input.
     pub is_size: bool,
 }
 
-pub struct Outline {
+pub struct Schema {
     /// The layout's lines, after those of `written as`.
     pub layout: String,
     pub names: Vec<Name>,
-    /// The text of `loose`.
+    /// The text of `loose`: the layout, and the rules that give the variables their kinds.
     pub kinds: String,
-    /// Reads any input that has this layout and these kinds of words.
+    /// A format without bounds, which reads any input that has this layout and these kinds of
+    /// words.
     pub loose: Format,
-    /// The first number counts tests.
+    /// Whether the first number counts tests.
     pub has_tests: bool,
 }
 
@@ -52,7 +54,8 @@ impl Name {
         matches!(self.kind, Kind::Text { .. })
     }
 
-    /// Whether it needs bounds of its own. A word whose length is counted does not.
+    /// Whether the variable needs bounds of its own. A text whose length is given by a count does
+    /// not.
     pub fn has_range(&self) -> bool {
         !matches!(self.kind, Kind::Text { length: Some(_), .. })
     }
@@ -62,7 +65,7 @@ struct Printer<'a> {
     names: &'a [String],
     words: &'a mut [Words],
     text: String,
-    /// The slots that are literal words.
+    /// The variables that are literal words.
     tags: Vec<usize>,
 }
 
@@ -71,20 +74,20 @@ fn plus(term: String, more: i64) -> String {
 }
 
 impl Printer<'_> {
-    /// `rows` is the count of the block around it.
+    /// Writes a count as an expression. `rows` is the count of the enclosing `repeat`.
     fn count(&self, count: Count, rows: &str) -> String {
-        let name = |slot: usize| &self.names[slot];
+        let name = |var: usize| &self.names[var];
         match count {
             Count::Fixed(count) => count.to_string(),
-            Count::Linear(slot, 1, more) => plus(name(slot).clone(), more),
-            Count::Linear(slot, times, more) => plus(format!("{times}*{}", name(slot)), more),
+            Count::Linear(var, 1, more) => plus(name(var).clone(), more),
+            Count::Linear(var, times, more) => plus(format!("{times}*{}", name(var)), more),
             Count::Product(a, b) => format!("{}*{}", name(a), name(b)),
             Count::Sum(a, b) => format!("{}+{}", name(a), name(b)),
-            Count::PowerOfTwo(slot) => format!("2^{}", name(slot)),
-            Count::Pairs(slot) => format!("{0}*({0}-1)/2", name(slot)),
+            Count::PowerOfTwo(var) => format!("2^{}", name(var)),
+            Count::Pairs(var) => format!("{0}*({0}-1)/2", name(var)),
             Count::Rising(more) => plus(naming::COUNTER.into(), more - 1),
             Count::Falling(more) => plus(format!("{rows}-{}", naming::COUNTER), more + 1),
-            Count::Listed(slot) => format!("{}[{}]", name(slot), naming::COUNTER),
+            Count::Listed(var) => format!("{}[{}]", name(var), naming::COUNTER),
         }
     }
 
@@ -92,9 +95,10 @@ impl Printer<'_> {
         let mut fields = self.names[line.singles.clone()].to_vec();
         if let Some(list) = &line.list {
             let (names, words) =
-                (self.names[list.slots.clone()].join(" "), &mut self.words[list.slots.start]);
+                (self.names[list.vars.clone()].join(" "), &mut self.words[list.vars.start]);
             fields.push(match list.count {
-                // Words that nothing counts are a text, whose limit is one of letters.
+                // An uncounted list of words is treated as one text with spaces, whose limit is on
+                // its letters.
                 None if words.places.is_none() => {
                     words.has_space = true;
                     names
@@ -103,7 +107,7 @@ impl Printer<'_> {
                     .sentinels
                     .iter()
                     .fold(format!("{names}[]"), |list, end| format!("{list} {end}")),
-                Some(count) if list.slots.len() == 1 => {
+                Some(count) if list.vars.len() == 1 => {
                     format!("{names}[{}]", self.count(count, rows))
                 }
                 Some(count) => format!("({names})[{}]", self.count(count, rows)),
@@ -112,14 +116,15 @@ impl Printer<'_> {
         fields
     }
 
-    /// Whether a blank line has always come before an item. One before each row is the row's.
+    /// Whether a blank line comes before this item in every sample. A blank line before every row
+    /// of a `repeat` belongs to the row, not to the `repeat`.
     fn follows_blank_line(&self, item: &Item) -> bool {
-        let slots = item.slots();
+        let vars = item.vars();
         let gaps = match item {
-            Item::Line(_) => Vec::from_iter(&self.words[slots.start].gaps),
+            Item::Line(_) => Vec::from_iter(&self.words[vars.start].gaps),
             Item::Repeat(_, body) if !self.follows_blank_line(&body[0]) => {
-                let gaps = self.words[slots.start].gaps.iter();
-                gaps.filter(|it| it.0.is_none_or(|before| !slots.contains(&before))).collect()
+                let gaps = self.words[vars.start].gaps.iter();
+                gaps.filter(|it| it.0.is_none_or(|before| !vars.contains(&before))).collect()
             }
             _ => Vec::new(),
         };
@@ -128,13 +133,14 @@ impl Printer<'_> {
 
     fn items(&mut self, items: &[Item], indent: &str, rows: &str) {
         for (at, item) in items.iter().enumerate() {
-            // The search reads the line that ends a block as a line of its own.
+            // The search reads the sentinel that ends a block as a separate line, but
+            // `repeat until` already includes it.
             let is_sentinel = matches!(items[..at].last(), Some(Item::Repeat(Times::Until(_), _)));
             if !is_sentinel && self.follows_blank_line(item) {
                 self.text += &format!("{indent}\"\"\n");
             }
             match item {
-                Item::Line(_) if is_sentinel => self.tags.extend(item.slots()),
+                Item::Line(_) if is_sentinel => self.tags.extend(item.vars()),
                 Item::Line(line) => {
                     let fields = self.fields(line, rows).join(" ");
                     self.text += &format!("{indent}{fields}\n");
@@ -173,8 +179,8 @@ impl Printer<'_> {
     }
 }
 
-impl Outline {
-    /// `None` if no format can say the layout, as when it has too many names.
+impl Schema {
+    /// `None` if the format language cannot express the layout, as when it has too many variables.
     pub fn new(
         layout: &Layout,
         texts: &[Rc<Text>],
@@ -194,8 +200,8 @@ impl Outline {
                 has_space: words.has_space,
             },
         };
-        let named = (0..layout.slots).filter(|it| !printer.tags.contains(it));
-        let kinds = Vec::from_iter(named.map(|slot| (&names[slot], kind_of(&printer.words[slot]))));
+        let named = (0..layout.vars).filter(|it| !printer.tags.contains(it));
+        let kinds = Vec::from_iter(named.map(|var| (&names[var], kind_of(&printer.words[var]))));
         let rule = |(name, kind): &(&String, Kind)| match kind {
             Kind::Number(_, 1..) => format!("{name} is real\n"),
             Kind::Text { length, has_space } => {
@@ -205,9 +211,9 @@ impl Outline {
             _ => String::new(),
         };
         let text = format!("{}{}", printer.text, String::from_iter(kinds.iter().map(rule)));
-        let loose = Format::parse_draft(&text).ok()?;
-        let names = (0..loose.model.slots.len())
-            .filter_map(|slot| name_of(&loose.model, slot, &kinds))
+        let loose = Format::parse_unbounded(&text).ok()?;
+        let names = (0..loose.model.vars.len())
+            .filter_map(|var| name_of(&loose.model, var, &kinds))
             .collect();
         Some(Self { layout: printer.text, names, kinds: text, loose, has_tests })
     }
@@ -216,24 +222,24 @@ impl Outline {
         &self.loose.model
     }
 
-    /// Whether a name has many values in one test.
+    /// Whether a variable has many values within one test, as a list does.
     pub fn is_column(&self, name: &Name) -> bool {
-        self.model().slots[name.slot].scope != ROOT && !self.model().scope_of(name.slot).is_tests
+        self.model().vars[name.var].block != ROOT && !self.model().block_of(name.var).is_tests
     }
 }
 
-fn name_of(model: &Model, slot: Slot, kinds: &[(&String, Kind)]) -> Option<Name> {
-    let (info, text) = (&model.slots[slot], model.slots[slot].name.clone());
+fn name_of(model: &Model, var: Var, kinds: &[(&String, Kind)]) -> Option<Name> {
+    let (info, text) = (&model.vars[var], model.vars[var].name.clone());
     if info.role == Role::Length {
-        let (number, scope) =
-            model.scopes.iter().enumerate().find(|it| it.1.length == Some(slot))?;
-        let lists = model.scopes.iter().filter(|it| it.is_list && it.parent == number);
-        let member = scope.slots.iter().chain(lists.flat_map(|it| &it.slots)).next()?;
-        let function = if scope.is_list { "len" } else { "rows" };
-        let term = format!("{function}({})", model.slots[*member].name);
-        return Some(Name { text: term.clone(), term, slot, kind: Kind::Length, is_size: true });
+        let (number, block) =
+            model.blocks.iter().enumerate().find(|it| it.1.length == Some(var))?;
+        let lists = model.blocks.iter().filter(|it| it.is_list && it.parent == number);
+        let member = block.vars.iter().chain(lists.flat_map(|it| &it.vars)).next()?;
+        let function = if block.is_list { "len" } else { "rows" };
+        let term = format!("{function}({})", model.vars[*member].name);
+        return Some(Name { text: term.clone(), term, var, kind: Kind::Length, is_size: true });
     }
     let kind = kinds.iter().find(|it| *it.0 == text)?.1.clone();
     let term = if info.is_text { format!("len({text})") } else { text.clone() };
-    Some(Name { text, term, slot, kind, is_size: info.is_text || model.counts() & bit(slot) != 0 })
+    Some(Name { text, term, var, kind, is_size: info.is_text || model.counts() & bit(var) != 0 })
 }
