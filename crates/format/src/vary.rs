@@ -1,11 +1,11 @@
 //! Makes an input that is much like another. It tends to keep the promises that no format can say.
 
 use crate::edits::editor::Editor;
-use crate::edits::reroll::delete_any;
+use crate::edits::random::delete_any;
 use crate::format::{Case, Format};
 use crate::generate::Wish;
 use crate::grammar::columns;
-use crate::model::{Role, Slot};
+use crate::model::{Role, Var};
 use crate::number::Number::{self, Int};
 use crate::state::Table;
 use crate::value::Value;
@@ -29,43 +29,43 @@ impl Format {
         }
         let (table, mut wishes) = (self.table(&text)?, Vec::new());
         for _ in 0..choices.pick(&[usize::from(deletions == 0), 1, 1, 2, 3, 6]) {
-            let slot = choices.below(self.model.slots.len().max(1));
-            wishes.extend(self.change(&table, slot, choices, constants));
+            let var = choices.below(self.model.vars.len().max(1));
+            wishes.extend(self.change(&table, var, choices, constants));
         }
         let text = self.mended(&table, &wishes).filter(|it| it != input)?;
-        Some(Case { extent: self.validate(&text).ok()?, text, obstacle: None })
+        Some(Case { maxima: self.validate(&text).ok()?, text, obstacle: None })
     }
 
-    /// One small change to a slot, such as a new value or two rows exchanged.
+    /// One small change to a variable, such as a new value or two rows exchanged.
     pub(crate) fn change(
         &self,
         table: &Table,
-        slot: Slot,
+        var: Var,
         choices: &mut Choices<'_>,
         constants: &[i64],
     ) -> Vec<Wish> {
-        let Some(values) = table.values.get(slot).filter(|it| !it.is_empty()) else {
+        let Some(values) = table.values.get(var).filter(|it| !it.is_empty()) else {
             return Vec::new();
         };
-        let (info, last) = (&self.model.slots[slot], values.len() - 1);
+        let (info, last) = (&self.model.vars[var], values.len() - 1);
         let [any, other] = [(); 2].map(|()| choices.below(values.len()));
         let row = choices.pick(&[0, last, any, any, any, any]);
         let other = choices.pick(&[other, row.saturating_sub(1), last.min(row + 1)]);
-        let siblings = &self.model.scope_of(slot).slots;
-        let copy = |to: (Slot, usize), from: (Slot, usize)| {
+        let siblings = &self.model.block_of(var).vars;
+        let copy = |to: (Var, usize), from: (Var, usize)| {
             let value = table.values[from.0].get(from.1).filter(|it| **it != Value::Absent);
-            value.map(|value| Wish { slot: to.0, row: Some(to.1), value: value.clone() })
+            value.map(|value| Wish { var: to.0, row: Some(to.1), value: value.clone() })
         };
         let exchange = |a, b| copy(a, b).into_iter().chain(copy(b, a));
-        let is_alike = |it: &&Slot| **it != slot && self.model.slots[**it].is_text == info.is_text;
+        let is_alike = |it: &&Var| **it != var && self.model.vars[**it].is_text == info.is_text;
         let mates = Vec::from_iter(siblings.iter().filter(is_alike).copied());
         let value = match choices.below(12) {
             _ if info.role == Role::Counter => None,
             _ if info.role == Role::Choice => {
                 Some(Value::Number(choices.below(info.range.count()).into()))
             }
-            0 if other != row => return exchange((slot, row), (slot, other)).collect(),
-            1 if other != row => return Vec::from_iter(copy((slot, row), (slot, other))),
+            0 if other != row => return exchange((var, row), (var, other)).collect(),
+            1 if other != row => return Vec::from_iter(copy((var, row), (var, other))),
             2 if other != row => {
                 return siblings.iter().filter_map(|&it| copy((it, row), (it, other))).collect();
             }
@@ -73,28 +73,28 @@ impl Format {
                 return siblings.iter().flat_map(|&it| exchange((it, row), (it, other))).collect();
             }
             4 if !mates.is_empty() => {
-                return exchange((slot, row), (choices.pick(&mates), row)).collect();
+                return exchange((var, row), (choices.pick(&mates), row)).collect();
             }
             5 if !mates.is_empty() => {
-                return Vec::from_iter(copy((slot, row), (choices.pick(&mates), row)));
+                return Vec::from_iter(copy((var, row), (choices.pick(&mates), row)));
             }
-            _ if info.is_text => self.changed_word(slot, values[row].letters(), choices),
-            _ => values[row].number().map(|old| {
-                Value::Number(self.changed_number(table, slot, old, choices, constants))
-            }),
+            _ if info.is_text => self.changed_word(var, values[row].letters(), choices),
+            _ => values[row]
+                .number()
+                .map(|old| Value::Number(self.changed_number(table, var, old, choices, constants))),
         };
-        Vec::from_iter(value.map(|value| Wish { slot, row: Some(row), value }))
+        Vec::from_iter(value.map(|value| Wish { var, row: Some(row), value }))
     }
 
     fn changed_number(
         &self,
         table: &Table,
-        slot: Slot,
+        var: Var,
         old: &Number,
         choices: &mut Choices<'_>,
         constants: &[i64],
     ) -> Number {
-        let (info, step) = (&self.model.slots[slot], Int(choices.pick(&[-1, 1])));
+        let (info, step) = (&self.model.vars[var], Int(choices.pick(&[-1, 1])));
         let others = &table.values[choices.below(table.values.len())];
         let other = others.get(choices.below(others.len().max(1))).and_then(Value::number);
         let new = match (choices.below(10), other) {
@@ -111,8 +111,8 @@ impl Format {
         info.range.nearest(if info.is_size { new.min(old + &GROWTH.into()) } else { new })
     }
 
-    fn changed_word(&self, slot: Slot, old: &[char], choices: &mut Choices<'_>) -> Option<Value> {
-        let classes = self.model.slots[slot].patterns.first()?.pattern.classes();
+    fn changed_word(&self, var: Var, old: &[char], choices: &mut Choices<'_>) -> Option<Value> {
+        let classes = self.model.vars[var].patterns.first()?.pattern.classes();
         let (mut word, last) = (old.to_vec(), old.len().checked_sub(1)?);
         let [any, other] = [(); 2].map(|()| choices.below(old.len()));
         let at = choices.pick(&[0, last, any, any]);

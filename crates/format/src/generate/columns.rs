@@ -2,38 +2,37 @@
 
 use super::random::Random;
 use super::{Chooser, Draft, Maker};
-use crate::model::{Model, Scope, SlotInfo};
+use crate::model::{Block, Model, VarInfo};
 use crate::number::Number;
 use crate::value::Value;
 
 /// A shorter group is made word by word, since then its values may echo each other.
 const LEAST_ROWS: usize = 1000;
 
-/// Whether no word of a scope depends on another, other than through one plan for them all.
-fn is_plain(model: &Model, scope: Scope) -> bool {
-    let info = &model.scopes[scope];
-    let is_free = |it: &SlotInfo| {
-        !it.is_text && !it.is_size && it.varying.is_empty() && it.made_places() == 0
-    };
-    let mut properties = model.properties.iter().filter(|it| it.scope == scope);
+/// Whether no word of a block depends on another, other than through one plan for them all.
+fn is_plain(model: &Model, block: Block) -> bool {
+    let info = &model.blocks[block];
+    let is_free =
+        |it: &VarInfo| !it.is_text && !it.is_size && it.varying.is_empty() && it.made_places() == 0;
+    let mut properties = model.properties.iter().filter(|it| it.block == block);
     let first = properties.clone().next();
     info.counter.is_none()
-        && model.takings.iter().all(|it| model.slots[it.taker].scope != scope)
-        && info.slots.iter().all(|&slot| is_free(&model.slots[slot]))
+        && model.takings.iter().all(|it| model.vars[it.taker].block != block)
+        && info.vars.iter().all(|&var| is_free(&model.vars[var]))
         && properties.all(|it| {
-            !it.slots.is_empty()
+            !it.vars.is_empty()
                 && it.within == info.parent
-                && first.is_some_and(|first| first.slots == it.slots)
+                && first.is_some_and(|first| first.vars == it.vars)
         })
 }
 
 impl<C: Chooser> Maker<'_, '_, C> {
     /// Makes all rows of the group that has just begun, if it is of this kind. `end` follows each row.
-    pub(super) fn columns(&mut self, scope: Scope, count: usize, end: char) -> bool {
+    pub(super) fn columns(&mut self, block: Block, count: usize, end: char) -> bool {
         let model = self.draft.state.model;
-        let is_wanted = count >= LEAST_ROWS && is_plain(model, scope);
+        let is_wanted = count >= LEAST_ROWS && is_plain(model, block);
         let Some(columns) =
-            is_wanted.then(|| self.chooser.columns(&self.draft, scope, count)).flatten()
+            is_wanted.then(|| self.chooser.columns(&self.draft, block, count)).flatten()
         else {
             return false;
         };
@@ -47,9 +46,9 @@ impl<C: Chooser> Maker<'_, '_, C> {
                 break;
             }
         }
-        for (&slot, column) in model.scopes[scope].slots.iter().zip(columns) {
+        for (&var, column) in model.blocks[block].vars.iter().zip(columns) {
             let (values, column) =
-                (&mut self.draft.state.table.values[slot], column.into_iter().map(Value::Number));
+                (&mut self.draft.state.table.values[var], column.into_iter().map(Value::Number));
             // Collecting uses the column's own memory.
             if values.is_empty() { *values = column.collect() } else { values.extend(column) }
         }
@@ -61,14 +60,14 @@ impl Random<'_, '_> {
     pub(super) fn whole_columns(
         &mut self,
         draft: &Draft<'_>,
-        scope: Scope,
+        block: Block,
         count: usize,
     ) -> Option<Vec<Vec<Number>>> {
-        let (state, slots) = (&draft.state, &draft.state.model.scopes[scope].slots);
-        let is_ready = |&slot: &usize| {
-            let (range, first) = (&state.ranges[slot], state.table.values[slot].len());
-            let has_property = state.model.properties.iter().any(|it| it.slots.contains(&slot));
-            match self.plan(slot) {
+        let (state, vars) = (&draft.state, &draft.state.model.blocks[block].vars);
+        let is_ready = |&var: &usize| {
+            let (range, first) = (&state.ranges[var], state.table.values[var].len());
+            let has_property = state.model.properties.iter().any(|it| it.vars.contains(&var));
+            match self.plan(var) {
                 Some(plan) => {
                     (plan.meets_property || !has_property)
                         && plan.fills(first..first + count, range)
@@ -76,20 +75,20 @@ impl Random<'_, '_> {
                 None => !has_property && !range.in_units(0).is_empty(),
             }
         };
-        if self.rows[scope].repeats > 0 || !slots.iter().all(is_ready) {
+        if self.rows[block].repeats > 0 || !vars.iter().all(is_ready) {
             return None;
         }
-        let column = |&slot: &usize| {
-            let column = self.take_plan(slot, count).unwrap_or_else(|| {
+        let column = |&var: &usize| {
+            let column = self.take_plan(var, count).unwrap_or_else(|| {
                 self.with_draw(
-                    slot,
-                    &self.units(state.model, slot, &state.ranges[slot]),
+                    var,
+                    &self.units(state.model, var, &state.ranges[var]),
                     |choices, one| (0..count).map(|_| one(choices)).collect(),
                 )
             });
-            self.remember(&column[count - 1], slot);
+            self.remember(&column[count - 1], var);
             column
         };
-        Some(slots.iter().map(column).collect())
+        Some(vars.iter().map(column).collect())
     }
 }

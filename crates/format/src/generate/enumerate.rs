@@ -3,7 +3,7 @@
 use super::{Chooser, Draft, Effort, make};
 use crate::edits::graph::Sets;
 use crate::interval::Interval;
-use crate::model::{Model, Property, Scope, Slot, members};
+use crate::model::{Block, Model, Property, Var, members};
 use crate::number::Number::Int;
 use crate::state::State;
 use crate::syntax::Joint;
@@ -69,15 +69,15 @@ impl Enumeration {
     }
 
     /// The most bytes that the focus can have, with the least for the words that are sure to follow.
-    fn room(&self, draft: &mut Draft<'_>, focus: Slot) -> usize {
+    fn room(&self, draft: &mut Draft<'_>, focus: Var) -> usize {
         let (state, mut owed) = (&mut draft.state, 1usize);
-        for scope in members(state.open) {
-            let (position, count) = state.position(scope);
-            let row = state.rows[scope];
-            let rest = least_bytes(state, scope, Some((row, focus)));
+        for block in members(state.open) {
+            let (position, count) = state.position(block);
+            let row = state.rows[block];
+            let rest = least_bytes(state, block, Some((row, focus)));
             let blind = state.blind;
-            state.blind |= state.model.scopes[scope].inner;
-            let later = (count - position - 1).saturating_mul(least_bytes(state, scope, None));
+            state.blind |= state.model.blocks[block].inner;
+            let later = (count - position - 1).saturating_mul(least_bytes(state, block, None));
             (state.blind, owed) = (blind, owed.saturating_add(rest).saturating_add(later));
         }
         self.bytes.saturating_sub(draft.text.len().saturating_add(owed))
@@ -85,44 +85,44 @@ impl Enumeration {
 }
 
 /// The fewest bytes of a row, or of what is left of one that is `begun` and has this focus.
-fn least_bytes(state: &mut State<'_>, scope: Scope, begun: Option<(usize, Slot)>) -> usize {
+fn least_bytes(state: &mut State<'_>, block: Block, begun: Option<(usize, Var)>) -> usize {
     let (model, mut bytes) = (state.model, 0usize);
-    for &slot in model.scopes[scope].slots.iter().filter(|&&it| !model.slots[it].is_optional) {
-        let info = &model.slots[slot];
-        if begun.is_none_or(|(row, focus)| slot != focus && state.table.values[slot].len() <= row) {
+    for &var in model.blocks[block].vars.iter().filter(|&&it| !model.vars[it].is_optional) {
+        let info = &model.vars[var];
+        if begun.is_none_or(|(row, focus)| var != focus && state.table.values[var].len() <= row) {
             let letters = if info.is_text { info.range.low.count() } else { 1 };
             bytes = bytes.saturating_add(letters).saturating_add(usize::from(letters > 0));
         }
     }
-    let inner = members(model.scopes[scope].inner).skip(1);
-    for inner in inner.filter(|&it| model.scopes[it].parent == scope) {
-        let is_focus = |focus| model.scopes[inner].length == Some(focus);
+    let inner = members(model.blocks[block].inner).skip(1);
+    for inner in inner.filter(|&it| model.blocks[it].parent == block) {
+        let is_focus = |focus| model.blocks[inner].length == Some(focus);
         if begun
             .is_none_or(|(row, focus)| state.table.groups[inner].len() <= row && !is_focus(focus))
         {
-            let count = state.interval(&model.scopes[inner].count).low.count();
+            let count = state.interval(&model.blocks[inner].count).low.count();
             bytes = bytes.saturating_add(count.saturating_mul(least_bytes(state, inner, None)));
         }
     }
     bytes
 }
 
-/// Whether the edges of a scope's rows so far can still be part of a forest, where they must be.
-fn has_no_cycle(state: &mut State<'_>, scope: Scope) -> bool {
-    let (model, last) = (state.model, state.rows[scope]);
-    let rows = last - state.position(scope).0..=last;
+/// Whether the edges of a block's rows so far can still be part of a forest, where they must be.
+fn has_no_cycle(state: &mut State<'_>, block: Block) -> bool {
+    let (model, last) = (state.model, state.rows[block]);
+    let rows = last - state.position(block).0..=last;
     let is_forest = |it: &&Property| {
         matches!(it.joint, Joint::Tree | Joint::Forest)
-            && it.slots.iter().all(|slot| model.scopes[scope].slots.contains(slot))
+            && it.vars.iter().all(|var| model.blocks[block].vars.contains(var))
     };
     model.properties.iter().filter(is_forest).all(|property| {
-        let (&[from, to], true) = (&property.slots[..], state.meets(property.condition.as_ref()))
+        let (&[from, to], true) = (&property.vars[..], state.meets(property.condition.as_ref()))
         else {
             return true;
         };
         let values = &state.table.values;
         let ends =
-            Vec::from_iter(rows.clone().flat_map(|row| [from, to].map(|slot| &values[slot][row])));
+            Vec::from_iter(rows.clone().flat_map(|row| [from, to].map(|var| &values[var][row])));
         let vertex = |end| ends.iter().position(|it| *it == end).unwrap_or(0);
         let mut sets = Sets::new(ends.len());
         let mut edges = ends.chunks(2).filter(|edge| !edge.contains(&&Value::Absent));
@@ -131,16 +131,16 @@ fn has_no_cycle(state: &mut State<'_>, scope: Scope) -> bool {
 }
 
 impl Chooser for Enumeration {
-    fn accepts_row(&mut self, draft: &mut Draft<'_>, scope: Scope) -> bool {
-        has_no_cycle(&mut draft.state, scope)
+    fn accepts_row(&mut self, draft: &mut Draft<'_>, block: Block) -> bool {
+        has_no_cycle(&mut draft.state, block)
     }
 
-    fn line(&mut self, _: &mut Draft<'_>, _: Slot, lines: usize) -> usize {
+    fn line(&mut self, _: &mut Draft<'_>, _: Var, lines: usize) -> usize {
         self.pick(lines)
     }
 
-    fn value(&mut self, draft: &mut Draft<'_>, slot: Slot, range: Interval) -> Option<Value> {
-        let (info, room) = (&draft.state.model.slots[slot], self.room(draft, slot) as i64);
+    fn value(&mut self, draft: &mut Draft<'_>, var: Var, range: Interval) -> Option<Value> {
+        let (info, room) = (&draft.state.model.vars[var], self.room(draft, var) as i64);
         let places = info.made_places();
         let fitting = match info.is_length() {
             true => Interval::new(0, room + i64::from(!info.is_text)),
@@ -155,7 +155,7 @@ impl Chooser for Enumeration {
         if cut.is_empty() {
             return None;
         } else if info.is_text {
-            let (rule, counts) = draft.patterns(slot).into_iter().next()?;
+            let (rule, counts) = draft.patterns(var).into_iter().next()?;
             let classes =
                 rule.pattern.expand(&counts, (cut.low.count(), cut.high.count()), &mut |count| {
                     self.pick(count)
@@ -163,11 +163,11 @@ impl Chooser for Enumeration {
             let word = Value::word(
                 classes.iter().map(|it| it.letters[self.pick(it.letters.len())]).collect(),
             );
-            return draft.accepts_word(slot, &word, &cut).then_some(word);
+            return draft.accepts_word(var, &word, &cut).then_some(word);
         }
         let units = cut.in_units(places);
         let number =
             (&units.low + &self.pick(units.count().max(1)).into()).shifted(-(places as i64));
-        Some(Value::Number(number)).filter(|it| draft.objection(slot, it).is_none())
+        Some(Value::Number(number)).filter(|it| draft.objection(var, it).is_none())
     }
 }

@@ -27,7 +27,7 @@ pub use recipe::{Lead, Recipe, Recipes, Scale};
 pub use sizes::least_bytes;
 
 use crate::interval::Interval;
-use crate::model::{Field, Item, Line, Model, ROOT, Scope, Slot, bit, members};
+use crate::model::{Block, Field, Item, Line, Model, ROOT, Var, bit, members};
 use crate::narrow::Goal;
 use crate::number::Number::{self, Int};
 use crate::read::may_fit;
@@ -57,27 +57,27 @@ pub trait Chooser {
     /// How often a row is made before its group is given up.
     const TRIES: usize = 1;
 
-    fn begin_group(&mut self, _draft: &mut Draft<'_>, _scope: Scope) {}
+    fn begin_group(&mut self, _draft: &mut Draft<'_>, _block: Block) {}
 
     /// `tries` is how often this row has failed.
-    fn begin_row(&mut self, _draft: &mut Draft<'_>, _scope: Scope, _tries: usize) {}
+    fn begin_row(&mut self, _draft: &mut Draft<'_>, _block: Block, _tries: usize) {}
 
     /// Whether a row that meets its constraints is worth going on from.
-    fn accepts_row(&mut self, _draft: &mut Draft<'_>, _scope: Scope) -> bool {
+    fn accepts_row(&mut self, _draft: &mut Draft<'_>, _block: Block) -> bool {
         true
     }
 
     /// One of so many lines of a `one of`.
-    fn line(&mut self, draft: &mut Draft<'_>, choice: Slot, lines: usize) -> usize;
+    fn line(&mut self, draft: &mut Draft<'_>, choice: Var, lines: usize) -> usize;
 
     /// A value that the draft accepts. `range` holds all such numbers or, for a word, all such lengths.
-    fn value(&mut self, draft: &mut Draft<'_>, slot: Slot, range: Interval) -> Option<Value>;
+    fn value(&mut self, draft: &mut Draft<'_>, var: Var, range: Interval) -> Option<Value>;
 
-    /// All values of a group at once, for each of its slots, if the chooser has them at hand.
+    /// All values of a group at once, for each of its variables, if the chooser has them at hand.
     fn columns(
         &mut self,
         _draft: &Draft<'_>,
-        _scope: Scope,
+        _block: Block,
         _rows: usize,
     ) -> Option<Vec<Vec<Number>>> {
         None
@@ -87,26 +87,26 @@ pub trait Chooser {
 impl<'a> Draft<'a> {
     /// The first constraint that cannot hold if the focus has this value.
     #[inline]
-    pub fn objection(&mut self, slot: Slot, value: &Value) -> Option<usize> {
+    pub fn objection(&mut self, var: Var, value: &Value) -> Option<usize> {
         let (model, state) = (self.state.model, &mut self.state);
-        if model.slots[slot].varying.is_empty() {
+        if model.vars[var].varying.is_empty() {
             return None;
         }
-        state.table.values[slot].push(value.clone());
-        let broken = model.slots[slot]
+        state.table.values[var].push(value.clone());
+        let broken = model.vars[var]
             .varying
             .iter()
             .copied()
             .find(|&it| !state.can_hold(&model.constraints[it], None));
-        state.table.values[slot].pop();
+        state.table.values[var].pop();
         self.obstacle = broken.map(|it| model.constraints[it].rule).or(self.obstacle);
         broken
     }
 
     /// The rules for the focus's word that apply, each with the values of its counts.
-    pub fn patterns(&mut self, slot: Slot) -> Vec<(&'a crate::model::PatternRule, Vec<usize>)> {
+    pub fn patterns(&mut self, var: Var) -> Vec<(&'a crate::model::PatternRule, Vec<usize>)> {
         let (state, mut rules) = (&mut self.state, Vec::new());
-        for rule in &state.model.slots[slot].patterns {
+        for rule in &state.model.vars[var].patterns {
             if state.meets(rule.condition.as_ref()) {
                 rules.push((
                     rule,
@@ -117,15 +117,15 @@ impl<'a> Draft<'a> {
         rules
     }
 
-    pub fn accepts_word(&mut self, slot: Slot, word: &Value, lengths: &Interval) -> bool {
+    pub fn accepts_word(&mut self, var: Var, word: &Value, lengths: &Interval) -> bool {
         let broken = self
-            .patterns(slot)
+            .patterns(var)
             .into_iter()
             .find(|(rule, counts)| !rule.pattern.matches(word.letters(), counts));
         self.obstacle = broken.as_ref().map(|it| it.0.rule).or(self.obstacle);
         broken.is_none()
             && lengths.contains(&word.magnitude())
-            && self.objection(slot, word).is_none()
+            && self.objection(var, word).is_none()
     }
 }
 
@@ -188,12 +188,12 @@ impl<C: Chooser> Maker<'_, '_, C> {
                 (!lines[..chosen].iter().filter(has_no_list).any(|it| may_fit(model, it, text)))
                     .then_some(())
             }
-            Item::Repeat(scope, body) => {
-                let until = self.draft.state.model.scopes[*scope].until.as_deref();
+            Item::Repeat(block, body) => {
+                let until = self.draft.state.model.blocks[*block].until.as_deref();
                 let is_single = |it: &Field| matches!(it, Field::Single(_));
                 let is_flat =
                     matches!(&body[..], [Item::Line(line)] if line.fields.iter().all(is_single));
-                self.group(*scope, (is_flat && until.is_none()).then_some('\n'), |maker| {
+                self.group(*block, (is_flat && until.is_none()).then_some('\n'), |maker| {
                     let start = maker.draft.text.len();
                     maker.items(body)?;
                     (until.is_none()
@@ -208,13 +208,13 @@ impl<C: Chooser> Maker<'_, '_, C> {
 
     fn line(&mut self, line: &Line) -> Option<()> {
         let (model, start) = (self.draft.state.model, self.draft.text.len());
-        self.draft.state.coming = line.slots;
+        self.draft.state.coming = line.vars;
         for field in &line.fields {
             match field {
                 Field::Literal(word) => self.draft.text.extend([word, " "]),
-                Field::Single(slot) => self.word(*slot)?,
-                Field::List(scope) => self.group(*scope, Some(' '), |maker| {
-                    model.scopes[*scope].slots.iter().try_for_each(|&slot| maker.word(slot))
+                Field::Single(var) => self.word(*var)?,
+                Field::List(block) => self.group(*block, Some(' '), |maker| {
+                    model.blocks[*block].vars.iter().try_for_each(|&var| maker.word(var))
                 })?,
             }
         }
@@ -228,23 +228,23 @@ impl<C: Chooser> Maker<'_, '_, C> {
     }
 
     /// Works out the ranges that hold for a whole group.
-    fn begin_group(&mut self, scope: Scope) {
-        for slot in members(self.draft.state.model.scopes[scope].own) {
-            let (range, obstacle) = self.draft.state.steady_range(slot);
-            (self.draft.state.ranges[slot], self.draft.obstacle) =
+    fn begin_group(&mut self, block: Block) {
+        for var in members(self.draft.state.model.blocks[block].own) {
+            let (range, obstacle) = self.draft.state.steady_range(var);
+            (self.draft.state.ranges[var], self.draft.obstacle) =
                 (range, obstacle.or(self.draft.obstacle));
         }
-        self.chooser.begin_group(&mut self.draft, scope);
+        self.chooser.begin_group(&mut self.draft, block);
     }
 
-    /// `row_end` is set if a row is nothing but its slots' words, with that after them.
+    /// `row_end` is set if a row is nothing but its variables' words, with that after them.
     fn group(
         &mut self,
-        scope: Scope,
+        block: Block,
         row_end: Option<char>,
         mut make_row: impl FnMut(&mut Self) -> Option<()>,
     ) -> Option<()> {
-        let (model, info) = (self.draft.state.model, &self.draft.state.model.scopes[scope]);
+        let (model, info) = (self.draft.state.model, &self.draft.state.model.blocks[block]);
         if let Some(length) = info.length {
             let value = self.choose(length)?;
             self.draft.state.table.values[length].push(value);
@@ -253,12 +253,12 @@ impl<C: Chooser> Maker<'_, '_, C> {
         if count > self.most_bytes {
             return None;
         }
-        let rows = self.draft.state.open_group(scope, count);
+        let rows = self.draft.state.open_group(block, count);
         let unique = model
             .properties
             .iter()
             .enumerate()
-            .filter(|it| it.1.scope == scope && it.1.forbids_repeats());
+            .filter(|it| it.1.block == block && it.1.forbids_repeats());
         let unique: Vec<_> =
             unique.filter(|it| self.draft.state.meets(it.1.condition.as_ref())).collect();
         for (number, property) in &unique {
@@ -266,7 +266,7 @@ impl<C: Chooser> Maker<'_, '_, C> {
                 .draft
                 .state
                 .table
-                .rows_within(model, scope, property.within, self.draft.state.rows[property.within])
+                .rows_within(model, block, property.within, self.draft.state.rows[property.within])
                 .start
                 == rows.start
             {
@@ -274,24 +274,24 @@ impl<C: Chooser> Maker<'_, '_, C> {
             }
         }
         for (stock, taking) in self.stocks.iter_mut().zip(&model.takings) {
-            if model.slots[taking.holder].scope == scope {
+            if model.vars[taking.holder].block == block {
                 *stock = Stock::default();
             }
         }
-        self.begin_group(scope);
-        let slots = members(info.inner).fold(0, |all, inner| all | model.scopes[inner].own);
-        let is_made = row_end.is_some_and(|end| self.columns(scope, count, end));
+        self.begin_group(block);
+        let vars = members(info.inner).fold(0, |all, inner| all | model.blocks[inner].own);
+        let is_made = row_end.is_some_and(|end| self.columns(block, count, end));
         if self.draft.text.len() > self.most_bytes {
             return None;
         }
         for row in if is_made { 0..0 } else { rows } {
             let (start, coming) = (self.draft.text.len(), self.draft.state.coming);
             for tries in 0.. {
-                self.draft.state.begin_row(scope, row);
-                self.chooser.begin_row(&mut self.draft, scope, tries);
+                self.draft.state.begin_row(block, row);
+                self.chooser.begin_row(&mut self.draft, block, tries);
                 if make_row(self).is_some()
                     && unique.iter().all(|it| self.is_new(it.0))
-                    && self.chooser.accepts_row(&mut self.draft, scope)
+                    && self.chooser.accepts_row(&mut self.draft, block)
                 {
                     break;
                 } else if tries + 1 == C::TRIES
@@ -302,7 +302,7 @@ impl<C: Chooser> Maker<'_, '_, C> {
                 }
                 self.fuel = self.fuel.checked_sub(1 + (self.draft.text.len() - start) / 64)?;
                 self.draft.text.truncate(start);
-                self.draft.state.take_back(scope, slots, info.inner & !bit(scope));
+                self.draft.state.take_back(block, vars, info.inner & !bit(block));
                 self.draft.state.coming = coming;
             }
             self.fuel += 3;
@@ -310,9 +310,9 @@ impl<C: Chooser> Maker<'_, '_, C> {
                 return None;
             }
         }
-        self.draft.state.close_group(scope);
+        self.draft.state.close_group(block);
         members(info.own)
-            .for_each(|slot| self.draft.state.ranges[slot] = model.slots[slot].range.clone());
+            .for_each(|var| self.draft.state.ranges[var] = model.vars[var].range.clone());
         Some(())
     }
 
@@ -320,10 +320,10 @@ impl<C: Chooser> Maker<'_, '_, C> {
     fn is_new(&mut self, number: usize) -> bool {
         let (state, property) = (&self.draft.state, &self.draft.state.model.properties[number]);
         let values = property
-            .slots
+            .vars
             .iter()
-            .map(|&slot| state.table.values[slot].get(state.rows[state.model.slots[slot].scope]));
-        if property.slots.is_empty()
+            .map(|&var| state.table.values[var].get(state.rows[state.model.vars[var].block]));
+        if property.vars.is_empty()
             || values.clone().any(|it| it.is_none_or(|it| *it == Value::Absent))
         {
             return true;
@@ -339,11 +339,11 @@ impl<C: Chooser> Maker<'_, '_, C> {
     }
 
     #[inline]
-    fn choose(&mut self, slot: Slot) -> Option<Value> {
+    fn choose(&mut self, var: Var) -> Option<Value> {
         let (model, state) = (self.draft.state.model, &mut self.draft.state);
-        let (info, mut range) = (&model.slots[slot], state.ranges[slot].clone());
+        let (info, mut range) = (&model.vars[var], state.ranges[var].clone());
         self.words = self.words.checked_sub(1)?;
-        state.focus = Some(slot);
+        state.focus = Some(var);
         for constraint in info.varying.iter().map(|&it| &model.constraints[it]) {
             range = state.narrow_by(constraint, Goal::of(info), range);
             if range.is_empty() {
@@ -352,17 +352,17 @@ impl<C: Chooser> Maker<'_, '_, C> {
             }
         }
         if let Some(property) = info.order.map(|it| &model.properties[it]) {
-            range = order::ordered(state, property, slot, range);
+            range = order::ordered(state, property, var, range);
             self.draft.obstacle = range.is_empty().then_some(property.rule).or(self.draft.obstacle);
         }
         if info.is_length() && !info.may_be_empty && range.high >= Int(1) {
             range.low = range.low.max(Int(1));
         }
         let mut value =
-            if range.is_empty() { None } else { self.chooser.value(&mut self.draft, slot, range) };
+            if range.is_empty() { None } else { self.chooser.value(&mut self.draft, var, range) };
         self.draft.state.focus = None;
         for (stock, taking) in
-            self.stocks.iter_mut().zip(&model.takings).filter(|it| it.1.taker == slot)
+            self.stocks.iter_mut().zip(&model.takings).filter(|it| it.1.taker == var)
         {
             stock.update(&self.draft.state, taking);
             value = stock.nearest(&value?).cloned();
@@ -372,18 +372,16 @@ impl<C: Chooser> Maker<'_, '_, C> {
     }
 
     #[inline]
-    fn word(&mut self, slot: Slot) -> Option<()> {
-        let (value, text) = (self.choose(slot)?, &mut self.draft.text);
+    fn word(&mut self, var: Var) -> Option<()> {
+        let (value, text) = (self.choose(var)?, &mut self.draft.text);
         match &value {
-            Value::Number(number) => {
-                number.write(self.draft.state.model.slots[slot].places.0, text)
-            }
+            Value::Number(number) => number.write(self.draft.state.model.vars[var].places.0, text),
             word => text.extend(word.letters()),
         }
         if value.number().is_some() || !value.letters().is_empty() {
             text.push(' ');
         }
-        self.draft.state.table.values[slot].push(value);
+        self.draft.state.table.values[var].push(value);
         (text.len() <= self.most_bytes).then_some(())
     }
 }

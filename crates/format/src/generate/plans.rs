@@ -6,7 +6,7 @@ use super::numbers::{Draw, Known};
 use super::random::{Random, Style};
 use super::{Draft, lists, points};
 use crate::interval::Interval;
-use crate::model::{ROOT, Role, Scope, Slot, members};
+use crate::model::{Block, ROOT, Role, Var, members};
 use crate::number::Number;
 use crate::syntax::Comparison;
 use std::ops::Range;
@@ -17,18 +17,18 @@ const BOUND_TRIES: usize = 12;
 /// A list has only so many special numbers, and then repeats them, since a prime takes long to find.
 const COSTLY_DRAWS: usize = 2000;
 
-/// Values for a slot, from one row on. There may be some to spare.
+/// Values for a variable, from one row on. There may be some to spare.
 pub struct Plan {
     first_row: usize,
     values: Vec<Number>,
-    /// It lasts while this scope is at the row that was begun with this number.
-    owner: (Scope, u64),
+    /// It lasts while this block is at the row that was begun with this number.
+    owner: (Block, u64),
     /// A property needs these values.
     pub meets_property: bool,
     /// It needs them in any order, so a row that cannot have its own takes another's.
     pub is_a_set: bool,
     /// The other end, if these are the first ends of edges.
-    pub other_end: Option<Slot>,
+    pub other_end: Option<Var>,
 }
 
 impl Plan {
@@ -78,35 +78,29 @@ pub fn edges(
 }
 
 impl Random<'_, '_> {
-    pub(super) fn plan(&self, slot: Slot) -> Option<&Plan> {
-        self.styles[slot].plan.as_ref().filter(|it| self.rows[it.owner.0].begun == it.owner.1)
+    pub(super) fn plan(&self, var: Var) -> Option<&Plan> {
+        self.styles[var].plan.as_ref().filter(|it| self.rows[it.owner.0].begun == it.owner.1)
     }
 
-    fn has_plan(&self, slot: Slot) -> bool {
-        self.plan(slot).is_some()
+    fn has_plan(&self, var: Var) -> bool {
+        self.plan(var).is_some()
     }
 
-    pub(super) fn take_plan(&mut self, slot: Slot, count: usize) -> Option<Vec<Number>> {
-        self.plan(slot)?;
-        let mut values = self.styles[slot].plan.take()?.values;
+    pub(super) fn take_plan(&mut self, var: Var, count: usize) -> Option<Vec<Number>> {
+        self.plan(var)?;
+        let mut values = self.styles[var].plan.take()?.values;
         values.truncate(count);
         Some(values)
     }
 
-    /// `columns` are in units of each slot's last decimal place.
-    pub fn set_plans(
-        &mut self,
-        draft: &Draft<'_>,
-        slots: &[Slot],
-        columns: Columns,
-        within: Scope,
-    ) {
-        for (&slot, mut values) in slots.iter().zip(columns) {
-            let places = self.styles[slot].places as i64;
+    /// `columns` are in units of each variable's last decimal place.
+    pub fn set_plans(&mut self, draft: &Draft<'_>, vars: &[Var], columns: Columns, within: Block) {
+        for (&var, mut values) in vars.iter().zip(columns) {
+            let places = self.styles[var].places as i64;
             values.iter_mut().filter(|_| places > 0).for_each(|it| *it = it.shifted(-places));
             let (first_row, owner) =
-                (draft.state.table.values[slot].len(), (within, self.rows[within].begun));
-            self.styles[slot].plan = Some(Plan {
+                (draft.state.table.values[var].len(), (within, self.rows[within].begun));
+            self.styles[var].plan = Some(Plan {
                 first_row,
                 values,
                 owner,
@@ -117,26 +111,25 @@ impl Random<'_, '_> {
         }
     }
 
-    pub(super) fn plan_group(&mut self, draft: &mut Draft<'_>, scope: Scope) {
-        let (model, count) = (draft.state.model, draft.state.position(scope).1);
-        let info = &model.scopes[scope];
-        for slot in members(info.own).filter(|_| count > 0) {
-            if !self.has_plan(slot) || scope == ROOT {
-                self.choose_style(draft, slot);
+    pub(super) fn plan_group(&mut self, draft: &mut Draft<'_>, block: Block) {
+        let (model, count) = (draft.state.model, draft.state.position(block).1);
+        let info = &model.blocks[block];
+        for var in members(info.own).filter(|_| count > 0) {
+            if !self.has_plan(var) || block == ROOT {
+                self.choose_style(draft, var);
             }
         }
-        self.rows[scope].repeats = 0;
-        if scope == ROOT || count == 0 {
+        self.rows[block].repeats = 0;
+        if block == ROOT || count == 0 {
             return;
         } else if self.follower.is_some() {
-            self.follow_group(draft, scope, count);
+            self.follow_group(draft, block, count);
         }
         for property in
-            model.properties.iter().filter(|it| it.scope == scope && !it.slots.is_empty())
+            model.properties.iter().filter(|it| it.block == block && !it.vars.is_empty())
         {
-            let is_open = |&slot: &Slot| !self.has_plan(slot) && !model.slots[slot].is_text;
-            if property.slots.iter().any(is_open) && draft.state.meets(property.condition.as_ref())
-            {
+            let is_open = |&var: &Var| !self.has_plan(var) && !model.vars[var].is_text;
+            if property.vars.iter().any(is_open) && draft.state.meets(property.condition.as_ref()) {
                 self.plan_property(draft, property, count);
             }
         }
@@ -144,50 +137,49 @@ impl Random<'_, '_> {
             return;
         }
         if self.choices.chance(if self.aim.size > Size::Medium { 3 } else { 1 }, 8)
-            && self.plan_spans(draft, scope)
+            && self.plan_spans(draft, block)
         {
             return;
         }
-        let is_free = |random: &Self, slot: Slot| {
-            let own = &model.slots[slot];
-            !random.has_plan(slot)
+        let is_free = |random: &Self, var: Var| {
+            let own = &model.vars[var];
+            !random.has_plan(var)
                 && !own.is_text
                 && !own.is_size
-                && !random.units(draft.state.model, slot, &draft.state.ranges[slot]).is_empty()
+                && !random.units(draft.state.model, var, &draft.state.ranges[var]).is_empty()
         };
-        if info.slots.len() > 1 && !model.properties.iter().any(|it| it.scope == scope) {
-            self.rows[scope].repeats = self.choices.pick(&[0, 0, 0, 0, 0, 2, 4, 8]);
+        if info.vars.len() > 1 && !model.properties.iter().any(|it| it.block == block) {
+            self.rows[block].repeats = self.choices.pick(&[0, 0, 0, 0, 0, 2, 4, 8]);
         }
-        for (at, &slot) in info.slots.iter().enumerate() {
+        for (at, &var) in info.vars.iter().enumerate() {
             let next = info
-                .slots
+                .vars
                 .get(at + 1)
                 .copied()
-                .filter(|&it| is_free(self, it) && is_free(self, slot));
-            let own = &model.slots[slot];
+                .filter(|&it| is_free(self, it) && is_free(self, var));
+            let own = &model.vars[var];
             let is_vertex = !own.steady.is_empty() && own.varying.is_empty();
             if let Some(next) = next.filter(|_| self.choices.chance(1 + usize::from(is_vertex), 3))
             {
-                self.plan_pair(draft, [slot, next], count);
+                self.plan_pair(draft, [var, next], count);
             }
-            if is_free(self, slot)
-                && (self.styles[slot].grid.is_some() || self.choices.chance(1, 2))
+            if is_free(self, var) && (self.styles[var].grid.is_some() || self.choices.chance(1, 2))
             {
-                self.plan_list(draft, slot, count);
+                self.plan_list(draft, var, count);
             }
         }
     }
 
     /// Makes every range `l <= r` of a row nearly whole. Returns whether the rows have one.
-    fn plan_spans(&mut self, draft: &Draft<'_>, scope: Scope) -> bool {
+    fn plan_spans(&mut self, draft: &Draft<'_>, block: Block) -> bool {
         let (model, spread) = (draft.state.model, self.choices.pick(&[0, 1, 1, 9]));
         let mut has_span = false;
-        for &end in &model.scopes[scope].slots {
-            let constraints = model.slots[end].varying.iter().map(|&it| &model.constraints[it]);
+        for &end in &model.blocks[block].vars {
+            let constraints = model.vars[end].varying.iter().map(|&it| &model.constraints[it]);
             for (comparison, bound) in constraints.filter_map(|it| it.as_bound_on(end)) {
                 if let (Comparison::AtLeast | Comparison::Greater, Some(start)) =
-                    (comparison, bound.slot())
-                    && model.scopes[scope].slots.contains(&start)
+                    (comparison, bound.var())
+                    && model.blocks[block].vars.contains(&start)
                 {
                     self.styles[start].draw = Some(Draw::Low(spread));
                     self.styles[end].draw = Some(Draw::High(spread));
@@ -198,58 +190,58 @@ impl Random<'_, '_> {
         has_span
     }
 
-    fn choose_style(&mut self, draft: &Draft<'_>, slot: Slot) {
-        let (info, range) = (&draft.state.model.slots[slot], &draft.state.ranges[slot]);
-        let old = std::mem::take(&mut self.styles[slot]);
+    fn choose_style(&mut self, draft: &Draft<'_>, var: Var) {
+        let (info, range) = (&draft.state.model.vars[var], &draft.state.ranges[var]);
+        let old = std::mem::take(&mut self.styles[var]);
         if self.follower.is_some() {
-            self.styles[slot] = self.followed_style(draft, slot);
+            self.styles[var] = self.followed_style(draft, var);
         } else if info.is_text {
-            self.styles[slot].spelling = Some(self.spelling(draft, slot));
+            self.styles[var].spelling = Some(self.spelling(draft, var));
         } else if info.role == Role::Word && !info.is_size {
             let places = self.choices.pick(&[
                 info.places.0,
                 info.made_places(),
                 (info.places.0 + 1).min(info.made_places()),
             ]);
-            self.styles[slot].places =
+            self.styles[var].places =
                 if range.in_units(places).count() < 2 { info.made_places() } else { places };
             // The rows of a matrix are mostly alike.
-            let scope = draft.state.model.scope_of(slot);
-            let is_later_row = scope.is_list
-                && !draft.state.model.scopes[scope.parent].is_tests
-                && draft.state.position(scope.parent).0 > 0;
+            let block = draft.state.model.block_of(var);
+            let is_later_row = block.is_list
+                && !draft.state.model.blocks[block.parent].is_tests
+                && draft.state.position(block.parent).0 > 0;
             if is_later_row && old.draw.is_some() {
-                self.styles[slot] = Style { plan: None, ..old };
+                self.styles[var] = Style { plan: None, ..old };
                 return;
             }
             let (units, known) = (
-                self.units(draft.state.model, slot, range),
+                self.units(draft.state.model, var, range),
                 Known { constants: self.aim.constants, earlier: &self.earlier },
             );
             // An id is no measure of anything, so a case of great or tiny values has ids of all kinds.
             let is_id = !info.steady.is_empty() || !info.varying.is_empty();
             let follows_mood =
                 self.aim.index < 4 || self.choices.chance(if is_id { 1 } else { 7 }, 8);
-            self.styles[slot].draw = match &self.mood {
+            self.styles[var].draw = match &self.mood {
                 Some(mood) if follows_mood => Some(mood.clone()),
                 _ if units.is_empty() || (is_id && self.choices.chance(1, 2)) => None,
                 _ => Some(Draw::any(self.choices, &units, known)),
             };
-            self.styles[slot].grid =
-                (scope.is_list && scope.parent != ROOT && self.choices.chance(1, 4))
+            self.styles[var].grid =
+                (block.is_list && block.parent != ROOT && self.choices.chance(1, 4))
                     .then(|| Grid::any(self.choices));
         }
     }
 
-    /// Calls `make` with the slot's range and its way to draw a value.
+    /// Calls `make` with the variable's range and its way to draw a value.
     pub(super) fn with_draw<T>(
         &mut self,
-        slot: Slot,
+        var: Var,
         range: &Interval,
         make: impl FnOnce(&mut Choices<'_>, &mut lists::One<'_>) -> T,
     ) -> T {
         let (draw, known) = (
-            self.styles[slot].draw.as_ref().unwrap_or(&Draw::Uniform),
+            self.styles[var].draw.as_ref().unwrap_or(&Draw::Uniform),
             Known { constants: self.aim.constants, earlier: &self.earlier },
         );
         let (is_costly, mut pool) = (matches!(draw, Draw::Special | Draw::Mixed), Vec::new());
@@ -263,11 +255,11 @@ impl Random<'_, '_> {
         })
     }
 
-    fn plan_list(&mut self, draft: &Draft<'_>, slot: Slot, count: usize) {
-        let (state, parent) = (&draft.state, draft.state.model.scope_of(slot).parent);
-        let range = self.units(draft.state.model, slot, &state.ranges[slot]);
-        let earlier = &state.table.values[self.choices.below(slot + 1)];
-        let list = if let Some(grid) = self.styles[slot].grid {
+    fn plan_list(&mut self, draft: &Draft<'_>, var: Var, count: usize) {
+        let (state, parent) = (&draft.state, draft.state.model.block_of(var).parent);
+        let range = self.units(draft.state.model, var, &state.ranges[var]);
+        let earlier = &state.table.values[self.choices.below(var + 1)];
+        let list = if let Some(grid) = self.styles[var].grid {
             let values = [range.nearest(Number::Int(0)), range.high.clone()];
             (0..count)
                 .map(|at| values[grid.cell(state.position(parent), (at, count))].clone())
@@ -282,18 +274,18 @@ impl Random<'_, '_> {
             }
             list
         } else {
-            self.with_draw(slot, &range, |choices, one| lists::shaped(choices, count, &range, one))
+            self.with_draw(var, &range, |choices, one| lists::shaped(choices, count, &range, one))
         };
-        self.set_plans(draft, &[slot], vec![list], parent);
+        self.set_plans(draft, &[var], vec![list], parent);
     }
 
     /// Two numbers side by side may be an edge or a point, though no rule says so.
-    fn plan_pair(&mut self, draft: &Draft<'_>, slots: [Slot; 2], count: usize) {
+    fn plan_pair(&mut self, draft: &Draft<'_>, vars: [Var; 2], count: usize) {
         let (model, ranges) = (
             draft.state.model,
-            slots.map(|it| self.units(draft.state.model, it, &draft.state.ranges[it])),
+            vars.map(|it| self.units(draft.state.model, it, &draft.state.ranges[it])),
         );
-        let are_ids = slots.iter().all(|&it| !model.slots[it].steady.is_empty());
+        let are_ids = vars.iter().all(|&it| !model.vars[it].steady.is_empty());
         let planned = match are_ids {
             true => edges(
                 self.choices,
@@ -303,31 +295,31 @@ impl Random<'_, '_> {
             ),
             false => points::points(self.choices, count, &ranges).map(columns),
         };
-        self.set_plans(draft, &slots, planned.unwrap_or_default(), model.scope_of(slots[0]).parent);
+        self.set_plans(draft, &vars, planned.unwrap_or_default(), model.block_of(vars[0]).parent);
     }
 
     /// After a row has failed: turns its edge around, or exchanges its values with a later row's.
-    pub(super) fn replan_row(&mut self, draft: &Draft<'_>, scope: Scope) {
-        let (row, slots) = (draft.state.rows[scope], &draft.state.model.scopes[scope].slots);
+    pub(super) fn replan_row(&mut self, draft: &Draft<'_>, block: Block) {
+        let (row, vars) = (draft.state.rows[block], &draft.state.model.blocks[block].vars);
         let (is_turn, later) =
-            (self.rows[scope].tries % 2 == 1, self.choices.draw(u32::MAX.into()) as usize);
-        for &slot in slots {
+            (self.rows[block].tries % 2 == 1, self.choices.draw(u32::MAX.into()) as usize);
+        for &var in vars {
             let Some(plan) =
-                self.styles[slot].plan.as_ref().filter(|it| it.is_a_set && it.value(row).is_some())
+                self.styles[var].plan.as_ref().filter(|it| it.is_a_set && it.value(row).is_some())
             else {
                 continue;
             };
             let (at, other_end) = (row - plan.first_row, plan.other_end);
-            let is_edge = slots
+            let is_edge = vars
                 .iter()
                 .any(|&it| self.styles[it].plan.as_ref().is_some_and(|it| it.other_end.is_some()));
             if !is_edge || !is_turn {
-                self.styles[slot].plan.iter_mut().for_each(|Plan { values, .. }| {
+                self.styles[var].plan.iter_mut().for_each(|Plan { values, .. }| {
                     let other = at + later % (values.len() - at);
                     values.swap(at, other);
                 });
             } else if let Some(Ok([Style { plan: Some(a), .. }, Style { plan: Some(b), .. }])) =
-                other_end.map(|it| self.styles.get_disjoint_mut([slot, it]))
+                other_end.map(|it| self.styles.get_disjoint_mut([var, it]))
                 && let Some(other) = b.values.get_mut(at)
             {
                 std::mem::swap(&mut a.values[at], other);

@@ -16,10 +16,10 @@ fn placed(
     ranges: &[Interval; 2],
 ) -> Option<Vec<Point>> {
     let least = [0, 1].map(|axis| shape.iter().map(|it| it[axis]).min().unwrap_or(0));
-    let extent =
+    let maxima =
         [0, 1].map(|axis| Int(shape.iter().map(|it| it[axis] - least[axis]).max().unwrap_or(0)));
     let most = (0..2)
-        .filter_map(|axis| (&ranges[axis].high - &ranges[axis].low).divide(&extent[axis]))
+        .filter_map(|axis| (&ranges[axis].high - &ranges[axis].low).divide(&maxima[axis]))
         .min()
         .unwrap_or(Int(1));
     if most < Int(1) {
@@ -30,7 +30,7 @@ fn placed(
     let corner = [0, 1].map(|axis| {
         let room = Interval {
             low: ranges[axis].low.clone(),
-            high: &ranges[axis].high - &(&extent[axis] * &scale),
+            high: &ranges[axis].high - &(&maxima[axis] * &scale),
         };
         let any = uniform(choices, &room);
         choices.pick(&[

@@ -6,7 +6,7 @@ use super::plans::{Columns, columns, edges};
 use super::random::Random;
 use super::{Draft, INPUT_CAP, lists, points};
 use crate::interval::Interval;
-use crate::model::{Property, Role, Slot, members};
+use crate::model::{Property, Role, Var, members};
 use crate::syntax::{Comparison, Joint};
 use twinfall_core::choice::Choices;
 
@@ -17,10 +17,10 @@ impl Random<'_, '_> {
         property: &Property,
         mut count: usize,
     ) {
-        let (model, state, slots) = (draft.state.model, &mut draft.state, &property.slots[..]);
+        let (model, state, vars) = (draft.state.model, &mut draft.state, &property.vars[..]);
         // All that is asked of the same names is planned at once.
         let is_same = |it: &&Property| {
-            it.slots.len() == slots.len() && it.slots.iter().all(|slot| slots.contains(slot))
+            it.vars.len() == vars.len() && it.vars.iter().all(|var| vars.contains(var))
         };
         let joints: Vec<_> = model
             .properties
@@ -36,22 +36,22 @@ impl Random<'_, '_> {
             high: state.interval(high).high,
         });
         let mut ranges = Vec::new();
-        for &slot in slots {
+        for &var in vars {
             let is_whole =
                 property.forbids_repeats() || bounds.is_some() || property.joint.is_of_polygons();
-            self.styles[slot].places =
-                if is_whole { model.slots[slot].made_places() } else { self.styles[slot].places };
+            self.styles[var].places =
+                if is_whole { model.vars[var].made_places() } else { self.styles[var].places };
             // A list on a later line has not had its range worked out yet.
-            ranges.push(self.units(model, slot, &state.steady_range(slot).0));
+            ranges.push(self.units(model, var, &state.steady_range(var).0));
         }
         if ranges.iter().any(|it| it.is_empty() || !it.is_finite())
-            || slots.iter().any(|&it| model.slots[it].is_text)
+            || vars.iter().any(|&it| model.vars[it].is_text)
         {
             return;
         }
         for between in
-            members(model.scopes[property.scope].path & !model.scopes[property.within].path)
-                .filter(|&it| it != property.scope)
+            members(model.blocks[property.block].path & !model.blocks[property.within].path)
+                .filter(|&it| it != property.block)
         {
             count = count.saturating_mul(state.position(between).1).min(INPUT_CAP / 4);
         }
@@ -62,11 +62,11 @@ impl Random<'_, '_> {
             .iter()
             .any(|it| !matches!(it, Joint::Ordered(Comparison::AtMost | Comparison::AtLeast)));
         let is_graph = joints.iter().any(|it| it.is_of_graphs());
-        let planned = match (slots, &bounds) {
+        let planned = match (vars, &bounds) {
             ([_, _], Some(vertices))
-                if is_graph && slots.iter().any(|&it| model.slots[it].role == Role::Counter) =>
+                if is_graph && vars.iter().any(|&it| model.vars[it].role == Role::Counter) =>
             {
-                Some(parents(self.choices, vertices, slots, state))
+                Some(parents(self.choices, vertices, vars, state))
             }
             ([_, _], Some(vertices)) if is_graph => {
                 edges(self.choices, count, vertices, Needs::of(has))
@@ -78,9 +78,9 @@ impl Random<'_, '_> {
                 has(Joint::ConvexPolygon),
             )
             .map(columns),
-            (&[slot], _) => {
+            (&[var], _) => {
                 let range = &ranges[0];
-                let mut list = self.with_draw(slot, range, |choices, one| {
+                let mut list = self.with_draw(var, range, |choices, one| {
                     if is_unique {
                         lists::distinct(choices, count, range, one)
                     } else {
@@ -91,7 +91,7 @@ impl Random<'_, '_> {
                 lists::arrange(self.choices, &mut list[..used]);
                 Some(vec![list])
             }
-            _ => self.tuples(slots, &ranges, count, is_unique),
+            _ => self.tuples(vars, &ranges, count, is_unique),
         };
         let Some(mut planned) = planned else { return };
         if let Some(comparison) = order {
@@ -108,16 +108,16 @@ impl Random<'_, '_> {
                 .collect();
         }
         let is_a_set = order.is_none() && !joints.iter().any(|it| it.is_of_polygons());
-        self.set_plans(draft, slots, planned, property.within);
-        self.bind_plans(slots, is_a_set, is_graph);
+        self.set_plans(draft, vars, planned, property.within);
+        self.bind_plans(vars, is_a_set, is_graph);
     }
 
     /// Says of the plans that were just set that a property needs them.
-    pub(super) fn bind_plans(&mut self, slots: &[Slot], is_a_set: bool, is_graph: bool) {
-        for &slot in slots {
-            if let Some(plan) = &mut self.styles[slot].plan {
+    pub(super) fn bind_plans(&mut self, vars: &[Var], is_a_set: bool, is_graph: bool) {
+        for &var in vars {
+            if let Some(plan) = &mut self.styles[var].plan {
                 (plan.meets_property, plan.is_a_set) = (true, is_a_set);
-                plan.other_end = (is_graph && slot == slots[0]).then(|| slots[1]);
+                plan.other_end = (is_graph && var == vars[0]).then(|| vars[1]);
             }
         }
     }
@@ -125,19 +125,19 @@ impl Random<'_, '_> {
     /// All tuples of tight ranges in a random order. Wide ones need no plan to be distinct.
     fn tuples(
         &mut self,
-        slots: &[Slot],
+        vars: &[Var],
         ranges: &[Interval],
         count: usize,
         is_unique: bool,
     ) -> Option<Columns> {
         let all = ranges.iter().fold(1usize, |all, it| all.saturating_mul(it.count()));
         if !is_unique || all > 2 * lists::TIGHT * count {
-            let column = |(&slot, range)| {
-                self.with_draw(slot, range, |choices, one| {
+            let column = |(&var, range)| {
+                self.with_draw(var, range, |choices, one| {
                     Vec::from_iter((0..count).map(|_| one(choices)))
                 })
             };
-            return (!is_unique).then(|| slots.iter().zip(ranges).map(column).collect());
+            return (!is_unique).then(|| vars.iter().zip(ranges).map(column).collect());
         }
         let (mut numbers, mut stride) = (Vec::from_iter(0..all), 1);
         if self.choices.chance(3, 4) {
@@ -156,12 +156,12 @@ impl Random<'_, '_> {
 fn parents(
     choices: &mut Choices<'_>,
     vertices: &Interval,
-    slots: &[Slot],
+    vars: &[Var],
     state: &crate::state::State<'_>,
 ) -> Columns {
     let count = vertices.count().clamp(1, INPUT_CAP);
     let mut labels = Vec::from_iter(0..count);
-    if slots.iter().all(|&it| state.model.slots[it].varying.is_empty()) && choices.chance(1, 2) {
+    if vars.iter().all(|&it| state.model.vars[it].varying.is_empty()) && choices.chance(1, 2) {
         shuffle(choices, &mut labels[1..]);
     }
     let mut parents = vec![vertices.low.clone(); count - 1];

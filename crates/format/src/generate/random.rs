@@ -8,7 +8,7 @@ use super::sizes::Sizes;
 use super::words::{Alphabet, Spelling};
 use super::{Chooser, Draft, INPUT_CAP, make, repair};
 use crate::interval::Interval;
-use crate::model::{Model, Scope, Slot};
+use crate::model::{Block, Model, Var};
 use crate::number::Number::{self, Int};
 use crate::value::Value;
 use twinfall_core::choice::{Choices, ChoicesExt, Size};
@@ -49,7 +49,7 @@ impl Effort {
     }
 }
 
-/// How a slot's values are chosen in its current group.
+/// How a variable's values are chosen in its current group.
 #[derive(Default)]
 pub struct Style {
     pub draw: Option<Draw>,
@@ -156,62 +156,62 @@ impl<'a, 'b> Random<'a, 'b> {
             choices,
             aim,
             mood,
-            styles: model.slots.iter().map(|_| Style::default()).collect(),
-            rows: vec![Rows::default(); model.scopes.len()],
+            styles: model.vars.iter().map(|_| Style::default()).collect(),
+            rows: vec![Rows::default(); model.blocks.len()],
             earlier: Vec::new(),
             earlier_word: None,
             follower: None,
         }
     }
 
-    /// A range in units of a slot's last decimal place.
-    pub fn units(&self, model: &Model, slot: Slot, range: &Interval) -> Interval {
+    /// A range in units of a variable's last decimal place.
+    pub fn units(&self, model: &Model, var: Var, range: &Interval) -> Interval {
         let range = match &self.follower {
             Some(follower) => {
-                follower.narrowed(model, slot, range.clone()).in_units(self.styles[slot].places)
+                follower.narrowed(model, var, range.clone()).in_units(self.styles[var].places)
             }
-            None => range.in_units(self.styles[slot].places),
+            None => range.in_units(self.styles[var].places),
         };
         if self.aim.size > Size::Medium || matches!((&range.low, &range.high), (Int(_), Int(_))) {
             return range;
         }
-        let reach = Int(1).shifted(SMALL_DIGITS + self.styles[slot].places as i64);
+        let reach = Int(1).shifted(SMALL_DIGITS + self.styles[var].places as i64);
         let short = Interval { low: -&reach, high: reach }.intersect(range.clone());
         if short.is_empty() { range } else { short }
     }
 
-    fn number(&mut self, draft: &mut Draft<'_>, slot: Slot, range: Interval) -> Option<Number> {
-        let (info, style) = (&draft.state.model.slots[slot], &self.styles[slot]);
-        let (rows, row) = (&self.rows[info.scope], draft.state.rows[info.scope]);
+    fn number(&mut self, draft: &mut Draft<'_>, var: Var, range: Interval) -> Option<Number> {
+        let (info, style) = (&draft.state.model.vars[var], &self.styles[var]);
+        let (rows, row) = (&self.rows[info.block], draft.state.rows[info.block]);
         let planned = style.plan.as_ref().and_then(|it| it.value(row));
         if let (Some(number), true) =
             (planned, style.plan.as_ref().is_some_and(|it| it.is_binding(rows.tries)))
         {
             return (range.contains(number)
-                && draft.objection(slot, &Value::Number(number.clone())).is_none())
+                && draft.objection(var, &Value::Number(number.clone())).is_none())
             .then(|| number.clone());
         }
-        let repeated = rows.original.and_then(|it| draft.state.table.values[slot][it].number());
+        let repeated = rows.original.and_then(|it| draft.state.table.values[var][it].number());
         let wish = match repeated.or(planned).filter(|_| rows.tries == 0) {
             Some(number) => range.nearest(number.clone()),
-            None if info.is_size => self.size(draft, slot, &range),
-            None => match self.follower.as_ref().filter(|it| it.has_amount(slot)) {
+            None if info.is_size => self.size(draft, var, &range),
+            None => match self.follower.as_ref().filter(|it| it.has_amount(var)) {
                 Some(follower) => {
-                    let range = follower.narrowed(draft.state.model, slot, range.clone());
-                    self.amount(draft, slot, &range)
+                    let range = follower.narrowed(draft.state.model, var, range.clone());
+                    self.amount(draft, var, &range)
                 }
-                None => self.draw(draft.state.model, slot, &range, rows.tries > 1),
+                None => self.draw(draft.state.model, var, &range, rows.tries > 1),
             },
         };
-        let Some(objection) = draft.objection(slot, &Value::Number(wish.clone())) else {
+        let Some(objection) = draft.objection(var, &Value::Number(wish.clone())) else {
             return Some(wish);
         };
-        repair::number(draft, slot, wish, objection, range, self.choices)
+        repair::number(draft, var, wish, objection, range, self.choices)
     }
 
     #[inline]
-    fn draw(&mut self, model: &Model, slot: Slot, range: &Interval, is_stuck: bool) -> Number {
-        let (units, style) = (self.units(model, slot, range), &self.styles[slot]);
+    fn draw(&mut self, model: &Model, var: Var, range: &Interval, is_stuck: bool) -> Number {
+        let (units, style) = (self.units(model, var, range), &self.styles[var]);
         if units.is_empty() {
             return range.low.clone();
         }
@@ -241,32 +241,32 @@ impl<'a, 'b> Random<'a, 'b> {
 impl Chooser for Random<'_, '_> {
     const TRIES: usize = 40;
 
-    fn begin_group(&mut self, draft: &mut Draft<'_>, scope: Scope) {
+    fn begin_group(&mut self, draft: &mut Draft<'_>, block: Block) {
         draft.state.shares_sums = self.sizes.is_even;
         draft.state.branch = Some(self.choices.draw(u64::MAX) as usize);
-        self.sizes.begin_group(self.choices, &mut draft.state, scope);
+        self.sizes.begin_group(self.choices, &mut draft.state, block);
         if !self.has_found_peaks() {
-            self.plan_group(draft, scope);
+            self.plan_group(draft, block);
         }
     }
 
     #[inline]
-    fn begin_row(&mut self, draft: &mut Draft<'_>, scope: Scope, tries: usize) {
-        let rows = &mut self.rows[scope];
+    fn begin_row(&mut self, draft: &mut Draft<'_>, block: Block, tries: usize) {
+        let rows = &mut self.rows[block];
         (rows.begun, rows.tries, rows.original) = (rows.begun + 1, tries, None);
         if tries > 0 {
-            self.replan_row(draft, scope);
+            self.replan_row(draft, block);
         } else if rows.repeats > 0
-            && let (position @ 1.., _) = draft.state.position(scope)
+            && let (position @ 1.., _) = draft.state.position(block)
             && self.choices.chance(rows.repeats, 8)
         {
-            rows.original = Some(draft.state.rows[scope] - scattered(self.choices, position));
+            rows.original = Some(draft.state.rows[block] - scattered(self.choices, position));
         }
     }
 
-    fn line(&mut self, draft: &mut Draft<'_>, choice: Slot, lines: usize) -> usize {
-        let scope = draft.state.model.slots[choice].scope;
-        let (rows, weights) = (&self.rows[scope], &mut self.styles[choice].weights);
+    fn line(&mut self, draft: &mut Draft<'_>, choice: Var, lines: usize) -> usize {
+        let block = draft.state.model.vars[choice].block;
+        let (rows, weights) = (&self.rows[block], &mut self.styles[choice].weights);
         if let Some(number) =
             rows.original.and_then(|it| draft.state.table.values[choice][it].number())
         {
@@ -277,7 +277,7 @@ impl Chooser for Random<'_, '_> {
             return self.followed_line(draft, choice, lines);
         }
         // Halfway through, the mix may change: first all updates, and then all questions.
-        let (position, count) = draft.state.position(scope);
+        let (position, count) = draft.state.position(block);
         if weights.is_empty() || (position == count / 2 && self.choices.chance(1, 3)) {
             *weights = match (self.choices.below(4), self.choices.below(lines)) {
                 (0, only) => (0..lines).map(|it| usize::from(it == only)).collect(),
@@ -295,26 +295,26 @@ impl Chooser for Random<'_, '_> {
     fn columns(
         &mut self,
         draft: &Draft<'_>,
-        scope: Scope,
+        block: Block,
         rows: usize,
     ) -> Option<Vec<Vec<Number>>> {
         self.sizes.most_made = self.sizes.most_made.max(draft.text.len() + 2 * rows);
-        if self.has_found_peaks() { None } else { self.whole_columns(draft, scope, rows) }
+        if self.has_found_peaks() { None } else { self.whole_columns(draft, block, rows) }
     }
 
     #[inline]
-    fn value(&mut self, draft: &mut Draft<'_>, slot: Slot, range: Interval) -> Option<Value> {
+    fn value(&mut self, draft: &mut Draft<'_>, var: Var, range: Interval) -> Option<Value> {
         self.sizes.most_made = self.sizes.most_made.max(draft.text.len());
         if self.has_found_peaks() {
             return None;
-        } else if draft.state.model.slots[slot].is_text {
-            let word = self.word(draft, slot, range)?;
+        } else if draft.state.model.vars[var].is_text {
+            let word = self.word(draft, var, range)?;
             self.earlier_word = Some(word.clone());
             return Some(word);
         }
-        let number = self.number(draft, slot, range)?;
+        let number = self.number(draft, var, range)?;
         self.remember(&number, draft.text.len());
-        if !draft.state.model.slots[slot].varying.is_empty() {
+        if !draft.state.model.vars[var].varying.is_empty() {
             draft.state.branch = Some(self.choices.draw(u64::MAX) as usize);
         }
         Some(Value::Number(number))

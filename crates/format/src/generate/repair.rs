@@ -4,7 +4,7 @@ use super::Draft;
 use super::numbers::{Draw, Known, next_prime};
 use crate::evaluate::{Estimate, occurrences};
 use crate::interval::Interval;
-use crate::model::{Constraint, Kind, Model, Node, Slot, bit};
+use crate::model::{Constraint, Kind, Model, Node, Var, bit};
 use crate::narrow::Goal;
 use crate::number::Number::{self, Int};
 use crate::pattern::Class;
@@ -17,82 +17,79 @@ const TRIES: usize = 48;
 /// A value that the constraint names: a constant, another name's value, or a member of a list.
 pub fn named_value(
     draft: &mut Draft<'_>,
-    slot: Slot,
+    var: Var,
     constraint: usize,
     choices: &mut Choices<'_>,
 ) -> Option<Value> {
     let (model, state) = (draft.state.model, &mut draft.state);
     let nodes = model.constraints[constraint].node.all();
-    let is_named = |it: &&Node| it.slots & bit(slot) == 0 || matches!(it.kind, Kind::Among(..));
+    let is_named = |it: &&Node| it.vars & bit(var) == 0 || matches!(it.kind, Kind::Among(..));
     let nodes: Vec<_> = nodes.into_iter().filter(is_named).collect();
     let node = nodes.get(choices.below(nodes.len().max(1)))?;
     let value = if let Kind::Among(_, holder, within, _) = node.kind {
         let rows =
-            state.table.rows_within(model, model.slots[holder].scope, within, state.rows[within]);
+            state.table.rows_within(model, model.vars[holder].block, within, state.rows[within]);
         state.table.values[holder].get(rows.start + choices.below(rows.len().max(1)))?.clone()
     } else {
         let Estimate::Exact(value) = state.evaluate(node) else { return None };
         value
     };
-    (value != Value::Absent && value.number().is_none() == model.slots[slot].is_text)
-        .then_some(value)
+    (value != Value::Absent && value.number().is_none() == model.vars[var].is_text).then_some(value)
 }
 
 /// The next number of a sort, multiple or divisor, if the constraint asks for one.
 fn snapped(
     draft: &mut Draft<'_>,
-    slot: Slot,
+    var: Var,
     wish: &Number,
     constraint: usize,
     range: &Interval,
 ) -> Option<Number> {
     let state = &mut draft.state;
     let nodes = state.model.constraints[constraint].node.all();
-    state.table.values[slot].push(Value::Number(wish.clone()));
+    state.table.values[var].push(Value::Number(wish.clone()));
     let found =
-        nodes.into_iter().filter(|it| it.slots & bit(slot) != 0).find_map(|node| {
-            match &node.kind {
-                Kind::Is(Sort::Prime, _) => {
-                    next_prime(wish, 1, range).or_else(|| next_prime(wish, -1, range))
-                }
-                Kind::Is(sort, _) => {
-                    let root = wish.square_root();
-                    let at_step = |step: i64| match sort {
-                        Sort::Square => (&root + &Int(step)).power(&Int(2)),
-                        _ => Int(2).power(&Int(wish.bits() as i64 + step - 1)),
-                    };
-                    [0, 1].into_iter().filter_map(at_step).find(|it| range.contains(it))
-                }
-                Kind::Compare(Comparison::Equal, sides) => {
-                    let Kind::Binary(Operator::Remainder, parts) = &sides[0].kind else {
-                        return None;
-                    };
-                    let [dividend, divisor, rest] =
-                        [&parts[0], &parts[1], &sides[1]].map(|it| state.interval(it).low);
-                    if !dividend.is_finite() || !divisor.is_finite() || !rest.is_finite() {
-                        return None;
-                    } else if parts[1].slots & bit(slot) != 0 {
-                        return (&dividend - &rest).gcd(wish);
-                    }
-                    let below = wish - &(&dividend - &rest).remainder(&divisor)?;
-                    [&below + &divisor, below].into_iter().find(|it| range.contains(it))
-                }
-                _ => None,
+        nodes.into_iter().filter(|it| it.vars & bit(var) != 0).find_map(|node| match &node.kind {
+            Kind::Is(Sort::Prime, _) => {
+                next_prime(wish, 1, range).or_else(|| next_prime(wish, -1, range))
             }
+            Kind::Is(sort, _) => {
+                let root = wish.square_root();
+                let at_step = |step: i64| match sort {
+                    Sort::Square => (&root + &Int(step)).power(&Int(2)),
+                    _ => Int(2).power(&Int(wish.bits() as i64 + step - 1)),
+                };
+                [0, 1].into_iter().filter_map(at_step).find(|it| range.contains(it))
+            }
+            Kind::Compare(Comparison::Equal, sides) => {
+                let Kind::Binary(Operator::Remainder, parts) = &sides[0].kind else {
+                    return None;
+                };
+                let [dividend, divisor, rest] =
+                    [&parts[0], &parts[1], &sides[1]].map(|it| state.interval(it).low);
+                if !dividend.is_finite() || !divisor.is_finite() || !rest.is_finite() {
+                    return None;
+                } else if parts[1].vars & bit(var) != 0 {
+                    return (&dividend - &rest).gcd(wish);
+                }
+                let below = wish - &(&dividend - &rest).remainder(&divisor)?;
+                [&below + &divisor, below].into_iter().find(|it| range.contains(it))
+            }
+            _ => None,
         });
-    state.table.values[slot].pop();
+    state.table.values[var].pop();
     found
 }
 
 pub fn number(
     draft: &mut Draft<'_>,
-    slot: Slot,
+    var: Var,
     mut wish: Number,
     mut objection: usize,
     mut range: Interval,
     choices: &mut Choices<'_>,
 ) -> Option<Number> {
-    let info = &draft.state.model.slots[slot];
+    let info = &draft.state.model.vars[var];
     let (places, first) = (info.made_places(), wish.clone());
     for attempt in 0..TRIES as i64 {
         if attempt == 1 {
@@ -102,7 +99,7 @@ pub fn number(
         if range.is_empty() {
             break;
         }
-        let next = match (attempt, snapped(draft, slot, &wish, objection, &range)) {
+        let next = match (attempt, snapped(draft, var, &wish, objection, &range)) {
             (0 | 2 | 4, Some(number)) => number,
             (1, _) => wish.clone(),
             (0 | 2..=6, _) | (_, None) if attempt < 7 || (info.is_size && attempt < 30) => {
@@ -110,7 +107,7 @@ pub fn number(
                 &range.nearest(first.clone()) + &step.shifted(-(places as i64))
             }
             (_, Some(number)) if attempt % 2 == 0 => number,
-            _ => match named_value(draft, slot, objection, choices).filter(|_| attempt % 4 != 3) {
+            _ => match named_value(draft, var, objection, choices).filter(|_| attempt % 4 != 3) {
                 Some(Value::Number(number)) => number,
                 _ => Draw::Mixed
                     .draw(choices, &range.in_units(places), Known::default())
@@ -118,7 +115,7 @@ pub fn number(
             },
         };
         if range.contains(&next) && next.shifted(places as i64).is_integer() {
-            let Some(broken) = draft.objection(slot, &Value::Number(next.clone())) else {
+            let Some(broken) = draft.objection(var, &Value::Number(next.clone())) else {
                 return Some(next);
             };
             (wish, objection) = (next, broken);
@@ -128,11 +125,11 @@ pub fn number(
 }
 
 /// The letters whose number in a word some rule limits.
-pub fn counted_letters(draft: &Draft<'_>, slot: Slot) -> Vec<char> {
+pub fn counted_letters(draft: &Draft<'_>, var: Var) -> Vec<char> {
     let model = draft.state.model;
-    let nodes = model.slots[slot].varying.iter().flat_map(|&it| model.constraints[it].node.all());
+    let nodes = model.vars[var].varying.iter().flat_map(|&it| model.constraints[it].node.all());
     let letter = |node: &Node| match &node.kind {
-        Kind::Count(word, part) if word.slots & bit(slot) != 0 && part.len() == 1 => Some(part[0]),
+        Kind::Count(word, part) if word.vars & bit(var) != 0 && part.len() == 1 => Some(part[0]),
         _ => None,
     };
     let mut letters: Vec<_> = nodes.filter_map(letter).collect();
@@ -144,7 +141,7 @@ pub fn counted_letters(draft: &Draft<'_>, slot: Slot) -> Vec<char> {
 /// Changes letters until each counted one is there as often as the rules allow, and `more` times if they allow that.
 pub fn counts(
     draft: &mut Draft<'_>,
-    slot: Slot,
+    var: Var,
     word: &mut [char],
     classes: &[&Class],
     counted: &[(char, usize)],
@@ -156,8 +153,7 @@ pub fn counts(
         let narrow = |range, &it: &usize| {
             draft.state.narrow_by(&model.constraints[it], Goal::Count(letter), range)
         };
-        let allowed =
-            model.slots[slot].varying.iter().fold(Interval::new(0, length as i64), narrow);
+        let allowed = model.vars[var].varying.iter().fold(Interval::new(0, length as i64), narrow);
         draft.state.trial = None;
         let mut count = occurrences(word, &[letter]);
         let (wanted, any) = (allowed.nearest((count + more).into()).count(), choices.below(length));
@@ -166,7 +162,7 @@ pub fn counts(
         let is_settled = |letter: &char| counted[..=number].iter().any(|it| it.0 == *letter);
         // Where a rule about single letters would change this one, as in a grid's frame, it must not go.
         let filled = (count < wanted)
-            .then(|| letters(draft, slot, Value::word(vec![letter; length]), classes));
+            .then(|| letters(draft, var, Value::word(vec![letter; length]), classes));
         let may_stand = |at: usize| {
             filled.as_ref().is_some_and(|it| it.letters()[at] == letter)
                 && classes[at].letters.contains(&letter)
@@ -192,18 +188,18 @@ pub fn counts(
     }
 }
 
-/// The rules about single letters of a slot's words.
-pub fn letter_rules(model: &Model, slot: Slot) -> impl Iterator<Item = &Constraint> {
-    let constraints = model.slots[slot].varying.iter().map(|&it| &model.constraints[it]);
+/// The rules about single letters of a variable's words.
+pub fn letter_rules(model: &Model, var: Var) -> impl Iterator<Item = &Constraint> {
+    let constraints = model.vars[var].varying.iter().map(|&it| &model.constraints[it]);
     constraints.filter(|it| it.node.all().iter().any(|it| matches!(it.kind, Kind::Letter(_))))
 }
 
 /// Changes the letters that break a rule about single letters.
-pub fn letters(draft: &mut Draft<'_>, slot: Slot, word: Value, classes: &[&Class]) -> Value {
+pub fn letters(draft: &mut Draft<'_>, var: Var, word: Value, classes: &[&Class]) -> Value {
     let (model, state) = (draft.state.model, &mut draft.state);
     let set = |state: &mut crate::state::State<'_>, at: usize, letter: char| match state
         .table
-        .values[slot]
+        .values[var]
         .last_mut()
     {
         Some(Value::Word(letters)) => {
@@ -212,8 +208,8 @@ pub fn letters(draft: &mut Draft<'_>, slot: Slot, word: Value, classes: &[&Class
         Some(Value::Letter(own)) => std::mem::replace(own, letter),
         _ => letter,
     };
-    state.table.values[slot].push(word);
-    for constraint in letter_rules(model, slot) {
+    state.table.values[var].push(word);
+    for constraint in letter_rules(model, var) {
         // A rule about fixed places is most often about the ends.
         let last = classes.len().checked_sub(1).filter(|_| !constraint.node.has_index);
         for at in last.into_iter().chain(0..classes.len()) {
@@ -228,5 +224,5 @@ pub fn letters(draft: &mut Draft<'_>, slot: Slot, word: Value, classes: &[&Class
             set(state, at, fitting.copied().unwrap_or(own));
         }
     }
-    state.table.values[slot].pop().unwrap_or(Value::Absent)
+    state.table.values[var].pop().unwrap_or(Value::Absent)
 }

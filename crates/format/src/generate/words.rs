@@ -8,7 +8,7 @@ use super::random::Random;
 use super::recipe::{Place, Spell};
 use super::{Draft, repair};
 use crate::interval::Interval;
-use crate::model::{Kind, ROOT, Slot};
+use crate::model::{Kind, ROOT, Var};
 use crate::number::Number::Int;
 use crate::pattern::Class;
 use crate::value::Value;
@@ -86,9 +86,9 @@ pub struct Spelling {
     spell: Option<Spell>,
 }
 
-fn must_balance(draft: &Draft<'_>, slot: Slot) -> bool {
+fn must_balance(draft: &Draft<'_>, var: Var) -> bool {
     let model = draft.state.model;
-    model.slots[slot]
+    model.vars[var]
         .varying
         .iter()
         .any(|&it| matches!(model.constraints[it].node.kind, Kind::Brackets(_)))
@@ -97,7 +97,7 @@ fn must_balance(draft: &Draft<'_>, slot: Slot) -> bool {
 impl Spelling {
     pub fn of_recipe(
         draft: &Draft<'_>,
-        slot: Slot,
+        var: Var,
         counted: Vec<(char, usize)>,
         grid: Option<Grid>,
         spell: Option<Spell>,
@@ -105,13 +105,13 @@ impl Spelling {
     ) -> Self {
         // The first symbol of a grid is its floor, and `#` sorts before the usual letters for that.
         let mut classes =
-            draft.state.model.slots[slot].patterns.iter().flat_map(|it| it.pattern.classes());
+            draft.state.model.vars[var].patterns.iter().flat_map(|it| it.pattern.classes());
         let starts_with_wall =
             classes.any(|it| it.letters.first().is_some_and(|it| "#*".contains(*it)));
         let is_reversed = is_reversed != (grid.is_some() && starts_with_wall);
         let alphabet =
             Alphabet { symbols: 1 << 16, kind: if is_reversed { 3 } else { 0 }, seed: 0 };
-        let must_balance = must_balance(draft, slot);
+        let must_balance = must_balance(draft, var);
         Self {
             alphabet,
             shape: Some(RANDOM_SHAPE),
@@ -207,24 +207,24 @@ fn echo(choices: &mut Choices<'_>, earlier: &[char], length: usize) -> Vec<char>
     word
 }
 
-/// If a slot has many words that must differ, the length at which twice as many exist.
-fn least_distinct_length(draft: &Draft<'_>, slot: Slot, class: Option<&Class>) -> Option<usize> {
+/// If a variable has many words that must differ, the length at which twice as many exist.
+fn least_distinct_length(draft: &Draft<'_>, var: Var, class: Option<&Class>) -> Option<usize> {
     let (model, letters) = (draft.state.model, class?.letters.len());
-    let count = draft.state.position(model.slots[slot].scope).1;
-    let is_distinct = model.properties.iter().any(|it| it.slots == [slot] && it.forbids_repeats());
+    let count = draft.state.position(model.vars[var].block).1;
+    let is_distinct = model.properties.iter().any(|it| it.vars == [var] && it.forbids_repeats());
     (is_distinct && count >= MANY_WORDS)
         .then(|| (2 * count).checked_ilog(letters))?
         .map(|it| it as usize + 1)
 }
 
 impl Random<'_, '_> {
-    pub(super) fn spelling(&mut self, draft: &Draft<'_>, slot: Slot) -> Spelling {
+    pub(super) fn spelling(&mut self, draft: &Draft<'_>, var: Var) -> Spelling {
         let (model, choices) = (draft.state.model, &mut *self.choices);
-        let (info, rows) = (&model.slots[slot], draft.state.position(model.slots[slot].scope).1);
-        let is_grid = info.scope != ROOT
-            && !model.scope_of(slot).is_tests
+        let (info, rows) = (&model.vars[var], draft.state.position(model.vars[var].block).1);
+        let is_grid = info.block != ROOT
+            && !model.block_of(var).is_tests
             && info.patterns.iter().any(|it| it.pattern.fixed_by().is_some());
-        let may_have_frame = rows > 2 && repair::letter_rules(model, slot).next().is_some();
+        let may_have_frame = rows > 2 && repair::letter_rules(model, var).next().is_some();
         let mut row = |letter| {
             if may_have_frame && choices.chance(7, 8) {
                 return (letter, choices.between(1..=rows - 2));
@@ -232,14 +232,14 @@ impl Random<'_, '_> {
             let any = choices.below(rows);
             (letter, choices.pick(&[0, rows - 1, any, any]))
         };
-        let counted = repair::counted_letters(draft, slot).into_iter().map(&mut row).collect();
+        let counted = repair::counted_letters(draft, var).into_iter().map(&mut row).collect();
         Spelling {
             alphabet: if choices.chance(3, 4) { self.alphabet } else { Alphabet::any(choices) },
             shape: Some(choices.below(SHAPES)).filter(|_| choices.chance(1, 2)),
             grid: Some(Grid::any(choices)).filter(|_| is_grid && choices.chance(2, 3)),
             counted,
             avoids_counted: choices.chance(3, 4),
-            must_balance: must_balance(draft, slot),
+            must_balance: must_balance(draft, var),
             spell: None,
         }
     }
@@ -247,22 +247,22 @@ impl Random<'_, '_> {
     pub(super) fn word(
         &mut self,
         draft: &mut Draft<'_>,
-        slot: Slot,
+        var: Var,
         lengths: Interval,
     ) -> Option<Value> {
-        let (info, rules) = (&draft.state.model.slots[slot], draft.patterns(slot));
+        let (info, rules) = (&draft.state.model.vars[var], draft.patterns(var));
         let (rule, counts) = rules.first()?;
         let (mut spelling, rows) =
-            (self.styles[slot].spelling.clone()?, self.rows[info.scope].clone());
+            (self.styles[var].spelling.clone()?, self.rows[info.block].clone());
         let repeated = rows
             .original
-            .map(|it| draft.state.table.values[slot][it].clone())
+            .map(|it| draft.state.table.values[var][it].clone())
             .filter(|it| *it != Value::Absent);
-        if let Some(word) = repeated.filter(|it| draft.accepts_word(slot, it, &lengths)) {
+        if let Some(word) = repeated.filter(|it| draft.accepts_word(var, it, &lengths)) {
             return Some(word);
         }
         let least_distinct =
-            least_distinct_length(draft, slot, rule.pattern.classes().last().copied());
+            least_distinct_length(draft, var, rule.pattern.classes().last().copied());
         for tries in 0..TRIES {
             if tries + rows.tries > 1 || (least_distinct.is_some() && spelling.spell.is_none()) {
                 spelling = Spelling {
@@ -282,7 +282,7 @@ impl Random<'_, '_> {
                         lengths.nearest(least.into()).count()
                     }
                     least => lengths
-                        .nearest(self.size(draft, slot, &lengths).max(least.unwrap_or(0).into()))
+                        .nearest(self.size(draft, var, &lengths).max(least.unwrap_or(0).into()))
                         .count(),
                 };
                 let length = if spelling.must_balance && info.has_only_brackets() && length % 2 == 1
@@ -302,8 +302,8 @@ impl Random<'_, '_> {
             let classes = rule.pattern.expand(counts, (least, most), &mut |count| {
                 choices.below(if is_fine { count.min(12) } else { count })
             });
-            let mut letters = self.letters(draft, slot, &spelling, &classes);
-            let position = draft.state.position(info.scope).0;
+            let mut letters = self.letters(draft, var, &spelling, &classes);
+            let position = draft.state.position(info.block).0;
             let counted: Vec<_> = spelling
                 .counted
                 .iter()
@@ -311,18 +311,18 @@ impl Random<'_, '_> {
                     (letter, usize::from(row == position && spelling.avoids_counted))
                 })
                 .collect();
-            repair::counts(draft, slot, &mut letters, &classes, &counted, self.choices);
-            let mut word = repair::letters(draft, slot, Value::word(letters), &classes);
+            repair::counts(draft, var, &mut letters, &classes, &counted, self.choices);
+            let mut word = repair::letters(draft, var, Value::word(letters), &classes);
             if spelling.must_balance && !info.has_only_brackets() {
                 word = Value::word(without_unmatched(word.letters()));
             }
-            if draft.accepts_word(slot, &word, &lengths) {
+            if draft.accepts_word(var, &word, &lengths) {
                 return Some(word);
             }
             let named = draft
-                .objection(slot, &word)
-                .and_then(|it| repair::named_value(draft, slot, it, self.choices));
-            if let Some(word) = named.filter(|it| draft.accepts_word(slot, it, &lengths)) {
+                .objection(var, &word)
+                .and_then(|it| repair::named_value(draft, var, it, self.choices));
+            if let Some(word) = named.filter(|it| draft.accepts_word(var, it, &lengths)) {
                 return Some(word);
             }
         }
@@ -332,22 +332,19 @@ impl Random<'_, '_> {
     fn letters(
         &mut self,
         draft: &Draft<'_>,
-        slot: Slot,
+        var: Var,
         spelling: &Spelling,
         classes: &[&Class],
     ) -> Vec<char> {
         let (choices, length) = (&mut *self.choices, classes.len());
         let Some(first) = classes.first() else { return Vec::new() };
         let shape = spelling.shape.unwrap_or_else(|| choices.below(SHAPES));
-        let row = draft.state.position(draft.state.model.slots[slot].scope).0;
+        let row = draft.state.position(draft.state.model.vars[var].block).0;
         let symbols = match (spelling.grid, spelling.spell) {
             (None, Some(spell)) => spell(choices, Place { length, letters: &first.letters, row }),
             (Some(grid), _) => (0..length)
                 .map(|at| {
-                    grid.cell(
-                        draft.state.position(draft.state.model.slots[slot].scope),
-                        (at, length),
-                    )
+                    grid.cell(draft.state.position(draft.state.model.vars[var].block), (at, length))
                 })
                 .collect(),
             // A letter that stands alone has no shape, so its list gets the variety.
@@ -365,7 +362,7 @@ impl Random<'_, '_> {
             .filter(|it| !it.is_empty() && spelling.grid.is_none());
         let wished = match earlier {
             _ if spelling.spell.is_some() => Vec::new(),
-            _ if (spelling.must_balance && draft.state.model.slots[slot].has_only_brackets())
+            _ if (spelling.must_balance && draft.state.model.vars[var].has_only_brackets())
                 || (first.letters.contains(&'(')
                     && first.letters.len() < 9
                     && choices.chance(1, 3)) =>

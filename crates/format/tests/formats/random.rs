@@ -145,7 +145,7 @@ fn under_any_rule_the_enumeration_makes_exactly_the_valid_inputs() {
         );
         // A draft is not told what follows from its rules, so it refuses no format for being unmeetable.
         let Ok(format) = Format::parse(&text) else {
-            let draft = Format::parse_draft(&text).ok();
+            let draft = Format::parse_unbounded(&text).ok();
             assert!(
                 draft.is_none_or(|draft| all
                     .iter()

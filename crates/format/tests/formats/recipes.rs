@@ -132,12 +132,12 @@ fn keys_collide() {
     // CPython's dict, in a table of its final size.
     let (mut table, mut probes) = (vec![0; 8192], 0);
     for key in keys("Python dict") {
-        let (mut slot, mut perturb) = (key % 8192, key);
-        while ![0, key].contains(&table[slot as usize]) {
+        let (mut var, mut perturb) = (key % 8192, key);
+        while ![0, key].contains(&table[var as usize]) {
             perturb >>= 5;
-            (slot, probes) = ((5 * slot + perturb + 1) % 8192, probes + 1);
+            (var, probes) = ((5 * var + perturb + 1) % 8192, probes + 1);
         }
-        table[slot as usize] = key;
+        table[var as usize] = key;
     }
     assert!(probes >= 2000 * 2000, "{probes}");
 }

@@ -3,7 +3,7 @@
 use super::traits::is_column;
 use crate::generate::numbers::{next_prime, uniform};
 use crate::interval::Interval;
-use crate::model::{Model, Role, Scope, Slot, bit, members};
+use crate::model::{Block, Model, Role, Var, bit, members};
 use crate::number::Number::{self, Int};
 use twinfall_core::choice::Choices;
 
@@ -73,23 +73,23 @@ pub struct Scaled {
     pub part_of_values: f64,
 }
 
-fn counts(model: &Model, slot: Slot, scope: Scope) -> bool {
-    model.scopes[scope].count.slots & bit(slot) != 0 || model.scopes[scope].length == Some(slot)
+fn counts(model: &Model, var: Var, block: Block) -> bool {
+    model.blocks[block].count.vars & bit(var) != 0 || model.blocks[block].length == Some(var)
 }
 
-pub fn counts_tests(model: &Model, slot: Slot) -> bool {
-    (0..model.scopes.len()).any(|it| model.scopes[it].is_tests && counts(model, slot, it))
+pub fn counts_tests(model: &Model, var: Var) -> bool {
+    (0..model.blocks.len()).any(|it| model.blocks[it].is_tests && counts(model, var, it))
 }
 
-/// Whether a slot is a size, or bounds a column as a number of vertices does.
-pub fn has_peak(model: &Model, slot: Slot) -> bool {
-    let info = &model.slots[slot];
-    let bounds = |other: Slot| {
-        let mut constraints = model.slots[other].steady.iter().map(|&it| &model.constraints[it]);
-        is_column(model, other) && constraints.any(|it| it.node.slots & bit(slot) != 0)
+/// Whether a variable is a size, or bounds a column as a number of vertices does.
+pub fn has_peak(model: &Model, var: Var) -> bool {
+    let info = &model.vars[var];
+    let bounds = |other: Var| {
+        let mut constraints = model.vars[other].steady.iter().map(|&it| &model.constraints[it]);
+        is_column(model, other) && constraints.any(|it| it.node.vars & bit(var) != 0)
     };
     let is_bound =
-        !is_column(model, slot) && info.made_places() == 0 && (0..model.slots.len()).any(bounds);
+        !is_column(model, var) && info.made_places() == 0 && (0..model.vars.len()).any(bounds);
     matches!(info.role, Role::Word | Role::Length)
         && (info.is_size || is_bound)
         && info.range.low < info.range.high
@@ -104,40 +104,40 @@ pub fn part_of(number: &Number, part: f64) -> Number {
 }
 
 /// Of many short rows only their count is scaled, and of a few long ones only their length.
-fn scaled_slots(model: &Model, peaks: &[Option<Number>]) -> Vec<Slot> {
-    let is_around = |outer: Slot, inner: Slot| {
-        members(model.scope_of(inner).path).any(|it| counts(model, outer, it))
+fn scaled_vars(model: &Model, peaks: &[Option<Number>]) -> Vec<Var> {
+    let is_around = |outer: Var, inner: Var| {
+        members(model.block_of(inner).path).any(|it| counts(model, outer, it))
     };
-    let is_scaled = |&slot: &Slot| {
-        let yields_to = |other: Slot| {
-            (is_around(other, slot) && peaks[other] >= peaks[slot])
-                || (is_around(slot, other) && peaks[other] > peaks[slot])
+    let is_scaled = |&var: &Var| {
+        let yields_to = |other: Var| {
+            (is_around(other, var) && peaks[other] >= peaks[var])
+                || (is_around(var, other) && peaks[other] > peaks[var])
         };
-        let small = if counts_tests(model, slot) { FEW_TESTS } else { SMALL_SIZE };
-        peaks[slot] > Some(Int(small)) && !(0..peaks.len()).any(|it| it != slot && yields_to(it))
+        let small = if counts_tests(model, var) { FEW_TESTS } else { SMALL_SIZE };
+        peaks[var] > Some(Int(small)) && !(0..peaks.len()).any(|it| it != var && yields_to(it))
     };
     (0..peaks.len()).filter(is_scaled).collect()
 }
 
 pub fn scaled(model: &Model, peaks: &[Option<Number>], scale: Scale) -> Scaled {
-    let (slots, mut amounts) = (scaled_slots(model, peaks), peaks.to_vec());
-    let least = slots.iter().filter_map(|&it| peaks[it].as_ref()).min().map_or(1, Number::count);
+    let (vars, mut amounts) = (scaled_vars(model, peaks), peaks.to_vec());
+    let least = vars.iter().filter_map(|&it| peaks[it].as_ref()).min().map_or(1, Number::count);
     let part = match scale {
         Scale::Part(part) => part,
         Scale::Specimen => (SMALL_SIZE as f64 / least as f64).min(1.0),
     };
-    for (slot, amount) in amounts.iter_mut().enumerate() {
+    for (var, amount) in amounts.iter_mut().enumerate() {
         let Some(amount) = amount else { continue };
-        if slots.contains(&slot) {
+        if vars.contains(&var) {
             *amount = part_of(amount, part);
         }
         if scale == Scale::Specimen {
-            let is_outer = counts_tests(model, slot) && peaks.iter().flatten().count() > 1;
+            let is_outer = counts_tests(model, var) && peaks.iter().flatten().count() > 1;
             *amount = amount.clone().min(Int(if is_outer { 3 } else { SPECIMEN_SIZE }));
         }
     }
     let part_of_values = match scale {
-        _ if !slots.is_empty() => 1.0,
+        _ if !vars.is_empty() => 1.0,
         Scale::Part(part) => part,
         Scale::Specimen => lead(model, peaks).map_or(1.0, |it| (SPECIMEN_VALUE / it.peak).min(1.0)),
     };
@@ -146,21 +146,20 @@ pub fn scaled(model: &Model, peaks: &[Option<Number>], scale: Scale) -> Scaled {
 
 /// Where no size is large, it is the greatest value, as for a number that is to be factored.
 pub fn lead(model: &Model, peaks: &[Option<Number>]) -> Option<Lead> {
-    let mut slots = scaled_slots(model, peaks);
-    if slots.is_empty() {
-        let is_value = |&slot: &Slot| {
-            let info = &model.slots[slot];
+    let mut vars = scaled_vars(model, peaks);
+    if vars.is_empty() {
+        let is_value = |&var: &Var| {
+            let info = &model.vars[var];
             info.role == Role::Word
                 && !info.is_text
-                && peaks[slot].is_none()
+                && peaks[var].is_none()
                 && info.range.high > Int(SMALL_SIZE)
         };
-        slots.extend((0..peaks.len()).filter(is_value));
+        vars.extend((0..peaks.len()).filter(is_value));
     }
-    let peak = |slot: Slot| peaks[slot].as_ref().unwrap_or(&model.slots[slot].range.high);
-    let first =
-        slots.iter().copied().rev().max_by_key(|&it| (model.slots[it].is_size, peak(it)))?;
-    let others = slots.iter().filter(|&&it| it != first).map(|&it| model.measure_of(it)).collect();
+    let peak = |var: Var| peaks[var].as_ref().unwrap_or(&model.vars[var].range.high);
+    let first = vars.iter().copied().rev().max_by_key(|&it| (model.vars[it].is_size, peak(it)))?;
+    let others = vars.iter().filter(|&&it| it != first).map(|&it| model.measure_of(it)).collect();
     let peak = peak(first).to_string().parse().ok().filter(|it: &f64| it.is_finite())?;
     Some(Lead { name: model.measure_of(first), peak, others })
 }

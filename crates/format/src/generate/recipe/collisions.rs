@@ -22,7 +22,7 @@ pub fn of_libstdcxx(column: &Column<'_>) -> Vec<i64> {
     column.cycled(column.multiples(buckets).take(keys as usize))
 }
 
-/// CPython looks for the key 1 at `run` slots in a row, and then goes from slot i to 5i + 1. Half
+/// CPython looks for the key 1 at `run` variables in a row, and then goes from variable i to 5i + 1. Half
 /// of the keys fill that way, in a table of any size, and the others are that key.
 pub fn of_python(column: &Column<'_>, run: i64) -> Vec<i64> {
     let size = 1 << (column.high - run).clamp(2, 1 << 30).ilog2();

@@ -12,20 +12,20 @@ use crate::generate::sizes::Sizes;
 use crate::generate::words::Spelling;
 use crate::generate::{Aim, Draft, repair};
 use crate::interval::Interval;
-use crate::model::{Model, Role, Scope, Slot};
+use crate::model::{Block, Model, Role, Var};
 use crate::number::Number::{self, Int};
 use crate::syntax::{Comparison, Joint};
 use foldhash::HashSet;
 use twinfall_core::choice::{Choices, ChoicesExt, Size};
 
 pub struct Follower {
-    /// For each slot and kind of trait, the place of its option in that kind's table.
+    /// For each variable and kind of trait, the place of its option in that kind's table.
     picked: Vec<[Option<usize>; KINDS]>,
     partners: Vec<Option<Partner>>,
     /// The value of each size. All rows and tests have the same.
     pub amounts: Vec<Option<Number>>,
     part_of_values: f64,
-    /// While peaks are sought, the slots that lack theirs.
+    /// While peaks are sought, the variables that lack theirs.
     sought: Option<Vec<bool>>,
 }
 
@@ -33,7 +33,7 @@ impl Follower {
     pub(super) fn new(traits: &Traits, picks: &[usize], scaled: Scaled) -> Self {
         let mut picked = vec![[None; KINDS]; traits.partners.len()];
         for (own, &pick) in traits.all.iter().zip(picks) {
-            picked[own.slot][own.kind as usize] = Some(own.options[pick].0);
+            picked[own.var][own.kind as usize] = Some(own.options[pick].0);
         }
         let Scaled { amounts, part_of_values } = scaled;
         Self { picked, partners: traits.partners.clone(), amounts, part_of_values, sought: None }
@@ -60,16 +60,16 @@ impl Follower {
         self.sought.as_ref().is_some_and(|it| !it.contains(&true))
     }
 
-    pub fn has_amount(&self, slot: Slot) -> bool {
-        self.picked[slot][Kind::Amount as usize].is_some()
+    pub fn has_amount(&self, var: Var) -> bool {
+        self.picked[var][Kind::Amount as usize].is_some()
     }
 
     /// The part of a range that a value may use at this scale.
-    pub fn narrowed(&self, model: &Model, slot: Slot, range: Interval) -> Interval {
-        if self.part_of_values == 1.0 || model.slots[slot].is_size || self.amounts[slot].is_some() {
+    pub fn narrowed(&self, model: &Model, var: Var, range: Interval) -> Interval {
+        if self.part_of_values == 1.0 || model.vars[var].is_size || self.amounts[var].is_some() {
             return range;
         }
-        let most = part_of(&model.slots[slot].range.abs().high, self.part_of_values).max(Int(8));
+        let most = part_of(&model.vars[var].range.abs().high, self.part_of_values).max(Int(8));
         Interval { low: range.nearest(-&most), high: range.nearest(most) }
     }
 }
@@ -87,66 +87,66 @@ fn make_distinct(column: &Column<'_>, values: &mut Vec<i64>) {
 }
 
 impl Random<'_, '_> {
-    fn picked(&self, slot: Slot, kind: Kind) -> Option<usize> {
-        self.follower.as_ref()?.picked[slot][kind as usize]
+    fn picked(&self, var: Var, kind: Kind) -> Option<usize> {
+        self.follower.as_ref()?.picked[var][kind as usize]
     }
 
-    fn pick(&self, slot: Slot, kind: Kind) -> usize {
-        self.picked(slot, kind).unwrap_or(0)
+    fn pick(&self, var: Var, kind: Kind) -> usize {
+        self.picked(var, kind).unwrap_or(0)
     }
 
     /// A size, a word's length or a number that stands alone.
     pub(in crate::generate) fn amount(
         &mut self,
         draft: &mut Draft<'_>,
-        slot: Slot,
+        var: Var,
         range: &Interval,
     ) -> Number {
-        let (info, places) = (&draft.state.model.slots[slot], self.styles[slot].places);
+        let (info, places) = (&draft.state.model.vars[var], self.styles[var].places);
         let units = Some(range.in_units(places)).filter(|it| !it.is_empty());
-        let Some(units) = units.filter(|_| self.picked(slot, Kind::Amount).is_some()) else {
+        let Some(units) = units.filter(|_| self.picked(var, Kind::Amount).is_some()) else {
             return range.low.clone();
         };
-        let known = self.follower.as_ref().and_then(|it| it.amounts[slot].clone());
+        let known = self.follower.as_ref().and_then(|it| it.amounts[var].clone());
         let mut wish = match known {
             Some(known) => units.nearest(known),
             None => {
                 let wish =
-                    units.nearest(AMOUNTS[self.pick(slot, Kind::Amount)].1(self.choices, &units));
-                if info.is_size { self.fitted(draft, slot, range, wish) } else { wish }
+                    units.nearest(AMOUNTS[self.pick(var, Kind::Amount)].1(self.choices, &units));
+                if info.is_size { self.fitted(draft, var, range, wish) } else { wish }
             }
         };
         if let Some(Follower { sought: Some(sought), amounts, .. }) = &mut self.follower
-            && std::mem::take(&mut sought[slot])
+            && std::mem::take(&mut sought[var])
         {
-            amounts[slot] = Some(wish.clone());
+            amounts[var] = Some(wish.clone());
         }
-        if self.rows[info.scope].tries > 1 {
+        if self.rows[info.block].tries > 1 {
             wish = uniform(self.choices, &Interval { low: units.low, high: wish });
         }
         wish.shifted(-(places as i64))
     }
 
-    pub(in crate::generate) fn followed_style(&self, draft: &Draft<'_>, slot: Slot) -> Style {
-        let info = &draft.state.model.slots[slot];
+    pub(in crate::generate) fn followed_style(&self, draft: &Draft<'_>, var: Var) -> Style {
+        let info = &draft.state.model.vars[var];
         let spelling = info.is_text.then(|| {
             // A start and a goal lie far apart, though not in a frame.
-            let rows = draft.state.position(info.scope).1;
+            let rows = draft.state.position(info.block).1;
             let inset = usize::from(
-                rows > 2 && repair::letter_rules(draft.state.model, slot).next().is_some(),
+                rows > 2 && repair::letter_rules(draft.state.model, var).next().is_some(),
             );
             let ends = [inset, rows - 1 - inset].into_iter().cycle();
-            let counted = repair::counted_letters(draft, slot).into_iter().zip(ends).collect();
+            let counted = repair::counted_letters(draft, var).into_iter().zip(ends).collect();
             let (grid, spell) =
-                (GRIDS[self.pick(slot, Kind::Grid)].1, self.pick(slot, Kind::Spelling));
+                (GRIDS[self.pick(var, Kind::Grid)].1, self.pick(var, Kind::Spelling));
             let spell = (spell > 0).then_some(SPELLINGS[spell].1);
             Spelling::of_recipe(
                 draft,
-                slot,
+                var,
                 counted,
                 grid,
                 spell,
-                self.pick(slot, Kind::Alphabet) > 0,
+                self.pick(var, Kind::Alphabet) > 0,
             )
         });
         Style {
@@ -159,10 +159,10 @@ impl Random<'_, '_> {
     pub(in crate::generate) fn followed_line(
         &mut self,
         draft: &Draft<'_>,
-        choice: Slot,
+        choice: Var,
         lines: usize,
     ) -> usize {
-        let (position, count) = draft.state.position(draft.state.model.slots[choice].scope);
+        let (position, count) = draft.state.position(draft.state.model.vars[choice].block);
         match self.pick(choice, Kind::Mix) {
             0 => self.choices.below(lines),
             1 => position % lines,
@@ -174,43 +174,41 @@ impl Random<'_, '_> {
     pub(in crate::generate) fn follow_group(
         &mut self,
         draft: &mut Draft<'_>,
-        scope: Scope,
+        block: Block,
         count: usize,
     ) {
-        for &slot in &draft.state.model.scopes[scope].slots {
-            if self.plan(slot).is_none() {
-                let partner = self.follower.as_ref().and_then(|it| it.partners[slot]);
-                match (partner, self.pick(slot, Kind::Pair)) {
+        for &var in &draft.state.model.blocks[block].vars {
+            if self.plan(var).is_none() {
+                let partner = self.follower.as_ref().and_then(|it| it.partners[var]);
+                match (partner, self.pick(var, Kind::Pair)) {
                     (Some(partner), pick) if pick >= PAIRS.len() => {
-                        self.follow_network(draft, slot, partner, count)
+                        self.follow_network(draft, var, partner, count)
                     }
-                    (Some(partner), 1..) => self.follow_pair(draft, [slot, partner.slot], count),
-                    _ => self.follow_column(draft, slot, count),
+                    (Some(partner), 1..) => self.follow_pair(draft, [var, partner.var], count),
+                    _ => self.follow_column(draft, var, count),
                 };
             }
         }
     }
 
-    fn column(&self, draft: &mut Draft<'_>, slot: Slot, count: usize) -> Option<Column<'static>> {
-        let range = draft.state.steady_range(slot).0;
-        Column::new(count, &self.units(draft.state.model, slot, &range))
+    fn column(&self, draft: &mut Draft<'_>, var: Var, count: usize) -> Option<Column<'static>> {
+        let range = draft.state.steady_range(var).0;
+        Column::new(count, &self.units(draft.state.model, var, &range))
     }
 
-    fn follow_column(&mut self, draft: &mut Draft<'_>, slot: Slot, count: usize) -> Option<()> {
-        let (model, own) = (
-            draft.state.model,
-            properties(draft.state.model, slot).filter(|it| it.slots.len() == 1),
-        );
-        let (pick, order) = (self.picked(slot, Kind::Values)?, self.pick(slot, Kind::Order));
+    fn follow_column(&mut self, draft: &mut Draft<'_>, var: Var, count: usize) -> Option<()> {
+        let (model, own) =
+            (draft.state.model, properties(draft.state.model, var).filter(|it| it.vars.len() == 1));
+        let (pick, order) = (self.picked(var, Kind::Values)?, self.pick(var, Kind::Order));
         let (grid, has_property) =
-            (GRIDS[self.pick(slot, Kind::Grid)].1, own.clone().next().is_some());
+            (GRIDS[self.pick(var, Kind::Grid)].1, own.clone().next().is_some());
         // A plain value is drawn from what the rules leave open in its row.
         if pick + order == 0 && grid.is_none() && !has_property {
             return None;
         }
-        let column = self.column(draft, slot, count)?;
-        let before = (0..slot).rev().find(|&it| {
-            is_column(model, it) && model.slots[it].role == Role::Word && !model.slots[it].is_text
+        let column = self.column(draft, var, count)?;
+        let before = (0..var).rev().find(|&it| {
+            is_column(model, it) && model.vars[it].role == Role::Word && !model.vars[it].is_text
         });
         let earlier = before
             .iter()
@@ -220,8 +218,8 @@ impl Random<'_, '_> {
         let mut values = match grid {
             Some(grid) => {
                 let (row, flip) = (
-                    draft.state.position(model.scope_of(slot).parent),
-                    self.pick(slot, Kind::Alphabet),
+                    draft.state.position(model.block_of(var).parent),
+                    self.pick(var, Kind::Alphabet),
                 );
                 (0..count)
                     .map(|at| [column.low.max(0), column.high][grid.cell(row, (at, count)) ^ flip])
@@ -247,34 +245,34 @@ impl Random<'_, '_> {
         if sorting.is_some_and(|it| !it.is_rising()) {
             values.reverse();
         }
-        self.set_plans(draft, &[slot], vec![numbers(&column, values)], model.scope_of(slot).parent);
+        self.set_plans(draft, &[var], vec![numbers(&column, values)], model.block_of(var).parent);
         if has_property {
-            self.bind_plans(&[slot], sorting.is_none(), false);
+            self.bind_plans(&[var], sorting.is_none(), false);
         }
         Some(())
     }
 
-    fn follow_pair(&mut self, draft: &mut Draft<'_>, slots: [Slot; 2], count: usize) -> Option<()> {
-        let columns = [self.column(draft, slots[0], count)?, self.column(draft, slots[1], count)?];
+    fn follow_pair(&mut self, draft: &mut Draft<'_>, vars: [Var; 2], count: usize) -> Option<()> {
+        let columns = [self.column(draft, vars[0], count)?, self.column(draft, vars[1], count)?];
         let (pair, order) =
-            (PAIRS[self.pick(slots[0], Kind::Pair)].1, self.pick(slots[0], Kind::RowOrder));
+            (PAIRS[self.pick(vars[0], Kind::Pair)].1, self.pick(vars[0], Kind::RowOrder));
         let mut rows = Vec::from_iter((0..count).map(|at| pair(self.choices, &columns, at)));
         order_rows(self.choices, &mut rows, order);
         let planned = [0, 1].map(|side| numbers(&columns[side], rows.iter().map(|it| it[side])));
-        self.set_plans(draft, &slots, planned.into(), draft.state.model.scope_of(slots[0]).parent);
+        self.set_plans(draft, &vars, planned.into(), draft.state.model.block_of(vars[0]).parent);
         Some(())
     }
 
     fn follow_network(
         &mut self,
         draft: &mut Draft<'_>,
-        slot: Slot,
+        var: Var,
         partner: Partner,
         count: usize,
     ) -> Option<()> {
-        let (model, slots) = (draft.state.model, [slot, partner.slot]);
+        let (model, vars) = (draft.state.model, [var, partner.var]);
         let (property, parent) =
-            (partner.property.map(|it| &model.properties[it]), model.scope_of(slot).parent);
+            (partner.property.map(|it| &model.properties[it]), model.block_of(var).parent);
         let vertices = match property {
             Some(property) => {
                 let [low, high] = property
@@ -286,41 +284,40 @@ impl Random<'_, '_> {
                     high: draft.state.interval(high).high,
                 }
             }
-            None => draft.state.steady_range(slot).0.hull(draft.state.steady_range(partner.slot).0),
+            None => draft.state.steady_range(var).0.hull(draft.state.steady_range(partner.var).0),
         };
         let (vertices, network) =
-            (Column::new(count, &vertices)?, &NETWORKS[self.pick(slot, Kind::Pair) - PAIRS.len()]);
+            (Column::new(count, &vertices)?, &NETWORKS[self.pick(var, Kind::Pair) - PAIRS.len()]);
         let all = usize::try_from(vertices.high - vertices.low + 1).ok()?;
-        let has_parents = model.slots[partner.slot].role == Role::Counter;
+        let has_parents = model.vars[partner.var].role == Role::Counter;
         let picks = [Kind::Labels, Kind::Direction]
-            .map(|it| if has_parents { 0 } else { self.pick(slot, it) });
+            .map(|it| if has_parents { 0 } else { self.pick(var, it) });
         let (mut edges, order) = (
             network.make(self.choices, all, count, partner.needs, picks),
-            self.pick(slot, Kind::RowOrder),
+            self.pick(var, Kind::RowOrder),
         );
         let end = |edges: &[Edge], side: usize| {
             numbers(&vertices, edges.iter().map(|it| vertices.low + it.ends[side] as i64))
         };
         if has_parents {
             edges.sort_by_key(|it| it.ends[1]);
-            self.set_plans(draft, &slots, vec![end(&edges, 0), end(&edges, 1)], parent);
-            self.bind_plans(&slots, false, false);
+            self.set_plans(draft, &vars, vec![end(&edges, 0), end(&edges, 1)], parent);
+            self.bind_plans(&vars, false, false);
             return Some(());
         }
         order_rows(self.choices, &mut edges, order);
         self.set_plans(
             draft,
-            &slots,
+            &vars,
             vec![end(&edges, 0), end(&edges, 1)],
             property.map_or(parent, |it| it.within),
         );
         if property.is_some() {
-            self.bind_plans(&slots, true, true);
+            self.bind_plans(&vars, true, true);
         }
-        let is_plain = |&it: &Slot| {
-            self.picked(it, Kind::Values) == Some(0) && self.pick(it, Kind::Order) == 0
-        };
-        let mut later = model.scope_of(slot).slots.iter().copied().filter(|&it| it > partner.slot);
+        let is_plain =
+            |&it: &Var| self.picked(it, Kind::Values) == Some(0) && self.pick(it, Kind::Order) == 0;
+        let mut later = model.block_of(var).vars.iter().copied().filter(|&it| it > partner.var);
         let weight = later.find(is_plain).filter(|_| network.has_weights)?;
         let column = self.column(draft, weight, count)?;
         let weights = edges.iter().map(|it| i64::try_from(it.weight).unwrap_or(i64::MAX));

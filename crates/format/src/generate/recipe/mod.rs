@@ -96,7 +96,7 @@ impl<'a> Recipes<'a> {
         for _ in 0..if all.is_empty() { 0 } else { choices.pick(&[1, 1, 2, 2, 3, 5]) } {
             let at = choices.below(all.len());
             let (way, pick) = (choices.below(4), choices.below(all[at].options.len()));
-            let own = (0..all.len()).filter(|&it| all[it].slot == all[at].slot);
+            let own = (0..all.len()).filter(|&it| all[it].var == all[at].var);
             recipe = match way {
                 0 if all[at].kind != Kind::Amount => self.with_theme(&recipe, at, pick),
                 1 | 2 => self.with(&recipe, own.map(|it| (it, self.any_pick(it, choices)))),
@@ -118,9 +118,8 @@ impl<'a> Recipes<'a> {
 
     /// A recipe that has the traits of each name from one of two others.
     pub fn cross(&self, [a, b]: [&Recipe; 2], choices: &mut Choices<'_>) -> Recipe {
-        let is_from_b =
-            Vec::from_iter(self.format.model.slots.iter().map(|_| choices.chance(1, 2)));
-        let taken = (0..b.picks.len()).filter(|&at| is_from_b[self.traits.all[at].slot]);
+        let is_from_b = Vec::from_iter(self.format.model.vars.iter().map(|_| choices.chance(1, 2)));
+        let taken = (0..b.picks.len()).filter(|&at| is_from_b[self.traits.all[at].var]);
         self.with(a, taken.map(|at| (at, b.picks[at])))
     }
 
