@@ -62,9 +62,9 @@ impl Formatted {
     }
 
     pub fn case(&self, text: Vec<u8>) -> Result<Case, InputError> {
-        let extent =
-            if self.is_learned { self.format.extent(&text) } else { self.format.validate(&text) };
-        Ok(Case { extent: extent?, text, obstacle: None })
+        let maxima =
+            if self.is_learned { self.format.maxima(&text) } else { self.format.validate(&text) };
+        Ok(Case { maxima: maxima?, text, obstacle: None })
     }
 }
 

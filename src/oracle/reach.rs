@@ -1,7 +1,7 @@
 //! What a reference can afford of a format's cases. A brute force is slow by design, and has short arrays.
 
 use std::time::{Duration, Instant};
-use twinfall_format::{Extent, Format};
+use twinfall_format::{Format, Maxima};
 
 /// A reference that nobody vouches for gets this long, and as long as it takes to start and to read.
 const BASE: Duration = Duration::from_millis(100);
@@ -16,7 +16,7 @@ const RETRY_FACTOR: u32 = 4;
 /// A case that the reference did not answer.
 struct Miss {
     /// The names in which it went beyond what had been answered.
-    extent: Extent,
+    maxima: Maxima,
     allowance: Duration,
 }
 
@@ -24,9 +24,9 @@ struct Miss {
 #[derive(Default)]
 pub struct Reach {
     /// Holds every case that was answered.
-    answered: Option<Extent>,
+    answered: Option<Maxima>,
     /// Holds every valid case.
-    seen: Extent,
+    seen: Maxima,
     pub has_left_out: bool,
     misses: Vec<Miss>,
     /// When the first answer came, and how long that took.
@@ -40,8 +40,8 @@ impl Reach {
     }
 
     /// Whether the reference has answered cases that were as large in each name.
-    pub fn covers(&self, extent: &Extent) -> bool {
-        self.answered.as_ref().is_some_and(|it| extent.is_within(it))
+    pub fn covers(&self, maxima: &Maxima) -> bool {
+        self.answered.as_ref().is_some_and(|it| maxima.is_within(it))
     }
 
     pub fn usual_allowance(&self, bytes: usize) -> Duration {
@@ -54,9 +54,9 @@ impl Reach {
     }
 
     /// Whether a case is so near to a miss that the reference need not try it in this time.
-    pub fn spares(&self, extent: &Extent, allowance: Duration) -> bool {
+    pub fn spares(&self, maxima: &Maxima, allowance: Duration) -> bool {
         let answered = self.answered.clone().unwrap_or_default();
-        let is_near = |it: &Miss| extent.is_halfway(&answered, &it.extent);
+        let is_near = |it: &Miss| maxima.is_halfway(&answered, &it.maxima);
         self.misses.iter().any(|it| allowance < it.allowance * RETRY_FACTOR && is_near(it))
     }
 
@@ -65,29 +65,29 @@ impl Reach {
         self.spare_spent += time.saturating_sub(self.usual_allowance(bytes));
     }
 
-    pub fn note_answer(&mut self, extent: &Extent, time: Duration) {
+    pub fn note_answer(&mut self, maxima: &Maxima, time: Duration) {
         self.first_answer.get_or_insert((Instant::now(), time.min(LONGEST_START)));
-        self.answered.get_or_insert_default().widen(extent);
-        self.seen.widen(extent);
-        self.misses.retain(|it| !it.extent.is_within(extent));
+        self.answered.get_or_insert_default().widen(maxima);
+        self.seen.widen(maxima);
+        self.misses.retain(|it| !it.maxima.is_within(maxima));
     }
 
-    pub fn note_miss(&mut self, extent: &Extent, allowance: Duration) {
-        let extent = extent.beyond(&self.answered.clone().unwrap_or_default());
-        self.misses.retain(|it| it.allowance > allowance || !extent.is_within(&it.extent));
-        self.misses.push(Miss { extent, allowance });
+    pub fn note_miss(&mut self, maxima: &Maxima, allowance: Duration) {
+        let maxima = maxima.beyond(&self.answered.clone().unwrap_or_default());
+        self.misses.retain(|it| it.allowance > allowance || !maxima.is_within(&it.maxima));
+        self.misses.push(Miss { maxima, allowance });
     }
 
     /// Is told of a valid case whose output is not compared.
-    pub fn note_left_out(&mut self, extent: &Extent) {
+    pub fn note_left_out(&mut self, maxima: &Maxima) {
         self.has_left_out = true;
-        self.seen.widen(extent);
+        self.seen.widen(maxima);
     }
 
     /// How far answers were compared, and how far the candidate was only run.
     pub fn describe(&self, format: &Format) -> Option<String> {
-        let up_to = |extent| {
-            let sizes = Some(format.describe(extent, &self.seen)).filter(|it| !it.is_empty());
+        let up_to = |maxima| {
+            let sizes = Some(format.describe(maxima, &self.seen)).filter(|it| !it.is_empty());
             sizes.map(|sizes| format!(", up to {sizes}")).unwrap_or_default()
         };
         let only_run = "only run for crashes and limits";
@@ -112,16 +112,16 @@ mod tests {
     #[test]
     fn a_miss_spares_the_cases_near_it_until_there_is_more_time() {
         let format = Format::parse("N K\n1 <= N, K <= 10^6").unwrap();
-        let extent = |text: &str| format.validate(text.as_bytes()).unwrap();
+        let maxima = |text: &str| format.validate(text.as_bytes()).unwrap();
         let mut reach = Reach::default();
-        reach.note_answer(&extent("10 1000000"), BASE);
-        reach.note_miss(&extent("1000 5"), BASE);
+        reach.note_answer(&maxima("10 1000000"), BASE);
+        reach.note_miss(&maxima("1000 5"), BASE);
         let cases = ["99 1000000", "100 1", "5000 1"];
-        assert_eq!(cases.map(|it| reach.spares(&extent(it), BASE)), [false, true, true]);
-        assert!(!reach.spares(&extent("5000 1"), BASE * RETRY_FACTOR));
-        reach.note_left_out(&extent("5000 1"));
+        assert_eq!(cases.map(|it| reach.spares(&maxima(it), BASE)), [false, true, true]);
+        assert!(!reach.spares(&maxima("5000 1"), BASE * RETRY_FACTOR));
+        reach.note_left_out(&maxima("5000 1"));
         assert!(reach.describe(&format).unwrap().contains("reached, up to N = 10. The other"));
-        reach.note_answer(&extent("1000 1"), BASE);
-        assert!(!reach.spares(&extent("5000 1"), BASE));
+        reach.note_answer(&maxima("1000 1"), BASE);
+        assert!(!reach.spares(&maxima("5000 1"), BASE));
     }
 }

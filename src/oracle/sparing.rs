@@ -17,7 +17,7 @@ use twinfall_core::error::{Error, Party, Result};
 use twinfall_core::policy::{Policy, Start};
 use twinfall_core::text::counted;
 use twinfall_exec::{End, Job, PATIENCE, Run};
-use twinfall_format::{Case, Extent, Format};
+use twinfall_format::{Case, Format, Maxima};
 
 /// A search stops when the validator has rejected so many cases, or the reference has failed on so many
 /// small ones, and none has got through.
@@ -141,7 +141,7 @@ impl Sparing {
 pub struct SparingOracle {
     shared: Arc<Sparing>,
     helpers: ProgramOracle,
-    small: Extent,
+    small: Maxima,
     /// The longest time that an answer took in a run that was fit to report.
     slowest: Duration,
 }
@@ -149,7 +149,7 @@ pub struct SparingOracle {
 impl SparingOracle {
     pub fn new(shared: &Arc<Sparing>, formatted: &Formatted) -> Result<Self> {
         let (helpers, small) =
-            (ProgramOracle::new(&shared.programs)?, formatted.format.small_extent());
+            (ProgramOracle::new(&shared.programs)?, formatted.format.small_maxima());
         Ok(Self { shared: Arc::clone(shared), helpers, small, slowest: Duration::ZERO })
     }
 
@@ -161,16 +161,16 @@ impl SparingOracle {
         let allowance = match start {
             // On an input that is not valid, even an accepted solution may never end.
             Start::Warm | Start::Checked if *is_guessed => reach.usual_allowance(case.text.len()),
-            _ if !reach.has_answered() && case.extent.is_within(&self.small) => return Some(limit),
+            _ if !reach.has_answered() && case.maxima.is_within(&self.small) => return Some(limit),
             _ if *has_stated_limit || trust.as_ref().is_some_and(|it| it.is_accepted) => limit,
             Start::Checked => reach.allowance(case.text.len()),
             Start::Warm => reach.allowance(case.text.len()).max(4 * self.slowest),
             Start::Fresh | Start::Alone => reach.allowance(case.text.len()) + STRICT_ALLOWANCE,
         };
         // What was once compared must be compared again when it is confirmed.
-        let is_confirmed = start >= Start::Fresh && reach.covers(&case.extent);
+        let is_confirmed = start >= Start::Fresh && reach.covers(&case.maxima);
         let usual = if start >= Start::Fresh { Duration::ZERO } else { allowance.min(limit) };
-        (is_confirmed || !reach.spares(&case.extent, usual)).then_some(allowance.min(limit))
+        (is_confirmed || !reach.spares(&case.maxima, usual)).then_some(allowance.min(limit))
     }
 
     /// The reference's runs on one or more cases from the start. A case that it is spared has `None`.
@@ -182,7 +182,7 @@ impl SparingOracle {
         policy: Policy,
     ) -> Result<VecDeque<Option<Run>>> {
         let is_new = |case: &Case| {
-            case.text.len() > WARM_BYTES && !self.shared.learned().reach.covers(&case.extent)
+            case.text.len() > WARM_BYTES && !self.shared.learned().reach.covers(&case.maxima)
         };
         let count = cases.iter().position(|case| is_new(case)).map_or(cases.len(), |at| at.max(1));
         let allowances: Vec<_> =
@@ -221,7 +221,7 @@ impl SparingOracle {
                     } else {
                         Duration::ZERO
                     });
-                    self.shared.learned().reach.note_answer(&case.extent, time);
+                    self.shared.learned().reach.note_answer(&case.maxima, time);
                 }
                 Some(run) => self.note_miss(codec, case, run, allowance),
                 None => {}
@@ -237,7 +237,7 @@ impl SparingOracle {
     fn note_miss(&self, codec: &Formatted, case: &Case, run: &Run, allowance: Duration) {
         let (programs, mut learned) = (&self.shared.programs, self.shared.learned());
         let (is_small, is_covered) =
-            (case.extent.is_within(&self.small), learned.reach.covers(&case.extent));
+            (case.maxima.is_within(&self.small), learned.reach.covers(&case.maxima));
         if is_small {
             let first = || (blame(Party::Reference, programs.reference_name(), run, &case.text), 0);
             learned.small_misses.get_or_insert_with(first).1 += 1;
@@ -258,11 +258,11 @@ impl SparingOracle {
         // Where the size cannot be the cause, other cases of that size are still worth a try.
         let is_odd = match is_small {
             _ if self.shared.drops_crashes && !run.end.is_over_limit() => true,
-            true => is_covered || codec.format.is_least(&case.extent),
+            true => is_covered || codec.format.is_least(&case.maxima),
             false => is_covered && !run.end.is_time_out(),
         };
         if !is_odd {
-            learned.reach.note_miss(&case.extent, allowance);
+            learned.reach.note_miss(&case.maxima, allowance);
         }
     }
 
@@ -283,8 +283,8 @@ impl SparingOracle {
                     })),
                     Some(trust),
                 ) => {
-                    trust.note_given(&case.extent);
-                    self.shared.learned().reach.note_answer(&case.extent, PATIENCE);
+                    trust.note_given(&case.maxima);
+                    self.shared.learned().reach.note_answer(&case.maxima, PATIENCE);
                 }
                 _ => {}
             }
@@ -293,7 +293,7 @@ impl SparingOracle {
     }
 
     fn left_out(&self, case: &Case) -> Ruling<Formatted> {
-        self.shared.learned().reach.note_left_out(&case.extent);
+        self.shared.learned().reach.note_left_out(&case.maxima);
         Ruling::Valid(Expectation::ONLY_LIMITS)
     }
 }
@@ -335,7 +335,7 @@ impl Oracle<Formatted> for SparingOracle {
                 Ok(None)
                     if policy.needs_no_answer
                         && !self.shared.is_guessed
-                        && !input.case.extent.is_within(&self.small) =>
+                        && !input.case.maxima.is_within(&self.small) =>
                 {
                     done += 1;
                     answers.pop_front();
@@ -386,7 +386,7 @@ impl Oracle<Formatted> for SparingOracle {
                 .novelty(&codec.format, case, &answer.text(codec), &output.text(codec))?
                 .is_some_and(|it| !it.is_trusted)
         {
-            self.shared.learned().reach.note_left_out(&case.extent);
+            self.shared.learned().reach.note_left_out(&case.maxima);
             return Ok(Grade::Doubtful);
         }
         grade

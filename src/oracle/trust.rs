@@ -11,7 +11,7 @@ use twinfall_core::error::{Error, Result};
 use twinfall_core::policy::{Policy, Start};
 use twinfall_core::text::words;
 use twinfall_exec::{BuildOptions, End, Job, Limits, Program, Run, Runner, sanitizer};
-use twinfall_format::{Aim, Case, Extent, Format};
+use twinfall_format::{Aim, Case, Format, Maxima};
 
 /// So many tiny cases show which lines overflow on purpose. They are sought among twenty times as many.
 const TINY_CASES: usize = 30;
@@ -36,7 +36,7 @@ pub struct Trust {
     /// It has shown a conversion to a narrower type, which the checked build cannot see.
     has_wrapped: AtomicBool,
     /// Holds the user's own cases.
-    given: Mutex<Extent>,
+    given: Mutex<Maxima>,
     /// It is built when it is first needed, and is `None` inside if there can be none.
     checked: Mutex<Option<Option<Checked>>>,
 }
@@ -86,8 +86,8 @@ impl Trust {
         Ok(is_sound.unwrap_or(has_no_checks))
     }
 
-    pub fn note_given(&self, extent: &Extent) {
-        self.given.lock().unwrap_or_else(PoisonError::into_inner).widen(extent);
+    pub fn note_given(&self, maxima: &Maxima) {
+        self.given.lock().unwrap_or_else(PoisonError::into_inner).widen(maxima);
     }
 
     /// `None` if the case is like those that the reference was written for, and nothing speaks against
@@ -102,9 +102,9 @@ impl Trust {
         if is_tiny(format, case) {
             return Ok(None);
         }
-        let mut known = format.small_extent();
+        let mut known = format.small_maxima();
         let given = self.given.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        let is_usual = case.extent.is_within(&known) || case.extent.is_within(&given);
+        let is_usual = case.maxima.is_within(&known) || case.maxima.is_within(&given);
         known.widen(&given);
         let name = &self.reference.name;
         let (is_sound, why) = match () {
@@ -126,9 +126,9 @@ impl Trust {
             return Ok(None);
         }
         let verdict = if is_trusted { "is believed" } else { "may be the one that is wrong" };
-        let rule = [known, format.small_extent(), format.tiny_extent()]
+        let rule = [known, format.small_maxima(), format.tiny_maxima()]
             .iter()
-            .find_map(|it| format.rule_against(&case.extent, it));
+            .find_map(|it| format.rule_against(&case.maxima, it));
         let cure = rule.map(|rule| format!(" To leave such cases out, give --where '{rule}'."));
         let remark = format!(
             "The case is new to the reference: it may be larger than those that it was written for. {name} {verdict}, since {why}.{}",
@@ -207,7 +207,7 @@ fn run(program: &Arc<Program>, input: &[u8], limits: Limits) -> Result<Run> {
 
 /// No brute force overflows on such a case, so a failure on it need not wait for the checked build.
 fn is_tiny(format: &Format, case: &Case) -> bool {
-    case.text.len() <= TINY_BYTES && case.extent.is_within(&format.tiny_extent())
+    case.text.len() <= TINY_BYTES && case.maxima.is_within(&format.tiny_maxima())
 }
 
 /// Where a run of the checked build overflowed, and where it was stopped.

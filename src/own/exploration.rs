@@ -16,7 +16,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use twinfall_core::error::Result;
 use twinfall_core::text::InputError;
-use twinfall_format::{Guess, Leap, Need, ShrinkPlan, Starts, Validity};
+use twinfall_format::{Guess, Precondition, Risk, ShrinkPlan, Starts, Validity};
 
 const WITHIN_SAMPLES: &str = "twinfall made the case, and it stays within the ranges and rules that the samples show. It is valid unless the statement promises more: check that, or give --validator.";
 
@@ -27,12 +27,16 @@ pub struct Exploration {
     oracle: Arc<Sparing>,
 }
 
-pub fn joined(needs: &[Need], part: fn(&Need) -> &String, separator: &str) -> String {
+pub fn joined(
+    needs: &[Precondition],
+    part: fn(&Precondition) -> &String,
+    separator: &str,
+) -> String {
     Vec::from_iter(needs.iter().map(|it| part(it).as_str())).join(separator)
 }
 
 /// Says what an input assumes, and how to settle that.
-pub fn remark(needs: &[Need]) -> String {
+pub fn remark(needs: &[Precondition]) -> String {
     if needs.is_empty() {
         return WITHIN_SAMPLES.into();
     }
@@ -48,8 +52,8 @@ impl Exploration {
     pub fn new(problem: &Arc<OwnProblem>, learned: &Arc<Learned>) -> Self {
         let oracle = Arc::new(problem.oracle.for_exploring(!learned.is_validated));
         let Material { formatted, originals, .. } = &*learned.material;
-        for extent in originals.iter().filter_map(|it| formatted.format.extent(it).ok()) {
-            oracle.trust.iter().for_each(|trust| trust.note_given(&extent));
+        for maxima in originals.iter().filter_map(|it| formatted.format.maxima(it).ok()) {
+            oracle.trust.iter().for_each(|trust| trust.note_given(&maxima));
         }
         let cases = Arc::new(ExploredCases::new(&learned.material));
         Self { problem: Arc::clone(problem), learned: Arc::clone(learned), cases, oracle }
@@ -65,8 +69,8 @@ impl Exploration {
         ))
     }
 
-    fn needs(&self, input: &[u8]) -> Vec<Need> {
-        self.learned.guess.as_ref().map(|it| it.needs(input)).unwrap_or_default()
+    fn needs(&self, input: &[u8]) -> Vec<Precondition> {
+        self.learned.guess.as_ref().map(|it| it.preconditions(input)).unwrap_or_default()
     }
 
     /// Makes no further assumption, unless the case would be too long to read without.
@@ -97,8 +101,8 @@ impl Explored for Exploration {
     }
 
     fn is_credible(&self, failure: &Failure) -> Result<bool> {
-        let leap = failure.explored.and_then(|index| self.cases.leap_at(index));
-        if leap == Some(Leap::Odd) && failure.verdict != Verdict::WrongAnswer {
+        let risk = failure.explored.and_then(|index| self.cases.risk_at(index));
+        if risk == Some(Risk::Odd) && failure.verdict != Verdict::WrongAnswer {
             return Ok(false);
         }
         let Some((trust, answer)) = self.oracle.trust.as_ref().zip(failure.expected.as_ref())

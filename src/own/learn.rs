@@ -11,7 +11,7 @@ use std::sync::Arc;
 use twinfall_core::error::{Error, Result};
 use twinfall_core::interrupt;
 use twinfall_core::text::{number, words};
-use twinfall_format::{Answers, Evidence, Guess, Leap, counts_answers, learn_from_validator};
+use twinfall_format::{Answers, Guess, KnownInputs, Risk, counts_answers, learn_from_validator};
 
 /// Inputs of up to this many bytes are varied, and no more than so many of them.
 const VARIED_BYTES: usize = 4000;
@@ -59,7 +59,8 @@ impl Learner {
         if let Some(formatted) = &self.setup.formatted {
             return Ok(Some(self.learned(None, Arc::clone(formatted), &originals)));
         }
-        let unchecked = Evidence { samples: &samples, examples: &fixed, ..Evidence::default() };
+        let unchecked =
+            KnownInputs { samples: &samples, examples: &fixed, ..KnownInputs::default() };
         let validators = &self.programs.validators;
         let Some(digest) = validators.digest().filter(|_| validators.are_sure()) else {
             return self.guessed(unchecked, &originals, false);
@@ -92,7 +93,7 @@ impl Learner {
             }
         }
         let [samples, examples] = valid.each_ref().map(Vec::as_slice);
-        let evidence = Evidence { samples, examples, ..Evidence::default() };
+        let evidence = KnownInputs { samples, examples, ..KnownInputs::default() };
         // `--where` may name what only the validator's format has.
         early(finished(self.guessed(evidence, &originals, true).ok().flatten())?);
 
@@ -125,7 +126,7 @@ impl Learner {
 
     fn guessed(
         &self,
-        evidence: Evidence<'_>,
+        evidence: KnownInputs<'_>,
         originals: &[Vec<u8>],
         is_validated: bool,
     ) -> Result<Option<Learned>> {
@@ -134,15 +135,15 @@ impl Learner {
             true => Vec::new(),
             false => answer(&self.programs.apart(), evidence.samples, evidence.examples)?.items,
         };
-        let evidence = Evidence { counts_answers: counts_answers(&answered), ..evidence };
+        let evidence = KnownInputs { counts_answers: counts_answers(&answered), ..evidence };
         let Some(guess) = finished(guess(&self.programs, evidence)?)? else { return Ok(None) };
         let (text, constants) = (guess.text(), self.setup.constants.clone());
         let furthest = match self.programs.reference {
             // The validator's own format is soon to follow.
-            _ if is_validated => Leap::Within,
-            Some(_) => Leap::Odd,
+            _ if is_validated => Risk::Within,
+            Some(_) => Risk::Odd,
             // Nothing shows that a huge or odd case is one which a correct program survives.
-            None => Leap::Near,
+            None => Risk::Near,
         };
         let assumptions = finished(guess.assumptions(&constants, rules, furthest))?;
         // `--where` may rule out all that the samples show.

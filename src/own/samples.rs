@@ -15,7 +15,7 @@ use twinfall_core::interrupt;
 use twinfall_core::policy::{Policy, Start};
 use twinfall_core::text::{clean_plain, read_file};
 use twinfall_exec::{End, Job, Program, Run, Runner};
-use twinfall_format::{EVIDENCE, Evidence, Guess, HUGE_BYTES, ShrinkPlan};
+use twinfall_format::{Guess, HUGE_BYTES, KnownInputs, MIN_ANSWERS, ShrinkPlan};
 
 /// Two pairs of a count of runs and an amount of work. Gathering ends when, in each pair, one of the
 /// two is reached. The first pair is what is wanted, and the second is the least to learn from.
@@ -24,7 +24,7 @@ type Bounds = [(usize, usize); 2];
 const SAMPLES: Bounds = [(3000, 8 << 20), (400, 64 << 20)];
 /// Exploring cannot begin before these are in, so it takes fewer.
 const FOR_EXPLORING: Bounds = [(400, 2 << 20), (40, 16 << 20)];
-const ANSWERS: Bounds = [(500, 256 << 10), (2 * EVIDENCE, usize::MAX)];
+const ANSWERS: Bounds = [(500, 256 << 10), (2 * MIN_ANSWERS, usize::MAX)];
 /// Inference cannot afford many huge samples. So a generator that has made nothing else is given up
 /// after this much work.
 const ONLY_HUGE_WORK: usize = 16 << 20;
@@ -156,7 +156,7 @@ pub fn answer(
         let mut runner = Runner::new(reference, &programs.notices)?;
         let limits = programs.limits.within(ANSWER_TIME);
         // Fixed cases may be large, so enough small samples go before them.
-        let (smallest, others) = samples.split_at(samples.len().min(EVIDENCE));
+        let (smallest, others) = samples.split_at(samples.len().min(MIN_ANSWERS));
         // Huge inputs are too slow to give enough answers to conclude anything from.
         let mut inputs =
             smallest.iter().chain(fixed).chain(others).filter(|it| it.len() <= HUGE_BYTES);
@@ -193,7 +193,7 @@ pub fn fixed_inputs(fixed: &[CaseFile]) -> Result<Vec<Vec<u8>>> {
 }
 
 /// The format that the evidence suggests. The reference is asked only if several layouts fit.
-pub fn guess(programs: &Arc<Programs>, evidence: Evidence<'_>) -> Result<Option<Guess>> {
+pub fn guess(programs: &Arc<Programs>, evidence: KnownInputs<'_>) -> Result<Option<Guess>> {
     let (mut oracle, mut fault) = (None, None);
     let mut output = |input: &[u8]| {
         if oracle.is_none() {
@@ -209,10 +209,10 @@ pub fn guess(programs: &Arc<Programs>, evidence: Evidence<'_>) -> Result<Option<
 
 /// The formats that a failure is shrunk within. Many samples say all there is to say, so what they
 /// alone suggest is kept, and serves for each failing input that fits it.
-pub fn plan(programs: &Arc<Programs>, evidence: Evidence<'_>) -> Result<ShrinkPlan> {
+pub fn plan(programs: &Arc<Programs>, evidence: KnownInputs<'_>) -> Result<ShrinkPlan> {
     let has_validator = programs.validators.are_sure();
     let learn = |evidence| Ok(ShrinkPlan::new(guess(programs, evidence)?.as_ref(), has_validator));
-    let Evidence { samples, examples, failing: Some(failing), counts_answers } = evidence else {
+    let KnownInputs { samples, examples, failing: Some(failing), counts_answers } = evidence else {
         return learn(evidence);
     };
     if samples.len() < MANY_SAMPLES || failing.len() > HUGE_BYTES {
@@ -225,7 +225,7 @@ pub fn plan(programs: &Arc<Programs>, evidence: Evidence<'_>) -> Result<ShrinkPl
     let plan = match kept.read::<Vec<String>>().and_then(|it| ShrinkPlan::parse(&it, has_validator))
     {
         Some(plan) => plan,
-        None => learn(Evidence { failing: largest, ..evidence })
+        None => learn(KnownInputs { failing: largest, ..evidence })
             .inspect(|it| _ = kept.write(&it.texts()))?,
     };
     if plan.fits(failing) { Ok(plan) } else { learn(evidence) }

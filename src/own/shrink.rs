@@ -8,7 +8,7 @@ use twinfall_core::error::{Error, Result};
 use twinfall_core::policy::TimeLimit;
 use twinfall_core::shrink::Answer;
 use twinfall_format::{
-    Answers, Evidence, Failures, Format, HUGE_BYTES, Starts, Validity, counts_answers, shrink,
+    Answers, Failures, Format, HUGE_BYTES, KnownInputs, Starts, Validity, counts_answers, shrink,
 };
 
 /// A larger input is too slow to confirm before it is known to be the result.
@@ -92,7 +92,7 @@ pub fn shrink_by_samples(problem: &OwnProblem, shrinking: &mut Shrinking<'_>) ->
     let driver = &mut shrinking.driver;
     let learn = |best: &Failure| {
         let failing = Some(&first.as_ref().unwrap_or(best).input[..]);
-        let evidence = Evidence {
+        let evidence = KnownInputs {
             samples,
             examples: &fixed,
             failing,

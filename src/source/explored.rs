@@ -13,11 +13,11 @@ use std::time::Instant;
 use twinfall_core::choice::{Choices, ChoicesExt, Size};
 use twinfall_core::error::{Error, Result};
 use twinfall_core::interrupt;
-use twinfall_format::{Aim, Assumption, Case, Format, Leap};
+use twinfall_format::{Aim, Assumption, Case, Format, Risk};
 
 /// One small case in so many is a variation.
 const VARIED: u64 = 3;
-/// After each so many cases, the assumptions of the next leap join in.
+/// After each so many cases, the assumptions of the next risk join in.
 const CASES_PER_LEAP: u64 = 96;
 /// An assumption is given up after so many differences that were not credible.
 const STRIKES: u32 = 3;
@@ -49,7 +49,7 @@ impl ExploredCases {
     /// The number of the assumption that a case is made under. It does not depend on the seed.
     fn number_at(&self, index: u64) -> usize {
         let all = &self.material.assumptions;
-        let allowed = all.iter().take_while(|it| it.leap as u64 <= index / CASES_PER_LEAP).count();
+        let allowed = all.iter().take_while(|it| it.risk as u64 <= index / CASES_PER_LEAP).count();
         Choices::seeded(0, index).below(allowed.max(1))
     }
 
@@ -58,8 +58,8 @@ impl ExploredCases {
         assumption.map_or(&self.material.formatted.format, |it| &it.format)
     }
 
-    pub fn leap_at(&self, index: u64) -> Option<Leap> {
-        self.material.assumptions.get(self.number_at(index)).map(|it| it.leap)
+    pub fn risk_at(&self, index: u64) -> Option<Risk> {
+        self.material.assumptions.get(self.number_at(index)).map(|it| it.risk)
     }
 
     pub fn give_up(&self, index: u64, is_settled: bool) {
