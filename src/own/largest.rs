@@ -27,7 +27,7 @@ impl Largest {
     /// The lines of format that would rule an input out, and a sentence that says so.
     pub fn assumption(&self, input: &[u8]) -> (String, String) {
         let guess = self.guessed.as_ref().and_then(|it| it.guess.as_ref());
-        let needs = guess.map(|it| it.needs(input)).unwrap_or_default();
+        let needs = guess.map(|it| it.preconditions(input)).unwrap_or_default();
         (joined(&needs, |it| &it.rule, ", "), remark(&needs))
     }
 }
