@@ -77,9 +77,16 @@ impl Number {
         if !is_digits(whole) || is_padded || !fraction.is_none_or(is_digits) {
             return None;
         }
-        let wide = (word.len() as u64 <= MAX_DIGITS).then(|| word.parse::<BigDecimal>().ok())??;
-        let number = Self::from(wide);
-        (number != Int(0) || !is_negative).then(|| (number, fraction.map_or(0, str::len)))
+        let places = fraction.map_or(0, str::len);
+        // Most decimals fit 128 bits, and those are far quicker to parse than a number of any size.
+        let number = Self::from(if unsigned.len() <= 38 {
+            let digits = unsigned.bytes().filter(u8::is_ascii_digit);
+            let digits = digits.fold(0, |value, it| 10 * value + i128::from(it - b'0'));
+            BigDecimal::new(if is_negative { -digits } else { digits }.into(), places as i64)
+        } else {
+            (word.len() as u64 <= MAX_DIGITS).then(|| word.parse().ok())??
+        });
+        (number != Int(0) || !is_negative).then_some((number, places))
     }
 
     /// Appends the number to `text`, with at least `places` decimal places.
@@ -350,6 +357,9 @@ mod tests {
             assert_eq!(number(word).to_string(), word);
         }
         assert_eq!(Number::read("3.00"), Some((Int(3), 2)));
+        for word in (36..=40).flat_map(|it| ["9".repeat(it), format!("-{}.25", "9".repeat(it))]) {
+            assert_eq!(number(&word).to_string(), word);
+        }
     }
 
     #[test]

@@ -104,8 +104,8 @@ impl Guess {
                 let size = if index.is_multiple_of(4) { Size::Medium } else { Size::Small };
                 let (aim, effort) = (Aim { size, index, constants: &[] }, Effort::little(4, 0));
                 let choices = &mut Choices::seeded(0, index);
-                let draft = generate(&format.model, choices, aim, effort, &|_| true).ok()?;
-                Some(test.holds(&mut { draft.state.table }, QUICK_STEPS))
+                let made = generate(&format.model, choices, aim, effort, &|_| true).ok()?;
+                Some(test.holds(&mut { made.state.table }, QUICK_STEPS))
             };
             let mut trials =
                 (0..2 * IMPLICATION_CASES as u64).filter_map(holds).take_while(|&holds| holds);

@@ -164,7 +164,13 @@ impl Node {
 
     /// The node and all of its descendants, the outermost first.
     pub fn all(&self) -> Vec<&Self> {
-        std::iter::once(self).chain(self.kind.parts().iter().flat_map(Self::all)).collect()
+        fn visit<'a>(node: &'a Node, all: &mut Vec<&'a Node>) {
+            all.push(node);
+            node.kind.parts().iter().for_each(|part| visit(part, all));
+        }
+        let mut all = Vec::with_capacity(16);
+        visit(self, &mut all);
+        all
     }
 
     /// For `i`, `i + 2` or `i - 1`: the index, and the constant that is added to it.

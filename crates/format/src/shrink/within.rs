@@ -242,13 +242,13 @@ impl Format {
             let constants = if index % 4 == 3 { constants } else { &[] };
             let aim = Aim { size: Size::Small, index, constants };
             let choices = &mut Choices::seeded(bytes as u64, index);
-            let draft =
+            let made =
                 generate(&self.model, choices, aim, Effort::FULL, &|text| self.is_readable(text))
                     .ok();
             // The work is limited, because a format may have no small cases or need many attempts
             // for each.
-            work += draft.as_ref().map_or(1 << 16, |it| it.text.len() + 500 * it.failures);
-            let text = draft.and_then(|it| self.written(it.text)).filter(|it| it.len() < bytes);
+            work += made.as_ref().map_or(1 << 16, |it| it.text.len() + 500 * it.failures);
+            let text = made.and_then(|it| self.written(it.text)).filter(|it| it.len() < bytes);
             cases.extend(text.map(|it| (it.len(), it)));
             if cases.len() >= count || work > 1 << 20 {
                 break;

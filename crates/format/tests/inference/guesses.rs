@@ -41,8 +41,8 @@ fn a_line_goes_on_that_side_of_a_block_where_the_rows_keep_their_rules() {
         let rules = "3 <= N <= 12;3 <= M <= 30;1 <= u, v, X, Y <= N;(u, v) is simple";
         let mut samples = cases(&Format::parse(&lines(&format!("{layout};{rules}"))).unwrap(), 1);
         samples.sort_by_key(Vec::len);
-        let evidence = KnownInputs { samples: &samples, ..KnownInputs::default() };
-        let text = Guess::learn(evidence, None).unwrap().text();
+        let known = KnownInputs { samples: &samples, ..KnownInputs::default() };
+        let text = Guess::learn(known, None).unwrap().text();
         assert!(text.contains(&lines(layout)) && text.contains("is simple"), "{text}");
     }
 }
@@ -57,8 +57,8 @@ fn the_reference_decides_between_layouts_that_both_fit() {
             let numbers: Vec<usize> = words.map(|it| it.parse().ok()).collect::<Option<_>>()?;
             Some(format!("{:?}", numbers.get(2..2 + wanted(&numbers))?).into_bytes())
         };
-        let evidence = KnownInputs { examples: &examples, ..KnownInputs::default() };
-        Guess::learn(evidence, Some(reference)).unwrap().text()
+        let known = KnownInputs { examples: &examples, ..KnownInputs::default() };
+        Guess::learn(known, Some(reference)).unwrap().text()
     };
     let text = layout(|it| 2 * it[1]);
     assert!(text.contains("N M\nrepeat M:\n"), "{text}");
@@ -110,7 +110,7 @@ fn shrunk(truth: &str, failing: &str, fails: impl Fn(&str) -> bool) -> String {
     };
     let mut samples = Vec::from_iter((0..200).map(sample));
     samples.sort_by_key(Vec::len);
-    let evidence = KnownInputs {
+    let known = KnownInputs {
         samples: &samples,
         failing: Some(failing.as_bytes()),
         ..KnownInputs::default()
@@ -120,7 +120,7 @@ fn shrunk(truth: &str, failing: &str, fails: impl Fn(&str) -> bool) -> String {
         assert_eq!(truth.validate(input).err(), None, "{text}");
         fails(text)
     });
-    let plan = &ShrinkPlan::new(Guess::learn(evidence, None).as_ref(), false);
+    let plan = &ShrinkPlan::new(Guess::learn(known, None).as_ref(), false);
     let validity = Validity::Guessed { plan, preferred: &[] };
     shrink(&mut driver, validity, &Starts::NONE, |_, search| search());
     String::from_utf8(driver.best().into()).unwrap()
@@ -156,7 +156,7 @@ fn a_reference_that_crashes_on_a_broken_promise_does_not_speak_against_the_layou
     let examples = inputs("5;1 2;3 5;2 3;2 4|1");
     let reference =
         &mut |input: &[u8]| examples.iter().any(|it| input.starts_with(it)).then(Vec::new);
-    let evidence = KnownInputs { examples: &examples, ..KnownInputs::default() };
-    let text = Guess::learn(evidence, Some(reference)).unwrap().text();
+    let known = KnownInputs { examples: &examples, ..KnownInputs::default() };
+    let text = Guess::learn(known, Some(reference)).unwrap().text();
     assert!(text.contains("(u, v) is tree"), "{text}");
 }

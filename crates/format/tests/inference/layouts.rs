@@ -8,7 +8,7 @@ fn sum<T: Sum>(values: Vec<T>, bug: bool, seen: usize) -> T {
     values.into_iter().take(if bug { seen } else { usize::MAX }).sum()
 }
 
-/// Writes tests that each have a count and so many rows of `width` numbers, and then a zero.
+/// Writes tests that each have a count and that many rows of `width` numbers, and then a zero.
 fn write_until_zero(random: &mut Random, out: &mut Output, width: i64) {
     for _ in 0..random.int(20, 30) {
         for _ in 0..out.count(random.int(1, 9)) {

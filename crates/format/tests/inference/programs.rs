@@ -94,7 +94,7 @@ impl<'a> Words<'a> {
         (0..count).map(|_| self.int()).collect()
     }
 
-    /// Reads a length, and then so many numbers.
+    /// Reads a length, and then that many numbers.
     pub fn list(&mut self) -> Option<Vec<i64>> {
         self.int().and_then(|count| self.ints(count))
     }
@@ -137,7 +137,7 @@ impl<'a> Lines<'a> {
         numbers.unwrap()
     }
 
-    /// Reads a line of exactly so many numbers.
+    /// Reads a line of exactly `count` numbers.
     #[track_caller]
     pub fn row(&mut self, count: i64, low: i64, high: i64) -> Vec<i64> {
         let numbers = self.numbers(low, high);

@@ -70,14 +70,13 @@ pub fn find_and_shrink(problem: &Problem, samples: u64) -> Found {
     let generated = driver.best().to_vec();
 
     let answered = answered(problem, &samples);
-    let evidence = KnownInputs {
+    let inputs = KnownInputs {
         samples: &samples,
         examples: &[],
         failing: Some(&first),
         counts_answers: counts_answers(&answered),
     };
-    let plan =
-        driver.off_the_clock(|| ShrinkPlan::new(Guess::learn(evidence, None).as_ref(), false));
+    let plan = driver.off_the_clock(|| ShrinkPlan::new(Guess::learn(inputs, None).as_ref(), false));
     let known = answered.into_iter().map(|(_, answer)| answer);
     let known = known.chain(starts.failures.iter().filter_map(|it| problem.run(it, false)));
     driver.predicate.answers = Answers::learn(&known.collect::<Vec<_>>());

@@ -151,8 +151,8 @@ fn a_blank_line_before_each_test() {
                 it[0] == it.len() - 1 && it.iter().all(|it| (1..=50).contains(it))
             }))
         };
-    let evidence = KnownInputs { examples: &inputs("1;;5|2;;2;;40"), ..KnownInputs::default() };
-    let text = learn_from_validator(evidence, "", validator).unwrap();
+    let known = KnownInputs { examples: &inputs("1;;5|2;;2;;40"), ..KnownInputs::default() };
+    let text = learn_from_validator(known, "", validator).unwrap();
     assert!(
         text.ends_with("\nN\nrepeat N:\n    \"\"\n    A\n\n1 <= N <= 50\n1 <= A <= 50\n"),
         "{text}"
@@ -173,7 +173,7 @@ fn a_validator_that_ignores_what_is_left_over_does_not_spoil_the_layout() {
         let mut read = || words.next()?.parse::<u32>().ok().filter(|it| (1..=50).contains(it));
         Some(read().is_some_and(|count| (0..count).all(|_| read().is_some())))
     };
-    let evidence = KnownInputs { examples: &inputs("3;4 1 6|2;9 9"), ..KnownInputs::default() };
-    let text = learn_from_validator(evidence, "", validator).unwrap();
+    let known = KnownInputs { examples: &inputs("3;4 1 6|2;9 9"), ..KnownInputs::default() };
+    let text = learn_from_validator(known, "", validator).unwrap();
     assert!(text.ends_with("\nN\nA[N]\n\n1 <= N <= 50\n1 <= A <= 50\n"), "{text}");
 }

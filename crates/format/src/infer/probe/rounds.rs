@@ -60,10 +60,10 @@ impl Prober<'_> {
         index: u64,
     ) -> Option<(String, Table)> {
         let aim = Aim { size, index, constants: &[] };
-        let draft = (!self.validator.is_stopped())
+        let made = (!self.validator.is_stopped())
             .then(|| format.try_draft(&mut self.choices, aim))?
             .ok()?;
-        Some((draft.text, draft.state.table))
+        Some((made.text, made.state.table))
     }
 
     fn any_index(&mut self) -> u64 {

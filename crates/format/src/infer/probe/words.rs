@@ -42,10 +42,10 @@ impl Prober<'_> {
             let is_accepted = |prober: &mut Self, word: Vec<char>| {
                 let mut table = base.clone();
                 table.values[name.var][row] = Value::word(word);
-                let draft = (!prober.validator.is_stopped())
+                let made = (!prober.validator.is_stopped())
                     .then(|| mend(schema.model(), &table, &[]))
                     .flatten();
-                draft.is_some_and(|it| prober.ask(it.text, it.state.table))
+                made.is_some_and(|it| prober.ask(it.text, it.state.table))
             };
             let places = BTreeSet::from([0, own.len() / 2]);
             for letter in if has_space { ' ' } else { '!' }..='~' {
