@@ -213,6 +213,10 @@ pub enum Judgement {
 }
 
 impl Judgement {
+    pub fn evidence_mut(&mut self) -> Option<&mut Evidence> {
+        if let Self::Fail(evidence) = self { Some(evidence) } else { None }
+    }
+
     pub fn evidence(self) -> Option<Evidence> {
         match self {
             Self::Fail(evidence) => Some(*evidence),

@@ -59,6 +59,8 @@ mod commands;
 #[cfg(feature = "cli")]
 mod formatted;
 #[cfg(feature = "cli")]
+mod lazy_build;
+#[cfg(feature = "cli")]
 mod loaders;
 #[cfg(feature = "cli")]
 mod own;

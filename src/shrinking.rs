@@ -14,6 +14,8 @@ pub struct SameFailure<'a> {
     pub best: Evidence,
     /// Evidence that fails this test is ignored. It is used to drop inputs that look invalid.
     pub is_credible: Box<dyn Fn(&Evidence) -> bool>,
+    /// A generator's smaller case may take the failure's place even if it fails in another way.
+    pub allows_other_kinds: bool,
     judge: Box<Judge<'a>>,
 }
 
@@ -34,7 +36,11 @@ impl SameFailure<'_> {
 
 impl Predicate for SameFailure<'_> {
     fn test(&mut self, input: &[u8]) -> Answer {
-        match self.run(input, Evidence::is_like) {
+        // A certain failure must not be traded for a smaller suspect.
+        let is_same = |it: &Evidence, best: &Evidence| {
+            it.is_like(best) && (it.doubts.is_empty() || !best.doubts.is_empty())
+        };
+        match self.run(input, is_same) {
             Ok(failure) => self.best = failure,
             Err(answer) => return answer,
         }
@@ -44,8 +50,6 @@ impl Predicate for SameFailure<'_> {
 
 pub struct Shrinking<'a> {
     pub driver: Driver<SameFailure<'a>>,
-    /// A generator's smaller case may take the failure's place even if it fails in another way.
-    pub allows_other_kinds: bool,
     /// The time limit of each step.
     pub limits: TimeLimit,
     pub report: ShrinkReport,
@@ -72,10 +76,11 @@ impl<'a> Shrinking<'a> {
         judge: impl FnMut(&[u8], &Evidence) -> Option<Judgement> + 'a,
     ) -> Self {
         let start = failure.input.to_vec();
+        let (is_credible, judge) = (Box::new(|_: &Evidence| true), Box::new(judge));
         let predicate =
-            SameFailure { best: failure, is_credible: Box::new(|_| true), judge: Box::new(judge) };
-        let (allows_other_kinds, limits, report) = Default::default();
-        Self { driver: Driver::new(start, budget, predicate), allows_other_kinds, limits, report }
+            SameFailure { best: failure, is_credible, allows_other_kinds: false, judge };
+        let (limits, report) = Default::default();
+        Self { driver: Driver::new(start, budget, predicate), limits, report }
     }
 
     pub fn finish(self) -> (Evidence, ShrinkReport) {

@@ -89,7 +89,9 @@ impl<'a> Campaign<'a> {
     }
 
     /// Makes a hit small, confirms it, and checks the reference's answer to it.
-    pub fn shrink(&mut self, evaluator: &Evaluator, hit: Hit) -> Result<Finding> {
+    pub fn shrink(&mut self, evaluator: &Evaluator, mut hit: Hit) -> Result<Finding> {
+        // A hit from a file or from an older checkpoint may lack them.
+        evaluator.add_doubts(&mut hit.evidence);
         let finding = self.shrink_once(evaluator, hit.clone())?;
         if !finding.evidence.has_doubt(DoubtKind::Reference)
             || !self.summary.is_suspect(&finding.evidence)

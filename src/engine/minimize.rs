@@ -225,7 +225,8 @@ impl Minimizer<'_> {
             _ => Budget::FOR_TIME_LIMIT,
         };
         let mut shrinking = Shrinking::new(finding.evidence.clone(), budget, judge);
-        (shrinking.allows_other_kinds, shrinking.limits) = (*goal == Goal::AnyFailure, limits);
+        (shrinking.driver.predicate.allows_other_kinds, shrinking.limits) =
+            (*goal == Goal::AnyFailure, limits);
         evaluator.shrink_passes.iter().try_for_each(|pass| pass(&mut shrinking))?;
         let uses_problems_passes = uses_problems_passes && shrinking.report.profile.is_none();
         if uses_problems_passes {

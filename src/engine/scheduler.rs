@@ -123,7 +123,7 @@ impl Scheduler<'_, '_> {
         Ok(())
     }
 
-    fn deadline_of(&self, phase: Phase) -> Option<Instant> {
+    fn deadline_of(&self, phase: Phase, phase_start: Instant) -> Option<Instant> {
         let last =
             |it: &dyn Stage| if let Share::Last(time) = it.share() { time } else { Duration::ZERO };
         let reserved: Duration = self.stages.iter().map(|it| last(&**it)).sum();
@@ -131,14 +131,15 @@ impl Scheduler<'_, '_> {
             Phase::First => Some(deadline),
             Phase::Turns => deadline.checked_sub(reserved),
             // The turn before may have ended late, and that must not cost these stages their time.
-            Phase::Last => Some((deadline + MAX_OVERTIME).min(self.now() + reserved)),
+            Phase::Last => Some((deadline + MAX_OVERTIME).min(phase_start + reserved)),
             Phase::Overtime => Some(deadline + MAX_OVERTIME),
         })
     }
 
     fn run_phase(&mut self, phase: Phase) -> Result<()> {
+        let phase_start = self.now();
         while !self.campaign.summary.must_stop(self.plan) && !interrupt::requested() {
-            let deadline = self.deadline_of(phase);
+            let deadline = self.deadline_of(phase, phase_start);
             // Every sample must run, however short `--time` is.
             if phase != Phase::First && self.campaign.clock.has_passed(deadline) {
                 break;

@@ -187,9 +187,9 @@ impl Shared {
                 let own = first..first + (rest.end - rest.start);
                 block.error =
                     worker.run(&self.plan.seeding, own, deadline, &mut block.judged).err();
-                block.judged[done..]
-                    .iter_mut()
-                    .for_each(|it| self.evaluator.add_doubts(&mut it.judgement));
+                let wrong =
+                    block.judged[done..].iter_mut().filter_map(|it| it.judgement.evidence_mut());
+                wrong.for_each(|it| self.evaluator.add_doubts(it));
                 let failed = |case: &Judged| matches!(case.judgement, Judgement::Fail(_));
                 let has_failed = !self.plan.keep_going && block.judged[done..].iter().any(failed);
                 if block.error.is_some() || has_failed {

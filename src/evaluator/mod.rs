@@ -74,8 +74,7 @@ impl Evaluator {
         self
     }
 
-    pub fn add_doubts(&self, judgement: &mut Judgement) {
-        let Judgement::Fail(evidence) = judgement else { return };
+    pub fn add_doubts(&self, evidence: &mut Evidence) {
         for find in &self.doubt_finders {
             if let Some(doubt) = find(evidence) {
                 evidence.add_doubt(doubt);

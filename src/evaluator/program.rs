@@ -1,7 +1,8 @@
 //! A candidate that is a program. Besides being judged, it can be measured and built in other ways.
 
 use crate::codec::{Input, Plain};
-use crate::executors::{End, Executor, Interaction, LazyBuild, ProgramExecutor};
+use crate::executors::{End, Executor, Interaction, ProgramExecutor};
+use crate::lazy_build::LazyBuild;
 use std::sync::Arc;
 use std::time::Duration;
 use twinfall_core::cost::Cost;

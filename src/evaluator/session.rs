@@ -42,7 +42,7 @@ impl Session {
         policy: Policy,
     ) -> Result<Judgement> {
         let mut judgement = self.run(input, answer, policy)?;
-        self.evaluator.add_doubts(&mut judgement);
+        judgement.evidence_mut().into_iter().for_each(|it| self.evaluator.add_doubts(it));
         Ok(judgement)
     }
 

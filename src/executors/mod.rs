@@ -4,15 +4,11 @@ mod function;
 #[cfg(feature = "cli")]
 mod interactor;
 #[cfg(feature = "cli")]
-mod lazy;
-#[cfg(feature = "cli")]
 mod program;
 
 pub use function::Function;
 #[cfg(feature = "cli")]
 pub use interactor::Interaction;
-#[cfg(feature = "cli")]
-pub use lazy::{LazyBuild, run_once};
 #[cfg(feature = "cli")]
 pub use program::ProgramExecutor;
 

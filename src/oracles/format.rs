@@ -22,7 +22,7 @@ use twinfall_core::error::{Error, Party, Result};
 use twinfall_core::policy::{Policy, Start};
 use twinfall_core::text::counted;
 use twinfall_exec::{End, Job, PATIENCE, Run};
-use twinfall_format::{Case, Extent};
+use twinfall_format::{Case, Maxima};
 
 /// While no case has got through, a search gives up after this many rejections by the validator,
 /// or after this many small cases that the reference did not answer.
@@ -40,7 +40,7 @@ const MAX_WARNED_BYTES: usize = 80;
 pub struct Experience {
     pub reach: Reach,
     /// The greatest values in the user's own cases.
-    pub given: Extent,
+    pub given: Maxima,
     has_valid_case: bool,
     /// The validator's first objection, and how many it has had.
     rejections: Option<(String, u64)>,
@@ -126,7 +126,7 @@ impl FormatJudges {
 pub struct FormatOracle {
     shared: Arc<FormatJudges>,
     helpers: ProgramOracle,
-    small: Extent,
+    small: Maxima,
     /// The longest time that the reference has taken in a cold run.
     slowest: Duration,
 }
@@ -134,7 +134,7 @@ pub struct FormatOracle {
 impl FormatOracle {
     pub fn new(shared: &Arc<FormatJudges>, formatted: &Formatted) -> Result<Self> {
         let (helpers, small) =
-            (ProgramOracle::new(&shared.programs)?, formatted.format.small_extent());
+            (ProgramOracle::new(&shared.programs)?, formatted.format.small_maxima());
         Ok(Self { shared: Arc::clone(shared), helpers, small, slowest: Duration::ZERO })
     }
 
@@ -148,7 +148,7 @@ impl FormatOracle {
         let allowance = match start {
             // On an input that is not valid, even an accepted solution may never end.
             Start::Warm | Start::Checked if *is_guessed => reach.usual_allowance(case.text.len()),
-            _ if !reach.has_answered() && case.extent.is_within(&self.small) => return Some(limit),
+            _ if !reach.has_answered() && case.maxima.is_within(&self.small) => return Some(limit),
             _ if *has_stated_limit || overflow_check.as_ref().is_some_and(|it| it.is_accepted) => {
                 limit
             }
@@ -157,9 +157,9 @@ impl FormatOracle {
             Start::Fresh | Start::Alone => reach.allowance(case.text.len()) + EXTRA_TIME_TO_CONFIRM,
         };
         // A failure cannot be confirmed without an answer, so a case within the known reach is always asked.
-        let is_confirmed = start >= Start::Fresh && reach.covers(&case.extent);
+        let is_confirmed = start >= Start::Fresh && reach.covers(&case.maxima);
         let usual = if start >= Start::Fresh { Duration::ZERO } else { allowance.min(limit) };
-        (is_confirmed || !reach.is_beyond(&case.extent, usual)).then_some(allowance.min(limit))
+        (is_confirmed || !reach.is_beyond(&case.maxima, usual)).then_some(allowance.min(limit))
     }
 
     /// The reference's runs on a prefix of `cases`, and at least on the first. A case that is too large for it has `None`.
@@ -172,7 +172,7 @@ impl FormatOracle {
     ) -> Result<VecDeque<Option<Run>>> {
         let is_new = |case: &Case| {
             case.text.len() > MAX_WARM_BYTES
-                && !self.shared.experience.lock().reach.covers(&case.extent)
+                && !self.shared.experience.lock().reach.covers(&case.maxima)
         };
         let count = cases.iter().position(|case| is_new(case)).map_or(cases.len(), |at| at.max(1));
         let allowances: Vec<_> =
@@ -211,7 +211,7 @@ impl FormatOracle {
                     } else {
                         Duration::ZERO
                     });
-                    self.shared.experience.lock().reach.note_answer(&case.extent, time);
+                    self.shared.experience.lock().reach.note_answer(&case.maxima, time);
                 }
                 Some(run) => self.note_miss(codec, case, run, allowance),
                 None => {}
@@ -227,7 +227,7 @@ impl FormatOracle {
     fn note_miss(&self, codec: &Formatted, case: &Case, run: &Run, allowance: Duration) {
         let (programs, mut experience) = (&self.shared.programs, self.shared.experience.lock());
         let (is_small, is_covered) =
-            (case.extent.is_within(&self.small), experience.reach.covers(&case.extent));
+            (case.maxima.is_within(&self.small), experience.reach.covers(&case.maxima));
         if is_small {
             let first = || (blame(Party::Reference, programs.reference_name(), run, &case.text), 0);
             experience.small_misses.get_or_insert_with(first).1 += 1;
@@ -248,11 +248,11 @@ impl FormatOracle {
         // If the size cannot be the cause of the miss, other cases of that size are still worth a try.
         let is_unrelated_to_size = match is_small {
             _ if self.shared.drops_crashes && !run.end.is_over_limit() => true,
-            true => is_covered || codec.format.is_least(&case.extent),
+            true => is_covered || codec.format.is_least(&case.maxima),
             false => is_covered && !run.end.is_time_out(),
         };
         if !is_unrelated_to_size {
-            experience.reach.note_miss(&case.extent, allowance);
+            experience.reach.note_miss(&case.maxima, allowance);
         }
     }
 
@@ -272,8 +272,8 @@ impl FormatOracle {
                     ..
                 })) if self.shared.programs.reference.is_some() => {
                     let mut experience = self.shared.experience.lock();
-                    experience.given.widen(&case.extent);
-                    experience.reach.note_answer(&case.extent, PATIENCE);
+                    experience.given.widen(&case.maxima);
+                    experience.reach.note_answer(&case.maxima, PATIENCE);
                 }
                 _ => {}
             }
@@ -282,7 +282,7 @@ impl FormatOracle {
     }
 
     fn left_out(&self, case: &Case) -> Assessment<Formatted> {
-        self.shared.experience.lock().reach.note_left_out(&case.extent);
+        self.shared.experience.lock().reach.note_left_out(&case.maxima);
         Assessment::Valid(Expectation::ONLY_LIMITS)
     }
 }
@@ -325,7 +325,7 @@ impl Oracle<Formatted> for FormatOracle {
                 Ok(None)
                     if policy.needs_no_answer
                         && !self.shared.is_guessed
-                        && !input.case.extent.is_within(&self.small) =>
+                        && !input.case.maxima.is_within(&self.small) =>
                 {
                     done += 1;
                     answers.pop_front();
@@ -374,7 +374,7 @@ impl Oracle<Formatted> for FormatOracle {
             && let Some(Opinion::Doubted(_)) =
                 self.shared.second_opinion(codec, case, &answer.text(codec), &output.text(codec))?
         {
-            self.shared.experience.lock().reach.note_left_out(&case.extent);
+            self.shared.experience.lock().reach.note_left_out(&case.maxima);
             return Ok(Grade::Doubtful);
         }
         grade

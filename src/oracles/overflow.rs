@@ -2,8 +2,8 @@
 
 use super::second_opinion::{Dispute, SecondOpinion};
 use crate::evidence::Opinion;
-use crate::executors::{LazyBuild, run_once};
 use crate::formatted::Formatted;
+use crate::lazy_build::{LazyBuild, run_once};
 use parking_lot::Mutex;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -44,8 +44,8 @@ impl SecondOpinion for OverflowCheck {
         if is_tiny(format, case) {
             return Ok(None);
         }
-        let mut known = format.small_extent();
-        let is_usual = case.extent.is_within(&known) || case.extent.is_within(given);
+        let mut known = format.small_maxima();
+        let is_usual = case.maxima.is_within(&known) || case.maxima.is_within(given);
         known.widen(given);
         let (is_sound, why) = if self.is_accepted {
             (Some(true), "it is marked as accepted".into())
@@ -59,8 +59,8 @@ impl SecondOpinion for OverflowCheck {
         } else {
             self.run_checked(dispute.format, &case.text, answer)?
         };
-        let extents = [known, format.small_extent(), format.tiny_extent()];
-        let rule = extents.iter().find_map(|it| format.rule_against(&case.extent, it));
+        let maxima = [known, format.small_maxima(), format.tiny_maxima()];
+        let rule = maxima.iter().find_map(|it| format.rule_against(&case.maxima, it));
         let cure = rule.map(|it| format!(" To leave such cases out, give --where '{it}'."));
         let text = |verdict: &str| {
             format!(
@@ -152,7 +152,7 @@ impl OverflowCheck {
 
 /// No brute force overflows on such a case, so a failure on it need not wait for the checked build.
 fn is_tiny(format: &Format, case: &Case) -> bool {
-    case.text.len() <= MAX_TINY_BYTES && case.extent.is_within(&format.tiny_extent())
+    case.text.len() <= MAX_TINY_BYTES && case.maxima.is_within(&format.tiny_maxima())
 }
 
 /// The error and the line at which a sanitizer stopped a run.

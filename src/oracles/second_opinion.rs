@@ -3,14 +3,14 @@
 use crate::evidence::Opinion;
 use crate::formatted::Formatted;
 use twinfall_core::error::Result;
-use twinfall_format::{Case, Extent};
+use twinfall_format::{Case, Maxima};
 
 /// A case that the reference may not have been written for, and the two outputs.
 pub struct Dispute<'a> {
     pub format: &'a Formatted,
     pub case: &'a Case,
     /// The greatest values in the user's own cases, which the reference was written for.
-    pub given: &'a Extent,
+    pub given: &'a Maxima,
     pub answer: &'a [u8],
     pub output: &'a [u8],
 }

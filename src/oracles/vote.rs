@@ -4,7 +4,7 @@ use super::Grade;
 use super::programs::{Judges, ProgramOracle};
 use super::second_opinion::{Dispute, SecondOpinion};
 use crate::evidence::Opinion;
-use crate::executors::{LazyBuild, run_once};
+use crate::lazy_build::{LazyBuild, run_once};
 use std::sync::Arc;
 use twinfall_core::error::{Result, tolerate};
 use twinfall_core::policy::Start;

@@ -9,7 +9,7 @@ use crate::sources::explored::ExploredCases;
 use crate::verdict::Verdict;
 use std::sync::Arc;
 use twinfall_core::error::Result;
-use twinfall_format::{Leap, MOSTLY_REJECTED, Need};
+use twinfall_format::{Precondition, Risk};
 
 /// A format that goes as far as the problem's limits, or as far as they are guessed to go.
 pub struct Largest {
@@ -32,8 +32,8 @@ impl Largest {
 impl Learned {
     /// Says what a guessed input assumes beyond the samples, and how to settle that.
     fn doubt(&self, input: &[u8]) -> Doubt {
-        let needs = self.guess.as_ref().map(|it| it.needs(input)).unwrap_or_default();
-        let all = |part: fn(&Need) -> &str| Vec::from_iter(needs.iter().map(part));
+        let needs = self.guess.as_ref().map(|it| it.preconditions(input)).unwrap_or_default();
+        let all = |part: fn(&Precondition) -> &str| Vec::from_iter(needs.iter().map(part));
         let (condition, rule) =
             (all(|it| &it.condition).join(" and "), all(|it| &it.rule).join(", "));
         let option = shlex::try_quote(&rule).unwrap_or_default();
@@ -57,10 +57,10 @@ impl OwnProblem {
     pub fn exploring(&self, learned: &Arc<Learned>) -> Self {
         let (material, mut judges) =
             (&learned.material, self.format_judges.for_exploring(!learned.is_validated));
-        for extent in
-            material.originals.iter().filter_map(|it| material.formatted.format.extent(it).ok())
+        for maxima in
+            material.originals.iter().filter_map(|it| material.formatted.format.maxima(it).ok())
         {
-            judges.experience.get_mut().given.widen(&extent);
+            judges.experience.get_mut().given.widen(&maxima);
         }
         let explored = Some((Arc::clone(learned), Arc::new(ExploredCases::new(material))));
         Self { explored, format_judges: Arc::new(judges), ..self.clone() }
@@ -82,8 +82,8 @@ impl OwnProblem {
     /// Whether the reference behaves on a guessed input as it does on valid ones.
     pub fn is_credible(&self, evidence: &Evidence) -> Result<bool> {
         let Some((learned, cases)) = &self.explored else { return Ok(true) };
-        let leap = evidence.explored.and_then(|index| cases.leap_at(index));
-        if leap == Some(Leap::Odd) && evidence.verdict != Verdict::WrongAnswer {
+        let risk = evidence.explored.and_then(|index| cases.risk_at(index));
+        if risk == Some(Risk::Odd) && evidence.verdict != Verdict::WrongAnswer {
             return Ok(false);
         }
         let (Some(check), Some(answer)) = (&self.format_judges.overflow_check, &evidence.expected)
@@ -117,15 +117,9 @@ impl OwnProblem {
         }
         let learned =
             self.has_sure_format().then(|| self.learning.finish(u64::MAX)).transpose()?.flatten();
-        let Some(Learned { text: Some(text), material, guess: None, .. }) = learned.as_deref()
-        else {
-            return Ok(None);
-        };
-        let guessed = (1..).zip(text.lines()).filter(|it| it.1.contains("# guess")).map(|it| it.0);
-        let is_sound = !text.contains(MOSTLY_REJECTED);
-        Ok(is_sound
-            .then(|| material.formatted.whole.unreached_bounds(inputs, &Vec::from_iter(guessed)))
-            .flatten())
+        Ok(learned.and_then(|it| {
+            it.material.formatted.whole.unreached_bounds(inputs, it.guessed_lines.as_ref()?)
+        }))
     }
 
     /// The format for the search for slow inputs. Asking starts the learning, and does not wait for it.

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use twinfall_core::error::{Error, Result};
 use twinfall_core::interrupt;
 use twinfall_core::text::{number, words};
-use twinfall_format::{Answers, Evidence, Guess, Leap, counts_answers, learn_from_validator};
+use twinfall_format::{Answers, Guess, KnownInputs, Risk, counts_answers, learn_from_validator};
 
 /// Variations are made of at most `MAX_VARIED` inputs, each of at most this length.
 const MAX_VARIED_BYTES: usize = 4000;
@@ -23,6 +23,8 @@ const VALIDATED_SAMPLES: usize = 24;
 pub struct Learned {
     /// `None` for a written format.
     pub text: Option<String>,
+    /// The lines of the format whose upper bound is a guess. `None` if its bounds cannot be relied on at all.
+    pub guessed_lines: Option<Vec<usize>>,
     pub material: Arc<Material>,
     /// Set where the format is only what the samples suggest.
     pub guess: Option<Guess>,
@@ -89,9 +91,10 @@ impl Learner {
         let short = fixed.iter().chain(&samples).filter(|it| it.len() <= MAX_VARIED_BYTES);
         let originals = Vec::from_iter(short.take(MAX_VARIED).cloned());
         if let Some(formatted) = &self.spec.format {
-            return Ok(Some(self.learned(None, Arc::clone(formatted), &originals)));
+            return Ok(Some(self.known(Arc::clone(formatted), originals)));
         }
-        let unchecked = Evidence { samples: &samples, examples: &fixed, ..Evidence::default() };
+        let unchecked =
+            KnownInputs { samples: &samples, examples: &fixed, ..KnownInputs::default() };
         let validators = &self.judges.validators;
         let Some(digest) = validators.digest().filter(|_| validators.are_sure()) else {
             return self.guessed(unchecked, &originals, false);
@@ -117,57 +120,63 @@ impl Learner {
             }
         }
         let [samples, examples] = valid.each_ref().map(Vec::as_slice);
-        let evidence = Evidence { samples, examples, ..Evidence::default() };
+        let known = KnownInputs { samples, examples, ..KnownInputs::default() };
         // An error is ignored here, since `--where` may use a name that only the validator's format has.
-        early(finished(self.guessed(evidence, &originals, true).ok().flatten())?);
+        early(finished(self.guessed(known, &originals, true).ok().flatten())?);
 
         let entry = cache::Entry::new("format", &(&digest, samples, examples));
-        let (mut text, mut fault) = (entry.read::<String>(), None);
-        if text.is_none() {
+        let (mut found, mut fault) = (entry.read::<(String, Option<Vec<usize>>)>(), None);
+        if found.is_none() {
             let ask =
                 &mut |input: &[u8]| validator.is_valid(input).map_err(|it| fault = Some(it)).ok();
-            text = learn_from_validator(evidence, &validators.source(), ask);
+            let learned = learn_from_validator(known, &validators.source(), ask);
             fault.map_or(finished(()), Err)?;
-            text.as_ref().and_then(|text| entry.write(text));
+            found = learned.map(|it| (it.text, it.is_complete.then_some(it.guessed_lines)));
+            found.as_ref().and_then(|it| entry.write(it));
         }
-        let Some(text) = text else { return Ok(None) };
+        let Some((text, guessed_lines)) = found else { return Ok(None) };
         tracing::info!("format learned:\n{text}");
         let formatted = Arc::new(Formatted::learned(&text, &self.spec.rules)?);
-        Ok(Some(self.learned(Some(text), formatted, &originals)))
+        Ok(Some(Learned { text: Some(text), guessed_lines, ..self.known(formatted, originals) }))
     }
 
-    fn learned(
-        &self,
-        text: Option<String>,
-        formatted: Arc<Formatted>,
-        originals: &[Vec<u8>],
-    ) -> Learned {
-        let (originals, constants) = (originals.to_vec(), self.constants.clone());
-        let material =
-            Arc::new(Material { formatted, assumptions: Vec::new(), originals, constants });
-        Learned { text, material, guess: None, answers: None, is_validated: true }
+    fn known(&self, formatted: Arc<Formatted>, originals: Vec<Vec<u8>>) -> Learned {
+        let material = Arc::new(Material {
+            formatted,
+            assumptions: Vec::new(),
+            originals,
+            constants: self.constants.clone(),
+        });
+        Learned {
+            text: None,
+            guessed_lines: None,
+            material,
+            guess: None,
+            answers: None,
+            is_validated: true,
+        }
     }
 
     fn guessed(
         &self,
-        evidence: Evidence<'_>,
+        known: KnownInputs<'_>,
         originals: &[Vec<u8>],
         is_validated: bool,
     ) -> Result<Option<Learned>> {
         let rules = &self.spec.rules;
         let answered = match is_validated {
             true => Vec::new(),
-            false => answer(&self.judges.apart(), evidence.samples, evidence.examples)?.items,
+            false => answer(&self.judges.apart(), known.samples, known.examples)?.items,
         };
-        let evidence = Evidence { counts_answers: counts_answers(&answered), ..evidence };
-        let Some(guess) = finished(guess(&self.judges, evidence)?)? else { return Ok(None) };
+        let known = KnownInputs { counts_answers: counts_answers(&answered), ..known };
+        let Some(guess) = finished(guess(&self.judges, known)?)? else { return Ok(None) };
         let (text, constants) = (guess.text(), self.constants.clone());
         let furthest = match self.judges.reference {
             // The validator's own format is soon to follow.
-            _ if is_validated => Leap::Within,
-            Some(_) => Leap::Odd,
+            _ if is_validated => Risk::Within,
+            Some(_) => Risk::Odd,
             // Without a reference, nothing shows that a correct program would survive a huge or unusual case.
-            None => Leap::Near,
+            None => Risk::Near,
         };
         let assumptions = finished(guess.assumptions(&constants, rules, furthest))?;
         // `--where` may rule out all that the samples show.
@@ -179,6 +188,13 @@ impl Learner {
             Arc::new(Material { formatted, assumptions, originals: originals.to_vec(), constants });
         let answers = Answers::learn(&Vec::from_iter(answered.into_iter().map(|it| it.1)))
             .map(Answers::of_any_size);
-        Ok(Some(Learned { text: Some(text), material, guess: Some(guess), answers, is_validated }))
+        Ok(Some(Learned {
+            text: Some(text),
+            guessed_lines: None,
+            material,
+            guess: Some(guess),
+            answers,
+            is_validated,
+        }))
     }
 }

@@ -6,7 +6,6 @@ mod learn;
 mod learning;
 mod samples;
 mod shrink;
-mod within;
 mod work_ahead;
 
 pub use build::{BuildSettings, KeptHelpers};

@@ -15,7 +15,7 @@ use twinfall_core::interrupt;
 use twinfall_core::policy::{Policy, Start};
 use twinfall_core::text::{clean_plain, read_file};
 use twinfall_exec::{End, Job, Program, Run, Runner};
-use twinfall_format::{EVIDENCE, Evidence, Guess, HUGE_BYTES, ShrinkPlan};
+use twinfall_format::{Guess, HUGE_BYTES, KnownInputs, MIN_ANSWERS, ShrinkPlan};
 
 /// When gathering ends. It goes on until both the wanted and the minimum amount are reached.
 #[derive(Clone, Copy, serde::Serialize)]
@@ -42,7 +42,7 @@ const FOR_EXPLORING: Quota = Quota {
 };
 const FOR_ANSWERS: Quota = Quota {
     wanted: Amount { runs: 500, work: 256 << 10 },
-    minimum: Amount { runs: 2 * EVIDENCE, work: usize::MAX },
+    minimum: Amount { runs: 2 * MIN_ANSWERS, work: usize::MAX },
 };
 /// Inference cannot afford many huge samples, so a generator that has made only huge ones stops after this much work.
 const MAX_HUGE_WORK: usize = 16 << 20;
@@ -180,7 +180,7 @@ pub fn answer(
         let mut runner = Runner::new(reference, &programs.notices)?;
         let limits = programs.limits.within(ANSWER_TIME_LIMIT);
         // Fixed cases may be large, so enough small samples go before them.
-        let (smallest, others) = samples.split_at(samples.len().min(EVIDENCE));
+        let (smallest, others) = samples.split_at(samples.len().min(MIN_ANSWERS));
         // Huge inputs are too slow to give enough answers to conclude anything from.
         let mut inputs =
             smallest.iter().chain(fixed).chain(others).filter(|it| it.len() <= HUGE_BYTES);
@@ -216,8 +216,8 @@ pub fn read_samples(fixed: &[CaseFile]) -> Result<Vec<Vec<u8>>> {
     Ok(inputs)
 }
 
-/// The format that the evidence suggests. The reference is asked only if several layouts fit.
-pub fn guess(programs: &Arc<Judges>, evidence: Evidence<'_>) -> Result<Option<Guess>> {
+/// The format that the known suggests. The reference is asked only if several layouts fit.
+pub fn guess(programs: &Arc<Judges>, known: KnownInputs<'_>) -> Result<Option<Guess>> {
     let (mut oracle, mut fault) = (None, None);
     let mut output = |input: &[u8]| {
         if oracle.is_none() {
@@ -227,20 +227,20 @@ pub fn guess(programs: &Arc<Judges>, evidence: Evidence<'_>) -> Result<Option<Gu
     };
     let reference =
         &mut |input: &[u8]| tolerate(output(input)).map_err(|it| fault = Some(it)).ok()??;
-    let guess = Guess::learn(evidence, programs.reference.is_some().then_some(reference));
+    let guess = Guess::learn(known, programs.reference.is_some().then_some(reference));
     fault.map_or(Ok(guess), Err)
 }
 
 /// The formats that a failure is shrunk within. Many samples say all there is to say, so what they
 /// alone suggest is cached, and serves for each failing input that fits it.
-pub fn plan(programs: &Arc<Judges>, evidence: Evidence<'_>) -> Result<ShrinkPlan> {
+pub fn plan(programs: &Arc<Judges>, known: KnownInputs<'_>) -> Result<ShrinkPlan> {
     let has_validator = programs.validators.are_sure();
-    let learn = |evidence| Ok(ShrinkPlan::new(guess(programs, evidence)?.as_ref(), has_validator));
-    let Evidence { samples, examples, failing: Some(failing), counts_answers } = evidence else {
-        return learn(evidence);
+    let learn = |known| Ok(ShrinkPlan::new(guess(programs, known)?.as_ref(), has_validator));
+    let KnownInputs { samples, examples, failing: Some(failing), counts_answers } = known else {
+        return learn(known);
     };
     if samples.len() < MANY_SAMPLES || failing.len() > HUGE_BYTES {
-        return learn(evidence);
+        return learn(known);
     }
     // Inference reads the smaller samples first, and may not get to those of the greatest sizes.
     let largest = samples.iter().rfind(|it| it.len() <= HUGE_BYTES).map(Vec::as_slice);
@@ -249,10 +249,10 @@ pub fn plan(programs: &Arc<Judges>, evidence: Evidence<'_>) -> Result<ShrinkPlan
     let plan =
         match cached.read::<Vec<String>>().and_then(|it| ShrinkPlan::parse(&it, has_validator)) {
             Some(plan) => plan,
-            None => learn(Evidence { failing: largest, ..evidence })
+            None => learn(KnownInputs { failing: largest, ..known })
                 .inspect(|it| _ = (!interrupt::requested()).then(|| cached.write(&it.texts())))?,
         };
-    if plan.fits(failing) { Ok(plan) } else { learn(evidence) }
+    if plan.fits(failing) { Ok(plan) } else { learn(known) }
 }
 
 #[cfg(test)]

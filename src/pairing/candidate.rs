@@ -2,7 +2,7 @@
 
 use crate::corpus::{Origin, ProgramRecord, real};
 use crate::evaluator::{Candidate, Solution};
-use crate::executors::LazyBuild;
+use crate::lazy_build::LazyBuild;
 use crate::spec::{ProblemSpec, file_name};
 use crate::values::{self, Words};
 use std::path::{Path, PathBuf};

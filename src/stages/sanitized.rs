@@ -12,7 +12,7 @@ use crate::engine::{
 };
 use crate::evaluator::{Evaluator, Session, Solution};
 use crate::evidence::{Doubt, DoubtKind, Evidence, Judgement};
-use crate::executors::LazyBuild;
+use crate::lazy_build::LazyBuild;
 use crate::own::Pending;
 use crate::pairing::Pairing;
 use crate::sources::Method;

@@ -8,7 +8,7 @@ use crate::engine::{
     Campaign, Finding, Hit, Plan, Readiness, Share, Stage, Summary, Tally, Turn, stage_names,
 };
 use crate::evaluator::Evaluator;
-use crate::evidence::{Evidence, Judgement};
+use crate::evidence::Evidence;
 use crate::pairing::Pairing;
 use crate::profile::Slowest;
 use crate::slow::{Request, Worst};
@@ -117,18 +117,14 @@ impl Stage for Slow {
         let Some(mut worst) = found.worst.filter(|it| !is_brief || it.doubt.is_none()) else {
             return Ok(());
         };
-        if let Some(evidence) = worst.evidence.take() {
-            let doubts = Vec::from_iter(worst.doubt);
-            let mut judgement = Judgement::from(Evidence { doubts, ..evidence });
+        if let Some(mut evidence) = worst.evidence.take() {
+            evidence.doubts = Vec::from_iter(worst.doubt);
             if is_brief {
                 self.pairing
                     .doubting_limits(self.pairing.evaluator.clone())
-                    .add_doubts(&mut judgement);
+                    .add_doubts(&mut evidence);
             }
-            judgement
-                .evidence()
-                .into_iter()
-                .for_each(|it| tally.add_hit(Hit::new(it, worst.index)));
+            tally.add_hit(Hit::new(evidence, worst.index));
             campaign.summary.slowest = worst.slowest;
         } else if let Some(mut slowest) = worst.slowest.take() {
             let earlier = campaign.summary.slowest.as_ref();

@@ -134,7 +134,8 @@ fn a_search_ends_when_the_clock_says_so() {
     let mut campaign = Campaign::new(&evaluator, None, &mut reporter);
     campaign.clock = clock;
     let summary = run(campaign, &Plan { time: Some(Duration::from_secs(3600)), ..plan() });
-    assert_eq!((summary.tally.cases, summary.has_ended, summary.is_complete), (60, true, false));
+    // A thread looks at the clock at least once for each block of 32 cases.
+    assert!((60..=64).contains(&summary.tally.cases) && summary.has_ended && !summary.is_complete);
 }
 
 #[test]

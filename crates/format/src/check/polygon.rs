@@ -13,7 +13,7 @@ pub fn turn(a: &Point, b: &Point, c: &Point) -> i64 {
     cross(a, b, c).sign()
 }
 
-/// Whether two segments have a point in common. Each has its lesser end first.
+/// Whether two segments have a point in common. Each segment must list its smaller end first.
 fn meet([a, b]: [&Point; 2], [c, d]: [&Point; 2]) -> bool {
     let turns = [turn(a, b, c), turn(a, b, d), turn(c, d, a), turn(c, d, b)];
     if turns == [0; 4] {
@@ -23,28 +23,25 @@ fn meet([a, b]: [&Point; 2], [c, d]: [&Point; 2]) -> bool {
     }
 }
 
-/// What keeps these distinct points from being such a polygon, in counter-clockwise order.
+/// Why these distinct points are not a simple (or convex) polygon in counter-clockwise order.
+/// `None` if they are one.
 pub fn flaw(points: &[Point], is_convex: bool, steps: &mut usize) -> Option<&'static str> {
     let count = points.len();
     if count < 3 {
         return Some("it has fewer than three corners");
     }
     let corner = |at: usize| [at, at + 1, at + 2].map(|it| &points[it % count]);
-    if (0..count)
-        .map(corner)
-        .fold(Int(0), |area, [a, b, _]| &area + &cross(&points[0], a, b))
-        .sign()
-        <= 0
-    {
+    let corners = || (0..count).map(corner);
+    if corners().fold(Int(0), |area, [a, b, _]| &area + &cross(&points[0], a, b)).sign() <= 0 {
         return Some("it is not counter-clockwise");
     }
     let turns_back = |[a, b, c]: &[&Point; 3]| (a < b) != (b < c);
     if is_convex {
-        let is_round = (0..count).map(corner).all(|[a, b, c]| turn(a, b, c) > 0);
-        let goes_round_once = (0..count).map(corner).filter(turns_back).count() == 2;
+        let is_round = corners().all(|[a, b, c]| turn(a, b, c) > 0);
+        let goes_round_once = corners().filter(turns_back).count() == 2;
         return (!is_round || !goes_round_once)
             .then_some("it does not turn left at every corner, once around");
-    } else if (0..count).map(corner).any(|it| turns_back(&it) && turn(it[0], it[1], it[2]) == 0) {
+    } else if corners().any(|it| turns_back(&it) && turn(it[0], it[1], it[2]) == 0) {
         return Some("two of its sides overlap");
     }
     let side = |at: usize| [corner(at)[0].min(corner(at)[1]), corner(at)[0].max(corner(at)[1])];
@@ -52,7 +49,7 @@ pub fn flaw(points: &[Point], is_convex: bool, steps: &mut usize) -> Option<&'st
     order.sort_by_key(|&at| side(at)[0]);
     for at in order {
         active.retain(|&other| side(other)[1] >= side(at)[0]);
-        let Some(left) = steps.checked_sub(active.len()) else { return Some(super::TOO_MANY) };
+        let Some(left) = steps.checked_sub(active.len()) else { return Some(super::OUT_OF_STEPS) };
         *steps = left;
         let are_apart = |other: usize| ![1, count - 1].contains(&at.abs_diff(other));
         if active.iter().any(|&other| are_apart(other) && meet(side(at), side(other))) {

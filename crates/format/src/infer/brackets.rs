@@ -5,7 +5,7 @@ use crate::template::Piece;
 
 const MAX_LINES: usize = 12;
 const MAX_DEPTH: usize = 3;
-/// Inner lists that always have one length, of at most this, are tuples.
+/// Inner lists that always have the same length, of at most this, are treated as tuples.
 const MAX_TUPLE: usize = 4;
 
 /// The shape of a value, as far as the samples show it.
@@ -16,7 +16,7 @@ enum Shape {
     Word {
         is_quoted: bool,
     },
-    /// `length` is set while all such lists have had the same.
+    /// `length` is set if all lists in this position have had the same length.
     List {
         element: Box<Shape>,
         length: Option<usize>,
@@ -32,6 +32,14 @@ impl Shape {
                 Some(Self::List { element, length: length.filter(|_| length == other) })
             }
             (a, b) => (a == b).then_some(a),
+        }
+    }
+
+    fn has_words(&self) -> bool {
+        if let Self::List { element, .. } = self {
+            element.has_words()
+        } else {
+            *self != Self::Unknown
         }
     }
 
@@ -73,7 +81,8 @@ fn value(rest: &mut &str, depth: usize) -> Option<Shape> {
     Some(Shape::List { element: Box::new(element), length: Some(length) })
 }
 
-/// The values of an input, and its text with a word in the place of each.
+/// Splits an input into its punctuation, with a placeholder for each value, and the shapes of those
+/// values.
 fn parts(input: &str) -> Option<(Vec<Piece>, Vec<Shape>)> {
     let (mut rest, mut pieces, mut shapes) = (input.trim_end(), Vec::new(), Vec::new());
     while let Some(first) = rest.chars().next() {
@@ -105,20 +114,14 @@ pub fn template<'a>(inputs: impl Iterator<Item = &'a [u8]> + Clone) -> Option<St
         let (_, own) = own.filter(|it| it.0 == pieces)?;
         shapes = shapes.into_iter().zip(own).map(|(a, b)| a.merged(b)).collect::<Option<_>>()?;
     }
-    fn has_words(shape: &Shape) -> bool {
-        if let Shape::List { element, .. } = shape {
-            has_words(element)
-        } else {
-            *shape != Shape::Unknown
-        }
-    }
-    let has_list = shapes.iter().any(|it| matches!(it, Shape::List { .. }) && has_words(it));
+    let has_list = shapes.iter().any(|it| matches!(it, Shape::List { .. }) && it.has_words());
     let is_named =
         has(" = ") && matches!(pieces.first(), Some(Piece::Literal(it)) if it.is_alphabetic());
     if !has_list && !is_named {
         return None;
     }
-    // A comma between two values of a line says nothing of those in a list.
+    // The comma inside lists has a space only if every comma has one, since `a = [1,2], k = 3` uses
+    // both styles.
     let is_tight =
         |input: &[u8]| input.windows(2).any(|it| it[0] == b',' && !it[1].is_ascii_whitespace());
     let comma = if inputs.clone().any(is_tight) || !has(", ") { "," } else { ", " };

@@ -1,30 +1,34 @@
-//! The patterns of words. The regex crate parses them, but cannot match them: their counts depend
-//! on the input, and are often far above its limits.
+//! Parses the regular expressions that describe words, such as `/[a-z]{N}/`.
+//!
+//! The regex crate can parse them but cannot match them, because their counts depend on the input
+//! and are often far above its limits.
 
 mod expand;
 mod matching;
 
-use crate::model::Node;
-use crate::syntax::{At, Operator, Result};
+use crate::syntax::{At, Result};
+use itertools::Itertools;
 use regex_syntax::ParserBuilder;
 use regex_syntax::hir::{self, Hir, HirKind, Look};
 use std::ops::RangeInclusive;
 
-/// A count in braces is handed to the parser as a number from here on, which stands for an expression.
+/// The regex parser takes only numbers as counts. So the expression with index `i` is replaced by
+/// this number plus `i`.
 const FIRST_STAND_IN: u32 = 1_000_000;
 const MAX_NESTING: u32 = 24;
-/// Of a class without printable ASCII letters, words are made of no more than this many.
+/// If a class has no printable ASCII letter, words are generated from at most this many of its
+/// letters.
 const OTHER_LETTERS: usize = 64;
 
 #[derive(Debug)]
 pub struct Pattern {
-    root: Part,
-    /// It has a written space, and so is the rest of its line.
+    pub root: Part,
+    /// The pattern allows spaces, so its word is the whole rest of the line.
     pub has_space: bool,
 }
 
 #[derive(Debug)]
-enum Part {
+pub enum Part {
     Letter(Class),
     Sequence(Vec<Part>),
     Choice(Vec<Part>),
@@ -32,16 +36,16 @@ enum Part {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Count {
+pub enum Count {
     Fixed(usize),
-    /// The number of an expression.
+    /// The index of an expression in braces.
     Written(usize),
 }
 
 #[derive(Debug)]
 pub struct Class {
     ranges: Vec<RangeInclusive<char>>,
-    /// Those of its letters that words are made of, in order.
+    /// The letters of the class that generated words use, in order.
     pub letters: Vec<char>,
 }
 
@@ -67,7 +71,8 @@ impl Class {
     }
 }
 
-/// Replaces each count in braces by a stand-in, and returns what they were.
+/// Replaces each count in braces by a stand-in number, and returns the text and the position of
+/// each count.
 fn without_counts(text: &str, at: At) -> Result<(String, Vec<(String, At)>)> {
     let (mut plain, mut counts, mut classes, mut rest) = (String::new(), Vec::new(), 0, text);
     while let Some(first) = rest.chars().next() {
@@ -102,10 +107,7 @@ fn without_counts(text: &str, at: At) -> Result<(String, Vec<(String, At)>)> {
                         (FIRST_STAND_IN as usize + counts.len() - 1).to_string()
                     }
                 };
-                plain += &format!(
-                    "{{{}}}",
-                    Vec::from_iter(parts.into_iter().enumerate().map(stand_in)).join(",")
-                );
+                plain += &format!("{{{}}}", parts.into_iter().enumerate().map(stand_in).join(","));
                 rest = &rest[end + 1..];
                 continue;
             }
@@ -118,7 +120,7 @@ fn without_counts(text: &str, at: At) -> Result<(String, Vec<(String, At)>)> {
 }
 
 impl Pattern {
-    /// Also returns the text and the place of each expression in its braces.
+    /// Parses a pattern. Also returns the text and the position of each expression in its braces.
     pub fn parse(text: &str, at: At) -> Result<(Self, Vec<(String, At)>)> {
         let (plain, counts) = without_counts(text, at)?;
         let hir = ParserBuilder::new().nest_limit(MAX_NESTING).build().parse(&plain).map_err(|error| {
@@ -129,7 +131,7 @@ impl Pattern {
             };
             at.error(format!("this pattern is not valid: {cause}; a sign that is meant as a letter needs a `\\` before it"))
         })?;
-        // A space in a class that is negated, as in `[^ ]`, is no letter of the word.
+        // A space in a negated class, as in `[^ ]`, does not make the pattern allow spaces.
         let mut pattern =
             Self { root: Part::new(&hir, plain.contains(' '), at)?, has_space: false };
         pattern.has_space = pattern.classes().iter().any(|it| it.letters.contains(&' '));
@@ -144,7 +146,7 @@ impl Pattern {
         matches!(self.root, Part::Letter(_))
     }
 
-    /// The expression that is the word's length, if one is.
+    /// For a pattern such as `[a-z]{N}`, the index of the expression that gives the word's length.
     pub fn fixed_by(&self) -> Option<usize> {
         match &self.root {
             Part::Repeat(part, least @ Count::Written(count), most)
@@ -155,11 +157,6 @@ impl Pattern {
             _ => None,
         }
     }
-
-    /// The least and the greatest length of a word, given the expressions in the braces.
-    pub fn length_nodes(&self, counts: &[Node]) -> [Option<Node>; 2] {
-        [false, true].map(|is_most| self.root.length_node(counts, is_most))
-    }
 }
 
 impl Part {
@@ -168,10 +165,9 @@ impl Part {
             parts.iter().map(|it| Self::new(it, has_space, at)).collect::<Result<_>>()
         };
         let letter = |ranges| Self::Letter(Class::new(ranges, has_space));
-        let count = |count: u32| {
-            count
-                .checked_sub(FIRST_STAND_IN)
-                .map_or(Count::Fixed(count as usize), |it| Count::Written(it as usize))
+        let count = |count: u32| match count.checked_sub(FIRST_STAND_IN) {
+            Some(number) => Count::Written(number as usize),
+            None => Count::Fixed(count as usize),
         };
         let part = match hir.kind() {
             HirKind::Empty | HirKind::Look(Look::Start | Look::End) => Self::Sequence(Vec::new()),
@@ -179,11 +175,9 @@ impl Part {
                 "a pattern matches a whole word, so it needs no `\\b` or the like: leave that out",
             ),
             HirKind::Literal(hir::Literal(bytes)) => {
-                let mut letters: Vec<_> = String::from_utf8_lossy(bytes)
-                    .chars()
-                    .map(|it| letter(vec![it..=it]))
-                    .collect();
-                if letters.len() == 1 { letters.remove(0) } else { Self::Sequence(letters) }
+                let text = String::from_utf8_lossy(bytes);
+                let letters = text.chars().map(|it| letter(vec![it..=it]));
+                letters.exactly_one().unwrap_or_else(|all| Self::Sequence(all.collect()))
             }
             HirKind::Class(hir::Class::Unicode(class)) => {
                 letter(class.iter().map(|it| it.start()..=it.end()).collect())
@@ -215,35 +209,9 @@ impl Part {
             Self::Repeat(part, ..) => part.classes(),
         }
     }
-
-    fn length_node(&self, counts: &[Node], is_most: bool) -> Option<Node> {
-        let joined = |parts: &[Self], operator| {
-            let lengths: Option<Vec<_>> =
-                parts.iter().map(|it| it.length_node(counts, is_most)).collect();
-            Some(Node::joined(operator, lengths?).unwrap_or(Node::int(0)))
-        };
-        match self {
-            Self::Letter(_) => Some(Node::int(1)),
-            Self::Sequence(parts) => joined(parts, Operator::Add),
-            Self::Choice(parts) => {
-                joined(parts, if is_most { Operator::Max } else { Operator::Min })
-            }
-            Self::Repeat(part, least, most) => {
-                let count = match if is_most { (*most)? } else { *least } {
-                    Count::Fixed(count) => Node::int(count as i64),
-                    Count::Written(number) => counts[number].clone(),
-                };
-                Some(if let Self::Letter(_) = **part {
-                    count
-                } else {
-                    count.times(part.length_node(counts, is_most)?)
-                })
-            }
-        }
-    }
 }
 
-/// The least and the most times of a repetition, given the values of the expressions.
+/// The least and the greatest count of a repetition, given the values of the pattern's expressions.
 fn times(least: Count, most: Option<Count>, counts: &[usize]) -> (usize, usize) {
     let value = |count| match count {
         Count::Fixed(count) => count,
