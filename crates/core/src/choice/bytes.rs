@@ -3,7 +3,7 @@
 
 use super::lean::{self, Mood};
 use super::{one_of, text, uniform};
-use chacha20::ChaCha8Rng;
+use rand_chacha::ChaCha8Rng;
 
 /// A recursive type may take one byte for each level, and must fit the stack.
 const MOST_BYTES: usize = 8000;

@@ -4,7 +4,7 @@
 
 use super::integer::EMPTY;
 use super::{Choices, lean, one_of, uniform};
-use chacha20::ChaCha8Rng;
+use rand_chacha::ChaCha8Rng;
 use std::ops::{Bound, RangeBounds};
 
 const MOST_DECIMALS: u64 = 6;

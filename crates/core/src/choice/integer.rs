@@ -80,7 +80,7 @@ impl Choices<'_> {
     pub(super) fn int_leaning(
         &mut self,
         span: Span,
-        lean: impl FnOnce(&mut chacha20::ChaCha8Rng) -> u64,
+        lean: impl FnOnce(&mut rand_chacha::ChaCha8Rng) -> u64,
     ) -> i128 {
         let rank = match &mut self.supply {
             // A fuzzer's bytes encode the value rather than its rank, because a fuzzer copies the

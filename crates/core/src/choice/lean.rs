@@ -3,7 +3,7 @@
 //! The leaning is not recorded, so a recording means the same at every size and in every version.
 
 use super::{Choices, Span, one_of, uniform};
-use chacha20::ChaCha8Rng;
+use rand_chacha::ChaCha8Rng;
 use std::ops::RangeInclusive;
 
 /// What the items of one list have in common. Items that lean each on their own would hardly ever

@@ -23,8 +23,8 @@ pub use size::Size;
 pub use values::Values;
 
 use arbitrary::Unstructured;
-use chacha20::ChaCha8Rng;
-use chacha20::rand_core::{Rng, SeedableRng};
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 
 /// An exhausted supply yields only the simplest choice, so a loop such as "draw until the value is
 /// new" would never end. After this many such draws, a fixed seed takes over.

@@ -3,7 +3,7 @@
 use super::integer::EMPTY;
 use super::lean::{Kind, Mood};
 use super::{Choices, one_of, uniform};
-use chacha20::ChaCha8Rng;
+use rand_chacha::ChaCha8Rng;
 use std::ops::{Bound, Range, RangeBounds, RangeInclusive};
 use std::sync::LazyLock;
 

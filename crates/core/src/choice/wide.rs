@@ -3,7 +3,7 @@
 
 use super::lean::{Kind, Mood};
 use super::{Choices, Span, lean, one_of, uniform};
-use chacha20::ChaCha8Rng;
+use rand_chacha::ChaCha8Rng;
 use std::ops::RangeBounds;
 
 /// A distance of up to `most` from the simplest value, which is `offset` from zero.
