@@ -1,4 +1,4 @@
-//! How hard a program has been tried.
+//! The largest input, time and memory seen in a program's runs, for reports.
 
 use std::time::Duration;
 
@@ -6,9 +6,9 @@ use std::time::Duration;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Cost {
     pub input_bytes: usize,
-    /// CPU time, over the fresh runs.
+    /// CPU time, over the cold runs.
     pub seconds: f64,
-    /// Resident bytes, over the fresh runs.
+    /// Resident bytes, over the cold runs.
     pub memory: u64,
 }
 

@@ -1,6 +1,5 @@
-//! Everything that ends a run and is not the candidate's failure.
+//! Errors: whatever stops twinfall without being a failure of the candidate.
 
-use crate::text::InputError;
 use std::path::Path;
 use std::{fmt, io};
 
@@ -50,7 +49,7 @@ impl Error {
         Self::Usage(format!("{file}{separator}{error}"))
     }
 
-    /// `what` is a sentence that starts with the party's name.
+    /// An error that blames `party`. `what` completes the sentence "the generator ...".
     pub fn blame(party: Party, what: impl fmt::Display, input: Option<&[u8]>) -> Self {
         let (what, input) = (what.to_string(), input.map(<[u8]>::to_vec));
         Self::Blame(Box::new(Blame { party, what, input, index: None }))
@@ -77,15 +76,16 @@ fn is_machines_fault(cause: &io::Error) -> bool {
     matches!(cause.kind(), FileTooLarge | OutOfMemory | QuotaExceeded | StorageFull | WouldBlock)
 }
 
-/// In place of [`Result::ok`], for work that may be dropped: a fault of the machine stays an error.
-pub fn tolerate<T>(result: Result<T>) -> Result<Option<T>> {
+/// Like [`Result::ok`], for optional work, except that [`Error::Machine`] is fatal and stays an
+/// error. Ignoring a full disk could turn a failing case into a skipped one.
+pub fn ok_unless_fatal<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
         Err(error @ Error::Machine(_)) => Err(error),
         result => Ok(result.ok()),
     }
 }
 
-/// One of the parties that a verdict relies on has gone wrong.
+/// A program or function that a verdict relies on, such as the reference, has gone wrong.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("the {party} {what}")]
 pub struct Blame {
@@ -107,14 +107,40 @@ pub enum Party {
 
 impl fmt::Display for Party {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Generator => "generator",
-            Self::Validator => "validator",
-            Self::Reference => "reference",
-            Self::Candidate => "candidate",
-            Self::Checker => "checker",
-            Self::Interactor => "interactor",
-        })
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// Why a text is not a valid input.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct InputError {
+    line: Option<usize>,
+    cause: String,
+}
+
+impl InputError {
+    /// An error that belongs to no one line.
+    pub fn new(cause: impl fmt::Display) -> Self {
+        Self { line: None, cause: cause.to_string() }
+    }
+
+    /// The same error, for a text whose lines are not the user's.
+    pub fn without_line(self) -> Self {
+        Self { line: None, ..self }
+    }
+
+    /// An error on a line, counted from 1.
+    pub fn on_line(line: usize, cause: impl fmt::Display) -> Self {
+        Self { line: Some(line), cause: cause.to_string() }
+    }
+}
+
+impl fmt::Display for InputError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(f, "line {line}: {}", self.cause),
+            None => f.write_str(&self.cause),
+        }
     }
 }
 
@@ -123,9 +149,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_full_disk_is_never_tolerated_and_a_missing_file_is() {
-        let read =
-            |kind: io::ErrorKind| tolerate::<()>(Err(Error::io("read", "a".as_ref(), kind.into())));
+    fn a_full_disk_stays_an_error_and_a_missing_file_does_not() {
+        let read = |kind: io::ErrorKind| {
+            ok_unless_fatal::<()>(Err(Error::io("read", "a".as_ref(), kind.into())))
+        };
         assert!(matches!(read(io::ErrorKind::StorageFull), Err(Error::Machine(_))));
         assert!(matches!(read(io::ErrorKind::NotFound), Ok(None)));
     }

@@ -1,4 +1,5 @@
-//! The request to stop. Whoever owns the process's signals sets it; long loops look at it.
+//! Cooperative cancellation. Long loops poll [`requested`], which turns true after Ctrl-C, or when
+//! the thread's [`Context`] is cancelled or passes its deadline.
 
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -7,35 +8,35 @@ use std::time::{Duration, Instant};
 
 static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
-/// What stops one thread's work, and what does not.
+/// The conditions besides Ctrl-C under which one thread's work stops.
 #[derive(Clone, Debug, Default)]
-pub struct Scope {
+pub struct Context {
     /// Stops the work as an interrupt would, while the rest of the process goes on.
     cancelled: Option<Arc<AtomicBool>>,
-    /// Until then, an interrupt is ignored.
+    /// Every request to stop is ignored before this time.
     grace: Option<Instant>,
-    /// Then the work is stopped as an interrupt would stop it.
+    /// The work is stopped at this time.
     deadline: Option<Instant>,
 }
 
 thread_local! {
-    static SCOPE: RefCell<Scope> = RefCell::default();
+    static CONTEXT: RefCell<Context> = RefCell::default();
 }
 
-impl Scope {
+impl Context {
     pub fn cancelled_by(flag: &Arc<AtomicBool>) -> Self {
         Self { cancelled: Some(Arc::clone(flag)), ..Self::default() }
     }
 
-    /// This thread's scope, for the threads that work on its behalf.
+    /// This thread's context, for the threads that work on its behalf.
     pub fn current() -> Self {
-        SCOPE.with_borrow(Self::clone)
+        CONTEXT.with_borrow(Self::clone)
     }
 
     pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
-        let outer = SCOPE.replace(self);
+        let outer = CONTEXT.replace(self);
         let result = work();
-        SCOPE.set(outer);
+        CONTEXT.set(outer);
         result
     }
 }
@@ -45,7 +46,7 @@ pub fn flag() -> Arc<AtomicBool> {
 }
 
 pub fn requested() -> bool {
-    SCOPE.with_borrow(|Scope { cancelled, grace, deadline }| {
+    CONTEXT.with_borrow(|Context { cancelled, grace, deadline }| {
         (REQUESTED.load(Relaxed)
             || cancelled.as_ref().is_some_and(|it| it.load(Relaxed))
             || deadline.is_some_and(|it| Instant::now() >= it))
@@ -53,16 +54,17 @@ pub fn requested() -> bool {
     })
 }
 
-/// Gives work that should not be dropped half a second, so that an interrupt is still obeyed within one.
-pub fn despite<T>(work: impl FnOnce() -> T) -> T {
+/// Runs important work, ignoring requests to stop for its first 500 ms. Ctrl-C still takes effect
+/// within a second.
+pub fn with_grace_period<T>(work: impl FnOnce() -> T) -> T {
     let grace = Some(Instant::now() + Duration::from_millis(500));
-    Scope { grace, ..Scope::current() }.run(work)
+    Context { grace, ..Context::current() }.run(work)
 }
 
 /// Runs work that is interrupted at a deadline, if there is one.
-pub fn until<T>(deadline: Option<Instant>, work: impl FnOnce() -> T) -> T {
-    let scope = Scope::current();
-    Scope { deadline: scope.deadline.into_iter().chain(deadline).min(), ..scope }.run(work)
+pub fn with_deadline<T>(deadline: Option<Instant>, work: impl FnOnce() -> T) -> T {
+    let context = Context::current();
+    Context { deadline: context.deadline.into_iter().chain(deadline).min(), ..context }.run(work)
 }
 
 #[cfg(test)]
@@ -70,8 +72,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_cancelled_scope_stops_its_own_work_alone() {
-        Scope::cancelled_by(&Arc::new(true.into())).run(|| {
+    fn a_cancelled_context_stops_only_its_own_work() {
+        Context::cancelled_by(&Arc::new(true.into())).run(|| {
             assert!(requested());
             assert!(!std::thread::spawn(requested).join().unwrap());
         });
@@ -82,6 +84,9 @@ mod tests {
     fn the_earliest_deadline_counts() {
         let (past, future) =
             (Some(Instant::now()), Some(Instant::now() + Duration::from_secs(999)));
-        assert!(until(past, || until(future, requested)) && !until(future, requested));
+        assert!(
+            with_deadline(past, || with_deadline(future, requested))
+                && !with_deadline(future, requested)
+        );
     }
 }

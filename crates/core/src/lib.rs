@@ -1,6 +1,6 @@
-//! What every layer of twinfall shares: choices, the shrink driver, and the words for errors and runs.
+//! What every layer of twinfall shares: choices, the shrink driver, errors and run policies.
 //!
-//! This crate is a part of `twinfall`. Only what that crate exports is kept from release to release.
+//! This crate is internal to `twinfall`. Only the items that `twinfall` exports are stable.
 
 pub mod choice;
 pub mod cost;
@@ -16,7 +16,7 @@ pub mod variables;
 #[cfg(feature = "log")]
 pub use tracing::info as log;
 
-/// A test has no log, so it does without the crates for one.
+/// Without the feature `log`, messages are dropped, so the library needs no logging crates.
 #[cfg(not(feature = "log"))]
 #[macro_export]
 macro_rules! log {

@@ -2,75 +2,71 @@
 
 use crate::cost::Cost;
 use crate::error::Error;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use parking_lot::Mutex;
 
-const MOST_LEADS: usize = 8;
-
-#[derive(Debug, Default)]
-pub struct Notices(Mutex<Said>);
+const MAX_WARM_MISMATCHES: usize = 8;
 
 #[derive(Debug, Default)]
-struct Said {
+pub struct Notices(Mutex<State>);
+
+#[derive(Debug, Default)]
+struct State {
     warnings: Vec<String>,
     wants_redo: bool,
     blame: Option<Error>,
     cost: Cost,
-    leads: Vec<Vec<u8>>,
+    warm_mismatches: Vec<Vec<u8>>,
 }
 
 impl Notices {
-    fn lock(&self) -> MutexGuard<'_, Said> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn warn(&self, warning: String) {
-        self.lock().warnings.push(warning);
+        self.0.lock().warnings.push(warning);
     }
 
-    /// The passes so far cannot be trusted, for the reason given.
+    /// Asks for the search to start again, because its passes so far cannot be trusted.
     pub fn redo(&self, reason: String) {
         self.warn(reason);
-        self.lock().wants_redo = true;
+        self.0.lock().wants_redo = true;
     }
 
-    /// The run can go on, but it cannot end as a pass.
+    /// Stores an error that lets the search go on, but keeps it from ending as a pass.
     pub fn blame_later(&self, error: Error) {
-        self.lock().blame.get_or_insert(error);
+        self.0.lock().blame.get_or_insert(error);
     }
 
-    /// Is told what a candidate's run took.
+    /// Records the time and memory of one of the candidate's runs.
     pub fn note_cost(&self, cost: Cost) {
-        self.lock().cost.raise_to(cost);
+        self.0.lock().cost.raise_to(cost);
     }
 
-    /// Is told of an input on which a warm and a fresh run of a candidate differ. That is often
-    /// undefined behaviour, so it is worth a sanitized run.
-    pub fn note_lead(&self, input: &[u8]) {
-        let leads = &mut self.lock().leads;
-        leads.extend((leads.len() < MOST_LEADS).then(|| input.into()));
+    /// Records an input on which the candidate's warm and cold runs differ. The cause is often
+    /// undefined behaviour, so the input is worth running in the sanitized build.
+    pub fn note_warm_mismatch(&self, input: &[u8]) {
+        let inputs = &mut self.0.lock().warm_mismatches;
+        inputs.extend((inputs.len() < MAX_WARM_MISMATCHES).then(|| input.into()));
     }
 
-    pub fn take_leads(&self) -> Vec<Vec<u8>> {
-        std::mem::take(&mut self.lock().leads)
+    pub fn take_warm_mismatches(&self) -> Vec<Vec<u8>> {
+        std::mem::take(&mut self.0.lock().warm_mismatches)
     }
 
     pub fn take_cost(&self) -> Cost {
-        std::mem::take(&mut self.lock().cost)
+        std::mem::take(&mut self.0.lock().cost)
     }
 
     pub fn wants_redo(&self) -> bool {
-        self.lock().wants_redo
+        self.0.lock().wants_redo
     }
 
     pub fn take_redo(&self) -> bool {
-        std::mem::take(&mut self.lock().wants_redo)
+        std::mem::take(&mut self.0.lock().wants_redo)
     }
 
     pub fn take_warnings(&self) -> Vec<String> {
-        std::mem::take(&mut self.lock().warnings)
+        std::mem::take(&mut self.0.lock().warnings)
     }
 
     pub fn blame(&self) -> Option<Error> {
-        self.lock().blame.clone()
+        self.0.lock().blame.clone()
     }
 }

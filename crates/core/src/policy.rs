@@ -9,13 +9,13 @@ pub struct Policy<Limits = TimeLimit> {
     pub limits: Limits,
     pub start: Start,
     pub variables: Variables,
-    /// When the search's time is up. A slow helper is not waited for much longer.
+    /// The end of the search. A slow helper is stopped soon after it.
     pub deadline: Option<Instant>,
     /// The case is from a user's own file, so the helpers were written for it.
     pub is_given: bool,
     /// Only a crash or a broken limit is of interest, so an oracle may save the work of an answer.
     pub needs_no_answer: bool,
-    /// The case is known to be beyond the reference, so only crashes and limits can be checked.
+    /// The case is too large for the reference, so only crashes and limits can be checked.
     pub skips_reference: bool,
 }
 
@@ -24,29 +24,31 @@ pub enum TimeLimit {
     /// The limit that the user or the problem gave.
     #[default]
     Stated,
-    /// For a shrinking step, which is dropped if it takes far longer than larger failures did.
+    /// The limit for a shrinking step, which is dropped if it runs far longer than larger failures
+    /// did.
     Step,
-    /// A few times the quickest run, which is enough to tell an endless loop.
+    /// A few times the quickest run's time, which is enough to recognize an endless loop.
     Short,
-    /// Half as much again as stated, since a case that only just misses the limit may pass on replay.
+    /// 1.5 times the stated limit, since a case that only just misses the limit may pass on replay.
     Long,
 }
 
 /// How a program is started, from the quickest way to the surest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Start {
-    /// Warm if possible, and believed whatever it gives. The result must be confirmed later.
+    /// Warm if possible, with no cold run to check the result. The caller must confirm it later.
     Warm,
-    /// Warm if possible. A fresh process repeats what fails, and a sample of the rest.
+    /// Warm if possible. Every failure and some of the passes are repeated cold.
     #[default]
     Checked,
-    Fresh,
-    /// A fresh process with no other program running. Only this is fit to report.
+    /// A new process for this one case.
+    Cold,
+    /// Cold, while no other program runs. Only such a run is reliable enough to report.
     Alone,
 }
 
 impl Policy {
-    /// The policy whose result is fit to report.
+    /// The policy for a result that will be reported: the stated limit, cold and alone.
     pub fn strict(variables: Variables) -> Self {
         Self { variables, ..Self::new(TimeLimit::Stated, Start::Alone) }
     }

@@ -17,7 +17,7 @@ impl Variable {
         }
     }
 
-    /// Completes "it depends on ...", for a failure that another value cures.
+    /// Completes "it depends on ...", for a failure that goes away with another value.
     pub fn effect(self) -> &'static str {
         match self {
             Self::PythonHashSeed => "the order of a set",

@@ -1,18 +1,20 @@
 //! Makes bytes for `Arbitrary` from a seed. Uniform bytes would seldom decode to a long list, an
 //! extreme number or a letter beyond ASCII.
 
-use super::lean::{self, Mood};
+use super::bias::{self, ListBias};
 use super::{one_of, text, uniform};
 use rand_chacha::ChaCha8Rng;
 
-/// A recursive type may take one byte for each level, and must fit the stack.
-const MOST_BYTES: usize = 8000;
+/// A recursive type may nest one level deeper for each byte, so more bytes could overflow the
+/// stack.
+const MAX_BYTES: usize = 8000;
 
-/// Bytes in one style, for a list of so many `items` and `more` bytes of other fields.
+/// Random bytes that tend to decode to a list of `items` items, after `more` bytes for other
+/// fields.
 pub fn plan(rng: &mut ChaCha8Rng, items: usize, more: usize) -> Vec<u8> {
-    let items = items.min(MOST_BYTES);
-    let (style, mood, mut bytes) = (uniform(rng, 13), Mood::new(rng, items), Vec::new());
-    // Without this, the count of items is exact only where the list is the whole value.
+    let items = items.min(MAX_BYTES);
+    let (style, bias, mut bytes) = (uniform(rng, 13), ListBias::new(rng, items), Vec::new());
+    // The extra bytes make the count of items right where other fields come before the list.
     let more = if uniform(rng, 3) > 0 { 0 } else { more };
     match style {
         0..4 => {
@@ -23,18 +25,19 @@ pub fn plan(rng: &mut ChaCha8Rng, items: usize, more: usize) -> Vec<u8> {
         4 | 5 => {
             bytes.extend((0..more).map(|_| byte(rng, 2, 0)));
             bytes
-                .extend(String::from_iter((0..items).map(|_| text::any_letter(rng, mood))).bytes());
+                .extend(String::from_iter((0..items).map(|_| text::any_letter(rng, bias))).bytes());
         }
         _ => {
             // `arbitrary` adds an item to a collection as long as the next byte is odd.
             let (width, is_list) = (one_of(rng, &[1, 2, 4, 4, 8, 8, 16]), style > 9);
             bytes.extend((0..more).map(|_| byte(rng, 2, 0)));
             let same = number(rng, width);
-            // Numbers that are no list's items are fields, of which even a small value may have several.
+            // Outside a list, the numbers fill a struct's fields, and even a small value may have
+            // several.
             for _ in 0..if is_list { items } else { items.max(4) } {
-                let number = match mood.kind {
-                    lean::Kind::Full => u128::MAX,
-                    lean::Kind::Alike => same,
+                let number = match bias.kind {
+                    bias::Kind::Full => u128::MAX,
+                    bias::Kind::Alike => same,
                     _ => number(rng, width),
                 };
                 bytes.extend(is_list.then_some(1));
@@ -42,7 +45,7 @@ pub fn plan(rng: &mut ChaCha8Rng, items: usize, more: usize) -> Vec<u8> {
             }
         }
     }
-    bytes.truncate(MOST_BYTES);
+    bytes.truncate(MAX_BYTES);
     bytes
 }
 
@@ -57,14 +60,15 @@ fn byte(rng: &mut ChaCha8Rng, style: u64, letters: u8) -> u8 {
     }
 }
 
-/// The bits of a notable integer, float or letter that has `width` bytes.
+/// The bits of an integer, float or character of `width` bytes that is likely to be an edge case.
 fn number(rng: &mut ChaCha8Rng, width: usize) -> u128 {
     let sign = 1 << (8 * width - 1);
     let float = one_of(rng, &[0.1, 0.5, 1.0, 2.0, 3.0, f64::INFINITY, f64::NAN]);
     let float = if width == 8 { float.to_bits().into() } else { (float as f32).to_bits().into() };
-    let (small, notable) = (u128::from(uniform(rng, 9)), lean::notable(rng, 8 * width as u32));
-    let letter = if width == 4 { text::any_letter(rng, Mood::default()).into() } else { notable };
-    let negative = one_of(rng, &[small, notable]).wrapping_neg();
+    let (small, boundary) = (u128::from(uniform(rng, 9)), bias::boundary(rng, 8 * width as u32));
+    let letter =
+        if width == 4 { text::any_letter(rng, ListBias::default()).into() } else { boundary };
+    let negative = one_of(rng, &[small, boundary]).wrapping_neg();
     one_of(
         rng,
         &[
@@ -74,8 +78,8 @@ fn number(rng: &mut ChaCha8Rng, width: usize) -> u128 {
             small,
             negative,
             negative,
-            notable,
-            notable,
+            boundary,
+            boundary,
             letter,
             float,
             float | sign,

@@ -1,21 +1,21 @@
-//! Floats. Each is three choices: its form, its digits and its sign.
+//! Draws floats. A float is three choices: its form, its digits and its sign.
 //!
-//! The forms up to [`MOST_DECIMALS`] have so many decimals, so whole numbers are the simplest.
+//! A form from 0 to [`MAX_DECIMALS`] is the number of decimals, so whole numbers are the simplest.
 
-use super::integer::EMPTY;
-use super::{Choices, lean, one_of, uniform};
+use super::span::EMPTY_RANGE;
+use super::{Choices, bias, one_of, uniform};
 use rand_chacha::ChaCha8Rng;
 use std::ops::{Bound, RangeBounds};
 
-const MOST_DECIMALS: u64 = 6;
-/// The digits are the bits of an `f64`, whose order is that of its size.
-const BITS: u64 = MOST_DECIMALS + 1;
+const MAX_DECIMALS: u64 = 6;
+/// The form whose digits are the bits of an `f64`. Lower bits mean a smaller magnitude.
+const BITS: u64 = MAX_DECIMALS + 1;
 const NAN: u64 = BITS + 1;
-const MOST_DIGITS: u64 = 1 << 53;
+const MAX_DIGITS: u64 = 1 << 53;
 
 mod sealed {
     pub trait Sealed: Copy + Into<f64> {
-        /// The greatest, the least normal one, the least above zero, and the gap above 1.
+        /// The type's `MAX`, `MIN_POSITIVE`, smallest subnormal and `EPSILON`.
         const LIMITS: [Self; 4];
         fn narrow(wide: f64) -> Self;
         fn next(self, is_up: bool) -> Self;
@@ -49,7 +49,7 @@ fn scale(decimals: u64) -> f64 {
     10u64.pow(decimals as u32) as f64
 }
 
-fn size(form: u64, digits: u64) -> f64 {
+fn magnitude(form: u64, digits: u64) -> f64 {
     match form {
         ..BITS => digits as f64 / scale(form),
         BITS => f64::from_bits(digits),
@@ -59,29 +59,32 @@ fn size(form: u64, digits: u64) -> f64 {
 
 /// The forms and digits of the numbers with few decimals next to this one, the simplest first.
 pub fn rounded(form: u64, digits: u64) -> impl Iterator<Item = [u64; 2]> {
-    let scaled = move |decimals| (size(form, digits) * scale(decimals)) as u64;
+    let scaled = move |decimals| (magnitude(form, digits) * scale(decimals)) as u64;
     (0..form.min(BITS)).flat_map(move |it| [[it, scaled(it)], [it, scaled(it).saturating_add(1)]])
 }
 
-/// The least and the most digits of a form whose size lies from `low` to `high`.
+/// The least and the most digits of a form whose magnitude lies from `low` to `high`.
 fn digits_within(form: u64, low: f64, high: f64) -> (u64, u64) {
     if form >= BITS {
         return (low.to_bits(), high.to_bits());
     }
-    let [least, most] = [low, high].map(|it| ((it * scale(form)).round() as u64).min(MOST_DIGITS));
-    (least + u64::from(size(form, least) < low), most - u64::from(size(form, most) > high))
+    let [least, most] = [low, high].map(|it| ((it * scale(form)).round() as u64).min(MAX_DIGITS));
+    (
+        least + u64::from(magnitude(form, least) < low),
+        most - u64::from(magnitude(form, most) > high),
+    )
 }
 
-fn lean<F: Float>(rng: &mut ChaCha8Rng, low: f64, high: f64, has_nan: bool) -> f64 {
-    let unit = uniform(rng, MOST_DIGITS - 1) as f64 / MOST_DIGITS as f64;
+fn sample<F: Float>(rng: &mut ChaCha8Rng, low: f64, high: f64, has_nan: bool) -> f64 {
+    let unit = uniform(rng, MAX_DIGITS - 1) as f64 / MAX_DIGITS as f64;
     let between = low.max(f64::MIN) * (1.0 - unit) + high.min(f64::MAX) * unit;
-    let size = match uniform(rng, 15) {
+    let magnitude = match uniform(rng, 15) {
         0 => return one_of(rng, &[low, high, if has_nan { f64::NAN } else { low }]),
         1 => one_of(rng, &F::LIMITS).into(),
         2 => 0.0,
         3..6 => uniform(rng, 10) as f64,
         6..8 => uniform(rng, 1000) as f64 / scale(1 + uniform(rng, 2)),
-        8..10 => lean::notable(rng, 128) as f64,
+        8..10 => bias::boundary(rng, 128) as f64,
         10 => F::narrow(one_of(rng, &[0.5, 1.0, 1.5, 2.0, 2.5])).next(uniform(rng, 1) == 1).into(),
         11..13 => {
             let [greatest, _, least, _] = F::LIMITS.map(|it| it.into().log2());
@@ -93,13 +96,20 @@ fn lean<F: Float>(rng: &mut ChaCha8Rng, low: f64, high: f64, has_nan: bool) -> f
         }
         _ => return between,
     };
-    let signed = if uniform(rng, 1) == 1 { [-size, size] } else { [size, -size] };
+    let signed =
+        if uniform(rng, 1) == 1 { [-magnitude, magnitude] } else { [magnitude, -magnitude] };
     signed.into_iter().find(|it| (low..=high).contains(it)).unwrap_or(between)
 }
 
 impl Choices<'_> {
+    /// A float. Whole numbers near zero are the simplest, and then those with few decimals.
+    ///
+    /// An open end includes its infinity, and `..` includes NaN too. `f64::MIN..=f64::MAX` is any finite one.
+    ///
+    /// # Panics
+    /// If the range is empty.
     #[track_caller]
-    pub(super) fn draw_float<F: Float>(&mut self, range: impl RangeBounds<F>) -> F {
+    pub fn float<F: Float>(&mut self, range: impl RangeBounds<F>) -> F {
         let end = |bound: Bound<&F>, is_low, limit| match bound {
             Bound::Included(&value) => value.into(),
             Bound::Excluded(value) => value.next(is_low).into(),
@@ -109,16 +119,16 @@ impl Choices<'_> {
             end(range.start_bound(), true, f64::NEG_INFINITY),
             end(range.end_bound(), false, f64::INFINITY),
         );
-        assert!(low <= high, "{EMPTY}");
+        assert!(low <= high, "{EMPTY_RANGE}");
         let has_nan = matches!(
             (range.start_bound(), range.end_bound()),
             (Bound::Unbounded, Bound::Unbounded)
         );
-        let planned = self.plan(|rng| lean::<F>(rng, low, high, has_nan));
+        let planned = self.with_rng(|rng| sample::<F>(rng, low, high, has_nan));
         let parts = planned.map(|value| {
             let bits = value.abs().to_bits();
             let is_exact = |&[form, digits]: &[u64; 2]| {
-                digits <= MOST_DIGITS && size(form, digits) == value.abs()
+                digits <= MAX_DIGITS && magnitude(form, digits) == value.abs()
             };
             let [form, digits] = rounded(BITS, bits)
                 .find(is_exact)
@@ -132,11 +142,15 @@ impl Choices<'_> {
         let form = self.planned_int(if has_nan { NAN } else { BITS }, form);
         let (least, most) =
             digits_within(form, 0f64.clamp(low, high).abs(), low.abs().max(high.abs()));
-        let size = size(form, self.planned_int(most, digits).max(least));
-        let signed = if self.planned_int(1, sign) == 1 { [-size, size] } else { [size, -size] };
-        // In this order, a range from 0 has no negative zero.
+        let magnitude = magnitude(form, self.planned_int(most, digits).max(least));
+        let signed = if self.planned_int(1, sign) == 1 {
+            [-magnitude, magnitude]
+        } else {
+            [magnitude, -magnitude]
+        };
+        // `total_cmp` puts -0.0 below 0.0, so a range that starts at 0.0 never gives -0.0.
         let is_within = |it: &f64| it.total_cmp(&low).is_ge() && it.total_cmp(&high).is_le();
-        let nearest = if high <= 0.0 { -size } else { size }.clamp(low, high);
+        let nearest = if high <= 0.0 { -magnitude } else { magnitude }.clamp(low, high);
         F::narrow(signed.into_iter().find(is_within).unwrap_or(nearest))
     }
 }
@@ -147,7 +161,7 @@ mod tests {
 
     #[test]
     fn rounding_tries_whole_numbers_first() {
-        let sizes = rounded(BITS, 1.234f64.to_bits()).map(|[form, digits]| size(form, digits));
+        let sizes = rounded(BITS, 1.234f64.to_bits()).map(|[form, digits]| magnitude(form, digits));
         assert_eq!(Vec::from_iter(sizes.take(4)), [1.0, 2.0, 1.2, 1.3]);
     }
 }

@@ -1,17 +1,16 @@
-//! Lists and nested parts.
+//! Draws lists and recursive values, and records their structure for the shrinker.
 
-use super::integer::Span;
-use super::lean::{DRAWS_OF_AN_ITEM, Mood, near_power_of_two};
-use super::{Choices, Size, Supply, bytes, uniform};
+use super::bias::{ListBias, MAX_BIASED_DRAWS, near_power_of_two};
+use super::{Choices, Size, Span, Supply, bytes, uniform};
 use std::ops::{RangeBounds, RangeInclusive};
 
 /// The longest list that a seed usually makes. A naive reference is often quadratic.
-const LONGEST: usize = 1000;
-/// The greatest power of two that the length of a list comes near, and that of bytes or letters.
+const MAX_USUAL_LENGTH: usize = 1000;
+/// A seeded list has up to about 2^13 items, and a string or a list of bytes up to about 2^16.
 pub(super) const LIST_BITS: u64 = 13;
 pub(super) const TEXT_BITS: u64 = 16;
 
-const DEEPEST: usize = 60;
+const MAX_DEPTH: usize = 60;
 
 /// How deep the current part lies in its recursive value, and how many parts that value has so far.
 #[derive(Clone, Copy, Default)]
@@ -28,11 +27,7 @@ pub(super) struct Lists {
     items: usize,
 }
 
-impl Default for Lists {
-    fn default() -> Self {
-        Self { depth: 0, items: 1 }
-    }
-}
+pub(super) const NO_LISTS: Lists = Lists { depth: 0, items: 1 };
 
 impl Choices<'_> {
     /// A list with a length in `length`, whose items `item` makes. Most lists are short. Lengths at
@@ -60,38 +55,40 @@ impl Choices<'_> {
         let Span { low, high } = Span::of(&length);
         let (least, most) = (low as usize, high as usize);
         let planned = self.plan_length(least, most, bits);
-        let may_have_mood = self.lists.depth < 2 && !self.has_taken_over;
-        let mood = may_have_mood.then(|| self.plan(|rng| Mood::new(rng, planned))).flatten();
-        let (outer, mood) = (self.mood, mood.filter(|it| !it.is_usual()));
+        let may_have_bias = self.lists.depth < 2 && !self.uses_fallback_seed;
+        let bias =
+            may_have_bias.then(|| self.with_rng(|rng| ListBias::new(rng, planned))).flatten();
+        let (outer, bias) = (self.bias, bias.filter(|it| !it.is_usual()));
         let items = self.list(least..=most, planned, |choices, count| {
             let is_free = (least..most).contains(&count);
             let goes_on = if is_free {
-                choices.draw_leaning(1, |_| (count < planned).into()) == 1
+                choices.draw_with(1, |_| (count < planned).into()) == 1
             } else {
                 count < least
             };
-            if let Some(mood) = mood {
-                choices.mood = Mood { draws: DRAWS_OF_AN_ITEM, ..mood };
+            if let Some(bias) = bias {
+                choices.bias = ListBias { draws_left: MAX_BIASED_DRAWS, ..bias };
             }
             goes_on.then(|| item(choices))
         });
-        if mood.is_some() {
-            self.mood = outer;
+        if bias.is_some() {
+            self.bias = outer;
         }
         items
     }
 
-    /// Draws a part whose recording starts with its length. So when it comes to need other choices,
-    /// as a step does in another state, the parts after it keep theirs.
-    pub(super) fn framed<T>(&mut self, part: impl FnOnce(&mut Self) -> T) -> T {
+    /// Draws one step of a stateful test. Its recording starts with its number of choices. So if
+    /// the step needs more or fewer choices in another state, the later steps still get their own.
+    #[doc(hidden)]
+    pub fn step<T>(&mut self, part: impl FnOnce(&mut Self) -> T) -> T {
         let mut rest = None;
         if let Supply::Recorded(values) = &mut self.supply {
             let count = values.next().map_or(0, |&it| it.min(values.len() as u64));
             let (own, after) = values.as_slice().split_at(count as usize);
             (*values, rest) = (own.iter(), Some(after));
         }
-        let start = self.recording.as_ref().map_or(0, |it| it.values.len());
-        self.note(0);
+        let start = self.position();
+        self.record_choice(0);
         let value = part(self);
         if let Some(rest) = rest {
             self.supply = Supply::Recorded(rest.iter());
@@ -117,9 +114,9 @@ impl Choices<'_> {
         let most_parts = match self.size {
             Size::Small => 50,
             Size::Medium => 300,
-            Size::Large | Size::Max => 2 * LONGEST,
+            Size::Large | Size::Max => 2 * MAX_USUAL_LENGTH,
         };
-        let is_spent = depth >= DEEPEST || self.nesting.parts > most_parts;
+        let is_spent = depth >= MAX_DEPTH || self.nesting.parts > most_parts;
         let value = if is_spent && matches!(self.supply, Supply::Seeded(_)) {
             let seeded = std::mem::replace(&mut self.supply, Supply::Recorded([].iter()));
             let value = part(self);
@@ -136,15 +133,16 @@ impl Choices<'_> {
     }
 
     /// Bytes for `Arbitrary`. If a fuzzer is the supply, its bytes pass through unchanged.
-    pub(super) fn plan_bytes(&mut self) -> Vec<u8> {
+    #[doc(hidden)]
+    pub fn raw_bytes(&mut self) -> Vec<u8> {
         let [items, more] = [(); 2].map(|()| self.plan_length(0, usize::MAX, LIST_BITS));
-        let planned = self.plan(|rng| bytes::plan(rng, items, more.min(7))).unwrap_or_default();
+        let planned = self.with_rng(|rng| bytes::plan(rng, items, more.min(7))).unwrap_or_default();
         self.list(0..=usize::MAX, planned.len(), |choices, count| {
             let goes_on = match &choices.supply {
-                Supply::Bytes(rest) => choices.note((!rest.is_empty()).into()),
-                _ => choices.draw_leaning(1, |_| (count < planned.len()).into()),
+                Supply::Bytes(rest) => choices.record_choice((!rest.is_empty()).into()),
+                _ => choices.draw_with(1, |_| (count < planned.len()).into()),
             };
-            (goes_on == 1).then(|| choices.draw_leaning(255, |_| planned[count].into()) as u8)
+            (goes_on == 1).then(|| choices.draw_with(255, |_| planned[count].into()) as u8)
         })
     }
 
@@ -166,7 +164,7 @@ impl Choices<'_> {
         self.lists =
             Lists { depth: outer.depth + 1, items: outer.items.saturating_mul(planned.max(1)) };
         loop {
-            let start = self.recording.as_ref().map_or(0, |it| it.values.len());
+            let start = self.position();
             let Some(item) = next(self, items.len()) else { break };
             items.push(item);
             if let (Some(recording), Some(number)) = (&mut self.recording, number) {
@@ -182,7 +180,8 @@ impl Choices<'_> {
     fn plan_length(&mut self, least: usize, most: usize, bits: u64) -> usize {
         let Supply::Seeded(rng) = &mut self.supply else { return least };
         let (Lists { depth, items }, free) = (self.lists, most - least);
-        // Blocks, words and prefixes of lengths end at powers of two.
+        // Code often changes its behaviour at a power of two: the size of a block, a word or a
+        // length prefix.
         let (eighths, powers) = match self.size {
             Size::Small => (0, 0..=0),
             Size::Medium => (2, 3..=8),
@@ -191,7 +190,8 @@ impl Choices<'_> {
         };
         if eighths > 0 && items <= 8 && uniform(rng, 7) < eighths {
             let length = near_power_of_two(rng, powers) / items.next_power_of_two();
-            // So may what comes before, as where a block has no room for its padding.
+            // Somewhat shorter lengths matter too, such as one that leaves a block no room for
+            // padding.
             let length = if uniform(rng, 3) == 0 {
                 length - uniform(rng, length as u64 / 2) as usize
             } else {
@@ -203,9 +203,9 @@ impl Choices<'_> {
         }
         let longest = match self.size {
             Size::Max if depth == 0 && free < usize::MAX / 2 => {
-                return least + free.min(2 * LONGEST);
+                return least + free.min(2 * MAX_USUAL_LENGTH);
             }
-            Size::Large | Size::Max => LONGEST,
+            Size::Large | Size::Max => MAX_USUAL_LENGTH,
             Size::Medium => 40,
             Size::Small => 8,
         };

@@ -1,51 +1,54 @@
-//! The only source of randomness.
+//! [`Choices`], from which every generator draws its random values.
+//!
+//! The draws come from a seed, from a fuzzer's bytes or from a recording of earlier draws. Editing
+//! a recording and running the generator again is how any case can be shrunk.
 
+mod bias;
 mod bytes;
-mod ext;
+mod collections;
 mod float;
 mod integer;
-mod lean;
+mod internal;
 mod lists;
 #[cfg(feature = "patterns")]
 mod pattern;
 mod recording;
 mod size;
+mod span;
 mod text;
-mod values;
 mod wide;
 
-pub use ext::ChoicesExt;
 pub use float::Float;
 pub(crate) use float::rounded;
-pub use integer::{Integer, Span};
 pub use recording::{Drawn, Recording};
 pub use size::Size;
-pub use values::Values;
+pub use span::{Integer, Span};
 
 use arbitrary::Unstructured;
-use rand::{Rng, SeedableRng};
+use rand::Rng;
 use rand_chacha::ChaCha8Rng;
 
 /// An exhausted supply yields only the simplest choice, so a loop such as "draw until the value is
-/// new" would never end. After this many such draws, a fixed seed takes over.
-const DRY_DRAWS: usize = 4096;
+/// new" would never end. After this many such draws, a fixed fallback seed is used instead.
+const MAX_EXHAUSTED_DRAWS: usize = 4096;
 
 /// The decisions that make up one case.
 ///
-/// A seed, a fuzzer's bytes or a recording stands behind it, so one generator serves campaigns,
-/// fuzzing and shrinking. A supply that has run dry yields the simplest choices: write
-/// recursion so that those end it.
+/// The choices come from a seed, a fuzzer's bytes or a recording, so one generator serves
+/// campaigns, fuzzing and shrinking. When the bytes or the recording run out, every draw gives its
+/// simplest value. Write recursive generators so that the simplest values end the recursion.
 pub struct Choices<'a> {
     supply: Supply<'a>,
     recording: Option<Recording>,
-    dry_draws: usize,
-    /// A fixed seed stands in for a supply that has run dry.
-    has_taken_over: bool,
+    exhausted_draws: usize,
+    /// True once the fallback seed has replaced an exhausted supply.
+    uses_fallback_seed: bool,
     /// This field and those after it matter only when the supply is a seed.
     size: Size,
     lists: lists::Lists,
     nesting: lists::Nesting,
-    mood: lean::Mood,
+    bias: bias::ListBias,
+    /// The last four integers drawn, the latest first.
     recent: [i128; 4],
 }
 
@@ -57,16 +60,7 @@ enum Supply<'a> {
 }
 
 impl Supply<'_> {
-    fn seeded(seed: u64, index: u64) -> Self {
-        // The key is spelled out because `seed_from_u64` may change with rand's version.
-        let mut key = [0; 32];
-        key[..8].copy_from_slice(&seed.to_le_bytes());
-        let mut rng = ChaCha8Rng::from_seed(key);
-        rng.set_stream(index);
-        Self::Seeded(rng)
-    }
-
-    fn is_dry(&self) -> bool {
+    fn is_exhausted(&self) -> bool {
         match self {
             Self::Seeded(_) => false,
             Self::Bytes(rest) => rest.is_empty(),
@@ -87,51 +81,60 @@ fn one_of<T: Copy>(rng: &mut ChaCha8Rng, items: &[T]) -> T {
 }
 
 impl<'a> Choices<'a> {
+    #[inline]
     fn new(supply: Supply<'a>) -> Self {
         Self {
             supply,
             recording: None,
             size: Size::Small,
-            dry_draws: 0,
-            has_taken_over: false,
-            lists: Default::default(),
+            exhausted_draws: 0,
+            uses_fallback_seed: false,
+            lists: lists::NO_LISTS,
             nesting: Default::default(),
-            mood: Default::default(),
+            bias: Default::default(),
             recent: [0; 4],
         }
     }
 
     #[inline]
-    fn note(&mut self, value: u64) -> u64 {
+    fn record_choice(&mut self, value: u64) -> u64 {
         if let Some(recording) = &mut self.recording {
             recording.values.push(value);
             recording.integers.push(None);
-            self.end_drought();
+            self.fall_back_if_exhausted();
         }
         value
     }
 
-    /// Switches to a fixed seed after [`DRY_DRAWS`] draws in a row from an exhausted supply.
-    fn end_drought(&mut self) {
-        self.dry_draws = if self.supply.is_dry() { self.dry_draws + 1 } else { 0 };
-        if self.dry_draws > DRY_DRAWS {
-            (self.supply, self.has_taken_over) = (Supply::seeded(0, 0), true);
+    /// The number of choices recorded so far, or 0 if none are being recorded.
+    fn position(&self) -> usize {
+        self.recording.as_ref().map_or(0, |it| it.values.len())
+    }
+
+    /// Switches to the fallback seed after [`MAX_EXHAUSTED_DRAWS`] draws in a row from an exhausted
+    /// supply.
+    fn fall_back_if_exhausted(&mut self) {
+        self.exhausted_draws =
+            if self.supply.is_exhausted() { self.exhausted_draws + 1 } else { 0 };
+        if self.exhausted_draws > MAX_EXHAUSTED_DRAWS {
+            (self.supply, self.uses_fallback_seed) = (Choices::seeded(0, 0).supply, true);
         }
     }
 
-    /// A number from 0 to `max`, which `lean` picks if a seed is the supply.
+    /// A number from 0 to `max`, which `sample` picks if a seed is the supply.
     #[inline]
-    fn draw_leaning(&mut self, max: u64, lean: impl FnOnce(&mut ChaCha8Rng) -> u64) -> u64 {
+    fn draw_with(&mut self, max: u64, sample: impl FnOnce(&mut ChaCha8Rng) -> u64) -> u64 {
         let value = match &mut self.supply {
-            Supply::Seeded(rng) => lean(rng),
+            Supply::Seeded(rng) => sample(rng),
             Supply::Bytes(bytes) => bytes.int_in_range(0..=max).unwrap_or(0),
             Supply::Recorded(values) => values.next().map_or(0, |&value| value.min(max)),
         };
-        self.note(value)
+        self.record_choice(value)
     }
 
-    /// What `plan` makes of the seed, if that is the supply.
-    fn plan<T>(&mut self, plan: impl FnOnce(&mut ChaCha8Rng) -> T) -> Option<T> {
+    /// Calls `plan` with the random generator. Returns `None` if the supply is not a seed.
+    #[inline]
+    fn with_rng<T>(&mut self, plan: impl FnOnce(&mut ChaCha8Rng) -> T) -> Option<T> {
         let Supply::Seeded(rng) = &mut self.supply else { return None };
         Some(plan(rng))
     }
@@ -162,15 +165,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_dry_source_yields_the_simplest_choices() {
-        let mut dry = Choices::from_bytes(&[]);
-        assert_eq!(dry.between(3..=9), 3);
-        assert!(!dry.chance(9, 10));
-        assert_eq!(dry.bulk().bits(15), 0);
+    fn an_exhausted_supply_yields_the_simplest_choices() {
+        let mut exhausted = Choices::from_bytes(&[]);
+        assert_eq!(exhausted.between(3..=9), 3);
+        assert!(!exhausted.chance(9, 10));
+        assert_eq!(exhausted.bulk().bits(15), 0);
     }
 
     #[test]
-    fn the_seed_that_takes_over_keeps_its_choices() {
+    fn the_fallback_seed_keeps_its_choices() {
         let distinct = Choices::from_bytes(&[3, 1, 4]).record(|choices| {
             let mut all = Vec::new();
             while all.len() < 4 {

@@ -1,15 +1,15 @@
 //! Strings that match a regular expression.
 
+use super::Choices;
 use super::text::Letters;
-use super::{Choices, Values};
 use regex_syntax::hir::{Class, Hir, HirKind, Look};
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
-/// A generator may build a new pattern for each case.
-const MOST_KEPT: usize = 256;
+/// The cache is limited, because a generator may build a new pattern for each case.
+const MAX_CACHED_PATTERNS: usize = 256;
 
 enum Pattern {
     Text(String),
@@ -66,7 +66,7 @@ fn parse(pattern: &str) -> Rc<Pattern> {
     );
     let parsed = Rc::new(Pattern::of(&parsed));
     PARSED.with_borrow_mut(|all| {
-        if all.len() == MOST_KEPT {
+        if all.len() == MAX_CACHED_PATTERNS {
             all.clear();
         }
         all.insert(pattern.into(), Rc::clone(&parsed));
@@ -75,8 +75,12 @@ fn parse(pattern: &str) -> Rc<Pattern> {
 }
 
 impl Choices<'_> {
+    /// A string that a regular expression matches as a whole. It needs the feature `patterns`.
+    ///
+    /// # Panics
+    /// If the pattern is not valid, or has a boundary such as `\b`.
     #[track_caller]
-    pub(super) fn draw_match(&mut self, pattern: &str) -> String {
+    pub fn matching(&mut self, pattern: &str) -> String {
         let mut text = String::new();
         self.add_match(&parse(pattern), &mut text);
         text

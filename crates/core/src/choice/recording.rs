@@ -16,7 +16,8 @@ pub struct Recording {
     pub integers: Vec<Option<Span>>,
     /// For each list, outer lists first, the range of `values` that made each of its items.
     pub lists: Vec<Vec<Range<usize>>>,
-    /// For each list, the lengths that it may have. Each item beyond the least starts with the choice to have it.
+    /// For each list, the lengths that it may have. Each item beyond the minimum length starts with
+    /// a "one more" choice.
     pub lengths: Vec<RangeInclusive<usize>>,
     /// The parts that were made by [`Choices::nested`](super::Choices::nested), outer ones first.
     pub nests: Vec<Range<usize>>,
@@ -24,7 +25,7 @@ pub struct Recording {
     pub numbers: Vec<Range<usize>>,
     /// Where each float starts.
     pub floats: Vec<usize>,
-    /// Where each step has its count of choices.
+    /// For each step of a stateful test, the position of its count of choices.
     pub frames: Vec<usize>,
 }
 

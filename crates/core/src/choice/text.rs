@@ -1,13 +1,14 @@
-//! Letters. Each is one choice: its place among the letters that are allowed, with `a` first.
+//! Draws characters. A character is one choice: its position among the allowed ones, with `a`
+//! first.
 
-use super::integer::EMPTY;
-use super::lean::{Kind, Mood};
-use super::{Choices, one_of, uniform};
+use super::bias::{Kind, ListBias};
+use super::span::EMPTY_RANGE;
+use super::{Choices, Span, one_of, uniform};
 use rand_chacha::ChaCha8Rng;
-use std::ops::{Bound, Range, RangeBounds, RangeInclusive};
+use std::ops::{Range, RangeBounds, RangeInclusive};
 use std::sync::LazyLock;
 
-/// All letters from the simplest, less the surrogates.
+/// All code points except the surrogates, from the simplest to the least simple.
 const ORDER: [RangeInclusive<u32>; 11] = [
     0x61..=0x7A,
     0x41..=0x5A,
@@ -21,7 +22,7 @@ const ORDER: [RangeInclusive<u32>; 11] = [
     0x80..=0xD7FF,
     0xE000..=0x10_FFFF,
 ];
-/// What parsers and escapes treat apart.
+/// Characters that are special to parsers or need escaping.
 const SYNTAX: [char; 16] =
     [' ', ' ', '\n', '\n', '\r', '\r', '\t', '\0', '"', '\\', '/', ',', '.', '-', '%', '0'];
 /// The ends of each width of UTF-8, and of the surrogates' gap.
@@ -38,24 +39,24 @@ const EDGES: [char; 10] = [
     '\u{10FFFF}',
 ];
 /// Letters whose case changes their length, marks and joiners, other spaces and digits, and wide letters.
-const ODD: [char; 22] = [
+const UNUSUAL: [char; 22] = [
     'ß', 'İ', 'ı', 'ſ', 'Σ', 'ǅ', 'Ⱥ', 'ﬁ', '\u{212A}', 'é', '\u{301}', '\u{200D}', '\u{FE0F}',
     '\u{FEFF}', '\u{85}', '\u{A0}', '\u{2028}', '\u{3000}', '٣', '한', '😀', '🇰',
 ];
 
-pub fn any_letter(rng: &mut ChaCha8Rng, mood: Mood) -> char {
-    let (kind, few) = match mood.kind {
-        Kind::Alike => (mood.salt % 16, true),
+pub fn any_letter(rng: &mut ChaCha8Rng, bias: ListBias) -> char {
+    let (kind, few) = match bias.kind {
+        Kind::Alike => (bias.salt % 16, true),
         Kind::Ends => (one_of(rng, &[4, 7, 8]), false),
         Kind::Uniform => (2, false),
-        Kind::Usual | Kind::Full | Kind::Frozen => (uniform(rng, 15), false),
+        Kind::Usual | Kind::Full | Kind::Fallback => (uniform(rng, 15), false),
     };
     let (low, high) = match kind {
         0 | 1 => (0x61, 0x7A),
         2 | 3 | 15 => (0x20, 0x7E),
         4..7 => return one_of(rng, &SYNTAX),
         7 => return one_of(rng, &EDGES),
-        8 | 9 => return one_of(rng, &ODD),
+        8 | 9 => return one_of(rng, &UNUSUAL),
         10 => (0, 0x7F),
         11 => (0x80, 0x7FF),
         12 | 13 => (0x800, 0xFFFF),
@@ -65,7 +66,8 @@ pub fn any_letter(rng: &mut ChaCha8Rng, mood: Mood) -> char {
         .unwrap_or('\u{E000}')
 }
 
-/// The letters that a draw allows: runs of codes in the order of simplicity, each with its first place.
+/// The characters that a draw allows: runs of code points from the simplest, each with the position
+/// of its first character.
 pub struct Letters(Vec<(u32, Range<u32>)>);
 
 static ALL: LazyLock<Letters> = LazyLock::new(|| Letters::new(&[0..=char::MAX.into()]));
@@ -99,9 +101,9 @@ impl Letters {
 impl Choices<'_> {
     #[track_caller]
     pub(super) fn letter(&mut self, letters: &Letters) -> char {
-        let (first, codes) = letters.0.last().expect(EMPTY);
-        let (last, mood) = (u64::from(*first) + codes.len() as u64 - 1, self.take_mood());
-        let planned = self.plan(|rng| match letters.place_of(any_letter(rng, mood).into()) {
+        let (first, codes) = letters.0.last().expect(EMPTY_RANGE);
+        let (last, bias) = (u64::from(*first) + codes.len() as u64 - 1, self.next_bias());
+        let planned = self.with_rng(|rng| match letters.place_of(any_letter(rng, bias).into()) {
             Some(place) => place.into(),
             None if uniform(rng, 7) == 0 => one_of(rng, &[0, last]),
             None => uniform(rng, last),
@@ -111,14 +113,16 @@ impl Choices<'_> {
         char::from_u32(codes.start + place - first).expect("the order has no surrogates")
     }
 
+    /// A letter. `a` is the simplest. Every width of UTF-8 comes up often, and so do line breaks,
+    /// marks, and letters whose case changes their length.
+    ///
+    /// # Panics
+    /// If the range is empty.
     #[track_caller]
-    pub(super) fn draw_char(&mut self, range: impl RangeBounds<char>) -> char {
-        let end = |bound: Bound<&char>, inwards, limit| match bound {
-            Bound::Included(&it) => u32::from(it),
-            Bound::Excluded(&it) => u32::from(it).checked_add_signed(inwards).expect(EMPTY),
-            Bound::Unbounded => limit,
-        };
-        let codes = end(range.start_bound(), 1, 0)..=end(range.end_bound(), -1, char::MAX.into());
+    pub fn char(&mut self, range: impl RangeBounds<char>) -> char {
+        let ends = [range.start_bound(), range.end_bound()].map(|end| end.cloned().map(u32::from));
+        let Span { low, high } = Span::of::<u32>(&(ends[0], ends[1]));
+        let codes = low as u32..=(high as u32).min(char::MAX.into());
         if codes == (0..=char::MAX.into()) {
             self.letter(&ALL)
         } else {

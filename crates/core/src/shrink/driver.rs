@@ -10,22 +10,22 @@ pub struct Budget {
     calls: u64,
     /// The time limit, which ends shrinking before `calls` does only when runs are slow.
     time: Duration,
-    /// Extra time that is given while runs are quick and the case is not large, so that a busy machine reaches the same result.
+    /// Extra time for a small case with quick runs, so that a busy machine reaches the same result.
     overtime: Duration,
 }
 
 impl Budget {
     pub const USUAL: Self =
         Self { calls: 20_000, time: Duration::from_secs(30), overtime: Duration::from_secs(60) };
-    /// A suspect does not fail a run, so it must not hold one up for long.
+    /// A suspect may be a false alarm, so it gets less time than a failure.
     pub const FOR_SUSPECT: Self =
         Self { calls: 20_000, time: Duration::from_secs(10), overtime: Duration::ZERO };
     pub const FOR_TIME_LIMIT: Self =
         Self { calls: 20_000, time: Duration::from_secs(5), overtime: Duration::ZERO };
 }
 
-/// Runs are quick if this many fit into a second.
-const QUICK_RUNS: u64 = 5;
+/// Shrinking gets its overtime only if it has made at least this many runs per second.
+const QUICK_RUNS_PER_SECOND: u64 = 5;
 
 /// What every accepted input must satisfy.
 pub trait Predicate {
@@ -120,7 +120,8 @@ impl<P: Predicate + ?Sized> Driver<P> {
         is_accepted
     }
 
-    /// Whether `test` holds for an input of any size, if that is new and the budget allows a run.
+    /// Runs `test` on an input of any size. Returns false without a run if the input was tried
+    /// before or the budget is spent.
     pub fn test_once(&mut self, input: &[u8], test: impl FnOnce(&mut P, &[u8]) -> Answer) -> bool {
         if self.is_spent() || !self.tried.insert(blake3::hash(input)) {
             return false;
@@ -139,7 +140,7 @@ impl<P: Predicate + ?Sized> Driver<P> {
         self.best = input;
     }
 
-    /// Logs the runs and the gain of the pass that ends here, and names the next.
+    /// Logs the runs and the bytes saved by the previous pass, and starts counting for the next.
     pub fn start_pass(&mut self, name: &'static str) {
         let now = self.best.len();
         let (ended, calls, before) = std::mem::replace(&mut self.pass, (name, self.calls, now));
@@ -149,7 +150,7 @@ impl<P: Predicate + ?Sized> Driver<P> {
         }
     }
 
-    /// Runs work that does not test the predicate and has a limit of its own.
+    /// Runs `work` without counting its time against the budget. The work must limit its own time.
     pub fn off_the_clock<T>(&mut self, work: impl FnOnce() -> T) -> T {
         self.off_the_clock_with(|_| work())
     }
@@ -173,7 +174,8 @@ impl<P: Predicate + ?Sized> Driver<P> {
     pub fn is_spent(&self) -> bool {
         let Budget { calls, time, overtime } = self.budget;
         let is_quick = |late: Duration| {
-            self.best.len() <= LARGE_BYTES && self.calls >= QUICK_RUNS * (time + late).as_secs()
+            self.best.len() <= LARGE_BYTES
+                && self.calls >= QUICK_RUNS_PER_SECOND * (time + late).as_secs()
         };
         let late = Instant::now().checked_duration_since(self.deadline);
         self.calls >= calls

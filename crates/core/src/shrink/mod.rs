@@ -49,40 +49,44 @@ impl<Case> Shrinker<'_, Case> {
     }
 }
 
-/// What twinfall's own passes use of a [`Shrinker`]. It is a trait for the reason that
-/// [`ChoicesExt`](crate::choice::ChoicesExt) is.
-pub trait ShrinkerExt {
-    fn best_bytes(&self) -> usize;
-
-    fn calls(&self) -> u64;
-
-    /// Names the pass that starts here, for the log.
-    fn start_pass(&mut self, name: &'static str);
-
-    /// Runs `passes` until they find nothing smaller. On a large case, where each run is slow
-    /// and nobody will read every cell, they must gain a hundredth to run again.
-    fn repeat(&mut self, passes: impl FnMut(&mut Self));
-}
-
-impl<Case> ShrinkerExt for Shrinker<'_, Case> {
-    fn best_bytes(&self) -> usize {
+/// The methods that only twinfall's own passes use. They are not part of the public API.
+#[doc(hidden)]
+impl<Case> Shrinker<'_, Case> {
+    pub fn best_bytes(&self) -> usize {
         self.driver.best().len()
     }
 
-    fn calls(&self) -> u64 {
+    pub fn calls(&self) -> u64 {
         self.driver.calls()
     }
 
-    fn start_pass(&mut self, name: &'static str) {
+    /// Names the pass that starts here, for the log.
+    pub fn start_pass(&mut self, name: &'static str) {
         self.driver.start_pass(name);
     }
 
-    fn repeat(&mut self, mut passes: impl FnMut(&mut Self)) {
+    /// Runs `passes` on one part of the best case, such as one game of several. `with` puts a new
+    /// version of that part into the case.
+    pub fn shrink_part<Part>(
+        &mut self,
+        part: Part,
+        with: impl Fn(&Case, &Part) -> Case,
+        passes: impl FnOnce(&mut Shrinker<'_, Part>),
+    ) {
+        let write = |part: &Part| (self.write)(&with(&self.best, part));
+        let mut inner = shrinker(part, self.driver, &write);
+        passes(&mut inner);
+        self.best = with(&self.best, &inner.best);
+    }
+
+    /// Runs `passes` until they find nothing smaller. On a case too large to read, where each run
+    /// is slow, a round must remove at least 1% of the bytes to be followed by another.
+    pub fn repeat(&mut self, mut passes: impl FnMut(&mut Self)) {
         loop {
             let (steps, bytes) = (self.driver.steps(), self.best_bytes());
             passes(self);
-            let is_crawling = bytes > READABLE_BYTES && self.best_bytes() > bytes - bytes / 100;
-            if self.driver.steps() == steps || is_crawling || self.is_spent() {
+            let is_gain_small = bytes > READABLE_BYTES && self.best_bytes() > bytes - bytes / 100;
+            if self.driver.steps() == steps || is_gain_small || self.is_spent() {
                 break;
             }
         }

@@ -5,9 +5,9 @@ use std::ops::Range;
 
 /// In a long sequence, a run length is given up once the refused edits reach this count. Each
 /// accepted edit takes three off the count.
-const PATIENCE: usize = 24;
+const MAX_REFUSALS: usize = 24;
 /// In a sequence up to this length, no run length is given up.
-const SHORT: usize = 128;
+const SHORT_SEQUENCE: usize = 128;
 
 impl<Case> Shrinker<'_, Case> {
     /// Tries `edit` on runs of a sequence's positions: long runs first, from the end.
@@ -23,8 +23,8 @@ impl<Case> Shrinker<'_, Case> {
         while run > 0 {
             let mut end = length(self.best());
             let mut refusals = 0usize;
-            let patience = if end <= SHORT { SHORT } else { PATIENCE };
-            while end > 0 && refusals < patience && !self.is_spent() {
+            let max_refusals = if end <= SHORT_SEQUENCE { SHORT_SEQUENCE } else { MAX_REFUSALS };
+            while end > 0 && refusals < max_refusals && !self.is_spent() {
                 let start = end.saturating_sub(run);
                 if let Some(case) = edit(self.best(), start..end) {
                     refusals =

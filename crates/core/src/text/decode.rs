@@ -1,7 +1,6 @@
 //! From a file's bytes to text whose only white space is ASCII.
 
-use super::InputError;
-use crate::error::{Error, Result};
+use crate::error::{Error, InputError, Result};
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
@@ -9,6 +8,12 @@ use std::path::Path;
 use unicode_bom::Bom;
 
 pub const MAX_BYTES: u64 = 64 << 20;
+
+const NOT_UTF8: &str =
+    "it is not UTF-8, and may be in a code page such as Windows-1252: save it as UTF-8";
+const ZERO_BYTE: &str =
+    "it has a zero byte, as UTF-16 without a byte-order mark does: save it as UTF-8";
+const BROKEN_UTF16: &str = "the UTF-16 text has half a character";
 
 pub fn read_file(path: &Path) -> Result<Vec<u8>> {
     let read = |file: File| read_limited(&file, file.metadata()?.len());
@@ -31,28 +36,20 @@ pub fn read_limited(reader: impl Read, known_length: u64) -> io::Result<Vec<u8>>
 /// Undoes what editors, shells and web pages do to plain text. It is UTF-8, unless a byte-order
 /// mark says UTF-16.
 pub fn decode(raw: &[u8]) -> Result<Cow<'_, str>, InputError> {
-    let (text, is_utf8, is_malformed) = match Bom::from(raw) {
+    let (text, encoding_error) = match Bom::from(raw) {
         Bom::Utf16Le | Bom::Utf32Le => from_utf16(raw, u16::from_le_bytes),
         Bom::Utf16Be => from_utf16(raw, u16::from_be_bytes),
-        _ => str::from_utf8(raw).map_or_else(
-            |_| (String::from_utf8_lossy(raw), true, true),
-            |it| (it.into(), true, false),
-        ),
+        _ => match str::from_utf8(raw) {
+            Ok(text) if is_plain(raw) => return Ok(text.into()),
+            Ok(text) => (text.into(), None),
+            Err(_) => (String::from_utf8_lossy(raw), Some(NOT_UTF8)),
+        },
     };
     let line_of =
         |stray| 1 + text.chars().take_while(|&it| it != stray).filter(|&it| it == '\n').count();
-    if is_utf8 && is_plain(raw) {
-        return Ok(text);
-    } else if text.contains('\0') {
-        let cause =
-            "it has a zero byte, as UTF-16 without a byte-order mark does: save it as UTF-8";
-        return Err(InputError::on_line(line_of('\0'), cause));
-    } else if is_malformed {
-        let cause = if is_utf8 {
-            "it is not UTF-8, and may be in a code page such as Windows-1252: save it as UTF-8"
-        } else {
-            "the UTF-16 text has half a character"
-        };
+    if text.contains('\0') {
+        return Err(InputError::on_line(line_of('\0'), ZERO_BYTE));
+    } else if let Some(cause) = encoding_error {
         return Err(InputError::on_line(line_of(char::REPLACEMENT_CHARACTER), cause));
     }
     let plain = |character: char| match character {
@@ -68,15 +65,12 @@ pub fn decode(raw: &[u8]) -> Result<Cow<'_, str>, InputError> {
     Ok(text.chars().filter_map(plain).collect())
 }
 
-/// The text, `false` since it is not UTF-8, and whether it is malformed.
-fn from_utf16(raw: &[u8], unit: fn([u8; 2]) -> u16) -> (Cow<'static, str>, bool, bool) {
+/// The decoded text, and an error message if it is malformed.
+fn from_utf16(raw: &[u8], unit: fn([u8; 2]) -> u16) -> (Cow<'static, str>, Option<&'static str>) {
     let (pairs, stray) = raw.as_chunks();
     let units = Vec::from_iter(pairs.iter().copied().map(unit));
-    (
-        String::from_utf16_lossy(&units).into(),
-        false,
-        !stray.is_empty() || String::from_utf16(&units).is_err(),
-    )
+    let is_malformed = !stray.is_empty() || String::from_utf16(&units).is_err();
+    (String::from_utf16_lossy(&units).into(), is_malformed.then_some(BROKEN_UTF16))
 }
 
 /// For a file of unknown format, in which any byte may matter. Text from Windows is brought into

@@ -3,17 +3,19 @@
 
 mod numbers;
 
-use super::{Shrinker, ShrinkerExt, without};
+use super::{Shrinker, without};
 use crate::choice::{Drawn, Recording};
 use std::ops::Range;
 use std::rc::Rc;
 
-/// Passes that try every position or pair run only on recordings up to this long.
-const SHORT: usize = 160;
-/// Pairs of steps are only deleted from among so many, and windows from the start of a long recording.
-const FEW: usize = 48;
-/// Beyond this, not even every single choice is lowered.
-const LONG: usize = 1000;
+/// A pass that tries positions one by one stops after this many.
+const MAX_POSITIONS: usize = 160;
+/// Pairs of steps are deleted only from a case with at most this many steps.
+const MAX_PAIRED_STEPS: usize = 48;
+/// A recording with more choices than this gets only the cheaper form of each pass.
+const LONG_RECORDING: usize = 1000;
+/// In a long recording, windows are deleted only at this many positions from its start.
+const MAX_WINDOWS_IF_LONG: usize = 48;
 
 /// Runs the generator on edited choices. `None` if it panics on them.
 pub type Regenerate<'a, T> = dyn Fn(&[u64]) -> Option<Rc<Drawn<T>>> + 'a;
@@ -25,22 +27,22 @@ pub fn shrink_choices<T>(
     shrinker.repeat(|shrinker| {
         shrinker.repeat(|shrinker| {
             let mut passes = Passes { shrinker, regenerate };
-            passes.lift_nests();
-            passes.delete_items();
-            passes.delete_turns();
-            passes.zero_runs();
-            passes.delete_windows();
+            passes.run("lift_nests", Passes::lift_nests);
+            passes.run("delete_items", Passes::delete_items);
+            passes.run("delete_iterations", Passes::delete_iterations);
+            passes.run("zero_runs", Passes::zero_runs);
+            passes.run("delete_windows", Passes::delete_windows);
         });
         let mut passes = Passes { shrinker, regenerate };
-        passes.round_floats();
-        passes.lower_together();
-        passes.lower_each();
-        passes.borrow_from_limbs();
-        passes.delete_pairs();
-        passes.move_amounts();
-        passes.move_bytes_down();
-        passes.move_byte_pairs();
-        passes.sort_items();
+        passes.run("round_floats", Passes::round_floats);
+        passes.run("lower_together", Passes::lower_together);
+        passes.run("lower_each", Passes::lower_each);
+        passes.run("borrow_from_limbs", Passes::borrow_from_limbs);
+        passes.run("delete_pairs", Passes::delete_pairs);
+        passes.run("move_amounts", Passes::move_amounts);
+        passes.run("move_bytes_down", Passes::move_bytes_down);
+        passes.run("move_byte_pairs", Passes::move_byte_pairs);
+        passes.run("sort_items", Passes::sort_items);
     });
 }
 
@@ -49,7 +51,7 @@ struct Passes<'a, 'b, T> {
     regenerate: &'a Regenerate<'a, T>,
 }
 
-/// The choices with some of the integers set.
+/// A copy of the recorded choices in which the integer at each given position has a new value.
 fn with_integers(
     recording: &Recording,
     changes: impl IntoIterator<Item = (usize, i128)>,
@@ -63,7 +65,7 @@ fn with_integers(
 
 /// Which other choices are adjusted when a run of items is deleted from a list.
 #[derive(Clone, Copy)]
-enum Follow {
+enum Adjust {
     Nothing,
     /// An earlier integer that is the list's length.
     Length,
@@ -71,41 +73,43 @@ enum Follow {
     Indices,
 }
 
+/// The recorded choices with a run of one list's items deleted. `None` if the run does not exist,
+/// or if `adjust` finds nothing to adjust.
 fn without_items(
     recording: &Recording,
     list: usize,
     run: Range<usize>,
-    follow: Follow,
+    adjust: Adjust,
 ) -> Option<Vec<u64>> {
     let items = recording.lists.get(list)?;
     let (gone, count) =
         (items.get(run.start)?.start..items.get(run.end - 1)?.end, run.len() as i128);
     let integers = (0..recording.values.len()).filter_map(|at| Some((at, recording.integer(at)?)));
-    let changes: Vec<_> = match follow {
-        Follow::Nothing => Vec::new(),
-        Follow::Length => {
-            let before = (0..items[0].start).rev().take(LONG);
+    let changes: Vec<_> = match adjust {
+        Adjust::Nothing => Vec::new(),
+        Adjust::Length => {
+            let before = (0..items[0].start).rev().take(LONG_RECORDING);
             let length = before
                 .map(|at| (at, recording.integer(at)))
                 .find(|it| it.1 == Some(items.len() as i128));
             Vec::from_iter(length.map(|(at, _)| (at, items.len() as i128)))
         }
-        Follow::Indices if recording.values.len() > LONG => return None,
-        Follow::Indices => integers
+        Adjust::Indices if recording.values.len() > LONG_RECORDING => return None,
+        Adjust::Indices => integers
             .filter(|(_, value)| (run.end as i128..items.len() as i128).contains(value))
             .collect(),
     };
-    if changes.is_empty() && !matches!(follow, Follow::Nothing) {
+    if changes.is_empty() && !matches!(adjust, Adjust::Nothing) {
         return None;
     }
     let mut values =
         with_integers(recording, changes.iter().map(|&(at, value)| (at, value - count)));
     let (least, most) = recording.lengths[list].clone().into_inner();
-    // A full list has made no choice to end, which it now needs.
+    // A list at its maximum length recorded no "stop" choice. The shorter list needs one.
     if items.len() == most && items.len() - run.len() >= least {
         values.insert(items.last()?.end, 0);
     }
-    // Items that move up among the required ones lose their choice to be there.
+    // Items below the minimum length have no "one more" choice, so those that move there lose it.
     for item in items.iter().take(least + run.len()).skip(least.max(run.end)).rev() {
         values.remove(item.start);
     }
@@ -113,6 +117,11 @@ fn without_items(
 }
 
 impl<T> Passes<'_, '_, T> {
+    fn run(&mut self, name: &'static str, pass: fn(&mut Self)) {
+        self.shrinker.start_pass(name);
+        pass(self);
+    }
+
     fn best(&self) -> Rc<Drawn<T>> {
         Rc::clone(self.shrinker.best())
     }
@@ -126,16 +135,17 @@ impl<T> Passes<'_, '_, T> {
             && (self.regenerate)(values).is_some_and(|case| self.shrinker.try_case(case))
     }
 
-    /// Puts the simplest part, or an inner one, in the place of each part of a recursive value.
+    /// Replaces each part of a recursive value with the simplest part, or with a part inside it.
     fn lift_nests(&mut self) {
-        self.shrinker.start_pass("lift_nests");
         let mut number = 0;
         while let best = self.best()
             && let Some(outer) = best.recording.nests.get(number)
         {
             let Recording { values, nests, .. } = &best.recording;
-            let inner =
-                nests[number + 1..].iter().take_while(|it| it.start < outer.end).take(SHORT);
+            let inner = nests[number + 1..]
+                .iter()
+                .take_while(|it| it.start < outer.end)
+                .take(MAX_POSITIONS);
             let mut parts = [&[0, 0][..]].into_iter().chain(inner.map(|it| &values[it.clone()]));
             let lifted = parts.any(|part| {
                 self.offer(&[&values[..outer.start], part, &values[outer.end..]].concat())
@@ -145,13 +155,12 @@ impl<T> Passes<'_, '_, T> {
     }
 
     fn delete_items(&mut self) {
-        self.shrinker.start_pass("delete_items");
         let (regenerate, mut list) = (self.regenerate, 0);
         while list < self.shrinker.best().recording.lists.len() && !self.shrinker.is_spent() {
-            for follow in [Follow::Length, Follow::Nothing, Follow::Indices] {
+            for adjust in [Adjust::Length, Adjust::Nothing, Adjust::Indices] {
                 self.shrinker.try_runs(
                     |case| case.recording.lists.get(list).map_or(0, Vec::len),
-                    |case, run| regenerate(&without_items(&case.recording, list, run, follow)?),
+                    |case, run| regenerate(&without_items(&case.recording, list, run, adjust)?),
                 );
             }
             list += 1;
@@ -160,14 +169,13 @@ impl<T> Passes<'_, '_, T> {
 
     /// Deletes two steps that undo each other, such as a push and its pop.
     fn delete_pairs(&mut self) {
-        self.shrinker.start_pass("delete_pairs");
         let mut first = 0;
         while let best = self.best()
             && let Recording { values, frames, .. } = &best.recording
             && first < frames.len()
-            && frames.len() <= FEW
+            && frames.len() <= MAX_PAIRED_STEPS
         {
-            // A step starts with the choice to have one more.
+            // A step's choices begin with the list's "one more" choice, just before its count.
             let step = |at: usize| at.saturating_sub(1)..at + 1 + values[at] as usize;
             let mut later = frames[first + 1..].iter().map(|&at| step(at));
             let is_gone =
@@ -176,22 +184,20 @@ impl<T> Passes<'_, '_, T> {
         }
     }
 
-    /// Deletes iterations ("turns") of a plain loop, and lowers the integer that counts them to
-    /// match.
-    fn delete_turns(&mut self) {
-        self.shrinker.start_pass("delete_turns");
+    /// Deletes iterations of a generator's `for` loop, and lowers the integer that counts them.
+    fn delete_iterations(&mut self) {
         let regenerate = self.regenerate;
-        for at in 0..self.len().min(SHORT) {
+        for at in 0..self.len().min(MAX_POSITIONS) {
             // Up to two other draws may stand between the count and its loop.
             for first in at + 1..at + 4 {
-                let Some(width) = self.width_of_turn(at) else { break };
-                let turns = |case: &Rc<Drawn<T>>| {
+                let Some(width) = self.choices_per_iteration(at) else { break };
+                let iterations = |case: &Rc<Drawn<T>>| {
                     let room = case.recording.values.len().saturating_sub(first) / width;
                     case.recording
                         .integer(at)
                         .map_or(0, |count| count.clamp(0, room as i128) as usize)
                 };
-                self.shrinker.try_runs(turns, |case, run| {
+                self.shrinker.try_runs(iterations, |case, run| {
                     let fewer = case.recording.integer(at)? - run.len() as i128;
                     let values = with_integers(&case.recording, [(at, fewer)]);
                     regenerate(&without(
@@ -204,7 +210,7 @@ impl<T> Passes<'_, '_, T> {
     }
 
     /// The choices that one iteration takes, measured by lowering the count at `at` by one.
-    fn width_of_turn(&self, at: usize) -> Option<usize> {
+    fn choices_per_iteration(&self, at: usize) -> Option<usize> {
         let recording = &self.shrinker.best().recording;
         let count = recording.integer(at).filter(|&it| it > 1 && it < self.len() as i128)?;
         let fewer = (self.regenerate)(&with_integers(recording, [(at, count - 1)]))?;
@@ -213,7 +219,6 @@ impl<T> Passes<'_, '_, T> {
 
     /// Sets runs of integers to their simplest values.
     fn zero_runs(&mut self) {
-        self.shrinker.start_pass("zero_runs");
         let regenerate = self.regenerate;
         self.shrinker.try_runs(
             |case| case.recording.values.len(),
@@ -231,12 +236,14 @@ impl<T> Passes<'_, '_, T> {
     /// Deletes a few consecutive choices anywhere, which can also join two lists. Raw bytes do not
     /// show where an item ends, so wider windows are tried on them to take out whole items.
     fn delete_windows(&mut self) {
-        self.shrinker.start_pass("delete_windows");
         let has_integers = self.best().recording.integers.iter().any(Option::is_some);
         let widths: &[usize] = if has_integers { &[2, 1] } else { &[18, 10, 8, 6, 4, 3, 2, 1] };
         for &width in widths {
-            for start in (0..if self.len() > LONG { FEW } else { self.len().min(4 * SHORT) }).rev()
-            {
+            let limit = match self.len() {
+                ..=LONG_RECORDING => self.len().min(4 * MAX_POSITIONS),
+                _ => MAX_WINDOWS_IF_LONG,
+            };
+            for start in (0..limit).rev() {
                 if start + width <= self.len() {
                     self.offer(&without(&self.best().recording.values, start..start + width));
                 }
@@ -244,7 +251,7 @@ impl<T> Passes<'_, '_, T> {
         }
     }
 
-    /// Moves the first integer of `places` towards its simplest value, by bisection. `with` turns
+    /// Moves the first integer of `places` towards its simplest value, by bisection. `with` iterations
     /// that change into the change for each place.
     fn lower_integers(&mut self, places: &[usize], with: impl Fn(usize, i128) -> i128) {
         let (best, regenerate) = (self.best(), self.regenerate);
@@ -267,8 +274,7 @@ impl<T> Passes<'_, '_, T> {
     /// Lowers equal integers together, and likewise neighbours of similar value, keeping their
     /// differences.
     fn lower_together(&mut self) {
-        self.shrinker.start_pass("lower_together");
-        for first in 0..self.len().min(SHORT) {
+        for first in 0..self.len().min(MAX_POSITIONS) {
             let best = self.best();
             let Some(value) = best.recording.integer(first) else { continue };
             let later = (first + 1..best.recording.values.len())
@@ -285,42 +291,40 @@ impl<T> Passes<'_, '_, T> {
         }
     }
 
+    /// The best recording's choice at a position, or 0 beyond its end.
+    fn choice(&self, at: usize) -> u64 {
+        self.shrinker.best().recording.values.get(at).copied().unwrap_or(0)
+    }
+
     fn lower_each(&mut self) {
-        self.shrinker.start_pass("lower_each");
-        let regenerate = self.regenerate;
+        let (best, regenerate) = (self.best(), self.regenerate);
         let set = |case: &Rc<Drawn<T>>, at: usize, value: u64| {
             let mut values = case.recording.values.clone();
             *values.get_mut(at)? = value;
             regenerate(&values)
         };
-        let best = self.best();
         let Recording { values, integers, frames, .. } = &best.recording;
-        let is_long = values.len() > LONG;
+        let is_long = values.len() > LONG_RECORDING;
         let is_worth = |&at: &usize| !is_long || values[at] > u64::from(integers[at].is_none());
         let places =
             (0..values.len()).filter(|at| frames.binary_search(at).is_err()).filter(is_worth);
-        for at in places.take(if is_long { SHORT } else { LONG }) {
-            let current = |passes: &Self| {
-                passes.shrinker.best().recording.values.get(at).copied().unwrap_or(0)
-            };
+        for at in places.take(if is_long { MAX_POSITIONS } else { LONG_RECORDING }) {
             let offer = |passes: &mut Self, value| {
                 set(&passes.best(), at, value).is_some_and(|it| passes.shrinker.try_case(it))
             };
             // Try the lowest values directly: bisection can miss them if the failure is not
             // monotonic.
-            if self.shrinker.is_spent() || (0..current(self).min(5)).any(|value| offer(self, value))
-            {
+            let current = self.choice(at);
+            if self.shrinker.is_spent() || (0..current.min(5)).any(|value| offer(self, value)) {
                 continue;
             }
             if self.best().recording.integer(at).is_some() {
                 self.lower_integers(&[at], |_, change| change);
             } else {
-                self.shrinker.try_lower(0, current(self) as usize, |case, value| {
-                    set(case, at, value as u64)
-                });
+                self.shrinker.try_lower(0, current as usize, |case, it| set(case, at, it as u64));
                 self.lower_and_reset(at);
             }
-            let value = current(self);
+            let value = self.choice(at);
             (value.saturating_sub(8)..value).any(|value| offer(self, value));
         }
     }
@@ -341,8 +345,7 @@ impl<T> Passes<'_, '_, T> {
 
     /// Moves an amount from each integer to one of the next two, which keeps their sum.
     fn move_amounts(&mut self) {
-        self.shrinker.start_pass("move_amounts");
-        for from in 0..self.len().min(SHORT) {
+        for from in 0..self.len().min(MAX_POSITIONS) {
             let best = self.best();
             let later = (from + 1..best.recording.values.len())
                 .filter(|&at| best.recording.integer(at).is_some());
@@ -357,9 +360,8 @@ impl<T> Passes<'_, '_, T> {
 
     /// Swaps neighbouring items of a list, the simpler to the front.
     fn sort_items(&mut self) {
-        self.shrinker.start_pass("sort_items");
-        for list in 0..self.best().recording.lists.len().min(SHORT) {
-            for second in 1..SHORT {
+        for list in 0..self.best().recording.lists.len().min(MAX_POSITIONS) {
+            for second in 1..MAX_POSITIONS {
                 let best = self.best();
                 let Some([a, b]) =
                     best.recording.lists.get(list).and_then(|it| it.get(second - 1..=second))

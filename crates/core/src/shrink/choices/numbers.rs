@@ -1,20 +1,19 @@
 //! Passes over the numbers that take several choices: limbs, floats, and the bytes of `Arbitrary`.
 
-use super::{Passes, SHORT};
+use super::{MAX_POSITIONS, Passes};
 use crate::choice::rounded;
-use crate::shrink::ShrinkerExt;
 use std::iter::StepBy;
 use std::ops::Range;
 
 impl<T> Passes<'_, '_, T> {
-    /// Takes one from a limb and fills those below it, which lowering each alone cannot do.
+    /// Subtracts 1 from a limb and sets all lower limbs to their maximum, as a borrow does.
+    /// Lowering one limb at a time cannot reach that number.
     pub(super) fn borrow_from_limbs(&mut self) {
-        self.shrinker.start_pass("borrow_from_limbs");
         let best = self.best();
         let recording = &best.recording;
-        for number in recording.numbers.iter().take(SHORT) {
+        for number in recording.numbers.iter().take(MAX_POSITIONS) {
             let limbs = Vec::from_iter(
-                number.clone().filter(|&at| recording.integers[at].is_some()).take(SHORT),
+                number.clone().filter(|&at| recording.integers[at].is_some()).take(MAX_POSITIONS),
             );
             let borrows = (1..limbs.len())
                 .filter(|&next| recording.values[limbs[next - 1]] > 0)
@@ -32,8 +31,7 @@ impl<T> Passes<'_, '_, T> {
 
     /// Gives floats fewer decimals.
     pub(super) fn round_floats(&mut self) {
-        self.shrinker.start_pass("round_floats");
-        for number in 0..self.best().recording.floats.len().min(SHORT) {
+        for number in 0..self.best().recording.floats.len().min(MAX_POSITIONS) {
             let best = self.best();
             let (values, Some(&at)) = (&best.recording.values, best.recording.floats.get(number))
             else {
@@ -48,13 +46,12 @@ impl<T> Passes<'_, '_, T> {
     /// byte, since each follows the choice to make the list longer.
     fn bytes(&self) -> StepBy<Range<usize>> {
         let has_integers = self.shrinker.best().recording.integers.iter().any(Option::is_some);
-        (1..if has_integers { 0 } else { self.len().min(4 * SHORT) }).step_by(2)
+        (1..if has_integers { 0 } else { self.len().min(4 * MAX_POSITIONS) }).step_by(2)
     }
 
     /// Treats adjacent bytes as a 16-bit number, last pair first, and moves it towards 0 and
     /// towards 0xFFFF. The latter brings a negative integer nearer to zero.
     pub(super) fn move_byte_pairs(&mut self) {
-        self.shrinker.start_pass("move_byte_pairs");
         let regenerate = self.regenerate;
         for (at, flip) in self.bytes().rev().flat_map(|at| [(at, 0), (at, 0xFFFF)]) {
             let best = self.best();
@@ -72,7 +69,6 @@ impl<T> Passes<'_, '_, T> {
     /// Zeroes a byte and sets an earlier one to 255. `Arbitrary` reads an integer's low byte first,
     /// so this makes the integer smaller.
     pub(super) fn move_bytes_down(&mut self) {
-        self.shrinker.start_pass("move_bytes_down");
         for from in self.bytes() {
             let best = self.best();
             let values = &best.recording.values;
