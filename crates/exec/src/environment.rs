@@ -1,4 +1,4 @@
-//! A program runs as at a judge, whatever the user's shell holds.
+//! Cleans a program's environment, so that it runs as at a judge whatever the user's shell sets.
 
 use std::process::Command;
 

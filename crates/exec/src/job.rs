@@ -8,6 +8,6 @@ pub struct Job<'a> {
     pub input: &'a [u8],
     /// A generator's seed.
     pub seed: Option<u32>,
-    /// It gets a fresh process whatever the policy says.
+    /// The job runs cold, whatever the policy says.
     pub is_cold: bool,
 }

@@ -1,43 +1,49 @@
-//! Builds programs as judges do, and runs them within limits, warm or fresh. It knows no problem
-//! and no verdict. It needs Unix.
+//! Builds programs as judges do, and runs them within limits, warm or cold. It knows nothing of
+//! problems or verdicts, and it needs Unix.
 //!
-//! This crate is a part of `twinfall`, and may change in any release.
+//! [`build()`] turns a source file into a [`Program`], and a [`Runner`] runs that on inputs.
+//!
+//! This crate is internal to `twinfall`, and may change in any release.
 
 #![cfg(unix)]
 
+mod background;
 mod build;
+mod cache;
+mod compiler;
 mod dialogue;
 mod environment;
+mod file_io;
 pub mod hints;
 mod job;
 mod limits;
-mod memo;
 mod process;
 pub mod profile;
 mod program;
 mod run;
+mod run_cache;
 mod runner;
 pub mod sanitizer;
 mod system;
+mod tools;
 mod warm;
 
-pub use build::errand::{Errand, allow_errands};
-pub use build::{
-    BuildOptions, Bundle, Languages, build, find_tool, flags, folder_of, from_command,
-    learned_file, mentioned, prune_cache,
-};
-pub use dialogue::{Dialogue, Speaker};
+pub use background::{BackgroundBuild, allow_background_builds};
+pub use build::{BuildOptions, Bundle, Languages, build, flags, from_command, mentioned};
+pub use cache::{folder_of, learned_file, prune_cache};
+pub use dialogue::{Dialogue, Participant};
 pub use job::Job;
 pub use limits::Limits;
 pub use process::{Launch, Workspace};
 pub use program::Program;
 pub use run::{End, Run};
-pub use runner::{PATIENCE, Runner};
+pub use runner::{MAX_BATCH_TIME, Runner};
 pub use system::allow_stack;
+pub use tools::find_tool;
 
-/// Removes what programs have left. Call it last, when none runs.
+/// Ends leftover processes and removes temporary files. Call it last, when no program runs.
 pub fn clean_up() {
-    warm::idle::end_all();
-    system::end_orphans(&build::errand::children());
-    build::drop_stand_in();
+    runner::idle::end_all();
+    system::end_orphans(&background::children());
+    cache::remove_temporary_cache();
 }

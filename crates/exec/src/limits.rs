@@ -1,11 +1,12 @@
-//! What a run may use, and the watch on it.
+//! The limits of a run, and the meter that polls a running process against them.
 
 use crate::{End, system};
 use rustix::process::Pid;
 use std::time::{Duration, Instant};
 
 pub const MAX_FILE_BYTES: u64 = 256 << 20;
-pub const TICK: Duration = Duration::from_millis(10);
+/// How often a running process is polled.
+pub const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Limits {
@@ -13,7 +14,7 @@ pub struct Limits {
     pub time: Duration,
     /// CPU time together with the time that it is asleep or waiting.
     pub with_sleep: Duration,
-    /// It is stopped then, however little of the machine it has had.
+    /// A wall-clock deadline, which holds however little CPU time the process has had.
     pub until: Option<Instant>,
     /// Resident bytes. Address space that is only reserved does not count.
     pub memory: u64,
@@ -39,13 +40,13 @@ pub struct Meter {
     pid: Pid,
     limits: Limits,
     checked: Instant,
-    /// The CPU time that does not count. `None` until the first check.
+    /// The CPU time that the process had used before this run. `None` until the first check.
     earlier_cpu: Option<Duration>,
     cpu: Duration,
     idle: Duration,
     /// The most resident bytes at any check.
     pub peak: u64,
-    /// It did nothing between the latest two checks.
+    /// The process used no CPU time between the latest two checks, and is not waiting for a core.
     pub is_idle: bool,
 }
 
@@ -61,13 +62,14 @@ impl Meter {
     }
 
     pub fn check(&mut self) -> Option<End> {
-        let gap = Some(self.checked.elapsed()).filter(|&gap| gap >= TICK)?;
+        let gap = Some(self.checked.elapsed()).filter(|&gap| gap >= POLL_INTERVAL)?;
         self.checked = Instant::now();
         let used = system::current_usage(self.pid);
-        // Waiting for a core is the machine's doing, and so is a long gap between two checks.
+        // A busy machine is not the program's fault, so waiting for a core is not idle time, and a
+        // long gap between two checks counts only in part.
         self.is_idle = std::mem::replace(&mut self.cpu, used.cpu) == used.cpu && !used.is_busy;
         if self.is_idle {
-            self.idle += gap.min(5 * TICK);
+            self.idle += gap.min(5 * POLL_INTERVAL);
         }
         self.peak = self.peak.max(used.memory);
         let cpu = used.cpu.saturating_sub(*self.earlier_cpu.get_or_insert(used.cpu));

@@ -1,20 +1,19 @@
-//! One run of a program in a fresh process, within limits.
+//! Cold runs: starts a program in a process of its own, and holds it to its limits.
 
-use crate::limits::{MAX_FILE_BYTES, Meter, TICK};
-use crate::system::{self, Usage};
-use crate::{End, Limits, Run, environment};
+use crate::limits::{MAX_FILE_BYTES, Meter, POLL_INTERVAL};
+use crate::{End, Limits, Run, environment, system};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Pid;
 use std::env;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, PipeReader, Read};
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::FileExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitStatus};
+use std::process::Command;
 use std::time::Duration;
 use tempfile::TempDir;
 use twinfall_core::error::{Error, Result};
@@ -28,6 +27,13 @@ pub struct Launch {
     pub environment: Vec<(OsString, OsString)>,
     /// Where it runs, if not in a scratch folder.
     pub folder: Option<PathBuf>,
+}
+
+impl Launch {
+    pub fn new(program: impl Into<OsString>, arguments: &[&dyn AsRef<OsStr>]) -> Self {
+        let arguments = arguments.iter().map(|it| it.as_ref().into()).collect();
+        Self { program: program.into(), arguments, ..Self::default() }
+    }
 }
 
 /// The form for the log. Every word is quoted, so that no file's name can act on a terminal.
@@ -87,7 +93,8 @@ impl Workspace {
         command
     }
 
-    /// Removes what a run left, so that the next one cannot depend on it. Tells if there was any.
+    /// Removes the files that a run left, so that the next run cannot depend on them. Returns
+    /// whether there were any.
     pub fn empty(&self) -> bool {
         let mut had_files = false;
         for entry in fs::read_dir(self.path()).into_iter().flatten().flatten() {
@@ -98,81 +105,97 @@ impl Workspace {
     }
 
     fn try_run(&self, launch: &Launch, input: &[u8], limits: Limits) -> io::Result<Option<Run>> {
-        // These are files, as at a judge. They cannot deadlock, programs may seek in them or map
-        // them, and Node loses nothing of its output when it exits early.
+        // Standard input and output are files, as at a judge. Unlike pipes they cannot deadlock,
+        // programs may seek in them or map them, and Node loses none of its output when it exits
+        // early.
         let (stdin, stdout) = (system::anonymous_file()?, system::anonymous_file()?);
         stdin.write_all_at(input, 0)?;
-        let (pipe, stderr) = io::pipe()?;
-        let child =
-            self.command(launch).stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr).spawn()?;
-        let pid = Pid::from_child(&child);
-        system::restrain(pid, Some(limits.time), MAX_FILE_BYTES);
-        let mut stderr = Tail::new(pipe, limits.stderr)?;
-        let mut meter = Meter::new(pid, limits);
-        let stopped = supervise(pid, &mut meter, &stdout, &mut stderr, limits);
-        let (status, used) = system::end_group(pid)?;
+        let mut command = self.command(launch);
+        command.stdin(stdin).stdout(stdout.try_clone()?);
+        let mut child = Child::spawn(command, limits)?;
+        let mut meter = Meter::new(child.pid, limits);
+        let stopped = child.supervise(&mut meter, &stdout);
+        let mut run = child.finish(meter.peak)?;
         let (stopped, length) = (stopped?, stdout.metadata()?.len());
         let file_limit = system::file_limit();
         if interrupt::requested() {
             return Ok(None);
-        } else if (status.signal() == Some(libc::SIGXFSZ) || length >= file_limit)
+        } else if (run.end == End::OverOutput || length >= file_limit)
             && file_limit < MAX_FILE_BYTES
         {
             return Err(io::Error::other(
                 "it met this machine's limit on a file's size (ulimit -f)",
             ));
         }
-        stderr.read()?;
-        let mut output = vec![0; limits.output.min(length as usize)];
-        stdout.read_exact_at(&mut output, 0)?;
-        let end = stopped.or((length > limits.output as u64).then_some(End::OverOutput));
-        Ok(Some(Run {
-            end: end.unwrap_or_else(|| ending(status, used, limits)),
-            stdout: output,
-            stderr: stderr.bytes,
-            cpu: used.cpu,
-            memory: used.peak(meter.peak),
-            is_warm: false,
-        }))
+        run.stdout = vec![0; limits.output.min(length as usize)];
+        stdout.read_exact_at(&mut run.stdout, 0)?;
+        let is_cut_off = length > limits.output as u64;
+        run.end = stopped.or(is_cut_off.then_some(End::OverOutput)).unwrap_or(run.end);
+        Ok(Some(run))
     }
 }
 
-pub fn ending(status: ExitStatus, used: Usage, limits: Limits) -> End {
-    match status.signal() {
-        _ if used.memory > limits.memory && used.own_peak().is_some() => End::OverMemory,
-        _ if used.cpu > limits.time => End::OverTime,
-        Some(libc::SIGXFSZ) => End::OverOutput,
-        Some(signal) => End::Signalled(signal),
-        None => End::Exited(status.code().unwrap_or(-1)),
-    }
-}
-
-/// Waits until the child ends or an interrupt comes, or until it breaks the limit returned.
-fn supervise(
-    pid: Pid,
-    meter: &mut Meter,
-    stdout: &File,
-    stderr: &mut Tail,
+/// The process of one cold run.
+pub struct Child {
+    pub pid: Pid,
+    pub stderr: Tail,
+    exit_notice: Option<OwnedFd>,
     limits: Limits,
-) -> io::Result<Option<End>> {
-    let notice = system::exit_notice(pid);
-    while !interrupt::requested() {
-        let waits = stderr.pipe.iter().map(AsFd::as_fd).chain(notice.iter().map(OwnedFd::as_fd));
-        let mut waits: Vec<_> =
-            waits.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)).collect();
-        let timeout = if waits.is_empty() { TICK / 50 } else { TICK };
-        wait_for(&mut waits, timeout)?;
-        if system::has_ended(pid) {
-            break;
-        }
-        stderr.read()?;
-        if stdout.metadata()?.len() > limits.output as u64 {
-            return Ok(Some(End::OverOutput));
-        } else if let Some(end) = meter.check() {
-            return Ok(Some(end));
-        }
+}
+
+impl Child {
+    /// Starts a command whose standard input and output are already set.
+    pub fn spawn(mut command: Command, limits: Limits) -> io::Result<Self> {
+        let (pipe, their_stderr) = io::pipe()?;
+        let stderr = Tail::new(pipe, limits.stderr)?;
+        let pid = Pid::from_child(&command.stderr(their_stderr).spawn()?);
+        system::set_kernel_limits(pid, limits.time, MAX_FILE_BYTES);
+        Ok(Self { pid, stderr, exit_notice: system::exit_notice(pid), limits })
     }
-    Ok(None)
+
+    /// The descriptors that become readable when the child ends or writes to standard error.
+    pub fn descriptors(&self) -> [Option<BorrowedFd<'_>>; 2] {
+        [self.exit_notice.as_ref().map(AsFd::as_fd), self.stderr.pipe.as_ref().map(AsFd::as_fd)]
+    }
+
+    /// Waits until the child ends, an interrupt comes, or the child breaks a limit, which is returned.
+    fn supervise(&mut self, meter: &mut Meter, stdout: &File) -> io::Result<Option<End>> {
+        while !interrupt::requested() {
+            let mut waits = Vec::from_iter(self.descriptors().into_iter().flatten().map(readable));
+            let timeout = if waits.is_empty() { POLL_INTERVAL / 50 } else { POLL_INTERVAL };
+            wait_for(&mut waits, timeout)?;
+            if system::has_ended(self.pid) {
+                break;
+            }
+            self.stderr.read()?;
+            if stdout.metadata()?.len() > self.limits.output as u64 {
+                return Ok(Some(End::OverOutput));
+            } else if let Some(end) = meter.check() {
+                return Ok(Some(end));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Kills the child if it still runs, and returns its run without the standard output.
+    /// `polled_peak` is the most memory that a [`Meter`] saw it use.
+    pub fn finish(mut self, polled_peak: u64) -> io::Result<Run> {
+        let (status, used) = system::end_group(self.pid)?;
+        self.stderr.read()?;
+        let end = match status.signal() {
+            _ if used.memory > self.limits.memory && used.own_peak().is_some() => End::OverMemory,
+            _ if used.cpu > self.limits.time => End::OverTime,
+            Some(libc::SIGXFSZ) => End::OverOutput,
+            Some(signal) => End::Signalled(signal),
+            None => End::Exited(status.code().unwrap_or(-1)),
+        };
+        let (stderr, memory) = (self.stderr.bytes, used.peak(polled_peak));
+        Ok(Run { end, stdout: Vec::new(), stderr, cpu: used.cpu, memory, is_warm: false })
+    }
+}
+
+pub fn readable(descriptor: BorrowedFd<'_>) -> PollFd<'_> {
+    PollFd::from_borrowed_fd(descriptor, PollFlags::IN)
 }
 
 pub fn wait_for(waits: &mut [PollFd<'_>], timeout: Duration) -> io::Result<()> {
@@ -191,18 +214,18 @@ pub struct Tail {
 
 impl Tail {
     /// One read takes at most a full pipe, so that a flood cannot keep the limits from being checked.
-    const CHUNK: u64 = 1 << 20;
+    const MAX_READ_BYTES: u64 = 1 << 20;
 
     pub fn new(pipe: PipeReader, kept: usize) -> io::Result<Self> {
         rustix::io::ioctl_fionbio(&pipe, true)?;
         Ok(Self { pipe: Some(pipe), bytes: Vec::new(), kept })
     }
 
-    /// Reads what is there now, up to a chunk.
+    /// Reads what the pipe holds now, without waiting for more.
     pub fn read(&mut self) -> io::Result<()> {
         let Some(pipe) = &self.pipe else { return Ok(()) };
-        match pipe.take(Self::CHUNK).read_to_end(&mut self.bytes) {
-            Ok(count) if (count as u64) < Self::CHUNK => self.pipe = None,
+        match pipe.take(Self::MAX_READ_BYTES).read_to_end(&mut self.bytes) {
+            Ok(count) if (count as u64) < Self::MAX_READ_BYTES => self.pipe = None,
             Err(error) if error.kind() != io::ErrorKind::WouldBlock => return Err(error),
             _ => {}
         }

@@ -1,14 +1,14 @@
 //! Reads what a profiled build says: how many steps it took, and at which line most of them.
 
-use crate::build::find_tool;
+use crate::tools::find_tool;
 use crate::{Launch, Limits, Program, Workspace};
 use std::collections::BTreeMap;
 use std::path::Path;
 use twinfall_core::error::Result;
 
-/// A counting build that is asked for stacks stops after so many steps, which take about a second.
-const MOST_STEPS: u64 = 300_000_000;
-const REPORT_BYTES: usize = 1 << 20;
+/// When it samples stacks, a profiled build stops after this many steps, which take about a second.
+const MAX_STEPS: u64 = 300_000_000;
+const MAX_REPORT_BYTES: usize = 1 << 20;
 
 /// What follows a mark, on each line that has it.
 fn marked<'a>(stderr: &'a str, mark: &'a str) -> impl DoubleEndedIterator<Item = &'a str> {
@@ -23,20 +23,19 @@ pub fn steps(stderr: &[u8]) -> Option<u64> {
 /// The line of a profiled program's own source that most of its work on an input goes back to.
 pub fn hottest_line(program: &Program, input: &[u8], limits: Limits) -> Result<Option<u32>> {
     let (workspace, mut launch) = (Workspace::new()?, program.launch.clone());
-    let limits = Limits { stderr: REPORT_BYTES, ..limits };
-    launch.environment.push(("TWINFALL_STACKS".into(), MOST_STEPS.to_string().into()));
+    let limits = Limits { stderr: MAX_REPORT_BYTES, ..limits };
+    launch.environment.push(("TWINFALL_STACKS".into(), MAX_STEPS.to_string().into()));
     let stderr = workspace.run(&launch, input, limits)?.stderr;
     let stderr = String::from_utf8_lossy(&stderr);
     let stacks = Vec::from_iter(marked(&stderr, "stack "));
     let Some(tool) = find_tool("addr2line", Path::new(".")).filter(|_| !stacks.is_empty()) else {
         return Ok(marked(&stderr, "line ").next_back().and_then(|it| it.parse().ok()));
     };
-    // The null address has no line, and parts the stacks in what addr2line prints.
+    // The address 0 has no line, so it serves to separate the stacks in addr2line's output.
     let addresses = String::from_iter(
         stacks.iter().flat_map(|it| it.split(' ').chain(["0"])).flat_map(|it| [it, "\n"]),
     );
-    let arguments = vec!["-a".into(), "-i".into(), "-e".into(), launch.program];
-    let lookup = Launch { program: tool.into(), arguments, ..Launch::default() };
+    let lookup = Launch::new(tool, &[&"-a", &"-i", &"-e", &launch.program]);
     let places = workspace.run(&lookup, addresses.as_bytes(), limits)?.stdout;
     Ok(commonest_line(&String::from_utf8_lossy(&places), &program.name))
 }
@@ -49,12 +48,9 @@ fn commonest_line(places: &str, name: &str) -> Option<u32> {
         number.parse::<u32>().ok().filter(|&it| it > 0 && Path::new(path).ends_with(name))
     };
     let mut counts = BTreeMap::<u32, usize>::new();
-    for stack in Vec::from_iter(places.lines()).split(is_end) {
-        stack
-            .iter()
-            .find_map(own)
-            .into_iter()
-            .for_each(|line| *counts.entry(line).or_default() += 1);
+    let lines = Vec::from_iter(places.lines());
+    for line in lines.split(is_end).filter_map(|stack| stack.iter().find_map(own)) {
+        *counts.entry(line).or_default() += 1;
     }
     counts.into_iter().max_by_key(|it| it.1).map(|it| it.0)
 }

@@ -1,15 +1,16 @@
 //! A program that is ready to run.
 
-use crate::memo::Memo;
-use crate::warm::{Level, Trust, Warm};
-use crate::{End, Errand, Job, Launch};
+use crate::run_cache::RunCache;
+use crate::warm::{Fallback, Level, Warm};
+use crate::{BackgroundBuild, End, Job, Launch};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 use twinfall_core::variables::{Variable, Variables};
 
-/// With these, a program reads environment variables, or code from where its imports do not show.
-const LEADS_ELSEWHERE: [&str; 9] = [
+/// A source with one of these words may read environment variables, or load code that its imports
+/// do not show.
+const HIDDEN_INPUT_WORDS: [&str; 9] = [
     "environ",
     "getenv",
     "Getenv",
@@ -21,14 +22,15 @@ const LEADS_ELSEWHERE: [&str; 9] = [
     "import path",
 ];
 
-#[derive(Debug, Default)]
+/// Clones share their cached runs and their fallback state. See [`Self::independent_copy`].
+#[derive(Clone, Debug, Default)]
 pub struct Program {
     pub name: String,
     /// Changes when the source does.
     pub digest: String,
     /// Its language standard, such as `++17`, if twinfall chose one.
     pub standard: Option<String>,
-    /// Says that it builds only under an older standard.
+    /// A note for the user, if the source compiles only under an older standard.
     pub remark: Option<String>,
     /// The compiler's warnings that can explain a failure, one sentence each.
     pub warnings: Vec<String>,
@@ -38,7 +40,8 @@ pub struct Program {
     /// Its runtime holds its heap to the memory limit, and what else it keeps resident does not count.
     pub limits_its_heap: bool,
     pub(crate) is_helper: bool,
-    /// The exit status with which it ends well. Its runs have 0 in place of that.
+    /// The exit status that means success, such as 42 for a Kattis validator. A [`Run`](crate::Run)
+    /// reports it as 0.
     pub(crate) success: i32,
     pub(crate) launch: Launch,
     /// Empty for an executable or a command.
@@ -47,48 +50,32 @@ pub struct Program {
     pub(crate) files: BTreeSet<PathBuf>,
     /// The macros that its build defines.
     pub(crate) macros: Vec<String>,
-    /// Set for a draft: the optimized build, which takes its place when it is done.
-    pub(crate) successor: Option<Arc<Errand>>,
-    pub(crate) memo: Memo,
+    /// Set for a helper that starts unoptimized: the optimized build, which replaces it when it is
+    /// done.
+    pub(crate) optimized: Option<Arc<BackgroundBuild>>,
+    pub(crate) run_cache: Arc<RunCache>,
     pub(crate) is_python: bool,
     pub(crate) warm: Option<Warm>,
-    pub(crate) trust: Trust,
+    pub(crate) fallback: Arc<Fallback>,
 }
 
 impl Program {
-    pub(crate) fn new(name: String, digest: String) -> Self {
-        Self { name, digest, ..Self::default() }
-    }
-
     /// A program that needs no build and always gets a fresh process.
     pub fn ready(name: &str, launch: Launch) -> Self {
         Self { name: name.into(), launch, ..Self::default() }
     }
 
-    /// The same program, for inputs that may not be valid. What they do to its warm runner is not
-    /// held against this one.
-    pub fn apart(&self) -> Self {
-        Self {
-            name: self.name.clone(),
-            digest: self.digest.clone(),
-            standard: self.standard.clone(),
-            remark: None,
-            warnings: self.warnings.clone(),
-            launch: self.launch.clone(),
-            source: self.source.clone(),
-            files: self.files.clone(),
-            macros: self.macros.clone(),
-            successor: self.successor.clone(),
-            memo: Memo::default(),
-            warm: self.warm.clone(),
-            trust: Trust::starting_at(self.level()),
-            ..*self
-        }
+    /// A copy for inputs that may be invalid. If they upset its warm runner, only the copy falls
+    /// back to a slower one.
+    pub fn independent_copy(&self) -> Self {
+        let fallback = Fallback::starting_at(self.level());
+        Self { remark: None, run_cache: Arc::default(), fallback, ..self.clone() }
     }
 
     /// The same program without its JVM's compiler, so that its time is in proportion to its work.
     pub fn interpreted(&self) -> Option<Self> {
-        let mut program = self.limits_its_heap.then(|| Self { warm: None, ..self.apart() })?;
+        let mut program =
+            self.limits_its_heap.then(|| Self { warm: None, ..self.independent_copy() })?;
         program.launch.arguments.insert(0, "-Xint".into());
         Some(program)
     }
@@ -98,14 +85,15 @@ impl Program {
         &self.source
     }
 
-    /// Changes whenever the program's behaviour may have. `None` where its source cannot tell that.
+    /// A hash that changes whenever the program's behaviour may have changed. `None` if the
+    /// behaviour may depend on more than its source files.
     pub fn identity(&self) -> Option<String> {
         let has_search_path = self.is_python && std::env::var_os("PYTHONPATH").is_some();
         if self.files.is_empty() || has_search_path {
             return None;
         }
         let mut hasher = blake3::Hasher::new();
-        // A draft and its successor are one program, in one folder.
+        // A helper's unoptimized and optimized binaries share a folder, and count as one program.
         let tool = std::path::Path::new(&self.launch.program);
         let tool = if self.can_be_sanitized { tool.parent()? } else { tool };
         hasher.update(
@@ -114,7 +102,7 @@ impl Program {
         for file in &self.files {
             let bytes = std::fs::read(file).ok()?;
             let has = |word: &&str| memchr::memmem::find(&bytes, word.as_bytes()).is_some();
-            if !file.ends_with("testlib.h") && LEADS_ELSEWHERE.iter().any(has) {
+            if !file.ends_with("testlib.h") && HIDDEN_INPUT_WORDS.iter().any(has) {
                 return None;
             }
             hasher.update(blake3::hash(&bytes).as_bytes());
@@ -122,9 +110,9 @@ impl Program {
         Some(hasher.finalize().to_hex().to_string())
     }
 
-    /// While a helper works ahead, its runs are kept for when they are asked for again.
-    pub fn set_ahead(&self, is_ahead: bool) {
-        self.memo.set_ahead(is_ahead);
+    /// While this is on, all of a helper's runs are cached for the search that will ask for them.
+    pub fn set_prefetching(&self, is_prefetching: bool) {
+        self.run_cache.set_prefetching(is_prefetching);
     }
 
     /// The variables that can change what it does.
@@ -132,8 +120,8 @@ impl Program {
         if self.is_python { &[Variable::PythonHashSeed] } else { &[] }
     }
 
-    /// Whether a generator would read a word after `flag` as that flag's value, though it takes none.
-    /// testlib's options do so.
+    /// Whether `flag` is a boolean option of a testlib generator. testlib would take a seed that
+    /// follows it for the option's value.
     pub fn is_switch(&self, flag: &str) -> bool {
         let name = format!("\"{}\"", flag.trim_start_matches('-'));
         let mut statements = self.source.split([';', '\n']);
@@ -154,15 +142,15 @@ impl Program {
         self.warm.is_some()
     }
 
-    /// A number that changes whenever one of its warm runners is found wrong. A warm result can be
-    /// believed only while the number stays the same.
-    pub fn doubt(&self) -> u8 {
-        self.trust.doubt()
+    /// A number that changes whenever the program's warm runs are found to be wrong. A warm result
+    /// can be trusted only while this number stays the same.
+    pub fn warm_epoch(&self) -> u8 {
+        self.fallback.epoch()
     }
 
-    /// One of its commands, with a draft's successor in its place if that is done.
+    /// `launch`, with the optimized binary in place of the unoptimized one if that build is done.
     pub(crate) fn latest(&self, launch: &Launch) -> Launch {
-        let done = self.successor.as_ref().map(|it| &it.result).filter(|it| it.is_file());
+        let done = self.optimized.as_ref().map(|it| &it.result).filter(|it| it.is_file());
         Launch { program: done.map_or(launch.program.clone(), Into::into), ..launch.clone() }
     }
 
@@ -175,8 +163,8 @@ impl Program {
         launch
     }
 
-    /// The end of one of its runs, with 0 for success.
-    pub(crate) fn usual_end(&self, end: End) -> End {
+    /// Translates the program's own status for success to 0.
+    pub(crate) fn normalize_end(&self, end: End) -> End {
         match end {
             End::Exited(status) if status == self.success => End::Exited(0),
             End::Exited(0) => End::ExitedWithZero,
@@ -190,7 +178,7 @@ impl Program {
     }
 
     pub(crate) fn level(&self) -> Level {
-        if self.warm.is_some() { self.trust.level() } else { Level::Cold }
+        if self.warm.is_some() { self.fallback.level() } else { Level::Cold }
     }
 
     pub(crate) fn safer_than(&self, level: Level) -> Level {

@@ -49,7 +49,7 @@ impl fmt::Display for End {
 pub struct Run {
     pub end: End,
     pub stdout: Vec<u8>,
-    /// Only its end.
+    /// The last bytes of standard error.
     pub stderr: Vec<u8>,
     pub cpu: Duration,
     /// Resident bytes at the peak.

@@ -1,10 +1,10 @@
 //! Builds of C and C++ that check for undefined behaviour, and what they report.
 
 use crate::Program;
-use crate::warm::{Level, Trust};
+use crate::warm::{Fallback, Level, Warm};
 use std::collections::BTreeSet;
 
-/// Each library ignores the other's macro.
+/// libstdc++ and libc++ each have a macro for their checks, and ignore the other's.
 pub(crate) const FLAGS: [&str; 8] = [
     "-fsanitize=address,undefined",
     "-fno-sanitize-recover=all",
@@ -18,9 +18,10 @@ pub(crate) const FLAGS: [&str; 8] = [
 /// Makes a read of an unset variable change the answer. Older compilers lack it.
 pub(crate) const PATTERN_FLAG: &str = "-ftrivial-auto-var-init=pattern";
 
-/// Contest programs never free, and the quarantine would count as their memory. A `delete` that
-/// does not match its `new` harms nobody. An abort is reported for its stack, which leads from a
-/// library's assertion to the user's line. The warm runner is loaded before the sanitizer.
+/// Leaks are ignored, since contest programs never free. The quarantine is small, since it counts
+/// as the program's memory. A `delete` that does not match its `new` is harmless. An abort prints
+/// its stack, which leads from a library's assertion to the user's line. The link order is not
+/// checked, since the warm runner is loaded before the sanitizer.
 pub(crate) const ENVIRONMENT: [(&str, &str); 2] = [
     (
         "ASAN_OPTIONS",
@@ -30,23 +31,25 @@ pub(crate) const ENVIRONMENT: [(&str, &str); 2] = [
     ("UBSAN_OPTIONS", "halt_on_error=1:print_stacktrace=1"),
 ];
 
-/// A report's stack can be long, and its start matters most.
+/// How much standard error is kept from a sanitized run. A report's stack can be long, and its
+/// start matters most.
 pub const STDERR_BYTES: usize = 256 << 10;
-/// With the line that says what happened, they fit the end of standard error that reports show.
-const SHOWN_LINES: usize = 12;
+/// This many lines fit in the part of standard error that reports show.
+const MAX_SHOWN_LINES: usize = 12;
 const UNDEFINED: &str = ": runtime error: ";
 
-/// The same build, which lets overflows pass and stops at all else.
+/// The same sanitized build, set to go on after an arithmetic overflow and to stop at any other
+/// error.
 pub fn lenient(program: &Program) -> Program {
     let mut launch = program.launch.clone();
     launch.environment.push(("UBSAN_OPTIONS".into(), "halt_on_error=0:print_stacktrace=1".into()));
     Program {
-        launch: launch.clone(),
-        warm: program.warm.clone().map(|warm| crate::warm::Warm { launch, ..warm }),
+        digest: program.digest.clone(),
+        warm: program.warm.clone().map(|warm| Warm { launch: launch.clone(), ..warm }),
         warnings: program.warnings.clone(),
         is_sanitized: true,
-        trust: Trust::starting_at(Level::Fork),
-        ..Program::new(program.name.clone(), program.digest.clone())
+        fallback: Fallback::starting_at(Level::Fork),
+        ..Program::ready(&program.name, launch)
     }
 }
 
@@ -63,13 +66,14 @@ pub struct Report<'a> {
 
 impl<'a> Report<'a> {
     pub fn find(stderr: &'a str) -> Option<Self> {
-        // Go words its panics as the sanitizer does.
+        // A panic of Go also contains "runtime error".
         if stderr.contains("panic: runtime error: ") {
             return None;
         }
         const ADDRESS: &str = "ERROR: AddressSanitizer: ";
         let all: Vec<_> = stderr.lines().map(str::trim_end).collect();
-        // Overflows that were let pass come before what stopped it.
+        // The last report is the one that stopped the program. Earlier ones are tolerated
+        // overflows.
         let start =
             all.iter().rposition(|line| line.contains(ADDRESS) || line.contains(UNDEFINED))?;
         let is_frame = |line: &&&str| line.trim_start().starts_with('#');
@@ -93,7 +97,8 @@ impl<'a> Report<'a> {
         // A dump of memory, and the frames that start a program, tell a contestant nothing.
         let head = head.take_while(|it| !it.contains("note: pointer points here"));
         let stack = stack.take_while(|it| !it.contains("__libc_start"));
-        Some(Self { kind, place, lines: head.chain(stack).take(SHOWN_LINES).copied().collect() })
+        let lines = head.chain(stack).take(MAX_SHOWN_LINES).copied().collect();
+        Some(Self { kind, place, lines })
     }
 
     /// What stays the same while the case is shrunk.
@@ -101,7 +106,8 @@ impl<'a> Report<'a> {
         [Some(self.kind), self.place].into_iter().flatten().collect::<Vec<_>>().join(" at ")
     }
 
-    /// The checks' own frames and margins may be to blame.
+    /// Whether the program ran out of stack or memory, which the sanitizer's own overhead may have
+    /// caused.
     pub fn is_for_lack_of_room(&self) -> bool {
         ["stack-overflow", "out-of-memory", "allocation-size-too-big"].contains(&self.kind)
     }
@@ -112,7 +118,8 @@ pub fn overflows(stderr: &str) -> BTreeSet<String> {
     stderr.lines().filter_map(|line| Some(line.split_once(UNDEFINED)?.0.into())).collect()
 }
 
-/// Accepted solutions do this on purpose, as in a hash.
+/// Whether the error is an overflow or a bad shift. Accepted solutions do those on purpose, as in a
+/// hash.
 pub fn is_arithmetic(site: &str) -> bool {
     ARITHMETIC.iter().any(|kind| site.contains(kind))
 }

@@ -1,8 +1,8 @@
 //! Programs that are more than one source file, and validators in the language of checktestdata.
 
-use super::compiler::compile;
-use super::{BuildOptions, cache, command};
-use crate::{Launch, Program};
+use super::BuildOptions;
+use crate::compiler::compile;
+use crate::{Launch, Program, cache, tools};
 use std::collections::BTreeMap;
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
@@ -13,9 +13,10 @@ use twinfall_core::text::short_hash;
 /// The files of a program. It is built from a copy of them.
 #[derive(Debug, Default)]
 pub struct Bundle {
-    /// By their paths within the program.
+    /// The content of each file, by its path within the program.
     pub files: BTreeMap<PathBuf, Vec<u8>>,
-    /// The source that it starts in. Without one, it has a `build` script or a `run` script.
+    /// The source with the entry point. A program without one has a `build` script or a `run`
+    /// script.
     pub entry: Option<PathBuf>,
 }
 
@@ -30,7 +31,8 @@ impl Bundle {
         short_hash(&self.key().concat())
     }
 
-    /// The folder with the copy, in which the `build` script has run if there is no entry.
+    /// Copies the files into the cache, runs the `build` script if there is no entry, and returns
+    /// the folder.
     pub(super) fn unpack(&self, name: &str) -> Result<PathBuf> {
         let is_scripted = self.entry.is_none();
         let key = [self.key(), vec![if is_scripted { b"scripts" } else { b"sources" }]].concat();
@@ -53,36 +55,33 @@ impl Bundle {
     }
 }
 
-/// An archive may have lost a script's permission to run.
+/// Makes a script executable, since an archive may have lost that permission, and returns its
+/// command.
 fn script(path: &Path) -> Result<Launch> {
     fs::set_permissions(path, Permissions::from_mode(0o755))
         .map_err(|cause| Error::io("run", path, cause))?;
-    Ok(Launch { program: path.into(), ..Launch::default() })
+    Ok(Launch::new(path, &[]))
 }
 
 /// A `.ctd` file runs through `checktestdata`. With `pyctd` it is translated to Python, which can run warm.
 pub fn checktestdata(source: &Path, program: Program, options: &BuildOptions) -> Result<Program> {
     let text = fs::read_to_string(source).map_err(|cause| Error::io("read", source, cause))?;
-    if let Some(tool) = command::find_tool("pyctd", Path::new(".")) {
+    if let Some(tool) = tools::find_tool("pyctd", Path::new(".")) {
         let folder =
             cache::entry(&[tool.as_os_str().as_encoded_bytes(), text.as_bytes()], |folder| {
-                let arguments =
-                    vec![source.into(), "--convert".into(), folder.join("validator.py").into()];
-                let launch =
-                    Launch { program: tool.clone().into(), arguments, ..Launch::default() };
+                let script = folder.join("validator.py");
+                let launch = Launch::new(&tool, &[&source, &"--convert", &script]);
                 compile(&launch, &program.name).map(drop)
             })?;
         let options = BuildOptions { bundle: None, ..options.clone() };
         let python = super::build(&folder.join("validator.py"), &options)?;
         return Ok(Program { name: program.name, digest: program.digest, source: text, ..python });
     }
-    let tool = command::find_tool("checktestdata", Path::new(".")).ok_or_else(|| {
+    let tool = tools::find_tool("checktestdata", Path::new(".")).ok_or_else(|| {
         Error::usage(format!(
             "{} needs checktestdata or pyctd, which is not installed: try `pip install checktestdata`",
             program.name
         ))
     })?;
-    let launch =
-        Launch { program: tool.into(), arguments: vec![source.into()], ..Launch::default() };
-    Ok(Program { launch, source: text, success: 0, ..program })
+    Ok(Program { launch: Launch::new(tool, &[&source]), source: text, success: 0, ..program })
 }

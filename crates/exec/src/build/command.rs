@@ -1,27 +1,12 @@
-//! Finding tools, and turning what a user typed into something that runs in a scratch folder.
+//! Turns the text of `--command` into a command that works in a scratch folder.
 
 use crate::Launch;
+use crate::tools::{find_tool, is_executable};
+use regex_lite::Regex;
 use std::env;
 use std::ffi::OsString;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use twinfall_core::error::{Error, Result};
-
-pub fn is_executable(path: &Path) -> bool {
-    path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
-}
-
-/// A name is looked up on `PATH`, and a path is taken from `folder`.
-pub fn find_tool(name: &str, folder: &Path) -> Option<PathBuf> {
-    let places = match name.contains('/') {
-        true => vec![folder.to_path_buf()],
-        false => env::split_paths(&env::var_os("PATH")?).collect(),
-    };
-    std::path::absolute(
-        places.iter().map(|place| place.join(name)).find(|path| is_executable(path))?,
-    )
-    .ok()
-}
 
 /// The absolute path of a word that names a file in `folder`. A plain word that happens to match
 /// a subfolder stays a word.
@@ -32,24 +17,15 @@ pub fn anchored(word: &str, folder: &Path) -> Option<PathBuf> {
         .then_some(path)
 }
 
-/// The words as typed, with their quotes.
+/// The words as typed, with their quotes and backslashes.
 fn raw_words(command: &str) -> Vec<&str> {
-    let (mut quote, mut is_escaped) = (None, false);
-    let ends_word = |character: char| {
-        match (std::mem::take(&mut is_escaped), quote, character) {
-            (true, ..) => {}
-            (_, None | Some('"'), '\\') => is_escaped = true,
-            (_, None, '"' | '\'') => quote = Some(character),
-            (_, None, _) => return character == ' ' || character == '\t',
-            (_, Some(open), _) => quote = quote.filter(|_| open != character),
-        }
-        false
-    };
-    command.split(ends_word).filter(|word| !word.is_empty()).collect()
+    let word = Regex::new(r#"(?s)(?:\\.|"(?:\\.|[^"])*"|'[^']*'|[^ \t])+"#);
+    word.expect("the pattern is valid").find_iter(command).map(|it| it.as_str()).collect()
 }
 
-/// `--command`. It runs in a scratch folder, so the files that it names get absolute paths.
-/// A shell is involved only if the command uses a shell's syntax, and gets those paths as arguments.
+/// Parses `--command`. The command runs in a scratch folder, so the files that it names get
+/// absolute paths. A shell is used only if the command has shell syntax, and it gets those paths as
+/// arguments.
 pub fn parse(command: &str, folder: &Path) -> Result<Launch> {
     let words =
         shlex::split(command).ok_or_else(|| Error::usage("--command has an unclosed quote"))?;
@@ -90,10 +66,16 @@ pub fn parse(command: &str, folder: &Path) -> Result<Launch> {
         .ok_or_else(|| Error::usage(format!("--command: there is no executable named {name}")))?;
     let arguments =
         words[1..].iter().map(|word| anchored(word, folder).map_or(word.into(), Into::into));
-    Ok(Launch {
-        program: program.into(),
-        arguments: arguments.collect(),
-        environment,
-        folder: None,
-    })
+    Ok(Launch { arguments: arguments.collect(), environment, ..Launch::new(program, &[]) })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn words_keep_their_quotes_and_escapes() {
+        let words = raw_words(r#" a\ b  "c \" d"e 'f \' |	g"#);
+        assert_eq!(words, [r"a\ b", r#""c \" d"e"#, r"'f \'", "|", "g"]);
+    }
 }

@@ -1,4 +1,4 @@
-//! A user's flags for a compiler.
+//! Interprets a user's flags for a compiler: their paths, include folders and macros.
 
 use super::command::anchored;
 use std::path::{Path, PathBuf};
@@ -17,7 +17,7 @@ pub fn anchor(words: &[String], folder: &Path) -> Vec<String> {
             Some((flag, joined)) => {
                 let path =
                     if joined.is_empty() { words.next().map(String::as_str) } else { Some(joined) };
-                // No shell has seen the inside of the quotes.
+                // The flags were given in quotes, so the shell has not expanded `~`.
                 let at_home = |it: &str| Some(std::env::home_dir()?.join(it.strip_prefix("~/")?));
                 anchored_words.push(flag.to_string());
                 anchored_words.extend(path.map(|it| text(at_home(it).unwrap_or(folder.join(it)))));

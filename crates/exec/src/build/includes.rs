@@ -1,11 +1,12 @@
 //! The local files that a source pulls in. A build is stale when one of them changes.
 
+use super::flags;
 use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
-use twinfall_core::error::{Error, Result, tolerate};
+use twinfall_core::error::{Error, Result, ok_unless_fatal};
 
-const LARGEST_SOURCE: u64 = 1 << 20;
+const MAX_SOURCE_BYTES: u64 = 1 << 20;
 
 /// The names that a line asks for: a C header, a Rust module, or a file that a Rust macro reads.
 fn names(line: &str) -> Vec<String> {
@@ -26,7 +27,8 @@ pub fn mentions(source: &str, name: &str) -> bool {
         .any(|it| it == name)
 }
 
-/// The same, and a module of Python or Node. `with_data` adds any file that the line quotes.
+/// Like [`names`], with the modules of Python and Node too. `with_data` adds any file that the line
+/// quotes.
 fn all_names(line: &str, with_data: bool) -> Vec<String> {
     let is_import = ["import ", "from "].iter().any(|it| line.trim_start().starts_with(it));
     let words = line.split([' ', ',', ';']).filter(|it| is_import && !it.is_empty());
@@ -39,7 +41,8 @@ fn all_names(line: &str, with_data: bool) -> Vec<String> {
     names(line).into_iter().chain(modules).chain(quoted).collect()
 }
 
-/// Every file that `source` reaches, looked for beside it and in `folders`. `names_in` is given each.
+/// Every file that `source` includes, directly or not. A name is looked for beside the including
+/// file and in `folders`. `names_in` gives the names that one file includes.
 fn reached(
     source: &Path,
     folders: &[PathBuf],
@@ -65,7 +68,7 @@ pub fn contents(source: &Path, folders: &[PathBuf]) -> Result<Vec<Vec<u8>>> {
     let mut contents = Vec::new();
     reached(source, folders, |path| {
         let bytes = fs::read(path).map_err(|cause| Error::io("read", path, cause));
-        let bytes = tolerate(bytes)?.unwrap_or_default();
+        let bytes = ok_unless_fatal(bytes)?.unwrap_or_default();
         let names = String::from_utf8_lossy(&bytes).lines().flat_map(names).collect();
         contents.push(bytes);
         Ok(names)
@@ -76,9 +79,10 @@ pub fn contents(source: &Path, folders: &[PathBuf]) -> Result<Vec<Vec<u8>>> {
 /// The source and the code that it uses. `with_data` adds the files that it may read, or write.
 pub fn mentioned(source: &Path, folders: &[PathBuf], with_data: bool) -> BTreeSet<PathBuf> {
     let names_in = |path: &Path| {
-        let is_code = path.metadata().is_ok_and(|it| it.len() <= LARGEST_SOURCE);
+        let is_code = path.metadata().is_ok_and(|it| it.len() <= MAX_SOURCE_BYTES);
         let bytes = if is_code { fs::read(path).unwrap_or_default() } else { Vec::new() };
-        // What a library quotes is mostly messages, and there are thousands of those.
+        // The strings in a header such as testlib.h are thousands of messages, so they are not
+        // taken for names of files.
         let is_own = path.extension() == source.extension();
         Ok(String::from_utf8_lossy(&bytes)
             .lines()
@@ -88,17 +92,13 @@ pub fn mentioned(source: &Path, folders: &[PathBuf], with_data: bool) -> BTreeSe
     reached(source, folders, names_in).into_iter().flatten().collect()
 }
 
-/// The folders that a command's `-I` flags and the environment put on the include path.
-pub fn search_path(words: &[String], working_folder: &Path) -> Vec<PathBuf> {
-    let flags = words.iter().enumerate().filter_map(|(at, word)| {
-        let rest = ["-I", "-isystem", "-iquote"].iter().find_map(|flag| word.strip_prefix(flag))?;
-        Some(working_folder.join(if rest.is_empty() { words.get(at + 1)? } else { rest }))
-    });
-    let variables =
-        ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"].into_iter().filter_map(std::env::var_os);
-    flags
-        .chain(variables.flat_map(|list| std::env::split_paths(&list).collect::<Vec<_>>()))
-        .collect()
+/// The folders that a language's command, the environment and the user's flags put on the include
+/// path. The paths in both lists of words must be absolute.
+pub fn search_path(command: &[String], users_flags: &[String]) -> Vec<PathBuf> {
+    let lists = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"].map(std::env::var_os);
+    let from_variables = lists.iter().flatten().flat_map(std::env::split_paths);
+    let [first, last] = [command, users_flags].map(flags::include_folders);
+    first.into_iter().chain(from_variables).chain(last).collect()
 }
 
 #[cfg(test)]
@@ -116,7 +116,7 @@ mod tests {
             ("words.txt", ""),
         ];
         for (name, text) in files {
-            super::super::cache::write(&folder.path().join(name), text).unwrap();
+            crate::cache::write(&folder.path().join(name), text).unwrap();
         }
         let are_found = |with_data| {
             let found = mentioned(&folder.path().join("gen.py"), &[], with_data);

@@ -1,4 +1,12 @@
-//! Java wants a file named after its public class, and is started by the name of its main class.
+//! Finds the classes of a Java source. Its file must be named after its public class, and it is
+//! started by the name of the class that has `main`.
+
+use regex_lite::Regex;
+
+/// Matches a comment, a literal or, as its only group, a word or a single other character.
+const TOKEN: &str = r#"(?sx) //[^\n]* | /\*.*?(?:\*/|$)
+    | """(?:\\.|.)*?(?:"""|$) | "(?:\\.|[^"])*"? | '(?:\\.|[^'])*'?
+    | ( (?:[\w$.]|[^\x00-\x7F])+ | \S )"#;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Names {
@@ -6,54 +14,32 @@ pub struct Names {
     pub main_class: String,
 }
 
-/// Words and single other characters, without comments and literals.
+/// The words and punctuation of a source, without its comments and literals.
 fn tokens(source: &str) -> Vec<&str> {
-    let mut tokens = Vec::new();
-    let mut rest = source.trim_start();
-    let is_in_word = |it: char| it.is_alphanumeric() || it == '_' || it == '$' || it == '.';
-    while let Some(first) = rest.chars().next() {
-        let enclosed = [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
-        if let Some((open, close)) = enclosed.into_iter().find(|(open, _)| rest.starts_with(open)) {
-            rest = &rest[open.len()..];
-            while !rest.is_empty() && !rest.starts_with(close) {
-                let mut characters = rest.chars();
-                if characters.next() == Some('\\') && open == close {
-                    characters.next();
-                }
-                rest = characters.as_str();
-            }
-            rest = rest.strip_prefix(close).unwrap_or(rest);
-        } else {
-            let length =
-                rest.find(|it| !is_in_word(it)).unwrap_or(rest.len()).max(first.len_utf8());
-            tokens.push(&rest[..length]);
-            rest = &rest[length..];
-        }
-        rest = rest.trim_start();
-    }
-    tokens
+    let token = Regex::new(TOKEN).expect("the pattern is valid");
+    token.captures_iter(source).filter_map(|it| Some(it.get(1)?.as_str())).collect()
 }
 
 pub fn names(source: &str) -> Names {
     let (mut package, mut public, mut mains) = (String::new(), None, Vec::new());
     // For each open brace, the class that it starts.
-    let mut scopes: Vec<Option<&str>> = Vec::new();
+    let mut open_braces: Vec<Option<&str>> = Vec::new();
     let (mut declared, mut is_public) = (None, false);
     for pair in tokens(source).windows(2) {
         match *pair {
             ["package", name] => package = format!("{name}."),
-            ["public", _] if scopes.is_empty() => is_public = true,
+            ["public", _] if open_braces.is_empty() => is_public = true,
             ["class" | "interface" | "enum" | "record", name]
                 if name.starts_with(|it: char| !it.is_ascii_punctuation() || it == '_') =>
             {
                 declared = Some(name);
                 public = public.or(declared.filter(|_| is_public));
             }
-            ["{", _] => scopes.push(declared.take()),
-            ["}", _] => drop(scopes.pop()),
+            ["{", _] => open_braces.push(declared.take()),
+            ["}", _] => drop(open_braces.pop()),
             [";", _] => declared = None,
             ["void", "main"] => {
-                mains.push(scopes.iter().flatten().copied().collect::<Vec<_>>().join("$"))
+                mains.push(open_braces.iter().flatten().copied().collect::<Vec<_>>().join("$"))
             }
             _ => {}
         }
@@ -81,6 +67,9 @@ mod tests {
             "Yes.java Yes"
         );
         let helper_first = r#"package a.b; class P { char c = '}'; String s = "\"{"; } class Q { void main() {} }"#;
+        let text_block =
+            "/* class A { */ class 풀이 { String s = \"\"\"\n\\\"\"\" } \"\"\"; void main() {} }";
+        assert_eq!(found(text_block), "Main.java 풀이");
         assert_eq!(found(helper_first), "Main.java a.b.Q");
         assert_eq!(
             found("public class A { static class B { public static void main(String[] a) {} } }"),

@@ -8,7 +8,8 @@ use twinfall_core::text::{decode, read_file};
 
 const BUILT_IN: &str = include_str!("../support/languages.toml");
 const FILE_NAME: &str = "twinfall.toml";
-/// Users' settings may define these in full. Such a definition must not get a `build` from here.
+/// Languages whose tools few machines have. If a user's settings give one of them a `run` command,
+/// they define it in full, and it inherits no `build` command.
 const RARE: [&str; 6] = ["go", "kotlin", "csharp", "mono", "python2", "shell"];
 
 #[derive(Deserialize)]
@@ -53,11 +54,11 @@ impl Language {
     }
 
     fn is_installed(&self) -> bool {
-        self.tools.iter().flatten().any(|it| super::find_tool(it, Path::new(".")).is_some())
+        self.tools.iter().flatten().any(|it| crate::find_tool(it, Path::new(".")).is_some())
     }
 
-    /// Commands that do not lead from the source would make every file the same program, and then
-    /// a wrong solution would agree with its reference.
+    /// Checks that the user's commands use the source. Otherwise every file would be the same
+    /// program, and a wrong solution would agree with its reference.
     pub fn check_commands(&self) -> Result<()> {
         let (Some(settings), Some(run)) = (&self.settings, &self.run) else { return Ok(()) };
         let runs_build = ["{binary}", "{folder}"].iter().any(|it| run.has(it));
@@ -74,7 +75,7 @@ impl Language {
     }
 }
 
-/// The languages that need more than their commands.
+/// The languages that need special handling besides their commands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
@@ -123,7 +124,7 @@ impl Languages {
         let [folder, here] =
             [folder, Path::new(".")].map(|it| it.canonicalize().unwrap_or_default());
         let mut places = folder.ancestors().chain(here.ancestors()).map(|it| it.join(FILE_NAME));
-        // The user's come first, so that theirs win an extension.
+        // The user's languages come first, so that they win if two languages share an extension.
         let mut languages = Vec::new();
         if let Some(path) = places.find(|path| path.is_file()) {
             let raw = read_file(&path)?;
@@ -158,7 +159,7 @@ impl Languages {
         Ok(Self(languages))
     }
 
-    /// The `twinfall.toml` that counts.
+    /// The `twinfall.toml` that was read, if it changes any language.
     pub fn settings(&self) -> Option<&Path> {
         self.0.first()?.settings.as_deref()
     }
@@ -174,15 +175,15 @@ impl Languages {
     }
 
     pub fn of(&self, source: &Path) -> Option<&Language> {
-        let claims = |extension: &str| {
+        let for_extension = |extension: &str| {
             let has = |it: &&Language| {
                 it.extensions.iter().flatten().any(|own| own.trim_start_matches('.') == extension)
             };
-            // C# has two sets of tools.
+            // C# is listed twice, for .NET and for Mono, so prefer the one that is installed.
             let mut all = self.0.iter().filter(has);
             all.clone().find(|it| !it.is_rare() || it.is_installed()).or(all.next())
         };
         let extension = source.extension()?.to_str()?;
-        claims(extension).or_else(|| claims(&extension.to_lowercase()))
+        for_extension(extension).or_else(|| for_extension(&extension.to_lowercase()))
     }
 }

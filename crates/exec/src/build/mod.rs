@@ -1,35 +1,28 @@
-//! From a source file to a program that can be run, built as judges build it.
+//! Builds a source file, as a judge would, into a [`Program`] that is ready to run.
 
+mod builder;
 mod bundle;
-mod cache;
 mod command;
-mod compiler;
 mod encoding;
-pub mod errand;
 pub mod flags;
 mod header;
 mod includes;
 mod java;
 mod language;
-mod preamble;
-mod profiled;
-mod prune;
+mod leading_includes;
 mod python;
-mod recipe;
+mod source;
 mod standard;
 mod support;
-mod warm;
 
 pub use bundle::Bundle;
-pub use cache::{drop_stand_in, folder_of, learned_file};
-pub use command::find_tool;
 pub use includes::mentioned;
 pub use language::Languages;
-pub use prune::prune_cache;
 
-use super::{Launch, Program};
+use crate::{Launch, Program, tools};
+use builder::Builder;
 use language::Language;
-use recipe::Recipe;
+use source::Source;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -42,20 +35,21 @@ pub struct BuildOptions {
     pub language: Option<String>,
     /// A standard as it follows `-std=gnu`: `++17` for C++17, or `11` for C11.
     pub standard: Option<String>,
-    /// The user's flags for the compiler, with their paths anchored.
+    /// The user's flags for the compiler, with their paths made absolute by [`flags::anchor`].
     pub flags: Vec<String>,
     /// More folders for the headers of C and C++.
     pub include_folders: Vec<PathBuf>,
     pub sanitize: bool,
-    /// It tells where its work goes: see [`crate::profile`]. C and C++ also count their steps.
+    /// Build it to report its hottest line, and in C and C++ its steps. See [`crate::profile`].
     pub is_profiled: bool,
-    /// It is not the candidate. Its assertions are on, and a crash in any thread counts.
+    /// Build a helper: its assertions are on, and a crash in any thread counts as a crash.
     pub is_helper: bool,
     pub is_generator: bool,
+    /// Build no warm runner.
     pub is_cold: bool,
     /// The memory limit in bytes, for a runtime that must be told.
     pub memory: u64,
-    /// The exit status with which it ends well.
+    /// The exit status that means success.
     pub success: i32,
     /// The files to build in place of the one at the program's path.
     pub bundle: Option<Arc<Bundle>>,
@@ -65,45 +59,39 @@ pub fn build(path: &Path, options: &BuildOptions) -> Result<Program> {
     let original = std::path::absolute(path).map_err(|cause| Error::io("find", path, cause))?;
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let languages = Languages::near(original.parent().unwrap_or(&original))?;
-    let program = Program {
-        is_helper: options.is_helper,
-        success: options.success,
-        ..Program::new(name, String::new())
-    };
+    let (is_helper, success) = (options.is_helper, options.success);
+    let mut program = Program { name, is_helper, success, ..Program::default() };
     let Some(bundle) = &options.bundle else {
         let bytes = fs::read(path).map_err(|cause| Error::io("read", path, cause))?;
-        let program = Program { digest: short_hash(&bytes), ..program };
-        return build_source(&original, &bytes, Vec::new(), &languages, program, options);
+        program.digest = short_hash(&bytes);
+        let source = Source { path: original, bytes, ..Source::default() };
+        return build_source(source, &languages, program, options);
     };
     let folder = bundle.unpack(&program.name)?;
-    let program = Program { digest: bundle.digest(), ..program };
+    program.digest = bundle.digest();
     let Some((entry, bytes)) = bundle.entry.as_ref().and_then(|it| bundle.files.get_key_value(it))
     else {
-        let launch = Launch { program: folder.join("run").into(), ..Launch::default() };
+        let launch = Launch::new(folder.join("run"), &[]);
         let source =
             String::from_iter(bundle.files.values().filter_map(|it| str::from_utf8(it).ok()));
         return Ok(Program { launch, source, ..program });
     };
     let language =
         |file: &Path| languages.of(file).filter(|it| it.takes_many_sources()).map(|it| &it.name);
-    let others = bundle
-        .files
-        .keys()
-        .filter(|it| *it != entry && language(it).is_some() && language(it) == language(entry));
-    let others = others.map(|it| folder.join(it)).collect();
-    build_source(&folder.join(entry), bytes, others, &languages, program, options)
+    let is_other =
+        |it: &Path| it != entry && language(it).is_some() && language(it) == language(entry);
+    let others = bundle.files.keys().filter(|it| is_other(it)).map(|it| folder.join(it)).collect();
+    let (path, bytes) = (folder.join(entry), bytes.clone());
+    build_source(Source { path, bytes, others, ..Source::default() }, &languages, program, options)
 }
 
-/// `others` are compiled together with the source.
 fn build_source(
-    source: &Path,
-    bytes: &[u8],
-    others: Vec<PathBuf>,
+    source: Source,
     languages: &Languages,
     program: Program,
     options: &BuildOptions,
 ) -> Result<Program> {
-    let name = &program.name;
+    let (name, Source { path, bytes, .. }) = (&program.name, &source);
     let first_line =
         String::from_utf8_lossy(bytes.split(|&byte| byte == b'\n').next().unwrap_or_default());
     let language = match &options.language {
@@ -111,7 +99,7 @@ fn build_source(
         None if first_line.starts_with("#!") && first_line.contains("pypy") => {
             Some(languages.named("pypy")?)
         }
-        None => languages.of(source),
+        None => languages.of(path),
     };
     let has_checks = |it: &Language| it.is_c_family() || (options.is_helper && it.name == "rust");
     if options.sanitize && !language.is_some_and(has_checks) {
@@ -125,20 +113,17 @@ fn build_source(
     match language {
         Some(language) => {
             encoding::check(&program.name, bytes, language)?;
-            Recipe::new(language, source, bytes, others, options)?.build(program)
+            Builder::new(language, source, options)?.build(program)
         }
-        None if options.success != 0 && source.extension().is_some_and(|it| it == "ctd") => {
-            bundle::checktestdata(source, program, options)
+        None if options.success != 0 && path.extension().is_some_and(|it| it == "ctd") => {
+            bundle::checktestdata(path, program, options)
         }
         None if !options.flags.is_empty() => Err(flags::lacks_compiler(name)),
-        None if command::is_executable(source) => {
-            let launch = Launch { program: source.into(), ..Launch::default() };
+        None if tools::is_executable(path) => {
+            let launch = Launch::new(path, &[]);
             let is_warm = bytes.starts_with(b"\x7FELF") && !options.is_cold;
-            Ok(Program {
-                warm: is_warm.then(|| warm::native(&launch)).flatten(),
-                launch,
-                ..program
-            })
+            let warm = is_warm.then(|| support::native_runner(&launch)).flatten();
+            Ok(Program { launch, warm, ..program })
         }
         None => Err(Error::usage(format!(
             "{name} is not executable, and its extension names no language: give --language, or add one in twinfall.toml"
@@ -156,5 +141,5 @@ pub fn from_command(line: &str, folder: &Path) -> Result<Program> {
     let digest = contents.fold(short_hash(line.as_bytes()), |digest, bytes| {
         short_hash(&[digest.into(), bytes].concat())
     });
-    Ok(Program { launch, ..Program::new(line.into(), digest) })
+    Ok(Program { digest, ..Program::ready(line, launch) })
 }

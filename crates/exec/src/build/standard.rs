@@ -1,25 +1,24 @@
 //! Chooses the standard of C or C++ under which a source is built.
 
-use super::compiler::compile;
 use super::language::Kind;
 use crate::Launch;
-use std::ffi::OsString;
-use twinfall_core::error::{Result, tolerate};
-use twinfall_core::interrupt::Scope;
+use crate::compiler::{accepts_flags, compile};
+use twinfall_core::error::{Result, ok_unless_fatal};
+use twinfall_core::interrupt::Context;
 
-/// Newest first, with the names that standards had before they were final. C++26 is left out
-/// because it sets unset variables, which hides a bug that a judge would show.
+/// The standards, newest first, with the provisional names that older compilers need. C++26 is left
+/// out because it initializes unset variables, which hides a bug that a judge would show.
 const CPP: [&str; 7] = ["++23", "++2b", "++20", "++2a", "++17", "++14", "++11"];
 const C: [&str; 4] = ["17", "11", "99", "89"];
-/// One standard before each change that breaks common contest code.
+/// The older standards to try. Each is the last before a change that breaks common contest code.
 const FALLBACKS: [&str; 5] = ["++20", "++17", "++14", "++11", "89"];
 
 fn all(kind: Option<Kind>) -> &'static [&'static str] {
     if kind == Some(Kind::C) { &C } else { &CPP }
 }
 
-pub fn flag(standard: &str) -> OsString {
-    format!("-std=gnu{standard}").into()
+pub fn flag(standard: &str) -> String {
+    format!("-std=gnu{standard}")
 }
 
 /// `wanted` if the compiler has it, or else the newest that it has.
@@ -30,23 +29,23 @@ pub fn first(
 ) -> Result<Option<String>> {
     let language = if kind == Some(Kind::C) { "-xc" } else { "-xc++" };
     for standard in wanted.into_iter().chain(all(kind).iter().copied()) {
-        let arguments = vec![flag(standard), "-E".into(), language.into(), "-".into()];
-        if tolerate(compile(&Launch { arguments, ..compiler.clone() }, ""))?.is_some() {
+        if accepts_flags(compiler, &[&flag(standard), language])? {
             return Ok(Some(standard.into()));
         }
     }
     Ok(None)
 }
 
-/// The newest standard before `failed` whose syntax check passes. `build` is the command that failed.
-/// All are checked at once, since most sources that get here have a plain mistake.
+/// The newest standard before `failed` under which the source passes a syntax check. `build` is the
+/// command that failed. The checks run in parallel, because most such sources have a plain mistake
+/// and fail them all.
 pub fn older(build: &Launch, kind: Option<Kind>, failed: &str) -> Result<Option<&'static str>> {
     let before = all(kind).iter().copied().skip_while(|it| *it != failed).skip(1);
-    let scope = Scope::current();
+    let context = Context::current();
     let check = |standard| {
         let mut launch = build.clone();
-        launch.arguments.extend([flag(standard), "-fsyntax-only".into()]);
-        Ok(tolerate(scope.clone().run(|| compile(&launch, "")))?.map(|_| standard))
+        launch.arguments.extend([flag(standard).into(), "-fsyntax-only".into()]);
+        Ok(ok_unless_fatal(context.clone().run(|| compile(&launch, "")))?.map(|_| standard))
     };
     let results: Vec<Result<_>> = std::thread::scope(|threads| {
         let fallbacks = before.filter(|it| FALLBACKS.contains(it));

@@ -1,7 +1,11 @@
-//! Builds the files that twinfall adds to a program, and puts them into its command.
+//! Builds the files in `support/` that twinfall adds to a program, and puts them into its command:
+//! the warm runners, and the instrumentation for [`crate::profile`].
+//!
+//! Each function returns `None` if its file does not build. A program without a warm runner still
+//! runs, cold.
 
-use super::{cache, command, compiler};
-use crate::Launch;
+use crate::warm::Warm;
+use crate::{Launch, cache, compiler, tools};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -11,31 +15,88 @@ pub fn c_support(file: &str, options: &[&str]) -> Option<PathBuf> {
     let built =
         Path::new(file).with_extension(if options.contains(&"-shared") { "so" } else { "o" });
     let compiler =
-        ["cc", "gcc", "clang"].iter().find_map(|name| command::find_tool(name, Path::new(".")))?;
+        ["cc", "gcc", "clang"].iter().find_map(|name| tools::find_tool(name, Path::new(".")))?;
     let folder = cache::entry(&[source.as_os_str().as_encoded_bytes()], |folder| {
-        let files = ["-o".into(), folder.join(&built).into(), source.clone().into()];
-        let arguments = options.iter().map(Into::into).chain(files).collect();
-        let launch = Launch { program: compiler.into(), arguments, ..Launch::default() };
+        let mut launch = Launch::new(compiler, &[&"-o", &folder.join(&built), &source]);
+        launch.arguments.extend(options.iter().map(Into::into));
         compiler::compile(&launch, file).map(drop)
     });
     Some(folder.ok()?.join(built))
 }
 
 /// Compiles one of twinfall's own Java files, and gives the folder of its classes.
-pub fn java_support(file: &str, cold: &Launch, javac: &OsString) -> Option<PathBuf> {
+fn java_support(file: &str, cold: &Launch, javac: &OsString) -> Option<PathBuf> {
     let source = cache::support().ok()?.join(file);
     let key = format!("{source:?} {:?}", Path::new(javac).canonicalize().ok()?);
     let folder = cache::entry(&[key.as_bytes()], |folder| {
-        let arguments =
-            vec!["-J-XX:-UsePerfData".into(), "-d".into(), folder.into(), source.into()];
-        let launch = Launch { program: javac.clone(), arguments, ..cold.clone() };
+        let command = Launch::new(javac, &[&"-J-XX:-UsePerfData", &"-d", &folder, &source]);
+        let launch = Launch { environment: cold.environment.clone(), ..command };
         compiler::compile(&launch, file).map(drop)
     });
     folder.ok()
 }
 
-pub fn before_last_word<const N: usize>(cold: &Launch, words: [OsString; N]) -> Option<Launch> {
+/// The command that runs a Python source through one of twinfall's own scripts. `cold` must end
+/// with the source.
+pub fn through_script(script: &str, cold: &Launch) -> Option<Launch> {
+    before_last_word(cold, [cache::support().ok()?.join(script).into()])
+}
+
+fn before_last_word<const N: usize>(cold: &Launch, words: [OsString; N]) -> Option<Launch> {
     let (mut launch, last) = (cold.clone(), cold.arguments.len().checked_sub(1)?);
     launch.arguments.splice(last..last, words);
     Some(launch)
+}
+
+/// The warm runner of a native program: the program itself, with a preloaded library.
+pub fn native_runner(cold: &Launch) -> Option<Warm> {
+    if !cfg!(target_os = "linux") {
+        return None;
+    }
+    let shim = c_support("shim.c", &["-O2", "-shared", "-fPIC", "-U_FORTIFY_SOURCE"])?;
+    Some(Warm { launch: cold.clone(), shim: Some(shim) })
+}
+
+/// The command must end with the main class, which is in `classes`.
+pub fn java_runner(cold: &Launch, javac: &OsString, classes: &OsString) -> Option<Launch> {
+    let runner = java_support("TwinfallRunner.java", cold, javac)?;
+    // Classes that live for one case never repay the optimizing compiler.
+    let quick = "-XX:TieredStopAtLevel=1".into();
+    let words = [quick, "-cp".into(), runner.into(), "TwinfallRunner".into(), classes.clone()];
+    before_last_word(cold, words)
+}
+
+/// The command must end with `-jar` and the jar, from whose manifest the runner reads the main
+/// class.
+pub fn jar_runner(cold: &Launch) -> Option<Launch> {
+    let [options @ .., flag, jar] = &cold.arguments[..] else { return None };
+    let javac = tools::find_tool("javac", ".".as_ref()).filter(|_| flag == "-jar")?;
+    let arguments = options.iter().cloned().chain([OsString::new()]).collect();
+    java_runner(&Launch { arguments, ..cold.clone() }, &javac.into(), jar)
+}
+
+/// The flags that make a C or C++ program count its steps. `-no-pie` fixes the addresses for
+/// addr2line, and `-fno-builtin` keeps `memset` and the like as calls that can be counted.
+pub fn counting_flags() -> Option<Vec<OsString>> {
+    let options = ["-O2", "-c", "-fno-builtin", "-fPIC", "-U_FORTIFY_SOURCE"];
+    let counter = c_support("counter.c", &options).filter(|_| cfg!(target_os = "linux"))?;
+    let flags = [
+        "-fsanitize-coverage=trace-pc",
+        "-fno-builtin-memset",
+        "-fno-builtin-memcpy",
+        "-fno-builtin-memmove",
+        "-U_FORTIFY_SOURCE",
+        "-g1",
+        "-no-pie",
+    ];
+    Some(flags.map(OsString::from).into_iter().chain([counter.into(), "-ldl".into()]).collect())
+}
+
+/// The command must end with the main class, which is in `classes`.
+pub fn java_profiler(cold: &Launch, javac: &OsString, classes: &OsString) -> Option<Launch> {
+    let sampler = java_support("TwinfallSampler.java", cold, javac)?;
+    let path = std::env::join_paths([sampler.as_os_str(), classes]).ok()?;
+    // A thread's stack can only be read at a safepoint, and a counted loop has none by default.
+    let safepoints = "-XX:+UseCountedLoopSafepoints".into();
+    before_last_word(cold, [safepoints, "-cp".into(), path, "TwinfallSampler".into()])
 }

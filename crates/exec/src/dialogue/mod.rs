@@ -1,31 +1,31 @@
-//! A solution and an interactor that talk to each other.
+//! Runs a solution together with the interactor of an interactive problem.
 //!
-//! All that they say passes through this process. So it is recorded, neither is killed by a broken
-//! pipe, and neither learns of the other's end before its own part in that is known.
+//! Their output is relayed through this process. That way it can be recorded, neither program is
+//! killed by a broken pipe, and twinfall can tell which of them ended first.
 
 mod side;
 mod transcript;
 
-use crate::limits::TICK;
+use crate::limits::POLL_INTERVAL;
 use crate::process::wait_for;
-use crate::runner::MACHINE;
+use crate::runner::MACHINE_LOCK;
 use crate::warm::{Level, Server};
 use crate::{End, Job, Limits, Program, Run, Workspace};
 use side::Side;
 use std::io;
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 use transcript::Transcript;
 use twinfall_core::error::{Error, Result};
 use twinfall_core::interrupt;
 use twinfall_core::policy::{Policy, Start};
 
-/// After a stall, each side has this long to write what it had kept back.
-const LAST_WORDS: Duration = Duration::from_millis(150);
-const LAST_BYTES: usize = 4096;
+/// After a deadlock, each side has this long to write the output that it had buffered.
+const MAX_FLUSH_TIME: Duration = Duration::from_millis(150);
+const MAX_FLUSH_BYTES: usize = 4096;
 
-/// One thread's means to start a program for dialogues.
-pub struct Speaker {
+/// A solution or an interactor, with what one thread needs to run it in dialogues.
+pub struct Participant {
     pub program: Arc<Program>,
     // Declared before the workspace, so that it is killed before its folder is removed.
     server: Option<Server>,
@@ -38,21 +38,23 @@ pub struct Dialogue {
     pub interactor: Run,
     /// The interactor failed or gave its verdict while the solution could still have said more.
     pub is_interactor_first: bool,
-    /// Set if each waited for the other: what the solution and the interactor wrote once their input was closed.
+    /// Set after a deadlock, in which each waited for the other. It holds what the solution and the
+    /// interactor wrote once their input was closed, which shows who forgot to flush.
     pub stall: Option<[Vec<u8>; 2]>,
 }
 
-impl Speaker {
+impl Participant {
     pub fn new(program: &Arc<Program>) -> Result<Self> {
         Ok(Self { program: Arc::clone(program), server: None, workspace: Workspace::new()? })
     }
 
     fn may_fork(&self, start: Start) -> bool {
-        start < Start::Fresh && self.program.can_fork() && self.program.level() != Level::Cold
+        start < Start::Cold && self.program.can_fork() && self.program.level() != Level::Cold
     }
 
-    /// Runs this solution with an interactor, which has the `job` and the `limits` of a helper.
-    /// A policy that allows it forks both from warm runners, and then only a pass can be believed.
+    /// Runs this solution with an interactor. `job` and `limits` are the interactor's. If the
+    /// policy allows it, both are forked from warm runners, and then a failure must be confirmed
+    /// cold.
     pub fn talk_to(
         &mut self,
         interactor: &mut Self,
@@ -61,8 +63,8 @@ impl Speaker {
         policy: Policy<Limits>,
     ) -> Result<Dialogue> {
         let is_alone = policy.start == Start::Alone;
-        let _alone = is_alone.then(|| MACHINE.write().unwrap_or_else(PoisonError::into_inner));
-        let _shared = (!is_alone).then(|| MACHINE.read().unwrap_or_else(PoisonError::into_inner));
+        let _alone = is_alone.then(|| MACHINE_LOCK.write());
+        let _shared = (!is_alone).then(|| MACHINE_LOCK.read());
         let name = self.program.name.clone();
         let mut talk = || {
             let interactor = Side::start(interactor, job, Policy { limits, ..policy })?;
@@ -73,46 +75,48 @@ impl Speaker {
     }
 }
 
-/// `None` after an interrupt.
+/// Passes each side's output to the other until both have ended. Returns `None` after an interrupt.
 fn relay<'a>(mut solution: Side<'a>, mut interactor: Side<'a>) -> io::Result<Option<Dialogue>> {
     let (mut transcript, mut is_interactor_first, mut stall) = (Transcript::default(), false, None);
-    let (mut checked, mut has_spoken, mut idle) = (Instant::now(), true, Duration::ZERO);
+    let (mut checked, mut has_traffic, mut idle) = (Instant::now(), true, Duration::ZERO);
     let mut was_stalled = false;
     while solution.end().is_none() || interactor.end().is_none() {
-        let mut waits = Vec::from_iter(solution.waits().chain(interactor.waits()));
-        wait_for(&mut waits, TICK)?;
+        let mut waits =
+            Vec::from_iter(solution.poll_descriptors().chain(interactor.poll_descriptors()));
+        wait_for(&mut waits, POLL_INTERVAL)?;
         if interrupt::requested() {
             return Ok(None);
         }
-        let (told, asked) = (interactor.listen()?, solution.listen()?);
+        let (told, asked) = (interactor.read_output()?, solution.read_output()?);
         transcript.add(b'<', &told);
         transcript.add(b'>', &asked);
-        has_spoken |= solution.tell(&told)? | interactor.tell(&asked)?;
+        has_traffic |= solution.write_input(&told)? | interactor.write_input(&asked)?;
 
-        if interactor.end().is_some_and(|it| it != End::Exited(0)) && interactor.can_hear() {
+        if interactor.end().is_some_and(|it| it != End::Exited(0)) && interactor.is_input_open() {
             is_interactor_first = true;
             solution.stop(End::Signalled(libc::SIGKILL))?;
         }
-        if interactor.is_mute() {
-            solution.hang_up();
+        if interactor.has_closed_output() {
+            solution.close_input();
         }
         if solution.end() == Some(End::Exited(0)) {
-            interactor.hang_up();
+            interactor.close_input();
         }
-        let Some(gap) = Some(checked.elapsed()).filter(|&it| it >= TICK) else { continue };
+        let Some(gap) = Some(checked.elapsed()).filter(|&it| it >= POLL_INTERVAL) else { continue };
         solution.check_limits()?;
         interactor.check_limits()?;
         checked = Instant::now();
-        let is_quiet = !std::mem::take(&mut has_spoken);
-        // The interactor first gets to judge all that a crashed solution has said.
-        if is_quiet && solution.is_mute() && interactor.is_idle() {
-            interactor.hang_up();
+        let is_quiet = !std::mem::take(&mut has_traffic);
+        // If the solution crashed, the interactor's input is closed only after it has judged all of
+        // the solution's output.
+        if is_quiet && solution.has_closed_output() && interactor.is_idle() {
+            interactor.close_input();
         }
         let is_idle = is_quiet && solution.is_idle() && interactor.is_idle();
-        idle += if is_idle { gap.min(5 * TICK) } else { Duration::ZERO };
+        idle += if is_idle { gap.min(5 * POLL_INTERVAL) } else { Duration::ZERO };
         let is_stalled = is_idle && solution.is_reading() && interactor.is_reading();
         if is_stalled && was_stalled {
-            stall = Some(last_words([&mut solution, &mut interactor])?);
+            stall = Some(collect_buffered_output([&mut solution, &mut interactor])?);
         } else if idle > solution.limits.with_sleep {
             let is_waited_for = solution.end().is_some() || solution.is_reading();
             let is_late = is_waited_for && interactor.end().is_none() && !interactor.is_reading();
@@ -125,15 +129,19 @@ fn relay<'a>(mut solution: Side<'a>, mut interactor: Side<'a>) -> io::Result<Opt
     Ok(Some(Dialogue { solution, interactor: interactor.finish(), is_interactor_first, stall }))
 }
 
-/// Ends a stalled dialogue. A program that ends flushes its output, which shows what it had kept back.
-fn last_words(mut sides: [&mut Side<'_>; 2]) -> io::Result<[Vec<u8>; 2]> {
+/// Ends a deadlocked dialogue by closing both inputs. A program flushes its output when it ends,
+/// which shows what it had buffered.
+fn collect_buffered_output(mut sides: [&mut Side<'_>; 2]) -> io::Result<[Vec<u8>; 2]> {
     let (started, mut words) = (Instant::now(), [Vec::new(), Vec::new()]);
-    sides.iter_mut().for_each(|side| side.hang_up());
-    while started.elapsed() < LAST_WORDS && sides.iter().any(|it| it.end().is_none()) {
-        wait_for(&mut Vec::from_iter(sides.iter().flat_map(|it| it.waits())), TICK)?;
+    sides.iter_mut().for_each(|side| side.close_input());
+    while started.elapsed() < MAX_FLUSH_TIME && sides.iter().any(|it| it.end().is_none()) {
+        wait_for(
+            &mut Vec::from_iter(sides.iter().flat_map(|it| it.poll_descriptors())),
+            POLL_INTERVAL,
+        )?;
         for (side, words) in sides.iter_mut().zip(&mut words) {
-            words.extend(side.listen()?);
-            if words.len() > LAST_BYTES {
+            words.extend(side.read_output()?);
+            if words.len() > MAX_FLUSH_BYTES {
                 side.stop(End::OverIdle)?;
             }
         }

@@ -1,63 +1,63 @@
-//! One running program of a dialogue, fresh or forked from its warm runner.
+//! One side of a dialogue: a running program, cold or forked from its warm runner, with its pipes.
 
-use super::Speaker;
-use crate::limits::{MAX_FILE_BYTES, Meter};
-use crate::process::{Tail, ending};
+use super::Participant;
+use crate::limits::Meter;
+use crate::process::{Child, Tail, readable};
 use crate::warm::{Level, Server};
 use crate::{End, Job, Limits, Run, system};
 use rustix::event::{PollFd, PollFlags};
 use rustix::process::Pid;
 use std::collections::VecDeque;
 use std::io::{self, PipeReader, PipeWriter, Write};
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::AsFd;
 use std::time::Duration;
 use twinfall_core::policy::Policy;
 
-/// A side may be this far ahead of the other's reading.
-const MOST_UNREAD: usize = 64 << 20;
+/// How many bytes one side may write ahead of what the other has read.
+const MAX_UNREAD_BYTES: usize = 64 << 20;
 
 enum Process {
-    /// The descriptor is readable when it has ended.
-    Fresh(Option<OwnedFd>, Tail),
+    Cold(Child),
     Forked {
         server: Server,
-        /// Its ends of the pipes, which it opens through `/proc`.
+        /// The child's ends of the pipes, which it opens through `/proc`.
         _lent: (PipeReader, PipeWriter),
     },
     Ended(Run),
 }
 
 pub struct Side<'a> {
-    speaker: &'a mut Speaker,
+    participant: &'a mut Participant,
     pub limits: Limits,
     pid: Pid,
     process: Process,
     meter: Meter,
     stdin: Option<PipeWriter>,
-    /// What is still to be written to it.
+    /// Bytes from the other side that are not yet written to `stdin`.
     unread: VecDeque<u8>,
-    /// Its input is closed when all is written.
-    is_hung_up: bool,
+    /// `stdin` is closed as soon as `unread` is empty.
+    is_input_closing: bool,
     stdout: Tail,
 }
 
 impl<'a> Side<'a> {
     pub fn start(
-        speaker: &'a mut Speaker,
+        participant: &'a mut Participant,
         job: &Job<'_>,
         policy: Policy<Limits>,
     ) -> io::Result<Self> {
         let ((their_stdin, stdin), (stdout, their_stdout)) = (io::pipe()?, io::pipe()?);
         rustix::io::ioctl_fionbio(&stdin, true)?;
         let (stdout, limits) = (Tail::new(stdout, usize::MAX)?, policy.limits);
-        let variables = policy.variables.for_reader(speaker.program.variables());
+        let variables = policy.variables.for_reader(participant.program.variables());
         // Waiting for the other side is no fault, so only the dialogue as a whole can be idle.
         let metered = Limits { with_sleep: Duration::MAX, ..limits };
-        let (pid, process, meter) = match speaker.program.warm.as_ref() {
-            Some(warm) if speaker.may_fork(policy.start) => {
+        let (pid, process, meter) = match participant.program.warm.as_ref() {
+            Some(warm) if participant.may_fork(policy.start) => {
                 let start =
-                    || Server::start(warm, Level::Fork, variables, &speaker.workspace, false);
-                let server = speaker.server.take().filter(|it| it.suits(Level::Fork, variables));
+                    || Server::start(warm, Level::Fork, variables, &participant.workspace, false);
+                let server =
+                    participant.server.take().filter(|it| it.suits(Level::Fork, variables));
                 let (mut server, lent) =
                     (server.map_or_else(start, Ok)?, (their_stdin, their_stdout));
                 server.fork_onto(job, &lent)?;
@@ -65,32 +65,40 @@ impl<'a> Side<'a> {
                 (pid, Process::Forked { server, _lent: lent }, Meter::for_batch(pid, metered))
             }
             _ => {
-                let (stderr, their_stderr) = io::pipe()?;
-                let stderr = Tail::new(stderr, limits.stderr)?;
                 let mut command =
-                    speaker.workspace.command(&speaker.program.launch_for(job, variables));
-                command.stdin(their_stdin).stdout(their_stdout).stderr(their_stderr);
-                let pid = Pid::from_child(&command.spawn()?);
-                system::restrain(pid, Some(limits.time), MAX_FILE_BYTES);
-                (pid, Process::Fresh(system::exit_notice(pid), stderr), Meter::new(pid, metered))
+                    participant.workspace.command(&participant.program.launch_for(job, variables));
+                command.stdin(their_stdin).stdout(their_stdout);
+                let child = Child::spawn(command, limits)?;
+                let pid = child.pid;
+                (pid, Process::Cold(child), Meter::new(pid, metered))
             }
         };
         let (stdin, unread) = (Some(stdin), VecDeque::new());
-        Ok(Self { speaker, limits, pid, process, meter, stdin, unread, is_hung_up: false, stdout })
+        Ok(Self {
+            participant,
+            limits,
+            pid,
+            process,
+            meter,
+            stdin,
+            unread,
+            is_input_closing: false,
+            stdout,
+        })
     }
 
     pub fn end(&self) -> Option<End> {
         if let Process::Ended(run) = &self.process { Some(run.end) } else { None }
     }
 
-    /// It will say no more.
-    pub fn is_mute(&self) -> bool {
+    /// Whether its standard output is closed and fully read.
+    pub fn has_closed_output(&self) -> bool {
         self.stdout.pipe.is_none() && self.stdout.bytes.is_empty()
     }
 
-    /// It has not been told that the other side will say no more.
-    pub fn can_hear(&self) -> bool {
-        !self.is_hung_up
+    /// Whether the other side may still send it input.
+    pub fn is_input_open(&self) -> bool {
+        !self.is_input_closing
     }
 
     pub fn is_idle(&self) -> bool {
@@ -101,27 +109,23 @@ impl<'a> Side<'a> {
         self.end().is_none() && self.unread.is_empty() && system::is_reading(self.pid)
     }
 
-    /// What tells that there is something to do for it.
-    pub fn waits(&self) -> impl Iterator<Item = PollFd<'_>> {
+    /// The descriptors that become ready when it has output, has ended, or can take more input.
+    pub fn poll_descriptors(&self) -> impl Iterator<Item = PollFd<'_>> {
         let own = match &self.process {
-            Process::Fresh(notice, stderr) => {
-                [notice.as_ref().map(AsFd::as_fd), stderr.pipe.as_ref().map(AsFd::as_fd)]
-            }
+            Process::Cold(child) => child.descriptors(),
             Process::Forked { server, .. } => [Some(server.notice()), None],
             Process::Ended(_) => [None, None],
         };
-        let readable = own.into_iter().flatten().chain(self.stdout.pipe.iter().map(AsFd::as_fd));
-        let writable = self.stdin.iter().filter(|_| !self.unread.is_empty());
-        readable
-            .map(|it| PollFd::from_borrowed_fd(it, PollFlags::IN))
-            .chain(writable.map(|it| PollFd::new(it, PollFlags::OUT)))
+        let outputs = own.into_iter().flatten().chain(self.stdout.pipe.iter().map(AsFd::as_fd));
+        let input = self.stdin.iter().filter(|_| !self.unread.is_empty());
+        outputs.map(readable).chain(input.map(|it| PollFd::new(it, PollFlags::OUT)))
     }
 
-    /// What it has written since the last call. This also notices its end.
-    pub fn listen(&mut self) -> io::Result<Vec<u8>> {
+    /// Returns the program's output since the last call, and reaps the program if it has ended.
+    pub fn read_output(&mut self) -> io::Result<Vec<u8>> {
         match &mut self.process {
-            Process::Fresh(..) if system::has_ended(self.pid) => self.reap(None, true)?,
-            Process::Fresh(_, stderr) => stderr.read()?,
+            Process::Cold(_) if system::has_ended(self.pid) => self.reap(None, true)?,
+            Process::Cold(child) => child.stderr.read()?,
             Process::Forked { server, .. } => {
                 if let Some(status) = server.status()? {
                     self.reap(Some(End::Exited(status)), true)?;
@@ -133,8 +137,9 @@ impl<'a> Side<'a> {
         Ok(std::mem::take(&mut self.stdout.bytes))
     }
 
-    /// Passes bytes on to it, and returns whether anything has moved.
-    pub fn tell(&mut self, bytes: &[u8]) -> io::Result<bool> {
+    /// Queues bytes for its standard input and writes what fits. Returns whether any bytes were
+    /// queued or written.
+    pub fn write_input(&mut self, bytes: &[u8]) -> io::Result<bool> {
         let Some(stdin) = &mut self.stdin else { return Ok(!bytes.is_empty()) };
         self.unread.extend(bytes);
         let before = self.unread.len();
@@ -145,17 +150,19 @@ impl<'a> Side<'a> {
             Some(Err(error)) if error.kind() == io::ErrorKind::BrokenPipe => self.unread.clear(),
             Some(Err(error)) => return Err(error),
         }
-        // A flood is cut off as a full disk would cut it: the reader sees an early end.
-        self.is_hung_up |= self.unread.len() > MOST_UNREAD;
+        // If the queue grows too long, the input is closed, and the reader sees an early end of
+        // file.
+        self.is_input_closing |= self.unread.len() > MAX_UNREAD_BYTES;
         self.stdin.take_if(|_| {
-            self.unread.len() > MOST_UNREAD || (self.is_hung_up && self.unread.is_empty())
+            self.unread.len() > MAX_UNREAD_BYTES
+                || (self.is_input_closing && self.unread.is_empty())
         });
         Ok(!bytes.is_empty() || self.unread.len() < before)
     }
 
-    /// Closes its input, once all that is owed to it is written.
-    pub fn hang_up(&mut self) {
-        self.is_hung_up = true;
+    /// Closes its standard input once the queued bytes are written.
+    pub fn close_input(&mut self) {
+        self.is_input_closing = true;
         self.stdin.take_if(|_| self.unread.is_empty());
     }
 
@@ -172,37 +179,33 @@ impl<'a> Side<'a> {
     fn reap(&mut self, end: Option<End>, has_ended: bool) -> io::Result<()> {
         let mut run = Run::warm(0, Vec::new());
         match std::mem::replace(&mut self.process, Process::Ended(run.clone())) {
-            Process::Fresh(_, mut stderr) => {
-                let (status, used) = system::end_group(self.pid)?;
-                stderr.read()?;
-                let (end, memory) = (ending(status, used, self.limits), used.peak(self.meter.peak));
-                run =
-                    Run { end, stderr: stderr.bytes, cpu: used.cpu, memory, is_warm: false, ..run };
-            }
+            Process::Cold(child) => run = child.finish(self.meter.peak)?,
             Process::Forked { server, .. } => {
-                self.speaker.server = (has_ended && !system::has_ended(self.pid)).then_some(server);
+                self.participant.server =
+                    (has_ended && !system::has_ended(self.pid)).then_some(server);
             }
             Process::Ended(ended) => run = ended,
         }
-        run.end = self.speaker.program.usual_end(end.unwrap_or(run.end));
+        run.end = self.participant.program.normalize_end(end.unwrap_or(run.end));
         self.process = Process::Ended(run);
         self.stdout.read()?;
         (self.stdout.pipe, self.stdin) = (None, None);
-        self.speaker.workspace.empty();
+        self.participant.workspace.empty();
         Ok(())
     }
 
     /// The run of a side that has ended.
     pub fn finish(self) -> Run {
         let Process::Ended(run) = &self.process else { unreachable!("the dialogue is over") };
-        tracing::debug!("in a dialogue, {:?} {}", self.speaker.program.name, run.end);
+        tracing::debug!("in a dialogue, {:?} {}", self.participant.program.name, run.end);
         run.clone()
     }
 }
 
 impl Drop for Side<'_> {
     fn drop(&mut self) {
-        // Only an interrupt or an error leaves it running, and that is what is reported.
+        // The program still runs only after an interrupt or an error, which is reported in place of
+        // this end.
         let _ = self.stop(End::OverTime);
     }
 }

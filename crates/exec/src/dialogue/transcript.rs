@@ -1,7 +1,7 @@
 //! The record of a dialogue, in the notation of Kattis's `.interaction` files.
 
-/// Only its end is kept.
-const KEPT_BYTES: usize = 60 << 10;
+/// A longer transcript loses its start.
+const MAX_BYTES: usize = 60 << 10;
 
 #[derive(Default)]
 pub struct Transcript {
@@ -21,13 +21,13 @@ impl Transcript {
             self.text.extend(line);
             self.speaking = (!line.ends_with(b"\n")).then_some(mark);
         }
-        if self.text.len() > 2 * KEPT_BYTES {
+        if self.text.len() > 2 * MAX_BYTES {
             self.cut();
         }
     }
 
     fn cut(&mut self) {
-        let excess = self.text.len().saturating_sub(KEPT_BYTES);
+        let excess = self.text.len().saturating_sub(MAX_BYTES);
         if excess > 0 {
             let rest_of_line = memchr::memchr(b'\n', &self.text[excess..]).map_or(0, |it| it + 1);
             self.text.drain(..excess + rest_of_line);

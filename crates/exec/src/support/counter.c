@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-// Moving so many bytes takes about as long as a step.
+// Moving this many bytes takes about as long as a step.
 enum { BYTES_PER_STEP = 32, CHUNK = 256, STACKS = 128, DEPTH = 16 };
 
 static uint64_t steps, next_stack = UINT64_MAX, gap = 1021, last_step;

@@ -25,7 +25,7 @@ class AbruptExit(BaseException):
     """What os._exit raises. Only output that was flushed before it counts."""
 
 
-class Witness:
+class Sentinel:
     """Lies among a case's globals, to show whether they outlive it."""
 
 
@@ -115,7 +115,7 @@ class Runner:
         self.abrupt_status: int | None = None
         self.null = os.open(os.devnull, os.O_WRONLY)
         self.modules = Modules(sys.path[0])
-        self.scope: dict[str, object] = {}
+        self.globals: dict[str, object] = {}
         self.freeze()
 
     def freeze(self) -> None:
@@ -133,7 +133,7 @@ class Runner:
             self.modules.note(name)
 
     def load(self, name: str, *more: object, **named: object) -> object:
-        load = self.modules.load if more and more[0] is self.scope else REAL_IMPORT
+        load = self.modules.load if more and more[0] is self.globals else REAL_IMPORT
         return load(name, *more, **named)  # type: ignore[arg-type]
 
     def exit_abruptly(self, status: int) -> None:
@@ -165,9 +165,9 @@ class Runner:
         if words[0]:
             os.environ["TWINFALL_SEED"] = words[0]
         sys.modules["__main__"] = Module("__main__")
-        self.scope = vars(sys.modules["__main__"])
-        self.scope.update(__file__=self.path, __builtins__=builtins, __loader__=Witness())
-        witness = _weakref.ref(self.scope["__loader__"])
+        self.globals = vars(sys.modules["__main__"])
+        self.globals.update(__file__=self.path, __builtins__=builtins, __loader__=Sentinel())
+        sentinel = _weakref.ref(self.globals["__loader__"])
         self.abrupt_status = None
         status = self.execute()
         if not join_threads() and not FORKS:
@@ -175,7 +175,7 @@ class Runner:
         atexit._run_exitfuncs()
         atexit._clear()
         flush(sys.stdout)
-        self.drop_globals(witness, stdout)
+        self.drop_globals(sentinel, stdout)
         self.clean_up()
         return status if self.abrupt_status is None else self.abrupt_status
 
@@ -192,7 +192,7 @@ class Runner:
 
     def execute(self) -> int:
         try:
-            exec(self.code, self.scope)  # noqa: S102
+            exec(self.code, self.globals)  # noqa: S102
         except SystemExit as request:
             code = request.code
             return code & 0xFF if isinstance(code, int) else int(code is not None)
@@ -200,17 +200,17 @@ class Runner:
             return 1
         return 0
 
-    def drop_globals(self, witness: "_weakref.ReferenceType[object]", stdout: object) -> None:
+    def drop_globals(self, sentinel: "_weakref.ReferenceType[object]", stdout: object) -> None:
         """Runs finalizers, and closes files, as the interpreter does: with the globals whole."""
         self.modules.restore()
         vars(sys)["stdout"] = stdout
         # The collector may close a file's descriptor before it has flushed the buffer above it.
-        flush_files(gc.get_objects() if hasattr(gc, "freeze") else list(self.scope.values()))
-        self.scope = {}
+        flush_files(gc.get_objects() if hasattr(gc, "freeze") else list(self.globals.values()))
+        self.globals = {}
         sys.modules.pop("__main__", None)
         gc.collect()
         # Something in a module has kept them, such as a cache.
-        if kept := witness():
+        if kept := sentinel():
             for holder in gc.get_referrers(kept):
                 if isinstance(holder, dict) and holder.get("__loader__") is kept:
                     holder.clear()

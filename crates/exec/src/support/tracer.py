@@ -10,7 +10,7 @@ import time
 from types import FrameType
 from typing import Any
 
-MOST_SECONDS = 2.0
+MAX_SECONDS = 2.0
 
 source = sys.argv[1]
 seconds: "dict[int, float]" = {}
@@ -51,7 +51,7 @@ sys.argv = sys.argv[1:]
 sys.path[0] = os.path.dirname(source)
 atexit.register(report)
 signal.signal(signal.SIGALRM, stop)
-signal.setitimer(signal.ITIMER_REAL, MOST_SECONDS)
+signal.setitimer(signal.ITIMER_REAL, MAX_SECONDS)
 threading.settrace(trace)
 sys.settrace(trace)
 runpy.run_path(source, run_name="__main__")

@@ -1,14 +1,13 @@
 //! Warm runners: an unchanged program runs many cases in one process.
 //!
-//! They are never trusted with a verdict. Anything but a clean pass is run again in a fresh
-//! process, and so is a sample of the passes.
+//! A warm run never decides a verdict. Anything but a clean pass is run again cold, and so are some
+//! of the passes, as spot checks.
 
-pub mod idle;
+mod fallback;
 mod server;
-mod trust;
 
-pub use server::{Loss, Server};
-pub use trust::{Account, Level, Trust};
+pub use fallback::{Fallback, Level, Timing};
+pub use server::{BatchError, BatchResult, Server};
 
 use super::Launch;
 use std::path::PathBuf;

@@ -12,8 +12,8 @@
 //! opens the two pipes through `/proc`, because a child that inherits more cannot be spawned cheaply.
 
 use super::{Level, Warm};
-use crate::limits::{MAX_FILE_BYTES, Meter, TICK};
-use crate::process::wait_for;
+use crate::limits::{MAX_FILE_BYTES, Meter, POLL_INTERVAL};
+use crate::process::{readable, wait_for};
 use crate::{Job, Limits, Run, Workspace, hints, system};
 use rustix::event::{PollFd, PollFlags};
 use rustix::process::Pid;
@@ -26,33 +26,37 @@ use std::time::{Duration, Instant};
 use twinfall_core::interrupt;
 use twinfall_core::variables::Variables;
 
-/// What a runner reports for a program that it cannot undo, such as one with a live thread.
-const STATUS_UNFIT: u32 = 1000;
-/// A runner is replaced at this age. So it can have a CPU limit, which ends an endless loop
-/// even if this process is killed, and what it leaks stays bounded.
-const LIFETIME: Duration = Duration::from_secs(60);
+/// The status that a runner reports when it cannot reset the program, as when a thread is still
+/// alive.
+const STATUS_CANNOT_RESET: u32 = 1000;
+/// A runner is replaced at this age. That bounds what it leaks, and lets it have a CPU limit, which
+/// ends an endless loop even if twinfall is killed.
+const MAX_AGE: Duration = Duration::from_secs(60);
 
 /// Standard output starts with this in a batch, so that a program which writes over it is noticed.
-const MARK: &[u8] = b"\0batch\0";
+const BATCH_MARK: &[u8] = b"\0batch\0";
 
 /// Why a batch gave no result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Loss {
-    /// The batch as a whole broke a limit, which none of its cases need have done.
+pub enum BatchError {
+    /// The batch as a whole broke a limit, though each of its cases may have kept it.
     OverLimit,
-    /// The runner died or made no sense.
+    /// The runner died, or its reply was malformed.
     Broken,
     /// The program has a thread or a child that the runner cannot undo.
-    Unfit,
-    /// Files could carry something from one case of a batch to the next.
+    CannotReset,
+    /// The program left files, which could carry state from one case of a batch to the next.
     LeftFiles,
     /// The program no longer runs warm.
     Withdrawn,
-    /// A helper wrote something to standard error that overrules its exit status.
+    /// A helper's standard error shows a crashed thread or a partial score, so its exit status
+    /// cannot be trusted.
     Overruled,
 }
 
-impl From<io::Error> for Loss {
+pub type BatchResult<T> = Result<T, BatchError>;
+
+impl From<io::Error> for BatchError {
     fn from(_: io::Error) -> Self {
         Self::Broken
     }
@@ -64,9 +68,9 @@ pub struct Server {
     requests: PipeWriter,
     replies: PipeReader,
     stdout: File,
-    /// Only a helper's is kept.
+    /// Standard error is kept only for a helper.
     stderr: Option<File>,
-    /// What the runner opens through `/proc`.
+    /// The descriptors that the runner opens through `/proc`, which must stay open here.
     _lent: Vec<OwnedFd>,
     level: Level,
     variables: Variables,
@@ -98,6 +102,14 @@ fn path_of(descriptor: &impl AsRawFd) -> String {
     format!("/proc/{}/fd/{}", std::process::id(), descriptor.as_raw_fd())
 }
 
+/// Reads the first `length` bytes of a file, and empties it for the next batch.
+fn take_content(mut file: &File, length: usize) -> io::Result<Vec<u8>> {
+    let mut content = vec![0; length];
+    file.read_exact_at(&mut content, 0)?;
+    file.set_len(0)?;
+    file.rewind().map(|()| content)
+}
+
 impl Server {
     pub fn start(
         warm: &Warm,
@@ -114,7 +126,8 @@ impl Server {
         ];
         let mut command = workspace.command(&warm.launch);
         if let Some(shim) = &warm.shim {
-            // By descriptor, since this variable cannot hold a path with a space.
+            // The library is passed by descriptor, since `LD_PRELOAD` cannot hold a path with a
+            // space.
             lent.push(("LD_PRELOAD", OwnedFd::from(File::open(shim)?)));
             // Lazy binding would be undone, and paid for again, with every case.
             command.env("LD_BIND_NOW", "1");
@@ -132,7 +145,7 @@ impl Server {
         );
         tracing::debug!("starting a warm runner: {command:?}");
         let pid = Pid::from_child(&command.spawn()?);
-        system::restrain(pid, Some(LIFETIME), MAX_FILE_BYTES / 4);
+        system::set_kernel_limits(pid, MAX_AGE, MAX_FILE_BYTES / 4);
         let Some(exit_notice) = system::exit_notice(pid) else {
             return system::end_group(pid).and(Err(io::ErrorKind::Unsupported.into()));
         };
@@ -154,7 +167,7 @@ impl Server {
     }
 
     pub fn suits(&self, level: Level, variables: Variables) -> bool {
-        (self.level, self.variables) == (level, variables) && self.started.elapsed() < LIFETIME
+        (self.level, self.variables) == (level, variables) && self.started.elapsed() < MAX_AGE
     }
 
     /// Starts a child on these pipes, which must stay open until [`Self::status`] has its end.
@@ -166,19 +179,16 @@ impl Server {
         self.requests.write_all(&request)
     }
 
-    /// It is readable when that child has ended.
+    /// A descriptor that becomes readable when the child of [`Self::fork_onto`] has ended.
     pub fn notice(&self) -> BorrowedFd<'_> {
         self.replies.as_fd()
     }
 
-    /// That child's exit status, if it has ended.
+    /// The exit status of the child of [`Self::fork_onto`], if it has ended.
     pub fn status(&mut self) -> io::Result<Option<i32>> {
-        let mut waits = [self.replies.as_fd(), self.exit_notice.as_fd()]
-            .map(|it| PollFd::from_borrowed_fd(it, PollFlags::IN));
-        wait_for(&mut waits, Duration::ZERO)?;
-        let [has_reply, has_ended] = waits.map(|wait| wait.revents().contains(PollFlags::IN));
+        let [has_reply, has_ended] = self.poll(PollFlags::empty(), Duration::ZERO)?;
         if !has_reply {
-            return Ok(has_ended.then_some(STATUS_UNFIT as i32));
+            return Ok(has_ended.then_some(STATUS_CANNOT_RESET as i32));
         }
         let mut reply = [[0; 4]; 2];
         self.replies.read_exact(reply.as_flattened_mut())?;
@@ -186,27 +196,28 @@ impl Server {
     }
 
     /// One run for each job.
-    pub fn run(&mut self, jobs: &[Job<'_>], limits: Limits) -> Result<Vec<Run>, Loss> {
+    pub fn run(&mut self, jobs: &[Job<'_>], limits: Limits) -> BatchResult<Vec<Run>> {
         if jobs.len() > 1 && !self.rewinds_output {
-            match self.run_after(MARK, jobs, limits)? {
+            match self.run_after(BATCH_MARK, jobs, limits)? {
                 Some(runs) => return Ok(runs),
                 None => self.rewinds_output = true,
             }
         }
         let mut runs = Vec::new();
         for job in jobs.chunks(1) {
-            runs.extend(self.run_after(b"", job, limits)?.ok_or(Loss::Broken)?);
+            runs.extend(self.run_after(b"", job, limits)?.ok_or(BatchError::Broken)?);
         }
         Ok(runs)
     }
 
-    /// Runs jobs whose outputs follow `mark`. `None` if that is gone afterwards.
+    /// Writes `mark` to standard output, and runs the jobs. Returns `None` if the program overwrote
+    /// the mark.
     fn run_after(
         &mut self,
         mark: &[u8],
         jobs: &[Job<'_>],
         limits: Limits,
-    ) -> Result<Option<Vec<Run>>, Loss> {
+    ) -> BatchResult<Option<Vec<Run>>> {
         self.stdout.write_all(mark)?;
         let mut request = Vec::new();
         push_field(&mut request, |request| {
@@ -220,23 +231,19 @@ impl Server {
             reply.as_chunks().0.iter().map(|&bytes| u32::from_ne_bytes(bytes)).collect();
         let total = numbers.last().map_or(0, |&end| end as usize);
         if total > limits.output {
-            return Err(Loss::OverLimit);
+            return Err(BatchError::OverLimit);
         }
-        let mut output = vec![0; total];
-        self.stdout.read_exact_at(&mut output, 0)?;
-        self.stdout.set_len(0).and_then(|()| self.stdout.rewind())?;
+        let output = take_content(&self.stdout, total)?;
 
-        if numbers.iter().step_by(2).any(|&status| status == STATUS_UNFIT) {
-            return Err(Loss::Unfit);
+        if numbers.iter().step_by(2).any(|&status| status == STATUS_CANNOT_RESET) {
+            return Err(BatchError::CannotReset);
         }
-        if let Some(mut stderr) = self.stderr.as_ref()
+        if let Some(stderr) = &self.stderr
             && let length @ 1.. = stderr.metadata()?.len()
         {
-            let mut text = vec![0; length as usize];
-            stderr.read_exact_at(&mut text, 0)?;
-            stderr.set_len(0).and_then(|()| stderr.rewind())?;
+            let text = take_content(stderr, length as usize)?;
             if hints::has_crashed_thread(&text) || hints::is_partial_score(&text) {
-                return Err(Loss::Overruled);
+                return Err(BatchError::Overruled);
             }
         }
         let mut start = mark.len();
@@ -248,16 +255,26 @@ impl Server {
         Ok(runs.filter(|_| output.starts_with(mark)))
     }
 
+    /// Waits for a reply, the runner's end, or the events `for_requests` on the request pipe.
+    /// Returns whether there is a reply, and whether the runner has ended.
+    fn poll(&self, for_requests: PollFlags, timeout: Duration) -> io::Result<[bool; 2]> {
+        let requests = PollFd::new(&self.requests, for_requests);
+        let mut waits = [readable(self.notice()), readable(self.exit_notice.as_fd()), requests];
+        wait_for(&mut waits, timeout)?;
+        Ok([0, 1].map(|at| waits[at].revents().contains(PollFlags::IN)))
+    }
+
+    /// Sends a request, and reads a reply of the given length.
     fn exchange(
         &mut self,
         mut request: &[u8],
-        reply_bytes: usize,
+        length: usize,
         limits: Limits,
-    ) -> Result<Vec<u8>, Loss> {
-        let mut reply = vec![0; reply_bytes];
+    ) -> BatchResult<Vec<u8>> {
+        let mut reply = vec![0; length];
         let mut received = 0;
         let mut meter = Meter::for_batch(self.pid, limits);
-        while received < reply_bytes {
+        while received < length {
             if !request.is_empty() {
                 match self.requests.write(request) {
                     Ok(count) => request = &request[count..],
@@ -266,20 +283,13 @@ impl Server {
                 }
             }
             let room = if request.is_empty() { PollFlags::empty() } else { PollFlags::OUT };
-            let mut waits = [
-                PollFd::from_borrowed_fd(self.replies.as_fd(), PollFlags::IN),
-                PollFd::from_borrowed_fd(self.exit_notice.as_fd(), PollFlags::IN),
-                PollFd::from_borrowed_fd(self.requests.as_fd(), room),
-            ];
-            wait_for(&mut waits, TICK)?;
-            let [has_reply, has_ended, _] =
-                waits.map(|wait| wait.revents().contains(PollFlags::IN));
+            let [has_reply, has_ended] = self.poll(room, POLL_INTERVAL)?;
             if has_reply {
                 received += self.replies.read(&mut reply[received..])?;
             } else if has_ended {
-                return Err(Loss::Broken);
+                return Err(BatchError::Broken);
             } else if interrupt::requested() || meter.check().is_some() {
-                return Err(Loss::OverLimit);
+                return Err(BatchError::OverLimit);
             }
         }
         Ok(reply)
@@ -288,7 +298,7 @@ impl Server {
 
 impl Drop for Server {
     fn drop(&mut self) {
-        // It is killed, so its status says nothing.
+        // The runner is killed here, so its exit status means nothing.
         let _ = system::end_group(self.pid);
     }
 }

@@ -1,19 +1,23 @@
-//! Fills in one language's commands for one source.
+//! Builds one source: fills in the placeholders of its language's commands, runs the `build`
+//! command, and prepares the `run` command.
 
 mod c_family;
 mod compiling;
 
 use super::language::{Kind, Language, Template};
-use super::{BuildOptions, command, flags, includes, java, profiled, python, warm};
-use crate::warm::{Level, Trust, Warm};
-use crate::{Launch, Program, sanitizer, system};
+use super::source::Source;
+use super::{BuildOptions, command, flags, includes, java, python, support};
+use crate::warm::{Fallback, Level, Warm};
+use crate::{Launch, Program, sanitizer, system, tools};
+use regex_lite::Regex;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use twinfall_core::error::{Error, Result};
 
-/// .NET would write to the network, open a pipe in the working folder, and map a file beyond the
-/// limit on a file's size.
+/// Without these, .NET would use the network, open a pipe in the working folder, and map a file
+/// that exceeds the limit on a file's size.
 const DOTNET_ENVIRONMENT: [(&str, &str); 6] = [
     ("DOTNET_CLI_TELEMETRY_OPTOUT", "1"),
     ("DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE", "true"),
@@ -23,75 +27,59 @@ const DOTNET_ENVIRONMENT: [(&str, &str); 6] = [
     ("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1"),
 ];
 
-pub struct Recipe<'a> {
+/// Matches a placeholder such as `{source}`, and also a shell's `${name}`, which is left as it is.
+static PLACEHOLDER: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\$?\{[a-z]+\}").expect("the pattern is valid"));
+
+/// The state of one source's build: its language, and the values of the commands' placeholders.
+pub struct Builder<'a> {
     language: &'a Language,
-    source: &'a Path,
-    bytes: &'a [u8],
-    text: String,
-    /// The program's further sources.
-    others: Vec<PathBuf>,
+    source: Source,
     options: &'a BuildOptions,
     /// Where the commands' relative paths start: beside the settings, or else beside the source.
     home: PathBuf,
     /// What each placeholder stands for: any number of words.
     values: BTreeMap<&'static str, Vec<OsString>>,
-    /// These follow the build command's own words.
-    last_words: Vec<OsString>,
-    include_path: Vec<PathBuf>,
-    /// The `testlib.h` that the source includes.
-    testlib: Option<PathBuf>,
+    /// Arguments to append to the build command.
+    extra_arguments: Vec<OsString>,
 }
 
-impl<'a> Recipe<'a> {
-    pub fn new(
-        language: &'a Language,
-        source: &'a Path,
-        bytes: &'a [u8],
-        others: Vec<PathBuf>,
-        options: &'a BuildOptions,
-    ) -> Result<Self> {
-        let home =
-            language.settings.as_deref().unwrap_or(source).parent().unwrap_or(source).to_path_buf();
-        let text = String::from_utf8_lossy(bytes).trim_start_matches('\u{FEFF}').into();
+impl<'a> Builder<'a> {
+    pub fn new(language: &'a Language, source: Source, options: &'a BuildOptions) -> Result<Self> {
+        let home = language.settings.as_ref().unwrap_or(&source.path);
+        let home = home.parent().unwrap_or(home).to_path_buf();
         let words = language.build.as_ref().map_or(&[][..], |build| &build.0);
-        let mut include_path = includes::search_path(words, &home);
-        include_path.extend(flags::include_folders(&options.flags));
-        let (values, last_words, testlib) = Default::default();
-        let mut recipe = Self {
-            language,
-            source,
-            bytes,
-            text,
-            others,
-            options,
-            home,
-            values,
-            last_words,
-            include_path,
-            testlib,
-        };
-        recipe.set("source", source);
+        let include_path = includes::search_path(&flags::anchor(words, &home), &options.flags);
+        let source = Source { include_path, ..source };
+        let (values, extra_arguments) = Default::default();
+        let mut builder = Self { language, source, options, home, values, extra_arguments };
+        builder.set("source", builder.source.path.clone());
         let memory = (options.memory >> 20).max(32);
-        recipe.set("memory", memory.to_string());
-        // The part of Java's heap for new objects comes on top, so that one array can fill the limit.
-        recipe.set("heap", (memory + memory / 8).to_string());
+        builder.set("memory", memory.to_string());
+        // Java keeps a part of its heap for new objects. That part is added, so that one array can
+        // use the whole limit.
+        builder.set("heap", (memory + memory / 8).to_string());
         // A runtime must stay within the system's stack, and Java takes at most 1 GiB.
         let stack = (system::stack_for(options.memory) >> 10) / 4 * 3;
-        recipe.set("stack", stack.min(1 << 20).to_string());
-        recipe.values.extend([("std", Vec::new()), ("flags", Vec::new())]);
+        builder.set("stack", stack.min(1 << 20).to_string());
+        builder.values.extend([("std", Vec::new()), ("flags", Vec::new())]);
         if [&language.build, &language.run].into_iter().flatten().any(|it| it.has("{tool}")) {
-            recipe.set("tool", recipe.find(language.tools.as_deref().unwrap_or_default())?);
+            builder.set("tool", builder.find(language.tools.as_deref().unwrap_or_default())?);
         }
-        Ok(recipe)
+        Ok(builder)
     }
 
     fn set(&mut self, placeholder: &'static str, value: impl Into<OsString>) {
         self.values.insert(placeholder, vec![value.into()]);
     }
 
+    fn get(&self, placeholder: &str) -> Option<&OsString> {
+        self.values.get(placeholder)?.first()
+    }
+
     fn find(&self, names: &[String]) -> Result<PathBuf> {
-        names.iter().find_map(|name| command::find_tool(name, &self.home)).ok_or_else(|| {
-            let (source, language) = (self.source.display(), &self.language.name);
+        names.iter().find_map(|name| tools::find_tool(name, &self.home)).ok_or_else(|| {
+            let (source, language) = (self.source.path.display(), &self.language.name);
             let missing = if names.is_empty() { "a tool".into() } else { names.join(" or ") };
             Error::usage(format!(
                 "{source} needs {missing}, which is not installed: install it, or set `tools` under [languages.{language}] in twinfall.toml"
@@ -104,34 +92,24 @@ impl<'a> Recipe<'a> {
         if let Some(words) = placeholder.and_then(|name| self.values.get(name)) {
             return Ok(words.clone());
         }
-        let (mut filled, mut rest) = (OsString::new(), word);
-        while let Some((before, after)) = rest.split_once('{') {
-            filled.push(before);
-            let is_name =
-                |name: &str| !name.is_empty() && name.bytes().all(|it| it.is_ascii_lowercase());
-            let Some((name, after)) =
-                after.split_once('}').filter(|(name, _)| is_name(name) && !before.ends_with('$'))
-            else {
-                filled.push("{");
-                rest = after;
-                continue;
-            };
-            let value = self.values.get(name).ok_or_else(|| {
-                let known: Vec<_> = self.values.keys().map(|name| format!("{{{name}}}")).collect();
-                let settings = self.language.settings.as_deref().unwrap_or(self.source);
-                Error::file(
-                    "use",
-                    settings,
-                    format!("{{{name}}} is not one of {}", known.join(" ")),
-                )
-            })?;
+        let (mut filled, mut end) = (OsString::new(), 0);
+        for found in PLACEHOLDER.find_iter(word).filter(|it| !it.as_str().starts_with('$')) {
+            let name = found.as_str().trim_matches(['{', '}']);
+            let value = self.values.get(name).ok_or_else(|| self.unknown_placeholder(name))?;
+            filled.push(&word[end..found.start()]);
             filled.push(value.join(" ".as_ref()));
-            rest = after;
+            end = found.end();
         }
-        filled.push(rest);
+        filled.push(&word[end..]);
         let own_file =
             self.language.settings.as_ref().and_then(|_| command::anchored(word, &self.home));
         Ok(vec![own_file.map_or(filled, Into::into)])
+    }
+
+    fn unknown_placeholder(&self, name: &str) -> Error {
+        let known: Vec<_> = self.values.keys().map(|name| format!("{{{name}}}")).collect();
+        let settings = self.language.settings.as_deref().unwrap_or(&self.source.path);
+        Error::file("use", settings, format!("{{{name}}} is not one of {}", known.join(" ")))
     }
 
     fn fill(&self, template: &Template) -> Result<Launch> {
@@ -160,7 +138,8 @@ impl<'a> Recipe<'a> {
         self.set("binary", folder.join("main"));
     }
 
-    /// In C and C++ they come last, so that they overrule twinfall's own and can name libraries.
+    /// Adds the user's `--flags`. In C and C++ they come last, so that they override twinfall's own
+    /// and can name libraries.
     fn add_users_flags(&mut self, name: &str) -> Result<()> {
         let (Language { build, run, .. }, words) = (self.language, &self.options.flags);
         let runs_source = run.as_ref().is_some_and(|it| it.has("{source}"));
@@ -170,7 +149,7 @@ impl<'a> Recipe<'a> {
             Some(it) if it.has("{flags}") && !self.language.is_c_family() => {
                 self.values.entry("flags").or_default()
             }
-            Some(_) => &mut self.last_words,
+            Some(_) => &mut self.extra_arguments,
         };
         place.extend(words.iter().map(Into::into));
         Ok(())
@@ -181,10 +160,11 @@ impl<'a> Recipe<'a> {
         match language.kind {
             Some(Kind::C) => self.set_flags("c")?,
             Some(Kind::Cpp) => self.set_flags("cpp")?,
-            Some(Kind::Java) => self.set("class", java::names(&self.text).main_class),
+            Some(Kind::Java) => self.set("class", java::names(&self.source.text()).main_class),
             Some(Kind::Python) => {
-                if let Some([tool]) = self.values.get("tool").map(Vec::as_slice) {
-                    self.set("tool", python::check(tool, self.source, &self.home, &program.name)?);
+                if let Some(tool) = self.get("tool") {
+                    let real = python::check(tool, &self.source.path, &self.home, &program.name)?;
+                    self.set("tool", real);
                 }
             }
             None if language.name == "rust" && self.options.is_helper => {
@@ -199,10 +179,7 @@ impl<'a> Recipe<'a> {
             self.run_build(template, &mut program)?;
         }
         language.check_commands()?;
-        let run = language
-            .run
-            .as_ref()
-            .ok_or_else(|| Error::usage("the language has no `run` command"))?;
+        let run = language.run.as_ref().expect("`Languages::near` requires a `run` command");
         program.launch = self.fill(run)?;
         let is_java = matches!(language.kind, Some(Kind::Java | Kind::Kotlin));
         if is_java && self.options.is_helper && run.0[0].ends_with("java") {
@@ -213,7 +190,7 @@ impl<'a> Recipe<'a> {
         program.can_be_sanitized = language.is_c_family() && language.build.is_some();
         if self.options.sanitize {
             // The sanitizer's own memory cannot be rolled back.
-            (program.is_sanitized, program.trust) = (true, Trust::starting_at(Level::Fork));
+            (program.is_sanitized, program.fallback) = (true, Fallback::starting_at(Level::Fork));
         }
         if self.options.is_profiled {
             program.launch = self
@@ -223,16 +200,17 @@ impl<'a> Recipe<'a> {
             program.warm = self.warm_runner(run, &program.launch);
         }
         tracing::info!("{:?} runs as {}, with {}", program.name, program.launch, program.level());
-        let files = includes::mentioned(self.source, &self.include_path, true);
+        let files = includes::mentioned(&self.source.path, &self.source.include_path, true);
         let macros = flags::macros(&self.options.flags);
-        Ok(Program { source: self.text, files, macros, ..program })
+        Ok(Program { source: self.source.text(), files, macros, ..program })
     }
 
     fn profiled(&self, run: &Template, cold: &Launch) -> Option<Launch> {
-        let value = |placeholder| self.values.get(placeholder)?.first();
         match (self.language.kind, run.0.last()?.as_str()) {
-            (Some(Kind::Python), "{source}") => profiled::python(cold),
-            (Some(Kind::Java), "{class}") => profiled::java(cold, value("tool")?, value("folder")?),
+            (Some(Kind::Python), "{source}") => support::through_script("tracer.py", cold),
+            (Some(Kind::Java), "{class}") => {
+                support::java_profiler(cold, self.get("tool")?, self.get("folder")?)
+            }
             (_, "{binary}") if self.language.is_c_family() => Some(cold.clone()),
             _ => None,
         }
@@ -240,15 +218,17 @@ impl<'a> Recipe<'a> {
 
     /// `None` where the command has a form that no runner fits, or the runner does not build.
     fn warm_runner(&self, run: &Template, cold: &Launch) -> Option<Warm> {
-        let value = |placeholder| self.values.get(placeholder)?.first();
-        match (self.language.kind, run.0.last()?.as_str()) {
+        let launch = match (self.language.kind, run.0.last()?.as_str()) {
             // Go's runtime starts threads, and is linked statically.
             (Some(Kind::Go), _) => None,
-            (Some(Kind::Kotlin), _) => warm::jar(cold),
-            (_, "{binary}") if cold.arguments.is_empty() => warm::native(cold),
-            (Some(Kind::Python), "{source}") => warm::python(cold),
-            (Some(Kind::Java), "{class}") => warm::java(cold, value("tool")?, value("folder")?),
+            (Some(Kind::Kotlin), _) => support::jar_runner(cold),
+            (_, "{binary}") if cold.arguments.is_empty() => return support::native_runner(cold),
+            (Some(Kind::Python), "{source}") => support::through_script("runner.py", cold),
+            (Some(Kind::Java), "{class}") => {
+                support::java_runner(cold, self.get("tool")?, self.get("folder")?)
+            }
             _ => None,
-        }
+        };
+        Some(Warm { launch: launch?, shim: None })
     }
 }

@@ -1,18 +1,24 @@
-//! What running programs needs from the operating system. Linux has more to offer than other
-//! Unixes: there, limits are checked only when a program ends or its wall-clock time is up.
+//! The calls to the operating system that running programs needs. Other Unixes offer less than
+//! Linux: there, limits are checked only when a program ends or its wall-clock time is up.
 
+#[cfg_attr(not(target_os = "linux"), path = "no_procfs.rs")]
+mod procfs;
+
+use parking_lot::Mutex;
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, WaitOptions};
 use std::fs::File;
 use std::io;
 use std::os::fd::OwnedFd;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
-use std::sync::{Mutex, Once, PoisonError};
+use std::sync::Once;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-const LEAST_STACK: u64 = 256 << 20;
-/// Each thread reserves this much too, and the system refuses what it could never provide.
-const MOST_STACK: u64 = 2 << 30;
+const MIN_STACK_BYTES: u64 = 256 << 20;
+/// Each thread reserves a stack of this size too, and Linux refuses a reservation that exceeds its
+/// memory.
+const MAX_STACK_BYTES: u64 = 2 << 30;
 /// What a small program needs besides its stack.
 const BASE_MEMORY: u64 = 8 << 20;
 
@@ -23,19 +29,27 @@ static PREPARED: Once = Once::new();
 pub struct Usage {
     pub cpu: Duration,
     pub memory: u64,
-    /// The bytes of the pages that it faulted in. It is known only when it has ended.
+    /// The total size of its page faults. It is known only after the process has ended.
     pub touched: u64,
-    /// One of them is running, or is waiting for a core or a disk.
+    /// The process or a descendant is running, or is waiting for a core or a disk.
     pub is_busy: bool,
 }
 
 impl Usage {
-    /// Linux starts a child's peak memory at its parent's, so only a peak above that is the child's.
+    /// The child's peak memory, if the kernel's figure can be trusted. Linux starts a child's peak
+    /// at its parent's, so only a peak above the parent's is the child's own.
     pub fn own_peak(&self) -> Option<u64> {
-        (self.memory > inherited_peak()).then_some(self.memory)
+        // A peak only grows, so for most children the last reading decides, and none is needed.
+        static PARENT_PEAK: AtomicU64 = AtomicU64::new(0);
+        if self.memory > PARENT_PEAK.load(Relaxed) {
+            // The kernel updates its counts lazily, so 2 MiB are added as a margin.
+            PARENT_PEAK.fetch_max(procfs::own_peak().map_or(0, |it| it + (2 << 20)), Relaxed);
+        }
+        (self.memory > PARENT_PEAK.load(Relaxed)).then_some(self.memory)
     }
 
-    /// Its peak, or an estimate from the most that was `seen` while it ran.
+    /// The child's peak memory, or else an estimate from `seen`, the most that was polled while it
+    /// ran.
     pub fn peak(&self, seen: u64) -> u64 {
         self.own_peak().unwrap_or(seen.max(self.touched).min(self.memory))
     }
@@ -44,13 +58,13 @@ impl Usage {
 /// The stack that goes with a memory limit. It is a little smaller, so that endless recursion
 /// ends as a crash.
 pub fn stack_for(memory: u64) -> u64 {
-    memory.saturating_sub(BASE_MEMORY).clamp(LEAST_STACK, MOST_STACK)
+    memory.saturating_sub(BASE_MEMORY).clamp(MIN_STACK_BYTES, MAX_STACK_BYTES)
 }
 
 /// Lets all programs from now on have the stack that goes with this memory limit.
 pub fn allow_stack(memory: u64) {
     static ALLOWED: Mutex<u64> = Mutex::new(0);
-    let mut allowed = ALLOWED.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut allowed = ALLOWED.lock();
     *allowed = stack_for(memory).max(*allowed);
     set_limit(Resource::Stack, *allowed);
 }
@@ -68,16 +82,18 @@ pub fn prepare() {
     PREPARED.call_once(|| {
         allow_stack(0);
         set_limit(Resource::Core, 0);
-        // Orphans then come to this process, which can end them.
+        // This process then adopts the programs' orphans, so that it can end them.
         #[cfg(target_os = "linux")]
         let _ = process::set_child_subreaper(Some(process::getpid()));
     });
 }
 
-/// Leaves the terminal, and lets other work go first. If any of it fails, the work is still done.
+/// Detaches this process from the terminal and lowers its priority. Errors are ignored, since a
+/// build works without either.
 pub fn detach() {
     let _ = (process::setsid(), process::nice(10));
-    // Linux may share time between sessions first, and between their processes only then.
+    // With autogroups, Linux shares time between sessions first, so the new session needs a low
+    // priority too.
     let _ = std::fs::write("/proc/self/autogroup", "10");
 }
 
@@ -99,10 +115,10 @@ pub fn exit_notice(_child: Pid) -> Option<OwnedFd> {
 }
 
 /// Has the kernel end a child that fills the disk, or that spins on after this process is killed.
-pub fn restrain(_child: Pid, _cpu: Option<Duration>, _file_bytes: u64) {
+pub fn set_kernel_limits(_child: Pid, _cpu: Duration, _file_bytes: u64) {
     #[cfg(target_os = "linux")]
     for (resource, limit) in [
-        (Resource::Cpu, _cpu.map(|cpu| cpu.as_secs().saturating_mul(2).saturating_add(5))),
+        (Resource::Cpu, Some(_cpu.as_secs().saturating_mul(2).saturating_add(5))),
         (Resource::Fsize, Some(_file_bytes)),
     ] {
         // This fails if the child has ended already.
@@ -115,7 +131,7 @@ pub fn file_limit() -> u64 {
     process::getrlimit(Resource::Fsize).current.unwrap_or(u64::MAX)
 }
 
-/// Whether the child has ended. It is not reaped, so its number still names its group.
+/// Whether the child has ended. The child is not reaped, so its id still names its process group.
 pub fn has_ended(child: Pid) -> bool {
     let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
     !matches!(process::waitid(WaitId::Pid(child), options), Ok(None))
@@ -152,24 +168,15 @@ pub fn end_group(child: Pid) -> io::Result<(ExitStatus, Usage)> {
     Ok((ExitStatus::from_raw(status), Usage { cpu, memory, touched, is_busy: false }))
 }
 
-fn inherited_peak() -> u64 {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let peak =
-        status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next());
-    // The kernel updates its counts lazily, so 2 MiB are added as a margin.
-    peak.and_then(|kilobytes| kilobytes.parse::<u64>().ok())
-        .map_or(0, |kilobytes| (kilobytes + 2048) * 1024)
-}
-
 /// Ends the processes that left their group and were orphaned. Call it when no program runs.
 pub fn end_orphans(spared: &[Pid]) {
-    let orphans = || {
-        Vec::from_iter(children(process::getpid()).into_iter().filter(|it| !spared.contains(it)))
-    };
-    while PREPARED.is_completed()
-        && let orphans @ [_, ..] = &orphans()[..]
-    {
-        for &orphan in orphans {
+    while PREPARED.is_completed() {
+        let mut orphans = procfs::children(process::getpid());
+        orphans.retain(|it| !spared.contains(it));
+        if orphans.is_empty() {
+            return;
+        }
+        for orphan in orphans {
             if process::kill_process(orphan, Signal::KILL).is_err() {
                 return;
             }
@@ -178,22 +185,12 @@ pub fn end_orphans(spared: &[Pid]) {
     }
 }
 
-fn children(parent: Pid) -> Vec<Pid> {
-    let tasks =
-        std::fs::read_dir(format!("/proc/{}/task", parent.as_raw_nonzero())).into_iter().flatten();
-    let lists =
-        tasks.filter_map(|task| std::fs::read_to_string(task.ok()?.path().join("children")).ok());
-    let pids = |list: String| {
-        list.split(' ').filter_map(|pid| Pid::from_raw(pid.parse().ok()?)).collect::<Vec<_>>()
-    };
-    lists.flat_map(pids).collect()
-}
-
+/// A process and all its descendants.
 fn family(root: Pid) -> Vec<Pid> {
     let mut family = vec![root];
     let mut next = 0;
     while let Some(&parent) = family.get(next) {
-        family.extend(children(parent));
+        family.extend(procfs::children(parent));
         next += 1;
     }
     family
@@ -202,30 +199,18 @@ fn family(root: Pid) -> Vec<Pid> {
 /// What a running child and its descendants use now. Without `/proc` it is nothing.
 pub fn current_usage(child: Pid) -> Usage {
     let mut total = Usage::default();
-    for member in family(child) {
-        let stat = std::fs::read_to_string(format!("/proc/{}/stat", member.as_raw_nonzero()))
-            .unwrap_or_default();
-        // The fields after the command's name, numbered from 3 in proc_pid_stat(5).
-        let fields: Vec<_> = stat.rsplit(')').next().unwrap_or("").split_whitespace().collect();
-        let field = |number: usize| {
-            fields.get(number - 3).and_then(|it| it.parse::<u64>().ok()).unwrap_or(0)
-        };
-        let ticks: u64 = (14..=17).map(field).sum();
-        total.cpu += Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second());
-        // The largest, not the sum, since a forked child shares its parent's pages.
-        total.memory = total.memory.max(field(24) * rustix::param::page_size() as u64);
-        total.is_busy |= matches!(fields.first(), Some(&("R" | "D")));
+    for used in family(child).into_iter().filter_map(procfs::usage) {
+        total.cpu += used.cpu;
+        // The largest counts and not the sum, since a forked child shares its parent's pages.
+        total.memory = total.memory.max(used.memory);
+        total.is_busy |= used.is_busy;
     }
     total
 }
 
 /// Whether a child or a descendant is known to wait for a pipe, and for no timer.
 pub fn is_reading(child: Pid) -> bool {
-    let tasks = family(child).into_iter().flat_map(|member| {
-        std::fs::read_dir(format!("/proc/{}/task", member.as_raw_nonzero())).into_iter().flatten()
-    });
-    let place = |task: std::fs::DirEntry| std::fs::read_to_string(task.path().join("wchan")).ok();
-    let places = String::from_iter(tasks.flatten().filter_map(place));
+    let places = String::from_iter(family(child).into_iter().map(procfs::wait_channels));
     // The kernel's function is `pipe_wait`, `pipe_read` or `anon_pipe_read`, by its version.
     (places.contains("pipe_read") || places.contains("pipe_wait")) && !places.contains("sleep")
 }

@@ -1,4 +1,5 @@
-//! The start of a C++ source that can be precompiled: standard headers, and the directives among them.
+//! Finds the leading lines of a C++ source that a precompiled header can replace: includes of
+//! standard headers, and the directives among them.
 
 use memchr::memmem;
 
@@ -12,12 +13,12 @@ const CONDITIONS: [&str; 6] = ["if", "ifdef", "ifndef", "elif", "else", "endif"]
 pub const TESTLIB: &str = "testlib.h";
 
 #[derive(Clone, Debug, Default)]
-pub struct Preamble {
-    /// Its directives. Comments are left out, so that many sources share one header.
+pub struct LeadingIncludes {
+    /// The text to precompile. Comments are left out, so that many sources share one header.
     pub header: String,
-    /// What must follow the header, since a compiler may not store its pragmas.
+    /// The pragmas again, to put after the header, since a compiler may not store them in it.
     pub pragmas: String,
-    /// Its length in the source.
+    /// How many bytes of the source the header replaces.
     pub bytes: usize,
 }
 
@@ -28,11 +29,12 @@ fn is_standard(name: &str) -> bool {
         || name.strip_suffix(".h").is_some_and(|stem| is_c_header(stem) || stem.ends_with("intrin"))
 }
 
-/// The preambles that are worth a header, shortest first: each that ends with a costly header or,
-/// without any, the longest. `is_local` says whether a name stands for a file that the user may edit.
-pub fn preambles(source: &[u8], is_local: &dyn Fn(&str) -> bool) -> Vec<Preamble> {
+/// The prefixes of a source that are worth precompiling, shortest first. They are those that end
+/// with a costly header such as `bits/stdc++.h`, or else the longest one. `is_local` says whether a
+/// name refers to a file that the user may edit.
+pub fn find_precompilable(source: &[u8], is_local: &dyn Fn(&str) -> bool) -> Vec<LeadingIncludes> {
     let mut rest = source.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(source);
-    let (mut own, mut costly, mut longest) = (Preamble::default(), Vec::new(), None);
+    let (mut own, mut costly, mut longest) = (LeadingIncludes::default(), Vec::new(), None);
     let (mut depth, mut has_include, mut is_costly) = (0, false, false);
     while !rest.is_empty()
         && let Some((line, after)) = logical_line(rest)
@@ -92,7 +94,8 @@ fn included(operand: &str) -> Option<&str> {
     between('<', '>').or(between('"', '"'))
 }
 
-/// The first line as the preprocessor sees it, and the rest. `None` where that is in any doubt.
+/// The first line as the preprocessor sees it, and the rest of the source. `None` if the line has
+/// syntax that this does not handle.
 fn logical_line(mut rest: &[u8]) -> Option<(String, &[u8])> {
     let (mut code, mut quote) = (Vec::new(), None);
     loop {
@@ -137,9 +140,13 @@ mod tests {
     /// Each header, then `=>` and the rest of the source. `|` stands for a line break.
     fn cuts(source: &str) -> Vec<String> {
         let source = source.replace('|', "\n");
-        let show =
-            |it: Preamble| format!("{}=>{}", it.header, &source[it.bytes..]).replace('\n', "|");
-        preambles(source.as_bytes(), &|name| name == "list").into_iter().map(show).collect()
+        let show = |it: LeadingIncludes| {
+            format!("{}=>{}", it.header, &source[it.bytes..]).replace('\n', "|")
+        };
+        find_precompilable(source.as_bytes(), &|name| name == "list")
+            .into_iter()
+            .map(show)
+            .collect()
     }
 
     #[test]
@@ -169,7 +176,7 @@ mod tests {
     }
 
     #[test]
-    fn a_preamble_ends_at_whatever_a_header_cannot_stand_for() {
+    fn the_includes_end_at_whatever_a_header_cannot_replace() {
         for line in [
             "#include \"debug.h\"",
             "#include <list>",

@@ -1,40 +1,40 @@
-//! An *errand* is a build that no run waits for. It goes on in a detached copy of this program, so
-//! that it is finished even if every run is short.
+//! Builds that no run waits for: precompiled headers and optimized helpers. Each runs in a detached
+//! copy of twinfall, so it is finished even if the command that started it ends first.
 
-use super::{cache, compiler};
-use crate::{Launch, system};
+use crate::{Launch, cache, compiler, system};
+use parking_lot::{Mutex, MutexGuard};
 use rustix::process::Pid;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::OnceLock;
 use twinfall_core::error::{Error, Result};
 
-/// The first argument of the copy.
-const WORD: &str = "--run-errand";
-/// They run one at a time, so more would only wait.
-const MOST_AT_ONCE: usize = 8;
+/// The first argument of the detached copy.
+const FLAG: &str = "--background-build";
+/// Background builds run one at a time, so more processes would only wait.
+const MAX_PROCESSES: usize = 8;
 
 static PROGRAM: OnceLock<PathBuf> = OnceLock::new();
-static SENT: Mutex<Vec<Child>> = Mutex::new(Vec::new());
+static STARTED: Mutex<Vec<Child>> = Mutex::new(Vec::new());
 
-/// Lets builds send errands. `main` must then begin with [`Errand::from_arguments`].
-pub fn allow_errands() {
+/// Turns background builds on. `main` must then begin with [`BackgroundBuild::from_arguments`].
+pub fn allow_background_builds() {
     if let Ok(program) = std::env::current_exe() {
         PROGRAM.get_or_init(|| program);
     }
 }
 
-/// Their results would be lost with a cache that only lasts for this run.
+/// They need a lasting cache, since a temporary one would be gone before their results are used.
 pub fn are_allowed() -> bool {
     PROGRAM.get().is_some() && cache::lasting_root().is_some()
 }
 
 fn running() -> MutexGuard<'static, Vec<Child>> {
-    let mut sent = SENT.lock().unwrap_or_else(PoisonError::into_inner);
-    sent.retain_mut(|child| matches!(child.try_wait(), Ok(None)));
-    sent
+    let mut started = STARTED.lock();
+    started.retain_mut(|child| matches!(child.try_wait(), Ok(None)));
+    started
 }
 
 /// The children that must outlive this process.
@@ -43,46 +43,44 @@ pub fn children() -> Vec<Pid> {
 }
 
 #[derive(Debug)]
-pub struct Errand {
+pub struct BackgroundBuild {
     /// A compiler's command. Where it has several `-o`, the last counts.
-    launch: Launch,
+    pub(crate) launch: Launch,
     /// A file in an entry of the cache, which appears whole or not at all.
     pub result: PathBuf,
 }
 
-impl Errand {
-    pub(super) fn new(launch: Launch, result: PathBuf) -> Self {
-        Self { launch, result }
-    }
-
-    fn beside(&self, ending: &str) -> PathBuf {
+impl BackgroundBuild {
+    fn marker_file(&self, ending: &str) -> PathBuf {
         self.result.with_extension(ending)
     }
 
-    fn is_settled(&self) -> bool {
-        self.result.is_file() || self.beside("unfit").exists()
+    /// Whether the result exists, or has been given up.
+    fn is_over(&self) -> bool {
+        self.result.is_file() || self.marker_file("failed").exists()
     }
 
-    /// `None` if another process is at it.
-    fn claim(&self) -> Option<File> {
-        File::create(self.beside("lock")).ok().filter(|it| it.try_lock().is_ok())
+    /// `None` if another process is building this result.
+    fn try_lock_result(&self) -> Option<File> {
+        File::create(self.marker_file("lock")).ok().filter(|it| it.try_lock().is_ok())
     }
 
     /// Removes a result that does not work, and keeps it from being built again.
-    pub(super) fn give_up(&self) {
+    pub(crate) fn give_up(&self) {
         // If either fails, only time is lost.
-        let _ = (fs::write(self.beside("unfit"), ""), fs::remove_file(&self.result));
+        let _ = (fs::write(self.marker_file("failed"), ""), fs::remove_file(&self.result));
     }
 
-    /// Starts it, unless it is done or under way. If that fails, a later run tries again.
-    pub(super) fn send(&self) {
+    /// Starts the build, unless it is done or under way. If it cannot start, a later run tries
+    /// again.
+    pub(crate) fn start(&self) {
         let (Some(program), mut running) = (PROGRAM.get(), running()) else { return };
-        if running.len() >= MOST_AT_ONCE || self.is_settled() || self.claim().is_none() {
+        if running.len() >= MAX_PROCESSES || self.is_over() || self.try_lock_result().is_none() {
             return;
         }
         tracing::info!("building {:?} in the background", self.result);
         let mut command = Command::new(program);
-        command.arg(WORD).arg(&self.result).arg(self.launch.folder.clone().unwrap_or_default());
+        command.arg(FLAG).arg(&self.result).arg(self.launch.folder.clone().unwrap_or_default());
         command.arg(&self.launch.program).args(&self.launch.arguments);
         // The user's folders may be removed before it ends.
         let entry = self.result.with_file_name("");
@@ -92,30 +90,31 @@ impl Errand {
         );
     }
 
-    /// The errand that this process was started for, if any.
+    /// The build that this process was started for, if any.
     pub fn from_arguments() -> Option<Self> {
         let mut words = std::env::args_os().skip(1);
-        words.next().filter(|word| word == WORD)?;
+        words.next().filter(|word| word == FLAG)?;
         let (result, folder, program) = (words.next()?, words.next()?, words.next()?);
         let folder = Some(folder).filter(|it| !it.is_empty()).map(PathBuf::from);
         let launch = Launch { program, arguments: words.collect(), folder, ..Launch::default() };
-        Some(Self::new(launch, result.into()))
+        Some(Self { launch, result: result.into() })
     }
 
-    /// Does it as the whole work of this process.
+    /// Runs the build in this process, which was started for it, after any other background build.
     pub fn run_detached(&self) -> Option<()> {
         system::detach();
-        let (_claim, turn) =
-            (self.claim()?, File::create(cache::lasting_root()?.join(".errands")).ok()?);
-        turn.lock().ok()?;
+        let _lock = self.try_lock_result()?;
+        let queue = File::create(cache::lasting_root()?.join(".background")).ok()?;
+        queue.lock().ok()?;
         if let Err(Error::Usage(_)) = self.run() {
             self.give_up();
         }
         Some(())
     }
 
+    /// Runs the build now, and waits for it.
     pub(crate) fn run(&self) -> Result<()> {
-        if self.is_settled() {
+        if self.is_over() {
             return Ok(());
         }
         cache::add(&self.result, |staged: &Path| {

@@ -1,18 +1,21 @@
-//! Finished builds, outside the user's folders, named by a hash of all that went into them.
+//! The cache of builds. Each entry is a folder that is named by a hash of all that went into it.
 
-use super::command::is_executable;
-use super::prune;
+mod prune;
+
+pub use prune::prune_cache;
+
+use crate::tools::is_executable;
+use parking_lot::Mutex;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 use std::{env, fs, io};
 use tempfile::TempDir;
 use twinfall_core::error::{Error, Result};
 
-/// Stands in for a cache that cannot be written, until [`drop_stand_in`].
-static STAND_IN: Mutex<Option<TempDir>> = Mutex::new(None);
+/// Takes the place of a cache that cannot be written, until [`remove_temporary_cache`].
+static TEMPORARY_CACHE: Mutex<Option<TempDir>> = Mutex::new(None);
 
-pub fn drop_stand_in() {
-    STAND_IN.lock().unwrap_or_else(PoisonError::into_inner).take();
+pub fn remove_temporary_cache() {
+    TEMPORARY_CACHE.lock().take();
 }
 
 /// `None` if the cache cannot be written.
@@ -25,19 +28,17 @@ pub fn lasting_root() -> Option<PathBuf> {
         fs::create_dir_all(root).is_ok()
             && rustix::fs::access(root, rustix::fs::Access::WRITE_OK).is_ok()
     };
-    root.filter(is_writable)?.canonicalize().ok().inspect(|root| prune::enter(root))
+    root.filter(is_writable)?.canonicalize().ok().inspect(|root| prune::lock_shared(root))
 }
 
 fn root() -> Result<PathBuf> {
     if let Some(root) = lasting_root() {
         return Ok(root);
     }
-    let mut stand_in = STAND_IN.lock().unwrap_or_else(PoisonError::into_inner);
-    let folder = stand_in.take().map_or_else(TempDir::new, Ok);
-    Ok(stand_in
-        .insert(folder.map_err(|cause| Error::io("write to", &env::temp_dir(), cause))?)
-        .path()
-        .into())
+    let mut temporary = TEMPORARY_CACHE.lock();
+    let folder = temporary.take().map_or_else(TempDir::new, Ok);
+    let folder = folder.map_err(|cause| Error::io("write to", &env::temp_dir(), cause))?;
+    Ok(temporary.insert(folder).path().into())
 }
 
 /// The path of a file that keeps what was learned about a program. It need not exist.
@@ -48,10 +49,12 @@ pub fn learned_file(name: &str) -> Result<PathBuf> {
     Ok(folder.join(name))
 }
 
-pub(super) const LEARNED: &str = "learned";
+/// Part of every entry's key. Change it when the files within an entry get other names.
+const LAYOUT_VERSION: &[u8] = b"2";
+const LEARNED: &str = "learned";
 /// Lists the files of an entry, each with its hash.
-pub(super) const CONTENTS: &str = ".contents";
-pub(super) const STAGING: &str = ".twinfall-staging-";
+const CONTENTS: &str = ".contents";
+const STAGING: &str = ".twinfall-staging-";
 
 fn staging(root: &Path) -> Result<TempDir> {
     TempDir::with_prefix_in(STAGING, root).map_err(|cause| Error::io("write to", root, cause))
@@ -61,12 +64,12 @@ fn staging(root: &Path) -> Result<TempDir> {
 /// not at all.
 pub fn entry(key: &[&[u8]], fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
     let mut hasher = blake3::Hasher::new();
-    for part in key.iter().chain([&CONTENTS.as_bytes()]) {
+    for part in key.iter().chain([&LAYOUT_VERSION]) {
         hasher.update(&part.len().to_le_bytes()).update(part);
     }
     let root = root()?;
     let folder = root.join(&hasher.finalize().to_hex()[..24]);
-    if is_sound(&folder) {
+    if is_intact(&folder) {
         prune::note_use(&folder.join(CONTENTS));
         return Ok(folder);
     }
@@ -76,14 +79,14 @@ pub fn entry(key: &[&[u8]], fill: impl FnOnce(&Path) -> Result<()>) -> Result<Pa
     prune::note_growth(prune::size_of(staging.path()));
     let contents = contents(staging.path(), Path::new("")).map_err(error)?;
     write(&staging.path().join(CONTENTS), contents + END)?;
-    if folder.exists() && !is_sound(&folder) {
+    if folder.exists() && !is_intact(&folder) {
         tracing::info!("{folder:?} was damaged, and is built again");
         // If this fails, so does the renaming.
         let _ = fs::remove_dir_all(&folder).or_else(|_| fs::remove_file(&folder));
     }
     // If another process got there first, its build is as good.
     match fs::rename(staging.path(), &folder) {
-        Err(cause) if !is_sound(&folder) => Err(Error::io("create", &folder, cause)),
+        Err(cause) if !is_intact(&folder) => Err(Error::io("create", &folder, cause)),
         _ => Ok(folder),
     }
 }
@@ -98,7 +101,8 @@ pub fn add(path: &Path, make: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
     let finish = || {
         fs::File::open(&staged)?.sync_all()?;
         fs::rename(&staged, path)?;
-        // Hashing a precompiled header would take a tenth of what it saves. Its compiler checks it.
+        // A precompiled header is not listed. Hashing it would cost a tenth of the time that it
+        // saves, and its compiler checks it anyway.
         if !is_executable(path) {
             return Ok(());
         }
@@ -110,14 +114,14 @@ pub fn add(path: &Path, make: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
     finish().map_err(|cause| Error::machine(format!("write {}", path.display()), cause))
 }
 
-/// A folder with these files, for what a user's tools keep in another form.
+/// A cached folder with the given files, each a name and a text.
 pub fn folder_of(files: &[(String, String)]) -> Result<PathBuf> {
     let key =
         Vec::from_iter(files.iter().flat_map(|(name, text)| [name.as_bytes(), text.as_bytes()]));
     entry(&key, |folder| files.iter().try_for_each(|(name, text)| write(&folder.join(name), text)))
 }
 
-/// Shows that the list itself is whole.
+/// The last line of the list of contents, which shows that the list is complete.
 const END: &str = "end\n";
 
 fn describe(folder: &Path, name: &Path) -> io::Result<String> {
@@ -140,8 +144,9 @@ fn contents(folder: &Path, below: &Path) -> io::Result<String> {
     Ok(list)
 }
 
-/// Files that a program has added since, such as a runtime's own cache, do no harm.
-fn is_sound(folder: &Path) -> bool {
+/// Whether every listed file is unchanged. Files that a program has added, such as a runtime's own
+/// cache, do no harm.
+fn is_intact(folder: &Path) -> bool {
     let list = fs::read_to_string(folder.join(CONTENTS)).unwrap_or_default();
     let is_as_listed = |line: &str| {
         let name = line.split_once(' ').map_or("", |(_, name)| name);

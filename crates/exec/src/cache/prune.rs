@@ -3,7 +3,7 @@
 //! Each process that uses the cache holds a shared lock on it, so nothing is removed under a
 //! running program. Nothing here can change a result, so errors are ignored.
 
-use super::cache::{CONTENTS, LEARNED, STAGING};
+use super::{CONTENTS, LEARNED, STAGING};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -11,17 +11,18 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, SystemTime};
 
 const LOCK: &str = ".lock";
-/// It is written at each pruning, with the limit.
+/// This file holds the limit of the last pruning, and its time of modification says when that was.
 const PRUNED: &str = ".pruned";
-/// Measuring takes a moment. So it is done this often, or when a process has added a hundredth of the limit.
-const GAP: Duration = Duration::from_secs(600);
+/// Measuring the cache is slow. So it is done only this often, or when this process has added 1% of
+/// the limit.
+const PRUNE_INTERVAL: Duration = Duration::from_secs(600);
 const BLOCK_BYTES: u64 = 4096;
 
-static ENTERED: OnceLock<Option<(PathBuf, File)>> = OnceLock::new();
-static GROWTH: AtomicU64 = AtomicU64::new(0);
+static LOCKED_ROOT: OnceLock<Option<(PathBuf, File)>> = OnceLock::new();
+static ADDED_BYTES: AtomicU64 = AtomicU64::new(0);
 
-pub fn enter(root: &Path) {
-    ENTERED.get_or_init(|| {
+pub fn lock_shared(root: &Path) {
+    LOCKED_ROOT.get_or_init(|| {
         let lock =
             File::options().read(true).append(true).create(true).open(root.join(LOCK)).ok()?;
         lock.lock_shared().ok().map(|()| (root.into(), lock))
@@ -33,7 +34,7 @@ pub fn note_use(file: &Path) {
 }
 
 pub fn note_growth(bytes: u64) {
-    GROWTH.fetch_add(bytes, Relaxed);
+    ADDED_BYTES.fetch_add(bytes, Relaxed);
 }
 
 fn list(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
@@ -48,18 +49,20 @@ pub fn size_of(path: &Path) -> u64 {
     }
 }
 
-/// Call it when this process runs no program.
+/// Removes old entries if the cache exceeds `limit` bytes. Call it only when this process runs no
+/// program.
 pub fn prune_cache(limit: u64) {
-    let Some(Some((root, lock))) = ENTERED.get() else { return };
+    let Some(Some((root, lock))) = LOCKED_ROOT.get() else { return };
     let (pruned, own) = (root.join(PRUNED), limit.to_string());
     let is_same_limit = fs::read_to_string(&pruned).is_ok_and(|it| it == own);
     let age = pruned.metadata().and_then(|it| it.modified()).ok().and_then(|it| it.elapsed().ok());
-    if is_same_limit && GROWTH.load(Relaxed) < limit / 100 && age.is_some_and(|it| it < GAP) {
+    let is_recent = age.is_some_and(|it| it < PRUNE_INTERVAL);
+    if is_same_limit && is_recent && ADDED_BYTES.load(Relaxed) < limit / 100 {
         return;
     }
     if lock.try_lock().is_ok() {
         prune(root, limit);
-        GROWTH.store(0, Relaxed);
+        ADDED_BYTES.store(0, Relaxed);
         let _ = fs::write(pruned, own);
     }
     let _ = lock.lock_shared();
@@ -105,7 +108,7 @@ mod tests {
             ".twinfall-staging-x/main",
         ];
         for (seconds, name) in (1..).zip(names) {
-            super::super::cache::write(&root.path().join(name), "x").unwrap();
+            super::super::write(&root.path().join(name), "x").unwrap();
             let time = SystemTime::UNIX_EPOCH + Duration::from_secs(seconds);
             File::open(root.path().join(name)).unwrap().set_modified(time).unwrap();
         }

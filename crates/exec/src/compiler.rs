@@ -3,20 +3,20 @@
 use crate::{End, Launch, Limits, Run, Workspace};
 use std::path::Path;
 use std::time::Duration;
-use twinfall_core::error::{Error, Result};
+use twinfall_core::error::{Error, Result, ok_unless_fatal};
 use twinfall_core::interrupt;
 
-const SHOWN_LINES: usize = 60;
-const SHOWN_WARNINGS: usize = 3;
+const MAX_SHOWN_LINES: usize = 60;
+const MAX_SHOWN_WARNINGS: usize = 3;
 
 /// The starts of the names of gcc's and clang's warnings that mean a bug, and not a matter of style.
-const TELLING_WARNINGS: &str = "
+const BUG_WARNINGS: &str = "
     aggressive-loop-optimizations array-bounds dangling div-by-zero division-by-zero format=
     format] format-overflow free-nonheap-object infinite-recursion integer-overflow maybe-uninitialized
     overflow return-local-addr return-stack-address return-type sequence-point shift-count
     shift-overflow sometimes-uninitialized stringop-overflow uninitialized unsequenced use-after-free";
 
-/// `name` is that of the program, for the error.
+/// Runs a build command. If it fails, the error says that `name` does not compile.
 pub fn compile(launch: &Launch, name: &str) -> Result<Run> {
     if interrupt::requested() {
         return Err(Error::Interrupted);
@@ -30,16 +30,22 @@ pub fn compile(launch: &Launch, name: &str) -> Result<Run> {
     let message = String::from_utf8_lossy(&[run.stdout, run.stderr].concat()).into_owned();
     // Warnings must not push the first error out of view.
     let before_error = message.lines().position(|line| line.contains("error")).unwrap_or(0);
-    let skipped = if before_error > SHOWN_LINES / 2 { before_error - 1 } else { 0 };
-    let shown: Vec<_> = message.lines().skip(skipped).take(SHOWN_LINES).collect();
+    let skipped = if before_error > MAX_SHOWN_LINES / 2 { before_error - 1 } else { 0 };
+    let shown: Vec<_> = message.lines().skip(skipped).take(MAX_SHOWN_LINES).collect();
     let tool = Path::new(&launch.program).file_name().unwrap_or_default().display();
     Err(Error::usage(format!("{name} does not compile: {tool} {}\n{}", run.end, shown.join("\n"))))
 }
 
-/// Changes when the command or its tool does.
+/// A text for cache keys, which changes when the command or the compiler's executable does.
 pub fn identity(launch: &Launch) -> String {
     let tool = std::fs::metadata(&launch.program).and_then(|it| Ok((it.len(), it.modified()?)));
     format!("{launch:?} {:?}", tool.ok())
+}
+
+/// Whether a compiler accepts these flags, which is tested by preprocessing an empty source.
+pub fn accepts_flags(compiler: &Launch, flags: &[&str]) -> Result<bool> {
+    let arguments = flags.iter().chain(&["-E", "-"]).map(Into::into).collect();
+    Ok(ok_unless_fatal(compile(&Launch { arguments, ..compiler.clone() }, ""))?.is_some())
 }
 
 /// The first warnings about `source` that can explain a failure, each as `LINE: MESSAGE`.
@@ -47,10 +53,10 @@ pub fn warnings(stderr: &str, source: &str) -> Vec<String> {
     let warning = |line: &str| {
         let (place, message) = line.strip_prefix(source)?.split_once(": warning: ")?;
         let name = message.rsplit_once("[-W")?.1;
-        let is_telling = TELLING_WARNINGS.split_whitespace().any(|it| name.starts_with(it));
-        is_telling.then(|| Some(format!("{}: {message:.200}", place.split(':').nth(1)?)))?
+        let is_bug = BUG_WARNINGS.split_whitespace().any(|it| name.starts_with(it));
+        is_bug.then(|| Some(format!("{}: {message:.200}", place.split(':').nth(1)?)))?
     };
-    stderr.lines().filter_map(warning).take(SHOWN_WARNINGS).collect()
+    stderr.lines().filter_map(warning).take(MAX_SHOWN_WARNINGS).collect()
 }
 
 #[cfg(test)]
