@@ -1,7 +1,7 @@
 //! The types of input, each with twinfall's plainest generator. The other tools go by the type.
 
 use std::fmt::Debug;
-use twinfall::{Choices, Values};
+use twinfall::Choices;
 
 /// How many items or bytes of text a case has, and then how many bits its numbers have.
 pub type Size = (usize, u32);

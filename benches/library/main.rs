@@ -48,7 +48,7 @@ fn run<T: Input + Borrow<B>, B: ?Sized + 'static>(holds: fn(&B) -> bool, seed: u
         drop(test.folder(&folder).seed(seed).jobs(1).time(TIME).try_run());
     });
     let proptest = observe::<T, B>(holds, |holds| {
-        // Its runner counts cases and knows no time, so this is its loop with a deadline.
+        // proptest's runner has no time limit, so this repeats its loop with a deadline.
         let config = Config {
             rng_seed: RngSeed::Fixed(seed),
             failure_persistence: None,
@@ -85,7 +85,7 @@ macro_rules! bugs {
     };
 }
 
-/// A miss counts as the worst.
+/// A seed on which the bug was not found counts as the worst result.
 fn median<T: Ord + Copy>(values: impl Iterator<Item = Option<T>>) -> Option<T> {
     let mut values = Vec::from_iter(values);
     values.sort_by_key(|it| (it.is_none(), *it));

@@ -1,3 +1,5 @@
+//! The grid of cells that all puzzles share.
+
 use std::fmt;
 use std::ops::{Index, IndexMut};
 

@@ -1,28 +1,18 @@
-//! A generator of values that have no text form.
+//! [`Cases`], the usual start of a library test: a generator of values of any type.
 
 use super::Test;
-use super::property::{Holds, Objection};
-use super::recorded::{Agree, Case, Output, Own, Recorded, valid};
+use super::property::{Holds, Violation};
+use super::recorded::{Agree, Case, Generator, GuardedOutput, Output, Recorded, valid};
 use arbitrary::{Arbitrary, Unstructured};
 use std::fmt::Debug;
 use std::sync::Arc;
-use twinfall_core::choice::{Choices, ChoicesExt};
-
-type Predicate<T> = Box<dyn Fn(&T) -> bool + Send + Sync>;
-type Generate<T> = Box<dyn Fn(&mut Choices<'_>) -> Option<T> + Send + Sync>;
+use twinfall_core::choice::Choices;
 
 /// A named generator: the start of a [`Test`].
 ///
 /// Failures shrink by their recorded choices, so there is no shrinker to write.
 #[must_use]
-pub struct Cases<T> {
-    pub(super) name: String,
-    /// Gives `None` for a case that is not valid.
-    pub(super) generate: Generate<T>,
-    /// The choices are bytes, whose order says little about how simple a value is.
-    pub(super) is_arbitrary: bool,
-    pub(super) labels: Vec<(String, Predicate<T>)>,
-}
+pub struct Cases<T>(Generator<T>);
 
 impl<T: Debug + 'static> Cases<T> {
     /// Cases that `generate` builds from its choices and nothing else.
@@ -32,12 +22,8 @@ impl<T: Debug + 'static> Cases<T> {
         name: &str,
         generate: impl Fn(&mut Choices<'_>) -> T + Send + Sync + 'static,
     ) -> Self {
-        Self {
-            name: name.into(),
-            generate: Box::new(move |choices| Some(generate(choices))),
-            is_arbitrary: false,
-            labels: Vec::new(),
-        }
+        let generate = Box::new(move |choices: &mut Choices<'_>| Some(generate(choices)));
+        Self(Generator { name: name.into(), generate, is_arbitrary: false, labels: Vec::new() })
     }
 
     /// Cases of any [`Arbitrary`] type. A fuzzer's bytes mean what they mean to `fuzz_target!`.
@@ -57,7 +43,7 @@ impl<T: Debug + 'static> Cases<T> {
 
     pub(super) fn of_bytes(name: &str, read: fn(Vec<u8>) -> Option<T>) -> Self {
         let generate = Box::new(move |choices: &mut Choices<'_>| read(choices.raw_bytes()));
-        Self { name: name.into(), generate, is_arbitrary: true, labels: Vec::new() }
+        Self(Generator { name: name.into(), generate, is_arbitrary: true, labels: Vec::new() })
     }
 
     /// Counts the cases for which `has_it` holds. A pass gives their share, and
@@ -71,15 +57,15 @@ impl<T: Debug + 'static> Cases<T> {
         name: &str,
         has_it: impl Fn(&T) -> bool + Send + Sync + 'static,
     ) -> Self {
-        assert!(self.labels.len() < u64::BITS as usize, "a test can have 64 labels at most");
-        self.labels.push((name.into(), Box::new(has_it)));
+        assert!(self.0.labels.len() < u64::BITS as usize, "a test can have 64 labels at most");
+        self.0.labels.push((name.into(), Box::new(has_it)));
         self
     }
 
     /// Tests a property, which needs no reference. It fails by a panic, `false` or an `Err`.
     ///
     /// ```
-    /// use twinfall::{Cases, Values};
+    /// use twinfall::Cases;
     ///
     /// Cases::new("trim", |choices| choices.string(..))
     ///     .check(|text| text.trim().len() <= text.len())
@@ -89,17 +75,19 @@ impl<T: Debug + 'static> Cases<T> {
     ///
     /// With [`same`](crate::same), it also compares outputs that borrow from the case.
     pub fn check<R: Holds>(self, property: impl Fn(&T) -> R + Send + Sync + 'static) -> Test {
-        let solve = move |case: &Case<T>| Output::Checked(Objection::to(|| property(valid(case))));
+        let solve =
+            move |case: &Case<T>| Output::Checked(Violation::find(|| property(valid(case))));
         Test::from_adapter(
-            Arc::new(Recorded::<T, (), ()> { cases: self, reference: None }),
+            Arc::new(Recorded::<T, (), ()> { generator: self.0, reference: None }),
             Arc::new(solve),
         )
     }
 
     /// Leaves out the cases that are not valid, in the search and while shrinking.
     pub fn filter(self, is_valid: impl Fn(&T) -> bool + Send + Sync + 'static) -> Self {
-        let generate = self.generate;
-        Self { generate: Box::new(move |choices| generate(choices).filter(&is_valid)), ..self }
+        let unfiltered = self.0.generate;
+        let generate = Box::new(move |it: &mut Choices<'_>| unfiltered(it).filter(&is_valid));
+        Self(Generator { generate, ..self.0 })
     }
 
     /// Tests that `candidate` returns what `reference` does, and neither panics nor hangs.
@@ -131,9 +119,10 @@ impl<T: Debug + 'static> Cases<T> {
     ) -> Test {
         let agree: Agree<A, E> = Arc::new(agree);
         let expect = move |case: &T| Output::Expected(reference(case), Arc::clone(&agree));
-        let solve = move |case: &Case<T>| Output::Actual(Own(Some(candidate(valid(case)))));
+        let solve =
+            move |case: &Case<T>| Output::Actual(GuardedOutput(Some(candidate(valid(case)))));
         Test::from_adapter(
-            Arc::new(Recorded { cases: self, reference: Some(Box::new(expect)) }),
+            Arc::new(Recorded { generator: self.0, reference: Some(Box::new(expect)) }),
             Arc::new(solve),
         )
     }

@@ -1,8 +1,9 @@
 //! Shows two outputs, and where they first differ.
 
 pub const SHOWN_CHARACTERS: usize = 4000;
-/// Outputs up to this long are compared at a glance. Longer ones get this much around their difference.
-const CONTEXT: usize = 40;
+/// How much is shown on each side of the first difference. Outputs no longer than this are simply
+/// printed.
+const CONTEXT_CHARACTERS: usize = 40;
 
 /// Cuts a long text, and gives its full length.
 pub fn cut(text: &str) -> String {
@@ -10,7 +11,8 @@ pub fn cut(text: &str) -> String {
     if start.len() < text.len() { format!("{start}... ({} bytes)", text.len()) } else { start }
 }
 
-/// Cuts the middle out of a text with more than `most` characters. The end of a case or a message often matters most.
+/// Cuts the middle out of a text with more than `most` characters, since the end of a case or a
+/// message often matters as much as its start.
 pub fn cut_within(text: &str, most: usize) -> String {
     let count = text.chars().count();
     if count <= most {
@@ -20,7 +22,8 @@ pub fn cut_within(text: &str, most: usize) -> String {
     format!("{text:.half$}... ({} bytes) ...{end}", text.len())
 }
 
-/// The index of the item that is open at the end of this `Debug` text, in each list around it.
+/// The position at which a `Debug` text is cut off, as indices into the nested lists, such as
+/// `[3][0]`.
 fn indices(start: &str) -> String {
     let (mut open, mut quote, mut is_escaped) = (Vec::new(), None, false);
     for letter in start.chars() {
@@ -40,7 +43,7 @@ fn indices(start: &str) -> String {
 
 pub fn describe(expected: &str, actual: &str) -> String {
     let mut text = format!("Expected:\n{}\nActual:\n{}\n", cut(expected), cut(actual));
-    if expected == actual || expected.len().max(actual.len()) <= CONTEXT {
+    if expected == actual || expected.len().max(actual.len()) <= CONTEXT_CHARACTERS {
         return text;
     }
     let shared = expected.chars().zip(actual.chars()).take_while(|(a, b)| a == b);
@@ -54,13 +57,13 @@ pub fn describe(expected: &str, actual: &str) -> String {
     place.extend(
         Some(indices(start)).filter(|it| !it.is_empty()).map(|it| format!(", in item {it}")),
     );
-    let kept = String::from_iter(line.chars().skip(column.saturating_sub(CONTEXT)));
-    let before = if column > CONTEXT { format!("...{kept}") } else { kept };
+    let kept = String::from_iter(line.chars().skip(column.saturating_sub(CONTEXT_CHARACTERS)));
+    let before = if column > CONTEXT_CHARACTERS { format!("...{kept}") } else { kept };
     text += &format!("Their texts first differ at {place}:\n");
     for (title, output) in [("expected", expected), ("actual  ", actual)] {
         let rest = output[start.len()..].lines().next().unwrap_or_default();
-        let more = if rest.chars().nth(CONTEXT).is_some() { "..." } else { "" };
-        text += &format!("  {title} {before}{rest:.CONTEXT$}{more}\n");
+        let more = if rest.chars().nth(CONTEXT_CHARACTERS).is_some() { "..." } else { "" };
+        text += &format!("  {title} {before}{rest:.CONTEXT_CHARACTERS$}{more}\n");
     }
     text + &" ".repeat("  expected ".len() + before.chars().count()) + "^\n"
 }

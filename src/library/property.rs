@@ -1,4 +1,4 @@
-//! Properties, which judge a case by themselves.
+//! Properties: checks of one case that need no reference.
 
 use super::difference;
 use crate::guard::{self, Panic};
@@ -9,7 +9,7 @@ use twinfall_core::error::Party;
 
 /// What a property may return: `()`, a `bool`, or a `Result` of those.
 pub trait Holds {
-    /// `None` if the property holds. Otherwise what there is to say, which may be nothing.
+    /// `None` if the property holds. Otherwise a message, which may be empty.
     fn objection(self) -> Option<String>;
 }
 
@@ -32,23 +32,25 @@ impl<T: Holds, E: Debug> Holds for Result<T, E> {
 }
 
 thread_local! {
-    /// A property runs, so the panic of a reference will be told apart.
+    /// True while a property runs. Only then can [`same`] report a panic as the reference's.
     static IS_CHECKING: Cell<bool> = const { Cell::new(false) };
 }
 
-pub enum Objection {
-    Said(String),
+/// Why a property did not hold.
+pub enum Violation {
+    Message(String),
     /// The reference in a call of [`same`] has panicked.
     Reference(Panic),
 }
 
-impl Objection {
-    pub fn to<R: Holds>(property: impl FnOnce() -> R) -> Option<Self> {
+impl Violation {
+    /// Runs a property, and returns `None` if it holds.
+    pub fn find<R: Holds>(property: impl FnOnce() -> R) -> Option<Self> {
         let outer = IS_CHECKING.replace(true);
         let result = panic::catch_unwind(AssertUnwindSafe(property));
         IS_CHECKING.set(outer);
         match result.map_err(|it| it.downcast::<Panic>()) {
-            Ok(result) => result.objection().map(Self::Said),
+            Ok(result) => result.objection().map(Self::Message),
             Err(Ok(panic)) => Some(Self::Reference(*panic)),
             Err(Err(payload)) => panic::resume_unwind(payload),
         }
@@ -70,7 +72,7 @@ impl Debug for Mismatch {
 /// A panic of `reference` is reported as its own.
 ///
 /// ```
-/// use twinfall::{Cases, Values, same};
+/// use twinfall::{Cases, same};
 ///
 /// Cases::new("first-word", |choices| choices.string(..))
 ///     .check(|text| same(|| text.split(' ').next(), || Some(text.split_once(' ').map_or(&text[..], |it| it.0))))

@@ -1,15 +1,15 @@
-//! The problem behind [`Cases`], whose cases are saved as their choices.
+//! The [`Problem`] behind [`Cases`](super::Cases). Its cases have no text form, so each is saved as
+//! the choices that generated it.
 
-use super::Cases;
 use super::adapter::Adapter;
-use super::property::Objection;
+use super::property::Violation;
 use crate::guard;
 use crate::problem::{Problem, Relations};
 use crate::shrinking::Shrinking;
 use std::fmt::{Debug, Write};
 use std::rc::Rc;
 use std::sync::Arc;
-use twinfall_core::choice::{Choices, ChoicesExt, Drawn, Size};
+use twinfall_core::choice::{Choices, Drawn, Size};
 use twinfall_core::error::Party;
 use twinfall_core::shrink::{shrink_choices, shrinker};
 use twinfall_core::text::InputError;
@@ -20,22 +20,36 @@ pub type Case<T> = Rc<Drawn<Option<T>>>;
 type Expect<T, A, E> = Box<dyn Fn(&T) -> Output<A, E> + Send + Sync>;
 pub type Agree<A, E> = Arc<dyn Fn(&A, &E) -> bool + Send + Sync>;
 
+type Predicate<T> = Box<dyn Fn(&T) -> bool + Send + Sync>;
+type Generate<T> = Box<dyn Fn(&mut Choices<'_>) -> Option<T> + Send + Sync>;
+
+/// A user's generator, with its name and labels.
+pub struct Generator<T> {
+    pub name: String,
+    /// Gives `None` for a case that is not valid.
+    pub generate: Generate<T>,
+    /// The choices are bytes for `Arbitrary`, whose order says little about how simple a value is.
+    pub is_arbitrary: bool,
+    pub labels: Vec<(String, Predicate<T>)>,
+}
+
 pub fn valid<T>(case: &Case<T>) -> &T {
     case.value.as_ref().expect("only valid cases are run")
 }
 
 /// An output of either side. The reference's holds the `agree` function, so that `==` can call it.
 pub enum Output<A, E> {
-    Actual(Own<A>),
+    Actual(GuardedOutput<A>),
     Expected(E, Agree<A, E>),
-    /// What a property has said.
-    Checked(Option<Objection>),
+    /// The result of a property: `None` if it holds.
+    Checked(Option<Violation>),
 }
 
-/// The candidate's output, until it is dropped. That runs the candidate's code too, which may overflow the stack.
-pub struct Own<A>(pub Option<A>);
+/// The candidate's output. Dropping it runs the candidate's code too, which may panic or overflow
+/// the stack, so the drop is guarded like a call of the candidate.
+pub struct GuardedOutput<A>(pub Option<A>);
 
-impl<A> Drop for Own<A> {
+impl<A> Drop for GuardedOutput<A> {
     fn drop(&mut self) {
         if let Err(panic) = guard::run(Party::Candidate, || self.0 = None)
             && !std::thread::panicking()
@@ -57,9 +71,9 @@ impl<A, E> PartialEq for Output<A, E> {
     }
 }
 
-/// A problem whose text is a line of choices and then the `Debug` text of what they make.
+/// A problem whose case is saved as a line of choices, followed by the `Debug` text of its value.
 pub struct Recorded<T, A, E> {
-    pub cases: Cases<T>,
+    pub generator: Generator<T>,
     /// `None` for a property.
     pub reference: Option<Expect<T, A, E>>,
 }
@@ -74,11 +88,11 @@ impl<T: Debug + 'static, A: Debug + 'static, E: Debug + 'static> Problem for Rec
     type Output = Output<A, E>;
 
     fn name(&self) -> &str {
-        &self.cases.name
+        &self.generator.name
     }
 
     fn generate(&self, choices: &mut Choices<'_>, _: Size) -> Case<T> {
-        Rc::new(choices.record(|choices| (self.cases.generate)(choices)))
+        Rc::new(choices.record(|choices| (self.generator.generate)(choices)))
     }
 
     fn reference(&self, case: &Case<T>) -> Output<A, E> {
@@ -89,7 +103,8 @@ impl<T: Debug + 'static, A: Debug + 'static, E: Debug + 'static> Problem for Rec
         self.reference.is_some()
     }
 
-    /// It runs on behalf of the reference, which so gets the blame for its panic.
+    /// A panic in this method is blamed on the reference, so the panic that `same` caught is
+    /// resumed here.
     fn check_relations(
         &self,
         _: &Case<T>,
@@ -97,7 +112,7 @@ impl<T: Debug + 'static, A: Debug + 'static, E: Debug + 'static> Problem for Rec
         _: &dyn Fn(&Case<T>) -> Self::Output,
     ) -> Relations {
         match output {
-            Output::Checked(Some(Objection::Reference(panic))) => panic.resume(),
+            Output::Checked(Some(Violation::Reference(panic))) => panic.resume(),
             Output::Checked(Some(_)) => Relations::Broken("the test's property".into()),
             _ => Relations::Hold,
         }
@@ -121,7 +136,7 @@ impl<T: Debug + 'static, A: Debug + 'static, E: Debug + 'static> Problem for Rec
         match output {
             Output::Actual(value) => value.0.iter().map(|it| format!("{it:?}\n")).collect(),
             Output::Expected(value, _) => format!("{value:?}\n"),
-            Output::Checked(Some(Objection::Said(text))) => text.clone(),
+            Output::Checked(Some(Violation::Message(text))) => text.clone(),
             Output::Checked(_) => String::new(),
         }
     }
@@ -140,19 +155,12 @@ impl<T: Debug + 'static, A: Debug + 'static, E: Debug + 'static> Adapter for Rec
     }
 
     fn labels(&self) -> Vec<String> {
-        self.cases.labels.iter().map(|it| it.0.clone()).collect()
+        self.generator.labels.iter().map(|it| it.0.clone()).collect()
     }
 
     fn survey(problem: &Self, case: &Case<T>) -> Option<u64> {
-        let value = case.value.as_ref()?;
-        Some(
-            problem
-                .cases
-                .labels
-                .iter()
-                .rev()
-                .fold(0, |bits, it| bits << 1 | u64::from(it.1(value))),
-        )
+        let (value, labels) = (case.value.as_ref()?, &problem.generator.labels);
+        Some(labels.iter().rfold(0, |bits, (_, has_it)| bits << 1 | u64::from(has_it(value))))
     }
 
     fn fuzz_case(&self, bytes: &[u8]) -> Case<T> {
@@ -163,7 +171,7 @@ impl<T: Debug + 'static, A: Debug + 'static, E: Debug + 'static> Adapter for Rec
         let driver = &mut shrinking.driver;
         // A case is simpler if it has fewer choices, and then if they are lower. For `Arbitrary`
         // bytes, fewer or lower digits in the value's `Debug` text count before lower choices.
-        let is_arbitrary = self.cases.is_arbitrary;
+        let is_arbitrary = self.generator.is_arbitrary;
         driver.order_by(move |a, b| {
             let key = |text: &[u8]| {
                 let value = text.iter().skip_while(|&&byte| byte != b'\n');

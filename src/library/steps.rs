@@ -3,7 +3,7 @@
 use super::{Cases, Test};
 use std::fmt::{self, Debug};
 use std::sync::Arc;
-use twinfall_core::choice::{Choices, ChoicesExt};
+use twinfall_core::choice::Choices;
 
 type Apply<M, S, R> = Arc<dyn Fn(&mut M, &S) -> R + Send + Sync>;
 
@@ -73,13 +73,13 @@ impl<M: Clone + Debug + 'static, S: Debug + 'static, R: PartialEq + Debug + 'sta
         apply: impl Fn(&mut M, &S) -> R + Send + Sync + 'static,
     ) -> Self {
         let apply: Apply<M, S, R> = Arc::new(apply);
-        let own = Arc::clone(&apply);
+        let apply_to_model = Arc::clone(&apply);
         let cases = Cases::new(name, move |choices| {
             let start = start(choices);
             let mut model = start.clone();
             let steps = choices.vec(.., |choices| {
                 let step = choices.step(|it| next(it, &model));
-                own(&mut model, &step);
+                apply_to_model(&mut model, &step);
                 step
             });
             Script { start, steps }
@@ -89,14 +89,14 @@ impl<M: Clone + Debug + 'static, S: Debug + 'static, R: PartialEq + Debug + 'sta
 
     /// Like [`Cases::label`], for the cases in which the model is ever in such a state.
     #[track_caller]
-    pub fn label(self, name: &str, is_such: impl Fn(&M) -> bool + Send + Sync + 'static) -> Self {
+    pub fn label(self, name: &str, holds: impl Fn(&M) -> bool + Send + Sync + 'static) -> Self {
         let apply = Arc::clone(&self.apply);
         let has_it = move |script: &Script<M, S>| {
             let mut model = script.start.clone();
-            is_such(&model)
+            holds(&model)
                 || script.steps.iter().any(|step| {
                     apply(&mut model, step);
-                    is_such(&model)
+                    holds(&model)
                 })
         };
         Self { cases: self.cases.label(name, has_it), ..self }

@@ -1,4 +1,5 @@
-//! Cells to bits and back, eight at a time. For the fast engines alone.
+//! Converts cells to bits and back, eight at a time. Only the fast engines may use this, so that a
+//! bug here cannot also be in a model.
 
 use twinfall_reference::EMPTY;
 

@@ -1,7 +1,8 @@
 //! Draws the widths, heights and lengths of a case.
 
-use twinfall_core::choice::{Choices, ChoicesExt, Size};
+use twinfall_core::choice::{Choices, Size};
 
+/// The range of one dimension: its minimum, and its maximum in a small, a medium and any case.
 #[derive(Clone, Copy)]
 pub struct Dimension {
     pub least: usize,

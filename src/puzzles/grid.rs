@@ -1,7 +1,7 @@
 //! Editing and printing grids.
 
 use std::ops::Range;
-use twinfall_core::choice::{Choices, ChoicesExt};
+use twinfall_core::choice::Choices;
 use twinfall_reference::{EMPTY, Grid};
 
 pub fn write_rows(grid: &Grid, text: &mut Vec<u8>) {
@@ -80,4 +80,14 @@ pub fn scatter(cells: &mut [u8], kind: u8, sixteenths: usize, choices: &mut Choi
             *cell = if bits >> at & 1 == 1 { kind } else { EMPTY };
         }
     }
+}
+
+/// The grid that has a `kind` for each set bit. `levels` has a mask for each row from the bottom.
+#[inline]
+pub fn from_levels(levels: &[u128], rows: usize, cols: usize, kind: u8) -> Grid {
+    let mut cells = Vec::with_capacity(rows * cols);
+    for mask in (0..rows).rev().map(|level| levels.get(level).unwrap_or(&0)) {
+        cells.extend((0..cols).map(|col| if mask >> col & 1 == 1 { kind } else { EMPTY }));
+    }
+    Grid::from_cells(rows, cols, cells)
 }

@@ -8,13 +8,14 @@ pub mod ball;
 mod bits;
 mod builtin;
 mod dimension;
+mod encoding;
 mod explain;
-mod explore;
-mod fatal_faults;
+mod faults;
 pub mod fuzz;
 mod grid;
 pub mod mineral;
 mod numbering;
+mod random_shrink;
 mod scanner;
 mod situation;
 #[cfg(test)]
@@ -23,8 +24,8 @@ pub mod tetris;
 
 pub use builtin::{Builtin, Engine};
 
-use crate::codec::Solve;
 use crate::problem::Problem;
+use faults::Fault;
 use numbering::Numbering;
 use std::sync::Arc;
 use twinfall_core::choice::{Choices, Size};
@@ -52,7 +53,7 @@ pub fn find(name: &str) -> Option<Arc<dyn Builtin>> {
     all().into_iter().find(|puzzle| puzzle.name().eq_ignore_ascii_case(name))
 }
 
-/// What a built-in puzzle has beyond a user's problem.
+/// What a built-in puzzle provides in addition to the [`Problem`] that a user would write.
 pub trait Puzzle: Problem + Copy {
     fn fast(&self, case: &Self::Case) -> Self::Output;
 
@@ -80,6 +81,7 @@ pub trait Puzzle: Problem + Copy {
     /// `case` with one random addition, which need not be valid.
     fn grow(&self, case: &Self::Case, choices: &mut Choices<'_>) -> Self::Case;
 
+    /// The number of moves in a case: pieces, throws or turns.
     fn moves(&self, case: &Self::Case) -> usize;
 
     /// The case cut off after `count` moves, of which there is at least one.
@@ -97,27 +99,5 @@ pub trait Puzzle: Problem + Copy {
     /// The part of an output that the last move can change.
     fn last_board<'a>(&self, output: &'a str) -> &'a str {
         output
-    }
-}
-
-/// A deliberately wrong engine.
-pub struct Fault<P: Problem> {
-    pub name: &'static str,
-    pub mistake: &'static str,
-    pub solve: Solve<P>,
-}
-
-impl<P: Problem> Fault<P> {
-    /// One fault for each row of a table of quirks, which `solve` acts out.
-    fn from_table<Quirk: Copy + Send + Sync + 'static>(
-        table: &[(Quirk, &'static str, &'static str)],
-        solve: fn(&P::Case, Quirk) -> P::Output,
-    ) -> Vec<Self> {
-        let fault = |&(quirk, name, mistake)| Self {
-            name,
-            mistake,
-            solve: Arc::new(move |case: &P::Case| solve(case, quirk)),
-        };
-        table.iter().map(fault).collect()
     }
 }

@@ -1,4 +1,6 @@
-//! Plain numberings of all inputs, smallest first, for `--exhaustive`.
+//! Numbers all inputs of a puzzle from the smallest, so that `--exhaustive` can go through them.
+
+use twinfall_core::text::counted;
 
 pub trait Numbering<Case>: Sync {
     /// How many numbers there are.
@@ -50,6 +52,41 @@ impl<Group> Groups<Group> {
 
     pub fn first_unfinished(&self, finished: u64) -> Option<&Group> {
         if finished < self.count { Some(self.locate(finished).0) } else { self.beyond.as_ref() }
+    }
+}
+
+/// The rows and columns of a grid, and a number of moves.
+pub type Dimensions = [usize; 3];
+
+/// Numbers the cases of a puzzle with one grid and a list of moves, shortest input first.
+pub struct ByLength<Case> {
+    pub groups: Groups<Dimensions>,
+    /// The length of the shortest input with these dimensions.
+    pub bytes: fn(Dimensions) -> usize,
+    /// The case with these dimensions that the digits select.
+    pub case: fn(Dimensions, Digits) -> Case,
+    /// What the puzzle calls its grid and one of its moves.
+    pub nouns: [&'static str; 2],
+}
+
+impl<Case> Numbering<Case> for ByLength<Case> {
+    fn count(&self) -> u64 {
+        self.groups.count()
+    }
+
+    fn case(&self, number: u64) -> Case {
+        let (&dimensions, digits) = self.groups.locate(number);
+        (self.case)(dimensions, digits)
+    }
+
+    fn bound(&self, finished: u64) -> Option<String> {
+        let bytes = (self.bytes)(*self.groups.first_unfinished(finished)?) - 1;
+        let is_done = |side, moves| (self.bytes)([side, side, moves]) <= bytes;
+        let side = (1..).take_while(|&side| is_done(side, 1)).last()?;
+        let moves = (1..).take_while(|&moves| is_done(side, moves)).count();
+        let (grid, moves) = (self.nouns[0], counted(moves as u64, self.nouns[1]));
+        let squares = format!("every {grid} up to {side}×{side} with up to {moves}");
+        Some(format!("{squares}, and every input up to {bytes} bytes"))
     }
 }
 

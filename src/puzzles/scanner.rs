@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use twinfall_core::text::{InputError, counted};
+use twinfall_reference::Grid;
 
 pub struct Scanner<'a> {
     text: &'a [u8],
@@ -62,32 +63,35 @@ impl<'a> Scanner<'a> {
         })
     }
 
-    /// A word of exactly `length` cells, each one of `allowed`.
-    pub fn row<const KINDS: usize>(
+    /// A grid with one word for each row. Each cell must be one of `allowed`.
+    pub fn grid<const KINDS: usize>(
         &mut self,
-        what: impl Display,
-        length: usize,
+        [rows, cols]: [usize; 2],
         allowed: [u8; KINDS],
-    ) -> Result<&'a [u8], InputError> {
-        self.start_word(&what)?;
+    ) -> Result<Grid, InputError> {
         // Without early exits, the compiler checks many cells at once.
         let is_cell = |cell: u8| allowed.iter().fold(false, |found, &kind| found | (kind == cell));
-        if let Some((row, after)) = self.rest().split_at_checked(length)
-            && row.iter().fold(true, |all, &cell| all & is_cell(cell))
-            && after.first().is_none_or(u8::is_ascii_whitespace)
-        {
-            self.next += length;
-            return Ok(row);
-        }
-        let word = String::from_utf8_lossy(self.word(&what)?);
-        let is_stray = |cell: &char| !u8::try_from(*cell).is_ok_and(is_cell);
-        Err(self.error(match word.chars().find(is_stray) {
-            Some(stray) => format!("{what} has {stray:?}, but a cell is {}", one_of(&allowed)),
-            None => {
-                let found = counted(word.len() as u64, "cell");
-                format!("{what} has {found} and should have {length}")
+        let mut cells = Vec::with_capacity(rows * cols);
+        for number in 1..=rows {
+            let what = format_args!("row {number} of {rows}");
+            self.start_word(what)?;
+            if let Some((row, after)) = self.rest().split_at_checked(cols)
+                && row.iter().fold(true, |all, &cell| all & is_cell(cell))
+                && after.first().is_none_or(u8::is_ascii_whitespace)
+            {
+                self.next += cols;
+                cells.extend(row);
+                continue;
             }
-        }))
+            let word = String::from_utf8_lossy(self.word(what)?);
+            let is_stray = |cell: &char| !u8::try_from(*cell).is_ok_and(is_cell);
+            let found = counted(word.len() as u64, "cell");
+            return Err(self.error(match word.chars().find(is_stray) {
+                Some(stray) => format!("{what} has {stray:?}, but a cell is {}", one_of(&allowed)),
+                None => format!("{what} has {found} and should have {cols}"),
+            }));
+        }
+        Ok(Grid::from_cells(rows, cols, cells))
     }
 
     /// Requires that only white space is left. `last` names what the input should end with.
@@ -133,7 +137,7 @@ fn one_of(allowed: &[u8]) -> String {
 
 /// A word, cut short and with control characters escaped.
 fn quoted(word: &[u8]) -> String {
-    const SHOWN: usize = 24;
-    let start = String::from_utf8_lossy(&word[..word.len().min(SHOWN)]);
-    format!("{start:?}{}", if word.len() > SHOWN { "..." } else { "" })
+    const MAX_SHOWN_BYTES: usize = 24;
+    let start = String::from_utf8_lossy(&word[..word.len().min(MAX_SHOWN_BYTES)]);
+    format!("{start:?}{}", if word.len() > MAX_SHOWN_BYTES { "..." } else { "" })
 }

@@ -1,3 +1,5 @@
+//! Situations are events in a case, such as "four rows cleared", that a campaign should cover.
+
 /// Declares a `Situation` enum, its `NAMES`, and `Met`, a set of them.
 macro_rules! situations {
     ($($variant:ident => $name:literal,)*) => {

@@ -1,7 +1,7 @@
 //! Properties, borrowed values, labels, steps, and the report of a difference.
 
 use tempfile::tempdir;
-use twinfall::{Cases, Failure, Steps, Test, Values, borrowing, same};
+use twinfall::{Cases, Failure, Steps, Test, borrowing, same};
 
 #[track_caller]
 fn failure(test: Test) -> Failure {

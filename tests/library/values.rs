@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::Debug;
 use tempfile::tempdir;
-use twinfall::{Cases, Choices, Values};
+use twinfall::{Cases, Choices};
 
 /// From each of a few seeds, a case for which `is_bad` holds must be found, and shrink to this.
 #[track_caller]

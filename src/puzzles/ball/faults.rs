@@ -1,73 +1,47 @@
 //! Wrong Ball engines: one ordinary solution that makes one mistake at a time.
 
-use super::Ball;
 use super::model::{Table, find_ball, opposite};
 use crate::guard::OutOfSteps;
-use crate::puzzles::Fault;
+use crate::puzzles::faults::bugs;
 use crate::puzzles::grid::mirrored;
-use Quirk::*;
+use Bug::*;
 use std::collections::HashMap;
 use twinfall_reference::ball::{Case, Turn};
 use twinfall_reference::{EMPTY, Grid};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Quirk {
-    ErasedWhenStill,
-    SwappedTurns,
-    PrintedUnturned,
-    PrintedMirrored,
-    GravityAtEnd,
-    NegativeModulo,
-    CancelsPairs,
-    SkipsCircles,
-    StartIsWall,
-    StaleCache,
-    ShortOfEdge,
-    FifthFall,
-    ShortFallCounter,
-    WordBoundary,
-    ByteCoordinates,
-    TurnCount16,
-    CellByCell,
+bugs! {
+    ErasedWhenStill => "erased-when-still", "the ball is erased when it does not move";
+    SwappedTurns => "swapped-turns", "L and D are swapped";
+    PrintedUnturned => "printed-unturned", "the board is printed unturned";
+    PrintedMirrored => "printed-mirrored", "a board that ends upside down is printed mirrored";
+    GravityAtEnd => "gravity-at-end", "gravity acts only after the last turn";
+    NegativeModulo => "negative-modulo", "the direction goes negative after five more L than D";
+    CancelsPairs => "cancels-pairs", "a turn and the turn back cancel each other";
+    SkipsCircles => "skips-circles", "after a full circle, further circles are skipped";
+    StartIsWall => "start-is-wall", "the ball's starting cell stays an obstacle";
+    StaleCache => "stale-cache", "falls are cached by cell and turn, not by direction";
+    ShortOfEdge => "short-of-edge", "a fall of two or more stops one short of the first row";
+    FifthFall => "fifth-fall", "the fifth fall does not happen";
+    ShortFallCounter => "short-fall-counter", "the length of a fall is held in 4 bits";
+    WordBoundary => "word-boundary", "a scan to the right stops at the end of its 64-bit word";
+    ByteCoordinates => "byte-coordinates", "the ball's row and column are held in bytes";
+    TurnCount16 => "turn-count-16", "K is held in 16 bits";
+    CellByCell => "cell-by-cell", "the ball moves cell by cell, and time ends after 10 million";
 }
 
-const TABLE: &[(Quirk, &str, &str)] = &[
-    (ErasedWhenStill, "erased-when-still", "the ball is erased when it does not move"),
-    (SwappedTurns, "swapped-turns", "L and D are swapped"),
-    (PrintedUnturned, "printed-unturned", "the board is printed unturned"),
-    (PrintedMirrored, "printed-mirrored", "a board that ends upside down is printed mirrored"),
-    (GravityAtEnd, "gravity-at-end", "gravity acts only after the last turn"),
-    (NegativeModulo, "negative-modulo", "the direction goes negative after five more L than D"),
-    (CancelsPairs, "cancels-pairs", "a turn and the turn back cancel each other"),
-    (SkipsCircles, "skips-circles", "after a full circle, further circles are skipped"),
-    (StartIsWall, "start-is-wall", "the ball's starting cell stays an obstacle"),
-    (StaleCache, "stale-cache", "falls are cached by cell and turn, not by direction"),
-    (ShortOfEdge, "short-of-edge", "a fall of two or more stops one short of the first row"),
-    (FifthFall, "fifth-fall", "the fifth fall does not happen"),
-    (ShortFallCounter, "short-fall-counter", "the length of a fall is held in 4 bits"),
-    (WordBoundary, "word-boundary", "a scan to the right stops at the end of its 64-bit word"),
-    (ByteCoordinates, "byte-coordinates", "the ball's row and column are held in bytes"),
-    (TurnCount16, "turn-count-16", "K is held in 16 bits"),
-    (CellByCell, "cell-by-cell", "the ball moves cell by cell, and time ends after 10 million"),
-];
-
-pub fn all() -> Vec<Fault<Ball>> {
-    Fault::from_table(TABLE, solve)
-}
-
-fn solve(case: &Case, quirk: Quirk) -> Grid {
-    let turns = turns_as_read(&case.turns, quirk);
+pub fn solve(case: &Case, bug: Bug) -> Grid {
+    let turns = turns_as_read(&case.turns, bug);
     let mut table = Table::new(&case.board);
     let start = table.ball;
     let mut cache = HashMap::new();
     let (mut balance, mut falls, mut steps, mut was_still) = (0, 0, 0, false);
     for (index, &turn) in turns.iter().enumerate() {
         balance += if turn == Turn::Left { -1 } else { 1 };
-        assert!(quirk != NegativeModulo || balance >= -4, "the index is negative");
+        assert!(bug != NegativeModulo || balance >= -4, "the index is negative");
         table.turn(turn);
         let room = table.room();
         falls += usize::from(room > 0);
-        let length = match quirk {
+        let length = match bug {
             GravityAtEnd if index + 1 < turns.len() => 0,
             StartIsWall => {
                 (0..room).position(|step| table.below(step + 1) == start).unwrap_or(room)
@@ -80,20 +54,20 @@ fn solve(case: &Case, quirk: Quirk) -> Grid {
             _ => room,
         };
         table.ball = table.below(length);
-        if quirk == ByteCoordinates {
+        if bug == ByteCoordinates {
             table.ball = (table.ball.0 % 256, table.ball.1 % 256);
         }
         was_still |= length == 0;
         steps += length;
-        if quirk == CellByCell && steps > 10_000_000 {
+        if bug == CellByCell && steps > 10_000_000 {
             std::panic::panic_any(OutOfSteps);
         }
     }
-    if quirk == PrintedUnturned {
+    if bug == PrintedUnturned {
         table.lefts = 0;
     }
     let mut end = table.view();
-    match (quirk, find_ball(&end)) {
+    match (bug, find_ball(&end)) {
         (ErasedWhenStill, Some(ball)) if was_still => end[ball] = EMPTY,
         (PrintedMirrored, _) if table.lefts == 2 => end = mirrored(&end),
         _ => {}
@@ -101,9 +75,9 @@ fn solve(case: &Case, quirk: Quirk) -> Grid {
     end
 }
 
-fn turns_as_read(turns: &[Turn], quirk: Quirk) -> Vec<Turn> {
+fn turns_as_read(turns: &[Turn], bug: Bug) -> Vec<Turn> {
     let mut kept = Vec::new();
-    match quirk {
+    match bug {
         SwappedTurns => kept.extend(turns.iter().copied().map(opposite)),
         TurnCount16 => kept.extend(&turns[..turns.len() % (1 << 16)]),
         CancelsPairs => {

@@ -1,11 +1,11 @@
 //! Generates Ball cases.
 
-use super::model::{Table, opposite, put_ball, settle};
-use super::{AFFORDABLE_WORK, work_per_turn};
+use super::model::{GRAVITY, Table, opposite, put_ball, settle};
+use super::{MAX_REFERENCE_WORK, work_per_turn};
 use crate::puzzles::dimension::{Dimension, draw_all};
 use crate::puzzles::grid::{scatter, select, with_double};
 use std::collections::HashSet;
-use twinfall_core::choice::{Choices, ChoicesExt, Size};
+use twinfall_core::choice::{Choices, Size};
 use twinfall_reference::ball::{Case, MAX_SIDE, MAX_TURNS, Turn, WALL};
 use twinfall_reference::{EMPTY, Grid};
 
@@ -19,13 +19,13 @@ pub fn generate(choices: &mut Choices<'_>, size: Size) -> Case {
     // The reference is a stronger check than the relations, so a case that is too slow for it
     // usually has one dimension reduced.
     if size == Size::Large
-        && count * work_per_turn(side) > AFFORDABLE_WORK / 8
+        && count * work_per_turn(side) > MAX_REFERENCE_WORK / 8
         && choices.chance(7, 8)
     {
         if choices.chance(1, 3) {
-            side = side.min((AFFORDABLE_WORK / 8 / count).isqrt());
+            side = side.min((MAX_REFERENCE_WORK / 8 / count).isqrt());
         } else {
-            count = choices.between(1..=AFFORDABLE_WORK / 8 / work_per_turn(side));
+            count = choices.between(1..=MAX_REFERENCE_WORK / 8 / work_per_turn(side));
         }
     }
     // The largest cases test speed, and an open board has the longest falls.
@@ -36,29 +36,31 @@ pub fn generate(choices: &mut Choices<'_>, size: Size) -> Case {
     };
     let board = board(choices, side, style);
     let turns = match count {
-        0..=TURNS_DRAWN_SINGLY => turns(choices, &board, count),
+        0..=MAX_TURNS_DRAWN_SINGLY => turns(choices, &board, count),
         _ => turns(&mut choices.bulk(), &board, count),
     };
     Case { board, turns }
 }
 
-const TURNS_DRAWN_SINGLY: usize = 66;
+/// More turns than this are seeded from one choice, since a fuzzer's input has too few bytes for
+/// them.
+const MAX_TURNS_DRAWN_SINGLY: usize = 66;
 
 fn board(choices: &mut Choices<'_>, side: usize, style: usize) -> Grid {
     let mut board = Grid::empty(side, side);
-    let mut place = |choices: &mut Choices<'_>| match choices.below(4) {
+    let place = |choices: &mut Choices<'_>| match choices.below(4) {
         0 => choices.pick(&[0, side - 1]),
         _ => choices.below(side),
     };
     let mut ball = (place(choices), place(choices));
     match style {
         0 => {}
-        1..4 => sprinkle(
-            &mut board,
-            choices.pick(&[1, 2, side / 2, 2 * side]),
-            &mut choices.bulk(),
-            &mut place,
-        ),
+        1..4 => {
+            // A few walls, often on the edges, where a ball on an open board travels.
+            let walls = choices.pick(&[1, 2, side / 2, 2 * side]);
+            let bulk = &mut choices.bulk();
+            (0..walls).for_each(|_| board[(place(bulk), place(bulk))] = WALL);
+        }
         4..7 => scatter(
             board.cells_mut(),
             WALL,
@@ -75,18 +77,6 @@ fn board(choices: &mut Choices<'_>, side: usize, style: usize) -> Grid {
     }
     settle(&mut board);
     board
-}
-
-/// A few walls, often on the edges, where a ball on an open board travels.
-fn sprinkle(
-    board: &mut Grid,
-    walls: usize,
-    choices: &mut Choices<'_>,
-    place: &mut impl FnMut(&mut Choices<'_>) -> usize,
-) {
-    for _ in 0..walls {
-        board[(place(choices), place(choices))] = WALL;
-    }
 }
 
 /// Corridors one cell wide: each room opens upwards or to the left.
@@ -121,7 +111,7 @@ fn lay_track(board: &mut Grid, is_spiral: bool, choices: &mut Choices<'_>) -> (u
     let (mut walked, mut at, mut lefts) = (Grid::empty(side, side), start, 0);
     for _ in 0..4 * side {
         lefts = (lefts + if is_spiral { 1 } else { choices.pick(&[1, 3]) }) % 4;
-        let (down, right) = [(1, 0), (0, -1), (-1, 0), (0, 1)][lefts];
+        let (down, right) = GRAVITY[lefts];
         let mut steps = if is_spiral {
             side - choices.below(side / 8 + 2).min(side)
         } else {
@@ -156,7 +146,7 @@ fn turns(choices: &mut Choices<'_>, board: &Grid, count: usize) -> Vec<Turn> {
             pattern.repeat(count.div_ceil(pattern.len()))
         }
         2 => runs(choices, first, count),
-        3 | 4 => explore(choices, board, count),
+        3 | 4 => seek_new_places(choices, board, count),
         _ => coin_flips(choices.pick(&[8, 8, 2, 14]), choices, count),
     };
     turns.truncate(count);
@@ -183,7 +173,7 @@ fn runs(choices: &mut Choices<'_>, mut turn: Turn, count: usize) -> Vec<Turn> {
 }
 
 /// Prefers the turn that takes the ball somewhere new. A long case repeats its beginning.
-fn explore(choices: &mut Choices<'_>, board: &Grid, count: usize) -> Vec<Turn> {
+fn seek_new_places(choices: &mut Choices<'_>, board: &Grid, count: usize) -> Vec<Turn> {
     let mut table = Table::new(board);
     let mut visited = HashSet::new();
     let turn = |_| {

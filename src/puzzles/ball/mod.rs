@@ -1,4 +1,4 @@
-//! Ball.
+//! The puzzle Ball: a square board turns left and right, and a ball falls after each turn.
 
 mod engine;
 mod faults;
@@ -22,8 +22,8 @@ use twinfall_reference::ball::{self as reference, Case, Turn};
 #[derive(Clone, Copy)]
 pub struct Ball;
 
-/// The cells that the reference may move for one case: some tens of milliseconds.
-const AFFORDABLE_WORK: usize = 30_000_000;
+/// The most cells that the reference may move for one case. That takes some tens of milliseconds.
+const MAX_REFERENCE_WORK: usize = 30_000_000;
 
 /// The reference's work for one turn, in cells.
 fn work_per_turn(side: usize) -> usize {
@@ -67,7 +67,7 @@ impl Problem for Ball {
     }
 
     fn can_afford(&self, case: &Case) -> bool {
-        case.turns.len() <= AFFORDABLE_WORK / work_per_turn(case.board.rows())
+        case.turns.len() <= MAX_REFERENCE_WORK / work_per_turn(case.board.rows())
     }
 
     fn check_relations(
@@ -94,7 +94,7 @@ impl Puzzle for Ball {
     }
 
     fn faults(&self) -> Vec<Fault<Self>> {
-        faults::all()
+        Fault::from_table(faults::BUGS, faults::solve)
     }
 
     fn noise(&self, choices: &mut Choices<'_>, size: Size) -> Case {

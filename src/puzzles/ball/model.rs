@@ -1,5 +1,5 @@
-//! The simulation that steers generators and shrinkers: gravity turns, and long falls are
-//! remembered.
+//! The model of Ball, which steers its generator and shrinker. The board stays still while gravity
+//! turns, and the lengths of long falls are cached.
 
 use crate::puzzles::grid::mirrored;
 use twinfall_reference::ball::{BALL, Case, Turn, WALL};
@@ -7,8 +7,11 @@ use twinfall_reference::{EMPTY, Grid};
 
 pub type Cell = (usize, usize);
 
+/// The step in rows and columns of a falling ball, by the number of quarter turns to the left.
+pub const GRAVITY: [(isize, isize); 4] = [(1, 0), (0, -1), (-1, 0), (0, 1)];
+
 /// Only falls longer than this are cached.
-const SHORT_FALL: usize = 8;
+const MAX_UNCACHED_FALL: usize = 8;
 
 pub struct Table<'a> {
     board: &'a Grid,
@@ -31,7 +34,7 @@ impl<'a> Table<'a> {
 
     /// The cell that is `distance` below the ball. It may be outside the board.
     pub fn below(&self, distance: usize) -> Cell {
-        let (down, right) = [(1, 0), (0, -1), (-1, 0), (0, 1)][self.lefts];
+        let (down, right) = GRAVITY[self.lefts];
         let step = |at: usize, sign: isize| at.wrapping_add_signed(sign * distance as isize);
         (step(self.ball.0, down), step(self.ball.1, right))
     }
@@ -53,7 +56,7 @@ impl<'a> Table<'a> {
         }
         let is_free = |cell| self.is_inside(cell) && self.board[cell] != WALL;
         let length = (1..).take_while(|&distance| is_free(self.below(distance))).count();
-        if length > SHORT_FALL {
+        if length > MAX_UNCACHED_FALL {
             if self.long_falls.is_empty() {
                 self.long_falls = vec![0; 4 * self.board.cells().len()];
             }

@@ -1,57 +1,29 @@
 //! Every Ball input, in order of its length in bytes.
 
-use crate::puzzles::numbering::{Groups, Numbering, decimal_digits, power};
+use crate::puzzles::numbering::{ByLength, Digits, Dimensions, Groups, decimal_digits, power};
 use std::sync::LazyLock;
-use twinfall_core::text::counted;
 use twinfall_reference::ball::{BALL, Case, Turn, WALL};
 use twinfall_reference::{EMPTY, Grid};
 
-pub static BOARDS: LazyLock<Groups<Shape>> = LazyLock::new(|| {
-    // These ranges are wide enough: the numbering is full before it reaches a larger shape.
-    let shapes = (1..=8).flat_map(|side| (1..=60).map(move |turns| Shape { side, turns }));
-    let mut shapes: Vec<_> = shapes.map(|shape| (shape, shape.count())).collect();
-    shapes.sort_by_key(|&(shape, count)| (shape.bytes(), count));
-    Groups::new(shapes)
+pub static BOARDS: LazyLock<ByLength<Case>> = LazyLock::new(|| {
+    // These ranges are wide enough: the numbering is full before it reaches larger dimensions.
+    let all = (1..=8).flat_map(|side| (1..=60).map(move |turns| [side, side, turns]));
+    let mut all = Vec::from_iter(all.map(|it| (it, count(it))));
+    all.sort_by_key(|&(it, count)| (bytes(it), count));
+    ByLength { groups: Groups::new(all), bytes, case, nouns: ["board", "turn"] }
 });
 
-#[derive(Clone, Copy)]
-pub struct Shape {
-    side: usize,
-    turns: usize,
+fn bytes([side, _, turns]: Dimensions) -> usize {
+    decimal_digits(side) + decimal_digits(turns) + 2 + side * (side + 1) + 2 * turns
 }
 
-impl Shape {
-    fn bytes(self) -> usize {
-        let Self { side, turns } = self;
-        decimal_digits(side) + decimal_digits(turns) + 2 + side * (side + 1) + 2 * turns
-    }
-
-    fn count(self) -> u128 {
-        let cells = self.side * self.side;
-        power(2, cells - 1 + self.turns).saturating_mul(cells as u128)
-    }
+fn count([side, _, turns]: Dimensions) -> u128 {
+    power(2, side * side - 1 + turns).saturating_mul((side * side) as u128)
 }
 
-impl Numbering<Case> for Groups<Shape> {
-    fn count(&self) -> u64 {
-        Groups::count(self)
-    }
-
-    fn case(&self, number: u64) -> Case {
-        let (&Shape { side, turns }, mut digits) = self.locate(number);
-        let turns = (0..turns).map(|_| [Turn::Right, Turn::Left][digits.take(2)]).collect();
-        let ball = digits.take(side * side);
-        let cell = |at| if at == ball { BALL } else { [EMPTY, WALL][digits.take(2)] };
-        Case { board: Grid::from_cells(side, side, (0..side * side).map(cell).collect()), turns }
-    }
-
-    fn bound(&self, finished: u64) -> Option<String> {
-        let bytes = self.first_unfinished(finished)?.bytes() - 1;
-        let is_done = |side, turns| Shape { side, turns }.bytes() <= bytes;
-        let side = (1..).take_while(|&side| is_done(side, 1)).last()?;
-        let turns = counted((1..).take_while(|&turns| is_done(side, turns)).count() as u64, "turn");
-        Some(format!(
-            "every board up to {side}×{side} with up to {turns}, and every input up to {bytes} bytes"
-        ))
-    }
+fn case([side, _, turns]: Dimensions, mut digits: Digits) -> Case {
+    let turns = (0..turns).map(|_| [Turn::Right, Turn::Left][digits.take(2)]).collect();
+    let ball = digits.take(side * side);
+    let cell = |at| if at == ball { BALL } else { [EMPTY, WALL][digits.take(2)] };
+    Case { board: Grid::from_cells(side, side, (0..side * side).map(cell).collect()), turns }
 }

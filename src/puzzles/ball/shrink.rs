@@ -3,8 +3,8 @@
 use super::model::{Table, board_after, find_ball, mirror, opposite, put_ball, settle};
 use crate::puzzles::grid::{all_but, cleared, select};
 use std::ops::Range;
-use twinfall_core::choice::{Choices, ChoicesExt};
-use twinfall_core::shrink::{Shrinker, ShrinkerExt, without};
+use twinfall_core::choice::Choices;
+use twinfall_core::shrink::{Shrinker, without};
 use twinfall_reference::ball::{Case, Turn, WALL};
 use twinfall_reference::{EMPTY, Grid};
 

@@ -31,8 +31,8 @@ situations! {
     AtLimits => "every limit at once",
 }
 
-/// Most situations are looked for in this many turns only.
-const CLOSE_LOOK: usize = 1000;
+/// Most situations are looked for only in the first turns of a case, up to this many.
+const MAX_INSPECTED_TURNS: usize = 1000;
 
 pub fn survey(case: &Case) -> u64 {
     let mut met = Met::default();
@@ -43,7 +43,7 @@ pub fn survey(case: &Case) -> u64 {
     let mut recent = [start; 4];
     let mut places = Vec::with_capacity(16);
     let (mut travelled, mut falls, mut run) = (0, 0, 0);
-    for (index, &turn) in turns.iter().enumerate().take(CLOSE_LOOK) {
+    for (index, &turn) in turns.iter().enumerate().take(MAX_INSPECTED_TURNS) {
         let from = table.ball;
         recent = [from, recent[0], recent[1], recent[2]];
         let length = table.play(turn);
@@ -68,7 +68,8 @@ pub fn survey(case: &Case) -> u64 {
             }
         }
     }
-    travelled += turns.iter().skip(CLOSE_LOOK).map(|&turn| table.play(turn)).sum::<usize>();
+    travelled +=
+        turns.iter().skip(MAX_INSPECTED_TURNS).map(|&turn| table.play(turn)).sum::<usize>();
     met.note(FiveFalls, falls >= 5);
     met.note(LongCycle, places.len() == 16);
     met.note(BoxedIn, side > 1 && turns.len() >= 4 && travelled == 0);

@@ -3,22 +3,15 @@
 use crate::puzzles::grid::{ascii, write_number, write_rows};
 use crate::puzzles::scanner::Scanner;
 use twinfall_core::text::InputError;
+use twinfall_reference::EMPTY;
 use twinfall_reference::ball::{BALL, Case, MAX_SIDE, MAX_TURNS, Turn, WALL};
-use twinfall_reference::{EMPTY, Grid};
 
 pub fn read(text: &str) -> Result<Case, InputError> {
     let mut scanner = Scanner::new(text);
     let side = scanner.number("N (the board's size)", 1..=MAX_SIDE)?;
     let count = scanner.number("K (the number of turns)", 1..=MAX_TURNS)?;
-    let mut cells = Vec::with_capacity(side * side);
-    for row in 1..=side {
-        cells.extend(scanner.row(
-            format_args!("row {row} of {side}"),
-            side,
-            [EMPTY, WALL, BALL],
-        )?);
-    }
-    if let Err((cell, cause)) = check_ball(&cells, side) {
+    let board = scanner.grid([side, side], [EMPTY, WALL, BALL])?;
+    if let Err((cell, cause)) = check_ball(board.cells(), side) {
         return Err(scanner.error_at_word(2 + cell / side, cause));
     }
     let mut turns = Vec::with_capacity(count);
@@ -28,7 +21,7 @@ pub fn read(text: &str) -> Result<Case, InputError> {
         turns.push(if letter == b'L' { Turn::Left } else { Turn::Right });
     }
     scanner.finish(format_args!("the last turn (K is {count})"))?;
-    Ok(Case { board: Grid::from_cells(side, side, cells), turns })
+    Ok(Case { board, turns })
 }
 
 /// Reads turns for as long as each is one line break or space and one letter.

@@ -2,16 +2,16 @@
 
 use super::encoding;
 use crate::puzzles::Puzzle;
-use twinfall_core::choice::{Choices, ChoicesExt, Size};
+use twinfall_core::choice::{Choices, Size};
 
 /// One generated case in this many is of medium size. It costs as much as ten small ones.
-const MEDIUM_GAP: usize = 16;
+const CASES_PER_MEDIUM_CASE: usize = 16;
 /// Above this length, an input's chance of being edited falls in proportion to its length. Long
 /// inputs gather in a fuzzer's corpus, and would otherwise take all the time.
 const CHEAP_BYTES: usize = 100;
 /// An edit may make a case invalid, or too long. Then it is tried again, this many times in all.
-const TRIES: usize = 8;
-/// Enough bytes for a large case, since its bulk is seeded from a few choices.
+const MAX_ATTEMPTS: usize = 8;
+/// This many bytes are enough for a large case, whose grid and moves are seeded from a few choices.
 const CHOICE_BYTES: usize = 1024;
 
 /// A case of at most `room` bytes: an edit of `bytes`, or a new small or medium one.
@@ -24,12 +24,12 @@ pub fn small<P: Puzzle>(puzzle: &P, bytes: &[u8], room: usize, seed: u32) -> Opt
     let attempt = |_| {
         let case = match &parent {
             Some(Ok(parent)) => edit(puzzle, parent, choices)?,
-            _ if choices.chance(1, MEDIUM_GAP) => puzzle.generate(choices, Size::Medium),
+            _ if choices.chance(1, CASES_PER_MEDIUM_CASE) => puzzle.generate(choices, Size::Medium),
             _ => puzzle.generate(choices, Size::Small),
         };
         Some(encoding::write(puzzle, &case)).filter(|new| new.len() <= room && new != bytes)
     };
-    (0..TRIES).find_map(attempt)
+    (0..MAX_ATTEMPTS).find_map(attempt)
 }
 
 fn edit<P: Puzzle>(puzzle: &P, case: &P::Case, choices: &mut Choices<'_>) -> Option<P::Case> {
@@ -50,8 +50,8 @@ pub fn large<P: Puzzle>(_: &P, bytes: &[u8], room: usize, seed: u32) -> Option<V
         rest = (0..CHOICE_BYTES).map(|_| choices.below(256) as u8).collect();
     } else {
         // A generator may read only the first few bytes, so early ones are changed more often.
-        let reach = choices.between(1..=rest.len()) >> choices.below(6);
-        rest[choices.below(reach.max(1))] = choices.below(256) as u8;
+        let prefix = choices.between(1..=rest.len()) >> choices.below(6);
+        rest[choices.below(prefix.max(1))] = choices.below(256) as u8;
     }
     rest.truncate(room.checked_sub(2)?);
     Some([&Choices::fuzz_size_bytes(size)[..], &rest].concat())

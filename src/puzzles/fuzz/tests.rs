@@ -1,7 +1,7 @@
 use super::{encoding, mutate, show};
 use crate::puzzles::{Puzzle, ball::Ball, mineral::Mineral, tetris::Tetris};
 use std::collections::HashSet;
-use twinfall_core::choice::{Choices, ChoicesExt, Size};
+use twinfall_core::choice::{Choices, Size};
 use twinfall_reference::mineral::Hooks;
 
 const ROOM: usize = 4096;

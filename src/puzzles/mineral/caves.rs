@@ -2,7 +2,7 @@
 
 use super::interlock::{Aim, interlock};
 use super::model::Cells;
-use twinfall_core::choice::{Choices, ChoicesExt, Size};
+use twinfall_core::choice::{Choices, Size};
 
 /// A cave in which nothing floats.
 pub fn cave(choices: &mut Choices<'_>, rows: usize, cols: usize, size: Size) -> (Cells, Vec<Aim>) {

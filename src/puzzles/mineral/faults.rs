@@ -1,93 +1,59 @@
 //! Wrong Mineral engines: one ordinary solution that makes one mistake at a time.
 
-use super::Mineral;
 use crate::guard::OutOfSteps;
-use crate::puzzles::Fault;
-use Quirk::*;
-use twinfall_reference::mineral::{Case, Hooks, MINERAL};
+use crate::puzzles::faults::bugs;
+use Bug::*;
+use twinfall_reference::mineral::{Case, MINERAL};
 use twinfall_reference::{EMPTY, Grid};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Quirk {
-    LowestCellOnly,
-    FirstObstacle,
-    BottomRowOnly,
-    SelfCollision,
-    StickySides,
-    SwappedBounds,
-    StartNotFloor,
-    StartUnmarked,
-    RightFromLeft,
-    TwoClusters,
-    DeepRecursion,
-    MissKeepsSide,
-    Diagonals,
-    ForgetsBelow,
-    OneRowDrop,
-    FifthFall,
-    FallsOnce,
-    Column64,
-    ShortDropCounter,
-    SmallQueue,
-    NoFloor,
-}
-
-const TABLE: &[(Quirk, &str, &str)] = &[
-    (LowestCellOnly, "lowest-cell-only", "only each column's lowest cell can stop a fall"),
-    (
-        FirstObstacle,
-        "first-obstacle",
-        "a column scan stops at the first obstacle under the cluster",
-    ),
-    (BottomRowOnly, "bottom-row-only", "only the cluster's bottom row can stop a fall"),
-    (SelfCollision, "self-collision", "a cluster with a gap in a column lands on itself"),
-    (StickySides, "sticky-sides", "sideways contact stops a fall"),
-    (SwappedBounds, "swapped-bounds", "a column is checked against R instead of C"),
-    (StartNotFloor, "start-not-floor", "the search's first cell is not tested for the floor"),
-    (StartUnmarked, "start-unmarked", "the search's first cell is not marked as seen"),
-    (RightFromLeft, "right-from-left", "a scan from the right starts at column 0"),
-    (TwoClusters, "two-clusters", "at most two clusters are assumed"),
-    (DeepRecursion, "deep-recursion", "the stack overflows on a cluster of over 9,000 cells"),
-    (MissKeepsSide, "miss-keeps-side", "a miss does not use up its turn"),
-    (Diagonals, "diagonals", "cells that touch at a corner are one cluster"),
-    (ForgetsBelow, "forgets-below", "nothing under the destroyed cell is searched"),
-    (OneRowDrop, "one-row-drop", "a cluster falls by one row only"),
-    (FifthFall, "fifth-fall", "the fifth fall does not happen"),
-    (FallsOnce, "falls-once", "cells that have fallen count as standing from then on"),
-    (Column64, "column-64", "a falling cluster is held in 64-bit rows"),
-    (ShortDropCounter, "short-drop-counter", "the length of a fall is held in 4 bits"),
-    (SmallQueue, "small-queue", "a falling cluster is held in an array of 255 cells"),
-    (NoFloor, "no-floor", "a cluster that nothing but the floor stops falls for ever"),
-];
-
-pub fn all(hooks: Hooks) -> Vec<Fault<Mineral>> {
-    // Where hooks are forbidden, the first quirk gives correct answers, so it is left out.
-    Fault::from_table(&TABLE[usize::from(hooks == Hooks::Forbidden)..], solve)
+bugs! {
+    LowestCellOnly => "lowest-cell-only", "only each column's lowest cell can stop a fall";
+    FirstObstacle => "first-obstacle",
+        "a column scan stops at the first obstacle under the cluster";
+    BottomRowOnly => "bottom-row-only", "only the cluster's bottom row can stop a fall";
+    SelfCollision => "self-collision", "a cluster with a gap in a column lands on itself";
+    StickySides => "sticky-sides", "sideways contact stops a fall";
+    SwappedBounds => "swapped-bounds", "a column is checked against R instead of C";
+    StartNotFloor => "start-not-floor", "the search's first cell is not tested for the floor";
+    StartUnmarked => "start-unmarked", "the search's first cell is not marked as seen";
+    RightFromLeft => "right-from-left", "a scan from the right starts at column 0";
+    TwoClusters => "two-clusters", "at most two clusters are assumed";
+    DeepRecursion => "deep-recursion", "the stack overflows on a cluster of over 9,000 cells";
+    MissKeepsSide => "miss-keeps-side", "a miss does not use up its turn";
+    Diagonals => "diagonals", "cells that touch at a corner are one cluster";
+    ForgetsBelow => "forgets-below", "nothing under the destroyed cell is searched";
+    OneRowDrop => "one-row-drop", "a cluster falls by one row only";
+    FifthFall => "fifth-fall", "the fifth fall does not happen";
+    FallsOnce => "falls-once", "cells that have fallen count as standing from then on";
+    Column64 => "column-64", "a falling cluster is held in 64-bit rows";
+    ShortDropCounter => "short-drop-counter", "the length of a fall is held in 4 bits";
+    SmallQueue => "small-queue", "a falling cluster is held in an array of 255 cells";
+    NoFloor => "no-floor", "a cluster that nothing but the floor stops falls for ever";
 }
 
 type Cell = (usize, usize);
 
 struct Solution {
-    quirk: Quirk,
+    bug: Bug,
     cave: Grid,
     has_fallen: Grid,
     falls: usize,
 }
 
-fn solve(case: &Case, quirk: Quirk) -> Grid {
+pub fn solve(case: &Case, bug: Bug) -> Grid {
     let (rows, cols) = (case.cave.rows(), case.cave.cols());
     let mut solution =
-        Solution { quirk, cave: case.cave.clone(), has_fallen: Grid::empty(rows, cols), falls: 0 };
+        Solution { bug, cave: case.cave.clone(), has_fallen: Grid::empty(rows, cols), falls: 0 };
     let mut is_from_left = true;
     for height in &case.heights {
         let row = rows - height;
         let mut cells = (0..cols).filter(|&col| solution.cave[(row, col)] == MINERAL);
         let hit = match cells.clone().next() {
-            Some(0) if quirk == RightFromLeft => Some(0),
+            Some(0) if bug == RightFromLeft => Some(0),
             first if is_from_left => first,
             _ => cells.next_back(),
         };
-        is_from_left ^= hit.is_some() || quirk != MissKeepsSide;
+        is_from_left ^= hit.is_some() || bug != MissKeepsSide;
         if let Some(col) = hit {
             solution.cave[(row, col)] = EMPTY;
             if let Some(cluster) = solution.floating((row, col)) {
@@ -101,7 +67,7 @@ fn solve(case: &Case, quirk: Quirk) -> Grid {
 impl Solution {
     fn floating(&self, (row, col): Cell) -> Option<Vec<Cell>> {
         let (rows, cols) = (self.cave.rows(), self.cave.cols());
-        let starts: Vec<Cell> = match self.quirk {
+        let starts: Vec<Cell> = match self.bug {
             TwoClusters => (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col))).collect(),
             ForgetsBelow => self.around((row, col)).filter(|start| start.0 <= row).collect(),
             _ => self.around((row, col)).collect(),
@@ -109,14 +75,13 @@ impl Solution {
         let mut unseen = self.cave.clone();
         let mut clusters = 0;
         for start in starts {
-            if unseen[start] == EMPTY || (self.quirk == TwoClusters && clusters == 2) {
+            if unseen[start] == EMPTY || (self.bug == TwoClusters && clusters == 2) {
                 continue;
             }
             clusters += 1;
             let cluster = self.search(&mut unseen, start);
-            let tested = cluster.iter().skip(usize::from(self.quirk == StartNotFloor));
-            let has_fallen =
-                |&cell: &Cell| self.quirk == FallsOnce && self.has_fallen[cell] != EMPTY;
+            let tested = cluster.iter().skip(usize::from(self.bug == StartNotFloor));
+            let has_fallen = |&cell: &Cell| self.bug == FallsOnce && self.has_fallen[cell] != EMPTY;
             if !tested.into_iter().any(|cell| cell.0 == rows - 1 || has_fallen(cell))
                 && !cluster.is_empty()
             {
@@ -129,8 +94,8 @@ impl Solution {
     fn around(&self, (row, col): Cell) -> impl Iterator<Item = Cell> + use<> {
         let steps = [(-1, 0), (0, -1), (0, 1), (1, 0), (-1, -1), (-1, 1), (1, -1), (1, 1)];
         let rows = self.cave.rows();
-        let cols = if self.quirk == SwappedBounds { rows } else { self.cave.cols() };
-        (steps.into_iter().take(if self.quirk == Diagonals { 8 } else { 4 }))
+        let cols = if self.bug == SwappedBounds { rows } else { self.cave.cols() };
+        (steps.into_iter().take(if self.bug == Diagonals { 8 } else { 4 }))
             .map(move |(down, right)| {
                 (row.wrapping_add_signed(down), col.wrapping_add_signed(right))
             })
@@ -139,7 +104,7 @@ impl Solution {
 
     fn search(&self, unseen: &mut Grid, start: Cell) -> Vec<Cell> {
         let (mut cluster, mut stack) = (Vec::new(), vec![start]);
-        if self.quirk != StartUnmarked {
+        if self.bug != StartUnmarked {
             unseen[start] = EMPTY;
             cluster.push(start);
         }
@@ -151,21 +116,21 @@ impl Solution {
                 }
             }
         }
-        assert!(self.quirk != DeepRecursion || cluster.len() <= 9000, "stack overflow");
+        assert!(self.bug != DeepRecursion || cluster.len() <= 9000, "stack overflow");
         cluster
     }
 
     fn drop(&mut self, mut cluster: Vec<Cell>) {
         self.falls += 1;
-        if self.quirk == FifthFall && self.falls == 5 {
+        if self.bug == FifthFall && self.falls == 5 {
             return;
         }
-        assert!(self.quirk != SmallQueue || cluster.len() <= 255, "the array of cells is full");
+        assert!(self.bug != SmallQueue || cluster.len() <= 255, "the array of cells is full");
         let mut own = Grid::empty(self.cave.rows(), self.cave.cols());
         for &cell in &cluster {
             (self.cave[cell], own[cell]) = (EMPTY, MINERAL);
         }
-        if self.quirk == Column64 {
+        if self.bug == Column64 {
             cluster.retain(|cell| cell.1 < 64);
         }
         let distance = self.distance(&cluster, &own);
@@ -181,11 +146,11 @@ impl Solution {
         let is_taken = |cell: Cell| cell.1 < cave.cols() && cave[cell] == MINERAL;
         // How far one cell could fall before it meets an obstacle that this solution sees.
         let room = |&(row, col): &Cell| {
-            if row + 1 < rows && own[(row + 1, col)] == MINERAL && self.quirk != StickySides {
+            if row + 1 < rows && own[(row + 1, col)] == MINERAL && self.bug != StickySides {
                 return None;
             }
             let is_own = |row| own[(row, col)] == MINERAL;
-            let is_ignored = match self.quirk {
+            let is_ignored = match self.bug {
                 LowestCellOnly => (row + 1..rows).any(is_own),
                 BottomRowOnly => row != bottom,
                 FirstObstacle => {
@@ -194,7 +159,7 @@ impl Solution {
                 _ => false,
             };
             let is_stuck = |row| is_taken((row, col + 1)) || is_taken((row, col.wrapping_sub(1)));
-            (row + 1..rows).filter(|_| !is_ignored).position(|next| match self.quirk {
+            (row + 1..rows).filter(|_| !is_ignored).position(|next| match self.bug {
                 SelfCollision if is_own(next) => true,
                 StickySides if is_stuck(next - 1) => true,
                 _ => is_taken((next, col)),
@@ -202,7 +167,7 @@ impl Solution {
         };
         let (to_obstacle, to_floor) = (cluster.iter().filter_map(room).min(), rows - 1 - bottom);
         let distance = to_obstacle.map_or(to_floor, |distance| distance.min(to_floor));
-        match self.quirk {
+        match self.bug {
             NoFloor if to_obstacle.is_none() => std::panic::panic_any(OutOfSteps),
             StartNotFloor if distance == 0 => panic!("a cell falls through the floor"),
             OneRowDrop => distance.min(1),

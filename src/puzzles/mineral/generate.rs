@@ -4,7 +4,7 @@ use super::caves;
 use super::model::{Cells, Throw, is_from_left};
 use crate::puzzles::dimension::{Dimension, draw_all};
 use crate::puzzles::grid::{select, with_double};
-use twinfall_core::choice::{Choices, ChoicesExt, Size};
+use twinfall_core::choice::{Choices, Size};
 use twinfall_reference::mineral::{Case, Hooks, MAX_SIDE, MAX_THROWS};
 
 const SIDE: Dimension = Dimension { least: 1, small: 10, medium: 24, limit: MAX_SIDE };
@@ -28,8 +28,8 @@ pub fn generate(choices: &mut Choices<'_>, size: Size, hooks: Hooks) -> Case {
             aims.iter().position(|aim| turn >= wait && aim.is_from_left == is_from_left(turn));
         let aim = match due {
             Some(due) => Some(aims.remove(due).height),
-            None if !aims.is_empty() && choices.chance(3, 4) => harmless(&cave, turn),
-            None => thrower.habit(choices, &cave, &heights),
+            None if !aims.is_empty() && choices.chance(3, 4) => harmless_height(&cave, turn),
+            None => thrower.preferred_height(choices, &cave, &heights),
         };
         let aimed = aim.and_then(|height| thrower.valid(&cave, turn, height));
         // If no height at all is valid, the case ends here.
@@ -46,13 +46,13 @@ pub fn generate(choices: &mut Choices<'_>, size: Size, hooks: Hooks) -> Case {
 }
 
 /// The highest height at which a throw makes nothing fall.
-fn harmless(cave: &Cells, turn: usize) -> Option<usize> {
+fn harmless_height(cave: &Cells, turn: usize) -> Option<usize> {
     (1..=cave.rows())
         .rev()
         .find(|&height| cave.preview(turn, height).is_some_and(|it| it.fall.is_none()))
 }
 
-/// How throws are chosen. Each case switches on its own random set of habits.
+/// Chooses throws. Each case enables its own random set of tendencies, such as repeating a height.
 struct Thrower {
     hooks: Hooks,
     /// How many heights are tried in search of a fall.
@@ -69,7 +69,12 @@ impl Thrower {
         Self { hooks, tries, misses, repeats, hits_edges }
     }
 
-    fn habit(&self, choices: &mut Choices<'_>, cave: &Cells, earlier: &[usize]) -> Option<usize> {
+    fn preferred_height(
+        &self,
+        choices: &mut Choices<'_>,
+        cave: &Cells,
+        earlier: &[usize],
+    ) -> Option<usize> {
         if self.misses && choices.chance(1, 3) {
             cave.levels.iter().position(|&mask| mask == 0).map(|level| level + 1)
         } else if self.repeats && choices.chance(3, 4) {
@@ -92,11 +97,11 @@ impl Thrower {
         cave: &Cells,
         turn: usize,
     ) -> Option<(usize, Throw)> {
-        let reach =
+        let highest =
             cave.levels.iter().position(|&mask| mask == 0).map_or(cave.rows(), |top| top + 1);
         let mut quiet = None;
         for _ in 0..self.tries {
-            match self.valid(cave, turn, choices.between(1..=reach)) {
+            match self.valid(cave, turn, choices.between(1..=highest)) {
                 Some(found) if found.1.fall.is_some() => return Some(found),
                 found => quiet = quiet.or(found),
             }

@@ -1,12 +1,12 @@
 //! Builds clusters that reach around each other: rings, arms and hooks.
 
 use super::model::Cells;
-use twinfall_core::choice::{Choices, ChoicesExt};
+use twinfall_core::choice::Choices;
 
 const LOOSE: usize = 0;
 const GROUND: usize = 1;
 
-/// A throw that a cave was built for.
+/// A throw that makes the intended cluster of a generated cave fall.
 #[derive(Clone, Copy)]
 pub struct Aim {
     pub height: usize,
@@ -119,12 +119,12 @@ impl Pair {
 /// A loose body that hangs from the ground by one cell, which a throw from the left can cut.
 pub fn interlock(cave: &mut Cells, choices: &mut Choices<'_>) -> Option<Aim> {
     let mut pair = Pair { bodies: [cave.clone(), cave.clone()], tips: Default::default() };
-    let extent = cave.rows() + cave.cols;
+    let sides = cave.rows() + cave.cols;
     let strokes = if choices.chance(1, 2) {
         pair.comb(choices);
-        choices.pick(&[0, 2, 6, extent])
+        choices.pick(&[0, 2, 6, sides])
     } else {
-        choices.pick(&[6, extent, 2 * extent, extent * extent / 16])
+        choices.pick(&[6, sides, 2 * sides, sides * sides / 16])
     };
     let mut bulk = choices.bulk();
     pair.grow(&mut bulk, strokes);

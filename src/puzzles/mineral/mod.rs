@@ -92,7 +92,8 @@ impl Puzzle for Mineral {
     }
 
     fn faults(&self) -> Vec<Fault<Self>> {
-        faults::all(self.0)
+        // Where hooks are forbidden, the first bug gives correct answers, so it is left out.
+        Fault::from_table(&faults::BUGS[usize::from(self.0 == Hooks::Forbidden)..], faults::solve)
     }
 
     fn noise(&self, choices: &mut Choices<'_>, size: Size) -> Case {

@@ -1,8 +1,10 @@
-//! The simulation that steers generators and shrinkers. It can look ahead, and tells what happened.
+//! The model of Mineral, which steers its generator and shrinker. It can preview a throw, and it
+//! reports what fell and how far.
 
+use crate::puzzles::grid;
 use smallvec::{SmallVec, smallvec};
+use twinfall_reference::Grid;
 use twinfall_reference::mineral::{Case, Hooks, MINERAL};
-use twinfall_reference::{EMPTY, Grid};
 
 /// A set of cells: a mask of columns for each level. Level 0 is the bottom row.
 #[derive(PartialEq, Eq)]
@@ -54,13 +56,7 @@ impl Cells {
     }
 
     pub fn to_grid(&self) -> Grid {
-        let mut cells = Vec::with_capacity(self.rows() * self.cols);
-        for mask in self.levels.iter().rev() {
-            cells.extend(
-                (0..self.cols).map(|col| if mask >> col & 1 == 1 { MINERAL } else { EMPTY }),
-            );
-        }
-        Grid::from_cells(self.rows(), self.cols, cells)
+        grid::from_levels(&self.levels, self.rows(), self.cols, MINERAL)
     }
 
     pub fn rows(&self) -> usize {
@@ -72,8 +68,7 @@ impl Cells {
         (1 << self.cols) - 1
     }
 
-    /// The mask of a level. It is empty outside the cave, including for an index that wrapped below
-    /// 0.
+    /// The mask of a level. It is empty outside the cave, also for an index that wrapped below 0.
     pub fn level(&self, level: usize) -> u128 {
         self.levels.get(level).copied().unwrap_or(0)
     }

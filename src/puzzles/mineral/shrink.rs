@@ -3,8 +3,8 @@
 use super::model::{Cells, cave_after};
 use crate::puzzles::grid::{all_but, cleared, mirrored, select, with_double};
 use std::ops::Range;
-use twinfall_core::choice::{Choices, ChoicesExt};
-use twinfall_core::shrink::{Shrinker, ShrinkerExt, without};
+use twinfall_core::choice::Choices;
+use twinfall_core::shrink::{Shrinker, without};
 use twinfall_reference::mineral::{Case, MINERAL};
 use twinfall_reference::{EMPTY, Grid};
 

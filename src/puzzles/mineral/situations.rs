@@ -34,6 +34,7 @@ situations! {
     Hook => "hook landing",
 }
 
+/// `Hook` is the last situation, and is left out where hooks are forbidden.
 pub fn names(hooks: Hooks) -> &'static [&'static str] {
     if hooks == Hooks::Allowed { NAMES } else { &NAMES[..Hook as usize] }
 }

@@ -3,24 +3,21 @@
 use crate::puzzles::grid::{ascii, write_number, write_rows};
 use crate::puzzles::scanner::Scanner;
 use twinfall_core::text::InputError;
+use twinfall_reference::EMPTY;
 use twinfall_reference::mineral::{self as reference, Case, Hooks, Invalid};
 use twinfall_reference::mineral::{MAX_SIDE, MAX_THROWS, MINERAL};
-use twinfall_reference::{EMPTY, Grid};
 
 /// Reads everything that can be checked without a simulation.
 pub fn read(text: &str) -> Result<Case, InputError> {
     let mut scanner = Scanner::new(text);
     let rows = scanner.number("R (the number of rows)", 1..=MAX_SIDE)?;
     let cols = scanner.number("C (the number of columns)", 1..=MAX_SIDE)?;
-    let mut cells = Vec::with_capacity(rows * cols);
-    for row in 1..=rows {
-        cells.extend(scanner.row(format_args!("row {row} of {rows}"), cols, [EMPTY, MINERAL])?);
-    }
+    let cave = scanner.grid([rows, cols], [EMPTY, MINERAL])?;
     let throws = scanner.number("N (the number of throws)", 1..=MAX_THROWS)?;
     let height = |throw| scanner.number(format_args!("height {throw} of {throws}"), 1..=rows);
     let heights = (1..=throws).map(height).collect::<Result<_, _>>()?;
     scanner.finish(format_args!("the last height (N is {throws})"))?;
-    Ok(Case { cave: Grid::from_cells(rows, cols, cells), heights })
+    Ok(Case { cave, heights })
 }
 
 /// Asks the reference whether the case read from `text` is valid, and points to the line if not.

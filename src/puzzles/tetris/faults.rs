@@ -1,83 +1,51 @@
 //! Wrong Tetris engines: one ordinary solution that makes one mistake at a time.
 
-use super::Tetris;
-use super::model::{Field, outline, placed};
-use crate::puzzles::Fault;
-use Quirk::*;
+use super::model::{Field, footprint, placed};
+use crate::puzzles::faults::bugs;
+use Bug::*;
 use twinfall_reference::tetris::{Case, Game, Output, Piece};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Quirk {
-    OverAfterClear,
-    TopRowLoses,
-    Clockwise,
-    OneRowOnly,
-    AdjacentOnly,
-    SkipsNextRow,
-    ThreeRowsAtMost,
-    NoShift,
-    CellsFall,
-    Tunnels,
-    StartsInside,
-    StaleHeights,
-    TopRowStays,
-    WrongShape,
-    ShortSky,
-    FifthClear,
-    ByteScore,
-    Column64,
-    Height100,
-    StaleField,
-    StaysLost,
-    NoPieces,
-    Game65,
+bugs! {
+    OverAfterClear => "over-after-clear", "Game Over is judged after rows clear";
+    TopRowLoses => "top-row-loses", "touching row H loses";
+    Clockwise => "clockwise", "pieces turn clockwise";
+    OneRowOnly => "one-row-only", "a piece clears one row at most";
+    AdjacentOnly => "adjacent-only", "only adjacent rows clear together";
+    SkipsNextRow => "skips-next-row", "the row after a cleared one is skipped";
+    ThreeRowsAtMost => "three-rows-at-most", "a piece clears three rows at most";
+    NoShift => "no-shift", "rows do not shift down";
+    CellsFall => "cells-fall", "after a clear, cells fall one by one";
+    Tunnels => "tunnels", "a piece tunnels to the lowest place where it fits";
+    StartsInside => "starts-inside", "a piece starts inside the field";
+    StaleHeights => "stale-heights", "column heights miss the holes that a clear uncovers";
+    TopRowStays => "top-row-stays", "the top row is not emptied when rows shift";
+    WrongShape => "wrong-shape", "the table has piece 3 where piece 4 is turned three times";
+    ShortSky => "short-sky", "the array has only three rows above the field";
+    FifthClear => "fifth-clear", "the fifth clear of a game does not happen";
+    ByteScore => "byte-score", "the count of cleared rows overflows a byte";
+    Column64 => "column-64", "a row is full when its first 64 columns are";
+    Height100 => "height-100", "the array ends one row short of the limit";
+    StaleField => "stale-field", "the bottom row is not emptied between games";
+    StaysLost => "stays-lost", "Game Over is not reset between games";
+    NoPieces => "no-pieces", "a game without pieces is lost";
+    Game65 => "game-65", "the array of answers holds 64 games";
 }
 
-const TABLE: &[(Quirk, &str, &str)] = &[
-    (OverAfterClear, "over-after-clear", "Game Over is judged after rows clear"),
-    (TopRowLoses, "top-row-loses", "touching row H loses"),
-    (Clockwise, "clockwise", "pieces turn clockwise"),
-    (OneRowOnly, "one-row-only", "a piece clears one row at most"),
-    (AdjacentOnly, "adjacent-only", "only adjacent rows clear together"),
-    (SkipsNextRow, "skips-next-row", "the row after a cleared one is skipped"),
-    (ThreeRowsAtMost, "three-rows-at-most", "a piece clears three rows at most"),
-    (NoShift, "no-shift", "rows do not shift down"),
-    (CellsFall, "cells-fall", "after a clear, cells fall one by one"),
-    (Tunnels, "tunnels", "a piece tunnels to the lowest place where it fits"),
-    (StartsInside, "starts-inside", "a piece starts inside the field"),
-    (StaleHeights, "stale-heights", "column heights miss the holes that a clear uncovers"),
-    (TopRowStays, "top-row-stays", "the top row is not emptied when rows shift"),
-    (WrongShape, "wrong-shape", "the table has piece 3 where piece 4 is turned three times"),
-    (ShortSky, "short-sky", "the array has only three rows above the field"),
-    (FifthClear, "fifth-clear", "the fifth clear of a game does not happen"),
-    (ByteScore, "byte-score", "the count of cleared rows overflows a byte"),
-    (Column64, "column-64", "a row is full when its first 64 columns are"),
-    (Height100, "height-100", "the array ends one row short of the limit"),
-    (StaleField, "stale-field", "the bottom row is not emptied between games"),
-    (StaysLost, "stays-lost", "Game Over is not reset between games"),
-    (NoPieces, "no-pieces", "a game without pieces is lost"),
-    (Game65, "game-65", "the array of answers holds 64 games"),
-];
-
-pub fn all() -> Vec<Fault<Tetris>> {
-    Fault::from_table(TABLE, solve)
-}
-
-fn solve(case: &Case, quirk: Quirk) -> Output {
-    assert!(quirk != Game65 || case.games.len() <= 64, "the array of answers is full");
+pub fn solve(case: &Case, bug: Bug) -> Output {
+    assert!(bug != Game65 || case.games.len() <= 64, "the array of answers is full");
     let (mut bottom_row, mut was_lost) = (0, false);
     let play = |game: &Game| {
         let mut field = Field::new(game.width);
-        if quirk == StaleField {
+        if bug == StaleField {
             field.levels.push(bottom_row & field.full_level());
             field.heights.fill(1);
-            field.measure();
+            field.update_heights();
         }
-        let mut solution = Solution { quirk, game, field, clears: 0, score: 0 };
+        let mut solution = Solution { bug, game, field, clears: 0, score: 0 };
         let is_lost = !game.pieces.iter().all(|&piece| solution.play(piece));
         was_lost = is_lost
-            || (quirk == StaysLost && was_lost)
-            || (quirk == NoPieces && game.pieces.is_empty());
+            || (bug == StaysLost && was_lost)
+            || (bug == NoPieces && game.pieces.is_empty());
         bottom_row = solution.field.levels.first().copied().unwrap_or(0);
         (!was_lost).then(|| solution.field.to_grid(game.height))
     };
@@ -85,7 +53,7 @@ fn solve(case: &Case, quirk: Quirk) -> Output {
 }
 
 struct Solution<'a> {
-    quirk: Quirk,
+    bug: Bug,
     game: &'a Game,
     field: Field,
     clears: usize,
@@ -95,7 +63,7 @@ struct Solution<'a> {
 impl Solution<'_> {
     /// Returns whether the game goes on.
     fn play(&mut self, piece: Piece) -> bool {
-        let piece = match self.quirk {
+        let piece = match self.bug {
             Clockwise => Piece { turns: (4 - piece.turns) % 4, ..piece },
             WrongShape if (piece.kind, piece.turns) == (4, 3) => {
                 placed(Piece { kind: 3, ..piece }, piece.column.into(), self.game.width)
@@ -103,21 +71,22 @@ impl Solution<'_> {
             _ => piece,
         };
         let (field, height) = (&self.field, self.game.height);
-        let (mut level, tall) = (field.preview(piece).level, outline(piece).levels.len());
-        if self.quirk == Tunnels {
+        let (mut level, tall) = (field.preview(piece).level, footprint(piece).levels.len());
+        if self.bug == Tunnels {
             level = (0..level).find(|&lower| field.has_room(piece, lower)).unwrap_or(level);
         }
-        if self.quirk == StartsInside && level + tall > height && tall <= height {
+        if self.bug == StartsInside && level + tall > height && tall <= height {
             let open = (0..=height - tall).rev().take_while(|&lower| field.has_room(piece, lower));
             level = open.last().unwrap_or(level);
         }
         let top = level + tall;
-        assert!(self.quirk != ShortSky || top <= height + 3, "a row above the array");
-        assert!(self.quirk != Height100 || top != 100 || height != 100, "row 100 of 99");
-        if self.field.stamp(piece, level) != 0 || (self.quirk == Column64 && self.game.width > 64) {
+        assert!(self.bug != ShortSky || top <= height + 3, "a row above the array");
+        assert!(self.bug != Height100 || top != 100 || height != 100, "row 100 of 99");
+        if self.field.add_piece(piece, level) != 0 || (self.bug == Column64 && self.game.width > 64)
+        {
             self.clear(level..top);
         }
-        match self.quirk {
+        match self.bug {
             OverAfterClear => self.field.levels.len() <= height,
             TopRowLoses => top < height,
             _ => top <= height,
@@ -127,14 +96,14 @@ impl Solution<'_> {
     fn clear(&mut self, touched: std::ops::Range<usize>) {
         let field = &mut self.field;
         let needed =
-            field.full_level() & if self.quirk == Column64 { u64::MAX.into() } else { u128::MAX };
+            field.full_level() & if self.bug == Column64 { u64::MAX.into() } else { u128::MAX };
         let mut full: Vec<_> =
             touched.filter(|&level| field.levels[level] & needed == needed).collect();
         let Some(&first) = full.first() else { return };
         self.clears += 1;
         self.score += full.len();
-        assert!(self.quirk != ByteScore || self.score < 256, "attempt to add with overflow");
-        match self.quirk {
+        assert!(self.bug != ByteScore || self.score < 256, "attempt to add with overflow");
+        match self.bug {
             OneRowOnly => full.truncate(1),
             ThreeRowsAtMost => full.truncate(3),
             AdjacentOnly => {
@@ -145,22 +114,22 @@ impl Solution<'_> {
             _ => {}
         }
         for &level in full.iter().rev() {
-            if self.quirk == TopRowStays && field.levels.len() == self.game.height {
+            if self.bug == TopRowStays && field.levels.len() == self.game.height {
                 field.levels.push(field.levels[self.game.height - 1]);
             }
             field.levels.remove(level);
-            if self.quirk == NoShift {
+            if self.bug == NoShift {
                 field.levels.insert(level, 0);
             }
         }
-        if self.quirk == StaleHeights {
+        if self.bug == StaleHeights {
             return field
                 .heights
                 .iter_mut()
                 .for_each(|height| *height = height.saturating_sub(full.len()));
         }
-        while self.quirk == CellsFall && sink_cells(&mut field.levels) {}
-        field.measure();
+        while self.bug == CellsFall && sink_cells(&mut field.levels) {}
+        field.update_heights();
     }
 }
 

@@ -1,8 +1,8 @@
 //! Generates Tetris cases by playing them. Random pieces lose at once and never clear a wide row.
 
-use super::model::{self, Field, Landing, outline, placed};
+use super::model::{self, Field, Landing, footprint, placed, placed_anywhere};
 use crate::puzzles::dimension::{Dimension, draw_all};
-use twinfall_core::choice::{Choices, ChoicesExt, Size};
+use twinfall_core::choice::{Choices, Size};
 use twinfall_reference::tetris::{Case, Game, MAX_GAMES, MAX_PIECES, MAX_SIDE, MIN_WIDTH, Piece};
 
 const GAMES: Dimension = Dimension { least: 1, small: 3, medium: 5, limit: MAX_GAMES };
@@ -11,7 +11,7 @@ const HEIGHT: Dimension = Dimension { least: 1, small: 10, medium: 24, limit: MA
 const PIECES: Dimension = Dimension { least: 0, small: 20, medium: 100, limit: MAX_PIECES };
 
 /// Once a `Large` input has this many pieces, its remaining games are small.
-const LARGE_PIECES: usize = 6000;
+const MAX_LARGE_GAME_PIECES: usize = 6000;
 /// A `Max` input repeats this many different games.
 const DIFFERENT_GAMES: usize = 3;
 
@@ -25,7 +25,7 @@ pub fn generate(choices: &mut Choices<'_>, size: Size) -> Case {
     for index in 0..count {
         let next = match size {
             Size::Max if index >= DIFFERENT_GAMES => games[index % DIFFERENT_GAMES].clone(),
-            Size::Large if pieces > LARGE_PIECES => game(choices, Size::Small),
+            Size::Large if pieces > MAX_LARGE_GAME_PIECES => game(choices, Size::Small),
             Size::Large if index > 1 && choices.chance(9, 10) => game(choices, Size::Small),
             _ => game(choices, size),
         };
@@ -58,11 +58,11 @@ fn game(choices: &mut Choices<'_>, size: Size) -> Game {
 /// Ends the game with a piece that fills a row and is the highest so far, at or just over the
 /// ceiling.
 fn end_on_clear(game: &mut Game, choices: &mut Choices<'_>, most: usize) {
-    let (mut field, mut peak, mut ends) = (Field::new(game.width), 0, Vec::new());
+    let (mut field, mut highest, mut ends) = (Field::new(game.width), 0, Vec::new());
     for (count, &piece) in (1..).zip(&game.pieces) {
         let Landing { top, cleared, .. } = field.play(piece);
-        ends.extend((cleared != 0 && top > peak).then_some((count, top)));
-        peak = peak.max(top);
+        ends.extend((cleared != 0 && top > highest).then_some((count, top)));
+        highest = highest.max(top);
     }
     if !ends.is_empty() {
         let (count, top) = choices.pick(&ends);
@@ -107,10 +107,11 @@ fn fit_ceiling(game: &mut Game, choices: &mut Choices<'_>, most: usize) {
     let fits = [None, None, None, Some((0, 0)), Some((0, 0)), Some((0, 1)), Some((1, 0))];
     let Some((left_out, under)) = choices.pick(&fits) else { return };
     let pieces = &game.pieces[..game.pieces.len().saturating_sub(left_out)];
-    game.height = model::peak(game.width, pieces).saturating_sub(under).clamp(1, most);
+    game.height = model::highest_level(game.width, pieces).saturating_sub(under).clamp(1, most);
 }
 
-/// How pieces are chosen. Each game switches on its own random set of habits.
+/// Chooses pieces. Each game enables its own random set of tendencies, such as keeping a column
+/// open.
 struct Player {
     width: usize,
     height: usize,
@@ -119,7 +120,7 @@ struct Player {
     /// How many pieces in 64 are dropped anywhere.
     blunders: usize,
     /// The holes that a placement may leave and still be taken at once.
-    tolerated_holes: usize,
+    max_holes: usize,
     /// A column that is kept open, and the depth at which a bar goes into it.
     well: Option<(usize, usize)>,
     /// Stacks pieces up to the ceiling before it plays to clear rows.
@@ -140,7 +141,7 @@ impl Player {
             height,
             pieces,
             blunders: choices.pick(&[0, 0, 0, 1, 4, 16, 32, 64]),
-            tolerated_holes: choices.pick(&[0, 0, 0, 1, 2]),
+            max_holes: choices.pick(&[0, 0, 0, 1, 2]),
             well: choices.chance(1, 4).then(|| (choices.pick(&well_at), choices.between(2..=4))),
             climbs: choices.chance(1, 6),
             roofs: choices.chance(1, 3),
@@ -148,7 +149,7 @@ impl Player {
         };
         // The hardest input is one in which no game is lost.
         if size == Size::Max && choices.chance(3, 4) {
-            return Self { pieces: (0..28).collect(), blunders: 0, tolerated_holes: 0, ..player };
+            return Self { pieces: (0..28).collect(), blunders: 0, max_holes: 0, ..player };
         }
         player
     }
@@ -181,8 +182,7 @@ impl Player {
     }
 
     fn any(&self, choices: &mut Choices<'_>) -> Piece {
-        let piece = model::piece(choices.pick(&self.pieces));
-        placed(piece, choices.between(0..=self.width - piece.width()), self.width)
+        placed_anywhere(model::piece(choices.pick(&self.pieces)), self.width, choices)
     }
 
     fn roof(&self, field: &Field, choices: &mut Choices<'_>) -> Option<Piece> {
@@ -210,14 +210,14 @@ impl Player {
         let (before, after) = self.pieces.split_at(choices.below(self.pieces.len()));
         let mut best: Option<(usize, Piece)> = None;
         for piece in after.iter().chain(before).map(|&number| model::piece(number)) {
-            let wide = outline(piece).columns.len();
+            let wide = footprint(piece).columns.len();
             for column in (target + 1).saturating_sub(wide)..=target.min(self.width - wide) {
                 if well.is_some_and(|well| (column..column + wide).contains(&well)) {
                     continue;
                 }
                 let piece = Piece { column: column as u8, ..piece };
                 let Landing { top, holes, .. } = field.preview(piece);
-                if top <= self.height && holes <= self.tolerated_holes {
+                if top <= self.height && holes <= self.max_holes {
                     return Some(piece);
                 }
                 let cost = holes + 100 * top.saturating_sub(self.height);
@@ -232,10 +232,7 @@ pub fn noise(choices: &mut Choices<'_>, size: Size) -> Case {
     let games = GAMES.uniform(choices, size);
     let game = |_| {
         let [width, height, count] = [WIDTH, HEIGHT, PIECES].map(|it| it.uniform(choices, size));
-        let piece = |_| {
-            let piece = model::piece(choices.below(28));
-            placed(piece, choices.between(0..=width - piece.width()), width)
-        };
+        let piece = |_| placed_anywhere(model::piece(choices.below(28)), width, choices);
         Game { width, height, pieces: (0..count).map(piece).collect() }
     };
     Case { games: (0..games).map(game).collect() }

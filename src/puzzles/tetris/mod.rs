@@ -1,4 +1,4 @@
-//! Tetris.
+//! The puzzle Tetris: pieces drop into a field at given columns, and full rows are cleared.
 
 mod engine;
 mod faults;
@@ -91,7 +91,7 @@ impl Puzzle for Tetris {
     }
 
     fn faults(&self) -> Vec<Fault<Self>> {
-        faults::all()
+        Fault::from_table(faults::BUGS, faults::solve)
     }
 
     fn noise(&self, choices: &mut Choices<'_>, size: Size) -> Case {

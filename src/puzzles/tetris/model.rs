@@ -1,10 +1,13 @@
-//! The simulation that steers generators and shrinkers: a field with no ceiling.
+//! The model of Tetris, which steers its generator and shrinker. Its field has no ceiling.
 
+use crate::puzzles::grid;
 use std::sync::LazyLock;
+use twinfall_core::choice::Choices;
+use twinfall_reference::Grid;
 use twinfall_reference::tetris::{BLOCK, Piece};
-use twinfall_reference::{EMPTY, Grid};
 
-pub struct Outline {
+/// The cells of a turned piece, in the two forms that dropping it needs.
+pub struct Footprint {
     /// A mask for each level, from the bottom.
     pub levels: Vec<u128>,
     /// For each column, the level of its lowest cell and the level above its highest.
@@ -25,12 +28,18 @@ pub fn placed(piece: Piece, column: usize, width: usize) -> Piece {
     Piece { column: column.min(width - piece.width()) as u8, ..piece }
 }
 
-pub fn outline(piece: Piece) -> &'static Outline {
-    static OUTLINES: LazyLock<[Outline; 28]> = LazyLock::new(|| std::array::from_fn(trace));
-    &OUTLINES[number(piece)]
+/// The piece at a random column of a field of this width.
+pub fn placed_anywhere(piece: Piece, width: usize, choices: &mut Choices<'_>) -> Piece {
+    placed(piece, choices.between(0..=width - piece.width()), width)
 }
 
-fn trace(number: usize) -> Outline {
+pub fn footprint(piece: Piece) -> &'static Footprint {
+    static FOOTPRINTS: LazyLock<[Footprint; 28]> =
+        LazyLock::new(|| std::array::from_fn(compute_footprint));
+    &FOOTPRINTS[number(piece)]
+}
+
+fn compute_footprint(number: usize) -> Footprint {
     let shape = piece(number).shape();
     let mask =
         |row| shape.row(row).iter().rfold(0, |mask, &cell| mask << 1 | u128::from(cell == BLOCK));
@@ -39,11 +48,11 @@ fn trace(number: usize) -> Outline {
         let bottom = levels.iter().take_while(|&mask| mask >> col & 1 == 0).count();
         (bottom, bottom + levels.iter().filter(|&mask| mask >> col & 1 == 1).count())
     };
-    Outline { columns: (0..shape.cols()).map(column).collect(), levels }
+    Footprint { columns: (0..shape.cols()).map(column).collect(), levels }
 }
 
 /// The highest level that any of the pieces reaches.
-pub fn peak(width: usize, pieces: &[Piece]) -> usize {
+pub fn highest_level(width: usize, pieces: &[Piece]) -> usize {
     let mut field = Field::new(width);
     pieces.iter().map(|&piece| field.play(piece).top).max().unwrap_or(0)
 }
@@ -78,26 +87,26 @@ impl Field {
 
     /// Where the piece would land. It does not look for full rows.
     pub fn preview(&self, piece: Piece) -> Landing {
-        let outline = outline(piece);
-        let under = || self.heights[piece.column.into()..].iter().zip(&outline.columns);
+        let footprint = footprint(piece);
+        let under = || self.heights[piece.column.into()..].iter().zip(&footprint.columns);
         let level =
             under().map(|(height, (bottom, _))| height.saturating_sub(*bottom)).max().unwrap_or(0);
         let holes = under().map(|(height, (bottom, _))| level + bottom - height).sum();
-        Landing { level, top: level + outline.levels.len(), holes, cleared: 0 }
+        Landing { level, top: level + footprint.levels.len(), holes, cleared: 0 }
     }
 
     /// Adds the piece at `level`, and marks the rows that are now full.
-    pub fn stamp(&mut self, piece: Piece, level: usize) -> u8 {
-        let (outline, full) = (outline(piece), self.full_level());
-        self.levels.resize(self.levels.len().max(level + outline.levels.len()), 0);
+    pub fn add_piece(&mut self, piece: Piece, level: usize) -> u8 {
+        let (footprint, full) = (footprint(piece), self.full_level());
+        self.levels.resize(self.levels.len().max(level + footprint.levels.len()), 0);
         for (height, (_, top)) in
-            self.heights[piece.column.into()..].iter_mut().zip(&outline.columns)
+            self.heights[piece.column.into()..].iter_mut().zip(&footprint.columns)
         {
             *height = (level + top).max(*height);
         }
         let mut filled = 0;
         for (offset, (row, part)) in
-            self.levels[level..].iter_mut().zip(&outline.levels).enumerate()
+            self.levels[level..].iter_mut().zip(&footprint.levels).enumerate()
         {
             *row |= part << piece.column;
             filled |= u8::from(*row == full) << offset;
@@ -107,17 +116,17 @@ impl Field {
 
     pub fn play(&mut self, piece: Piece) -> Landing {
         let landing = self.preview(piece);
-        let cleared = self.stamp(piece, landing.level);
+        let cleared = self.add_piece(piece, landing.level);
         if cleared != 0 {
             let full = self.full_level();
             self.levels.retain(|&row| row != full);
-            self.measure();
+            self.update_heights();
         }
         Landing { cleared, ..landing }
     }
 
     /// Corrects the heights after cells have gone or moved down.
-    pub fn measure(&mut self) {
+    pub fn update_heights(&mut self) {
         for (col, height) in self.heights.iter_mut().enumerate() {
             let below = &self.levels[..self.levels.len().min(*height)];
             *height = below.iter().rposition(|row| row >> col & 1 == 1).map_or(0, |top| top + 1);
@@ -126,17 +135,11 @@ impl Field {
 
     /// Whether the piece overlaps no cell at `level`.
     pub fn has_room(&self, piece: Piece, level: usize) -> bool {
-        let mut rows = self.levels.iter().skip(level).zip(&outline(piece).levels);
+        let mut rows = self.levels.iter().skip(level).zip(&footprint(piece).levels);
         rows.all(|(row, part)| row & part << piece.column == 0)
     }
 
     pub fn to_grid(&self, height: usize) -> Grid {
-        let mut grid = Grid::empty(height, self.heights.len());
-        for (level, mask) in self.levels.iter().enumerate().take(height) {
-            for (col, cell) in grid.row_mut(height - 1 - level).iter_mut().enumerate() {
-                *cell = if mask >> col & 1 == 1 { BLOCK } else { EMPTY };
-            }
-        }
-        grid
+        grid::from_levels(&self.levels, height, self.heights.len(), BLOCK)
     }
 }

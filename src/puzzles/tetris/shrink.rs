@@ -1,13 +1,13 @@
 //! Shrinking passes for Tetris.
 
-use super::model::{self, placed};
+use super::model::{self, placed, placed_anywhere};
 use std::ops::Range;
-use twinfall_core::choice::{Choices, ChoicesExt};
-use twinfall_core::shrink::{Shrinker, ShrinkerExt, without};
+use twinfall_core::choice::Choices;
+use twinfall_core::shrink::{Shrinker, without};
 use twinfall_reference::tetris::{Case, Game, MAX_SIDE, MIN_WIDTH, Piece};
 
 /// Only this many of a game's first pieces are simplified one by one.
-const FEW_PIECES: usize = 40;
+const MAX_SIMPLIFIED_PIECES: usize = 40;
 
 pub fn shrink(shrinker: &mut Shrinker<'_, Case>) {
     shrinker.start_pass("delete_games");
@@ -17,23 +17,31 @@ pub fn shrink(shrinker: &mut Shrinker<'_, Case>) {
     );
     shrinker.start_pass("blank_games");
     shrinker.try_runs(|case| case.games.len(), blank_games);
-    for game in 0..shrinker.best().games.len() {
-        let mut passes = GamePasses { shrinker, game };
-        passes.shrinker.start_pass("cut_pieces");
-        passes.cut_pieces();
-        passes.shrinker.start_pass("replace_with_bars");
-        passes.replace_with_bars();
-        passes.shrinker.start_pass("narrow");
-        passes.narrow();
-        passes.shrinker.start_pass("delete_pieces");
-        passes.delete_pieces();
-        passes.shrinker.start_pass("lower_ceiling");
-        passes.lower_ceiling();
-        passes.shrinker.start_pass("simplify_pieces");
-        passes.simplify_pieces();
-        passes.shrinker.start_pass("mirror");
-        passes.try_game(mirror(passes.best()));
+    for index in 0..shrinker.best().games.len() {
+        let game = shrinker.best().games[index].clone();
+        shrinker.shrink_part(game, |case, game| with_game(case, index, game.clone()), shrink_game);
     }
+}
+
+fn shrink_game(shrinker: &mut Shrinker<'_, Game>) {
+    shrinker.start_pass("cut_pieces");
+    cut_pieces(shrinker);
+    shrinker.start_pass("replace_with_bars");
+    replace_with_bars(shrinker);
+    shrinker.start_pass("delete_columns");
+    shrinker.try_runs(|game| game.width, delete_columns);
+    shrinker.start_pass("delete_pieces");
+    let count = |game: &Game| game.pieces.len();
+    shrinker.try_runs(count, delete_pieces);
+    // Fewer pieces stack lower, so a failure at the ceiling needs the ceiling to follow.
+    shrinker.try_runs(count, |game, run| Some(refit(game, delete_pieces(game, run)?)));
+    shrinker.start_pass("lower_ceiling");
+    let with_height = |game: &Game, height| Some(Game { height, ..game.clone() });
+    shrinker.try_lower(1, shrinker.best().height, with_height);
+    shrinker.start_pass("simplify_pieces");
+    simplify_pieces(shrinker);
+    shrinker.start_pass("mirror");
+    shrinker.try_case(mirror(shrinker.best()));
 }
 
 fn blank_games(case: &Case, run: Range<usize>) -> Option<Case> {
@@ -48,108 +56,51 @@ fn with_game(case: &Case, index: usize, game: Game) -> Case {
     case
 }
 
-/// The passes over one game of the case.
-struct GamePasses<'a, 'b> {
-    shrinker: &'a mut Shrinker<'b, Case>,
-    game: usize,
+fn cut_pieces(shrinker: &mut Shrinker<'_, Game>) {
+    let count = shrinker.best().pieces.len();
+    shrinker.try_lower(0, count, |game, kept| delete_pieces(game, kept..count));
 }
 
-impl GamePasses<'_, '_> {
-    fn best(&self) -> &Game {
-        &self.shrinker.best().games[self.game]
-    }
-
-    fn try_game(&mut self, game: Game) -> bool {
-        self.shrinker.try_case(with_game(self.shrinker.best(), self.game, game))
-    }
-
-    fn try_runs(
-        &mut self,
-        length: fn(&Game) -> usize,
-        edit: impl Fn(&Game, Range<usize>) -> Option<Game>,
-    ) {
-        let index = self.game;
-        self.shrinker.try_runs(
-            |case| length(&case.games[index]),
-            |case, run| Some(with_game(case, index, edit(&case.games[index], run)?)),
-        );
-    }
-
-    fn try_lower(&mut self, least: usize, current: usize, with: impl Fn(&Game, usize) -> Game) {
-        let index = self.game;
-        let with =
-            |case: &Case, value| Some(with_game(case, index, with(&case.games[index], value)));
-        self.shrinker.try_lower(least, current, with);
-    }
-
-    fn cut_pieces(&mut self) {
-        let count = self.best().pieces.len();
-        self.try_lower(0, count, |game, kept| delete_pieces(game, kept..count));
-    }
-
-    fn delete_pieces(&mut self) {
-        self.try_runs(|game| game.pieces.len(), |game, run| Some(delete_pieces(game, run)));
-        // Fewer pieces stack lower, so a failure at the ceiling needs the ceiling to follow.
-        self.try_runs(
-            |game| game.pieces.len(),
-            |game, run| Some(refit(game, delete_pieces(game, run))),
-        );
-    }
-
-    /// Plays plain bars instead: the fewest pieces that fill rows, or that build a tower.
-    fn replace_with_bars(&mut self) {
-        let (width, count) = (self.best().width, self.best().pieces.len());
-        for width in [MIN_WIDTH, width.next_multiple_of(4).min(MAX_SIDE), width] {
-            let rows = |index: usize| {
-                let slot = index % (width / 4 + width % 4);
-                let (turns, column) =
-                    if slot < width / 4 { (1, 4 * slot) } else { (0, slot + width / 4 * 3) };
-                Piece { kind: 6, turns, column: column as u8 }
-            };
-            let tower = |_| Piece { kind: 6, turns: 0, column: 0 };
-            for bar in [&rows as &dyn Fn(usize) -> Piece, &tower] {
-                let with = |game: &Game, count| Game {
-                    width,
-                    height: game.height,
-                    pieces: (0..count).map(bar).collect(),
-                };
-                if count > 4 && self.try_game(with(self.best(), count - 1)) {
-                    return self.cut_pieces();
-                }
+/// Replaces the pieces with plain bars: the fewest that fill rows, or that build a tower.
+fn replace_with_bars(shrinker: &mut Shrinker<'_, Game>) {
+    let (&Game { width, height, .. }, count) = (shrinker.best(), shrinker.best().pieces.len());
+    for width in [MIN_WIDTH, width.next_multiple_of(4).min(MAX_SIDE), width] {
+        let rows = |index: usize| {
+            let at = index % (width / 4 + width % 4);
+            let (turns, column) =
+                if at < width / 4 { (1, 4 * at) } else { (0, at + width / 4 * 3) };
+            Piece { kind: 6, turns, column: column as u8 }
+        };
+        let tower = |_| Piece { kind: 6, turns: 0, column: 0 };
+        for bar in [&rows as &dyn Fn(usize) -> Piece, &tower] {
+            let pieces = (0..count.saturating_sub(1)).map(bar).collect();
+            if count > 4 && shrinker.try_case(Game { width, height, pieces }) {
+                return cut_pieces(shrinker);
             }
         }
     }
+}
 
-    fn narrow(&mut self) {
-        self.try_runs(|game| game.width, delete_columns);
-    }
-
-    fn lower_ceiling(&mut self) {
-        self.try_lower(1, self.best().height, |game, height| Game { height, ..game.clone() });
-    }
-
-    fn simplify_pieces(&mut self) {
-        let count = self.best().pieces.len();
-        for index in 0..count.min(FEW_PIECES) {
-            let piece = self.best().pieces[index];
-            let with = |game: &Game, piece| {
-                let mut game = game.clone();
-                game.pieces[index] = piece;
-                game
-            };
-            let same_shape = (0..piece.turns).map(|turns| Piece { turns, ..piece });
-            let piece =
-                same_shape.into_iter().find(|it| it.shape() == piece.shape()).unwrap_or(piece);
-            self.try_game(with(self.best(), piece));
-            let piece = self.best().pieces[index];
-            let moved = |game: &Game, column| with(game, Piece { column: column as u8, ..piece });
-            self.try_lower(0, piece.column.into(), moved);
-        }
+/// Gives each piece the fewest turns for its shape, and moves it to the left.
+fn simplify_pieces(shrinker: &mut Shrinker<'_, Game>) {
+    for index in 0..shrinker.best().pieces.len().min(MAX_SIMPLIFIED_PIECES) {
+        let piece = shrinker.best().pieces[index];
+        let with = |game: &Game, piece| {
+            let mut game = game.clone();
+            game.pieces[index] = piece;
+            game
+        };
+        let mut less_turned = (0..piece.turns).map(|turns| Piece { turns, ..piece });
+        let piece = less_turned.find(|it| it.shape() == piece.shape()).unwrap_or(piece);
+        shrinker.try_case(with(shrinker.best(), piece));
+        let piece = shrinker.best().pieces[index];
+        let moved = |game: &Game, column| Some(with(game, Piece { column: column as u8, ..piece }));
+        shrinker.try_lower(0, piece.column.into(), moved);
     }
 }
 
-fn delete_pieces(game: &Game, run: Range<usize>) -> Game {
-    Game { pieces: without(&game.pieces, run), ..*game }
+fn delete_pieces(game: &Game, run: Range<usize>) -> Option<Game> {
+    Some(Game { pieces: without(&game.pieces, run), ..*game })
 }
 
 /// Deletes columns with the pieces that lie wholly in them. Pieces to their right move left.
@@ -161,17 +112,16 @@ fn delete_columns(game: &Game, run: Range<usize>) -> Option<Game> {
         let column = if left < run.start { left } else { left.max(run.end) - run.len() };
         (!is_inside).then(|| placed(piece, column, width))
     };
-    Some(Game {
-        width,
-        height: game.height,
-        pieces: game.pieces.iter().filter_map(moved).collect(),
-    })
+    Some(Game { width, pieces: game.pieces.iter().filter_map(moved).collect(), ..*game })
 }
 
 /// `new`, with its ceiling as far from its highest piece as `old`'s was.
 fn refit(old: &Game, new: Game) -> Game {
-    let peak = |game: &Game| model::peak(game.width, &game.pieces);
-    Game { height: (old.height + peak(&new)).saturating_sub(peak(old)).clamp(1, MAX_SIDE), ..new }
+    let highest = |game: &Game| model::highest_level(game.width, &game.pieces);
+    Game {
+        height: (old.height + highest(&new)).saturating_sub(highest(old)).clamp(1, MAX_SIDE),
+        ..new
+    }
 }
 
 fn mirror(game: &Game) -> Game {
@@ -187,8 +137,7 @@ pub fn nudge(case: &Case, choices: &mut Choices<'_>) -> Case {
     let index = choices.below(case.games.len());
     let old = &case.games[index];
     let mut game = old.clone();
-    let any = model::piece(choices.below(28));
-    let any = placed(any, choices.between(0..=game.width - any.width()), game.width);
+    let any = placed_anywhere(model::piece(choices.below(28)), game.width, choices);
     let at = choices.below(game.pieces.len().max(1));
     match choices.below(12) {
         0 => {

@@ -1,4 +1,4 @@
-//! What to try when a puzzle's own shrinking passes are stuck.
+//! Random searches for a smaller failing case, for when a puzzle's own shrinking passes are stuck.
 //!
 //! Running the candidate is expensive, but the model is nearly free. So both searches here look at
 //! thousands of cases, and run only the smaller ones that meet the failing case's rare situations.
@@ -6,17 +6,17 @@
 use super::Puzzle;
 use std::cmp::Reverse;
 use std::collections::HashMap;
-use twinfall_core::choice::{Choices, ChoicesExt, Size};
-use twinfall_core::shrink::{Shrinker, ShrinkerExt};
+use twinfall_core::choice::{Choices, Size};
+use twinfall_core::shrink::Shrinker;
 
 /// Larger cases fail because of their size, and a random step will not improve them.
-const MAX_BYTES: usize = 1000;
+const MAX_BYTES_TO_WALK: usize = 1000;
 const MAX_ROUNDS: usize = 40;
 const POOL_CASES: u64 = 6000;
-const FRESH_CALLS: u64 = 200;
-const WALK_CALLS: u64 = 60;
-/// The bytes of all the cases that one walk looks at.
-const WALK_BYTES: usize = 1_000_000;
+const MAX_POOL_CALLS: u64 = 200;
+const MAX_WALK_CALLS: u64 = 60;
+/// The total size of the cases that one walk looks at.
+const BYTES_PER_WALK: usize = 1_000_000;
 
 pub fn shrink<P: Puzzle>(puzzle: &P, shrinker: &mut Shrinker<'_, P::Case>) {
     let mut pool = None;
@@ -36,7 +36,7 @@ pub fn shrink<P: Puzzle>(puzzle: &P, shrinker: &mut Shrinker<'_, P::Case>) {
 /// Newly generated small cases, to try in place of the failing one.
 struct Pool<Case> {
     entries: Vec<Entry<Case>>,
-    /// For each situation, how surprising it is in a small case.
+    /// For each situation, how rare it is among small cases, on a logarithmic scale.
     rarity: [u32; 64],
 }
 
@@ -79,7 +79,7 @@ impl<Case: Clone> Pool<Case> {
             *repeats += 1;
             (*repeats / 4, Reverse(likeness))
         });
-        let last_call = shrinker.calls() + FRESH_CALLS;
+        let last_call = shrinker.calls() + MAX_POOL_CALLS;
         for entry in smaller {
             if shrinker.calls() >= last_call {
                 break;
@@ -99,7 +99,7 @@ fn walk_each<P: Puzzle>(
     shrinker: &mut Shrinker<'_, P::Case>,
     choices: &mut Choices<'_>,
 ) -> bool {
-    if shrinker.best_bytes() > MAX_BYTES {
+    if shrinker.best_bytes() > MAX_BYTES_TO_WALK {
         return false;
     }
     shrinker.start_pass("walk");
@@ -119,9 +119,9 @@ fn walk<P: Puzzle>(
     choices: &mut Choices<'_>,
 ) -> bool {
     let best_bytes = shrinker.best_bytes();
-    let last_call = shrinker.calls() + WALK_CALLS;
+    let last_call = shrinker.calls() + MAX_WALK_CALLS;
     let (mut current, mut current_bytes) = (shrinker.best().clone(), best_bytes);
-    for _ in 0..WALK_BYTES / best_bytes.max(50) {
+    for _ in 0..BYTES_PER_WALK / best_bytes.max(50) {
         let mut next = puzzle.nudge(&current, choices);
         while choices.chance(1, 3) && puzzle.is_valid(&next) {
             next = puzzle.nudge(&next, choices);
