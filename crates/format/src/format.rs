@@ -10,7 +10,7 @@ use crate::syntax::{self, FormatError, Source};
 use crate::template::Template;
 use std::borrow::Cow;
 use std::fmt;
-use twinfall_core::choice::{Choices, ChoicesExt, Size};
+use twinfall_core::choice::{Choices, Size};
 use twinfall_core::text::{InputError, decode};
 
 const FEW_ATTEMPTS: usize = 6;

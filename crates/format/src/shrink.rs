@@ -15,7 +15,7 @@ use crate::state::Table;
 use crate::value::Value;
 use std::collections::BTreeSet;
 use std::rc::Rc;
-use twinfall_core::choice::{Choices, ChoicesExt, Size};
+use twinfall_core::choice::{Choices, Size};
 use twinfall_core::shrink::{Driver, LARGE_BYTES, Predicate, READABLE_BYTES, shrinker};
 
 /// The search for a shorter failure makes so many small cases, and runs at most so many of them.

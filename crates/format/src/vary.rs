@@ -9,7 +9,7 @@ use crate::model::{Role, Slot};
 use crate::number::Number::{self, Int};
 use crate::state::Table;
 use crate::value::Value;
-use twinfall_core::choice::{Choices, ChoicesExt};
+use twinfall_core::choice::Choices;
 
 /// A size grows by at most so much.
 const GROWTH: usize = 4;

@@ -6,7 +6,6 @@ use crate::edits::edit::{Edit, Ids};
 use crate::edits::editor::{Case, Editor};
 use crate::edits::passes::{Passes, length_at};
 use std::ops::Range;
-use twinfall_core::shrink::ShrinkerExt;
 
 /// Only this many sizes and sequences are cut. The first ones are the outermost.
 const OUTERMOST: usize = 8;

@@ -3,7 +3,6 @@
 use crate::edits::editor::Case;
 use crate::edits::lexer::Number;
 use crate::edits::passes::Passes;
-use twinfall_core::shrink::ShrinkerExt;
 
 /// Only the pairs among so many numbers are tried, and only numbers that have more than one digit.
 const MOST_NUMBERS: usize = 8;

@@ -4,7 +4,7 @@ use crate::edits::edit::Ids;
 use crate::edits::editor::{Case, Editor, FEW_WORDS, size_at};
 use std::ops::Range;
 use std::rc::Rc;
-use twinfall_core::shrink::{LARGE_BYTES, Shrinker, ShrinkerExt};
+use twinfall_core::shrink::{LARGE_BYTES, Shrinker};
 
 /// A case with a size above this is slow to build and to run.
 const HUGE: usize = 1000;

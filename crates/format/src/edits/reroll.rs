@@ -6,8 +6,7 @@ use crate::edits::editor::{Case, Editor, FEW_WORDS, size_at};
 use crate::edits::lexer::Number;
 use crate::edits::passes::Passes;
 use std::rc::Rc;
-use twinfall_core::choice::{Choices, ChoicesExt};
-use twinfall_core::shrink::ShrinkerExt;
+use twinfall_core::choice::Choices;
 
 const REROLLS: usize = 6000;
 const REROLL_CALLS: u64 = 1000;

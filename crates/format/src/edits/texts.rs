@@ -3,7 +3,6 @@
 use crate::edits::edit::Edit;
 use crate::edits::passes::Passes;
 use std::ops::Range;
-use twinfall_core::shrink::ShrinkerExt;
 
 /// The places of the brackets that match, the outermost pairs first.
 fn pairs_of_brackets(word: &[u8]) -> Vec<(usize, usize)> {

@@ -3,7 +3,7 @@
 use super::numbers::{scattered, shuffle};
 use crate::syntax::Joint;
 use foldhash::HashSet;
-use twinfall_core::choice::{Choices, ChoicesExt};
+use twinfall_core::choice::Choices;
 
 pub type Edge = (usize, usize);
 

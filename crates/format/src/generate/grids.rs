@@ -1,6 +1,6 @@
 //! Shapes of a grid. Each cell can be worked out by itself, so none is stored.
 
-use twinfall_core::choice::{Choices, ChoicesExt};
+use twinfall_core::choice::Choices;
 
 #[derive(Clone, Copy)]
 pub struct Grid {

@@ -4,7 +4,7 @@ use super::numbers::{scattered, shuffle, uniform};
 use crate::interval::Interval;
 use crate::number::Number::{self, Int};
 use foldhash::HashSet;
-use twinfall_core::choice::{Choices, ChoicesExt};
+use twinfall_core::choice::Choices;
 
 /// Draws one value of the list.
 pub type One<'a> = dyn FnMut(&mut Choices<'_>) -> Number + 'a;

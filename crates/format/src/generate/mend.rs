@@ -6,7 +6,7 @@ use crate::model::{Model, ROOT, Scope, Slot};
 use crate::number::Number::Int;
 use crate::state::{ANY_ROW, Table};
 use crate::value::Value;
-use twinfall_core::choice::{Choices, ChoicesExt};
+use twinfall_core::choice::Choices;
 
 /// A number that a slot is to have in one of its rows, or in all. For a text, it is the one letter to spell it with.
 #[derive(Clone)]

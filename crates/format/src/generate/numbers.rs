@@ -3,7 +3,7 @@
 use crate::interval::Interval;
 use crate::number::Number::{self, Int};
 use bigdecimal::num_bigint::BigInt;
-use twinfall_core::choice::{Choices, ChoicesExt};
+use twinfall_core::choice::Choices;
 
 #[derive(Clone, Debug)]
 pub enum Draw {

@@ -10,7 +10,7 @@ use crate::model::{ROOT, Role, Scope, Slot, members};
 use crate::number::Number;
 use crate::syntax::Comparison;
 use std::ops::Range;
-use twinfall_core::choice::{Choices, ChoicesExt, Size};
+use twinfall_core::choice::{Choices, Size};
 
 /// A row that fails more often than this gives up its planned values.
 const BOUND_TRIES: usize = 12;

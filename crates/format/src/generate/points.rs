@@ -5,7 +5,7 @@ use crate::check::polygon::{Point, turn};
 use crate::interval::Interval;
 use crate::number::Number::{self, Int};
 use num_integer::Integer;
-use twinfall_core::choice::{Choices, ChoicesExt};
+use twinfall_core::choice::Choices;
 
 type Offset = [i64; 2];
 

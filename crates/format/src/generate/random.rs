@@ -11,7 +11,7 @@ use crate::interval::Interval;
 use crate::model::{Model, Scope, Slot};
 use crate::number::Number::{self, Int};
 use crate::value::Value;
-use twinfall_core::choice::{Choices, ChoicesExt, Size};
+use twinfall_core::choice::{Choices, Size};
 use twinfall_core::interrupt;
 
 /// So many of the first cases have the least sizes, unless they are to be large.

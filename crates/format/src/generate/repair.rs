@@ -10,7 +10,7 @@ use crate::number::Number::{self, Int};
 use crate::pattern::Class;
 use crate::syntax::{Comparison, Operator, Sort};
 use crate::value::Value;
-use twinfall_core::choice::{Choices, ChoicesExt};
+use twinfall_core::choice::Choices;
 
 const TRIES: usize = 48;
 

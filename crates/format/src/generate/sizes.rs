@@ -8,7 +8,7 @@ use crate::model::{Model, ROOT, Scope, Slot, members};
 use crate::number::Number::{self, Int};
 use crate::state::State;
 use crate::value::Value;
-use twinfall_core::choice::{Choices, ChoicesExt, Size};
+use twinfall_core::choice::{Choices, Size};
 
 const TINY: usize = 3;
 

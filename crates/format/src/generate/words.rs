@@ -12,7 +12,7 @@ use crate::model::{Kind, ROOT, Slot};
 use crate::number::Number::Int;
 use crate::pattern::Class;
 use crate::value::Value;
-use twinfall_core::choice::{Choices, ChoicesExt};
+use twinfall_core::choice::Choices;
 
 const TRIES: usize = 12;
 const SHAPES: usize = 14;

@@ -9,7 +9,7 @@ use super::sketch::{Sketch, ranges, spelled};
 use crate::format::Format;
 use crate::generate::Aim;
 use crate::number::Number::{self, Int};
-use twinfall_core::choice::{Choices, ChoicesExt, Size};
+use twinfall_core::choice::{Choices, Size};
 
 const HUGE_SIZE: i64 = 100_000;
 const HUGE_VALUE: i64 = 1_000_000_000;

@@ -8,7 +8,7 @@ use super::sketch::Sketch;
 use crate::number::Number::Int;
 use crate::state::Table;
 use crate::value::Value;
-use twinfall_core::choice::{Choices, ChoicesExt};
+use twinfall_core::choice::Choices;
 use twinfall_core::interrupt;
 
 /// Chance is tried on this many inputs, of about this many bytes in all.

@@ -12,7 +12,7 @@ use crate::number::Number::{self, Int};
 use crate::state::Table;
 use crate::value::Value;
 use std::cmp::Reverse;
-use twinfall_core::choice::{Choices, ChoicesExt, Size};
+use twinfall_core::choice::{Choices, Size};
 use twinfall_core::text::counted;
 
 /// A sample of this many bytes says nothing about how small an input may be.

@@ -2,7 +2,7 @@
 
 use crate::edits::graph::Sets;
 use crate::{Evidence, Guess, HUGE_BYTES, ShrinkPlan};
-use twinfall_core::choice::{Choices, ChoicesExt};
+use twinfall_core::choice::Choices;
 use twinfall_core::shrink::{Budget, Driver};
 
 /// A value that no generator here draws, and that a failure can therefore depend on.

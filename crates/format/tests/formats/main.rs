@@ -8,7 +8,7 @@ mod recipes;
 mod shapes;
 mod shrinking;
 
-use twinfall_core::choice::{Choices, ChoicesExt, Size};
+use twinfall_core::choice::{Choices, Size};
 use twinfall_core::shrink::{Answer, Budget, Driver, Predicate};
 use twinfall_format::{Aim, Format};
 

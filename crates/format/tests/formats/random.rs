@@ -2,7 +2,7 @@
 
 use crate::{case, shrunk_within};
 use std::collections::BTreeSet;
-use twinfall_core::choice::{Choices, ChoicesExt, Size};
+use twinfall_core::choice::{Choices, Size};
 use twinfall_format::{Aim, Enumeration, Format, Step};
 
 /// Layout lines and rules that go together. `#` is replaced by a number that keeps names apart, `@` by

@@ -3,7 +3,7 @@
 use crate::{format, numbers};
 use std::collections::HashSet;
 use std::convert::Infallible;
-use twinfall_core::choice::{Choices, ChoicesExt};
+use twinfall_core::choice::Choices;
 use twinfall_format::{Format, Recipe, Recipes, Scale};
 
 fn named(recipes: &Recipes<'_>, words: &str) -> Recipe {

@@ -1,7 +1,7 @@
 //! Generation aims at the shapes that break programs.
 
 use crate::{case, format, lines, numbers, shrunk};
-use twinfall_core::choice::{Choices, ChoicesExt, Size};
+use twinfall_core::choice::{Choices, Size};
 use twinfall_format::{Aim, Enumeration, Step};
 
 type Shape<'a, T> = (&'a str, &'a dyn Fn(&T) -> bool);

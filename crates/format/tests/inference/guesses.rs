@@ -1,7 +1,7 @@
 //! What a few samples suggest where there is no validator, and what goes beyond them.
 
 use crate::validators::{cases, inputs, lines};
-use twinfall_core::choice::{Choices, ChoicesExt, Size};
+use twinfall_core::choice::{Choices, Size};
 use twinfall_core::shrink::{Budget, Driver};
 use twinfall_format::{Aim, Evidence, Format, Guess, Leap, ShrinkPlan};
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::str::{Split, SplitAsciiWhitespace};
-use twinfall_core::choice::{Choices, ChoicesExt};
+use twinfall_core::choice::Choices;
 
 /// Draws evenly, as a contestant's generator does, so small cases do not turn up by chance.
 pub struct Random(Choices<'static>);

@@ -2,7 +2,7 @@
 //!
 //! A written format stands in for the validator. Learning gets its answers and its numbers, as from a source.
 
-use twinfall_core::choice::{Choices, ChoicesExt, Size};
+use twinfall_core::choice::{Choices, Size};
 use twinfall_format::{Aim, Evidence, Format, learn_from_validator};
 
 /// In these tests, `;` stands for a line break and `|` stands between inputs.

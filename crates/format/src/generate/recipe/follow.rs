@@ -16,7 +16,7 @@ use crate::model::{Model, Role, Scope, Slot};
 use crate::number::Number::{self, Int};
 use crate::syntax::{Comparison, Joint};
 use foldhash::HashSet;
-use twinfall_core::choice::{Choices, ChoicesExt, Size};
+use twinfall_core::choice::{Choices, Size};
 
 pub struct Follower {
     /// For each slot and kind of trait, the place of its option in that kind's table.

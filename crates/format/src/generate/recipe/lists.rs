@@ -5,7 +5,7 @@ use super::collisions;
 use crate::generate::numbers::{next_prime, shuffle};
 use crate::interval::Interval;
 use crate::number::Number::Int;
-use twinfall_core::choice::{Choices, ChoicesExt};
+use twinfall_core::choice::Choices;
 
 /// Sums and differences of values up to this fit in a machine's integer.
 const MOST: i64 = (1 << 62) - 1;

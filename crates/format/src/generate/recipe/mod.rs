@@ -21,7 +21,7 @@ use crate::number::Number;
 use foldhash::HashMap;
 use std::sync::{Mutex, PoisonError};
 use traits::{Kind, Traits};
-use twinfall_core::choice::{Choices, ChoicesExt};
+use twinfall_core::choice::Choices;
 
 const ATTEMPTS: u64 = 3;
 

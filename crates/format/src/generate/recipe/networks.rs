@@ -3,7 +3,7 @@
 use crate::generate::graphs::Needs;
 use crate::generate::numbers::shuffle;
 use foldhash::HashSet;
-use twinfall_core::choice::{Choices, ChoicesExt};
+use twinfall_core::choice::Choices;
 
 /// From the lesser vertex to the greater, so that a graph has no cycle unless its edges are turned.
 #[derive(Clone, Copy)]

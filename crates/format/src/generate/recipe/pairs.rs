@@ -1,7 +1,7 @@
 //! The shapes that a recipe may give two numbers of a row, as ranges or as points.
 
 use super::lists::Column;
-use twinfall_core::choice::{Choices, ChoicesExt};
+use twinfall_core::choice::Choices;
 
 /// Makes the row at a place.
 type Pair = fn(&mut Choices<'_>, &[Column<'_>; 2], usize) -> [i64; 2];

@@ -10,7 +10,7 @@ use crate::model::ROOT;
 use crate::number::Number::{self, Int};
 use crate::state::{State, Table};
 use crate::value::Value;
-use twinfall_core::choice::{ChoicesExt, Size};
+use twinfall_core::choice::Size;
 
 /// While a size is probed from here on, the other sizes are kept at their least.
 const LARGE_SIZE: i64 = 500;

@@ -21,7 +21,7 @@ use explain::{Hypothesis, Measure};
 use foldhash::{HashMap, HashSet};
 use std::cell::RefCell;
 use std::hash::BuildHasher;
-use twinfall_core::choice::{Choices, ChoicesExt, Size};
+use twinfall_core::choice::{Choices, Size};
 use twinfall_core::interrupt;
 use twinfall_core::text::counted;
 

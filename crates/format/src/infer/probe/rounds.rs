@@ -5,7 +5,7 @@ use crate::format::Format;
 use crate::generate::{Aim, mend};
 use crate::infer::sketch::Sketch;
 use crate::state::Table;
-use twinfall_core::choice::{ChoicesExt, Size};
+use twinfall_core::choice::Size;
 
 const ROUNDS: usize = 6;
 /// In a round, so many inputs are changed for each name, and no more than so many in all.
