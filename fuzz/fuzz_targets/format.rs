@@ -1,6 +1,6 @@
 #![no_main]
 
-use twinfall_core::choice::{Choices, ChoicesExt, Size};
+use twinfall_core::choice::{Choices, Size};
 use twinfall_format::{Aim, Format, translate};
 
 // The bytes are a format, and after a NUL an input.
