@@ -66,7 +66,7 @@ pub use library::{
     Borrowed, Borrowing, Cases, Failure, Holds, Label, Mismatch, Passed, Steps, Test, same,
 };
 pub use problem::{Problem, Relations};
-pub use twinfall_core::choice::{Choices, Float, Integer, Size, Values};
+pub use twinfall_core::choice::{Choices, Float, Integer, Size};
 pub use twinfall_core::shrink::Shrinker;
 pub use twinfall_core::text::InputError;
 

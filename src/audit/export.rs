@@ -8,7 +8,7 @@ use crate::oracle::Ruling;
 use crate::own::OwnProblem;
 use crate::verdict::{Failure, Judgement};
 use std::path::{Path, PathBuf};
-use twinfall_core::error::{Error, Result, tolerate};
+use twinfall_core::error::{Error, Result, ok_unless_fatal};
 use twinfall_core::policy::Policy;
 use twinfall_core::text::short_hash;
 
@@ -39,7 +39,7 @@ fn answer(problem: &OwnProblem, failure: &Failure) -> Result<Option<Vec<u8>>> {
     if problem.interaction.is_some() || failure.expected.is_some() {
         return Ok(Some(failure.expected.clone().unwrap_or_default()));
     }
-    Ok(match tolerate(problem.rule(failure.input.to_vec()))? {
+    Ok(match ok_unless_fatal(problem.rule(failure.input.to_vec()))? {
         Some(Ruling::Valid(expectation)) => expectation.output.map(|it| it.text(&Plain).into()),
         _ => None,
     })
@@ -73,8 +73,9 @@ pub fn export(
     for (solution, (harness, own, _)) in cases.iter().enumerate() {
         let mut worker = (harness.new_worker)()?;
         for (case, (_, failure, _)) in cases.iter().enumerate() {
-            let mut judge =
-                || tolerate(worker.judge(&failure.input, None, Policy::strict(own.variables)));
+            let mut judge = || {
+                ok_unless_fatal(worker.judge(&failure.input, None, Policy::strict(own.variables)))
+            };
             breaks[case].push(case == solution || matches!(judge()?, Some(Judgement::Fail(_))));
         }
     }

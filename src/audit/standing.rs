@@ -11,7 +11,7 @@ use crate::verdict::Verdict;
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
-use twinfall_core::error::{Result, tolerate};
+use twinfall_core::error::{Result, ok_unless_fatal};
 use twinfall_core::notices::Notices;
 use twinfall_core::policy::{Policy, Start};
 use twinfall_core::text::{clean_plain, read_file, short_hash};
@@ -62,7 +62,7 @@ impl TestSet {
                 let answering = test
                     .answer
                     .is_none()
-                    .then(|| tolerate(setup.build(true)))
+                    .then(|| ok_unless_fatal(setup.build(true)))
                     .transpose()?
                     .flatten();
                 setup.judges.reference = None;
@@ -143,8 +143,7 @@ impl TestSet {
             let files = [Some(&test.input), test.answer.as_ref()].map(|it| it?.canonicalize().ok());
             let key = (files, self.judge_of[number]);
             if !known.contains_key(&key) {
-                let (mut result, mut seconds) =
-                    self.judge(number, program, limits, Start::Fresh)?;
+                let (mut result, mut seconds) = self.judge(number, program, limits, Start::Cold)?;
                 if result.verdict == Some(Verdict::TimeLimit) && claim.must_be_quick_on(&test.name)
                 {
                     (result, seconds) = self.judge(number, program, limits, Start::Alone)?;

@@ -7,7 +7,7 @@ use crate::harness::{Harness, RECIPE_INDEX};
 use crate::shrinking::Shrinking;
 use crate::verdict::{Check, Failure, Judgement, Verdict};
 use std::time::{Duration, Instant};
-use twinfall_core::error::{Error, Result, tolerate};
+use twinfall_core::error::{Error, Result, ok_unless_fatal};
 use twinfall_core::interrupt;
 use twinfall_core::policy::{Policy, Start, TimeLimit};
 use twinfall_core::shrink::{Budget, READABLE_BYTES};
@@ -47,7 +47,7 @@ pub fn minimize(
     if let Err(error) = &result {
         finding.remarks.push(format!("Shrinking stopped early: {error}."));
     }
-    tolerate(result)?;
+    ok_unless_fatal(result)?;
     doubt::weigh(harness, finding)
 }
 
@@ -63,7 +63,7 @@ pub fn explain(
         Policy { variables: failure.variables, ..Policy::new(TimeLimit::Step, Start::Checked) };
     let mut fault = None;
     let judge = &mut |input: &[u8]| {
-        tolerate(worker.judge(input, None, policy))
+        ok_unless_fatal(worker.judge(input, None, policy))
             .map_err(|error| fault = Some(error))
             .ok()??
             .failure()
@@ -76,7 +76,7 @@ pub fn explain(
 pub fn judge_afresh(harness: &Harness, failure: &Failure) -> Result<Option<Failure>> {
     let policy = Policy::strict(failure.variables);
     let judgement = GuardedWorker::new(harness).judge(&failure.input, failure.own_answer(), policy);
-    Ok(tolerate(judgement)?.and_then(Judgement::failure).map(|it| it.made_like(failure)))
+    Ok(ok_unless_fatal(judgement)?.and_then(Judgement::failure).map(|it| it.made_like(failure)))
 }
 
 /// Runs a flaky case many times, because one pass does not show that it is fixed.
@@ -177,9 +177,11 @@ impl Minimizer<'_> {
     fn repeats(&mut self, failure: &Failure) -> Result<bool> {
         let mut again = self.judge_again(failure, self.variables);
         if let Err(Error::Interrupted) = again {
-            again = interrupt::despite(|| self.judge_again(failure, self.variables));
+            again = interrupt::with_grace_period(|| self.judge_again(failure, self.variables));
         }
-        Ok(matches!(tolerate(again)?, Some(Judgement::Fail(again)) if again.is_like(failure)))
+        Ok(
+            matches!(ok_unless_fatal(again)?, Some(Judgement::Fail(again)) if again.is_like(failure)),
+        )
     }
 
     /// Each step that keeps a time-limit failure costs the whole limit. An endless loop fails
@@ -194,7 +196,7 @@ impl Minimizer<'_> {
             if limit == TimeLimit::Long && !is_recipe && self.shrink_by_recipe(finding)? {
                 break;
             }
-            let small = self.shrink(finding, limit, Start::Fresh)?;
+            let small = self.shrink(finding, limit, Start::Cold)?;
             if small.input == finding.failure.input {
                 if limit == TimeLimit::Short && !is_recipe {
                     self.shrink_by_recipe(finding)?;
@@ -223,7 +225,7 @@ impl Minimizer<'_> {
             .as_ref()
             .filter(|_| finding.failure.input.len() > READABLE_BYTES);
         let shrunk = search.map(|it| it.shrink(&finding.failure)).transpose();
-        let Some((failure, profile)) = tolerate(shrunk)?.flatten().flatten() else {
+        let Some((failure, profile)) = ok_unless_fatal(shrunk)?.flatten().flatten() else {
             return Ok(false);
         };
         (finding.failure, finding.cut_short, finding.is_inferred) =
@@ -247,7 +249,7 @@ impl Minimizer<'_> {
         let judge = |input: &[u8], best: &Failure| {
             let result = (!worker.is_worn_out()).then(|| worker.judge(input, None, policy))?;
             // An input that breaks the reference or the checker is just not a step to take.
-            let judgement = tolerate(result).map_err(|error| fault = Some(error)).ok()?;
+            let judgement = ok_unless_fatal(result).map_err(|error| fault = Some(error)).ok()?;
             let judgement = judgement.unwrap_or(Judgement::Invalid);
             calls += u64::from(!matches!(judgement, Judgement::Invalid));
             reporter.report(&Event::Shrinking { best, is_suspect, calls });

@@ -6,7 +6,7 @@ use crate::corpus::{CaseFile, Condition, Origin};
 use crate::harness::Harness;
 use crate::verdict::{Judgement, Verdict};
 use std::time::Instant;
-use twinfall_core::error::{Error, Result, tolerate};
+use twinfall_core::error::{Error, Result, ok_unless_fatal};
 use twinfall_core::policy::Policy;
 use twinfall_core::text::{InputError, clean_plain, read_file};
 
@@ -64,7 +64,7 @@ impl<'a> Loaded<'a> {
         match worker.judge(input, answer.as_deref(), policy) {
             // A changed reference that does not fit the case may be for another problem, so nobody is blamed.
             Err(Error::Blame(_)) | Ok(Judgement::Invalid) if case.is_stale => {
-                match tolerate(worker.judge(input, None, policy))? {
+                match ok_unless_fatal(worker.judge(input, None, policy))? {
                     Some(Judgement::Pass(check)) => Ok(Judgement::Pass(check)),
                     _ => {
                         let warning = format!(

@@ -15,7 +15,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use twinfall_core::error::{Error, Result};
-use twinfall_core::interrupt::{self, Scope};
+use twinfall_core::interrupt::{self, Context};
 
 /// Workers wait when this much is finished and still queued behind a slow block.
 const MAX_WAITING_BYTES: usize = 4 << 20;
@@ -122,7 +122,7 @@ pub fn sweep(
     let time_limit = harness.in_process.as_ref().map_or(Duration::MAX, |inside| inside.time_limit);
     let mut watches: Vec<_> = (0..jobs).map(|_| Watch::new(time_limit)).collect();
     let views: Vec<_> = watches.iter().map(|watch| Arc::clone(&watch.watched)).collect();
-    let (for_workers, scope) = (Arc::clone(&shared), Scope::current());
+    let (for_workers, scope) = (Arc::clone(&shared), Context::current());
     // A rayon scope would wait for a thread that hangs, so the threads are detached.
     pool.spawn_broadcast(move |thread| {
         if let Some(view) = views.get(thread.index()) {

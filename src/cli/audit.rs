@@ -12,7 +12,7 @@ use crate::source::Method;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
-use twinfall_core::error::{Error, Result, tolerate};
+use twinfall_core::error::{Error, Result, ok_unless_fatal};
 use twinfall_core::interrupt;
 use twinfall_core::text::read_file;
 
@@ -113,7 +113,8 @@ fn unreached_bounds<'a>(
     let files = BTreeSet::from_iter(tests.filter_map(|it| it.input.canonicalize().ok()));
     // A test that cannot be read has been reported when it was run.
     let inputs = files.iter().filter_map(|it| read_file(it).ok());
-    let bounds =
-        interrupt::until(Some(Instant::now() + LEARNING_TIME), || problem.unreached_bounds(inputs));
-    Ok(tolerate(bounds)?.flatten().filter(|_| !files.is_empty()))
+    let bounds = interrupt::with_deadline(Some(Instant::now() + LEARNING_TIME), || {
+        problem.unreached_bounds(inputs)
+    });
+    Ok(ok_unless_fatal(bounds)?.flatten().filter(|_| !files.is_empty()))
 }

@@ -22,7 +22,7 @@ fn size() -> Result<u64> {
 pub fn set_up() -> Result<()> {
     let has_room = size()? >= LEAST_FOR_HEADERS;
     match variable(BACKGROUND).as_deref() {
-        None | Some("on") if has_room => twinfall_exec::allow_errands(),
+        None | Some("on") if has_room => twinfall_exec::allow_background_builds(),
         None | Some("on" | "off") => {}
         Some(_) => return Err(Error::usage(format!("{BACKGROUND}: expected on or off"))),
     }

@@ -27,7 +27,7 @@ impl OwnExplorer {
         // What the candidate does on an input that may not be valid must not change the ordinary search.
         let (program, notices) = match exploration.is_validated() {
             true => (Arc::clone(&self.program), Arc::clone(&self.ordinary.notices)),
-            false => (Arc::new(self.program.apart()), Arc::default()),
+            false => (Arc::new(self.program.independent_copy()), Arc::default()),
         };
         let (own, new_executor, for_workers) =
             (Arc::clone(&exploration), Arc::clone(&self.new_executor), Arc::clone(&notices));

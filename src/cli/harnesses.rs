@@ -20,8 +20,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
-use twinfall_core::error::{Error, Result, tolerate};
-use twinfall_core::interrupt::Scope;
+use twinfall_core::error::{Error, Result, ok_unless_fatal};
+use twinfall_core::interrupt::Context;
 use twinfall_core::notices::Notices;
 use twinfall_exec::{Launch, Program, sanitizer};
 
@@ -296,7 +296,7 @@ fn build_together<T: Send>(
         });
         let problem = setup.build(is_cold).and_then(|problem| {
             let work = || problem.work_ahead(&|| is_built.load(Relaxed));
-            tolerate(Scope::cancelled_by(is_late).run(work)).map(|_| problem)
+            ok_unless_fatal(Context::cancelled_by(is_late).run(work)).map(|_| problem)
         });
         drop(working);
         (problem, candidates.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))

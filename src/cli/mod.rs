@@ -112,8 +112,8 @@ impl From<&Error> for Status {
 }
 
 pub fn main() -> ExitCode {
-    if let Some(errand) = twinfall_exec::Errand::from_arguments() {
-        errand.run_detached();
+    if let Some(build) = twinfall_exec::BackgroundBuild::from_arguments() {
+        build.run_detached();
         cache::prune();
         return ExitCode::SUCCESS;
     }

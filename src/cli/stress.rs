@@ -16,7 +16,7 @@ use crate::{puzzles, report};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
-use twinfall_core::error::{Error, Result, tolerate};
+use twinfall_core::error::{Error, Result, ok_unless_fatal};
 use twinfall_core::interrupt;
 use twinfall_core::text::read_file;
 
@@ -336,7 +336,7 @@ fn check_format(setup: &Setup) -> Result<()> {
     // blamed. Its bounds may be narrower than theirs on purpose.
     for case in &setup.fixed {
         if let Some(Err(error)) =
-            tolerate(read_file(&case.input))?.map(|it| formatted.whole.check_layout(&it))
+            ok_unless_fatal(read_file(&case.input))?.map(|it| formatted.whole.check_layout(&it))
         {
             let error = Error::in_file(case.input.display(), error);
             return Err(Error::usage(format!("{} does not fit {error}", formatted.path.display())));

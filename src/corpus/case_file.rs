@@ -6,7 +6,7 @@ use crate::stored::Stores;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
-use twinfall_core::error::{Error, Result, tolerate};
+use twinfall_core::error::{Error, Result, ok_unless_fatal};
 use twinfall_core::policy::Policy;
 use twinfall_core::text::{SHORT_HASH_DIGITS, clean_plain, decode, read_file, short_hash};
 use twinfall_core::variables::Variables;
@@ -64,7 +64,7 @@ impl CaseFile {
     /// One file, with the answer and the origins that lie beside it.
     pub fn open(input: &Path) -> Result<Self> {
         let folder = input.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."));
-        let mut origins = tolerate(list_folder(folder))?.unwrap_or_default();
+        let mut origins = ok_unless_fatal(list_folder(folder))?.unwrap_or_default();
         origins.retain(|path| {
             has_extension(path, "toml") && path.with_extension("").file_stem() == input.file_stem()
         });

@@ -36,7 +36,8 @@ impl Corpus {
             |it: &ProblemRecord| it.reference.as_deref().filter(|_| it.package.is_some()).map(real);
         let identity = |it: &ProblemRecord| (it.fingerprint.clone(), reference(it));
         let is_own = |it: &Origin| it.problem.as_ref().map(identity) == record.map(identity);
-        let mut cases = twinfall_core::error::tolerate(self.cases(problem))?.unwrap_or_default();
+        let mut cases =
+            twinfall_core::error::ok_unless_fatal(self.cases(problem))?.unwrap_or_default();
         cases.retain(|case| case.origins.is_empty() || case.origins.iter().any(is_own));
         // A puzzle's own engines know the answer better than any file.
         Ok(cases

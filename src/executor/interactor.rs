@@ -6,7 +6,7 @@ use crate::oracle::programs::blame;
 use std::sync::Arc;
 use twinfall_core::error::{Error, Party, Result};
 use twinfall_core::policy::{Policy, Start};
-use twinfall_exec::{Dialogue, End, Limits, Program, Run, Speaker};
+use twinfall_exec::{Dialogue, End, Limits, Participant, Program, Run};
 
 /// One dialogue in so many has fresh processes, which give its time and its memory.
 const FRESH_EVERY: u32 = 32;
@@ -46,9 +46,9 @@ impl Talk {
 /// One thread's dialogues.
 pub struct Interactor {
     shared: Arc<Interaction>,
-    interactor: Speaker,
+    interactor: Participant,
     /// The candidate, and the reference if there is one.
-    solutions: Vec<Speaker>,
+    solutions: Vec<Participant>,
     files: Files,
     checker: Option<Checker>,
     dialogues: u32,
@@ -85,11 +85,11 @@ impl Interactor {
     pub fn new(shared: &Arc<Interaction>, candidate: &Arc<Program>) -> Result<Self> {
         Ok(Self {
             shared: Arc::clone(shared),
-            interactor: Speaker::new(&shared.interactor)?,
+            interactor: Participant::new(&shared.interactor)?,
             solutions: [candidate]
                 .into_iter()
                 .chain(&shared.reference)
-                .map(Speaker::new)
+                .map(Participant::new)
                 .collect::<Result<_>>()?,
             files: Files::new(&shared.convention)?,
             checker: Checker::new(&shared.checkers, &Arc::default())?,
@@ -146,7 +146,7 @@ impl Interactor {
     fn ask_reference(&mut self, input: &[u8], answer: &[u8]) -> Result<Option<Vec<u8>>> {
         let Some(reference) = self.shared.reference.clone() else { return Ok(None) };
         let talk =
-            self.talk(REFERENCE, input, answer, Policy::new(self.shared.limits, Start::Fresh))??;
+            self.talk(REFERENCE, input, answer, Policy::new(self.shared.limits, Start::Cold))??;
         if talk.has_passed() {
             return Ok(Some(self.files.output()));
         }
@@ -182,7 +182,7 @@ impl Interactor {
         policy: Policy<Limits>,
     ) -> Result<Talk> {
         let answer = saved.unwrap_or_default();
-        let may_fork = policy.start < Start::Fresh
+        let may_fork = policy.start < Start::Cold
             && !self.dialogues.is_multiple_of(FRESH_EVERY)
             && self.false_alarms < MOST_FALSE_ALARMS;
         self.dialogues = self.dialogues.wrapping_add(1);
@@ -198,7 +198,7 @@ impl Interactor {
                     CANDIDATE,
                     input,
                     answer,
-                    policy.with_start(policy.start.max(Start::Fresh)),
+                    policy.with_start(policy.start.max(Start::Cold)),
                 )??;
                 self.false_alarms += u32::from(forked.is_some() && talk.has_passed());
                 talk

@@ -40,7 +40,7 @@ pub struct ProgramExecutor {
 impl ProgramExecutor {
     pub fn new(program: &Arc<Program>, limits: Limits, notices: &Arc<Notices>) -> Result<Self> {
         let mut runner = Runner::new(program, notices)?;
-        runner.sample_percent = SAMPLE_PERCENT;
+        runner.spot_check_percent = SAMPLE_PERCENT;
         let notices = Arc::clone(notices);
         Ok(Self {
             runner,
@@ -188,7 +188,7 @@ impl<C: Codec> Executor<C> for ProgramExecutor {
         let limits = self.exact_limits(policy.limits, texts[0].len(), longest_answer());
         // A warm run has no standard error, so a crash is always repeated to learn its place.
         // A twin is not timed, so it must not hold up other programs in order to run alone.
-        let surest = if self.is_twin { Start::Fresh } else { Start::Alone };
+        let surest = if self.is_twin { Start::Cold } else { Start::Alone };
         let exact =
             policy.with_limits(limits).with_start(policy.start.clamp(Start::Checked, surest));
         if let Some(interactor) = &mut self.interactor {
@@ -217,11 +217,11 @@ impl<C: Codec> Executor<C> for ProgramExecutor {
             self.failed.retain(|&(bytes, _)| bytes > failure.input.len());
             self.failed.push((failure.input.len(), cpu));
         }
-        failure.notes.extend(hints::about_files(&self.runner.program));
+        failure.notes.extend(self.runner.program.file_io_hint());
         failure.notes.extend(self.runner.program.warnings.iter().cloned());
     }
 
     fn distrust_warm_runs(&mut self, input: &[u8]) {
-        self.runner.distrust_failure(input);
+        self.runner.fall_back_after_false_failure(input);
     }
 }

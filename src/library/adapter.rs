@@ -8,10 +8,10 @@ use crate::source::Seeding;
 use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::{Arc, Mutex, PoisonError};
-use twinfall_core::choice::{Choices, ChoicesExt, Drawn, Recording, Size};
+use twinfall_core::choice::{Choices, Drawn, Recording, Size};
 use twinfall_core::error::{Error, Party};
 use twinfall_core::notices::Notices;
-use twinfall_core::shrink::{ShrinkerExt, shrink_choices, shrinker};
+use twinfall_core::shrink::{shrink_choices, shrinker};
 use twinfall_core::text::{InputError, decode};
 
 pub type CaseOf<A> = <<A as Adapter>::Problem as Problem>::Case;

@@ -19,7 +19,7 @@ use crate::worker::{Worker, worker};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
-use twinfall_core::error::{Error, Result, tolerate};
+use twinfall_core::error::{Error, Result, ok_unless_fatal};
 use twinfall_core::notices::Notices;
 use twinfall_core::policy::Policy;
 use twinfall_core::variables::Variables;
@@ -312,7 +312,8 @@ impl Test {
             .map(|it| root.join(it))
             .into_iter()
             .find(|it| it.is_dir());
-        let list = |folder: &Path| tolerate(list_folder(folder)).map(Option::unwrap_or_default);
+        let list =
+            |folder: &Path| ok_unless_fatal(list_folder(folder)).map(Option::unwrap_or_default);
         let mut files = Vec::new();
         for target in own.map_or_else(|| list(&root), |own| Ok(vec![own]))? {
             files.extend(list(&target)?.into_iter().filter(|it| it.is_file()));

@@ -149,7 +149,7 @@ impl Checkers {
 
     pub fn apart(&self) -> Self {
         Self {
-            programs: self.programs.iter().map(|it| Arc::new(it.apart())).collect(),
+            programs: self.programs.iter().map(|it| Arc::new(it.independent_copy())).collect(),
             ..self.clone()
         }
     }
@@ -178,8 +178,8 @@ impl Checker {
         for runner in &mut self.runners {
             let job = self.files.job(input, output, answer)?;
             let mut run = runner.run(std::slice::from_ref(&job), policy)?.swap_remove(0);
-            if policy.start == Start::Fresh {
-                runner.audit(&job, &run)?;
+            if policy.start == Start::Cold {
+                runner.compare_with_recent_warm_run(&job, &run)?;
             }
             result = (self.files.score(&mut run), run);
             if result.0 != Score::Accepted {

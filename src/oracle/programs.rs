@@ -9,7 +9,7 @@ use crate::verdict::Check;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
-use twinfall_core::error::{Error, Party, Result, tolerate};
+use twinfall_core::error::{Error, Party, Result, ok_unless_fatal};
 use twinfall_core::notices::Notices;
 use twinfall_core::policy::{Policy, Start, TimeLimit};
 use twinfall_core::text::words;
@@ -47,7 +47,7 @@ impl Programs {
     pub fn apart(&self) -> Self {
         Self {
             problem: self.problem.clone(),
-            reference: self.reference.as_ref().map(|it| Arc::new(it.apart())),
+            reference: self.reference.as_ref().map(|it| Arc::new(it.independent_copy())),
             validators: self.validators.apart(),
             checkers: self.checkers.apart(),
             default_validator: self.default_validator,
@@ -119,7 +119,7 @@ pub fn blame(party: Party, name: &str, run: &Run, input: &[u8]) -> Error {
 pub(super) fn helpers_start(policy: Policy) -> Start {
     match (policy.start, policy.limits) {
         // Only the candidate is timed, so a helper need not run alone.
-        (Start::Alone, _) => Start::Fresh,
+        (Start::Alone, _) => Start::Cold,
         (_, TimeLimit::Stated) => Start::Checked,
         // A shrinking step on which a helper fails is only dropped, so a warm run will do.
         _ => Start::Warm,
@@ -161,7 +161,7 @@ impl ProgramOracle {
     pub fn is_valid(&mut self, input: &[u8]) -> Result<Option<bool>> {
         let objection =
             self.objections(&[Job { input, ..Job::default() }], Start::Warm)?.swap_remove(0);
-        Ok(tolerate(objection)?.map(|it| it.is_none()))
+        Ok(ok_unless_fatal(objection)?.map(|it| it.is_none()))
     }
 
     /// The reference's output, if it ends cleanly within this time.
@@ -213,7 +213,7 @@ impl ProgramOracle {
             // A smaller case that takes far longer is most likely not valid.
             limits = limits.within(4 * slowest + Duration::from_millis(200));
         }
-        if start == Start::Fresh
+        if start == Start::Cold
             && self.reference.is_some()
             && deadline.is_some_and(|it| Instant::now() > it)
         {
@@ -221,7 +221,7 @@ impl ProgramOracle {
             return Ok(vec![Run { end: End::OverTime, ..Run::warm(0, Vec::new()) }]);
         }
         let runs = self.ask_reference(jobs, Policy::new(limits, start))?;
-        if start >= Start::Fresh {
+        if start >= Start::Cold {
             self.slowest = self.slowest.max(runs.iter().map(|run| run.cpu).max());
         }
         Ok(runs)
@@ -248,7 +248,7 @@ impl ProgramOracle {
             }
         };
         if let (Some(answer), Some(saved)) = (&answer, &saved)
-            && let Grade::Wrong(_) = self.compare(input, Some(saved), answer, Start::Fresh)?
+            && let Grade::Wrong(_) = self.compare(input, Some(saved), answer, Start::Cold)?
         {
             let name = self.programs.reference_name();
             let cure = "remove that .out or .ans file if it is a leftover, or if both are right, give --tolerance, --compare or --checker";
@@ -267,7 +267,7 @@ impl ProgramOracle {
         let is_output = self.reference.is_some() && !is_packaged;
         let expected = if is_packaged { saved } else { answer.or(saved) };
         // A checker that turns down the right answer would turn down anyone's.
-        if let (Some(expected), Check::Checker, Start::Fresh, true) =
+        if let (Some(expected), Check::Checker, Start::Cold, true) =
             (&expected, check, start, is_output)
             && let Grade::Wrong(remarks) = self.compare(input, Some(expected), expected, start)?
         {
@@ -349,8 +349,8 @@ impl<C: Codec> Oracle<C> for ProgramOracle {
         }
         let start = match policy.start {
             Start::Warm => Start::Warm,
-            Start::Checked | Start::Fresh => Start::Checked,
-            Start::Alone => Start::Fresh,
+            Start::Checked | Start::Cold => Start::Checked,
+            Start::Alone => Start::Cold,
         };
         let expected = expectation.output.as_ref().map(|it| it.text(codec));
         self.compare(&codec.case_text(case), expected.as_deref(), &output.text(codec), start)

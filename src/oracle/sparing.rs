@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 use twinfall_core::error::{Error, Party, Result};
 use twinfall_core::policy::{Policy, Start};
 use twinfall_core::text::counted;
-use twinfall_exec::{End, Job, PATIENCE, Run};
+use twinfall_exec::{End, Job, MAX_BATCH_TIME, Run};
 use twinfall_format::{Case, Extent, Format};
 
 /// A search stops when the validator has rejected so many cases, or the reference has failed on so many
@@ -165,11 +165,11 @@ impl SparingOracle {
             _ if *has_stated_limit || trust.as_ref().is_some_and(|it| it.is_accepted) => limit,
             Start::Checked => reach.allowance(case.text.len()),
             Start::Warm => reach.allowance(case.text.len()).max(4 * self.slowest),
-            Start::Fresh | Start::Alone => reach.allowance(case.text.len()) + STRICT_ALLOWANCE,
+            Start::Cold | Start::Alone => reach.allowance(case.text.len()) + STRICT_ALLOWANCE,
         };
         // What was once compared must be compared again when it is confirmed.
-        let is_confirmed = start >= Start::Fresh && reach.covers(&case.extent);
-        let usual = if start >= Start::Fresh { Duration::ZERO } else { allowance.min(limit) };
+        let is_confirmed = start >= Start::Cold && reach.covers(&case.extent);
+        let usual = if start >= Start::Cold { Duration::ZERO } else { allowance.min(limit) };
         (is_confirmed || !reach.spares(&case.extent, usual)).then_some(allowance.min(limit))
     }
 
@@ -194,7 +194,7 @@ impl SparingOracle {
             return Ok(allowances.iter().map(|_| None).collect());
         };
         let (started, own_start) =
-            (Instant::now(), if is_new(cases[0]) { Start::Fresh } else { start });
+            (Instant::now(), if is_new(cases[0]) { Start::Cold } else { start });
         let limits = self.helpers.reference_limits(start, policy.deadline);
         // Time asleep counts for less, since a busy machine must not make a case look too large.
         let limits = twinfall_exec::Limits {
@@ -216,7 +216,7 @@ impl SparingOracle {
             };
             match &run {
                 Some(run) if run.end == End::Exited(0) => {
-                    self.slowest = self.slowest.max(if start >= Start::Fresh {
+                    self.slowest = self.slowest.max(if start >= Start::Cold {
                         run.cpu
                     } else {
                         Duration::ZERO
@@ -284,7 +284,7 @@ impl SparingOracle {
                     Some(trust),
                 ) => {
                     trust.note_given(&case.extent);
-                    self.shared.learned().reach.note_answer(&case.extent, PATIENCE);
+                    self.shared.learned().reach.note_answer(&case.extent, MAX_BATCH_TIME);
                 }
                 _ => {}
             }
@@ -341,7 +341,11 @@ impl Oracle<Formatted> for SparingOracle {
                     answers.pop_front();
                     Ok(Ruling::Valid(Expectation::ONLY_LIMITS))
                 }
-                Ok(None) if answers.is_empty() && done > 0 && started.elapsed() > PATIENCE => break,
+                Ok(None)
+                    if answers.is_empty() && done > 0 && started.elapsed() > MAX_BATCH_TIME =>
+                {
+                    break;
+                }
                 Ok(None) => {
                     if answers.is_empty() {
                         answers = self.answers(codec, &valid[done..], start, policy)?;

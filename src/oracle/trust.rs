@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
-use twinfall_core::choice::{Choices, ChoicesExt, Size};
+use twinfall_core::choice::{Choices, Size};
 use twinfall_core::error::{Error, Result};
 use twinfall_core::policy::{Policy, Start};
 use twinfall_core::text::words;
@@ -201,7 +201,7 @@ fn run(program: &Arc<Program>, input: &[u8], limits: Limits) -> Result<Run> {
     let limits = Limits { stderr: sanitizer::STDERR_BYTES, ..limits };
     let jobs = [Job { input, ..Job::default() }];
     Ok(Runner::new(program, &Arc::default())?
-        .run(&jobs, Policy::new(limits, Start::Fresh))?
+        .run(&jobs, Policy::new(limits, Start::Cold))?
         .swap_remove(0))
 }
 

@@ -7,7 +7,7 @@ use twinfall_core::error::{Party, Result};
 use twinfall_core::notices::Notices;
 use twinfall_core::policy::{Policy, Start};
 use twinfall_core::text::short_hash;
-use twinfall_exec::{End, Job, Limits, PATIENCE, Program, Run, Runner, hints};
+use twinfall_exec::{End, Job, Limits, MAX_BATCH_TIME, Program, Run, Runner, hints};
 
 /// Exceptions that show a mistake in a validator, rather than an invalid input.
 const OWN_MISTAKES: [&str; 8] = [
@@ -81,7 +81,7 @@ impl Validators {
 
     pub fn apart(&self) -> Self {
         Self {
-            programs: self.programs.iter().map(|it| Arc::new(it.apart())).collect(),
+            programs: self.programs.iter().map(|it| Arc::new(it.independent_copy())).collect(),
             ..self.clone()
         }
     }
@@ -110,11 +110,11 @@ impl Validators {
 pub fn run_all(runner: &mut Runner, jobs: &[Job<'_>], policy: Policy<Limits>) -> Result<Vec<Run>> {
     let (mut runs, started) = (Vec::new(), Instant::now());
     while let rest @ [job, ..] = &jobs[runs.len()..]
-        && (runs.is_empty() || started.elapsed() < PATIENCE)
+        && (runs.is_empty() || started.elapsed() < MAX_BATCH_TIME)
     {
         let new = runner.run(rest, policy)?;
-        if policy.start == Start::Fresh {
-            runner.audit(job, &new[0])?;
+        if policy.start == Start::Cold {
+            runner.compare_with_recent_warm_run(job, &new[0])?;
         }
         runs.extend(new);
     }

@@ -4,7 +4,7 @@ use super::Grade;
 use super::programs::{ProgramOracle, Programs};
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
-use twinfall_core::error::{Result, tolerate};
+use twinfall_core::error::{Result, ok_unless_fatal};
 use twinfall_core::policy::{Policy, Start};
 use twinfall_exec::{BuildOptions, End, Job, Program, Runner};
 
@@ -34,20 +34,21 @@ impl Witnesses {
             let program = match built.get() {
                 Some(program) => program,
                 None => {
-                    let program = tolerate(twinfall_exec::build(path, options))?.map(Arc::new);
+                    let program =
+                        ok_unless_fatal(twinfall_exec::build(path, options))?.map(Arc::new);
                     built.get_or_init(|| program)
                 }
             };
             let Some(program) = program else { continue };
             let (jobs, policy) =
-                ([Job { input, ..Job::default() }], Policy::new(programs.limits, Start::Fresh));
+                ([Job { input, ..Job::default() }], Policy::new(programs.limits, Start::Cold));
             let run = Runner::new(program, &Arc::default())?.run(&jobs, policy)?.swap_remove(0);
             if run.end == End::Exited(0) {
-                match tolerate(ProgramOracle::new(programs)?.compare(
+                match ok_unless_fatal(ProgramOracle::new(programs)?.compare(
                     input,
                     Some(answer),
                     &run.stdout,
-                    Start::Fresh,
+                    Start::Cold,
                 ))? {
                     Some(Grade::Right) => agreeing += 1,
                     _ => differing.push(program.name.as_str()),

@@ -21,7 +21,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
-use twinfall_core::error::{Error, Result, tolerate};
+use twinfall_core::error::{Error, Result, ok_unless_fatal};
 use twinfall_core::notices::Notices;
 use twinfall_core::text::{clean_plain, read_file};
 use twinfall_exec::{BuildOptions, Limits, Program};
@@ -146,7 +146,7 @@ impl Builder<'_> {
         let single = |(path, program): (&PathBuf, _)| {
             let mut answer = path.clone().into_os_string();
             answer.push(".out");
-            let answer = tolerate(read_file(answer.as_ref()))?;
+            let answer = ok_unless_fatal(read_file(answer.as_ref()))?;
             Ok(Generator::new(
                 program,
                 Vec::new(),

@@ -10,8 +10,8 @@ use crate::oracle::programs::ProgramOracle;
 use crate::source::{Seeding, Turns};
 use std::path::PathBuf;
 use std::thread;
-use twinfall_core::error::{Error, Result, tolerate};
-use twinfall_core::interrupt::Scope;
+use twinfall_core::error::{Error, Result, ok_unless_fatal};
+use twinfall_core::interrupt::Context;
 use twinfall_core::policy::Start;
 use twinfall_core::text::read_file;
 
@@ -38,21 +38,21 @@ impl OwnProblem {
             self.generators.singles.iter().chain(&self.generators.seeded).map(|it| &it.program);
         let helpers =
             generators.chain(&self.programs.reference).chain(self.programs.validators.programs());
-        helpers.clone().for_each(|it| it.set_ahead(true));
+        helpers.clone().for_each(|it| it.set_prefetching(true));
         let result = self.run_ahead(head_start, is_built);
-        helpers.for_each(|it| it.set_ahead(false));
+        helpers.for_each(|it| it.set_prefetching(false));
         result
     }
 
     /// Lets the helpers make the fresh runs that will confirm these inputs, while `work` goes on.
     pub(super) fn confirm_meanwhile(&self, inputs: &[Vec<u8>], work: impl FnOnce()) -> Result<()> {
-        let scope = Scope::current();
-        let confirm = || ProgramOracle::new(&self.programs)?.run_ahead(inputs, Start::Fresh);
+        let scope = Context::current();
+        let confirm = || ProgramOracle::new(&self.programs)?.run_ahead(inputs, Start::Cold);
         thread::scope(|threads| {
             let thread = thread::Builder::new().spawn_scoped(threads, || scope.run(confirm));
             work();
             let thread = thread.map_err(|cause| Error::machine("start a thread", cause))?;
-            tolerate(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            ok_unless_fatal(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
                 .map(drop)
         })
     }
@@ -66,7 +66,7 @@ impl OwnProblem {
                 && case.explored().is_none()
                 && let Ok(input) = self.clean(&read_file(&case.input)?)
             {
-                oracle.run_ahead(&[input], Start::Fresh)?;
+                oracle.run_ahead(&[input], Start::Cold)?;
             }
         }
         if self.setup.is_learned() && !is_built() {

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread::{self, JoinHandle};
 use twinfall_core::error::{Error, Result};
-use twinfall_core::interrupt::Scope;
+use twinfall_core::interrupt::Context;
 
 /// While a validator is still being asked, so many cases are made from what the samples suggest.
 const EARLY_CASES: u64 = 128;
@@ -63,7 +63,7 @@ impl Learning {
         } else if running.is_none() && matches!(readiness, Readiness::Learning) {
             let (learner, results, flag) =
                 (Arc::clone(&self.learner), Arc::clone(&self.results), Arc::default());
-            let scope = Scope::cancelled_by(&flag);
+            let scope = Context::cancelled_by(&flag);
             let thread = thread::Builder::new()
                 .stack_size(STACK_BYTES)
                 .spawn(move || scope.run(|| results.fill(&learner)));

@@ -10,7 +10,7 @@ use crate::source::{Seeding, Sizes, Turns};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use twinfall_core::error::{Result, tolerate};
+use twinfall_core::error::{Result, ok_unless_fatal};
 use twinfall_core::interrupt;
 use twinfall_core::policy::{Policy, Start};
 use twinfall_core::text::{clean_plain, read_file};
@@ -112,7 +112,7 @@ fn sample_within(bounds: Bounds, generators: &Arc<Generators>) -> Result<Gathere
     let (mut samples, mut bytes, mut batch) = (BTreeSet::new(), 0, 1);
     'batches: while effort.goes_on() {
         let (next, started) = ((generators.singles.len() + effort.runs) as u64, Instant::now());
-        let Some(runs) = tolerate(turns.run(&seeding, next..next + batch))? else { break };
+        let Some(runs) = ok_unless_fatal(turns.run(&seeding, next..next + batch))? else { break };
         let is_quick = started.elapsed() < Duration::from_millis(50);
         batch = if is_quick { 2 * batch } else { batch / 2 }.clamp(1, 64);
         for made in runs {
@@ -164,7 +164,7 @@ pub fn answer(
             && let Some(input) = inputs.next()
             && let jobs = [Job { input, ..Job::default() }]
             && let Some(mut runs) =
-                tolerate(runner.run(&jobs, Policy::new(limits, Start::Checked)))?
+                ok_unless_fatal(runner.run(&jobs, Policy::new(limits, Start::Checked)))?
         {
             let run = runs.swap_remove(0);
             programs.watch_for_silence(&run);
@@ -187,7 +187,9 @@ pub fn fixed_inputs(fixed: &[CaseFile]) -> Result<Vec<Vec<u8>>> {
             let Some(left) = room.checked_sub(bytes) else { continue };
             room = left;
         }
-        inputs.extend(tolerate(read_file(&case.input))?.and_then(|raw| clean_plain(&raw).ok()));
+        inputs.extend(
+            ok_unless_fatal(read_file(&case.input))?.and_then(|raw| clean_plain(&raw).ok()),
+        );
     }
     Ok(inputs)
 }
@@ -201,8 +203,9 @@ pub fn guess(programs: &Arc<Programs>, evidence: Evidence<'_>) -> Result<Option<
         }
         oracle.as_mut().map_or(Ok(None), |it| it.output(input, ANSWER_TIME))
     };
-    let reference =
-        &mut |input: &[u8]| tolerate(output(input)).map_err(|it| fault = Some(it)).ok()??;
+    let reference = &mut |input: &[u8]| {
+        ok_unless_fatal(output(input)).map_err(|it| fault = Some(it)).ok()??
+    };
     let guess = Guess::learn(evidence, programs.reference.is_some().then_some(reference));
     fault.map_or(Ok(guess), Err)
 }

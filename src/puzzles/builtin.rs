@@ -1,6 +1,6 @@
 //! Any puzzle behind one interface, for callers that pick it by name.
 
-use super::{Fault, Puzzle, explain, explore, fatal_faults, fuzz};
+use super::{Fault, Puzzle, encoding, explain, faults, random_shrink};
 use crate::codec::Solve;
 use crate::executor::Function;
 #[cfg(feature = "cli")]
@@ -80,7 +80,7 @@ impl<P: Puzzle> AnyProblem for P {
     }
 
     fn shrink(&self, shrinking: &mut Shrinking<'_>) -> Result<()> {
-        shrinking.with_cases(self, |shrinker| explore::shrink(self, shrinker));
+        shrinking.with_cases(self, |shrinker| random_shrink::shrink(self, shrinker));
         Ok(())
     }
 
@@ -158,7 +158,7 @@ impl<P: Puzzle> Builtin for P {
     }
 
     fn fuzz_input(&self, bytes: &[u8]) -> Result<String, InputError> {
-        Ok(self.write_case(&fuzz::encoding::read(self, bytes)?))
+        Ok(self.write_case(&encoding::read(self, bytes)?))
     }
 }
 
@@ -187,8 +187,7 @@ pub fn solver<P: Puzzle>(&puzzle: &P, engine: Engine<'_>) -> Result<Solve<P>> {
         Engine::Reference => return Ok(Arc::new(move |case| puzzle.reference(case))),
         Engine::Fault(name) => name,
     };
-    let faults: Vec<Fault<P>> =
-        puzzle.faults().into_iter().chain(fatal_faults::all(puzzle)).collect();
+    let faults: Vec<Fault<P>> = puzzle.faults().into_iter().chain(faults::fatal(puzzle)).collect();
     faults.iter().find(|fault| fault.name == name).map(|fault| Arc::clone(&fault.solve)).ok_or_else(
         || {
             let names: Vec<_> = faults.iter().map(|fault| fault.name).collect();

@@ -7,7 +7,7 @@ use super::{Builtin, Puzzle, all, fuzz};
 use crate::problem::Problem;
 use crate::source::{Seeding, Sizes};
 use std::collections::HashSet;
-use twinfall_core::choice::{Choices, ChoicesExt, Size};
+use twinfall_core::choice::{Choices, Size};
 use twinfall_reference::mineral::Hooks;
 use twinfall_reference::{Grid, ball, mineral, tetris};
 

@@ -36,7 +36,7 @@ pub fn slowest(
     peak_memory: u64,
 ) -> Result<Slowest> {
     let deadline = Some(Instant::now() + EXPLAINING_TIME + 4 * subject.limits.time);
-    let profile = match interrupt::until(deadline, || explain(subject, best, ranking)) {
+    let profile = match interrupt::with_deadline(deadline, || explain(subject, best, ranking)) {
         Err(Error::Interrupted) => {
             Profile { recipe: describe(&best.origin, ranking), ..Profile::default() }
         }

@@ -89,9 +89,9 @@ impl<'a> Meter<'a> {
     pub fn estimate(&self, input: &[u8], time: Duration) -> Result<Reading> {
         let Some(counting) = self.counting else {
             let program = self.interpreted.as_ref().unwrap_or(&self.subject.program);
-            return Ok(self.run(program, input, time, Start::Fresh)?.0);
+            return Ok(self.run(program, input, time, Start::Cold)?.0);
         };
-        let (reading, stderr) = self.run(counting, input, time, Start::Fresh)?;
+        let (reading, stderr) = self.run(counting, input, time, Start::Cold)?;
         let by_clock = (reading.cost.seconds - START_SECONDS) / SLOWEST_STEP;
         Ok(Reading { work: by_clock.max(profile::steps(&stderr).unwrap_or(0) as f64), ..reading })
     }

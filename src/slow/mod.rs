@@ -20,7 +20,7 @@ use search::Search;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 use twinfall_core::error::{Error, Result};
-use twinfall_core::interrupt::Scope;
+use twinfall_core::interrupt::Context;
 use twinfall_exec::{BuildOptions, Limits, Program};
 use twinfall_format::Recipe;
 
@@ -114,7 +114,7 @@ impl Pool {
         items: &[T],
         work: impl Fn(&T) -> Result<R> + Sync,
     ) -> Result<Vec<R>> {
-        let scope = Scope::current();
+        let scope = Context::current();
         self.0.install(|| {
             items.par_iter().with_max_len(1).map(|it| scope.clone().run(|| work(it))).collect()
         })

@@ -6,7 +6,7 @@ use crate::executor::End;
 use crate::profile::Unit;
 use std::collections::{HashSet, VecDeque};
 use std::time::Duration;
-use twinfall_core::choice::{Choices, ChoicesExt};
+use twinfall_core::choice::Choices;
 use twinfall_core::error::Result;
 use twinfall_format::{Recipe, Recipes, Scale};
 

@@ -12,9 +12,9 @@ use crate::verdict::Failure;
 use crate::worker::Worker;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
-use twinfall_core::choice::{Choices, ChoicesExt, Size};
+use twinfall_core::choice::{Choices, Size};
 use twinfall_core::cost::Cost;
-use twinfall_core::error::{Error, Result, tolerate};
+use twinfall_core::error::{Error, Result, ok_unless_fatal};
 use twinfall_core::interrupt;
 use twinfall_core::policy::{Start, TimeLimit};
 use twinfall_core::text::read_file;
@@ -139,7 +139,7 @@ impl<'a> Search<'a> {
         if !subject.is_valid(&input)? {
             return Ok(None);
         }
-        let reading = meter.time(&input, meter.long_time(), Start::Fresh)?;
+        let reading = meter.time(&input, meter.long_time(), Start::Cold)?;
         Ok(Some(Tried { input, origin, reading, failure: None, is_inferred }))
     }
 
@@ -173,7 +173,7 @@ impl<'a> Search<'a> {
         let (input, origin) = match (self.files.pop(), largest) {
             _ if self.effort.is_brief => return Ok(false),
             (Some(path), _) => {
-                let raw = tolerate(read_file(&path))?;
+                let raw = ok_unless_fatal(read_file(&path))?;
                 (raw.and_then(|it| subject.problem.clean(&it).ok()), Origin::File(path))
             }
             (None, Some(largest)) if !is_own || self.format_cases < index => {
@@ -188,7 +188,7 @@ impl<'a> Search<'a> {
             }
             (None, _) if is_own => {
                 self.next_index += 1;
-                (tolerate(self.worker.input(&seeding, index))?, Origin::Source(index))
+                (ok_unless_fatal(self.worker.input(&seeding, index))?, Origin::Source(index))
             }
             _ => return Ok(false),
         };
@@ -254,7 +254,7 @@ impl<'a> Search<'a> {
         while !self.is_over() && !self.has_suspect_limit() {
             // The last of `--cases` are kept for the limits.
             let round = || ranking.run_round(&self.pool, self.trials_left() / 2);
-            let tried = interrupt::until(self.deadline(), round)?;
+            let tried = interrupt::with_deadline(self.deadline(), round)?;
             self.trials += tried;
             let (turn, is_due) = (Instant::now(), at_limits < started.elapsed().mul_f64(AT_LIMITS));
             let mut chosen = Vec::from_iter(ranking.urgent());

@@ -30,7 +30,7 @@ impl Explainer<'_> {
         let exponent = self.growth(recipe, ladder).map(|it| it.exponent.max(0.3));
         let (mut part, step) = match top.zip(exponent) {
             Some(((part, input), exponent)) => {
-                let seconds = self.meter.time(&input, MOST_TIME, Start::Fresh)?.cost.seconds;
+                let seconds = self.meter.time(&input, MOST_TIME, Start::Cold)?.cost.seconds;
                 let wanted = 1.25 * self.meter.long_time().as_secs_f64();
                 (
                     part * (wanted / seconds.max(1e-3)).powf(1.0 / exponent),

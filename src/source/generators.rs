@@ -4,7 +4,6 @@ use super::Seeding;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use twinfall_core::choice::ChoicesExt;
 use twinfall_core::error::{Error, Party, Result};
 use twinfall_core::notices::Notices;
 use twinfall_core::text::short_hash;

@@ -2,7 +2,7 @@
 
 use crate::problem::Problem;
 use std::fmt;
-use twinfall_core::choice::{Choices, ChoicesExt, Size};
+use twinfall_core::choice::{Choices, Size};
 
 /// What a campaign gives its source. Case `i` depends on this, on `i` and on the source's version alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

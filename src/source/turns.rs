@@ -12,7 +12,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 use twinfall_core::error::Result;
 use twinfall_core::policy::{Policy, Start};
-use twinfall_exec::{End, Limits, PATIENCE, Runner};
+use twinfall_exec::{End, Limits, MAX_BATCH_TIME, Runner};
 
 /// One thread's runs of the generators.
 pub struct Turns {
@@ -53,7 +53,7 @@ impl Turns {
                         entry.insert(Runner::new(&generator.program, &generators.notices)?)
                     }
                 };
-                let doubt = generator.program.doubt();
+                let doubt = generator.program.warm_epoch();
                 let runs = runner.run(
                     &jobs,
                     Policy::new(Limits { until: self.until, ..generators.limits }, Start::Checked),
@@ -63,7 +63,7 @@ impl Turns {
                 }
             }
             let is_over_limit = made[at].as_ref().is_some_and(|it| it.run.end.is_over_limit());
-            if is_over_limit || started.elapsed() > PATIENCE {
+            if is_over_limit || started.elapsed() > MAX_BATCH_TIME {
                 made.truncate(at + 1);
                 break;
             }
@@ -151,7 +151,7 @@ impl<C: Codec> Source<C> for Turns {
         if seeded.len() > 1 {
             self.pace.get_or_insert_with(|| Pace::new(singles.len() + seeded.len()));
             let left = deadline.saturating_duration_since(Instant::now());
-            self.until = Some(Instant::now() + (left / 2).max(PATIENCE));
+            self.until = Some(Instant::now() + (left / 2).max(MAX_BATCH_TIME));
         }
     }
 
@@ -182,12 +182,12 @@ impl<C: Codec> Source<C> for Turns {
             return Ok(false);
         };
         let Some(runner) = self.runners.get_mut(&made.generator) else { return Ok(false) };
-        if runner.program.doubt() != made.doubt {
+        if runner.program.warm_epoch() != made.doubt {
             return Ok(true);
         }
         let jobs = [self.generators.get(made.generator).job(made.seed)];
-        let fresh = runner.run(&jobs, Policy::new(self.generators.limits, Start::Fresh))?;
-        runner.refutes(&jobs[0], &made.run, &fresh[0])
+        let fresh = runner.run(&jobs, Policy::new(self.generators.limits, Start::Cold))?;
+        runner.refutes_warm_run(&jobs[0], &made.run, &fresh[0])
     }
 
     fn note_invalid(&mut self, index: u64, objection: &str) -> Result<()> {

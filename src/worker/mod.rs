@@ -14,7 +14,6 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use twinfall_core::choice::ChoicesExt;
 use twinfall_core::error::{Error, Result};
 use twinfall_core::policy::{Policy, Start, TimeLimit};
 use twinfall_core::variables::Variables;
@@ -230,7 +229,7 @@ impl<C: Codec> Roles<C> {
             judge(&*self.codec, oracle, &input.case, expectation, observation, function, policy)?;
         let Judgement::Fail(failure) = &mut judgement else { return Ok(judgement) };
         if is_warm && policy.start != Start::Warm {
-            judgement = self.execute(input, expectation, policy.with_start(Start::Fresh))?;
+            judgement = self.execute(input, expectation, policy.with_start(Start::Cold))?;
             if matches!(judgement, Judgement::Pass(_)) {
                 self.executor.distrust_warm_runs(&self.codec.case_text(&input.case));
             }
@@ -275,7 +274,7 @@ impl<C: Codec> Roles<C> {
         } else if answer.is_none() || answer.as_deref() == failure.expected.as_deref() {
             return Ok(judgement);
         }
-        self.execute(input, &fresh, policy.with_start(Start::Fresh))
+        self.execute(input, &fresh, policy.with_start(Start::Cold))
     }
 
     fn run_batch(

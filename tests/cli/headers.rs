@@ -55,12 +55,12 @@ fn a_header_is_finished_after_a_short_run_and_changes_nothing() {
         )
     };
     assert!(!replay("").exits(0).says("in the background").stderr.contains("-include"));
-    wait_until(|| !cached(&folder, "preamble.hpp.gch").is_empty());
+    wait_until(|| !cached(&folder, "includes.hpp.gch").is_empty());
     replay("// edited").exits(0).says("-include");
     assert!(!replay("#ifdef __AVX2__\n#endif").exits(0).stderr.contains("-include"));
     replay("mistake").exits(2).says("a\\é.cpp:16:1: error");
 
-    let header = cached(&folder, "preamble.hpp.gch").remove(0);
+    let header = cached(&folder, "includes.hpp.gch").remove(0);
     fs::File::options().write(true).open(&header).unwrap().set_len(1 << 20).unwrap();
     replay("// edited again").exits(0).says("is given up");
     assert!(!header.exists());

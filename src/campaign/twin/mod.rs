@@ -18,8 +18,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
-use twinfall_core::error::{Error, Result, tolerate};
-use twinfall_core::interrupt::{self, Scope};
+use twinfall_core::error::{Error, Result, ok_unless_fatal};
+use twinfall_core::interrupt::{self, Context};
 use twinfall_core::policy::Policy;
 use twinfall_core::text::counted;
 use twinfall_core::variables::Variables;
@@ -76,7 +76,7 @@ impl TwinSearch {
     ) -> Result<Option<Self>> {
         let Some(build) = harness.build_twins.clone() else { return Ok(None) };
         // An earlier candidate's leads are not this one's.
-        harness.notices.take_leads();
+        harness.notices.take_warm_mismatches();
         let signals = Arc::<Signals>::default();
         let plan = Plan {
             jobs: plan.jobs.div_ceil(4),
@@ -91,7 +91,7 @@ impl TwinSearch {
             is_learned,
             signals: Arc::clone(&signals),
         };
-        let scope = Scope::cancelled_by(&signals.cancelled);
+        let scope = Context::cancelled_by(&signals.cancelled);
         let thread = thread::Builder::new().spawn(move || scope.run(|| task.run(&*build)));
         let thread = thread.map_err(|cause| Error::machine("start a thread", cause))?;
         Ok(Some(Self { signals, thread }))
@@ -150,7 +150,7 @@ impl Task {
         for twin in [twins.strict, twins.lenient] {
             let Some(hit) = self.search(&twin, &mut outcome.cases)? else { break };
             if let Some(failure) =
-                interrupt::despite(|| judge_afresh(&self.ordinary, &hit.failure))?
+                interrupt::with_grace_period(|| judge_afresh(&self.ordinary, &hit.failure))?
             {
                 outcome.failure = Some(Hit { failure, ..hit });
                 self.signals.has_found_failure.store(true, Relaxed);
@@ -171,7 +171,8 @@ impl Task {
         if !self.is_learned {
             return Ok(Some((twin.clone(), u64::MAX)));
         }
-        let stage = twin.explorer.as_deref().map(|it| tolerate(wait_for(it, index))).transpose()?;
+        let stage =
+            twin.explorer.as_deref().map(|it| ok_unless_fatal(wait_for(it, index))).transpose()?;
         Ok(stage
             .flatten()
             .flatten()
@@ -185,12 +186,12 @@ impl Task {
             return Ok(None);
         }
         let (mut summary, earlier) = (Summary::new(twin, None), *cases);
-        tolerate(replay::run_first(twin, &self.first, plan, &mut summary, &mut ()))?;
+        ok_unless_fatal(replay::run_first(twin, &self.first, plan, &mut summary, &mut ()))?;
         let (mut worker, mut lead) = (GuardedWorker::new(twin), None);
         let on_tick = &mut |tally: &Tally, elapsed| {
-            for input in self.ordinary.notices.take_leads() {
+            for input in self.ordinary.notices.take_warm_mismatches() {
                 let judgement = worker.judge(&input, None, Policy::strict(Variables::default()));
-                if let Some(failure) = tolerate(judgement)?.and_then(Judgement::failure) {
+                if let Some(failure) = ok_unless_fatal(judgement)?.and_then(Judgement::failure) {
                     lead = Some(Hit { index: None, failure });
                     return Err(Error::Interrupted);
                 }
@@ -206,7 +207,7 @@ impl Task {
             && let Some((harness, end)) = self.stage(twin, plan.index(summary.tally.next))?
         {
             let own = Plan { indices: plan.indices.min(end), ..plan.clone() };
-            tolerate(search(
+            ok_unless_fatal(search(
                 &with_pauses(&harness, &signals.is_awaited),
                 &own,
                 &mut summary.tally,

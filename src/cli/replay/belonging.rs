@@ -9,7 +9,7 @@ use crate::own::Setup;
 use crate::{campaign, report};
 use std::collections::BTreeSet;
 use std::path::Path;
-use twinfall_core::error::{Error, Result, tolerate};
+use twinfall_core::error::{Error, Result, ok_unless_fatal};
 
 fn own_origins(case: &CaseFile) -> impl Iterator<Item = &Origin> {
     case.origins.iter().filter(|origin| origin.problem.is_some())
@@ -33,17 +33,21 @@ fn do_references_agree(cases: &[&CaseFile]) -> Result<bool> {
         let Some(reference) = problem.reference.as_ref().filter(|&it| asked.insert(it)) else {
             continue;
         };
-        let Some(setup) =
-            tolerate(Setup::recorded("", ProblemRecord { reference: None, ..problem.clone() }))?
+        let Some(setup) = ok_unless_fatal(Setup::recorded(
+            "",
+            ProblemRecord { reference: None, ..problem.clone() },
+        ))?
         else {
             return Ok(false);
         };
         let as_candidate = CandidateArgs::default().with_program(reference.clone());
-        let Some((harnesses, _)) = tolerate(harnesses::own(&setup, &as_candidate))? else {
+        let Some((harnesses, _)) = ok_unless_fatal(harnesses::own(&setup, &as_candidate))? else {
             return Ok(false);
         };
         let summary = campaign::replay(&harnesses[0], &answered, &mut ());
-        if tolerate(summary.error.map_or(Ok(()), Err))?.is_none() || !summary.findings.is_empty() {
+        if ok_unless_fatal(summary.error.map_or(Ok(()), Err))?.is_none()
+            || !summary.findings.is_empty()
+        {
             return Ok(false);
         }
     }
