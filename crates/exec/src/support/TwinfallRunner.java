@@ -24,7 +24,7 @@ import java.util.zip.ZipEntry;
 
 /** The warm runner for Java: a fresh class loader for each case. See warm/server.rs for the protocol. */
 public final class TwinfallRunner {
-    private static final int STATUS_UNFIT = 1000;
+    private static final int STATUS_CANNOT_RESET = 1000;
     private static final Map<String, byte[]> CLASSES = new HashMap<>();
     private static final FileOutputStream STDOUT = new FileOutputStream(FileDescriptor.out);
     private static final FileInputStream STDIN = new FileInputStream(FileDescriptor.in);
@@ -104,7 +104,7 @@ public final class TwinfallRunner {
             status = 1;
         }
         if (!joinThreads()) {
-            return STATUS_UNFIT;
+            return STATUS_CANNOT_RESET;
         }
         if (exitStatus != null) {
             // Catch and finally blocks have run, which a real exit would have skipped.

@@ -13,7 +13,7 @@ import os
 import sys
 
 Module = type(sys)
-STATUS_UNFIT = 1000
+STATUS_CANNOT_RESET = 1000
 STATUS_KILLED = 1001
 FORKS = "TWINFALL_FORK" in os.environ
 REAL_IMPORT = builtins.__import__
@@ -171,7 +171,7 @@ class Runner:
         self.abrupt_status = None
         status = self.execute()
         if not join_threads() and not FORKS:
-            return STATUS_UNFIT
+            return STATUS_CANNOT_RESET
         atexit._run_exitfuncs()
         atexit._clear()
         flush(sys.stdout)

@@ -29,7 +29,7 @@ enum { HEAP_BYTES = 4 << 20, REQUEST_BYTES = 1 << 30 };
 enum { KEPT_PAGES = 32 };
 // The runner's descriptors sit above any that the program will open.
 enum { REQUESTS = 200, REPLIES, STANDARD_COPIES };
-enum { STATUS_UNFIT = 1000, STATUS_KILLED };
+enum { STATUS_CANNOT_RESET = 1000, STATUS_KILLED };
 
 typedef int Main(int, char **, char **);
 typedef void Hook(void);
@@ -266,7 +266,7 @@ void _Exit(int status) { _exit(status); }
 // Neither a thread nor a child can be rolled back.
 static void refuse_in_process(void) {
     if (is_in_process) {
-        exit_status = STATUS_UNFIT;
+        exit_status = STATUS_CANNOT_RESET;
         _longjmp(case_end, 1);
     }
 }
@@ -357,7 +357,7 @@ static int run_job(char **cursor, char *name) {
     memcpy(seed_variable + name_length, words, strnlen(words, sizeof seed_variable - name_length - 1) + 1);
     for (char *word = words + strlen(words) + 1; word < words + word_bytes; word += strlen(word) + 1) {
         if (count == MAX_ARGUMENTS) {
-            return STATUS_UNFIT;
+            return STATUS_CANNOT_RESET;
         }
         arguments[count++] = word;
     }
