@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread::{self, JoinHandle};
 use twinfall_core::error::{Error, Result};
-use twinfall_core::interrupt::Scope;
+use twinfall_core::interrupt::Context;
 
 /// Dropping it interrupts the work, as Ctrl-C would, and waits for the thread to end.
 pub struct Background {
@@ -16,7 +16,7 @@ pub struct Background {
 impl Background {
     pub fn start(work: impl FnOnce() + Send + 'static) -> Result<Self> {
         let is_cancelled = Arc::default();
-        let scope = Scope::cancelled_by(&is_cancelled);
+        let scope = Context::cancelled_by(&is_cancelled);
         let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || scope.run(work));
         let thread = Some(thread.map_err(|cause| Error::machine("start a thread", cause))?);
         Ok(Self { thread, is_cancelled })

@@ -1,7 +1,7 @@
-//! What the roles pass each other: cases and outputs, typed or as text.
+//! Cases and outputs, as Rust values or as text.
 //!
-//! Each role is given the problem's codec, and converts only if it needs the other form. So any
-//! source goes with any oracle and any executor, and a typed case that passes is never written.
+//! Sources, oracles and executors get the problem's [`Codec`], and convert only if they need the other
+//! form. So any of them can be combined, and a typed case that passes is never turned into text.
 
 use crate::guard;
 use crate::problem::Problem;
@@ -20,10 +20,10 @@ pub trait Codec: Send + Sync + 'static {
     type Case;
     type Output;
 
-    /// `None` if the text is no case.
+    /// `None` if the text is not a case.
     fn parse(&self, text: Vec<u8>) -> Result<Option<Self::Case>>;
 
-    /// Why a text is no case, if that is a mistake of whoever made it. It completes "a case that ...".
+    /// Why a text is not a case, if the generator is to blame for that. It completes "a case that ...".
     fn objection(&self, _text: &[u8]) -> Option<String> {
         None
     }
@@ -81,7 +81,7 @@ pub struct Input<C: Codec> {
     pub index: Option<u64>,
     /// The answer that came with it.
     pub answer: Option<Vec<u8>>,
-    /// It is meant to test the limits, so it always gets a fresh process.
+    /// It is meant to test the limits, so it always gets a cold process.
     pub is_at_limits: bool,
     /// A hash of the case, where the source may repeat itself.
     pub digest: Option<u64>,

@@ -3,7 +3,7 @@
 use parking_lot::Mutex;
 use std::path::PathBuf;
 use std::sync::Arc;
-use twinfall_core::error::{Error, Result, tolerate};
+use twinfall_core::error::{Error, Result, ok_unless_fatal};
 use twinfall_core::policy::{Policy, Start};
 use twinfall_exec::{BuildOptions, Job, Limits, Program, Run, Runner};
 
@@ -31,13 +31,13 @@ impl LazyBuild {
     pub fn if_it_builds(&self) -> Result<Option<Arc<Program>>> {
         match self.get() {
             Err(Error::Interrupted) => Err(Error::Interrupted),
-            built => tolerate(built),
+            built => ok_unless_fatal(built),
         }
     }
 }
 
 /// Runs a program that is not the candidate on one input, in a cold process.
 pub fn run_once(program: &Arc<Program>, input: &[u8], limits: Limits) -> Result<Run> {
-    let (jobs, policy) = ([Job { input, ..Job::default() }], Policy::new(limits, Start::Fresh));
+    let (jobs, policy) = ([Job { input, ..Job::default() }], Policy::new(limits, Start::Cold));
     Ok(Runner::new(program, &Arc::default())?.run(&jobs, policy)?.swap_remove(0))
 }

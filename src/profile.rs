@@ -39,7 +39,7 @@ pub enum Unit {
 /// The input that came nearest to a limit, or went over it.
 #[derive(Clone, Debug)]
 pub struct Slowest {
-    /// Of a fresh, ordinary run that had the machine to itself.
+    /// Of a cold, ordinary run that had the machine to itself.
     pub cost: Cost,
     /// The run was stopped, so it would have taken longer.
     pub is_cut_off: bool,

@@ -14,7 +14,7 @@ use crate::sources::Method;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
-use twinfall_core::error::{Result, tolerate};
+use twinfall_core::error::{Result, ok_unless_fatal};
 use twinfall_core::interrupt;
 use twinfall_core::text::read_file;
 
@@ -57,7 +57,7 @@ impl Audit {
         let files = BTreeSet::from_iter(valid.filter_map(|it| it.input.canonicalize().ok()));
         // A test that cannot be read was reported when it was run.
         let inputs = files.iter().filter_map(|it| read_file(it).ok());
-        let bounds = interrupt::until(Some(Instant::now() + MAX_LEARNING_TIME), || {
+        let bounds = interrupt::with_deadline(Some(Instant::now() + MAX_LEARNING_TIME), || {
             own.unreached_bounds(inputs)
         });
         let rows = entries.iter().map(|it| Row {
@@ -71,7 +71,7 @@ impl Audit {
             time_limit: time_limit.or(spec.time_limit.filter(|_| spec.limits_for("").is_none())),
             solutions: rows.collect(),
             invalid_tests,
-            unreached_bounds: tolerate(bounds)?.flatten().filter(|_| !files.is_empty()),
+            unreached_bounds: ok_unless_fatal(bounds)?.flatten().filter(|_| !files.is_empty()),
             left_out: spec.left_out.clone(),
             exported: Vec::new(),
             own,

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::SystemTime;
-use twinfall_core::error::{Result, tolerate};
+use twinfall_core::error::{Result, ok_unless_fatal};
 use twinfall_core::notices::Notices;
 use twinfall_core::policy::{Policy, Start};
 use twinfall_core::text::{clean_plain, read_file};
@@ -59,7 +59,7 @@ impl TestSet {
                 let answering = test
                     .answer
                     .is_none()
-                    .then(|| tolerate(OwnProblem::build(&spec, &cold)))
+                    .then(|| ok_unless_fatal(OwnProblem::build(&spec, &cold)))
                     .transpose()?
                     .flatten();
                 spec.reference = None;
@@ -136,7 +136,7 @@ impl TestSet {
             let files = [Some(&test.input), test.answer.as_ref()].map(|it| it?.canonicalize().ok());
             let key = (files, self.judge_of[number]);
             if !known.contains_key(&key) {
-                let (mut result, mut seconds) = self.judge(number, solution, Start::Fresh)?;
+                let (mut result, mut seconds) = self.judge(number, solution, Start::Cold)?;
                 if result.verdict == Some(Verdict::TimeLimit) && claim.must_be_quick_on(&test.name)
                 {
                     (result, seconds) = self.judge(number, solution, Start::Alone)?;

@@ -13,7 +13,7 @@ use crate::spec::{ProblemSpec, Provenance};
 use crate::{puzzles, reports, stages};
 use std::path::PathBuf;
 use std::time::Duration;
-use twinfall_core::error::{Error, Result, tolerate};
+use twinfall_core::error::{Error, Result, ok_unless_fatal};
 use twinfall_core::interrupt;
 use twinfall_core::text::read_file;
 
@@ -150,7 +150,7 @@ pub fn search(
     Resumable { out, stored, seed }: Resumable,
     results: &mut ResultWriter<'_>,
 ) -> Result<()> {
-    let fresh = |(pairing, method): &(Pairing, Method)| {
+    let new_summary = |(pairing, method): &(Pairing, Method)| {
         let own = pairing.own.as_deref();
         let mut summary = Summary {
             // A rejected solution may be wrong and quick.
@@ -167,7 +167,7 @@ pub fn search(
         summary
     };
     let mut state =
-        State::new(&args.plan(seed, Method::Generator), runs.iter().map(fresh).collect());
+        State::new(&args.plan(seed, Method::Generator), runs.iter().map(new_summary).collect());
     if let Some(out) = &out {
         state = out.resume(stored, state, &mut results.terminal)?;
     }
@@ -279,7 +279,7 @@ fn check_format(spec: &ProblemSpec) -> Result<()> {
     // blamed. Its bounds may be narrower than theirs on purpose.
     for case in &spec.samples {
         if let Some(Err(error)) =
-            tolerate(read_file(&case.input))?.map(|it| formatted.whole.check_layout(&it))
+            ok_unless_fatal(read_file(&case.input))?.map(|it| formatted.whole.check_layout(&it))
         {
             let error = Error::in_file(case.input.display(), error);
             return Err(Error::usage(format!("{} does not fit {error}", formatted.path.display())));

@@ -6,7 +6,7 @@ use crate::evaluator::{Evaluator, Session};
 use crate::evidence::{Doubt, DoubtKind, Evidence, Judgement};
 use crate::verdict::Verdict;
 use std::time::Instant;
-use twinfall_core::error::{Error, Result, tolerate};
+use twinfall_core::error::{Error, Result, ok_unless_fatal};
 use twinfall_core::policy::Policy;
 use twinfall_core::text::{InputError, clean_plain, read_file};
 
@@ -72,7 +72,7 @@ impl<'a> LoadedCase<'a> {
         match session.judge(input, answer.as_deref(), policy) {
             // A changed reference that does not fit the case may be for another problem, so nobody is blamed.
             Err(Error::Blame(_)) | Ok(Judgement::Invalid) if file.is_stale => {
-                match tolerate(session.judge(input, None, policy))? {
+                match ok_unless_fatal(session.judge(input, None, policy))? {
                     Some(Judgement::Pass(check)) => Ok(Judgement::Pass(check)),
                     _ => skip("the changed reference does not give its answer"),
                 }

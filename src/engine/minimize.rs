@@ -7,7 +7,7 @@ use crate::explanation::Explanation;
 use crate::shrinking::Shrinking;
 use crate::verdict::{Check, Verdict};
 use std::time::{Duration, Instant};
-use twinfall_core::error::{Error, Result, tolerate};
+use twinfall_core::error::{Error, Result, ok_unless_fatal};
 use twinfall_core::interrupt;
 use twinfall_core::policy::{Policy, Start, TimeLimit};
 use twinfall_core::shrink::Budget;
@@ -50,7 +50,7 @@ pub fn minimize(
         .remarks
         .extend(result.as_ref().err().map(|it| format!("Shrinking stopped early: {it}.")));
     finding.remarks.extend(source_remarks);
-    tolerate(result).map(drop)
+    ok_unless_fatal(result).map(drop)
 }
 
 /// Finds the move at which a wrong answer begins, if the problem has moves.
@@ -62,7 +62,7 @@ pub fn explain(session: &mut Session, evidence: &Evidence) -> Result<Option<Expl
         Policy { variables: evidence.variables, ..Policy::new(TimeLimit::Step, Start::Checked) };
     let (problem, mut fault) = (session.evaluator.problem.clone(), None);
     let judge = &mut |input: &[u8]| {
-        tolerate(session.judge(input, None, policy))
+        ok_unless_fatal(session.judge(input, None, policy))
             .map_err(|it| fault = Some(it))
             .ok()??
             .evidence()
@@ -154,9 +154,11 @@ impl Minimizer<'_> {
     fn repeats(&mut self, evidence: &Evidence) -> Result<bool> {
         let mut again = self.judge_cold(evidence, self.variables);
         if let Err(Error::Interrupted) = again {
-            again = interrupt::despite(|| self.judge_cold(evidence, self.variables));
+            again = interrupt::with_grace_period(|| self.judge_cold(evidence, self.variables));
         }
-        Ok(matches!(tolerate(again)?, Some(Judgement::Fail(again)) if again.is_like(evidence)))
+        Ok(
+            matches!(ok_unless_fatal(again)?, Some(Judgement::Fail(again)) if again.is_like(evidence)),
+        )
     }
 
     /// Each step that keeps a time-out costs the whole time limit. An endless loop breaks a much
@@ -166,7 +168,7 @@ impl Minimizer<'_> {
         let is_from_recipe = finding.index.is_none() && finding.evidence.is_from_recipe();
         let mut can_gain = true;
         for limit in [TimeLimit::Short, TimeLimit::Long].into_iter().skip(is_from_recipe.into()) {
-            let small = self.shrink_by(finding, limit, Start::Fresh, can_gain)?;
+            let small = self.shrink_by(finding, limit, Start::Cold, can_gain)?;
             if small.input == finding.evidence.input {
                 // The problem's passes found nothing under the short limit, so they cannot under the long one.
                 can_gain = false;
@@ -213,7 +215,7 @@ impl Minimizer<'_> {
         let judge = |input: &[u8], best: &Evidence| {
             let result = (!session.is_worn_out()).then(|| session.judge(input, None, policy))?;
             // An input that breaks the reference or the checker is just not a step to take.
-            let judgement = tolerate(result).map_err(|error| fault = Some(error)).ok()?;
+            let judgement = ok_unless_fatal(result).map_err(|error| fault = Some(error)).ok()?;
             let judgement = judgement.unwrap_or(Judgement::Invalid);
             calls += u64::from(!matches!(judgement, Judgement::Invalid));
             reporter.report(&Event::Shrinking { best, calls });

@@ -20,7 +20,7 @@ use crate::verdict::Verdict;
 use crate::worker::Worker;
 use std::sync::Arc;
 use std::time::Duration;
-use twinfall_core::error::{Result, tolerate};
+use twinfall_core::error::{Result, ok_unless_fatal};
 use twinfall_core::notices::Notices;
 use twinfall_core::policy::Policy;
 
@@ -92,7 +92,9 @@ impl Evaluator {
     pub fn rerun(&self, earlier: &Evidence) -> Result<Option<Evidence>> {
         let policy = Policy::strict(earlier.variables);
         let judgement = Session::new(self).judge(&earlier.input, earlier.saved_answer(), policy);
-        Ok(tolerate(judgement)?.and_then(Judgement::evidence).map(|it| it.with_source_of(earlier)))
+        Ok(ok_unless_fatal(judgement)?
+            .and_then(Judgement::evidence)
+            .map(|it| it.with_source_of(earlier)))
     }
 }
 

@@ -5,7 +5,7 @@ use crate::oracles::checker::{Checker, Checkers, Convention, Files, Score, blame
 use std::sync::Arc;
 use twinfall_core::error::{Error, Party, Result};
 use twinfall_core::policy::{Policy, Start};
-use twinfall_exec::{Dialogue, End, Limits, Program, Run, Speaker};
+use twinfall_exec::{Dialogue, End, Limits, Participant, Program, Run};
 
 /// Every 32nd dialogue runs in cold processes, since only those show the solution's time and memory.
 const COLD_EVERY: u32 = 32;
@@ -45,9 +45,9 @@ impl Talk {
 /// One thread's dialogues.
 pub struct Interactor {
     shared: Arc<Interaction>,
-    interactor: Speaker,
+    interactor: Participant,
     /// The candidate, and the reference if there is one.
-    solutions: Vec<Speaker>,
+    solutions: Vec<Participant>,
     files: Files,
     checker: Option<Checker>,
     dialogues: u32,
@@ -84,11 +84,11 @@ impl Interactor {
     pub fn new(shared: &Arc<Interaction>, candidate: &Arc<Program>) -> Result<Self> {
         Ok(Self {
             shared: Arc::clone(shared),
-            interactor: Speaker::new(&shared.interactor)?,
+            interactor: Participant::new(&shared.interactor)?,
             solutions: [candidate]
                 .into_iter()
                 .chain(&shared.reference)
-                .map(Speaker::new)
+                .map(Participant::new)
                 .collect::<Result<_>>()?,
             files: Files::new(&shared.convention)?,
             checker: Checker::new(&shared.checkers, &Arc::default())?,
@@ -145,7 +145,7 @@ impl Interactor {
     fn ask_reference(&mut self, input: &[u8], answer: &[u8]) -> Result<Option<Vec<u8>>> {
         let Some(reference) = self.shared.reference.clone() else { return Ok(None) };
         let talk =
-            self.talk(REFERENCE, input, answer, Policy::new(self.shared.limits, Start::Fresh))??;
+            self.talk(REFERENCE, input, answer, Policy::new(self.shared.limits, Start::Cold))??;
         if talk.has_passed() {
             return Ok(Some(self.files.output()));
         }
@@ -181,11 +181,11 @@ impl Interactor {
         policy: Policy<Limits>,
     ) -> Result<Talk> {
         let answer = saved.unwrap_or_default();
-        let may_fork = policy.start < Start::Fresh
+        let may_fork = policy.start < Start::Cold
             && !self.dialogues.is_multiple_of(COLD_EVERY)
             && self.false_alarms < MAX_FALSE_ALARMS;
         self.dialogues = self.dialogues.wrapping_add(1);
-        // Whatever comes near the time limit must be timed in a fresh process.
+        // Whatever comes near the time limit must be timed in a cold process.
         let brief = Limits { time: policy.limits.time / 2, ..policy.limits };
         let forked = may_fork
             .then(|| self.talk(CANDIDATE, input, answer, Policy { limits: brief, ..policy }))
@@ -197,7 +197,7 @@ impl Interactor {
                     CANDIDATE,
                     input,
                     answer,
-                    policy.with_start(policy.start.max(Start::Fresh)),
+                    policy.with_start(policy.start.max(Start::Cold)),
                 )??;
                 self.false_alarms += u32::from(forked.is_some() && talk.has_passed());
                 talk

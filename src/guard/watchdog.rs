@@ -1,4 +1,5 @@
-//! A thread cannot be killed, so each shows what it is doing and another thread watches.
+//! Notices a function that hangs. A thread cannot be killed, so each thread records whose code it is
+//! running, and another thread checks whether that record has stopped changing.
 
 use std::cell::OnceCell;
 use std::sync::Arc;
@@ -16,7 +17,7 @@ pub const PARTIES: [Party; 5] =
     [Party::Generator, Party::Validator, Party::Reference, Party::Candidate, Party::Checker];
 const PARTY_BITS: u32 = 3;
 
-/// What one thread shows. It has a cache line to itself, since it changes with every call.
+/// One thread's record. It has a cache line to itself, since it changes with every call.
 #[derive(Default)]
 #[repr(align(128))]
 pub struct Watched {
@@ -24,7 +25,7 @@ pub struct Watched {
     activity: AtomicU64,
     index: AtomicU64,
     aborted: AtomicBool,
-    /// Is told who starts to run, where the watcher is another process.
+    /// Called whenever a party starts to run. It is set if the watcher is another process.
     announce: Option<fn(Party)>,
 }
 
@@ -37,7 +38,7 @@ impl Watched {
         Self { announce: Some(announce), ..Self::default() }
     }
 
-    /// Makes this the view of the calling thread, for the rest of the thread's life.
+    /// Makes this the record of the calling thread, for the rest of the thread's life.
     pub fn attach(self: &Arc<Self>) {
         SHOWN.with(|shown| {
             shown.get_or_init(|| Arc::clone(self));
@@ -49,7 +50,7 @@ impl Watched {
     }
 }
 
-/// Shows who runs now, and returns who did before.
+/// Records who runs now, and returns who did before.
 #[inline]
 pub(super) fn show(party: Option<Party>) -> Option<Party> {
     SHOWN.with(|shown| {

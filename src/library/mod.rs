@@ -1,4 +1,4 @@
-//! The pipeline for a user's own Rust functions, inside a `#[test]`.
+//! Tests a user's own Rust functions, inside a `#[test]`.
 
 mod adapter;
 mod borrowed;

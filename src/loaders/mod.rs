@@ -71,7 +71,7 @@ fn read_text(path: &Path) -> Result<String> {
 /// An empty text has the default value.
 fn parse_yaml<T: DeserializeOwned + Default>(text: &str, path: &Path) -> Result<T> {
     let value: Option<T> =
-        serde_norway::from_str(text).map_err(|it| Error::file("read", path, it))?;
+        yaml_serde::from_str(text).map_err(|it| Error::file("read", path, it))?;
     Ok(value.unwrap_or_default())
 }
 

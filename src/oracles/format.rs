@@ -21,7 +21,7 @@ use std::time::{Duration, Instant};
 use twinfall_core::error::{Error, Party, Result};
 use twinfall_core::policy::{Policy, Start};
 use twinfall_core::text::counted;
-use twinfall_exec::{End, Job, PATIENCE, Run};
+use twinfall_exec::{End, Job, MAX_BATCH_TIME, Run};
 use twinfall_format::{Case, Maxima};
 
 /// While no case has got through, a search gives up after this many rejections by the validator,
@@ -154,11 +154,11 @@ impl FormatOracle {
             }
             Start::Checked => reach.allowance(case.text.len()),
             Start::Warm => reach.allowance(case.text.len()).max(4 * self.slowest),
-            Start::Fresh | Start::Alone => reach.allowance(case.text.len()) + EXTRA_TIME_TO_CONFIRM,
+            Start::Cold | Start::Alone => reach.allowance(case.text.len()) + EXTRA_TIME_TO_CONFIRM,
         };
         // A failure cannot be confirmed without an answer, so a case within the known reach is always asked.
-        let is_confirmed = start >= Start::Fresh && reach.covers(&case.maxima);
-        let usual = if start >= Start::Fresh { Duration::ZERO } else { allowance.min(limit) };
+        let is_confirmed = start >= Start::Cold && reach.covers(&case.maxima);
+        let usual = if start >= Start::Cold { Duration::ZERO } else { allowance.min(limit) };
         (is_confirmed || !reach.is_beyond(&case.maxima, usual)).then_some(allowance.min(limit))
     }
 
@@ -184,7 +184,7 @@ impl FormatOracle {
             return Ok(allowances.iter().map(|_| None).collect());
         };
         let (started, own_start) =
-            (Instant::now(), if is_new(cases[0]) { Start::Fresh } else { start });
+            (Instant::now(), if is_new(cases[0]) { Start::Cold } else { start });
         let limits = self.helpers.reference_limits(start, policy.deadline);
         // The wall-clock limit is three times the CPU limit, so that a busy machine does not make a case look too large.
         let limits = twinfall_exec::Limits {
@@ -206,7 +206,7 @@ impl FormatOracle {
             };
             match &run {
                 Some(run) if run.end == End::Exited(0) => {
-                    self.slowest = self.slowest.max(if start >= Start::Fresh {
+                    self.slowest = self.slowest.max(if start >= Start::Cold {
                         run.cpu
                     } else {
                         Duration::ZERO
@@ -273,7 +273,7 @@ impl FormatOracle {
                 })) if self.shared.programs.reference.is_some() => {
                     let mut experience = self.shared.experience.lock();
                     experience.given.widen(&case.maxima);
-                    experience.reach.note_answer(&case.maxima, PATIENCE);
+                    experience.reach.note_answer(&case.maxima, MAX_BATCH_TIME);
                 }
                 _ => {}
             }
@@ -331,7 +331,11 @@ impl Oracle<Formatted> for FormatOracle {
                     answers.pop_front();
                     Ok(Assessment::Valid(Expectation::ONLY_LIMITS))
                 }
-                Ok(None) if answers.is_empty() && done > 0 && started.elapsed() > PATIENCE => break,
+                Ok(None)
+                    if answers.is_empty() && done > 0 && started.elapsed() > MAX_BATCH_TIME =>
+                {
+                    break;
+                }
                 Ok(None) => {
                     if answers.is_empty() {
                         answers = self.answers(codec, &valid[done..], start, policy)?;

@@ -6,7 +6,7 @@ use super::second_opinion::{Dispute, SecondOpinion};
 use crate::evidence::Opinion;
 use crate::lazy_build::{LazyBuild, run_once};
 use std::sync::Arc;
-use twinfall_core::error::{Result, tolerate};
+use twinfall_core::error::{Result, ok_unless_fatal};
 use twinfall_core::policy::Start;
 use twinfall_exec::End;
 
@@ -27,8 +27,12 @@ impl SecondOpinion for Vote {
             let run = run_once(&program, &case.text, self.judges.limits)?;
             if run.end == End::Exited(0) {
                 let mut oracle = ProgramOracle::new(&self.judges)?;
-                match tolerate(oracle.compare(&case.text, Some(answer), &run.stdout, Start::Fresh))?
-                {
+                match ok_unless_fatal(oracle.compare(
+                    &case.text,
+                    Some(answer),
+                    &run.stdout,
+                    Start::Cold,
+                ))? {
                     Some(Grade::Right) => agreeing += 1,
                     _ => differing.push(program.name.clone()),
                 }

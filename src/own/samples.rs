@@ -10,7 +10,7 @@ use crate::sources::{GeneratorSource, Seeding, Sizes};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use twinfall_core::error::{Result, tolerate};
+use twinfall_core::error::{Result, ok_unless_fatal};
 use twinfall_core::interrupt;
 use twinfall_core::policy::{Policy, Start};
 use twinfall_core::text::{clean_plain, read_file};
@@ -135,7 +135,7 @@ fn sample_within(quota: Quota, generators: &Arc<Generators>) -> Result<Gathered<
     let (mut samples, mut bytes, mut batch) = (BTreeSet::new(), 0, 1);
     'batches: while progress.goes_on() {
         let (next, started) = ((generators.singles.len() + progress.runs) as u64, Instant::now());
-        let Some(runs) = tolerate(turns.run(&seeding, next..next + batch))? else { break };
+        let Some(runs) = ok_unless_fatal(turns.run(&seeding, next..next + batch))? else { break };
         let is_quick = started.elapsed() < Duration::from_millis(50);
         batch = if is_quick { 2 * batch } else { batch / 2 }.clamp(1, 64);
         for made in runs {
@@ -145,9 +145,9 @@ fn sample_within(quota: Quota, generators: &Arc<Generators>) -> Result<Gathered<
             if progress.is_enough() || is_over_limit {
                 break 'batches;
             }
-            let input = made.filter(|it| it.trouble().is_none()).map(|it| it.run.stdout);
+            let input = made.filter(|it| it.failure().is_none()).map(|it| it.run.stdout);
             let length = input.as_ref().map_or(0, Vec::len);
-            // A run that gave no input was repeated in a fresh process.
+            // A run that gave no input was repeated in a cold process.
             progress.add(if input.is_some() { length } else { START_WORK });
             bytes += length * usize::from(input.is_some_and(|it| samples.insert((length, it))));
             while bytes > MAX_KEPT_BYTES && samples.len() > 1 {
@@ -188,7 +188,7 @@ pub fn answer(
             && let Some(input) = inputs.next()
             && let jobs = [Job { input, ..Job::default() }]
             && let Some(mut runs) =
-                tolerate(runner.run(&jobs, Policy::new(limits, Start::Checked)))?
+                ok_unless_fatal(runner.run(&jobs, Policy::new(limits, Start::Checked)))?
         {
             let run = runs.swap_remove(0);
             programs.watch_for_silence(&run);
@@ -211,7 +211,9 @@ pub fn read_samples(fixed: &[CaseFile]) -> Result<Vec<Vec<u8>>> {
             let Some(left) = room.checked_sub(bytes) else { continue };
             room = left;
         }
-        inputs.extend(tolerate(read_file(&case.input))?.and_then(|raw| clean_plain(&raw).ok()));
+        inputs.extend(
+            ok_unless_fatal(read_file(&case.input))?.and_then(|raw| clean_plain(&raw).ok()),
+        );
     }
     Ok(inputs)
 }
@@ -225,8 +227,9 @@ pub fn guess(programs: &Arc<Judges>, known: KnownInputs<'_>) -> Result<Option<Gu
         }
         oracle.as_mut().map_or(Ok(None), |it| it.output(input, ANSWER_TIME_LIMIT))
     };
-    let reference =
-        &mut |input: &[u8]| tolerate(output(input)).map_err(|it| fault = Some(it)).ok()??;
+    let reference = &mut |input: &[u8]| {
+        ok_unless_fatal(output(input)).map_err(|it| fault = Some(it)).ok()??
+    };
     let guess = Guess::learn(known, programs.reference.is_some().then_some(reference));
     fault.map_or(Ok(guess), Err)
 }

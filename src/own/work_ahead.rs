@@ -14,8 +14,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
-use twinfall_core::error::{Error, Result, tolerate};
-use twinfall_core::interrupt::Scope;
+use twinfall_core::error::{Error, Result, ok_unless_fatal};
+use twinfall_core::interrupt::Context;
 use twinfall_core::policy::Start;
 use twinfall_core::text::read_file;
 
@@ -55,7 +55,7 @@ impl WorkAhead {
             });
             let problem = build_helpers().and_then(|problem| {
                 let work = || problem.work_ahead(self, &|| is_built.load(Relaxed));
-                tolerate(Scope::cancelled_by(is_late).run(work)).map(|_| problem)
+                ok_unless_fatal(Context::cancelled_by(is_late).run(work)).map(|_| problem)
             });
             drop(working);
             (problem, candidates.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
@@ -70,21 +70,21 @@ impl OwnProblem {
             self.generators.singles.iter().chain(&self.generators.seeded).map(|it| &it.program);
         let helpers =
             generators.chain(&self.judges.reference).chain(self.judges.validators.programs());
-        helpers.clone().for_each(|it| it.set_ahead(true));
+        helpers.clone().for_each(|it| it.set_prefetching(true));
         let result = self.run_ahead(search, is_built);
-        helpers.for_each(|it| it.set_ahead(false));
+        helpers.for_each(|it| it.set_prefetching(false));
         result
     }
 
     /// Runs `work`, and meanwhile lets the helpers make the cold runs that will confirm these inputs.
     pub(super) fn confirm_meanwhile(&self, inputs: &[Vec<u8>], work: impl FnOnce()) -> Result<()> {
-        let scope = Scope::current();
-        let confirm = || ProgramOracle::new(&self.judges)?.run_ahead(inputs, Start::Fresh);
+        let scope = Context::current();
+        let confirm = || ProgramOracle::new(&self.judges)?.run_ahead(inputs, Start::Cold);
         thread::scope(|threads| {
             let thread = thread::Builder::new().spawn_scoped(threads, || scope.run(confirm));
             work();
             let thread = thread.map_err(|cause| Error::machine("start a thread", cause))?;
-            tolerate(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            ok_unless_fatal(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
                 .map(drop)
         })
     }
@@ -97,7 +97,7 @@ impl OwnProblem {
                 && case.explored().is_none()
                 && let Ok(input) = self.clean(&read_file(&case.input)?)
             {
-                oracle.run_ahead(&[input], Start::Fresh)?;
+                oracle.run_ahead(&[input], Start::Cold)?;
             }
         }
         if self.spec.is_learned() && !is_built() {
@@ -113,7 +113,7 @@ impl OwnProblem {
                     .collect::<Result<Vec<_>>>()?
             } else {
                 let made = turns.run(&search.seeding, indices)?.into_iter();
-                let sound = made.map(|it| Some(it.filter(|it| it.trouble().is_none())?.run.stdout));
+                let sound = made.map(|it| Some(it.filter(|it| it.failure().is_none())?.run.stdout));
                 let Some(inputs) = sound.collect() else { break };
                 inputs
             };

@@ -92,7 +92,7 @@ impl Pairing {
         // What the candidate does on an input that may be invalid must not turn off its warm runner elsewhere.
         if own.is_guessed() {
             (pairing.solution.program, notices) =
-                (Arc::new(self.solution.program.apart()), Arc::default());
+                (Arc::new(self.solution.program.independent_copy()), Arc::default());
         }
         let mut evaluator = pairing.evaluator_of(&pairing.solution, &notices);
         evaluator.problem = own;

@@ -45,7 +45,7 @@ fn slowest(
 ) -> Result<Slowest> {
     let limits = subject.solution.limits;
     let deadline = Some(Instant::now() + MAX_EXPLAINING_TIME + 4 * limits.time);
-    let profile = match interrupt::until(deadline, || explain(subject, best, ranking)) {
+    let profile = match interrupt::with_deadline(deadline, || explain(subject, best, ranking)) {
         Err(Error::Interrupted) => {
             Profile { recipe: describe(&best.origin, ranking), ..Profile::default() }
         }

@@ -71,7 +71,7 @@ impl<'a> Meter<'a> {
 
     /// A reading for comparing inputs with each other. It is never used for a verdict.
     pub fn estimate(&self, input: &[u8], time: Duration) -> Result<Reading> {
-        self.read(input, self.probe, time, Start::Fresh)
+        self.read(input, self.probe, time, Start::Cold)
     }
 
     /// A reading on the smallest input, which shows the cost of starting. A specimen would be too large

@@ -22,7 +22,7 @@ use std::sync::Arc;
 use std::time::Instant;
 use twinfall_core::cost::Cost;
 use twinfall_core::error::{Error, Result};
-use twinfall_core::interrupt::Scope;
+use twinfall_core::interrupt::Context;
 use twinfall_format::Recipe;
 
 /// The program whose slowest input is sought, and its problem.
@@ -114,7 +114,7 @@ impl Pool {
         items: &[T],
         work: impl Fn(&T) -> Result<R> + Sync,
     ) -> Result<Vec<R>> {
-        let scope = Scope::current();
+        let scope = Context::current();
         self.0.install(|| {
             items.par_iter().with_max_len(1).map(|it| scope.clone().run(|| work(it))).collect()
         })

@@ -7,7 +7,7 @@ use crate::own::Pending;
 use crate::shrinking::Shrinking;
 use crate::sources::{Seeding, Sizes};
 use std::time::{Duration, Instant};
-use twinfall_core::error::{Result, tolerate};
+use twinfall_core::error::{Result, ok_unless_fatal};
 use twinfall_core::policy::{Start, TimeLimit};
 use twinfall_core::shrink::READABLE_BYTES;
 use twinfall_format::{Recipe, Recipes, Scale};
@@ -24,7 +24,7 @@ impl Explainer<'_> {
         let exponent = self.growth(recipe, runs).map(|it| it.exponent.max(0.3));
         let (first, step) = match largest.zip(exponent) {
             Some(((part, input), exponent)) => {
-                let seconds = self.meter.time(&input, MAX_RUN_TIME, Start::Fresh)?.cost.seconds;
+                let seconds = self.meter.time(&input, MAX_RUN_TIME, Start::Cold)?.cost.seconds;
                 let wanted = 1.25 * self.meter.long_time().as_secs_f64();
                 (
                     part * (wanted / seconds.max(1e-3)).powf(1.0 / exponent),
@@ -62,7 +62,7 @@ impl Subject {
         match own.map(|it| it.largest()).transpose()? {
             Some(Pending::Ready(largest)) if !largest.is_guessed() => {
                 let recipes = Recipes::new(&largest.formatted.format, &largest.constants);
-                tolerate(self.scale_down(&recipes, shrinking)).map(drop)
+                ok_unless_fatal(self.scale_down(&recipes, shrinking)).map(drop)
             }
             _ => Ok(()),
         }

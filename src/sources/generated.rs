@@ -1,6 +1,6 @@
 //! The source that runs a user's generators, which take turns.
 
-use super::generators::{Generators, Made, Turn};
+use super::generators::{Generated, Generators, Turn};
 use super::pace::Pace;
 use super::{Offer, Seeding, Source};
 use crate::codec::{Batch, Codec, Input, digest};
@@ -12,16 +12,16 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 use twinfall_core::error::Result;
 use twinfall_core::policy::{Policy, Start};
-use twinfall_exec::{End, Limits, PATIENCE, Runner};
+use twinfall_exec::{End, Limits, MAX_BATCH_TIME, Runner};
 
 /// One thread's runs of the generators.
 pub struct GeneratorSource {
     generators: Arc<Generators>,
     runners: BTreeMap<usize, Runner>,
-    latest_batch: BTreeMap<u64, Made>,
+    latest_batch: BTreeMap<u64, Generated>,
     /// Set when the generators share a search's time.
     pace: Option<Pace>,
-    /// When the generators of the current batch are given up, so that others get their time.
+    /// At this time the current batch is stopped, so that the other generators get time too.
     until: Option<Instant>,
 }
 
@@ -31,13 +31,17 @@ impl GeneratorSource {
         Self { generators: Arc::clone(generators), runners, latest_batch, pace: None, until: None }
     }
 
-    /// The runs of one or more indices from the start. A generator that was given up has `None`.
-    /// A run that broke a limit is the last.
-    pub fn run(&mut self, seeding: &Seeding, indices: Range<u64>) -> Result<Vec<Option<Made>>> {
+    /// Runs the generators for the first few indices, and stops after a run that breaks a limit.
+    /// A generator that broke a limit earlier no longer runs, and gives `None`.
+    pub fn run(
+        &mut self,
+        seeding: &Seeding,
+        indices: Range<u64>,
+    ) -> Result<Vec<Option<Generated>>> {
         self.run_turns(&self.generators.turns(seeding, indices))
     }
 
-    fn run_turns(&mut self, turns: &[Turn]) -> Result<Vec<Option<Made>>> {
+    fn run_turns(&mut self, turns: &[Turn]) -> Result<Vec<Option<Generated>>> {
         let (generators, started) = (&*self.generators, Instant::now());
         let mut made: Vec<_> = turns.iter().map(|_| None).collect();
         for (at, &(number, _)) in turns.iter().enumerate() {
@@ -53,17 +57,18 @@ impl GeneratorSource {
                         entry.insert(Runner::new(&generator.program, &generators.notices)?)
                     }
                 };
-                let doubt = generator.program.doubt();
+                let warm_epoch = generator.program.warm_epoch();
                 let runs = runner.run(
                     &jobs,
                     Policy::new(Limits { until: self.until, ..generators.limits }, Start::Checked),
                 )?;
                 for (run, &at) in runs.into_iter().zip(&own) {
-                    made[at] = Some(Made { run, generator: number, seed: turns[at].1, doubt });
+                    made[at] =
+                        Some(Generated { run, generator: number, seed: turns[at].1, warm_epoch });
                 }
             }
             let is_over_limit = made[at].as_ref().is_some_and(|it| it.run.end.is_over_limit());
-            if is_over_limit || started.elapsed() > PATIENCE {
+            if is_over_limit || started.elapsed() > MAX_BATCH_TIME {
                 made.truncate(at + 1);
                 break;
             }
@@ -71,7 +76,7 @@ impl GeneratorSource {
         Ok(made)
     }
 
-    /// Cuts the turns to those that can be timed together, and says which of them are given up.
+    /// Keeps as many turns as can be timed together, and says for each whether it is skipped to save time.
     fn pace(&mut self, turns: &mut Vec<Turn>) -> Vec<bool> {
         let Some(pace) = &mut self.pace else { return vec![false; turns.len()] };
         let generators = &*self.generators;
@@ -91,7 +96,7 @@ impl GeneratorSource {
         waits
     }
 
-    fn input<C: Codec>(&mut self, codec: &C, index: u64, made: Made) -> Result<Offer<C>> {
+    fn input<C: Codec>(&mut self, codec: &C, index: u64, made: Generated) -> Result<Offer<C>> {
         let generator = self.generators.get(made.generator);
         if made.run.end == End::OverTime && self.until.is_some_and(|it| Instant::now() > it) {
             self.generators.warn_of_slowness(made.generator, |name| {
@@ -100,9 +105,9 @@ impl GeneratorSource {
             return Ok(Err(Judgement::Skipped));
         }
         let is_allowed = self.generators.allows_blank && made.run.end == End::Exited(0);
-        if let Some(trouble) = made.trouble().filter(|_| !is_allowed) {
+        if let Some(failure) = made.failure().filter(|_| !is_allowed) {
             generator.is_given_up.fetch_or(made.run.end.is_over_limit(), Relaxed);
-            return self.generators.blame(&made, &trouble).map(|()| Err(Judgement::Invalid));
+            return self.generators.blame(&made, &failure).map(|()| Err(Judgement::Invalid));
         }
         let text = made.run.stdout.clone();
         let (answer, digest) = (generator.answer.clone(), Some(digest(&text)));
@@ -151,7 +156,7 @@ impl<C: Codec> Source<C> for GeneratorSource {
         if seeded.len() > 1 {
             self.pace.get_or_insert_with(|| Pace::new(singles.len() + seeded.len()));
             let left = deadline.saturating_duration_since(Instant::now());
-            self.until = Some(Instant::now() + (left / 2).max(PATIENCE));
+            self.until = Some(Instant::now() + (left / 2).max(MAX_BATCH_TIME));
         }
     }
 
@@ -170,24 +175,24 @@ impl<C: Codec> Source<C> for GeneratorSource {
         index: u64,
         failure: &mut Evidence,
     ) -> Result<()> {
-        let call = |made: &Made| self.generators.get(made.generator).call(made.seed);
+        let call = |made: &Generated| self.generators.get(made.generator).call(made.seed);
         failure.generator_call = self.latest_batch.get(&index).map(call);
         Ok(())
     }
 
-    /// True if the warm runner that made the input has been found wrong since, or if fresh
+    /// True if the warm runner that made the input has been found wrong since, or if cold
     /// processes make another input from the same seed.
-    fn disowns(&mut self, index: u64) -> Result<bool> {
+    fn is_garbled(&mut self, index: u64) -> Result<bool> {
         let Some(made) = self.latest_batch.get(&index).filter(|it| it.run.is_warm) else {
             return Ok(false);
         };
         let Some(runner) = self.runners.get_mut(&made.generator) else { return Ok(false) };
-        if runner.program.doubt() != made.doubt {
+        if runner.program.warm_epoch() != made.warm_epoch {
             return Ok(true);
         }
         let jobs = [self.generators.get(made.generator).job(made.seed)];
-        let fresh = runner.run(&jobs, Policy::new(self.generators.limits, Start::Fresh))?;
-        runner.refutes(&jobs[0], &made.run, &fresh[0])
+        let cold = runner.run(&jobs, Policy::new(self.generators.limits, Start::Cold))?;
+        runner.refutes_warm_run(&jobs[0], &made.run, &cold[0])
     }
 
     fn note_invalid(&mut self, index: u64, objection: &str) -> Result<()> {

@@ -1,10 +1,9 @@
-//! A user's generators: how each is called, whose turn an index is, and who is blamed.
+//! A user's generators: how each is called, which one makes the case at an index, and what happens when one fails.
 
 use super::Seeding;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use twinfall_core::choice::ChoicesExt;
 use twinfall_core::error::{Error, Party, Result};
 use twinfall_core::notices::Notices;
 use twinfall_core::text::short_hash;
@@ -58,7 +57,7 @@ impl Generator {
     }
 }
 
-/// The seeds of a campaign's indices. They go round a prime in equal steps, so none comes twice.
+/// The seeds of a campaign's indices. They advance in equal steps modulo a prime, so none comes twice.
 fn seeds(seeding: &Seeding) -> impl Fn(u64) -> u32 {
     let mut choices = seeding.choices(0);
     let (start, step) = (choices.draw(MAX_SEED - 1), 1 + choices.draw(MAX_SEED - 2));
@@ -71,7 +70,7 @@ pub struct Generators {
     pub singles: Vec<Generator>,
     pub seeded: Vec<Generator>,
     pub limits: Limits,
-    /// With a validator, it is up to that whether a blank output is an input.
+    /// A blank output counts as an input, because there is a validator that can reject it.
     pub allows_blank: bool,
     pub notices: Arc<Notices>,
 }
@@ -107,8 +106,8 @@ impl Generators {
         }
     }
 
-    /// Blames a generator. If another is still sound the run goes on, and this is `Ok`.
-    pub(super) fn blame(&self, made: &Made, what: &str) -> Result<()> {
+    /// Blames a generator. While another generator still works, the run goes on and this returns `Ok`.
+    pub(super) fn blame(&self, made: &Generated, what: &str) -> Result<()> {
         let generator = self.get(made.generator);
         let call = generator.call(made.seed);
         let input = Some(&made.run.stdout[..]).filter(|input| !input.is_empty());
@@ -129,18 +128,18 @@ impl Generators {
 pub(super) type Turn = (usize, Option<u32>);
 
 /// A generator's run for one index.
-pub struct Made {
+pub struct Generated {
     pub run: Run,
-    /// The generator's place among the singles and then the others.
+    /// The generator's number. The singles are numbered first.
     pub(super) generator: usize,
     pub(super) seed: Option<u32>,
-    /// The value of [`Program::doubt`] before the run.
-    pub(super) doubt: u8,
+    /// The value of [`Program::warm_epoch`] before the run.
+    pub(super) warm_epoch: u8,
 }
 
-impl Made {
+impl Generated {
     /// Why the run gave no input, if it gave none.
-    pub fn trouble(&self) -> Option<String> {
+    pub fn failure(&self) -> Option<String> {
         match self.run.end {
             End::Exited(0) if self.run.stdout.trim_ascii().is_empty() => {
                 Some("printed nothing".into())

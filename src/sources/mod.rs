@@ -46,7 +46,7 @@ pub trait Source<C: Codec> {
     fn note_unanswered(&mut self, _index: u64) {}
 
     /// Whether an input of the latest batch was garbled by a warm runner, and so proves nothing.
-    fn disowns(&mut self, _index: u64) -> Result<bool> {
+    fn is_garbled(&mut self, _index: u64) -> Result<bool> {
         Ok(false)
     }
 

@@ -20,7 +20,7 @@ use crate::verdict::Verdict;
 use std::sync::Arc;
 use std::time::Duration;
 use twinfall_core::cost::Cost;
-use twinfall_core::error::{Error, Result, tolerate};
+use twinfall_core::error::{Error, Result, ok_unless_fatal};
 use twinfall_core::interrupt;
 use twinfall_core::policy::Policy;
 use twinfall_core::text::counted;
@@ -62,7 +62,7 @@ pub fn stage(&Context { pairing, plan, files, summary }: &Context<'_>) -> Option
         .clone()
         .filter(|_| plan.seeding.method != Method::Slowest && !is_finished)?;
     // Those are left from an earlier candidate of the same problem.
-    pairing.evaluator.notices.take_leads();
+    pairing.evaluator.notices.take_warm_mismatches();
     let is_new = summary.tally_of(stage_names::SANITIZED).cases == 0;
     let files = files.iter().rev().filter(|it| is_new && !may_be_invalid(&pairing.evaluator, it));
     Some(Box::new(Sanitized {
@@ -82,7 +82,7 @@ impl Sanitized {
     fn finish_build(&mut self) {
         let ordinary = &self.pairing.solution;
         self.solution.get_or_insert_with(|| {
-            let mut program = self.build.get()?.apart();
+            let mut program = self.build.get()?.independent_copy();
             // Sanitizers keep a compiler from seeing some of the mistakes that it would warn of.
             program.warnings.clone_from(&ordinary.program.warnings);
             Ok(Solution { program: Arc::new(program), is_sanitized_copy: true, ..ordinary.clone() })
@@ -106,7 +106,7 @@ impl Sanitized {
         } else if !summary.is_learned {
             return Ok(Pending::Ready((self.pairing.clone(), u64::MAX)));
         }
-        Ok(match tolerate(self.pairing.explored(self.plan.index(tally.next)))? {
+        Ok(match ok_unless_fatal(self.pairing.explored(self.plan.index(tally.next)))? {
             Some(Pending::Ready((it, _))) if it.own.as_ref().is_some_and(|it| it.is_guessed()) => {
                 Pending::Never
             }
@@ -124,7 +124,7 @@ impl Sanitized {
 
     /// Whether it has single cases to run. A warm and a cold run that differ often mean undefined behaviour.
     fn has_single_cases(&mut self) -> bool {
-        self.inputs.extend(self.pairing.evaluator.notices.take_leads());
+        self.inputs.extend(self.pairing.evaluator.notices.take_warm_mismatches());
         !self.files.is_empty() || !self.inputs.is_empty()
     }
 
@@ -145,7 +145,7 @@ impl Sanitized {
                 },
             };
             // The other stages report a helper's errors.
-            let judgement = tolerate(judged)?.unwrap_or(Judgement::Unjudged);
+            let judgement = ok_unless_fatal(judged)?.unwrap_or(Judgement::Unjudged);
             turn.tally.cases +=
                 u64::from(matches!(judgement, Judgement::Pass(_) | Judgement::Fail(_)));
             turn.tally.hits.extend(judgement.evidence().map(|it| Hit::new(it, None)));
@@ -212,14 +212,14 @@ impl Stage for Sanitized {
         // Sanitizers take time and memory, so the costs of these runs are not the candidate's.
         turn.tally.cost = Cost::default();
         turn.tally.is_exhausted |= matches!(searched, Err(Error::Blame(_) | Error::Usage(_)));
-        tolerate(searched).map(drop)
+        ok_unless_fatal(searched).map(drop)
     }
 
     fn review(&mut self, hit: Hit, campaign: &mut Campaign<'_>) -> Result<Option<Finding>> {
         twinfall_core::log!("the sanitized build fails: {}", hit.evidence.verdict);
         let pairing = self.pairing.for_evidence(&hit.evidence)?;
         let (ordinary, index) = (&pairing.evaluator, hit.index);
-        if let Some(evidence) = interrupt::despite(|| ordinary.rerun(&hit.evidence))? {
+        if let Some(evidence) = interrupt::with_grace_period(|| ordinary.rerun(&hit.evidence))? {
             return campaign.shrink(ordinary, Hit::new(evidence, index)).map(Some);
         }
         self.finish_build();

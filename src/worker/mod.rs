@@ -1,4 +1,4 @@
-//! Joins a source, an oracle and an executor: one thread's means to make and judge cases.
+//! A worker makes and judges cases on one thread, with a source, an oracle and an executor.
 
 #[cfg(all(test, feature = "cli"))]
 mod tests;
@@ -15,7 +15,6 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use twinfall_core::choice::ChoicesExt;
 use twinfall_core::error::{Error, Result};
 use twinfall_core::policy::{Policy, Start, TimeLimit};
 use twinfall_core::variables::Variables;
@@ -45,14 +44,14 @@ pub trait Worker {
     fn judge(&mut self, input: &[u8], answer: Option<&[u8]>, policy: Policy) -> Result<Judgement>;
 }
 
-/// Joins the roles. Every campaign's worker is made here.
+/// Every campaign's workers are made here.
 pub fn worker<C: Codec>(
     codec: &Arc<C>,
     source: impl Source<C> + 'static,
     oracle: impl Oracle<C> + 'static,
     executor: impl Executor<C> + 'static,
 ) -> Box<dyn Worker> {
-    Box::new(Roles {
+    Box::new(Joined {
         codec: Arc::clone(codec),
         source: Box::new(source),
         oracle: Box::new(oracle),
@@ -63,20 +62,20 @@ pub fn worker<C: Codec>(
     })
 }
 
-struct Roles<C: Codec> {
+struct Joined<C: Codec> {
     codec: Arc<C>,
     source: Box<dyn Source<C>>,
     oracle: Box<dyn Oracle<C>>,
     executor: Box<dyn Executor<C>>,
     /// How many inputs to make at once.
     batch: u64,
-    /// The cases from index `next` on that the oracle has ruled on.
-    waiting: VecDeque<Result<Ruled<C>>>,
+    /// The cases from index `next` on that the oracle has assessed, and that the candidate has yet to run.
+    waiting: VecDeque<Result<Assessed<C>>>,
     next: u64,
 }
 
 /// A case for the candidate, or the judgement on one that it will not see.
-type Ruled<C> = Result<Ready<C>, Judgement>;
+type Assessed<C> = Result<Ready<C>, Judgement>;
 
 /// A valid input, and what is expected of it.
 struct Ready<C: Codec> {
@@ -84,32 +83,32 @@ struct Ready<C: Codec> {
     expectation: Expectation<C>,
 }
 
-/// The variables at an index. They change often at first and then seldom, since each change
-/// restarts a warm runner.
+/// The environment variables for an index, such as `PYTHONHASHSEED`. They change often at first and
+/// then seldom, since each change restarts a warm runner.
 fn variables_at(seeding: &Seeding, index: u64) -> Variables {
     let period = (index / 4).next_power_of_two().clamp(32, 8192);
     Variables::all(1 + seeding.choices(!(index / period * period)).draw(1 << 30) as u32)
 }
 
-impl<C: Codec> Roles<C> {
+impl<C: Codec> Joined<C> {
     /// Fills `waiting` with a batch of the source's inputs.
     fn prepare(&mut self, seeding: &Seeding, indices: Range<u64>, policy: Policy) -> Result<()> {
         self.waiting.clear();
         let made = self.source.make(&self.codec, seeding, indices.clone());
         let inputs: Batch<_> = made.iter().flatten().flatten().collect();
-        let mut rulings = self.oracle.assess(&self.codec, &inputs, policy)?.into_iter();
+        let mut assessments = self.oracle.assess(&self.codec, &inputs, policy)?.into_iter();
         drop(inputs);
         for (index, made) in indices.zip(made) {
-            let ruled = match made {
-                Ok(Ok(input)) => match rulings.next() {
-                    Some(ruling) => self.accept(index, input, ruling),
+            let assessed = match made {
+                Ok(Ok(input)) => match assessments.next() {
+                    Some(assessment) => self.accept(index, input, assessment),
                     None => break,
                 },
                 Ok(Err(judgement)) => Ok(Err(judgement)),
                 Err(error) => Err(error),
             };
-            let is_last = ruled.is_err();
-            self.waiting.push_back(ruled);
+            let is_last = assessed.is_err();
+            self.waiting.push_back(assessed);
             if is_last {
                 break;
             }
@@ -117,17 +116,17 @@ impl<C: Codec> Roles<C> {
         Ok(())
     }
 
-    /// Nobody is blamed for an input that its source disowns.
+    /// If a generator's warm runner has garbled the input, the case is dropped and nobody is blamed.
     fn accept(
         &mut self,
         index: u64,
         input: Input<C>,
-        ruling: Result<Assessment<C>>,
-    ) -> Result<Ruled<C>> {
-        Ok(match ruling {
+        assessment: Result<Assessment<C>>,
+    ) -> Result<Assessed<C>> {
+        Ok(match assessment {
             Ok(Assessment::Valid(expectation)) => Ok(Ready { input, expectation }),
             Err(error @ Error::Machine(_)) => return Err(error),
-            _ if self.source.disowns(index)? => Err(Judgement::Invalid),
+            _ if self.source.is_garbled(index)? => Err(Judgement::Invalid),
             Ok(Assessment::Invalid(objection)) => {
                 self.source.note_invalid(index, &objection)?;
                 Err(Judgement::Invalid)
@@ -169,20 +168,22 @@ impl<C: Codec> Roles<C> {
             false => self.executor.run(&self.codec, &inputs, &longest, policy)?.into_iter(),
         };
         drop((inputs, ready));
-        while let Some(ruled) = self.waiting.pop_front() {
-            let (Ready { input, expectation }, observation) = match (ruled?, observations.next()) {
+        while let Some(assessed) = self.waiting.pop_front() {
+            let (Ready { input, expectation }, observation) = match (assessed?, observations.next())
+            {
                 (Ok(ready), Some(observation)) => (ready, observation),
-                (ruled, _) => {
-                    judged.extend(ruled.err().map(Judged::from));
+                (assessed, _) => {
+                    judged.extend(assessed.err().map(Judged::from));
                     break;
                 }
             };
             let mut is_warm = observation.is_warm;
-            let judgement = self.settle(&input, &expectation, observation, policy)?;
-            let mut judgement = self.recheck(&input, &expectation, judgement, policy)?;
+            let judgement = self.judge_run(&input, &expectation, observation, policy)?;
+            let mut judgement =
+                self.confirm_with_cold_helpers(&input, &expectation, judgement, policy)?;
             let has_failed = matches!(judgement, Judgement::Fail(_));
             if let Judgement::Fail(failure) = &judgement {
-                // A time-out that passes when its program runs alone is a pass.
+                // Other threads may have slowed the program down, so it runs again alone.
                 if failure.verdict == Verdict::TimeLimit && is_warm.is_some() {
                     judgement =
                         self.execute(&input, &expectation, Policy::strict(policy.variables))?;
@@ -212,11 +213,11 @@ impl<C: Codec> Roles<C> {
     ) -> Result<Judgement> {
         let bytes = || expectation.bytes(&self.codec);
         let observation = self.executor.run(&self.codec, &[input], &bytes, policy)?.swap_remove(0);
-        self.settle(input, expectation, observation, policy)
+        self.judge_run(input, expectation, observation, policy)
     }
 
-    /// Judges an observation. Unless the policy believes warm runs, a failure comes from a fresh one.
-    fn settle(
+    /// Judges a run. If a warm run has failed, a cold run decides, unless the policy believes warm runs.
+    fn judge_run(
         &mut self,
         input: &Input<C>,
         expectation: &Expectation<C>,
@@ -231,7 +232,7 @@ impl<C: Codec> Roles<C> {
             judge(&*self.codec, oracle, &input.case, expectation, observation, function, policy)?;
         let Judgement::Fail(failure) = &mut judgement else { return Ok(judgement) };
         if is_warm && policy.start != Start::Warm {
-            judgement = self.execute(input, expectation, policy.with_start(Start::Fresh))?;
+            judgement = self.execute(input, expectation, policy.with_start(Start::Cold))?;
             if matches!(judgement, Judgement::Pass(_)) {
                 self.executor.distrust_warm_runs(&self.codec.case_text(&input.case));
             }
@@ -242,9 +243,9 @@ impl<C: Codec> Roles<C> {
         Ok(judgement)
     }
 
-    /// A failure stands only if the source and the oracle say the same in fresh processes.
-    /// Otherwise their warm runner's mistake would be put down to the candidate.
-    fn recheck(
+    /// A failure counts only if the generator and the reference say the same in cold processes.
+    /// Otherwise the candidate could be blamed for a mistake of their warm runners.
+    fn confirm_with_cold_helpers(
         &mut self,
         input: &Input<C>,
         expectation: &Expectation<C>,
@@ -252,7 +253,7 @@ impl<C: Codec> Roles<C> {
         policy: Policy,
     ) -> Result<Judgement> {
         let Judgement::Fail(failure) = &judgement else { return Ok(judgement) };
-        if input.index.map_or(Ok(false), |index| self.source.disowns(index))? {
+        if input.index.map_or(Ok(false), |index| self.source.is_garbled(index))? {
             return Ok(Judgement::Invalid);
         } else if !self.oracle.may_run_warm()
             || failure.is_unconfirmed
@@ -263,12 +264,12 @@ impl<C: Codec> Roles<C> {
         }
         let strict =
             Policy { limits: TimeLimit::Stated, start: Start::Alone, deadline: None, ..policy };
-        let fresh = match self.assess_one(input, strict)? {
-            Ok(fresh) => fresh,
-            Err(unfit) => return Ok(unfit),
+        let cold = match self.assess_one(input, strict)? {
+            Ok(cold) => cold,
+            Err(skipped) => return Ok(skipped),
         };
-        let answer = fresh.output.as_ref().map(|it| it.text(&self.codec));
-        if fresh.check == Check::Limits
+        let answer = cold.output.as_ref().map(|it| it.text(&self.codec));
+        if cold.check == Check::Limits
             && failure.verdict == Verdict::WrongAnswer
             && failure.check != Check::Interactor
         {
@@ -276,7 +277,7 @@ impl<C: Codec> Roles<C> {
         } else if answer.is_none() || answer.as_deref() == failure.expected.as_deref() {
             return Ok(judgement);
         }
-        self.execute(input, &fresh, policy.with_start(Start::Fresh))
+        self.execute(input, &cold, policy.with_start(Start::Cold))
     }
 
     fn run_batch(
@@ -298,7 +299,7 @@ impl<C: Codec> Roles<C> {
     }
 }
 
-impl<C: Codec> Worker for Roles<C> {
+impl<C: Codec> Worker for Joined<C> {
     fn run(
         &mut self,
         seeding: &Seeding,
@@ -337,15 +338,17 @@ impl<C: Codec> Worker for Roles<C> {
         let input = Input { answer: answer.map(Vec::from), ..Input::new(case, None) };
         let expectation = match self.assess_one(&input, policy)? {
             Ok(expectation) => expectation,
-            Err(unfit) => return Ok(unfit),
+            Err(skipped) => return Ok(skipped),
         };
         let mut judgement = self.execute(&input, &expectation, policy)?;
         if let (Judgement::Fail(failure), Start::Warm) = (&mut judgement, policy.start) {
-            // Even if the candidate's run was fresh, the helpers' were not.
+            // Even if the candidate's run was cold, the helpers' were not.
             failure.is_unconfirmed |= self.oracle.may_run_warm();
         }
         match policy.limits {
-            TimeLimit::Step => self.recheck(&input, &expectation, judgement, policy),
+            TimeLimit::Step => {
+                self.confirm_with_cold_helpers(&input, &expectation, judgement, policy)
+            }
             _ => Ok(judgement),
         }
     }

@@ -97,7 +97,7 @@ fn executor(is_program: bool) -> Box<dyn Executor<Doubling>> {
 fn functions_and_programs_go_together_in_every_way() {
     let seeding = Seeding::new(1, Sizes::Small);
     for kinds in 0..8 {
-        let mut worker = Roles {
+        let mut worker = Joined {
             codec: Arc::new(Doubling),
             source: source(kinds & 1 != 0),
             oracle: oracle(kinds & 2 != 0),

@@ -10,14 +10,14 @@ use std::process::Child;
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 
-struct Terminal {
+pub struct Terminal {
     child: Child,
     parser: Arc<Mutex<vt100::Parser>>,
     reader: Option<JoinHandle<()>>,
 }
 
 impl Terminal {
-    fn start(folder: &Folder, arguments: &str) -> Self {
+    pub fn start(folder: &Folder, arguments: &str) -> Self {
         let master = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
         rustix::io::fcntl_setfd(&master, rustix::io::FdFlags::CLOEXEC).unwrap();
         pty::grantpt(&master).and(pty::unlockpt(&master)).unwrap();
@@ -54,7 +54,7 @@ impl Terminal {
     }
 
     /// The exit status, and the screen at the end.
-    fn finish(&mut self) -> (Option<i32>, String) {
+    pub fn finish(&mut self) -> (Option<i32>, String) {
         let status = self.child.wait().unwrap();
         self.reader.take().unwrap().join().unwrap();
         (status.code(), self.screen())

@@ -77,33 +77,33 @@ impl OutFolder {
         Ok(Self { path: path.into(), _lock: lock })
     }
 
-    /// The stored state if there is one, which must be of the same campaign; otherwise `fresh`.
+    /// The stored state if there is one, which must be of the same campaign; otherwise `new`.
     pub fn resume(
         &self,
         stored: Option<State>,
-        fresh: State,
+        new: State,
         reporter: &mut dyn Reporter,
     ) -> Result<State> {
         let Some(mut stored) = stored else {
-            return self.write(&fresh).map(|()| fresh);
+            return self.write(&new).map(|()| new);
         };
         let cure = |error| Error::usage(format!("{error}; give a new --out folder"));
-        fresh.admit(&stored, &self.path).map_err(cure)?;
-        if let Some(shard) = stored.shard.filter(|_| stored.shard != fresh.shard) {
+        new.admit(&stored, &self.path).map_err(cure)?;
+        if let Some(shard) = stored.shard.filter(|_| stored.shard != new.shard) {
             return Err(cure(Error::usage(format!(
                 "{} is from shard {shard}",
                 self.path.display()
             ))));
         }
-        for (stored, fresh) in stored.runs.iter_mut().zip(fresh.runs) {
-            if stored.origin.generator_version != fresh.origin.generator_version
+        for (stored, new) in stored.runs.iter_mut().zip(new.runs) {
+            if stored.origin.generator_version != new.origin.generator_version
                 && !stored.is_complete
             {
                 reporter.warn("this twinfall makes other cases from a format than the one that began the campaign, so the rest of its cases differ");
             }
-            (stored.candidate, stored.origin) = (fresh.candidate, fresh.origin);
+            (stored.candidate, stored.origin) = (new.candidate, new.origin);
             // A campaign that began without exploring stays so.
-            if stored.explore != Explore::Off && stored.explore != fresh.explore {
+            if stored.explore != Explore::Off && stored.explore != new.explore {
                 let path = self.path.display();
                 return Err(cure(Error::usage(format!(
                     "{path} is from a campaign with another --explore"

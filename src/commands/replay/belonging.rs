@@ -11,7 +11,7 @@ use crate::pairing::pair_solutions;
 use crate::reports;
 use std::collections::BTreeSet;
 use std::path::Path;
-use twinfall_core::error::{Error, Result, tolerate};
+use twinfall_core::error::{Error, Result, ok_unless_fatal};
 
 fn own_origins(case: &CaseFile) -> impl Iterator<Item = &Origin> {
     case.origins.iter().filter(|origin| origin.problem.is_some())
@@ -35,19 +35,28 @@ fn do_references_agree(cases: &[&CaseFile]) -> Result<bool> {
         let Some(reference) = problem.reference.as_ref().filter(|&it| asked.insert(it)) else {
             continue;
         };
-        let Some(spec) =
-            tolerate(load_recorded("", &ProblemRecord { reference: None, ..problem.clone() }))?
+        let Some(spec) = ok_unless_fatal(load_recorded(
+            "",
+            &ProblemRecord { reference: None, ..problem.clone() },
+        ))?
         else {
             return Ok(false);
         };
         let as_candidate = CandidateArgs::default().with_program(reference.clone());
-        let Some((pairings, _)) =
-            tolerate(pair_solutions(&spec, &as_candidate, true, BuildSettings::default(), None))?
+        let Some((pairings, _)) = ok_unless_fatal(pair_solutions(
+            &spec,
+            &as_candidate,
+            true,
+            BuildSettings::default(),
+            None,
+        ))?
         else {
             return Ok(false);
         };
         let summary = Campaign::new(&pairings[0].evaluator, None, &mut ()).replay(&answered);
-        if tolerate(summary.error.map_or(Ok(()), Err))?.is_none() || !summary.failures.is_empty() {
+        if ok_unless_fatal(summary.error.map_or(Ok(()), Err))?.is_none()
+            || !summary.failures.is_empty()
+        {
             return Ok(false);
         }
     }

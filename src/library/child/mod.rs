@@ -31,7 +31,7 @@ use twinfall_core::policy::{Policy, TimeLimit};
 const START_TIME: Duration = Duration::from_secs(120);
 /// Each step that keeps a hang takes this long. The end of shrinking must break the stated limit too.
 const SHORT_TIME: Duration = Duration::from_millis(40);
-const LEAST_STEP_TIME: Duration = Duration::from_secs(1);
+const MIN_STEP_TIME: Duration = Duration::from_secs(1);
 const STDERR_LINES: usize = 5;
 
 pub type NoteFailure = dyn Fn(&Seeding, u64) + Send + Sync;
@@ -45,7 +45,7 @@ pub struct Launch {
 }
 
 impl Launch {
-    /// Call it on the test's own thread, which the harness has named after the test.
+    /// Call it on the test's own thread, which `cargo test` has named after the test.
     pub fn new(role: &Role, time_limit: Duration) -> Result<Self> {
         let arguments = match thread::current().name() {
             Some("main") => std::env::args_os().skip(1).collect(),
@@ -266,7 +266,7 @@ impl Worker for ChildWorker {
         let stated = self.launch.time_limit;
         let limit = match policy.limits {
             TimeLimit::Short => SHORT_TIME,
-            TimeLimit::Step => LEAST_STEP_TIME.max(stated / 10),
+            TimeLimit::Step => MIN_STEP_TIME.max(stated / 10),
             TimeLimit::Stated | TimeLimit::Long => stated,
         };
         let reply = self.ask(Some(Request::Judge(input.into())), limit.min(stated));

@@ -5,9 +5,9 @@ use super::settings::{Settings, scalar, words};
 use crate::loaders::{parse_yaml, read_text};
 use crate::spec::{Group, Test, file_name};
 use crate::words::listed;
-use serde_norway::{Mapping, Value};
 use std::path::{Path, PathBuf};
 use twinfall_core::error::Result;
+use yaml_serde::{Mapping, Value};
 
 /// Without a limit on the depth, a link to a parent folder would be followed for ever.
 const MAX_DEPTH: usize = 12;

@@ -2,11 +2,11 @@
 
 use crate::loaders::read_yaml;
 use serde::Deserialize;
-use serde_norway::Value;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 use twinfall_core::error::{Error, Result};
+use yaml_serde::Value;
 
 /// The memory limit that the specification gives as the typical default.
 const MEMORY_MIB: u64 = 2048;

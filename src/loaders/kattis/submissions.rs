@@ -7,9 +7,9 @@ use crate::spec::claim::{Claim, Marks, Rule, is_matched};
 use crate::spec::{SolutionSpec, file_name};
 use crate::words::listed;
 use globset::{GlobBuilder, GlobMatcher};
-use serde_norway::{Mapping, Value};
 use std::path::{Path, PathBuf};
 use twinfall_core::error::{Error, Result};
+use yaml_serde::{Mapping, Value};
 
 /// The keys that `submissions.yaml` defines for a submission. Any other key is a glob pattern that selects tests.
 const KEYS: [&str; 9] = [

@@ -7,7 +7,6 @@ use crate::edits::edit::Ids;
 use crate::edits::editor::Target;
 use crate::edits::passes::Passes;
 use std::ops::Range;
-use twinfall_core::shrink::ShrinkerExt;
 
 /// Only the first few sizes and sequences are cut, which are the outermost ones.
 const MAX_TARGETS: usize = 8;

@@ -5,7 +5,6 @@ use crate::edits::lexer::Number;
 use crate::edits::passes::Passes;
 use itertools::Itertools;
 use std::ops::Range;
-use twinfall_core::shrink::ShrinkerExt;
 
 /// Pairs are tried only if the case has at most this many numbers of two or more digits.
 const MAX_PAIRED_NUMBERS: usize = 8;

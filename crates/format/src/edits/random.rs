@@ -6,8 +6,7 @@ use crate::edits::editor::{Case, Editor, MAX_WORDS_TRIED, Target, size_at};
 use crate::edits::lexer::Number;
 use crate::edits::passes::Passes;
 use std::rc::Rc;
-use twinfall_core::choice::{Choices, ChoicesExt};
-use twinfall_core::shrink::ShrinkerExt;
+use twinfall_core::choice::Choices;
 
 const MAX_ATTEMPTS: usize = 6000;
 const MAX_RUNS: u64 = 1000;

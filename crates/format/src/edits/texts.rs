@@ -3,7 +3,6 @@
 use crate::edits::editor::Case;
 use crate::edits::passes::Passes;
 use std::ops::Range;
-use twinfall_core::shrink::ShrinkerExt;
 
 /// The positions of each pair of matching brackets, the outermost pairs first.
 fn pairs_of_brackets(word: &[u8]) -> Vec<(usize, usize)> {

@@ -10,7 +10,7 @@ use crate::interval::Interval;
 use crate::number::Number::Int;
 use crate::state::Table;
 use crate::value::Value;
-use twinfall_core::choice::{Choices, ChoicesExt};
+use twinfall_core::choice::Choices;
 use twinfall_core::interrupt;
 
 /// Values are redrawn in this many inputs, of about `MAX_REDRAWN_BYTES` in all.

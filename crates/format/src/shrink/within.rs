@@ -19,7 +19,7 @@ use crate::value::Value;
 use itertools::iproduct;
 use std::collections::BTreeSet;
 use std::rc::Rc;
-use twinfall_core::choice::{Choices, ChoicesExt, Size};
+use twinfall_core::choice::{Choices, Size};
 use twinfall_core::shrink::{LARGE_BYTES, READABLE_BYTES, shrinker};
 
 /// The search for a shorter failure generates up to this many small cases, and runs at most

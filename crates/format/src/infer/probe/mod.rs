@@ -23,7 +23,7 @@ use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 use std::cell::RefCell;
 use std::hash::BuildHasher;
-use twinfall_core::choice::{Choices, ChoicesExt, Size};
+use twinfall_core::choice::{Choices, Size};
 use twinfall_core::interrupt;
 use twinfall_core::text::counted;
 

@@ -6,7 +6,7 @@ use crate::format::Format;
 use crate::generate::{Aim, mend};
 use crate::infer::learned::LearnedFormat;
 use crate::state::Table;
-use twinfall_core::choice::{ChoicesExt, Size};
+use twinfall_core::choice::Size;
 
 const MAX_ROUNDS: usize = 6;
 /// A round changes this many inputs for each variable, and at most `MAX_CHANGES` in all.
