@@ -22,6 +22,7 @@ mod number;
 mod pattern;
 mod place;
 mod read;
+mod recipe;
 mod shrink;
 mod sorts;
 mod state;
@@ -37,11 +38,12 @@ pub use edits::lexer::HUGE_BYTES;
 pub use edits::plain::shrink_plain;
 pub use extent::Extent;
 pub use format::{Case, Format};
-pub use generate::{Aim, Enumeration, INPUT_CAP, Lead, Recipe, Recipes, Scale, Step};
+pub use generate::{Aim, Enumeration, INPUT_CAP, Step};
 pub use infer::answers::{Answers, EVIDENCE, counts_answers};
 pub use infer::{
     Assumption, Evidence, Guess, Leap, MOSTLY_REJECTED, Need, Reference, ShrinkPlan, Validator,
     learn_from_validator,
 };
+pub use recipe::{Lead, Recipe, Recipes, Scale};
 pub use statement::{Translation, translate};
 pub use syntax::{At, FormatError};

@@ -1,9 +1,11 @@
-//! Makes an input that is much like another. It tends to keep the promises that no format can say.
+//! Makes a variation of an input: it deletes a few parts, changes a few values and then mends the rest.
+//!
+//! A variation is likelier than a random input to keep the guarantees that the format does not state.
 
 use crate::edits::editor::Editor;
 use crate::edits::reroll::delete_any;
 use crate::format::{Case, Format};
-use crate::generate::Wish;
+use crate::generate::Override;
 use crate::grammar::columns;
 use crate::model::{Role, Slot};
 use crate::number::Number::{self, Int};
@@ -11,11 +13,11 @@ use crate::state::Table;
 use crate::value::Value;
 use twinfall_core::choice::{Choices, ChoicesExt};
 
-/// A size grows by at most so much.
-const GROWTH: usize = 4;
+/// One change adds at most this much to a size.
+const MAX_SIZE_GROWTH: usize = 4;
 
 impl Format {
-    /// A valid input, unless the changes that were drawn leave none.
+    /// A valid input that differs from `input`, or `None` if the changes that were drawn give none.
     pub fn vary(&self, input: &[u8], choices: &mut Choices<'_>, constants: &[i64]) -> Option<Case> {
         let mut text = input.to_vec();
         let deletions = choices.pick(&[0, 0, 0, 1, 2, 4]);
@@ -27,23 +29,23 @@ impl Format {
             }
             text = self.written(String::from_utf8(case.text.bytes.clone()).ok()?)?;
         }
-        let (table, mut wishes) = (self.table(&text)?, Vec::new());
+        let (table, mut overrides) = (self.table(&text)?, Vec::new());
         for _ in 0..choices.pick(&[usize::from(deletions == 0), 1, 1, 2, 3, 6]) {
             let slot = choices.below(self.model.slots.len().max(1));
-            wishes.extend(self.change(&table, slot, choices, constants));
+            overrides.extend(self.change(&table, slot, choices, constants));
         }
-        let text = self.mended(&table, &wishes).filter(|it| it != input)?;
+        let text = self.mended(&table, &overrides).filter(|it| it != input)?;
         Some(Case { extent: self.validate(&text).ok()?, text, obstacle: None })
     }
 
-    /// One small change to a slot, such as a new value or two rows exchanged.
+    /// Draws one small change to a variable, such as a new value or two rows exchanged.
     pub(crate) fn change(
         &self,
         table: &Table,
         slot: Slot,
         choices: &mut Choices<'_>,
         constants: &[i64],
-    ) -> Vec<Wish> {
+    ) -> Vec<Override> {
         let Some(values) = table.values.get(slot).filter(|it| !it.is_empty()) else {
             return Vec::new();
         };
@@ -54,11 +56,11 @@ impl Format {
         let siblings = &self.model.scope_of(slot).slots;
         let copy = |to: (Slot, usize), from: (Slot, usize)| {
             let value = table.values[from.0].get(from.1).filter(|it| **it != Value::Absent);
-            value.map(|value| Wish { slot: to.0, row: Some(to.1), value: value.clone() })
+            value.map(|value| Override { slot: to.0, row: Some(to.1), value: value.clone() })
         };
         let exchange = |a, b| copy(a, b).into_iter().chain(copy(b, a));
         let is_alike = |it: &&Slot| **it != slot && self.model.slots[**it].is_text == info.is_text;
-        let mates = Vec::from_iter(siblings.iter().filter(is_alike).copied());
+        let neighbours = Vec::from_iter(siblings.iter().filter(is_alike).copied());
         let value = match choices.below(12) {
             _ if info.role == Role::Counter => None,
             _ if info.role == Role::Choice => {
@@ -72,18 +74,18 @@ impl Format {
             3 if other != row => {
                 return siblings.iter().flat_map(|&it| exchange((it, row), (it, other))).collect();
             }
-            4 if !mates.is_empty() => {
-                return exchange((slot, row), (choices.pick(&mates), row)).collect();
+            4 if !neighbours.is_empty() => {
+                return exchange((slot, row), (choices.pick(&neighbours), row)).collect();
             }
-            5 if !mates.is_empty() => {
-                return Vec::from_iter(copy((slot, row), (choices.pick(&mates), row)));
+            5 if !neighbours.is_empty() => {
+                return Vec::from_iter(copy((slot, row), (choices.pick(&neighbours), row)));
             }
             _ if info.is_text => self.changed_word(slot, values[row].letters(), choices),
             _ => values[row].number().map(|old| {
                 Value::Number(self.changed_number(table, slot, old, choices, constants))
             }),
         };
-        Vec::from_iter(value.map(|value| Wish { slot, row: Some(row), value }))
+        Vec::from_iter(value.map(|value| Override { slot, row: Some(row), value }))
     }
 
     fn changed_number(
@@ -108,7 +110,7 @@ impl Format {
             (7, _) => old + &step.shifted(-(info.made_places() as i64)),
             _ => old + &step,
         };
-        info.range.nearest(if info.is_size { new.min(old + &GROWTH.into()) } else { new })
+        info.range.nearest(if info.is_size { new.min(old + &MAX_SIZE_GROWTH.into()) } else { new })
     }
 
     fn changed_word(&self, slot: Slot, old: &[char], choices: &mut Choices<'_>) -> Option<Value> {

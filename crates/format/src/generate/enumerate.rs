@@ -1,6 +1,9 @@
-//! Makes every input of a format, the shortest first.
+//! Enumerates every input of a format, the shortest first.
 
-use super::{Chooser, Draft, Effort, make};
+use super::INPUT_CAP;
+use super::builder::{AttemptLimits, build};
+use super::bytes::strict_least_bytes;
+use super::partial::{PartialInput, Strategy};
 use crate::edits::graph::Sets;
 use crate::interval::Interval;
 use crate::model::{Model, Property, Scope, Slot, members};
@@ -9,12 +12,12 @@ use crate::state::State;
 use crate::syntax::Joint;
 use crate::value::Value;
 
-/// One step gives up after so many dead ends, so that its caller can look at the clock.
-const DEAD_ENDS: usize = 256;
+/// One step gives up after this many dead ends, so that its caller can look at the clock.
+const MAX_DEAD_ENDS: usize = 256;
 
 pub enum Step {
     Input(String),
-    /// There was none in a while, but more may follow.
+    /// This step found no input, but later steps may.
     Nothing,
     End,
 }
@@ -22,33 +25,33 @@ pub enum Step {
 /// The choices of the current input, which are counted up like the digits of an odometer.
 #[derive(Clone, Default)]
 pub struct Enumeration {
-    /// Each choice, and how many there were to choose from.
+    /// Each choice, and how many alternatives it had.
     digits: Vec<(usize, usize)>,
+    /// How many of the digits the current input has used.
     used: usize,
-    /// The length of the inputs that are being made. All shorter ones have been.
+    /// The length of the inputs that are being enumerated. All shorter ones are done.
     bytes: usize,
-    /// A longer input may exist.
+    /// A range was cut to stay within `bytes`, so a longer input may exist.
     was_cut: bool,
     has_ended: bool,
 }
 
 impl Enumeration {
-    /// Every input that is shorter than this has been made.
+    /// Every input that is shorter than this has been enumerated.
     pub fn bytes(&self) -> usize {
         self.bytes
     }
 
     pub(crate) fn step(&mut self, model: &Model) -> Step {
-        for _ in 0..DEAD_ENDS {
+        for _ in 0..MAX_DEAD_ENDS {
             if self.has_ended {
                 return Step::End;
             } else if self.digits.is_empty() {
                 (self.bytes, self.was_cut) = (self.bytes + 1, false);
             }
             self.used = 0;
-            let text = make(model, self, Effort { most_bytes: super::INPUT_CAP, ..Effort::FULL })
-                .ok()
-                .map(|it| it.text);
+            let limits = AttemptLimits { most_bytes: INPUT_CAP, ..AttemptLimits::FULL };
+            let text = build(model, self, limits).ok().map(|it| it.text);
             self.was_cut |= text.as_ref().is_some_and(|it| it.len() > self.bytes);
             while self.digits.pop_if(|(chosen, count)| *chosen + 1 == *count).is_some() {}
             self.digits.last_mut().into_iter().for_each(|it| it.0 += 1);
@@ -60,7 +63,7 @@ impl Enumeration {
         Step::Nothing
     }
 
-    fn pick(&mut self, count: usize) -> usize {
+    fn next_digit(&mut self, count: usize) -> usize {
         if self.used == self.digits.len() {
             self.digits.push((0, count));
         }
@@ -68,46 +71,23 @@ impl Enumeration {
         self.digits[self.used - 1].0
     }
 
-    /// The most bytes that the focus can have, with the least for the words that are sure to follow.
-    fn room(&self, draft: &mut Draft<'_>, focus: Slot) -> usize {
-        let (state, mut owed) = (&mut draft.state, 1usize);
+    /// The most bytes that the variable's next word can have, if all later words are as short as possible.
+    fn room(&self, input: &mut PartialInput<'_>, slot: Slot) -> usize {
+        let (state, mut reserved) = (&mut input.state, 1usize);
         for scope in members(state.open) {
             let (position, count) = state.position(scope);
-            let row = state.rows[scope];
-            let rest = least_bytes(state, scope, Some((row, focus)));
+            let rest = strict_least_bytes(state, scope, Some(slot));
+            // The later rows need not have the current row's values.
             let blind = state.blind;
             state.blind |= state.model.scopes[scope].inner;
-            let later = (count - position - 1).saturating_mul(least_bytes(state, scope, None));
-            (state.blind, owed) = (blind, owed.saturating_add(rest).saturating_add(later));
+            let later = strict_least_bytes(state, scope, None).saturating_mul(count - position - 1);
+            (state.blind, reserved) = (blind, reserved.saturating_add(rest).saturating_add(later));
         }
-        self.bytes.saturating_sub(draft.text.len().saturating_add(owed))
+        self.bytes.saturating_sub(input.text.len().saturating_add(reserved))
     }
 }
 
-/// The fewest bytes of a row, or of what is left of one that is `begun` and has this focus.
-fn least_bytes(state: &mut State<'_>, scope: Scope, begun: Option<(usize, Slot)>) -> usize {
-    let (model, mut bytes) = (state.model, 0usize);
-    for &slot in model.scopes[scope].slots.iter().filter(|&&it| !model.slots[it].is_optional) {
-        let info = &model.slots[slot];
-        if begun.is_none_or(|(row, focus)| slot != focus && state.table.values[slot].len() <= row) {
-            let letters = if info.is_text { info.range.low.count() } else { 1 };
-            bytes = bytes.saturating_add(letters).saturating_add(usize::from(letters > 0));
-        }
-    }
-    let inner = members(model.scopes[scope].inner).skip(1);
-    for inner in inner.filter(|&it| model.scopes[it].parent == scope) {
-        let is_focus = |focus| model.scopes[inner].length == Some(focus);
-        if begun
-            .is_none_or(|(row, focus)| state.table.groups[inner].len() <= row && !is_focus(focus))
-        {
-            let count = state.interval(&model.scopes[inner].count).low.count();
-            bytes = bytes.saturating_add(count.saturating_mul(least_bytes(state, inner, None)));
-        }
-    }
-    bytes
-}
-
-/// Whether the edges of a scope's rows so far can still be part of a forest, where they must be.
+/// Whether the edges so far have no cycle, wherever a rule asks for a tree or a forest.
 fn has_no_cycle(state: &mut State<'_>, scope: Scope) -> bool {
     let (model, last) = (state.model, state.rows[scope]);
     let rows = last - state.position(scope).0..=last;
@@ -116,9 +96,9 @@ fn has_no_cycle(state: &mut State<'_>, scope: Scope) -> bool {
             && it.slots.iter().all(|slot| model.scopes[scope].slots.contains(slot))
     };
     model.properties.iter().filter(is_forest).all(|property| {
-        let (&[from, to], true) = (&property.slots[..], state.meets(property.condition.as_ref()))
-        else {
-            return true;
+        let [from, to] = match property.slots[..] {
+            [from, to] if state.meets(property.condition.as_ref()) => [from, to],
+            _ => return true,
         };
         let values = &state.table.values;
         let ends =
@@ -130,17 +110,22 @@ fn has_no_cycle(state: &mut State<'_>, scope: Scope) -> bool {
     })
 }
 
-impl Chooser for Enumeration {
-    fn accepts_row(&mut self, draft: &mut Draft<'_>, scope: Scope) -> bool {
-        has_no_cycle(&mut draft.state, scope)
+impl Strategy for Enumeration {
+    fn accepts_row(&mut self, input: &mut PartialInput<'_>, scope: Scope) -> bool {
+        has_no_cycle(&mut input.state, scope)
     }
 
-    fn line(&mut self, _: &mut Draft<'_>, _: Slot, lines: usize) -> usize {
-        self.pick(lines)
+    fn line(&mut self, _: &mut PartialInput<'_>, _: Slot, lines: usize) -> usize {
+        self.next_digit(lines)
     }
 
-    fn value(&mut self, draft: &mut Draft<'_>, slot: Slot, range: Interval) -> Option<Value> {
-        let (info, room) = (&draft.state.model.slots[slot], self.room(draft, slot) as i64);
+    fn value(
+        &mut self,
+        input: &mut PartialInput<'_>,
+        slot: Slot,
+        range: Interval,
+    ) -> Option<Value> {
+        let (info, room) = (&input.state.model.slots[slot], self.room(input, slot) as i64);
         let places = info.made_places();
         let fitting = match info.is_length() {
             true => Interval::new(0, room + i64::from(!info.is_text)),
@@ -155,19 +140,17 @@ impl Chooser for Enumeration {
         if cut.is_empty() {
             return None;
         } else if info.is_text {
-            let (rule, counts) = draft.patterns(slot).into_iter().next()?;
+            let (rule, counts) = input.patterns(slot).into_iter().next()?;
+            let lengths = (cut.low.count(), cut.high.count());
             let classes =
-                rule.pattern.expand(&counts, (cut.low.count(), cut.high.count()), &mut |count| {
-                    self.pick(count)
-                });
-            let word = Value::word(
-                classes.iter().map(|it| it.letters[self.pick(it.letters.len())]).collect(),
-            );
-            return draft.accepts_word(slot, &word, &cut).then_some(word);
+                rule.pattern.expand(&counts, lengths, &mut |count| self.next_digit(count));
+            let letters = classes.iter().map(|it| it.letters[self.next_digit(it.letters.len())]);
+            let word = Value::word(letters.collect());
+            return input.accepts_word(slot, &word, &cut).then_some(word);
         }
         let units = cut.in_units(places);
         let number =
-            (&units.low + &self.pick(units.count().max(1)).into()).shifted(-(places as i64));
-        Some(Value::Number(number)).filter(|it| draft.objection(slot, it).is_none())
+            (&units.low + &self.next_digit(units.count().max(1)).into()).shifted(-(places as i64));
+        Some(Value::Number(number)).filter(|it| input.broken_constraint(slot, it).is_none())
     }
 }

@@ -1,6 +1,8 @@
-//! Makes the valid input that is nearest to an edited one.
+//! Builds the valid input that is nearest to an edited one, for shrinking and for variations.
 
-use super::{Chooser, Draft, Effort, INPUT_CAP, make, repair};
+use super::builder::{AttemptLimits, Generated, build};
+use super::partial::{PartialInput, Strategy};
+use super::{INPUT_CAP, repair};
 use crate::interval::Interval;
 use crate::model::{Model, ROOT, Scope, Slot};
 use crate::number::Number::Int;
@@ -8,9 +10,10 @@ use crate::state::{ANY_ROW, Table};
 use crate::value::Value;
 use twinfall_core::choice::{Choices, ChoicesExt};
 
-/// A number that a slot is to have in one of its rows, or in all. For a text, it is the one letter to spell it with.
+/// A value that a variable is to have in one of its rows, or in all of them if `row` is `None`.
+/// A single letter replaces every letter of a word.
 #[derive(Clone)]
-pub struct Wish {
+pub struct Override {
     pub slot: Slot,
     pub row: Option<usize>,
     pub value: Value,
@@ -18,80 +21,81 @@ pub struct Wish {
 
 struct Mender<'a> {
     old: &'a Table,
-    wishes: &'a [Wish],
-    /// For each scope, the old row that the current one stands for.
+    overrides: &'a [Override],
+    /// For each block, the old row that the current row is made from.
     rows: Vec<usize>,
-    tries: usize,
+    /// How often the current row has failed.
+    failures: usize,
     choices: Choices<'static>,
 }
 
-/// Each value moves only as far as the rules make it. A group that gets shorter loses its last rows,
-/// and one that gets longer goes through its rows again.
-pub fn mend<'m>(model: &'m Model, old: &Table, wishes: &[Wish]) -> Option<Draft<'m>> {
+/// Each value moves only as far as the rules demand. A group that gets shorter loses its last rows,
+/// and one that gets longer repeats its rows.
+pub fn mend<'m>(model: &'m Model, old: &Table, overrides: &[Override]) -> Option<Generated<'m>> {
     let mut rows = vec![ANY_ROW; model.scopes.len()];
     rows[ROOT] = 0;
-    make(
-        model,
-        &mut Mender { old, wishes, rows, tries: 0, choices: Choices::seeded(0, 0) },
-        Effort { most_bytes: 4 * INPUT_CAP, ..Effort::FULL },
-    )
-    .ok()
+    let mut mender = Mender { old, overrides, rows, failures: 0, choices: Choices::seeded(0, 0) };
+    let limits = AttemptLimits { most_bytes: 4 * INPUT_CAP, ..AttemptLimits::FULL };
+    build(model, &mut mender, limits).ok()
 }
 
 impl Mender<'_> {
-    fn old_value(&self, draft: &Draft<'_>, slot: Slot) -> Option<Value> {
-        let row = self.rows[draft.state.model.slots[slot].scope];
-        let wish =
-            self.wishes.iter().find(|it| it.slot == slot && it.row.is_none_or(|it| it == row));
-        match (wish.map(|it| &it.value), self.old.values[slot].get(row)) {
+    fn old_value(&self, input: &PartialInput<'_>, slot: Slot) -> Option<Value> {
+        let row = self.rows[input.state.model.slots[slot].scope];
+        let given =
+            self.overrides.iter().find(|it| it.slot == slot && it.row.is_none_or(|it| it == row));
+        match (given.map(|it| &it.value), self.old.values[slot].get(row)) {
             (Some(Value::Letter(letter)), Some(old)) => {
                 Some(Value::word(vec![*letter; old.letters().len()]))
             }
-            (wish, old) => wish.or(old).cloned(),
+            (given, old) => given.or(old).cloned(),
         }
     }
 }
 
-impl Chooser for Mender<'_> {
-    const TRIES: usize = 4;
+impl Strategy for Mender<'_> {
+    const MAX_ROW_TRIES: usize = 4;
 
-    fn begin_row(&mut self, draft: &mut Draft<'_>, scope: Scope, tries: usize) {
-        let group = self.old.groups[scope].get(self.rows[draft.state.model.scopes[scope].parent]);
+    fn begin_row(&mut self, input: &mut PartialInput<'_>, scope: Scope, failures: usize) {
+        let group = self.old.groups[scope].get(self.rows[input.state.model.scopes[scope].parent]);
         let all = 0..self.old.groups[scope].last().map_or(0, |it| it.rows.end);
         let rows = group.map(|it| it.rows.clone()).filter(|it| !it.is_empty()).unwrap_or(all);
-        let offset = draft.state.position(scope).0.checked_rem(rows.len());
+        let offset = input.state.position(scope).0.checked_rem(rows.len());
         self.rows[scope] = offset.map_or(ANY_ROW, |it| rows.start + it);
-        self.tries = tries;
+        self.failures = failures;
     }
 
-    fn line(&mut self, draft: &mut Draft<'_>, choice: Slot, _: usize) -> usize {
-        self.old_value(draft, choice).and_then(|it| Some(it.number()?.count())).unwrap_or(0)
+    fn line(&mut self, input: &mut PartialInput<'_>, choice: Slot, _: usize) -> usize {
+        self.old_value(input, choice).and_then(|it| Some(it.number()?.count())).unwrap_or(0)
     }
 
-    fn value(&mut self, draft: &mut Draft<'_>, slot: Slot, range: Interval) -> Option<Value> {
-        let (old, info) =
-            (self.old_value(draft, slot).unwrap_or(Value::Absent), &draft.state.model.slots[slot]);
+    fn value(
+        &mut self,
+        input: &mut PartialInput<'_>,
+        slot: Slot,
+        range: Interval,
+    ) -> Option<Value> {
+        let info = &input.state.model.slots[slot];
+        let old = self.old_value(input, slot).unwrap_or(Value::Absent);
         if info.is_text {
             let length = range.nearest(old.letters().len().into()).count().min(INPUT_CAP);
             let class = *info.patterns.first()?.pattern.classes().first()?;
             let filler = old.letters().last().or(class.letters.first())?;
             let letters = old.letters().iter().chain(std::iter::repeat(filler));
             let mut letters: Vec<_> = letters.copied().take(length).collect();
-            // A rule about a fixed place, such as a maze's goal, is most often about the last one.
-            let mut lasts = class.letters.iter().take(Self::TRIES);
+            // A rule about a fixed position, such as a maze's goal, is most often about the last letter.
+            let mut lasts = class.letters.iter().take(Self::MAX_ROW_TRIES);
             loop {
                 let word = Value::word(letters.clone());
-                if draft.accepts_word(slot, &word, &range) {
+                if input.accepts_word(slot, &word, &range) {
                     return Some(word);
                 }
                 *letters.last_mut()? = *lasts.next()?;
             }
         }
-        // A row that came twice moves on to the next values.
-        let wish = range.nearest(&old.number().cloned().unwrap_or(Int(0)) + &self.tries.into());
-        let Some(objection) = draft.objection(slot, &Value::Number(wish.clone())) else {
-            return Some(Value::Number(wish));
-        };
-        repair::number(draft, slot, wish, objection, range, &mut self.choices).map(Value::Number)
+        // A row that has failed may repeat an earlier one, so it moves on to the next values.
+        let wanted =
+            range.nearest(&old.number().cloned().unwrap_or(Int(0)) + &self.failures.into());
+        repair::nearest_valid(input, slot, wanted, range, &mut self.choices).map(Value::Number)
     }
 }

@@ -1,30 +1,32 @@
-//! Finds a value near one that breaks a constraint.
+//! Repairs a number or a word that breaks a constraint, by finding a valid one near it.
 
-use super::Draft;
-use super::numbers::{Draw, Known, next_prime};
+use super::partial::PartialInput;
+use super::shapes::numbers::{Distribution, Known, next_prime};
 use crate::evaluate::{Estimate, occurrences};
 use crate::interval::Interval;
 use crate::model::{Constraint, Kind, Model, Node, Slot, bit};
 use crate::narrow::Goal;
 use crate::number::Number::{self, Int};
 use crate::pattern::Class;
+use crate::state::State;
 use crate::syntax::{Comparison, Operator, Sort};
 use crate::value::Value;
+use std::mem::replace;
+use std::sync::Arc;
 use twinfall_core::choice::{Choices, ChoicesExt};
 
-const TRIES: usize = 48;
+const MAX_NUMBER_TRIES: i64 = 48;
 
-/// A value that the constraint names: a constant, another name's value, or a member of a list.
+/// A value that the constraint mentions: a constant, another variable's value, or a member of a list.
 pub fn named_value(
-    draft: &mut Draft<'_>,
+    state: &mut State<'_>,
     slot: Slot,
     constraint: usize,
     choices: &mut Choices<'_>,
 ) -> Option<Value> {
-    let (model, state) = (draft.state.model, &mut draft.state);
-    let nodes = model.constraints[constraint].node.all();
-    let is_named = |it: &&Node| it.slots & bit(slot) == 0 || matches!(it.kind, Kind::Among(..));
-    let nodes: Vec<_> = nodes.into_iter().filter(is_named).collect();
+    let model = state.model;
+    let mut nodes = model.constraints[constraint].node.all();
+    nodes.retain(|it| it.slots & bit(slot) == 0 || matches!(it.kind, Kind::Among(..)));
     let node = nodes.get(choices.below(nodes.len().max(1)))?;
     let value = if let Kind::Among(_, holder, within, _) = node.kind {
         let rows =
@@ -38,98 +40,97 @@ pub fn named_value(
         .then_some(value)
 }
 
-/// The next number of a sort, multiple or divisor, if the constraint asks for one.
-fn snapped(
-    draft: &mut Draft<'_>,
+/// The prime, square, power of two, multiple or divisor near `number`, if this node asks for one.
+fn number_of_asked_kind(
+    state: &mut State<'_>,
     slot: Slot,
-    wish: &Number,
-    constraint: usize,
+    number: &Number,
+    node: &Node,
     range: &Interval,
 ) -> Option<Number> {
-    let state = &mut draft.state;
-    let nodes = state.model.constraints[constraint].node.all();
-    state.table.values[slot].push(Value::Number(wish.clone()));
-    let found =
-        nodes.into_iter().filter(|it| it.slots & bit(slot) != 0).find_map(|node| {
-            match &node.kind {
-                Kind::Is(Sort::Prime, _) => {
-                    next_prime(wish, 1, range).or_else(|| next_prime(wish, -1, range))
-                }
-                Kind::Is(sort, _) => {
-                    let root = wish.square_root();
-                    let at_step = |step: i64| match sort {
-                        Sort::Square => (&root + &Int(step)).power(&Int(2)),
-                        _ => Int(2).power(&Int(wish.bits() as i64 + step - 1)),
-                    };
-                    [0, 1].into_iter().filter_map(at_step).find(|it| range.contains(it))
-                }
-                Kind::Compare(Comparison::Equal, sides) => {
-                    let Kind::Binary(Operator::Remainder, parts) = &sides[0].kind else {
-                        return None;
-                    };
-                    let [dividend, divisor, rest] =
-                        [&parts[0], &parts[1], &sides[1]].map(|it| state.interval(it).low);
-                    if !dividend.is_finite() || !divisor.is_finite() || !rest.is_finite() {
-                        return None;
-                    } else if parts[1].slots & bit(slot) != 0 {
-                        return (&dividend - &rest).gcd(wish);
-                    }
-                    let below = wish - &(&dividend - &rest).remainder(&divisor)?;
-                    [&below + &divisor, below].into_iter().find(|it| range.contains(it))
-                }
-                _ => None,
+    match &node.kind {
+        Kind::Is(Sort::Prime, _) => {
+            next_prime(number, 1, range).or_else(|| next_prime(number, -1, range))
+        }
+        Kind::Is(sort, _) => {
+            let at_step = |step: i64| match sort {
+                Sort::Square => (&number.square_root() + &Int(step)).power(&Int(2)),
+                _ => Int(2).power(&Int(number.bits() as i64 + step - 1)),
+            };
+            [0, 1].into_iter().filter_map(at_step).find(|it| range.contains(it))
+        }
+        Kind::Compare(Comparison::Equal, sides) => {
+            let Kind::Binary(Operator::Remainder, parts) = &sides[0].kind else { return None };
+            let [dividend, divisor, rest] =
+                [&parts[0], &parts[1], &sides[1]].map(|it| state.interval(it).low);
+            if !dividend.is_finite() || !divisor.is_finite() || !rest.is_finite() {
+                return None;
+            } else if parts[1].slots & bit(slot) != 0 {
+                return (&dividend - &rest).gcd(number);
             }
-        });
-    state.table.values[slot].pop();
-    found
+            let below = number - &(&dividend - &rest).remainder(&divisor)?;
+            [&below + &divisor, below].into_iter().find(|it| range.contains(it))
+        }
+        _ => None,
+    }
 }
 
-pub fn number(
-    draft: &mut Draft<'_>,
+/// `wanted` if it breaks no constraint, or else a valid number, which is near it if one is found soon.
+#[inline]
+pub fn nearest_valid(
+    input: &mut PartialInput<'_>,
     slot: Slot,
-    mut wish: Number,
-    mut objection: usize,
+    wanted: Number,
     mut range: Interval,
     choices: &mut Choices<'_>,
 ) -> Option<Number> {
-    let info = &draft.state.model.slots[slot];
-    let (places, first) = (info.made_places(), wish.clone());
-    for attempt in 0..TRIES as i64 {
+    let Some(mut broken) = input.broken_constraint(slot, &Value::Number(wanted.clone())) else {
+        return Some(wanted);
+    };
+    let (model, mut last) = (input.state.model, wanted.clone());
+    let (info, places) = (&model.slots[slot], model.slots[slot].made_places());
+    for attempt in 0..MAX_NUMBER_TRIES {
+        let state = &mut input.state;
         if attempt == 1 {
-            range = draft.state.bisect(&info.varying, range);
-            wish = range.nearest(wish);
+            range = state.bisect(&info.varying, range);
+            last = range.nearest(last);
         }
         if range.is_empty() {
             break;
         }
-        let next = match (attempt, snapped(draft, slot, &wish, objection, &range)) {
+        state.table.values[slot].push(Value::Number(last.clone()));
+        let nodes = model.constraints[broken].node.all().into_iter();
+        let asked = (nodes.filter(|it| it.slots & bit(slot) != 0))
+            .find_map(|node| number_of_asked_kind(state, slot, &last, node, &range));
+        state.table.values[slot].pop();
+        let next = match (attempt, asked) {
             (0 | 2 | 4, Some(number)) => number,
-            (1, _) => wish.clone(),
+            (1, _) => last.clone(),
+            // The neighbours of the wanted number are tried on both sides in turns.
             (0 | 2..=6, _) | (_, None) if attempt < 7 || (info.is_size && attempt < 30) => {
                 let step = Int(if attempt % 2 == 0 { attempt / 2 + 1 } else { -attempt / 2 });
-                &range.nearest(first.clone()) + &step.shifted(-(places as i64))
+                &range.nearest(wanted.clone()) + &step.shifted(-(places as i64))
             }
             (_, Some(number)) if attempt % 2 == 0 => number,
-            _ => match named_value(draft, slot, objection, choices).filter(|_| attempt % 4 != 3) {
+            _ => match named_value(state, slot, broken, choices).filter(|_| attempt % 4 != 3) {
                 Some(Value::Number(number)) => number,
-                _ => Draw::Mixed
-                    .draw(choices, &range.in_units(places), Known::default())
+                _ => Distribution::Mixed
+                    .sample(choices, &range.in_units(places), &Known::default())
                     .shifted(-(places as i64)),
             },
         };
         if range.contains(&next) && next.shifted(places as i64).is_integer() {
-            let Some(broken) = draft.objection(slot, &Value::Number(next.clone())) else {
-                return Some(next);
-            };
-            (wish, objection) = (next, broken);
+            match input.broken_constraint(slot, &Value::Number(next.clone())) {
+                Some(constraint) => (last, broken) = (next, constraint),
+                None => return Some(next),
+            }
         }
     }
     None
 }
 
-/// The letters whose number in a word some rule limits.
-pub fn counted_letters(draft: &Draft<'_>, slot: Slot) -> Vec<char> {
-    let model = draft.state.model;
+/// The letters whose number in the variable's words a rule limits.
+pub fn counted_letters(model: &Model, slot: Slot) -> Vec<char> {
     let nodes = model.slots[slot].varying.iter().flat_map(|&it| model.constraints[it].node.all());
     let letter = |node: &Node| match &node.kind {
         Kind::Count(word, part) if word.slots & bit(slot) != 0 && part.len() == 1 => Some(part[0]),
@@ -141,91 +142,84 @@ pub fn counted_letters(draft: &Draft<'_>, slot: Slot) -> Vec<char> {
     letters
 }
 
-/// Changes letters until each counted one is there as often as the rules allow, and `more` times if they allow that.
-pub fn counts(
-    draft: &mut Draft<'_>,
+/// Changes letters until each counted letter occurs as often as the rules allow. Each comes with
+/// whether this word should get one more of it than it has, if the rules allow that.
+pub fn fix_counts(
+    state: &mut State<'_>,
     slot: Slot,
     word: &mut [char],
     classes: &[&Class],
-    counted: &[(char, usize)],
+    counted: &[(char, bool)],
     choices: &mut Choices<'_>,
 ) {
-    let (model, length) = (draft.state.model, word.len());
-    for (number, &(letter, more)) in counted.iter().enumerate().filter(|_| length > 0) {
-        draft.state.trial = Some(Interval::point(length.into()));
-        let narrow = |range, &it: &usize| {
-            draft.state.narrow_by(&model.constraints[it], Goal::Count(letter), range)
-        };
-        let allowed =
-            model.slots[slot].varying.iter().fold(Interval::new(0, length as i64), narrow);
-        draft.state.trial = None;
+    let (model, length) = (state.model, word.len());
+    for (number, &(letter, wants_more)) in counted.iter().enumerate().filter(|_| length > 0) {
+        state.trial = Some(Interval::point(length.into()));
+        let mut allowed = Interval::new(0, length as i64);
+        for &constraint in &model.slots[slot].varying {
+            allowed = state.narrow_by(&model.constraints[constraint], Goal::Count(letter), allowed);
+        }
+        state.trial = None;
         let mut count = occurrences(word, &[letter]);
-        let (wanted, any) = (allowed.nearest((count + more).into()).count(), choices.below(length));
-        let (start, scatters) =
-            (choices.pick(&[0, length - 1, any, any]), choices.pick(&[0, 2 * length]));
-        let is_settled = |letter: &char| counted[..=number].iter().any(|it| it.0 == *letter);
-        // Where a rule about single letters would change this one, as in a grid's frame, it must not go.
+        let wanted = allowed.nearest((count + usize::from(wants_more)).into()).count();
+        // The changes are either scattered, or adjacent from one position on.
+        let any = choices.below(length);
+        let start = choices.pick(&[0, length - 1, any, any]);
+        let scattered = choices.pick(&[0, 2 * length]);
+        let is_fixed = |letter: &char| counted[..=number].iter().any(|it| it.0 == *letter);
+        let is_counted = |letter: &char| counted.iter().any(|it| it.0 == *letter);
+        // The letter must not go where a rule about single letters would replace it, as in a frame.
         let filled = (count < wanted)
-            .then(|| letters(draft, slot, Value::word(vec![letter; length]), classes));
+            .then(|| fix_letters(state, slot, Value::word(vec![letter; length]), classes));
         let may_stand = |at: usize| {
             filled.as_ref().is_some_and(|it| it.letters()[at] == letter)
                 && classes[at].letters.contains(&letter)
         };
-        for step in 0..scatters + length {
+        for step in 0..scattered + length {
             if count == wanted {
                 break;
             }
-            let at = if step < scatters { choices.below(length) } else { (start + step) % length };
-            if count < wanted && !is_settled(&word[at]) && may_stand(at) {
+            let at = if step < scattered { choices.below(length) } else { (start + step) % length };
+            if count < wanted && !is_fixed(&word[at]) && may_stand(at) {
                 (word[at], count) = (letter, count + 1);
             } else if count > wanted && word[at] == letter {
-                let is_free = |it: &&char| !counted.iter().any(|own| own.0 == **it);
-                let others = classes[at].letters.iter();
-                let Some(&other) =
-                    others.clone().find(is_free).or(others.clone().find(|it| !is_settled(it)))
-                else {
-                    continue;
-                };
-                (word[at], count) = (other, count - 1);
+                let others = || classes[at].letters.iter().copied();
+                let other =
+                    others().find(|it| !is_counted(it)).or(others().find(|it| !is_fixed(it)));
+                (word[at], count) = other.map_or((letter, count), |other| (other, count - 1));
             }
         }
     }
 }
 
-/// The rules about single letters of a slot's words.
+/// The constraints on single letters of the variable's words.
 pub fn letter_rules(model: &Model, slot: Slot) -> impl Iterator<Item = &Constraint> {
     let constraints = model.slots[slot].varying.iter().map(|&it| &model.constraints[it]);
     constraints.filter(|it| it.node.all().iter().any(|it| matches!(it.kind, Kind::Letter(_))))
 }
 
 /// Changes the letters that break a rule about single letters.
-pub fn letters(draft: &mut Draft<'_>, slot: Slot, word: Value, classes: &[&Class]) -> Value {
-    let (model, state) = (draft.state.model, &mut draft.state);
-    let set = |state: &mut crate::state::State<'_>, at: usize, letter: char| match state
-        .table
-        .values[slot]
-        .last_mut()
-    {
-        Some(Value::Word(letters)) => {
-            std::mem::replace(&mut std::sync::Arc::make_mut(letters)[at], letter)
-        }
-        Some(Value::Letter(own)) => std::mem::replace(own, letter),
-        _ => letter,
-    };
+pub fn fix_letters(state: &mut State<'_>, slot: Slot, word: Value, classes: &[&Class]) -> Value {
+    let set_letter =
+        |state: &mut State<'_>, at: usize, new| match state.table.values[slot].last_mut() {
+            Some(Value::Word(letters)) => replace(&mut Arc::make_mut(letters)[at], new),
+            Some(Value::Letter(letter)) => replace(letter, new),
+            _ => new,
+        };
     state.table.values[slot].push(word);
-    for constraint in letter_rules(model, slot) {
-        // A rule about fixed places is most often about the ends.
+    for constraint in letter_rules(state.model, slot) {
+        // A rule about fixed positions is most often about the ends of the word.
         let last = classes.len().checked_sub(1).filter(|_| !constraint.node.has_index);
         for at in last.into_iter().chain(0..classes.len()) {
             if state.can_hold(constraint, Some(at)) {
                 if constraint.node.has_index { continue } else { break }
             }
-            let own = set(state, at, ' ');
+            let old = set_letter(state, at, ' ');
             let fitting = classes[at].letters.iter().find(|&&letter| {
-                set(state, at, letter);
+                set_letter(state, at, letter);
                 state.can_hold(constraint, Some(at))
             });
-            set(state, at, fitting.copied().unwrap_or(own));
+            set_letter(state, at, fitting.copied().unwrap_or(old));
         }
     }
     state.table.values[slot].pop().unwrap_or(Value::Absent)

@@ -1,4 +1,4 @@
-//! Keeps the rows of a sorted list in order while they are made.
+//! Keeps the rows of a sorted list in order while they are built.
 
 use crate::interval::Interval;
 use crate::model::{Property, Slot};
@@ -7,17 +7,16 @@ use crate::state::State;
 use crate::syntax::{Comparison, Joint};
 use crate::value::Value;
 
-/// The part of `range` that follows the previous row, and leaves room for the later ones.
-pub fn ordered(
+/// The part of `range` that comes after the previous row's value, and leaves room for the later rows.
+pub fn range_in_order(
     state: &mut State<'_>,
     property: &Property,
     slot: Slot,
     range: Interval,
 ) -> Interval {
-    let (Joint::Ordered(comparison), true) =
-        (property.joint, state.meets(property.condition.as_ref()))
-    else {
-        return range;
+    let comparison = match property.joint {
+        Joint::Ordered(comparison) if state.meets(property.condition.as_ref()) => comparison,
+        _ => return range,
     };
     let (info, (position, count)) = (&state.model.slots[slot], state.position(property.scope));
     let is_strict =
@@ -26,15 +25,10 @@ pub fn ordered(
     let room = &step * &if info.is_optional { 0 } else { count - position - 1 }.into();
     let previous =
         state.table.values[slot].iter().rev().take(position.min(64)).find_map(Value::number);
-    let whole = &state.ranges[slot];
-    range.intersect(match comparison.is_rising() {
-        true => Interval {
-            low: previous.map_or(whole.low.clone(), |it| it + &step),
-            high: &whole.high - &room,
-        },
-        false => Interval {
-            low: &whole.low + &room,
-            high: previous.map_or(whole.high.clone(), |it| it - &step),
-        },
+    let Interval { low, high } = &state.ranges[slot];
+    range.intersect(if comparison.is_rising() {
+        Interval { low: previous.map_or(low.clone(), |it| it + &step), high: high - &room }
+    } else {
+        Interval { low: low + &room, high: previous.map_or(high.clone(), |it| it - &step) }
     })
 }

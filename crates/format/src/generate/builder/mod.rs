@@ -1,0 +1,302 @@
+//! Walks a format's layout, and builds one valid input from the values that a strategy chooses.
+
+mod columns;
+mod order;
+
+use super::INPUT_CAP;
+use super::partial::{PartialInput, Strategy};
+use crate::model::{Field, Item, Line, Model, Property, ROOT, Scope, Slot, bit, members};
+use crate::narrow::Goal;
+use crate::number::Number::Int;
+use crate::read::may_fit;
+use crate::state::State;
+use crate::stock::Stock;
+use crate::syntax::Joint;
+use crate::value::Value;
+use foldhash::HashSet;
+use foldhash::fast::FixedState;
+use std::hash::{BuildHasher, Hash, Hasher};
+use twinfall_core::interrupt;
+
+/// An attempt may retry this many rows, and each row that succeeds allows a few more.
+const INITIAL_RETRIES: usize = 400;
+const RETRIES_PER_ROW: usize = 3;
+
+/// When the generation of a case is given up.
+#[derive(Clone, Copy)]
+pub struct AttemptLimits {
+    pub attempts: usize,
+    pub most_bytes: usize,
+    /// How many words one attempt may choose, with those of the rows that fail.
+    pub words: usize,
+}
+
+impl AttemptLimits {
+    pub const FULL: Self = Self { attempts: 200, most_bytes: 2 * INPUT_CAP, words: usize::MAX };
+
+    /// For a case of about `bytes` bytes that can be done without.
+    pub fn little(attempts: usize, bytes: usize) -> Self {
+        let most_bytes = bytes.saturating_mul(4).saturating_add(20_000).min(Self::FULL.most_bytes);
+        Self { attempts, most_bytes, words: bytes.saturating_mul(2).saturating_add(2000) }
+    }
+}
+
+/// A valid input.
+pub struct Generated<'a> {
+    pub state: State<'a>,
+    pub text: String,
+    /// How many attempts failed before this one.
+    pub failures: usize,
+    /// The rule that made most of those attempts fail.
+    pub obstacle: Option<usize>,
+}
+
+struct Builder<'a, 'b, S> {
+    model: &'a Model,
+    input: PartialInput<'a>,
+    strategy: &'b mut S,
+    /// For each property that forbids repeats, the hashes of the rows so far.
+    seen_rows: Vec<HashSet<u64>>,
+    /// For each `is taken from`, the values that are left.
+    stocks: Vec<Stock>,
+    retries_left: usize,
+    words_left: usize,
+    most_bytes: usize,
+}
+
+/// Makes one attempt. An error holds the rule that could not be met, if that was the cause.
+pub fn build<'a>(
+    model: &'a Model,
+    strategy: &mut impl Strategy,
+    limits: AttemptLimits,
+) -> Result<Generated<'a>, Option<usize>> {
+    let mut builder = Builder {
+        model,
+        input: PartialInput { state: State::new(model), text: String::new(), obstacle: None },
+        strategy,
+        seen_rows: vec![HashSet::default(); model.properties.len()],
+        stocks: vec![Stock::default(); model.takings.len()],
+        retries_left: INITIAL_RETRIES,
+        words_left: limits.words,
+        most_bytes: limits.most_bytes,
+    };
+    builder.begin_group(ROOT);
+    builder.items(&model.items).ok_or(builder.input.obstacle)?;
+    let PartialInput { mut state, text, .. } = builder.input;
+    state.check((1 << 21) + 16 * text.len()).map_err(|breach| Some(breach.rule))?;
+    Ok(Generated { state, text, failures: 0, obstacle: None })
+}
+
+impl<S: Strategy> Builder<'_, '_, S> {
+    fn items(&mut self, items: &[Item]) -> Option<()> {
+        items.iter().try_for_each(|item| match item {
+            Item::Line(line) => self.line(line),
+            Item::OneOf(choice, lines) => self.one_of(*choice, lines),
+            Item::Repeat(scope, body) => self.repeat(*scope, body),
+        })
+    }
+
+    fn one_of(&mut self, choice: Slot, lines: &[Line]) -> Option<()> {
+        let start = self.input.text.len();
+        let chosen = self.strategy.line(&mut self.input, choice, lines.len());
+        self.input.state.choose_line(choice, lines, chosen);
+        self.line(&lines[chosen])?;
+        // A line is read as the first alternative that it fits, so it must fit no earlier one.
+        let is_list = |it: &Field| matches!(it, Field::List(_));
+        let mut earlier = lines[..chosen].iter().filter(|it| !it.fields.iter().any(is_list));
+        (!earlier.any(|it| may_fit(self.model, it, &self.input.text[start..]))).then_some(())
+    }
+
+    fn repeat(&mut self, scope: Scope, body: &[Item]) -> Option<()> {
+        let until = self.model.scopes[scope].until.as_deref();
+        let is_single = |it: &Field| matches!(it, Field::Single(_));
+        let is_flat = matches!(body, [Item::Line(line)] if line.fields.iter().all(is_single));
+        self.group(scope, (is_flat && until.is_none()).then_some('\n'), |builder| {
+            let start = builder.input.text.len();
+            builder.items(body)?;
+            // A row must not start with the line that ends the `repeat`.
+            let first_line = || builder.input.text[start..].trim_start().lines().next();
+            (until.is_none() || first_line() != until).then_some(())
+        })?;
+        self.input.text.extend(until.into_iter().flat_map(|it| [it, "\n"]));
+        Some(())
+    }
+
+    fn line(&mut self, line: &Line) -> Option<()> {
+        let (model, start) = (self.model, self.input.text.len());
+        self.input.state.coming = line.slots;
+        for field in &line.fields {
+            match field {
+                Field::Literal(word) => self.input.text.extend([word, " "]),
+                Field::Single(slot) => self.word(*slot)?,
+                Field::List(scope) => self.group(*scope, Some(' '), |builder| {
+                    model.scopes[*scope].slots.iter().try_for_each(|&slot| builder.word(slot))
+                })?,
+            }
+        }
+        self.input.state.coming = 0;
+        // Every word has a space after it, which the line break replaces.
+        if self.input.text.len() > start {
+            self.input.text.pop();
+        }
+        self.input.text.push('\n');
+        Some(())
+    }
+
+    /// Works out the ranges that hold for a whole group.
+    fn begin_group(&mut self, scope: Scope) {
+        for slot in members(self.model.scopes[scope].own) {
+            let (range, obstacle) = self.input.state.steady_range(slot);
+            self.input.state.ranges[slot] = range;
+            self.input.obstacle = obstacle.or(self.input.obstacle);
+        }
+        self.strategy.begin_group(&mut self.input, scope);
+    }
+
+    /// `row_end` is set if a row is nothing but one word for each variable, and then this character.
+    fn group(
+        &mut self,
+        scope: Scope,
+        row_end: Option<char>,
+        mut build_row: impl FnMut(&mut Self) -> Option<()>,
+    ) -> Option<()> {
+        let (model, info) = (self.model, &self.model.scopes[scope]);
+        if let Some(length) = info.length {
+            let value = self.choose(length)?;
+            self.input.state.table.values[length].push(value);
+        }
+        let count = self.input.state.interval(&info.count).low.count();
+        if count > self.most_bytes {
+            return None;
+        }
+        let rows = self.input.state.open_group(scope, count);
+        let unique = self.begin_uniqueness(scope, rows.start);
+        for (stock, taking) in self.stocks.iter_mut().zip(&model.takings) {
+            if model.slots[taking.holder].scope == scope {
+                *stock = Stock::default();
+            }
+        }
+        self.begin_group(scope);
+        let slots = members(info.inner).fold(0, |all, inner| all | model.scopes[inner].own);
+        let is_built = row_end.is_some_and(|end| self.build_by_columns(scope, count, end));
+        if self.input.text.len() > self.most_bytes {
+            return None;
+        }
+        for row in if is_built { 0..0 } else { rows } {
+            let (start, coming) = (self.input.text.len(), self.input.state.coming);
+            for failures in 0.. {
+                self.input.state.begin_row(scope, row);
+                self.strategy.begin_row(&mut self.input, scope, failures);
+                if build_row(self).is_some()
+                    && unique.iter().all(|&it| self.is_new_row(it))
+                    && self.strategy.accepts_row(&mut self.input, scope)
+                {
+                    break;
+                }
+                let is_spent = self.words_left == 0 || self.input.text.len() > self.most_bytes;
+                if is_spent || failures + 1 == S::MAX_ROW_TRIES {
+                    return None;
+                }
+                // A long row counts as several retries.
+                let cost = 1 + (self.input.text.len() - start) / 64;
+                self.retries_left = self.retries_left.checked_sub(cost)?;
+                self.input.text.truncate(start);
+                self.input.state.take_back(scope, slots, info.inner & !bit(scope));
+                self.input.state.coming = coming;
+            }
+            self.retries_left += RETRIES_PER_ROW;
+            if row % 4096 == 4095 && interrupt::requested() {
+                return None;
+            }
+        }
+        self.input.state.close_group(scope);
+        for slot in members(info.own) {
+            self.input.state.ranges[slot] = model.slots[slot].range.clone();
+        }
+        Some(())
+    }
+
+    /// Returns the numbers of the properties that forbid repeats in a new group. Each forgets the
+    /// rows that it has seen, unless it holds across groups and this is not the first of them.
+    fn begin_uniqueness(&mut self, scope: Scope, first_row: usize) -> Vec<usize> {
+        let (model, state, mut unique) = (self.model, &mut self.input.state, Vec::new());
+        for (number, it) in model.properties.iter().enumerate() {
+            if it.scope == scope && it.forbids_repeats() && state.meets(it.condition.as_ref()) {
+                unique.push(number);
+                let covered =
+                    state.table.rows_within(model, scope, it.within, state.rows[it.within]);
+                if covered.start == first_row {
+                    self.seen_rows[number].clear();
+                }
+            }
+        }
+        unique
+    }
+
+    /// Whether the current row differs from the earlier ones, as the property of this number demands.
+    fn is_new_row(&mut self, number: usize) -> bool {
+        let (model, state) = (self.model, &self.input.state);
+        let Property { slots, joint, rule, .. } = &model.properties[number];
+        let current = |&it: &Slot| state.table.values[it].get(state.rows[model.slots[it].scope]);
+        let values = slots.iter().map(current);
+        if slots.is_empty() || values.clone().any(|it| matches!(it, None | Some(Value::Absent))) {
+            return true;
+        }
+        let mut hasher = FixedState::default().build_hasher();
+        match joint {
+            Joint::Simple => (values.clone().min(), values.max()).hash(&mut hasher),
+            _ => values.for_each(|it| it.hash(&mut hasher)),
+        }
+        let is_new = self.seen_rows[number].insert(hasher.finish());
+        self.input.obstacle = if is_new { self.input.obstacle } else { Some(*rule) };
+        is_new
+    }
+
+    /// Narrows the variable's range by the rules, and has the strategy choose within it.
+    #[inline]
+    fn choose(&mut self, slot: Slot) -> Option<Value> {
+        let (model, input) = (self.model, &mut self.input);
+        let (info, mut range) = (&model.slots[slot], input.state.ranges[slot].clone());
+        self.words_left = self.words_left.checked_sub(1)?;
+        input.state.focus = Some(slot);
+        for constraint in info.varying.iter().map(|&it| &model.constraints[it]) {
+            range = input.state.narrow_by(constraint, Goal::of(info), range);
+            if range.is_empty() {
+                input.obstacle = Some(constraint.rule);
+                return None;
+            }
+        }
+        if let Some(property) = info.order.map(|it| &model.properties[it]) {
+            range = order::range_in_order(&mut input.state, property, slot, range);
+            input.obstacle = range.is_empty().then_some(property.rule).or(input.obstacle);
+        }
+        if info.is_length() && !info.may_be_empty && range.high >= Int(1) {
+            range.low = range.low.max(Int(1));
+        }
+        let mut value =
+            if range.is_empty() { None } else { self.strategy.value(input, slot, range) };
+        input.state.focus = None;
+        for (stock, taking) in self.stocks.iter_mut().zip(&model.takings) {
+            if taking.taker == slot {
+                stock.update(&input.state, taking);
+                value = stock.nearest(&value?).cloned();
+                input.obstacle = value.is_none().then_some(taking.rule).or(input.obstacle);
+            }
+        }
+        value
+    }
+
+    #[inline]
+    fn word(&mut self, slot: Slot) -> Option<()> {
+        let (value, text) = (self.choose(slot)?, &mut self.input.text);
+        match &value {
+            Value::Number(number) => number.write(self.model.slots[slot].places.0, text),
+            word => text.extend(word.letters()),
+        }
+        if value.number().is_some() || !value.letters().is_empty() {
+            text.push(' ');
+        }
+        self.input.state.table.values[slot].push(value);
+        (text.len() <= self.most_bytes).then_some(())
+    }
+}

@@ -1,0 +1,83 @@
+//! An input while it is being built, and the trait of the strategies that choose its values.
+
+use crate::interval::Interval;
+use crate::model::{PatternRule, Scope, Slot};
+use crate::number::Number;
+use crate::state::State;
+use crate::value::Value;
+
+/// The values of several variables, with one list for each.
+pub type Columns = Vec<Vec<Number>>;
+
+pub struct PartialInput<'a> {
+    pub state: State<'a>,
+    pub text: String,
+    /// The rule that last refused a value or a row.
+    pub obstacle: Option<usize>,
+}
+
+pub trait Strategy {
+    /// How often a row is tried before its group is given up.
+    const MAX_ROW_TRIES: usize = 1;
+
+    fn begin_group(&mut self, _input: &mut PartialInput<'_>, _scope: Scope) {}
+
+    /// `failures` is how often this row has failed already.
+    fn begin_row(&mut self, _input: &mut PartialInput<'_>, _scope: Scope, _failures: usize) {}
+
+    /// Lets the strategy refuse a row that meets its constraints but leads to no valid input.
+    fn accepts_row(&mut self, _input: &mut PartialInput<'_>, _scope: Scope) -> bool {
+        true
+    }
+
+    /// Chooses one of the `lines` lines of a `one of`.
+    fn line(&mut self, input: &mut PartialInput<'_>, choice: Slot, lines: usize) -> usize;
+
+    /// Chooses a value that breaks no rule. `range` holds all such numbers, or all lengths of a word.
+    fn value(&mut self, input: &mut PartialInput<'_>, slot: Slot, range: Interval)
+    -> Option<Value>;
+
+    /// Chooses all values of the group that has just begun at once, if the strategy can.
+    fn columns(&mut self, _input: &PartialInput<'_>, _scope: Scope) -> Option<Columns> {
+        None
+    }
+}
+
+impl<'a> PartialInput<'a> {
+    /// The first constraint that cannot hold if this is the variable's next value.
+    #[inline]
+    pub fn broken_constraint(&mut self, slot: Slot, value: &Value) -> Option<usize> {
+        let (model, state) = (self.state.model, &mut self.state);
+        let mut constraints = model.slots[slot].varying.iter().copied();
+        if constraints.len() == 0 {
+            return None;
+        }
+        state.table.values[slot].push(value.clone());
+        let broken = constraints.find(|&it| !state.can_hold(&model.constraints[it], None));
+        state.table.values[slot].pop();
+        self.obstacle = broken.map(|it| model.constraints[it].rule).or(self.obstacle);
+        broken
+    }
+
+    /// The patterns that the variable's next word must match, each with the values of its counts.
+    pub fn patterns(&mut self, slot: Slot) -> Vec<(&'a PatternRule, Vec<usize>)> {
+        let (state, mut rules) = (&mut self.state, Vec::new());
+        for rule in &state.model.slots[slot].patterns {
+            if state.meets(rule.condition.as_ref()) {
+                let counts = rule.counts.iter().map(|it| state.interval(it).low.count());
+                rules.push((rule, counts.collect()));
+            }
+        }
+        rules
+    }
+
+    pub fn accepts_word(&mut self, slot: Slot, word: &Value, lengths: &Interval) -> bool {
+        for (rule, counts) in self.patterns(slot) {
+            if !rule.pattern.matches(word.letters(), &counts) {
+                self.obstacle = Some(rule.rule);
+                return false;
+            }
+        }
+        lengths.contains(&word.magnitude()) && self.broken_constraint(slot, word).is_none()
+    }
+}

@@ -1,0 +1,282 @@
+//! Decides at the start of a group how its values are chosen, and builds the shapes that they get.
+
+use super::prepared::Purpose;
+use super::{Random, Settings};
+use crate::check::polygon::Point;
+use crate::generate::partial::Columns;
+use crate::generate::selection::{Aspect, is_column};
+use crate::generate::shapes::graphs::{self, DIRECTIONS, GRAPHS, Graph, LABELS, Requirements};
+use crate::generate::shapes::grids::Grid;
+use crate::generate::shapes::lists::{Class, List, VALUES};
+use crate::generate::shapes::numbers::Distribution;
+use crate::generate::shapes::orders::{ORDERS, ROW_ORDERS};
+use crate::generate::shapes::pairs::{self, PAIRS};
+use crate::generate::shapes::{draw, draw_among};
+use crate::interval::Interval;
+use crate::model::{ROOT, Role, Scope, Slot, members};
+use crate::number::Number::{self, Int};
+use crate::state::State;
+use crate::syntax::Comparison;
+use twinfall_core::choice::{ChoicesExt, Size};
+
+pub fn columns_of(points: Vec<Point>) -> Columns {
+    let (xs, ys) = points.into_iter().map(|[x, y]| (x, y)).unzip();
+    vec![xs, ys]
+}
+
+impl<'a> Random<'a, '_> {
+    pub(super) fn prepare_group(&mut self, state: &mut State<'_>, scope: Scope) {
+        let (model, count) = (self.model, state.position(scope).1);
+        let (info, is_random) = (&model.scopes[scope], self.recipe.is_none());
+        for slot in members(info.own).filter(|_| count > 0) {
+            if self.prepared(slot).is_none() || scope == ROOT {
+                self.choose_settings(state, slot);
+            }
+        }
+        self.rows[scope].repeated_eighths = 0;
+        if scope == ROOT || count == 0 {
+            return;
+        }
+        let properties = model.properties.iter().filter(|it| it.scope == scope);
+        for property in properties.clone() {
+            let is_open =
+                |&slot: &Slot| self.prepared(slot).is_none() && !model.slots[slot].is_text;
+            if property.slots.iter().any(is_open) && state.meets(property.condition.as_ref()) {
+                self.prepare_property(state, property, count);
+            }
+        }
+        if is_random {
+            let eighths = if self.spec.size > Size::Medium { 3 } else { 1 };
+            if count == 1
+                || info.is_tests
+                || (self.choices.chance(eighths, 8) && self.prepare_ranges(state, scope))
+            {
+                return;
+            } else if info.slots.len() > 1 && properties.count() == 0 {
+                self.rows[scope].repeated_eighths = self.choices.pick(&[0, 0, 0, 0, 0, 2, 4, 8]);
+            }
+        }
+        for (at, &slot) in info.slots.iter().enumerate() {
+            if let Some(&next) = info.slots.get(at + 1)
+                && self.is_free(state, slot)
+                && self.is_free(state, next)
+            {
+                self.maybe_prepare_pair(state, [slot, next], count);
+            }
+            if self.is_free(state, slot) {
+                self.maybe_prepare_list(state, slot, count);
+            }
+        }
+    }
+
+    /// Whether a variable can still be given a shape.
+    fn is_free(&self, state: &State<'_>, slot: Slot) -> bool {
+        let info = &self.model.slots[slot];
+        let is_open = self.prepared(slot).is_none() && !info.is_text && !info.is_size;
+        is_open && !self.units(slot, &state.ranges[slot]).is_empty()
+    }
+
+    fn choose_settings(&mut self, state: &State<'_>, slot: Slot) {
+        let (info, scope) = (&self.model.slots[slot], self.model.scope_of(slot));
+        let (range, old) = (&state.ranges[slot], std::mem::take(&mut self.settings[slot]));
+        if info.is_text {
+            self.choose_word_settings(state, slot);
+        } else if self.recipe.is_some() {
+            let shape = self.selected(slot, Aspect::Grid).unwrap_or(0);
+            self.settings[slot].grid =
+                Grid::of_recipe(shape, self.is_shaped(slot, Aspect::Alphabet));
+            self.settings[slot].places = info.made_places();
+        } else if info.role == Role::Word && !info.is_size {
+            let (least, most) = (info.places.0, info.made_places());
+            let places = self.choices.pick(&[least, most, most.min(least + 1)]);
+            self.settings[slot].places =
+                if range.in_units(places).count() < 2 { most } else { places };
+            // The rows of a matrix are mostly alike.
+            let is_later_row = scope.is_list
+                && !self.model.scopes[scope.parent].is_tests
+                && state.position(scope.parent).0 > 0;
+            if is_later_row && old.distribution.is_some() {
+                self.settings[slot] = Settings { prepared: None, ..old };
+                return;
+            }
+            // A number that other numbers bound is mostly an index, such as a vertex. Indices stay
+            // varied in a case whose other values are all huge or all tiny.
+            let is_index = !info.steady.is_empty() || !info.varying.is_empty();
+            let is_usual =
+                self.spec.index < 4 || self.choices.chance(if is_index { 1 } else { 7 }, 8);
+            let units = self.units(slot, range);
+            self.settings[slot].distribution = match &self.usual_distribution {
+                Some(usual) if is_usual => Some(usual.clone()),
+                _ if units.is_empty() || (is_index && self.choices.chance(1, 2)) => None,
+                _ => Some(Distribution::any(self.choices, &units, &self.known)),
+            };
+            let is_grid = scope.is_list && scope.parent != ROOT && self.choices.chance(1, 4);
+            self.settings[slot].grid = is_grid.then(|| Grid::any(self.choices));
+        }
+    }
+
+    /// Describes `count` values of a variable within `range`, for a shape to build.
+    pub(super) fn list(&self, slot: Slot, range: &Interval, count: usize) -> List<'a> {
+        let distribution = self.settings[slot].distribution.clone().unwrap_or_default();
+        List::new(count, self.units(slot, range), distribution, self.known.clone())
+    }
+
+    /// Values that get no shape are drawn one by one, from what the rules leave in each row.
+    fn maybe_prepare_list(&mut self, state: &State<'_>, slot: Slot, count: usize) {
+        let (grid, parent) = (self.settings[slot].grid, self.model.scope_of(slot).parent);
+        if grid.is_some()
+            || self.has_list_shape(slot)
+            || (self.recipe.is_none() && self.choices.chance(1, 2))
+        {
+            let list = self.list(slot, &state.ranges[slot], count);
+            let values = if let Some(grid) = grid {
+                let cells = [list.range.nearest(Int(0)), list.range.high];
+                grid.row(state.position(parent), count).map(|it| cells[it].clone()).collect()
+            } else {
+                self.shaped_list(state, slot, list, false)
+            };
+            self.prepare(state, &[slot], vec![values], parent, Purpose::Shape);
+        }
+    }
+
+    fn has_list_shape(&self, slot: Slot) -> bool {
+        self.is_shaped(slot, Aspect::Values) || self.is_shaped(slot, Aspect::Order)
+    }
+
+    /// Builds a list's values and puts them in an order. A distinct list may have values to spare.
+    pub(super) fn shaped_list(
+        &mut self,
+        state: &State<'_>,
+        slot: Slot,
+        list: List<'_>,
+        is_distinct: bool,
+    ) -> Vec<Number> {
+        let (model, mut list) = (self.model, list);
+        let has_numbers =
+            |it: Slot| state.table.values[it].last().and_then(|it| it.number()).is_some();
+        let is_list = |it: Slot| is_column(model, it) && model.slots[it].role == Role::Word;
+        let earlier = match self.recipe {
+            Some(_) => (0..slot).rev().find(|&it| is_list(it) && has_numbers(it)),
+            None => Some(self.choices.below(slot + 1)).filter(|&it| has_numbers(it)),
+        };
+        list.earlier = earlier.map_or(&[], |it| &state.table.values[it]);
+        let is_allowed = |class| match class {
+            Class::Copied if list.earlier.len() < list.count => false,
+            _ => class == Class::Varied || !is_distinct,
+        };
+        let selected = self.selected(slot, Aspect::Values);
+        let shape = selected.unwrap_or_else(|| draw_among(self.choices, VALUES, is_allowed));
+        // The first shape is random values, which `make_distinct` adds by itself.
+        let is_built = shape > 0 || !is_distinct;
+        let mut values =
+            if is_built { (VALUES[shape].build)(self.choices, &list) } else { Vec::new() };
+        if is_distinct {
+            values = list.make_distinct(self.choices, values);
+        }
+
+        let (class, used) = (VALUES[shape].class, list.count.min(values.len()));
+        let values_in_use = &mut values[..used];
+        if let Some(order) = self.selected(slot, Aspect::Order) {
+            (ORDERS[order].build)(self.choices, values_in_use);
+        } else if class != Class::Ordered && (class != Class::Copied || self.choices.chance(1, 2)) {
+            (ORDERS[draw(self.choices, ORDERS)].build)(self.choices, values_in_use);
+            if self.choices.chance(1, 2) {
+                values_in_use.reverse();
+            }
+        }
+        values
+    }
+
+    /// Gives a shape to each range `l <= r` that the rows have. Returns whether they have one.
+    fn prepare_ranges(&mut self, state: &State<'_>, scope: Scope) -> bool {
+        let (model, slots) = (self.model, &self.model.scopes[scope].slots);
+        let shape = draw_among(self.choices, PAIRS, |it| it == pairs::Class::Ranges);
+        let mut has_range = false;
+        for &end in slots {
+            let constraints = model.slots[end].varying.iter().map(|&it| &model.constraints[it]);
+            for (comparison, bound) in constraints.filter_map(|it| it.as_bound_on(end)) {
+                if matches!(comparison, Comparison::AtLeast | Comparison::Greater)
+                    && let Some(start) = bound.slot().filter(|it| slots.contains(it))
+                    && self.is_free(state, start)
+                    && self.is_free(state, end)
+                {
+                    self.prepare_pair(state, [start, end], shape);
+                    has_range = true;
+                }
+            }
+        }
+        has_range
+    }
+
+    /// Two numbers side by side may be an edge or a point, even if no rule says so.
+    fn maybe_prepare_pair(&mut self, state: &State<'_>, slots: [Slot; 2], count: usize) {
+        let [first, second] = slots.map(|it| &self.model.slots[it]);
+        let thirds = 1 + usize::from(!first.steady.is_empty() && first.varying.is_empty());
+        let shape = match self.selected(slots[0], Aspect::Pair) {
+            Some(shape @ 1..) => shape,
+            _ if self.recipe.is_some() || !self.choices.chance(thirds, 3) => return,
+            // Numbers that have another number as their bound are likely to be vertices.
+            _ if !first.steady.is_empty() && !second.steady.is_empty() => PAIRS.len(),
+            _ => draw_among(self.choices, PAIRS, |it| it == pairs::Class::Points),
+        };
+        if shape < PAIRS.len() {
+            return self.prepare_pair(state, slots, shape);
+        }
+        let [from, to] = slots.map(|it| self.units(it, &state.ranges[it]));
+        let edges = self.shaped_graph(state, slots, &from.hull(to), count, Requirements::default());
+        self.prepare(state, &slots, edges, self.model.scope_of(slots[0]).parent, Purpose::Shape);
+    }
+
+    fn prepare_pair(&mut self, state: &State<'_>, slots: [Slot; 2], shape: usize) {
+        let scope = self.model.slots[slots[0]].scope;
+        let axes = slots.map(|it| self.list(it, &state.ranges[it], state.position(scope).1));
+        if let Some(mut points) = (PAIRS[shape].build)(self.choices, &axes) {
+            self.shape(slots[0], Aspect::RowOrder, ROW_ORDERS).apply(self.choices, &mut points);
+            let parent = self.model.scopes[scope].parent;
+            self.prepare(state, &slots, columns_of(points), parent, Purpose::Shape);
+        }
+    }
+
+    /// An index into `GRAPHS`: the one that the recipe selects for either end, or a random one.
+    pub(super) fn graph_shape(&mut self, slots: [Slot; 2], requirements: Requirements) -> usize {
+        let selected = |&it| self.selected(it, Aspect::Pair)?.checked_sub(PAIRS.len());
+        let selected =
+            slots.iter().find_map(selected).filter(|&it| requirements.allow(GRAPHS[it].class));
+        selected.unwrap_or_else(|| draw_among(self.choices, GRAPHS, |it| requirements.allow(it)))
+    }
+
+    /// Builds the two ends of `count` edges. If the shape has weights, it prepares them too.
+    pub(super) fn shaped_graph(
+        &mut self,
+        state: &State<'_>,
+        slots: [Slot; 2],
+        vertices: &Interval,
+        count: usize,
+        requirements: Requirements,
+    ) -> Columns {
+        let graph = Graph {
+            shape: self.graph_shape(slots, requirements),
+            labels: self.shape(slots[0], Aspect::Labels, LABELS),
+            direction: self.shape(slots[0], Aspect::Direction, DIRECTIONS),
+            requirements,
+            is_random: self.recipe.is_none(),
+        };
+        let mut edges = graph.build(self.choices, vertices.count(), count);
+        self.shape(slots[0], Aspect::RowOrder, ROW_ORDERS).apply(self.choices, &mut edges);
+        let scope = self.model.scope_of(slots[0]);
+        let may_be_weight = |&&it: &&Slot| {
+            let has_property = self.model.properties.iter().any(|own| own.slots.contains(&it));
+            it > slots[1] && self.is_free(state, it) && !has_property && !self.has_list_shape(it)
+        };
+        if GRAPHS[graph.shape].class == graphs::Class::Weighted
+            && let Some(&slot) = scope.slots.iter().find(may_be_weight)
+        {
+            let range = self.units(slot, &state.ranges[slot]);
+            let weights = edges.iter().map(|it| range.nearest(it.weight.into())).collect();
+            self.prepare(state, &[slot], vec![weights], scope.parent, Purpose::Shape);
+        }
+        let ends =
+            |side: usize| edges.iter().map(|it| &vertices.low + &it.ends[side].into()).collect();
+        vec![ends(0), ends(1)]
+    }
+}

@@ -1,0 +1,128 @@
+//! Values that are prepared for a whole group before its rows are built. A shape needs that, and so
+//! does a property such as `tree`. The builder still checks each value against the rules.
+
+use super::Random;
+use crate::generate::partial::Columns;
+use crate::model::{Scope, Slot};
+use crate::number::Number;
+use crate::state::State;
+use twinfall_core::choice::ChoicesExt;
+
+/// A row that has failed this often gives up the prepared values that a property needs.
+const MAX_TRIES_WITH_PREPARED: usize = 12;
+
+/// What the prepared values are for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// They only give a shape, so a row may take other values.
+    Shape,
+    /// A property needs them in this order.
+    Sequence,
+    /// A property needs them in any order, so a row that cannot have its own takes a later row's.
+    Set,
+    /// Like `Set`, and the row's two values may be exchanged too.
+    Edges([Slot; 2]),
+}
+
+pub struct Prepared {
+    first_row: usize,
+    /// There may be more values than rows.
+    values: Vec<Number>,
+    /// The values expire when this block has begun more than this many rows.
+    lifetime: (Scope, u64),
+    purpose: Purpose,
+}
+
+impl Prepared {
+    #[inline]
+    pub fn value(&self, row: usize) -> Option<&Number> {
+        self.values.get(row.wrapping_sub(self.first_row))
+    }
+
+    /// Whether a row that has failed this often must still take its prepared value.
+    pub fn is_required(&self, failures: usize) -> bool {
+        matches!(self.purpose, Purpose::Set | Purpose::Edges(_))
+            && failures < MAX_TRIES_WITH_PREPARED
+    }
+}
+
+impl Random<'_, '_> {
+    pub(super) fn prepared(&self, slot: Slot) -> Option<&Prepared> {
+        let prepared = self.settings[slot].prepared.as_ref();
+        prepared.filter(|it| self.rows[it.lifetime.0].begun == it.lifetime.1)
+    }
+
+    /// Keeps `columns` for the current row of `within`. They are in units of the last decimal place.
+    pub(super) fn prepare(
+        &mut self,
+        state: &State<'_>,
+        slots: &[Slot],
+        columns: Columns,
+        within: Scope,
+        purpose: Purpose,
+    ) {
+        let lifetime = (within, self.rows[within].begun);
+        for (&slot, mut values) in slots.iter().zip(columns) {
+            let (settings, first_row) = (&mut self.settings[slot], state.table.values[slot].len());
+            if settings.places > 0 {
+                values.iter_mut().for_each(|it| *it = it.shifted(-(settings.places as i64)));
+            }
+            settings.prepared = Some(Prepared { first_row, values, lifetime, purpose });
+        }
+    }
+
+    /// After a row has failed, turns its edge around or exchanges its values with a later row's, in turns.
+    pub(super) fn change_prepared_row(&mut self, scope: Scope, row: usize) {
+        let (slots, later) = (&self.model.scopes[scope].slots, self.choices.draw(u32::MAX.into()));
+        let mut prepared = Vec::new();
+        for (slot, settings) in self.settings.iter_mut().enumerate() {
+            let own = settings.prepared.as_mut().filter(|_| slots.contains(&slot));
+            prepared.extend(own.filter(|it| it.is_required(0) && it.value(row).is_some()));
+        }
+        let is_edge = |it: &&mut Prepared| matches!(it.purpose, Purpose::Edges(_));
+        if self.rows[scope].failures % 2 == 1 && prepared.iter().any(is_edge) {
+            prepared.retain(is_edge);
+            while let Some(a) = prepared.pop() {
+                if let Some(b) = prepared.iter_mut().find(|it| it.purpose == a.purpose) {
+                    std::mem::swap(
+                        &mut a.values[row - a.first_row],
+                        &mut b.values[row - b.first_row],
+                    );
+                }
+            }
+        }
+        for Prepared { values, first_row, .. } in prepared {
+            let (at, left) = (row - *first_row, *first_row + values.len() - row);
+            values.swap(at, at + later as usize % left);
+        }
+    }
+
+    /// All values of a group whose words are independent, unless some must be checked one by one.
+    pub(super) fn whole_columns(&mut self, state: &State<'_>, scope: Scope) -> Option<Columns> {
+        let (slots, count) = (&self.model.scopes[scope].slots, state.position(scope).1);
+        let is_ready = |&slot: &Slot| {
+            let range = &state.ranges[slot];
+            let has_property = self.model.properties.iter().any(|it| it.slots.contains(&slot));
+            let Some(Prepared { first_row, values, purpose, .. }) = self.prepared(slot) else {
+                return !has_property && !range.in_units(0).is_empty();
+            };
+            (*purpose != Purpose::Shape || !has_property)
+                && *first_row == state.table.values[slot].len()
+                && values.get(..count).is_some_and(|it| it.iter().all(|it| range.contains(it)))
+        };
+        if self.rows[scope].repeated_eighths > 0 || !slots.iter().all(is_ready) {
+            return None;
+        }
+        let column = |&slot: &Slot| {
+            let is_current = self.prepared(slot).is_some();
+            let mut column = match self.settings[slot].prepared.take_if(|_| is_current) {
+                Some(prepared) => prepared.values,
+                None => self.list(slot, &state.ranges[slot], count).sample(self.choices, count),
+            };
+            column.truncate(count);
+            self.known.remember(&column[count - 1], slot);
+            column
+        };
+        Some(slots.iter().map(column).collect())
+    }
+}

@@ -1,0 +1,139 @@
+//! Prepares the numbers that must have a property together, such as the edges of a tree.
+
+use super::Random;
+use super::groups::columns_of;
+use super::prepared::Purpose;
+use crate::generate::INPUT_CAP;
+use crate::generate::partial::Columns;
+use crate::generate::selection::Aspect;
+use crate::generate::shapes::graphs::{GRAPHS, Requirements};
+use crate::generate::shapes::lists::{List, TIGHT_RANGE_FACTOR};
+use crate::generate::shapes::orders::shuffle;
+use crate::generate::shapes::polygons::polygon;
+use crate::interval::Interval;
+use crate::model::{Property, Role, Slot, members};
+use crate::state::State;
+use crate::syntax::{Comparison, Joint};
+
+impl Random<'_, '_> {
+    /// Prepares values for this property and for all others of the same variables at once.
+    pub(super) fn prepare_property(
+        &mut self,
+        state: &mut State<'_>,
+        property: &Property,
+        mut count: usize,
+    ) {
+        let (model, slots) = (self.model, &property.slots[..]);
+        let related = model.properties.iter().filter(|it| {
+            it.slots.len() == slots.len() && it.slots.iter().all(|slot| slots.contains(slot))
+        });
+        let holding = related.clone().filter(|it| state.meets(it.condition.as_ref()));
+        let joints = Vec::from_iter(holding.map(|it| it.joint));
+        let bounds = related.clone().find_map(|it| it.bounds.as_ref()).map(|[low, high]| {
+            Interval { low: state.interval(low).low, high: state.interval(high).high }
+        });
+        // A property that holds across several groups gets values for them all.
+        let between = model.scopes[property.scope].path & !model.scopes[property.within].path;
+        for scope in members(between).filter(|&it| it != property.scope) {
+            count = count.saturating_mul(state.position(scope).1).min(INPUT_CAP / 4);
+        }
+        let mut lists = Vec::new();
+        for &slot in slots {
+            if property.forbids_repeats() || bounds.is_some() || property.joint.is_of_polygons() {
+                self.settings[slot].places = model.slots[slot].made_places();
+            }
+            // A list on a later line has not had its range worked out yet.
+            lists.push(self.list(slot, &state.steady_range(slot).0, count));
+        }
+        if lists.iter().any(|it| it.range.is_empty() || !it.range.is_finite())
+            || slots.iter().any(|&it| model.slots[it].is_text)
+        {
+            return;
+        }
+
+        let has = |joint| joints.contains(&joint);
+        let allows_repeats =
+            |it| matches!(it, Joint::Ordered(Comparison::AtMost | Comparison::AtLeast));
+        let is_distinct = !joints.iter().copied().all(allows_repeats);
+        let is_graph = joints.iter().any(|it| it.is_of_graphs());
+        let has_counter = slots.iter().any(|&it| model.slots[it].role == Role::Counter);
+        let (columns, mut purpose) = match (slots, &bounds) {
+            (&[a, b], Some(vertices)) if is_graph && has_counter => {
+                (Some(self.parents([a, b], vertices)), Purpose::Sequence)
+            }
+            (&[a, b], Some(vertices)) if is_graph => {
+                let edges = (vertices.count() > 0).then(|| {
+                    self.shaped_graph(state, [a, b], vertices, count, Requirements::of(has))
+                });
+                (edges, Purpose::Edges([a, b]))
+            }
+            ([_, _], _) if joints.iter().any(|it| it.is_of_polygons()) => {
+                let ranges = [&lists[0].range, &lists[1].range];
+                let corners =
+                    polygon(self.choices, count.max(3), ranges, has(Joint::ConvexPolygon));
+                (corners.map(columns_of), Purpose::Sequence)
+            }
+            (&[slot], _) => {
+                let values = self.shaped_list(state, slot, lists.remove(0), is_distinct);
+                (Some(vec![values]), Purpose::Set)
+            }
+            _ if is_distinct => (self.distinct_tuples(slots, &lists), Purpose::Set),
+            _ => (
+                Some(lists.iter().map(|it| it.sample(self.choices, count)).collect()),
+                Purpose::Set,
+            ),
+        };
+        let Some(mut columns) = columns else { return };
+        if let Some(Joint::Ordered(order)) =
+            joints.iter().find(|it| matches!(it, Joint::Ordered(_)))
+        {
+            (columns, purpose) =
+                (sorted_rows(&columns, count, order.is_rising()), Purpose::Sequence);
+        }
+        self.prepare(state, slots, columns, property.within, purpose);
+    }
+
+    /// All tuples of tight ranges, mostly shuffled. In wide ranges, a repeated tuple is just drawn again.
+    fn distinct_tuples(&mut self, slots: &[Slot], lists: &[List<'_>]) -> Option<Columns> {
+        let all = lists.iter().fold(1usize, |all, it| all.saturating_mul(it.range.count()));
+        if all > 2 * TIGHT_RANGE_FACTOR * lists[0].count || self.is_shaped(slots[0], Aspect::Pair) {
+            return None;
+        }
+        let (mut numbers, mut stride) = (Vec::from_iter(0..all), 1);
+        if self.choices.chance(3, 4) {
+            shuffle(self.choices, &mut numbers);
+        }
+        let column = |List { range, .. }: &List<'_>| {
+            let (own_stride, size) = (stride, range.count());
+            stride *= size;
+            numbers.iter().map(|it| &range.low + &(it / own_stride % size).into()).collect()
+        };
+        Some(lists.iter().map(column).collect())
+    }
+
+    /// For `(i, p) is tree` with a counter `i`: the parent of each vertex but the first, which is the
+    /// root. Both variables get this column, and the counter ignores its own.
+    fn parents(&mut self, slots: [Slot; 2], vertices: &Interval) -> Columns {
+        let count = vertices.count().clamp(1, INPUT_CAP);
+        let mut labels = Vec::from_iter(0..count);
+        let is_unconstrained = slots.iter().all(|&it| self.model.slots[it].varying.is_empty());
+        if is_unconstrained && self.recipe.is_none() && self.choices.chance(1, 2) {
+            shuffle(self.choices, &mut labels[1..]);
+        }
+        let shape = self.graph_shape(slots, Requirements::of(|it| it == Joint::Tree));
+        let mut parents = vec![vertices.low.clone(); count - 1];
+        for edge in (GRAPHS[shape].build)(self.choices, count, count - 1) {
+            let [parent, child] = edge.ends.map(|it| labels[it]);
+            parents[child - 1] = &vertices.low + &parent.into();
+        }
+        vec![parents; 2]
+    }
+}
+
+/// The first `count` rows, in lexicographic order or its reverse.
+fn sorted_rows(columns: &Columns, count: usize, is_rising: bool) -> Columns {
+    let row = |at: usize| columns.iter().map(move |it| &it[at]);
+    let mut rows = Vec::from_iter(0..count.min(columns[0].len()));
+    rows.sort_by(|&a, &b| if is_rising { row(a).cmp(row(b)) } else { row(b).cmp(row(a)) });
+    columns.iter().map(|column| rows.iter().map(|&it| column[it].clone()).collect()).collect()
+}

@@ -1,0 +1,60 @@
+//! The shapes and sizes that a recipe selects, in the form in which the generator follows them.
+
+use crate::interval::Interval;
+use crate::model::{Model, ROOT, Slot};
+use crate::number::Number::{self, Int};
+
+/// What a recipe can select for a variable. Each aspect has a table in `shapes`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Aspect {
+    /// A size, or a number that occurs once in a test.
+    Number,
+    Values,
+    Order,
+    /// The variable and its partner in the row. `GRAPHS` is numbered on from the end of `PAIRS`.
+    Pair,
+    Labels,
+    Direction,
+    RowOrder,
+    Word,
+    /// 1 reverses the alphabet, or exchanges a grid's two values.
+    Alphabet,
+    Grid,
+    /// The lines of a `one of`. `MIXES` is numbered on for each line that can be the favourite.
+    Mix,
+}
+
+#[derive(Default)]
+pub struct Selection {
+    /// For each variable and each aspect that it has, an index into the aspect's table.
+    pub shapes: Vec<[Option<usize>; Aspect::Mix as usize + 1]>,
+    /// The value of each size, which is the same in all rows and tests.
+    pub sizes: Vec<Option<Number>>,
+    /// The fraction of its range that each other number may use, if that is limited.
+    pub value_fraction: Option<f64>,
+    /// If this is set, the input is only built until these sizes have a value, which goes in `sizes`.
+    pub sizes_to_find: Option<Vec<Slot>>,
+}
+
+impl Selection {
+    /// The part of `range` that a number may use at the recipe's scale.
+    pub fn scaled_range(&self, model: &Model, slot: Slot, range: &Interval) -> Option<Interval> {
+        let info = &model.slots[slot];
+        let fraction =
+            self.value_fraction.filter(|_| !info.is_size && self.sizes[slot].is_none())?;
+        let most = fraction_of(&info.range.abs().high, fraction).max(Int(8));
+        Some(Interval { low: range.nearest(-&most), high: range.nearest(most) })
+    }
+}
+
+/// Rounds up.
+pub fn fraction_of(number: &Number, fraction: f64) -> Number {
+    let digits = 6 - fraction.log10().floor() as i32;
+    let numerator = Int((fraction * 10f64.powi(digits)).round() as i64);
+    (number * &numerator).shifted(-i64::from(digits)).ceiling()
+}
+
+/// Whether a variable has many values in one test.
+pub fn is_column(model: &Model, slot: Slot) -> bool {
+    model.slots[slot].scope != ROOT && !model.scope_of(slot).is_tests
+}

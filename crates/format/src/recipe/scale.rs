@@ -1,0 +1,117 @@
+//! Scales a recipe's input down from the limits: it lowers the large sizes, or else the values.
+
+use crate::generate::selection::{Selection, fraction_of, is_column};
+use crate::model::{Model, Role, Scope, Slot, bit, members};
+use crate::number::Number::{self, Int};
+
+/// A size up to this is not worth scaling.
+const MAX_UNSCALED_SIZE: i64 = 8;
+const MAX_UNSCALED_TESTS: i64 = 100;
+const MAX_SPECIMEN_SIZE: i64 = 14;
+const MAX_SPECIMEN_TESTS: i64 = 3;
+/// This limit applies only where the values are scaled, because no size is large.
+const MAX_SPECIMEN_VALUE: f64 = 100.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scale {
+    /// This fraction of the limits, up to 1.
+    Part(f64),
+    /// Small enough to read.
+    Specimen,
+}
+
+/// The largest quantity that a scale changes.
+#[derive(Clone, Debug)]
+pub struct Lead {
+    pub name: String,
+    /// Its value at full scale.
+    pub peak: f64,
+    /// The names of the other quantities that change with it.
+    pub others: Vec<String>,
+}
+
+fn counts_rows_of(model: &Model, slot: Slot, scope: Scope) -> bool {
+    model.scopes[scope].count.slots & bit(slot) != 0 || model.scopes[scope].length == Some(slot)
+}
+
+pub fn counts_tests(model: &Model, slot: Slot) -> bool {
+    (0..model.scopes.len()).any(|it| model.scopes[it].is_tests && counts_rows_of(model, slot, it))
+}
+
+/// Whether a variable is a size that can vary. The bound of a list's values, such as a number of
+/// vertices, counts as one.
+pub fn is_scalable_size(model: &Model, slot: Slot) -> bool {
+    let info = &model.slots[slot];
+    let bounds = |other: Slot| {
+        let mut constraints = model.slots[other].steady.iter().map(|&it| &model.constraints[it]);
+        is_column(model, other) && constraints.any(|it| it.node.slots & bit(slot) != 0)
+    };
+    let is_bound =
+        !is_column(model, slot) && info.made_places() == 0 && (0..model.slots.len()).any(bounds);
+    matches!(info.role, Role::Word | Role::Length)
+        && (info.is_size || is_bound)
+        && info.range.low < info.range.high
+        && info.patterns.iter().all(|it| it.pattern.fixed_by().is_none())
+}
+
+/// The sizes that a scale changes. Of many short rows only the count is scaled, and of a few long
+/// rows only the length. `full` has each size's value at full scale.
+fn scaled_sizes(model: &Model, full: &[Option<Number>]) -> Vec<Slot> {
+    let is_around = |outer: Slot, inner: Slot| {
+        members(model.scope_of(inner).path).any(|it| counts_rows_of(model, outer, it))
+    };
+    let is_scaled = |&slot: &Slot| {
+        let yields_to = |other: Slot| {
+            (is_around(other, slot) && full[other] >= full[slot])
+                || (is_around(slot, other) && full[other] > full[slot])
+        };
+        let small = if counts_tests(model, slot) { MAX_UNSCALED_TESTS } else { MAX_UNSCALED_SIZE };
+        full[slot] > Some(Int(small)) && !(0..full.len()).any(|it| it != slot && yields_to(it))
+    };
+    (0..full.len()).filter(is_scaled).collect()
+}
+
+impl Scale {
+    /// Sets the selection's sizes, and limits its values if no size is scaled.
+    pub(super) fn apply(self, model: &Model, full: &[Option<Number>], selection: &mut Selection) {
+        let scaled = scaled_sizes(model, full);
+        let least = scaled.iter().filter_map(|&it| full[it].as_ref()).min();
+        let fraction = match (self, least) {
+            (Self::Part(fraction), _) => fraction,
+            (Self::Specimen, Some(least)) => MAX_UNSCALED_SIZE as f64 / least.count() as f64,
+            (Self::Specimen, None) => {
+                scaled_quantity(model, full).map_or(1.0, |it| MAX_SPECIMEN_VALUE / it.peak)
+            }
+        };
+        for (slot, size) in full.iter().enumerate() {
+            let Some(size) = size else { continue };
+            let mut size =
+                if scaled.contains(&slot) { fraction_of(size, fraction) } else { size.clone() };
+            if self == Self::Specimen {
+                let is_outer = counts_tests(model, slot) && full.iter().flatten().count() > 1;
+                size = size.min(Int(if is_outer { MAX_SPECIMEN_TESTS } else { MAX_SPECIMEN_SIZE }));
+            }
+            selection.sizes[slot] = Some(size);
+        }
+        selection.value_fraction = (scaled.is_empty() && fraction < 1.0).then_some(fraction);
+    }
+}
+
+/// If no size is large, the result is the greatest value, such as a number that is to be factored.
+pub fn scaled_quantity(model: &Model, full: &[Option<Number>]) -> Option<Lead> {
+    let mut slots = scaled_sizes(model, full);
+    if slots.is_empty() {
+        let is_large_value = |&slot: &Slot| {
+            let info = &model.slots[slot];
+            let is_value = info.role == Role::Word && !info.is_text && full[slot].is_none();
+            is_value && info.range.high > Int(MAX_UNSCALED_SIZE)
+        };
+        slots.extend((0..full.len()).filter(is_large_value));
+    }
+    let value = |slot: Slot| full[slot].as_ref().unwrap_or(&model.slots[slot].range.high);
+    let &largest = slots.iter().rev().max_by_key(|&&it| (model.slots[it].is_size, value(it)))?;
+    let others =
+        slots.iter().filter(|&&it| it != largest).map(|&it| model.measure_of(it)).collect();
+    let peak = value(largest).to_string().parse().ok().filter(|it: &f64| it.is_finite())?;
+    Some(Lead { name: model.measure_of(largest), peak, others })
+}
