@@ -71,12 +71,12 @@ impl Enumeration {
         self.digits[self.used - 1].0
     }
 
-    /// The most bytes that the variable's next word can have, if all later words are as short as possible.
-    fn room(&self, input: &mut PartialInput<'_>, slot: Slot) -> usize {
+    /// The most bytes that the next word can have, if all later words are as short as possible.
+    fn room(&self, input: &mut PartialInput<'_>) -> usize {
         let (state, mut reserved) = (&mut input.state, 1usize);
         for scope in members(state.open) {
             let (position, count) = state.position(scope);
-            let rest = strict_least_bytes(state, scope, Some(slot));
+            let rest = strict_least_bytes(state, scope, Some(input.slot));
             // The later rows need not have the current row's values.
             let blind = state.blind;
             state.blind |= state.model.scopes[scope].inner;
@@ -119,13 +119,8 @@ impl Strategy for Enumeration {
         self.next_digit(lines)
     }
 
-    fn value(
-        &mut self,
-        input: &mut PartialInput<'_>,
-        slot: Slot,
-        range: Interval,
-    ) -> Option<Value> {
-        let (info, room) = (&input.state.model.slots[slot], self.room(input, slot) as i64);
+    fn value(&mut self, input: &mut PartialInput<'_>, range: Interval) -> Option<Value> {
+        let (info, room) = (&input.state.model.slots[input.slot], self.room(input) as i64);
         let places = info.made_places();
         let fitting = match info.is_length() {
             true => Interval::new(0, room + i64::from(!info.is_text)),
@@ -140,17 +135,17 @@ impl Strategy for Enumeration {
         if cut.is_empty() {
             return None;
         } else if info.is_text {
-            let (rule, counts) = input.patterns(slot).into_iter().next()?;
+            let (rule, counts) = input.patterns().into_iter().next()?;
             let lengths = (cut.low.count(), cut.high.count());
             let classes =
                 rule.pattern.expand(&counts, lengths, &mut |count| self.next_digit(count));
             let letters = classes.iter().map(|it| it.letters[self.next_digit(it.letters.len())]);
             let word = Value::word(letters.collect());
-            return input.accepts_word(slot, &word, &cut).then_some(word);
+            return input.accepts_word(&word, &cut).then_some(word);
         }
         let units = cut.in_units(places);
         let number =
             (&units.low + &self.next_digit(units.count().max(1)).into()).shifted(-(places as i64));
-        Some(Value::Number(number)).filter(|it| input.broken_constraint(slot, it).is_none())
+        Some(Value::Number(number)).filter(|it| input.broken_constraint(it).is_none())
     }
 }

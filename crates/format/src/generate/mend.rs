@@ -69,14 +69,9 @@ impl Strategy for Mender<'_> {
         self.old_value(input, choice).and_then(|it| Some(it.number()?.count())).unwrap_or(0)
     }
 
-    fn value(
-        &mut self,
-        input: &mut PartialInput<'_>,
-        slot: Slot,
-        range: Interval,
-    ) -> Option<Value> {
-        let info = &input.state.model.slots[slot];
-        let old = self.old_value(input, slot).unwrap_or(Value::Absent);
+    fn value(&mut self, input: &mut PartialInput<'_>, range: Interval) -> Option<Value> {
+        let info = &input.state.model.slots[input.slot];
+        let old = self.old_value(input, input.slot).unwrap_or(Value::Absent);
         if info.is_text {
             let length = range.nearest(old.letters().len().into()).count().min(INPUT_CAP);
             let class = *info.patterns.first()?.pattern.classes().first()?;
@@ -87,7 +82,7 @@ impl Strategy for Mender<'_> {
             let mut lasts = class.letters.iter().take(Self::MAX_ROW_TRIES);
             loop {
                 let word = Value::word(letters.clone());
-                if input.accepts_word(slot, &word, &range) {
+                if input.accepts_word(&word, &range) {
                     return Some(word);
                 }
                 *letters.last_mut()? = *lasts.next()?;
@@ -96,6 +91,6 @@ impl Strategy for Mender<'_> {
         // A row that has failed may repeat an earlier one, so it moves on to the next values.
         let wanted =
             range.nearest(&old.number().cloned().unwrap_or(Int(0)) + &self.failures.into());
-        repair::nearest_valid(input, slot, wanted, range, &mut self.choices).map(Value::Number)
+        repair::nearest_valid(input, wanted, range, &mut self.choices).map(Value::Number)
     }
 }

@@ -12,6 +12,8 @@ pub type Columns = Vec<Vec<Number>>;
 pub struct PartialInput<'a> {
     pub state: State<'a>,
     pub text: String,
+    /// The variable whose next value is being chosen.
+    pub slot: Slot,
     /// The rule that last refused a value or a row.
     pub obstacle: Option<usize>,
 }
@@ -33,9 +35,8 @@ pub trait Strategy {
     /// Chooses one of the `lines` lines of a `one of`.
     fn line(&mut self, input: &mut PartialInput<'_>, choice: Slot, lines: usize) -> usize;
 
-    /// Chooses a value that breaks no rule. `range` holds all such numbers, or all lengths of a word.
-    fn value(&mut self, input: &mut PartialInput<'_>, slot: Slot, range: Interval)
-    -> Option<Value>;
+    /// Chooses a next value that breaks no rule. `range` holds all such numbers, or all such lengths.
+    fn value(&mut self, input: &mut PartialInput<'_>, range: Interval) -> Option<Value>;
 
     /// Chooses all values of the group that has just begun at once, if the strategy can.
     fn columns(&mut self, _input: &PartialInput<'_>, _scope: Scope) -> Option<Columns> {
@@ -44,10 +45,10 @@ pub trait Strategy {
 }
 
 impl<'a> PartialInput<'a> {
-    /// The first constraint that cannot hold if this is the variable's next value.
+    /// The first constraint that cannot hold if this is the next value.
     #[inline]
-    pub fn broken_constraint(&mut self, slot: Slot, value: &Value) -> Option<usize> {
-        let (model, state) = (self.state.model, &mut self.state);
+    pub fn broken_constraint(&mut self, value: &Value) -> Option<usize> {
+        let (model, state, slot) = (self.state.model, &mut self.state, self.slot);
         let mut constraints = model.slots[slot].varying.iter().copied();
         if constraints.len() == 0 {
             return None;
@@ -59,10 +60,10 @@ impl<'a> PartialInput<'a> {
         broken
     }
 
-    /// The patterns that the variable's next word must match, each with the values of its counts.
-    pub fn patterns(&mut self, slot: Slot) -> Vec<(&'a PatternRule, Vec<usize>)> {
+    /// The patterns that the next word must match, each with the values of its counts.
+    pub fn patterns(&mut self) -> Vec<(&'a PatternRule, Vec<usize>)> {
         let (state, mut rules) = (&mut self.state, Vec::new());
-        for rule in &state.model.slots[slot].patterns {
+        for rule in &state.model.slots[self.slot].patterns {
             if state.meets(rule.condition.as_ref()) {
                 let counts = rule.counts.iter().map(|it| state.interval(it).low.count());
                 rules.push((rule, counts.collect()));
@@ -71,13 +72,13 @@ impl<'a> PartialInput<'a> {
         rules
     }
 
-    pub fn accepts_word(&mut self, slot: Slot, word: &Value, lengths: &Interval) -> bool {
-        for (rule, counts) in self.patterns(slot) {
+    pub fn accepts_word(&mut self, word: &Value, lengths: &Interval) -> bool {
+        for (rule, counts) in self.patterns() {
             if !rule.pattern.matches(word.letters(), &counts) {
                 self.obstacle = Some(rule.rule);
                 return false;
             }
         }
-        lengths.contains(&word.magnitude()) && self.broken_constraint(slot, word).is_none()
+        lengths.contains(&word.magnitude()) && self.broken_constraint(word).is_none()
     }
 }

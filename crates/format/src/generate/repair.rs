@@ -8,7 +8,7 @@ use crate::model::{Constraint, Kind, Model, Node, Slot, bit};
 use crate::narrow::Goal;
 use crate::number::Number::{self, Int};
 use crate::pattern::Class;
-use crate::state::State;
+
 use crate::syntax::{Comparison, Operator, Sort};
 use crate::value::Value;
 use std::mem::replace;
@@ -19,12 +19,11 @@ const MAX_NUMBER_TRIES: i64 = 48;
 
 /// A value that the constraint mentions: a constant, another variable's value, or a member of a list.
 pub fn named_value(
-    state: &mut State<'_>,
-    slot: Slot,
+    input: &mut PartialInput<'_>,
     constraint: usize,
     choices: &mut Choices<'_>,
 ) -> Option<Value> {
-    let model = state.model;
+    let (model, state, slot) = (input.state.model, &mut input.state, input.slot);
     let mut nodes = model.constraints[constraint].node.all();
     nodes.retain(|it| it.slots & bit(slot) == 0 || matches!(it.kind, Kind::Among(..)));
     let node = nodes.get(choices.below(nodes.len().max(1)))?;
@@ -41,9 +40,8 @@ pub fn named_value(
 }
 
 /// The prime, square, power of two, multiple or divisor near `number`, if this node asks for one.
-fn number_of_asked_kind(
-    state: &mut State<'_>,
-    slot: Slot,
+fn snap(
+    input: &mut PartialInput<'_>,
     number: &Number,
     node: &Node,
     range: &Interval,
@@ -62,10 +60,10 @@ fn number_of_asked_kind(
         Kind::Compare(Comparison::Equal, sides) => {
             let Kind::Binary(Operator::Remainder, parts) = &sides[0].kind else { return None };
             let [dividend, divisor, rest] =
-                [&parts[0], &parts[1], &sides[1]].map(|it| state.interval(it).low);
+                [&parts[0], &parts[1], &sides[1]].map(|it| input.state.interval(it).low);
             if !dividend.is_finite() || !divisor.is_finite() || !rest.is_finite() {
                 return None;
-            } else if parts[1].slots & bit(slot) != 0 {
+            } else if parts[1].slots & bit(input.slot) != 0 {
                 return (&dividend - &rest).gcd(number);
             }
             let below = number - &(&dividend - &rest).remainder(&divisor)?;
@@ -79,30 +77,28 @@ fn number_of_asked_kind(
 #[inline]
 pub fn nearest_valid(
     input: &mut PartialInput<'_>,
-    slot: Slot,
     wanted: Number,
     mut range: Interval,
     choices: &mut Choices<'_>,
 ) -> Option<Number> {
-    let Some(mut broken) = input.broken_constraint(slot, &Value::Number(wanted.clone())) else {
+    let Some(mut broken) = input.broken_constraint(&Value::Number(wanted.clone())) else {
         return Some(wanted);
     };
-    let (model, mut last) = (input.state.model, wanted.clone());
+    let (model, slot, mut last) = (input.state.model, input.slot, wanted.clone());
     let (info, places) = (&model.slots[slot], model.slots[slot].made_places());
     for attempt in 0..MAX_NUMBER_TRIES {
-        let state = &mut input.state;
         if attempt == 1 {
-            range = state.bisect(&info.varying, range);
+            range = input.state.bisect(&info.varying, range);
             last = range.nearest(last);
         }
         if range.is_empty() {
             break;
         }
-        state.table.values[slot].push(Value::Number(last.clone()));
-        let nodes = model.constraints[broken].node.all().into_iter();
-        let asked = (nodes.filter(|it| it.slots & bit(slot) != 0))
-            .find_map(|node| number_of_asked_kind(state, slot, &last, node, &range));
-        state.table.values[slot].pop();
+        input.state.table.values[slot].push(Value::Number(last.clone()));
+        let mut nodes = model.constraints[broken].node.all();
+        nodes.retain(|it| it.slots & bit(slot) != 0);
+        let asked = nodes.into_iter().find_map(|node| snap(input, &last, node, &range));
+        input.state.table.values[slot].pop();
         let next = match (attempt, asked) {
             (0 | 2 | 4, Some(number)) => number,
             (1, _) => last.clone(),
@@ -112,7 +108,7 @@ pub fn nearest_valid(
                 &range.nearest(wanted.clone()) + &step.shifted(-(places as i64))
             }
             (_, Some(number)) if attempt % 2 == 0 => number,
-            _ => match named_value(state, slot, broken, choices).filter(|_| attempt % 4 != 3) {
+            _ => match named_value(input, broken, choices).filter(|_| attempt % 4 != 3) {
                 Some(Value::Number(number)) => number,
                 _ => Distribution::Mixed
                     .sample(choices, &range.in_units(places), &Known::default())
@@ -120,7 +116,7 @@ pub fn nearest_valid(
             },
         };
         if range.contains(&next) && next.shifted(places as i64).is_integer() {
-            match input.broken_constraint(slot, &Value::Number(next.clone())) {
+            match input.broken_constraint(&Value::Number(next.clone())) {
                 Some(constraint) => (last, broken) = (next, constraint),
                 None => return Some(next),
             }
@@ -145,21 +141,20 @@ pub fn counted_letters(model: &Model, slot: Slot) -> Vec<char> {
 /// Changes letters until each counted letter occurs as often as the rules allow. Each comes with
 /// whether this word should get one more of it than it has, if the rules allow that.
 pub fn fix_counts(
-    state: &mut State<'_>,
-    slot: Slot,
+    input: &mut PartialInput<'_>,
     word: &mut [char],
     classes: &[&Class],
     counted: &[(char, bool)],
     choices: &mut Choices<'_>,
 ) {
-    let (model, length) = (state.model, word.len());
+    let (model, length) = (input.state.model, word.len());
     for (number, &(letter, wants_more)) in counted.iter().enumerate().filter(|_| length > 0) {
-        state.trial = Some(Interval::point(length.into()));
+        input.state.trial = Some(Interval::point(length.into()));
         let mut allowed = Interval::new(0, length as i64);
-        for &constraint in &model.slots[slot].varying {
-            allowed = state.narrow_by(&model.constraints[constraint], Goal::Count(letter), allowed);
+        for &it in &model.slots[input.slot].varying {
+            allowed = input.state.narrow_by(&model.constraints[it], Goal::Count(letter), allowed);
         }
-        state.trial = None;
+        input.state.trial = None;
         let mut count = occurrences(word, &[letter]);
         let wanted = allowed.nearest((count + usize::from(wants_more)).into()).count();
         // The changes are either scattered, or adjacent from one position on.
@@ -170,7 +165,7 @@ pub fn fix_counts(
         let is_counted = |letter: &char| counted.iter().any(|it| it.0 == *letter);
         // The letter must not go where a rule about single letters would replace it, as in a frame.
         let filled = (count < wanted)
-            .then(|| fix_letters(state, slot, Value::word(vec![letter; length]), classes));
+            .then(|| fix_letters(input, Value::word(vec![letter; length]), classes));
         let may_stand = |at: usize| {
             filled.as_ref().is_some_and(|it| it.letters()[at] == letter)
                 && classes[at].letters.contains(&letter)
@@ -199,13 +194,13 @@ pub fn letter_rules(model: &Model, slot: Slot) -> impl Iterator<Item = &Constrai
 }
 
 /// Changes the letters that break a rule about single letters.
-pub fn fix_letters(state: &mut State<'_>, slot: Slot, word: Value, classes: &[&Class]) -> Value {
-    let set_letter =
-        |state: &mut State<'_>, at: usize, new| match state.table.values[slot].last_mut() {
-            Some(Value::Word(letters)) => replace(&mut Arc::make_mut(letters)[at], new),
-            Some(Value::Letter(letter)) => replace(letter, new),
-            _ => new,
-        };
+pub fn fix_letters(input: &mut PartialInput<'_>, word: Value, classes: &[&Class]) -> Value {
+    let (state, slot) = (&mut input.state, input.slot);
+    let set_letter = |words: &mut [Value], at: usize, new| match words.last_mut() {
+        Some(Value::Word(letters)) => replace(&mut Arc::make_mut(letters)[at], new),
+        Some(Value::Letter(letter)) => replace(letter, new),
+        _ => new,
+    };
     state.table.values[slot].push(word);
     for constraint in letter_rules(state.model, slot) {
         // A rule about fixed positions is most often about the ends of the word.
@@ -214,12 +209,12 @@ pub fn fix_letters(state: &mut State<'_>, slot: Slot, word: Value, classes: &[&C
             if state.can_hold(constraint, Some(at)) {
                 if constraint.node.has_index { continue } else { break }
             }
-            let old = set_letter(state, at, ' ');
+            let old = set_letter(&mut state.table.values[slot], at, ' ');
             let fitting = classes[at].letters.iter().find(|&&letter| {
-                set_letter(state, at, letter);
+                set_letter(&mut state.table.values[slot], at, letter);
                 state.can_hold(constraint, Some(at))
             });
-            set_letter(state, at, fitting.copied().unwrap_or(old));
+            set_letter(&mut state.table.values[slot], at, fitting.copied().unwrap_or(old));
         }
     }
     state.table.values[slot].pop().unwrap_or(Value::Absent)

@@ -1,7 +1,7 @@
 //! The shapes and sizes that a recipe selects, in the form in which the generator follows them.
 
 use crate::interval::Interval;
-use crate::model::{Model, ROOT, Slot};
+use crate::model::{Model, Property, ROOT, Slot};
 use crate::number::Number::{self, Int};
 
 /// What a recipe can select for a variable. Each aspect has a table in `shapes`.
@@ -52,6 +52,10 @@ pub fn fraction_of(number: &Number, fraction: f64) -> Number {
     let digits = 6 - fraction.log10().floor() as i32;
     let numerator = Int((fraction * 10f64.powi(digits)).round() as i64);
     (number * &numerator).shifted(-i64::from(digits)).ceiling()
+}
+
+pub fn properties_of(model: &Model, slot: Slot) -> impl Iterator<Item = &Property> {
+    model.properties.iter().filter(move |it| it.slots.contains(&slot))
 }
 
 /// Whether a variable has many values in one test.

@@ -4,8 +4,8 @@
 //! the shapes in that aspect's table that the variable can have.
 
 use super::scale::{counts_tests, is_scalable_size};
-use crate::generate::selection::{Aspect, Selection, is_column};
-use crate::generate::shapes::graphs::{DIRECTIONS, GRAPHS, LABELS, Requirements};
+use crate::generate::selection::{Aspect, Selection, is_column, properties_of};
+use crate::generate::shapes::graphs::{DIRECTIONS, GRAPHS, LABELS, allows};
 use crate::generate::shapes::grids::GRIDS;
 use crate::generate::shapes::lists::VALUES;
 use crate::generate::shapes::numbers::{NUMBERS, SIZE_SHAPES};
@@ -38,27 +38,22 @@ fn options_of<F, C>(table: &[Shape<F, C>]) -> Options {
 
 /// A mix that singles out a line is an option once for each line.
 fn mix_options(lines: usize) -> Options {
-    let all = (0..lines).flat_map(|line| MIXES.iter().map(move |it| (line, it.phrase)));
-    let different =
-        all.enumerate().filter(|(_, (line, phrase))| *line == 0 || phrase.contains("{}"));
-    different
-        .map(|(at, (line, phrase))| (at, phrase.replace("{}", &(line + 1).to_string())))
-        .collect()
-}
-
-fn properties(model: &Model, slot: Slot) -> impl Iterator<Item = &Property> {
-    model.properties.iter().filter(move |it| it.slots.contains(&slot))
+    let option = |at: usize| {
+        let (line, phrase) = (at / MIXES.len() + 1, MIXES[at % MIXES.len()].phrase);
+        (line == 1 || phrase.contains("{}")).then(|| (at, phrase.replace("{}", &line.to_string())))
+    };
+    (0..lines * MIXES.len()).filter_map(option).collect()
 }
 
 /// Whether a variable is a list of numbers whose properties leave a recipe free to choose them.
 fn is_free_list(model: &Model, slot: Slot) -> bool {
     let info = &model.slots[slot];
-    let allows = |it: &Property| match it.slots.len() {
+    let leaves_free = |it: &Property| match it.slots.len() {
         1 => it.within == model.scope_of(slot).parent,
         _ => it.joint == Joint::Distinct,
     };
     let is_number = info.role == Role::Word && !info.is_text && !info.is_size;
-    is_number && is_column(model, slot) && properties(model, slot).all(allows)
+    is_number && is_column(model, slot) && properties_of(model, slot).all(leaves_free)
 }
 
 /// Pairs the ends of a graph's edges, and adjacent numbers of a row that have similar bounds.
@@ -74,7 +69,7 @@ fn find_partners(model: &Model) -> Vec<Option<Slot>> {
     for two in model.scopes.iter().flat_map(|it| it.slots.windows(2)) {
         let (a, b) = (&model.slots[two[0]], &model.slots[two[1]]);
         let is_open = |&slot: &Slot| {
-            is_free_list(model, slot) && properties(model, slot).all(|it| it.slots.len() > 1)
+            is_free_list(model, slot) && properties_of(model, slot).all(|it| it.slots.len() > 1)
         };
         let are_alike = (&a.range.high - &b.range.high).abs() <= Int(1)
             || (!a.steady.is_empty() && !b.steady.is_empty());
@@ -119,15 +114,14 @@ impl Dimensions {
     }
 
     fn add_for_pair(&mut self, model: &Model, slot: Slot) {
-        let is_graph = properties(model, slot).any(|it| it.joint.is_of_graphs());
+        let joints = Vec::from_iter(properties_of(model, slot).map(|it| it.joint));
+        let is_graph = joints.iter().any(|it| it.is_of_graphs());
         let mut options = if is_graph { Vec::new() } else { options_of(PAIRS) };
         let may_be_graph = is_graph || !model.slots[slot].steady.is_empty();
         if may_be_graph {
-            let requirements =
-                Requirements::of(|joint| properties(model, slot).any(|it| it.joint == joint));
             // Both tables start with "is random". Graphs are tried soon, right after whole ranges.
             let graphs = options_of(GRAPHS).into_iter().skip(usize::from(!is_graph));
-            let graphs = graphs.filter(|it| requirements.allow(GRAPHS[it.0].class));
+            let graphs = graphs.filter(|it| allows(&joints, GRAPHS[it.0].class));
             let at = options.len().min(2);
             options.splice(at..at, graphs.map(|(shape, phrase)| (PAIRS.len() + shape, phrase)));
         }
@@ -146,7 +140,7 @@ impl Dimensions {
             scope.is_list && scope.parent != ROOT && !model.scopes[scope.parent].is_tests;
         let is_grid = match info.is_text {
             true => is_column(model, slot) && !is_scalable_size(model, slot),
-            false => is_matrix && is_free && properties(model, slot).count() == 0,
+            false => is_matrix && is_free && properties_of(model, slot).count() == 0,
         };
         if is_grid {
             self.add(slot, Aspect::Grid, options_of(GRIDS));
@@ -208,15 +202,13 @@ impl Dimensions {
         let (mut phrases, mut last_subject) = (Vec::<String>::new(), String::new());
         for (it, &option) in self.all.iter().zip(options).filter(|it| *it.1 > 0) {
             let (info, phrase) = (&model.slots[it.slot], &it.options[option].1);
-            let subject = match (it.aspect, self.partners[it.slot]) {
-                (
-                    Aspect::Pair | Aspect::Labels | Aspect::Direction | Aspect::RowOrder,
-                    Some(partner),
-                ) => {
-                    format!("({}, {})", info.name, model.slots[partner].name)
+            let partner = self.partners[it.slot].map_or("", |it| &model.slots[it].name);
+            let subject = match it.aspect {
+                Aspect::Pair | Aspect::Labels | Aspect::Direction | Aspect::RowOrder => {
+                    format!("({}, {partner})", info.name)
                 }
-                (Aspect::Number, _) if info.is_text => model.measure_of(it.slot),
-                (Aspect::Mix, _) => "the lines of `one of`".into(),
+                Aspect::Number if info.is_text => model.measure_of(it.slot),
+                Aspect::Mix => "the lines of `one of`".into(),
                 _ => info.name.clone(),
             };
             match phrases.last_mut().filter(|_| subject == last_subject) {

@@ -70,9 +70,10 @@ pub fn build<'a>(
     strategy: &mut impl Strategy,
     limits: AttemptLimits,
 ) -> Result<Generated<'a>, Option<usize>> {
+    let (state, text) = (State::new(model), String::new());
     let mut builder = Builder {
         model,
-        input: PartialInput { state: State::new(model), text: String::new(), obstacle: None },
+        input: PartialInput { state, text, slot: 0, obstacle: None },
         strategy,
         seen_rows: vec![HashSet::default(); model.properties.len()],
         stocks: vec![Stock::default(); model.takings.len()],
@@ -258,7 +259,7 @@ impl<S: Strategy> Builder<'_, '_, S> {
         let (model, input) = (self.model, &mut self.input);
         let (info, mut range) = (&model.slots[slot], input.state.ranges[slot].clone());
         self.words_left = self.words_left.checked_sub(1)?;
-        input.state.focus = Some(slot);
+        (input.slot, input.state.focus) = (slot, Some(slot));
         for constraint in info.varying.iter().map(|&it| &model.constraints[it]) {
             range = input.state.narrow_by(constraint, Goal::of(info), range);
             if range.is_empty() {
@@ -273,8 +274,7 @@ impl<S: Strategy> Builder<'_, '_, S> {
         if info.is_length() && !info.may_be_empty && range.high >= Int(1) {
             range.low = range.low.max(Int(1));
         }
-        let mut value =
-            if range.is_empty() { None } else { self.strategy.value(input, slot, range) };
+        let mut value = if range.is_empty() { None } else { self.strategy.value(input, range) };
         input.state.focus = None;
         for (stock, taking) in self.stocks.iter_mut().zip(&model.takings) {
             if taking.taker == slot {

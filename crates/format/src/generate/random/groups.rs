@@ -4,19 +4,17 @@ use super::prepared::Purpose;
 use super::{Random, Settings};
 use crate::check::polygon::Point;
 use crate::generate::partial::Columns;
-use crate::generate::selection::{Aspect, is_column};
-use crate::generate::shapes::graphs::{self, DIRECTIONS, GRAPHS, Graph, LABELS, Requirements};
-use crate::generate::shapes::grids::Grid;
+use crate::generate::selection::{Aspect, is_column, properties_of};
+use crate::generate::shapes::graphs::{self, DIRECTIONS, GRAPHS, Graph, LABELS};
 use crate::generate::shapes::lists::{Class, List, VALUES};
-use crate::generate::shapes::numbers::Distribution;
 use crate::generate::shapes::orders::{ORDERS, ROW_ORDERS};
 use crate::generate::shapes::pairs::{self, PAIRS};
-use crate::generate::shapes::{draw, draw_among};
+use crate::generate::shapes::{Distribution, Grid, draw, draw_among};
 use crate::interval::Interval;
 use crate::model::{ROOT, Role, Scope, Slot, members};
 use crate::number::Number::{self, Int};
 use crate::state::State;
-use crate::syntax::Comparison;
+use crate::syntax::{Comparison, Joint};
 use twinfall_core::choice::{ChoicesExt, Size};
 
 pub fn columns_of(points: Vec<Point>) -> Columns {
@@ -27,7 +25,7 @@ pub fn columns_of(points: Vec<Point>) -> Columns {
 impl<'a> Random<'a, '_> {
     pub(super) fn prepare_group(&mut self, state: &mut State<'_>, scope: Scope) {
         let (model, count) = (self.model, state.position(scope).1);
-        let (info, is_random) = (&model.scopes[scope], self.recipe.is_none());
+        let info = &model.scopes[scope];
         for slot in members(info.own).filter(|_| count > 0) {
             if self.prepared(slot).is_none() || scope == ROOT {
                 self.choose_settings(state, slot);
@@ -45,11 +43,11 @@ impl<'a> Random<'a, '_> {
                 self.prepare_property(state, property, count);
             }
         }
-        if is_random {
+        if self.recipe.is_none() {
             let eighths = if self.spec.size > Size::Medium { 3 } else { 1 };
             if count == 1
                 || info.is_tests
-                || (self.choices.chance(eighths, 8) && self.prepare_ranges(state, scope))
+                || (self.happens(eighths, 8) && self.prepare_ranges(state, scope))
             {
                 return;
             } else if info.slots.len() > 1 && properties.count() == 0 {
@@ -79,12 +77,16 @@ impl<'a> Random<'a, '_> {
     fn choose_settings(&mut self, state: &State<'_>, slot: Slot) {
         let (info, scope) = (&self.model.slots[slot], self.model.scope_of(slot));
         let (range, old) = (&state.ranges[slot], std::mem::take(&mut self.settings[slot]));
+        let is_inverted = !info.is_text && self.is_shaped(slot, Aspect::Alphabet);
+        let shape = self.selected(slot, Aspect::Grid).unwrap_or(0);
+        self.settings[slot].grid = Grid::of_recipe(shape, is_inverted);
         if info.is_text {
-            self.choose_word_settings(state, slot);
+            let has_fixed_length = info.patterns.iter().any(|it| it.pattern.fixed_by().is_some());
+            if is_column(self.model, slot) && has_fixed_length && self.happens(2, 3) {
+                self.settings[slot].grid = Some(Grid::any(self.choices));
+            }
+            self.settings[slot].words = Some(self.word_settings(state, slot));
         } else if self.recipe.is_some() {
-            let shape = self.selected(slot, Aspect::Grid).unwrap_or(0);
-            self.settings[slot].grid =
-                Grid::of_recipe(shape, self.is_shaped(slot, Aspect::Alphabet));
             self.settings[slot].places = info.made_places();
         } else if info.role == Role::Word && !info.is_size {
             let (least, most) = (info.places.0, info.made_places());
@@ -124,10 +126,7 @@ impl<'a> Random<'a, '_> {
     /// Values that get no shape are drawn one by one, from what the rules leave in each row.
     fn maybe_prepare_list(&mut self, state: &State<'_>, slot: Slot, count: usize) {
         let (grid, parent) = (self.settings[slot].grid, self.model.scope_of(slot).parent);
-        if grid.is_some()
-            || self.has_list_shape(slot)
-            || (self.recipe.is_none() && self.choices.chance(1, 2))
-        {
+        if grid.is_some() || self.has_list_shape(slot) || self.happens(1, 2) {
             let list = self.list(slot, &state.ranges[slot], count);
             let values = if let Some(grid) = grid {
                 let cells = [list.range.nearest(Int(0)), list.range.high];
@@ -214,7 +213,7 @@ impl<'a> Random<'a, '_> {
         let thirds = 1 + usize::from(!first.steady.is_empty() && first.varying.is_empty());
         let shape = match self.selected(slots[0], Aspect::Pair) {
             Some(shape @ 1..) => shape,
-            _ if self.recipe.is_some() || !self.choices.chance(thirds, 3) => return,
+            _ if !self.happens(thirds, 3) => return,
             // Numbers that have another number as their bound are likely to be vertices.
             _ if !first.steady.is_empty() && !second.steady.is_empty() => PAIRS.len(),
             _ => draw_among(self.choices, PAIRS, |it| it == pairs::Class::Points),
@@ -223,7 +222,7 @@ impl<'a> Random<'a, '_> {
             return self.prepare_pair(state, slots, shape);
         }
         let [from, to] = slots.map(|it| self.units(it, &state.ranges[it]));
-        let edges = self.shaped_graph(state, slots, &from.hull(to), count, Requirements::default());
+        let edges = self.shaped_graph(state, slots, &from.hull(to), count, &[]);
         self.prepare(state, &slots, edges, self.model.scope_of(slots[0]).parent, Purpose::Shape);
     }
 
@@ -238,11 +237,11 @@ impl<'a> Random<'a, '_> {
     }
 
     /// An index into `GRAPHS`: the one that the recipe selects for either end, or a random one.
-    pub(super) fn graph_shape(&mut self, slots: [Slot; 2], requirements: Requirements) -> usize {
+    pub(super) fn graph_shape(&mut self, slots: [Slot; 2], properties: &[Joint]) -> usize {
+        let is_allowed = |class| graphs::allows(properties, class);
         let selected = |&it| self.selected(it, Aspect::Pair)?.checked_sub(PAIRS.len());
-        let selected =
-            slots.iter().find_map(selected).filter(|&it| requirements.allow(GRAPHS[it].class));
-        selected.unwrap_or_else(|| draw_among(self.choices, GRAPHS, |it| requirements.allow(it)))
+        let selected = slots.iter().find_map(selected).filter(|&it| is_allowed(GRAPHS[it].class));
+        selected.unwrap_or_else(|| draw_among(self.choices, GRAPHS, is_allowed))
     }
 
     /// Builds the two ends of `count` edges. If the shape has weights, it prepares them too.
@@ -252,22 +251,20 @@ impl<'a> Random<'a, '_> {
         slots: [Slot; 2],
         vertices: &Interval,
         count: usize,
-        requirements: Requirements,
+        properties: &[Joint],
     ) -> Columns {
         let graph = Graph {
-            shape: self.graph_shape(slots, requirements),
+            shape: self.graph_shape(slots, properties),
             labels: self.shape(slots[0], Aspect::Labels, LABELS),
             direction: self.shape(slots[0], Aspect::Direction, DIRECTIONS),
-            requirements,
+            properties,
             is_random: self.recipe.is_none(),
         };
         let mut edges = graph.build(self.choices, vertices.count(), count);
         self.shape(slots[0], Aspect::RowOrder, ROW_ORDERS).apply(self.choices, &mut edges);
         let scope = self.model.scope_of(slots[0]);
-        let may_be_weight = |&&it: &&Slot| {
-            let has_property = self.model.properties.iter().any(|own| own.slots.contains(&it));
-            it > slots[1] && self.is_free(state, it) && !has_property && !self.has_list_shape(it)
-        };
+        let is_plain = |it| properties_of(self.model, it).count() == 0 && !self.has_list_shape(it);
+        let may_be_weight = |&&it: &&Slot| it > slots[1] && self.is_free(state, it) && is_plain(it);
         if GRAPHS[graph.shape].class == graphs::Class::Weighted
             && let Some(&slot) = scope.slots.iter().find(may_be_weight)
         {

@@ -13,10 +13,9 @@ use super::builder::{AttemptLimits, Generated, build};
 use super::partial::{Columns, PartialInput, Strategy};
 use super::repair;
 use super::selection::{Aspect, Selection};
-use super::shapes::grids::Grid;
-use super::shapes::numbers::{Distribution, Known, log_uniform_count};
-use super::shapes::words::Alphabet;
-use super::shapes::{MIXES, Query, Shape, draw};
+use super::shapes::{
+    Alphabet, Distribution, Grid, Known, MIXES, Query, Shape, draw, log_uniform_count,
+};
 use crate::interval::Interval;
 use crate::model::{Model, Scope, Slot};
 use crate::number::Number::{self, Int};
@@ -50,6 +49,7 @@ struct Settings {
     /// The number of decimal places.
     places: usize,
     prepared: Option<Prepared>,
+    /// The shape of a matrix or of a list of words.
     grid: Option<Grid>,
     words: Option<WordSettings>,
     /// For the choice of a `one of`: an index into `MIXES`, and the favourite line.
@@ -184,6 +184,11 @@ impl<'a, 'b> Random<'a, 'b> {
         self.selected(slot, aspect) > Some(0)
     }
 
+    /// A random event, which never happens in a recipe's input.
+    fn happens(&mut self, times: usize, out_of: usize) -> bool {
+        self.recipe.is_none() && self.choices.chance(times, out_of)
+    }
+
     /// The shape that the recipe selects, or else a random one.
     fn shape<F: Copy>(&mut self, slot: Slot, aspect: Aspect, table: &[Shape<F>]) -> F {
         table[self.selected(slot, aspect).unwrap_or_else(|| draw(self.choices, table))].build
@@ -202,30 +207,26 @@ impl<'a, 'b> Random<'a, 'b> {
         if short.is_empty() { range } else { short }
     }
 
-    fn number(
-        &mut self,
-        input: &mut PartialInput<'_>,
-        slot: Slot,
-        range: Interval,
-    ) -> Option<Number> {
+    fn number(&mut self, input: &mut PartialInput<'_>, range: Interval) -> Option<Number> {
+        let slot = input.slot;
         let (info, prepared) = (&self.model.slots[slot], self.settings[slot].prepared.as_ref());
         let RowState { failures, original, .. } = self.rows[info.scope];
         let ready = prepared.and_then(|it| it.value(input.state.rows[info.scope]));
         if let Some(number) = ready.filter(|_| prepared.is_some_and(|it| it.is_required(failures)))
         {
             let is_valid = range.contains(number)
-                && input.broken_constraint(slot, &Value::Number(number.clone())).is_none();
+                && input.broken_constraint(&Value::Number(number.clone())).is_none();
             return is_valid.then(|| number.clone());
         }
         let repeated = original.and_then(|it| input.state.table.values[slot][it].number());
         let wanted = match repeated.or(ready).filter(|_| failures == 0) {
             Some(number) => range.nearest(number.clone()),
             None if info.is_size || self.selected(slot, Aspect::Number).is_some() => {
-                self.size(input, slot, &range)
+                self.size(input, &range)
             }
             None => self.sample(slot, &range, failures > 1),
         };
-        repair::nearest_valid(input, slot, wanted, range, self.choices)
+        repair::nearest_valid(input, wanted, range, self.choices)
     }
 
     /// A row that `is_stuck` gets uniform values, because its distribution may have no valid one.
@@ -300,22 +301,17 @@ impl Strategy for Random<'_, '_> {
     }
 
     #[inline]
-    fn value(
-        &mut self,
-        input: &mut PartialInput<'_>,
-        slot: Slot,
-        range: Interval,
-    ) -> Option<Value> {
+    fn value(&mut self, input: &mut PartialInput<'_>, range: Interval) -> Option<Value> {
         self.sizes.most_bytes_built = self.sizes.most_bytes_built.max(input.text.len());
         if self.has_found_sizes() {
             return None;
-        } else if self.model.slots[slot].is_text {
-            self.last_word = Some(self.word(input, slot, range)?);
+        } else if self.model.slots[input.slot].is_text {
+            self.last_word = Some(self.word(input, range)?);
             return self.last_word.clone();
         }
-        let number = self.number(input, slot, range)?;
+        let number = self.number(input, range)?;
         self.known.remember(&number, input.text.len());
-        if !self.model.slots[slot].varying.is_empty() {
+        if !self.model.slots[input.slot].varying.is_empty() {
             input.state.branch = Some(self.choices.draw(u64::MAX) as usize);
         }
         Some(Value::Number(number))

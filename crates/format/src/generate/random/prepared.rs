@@ -3,6 +3,7 @@
 
 use super::Random;
 use crate::generate::partial::Columns;
+use crate::generate::selection::properties_of;
 use crate::model::{Scope, Slot};
 use crate::number::Number;
 use crate::state::State;
@@ -102,7 +103,7 @@ impl Random<'_, '_> {
         let (slots, count) = (&self.model.scopes[scope].slots, state.position(scope).1);
         let is_ready = |&slot: &Slot| {
             let range = &state.ranges[slot];
-            let has_property = self.model.properties.iter().any(|it| it.slots.contains(&slot));
+            let has_property = properties_of(self.model, slot).count() > 0;
             let Some(Prepared { first_row, values, purpose, .. }) = self.prepared(slot) else {
                 return !has_property && !range.in_units(0).is_empty();
             };

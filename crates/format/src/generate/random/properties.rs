@@ -6,7 +6,7 @@ use super::prepared::Purpose;
 use crate::generate::INPUT_CAP;
 use crate::generate::partial::Columns;
 use crate::generate::selection::Aspect;
-use crate::generate::shapes::graphs::{GRAPHS, Requirements};
+use crate::generate::shapes::graphs::GRAPHS;
 use crate::generate::shapes::lists::{List, TIGHT_RANGE_FACTOR};
 use crate::generate::shapes::orders::shuffle;
 use crate::generate::shapes::polygons::polygon;
@@ -51,37 +51,31 @@ impl Random<'_, '_> {
             return;
         }
 
-        let has = |joint| joints.contains(&joint);
         let allows_repeats =
             |it| matches!(it, Joint::Ordered(Comparison::AtMost | Comparison::AtLeast));
         let is_distinct = !joints.iter().copied().all(allows_repeats);
         let is_graph = joints.iter().any(|it| it.is_of_graphs());
         let has_counter = slots.iter().any(|&it| model.slots[it].role == Role::Counter);
         let (columns, mut purpose) = match (slots, &bounds) {
+            (_, Some(vertices)) if is_graph && vertices.count() == 0 => return,
             (&[a, b], Some(vertices)) if is_graph && has_counter => {
                 (Some(self.parents([a, b], vertices)), Purpose::Sequence)
             }
             (&[a, b], Some(vertices)) if is_graph => {
-                let edges = (vertices.count() > 0).then(|| {
-                    self.shaped_graph(state, [a, b], vertices, count, Requirements::of(has))
-                });
-                (edges, Purpose::Edges([a, b]))
+                let edges = self.shaped_graph(state, [a, b], vertices, count, &joints);
+                (Some(edges), Purpose::Edges([a, b]))
             }
             ([_, _], _) if joints.iter().any(|it| it.is_of_polygons()) => {
+                let is_convex = joints.contains(&Joint::ConvexPolygon);
                 let ranges = [&lists[0].range, &lists[1].range];
-                let corners =
-                    polygon(self.choices, count.max(3), ranges, has(Joint::ConvexPolygon));
+                let corners = polygon(self.choices, count.max(3), ranges, is_convex);
                 (corners.map(columns_of), Purpose::Sequence)
             }
             (&[slot], _) => {
                 let values = self.shaped_list(state, slot, lists.remove(0), is_distinct);
                 (Some(vec![values]), Purpose::Set)
             }
-            _ if is_distinct => (self.distinct_tuples(slots, &lists), Purpose::Set),
-            _ => (
-                Some(lists.iter().map(|it| it.sample(self.choices, count)).collect()),
-                Purpose::Set,
-            ),
+            _ => (self.tuples(slots, &lists, is_distinct), Purpose::Set),
         };
         let Some(mut columns) = columns else { return };
         if let Some(Joint::Ordered(order)) =
@@ -93,8 +87,11 @@ impl Random<'_, '_> {
         self.prepare(state, slots, columns, property.within, purpose);
     }
 
-    /// All tuples of tight ranges, mostly shuffled. In wide ranges, a repeated tuple is just drawn again.
-    fn distinct_tuples(&mut self, slots: &[Slot], lists: &[List<'_>]) -> Option<Columns> {
+    /// Distinct tuples need preparing only in tight ranges. In wide ones, a repeat is just drawn again.
+    fn tuples(&mut self, slots: &[Slot], lists: &[List<'_>], is_distinct: bool) -> Option<Columns> {
+        if !is_distinct {
+            return Some(lists.iter().map(|it| it.sample(self.choices, it.count)).collect());
+        }
         let all = lists.iter().fold(1usize, |all, it| all.saturating_mul(it.range.count()));
         if all > 2 * TIGHT_RANGE_FACTOR * lists[0].count || self.is_shaped(slots[0], Aspect::Pair) {
             return None;
@@ -117,10 +114,10 @@ impl Random<'_, '_> {
         let count = vertices.count().clamp(1, INPUT_CAP);
         let mut labels = Vec::from_iter(0..count);
         let is_unconstrained = slots.iter().all(|&it| self.model.slots[it].varying.is_empty());
-        if is_unconstrained && self.recipe.is_none() && self.choices.chance(1, 2) {
+        if is_unconstrained && self.happens(1, 2) {
             shuffle(self.choices, &mut labels[1..]);
         }
-        let shape = self.graph_shape(slots, Requirements::of(|it| it == Joint::Tree));
+        let shape = self.graph_shape(slots, &[Joint::Tree]);
         let mut parents = vec![vertices.low.clone(); count - 1];
         for edge in (GRAPHS[shape].build)(self.choices, count, count - 1) {
             let [parent, child] = edge.ends.map(|it| labels[it]);

@@ -100,17 +100,11 @@ impl Sizes {
     }
 
     /// The greatest size up to `wanted` that keeps the input within its bytes.
-    fn fitted(
-        &self,
-        input: &mut PartialInput<'_>,
-        slot: Slot,
-        range: &Interval,
-        wanted: Number,
-    ) -> Number {
+    fn fitted(&self, input: &mut PartialInput<'_>, range: &Interval, wanted: Number) -> Number {
         if wanted <= MAX_TINY_SIZE.into() {
             return wanted;
         }
-        let (model, state) = (input.state.model, &mut input.state);
+        let (model, state, slot) = (input.state.model, &mut input.state, input.slot);
         let scope = model.slots[slot].scope;
         let around = members(model.scopes[scope].path).skip(1).map(|it| state.position(it));
         let rows_left = around.fold(1usize, |all, (at, count)| all.saturating_mul(count - at));
@@ -144,15 +138,11 @@ impl Sizes {
 
 impl Random<'_, '_> {
     /// Chooses a size or the length of a word. A recipe's single numbers are chosen here too.
-    pub(super) fn size(
-        &mut self,
-        input: &mut PartialInput<'_>,
-        slot: Slot,
-        range: &Interval,
-    ) -> Number {
-        let (model, sizes, scope) = (self.model, &self.sizes, self.model.slots[slot].scope);
+    pub(super) fn size(&mut self, input: &mut PartialInput<'_>, range: &Interval) -> Number {
+        let (model, sizes, slot) = (self.model, &self.sizes, input.slot);
+        let scope = model.slots[slot].scope;
         if self.recipe.is_some() {
-            return self.selected_number(input, slot, range).unwrap_or_else(|| range.low.clone());
+            return self.selected_size(input, range).unwrap_or_else(|| range.low.clone());
         } else if range.low == range.high || sizes.cap == 0 {
             return range.low.clone();
         }
@@ -179,16 +169,12 @@ impl Random<'_, '_> {
             5 => capped.nearest(log_uniform_count(self.choices, cap.count()).into()),
             _ => sample(Distribution::Uniform),
         };
-        sizes.fitted(input, slot, range, wanted)
+        sizes.fitted(input, range, wanted)
     }
 
     /// The value that the recipe gives a size or a single number, as far as `range` allows.
-    fn selected_number(
-        &mut self,
-        input: &mut PartialInput<'_>,
-        slot: Slot,
-        range: &Interval,
-    ) -> Option<Number> {
+    fn selected_size(&mut self, input: &mut PartialInput<'_>, range: &Interval) -> Option<Number> {
+        let slot = input.slot;
         let (info, shape) = (&self.model.slots[slot], self.selected(slot, Aspect::Number)?);
         let units = Some(self.units(slot, range)).filter(|it| !it.is_empty())?;
         let recipe = self.recipe.as_mut()?;
@@ -197,7 +183,7 @@ impl Random<'_, '_> {
         let mut wanted =
             units.nearest(fixed.unwrap_or_else(|| (NUMBERS[shape].build)(self.choices, &units)));
         if is_to_fit {
-            wanted = self.sizes.fitted(input, slot, range, wanted);
+            wanted = self.sizes.fitted(input, range, wanted);
         }
         if let Some(to_find) = recipe.sizes_to_find.as_mut().filter(|it| it.contains(&slot)) {
             to_find.retain(|&it| it != slot);

@@ -2,15 +2,12 @@
 
 use super::Random;
 use crate::generate::partial::PartialInput;
-use crate::generate::selection::{Aspect, is_column};
-use crate::generate::shapes::draw;
-use crate::generate::shapes::grids::Grid;
-use crate::generate::shapes::words::{
-    Alphabet, LIKE_EARLIER, ONE_LETTER, RANDOM, WORDS, Word, balanced_brackets, like_earlier,
-};
+use crate::generate::selection::Aspect;
+use crate::generate::shapes::words::{self, LIKE_EARLIER, ONE_LETTER, RANDOM, WORDS, Word};
+use crate::generate::shapes::{Alphabet, draw};
 use crate::generate::{INPUT_CAP, repair};
 use crate::interval::Interval;
-use crate::model::{Kind, Slot};
+use crate::model::{Kind, Model, Slot};
 use crate::number::Number::Int;
 use crate::pattern::Class;
 use crate::state::State;
@@ -29,14 +26,15 @@ pub struct WordSettings {
     alphabet: Alphabet,
     /// An index into `WORDS`. With `None`, each word draws its own shape.
     shape: Option<usize>,
-    /// A recipe selects the shape, so nothing else may replace it.
-    is_selected: bool,
-    grid: Option<Grid>,
     /// The letters that a rule counts, such as a maze's start, each with a row that it should be in.
     counted: Vec<(char, usize)>,
     /// The counted letters are put only where they are needed.
     avoids_counted: bool,
-    must_balance: bool,
+}
+
+fn must_balance(model: &Model, slot: Slot) -> bool {
+    let mut kinds = model.slots[slot].varying.iter().map(|&it| &model.constraints[it].node.kind);
+    kinds.any(|it| matches!(it, Kind::Brackets(_)))
 }
 
 /// Leaves out the brackets of an expression that have no partner.
@@ -62,71 +60,54 @@ fn least_distinct_length(state: &State<'_>, slot: Slot, class: &Class) -> Option
 }
 
 impl Random<'_, '_> {
-    pub(super) fn choose_word_settings(&mut self, state: &State<'_>, slot: Slot) {
+    pub(super) fn word_settings(&mut self, state: &State<'_>, slot: Slot) -> WordSettings {
         let (model, info) = (self.model, &self.model.slots[slot]);
         let (rows, letters) = (state.position(info.scope).1, repair::counted_letters(model, slot));
         // A rule about single letters often asks for a frame of walls around a grid.
         let may_have_frame = rows > 2 && repair::letter_rules(model, slot).next().is_some();
-        let mut kinds = info.varying.iter().map(|&it| &model.constraints[it].node.kind);
-        let must_balance = kinds.any(|it| matches!(it, Kind::Brackets(_)));
-        let settings = if let Some(shape) = self.selected(slot, Aspect::Word) {
-            let grid = Grid::of_recipe(self.selected(slot, Aspect::Grid).unwrap_or(0), false);
+        if let shape @ Some(_) = self.selected(slot, Aspect::Word) {
             // The first symbol of a grid is its floor, but `#` sorts before the usual letters for floor.
             let mut classes = info.patterns.iter().flat_map(|it| it.pattern.classes());
-            let is_wall_first = classes.any(|it| matches!(it.letters.first(), Some('#' | '*')));
-            let is_reversed =
-                self.is_shaped(slot, Aspect::Alphabet) != (grid.is_some() && is_wall_first);
+            let is_wall_first = self.is_shaped(slot, Aspect::Grid)
+                && classes.any(|it| matches!(it.letters.first(), Some('#' | '*')));
+            let alphabet =
+                Alphabet::of_recipe(self.is_shaped(slot, Aspect::Alphabet) != is_wall_first);
             // A start and a goal lie far apart.
             let margin = usize::from(may_have_frame);
-            let far_rows = [margin, rows - 1 - margin].into_iter().cycle();
-            WordSettings {
-                alphabet: Alphabet::of_recipe(is_reversed),
-                shape: Some(shape),
-                is_selected: shape != RANDOM,
-                grid,
-                counted: letters.into_iter().zip(far_rows).collect(),
+            let counted = letters.into_iter().zip([margin, rows - 1 - margin].into_iter().cycle());
+            return WordSettings {
+                alphabet,
+                shape,
+                counted: counted.collect(),
                 avoids_counted: true,
-                must_balance,
-            }
-        } else {
-            let choices = &mut *self.choices;
-            let with_row = |letter| {
-                if may_have_frame && choices.chance(7, 8) {
-                    return (letter, choices.between(1..=rows - 2));
-                }
-                let any = choices.below(rows);
-                (letter, choices.pick(&[0, rows - 1, any, any]))
             };
-            let is_grid = is_column(model, slot)
-                && info.patterns.iter().any(|it| it.pattern.fixed_by().is_some());
-            WordSettings {
-                counted: letters.into_iter().map(with_row).collect(),
-                alphabet: if choices.chance(3, 4) {
-                    self.usual_alphabet
-                } else {
-                    Alphabet::any(choices)
-                },
-                shape: choices.chance(1, 2).then(|| draw(choices, WORDS)),
-                is_selected: false,
-                grid: (is_grid && choices.chance(2, 3)).then(|| Grid::any(choices)),
-                avoids_counted: choices.chance(3, 4),
-                must_balance,
+        }
+        let choices = &mut *self.choices;
+        let with_row = |letter| {
+            if may_have_frame && choices.chance(7, 8) {
+                return (letter, choices.between(1..=rows - 2));
             }
+            let any = choices.below(rows);
+            (letter, choices.pick(&[0, rows - 1, any, any]))
         };
-        self.settings[slot].words = Some(settings);
+        let counted = letters.into_iter().map(with_row).collect();
+        let alphabet =
+            if choices.chance(3, 4) { self.usual_alphabet } else { Alphabet::any(choices) };
+        let shape = choices.chance(1, 2).then(|| draw(choices, WORDS));
+        WordSettings { alphabet, shape, counted, avoids_counted: choices.chance(3, 4) }
     }
 
     pub(super) fn word(
         &mut self,
         input: &mut PartialInput<'_>,
-        slot: Slot,
         lengths: Interval,
     ) -> Option<Value> {
-        let (info, row) = (&self.model.slots[slot], self.rows[self.model.slots[slot].scope]);
-        let (rule, counts) = input.patterns(slot).into_iter().next()?;
+        let (model, slot) = (self.model, input.slot);
+        let (info, row) = (&model.slots[slot], self.rows[model.slots[slot].scope]);
+        let (rule, counts) = input.patterns().into_iter().next()?;
         let mut settings = self.settings[slot].words.clone()?;
         let repeated = row.original.map(|it| input.state.table.values[slot][it].clone());
-        let is_valid = |it: &Value| *it != Value::Absent && input.accepts_word(slot, it, &lengths);
+        let is_valid = |it: &Value| *it != Value::Absent && input.accepts_word(it, &lengths);
         if let Some(word) = repeated.filter(is_valid) {
             return Some(word);
         }
@@ -137,11 +118,13 @@ impl Random<'_, '_> {
         let wanted_here = |&(letter, row)| (letter, settings.avoids_counted && row == position);
         let counted = Vec::from_iter(settings.counted.iter().map(wanted_here));
         for failures in 0..MAX_WORD_TRIES {
-            if failures + row.failures > 1 || (distinct_length.is_some() && !settings.is_selected) {
+            let is_stuck = failures + row.failures > 1;
+            let is_free =
+                is_stuck || (distinct_length.is_some() && !self.is_shaped(slot, Aspect::Word));
+            if is_free {
                 settings.alphabet = Alphabet::any(self.choices);
-                (settings.alphabet.symbols, settings.shape) =
-                    (256, distinct_length.map(|_| RANDOM));
-                (settings.grid, settings.is_selected) = (None, false);
+                settings.alphabet.symbols = 256;
+                settings.shape = distinct_length.map(|_| RANDOM);
             }
             let (least, most) = if lengths.high <= Int(MAX_SHORT_WORD as i64) && parts.len() > 1 {
                 (lengths.low.count(), lengths.high.count())
@@ -149,10 +132,10 @@ impl Random<'_, '_> {
                 let wanted = match distinct_length {
                     // Under a bound on the total length, long words would leave the later ones too short.
                     Some(least) if !info.varying.is_empty() => least.into(),
-                    least => self.size(input, slot, &lengths).max(least.unwrap_or(0).into()),
+                    least => self.size(input, &lengths).max(least.unwrap_or(0).into()),
                 };
                 let mut length = lengths.nearest(wanted).count();
-                if settings.must_balance && info.has_only_brackets() && length % 2 == 1 {
+                if must_balance(model, slot) && info.has_only_brackets() && length % 2 == 1 {
                     length = lengths.nearest((length + 1).into()).count() & !1;
                 }
                 (length, length)
@@ -165,62 +148,56 @@ impl Random<'_, '_> {
             let classes = rule.pattern.expand(&counts, (least, most), &mut |count| {
                 self.choices.below(if has_short_parts { count.min(12) } else { count })
             });
-            let mut letters = self.shaped_letters(&input.state, slot, &settings, &classes);
-            repair::fix_counts(
-                &mut input.state,
-                slot,
-                &mut letters,
-                &classes,
-                &counted,
-                self.choices,
-            );
-            let mut word =
-                repair::fix_letters(&mut input.state, slot, Value::word(letters), &classes);
-            if settings.must_balance && !info.has_only_brackets() {
+            let mut letters = self.shaped_letters(input, &settings, &classes, is_free);
+            repair::fix_counts(input, &mut letters, &classes, &counted, self.choices);
+            let mut word = repair::fix_letters(input, Value::word(letters), &classes);
+            if must_balance(model, slot) && !info.has_only_brackets() {
                 word = Value::word(without_unmatched_brackets(word.letters()));
             }
-            if input.accepts_word(slot, &word, &lengths) {
+            if input.accepts_word(&word, &lengths) {
                 return Some(word);
             }
-            let broken = input.broken_constraint(slot, &word);
-            let named =
-                broken.and_then(|it| repair::named_value(&mut input.state, slot, it, self.choices));
-            if let Some(word) = named.filter(|it| input.accepts_word(slot, it, &lengths)) {
+            let broken = input.broken_constraint(&word);
+            let named = broken.and_then(|it| repair::named_value(input, it, self.choices));
+            if let Some(word) = named.filter(|it| input.accepts_word(it, &lengths)) {
                 return Some(word);
             }
         }
         None
     }
 
-    /// One letter from each of `classes`.
+    /// One letter from each of `classes`. A word that `is_free` follows neither a grid nor a recipe.
     fn shaped_letters(
         &mut self,
-        state: &State<'_>,
-        slot: Slot,
+        input: &PartialInput<'_>,
         settings: &WordSettings,
         classes: &[&Class],
+        is_free: bool,
     ) -> Vec<char> {
-        let (info, choices, length) = (&self.model.slots[slot], &mut *self.choices, classes.len());
+        let (slot, length) = (input.slot, classes.len());
+        let grid = self.settings[slot].grid.filter(|_| !is_free);
+        let is_selected = self.is_shaped(slot, Aspect::Word) && !is_free;
+        let (info, choices) = (&self.model.slots[slot], &mut *self.choices);
         let Some(&first) = classes.first() else { return Vec::new() };
-        let (letters, position) = (&first.letters[..], state.position(info.scope));
+        let (letters, position) = (&first.letters[..], input.state.position(info.scope));
         let shape = settings.shape.unwrap_or_else(|| draw(choices, WORDS));
         let word = Word { length, letters, symbols: settings.alphabet.symbols, row: position.0 };
-        let symbols = match settings.grid {
+        let symbols = match grid {
             Some(grid) => grid.row(position, length).collect(),
             // A single letter has no shape, so it is random, and its list varies.
-            None if length == 1 && shape != ONE_LETTER && !settings.is_selected => {
+            None if length == 1 && shape != ONE_LETTER && !is_selected => {
                 (WORDS[RANDOM].build)(choices, word)
             }
             None => (WORDS[shape].build)(choices, word),
         };
-        let has_brackets = !settings.is_selected
-            && ((settings.must_balance && info.has_only_brackets())
+        let has_brackets = !is_selected
+            && ((must_balance(self.model, slot) && info.has_only_brackets())
                 || (letters.contains(&'(') && letters.len() < 9 && choices.chance(1, 3)));
         // These letters take the place of the symbols wherever the pattern allows them.
         let preferred = match self.last_word.as_ref().map(Value::letters) {
-            _ if has_brackets => balanced_brackets(choices, length, letters),
-            Some(earlier @ [_, ..]) if shape == LIKE_EARLIER && settings.grid.is_none() => {
-                like_earlier(choices, earlier, length)
+            _ if has_brackets => words::balanced_brackets(choices, length, letters),
+            Some(earlier @ [_, ..]) if shape == LIKE_EARLIER && grid.is_none() => {
+                words::like_earlier(choices, earlier, length)
             }
             _ => Vec::new(),
         };

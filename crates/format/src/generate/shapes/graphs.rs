@@ -183,60 +183,44 @@ fn grid(vertices: usize, rows: usize, mut weight: impl FnMut() -> usize) -> Vec<
     edges
 }
 
-/// What the rules demand of a graph.
-#[derive(Clone, Copy, Default)]
-pub struct Requirements {
-    pub is_connected: bool,
-    pub is_forest: bool,
-    is_acyclic: bool,
-    is_simple: bool,
-    /// The graph may have an edge and its reverse, but no edge twice.
-    is_directed_simple: bool,
-}
-
-impl Requirements {
-    pub fn of(has: impl Fn(Joint) -> bool) -> Self {
-        Self {
-            is_connected: has(Joint::Tree) || has(Joint::Connected),
-            is_forest: has(Joint::Tree) || has(Joint::Forest),
-            is_acyclic: has(Joint::Acyclic),
-            is_simple: has(Joint::Simple),
-            is_directed_simple: has(Joint::DirectedSimple) || has(Joint::Distinct),
-        }
-    }
-
-    pub fn allow(self, class: Class) -> bool {
-        class == Tree || !self.is_forest
-    }
+/// Whether a graph with these properties can have a shape of this class.
+pub fn allows(properties: &[Joint], class: Class) -> bool {
+    class == Tree || !properties.iter().any(|it| matches!(it, Joint::Tree | Joint::Forest))
 }
 
 /// A graph that is to be built.
-pub struct Graph {
+pub struct Graph<'a> {
     /// An index into `GRAPHS`.
     pub shape: usize,
     pub labels: Reorder,
     pub direction: Reorder,
-    pub requirements: Requirements,
+    /// What the rules demand of the graph.
+    pub properties: &'a [Joint],
     /// A random case also varies the vertices that it uses, and may have loops.
     pub is_random: bool,
 }
 
-impl Graph {
+impl Graph<'_> {
+    fn has_any(&self, properties: &[Joint]) -> bool {
+        self.properties.iter().any(|it| properties.contains(it))
+    }
+
     /// Builds `count` edges among `vertices` vertices, or fewer if there are no more.
     pub fn build(&self, choices: &mut Choices<'_>, vertices: usize, count: usize) -> Vec<Edge> {
-        let (shape, requirements) = (&GRAPHS[self.shape], self.requirements);
+        let shape = &GRAPHS[self.shape];
+        let is_connected = self.has_any(&[Joint::Tree, Joint::Connected]);
         let used = vertices.min(match shape.class {
-            _ if requirements.is_connected => count + 1,
+            _ if is_connected => count + 1,
             Connected | Weighted => count / 2 + 2,
             _ if self.is_random => choices.pick(&[count + 1, 2 * count + 2]),
             _ => count + 1,
         });
         let mut edges = (shape.build)(choices, used, count);
-        if requirements.is_connected && shape.class == Other {
+        if is_connected && shape.class == Other {
             let spanning = &GRAPHS[draw_among(choices, GRAPHS, |it| it == Tree)];
             edges.splice(..0, (spanning.build)(choices, used, count));
         }
-        if !requirements.is_forest {
+        if allows(self.properties, Other) {
             edges = self.filled_up(choices, edges, [used, vertices], count);
         } else if edges.len() > count {
             shuffle(choices, &mut edges);
@@ -248,7 +232,7 @@ impl Graph {
         // The last vertex is often the goal of a search, so it is always in use.
         let mut labels = Vec::from_iter((0..used - 1).map(|it| it * gap).chain([vertices - 1]));
         self.labels.apply(choices, &mut labels);
-        let may_mix = !requirements.is_acyclic && !requirements.is_directed_simple;
+        let may_mix = !self.has_any(&[Joint::Acyclic, Joint::DirectedSimple, Joint::Distinct]);
         for edge in &mut edges {
             edge.ends = edge.ends.map(|it| labels[it]);
             if may_mix || self.direction != Reorder::Shuffle {
@@ -266,10 +250,10 @@ impl Graph {
         [used, vertices]: [usize; 2],
         count: usize,
     ) -> Vec<Edge> {
-        let Requirements { is_acyclic, is_simple, is_directed_simple, .. } = self.requirements;
-        let (is_directed, is_unique) = (!is_simple && !is_acyclic, is_simple || is_directed_simple);
-        let has_loops =
-            !is_unique && !is_acyclic && (used == 1 || (self.is_random && choices.chance(1, 2)));
+        let is_directed = !self.has_any(&[Joint::Simple, Joint::Acyclic]);
+        let is_unique = self.has_any(&[Joint::Simple, Joint::DirectedSimple, Joint::Distinct]);
+        let wants_loops = used == 1 || (self.is_random && choices.chance(1, 2));
+        let has_loops = wants_loops && is_directed && !is_unique;
         // Random edges would spoil a recipe's shape, while edges between near vertices keep it.
         let random_tries = if self.is_random || self.shape == 0 { 3 * count + 20 } else { 0 };
         let back = nearest_first(if is_directed { vertices } else { 0 }).map(|[a, b]| [b, a]);

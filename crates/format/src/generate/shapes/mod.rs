@@ -20,6 +20,10 @@ pub mod pairs;
 pub mod polygons;
 pub mod words;
 
+pub use grids::Grid;
+pub use numbers::{Distribution, Known, log_uniform_count};
+pub use words::Alphabet;
+
 use twinfall_core::choice::{Choices, ChoicesExt};
 
 pub struct Shape<F, C = ()> {
