@@ -2,7 +2,7 @@
 
 use super::INPUT_CAP;
 use super::builder::{AttemptLimits, build};
-use super::bytes::strict_least_bytes;
+use super::bytes::{Measure, row_bytes};
 use super::partial::{PartialInput, Strategy};
 use crate::edits::graph::Sets;
 use crate::interval::Interval;
@@ -76,11 +76,12 @@ impl Enumeration {
         let (state, mut reserved) = (&mut input.state, 1usize);
         for scope in members(state.open) {
             let (position, count) = state.position(scope);
-            let rest = strict_least_bytes(state, scope, Some(input.slot));
+            let rest = row_bytes(state, scope, Measure::RestAfter(input.slot));
             // The later rows need not have the current row's values.
             let blind = state.blind;
             state.blind |= state.model.scopes[scope].inner;
-            let later = strict_least_bytes(state, scope, None).saturating_mul(count - position - 1);
+            let later =
+                row_bytes(state, scope, Measure::LowerBound).saturating_mul(count - position - 1);
             (state.blind, reserved) = (blind, reserved.saturating_add(rest).saturating_add(later));
         }
         self.bytes.saturating_sub(input.text.len().saturating_add(reserved))

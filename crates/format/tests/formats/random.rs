@@ -75,7 +75,7 @@ fn what_is_made_validates_and_so_does_every_step_and_a_printed_format_reads_back
         let sizes = [Size::Small, Size::Medium, Size::Large, Size::Max];
         let cases: Vec<_> =
             (0..24).map(|index| case(&format, sizes[index as usize % 4], index)).collect();
-        // Any property will do that keeps some steps and refuses others.
+        // Any predicate will do that accepts some shrinking steps and refuses others.
         let start = cases.iter().filter(|it| it.len() < 600).max_by_key(|it| it.len()).unwrap();
         let weight = |text: &str| text.bytes().filter(|it| it % 4 == seed as u8 % 4).count();
         let end = shrunk_within(40, &format, start, |step| weight(step) >= weight(start).min(4));
@@ -117,7 +117,7 @@ fn random_term(choices: &mut Choices<'_>, depth: usize) -> String {
         .replace('$', &random_term(choices, depth - 1))
 }
 
-/// Generation and enumeration work back from the rules. A plain list of all texts checks them.
+/// Generation and enumeration derive ranges from the rules, so a plain list of all texts checks them.
 #[test]
 fn under_any_rule_the_enumeration_makes_exactly_the_valid_inputs() {
     let lists = (0..3)
@@ -143,13 +143,13 @@ fn under_any_rule_the_enumeration_makes_exactly_the_valid_inputs() {
         let text = format!(
             "N\nA[N]\nx S\n1 <= N <= 2\n0 <= A <= 2\n-1 <= x <= 1\nS is /[ab]{{1,2}}/\n{rule}"
         );
-        // A draft is not told what follows from its rules, so it refuses no format for being unmeetable.
+        // A format is only refused if no input meets it. Parsing it without bounds skips that check.
         let Ok(format) = Format::parse(&text) else {
-            let draft = Format::parse_draft(&text).ok();
+            let unbounded = Format::parse_draft(&text).ok();
             assert!(
-                draft.is_none_or(|draft| all
+                unbounded.is_none_or(|format| all
                     .iter()
-                    .all(|it| draft.validate(it.as_bytes()).is_err())),
+                    .all(|it| format.validate(it.as_bytes()).is_err())),
                 "{text}"
             );
             continue;

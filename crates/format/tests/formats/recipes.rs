@@ -1,4 +1,4 @@
-//! Recipes make valid inputs at any scale, and their traps are traps.
+//! Recipes make valid inputs at any scale, and their worst cases really slow down what they name.
 
 use crate::{format, numbers};
 use std::collections::HashSet;
@@ -11,7 +11,7 @@ fn named(recipes: &Recipes<'_>, words: &str) -> Recipe {
     found.unwrap_or_else(|| panic!("no recipe has {words:?}"))
 }
 
-/// The numbers of the first recipe with these words, at the limits.
+/// The numbers of the first recipe whose description has these words, at the limits.
 fn made(text: &str, words: &str) -> Vec<i64> {
     let format = format(text);
     let recipes = Recipes::new(&format, &[]);
@@ -72,7 +72,7 @@ fn a_value_is_scaled_where_no_size_is_large() {
 }
 
 #[test]
-fn simplifying_keeps_only_the_traits_that_matter() {
+fn simplifying_keeps_only_the_shapes_that_matter() {
     let format = format("N;A[N];B[N];2 <= N <= 50;1 <= A, B <= 10^6");
     let recipes = Recipes::new(&format, &[]);
     let both = named(&recipes, "A is sorted; B is sorted");
@@ -83,7 +83,17 @@ fn simplifying_keeps_only_the_traits_that_matter() {
     assert_eq!(recipes.describe(&recipes.simplify(&both, is_sorted).unwrap()), "B is sorted");
 }
 
-/// The elements that Hoare's quicksort goes over.
+#[test]
+fn recipes_have_the_shapes_of_random_cases() {
+    let graph = "repeat 60:;  u v;1 <= u, v <= 40;(u, v) is simple";
+    assert!(made(graph, "is bipartite").chunks(2).all(|edge| edge[0] <= 20 && edge[1] > 20));
+    let list = made("A[50];1 <= A <= 10^9", "is an arithmetic progression");
+    assert!(list[0] < list[1] && list.windows(2).all(|it| it[1] - it[0] == list[1] - list[0]));
+    let points = made("repeat 9:;  x y;-99 <= x, y <= 99", "is always in a corner");
+    assert!(points.iter().all(|it| it.abs() == 99));
+}
+
+/// Counts the elements that Hoare's quicksort visits.
 fn sort(values: &mut [i64], pivot_of: fn(&[i64]) -> i64) -> usize {
     if values.len() < 2 {
         return 0;
@@ -154,7 +164,7 @@ fn words_collide_in_java() {
     assert_eq!((words.len(), HashSet::<_>::from_iter(words.iter().map(hash)).len()), (200, 1));
 }
 
-/// The edges that a search from the first vertex goes over. It takes the next vertex from a queue
+/// Counts the edges that a search from the first vertex relaxes. It takes the next vertex from a queue
 /// that holds none twice, or else from a heap whose stale entries it does not skip.
 fn relaxations(words: &str, has_heap: bool) -> usize {
     let text = "N M;repeat M:;  u v w;2 <= N <= 1000;1 <= M <= 2000;1 <= u, v <= N;1 <= w <= 10^9;(u, v) is connected, simple";
@@ -183,7 +193,7 @@ fn relaxations(words: &str, has_heap: bool) -> usize {
 #[test]
 fn graphs_make_shortest_paths_quadratic() {
     for (words, has_heap) in [("longer way from its start", false), ("stale entries", true)] {
-        let [trap, plain] = [words, "is a star"].map(|it| relaxations(it, has_heap));
-        assert!(trap > 200_000 && plain < 20_000, "{words}: {trap}, {plain}");
+        let [worst, plain] = [words, "is a star"].map(|it| relaxations(it, has_heap));
+        assert!(worst > 200_000 && plain < 20_000, "{words}: {worst}, {plain}");
     }
 }

@@ -1,4 +1,4 @@
-//! Generation aims at the shapes that break programs.
+//! Random cases have the shapes that break programs.
 
 use crate::{case, format, lines, numbers, shrunk};
 use twinfall_core::choice::{Choices, ChoicesExt, Size};
@@ -77,6 +77,23 @@ fn lists_and_queries_have_shapes() {
             ("repeats", &|it| it[..3] == it[3..6] && (2..999).contains(&it[1])),
             ("one kind", &|it| it.chunks(3).all(|query| query[0] == 2)),
         ],
+    );
+}
+
+#[test]
+fn the_worst_cases_of_recipes_come_up_at_random() {
+    let is_alternating =
+        |it: &[i64]| it.chunks(2).zip(0..).all(|(query, at)| query[0] == 1 + at % 2);
+    assert_all_come_up(
+        "repeat 30:;  one of:;    1 x;    2 x;x == 0",
+        all_numbers,
+        &[("two kinds of query in turns", &is_alternating)],
+    );
+    let is_shortcut = |edge: &[i64]| edge[0] == 1 && edge[2] == 2 * (edge[1] - 1);
+    assert_all_come_up(
+        "repeat 21:;  u v w;1 <= u < v <= 12;1 <= w <= 10^9;(u, v) is simple",
+        all_numbers,
+        &[("weights against SPFA", &|it| it.chunks(3).filter(|it| is_shortcut(it)).count() == 11)],
     );
 }
 
@@ -194,7 +211,7 @@ fn a_largest_case_reaches_its_bound_under_rules_that_chance_does_not_meet() {
 }
 
 #[test]
-fn marks_find_room_within_a_frame_at_once() {
+fn a_start_and_a_goal_fit_within_a_frame_in_few_attempts() {
     let format = format(
         "N M;repeat N:;  row;4 <= N, M <= 40;row is /[#.SE]{M}/;row[i][j] == \"#\" if i == 1 or i == N or j == 1 or j == M;sum(count(row, \"S\")) == 1;sum(count(row, \"E\")) == 1",
     );
@@ -216,10 +233,10 @@ fn a_blank_line_is_made_and_kept_while_shrinking() {
 
 #[test]
 fn a_rule_that_keeps_a_case_small_is_named() {
-    let twins = format("N;A[2*N];1 <= N <= 300;1 <= A <= 10^9;count(A, A[i]) == 2");
+    let doubles = format("N;A[2*N];1 <= N <= 300;1 <= A <= 10^9;count(A, A[i]) == 2");
     let obstacle = (0..9).find_map(|index| {
         let aim = Aim { size: Size::Max, index, constants: &[] };
-        twins.generate(&mut Choices::seeded(1, index), aim).unwrap().obstacle
+        doubles.generate(&mut Choices::seeded(1, index), aim).unwrap().obstacle
     });
     assert!(obstacle.unwrap().message.contains("count(A, A[i]) == 2"));
 }
