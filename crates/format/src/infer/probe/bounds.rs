@@ -2,9 +2,11 @@
 
 use super::end::{End, WAYS, follow_vertex_bounds, vertex_bound};
 use super::{LARGE_BYTES, Prober};
+use crate::generate::{Wish, mend};
 use crate::infer::hypothesis::Rule;
 use crate::infer::patterns::Fit;
 use crate::number::Number::{self, Int};
+use crate::value::Value;
 use twinfall_core::choice::Size;
 
 /// While the rules are being learned, sizes go no further than this.
@@ -76,12 +78,21 @@ impl Prober<'_> {
             if range.is_empty() || range.high >= far || !self.is_unbounded(number) {
                 continue;
             }
-            range.high = far;
+            range.high = far.clone();
             let Some(format) = lifted.format() else { continue };
             for (size, index) in
                 [(Size::Medium, 20), (Size::Large, 21), (Size::Max, 0), (Size::Max, 1)]
             {
                 let made = self.make(&format, size, index);
+                // Random values may all stay low, so the last case has each as high as the rules allow.
+                let made = made.map(|(text, table)| {
+                    let highest =
+                        [Wish { slot: name.slot, row: None, value: Value::Number(far.clone()) }];
+                    let raised =
+                        (index == 1).then(|| mend(&format.model, &table, &highest)).flatten();
+                    let raised = raised.filter(|it| format.is_readable(&it.text));
+                    raised.map_or((text, table), |it| (it.text, it.state.table))
+                });
                 if made.is_some_and(|(text, table)| !self.ask(text, table)) {
                     break;
                 }
