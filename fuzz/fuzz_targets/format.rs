@@ -1,7 +1,7 @@
 #![no_main]
 
 use twinfall_core::choice::{Choices, ChoicesExt, Size};
-use twinfall_format::{Aim, Format, translate};
+use twinfall_format::{CaseSpec, Format, translate};
 
 // The bytes are a format, and after a NUL an input.
 libfuzzer_sys::fuzz_target!(|text: &str| {
@@ -14,7 +14,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Ok(clean) = format.clean(input.as_bytes()) {
         assert_eq!(format.validate(&clean).err(), None);
     }
-    let aim = Aim { size: Size::Small, index: 20, constants: &[] };
+    let aim = CaseSpec { size: Size::Small, index: 20, constants: &[] };
     if let Ok(case) = format.generate(&mut Choices::seeded(0, 0), aim) {
         assert_eq!(format.validate(&case.text).err(), None);
     }

@@ -11,7 +11,7 @@ use twinfall_core::error::{Error, Result};
 use twinfall_core::policy::{Policy, Start};
 use twinfall_core::text::words;
 use twinfall_exec::{BuildOptions, End, Job, Limits, Program, Run, Runner, sanitizer};
-use twinfall_format::{Aim, Case, Extent, Format};
+use twinfall_format::{Case, CaseSpec, Extent, Format};
 
 /// So many tiny cases show which lines overflow on purpose. They are sought among twenty times as many.
 const TINY_CASES: usize = 30;
@@ -182,7 +182,7 @@ impl Trust {
     fn meant_lines(&self, format: &Format, program: &Arc<Program>) -> Result<BTreeSet<String>> {
         let mut lines = BTreeSet::new();
         let cases = (0..20 * TINY_CASES as u64).filter_map(|index| {
-            let aim = Aim { size: Size::Small, index, constants: &[] };
+            let aim = CaseSpec { size: Size::Small, index, constants: &[] };
             format.generate(&mut Choices::seeded(0, index), aim).ok()
         });
         for case in cases.filter(|it| is_tiny(format, it)).take(TINY_CASES) {

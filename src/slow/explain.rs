@@ -111,11 +111,11 @@ impl<'a> Explainer<'a> {
 
     /// Runs at rising scales, all of which ended well.
     pub fn ladder(&self, recipe: &Recipe) -> Result<Vec<Rung>> {
-        let Some(lead) = self.recipes.lead(recipe) else { return Ok(Vec::new()) };
+        let Some(lead) = self.recipes.scaled_quantity(recipe) else { return Ok(Vec::new()) };
         // A small size may be an exponent, and so rises slowly.
         let (step, least) = (
-            if lead.peak <= 100.0 { 2f64.sqrt().sqrt() } else { 2.0 },
-            (LEAST_SIZE / lead.peak).min(0.5),
+            if lead.at_full_scale <= 100.0 { 2f64.sqrt().sqrt() } else { 2.0 },
+            (LEAST_SIZE / lead.at_full_scale).min(0.5),
         );
         let (mut part, mut rungs) =
             ((self.part / RUNGS_BELOW).max(step.powf(least.log(step).ceil())), Vec::new());
@@ -165,12 +165,12 @@ impl<'a> Explainer<'a> {
     }
 
     pub fn growth(&self, recipe: &Recipe, ladder: &[Rung]) -> Option<Growth> {
-        let lead = self.recipes.lead(recipe)?;
+        let lead = self.recipes.scaled_quantity(recipe)?;
         let (unit, noise) = match self.measure {
             Measure::Work => (self.meter.unit(), 2.0 * self.meter.noise(&self.start)),
             Measure::Memory => (Unit::Bytes, f64::from(8 << 20)),
         };
-        let size = |it: &Rung| (lead.peak * it.part).ceil();
+        let size = |it: &Rung| (lead.at_full_scale * it.part).ceil();
         let audible = ladder.iter().rev().take_while(|it| self.cost(&it.reading) > noise);
         let mut rungs = Vec::from_iter(audible.take(self.fitted(ladder).max(PLOTTED)));
         rungs.dedup_by(|a, b| size(a) == size(b));

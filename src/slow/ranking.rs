@@ -107,7 +107,7 @@ impl<'a> Ranking<'a> {
 
     /// Work that grows with the square, and only just breaks the limit, must still stand out from the start's noise.
     fn choose_part(&mut self, plain: &Recipe) -> Result<()> {
-        let Some(lead) = self.recipes.lead(plain) else { return Ok(()) };
+        let Some(lead) = self.recipes.scaled_quantity(plain) else { return Ok(()) };
         let (start, limit) = (self.start.cost.seconds, self.subject.limits.time.as_secs_f64());
         let audible = ((start + 0.002) / limit).sqrt().log2().round().exp2();
         self.part = if self.meter.unit() == Unit::Steps { COUNTED_PART } else { audible.min(1.0) };
@@ -116,7 +116,7 @@ impl<'a> Ranking<'a> {
             Ok((cost.seconds - start, cost.input_bytes))
         };
         let is_slow = |part: f64| Ok(cost(self, part)?.0 > SLOW_TRIAL + start);
-        self.part = greatest_quick_part(self.part, LEAST_SIZE / lead.peak, is_slow)?;
+        self.part = greatest_quick_part(self.part, LEAST_SIZE / lead.at_full_scale, is_slow)?;
         while self.part < 1.0 {
             let (seconds, bytes) = cost(self, 2.0 * self.part)?;
             if seconds > QUICK_TRIAL + start / 2.0 || bytes > QUICK_BYTES {
@@ -125,7 +125,7 @@ impl<'a> Ranking<'a> {
             self.part *= 2.0;
         }
         // Each step of a small size may double the work, so halving it says little.
-        if lead.peak * self.part < 2.0 * LEAST_SIZE {
+        if lead.at_full_scale * self.part < 2.0 * LEAST_SIZE {
             self.part = self.part.max(0.5);
         }
         tracing::info!(

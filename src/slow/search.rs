@@ -18,7 +18,7 @@ use twinfall_core::error::{Error, Result, tolerate};
 use twinfall_core::interrupt;
 use twinfall_core::policy::{Start, TimeLimit};
 use twinfall_core::text::read_file;
-use twinfall_format::{Aim, Recipe, Recipes, Scale};
+use twinfall_format::{CaseSpec, Recipe, Recipes, Scale};
 
 /// The shares of the time for recipes at the limits, and for cases that have no recipe.
 const AT_LIMITS: f64 = 0.35;
@@ -178,7 +178,7 @@ impl<'a> Search<'a> {
             }
             (None, Some(largest)) if !is_own || self.format_cases < index => {
                 let index = self.effort.stream + self.format_cases;
-                let aim = Aim { size: Size::Max, index, constants: &largest.constants };
+                let aim = CaseSpec { size: Size::Max, index, constants: &largest.constants };
                 let case = largest
                     .formatted
                     .format

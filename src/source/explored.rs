@@ -13,7 +13,7 @@ use std::time::Instant;
 use twinfall_core::choice::{Choices, ChoicesExt, Size};
 use twinfall_core::error::{Error, Result};
 use twinfall_core::interrupt;
-use twinfall_format::{Aim, Assumption, Case, Format, Leap};
+use twinfall_format::{Assumption, Case, CaseSpec, Format, Leap};
 
 /// One small case in so many is a variation.
 const VARIED: u64 = 3;
@@ -96,7 +96,7 @@ impl ExploredCases {
         let mut vary =
             |_| format.vary(&originals[choices.below(originals.len())], choices, constants);
         let varied = (0..if is_varied { 4 } else { 0 }).find_map(&mut vary);
-        varied.or_else(|| format.try_generate(choices, Aim { size, index, constants }))
+        varied.or_else(|| format.try_generate(choices, CaseSpec { size, index, constants }))
     }
 }
 

@@ -14,7 +14,7 @@ use twinfall_core::error::{Error, Result};
 use twinfall_core::interrupt;
 use twinfall_core::notices::Notices;
 use twinfall_core::text::counted;
-use twinfall_format::{Aim, Case, Enumeration, Step};
+use twinfall_format::{Case, CaseSpec, Enumeration, Step};
 
 /// Raise it when a change gives an index another case.
 pub const VERSION: u32 = 2;
@@ -72,7 +72,7 @@ impl FormatCases {
     pub fn case(&self, seeding: &Seeding, index: u64) -> Result<Case> {
         let (size, constants) = (size_at(seeding.sizes, index), self.constants_at(index));
         let choices = &mut Choices::seeded(seeding.seed, index);
-        let made = self.formatted.format.generate(choices, Aim { size, index, constants });
+        let made = self.formatted.format.generate(choices, CaseSpec { size, index, constants });
         let obstacle = made
             .as_ref()
             .map_or_else(Some, |it| it.obstacle.as_ref().filter(|_| size >= Size::Large));

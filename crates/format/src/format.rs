@@ -1,7 +1,7 @@
 //! A format: what a problem's inputs are.
 
 use crate::extent::Extent;
-use crate::generate::{self, Aim, Draft, Effort, Enumeration, INPUT_CAP, Step};
+use crate::generate::{self, AttemptLimits, CaseSpec, Enumeration, Generated, INPUT_CAP, Step};
 use crate::model::{Field, Item, Model, ROOT, Role, SlotInfo};
 use crate::read::Reader;
 use crate::state::State;
@@ -178,8 +178,12 @@ impl Format {
     }
 
     /// The same choices give the same case. An error names the rule that could not be met.
-    pub fn generate(&self, choices: &mut Choices<'_>, aim: Aim<'_>) -> Result<Case, FormatError> {
-        match generate::generate(&self.model, choices, aim, Effort::FULL, &|text| self.is_readable(text)) {
+    pub fn generate(
+        &self,
+        choices: &mut Choices<'_>,
+        spec: CaseSpec<'_>,
+    ) -> Result<Case, FormatError> {
+        match generate::generate(&self.model, choices, spec, AttemptLimits::FULL, &|text| self.is_readable(text)) {
             Ok(draft) => {
                 let rule = draft.obstacle.filter(|_| draft.failures > MANY_FAILURES);
                 let obstacle = rule.map(|rule| &self.model.rules[rule]).map(|(text, at)| {
@@ -204,8 +208,8 @@ impl Format {
     }
 
     /// Gives up soon, for when any other case would do as well.
-    pub fn try_generate(&self, choices: &mut Choices<'_>, aim: Aim<'_>) -> Option<Case> {
-        let draft = self.try_draft(choices, aim).ok()?;
+    pub fn try_generate(&self, choices: &mut Choices<'_>, spec: CaseSpec<'_>) -> Option<Case> {
+        let draft = self.try_draft(choices, spec).ok()?;
         Some(Case {
             extent: Extent::of(&draft.state),
             text: self.written(draft.text)?,
@@ -217,20 +221,20 @@ impl Format {
     pub(crate) fn try_draft(
         &self,
         choices: &mut Choices<'_>,
-        aim: Aim<'_>,
-    ) -> Result<Draft<'_>, Option<usize>> {
-        let bytes = match aim.size > Size::Medium {
+        spec: CaseSpec<'_>,
+    ) -> Result<Generated<'_>, Option<usize>> {
+        let bytes = match spec.size > Size::Medium {
             true => INPUT_CAP,
             false => generate::least_bytes(&mut State::new(&self.model), ROOT),
         };
-        let effort = Effort::little(FEW_ATTEMPTS, bytes);
-        generate::generate(&self.model, choices, aim, effort, &|it| self.is_readable(it))
+        let effort = AttemptLimits::little(FEW_ATTEMPTS, bytes);
+        generate::generate(&self.model, choices, spec, effort, &|it| self.is_readable(it))
     }
 
     /// Fails if no input can be made.
     pub fn probe(&self) -> Result<(), FormatError> {
         let attempt = |(index, size)| {
-            self.generate(&mut Choices::seeded(0, index), Aim { size, index, constants: &[] })
+            self.generate(&mut Choices::seeded(0, index), CaseSpec { size, index, constants: &[] })
                 .map(drop)
         };
         attempt((0, Size::Small)).or_else(|error| {

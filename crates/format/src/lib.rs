@@ -38,12 +38,12 @@ pub use edits::lexer::HUGE_BYTES;
 pub use edits::plain::shrink_plain;
 pub use extent::Extent;
 pub use format::{Case, Format};
-pub use generate::{Aim, Enumeration, INPUT_CAP, Step};
+pub use generate::{CaseSpec, Enumeration, INPUT_CAP, Step};
 pub use infer::answers::{Answers, EVIDENCE, counts_answers};
 pub use infer::{
     Assumption, Evidence, Guess, Leap, MOSTLY_REJECTED, Need, Reference, ShrinkPlan, Validator,
     learn_from_validator,
 };
-pub use recipe::{Lead, Recipe, Recipes, Scale};
+pub use recipe::{Recipe, Recipes, Scale, ScaledQuantity};
 pub use statement::{Translation, translate};
 pub use syntax::{At, FormatError};

@@ -7,7 +7,7 @@ use crate::edits::editor::{Case, Editor, FEW_WORDS};
 use crate::edits::lexer::{HUGE_BYTES, Text};
 use crate::edits::passes::Passes;
 use crate::format::Format;
-use crate::generate::{Aim, Effort, Wish, generate, mend};
+use crate::generate::{AttemptLimits, CaseSpec, Override, generate, mend};
 use crate::grammar::{columns, document, spaces};
 use crate::model::{ROOT, Role, Slot};
 use crate::number::Number::{self, Int};
@@ -124,7 +124,7 @@ impl Format {
         Some(run(&mut Passes { shrinker: &mut shrinker(start, driver, &write), editor }))
     }
 
-    pub(crate) fn mended(&self, table: &Table, wishes: &[Wish]) -> Option<Vec<u8>> {
+    pub(crate) fn mended(&self, table: &Table, wishes: &[Override]) -> Option<Vec<u8>> {
         self.written(mend(&self.model, table, wishes).filter(|it| self.is_readable(&it.text))?.text)
     }
 
@@ -139,7 +139,7 @@ impl Format {
         let sizes: Vec<_> = sizes.collect();
         let second = sizes.iter().map(|it| it.1).min().filter(|_| sizes.len() > 1)?;
         let mut is_enough = |cap: i64| {
-            let capped = |&(slot, own): &(Slot, i64)| Wish {
+            let capped = |&(slot, own): &(Slot, i64)| Override {
                 slot,
                 row: None,
                 value: Value::Number(Int(own.min(cap))),
@@ -161,7 +161,7 @@ impl Format {
         let lists = slots
             .clone()
             .filter(|(_, it)| it.role == Role::Word && !it.is_size && it.scope != ROOT);
-        let at = |slot: Slot, number: &Number| Wish {
+        let at = |slot: Slot, number: &Number| Override {
             slot,
             row: None,
             value: Value::Number(number.clone()),
@@ -181,7 +181,7 @@ impl Format {
             let classes = info.patterns.iter().flat_map(|it| it.pattern.classes());
             let letters = classes.flat_map(|it| &it.letters).take(2);
             fillings.extend(
-                letters.map(|&it| vec![Wish { slot, row: None, value: Value::Letter(it) }]),
+                letters.map(|&it| vec![Override { slot, row: None, value: Value::Letter(it) }]),
             );
         }
         for filling in fillings {
@@ -198,7 +198,7 @@ impl Format {
         driver: &mut AnyDriver<'_>,
         slot: Slot,
         row: usize,
-        filling: &[Wish],
+        filling: &[Override],
     ) -> Option<()> {
         let table = self.table_of(driver)?;
         let (least, own) = (
@@ -208,7 +208,7 @@ impl Format {
         // Whether this size is enough, as far as is known. A case that is no smaller is not run.
         let mut is_enough = |size: i64| {
             let wishes =
-                [&[Wish { slot, row: Some(row), value: Value::Number(Int(size)) }], filling]
+                [&[Override { slot, row: Some(row), value: Value::Number(Int(size)) }], filling]
                     .concat();
             !driver.is_spent()
                 && self
@@ -242,7 +242,7 @@ impl Format {
                 let mut texts = (0..info.range.count()).filter_map(|line| {
                     self.mended(
                         &table,
-                        &[Wish { slot, row: Some(row), value: Value::Number(line.into()) }],
+                        &[Override { slot, row: Some(row), value: Value::Number(line.into()) }],
                     )
                 });
                 texts.any(|text| driver.try_input(&text));
@@ -255,11 +255,12 @@ impl Format {
         let (mut cases, mut effort) = (BTreeSet::new(), 0);
         for index in 0..FRESH_CASES {
             let constants = if index % 4 == 3 { constants } else { &[] };
-            let aim = Aim { size: Size::Small, index, constants };
+            let aim = CaseSpec { size: Size::Small, index, constants };
             let choices = &mut Choices::seeded(bytes as u64, index);
-            let draft =
-                generate(&self.model, choices, aim, Effort::FULL, &|text| self.is_readable(text))
-                    .ok();
+            let draft = generate(&self.model, choices, aim, AttemptLimits::FULL, &|text| {
+                self.is_readable(text)
+            })
+            .ok();
             // A format may have no small cases, or make them only with great effort.
             effort += draft.as_ref().map_or(1 << 16, |it| it.text.len() + 500 * it.failures);
             let text = draft.and_then(|it| self.written(it.text)).filter(|it| it.len() < bytes);

@@ -22,7 +22,6 @@ pub use bytes::least_bytes;
 pub use enumerate::{Enumeration, Step};
 pub use mend::{Override, mend};
 pub use random::{CaseSpec, follow_recipe, generate};
-pub use {AttemptLimits as Effort, CaseSpec as Aim, Generated as Draft, Override as Wish};
 
 /// Sizes are lowered so that an input has at most about this many bytes.
 pub const INPUT_CAP: usize = 16 << 20;

@@ -7,7 +7,7 @@ use super::outline::Kind;
 use super::patterns::Fit;
 use super::sketch::{Sketch, ranges, spelled};
 use crate::format::Format;
-use crate::generate::Aim;
+use crate::generate::CaseSpec;
 use crate::number::Number::{self, Int};
 use twinfall_core::choice::{Choices, ChoicesExt, Size};
 
@@ -203,7 +203,7 @@ impl Guess {
             let format = Format::parse_with(&text, added).ok()?;
             known.push(text);
             let has_case = |index| {
-                let aim = Aim { size: Size::Small, index, constants: &[] };
+                let aim = CaseSpec { size: Size::Small, index, constants: &[] };
                 format.try_generate(&mut Choices::seeded(0, index), aim).is_some()
             };
             (0..TRIED_CASES).any(has_case).then_some(Assumption { name, leap, format })

@@ -7,7 +7,7 @@ use super::layouts::layout::Layout;
 use super::outline::Outline;
 use super::rivals::{self, Reference};
 use super::sketch::{Sketch, Topic};
-use crate::generate::{Aim, Effort, generate};
+use crate::generate::{AttemptLimits, CaseSpec, generate};
 use crate::number::Number::{self, Int};
 use crate::state::Table;
 use crate::value::Value;
@@ -102,7 +102,7 @@ impl Guess {
                 continue;
             };
             let holds = |index: u64| {
-                let aim = Aim {
+                let aim = CaseSpec {
                     size: if index.is_multiple_of(4) { Size::Medium } else { Size::Small },
                     index,
                     constants: &[],
@@ -111,7 +111,7 @@ impl Guess {
                     &format.model,
                     &mut Choices::seeded(0, index),
                     aim,
-                    Effort::little(4, 0),
+                    AttemptLimits::little(4, 0),
                     &|_| true,
                 )
                 .ok()?;

@@ -6,7 +6,7 @@ use super::evidence::Texts;
 use super::layouts::layout::Layout;
 use super::outline::Outline;
 use crate::edits::lexer::{Spaces, Text};
-use crate::generate::{Wish, mend};
+use crate::generate::{Override, mend};
 use crate::number::Number::Int;
 use crate::value::Value;
 
@@ -30,7 +30,8 @@ pub fn resized(texts: &Texts, outline: &Outline) -> Vec<Vec<u8>> {
                 .into_iter()
                 .filter(|it| (1..=own + 2).contains(it) && own <= 1000)
             {
-                let wish = Wish { slot: name.slot, row: Some(0), value: Value::Number(Int(size)) };
+                let wish =
+                    Override { slot: name.slot, row: Some(0), value: Value::Number(Int(size)) };
                 inputs.extend(mend(outline.model(), table, &[wish]).map(|it| it.text.into_bytes()));
             }
         }

@@ -7,7 +7,7 @@
 mod dimensions;
 mod scale;
 
-pub use scale::{Lead, Scale};
+pub use scale::{Scale, ScaledQuantity};
 
 use crate::format::Format;
 use crate::generate::follow_recipe;
@@ -163,7 +163,7 @@ impl<'a> Recipes<'a> {
     }
 
     /// The largest quantity that a scale changes. `None` if the recipe's inputs hardly differ in size.
-    pub fn lead(&self, recipe: &Recipe) -> Option<Lead> {
+    pub fn scaled_quantity(&self, recipe: &Recipe) -> Option<ScaledQuantity> {
         scale::scaled_quantity(&self.format.model, &self.full_sizes(recipe))
     }
 

@@ -22,10 +22,10 @@ pub enum Scale {
 
 /// The largest quantity that a scale changes.
 #[derive(Clone, Debug)]
-pub struct Lead {
+pub struct ScaledQuantity {
     pub name: String,
     /// Its value at full scale.
-    pub peak: f64,
+    pub at_full_scale: f64,
     /// The names of the other quantities that change with it.
     pub others: Vec<String>,
 }
@@ -80,7 +80,7 @@ impl Scale {
             (Self::Part(fraction), _) => fraction,
             (Self::Specimen, Some(least)) => MAX_UNSCALED_SIZE as f64 / least.count() as f64,
             (Self::Specimen, None) => {
-                scaled_quantity(model, full).map_or(1.0, |it| MAX_SPECIMEN_VALUE / it.peak)
+                scaled_quantity(model, full).map_or(1.0, |it| MAX_SPECIMEN_VALUE / it.at_full_scale)
             }
         };
         for (slot, size) in full.iter().enumerate() {
@@ -98,7 +98,7 @@ impl Scale {
 }
 
 /// If no size is large, the result is the greatest value, such as a number that is to be factored.
-pub fn scaled_quantity(model: &Model, full: &[Option<Number>]) -> Option<Lead> {
+pub fn scaled_quantity(model: &Model, full: &[Option<Number>]) -> Option<ScaledQuantity> {
     let mut slots = scaled_sizes(model, full);
     if slots.is_empty() {
         let is_large_value = |&slot: &Slot| {
@@ -112,6 +112,7 @@ pub fn scaled_quantity(model: &Model, full: &[Option<Number>]) -> Option<Lead> {
     let &largest = slots.iter().rev().max_by_key(|&&it| (model.slots[it].is_size, value(it)))?;
     let others =
         slots.iter().filter(|&&it| it != largest).map(|&it| model.measure_of(it)).collect();
-    let peak = value(largest).to_string().parse().ok().filter(|it: &f64| it.is_finite())?;
-    Some(Lead { name: model.measure_of(largest), peak, others })
+    let at_full_scale =
+        value(largest).to_string().parse().ok().filter(|it: &f64| it.is_finite())?;
+    Some(ScaledQuantity { name: model.measure_of(largest), at_full_scale, others })
 }

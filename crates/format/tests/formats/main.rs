@@ -10,7 +10,7 @@ mod shrinking;
 
 use twinfall_core::choice::{Choices, ChoicesExt, Size};
 use twinfall_core::shrink::{Answer, Budget, Driver, Predicate};
-use twinfall_format::{Aim, Format};
+use twinfall_format::{CaseSpec, Format};
 
 /// In these tests, `;` stands for a line break.
 fn lines(text: &str) -> String {
@@ -24,7 +24,8 @@ fn format(text: &str) -> Format {
 
 #[track_caller]
 fn case(format: &Format, size: Size, index: u64) -> String {
-    let case = format.generate(&mut Choices::seeded(1, index), Aim { size, index, constants: &[] });
+    let case =
+        format.generate(&mut Choices::seeded(1, index), CaseSpec { size, index, constants: &[] });
     let case = case.unwrap_or_else(|error| panic!("{format}{size:?} {index}: {error}"));
     let text = String::from_utf8(case.text).unwrap();
     assert_eq!(format.validate(text.as_bytes()), Ok(case.extent), "{format}{text}");

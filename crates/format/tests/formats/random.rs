@@ -3,7 +3,7 @@
 use crate::{case, shrunk_within};
 use std::collections::BTreeSet;
 use twinfall_core::choice::{Choices, ChoicesExt, Size};
-use twinfall_format::{Aim, Enumeration, Format, Step};
+use twinfall_format::{CaseSpec, Enumeration, Format, Step};
 
 /// Layout lines and rules that go together. `#` is replaced by a number that keeps names apart, `@` by
 /// a size, and `$` by a bound. Some of the optional rules, which follow a `?`, are added to each.
@@ -56,8 +56,8 @@ fn assert_reads_back(format: &Format) {
         Format::parse(&format.to_string()).unwrap_or_else(|error| panic!("{format}{error}"));
     assert_eq!(again.to_string(), format.to_string());
     let first = |it: &Format| {
-        let aim = Aim { size: Size::Small, index: 20, constants: &[] };
-        it.generate(&mut Choices::seeded(0, 0), aim).ok().map(|it| it.text)
+        let spec = CaseSpec { size: Size::Small, index: 20, constants: &[] };
+        it.generate(&mut Choices::seeded(0, 0), spec).ok().map(|it| it.text)
     };
     assert_eq!(first(&again), first(format), "{format}");
 }

@@ -59,7 +59,7 @@ fn sizes_divide_a_shared_bound_and_keep_their_proportions_at_any_scale() {
     assert_eq!([sizes(&one, 1.0), sizes(&one, 0.25)], [[1, 8000], [1, 2000]]);
     // An early test may take twice its share.
     assert_eq!([sizes(&many, 1.0), sizes(&many, 0.25)], [[1000, 16], [250, 16]]);
-    assert_eq!([&one, &many].map(|it| recipes.lead(it).unwrap().name), ["N", "T"]);
+    assert_eq!([&one, &many].map(|it| recipes.scaled_quantity(it).unwrap().name), ["N", "T"]);
 }
 
 #[test]

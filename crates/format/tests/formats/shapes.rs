@@ -2,7 +2,7 @@
 
 use crate::{case, format, lines, numbers, shrunk};
 use twinfall_core::choice::{Choices, ChoicesExt, Size};
-use twinfall_format::{Aim, Enumeration, Step};
+use twinfall_format::{CaseSpec, Enumeration, Step};
 
 type Shape<'a, T> = (&'a str, &'a dyn Fn(&T) -> bool);
 
@@ -45,8 +45,8 @@ fn numbers_meet_their_bounds_powers_primes_and_each_other() {
 fn the_constants_of_a_source_come_up() {
     let format = format("x;1 <= x <= 10^18");
     let case = |index| {
-        let aim = Aim { size: Size::Small, index, constants: &[998_244_353] };
-        format.generate(&mut Choices::seeded(1, index), aim).unwrap().text
+        let spec = CaseSpec { size: Size::Small, index, constants: &[998_244_353] };
+        format.generate(&mut Choices::seeded(1, index), spec).unwrap().text
     };
     for wanted in [b"998244353\n", b"998244354\n"] {
         assert!((0..300).any(|index| case(index) == wanted));
@@ -216,8 +216,8 @@ fn a_start_and_a_goal_fit_within_a_frame_in_few_attempts() {
         "N M;repeat N:;  row;4 <= N, M <= 40;row is /[#.SE]{M}/;row[i][j] == \"#\" if i == 1 or i == N or j == 1 or j == M;sum(count(row, \"S\")) == 1;sum(count(row, \"E\")) == 1",
     );
     let is_made = |&index: &u64| {
-        let aim = Aim { size: Size::Medium, index, constants: &[] };
-        format.try_generate(&mut Choices::seeded(1, index), aim).is_some()
+        let spec = CaseSpec { size: Size::Medium, index, constants: &[] };
+        format.try_generate(&mut Choices::seeded(1, index), spec).is_some()
     };
     assert!((20..60).filter(is_made).count() >= 36);
 }
@@ -235,8 +235,8 @@ fn a_blank_line_is_made_and_kept_while_shrinking() {
 fn a_rule_that_keeps_a_case_small_is_named() {
     let doubles = format("N;A[2*N];1 <= N <= 300;1 <= A <= 10^9;count(A, A[i]) == 2");
     let obstacle = (0..9).find_map(|index| {
-        let aim = Aim { size: Size::Max, index, constants: &[] };
-        doubles.generate(&mut Choices::seeded(1, index), aim).unwrap().obstacle
+        let spec = CaseSpec { size: Size::Max, index, constants: &[] };
+        doubles.generate(&mut Choices::seeded(1, index), spec).unwrap().obstacle
     });
     assert!(obstacle.unwrap().message.contains("count(A, A[i]) == 2"));
 }

@@ -3,7 +3,7 @@
 use crate::validators::{cases, inputs, lines};
 use twinfall_core::choice::{Choices, ChoicesExt, Size};
 use twinfall_core::shrink::{Budget, Driver};
-use twinfall_format::{Aim, Evidence, Format, Guess, Leap, ShrinkPlan};
+use twinfall_format::{CaseSpec, Evidence, Format, Guess, Leap, ShrinkPlan};
 
 fn guess(samples: &str) -> Guess {
     Guess::learn(Evidence { examples: &inputs(samples), ..Evidence::default() }, None).unwrap()
@@ -102,7 +102,7 @@ fn variations_are_valid_and_near_their_original() {
 fn shrunk(truth: &str, failing: &str, fails: impl Fn(&str) -> bool) -> String {
     let (truth, failing) = (Format::parse(&lines(truth)).unwrap(), lines(failing));
     let sample = |index| {
-        let aim = Aim { size: Size::Medium, index, constants: &[] };
+        let aim = CaseSpec { size: Size::Medium, index, constants: &[] };
         truth.generate(&mut Choices::seeded(2, index), aim).unwrap().text
     };
     let mut samples = Vec::from_iter((0..200).map(sample));

@@ -3,7 +3,7 @@
 //! A written format stands in for the validator. Learning gets its answers and its numbers, as from a source.
 
 use twinfall_core::choice::{Choices, ChoicesExt, Size};
-use twinfall_format::{Aim, Evidence, Format, learn_from_validator};
+use twinfall_format::{CaseSpec, Evidence, Format, learn_from_validator};
 
 /// In these tests, `;` stands for a line break and `|` stands between inputs.
 pub fn lines(text: &str) -> String {
@@ -17,7 +17,7 @@ pub fn inputs(texts: &str) -> Vec<Vec<u8>> {
 pub fn cases(format: &Format, seed: u64) -> Vec<Vec<u8>> {
     let case = |index| {
         let size = [Size::Small, Size::Small, Size::Medium, Size::Max][index as usize % 4];
-        let aim = Aim { size, index, constants: &[] };
+        let aim = CaseSpec { size, index, constants: &[] };
         format.generate(&mut Choices::seeded(seed, index), aim).unwrap().text
     };
     (0..60).map(case).collect()

@@ -2,7 +2,7 @@
 
 use super::end::{End, WAYS, follow_vertex_bounds, vertex_bound};
 use super::{LARGE_BYTES, Prober};
-use crate::generate::{Wish, mend};
+use crate::generate::{Override, mend};
 use crate::infer::hypothesis::Rule;
 use crate::infer::patterns::Fit;
 use crate::number::Number::{self, Int};
@@ -86,8 +86,11 @@ impl Prober<'_> {
                 let made = self.make(&format, size, index);
                 // Random values may all stay low, so the last case has each as high as the rules allow.
                 let made = made.map(|(text, table)| {
-                    let highest =
-                        [Wish { slot: name.slot, row: None, value: Value::Number(far.clone()) }];
+                    let highest = [Override {
+                        slot: name.slot,
+                        row: None,
+                        value: Value::Number(far.clone()),
+                    }];
                     let raised =
                         (index == 1).then(|| mend(&format.model, &table, &highest)).flatten();
                     let raised = raised.filter(|it| format.is_readable(&it.text));

@@ -2,7 +2,7 @@
 
 use super::{LARGE_BYTES, Prober, has_value};
 use crate::format::Format;
-use crate::generate::{INPUT_CAP, Wish, least_bytes, mend};
+use crate::generate::{INPUT_CAP, Override, least_bytes, mend};
 use crate::infer::hypothesis::Rule;
 use crate::infer::sketch::{Sketch, ranges};
 use crate::interval::Interval;
@@ -185,7 +185,7 @@ impl Prober<'_> {
         if is_single {
             let mut rows = (0..table.values[name.slot].len())
                 .filter(|&it| table.values[name.slot][it] != Value::Absent);
-            wishes.push(Wish {
+            wishes.push(Override {
                 slot: name.slot,
                 row: if end.is_upper { rows.next_back() } else { rows.next() },
                 value: Value::Number(value),
@@ -195,13 +195,13 @@ impl Prober<'_> {
                 .names
                 .iter()
                 .filter(|it| it.is_size && !it.is_text() && it.slot != name.slot);
-            wishes.extend(others.map(|it| Wish {
+            wishes.extend(others.map(|it| Override {
                 slot: it.slot,
                 row: None,
                 value: Value::Number(Int(1)),
             }));
         } else if !name.is_text() {
-            wishes.push(Wish { slot: name.slot, row: None, value: Value::Number(value) });
+            wishes.push(Override { slot: name.slot, row: None, value: Value::Number(value) });
         }
         mend(&format.model, table, &wishes)
             .filter(|it| format.is_readable(&it.text))

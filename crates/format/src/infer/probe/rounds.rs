@@ -2,7 +2,7 @@
 
 use super::Prober;
 use crate::format::Format;
-use crate::generate::{Aim, mend};
+use crate::generate::{CaseSpec, mend};
 use crate::infer::sketch::Sketch;
 use crate::state::Table;
 use twinfall_core::choice::{ChoicesExt, Size};
@@ -57,7 +57,7 @@ impl Prober<'_> {
         size: Size,
         index: u64,
     ) -> Option<(String, Table)> {
-        let aim = Aim { size, index, constants: &[] };
+        let aim = CaseSpec { size, index, constants: &[] };
         let draft =
             (!self.asker.is_stopped()).then(|| format.try_draft(&mut self.choices, aim))?.ok()?;
         Some((draft.text, draft.state.table))
