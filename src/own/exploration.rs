@@ -2,7 +2,8 @@
 
 use super::OwnProblem;
 use super::learn::Learned;
-use super::within::{novelty, shrink_within};
+use super::shrink::known;
+use super::within::novelty;
 use crate::corpus::ProblemRecord;
 use crate::executor::ProgramExecutor;
 use crate::harness::{AnyProblem, Explored};
@@ -14,9 +15,8 @@ use crate::worker::{Worker, worker};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use twinfall_core::error::Result;
-use twinfall_core::shrink::READABLE_BYTES;
 use twinfall_core::text::InputError;
-use twinfall_format::{Guess, Leap, Need, ShrinkPlan};
+use twinfall_format::{Guess, Precondition, Risk, ShrinkPlan, Starts, Validity};
 
 const WITHIN_SAMPLES: &str = "twinfall made the case, and it stays within the ranges and rules that the samples show. It is valid unless the statement promises more: check that, or give --validator.";
 
@@ -27,12 +27,16 @@ pub struct Exploration {
     oracle: Arc<Sparing>,
 }
 
-pub fn joined(needs: &[Need], part: fn(&Need) -> &String, separator: &str) -> String {
+pub fn joined(
+    needs: &[Precondition],
+    part: fn(&Precondition) -> &String,
+    separator: &str,
+) -> String {
     Vec::from_iter(needs.iter().map(|it| part(it).as_str())).join(separator)
 }
 
 /// Says what an input assumes, and how to settle that.
-pub fn remark(needs: &[Need]) -> String {
+pub fn remark(needs: &[Precondition]) -> String {
     if needs.is_empty() {
         return WITHIN_SAMPLES.into();
     }
@@ -48,8 +52,8 @@ impl Exploration {
     pub fn new(problem: &Arc<OwnProblem>, learned: &Arc<Learned>) -> Self {
         let oracle = Arc::new(problem.oracle.for_exploring(!learned.is_validated));
         let Material { formatted, originals, .. } = &*learned.material;
-        for extent in originals.iter().filter_map(|it| formatted.format.extent(it).ok()) {
-            oracle.trust.iter().for_each(|trust| trust.note_given(&extent));
+        for maxima in originals.iter().filter_map(|it| formatted.format.maxima(it).ok()) {
+            oracle.trust.iter().for_each(|trust| trust.note_given(&maxima));
         }
         let cases = Arc::new(ExploredCases::new(&learned.material));
         Self { problem: Arc::clone(problem), learned: Arc::clone(learned), cases, oracle }
@@ -65,33 +69,25 @@ impl Exploration {
         ))
     }
 
-    fn needs(&self, input: &[u8]) -> Vec<Need> {
-        self.learned.guess.as_ref().map(|it| it.needs(input)).unwrap_or_default()
+    fn needs(&self, input: &[u8]) -> Vec<Precondition> {
+        self.learned.guess.as_ref().map(|it| it.preconditions(input)).unwrap_or_default()
     }
 
     /// Makes no further assumption, unless the case would be too long to read without.
-    fn shrink_guessed(&self, guess: &Guess, shrinking: &mut Shrinking<'_>) {
+    fn shrink_guessed(&self, guess: &Guess, shrinking: &mut Shrinking<'_>) -> Result<()> {
         let Material { formatted, .. } = &*self.learned.material;
         if let Some(answers) = self.learned.answers.clone() {
             shrinking.driver.predicate.is_credible =
                 Box::new(move |it| it.expected.as_ref().is_none_or(|it| answers.allow(it)));
         }
         let own = self.cases.format_at(shrinking.driver.predicate.best.explored.unwrap_or(0));
-        for format in [self.cases.format_at(0), &formatted.format, own] {
-            if format.validate(shrinking.driver.best()).is_ok() {
-                format.shrink_nearby(&mut shrinking.driver);
-                format.search_below(&mut shrinking.driver);
-                break;
-            }
-        }
-        let is_validated = self.learned.is_validated;
-        if formatted.rules.is_empty()
-            && (is_validated || shrinking.driver.best().len() > READABLE_BYTES)
-        {
-            let plan = ShrinkPlan::new(Some(guess), is_validated);
-            plan.shrink(&mut shrinking.driver);
-            plan.search_below(&mut shrinking.driver);
-        }
+        let preferred = &[self.cases.format_at(0), &formatted.format, own];
+        // The plan's formats lack the user's rules.
+        let plan = match formatted.rules.is_empty() {
+            true => &ShrinkPlan::new(Some(guess), self.learned.is_validated),
+            false => &ShrinkPlan::default(),
+        };
+        self.problem.shrink_within(Validity::Guessed { plan, preferred }, &Starts::NONE, shrinking)
     }
 }
 
@@ -105,8 +101,8 @@ impl Explored for Exploration {
     }
 
     fn is_credible(&self, failure: &Failure) -> Result<bool> {
-        let leap = failure.explored.and_then(|index| self.cases.leap_at(index));
-        if leap == Some(Leap::Odd) && failure.verdict != Verdict::WrongAnswer {
+        let risk = failure.explored.and_then(|index| self.cases.risk_at(index));
+        if risk == Some(Risk::Odd) && failure.verdict != Verdict::WrongAnswer {
             return Ok(false);
         }
         let Some((trust, answer)) = self.oracle.trust.as_ref().zip(failure.expected.as_ref())
@@ -146,8 +142,11 @@ impl AnyProblem for Exploration {
     fn shrink(&self, shrinking: &mut Shrinking<'_>) -> Result<()> {
         let Material { formatted, constants, .. } = &*self.learned.material;
         match &self.learned.guess {
-            Some(guess) => self.shrink_guessed(guess, shrinking),
-            None => shrink_within(&formatted.format, constants, shrinking),
+            Some(guess) => self.shrink_guessed(guess, shrinking)?,
+            None => {
+                let validity = known(&formatted.format, constants, shrinking);
+                self.problem.shrink_within(validity, &Starts::NONE, shrinking)?
+            }
         }
         shrinking.is_inferred = !self.learned.is_validated;
         shrinking.remarks.push(match &self.learned.text {

@@ -1,4 +1,4 @@
-//! Exact numbers of any size.
+//! Exact decimal numbers of any size, with a fast path for those that fit 64 bits.
 
 use bigdecimal::num_bigint::BigInt;
 use bigdecimal::{BigDecimal, RoundingMode, Signed, ToPrimitive};
@@ -48,7 +48,8 @@ impl From<usize> for Number {
     }
 }
 
-/// The integer of up to 18 digits that starts a text in its usual spelling, and the rest of the text.
+/// Reads an integer of up to 18 digits at the start of a text, and returns the rest of the text
+/// too. `None` for an unusual spelling such as `007` or `-0`.
 #[inline]
 pub fn read_plain(text: &[u8]) -> Option<(i64, &[u8])> {
     let (sign, unsigned) = text.strip_prefix(b"-").map_or((1, text), |rest| (-1, rest));
@@ -61,7 +62,8 @@ pub fn read_plain(text: &[u8]) -> Option<(i64, &[u8])> {
 }
 
 impl Number {
-    /// Reads a number in its one usual spelling, and gives its decimal places too.
+    /// Reads a number and its count of decimal places. `None` for an unusual spelling such as
+    /// `007`, `+1` or `.5`.
     pub fn read(word: &str) -> Option<(Self, usize)> {
         if let Some((value, [])) = read_plain(word.as_bytes()) {
             return Some((Int(value), 0));
@@ -75,12 +77,19 @@ impl Number {
         if !is_digits(whole) || is_padded || !fraction.is_none_or(is_digits) {
             return None;
         }
-        let wide = (word.len() as u64 <= MAX_DIGITS).then(|| word.parse::<BigDecimal>().ok())??;
-        let number = Self::from(wide);
-        (number != Int(0) || !is_negative).then(|| (number, fraction.map_or(0, str::len)))
+        let places = fraction.map_or(0, str::len);
+        // Most decimals fit 128 bits, and those are far quicker to parse than a number of any size.
+        let number = Self::from(if unsigned.len() <= 38 {
+            let digits = unsigned.bytes().filter(u8::is_ascii_digit);
+            let digits = digits.fold(0, |value, it| 10 * value + i128::from(it - b'0'));
+            BigDecimal::new(if is_negative { -digits } else { digits }.into(), places as i64)
+        } else {
+            (word.len() as u64 <= MAX_DIGITS).then(|| word.parse().ok())??
+        });
+        (number != Int(0) || !is_negative).then_some((number, places))
     }
 
-    /// Writes it with at least so many decimal places.
+    /// Appends the number to `text`, with at least `places` decimal places.
     #[inline]
     pub fn write(&self, places: usize, text: &mut String) {
         match (self, places) {
@@ -107,7 +116,7 @@ impl Number {
         matches!(self, Int(_)) || matches!(self, Wide(wide) if wide.is_integer())
     }
 
-    /// It must be finite.
+    /// The number must be finite.
     fn wide(&self) -> BigDecimal {
         match self {
             Int(value) => (*value).into(),
@@ -125,14 +134,14 @@ impl Number {
         if let Int(value) = self { Some(*value) } else { None }
     }
 
-    /// The nearest count of things.
+    /// The number rounded down, and clamped so that it can be used as a count.
     #[inline]
     pub fn count(&self) -> usize {
         let beyond = || if self.sign() < 0 { 0 } else { i64::MAX };
         self.int().or_else(|| self.floor().int()).unwrap_or_else(beyond).max(0) as usize
     }
 
-    /// About how many bits its whole part has.
+    /// About how many bits the number's whole part has.
     pub fn bits(&self) -> u64 {
         match self {
             Int(value) => (64 - value.unsigned_abs().leading_zeros()).into(),
@@ -348,6 +357,9 @@ mod tests {
             assert_eq!(number(word).to_string(), word);
         }
         assert_eq!(Number::read("3.00"), Some((Int(3), 2)));
+        for word in (36..=40).flat_map(|it| ["9".repeat(it), format!("-{}.25", "9".repeat(it))]) {
+            assert_eq!(number(&word).to_string(), word);
+        }
     }
 
     #[test]

@@ -1,11 +1,11 @@
 //! Shrinking passes for words that are text.
 
-use crate::edits::edit::Edit;
+use crate::edits::editor::Case;
 use crate::edits::passes::Passes;
 use std::ops::Range;
 use twinfall_core::shrink::ShrinkerExt;
 
-/// The places of the brackets that match, the outermost pairs first.
+/// The positions of each pair of matching brackets, the outermost pairs first.
 fn pairs_of_brackets(word: &[u8]) -> Vec<(usize, usize)> {
     let (mut open, mut pairs) = (Vec::new(), Vec::new());
     for (at, letter) in word.iter().enumerate() {
@@ -31,56 +31,54 @@ impl Passes<'_, '_> {
         (0..best.len()).filter(|&word| editor.number(&best, word).is_none()).collect()
     }
 
-    /// Deletes the same letters from consecutive texts of one length, which may be a grid, and then
-    /// letters from each text alone.
+    /// Deletes the same columns from consecutive texts of equal length, which may be a grid. Then
+    /// deletes letters from each text alone.
     pub fn shorten_text(&mut self) {
         self.shrinker.start_pass("shorten_text");
         let (editor, best) = (self.editor, self.best());
-        let mut free = self.texts();
-        free.retain(|&word| editor.columns[best.place(word).slot].length_from.is_none());
+        let free = Vec::from_iter((0..best.len()).filter(|&it| editor.is_free_text(&best, it)));
         let length = |word: usize| best.text.word(word).len();
         let alike = free.chunk_by(|&a, &b| length(a) == length(b)).filter(|alike| alike.len() > 1);
-        for words in alike.chain(free.chunks(1)).take(self.few()) {
+        for words in alike.chain(free.chunks(1)).take(self.max_tried()) {
             self.try_runs(
                 |case| case.text.word(words[0]).len(),
-                |case, run| {
-                    let mut edit = Edit::new(case);
-                    words.iter().for_each(|&word| edit.delete_letters(word, run.clone()));
-                    edit.finish(editor.grammar).filter(|it| it.len() == case.len())
-                },
+                |case, run| editor.delete_letters(case, words, run),
             );
         }
     }
 
-    /// Keeps only what two brackets hold, or deletes the two. Deleting one alone leaves an expression malformed.
+    /// Replaces a text by what a pair of its brackets holds, or deletes the pair. Deleting only one
+    /// bracket would leave an expression malformed.
     pub fn delete_brackets(&mut self) {
         self.shrinker.start_pass("delete_brackets");
         let editor = self.editor;
-        for word in self.texts().into_iter().take(self.few()) {
+        for word in self.texts().into_iter().take(self.max_tried()) {
             while let best = self.best()
                 && let text = best.text.word(word)
-                && pairs_of_brackets(text).into_iter().take(self.few()).any(|(open, close)| {
-                    let inside = &text[open + 1..close];
-                    let shorter =
-                        [inside.to_vec(), [&text[..open], inside, &text[close + 1..]].concat()];
-                    shorter.into_iter().any(|new| {
-                        self.offer(|| {
+                && pairs_of_brackets(text).into_iter().take(self.max_tried()).any(
+                    |(open, close)| {
+                        let inside = &text[open + 1..close];
+                        let shorter =
+                            [inside.to_vec(), [&text[..open], inside, &text[close + 1..]].concat()];
+                        let replaced = |new| {
                             editor.replace(&best, [(word, new)]).filter(|it| it.len() == best.len())
-                        })
-                    })
-                })
+                        };
+                        shorter.into_iter().any(|new| self.offer(|| replaced(new)))
+                    },
+                )
             {}
         }
     }
 
-    /// Lowers runs of letters to the first or second letter of their slot's alphabet, or of their kind.
+    /// Lowers runs of letters to one of the first two letters of the variable's alphabet, or to
+    /// `0`, `1`, `a` or `A` within their own kind.
     pub fn simplify_text(&mut self) {
         self.shrinker.start_pass("simplify_text");
         let (editor, texts) = (self.editor, self.texts());
-        for (slot, column) in editor.columns.iter().enumerate() {
+        for (var, column) in editor.columns.iter().enumerate() {
             let best = self.best();
-            let words = texts.iter().filter(|&&word| best.place(word).slot == slot);
-            // Each word with the positions of its letters among all letters of the slot.
+            let words = texts.iter().filter(|&&word| best.place(word).var == var);
+            // Each word with the positions of its letters among all letters of the variable.
             let mut letters = 0;
             let spans = words.map(|&word| {
                 let start = letters;
@@ -88,31 +86,26 @@ impl Passes<'_, '_> {
                 (word, start..letters)
             });
             let spans: Vec<_> = spans.collect();
-            let firsts = Vec::from_iter(column.alphabet.iter().take(2));
+            let firsts = Vec::from_iter(column.alphabet.iter().copied().take(2));
             let of_kinds =
-                b"01aA".iter().filter(|&it| column.alphabet.contains(*it) && !firsts.contains(it));
+                b"01aA".iter().filter(|&it| column.alphabet.contains(it) && !firsts.contains(it));
             for &simple in firsts.iter().chain(of_kinds) {
                 let may_lower = |it: &&mut u8| firsts.contains(&simple) || is_like(**it, simple);
-                self.try_runs(
-                    |_| letters,
-                    |case, run| {
-                        let change = |(word, span): &(usize, Range<usize>)| {
-                            let mut text = case.text.word(*word).to_vec();
-                            let own = run.start.saturating_sub(span.start)
-                                ..run.end.min(span.end) - span.start;
-                            text[own]
-                                .iter_mut()
-                                .filter(may_lower)
-                                .for_each(|it| *it = simple.min(*it));
-                            (*word, text)
-                        };
-                        let from = &spans[spans.partition_point(|it| it.1.end <= run.start)..];
-                        editor.replace(
-                            case,
-                            from.iter().take_while(|it| it.1.start < run.end).map(change),
-                        )
-                    },
-                );
+                let lower_run = |case: &Case, run: Range<usize>| {
+                    let change = |(word, span): &(usize, Range<usize>)| {
+                        let mut text = case.text.word(*word).to_vec();
+                        let own = run.start.saturating_sub(span.start)
+                            ..run.end.min(span.end) - span.start;
+                        text[own].iter_mut().filter(may_lower).for_each(|it| *it = simple.min(*it));
+                        (*word, text)
+                    };
+                    let from = &spans[spans.partition_point(|it| it.1.end <= run.start)..];
+                    editor.replace(
+                        case,
+                        from.iter().take_while(|it| it.1.start < run.end).map(change),
+                    )
+                };
+                self.try_runs(|_| letters, lower_run);
             }
         }
     }

@@ -6,7 +6,7 @@ use super::bytes::{Measure, row_bytes};
 use super::partial::{PartialInput, Strategy};
 use crate::edits::graph::Sets;
 use crate::interval::Interval;
-use crate::model::{Model, Property, Scope, Slot, members};
+use crate::model::{Block, Model, Property, Var, members};
 use crate::number::Number::Int;
 use crate::state::State;
 use crate::syntax::Joint;
@@ -74,14 +74,14 @@ impl Enumeration {
     /// The most bytes that the next word can have, if all later words are as short as possible.
     fn room(&self, input: &mut PartialInput<'_>) -> usize {
         let (state, mut reserved) = (&mut input.state, 1usize);
-        for scope in members(state.open) {
-            let (position, count) = state.position(scope);
-            let rest = row_bytes(state, scope, Measure::RestAfter(input.slot));
+        for block in members(state.open) {
+            let (position, count) = state.position(block);
+            let rest = row_bytes(state, block, Measure::RestAfter(input.var));
             // The later rows need not have the current row's values.
             let blind = state.blind;
-            state.blind |= state.model.scopes[scope].inner;
+            state.blind |= state.model.blocks[block].inner;
             let later =
-                row_bytes(state, scope, Measure::LowerBound).saturating_mul(count - position - 1);
+                row_bytes(state, block, Measure::LowerBound).saturating_mul(count - position - 1);
             (state.blind, reserved) = (blind, reserved.saturating_add(rest).saturating_add(later));
         }
         self.bytes.saturating_sub(input.text.len().saturating_add(reserved))
@@ -89,21 +89,21 @@ impl Enumeration {
 }
 
 /// Whether the edges so far have no cycle, wherever a rule asks for a tree or a forest.
-fn has_no_cycle(state: &mut State<'_>, scope: Scope) -> bool {
-    let (model, last) = (state.model, state.rows[scope]);
-    let rows = last - state.position(scope).0..=last;
+fn has_no_cycle(state: &mut State<'_>, block: Block) -> bool {
+    let (model, last) = (state.model, state.rows[block]);
+    let rows = last - state.position(block).0..=last;
     let is_forest = |it: &&Property| {
         matches!(it.joint, Joint::Tree | Joint::Forest)
-            && it.slots.iter().all(|slot| model.scopes[scope].slots.contains(slot))
+            && it.vars.iter().all(|var| model.blocks[block].vars.contains(var))
     };
     model.properties.iter().filter(is_forest).all(|property| {
-        let [from, to] = match property.slots[..] {
+        let [from, to] = match property.vars[..] {
             [from, to] if state.meets(property.condition.as_ref()) => [from, to],
             _ => return true,
         };
         let values = &state.table.values;
         let ends =
-            Vec::from_iter(rows.clone().flat_map(|row| [from, to].map(|slot| &values[slot][row])));
+            Vec::from_iter(rows.clone().flat_map(|row| [from, to].map(|var| &values[var][row])));
         let vertex = |end| ends.iter().position(|it| *it == end).unwrap_or(0);
         let mut sets = Sets::new(ends.len());
         let mut edges = ends.chunks(2).filter(|edge| !edge.contains(&&Value::Absent));
@@ -112,16 +112,16 @@ fn has_no_cycle(state: &mut State<'_>, scope: Scope) -> bool {
 }
 
 impl Strategy for Enumeration {
-    fn accepts_row(&mut self, input: &mut PartialInput<'_>, scope: Scope) -> bool {
-        has_no_cycle(&mut input.state, scope)
+    fn accepts_row(&mut self, input: &mut PartialInput<'_>, block: Block) -> bool {
+        has_no_cycle(&mut input.state, block)
     }
 
-    fn line(&mut self, _: &mut PartialInput<'_>, _: Slot, lines: usize) -> usize {
+    fn line(&mut self, _: &mut PartialInput<'_>, _: Var, lines: usize) -> usize {
         self.next_digit(lines)
     }
 
     fn value(&mut self, input: &mut PartialInput<'_>, range: Interval) -> Option<Value> {
-        let (info, room) = (&input.state.model.slots[input.slot], self.room(input) as i64);
+        let (info, room) = (&input.state.model.vars[input.var], self.room(input) as i64);
         let places = info.made_places();
         let fitting = match info.is_length() {
             true => Interval::new(0, room + i64::from(!info.is_text)),

@@ -4,7 +4,7 @@ use super::builder::{AttemptLimits, Generated, build};
 use super::partial::{PartialInput, Strategy};
 use super::{INPUT_CAP, repair};
 use crate::interval::Interval;
-use crate::model::{Model, ROOT, Scope, Slot};
+use crate::model::{Block, Model, ROOT, Var};
 use crate::number::Number::Int;
 use crate::state::{ANY_ROW, Table};
 use crate::value::Value;
@@ -14,7 +14,7 @@ use twinfall_core::choice::{Choices, ChoicesExt};
 /// A single letter replaces every letter of a word.
 #[derive(Clone)]
 pub struct Override {
-    pub slot: Slot,
+    pub var: Var,
     pub row: Option<usize>,
     pub value: Value,
 }
@@ -32,7 +32,7 @@ struct Mender<'a> {
 /// Each value moves only as far as the rules demand. A group that gets shorter loses its last rows,
 /// and one that gets longer repeats its rows.
 pub fn mend<'m>(model: &'m Model, old: &Table, overrides: &[Override]) -> Option<Generated<'m>> {
-    let mut rows = vec![ANY_ROW; model.scopes.len()];
+    let mut rows = vec![ANY_ROW; model.blocks.len()];
     rows[ROOT] = 0;
     let mut mender = Mender { old, overrides, rows, failures: 0, choices: Choices::seeded(0, 0) };
     let limits = AttemptLimits { most_bytes: 4 * INPUT_CAP, ..AttemptLimits::FULL };
@@ -40,11 +40,11 @@ pub fn mend<'m>(model: &'m Model, old: &Table, overrides: &[Override]) -> Option
 }
 
 impl Mender<'_> {
-    fn old_value(&self, input: &PartialInput<'_>, slot: Slot) -> Option<Value> {
-        let row = self.rows[input.state.model.slots[slot].scope];
+    fn old_value(&self, input: &PartialInput<'_>, var: Var) -> Option<Value> {
+        let row = self.rows[input.state.model.vars[var].block];
         let given =
-            self.overrides.iter().find(|it| it.slot == slot && it.row.is_none_or(|it| it == row));
-        match (given.map(|it| &it.value), self.old.values[slot].get(row)) {
+            self.overrides.iter().find(|it| it.var == var && it.row.is_none_or(|it| it == row));
+        match (given.map(|it| &it.value), self.old.values[var].get(row)) {
             (Some(Value::Letter(letter)), Some(old)) => {
                 Some(Value::word(vec![*letter; old.letters().len()]))
             }
@@ -56,22 +56,22 @@ impl Mender<'_> {
 impl Strategy for Mender<'_> {
     const MAX_ROW_TRIES: usize = 4;
 
-    fn begin_row(&mut self, input: &mut PartialInput<'_>, scope: Scope, failures: usize) {
-        let group = self.old.groups[scope].get(self.rows[input.state.model.scopes[scope].parent]);
-        let all = 0..self.old.groups[scope].last().map_or(0, |it| it.rows.end);
+    fn begin_row(&mut self, input: &mut PartialInput<'_>, block: Block, failures: usize) {
+        let group = self.old.groups[block].get(self.rows[input.state.model.blocks[block].parent]);
+        let all = 0..self.old.groups[block].last().map_or(0, |it| it.rows.end);
         let rows = group.map(|it| it.rows.clone()).filter(|it| !it.is_empty()).unwrap_or(all);
-        let offset = input.state.position(scope).0.checked_rem(rows.len());
-        self.rows[scope] = offset.map_or(ANY_ROW, |it| rows.start + it);
+        let offset = input.state.position(block).0.checked_rem(rows.len());
+        self.rows[block] = offset.map_or(ANY_ROW, |it| rows.start + it);
         self.failures = failures;
     }
 
-    fn line(&mut self, input: &mut PartialInput<'_>, choice: Slot, _: usize) -> usize {
+    fn line(&mut self, input: &mut PartialInput<'_>, choice: Var, _: usize) -> usize {
         self.old_value(input, choice).and_then(|it| Some(it.number()?.count())).unwrap_or(0)
     }
 
     fn value(&mut self, input: &mut PartialInput<'_>, range: Interval) -> Option<Value> {
-        let info = &input.state.model.slots[input.slot];
-        let old = self.old_value(input, input.slot).unwrap_or(Value::Absent);
+        let info = &input.state.model.vars[input.var];
+        let old = self.old_value(input, input.var).unwrap_or(Value::Absent);
         if info.is_text {
             let length = range.nearest(old.letters().len().into()).count().min(INPUT_CAP);
             let class = *info.patterns.first()?.pattern.classes().first()?;

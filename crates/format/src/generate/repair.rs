@@ -4,7 +4,7 @@ use super::partial::PartialInput;
 use super::shapes::numbers::{Distribution, Known, next_prime};
 use crate::evaluate::{Estimate, occurrences};
 use crate::interval::Interval;
-use crate::model::{Constraint, Kind, Model, Node, Slot, bit};
+use crate::model::{Constraint, Kind, Model, Node, Var, bit};
 use crate::narrow::Goal;
 use crate::number::Number::{self, Int};
 use crate::pattern::Class;
@@ -23,20 +23,19 @@ pub fn named_value(
     constraint: usize,
     choices: &mut Choices<'_>,
 ) -> Option<Value> {
-    let (model, state, slot) = (input.state.model, &mut input.state, input.slot);
+    let (model, state, var) = (input.state.model, &mut input.state, input.var);
     let mut nodes = model.constraints[constraint].node.all();
-    nodes.retain(|it| it.slots & bit(slot) == 0 || matches!(it.kind, Kind::Among(..)));
+    nodes.retain(|it| it.vars & bit(var) == 0 || matches!(it.kind, Kind::Among(..)));
     let node = nodes.get(choices.below(nodes.len().max(1)))?;
     let value = if let Kind::Among(_, holder, within, _) = node.kind {
         let rows =
-            state.table.rows_within(model, model.slots[holder].scope, within, state.rows[within]);
+            state.table.rows_within(model, model.vars[holder].block, within, state.rows[within]);
         state.table.values[holder].get(rows.start + choices.below(rows.len().max(1)))?.clone()
     } else {
         let Estimate::Exact(value) = state.evaluate(node) else { return None };
         value
     };
-    (value != Value::Absent && value.number().is_none() == model.slots[slot].is_text)
-        .then_some(value)
+    (value != Value::Absent && value.number().is_none() == model.vars[var].is_text).then_some(value)
 }
 
 /// The prime, square, power of two, multiple or divisor near `number`, if this node asks for one.
@@ -63,7 +62,7 @@ fn snap(
                 [&parts[0], &parts[1], &sides[1]].map(|it| input.state.interval(it).low);
             if !dividend.is_finite() || !divisor.is_finite() || !rest.is_finite() {
                 return None;
-            } else if parts[1].slots & bit(input.slot) != 0 {
+            } else if parts[1].vars & bit(input.var) != 0 {
                 return (&dividend - &rest).gcd(number);
             }
             let below = number - &(&dividend - &rest).remainder(&divisor)?;
@@ -84,8 +83,8 @@ pub fn nearest_valid(
     let Some(mut broken) = input.broken_constraint(&Value::Number(wanted.clone())) else {
         return Some(wanted);
     };
-    let (model, slot, mut last) = (input.state.model, input.slot, wanted.clone());
-    let (info, places) = (&model.slots[slot], model.slots[slot].made_places());
+    let (model, var, mut last) = (input.state.model, input.var, wanted.clone());
+    let (info, places) = (&model.vars[var], model.vars[var].made_places());
     for attempt in 0..MAX_NUMBER_TRIES {
         if attempt == 1 {
             range = input.state.bisect(&info.varying, range);
@@ -94,11 +93,11 @@ pub fn nearest_valid(
         if range.is_empty() {
             break;
         }
-        input.state.table.values[slot].push(Value::Number(last.clone()));
+        input.state.table.values[var].push(Value::Number(last.clone()));
         let mut nodes = model.constraints[broken].node.all();
-        nodes.retain(|it| it.slots & bit(slot) != 0);
+        nodes.retain(|it| it.vars & bit(var) != 0);
         let asked = nodes.into_iter().find_map(|node| snap(input, &last, node, &range));
-        input.state.table.values[slot].pop();
+        input.state.table.values[var].pop();
         let next = match (attempt, asked) {
             (0 | 2 | 4, Some(number)) => number,
             (1, _) => last.clone(),
@@ -126,10 +125,10 @@ pub fn nearest_valid(
 }
 
 /// The letters whose number in the variable's words a rule limits.
-pub fn counted_letters(model: &Model, slot: Slot) -> Vec<char> {
-    let nodes = model.slots[slot].varying.iter().flat_map(|&it| model.constraints[it].node.all());
+pub fn counted_letters(model: &Model, var: Var) -> Vec<char> {
+    let nodes = model.vars[var].varying.iter().flat_map(|&it| model.constraints[it].node.all());
     let letter = |node: &Node| match &node.kind {
-        Kind::Count(word, part) if word.slots & bit(slot) != 0 && part.len() == 1 => Some(part[0]),
+        Kind::Count(word, part) if word.vars & bit(var) != 0 && part.len() == 1 => Some(part[0]),
         _ => None,
     };
     let mut letters: Vec<_> = nodes.filter_map(letter).collect();
@@ -151,7 +150,7 @@ pub fn fix_counts(
     for (number, &(letter, wants_more)) in counted.iter().enumerate().filter(|_| length > 0) {
         input.state.trial = Some(Interval::point(length.into()));
         let mut allowed = Interval::new(0, length as i64);
-        for &it in &model.slots[input.slot].varying {
+        for &it in &model.vars[input.var].varying {
             allowed = input.state.narrow_by(&model.constraints[it], Goal::Count(letter), allowed);
         }
         input.state.trial = None;
@@ -188,34 +187,34 @@ pub fn fix_counts(
 }
 
 /// The constraints on single letters of the variable's words.
-pub fn letter_rules(model: &Model, slot: Slot) -> impl Iterator<Item = &Constraint> {
-    let constraints = model.slots[slot].varying.iter().map(|&it| &model.constraints[it]);
+pub fn letter_rules(model: &Model, var: Var) -> impl Iterator<Item = &Constraint> {
+    let constraints = model.vars[var].varying.iter().map(|&it| &model.constraints[it]);
     constraints.filter(|it| it.node.all().iter().any(|it| matches!(it.kind, Kind::Letter(_))))
 }
 
 /// Changes the letters that break a rule about single letters.
 pub fn fix_letters(input: &mut PartialInput<'_>, word: Value, classes: &[&Class]) -> Value {
-    let (state, slot) = (&mut input.state, input.slot);
+    let (state, var) = (&mut input.state, input.var);
     let set_letter = |words: &mut [Value], at: usize, new| match words.last_mut() {
         Some(Value::Word(letters)) => replace(&mut Arc::make_mut(letters)[at], new),
         Some(Value::Letter(letter)) => replace(letter, new),
         _ => new,
     };
-    state.table.values[slot].push(word);
-    for constraint in letter_rules(state.model, slot) {
+    state.table.values[var].push(word);
+    for constraint in letter_rules(state.model, var) {
         // A rule about fixed positions is most often about the ends of the word.
         let last = classes.len().checked_sub(1).filter(|_| !constraint.node.has_index);
         for at in last.into_iter().chain(0..classes.len()) {
             if state.can_hold(constraint, Some(at)) {
                 if constraint.node.has_index { continue } else { break }
             }
-            let old = set_letter(&mut state.table.values[slot], at, ' ');
+            let old = set_letter(&mut state.table.values[var], at, ' ');
             let fitting = classes[at].letters.iter().find(|&&letter| {
-                set_letter(&mut state.table.values[slot], at, letter);
+                set_letter(&mut state.table.values[var], at, letter);
                 state.can_hold(constraint, Some(at))
             });
-            set_letter(&mut state.table.values[slot], at, fitting.copied().unwrap_or(old));
+            set_letter(&mut state.table.values[var], at, fitting.copied().unwrap_or(old));
         }
     }
-    state.table.values[slot].pop().unwrap_or(Value::Absent)
+    state.table.values[var].pop().unwrap_or(Value::Absent)
 }

@@ -1,7 +1,7 @@
 //! The shapes and sizes that a recipe selects, in the form in which the generator follows them.
 
 use crate::interval::Interval;
-use crate::model::{Model, Property, ROOT, Slot};
+use crate::model::{Model, Property, ROOT, Var};
 use crate::number::Number::{self, Int};
 
 /// What a recipe can select for a variable. Each aspect has a table in `shapes`.
@@ -33,15 +33,15 @@ pub struct Selection {
     /// The fraction of its range that each other number may use, if that is limited.
     pub value_fraction: Option<f64>,
     /// If this is set, the input is only built until these sizes have a value, which goes in `sizes`.
-    pub sizes_to_find: Option<Vec<Slot>>,
+    pub sizes_to_find: Option<Vec<Var>>,
 }
 
 impl Selection {
     /// The part of `range` that a number may use at the recipe's scale.
-    pub fn scaled_range(&self, model: &Model, slot: Slot, range: &Interval) -> Option<Interval> {
-        let info = &model.slots[slot];
+    pub fn scaled_range(&self, model: &Model, var: Var, range: &Interval) -> Option<Interval> {
+        let info = &model.vars[var];
         let fraction =
-            self.value_fraction.filter(|_| !info.is_size && self.sizes[slot].is_none())?;
+            self.value_fraction.filter(|_| !info.is_size && self.sizes[var].is_none())?;
         let most = fraction_of(&info.range.abs().high, fraction).max(Int(8));
         Some(Interval { low: range.nearest(-&most), high: range.nearest(most) })
     }
@@ -54,11 +54,11 @@ pub fn fraction_of(number: &Number, fraction: f64) -> Number {
     (number * &numerator).shifted(-i64::from(digits)).ceiling()
 }
 
-pub fn properties_of(model: &Model, slot: Slot) -> impl Iterator<Item = &Property> {
-    model.properties.iter().filter(move |it| it.slots.contains(&slot))
+pub fn properties_of(model: &Model, var: Var) -> impl Iterator<Item = &Property> {
+    model.properties.iter().filter(move |it| it.vars.contains(&var))
 }
 
 /// Whether a variable has many values in one test.
-pub fn is_column(model: &Model, slot: Slot) -> bool {
-    model.slots[slot].scope != ROOT && !model.scope_of(slot).is_tests
+pub fn is_column(model: &Model, var: Var) -> bool {
+    model.vars[var].block != ROOT && !model.block_of(var).is_tests
 }

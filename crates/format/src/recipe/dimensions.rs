@@ -13,7 +13,7 @@ use crate::generate::shapes::orders::{ORDERS, ROW_ORDERS};
 use crate::generate::shapes::pairs::PAIRS;
 use crate::generate::shapes::words::WORDS;
 use crate::generate::shapes::{MIXES, Shape};
-use crate::model::{Model, Property, ROOT, Role, Slot, bit};
+use crate::model::{Model, Property, ROOT, Role, Var, bit};
 use crate::number::Number::Int;
 use crate::syntax::Joint;
 
@@ -21,7 +21,7 @@ use crate::syntax::Joint;
 type Options = Vec<(usize, String)>;
 
 pub struct Dimension {
-    pub slot: Slot,
+    pub var: Var,
     pub aspect: Aspect,
     pub options: Options,
 }
@@ -29,7 +29,7 @@ pub struct Dimension {
 pub struct Dimensions {
     pub all: Vec<Dimension>,
     /// For each variable, the one with which it may form an edge, a point or a range.
-    partners: Vec<Option<Slot>>,
+    partners: Vec<Option<Var>>,
 }
 
 fn options_of<F, C>(table: &[Shape<F, C>]) -> Options {
@@ -46,30 +46,29 @@ fn mix_options(lines: usize) -> Options {
 }
 
 /// Whether a variable is a list of numbers whose properties leave a recipe free to choose them.
-fn is_free_list(model: &Model, slot: Slot) -> bool {
-    let info = &model.slots[slot];
-    let leaves_free = |it: &Property| match it.slots.len() {
-        1 => it.within == model.scope_of(slot).parent,
+fn is_free_list(model: &Model, var: Var) -> bool {
+    let info = &model.vars[var];
+    let leaves_free = |it: &Property| match it.vars.len() {
+        1 => it.within == model.block_of(var).parent,
         _ => it.joint == Joint::Distinct,
     };
     let is_number = info.role == Role::Word && !info.is_text && !info.is_size;
-    is_number && is_column(model, slot) && properties_of(model, slot).all(leaves_free)
+    is_number && is_column(model, var) && properties_of(model, var).all(leaves_free)
 }
 
 /// Pairs the ends of a graph's edges, and adjacent numbers of a row that have similar bounds.
-fn find_partners(model: &Model) -> Vec<Option<Slot>> {
-    let mut partners = vec![None; model.slots.len()];
+fn find_partners(model: &Model) -> Vec<Option<Var>> {
+    let mut partners = vec![None; model.vars.len()];
     for property in model.properties.iter().filter(|it| it.joint.is_of_graphs()) {
-        if let [a, b] = property.slots[..] {
-            let (first, second) =
-                if model.slots[a].role == Role::Counter { (b, a) } else { (a, b) };
+        if let [a, b] = property.vars[..] {
+            let (first, second) = if model.vars[a].role == Role::Counter { (b, a) } else { (a, b) };
             partners[first].get_or_insert(second);
         }
     }
-    for two in model.scopes.iter().flat_map(|it| it.slots.windows(2)) {
-        let (a, b) = (&model.slots[two[0]], &model.slots[two[1]]);
-        let is_open = |&slot: &Slot| {
-            is_free_list(model, slot) && properties_of(model, slot).all(|it| it.slots.len() > 1)
+    for two in model.blocks.iter().flat_map(|it| it.vars.windows(2)) {
+        let (a, b) = (&model.vars[two[0]], &model.vars[two[1]]);
+        let is_open = |&var: &Var| {
+            is_free_list(model, var) && properties_of(model, var).all(|it| it.vars.len() > 1)
         };
         let are_alike = (&a.range.high - &b.range.high).abs() <= Int(1)
             || (!a.steady.is_empty() && !b.steady.is_empty());
@@ -86,9 +85,9 @@ impl Dimensions {
     pub fn of(model: &Model) -> Self {
         let mut dimensions = Self { all: Vec::new(), partners: find_partners(model) };
         let mut lacks_start = dimensions.partners.iter().any(Option::is_some);
-        for (slot, info) in model.slots.iter().enumerate() {
-            let is_size = is_scalable_size(model, slot);
-            let is_single = info.role == Role::Word && !info.is_text && !is_column(model, slot);
+        for (var, info) in model.vars.iter().enumerate() {
+            let is_size = is_scalable_size(model, var);
+            let is_single = info.role == Role::Word && !info.is_text && !is_column(model, var);
             if is_size || (is_single && info.range.low < info.range.high) {
                 let mut options =
                     options_of(if is_size { &NUMBERS[..SIZE_SHAPES] } else { NUMBERS });
@@ -96,28 +95,28 @@ impl Dimensions {
                 // the most room, and the first single vertex, which is usually where a search starts.
                 let is_start =
                     !is_size && !info.steady.is_empty() && std::mem::take(&mut lacks_start);
-                if is_start || counts_tests(model, slot) {
+                if is_start || counts_tests(model, var) {
                     options.swap(0, 1);
                 }
-                dimensions.add(slot, Aspect::Number, options);
+                dimensions.add(var, Aspect::Number, options);
             }
-            if dimensions.partners[slot].is_some() {
-                dimensions.add_for_pair(model, slot);
+            if dimensions.partners[var].is_some() {
+                dimensions.add_for_pair(model, var);
             }
-            dimensions.add_for_values(model, slot);
+            dimensions.add_for_values(model, var);
         }
         dimensions
     }
 
-    fn add(&mut self, slot: Slot, aspect: Aspect, options: Options) {
-        self.all.push(Dimension { slot, aspect, options });
+    fn add(&mut self, var: Var, aspect: Aspect, options: Options) {
+        self.all.push(Dimension { var, aspect, options });
     }
 
-    fn add_for_pair(&mut self, model: &Model, slot: Slot) {
-        let joints = Vec::from_iter(properties_of(model, slot).map(|it| it.joint));
+    fn add_for_pair(&mut self, model: &Model, var: Var) {
+        let joints = Vec::from_iter(properties_of(model, var).map(|it| it.joint));
         let is_graph = joints.iter().any(|it| it.is_of_graphs());
         let mut options = if is_graph { Vec::new() } else { options_of(PAIRS) };
-        let may_be_graph = is_graph || !model.slots[slot].steady.is_empty();
+        let may_be_graph = is_graph || !model.vars[var].steady.is_empty();
         if may_be_graph {
             // Both tables start with "is random". Graphs are tried soon, right after whole ranges.
             let graphs = options_of(GRAPHS).into_iter().skip(usize::from(!is_graph));
@@ -125,41 +124,41 @@ impl Dimensions {
             let at = options.len().min(2);
             options.splice(at..at, graphs.map(|(shape, phrase)| (PAIRS.len() + shape, phrase)));
         }
-        self.add(slot, Aspect::Pair, options);
+        self.add(var, Aspect::Pair, options);
         if may_be_graph {
-            self.add(slot, Aspect::Labels, options_of(LABELS));
-            self.add(slot, Aspect::Direction, options_of(DIRECTIONS));
+            self.add(var, Aspect::Labels, options_of(LABELS));
+            self.add(var, Aspect::Direction, options_of(DIRECTIONS));
         }
-        self.add(slot, Aspect::RowOrder, options_of(ROW_ORDERS));
+        self.add(var, Aspect::RowOrder, options_of(ROW_ORDERS));
     }
 
-    fn add_for_values(&mut self, model: &Model, slot: Slot) {
-        let (info, scope) = (&model.slots[slot], model.scope_of(slot));
-        let is_free = is_free_list(model, slot);
+    fn add_for_values(&mut self, model: &Model, var: Var) {
+        let (info, block) = (&model.vars[var], model.block_of(var));
+        let is_free = is_free_list(model, var);
         let is_matrix =
-            scope.is_list && scope.parent != ROOT && !model.scopes[scope.parent].is_tests;
+            block.is_list && block.parent != ROOT && !model.blocks[block.parent].is_tests;
         let is_grid = match info.is_text {
-            true => is_column(model, slot) && !is_scalable_size(model, slot),
-            false => is_matrix && is_free && properties_of(model, slot).count() == 0,
+            true => is_column(model, var) && !is_scalable_size(model, var),
+            false => is_matrix && is_free && properties_of(model, var).count() == 0,
         };
         if is_grid {
-            self.add(slot, Aspect::Grid, options_of(GRIDS));
+            self.add(var, Aspect::Grid, options_of(GRIDS));
         }
         if info.is_text {
-            self.add(slot, Aspect::Word, options_of(WORDS));
+            self.add(var, Aspect::Word, options_of(WORDS));
         }
         if info.is_text || is_grid {
             let options = vec![(0, String::new()), (1, "has its alphabet reversed".into())];
-            self.add(slot, Aspect::Alphabet, options);
+            self.add(var, Aspect::Alphabet, options);
         }
         if is_free {
-            self.add(slot, Aspect::Values, options_of(VALUES));
+            self.add(var, Aspect::Values, options_of(VALUES));
         }
         if is_free && info.order.is_none() {
-            self.add(slot, Aspect::Order, options_of(ORDERS));
+            self.add(var, Aspect::Order, options_of(ORDERS));
         }
         if info.role == Role::Choice {
-            self.add(slot, Aspect::Mix, mix_options(info.range.count()));
+            self.add(var, Aspect::Mix, mix_options(info.range.count()));
         }
     }
 
@@ -169,28 +168,28 @@ impl Dimensions {
         selection.shapes.resize(self.partners.len(), Default::default());
         selection.sizes.resize(self.partners.len(), None);
         for (it, &option) in self.all.iter().zip(options) {
-            selection.shapes[it.slot][it.aspect as usize] = Some(it.options[option].0);
+            selection.shapes[it.var][it.aspect as usize] = Some(it.options[option].0);
         }
         selection
     }
 
     /// Whether the other options make the dimension at this index irrelevant.
     pub fn has_no_effect(&self, at: usize, options: &[usize]) -> bool {
-        let Dimension { slot, aspect, .. } = self.all[at];
-        let shape = |slot, aspect| {
-            let at = self.all.iter().position(|it| it.slot == slot && it.aspect == aspect);
+        let Dimension { var, aspect, .. } = self.all[at];
+        let shape = |var, aspect| {
+            let at = self.all.iter().position(|it| it.var == var && it.aspect == aspect);
             at.map_or(0, |at| self.all[at].options[options[at]].0)
         };
-        let is_in_shaped_pair = |(first, &partner): (Slot, &Option<Slot>)| {
-            (slot == first || Some(slot) == partner) && shape(first, Aspect::Pair) > 0
+        let is_in_shaped_pair = |(first, &partner): (Var, &Option<Var>)| {
+            (var == first || Some(var) == partner) && shape(first, Aspect::Pair) > 0
         };
         match aspect {
-            Aspect::Labels | Aspect::Direction => shape(slot, Aspect::Pair) < PAIRS.len(),
-            Aspect::RowOrder => shape(slot, Aspect::Pair) == 0,
-            Aspect::Word => shape(slot, Aspect::Grid) > 0,
-            Aspect::Alphabet => shape(slot, Aspect::Grid) + shape(slot, Aspect::Word) == 0,
+            Aspect::Labels | Aspect::Direction => shape(var, Aspect::Pair) < PAIRS.len(),
+            Aspect::RowOrder => shape(var, Aspect::Pair) == 0,
+            Aspect::Word => shape(var, Aspect::Grid) > 0,
+            Aspect::Alphabet => shape(var, Aspect::Grid) + shape(var, Aspect::Word) == 0,
             Aspect::Values | Aspect::Order => {
-                shape(slot, Aspect::Grid) > 0
+                shape(var, Aspect::Grid) > 0
                     || self.partners.iter().enumerate().any(is_in_shaped_pair)
             }
             _ => false,
@@ -201,13 +200,13 @@ impl Dimensions {
     pub fn phrases(&self, model: &Model, options: &[usize]) -> Vec<String> {
         let (mut phrases, mut last_subject) = (Vec::<String>::new(), String::new());
         for (it, &option) in self.all.iter().zip(options).filter(|it| *it.1 > 0) {
-            let (info, phrase) = (&model.slots[it.slot], &it.options[option].1);
-            let partner = self.partners[it.slot].map_or("", |it| &model.slots[it].name);
+            let (info, phrase) = (&model.vars[it.var], &it.options[option].1);
+            let partner = self.partners[it.var].map_or("", |it| &model.vars[it].name);
             let subject = match it.aspect {
                 Aspect::Pair | Aspect::Labels | Aspect::Direction | Aspect::RowOrder => {
                     format!("({}, {partner})", info.name)
                 }
-                Aspect::Number if info.is_text => model.measure_of(it.slot),
+                Aspect::Number if info.is_text => model.measure_of(it.var),
                 Aspect::Mix => "the lines of `one of`".into(),
                 _ => info.name.clone(),
             };

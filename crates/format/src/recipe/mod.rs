@@ -91,7 +91,7 @@ impl<'a> Recipes<'a> {
         for _ in 0..if all.is_empty() { 0 } else { choices.pick(&[1, 1, 2, 2, 3, 5]) } {
             let at = choices.below(all.len());
             let (way, option) = (choices.below(4), choices.below(all[at].options.len()));
-            let related = (0..all.len()).filter(|&it| all[it].slot == all[at].slot);
+            let related = (0..all.len()).filter(|&it| all[it].var == all[at].var);
             recipe = match way {
                 0 if all[at].aspect != Aspect::Number => self.with_all_alike(&recipe, at, option),
                 1 | 2 => self.with(&recipe, related.map(|it| (it, self.draw_option(it, choices)))),
@@ -113,9 +113,8 @@ impl<'a> Recipes<'a> {
 
     /// A recipe that takes each variable's options from one of two other recipes.
     pub fn cross(&self, [a, b]: [&Recipe; 2], choices: &mut Choices<'_>) -> Recipe {
-        let is_from_b =
-            Vec::from_iter(self.format.model.slots.iter().map(|_| choices.chance(1, 2)));
-        let taken = (0..b.options.len()).filter(|&at| is_from_b[self.dimensions.all[at].slot]);
+        let is_from_b = Vec::from_iter(self.format.model.vars.iter().map(|_| choices.chance(1, 2)));
+        let taken = (0..b.options.len()).filter(|&at| is_from_b[self.dimensions.all[at].var]);
         self.with(a, taken.map(|at| (at, b.options[at])))
     }
 
@@ -152,7 +151,7 @@ impl<'a> Recipes<'a> {
         if let Some(sizes) = self.full_sizes.lock().get(&options) {
             return sizes.clone();
         }
-        let to_find = (0..model.slots.len()).filter(|&it| scale::is_scalable_size(model, it));
+        let to_find = (0..model.vars.len()).filter(|&it| scale::is_scalable_size(model, it));
         let mut selection = Selection {
             sizes_to_find: Some(to_find.collect()),
             ..self.dimensions.select(&options)

@@ -1,7 +1,7 @@
 //! Scales a recipe's input down from the limits: it lowers the large sizes, or else the values.
 
 use crate::generate::selection::{Selection, fraction_of, is_column};
-use crate::model::{Model, Role, Scope, Slot, bit, members};
+use crate::model::{Block, Model, Role, Var, bit, members};
 use crate::number::Number::{self, Int};
 
 /// A size up to this is not worth scaling.
@@ -30,24 +30,24 @@ pub struct ScaledQuantity {
     pub others: Vec<String>,
 }
 
-fn counts_rows_of(model: &Model, slot: Slot, scope: Scope) -> bool {
-    model.scopes[scope].count.slots & bit(slot) != 0 || model.scopes[scope].length == Some(slot)
+fn counts_rows_of(model: &Model, var: Var, block: Block) -> bool {
+    model.blocks[block].count.vars & bit(var) != 0 || model.blocks[block].length == Some(var)
 }
 
-pub fn counts_tests(model: &Model, slot: Slot) -> bool {
-    (0..model.scopes.len()).any(|it| model.scopes[it].is_tests && counts_rows_of(model, slot, it))
+pub fn counts_tests(model: &Model, var: Var) -> bool {
+    (0..model.blocks.len()).any(|it| model.blocks[it].is_tests && counts_rows_of(model, var, it))
 }
 
 /// Whether a variable is a size that can vary. The bound of a list's values, such as a number of
 /// vertices, counts as one.
-pub fn is_scalable_size(model: &Model, slot: Slot) -> bool {
-    let info = &model.slots[slot];
-    let bounds = |other: Slot| {
-        let mut constraints = model.slots[other].steady.iter().map(|&it| &model.constraints[it]);
-        is_column(model, other) && constraints.any(|it| it.node.slots & bit(slot) != 0)
+pub fn is_scalable_size(model: &Model, var: Var) -> bool {
+    let info = &model.vars[var];
+    let bounds = |other: Var| {
+        let mut constraints = model.vars[other].steady.iter().map(|&it| &model.constraints[it]);
+        is_column(model, other) && constraints.any(|it| it.node.vars & bit(var) != 0)
     };
     let is_bound =
-        !is_column(model, slot) && info.made_places() == 0 && (0..model.slots.len()).any(bounds);
+        !is_column(model, var) && info.made_places() == 0 && (0..model.vars.len()).any(bounds);
     matches!(info.role, Role::Word | Role::Length)
         && (info.is_size || is_bound)
         && info.range.low < info.range.high
@@ -56,17 +56,17 @@ pub fn is_scalable_size(model: &Model, slot: Slot) -> bool {
 
 /// The sizes that a scale changes. Of many short rows only the count is scaled, and of a few long
 /// rows only the length. `full` has each size's value at full scale.
-fn scaled_sizes(model: &Model, full: &[Option<Number>]) -> Vec<Slot> {
-    let is_around = |outer: Slot, inner: Slot| {
-        members(model.scope_of(inner).path).any(|it| counts_rows_of(model, outer, it))
+fn scaled_sizes(model: &Model, full: &[Option<Number>]) -> Vec<Var> {
+    let is_around = |outer: Var, inner: Var| {
+        members(model.block_of(inner).path).any(|it| counts_rows_of(model, outer, it))
     };
-    let is_scaled = |&slot: &Slot| {
-        let yields_to = |other: Slot| {
-            (is_around(other, slot) && full[other] >= full[slot])
-                || (is_around(slot, other) && full[other] > full[slot])
+    let is_scaled = |&var: &Var| {
+        let yields_to = |other: Var| {
+            (is_around(other, var) && full[other] >= full[var])
+                || (is_around(var, other) && full[other] > full[var])
         };
-        let small = if counts_tests(model, slot) { MAX_UNSCALED_TESTS } else { MAX_UNSCALED_SIZE };
-        full[slot] > Some(Int(small)) && !(0..full.len()).any(|it| it != slot && yields_to(it))
+        let small = if counts_tests(model, var) { MAX_UNSCALED_TESTS } else { MAX_UNSCALED_SIZE };
+        full[var] > Some(Int(small)) && !(0..full.len()).any(|it| it != var && yields_to(it))
     };
     (0..full.len()).filter(is_scaled).collect()
 }
@@ -83,15 +83,15 @@ impl Scale {
                 scaled_quantity(model, full).map_or(1.0, |it| MAX_SPECIMEN_VALUE / it.at_full_scale)
             }
         };
-        for (slot, size) in full.iter().enumerate() {
+        for (var, size) in full.iter().enumerate() {
             let Some(size) = size else { continue };
             let mut size =
-                if scaled.contains(&slot) { fraction_of(size, fraction) } else { size.clone() };
+                if scaled.contains(&var) { fraction_of(size, fraction) } else { size.clone() };
             if self == Self::Specimen {
-                let is_outer = counts_tests(model, slot) && full.iter().flatten().count() > 1;
+                let is_outer = counts_tests(model, var) && full.iter().flatten().count() > 1;
                 size = size.min(Int(if is_outer { MAX_SPECIMEN_TESTS } else { MAX_SPECIMEN_SIZE }));
             }
-            selection.sizes[slot] = Some(size);
+            selection.sizes[var] = Some(size);
         }
         selection.value_fraction = (scaled.is_empty() && fraction < 1.0).then_some(fraction);
     }
@@ -99,19 +99,18 @@ impl Scale {
 
 /// If no size is large, the result is the greatest value, such as a number that is to be factored.
 pub fn scaled_quantity(model: &Model, full: &[Option<Number>]) -> Option<ScaledQuantity> {
-    let mut slots = scaled_sizes(model, full);
-    if slots.is_empty() {
-        let is_large_value = |&slot: &Slot| {
-            let info = &model.slots[slot];
-            let is_value = info.role == Role::Word && !info.is_text && full[slot].is_none();
+    let mut vars = scaled_sizes(model, full);
+    if vars.is_empty() {
+        let is_large_value = |&var: &Var| {
+            let info = &model.vars[var];
+            let is_value = info.role == Role::Word && !info.is_text && full[var].is_none();
             is_value && info.range.high > Int(MAX_UNSCALED_SIZE)
         };
-        slots.extend((0..full.len()).filter(is_large_value));
+        vars.extend((0..full.len()).filter(is_large_value));
     }
-    let value = |slot: Slot| full[slot].as_ref().unwrap_or(&model.slots[slot].range.high);
-    let &largest = slots.iter().rev().max_by_key(|&&it| (model.slots[it].is_size, value(it)))?;
-    let others =
-        slots.iter().filter(|&&it| it != largest).map(|&it| model.measure_of(it)).collect();
+    let value = |var: Var| full[var].as_ref().unwrap_or(&model.vars[var].range.high);
+    let &largest = vars.iter().rev().max_by_key(|&&it| (model.vars[it].is_size, value(it)))?;
+    let others = vars.iter().filter(|&&it| it != largest).map(|&it| model.measure_of(it)).collect();
     let at_full_scale =
         value(largest).to_string().parse().ok().filter(|it: &f64| it.is_finite())?;
     Some(ScaledQuantity { name: model.measure_of(largest), at_full_scale, others })

@@ -145,7 +145,7 @@ fn under_any_rule_the_enumeration_makes_exactly_the_valid_inputs() {
         );
         // A format is only refused if no input meets it. Parsing it without bounds skips that check.
         let Ok(format) = Format::parse(&text) else {
-            let unbounded = Format::parse_draft(&text).ok();
+            let unbounded = Format::parse_unbounded(&text).ok();
             assert!(
                 unbounded.is_none_or(|format| all
                     .iter()

@@ -3,7 +3,7 @@
 //! A written format stands in for the validator. Learning gets its answers and its numbers, as from a source.
 
 use twinfall_core::choice::{Choices, ChoicesExt, Size};
-use twinfall_format::{CaseSpec, Evidence, Format, learn_from_validator};
+use twinfall_format::{CaseSpec, Format, KnownInputs, learn_from_validator};
 
 /// In these tests, `;` stands for a line break and `|` stands between inputs.
 pub fn lines(text: &str) -> String {
@@ -17,8 +17,8 @@ pub fn inputs(texts: &str) -> Vec<Vec<u8>> {
 pub fn cases(format: &Format, seed: u64) -> Vec<Vec<u8>> {
     let case = |index| {
         let size = [Size::Small, Size::Small, Size::Medium, Size::Max][index as usize % 4];
-        let aim = CaseSpec { size, index, constants: &[] };
-        format.generate(&mut Choices::seeded(seed, index), aim).unwrap().text
+        let spec = CaseSpec { size, index, constants: &[] };
+        format.generate(&mut Choices::seeded(seed, index), spec).unwrap().text
     };
     (0..60).map(case).collect()
 }
@@ -29,7 +29,11 @@ fn learned(truth: &str, samples: &str, mut questions_left: usize) -> Option<Stri
         questions_left = questions_left.checked_sub(1)?;
         Some(format.validate(input).is_ok())
     };
-    learn_from_validator(Evidence { examples: &examples, ..Evidence::default() }, truth, validator)
+    learn_from_validator(
+        KnownInputs { examples: &examples, ..KnownInputs::default() },
+        truth,
+        validator,
+    )
 }
 
 /// Each of the two formats must accept all cases of the other.
@@ -147,8 +151,8 @@ fn a_blank_line_before_each_test() {
                 it[0] == it.len() - 1 && it.iter().all(|it| (1..=50).contains(it))
             }))
         };
-    let evidence = Evidence { examples: &inputs("1;;5|2;;2;;40"), ..Evidence::default() };
-    let text = learn_from_validator(evidence, "", validator).unwrap();
+    let known = KnownInputs { examples: &inputs("1;;5|2;;2;;40"), ..KnownInputs::default() };
+    let text = learn_from_validator(known, "", validator).unwrap();
     assert!(
         text.ends_with("\nN\nrepeat N:\n    \"\"\n    A\n\n1 <= N <= 50\n1 <= A <= 50\n"),
         "{text}"
@@ -169,7 +173,7 @@ fn a_validator_that_ignores_what_is_left_over_does_not_spoil_the_layout() {
         let mut read = || words.next()?.parse::<u32>().ok().filter(|it| (1..=50).contains(it));
         Some(read().is_some_and(|count| (0..count).all(|_| read().is_some())))
     };
-    let evidence = Evidence { examples: &inputs("3;4 1 6|2;9 9"), ..Evidence::default() };
-    let text = learn_from_validator(evidence, "", validator).unwrap();
+    let known = KnownInputs { examples: &inputs("3;4 1 6|2;9 9"), ..KnownInputs::default() };
+    let text = learn_from_validator(known, "", validator).unwrap();
     assert!(text.ends_with("\nN\nA[N]\n\n1 <= N <= 50\n1 <= A <= 50\n"), "{text}");
 }

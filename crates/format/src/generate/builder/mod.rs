@@ -5,7 +5,7 @@ mod order;
 
 use super::INPUT_CAP;
 use super::partial::{PartialInput, Strategy};
-use crate::model::{Field, Item, Line, Model, Property, ROOT, Scope, Slot, bit, members};
+use crate::model::{Block, Field, Item, Line, Model, Property, ROOT, Var, bit, members};
 use crate::narrow::Goal;
 use crate::number::Number::Int;
 use crate::read::may_fit;
@@ -73,7 +73,7 @@ pub fn build<'a>(
     let (state, text) = (State::new(model), String::new());
     let mut builder = Builder {
         model,
-        input: PartialInput { state, text, slot: 0, obstacle: None },
+        input: PartialInput { state, text, var: 0, obstacle: None },
         strategy,
         seen_rows: vec![HashSet::default(); model.properties.len()],
         stocks: vec![Stock::default(); model.takings.len()],
@@ -93,11 +93,11 @@ impl<S: Strategy> Builder<'_, '_, S> {
         items.iter().try_for_each(|item| match item {
             Item::Line(line) => self.line(line),
             Item::OneOf(choice, lines) => self.one_of(*choice, lines),
-            Item::Repeat(scope, body) => self.repeat(*scope, body),
+            Item::Repeat(block, body) => self.repeat(*block, body),
         })
     }
 
-    fn one_of(&mut self, choice: Slot, lines: &[Line]) -> Option<()> {
+    fn one_of(&mut self, choice: Var, lines: &[Line]) -> Option<()> {
         let start = self.input.text.len();
         let chosen = self.strategy.line(&mut self.input, choice, lines.len());
         self.input.state.choose_line(choice, lines, chosen);
@@ -108,11 +108,11 @@ impl<S: Strategy> Builder<'_, '_, S> {
         (!earlier.any(|it| may_fit(self.model, it, &self.input.text[start..]))).then_some(())
     }
 
-    fn repeat(&mut self, scope: Scope, body: &[Item]) -> Option<()> {
-        let until = self.model.scopes[scope].until.as_deref();
+    fn repeat(&mut self, block: Block, body: &[Item]) -> Option<()> {
+        let until = self.model.blocks[block].until.as_deref();
         let is_single = |it: &Field| matches!(it, Field::Single(_));
         let is_flat = matches!(body, [Item::Line(line)] if line.fields.iter().all(is_single));
-        self.group(scope, (is_flat && until.is_none()).then_some('\n'), |builder| {
+        self.group(block, (is_flat && until.is_none()).then_some('\n'), |builder| {
             let start = builder.input.text.len();
             builder.items(body)?;
             // A row must not start with the line that ends the `repeat`.
@@ -125,13 +125,13 @@ impl<S: Strategy> Builder<'_, '_, S> {
 
     fn line(&mut self, line: &Line) -> Option<()> {
         let (model, start) = (self.model, self.input.text.len());
-        self.input.state.coming = line.slots;
+        self.input.state.coming = line.vars;
         for field in &line.fields {
             match field {
                 Field::Literal(word) => self.input.text.extend([word, " "]),
-                Field::Single(slot) => self.word(*slot)?,
-                Field::List(scope) => self.group(*scope, Some(' '), |builder| {
-                    model.scopes[*scope].slots.iter().try_for_each(|&slot| builder.word(slot))
+                Field::Single(var) => self.word(*var)?,
+                Field::List(block) => self.group(*block, Some(' '), |builder| {
+                    model.blocks[*block].vars.iter().try_for_each(|&var| builder.word(var))
                 })?,
             }
         }
@@ -145,23 +145,23 @@ impl<S: Strategy> Builder<'_, '_, S> {
     }
 
     /// Works out the ranges that hold for a whole group.
-    fn begin_group(&mut self, scope: Scope) {
-        for slot in members(self.model.scopes[scope].own) {
-            let (range, obstacle) = self.input.state.steady_range(slot);
-            self.input.state.ranges[slot] = range;
+    fn begin_group(&mut self, block: Block) {
+        for var in members(self.model.blocks[block].own) {
+            let (range, obstacle) = self.input.state.steady_range(var);
+            self.input.state.ranges[var] = range;
             self.input.obstacle = obstacle.or(self.input.obstacle);
         }
-        self.strategy.begin_group(&mut self.input, scope);
+        self.strategy.begin_group(&mut self.input, block);
     }
 
     /// `row_end` is set if a row is nothing but one word for each variable, and then this character.
     fn group(
         &mut self,
-        scope: Scope,
+        block: Block,
         row_end: Option<char>,
         mut build_row: impl FnMut(&mut Self) -> Option<()>,
     ) -> Option<()> {
-        let (model, info) = (self.model, &self.model.scopes[scope]);
+        let (model, info) = (self.model, &self.model.blocks[block]);
         if let Some(length) = info.length {
             let value = self.choose(length)?;
             self.input.state.table.values[length].push(value);
@@ -170,27 +170,27 @@ impl<S: Strategy> Builder<'_, '_, S> {
         if count > self.most_bytes {
             return None;
         }
-        let rows = self.input.state.open_group(scope, count);
-        let unique = self.begin_uniqueness(scope, rows.start);
+        let rows = self.input.state.open_group(block, count);
+        let unique = self.begin_uniqueness(block, rows.start);
         for (stock, taking) in self.stocks.iter_mut().zip(&model.takings) {
-            if model.slots[taking.holder].scope == scope {
+            if model.vars[taking.holder].block == block {
                 *stock = Stock::default();
             }
         }
-        self.begin_group(scope);
-        let slots = members(info.inner).fold(0, |all, inner| all | model.scopes[inner].own);
-        let is_built = row_end.is_some_and(|end| self.build_by_columns(scope, count, end));
+        self.begin_group(block);
+        let vars = members(info.inner).fold(0, |all, inner| all | model.blocks[inner].own);
+        let is_built = row_end.is_some_and(|end| self.build_by_columns(block, count, end));
         if self.input.text.len() > self.most_bytes {
             return None;
         }
         for row in if is_built { 0..0 } else { rows } {
             let (start, coming) = (self.input.text.len(), self.input.state.coming);
             for failures in 0.. {
-                self.input.state.begin_row(scope, row);
-                self.strategy.begin_row(&mut self.input, scope, failures);
+                self.input.state.begin_row(block, row);
+                self.strategy.begin_row(&mut self.input, block, failures);
                 if build_row(self).is_some()
                     && unique.iter().all(|&it| self.is_new_row(it))
-                    && self.strategy.accepts_row(&mut self.input, scope)
+                    && self.strategy.accepts_row(&mut self.input, block)
                 {
                     break;
                 }
@@ -202,7 +202,7 @@ impl<S: Strategy> Builder<'_, '_, S> {
                 let cost = 1 + (self.input.text.len() - start) / 64;
                 self.retries_left = self.retries_left.checked_sub(cost)?;
                 self.input.text.truncate(start);
-                self.input.state.take_back(scope, slots, info.inner & !bit(scope));
+                self.input.state.take_back(block, vars, info.inner & !bit(block));
                 self.input.state.coming = coming;
             }
             self.retries_left += RETRIES_PER_ROW;
@@ -210,22 +210,22 @@ impl<S: Strategy> Builder<'_, '_, S> {
                 return None;
             }
         }
-        self.input.state.close_group(scope);
-        for slot in members(info.own) {
-            self.input.state.ranges[slot] = model.slots[slot].range.clone();
+        self.input.state.close_group(block);
+        for var in members(info.own) {
+            self.input.state.ranges[var] = model.vars[var].range.clone();
         }
         Some(())
     }
 
     /// Returns the numbers of the properties that forbid repeats in a new group. Each forgets the
     /// rows that it has seen, unless it holds across groups and this is not the first of them.
-    fn begin_uniqueness(&mut self, scope: Scope, first_row: usize) -> Vec<usize> {
+    fn begin_uniqueness(&mut self, block: Block, first_row: usize) -> Vec<usize> {
         let (model, state, mut unique) = (self.model, &mut self.input.state, Vec::new());
         for (number, it) in model.properties.iter().enumerate() {
-            if it.scope == scope && it.forbids_repeats() && state.meets(it.condition.as_ref()) {
+            if it.block == block && it.forbids_repeats() && state.meets(it.condition.as_ref()) {
                 unique.push(number);
                 let covered =
-                    state.table.rows_within(model, scope, it.within, state.rows[it.within]);
+                    state.table.rows_within(model, block, it.within, state.rows[it.within]);
                 if covered.start == first_row {
                     self.seen_rows[number].clear();
                 }
@@ -237,10 +237,10 @@ impl<S: Strategy> Builder<'_, '_, S> {
     /// Whether the current row differs from the earlier ones, as the property of this number demands.
     fn is_new_row(&mut self, number: usize) -> bool {
         let (model, state) = (self.model, &self.input.state);
-        let Property { slots, joint, rule, .. } = &model.properties[number];
-        let current = |&it: &Slot| state.table.values[it].get(state.rows[model.slots[it].scope]);
-        let values = slots.iter().map(current);
-        if slots.is_empty() || values.clone().any(|it| matches!(it, None | Some(Value::Absent))) {
+        let Property { vars, joint, rule, .. } = &model.properties[number];
+        let current = |&it: &Var| state.table.values[it].get(state.rows[model.vars[it].block]);
+        let values = vars.iter().map(current);
+        if vars.is_empty() || values.clone().any(|it| matches!(it, None | Some(Value::Absent))) {
             return true;
         }
         let mut hasher = FixedState::default().build_hasher();
@@ -255,11 +255,11 @@ impl<S: Strategy> Builder<'_, '_, S> {
 
     /// Narrows the variable's range by the rules, and has the strategy choose within it.
     #[inline]
-    fn choose(&mut self, slot: Slot) -> Option<Value> {
+    fn choose(&mut self, var: Var) -> Option<Value> {
         let (model, input) = (self.model, &mut self.input);
-        let (info, mut range) = (&model.slots[slot], input.state.ranges[slot].clone());
+        let (info, mut range) = (&model.vars[var], input.state.ranges[var].clone());
         self.words_left = self.words_left.checked_sub(1)?;
-        (input.slot, input.state.focus) = (slot, Some(slot));
+        (input.var, input.state.focus) = (var, Some(var));
         for constraint in info.varying.iter().map(|&it| &model.constraints[it]) {
             range = input.state.narrow_by(constraint, Goal::of(info), range);
             if range.is_empty() {
@@ -268,7 +268,7 @@ impl<S: Strategy> Builder<'_, '_, S> {
             }
         }
         if let Some(property) = info.order.map(|it| &model.properties[it]) {
-            range = order::range_in_order(&mut input.state, property, slot, range);
+            range = order::range_in_order(&mut input.state, property, var, range);
             input.obstacle = range.is_empty().then_some(property.rule).or(input.obstacle);
         }
         if info.is_length() && !info.may_be_empty && range.high >= Int(1) {
@@ -277,7 +277,7 @@ impl<S: Strategy> Builder<'_, '_, S> {
         let mut value = if range.is_empty() { None } else { self.strategy.value(input, range) };
         input.state.focus = None;
         for (stock, taking) in self.stocks.iter_mut().zip(&model.takings) {
-            if taking.taker == slot {
+            if taking.taker == var {
                 stock.update(&input.state, taking);
                 value = stock.nearest(&value?).cloned();
                 input.obstacle = value.is_none().then_some(taking.rule).or(input.obstacle);
@@ -287,16 +287,16 @@ impl<S: Strategy> Builder<'_, '_, S> {
     }
 
     #[inline]
-    fn word(&mut self, slot: Slot) -> Option<()> {
-        let (value, text) = (self.choose(slot)?, &mut self.input.text);
+    fn word(&mut self, var: Var) -> Option<()> {
+        let (value, text) = (self.choose(var)?, &mut self.input.text);
         match &value {
-            Value::Number(number) => number.write(self.model.slots[slot].places.0, text),
+            Value::Number(number) => number.write(self.model.vars[var].places.0, text),
             word => text.extend(word.letters()),
         }
         if value.number().is_some() || !value.letters().is_empty() {
             text.push(' ');
         }
-        self.input.state.table.values[slot].push(value);
+        self.input.state.table.values[var].push(value);
         (text.len() <= self.most_bytes).then_some(())
     }
 }

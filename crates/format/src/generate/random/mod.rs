@@ -17,7 +17,7 @@ use super::shapes::{
     Alphabet, Distribution, Grid, Known, MIXES, Query, Shape, draw, log_uniform_count,
 };
 use crate::interval::Interval;
-use crate::model::{Model, Scope, Slot};
+use crate::model::{Block, Model, Var};
 use crate::number::Number::{self, Int};
 use crate::value::Value;
 use prepared::Prepared;
@@ -166,8 +166,8 @@ impl<'a, 'b> Random<'a, 'b> {
             spec,
             sizes,
             usual_distribution: None,
-            settings: model.slots.iter().map(|_| Settings::default()).collect(),
-            rows: vec![RowState::default(); model.scopes.len()],
+            settings: model.vars.iter().map(|_| Settings::default()).collect(),
+            rows: vec![RowState::default(); model.blocks.len()],
             known: Known { constants: spec.constants, recent: Vec::new() },
             last_word: None,
             recipe: None,
@@ -175,13 +175,13 @@ impl<'a, 'b> Random<'a, 'b> {
     }
 
     /// The index of the shape that the recipe selects, if there is a recipe and it has this aspect.
-    fn selected(&self, slot: Slot, aspect: Aspect) -> Option<usize> {
-        self.recipe.as_ref()?.shapes[slot][aspect as usize]
+    fn selected(&self, var: Var, aspect: Aspect) -> Option<usize> {
+        self.recipe.as_ref()?.shapes[var][aspect as usize]
     }
 
     /// Whether the recipe selects another shape than the default.
-    fn is_shaped(&self, slot: Slot, aspect: Aspect) -> bool {
-        self.selected(slot, aspect) > Some(0)
+    fn is_shaped(&self, var: Var, aspect: Aspect) -> bool {
+        self.selected(var, aspect) > Some(0)
     }
 
     /// A random event, which never happens in a recipe's input.
@@ -190,14 +190,14 @@ impl<'a, 'b> Random<'a, 'b> {
     }
 
     /// The shape that the recipe selects, or else a random one.
-    fn shape<F: Copy>(&mut self, slot: Slot, aspect: Aspect, table: &[Shape<F>]) -> F {
-        table[self.selected(slot, aspect).unwrap_or_else(|| draw(self.choices, table))].build
+    fn shape<F: Copy>(&mut self, var: Var, aspect: Aspect, table: &[Shape<F>]) -> F {
+        table[self.selected(var, aspect).unwrap_or_else(|| draw(self.choices, table))].build
     }
 
     /// The part of `range` that this case uses, in units of the variable's last decimal place.
-    fn units(&self, slot: Slot, range: &Interval) -> Interval {
-        let places = self.settings[slot].places;
-        let scaled = self.recipe.as_ref().and_then(|it| it.scaled_range(self.model, slot, range));
+    fn units(&self, var: Var, range: &Interval) -> Interval {
+        let places = self.settings[var].places;
+        let scaled = self.recipe.as_ref().and_then(|it| it.scaled_range(self.model, var, range));
         let range = scaled.as_ref().unwrap_or(range).in_units(places);
         if self.spec.size > Size::Medium || matches!((&range.low, &range.high), (Int(_), Int(_))) {
             return range;
@@ -208,31 +208,31 @@ impl<'a, 'b> Random<'a, 'b> {
     }
 
     fn number(&mut self, input: &mut PartialInput<'_>, range: Interval) -> Option<Number> {
-        let slot = input.slot;
-        let (info, prepared) = (&self.model.slots[slot], self.settings[slot].prepared.as_ref());
-        let RowState { failures, original, .. } = self.rows[info.scope];
-        let ready = prepared.and_then(|it| it.value(input.state.rows[info.scope]));
+        let var = input.var;
+        let (info, prepared) = (&self.model.vars[var], self.settings[var].prepared.as_ref());
+        let RowState { failures, original, .. } = self.rows[info.block];
+        let ready = prepared.and_then(|it| it.value(input.state.rows[info.block]));
         if let Some(number) = ready.filter(|_| prepared.is_some_and(|it| it.is_required(failures)))
         {
             let is_valid = range.contains(number)
                 && input.broken_constraint(&Value::Number(number.clone())).is_none();
             return is_valid.then(|| number.clone());
         }
-        let repeated = original.and_then(|it| input.state.table.values[slot][it].number());
+        let repeated = original.and_then(|it| input.state.table.values[var][it].number());
         let wanted = match repeated.or(ready).filter(|_| failures == 0) {
             Some(number) => range.nearest(number.clone()),
-            None if info.is_size || self.selected(slot, Aspect::Number).is_some() => {
+            None if info.is_size || self.selected(var, Aspect::Number).is_some() => {
                 self.size(input, &range)
             }
-            None => self.sample(slot, &range, failures > 1),
+            None => self.sample(var, &range, failures > 1),
         };
         repair::nearest_valid(input, wanted, range, self.choices)
     }
 
     /// A row that `is_stuck` gets uniform values, because its distribution may have no valid one.
     #[inline]
-    fn sample(&mut self, slot: Slot, range: &Interval, is_stuck: bool) -> Number {
-        let (units, settings) = (self.units(slot, range), &self.settings[slot]);
+    fn sample(&mut self, var: Var, range: &Interval, is_stuck: bool) -> Number {
+        let (units, settings) = (self.units(var, range), &self.settings[var]);
         if units.is_empty() {
             return range.low.clone();
         }
@@ -251,40 +251,40 @@ impl<'a, 'b> Random<'a, 'b> {
 impl Strategy for Random<'_, '_> {
     const MAX_ROW_TRIES: usize = 40;
 
-    fn begin_group(&mut self, input: &mut PartialInput<'_>, scope: Scope) {
+    fn begin_group(&mut self, input: &mut PartialInput<'_>, block: Block) {
         input.state.shares_sums = self.sizes.are_rows_alike;
         input.state.branch = Some(self.choices.draw(u64::MAX) as usize);
-        self.sizes.begin_group(self.choices, &mut input.state, scope);
+        self.sizes.begin_group(self.choices, &mut input.state, block);
         if !self.has_found_sizes() {
-            self.prepare_group(&mut input.state, scope);
+            self.prepare_group(&mut input.state, block);
         }
     }
 
     #[inline]
-    fn begin_row(&mut self, input: &mut PartialInput<'_>, scope: Scope, failures: usize) {
-        let row = &mut self.rows[scope];
+    fn begin_row(&mut self, input: &mut PartialInput<'_>, block: Block, failures: usize) {
+        let row = &mut self.rows[block];
         (row.begun, row.failures, row.original) = (row.begun + 1, failures, None);
         if failures > 0 {
-            self.change_prepared_row(scope, input.state.rows[scope]);
+            self.change_prepared_row(block, input.state.rows[block]);
         } else if row.repeated_eighths > 0
-            && let (position @ 1.., _) = input.state.position(scope)
+            && let (position @ 1.., _) = input.state.position(block)
             && self.choices.chance(row.repeated_eighths, 8)
         {
             let distance = log_uniform_count(self.choices, position);
-            row.original = Some(input.state.rows[scope] - distance);
+            row.original = Some(input.state.rows[block] - distance);
         }
     }
 
-    fn line(&mut self, input: &mut PartialInput<'_>, choice: Slot, lines: usize) -> usize {
-        let scope = self.model.slots[choice].scope;
-        let RowState { failures, original, .. } = self.rows[scope];
+    fn line(&mut self, input: &mut PartialInput<'_>, choice: Var, lines: usize) -> usize {
+        let block = self.model.vars[choice].block;
+        let RowState { failures, original, .. } = self.rows[block];
         if let Some(line) = original.and_then(|it| input.state.table.values[choice][it].number()) {
             return line.count();
         } else if failures > 0 {
             return self.choices.below(lines);
         }
         // Halfway through, the mix may change: first all updates, and then all questions.
-        let (position, rows) = input.state.position(scope);
+        let (position, rows) = input.state.position(block);
         let is_kept = position != rows / 2 || self.choices.chance(2, 3);
         let selected = self.selected(choice, Aspect::Mix);
         let (mix, favourite) = (selected.map(|it| (it % MIXES.len(), it / MIXES.len())))
@@ -294,10 +294,10 @@ impl Strategy for Random<'_, '_> {
         (MIXES[mix].build)(self.choices, Query { favourite, lines, position, rows })
     }
 
-    fn columns(&mut self, input: &PartialInput<'_>, scope: Scope) -> Option<Columns> {
-        let bytes = input.text.len() + 2 * input.state.position(scope).1;
+    fn columns(&mut self, input: &PartialInput<'_>, block: Block) -> Option<Columns> {
+        let bytes = input.text.len() + 2 * input.state.position(block).1;
         self.sizes.most_bytes_built = self.sizes.most_bytes_built.max(bytes);
-        if self.has_found_sizes() { None } else { self.whole_columns(&input.state, scope) }
+        if self.has_found_sizes() { None } else { self.whole_columns(&input.state, block) }
     }
 
     #[inline]
@@ -305,13 +305,13 @@ impl Strategy for Random<'_, '_> {
         self.sizes.most_bytes_built = self.sizes.most_bytes_built.max(input.text.len());
         if self.has_found_sizes() {
             return None;
-        } else if self.model.slots[input.slot].is_text {
+        } else if self.model.vars[input.var].is_text {
             self.last_word = Some(self.word(input, range)?);
             return self.last_word.clone();
         }
         let number = self.number(input, range)?;
         self.known.remember(&number, input.text.len());
-        if !self.model.slots[input.slot].varying.is_empty() {
+        if !self.model.vars[input.var].varying.is_empty() {
             input.state.branch = Some(self.choices.draw(u64::MAX) as usize);
         }
         Some(Value::Number(number))

@@ -4,7 +4,7 @@
 use super::Random;
 use crate::generate::partial::Columns;
 use crate::generate::selection::properties_of;
-use crate::model::{Scope, Slot};
+use crate::model::{Block, Var};
 use crate::number::Number;
 use crate::state::State;
 use twinfall_core::choice::ChoicesExt;
@@ -22,7 +22,7 @@ pub enum Purpose {
     /// A property needs them in any order, so a row that cannot have its own takes a later row's.
     Set,
     /// Like `Set`, and the row's two values may be exchanged too.
-    Edges([Slot; 2]),
+    Edges([Var; 2]),
 }
 
 pub struct Prepared {
@@ -30,7 +30,7 @@ pub struct Prepared {
     /// There may be more values than rows.
     values: Vec<Number>,
     /// The values expire when this block has begun more than this many rows.
-    lifetime: (Scope, u64),
+    lifetime: (Block, u64),
     purpose: Purpose,
 }
 
@@ -48,8 +48,8 @@ impl Prepared {
 }
 
 impl Random<'_, '_> {
-    pub(super) fn prepared(&self, slot: Slot) -> Option<&Prepared> {
-        let prepared = self.settings[slot].prepared.as_ref();
+    pub(super) fn prepared(&self, var: Var) -> Option<&Prepared> {
+        let prepared = self.settings[var].prepared.as_ref();
         prepared.filter(|it| self.rows[it.lifetime.0].begun == it.lifetime.1)
     }
 
@@ -57,14 +57,14 @@ impl Random<'_, '_> {
     pub(super) fn prepare(
         &mut self,
         state: &State<'_>,
-        slots: &[Slot],
+        vars: &[Var],
         columns: Columns,
-        within: Scope,
+        within: Block,
         purpose: Purpose,
     ) {
         let lifetime = (within, self.rows[within].begun);
-        for (&slot, mut values) in slots.iter().zip(columns) {
-            let (settings, first_row) = (&mut self.settings[slot], state.table.values[slot].len());
+        for (&var, mut values) in vars.iter().zip(columns) {
+            let (settings, first_row) = (&mut self.settings[var], state.table.values[var].len());
             if settings.places > 0 {
                 values.iter_mut().for_each(|it| *it = it.shifted(-(settings.places as i64)));
             }
@@ -73,15 +73,15 @@ impl Random<'_, '_> {
     }
 
     /// After a row has failed, turns its edge around or exchanges its values with a later row's, in turns.
-    pub(super) fn change_prepared_row(&mut self, scope: Scope, row: usize) {
-        let (slots, later) = (&self.model.scopes[scope].slots, self.choices.draw(u32::MAX.into()));
+    pub(super) fn change_prepared_row(&mut self, block: Block, row: usize) {
+        let (vars, later) = (&self.model.blocks[block].vars, self.choices.draw(u32::MAX.into()));
         let mut prepared = Vec::new();
-        for (slot, settings) in self.settings.iter_mut().enumerate() {
-            let own = settings.prepared.as_mut().filter(|_| slots.contains(&slot));
+        for (var, settings) in self.settings.iter_mut().enumerate() {
+            let own = settings.prepared.as_mut().filter(|_| vars.contains(&var));
             prepared.extend(own.filter(|it| it.is_required(0) && it.value(row).is_some()));
         }
         let is_edge = |it: &&mut Prepared| matches!(it.purpose, Purpose::Edges(_));
-        if self.rows[scope].failures % 2 == 1 && prepared.iter().any(is_edge) {
+        if self.rows[block].failures % 2 == 1 && prepared.iter().any(is_edge) {
             prepared.retain(is_edge);
             while let Some(a) = prepared.pop() {
                 if let Some(b) = prepared.iter_mut().find(|it| it.purpose == a.purpose) {
@@ -99,31 +99,31 @@ impl Random<'_, '_> {
     }
 
     /// All values of a group whose words are independent, unless some must be checked one by one.
-    pub(super) fn whole_columns(&mut self, state: &State<'_>, scope: Scope) -> Option<Columns> {
-        let (slots, count) = (&self.model.scopes[scope].slots, state.position(scope).1);
-        let is_ready = |&slot: &Slot| {
-            let range = &state.ranges[slot];
-            let has_property = properties_of(self.model, slot).count() > 0;
-            let Some(Prepared { first_row, values, purpose, .. }) = self.prepared(slot) else {
+    pub(super) fn whole_columns(&mut self, state: &State<'_>, block: Block) -> Option<Columns> {
+        let (vars, count) = (&self.model.blocks[block].vars, state.position(block).1);
+        let is_ready = |&var: &Var| {
+            let range = &state.ranges[var];
+            let has_property = properties_of(self.model, var).count() > 0;
+            let Some(Prepared { first_row, values, purpose, .. }) = self.prepared(var) else {
                 return !has_property && !range.in_units(0).is_empty();
             };
             (*purpose != Purpose::Shape || !has_property)
-                && *first_row == state.table.values[slot].len()
+                && *first_row == state.table.values[var].len()
                 && values.get(..count).is_some_and(|it| it.iter().all(|it| range.contains(it)))
         };
-        if self.rows[scope].repeated_eighths > 0 || !slots.iter().all(is_ready) {
+        if self.rows[block].repeated_eighths > 0 || !vars.iter().all(is_ready) {
             return None;
         }
-        let column = |&slot: &Slot| {
-            let is_current = self.prepared(slot).is_some();
-            let mut column = match self.settings[slot].prepared.take_if(|_| is_current) {
+        let column = |&var: &Var| {
+            let is_current = self.prepared(var).is_some();
+            let mut column = match self.settings[var].prepared.take_if(|_| is_current) {
                 Some(prepared) => prepared.values,
-                None => self.list(slot, &state.ranges[slot], count).sample(self.choices, count),
+                None => self.list(var, &state.ranges[var], count).sample(self.choices, count),
             };
             column.truncate(count);
-            self.known.remember(&column[count - 1], slot);
+            self.known.remember(&column[count - 1], var);
             column
         };
-        Some(slots.iter().map(column).collect())
+        Some(vars.iter().map(column).collect())
     }
 }

@@ -11,7 +11,7 @@ use crate::generate::shapes::lists::{List, TIGHT_RANGE_FACTOR};
 use crate::generate::shapes::orders::shuffle;
 use crate::generate::shapes::polygons::polygon;
 use crate::interval::Interval;
-use crate::model::{Property, Role, Slot, members};
+use crate::model::{Property, Role, Var, members};
 use crate::state::State;
 use crate::syntax::{Comparison, Joint};
 
@@ -23,9 +23,9 @@ impl Random<'_, '_> {
         property: &Property,
         mut count: usize,
     ) {
-        let (model, slots) = (self.model, &property.slots[..]);
+        let (model, vars) = (self.model, &property.vars[..]);
         let related = model.properties.iter().filter(|it| {
-            it.slots.len() == slots.len() && it.slots.iter().all(|slot| slots.contains(slot))
+            it.vars.len() == vars.len() && it.vars.iter().all(|var| vars.contains(var))
         });
         let holding = related.clone().filter(|it| state.meets(it.condition.as_ref()));
         let joints = Vec::from_iter(holding.map(|it| it.joint));
@@ -33,20 +33,20 @@ impl Random<'_, '_> {
             Interval { low: state.interval(low).low, high: state.interval(high).high }
         });
         // A property that holds across several groups gets values for them all.
-        let between = model.scopes[property.scope].path & !model.scopes[property.within].path;
-        for scope in members(between).filter(|&it| it != property.scope) {
-            count = count.saturating_mul(state.position(scope).1).min(INPUT_CAP / 4);
+        let between = model.blocks[property.block].path & !model.blocks[property.within].path;
+        for block in members(between).filter(|&it| it != property.block) {
+            count = count.saturating_mul(state.position(block).1).min(INPUT_CAP / 4);
         }
         let mut lists = Vec::new();
-        for &slot in slots {
+        for &var in vars {
             if property.forbids_repeats() || bounds.is_some() || property.joint.is_of_polygons() {
-                self.settings[slot].places = model.slots[slot].made_places();
+                self.settings[var].places = model.vars[var].made_places();
             }
             // A list on a later line has not had its range worked out yet.
-            lists.push(self.list(slot, &state.steady_range(slot).0, count));
+            lists.push(self.list(var, &state.steady_range(var).0, count));
         }
         if lists.iter().any(|it| it.range.is_empty() || !it.range.is_finite())
-            || slots.iter().any(|&it| model.slots[it].is_text)
+            || vars.iter().any(|&it| model.vars[it].is_text)
         {
             return;
         }
@@ -55,8 +55,8 @@ impl Random<'_, '_> {
             |it| matches!(it, Joint::Ordered(Comparison::AtMost | Comparison::AtLeast));
         let is_distinct = !joints.iter().copied().all(allows_repeats);
         let is_graph = joints.iter().any(|it| it.is_of_graphs());
-        let has_counter = slots.iter().any(|&it| model.slots[it].role == Role::Counter);
-        let (columns, mut purpose) = match (slots, &bounds) {
+        let has_counter = vars.iter().any(|&it| model.vars[it].role == Role::Counter);
+        let (columns, mut purpose) = match (vars, &bounds) {
             (_, Some(vertices)) if is_graph && vertices.count() == 0 => return,
             (&[a, b], Some(vertices)) if is_graph && has_counter => {
                 (Some(self.parents([a, b], vertices)), Purpose::Sequence)
@@ -71,11 +71,11 @@ impl Random<'_, '_> {
                 let corners = polygon(self.choices, count.max(3), ranges, is_convex);
                 (corners.map(columns_of), Purpose::Sequence)
             }
-            (&[slot], _) => {
-                let values = self.shaped_list(state, slot, lists.remove(0), is_distinct);
+            (&[var], _) => {
+                let values = self.shaped_list(state, var, lists.remove(0), is_distinct);
                 (Some(vec![values]), Purpose::Set)
             }
-            _ => (self.tuples(slots, &lists, is_distinct), Purpose::Set),
+            _ => (self.tuples(vars, &lists, is_distinct), Purpose::Set),
         };
         let Some(mut columns) = columns else { return };
         if let Some(Joint::Ordered(order)) =
@@ -84,16 +84,16 @@ impl Random<'_, '_> {
             (columns, purpose) =
                 (sorted_rows(&columns, count, order.is_rising()), Purpose::Sequence);
         }
-        self.prepare(state, slots, columns, property.within, purpose);
+        self.prepare(state, vars, columns, property.within, purpose);
     }
 
     /// Distinct tuples need preparing only in tight ranges. In wide ones, a repeat is just drawn again.
-    fn tuples(&mut self, slots: &[Slot], lists: &[List<'_>], is_distinct: bool) -> Option<Columns> {
+    fn tuples(&mut self, vars: &[Var], lists: &[List<'_>], is_distinct: bool) -> Option<Columns> {
         if !is_distinct {
             return Some(lists.iter().map(|it| it.sample(self.choices, it.count)).collect());
         }
         let all = lists.iter().fold(1usize, |all, it| all.saturating_mul(it.range.count()));
-        if all > 2 * TIGHT_RANGE_FACTOR * lists[0].count || self.is_shaped(slots[0], Aspect::Pair) {
+        if all > 2 * TIGHT_RANGE_FACTOR * lists[0].count || self.is_shaped(vars[0], Aspect::Pair) {
             return None;
         }
         let (mut numbers, mut stride) = (Vec::from_iter(0..all), 1);
@@ -110,14 +110,14 @@ impl Random<'_, '_> {
 
     /// For `(i, p) is tree` with a counter `i`: the parent of each vertex but the first, which is the
     /// root. Both variables get this column, and the counter ignores its own.
-    fn parents(&mut self, slots: [Slot; 2], vertices: &Interval) -> Columns {
+    fn parents(&mut self, vars: [Var; 2], vertices: &Interval) -> Columns {
         let count = vertices.count().clamp(1, INPUT_CAP);
         let mut labels = Vec::from_iter(0..count);
-        let is_unconstrained = slots.iter().all(|&it| self.model.slots[it].varying.is_empty());
+        let is_unconstrained = vars.iter().all(|&it| self.model.vars[it].varying.is_empty());
         if is_unconstrained && self.happens(1, 2) {
             shuffle(self.choices, &mut labels[1..]);
         }
-        let shape = self.graph_shape(slots, &[Joint::Tree]);
+        let shape = self.graph_shape(vars, &[Joint::Tree]);
         let mut parents = vec![vertices.low.clone(); count - 1];
         for edge in (GRAPHS[shape].build)(self.choices, count, count - 1) {
             let [parent, child] = edge.ends.map(|it| labels[it]);

@@ -7,7 +7,7 @@ use crate::generate::partial::PartialInput;
 use crate::generate::selection::Aspect;
 use crate::generate::shapes::numbers::{Distribution, NUMBERS, log_uniform_count, uniform};
 use crate::interval::Interval;
-use crate::model::{Model, ROOT, Scope, Slot, members};
+use crate::model::{Block, Model, ROOT, Var, members};
 use crate::number::Number::{self, Int};
 use crate::state::State;
 use crate::value::Value;
@@ -23,7 +23,7 @@ pub struct Sizes {
     /// The bytes that the input should stay within.
     most_bytes: usize,
     /// The size that is at its upper bound.
-    maximized: Option<Slot>,
+    maximized: Option<Var>,
     /// That size is fixed before the sizes that precede it, so that they leave it room.
     is_maximized_first: bool,
     /// If the rows of a `repeat` are not alike, one is large and the others are tiny.
@@ -45,9 +45,9 @@ impl Sizes {
         is_minimal: bool,
         attempt: usize,
     ) -> Self {
-        let can_vary = |&it: &Slot| model.slots[it].is_size && model.slots[it].range.count() > 1;
-        let slots = Vec::from_iter((0..model.slots.len()).filter(can_vary));
-        let most = slots.iter().map(|&it| model.slots[it].range.high.count()).max();
+        let can_vary = |&it: &Var| model.vars[it].is_size && model.vars[it].range.count() > 1;
+        let vars = Vec::from_iter((0..model.vars.len()).filter(can_vary));
+        let most = vars.iter().map(|&it| model.vars[it].range.high.count()).max();
         let most = most.unwrap_or(1).min(INPUT_CAP);
         let (cap, bytes) = match size {
             _ if is_minimal => (0, 0),
@@ -61,9 +61,9 @@ impl Sizes {
             _ => (most, INPUT_CAP),
         };
         let halvings = attempt.saturating_sub(3).min(30);
-        let has_maximized = size == Size::Max && halvings == 0 && !slots.is_empty();
-        let maximized = has_maximized.then(|| choices.pick(&slots));
-        let is_at_top = |it: Slot| model.slots[it].scope == ROOT;
+        let has_maximized = size == Size::Max && halvings == 0 && !vars.is_empty();
+        let maximized = has_maximized.then(|| choices.pick(&vars));
+        let is_at_top = |it: Var| model.vars[it].block == ROOT;
         let are_rows_alike =
             maximized.is_none_or(is_at_top) && (size == Size::Small || choices.chance(2, 3));
         let is_all_large = size == Size::Max && choices.chance(1, 3);
@@ -76,10 +76,10 @@ impl Sizes {
             most_bytes: bytes.min((bytes >> halvings).max(1 << 10)),
             maximized,
             is_maximized_first: attempt == 0
-                && maximized.is_some_and(|it| it != slots[0] && is_at_top(it)),
+                && maximized.is_some_and(|it| it != vars[0] && is_at_top(it)),
             are_rows_alike,
-            large_rows: vec![0; model.scopes.len()],
-            ways: (0..model.slots.len()).map(draw_way).collect(),
+            large_rows: vec![0; model.blocks.len()],
+            ways: (0..model.vars.len()).map(draw_way).collect(),
             most_bytes_built: 0,
         }
     }
@@ -88,14 +88,14 @@ impl Sizes {
         Self { most_bytes: INPUT_CAP, are_rows_alike: true, ..Self::default() }
     }
 
-    pub fn begin_group(&mut self, choices: &mut Choices<'_>, state: &mut State<'_>, scope: Scope) {
-        if let Some(slot) = self.maximized.filter(|_| self.is_maximized_first && scope == ROOT) {
-            state.ranges[slot].low = state.ranges[slot].high.clone();
+    pub fn begin_group(&mut self, choices: &mut Choices<'_>, state: &mut State<'_>, block: Block) {
+        if let Some(var) = self.maximized.filter(|_| self.is_maximized_first && block == ROOT) {
+            state.ranges[var].low = state.ranges[var].high.clone();
         }
-        let rows = state.position(scope).1;
+        let rows = state.position(block).1;
         if !self.are_rows_alike && rows > 0 {
             let any = choices.below(rows);
-            self.large_rows[scope] = choices.pick(&[0, rows - 1, any]);
+            self.large_rows[block] = choices.pick(&[0, rows - 1, any]);
         }
     }
 
@@ -104,19 +104,19 @@ impl Sizes {
         if wanted <= MAX_TINY_SIZE.into() {
             return wanted;
         }
-        let (model, state, slot) = (input.state.model, &mut input.state, input.slot);
-        let scope = model.slots[slot].scope;
-        let around = members(model.scopes[scope].path).skip(1).map(|it| state.position(it));
+        let (model, state, var) = (input.state.model, &mut input.state, input.var);
+        let block = model.vars[var].block;
+        let around = members(model.blocks[block].path).skip(1).map(|it| state.position(it));
         let rows_left = around.fold(1usize, |all, (at, count)| all.saturating_mul(count - at));
         let sharers = if self.are_rows_alike { rows_left } else { 1 };
         let room = self.most_bytes.saturating_sub(input.text.len()) / sharers;
-        if model.slots[slot].is_text {
+        if model.vars[var].is_text {
             return range.nearest(wanted.min(room.max(MAX_TINY_SIZE).into()));
         }
         let mut fits = |size: &Number| {
-            state.table.values[slot].push(Value::Number(size.clone()));
-            let bytes = least_bytes(state, scope);
-            state.table.values[slot].pop();
+            state.table.values[var].push(Value::Number(size.clone()));
+            let bytes = least_bytes(state, block);
+            state.table.values[var].pop();
             bytes <= room
         };
         if fits(&wanted) {
@@ -139,26 +139,25 @@ impl Sizes {
 impl Random<'_, '_> {
     /// Chooses a size or the length of a word. A recipe's single numbers are chosen here too.
     pub(super) fn size(&mut self, input: &mut PartialInput<'_>, range: &Interval) -> Number {
-        let (model, sizes, slot) = (self.model, &self.sizes, input.slot);
-        let scope = model.slots[slot].scope;
+        let (model, sizes, var) = (self.model, &self.sizes, input.var);
+        let block = model.vars[var].block;
         if self.recipe.is_some() {
             return self.selected_size(input, range).unwrap_or_else(|| range.low.clone());
         } else if range.low == range.high || sizes.cap == 0 {
             return range.low.clone();
         }
-        let mut around = members(model.scopes[scope].path).skip(1);
+        let mut around = members(model.blocks[block].path).skip(1);
         let is_large = sizes.are_rows_alike
             || around.all(|it| input.state.position(it).0 == sizes.large_rows[it]);
-        let counts_tests =
-            model.scopes.iter().any(|it| it.is_tests && it.count.slot() == Some(slot));
+        let counts_tests = model.blocks.iter().any(|it| it.is_tests && it.count.var() == Some(var));
         let cap =
             range.nearest(if is_large { sizes.cap } else { sizes.cap.min(MAX_TINY_SIZE) }.into());
         let capped = Interval { low: range.low.clone(), high: cap.clone() };
         let tiny = Distribution::Low(MAX_TINY_SIZE as i64 - 1);
         let mut sample = |it: Distribution| it.sample(self.choices, &capped, &self.known);
-        let wanted = match sizes.ways[slot] {
-            _ if self.rows[scope].failures > 1 => sample(Distribution::Uniform),
-            _ if is_large && sizes.maximized == Some(slot) => range.high.clone(),
+        let wanted = match sizes.ways[var] {
+            _ if self.rows[block].failures > 1 => sample(Distribution::Uniform),
+            _ if is_large && sizes.maximized == Some(var) => range.high.clone(),
             way if counts_tests && (way < 4 || sizes.maximized.is_some()) => range.nearest(Int(1)),
             _ if counts_tests && self.spec.size == Size::Small => sample(tiny),
             0 | 1 | 7 if self.spec.size > Size::Small => cap,
@@ -174,24 +173,24 @@ impl Random<'_, '_> {
 
     /// The value that the recipe gives a size or a single number, as far as `range` allows.
     fn selected_size(&mut self, input: &mut PartialInput<'_>, range: &Interval) -> Option<Number> {
-        let slot = input.slot;
-        let (info, shape) = (&self.model.slots[slot], self.selected(slot, Aspect::Number)?);
-        let units = Some(self.units(slot, range)).filter(|it| !it.is_empty())?;
+        let var = input.var;
+        let (info, shape) = (&self.model.vars[var], self.selected(var, Aspect::Number)?);
+        let units = Some(self.units(var, range)).filter(|it| !it.is_empty())?;
         let recipe = self.recipe.as_mut()?;
-        let fixed = recipe.sizes[slot].clone();
+        let fixed = recipe.sizes[var].clone();
         let is_to_fit = info.is_size && fixed.is_none();
         let mut wanted =
             units.nearest(fixed.unwrap_or_else(|| (NUMBERS[shape].build)(self.choices, &units)));
         if is_to_fit {
             wanted = self.sizes.fitted(input, range, wanted);
         }
-        if let Some(to_find) = recipe.sizes_to_find.as_mut().filter(|it| it.contains(&slot)) {
-            to_find.retain(|&it| it != slot);
-            recipe.sizes[slot] = Some(wanted.clone());
+        if let Some(to_find) = recipe.sizes_to_find.as_mut().filter(|it| it.contains(&var)) {
+            to_find.retain(|&it| it != var);
+            recipe.sizes[var] = Some(wanted.clone());
         }
-        if self.rows[info.scope].failures > 1 {
+        if self.rows[info.block].failures > 1 {
             wanted = uniform(self.choices, &Interval { low: units.low, high: wanted });
         }
-        Some(wanted.shifted(-(self.settings[slot].places as i64)))
+        Some(wanted.shifted(-(self.settings[var].places as i64)))
     }
 }

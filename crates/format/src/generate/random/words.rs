@@ -7,7 +7,7 @@ use crate::generate::shapes::words::{self, LIKE_EARLIER, ONE_LETTER, RANDOM, WOR
 use crate::generate::shapes::{Alphabet, draw};
 use crate::generate::{INPUT_CAP, repair};
 use crate::interval::Interval;
-use crate::model::{Kind, Model, Slot};
+use crate::model::{Kind, Model, Var};
 use crate::number::Number::Int;
 use crate::pattern::Class;
 use crate::state::State;
@@ -32,8 +32,8 @@ pub struct WordSettings {
     avoids_counted: bool,
 }
 
-fn must_balance(model: &Model, slot: Slot) -> bool {
-    let mut kinds = model.slots[slot].varying.iter().map(|&it| &model.constraints[it].node.kind);
+fn must_balance(model: &Model, var: Var) -> bool {
+    let mut kinds = model.vars[var].varying.iter().map(|&it| &model.constraints[it].node.kind);
     kinds.any(|it| matches!(it, Kind::Brackets(_)))
 }
 
@@ -52,26 +52,26 @@ fn without_unmatched_brackets(letters: &[char]) -> Vec<char> {
 }
 
 /// If a list has many words that must differ, the least length at which twice as many words exist.
-fn least_distinct_length(state: &State<'_>, slot: Slot, class: &Class) -> Option<usize> {
-    let (model, count) = (state.model, state.position(state.model.slots[slot].scope).1);
-    let is_distinct = model.properties.iter().any(|it| it.slots == [slot] && it.forbids_repeats());
+fn least_distinct_length(state: &State<'_>, var: Var, class: &Class) -> Option<usize> {
+    let (model, count) = (state.model, state.position(state.model.vars[var].block).1);
+    let is_distinct = model.properties.iter().any(|it| it.vars == [var] && it.forbids_repeats());
     let too_short = (2 * count).checked_ilog(class.letters.len())?;
     (is_distinct && count >= MIN_MANY_WORDS).then_some(too_short as usize + 1)
 }
 
 impl Random<'_, '_> {
-    pub(super) fn word_settings(&mut self, state: &State<'_>, slot: Slot) -> WordSettings {
-        let (model, info) = (self.model, &self.model.slots[slot]);
-        let (rows, letters) = (state.position(info.scope).1, repair::counted_letters(model, slot));
+    pub(super) fn word_settings(&mut self, state: &State<'_>, var: Var) -> WordSettings {
+        let (model, info) = (self.model, &self.model.vars[var]);
+        let (rows, letters) = (state.position(info.block).1, repair::counted_letters(model, var));
         // A rule about single letters often asks for a frame of walls around a grid.
-        let may_have_frame = rows > 2 && repair::letter_rules(model, slot).next().is_some();
-        if let shape @ Some(_) = self.selected(slot, Aspect::Word) {
+        let may_have_frame = rows > 2 && repair::letter_rules(model, var).next().is_some();
+        if let shape @ Some(_) = self.selected(var, Aspect::Word) {
             // The first symbol of a grid is its floor, but `#` sorts before the usual letters for floor.
             let mut classes = info.patterns.iter().flat_map(|it| it.pattern.classes());
-            let is_wall_first = self.is_shaped(slot, Aspect::Grid)
+            let is_wall_first = self.is_shaped(var, Aspect::Grid)
                 && classes.any(|it| matches!(it.letters.first(), Some('#' | '*')));
             let alphabet =
-                Alphabet::of_recipe(self.is_shaped(slot, Aspect::Alphabet) != is_wall_first);
+                Alphabet::of_recipe(self.is_shaped(var, Aspect::Alphabet) != is_wall_first);
             // A start and a goal lie far apart.
             let margin = usize::from(may_have_frame);
             let counted = letters.into_iter().zip([margin, rows - 1 - margin].into_iter().cycle());
@@ -102,25 +102,25 @@ impl Random<'_, '_> {
         input: &mut PartialInput<'_>,
         lengths: Interval,
     ) -> Option<Value> {
-        let (model, slot) = (self.model, input.slot);
-        let (info, row) = (&model.slots[slot], self.rows[model.slots[slot].scope]);
+        let (model, var) = (self.model, input.var);
+        let (info, row) = (&model.vars[var], self.rows[model.vars[var].block]);
         let (rule, counts) = input.patterns().into_iter().next()?;
-        let mut settings = self.settings[slot].words.clone()?;
-        let repeated = row.original.map(|it| input.state.table.values[slot][it].clone());
+        let mut settings = self.settings[var].words.clone()?;
+        let repeated = row.original.map(|it| input.state.table.values[var][it].clone());
         let is_valid = |it: &Value| *it != Value::Absent && input.accepts_word(it, &lengths);
         if let Some(word) = repeated.filter(is_valid) {
             return Some(word);
         }
         let parts = rule.pattern.classes();
         let distinct_length =
-            parts.last().and_then(|it| least_distinct_length(&input.state, slot, it));
-        let position = input.state.position(info.scope).0;
+            parts.last().and_then(|it| least_distinct_length(&input.state, var, it));
+        let position = input.state.position(info.block).0;
         let wanted_here = |&(letter, row)| (letter, settings.avoids_counted && row == position);
         let counted = Vec::from_iter(settings.counted.iter().map(wanted_here));
         for failures in 0..MAX_WORD_TRIES {
             let is_stuck = failures + row.failures > 1;
             let is_free =
-                is_stuck || (distinct_length.is_some() && !self.is_shaped(slot, Aspect::Word));
+                is_stuck || (distinct_length.is_some() && !self.is_shaped(var, Aspect::Word));
             if is_free {
                 settings.alphabet = Alphabet::any(self.choices);
                 settings.alphabet.symbols = 256;
@@ -135,7 +135,7 @@ impl Random<'_, '_> {
                     least => self.size(input, &lengths).max(least.unwrap_or(0).into()),
                 };
                 let mut length = lengths.nearest(wanted).count();
-                if must_balance(model, slot) && info.has_only_brackets() && length % 2 == 1 {
+                if must_balance(model, var) && info.has_only_brackets() && length % 2 == 1 {
                     length = lengths.nearest((length + 1).into()).count() & !1;
                 }
                 (length, length)
@@ -151,7 +151,7 @@ impl Random<'_, '_> {
             let mut letters = self.shaped_letters(input, &settings, &classes, is_free);
             repair::fix_counts(input, &mut letters, &classes, &counted, self.choices);
             let mut word = repair::fix_letters(input, Value::word(letters), &classes);
-            if must_balance(model, slot) && !info.has_only_brackets() {
+            if must_balance(model, var) && !info.has_only_brackets() {
                 word = Value::word(without_unmatched_brackets(word.letters()));
             }
             if input.accepts_word(&word, &lengths) {
@@ -174,12 +174,12 @@ impl Random<'_, '_> {
         classes: &[&Class],
         is_free: bool,
     ) -> Vec<char> {
-        let (slot, length) = (input.slot, classes.len());
-        let grid = self.settings[slot].grid.filter(|_| !is_free);
-        let is_selected = self.is_shaped(slot, Aspect::Word) && !is_free;
-        let (info, choices) = (&self.model.slots[slot], &mut *self.choices);
+        let (var, length) = (input.var, classes.len());
+        let grid = self.settings[var].grid.filter(|_| !is_free);
+        let is_selected = self.is_shaped(var, Aspect::Word) && !is_free;
+        let (info, choices) = (&self.model.vars[var], &mut *self.choices);
         let Some(&first) = classes.first() else { return Vec::new() };
-        let (letters, position) = (&first.letters[..], input.state.position(info.scope));
+        let (letters, position) = (&first.letters[..], input.state.position(info.block));
         let shape = settings.shape.unwrap_or_else(|| draw(choices, WORDS));
         let word = Word { length, letters, symbols: settings.alphabet.symbols, row: position.0 };
         let symbols = match grid {
@@ -191,7 +191,7 @@ impl Random<'_, '_> {
             None => (WORDS[shape].build)(choices, word),
         };
         let has_brackets = !is_selected
-            && ((must_balance(self.model, slot) && info.has_only_brackets())
+            && ((must_balance(self.model, var) && info.has_only_brackets())
                 || (letters.contains(&'(') && letters.len() < 9 && choices.chance(1, 3)));
         // These letters take the place of the symbols wherever the pattern allows them.
         let preferred = match self.last_word.as_ref().map(Value::letters) {
