@@ -89,11 +89,15 @@ fn the_worst_cases_of_recipes_come_up_at_random() {
         all_numbers,
         &[("two kinds of query in turns", &is_alternating)],
     );
-    let is_shortcut = |edge: &[i64]| edge[0] == 1 && edge[2] == 2 * (edge[1] - 1);
+    // A path of ten edges that weigh 1, and a shortcut of twice the length to each vertex.
+    let has_shortcuts = |it: &[i64]| {
+        let count = |weight| it.chunks(3).filter(|edge| edge[2] == weight).count();
+        count(1) == 10 && (1..=11).all(|length| count(2 * length) == 1)
+    };
     assert_all_come_up(
-        "repeat 21:;  u v w;1 <= u < v <= 12;1 <= w <= 10^9;(u, v) is simple",
+        "repeat 21:;  u v w;1 <= u, v <= 12;1 <= w <= 10^9;(u, v) is simple",
         all_numbers,
-        &[("weights against SPFA", &|it| it.chunks(3).filter(|it| is_shortcut(it)).count() == 11)],
+        &[("weights against SPFA", &has_shortcuts)],
     );
 }
 
