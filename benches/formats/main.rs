@@ -67,7 +67,7 @@ fn hunt(problem: &Path, solution: &Path, seed: u64) -> Option<Found> {
     let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache");
     let _ = fs::remove_dir_all(cache.join("learned"));
     let output = command.env("TWINFALL_CACHE", cache).output().unwrap();
-    assert!(matches!(output.status.code(), Some(0 | 1)), "{output:?}");
+    assert!(matches!(output.status.code(), Some(0 | 1 | 4)), "{output:?}");
     let report: Value = serde_json::from_slice(&output.stdout).unwrap();
     Some(Found {
         bytes: report["failures"].get(0)?["input"].as_str()?.len(),

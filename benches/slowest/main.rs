@@ -64,7 +64,7 @@ fn run(folder: &Path, with: &str, seed: u64) -> Run {
         .env("TWINFALL_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"))
         .output()
         .unwrap();
-    assert!(matches!(output.status.code(), Some(0 | 1)), "{output:?}");
+    assert!(matches!(output.status.code(), Some(0 | 1 | 4)), "{output:?}");
     let report: Value = serde_json::from_slice(&output.stdout).unwrap();
     Run {
         is_broken: report["failures"]

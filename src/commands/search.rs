@@ -180,7 +180,7 @@ pub fn search(
                 plan.time = plan.time.map(|time| time / runs.len() as u32);
                 plan.indices = if args.exhaustive { puzzle.numbers() } else { u64::MAX };
             }
-            (Target::Own(spec), _) if *method != Method::Slowest && !spec.is_learned() => {
+            (Target::Own(spec), _) if *method != Method::Slowest && !summary.is_learned => {
                 plan.indices = spec.indices()
             }
             _ => {}

@@ -13,7 +13,7 @@ use twinfall_core::choice::{Choices, Size};
 use twinfall_core::error::Result;
 use twinfall_core::text::words;
 use twinfall_exec::{End, Limits, Program, Run, sanitizer};
-use twinfall_format::{Aim, Case, Format};
+use twinfall_format::{Case, CaseSpec, Format};
 
 /// A line that overflows on tiny cases does so on purpose, as a hash does. This many are run to find such lines.
 const TINY_CASES: usize = 30;
@@ -135,7 +135,7 @@ impl OverflowCheck {
     ) -> Result<BTreeSet<String>> {
         let mut lines = BTreeSet::new();
         let cases = (0..20 * TINY_CASES as u64).filter_map(|index| {
-            let aim = Aim { size: Size::Small, index, constants: &[] };
+            let aim = CaseSpec { size: Size::Small, index, constants: &[] };
             format.generate(&mut Choices::seeded(0, index), aim).ok()
         });
         for case in cases.filter(|it| is_tiny(format, it)).take(TINY_CASES) {

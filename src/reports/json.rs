@@ -7,6 +7,7 @@ use super::text::{generator_call, replay_command};
 use crate::audit::{Audit, Row};
 use crate::corpus::ProblemRecord;
 use crate::engine::{Finding, Summary, stage_names};
+use crate::evidence::DoubtKind;
 use crate::profile::{Profile, Slowest};
 use serde_json::{Map, Value, json};
 use std::collections::BTreeMap;
@@ -150,7 +151,7 @@ fn finding(summary: &Summary, finding: &Finding) -> Value {
         "stderr": text(&failure.stderr),
         "first_difference": finding.explanation.as_ref().map(|explanation| &explanation.culprit),
         "validity": validity(summary, finding),
-        "assumption": failure.assumption(),
+        "assumption": failure.assumption().or(failure.has_doubt(DoubtKind::Input).then_some("")),
         "profile": finding.profile.as_ref().map(profile),
         "generator_call": generator_call(summary, finding),
         "reproduce": replay_command(summary, finding),

@@ -99,11 +99,11 @@ impl<'a> Explainer<'a> {
 
     /// Only the runs that finished are returned.
     pub fn run_at_growing_scales(&self, recipe: &Recipe) -> Result<Vec<ScaledRun>> {
-        let Some(lead) = self.recipes.lead(recipe) else { return Ok(Vec::new()) };
+        let Some(quantity) = self.recipes.scaled_quantity(recipe) else { return Ok(Vec::new()) };
         // The work may be exponential in a size with a small limit, so such a size grows in small steps.
         let (step, least) = (
-            if lead.peak <= 100.0 { 2f64.sqrt().sqrt() } else { 2.0 },
-            (MIN_SIZE / lead.peak).min(0.5),
+            if quantity.at_full_scale <= 100.0 { 2f64.sqrt().sqrt() } else { 2.0 },
+            (MIN_SIZE / quantity.at_full_scale).min(0.5),
         );
         let (mut part, mut runs) =
             ((self.part / FIRST_RUN_DIVISOR).max(step.powf(least.log(step).ceil())), Vec::new());
@@ -162,12 +162,12 @@ impl<'a> Explainer<'a> {
     }
 
     pub fn growth(&self, recipe: &Recipe, runs: &[ScaledRun]) -> Option<Growth> {
-        let lead = self.recipes.lead(recipe)?;
+        let quantity = self.recipes.scaled_quantity(recipe)?;
         let (unit, noise) = match self.measure {
             Measure::Work => (self.meter.unit(), 2.0 * self.meter.noise(&self.start)),
             Measure::Memory => (Unit::Bytes, f64::from(8 << 20)),
         };
-        let size = |it: &ScaledRun| (lead.peak * it.part).ceil();
+        let size = |it: &ScaledRun| (quantity.at_full_scale * it.part).ceil();
         let above_noise = runs.iter().rev().take_while(|it| self.cost(&it.reading) > noise);
         let fitted = self.fitted(runs);
         let mut runs = Vec::from_iter(above_noise.take(fitted.max(MAX_PLOTTED_RUNS)));
@@ -181,7 +181,7 @@ impl<'a> Explainer<'a> {
         let plotted = runs.iter().step_by(runs.len().div_ceil(MAX_PLOTTED_RUNS));
         let mut points = Vec::from_iter(plotted.map(|it| (size(it), self.cost(&it.reading))));
         points.reverse();
-        Some(Growth { name: lead.name, others: lead.others, exponent, unit, points })
+        Some(Growth { name: quantity.name, others: quantity.others, exponent, unit, points })
     }
 
     /// The largest of the runs that are still quick.

@@ -108,7 +108,7 @@ impl<'a> Ranking<'a> {
     /// Chooses the trials' scale. It must be large enough that quadratic work, which would only just break the
     /// time limit at full size, stands out from the noise of the program's start.
     fn choose_part(&mut self, plain: &Recipe) -> Result<()> {
-        let Some(lead) = self.recipes.lead(plain) else { return Ok(()) };
+        let Some(quantity) = self.recipes.scaled_quantity(plain) else { return Ok(()) };
         let (start, limit) =
             (self.start.cost.seconds, self.subject.solution.limits.time.as_secs_f64());
         let above_noise = ((start + 0.002) / limit).sqrt().log2().round().exp2();
@@ -122,7 +122,7 @@ impl<'a> Ranking<'a> {
             Ok((cost.seconds - start, cost.input_bytes))
         };
         let is_slow = |part: f64| Ok(cost(self, part)?.0 > MAX_TRIAL_SECONDS + start);
-        self.part = greatest_quick_part(self.part, MIN_SIZE / lead.peak, is_slow)?;
+        self.part = greatest_quick_part(self.part, MIN_SIZE / quantity.at_full_scale, is_slow)?;
         while self.part < 1.0 {
             let (seconds, bytes) = cost(self, 2.0 * self.part)?;
             if seconds > QUICK_TRIAL_SECONDS + start / 2.0 || bytes > QUICK_TRIAL_BYTES {
@@ -131,7 +131,7 @@ impl<'a> Ranking<'a> {
             self.part *= 2.0;
         }
         // If a size has a small limit, the work may be exponential in it, and far smaller inputs would show nothing.
-        if lead.peak * self.part < 2.0 * MIN_SIZE {
+        if quantity.at_full_scale * self.part < 2.0 * MIN_SIZE {
             self.part = self.part.max(0.5);
         }
         tracing::info!(

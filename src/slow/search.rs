@@ -19,7 +19,7 @@ use twinfall_core::error::{Error, Result, ok_unless_fatal};
 use twinfall_core::interrupt;
 use twinfall_core::policy::Start;
 use twinfall_core::text::read_file;
-use twinfall_format::{Aim, Recipe, Recipes, Scale};
+use twinfall_format::{CaseSpec, Recipe, Recipes, Scale};
 
 /// The activities that share the time, and their weights. The last weight is that of the trials at a small scale.
 const AT_LIMITS: usize = 0;
@@ -180,7 +180,7 @@ impl<'a> Search<'a> {
             }
             (None, Some(largest)) if !is_own || self.format_cases < index => {
                 let index = self.request.stream + self.format_cases;
-                let aim = Aim { size: Size::Max, index, constants: &largest.constants };
+                let aim = CaseSpec { size: Size::Max, index, constants: &largest.constants };
                 let case = largest
                     .formatted
                     .format

@@ -13,7 +13,7 @@ use std::time::Instant;
 use twinfall_core::choice::{Choices, Size};
 use twinfall_core::error::{Error, Result};
 use twinfall_core::interrupt;
-use twinfall_format::{Aim, Assumption, Case, Format, Risk};
+use twinfall_format::{Assumption, Case, CaseSpec, Format, Risk};
 
 /// Of this many small cases, one is a variation of a case of the user's.
 const VARIED: u64 = 3;
@@ -97,7 +97,7 @@ impl ExploredCases {
         let mut vary =
             |_| format.vary(&originals[choices.below(originals.len())], choices, constants);
         let varied = (0..if is_varied { 4 } else { 0 }).find_map(&mut vary);
-        varied.or_else(|| format.try_generate(choices, Aim { size, index, constants }))
+        varied.or_else(|| format.try_generate(choices, CaseSpec { size, index, constants }))
     }
 }
 

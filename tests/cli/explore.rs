@@ -34,9 +34,16 @@ const GENERATED: &str = "stress --generator gen.py --reference brute.py sol.py -
 #[test]
 fn samples_alone_give_a_suspect_with_its_assumption_and_no_failure() {
     let Some(folder) = problem(ONE_ELEMENT) else { return };
-    let ran = folder.run(SAMPLES).exits(0).says("only if N may be 1").says("`3 <= N`");
-    assert!(ran.stdout.lines().last().unwrap().starts_with("No failure, but 1 suspect."));
-    let report = folder.run("replay --json").exits(0).json();
+    let ran = folder.run(SAMPLES).exits(4).says("only if N may be 1").says("`3 <= N`");
+    assert!(
+        ran.stdout.starts_with("SUSPECT sol.py")
+            && ran.stdout.matches("suspect wrong-answer").count() == 1
+    );
+    let report = folder.run("replay --json").exits(4).json();
+    assert_eq!(
+        [&report["outcome"], &report["suspects"][0]["doubts"][0]["kind"]],
+        ["suspect", "input"]
+    );
     assert_eq!(report["suspects"][0]["input"], "1\n1\n");
     assert_eq!(report["suspects"][0]["validity"], "inferred");
     folder.run("replay --validator rules.py").exits(1);
@@ -45,7 +52,7 @@ fn samples_alone_give_a_suspect_with_its_assumption_and_no_failure() {
 #[test]
 fn the_line_that_a_suspect_names_settles_it() {
     let Some(folder) = problem(ONE_ELEMENT) else { return };
-    let report = folder.run(&format!("{SAMPLES} --json --corpus first")).exits(0).json();
+    let report = folder.run(&format!("{SAMPLES} --json --corpus first")).exits(4).json();
     let line = text(&report["suspects"][0]["assumption"]).replace(' ', "");
     let report = folder.run(&format!("{SAMPLES} --json --where {line}")).exits(0).json();
     assert_eq!(report["suspects"].as_array().unwrap().len(), 0, "{report}");
@@ -117,13 +124,13 @@ fn a_reference_that_fails_on_a_guessed_case_blames_nobody() {
 fn a_validator_that_accepts_anything_blames_nobody() {
     let Some(folder) = problem(ONE_ELEMENT) else { return };
     folder.write("rules.py", "pass");
-    let ran = folder.run(&format!("{SAMPLES} --validator rules.py")).exits(0);
-    ran.says("rules.py accepts even `#?!`").says("No failure, but 1 suspect");
+    let ran = folder.run(&format!("{SAMPLES} --validator rules.py")).exits(4);
+    ran.says("rules.py accepts even `#?!`").says("SUSPECT sol.py");
 }
 
 #[test]
 fn a_rule_may_leave_the_samples_ranges_and_must_be_well_formed() {
     let Some(folder) = problem(ONE_ELEMENT) else { return };
-    folder.run(&format!("{SAMPLES} --where N<=2")).exits(0).says("only if N may be 1");
+    folder.run(&format!("{SAMPLES} --where N<=2")).exits(4).says("only if N may be 1");
     folder.run(&format!("{GENERATED} --cases 1 --where N<=(")).exits(2).says("--where");
 }

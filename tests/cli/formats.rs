@@ -126,13 +126,14 @@ fn a_references_overflow_blames_nobody_and_a_sound_one_is_believed() {
             "stress --format input.format --reference {reference} {solution} {options}"
         ))
     };
-    let report = stress("narrow.c", "wide.c").exits(0).json();
+    let report = stress("narrow.c", "wide.c").exits(4).json();
     assert_eq!(report["suspects"].as_array().unwrap().len(), 1, "{report}");
     assert!(
         report["suspects"][0]["notes"].to_string().contains("may be the one that is wrong"),
         "{report}"
     );
-    folder.run("replay").exits(0);
+    assert_eq!(report["suspects"][0]["doubts"][0]["kind"], "reference");
+    folder.run("replay").exits(4);
     let failure = stress("wide.c", "narrow.c").failure();
     assert!(failure["notes"].to_string().contains("wide.c is believed"), "{failure}");
 }
@@ -157,7 +158,7 @@ fn neither_does_an_overflow_on_small_numbers_or_a_conversion() {
         let stress = format!("stress --format input.format --reference {reference} {solution}");
         folder
             .run(&format!("{stress} --exhaustive --no-sanitize"))
-            .exits(0)
+            .exits(4)
             .says("may be the one that is wrong");
     }
 }

@@ -112,11 +112,22 @@ fn where_accepted_solutions_disagree_only_a_majority_blames_one() {
     let folder = doubling();
     folder.write("p/submissions/accepted/0.c", wrong_if("n == 1000"));
     let audit = || folder.run("audit p --cases 300 --seed 1 --no-sanitize --time-limit 1s --json");
-    let report = audit().exits(0).says("The accepted solutions disagree").json();
+    let report = audit().exits(4).says("The accepted solutions disagree").json();
     assert_eq!(report["suspects"].as_array().unwrap().len(), 2);
     std::fs::remove_dir_all(folder.path("corpus")).unwrap();
     folder.write("p/submissions/accepted/b.c", wrong_if("0"));
     assert_eq!(audit().failure()["candidate"], "accepted/0.c");
+}
+
+#[test]
+fn a_timed_audit_of_accepted_solutions_that_often_disagree_ends_with_suspects() {
+    if !has("gcc") {
+        return;
+    }
+    let folder = doubling();
+    folder.write("p/submissions/accepted/0.c", wrong_if("n % 7 == 6 && n > 500"));
+    let report = folder.run("audit p --time 2s --seed 1 --time-limit 1s --json").exits(4).json();
+    assert_eq!([&report["outcome"], &report["solutions"][0]["search"]], ["suspect"; 2]);
 }
 
 #[test]
@@ -177,7 +188,7 @@ fn without_one_of_its_validators_a_package_only_has_suspects() {
     }
     let folder = doubling();
     folder.write("p/input_format_validators/more.viva", "").write("mine.c", wrong_if("n == 6"));
-    let ran = folder.run("stress p mine.c --cases 600 --seed 1 --no-sanitize --json").exits(0);
+    let ran = folder.run("stress p mine.c --cases 600 --seed 1 --no-sanitize --json").exits(4);
     assert_eq!(ran.says("more.viva").json()["suspects"][0]["validity"], "inferred");
 }
 

@@ -104,7 +104,7 @@ fn beyond_the_samples_a_broken_limit_is_a_suspect() {
     }
     let report = folder("")
         .run("slowest --samples test rising.py --time-limit 500ms --seed 1 --json")
-        .exits(0)
+        .exits(4)
         .json();
     let suspect = &report["suspects"][0];
     assert_eq!(

@@ -1,11 +1,7 @@
 //! `--out` folders.
 
-use super::fixture;
-use super::fixtures::{
-    MEASURED, assert_contains, assert_reports, commands, copy_for, copy_of, read_json, run,
-};
+use super::fixtures::{assert_reports, commands, copy_for, copy_of, read_json, run};
 use crate::common::text;
-use serde_json::Value;
 use std::fs;
 
 /// Each campaign's name, with the command that resumes it.
@@ -20,21 +16,8 @@ fn resuming(name: &str) -> String {
     campaigns().find(|it| it.0 == name).unwrap().1
 }
 
-/// Leaves out the keys of a checkpoint that the release does not write, and ignores.
-fn without_added_keys(value: Value) -> Value {
-    const ADDED: &str = "answer_digest assumption cost explore explored generator_call generators generators_digest is_doubted is_exhausted is_learned is_suspect learned_format older_standard profile reach recipes sanitized slowest stated_limits suspects";
-    match value {
-        Value::Object(map) => {
-            let old = map.into_iter().filter(|(key, _)| !ADDED.split(' ').any(|it| it == key));
-            old.map(|(key, value)| (key, without_added_keys(value))).collect()
-        }
-        Value::Array(all) => all.into_iter().map(without_added_keys).collect(),
-        other => other,
-    }
-}
-
 #[test]
-fn a_finished_campaign_gives_its_result_again_and_writes_the_same_checkpoint() {
+fn a_finished_campaign_gives_its_result_again_also_from_its_migrated_checkpoint() {
     for (name, command) in campaigns().filter(|it| !it.0.starts_with("unfinished")) {
         let (folder, file) = (copy_for(&command), format!("campaigns/{name}/campaign.json"));
         // The mark shows whether the file has been replaced.
@@ -42,14 +25,9 @@ fn a_finished_campaign_gives_its_result_again_and_writes_the_same_checkpoint() {
         assert_reports(&folder, &command, &format!("resumed/{name}"));
         assert!(!folder.read(&file).ends_with('\t'), "{file} was not written");
 
-        let [new, old] = [folder.path(&file), fixture(&file)].map(|path| read_json(&path));
-        assert_contains(&new, &old, &["seconds"], &file);
-        assert_contains(
-            &old,
-            &without_added_keys(new),
-            &MEASURED,
-            &format!("the release's {file}"),
-        );
+        assert_eq!(read_json(&folder.path(&file))["format"], 2);
+        assert_reports(&folder, &command, &format!("resumed/{name}"));
+        assert_reports(&folder, &format!("merge campaigns/{name}"), &format!("merged/{name}"));
     }
 }
 

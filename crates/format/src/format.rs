@@ -1,6 +1,6 @@
 //! The public face of a format: parsing one, and validating inputs against it.
 
-use crate::generate::{self, Aim, Draft, Effort, Enumeration, INPUT_CAP, Step};
+use crate::generate::{self, AttemptLimits, CaseSpec, Enumeration, Generated, INPUT_CAP, Step};
 use crate::maxima::Maxima;
 use crate::model::{Field, Item, Model, ROOT, Role, VarInfo};
 use crate::read::Reader;
@@ -16,7 +16,7 @@ use twinfall_core::text::{InputError, decode};
 const FEW_ATTEMPTS: usize = 6;
 /// Checking a user's input gives up after this many evaluations.
 const CHECK_STEPS: usize = 200_000_000;
-/// After so many failed drafts, a case has under a hundredth of the size that it was to have.
+/// After this many failed attempts, a case has under a hundredth of the size that was wanted.
 const MANY_FAILURES: usize = 10;
 
 #[derive(Debug)]
@@ -188,15 +188,19 @@ impl Format {
     }
 
     /// The same choices give the same case. An error names the rule that could not be met.
-    pub fn generate(&self, choices: &mut Choices<'_>, aim: Aim<'_>) -> Result<Case, FormatError> {
-        match generate::generate(&self.model, choices, aim, Effort::FULL, &|text| self.is_readable(text)) {
-            Ok(draft) => {
-                let rule = draft.obstacle.filter(|_| draft.failures > MANY_FAILURES);
+    pub fn generate(
+        &self,
+        choices: &mut Choices<'_>,
+        spec: CaseSpec<'_>,
+    ) -> Result<Case, FormatError> {
+        match generate::generate(&self.model, choices, spec, AttemptLimits::FULL, &|text| self.is_readable(text)) {
+            Ok(input) => {
+                let rule = input.obstacle.filter(|_| input.failures > MANY_FAILURES);
                 let obstacle = rule.map(|rule| &self.model.rules[rule]).map(|(text, at)| {
                     at.error(format!("a large input seldom meets `{text}`: say it with a property such as `distinct`, or give a --generator"))
                 });
-                let maxima = Maxima::of(&draft.state);
-                Ok(Case { maxima, text: self.written(draft.text).unwrap_or_default(), obstacle })
+                let maxima = Maxima::of(&input.state);
+                Ok(Case { maxima, text: self.written(input.text).unwrap_or_default(), obstacle })
             }
             Err(None) if self.template.is_some() => Err(self.source.template[0].1.error(
                 "the layout does not fit `written as`: it needs the same words, with each list's length on a line before the list",
@@ -214,33 +218,33 @@ impl Format {
     }
 
     /// Gives up soon, for when any other case would do as well.
-    pub fn try_generate(&self, choices: &mut Choices<'_>, aim: Aim<'_>) -> Option<Case> {
-        let draft = self.try_draft(choices, aim).ok()?;
+    pub fn try_generate(&self, choices: &mut Choices<'_>, spec: CaseSpec<'_>) -> Option<Case> {
+        let input = self.try_build(choices, spec).ok()?;
         Some(Case {
-            maxima: Maxima::of(&draft.state),
-            text: self.written(draft.text)?,
+            maxima: Maxima::of(&input.state),
+            text: self.written(input.text)?,
             obstacle: None,
         })
     }
 
     /// An error holds the rule that was in the way, if one was.
-    pub(crate) fn try_draft(
+    pub(crate) fn try_build(
         &self,
         choices: &mut Choices<'_>,
-        aim: Aim<'_>,
-    ) -> Result<Draft<'_>, Option<usize>> {
-        let bytes = match aim.size > Size::Medium {
+        spec: CaseSpec<'_>,
+    ) -> Result<Generated<'_>, Option<usize>> {
+        let bytes = match spec.size > Size::Medium {
             true => INPUT_CAP,
             false => generate::least_bytes(&mut State::new(&self.model), ROOT),
         };
-        let effort = Effort::little(FEW_ATTEMPTS, bytes);
-        generate::generate(&self.model, choices, aim, effort, &|it| self.is_readable(it))
+        let effort = AttemptLimits::little(FEW_ATTEMPTS, bytes);
+        generate::generate(&self.model, choices, spec, effort, &|it| self.is_readable(it))
     }
 
     /// Fails if no input can be made.
     pub fn probe(&self) -> Result<(), FormatError> {
         let attempt = |(index, size)| {
-            self.generate(&mut Choices::seeded(0, index), Aim { size, index, constants: &[] })
+            self.generate(&mut Choices::seeded(0, index), CaseSpec { size, index, constants: &[] })
                 .map(drop)
         };
         attempt((0, Size::Small)).or_else(|error| {

@@ -26,6 +26,7 @@ mod number;
 mod pattern;
 mod ranges;
 mod read;
+mod recipe;
 mod shrink;
 mod sorts;
 mod state;
@@ -39,13 +40,14 @@ mod vary;
 pub use constants::constants_in;
 pub use edits::lexer::HUGE_BYTES;
 pub use format::{Case, Format};
-pub use generate::{Aim, Enumeration, INPUT_CAP, Lead, Recipe, Recipes, Scale, Step};
+pub use generate::{CaseSpec, Enumeration, INPUT_CAP, Step};
 pub use infer::answers::{Answers, MIN_ANSWERS, counts_answers};
 pub use infer::{
     Assumption, Guess, KnownInputs, Precondition, Reference, Risk, ShrinkPlan, Validator,
     ValidatorFormat, learn_from_validator,
 };
 pub use maxima::Maxima;
+pub use recipe::{Recipe, Recipes, Scale, ScaledQuantity};
 pub use shrink::{Failures, Starts, Validity, shrink};
 pub use statement::{Translation, translate};
 pub use syntax::{At, FormatError};

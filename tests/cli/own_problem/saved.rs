@@ -38,7 +38,7 @@ fn saved_cases_run_first_only_while_the_reference_is_unchanged() {
 }
 
 #[test]
-fn a_case_that_was_only_inferred_to_be_valid_blames_nobody_later() {
+fn a_case_that_was_only_inferred_to_be_valid_is_only_a_suspect_later() {
     let Some(folder) = doubling_in_c(r#"printf("%ld\n", 2 * n + 1)"#) else { return };
     // The statement wants 10 or more, which a few scattered samples do not show.
     folder.write("gen.c", generator_in_c("seed % 20 * 997 % 4001 + 10"));
@@ -47,7 +47,7 @@ fn a_case_that_was_only_inferred_to_be_valid_blames_nobody_later() {
     assert_eq!(again["input"], "3\n");
 
     folder.write("sol.c", in_c(&format!("if (n < 10) n = 10; {RIGHT_C}")));
-    folder.run(STRESS_C).exits(0).says("does not count since its validity was only inferred");
+    folder.run(STRESS_C).exits(4).says("Validity was inferred").says("Delete the case");
     folder.run("replay").exits(1).says("Validity was inferred");
     folder.write("v.c", in_c("return n < 10"));
     folder.run("replay --validator v.c").exits(0).says("skipped");

@@ -4,8 +4,8 @@ mod damage;
 mod helpers;
 mod judge;
 mod passes;
+mod sanitized;
 mod saved;
-mod twin;
 
 use crate::common::{Folder, Ran, has, text};
 

@@ -7,7 +7,7 @@ use super::inputs::Texts;
 use super::layouts::layout::Layout;
 use super::schema::Schema;
 use crate::edits::lexer::{Spaces, Text};
-use crate::generate::{Wish, mend};
+use crate::generate::{Override, mend};
 use crate::number::Number::Int;
 use crate::value::Value;
 
@@ -27,8 +27,9 @@ pub fn resized(texts: &Texts, schema: &Schema) -> Vec<Vec<u8>> {
             let own = table.values[name.var].first().and_then(Value::int).unwrap_or(0);
             let steps = [-1, 1, 2].into_iter().filter(|_| own <= 1000);
             for size in steps.map(|step| own.saturating_add(step)).filter(|&it| it >= 1) {
-                let wish = Wish { var: name.var, row: Some(0), value: Int(size).into() };
-                inputs.extend(mend(schema.model(), &table, &[wish]).map(|it| it.text.into_bytes()));
+                let change = Override { var: name.var, row: Some(0), value: Int(size).into() };
+                inputs
+                    .extend(mend(schema.model(), &table, &[change]).map(|it| it.text.into_bytes()));
             }
         }
     }

@@ -8,7 +8,7 @@ use super::patterns::Fit;
 use super::schema::Kind;
 use super::significance::FEW_INPUTS;
 use crate::format::Format;
-use crate::generate::Aim;
+use crate::generate::CaseSpec;
 use crate::number::Number::{self, Int};
 use twinfall_core::choice::{Choices, Size};
 
@@ -207,8 +207,8 @@ impl Guess {
             let format = Format::parse_with(&text, added).ok()?;
             known.push(text);
             let has_case = |index| {
-                let aim = Aim { size: Size::Small, index, constants: &[] };
-                format.try_generate(&mut Choices::seeded(0, index), aim).is_some()
+                let spec = CaseSpec { size: Size::Small, index, constants: &[] };
+                format.try_generate(&mut Choices::seeded(0, index), spec).is_some()
             };
             (0..GENERATION_ATTEMPTS).any(has_case).then_some(Assumption { name, risk, format })
         };

@@ -7,7 +7,7 @@ use super::layouts::layout::Layout;
 use super::learned::{LearnedFormat, Topic};
 use super::schema::Schema;
 use super::significance::{FEW_INPUTS, likely_rules};
-use crate::generate::{Aim, Effort, generate};
+use crate::generate::{AttemptLimits, CaseSpec, generate};
 use crate::number::Number::{self, Int};
 use crate::state::Table;
 use std::cmp::Reverse;
@@ -102,9 +102,10 @@ impl Guess {
             };
             let holds = |index: u64| {
                 let size = if index.is_multiple_of(4) { Size::Medium } else { Size::Small };
-                let (aim, effort) = (Aim { size, index, constants: &[] }, Effort::little(4, 0));
+                let (spec, effort) =
+                    (CaseSpec { size, index, constants: &[] }, AttemptLimits::little(4, 0));
                 let choices = &mut Choices::seeded(0, index);
-                let made = generate(&format.model, choices, aim, effort, &|_| true).ok()?;
+                let made = generate(&format.model, choices, spec, effort, &|_| true).ok()?;
                 Some(test.holds(&mut { made.state.table }, QUICK_STEPS))
             };
             let mut trials =

@@ -9,7 +9,7 @@ use crate::edits::editor::{Case, Editor, MAX_WORDS_TRIED};
 use crate::edits::lexer::{HUGE_BYTES, Text};
 use crate::edits::passes::Passes;
 use crate::format::Format;
-use crate::generate::{Aim, Effort, Wish, generate, mend};
+use crate::generate::{AttemptLimits, CaseSpec, Override, generate, mend};
 use crate::grammar::{columns, document, spaces};
 use crate::interval::Interval;
 use crate::model::{ROOT, Role, Var};
@@ -40,8 +40,8 @@ fn fractions(input: &[u8]) -> usize {
 }
 
 /// Asks the generator to give a variable this value in every row.
-fn everywhere(var: Var, value: impl Into<Value>) -> Wish {
-    Wish { var, row: None, value: value.into() }
+fn everywhere(var: Var, value: impl Into<Value>) -> Override {
+    Override { var, row: None, value: value.into() }
 }
 
 impl Format {
@@ -135,8 +135,10 @@ impl Format {
         Some(run(&mut Passes { shrinker: &mut shrinker(start, driver, &write), editor }))
     }
 
-    pub(crate) fn mended(&self, table: &Table, wishes: &[Wish]) -> Option<Vec<u8>> {
-        self.written(mend(&self.model, table, wishes).filter(|it| self.is_readable(&it.text))?.text)
+    pub(crate) fn mended(&self, table: &Table, overrides: &[Override]) -> Option<Vec<u8>> {
+        self.written(
+            mend(&self.model, table, overrides).filter(|it| self.is_readable(&it.text))?.text,
+        )
     }
 
     /// If there are several outermost sizes, lowers them to one common limit, since a failure often
@@ -150,9 +152,9 @@ impl Format {
         let second = sizes.iter().map(|it| it.1).min().filter(|_| sizes.len() > 1)?;
         bisect(0, second, parts, |cap| {
             let capped = |&(var, own): &(Var, i64)| everywhere(var, Int(own.min(cap)));
-            let wishes = Vec::from_iter(sizes.iter().map(capped));
+            let overrides = Vec::from_iter(sizes.iter().map(capped));
             !driver.is_spent()
-                && self.mended(&table, &wishes).is_some_and(|it| driver.try_input(&it))
+                && self.mended(&table, &overrides).is_some_and(|it| driver.try_input(&it))
         });
         Some(())
     }
@@ -168,7 +170,7 @@ impl Format {
 
     /// The values to give to lists and texts while a size is lowered. An overflow needs fewer values
     /// if they are large, so one list at a time is put at a bound, and one text is all of one letter.
-    fn fillings(&self) -> Vec<Vec<Wish>> {
+    fn fillings(&self) -> Vec<Vec<Override>> {
         let lists =
             self.model.vars_where(|it| it.role == Role::Word && !it.is_size && it.block != ROOT);
         let lists = Vec::from_iter(lists.filter(|it| it.1.steady.is_empty()));
@@ -192,18 +194,18 @@ impl Format {
         driver: &mut AnyDriver<'_>,
         var: Var,
         row: usize,
-        filling: &[Wish],
+        filling: &[Override],
     ) -> Option<()> {
         let table = self.table_of(driver)?;
         let least = self.model.vars[var].range.low.int()?;
         let own = table.values[var].get(row)?.int()?;
         // A size whose case is no smaller than the best is taken to be enough, without a run.
         let mut is_enough = |size: i64| {
-            let wishes =
-                [&[Wish { var, row: Some(row), value: Int(size).into() }], filling].concat();
+            let overrides =
+                [&[Override { var, row: Some(row), value: Int(size).into() }], filling].concat();
             !driver.is_spent()
                 && self
-                    .mended(&table, &wishes)
+                    .mended(&table, &overrides)
                     .is_some_and(|text| !driver.is_smaller(&text) || driver.try_input(&text))
         };
         if least >= own || is_enough(least) {
@@ -225,12 +227,14 @@ impl Format {
                 let has_row =
                     |it: &Table| (row + 1..=MAX_WORDS_TRIED).contains(&it.values[var].len());
                 let Some(table) = self.table_of(driver).filter(has_row) else { break };
-                let wishes = (0..info.range.count()).map(|it| Wish {
+                let overrides = (0..info.range.count()).map(|it| Override {
                     var,
                     row: Some(row),
                     value: it.into(),
                 });
-                wishes.filter_map(|it| self.mended(&table, &[it])).any(|it| driver.try_input(&it));
+                overrides
+                    .filter_map(|it| self.mended(&table, &[it]))
+                    .any(|it| driver.try_input(&it));
             }
         }
     }
@@ -240,11 +244,12 @@ impl Format {
         let (mut cases, mut work) = (BTreeSet::new(), 0);
         for index in 0..MAX_FRESH_CASES {
             let constants = if index % 4 == 3 { constants } else { &[] };
-            let aim = Aim { size: Size::Small, index, constants };
+            let spec = CaseSpec { size: Size::Small, index, constants };
             let choices = &mut Choices::seeded(bytes as u64, index);
-            let made =
-                generate(&self.model, choices, aim, Effort::FULL, &|text| self.is_readable(text))
-                    .ok();
+            let made = generate(&self.model, choices, spec, AttemptLimits::FULL, &|text| {
+                self.is_readable(text)
+            })
+            .ok();
             // The work is limited, because a format may have no small cases or need many attempts
             // for each.
             work += made.as_ref().map_or(1 << 16, |it| it.text.len() + 500 * it.failures);

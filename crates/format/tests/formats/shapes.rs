@@ -1,8 +1,8 @@
-//! Generation aims at the shapes that break programs.
+//! Random cases have the shapes that break programs.
 
 use crate::{case, format, lines, numbers, shrunk};
 use twinfall_core::choice::{Choices, Size};
-use twinfall_format::{Aim, Enumeration, Step};
+use twinfall_format::{CaseSpec, Enumeration, Step};
 
 type Shape<'a, T> = (&'a str, &'a dyn Fn(&T) -> bool);
 
@@ -45,8 +45,8 @@ fn numbers_meet_their_bounds_powers_primes_and_each_other() {
 fn the_constants_of_a_source_come_up() {
     let format = format("x;1 <= x <= 10^18");
     let case = |index| {
-        let aim = Aim { size: Size::Small, index, constants: &[998_244_353] };
-        format.generate(&mut Choices::seeded(1, index), aim).unwrap().text
+        let spec = CaseSpec { size: Size::Small, index, constants: &[998_244_353] };
+        format.generate(&mut Choices::seeded(1, index), spec).unwrap().text
     };
     for wanted in [b"998244353\n", b"998244354\n"] {
         assert!((0..300).any(|index| case(index) == wanted));
@@ -77,6 +77,27 @@ fn lists_and_queries_have_shapes() {
             ("repeats", &|it| it[..3] == it[3..6] && (2..999).contains(&it[1])),
             ("one kind", &|it| it.chunks(3).all(|query| query[0] == 2)),
         ],
+    );
+}
+
+#[test]
+fn the_worst_cases_of_recipes_come_up_at_random() {
+    let is_alternating =
+        |it: &[i64]| it.chunks(2).zip(0..).all(|(query, at)| query[0] == 1 + at % 2);
+    assert_all_come_up(
+        "repeat 30:;  one of:;    1 x;    2 x;x == 0",
+        all_numbers,
+        &[("two kinds of query in turns", &is_alternating)],
+    );
+    // A path of ten edges that weigh 1, and a shortcut of twice the length to each vertex.
+    let has_shortcuts = |it: &[i64]| {
+        let count = |weight| it.chunks(3).filter(|edge| edge[2] == weight).count();
+        count(1) == 10 && (1..=11).all(|length| count(2 * length) == 1)
+    };
+    assert_all_come_up(
+        "repeat 21:;  u v w;1 <= u, v <= 12;1 <= w <= 10^9;(u, v) is simple",
+        all_numbers,
+        &[("weights against SPFA", &has_shortcuts)],
     );
 }
 
@@ -194,13 +215,13 @@ fn a_largest_case_reaches_its_bound_under_rules_that_chance_does_not_meet() {
 }
 
 #[test]
-fn marks_find_room_within_a_frame_at_once() {
+fn a_start_and_a_goal_fit_within_a_frame_in_few_attempts() {
     let format = format(
         "N M;repeat N:;  row;4 <= N, M <= 40;row is /[#.SE]{M}/;row[i][j] == \"#\" if i == 1 or i == N or j == 1 or j == M;sum(count(row, \"S\")) == 1;sum(count(row, \"E\")) == 1",
     );
     let is_made = |&index: &u64| {
-        let aim = Aim { size: Size::Medium, index, constants: &[] };
-        format.try_generate(&mut Choices::seeded(1, index), aim).is_some()
+        let spec = CaseSpec { size: Size::Medium, index, constants: &[] };
+        format.try_generate(&mut Choices::seeded(1, index), spec).is_some()
     };
     assert!((20..60).filter(is_made).count() >= 36);
 }
@@ -216,10 +237,10 @@ fn a_blank_line_is_made_and_kept_while_shrinking() {
 
 #[test]
 fn a_rule_that_keeps_a_case_small_is_named() {
-    let twins = format("N;A[2*N];1 <= N <= 300;1 <= A <= 10^9;count(A, A[i]) == 2");
+    let doubles = format("N;A[2*N];1 <= N <= 300;1 <= A <= 10^9;count(A, A[i]) == 2");
     let obstacle = (0..9).find_map(|index| {
-        let aim = Aim { size: Size::Max, index, constants: &[] };
-        twins.generate(&mut Choices::seeded(1, index), aim).unwrap().obstacle
+        let spec = CaseSpec { size: Size::Max, index, constants: &[] };
+        doubles.generate(&mut Choices::seeded(1, index), spec).unwrap().obstacle
     });
     assert!(obstacle.unwrap().message.contains("count(A, A[i]) == 2"));
 }

@@ -4,7 +4,7 @@ use crate::validators::{cases, inputs, lines};
 use twinfall_core::choice::{Choices, Size};
 use twinfall_core::shrink::{Budget, Driver};
 use twinfall_format::{
-    Aim, Format, Guess, KnownInputs, Risk, ShrinkPlan, Starts, Validity, shrink,
+    CaseSpec, Format, Guess, KnownInputs, Risk, ShrinkPlan, Starts, Validity, shrink,
 };
 
 fn guess(samples: &str) -> Guess {
@@ -105,8 +105,8 @@ fn variations_are_valid_and_near_their_original() {
 fn shrunk(truth: &str, failing: &str, fails: impl Fn(&str) -> bool) -> String {
     let (truth, failing) = (Format::parse(&lines(truth)).unwrap(), lines(failing));
     let sample = |index| {
-        let aim = Aim { size: Size::Medium, index, constants: &[] };
-        truth.generate(&mut Choices::seeded(2, index), aim).unwrap().text
+        let spec = CaseSpec { size: Size::Medium, index, constants: &[] };
+        truth.generate(&mut Choices::seeded(2, index), spec).unwrap().text
     };
     let mut samples = Vec::from_iter((0..200).map(sample));
     samples.sort_by_key(Vec::len);

@@ -3,7 +3,7 @@
 
 use super::{LARGE_BYTES, Prober};
 use crate::format::Format;
-use crate::generate::{INPUT_CAP, Wish, least_bytes, mend};
+use crate::generate::{INPUT_CAP, Override, least_bytes, mend};
 use crate::infer::hypothesis::Rule;
 use crate::infer::learned::LearnedFormat;
 use crate::interval::Interval;
@@ -182,20 +182,20 @@ impl Prober<'_> {
             _ => self.pick_accepted(name.var)?,
         };
         let table = &self.accepted[base].0;
-        let mut wishes = Vec::new();
+        let mut overrides = Vec::new();
         if is_single {
             let mut rows = (0..table.values[name.var].len())
                 .filter(|&it| table.values[name.var][it] != Value::Absent);
             let row = if end.is_upper { rows.next_back() } else { rows.next() };
-            wishes.push(Wish { var: name.var, row, value: value.into() });
+            overrides.push(Override { var: name.var, row, value: value.into() });
         } else if is_large && way == 0 {
             let sizes = schema.names.iter().filter(|it| it.is_size && !it.is_text());
             let others = sizes.map(|it| it.var).filter(|&it| it != name.var);
-            wishes.extend(others.map(|var| Wish { var, row: None, value: Int(1).into() }));
+            overrides.extend(others.map(|var| Override { var, row: None, value: Int(1).into() }));
         } else if !name.is_text() {
-            wishes.push(Wish { var: name.var, row: None, value: Value::Number(value) });
+            overrides.push(Override { var: name.var, row: None, value: Value::Number(value) });
         }
-        mend(&format.model, table, &wishes)
+        mend(&format.model, table, &overrides)
             .filter(|it| format.is_readable(&it.text))
             .map(|it| (it.text, it.state.table))
     }

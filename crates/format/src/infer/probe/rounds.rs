@@ -3,7 +3,7 @@
 
 use super::Prober;
 use crate::format::Format;
-use crate::generate::{Aim, mend};
+use crate::generate::{CaseSpec, mend};
 use crate::infer::learned::LearnedFormat;
 use crate::state::Table;
 use twinfall_core::choice::Size;
@@ -59,9 +59,9 @@ impl Prober<'_> {
         size: Size,
         index: u64,
     ) -> Option<(String, Table)> {
-        let aim = Aim { size, index, constants: &[] };
+        let spec = CaseSpec { size, index, constants: &[] };
         let made = (!self.validator.is_stopped())
-            .then(|| format.try_draft(&mut self.choices, aim))?
+            .then(|| format.try_build(&mut self.choices, spec))?
             .ok()?;
         Some((made.text, made.state.table))
     }
@@ -138,9 +138,9 @@ impl Prober<'_> {
         let var = self.learned.schema.names[number].var;
         let base = self.pick_accepted(var).filter(|_| !self.validator.is_stopped())?;
         let table = &self.accepted[base].0;
-        let wishes =
+        let overrides =
             Some(format.change(table, var, &mut self.choices, &[])).filter(|it| !it.is_empty())?;
-        mend(&format.model, table, &wishes).map(|it| (it.text, it.state.table))
+        mend(&format.model, table, &overrides).map(|it| (it.text, it.state.table))
     }
 
     /// Asks about slightly changed inputs. A small change breaks few rules, so a rejection points
