@@ -20,6 +20,20 @@ pub enum Error {
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// An [`Error::Usage`], with the arguments of `format!`.
+#[macro_export]
+macro_rules! usage {
+    ($($message:tt)+) => { $crate::error::Error::Usage(format!($($message)+)) };
+}
+
+/// Returns an [`Error::Usage`] from the function, with the arguments of `format!`.
+#[macro_export]
+macro_rules! bail {
+    ($($message:tt)+) => { return Err($crate::usage!($($message)+)) };
+}
+
+pub use {bail, usage};
+
 impl Error {
     pub fn usage(message: impl Into<String>) -> Self {
         Self::Usage(message.into())

@@ -3,7 +3,7 @@
 use crate::{End, Launch, Limits, Run, Workspace};
 use std::path::Path;
 use std::time::Duration;
-use twinfall_core::error::{Error, Result, ok_unless_fatal};
+use twinfall_core::error::{Error, Result, ok_unless_fatal, usage};
 use twinfall_core::interrupt;
 
 const MAX_SHOWN_LINES: usize = 60;
@@ -33,7 +33,7 @@ pub fn compile(launch: &Launch, name: &str) -> Result<Run> {
     let skipped = if before_error > MAX_SHOWN_LINES / 2 { before_error - 1 } else { 0 };
     let shown: Vec<_> = message.lines().skip(skipped).take(MAX_SHOWN_LINES).collect();
     let tool = Path::new(&launch.program).file_name().unwrap_or_default().display();
-    Err(Error::usage(format!("{name} does not compile: {tool} {}\n{}", run.end, shown.join("\n"))))
+    Err(usage!("{name} does not compile: {tool} {}\n{}", run.end, shown.join("\n")))
 }
 
 /// A text for cache keys, which changes when the command or the compiler's executable does.

@@ -63,16 +63,13 @@ fn is_guard(code: &str) -> bool {
 
 /// A judge ignores standard error, so it may go anywhere.
 fn opens_file(code: &str) -> bool {
-    code.split(';')
-        .filter(|it| !it.contains("stderr") && !it.contains("setErr"))
-        .any(statement_opens_file)
+    let is_for_errors = |it: &str| it.contains("stderr") || it.contains("setErr");
+    code.split(';').any(|it| !is_for_errors(it) && statement_opens_file(it))
 }
 
 fn statement_opens_file(code: &str) -> bool {
-    let names_file =
-        code.split(['"', '\'']).skip(1).step_by(2).any(|text| {
-            [".txt", ".in", ".inp", ".out"].iter().any(|ending| text.ends_with(ending))
-        });
+    let is_file = |text: &str| [".txt", ".in", ".inp", ".out"].iter().any(|it| text.ends_with(it));
+    let names_file = code.split(['"', '\'']).skip(1).step_by(2).any(is_file);
     let reopens = code.contains("freopen") && !code.contains("NULL") && !code.contains("/dev/");
     names_file || reopens
 }

@@ -43,13 +43,8 @@ fn crash_line(stderr: &str) -> Option<String> {
     let go = go.and_then(|(_, place)| place.split(" +0x").next());
     let csharp = lines().find(|it| it.starts_with("at ") && it.contains(".cs:"));
     let csharp = csharp.and_then(|it| it.rsplit('/').next());
-    after("panicked at ")
-        .or(python)
-        .or(java)
-        .or(go)
-        .or(csharp)
-        .or(after("Assertion ").filter(|it| it.ends_with("failed.")))
-        .map(String::from)
+    let assertion = after("Assertion ").filter(|it| it.ends_with("failed."));
+    after("panicked at ").or(python).or(java).or(go).or(csharp).or(assertion).map(String::from)
 }
 
 /// Whether a runtime gave up because its heap, which is set to the memory limit, was full.

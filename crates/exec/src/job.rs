@@ -11,3 +11,10 @@ pub struct Job<'a> {
     /// The job runs cold, whatever the policy says.
     pub is_cold: bool,
 }
+
+impl<'a> Job<'a> {
+    /// A job that has only standard input.
+    pub fn with_input(input: &'a [u8]) -> Self {
+        Self { input, ..Self::default() }
+    }
+}

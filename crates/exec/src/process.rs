@@ -120,12 +120,11 @@ impl Workspace {
         let file_limit = system::file_limit();
         if interrupt::requested() {
             return Ok(None);
-        } else if (run.end == End::OverOutput || length >= file_limit)
-            && file_limit < MAX_FILE_BYTES
+        } else if file_limit < MAX_FILE_BYTES
+            && (run.end == End::OverOutput || length >= file_limit)
         {
-            return Err(io::Error::other(
-                "it met this machine's limit on a file's size (ulimit -f)",
-            ));
+            let cause = "it met this machine's limit on a file's size (ulimit -f)";
+            return Err(io::Error::other(cause));
         }
         run.stdout = vec![0; limits.output.min(length as usize)];
         stdout.read_exact_at(&mut run.stdout, 0)?;

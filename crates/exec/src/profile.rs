@@ -2,6 +2,7 @@
 
 use crate::tools::find_tool;
 use crate::{Launch, Limits, Program, Workspace};
+use itertools::Itertools;
 use std::collections::BTreeMap;
 use std::path::Path;
 use twinfall_core::error::Result;
@@ -32,9 +33,7 @@ pub fn hottest_line(program: &Program, input: &[u8], limits: Limits) -> Result<O
         return Ok(marked(&stderr, "line ").next_back().and_then(|it| it.parse().ok()));
     };
     // The address 0 has no line, so it serves to separate the stacks in addr2line's output.
-    let addresses = String::from_iter(
-        stacks.iter().flat_map(|it| it.split(' ').chain(["0"])).flat_map(|it| [it, "\n"]),
-    );
+    let addresses = stacks.iter().flat_map(|it| it.split(' ').chain(["0"])).join("\n") + "\n";
     let lookup = Launch::new(tool, &[&"-a", &"-i", &"-e", &launch.program]);
     let places = workspace.run(&lookup, addresses.as_bytes(), limits)?.stdout;
     Ok(commonest_line(&String::from_utf8_lossy(&places), &program.name))

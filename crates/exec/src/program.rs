@@ -96,9 +96,8 @@ impl Program {
         // A helper's unoptimized and optimized binaries share a folder, and count as one program.
         let tool = std::path::Path::new(&self.launch.program);
         let tool = if self.can_be_sanitized { tool.parent()? } else { tool };
-        hasher.update(
-            format!("{tool:?} {:?} {:?}", self.launch.arguments, self.warm.is_some()).as_bytes(),
-        );
+        let command = format!("{tool:?} {:?} {:?}", self.launch.arguments, self.warm.is_some());
+        hasher.update(command.as_bytes());
         for file in &self.files {
             let bytes = std::fs::read(file).ok()?;
             let has = |word: &&str| memchr::memmem::find(&bytes, word.as_bytes()).is_some();

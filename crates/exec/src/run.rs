@@ -60,14 +60,8 @@ pub struct Run {
 
 impl Run {
     pub fn warm(status: i32, stdout: Vec<u8>) -> Self {
-        Self {
-            end: End::Exited(status),
-            stdout,
-            stderr: Vec::new(),
-            cpu: Duration::ZERO,
-            memory: 0,
-            is_warm: true,
-        }
+        let (stderr, cpu, memory) = Default::default();
+        Self { end: End::Exited(status), stdout, stderr, cpu, memory, is_warm: true }
     }
 
     /// How the run ended, with the last lines of its standard error.

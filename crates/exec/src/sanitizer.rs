@@ -2,6 +2,7 @@
 
 use crate::Program;
 use crate::warm::{Fallback, Level, Warm};
+use itertools::Itertools;
 use std::collections::BTreeSet;
 
 /// libstdc++ and libc++ each have a macro for their checks, and ignore the other's.
@@ -103,7 +104,7 @@ impl<'a> Report<'a> {
 
     /// What stays the same while the case is shrunk.
     pub fn site(&self) -> String {
-        [Some(self.kind), self.place].into_iter().flatten().collect::<Vec<_>>().join(" at ")
+        [Some(self.kind), self.place].into_iter().flatten().join(" at ")
     }
 
     /// Whether the program ran out of stack or memory, which the sanitizer's own overhead may have

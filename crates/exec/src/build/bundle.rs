@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use twinfall_core::error::{Error, Result};
+use twinfall_core::error::{Error, Result, usage};
 use twinfall_core::text::short_hash;
 
 /// The files of a program. It is built from a copy of them.
@@ -45,9 +45,7 @@ impl Bundle {
                 compile(&Launch { folder: Some(folder.into()), ..script(&build)? }, name)?;
             }
             match is_scripted {
-                true if !run.is_file() => {
-                    Err(Error::usage(format!("the `build` script of {name} made no `run`")))
-                }
+                true if !run.is_file() => Err(usage!("the `build` script of {name} made no `run`")),
                 true => script(&run).map(drop),
                 false => Ok(()),
             }
@@ -78,10 +76,10 @@ pub fn checktestdata(source: &Path, program: Program, options: &BuildOptions) ->
         return Ok(Program { name: program.name, digest: program.digest, source: text, ..python });
     }
     let tool = tools::find_tool("checktestdata", Path::new(".")).ok_or_else(|| {
-        Error::usage(format!(
+        usage!(
             "{} needs checktestdata or pyctd, which is not installed: try `pip install checktestdata`",
             program.name
-        ))
+        )
     })?;
     Ok(Program { launch: Launch::new(tool, &[&source]), source: text, success: 0, ..program })
 }

@@ -2,11 +2,12 @@
 
 use crate::Launch;
 use crate::tools::{find_tool, is_executable};
+use itertools::Itertools;
 use regex_lite::Regex;
 use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use twinfall_core::error::{Error, Result};
+use twinfall_core::error::{Error, Result, usage};
 
 /// The absolute path of a word that names a file in `folder`. A plain word that happens to match
 /// a subfolder stays a word.
@@ -55,15 +56,15 @@ pub fn parse(command: &str, folder: &Path) -> Result<Launch> {
                 format!("\"${{{}}}\"", paths.len())
             })
         };
-        let script = raw.iter().map(&mut anchor).collect::<Vec<_>>().join(" ");
+        let script = raw.iter().map(&mut anchor).join(" ");
         let arguments =
             ["-c".into(), script.into(), "sh".into()].into_iter().chain(paths).collect();
         return Ok(Launch { program: "/bin/sh".into(), arguments, environment, folder: None });
     }
     let program =
         find_tool(name, folder).or_else(|| anchored(name, folder).filter(|it| is_executable(it)));
-    let program = program
-        .ok_or_else(|| Error::usage(format!("--command: there is no executable named {name}")))?;
+    let program =
+        program.ok_or_else(|| usage!("--command: there is no executable named {name}"))?;
     let arguments =
         words[1..].iter().map(|word| anchored(word, folder).map_or(word.into(), Into::into));
     Ok(Launch { arguments: arguments.collect(), environment, ..Launch::new(program, &[]) })

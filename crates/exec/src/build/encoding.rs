@@ -2,7 +2,7 @@
 //! errors, or only when the program runs.
 
 use super::language::{Kind, Language};
-use twinfall_core::error::{Error, Result};
+use twinfall_core::error::{Result, usage};
 
 pub fn check(name: &str, source: &[u8], language: &Language) -> Result<()> {
     let text = String::from_utf8_lossy(source);
@@ -32,7 +32,5 @@ pub fn check(name: &str, source: &[u8], language: &Language) -> Result<()> {
         }
         _ => return Ok(()),
     };
-    Err(Error::usage(format!(
-        "{name} is in an encoding that its tools cannot read, {encoding}: save it as UTF-8"
-    )))
+    Err(usage!("{name} is in an encoding that its tools cannot read, {encoding}: save it as UTF-8"))
 }

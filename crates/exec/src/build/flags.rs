@@ -2,7 +2,7 @@
 
 use super::command::anchored;
 use std::path::{Path, PathBuf};
-use twinfall_core::error::Error;
+use twinfall_core::error::{Error, usage};
 
 const INCLUDE_FLAGS: [&str; 4] = ["-I", "-isystem", "-iquote", "-idirafter"];
 
@@ -30,11 +30,8 @@ pub fn anchor(words: &[String], folder: &Path) -> Vec<String> {
 
 /// The folders that anchored flags put on the include path.
 pub fn include_folders(words: &[String]) -> Vec<PathBuf> {
-    words
-        .windows(2)
-        .filter(|it| INCLUDE_FLAGS.contains(&&*it[0]))
-        .map(|it| (&it[1]).into())
-        .collect()
+    let pairs = words.windows(2).filter(|it| INCLUDE_FLAGS.contains(&&*it[0]));
+    pairs.map(|it| (&it[1]).into()).collect()
 }
 
 /// The macros that are defined in a build with these flags.
@@ -52,7 +49,7 @@ pub fn macros(words: &[String]) -> Vec<String> {
 }
 
 pub fn lacks_compiler(name: &str) -> Error {
-    Error::usage(format!("--flags is for a compiler, and {name} is not compiled"))
+    usage!("--flags is for a compiler, and {name} is not compiled")
 }
 
 #[cfg(test)]

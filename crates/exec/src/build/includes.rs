@@ -20,11 +20,8 @@ fn names(line: &str) -> Vec<String> {
 }
 
 pub fn mentions(source: &str, name: &str) -> bool {
-    source
-        .lines()
-        .filter(|line| line.trim_start().starts_with('#'))
-        .flat_map(names)
-        .any(|it| it == name)
+    let directives = source.lines().filter(|line| line.trim_start().starts_with('#'));
+    directives.flat_map(names).any(|it| it == name)
 }
 
 /// Like [`names`], with the modules of Python and Node too. `with_data` adds any file that the line

@@ -1,6 +1,7 @@
 //! Finds the classes of a Java source. Its file must be named after its public class, and it is
 //! started by the name of the class that has `main`.
 
+use itertools::Itertools;
 use regex_lite::Regex;
 
 /// Matches a comment, a literal or, as its only group, a word or a single other character.
@@ -38,9 +39,7 @@ pub fn names(source: &str) -> Names {
             ["{", _] => open_braces.push(declared.take()),
             ["}", _] => drop(open_braces.pop()),
             [";", _] => declared = None,
-            ["void", "main"] => {
-                mains.push(open_braces.iter().flatten().copied().collect::<Vec<_>>().join("$"))
-            }
+            ["void", "main"] => mains.push(open_braces.iter().flatten().copied().join("$")),
             _ => {}
         }
     }

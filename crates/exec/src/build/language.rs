@@ -1,9 +1,10 @@
 //! The table of languages, and a user's changes to it in `twinfall.toml`.
 
+use itertools::Itertools;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use twinfall_core::error::{Error, Result};
+use twinfall_core::error::{Error, Result, usage};
 use twinfall_core::text::{decode, read_file};
 
 const BUILT_IN: &str = include_str!("../support/languages.toml");
@@ -137,11 +138,8 @@ impl Languages {
                     (base.build, base.kind) = (None, None);
                 }
                 if own.run.is_none() && base.run.is_none() {
-                    return Err(Error::file(
-                        "use",
-                        &path,
-                        format!("the new language {name:?} needs `run`"),
-                    ));
+                    let cause = format!("the new language {name:?} needs `run`");
+                    return Err(Error::file("use", &path, cause));
                 }
                 languages.push(Language {
                     extensions: own.extensions.or(base.extensions),
@@ -166,11 +164,8 @@ impl Languages {
 
     pub fn named(&self, name: &str) -> Result<&Language> {
         self.0.iter().find(|language| language.name == name).ok_or_else(|| {
-            let names: Vec<_> = self.0.iter().map(|language| &*language.name).collect();
-            Error::usage(format!(
-                "there is no language {name:?}: choose {}, or add it in {FILE_NAME}",
-                names.join(", ")
-            ))
+            let names = self.0.iter().map(|language| &language.name).join(", ");
+            usage!("there is no language {name:?}: choose {names}, or add it in {FILE_NAME}")
         })
     }
 

@@ -10,6 +10,8 @@ const STANDARD_FOLDERS: [&str; 5] = ["bits/", "ext/", "sys/", "tr1/", "tr2/"];
 const PRAGMAS: [&str; 4] =
     ["pragma GCC optimize", "pragma GCC target", "pragma comment", "pragma warning"];
 const CONDITIONS: [&str; 6] = ["if", "ifdef", "ifndef", "elif", "else", "endif"];
+/// These built-in macros have other values in a header than in the source.
+const POSITION_MACROS: [&str; 3] = ["__has_include", "__INCLUDE_LEVEL__", "__LINE__"];
 pub const TESTLIB: &str = "testlib.h";
 
 #[derive(Clone, Debug, Default)]
@@ -47,16 +49,12 @@ pub fn find_precompilable(source: &[u8], is_local: &dyn Fn(&str) -> bool) -> Vec
         let word = directive.split(|it: char| !it.is_ascii_alphabetic()).next().unwrap_or_default();
         match word {
             "include" => {
-                let Some(name) = included(directive[word.len()..].trim_start())
-                    .filter(|&it| !is_local(it) && (it == TESTLIB || is_standard(it)))
-                else {
-                    break;
-                };
-                own.header += &if name == TESTLIB {
-                    format!("#include \"{name}\"\n")
-                } else {
-                    format!("#include <{name}>\n")
-                };
+                let name = included(directive[word.len()..].trim_start());
+                let is_fixed =
+                    |name: &&str| !is_local(name) && (*name == TESTLIB || is_standard(name));
+                let Some(name) = name.filter(is_fixed) else { break };
+                let (open, close) = if name == TESTLIB { ('"', '"') } else { ('<', '>') };
+                own.header += &format!("#include {open}{name}{close}\n");
                 is_costly |= [TESTLIB, "bits/stdc++.h", "bits/extc++.h"].contains(&name);
                 has_include = true;
             }
@@ -67,13 +65,7 @@ pub fn find_precompilable(source: &[u8], is_local: &dyn Fn(&str) -> bool) -> Vec
                 own.header += &format!("#{directive}\n#define {mark}\n");
                 own.pragmas += &format!("#ifdef {mark}\n#{directive}\n#endif\n");
             }
-            // Some built-in macros have other values in a header.
-            _ if ["__has_include", "__INCLUDE_LEVEL__", "__LINE__"]
-                .iter()
-                .any(|it| directive.contains(it)) =>
-            {
-                break;
-            }
+            _ if POSITION_MACROS.iter().any(|it| directive.contains(it)) => break,
             _ if CONDITIONS.contains(&word) => {
                 depth += i32::from(word.starts_with("if")) - i32::from(word == "endif");
                 own.header += &format!("#{directive}\n");

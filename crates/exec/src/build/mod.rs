@@ -26,7 +26,7 @@ use source::Source;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use twinfall_core::error::{Error, Result};
+use twinfall_core::error::{Error, Result, bail, usage};
 use twinfall_core::text::short_hash;
 
 #[derive(Clone, Debug, Default)]
@@ -103,12 +103,10 @@ fn build_source(
     };
     let has_checks = |it: &Language| it.is_c_family() || (options.is_helper && it.name == "rust");
     if options.sanitize && !language.is_some_and(has_checks) {
-        return Err(Error::usage(format!(
-            "--sanitize needs a C or C++ source, and {name} is not one"
-        )));
+        bail!("--sanitize needs a C or C++ source, and {name} is not one");
     }
     if options.is_profiled && !language.is_some_and(Language::has_profiler) {
-        return Err(Error::usage(format!("{name} is not in C, C++, Python or Java")));
+        bail!("{name} is not in C, C++, Python or Java");
     }
     match language {
         Some(language) => {
@@ -125,9 +123,9 @@ fn build_source(
             let warm = is_warm.then(|| support::native_runner(&launch)).flatten();
             Ok(Program { launch, warm, ..program })
         }
-        None => Err(Error::usage(format!(
+        None => Err(usage!(
             "{name} is not executable, and its extension names no language: give --language, or add one in twinfall.toml"
-        ))),
+        )),
     }
 }
 

@@ -135,10 +135,8 @@ fn collect_buffered_output(mut sides: [&mut Side<'_>; 2]) -> io::Result<[Vec<u8>
     let (started, mut words) = (Instant::now(), [Vec::new(), Vec::new()]);
     sides.iter_mut().for_each(|side| side.close_input());
     while started.elapsed() < MAX_FLUSH_TIME && sides.iter().any(|it| it.end().is_none()) {
-        wait_for(
-            &mut Vec::from_iter(sides.iter().flat_map(|it| it.poll_descriptors())),
-            POLL_INTERVAL,
-        )?;
+        let mut waits = Vec::from_iter(sides.iter().flat_map(|it| it.poll_descriptors()));
+        wait_for(&mut waits, POLL_INTERVAL)?;
         for (side, words) in sides.iter_mut().zip(&mut words) {
             words.extend(side.read_output()?);
             if words.len() > MAX_FLUSH_BYTES {

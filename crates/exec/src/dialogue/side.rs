@@ -152,11 +152,9 @@ impl<'a> Side<'a> {
         }
         // If the queue grows too long, the input is closed, and the reader sees an early end of
         // file.
-        self.is_input_closing |= self.unread.len() > MAX_UNREAD_BYTES;
-        self.stdin.take_if(|_| {
-            self.unread.len() > MAX_UNREAD_BYTES
-                || (self.is_input_closing && self.unread.is_empty())
-        });
+        let is_flooded = self.unread.len() > MAX_UNREAD_BYTES;
+        self.is_input_closing |= is_flooded;
+        self.stdin.take_if(|_| is_flooded || (self.is_input_closing && self.unread.is_empty()));
         Ok(!bytes.is_empty() || self.unread.len() < before)
     }
 

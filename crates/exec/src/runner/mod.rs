@@ -103,6 +103,11 @@ impl Runner {
         if self.program.is_helper { self.run_helper(jobs) } else { self.run_uncached(jobs) }
     }
 
+    /// Like [`Self::run`], for a single job.
+    pub fn run_one(&mut self, job: &Job<'_>, policy: Policy<Limits>) -> Result<Run> {
+        Ok(self.run(std::slice::from_ref(job), policy)?.swap_remove(0))
+    }
+
     /// Runs a helper's jobs unless they are cached. The first spot checks are shared with other
     /// threads.
     fn run_helper(&mut self, jobs: &[Job<'_>]) -> Result<Vec<Run>> {
@@ -181,10 +186,8 @@ impl Runner {
             run = self.workspace.run(&self.program.latest(&launch), job.input, limits)?;
         }
         run.end = self.program.normalize_end(run.end);
-        if self.program.is_helper
-            && run.end == End::Exited(0)
-            && hints::has_crashed_thread(&run.stderr)
-        {
+        let has_passed = run.end == End::Exited(0);
+        if has_passed && self.program.is_helper && hints::has_crashed_thread(&run.stderr) {
             run.end = End::ThreadCrashed;
         }
         Ok(run)
@@ -298,10 +301,8 @@ impl Runner {
             Ok(_) => self.history.warm.add(jobs.len(), started),
         }
         if self.is_slower_than_cold() {
-            tracing::info!(
-                "{:?} gets a fresh process for each case, which is quicker",
-                self.program.name
-            );
+            let name = &self.program.name;
+            tracing::info!("{name:?} gets a fresh process for each case, which is quicker");
             self.program.fallback.go_cold();
         }
         runs.inspect(|runs| self.remember(jobs, runs))

@@ -140,9 +140,8 @@ impl Server {
         let stdout = system::anonymous_file()?;
         let stderr = is_helper.then(system::anonymous_file).transpose()?;
         command.stdin(system::anonymous_file()?).stdout(stdout.try_clone()?);
-        command.stderr(
-            stderr.as_ref().map_or(Ok(Stdio::null()), |it| it.try_clone().map(Stdio::from))?,
-        );
+        let their_stderr = stderr.as_ref().map(File::try_clone).transpose()?;
+        command.stderr(their_stderr.map_or_else(Stdio::null, Stdio::from));
         tracing::debug!("starting a warm runner: {command:?}");
         let pid = Pid::from_child(&command.spawn()?);
         system::set_kernel_limits(pid, MAX_AGE, MAX_FILE_BYTES / 4);

@@ -5,7 +5,7 @@ use crate::build::{includes, support};
 use crate::{cache, sanitizer};
 use std::ffi::OsString;
 use std::path::PathBuf;
-use twinfall_core::error::{Error, Result};
+use twinfall_core::error::{Result, usage};
 
 impl Builder<'_> {
     /// Sets `{flags}`.
@@ -23,10 +23,8 @@ impl Builder<'_> {
             flags.extend(sanitizer::FLAGS.map(Into::into));
         }
         if self.options.is_profiled {
-            flags.extend(
-                support::counting_flags()
-                    .ok_or_else(|| Error::usage("the step counter does not build"))?,
-            );
+            let counting = support::counting_flags();
+            flags.extend(counting.ok_or_else(|| usage!("the step counter does not build"))?);
         }
         if self.options.is_generator {
             // An object file is linked where possible, since a second source would rule out a
@@ -60,10 +58,10 @@ impl Builder<'_> {
         let system =
             ["/usr/local/include", "/usr/include", "/opt/homebrew/include"].map(PathBuf::from);
         let folder = self.source.include_path.iter().chain(&system).find(|it| has_it(it)).ok_or_else(|| {
-            Error::usage(format!(
+            usage!(
                 "{} needs testlib.h: get it from https://github.com/MikeMirzayanov/testlib and put it beside the source, in a parent folder, or in a folder that CPATH names",
                 self.source.path.display()
-            ))
+            )
         })?;
         self.source.testlib = Some(folder.join("testlib.h"));
         Ok(Vec::new())

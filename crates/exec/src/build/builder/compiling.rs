@@ -8,7 +8,7 @@ use crate::{BackgroundBuild, Launch, Program, Run, background, cache, sanitizer}
 use std::fs;
 use std::path::Path;
 use std::sync::Arc;
-use twinfall_core::error::{Error, Result, ok_unless_fatal};
+use twinfall_core::error::{Error, Result, bail, ok_unless_fatal};
 use twinfall_core::text::short_hash;
 
 /// The files that are kept with a build: the standards that were tried, and the compiler's warnings.
@@ -64,9 +64,7 @@ impl Builder<'_> {
                 || self.contents(&template)? != files
             {
                 let name = &program.name;
-                return Err(Error::usage(format!(
-                    "{name} changed while it was built: run this again"
-                )));
+                bail!("{name} changed while it was built: run this again");
             }
             if starts_unoptimized {
                 let copy = header::with_origin(&self.source.bytes, &self.source.path, 1);
@@ -148,10 +146,8 @@ impl Builder<'_> {
         if kind == Some(Kind::Dotnet) {
             self.write_project(&project)?;
         } else {
-            self.values
-                .entry("source")
-                .or_default()
-                .extend(self.source.others.iter().map(Into::into));
+            let others = self.source.others.iter().map(Into::into);
+            self.values.entry("source").or_default().extend(others);
         }
         let mut standards = Vec::new();
         if template.has("{std}") && !self.options.flags.iter().any(|it| it.starts_with("-std=")) {
@@ -176,7 +172,7 @@ impl Builder<'_> {
         })?;
         let runs_binary = self.language.run.as_ref().is_some_and(|run| run.0[0] == "{binary}");
         if runs_binary && !folder.join("main").exists() {
-            return Err(Error::usage(format!("the `build` command made no {{binary}} of {name}")));
+            bail!("the `build` command made no {{binary}} of {name}");
         }
         let stderr = String::from_utf8_lossy(&run.stderr);
         let warnings = compiler::warnings(&stderr, &self.source.path.to_string_lossy());

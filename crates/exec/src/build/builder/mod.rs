@@ -9,12 +9,13 @@ use super::source::Source;
 use super::{BuildOptions, command, flags, includes, java, python, support};
 use crate::warm::{Fallback, Level, Warm};
 use crate::{Launch, Program, sanitizer, system, tools};
+use itertools::Itertools;
 use regex_lite::Regex;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
-use twinfall_core::error::{Error, Result};
+use twinfall_core::error::{Error, Result, usage};
 
 /// Without these, .NET would use the network, open a pipe in the working folder, and map a file
 /// that exceeds the limit on a file's size.
@@ -81,9 +82,9 @@ impl<'a> Builder<'a> {
         names.iter().find_map(|name| tools::find_tool(name, &self.home)).ok_or_else(|| {
             let (source, language) = (self.source.path.display(), &self.language.name);
             let missing = if names.is_empty() { "a tool".into() } else { names.join(" or ") };
-            Error::usage(format!(
+            usage!(
                 "{source} needs {missing}, which is not installed: install it, or set `tools` under [languages.{language}] in twinfall.toml"
-            ))
+            )
         })
     }
 
@@ -107,9 +108,9 @@ impl<'a> Builder<'a> {
     }
 
     fn unknown_placeholder(&self, name: &str) -> Error {
-        let known: Vec<_> = self.values.keys().map(|name| format!("{{{name}}}")).collect();
+        let known = self.values.keys().map(|name| format!("{{{name}}}")).join(" ");
         let settings = self.language.settings.as_deref().unwrap_or(&self.source.path);
-        Error::file("use", settings, format!("{{{name}}} is not one of {}", known.join(" ")))
+        Error::file("use", settings, format!("{{{name}}} is not one of {known}"))
     }
 
     fn fill(&self, template: &Template) -> Result<Launch> {
@@ -193,9 +194,9 @@ impl<'a> Builder<'a> {
             (program.is_sanitized, program.fallback) = (true, Fallback::starting_at(Level::Fork));
         }
         if self.options.is_profiled {
-            program.launch = self
-                .profiled(run, &program.launch)
-                .ok_or_else(|| Error::usage("its command fits no profiler"))?;
+            let profiled = self.profiled(run, &program.launch);
+            program.launch =
+                profiled.ok_or_else(|| Error::usage("its command fits no profiler"))?;
         } else if !self.options.is_cold && cfg!(target_os = "linux") {
             program.warm = self.warm_runner(run, &program.launch);
         }
