@@ -38,6 +38,6 @@ impl LazyBuild {
 
 /// Runs a program that is not the candidate on one input, in a cold process.
 pub fn run_once(program: &Arc<Program>, input: &[u8], limits: Limits) -> Result<Run> {
-    let (jobs, policy) = ([Job { input, ..Job::default() }], Policy::new(limits, Start::Cold));
-    Ok(Runner::new(program, &Arc::default())?.run(&jobs, policy)?.swap_remove(0))
+    let mut runner = Runner::new(program, &Arc::default())?;
+    runner.run_one(&Job::with_input(input), Policy::new(limits, Start::Cold))
 }

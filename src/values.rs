@@ -27,11 +27,9 @@ pub fn count(text: &str) -> Result<u64, String> {
 /// A bare number is seconds.
 pub fn duration(text: &str) -> Result<Duration, String> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    let duration =
-        seconds.or_else(|| humantime::parse_duration(text).ok()).filter(|it| !it.is_zero());
-    duration
-        .map(|it| it.min(MAX_TIME))
-        .ok_or_else(|| "expected a time above 0, such as 500ms, 30s or 8h".into())
+    let time = seconds.or_else(|| humantime::parse_duration(text).ok());
+    let time = time.filter(|it| !it.is_zero()).map(|it| it.min(MAX_TIME));
+    time.ok_or_else(|| "expected a time above 0, such as 500ms, 30s or 8h".into())
 }
 
 /// Bytes. A bare number is MiB, as judges give it.
@@ -43,13 +41,9 @@ pub fn memory(text: &str) -> Result<u64, String> {
         "g" | "gb" | "gib" => Some(30),
         _ => None,
     };
-    let bytes = number
-        .trim()
-        .parse::<f64>()
-        .ok()
-        .zip(shift)
-        .map(|(it, shift)| (it * f64::from(1 << shift)) as u64);
-    bytes
-        .filter(|&bytes| bytes >= 1 << 20)
-        .ok_or_else(|| "expected a size of 1M or more, such as 128M or 1G".into())
+    let number = number.trim().parse::<f64>().ok();
+    match number.zip(shift).map(|(it, shift)| (it * f64::from(1 << shift)) as u64) {
+        Some(bytes) if bytes >= 1 << 20 => Ok(bytes),
+        _ => Err("expected a size of 1M or more, such as 128M or 1G".into()),
+    }
 }

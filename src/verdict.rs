@@ -1,8 +1,7 @@
 //! The ways in which a candidate can go wrong, and what its output can be checked against.
 
-use std::fmt;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Verdict {
     WrongAnswer,
     RuntimeError,
@@ -18,21 +17,9 @@ impl Verdict {
     }
 }
 
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::WrongAnswer => "wrong-answer",
-            Self::RuntimeError => "runtime-error",
-            Self::TimeLimit => "time-limit",
-            Self::MemoryLimit => "memory-limit",
-            Self::OutputLimit => "output-limit",
-            Self::Flaky => "flaky",
-        })
-    }
-}
-
-/// What the candidate's output was checked against.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// What the candidate's output was checked against. It prints as its name in the JSON report.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Check {
     Reference,
     /// The candidate's own answers to related cases.
@@ -48,19 +35,6 @@ pub enum Check {
 }
 
 impl Check {
-    /// Its name in the JSON report.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Reference => "reference",
-            Self::Relation => "relation",
-            Self::FastEngine => "fast-engine",
-            Self::SavedAnswer => "saved-answer",
-            Self::Checker => "checker",
-            Self::Interactor => "interactor",
-            Self::Limits => "limits",
-        }
-    }
-
     /// Completes "checked ...".
     pub fn describe(self) -> &'static str {
         match self {

@@ -82,10 +82,8 @@ impl Contest {
             self.spec.solutions.iter().cloned().partition(has_language);
         if !unknown.is_empty() && !args.is_outside() {
             let names = listed(&Vec::from_iter(unknown.into_iter().map(|it| it.name)));
-            self.leave_out(
-                format!("{names}, for lack of a language: twinfall.toml can add one"),
-                reporter,
-            );
+            let what = format!("{names}, for lack of a language: twinfall.toml can add one");
+            self.leave_out(what, reporter);
         }
         let own = if args.is_outside() { args.limits_only() } else { args.clone() };
         let mut entries = Vec::new();
@@ -129,9 +127,8 @@ impl Contest {
         self.spec.time_limit =
             self.spec.conventions.as_ref().and_then(|it| it.derived_time_limit(*seconds));
         if let Some(limit) = self.spec.time_limit.map(humantime::format_duration) {
-            reporter.report(&Event::Note(&format!(
-                "the time limit is {limit}, since {name} takes {seconds:.2} s"
-            )));
+            let note = format!("the time limit is {limit}, since {name} takes {seconds:.2} s");
+            reporter.report(&Event::Note(&note));
         }
     }
 
@@ -146,10 +143,8 @@ impl Contest {
             return Ok(());
         }
         let standing = |path: &Path| {
-            entries
-                .iter()
-                .find(|it| it.args.program.as_deref() == Some(path))
-                .map(|it| &it.standing)
+            let entry = entries.iter().find(|it| it.args.program.as_deref() == Some(path));
+            entry.map(|it| &it.standing)
         };
         let mut accepted = self.accepted();
         accepted.retain(|path| standing(path).is_none_or(|it| it.failure.is_none()));
@@ -170,11 +165,8 @@ impl Contest {
     }
 
     fn accepted(&self) -> Vec<PathBuf> {
-        path_of(&self.spec.reference)
-            .map(PathBuf::from)
-            .into_iter()
-            .chain(self.spec.other_accepted.clone())
-            .collect()
+        let reference = path_of(&self.spec.reference).map(PathBuf::from);
+        reference.into_iter().chain(self.spec.other_accepted.clone()).collect()
     }
 
     /// A solution that does not build is left out.
@@ -186,12 +178,8 @@ impl Contest {
         reporter: &SharedReporter<'_>,
     ) -> Result<Vec<Entry>> {
         let test = |it: &&SolutionSpec| {
-            self.test(
-                args.clone().with_program(it.path.clone()),
-                it.claim.clone(),
-                purpose,
-                reporter,
-            )
+            let args = args.clone().with_program(it.path.clone());
+            self.test(args, it.claim.clone(), purpose, reporter)
         };
         let (results, mut entries) =
             (solutions.par_iter().with_max_len(1).map(test).collect::<Vec<_>>(), Vec::new());
@@ -200,10 +188,10 @@ impl Contest {
                 Ok(entry) => entries.push(entry),
                 // The error is reported later, if the solution is tested for its verdict.
                 Err(Error::Usage(_) | Error::Blame(_)) if purpose != Purpose::Verdict => {}
-                Err(Error::Usage(cause)) => self.leave_out(
-                    format!("{name}: {}", cause.lines().next().unwrap_or_default()),
-                    reporter,
-                ),
+                Err(Error::Usage(cause)) => {
+                    let cause = cause.lines().next().unwrap_or_default();
+                    self.leave_out(format!("{name}: {cause}"), reporter);
+                }
                 Err(Error::Blame(mut blame)) => {
                     blame.what += &format!("\nThat was while {name} was tested.");
                     self.errors.push(Error::Blame(blame));
@@ -227,20 +215,13 @@ impl Contest {
         let cached =
             cache::Entry::new("seconds", &(digest, format!("{record:?}"), self.tests.cache_key()));
         if let Some(seconds) = cached.read().filter(|_| purpose == Purpose::CachedTiming) {
-            return Ok(Entry {
-                name,
-                claim,
-                standing: Standing { seconds, ..Standing::default() },
-                args,
-            });
+            let standing = Standing { seconds, ..Standing::default() };
+            return Ok(Entry { name, claim, standing, args });
         }
         let tests = &self.tests.tests;
         let is_wanted = |number: usize| {
-            reporter.lock().report(&Event::Testing {
-                candidate: &name,
-                number: number + 1,
-                tests: tests.len(),
-            });
+            let event = Event::Testing { candidate: &name, number: number + 1, tests: tests.len() };
+            reporter.lock().report(&event);
             purpose == Purpose::Verdict || claim.must_be_quick_on(&tests[number].name)
         };
         let standing = self.tests.run(&solution, &claim, &is_wanted)?;
@@ -273,9 +254,8 @@ impl Contest {
             if must_pass || claim.is_rejected() || args.is_outside() {
                 pairings.push(self.pairing(entry, needs_answers, settings.clone())?);
             } else {
-                reporter.warn(&format!(
-                    "left out: {name}, since nothing says on which inputs it must pass"
-                ));
+                let why = "nothing says on which inputs it must pass";
+                reporter.warn(&format!("left out: {name}, since {why}"));
             }
         }
         let is_empty = pairings.is_empty() && self.errors.is_empty();

@@ -6,6 +6,7 @@ use crate::own::{BuildSettings, OwnProblem};
 use crate::spec::claim::{Claim, TestResult};
 use crate::spec::{Group, ProblemSpec, Provenance, Test};
 use crate::verdict::Verdict;
+use itertools::Itertools;
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -14,6 +15,9 @@ use twinfall_core::error::{Result, ok_unless_fatal};
 use twinfall_core::notices::Notices;
 use twinfall_core::policy::{Policy, Start};
 use twinfall_core::text::{clean_plain, read_file};
+
+/// The length of a file, and when it last changed.
+type FileStamp = (u64, SystemTime);
 
 /// How one solution does on the tests.
 #[derive(Clone, Debug, Default)]
@@ -56,12 +60,10 @@ impl TestSet {
             if number == set.judges.len() {
                 let mut spec = ProblemSpec { format: None, validator: None, ..set.spec_for(&test) };
                 // The reference only stands in for a missing answer, and there may be none that builds.
-                let answering = test
-                    .answer
-                    .is_none()
-                    .then(|| ok_unless_fatal(OwnProblem::build(&spec, &cold)))
-                    .transpose()?
-                    .flatten();
+                let answering = match test.answer {
+                    Some(_) => None,
+                    None => ok_unless_fatal(OwnProblem::build(&spec, &cold))?,
+                };
                 spec.reference = None;
                 set.judges.push(answering.map_or_else(|| OwnProblem::build(&spec, &cold), Ok)?);
             }
@@ -75,22 +77,18 @@ impl TestSet {
     }
 
     fn spec_for(&self, test: &Test) -> ProblemSpec {
-        ProblemSpec {
-            searched_groups: Vec::from_iter(self.group(test).map(|it| it.name.clone())),
-            ..self.spec.clone()
-        }
+        let searched_groups = Vec::from_iter(self.group(test).map(|it| it.name.clone()));
+        ProblemSpec { searched_groups, ..self.spec.clone() }
     }
 
     /// Changes when a test does, or what judges it.
-    pub fn cache_key(&self) -> (Vec<Option<(u64, SystemTime)>>, Vec<Option<String>>) {
+    pub fn cache_key(&self) -> (Vec<Option<FileStamp>>, Vec<Option<String>>) {
         let files =
             self.tests.iter().flat_map(|it| [Some(&it.input), it.answer.as_ref()]).flatten();
         let stamps =
             files.map(|it| it.metadata().and_then(|it| Ok((it.len(), it.modified()?))).ok());
-        (
-            stamps.collect(),
-            self.judges.iter().map(|it| it.record().map(|it| it.helpers_digest)).collect(),
-        )
+        let digests = self.judges.iter().map(|it| it.record().map(|it| it.helpers_digest));
+        (stamps.collect(), digests.collect())
     }
 
     /// A judge's files are used byte for byte. Any others were saved by a person, and are cleaned.
@@ -112,10 +110,8 @@ impl TestSet {
         let policy = Policy { is_given: true, start, ..Policy::default() };
         let failure = worker.judge(&input, answer.as_deref(), policy)?.evidence();
         let (verdict, notes) = failure.map(|it| (it.verdict, it.notes.join("\n"))).unzip();
-        Ok((
-            TestResult { test: test.name.clone(), verdict, notes: notes.unwrap_or_default() },
-            notices.take_cost().seconds,
-        ))
+        let (test, notes) = (test.name.clone(), notes.unwrap_or_default());
+        Ok((TestResult { test, verdict, notes }, notices.take_cost().seconds))
     }
 
     /// Runs the tests in order, until the claim is settled. `is_wanted` is asked about each, by its number.
@@ -164,13 +160,11 @@ impl TestSet {
 
     fn hold_to_groups(&self, standing: &mut Standing, failed: &BTreeSet<usize>) {
         let ProblemSpec { groups, has_partial_scores, .. } = &self.spec;
-        let secret = BTreeSet::from_iter(
-            self.tests.iter().map(|it| it.group).filter(|&it| !groups[it].is_sample()),
-        );
+        let secret = self.tests.iter().map(|it| it.group).filter(|&it| !groups[it].is_sample());
+        let secret = BTreeSet::from_iter(secret);
         let [failed, passed] = [true, false].map(|is_failed| {
-            Vec::from_iter(
-                secret.iter().filter(|it| failed.contains(it) == is_failed).map(|&it| &groups[it]),
-            )
+            let own = secret.iter().filter(|it| failed.contains(it) == is_failed);
+            own.map(|&it| &groups[it]).collect_vec()
         });
         // Where the validators cannot tell a group from one that it fails, nothing says which inputs are that group's.
         let is_distinct = |own: &&&Group| {
@@ -190,29 +184,24 @@ impl TestSet {
     pub fn invalid_tests(&self) -> Result<Vec<(String, String)>> {
         let mut invalid = Vec::new();
         for tests in self.tests.chunk_by(|a, b| a.group == b.group) {
-            let spec = ProblemSpec {
-                reference: None,
-                checker: None,
-                interactor: None,
-                ..self.spec_for(&tests[0])
-            };
+            let mut spec = self.spec_for(&tests[0]);
+            (spec.reference, spec.checker, spec.interactor) = (None, None, None);
             let problem = OwnProblem::build(&spec, &BuildSettings::cold())?;
             let objection = |test: &Test| {
                 let raw = read_file(&test.input)?;
-                let objection = match problem.clean(&raw) {
-                    Err(error) if spec.format.is_some() => Some(error.to_string()),
-                    cleaned => match problem
-                        .assess(cleaned.ok().filter(|_| !self.is_exact()).unwrap_or(raw))?
-                    {
-                        Assessment::Invalid(objection) => Some(objection),
-                        _ => None,
-                    },
+                let input = match problem.clean(&raw) {
+                    Err(error) if spec.format.is_some() => {
+                        return Ok(Some((test.name.clone(), error.to_string())));
+                    }
+                    cleaned => cleaned.ok().filter(|_| !self.is_exact()).unwrap_or(raw),
                 };
-                Ok(objection.map(|it| (test.name.clone(), it)))
+                let Assessment::Invalid(objection) = problem.assess(input)? else {
+                    return Ok(None);
+                };
+                Ok(Some((test.name.clone(), objection)))
             };
-            invalid.extend(
-                tests.par_iter().map(objection).collect::<Result<Vec<_>>>()?.into_iter().flatten(),
-            );
+            let objections = tests.par_iter().map(objection).collect::<Result<Vec<_>>>()?;
+            invalid.extend(objections.into_iter().flatten());
         }
         Ok(invalid)
     }

@@ -7,7 +7,7 @@ use crate::audit::{Audit, Contest};
 use crate::engine::{Event, Reporter};
 use crate::sources::Method;
 use std::path::PathBuf;
-use twinfall_core::error::{Error, Result};
+use twinfall_core::error::{Result, bail};
 use twinfall_core::interrupt;
 
 pub const EXAMPLES: &str = "\
@@ -36,23 +36,20 @@ pub fn run(args: &Args) -> Result<Status> {
 fn run_once(args: &Args) -> Result<Status> {
     let (target, candidate) = args.search.subject(Method::Generator)?;
     let (Target::Own(spec), None) = (&target, &candidate.fault) else {
-        return Err(Error::usage(
-            "audit needs a problem with tests and solutions: name a Kattis package or a problem's folder",
-        ));
+        bail!(
+            "audit needs a problem with tests and solutions: name a Kattis package or a problem's folder"
+        );
     };
     let (out, mut results) = (args.search.open_out()?, ResultWriter::start(&args.search.results)?);
     let contest = Contest::run(spec, &candidate, args.search.jobs(), &mut results.terminal)?;
     contest.errors.iter().for_each(|error| results.add_error(error));
-    if contest.entries.is_empty() {
-        return if contest.errors.is_empty() {
-            Err(spec.lacks_solution())
-        } else {
-            results.finish()
-        };
+    if contest.entries.is_empty() && contest.errors.is_empty() {
+        return Err(spec.lacks_solution());
+    } else if contest.entries.is_empty() {
+        return results.finish();
     }
-    results
-        .terminal
-        .report(&Event::Note("checking the tests against the validators and their bounds"));
+    let note = "checking the tests against the validators and their bounds";
+    results.terminal.report(&Event::Note(note));
     let (mut audit, runs) =
         (Audit::new(&contest, candidate.time_limit)?, contest.searches_for_audit()?);
     search::search(&args.search, &target, &runs, out, &mut results)?;

@@ -2,7 +2,7 @@
 
 use crate::values;
 use std::env;
-use twinfall_core::error::{Error, Result};
+use twinfall_core::error::{Result, bail, usage};
 
 const SIZE: &str = "TWINFALL_CACHE_SIZE";
 const BACKGROUND: &str = "TWINFALL_BACKGROUND";
@@ -16,7 +16,7 @@ fn variable(name: &str) -> Option<String> {
 
 fn size() -> Result<u64> {
     let size = variable(SIZE).map_or(Ok(DEFAULT_SIZE), |it| values::memory(&it));
-    size.map_err(|why| Error::usage(format!("{SIZE}: {why}")))
+    size.map_err(|why| usage!("{SIZE}: {why}"))
 }
 
 pub fn set_up() -> Result<()> {
@@ -24,7 +24,7 @@ pub fn set_up() -> Result<()> {
     match variable(BACKGROUND).as_deref() {
         None | Some("on") if has_room => twinfall_exec::allow_background_builds(),
         None | Some("on" | "off") => {}
-        Some(_) => return Err(Error::usage(format!("{BACKGROUND}: expected on or off"))),
+        Some(_) => bail!("{BACKGROUND}: expected on or off"),
     }
     Ok(())
 }

@@ -11,7 +11,7 @@ use crate::sources::Method;
 use crate::stages::Seeded;
 use crate::values;
 use std::time::Duration;
-use twinfall_core::error::{Error, Result};
+use twinfall_core::error::{Error, Result, bail};
 
 /// No planted fault that is hunted here hangs, so a slow run only means that the machine is busy.
 const TIME_LIMIT: Duration = Duration::from_secs(20);
@@ -47,15 +47,11 @@ pub fn run(args: &Args) -> Result<Status> {
     let mut faults = Vec::new();
     for puzzle in options::puzzle_or_all(&args.problem)? {
         let wanted = |(name, _): &(&str, _)| args.fault.as_ref().is_none_or(|fault| fault == name);
-        faults.extend(
-            puzzle.fault_list().into_iter().filter(wanted).map(|fault| (puzzle.clone(), fault)),
-        );
+        let own = puzzle.fault_list().into_iter().filter(wanted);
+        faults.extend(own.map(|fault| (puzzle.clone(), fault)));
     }
     if faults.is_empty() {
-        return Err(Error::usage(format!(
-            "there is no such fault to hunt in {}: see --list",
-            args.problem
-        )));
+        bail!("there is no such fault to hunt in {}: see --list", args.problem);
     }
     if args.list {
         let rows = faults.iter().map(|(puzzle, (name, mistake))| {
@@ -84,11 +80,8 @@ pub fn run(args: &Args) -> Result<Status> {
     if args.json {
         reports::print(score::json(&rows));
     }
-    Ok(if rows.iter().all(|row| row.generator.is_complete()) {
-        Status::Passed
-    } else {
-        Status::Failed
-    })
+    let has_found_all = rows.iter().all(|row| row.generator.is_complete());
+    Ok(if has_found_all { Status::Passed } else { Status::Failed })
 }
 
 fn hunt(args: &Args, evaluator: &Evaluator, method: Method) -> Result<Hunt> {

@@ -6,7 +6,7 @@ use super::{Status, signals};
 use crate::own::{BuildSettings, OwnProblem};
 use crate::reports;
 use std::path::{Path, PathBuf};
-use twinfall_core::error::{Error, Result};
+use twinfall_core::error::{Result, bail};
 use twinfall_core::text::{counted, decode, read_file};
 use twinfall_format::{Format, translate};
 
@@ -32,41 +32,33 @@ pub fn run(args: &Args) -> Result<Status> {
     if let Some(statement) = &args.statement {
         return translate_file(statement, args.own.sample_paths());
     } else if args.folder.is_none() && !args.own.stands_alone() {
-        return Err(Error::usage(
-            "name a problem's folder, or give --samples, --generator or --statement",
-        ));
+        bail!("name a problem's folder, or give --samples, --generator or --statement");
     }
-    let Target::Own(mut spec) =
-        args.own.with(Learning::Always).one_target(args.folder.as_deref())?
-    else {
-        return Err(Error::usage("a built-in puzzle has a reader of its own, and no format"));
+    let target = args.own.with(Learning::Always).one_target(args.folder.as_deref())?;
+    let Target::Own(mut spec) = target else {
+        bail!("a built-in puzzle has a reader of its own, and no format");
     };
     if spec.generators.is_empty() && spec.samples.is_empty() {
-        return Err(Error::usage(format!(
-            "{} has no input to learn from: give --samples or --generator",
-            spec.name
-        )));
+        bail!("{} has no input to learn from: give --samples or --generator", spec.name);
     }
     spec.checker = None;
     signals::install()?;
     let problem = OwnProblem::build(&spec, &BuildSettings::default())?;
-    reports::print(reports::shown(problem.learn_format()?.as_bytes()));
+    reports::print(reports::shown(&problem.learn_format()?));
     Ok(Status::Passed)
 }
 
-/// The format is checked against the samples.
+/// Prints the format that a statement describes, and checks it against the samples.
 fn translate_file(statement: &Path, samples: &[PathBuf]) -> Result<Status> {
     let (statement, cases) = (Input::read(Some(statement))?, problem::samples(samples)?);
     let samples = cases.iter().map(|case| read_file(&case.input)).collect::<Result<Vec<_>>>()?;
     let translation = translate(&statement.locate(decode(&statement.bytes))?, &samples);
-    reports::print(reports::shown(translation.text.as_bytes()));
+    reports::print(reports::shown(&translation.text));
 
     let mut flaws = Vec::new();
     if translation.unread_lines > 0 {
-        flaws.push(format!(
-            "it has a comment to fix for {}",
-            counted(translation.unread_lines as u64, "line")
-        ));
+        let lines = counted(translation.unread_lines as u64, "line");
+        flaws.push(format!("it has a comment to fix for {lines}"));
     }
     match Format::parse(&translation.text) {
         Err(error) => flaws.push(error.to_string()),

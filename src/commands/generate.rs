@@ -6,7 +6,7 @@ use crate::own::{BuildSettings, OwnProblem};
 use crate::reports;
 use crate::sources::{Seeding, Sizes, fresh_seed};
 use std::path::PathBuf;
-use twinfall_core::error::{Error, Result};
+use twinfall_core::error::{Result, bail};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -35,9 +35,7 @@ pub fn run(args: &Args) -> Result<Status> {
         Target::Puzzles(puzzles) => puzzles[0].input(&seeding, args.index).into(),
         Target::Own(spec) if args.index >= spec.indices() && !spec.is_learned() => {
             let (name, index) = (&spec.name, args.index);
-            return Err(Error::usage(format!(
-                "{name} has no case {index}: give --samples, --format or --generator"
-            )));
+            bail!("{name} has no case {index}: give --samples, --format or --generator");
         }
         Target::Own(mut spec) => {
             let settings =

@@ -5,9 +5,10 @@ use super::out::State;
 use super::results::{ResultArgs, ResultWriter};
 use crate::engine::{self, Summary};
 use crate::reports;
+use itertools::Itertools;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use twinfall_core::error::{Error, Result};
+use twinfall_core::error::{Error, Result, usage};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,11 +41,9 @@ pub fn run(args: &Args) -> Result<Status> {
             state.runs.iter().map(|run| (run.is_complete, run.tally.next)).collect::<Vec<_>>()
         };
         if let Some((other, _)) = shards.get(&number) {
-            reports::warn(&format!(
-                "shard {number} is repeated, in {} and {}: it counts once",
-                other.display(),
-                folder.display()
-            ));
+            let (other, folder) = (other.display(), folder.display());
+            let repeated = format!("shard {number} is repeated, in {other} and {folder}");
+            reports::warn(&format!("{repeated}: it counts once"));
         }
         if shards.get(&number).is_none_or(|(_, other)| progress(other) < progress(&state)) {
             shards.insert(number, (folder, state));
@@ -54,12 +53,8 @@ pub fn run(args: &Args) -> Result<Status> {
         return Err(Error::usage(gaps.join("; ")));
     };
     let count = first.shard.map_or(1, |shard| shard.of);
-    gaps.extend(
-        (1..=count)
-            .filter(|it| !shards.contains_key(it))
-            .take(100)
-            .map(|it| format!("shard {it}/{count} is missing")),
-    );
+    let missing = (1..=count).filter(|it| !shards.contains_key(it));
+    gaps.extend(missing.take(100).map(|it| format!("shard {it}/{count} is missing")));
     for (number, (folder, state)) in &shards {
         // A campaign without --cases ends with its time.
         let is_done = |run: &Summary| run.is_complete || (state.cases.is_none() && run.has_ended);
@@ -70,13 +65,11 @@ pub fn run(args: &Args) -> Result<Status> {
 
     let mut results = ResultWriter::start(&args.results)?;
     for position in 0..first.runs.len() {
-        let mut parts: Vec<_> =
-            shards.values().map(|(_, state)| state.runs[position].clone()).collect();
-        let mut formats = parts.iter().filter_map(|it| it.learned_format.as_ref());
-        if formats.next().is_some_and(|first| formats.any(|it| it != first)) {
+        let mut parts = shards.values().map(|(_, it)| it.runs[position].clone()).collect_vec();
+        if !parts.iter().filter_map(|it| it.learned_format.as_ref()).all_equal() {
             let what =
                 "the shards have learned different formats, so their explored cases do not add up";
-            // Beside a generator, the campaign's own cases are whole all the same.
+            // If there is a generator, its cases still add up, so a warning is enough.
             match parts.iter().any(|it| it.is_learned) {
                 true => gaps.push(format!("{what}: give all the same samples, or a --format")),
                 false => reports::warn(what),
@@ -93,10 +86,7 @@ pub fn run(args: &Args) -> Result<Status> {
         }
         let Some(mut merged) = engine::merge(parts, first.keep_going) else { continue };
         if !gaps.is_empty() {
-            merged.error.get_or_insert(Error::usage(format!(
-                "the campaign is not whole: {}",
-                gaps.join("; ")
-            )));
+            merged.error.get_or_insert(usage!("the campaign is not whole: {}", gaps.join("; ")));
         }
         results.add(merged);
     }

@@ -100,9 +100,8 @@ pub fn main() -> ExitCode {
     let Cli { command, verbose } = Cli::try_parse().unwrap_or_else(|error| {
         if error.use_stderr() && std::env::args_os().any(|word| word == "--json") {
             let message = error.to_string();
-            print_json_error(
-                message.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default(),
-            );
+            let first_paragraph = message.split("\n\n").next().unwrap_or_default();
+            print_json_error(first_paragraph.trim_start_matches("error: "));
         }
         error.exit()
     });

@@ -6,7 +6,7 @@ use crate::sources::{Seeding, Sizes};
 use crate::values::{count, duration};
 use std::sync::Arc;
 use std::time::Duration;
-use twinfall_core::error::{Error, Result};
+use twinfall_core::error::{Result, usage};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
@@ -44,28 +44,22 @@ pub fn all_cores() -> usize {
 }
 
 pub fn shard(text: &str) -> Result<Shard, String> {
-    let parse = || {
-        text.split_once('/').and_then(|(number, of)| {
-            Some(Shard { number: number.parse().ok()?, of: of.parse().ok()? })
-        })
-    };
-    let shard =
-        parse().filter(|shard| (1..=shard.of).contains(&shard.number) && shard.of <= 1_000_000);
-    shard.ok_or_else(|| "expected K/N with K from 1 to N, such as 2/8".into())
+    let parse = |(number, of): (&str, &str)| number.parse().ok().zip(of.parse().ok());
+    match text.split_once('/').and_then(parse) {
+        Some((number, of @ ..=1_000_000)) if (1..=of).contains(&number) => Ok(Shard { number, of }),
+        _ => Err("expected K/N with K from 1 to N, such as 2/8".into()),
+    }
 }
 
 pub fn puzzle(name: &str) -> Result<Arc<dyn Builtin>> {
-    puzzles::find(name).ok_or_else(|| {
-        Error::usage(format!(
-            "there is no puzzle {name:?}: choose tetris, mineral, mineral2 or ball"
-        ))
-    })
+    let choices = "tetris, mineral, mineral2 or ball";
+    puzzles::find(name).ok_or_else(|| usage!("there is no puzzle {name:?}: choose {choices}"))
 }
 
 pub fn puzzle_or_all(name: &str) -> Result<Vec<Arc<dyn Builtin>>> {
     if name == "all" {
         Ok(puzzles::all().into())
     } else {
-        Ok(vec![puzzle(name).map_err(|error| Error::usage(format!("{error}, or all")))?])
+        Ok(vec![puzzle(name).map_err(|error| usage!("{error}, or all"))?])
     }
 }

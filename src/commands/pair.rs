@@ -7,8 +7,9 @@ use crate::pairing::{CandidateArgs, Pairing, Pairings, pair_solutions, pair_with
 use crate::puzzles::Builtin;
 use crate::reports::Terminal;
 use crate::spec::Provenance;
+use itertools::Itertools;
 use std::sync::Arc;
-use twinfall_core::error::{Error, Result};
+use twinfall_core::error::{Result, bail};
 
 impl ProblemArgs {
     /// If a folder has several solutions, one that does not build is left out, and its error is returned too.
@@ -21,24 +22,15 @@ impl ProblemArgs {
         jobs: usize,
         terminal: &mut Terminal,
     ) -> Result<Pairings> {
-        match target {
-            Target::Own(spec)
-                if spec.provenance == Provenance::Judge && candidate.fault.is_none() =>
-            {
-                Contest::run(spec, candidate, jobs, terminal)?.pairings(
-                    candidate,
-                    self.needs_answers(),
-                    &settings,
-                    terminal,
-                )
-            }
-            Target::Own(spec) => {
-                pair_solutions(spec, candidate, self.needs_answers(), settings, work_ahead)
-            }
-            Target::Puzzles(puzzles) => {
-                Ok((self.pair_with_puzzles(puzzles, candidate)?, Vec::new()))
-            }
+        let (spec, needs_answers) = match target {
+            Target::Own(spec) => (spec, self.needs_answers()),
+            Target::Puzzles(all) => return Ok((self.pair_with_puzzles(all, candidate)?, vec![])),
+        };
+        if spec.provenance == Provenance::Judge && candidate.fault.is_none() {
+            let contest = Contest::run(spec, candidate, jobs, terminal)?;
+            return contest.pairings(candidate, needs_answers, &settings, terminal);
         }
+        pair_solutions(spec, candidate, needs_answers, settings, work_ahead)
     }
 
     pub fn pair_with_puzzles(
@@ -52,17 +44,15 @@ impl ProblemArgs {
             pairing.evaluator.candidate.replay_arguments.extend(arguments);
             return Ok(vec![pairing]);
         } else if candidate.is_outside() {
-            return Err(Error::usage("a program solves one problem: name it in place of `all`"));
+            bail!("a program solves one problem: name it in place of `all`");
         }
         // Not every puzzle has every fault.
-        let all = Vec::from_iter(
-            puzzles.iter().filter_map(|it| pair_with_puzzle(it, candidate, None).ok()),
-        );
-        match &candidate.fault {
-            Some(name) if all.is_empty() => Err(Error::usage(format!(
-                "no puzzle has a fault named {name:?}: see `faults --list`"
-            ))),
-            _ => Ok(all),
+        let paired = puzzles.iter().filter_map(|it| pair_with_puzzle(it, candidate, None).ok());
+        match (&candidate.fault, paired.collect_vec()) {
+            (Some(name), all) if all.is_empty() => {
+                bail!("no puzzle has a fault named {name:?}: see `faults --list`")
+            }
+            (_, all) => Ok(all),
         }
     }
 }

@@ -9,10 +9,11 @@ use crate::puzzles::{self, Builtin};
 use crate::reports;
 use crate::spec::{Helper, ProblemSpec};
 use crate::values::{self, Words};
+use itertools::Itertools;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
-use twinfall_core::error::{Error, Result};
+use twinfall_core::error::{Error, Result, bail};
 
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Your own problem")]
@@ -72,10 +73,8 @@ pub enum Learning {
 }
 
 fn tolerance(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|it: &f64| it.is_finite() && *it >= 0.0)
-        .ok_or("expected a number of 0 or more, such as 1e-6")
+    let number = text.parse().ok().filter(|it: &f64| it.is_finite() && *it >= 0.0);
+    number.ok_or("expected a number of 0 or more, such as 1e-6")
 }
 
 pub enum Target {
@@ -123,9 +122,8 @@ impl ProblemArgs {
         ];
         let files = files.map(|(flag, path)| (flag, path.as_deref().map(values::argument)));
         let compare = ("--compare", self.compare.map(|it| format!("{it:?}").to_lowercase()));
-        let given = files
-            .into_iter()
-            .chain([compare, ("--tolerance", self.tolerance.map(|it| it.to_string()))]);
+        let tolerance = ("--tolerance", self.tolerance.map(|it| it.to_string()));
+        let given = files.into_iter().chain([compare, tolerance]);
         given.filter_map(|(flag, value)| Some([flag.into(), value?])).flatten().collect()
     }
 
@@ -143,16 +141,10 @@ impl ProblemArgs {
 
     /// The problem of a command that takes only one, and compares no outputs.
     pub fn one_target(&self, problem: Option<&Path>) -> Result<Target> {
-        match self.target_without_answers(problem)? {
-            Target::Puzzles(puzzles) if puzzles.len() > 1 => {
-                Err(Error::usage("name one puzzle in place of `all`"))
-            }
+        match self.without_answers().target(problem)? {
+            Target::Puzzles(all) if all.len() > 1 => bail!("name one puzzle in place of `all`"),
             target => Ok(target),
         }
-    }
-
-    pub fn target_without_answers(&self, problem: Option<&Path>) -> Result<Target> {
-        self.without_answers().target(problem)
     }
 
     pub fn without_answers(&self) -> Self {
@@ -166,21 +158,14 @@ impl ProblemArgs {
     /// The helpers and the format that the options name.
     fn given(&self) -> ProblemRecord {
         let Self { reference, validator, checker, interactor, format, .. } = self.clone();
-        ProblemRecord {
-            reference,
-            validator,
-            checker,
-            interactor,
-            format,
-            ..ProblemRecord::default()
-        }
+        ProblemRecord { reference, validator, checker, interactor, format, ..Default::default() }
     }
 
     pub fn reference(&self) -> Option<&Path> {
         self.reference.as_deref()
     }
 
-    /// Such a tolerance lets nearly any number pass, and is most likely a lost minus sign.
+    /// A tolerance of 1 or more lets nearly any number pass, and has most likely lost a minus sign.
     pub fn warn_of_tolerance(&self) {
         if let Some(tolerance) = self.tolerance.filter(|&it| it >= 1.0) {
             let likely = if tolerance >= 10.0 {
@@ -212,40 +197,28 @@ impl ProblemArgs {
     }
 
     pub fn find(&self, problem: Option<&Path>) -> Result<Target> {
-        let spec = match (problem, problem.and_then(Path::to_str).filter(|name| is_builtin(name))) {
-            (_, Some(name))
-                if self.stands_alone()
-                    || self.validator.is_some()
-                    || self.checker.is_some()
-                    || self.interactor.is_some()
-                    || !self.rules.is_empty() =>
-            {
-                return Err(Error::usage(format!(
+        if let Some(name) = problem.and_then(Path::to_str).filter(|name| is_builtin(name)) {
+            if self.files().next().is_some() || !self.rules.is_empty() {
+                bail!(
                     "{name} has its own generator and reference: leave the name out to use yours"
-                )));
+                );
             }
-            (_, Some(name)) => return Ok(Target::Puzzles(options::puzzle_or_all(name)?)),
-            (Some(archive), _)
-                if !archive.is_dir()
-                    && archive.extension().is_some_and(|it| it == "zip" || it == "kpp") =>
-            {
-                return Err(Error::usage(format!(
-                    "{} is an archive: unpack it, and name the folder",
-                    archive.display()
-                )));
+            return Ok(Target::Puzzles(options::puzzle_or_all(name)?));
+        }
+        let is_archive =
+            |path: &Path| path.extension().is_some_and(|it| it == "zip" || it == "kpp");
+        let spec = match (problem, self.first_file().or(self.validator.as_ref())) {
+            (Some(path), _) if !path.is_dir() && is_archive(path) => {
+                bail!("{} is an archive: unpack it, and name the folder", path.display());
             }
             (Some(path), _) if path.is_dir() || self.lacks_cases() => {
                 loaders::load(path, &self.given())?.ok_or_else(|| no_such_problem(path))?
             }
             (Some(path), _) => return Err(no_such_problem(path)),
-            (None, _) => match self.first_file().or(self.validator.as_ref()) {
-                Some(file) => ProblemSpec::in_folder(&real(file).with_file_name("")),
-                None => {
-                    return Err(Error::usage(
-                        "name a solution or a problem, or give --samples, --format or --generator; see --help",
-                    ));
-                }
-            },
+            (None, Some(file)) => ProblemSpec::in_folder(&real(file).with_file_name("")),
+            (None, None) => bail!(
+                "name a solution or a problem, or give --samples, --format or --generator; see --help"
+            ),
         };
         Ok(Target::Own(Box::new(self.apply(spec)?)))
     }
@@ -268,13 +241,11 @@ impl ProblemArgs {
         let format = spec.format_path.as_ref().map(|path| Formatted::read(path, &self.rules));
         spec.format = format.transpose()?.map(Arc::new);
         if self.learning == Learning::Always && !self.rules.is_empty() {
-            return Err(Error::usage(
-                "--where is for a search: add its line to the printed format",
-            ));
+            bail!("--where is for a search: add its line to the printed format");
         }
         Formatted::check_rules(&self.rules)?;
         if spec.format.is_none() && !self.rules.is_empty() && !spec.explores {
-            return Err(Error::usage("--where adds a rule to a format: give --format too"));
+            bail!("--where adds a rule to a format: give --format too");
         }
         spec.compare = match self.compare.unwrap_or(spec.compare) {
             Comparison::Kattis if self.tolerance.is_some() => Comparison::Tokens,
@@ -282,7 +253,7 @@ impl ProblemArgs {
         };
         spec.tolerance = self.tolerance.or(spec.tolerance);
         if spec.compare == Comparison::Exact && spec.tolerance.is_some() {
-            return Err(Error::usage("--tolerance does not go with --compare exact"));
+            bail!("--tolerance does not go with --compare exact");
         }
         if spec.needs_checker
             && !self.needs_no_answers
@@ -291,17 +262,13 @@ impl ProblemArgs {
             && spec.tolerance.is_none()
             && self.compare.is_none()
         {
-            let cures = "give --checker or --tolerance, or --compare lines to compare anyway";
-            return Err(Error::usage(format!(
-                "{} has many right answers (isSpecialJudge) and lacks a checker: {cures}",
-                spec.name
-            )));
+            let (name, cures) =
+                (spec.name, "give --checker or --tolerance, or --compare lines to compare anyway");
+            bail!("{name} has many right answers (isSpecialJudge) and lacks a checker: {cures}");
         }
-        let judges = [&spec.validator, &spec.checker, &spec.interactor]
-            .into_iter()
-            .flatten()
-            .map(|it| &it.path);
-        let helpers = Vec::from_iter(spec.generators.iter().chain(judges).map(|it| real(it)));
+        let judges = [&spec.validator, &spec.checker, &spec.interactor].into_iter().flatten();
+        let helpers = spec.generators.iter().chain(judges.map(|it| &it.path));
+        let helpers = helpers.map(|it| real(it)).collect_vec();
         spec.solutions.retain(|solution| !helpers.contains(&real(&solution.path)));
         Ok(spec)
     }
@@ -311,16 +278,10 @@ impl ProblemArgs {
 pub fn samples(paths: &[PathBuf]) -> Result<Vec<CaseFile>> {
     let mut cases = Vec::new();
     for path in paths {
-        let found = match path.metadata().map_err(|cause| Error::io("read", path, cause))?.is_dir()
-        {
-            true => CaseFile::find(path)?,
-            false => vec![CaseFile::open(path)?],
-        };
+        let is_folder = path.metadata().map_err(|cause| Error::io("read", path, cause))?.is_dir();
+        let found = if is_folder { CaseFile::find(path)? } else { vec![CaseFile::open(path)?] };
         if found.is_empty() {
-            return Err(Error::usage(format!(
-                "there is no sample (*.in, or Polygon's 01) in {}",
-                path.display()
-            )));
+            bail!("there is no sample (*.in, or Polygon's 01) in {}", path.display());
         }
         cases.extend(found);
     }

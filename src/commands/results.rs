@@ -5,7 +5,7 @@ use crate::corpus::Corpus;
 use crate::engine::{Event, Reporter, Summary};
 use crate::reports::{self, ReportFile, Results, Terminal};
 use std::path::PathBuf;
-use twinfall_core::error::{Error, Result};
+use twinfall_core::error::{Error, Result, bail};
 use twinfall_core::interrupt;
 
 #[derive(clap::Args)]
@@ -38,7 +38,7 @@ impl<'a> ResultWriter<'a> {
     pub fn start(args: &'a ResultArgs) -> Result<Self> {
         signals::install()?;
         if args.junit.is_some() && args.junit == args.html {
-            return Err(Error::usage("--junit and --html need a file each"));
+            bail!("--junit and --html need a file each");
         }
         let junit = args.junit.iter().map(|path| ReportFile::claim(path, reports::junit::render));
         let html = args.html.iter().map(|path| ReportFile::claim(path, reports::html::render));

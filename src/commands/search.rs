@@ -13,7 +13,7 @@ use crate::spec::{ProblemSpec, Provenance};
 use crate::{puzzles, reports, stages};
 use std::path::PathBuf;
 use std::time::Duration;
-use twinfall_core::error::{Error, Result, ok_unless_fatal};
+use twinfall_core::error::{Error, Result, bail, ok_unless_fatal};
 use twinfall_core::interrupt;
 use twinfall_core::text::read_file;
 
@@ -99,7 +99,7 @@ impl Args {
             problem = problem.or(program).or(self.candidate.program.as_deref());
         }
         if method == Method::Slowest && self.exhaustive {
-            return Err(Error::usage("--exhaustive only gets to tiny inputs: give it to `stress`"));
+            bail!("--exhaustive only gets to tiny inputs: give it to `stress`");
         }
         let own = self.own.with(if self.explores() { Learning::IfNeeded } else { Learning::Never });
         let own = if method == Method::Slowest { own.without_answers() } else { own };
@@ -113,9 +113,7 @@ impl Args {
         let candidate = match program {
             None => self.candidate.clone(),
             Some(_) if self.candidate.is_outside() || self.candidate.fault.is_some() => {
-                return Err(Error::usage(
-                    "give only one of PROGRAM, --program, --command and --fault",
-                ));
+                bail!("give only one of PROGRAM, --program, --command and --fault");
             }
             Some(program) => self.candidate.clone().with_program(program.into()),
         };
@@ -152,14 +150,11 @@ pub fn search(
 ) -> Result<()> {
     let new_summary = |(pairing, method): &(Pairing, Method)| {
         let own = pairing.own.as_deref();
+        let is_explored = own.is_some_and(|it| it.is_explored());
         let mut summary = Summary {
             // A rejected solution may be wrong and quick.
             is_expected_to_fail: pairing.is_rejected && *method != Method::Slowest,
-            explore: if own.is_some_and(|it| it.is_explored()) {
-                args.explore
-            } else {
-                Explore::Off
-            },
+            explore: if is_explored { args.explore } else { Explore::Off },
             is_learned: own.is_some_and(|it| it.spec.is_learned()),
             ..Summary::new(&pairing.evaluator)
         };
@@ -186,12 +181,8 @@ pub fn search(
             _ => {}
         }
         let files = &first_cases(pairing, &results.corpus, plan.shard)?;
-        let stages = stages::for_pairing(&stages::Context {
-            pairing,
-            plan: &plan,
-            files,
-            summary: &summary,
-        });
+        let context = stages::Context { pairing, plan: &plan, files, summary: &summary };
+        let stages = stages::for_pairing(&context);
         let mut campaign =
             Campaign::new(&pairing.evaluator, Some(&results.corpus), &mut results.terminal);
         campaign.summary = summary;
@@ -222,9 +213,9 @@ fn first_cases(pairing: &Pairing, corpus: &Corpus, shard: Option<Shard>) -> Resu
         && spec.found_beside.is_some()
         && spec.reference.is_none()
     {
-        // With no generator either, nothing tells this problem's cases from those of an earlier one.
+        // Without a generator either, the saved cases may be those of an earlier problem in this folder.
         saved.retain(|_| !spec.case_makers().is_empty());
-        // Such an answer was a sample's, which may have been corrected since.
+        // A saved answer came from a sample, which may have been corrected since.
         saved.retain(|it| it.answer.is_none() || it.origins.is_empty());
     }
     cases.extend(saved);
@@ -233,41 +224,34 @@ fn first_cases(pairing: &Pairing, corpus: &Corpus, shard: Option<Shard>) -> Resu
 
 fn check(args: &Args, target: &Target) -> Result<()> {
     let has_budget = args.search.time.is_some() || args.search.cases.is_some();
-    Err(Error::usage(match target {
+    let spec = match target {
+        Target::Own(spec) => spec,
         Target::Puzzles(puzzles) if args.exhaustive && puzzles.len() > 1 && !has_budget => {
-            "--exhaustive would never get past the first puzzle: give --time or --cases".into()
-        }
-        Target::Own(spec) if args.exhaustive && spec.format.is_none() => {
-            "--exhaustive needs a --format, or a built-in puzzle".into()
-        }
-        Target::Own(spec) if !spec.has_cases() && spec.provenance == Provenance::Judge => {
-            format!(
-                "{} lacks tests (data/sample/*.in, data/secret/*.in): run its generators first, or give --samples or --format",
-                spec.name
-            )
-        }
-        Target::Own(spec) if !spec.has_cases() && spec.found_beside.is_some() => {
-            let stem = spec.stem_of_helpers().unwrap_or_default();
-            format!(
-                "there is nothing to make cases from: put a generator ({stem}_gen.py), a format ({stem}.format) or a sample ({stem}_1.in, test/*.in) beside the solution, or name a problem before it"
-            )
-        }
-        Target::Own(spec) if !spec.has_cases() => {
-            format!(
-                "{} lacks a generator (gen*, or --generator), a format (input.format, or --format) and fixed cases (*.in)",
-                spec.name
-            )
-        }
-        Target::Own(spec) => {
-            if let Some(stem) = spec.stem_of_helpers().filter(|_| spec.is_learned()) {
-                reports::note(&format!(
-                    "no generator ({stem}_gen.py) or format ({stem}.format): cases are made like the samples"
-                ));
-            }
-            return check_format(spec);
+            bail!("--exhaustive would never get past the first puzzle: give --time or --cases");
         }
         Target::Puzzles(_) => return Ok(()),
-    }))
+    };
+    let (name, stem) = (&spec.name, spec.stem_of_helpers().unwrap_or_default());
+    if args.exhaustive && spec.format.is_none() {
+        bail!("--exhaustive needs a --format, or a built-in puzzle");
+    } else if !spec.has_cases() && spec.provenance == Provenance::Judge {
+        bail!(
+            "{name} lacks tests (data/sample/*.in, data/secret/*.in): run its generators first, or give --samples or --format"
+        );
+    } else if !spec.has_cases() && spec.found_beside.is_some() {
+        bail!(
+            "there is nothing to make cases from: put a generator ({stem}_gen.py), a format ({stem}.format) or a sample ({stem}_1.in, test/*.in) beside the solution, or name a problem before it"
+        );
+    } else if !spec.has_cases() {
+        bail!(
+            "{name} lacks a generator (gen*, or --generator), a format (input.format, or --format) and fixed cases (*.in)"
+        );
+    } else if spec.found_beside.is_some() && spec.is_learned() {
+        reports::note(&format!(
+            "no generator ({stem}_gen.py) or format ({stem}.format): cases are made like the samples"
+        ));
+    }
+    check_format(spec)
 }
 
 fn check_format(spec: &ProblemSpec) -> Result<()> {
@@ -278,11 +262,10 @@ fn check_format(spec: &ProblemSpec) -> Result<()> {
     // A format that cannot read the problem's own cases is wrong, and would get a correct program
     // blamed. Its bounds may be narrower than theirs on purpose.
     for case in &spec.samples {
-        if let Some(Err(error)) =
-            ok_unless_fatal(read_file(&case.input))?.map(|it| formatted.whole.check_layout(&it))
-        {
+        let input = ok_unless_fatal(read_file(&case.input))?;
+        if let Some(Err(error)) = input.map(|it| formatted.whole.check_layout(&it)) {
             let error = Error::in_file(case.input.display(), error);
-            return Err(Error::usage(format!("{} does not fit {error}", formatted.path.display())));
+            bail!("{} does not fit {error}", formatted.path.display());
         }
     }
     Ok(())

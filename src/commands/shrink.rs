@@ -8,11 +8,10 @@ use crate::corpus::CaseFile;
 use crate::engine::{self, Campaign, Summary};
 use crate::evaluator::Evaluator;
 use crate::own::BuildSettings;
-use crate::pairing::CandidateArgs;
-use crate::pairing::Pairing;
+use crate::pairing::{CandidateArgs, Pairing};
 use crate::reports;
 use std::path::{Path, PathBuf};
-use twinfall_core::error::{Error, Result};
+use twinfall_core::error::{Result, bail};
 use twinfall_core::interrupt;
 
 pub const EXAMPLES: &str = "\
@@ -44,9 +43,9 @@ pub fn run(args: &Args) -> Result<Status> {
     let paths: Vec<_> = first.into_iter().chain(args.files.iter().map(PathBuf::as_path)).collect();
     let target = args.own.target(problem)?;
     if paths.is_empty() {
-        return Err(Error::usage("name the FILE to shrink"));
+        bail!("name the FILE to shrink");
     } else if args.artifact && matches!(target, Target::Own(_)) {
-        return Err(Error::usage("--artifact works with the built-in puzzles only"));
+        bail!("--artifact works with the built-in puzzles only");
     }
     args.own.warn_of_tolerance();
     let mut results = ResultWriter::start(&args.results)?;
@@ -54,9 +53,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let (pairings, _) =
         args.own.pair(&target, &args.candidate, settings, None, jobs, &mut results.terminal)?;
     let [Pairing { evaluator, .. }] = &pairings[..] else {
-        return Err(Error::usage(
-            "shrink needs one problem and one candidate: name the problem, and give --program",
-        ));
+        bail!("shrink needs one problem and one candidate: name the problem, and give --program");
     };
     for path in paths.into_iter().take_while(|_| !interrupt::requested()) {
         match shrink(args, evaluator, path, &mut results) {
@@ -85,7 +82,7 @@ fn shrink(
     let summary = Campaign::new(evaluator, Some(&results.corpus), &mut results.terminal)
         .shrink_input(&input, policy);
     if summary.tally.invalid > 0 {
-        return Err(Error::usage(format!("the validator rejects {name}")));
+        bail!("the validator rejects {name}");
     } else if summary.findings().is_empty() && summary.error.is_none() {
         let hint = if looks_plain {
             "; it looks like a plain input, so leave out --artifact"
@@ -94,10 +91,8 @@ fn shrink(
         } else {
             ""
         };
-        reports::warn(&format!(
-            "{} passes {name}, so there is nothing to shrink{hint}",
-            evaluator.candidate.name
-        ));
+        let candidate = &evaluator.candidate.name;
+        reports::warn(&format!("{candidate} passes {name}, so there is nothing to shrink{hint}"));
     }
     Ok(summary)
 }

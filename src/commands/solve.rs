@@ -7,7 +7,7 @@ use crate::puzzles::Engine;
 use crate::reports;
 use crate::spec::ProblemSpec;
 use std::path::{Path, PathBuf};
-use twinfall_core::error::{Error, Party, Result};
+use twinfall_core::error::{Error, Party, Result, bail};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,7 +36,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let puzzle = match args.own.one_target(problem)? {
         Target::Puzzles(mut puzzles) => puzzles.swap_remove(0),
         Target::Own(_) if args.fault.is_some() => {
-            return Err(Error::usage("only the built-in puzzles have planted faults"));
+            bail!("only the built-in puzzles have planted faults");
         }
         Target::Own(spec) => return solve_own(*spec, file),
     };
@@ -57,15 +57,9 @@ pub fn run(args: &Args) -> Result<Status> {
 
 fn solve_own(spec: ProblemSpec, file: Option<&Path>) -> Result<Status> {
     if spec.interactor.is_some() {
-        return Err(Error::usage(format!(
-            "{} is interactive, so an input has no answer to print",
-            spec.name
-        )));
+        bail!("{} is interactive, so an input has no answer to print", spec.name);
     } else if spec.reference.is_none() {
-        return Err(Error::usage(format!(
-            "{} lacks a reference (brute*, correct* or --reference)",
-            spec.name
-        )));
+        bail!("{} lacks a reference (brute*, correct* or --reference)", spec.name);
     }
     let late = || {
         Error::blame(Party::Reference, "gave no answer in time: raise --reference-time-limit", None)

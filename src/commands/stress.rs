@@ -42,11 +42,8 @@ fn run_once(args: &Args, method: Method, kept_helpers: Option<Arc<KeptHelpers>>)
     let Plan { seeding, cases, shard, jobs, .. } = args.plan(out.seed, method);
     let starts_at_first_case =
         seeding.method == Method::Generator && shard.is_none() && out.stored.is_none();
-    let work_ahead = starts_at_first_case.then(|| WorkAhead {
-        seeding,
-        cases,
-        corpus: args.results.corpus.clone(),
-    });
+    let corpus = args.results.corpus.clone();
+    let work_ahead = starts_at_first_case.then_some(WorkAhead { seeding, cases, corpus });
     let own = if method == Method::Slowest { &args.own.without_answers() } else { &args.own };
     let mut results = ResultWriter::start(&args.results)?;
     let settings = BuildSettings { kept_helpers, ..BuildSettings::default() };

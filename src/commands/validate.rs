@@ -10,7 +10,7 @@ use crate::own::{BuildSettings, OwnProblem};
 use crate::reports;
 use crate::spec::ProblemSpec;
 use std::path::PathBuf;
-use twinfall_core::error::{Error, Result};
+use twinfall_core::error::{Result, bail, usage};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,10 +28,7 @@ pub fn run(args: &Args) -> Result<Status> {
     if let Target::Own(spec) = &target
         && !spec.record().validates()
     {
-        return Err(Error::usage(format!(
-            "{} lacks a format and a validator: give --format or --validator",
-            spec.name
-        )));
+        bail!("{} lacks a format and a validator: give --format or --validator", spec.name);
     }
     let input = Input::read(file)?;
     let kind = match target {
@@ -48,7 +45,7 @@ pub fn run(args: &Args) -> Result<Status> {
             "input".into()
         }
     };
-    reports::print(format!("{}: valid {kind}\n", reports::shown(input.name.as_bytes())));
+    reports::print(format!("{}: valid {kind}\n", reports::shown(&input.name)));
     Ok(Status::Passed)
 }
 
@@ -62,7 +59,7 @@ pub fn answer(spec: ProblemSpec, input: &Input) -> Result<Option<Vec<u8>>> {
     match problem.assess(cleaned)? {
         Assessment::Valid(expectation) => Ok(expectation.output.map(|it| it.text(&Plain).into())),
         Assessment::Invalid(objection) => {
-            Err(Error::usage(format!("{} is an input that {objection}", input.name)))
+            Err(usage!("{} is an input that {objection}", input.name))
         }
         Assessment::Unanswered => Ok(None),
     }

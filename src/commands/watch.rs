@@ -6,8 +6,7 @@
 use super::problem::Target;
 use super::search::Args;
 use super::{Status, cache, signals};
-use crate::corpus::is_hidden;
-use crate::corpus::{list_folder, real};
+use crate::corpus::{is_hidden, list_folder, real};
 use crate::reports;
 use crate::sources::Method;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
@@ -46,21 +45,17 @@ impl Snapshot {
             let solutions =
                 spec.solutions.iter().filter(|_| !candidate.is_outside()).map(|it| &it.path);
             for path in spec.helper_files().chain(solutions) {
-                programs.extend(if path.is_dir() {
-                    list_folder(path).unwrap_or_default()
-                } else {
-                    vec![path.clone()]
-                });
+                match path.is_dir() {
+                    true => programs.extend(list_folder(path).unwrap_or_default()),
+                    false => programs.push(path.clone()),
+                }
             }
-            others.extend(
-                spec.samples.iter().flat_map(|it| it.answer.iter().chain([&it.input])).cloned(),
-            );
-            others.extend(spec.settings_files.iter().cloned());
+            let samples = spec.samples.iter().flat_map(|it| it.answer.iter().chain([&it.input]));
+            others.extend(samples.chain(&spec.settings_files).cloned());
         }
         let folders = BTreeSet::from_iter(programs.iter().map(|it| real(it).with_file_name("")));
-        others.extend(
-            folders.iter().filter_map(|it| Some(Languages::near(it).ok()?.settings()?.into())),
-        );
+        let settings = |folder: &PathBuf| Some(Languages::near(folder).ok()?.settings()?.into());
+        others.extend(folders.iter().filter_map(settings));
         let include_folders = args.candidate.include_folders();
         let reached =
             programs.iter().flat_map(|it| twinfall_exec::mentioned(it, &include_folders, false));
@@ -68,10 +63,8 @@ impl Snapshot {
             let stamp = path.metadata().and_then(|it| Ok((it.len(), it.modified()?))).ok();
             (real(&path), stamp)
         };
-        Self {
-            files: reached.chain(others).map(stamp).collect(),
-            error: subject.err().map(|it| it.to_string()),
-        }
+        let files = reached.chain(others).map(stamp).collect();
+        Self { files, error: subject.err().map(|it| it.to_string()) }
     }
 
     fn folders(&self) -> BTreeSet<&Path> {
@@ -112,9 +105,8 @@ pub fn run(args: &Args, method: Method, run_once: &dyn Fn() -> Result<Status>) -
     let (sender, events) = mpsc::channel();
     let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
         // Taking a snapshot reads the files, and that must not cause another snapshot.
-        if event
-            .is_ok_and(|it| !it.kind.is_access() && !it.paths.iter().all(|path| is_hidden(path)))
-        {
+        let is_visible = |it: &notify::Event| !it.paths.iter().all(|path| is_hidden(path));
+        if event.is_ok_and(|it| !it.kind.is_access() && is_visible(&it)) {
             let _ = sender.send(());
         }
     });

@@ -6,7 +6,7 @@ use crate::stored::Stores;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
-use twinfall_core::error::{Error, Result, ok_unless_fatal};
+use twinfall_core::error::{Error, Result, bail, ok_unless_fatal};
 use twinfall_core::policy::Policy;
 use twinfall_core::text::{SHORT_HASH_DIGITS, clean_plain, decode, read_file, short_hash};
 use twinfall_core::variables::Variables;
@@ -104,10 +104,8 @@ impl CaseFile {
         let paths = list_folder(folder)?;
         let mut origins = BTreeMap::<_, Vec<_>>::new();
         for path in paths.iter().filter(|path| has_extension(path, "toml")) {
-            origins
-                .entry(path.with_extension("").with_extension("in"))
-                .or_default()
-                .push(path.clone());
+            let input = path.with_extension("").with_extension("in");
+            origins.entry(input).or_default().push(path.clone());
         }
         let mut found = Vec::new();
         for path in paths {
@@ -123,11 +121,8 @@ impl CaseFile {
     /// The policy with which a candidate runs this case. A case with no origin was written by the user.
     pub fn policy(&self, candidate: &str) -> Policy {
         let skips_reference = self.explored().is_some() && self.answer.is_none();
-        Policy {
-            is_given: self.origins.is_empty(),
-            skips_reference,
-            ..Policy::strict(self.variables(candidate))
-        }
+        let strict = Policy::strict(self.variables(candidate));
+        Policy { is_given: self.origins.is_empty(), skips_reference, ..strict }
     }
 
     /// Compares the input's content, `raw`, with the hash in a saved case's file name.
@@ -178,7 +173,7 @@ fn read_origin(path: &Path) -> Result<Origin> {
         toml::from_str(&text).map_err(|cause| Error::file("read", path, cause))?;
     let origin = stored.load();
     if origin.format > FORMAT {
-        return Err(Error::usage(format!("{} is from a newer twinfall", path.display())));
+        bail!("{} is from a newer twinfall", path.display());
     }
     Ok(origin.resolved_in(path.parent().unwrap_or(path)))
 }

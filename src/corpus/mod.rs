@@ -40,10 +40,10 @@ impl Corpus {
             twinfall_core::error::ok_unless_fatal(self.cases(problem))?.unwrap_or_default();
         cases.retain(|case| case.origins.is_empty() || case.origins.iter().any(is_own));
         // A puzzle's own engines know the answer better than any file.
-        Ok(cases
-            .into_iter()
-            .map(|it| CaseFile { answer: it.answer.filter(|_| record.is_some()), ..it })
-            .collect())
+        if record.is_none() {
+            cases.iter_mut().for_each(|case| case.answer = None);
+        }
+        Ok(cases)
     }
 
     pub fn new(root: impl Into<PathBuf>) -> Self {
@@ -118,9 +118,8 @@ pub fn staged(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> 
     let folder = path.parent().unwrap_or(Path::new("."));
     let prefix = format!(".{}-", path.file_name().unwrap_or_default().display());
     // The file is created here, since tempfile's own files are readable by their owner alone.
-    let mut file = tempfile::Builder::new()
-        .prefix(&prefix)
-        .make_in(folder, |path| fs::File::create_new(path))?;
+    let create = |path: &Path| fs::File::create_new(path);
+    let mut file = tempfile::Builder::new().prefix(&prefix).make_in(folder, create)?;
     file.as_file_mut().write_all(bytes)?;
     file.as_file().sync_all()?;
     Ok(file)

@@ -98,19 +98,14 @@ pub fn digest_of(files: &[PathBuf]) -> String {
 impl Origin {
     fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let helpers = self.problem.iter_mut().flat_map(|it| {
-            let judges = [
-                &mut it.reference,
-                &mut it.validator,
-                &mut it.checker,
-                &mut it.interactor,
-                &mut it.package,
-                &mut it.format,
-            ];
-            judges.into_iter().flatten().chain(&mut it.generators)
+            let ProblemRecord {
+                reference, validator, checker, interactor, package, format, ..
+            } = it;
+            let single = [reference, validator, checker, interactor, package, format];
+            single.into_iter().flatten().chain(&mut it.generators)
         });
-        helpers.chain(
-            self.program.iter_mut().flat_map(|it| it.flags_folder.iter_mut().chain([&mut it.path])),
-        )
+        let program = self.program.iter_mut();
+        helpers.chain(program.flat_map(|it| it.flags_folder.iter_mut().chain([&mut it.path])))
     }
 
     /// With its paths relative to `folder`, so that they hold when everything moves together.
@@ -140,17 +135,9 @@ impl Origin {
     pub(super) fn key(&self) -> String {
         let path = self.program.as_ref().map(|program| program.path.to_string_lossy());
         let fingerprint = self.problem.as_ref().map(|problem| problem.fingerprint.as_str());
-        [
-            Some(self.candidate.as_str()),
-            path.as_deref(),
-            fingerprint,
-            self.inferred.then_some("inferred"),
-            self.suspect.then_some("suspect"),
-        ]
-        .into_iter()
-        .flatten()
-        .collect::<Vec<_>>()
-        .join("\n")
+        let flags = [self.inferred.then_some("inferred"), self.suspect.then_some("suspect")];
+        let parts = [Some(self.candidate.as_str()), path.as_deref(), fingerprint];
+        Vec::from_iter(parts.into_iter().chain(flags).flatten()).join("\n")
     }
 }
 

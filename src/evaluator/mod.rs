@@ -92,9 +92,8 @@ impl Evaluator {
     pub fn rerun(&self, earlier: &Evidence) -> Result<Option<Evidence>> {
         let policy = Policy::strict(earlier.variables);
         let judgement = Session::new(self).judge(&earlier.input, earlier.saved_answer(), policy);
-        Ok(ok_unless_fatal(judgement)?
-            .and_then(Judgement::evidence)
-            .map(|it| it.with_source_of(earlier)))
+        let evidence = ok_unless_fatal(judgement)?.and_then(Judgement::evidence);
+        Ok(evidence.map(|it| it.with_source_of(earlier)))
     }
 }
 

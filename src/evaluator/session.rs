@@ -57,7 +57,7 @@ impl Session {
         let stuck = match place {
             Place::Here(worker) => return worker.judge(input, answer, policy),
             Place::Watched(thread) => {
-                match thread.ask((input.to_vec(), answer.map(Vec::from), policy)) {
+                match thread.ask((input.into(), answer.map(Vec::from), policy)) {
                     Ok(result) => return result,
                     Err(stuck) => stuck,
                 }
@@ -68,21 +68,16 @@ impl Session {
         if stuck.party != Party::Candidate {
             return Err(stuck.blame(Some(input)));
         }
-        match self.evaluator.isolated() {
-            Some(isolated) => {
-                twinfall_core::log!(
-                    "the engine hung or aborted, and runs in a child process from now on"
-                );
-                self.evaluator = isolated;
-                self.run(input, answer, policy)
-            }
-            None => {
-                let mut failure =
-                    Evidence::new(Verdict::TimeLimit, Check::Reference, input.to_vec());
-                failure.notes.push("It did not return, and a thread cannot be stopped.".into());
-                Ok(Evidence { is_fatal: true, ..failure }.into())
-            }
+        if let Some(isolated) = self.evaluator.isolated() {
+            twinfall_core::log!(
+                "the engine hung or aborted, and runs in a child process from now on"
+            );
+            self.evaluator = isolated;
+            return self.run(input, answer, policy);
         }
+        let mut failure = Evidence::new(Verdict::TimeLimit, Check::Reference, input.to_vec());
+        failure.notes.push("It did not return, and a thread cannot be stopped.".into());
+        Ok(Evidence { is_fatal: true, ..failure }.into())
     }
 }
 

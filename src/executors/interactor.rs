@@ -2,6 +2,7 @@
 
 use crate::oracles::Grade;
 use crate::oracles::checker::{Checker, Checkers, Convention, Files, Score, blame, remark};
+use itertools::Itertools;
 use std::sync::Arc;
 use twinfall_core::error::{Error, Party, Result};
 use twinfall_core::policy::{Policy, Start};
@@ -58,10 +59,8 @@ const CANDIDATE: usize = 0;
 const REFERENCE: usize = 1;
 
 fn first_line(bytes: &[u8]) -> Option<String> {
-    String::from_utf8_lossy(bytes)
-        .lines()
-        .find(|it| !it.trim().is_empty())
-        .map(|it| format!("{it:.60}"))
+    let text = String::from_utf8_lossy(bytes);
+    text.lines().find(|it| !it.trim().is_empty()).map(|it| format!("{it:.60}"))
 }
 
 /// Whether a dialogue ends within a line of the solution's.
@@ -82,14 +81,11 @@ fn stall_note(dialogue: &[u8], unflushed: &[u8]) -> String {
 
 impl Interactor {
     pub fn new(shared: &Arc<Interaction>, candidate: &Arc<Program>) -> Result<Self> {
+        let solutions = [candidate].into_iter().chain(&shared.reference);
         Ok(Self {
             shared: Arc::clone(shared),
             interactor: Participant::new(&shared.interactor)?,
-            solutions: [candidate]
-                .into_iter()
-                .chain(&shared.reference)
-                .map(Participant::new)
-                .collect::<Result<_>>()?,
+            solutions: solutions.map(Participant::new).try_collect()?,
             files: Files::new(&shared.convention)?,
             checker: Checker::new(&shared.checkers, &Arc::default())?,
             dialogues: 0,
@@ -122,12 +118,8 @@ impl Interactor {
             run.end = End::Exited(0);
             match self.files.score(&mut interactor) {
                 Score::Broken => {
-                    return Ok(Err(blame(
-                        Party::Interactor,
-                        &self.shared.interactor.name,
-                        &interactor,
-                        input,
-                    )));
+                    let name = &self.shared.interactor.name;
+                    return Ok(Err(blame(Party::Interactor, name, &interactor, input)));
                 }
                 Score::Rejected | Score::Points(..=0.0) => is_rejected = true,
                 Score::Accepted | Score::Points(_) => {}
@@ -149,10 +141,9 @@ impl Interactor {
         if talk.has_passed() {
             return Ok(Some(self.files.output()));
         }
-        let how = if talk.notes.is_empty() && !talk.is_rejected {
-            format!("It {}", talk.run.complaint())
-        } else {
-            talk.notes.concat()
+        let how = match talk.notes.is_empty() && !talk.is_rejected {
+            true => format!("It {}", talk.run.complaint()),
+            false => talk.notes.concat(),
         };
         let what = format!("{} does not pass with the interactor. {how}", reference.name);
         Err(Error::blame(Party::Reference, what.trim_end(), Some(input)))
@@ -193,12 +184,8 @@ impl Interactor {
         let mut talk = match forked {
             Some(Ok(talk)) if talk.has_passed() => talk,
             forked => {
-                let talk = self.talk(
-                    CANDIDATE,
-                    input,
-                    answer,
-                    policy.with_start(policy.start.max(Start::Cold)),
-                )??;
+                let cold = policy.with_start(policy.start.max(Start::Cold));
+                let talk = self.talk(CANDIDATE, input, answer, cold)??;
                 self.false_alarms += u32::from(forked.is_some() && talk.has_passed());
                 talk
             }

@@ -65,10 +65,8 @@ impl<A: Adapter> AnyProblem for Adapted<A> {
         // Try the text as it is first, and tidy it only if the problem cannot read it that way.
         let read =
             |text: &str| generated(|| self.problem.read_case(text)).map_err(InputError::new)?;
-        let case = str::from_utf8(raw)
-            .ok()
-            .and_then(|text| read(text).ok())
-            .map_or_else(|| read(&decode(raw)?), Ok)?;
+        let untouched = str::from_utf8(raw).ok().and_then(|text| read(text).ok());
+        let case = untouched.map_or_else(|| read(&decode(raw)?), Ok)?;
         let text = self.problem.write_case(&case);
         let saved = String::from_utf8_lossy(raw);
         if A::SAVES_CHOICES && meaning(&saved) != meaning(&text) {

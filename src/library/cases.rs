@@ -77,10 +77,8 @@ impl<T: Debug + 'static> Cases<T> {
     pub fn check<R: Holds>(self, property: impl Fn(&T) -> R + Send + Sync + 'static) -> Test {
         let solve =
             move |case: &Case<T>| Output::Checked(Violation::find(|| property(valid(case))));
-        Test::from_adapter(
-            Arc::new(Recorded::<T, (), ()> { generator: self.0, reference: None }),
-            Arc::new(solve),
-        )
+        let problem = Recorded::<T, (), ()> { generator: self.0, reference: None };
+        Test::from_adapter(Arc::new(problem), Arc::new(solve))
     }
 
     /// Leaves out the cases that are not valid, in the search and while shrinking.
@@ -121,9 +119,7 @@ impl<T: Debug + 'static> Cases<T> {
         let expect = move |case: &T| Output::Expected(reference(case), Arc::clone(&agree));
         let solve =
             move |case: &Case<T>| Output::Actual(GuardedOutput(Some(candidate(valid(case)))));
-        Test::from_adapter(
-            Arc::new(Recorded { generator: self.0, reference: Some(Box::new(expect)) }),
-            Arc::new(solve),
-        )
+        let problem = Recorded { generator: self.0, reference: Some(Box::new(expect)) };
+        Test::from_adapter(Arc::new(problem), Arc::new(solve))
     }
 }

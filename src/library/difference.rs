@@ -54,9 +54,8 @@ pub fn describe(expected: &str, actual: &str) -> String {
     if expected.contains('\n') || actual.contains('\n') {
         place = format!("line {}, {place}", 1 + start.matches('\n').count());
     }
-    place.extend(
-        Some(indices(start)).filter(|it| !it.is_empty()).map(|it| format!(", in item {it}")),
-    );
+    let item = Some(indices(start)).filter(|it| !it.is_empty());
+    place.extend(item.map(|it| format!(", in item {it}")));
     let kept = String::from_iter(line.chars().skip(column.saturating_sub(CONTEXT_CHARACTERS)));
     let before = if column > CONTEXT_CHARACTERS { format!("...{kept}") } else { kept };
     text += &format!("Their texts first differ at {place}:\n");

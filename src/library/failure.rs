@@ -1,7 +1,7 @@
 use super::difference::{self, SHOWN_CHARACTERS, cut, cut_within};
 use crate::engine::Summary;
 use crate::verdict::Verdict;
-use std::fmt::{self, Write};
+use std::fmt;
 use std::path::{Path, PathBuf};
 use twinfall_core::error::Error;
 
@@ -47,35 +47,25 @@ impl Failure {
     /// and are left out of the report.
     pub(super) fn of(summary: &Summary, skipped_lines: usize) -> Option<Self> {
         let text = |bytes: &[u8], skipped| {
-            String::from_utf8_lossy(bytes)
-                .splitn(skipped + 1, '\n')
-                .last()
-                .unwrap_or_default()
-                .trim_end()
-                .to_string()
+            let text = String::from_utf8_lossy(bytes);
+            text.splitn(skipped + 1, '\n').last().unwrap_or_default().trim_end().to_string()
         };
-        let seed = summary
-            .seeding
-            .map(|seeding| format!("\nTo repeat the search, set TWINFALL_SEED={}.", seeding.seed));
+        let seed = summary.seeding.map(|seeding| seeding.seed);
+        let seed = seed.map(|seed| format!("\nTo repeat the search, set TWINFALL_SEED={seed}."));
         let Some(finding) = summary.failures.first() else {
             let error = summary.error.as_ref()?;
             let input = if let Error::Blame(blame) = error { blame.input.as_deref() } else { None };
             let mut report = format!("{}: {error}\n", summary.problem);
             report.extend(input.map(|it| format!("\nCase:\n{}\n", cut(&text(it, skipped_lines)))));
-            report.extend(
-                summary.error_path.iter().map(|it| format!("\nIt is saved as {}.", it.display())),
-            );
+            let path = summary.error_path.as_ref();
+            report.extend(path.map(|it| format!("\nIt is saved as {}.", it.display())));
             report.extend(seed);
             return Some(Self::without_case(report));
         };
         let (failure, case) = (&finding.evidence, text(&finding.evidence.input, skipped_lines));
         let mut report = format!("{}: {}\n", summary.problem, failure.verdict);
-        // Writing to a string cannot fail.
-        let _ = failure
-            .notes
-            .iter()
-            .chain(&finding.remarks)
-            .try_for_each(|note| writeln!(report, "{}", cut_within(note, SHOWN_CHARACTERS)));
+        let notes = failure.notes.iter().chain(&finding.remarks);
+        report.extend(notes.map(|note| cut_within(note, SHOWN_CHARACTERS) + "\n"));
         if failure.is_fatal {
             report += "To have such a case shrunk, call `.isolated()` on the test.\n";
         }
@@ -84,11 +74,9 @@ impl Failure {
         {
             report += "The outputs print alike but are not equal, as with NaN; compare_by can accept that.\n";
         }
-        let _ = writeln!(
-            report,
-            "\nCase:\n{}",
-            if finding.path.is_some() { cut_within(&case, SHOWN_CHARACTERS) } else { case.clone() }
-        );
+        // If the case could not be saved, the report has the only copy, so it shows all of it.
+        let most = if finding.path.is_some() { SHOWN_CHARACTERS } else { usize::MAX };
+        report += &format!("\nCase:\n{}\n", cut_within(&case, most));
         let actual = text(&failure.actual, 0);
         report += &match failure.expected.as_ref().map(|it| text(it, 0)) {
             Some(expected) if failure.verdict == Verdict::WrongAnswer => {
@@ -101,15 +89,10 @@ impl Failure {
             None => format!("Actual:\n{}\n", cut(&actual)),
         };
         if let Some(path) = &finding.path {
-            let _ =
-                write!(report, "\nIt is saved as {}, and runs first from now on.", path.display());
+            report += &format!("\nIt is saved as {}, and runs first from now on.", path.display());
         }
         report.extend(seed);
-        Some(Self {
-            report,
-            case: Some(case),
-            path: finding.path.clone(),
-            shrink_calls: finding.shrink_calls,
-        })
+        let (path, shrink_calls) = (finding.path.clone(), finding.shrink_calls);
+        Some(Self { report, case: Some(case), path, shrink_calls })
     }
 }

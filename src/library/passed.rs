@@ -33,11 +33,8 @@ impl Passed {
             let cases = tally.situations.get(number).copied().unwrap_or(0);
             Label { name: name.clone(), cases, share: cases as f64 / tally.cases.max(1) as f64 }
         };
-        Self {
-            cases: tally.cases,
-            rejected: tally.invalid,
-            labels: labels.iter().enumerate().map(label).collect(),
-        }
+        let labels = labels.iter().enumerate().map(label).collect();
+        Self { cases: tally.cases, rejected: tally.invalid, labels }
     }
 }
 

@@ -182,10 +182,8 @@ impl<T: Debug + 'static, A: Debug + 'static, E: Debug + 'static> Adapter for Rec
             key(a) < key(b)
         });
         let regenerate = |values: &[u64]| {
-            guard::run(Party::Generator, || {
-                self.generate(&mut Choices::replayed(values), Size::Small)
-            })
-            .ok()
+            let choices = &mut Choices::replayed(values);
+            guard::run(Party::Generator, || self.generate(choices, Size::Small)).ok()
         };
         let Some(start) = read_choices(driver.best()).and_then(|values| regenerate(&values)) else {
             return;

@@ -8,7 +8,7 @@ use crate::problem::Problem;
 use crate::sources::{FunctionSource, Offer, Seeding, Source};
 use std::ops::Range;
 use std::sync::Arc;
-use twinfall_core::error::{Error, Result};
+use twinfall_core::error::{Result, usage};
 
 pub struct UserGenerator<A>(pub Arc<A>);
 
@@ -20,9 +20,9 @@ fn check_text(problem: &impl Problem, input: &[u8]) -> Result<()> {
     if again.as_ref() == Ok(&text) {
         return Ok(());
     }
-    Err(Error::usage(format!(
+    Err(usage!(
         "read_case does not read back what write_case wrote: {text:.500?} gives {again:.500?}"
-    )))
+    ))
 }
 
 impl<A: Adapter> Source<A::Problem> for UserGenerator<A> {

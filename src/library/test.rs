@@ -5,7 +5,7 @@ use super::child::{self, ChildWorker, Launch, NoteFailure, Role};
 use super::source::UserGenerator;
 use super::{Failure, Passed};
 use crate::codec::Solve;
-use crate::corpus::{CaseFile, Corpus, list_folder};
+use crate::corpus::{Corpus, list_folder};
 use crate::engine::{Campaign, Event, Finding, Hit, Plan, Reporter, Summary, Tally};
 use crate::evaluator::{Candidate, Evaluator, InProcess};
 use crate::evidence::Judgement;
@@ -20,7 +20,7 @@ use crate::worker::{Worker, worker};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
-use twinfall_core::error::{Error, Result, ok_unless_fatal};
+use twinfall_core::error::{Error, Result, ok_unless_fatal, usage};
 use twinfall_core::notices::Notices;
 use twinfall_core::policy::Policy;
 use twinfall_core::variables::Variables;
@@ -90,11 +90,10 @@ impl Test {
             }),
             fuzz_judge: Box::new(move |bytes| {
                 let (case, problem) = (for_judge.adapter.fuzz_case(bytes), &*for_judge.problem);
-                if problem.is_valid(&case) {
-                    judge_call(problem, Reference::default(), &function, case)
-                } else {
-                    Ok(Judgement::Invalid)
+                if !problem.is_valid(&case) {
+                    return Ok(Judgement::Invalid);
                 }
+                judge_call(problem, Reference::default(), &function, case)
             }),
             note_failure: Arc::new(move |seeding, index| for_failures.note_failure(seeding, index)),
             labels,
@@ -154,11 +153,8 @@ impl Test {
     /// If there is no such label, or the share is out of range.
     #[track_caller]
     pub fn require(mut self, label: &str, share: f64) -> Self {
-        assert!(
-            self.labels.iter().any(|it| it == label),
-            "{label:?} is none of the labels {:?}",
-            self.labels
-        );
+        let labels = &self.labels;
+        assert!(labels.iter().any(|it| it == label), "{label:?} is none of the labels {labels:?}");
         assert!((0.0..=1.0).contains(&share), "a share lies from 0 to 1, and {share} does not");
         self.required.push((label.into(), share));
         self
@@ -200,14 +196,12 @@ impl Test {
 
         // Saved answers are ignored and the reference is asked again, because an output's `Debug`
         // text may change for many reasons.
-        let saved = corpus.cases(evaluator.problem.name()).map_err(unusable)?;
-        let saved: Vec<_> =
-            saved.into_iter().map(|case| CaseFile { answer: None, ..case }).collect();
+        let mut saved = corpus.cases(evaluator.problem.name()).map_err(unusable)?;
+        saved.iter_mut().for_each(|case| case.answer = None);
         if !saved.is_empty() {
             let mut summary = Campaign::new(evaluator, None, &mut Warnings).replay(&saved);
-            if let Some(Error::Usage(message)) =
-                summary.error.take_if(|it| matches!(it, Error::Usage(_)))
-            {
+            let usage = summary.error.take_if(|it| matches!(it, Error::Usage(_)));
+            if let Some(Error::Usage(message)) = usage {
                 Warnings.warn(&message);
             }
             check(&summary)?;
@@ -215,10 +209,8 @@ impl Test {
         for path in self.artifacts().map_err(unusable)? {
             let bytes =
                 std::fs::read(&path).map_err(|cause| unusable(Error::io("read", &path, cause)))?;
-            let (input, policy) = (
-                (self.fuzz_input)(&bytes).map_err(unusable)?,
-                Policy::strict(Variables::default()),
-            );
+            let input = (self.fuzz_input)(&bytes).map_err(unusable)?;
+            let policy = Policy::strict(Variables::default());
             let summary =
                 Campaign::new(evaluator, Some(&corpus), &mut Warnings).shrink_input(&input, policy);
             if summary.tally.invalid + summary.tally.unjudged == 0 {
@@ -244,11 +236,8 @@ impl Test {
         }
         let passed = Passed::new(&summary.tally, &self.labels);
         for (name, least) in &self.required {
-            if passed
-                .labels
-                .iter()
-                .any(|it| it.name == *name && (it.cases == 0 || it.share < *least))
-            {
+            let mut own = passed.labels.iter().filter(|it| it.name == *name);
+            if own.any(|it| it.cases == 0 || it.share < *least) {
                 let (problem, seed) = (&summary.problem, plan.seeding.seed);
                 let wanted =
                     if *least > 0.0 { format!("{:.2}%", 100.0 * least) } else { "one".into() };
@@ -262,9 +251,8 @@ impl Test {
 
     /// For an isolated test, an evaluator that uses child processes. The plan gets the time that one takes to start.
     fn evaluator_for(&self, role: &Role, plan: &mut Plan) -> Result<Evaluator> {
-        let Some(InProcess { time_limit, .. }) =
-            self.evaluator.in_process.as_ref().filter(|_| self.is_isolated)
-        else {
+        let in_process = self.evaluator.in_process.as_ref().filter(|_| self.is_isolated);
+        let Some(InProcess { time_limit, .. }) = in_process else {
             return Ok(self.evaluator.clone());
         };
         let launch = Arc::new(Launch::new(role, *time_limit)?);
@@ -304,10 +292,8 @@ impl Test {
         let root = self.folder.join("fuzz/artifacts");
         // Targets are named with `_` where tests often have `-`.
         let name = self.evaluator.problem.name();
-        let own = [name.into(), name.replace('-', "_")]
-            .map(|it| root.join(it))
-            .into_iter()
-            .find(|it| it.is_dir());
+        let named = [name.into(), name.replace('-', "_")].map(|it| root.join(it));
+        let own = named.into_iter().find(|it| it.is_dir());
         let list =
             |folder: &Path| ok_unless_fatal(list_folder(folder)).map(Option::unwrap_or_default);
         let mut files = Vec::new();
@@ -319,15 +305,12 @@ impl Test {
 
     fn plan(&self) -> Result<Plan> {
         let seed = variable("TWINFALL_SEED")?.or(self.seed).unwrap_or_else(fresh_seed);
-        let (cases, time) = match (
-            variable("TWINFALL_CASES")?,
-            variable("TWINFALL_SECONDS")?.map(Duration::from_secs),
-        ) {
-            (None, None) => {
-                (self.cases, self.time.or(self.cases.is_none().then_some(DEFAULT_TIME)))
-            }
-            given => given,
-        };
+        let (mut cases, mut time) =
+            (variable("TWINFALL_CASES")?, variable("TWINFALL_SECONDS")?.map(Duration::from_secs));
+        if cases.is_none() && time.is_none() {
+            cases = self.cases;
+            time = self.time.or(cases.is_none().then_some(DEFAULT_TIME));
+        }
         let plan = Plan::new(Seeding::new(seed, Sizes::Mixed));
         Ok(Plan { cases, time, jobs: self.jobs.unwrap_or(plan.jobs), ..plan })
     }
@@ -335,11 +318,8 @@ impl Test {
 
 fn variable(name: &str) -> Result<Option<u64>> {
     let text = std::env::var(name).ok().filter(|text| !text.is_empty());
-    text.map(|text| {
-        text.parse()
-            .map_err(|_| Error::usage(format!("{name} must be a whole number, not {text:?}")))
-    })
-    .transpose()
+    let invalid = |text| usage!("{name} must be a whole number, not {text:?}");
+    text.map(|text| text.parse().map_err(|_| invalid(text))).transpose()
 }
 
 struct Warnings;
@@ -349,10 +329,8 @@ impl Reporter for Warnings {
         if let Event::Warning(message) = event {
             // Write to stderr directly: `cargo test` hides what a passing test prints with
             // `eprintln!`.
-            let _ = std::io::Write::write_all(
-                &mut std::io::stderr(),
-                format!("twinfall: warning: {message}\n").as_bytes(),
-            );
+            let line = format!("twinfall: warning: {message}\n");
+            let _ = std::io::Write::write_all(&mut std::io::stderr(), line.as_bytes());
         }
     }
 }

@@ -86,6 +86,7 @@ pub fn load(folder: &Path, _: &ProblemRecord) -> Result<Option<ProblemSpec>> {
         let language = languages.of(&path);
         let is_source = language.is_some()
             || OTHER_SOURCES.iter().any(|it| path.extension() == Some(it.as_ref()));
+        let keep_first = |role: &mut Option<_>| _ = role.get_or_insert(Helper::of_user(&path));
         match name.as_str() {
             "test" | "tests" if path.is_dir() => spec.samples.extend(CaseFile::find(&path)?),
             // Editors and file managers leave hidden files and backups behind.
@@ -94,15 +95,9 @@ pub fn load(folder: &Path, _: &ProblemRecord) -> Result<Option<ProblemSpec>> {
             _ if !is_source => spec.samples.extend(sample(&path)),
             _ if name.starts_with("singlegen") => spec.single_generators.push(path),
             _ if name.starts_with("gen") => spec.generators.push(path),
-            _ if name.starts_with("validator") => {
-                _ = spec.validator.get_or_insert(Helper::of_user(path))
-            }
-            _ if name.starts_with("checker") => {
-                _ = spec.checker.get_or_insert(Helper::of_user(path))
-            }
-            _ if name.starts_with("interactor") => {
-                _ = spec.interactor.get_or_insert(Helper::of_user(path))
-            }
+            _ if name.starts_with("validator") => keep_first(&mut spec.validator),
+            _ if name.starts_with("checker") => keep_first(&mut spec.checker),
+            _ if name.starts_with("interactor") => keep_first(&mut spec.interactor),
             _ if name.starts_with("brute") => brutes.push(path),
             _ => {
                 let is_rare = language.is_none_or(|it| it.is_rare());

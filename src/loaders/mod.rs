@@ -36,9 +36,7 @@ pub fn load_recorded(name: &str, record: &ProblemRecord) -> Result<ProblemSpec> 
         load(folder, record)?.ok_or_else(|| Error::file("read", folder, "there is no such problem"))
     });
     let mut spec = loaded.transpose()?.unwrap_or_default();
-    if let Some(reference) =
-        record.reference.clone().filter(|_| spec.provenance == Provenance::Judge)
-    {
+    if let (Some(reference), Provenance::Judge) = (record.reference.clone(), spec.provenance) {
         spec = spec.with_accepted(&[reference]);
     }
     for (own, recorded) in [

@@ -1,6 +1,7 @@
 //! Programs that judge an output, by testlib's convention or by Kattis's.
 
 use super::Grade;
+use itertools::Itertools;
 use std::ffi::OsString;
 use std::fs;
 use std::sync::Arc;
@@ -52,10 +53,8 @@ pub enum Score {
 
 fn testlib_score(run: &Run) -> Score {
     let after = |start: &str| {
-        let line = run
-            .stderr
-            .split(|&byte| byte == b'\n')
-            .find_map(|it| it.strip_prefix(start.as_bytes()))?;
+        let mut lines = run.stderr.split(|&byte| byte == b'\n');
+        let line = lines.find_map(|it| it.strip_prefix(start.as_bytes()))?;
         number(words(line.split(|&byte| byte == b')').next()?).next()?)
     };
     // The exit status of a partial score is that score, so only the message tells.
@@ -85,10 +84,8 @@ impl Files {
         let write = |name, content| self.folder.write(name, content).map(OsString::from);
         let (input, answer) = (write("input", input)?, write("answer", answer)?);
         let Convention::Kattis(flags) = &self.convention else {
-            return Ok(Job {
-                arguments: vec![input, write("output", output)?, answer],
-                ..Job::default()
-            });
+            let arguments = vec![input, write("output", output)?, answer];
+            return Ok(Job { arguments, ..Job::default() });
         };
         let feedback = self.folder.path().join(FEEDBACK);
         // If the old folder cannot be removed, `create_dir` below reports that.
@@ -116,15 +113,11 @@ impl Files {
         }
         let names = ["judgeerror.txt", "judgemessage.txt", "teammessage.txt"];
         let mut messages = names.iter().map(|name| self.read(&format!("{FEEDBACK}{name}")));
-        if let Some(message) =
-            (run.end != End::Exited(0)).then(|| messages.find(|it| !it.is_empty())).flatten()
+        if run.end != End::Exited(0)
+            && let Some(message) = messages.find(|it| !it.is_empty())
         {
             let is_broken = run.end != End::Exited(KATTIS_REJECTS);
-            run.stderr = if is_broken {
-                [message, std::mem::take(&mut run.stderr)].concat()
-            } else {
-                message
-            };
+            run.stderr = if is_broken { [&message[..], &run.stderr].concat() } else { message };
             run.stdout.clear();
         }
         match run.end {
@@ -149,28 +142,23 @@ pub fn remark(role: &str, run: &Run) -> Option<String> {
 
 impl Checkers {
     pub fn name(&self) -> String {
-        Vec::from_iter(self.programs.iter().map(|it| it.name.as_str())).join(" or ")
+        self.programs.iter().map(|it| it.name.as_str()).join(" or ")
     }
 
     pub fn apart(&self) -> Self {
-        Self {
-            programs: self.programs.iter().map(|it| Arc::new(it.independent_copy())).collect(),
-            ..self.clone()
-        }
+        let programs = self.programs.iter().map(|it| Arc::new(it.independent_copy())).collect();
+        Self { programs, ..self.clone() }
     }
 }
 
 impl Checker {
     /// `None` if there is no checker.
     pub fn new(checkers: &Checkers, notices: &Arc<Notices>) -> Result<Option<Self>> {
-        let runners = checkers
-            .programs
-            .iter()
-            .map(|it| Runner::new(it, notices))
-            .collect::<Result<Vec<_>>>()?;
-        (!runners.is_empty())
-            .then(|| Ok(Self { runners, files: Files::new(&checkers.convention)? }))
-            .transpose()
+        if checkers.programs.is_empty() {
+            return Ok(None);
+        }
+        let runners = checkers.programs.iter().map(|it| Runner::new(it, notices)).try_collect()?;
+        Ok(Some(Self { runners, files: Files::new(&checkers.convention)? }))
     }
 
     /// Runs the checkers in order. Returns the run of the first that does not accept, or else of the last.
@@ -182,7 +170,7 @@ impl Checker {
         let mut result = (Score::Accepted, Run::warm(0, Vec::new()));
         for runner in &mut self.runners {
             let job = self.files.job(input, output, answer)?;
-            let mut run = runner.run(std::slice::from_ref(&job), policy)?.swap_remove(0);
+            let mut run = runner.run_one(&job, policy)?;
             if policy.start == Start::Cold {
                 runner.compare_with_recent_warm_run(&job, &run)?;
             }
@@ -215,11 +203,8 @@ impl Checker {
             }
             (Score::Points(_), None) | (Score::Broken, _) => return Ok(Err(run)),
         };
-        Ok(Ok(if is_right {
-            Grade::Right
-        } else {
-            Grade::Wrong(Vec::from_iter(remark("checker", &run)))
-        }))
+        let remarks = || Vec::from_iter(remark("checker", &run));
+        Ok(Ok(if is_right { Grade::Right } else { Grade::Wrong(remarks()) }))
     }
 }
 

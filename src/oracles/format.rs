@@ -13,12 +13,13 @@ use crate::evidence::Opinion;
 use crate::formatted::Formatted;
 use crate::oracles::checker::blame;
 use crate::verdict::Check;
+use itertools::Itertools;
 use parking_lot::Mutex;
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
-use twinfall_core::error::{Error, Party, Result};
+use twinfall_core::error::{Error, Party, Result, usage};
 use twinfall_core::policy::{Policy, Start};
 use twinfall_core::text::counted;
 use twinfall_exec::{End, Job, MAX_BATCH_TIME, Run};
@@ -72,12 +73,9 @@ pub struct FormatJudges {
 impl FormatJudges {
     /// The same helpers for the cases of another format, with nothing known yet about the reference's reach.
     pub fn for_exploring(&self, is_guessed: bool) -> Self {
+        let programs = &self.programs;
         Self {
-            programs: if is_guessed {
-                Arc::new(self.programs.apart())
-            } else {
-                self.programs.clone()
-            },
+            programs: if is_guessed { Arc::new(programs.apart()) } else { programs.clone() },
             overflow_check: self.overflow_check.clone(),
             second_opinions: self.second_opinions.clone(),
             has_stated_limit: self.has_stated_limit,
@@ -111,10 +109,10 @@ impl FormatJudges {
             && !experience.has_valid_case
             && (has_ended || *count >= MAX_REJECTIONS)
         {
-            return Some(Error::usage(format!(
+            return Some(usage!(
                 "the validator filtered out all {} of the format: add its rule to the format. On the first, {objection}",
                 counted(*count, "case")
-            )));
+            ));
         }
         let (error, count) = experience.small_misses.as_ref().filter(|_| !self.is_guessed)?;
         let is_hopeless = has_ended || *count >= MAX_SMALL_MISSES;
@@ -140,10 +138,9 @@ impl FormatOracle {
 
     /// How long the reference may take on a case. `None` if the case is known to be too large for it.
     fn allowance(&self, case: &Case, start: Start) -> Option<Duration> {
-        let (
-            FormatJudges { programs, overflow_check, has_stated_limit, is_guessed, .. },
-            experience,
-        ) = (&*self.shared, self.shared.experience.lock());
+        let FormatJudges { programs, overflow_check, has_stated_limit, is_guessed, .. } =
+            &*self.shared;
+        let experience = self.shared.experience.lock();
         let (reach, limit) = (&experience.reach, programs.limits.time);
         let allowance = match start {
             // On an input that is not valid, even an accepted solution may never end.
@@ -175,11 +172,9 @@ impl FormatOracle {
                 && !self.shared.experience.lock().reach.covers(&case.maxima)
         };
         let count = cases.iter().position(|case| is_new(case)).map_or(cases.len(), |at| at.max(1));
-        let allowances: Vec<_> =
-            cases[..count].iter().map(|it| self.allowance(it, start)).collect();
+        let allowances = cases[..count].iter().map(|it| self.allowance(it, start)).collect_vec();
         let asked = cases.iter().zip(&allowances).filter(|it| it.1.is_some());
-        let jobs: Vec<_> =
-            asked.map(|(case, _)| Job { input: &case.text, ..Job::default() }).collect();
+        let jobs = asked.map(|(case, _)| Job::with_input(&case.text)).collect_vec();
         let Some(allowance) = allowances.iter().copied().max().flatten() else {
             return Ok(allowances.iter().map(|_| None).collect());
         };
@@ -187,11 +182,8 @@ impl FormatOracle {
             (Instant::now(), if is_new(cases[0]) { Start::Cold } else { start });
         let limits = self.helpers.reference_limits(start, policy.deadline);
         // The wall-clock limit is three times the CPU limit, so that a busy machine does not make a case look too large.
-        let limits = twinfall_exec::Limits {
-            time: allowance,
-            with_sleep: limits.with_sleep.min(3 * allowance),
-            ..limits
-        };
+        let with_sleep = limits.with_sleep.min(3 * allowance);
+        let limits = twinfall_exec::Limits { time: allowance, with_sleep, ..limits };
         let mut runs =
             self.helpers.ask_reference(&jobs, Policy::new(limits, own_start))?.into_iter();
         let time = started.elapsed();
@@ -206,11 +198,9 @@ impl FormatOracle {
             };
             match &run {
                 Some(run) if run.end == End::Exited(0) => {
-                    self.slowest = self.slowest.max(if start >= Start::Cold {
-                        run.cpu
-                    } else {
-                        Duration::ZERO
-                    });
+                    if start >= Start::Cold {
+                        self.slowest = self.slowest.max(run.cpu);
+                    }
                     self.shared.experience.lock().reach.note_answer(&case.maxima, time);
                 }
                 Some(run) => self.note_miss(codec, case, run, allowance),
@@ -267,10 +257,10 @@ impl FormatOracle {
         for (assessment, Input { case, .. }) in assessments.iter_mut().zip(inputs) {
             match &*assessment {
                 Ok(Assessment::Unanswered) => *assessment = Ok(self.left_out(case)),
-                Ok(Assessment::Valid(Expectation {
-                    check: Check::Reference | Check::Checker,
-                    ..
-                })) if self.shared.programs.reference.is_some() => {
+                Ok(Assessment::Valid(Expectation { check, .. }))
+                    if matches!(check, Check::Reference | Check::Checker)
+                        && self.shared.programs.reference.is_some() =>
+                {
                     let mut experience = self.shared.experience.lock();
                     experience.given.widen(&case.maxima);
                     experience.reach.note_answer(&case.maxima, MAX_BATCH_TIME);
@@ -298,8 +288,7 @@ impl Oracle<Formatted> for FormatOracle {
             return self.assess_given(codec, inputs, policy);
         }
         let (start, started) = (helpers_start(policy), Instant::now());
-        let jobs: Vec<_> =
-            inputs.iter().map(|it| Job { input: &it.case.text, ..Job::default() }).collect();
+        let jobs: Vec<_> = inputs.iter().map(|it| Job::with_input(&it.case.text)).collect();
         let objections = self.helpers.objections(&jobs, start)?;
         let valid = inputs.iter().zip(&objections).filter(|it| matches!(it.1, Ok(None)));
         let valid: Vec<_> = valid.map(|(input, _)| &input.case).collect();
@@ -311,12 +300,8 @@ impl Oracle<Formatted> for FormatOracle {
             let assessment = match objection {
                 Err(error) => Err(error),
                 Ok(Some(objection)) => {
-                    self.shared
-                        .experience
-                        .lock()
-                        .rejections
-                        .get_or_insert_with(|| (objection.clone(), 0))
-                        .1 += 1;
+                    let rejections = &mut self.shared.experience.lock().rejections;
+                    rejections.get_or_insert_with(|| (objection.clone(), 0)).1 += 1;
                     Ok(Assessment::Invalid(objection))
                 }
                 Ok(None) if self.shared.programs.reference.is_none() => {
@@ -341,13 +326,10 @@ impl Oracle<Formatted> for FormatOracle {
                         answers = self.answers(codec, &valid[done..], start, policy)?;
                     }
                     done += 1;
+                    let invalid = || Ok(Assessment::Invalid(String::new()));
                     match (answers.pop_front().flatten(), saved) {
-                        (None, None) if self.shared.is_guessed => {
-                            Ok(Assessment::Invalid(String::new()))
-                        }
-                        (Some(run), _) if run.end != End::Exited(0) => {
-                            Ok(Assessment::Invalid(String::new()))
-                        }
+                        (None, None) if self.shared.is_guessed => invalid(),
+                        (Some(run), _) if run.end != End::Exited(0) => invalid(),
                         (None, None) => Ok(self.left_out(&input.case)),
                         (answer, _) => self.helpers.expect(text, answer, saved, start),
                     }

@@ -1,6 +1,6 @@
 //! Kattis's default output validator.
 
-use twinfall_core::error::{Error, Result};
+use twinfall_core::error::{Result, bail};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct DefaultValidator {
@@ -24,12 +24,9 @@ impl DefaultValidator {
     pub fn new(flags: &[String]) -> Result<Self> {
         let (mut validator, mut flags) = (Self::default(), flags.iter());
         while let Some(flag) = flags.next() {
-            let mut tolerance = || {
-                let value =
-                    flags.next().and_then(|it| float(it.as_bytes())).filter(|&it| it >= 0.0);
-                value.map(Some).ok_or_else(|| {
-                    Error::usage(format!("the output validator's flag {flag} lacks its tolerance"))
-                })
+            let mut tolerance = || match flags.next().and_then(|it| float(it.as_bytes())) {
+                Some(value @ 0.0..) => Ok(Some(value)),
+                _ => bail!("the output validator's flag {flag} lacks its tolerance"),
             };
             match flag.as_str() {
                 "case_sensitive" => validator.is_case_sensitive = true,
@@ -37,11 +34,7 @@ impl DefaultValidator {
                 "float_absolute_tolerance" => validator.absolute = tolerance()?,
                 "float_relative_tolerance" => validator.relative = tolerance()?,
                 "float_tolerance" => [validator.absolute, validator.relative] = [tolerance()?; 2],
-                _ => {
-                    return Err(Error::usage(format!(
-                        "the default output validator has no flag {flag:?}"
-                    )));
-                }
+                _ => bail!("the default output validator has no flag {flag:?}"),
             }
         }
         Ok(validator)

@@ -107,10 +107,8 @@ impl OverflowCheck {
         if !tripped.is_empty() {
             let mut intended = self.intended.lock();
             if !intended.contains_key(&format.digest) {
-                intended.insert(
-                    format.digest.clone(),
-                    self.trip_on_tiny_cases(&format.format, &program)?,
-                );
+                let lines = self.trip_on_tiny_cases(&format.format, &program)?;
+                intended.insert(format.digest.clone(), lines);
             }
             tripped.retain(|it| !intended[&format.digest].contains(it));
         }

@@ -9,7 +9,7 @@ use crate::verdict::Check;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
-use twinfall_core::error::{Error, Party, Result, ok_unless_fatal};
+use twinfall_core::error::{Error, Party, Result, ok_unless_fatal, usage};
 use twinfall_core::notices::Notices;
 use twinfall_core::policy::{Policy, Start, TimeLimit};
 use twinfall_core::text::words;
@@ -157,8 +157,7 @@ impl ProgramOracle {
 
     /// Whether the validator accepts an input. `None` if it neither accepts nor rejects it.
     pub fn is_valid(&mut self, input: &[u8]) -> Result<Option<bool>> {
-        let objection =
-            self.objections(&[Job { input, ..Job::default() }], Start::Warm)?.swap_remove(0);
+        let objection = self.objections(&[Job::with_input(input)], Start::Warm)?.swap_remove(0);
         Ok(ok_unless_fatal(objection)?.map(|it| it.is_none()))
     }
 
@@ -166,13 +165,13 @@ impl ProgramOracle {
     pub fn output(&mut self, input: &[u8], time: Duration) -> Result<Option<Vec<u8>>> {
         let Some(reference) = &mut self.reference else { return Ok(None) };
         let policy = Policy::new(self.programs.limits.within(time), Start::Warm);
-        let run = reference.run(&[Job { input, ..Job::default() }], policy)?.swap_remove(0);
+        let run = reference.run_one(&Job::with_input(input), policy)?;
         Ok((run.end == End::Exited(0)).then_some(run.stdout))
     }
 
     /// Runs the validators and the reference ahead of time. Each program remembers its runs for when they are needed.
     pub fn run_ahead(&mut self, inputs: &[Vec<u8>], start: Start) -> Result<()> {
-        let jobs = Vec::from_iter(inputs.iter().map(|input| Job { input, ..Job::default() }));
+        let jobs = Vec::from_iter(inputs.iter().map(|input| Job::with_input(input)));
         let objections = self.objections(&jobs, start)?;
         let valid = jobs.into_iter().zip(objections).filter(|it| matches!(it.1, Ok(None)));
         let (valid, policy) =
@@ -273,11 +272,8 @@ impl ProgramOracle {
             let what = format!("{name} rejects the reference's own answer. {remarks}");
             return Err(Error::blame(Party::Checker, what.trim_end(), Some(input)));
         }
-        Ok(Assessment::Valid(Expectation {
-            output: expected.map(Output::Text),
-            check,
-            situations: 0,
-        }))
+        let output = expected.map(Output::Text);
+        Ok(Assessment::Valid(Expectation { output, check, situations: 0 }))
     }
 
     pub(super) fn compare(
@@ -296,10 +292,10 @@ impl ProgramOracle {
             [output, expected.unwrap_or_default()].map(|it| comparison.for_checker(it));
         let answer = expected.map(|_| &*answer);
         checker.grade(input, &output, answer, Policy::new(*limits, start))?.map_err(|run| match expected {
-            None => Error::usage(format!(
+            None => usage!(
                 "{problem} lacks a reference (brute*, correct* or --reference): without an answer, its checker {}",
                 run.complaint()
-            )),
+            ),
             Some(_) => blame(Party::Checker, &self.programs.checkers.name(), &run, input),
         })
     }
@@ -314,15 +310,12 @@ impl<C: Codec> Oracle<C> for ProgramOracle {
     ) -> Result<Batch<Result<Assessment<C>>>> {
         let start = helpers_start(policy);
         let texts: Vec<_> = inputs.iter().map(|input| codec.case_text(&input.case)).collect();
-        let jobs: Vec<_> = texts.iter().map(|input| Job { input, ..Job::default() }).collect();
+        let jobs: Vec<_> = texts.iter().map(|text| Job::with_input(text)).collect();
         let mut objections = self.objections(&jobs, start)?;
         if policy.skips_reference {
-            return Ok(objections
-                .into_iter()
-                .map(|it| {
-                    Ok(it?.map_or(Assessment::Valid(Expectation::ONLY_LIMITS), Assessment::Invalid))
-                })
-                .collect());
+            let valid = || Assessment::Valid(Expectation::ONLY_LIMITS);
+            let assess = |it: Result<Option<_>>| Ok(it?.map_or_else(valid, Assessment::Invalid));
+            return Ok(objections.into_iter().map(assess).collect());
         }
         let valid = jobs.iter().zip(&objections).filter(|(_, it)| matches!(it, Ok(None)));
         let valid: Vec<_> = valid.map(|(job, _)| job.clone()).collect();

@@ -102,13 +102,14 @@ impl<P: Problem> Oracle<P> for Reference<P> {
             // Only a search counts situations, and a survey can cost as much as the reference.
             let survey = if input.index.is_some() { self.survey } else { Self::default().survey };
             let survey = || survey(problem, &input.case);
-            Ok(match run_helper(problem, Party::Validator, &input.case, survey)? {
-                Some(situations) => Assessment::Valid(Expectation {
-                    situations,
-                    ..self.expect(problem, input, policy)?
-                }),
-                None => Assessment::Invalid(String::new()),
-            })
+            let situations = run_helper(problem, Party::Validator, &input.case, survey)?;
+            let Some(situations) = situations else {
+                return Ok(Assessment::Invalid(String::new()));
+            };
+            Ok(Assessment::Valid(Expectation {
+                situations,
+                ..self.expect(problem, input, policy)?
+            }))
         };
         Ok(inputs.iter().map(assess).collect())
     }

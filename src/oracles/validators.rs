@@ -1,6 +1,7 @@
 //! The programs that say whether an input is valid.
 
 use super::checker::blame;
+use itertools::Itertools;
 use std::sync::Arc;
 use std::time::Instant;
 use twinfall_core::error::{Party, Result};
@@ -38,11 +39,9 @@ impl Validators {
         Self { programs: vec![program], groups: vec![vec![Vec::new()]], ..Self::default() }
     }
 
-    pub fn of_kattis(programs: Vec<Arc<Program>>, mut groups: Vec<Vec<Vec<String>>>) -> Self {
+    pub fn of_kattis(programs: Vec<Arc<Program>>, groups: Vec<Vec<Vec<String>>>) -> Self {
         // The last group mostly allows the most, so it is asked first.
-        groups.reverse();
-        let is_first = |(at, own): &(usize, &Vec<_>)| !groups[..*at].contains(own);
-        let groups = groups.iter().enumerate().filter(is_first).map(|it| it.1.clone()).collect();
+        let groups = groups.into_iter().rev().unique().collect();
         Self { programs, groups, is_never_blamed: true, is_incomplete: false }
     }
 
@@ -56,7 +55,7 @@ impl Validators {
     }
 
     pub fn name(&self) -> String {
-        Vec::from_iter(self.programs.iter().map(|it| it.name.as_str())).join(" with ")
+        self.programs.iter().map(|it| it.name.as_str()).join(" with ")
     }
 
     /// A hash of their sources and arguments. For one program without arguments it is that program's own
@@ -77,14 +76,12 @@ impl Validators {
     /// Their sources and arguments, in which the numbers are likely to be the problem's limits.
     pub fn source(&self) -> String {
         let sources = self.programs.iter().map(|it| it.source().to_string());
-        Vec::from_iter(sources.chain(self.groups.concat().concat())).join("\n")
+        sources.chain(self.groups.concat().concat()).join("\n")
     }
 
     pub fn apart(&self) -> Self {
-        Self {
-            programs: self.programs.iter().map(|it| Arc::new(it.independent_copy())).collect(),
-            ..self.clone()
-        }
+        let programs = self.programs.iter().map(|it| Arc::new(it.independent_copy())).collect();
+        Self { programs, ..self.clone() }
     }
 
     fn objection(&self, name: &str, run: &Run, input: &[u8]) -> Result<Option<String>> {
@@ -131,7 +128,7 @@ pub struct Validating {
 impl Validating {
     pub fn new(validators: &Validators, notices: &Arc<Notices>) -> Result<Self> {
         let runners =
-            validators.programs.iter().map(|it| Runner::new(it, notices)).collect::<Result<_>>()?;
+            validators.programs.iter().map(|it| Runner::new(it, notices)).try_collect()?;
         Ok(Self { validators: validators.clone(), runners })
     }
 
@@ -145,11 +142,8 @@ impl Validating {
         let mut objections = vec![Ok(None); jobs.len()];
         for (number, group) in validators.groups.iter().enumerate() {
             // Most groups reject what the first has rejected, and a cold process need not confirm each of them.
-            let policy = if number > 0 && policy.start == Start::Checked {
-                policy.with_start(Start::Warm)
-            } else {
-                policy
-            };
+            let may_be_warm = number > 0 && policy.start == Start::Checked;
+            let policy = if may_be_warm { policy.with_start(Start::Warm) } else { policy };
             let is_open = |it: &Result<_>| number == 0 || matches!(it, Ok(Some(_)));
             let mut open =
                 Vec::from_iter((0..objections.len()).filter(|&at| is_open(&objections[at])));

@@ -27,12 +27,8 @@ impl SecondOpinion for Vote {
             let run = run_once(&program, &case.text, self.judges.limits)?;
             if run.end == End::Exited(0) {
                 let mut oracle = ProgramOracle::new(&self.judges)?;
-                match ok_unless_fatal(oracle.compare(
-                    &case.text,
-                    Some(answer),
-                    &run.stdout,
-                    Start::Cold,
-                ))? {
+                let grade = oracle.compare(&case.text, Some(answer), &run.stdout, Start::Cold);
+                match ok_unless_fatal(grade)? {
                     Some(Grade::Right) => agreeing += 1,
                     _ => differing.push(program.name.clone()),
                 }

@@ -18,6 +18,7 @@ use crate::oracles::vote::Vote;
 use crate::sources::format::FormatCases;
 use crate::sources::generators::{Generator, Generators};
 use crate::spec::{Helper, ProblemSpec, Provenance, path_of};
+use itertools::Itertools;
 use parking_lot::Mutex;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
@@ -58,10 +59,9 @@ impl BuildSettings {
         spec: &'a ProblemSpec,
     ) -> Self {
         // An executable is no text, and a file that cannot be read is reported when it is built.
-        let texts = solutions
-            .chain(path_of(&spec.reference))
-            .filter_map(|it| std::fs::read_to_string(it).ok());
-        Self { constants: constants_in(&Vec::from_iter(texts).join("\n")), ..self }
+        let paths = solutions.chain(path_of(&spec.reference));
+        let text = paths.filter_map(|it| std::fs::read_to_string(it).ok()).join("\n");
+        Self { constants: constants_in(&text), ..self }
     }
 }
 
@@ -101,18 +101,14 @@ impl Builder<'_> {
     }
 
     fn checker_arguments(&self) -> Vec<String> {
-        self.spec
-            .groups_to_search()
-            .last()
-            .map(|it| it.checker_arguments.clone())
-            .unwrap_or_default()
+        let groups = self.spec.groups_to_search();
+        groups.last().map(|it| it.checker_arguments.clone()).unwrap_or_default()
     }
 
     /// Builds a checker or an interactor.
     fn checkers(&self, helper: &Option<Helper>) -> Result<Checkers> {
         let Some(helper) = helper else { return Ok(Checkers::default()) };
-        let programs =
-            self.build_each(&helper.programs, false).into_iter().collect::<Result<_>>()?;
+        let programs = self.build_each(&helper.programs, false).into_iter().try_collect()?;
         let convention = match helper.convention {
             Convention::Testlib => Convention::Testlib,
             Convention::Kattis(_) => Convention::Kattis(self.checker_arguments()),
@@ -157,11 +153,8 @@ impl Builder<'_> {
             let mut answer = path.clone().into_os_string();
             answer.push(".out");
             let answer = ok_unless_fatal(read_file(answer.as_ref()))?;
-            Ok(Generator::new(
-                program,
-                Vec::new(),
-                answer.map(|raw| clean_plain(&raw).unwrap_or(raw)),
-            ))
+            let answer = answer.map(|raw| clean_plain(&raw).unwrap_or(raw));
+            Ok(Generator::new(program, Vec::new(), answer))
         };
         Ok(Generators {
             singles: single_generators.iter().zip(singles).map(single).collect::<Result<_>>()?,
@@ -194,10 +187,8 @@ impl Builder<'_> {
         overflow: &Arc<OverflowCheck>,
     ) -> Vec<Arc<dyn SecondOpinion>> {
         let voter = |path: &PathBuf| {
-            Some(LazyBuild::new(
-                path.clone(),
-                self.spec.solution_options(path, &self.options).ok()?,
-            ))
+            let options = self.spec.solution_options(path, &self.options).ok()?;
+            Some(LazyBuild::new(path.clone(), options))
         };
         let voters = self.spec.other_accepted.iter().filter_map(voter).collect();
         vec![Arc::new(Vote { judges: Arc::clone(judges), voters }), overflow.clone()]
@@ -236,43 +227,34 @@ impl OwnProblem {
             && spec.compare == Comparison::Kattis
             && spec.checker.is_none()
             && interaction.is_none();
+        let flags = if uses_flags { builder.checker_arguments() } else { Vec::new() };
         let judges = Arc::new(Judges {
             problem: spec.name.clone(),
             reference,
             validators,
             checkers,
             comparison: spec.compare,
-            default_validator: DefaultValidator::new(&if uses_flags {
-                builder.checker_arguments()
-            } else {
-                Vec::new()
-            })?,
+            default_validator: DefaultValidator::new(&flags)?,
             tolerance: spec.tolerance,
             limits,
             notices: Arc::clone(&builder.notices),
             shares_time: generators.seeded.len() > 1,
             ..Judges::default()
         });
+        let opinions = overflow_check.as_ref().map(|it| builder.second_opinions(&judges, it));
+        let provenance = spec.reference.as_ref().map(|it| it.provenance);
         let format_judges = FormatJudges {
             programs: Arc::clone(&judges),
-            second_opinions: overflow_check
-                .iter()
-                .flat_map(|it| builder.second_opinions(&judges, it))
-                .collect(),
+            second_opinions: opinions.unwrap_or_default(),
             overflow_check,
             has_stated_limit: spec.reference_time_limit.is_some(),
-            drops_crashes: spec
-                .reference
-                .as_ref()
-                .is_some_and(|it| it.provenance == Provenance::Judge),
+            drops_crashes: provenance == Some(Provenance::Judge),
             ..FormatJudges::default()
         };
         let (spec, constants, makers) =
             (Arc::new(spec.clone()), settings.constants.clone(), spec.case_makers());
-        let written = spec
-            .format
-            .as_ref()
-            .map(|it| FormatCases::new(it, constants.clone(), &builder.notices));
+        let written =
+            spec.format.as_ref().map(|it| FormatCases::new(it, constants.clone(), &judges.notices));
         let learner = Learner {
             spec: Arc::clone(&spec),
             generators: Arc::clone(&generators),

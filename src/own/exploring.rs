@@ -57,9 +57,8 @@ impl OwnProblem {
     pub fn exploring(&self, learned: &Arc<Learned>) -> Self {
         let (material, mut judges) =
             (&learned.material, self.format_judges.for_exploring(!learned.is_validated));
-        for maxima in
-            material.originals.iter().filter_map(|it| material.formatted.format.maxima(it).ok())
-        {
+        let format = &material.formatted.format;
+        for maxima in material.originals.iter().filter_map(|it| format.maxima(it).ok()) {
             judges.experience.get_mut().given.widen(&maxima);
         }
         let explored = Some((Arc::clone(learned), Arc::new(ExploredCases::new(material))));

@@ -141,20 +141,10 @@ impl Learner {
     }
 
     fn known(&self, formatted: Arc<Formatted>, originals: Vec<Vec<u8>>) -> Learned {
-        let material = Arc::new(Material {
-            formatted,
-            assumptions: Vec::new(),
-            originals,
-            constants: self.constants.clone(),
-        });
-        Learned {
-            text: None,
-            guessed_lines: None,
-            material,
-            guess: None,
-            answers: None,
-            is_validated: true,
-        }
+        let (assumptions, constants) = (Vec::new(), self.constants.clone());
+        let material = Arc::new(Material { formatted, assumptions, originals, constants });
+        let (text, guessed_lines, guess, answers) = (None, None, None, None);
+        Learned { text, guessed_lines, material, guess, answers, is_validated: true }
     }
 
     fn guessed(
@@ -188,13 +178,7 @@ impl Learner {
             Arc::new(Material { formatted, assumptions, originals: originals.to_vec(), constants });
         let answers = Answers::learn(&Vec::from_iter(answered.into_iter().map(|it| it.1)))
             .map(Answers::of_any_size);
-        Ok(Some(Learned {
-            text: Some(text),
-            guessed_lines: None,
-            material,
-            guess: Some(guess),
-            answers,
-            is_validated,
-        }))
+        let (text, guess) = (Some(text), Some(guess));
+        Ok(Some(Learned { text, guessed_lines: None, material, guess, answers, is_validated }))
     }
 }

@@ -35,7 +35,7 @@ use learning::Learning;
 use samples::{Answered, Gathered};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
-use twinfall_core::error::{Error, Result};
+use twinfall_core::error::{Error, Result, usage};
 use twinfall_core::policy::Policy;
 use twinfall_core::text::{InputError, clean_plain, short_hash};
 use twinfall_core::variables::Variables;
@@ -68,12 +68,8 @@ impl OwnProblem {
     pub fn worker(&self, executor: ProgramExecutor) -> Result<Box<dyn Worker>> {
         let generated = GeneratorSource::new(&self.generators);
         let Some(format) = self.format() else {
-            return Ok(worker(
-                &Arc::new(Plain),
-                generated,
-                ProgramOracle::new(&self.judges)?,
-                executor,
-            ));
+            let oracle = ProgramOracle::new(&self.judges)?;
+            return Ok(worker(&Arc::new(Plain), generated, oracle, executor));
         };
         let oracle = FormatOracle::new(&self.format_judges, format)?;
         Ok(match (&self.explored, self.format_cases()) {
@@ -96,7 +92,7 @@ impl OwnProblem {
 
     /// The input that a campaign's main stage has at an index.
     pub fn input(&self, seeding: &Seeding, index: u64) -> Result<Vec<u8>> {
-        let missing = || Error::usage(format!("there is no case {index}"));
+        let missing = || usage!("there is no case {index}");
         if let Some(cases) = self.format_cases() {
             return Ok(cases.case(seeding, index)?.text);
         } else if self.spec.is_learned() {
@@ -104,11 +100,9 @@ impl OwnProblem {
             let case = ExploredCases::new(&learned.material).case(seeding, index);
             return Ok(case.ok_or_else(missing)?.text);
         }
-        let mut made =
-            GeneratorSource::new(&self.generators).make(&Plain, seeding, index..index + 1);
-        made.swap_remove(0)?
-            .map(|it| it.case)
-            .map_err(|_| self.judges.notices.blame().unwrap_or_else(missing))
+        let mut source = GeneratorSource::new(&self.generators);
+        let offer = source.make(&Plain, seeding, index..index + 1).swap_remove(0)?;
+        offer.map(|it| it.case).map_err(|_| self.judges.notices.blame().unwrap_or_else(missing))
     }
 
     /// The text of the format that the problem's inputs and programs suggest.
@@ -120,10 +114,10 @@ impl OwnProblem {
     fn lacks_layout(&self) -> Error {
         let which =
             if self.judges.validators.is_empty() { "" } else { " that its validator accepts" };
-        Error::usage(format!(
+        usage!(
             "no layout fits the inputs of {}{which}: write the format yourself, or translate the statement with `twinfall format --statement`",
             self.spec.name
-        ))
+        )
     }
 
     /// What the validator and the reference say of a clean input.
@@ -168,11 +162,10 @@ impl AnyProblem for OwnProblem {
             None if self.spec.is_made_by_format() => format!("{format}-2"),
             None => self.generators.version(),
         };
+        let helpers = format!("{:?}{format}", [validators.digest(), checker]);
         Some(ProblemRecord {
             fingerprint,
-            helpers_digest: short_hash(
-                format!("{:?}{format}", [validators.digest(), checker]).as_bytes(),
-            ),
+            helpers_digest: short_hash(helpers.as_bytes()),
             validator: record.validator.clone().filter(|_| validators.are_sure()),
             generators_digest: self.generators_digest.clone(),
             ..record
@@ -226,11 +219,8 @@ impl AnyProblem for OwnProblem {
     }
 
     fn bound(&self, finished: u64) -> Option<String> {
-        let caveat = if self.format_judges.has_compared_all() {
-            ""
-        } else {
-            ", some only for crashes and limits"
-        };
+        let is_complete = self.format_judges.has_compared_all();
+        let caveat = if is_complete { "" } else { ", some only for crashes and limits" };
         Some(self.written.as_ref()?.bound(finished)? + caveat)
     }
 }

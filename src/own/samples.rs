@@ -91,9 +91,8 @@ impl Progress {
     }
 
     fn is_enough(&self) -> bool {
-        [self.quota.wanted, self.quota.minimum]
-            .iter()
-            .all(|it| self.runs >= it.runs || self.work >= it.work)
+        let is_reached = |it: Amount| self.runs >= it.runs || self.work >= it.work;
+        (is_reached(self.quota.wanted) && is_reached(self.quota.minimum))
             || (self.is_all_huge && self.work >= MAX_HUGE_WORK)
     }
 
@@ -121,16 +120,13 @@ fn sample_within(quota: Quota, generators: &Arc<Generators>) -> Result<Gathered<
     }
     let lists = Vec::from_iter(generators.seeded.iter().map(|it| &it.arguments));
     let parts = (quota, lists, generators.singles.len(), generators.limits.time);
-    let cached = cache::Entry::of_programs(
-        "samples",
-        generators.seeded.iter().map(|it| &it.program),
-        &parts,
-    );
+    let programs = generators.seeded.iter().map(|it| &it.program);
+    let cached = cache::Entry::of_programs("samples", programs.clone(), &parts);
     if let Some(items) = cached.read() {
         return Ok(Gathered { items, is_cut_short: false });
     }
     let mut is_steady = true;
-    let mut progress = Progress::new(quota, generators.seeded.iter().map(|it| &it.program));
+    let mut progress = Progress::new(quota, programs);
     let (mut turns, seeding) = (GeneratorSource::new(generators), Seeding::new(0, Sizes::Mixed));
     let (mut samples, mut bytes, mut batch) = (BTreeSet::new(), 0, 1);
     'batches: while progress.goes_on() {
@@ -178,7 +174,7 @@ pub fn answer(
             return Ok(Gathered { items, is_cut_short: false });
         }
         let mut runner = Runner::new(reference, &programs.notices)?;
-        let limits = programs.limits.within(ANSWER_TIME_LIMIT);
+        let policy = Policy::new(programs.limits.within(ANSWER_TIME_LIMIT), Start::Checked);
         // Fixed cases may be large, so enough small samples go before them.
         let (smallest, others) = samples.split_at(samples.len().min(MIN_ANSWERS));
         // Huge inputs are too slow to give enough answers to conclude anything from.
@@ -186,11 +182,8 @@ pub fn answer(
             smallest.iter().chain(fixed).chain(others).filter(|it| it.len() <= HUGE_BYTES);
         while progress.goes_on()
             && let Some(input) = inputs.next()
-            && let jobs = [Job { input, ..Job::default() }]
-            && let Some(mut runs) =
-                ok_unless_fatal(runner.run(&jobs, Policy::new(limits, Start::Checked)))?
+            && let Some(run) = ok_unless_fatal(runner.run_one(&Job::with_input(input), policy))?
         {
-            let run = runs.swap_remove(0);
             programs.watch_for_silence(&run);
             progress.add(input.len());
             items.extend((run.end == End::Exited(0)).then(|| (input.clone(), run.stdout)));
@@ -211,14 +204,13 @@ pub fn read_samples(fixed: &[CaseFile]) -> Result<Vec<Vec<u8>>> {
             let Some(left) = room.checked_sub(bytes) else { continue };
             room = left;
         }
-        inputs.extend(
-            ok_unless_fatal(read_file(&case.input))?.and_then(|raw| clean_plain(&raw).ok()),
-        );
+        let raw = ok_unless_fatal(read_file(&case.input))?;
+        inputs.extend(raw.and_then(|raw| clean_plain(&raw).ok()));
     }
     Ok(inputs)
 }
 
-/// The format that the known suggests. The reference is asked only if several layouts fit.
+/// The format that the known inputs suggest. The reference is asked only if several layouts fit.
 pub fn guess(programs: &Arc<Judges>, known: KnownInputs<'_>) -> Result<Option<Guess>> {
     let (mut oracle, mut fault) = (None, None);
     let mut output = |input: &[u8]| {

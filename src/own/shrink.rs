@@ -67,11 +67,8 @@ pub fn shrink(problem: &OwnProblem, shrinking: &mut Shrinking<'_>) -> Result<()>
     let preferred =
         &[cases.format_at(0), format, cases.format_at(predicate.best.explored.unwrap_or(0))];
     // A plan's formats lack the user's `--where` rules.
-    let plan = if formatted.rules.is_empty() {
-        &ShrinkPlan::new(Some(guess), learned.is_validated)
-    } else {
-        &ShrinkPlan::default()
-    };
+    let guess = Some(guess).filter(|_| formatted.rules.is_empty());
+    let plan = &guess.map(|it| ShrinkPlan::new(Some(it), learned.is_validated)).unwrap_or_default();
     problem.shrink_within(Validity::Guessed { plan, preferred }, &Starts::NONE, shrinking)
 }
 
@@ -123,13 +120,8 @@ fn shrink_by_samples(problem: &OwnProblem, shrinking: &mut Shrinking<'_>) -> Res
     let driver = &mut shrinking.driver;
     let learn = |best: &Evidence| {
         let failing = Some(&first.as_ref().unwrap_or(best).input[..]);
-        let inputs = KnownInputs {
-            samples,
-            examples: &fixed,
-            failing,
-            counts_answers: counts_answers(answered),
-        };
-        plan(&problem.judges, inputs)
+        let counts_answers = counts_answers(answered);
+        plan(&problem.judges, KnownInputs { samples, examples: &fixed, failing, counts_answers })
     };
     let plan = driver.off_the_clock_with(|predicate| learn(&predicate.best))?;
     let known = answered.iter().map(|(_, answer)| answer.clone());

@@ -8,6 +8,7 @@ use crate::corpus::Corpus;
 use crate::evaluator::AnyProblem;
 use crate::oracles::programs::ProgramOracle;
 use crate::sources::{GeneratorSource, Seeding};
+use itertools::Itertools;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -107,10 +108,8 @@ impl OwnProblem {
         let (mut turns, mut next) = (GeneratorSource::new(&self.generators), 0);
         while next < end && !is_built() {
             let indices = next..end.min(next + (next / 2).clamp(1, MAX_BATCH));
-            let mut inputs = if self.spec.is_made_by_format() {
-                indices
-                    .map(|index| self.input(&search.seeding, index))
-                    .collect::<Result<Vec<_>>>()?
+            let mut inputs: Vec<_> = if self.spec.is_made_by_format() {
+                indices.map(|index| self.input(&search.seeding, index)).try_collect()?
             } else {
                 let made = turns.run(&search.seeding, indices)?.into_iter();
                 let sound = made.map(|it| Some(it.filter(|it| it.failure().is_none())?.run.stdout));

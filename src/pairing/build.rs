@@ -10,8 +10,9 @@ use crate::puzzles::{Builtin, Engine};
 use crate::slow::Subject;
 use crate::spec::{ProblemSpec, Provenance, path_of};
 use rayon::prelude::*;
+use std::path::PathBuf;
 use std::sync::Arc;
-use twinfall_core::error::{Error, Result};
+use twinfall_core::error::{Error, Result, bail};
 use twinfall_core::notices::Notices;
 use twinfall_exec::{Launch, Program};
 
@@ -58,12 +59,8 @@ pub fn pair_with_puzzle(
         (Arc::clone(puzzle), args.is_outside().then(|| comparison.unwrap_or_default()));
     let join = Arc::new(move |executor| Ok(own.program_worker(executor, comparison)));
     if args.is_outside() {
-        return Ok(Pairing::new(
-            in_process.problem,
-            None,
-            args.build(&ProblemSpec::default())?,
-            join,
-        ));
+        let built = args.build(&ProblemSpec::default())?;
+        return Ok(Pairing::new(in_process.problem, None, built, join));
     }
     // A child process that runs `twinfall solve` can be timed and killed, which a thread cannot.
     let Candidate { name, replay_arguments, .. } = &in_process.candidate;
@@ -71,18 +68,14 @@ pub fn pair_with_puzzle(
         ["solve", puzzle.name()].into_iter().chain(replay_arguments.iter().map(String::as_str));
     let program =
         std::env::current_exe().map_err(|it| Error::machine("find twinfall's own file", it))?;
-    let launch = Launch {
-        program: program.into(),
-        arguments: arguments.map(Into::into).collect(),
-        ..Launch::default()
-    };
+    let arguments = arguments.map(Into::into).collect();
+    let launch = Launch { program: program.into(), arguments, ..Launch::default() };
     let child = Solution::new(Arc::new(Program::ready(name, launch)), args.limits());
     let pairing =
         Pairing::new(in_process.problem.clone(), None, (Candidate::default(), child), join);
-    in_process
-        .in_process
-        .iter_mut()
-        .for_each(|it| it.isolated = Some(pairing.evaluator.new_worker.clone()));
+    if let Some(settings) = &mut in_process.in_process {
+        settings.isolated = Some(pairing.evaluator.new_worker.clone());
+    }
     in_process.candidate.replay_arguments.extend(args.limit_arguments());
     Ok(Pairing { evaluator: in_process, ..pairing })
 }
@@ -97,18 +90,15 @@ pub fn pair_solutions(
     work_ahead: Option<&WorkAhead>,
 ) -> Result<Pairings> {
     if args.fault.is_some() {
-        return Err(Error::usage("only the built-in puzzles have planted faults"));
+        bail!("only the built-in puzzles have planted faults");
     }
     let mut spec = spec.clone();
     if !needs_answers && spec.interactor.is_none() {
         (spec.reference, spec.checker) = (None, None);
     }
     let candidates = candidates(&spec, args)?;
-    let settings = BuildSettings {
-        is_cold: args.is_cold(),
-        include_folders: args.include_folders(),
-        ..settings
-    };
+    let (is_cold, include_folders) = (args.is_cold(), args.include_folders());
+    let settings = BuildSettings { is_cold, include_folders, ..settings };
     let settings =
         settings.aimed_at(candidates.iter().filter_map(|it| it.0.program.as_deref()), &spec);
     let build_helpers = || OwnProblem::build(&spec, &settings);
@@ -140,10 +130,9 @@ pub fn pair_solutions(
             .push(Pairing { is_rejected, ..Pairing::new(own.clone(), Some(&own), built, join) });
     }
     if pairings.is_empty() && errors.len() == 1 {
-        Err(errors.swap_remove(0))
-    } else {
-        Ok((pairings, errors))
+        return Err(errors.swap_remove(0));
     }
+    Ok((pairings, errors))
 }
 
 /// The options of each candidate, and whether the problem marks it as wrong.
@@ -158,8 +147,6 @@ fn candidates(spec: &ProblemSpec, args: &CandidateArgs) -> Result<Vec<(Candidate
         // Alone, the reference can still be held to the limits and to the answers that came with it.
         solutions.push(spec.solutions.first().ok_or_else(|| spec.lacks_solution())?);
     }
-    Ok(solutions
-        .iter()
-        .map(|it| (args.clone().with_program(it.path.clone()), it.claim.is_rejected()))
-        .collect())
+    let args_for = |path: &PathBuf| args.clone().with_program(path.clone());
+    Ok(solutions.iter().map(|it| (args_for(&it.path), it.claim.is_rejected())).collect())
 }

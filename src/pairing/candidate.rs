@@ -5,6 +5,8 @@ use crate::evaluator::{Candidate, Solution};
 use crate::lazy_build::LazyBuild;
 use crate::spec::{ProblemSpec, file_name};
 use crate::values::{self, Words};
+use crate::words::quoted;
+use itertools::Itertools;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -102,21 +104,16 @@ impl CandidateArgs {
 
     pub fn limits(&self) -> Limits {
         let default_time = DEFAULT_TIME_LIMIT * if self.sanitize { SANITIZER_SLOWDOWN } else { 1 };
-        Limits::new(
-            self.time_limit.unwrap_or(default_time),
-            self.memory_limit.unwrap_or(DEFAULT_MEMORY_LIMIT),
-        )
+        let memory = self.memory_limit.unwrap_or(DEFAULT_MEMORY_LIMIT);
+        Limits::new(self.time_limit.unwrap_or(default_time), memory)
     }
 
     /// Fills the options that the user has not given from a saved case's record.
     pub fn or_recorded(&self, record: &ProgramRecord) -> Self {
-        let mut limits = Self {
-            time_limit: self.time_limit.or(record.time_limit_ms.map(Duration::from_millis)),
-            memory_limit: self
-                .memory_limit
-                .or(record.memory_limit_mib.map(|mib| mib.saturating_mul(1 << 20))),
-            ..self.clone()
-        };
+        let time_limit = self.time_limit.or(record.time_limit_ms.map(Duration::from_millis));
+        let memory = record.memory_limit_mib.map(|mib| mib.saturating_mul(1 << 20));
+        let mut limits =
+            Self { time_limit, memory_limit: self.memory_limit.or(memory), ..self.clone() };
         if self.flags.is_empty() {
             (limits.flags, limits.flags_folder) =
                 (vec![Words(record.flags.clone())], record.flags_folder.clone());
@@ -134,9 +131,8 @@ impl CandidateArgs {
     }
 
     pub fn limit_arguments(&self) -> Vec<String> {
-        let time = self
-            .time_limit
-            .map(|it| ["--time-limit".into(), humantime::format_duration(it).to_string()]);
+        let time = self.time_limit.map(humantime::format_duration);
+        let time = time.map(|it| ["--time-limit".into(), it.to_string()]);
         let memory =
             self.memory_limit.map(|bytes| ["--memory-limit".into(), format!("{}M", bytes >> 20)]);
         time.into_iter().chain(memory).flatten().collect()
@@ -166,25 +162,17 @@ impl CandidateArgs {
         let limits = own.limits();
         let options = BuildOptions { memory: limits.memory, ..options };
         twinfall_exec::allow_stack(limits.memory);
-        let (program, mut replay_arguments) = match &self.command {
-            Some(command) => (
-                twinfall_exec::from_command(command, path)?,
-                vec!["--command".into(), command.clone()],
-            ),
-            None => (
-                twinfall_exec::build(path, &options)?,
-                vec!["--program".into(), values::argument(path)],
-            ),
+        let (program, option, value) = match &self.command {
+            Some(line) => (twinfall_exec::from_command(line, path)?, "--command", line.clone()),
+            None => (twinfall_exec::build(path, &options)?, "--program", values::argument(path)),
         };
+        let mut replay_arguments = vec![option.into(), value];
         replay_arguments
             .extend(options.language.iter().flat_map(|name| ["--language".into(), name.clone()]));
         if !typed_flags.is_empty() {
             let words =
                 if flags_folder == real(".".as_ref()) { &typed_flags } else { &options.flags };
-            replay_arguments.extend([
-                "--flags".into(),
-                Vec::from_iter(words.iter().map(crate::words::quoted)).join(" "),
-            ]);
+            replay_arguments.extend(["--flags".into(), words.iter().map(quoted).join(" ")]);
         }
         replay_arguments.extend(self.sanitize.then(|| "--sanitize".into()));
         replay_arguments.extend(own.limit_arguments());
@@ -198,23 +186,18 @@ impl CandidateArgs {
             time_limit_ms: own.time_limit.map(|time| (time.as_millis() as u64).max(1)),
             memory_limit_mib: own.memory_limit.map(|bytes| bytes >> 20),
         };
-        let name = if self.command.is_some() {
-            program.name.clone()
-        } else {
-            spec.solution_at(path).map_or_else(|| file_name(path), |it| it.name.clone())
+        let name = match self.command {
+            Some(_) => program.name.clone(),
+            None => spec.solution_at(path).map_or_else(|| file_name(path), |it| it.name.clone()),
         };
-        let digest = program.digest.clone();
-        let stated_limits = by_language.map(|_| stated.limit_arguments());
-        let older_standard =
-            program.remark.as_ref().and(program.standard.as_ref()).map(|it| format!("C{it}"));
-        let record = Some(record);
+        let standard = program.remark.as_ref().and(program.standard.as_ref());
         let candidate = Candidate {
             name,
             replay_arguments,
-            stated_limits,
-            older_standard,
-            record,
-            digest,
+            stated_limits: by_language.map(|_| stated.limit_arguments()),
+            older_standard: standard.map(|it| format!("C{it}")),
+            record: Some(record),
+            digest: program.digest.clone(),
             ..Candidate::default()
         };
         let options =
@@ -224,9 +207,7 @@ impl CandidateArgs {
             .then(|| variant(BuildOptions { sanitize: true, ..options.clone() }));
         let profiled = (self.command.is_none() && !self.sanitize)
             .then(|| variant(BuildOptions { is_profiled: true, ..options }));
-        Ok((
-            candidate,
-            Solution { sanitized, profiled, ..Solution::new(Arc::new(program), limits) },
-        ))
+        let solution = Solution::new(Arc::new(program), limits);
+        Ok((candidate, Solution { sanitized, profiled, ..solution }))
     }
 }

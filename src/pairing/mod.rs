@@ -70,12 +70,8 @@ impl Pairing {
         };
         own.learning.poll(index)?.try_map(|(learned, end)| {
             let mut all = self.explored.lock();
-            Ok((
-                all.entry(end)
-                    .or_insert_with(|| self.with_cases_of(own.exploring(&learned)))
-                    .clone(),
-                end,
-            ))
+            let new = || self.with_cases_of(own.exploring(&learned));
+            Ok((all.entry(end).or_insert_with(new).clone(), end))
         })
     }
 

@@ -15,7 +15,7 @@ use crate::sources::{FunctionSource, Method, Seeding};
 use crate::worker::worker;
 use std::sync::Arc;
 use std::time::Duration;
-use twinfall_core::error::{Error, Result};
+use twinfall_core::error::{Result, bail};
 use twinfall_core::text::{InputError, decode};
 
 #[derive(Clone, Copy, Debug)]
@@ -98,12 +98,8 @@ impl<P: Puzzle> Builtin for P {
         let (puzzle, solve) = (Arc::new(*self), solver(self, engine)?);
         let is_fault = matches!(engine, Engine::Fault(_));
         let new_worker = move || {
-            Ok(worker(
-                &puzzle,
-                FunctionSource(draw),
-                oracle(&*puzzle, is_fault),
-                Function(Arc::clone(&solve)),
-            ))
+            let oracle = oracle(&*puzzle, is_fault);
+            Ok(worker(&puzzle, FunctionSource(draw), oracle, Function(Arc::clone(&solve))))
         };
         let (name, replay_arguments) = match engine {
             Engine::Fast => ("fast".into(), vec![]),
@@ -137,10 +133,8 @@ impl<P: Puzzle> Builtin for P {
     }
 
     fn is_affordable(&self, raw: &[u8]) -> bool {
-        decode(raw)
-            .and_then(|text| self.read_case(&text))
-            .ok()
-            .is_none_or(|case| self.can_afford(&case))
+        let case = decode(raw).and_then(|text| self.read_case(&text));
+        case.ok().is_none_or(|case| self.can_afford(&case))
     }
 
     fn input(&self, seeding: &Seeding, index: u64) -> String {
@@ -182,14 +176,10 @@ pub fn solver<P: Puzzle>(&puzzle: &P, engine: Engine<'_>) -> Result<Solve<P>> {
         Engine::Fault(name) => name,
     };
     let faults: Vec<Fault<P>> = puzzle.faults().into_iter().chain(faults::fatal(puzzle)).collect();
-    faults.iter().find(|fault| fault.name == name).map(|fault| Arc::clone(&fault.solve)).ok_or_else(
-        || {
-            let names: Vec<_> = faults.iter().map(|fault| fault.name).collect();
-            let puzzle = Problem::name(&puzzle);
-            Error::usage(format!(
-                "{puzzle} has no fault named {name:?}; it has {}",
-                names.join(", ")
-            ))
-        },
-    )
+    let Some(fault) = faults.iter().find(|fault| fault.name == name) else {
+        let names: Vec<_> = faults.iter().map(|fault| fault.name).collect();
+        let puzzle = Problem::name(&puzzle);
+        bail!("{puzzle} has no fault named {name:?}; it has {}", names.join(", "));
+    };
+    Ok(Arc::clone(&fault.solve))
 }

@@ -7,6 +7,7 @@ use crate::audit::{Audit, Row};
 use crate::engine::{Summary, stage_names};
 use crate::evidence::Outcome;
 use crate::words::listed;
+use itertools::Itertools;
 use twinfall_core::text::counted;
 
 pub const COLUMNS: [&str; 5] = ["solution", "expected", "tests", "seconds", "search"];
@@ -43,14 +44,11 @@ pub fn outcome(row: &Row, summaries: &[Summary]) -> Outcome {
 /// What is wrong with a solution, as the end of a sentence.
 fn complaint(row: &Row, summaries: &[Summary]) -> Option<String> {
     let found = search_of(row, summaries).and_then(|it| it.failures.first()).map(|finding| {
-        let within = within(row);
+        let (verdict, within) = (finding.evidence.verdict, within(row));
+        let bytes = counted(finding.evidence.input.len() as u64, "byte");
         let place =
             finding.path.as_ref().map(|it| format!(", {}", it.display())).unwrap_or_default();
-        format!(
-            "the tests miss a {}{within} on {}{place}",
-            finding.evidence.verdict,
-            counted(finding.evidence.input.len() as u64, "byte")
-        )
+        format!("the tests miss a {verdict}{within} on {bytes}{place}")
     });
     row.standing.objection.iter().cloned().chain(found).reduce(|all, it| format!("{all}; {it}"))
 }
@@ -63,29 +61,19 @@ pub fn cells(row: &Row, summaries: &[Summary]) -> [String; 5] {
         _ => tests_of(row),
     };
     let search = search_result(row, summaries).unwrap_or("-".into());
-    [row.name.clone(), row.expected.clone(), tests, format!("{:.2}", row.standing.seconds), search]
-        .map(|it| shown(it.as_bytes()))
+    let seconds = format!("{:.2}", row.standing.seconds);
+    [row.name.clone(), row.expected.clone(), tests, seconds, search].map(shown)
 }
 
 pub fn title(audit: &Audit) -> String {
-    let limit = audit
-        .time_limit
-        .map(|it| format!(", with a time limit of {}", humantime::format_duration(it)));
-    let title = format!(
-        "Audit of {}: {}{}",
-        audit.problem,
-        counted(audit.tests as u64, "test"),
-        limit.unwrap_or_default()
-    );
-    shown(title.as_bytes())
+    let limit = audit.time_limit.map(humantime::format_duration);
+    let limit = limit.map(|it| format!(", with a time limit of {it}")).unwrap_or_default();
+    shown(format!("Audit of {}: {}{limit}", audit.problem, counted(audit.tests as u64, "test")))
 }
 
 /// The lists that follow the table, by their titles. Their lines are safe text, and none of them is empty.
 pub fn lists(audit: &Audit, summaries: &[Summary]) -> Vec<(&'static str, Vec<String>)> {
-    let amiss = audit
-        .solutions
-        .iter()
-        .filter_map(|row| Some(format!("{}: {}", row.name, complaint(row, summaries)?)));
+    let amiss = |row: &Row| Some(format!("{}: {}", row.name, complaint(row, summaries)?));
     let invalid =
         audit.invalid_tests.iter().map(|(name, objection)| format!("{name}: {objection}"));
     let unknown = || {
@@ -93,32 +81,27 @@ pub fn lists(audit: &Audit, summaries: &[Summary]) -> Vec<(&'static str, Vec<Str
     };
     let exported = audit.exported.iter().map(|(path, broken)| {
         let rows = audit.solutions.iter().filter(|it| broken.contains(&it.name));
-        let broken = Vec::from_iter(rows.map(|it| format!("{}{}", it.name, within(it))));
-        format!("{} breaks {}", path.display(), broken.join("; "))
+        let broken = rows.map(|it| format!("{}{}", it.name, within(it))).join("; ");
+        format!("{} breaks {broken}", path.display())
     });
+    let bounds = "Bounds that no test reaches, by the names that `twinfall format` prints";
     let lists = [
-        ("Not as expected", amiss.collect()),
+        ("Not as expected", audit.solutions.iter().filter_map(amiss).collect_vec()),
         ("Tests that are not valid", invalid.collect()),
-        (
-            "Bounds that no test reaches, by the names that `twinfall format` prints",
-            audit.unreached_bounds.clone().unwrap_or_else(unknown),
-        ),
+        (bounds, audit.unreached_bounds.clone().unwrap_or_else(unknown)),
         ("Left out", audit.left_out.clone()),
         ("Exported", exported.collect()),
     ];
-    let safe = |lines: Vec<String>| Vec::from_iter(lines.iter().map(|it| shown(it.as_bytes())));
-    lists
-        .into_iter()
-        .filter(|it| !it.1.is_empty())
-        .map(|(title, lines)| (title, safe(lines)))
-        .collect()
+    let lists = lists.into_iter().filter(|(_, lines)| !lines.is_empty());
+    lists.map(|(title, lines)| (title, lines.iter().map(shown).collect())).collect()
 }
 
 pub fn describe(audit: &Audit, summaries: &[Summary]) -> String {
     let rows =
         audit.solutions.iter().map(|row| (outcome(row, summaries), cells(row, summaries).into()));
-    let lists = lists(audit, summaries)
-        .into_iter()
-        .map(|(title, lines)| section(title, &(lines.join("\n") + "\n")));
-    [section(&title(audit), &table::of_outcomes(&COLUMNS, rows))].into_iter().chain(lists).collect()
+    let mut text = section(&title(audit), &table::of_outcomes(&COLUMNS, rows));
+    for (title, lines) in lists(audit, summaries) {
+        text += &section(title, &(lines.join("\n") + "\n"));
+    }
+    text
 }

@@ -12,9 +12,8 @@ const MAX_COLS: usize = 20;
 pub type Board = Vec<Vec<char>>;
 
 pub fn board(text: &str) -> Board {
-    trimmed_lines(text.as_bytes())
-        .map(|line| shown(line).replace('\t', " ").chars().collect())
-        .collect()
+    let row = |line| shown(line).replace('\t', " ").chars().collect();
+    trimmed_lines(text.as_bytes()).map(row).collect()
 }
 
 pub fn cell(board: &Board, row: usize, col: usize) -> Option<char> {

@@ -11,6 +11,7 @@ use crate::evidence::DoubtKind;
 use crate::profile::{Profile, Slowest};
 use serde_json::{Map, Value, json};
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use twinfall_core::cost::Cost;
 use twinfall_core::variables::Variable;
 
@@ -58,22 +59,17 @@ fn add_audit(object: &mut Value, audit: &Audit, summaries: &[Summary]) {
             "objection": row.standing.objection,
         })
     };
-    let invalid = audit
-        .invalid_tests
-        .iter()
-        .map(|(name, objection)| json!({ "name": name, "objection": objection }));
-    let exported = audit
-        .exported
-        .iter()
-        .map(|(path, broken)| json!({ "path": path.to_string_lossy(), "breaks": broken }));
+    let invalid = |(name, objection): &(_, _)| json!({ "name": name, "objection": objection });
+    let exported =
+        |(path, broken): &(PathBuf, _)| json!({ "path": path.to_string_lossy(), "breaks": broken });
     object["problem"] = json!(audit.problem);
     object["solutions"] = audit.solutions.iter().map(solution).collect();
     object["tests"] = json!(audit.tests);
     object["time_limit_seconds"] = json!(audit.time_limit.map(|it| it.as_secs_f64()));
-    object["invalid_tests"] = invalid.collect();
+    object["invalid_tests"] = audit.invalid_tests.iter().map(invalid).collect();
     object["unreached_bounds"] = json!(audit.unreached_bounds);
     object["left_out"] = json!(audit.left_out);
-    object["exported"] = exported.collect();
+    object["exported"] = audit.exported.iter().map(exported).collect();
 }
 
 fn run(summary: &Summary) -> Value {
@@ -86,7 +82,7 @@ fn run(summary: &Summary) -> Value {
         "cases": tally.cases,
         "explored": summary.tally_of(stage_names::EXPLORED).cases,
         "seconds": summary.seconds,
-        "checks": Map::from_iter(tally.checks.iter().map(|(it, &count)| (it.name().into(), count.into()))),
+        "checks": Map::from_iter(tally.checks.iter().map(|(it, &count)| (it.to_string(), count.into()))),
         "expected_to_fail": summary.is_expected_to_fail,
         "older_standard": summary.candidate.older_standard,
         "stored_cases": summary.stored_cases(),
@@ -145,7 +141,7 @@ fn finding(summary: &Summary, finding: &Finding) -> Value {
         "candidate": summary.candidate.name,
         "generated_path": finding.generated_path.as_ref().map(|path| path.to_string_lossy()),
         "hits": summary.hits_of(finding),
-        "check": failure.check.name(),
+        "check": failure.check.to_string(),
         "notes": Vec::from_iter(failure.notes.iter().cloned().chain(remarks_and_doubts(finding))),
         "python_hash_seed": failure.variables.get(Variable::PythonHashSeed),
         "stderr": text(&failure.stderr),
@@ -164,10 +160,8 @@ fn validity(summary: &Summary, finding: &Finding) -> &'static str {
         && (finding.shrink_calls > 0
             || finding.profile.is_some()
             || finding.evidence.explored.is_some());
-    match (
-        finding.is_unvalidated,
-        is_shrunk_validly || problem.is_some_and(ProblemRecord::is_made_by_format),
-    ) {
+    let is_by_format = problem.is_some_and(ProblemRecord::is_made_by_format);
+    match (finding.is_unvalidated, is_shrunk_validly || is_by_format) {
         (true, _) => "inferred",
         (false, true) => "validated",
         (false, false) => "generated",

@@ -18,9 +18,8 @@ pub fn render(results: &Results) -> io::Result<String> {
         suite.add_test_cases(tests("twinfall", "command", statuses.collect()));
         report.add_test_suite(suite);
     }
-    report.set_time(
-        results.summaries.iter().map(time).fold(Duration::ZERO, Duration::saturating_add),
-    );
+    let times = results.summaries.iter().map(time);
+    report.set_time(times.fold(Duration::ZERO, Duration::saturating_add));
     report.to_string().map_err(io::Error::other)
 }
 
@@ -103,7 +102,7 @@ fn time(summary: &Summary) -> Duration {
 }
 
 fn safe(text: &str) -> String {
-    with_tabs_spelled(&shown(text.as_bytes()))
+    with_tabs_spelled(&shown(text))
 }
 
 /// quick-junit drops tabs, which would join two numbers into one.

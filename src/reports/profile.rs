@@ -62,12 +62,8 @@ fn power(growth: &Growth) -> String {
 pub fn facts(profile: &Profile) -> Vec<String> {
     let growth = profile.growth.as_ref().map(|growth| {
         let what = if growth.unit == Unit::Bytes { "memory" } else { "work" };
-        let others = growth.others.join(", ");
-        let with = if others.is_empty() {
-            String::new()
-        } else {
-            format!(", with {others} in proportion")
-        };
+        let others = (!growth.others.is_empty()).then(|| growth.others.join(", "));
+        let with = others.map(|it| format!(", with {it} in proportion")).unwrap_or_default();
         format!("Its {what} {}{with}.", power(growth))
     });
     let hottest = profile.hottest.as_ref().map(|place| format!("The hottest line is {place}."));
@@ -94,17 +90,14 @@ fn plot(growth: &Growth) -> String {
     sizes.iter().zip(&growth.points).map(line).collect()
 }
 
-/// `first` comes before its own facts.
+/// A section about a slow input. The sentence `first` comes before the profile's own facts.
 pub fn describe(title: &str, first: Option<String>, profile: &Profile) -> String {
-    let facts = String::from_iter(
-        first.into_iter().chain(facts(profile)).map(|it| shown(it.as_bytes()) + "\n"),
-    );
-    let plot = profile.growth.iter().map(|it| section("Growth", &shown(plot(it).as_bytes())));
-    let specimen = profile
-        .specimen
-        .iter()
-        .map(|it| section("A small input of the same recipe", &excerpt(it, 0)));
-    [section(title, &facts)].into_iter().chain(plot).chain(specimen).collect()
+    let facts = first.into_iter().chain(facts(profile)).map(|it| shown(it) + "\n");
+    let mut text = section(title, &String::from_iter(facts));
+    text.extend(profile.growth.iter().map(|it| section("Growth", &shown(plot(it)))));
+    let specimen = profile.specimen.as_ref().map(|it| excerpt(it, 0));
+    text.extend(specimen.map(|it| section("A small input of the same recipe", &it)));
+    text
 }
 
 #[cfg(test)]

@@ -4,7 +4,9 @@ use super::screen::Screen;
 use super::stream::{BAD, NOTICE};
 use crate::engine::Plan;
 use crate::evidence::Evidence;
+use console::strip_ansi_codes;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use itertools::Itertools;
 use std::time::{Duration, Instant};
 use twinfall_core::text::{counted, grouped};
 
@@ -27,19 +29,16 @@ impl Progress {
             ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr()).with_style(style)
         };
         let area = self.area.get_or_insert_with(new).clone();
-        // The log's lines would run into these.
+        // With `-v`, nothing is drawn, since the log's lines would run into the progress lines.
         if self.drawn.is_none_or(|it| it.elapsed() >= FRAME)
             && !area.is_hidden()
             && !tracing::enabled!(tracing::Level::INFO)
             && let Some(screen) = Screen::of_errors()
         {
             let cut = |it: &String| console::truncate_str(it, screen.columns - 1, "").into_owned();
-            let text = Vec::from_iter(lines(screen, self).iter().map(cut)).join("\n");
-            area.set_message(if console::colors_enabled_stderr() {
-                text
-            } else {
-                console::strip_ansi_codes(&text).into()
-            });
+            let text = lines(screen, self).iter().map(cut).join("\n");
+            let has_colors = console::colors_enabled_stderr();
+            area.set_message(if has_colors { text } else { strip_ansi_codes(&text).into() });
             area.force_draw();
             self.drawn = Some(Instant::now());
         }
@@ -49,11 +48,8 @@ impl Progress {
         self.show_lines(|screen, own| match &own.suspect {
             None => vec![message()],
             Some(it) => {
-                let first = format!(
-                    "{NOTICE}suspect {}{NOTICE:#}; the search goes on: {}",
-                    it.verdict,
-                    message()
-                );
+                let verdict = format!("{NOTICE}suspect {}{NOTICE:#}", it.verdict);
+                let first = format!("{verdict}; the search goes on: {}", message());
                 [vec![first], screen.while_shrinking(it)].concat()
             }
         });
@@ -67,16 +63,11 @@ impl Progress {
         self.show(|| {
             let rate = cases as f64 / elapsed.as_secs_f64().max(1e-3);
             let by_time = plan.time.map(|time| time.saturating_sub(elapsed).as_secs());
-            let cases_left = plan
-                .cases
-                .filter(|_| rate > 0.0)
-                .map(|all| all.min(plan.end()).saturating_sub(cases));
-            let by_cases = cases_left.map(|cases| (cases as f64 / rate) as u64);
+            let cases_left = plan.cases.map(|all| all.min(plan.end()).saturating_sub(cases));
+            let by_cases = cases_left.filter(|_| rate > 0.0).map(|it| (it as f64 / rate) as u64);
             let left = by_time.into_iter().chain(by_cases).min().map_or(String::new(), |seconds| {
-                format!(
-                    ", {} left",
-                    humantime::format_duration(Duration::from_secs(seconds.saturating_add(1)))
-                )
+                let time = Duration::from_secs(seconds.saturating_add(1));
+                format!(", {} left", humantime::format_duration(time))
             });
             format!("{}, {} a second{left}", counted(cases, "case"), grouped(rate as u64))
         });
@@ -102,7 +93,7 @@ impl Progress {
     }
 
     pub fn testing(&mut self, name: &str, number: usize, all: usize) {
-        self.show(|| format!("{}: test {number} of {all}", super::shown(name.as_bytes())));
+        self.show(|| format!("{}: test {number} of {all}", super::shown(name)));
     }
 
     pub fn clear(&mut self) {

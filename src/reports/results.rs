@@ -36,10 +36,8 @@ pub fn heading(summary: &Summary) -> String {
 
 /// The verdict of a run's first failure, or else its outcome.
 pub fn result_of(summary: &Summary) -> String {
-    summary
-        .failures
-        .first()
-        .map_or(summary.outcome().name().into(), |it| it.evidence.verdict.to_string())
+    let verdict = summary.failures.first().map(|it| it.evidence.verdict.to_string());
+    verdict.unwrap_or(summary.outcome().name().into())
 }
 
 pub fn has_wrongly_passed(summary: &Summary) -> bool {
@@ -65,7 +63,7 @@ pub fn slowest_pass(summary: &Summary) -> Option<&Slowest> {
 /// What ended the run early and on which input, as safe text.
 pub fn describe_error(summary: &Summary) -> Option<String> {
     let error = summary.error.as_ref()?.to_string();
-    Some(super::shown(error.trim_end().as_bytes()) + "\n" + &locate_error(summary))
+    Some(super::shown(error.trim_end()) + "\n" + &locate_error(summary))
 }
 
 /// The case on which the run ended early, as safe text.
@@ -82,5 +80,5 @@ pub fn locate_error(summary: &Summary) -> String {
     if let Some(path) = &summary.error_path {
         text += &format!("\nThe input is in {}\n", path.display());
     }
-    super::shown(text.as_bytes())
+    super::shown(text)
 }

@@ -2,6 +2,7 @@
 
 use super::json::SCHEMA;
 use super::table;
+use itertools::Itertools;
 use serde_json::{Value, json};
 use twinfall_core::text::grouped;
 
@@ -70,18 +71,16 @@ impl Hunt {
 
 pub fn describe(rows: &[Row]) -> String {
     let titles = |first| [first, "cases", "seconds", "bytes", "worst", "runs"];
-    let of_noise = rows.iter().any(|it| it.noise.is_some()).then(|| titles("noise"));
-    let titles = ["problem", "fault"]
-        .into_iter()
-        .chain(titles("found"))
-        .chain(of_noise.into_iter().flatten());
+    let mut all_titles = [&["problem", "fault"][..], &titles("found")].concat();
+    if rows.iter().any(|it| it.noise.is_some()) {
+        all_titles.extend(titles("noise"));
+    }
     let cells = |row: &Row| {
         let hunts = [&row.generator].into_iter().chain(&row.noise).flat_map(Hunt::cells);
         [row.problem.clone(), row.name.into()].into_iter().chain(hunts).collect()
     };
-    let lines = table::lines(
-        [titles.map(String::from).collect()].into_iter().chain(rows.iter().map(cells)),
-    );
+    let header = all_titles.into_iter().map(String::from).collect();
+    let lines = table::lines([header].into_iter().chain(rows.iter().map(cells)));
     lines.join("\n") + "\n" + &footer(rows)
 }
 
@@ -116,8 +115,6 @@ pub fn json(rows: &[Row]) -> String {
         }
         fault
     };
-    format!(
-        "{}\n",
-        json!({ "schema": SCHEMA, "faults": rows.iter().map(fault).collect::<Vec<_>>() })
-    )
+    let faults = rows.iter().map(fault).collect_vec();
+    format!("{}\n", json!({ "schema": SCHEMA, "faults": faults }))
 }

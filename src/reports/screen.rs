@@ -9,6 +9,7 @@ use crate::engine::{Finding, Summary};
 use crate::evidence::Evidence;
 use crate::verdict::{Check, Verdict};
 use console::{Alignment, Term, measure_text_width, pad_str, truncate_str};
+use itertools::Itertools;
 use twinfall_core::text::counted;
 
 /// As an offset to show, it stands for the start of the last line.
@@ -43,16 +44,10 @@ fn block(title: &str, text: &[u8], focus: usize, Screen { rows, columns }: Scree
             number == focused && focus != END && line.len() > columns && column > columns / 2;
         let from = if is_far { boundary(line, column - columns / 2) } else { 0 };
         let part = shown(&line[from..boundary(line, from + 4 * columns + 4)]).replace('\t', " ");
-        let part = format!(
-            "{}{}",
-            if from > 0 { "..." } else { "" },
-            part.strip_suffix("\\x0d").unwrap_or(&part)
-        );
-        block.push(if text.is_empty() {
-            "(nothing)".into()
-        } else {
-            truncate_str(&part, columns, "...").into()
-        });
+        let start = if from > 0 { "..." } else { "" };
+        let part = format!("{start}{}", part.strip_suffix("\\x0d").unwrap_or(&part));
+        let part = truncate_str(&part, columns, "...");
+        block.push(if text.is_empty() { "(nothing)".into() } else { part.into() });
     }
     let more = (last + 1).saturating_sub(first + rows);
     block.extend((more > 0).then(|| format!("... ({})", counted(more as u64, "more line"))));
@@ -118,7 +113,7 @@ impl Screen {
                 pad_str(block.get(number).map_or("", |it| it), width, Alignment::Left, None)
                     .into_owned()
             };
-            Vec::from_iter(blocks.iter().zip(&widths).map(cell)).join(GAP).trim_end().to_string()
+            blocks.iter().zip(&widths).map(cell).join(GAP).trim_end().to_string()
         };
         let fits =
             widths.iter().map(|it| it + GAP.len()).sum::<usize>() <= self.columns + GAP.len();
@@ -176,9 +171,8 @@ impl Screen {
         let command = replay_command(summary, finding)
             .filter(|_| profile::cause(summary, finding).1.is_none())?;
         let (failure, style) = (&finding.evidence, if finding.is_suspect() { NOTICE } else { BAD });
-        let mut facts = Vec::from_iter(
-            failure::facts_within(summary, finding, true).iter().map(|it| shown(it.as_bytes())),
-        );
+        let mut facts =
+            failure::facts_within(summary, finding, true).iter().map(shown).collect_vec();
         let heading = format!("{style}{}{style:#}", failure::heading(finding));
         match facts.first_mut() {
             Some(first) => *first = format!("{heading}: {first}"),
@@ -204,7 +198,7 @@ impl Screen {
             blocks.push(block("Standard error", &failure.stderr, END, self.with_rows(rows)));
         }
         let gap = if room(&blocks) >= blocks.len() + last.len() { "\n\n" } else { "\n" };
-        Some(Vec::from_iter(blocks.iter().chain(&last).map(|it| it.join("\n"))).join(gap) + "\n")
+        Some(blocks.iter().chain(&last).map(|it| it.join("\n")).join(gap) + "\n")
     }
 }
 

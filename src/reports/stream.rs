@@ -40,7 +40,7 @@ pub fn output_error() -> Option<&'static str> {
     OUTPUT_ERROR.get().map(String::as_str)
 }
 
-/// It does nothing unless the results go to a terminal that can do it.
+/// Does nothing unless standard output is a terminal that can be cleared.
 pub fn clear_screen() {
     if console::Term::stdout().is_term() && !console::is_dumb() {
         // There is nowhere to report this error.
@@ -53,20 +53,20 @@ pub fn tell(text: &str) {
     let _ = writeln!(anstream::stderr(), "{text}");
 }
 
-/// Tells something that may hold a user's text.
+/// Like [`tell`], for a message that may hold a user's text, whose control characters are spelled out.
 pub fn note(message: &str) {
-    tell(&shown(message.as_bytes()));
+    tell(&shown(message));
 }
 
 pub fn warn(message: &str) {
-    tell(&format!("{NOTICE}warning:{NOTICE:#} {}", shown(message.as_bytes())));
+    tell(&format!("{NOTICE}warning:{NOTICE:#} {}", shown(message)));
 }
 
 pub fn complain(message: &str) {
-    tell(&format!("{BAD}error:{BAD:#} {}", shown(message.trim_end().as_bytes())));
+    tell(&format!("{BAD}error:{BAD:#} {}", shown(message.trim_end())));
 }
 
-/// Writes the log to standard error, at the level that so many `-v` ask for.
+/// Writes the log to standard error. `verbosity` is the number of `-v` options.
 pub fn start_log(verbosity: u8) {
     let level = match verbosity {
         0 => return,
@@ -74,8 +74,6 @@ pub fn start_log(verbosity: u8) {
         _ => tracing::Level::DEBUG,
     };
     let log = tracing_subscriber::fmt().with_max_level(level).with_writer(io::stderr);
-    log.with_timer(tracing_subscriber::fmt::time::uptime())
-        .with_target(false)
-        .log_internal_errors(false)
-        .init();
+    let log = log.with_timer(tracing_subscriber::fmt::time::uptime());
+    log.with_target(false).log_internal_errors(false).init();
 }

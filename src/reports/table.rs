@@ -4,23 +4,22 @@ use super::stream::{BAD, GOOD, HEADING, NOTICE};
 use crate::evidence::Outcome;
 use anstyle::Style;
 use comfy_table::{CellAlignment, Table, presets};
+use itertools::Itertools;
 
 /// One line for each row. A column is aligned to the right if it holds only numbers below its title.
 pub fn lines(rows: impl Iterator<Item = Vec<String>>) -> Vec<String> {
     let mut table = Table::new();
     let one_line = |cell: String| cell.replace('\n', "\\n");
-    table
-        .load_preset(presets::NOTHING)
-        .add_rows(rows.map(|it| it.into_iter().map(one_line).collect::<Vec<_>>()));
+    table.load_preset(presets::NOTHING);
+    table.add_rows(rows.map(|it| it.into_iter().map(one_line).collect_vec()));
     for number in 0..table.column_count() {
         let is_number = |text: String| text.chars().all(|it| "0123456789.,/-".contains(it));
         let has_numbers =
             table.column_cells_iter(number).skip(1).flatten().all(|it| is_number(it.content()));
         let alignment = if has_numbers { CellAlignment::Right } else { CellAlignment::Left };
-        table
-            .column_mut(number)
-            .into_iter()
-            .for_each(|it| it.set_padding((0, 2)).set_cell_alignment(alignment));
+        if let Some(column) = table.column_mut(number) {
+            column.set_padding((0, 2)).set_cell_alignment(alignment);
+        }
     }
     table.lines().map(|it| it.trim_end().into()).collect()
 }

@@ -12,6 +12,7 @@ use super::{Results, failure, profile, table};
 use crate::engine::{Event, Plan, Reporter, Summary, stage_names};
 use crate::evidence::Outcome;
 use crate::sources::Method;
+use itertools::Itertools;
 use std::time::Duration;
 use twinfall_core::error::Error;
 use twinfall_core::text::{counted, grouped};
@@ -31,10 +32,8 @@ impl Terminal {
     /// What can only be said when all runs are over.
     pub fn conclude(&self, Results { summaries, audit, .. }: &Results) {
         if self.prints_results {
-            let plain = || solutions(summaries);
-            stream::print_styled(
-                &audit.as_ref().map_or_else(plain, |it| super::audit::describe(it, summaries)),
-            );
+            let of_audit = audit.as_ref().map(|it| super::audit::describe(it, summaries));
+            stream::print_styled(&of_audit.unwrap_or_else(|| solutions(summaries)));
         }
     }
 }
@@ -53,11 +52,8 @@ impl Reporter for Terminal {
             }
             Event::Started { summary: Summary { problem, candidate, tally, .. }, plan } => {
                 (self.plan, self.progress) = (Some((*plan).clone()), Progress::default());
-                stream::note(&format!(
-                    "{problem}: testing {}, {}",
-                    candidate.name,
-                    describe_plan(plan)
-                ));
+                let (name, plan) = (&candidate.name, describe_plan(plan));
+                stream::note(&format!("{problem}: testing {name}, {plan}"));
                 if tally.cases > 0 {
                     stream::tell(&format!("resuming after {}", counted(tally.cases, "case")));
                 }
@@ -90,26 +86,13 @@ fn solutions(summaries: &[Summary]) -> String {
     let row = |summary: &Summary| {
         let expected = if summary.is_expected_to_fail { "fail" } else { "pass" };
         let cases = grouped(summary.tally.cases + summary.stored_cases());
-        let bytes = summary
-            .failures
-            .first()
-            .map_or("-".into(), |it| grouped(it.evidence.input.len() as u64));
-        let cells = vec![
-            shown(summary.candidate.name.as_bytes()),
-            result_of(summary),
-            expected.into(),
-            cases,
-            bytes,
-        ];
+        let bytes = summary.failures.first().map(|it| it.evidence.input.len() as u64);
+        let (name, bytes) = (shown(&summary.candidate.name), bytes.map_or("-".into(), grouped));
+        let cells = vec![name, result_of(summary), expected.into(), cases, bytes];
         (summary.outcome_for_command(), cells)
     };
-    format!(
-        "\n{}",
-        table::of_outcomes(
-            &["solution", "result", "expected", "cases", "bytes"],
-            summaries.iter().map(row)
-        )
-    )
+    let titles = ["solution", "result", "expected", "cases", "bytes"];
+    format!("\n{}", table::of_outcomes(&titles, summaries.iter().map(row)))
 }
 
 fn describe_plan(plan: &Plan) -> String {
@@ -120,12 +103,8 @@ fn describe_plan(plan: &Plan) -> String {
     }];
     parts.extend(plan.shard.map(|shard| format!("shard {shard}")));
     parts.extend(plan.cases.map(|cases| format!("up to {}", counted(cases, "case"))));
-    parts.extend(plan.time.map(|time| {
-        format!(
-            "for {}",
-            humantime::format_duration(Duration::from_millis(time.as_millis() as u64))
-        )
-    }));
+    let time = plan.time.map(|it| Duration::from_millis(it.as_millis() as u64));
+    parts.extend(time.map(|it| format!("for {}", humantime::format_duration(it))));
     if plan.cases.is_none() && plan.time.is_none() {
         parts.push("until Ctrl-C".into());
     }
@@ -166,11 +145,8 @@ pub fn totals(summary: &Summary) -> String {
         text += &format!("; {} from files first", grouped(summary.stored_cases()));
     }
     if let Some(distinct) = tally.distinct.count(tally.cases) {
-        text += &format!(
-            "; {}{} distinct",
-            if tally.distinct.is_exact() { "" } else { "about " },
-            grouped(distinct)
-        );
+        let about = if tally.distinct.is_exact() { "" } else { "about " };
+        text += &format!("; {about}{} distinct", grouped(distinct));
     }
     if tally.warm + tally.cold > 0 {
         text += &format!("; {} warm, {} cold", grouped(tally.warm), grouped(tally.cold));
@@ -178,12 +154,9 @@ pub fn totals(summary: &Summary) -> String {
     if let sanitized @ 1.. = summary.tally_of(stage_names::SANITIZED).cases {
         text += &format!(", {} sanitized too", grouped(sanitized));
     }
-    let checks = tally
-        .checks
-        .iter()
-        .map(|(check, &count)| format!("{} {}", grouped(count), check.describe()));
-    let checks: Vec<_> = checks.collect();
-    if !checks.is_empty() {
+    if !tally.checks.is_empty() {
+        let mut checks =
+            tally.checks.iter().map(|(it, &count)| grouped(count) + " " + it.describe());
         text += &format!("; checked {}", checks.join(", "));
     }
     let is_filter = summary.origin.problem.as_ref().is_some_and(|it| it.is_made_by_format());
@@ -197,11 +170,8 @@ pub fn totals(summary: &Summary) -> String {
             text += &format!("; skipped {} {kind}", grouped(count));
         }
     }
-    if summary.failures.is_empty() && summary.slowest.is_none() {
-        text + &cost(summary)
-    } else {
-        text
-    }
+    let shows_cost = summary.failures.is_empty() && summary.slowest.is_none();
+    if shows_cost { text + &cost(summary) } else { text }
 }
 
 fn cost(summary: &Summary) -> String {
@@ -216,21 +186,15 @@ fn cost(summary: &Summary) -> String {
 
 fn describe(summary: &Summary, screen: Option<Screen>) -> String {
     let (outcome, findings) = (summary.outcome(), summary.findings());
-    let style = if let Some(Error::Interrupted) = summary.error {
-        NOTICE
-    } else {
-        table::style_of(outcome)
-    };
+    let is_interrupted = matches!(summary.error, Some(Error::Interrupted));
+    let style = if is_interrupted { NOTICE } else { table::style_of(outcome) };
     let mut totals = totals(summary);
-    // On a screen, a case needs the room.
+    // On a terminal, the totals are cut short to leave room for the failing case.
     if let (Some(_), Some(_), Some(end)) = (screen, findings.first(), totals.find(';')) {
         totals.truncate(end);
     }
-    let mut text = format!(
-        "{style}{}{style:#} {}: {totals}\n",
-        heading(summary),
-        shown(title(summary).as_bytes())
-    );
+    let (heading, title) = (heading(summary), shown(title(summary)));
+    let mut text = format!("{style}{heading}{style:#} {title}: {totals}\n");
     if has_wrongly_passed(summary) {
         text += &format!("  {SHOULD_HAVE_FAILED}\n");
     }
@@ -239,10 +203,10 @@ fn describe(summary: &Summary, screen: Option<Screen>) -> String {
         text += &format!("  It was built as {standard}.\n");
     }
     if let Some(bound) = &summary.bound {
-        text += &format!("  Completed {}.\n", shown(bound.as_bytes()));
+        text += &format!("  Completed {}.\n", shown(bound));
     }
     if let Some(reach) = summary.reach.as_ref().filter(|_| outcome < Outcome::Fail) {
-        text += &format!("  {}\n", shown(reach.as_bytes()));
+        text += &format!("  {}\n", shown(reach));
     }
     if let Some(slowest) = slowest_input(summary) {
         text += &slowest;
@@ -271,14 +235,12 @@ fn coverage(summary: &Summary) -> String {
     let (met, missed): (Vec<_>, Vec<_>) = summary.coverage().partition(|&(_, count)| count > 0);
     let (left, right) = met.split_at(met.len().div_ceil(2));
     let cells = |&(name, count): &(&str, u64)| [grouped(count), name.into()];
-    let rows = left
-        .iter()
-        .enumerate()
-        .map(|(row, it)| [it].into_iter().chain(right.get(row)).flat_map(cells).collect());
+    let rows = left.iter().enumerate().map(|(row, it)| [it].into_iter().chain(right.get(row)));
+    let rows = rows.map(|it| it.flat_map(cells).collect());
     let mut text = String::from_iter(table::lines(rows).iter().map(|line| format!("  {line}\n")));
     if !missed.is_empty() {
-        let names: Vec<_> = missed.iter().map(|(name, _)| *name).collect();
-        text += &format!("  {NOTICE}Never met{NOTICE:#}: {}\n", names.join("; "));
+        let names = missed.iter().map(|(name, _)| name).join("; ");
+        text += &format!("  {NOTICE}Never met{NOTICE:#}: {names}\n");
     }
     text
 }

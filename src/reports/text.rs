@@ -4,6 +4,7 @@ use crate::engine::{Finding, Summary};
 use crate::evidence::DoubtKind;
 use crate::sources::{Method, Seeding};
 use crate::words::{is_unprintable, quoted};
+use itertools::Itertools;
 use std::fmt::Write;
 use std::path::Path;
 use twinfall_core::text::{counted, grouped};
@@ -13,16 +14,14 @@ pub const LINES: usize = 40;
 pub const COLUMNS: usize = 160;
 
 /// Text with control characters and invalid bytes spelled out, so a terminal acts on none of them.
-pub fn shown(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
+pub fn shown(bytes: impl AsRef<[u8]>) -> String {
+    let mut text = String::with_capacity(bytes.as_ref().len());
+    for chunk in bytes.as_ref().utf8_chunks() {
         for character in chunk.valid().replace("\r\n", "\n").chars() {
             let _ = match character {
                 '\n' | '\t' => text.write_char(character),
                 '\0'..='\x1F' | '\x7F' => write!(text, "\\x{:02x}", character as u32),
-                _ if is_unprintable(character) => {
-                    write!(text, "{}", character.escape_unicode())
-                }
+                _ if is_unprintable(character) => write!(text, "{}", character.escape_unicode()),
                 _ => text.write_char(character),
             };
         }
@@ -44,11 +43,8 @@ pub fn excerpt_within(bytes: &[u8], first: usize, max_lines: usize, columns: usi
     }
     let mut lines = bytes.split_inclusive(|&byte| byte == b'\n');
     let skipped = lines.by_ref().take(first).count();
-    let mut text = if skipped > 0 {
-        format!("... ({})\n", counted(skipped as u64, "line"))
-    } else {
-        String::new()
-    };
+    let before = (skipped > 0).then(|| format!("... ({})\n", counted(skipped as u64, "line")));
+    let mut text = before.unwrap_or_default();
     for line in lines.by_ref().take(max_lines) {
         let start = shown(&line[..line.len().min(4 * columns + 4)]);
         let mut characters = start.trim_end_matches('\n').chars();
@@ -79,8 +75,7 @@ pub fn replay_of(summary: &Summary, path: &Path) -> String {
     let path =
         if path.to_string_lossy().starts_with('-') { &Path::new(".").join(path) } else { path };
     let arguments = summary.candidate.replay_arguments.iter().map(quoted);
-    let words = [own_name(), "replay".into(), quoted(path)].into_iter().chain(arguments);
-    words.collect::<Vec<_>>().join(" ")
+    [own_name(), "replay".into(), quoted(path)].into_iter().chain(arguments).join(" ")
 }
 
 /// The call that prints a finding's case as it was generated.

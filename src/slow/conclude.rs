@@ -1,10 +1,9 @@
 //! Turns the worst input of a search into its result.
 
-use super::Subject;
-use super::Worst;
 use super::explain::{Explainer, MAX_RUN_TIME, Measure};
 use super::ranking::Ranking;
 use super::search::{Origin, Tried};
+use super::{Subject, Worst};
 use crate::evidence::{Evidence, RECIPE_INDEX};
 use crate::executors::End;
 use crate::profile::{Profile, Slowest};
@@ -81,22 +80,15 @@ fn explain(subject: &Subject, best: &mut Tried, ranking: Option<&Ranking<'_>>) -
     let is_costly = verdict.is_none_or(|it| it == Verdict::TimeLimit) || is_over_memory;
     match (best.origin.clone(), ranking) {
         (Origin::Recipe(recipe, part), Some(ranking)) if is_costly => {
-            let explainer = Explainer::new(
-                subject,
-                ranking.recipes,
-                ranking.part,
-                if is_over_memory { Measure::Memory } else { Measure::Work },
-            )?;
+            let measure = if is_over_memory { Measure::Memory } else { Measure::Work };
+            let explainer = Explainer::new(subject, ranking.recipes, ranking.part, measure)?;
             explainer.explain(best, &recipe, part)
         }
         (origin, _) => {
             let hottest = (is_costly && !is_over_memory)
                 .then(|| subject.solution.hottest_line(&best.input, MAX_RUN_TIME));
-            Ok(Profile {
-                recipe: describe(&origin, ranking),
-                hottest: hottest.transpose()?.flatten(),
-                ..Profile::default()
-            })
+            let (recipe, hottest) = (describe(&origin, ranking), hottest.transpose()?.flatten());
+            Ok(Profile { recipe, hottest, ..Profile::default() })
         }
     }
 }

@@ -101,15 +101,12 @@ impl<'a> Explainer<'a> {
     pub fn run_at_growing_scales(&self, recipe: &Recipe) -> Result<Vec<ScaledRun>> {
         let Some(quantity) = self.recipes.scaled_quantity(recipe) else { return Ok(Vec::new()) };
         // The work may be exponential in a size with a small limit, so such a size grows in small steps.
-        let (step, least) = (
-            if quantity.at_full_scale <= 100.0 { 2f64.sqrt().sqrt() } else { 2.0 },
-            (MIN_SIZE / quantity.at_full_scale).min(0.5),
-        );
-        let (mut part, mut runs) =
-            ((self.part / FIRST_RUN_DIVISOR).max(step.powf(least.log(step).ceil())), Vec::new());
-        let brief = Duration::from_secs_f64(
-            LAST_RUN_SECONDS / FIRST_RUN_DIVISOR + 2.0 * self.start.cost.seconds,
-        );
+        let step = if quantity.at_full_scale <= 100.0 { 2f64.sqrt().sqrt() } else { 2.0 };
+        let least = (MIN_SIZE / quantity.at_full_scale).min(0.5);
+        let mut part = (self.part / FIRST_RUN_DIVISOR).max(step.powf(least.log(step).ceil()));
+        let mut runs = Vec::new();
+        let seconds = LAST_RUN_SECONDS / FIRST_RUN_DIVISOR + 2.0 * self.start.cost.seconds;
+        let brief = Duration::from_secs_f64(seconds);
         part = greatest_quick_part(part, least / 2.0, |part| {
             Ok(self.run_at(recipe, part, brief)?.is_some_and(|it| it.reading.end == End::OverTime))
         })?;
@@ -125,11 +122,8 @@ impl<'a> Explainer<'a> {
 
     fn fitted(&self, runs: &[ScaledRun]) -> usize {
         let least = runs.last().map_or(0.0, |it| MIN_FITTED_FRACTION * self.cost(&it.reading));
-        runs.iter()
-            .rev()
-            .take_while(|it| self.cost(&it.reading) >= least)
-            .count()
-            .max(MIN_FITTED_RUNS)
+        let costly = runs.iter().rev().take_while(|it| self.cost(&it.reading) >= least);
+        costly.count().max(MIN_FITTED_RUNS)
     }
 
     /// A run's time includes reading the input. If a recipe is far slower than a random input of the same size,
@@ -173,10 +167,8 @@ impl<'a> Explainer<'a> {
         let mut runs = Vec::from_iter(above_noise.take(fitted.max(MAX_PLOTTED_RUNS)));
         runs.dedup_by(|a, b| size(a) == size(b));
         let own = runs.iter().take(fitted).map(|it| (size(it), self.cost(&it.reading) - it.usual));
-        let own = own
-            .zip(&runs)
-            .enumerate()
-            .take_while(|(at, (own, run))| own.1 > if *at < 2 { 0.0 } else { run.usual });
+        let own = own.zip(&runs).enumerate();
+        let own = own.take_while(|(at, (own, run))| own.1 > if *at < 2 { 0.0 } else { run.usual });
         let exponent = exponent(&Vec::from_iter(own.map(|it| it.1.0)))?;
         let plotted = runs.iter().step_by(runs.len().div_ceil(MAX_PLOTTED_RUNS));
         let mut points = Vec::from_iter(plotted.map(|it| (size(it), self.cost(&it.reading))));
@@ -217,13 +209,8 @@ impl<'a> Explainer<'a> {
         let failure = (is_as_bad && best.failure.is_some()).then(judge).transpose()?.flatten();
         let is_replaced = is_as_bad && failure.is_some() == best.failure.is_some();
         if is_replaced {
-            *best = Tried {
-                input,
-                origin: Origin::Recipe(recipe.clone(), part),
-                reading,
-                failure,
-                ..*best
-            };
+            let origin = Origin::Recipe(recipe.clone(), part);
+            *best = Tried { input, origin, reading, failure, ..*best };
         }
         Ok(is_replaced)
     }
@@ -241,23 +228,15 @@ impl<'a> Explainer<'a> {
         // Tracing is slow, so the hottest line is sought at a moderate scale. The full scale is used for a JVM,
         // which is only sampled, and for work that sets in all at once and so does not show on smaller inputs.
         let growth = self.growth(recipe, runs);
-        let part = self
-            .largest_quick(runs)
-            .filter(|_| growth.is_some() && self.meter.unit() != Unit::InterpretedSeconds)
-            .map_or(1.0, |it| it.part);
+        let is_traced = growth.is_some() && self.meter.unit() != Unit::InterpretedSeconds;
+        let part = self.largest_quick(runs).filter(|_| is_traced).map_or(1.0, |it| it.part);
         let input =
             self.recipes.make(recipe, Scale::Part(part)).filter(|_| self.measure == Measure::Work);
         let specimen =
             self.recipes.make(recipe, Scale::Specimen).filter(|it| it.len() <= MAX_SPECIMEN_BYTES);
-        Ok(Profile {
-            recipe: self.recipes.describe(recipe),
-            specimen,
-            growth,
-            hottest: input
-                .map(|it| self.subject.solution.hottest_line(&it, MAX_RUN_TIME))
-                .transpose()?
-                .flatten(),
-        })
+        let hottest = input.map(|it| self.subject.solution.hottest_line(&it, MAX_RUN_TIME));
+        let hottest = hottest.transpose()?.flatten();
+        Ok(Profile { recipe: self.recipes.describe(recipe), specimen, growth, hottest })
     }
 }
 

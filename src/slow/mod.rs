@@ -71,12 +71,8 @@ pub struct Worst {
 
 impl Subject {
     pub fn new(evaluator: &Evaluator, solution: &Solution, own: Option<&Arc<OwnProblem>>) -> Self {
-        Self {
-            evaluator: evaluator.clone(),
-            solution: solution.clone(),
-            own: own.cloned(),
-            failing: Mutex::default(),
-        }
+        let (evaluator, solution) = (evaluator.clone(), solution.clone());
+        Self { evaluator, solution, own: own.cloned(), failing: Mutex::default() }
     }
 
     fn is_valid(&self, input: &[u8]) -> Result<bool> {
@@ -98,10 +94,8 @@ struct Pool(rayon::ThreadPool);
 
 impl Pool {
     fn new(jobs: usize) -> Result<Self> {
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(jobs)
-            .stack_size(crate::guard::STACK_BYTES)
-            .build();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs);
+        let pool = pool.stack_size(crate::guard::STACK_BYTES).build();
         pool.map(Self).map_err(|cause| Error::machine("start a thread", cause))
     }
 

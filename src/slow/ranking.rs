@@ -112,11 +112,8 @@ impl<'a> Ranking<'a> {
         let (start, limit) =
             (self.start.cost.seconds, self.subject.solution.limits.time.as_secs_f64());
         let above_noise = ((start + 0.002) / limit).sqrt().log2().round().exp2();
-        self.part = if self.meter.unit() == Unit::Steps {
-            SCALE_FOR_COUNTING
-        } else {
-            above_noise.min(1.0)
-        };
+        let counts_steps = self.meter.unit() == Unit::Steps;
+        self.part = if counts_steps { SCALE_FOR_COUNTING } else { above_noise.min(1.0) };
         let cost = |ranking: &Self, part: f64| {
             let cost = ranking.read(plain, part)?.map(|it| it.0.cost).unwrap_or_default();
             Ok((cost.seconds - start, cost.input_bytes))
@@ -134,11 +131,8 @@ impl<'a> Ranking<'a> {
         if quantity.at_full_scale * self.part < 2.0 * MIN_SIZE {
             self.part = self.part.max(0.5);
         }
-        tracing::info!(
-            "recipes are compared at {} of the limits, in {:?}",
-            self.part,
-            self.meter.unit()
-        );
+        let unit = self.meter.unit();
+        tracing::info!("recipes are compared at {} of the limits, in {unit:?}", self.part);
         Ok(())
     }
 
@@ -206,10 +200,8 @@ impl<'a> Ranking<'a> {
                 None => forecast,
             };
         }
-        tracing::debug!(
-            "{work:.3e} for {}, which may reach {forecast:.3e}",
-            self.recipes.describe(recipe)
-        );
+        let describe = || self.recipes.describe(recipe);
+        tracing::debug!("{work:.3e} for {}, which may reach {forecast:.3e}", describe());
         Ok(Some(Entry { recipe: recipe.clone(), work, memory, forecast, is_promoted: false }))
     }
 
@@ -238,11 +230,8 @@ impl<'a> Ranking<'a> {
     /// A recipe whose forecast is far above those of all recipes that were run at the limits.
     pub fn urgent(&mut self) -> Option<Recipe> {
         let order = self.best(|it| it.forecast);
-        let known = order
-            .iter()
-            .map(|&it| &self.entries[it])
-            .find(|it| it.is_promoted)
-            .map_or(0.0, |it| it.forecast);
+        let promoted = order.iter().map(|&it| &self.entries[it]).find(|it| it.is_promoted);
+        let known = promoted.map_or(0.0, |it| it.forecast);
         let best =
             *order.first().filter(|&&it| self.entries[it].forecast > URGENT_FACTOR * known)?;
         Some(self.promote(best))

@@ -129,14 +129,15 @@ impl<'a> Search<'a> {
         self.best.as_ref().is_some_and(|it| self.rank(it).0 == 2)
     }
 
-    /// `None` if the input is not valid.
+    /// `None` if there is no input, or if it is not valid.
     fn run_one(
         subject: &Subject,
         meter: &Meter<'_>,
-        input: Vec<u8>,
+        input: Option<Vec<u8>>,
         origin: Origin,
         is_inferred: bool,
     ) -> Result<Option<Tried>> {
+        let Some(input) = input else { return Ok(None) };
         if !subject.is_valid(&input)? {
             return Ok(None);
         }
@@ -167,10 +168,8 @@ impl<'a> Search<'a> {
     /// Runs one of the problem's own cases, or else one of the format's. Returns whether there was one.
     fn run_without_recipe(&mut self, largest: Option<&Largest>) -> Result<bool> {
         let (index, subject) = (self.next_index, self.subject);
-        let is_own = index
-            < subject.own.as_ref().map_or(u64::MAX, |it| {
-                if it.spec.is_made_by_format() { 0 } else { it.spec.indices() }
-            });
+        let generated = subject.own.as_ref().map(|it| &it.spec);
+        let is_own = generated.is_none_or(|it| !it.is_made_by_format() && index < it.indices());
         let seeding = Seeding { method: Method::Generator, ..self.request.seeding };
         let (input, origin) = match (self.files.pop(), largest) {
             _ if self.request.is_brief => return Ok(false),
@@ -181,10 +180,8 @@ impl<'a> Search<'a> {
             (None, Some(largest)) if !is_own || self.format_cases < index => {
                 let index = self.request.stream + self.format_cases;
                 let aim = CaseSpec { size: Size::Max, index, constants: &largest.constants };
-                let case = largest
-                    .formatted
-                    .format
-                    .try_generate(&mut Choices::seeded(seeding.seed, index), aim);
+                let choices = &mut Choices::seeded(seeding.seed, index);
+                let case = largest.formatted.format.try_generate(choices, aim);
                 self.format_cases += 1;
                 (case.map(|it| it.text), Origin::Format)
             }
@@ -196,11 +193,7 @@ impl<'a> Search<'a> {
         };
         let is_inferred =
             matches!(origin, Origin::Format) && largest.is_some_and(Largest::is_guessed);
-        match input
-            .map(|it| Self::run_one(subject, &self.meter, it, origin, is_inferred))
-            .transpose()?
-            .flatten()
-        {
+        match Self::run_one(subject, &self.meter, input, origin, is_inferred)? {
             Some(tried) => self.note(tried)?,
             None => self.trials += 1,
         }
@@ -216,18 +209,11 @@ impl<'a> Search<'a> {
         let (subject, meter, recipes) = (self.subject, &self.meter, ranking.recipes);
         let run = |recipe: &Recipe| {
             for part in SCALES {
-                let (input, origin) =
-                    (recipes.make(recipe, Scale::Part(part)), Origin::Recipe(recipe.clone(), part));
-                if let Some(tried) = input
-                    .map(|it| Self::run_one(subject, meter, it, origin, is_inferred))
-                    .transpose()?
-                    .flatten()
-                {
-                    tracing::info!(
-                        "{:.3} s at the limits for {}",
-                        tried.reading.cost.seconds,
-                        recipes.describe(recipe)
-                    );
+                let input = recipes.make(recipe, Scale::Part(part));
+                let origin = Origin::Recipe(recipe.clone(), part);
+                if let Some(tried) = Self::run_one(subject, meter, input, origin, is_inferred)? {
+                    let seconds = tried.reading.cost.seconds;
+                    tracing::info!("{seconds:.3} s at the limits for {}", recipes.describe(recipe));
                     return Ok(Some(tried));
                 }
             }
@@ -257,18 +243,14 @@ impl<'a> Search<'a> {
         while !self.is_over() && !self.has_suspect_limit() {
             // Half of what is left of `--cases` is kept for runs at the limits.
             let round = || ranking.run_round(&self.pool, self.trials_left() / 2);
-            let tried = interrupt::with_deadline(
-                self.request.deadline.filter(|_| self.best.is_some()),
-                round,
-            )?;
+            let deadline = self.request.deadline.filter(|_| self.best.is_some());
+            let tried = interrupt::with_deadline(deadline, round)?;
             self.trials += tried;
             let turn = Instant::now();
             let mut chosen = Vec::from_iter(ranking.urgent());
             if chosen.is_empty() && (is_due(&shares, AT_LIMITS) || tried == 0) {
-                chosen.extend(
-                    (0..self.trials_left().min(self.pool.jobs() as u64))
-                        .map_while(|_| ranking.next()),
-                );
+                let most = self.trials_left().min(self.pool.jobs() as u64);
+                chosen.extend((0..most).map_while(|_| ranking.next()));
             }
             self.run_at_limits(ranking, &chosen, largest.is_guessed())?;
             shares.charge(AT_LIMITS, turn.elapsed());
@@ -328,18 +310,14 @@ impl<'a> Search<'a> {
         let largest = if let Pending::Ready(largest) = &pending { Some(largest) } else { None };
         let largest = largest.filter(|_| !self.has_certain_failure());
         let recipes = largest.map(|it| Recipes::new(&it.formatted.format, &it.constants));
-        let (meter, Request { seeding, stream, .. }) = (
-            Meter::new(self.subject, probes(recipes.is_some() && !self.request.is_brief))?,
-            self.request,
-        );
-        let ranking = recipes
-            .as_ref()
-            .map(|it| Ranking::new(self.subject, &meter, it, seeding.seed, *stream));
-        let mut ranking = ranking.transpose()?.flatten();
-        let mut searched = ranking
-            .as_mut()
-            .zip(largest)
-            .map_or(Ok(()), |(ranking, largest)| self.run_recipes(ranking, largest, progress));
+        let Request { seeding: Seeding { seed, .. }, stream, is_brief, .. } = *self.request;
+        let meter = Meter::new(self.subject, probes(recipes.is_some() && !is_brief))?;
+        let rank = |recipes| Ranking::new(self.subject, &meter, recipes, seed, stream);
+        let mut ranking = recipes.as_ref().map(rank).transpose()?.flatten();
+        let mut searched = match (&mut ranking, largest) {
+            (Some(ranking), Some(largest)) => self.run_recipes(ranking, largest, progress),
+            _ => Ok(()),
+        };
         // After a suspect, only the user's own cases can still give a failure.
         let largest_to_run = largest.filter(|_| !self.has_suspect_limit());
         while searched.is_ok() && !self.is_over() {
@@ -354,10 +332,7 @@ impl<'a> Search<'a> {
             .or_else(|error| if let Error::Interrupted = error { Ok(()) } else { Err(error) })?;
         let mut found = Found { trials: self.trials, cost: self.cost, ..Found::default() };
         let has_failed = self.best.as_ref().is_some_and(|it| it.failure.is_some());
-        found.warning = match (
-            self.subject.own.is_some() && !self.request.is_brief && !has_failed,
-            &ranking,
-        ) {
+        found.warning = match (self.subject.own.is_some() && !is_brief && !has_failed, &ranking) {
             (true, None) if is_learning => Some(
                 "the time ran out while the format was being learned: run this again to go on from there, or give more --time",
             ),

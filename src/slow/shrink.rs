@@ -18,18 +18,15 @@ const MAX_SEARCH_TIME: Duration = Duration::from_secs(5);
 impl Explainer<'_> {
     /// The scales to try, from about the least that should break the time limit clearly up to the full size.
     fn scales_over_limit(&self, recipe: &Recipe, runs: &[ScaledRun]) -> Result<Vec<f64>> {
-        let largest = runs
-            .last()
-            .and_then(|it| Some((it.part, self.recipes.make(recipe, Scale::Part(it.part))?)));
+        let make = |part| Some((part, self.recipes.make(recipe, Scale::Part(part))?));
+        let largest = runs.last().and_then(|it| make(it.part));
         let exponent = self.growth(recipe, runs).map(|it| it.exponent.max(0.3));
         let (first, step) = match largest.zip(exponent) {
             Some(((part, input), exponent)) => {
                 let seconds = self.meter.time(&input, MAX_RUN_TIME, Start::Cold)?.cost.seconds;
                 let wanted = 1.25 * self.meter.long_time().as_secs_f64();
-                (
-                    part * (wanted / seconds.max(1e-3)).powf(1.0 / exponent),
-                    2f64.powf(1.0 / exponent),
-                )
+                let first = part * (wanted / seconds.max(1e-3)).powf(1.0 / exponent);
+                (first, 2f64.powf(1.0 / exponent))
             }
             // The program becomes slow all at once, as in an endless loop.
             None => (runs.last().map_or(1e-9, |it| 2.0 * it.part), 16.0),

@@ -18,7 +18,7 @@ use twinfall_format::{Assumption, Case, CaseSpec, Format, Risk};
 /// Of this many small cases, one is a variation of a case of the user's.
 const VARIED: u64 = 3;
 /// Exploring starts with inputs like the samples. After every this many cases it adds the next, riskier kind.
-const CASES_PER_LEAP: u64 = 96;
+const CASES_PER_RISK: u64 = 96;
 /// An assumption is dropped once it has led to this many hits that were not credible.
 const STRIKES: u32 = 3;
 
@@ -49,7 +49,7 @@ impl ExploredCases {
     /// The number of the assumption that a case is made under. It does not depend on the seed.
     fn number_at(&self, index: u64) -> usize {
         let all = &self.material.assumptions;
-        let allowed = all.iter().take_while(|it| it.risk as u64 <= index / CASES_PER_LEAP).count();
+        let allowed = all.iter().take_while(|it| it.risk as u64 <= index / CASES_PER_RISK).count();
         Choices::seeded(0, index).below(allowed.max(1))
     }
 
@@ -66,12 +66,9 @@ impl ExploredCases {
     pub fn avoid(&self, index: u64, entirely: bool) {
         let number = self.number_at(index);
         self.strikes[number].fetch_add(if entirely { STRIKES } else { 1 }, Relaxed);
-        if let Some(assumption) = self.material.assumptions.get(number) {
-            tracing::info!(
-                "a difference under the assumption `{}` is {}",
-                assumption.name,
-                if entirely { "settled" } else { "not credible" }
-            );
+        if let Some(Assumption { name, .. }) = self.material.assumptions.get(number) {
+            let result = if entirely { "settled" } else { "not credible" };
+            tracing::info!("a difference under the assumption `{name}` is {result}");
         }
     }
 
@@ -115,9 +112,8 @@ impl ExploredSource {
 
     fn offer(&self, seeding: &Seeding, index: u64, waits: bool) -> Result<Offer<Formatted>> {
         let size = Schedule::FORMAT.size(seeding.sizes, index);
-        if let Some(judgement) =
-            self.cases.refusal(index, size).or(waits.then_some(Judgement::Skipped))
-        {
+        let skipped = waits.then_some(Judgement::Skipped);
+        if let Some(judgement) = self.cases.refusal(index, size).or(skipped) {
             return Ok(Err(judgement));
         }
         match self.cases.case(seeding, index) {

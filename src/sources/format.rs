@@ -5,6 +5,7 @@ use super::{Method, Offer, Schedule, Seeding, Sizes, Source};
 use crate::codec::{Batch, Input, digest};
 use crate::evidence::{Evidence, Judgement};
 use crate::formatted::Formatted;
+use itertools::Itertools;
 use parking_lot::Mutex;
 use std::ops::Range;
 use std::sync::Arc;
@@ -74,13 +75,10 @@ impl FormatCases {
             [own.to_str()?, "gen", "--format", path.to_str()?].map(String::from).to_vec();
         words.extend(rules.iter().flat_map(|rule| ["--where".into(), rule.clone()]));
         let call = shlex::try_join(words.iter().map(String::as_str)).ok()?;
-        let constants: Vec<_> = self.constants_at(index).iter().map(i64::to_string).collect();
+        let constants = self.constants_at(index).iter().join(",");
         let option = if constants.is_empty() { "" } else { " --constants " };
         let Seeding { seed, sizes, .. } = seeding;
-        Some(format!(
-            "{call} --seed {seed} --index {index} --size {sizes}{option}{}",
-            constants.join(",")
-        ))
+        Some(format!("{call} --seed {seed} --index {index} --size {sizes}{option}{constants}"))
     }
 
     /// What is covered completely when the first `finished` indices of the enumeration have been tried.

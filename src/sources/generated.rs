@@ -58,10 +58,8 @@ impl GeneratorSource {
                     }
                 };
                 let warm_epoch = generator.program.warm_epoch();
-                let runs = runner.run(
-                    &jobs,
-                    Policy::new(Limits { until: self.until, ..generators.limits }, Start::Checked),
-                )?;
+                let limits = Limits { until: self.until, ..generators.limits };
+                let runs = runner.run(&jobs, Policy::new(limits, Start::Checked))?;
                 for (run, &at) in runs.into_iter().zip(&own) {
                     made[at] =
                         Some(Generated { run, generator: number, seed: turns[at].1, warm_epoch });
@@ -190,9 +188,9 @@ impl<C: Codec> Source<C> for GeneratorSource {
         if runner.program.warm_epoch() != made.warm_epoch {
             return Ok(true);
         }
-        let jobs = [self.generators.get(made.generator).job(made.seed)];
-        let cold = runner.run(&jobs, Policy::new(self.generators.limits, Start::Cold))?;
-        runner.refutes_warm_run(&jobs[0], &made.run, &cold[0])
+        let job = self.generators.get(made.generator).job(made.seed);
+        let cold = runner.run_one(&job, Policy::new(self.generators.limits, Start::Cold))?;
+        runner.refutes_warm_run(&job, &made.run, &cold)
     }
 
     fn note_invalid(&mut self, index: u64, objection: &str) -> Result<()> {

@@ -25,14 +25,9 @@ pub struct Generator {
 
 impl Generator {
     pub fn new(program: &Arc<Program>, arguments: Vec<String>, answer: Option<Vec<u8>>) -> Self {
-        Self {
-            program: Arc::clone(program),
-            arguments,
-            answer,
-            has_broken: false.into(),
-            is_given_up: false.into(),
-            is_known_as_slow: false.into(),
-        }
+        let (has_broken, is_given_up, is_known_as_slow) = Default::default();
+        let program = Arc::clone(program);
+        Self { program, arguments, answer, has_broken, is_given_up, is_known_as_slow }
     }
 
     fn arguments(&self, seed: Option<u32>) -> Vec<String> {

@@ -1,27 +1,16 @@
 //! How large the case at an index is.
 
-use std::fmt;
 use twinfall_core::choice::Size;
 
 /// The value of `--size`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[strum(serialize_all = "lowercase")]
 pub enum Sizes {
     Small,
     Medium,
     Max,
     Mixed,
-}
-
-impl fmt::Display for Sizes {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Small => "small",
-            Self::Medium => "medium",
-            Self::Max => "max",
-            Self::Mixed => "mixed",
-        })
-    }
 }
 
 /// When large cases come. One costs as much as a thousand small ones, so they come often at first,

@@ -2,6 +2,7 @@
 
 use crate::verdict::Verdict;
 use globset::GlobMatcher;
+use itertools::Itertools;
 use std::path::Path;
 
 /// A set of the results that contest judges tell apart.
@@ -45,7 +46,7 @@ impl Marks {
 
     fn words(self) -> String {
         let own = Self::NAMES.iter().enumerate().filter(|it| self.0 >> it.0 & 1 == 1);
-        Vec::from_iter(own.map(|it| *it.1)).join(" or ")
+        own.map(|it| *it.1).join(" or ")
     }
 }
 
@@ -78,11 +79,8 @@ impl Rule {
             "brute_force" => ("AC TLE RTE", "TLE RTE"),
             _ => return None,
         };
-        Some(Self {
-            permitted: Marks::of_words(permitted),
-            required: Marks::of_words(required),
-            ..Self::ANY
-        })
+        let [permitted, required] = [permitted, required].map(Marks::of_words);
+        Some(Self { permitted, required, ..Self::ANY })
     }
 
     fn results<'a>(&'a self, results: &'a [TestResult]) -> impl Iterator<Item = &'a TestResult> {
@@ -154,11 +152,8 @@ impl Claim {
     }
 
     pub fn must_be_quick_on(&self, test: &str) -> bool {
-        self.forbids(&TestResult {
-            test: test.into(),
-            verdict: Some(Verdict::TimeLimit),
-            notes: String::new(),
-        })
+        let verdict = Some(Verdict::TimeLimit);
+        self.forbids(&TestResult { test: test.into(), verdict, notes: String::new() })
     }
 
     fn forbids(&self, result: &TestResult) -> bool {

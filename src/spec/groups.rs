@@ -2,7 +2,8 @@
 
 use super::{ProblemSpec, Provenance, file_name};
 use crate::corpus::CaseFile;
-use std::collections::{BTreeMap, BTreeSet};
+use itertools::Itertools;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 /// A format is learned from the samples, and from about this many other tests of at most this size.
@@ -63,10 +64,8 @@ impl ProblemSpec {
 
     /// The tests that are worth learning a format from, smallest first.
     pub fn tests_to_learn_from(&self) -> Vec<CaseFile> {
-        let mut seen = BTreeSet::new();
-        let mut tests = Vec::from_iter(
-            self.tests.iter().filter(|it| seen.insert(it.input.canonicalize().ok())),
-        );
+        let mut tests =
+            self.tests.iter().unique_by(|it| it.input.canonicalize().ok()).collect_vec();
         tests.sort_by_cached_key(|it| it.bytes());
         let small = tests.partition_point(|it| it.bytes() <= MAX_LEARNED_BYTES);
         let is_taken = |(at, test): &(usize, &Test)| {

@@ -16,7 +16,7 @@ use claim::Claim;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
-use twinfall_core::error::{Error, Result};
+use twinfall_core::error::{Error, Result, usage};
 use twinfall_exec::BuildOptions;
 
 #[derive(Clone, Default)]
@@ -163,9 +163,8 @@ impl ProblemSpec {
             (&mut self.checker, &given.checker),
             (&mut self.interactor, &given.interactor),
         ] {
-            if let Some(path) =
-                given.as_deref().filter(|&it| path_of(own).map(real) != Some(real(it)))
-            {
+            let is_other = |path: &&Path| path_of(own).map(real) != Some(real(path));
+            if let Some(path) = given.as_deref().filter(is_other) {
                 *own = Some(Helper::of_user(path));
             }
         }
@@ -175,14 +174,12 @@ impl ProblemSpec {
 
     /// What a saved case records of it, apart from the digests of its programs.
     pub fn record(&self) -> ProblemRecord {
-        let [reference, validator, checker, interactor] =
-            [&self.reference, &self.validator, &self.checker, &self.interactor]
-                .map(|it| path_of(it).map(PathBuf::from));
+        let path = |helper| path_of(helper).map(PathBuf::from);
         ProblemRecord {
-            reference,
-            validator,
-            checker,
-            interactor,
+            reference: path(&self.reference),
+            validator: path(&self.validator),
+            checker: path(&self.checker),
+            interactor: path(&self.interactor),
             package: self.folder_to_reload.clone(),
             groups: self.searched_groups.clone(),
             format: self.format_path.clone(),
@@ -234,15 +231,12 @@ impl ProblemSpec {
     pub fn helper_files(&self) -> impl Iterator<Item = &PathBuf> {
         let helpers = [&self.reference, &self.validator, &self.checker, &self.interactor];
         let helpers = helpers.into_iter().flatten().map(|it| &it.path);
-        self.generators
-            .iter()
-            .chain(&self.single_generators)
-            .chain(helpers)
-            .chain(&self.format_path)
+        let generators = self.generators.iter().chain(&self.single_generators);
+        generators.chain(helpers).chain(&self.format_path)
     }
 
     pub fn lacks_solution(&self) -> Error {
-        Error::usage(format!("{} lacks a solution to test: name a PROGRAM", self.name))
+        usage!("{} lacks a solution to test: name a PROGRAM", self.name)
     }
 
     pub fn solution_at(&self, path: &Path) -> Option<&SolutionSpec> {
@@ -250,9 +244,8 @@ impl ProblemSpec {
     }
 
     pub fn solution_options(&self, path: &Path, options: &BuildOptions) -> Result<BuildOptions> {
-        self.conventions
-            .as_ref()
-            .map_or(Ok(options.clone()), |it| it.solution_options(path, options))
+        let conventions = self.conventions.as_ref();
+        conventions.map_or(Ok(options.clone()), |it| it.solution_options(path, options))
     }
 
     pub fn helper_options(&self, path: &Path, options: &BuildOptions) -> Result<BuildOptions> {

@@ -15,7 +15,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use twinfall_core::error::{Error, Result};
+use twinfall_core::error::{Error, Result, usage};
 use twinfall_core::policy::{Policy, Start, TimeLimit};
 use twinfall_core::variables::Variables;
 
@@ -289,11 +289,8 @@ impl<C: Codec> Joined<C> {
     ) -> Result<()> {
         if self.waiting.is_empty() || self.next != indices.start {
             self.next = indices.start;
-            self.prepare(
-                seeding,
-                indices.start..indices.end.min(self.next.saturating_add(self.batch)),
-                policy,
-            )?;
+            let end = indices.end.min(self.next.saturating_add(self.batch));
+            self.prepare(seeding, indices.start..end, policy)?;
         }
         self.judge_waiting(seeding, (indices.end - indices.start) as usize, policy, judged)
     }
@@ -328,8 +325,7 @@ impl<C: Codec> Worker for Joined<C> {
 
     fn input(&mut self, seeding: &Seeding, index: u64) -> Result<Vec<u8>> {
         let input = self.source.make(&self.codec, seeding, index..index + 1).swap_remove(0)?;
-        let input =
-            input.map_err(|_| Error::usage(format!("case {index} cannot be made again")))?;
+        let input = input.map_err(|_| usage!("case {index} cannot be made again"))?;
         generated(|| self.codec.case_text(&input.case).into_owned())
     }
 

@@ -9,13 +9,14 @@ pub use state::State;
 use crate::corpus::{list_folder, staged};
 use crate::engine::Reporter;
 use crate::evidence::Explore;
+use crate::spec::file_name;
 use crate::stored::Stores;
 use serde_json::Value;
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 use stored::StoredState;
-use twinfall_core::error::{Error, Result};
+use twinfall_core::error::{Error, Result, bail, usage};
 
 const STATE_FILE: &str = "campaign.json";
 const LOCK_FILE: &str = "campaign.lock";
@@ -58,22 +59,13 @@ impl OutFolder {
         match lock.try_lock() {
             Ok(()) => {}
             Err(TryLockError::WouldBlock) => {
-                return Err(Error::usage(format!(
-                    "{} is in use by another twinfall: give each its own --out",
-                    path.display()
-                )));
+                bail!("{} is in use by another twinfall: give each its own --out", path.display());
             }
             Err(TryLockError::Error(cause)) => return Err(Error::io("lock", path, cause)),
         }
         // A process that was killed may have left a half-written checkpoint.
-        let is_staged = |file: &PathBuf| {
-            file.file_name()
-                .is_some_and(|name| name.to_string_lossy().starts_with(".campaign.json-"))
-        };
-        list_folder(path)?
-            .into_iter()
-            .filter(is_staged)
-            .for_each(|file| drop(fs::remove_file(file)));
+        let is_staged = |file: &&PathBuf| file_name(file).starts_with(".campaign.json-");
+        list_folder(path)?.iter().filter(is_staged).for_each(|file| drop(fs::remove_file(file)));
         Ok(Self { path: path.into(), _lock: lock })
     }
 
@@ -87,13 +79,10 @@ impl OutFolder {
         let Some(mut stored) = stored else {
             return self.write(&new).map(|()| new);
         };
-        let cure = |error| Error::usage(format!("{error}; give a new --out folder"));
-        new.admit(&stored, &self.path).map_err(cure)?;
+        let (path, cure) = (self.path.display(), "give a new --out folder");
+        new.admit(&stored, &self.path).map_err(|error| usage!("{error}; {cure}"))?;
         if let Some(shard) = stored.shard.filter(|_| stored.shard != new.shard) {
-            return Err(cure(Error::usage(format!(
-                "{} is from shard {shard}",
-                self.path.display()
-            ))));
+            bail!("{path} is from shard {shard}; {cure}");
         }
         for (stored, new) in stored.runs.iter_mut().zip(new.runs) {
             if stored.origin.generator_version != new.origin.generator_version
@@ -104,10 +93,7 @@ impl OutFolder {
             (stored.candidate, stored.origin) = (new.candidate, new.origin);
             // A campaign that began without exploring stays so.
             if stored.explore != Explore::Off && stored.explore != new.explore {
-                let path = self.path.display();
-                return Err(cure(Error::usage(format!(
-                    "{path} is from a campaign with another --explore"
-                ))));
+                bail!("{path} is from a campaign with another --explore; {cure}");
             }
         }
         Ok(stored)

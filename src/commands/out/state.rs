@@ -1,8 +1,10 @@
 //! What a checkpoint holds, and whether two checkpoints are of the same campaign.
+use crate::corpus::ProblemRecord;
 
 use crate::engine::{Plan, Shard, Summary};
+use itertools::Itertools;
 use std::path::Path;
-use twinfall_core::error::{Error, Result};
+use twinfall_core::error::{Result, usage};
 
 pub const FORMAT: u32 = 2;
 
@@ -18,13 +20,8 @@ pub struct State {
 
 impl State {
     pub fn new(plan: &Plan, runs: Vec<Summary>) -> Self {
-        Self {
-            format: FORMAT,
-            cases: plan.cases,
-            shard: plan.shard,
-            keep_going: plan.keep_going,
-            runs,
-        }
+        let Plan { cases, shard, keep_going, .. } = *plan;
+        Self { format: FORMAT, cases, shard, keep_going, runs }
     }
 
     pub fn seed(&self) -> Option<u64> {
@@ -33,59 +30,37 @@ impl State {
 
     /// Everything that decides a campaign's result, by name.
     fn identity(&self) -> Vec<(&'static str, String)> {
-        let each = |of: &dyn Fn(&Summary) -> String| {
-            let mut values: Vec<_> = self.runs.iter().map(of).collect();
-            values.dedup();
-            values.join(", ")
-        };
+        let each = |of: &dyn Fn(&Summary) -> String| self.runs.iter().map(of).dedup().join(", ");
         let shown = |value: Option<String>| value.unwrap_or_else(|| "none".into());
+        let program = |Summary { candidate, .. }: &Summary| {
+            format!("{} {}", candidate.name, candidate.digest).trim_end().into()
+        };
         let judges = |run: &Summary| {
-            run.origin.problem.as_ref().map(|it| {
-                format!(
-                    "{} {} {:?} {:?}",
-                    it.fingerprint, it.helpers_digest, it.compare, it.tolerance
-                )
-            })
+            let ProblemRecord { fingerprint, helpers_digest, compare, tolerance, .. } =
+                run.origin.problem.as_ref()?;
+            Some(format!("{fingerprint} {helpers_digest} {compare:?} {tolerance:?}"))
         };
-        let limits = |run: &Summary| {
-            let arguments = &run.candidate.replay_arguments;
-            let options = run
-                .candidate
-                .stated_limits
-                .as_ref()
-                .unwrap_or(arguments)
-                .windows(2)
-                .filter(|it| it[0].ends_with("-limit") || it[0] == "--compare");
-            let sanitize =
-                run.origin.program.iter().filter(|it| it.sanitize).map(|_| "--sanitize".into());
-            Some(options.map(|it| it.join(" ")).chain(sanitize).collect::<Vec<_>>().join(" "))
-                .filter(|it| !it.is_empty())
+        let rules = |run: &Summary| {
+            format!("{:?}", run.origin.problem.iter().flat_map(|it| &it.rules).collect_vec())
         };
+        let limits = |Summary { candidate, origin, .. }: &Summary| {
+            let arguments = candidate.stated_limits.as_ref().unwrap_or(&candidate.replay_arguments);
+            let is_limit = |it: &&[String]| it[0].ends_with("-limit") || it[0] == "--compare";
+            let options = arguments.windows(2).filter(is_limit).map(|it| it.join(" "));
+            let sanitized = origin.program.iter().filter(|it| it.sanitize);
+            let all = options.chain(sanitized.map(|_| "--sanitize".into())).join(" ");
+            Some(all).filter(|it| !it.is_empty())
+        };
+        let size = |run: &Summary| run.seeding.map(|it| format!("{} ({:?})", it.sizes, it.method));
         vec![
             ("seed", shown(self.seed().map(|seed| seed.to_string()))),
             ("problem", each(&|run| run.problem.clone())),
-            (
-                "program",
-                each(&|run| {
-                    format!("{} {}", run.candidate.name, run.candidate.digest).trim_end().into()
-                }),
-            ),
+            ("program", each(&program)),
             ("generator version", each(&|run| generator_identity(run).into())),
             ("reference, validator, checker or comparison", each(&|run| shown(judges(run)))),
-            (
-                "--where",
-                each(&|run| {
-                    format!(
-                        "{:?}",
-                        run.origin.problem.iter().flat_map(|it| &it.rules).collect::<Vec<_>>()
-                    )
-                }),
-            ),
+            ("--where", each(&rules)),
             ("set of limits", each(&|run| shown(limits(run)))),
-            (
-                "--size",
-                each(&|run| shown(run.seeding.map(|it| format!("{} ({:?})", it.sizes, it.method)))),
-            ),
+            ("--size", each(&|run| shown(size(run)))),
             ("--cases", shown(self.cases.map(|cases| cases.to_string()))),
             ("--keep-going", self.keep_going.to_string()),
             ("number of shards", self.shard.map_or(1, |shard| shard.of).to_string()),
@@ -96,18 +71,13 @@ impl State {
     pub fn admit(&self, other: &Self, folder: &Path) -> Result<()> {
         match self.identity().into_iter().zip(other.identity()).find(|(own, other)| own != other) {
             None if self.runs.len() == other.runs.len() => Ok(()),
-            None => {
-                Err(Error::usage(format!("{} is from another set of programs", folder.display())))
-            }
+            None => Err(usage!("{} is from another set of programs", folder.display())),
             Some(((what, own), (_, other))) => {
                 let difference = match [&own, &other].map(|it| without_digests(it)) {
                     [own, other] if own == other => "a file has changed since".into(),
                     [own, other] => format!("{other}, not {own}"),
                 };
-                Err(Error::usage(format!(
-                    "{} is from another {what}: {difference}",
-                    folder.display()
-                )))
+                Err(usage!("{} is from another {what}: {difference}", folder.display()))
             }
         }
     }
@@ -116,14 +86,12 @@ impl State {
 /// A format's generator version is its digest, and then the version of twinfall's own generator.
 /// A campaign outlives an upgrade of twinfall, so only the digest counts.
 fn generator_identity(run: &Summary) -> &str {
-    let (version, problem) = (&run.origin.generator_version, &run.origin.problem);
-    let digest = version
-        .rsplit_once('-')
-        .filter(|_| problem.as_ref().is_some_and(|it| it.is_made_by_format()));
-    digest.map_or(version, |it| it.0)
+    let version = &run.origin.generator_version;
+    let is_by_format = run.origin.problem.as_ref().is_some_and(|it| it.is_made_by_format());
+    version.rsplit_once('-').filter(|_| is_by_format).map_or(version, |it| it.0)
 }
 
-/// A digest tells a reader nothing.
+/// Removes the hashes from a text, since they tell a reader nothing.
 fn without_digests(text: &str) -> String {
     let is_digest = |word: &&str| {
         let word = word.trim_end_matches(',');
@@ -131,5 +99,5 @@ fn without_digests(text: &str) -> String {
             && word.chars().all(|it| it.is_ascii_hexdigit())
             && word.parse::<u64>().is_err()
     };
-    Vec::from_iter(text.split(' ').filter(|it| !is_digest(it))).join(" ")
+    text.split(' ').filter(|it| !is_digest(it)).join(" ")
 }

@@ -6,12 +6,12 @@ use crate::engine::Campaign;
 use crate::evaluator::Evaluator;
 use crate::loaders::load_recorded;
 use crate::own::BuildSettings;
-use crate::pairing::CandidateArgs;
-use crate::pairing::pair_solutions;
+use crate::pairing::{CandidateArgs, pair_solutions};
 use crate::reports;
+use itertools::Itertools;
 use std::collections::BTreeSet;
 use std::path::Path;
-use twinfall_core::error::{Error, Result, ok_unless_fatal};
+use twinfall_core::error::{Result, bail, ok_unless_fatal};
 
 fn own_origins(case: &CaseFile) -> impl Iterator<Item = &Origin> {
     case.origins.iter().filter(|origin| origin.problem.is_some())
@@ -27,36 +27,19 @@ fn references(origins: &[Origin]) -> BTreeSet<&Path> {
 
 /// Whether each reference of these cases gives all their answers, so that they are for one problem.
 fn do_references_agree(cases: &[&CaseFile]) -> Result<bool> {
-    let answered: Vec<_> =
-        cases.iter().filter(|it| !it.is_inferred()).map(|&it| it.clone()).collect();
-    let mut asked = BTreeSet::new();
-    for problem in cases.iter().flat_map(|case| &case.origins).filter_map(|it| it.problem.as_ref())
-    {
-        let Some(reference) = problem.reference.as_ref().filter(|&it| asked.insert(it)) else {
-            continue;
+    let answered = cases.iter().copied().filter(|it| !it.is_inferred()).cloned().collect_vec();
+    let problems = cases.iter().flat_map(|case| &case.origins).filter_map(|it| it.problem.as_ref());
+    for problem in problems.unique_by(|it| &it.reference) {
+        let Some(reference) = &problem.reference else { continue };
+        let gives_all_answers = || {
+            let spec = load_recorded("", &ProblemRecord { reference: None, ..problem.clone() })?;
+            let as_candidate = CandidateArgs::default().with_program(reference.clone());
+            let (pairings, _) =
+                pair_solutions(&spec, &as_candidate, true, BuildSettings::default(), None)?;
+            let summary = Campaign::new(&pairings[0].evaluator, None, &mut ()).replay(&answered);
+            summary.error.map_or(Ok(summary.failures.is_empty()), Err)
         };
-        let Some(spec) = ok_unless_fatal(load_recorded(
-            "",
-            &ProblemRecord { reference: None, ..problem.clone() },
-        ))?
-        else {
-            return Ok(false);
-        };
-        let as_candidate = CandidateArgs::default().with_program(reference.clone());
-        let Some((pairings, _)) = ok_unless_fatal(pair_solutions(
-            &spec,
-            &as_candidate,
-            true,
-            BuildSettings::default(),
-            None,
-        ))?
-        else {
-            return Ok(false);
-        };
-        let summary = Campaign::new(&pairings[0].evaluator, None, &mut ()).replay(&answered);
-        if ok_unless_fatal(summary.error.map_or(Ok(()), Err))?.is_none()
-            || !summary.failures.is_empty()
-        {
+        if ok_unless_fatal(gives_all_answers())? != Some(true) {
             return Ok(false);
         }
     }
@@ -95,12 +78,11 @@ pub fn for_candidate(
             known = origins.iter().filter(|it| candidate.is_in(it)).cloned().collect();
             let possible = references(if known.is_empty() { &origins } else { &known });
             if possible.len() > 1 {
-                let names: Vec<_> = possible.iter().map(|it| it.display().to_string()).collect();
-                return Err(Error::usage(format!(
-                    "{} has the cases of several problems: give one of {} as --reference",
-                    folder.display(),
-                    names.join(", ")
-                )));
+                let (folder, names) =
+                    (folder.display(), possible.iter().map(|it| it.display()).join(", "));
+                bail!(
+                    "{folder} has the cases of several problems: give one of {names} as --reference"
+                );
             } else if known.is_empty() {
                 continue;
             }
@@ -131,7 +113,7 @@ pub fn for_reference(evaluator: &Evaluator, cases: &[CaseFile], all: &[CaseFile]
         case.is_stale = own_origins(case).next().is_some() && !own_origins(case).any(is_current);
     }
     let is_of_this_problem = |it: &Origin| {
-        // For a case that records no generator, the cases of the new reference must tell.
+        // A case that records no generator is compared with the cases of the new reference.
         let fits_current =
             current.is_empty() || current.iter().any(|own| own.is_of_same_problem(it));
         fits_current && !has_other_generators(it)
@@ -140,18 +122,12 @@ pub fn for_reference(evaluator: &Evaluator, cases: &[CaseFile], all: &[CaseFile]
         .into_iter()
         .partition(|case| !case.is_stale || own_origins(case).any(is_of_this_problem));
     let name = evaluator.problem.name();
-    for (cases, end) in [
-        (&kept, ""),
-        (
-            &foreign,
-            ", and so has its generator: such cases are of another problem, and are left out",
-        ),
-    ] {
-        if let Some(path) = cases.iter().find(|case| case.is_stale).map(|case| case.input.display())
-        {
-            reports::warn(&format!(
-                "the reference of {name} has changed since {path} was saved{end}"
-            ));
+    let left_out =
+        ", and so has its generator: such cases are of another problem, and are left out";
+    for (cases, end) in [(&kept, ""), (&foreign, left_out)] {
+        if let Some(path) = cases.iter().find(|it| it.is_stale).map(|it| it.input.display()) {
+            let changed = format!("the reference of {name} has changed since {path} was saved");
+            reports::warn(&(changed + end));
         }
     }
     kept

@@ -9,13 +9,13 @@ use crate::corpus::{CaseFile, Origin, ProblemRecord, ProgramRecord, real};
 use crate::engine::Campaign;
 use crate::loaders::{self, is_problem_folder, load_recorded};
 use crate::own::BuildSettings;
-use crate::pairing::CandidateArgs;
-use crate::pairing::{Pairing, pair_solutions};
+use crate::pairing::{CandidateArgs, Pairing, pair_solutions};
 use crate::spec::ProblemSpec;
 use crate::{puzzles, reports};
+use itertools::Itertools;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use twinfall_core::error::{Error, Result};
+use twinfall_core::error::{Error, Result, bail};
 use twinfall_core::interrupt;
 use twinfall_core::text::read_file;
 
@@ -70,10 +70,8 @@ pub fn run(args: &Args) -> Result<Status> {
     let mut groups: Vec<Group> = Vec::new();
     let mut neighbours = BTreeMap::new();
     for case in &cases {
-        for judge in judges(args, case, &mut neighbours)
-            .inspect_err(|error| results.add_error(error))
-            .unwrap_or_default()
-        {
+        let judges = judges(args, case, &mut neighbours).inspect_err(|it| results.add_error(it));
+        for judge in judges.unwrap_or_default() {
             match groups.iter_mut().find(|(own, _)| *own == judge) {
                 Some((_, own)) if own.last().is_some_and(|last| last.input == case.input) => {}
                 Some((_, own)) => own.push(case.clone()),
@@ -81,12 +79,10 @@ pub fn run(args: &Args) -> Result<Status> {
             }
         }
     }
-    for (judge, cases) in
-        narrowed(args, groups)?.into_iter().take_while(|_| !interrupt::requested())
-    {
-        for Pairing { mut evaluator, is_rejected, .. } in
-            pairings(args, &judge).inspect_err(|error| results.add_error(error)).unwrap_or_default()
-        {
+    let groups = narrowed(args, groups)?;
+    for (judge, cases) in groups.into_iter().take_while(|_| !interrupt::requested()) {
+        let pairings = pairings(args, &judge).inspect_err(|error| results.add_error(error));
+        for Pairing { mut evaluator, is_rejected, .. } in pairings.unwrap_or_default() {
             let cases = belonging::for_reference(&evaluator, &cases, &all);
             if cases.is_empty() {
                 continue;
@@ -102,7 +98,7 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     if results.all.summaries.is_empty() && results.all.errors.is_empty() && !interrupt::requested()
     {
-        return Err(Error::usage("no saved case fits the reference as it is now"));
+        bail!("no saved case fits the reference as it is now");
     }
     results.finish()
 }
@@ -118,16 +114,10 @@ fn cases(args: &Args) -> Result<Vec<CaseFile>> {
         let in_corpus = Some(corpus.join(puzzle.as_ref().unwrap_or(path)))
             .filter(|it| !path.exists() && it.is_dir());
         let path = in_corpus.as_ref().unwrap_or(path);
-        let found = if path.is_dir() || args.paths.is_empty() {
-            CaseFile::find(path)?
-        } else {
-            vec![CaseFile::open(path)?]
-        };
+        let is_folder = path.is_dir() || args.paths.is_empty();
+        let found = if is_folder { CaseFile::find(path)? } else { vec![CaseFile::open(path)?] };
         if found.is_empty() {
-            return Err(Error::usage(format!(
-                "there is no saved case (*.in) in {}",
-                path.display()
-            )));
+            bail!("there is no saved case (*.in) in {}", path.display());
         }
         cases.extend(found);
     }
@@ -145,7 +135,7 @@ fn judges(
     let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let recorded = |origin: &Origin| {
         let program = origin.program.clone()?;
-        let problem = origin.problem.clone()?;
+        let mut problem = origin.problem.clone()?;
         // With another candidate, one run of the case is enough.
         let mut limits = ProgramRecord { path: PathBuf::new(), command: None, ..program.clone() };
         if args.candidate.is_outside() && !args.candidate.is_in(origin) {
@@ -156,18 +146,10 @@ fn judges(
             }
         }
         // The files are built as they are now, whatever they held when a case was saved.
-        let (fingerprint, helpers_digest, rules, generators, generators_digest) =
-            Default::default();
-        let judges = ProblemRecord {
-            fingerprint,
-            helpers_digest,
-            rules,
-            generators,
-            generators_digest,
-            ..problem
-        };
+        (problem.fingerprint, problem.helpers_digest) = Default::default();
+        (problem.rules, problem.generators, problem.generators_digest) = Default::default();
         let program = if args.candidate.is_outside() { limits } else { program };
-        Some(JudgedBy::Recorded(name.clone(), Box::new(judges), program))
+        Some(JudgedBy::Recorded(name.clone(), Box::new(problem), program))
     };
     let own: Vec<_> = case.origins.iter().filter_map(recorded).collect();
     // A case that was dropped in by hand goes with its neighbours.
@@ -180,11 +162,8 @@ fn judges(
         neighbours.entry(folder.into()).or_insert_with(look).clone()
     };
     let problem_folder = || {
-        folder
-            .ancestors()
-            .take(2)
-            .find(|it| is_problem_folder(it))
-            .map(|it| JudgedBy::Named(it.into()))
+        let found = folder.ancestors().take(2).find(|it| is_problem_folder(it));
+        found.map(|it| JudgedBy::Named(it.into()))
     };
     let reader = || {
         let text = read_file(&case.input)?;
@@ -213,9 +192,10 @@ fn judges(
     };
     let cures =
         "name its problem with --problem, or give --program and put the answer in a .out file";
-    judge.map(|judge| vec![judge]).ok_or_else(|| {
-        Error::usage(format!("{} is a valid input of no puzzle: {cures}", case.input.display()))
-    })
+    match judge {
+        Some(judge) => Ok(vec![judge]),
+        None => bail!("{} is a valid input of no puzzle: {cures}", case.input.display()),
+    }
 }
 
 /// The problem in the folder of a recorded reference, if its judge has limits for each language.
@@ -235,27 +215,17 @@ fn narrowed(args: &Args, mut groups: Vec<Group>) -> Result<Vec<Group>> {
         groups.retain(|(judge, _)| pairings(args, judge).is_ok());
     } else if args.candidate.is_outside() && args.paths.is_empty() {
         let has_failed = |case: &CaseFile| case.origins.iter().any(|it| args.candidate.is_in(it));
-        let failed_on = problems(
-            &groups
-                .iter()
-                .filter(|(_, cases)| cases.iter().any(has_failed))
-                .cloned()
-                .collect::<Vec<_>>(),
-        );
+        let failed = groups.iter().filter(|(_, cases)| cases.iter().any(has_failed));
+        let failed_on = BTreeSet::from_iter(failed.map(|(judge, _)| judge.problem()));
         groups.retain(|(judge, _)| failed_on.contains(&judge.problem()));
     }
-    let names = |names: Vec<&String>| names.into_iter().cloned().collect::<Vec<_>>().join(", ");
     let after = problems(&groups);
+    let skipped = before.difference(&after).join(", ");
     if after.is_empty() {
-        let all = names(before.iter().collect());
-        return Err(Error::usage(format!(
-            "nothing shows that this candidate is for one of {all}: name one, as in `replay PROBLEM`"
-        )));
+        let cure = "name one, as in `replay PROBLEM`";
+        bail!("nothing shows that this candidate is for one of {skipped}: {cure}");
     } else if after != before && !args.paths.is_empty() {
-        reports::warn(&format!(
-            "skipped the cases of {}, which this candidate is not for",
-            names(before.difference(&after).collect())
-        ));
+        reports::warn(&format!("skipped the cases of {skipped}, which this candidate is not for"));
     }
     Ok(groups)
 }
@@ -264,9 +234,7 @@ fn pairings(args: &Args, judge: &JudgedBy) -> Result<Vec<Pairing>> {
     let (spec, candidate) = match judge {
         JudgedBy::Named(problem) => match args.own.target(Some(Path::new(problem)))? {
             Target::Own(spec) => (*spec, args.candidate.clone()),
-            Target::Puzzles(puzzles) => {
-                return args.own.pair_with_puzzles(&puzzles, &args.candidate);
-            }
+            Target::Puzzles(all) => return args.own.pair_with_puzzles(&all, &args.candidate),
         },
         JudgedBy::Recorded(name, problem, program) => {
             let mut spec = args.own.apply(load_recorded(name, problem)?)?;
@@ -277,17 +245,12 @@ fn pairings(args: &Args, judge: &JudgedBy) -> Result<Vec<Pairing>> {
             }
             (spec, args.candidate.or_recorded(program))
         }
-        JudgedBy::Given(name) => (
-            args.own.apply(load_recorded(name, &ProblemRecord::default())?)?,
-            args.candidate.clone(),
-        ),
+        JudgedBy::Given(name) => {
+            let spec = load_recorded(name, &ProblemRecord::default())?;
+            (args.own.apply(spec)?, args.candidate.clone())
+        }
     };
-    let (pairings, errors) = pair_solutions(
-        &spec.without_generators(),
-        &candidate,
-        true,
-        BuildSettings::default(),
-        None,
-    )?;
+    let (spec, settings) = (spec.without_generators(), BuildSettings::default());
+    let (pairings, errors) = pair_solutions(&spec, &candidate, true, settings, None)?;
     errors.into_iter().next().map_or(Ok(pairings), Err)
 }

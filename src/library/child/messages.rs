@@ -1,7 +1,7 @@
 //! What a test and its child say to each other.
 //!
-//! Each message is a line with a mark, a word and a length, and then so many bytes. The test evaluator and the
-//! candidate print to the same stream, and whatever lacks the mark is theirs.
+//! Each message is a line with a mark, a word and a length, followed by that many bytes. The test harness and the
+//! candidate print to the same stream, so lines without the mark are ignored.
 
 use crate::evidence::{Evidence, Judged, Judgement};
 use crate::guard::PARTIES;
@@ -93,30 +93,20 @@ impl Message {
                 let Evidence { verdict, site, input, expected, actual, notes, .. } = *it;
                 let what = (verdict != Verdict::WrongAnswer).then_some(site);
                 let (input, expected) = (Some(text(&input)), expected.as_deref().map(text));
-                (
-                    "fail".into(),
-                    Some(Trouble {
-                        party: None,
-                        what,
-                        input,
-                        expected,
-                        actual: text(&actual),
-                        notes,
-                    }),
-                )
+                let actual = text(&actual);
+                let trouble = Trouble { party: None, what, input, expected, actual, notes };
+                ("fail".into(), Some(trouble))
             }
             Self::Judged(Ok(_)) => ("unjudged".into(), None),
             Self::Judged(Err(Error::Blame(it))) => {
                 let (party, input) = (number(it.party), it.input.as_deref().map(text));
-                (
-                    "error".into(),
-                    Some(Trouble { party, what: Some(it.what), input, ..Trouble::default() }),
-                )
+                let trouble = Trouble { party, what: Some(it.what), input, ..Trouble::default() };
+                ("error".into(), Some(trouble))
             }
-            Self::Judged(Err(other)) => (
-                "error".into(),
-                Some(Trouble { what: Some(other.to_string()), ..Trouble::default() }),
-            ),
+            Self::Judged(Err(other)) => {
+                let trouble = Trouble { what: Some(other.to_string()), ..Trouble::default() };
+                ("error".into(), Some(trouble))
+            }
         };
         let body = trouble.and_then(|it| toml::to_string(&it).ok()).unwrap_or_default();
         // If the parent is gone, this process is about to end.
@@ -142,14 +132,8 @@ impl Message {
                     if what.is_some() { Verdict::RuntimeError } else { Verdict::WrongAnswer };
                 let (site, expected, actual) =
                     (what.unwrap_or_default(), expected.map(Vec::from), actual.into());
-                let failure = Evidence {
-                    site,
-                    expected,
-                    actual,
-                    notes,
-                    ..Evidence::new(verdict, Check::Reference, input?.into())
-                };
-                Ok(Judgement::from(failure).into())
+                let failure = Evidence::new(verdict, Check::Reference, input?.into());
+                Ok(Judgement::from(Evidence { site, expected, actual, notes, ..failure }).into())
             }
             ("error", _) => Err(match trouble()? {
                 Trouble { party: Some(number), what, input, .. } => {

@@ -24,12 +24,13 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 use tempfile::TempDir;
-use twinfall_core::error::{Error, Party, Result};
+use twinfall_core::error::{Error, Party, Result, bail};
 use twinfall_core::policy::{Policy, TimeLimit};
 
-/// What the test does before it gets to the call may take this long.
+/// The child may take this long to run the test up to the call of `try_run`.
 const START_TIME: Duration = Duration::from_secs(120);
-/// Each step that keeps a hang takes this long. The end of shrinking must break the stated limit too.
+/// The time limit while a hang is shrunk, since each step that still hangs takes the whole limit.
+/// The result must break the stated limit too.
 const SHORT_TIME: Duration = Duration::from_millis(40);
 const MIN_STEP_TIME: Duration = Duration::from_secs(1);
 const STDERR_LINES: usize = 5;
@@ -53,7 +54,7 @@ impl Launch {
                 [test, "--exact", "--nocapture", "--include-ignored"].map(Into::into).into()
             }
             None => {
-                return Err(Error::usage("an isolated test must run on the thread of its #[test]"));
+                bail!("an isolated test must run on the thread of its #[test]");
             }
         };
         Ok(Self { arguments, role: role.to_string(), time_limit })
@@ -108,11 +109,8 @@ impl Child {
         })?;
         let stderr = thread::Builder::new().spawn(move || {
             let mut last = VecDeque::new();
-            for line in BufReader::new(stderr)
-                .split(b'\n')
-                .map_while(Result::ok)
-                .filter(|it| !it.is_empty())
-            {
+            let lines = BufReader::new(stderr).split(b'\n').map_while(Result::ok);
+            for line in lines.filter(|it| !it.is_empty()) {
                 last.push_back(format!("{:.300}", String::from_utf8_lossy(&line)));
                 last.drain(..last.len().saturating_sub(STDERR_LINES));
             }
@@ -181,12 +179,8 @@ impl Lost {
                 (Verdict::RuntimeError, status, notes)
             }
         };
-        Ok(Judgement::from(Evidence {
-            site,
-            notes,
-            ..Evidence::new(verdict, Check::Reference, input)
-        })
-        .into())
+        let failure = Evidence { site, notes, ..Evidence::new(verdict, Check::Reference, input) };
+        Ok(Judgement::from(failure).into())
     }
 }
 
@@ -206,13 +200,8 @@ impl ChildWorker {
         local: Box<dyn Worker>,
         note_failure: &Arc<NoteFailure>,
     ) -> Self {
-        Self {
-            launch: Arc::clone(launch),
-            local,
-            note_failure: Arc::clone(note_failure),
-            child: None,
-            owed: 0..0,
-        }
+        let (launch, note_failure) = (Arc::clone(launch), Arc::clone(note_failure));
+        Self { launch, local, note_failure, child: None, owed: 0..0 }
     }
 
     fn ask(
@@ -237,14 +226,12 @@ impl Worker for ChildWorker {
     ) -> Result<()> {
         let index = indices.start;
         let is_new = self.owed.is_empty() || self.owed.start != index;
-        let reply = self.ask(
-            is_new.then(|| Request::Run(seeding.seed, indices.clone())),
-            self.launch.time_limit,
-        )?;
+        let request = is_new.then(|| Request::Run(seeding.seed, indices.clone()));
+        let reply = self.ask(request, self.launch.time_limit)?;
         let end = if is_new { indices.end } else { self.owed.end };
         self.owed = 0..0;
         let own = reply.unwrap_or_else(|lost| match lost.party {
-            // It would do the same to this process.
+            // The input is not made again here, since the generator would hang or abort this process too.
             Party::Generator => {
                 Err(Stuck { party: lost.party, index, aborted: lost.end.is_some() }.blame(None))
             }

@@ -70,13 +70,8 @@ fn judge_all(evaluator: &Evaluator, requests: &Receiver<Request>) -> Result<()> 
             }
             Request::Run(seed, indices) => {
                 for index in indices {
-                    let mut judged = Vec::new();
-                    let result = worker.run(
-                        &Seeding::new(seed, Sizes::Mixed),
-                        index..index + 1,
-                        None,
-                        &mut judged,
-                    );
+                    let (seeding, mut judged) = (Seeding::new(seed, Sizes::Mixed), Vec::new());
+                    let result = worker.run(&seeding, index..index + 1, None, &mut judged);
                     let own = result.map(|()| judged.pop().unwrap_or(Judgement::Skipped.into()));
                     let is_last =
                         !own.as_ref().is_ok_and(|it| !matches!(it.judgement, Judgement::Fail(_)));

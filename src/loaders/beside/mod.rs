@@ -6,9 +6,10 @@ mod samples;
 use super::FORMAT_FILE;
 use crate::corpus::{ProblemRecord, list_folder, real};
 use crate::spec::{ProblemSpec, SolutionSpec, file_name};
+use itertools::Itertools;
 use names::{Names, Role};
 use std::path::{Path, PathBuf};
-use twinfall_core::error::{Error, Result};
+use twinfall_core::error::{Result, usage};
 use twinfall_core::text::counted;
 use twinfall_exec::Languages;
 
@@ -44,19 +45,18 @@ pub fn load(solution: &Path, given: &ProblemRecord) -> Result<Option<ProblemSpec
     let all = |role| {
         let rank = |path: &&PathBuf| names.rank(&stem(path), role);
         let best = sources.iter().filter_map(rank).min();
-        Vec::from_iter(
-            sources.iter().filter(|it| best.is_some() && rank(it) == best).copied().cloned(),
-        )
+        let fitting = sources.iter().filter(|it| best.is_some() && rank(it) == best);
+        fitting.copied().cloned().collect_vec()
     };
     let one = |role: Role, given: &Option<PathBuf>| match (given, &all(role)[..]) {
         (Some(given), _) => Ok(Some(given.clone())),
         (None, []) => Ok(None),
         (None, [only]) => Ok(Some(only.clone())),
-        (None, several) => Err(Error::usage(format!(
+        (None, several) => Err(usage!(
             "{} could each be the {role} of {}: choose one with --{role}",
             listed(&Vec::from_iter(several.iter().map(|it| file_name(it)))),
             file_name(solution)
-        ))),
+        )),
     };
     let formats = names.own().iter().map(|it| format!("{it}.format")).chain([FORMAT_FILE.into()]);
     let mut formats =
@@ -105,11 +105,8 @@ pub fn describe_taken(spec: &ProblemSpec) -> Option<String> {
     };
     let samples = spec.samples.first().map(|first| {
         let more = if spec.samples.len() > 1 { ", ..." } else { "" };
-        format!(
-            "{} ({}{more})",
-            counted(spec.samples.len() as u64, "sample"),
-            file_name(&first.input)
-        )
+        let count = counted(spec.samples.len() as u64, "sample");
+        format!("{count} ({}{more})", file_name(&first.input))
     });
     let time =
         spec.time_limit.map(|it| format!("a time limit of {}", humantime::format_duration(it)));

@@ -1,28 +1,15 @@
 //! The names that people and their tools give to a solution's helpers.
 
-use std::fmt;
-
 pub const SEPARATORS: [char; 4] = ['_', '-', '.', ' '];
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Role {
     Generator,
     Reference,
     Validator,
     Checker,
     Interactor,
-}
-
-impl fmt::Display for Role {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Generator => "generator",
-            Self::Reference => "reference",
-            Self::Validator => "validator",
-            Self::Checker => "checker",
-            Self::Interactor => "interactor",
-        })
-    }
 }
 
 impl Role {
@@ -79,26 +66,21 @@ impl Names {
         let is_for = |name: &String| {
             // `gen_c2` is for the problem C2, and `gen_c_easy` may be too, but `c_gen2` is a second generator.
             let is_own = |rest: &str| {
-                rest.strip_prefix(name)
-                    .is_some_and(|it| it.is_empty() || it.starts_with(SEPARATORS))
+                let is_whole_word = |after: &str| after.is_empty() || after.starts_with(SEPARATORS);
+                rest.strip_prefix(name).is_some_and(is_whole_word)
                     && (rest == name || !self.is_taken(rest))
             };
             role.words().iter().any(|word| {
-                rest(name)
-                    .and_then(|it| after(it, word))
-                    .is_some_and(|it| !is_title(role, word, it))
-                    || rest(word).is_some_and(is_own)
+                let ending = rest(name).and_then(|it| after(it, word));
+                ending.is_some_and(|it| !is_title(role, word, it)) || rest(word).is_some_and(is_own)
             })
         };
         let is_general = |word: &&str| {
             after(&stem, word)
                 .is_some_and(|it| !is_title(role, word, it) && !self.is_of_another(it))
         };
-        self.own.iter().position(is_for).or(role
-            .words()
-            .iter()
-            .any(is_general)
-            .then_some(self.own.len()))
+        let general = role.words().iter().any(is_general).then_some(self.own.len());
+        self.own.iter().position(is_for).or(general)
     }
 
     /// Whether another source has this stem.

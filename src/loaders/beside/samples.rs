@@ -54,9 +54,8 @@ fn in_files(files: &[PathBuf], is_wanted: impl Fn(&str) -> bool) -> Vec<CaseFile
     let inputs = files.iter().filter(|it| it.extension() == Some("in".as_ref()));
     let inputs =
         inputs.filter(|it| !stem(it).starts_with('.') && is_wanted(&stem(it).to_lowercase()));
-    inputs
-        .filter_map(|it| case(it, ["ans", "out"].map(|ending| it.with_extension(ending))))
-        .collect()
+    let answers = |input: &Path| ["ans", "out"].map(|ending| input.with_extension(ending));
+    inputs.filter_map(|it| case(it, answers(it))).collect()
 }
 
 /// Adds the samples that are named after the solution. If there are none, it adds those that are named
@@ -78,9 +77,9 @@ pub fn add(
     for name in names.own() {
         // CP Editor writes `C_1.in` and `C_1.ans`.
         let number = |it: &str| it.strip_prefix(name)?.strip_prefix(SEPARATORS).map(is_number);
-        spec.samples.extend(
-            [files, &below].into_iter().flat_map(|it| in_files(it, |it| number(it) == Some(true))),
-        );
+        for files in [files, &below] {
+            spec.samples.extend(in_files(files, |it| number(it) == Some(true)));
+        }
         for folder in below.iter().filter(|it| it.is_dir() && is_named(it, name)) {
             spec.samples.extend(CaseFile::find(folder)?);
         }
@@ -113,19 +112,12 @@ fn add_from_cph(spec: &mut ProblemSpec, solution: &Path) -> Result<()> {
     let (folder, start) = (solution.with_file_name(".cph"), format!(".{}_", file_name(solution)));
     let is_own = |path: &PathBuf| {
         let name = file_name(path);
-        name.strip_prefix(&start)
-            .and_then(|it| it.strip_suffix(".prob"))
-            .is_some_and(|it| !it.contains(['.', '_']))
+        let hash = name.strip_prefix(&start).and_then(|it| it.strip_suffix(".prob"));
+        hash.is_some_and(|it| !it.contains(['.', '_']))
     };
+    let paths = if folder.is_dir() { list_folder(&folder)? } else { Vec::new() };
     let mut all = Vec::new();
-    for path in folder
-        .is_dir()
-        .then(|| list_folder(&folder))
-        .transpose()?
-        .into_iter()
-        .flatten()
-        .filter(is_own)
-    {
+    for path in paths.into_iter().filter(is_own) {
         let text = read_text(&path)?;
         let cph: Cph =
             serde_json::from_str(&text).map_err(|cause| Error::file("read", &path, cause))?;
@@ -139,18 +131,16 @@ fn add_from_cph(spec: &mut ProblemSpec, solution: &Path) -> Result<()> {
     spec.time_limit = stated(cph.time_limit).map(Duration::from_millis);
     spec.memory_limit = stated(cph.memory_limit).map(|it| it << 20);
     if cph.interactive {
-        spec.left_out.push(
-            "cph's tests, which are dialogues: an interactive problem needs an interactor".into(),
-        );
+        let why = "an interactive problem needs an interactor";
+        spec.left_out.push(format!("cph's tests, which are dialogues: {why}"));
         return Ok(());
     }
     let mut files = Vec::new();
     for (number, test) in (1..).zip(&cph.tests) {
         let parts = [("in", &test.input), ("ans", &test.output)];
         let parts = parts.into_iter().filter(|it| !it.1.trim().is_empty());
-        files.extend(
-            parts.map(|(ending, text)| (format!("cph-test-{number}.{ending}"), text.clone())),
-        );
+        let name = |ending| format!("cph-test-{number}.{ending}");
+        files.extend(parts.map(|(ending, text)| (name(ending), text.clone())));
     }
     spec.samples = in_files(&list_folder(&twinfall_exec::folder_of(&files)?)?, |_| true);
     Ok(())

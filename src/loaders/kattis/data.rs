@@ -66,11 +66,8 @@ impl Reader<'_> {
         let own = words(output.get("flags").unwrap_or(&output));
         let checker_arguments = [self.settings.validator_flags.clone(), own].concat();
         let arguments = |it: &PathBuf| (it.clone(), arguments_for(it, &get("input")));
-        Group {
-            name,
-            validator_arguments: self.validators.iter().map(arguments).collect(),
-            checker_arguments,
-        }
+        let validator_arguments = self.validators.iter().map(arguments).collect();
+        Group { name, validator_arguments, checker_arguments }
     }
 
     fn add_test(&mut self, input: PathBuf, folder: &Group, keys: &Mapping) -> Result<()> {
@@ -90,12 +87,8 @@ impl Reader<'_> {
             let known = self.groups.iter().position(|it| *it == group);
             self.groups.extend(known.is_none().then_some(group));
             let answer = Some(input.with_extension("ans")).filter(|it| it.is_file());
-            self.tests.push(Test {
-                name,
-                input,
-                answer,
-                group: known.unwrap_or(self.groups.len() - 1),
-            });
+            let group = known.unwrap_or(self.groups.len() - 1);
+            self.tests.push(Test { name, input, answer, group });
         }
         Ok(())
     }
@@ -108,10 +101,8 @@ impl Reader<'_> {
         let is_group =
             |path: &PathBuf| path.is_dir() && path.extension().is_none_or(|it| it != "files");
         // A group whose tests are not generated yet still says what is valid.
-        if folder.is_dir()
-            && !paths.iter().any(|it| is_test(it) || is_group(it))
-            && keys != *inherited
-        {
+        let is_empty = folder.is_dir() && !paths.iter().any(|it| is_test(it) || is_group(it));
+        if is_empty && keys != *inherited {
             let has_arguments = group.validator_arguments.values().any(|it| !it.is_empty());
             self.groups.extend(has_arguments.then(|| group.clone()));
         }

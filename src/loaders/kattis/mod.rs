@@ -13,12 +13,13 @@ use crate::oracles::Comparison;
 use crate::oracles::checker::Convention;
 use crate::spec::{Conventions, Helper, ProblemSpec, Provenance, file_name};
 use crate::words::listed;
+use itertools::Itertools;
 use settings::Settings;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 use submissions::Submission;
-use twinfall_core::error::{Error, Result};
+use twinfall_core::error::{Result, bail};
 use twinfall_exec::BuildOptions;
 
 /// Until accepted solutions are timed, the reference is the first in this order of languages.
@@ -79,26 +80,21 @@ fn read(folder: &Path) -> Result<ProblemSpec> {
     let (settings, mut left_out) = (Settings::read(folder)?, Vec::new());
     let validator = validators_in(folder, &["input_validators", "input_format_validators"])?;
     let mut output_validator = validators_in(folder, &["output_validator", "output_validators"])?;
+    let needs_validator = settings.has_custom_validation || settings.is_interactive;
     if settings.is_legacy && !settings.has_custom_validation {
         output_validator = None;
-    } else if output_validator.is_none()
-        && (settings.has_custom_validation || settings.is_interactive)
-    {
-        return Err(Error::usage(format!(
-            "{} lacks the output validator that its problem.yaml asks for",
-            folder.display()
-        )));
+    } else if needs_validator && output_validator.is_none() {
+        bail!("{} lacks the output validator that its problem.yaml asks for", folder.display());
     }
     let programs_of =
         |it: &Option<Helper>| it.as_ref().map(|it| it.programs.clone()).unwrap_or_default();
     let (groups, tests) =
         data::read(&folder.join("data"), &settings, &programs_of(&validator), &mut left_out)?;
     let submissions = submissions::read(&folder.join("submissions"), &settings, &mut left_out)?;
-    for (name, what) in
-        [("graders", "the custom grader"), ("static_validator", "the static validator")]
-    {
-        left_out
-            .extend(folder.join(name).is_dir().then(|| format!("{what}, which is not supported")));
+    let unsupported =
+        [("graders", "the custom grader"), ("static_validator", "the static validator")];
+    for (_, what) in unsupported.iter().filter(|(name, _)| folder.join(name).is_dir()) {
+        left_out.push(format!("{what}, which is not supported"));
     }
     let validators = [&validator, &output_validator].map(programs_of).concat();
     let mut spec = ProblemSpec {
@@ -135,16 +131,12 @@ fn read(folder: &Path) -> Result<ProblemSpec> {
         spec.left_out
             .push(format!("a search within {others}, whose output validator has other arguments"));
     }
-    let accepted =
-        spec.solutions.iter().filter(|it| it.claim.is_accepted()).map(|it| it.path.clone());
-    let mut accepted = Vec::from_iter(
-        accepted.filter(|it| spec.solution_options(it, &BuildOptions::default()).is_ok()),
-    );
+    let accepted = spec.solutions.iter().filter(|it| it.claim.is_accepted());
+    let mut accepted = accepted.map(|it| it.path.clone()).collect_vec();
+    accepted.retain(|it| spec.solution_options(it, &BuildOptions::default()).is_ok());
     accepted.sort_by_key(|path| {
-        QUICKEST_FIRST
-            .iter()
-            .position(|it| path.extension() == Some(it.as_ref()))
-            .unwrap_or(usize::MAX)
+        let rank = QUICKEST_FIRST.iter().position(|it| path.extension() == Some(it.as_ref()));
+        rank.unwrap_or(usize::MAX)
     });
     Ok(spec.with_accepted(&accepted))
 }

@@ -2,10 +2,11 @@
 
 use super::{Package, Submission, entries};
 use crate::spec::file_name;
+use itertools::Itertools;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use twinfall_core::error::{Error, Result};
+use twinfall_core::error::{Error, Result, bail, usage};
 use twinfall_core::text::read_file;
 use twinfall_exec::{BuildOptions, Bundle, Languages, find_tool};
 
@@ -125,21 +126,12 @@ impl Package {
             let text = String::from_utf8_lossy(it.1);
             ["main(", "main (", "Main(", "__main__"].iter().any(|mark| text.contains(mark))
         };
-        let entry = main_file(&sources, named).or(sources
-            .iter()
-            .find(has_main)
-            .or(sources.first())
-            .map(|it| it.0));
-        let Some(entry) = entry else { return Ok(None) };
+        let likeliest = sources.iter().find(has_main).or(sources.first()).map(|it| it.0);
+        let Some(entry) = main_file(&sources, named).or(likeliest) else { return Ok(None) };
         let family = |name: String| name.trim_end_matches('2').to_string();
         let own = language((entry, &files[entry])).unwrap_or_default();
-        if named.is_none()
-            && sources.iter().any(|&it| language(it).map(family) != Some(family(own.clone())))
-        {
-            return Err(Error::usage(format!(
-                "{} has sources in several languages",
-                file_name(path)
-            )));
+        if named.is_none() && !sources.iter().map(|&it| language(it).map(family)).all_equal() {
+            bail!("{} has sources in several languages", file_name(path));
         }
         Ok(Some((own, entry.clone())))
     }
@@ -182,12 +174,8 @@ impl Package {
         let (stated, named) =
             submission.map_or((None, None), |it| (it.language.as_deref(), it.entry.as_deref()));
         let Some((found, mut entry)) = self.start_of(path, &files, named)? else {
-            let may_be_executable = submission.is_none() || options.language.is_some();
-            return if may_be_executable {
-                Ok(options.clone())
-            } else {
-                Err(unknown_language(path))
-            };
+            let may_run = submission.is_none() || options.language.is_some();
+            return if may_run { Ok(options.clone()) } else { Err(unknown_language(path)) };
         };
         let stated = stated
             .map(|code| CODES.iter().find(|it| it.0 == code).map_or(code, |it| it.1).to_string());
@@ -199,11 +187,8 @@ impl Package {
         }
         let language = options.language.clone().unwrap_or(language);
         let code = CODES.iter().find(|it| it.1 == language).map_or(&*language, |it| it.0);
-        if let Some(folder) = [code, "default"]
-            .map(|it| self.folder.join("include").join(it))
-            .iter()
-            .find(|it| it.is_dir())
-        {
+        let includes = [code, "default"].map(|it| self.folder.join("include").join(it));
+        if let Some(folder) = includes.iter().find(|it| it.is_dir()) {
             let included = self.files_of(folder, true)?;
             entry = main_file(&Vec::from_iter(&included), None).cloned().unwrap_or(entry);
             files.extend(included);
@@ -211,19 +196,13 @@ impl Package {
         let is_usual =
             Languages::near(&self.folder)?.of(&entry).is_some_and(|it| it.name == language);
         let language = options.language.clone().or((!is_usual).then_some(language));
-        Ok(BuildOptions {
-            language,
-            bundle: Self::bundle(path, files, Some(entry)),
-            ..options.clone()
-        })
+        let bundle = Self::bundle(path, files, Some(entry));
+        Ok(BuildOptions { language, bundle, ..options.clone() })
     }
 }
 
 fn unknown_language(path: &Path) -> Error {
-    Error::usage(format!(
-        "{} is in no language that twinfall or twinfall.toml has",
-        file_name(path)
-    ))
+    usage!("{} is in no language that twinfall or twinfall.toml has", file_name(path))
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
-use twinfall_core::error::{Error, Result};
+use twinfall_core::error::{Error, Result, bail};
 use yaml_serde::Value;
 
 /// The memory limit that the specification gives as the typical default.
@@ -92,11 +92,8 @@ fn limit_beside(folder: &Path) -> Option<f64> {
         let settings = read("domjudge-problem.ini")?;
         settings.lines().find_map(|line| Some(line.trim().strip_prefix("timelimit")?.to_string()))
     };
-    read(".timelimit")
-        .or_else(in_settings)?
-        .trim_matches(|it: char| it.is_whitespace() || "='\"".contains(it))
-        .parse()
-        .ok()
+    let text = read(".timelimit").or_else(in_settings)?;
+    text.trim_matches(|it: char| it.is_whitespace() || "='\"".contains(it)).parse().ok()
 }
 
 impl Settings {
@@ -108,22 +105,19 @@ impl Settings {
         let kinds = [words(&file.r#type), words(&file.validation)].concat();
         let is = |kind: &str| kinds.iter().any(|it| it == kind);
         if let Some(kind) = ["multi-pass", "submit-answer"].into_iter().find(|it| is(it)) {
-            return Err(Error::usage(format!(
-                "{} is a {kind} problem, which twinfall does not support",
-                folder.display()
-            )));
+            bail!("{} is a {kind} problem, which twinfall does not support", folder.display());
         }
         let limits = file.limits.unwrap_or_default();
         let multiplier = limits.time_multipliers.and_then(|it| it.get("ac_to_time_limit").copied());
         let positive = |name: &str, value: Option<f64>| match value {
-            Some(value) if !(1e-3..1e6).contains(&value) => Err(Error::file(
-                "use",
-                &path,
-                format!("its {name} is {value}, and not from 0.001 to a million"),
-            )),
+            Some(value) if !(1e-3..1e6).contains(&value) => {
+                let cause = format!("its {name} is {value}, and not from 0.001 to a million");
+                Err(Error::file("use", &path, cause))
+            }
             value => Ok(value),
         };
         let default_multiplier = if is_legacy { 5.0 } else { 2.0 };
+        let mebibytes = limits.memory.filter(|&it| it > 0).unwrap_or(MEMORY_MIB);
         Ok(Self {
             is_legacy,
             is_scored: is("scoring"),
@@ -136,11 +130,7 @@ impl Settings {
             time_multiplier: positive("time multiplier", multiplier.or(limits.time_multiplier))?
                 .unwrap_or(default_multiplier),
             time_resolution: positive("time resolution", limits.time_resolution)?.unwrap_or(1.0),
-            memory_limit: limits
-                .memory
-                .filter(|&it| it > 0)
-                .unwrap_or(MEMORY_MIB)
-                .saturating_mul(1 << 20),
+            memory_limit: mebibytes.saturating_mul(1 << 20),
             constants: constants(file.constants.unwrap_or_default()),
         })
     }
@@ -152,8 +142,6 @@ impl Settings {
     }
 
     pub fn with_constants(&self, text: &str) -> String {
-        self.constants
-            .iter()
-            .fold(text.into(), |text, (sequence, value)| text.replace(sequence, value))
+        self.constants.iter().fold(text.into(), |text, (name, value)| text.replace(name, value))
     }
 }

@@ -34,10 +34,8 @@ pub struct Submission {
 
 fn pattern(text: &str) -> Result<GlobMatcher, String> {
     let text = text.replace(' ', "");
-    let glob = GlobBuilder::new(text.trim_end_matches('/'))
-        .literal_separator(true)
-        .empty_alternates(true)
-        .build();
+    let mut builder = GlobBuilder::new(text.trim_end_matches('/'));
+    let glob = builder.literal_separator(true).empty_alternates(true).build();
     Ok(glob.map_err(|error| error.to_string())?.compile_matcher())
 }
 
@@ -89,12 +87,8 @@ fn submission(
     }
     rules.extend(usual);
     let must_be_quick = rules.iter().any(|it| !it.permitted.meets(Marks::TLE));
-    let mut claim = Claim {
-        name: folder.into(),
-        rules,
-        is_settled_early: settings.is_legacy,
-        ..Claim::default()
-    };
+    let is_settled_early = settings.is_legacy;
+    let mut claim = Claim { name: folder.into(), rules, is_settled_early, ..Claim::default() };
     claim.sets_time_limit =
         must_be_quick && !is_untimed && (claim.is_accepted() || !settings.is_legacy);
     claim.is_partial = (settings.is_scored || folder == "partially_accepted")
@@ -116,9 +110,8 @@ pub fn read(
         unknown.extend((!folder.is_dir()).then(|| name.clone()));
         for path in entries(&folder)? {
             let own = format!("{name}/{}", file_name(&path));
-            match submission(path, &name, &patterns, settings)
-                .map_err(|cause| Error::file("use", &file, cause))?
-            {
+            let found = submission(path, &name, &patterns, settings);
+            match found.map_err(|cause| Error::file("use", &file, cause))? {
                 Some(submission) => submissions.push(submission),
                 None => unknown.push(own),
             }

@@ -1,6 +1,8 @@
 //! A line diff of two outputs, of bounded size and work however large they are.
 
+use crate::reports::difference::boundary;
 use crate::reports::shown;
+use itertools::Itertools;
 use maud::{Markup, html};
 use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices, group_diff_ops};
 use twinfall_core::text::{counted, grouped, same_lines};
@@ -124,17 +126,10 @@ impl Diff<'_> {
     }
 }
 
-/// The start of the UTF-8 character at `position`, or the end of the line.
-fn boundary(line: &[u8], position: usize) -> usize {
-    let position = position.min(line.len());
-    let is_start = |&at: &usize| line.get(at).is_none_or(|byte| byte & 0xC0 != 0x80);
-    (position.saturating_sub(3)..=position).rev().find(is_start).unwrap_or(position)
-}
-
 fn spelled_spaces(bytes: &[u8]) -> String {
     // Split first, since `shown` would hide a CR that comes before a line break.
-    let lines: Vec<_> = bytes.split(|&byte| byte == b'\n').map(shown).collect();
-    lines.join(r"\n").replace('\t', r"\t").replace(' ', "·")
+    let text = bytes.split(|&byte| byte == b'\n').map(shown).join(r"\n");
+    text.replace('\t', r"\t").replace(' ', "·")
 }
 
 fn gap(text: &str) -> Markup {

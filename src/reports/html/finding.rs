@@ -1,7 +1,8 @@
 //! One failure on the page.
 
-use super::{block, diff, moves, profile, safe};
+use super::{block, diff, moves, profile};
 use crate::engine::{Finding, Summary};
+use crate::explanation::Explanation;
 use crate::reports::failure::{DIALOGUE, facts, first_line_to_show, heading};
 use crate::reports::profile::{cause, nearness};
 use crate::reports::text::{excerpt_within, replay_command, shown};
@@ -15,20 +16,15 @@ const MAX_COLUMNS: usize = 500;
 pub fn render(summary: &Summary, finding: &Finding) -> Markup {
     let failure = &finding.evidence;
     // Equal boards explain nothing: the mistake is then outside them, such as in a "Case #1:" line.
-    let explanation = finding
-        .explanation
-        .as_ref()
-        .filter(|it| !same_lines(it.expected.as_bytes(), it.actual.as_bytes()));
-    let expected = failure.expected.as_ref().filter(|&it| {
-        failure.verdict == Verdict::WrongAnswer
-            && *it != failure.actual
-            && failure.check != Check::Interactor
-    });
+    let differs = |it: &&Explanation| !same_lines(it.expected.as_bytes(), it.actual.as_bytes());
+    let explanation = finding.explanation.as_ref().filter(differs);
+    let has_answer = failure.verdict == Verdict::WrongAnswer && failure.check != Check::Interactor;
+    let expected = failure.expected.as_ref().filter(|&it| has_answer && *it != failure.actual);
     let (slowest, profile) = cause(summary, finding);
     html! {
         article {
             h3 { (heading(finding)) }
-            ul.facts { @for fact in facts(summary, finding) { li { (safe(&fact)) } } }
+            ul.facts { @for fact in facts(summary, finding) { li { (shown(&fact)) } } }
             @if let Some(slowest) = slowest { p { (nearness(slowest)) } }
             @if let Some(profile) = profile { (profile::render(profile)) }
             @if let Some(explanation) = explanation {
@@ -60,13 +56,9 @@ fn texts(finding: &Finding) -> Markup {
     let excerpt = |bytes, first| excerpt_within(bytes, first, MAX_LINES, MAX_COLUMNS);
     // If the case could not be saved, the page has the only copy, so it shows the whole input.
     let input =
-        if finding.path.is_some() { excerpt(&failure.input, 0) } else { shown(&failure.input) };
-    let first = failure
-        .expected
-        .as_ref()
-        .map(|expected| first_line_to_show(expected, &failure.actual))
-        .filter(|&first| first > MAX_LINES / 2)
-        .unwrap_or(0);
+        if finding.path.is_some() { excerpt(&failure.input, 0) } else { shown(&*failure.input) };
+    let first = failure.expected.as_ref().map(|it| first_line_to_show(it, &failure.actual));
+    let first = first.filter(|&first| first > MAX_LINES / 2).unwrap_or(0);
     let end = |text| {
         let lines = <[u8]>::split_inclusive(text, |&byte| byte == b'\n').count();
         excerpt(text, lines.saturating_sub(MAX_LINES))

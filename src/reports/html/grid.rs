@@ -44,11 +44,10 @@ impl<'a> Grid<'a> {
             return (0, (0, 0));
         }
         let length = |grid: &Self, row: usize| grid.cells.get(row).map_or(0, Vec::len);
-        let mut places = (0..self.cells.len().max(other.cells.len()))
-            .flat_map(|row| {
-                (0..length(self, row).max(length(other, row))).map(move |col| (row, col))
-            })
-            .filter(|&place| self.differs(other, place));
+        let columns = |row| 0..length(self, row).max(length(other, row));
+        let rows = 0..self.cells.len().max(other.cells.len());
+        let places = rows.flat_map(|row| columns(row).map(move |col| (row, col)));
+        let mut places = places.filter(|&place| self.differs(other, place));
         places.next().map_or((0, (0, 0)), |first| (1 + places.count() as u64, first))
     }
 
@@ -68,10 +67,8 @@ impl<'a> Grid<'a> {
         let both = || [self].into_iter().chain(other).map(|grid| &grid.cells);
         let all_rows = both().map(Vec::len).max().unwrap_or(0);
         let all_cols = both().map(width).max().unwrap_or(0);
-        let view = View {
-            rows: window(all_rows, most, focus.0, focus.0),
-            cols: window(all_cols, most, focus.1, focus.1),
-        };
+        let rows = window(all_rows, most, focus.0, focus.0);
+        let view = View { rows, cols: window(all_cols, most, focus.1, focus.1) };
         let (rows, cols) = (view.rows.len(), view.cols.len());
         let at = |(row, col): Place| cell(&self.cells, row, col);
         let is_odd = |place| at(place).is_some_and(|it| !is_known(it) && it != ' ');

@@ -37,7 +37,7 @@ pub fn render(results: &Results) -> io::Result<String> {
             body {
                 main {
                     h1 { (headline) }
-                    @for error in &results.errors { (error_box(&safe(&error.to_string()))) }
+                    @for error in &results.errors { (error_box(&shown(error.to_string()))) }
                     @if let Some(audit) = &results.audit { (audit::render(audit, &results.summaries)) }
                     @if results.summaries.len() > 1 { (overview(&results.summaries)) }
                     @for (number, summary) in (1..).zip(&results.summaries) { (run(number, summary)) }
@@ -100,8 +100,8 @@ fn run(number: usize, summary: &Summary) -> Markup {
             p.muted { (terminal::totals(summary)) "." }
             @if has_wrongly_passed(summary) { p { (SHOULD_HAVE_FAILED) } }
             @if let Some(unchecked) = unchecked(summary) { p { (unchecked) } }
-            @if let Some(bound) = &summary.bound { p { "Completed " (safe(bound)) "." } }
-            @if let Some(reach) = &summary.reach { p { (safe(reach)) } }
+            @if let Some(bound) = &summary.bound { p { "Completed " (shown(bound)) "." } }
+            @if let Some(reach) = &summary.reach { p { (shown(reach)) } }
             @if let Some(error) = describe_error(summary) { (error_box(&error)) }
             @for finding in summary.findings() { (finding::render(summary, finding)) }
             @if let Some(slowest) = slowest_pass(summary) {
@@ -125,7 +125,7 @@ fn badge(summary: &Summary) -> Markup {
 }
 
 fn name(summary: &Summary) -> String {
-    safe(&format!("{} on {}", summary.candidate.name, summary.problem))
+    shown(format!("{} on {}", summary.candidate.name, summary.problem))
 }
 
 fn coverage(summary: &Summary) -> Markup {
@@ -138,7 +138,7 @@ fn coverage(summary: &Summary) -> Markup {
                 tbody {
                     @for (name, count) in summary.coverage() {
                         tr {
-                            td { (safe(name)) }
+                            td { (shown(name)) }
                             td.number { @if count == 0 { strong { "never" } } @else { (grouped(count)) } }
                             td { meter aria-label="Share" value=(count) max=(summary.tally.cases.max(1)) {} }
                         }
@@ -156,8 +156,4 @@ fn error_box(text: &str) -> Markup {
 /// A block of text under a title. It can take keyboard focus, so the arrow keys can scroll it.
 fn block(title: &str, text: &str) -> Markup {
     html! { figure.text { figcaption { (title) } pre tabindex="0" { code { (text) } } } }
-}
-
-fn safe(text: &str) -> String {
-    shown(text.as_bytes())
 }

@@ -1,9 +1,9 @@
 //! The boards around the first wrong move, and the control that steps through the moves.
 
 use super::grid::{Grid, Place};
-use super::safe;
 use crate::explanation::Explanation;
 use crate::reports::failure::culprit;
+use crate::reports::shown;
 use maud::{Markup, html};
 use twinfall_core::text::counted;
 
@@ -30,7 +30,7 @@ pub fn render(explanation: &Explanation) -> Markup {
         }
     };
     html! {
-        h4 { (safe(&culprit(explanation))) }
+        h4 { (shown(culprit(explanation))) }
         div.boards {
             (row(CLOSE))
             @if [&before, &expected, &actual].iter().any(|it| it.side() > CLOSE) { (row(WIDE)) }
@@ -64,7 +64,7 @@ fn stepper(explanation: &Explanation, difference: Place, culprit_boards: &Markup
                 @for frame in frames {
                     div.frame hidden[!frame.is_culprit] {
                         p.caption {
-                            (safe(&frame.caption))
+                            (shown(&frame.caption))
                             @if frame.is_culprit { ": " strong { "the " (wrong) } }
                         }
                         div.row {

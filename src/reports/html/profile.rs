@@ -1,9 +1,10 @@
 //! Why an input is slow, with a plot of its growth.
 
-use super::{block, safe};
+use super::block;
 use crate::profile::{Growth, Profile};
 use crate::reports::profile::{amount, facts};
-use crate::reports::text::excerpt;
+use crate::reports::text::{excerpt, shown};
+use itertools::Itertools;
 use maud::{Markup, html};
 use twinfall_core::text::grouped;
 
@@ -13,7 +14,7 @@ const UP: [f64; 2] = [210.0, 20.0];
 
 pub fn render(profile: &Profile) -> Markup {
     html! {
-        ul.facts { @for fact in facts(profile) { li { (safe(&fact)) } } }
+        ul.facts { @for fact in facts(profile) { li { (shown(&fact)) } } }
         div.row {
             @if let Some(growth) = &profile.growth { (plot(growth)) }
             @if let Some(specimen) = &profile.specimen {
@@ -28,16 +29,15 @@ fn placed(values: impl Iterator<Item = f64>, [from, to]: [f64; 2]) -> Vec<f64> {
     let logs = Vec::from_iter(values.map(f64::ln));
     let (least, most) =
         logs.iter().fold((f64::MAX, f64::MIN), |all, &it| (it.min(all.0), it.max(all.1)));
-    logs.iter()
-        .map(|it| (from + (to - from) * (it - least) / (most - least).max(0.1)).round())
-        .collect()
+    let place = |log: &f64| from + (to - from) * (log - least) / (most - least).max(0.1);
+    logs.iter().map(place).map(f64::round).collect()
 }
 
 fn plot(growth: &Growth) -> Markup {
     let xs = placed(growth.points.iter().map(|it| it.0), ACROSS);
     let ys = placed(growth.points.iter().map(|it| it.1), UP);
-    let line = Vec::from_iter(xs.iter().zip(&ys).map(|(x, y)| format!("{x},{y}"))).join(" ");
-    let caption = format!("Growth with {}, on logarithmic axes", safe(&growth.name));
+    let line = xs.iter().zip(&ys).map(|(x, y)| format!("{x},{y}")).join(" ");
+    let caption = format!("Growth with {}, on logarithmic axes", shown(&growth.name));
     html! {
         figure.plot {
             figcaption { (caption) }
