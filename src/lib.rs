@@ -17,6 +17,9 @@
 //! Start at [`Cases`], at [`Steps`] for a structure and its model, or at [`Problem`] for cases with a text form and passes of their own.
 //! With `default-features = false`, the crate has no command line, none of its dependencies, and no puzzle.
 
+// The library uses only a part of the engine. The default build, which uses all of it, still finds dead code.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 #[cfg(all(feature = "cli", not(unix)))]
 compile_error!(
     "the command line needs Unix or WSL; for the library, set `default-features = false`"

@@ -155,7 +155,7 @@ pub fn doubt_inferred_input(file: &CaseFile) -> Doubt {
     let assumption = file.origins.iter().find_map(|it| it.assumption.clone());
     let rule = assumption.as_ref().filter(|it| !it.is_empty());
     let rule = rule.map(|it| format!(" It is not valid if the statement promises `{it}`."));
-    let text = "Validity was inferred: check the input against the statement, or give --validator. Delete the case if it is not valid.";
+    let text = "Validity was inferred: check the input against the statement, or give --validator.";
     Doubt {
         assumption,
         ..Doubt::new(DoubtKind::Input, text.to_string() + &rule.unwrap_or_default())

@@ -13,10 +13,12 @@ use std::time::Duration;
 use twinfall_core::error::{Error, Result};
 use twinfall_core::interrupt;
 
+type EvaluatorFor = dyn Fn(&Evidence) -> Result<Evaluator>;
+
 pub struct Files {
     evaluator: Evaluator,
     /// A saved case that twinfall made is shrunk within the format that it was made from.
-    evaluator_for: Box<dyn Fn(&Evidence) -> Result<Evaluator>>,
+    evaluator_for: Box<EvaluatorFor>,
     /// The cases that are certainly valid come first.
     files: Vec<CaseFile>,
     /// How many of them this run has judged. The corpus may have changed since a checkpoint, so a
@@ -106,10 +108,11 @@ impl Stage for Files {
         if summary.is_suspect(&hit.evidence) {
             // A saved suspect has been shrunk already. Beside a certain failure it is only noise.
             let path = hit.file.clone();
+let remarks = vec!["It was saved by an earlier run. If it is not a valid input, delete it.".into()];
             return Ok(summary
                 .failures
                 .is_empty()
-                .then(|| Finding { path, ..Finding::unshrunk(Hit { file: None, ..hit }) }));
+                .then(|| Finding { path, remarks, ..Finding::unshrunk(hit) }));
         }
         let is_older = |it: &Origin| {
             it.problem.is_some()

@@ -47,7 +47,7 @@ fn a_case_that_was_only_inferred_to_be_valid_is_only_a_suspect_later() {
     assert_eq!(again["input"], "3\n");
 
     folder.write("sol.c", in_c(&format!("if (n < 10) n = 10; {RIGHT_C}")));
-    folder.run(STRESS_C).exits(4).says("Validity was inferred").says("Delete the case");
+    folder.run(STRESS_C).exits(4).says("Validity was inferred").says("delete it");
     folder.run("replay").exits(1).says("Validity was inferred");
     folder.write("v.c", in_c("return n < 10"));
     folder.run("replay --validator v.c").exits(0).says("skipped");

@@ -24,7 +24,9 @@ fn each_saved_case_replays_as_the_same_failure_suspect_or_pass() {
         assert!(reports.contains_key(&format!("replay-{name}")), "nothing replays {name}");
     }
     for (name, command) in reports.iter().filter(|(name, _)| name.starts_with("replay")) {
-        assert_reports(&folder, command, name, &FRESH_KEYS);
+        // The release forgot that a package's validator had accepted the case.
+let corrected = (name == "replay-package").then_some("validity");
+assert_reports(&folder, command, name, &Vec::from_iter(FRESH_KEYS.into_iter().chain(corrected)));
     }
 }
 
