@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-/// The most that any one run took. Each part may come from another run.
+/// The greatest input size, time and memory of any run. Each maximum may come from a different run.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Cost {
     pub input_bytes: usize,

@@ -8,8 +8,8 @@ pub enum Error {
     /// Bad usage or input.
     #[error("{0}")]
     Usage(String),
-    /// The machine has no disk space, no process or no memory to give. It says nothing about the
-    /// case at hand, so it must never become a skipped case, a dropped step or a pass.
+    /// The machine has run out of disk space, processes or memory. That says nothing about the
+    /// current case, so it must never become a skipped case, a dropped step or a pass.
     #[error("{0}")]
     Machine(String),
     #[error("{0}")]
@@ -113,6 +113,7 @@ impl fmt::Display for Party {
 
 /// Why a text is not a valid input.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}{cause}", line.map(|it| format!("line {it}: ")).unwrap_or_default())]
 pub struct InputError {
     line: Option<usize>,
     cause: String,
@@ -132,15 +133,6 @@ impl InputError {
     /// An error on a line, counted from 1.
     pub fn on_line(line: usize, cause: impl fmt::Display) -> Self {
         Self { line: Some(line), cause: cause.to_string() }
-    }
-}
-
-impl fmt::Display for InputError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.line {
-            Some(line) => write!(f, "line {line}: {}", self.cause),
-            None => f.write_str(&self.cause),
-        }
     }
 }
 

@@ -128,9 +128,6 @@ pub fn branch(
     };
     let weights = weights.zip(0..).map(|(weight, index)| u64::from(weight) * factor(index));
     let point = uniform(rng, weights.clone().sum::<u64>() - 1);
-    weights
-        .scan(0, |sum, weight| Some(std::mem::replace(sum, *sum + weight)))
-        .filter(|&start| start <= point)
-        .count() as u64
-        - 1
+    let starts = weights.scan(0, |sum, weight| Some(std::mem::replace(sum, *sum + weight)));
+    starts.filter(|&start| start <= point).count() as u64 - 1
 }

@@ -37,9 +37,8 @@ impl Choices<'_> {
         let (mut possible, bias) =
             (weights.iter().enumerate().filter(|it| *it.1 > 0), self.next_bias());
         let last = possible.clone().count().checked_sub(1).expect("no weight is above 0");
-        let place = self.draw_with(last as u64, |rng| {
-            bias::branch(rng, possible.clone().map(|it| *it.1), bias)
-        });
+        let nonzero = possible.clone().map(|it| *it.1);
+        let place = self.draw_with(last as u64, |rng| bias::branch(rng, nonzero, bias));
         possible.nth(place as usize).map_or(0, |it| it.0)
     }
 
@@ -69,10 +68,8 @@ impl Choices<'_> {
         while map.len() < least {
             let (key, value) = entry(self);
             repeats = if map.insert(key, value).is_some() { repeats + 1 } else { 0 };
-            assert!(
-                repeats < MAX_REPEATS,
-                "there are too few different items for a size of {least}"
-            );
+            let has_enough = repeats < MAX_REPEATS;
+            assert!(has_enough, "there are too few different items for a size of {least}");
         }
         map
     }

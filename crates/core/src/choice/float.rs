@@ -69,10 +69,12 @@ fn digits_within(form: u64, low: f64, high: f64) -> (u64, u64) {
         return (low.to_bits(), high.to_bits());
     }
     let [least, most] = [low, high].map(|it| ((it * scale(form)).round() as u64).min(MAX_DIGITS));
-    (
-        least + u64::from(magnitude(form, least) < low),
-        most - u64::from(magnitude(form, most) > high),
-    )
+    let (is_below, is_above) = (magnitude(form, least) < low, magnitude(form, most) > high);
+    (least + u64::from(is_below), most - u64::from(is_above))
+}
+
+fn both_signs(magnitude: f64, is_negative_first: bool) -> [f64; 2] {
+    if is_negative_first { [-magnitude, magnitude] } else { [magnitude, -magnitude] }
 }
 
 fn sample<F: Float>(rng: &mut ChaCha8Rng, low: f64, high: f64, has_nan: bool) -> f64 {
@@ -96,8 +98,7 @@ fn sample<F: Float>(rng: &mut ChaCha8Rng, low: f64, high: f64, has_nan: bool) ->
         }
         _ => return between,
     };
-    let signed =
-        if uniform(rng, 1) == 1 { [-magnitude, magnitude] } else { [magnitude, -magnitude] };
+    let signed = both_signs(magnitude, uniform(rng, 1) == 1);
     signed.into_iter().find(|it| (low..=high).contains(it)).unwrap_or(between)
 }
 
@@ -115,24 +116,19 @@ impl Choices<'_> {
             Bound::Excluded(value) => value.next(is_low).into(),
             Bound::Unbounded => limit,
         };
-        let (low, high) = (
-            end(range.start_bound(), true, f64::NEG_INFINITY),
-            end(range.end_bound(), false, f64::INFINITY),
-        );
+        let low = end(range.start_bound(), true, f64::NEG_INFINITY);
+        let high = end(range.end_bound(), false, f64::INFINITY);
         assert!(low <= high, "{EMPTY_RANGE}");
-        let has_nan = matches!(
-            (range.start_bound(), range.end_bound()),
-            (Bound::Unbounded, Bound::Unbounded)
-        );
+        let is_open = |bound: Bound<&F>| matches!(bound, Bound::Unbounded);
+        let has_nan = is_open(range.start_bound()) && is_open(range.end_bound());
         let planned = self.with_rng(|rng| sample::<F>(rng, low, high, has_nan));
         let parts = planned.map(|value| {
             let bits = value.abs().to_bits();
             let is_exact = |&[form, digits]: &[u64; 2]| {
                 digits <= MAX_DIGITS && magnitude(form, digits) == value.abs()
             };
-            let [form, digits] = rounded(BITS, bits)
-                .find(is_exact)
-                .unwrap_or([if value.is_nan() { NAN } else { BITS }, bits]);
+            let raw = [if value.is_nan() { NAN } else { BITS }, bits];
+            let [form, digits] = rounded(BITS, bits).find(is_exact).unwrap_or(raw);
             [form, digits, value.is_sign_negative().into()]
         });
         let [form, digits, sign] = parts.map_or([None; 3], |parts| parts.map(Some));
@@ -143,11 +139,7 @@ impl Choices<'_> {
         let (least, most) =
             digits_within(form, 0f64.clamp(low, high).abs(), low.abs().max(high.abs()));
         let magnitude = magnitude(form, self.planned_int(most, digits).max(least));
-        let signed = if self.planned_int(1, sign) == 1 {
-            [-magnitude, magnitude]
-        } else {
-            [magnitude, -magnitude]
-        };
+        let signed = both_signs(magnitude, self.planned_int(1, sign) == 1);
         // `total_cmp` puts -0.0 below 0.0, so a range that starts at 0.0 never gives -0.0.
         let is_within = |it: &f64| it.total_cmp(&low).is_ge() && it.total_cmp(&high).is_le();
         let nearest = if high <= 0.0 { -magnitude } else { magnitude }.clamp(low, high);

@@ -61,11 +61,8 @@ impl Choices<'_> {
         let (outer, bias) = (self.bias, bias.filter(|it| !it.is_usual()));
         let items = self.list(least..=most, planned, |choices, count| {
             let is_free = (least..most).contains(&count);
-            let goes_on = if is_free {
-                choices.draw_with(1, |_| (count < planned).into()) == 1
-            } else {
-                count < least
-            };
+            let goes_on = count < least
+                || (is_free && choices.draw_with(1, |_| (count < planned).into()) == 1);
             if let Some(bias) = bias {
                 choices.bias = ListBias { draws_left: MAX_BIASED_DRAWS, ..bias };
             }
@@ -192,11 +189,8 @@ impl Choices<'_> {
             let length = near_power_of_two(rng, powers) / items.next_power_of_two();
             // Somewhat shorter lengths matter too, such as one that leaves a block no room for
             // padding.
-            let length = if uniform(rng, 3) == 0 {
-                length - uniform(rng, length as u64 / 2) as usize
-            } else {
-                length
-            };
+            let cut = if uniform(rng, 3) == 0 { uniform(rng, length as u64 / 2) } else { 0 };
+            let length = length - cut as usize;
             if length >= least {
                 return length.min(most);
             }

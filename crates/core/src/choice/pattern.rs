@@ -21,19 +21,15 @@ enum Pattern {
 
 impl Pattern {
     fn of(parsed: &Hir) -> Self {
+        let letter = |ranges: Vec<_>| Self::Letter(Letters::new(&ranges));
         match parsed.kind() {
             HirKind::Empty | HirKind::Look(_) => Self::Text(String::new()),
             HirKind::Literal(it) => Self::Text(String::from_utf8_lossy(&it.0).into()),
-            HirKind::Class(class) => {
-                let ranges: Vec<_> = match class {
-                    Class::Unicode(it) => {
-                        it.iter().map(|it| it.start().into()..=it.end().into()).collect()
-                    }
-                    Class::Bytes(it) => {
-                        it.iter().map(|it| it.start().into()..=it.end().into()).collect()
-                    }
-                };
-                Self::Letter(Letters::new(&ranges))
+            HirKind::Class(Class::Unicode(class)) => {
+                letter(class.iter().map(|it| it.start().into()..=it.end().into()).collect())
+            }
+            HirKind::Class(Class::Bytes(class)) => {
+                letter(class.iter().map(|it| it.start().into()..=it.end().into()).collect())
             }
             HirKind::Repetition(it) => {
                 let count = it.min as usize..=it.max.map_or(usize::MAX, |max| max as usize);
@@ -60,10 +56,8 @@ fn parse(pattern: &str) -> Rc<Pattern> {
         Err(error) => panic!("{error}"),
     };
     let is_anchor = |it| matches!(it, Look::Start | Look::End);
-    assert!(
-        parsed.properties().look_set().iter().all(is_anchor),
-        "in a pattern, only ^ and $ may match a place: {pattern}"
-    );
+    let has_only_anchors = parsed.properties().look_set().iter().all(is_anchor);
+    assert!(has_only_anchors, "in a pattern, only ^ and $ may match a place: {pattern}");
     let parsed = Rc::new(Pattern::of(&parsed));
     PARSED.with_borrow_mut(|all| {
         if all.len() == MAX_CACHED_PATTERNS {

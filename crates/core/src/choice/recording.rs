@@ -30,6 +30,11 @@ pub struct Recording {
 }
 
 impl Recording {
+    /// The position and the value of each integer from position `start` on.
+    pub fn integers_from(&self, start: usize) -> impl Iterator<Item = (usize, i128)> + Clone {
+        (start..self.values.len()).filter_map(|at| Some((at, self.integer(at)?)))
+    }
+
     pub fn integer(&self, at: usize) -> Option<i128> {
         Some(self.integers.get(at).copied()??.value(self.values[at]))
     }

@@ -56,12 +56,10 @@ impl Span {
             Bound::Excluded(value) => value.widen().checked_add(inwards).expect(EMPTY_RANGE),
             Bound::Unbounded => limit,
         };
-        let span = Self {
-            low: end(range.start_bound(), 1, T::MIN),
-            high: end(range.end_bound(), -1, T::MAX),
-        };
-        assert!(span.low <= span.high, "{EMPTY_RANGE}");
-        span
+        let low = end(range.start_bound(), 1, T::MIN);
+        let high = end(range.end_bound(), -1, T::MAX);
+        assert!(low <= high, "{EMPTY_RANGE}");
+        Self { low, high }
     }
 
     pub fn last_rank(self) -> u64 {
@@ -91,11 +89,9 @@ impl Span {
     pub fn rank(self, value: i128) -> u64 {
         let offset =
             self.low + (value - self.low).rem_euclid(self.high - self.low + 1) - self.simplest();
-        (if offset.abs() <= self.radius() {
-            2 * offset.abs() - i128::from(offset > 0)
-        } else {
-            offset.abs() + self.radius()
-        }) as u64
+        // Within the radius both sides take turns, and beyond it only one side is left.
+        let is_positive_turn = (1..=self.radius()).contains(&offset);
+        (offset.abs() + offset.abs().min(self.radius()) - i128::from(is_positive_turn)) as u64
     }
 }
 

@@ -123,10 +123,7 @@ impl Choices<'_> {
         let ends = [range.start_bound(), range.end_bound()].map(|end| end.cloned().map(u32::from));
         let Span { low, high } = Span::of::<u32>(&(ends[0], ends[1]));
         let codes = low as u32..=(high as u32).min(char::MAX.into());
-        if codes == (0..=char::MAX.into()) {
-            self.letter(&ALL)
-        } else {
-            self.letter(&Letters::new(&[codes]))
-        }
+        let is_all = codes == (0..=char::MAX.into());
+        if is_all { self.letter(&ALL) } else { self.letter(&Letters::new(&[codes])) }
     }
 }

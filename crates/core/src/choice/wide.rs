@@ -56,16 +56,12 @@ impl Choices<'_> {
         let is_below = below > 0 && (self.chance(1, 2) || distance > above) && distance <= below;
         // A large distance may fit on one side only. Record that side, so that the sign does not
         // flip when the distance shrinks.
-        if let Some(sign) =
-            self.recording.as_mut().and_then(|it| it.values.last_mut()).filter(|_| below > 0)
-        {
+        let last = self.recording.as_mut().and_then(|it| it.values.last_mut());
+        if let Some(sign) = last.filter(|_| below > 0) {
             *sign = is_below.into();
         }
-        if is_below {
-            simplest.wrapping_sub_unsigned(distance)
-        } else {
-            simplest.wrapping_add_unsigned(distance)
-        }
+        let step = if is_below { i128::wrapping_sub_unsigned } else { i128::wrapping_add_unsigned };
+        step(simplest, distance)
     }
 
     /// A number of any width, as limbs from the lowest. It shrinks as one number.

@@ -57,7 +57,7 @@ impl<Case> Shrinker<'_, Case> {
         }
         let (mut refused, mut accepted) = (least, current);
         while accepted - refused > 1 {
-            let middle = refused + (accepted - refused) / 2;
+            let middle = refused.midpoint(accepted);
             *(if accepts(middle) { &mut accepted } else { &mut refused }) = middle;
         }
     }

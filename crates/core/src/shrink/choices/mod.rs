@@ -17,13 +17,12 @@ const LONG_RECORDING: usize = 1000;
 /// In a long recording, windows are deleted only at this many positions from its start.
 const MAX_WINDOWS_IF_LONG: usize = 48;
 
-/// Runs the generator on edited choices. `None` if it panics on them.
-pub type Regenerate<'a, T> = dyn Fn(&[u64]) -> Option<Rc<Drawn<T>>> + 'a;
+type Case<T> = Rc<Drawn<T>>;
 
-pub fn shrink_choices<T>(
-    shrinker: &mut Shrinker<'_, Rc<Drawn<T>>>,
-    regenerate: &Regenerate<'_, T>,
-) {
+/// Runs the generator on edited choices. `None` if it panics on them.
+pub type Regenerate<'a, T> = dyn Fn(&[u64]) -> Option<Case<T>> + 'a;
+
+pub fn shrink_choices<T>(shrinker: &mut Shrinker<'_, Case<T>>, regenerate: &Regenerate<'_, T>) {
     shrinker.repeat(|shrinker| {
         shrinker.repeat(|shrinker| {
             let mut passes = Passes { shrinker, regenerate };
@@ -47,7 +46,7 @@ pub fn shrink_choices<T>(
 }
 
 struct Passes<'a, 'b, T> {
-    shrinker: &'a mut Shrinker<'b, Rc<Drawn<T>>>,
+    shrinker: &'a mut Shrinker<'b, Case<T>>,
     regenerate: &'a Regenerate<'a, T>,
 }
 
@@ -84,20 +83,16 @@ fn without_items(
     let items = recording.lists.get(list)?;
     let (gone, count) =
         (items.get(run.start)?.start..items.get(run.end - 1)?.end, run.len() as i128);
-    let integers = (0..recording.values.len()).filter_map(|at| Some((at, recording.integer(at)?)));
+    let later = run.end as i128..items.len() as i128;
     let changes: Vec<_> = match adjust {
         Adjust::Nothing => Vec::new(),
         Adjust::Length => {
             let before = (0..items[0].start).rev().take(LONG_RECORDING);
-            let length = before
-                .map(|at| (at, recording.integer(at)))
-                .find(|it| it.1 == Some(items.len() as i128));
-            Vec::from_iter(length.map(|(at, _)| (at, items.len() as i128)))
+            let integers = before.filter_map(|at| Some((at, recording.integer(at)?)));
+            Vec::from_iter(integers.filter(|it| it.1 == items.len() as i128).take(1))
         }
         Adjust::Indices if recording.values.len() > LONG_RECORDING => return None,
-        Adjust::Indices => integers
-            .filter(|(_, value)| (run.end as i128..items.len() as i128).contains(value))
-            .collect(),
+        Adjust::Indices => recording.integers_from(0).filter(|it| later.contains(&it.1)).collect(),
     };
     if changes.is_empty() && !matches!(adjust, Adjust::Nothing) {
         return None;
@@ -122,7 +117,7 @@ impl<T> Passes<'_, '_, T> {
         pass(self);
     }
 
-    fn best(&self) -> Rc<Drawn<T>> {
+    fn best(&self) -> Case<T> {
         Rc::clone(self.shrinker.best())
     }
 
@@ -142,10 +137,8 @@ impl<T> Passes<'_, '_, T> {
             && let Some(outer) = best.recording.nests.get(number)
         {
             let Recording { values, nests, .. } = &best.recording;
-            let inner = nests[number + 1..]
-                .iter()
-                .take_while(|it| it.start < outer.end)
-                .take(MAX_POSITIONS);
+            let later = nests[number + 1..].iter().take(MAX_POSITIONS);
+            let inner = later.take_while(|it| it.start < outer.end);
             let mut parts = [&[0, 0][..]].into_iter().chain(inner.map(|it| &values[it.clone()]));
             let lifted = parts.any(|part| {
                 self.offer(&[&values[..outer.start], part, &values[outer.end..]].concat())
@@ -191,19 +184,15 @@ impl<T> Passes<'_, '_, T> {
             // Up to two other draws may stand between the count and its loop.
             for first in at + 1..at + 4 {
                 let Some(width) = self.choices_per_iteration(at) else { break };
-                let iterations = |case: &Rc<Drawn<T>>| {
+                let iterations = |case: &Case<T>| {
                     let room = case.recording.values.len().saturating_sub(first) / width;
-                    case.recording
-                        .integer(at)
-                        .map_or(0, |count| count.clamp(0, room as i128) as usize)
+                    case.recording.integer(at).unwrap_or(0).clamp(0, room as i128) as usize
                 };
                 self.shrinker.try_runs(iterations, |case, run| {
                     let fewer = case.recording.integer(at)? - run.len() as i128;
                     let values = with_integers(&case.recording, [(at, fewer)]);
-                    regenerate(&without(
-                        &values,
-                        first + run.start * width..first + run.end * width,
-                    ))
+                    let gone = first + run.start * width..first + run.end * width;
+                    regenerate(&without(&values, gone))
                 });
             }
         }
@@ -220,17 +209,14 @@ impl<T> Passes<'_, '_, T> {
     /// Sets runs of integers to their simplest values.
     fn zero_runs(&mut self) {
         let regenerate = self.regenerate;
-        self.shrinker.try_runs(
-            |case| case.recording.values.len(),
-            |case, run| {
-                let Recording { values, integers, .. } = &case.recording;
-                run.clone().find(|&at| values[at] > 0 && integers[at].is_some())?;
-                let zeroed = |at: usize| {
-                    if run.contains(&at) && integers[at].is_some() { 0 } else { values[at] }
-                };
-                regenerate(&Vec::from_iter((0..values.len()).map(zeroed)))
-            },
-        );
+        let zero = |case: &Case<T>, run: Range<usize>| {
+            let Recording { values, integers, .. } = &case.recording;
+            run.clone().find(|&at| values[at] > 0 && integers[at].is_some())?;
+            let zeroed =
+                |at| if run.contains(&at) && integers[at].is_some() { 0 } else { values[at] };
+            regenerate(&Vec::from_iter((0..values.len()).map(zeroed)))
+        };
+        self.shrinker.try_runs(|case| case.recording.values.len(), zero);
     }
 
     /// Deletes a few consecutive choices anywhere, which can also join two lists. Raw bytes do not
@@ -251,23 +237,17 @@ impl<T> Passes<'_, '_, T> {
         }
     }
 
-    /// Moves the first integer of `places` towards its simplest value, by bisection. `with` iterations
-    /// that change into the change for each place.
+    /// Moves the first integer of `places` towards its simplest value, by bisection. `with` turns
+    /// that integer's change into the change for each place.
     fn lower_integers(&mut self, places: &[usize], with: impl Fn(usize, i128) -> i128) {
         let (best, regenerate) = (self.best(), self.regenerate);
-        let (Some(value), Some(Some(span))) =
-            (best.recording.integer(places[0]), best.recording.integers.get(places[0]))
-        else {
-            return;
-        };
-        let (distance, sign) =
-            ((value - span.simplest()).abs(), (value - span.simplest()).signum());
+        let Some(&Some(span)) = best.recording.integers.get(places[0]) else { return };
+        let offset = span.value(best.recording.values[places[0]]) - span.simplest();
+        let (distance, sign) = (offset.abs(), offset.signum());
         self.shrinker.try_lower(0, usize::try_from(distance).unwrap_or(usize::MAX), |_, left| {
             let change = sign * (left as i128 - distance);
-            let changed = places
-                .iter()
-                .filter_map(|&at| Some((at, best.recording.integer(at)? + with(at, change))));
-            regenerate(&with_integers(&best.recording, changed))
+            let changed = |&at: &usize| Some((at, best.recording.integer(at)? + with(at, change)));
+            regenerate(&with_integers(&best.recording, places.iter().filter_map(changed)))
         });
     }
 
@@ -277,8 +257,7 @@ impl<T> Passes<'_, '_, T> {
         for first in 0..self.len().min(MAX_POSITIONS) {
             let best = self.best();
             let Some(value) = best.recording.integer(first) else { continue };
-            let later = (first + 1..best.recording.values.len())
-                .filter_map(|at| Some((at, best.recording.integer(at)?)));
+            let later = best.recording.integers_from(first + 1);
             let equal = later.clone().filter(|it| it.1 == value);
             let near = later.take(1).filter(|it| it.1.abs_diff(value) <= value.unsigned_abs() / 2);
             for others in [equal.collect::<Vec<_>>(), near.collect()] {
@@ -298,7 +277,7 @@ impl<T> Passes<'_, '_, T> {
 
     fn lower_each(&mut self) {
         let (best, regenerate) = (self.best(), self.regenerate);
-        let set = |case: &Rc<Drawn<T>>, at: usize, value: u64| {
+        let set = |case: &Case<T>, at: usize, value: u64| {
             let mut values = case.recording.values.clone();
             *values.get_mut(at)? = value;
             regenerate(&values)
@@ -347,13 +326,8 @@ impl<T> Passes<'_, '_, T> {
     fn move_amounts(&mut self) {
         for from in 0..self.len().min(MAX_POSITIONS) {
             let best = self.best();
-            let later = (from + 1..best.recording.values.len())
-                .filter(|&at| best.recording.integer(at).is_some());
-            for to in later.take(2) {
-                self.lower_integers(
-                    &[from, to],
-                    |at, change| if at == from { change } else { -change },
-                );
+            for (to, _) in best.recording.integers_from(from + 1).take(2) {
+                self.lower_integers(&[from, to], |at, by| if at == from { by } else { -by });
             }
         }
     }
@@ -363,11 +337,9 @@ impl<T> Passes<'_, '_, T> {
         for list in 0..self.best().recording.lists.len().min(MAX_POSITIONS) {
             for second in 1..MAX_POSITIONS {
                 let best = self.best();
-                let Some([a, b]) =
-                    best.recording.lists.get(list).and_then(|it| it.get(second - 1..=second))
-                else {
-                    break;
-                };
+                let pair =
+                    best.recording.lists.get(list).and_then(|it| it.get(second - 1..=second));
+                let Some([a, b]) = pair else { break };
                 let mut values = best.recording.values.clone();
                 values[a.start..b.end].rotate_left(a.len());
                 if values != best.recording.values {

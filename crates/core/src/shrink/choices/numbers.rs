@@ -1,7 +1,7 @@
 //! Passes over the numbers that take several choices: limbs, floats, and the bytes of `Arbitrary`.
 
 use super::{MAX_POSITIONS, Passes};
-use crate::choice::rounded;
+use crate::choice::{Recording, rounded};
 use std::iter::StepBy;
 use std::ops::Range;
 
@@ -12,17 +12,16 @@ impl<T> Passes<'_, '_, T> {
         let best = self.best();
         let recording = &best.recording;
         for number in recording.numbers.iter().take(MAX_POSITIONS) {
-            let limbs = Vec::from_iter(
-                number.clone().filter(|&at| recording.integers[at].is_some()).take(MAX_POSITIONS),
-            );
-            let borrows = (1..limbs.len())
-                .filter(|&next| recording.values[limbs[next - 1]] > 0)
-                .any(|next| {
-                    let mut values = recording.values.clone();
-                    values[limbs[next - 1]] -= 1;
-                    limbs[next..].iter().for_each(|&at| values[at] = u64::MAX);
-                    self.offer(&values)
-                });
+            let limbs = number.clone().filter(|&at| recording.integers[at].is_some());
+            let limbs = Vec::from_iter(limbs.take(MAX_POSITIONS));
+            let mut lower_limbs =
+                (1..limbs.len()).filter(|&it| recording.values[limbs[it - 1]] > 0);
+            let borrows = lower_limbs.any(|next| {
+                let mut values = recording.values.clone();
+                values[limbs[next - 1]] -= 1;
+                limbs[next..].iter().for_each(|&at| values[at] = u64::MAX);
+                self.offer(&values)
+            });
             if borrows {
                 return;
             }
@@ -33,10 +32,8 @@ impl<T> Passes<'_, '_, T> {
     pub(super) fn round_floats(&mut self) {
         for number in 0..self.best().recording.floats.len().min(MAX_POSITIONS) {
             let best = self.best();
-            let (values, Some(&at)) = (&best.recording.values, best.recording.floats.get(number))
-            else {
-                break;
-            };
+            let Recording { values, floats, .. } = &best.recording;
+            let Some(&at) = floats.get(number) else { break };
             rounded(values[at], values[at + 1])
                 .any(|it| self.offer(&[&values[..at], &it, &values[at + 2..]].concat()));
         }
