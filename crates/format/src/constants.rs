@@ -13,10 +13,8 @@ fn literal(text: &str) -> (Option<i64>, &str) {
     let (word, rest) = text.split_at(text.find(|it| !is_part(it)).unwrap_or(text.len()));
     let word = word.replace(['_', '\''], "").to_lowercase();
     let word = word.trim_end_matches(['u', 'l', 'n']);
-    let word = ["i32", "i64", "u32", "u64", "usize"]
-        .iter()
-        .find_map(|it| word.strip_suffix(it))
-        .unwrap_or(word);
+    let types = ["i32", "i64", "u32", "u64", "usize"];
+    let word = types.iter().find_map(|it| word.strip_suffix(it)).unwrap_or(word);
     let value = match word.strip_prefix("0x") {
         Some(digits) => i64::from_str_radix(digits, 16).ok(),
         // Parsing as a float first keeps a literal like `9e999999` from being expanded in full.

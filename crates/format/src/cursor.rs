@@ -36,10 +36,9 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub fn word(&mut self) -> Option<&'a str> {
         let line = self.line.trim_ascii_start();
-        let word;
-        (word, self.line) = line
-            .split_at(line.bytes().position(|it| it.is_ascii_whitespace()).unwrap_or(line.len()));
-        (!word.is_empty()).then_some(word)
+        let end = line.bytes().position(|it| it.is_ascii_whitespace()).unwrap_or(line.len());
+        self.line = &line[end..];
+        (end > 0).then(|| &line[..end])
     }
 
     /// Takes the next word if it is a plain integer. Nearly every word is one, and this scans it

@@ -25,11 +25,8 @@ impl State<'_> {
         let total = fold_in(fold.operator, rest, current);
         let is_empty_sum = fold.operator == Operator::Add
             && self.group(fold.block).is_some_and(|it| !it.is_absent);
-        if total == Absent && is_empty_sum && self.open & bit(fold.block) == 0 {
-            exact(Int(0))
-        } else {
-            total
-        }
+        let is_closed = self.open & bit(fold.block) == 0;
+        if total == Absent && is_empty_sum && is_closed { exact(Int(0)) } else { total }
     }
 
     /// The fold over all rows of the group except the one being generated, and whether a row is

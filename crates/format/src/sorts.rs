@@ -26,24 +26,21 @@ impl Number {
     /// The Miller-Rabin test. With these bases it is exact below 3·10^24.
     pub fn is_prime(&self) -> bool {
         const BASES: [i64; 13] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41];
+        let divides = |by: i64, number: &Self| number.remainder(&Int(by)) == Some(Int(0));
         if !self.is_integer() || *self < Int(2) {
             return false;
-        } else if let Some(&base) =
-            BASES.iter().find(|&&it| self.remainder(&Int(it)) == Some(Int(0)))
-        {
+        } else if let Some(&base) = BASES.iter().find(|&&it| divides(it, self)) {
             return *self == Int(base);
         }
         let (mut odd, mut twos, last) = (self - &Int(1), 0, self - &Int(1));
-        while odd.remainder(&Int(2)) == Some(Int(0)) {
+        while divides(2, &odd) {
             (odd, twos) = (odd.half(), twos + 1);
         }
         // The first four bases are enough below this number.
         let bases = if *self < Int(3_215_031_751) { &BASES[..4] } else { &BASES };
         bases.iter().all(|&base| {
             let first = Int(base).power_modulo(&odd, self);
-            let squares = std::iter::successors(Some(first.clone()), |it| {
-                Some(it.power_modulo(&Int(2), self))
-            });
+            let squares = itertools::iterate(first.clone(), |it| it.power_modulo(&Int(2), self));
             first == Int(1) || squares.take(twos).any(|it| it == last)
         })
     }

@@ -16,11 +16,7 @@ pub enum Value {
 
 impl Value {
     pub fn word(letters: Vec<char>) -> Self {
-        if let [letter] = letters[..] {
-            Self::Letter(letter)
-        } else {
-            Self::Word(Arc::new(letters))
-        }
+        if letters.len() == 1 { Self::Letter(letters[0]) } else { Self::Word(Arc::new(letters)) }
     }
 
     pub fn letters(&self) -> &[char] {

@@ -56,9 +56,8 @@ impl Part {
                 return parts.iter().fold(starts, |places, part| part.ends(word, counts, places));
             }
             Self::Choice(parts) => {
-                return tidy(
-                    parts.iter().flat_map(|it| it.ends(word, counts, starts.clone())).collect(),
-                );
+                let ends = parts.iter().flat_map(|it| it.ends(word, counts, starts.clone()));
+                return tidy(ends.collect());
             }
             Self::Letter(_) => (self, (1, 1)),
             Self::Repeat(part, least, most) => (&**part, times(*least, *most, counts)),
@@ -67,11 +66,8 @@ impl Part {
             let mut run_end = 0;
             let ends = starts.into_iter().flatten().map(|start| {
                 run_end = run_end.max(start);
-                while run_end - start < most
-                    && word.get(run_end).is_some_and(|&it| class.contains(it))
-                {
-                    run_end += 1;
-                }
+                let rest = word.iter().skip(run_end).take(most.saturating_sub(run_end - start));
+                run_end += rest.take_while(|&&it| class.contains(it)).count();
                 start.saturating_add(least)..run_end + 1
             });
             return tidy(ends.collect());

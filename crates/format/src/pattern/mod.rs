@@ -65,9 +65,8 @@ impl Class {
     }
 
     fn contains(&self, letter: char) -> bool {
-        self.ranges
-            .get(self.ranges.partition_point(|it| *it.end() < letter))
-            .is_some_and(|it| it.contains(&letter))
+        let at = self.ranges.partition_point(|it| *it.end() < letter);
+        self.ranges.get(at).is_some_and(|it| it.contains(&letter))
     }
 }
 
@@ -93,9 +92,9 @@ fn without_counts(text: &str, at: At) -> Result<(String, Vec<(String, At)>)> {
                     comma = comma.or((depth == 1 && letter == ',').then_some(at));
                     depth == 0
                 });
-                let (end, _) = end.ok_or_else(|| {
-                    at.error("this brace is never closed; the letter itself is `\\{`")
-                })?;
+                let unclosed =
+                    || at.error("this brace is never closed; the letter itself is `\\{`");
+                let (end, _) = end.ok_or_else(unclosed)?;
                 let parts = comma.map_or(vec![&rest[1..end]], |comma| {
                     vec![&rest[1..comma], &rest[comma + 1..end]]
                 });
@@ -148,14 +147,9 @@ impl Pattern {
 
     /// For a pattern such as `[a-z]{N}`, the index of the expression that gives the word's length.
     pub fn fixed_by(&self) -> Option<usize> {
-        match &self.root {
-            Part::Repeat(part, least @ Count::Written(count), most)
-                if *most == Some(*least) && matches!(**part, Part::Letter(_)) =>
-            {
-                Some(*count)
-            }
-            _ => None,
-        }
+        let Part::Repeat(part, Count::Written(count), most) = &self.root else { return None };
+        let is_fixed = *most == Some(Count::Written(*count)) && matches!(**part, Part::Letter(_));
+        is_fixed.then_some(*count)
     }
 }
 
@@ -185,11 +179,10 @@ impl Part {
             HirKind::Class(hir::Class::Bytes(class)) => {
                 letter(class.iter().map(|it| it.start().into()..=it.end().into()).collect())
             }
-            HirKind::Repetition(repeat) => Self::Repeat(
-                Box::new(Self::new(&repeat.sub, has_space, at)?),
-                count(repeat.min),
-                repeat.max.map(count),
-            ),
+            HirKind::Repetition(repeat) => {
+                let part = Self::new(&repeat.sub, has_space, at)?;
+                Self::Repeat(Box::new(part), count(repeat.min), repeat.max.map(count))
+            }
             HirKind::Capture(group) => Self::new(&group.sub, has_space, at)?,
             HirKind::Concat(parts) => Self::Sequence(all(parts)?),
             HirKind::Alternation(parts) => Self::Choice(all(parts)?),

@@ -139,9 +139,9 @@ fn fold(nodes: &mut Vec<Node>, joined: bool) {
         for period in 1..=MAX_PERIOD {
             let mut at = period;
             while at + period < nodes.len() {
-                let has_dots = nodes[at] == Node::Dots;
-                at =
-                    has_dots.then(|| fold_at(nodes, at, 1, period, joined)).flatten().unwrap_or(at);
+                if nodes[at] == Node::Dots {
+                    at = fold_at(nodes, at, 1, period, joined).unwrap_or(at);
+                }
                 at = (at + 1).max(period);
             }
         }
@@ -245,10 +245,8 @@ fn unify(first: &Node, last: &Node, ends: &mut Ends) -> Option<Node> {
         (Node::Literal(a), Node::Literal(b)) if a == b => first.clone(),
         (Node::Line(a), Node::Line(b)) => Node::Line(unify_all(a, b, ends)?),
         (Node::Value(name, a), Node::Value(other, b)) if name == other && a.len() == b.len() => {
-            let mut indices = Vec::new();
-            for (a, b) in a.iter().zip(b) {
-                indices.push(if a == b { a.clone() } else { unify_index(a, b, ends)? });
-            }
+            let indices = a.iter().zip(b).map(|(a, b)| unify_index(a, b, ends));
+            let indices = indices.collect::<Option<Vec<_>>>()?;
             // An element of `A[1,1] … A[N,N]` has two counters, which one run cannot give.
             let counters = |all: &[Index]| all.iter().filter(|it| it.symbol == COUNTER).count();
             (counters(&indices) == counters(a) + 1).then(|| Node::Value(name.clone(), indices))?

@@ -54,14 +54,11 @@ pub fn chains(text: &str) -> Option<Vec<String>> {
             let is_number =
                 |text: &str| text.starts_with(|it: char| it.is_ascii_digit() || it == '-');
             let is_less = |sign: Option<&&str>| sign.is_some_and(|sign| sign.starts_with('<'));
+            let is_rising = is_less(before.last()) && is_less(after.first());
             let ends_in_number = regex!(r"[<>=]-?\d[^<>=]*$").is_match(&chain);
             if before.is_empty() || after.is_empty() {
                 // The comma lists names at an end of the chain, or in its middle.
-            } else if is_number(part)
-                || ends_in_number
-                || !is_less(before.last())
-                || !is_less(after.first())
-            {
+            } else if is_number(part) || ends_in_number || !is_rising {
                 chains.push(std::mem::take(&mut chain));
             } else if before.len() > 1 || !is_number(&chain) {
                 return None;
@@ -152,12 +149,9 @@ impl<'a> Writer<'a> {
             let shares = a.subscripts().iter().any(|index| b.subscripts().contains(index));
             if nested { pairs.any(|(a, b)| a != b) } else { shares }
         };
-        let uses_letter = regex!(TERM).find_iter(&text).any(|term| {
-            let term = term.as_str();
-            names.is_free(term)
-                && !names.is_declared(term)
-                && counters.iter().all(|it| it.0 != term)
-        });
+        let terms = regex!(TERM).find_iter(&text).map(|term| term.as_str());
+        let mut letters = terms.filter(|term| names.is_free(term) && !names.is_declared(term));
+        let uses_letter = letters.any(|letter| counters.iter().all(|it| it.0 != letter));
         let indexed = uses_letter
             || mentions.iter().any(|mention| !mention.is_general(names))
             || !is_list && mentions.iter().any(|a| mentions.iter().any(|b| clash(a, b)));
@@ -171,9 +165,8 @@ impl<'a> Writer<'a> {
     }
 
     fn chain(&self, text: &str) -> Option<String> {
-        if let Some(found) =
-            regex!(r"^([^<>=!]+?)(?: in ?\(([-\d, ]+)\)|=(\d+,[\d, ]+))$").captures(text)
-        {
+        let membership = regex!(r"^([^<>=!]+?)(?: in ?\(([-\d, ]+)\)|=(\d+,[\d, ]+))$");
+        if let Some(found) = membership.captures(text) {
             let values = split_commas(found.get(2).or(found.get(3))?.as_str()).join(", ");
             return Some(format!("{} in {{{values}}}", self.expression(&found[1])?));
         }

@@ -48,10 +48,8 @@ pub fn guess(layout: &Layout, stated: &str, checker: &Checker) -> Vec<Kind> {
     let loosest = loosest(layout);
     let kind_of = |&(name, _): &(&Name, Kind)| {
         let id = &name.text;
-        let is_word = name.is_word
-            || [format!("len({id})"), format!("1 <= |{id}|"), format!("{id} is /")]
-                .iter()
-                .any(|it| mentions(stated, it));
+        let uses_as_word = [format!("len({id})"), format!("1 <= |{id}|"), format!("{id} is /")];
+        let is_word = name.is_word || uses_as_word.iter().any(|it| mentions(stated, it));
         if checker.samples.is_empty() {
             let is_number = regex!(r"\|?\w+").find_iter(stated).any(|it| it.as_str() == id);
             let is_string = ["S", "s"].contains(&name.base.as_str()) && !is_number;

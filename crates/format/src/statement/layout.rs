@@ -127,9 +127,8 @@ impl Layout {
     fn range(&mut self, run: &Run) -> Option<Range> {
         // A format numbers elements upwards, so rules about the elements of `A[N] … A[1]` would
         // come out reversed.
-        if run.to.symbol.is_empty()
-            && (!run.from.symbol.is_empty() || run.from.offset > run.to.offset)
-        {
+        let is_falling = !run.from.symbol.is_empty() || run.from.offset > run.to.offset;
+        if run.to.symbol.is_empty() && is_falling {
             return None;
         }
         self.runs += 1;
@@ -168,11 +167,8 @@ impl Layout {
             ("", first) => self.count(&run.to.plus(1 - first))?,
             _ => format!("{}-({})+1", range.to, range.from),
         };
-        let size = if range.from == "1" {
-            length.clone()
-        } else {
-            format!("{}..{}", range.from, range.to)
-        };
+        let Range { from, to, .. } = &range;
+        let size = if from == "1" { length.clone() } else { format!("{from}..{to}") };
         if !matches!(run.body[..], [Node::Value(..)]) {
             return Some(format!("({words})[{size}]"));
         }

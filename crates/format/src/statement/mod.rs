@@ -65,12 +65,12 @@ pub fn translate(statement: &str, samples: &[Vec<u8>]) -> Translation {
         return refusal(&format!("it is longer than {} KiB", MAX_BYTES >> 10));
     }
     let sections = sections::split(statement);
-    let Sections { blocks, constraints, remarks } = &sections;
+    let Sections { blocks, constraints, remarks, .. } = &sections;
     let lines: Vec<_> = blocks.iter().flatten().chain(constraints).chain(remarks).collect();
     if lines.len() > MAX_LINES || lines.iter().any(|line| line.written.len() > MAX_LINE_BYTES) {
-        return refusal(&format!(
-            "it has over {MAX_LINES} lines, or one of over {MAX_LINE_BYTES} bytes"
-        ));
+        let reason =
+            format!("it has over {MAX_LINES} lines, or one of over {MAX_LINE_BYTES} bytes");
+        return refusal(&reason);
     }
     let tree = layout::assemble(blocks);
     let layout = Layout::write(&tree, Vec::new());
@@ -91,8 +91,7 @@ pub fn translate(statement: &str, samples: &[Vec<u8>]) -> Translation {
         translation.give_up(&reason, "the layout above");
         checker.samples = &[];
     }
-    let directed = regex!(r"\b[Dd]irected|有向").is_match(statement);
-    translation.add_rules(&sections, &layout, &checker, directed);
+    translation.add_rules(&sections, &layout, &checker);
     translation
 }
 
@@ -102,25 +101,16 @@ impl Translation {
         self.text += &comment(reason, text);
     }
 
-    fn add_rules(
-        &mut self,
-        sections: &Sections,
-        layout: &Layout,
-        checker: &Checker,
-        directed: bool,
-    ) {
+    fn add_rules(&mut self, sections: &Sections, layout: &Layout, checker: &Checker) {
         // Copying a page may turn 10^5 into 105. That is suspected only if no constraint has a `^`
         // left.
         let is_flat = sections.constraints.iter().all(|line| !line.plain.contains('^'));
         let flat_power = regex!(r"([<=*-] ?)10([3-9]|1[0-8])\b");
         let read = |line: &Line| {
-            let (plain, guess) = match is_flat && flat_power.is_match(&line.plain) {
-                true => {
-                    (flat_power.replace_all(&line.plain, "${1}10^$2"), "  # Guess: a power of ten.")
-                }
-                false => (line.plain.as_str().into(), ""),
-            };
-            let rules = constraint::rules(&plain, &layout.names, directed)?;
+            let restored = flat_power.replace_all(&line.plain, "${1}10^$2");
+            let plain = if is_flat { &restored } else { line.plain.as_str() };
+            let guess = if plain == line.plain { "" } else { "  # Guess: a power of ten." };
+            let rules = constraint::rules(plain, &layout.names, sections.is_directed)?;
             Some(rules.iter().map(|rule| format!("{rule}{guess}\n")).collect::<String>())
         };
         let lines = sections.constraints.iter().chain(&sections.remarks);

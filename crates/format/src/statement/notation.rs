@@ -29,17 +29,16 @@ pub fn visible(line: &str) -> String {
 pub fn plain(line: &str) -> String {
     // In "is # or ..", the first full stop is a letter whose quotes were lost.
     let line = regex!(r" \. (or|and) ([^\s`.])\.?$").replace(line, " $2 $1 .");
-    unquoted(&regex!(r" (or|and) \.\.?$").replace(&line, " $1 `.`"), |text| {
-        let text = subscripts(&commands(&signs(text)).replace('$', ""))
-            .replace('{', "(")
-            .replace('}', ")");
+    let line = regex!(r" (or|and) \.\.?$").replace(&line, " $1 `.`");
+    let line = unquoted(&line, |text| {
+        let text = subscripts(&commands(&signs(text)).replace('$', ""));
+        let text = text.replace('{', "(").replace('}', ")");
         let text = regex!(r"\.{2,}|・{2,}|\*( ?\*){2,}").replace_all(&text, "…");
         let text = regex!(r"\s*(<=|>=|!=|=>|[<>=^])\s*").replace_all(&text, "$1");
         let text = regex!(r"\^\((\w+)\)").replace_all(&text, "^$1");
         regex!(r"\s+").replace_all(&text, " ").into_owned()
-    })
-    .trim()
-    .to_owned()
+    });
+    line.trim().to_owned()
 }
 
 /// Changes the parts of a line that are not quoted.
@@ -120,9 +119,8 @@ fn commands(text: &str) -> String {
         }
         .to_owned()
     });
-    regex!(r"\{(\w+)\}/|/\{(\w+)\}")
-        .replace_all(&text, |found: &Captures| found[0].replace(['{', '}'], ""))
-        .into_owned()
+    let unbraced = |found: &Captures| found[0].replace(['{', '}'], "");
+    regex!(r"\{(\w+)\}/|/\{(\w+)\}").replace_all(&text, unbraced).into_owned()
 }
 
 fn subscripts(text: &str) -> String {
@@ -130,12 +128,9 @@ fn subscripts(text: &str) -> String {
     let text = regex!(r"([A-Za-z])'").replace_all(&text, "${1}p");
     let text = regex!(r"\b([A-Za-z])\(([\w-]+, ?[\w-]+)\)").replace_all(&text, "${1}_{$2}");
     // Plain text leaves out the braces of `A_N-1`, and only the line's end or a space closes them.
-    let text = match text.contains(['<', '>', '=']) {
-        true => text,
-        false => {
-            regex!(r"_([A-Znm0-9]+[-+,][A-Znm0-9]+|\d[A-Znm])( |$)").replace_all(&text, "_{$1}$2")
-        }
-    };
+    let unbraced = regex!(r"_([A-Znm0-9]+[-+,][A-Znm0-9]+|\d[A-Znm])( |$)");
+    let is_formula = text.contains(['<', '>', '=']);
+    let text = if is_formula { text } else { unbraced.replace_all(&text, "_{$1}$2") };
     // In `x_iy_i` the subscript is one letter, and in `x_max` it is three.
     let text = regex!(r"_([A-Zijknm])([A-Za-z]_)").replace_all(&text, "_{$1}$2");
     // `c_1_2` and `c_{1}{2}` have two subscripts, and the braces of `{c_1}` only group.

@@ -53,9 +53,8 @@ pub fn rules(claim: &str, context: &Context, directed: bool) -> Option<Vec<Strin
     if !context.conditions.is_empty() {
         return None;
     }
-    graph(claim, context.names, directed)
-        .or_else(|| sum(claim, context))
-        .or_else(|| values(claim, context))
+    let graph = graph(claim, context.names, directed);
+    graph.or_else(|| sum(claim, context)).or_else(|| values(claim, context))
 }
 
 fn graph(claim: &str, names: &Names, directed: bool) -> Option<Vec<String>> {
@@ -134,9 +133,8 @@ fn values(claim: &str, context: &Context) -> Option<Vec<String>> {
     }
 
     // Each claim is a formula in which `#` is the value, or a word's length.
-    let mut claims = Vec::new();
-    claims
-        .extend(rest.take(r"(?:satisfying|such that) (.*[<>=].*)|(\S*[<>=]\S*) ?を満たす", "$1$2"));
+    let formula = r"(?:satisfying|such that) (.*[<>=].*)|(\S*[<>=]\S*) ?を満たす";
+    let mut claims = Vec::from_iter(rest.take(formula, "$1$2"));
     claims.extend(rest.take("multiples? of #|# の倍数", "#%($1$2)=0"));
     // This comes before the bounds, which would take the "from 1 to N" of a permutation.
     let permutation = rest.take(PERMUTATION, "1<=#<=$1$2");
@@ -197,11 +195,10 @@ fn with_property(
         return Some(vec![format!("{} is {property}", names.join(", "))]);
     }
     if !mentions.iter().any(is_list) && names.len() > 1 {
-        return Some(
-            names.iter().array_combinations().map(|[a, b]| format!("{a} != {b}")).collect(),
-        );
+        let pairs = names.iter().array_combinations();
+        return Some(pairs.map(|[a, b]| format!("{a} != {b}")).collect());
     }
-    // Of a grid it is not said whether each row or the whole is meant.
+    // For a grid, "distinct" could mean within each row or overall, so it is not translated.
     let is_plain = mentions.iter().all(|it| is_list(it) && it.name.subscripts.len() == 1);
     let is_tuple = names.len() == 1 || subject.contains('(');
     (is_plain && is_tuple).then(|| vec![format!("{} is distinct", tuple(&names))])

@@ -1,5 +1,6 @@
 //! Sorts a statement's lines into blocks of layout and constraints.
 
+use itertools::Itertools;
 use regex::Captures;
 
 use super::notation::{TERM, join_scripts, plain, split_term, unquoted, visible};
@@ -17,6 +18,8 @@ pub struct Sections {
     pub constraints: Vec<Line>,
     /// The prose beside the layout, apart from what only introduces a block.
     pub remarks: Vec<Line>,
+    /// Whether the statement speaks of a directed graph anywhere.
+    pub is_directed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -41,9 +44,8 @@ pub fn split(statement: &str) -> Sections {
             continue;
         }
         let line = Line { written: written.clone(), plain: plain(written) };
-        if under == Heading::Other
-            || regex!(r"^(Copy|-{3,}|(Score|配点) ?:.*|)$").is_match(&line.plain)
-        {
+        let clutter = regex!(r"^(Copy|-{3,}|(Score|配点) ?:.*|)$");
+        if under == Heading::Other || clutter.is_match(&line.plain) {
             continue;
         }
         if under == Heading::Constraints && has_both {
@@ -56,6 +58,7 @@ pub fn split(statement: &str) -> Sections {
     }
     sections.blocks.retain(|block| !block.is_empty());
     sections.restore_subscripts();
+    sections.is_directed = regex!(r"\b[Dd]irected|有向").is_match(statement);
     sections
 }
 
@@ -96,12 +99,9 @@ impl Sections {
     fn add_prose(&mut self, line: Line, is_remark: bool) {
         // The kinds of a query may be quoted within a sentence.
         let kinds = regex!(r"`(\d( [^`]+)?)`").captures_iter(&line.plain);
-        let kinds: Vec<_> = kinds
-            .map(|kind| Line { written: kind[1].to_owned(), plain: plain(&kind[1]) })
-            .collect();
-        let introduces = introduces_block(&line.plain);
-        if introduces {
-            self.blocks.push(kinds);
+        let as_line = |kind: Captures| Line { written: kind[1].to_owned(), plain: plain(&kind[1]) };
+        if introduces_block(&line.plain) {
+            self.blocks.push(kinds.map(as_line).collect());
         } else if is_remark {
             self.remarks.push(line);
         } else {
@@ -112,8 +112,7 @@ impl Sections {
 
     /// Restores what plain text leaves out: the brackets of `A1 … AN` and the comma of `A[1W]`.
     fn restore_subscripts(&mut self) {
-        let layout: Vec<_> = self.blocks.iter().flatten().map(|line| line.plain.as_str()).collect();
-        let layout = layout.join("\n");
+        let layout = self.blocks.iter().flatten().map(|line| &line.plain).join("\n");
         let has_dots = regex!(r"…|(?m)^[:. ]+$").is_match(&layout);
         let numbered = regex!(r"\b([A-Za-z]+)[01]+(?:\s|$)|\b([A-Za-z]+)\[1\]");
         let lists = numbered.captures_iter(&layout).filter_map(|at| at.get(1).or(at.get(2)));

@@ -54,10 +54,8 @@ impl<'a> Parser<'a> {
 
     fn nested(&mut self, parse: fn(&mut Self) -> Result<Expression>) -> Result<Expression> {
         if self.depth == MAX_DEPTH {
-            return self
-                .tokens
-                .at()
-                .fail(format!("an expression may be nested {MAX_DEPTH} deep: simplify it"));
+            let at = self.tokens.at();
+            return at.fail(format!("an expression may be nested {MAX_DEPTH} deep: simplify it"));
         }
         self.depth += 1;
         let parsed = parse(self);
@@ -71,7 +69,7 @@ impl<'a> Parser<'a> {
         part: fn(&mut Self) -> Result<Expression>,
     ) -> Result<Expression> {
         let mut left = part(self)?;
-        while let Some(&(_, operator)) = operators.iter().find(|it| self.tokens.skip(it.0)) {
+        while let Some(operator) = self.tokens.skip_any(operators) {
             left = Expression::binary(operator, left, part(self)?);
         }
         Ok(left)
@@ -104,14 +102,11 @@ impl<'a> Parser<'a> {
                 let claim = Expression::new(at, Form::In(Box::new([term, holder.clone()])));
                 if phrase == "in" { claim } else { negated(at, claim) }
             });
-            return Ok(claims
-                .reduce(|a, b| Expression::binary(Operator::And, a, b))
-                .unwrap_or(holder));
+            let all = claims.reduce(|a, b| Expression::binary(Operator::And, a, b));
+            return Ok(all.unwrap_or(holder));
         }
         let (mut lists, mut comparisons) = (vec![terms], Vec::new());
-        while let Some(&(_, comparison)) =
-            Comparison::SIGNS.iter().find(|it| self.tokens.skip(it.0))
-        {
+        while let Some(comparison) = self.tokens.skip_any(&Comparison::SIGNS) {
             comparisons.push(comparison);
             lists.push(self.terms(false)?);
         }
@@ -150,9 +145,8 @@ impl<'a> Parser<'a> {
         let _ = self.tokens.skip("a");
         let Some(first) = self.property()? else {
             let names = PROPERTIES.map(|it| it.0).join(", ");
-            return self.tokens.unexpected(&format!(
-                "a pattern such as /[a-z]+/, or one of real, {names}, taken from"
-            ));
+            let wanted = format!("a pattern such as /[a-z]+/, or one of real, {names}, taken from");
+            return self.tokens.unexpected(&wanted);
         };
         let mut properties = vec![first];
         loop {
@@ -185,21 +179,17 @@ impl<'a> Parser<'a> {
             self.tokens.take();
             return Ok(Some(Property::TakenFrom(name)));
         }
-        Ok(PROPERTIES.into_iter().find(|it| self.tokens.skip(it.0)).map(|it| it.1))
+        Ok(self.tokens.skip_any(&PROPERTIES))
     }
 
     fn places(&mut self, least: i64) -> Result<usize> {
-        match self.tokens.peek() {
-            Some(&Token::Number(Number::Int(places), _))
-                if (least..=MAX_PLACES).contains(&places) =>
-            {
-                self.tokens.take();
-                Ok(places as usize)
-            }
-            _ => self
-                .tokens
-                .unexpected(&format!("a number of decimals from {least} to {MAX_PLACES}")),
+        if let Some(&Token::Number(Number::Int(places), _)) = self.tokens.peek()
+            && (least..=MAX_PLACES).contains(&places)
+        {
+            self.tokens.take();
+            return Ok(places as usize);
         }
+        self.tokens.unexpected(&format!("a number of decimals from {least} to {MAX_PLACES}"))
     }
 
     pub fn sum(&mut self) -> Result<Expression> {

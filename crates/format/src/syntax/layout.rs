@@ -112,11 +112,8 @@ fn times(tokens: &mut Tokens) -> Result<Times> {
         let line = text.split_whitespace().join(" ");
         let at = tokens.at();
         tokens.take();
-        return if line.is_empty() {
-            at.fail("blank lines are skipped, so none can end a block")
-        } else {
-            Ok(Times::Until(line))
-        };
+        let blank = "blank lines are skipped, so none can end a block";
+        return if line.is_empty() { at.fail(blank) } else { Ok(Times::Until(line)) };
     }
     let count = Parser::new(tokens).sum()?;
     let Some(counter) = count.as_name().filter(|_| tokens.skip("from")) else {
@@ -186,21 +183,16 @@ fn named_field(tokens: &mut Tokens) -> Result<Field> {
         return Ok(Field::Single(names.remove(0)));
     }
     tokens.expect("[")?;
-    let length = if tokens.sees("]") {
-        Length::Free
-    } else {
-        let first = Parser::new(tokens).sum()?;
-        if tokens.skip("..") {
-            Length::Numbered(first, Parser::new(tokens).sum()?)
-        } else {
-            Length::Counted(first)
-        }
+    let first = if tokens.sees("]") { None } else { Some(Parser::new(tokens).sum()?) };
+    let length = match first {
+        None => Length::Free,
+        Some(first) if tokens.skip("..") => Length::Numbered(first, Parser::new(tokens).sum()?),
+        Some(count) => Length::Counted(count),
     };
     tokens.expect("]")?;
     if tokens.sees("[") {
-        return tokens
-            .at()
-            .fail("a list is one line: for a matrix, write `repeat H:` with `A[W]` below it");
+        let at = tokens.at();
+        return at.fail("a list is one line: for a matrix, write `repeat H:` with `A[W]` below it");
     }
     Ok(Field::List(names, length))
 }

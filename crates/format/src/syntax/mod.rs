@@ -5,8 +5,7 @@ mod layout;
 mod print;
 mod tokens;
 
-pub use expression::KEYWORDS;
-pub use expression::parse_count;
+pub use expression::{KEYWORDS, parse_count};
 pub use layout::parse;
 pub use print::quoted;
 

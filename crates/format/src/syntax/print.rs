@@ -121,16 +121,14 @@ impl Display for Field {
             Self::Literal(word) => f.write_str(&quoted(word)),
             Self::Single(name) => f.write_str(&name.text),
             Self::List(names, length) => {
+                let length = match length {
+                    Length::Counted(count) => count.within(SUM),
+                    Length::Numbered(first, last) => first.within(SUM) + ".." + &last.within(SUM),
+                    Length::Free => String::new(),
+                };
                 match &names[..] {
-                    [name] => f.write_str(&name.text)?,
-                    _ => write!(f, "({})", join(names.iter().map(|it| &it.text), " "))?,
-                }
-                match length {
-                    Length::Counted(count) => write!(f, "[{}]", count.within(SUM)),
-                    Length::Numbered(first, last) => {
-                        write!(f, "[{}..{}]", first.within(SUM), last.within(SUM))
-                    }
-                    Length::Free => f.write_str("[]"),
+                    [name] => write!(f, "{}[{length}]", name.text),
+                    _ => write!(f, "({})[{length}]", join(names.iter().map(|it| &it.text), " ")),
                 }
             }
         }

@@ -56,6 +56,11 @@ fn digits(text: &str) -> usize {
     text.bytes().take_while(u8::is_ascii_digit).count()
 }
 
+/// The rest of a text that starts with `mark` and a digit.
+fn digits_after<'a>(text: &'a str, mark: &str) -> Option<&'a str> {
+    text.strip_prefix(mark).filter(|it| digits(it) > 0)
+}
+
 /// The tokens of a line, and the index of the next one to parse.
 pub struct Tokens {
     all: Vec<(Token, At)>,
@@ -69,9 +74,8 @@ impl Tokens {
         let (mut tokens, mut rest) = (Self { all: Vec::new(), next: 0, end: start }, line);
         while !rest.is_empty() && !rest.starts_with('#') {
             if tokens.all.len() > MAX_TOKENS {
-                return tokens
-                    .end
-                    .fail(format!("a line may have {MAX_TOKENS} words and signs: split it"));
+                let cause = format!("a line may have {MAX_TOKENS} words and signs: split it");
+                return tokens.end.fail(cause);
             }
             let (read, left) = rest.split_at(tokens.read(rest)?);
             tokens.end.column += read.chars().count();
@@ -104,10 +108,8 @@ impl Tokens {
         {
             let inside = &text[first.len_utf8()..];
             let is_end = |it| it == first || (!first.is_ascii() && quotes.contains(it));
-            let (length, last) = inside
-                .char_indices()
-                .find(|it| is_end(it.1))
-                .ok_or_else(|| at.error("this quote is never closed"))?;
+            let end = inside.char_indices().find(|it| is_end(it.1));
+            let (length, last) = end.ok_or_else(|| at.error("this quote is never closed"))?;
             self.push(Token::Text(inside[..length].into()));
             Ok(first.len_utf8() + length + last.len_utf8())
         } else if first.is_ascii_digit() {
@@ -138,9 +140,7 @@ impl Tokens {
     fn read_number(&mut self, text: &str) -> Result<usize> {
         let mut length = digits(text);
         for marks in [&["_", "'"][..], &["."], &["e", "E", "e-", "e+"]] {
-            while let Some(rest) = marks
-                .iter()
-                .find_map(|mark| text[length..].strip_prefix(mark).filter(|it| digits(it) > 0))
+            while let Some(rest) = marks.iter().find_map(|mark| digits_after(&text[length..], mark))
             {
                 length = text.len() - rest.len() + digits(rest);
             }
@@ -153,23 +153,18 @@ impl Tokens {
         if let Some(group) = rest.strip_prefix(',').filter(|it| digits(it) == 3)
             && (!is_inside || group.starts_with('0'))
         {
-            let grouped = text
-                .split(|it: char| !it.is_ascii_digit() && it != ',')
-                .next()
-                .unwrap_or(text)
-                .trim_end_matches(',');
-            return self.end.fail(format!(
-                "a comma ends a rule: write {} for {grouped}",
-                grouped.replace(',', "")
-            ));
+            let end = text.find(|it: char| !it.is_ascii_digit() && it != ',').unwrap_or(text.len());
+            let grouped = text[..end].trim_end_matches(',');
+            let plain = grouped.replace(',', "");
+            return self.end.fail(format!("a comma ends a rule: write {plain} for {grouped}"));
         }
         let is_short = |it: &BigDecimal| {
             it.digits() + it.fractional_digit_count().unsigned_abs() <= MAX_DIGITS
         };
         let wide = spelling.replace(['_', '\''], "").parse().ok().filter(is_short);
-        let wide = wide.ok_or_else(|| {
-            self.end.error(format!("this is not a number of up to {MAX_DIGITS} digits"))
-        })?;
+        let Some(wide) = wide else {
+            return self.end.fail(format!("this is not a number of up to {MAX_DIGITS} digits"));
+        };
         self.push(Token::Number(wide.into(), spelling.into()));
         // Statements write `2N` and `2x10^5` for products.
         if rest.starts_with(char::is_alphabetic) {
@@ -213,6 +208,11 @@ impl Tokens {
         let is_seen = self.sees(phrase);
         self.next += if is_seen { phrase.split(' ').count() } else { 0 };
         is_seen
+    }
+
+    /// Skips the first of these phrases that comes next, and returns its meaning.
+    pub fn skip_any<T: Clone>(&mut self, phrases: &[(&str, T)]) -> Option<T> {
+        phrases.iter().find(|it| self.skip(it.0)).map(|it| it.1.clone())
     }
 
     pub fn expect(&mut self, phrase: &str) -> Result<()> {
