@@ -80,9 +80,8 @@ impl Passes<'_, '_> {
     pub fn trim_ends(&mut self) {
         self.shrinker.start_pass("trim_ends");
         for ordinal in 0..MAX_TARGETS {
-            let Some(target) = self.is_large().then(|| self.target(ordinal)).flatten() else {
-                break;
-            };
+            let target = if self.is_large() { self.target(ordinal) } else { None };
+            let Some(target) = target else { break };
             if let Some(kept @ 1..) = target.length(&self.best()).checked_sub(1)
                 && self.keep_start(target, kept)
             {
@@ -144,8 +143,7 @@ impl Passes<'_, '_> {
     /// that, it keeps both ends.
     fn keep_little(&mut self, target: Target) {
         let length = target.length(&self.best());
-        for kept in KEPT_FRACTIONS.map(|share| length / share).into_iter().filter(|&kept| kept > 1)
-        {
+        for kept in KEPT_FRACTIONS.iter().map(|share| length / share).filter(|&kept| kept > 1) {
             let runs = [kept..length, kept / 2..length - kept / 2];
             if runs.into_iter().find_map(|run| self.try_cut(target, run)) == Some(true) {
                 break;
@@ -157,9 +155,8 @@ impl Passes<'_, '_> {
         while self.wants_cut()
             && let length @ 2.. = target.length(&self.best())
             && let (half, quarter) = (length / 2, length / 4)
-            && [half..length, 0..half, quarter..quarter + half]
-                .into_iter()
-                .any(|run| self.try_cut(target, run) == Some(true))
+            && let runs = [half..length, 0..half, quarter..quarter + half]
+            && runs.into_iter().any(|run| self.try_cut(target, run) == Some(true))
         {}
     }
 

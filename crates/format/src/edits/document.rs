@@ -125,11 +125,8 @@ impl Document {
         let Place { var, within } = self.place(word);
         let is_next = |other: &usize| self.place_if_any(*other).is_some_and(|it| it.var == var + 1);
         let below = || self.beside(word, *self.sequences[within?.0].bounds.last()? as usize);
-        Some(word + 1)
-            .filter(is_next)
-            .filter(|&it| self.place(it).within == within)
-            .or_else(below)
-            .filter(is_next)
+        let next = Some(word + 1).filter(|it| is_next(it) && self.place(*it).within == within);
+        next.or_else(below).filter(is_next)
     }
 
     /// All words that have the same variable and the same sequence as `word`.

@@ -4,6 +4,7 @@ use crate::edits::column::Column;
 use crate::edits::document::{Document, Grammar, Sequence, Tie, visit};
 use crate::edits::graph::Sets;
 use crate::edits::lexer::{Text, is_interrupted};
+use itertools::Itertools;
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
@@ -144,9 +145,8 @@ impl<'a> Edit<'a> {
         let var = document.place(count).var;
         let (mut ids, mut originals) = (Vec::new(), BTreeMap::new());
         visit(document, columns.len(), |word, own, latest| {
-            if let (Some(other), Some((sequence, 0))) =
-                (columns[own].rearranges, document.place(word).within)
-            {
+            let within = document.place(word).within;
+            if let (Some(other), Some((sequence, 0))) = (columns[own].rearranges, within) {
                 originals.insert(sequence, latest[other]);
             }
             if word > count && latest[var] == count && columns[own].length_from == Some(var) {
@@ -165,10 +165,11 @@ impl<'a> Edit<'a> {
         let gone = run.start as i64 + first..run.end as i64 + first;
         let left = total - run.len() as i64;
 
-        let contracted = if matches!(mode, Ids::Contract | Ids::ContractInOrder) {
-            self.contract(&mut ids, total, &gone, count, mode)?
-        } else {
-            Vec::new()
+        let contracted = match mode {
+            Ids::Contract | Ids::ContractInOrder => {
+                self.contract(&mut ids, total, &gone, count, mode)?
+            }
+            _ => Vec::new(),
         };
         for (number, sequence) in document.sequences.iter().enumerate() {
             let tie = sequence.ties.iter().find(|tie| tie.word == count);
@@ -186,18 +187,14 @@ impl<'a> Edit<'a> {
             }
         }
         if mode == Ids::Drop {
-            let named = ids
-                .iter()
-                .filter(|(_, id)| gone.contains(id))
-                .filter_map(|&(word, _)| document.place(word).within);
-            self.drop_rows(named, count)?;
+            let named = ids.iter().filter(|(_, id)| gone.contains(id));
+            self.drop_rows(named.filter_map(|it| document.place(it.0).within), count)?;
         }
         ids.retain(|&(word, _)| self.is_alive(word));
         let to_rank = if mode == Ids::Rank { &ids[..] } else { &[] };
-        let mut ranked: Vec<_> =
-            to_rank.iter().map(|&(word, id)| (document.place(word).var, id)).collect();
-        ranked.sort_unstable();
-        ranked.dedup();
+        let ranked = to_rank.iter().map(|&(word, id)| (document.place(word).var, id));
+        let ranked = ranked.sorted_unstable().dedup().collect_vec();
+        let count_below = |key| ranked.partition_point(|&it| it < key) as i64;
         for (step, (word, id)) in ids.into_iter().enumerate() {
             if is_interrupted(step) {
                 return None;
@@ -205,11 +202,7 @@ impl<'a> Edit<'a> {
             let own = document.place(word).var;
             let new = match mode {
                 Ids::Keep => id,
-                Ids::Rank => {
-                    (ranked.partition_point(|&it| it < (own, id))
-                        - ranked.partition_point(|it| it.0 < own)) as i64
-                        + first
-                }
+                Ids::Rank => count_below((own, id)) - count_below((own, i64::MIN)) + first,
                 _ if id >= gone.end => id - run.len() as i64,
                 _ => id.min((gone.start - 1).max(first)),
             };
@@ -222,10 +215,9 @@ impl<'a> Edit<'a> {
     /// Deletes from a rearranged list the same words that were deleted from the list that holds the
     /// word `original`.
     fn delete_as_in(&mut self, sequence: &Sequence, original: usize) {
-        let (document, mut gone) = (self.document, BTreeMap::<_, usize>::new());
-        for word in document.group_of(original).filter(|&word| !self.is_alive(word)) {
-            *gone.entry(document.text.word(word)).or_default() += 1;
-        }
+        let document = self.document;
+        let gone = document.group_of(original).filter(|&word| !self.is_alive(word));
+        let mut gone = gone.map(|word| document.text.word(word)).counts();
         for element in 0..sequence.len() {
             if let Some(left @ 1..) = gone.get_mut(document.text.word(sequence.start(element))) {
                 *left -= 1;
@@ -240,11 +232,10 @@ impl<'a> Edit<'a> {
         let all = &self.document.sequences;
         let key =
             |it: &Sequence| (it.ties.first().map(|tie| tie.word), it.len(), it.is_list, it.parent);
-        let is_like = move |&it: &usize| {
-            it == number
-                || (all[it].is_list && !all[it].is_free && key(&all[it]) == key(&all[number]))
-        };
-        (number.saturating_sub(3)..all.len().min(number + 4)).filter(is_like)
+        let is_like =
+            move |it: &Sequence| it.is_list && !it.is_free && key(it) == key(&all[number]);
+        let nearby = number.saturating_sub(3)..all.len().min(number + 4);
+        nearby.filter(move |&it| it == number || is_like(&all[it]))
     }
 
     fn delete_across(&mut self, number: usize, row: usize) {
@@ -299,8 +290,7 @@ impl<'a> Edit<'a> {
         let edges = (0..ids.len()).filter_map(ends).filter_map(|((sequence, row), a, b)| {
             (sequence == number).then_some((row as u32, vertex(a)? as u32, vertex(b)? as u32))
         });
-        let mut edges: Vec<_> = edges.collect();
-        edges.dedup_by_key(|edge| edge.0);
+        let edges = edges.dedup_by(|a, b| a.0 == b.0).collect_vec();
         let edges = || {
             let edges = edges.iter().enumerate().take_while(|it| !is_interrupted(it.0));
             edges.map(|(_, &(row, a, b))| (row, a as usize, b as usize))
@@ -323,9 +313,8 @@ impl<'a> Edit<'a> {
             let mut seen = HashSet::new();
             for (row, a, b) in edges() {
                 let (new_a, new_b) = (sets.root(a), sets.root(b));
-                if (new_a == new_b && a != b)
-                    || !seen.insert((new_a.min(new_b) as u32, new_a.max(new_b) as u32))
-                {
+                let key = (new_a.min(new_b) as u32, new_a.max(new_b) as u32);
+                if (new_a == new_b && a != b) || !seen.insert(key) {
                     rows.push(row);
                 }
             }

@@ -28,9 +28,7 @@ impl Sets {
     pub fn join(&mut self, a: usize, b: usize) -> bool {
         let (a, b) = (self.root(a), self.root(b));
         let rank = |root: usize| (root as u32).wrapping_mul(0x9E37_79B9);
-        let (item, into) = if rank(a) < rank(b) { (a, b) } else { (b, a) };
-        self.0[item] = into as u32;
-        a != b
+        if rank(a) < rank(b) { self.merge(a, b) } else { self.merge(b, a) }
     }
 }
 

@@ -97,10 +97,8 @@ impl Number {
         if whole == 0 || is_padded || (point.is_some() && !(1..=18).contains(&places)) {
             return None;
         }
-        Some(Self {
-            digits: if unsigned.len() < word.len() { -digits } else { digits },
-            places: places as u8,
-        })
+        let sign = if unsigned.len() < word.len() { -1 } else { 1 };
+        Some(Self { digits: sign * digits, places: places as u8 })
     }
 
     /// The value times 10 to the power `places`, which must be at least the number's own places.

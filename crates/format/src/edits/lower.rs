@@ -100,13 +100,11 @@ impl Passes<'_, '_> {
         }
         for (&a, &b) in long.iter().cartesian_product(&long).filter(|(a, b)| a != b) {
             let best = self.best();
-            let (Some((x, _)), Some((y, _))) = (editor.number(&best, a), editor.number(&best, b))
-            else {
-                continue;
-            };
+            let [x, y] = [a, b].map(|word| editor.number(&best, word));
+            let (Some((x, _)), Some((y, _))) = (x, y) else { continue };
             let column = |word| editor.column(&best, word);
-            let (way, distance) =
-                ((x - column(a).simplest()).signum(), (x - column(a).simplest()).abs());
+            let offset = x - column(a).simplest();
+            let (way, distance) = (offset.signum(), offset.abs());
             let moved = |case: &Case, step: i128, with: i128| {
                 editor.set(case, [(a, x - way * step), (b, y + with * step)])
             };
@@ -125,8 +123,7 @@ impl Passes<'_, '_> {
                 let nines =
                     10i128.checked_pow(y.abs().ilog10() + 1).map_or(0, |it| it - 1 - y.abs());
                 let steps = [room, nines.min(room)].map(|it| it.min(distance));
-                if steps.into_iter().any(|step| step > 0 && self.offer(|| moved(&best, step, with)))
-                {
+                if steps.iter().any(|&step| step > 0 && self.offer(|| moved(&best, step, with))) {
                     break;
                 }
             }

@@ -51,9 +51,8 @@ impl Passes<'_, '_> {
             if run * MAX_RUNS_PER_SEQUENCE < end || run == 0 {
                 return;
             }
-            while end > 0
-                && refusals < (MAX_REFUSED_BYTES / self.shrinker.best_bytes().max(1)).clamp(2, 16)
-            {
+            let max_refusals = |bytes: usize| (MAX_REFUSED_BYTES / bytes.max(1)).clamp(2, 16);
+            while end > 0 && refusals < max_refusals(self.shrinker.best_bytes()) {
                 let (best, start) = (self.best(), end.saturating_sub(run));
                 refusals = if self.offer(|| edit(&best, start..end)) { 0 } else { refusals + 1 };
                 end = start.min(length(&self.best()));
@@ -95,20 +94,16 @@ impl Passes<'_, '_> {
         self.for_each_size(|passes, size, mode| {
             while let best = passes.best()
                 && let length @ HUGE_SIZE.. = size.length(&best)
-                && let halves = [length / 2..length, 0..length / 2]
-                && halves
-                    .into_iter()
-                    .any(|it| passes.offer(|| editor.delete(&best, size, it, mode)))
-            {}
+                && let mut halves = [length / 2..length, 0..length / 2].into_iter()
+                && halves.any(|it| passes.offer(|| editor.delete(&best, size, it, mode)))
+            {
+            }
         });
     }
 
     fn delete_runs(&mut self, target: Target, mode: Ids) {
         let editor = self.editor;
-        self.try_runs(
-            |case| target.length(case),
-            |case, run| editor.delete(case, target, run, mode),
-        );
+        self.try_runs(|it| target.length(it), |it, run| editor.delete(it, target, run, mode));
     }
 
     fn delete_counted(&mut self) {

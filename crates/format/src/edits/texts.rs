@@ -39,10 +39,8 @@ impl Passes<'_, '_> {
         let length = |word: usize| best.text.word(word).len();
         let alike = free.chunk_by(|&a, &b| length(a) == length(b)).filter(|alike| alike.len() > 1);
         for words in alike.chain(free.chunks(1)).take(self.max_tried()) {
-            self.try_runs(
-                |case| case.text.word(words[0]).len(),
-                |case, run| editor.delete_letters(case, words, run),
-            );
+            let length = |case: &Case| case.text.word(words[0]).len();
+            self.try_runs(length, |case, run| editor.delete_letters(case, words, run));
         }
     }
 
@@ -50,23 +48,21 @@ impl Passes<'_, '_> {
     /// bracket would leave an expression malformed.
     pub fn delete_brackets(&mut self) {
         self.shrinker.start_pass("delete_brackets");
-        let editor = self.editor;
         for word in self.texts().into_iter().take(self.max_tried()) {
-            while let best = self.best()
-                && let text = best.text.word(word)
-                && pairs_of_brackets(text).into_iter().take(self.max_tried()).any(
-                    |(open, close)| {
-                        let inside = &text[open + 1..close];
-                        let shorter =
-                            [inside.to_vec(), [&text[..open], inside, &text[close + 1..]].concat()];
-                        let replaced = |new| {
-                            editor.replace(&best, [(word, new)]).filter(|it| it.len() == best.len())
-                        };
-                        shorter.into_iter().any(|new| self.offer(|| replaced(new)))
-                    },
-                )
-            {}
+            while self.delete_one_pair(word) {}
         }
+    }
+
+    fn delete_one_pair(&mut self, word: usize) -> bool {
+        let (editor, best) = (self.editor, self.best());
+        let text = best.text.word(word);
+        let replace =
+            |new| editor.replace(&best, [(word, new)]).filter(|it| it.len() == best.len());
+        pairs_of_brackets(text).into_iter().take(self.max_tried()).any(|(open, close)| {
+            let inside = &text[open + 1..close];
+            let shorter = [inside.to_vec(), [&text[..open], inside, &text[close + 1..]].concat()];
+            shorter.into_iter().any(|new| self.offer(|| replace(new)))
+        })
     }
 
     /// Lowers runs of letters to one of the first two letters of the variable's alphabet, or to
@@ -79,12 +75,11 @@ impl Passes<'_, '_> {
             let words = texts.iter().filter(|&&word| best.place(word).var == var);
             // Each word with the positions of its letters among all letters of the variable.
             let mut letters = 0;
-            let spans = words.map(|&word| {
+            let spans = Vec::from_iter(words.map(|&word| {
                 let start = letters;
                 letters += best.text.word(word).len();
                 (word, start..letters)
-            });
-            let spans: Vec<_> = spans.collect();
+            }));
             let firsts = Vec::from_iter(column.alphabet.iter().copied().take(2));
             let of_kinds =
                 b"01aA".iter().filter(|&it| column.alphabet.contains(it) && !firsts.contains(it));
@@ -99,10 +94,8 @@ impl Passes<'_, '_> {
                         (*word, text)
                     };
                     let from = &spans[spans.partition_point(|it| it.1.end <= run.start)..];
-                    editor.replace(
-                        case,
-                        from.iter().take_while(|it| it.1.start < run.end).map(change),
-                    )
+                    let touched = from.iter().take_while(|it| it.1.start < run.end);
+                    editor.replace(case, touched.map(change))
                 };
                 self.try_runs(|_| letters, lower_run);
             }
