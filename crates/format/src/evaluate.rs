@@ -78,8 +78,7 @@ pub fn combine(operator: Operator, left: Estimate, right: Estimate) -> Estimate 
         }
         // An operand that is still unknown may decide the result, even if the other one is
         // undefined.
-        (Operator::If | Operator::Or | Operator::And, Between(_), _)
-        | (Operator::If | Operator::Or | Operator::And, _, Between(_)) => MAYBE,
+        (_, Between(_), _) | (_, _, Between(_)) if operator.is_logical() => MAYBE,
         (_, Undefined, _) | (_, _, Undefined) => Undefined,
         (_, Exact(Value::Number(a)), Exact(Value::Number(b))) => {
             operator.apply(&a, &b).map_or(Undefined, exact)
@@ -114,14 +113,13 @@ fn compare_roughly(comparison: Comparison, a: &Interval, b: &Interval) -> Estima
 
 pub fn is_balanced(letters: &[char]) -> bool {
     let mut open = Vec::new();
-    let fits = |&letter: &char| match "([{<".find(letter) {
-        Some(kind) => {
-            open.push(kind);
-            true
+    for &letter in letters {
+        open.extend("([{<".find(letter));
+        if ")]}>".find(letter).is_some_and(|kind| open.pop() != Some(kind)) {
+            return false;
         }
-        None => ")]}>".find(letter).is_none_or(|kind| open.pop() == Some(kind)),
-    };
-    letters.iter().all(fits) && open.is_empty()
+    }
+    open.is_empty()
 }
 
 pub fn occurrences(letters: &[char], part: &[char]) -> usize {
@@ -138,6 +136,11 @@ impl State<'_> {
         self.evaluate(node).interval()
     }
 
+    /// The numbers from the least value of the first bound to the greatest value of the second.
+    pub fn within_bounds(&mut self, [low, high]: &[Node; 2]) -> Interval {
+        Interval { low: self.interval(low).low, high: self.interval(high).high }
+    }
+
     /// Whether a condition, if there is one, is sure to hold.
     pub fn meets(&mut self, condition: Option<&Node>) -> bool {
         condition.is_none_or(|it| self.evaluate(it).is_true())
@@ -145,8 +148,7 @@ impl State<'_> {
 
     /// Whether the constraint applies: all of its guard variables are sure to be present.
     pub fn is_guarded(&mut self, constraint: &Constraint) -> bool {
-        members(constraint.guards)
-            .all(|var| self.value(var, self.row(self.model.vars[var].block)) != Absent)
+        members(constraint.guards).all(|var| self.current_value(var) != Absent)
     }
 
     /// Whether every input has a value for this variable.
@@ -177,6 +179,11 @@ impl State<'_> {
     }
 
     #[inline]
+    fn current_value(&mut self, var: Var) -> Estimate {
+        self.value(var, self.row(self.model.vars[var].block))
+    }
+
+    #[inline]
     fn value(&mut self, var: Var, row: usize) -> Estimate {
         match self.table.values[var].get(row) {
             Some(Value::Absent) => Absent,
@@ -187,8 +194,8 @@ impl State<'_> {
 
     fn unknown_value(&mut self, var: Var, row: usize) -> Estimate {
         let info = &self.model.vars[var];
-        let is_in_line =
-            !info.is_optional || (self.coming & bit(var) != 0 && self.blind & bit(info.block) == 0);
+        let is_coming = self.coming & bit(var) != 0 && self.blind & bit(info.block) == 0;
+        let is_in_line = !info.is_optional || is_coming;
         if self.is_focus(var, row) {
             Between(self.trial.as_ref().unwrap_or(&self.ranges[var]).clone())
         } else if self.is_all_present
@@ -214,26 +221,24 @@ impl State<'_> {
             let info = &model.blocks[block];
             let offset =
                 combine(Operator::Subtract, self.evaluate(index), self.evaluate(&info.first));
-            let parent_row = row.unwrap_or(self.row(info.parent));
-            row = Some(
-                match (self.table.groups[block].get(parent_row).map(|it| it.rows.clone()), offset) {
-                    (_, Undefined) => return Err(Undefined),
-                    (Some(mut rows), Exact(Value::Number(Int(offset)))) => {
-                        usize::try_from(offset).ok().and_then(|it| rows.nth(it)).ok_or(Absent)?
-                    }
-                    (None, Exact(Value::Number(offset)))
-                        if offset >= Int(0)
-                            && offset < self.interval(&info.count).low
-                            && self.has_rows(info.parent) =>
-                    {
-                        // The row will exist but has not been generated. This value is distinct
-                        // from every real row, so it is not mistaken for the focus.
-                        ANY_ROW - 1
-                    }
-                    _ if self.is_all_present => ANY_ROW,
-                    _ => return Err(Absent),
-                },
-            );
+            let group = self.table.groups[block].get(row.unwrap_or(self.row(info.parent)));
+            row = Some(match (group.map(|it| it.rows.clone()), offset) {
+                (_, Undefined) => return Err(Undefined),
+                (Some(mut rows), Exact(Value::Number(Int(offset)))) => {
+                    usize::try_from(offset).ok().and_then(|it| rows.nth(it)).ok_or(Absent)?
+                }
+                (None, Exact(Value::Number(offset)))
+                    if offset >= Int(0)
+                        && offset < self.interval(&info.count).low
+                        && self.has_rows(info.parent) =>
+                {
+                    // The row will exist but has not been generated. This value is distinct
+                    // from every real row, so it is not mistaken for the focus.
+                    ANY_ROW - 1
+                }
+                _ if self.is_all_present => ANY_ROW,
+                _ => return Err(Absent),
+            });
         }
         row.ok_or(Absent)
     }
@@ -242,7 +247,7 @@ impl State<'_> {
         let number = |value: &Value| value.number().cloned().unwrap_or(Int(0));
         match &node.kind {
             Kind::Constant(value) => Exact(value.clone()),
-            Kind::Var(var) => self.value(*var, self.row(self.model.vars[*var].block)),
+            Kind::Var(var) => self.current_value(*var),
             Kind::Position(block) if self.row(*block) == ANY_ROW => {
                 let last = &self.interval(&self.model.blocks[*block].count).high - &Int(1);
                 let positions = Interval { low: Int(0), high: last.max(Int(0)) };
@@ -307,13 +312,11 @@ impl State<'_> {
     fn is_among(&mut self, value: &Value, var: Var, within: Block, cache: usize) -> Estimate {
         let (model, block) = (self.model, self.model.vars[var].block);
         let between = model.blocks[block].path & !model.blocks[within].path;
-        let rows = self.table.rows_within(model, block, within, self.row(within));
+        let rows = self.rows_within(block, within);
         let is_begun =
             members(between).next().is_none_or(|outermost| self.group(outermost).is_some());
-        let Some(values) = self.table.values[var]
-            .get(rows.clone())
-            .filter(|_| is_begun && self.open & between == 0)
-        else {
+        let values = self.table.values[var].get(rows.clone());
+        let Some(values) = values.filter(|_| is_begun && self.open & between == 0) else {
             return MAYBE;
         };
         if values.len() < 16 {

@@ -1,11 +1,12 @@
 //! The public face of a format: parsing one, and validating inputs against it.
 
+use crate::check::Breach;
+use crate::generate::Override;
 use crate::generate::{self, AttemptLimits, CaseSpec, Enumeration, Generated, INPUT_CAP, Step};
 use crate::maxima::Maxima;
 use crate::model::{Field, Item, Model, ROOT, Role, VarInfo};
 use crate::read::Reader;
-use crate::state::State;
-use crate::state::Table;
+use crate::state::{State, Table};
 use crate::syntax::{self, FormatError, Source};
 use crate::template::Template;
 use std::borrow::Cow;
@@ -135,29 +136,21 @@ impl Format {
             let mut reader = Reader::new(&self.model, text, heeds_blank_lines);
             reader.clean = cleans.then(String::new);
             reader.read()?;
-            let Some(breach) = checks.then(|| reader.state.check(CHECK_STEPS).err()).flatten()
-            else {
-                return Ok(reader);
-            };
-            let separator = if breach.detail.is_empty() { "" } else { ": " };
-            let cause = format!(
-                "it breaks `{}`{separator}{}",
-                self.model.rules[breach.rule].0, breach.detail
-            );
+            let checked = if checks { reader.state.check(CHECK_STEPS) } else { Ok(()) };
+            let Err(Breach { rule, detail, place }) = checked else { return Ok(reader) };
+            let separator = if detail.is_empty() { "" } else { ": " };
+            let cause = format!("it breaks `{}`{separator}{detail}", self.model.rules[rule].0);
             // Line numbers are not stored for every word, so the input is read again to find this
             // word's line.
             let mut again = Reader::new(&self.model, text, heeds_blank_lines);
-            again.sought = breach.place.map(|(var, row)| (var, row, 0));
+            again.sought = place.map(|(var, row)| (var, row, 0));
             again.read()?;
-            Err(again
-                .sought
-                .filter(|it| it.2 > 0)
-                .map_or_else(|| InputError::new(&cause), |it| InputError::on_line(it.2, &cause)))
+            match again.sought {
+                Some((_, _, line @ 1..)) => Err(InputError::on_line(line, cause)),
+                _ => Err(InputError::new(cause)),
+            }
         };
-        match self.has_blank_lines {
-            true => read(true).or_else(|_| read(false)),
-            false => read(false),
-        }
+        if self.has_blank_lines { read(true).or_else(|_| read(false)) } else { read(false) }
     }
 
     pub fn validate(&self, input: &[u8]) -> Result<Maxima, InputError> {
@@ -185,6 +178,11 @@ impl Format {
             Some(it) => it.written(text).is_some_and(|it| self.validate(it.as_bytes()).is_ok()),
             None => !self.is_ambiguous || self.read(text, true, false).is_ok(),
         }
+    }
+
+    /// The valid input that is nearest to `table` with these overrides, if it reads back.
+    pub(crate) fn mend(&self, table: &Table, overrides: &[Override]) -> Option<Generated<'_>> {
+        generate::mend(&self.model, table, overrides).filter(|it| self.is_readable(&it.text))
     }
 
     /// The same choices give the same case. An error names the rule that could not be met.
@@ -217,14 +215,12 @@ impl Format {
         }
     }
 
-    /// Gives up soon, for when any other case would do as well.
+    /// Like [`Self::generate`], but gives up after a few attempts, for a caller that can try
+    /// another case instead.
     pub fn try_generate(&self, choices: &mut Choices<'_>, spec: CaseSpec<'_>) -> Option<Case> {
         let input = self.try_build(choices, spec).ok()?;
-        Some(Case {
-            maxima: Maxima::of(&input.state),
-            text: self.written(input.text)?,
-            obstacle: None,
-        })
+        let maxima = Maxima::of(&input.state);
+        Some(Case { maxima, text: self.written(input.text)?, obstacle: None })
     }
 
     /// An error holds the rule that was in the way, if one was.
@@ -237,15 +233,14 @@ impl Format {
             true => INPUT_CAP,
             false => generate::least_bytes(&mut State::new(&self.model), ROOT),
         };
-        let effort = AttemptLimits::little(FEW_ATTEMPTS, bytes);
-        generate::generate(&self.model, choices, spec, effort, &|it| self.is_readable(it))
+        let limits = AttemptLimits::little(FEW_ATTEMPTS, bytes);
+        generate::generate(&self.model, choices, spec, limits, &|it| self.is_readable(it))
     }
 
     /// Fails if no input can be made.
     pub fn probe(&self) -> Result<(), FormatError> {
         let attempt = |(index, size)| {
-            self.generate(&mut Choices::seeded(0, index), CaseSpec { size, index, constants: &[] })
-                .map(drop)
+            self.generate(&mut Choices::seeded(0, index), CaseSpec::new(size, index)).map(drop)
         };
         attempt((0, Size::Small)).or_else(|error| {
             let others = [Size::Small, Size::Small, Size::Small, Size::Medium, Size::Max];
@@ -255,14 +250,10 @@ impl Format {
 
     /// Makes the next input of an enumeration.
     pub fn enumerate(&self, enumeration: &mut Enumeration) -> Step {
-        match enumeration.step(&self.model) {
-            Step::Input(text) if !self.is_readable(&text) => Step::Nothing,
-            Step::Input(text) if self.template.is_some() => self
-                .template
-                .as_ref()
-                .and_then(|it| it.written(&text))
-                .map_or(Step::Nothing, Step::Input),
-            step => step,
+        match (enumeration.step(&self.model), &self.template) {
+            (Step::Input(text), _) if !self.is_readable(&text) => Step::Nothing,
+            (Step::Input(text), Some(it)) => it.written(&text).map_or(Step::Nothing, Step::Input),
+            (step, _) => step,
         }
     }
 }

@@ -5,7 +5,6 @@ use crate::edits::column::Column;
 use crate::edits::document::{Document, Grammar, PackedPlace, Place, Sequence, Tie};
 use crate::edits::lexer::{Spaces, Text};
 use crate::format::Format;
-use crate::generate::mend;
 use crate::model::{Block, Field, Item, Kind, Model, Node, Role, Taking, Var, VarInfo, bit};
 use crate::number::Number;
 use crate::state::Table;
@@ -26,7 +25,7 @@ impl Grammar for Format {
         if state.check((1 << 21) + 16 * text.bytes.len()).is_ok() && !has_loose_places {
             return document(model, &state.table, text);
         }
-        let mended = mend(model, &state.table, &[]).filter(|it| self.is_readable(&it.text))?;
+        let mended = self.mend(&state.table, &[])?;
         let mended_text =
             Some(Text::new(mended.text.into(), text.spaces)).filter(|it| it.len() == text.len())?;
         document(model, &mended.state.table, mended_text)
@@ -48,18 +47,14 @@ pub fn document(model: &Model, table: &Table, text: Text) -> Option<Document> {
         table,
         rows: vec![0; model.blocks.len()],
         latest: vec![0; model.vars.len()],
-        places: Vec::new(),
+        places: Vec::with_capacity(text.len()),
         sequences: Vec::new(),
         within: None,
         spaces: text.spaces,
     };
-    walk.places.reserve_exact(text.len());
     walk.items(&model.items);
-    (walk.places.len() == text.len()).then(|| Document {
-        text: Rc::new(text),
-        places: walk.places,
-        sequences: walk.sequences,
-    })
+    let Walk { places, sequences, .. } = walk;
+    (places.len() == text.len()).then(|| Document { text: Rc::new(text), places, sequences })
 }
 
 /// Writes a node as a linear expression: pairs of a variable and its factor, and a constant. `None`
@@ -125,12 +120,11 @@ pub fn columns(model: &Model) -> Vec<Column> {
     }
     // In a parent array (`p < i` in row `i`), the values are ids of the things that the rows stand
     // for.
-    for (var, info) in model.vars.iter().enumerate() {
+    for (var, column) in columns.iter_mut().enumerate().take(model.vars.len()) {
         let block = model.block_of(var);
-        let mut bounds =
-            info.varying.iter().filter_map(|&it| model.constraints[it].as_bound_on(var));
+        let mut bounds = model.varying(var).filter_map(|it| it.as_bound_on(var));
         if block.counter.is_some() && bounds.any(|it| it.1.var() == block.counter) {
-            columns[var].id_of = counting(model, &block.count).map(|it| it.0);
+            column.id_of = counting(model, &block.count).map(|it| it.0);
         }
     }
     let counts = model.blocks.iter().filter_map(|it| Some(counting(model, &it.count)?.0));
@@ -232,11 +226,10 @@ impl Walk<'_> {
             offset: offset.max(0) as usize,
             is_partial: false,
         };
+        let is_word = |&var: &Var| model.vars[var].role == Role::Word;
         if let Some((var, scale, shift)) = counting(model, &info.count) {
             return vec![tie(var, scale as usize, (shift / scale).saturating_neg())];
-        } else if let Some([a, b]) = factors(&info.count)
-            .filter(|it| it.iter().all(|&var| model.vars[var].role == Role::Word))
-        {
+        } else if let Some([a, b]) = factors(&info.count).filter(|it| it.iter().all(is_word)) {
             return vec![tie(a, self.integer(b), 0), tie(b, self.integer(a), 0)];
         }
         // A row of a triangular matrix covers only the first or the last few of the things that N

@@ -37,6 +37,16 @@ impl State<'_> {
         self.focus.is_some_and(|var| node.vars & bit(var) != 0)
     }
 
+    fn focus_places(&self) -> usize {
+        self.focus.map_or(0, |var| self.model.vars[var].made_places())
+    }
+
+    /// The bounds of a node's value. `None` if it is absent or undefined.
+    fn defined_interval(&mut self, node: &Node) -> Option<Interval> {
+        let estimate = self.evaluate(node);
+        matches!(estimate, Estimate::Exact(_) | Estimate::Between(_)).then(|| estimate.interval())
+    }
+
     fn is_at_focus(&mut self, node: &Node) -> bool {
         match &node.kind {
             Kind::Var(var) => self.is_focus(*var, self.row(self.model.vars[*var].block)),
@@ -72,9 +82,8 @@ impl State<'_> {
                 self.aim_index(&parts[1], letter as i64 + 1);
                 element = &parts[0];
             }
-            for (block, index) in
-                self.model.dimensions(focus, element.kind.parts().len()).zip(element.kind.parts())
-            {
+            let indices = element.kind.parts();
+            for (block, index) in self.model.dimensions(focus, indices.len()).zip(indices) {
                 let first = self.interval(&self.model.blocks[block].first).low.int();
                 if let (Some(first), true) = (first, self.open & bit(block) != 0) {
                     self.aim_index(index, first.saturating_add(self.position(block).0 as i64));
@@ -103,9 +112,8 @@ impl State<'_> {
 
     /// Whether a constraint can still hold, given the values so far.
     pub fn can_hold(&mut self, constraint: &Constraint, letter: Option<usize>) -> bool {
-        !self.is_guarded(constraint)
-            || self
-                .at_focus(constraint, letter, &mut |it| !it.evaluate(&constraint.node).is_false())
+        let may_hold = &mut |it: &mut Self| !it.evaluate(&constraint.node).is_false();
+        !self.is_guarded(constraint) || self.at_focus(constraint, letter, may_hold)
     }
 
     /// The part of `range` that a constraint allows the focus to have.
@@ -121,7 +129,7 @@ impl State<'_> {
                 true
             });
         }
-        range.rounded(self.focus.map_or(0, |var| self.model.vars[var].made_places()))
+        range.rounded(self.focus_places())
     }
 
     /// The range that a variable has throughout the current group. If that is empty, the rule that
@@ -141,8 +149,7 @@ impl State<'_> {
     /// Trims the ends of `range` where one of these constraints cannot hold, by bisection. This is
     /// slow, but works for any constraint.
     pub fn bisect(&mut self, constraints: &[usize], range: Interval) -> Interval {
-        let (model, places) =
-            (self.model, self.focus.map_or(0, |var: Var| self.model.vars[var].made_places()));
+        let (model, places) = (self.model, self.focus_places());
         let value = |units: &Number| units.shifted(-(places as i64));
         let mut is_possible = |low: &Number, high: &Number| {
             self.trial = Some(Interval { low: value(low), high: value(high) });
@@ -194,12 +201,12 @@ impl State<'_> {
                 if (*operator == Operator::And) == holds {
                     return a.intersect(b);
                 }
-                let own = self
-                    .focus
-                    .filter(|_| goal == Goal::Value)
-                    .map_or(Interval::ALL, |var| self.ranges[var].clone());
+                let focus = self.focus.filter(|_| goal == Goal::Value);
+                let own = focus.map_or(Interval::ALL, |var| self.ranges[var].clone());
                 let [a, b] = [a, b].map(|it| it.intersect(own.clone()));
-                match self.branch.filter(|_| !a.is_empty() && !b.is_empty() && a != own && b != own)
+                match self
+                    .branch
+                    .filter(|_| [&a, &b].iter().all(|it| !it.is_empty() && **it != own))
                 {
                     Some(branch) => {
                         self.branch = Some(branch.rotate_right(1));
@@ -211,13 +218,10 @@ impl State<'_> {
             Kind::Compare(comparison, sides) if !self.model.is_text(&sides[0]) => {
                 let comparison = if holds { *comparison } else { comparison.negated() };
                 let mut range = Interval::ALL;
-                for (own, other, comparison) in [(0, 1, comparison), (1, 0, comparison.mirrored())]
-                {
+                for (own, comparison) in [(0, comparison), (1, comparison.mirrored())] {
                     if self.has_focus(&sides[own])
-                        && let estimate @ (Estimate::Exact(_) | Estimate::Between(_)) =
-                            self.evaluate(&sides[other])
+                        && let Some(Interval { low, high }) = self.defined_interval(&sides[1 - own])
                     {
-                        let Interval { low, high } = estimate.interval();
                         let step = || Int(1).shifted(-(self.model.places(claim) as i64));
                         let target = match comparison {
                             Comparison::Less => Interval::at_most(&high - &step()),
@@ -238,6 +242,8 @@ impl State<'_> {
 
     /// The values that the focus can have if `node` is to lie in `target`.
     fn narrow(&mut self, node: &Node, target: Interval, goal: Goal) -> Interval {
+        let is_condition = matches!(node.kind, Kind::Compare(..) | Kind::Not(_))
+            || matches!(node.kind, Kind::Binary(operator, _) if operator.is_logical());
         match (&node.kind, goal) {
             _ if !self.has_focus(node) => Interval::ALL,
             (Kind::Var(_) | Kind::Element(..), Goal::Value) if self.is_at_focus(node) => target,
@@ -253,12 +259,7 @@ impl State<'_> {
             (Kind::Abs(part), _) => {
                 self.narrow(part, Interval { low: -&target.high, high: target.high }, goal)
             }
-            (
-                Kind::Binary(Operator::If | Operator::Or | Operator::And, _)
-                | Kind::Compare(..)
-                | Kind::Not(_),
-                _,
-            ) => match (target.contains(&Int(0)), target.contains(&Int(1))) {
+            _ if is_condition => match (target.contains(&Int(0)), target.contains(&Int(1))) {
                 (true, true) => Interval::ALL,
                 (_, holds) => self.narrow_claim(node, holds, goal),
             },
@@ -266,12 +267,10 @@ impl State<'_> {
                 let mut range = Interval::ALL;
                 for own in 0..2 {
                     if self.has_focus(&parts[own])
-                        && let other @ (Estimate::Exact(_) | Estimate::Between(_)) =
-                            self.evaluate(&parts[1 - own])
+                        && let Some(other) = self.defined_interval(&parts[1 - own])
                     {
                         let is_whole = self.model.places(&parts[own]) == 0;
-                        let wanted =
-                            operand(*operator, own == 0, &target, &other.interval(), is_whole);
+                        let wanted = operand(*operator, own == 0, &target, &other, is_whole);
                         range = range.intersect(self.narrow(&parts[own], wanted, goal));
                     }
                 }
@@ -298,9 +297,8 @@ impl State<'_> {
         if self.shares_sums && is_open && fold.operator == Operator::Add && count - position > 2 {
             let least = self.interval(&fold.term).low.max(wanted.low.clone());
             let share = (&wanted.high - &least).divide(&((count - position) / 2).into());
-            if let Some(share) =
-                share.filter(|it| it.is_finite() && it.sign() >= 0 && least.is_finite())
-            {
+            let is_usable = |it: &Number| it.is_finite() && it.sign() >= 0 && least.is_finite();
+            if let Some(share) = share.filter(is_usable) {
                 wanted.high = (&(&least + &share) + &Int(1)).min(wanted.high);
             }
         }

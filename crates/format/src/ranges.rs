@@ -82,10 +82,8 @@ fn ranges(model: &Model, allows_unbounded: bool) -> Result<Vec<Interval>> {
                 0 => "integer value",
                 _ => "value",
             };
-            at.error(format!(
-                "no {kind} of {} meets `{text}` together with the other rules: loosen one of them",
-                info.name
-            ))
+            let cause = format!("no {kind} of {} meets `{text}`", info.name);
+            at.error(format!("{cause} together with the other rules: loosen one of them"))
         })
     };
     settle(&mut state)?;
@@ -102,9 +100,8 @@ fn ranges(model: &Model, allows_unbounded: bool) -> Result<Vec<Interval>> {
     let lacking = |(info, range): &(&VarInfo, &Interval)| {
         info.role == Role::Word && !info.is_text && !range.is_finite()
     };
-    if let Some((info, range)) =
-        model.vars.iter().zip(&state.ranges).find(lacking).filter(|_| !allows_unbounded)
-    {
+    let unbounded = model.vars.iter().zip(&state.ranges).find(lacking);
+    if let Some((info, range)) = unbounded.filter(|_| !allows_unbounded) {
         let name = &info.name;
         return info.at.fail(match (range.low.is_finite(), range.high.is_finite()) {
             (true, _) => format!("{name} has no upper bound: add a rule such as `{name} <= 10^9`"),
@@ -197,9 +194,8 @@ fn check_constant_indices(model: &Model) -> Result<()> {
         let nodes = constraint.node.all();
         for (index, first, count) in nodes.iter().flat_map(|it| indices_of(&mut state, it)) {
             let (low, high) = (first.low, &(&first.high + &count) - &Int(1));
-            if let Some(index) =
-                index.constant().filter(|&it| *it < low || (*it > high && !is_narrowed))
-            {
+            let is_outside = |it: &&Number| **it < low || (**it > high && !is_narrowed);
+            if let Some(index) = index.constant().filter(is_outside) {
                 let end = if high.is_finite() { format!(" to {high}") } else { String::new() };
                 let cause =
                     format!("there is never an element {index}: they are numbered from {low}{end}");
@@ -216,18 +212,15 @@ fn indices_of<'n>(state: &mut State<'_>, node: &'n Node) -> Vec<(&'n Node, Inter
     match &node.kind {
         Kind::Element(var, indices) => {
             let blocks = model.dimensions(*var, indices.len()).map(|it| &model.blocks[it]);
-            let pairs = indices.iter().zip(blocks);
-            pairs
-                .map(|(at, it)| (at, state.interval(&it.first), state.interval(&it.count).high))
-                .collect()
+            let ends = blocks.map(|it| (state.interval(&it.first), state.interval(&it.count).high));
+            indices.iter().zip(ends).map(|(index, (first, count))| (index, first, count)).collect()
         }
         Kind::Letter(parts) => {
             let text = members(parts[0].vars).map(|it| &model.vars[it]).find(|it| it.is_text);
             let uncapped =
                 |most: Number| if most == Int(LENGTH_CAP) { Number::Infinity } else { most };
-            Vec::from_iter(
-                text.map(|it| (&parts[1], Interval::new(1, 1), uncapped(it.range.high.clone()))),
-            )
+            let length = text.map(|it| uncapped(it.range.high.clone()));
+            Vec::from_iter(length.map(|it| (&parts[1], Interval::new(1, 1), it)))
         }
         _ => Vec::new(),
     }

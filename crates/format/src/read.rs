@@ -7,6 +7,7 @@ use crate::model::{Block, Field, Item, Line, Model, Node, Var, bit, members};
 use crate::number::Number;
 use crate::state::State;
 use crate::value::{Value, shortened};
+use std::fmt::Display;
 use twinfall_core::text::{InputError, counted};
 
 /// Rows of empty lists take no bytes, so the input's size does not limit them.
@@ -47,22 +48,21 @@ impl<'a, 'b> Reader<'a, 'b> {
     pub fn read(&mut self) -> Result<()> {
         self.items(&self.state.model.items)?;
         if self.cursor.next_full_line() {
-            return self.fail(format!(
-                "the format ends before this line, which starts with {:?}",
-                shortened(self.cursor.line.trim_ascii())
-            ));
+            let start = shortened(self.cursor.line.trim_ascii());
+            return self
+                .fail(format!("the format ends before this line, which starts with {start:?}"));
         }
         Ok(())
     }
 
-    fn fail<T>(&self, cause: String) -> Result<T> {
+    fn fail<T>(&self, cause: impl Display) -> Result<T> {
         Err(InputError::on_line(self.cursor.number.max(1), cause))
     }
 
     fn count(&mut self, node: &Node) -> Result<usize> {
         match self.state.evaluate(node) {
             Estimate::Exact(Value::Number(count)) => Ok(count.count()),
-            _ => self.fail("a count after this has no value".into()),
+            _ => self.fail("a count after this has no value"),
         }
     }
 
@@ -83,8 +83,7 @@ impl<'a, 'b> Reader<'a, 'b> {
                 && self.takes_end(info.until.as_deref())?
             {
                 if row == rows.start {
-                    return self
-                        .fail("a block that repeats until its end needs at least one row".into());
+                    return self.fail("a block that repeats until its end needs at least one row");
                 }
                 let table = &mut self.state.table;
                 table.groups[block].last_mut().into_iter().for_each(|it| it.rows.end = row);
@@ -114,11 +113,8 @@ impl<'a, 'b> Reader<'a, 'b> {
         }
         self.cursor = ahead;
         self.clean.iter_mut().for_each(|it| *it += &format!("{until}\n"));
-        if has_line {
-            Ok(true)
-        } else {
-            self.fail(format!("the input ends without the line {until:?}"))
-        }
+        let missing = || self.fail(format!("the input ends without the line {until:?}"));
+        if has_line { Ok(true) } else { missing() }
     }
 
     fn one_of(&mut self, choice: Var, lines: &[Line]) -> Result<()> {
@@ -127,10 +123,10 @@ impl<'a, 'b> Reader<'a, 'b> {
             (self.state.model, self.cursor, self.clean.as_ref().map_or(0, String::len));
         let (mut ahead, mut error) = (self.cursor, None);
         if !ahead.next_full_line() {
-            return self.fail("the input ends before a line of `one of`".into());
+            return self.fail("the input ends before a line of `one of`");
         }
-        for (chosen, line) in lines.iter().enumerate().filter(|it| may_fit(model, it.1, ahead.line))
-        {
+        let fitting = lines.iter().enumerate().filter(|it| may_fit(model, it.1, ahead.line));
+        for (chosen, line) in fitting {
             self.state.choose_line(choice, lines, chosen);
             let result = self.line(line);
             if result.is_ok() || !line.fields.iter().any(|it| matches!(it, Field::List(_))) {
@@ -173,9 +169,9 @@ impl<'a, 'b> Reader<'a, 'b> {
         if !self.is_before_line
             && let Some(word) = self.cursor.word()
         {
+            let word = shortened(word);
             return self.fail(format!(
-                "the line goes on with {:?} after all that the format gives it",
-                shortened(word)
+                "the line goes on with {word:?} after all that the format gives it"
             ));
         }
         self.clean.iter_mut().for_each(|it| it.push('\n'));
@@ -213,32 +209,25 @@ impl<'a, 'b> Reader<'a, 'b> {
     #[inline]
     fn note_word(&mut self, word: &str) {
         if let Some(clean) = &mut self.clean {
-            clean.extend(
-                (!clean.is_empty() && !clean.ends_with('\n') && !word.is_empty()).then_some(' '),
-            );
+            let needs_space = !clean.is_empty() && !clean.ends_with('\n') && !word.is_empty();
+            clean.extend(needs_space.then_some(' '));
             clean.push_str(word);
         }
     }
 
     fn var_word(&mut self, var: Var) -> Result<&'b str> {
         let info = &self.state.model.vars[var];
-        let (is_list, (position, count)) =
-            (self.state.model.blocks[info.block].is_list, self.state.position(info.block));
-        self.word(|| {
-            if is_list {
-                format!("element {} of the {count} of {}", position + 1, info.name)
-            } else {
-                info.name.clone()
-            }
-        })
+        let (position, count) = self.state.position(info.block);
+        let is_list = self.state.model.blocks[info.block].is_list;
+        let element = || format!("element {} of the {count} of {}", position + 1, info.name);
+        self.word(|| if is_list { element() } else { info.name.clone() })
     }
 
     #[inline]
     fn push(&mut self, var: Var, value: Value) {
         let values = &mut self.state.table.values[var];
-        if let Some((_, _, line)) =
-            self.sought.as_mut().filter(|it| (it.0, it.1) == (var, values.len()))
-        {
+        let is_sought = |it: &&mut (Var, usize, usize)| (it.0, it.1) == (var, values.len());
+        if let Some((_, _, line)) = self.sought.as_mut().filter(is_sought) {
             *line = self.cursor.number;
         }
         values.push(value);
@@ -260,25 +249,22 @@ impl<'a, 'b> Reader<'a, 'b> {
     fn any_number(&mut self, var: Var) -> Result<()> {
         let (info, word) = (&self.state.model.vars[var], self.var_word(var)?);
         let (least, most) = info.places;
-        match Number::read(word) {
-            Some((number, places)) if least <= places && most.is_none_or(|most| places <= most) => {
-                self.push(var, Value::Number(number));
-                Ok(())
-            }
-            _ => {
-                let kind = match most {
-                    Some(0) => "an integer".into(),
-                    Some(most) if most == least => {
-                        format!("a number with {}", counted(most as u64, "decimal"))
-                    }
-                    Some(most) => format!("a number with {least} to {most} decimals"),
-                    None => "a number".into(),
-                };
-                let is_odd = word.parse::<f64>().is_ok() && Number::read(word).is_none();
-                let how = if is_odd { " in its usual spelling" } else { "" };
-                self.fail(format!("{} must be {kind}{how}, not {:?}", info.name, shortened(word)))
-            }
+        let fits = |places| least <= places && most.is_none_or(|most| places <= most);
+        if let Some((number, _)) = Number::read(word).filter(|it| fits(it.1)) {
+            self.push(var, Value::Number(number));
+            return Ok(());
         }
+        let kind = match most {
+            Some(0) => "an integer".into(),
+            Some(most) if most == least => {
+                format!("a number with {}", counted(most as u64, "decimal"))
+            }
+            Some(most) => format!("a number with {least} to {most} decimals"),
+            None => "a number".into(),
+        };
+        let is_odd = word.parse::<f64>().is_ok() && Number::read(word).is_none();
+        let how = if is_odd { " in its usual spelling" } else { "" };
+        self.fail(format!("{} must be {kind}{how}, not {:?}", info.name, shortened(word)))
     }
 
     fn text(&mut self, var: Var, is_last: bool) -> Result<()> {
@@ -295,14 +281,12 @@ impl<'a, 'b> Reader<'a, 'b> {
         };
         let fits = |word: &str| broken(&Vec::from_iter(word.chars())).is_none();
         let is_over = !self.is_before_line && self.cursor.line.trim_ascii().is_empty();
-        let is_always_empty = rules
-            .iter()
-            .any(|(rule, counts)| rule.pattern.fixed_by().is_some_and(|it| counts[it] == 0));
+        let mut lengths =
+            rules.iter().filter_map(|(it, counts)| counts.get(it.pattern.fixed_by()?));
+        let is_always_empty = lengths.any(|&it| it == 0);
         let mut ahead = self.cursor;
-        let is_spaces = self.is_before_line
-            && ahead.next_line()
-            && !ahead.line.is_empty()
-            && ahead.line.trim_ascii().is_empty();
+        let has_next = self.is_before_line && ahead.next_line();
+        let is_spaces = has_next && !ahead.line.is_empty() && ahead.line.trim_ascii().is_empty();
         let word = if is_spaces && info.is_rest_of_line() && fits(ahead.line) {
             (self.cursor, self.is_before_line) = (Cursor { line: "", ..ahead }, false);
             self.note_word(ahead.line);

@@ -2,7 +2,6 @@
 
 use crate::interval::Interval;
 use crate::model::{Block, Line, Mask, Model, ROOT, Var, bit, members};
-use crate::number::Number;
 use crate::value::Value;
 use foldhash::HashSet;
 use itertools::Itertools;
@@ -36,27 +35,14 @@ impl Table {
 
     /// The least and the greatest of a variable's numbers, or of the lengths of its words.
     pub fn range(&self, var: Var) -> Interval {
-        let measure =
-            |it: &Value| it.number().cloned().unwrap_or_else(|| Number::from(it.letters().len()));
+        let measure = |it: &Value| it.number().cloned().unwrap_or_else(|| it.magnitude());
         let ends = self.present(var).map(measure).minmax().into_option();
         ends.map_or(Interval::EMPTY, |(low, high)| Interval { low, high })
     }
-    /// The rows of `block` that lie within one row of `outer`, including only groups that have been
-    /// started.
-    pub fn rows_within(
-        &self,
-        model: &Model,
-        block: Block,
-        outer: Block,
-        row: usize,
-    ) -> Range<usize> {
-        let inner = members(model.blocks[block].path & !model.blocks[outer].path);
-        inner.fold(row..row.saturating_add(1), |rows, block| {
-            let groups = &self.groups[block];
-            let end = groups.last().map_or(0, |it| it.rows.end);
-            let start = |row: usize| groups.get(row).map_or(end, |it| it.rows.start);
-            start(rows.start)..start(rows.end)
-        })
+
+    /// The number of rows in all groups of a block that have been started.
+    pub fn row_count(&self, block: Block) -> usize {
+        self.groups[block].last().map_or(0, |it| it.rows.end)
     }
 }
 
@@ -136,19 +122,34 @@ impl<'a> State<'a> {
         self.table.groups[block].get(self.row(self.model.blocks[block].parent))
     }
 
+    /// The rows of [`Self::group`], or no rows if that group has not been started.
+    pub fn group_rows(&self, block: Block) -> Range<usize> {
+        self.group(block).map_or(0..0, |it| it.rows.clone())
+    }
+
+    /// The rows of `block` that lie within the current row of `outer`, including only groups that
+    /// have been started.
+    pub fn rows_within(&self, block: Block, outer: Block) -> Range<usize> {
+        let (blocks, row) = (&self.model.blocks, self.row(outer));
+        let inner = members(blocks[block].path & !blocks[outer].path);
+        inner.fold(row..row.saturating_add(1), |rows, block| {
+            let (groups, end) = (&self.table.groups[block], self.table.row_count(block));
+            let start = |row: usize| groups.get(row).map_or(end, |it| it.rows.start);
+            start(rows.start)..start(rows.end)
+        })
+    }
+
     /// The index of the current row within its group, and the group's number of rows.
     pub fn position(&self, block: Block) -> (usize, usize) {
-        self.group(block)
-            .filter(|_| block != ROOT)
-            .map_or((0, 1), |it| (self.rows[block].wrapping_sub(it.rows.start), it.rows.len()))
+        let group = self.group(block).filter(|_| block != ROOT);
+        group.map_or((0, 1), |it| (self.rows[block].wrapping_sub(it.rows.start), it.rows.len()))
     }
 
     /// Starts a group of `count` rows, and returns those rows.
     pub fn open_group(&mut self, block: Block, count: usize) -> Range<usize> {
-        let groups = &mut self.table.groups[block];
-        let start = groups.last().map_or(0, |it| it.rows.end);
+        let start = self.table.row_count(block);
         let rows = start..start.saturating_add(count);
-        groups.push(Group { rows: rows.clone(), is_absent: false });
+        self.table.groups[block].push(Group { rows: rows.clone(), is_absent: false });
         self.open |= bit(block);
         rows
     }
@@ -181,9 +182,9 @@ impl<'a> State<'a> {
             if own == block {
                 self.table.values[var].push(Value::Absent);
             } else if self.model.blocks[own].vars[0] == var {
-                self.open_group(own, 0);
+                let end = self.table.row_count(own);
+                self.table.groups[own].push(Group { rows: end..end, is_absent: true });
                 self.close_group(own);
-                self.table.groups[own].last_mut().into_iter().for_each(|it| it.is_absent = true);
             }
         }
     }
@@ -191,18 +192,15 @@ impl<'a> State<'a> {
     /// Undoes part of the current row of `block`: the values of `vars`, and the groups of the
     /// blocks `inner`.
     pub fn take_back(&mut self, block: Block, vars: Mask, inner: Mask) {
-        let model = self.model;
-        let end = |state: &Self, own: Block| match own == block {
-            true => state.rows[block],
-            false => state.table.groups[own].last().map_or(0, |it| it.rows.end),
-        };
+        let (model, row) = (self.model, self.rows[block]);
+        let end = |table: &Table, own| if own == block { row } else { table.row_count(own) };
         for own in members(inner) {
-            let end = end(self, model.blocks[own].parent);
+            let end = end(&self.table, model.blocks[own].parent);
             self.table.groups[own].truncate(end);
             self.close_group(own);
         }
         for var in members(vars) {
-            let end = end(self, model.vars[var].block);
+            let end = end(&self.table, model.vars[var].block);
             self.table.values[var].truncate(end);
         }
         for cache in &mut self.caches {

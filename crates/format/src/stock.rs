@@ -15,11 +15,10 @@ pub struct Stock {
 impl Stock {
     /// Counts all values that come before the taker's current row.
     pub fn update(&mut self, state: &State<'_>, taking: &Taking) {
-        let (model, within) = (state.model, taking.within);
-        let block_of = |var: usize| model.vars[var].block;
+        let block_of = |var: usize| state.model.vars[var].block;
         let row = state.rows[block_of(taking.taker)];
         for (side, var) in [taking.holder, taking.taker].into_iter().enumerate() {
-            let rows = state.table.rows_within(model, block_of(var), within, state.rows[within]);
+            let rows = state.rows_within(block_of(var), taking.within);
             let end = if block_of(var) == block_of(taking.taker) { row } else { rows.end };
             let new = state.table.values[var].get(rows.start + self.done[side]..end);
             for value in new.into_iter().flatten() {

@@ -4,7 +4,6 @@ pub mod polygon;
 mod properties;
 
 use crate::evaluate::Estimate;
-use crate::interval::Interval;
 use crate::model::{Constraint, Index, Kind, Mask, Node, ROOT, Var, bit, last, members};
 use crate::state::{ANY_ROW, State};
 use crate::value::Value;
@@ -19,6 +18,9 @@ pub struct Breach {
     /// The variable and the row at which the rule is broken, from which the line is found.
     pub place: Option<(Var, usize)>,
 }
+
+/// The result of checking a rule.
+type Checked = Result<(), Breach>;
 
 pub struct Checker<'a, 'b> {
     state: &'b mut State<'a>,
@@ -38,7 +40,7 @@ impl Breach {
 impl<'a> State<'a> {
     /// Checks every rule. A rule with two indices takes quadratic time, so after `steps`
     /// evaluations this gives up with a breach that [`Breach::is_undecided`].
-    pub fn check(&mut self, steps: usize) -> Result<(), Breach> {
+    pub fn check(&mut self, steps: usize) -> Checked {
         let model = self.model;
         (self.open, self.focus) = (0, None);
         let mut checker = Checker { state: self, steps };
@@ -61,9 +63,8 @@ impl<'a> State<'a> {
                     0 => Some(self.row(model.blocks[block].parent)),
                     dimension => self.element_row(*var, &indices[..dimension], indices.len()).ok(),
                 };
-                let count = outer
-                    .and_then(|row| self.table.groups[block].get(row))
-                    .map_or(0, |it| it.rows.len());
+                let group = outer.and_then(|row| self.table.groups[block].get(row));
+                let count = group.map_or(0, |it| it.rows.len());
                 (self.interval(&model.blocks[block].first).low.int().unwrap_or(0), count)
             }
             _ => (1, self.evaluate(&parts[0]).exact().map_or(0, |word| word.letters().len())),
@@ -80,13 +81,9 @@ impl<'a> State<'a> {
 
 impl<'a> Checker<'a, '_> {
     /// Calls `each` at every combination of rows of these blocks.
-    fn for_rows(
-        &mut self,
-        blocks: Mask,
-        each: &mut dyn FnMut(&mut Self) -> Result<(), Breach>,
-    ) -> Result<(), Breach> {
+    fn for_rows(&mut self, blocks: Mask, each: &mut dyn FnMut(&mut Self) -> Checked) -> Checked {
         let Some(block) = members(blocks & !bit(ROOT)).next() else { return each(self) };
-        for row in self.state.group(block).map_or(0..0, |it| it.rows.clone()) {
+        for row in self.state.group_rows(block) {
             self.state.rows[block] = row;
             self.for_rows(blocks & !bit(block), each)?;
         }
@@ -94,7 +91,7 @@ impl<'a> Checker<'a, '_> {
         Ok(())
     }
 
-    fn constraint(&mut self, constraint: &Constraint) -> Result<(), Breach> {
+    fn constraint(&mut self, constraint: &Constraint) -> Checked {
         let (model, node) = (self.state.model, &constraint.node);
         self.state.indices = vec![None; constraint.indices.len()];
         // Most rules, such as `A <= N`, give one bound for a whole list. That bound is evaluated
@@ -110,7 +107,7 @@ impl<'a> Checker<'a, '_> {
             return self.for_rows(node.blocks, &mut |checker| checker.for_indices(constraint, 0));
         };
         self.for_rows(node.blocks & !bit(block), &mut |checker| {
-            let rows = checker.state.group(block).map_or(0..0, |it| it.rows.clone());
+            let rows = checker.state.group_rows(block);
             let bound = checker.state.evaluate(&bound);
             let holds = |value: &Value| match &bound {
                 _ if *value == Value::Absent => true,
@@ -124,7 +121,7 @@ impl<'a> Checker<'a, '_> {
         })
     }
 
-    fn for_indices(&mut self, constraint: &Constraint, number: usize) -> Result<(), Breach> {
+    fn for_indices(&mut self, constraint: &Constraint, number: usize) -> Checked {
         let Some(index) = constraint.indices.get(number) else {
             self.step(constraint.rule)?;
             let is_broken = self.state.evaluate(&constraint.node).is_false();
@@ -137,7 +134,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     #[inline]
-    fn step(&mut self, rule: usize) -> Result<(), Breach> {
+    fn step(&mut self, rule: usize) -> Checked {
         let undecided = || Breach { rule, detail: OUT_OF_STEPS.into(), place: None };
         self.steps = self.steps.checked_sub(1).ok_or_else(undecided)?;
         Ok(())
@@ -182,10 +179,5 @@ impl<'a> Checker<'a, '_> {
             facts.push(hint.into());
         }
         Breach { rule: constraint.rule, detail: facts.iter().unique().join(", "), place }
-    }
-
-    fn bounds(&mut self, bounds: &[Node; 2]) -> Interval {
-        let [low, high] = bounds.each_ref().map(|it| self.state.interval(it));
-        Interval { low: low.low, high: high.high }
     }
 }

@@ -1,15 +1,16 @@
 //! Checks the properties that several rows have together, such as `sorted`, `distinct` and `tree`.
 
-use super::{Breach, Checker, polygon};
+use super::{Breach, Checked, Checker, polygon};
 use crate::edits::graph::{Sets, is_acyclic};
 use crate::interval::Interval;
-use crate::model::{Property, Taking, members};
+use crate::model::{Property, Taking, VarInfo, members};
 use crate::number::Number;
 use crate::stock::Stock;
 use crate::syntax::Joint;
 use crate::value::Value;
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
+use std::iter::zip;
 
 const ROWS_CHECKED_FIRST: usize = 4096;
 
@@ -17,37 +18,33 @@ const ROWS_CHECKED_FIRST: usize = 4096;
 type Flaw = (String, Option<usize>);
 
 impl Checker<'_, '_> {
-    pub(super) fn property(&mut self, property: &Property) -> Result<(), Breach> {
+    pub(super) fn property(&mut self, property: &Property) -> Checked {
         let model = self.state.model;
         self.for_rows(model.blocks[property.within].path, &mut |checker| {
             let is_absent = checker.state.group(property.block).is_some_and(|it| it.is_absent);
             if is_absent || !checker.state.meets(property.condition.as_ref()) {
                 return Ok(());
             }
-            let bounds = property.bounds.as_ref().map(|it| checker.bounds(it));
-            let (state, within) = (&checker.state, property.within);
-            let rows = state.table.rows_within(model, property.block, within, state.rows[within]);
-            let is_plain = |&var: &usize| {
-                model.vars[var].block == property.block && !model.vars[var].is_optional
-            };
-            let are_columns = !property.vars.is_empty() && property.vars.iter().all(is_plain);
+            let bounds = property.bounds.as_ref().map(|it| checker.state.within_bounds(it));
+            let rows = checker.state.rows_within(property.block, property.within);
+            let is_plain = |it: &VarInfo| it.block == property.block && !it.is_optional;
+            let mut vars = property.vars.iter().map(|&it| &model.vars[it]);
+            let are_columns = !property.vars.is_empty() && vars.all(is_plain);
             let gathered = if are_columns { Vec::new() } else { checker.gather(property)? };
             let stored = |&var: &usize| &checker.state.table.values[var][rows.clone()];
             let columns: Vec<_> = match are_columns {
                 true => property.vars.iter().map(stored).collect(),
                 false => gathered.iter().map(Vec::as_slice).collect(),
             };
-            let Some((detail, row)) = flaw(property.joint, &columns, bounds, &mut checker.steps)
-            else {
-                return Ok(());
-            };
+            let flaw = flaw(property.joint, &columns, bounds, &mut checker.steps);
+            let Some((detail, row)) = flaw else { return Ok(()) };
             let row = rows.start + row.filter(|_| are_columns).unwrap_or(0);
             let place = members(property.subjects[0].vars).last().map(|var| (var, row));
             Err(Breach { rule: property.rule, detail, place })
         })
     }
 
-    pub(super) fn taking(&mut self, taking: &Taking) -> Result<(), Breach> {
+    pub(super) fn taking(&mut self, taking: &Taking) -> Checked {
         let model = self.state.model;
         let (around, taker) = (model.blocks[taking.within].path, &model.vars[taking.taker]);
         self.for_rows(around, &mut |checker| {
@@ -67,16 +64,13 @@ impl Checker<'_, '_> {
 
     /// The values of each of the property's subjects, skipping the rows in which one is absent.
     fn gather(&mut self, property: &Property) -> Result<Vec<Vec<Value>>, Breach> {
-        let (blocks, mut columns) =
-            (&self.state.model.blocks, vec![Vec::new(); property.subjects.len()]);
+        let blocks = &self.state.model.blocks;
+        let mut columns = vec![Vec::new(); property.subjects.len()];
         let inner = blocks[property.block].path & !blocks[property.within].path;
         self.for_rows(inner, &mut |checker| {
             let row: Option<Vec<_>> =
                 property.subjects.iter().map(|it| checker.state.evaluate(it).exact()).collect();
-            columns
-                .iter_mut()
-                .zip(row.into_iter().flatten())
-                .for_each(|(it, value)| it.push(value));
+            zip(&mut columns, row.unwrap_or_default()).for_each(|(it, value)| it.push(value));
             Ok(())
         })?;
         Ok(columns)
@@ -123,10 +117,8 @@ fn flaw(
             } else if joint != Joint::Permutation {
                 return graph_flaw(joint, columns, &bounds);
             }
-            repeated().or_else(|| {
-                (count != bounds.count())
-                    .then(|| (format!("it has {count} of the {} values", bounds.count()), None))
-            })
+            let missing = || (format!("it has {count} of the {} values", bounds.count()), None);
+            repeated().or_else(|| (count != bounds.count()).then(missing))
         }
     }
 }
@@ -155,15 +147,13 @@ fn graph_flaw(joint: Joint, ends: &[&[Value]], bounds: &Interval) -> Option<Flaw
         }
         Joint::Simple | Joint::DirectedSimple => {
             let mut seen = HashSet::with_capacity_and_hasher(count, Default::default());
-            let key = |(a, b): (usize, usize)| {
-                if joint == Joint::Simple { (a.min(b), a.max(b)) } else { (a, b) }
-            };
+            let key = |(a, b)| if joint == Joint::Simple && b < a { (b, a) } else { (a, b) };
             let at = edges.position(|edge| edge.0 == edge.1 || !seen.insert(key(edge)))?;
             Some(of_edge(at, if ends[0][at] == ends[1][at] { "is a loop" } else { "is doubled" }))
         }
         _ => {
-            let (mut sets, mut parts) =
-                (Sets::new(if is_dense { vertices } else { 2 * count }), vertices);
+            let mut sets = Sets::new(if is_dense { vertices } else { 2 * count });
+            let mut parts = vertices;
             for (at, (a, b)) in edges.enumerate() {
                 if sets.join(a, b) {
                     parts -= 1;

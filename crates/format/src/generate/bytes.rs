@@ -43,15 +43,15 @@ pub fn row_bytes(state: &mut State<'_>, block: Block, measure: Measure) -> usize
     bytes
 }
 
-/// Includes the space or the line break after the word.
+/// The bytes of one word of a variable, including the space or the line break after it.
 fn word_bytes(state: &mut State<'_>, var: Var, is_estimate: bool) -> usize {
     let info = &state.model.vars[var];
     let least = if info.is_text { info.range.low.count() } else { 1 };
     if !is_estimate {
         return if info.is_optional || least == 0 { 0 } else { least.saturating_add(1) };
     } else if !info.is_text {
-        return (info.range.abs().high.bits() as usize * 3 / 10 + 2 + info.made_places())
-            .min(INPUT_CAP);
+        let digits = info.range.abs().high.bits() as usize * 3 / 10;
+        return (digits + 2 + info.made_places()).min(INPUT_CAP);
     }
     let fixed = info.patterns.iter().find_map(|it| it.counts.get(it.pattern.fixed_by()?));
     fixed.map_or(least, |it| state.interval(it).low.count()).saturating_add(1)

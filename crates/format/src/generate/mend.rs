@@ -19,6 +19,16 @@ pub struct Override {
     pub value: Value,
 }
 
+impl Override {
+    pub fn in_row(var: Var, row: usize, value: impl Into<Value>) -> Self {
+        Self { var, row: Some(row), value: value.into() }
+    }
+
+    pub fn everywhere(var: Var, value: impl Into<Value>) -> Self {
+        Self { var, row: None, value: value.into() }
+    }
+}
+
 struct Mender<'a> {
     old: &'a Table,
     overrides: &'a [Override],
@@ -58,7 +68,7 @@ impl Strategy for Mender<'_> {
 
     fn begin_row(&mut self, input: &mut PartialInput<'_>, block: Block, failures: usize) {
         let group = self.old.groups[block].get(self.rows[input.state.model.blocks[block].parent]);
-        let all = 0..self.old.groups[block].last().map_or(0, |it| it.rows.end);
+        let all = 0..self.old.row_count(block);
         let rows = group.map(|it| it.rows.clone()).filter(|it| !it.is_empty()).unwrap_or(all);
         let offset = input.state.position(block).0.checked_rem(rows.len());
         self.rows[block] = offset.map_or(ANY_ROW, |it| rows.start + it);

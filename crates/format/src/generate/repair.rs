@@ -2,7 +2,7 @@
 
 use super::partial::PartialInput;
 use super::shapes::numbers::{Distribution, Known, next_prime};
-use crate::evaluate::{Estimate, occurrences};
+use crate::evaluate::occurrences;
 use crate::interval::Interval;
 use crate::model::{Constraint, Kind, Model, Node, Var, bit};
 use crate::narrow::Goal;
@@ -11,6 +11,7 @@ use crate::pattern::Class;
 
 use crate::syntax::{Comparison, Operator, Sort};
 use crate::value::Value;
+use itertools::Itertools;
 use std::mem::replace;
 use std::sync::Arc;
 use twinfall_core::choice::Choices;
@@ -28,12 +29,10 @@ pub fn named_value(
     nodes.retain(|it| it.vars & bit(var) == 0 || matches!(it.kind, Kind::Among(..)));
     let node = nodes.get(choices.below(nodes.len().max(1)))?;
     let value = if let Kind::Among(_, holder, within, _) = node.kind {
-        let rows =
-            state.table.rows_within(model, model.vars[holder].block, within, state.rows[within]);
+        let rows = state.rows_within(model.vars[holder].block, within);
         state.table.values[holder].get(rows.start + choices.below(rows.len().max(1)))?.clone()
     } else {
-        let Estimate::Exact(value) = state.evaluate(node) else { return None };
-        value
+        state.evaluate(node).exact()?
     };
     (value != Value::Absent && value.number().is_none() == model.vars[var].is_text).then_some(value)
 }
@@ -94,9 +93,10 @@ pub fn nearest_valid(
             break;
         }
         input.state.table.values[var].push(Value::Number(last.clone()));
-        let mut nodes = model.constraints[broken].node.all();
-        nodes.retain(|it| it.vars & bit(var) != 0);
-        let asked = nodes.into_iter().find_map(|node| snap(input, &last, node, &range));
+        let nodes = model.constraints[broken].node.all().into_iter();
+        let asked = nodes
+            .filter(|it| it.vars & bit(var) != 0)
+            .find_map(|node| snap(input, &last, node, &range));
         input.state.table.values[var].pop();
         let next = match (attempt, asked) {
             (0 | 2 | 4, Some(number)) => number,
@@ -126,19 +126,16 @@ pub fn nearest_valid(
 
 /// The letters whose number in the variable's words a rule limits.
 pub fn counted_letters(model: &Model, var: Var) -> Vec<char> {
-    let nodes = model.vars[var].varying.iter().flat_map(|&it| model.constraints[it].node.all());
+    let nodes = model.varying(var).flat_map(|it| it.node.all());
     let letter = |node: &Node| match &node.kind {
         Kind::Count(word, part) if word.vars & bit(var) != 0 && part.len() == 1 => Some(part[0]),
         _ => None,
     };
-    let mut letters: Vec<_> = nodes.filter_map(letter).collect();
-    letters.sort_unstable();
-    letters.dedup();
-    letters
+    nodes.filter_map(letter).sorted().dedup().collect()
 }
 
-/// Changes letters until each counted letter occurs as often as the rules allow. Each comes with
-/// whether this word should get one more of it than it has, if the rules allow that.
+/// Changes letters until each counted letter occurs as often as the rules allow. `counted` pairs
+/// each such letter with a flag that asks for one more occurrence in this word, if that is allowed.
 pub fn fix_counts(
     input: &mut PartialInput<'_>,
     word: &mut [char],
@@ -150,8 +147,8 @@ pub fn fix_counts(
     for (number, &(letter, wants_more)) in counted.iter().enumerate().filter(|_| length > 0) {
         input.state.trial = Some(Interval::point(length.into()));
         let mut allowed = Interval::new(0, length as i64);
-        for &it in &model.vars[input.var].varying {
-            allowed = input.state.narrow_by(&model.constraints[it], Goal::Count(letter), allowed);
+        for constraint in model.varying(input.var) {
+            allowed = input.state.narrow_by(constraint, Goal::Count(letter), allowed);
         }
         input.state.trial = None;
         let mut count = occurrences(word, &[letter]);
@@ -188,8 +185,8 @@ pub fn fix_counts(
 
 /// The constraints on single letters of the variable's words.
 pub fn letter_rules(model: &Model, var: Var) -> impl Iterator<Item = &Constraint> {
-    let constraints = model.vars[var].varying.iter().map(|&it| &model.constraints[it]);
-    constraints.filter(|it| it.node.all().iter().any(|it| matches!(it.kind, Kind::Letter(_))))
+    let is_letter = |it: &Node| matches!(it.kind, Kind::Letter(_));
+    model.varying(var).filter(move |it| it.node.all().into_iter().any(is_letter))
 }
 
 /// Changes the letters that break a rule about single letters.

@@ -1,7 +1,7 @@
 //! The shapes and sizes that a recipe selects, in the form in which the generator follows them.
 
 use crate::interval::Interval;
-use crate::model::{Model, Property, ROOT, Var};
+use crate::model::{Model, Property, Var};
 use crate::number::Number::{self, Int};
 
 /// What a recipe can select for a variable. Each aspect has a table in `shapes`.
@@ -47,7 +47,7 @@ impl Selection {
     }
 }
 
-/// Rounds up.
+/// The number times `fraction`, rounded up to an integer.
 pub fn fraction_of(number: &Number, fraction: f64) -> Number {
     let digits = 6 - fraction.log10().floor() as i32;
     let numerator = Int((fraction * 10f64.powi(digits)).round() as i64);
@@ -56,9 +56,4 @@ pub fn fraction_of(number: &Number, fraction: f64) -> Number {
 
 pub fn properties_of(model: &Model, var: Var) -> impl Iterator<Item = &Property> {
     model.properties.iter().filter(move |it| it.vars.contains(&var))
-}
-
-/// Whether a variable has many values in one test.
-pub fn is_column(model: &Model, var: Var) -> bool {
-    model.vars[var].block != ROOT && !model.block_of(var).is_tests
 }

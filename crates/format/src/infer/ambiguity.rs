@@ -27,9 +27,9 @@ pub fn resized(texts: &Texts, schema: &Schema) -> Vec<Vec<u8>> {
             let own = table.values[name.var].first().and_then(Value::int).unwrap_or(0);
             let steps = [-1, 1, 2].into_iter().filter(|_| own <= 1000);
             for size in steps.map(|step| own.saturating_add(step)).filter(|&it| it >= 1) {
-                let change = Override { var: name.var, row: Some(0), value: Int(size).into() };
-                inputs
-                    .extend(mend(schema.model(), &table, &[change]).map(|it| it.text.into_bytes()));
+                let mended =
+                    mend(schema.model(), &table, &[Override::in_row(name.var, 0, Int(size))]);
+                inputs.extend(mended.map(|it| it.text.into_bytes()));
             }
         }
     }
@@ -68,9 +68,8 @@ pub fn choose(texts: &Texts, reference: Option<Reference<'_>>) -> Option<(Layout
     let raised = (0..sample.len().min(6)).filter_map(|word| {
         Some(replaced(sample, word, sample.integer(word)?.checked_add(1)?.to_string().as_bytes()))
     });
-    let short = Vec::from_iter(
-        raised.filter(|it| wants_more(it)).map(|it| Text::new(it, Spaces::Separators)),
-    );
+    let short = raised.filter(|it| wants_more(it));
+    let short = Vec::from_iter(short.map(|it| Text::new(it, Spaces::Separators)));
     let mut best = (usize::MAX, 0);
     for (number, (layout, schema)) in alternatives.iter().enumerate() {
         let missed = short.iter().filter(|it| layout.fits(it)).count();

@@ -9,6 +9,7 @@ use super::schema::Kind;
 use super::significance::FEW_INPUTS;
 use crate::format::Format;
 use crate::generate::CaseSpec;
+use crate::model::ROOT;
 use crate::number::Number::{self, Int};
 use twinfall_core::choice::{Choices, Size};
 
@@ -80,12 +81,9 @@ impl Guess {
     fn is_flat_list(&self, number: usize) -> bool {
         let (schema, name) = (&self.learned.schema, &self.learned.schema.names[number]);
         let (model, block) = (schema.model(), schema.model().block_of(name.var));
-        let parent = block.parent;
-        schema.is_column(name)
-            && !name.is_text()
-            && !name.is_size
-            && block.vars.len() == 1
-            && (parent == crate::model::ROOT || model.blocks[parent].is_tests)
+        let is_outermost = block.parent == ROOT || model.blocks[block.parent].is_tests;
+        let is_value = !name.is_text() && !name.is_size;
+        schema.is_column(name) && is_value && block.vars.len() == 1 && is_outermost
     }
 
     /// The wider ranges that a variable may have, each with its risk.
@@ -142,9 +140,8 @@ impl Guess {
         };
         // Hand-written samples often just count upwards, but a shuffled permutation is no
         // coincidence.
-        let has = |property: &str| {
-            learned.rules.iter().any(|it| it.text == format!("{name} is {property}"))
-        };
+        let is = |property: &str| format!("{name} is {property}");
+        let has = |property: &str| learned.rules.iter().any(|it| it.text == is(property));
         if has("permutation") && !has("increasing") {
             return None;
         }
@@ -156,11 +153,9 @@ impl Guess {
     fn proposals(&self, array: Option<i64>) -> Vec<Proposal> {
         let mut all = vec![(Risk::Within, "within the samples".into(), self.learned.clone())];
         let texts = |rules: &[Rule]| Vec::from_iter(rules.iter().map(|it| it.text.clone()));
-        if !self.possible_rules.is_empty()
-            && texts(&self.possible_rules) != texts(&self.learned.rules)
-        {
-            let learned =
-                LearnedFormat { rules: self.possible_rules.clone(), ..self.learned.clone() };
+        let possible = &self.possible_rules;
+        if !possible.is_empty() && texts(possible) != texts(&self.learned.rules) {
+            let learned = LearnedFormat { rules: possible.clone(), ..self.learned.clone() };
             all.push((Risk::Alike, "like the samples".into(), learned));
         }
         // Some bugs need a large size and large values in the same input.
@@ -173,8 +168,8 @@ impl Guess {
             for (risk, low, high) in self.wider_ranges(number, array) {
                 let mut learned = self.learned.clone();
                 let range = &mut learned.domains[number].range;
-                (range.low, range.high) =
-                    (low.min(range.low.clone()), high.max(range.high.clone()));
+                range.low = low.min(range.low.clone());
+                range.high = high.max(range.high.clone());
                 for (_, learned) in largest.iter_mut().filter(|it| it.0 >= risk) {
                     let high = &mut learned.domains[number].range.high;
                     *high = range.high.clone().max(high.clone());
@@ -183,9 +178,8 @@ impl Guess {
                     all.push((risk, learned.bounds(number), learned));
                 }
             }
-            all.extend(
-                self.loosened(number).map(|it| (Risk::Odd, format!("any {}", name.text), it)),
-            );
+            let loosened = self.loosened(number);
+            all.extend(loosened.map(|it| (Risk::Odd, format!("any {}", name.text), it)));
         }
         all.extend(largest.map(|(risk, learned)| (risk, "all larger".into(), learned)));
         all.sort_by_key(|it| it.0);
@@ -207,16 +201,13 @@ impl Guess {
             let format = Format::parse_with(&text, added).ok()?;
             known.push(text);
             let has_case = |index| {
-                let spec = CaseSpec { size: Size::Small, index, constants: &[] };
+                let spec = CaseSpec::new(Size::Small, index);
                 format.try_generate(&mut Choices::seeded(0, index), spec).is_some()
             };
             (0..GENERATION_ATTEMPTS).any(has_case).then_some(Assumption { name, risk, format })
         };
-        self.proposals(array_limit(constants))
-            .into_iter()
-            .filter(|it| it.0 <= furthest)
-            .filter_map(parse)
-            .collect()
+        let proposals = self.proposals(array_limit(constants)).into_iter();
+        proposals.filter(|it| it.0 <= furthest).filter_map(parse).collect()
     }
 
     /// The text of the format in which every size and value has its largest likely limit.
@@ -239,17 +230,13 @@ impl Guess {
             } else {
                 continue;
             };
-            found.push(Precondition {
-                condition: format!("{} may be {}", name.term, spelled(&value)),
-                rule,
-            });
+            let condition = format!("{} may be {}", name.term, spelled(&value));
+            found.push(Precondition { condition, rule });
         }
         for rule in &self.learned.rules {
             if Test::of(schema, rule).is_some_and(|it| !it.holds(&mut table, ALL_STEPS)) {
-                found.push(Precondition {
-                    condition: condition_against(rule),
-                    rule: rule.text.clone(),
-                });
+                let condition = condition_against(rule);
+                found.push(Precondition { condition, rule: rule.text.clone() });
             }
         }
         found

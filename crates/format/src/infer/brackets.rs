@@ -13,14 +13,10 @@ const MAX_TUPLE: usize = 4;
 enum Shape {
     /// An element of a list that was always empty.
     Unknown,
-    Word {
-        is_quoted: bool,
-    },
+    /// A number, a bare word or a word in quotes.
+    Word { is_quoted: bool },
     /// `length` is set if all lists in this position have had the same length.
-    List {
-        element: Box<Shape>,
-        length: Option<usize>,
-    },
+    List { element: Box<Shape>, length: Option<usize> },
 }
 
 impl Shape {
@@ -36,10 +32,9 @@ impl Shape {
     }
 
     fn has_words(&self) -> bool {
-        if let Self::List { element, .. } = self {
-            element.has_words()
-        } else {
-            *self != Self::Unknown
+        match self {
+            Self::List { element, .. } => element.has_words(),
+            other => *other != Self::Unknown,
         }
     }
 

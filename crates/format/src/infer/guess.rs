@@ -8,6 +8,7 @@ use super::learned::{LearnedFormat, Topic};
 use super::schema::Schema;
 use super::significance::{FEW_INPUTS, likely_rules};
 use crate::generate::{AttemptLimits, CaseSpec, generate};
+use crate::interval::Interval;
 use crate::number::Number::{self, Int};
 use crate::state::Table;
 use std::cmp::Reverse;
@@ -89,23 +90,18 @@ impl Guess {
             it.needs.is_empty()
                 && matches!(it.prior, Prior::Reached(_) | Prior::Unusual | Prior::Rare)
         };
-        for rule in
-            self.learned.rules.clone().iter().rev().filter(is_derived).take(MAX_IMPLICATION_TESTS)
-        {
+        let rules = self.learned.rules.clone();
+        for rule in rules.iter().rev().filter(is_derived).take(MAX_IMPLICATION_TESTS) {
             let mut others = self.bold();
             others.rules.retain(|it| it.text != rule.text);
             let is_needed = others.rules.iter().any(|it| it.needs.contains(&rule.text));
-            let (Some(format), Some(test), false) =
-                (others.format(), Test::of(&others.schema, rule), is_needed)
-            else {
-                continue;
-            };
+            let Some(format) = others.format().filter(|_| !is_needed) else { continue };
+            let Some(test) = Test::of(&others.schema, rule) else { continue };
             let holds = |index: u64| {
                 let size = if index.is_multiple_of(4) { Size::Medium } else { Size::Small };
-                let (spec, effort) =
-                    (CaseSpec { size, index, constants: &[] }, AttemptLimits::little(4, 0));
+                let (spec, limits) = (CaseSpec::new(size, index), AttemptLimits::little(4, 0));
                 let choices = &mut Choices::seeded(0, index);
-                let made = generate(&format.model, choices, spec, effort, &|_| true).ok()?;
+                let made = generate(&format.model, choices, spec, limits, &|_| true).ok()?;
                 Some(test.holds(&mut { made.state.table }, QUICK_STEPS))
             };
             let mut trials =
@@ -119,21 +115,16 @@ impl Guess {
     /// The rule such as `u <= N` that makes a variable an id: its values come near another
     /// variable, and never exceed it.
     pub(super) fn id_rule(&self, number: usize) -> Option<&Rule> {
-        let is_near = |rule: &&Rule| {
-            rule.subject == number
-                && rule.ceiling.is_some_and(|(other, _)| {
-                    let high = |it: usize| &self.learned.domains[it].range.high;
-                    // The more values the samples have, the closer the greatest of them must be to
-                    // the bound.
-                    let slack = high(other)
-                        .divide(&(self.seen[number] / 8).clamp(2, 20).into())
-                        .unwrap_or(Int(0));
-                    let is_size = self.learned.schema.names[number].is_size;
-                    (rule.prior == Prior::Assumed || high(number) + &Int(1) >= high(other) - &slack)
-                        && !(is_size && self.inputs < FEW_INPUTS)
-                })
+        let high = |it: usize| &self.learned.domains[it].range.high;
+        let is_near = |rule: &Rule, other: usize| {
+            // The more values the samples have, the closer their greatest must be to the bound.
+            let parts = (self.seen[number] / 8).clamp(2, 20);
+            let slack = high(other).divide(&parts.into()).unwrap_or(Int(0));
+            rule.prior == Prior::Assumed || high(number) + &Int(1) >= high(other) - &slack
         };
-        self.learned.rules.iter().find(is_near)
+        let may_be_id = !self.learned.schema.names[number].is_size || self.inputs >= FEW_INPUTS;
+        let mut rules = self.learned.rules.iter().filter(|it| may_be_id && it.subject == number);
+        rules.find(|rule| rule.ceiling.is_some_and(|(other, _)| is_near(rule, other)))
     }
 
     /// Raises the upper bound of each id to that of the variable which bounds it.
@@ -157,8 +148,8 @@ impl Guess {
     /// A variable's likely lower limit: 1, unless the samples seem to have reached the true limit.
     pub(super) fn likely_least(&self, number: usize) -> Number {
         let (name, seen) = (&self.learned.schema.names[number], self.seen[number]);
-        let (least, most) =
-            (&self.learned.domains[number].range.low, &self.learned.domains[number].range.high);
+        let Interval { low: least, high: most } = &self.learned.domains[number].range;
+        let is_large = self.is_all_large && *least > Int(10) && !name.is_text();
         let is_limit = match self.is_size(number) {
             // A generator that was allowed to make a single test would seldom start at two.
             _ if number == 0 && self.learned.schema.has_tests => {
@@ -166,14 +157,7 @@ impl Guess {
             }
             // If all samples are large, their least values only show the generator's taste for
             // large cases.
-            is_size
-                if self.is_all_large
-                    && *least > Int(10)
-                    && !name.is_text()
-                    && (is_size || self.id_rule(number).is_some()) =>
-            {
-                false
-            }
+            is_size if is_large && (is_size || self.id_rule(number).is_some()) => false,
             // Short text that always has one length, such as a date, must keep that length.
             true if name.is_text() && least == most => *least <= Int(30) && seen > 1,
             // If sizes vary and the least is small, the generator probably went as low as it may.
@@ -204,18 +188,15 @@ impl Guess {
             Topic::Rule => Some("guess".into()),
         };
         let basis = counted(self.inputs as u64, "input");
-        format!(
-            "# Learned from {basis}, with no validator: check it against the statement.\n{}",
-            self.learned.text(remark)
-        )
+        let advice = "with no validator: check it against the statement";
+        format!("# Learned from {basis}, {advice}.\n{}", self.learned.text(remark))
     }
 
     /// The format with the likely lower limits, and with upper limits rounded up.
     fn widest(&self) -> LearnedFormat {
         let mut learned = self.learned.clone();
-        for (number, domain) in
-            learned.domains.iter_mut().enumerate().filter(|it| !it.1.range.is_empty())
-        {
+        let domains = learned.domains.iter_mut().enumerate();
+        for (number, domain) in domains.filter(|it| !it.1.range.is_empty()) {
             domain.range.low = self.likely_least(number);
             domain.range.high = self.likely_most(number);
         }
@@ -225,10 +206,8 @@ impl Guess {
     /// Whether a variable takes a few small values many times, like a code for the kind of a query.
     pub(super) fn is_code(&self, number: usize) -> bool {
         let range = &self.learned.domains[number].range;
-        range.high <= Int(5)
-            && range.low >= Int(-1)
-            && self.seen[number] >= (2 * range.count()).max(4)
-            && !self.is_size(number)
+        let is_small = range.low >= Int(-1) && range.high <= Int(5);
+        is_small && self.seen[number] >= (2 * range.count()).max(4) && !self.is_size(number)
     }
 
     /// A variable's likely upper limit: the next power of ten, at least 100. A code or a negative
@@ -236,10 +215,7 @@ impl Guess {
     pub(super) fn likely_most(&self, number: usize) -> Number {
         let most = &self.learned.domains[number].range.high;
         let digits = (&most.ceiling() - &Int(1)).to_string().len();
-        if self.is_code(number) || most.sign() < 0 {
-            most.clone()
-        } else {
-            Int(1).shifted(digits as i64).max(Int(100))
-        }
+        let round = Int(1).shifted(digits as i64).max(Int(100));
+        if self.is_code(number) || most.sign() < 0 { most.clone() } else { round }
     }
 }

@@ -53,9 +53,8 @@ impl Texts {
             // The first sample is kept whatever its size, unless a huge failing input already shows
             // what such an input looks like.
             let is_needed = number == 0 && failing.is_none_or(|it| it.len() <= HUGE_BYTES);
-            is_needed
-                || bytes
-                    <= if number < SCARCE_SAMPLES { MAX_SCARCE_BYTES } else { MAX_SAMPLE_BYTES }
+            let limit = if number < SCARCE_SAMPLES { MAX_SCARCE_BYTES } else { MAX_SAMPLE_BYTES };
+            is_needed || bytes <= limit
         };
         let samples = &samples[..samples.iter().enumerate().take_while(is_wanted).count()];
         let is_affordable = |example: &&Vec<u8>| {
@@ -120,14 +119,11 @@ impl Texts {
         let tidy = Vec::from_iter(self.samples.iter().chain(&self.failing).cloned());
         // An untidy example can spoil the search, so examples are used only if samples are scarce.
         let has_more = self.samples.len() < SCARCE_SAMPLES && self.all.len() > tidy.len();
-        let found =
-            has_more.then(|| find(&self.all)).flatten().or_else(|| find(&tidy)).or_else(|| {
-                // Try the failing input alone. If the samples have no layout either, a fit would be
-                // coincidence, so it is not tried.
-                let failing = self.failing.clone().filter(|_| find(&self.samples).is_some())?;
-                find(&[failing])
-            });
-        found.unwrap_or_default()
+        // The last resort is the failing input alone. If the samples have no layout either, a fit
+        // would be coincidence, so it is not tried.
+        let alone = || find(&[self.failing.clone().filter(|_| find(&self.samples).is_some())?]);
+        let found = if has_more { find(&self.all) } else { None };
+        found.or_else(|| find(&tidy)).or_else(alone).unwrap_or_default()
     }
 
     pub fn schema(&self, layout: &Layout) -> Option<Schema> {

@@ -13,7 +13,8 @@ use std::sync::Arc;
 
 /// Comments are aligned at this column, unless a rule is longer.
 const COMMENT_COLUMN: usize = 28;
-const MOST_OBSTACLES: usize = 12;
+/// Only this many rules are tried as the single cause of a contradiction.
+const MAX_OBSTACLES: usize = 12;
 
 /// The values that one variable may have.
 #[derive(Clone)]
@@ -57,11 +58,8 @@ impl LearnedFormat {
     pub fn new(schema: Schema) -> Self {
         let domain =
             Domain { range: Interval::EMPTY, vocabulary: Arc::default(), fit: Fit::Letters };
-        Self {
-            domains: vec![domain; schema.names.len()],
-            schema: Arc::new(schema),
-            rules: Vec::new(),
-        }
+        let domains = vec![domain; schema.names.len()];
+        Self { domains, schema: Arc::new(schema), rules: Vec::new() }
     }
 
     /// Widens the domains so that they include all values of a valid input.
@@ -85,12 +83,10 @@ impl LearnedFormat {
     }
 
     /// Adds a rule, preceded by those of the `known` rules that it needs.
-    pub fn add_rule<'a>(&mut self, rule: &Rule, known: impl Iterator<Item = &'a Rule>) {
-        for rule in
-            known.filter(|it| rule.needs.contains(&it.text)).map(Rule::clone).chain([rule.clone()])
-        {
+    pub fn add_rule<'a>(&mut self, rule: &'a Rule, known: impl Iterator<Item = &'a Rule>) {
+        for rule in known.filter(|it| rule.needs.contains(&it.text)).chain([rule]) {
             if self.rules.iter().all(|it| it.text != rule.text) {
-                self.rules.push(rule);
+                self.rules.push(rule.clone());
             }
         }
     }
@@ -100,22 +96,16 @@ impl LearnedFormat {
     }
 
     pub fn pattern(&self, number: usize) -> Option<String> {
-        let (name, Domain { vocabulary, fit, .. }) =
-            (&self.schema.names[number], &self.domains[number]);
-        [Fit::List, Fit::Shape, Fit::Letters]
-            .into_iter()
-            .filter(|it| it <= fit)
-            .find_map(|it| vocabulary.pattern(name, it))
+        let Domain { vocabulary, fit, .. } = &self.domains[number];
+        let mut fits = [Fit::List, Fit::Shape, Fit::Letters].into_iter().filter(|it| it <= fit);
+        fits.find_map(|it| vocabulary.pattern(&self.schema.names[number], it))
     }
 
     /// A rule such as `K <= N` that makes a variable's own upper bound unnecessary.
     pub fn ceiling(&self, number: usize) -> Option<&Rule> {
-        self.rules.iter().find(|rule| {
-            rule.subject == number
-                && rule.ceiling.is_some_and(|(other, gap)| {
-                    &self.domains[number].range.high + &Int(gap) >= self.domains[other].range.high
-                })
-        })
+        let high = |it: usize| &self.domains[it].range.high;
+        let is_tight = |(other, gap)| high(number) + &Int(gap) >= *high(other);
+        self.rules.iter().find(|rule| rule.subject == number && rule.ceiling.is_some_and(is_tight))
     }
 
     /// The bounds of a variable, as one line of a format.
@@ -174,7 +164,7 @@ impl LearnedFormat {
                 others.format().is_some()
             };
             let last = self.rules.len().checked_sub(1)?;
-            self.rules.remove((0..=last).take(MOST_OBSTACLES).find(is_obstacle).unwrap_or(last));
+            self.rules.remove((0..=last).take(MAX_OBSTACLES).find(is_obstacle).unwrap_or(last));
         }
         Some(())
     }

@@ -117,10 +117,8 @@ impl Vocabulary {
     pub fn add(&mut self, values: &[Value]) {
         for word in values.iter().map(Value::letters).filter(|it| !it.is_empty()) {
             self.letters.extend(word.iter().dedup());
-            if self.words.len() < MAX_KEPT_WORDS
-                && word.len() <= MAX_KEPT_LETTERS
-                && !self.words.contains(word)
-            {
+            let has_room = self.words.len() < MAX_KEPT_WORDS && word.len() <= MAX_KEPT_LETTERS;
+            if has_room && !self.words.contains(word) {
                 self.words.insert(word.to_vec());
             }
             self.seen += 1;
@@ -175,9 +173,9 @@ impl Vocabulary {
         for sign in ["", "-"] {
             let own = numbers.iter().filter(|it| (it[0] == '-') == (sign == "-"));
             let runs = Vec::from_iter(own.map(|it| &it[sign.len()..]));
-            forms.extend(
-                (!runs.is_empty()).then(|| format!("{sign}{}", field(&runs, words.is_empty()))),
-            );
+            if !runs.is_empty() {
+                forms.push(format!("{sign}{}", field(&runs, words.is_empty())));
+            }
         }
         (!numbers.is_empty() && words.len() <= MAX_LISTED_WORDS).then(|| forms.join("|"))
     }
@@ -203,9 +201,7 @@ impl Vocabulary {
     /// The closest fit that the number of words supports, for when there is no validator.
     pub fn likely_fit(&self, name: &Name) -> Fit {
         let is_list = self.seen >= self.words.len() * if self.seen < 40 { 2 } else { 8 };
-        let fits = [(Fit::List, is_list), (Fit::Shape, true)];
-        fits.into_iter()
-            .find(|it| it.1 && self.pattern(name, it.0).is_some())
-            .map_or(Fit::Letters, |it| it.0)
+        let fits = |&it: &Fit| (is_list || it != Fit::List) && self.pattern(name, it).is_some();
+        [Fit::List, Fit::Shape].into_iter().find(fits).unwrap_or(Fit::Letters)
     }
 }

@@ -6,9 +6,10 @@ use super::naming;
 use super::words::Words;
 use crate::edits::lexer::Text;
 use crate::format::Format;
-use crate::model::{Model, ROOT, Role, Var, bit};
+use crate::model::{Model, Role, Var, bit};
 use crate::number::Number;
 use crate::syntax::quoted;
+use itertools::Itertools;
 use std::rc::Rc;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -91,7 +92,8 @@ impl Printer<'_> {
         }
     }
 
-    fn fields(&mut self, line: &Line, rows: &str) -> Vec<String> {
+    /// Writes a line. If it has a `tag`, that literal takes the place of its first variable.
+    fn line(&mut self, indent: &str, line: &Line, tag: Option<&[u8]>, rows: &str) {
         let mut fields = self.names[line.singles.clone()].to_vec();
         if let Some(list) = &line.list {
             let (names, words) =
@@ -103,17 +105,19 @@ impl Printer<'_> {
                     words.has_space = true;
                     names
                 }
-                None => words
-                    .sentinels
-                    .iter()
-                    .fold(format!("{names}[]"), |list, end| format!("{list} {end}")),
+                None if words.sentinels.is_empty() => format!("{names}[]"),
+                None => format!("{names}[] {}", words.sentinels.iter().join(" ")),
                 Some(count) if list.vars.len() == 1 => {
                     format!("{names}[{}]", self.count(count, rows))
                 }
                 Some(count) => format!("({names})[{}]", self.count(count, rows)),
             });
         }
-        fields
+        if let Some(tag) = tag.map(String::from_utf8_lossy) {
+            fields[0] = if Number::read(&tag).is_some() { tag.into() } else { quoted(&tag) };
+            self.tags.push(line.singles.start);
+        }
+        self.text += &format!("{indent}{}\n", fields.join(" "));
     }
 
     /// Whether a blank line comes before this item in every sample. A blank line before every row
@@ -141,19 +145,11 @@ impl Printer<'_> {
             }
             match item {
                 Item::Line(_) if is_sentinel => self.tags.extend(item.vars()),
-                Item::Line(line) => {
-                    let fields = self.fields(line, rows).join(" ");
-                    self.text += &format!("{indent}{fields}\n");
-                }
+                Item::Line(line) => self.line(indent, line, None, rows),
                 Item::Tagged(forms) => {
                     self.text += &format!("{indent}one of:\n");
                     for (tag, line) in forms {
-                        let (mut fields, tag) =
-                            (self.fields(line, rows), String::from_utf8_lossy(tag));
-                        fields[0] =
-                            if Number::read(&tag).is_some() { tag.into() } else { quoted(&tag) };
-                        self.tags.push(line.singles.start);
-                        self.text += &format!("{indent}    {}\n", fields.join(" "));
+                        self.line(&format!("{indent}    "), line, Some(tag), rows);
                     }
                 }
                 Item::Repeat(times, body) => self.repeat(times, body, indent),
@@ -187,8 +183,8 @@ impl Schema {
         template: &str,
         counts_answers: bool,
     ) -> Option<Self> {
-        let (mut words, has_tests) =
-            (Words::of(layout, texts), layout.starts_with_tests(counts_answers));
+        let mut words = Words::of(layout, texts);
+        let has_tests = layout.starts_with_tests(counts_answers);
         let names = naming::names(layout, &words, has_tests);
         let mut printer =
             Printer { names: &names, words: &mut words, text: template.into(), tags: Vec::new() };
@@ -212,9 +208,8 @@ impl Schema {
         };
         let text = format!("{}{}", printer.text, String::from_iter(kinds.iter().map(rule)));
         let loose = Format::parse_unbounded(&text).ok()?;
-        let names = (0..loose.model.vars.len())
-            .filter_map(|var| name_of(&loose.model, var, &kinds))
-            .collect();
+        let vars = 0..loose.model.vars.len();
+        let names = vars.filter_map(|var| name_of(&loose.model, var, &kinds)).collect();
         Some(Self { layout: printer.text, names, kinds: text, loose, has_tests })
     }
 
@@ -224,7 +219,7 @@ impl Schema {
 
     /// Whether a variable has many values within one test, as a list does.
     pub fn is_column(&self, name: &Name) -> bool {
-        self.model().vars[name.var].block != ROOT && !self.model().block_of(name.var).is_tests
+        self.model().is_column(name.var)
     }
 }
 

@@ -55,10 +55,8 @@ fn spread(inputs: &[(Table, usize)], count: usize, most_bytes: usize) -> Vec<usi
 /// coincidence. The second also has common rules that may be coincidence, and is empty if there are
 /// many inputs.
 pub fn likely_rules(learned: &LearnedFormat, inputs: &mut [(Table, usize)]) -> [Vec<Rule>; 2] {
-    let (tried, read) = (
-        spread(inputs, MAX_REDRAWN_INPUTS, MAX_REDRAWN_BYTES),
-        spread(inputs, MAX_READ_INPUTS, MAX_READ_BYTES),
-    );
+    let tried = spread(inputs, MAX_REDRAWN_INPUTS, MAX_REDRAWN_BYTES);
+    let read = spread(inputs, MAX_READ_INPUTS, MAX_READ_BYTES);
     let rules = catalog::rules(learned, &Vec::from_iter(read.iter().map(|&it| &inputs[it].0)));
     let mut trials = Vec::new();
     let rules = rules.into_iter().filter(|it| it.prior != Prior::Unlikely);
@@ -66,10 +64,9 @@ pub fn likely_rules(learned: &LearnedFormat, inputs: &mut [(Table, usize)]) -> [
         // A graph rule is proposed once for each variable that could be its number of vertices. The
         // first that fits is the likeliest.
         let is_new = trials.iter().all(|it: &Trial| it.rule.text != rule.text);
-        let Some(test) = is_new.then(|| Test::of(&learned.schema, &rule)).flatten() else {
-            continue;
-        };
-        if tried.iter().all(|&it| test.holds(&mut inputs[it].0, QUICK_STEPS))
+        if is_new
+            && let Some(test) = Test::of(&learned.schema, &rule)
+            && tried.iter().all(|&it| test.holds(&mut inputs[it].0, QUICK_STEPS))
             && let Some(lacking) = needed_support(learned, &rule.prior, inputs, &read)
         {
             trials.push(Trial { rule, test, lacking });
@@ -88,9 +85,8 @@ pub fn likely_rules(learned: &LearnedFormat, inputs: &mut [(Table, usize)]) -> [
     // A rule that survived every redrawing has no support at all, so it is not even a possible
     // rule.
     let is_possible = |it: &Trial| {
-        it.lacking <= 0.0
-            || (matches!(it.rule.prior, Prior::Usual | Prior::Near(_))
-                && it.lacking < USUAL_SUPPORT)
+        let is_common = matches!(it.rule.prior, Prior::Usual | Prior::Near(_));
+        it.lacking <= 0.0 || (is_common && it.lacking < USUAL_SUPPORT)
     };
     match inputs.len() < FEW_INPUTS {
         true => [likely, kept(learned, &trials, inputs, is_possible)],
@@ -191,13 +187,9 @@ fn redraw(
     for is_uniform in [false, true] {
         let mut survivals = vec![0; trials.len()];
         for _ in 0..REDRAWS {
-            for (value, own) in
-                table.values[var].iter_mut().zip(&own).filter(|it| *it.1 != Value::Absent)
-            {
-                *value = is_uniform
-                    .then(|| uniform(own, range, pool, choices))
-                    .flatten()
-                    .unwrap_or_else(|| choices.pick(pool));
+            for (row, own) in own.iter().enumerate().filter(|it| *it.1 != Value::Absent) {
+                let new = if is_uniform { uniform(own, range, pool, choices) } else { None };
+                table.values[var][row] = new.unwrap_or_else(|| choices.pick(pool));
             }
             let is_open = |it: &Trial| it.lacking > 0.0 && it.lacking.is_finite();
             for (trial, count) in trials.iter().zip(&mut survivals).filter(|it| is_open(it.0)) {

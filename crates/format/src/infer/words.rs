@@ -40,11 +40,10 @@ impl Words {
         let new = |earlier: Vec<usize>| {
             let forms = [(1, 0), (2, 0), (1, -1), (1, 1)];
             let lengths = itertools::iproduct!(forms, earlier.iter().rev().take(6));
+            let linear = |((times, plus), &var)| Count::Linear(var, times, plus);
             Self {
                 places: Some((usize::MAX, 0)),
-                lengths: lengths
-                    .map(|((times, plus), &it)| Count::Linear(it, times, plus))
-                    .collect(),
+                lengths: lengths.map(linear).collect(),
                 bounds: earlier.clone(),
                 has_space: false,
                 sentinels: vec![0, -1],
@@ -89,13 +88,12 @@ impl Words {
     }
 
     fn add(&mut self, word: &[u8], integer: Option<i64>, latest: &[Option<i64>]) {
+        let is_short = |it: &&str| it.find('.').unwrap_or(it.len()) <= MAX_INTEGER_DIGITS;
         let own = match integer.filter(|_| word != b"-0") {
             Some(_) => Some(0),
-            None => str::from_utf8(word)
-                .ok()
-                .filter(|it| it.find('.').unwrap_or(it.len()) <= MAX_INTEGER_DIGITS)
-                .and_then(Number::read)
-                .map(|it| it.1),
+            None => {
+                str::from_utf8(word).ok().filter(is_short).and_then(Number::read).map(|it| it.1)
+            }
         };
         self.places =
             self.places.zip(own).map(|((least, most), own)| (least.min(own), most.max(own)));

@@ -121,7 +121,7 @@ impl<'a> Binder<'a> {
             },
             Form::Negative(inside) => Node::int(0).minus(self.number(inside)?),
             Form::Not(inside) => Node::new(Kind::Not(Box::new(self.claim(inside)?))),
-            Form::Binary(operator @ (Operator::If | Operator::Or | Operator::And), parts) => {
+            Form::Binary(operator, parts) if operator.is_logical() => {
                 Node::binary(*operator, self.claim(&parts[0])?, self.claim(&parts[1])?)
             }
             Form::Binary(operator, parts) => {
@@ -143,9 +143,8 @@ impl<'a> Binder<'a> {
                 joined(Operator::And, pairs.map(|(subject, it)| self.property(subject, it)))?
             }
             Form::Set(_) | Form::Tuple(_) => {
-                return at.fail(format!(
-                    "{expression} is no value: a tuple goes before `is`, and a set after `in`"
-                ));
+                let cure = "a tuple goes before `is`, and a set after `in`";
+                return at.fail(format!("{expression} is no value: {cure}"));
             }
         })
     }
@@ -164,9 +163,9 @@ impl<'a> Binder<'a> {
                 if comparison == Comparison::Equal { Operator::And } else { Operator::Or };
             return joined(operator, a.iter().zip(b).map(|(a, b)| self.compare(a, comparison, b)));
         }
-        self.compared_text = [left, right]
-            .into_iter()
-            .find_map(|it| if let Form::Text(text) = &it.form { Some(text.clone()) } else { None });
+        let text =
+            |form: &Form| if let Form::Text(text) = form { Some(text.clone()) } else { None };
+        self.compared_text = text(&left.form).or(text(&right.form));
         let sides = (self.bind(left), self.bind(right));
         self.compared_text = None;
         let (a, b) = (sides.0?, sides.1?);
@@ -190,9 +189,8 @@ impl<'a> Binder<'a> {
             Property::Odd => parity(self.number(subject)?, 1),
             Property::Brackets => Node::new(Kind::Brackets(Box::new(self.text(subject)?))),
             _ => {
-                return subject.at.fail(format!(
-                    "`is {property}` must be a rule of its own, at most with an `if` after it"
-                ));
+                let cure = "must be a rule of its own, at most with an `if` after it";
+                return subject.at.fail(format!("`is {property}` {cure}"));
             }
         })
     }
@@ -240,11 +238,7 @@ impl<'a> Binder<'a> {
         };
         let blocks = self.model.dimensions(var, rows);
         indices.drain(..blocks.zip(&indices).take_while(|&it| is_own_row(it)).count());
-        let mut node = if indices.is_empty() {
-            self.model.var_node(var)
-        } else {
-            self.model.element_node(var, indices)
-        };
+        let mut node = self.model.element_node(var, indices);
         self.note_user(&node, 0);
         if let Some(letter) = letter {
             node = Node::new(Kind::Letter(Box::new([node, letter])));
@@ -300,20 +294,15 @@ fn is_fold(expression: &Expression) -> bool {
 }
 
 pub fn is_claim(expression: &Expression) -> bool {
-    matches!(
-        expression.form,
-        Form::Not(_)
-            | Form::Chain(..)
-            | Form::In(_)
-            | Form::Is(..)
-            | Form::Binary(Operator::If | Operator::Or | Operator::And, _)
-    )
+    match expression.form {
+        Form::Binary(operator, _) => operator.is_logical(),
+        ref form => matches!(form, Form::Not(_) | Form::Chain(..) | Form::In(_) | Form::Is(..)),
+    }
 }
 
 pub fn not_a_claim<T>(expression: &Expression) -> Result<T> {
-    expression.at.fail(format!(
-        "{expression} claims nothing: write a comparison, such as `{expression} > 0`"
-    ))
+    let cure = format!("write a comparison, such as `{expression} > 0`");
+    expression.at.fail(format!("{expression} claims nothing: {cure}"))
 }
 
 fn not_text<T>(expression: &Expression) -> Result<T> {

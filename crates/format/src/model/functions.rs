@@ -1,7 +1,7 @@
 //! Turns a call, such as `sum(N)` or `len(S)`, into a node.
 
 use super::bind::{Binder, joined};
-use super::{Block, Kind, Node, ROOT, members};
+use super::{Block, Kind, Node, ROOT, last, members};
 use crate::syntax::{At, Comparison, Expression, Form, Operator, Result};
 
 impl Binder<'_> {
@@ -27,10 +27,9 @@ impl Binder<'_> {
             ("count", [holder, member]) => {
                 let node = self.bind(holder)?;
                 let are_elements = |text: &str| {
-                    node.var().is_some_and(|var| {
-                        let has_rows = self.model.vars[var].block != ROOT && !self.model.block_of(var).is_tests;
-                        has_rows && (self.model.is_one_letter(var) || text.chars().count() > 1)
-                    })
+                    let column = node.var().filter(|&var| self.model.is_column(var));
+                    let is_long = text.chars().count() > 1;
+                    column.is_some_and(|var| self.model.is_one_letter(var) || is_long)
                 };
                 match &member.form {
                     Form::Text(text) if self.model.is_text(&node) && !text.is_empty() && !are_elements(text) => {
@@ -59,10 +58,11 @@ impl Binder<'_> {
 
     /// The innermost list or `repeat` over which a node's value varies.
     pub fn block_of(&self, written: &Expression, node: &Node) -> Result<Block> {
-        members(node.blocks).last().filter(|&it| it != ROOT).ok_or_else(|| {
-            written.at.error(format!(
+        match last(node.blocks) {
+            ROOT => written.at.fail(format!(
                 "{written} has only one value: this needs a list, or a name within a `repeat`"
-            ))
-        })
+            )),
+            block => Ok(block),
+        }
     }
 }

@@ -10,14 +10,12 @@ use itertools::iproduct;
 /// Eliminating variables can multiply constraints without end, so it adds at most this many.
 const MAX_DERIVED: usize = 200;
 
+/// The rest of a comparison whose left side is a variable, such as the `<= N` of `K <= N`.
+type Bound = (Comparison, Node);
+
 /// Rearranges `side (comparison) other` so that `var` stands alone on the left. This works only
 /// through additions and subtractions.
-fn isolate(
-    var: Var,
-    side: &Node,
-    comparison: Comparison,
-    other: Node,
-) -> Option<(Comparison, Node)> {
+fn isolate(var: Var, side: &Node, comparison: Comparison, other: Node) -> Option<Bound> {
     match &side.kind {
         _ if other.vars & bit(var) != 0 => None,
         Kind::Var(own) => (*own == var).then_some((comparison, other)),
@@ -36,7 +34,7 @@ fn isolate(
 
 impl Constraint {
     /// The constraint in the form `variable (comparison) bound`, if it has that form.
-    pub fn as_bound_on(&self, var: Var) -> Option<(Comparison, Node)> {
+    pub fn as_bound_on(&self, var: Var) -> Option<Bound> {
         let Kind::Compare(comparison, sides) = &self.node.kind else { return None };
         let [left, right] = &**sides;
         let found = || {
@@ -131,10 +129,8 @@ impl Model {
         let end = self.constraints.len() + MAX_DERIVED;
         for var in (0..self.vars.len()).rev() {
             let [lower, upper] = [false, true].map(|is_upper| {
-                let earlier = self
-                    .bounds_on(var, is_upper)
-                    .into_iter()
-                    .filter(|it| it.0.vars >> var == 0 && it.0.all().len() < 30);
+                let bounds = self.bounds_on(var, is_upper).into_iter();
+                let earlier = bounds.filter(|it| it.0.vars >> var == 0 && it.0.all().len() < 30);
                 Vec::from_iter(earlier.take(8).map(|(bound, it)| (bound, it.guards, it.rule)))
             });
             for (low, high) in iproduct!(&lower, &upper) {
@@ -165,9 +161,8 @@ impl Model {
         }
         let needs_bounds = joint.is_of_graphs() || joint == Joint::Permutation;
         if needs_bounds && bounds.is_none() && !allows_unbounded {
-            return self.rules[rule]
-                .1
-                .fail("this needs plain names with written bounds, as in `1 <= u, v <= N`");
+            let at = self.rules[rule].1;
+            return at.fail("this needs plain names with written bounds, as in `1 <= u, v <= N`");
         }
         self.properties[number].bounds = bounds.clone().filter(|_| needs_bounds);
 
@@ -199,8 +194,8 @@ impl Model {
             let bound = if comparison == AtMost { unsigned(bound) } else { bound };
             self.imply(count.compare(comparison, bound), condition.as_ref(), 0, rule);
         }
-        if let ([from, to], Joint::Simple | Joint::DirectedSimple | Joint::Acyclic) =
-            (&vars[..], joint)
+        if let [from, to] = &vars[..]
+            && matches!(joint, Joint::Simple | Joint::DirectedSimple | Joint::Acyclic)
             && self.vars[*from].block == self.vars[*to].block
         {
             let differ = self.var_node(*from).compare(Comparison::Unequal, self.var_node(*to));
@@ -224,26 +219,22 @@ impl Model {
 
     fn imply_from_constraint(&mut self, constraint: &Constraint) {
         let like = Constraint { is_implied: true, ..constraint.clone() };
+        let has_only_brackets = |var: Var| self.vars[var].has_only_brackets();
         match &constraint.node.kind {
-            Kind::Brackets(word)
-                if word.var().is_some_and(|it| self.vars[it].has_only_brackets()) =>
-            {
+            Kind::Brackets(word) if word.var().is_some_and(has_only_brackets) => {
                 let length = self.length_node((**word).clone());
                 let rest = Node::binary(Operator::Remainder, length, Node::int(2));
                 self.add_constraint(rest.compare(Equal, Node::int(0)), &like);
             }
             // If K comes after the list A, then `A <= K` implies `max(A) <= K`, which can bound K
             // when it is generated.
-            Kind::Compare(comparison, sides)
-                if comparison.is_order() && !constraint.node.has_index =>
-            {
-                for (own, inner, comparison) in [(0, 1, *comparison), (1, 0, comparison.mirrored())]
+            Kind::Compare(sign, sides) if sign.is_order() && !constraint.node.has_index => {
+                let [left, right] = &**sides;
+                for (own, comparison, inner) in
+                    [(left, *sign, right), (right, sign.mirrored(), left)]
                 {
-                    let (own, inner) = (&sides[own], &sides[inner]);
-                    if own.vars > inner.vars
-                        && inner.blocks & !own.blocks != 0
-                        && !self.is_text(own)
-                    {
+                    let is_nested = inner.blocks & !own.blocks != 0;
+                    if own.vars > inner.vars && is_nested && !self.is_text(own) {
                         let operator =
                             if comparison.is_rising() { Operator::Min } else { Operator::Max };
                         let extreme = self.extreme(inner.clone(), operator, own.blocks);

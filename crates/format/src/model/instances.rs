@@ -51,23 +51,21 @@ impl Model {
         end: Var,
     ) -> Result<Node> {
         let (count, path) = (self.with_subscripts(count), self.blocks[block].path);
-        let mut meanings = Vec::new();
+        let (at, mut meanings) = (count.at, Vec::new());
         for name in count.names() {
             let earlier = || self.vars_named(&name).rev().filter(|&var| var < end);
             let Some(var) =
                 earlier().find(|&it| path & bit(self.vars[it].block) != 0).or(earlier().next())
             else {
-                return count.at.fail(format!("{name} is not read before this count: put it on an earlier line, or check its spelling"));
+                return at.fail(format!("{name} is not read before this count: put it on an earlier line, or check its spelling"));
             };
             meanings.push((name, Meaning::Var(var)));
         }
         let node = Binder::new(self, meanings).number(&count)?;
         if node.blocks & !path != 0 {
-            return count.at.fail(format!("{count} has many values here: number the rows with `repeat i from 1 to N:`, and pick one with `[i]`"));
+            return at.fail(format!("{count} has many values here: number the rows with `repeat i from 1 to N:`, and pick one with `[i]`"));
         } else if self.places(&node) > 0 {
-            return count
-                .at
-                .fail(format!("a count must be an integer, and {count} may not be one"));
+            return at.fail(format!("a count must be an integer, and {count} may not be one"));
         }
         Ok(node)
     }
@@ -76,7 +74,8 @@ impl Model {
     /// together.
     pub(super) fn instances(&mut self, expressions: &[&Expression]) -> Result<Vec<Instance>> {
         let parts = expressions.iter().map(|&it| it.clone()).collect();
-        let whole = Expression::new(expressions[0].at, Form::Tuple(parts));
+        let at = expressions[0].at;
+        let whole = Expression::new(at, Form::Tuple(parts));
         let named = whole.names().into_iter().map(|name| (self.vars_named(&name).collect(), name));
         let mut named: Vec<(Vec<Var>, String)> = named.collect();
         // A name means the counter of a `repeat` only if the rule also mentions a variable of that
@@ -93,8 +92,7 @@ impl Model {
         named.retain(|it| !it.0.is_empty());
         let count = named.iter().fold(1usize, |count, it| count.saturating_mul(it.0.len()));
         if count > MAX_COMBINATIONS {
-            return whole
-                .at
+            return at
                 .fail("this rule's names stand in too many places: give each place its own name");
         }
 
@@ -111,9 +109,8 @@ impl Model {
                 Err(own) => error = error.or(Some(own)),
             }
         }
-        error
-            .filter(|_| instances.is_empty())
-            .map_or_else(|| Ok(self.belonging_together(instances)), Err)
+        let error = error.filter(|_| instances.is_empty());
+        error.map_or_else(|| Ok(self.belonging_together(instances)), Err)
     }
 
     fn belonging_together(&self, mut instances: Vec<Instance>) -> Vec<Instance> {
@@ -141,9 +138,8 @@ impl Model {
         while let Some(own) = instances.get(at) {
             let is_covered =
                 |&var: &Var| instances.iter().filter(|it| it.vars.contains(&var)).count() > 1;
-            if own.vars.iter().all(|it| is_covered(it) && repeats(*it).next().is_some())
-                && !own.vars.is_empty()
-            {
+            let is_spare = |it: &Var| is_covered(it) && repeats(*it).next().is_some();
+            if own.vars.iter().all(is_spare) && !own.vars.is_empty() {
                 instances.remove(at);
             } else {
                 at += 1;

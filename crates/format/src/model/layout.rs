@@ -100,9 +100,8 @@ impl Model {
     fn add_var(&mut self, name: &Name, role: Role, context: Context<'_>) -> Result<Var> {
         let (var, Context { kinds, block, other_lines }) = (self.vars.len(), context);
         if var == MAX_NAMES {
-            return name
-                .at
-                .fail(format!("a format may have {MAX_NAMES} names: use a list such as `A[N]`"));
+            let cause = format!("a format may have {MAX_NAMES} names: use a list such as `A[N]`");
+            return name.at.fail(cause);
         }
         let real = kinds.reals.iter().rfind(|it| it.0 == name.text);
         let is_text = kinds.texts.contains(&name.text);
@@ -175,8 +174,8 @@ impl Model {
                     self.add_var(&Name { text: String::new(), at: *at }, Role::Choice, context)?;
                 self.vars[choice].range = Interval::new(0, written.len() as i64 - 1);
                 for fields in written {
-                    let line = self
-                        .add_line(fields, Context { other_lines: Some(other_lines), ..context })?;
+                    let context = Context { other_lines: Some(other_lines), ..context };
+                    let line = self.add_line(fields, context)?;
                     other_lines |= line.vars;
                     lines.push(line);
                 }
@@ -238,9 +237,9 @@ impl Model {
                     Field::Single(var)
                 }
                 syntax::Field::List(names, _) if has_free_list => {
-                    return names[0].at.fail(
-                        "only single words can follow a list without a count: give that list one",
-                    );
+                    let cause =
+                        "only single words can follow a list without a count: give that list one";
+                    return names[0].at.fail(cause);
                 }
                 syntax::Field::List(names, length) => {
                     let block = match length {

@@ -127,7 +127,7 @@ pub struct VarInfo {
 }
 
 /// A real number whose decimal places are not limited is generated with at most this many.
-const MADE_PLACES: usize = 6;
+const DEFAULT_PLACES: usize = 6;
 
 impl VarInfo {
     /// Whether the variable's words consist only of brackets, unlike an expression such as `(1+2)`.
@@ -153,7 +153,7 @@ impl VarInfo {
 
     /// The greatest number of decimal places that a generated value has.
     pub fn made_places(&self) -> usize {
-        self.places.1.unwrap_or(MADE_PLACES)
+        self.places.1.unwrap_or(DEFAULT_PLACES)
     }
 
     /// Whether `range` bounds a length and not a value.
@@ -267,6 +267,16 @@ impl Model {
 
     pub fn block_of(&self, var: Var) -> &BlockInfo {
         &self.blocks[self.vars[var].block]
+    }
+
+    /// Whether a variable has many values within one test, as a list does.
+    pub fn is_column(&self, var: Var) -> bool {
+        self.vars[var].block != ROOT && !self.block_of(var).is_tests
+    }
+
+    /// The constraints that must be checked for each value of a variable.
+    pub fn varying(&self, var: Var) -> impl Iterator<Item = &Constraint> {
+        self.vars[var].varying.iter().map(|&it| &self.constraints[it])
     }
 
     /// The blocks around a variable's own block.

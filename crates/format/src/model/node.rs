@@ -156,10 +156,8 @@ impl Node {
 
     /// The node `self if condition`, or just `self` if there is no condition.
     pub fn only_if(self, condition: Option<&Self>) -> Self {
-        match condition {
-            Some(condition) => Self::binary(Operator::If, self, condition.clone()),
-            None => self,
-        }
+        let Some(condition) = condition else { return self };
+        Self::binary(Operator::If, self, condition.clone())
     }
 
     /// The node and all of its descendants, the outermost first.
@@ -190,6 +188,10 @@ impl Node {
 }
 
 impl Operator {
+    pub fn is_logical(self) -> bool {
+        matches!(self, Self::If | Self::Or | Self::And)
+    }
+
     /// `None` where there is no result, as for a division by zero.
     pub fn apply(self, a: &Number, b: &Number) -> Option<Number> {
         let truth = |holds: bool| Number::Int(holds.into());
@@ -227,8 +229,11 @@ impl Model {
         members(path).skip(path.count_ones() as usize - indices)
     }
 
+    /// Without indices, this is the variable's value in the current row.
     pub fn element_node(&self, var: Var, indices: Vec<Node>) -> Node {
-        let outermost = self.dimensions(var, indices.len()).next().unwrap_or(ROOT);
+        let Some(outermost) = self.dimensions(var, indices.len()).next() else {
+            return self.var_node(var);
+        };
         let mut node = Node::new(Kind::Element(var, indices));
         node.vars |= bit(var);
         node.blocks |= self.blocks[self.blocks[outermost].parent].path;

@@ -4,7 +4,7 @@
 use super::bind::{is_claim, not_a_claim};
 use super::instances::Instance;
 use super::rules::Splitter;
-use super::{Node, PatternRule, Property, ROOT, Role, Taking, Var, bit, last};
+use super::{Node, PatternRule, Property, ROOT, Role, Taking, Var, bit, last, members};
 use crate::pattern::Pattern;
 use crate::syntax::{self, At, Comparison, Expression, Form, Joint, Operator, Result, parse_count};
 
@@ -13,40 +13,38 @@ impl Splitter<'_> {
         &mut self,
         subject: &Expression,
         property: &syntax::Property,
-        condition: Option<&Expression>,
     ) -> Result<()> {
         use syntax::Property::{Brackets, Joint, Pattern, Real, TakenFrom};
         match (property, self.are_patterns) {
-            (Pattern(text, at), true) => self.add_pattern(subject, text, *at, condition),
+            (Pattern(text, at), true) => self.add_pattern(subject, text, *at),
             (Pattern(..), false) | (_, true) => Ok(()),
-            (Real(..) | TakenFrom(_), _) if condition.is_some() => {
+            (Real(..) | TakenFrom(_), _) if self.condition.is_some() => {
                 let name = if let Real(..) = property { "real" } else { "taken from" };
                 subject.at.fail(format!("`is {name}` holds always or never: leave out the `if`"))
             }
             (TakenFrom(holder), _) => self.add_taking(subject, holder),
-            (Real(..), _) => self.plain_vars(subject, None).map(drop),
-            (Joint(joint), _) => self.add_joint(subject, *joint, condition),
+            (Real(..), _) => self.plain_vars(subject).map(drop),
+            (Joint(joint), _) => self.add_joint(subject, *joint),
             _ => {
-                let vars = if *property == Brackets {
-                    self.plain_vars(subject, None)?
-                } else {
-                    Vec::new()
-                };
-                if vars.iter().any(|it| self.model.vars[it.0].patterns.is_empty()) {
-                    self.add_pattern(subject, r"[()]+", subject.at, None)?;
+                if *property == Brackets {
+                    self.with_condition(None).add_default_brackets(subject)?;
                 }
                 let claim = Form::Is(vec![subject.clone()], vec![property.clone()]);
-                self.add(&Expression::new(subject.at, claim), condition)
+                self.add(&Expression::new(subject.at, claim))
             }
         }
     }
 
+    /// Gives a word that must be balanced a pattern of round brackets, unless it has a pattern.
+    fn add_default_brackets(&mut self, subject: &Expression) -> Result<()> {
+        let vars = self.plain_vars(subject)?;
+        let lacks_pattern = vars.iter().any(|it| self.model.vars[it.0].patterns.is_empty());
+        if lacks_pattern { self.add_pattern(subject, r"[()]+", subject.at) } else { Ok(()) }
+    }
+
     /// Resolves the subjects, and returns the subjects and the condition of each instance.
-    fn bind(
-        &mut self,
-        subjects: &[Expression],
-        condition: Option<&Expression>,
-    ) -> Result<Vec<(Vec<Node>, Option<Node>)>> {
+    fn bind(&mut self, subjects: &[Expression]) -> Result<Vec<(Vec<Node>, Option<Node>)>> {
+        let condition = self.condition;
         if let Some(condition) = condition.filter(|it| !is_claim(it)) {
             return not_a_claim(condition);
         }
@@ -60,35 +58,28 @@ impl Splitter<'_> {
 
     /// The variables that a bare name means, each with its condition. A free index, as in `S_i`, is
     /// ignored.
-    fn plain_vars(
-        &mut self,
-        subject: &Expression,
-        condition: Option<&Expression>,
-    ) -> Result<Vec<(Var, Option<Node>)>> {
+    fn plain_vars(&mut self, subject: &Expression) -> Result<Vec<(Var, Option<Node>)>> {
         let is_free = |index: &Expression| {
             index.as_name().is_some_and(|it| {
                 self.model.vars_named(it).all(|it| self.model.vars[it].role != Role::Word)
             })
         };
         let name = match &subject.form {
-            Form::Name(name, indices) if indices.iter().all(is_free) => {
-                Form::Name(name.clone(), Vec::new())
-            }
+            Form::Name(name, indices) if indices.iter().all(is_free) => name.clone(),
             _ => {
-                return subject.at.fail(format!(
-                    "this holds for a whole name: write the name alone in place of {subject}"
-                ));
+                let cure = format!("write the name alone in place of {subject}");
+                return subject.at.fail(format!("this holds for a whole name: {cure}"));
             }
         };
-        let bound = self.bind(&[Expression::new(subject.at, name)], condition)?;
+        let bound = self.bind(&[Expression::new(subject.at, Form::Name(name, Vec::new()))])?;
         Ok(bound
             .into_iter()
-            .filter_map(|(nodes, condition)| Some((nodes[0].var()?, condition)))
+            .filter_map(|(nodes, only_if)| Some((nodes[0].var()?, only_if)))
             .collect())
     }
 
     fn add_taking(&mut self, subject: &Expression, name: &str) -> Result<()> {
-        for (taker, _) in self.plain_vars(subject, None)? {
+        for (taker, _) in self.plain_vars(subject)? {
             let (model, own) = (&*self.model, &self.model.vars[taker]);
             let can_hold = |&var: &Var| {
                 let info = &model.vars[var];
@@ -107,26 +98,21 @@ impl Splitter<'_> {
         Ok(())
     }
 
-    fn add_pattern(
-        &mut self,
-        subject: &Expression,
-        text: &str,
-        at: At,
-        condition: Option<&Expression>,
-    ) -> Result<()> {
+    fn add_pattern(&mut self, subject: &Expression, text: &str, at: At) -> Result<()> {
         // In `S_i is /a+/ (1 <= i <= N)`, the condition only says that all rows are meant.
         let is_range = |it: &&Expression| {
             it.names().iter().any(|name| {
                 self.model.vars_named(name).next().is_none() && subject.names().contains(name)
             })
         };
-        for (var, condition) in self.plain_vars(subject, condition.filter(|it| !is_range(it)))? {
+        let condition = self.condition.filter(|it| !is_range(it));
+        for (var, condition) in self.with_condition(condition).plain_vars(subject)? {
             let block = self.model.vars[var].block;
             let path = self.model.blocks[block].path;
             if condition.as_ref().is_some_and(|it| it.blocks & !path != 0 || it.vars >> var != 0) {
-                return at.fail(
-                    "a pattern's condition may only use names that are read before the word",
-                );
+                let cause =
+                    "a pattern's condition may only use names that are read before the word";
+                return at.fail(cause);
             }
             let (pattern, counts) = Pattern::parse(text, at)?;
             let bind = |(text, at): &(String, At)| {
@@ -142,20 +128,17 @@ impl Splitter<'_> {
         Ok(())
     }
 
-    pub fn add_joint(
-        &mut self,
-        subject: &Expression,
-        joint: Joint,
-        condition: Option<&Expression>,
-    ) -> Result<()> {
+    pub fn add_joint(&mut self, subject: &Expression, joint: Joint) -> Result<()> {
         let written = subject.members(|it| matches!(it, Form::Tuple(_)));
-        let name = syntax::Property::Joint(joint);
+        let (name, at) = (syntax::Property::Joint(joint), subject.at);
+        let suits_words =
+            matches!(joint, Joint::Ordered(_) | Joint::Distinct | Joint::DistinctOverall);
         if (joint.is_of_graphs() || joint.is_of_polygons()) && written.len() != 2 {
             return subject.at.fail(format!("this needs a pair, as in `(u, v) is {name}`"));
         } else if joint == Joint::Permutation && written.len() != 1 {
             return subject.at.fail("a permutation is one name, as in `P is permutation`");
         }
-        for (mut subjects, bound_condition) in self.bind(written, condition)? {
+        for (mut subjects, condition) in self.bind(written)? {
             let model = &mut *self.model;
             let block =
                 subjects.iter().map(|it| last(it.blocks)).find(|&it| it != ROOT).unwrap_or(ROOT);
@@ -164,20 +147,16 @@ impl Splitter<'_> {
             let is_one_word =
                 block == ROOT || model.blocks[block].is_tests && joint != Joint::Distinct;
             if is_text && is_one_word && matches!(vars.as_deref(), Some([_])) {
-                return self.add_of_letters(subject, joint, condition);
+                return self.add_of_letters(subject, joint);
             } else if block == ROOT || subjects.iter().any(|it| it.has_index) {
                 return subject.at.fail(format!("{subject} has only one value: `is {name}` needs a list, or names within a `repeat`"));
-            } else if is_text
-                && !matches!(joint, Joint::Ordered(_) | Joint::Distinct | Joint::DistinctOverall)
-            {
-                return subject
-                    .at
-                    .fail(format!("`is {name}` needs numbers, and {subject} holds words"));
+            } else if is_text && !suits_words {
+                return at.fail(format!("`is {name}` needs numbers, and {subject} holds words"));
             }
             // Parallel lists on different lines, such as `U[M]` and `V[M]`, are paired element by
             // element.
-            for node in subjects.iter_mut().filter(|it| it.blocks & !model.blocks[block].path != 0)
-            {
+            let path = model.blocks[block].path;
+            for node in subjects.iter_mut().filter(|it| it.blocks & !path != 0) {
                 let own = last(node.blocks);
                 let is_parallel = model.blocks[own].parent == model.blocks[block].parent
                     && model.blocks[own].count == model.blocks[block].count;
@@ -190,13 +169,12 @@ impl Splitter<'_> {
                     model.blocks[own].first.clone().minus(model.blocks[block].first.clone());
                 *node = model.element_node(var, vec![model.position_node(block).plus(shift)]);
             }
-            let tests = super::members(model.blocks[block].path & !bit(block))
-                .find(|&it| model.blocks[it].is_tests);
+            let tests = members(path & !bit(block)).find(|&it| model.blocks[it].is_tests);
             let is_overall = joint == Joint::DistinctOverall;
             let within =
                 if is_overall { tests.unwrap_or(ROOT) } else { model.blocks[block].parent };
             let varies = |it: &Node| it.has_index || it.blocks & !model.blocks[within].path != 0;
-            if bound_condition.as_ref().is_some_and(varies) {
+            if condition.as_ref().is_some_and(varies) {
                 return subject.at.fail(format!("`is {name}` holds for all rows or for none: its condition may only use names outside them"));
             }
             let vars = vars.unwrap_or_default();
@@ -204,29 +182,17 @@ impl Splitter<'_> {
                 model.vars[first].order =
                     Some(model.properties.len()).filter(|_| model.vars[first].block == block);
             }
-            let (condition, bounds, rule) = (bound_condition, None, self.rule);
-            model.properties.push(Property {
-                joint,
-                subjects,
-                vars,
-                block,
-                within,
-                condition,
-                bounds,
-                rule,
-            });
+            let (bounds, rule) = (None, self.rule);
+            let property =
+                Property { joint, subjects, vars, block, within, condition, bounds, rule };
+            model.properties.push(property);
         }
         Ok(())
     }
 
     /// Adds `sorted` or `distinct` for a word that is not in a list, where the property is about
     /// its letters.
-    fn add_of_letters(
-        &mut self,
-        word: &Expression,
-        joint: Joint,
-        condition: Option<&Expression>,
-    ) -> Result<()> {
+    fn add_of_letters(&mut self, word: &Expression, joint: Joint) -> Result<()> {
         let new = |form| Expression::new(word.at, form);
         // These indices cannot clash with a variable, because no variable's name has a space.
         let [i, j] = ["letter i", "letter j"].map(|name| new(Form::Name(name.into(), Vec::new())));
@@ -245,6 +211,6 @@ impl Splitter<'_> {
             }
             _ => return word.at.fail(format!("this needs numbers, and {word} is a word")),
         };
-        self.add(&claim, condition)
+        self.add(&claim)
     }
 }

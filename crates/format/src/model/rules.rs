@@ -3,6 +3,7 @@
 use super::bind::{is_claim, not_a_claim};
 use super::instances::Instance;
 use super::{Constraint, Kind, Model, Node, ROOT, Var, last};
+use crate::syntax::Operator::{Max, Min};
 use crate::syntax::{Comparison, Expression, Form, Joint, Operator, Result};
 use itertools::{Itertools, iproduct};
 
@@ -15,7 +16,7 @@ impl Model {
         for are_patterns in [true, false] {
             for (rule, written) in rules.iter().enumerate() {
                 let claim = self.with_subscripts(written);
-                Splitter { model: self, rule, are_patterns }.split(&claim, None)?;
+                Splitter { model: self, rule, are_patterns, condition: None }.split(&claim)?;
             }
         }
         Ok(())
@@ -46,11 +47,7 @@ impl Model {
             let among = Node::new(Kind::Among(Box::new(left), var, last(shared), self.new_cache()));
             Node::new(Kind::Not(Box::new(Node { vars: node.vars, ..among })))
         } else if comparison.is_order() && !self.is_text(&left) {
-            let [low, high] = if comparison.is_rising() {
-                [Operator::Max, Operator::Min]
-            } else {
-                [Operator::Min, Operator::Max]
-            };
+            let [low, high] = if comparison.is_rising() { [Max, Min] } else { [Min, Max] };
             self.extreme(left, low, shared).compare(comparison, self.extreme(right, high, shared))
         } else {
             node
@@ -63,27 +60,33 @@ pub struct Splitter<'a> {
     pub rule: usize,
     /// If set, this pass adds only patterns. Otherwise it adds everything else.
     pub are_patterns: bool,
+    /// The `if` under which the current part of the rule holds.
+    pub condition: Option<&'a Expression>,
 }
 
 impl Splitter<'_> {
-    fn split(&mut self, claim: &Expression, condition: Option<&Expression>) -> Result<()> {
+    pub fn with_condition<'b>(&'b mut self, condition: Option<&'b Expression>) -> Splitter<'b> {
+        Splitter { model: self.model, condition, ..*self }
+    }
+
+    fn split(&mut self, claim: &Expression) -> Result<()> {
         match &claim.form {
-            Form::Binary(Operator::And, parts) => {
-                parts.iter().try_for_each(|it| self.split(it, condition))
-            }
+            Form::Binary(Operator::And, parts) => parts.iter().try_for_each(|it| self.split(it)),
             Form::Binary(Operator::If, parts) => {
                 if let Some(list) = self.distinct_list(&parts[0], &parts[1]) {
-                    return self.add_joint(&list, Joint::Distinct, condition);
+                    return self.add_joint(&list, Joint::Distinct);
                 }
-                let both = condition
-                    .map(|it| Expression::binary(Operator::And, parts[1].clone(), it.clone()));
-                self.split(&parts[0], both.as_ref().or(Some(&parts[1])))
+                let and = |it: &Expression| {
+                    Expression::binary(Operator::And, parts[1].clone(), it.clone())
+                };
+                let both = self.condition.map_or(parts[1].clone(), and);
+                self.with_condition(Some(&both)).split(&parts[0])
             }
             Form::Is(subjects, properties) => iproduct!(subjects, properties)
-                .try_for_each(|(subject, it)| self.add_property(subject, it, condition)),
+                .try_for_each(|(subject, it)| self.add_property(subject, it)),
             _ if self.are_patterns => Ok(()),
-            Form::Chain(lists, comparisons) => self.add_chain(lists, comparisons, condition),
-            _ if is_claim(claim) => self.add(claim, condition),
+            Form::Chain(lists, comparisons) => self.add_chain(lists, comparisons),
+            _ if is_claim(claim) => self.add(claim),
             _ => not_a_claim(claim),
         }
     }
@@ -111,16 +114,15 @@ impl Splitter<'_> {
                 && !number.is_integer()
                 && self.model.vars_named(name).any(is_integer)
             {
-                return bound.at.fail(format!(
-                    "{bound} has decimals, but {name} is an integer: add `{name} is real`"
-                ));
+                let cause = format!("{bound} has decimals, but {name} is an integer");
+                return bound.at.fail(format!("{cause}: add `{name} is real`"));
             }
         }
         Ok(())
     }
 
-    pub fn add(&mut self, claim: &Expression, condition: Option<&Expression>) -> Result<()> {
-        let whole = condition.map_or(claim.clone(), |it| {
+    pub fn add(&mut self, claim: &Expression) -> Result<()> {
+        let whole = self.condition.map_or(claim.clone(), |it| {
             Expression::binary(Operator::If, claim.clone(), it.clone())
         });
         for Instance { mut nodes, indices, .. } in self.model.instances(&[&whole])? {
@@ -141,12 +143,7 @@ impl Splitter<'_> {
         vars.map(|var| self.model.block_of(var).path.count_ones()).max().unwrap_or(0)
     }
 
-    fn add_chain(
-        &mut self,
-        lists: &[Vec<Expression>],
-        comparisons: &[Comparison],
-        condition: Option<&Expression>,
-    ) -> Result<()> {
+    fn add_chain(&mut self, lists: &[Vec<Expression>], comparisons: &[Comparison]) -> Result<()> {
         let depths = Vec::from_iter(lists.iter().map(|terms| self.depth(terms)));
         for [from, to] in (0..lists.len()).array_combinations() {
             // In `1 <= l <= r <= N`, the bound `l <= N` is added too, because `l` may occur in a
@@ -163,7 +160,7 @@ impl Splitter<'_> {
                 if depths[from] < depths[to] { links[0] } else { links[links.len() - 1] };
             for (left, right) in iproduct!(&lists[from], &lists[to]) {
                 self.check_decimals(left, right)?;
-                self.add(&Expression::compare(left.clone(), comparison, right.clone()), condition)?;
+                self.add(&Expression::compare(left.clone(), comparison, right.clone()))?;
             }
         }
         Ok(())

@@ -4,7 +4,7 @@
 //! the shapes in that aspect's table that the variable can have.
 
 use super::scale::{counts_tests, is_scalable_size};
-use crate::generate::selection::{Aspect, Selection, is_column, properties_of};
+use crate::generate::selection::{Aspect, Selection, properties_of};
 use crate::generate::shapes::graphs::{DIRECTIONS, GRAPHS, LABELS, allows};
 use crate::generate::shapes::grids::GRIDS;
 use crate::generate::shapes::lists::VALUES;
@@ -53,7 +53,7 @@ fn is_free_list(model: &Model, var: Var) -> bool {
         _ => it.joint == Joint::Distinct,
     };
     let is_number = info.role == Role::Word && !info.is_text && !info.is_size;
-    is_number && is_column(model, var) && properties_of(model, var).all(leaves_free)
+    is_number && model.is_column(var) && properties_of(model, var).all(leaves_free)
 }
 
 /// Pairs the ends of a graph's edges, and adjacent numbers of a row that have similar bounds.
@@ -87,7 +87,7 @@ impl Dimensions {
         let mut lacks_start = dimensions.partners.iter().any(Option::is_some);
         for (var, info) in model.vars.iter().enumerate() {
             let is_size = is_scalable_size(model, var);
-            let is_single = info.role == Role::Word && !info.is_text && !is_column(model, var);
+            let is_single = info.role == Role::Word && !info.is_text && !model.is_column(var);
             if is_size || (is_single && info.range.low < info.range.high) {
                 let mut options =
                     options_of(if is_size { &NUMBERS[..SIZE_SHAPES] } else { NUMBERS });
@@ -138,7 +138,7 @@ impl Dimensions {
         let is_matrix =
             block.is_list && block.parent != ROOT && !model.blocks[block.parent].is_tests;
         let is_grid = match info.is_text {
-            true => is_column(model, var) && !is_scalable_size(model, var),
+            true => model.is_column(var) && !is_scalable_size(model, var),
             false => is_matrix && is_free && properties_of(model, var).count() == 0,
         };
         if is_grid {

@@ -11,11 +11,12 @@ pub use scale::{Scale, ScaledQuantity};
 
 use crate::format::Format;
 use crate::generate::follow_recipe;
-use crate::generate::selection::{Aspect, Selection};
+use crate::generate::selection::Aspect;
 use crate::number::Number;
 use dimensions::Dimensions;
 use foldhash::HashMap;
 use parking_lot::Mutex;
+use std::iter::zip;
 use twinfall_core::choice::Choices;
 
 const MAX_ATTEMPTS: u64 = 3;
@@ -143,19 +144,16 @@ impl<'a> Recipes<'a> {
     /// The value of each size at full scale. Sizes that share a bound divide it here, once, so that
     /// they keep their proportions at any scale.
     fn full_sizes(&self, recipe: &Recipe) -> Vec<Option<Number>> {
-        let (model, options) =
-            (&self.format.model, recipe.options.iter().zip(&self.dimensions.all));
-        let options =
-            options.map(|(&option, it)| if it.aspect == Aspect::Number { option } else { 0 });
+        let model = &self.format.model;
+        let options = zip(&recipe.options, &self.dimensions.all)
+            .map(|(&option, it)| if it.aspect == Aspect::Number { option } else { 0 });
         let options = Vec::from_iter(options);
         if let Some(sizes) = self.full_sizes.lock().get(&options) {
             return sizes.clone();
         }
         let to_find = (0..model.vars.len()).filter(|&it| scale::is_scalable_size(model, it));
-        let mut selection = Selection {
-            sizes_to_find: Some(to_find.collect()),
-            ..self.dimensions.select(&options)
-        };
+        let mut selection = self.dimensions.select(&options);
+        selection.sizes_to_find = Some(to_find.collect());
         follow_recipe(model, &mut Choices::seeded(0, 0), &[], &mut selection);
         self.full_sizes.lock().insert(options, selection.sizes.clone());
         selection.sizes

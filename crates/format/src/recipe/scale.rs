@@ -1,6 +1,6 @@
 //! Scales a recipe's input down from the limits: it lowers the large sizes, or else the values.
 
-use crate::generate::selection::{Selection, fraction_of, is_column};
+use crate::generate::selection::{Selection, fraction_of};
 use crate::model::{Block, Model, Role, Var, bit, members};
 use crate::number::Number::{self, Int};
 
@@ -44,10 +44,10 @@ pub fn is_scalable_size(model: &Model, var: Var) -> bool {
     let info = &model.vars[var];
     let bounds = |other: Var| {
         let mut constraints = model.vars[other].steady.iter().map(|&it| &model.constraints[it]);
-        is_column(model, other) && constraints.any(|it| it.node.vars & bit(var) != 0)
+        model.is_column(other) && constraints.any(|it| it.node.vars & bit(var) != 0)
     };
     let is_bound =
-        !is_column(model, var) && info.made_places() == 0 && (0..model.vars.len()).any(bounds);
+        !model.is_column(var) && info.made_places() == 0 && (0..model.vars.len()).any(bounds);
     matches!(info.role, Role::Word | Role::Length)
         && (info.is_size || is_bound)
         && info.range.low < info.range.high

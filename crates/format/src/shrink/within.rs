@@ -9,7 +9,7 @@ use crate::edits::editor::{Case, Editor, MAX_WORDS_TRIED};
 use crate::edits::lexer::{HUGE_BYTES, Text};
 use crate::edits::passes::Passes;
 use crate::format::Format;
-use crate::generate::{AttemptLimits, CaseSpec, Override, generate, mend};
+use crate::generate::{AttemptLimits, CaseSpec, Override, generate};
 use crate::grammar::{columns, document, spaces};
 use crate::interval::Interval;
 use crate::model::{ROOT, Role, Var};
@@ -37,11 +37,6 @@ fn fractions(input: &[u8]) -> usize {
         input[point + 1..].iter().take_while(|it| it.is_ascii_digit()).any(|&it| it != b'0')
     };
     memchr::memchr_iter(b'.', input).filter(is_fraction).count()
-}
-
-/// Asks the generator to give a variable this value in every row.
-fn everywhere(var: Var, value: impl Into<Value>) -> Override {
-    Override { var, row: None, value: value.into() }
 }
 
 impl Format {
@@ -105,9 +100,8 @@ impl Format {
             let before = driver.steps();
             self.lower_sizes(driver);
             self.choose_shorter_lines(driver);
-            if driver.steps() == before
-                || (bytes > READABLE_BYTES && driver.best().len() > bytes - bytes / 100)
-            {
+            let is_gain_small = bytes > READABLE_BYTES && driver.best().len() > bytes - bytes / 100;
+            if driver.steps() == before || is_gain_small {
                 break;
             }
         }
@@ -136,9 +130,7 @@ impl Format {
     }
 
     pub(crate) fn mended(&self, table: &Table, overrides: &[Override]) -> Option<Vec<u8>> {
-        self.written(
-            mend(&self.model, table, overrides).filter(|it| self.is_readable(&it.text))?.text,
-        )
+        self.written(self.mend(table, overrides)?.text)
     }
 
     /// If there are several outermost sizes, lowers them to one common limit, since a failure often
@@ -151,7 +143,7 @@ impl Format {
         let sizes = Vec::from_iter(vars.filter_map(|it| size_of(it.0)));
         let second = sizes.iter().map(|it| it.1).min().filter(|_| sizes.len() > 1)?;
         bisect(0, second, parts, |cap| {
-            let capped = |&(var, own): &(Var, i64)| everywhere(var, Int(own.min(cap)));
+            let capped = |&(var, own): &(Var, i64)| Override::everywhere(var, Int(own.min(cap)));
             let overrides = Vec::from_iter(sizes.iter().map(capped));
             !driver.is_spent()
                 && self.mended(&table, &overrides).is_some_and(|it| driver.try_input(&it))
@@ -175,16 +167,16 @@ impl Format {
             self.model.vars_where(|it| it.role == Role::Word && !it.is_size && it.block != ROOT);
         let lists = Vec::from_iter(lists.filter(|it| it.1.steady.is_empty()));
         let free = lists.iter().filter(|it| it.1.varying.is_empty());
-        let simplest = free.map(|&(var, it)| everywhere(var, it.range.nearest(Int(0))));
+        let simplest = free.map(|&(var, it)| Override::everywhere(var, it.range.nearest(Int(0))));
         let mut fillings = vec![simplest.collect(), Vec::new()];
         for (var, info) in lists.into_iter().filter(|it| it.1.range.abs().high > Int(9)) {
             let Interval { low, high } = info.range.clone();
-            fillings.push(vec![everywhere(var, high)]);
-            fillings.extend((low < Int(-9)).then(|| vec![everywhere(var, low)]));
+            fillings.push(vec![Override::everywhere(var, high)]);
+            fillings.extend((low < Int(-9)).then(|| vec![Override::everywhere(var, low)]));
         }
         for (var, info) in self.model.vars_where(|it| it.is_text) {
-            fillings
-                .extend(info.letters().take(2).map(|it| vec![everywhere(var, Value::Letter(it))]));
+            let letters = info.letters().take(2).map(Value::Letter);
+            fillings.extend(letters.map(|it| vec![Override::everywhere(var, it)]));
         }
         fillings
     }
@@ -201,12 +193,9 @@ impl Format {
         let own = table.values[var].get(row)?.int()?;
         // A size whose case is no smaller than the best is taken to be enough, without a run.
         let mut is_enough = |size: i64| {
-            let overrides =
-                [&[Override { var, row: Some(row), value: Int(size).into() }], filling].concat();
-            !driver.is_spent()
-                && self
-                    .mended(&table, &overrides)
-                    .is_some_and(|text| !driver.is_smaller(&text) || driver.try_input(&text))
+            let overrides = [&[Override::in_row(var, row, Int(size))], filling].concat();
+            let mended = if driver.is_spent() { None } else { self.mended(&table, &overrides) };
+            mended.is_some_and(|text| !driver.is_smaller(&text) || driver.try_input(&text))
         };
         if least >= own || is_enough(least) {
             return None;
@@ -227,14 +216,8 @@ impl Format {
                 let has_row =
                     |it: &Table| (row + 1..=MAX_WORDS_TRIED).contains(&it.values[var].len());
                 let Some(table) = self.table_of(driver).filter(has_row) else { break };
-                let overrides = (0..info.range.count()).map(|it| Override {
-                    var,
-                    row: Some(row),
-                    value: it.into(),
-                });
-                overrides
-                    .filter_map(|it| self.mended(&table, &[it]))
-                    .any(|it| driver.try_input(&it));
+                let mended = |line| self.mended(&table, &[Override::in_row(var, row, line)]);
+                (0..info.range.count()).filter_map(mended).any(|it| driver.try_input(&it));
             }
         }
     }
@@ -246,10 +229,8 @@ impl Format {
             let constants = if index % 4 == 3 { constants } else { &[] };
             let spec = CaseSpec { size: Size::Small, index, constants };
             let choices = &mut Choices::seeded(bytes as u64, index);
-            let made = generate(&self.model, choices, spec, AttemptLimits::FULL, &|text| {
-                self.is_readable(text)
-            })
-            .ok();
+            let is_readable = |text: &str| self.is_readable(text);
+            let made = generate(&self.model, choices, spec, AttemptLimits::FULL, &is_readable).ok();
             // The work is limited, because a format may have no small cases or need many attempts
             // for each.
             work += made.as_ref().map_or(1 << 16, |it| it.text.len() + 500 * it.failures);

@@ -22,7 +22,7 @@ use twinfall_core::interrupt;
 const INITIAL_RETRIES: usize = 400;
 const RETRIES_PER_ROW: usize = 3;
 
-/// When the generation of a case is given up.
+/// Limits on the work that may go into generating one case.
 #[derive(Clone, Copy)]
 pub struct AttemptLimits {
     pub attempts: usize,
@@ -34,7 +34,7 @@ pub struct AttemptLimits {
 impl AttemptLimits {
     pub const FULL: Self = Self { attempts: 200, most_bytes: 2 * INPUT_CAP, words: usize::MAX };
 
-    /// For a case of about `bytes` bytes that can be done without.
+    /// Low limits for a case of about `bytes` bytes, for a caller that can try another case.
     pub fn little(attempts: usize, bytes: usize) -> Self {
         let most_bytes = bytes.saturating_mul(4).saturating_add(20_000).min(Self::FULL.most_bytes);
         Self { attempts, most_bytes, words: bytes.saturating_mul(2).saturating_add(2000) }
@@ -224,9 +224,7 @@ impl<S: Strategy> Builder<'_, '_, S> {
         for (number, it) in model.properties.iter().enumerate() {
             if it.block == block && it.forbids_repeats() && state.meets(it.condition.as_ref()) {
                 unique.push(number);
-                let covered =
-                    state.table.rows_within(model, block, it.within, state.rows[it.within]);
-                if covered.start == first_row {
+                if state.rows_within(block, it.within).start == first_row {
                     self.seen_rows[number].clear();
                 }
             }
@@ -260,7 +258,7 @@ impl<S: Strategy> Builder<'_, '_, S> {
         let (info, mut range) = (&model.vars[var], input.state.ranges[var].clone());
         self.words_left = self.words_left.checked_sub(1)?;
         (input.var, input.state.focus) = (var, Some(var));
-        for constraint in info.varying.iter().map(|&it| &model.constraints[it]) {
+        for constraint in model.varying(var) {
             range = input.state.narrow_by(constraint, Goal::of(info), range);
             if range.is_empty() {
                 input.obstacle = Some(constraint.rule);

@@ -4,7 +4,7 @@ use super::prepared::Purpose;
 use super::{Random, Settings};
 use crate::check::polygon::Point;
 use crate::generate::partial::Columns;
-use crate::generate::selection::{Aspect, is_column, properties_of};
+use crate::generate::selection::{Aspect, properties_of};
 use crate::generate::shapes::graphs::{self, DIRECTIONS, GRAPHS, Graph, LABELS};
 use crate::generate::shapes::lists::{Class, List, VALUES};
 use crate::generate::shapes::orders::{ORDERS, ROW_ORDERS};
@@ -81,7 +81,7 @@ impl<'a> Random<'a, '_> {
         self.settings[var].grid = Grid::of_recipe(shape, is_inverted);
         if info.is_text {
             let has_fixed_length = info.patterns.iter().any(|it| it.pattern.fixed_by().is_some());
-            if is_column(self.model, var) && has_fixed_length && self.happens(2, 3) {
+            if self.model.is_column(var) && has_fixed_length && self.happens(2, 3) {
                 self.settings[var].grid = Some(Grid::any(self.choices));
             }
             self.settings[var].words = Some(self.word_settings(state, var));
@@ -152,7 +152,7 @@ impl<'a> Random<'a, '_> {
         let (model, mut list) = (self.model, list);
         let has_numbers =
             |it: Var| state.table.values[it].last().and_then(|it| it.number()).is_some();
-        let is_list = |it: Var| is_column(model, it) && model.vars[it].role == Role::Word;
+        let is_list = |it: Var| model.is_column(it) && model.vars[it].role == Role::Word;
         let earlier = match self.recipe {
             Some(_) => (0..var).rev().find(|&it| is_list(it) && has_numbers(it)),
             None => Some(self.choices.below(var + 1)).filter(|&it| has_numbers(it)),
@@ -191,8 +191,7 @@ impl<'a> Random<'a, '_> {
         let shape = draw_among(self.choices, PAIRS, |it| it == pairs::Class::Ranges);
         let mut has_range = false;
         for &end in vars {
-            let constraints = model.vars[end].varying.iter().map(|&it| &model.constraints[it]);
-            for (comparison, bound) in constraints.filter_map(|it| it.as_bound_on(end)) {
+            for (comparison, bound) in model.varying(end).filter_map(|it| it.as_bound_on(end)) {
                 if matches!(comparison, Comparison::AtLeast | Comparison::Greater)
                     && let Some(start) = bound.var().filter(|it| vars.contains(it))
                     && self.is_free(state, start)

@@ -41,6 +41,13 @@ pub struct CaseSpec<'a> {
     pub constants: &'a [i64],
 }
 
+impl CaseSpec<'_> {
+    /// A case that uses no constants of the programs.
+    pub(crate) fn new(size: Size, index: u64) -> Self {
+        Self { size, index, constants: &[] }
+    }
+}
+
 /// How a variable's values are chosen in its current group.
 #[derive(Default)]
 struct Settings {
@@ -94,7 +101,7 @@ pub fn generate<'m>(
     let (mut failures_by_rule, mut wasted_bytes) = (vec![0; model.rules.len()], 0);
     for attempt in 0..limits.attempts {
         let is_minimal = spec.index < MINIMAL_CASES && spec.size == Size::Small && attempt < 8;
-        let distribution = match (is_minimal && attempt == 0, spec.index) {
+        let usual_distribution = match (is_minimal && attempt == 0, spec.index) {
             (true, 0) => Some(Distribution::Tiny(0)),
             (true, 1) => Some(Distribution::Tiny(2)),
             (true, 2) => Some(Distribution::Low(0)),
@@ -102,8 +109,7 @@ pub fn generate<'m>(
             _ => draw_usual_distribution(choices, spec),
         };
         let sizes = Sizes::draw(model, choices, spec.size, is_minimal, attempt);
-        let mut random = Random::new(model, choices, spec, sizes);
-        random.usual_distribution = distribution;
+        let mut random = Random { sizes, usual_distribution, ..Random::new(model, choices, spec) };
         match build(model, &mut random, limits) {
             Ok(input) if is_readable(&input.text) => {
                 let obstacle = most_frequent(&failures_by_rule);
@@ -129,8 +135,7 @@ pub fn follow_recipe(
     selection: &mut Selection,
 ) -> Option<String> {
     let spec = CaseSpec { size: Size::Max, index: 0, constants };
-    let mut random = Random::new(model, choices, spec, Sizes::of_recipe());
-    random.recipe = Some(selection);
+    let mut random = Random { recipe: Some(selection), ..Random::new(model, choices, spec) };
     Some(build(model, &mut random, AttemptLimits::FULL).ok()?.text)
 }
 
@@ -153,18 +158,13 @@ fn draw_usual_distribution(choices: &mut Choices<'_>, spec: CaseSpec<'_>) -> Opt
 }
 
 impl<'a, 'b> Random<'a, 'b> {
-    fn new(
-        model: &'a Model,
-        choices: &'a mut Choices<'b>,
-        spec: CaseSpec<'a>,
-        sizes: Sizes,
-    ) -> Self {
+    fn new(model: &'a Model, choices: &'a mut Choices<'b>, spec: CaseSpec<'a>) -> Self {
         Self {
             model,
             usual_alphabet: Alphabet::any(choices),
             choices,
             spec,
-            sizes,
+            sizes: Sizes::unrestricted(),
             usual_distribution: None,
             settings: model.vars.iter().map(|_| Settings::default()).collect(),
             rows: vec![RowState::default(); model.blocks.len()],
@@ -212,8 +212,8 @@ impl<'a, 'b> Random<'a, 'b> {
         let (info, prepared) = (&self.model.vars[var], self.settings[var].prepared.as_ref());
         let RowState { failures, original, .. } = self.rows[info.block];
         let ready = prepared.and_then(|it| it.value(input.state.rows[info.block]));
-        if let Some(number) = ready.filter(|_| prepared.is_some_and(|it| it.is_required(failures)))
-        {
+        let is_required = prepared.is_some_and(|it| it.is_required(failures));
+        if let Some(number) = ready.filter(|_| is_required) {
             let is_valid = range.contains(number)
                 && input.broken_constraint(&Value::Number(number.clone())).is_none();
             return is_valid.then(|| number.clone());

@@ -7,6 +7,7 @@ use crate::generate::selection::properties_of;
 use crate::model::{Block, Var};
 use crate::number::Number;
 use crate::state::State;
+use std::mem::swap;
 
 /// A row that has failed this often gives up the prepared values that a property needs.
 const MAX_TRIES_WITH_PREPARED: usize = 12;
@@ -84,10 +85,7 @@ impl Random<'_, '_> {
             prepared.retain(is_edge);
             while let Some(a) = prepared.pop() {
                 if let Some(b) = prepared.iter_mut().find(|it| it.purpose == a.purpose) {
-                    std::mem::swap(
-                        &mut a.values[row - a.first_row],
-                        &mut b.values[row - b.first_row],
-                    );
+                    swap(&mut a.values[row - a.first_row], &mut b.values[row - b.first_row]);
                 }
             }
         }

@@ -24,14 +24,12 @@ impl Random<'_, '_> {
         mut count: usize,
     ) {
         let (model, vars) = (self.model, &property.vars[..]);
-        let related = model.properties.iter().filter(|it| {
-            it.vars.len() == vars.len() && it.vars.iter().all(|var| vars.contains(var))
-        });
+        let is_same =
+            |own: &[Var]| own.len() == vars.len() && own.iter().all(|it| vars.contains(it));
+        let related = model.properties.iter().filter(|it| is_same(&it.vars));
         let holding = related.clone().filter(|it| state.meets(it.condition.as_ref()));
         let joints = Vec::from_iter(holding.map(|it| it.joint));
-        let bounds = related.clone().find_map(|it| it.bounds.as_ref()).map(|[low, high]| {
-            Interval { low: state.interval(low).low, high: state.interval(high).high }
-        });
+        let bounds = related.clone().find_map(|it| Some(state.within_bounds(it.bounds.as_ref()?)));
         // A property that holds across several groups gets values for them all.
         let between = model.blocks[property.block].path & !model.blocks[property.within].path;
         for block in members(between).filter(|&it| it != property.block) {
@@ -78,11 +76,10 @@ impl Random<'_, '_> {
             _ => (self.tuples(vars, &lists, is_distinct), Purpose::Set),
         };
         let Some(mut columns) = columns else { return };
-        if let Some(Joint::Ordered(order)) =
-            joints.iter().find(|it| matches!(it, Joint::Ordered(_)))
-        {
-            (columns, purpose) =
-                (sorted_rows(&columns, count, order.is_rising()), Purpose::Sequence);
+        let order = joints.iter().find(|it| matches!(it, Joint::Ordered(_)));
+        if let Some(Joint::Ordered(order)) = order {
+            columns = sorted_rows(&columns, count, order.is_rising());
+            purpose = Purpose::Sequence;
         }
         self.prepare(state, vars, columns, property.within, purpose);
     }

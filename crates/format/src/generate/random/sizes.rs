@@ -84,7 +84,8 @@ impl Sizes {
         }
     }
 
-    pub fn of_recipe() -> Self {
+    /// The settings for a recipe, which selects its own sizes and is limited only by `INPUT_CAP`.
+    pub fn unrestricted() -> Self {
         Self { most_bytes: INPUT_CAP, are_rows_alike: true, ..Self::default() }
     }
 
@@ -129,8 +130,7 @@ impl Sizes {
             if middle == fitting {
                 break;
             }
-            let end = if fits(&middle) { &mut fitting } else { &mut too_large };
-            *end = middle;
+            if fits(&middle) { fitting = middle } else { too_large = middle }
         }
         fitting
     }

@@ -32,8 +32,7 @@ pub struct WordSettings {
 }
 
 fn must_balance(model: &Model, var: Var) -> bool {
-    let mut kinds = model.vars[var].varying.iter().map(|&it| &model.constraints[it].node.kind);
-    kinds.any(|it| matches!(it, Kind::Brackets(_)))
+    model.varying(var).any(|it| matches!(it.node.kind, Kind::Brackets(_)))
 }
 
 /// Leaves out the brackets of an expression that have no partner.
@@ -73,13 +72,9 @@ impl Random<'_, '_> {
                 Alphabet::of_recipe(self.is_shaped(var, Aspect::Alphabet) != is_wall_first);
             // A start and a goal lie far apart.
             let margin = usize::from(may_have_frame);
-            let counted = letters.into_iter().zip([margin, rows - 1 - margin].into_iter().cycle());
-            return WordSettings {
-                alphabet,
-                shape,
-                counted: counted.collect(),
-                avoids_counted: true,
-            };
+            let counted =
+                letters.into_iter().zip([margin, rows - 1 - margin].into_iter().cycle()).collect();
+            return WordSettings { alphabet, shape, counted, avoids_counted: true };
         }
         let choices = &mut *self.choices;
         let with_row = |letter| {

@@ -12,7 +12,8 @@ use twinfall_core::choice::Choices;
 
 /// SPFA revisits vertices most often in a grid with about this many rows.
 const NARROW_GRID_ROWS: usize = 8;
-/// An edge that only makes up the number is as heavy as it may be, so it changes no shortest path.
+/// The weight of the edges that are added only to reach the wanted number of edges. It is very
+/// large, so that they change no shortest path.
 const HEAVIEST: usize = usize::MAX / 2;
 
 #[derive(Clone, Copy)]

@@ -14,7 +14,7 @@ pub struct Cell {
 
 type IsWall = fn(Cell) -> bool;
 
-/// The first line stands for having no shape.
+/// The first entry is never drawn. A recipe selects it to say that the values form no grid shape.
 pub const GRIDS: &[Shape<IsWall>] = &[
     shape(0, "", |_| false),
     shape(4, "is an empty grid", |_| false),

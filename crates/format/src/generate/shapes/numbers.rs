@@ -129,10 +129,9 @@ fn prime_up_to(most: &Number) -> Number {
 
 /// Multiplies the factors, and skips each that would take the product above `most`.
 fn product_up_to(most: &Number, factors: impl IntoIterator<Item = i64>) -> Number {
-    let times = |product: Number, factor| {
+    factors.into_iter().fold(Int(1), |product, factor| {
         Some(&product * &Int(factor)).filter(|it| it <= most).unwrap_or(product)
-    };
-    factors.into_iter().fold(Int(1), times)
+    })
 }
 
 pub fn with_many_divisors(most: &Number) -> Number {

@@ -5,6 +5,7 @@ use super::orders::shuffle;
 use crate::check::polygon::{Point, turn};
 use crate::interval::Interval;
 use crate::number::Number::{self, Int};
+use itertools::Itertools;
 use num_integer::Integer;
 use twinfall_core::choice::Choices;
 
@@ -63,11 +64,8 @@ fn random_points(choices: &mut Choices<'_>, count: usize, ranges: Ranges<'_>) ->
         |it: &Interval| Interval::point(it.nearest(Int(0))).add(&window).intersect(it.clone());
     let ranges =
         if choices.chance(1, 2) { ranges.map(near_zero) } else { ranges.map(Clone::clone) };
-    let mut points: Vec<_> =
-        (0..count).map(|_| ranges.each_ref().map(|it| uniform(choices, it))).collect();
-    points.sort();
-    points.dedup();
-    points
+    let points = (0..count).map(|_| ranges.each_ref().map(|it| uniform(choices, it)));
+    points.sorted().dedup().collect()
 }
 
 /// The convex hull of sorted points, counter-clockwise.

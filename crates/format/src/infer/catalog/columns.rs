@@ -1,10 +1,9 @@
 //! Proposes rules about all values of a list together, such as `sorted`, a bound on the sum, or
 //! `tree`.
 
+use super::numbers::{at_most, below};
 use super::{Catalog, ends};
-use crate::infer::hypothesis::Prior::{
-    self, Assumed, Near, Often, Rare, Reached, Unlikely, Unusual, Usual,
-};
+use crate::infer::hypothesis::Prior::{self, *};
 use crate::number::Number::Int;
 use crate::value::Value;
 use std::collections::BTreeSet;
@@ -33,13 +32,12 @@ impl Catalog<'_> {
             let own = self.name(other);
             is_optional
                 && other != self.subject
-                && self.block(other) == self.block(self.subject)
+                && self.is_in_same_row(other)
                 && own.is_text() == name.is_text()
                 && self.model.vars[own.var].companions & crate::model::bit(name.var) == 0
         };
-        for other in
-            Vec::from_iter((0..self.learned.domains.len()).filter(is_in_other_line).take(8))
-        {
+        let others = (0..self.learned.domains.len()).filter(is_in_other_line);
+        for other in Vec::from_iter(others.take(8)) {
             self.of_members(other, Unusual);
         }
         if !name.is_text() {
@@ -58,8 +56,7 @@ impl Catalog<'_> {
     fn of_sums_and_places(&mut self) {
         let (name, range) = (self.name(self.subject), self.range(self.subject));
         let (x, is_matrix) = (&name.text, self.is_matrix());
-        let is_outer =
-            |&it: &usize| self.block(it) != self.block(self.subject) && !self.name(it).is_text();
+        let is_outer = |&it: &usize| !self.is_in_same_row(it) && !self.name(it).is_text();
         let outer = Vec::from_iter(self.visible().into_iter().filter(is_outer));
         for other in ends(&outer, 2, 3) {
             let (y, sum) = (&self.name(other).term, format!("sum({x})"));
@@ -89,10 +86,7 @@ impl Catalog<'_> {
         self.add(Unusual, format!("{cell} != i"));
         self.add(Unusual, format!("{cell} != i + 1"));
         self.add(Unusual, format!("{cell} != i - 1"));
-        self.add_chain([
-            (Reached(format!("{cell} < i")), format!("{cell} <= i")),
-            (Reached(format!("{cell} + 1 < i")), format!("{cell} < i")),
-        ]);
+        self.add_chain([at_most(&cell, "i"), below(&cell, "i")]);
         if is_matrix {
             self.add(Usual, format!("{x}[i][j] == {x}[j][i]"));
             self.add(Usual, format!("{x}[i][i] == 0"));
@@ -118,9 +112,8 @@ impl Catalog<'_> {
         }
         let marks = self.values(self.subject).filter_map(Value::int);
         let is_mark = range.count() <= 12;
-        for mark in
-            BTreeSet::from_iter(marks.filter(|it| (-2..=if is_mark { 9 } else { 1 }).contains(it)))
-        {
+        let greatest_mark = if is_mark { 9 } else { 1 };
+        for mark in BTreeSet::from_iter(marks.filter(|it| (-2..=greatest_mark).contains(it))) {
             let count = format!("count({x}, {mark})");
             let count = if is_matrix { format!("sum({count})") } else { count };
             let some = if is_mark { Often(format!("{count} != 1")) } else { Unlikely };
@@ -131,16 +124,13 @@ impl Catalog<'_> {
     /// Proposes rules for the subject and the variable before it, taken as an edge, a point or an
     /// interval.
     fn of_pairs(&mut self) {
-        let Some(other) = self.subject.checked_sub(1).filter(|&it| {
-            !self.name(it).is_text()
-                && self.is_parallel(it)
-                && self.learned.schema.is_column(self.name(it))
-                && !self.range(it).is_empty()
-        }) else {
-            return;
+        let is_partner = |&it: &usize| {
+            let is_numbers = !self.name(it).is_text() && !self.range(it).is_empty();
+            is_numbers && self.is_parallel(it) && self.is_column(it)
         };
+        let Some(other) = self.subject.checked_sub(1).filter(is_partner) else { return };
         let (x, y) = (&self.name(other).text, &self.name(self.subject).text);
-        if self.block(other) != self.block(self.subject) {
+        if !self.is_in_same_row(other) {
             self.add(Usual, format!("{x}[i] != {y}[i]"));
             self.add_chain(["<=", "<"].map(|sign| (Usual, format!("{x}[i] {sign} {y}[i]"))));
             self.add_chain(["<=", "<"].map(|sign| (Usual, format!("{y}[i] {sign} {x}[i]"))));
@@ -153,20 +143,15 @@ impl Catalog<'_> {
         self.add(Near(format!("len({y}) < 3")), is("distinct"));
         self.add(Unusual, is("sorted"));
         for pair in [format!("({x}, {y})"), format!("({y}, {x})")] {
-            self.add_chain([
-                (Usual, format!("{pair} is simple polygon")),
-                (Unusual, format!("{pair} is convex polygon")),
-            ]);
-            let at = self.rules.len() - 2;
-            self.rules[at..].iter_mut().for_each(|it| it.implies.push(is("distinct")));
+            let simple = format!("{pair} is simple polygon");
+            self.add(Usual, simple.clone()).implies = vec![is("distinct")];
+            self.add(Unusual, format!("{pair} is convex polygon")).implies =
+                vec![simple, is("distinct")];
         }
         let least = self.range(other).low.clone().min(self.range(self.subject).low.clone());
-        let is_outer = |&it: &usize| {
-            self.block(it) != self.block(self.subject)
-                && self.is_integer(it)
-                && !(self.learned.schema.has_tests && it == 0)
-        };
-        let sizes = Vec::from_iter(self.visible().into_iter().filter(is_outer).take(3));
+        let is_size =
+            |&it: &usize| !self.is_in_same_row(it) && self.is_integer(it) && !self.counts_tests(it);
+        let sizes = Vec::from_iter(self.visible().into_iter().filter(is_size).take(3));
         let are_ids = self.is_integer(other) && self.is_integer(self.subject) && least >= Int(0);
         for size in sizes.into_iter().filter(|_| are_ids) {
             let (size, is_from_zero) = (&self.name(size).term, least == Int(0));
@@ -187,11 +172,8 @@ impl Catalog<'_> {
                 (rule.needs, rule.floor) = (needs.clone(), format!("{first} <= {x}, {y}"));
                 rule.implies = properties[at - implied..at].iter().map(|it| is(it.0)).collect();
                 if !["connected", "acyclic"].contains(property) {
-                    rule.implies.extend([
-                        is("distinct"),
-                        format!("{y} != {x}"),
-                        format!("{x}[i] != {y}[i]"),
-                    ]);
+                    rule.implies.push(is("distinct"));
+                    rule.implies.extend([format!("{y} != {x}"), format!("{x}[i] != {y}[i]")]);
                 }
                 if ["forest", "tree"].contains(property) {
                     rule.implies.push(is("acyclic"));

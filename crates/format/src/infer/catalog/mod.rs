@@ -74,6 +74,18 @@ impl<'a> Catalog<'a> {
         self.model.vars[self.name(number).var].block
     }
 
+    fn is_in_same_row(&self, other: usize) -> bool {
+        self.block(other) == self.block(self.subject)
+    }
+
+    fn is_column(&self, number: usize) -> bool {
+        self.model.is_column(self.name(number).var)
+    }
+
+    fn counts_tests(&self, number: usize) -> bool {
+        self.learned.schema.has_tests && number == 0
+    }
+
     fn is_integer(&self, number: usize) -> bool {
         self.name(number).kind == Kind::Number(0, 0)
     }
@@ -100,7 +112,7 @@ impl<'a> Catalog<'a> {
     fn earlier_columns(&self) -> impl Iterator<Item = usize> + use<'a, '_> {
         let is_apart = |&other: &usize| {
             let name = self.name(other);
-            self.learned.schema.is_column(name)
+            self.is_column(other)
                 && !self.model.is_within(self.block(self.subject), self.block(other))
                 && name.kind != Kind::Length
                 && name.is_text() == self.name(self.subject).is_text()

@@ -1,9 +1,7 @@
 //! Proposes rules about a single number, and about how it compares with earlier variables.
 
 use super::{Catalog, ends};
-use crate::infer::hypothesis::Prior::{
-    self, Assumed, Near, Rare, Reached, Unlikely, Unusual, Usual,
-};
+use crate::infer::hypothesis::Prior::{self, *};
 use crate::number::Number::{self, Int};
 use crate::value::Value;
 use itertools::{Itertools, iproduct};
@@ -14,11 +12,11 @@ use std::collections::BTreeSet;
 const MAX_VARS_FOR_TRIPLES: usize = 24;
 const MAX_SET_MEMBERS: usize = 12;
 
-fn at_most(x: &str, bound: &str) -> (Prior, String) {
+pub fn at_most(x: &str, bound: &str) -> (Prior, String) {
     (Reached(format!("{x} < {bound}")), format!("{x} <= {bound}"))
 }
 
-fn below(x: &str, bound: &str) -> (Prior, String) {
+pub fn below(x: &str, bound: &str) -> (Prior, String) {
     (Reached(format!("{x} + 1 < {bound}")), format!("{x} < {bound}"))
 }
 
@@ -30,9 +28,7 @@ impl Catalog<'_> {
             self.compare_with(other);
         }
         others.retain(|&it| !self.name(it).is_text());
-        if self.name(self.subject).is_text()
-            || self.learned.schema.names.len() > MAX_VARS_FOR_TRIPLES
-        {
+        if self.name(self.subject).is_text() || self.learned.domains.len() > MAX_VARS_FOR_TRIPLES {
             return;
         }
         let x = &self.name(self.subject).term;
@@ -45,12 +41,8 @@ impl Catalog<'_> {
             for (whole, part) in [(y, z), (z, y)] {
                 let both = format!("{part} + {x}");
                 let equal = (Unusual, format!("{both} == {whole}"));
-                self.add_chain([
-                    at_most(&both, &format!("{whole} + 1")),
-                    at_most(&both, whole),
-                    below(&both, whole),
-                    equal,
-                ]);
+                let weakest = at_most(&both, &format!("{whole} + 1"));
+                self.add_chain([weakest, at_most(&both, whole), below(&both, whole), equal]);
                 self.add_chain([at_most(whole, &both), below(whole, &both)]);
             }
             self.add(Unlikely, format!("{x} != 0 or {y} != 0 or {z} != 0"));
@@ -61,24 +53,17 @@ impl Catalog<'_> {
 
     fn compare_with(&mut self, other: usize) {
         let (own, name, schema) = (self.name(self.subject), self.name(other), &self.learned.schema);
-        let (x, y) = (&own.term, &name.term);
-        let counts_tests = schema.has_tests && other == 0;
-        let is_first = self.rules.len();
+        let (x, y, low) = (&own.term, &name.term, &self.range(self.subject).low);
+        let start = self.rules.len();
         // A single number K after a count N is usually at most N, even if no sample has K near N.
-        let is_assumed = name.is_size
-            && !name.is_text()
-            && !own.is_size
-            && !schema.is_column(own)
-            && self.is_integer(self.subject)
-            && self.range(self.subject).low >= Int(0);
-        let near = match self.range(self.subject).low < Int(0) {
+        let is_single = !own.is_size && !schema.is_column(own) && self.is_integer(self.subject);
+        let is_assumed = name.is_size && !name.is_text() && is_single && *low >= Int(0);
+        let near = match *low < Int(0) {
             _ if is_assumed => Assumed,
             true => Unusual,
             false => Near(format!("10*{x} < 9*{y} or {y} <= 2")),
         };
-        let is_from_zero = self.range(self.subject).low == Int(0)
-            && schema.is_column(own)
-            && self.block(other) != self.block(self.subject);
+        let is_from_zero = *low == Int(0) && schema.is_column(own) && !self.is_in_same_row(other);
         let strict = if is_from_zero {
             (Near(format!("{x} + 1 < {y} or {y} <= 2")), format!("{x} < {y}"))
         } else {
@@ -95,26 +80,19 @@ impl Catalog<'_> {
             strict,
             below(&format!("{x} + 1"), y),
         ]);
-        self.rules[is_first + 2].ceiling = Some((other, 0));
-        self.rules[is_first + 3].ceiling = Some((other, 1));
-        self.add_chain([
-            at_most(&format!("{y} - 1"), x),
-            (Usual, format!("{y} <= {x}")),
-            below(y, x),
-        ]);
+        self.rules[start + 2].ceiling = Some((other, 0));
+        self.rules[start + 3].ceiling = Some((other, 1));
+        let at_least = (Usual, format!("{y} <= {x}"));
+        self.add_chain([at_most(&format!("{y} - 1"), x), at_least, below(y, x)]);
         for strict in [3, 4, 7] {
-            self.rules[is_first + strict].implies.push(format!("{x} != {y}"));
+            self.rules[start + strict].implies.push(format!("{x} != {y}"));
         }
-        let weaker = Vec::from_iter([1, 2, 5, 6].map(|it| self.rules[is_first + it].text.clone()));
+        let weaker = Vec::from_iter([1, 2, 5, 6].map(|it| self.rules[start + it].text.clone()));
         self.add(Unusual, format!("{x} == {y}")).implies = weaker;
         if self.is_integer(self.subject) && self.is_integer(other) {
             let pairs = format!("{y}*({y} - 1)");
-            let bounds = [
-                format!("{y}*{y}"),
-                format!("{y}*({y} + 1)/2"),
-                pairs.clone(),
-                format!("{pairs}/2"),
-            ];
+            let half = format!("{pairs}/2");
+            let bounds = [format!("{y}*{y}"), format!("{y}*({y} + 1)/2"), pairs, half];
             self.add_chain(bounds.iter().map(|bound| at_most(x, bound)));
             self.add_chain([at_most(x, &format!("2*{y}"))]);
             self.add_chain([at_most(x, &format!("{y}/2")), at_most(x, &format!("{y}/3"))]);
@@ -125,7 +103,7 @@ impl Catalog<'_> {
             self.add(Unusual, format!("{x} % {y} == 0"));
             self.add(Rare, format!("gcd({y}, {x}) == 1"));
             self.add(Unlikely, format!("{x} != 0 or {y} != 0"));
-            if self.range(self.subject).low < Int(0) {
+            if *low < Int(0) {
                 self.add_chain([at_most(&format!("abs({x})"), y)]);
             }
         }
@@ -133,17 +111,15 @@ impl Catalog<'_> {
         if self.is_integer(other) && is_base && own.places() == 0 {
             self.add(Unusual, format!("base({}) <= {y}", own.text));
         }
-        self.rules[is_first..]
-            .iter_mut()
-            .filter(|_| counts_tests)
-            .for_each(|it| it.prior = Unlikely);
+        if self.counts_tests(other) {
+            self.rules[start..].iter_mut().for_each(|it| it.prior = Unlikely);
+        }
     }
 
     /// Proposes that points in one row are different and not collinear, taking the subject as the
     /// last y.
     fn of_points(&mut self, others: &[usize]) {
-        let is_coordinate =
-            |&it: &usize| self.block(it) == self.block(self.subject) && !self.name(it).is_size;
+        let is_coordinate = |&it: &usize| self.is_in_same_row(it) && !self.name(it).is_size;
         let row =
             others.iter().copied().chain([self.subject]).rev().take_while(is_coordinate).take(8);
         let row = Vec::from_iter(row.map(|it| &self.name(it).term));
@@ -163,15 +139,9 @@ impl Catalog<'_> {
     /// Proposes rules that hold only for one kind of query, in rows whose first number gives the
     /// kind.
     fn by_kind_of_row(&mut self, others: &[usize]) {
-        let Some(&tag) = others.iter().find(|&&it| self.block(it) == self.block(self.subject))
-        else {
-            return;
-        };
+        let Some(&tag) = others.iter().find(|&&it| self.is_in_same_row(it)) else { return };
         let (range, x) = (self.range(tag), &self.name(self.subject).term);
-        if !self.learned.schema.is_column(self.name(tag))
-            || !self.is_integer(tag)
-            || !(2..=4).contains(&range.count())
-        {
+        if !self.is_column(tag) || !self.is_integer(tag) || !(2..=4).contains(&range.count()) {
             return;
         }
         for kind in (0..range.count()).map(|it| &range.low + &it.into()) {
@@ -216,17 +186,13 @@ impl Catalog<'_> {
         if range.low >= Int(10_000) && range.low.to_string().len() == range.high.to_string().len() {
             self.add(Unusual, format!("1 <= {x}/100 % 100 <= 12 and 1 <= {x} % 100 <= 31"));
         }
-        if values.len() <= MAX_SET_MEMBERS
-            && range.count() > values.len()
-            && !(name.is_size && values.len() > 3)
-        {
+        let max_members = if name.is_size { 3 } else { MAX_SET_MEMBERS };
+        if values.len() <= max_members && range.count() > values.len() {
             // A value that occurs once, such as the size of one large file, does not suggest a
             // fixed set of values.
-            let is_common = |value: &&Number| {
-                self.values(self.subject).filter(|it| it.number() == Some(*value)).nth(1).is_some()
-            };
-            let is_set = self.values(self.subject).count() >= 8 * values.len()
-                && values.iter().all(is_common);
+            let counts = self.values(self.subject).counts();
+            let is_set = counts.values().sum::<usize>() >= 8 * values.len()
+                && counts.values().all(|&it| it > 1);
             let members = values.iter().join(", ");
             self.add(if is_set { Unusual } else { Unlikely }, format!("{x} in {{{members}}}"));
         }

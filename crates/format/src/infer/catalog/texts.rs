@@ -40,8 +40,8 @@ impl Catalog<'_> {
         if is_grid {
             self.add(Usual, format!("{s}[i][j] == {s}[j][i]"));
         }
-        for letter in letters.iter().filter(|_| (2..=MAX_SPECIAL_LETTERS).contains(&letters.len()))
-        {
+        let are_special = (2..=MAX_SPECIAL_LETTERS).contains(&letters.len());
+        for letter in letters.iter().filter(|_| are_special) {
             let letter = quoted(&letter.to_string());
             let own = format!("count({s}, {letter})");
             let is_one_letter = self.range(self.subject).high.count() <= 1;

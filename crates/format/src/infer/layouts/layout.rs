@@ -77,10 +77,8 @@ impl Count {
 impl Item {
     pub fn vars(&self) -> Range<Var> {
         let parts = match self {
-            Self::Line(line) => return line.singles.start..line.end_var(),
-            Self::Tagged(forms) => {
-                Vec::from_iter(forms.iter().map(|(_, line)| line.singles.start..line.end_var()))
-            }
+            Self::Line(line) => return line.vars(),
+            Self::Tagged(forms) => Vec::from_iter(forms.iter().map(|(_, line)| line.vars())),
             Self::Repeat(_, body) => body.iter().map(Self::vars).collect(),
             Self::Frontier => Vec::new(),
         };
@@ -89,8 +87,8 @@ impl Item {
 }
 
 impl Line {
-    pub fn end_var(&self) -> Var {
-        self.list.as_ref().map_or(self.singles.end, |list| list.vars.end)
+    pub fn vars(&self) -> Range<Var> {
+        self.singles.start..self.list.as_ref().map_or(self.singles.end, |list| list.vars.end)
     }
 }
 
@@ -132,7 +130,7 @@ impl Layout {
     /// like an array, so they count only if `counts_answers` says that each gets an answer line.
     pub fn starts_with_tests(&self, counts_answers: bool) -> bool {
         matches!(&self.items[..], [Item::Line(first), Item::Repeat(Times::Counted(_), body)]
-            if first.end_var() == 1 && (body.len() > 1 || counts_answers))
+            if first.vars().end == 1 && (body.len() > 1 || counts_answers))
     }
 
     /// The layouts in which a `repeat` swaps places with equally wide lines before or after it.
@@ -148,8 +146,7 @@ impl Layout {
     /// For each variable, the earlier single words that its count or its bounds could refer to.
     pub fn visible_vars(&self) -> Vec<Vec<Var>> {
         fn visit_line(line: &Line, visible: &mut Vec<Var>, all: &mut [Vec<Var>]) {
-            let own = line.singles.start..line.end_var();
-            for (var, earlier) in own.clone().zip(&mut all[own]) {
+            for (var, earlier) in line.vars().zip(&mut all[line.vars()]) {
                 *earlier = visible.iter().copied().chain(line.singles.start..var).collect();
             }
             visible.extend(line.singles.clone());

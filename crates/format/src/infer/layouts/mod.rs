@@ -50,11 +50,8 @@ const SAMPLES_PER_OUTLIER: usize = 100;
 pub fn find(texts: &[Rc<Text>], needed: Option<&Rc<Text>>, wanted: usize) -> Vec<Layout> {
     // Small samples are cheap to read, but the smallest are too alike to tell layouts apart.
     let cheap = texts.iter().take_while(|text| text.lines() <= 300).count().max(texts.len().min(3));
-    let mut chosen: Vec<_> = texts[..cheap]
-        .iter()
-        .step_by(cheap.div_ceil(FIRST_SAMPLES).max(1))
-        .map(|it| &**it)
-        .collect();
+    let step = cheap.div_ceil(FIRST_SAMPLES).max(1);
+    let mut chosen = Vec::from_iter(texts[..cheap].iter().step_by(step).map(|it| &**it));
     for _ in 0..8 {
         let mut found = search(&chosen, wanted);
         let Some(first) = found.first() else { break };
@@ -147,10 +144,8 @@ impl<'a> Search<'a> {
     }
 
     fn extensions(&mut self, partial: &Partial, readers: &[Reader<'a>]) -> Vec<Partial> {
-        let mut next: Vec<_> = lines(partial, readers)
-            .into_iter()
-            .map(|(line, cost)| partial.with(Item::Line(line), cost))
-            .collect();
+        let with_line = |(line, cost)| partial.with(Item::Line(line), cost);
+        let mut next = Vec::from_iter(lines(partial, readers).into_iter().map(with_line));
         // Only blocks of several lines are closed here. The loop below builds and tests one-line
         // blocks.
         let is_block = |body: &[Item]| body.len() > 1 || matches!(body, [Item::Repeat(..)]);
@@ -194,17 +189,17 @@ impl<'a> Search<'a> {
     /// it would break the counts that it failed to find.
     fn is_catch_all(&self, partial: &Partial) -> bool {
         let last = partial.items.last().filter(|_| partial.open.is_empty());
-        let Some(Item::Repeat(Times::UntilEnd | Times::Until(_), body)) = last else {
-            return false;
+        let Some(Item::Repeat(times, body)) = last else { return false };
+        let is_free = match (times, &body[..]) {
+            // Tagged lines that end at a sentinel are most likely commands, so they are accepted.
+            (Times::Counted(_), _) | (Times::Until(_), [Item::Tagged(_)]) => false,
+            (
+                _,
+                [Item::Line(Line { list: Some(List { count: None, .. }), .. }) | Item::Tagged(_)],
+            ) => true,
+            _ => false,
         };
-        let is_free = matches!(
-            &body[..],
-            [Item::Line(Line { list: Some(List { count: None, .. }), .. })] | [Item::Tagged(_)]
-        );
-        // Tagged lines that end at a sentinel are most likely commands, so they are accepted.
-        let is_commands = matches!(last, Some(Item::Repeat(Times::Until(_), _)))
-            && matches!(body[..], [Item::Tagged(_)]);
-        is_free && !is_commands && self.texts.iter().all(|text| text.integer(0).is_some())
+        is_free && self.texts.iter().all(|text| text.integer(0).is_some())
     }
 }
 

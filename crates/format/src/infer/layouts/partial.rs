@@ -77,15 +77,9 @@ impl Partial {
 
     pub fn with(&self, item: Item, cost: u32) -> Self {
         let mut next = Self { cost: self.cost + cost, ..self.clone() };
-        match &item {
-            Item::Line(line) => {
-                next.vars = line.end_var();
-                next.visible.extend(line.singles.clone());
-            }
-            Item::Tagged(forms) => {
-                next.vars = forms.last().map_or(self.vars, |(_, line)| line.end_var())
-            }
-            _ => {}
+        next.vars = self.vars.max(item.vars().end);
+        if let Item::Line(line) = &item {
+            next.visible.extend(line.singles.clone());
         }
         next.body().push(item);
         next
@@ -119,21 +113,16 @@ impl Partial {
         let vars: Vec<_> = near.chain(self.vars..self.vars + more).collect();
         let mut counts = Vec::new();
         for (at, &var) in vars.iter().enumerate() {
-            counts.extend(
-                LINEAR_COUNTS.map(|(by, shift, cost)| (Count::Linear(var, by, shift), cost)),
-            );
+            let linear = |(by, shift, cost)| (Count::Linear(var, by, shift), cost);
+            counts.extend(LINEAR_COUNTS.map(linear));
             counts.extend(vars[..=at].iter().map(|&other| (Count::Product(other, var), 7)));
-            counts.extend(
-                vars[at.saturating_sub(2)..at]
-                    .iter()
-                    .map(|&other| (Count::Sum(other, var), SUM_COST)),
-            );
+            let addends = &vars[at.saturating_sub(2)..at];
+            counts.extend(addends.iter().map(|&other| (Count::Sum(other, var), SUM_COST)));
             counts.extend([(Count::PowerOfTwo(var), 9), (Count::Pairs(var), 9)]);
         }
         // Within a test, one of the test's own numbers is a likelier count than the number of
         // tests.
-        if let Some((Times::Counted(tests), _, _)) = self.open.first().filter(|it| !it.1.is_empty())
-        {
+        if let Some((Times::Counted(tests), ..)) = self.open.first().filter(|it| !it.1.is_empty()) {
             let is_of_tests = |count: Count| count.vars().any(|it| tests.vars().eq([it]));
             counts.iter_mut().filter(|it| is_of_tests(it.0)).for_each(|it| it.1 += 5);
         }
@@ -145,11 +134,9 @@ impl Partial {
 pub fn repetitions(partial: &Partial, readers: &[Reader<'_>]) -> Vec<(Times, u32)> {
     let left = |reader: &Reader<'_>| reader.text.lines() - reader.line;
     // Allow one row more than there are lines, since a triangle's empty row takes no line.
-    let fits = |count| {
-        readers
-            .iter()
-            .all(|reader| reader.count(count).is_some_and(|rows| rows <= left(reader) + 1))
-    };
+    let has_room =
+        |it: &Reader<'_>, count| it.count(count).is_some_and(|rows| rows <= left(it) + 1);
+    let fits = |count| readers.iter().all(|it| has_room(it, count));
     let is_plural = |count| readers.iter().any(|reader| reader.count(count) > Some(1));
     // A few samples may each hold a single test. Only the programs can tell that from having no
     // count of tests, so a count of 1 is allowed. Inside a block, only its first row has been read
@@ -184,11 +171,8 @@ pub fn repetitions(partial: &Partial, readers: &[Reader<'_>]) -> Vec<(Times, u32
     // A sentinel line is short, so there is no need to copy more than one word past the longest
     // allowed.
     let last_line = |reader: &Reader<'_>| {
-        let text = reader.text;
-        text.line(text.lines().saturating_sub(1))
-            .take(SENTINEL_WORDS + 1)
-            .map(|word| text.word(word).to_vec())
-            .collect::<Vec<_>>()
+        let words = reader.text.line(reader.text.lines().saturating_sub(1));
+        Vec::from_iter(words.take(SENTINEL_WORDS + 1).map(|word| reader.text.word(word).to_vec()))
     };
     let sentinel = last_line(&readers[0]);
     let looks_final = sentinel.iter().all(|word| matches!(&word[..], b"0" | b"-1" | b"#" | b"END"));
@@ -220,9 +204,7 @@ pub fn lines(partial: &Partial, readers: &[Reader<'_>]) -> Vec<(Line, u32)> {
                 Some(0) if singles == 0 => true,
                 length => length == Some(width(reader) - singles),
             };
-            if readers.iter().all(fits)
-                && readers.iter().any(|reader| reader.count(count) > Some(0))
-            {
+            if readers.iter().all(fits) && readers.iter().any(|it| it.count(count) > Some(0)) {
                 let line = match count {
                     Count::Linear(var, scale, 0) => {
                         list(singles, scale as usize, Some(Count::Linear(var, 1, 0)))
@@ -309,13 +291,10 @@ fn tagged(partial: &Partial, readers: &[Reader<'_>]) -> Option<(Item, u32)> {
             Times::UntilEnd => reader.text.lines(),
             Times::Until(_) => reader.text.lines() - 1,
         };
-        for words in (reader.line..end.min(reader.text.lines()).min(reader.line + 1000))
-            .map(|line| reader.text.line(line))
-        {
-            if *widths.entry(reader.text.word(words.start)).or_insert(words.len()) != words.len()
-                || widths.len() > 12
-                || words.len() > QUERY_WORDS
-            {
+        for line in reader.line..end.min(reader.text.lines()).min(reader.line + 1000) {
+            let words = reader.text.line(line);
+            let width = *widths.entry(reader.text.word(words.start)).or_insert(words.len());
+            if width != words.len() || widths.len() > 12 || words.len() > QUERY_WORDS {
                 return None;
             }
             seconds.extend(words.skip(1).map(|word| reader.text.word(word)));

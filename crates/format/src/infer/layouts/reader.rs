@@ -120,9 +120,8 @@ impl<'a> Reader<'a> {
             self.vars.iter_mut().for_each(|it| it.push(var as u8));
         }
         if let Some(list) = &line.list {
-            let count = list
-                .count
-                .map_or(Some(words.len() / list.vars.len()), |count| self.count(count))?;
+            let uncounted = Some(words.len() / list.vars.len());
+            let count = list.count.map_or(uncounted, |count| self.count(count))?;
             if count == 0 && line.singles.is_empty() {
                 // An empty list consumes no line, since blank lines are skipped. A list without a
                 // count must not be empty.

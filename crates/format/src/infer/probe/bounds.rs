@@ -1,13 +1,12 @@
 //! Finds the bounds of each variable, by asking the validator about inputs with more and more
 //! extreme values.
 
-use super::end::{End, PROBE_WAYS, follow_vertex_bounds, vertex_bound};
-use super::{LARGE_BYTES, Prober};
-use crate::generate::{Override, mend};
+use super::end::{End, PROBE_WAYS, Target, follow_vertex_bounds, vertex_bound};
+use super::{LARGE_BYTES, Probe, Prober};
+use crate::generate::Override;
 use crate::infer::hypothesis::Rule;
 use crate::infer::patterns::Fit;
 use crate::number::Number::{self, Int};
-use crate::value::Value;
 use itertools::Itertools;
 use twinfall_core::choice::Size;
 
@@ -35,11 +34,8 @@ fn roundest(low: &Number, high: &Number) -> Number {
     let (middle, quarter) = ((low + high).half(), (high - low).half().half());
     let rounded =
         |digits: i64| (&middle.shifted(-digits) + &Int(5).shifted(-1)).floor().shifted(digits);
-    let near = (1..=MAX_DIGITS + 20)
-        .rev()
-        .map(rounded)
-        .find(|it| (it - &middle).abs() <= quarter && it > low && it < high);
-    near.unwrap_or(middle)
+    let is_near = |it: &Number| (it - &middle).abs() <= quarter && it > low && it < high;
+    (1..=MAX_DIGITS + 20).rev().map(rounded).find(is_near).unwrap_or(middle)
 }
 
 impl Prober<'_> {
@@ -83,20 +79,13 @@ impl Prober<'_> {
             }
             range.high = far.clone();
             let Some(format) = lifted.format() else { continue };
-            for (size, index) in
-                [(Size::Medium, 20), (Size::Large, 21), (Size::Max, 0), (Size::Max, 1)]
-            {
-                let made = self.make(&format, size, index);
+            let cases = [(Size::Medium, 20), (Size::Large, 21), (Size::Max, 0), (Size::Max, 1)];
+            for (size, index) in cases {
+                let Some(made) = self.make(&format, size, index) else { continue };
                 // Random values may all stay low, so the last case has each as high as the rules allow.
-                let made = made.map(|(text, table)| {
-                    let highest =
-                        [Override { var: name.var, row: None, value: Value::Number(far.clone()) }];
-                    let raised =
-                        (index == 1).then(|| mend(&format.model, &table, &highest)).flatten();
-                    let raised = raised.filter(|it| format.is_readable(&it.text));
-                    raised.map_or((text, table), |it| (it.text, it.state.table))
-                });
-                if made.is_some_and(|(text, table)| !self.ask(text, table)) {
+                let highest = [Override::everywhere(name.var, far.clone())];
+                let raised = if index == 1 { format.mend(&made.1, &highest) } else { None };
+                if !self.ask(raised.map_or(made, Probe::from)) {
                     break;
                 }
             }
@@ -106,7 +95,7 @@ impl Prober<'_> {
     /// Whether the rules would allow a variable to exceed its current range.
     pub(super) fn is_unbounded(&self, number: usize) -> bool {
         let end = End::new(&self.learned, number, true);
-        self.is_possible(end, &(&self.reached(end) + &Int(1)), &[], false)
+        self.is_possible(end.at(&(&self.reached(end) + &Int(1))), false)
     }
 
     fn reached(&self, end: End) -> Number {
@@ -117,14 +106,14 @@ impl Prober<'_> {
     /// is not known yet, so the value just past its result is tried in several ways.
     fn probe_end(&mut self, end: End, mut furthest: Number) {
         let var = self.learned.schema.names[end.number].var;
-        let mut open = self.moved(end, &furthest, &[], true, 0);
+        let mut open = self.moved(end.at(&furthest), true, 0);
         let range = &mut open.domains[end.number].range;
         *range = range.clone().hull(self.learned.domains[end.number].range.clone());
         // If a rule such as `K <= N` already limits the variable, it most likely has no other
         // limit.
         let limit = open.format().map(|it| end.distance(&it.model.vars[var].range));
         if let Some(limit) = limit.filter(|it| *it < furthest) {
-            if limit > self.reached(end) && self.probe(end, &limit, &[], 0) == Some(true) {
+            if limit > self.reached(end) && self.probe(end.at(&limit), 0) == Some(true) {
                 return;
             }
             furthest = limit;
@@ -151,9 +140,8 @@ impl Prober<'_> {
         let powers = (0..=MAX_DIGITS).map(|digits| Int(1).shifted(digits + end.places));
         let nearer = powers.flat_map(|it| [-&it, it]).chain([Int(0)]).filter(|it| it < furthest);
         let steps = nearer.sorted().chain([furthest.clone()]).collect_vec();
-        let is_beyond = |step: &&Number| {
-            **step > self.reached(end) && self.probe(end, step, &[], 0) != Some(true)
-        };
+        let is_beyond =
+            |it: &&Number| **it > self.reached(end) && self.probe(end.at(it), 0) != Some(true);
         let Some(mut refused) = steps.iter().find(is_beyond).cloned() else { return };
         let limits = [31, 32, 63, 64].into_iter().filter_map(|bits| Int(2).power(&Int(bits)));
         let named =
@@ -176,7 +164,7 @@ impl Prober<'_> {
                 None if is_slow && &(&refused - &reached) * &Int(8) < reached => return,
                 None => roundest(&reached, &refused),
             };
-            if self.probe(end, &distance, &[], 0) != Some(true) {
+            if self.probe(end.at(&distance), 0) != Some(true) {
                 refused = distance;
             }
         }
@@ -188,14 +176,15 @@ impl Prober<'_> {
         let (mut kept, mut answer) = (Vec::<Rule>::new(), None);
         for attempt in 0..PROBE_WAYS + 2 {
             let count = self.rejected.len();
-            answer = self.probe(end, distance, &kept, attempt).or(answer);
-            if answer != Some(false) || self.latest_bytes * attempt.max(1).pow(3) > 10 * LARGE_BYTES
-            {
+            answer = self.probe(Target { end, distance, kept: &kept }, attempt).or(answer);
+            let is_slow = self.latest_bytes * attempt.max(1).pow(3) > 10 * LARGE_BYTES;
+            if answer != Some(false) || is_slow {
                 break;
             }
             let broken = self.hypotheses.iter().filter(|it| it.broken_by.last() == Some(&count));
             let can_be_kept = |rule: &&Rule| {
-                self.is_possible(end, distance, &[&kept[..], &[(*rule).clone()]].concat(), true)
+                let kept = &[&kept[..], &[(*rule).clone()]].concat();
+                self.is_possible(Target { end, distance, kept }, true)
             };
             let rule = broken.map(|it| &it.rule).take(12).find(can_be_kept).cloned();
             kept.extend(rule);

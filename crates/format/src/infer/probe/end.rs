@@ -1,16 +1,17 @@
 //! Builds probes, which are inputs that give one variable an extreme value, and asks the validator
 //! about them.
 
-use super::{LARGE_BYTES, Prober};
+use super::{LARGE_BYTES, Probe, Prober};
 use crate::format::Format;
-use crate::generate::{INPUT_CAP, Override, least_bytes, mend};
+use crate::generate::{INPUT_CAP, Override, least_bytes};
 use crate::infer::hypothesis::Rule;
 use crate::infer::learned::LearnedFormat;
 use crate::interval::Interval;
 use crate::model::ROOT;
 use crate::number::Number::{self, Int};
-use crate::state::{State, Table};
+use crate::state::State;
 use crate::value::Value;
+use itertools::{Itertools, iproduct};
 use twinfall_core::choice::Size;
 
 /// While a size of at least this is probed, the other sizes are kept at their minimum.
@@ -27,10 +28,24 @@ pub struct End {
     pub places: i64,
 }
 
+/// What a probe must show: one end of a range at this distance, while the `kept` rules hold too.
+#[derive(Clone, Copy)]
+pub struct Target<'a> {
+    pub end: End,
+    pub distance: &'a Number,
+    pub kept: &'a [Rule],
+}
+
 impl End {
+    pub fn at(self, distance: &Number) -> Target<'_> {
+        Target { end: self, distance, kept: &[] }
+    }
+
     pub fn new(learned: &LearnedFormat, number: usize, is_upper: bool) -> Self {
         Self { number, is_upper, places: learned.schema.names[number].places() as i64 }
     }
+
+    /// How far out this end of `range` lies.
     pub fn distance(self, range: &Interval) -> Number {
         if self.is_upper { range.high.clone() } else { -&range.low }.shifted(self.places).floor()
     }
@@ -42,12 +57,11 @@ impl End {
 
 /// Parses the learned format, if it lets the variable reach `distance` in an input that is not too
 /// large.
-fn affordable(learned: &LearnedFormat, end: End, distance: &Number) -> Option<Format> {
+fn affordable(learned: &LearnedFormat, Target { end, distance, .. }: Target<'_>) -> Option<Format> {
     let format = learned.format()?;
     let range = &format.model.vars[learned.schema.names[end.number].var].range;
-    (end.distance(range) >= *distance
-        && least_bytes(&mut State::new(&format.model), ROOT) <= 3 * INPUT_CAP)
-        .then_some(format)
+    let is_small = || least_bytes(&mut State::new(&format.model), ROOT) <= 3 * INPUT_CAP;
+    (end.distance(range) >= *distance && is_small()).then_some(format)
 }
 
 /// If a variable is a vertex or a member of a permutation: the variable that bounds it, and the gap
@@ -67,20 +81,12 @@ impl Prober<'_> {
     /// The learned format with one variable's range moved to `distance`, or up to `slack` beyond.
     /// If `widens`, the other variables' ranges are widened to make room, except where the
     /// validator has already rejected that.
-    pub(super) fn moved(
-        &self,
-        end: End,
-        distance: &Number,
-        kept: &[Rule],
-        widens: bool,
-        slack: i64,
-    ) -> LearnedFormat {
+    pub(super) fn moved(&self, target: Target<'_>, widens: bool, slack: i64) -> LearnedFormat {
+        let Target { end, distance, kept } = target;
         let (mut learned, value) = (self.learned.clone(), end.value(distance));
-        kept.iter()
-            .for_each(|rule| learned.add_rule(rule, self.hypotheses.iter().map(|it| &it.rule)));
-        for (number, domain) in
-            learned.domains.iter_mut().enumerate().filter(|it| widens && !it.1.range.is_empty())
-        {
+        kept.iter().for_each(|rule| learned.add_rule(rule, self.rules()));
+        let domains = learned.domains.iter_mut().enumerate();
+        for (number, domain) in domains.filter(|it| widens && !it.1.range.is_empty()) {
             let (name, range) = (&learned.schema.names[number], &mut domain.range);
             if !self.is_closed[number][1] && end.is_upper {
                 let room = &(&value.abs().ceiling() + &Int(1)) * &Int(2);
@@ -102,38 +108,25 @@ impl Prober<'_> {
         learned
     }
 
-    pub(super) fn is_possible(
-        &self,
-        end: End,
-        distance: &Number,
-        kept: &[Rule],
-        widens: bool,
-    ) -> bool {
-        affordable(&self.moved(end, distance, kept, widens, 0), end, distance).is_some()
+    pub(super) fn is_possible(&self, target: Target<'_>, widens: bool) -> bool {
+        affordable(&self.moved(target, widens, 0), target).is_some()
     }
 
     /// Asks the validator about an input in which the variable reaches `distance`. `None` if no way
     /// of building such an input works.
-    pub(super) fn probe(
-        &mut self,
-        end: End,
-        distance: &Number,
-        kept: &[Rule],
-        first_way: usize,
-    ) -> Option<bool> {
-        for widens in [false, true] {
-            for way in (0..PROBE_WAYS).map(|it| (first_way + it) % PROBE_WAYS) {
-                let made = (!self.validator.is_stopped())
-                    .then(|| self.make_probe(end, distance, kept, widens, way))?;
-                let is_far = |table: &Table| {
-                    let own = table.range(self.learned.schema.names[end.number].var);
-                    !own.is_empty() && end.distance(&own) >= *distance
-                };
-                if let Some((text, table)) =
-                    made.filter(|it| it.0.len() <= INPUT_CAP && is_far(&it.1))
-                {
-                    return Some(self.ask(text, table));
-                }
+    pub(super) fn probe(&mut self, target: Target<'_>, first_way: usize) -> Option<bool> {
+        let var = self.learned.schema.names[target.end.number].var;
+        let is_far =
+            |own: Interval| !own.is_empty() && target.end.distance(&own) >= *target.distance;
+        for (widens, way) in iproduct!([false, true], first_way..first_way + PROBE_WAYS) {
+            if self.validator.is_stopped() {
+                break;
+            }
+            let made = self.make_probe(target, widens, way % PROBE_WAYS);
+            if let Some(probe) =
+                made.filter(|it| it.0.len() <= INPUT_CAP && is_far(it.1.range(var)))
+            {
+                return Some(self.ask(probe));
             }
         }
         None
@@ -142,15 +135,8 @@ impl Prober<'_> {
     /// Way 0 edits the shortest accepted input so that all of the variable's values are at
     /// `distance`. Way 1 edits only one value of another input. Way 2 generates a minimal case, and
     /// way 3 any small case.
-    fn make_probe(
-        &mut self,
-        end: End,
-        distance: &Number,
-        kept: &[Rule],
-        widens: bool,
-        way: usize,
-    ) -> Option<(String, Table)> {
-        let schema = self.learned.schema.clone();
+    fn make_probe(&mut self, target: Target<'_>, widens: bool, way: usize) -> Option<Probe> {
+        let (Target { end, distance, .. }, schema) = (target, self.learned.schema.clone());
         let (name, value) = (&schema.names[end.number], end.value(distance));
         // A rule such as `is prime` may forbid the exact value, so values slightly beyond it are
         // allowed too.
@@ -160,13 +146,12 @@ impl Prober<'_> {
             200
         };
         let is_single = way == 1 && !name.is_size;
-        let mut learned =
-            self.moved(end, distance, kept, widens, if way < 2 { slack.min(200) } else { 0 });
+        let mut learned = self.moved(target, widens, if way < 2 { slack.min(200) } else { 0 });
         if is_single {
             let range = &mut learned.domains[end.number].range;
             *range = range.clone().hull(self.learned.domains[end.number].range.clone());
         }
-        let format = affordable(&learned, end, distance)?;
+        let format = affordable(&learned, target)?;
         if way >= 2 {
             let index = self.choices.draw(7) + if way == 2 { 4 } else { 20 };
             let is_quick = least_bytes(&mut State::new(&format.model), ROOT) <= 10 * LARGE_BYTES;
@@ -184,19 +169,16 @@ impl Prober<'_> {
         let table = &self.accepted[base].0;
         let mut overrides = Vec::new();
         if is_single {
-            let mut rows = (0..table.values[name.var].len())
-                .filter(|&it| table.values[name.var][it] != Value::Absent);
+            let mut rows = table.values[name.var].iter().positions(|it| *it != Value::Absent);
             let row = if end.is_upper { rows.next_back() } else { rows.next() };
             overrides.push(Override { var: name.var, row, value: value.into() });
         } else if is_large && way == 0 {
             let sizes = schema.names.iter().filter(|it| it.is_size && !it.is_text());
             let others = sizes.map(|it| it.var).filter(|&it| it != name.var);
-            overrides.extend(others.map(|var| Override { var, row: None, value: Int(1).into() }));
+            overrides.extend(others.map(|var| Override::everywhere(var, Int(1))));
         } else if !name.is_text() {
-            overrides.push(Override { var: name.var, row: None, value: Value::Number(value) });
+            overrides.push(Override::everywhere(name.var, value));
         }
-        mend(&format.model, table, &overrides)
-            .filter(|it| format.is_readable(&it.text))
-            .map(|it| (it.text, it.state.table))
+        format.mend(table, &overrides).map(Probe::from)
     }
 }

@@ -47,19 +47,6 @@ pub struct Measure {
 }
 
 impl Measure {
-    fn new(
-        learned: &LearnedFormat,
-        subject: usize,
-        text: String,
-        is_of_sizes: bool,
-    ) -> Option<Self> {
-        let mut test = Test::new(&learned.schema, &format!("{text} <= 0"))?;
-        let written = test.0.constraints.iter().find(|it| !it.is_implied)?;
-        let model::Kind::Compare(_, sides) = written.node.kind.clone() else { return None };
-        let node = test.0.extreme(sides[0].clone(), Operator::Max, bit(ROOT));
-        Some(Self { text, subject, is_of_sizes, test, node, most: None })
-    }
-
     pub fn of(&self, table: &mut Table, bytes: usize) -> Option<Number> {
         // Other quantities can exceed their limits in small inputs too, so large inputs need not be
         // measured.
@@ -76,9 +63,8 @@ pub fn measures(learned: &LearnedFormat) -> Vec<Measure> {
     let block = |number: usize| schema.model().vars[schema.names[number].var].block;
     let summed = |text: &str, number: usize| {
         let depth = schema.model().blocks[block(number)].path.count_ones() as usize - 1;
-        Vec::from_iter(
-            (1..=depth).map(|times| format!("{}{text}{}", "sum(".repeat(times), ")".repeat(times))),
-        )
+        let nested = |times| format!("{}{text}{}", "sum(".repeat(times), ")".repeat(times));
+        Vec::from_iter((1..=depth).map(nested))
     };
     for (number, name) in schema.names.iter().enumerate().filter(|it| it.1.has_range()) {
         let x = &name.term;
@@ -100,7 +86,11 @@ pub fn measures(learned: &LearnedFormat) -> Vec<Measure> {
     }
     all.sort_by_key(|it| it.0);
     let measure = |(is_of_values, subject, text): (bool, usize, String)| {
-        Measure::new(learned, subject, text, !is_of_values)
+        let mut test = Test::new(schema, &format!("{text} <= 0"))?;
+        let written = test.0.constraints.iter().find(|it| !it.is_implied)?;
+        let model::Kind::Compare(_, sides) = written.node.kind.clone() else { return None };
+        let node = test.0.extreme(sides[0].clone(), Operator::Max, bit(ROOT));
+        Some(Measure { text, subject, is_of_sizes: !is_of_values, test, node, most: None })
     };
     all.into_iter().filter_map(measure).take(MAX_MEASURES).collect()
 }
@@ -152,9 +142,8 @@ impl Prober<'_> {
         let limits = limits.filter(|it| Some(it) >= most.as_ref());
         let tightest = limits.clone().min()?;
         let value = |at: usize| self.rejected[at].measures[number].as_ref();
-        let above = Vec::from_iter(
-            (0..is_open.len()).filter(|&at| is_open[at] && value(at) > Some(&tightest)),
-        );
+        let is_above = |&at: &usize| is_open[at] && value(at) > Some(&tightest);
+        let above = Vec::from_iter((0..is_open.len()).filter(is_above));
         let least = above.iter().filter_map(|&at| value(at)).min()?;
         let text = format!("{text} <= {}", spelled(&limits.filter(|it| it < least).max()?));
         Some((Rule { text, subject: *subject, ..Rule::default() }, above))
@@ -165,14 +154,12 @@ impl Prober<'_> {
     pub(super) fn explain(&mut self) -> usize {
         self.propose();
         let within_domains = self.within_domains();
-        let (mut is_open, mut chosen, mut refused) =
-            (within_domains.clone(), Vec::<(Rule, Vec<usize>)>::new(), Vec::new());
+        let mut is_open = within_domains.clone();
+        let (mut chosen, mut refused) = (Vec::<(Rule, Vec<usize>)>::new(), Vec::new());
         let mut learned = self.learned.without_rules();
-        while chosen.len() < MAX_RULES && refused.len() < MAX_RULES && !self.validator.is_stopped()
-        {
-            let limits = Vec::from_iter(
-                (0..self.measures.len()).filter_map(|it| self.limit_on(it, &is_open)),
-            );
+        while chosen.len().max(refused.len()) < MAX_RULES && !self.validator.is_stopped() {
+            let limits = (0..self.measures.len()).filter_map(|it| self.limit_on(it, &is_open));
+            let limits = Vec::from_iter(limits);
             let alternatives = self.hypotheses.iter().map(|it| (&it.rule, &it.broken_by));
             let alternatives = alternatives.chain(limits.iter().map(|it| (&it.0, &it.1)));
             let worth = |&(rule, broken_by): &(&Rule, &Vec<usize>)| {
@@ -188,7 +175,7 @@ impl Prober<'_> {
             let best = allowed.rev().max_by_key(worth).filter(|it| worth(it) > 0);
             let Some((rule, broken_by)) = best else { break };
             let mut stricter = learned.clone();
-            stricter.add_rule(rule, self.hypotheses.iter().map(|it| &it.rule));
+            stricter.add_rule(rule, self.rules());
             if stricter.format().is_none() || self.hard.contains(&rule.text) {
                 refused.push(rule.text.clone());
                 continue;
@@ -212,10 +199,8 @@ impl Prober<'_> {
         for (rule, _) in &chosen {
             self.learned.add_rule(rule, self.hypotheses.iter().map(|it| &it.rule));
         }
-        tracing::debug!(
-            "rules so far: {:?}",
-            Vec::from_iter(self.learned.rules.iter().map(|it| &it.text))
-        );
+        let texts = self.learned.rules.iter().map(|it| &it.text);
+        tracing::debug!("rules so far: {:?}", Vec::from_iter(texts));
         is_open.iter().filter(|&&it| it).count()
     }
 }

@@ -24,10 +24,8 @@ pub fn likely_schemas(texts: &mut Texts, validator: &mut CachedValidator<'_>) ->
     for _ in 0..MAX_ROUNDS {
         // A layout that reads all accepted probes is kept. The probes are very similar, so a new
         // search could mistake their similarity for structure.
-        let unrefuted = best
-            .as_ref()
-            .map(|it| it.0.clone())
-            .filter(|it| texts.all.iter().all(|text| it.fits(text)));
+        let reads_all = |it: &Layout| texts.all.iter().all(|text| it.fits(text));
+        let unrefuted = best.as_ref().map(|it| it.0.clone()).filter(reads_all);
         let with_schema = |layout: Layout| texts.schema(&layout).map(|schema| (layout, schema));
         let mut alternatives =
             unrefuted.map_or_else(|| texts.alternatives(), |it| Vec::from_iter(with_schema(it)));
@@ -83,9 +81,8 @@ fn ignores_the_end(texts: &Texts, validator: &mut CachedValidator<'_>) -> bool {
     let ends_with_number = |text: &Text| text.number(text.len() - 1).is_some();
     let first = texts.all.first().filter(|_| texts.all.iter().all(|it| ends_with_number(it)));
     let Some(input) = first.and_then(|it| texts.written(&it.bytes)) else { return false };
-    [&b" #?!\n"[..], b"\n#?!\n"]
-        .iter()
-        .any(|end| validator.ask(&[input.trim_ascii_end(), end].concat()).0)
+    let ends = [b" #?!\n", b"\n#?!\n"];
+    ends.iter().any(|&end| validator.ask(&[input.trim_ascii_end(), end].concat()).0)
 }
 
 /// Probes in which the first word of one variable is changed, without updating the counts that
@@ -107,11 +104,8 @@ fn with_other_words(text: &Text, layout: &Layout) -> Vec<Vec<u8>> {
             }
             Some(number) => {
                 others.extend([-1, 1].map(|step| number.digits.saturating_add(step).to_string()));
-                others.extend([
-                    format!("{own}.5"),
-                    format!("{own}.25"),
-                    format!("1{}", last.repeat(24)),
-                ]);
+                others.extend([format!("{own}.5"), format!("{own}.25")]);
+                others.push(format!("1{}", last.repeat(24)));
             }
             None => {}
         }

@@ -11,10 +11,12 @@ mod layout;
 mod rounds;
 mod words;
 
+use super::hypothesis::Rule;
 use super::inputs::{KnownInputs, Texts};
 use super::learned::{Domain, LearnedFormat, Topic};
 use super::schema::{Name, Schema};
 use crate::constants::constants_in;
+use crate::generate::Generated;
 use crate::interval::Interval;
 use crate::number::Number;
 use crate::state::Table;
@@ -27,6 +29,7 @@ use twinfall_core::choice::{Choices, Size};
 use twinfall_core::interrupt;
 use twinfall_core::text::counted;
 
+const GUESSED_BOUND: &str = "guess: the validator may allow more";
 const MOSTLY_REJECTED: &str =
     "# The validator rejects most of its cases: a rule or a part of the layout is missing.\n";
 /// Inputs of up to this many bytes are kept, to build probes from and to test later hypotheses on.
@@ -76,6 +79,15 @@ impl CachedValidator<'_> {
 
     fn is_stopped(&self) -> bool {
         self.is_stopped || interrupt::requested()
+    }
+}
+
+/// An input to ask the validator about: its plain form, and its values.
+struct Probe(String, Table);
+
+impl From<Generated<'_>> for Probe {
+    fn from(input: Generated<'_>) -> Self {
+        Self(input.text, input.state.table)
     }
 }
 
@@ -157,21 +169,15 @@ pub fn learn_from_validator(
     prober.learn_large();
     let is_complete = 2 * prober.try_cases(Size::Small, TRIED_CASES) >= TRIED_CASES;
     let warning = if is_complete { "" } else { MOSTLY_REJECTED };
-    let (asked, basis) = (prober.validator.answers.len() as u64, counted(samples as u64, "input"));
-    let remark = |topic: Topic| match topic {
-        Topic::Range(number)
-            if !prober.is_closed[number][1]
-                && prober.learned.ceiling(number).is_none()
-                && prober.is_unbounded(number) =>
-        {
-            Some("guess: the validator may allow more".into())
-        }
-        _ => None,
+    let asked = counted(prober.validator.answers.len() as u64, "answer");
+    let basis = counted(samples as u64, "input");
+    let is_open = |it: usize| {
+        !prober.is_closed[it][1] && prober.learned.ceiling(it).is_none() && prober.is_unbounded(it)
     };
-    let head = format!(
-        "# Learned from {basis} and {} of the validator.\n{warning}",
-        counted(asked, "answer")
-    );
+    let remark = |topic: Topic| {
+        matches!(topic, Topic::Range(it) if is_open(it)).then(|| GUESSED_BOUND.into())
+    };
+    let head = format!("# Learned from {basis} and {asked} of the validator.\n{warning}");
     let [text, plain] =
         [prober.learned.text(remark), prober.learned.text(|_| None)].map(|it| head.clone() + &it);
     let guessed_lines =
@@ -208,10 +214,9 @@ impl<'a> Prober<'a> {
         };
         // Large samples are added last. They are not kept, so the hypotheses must already exist to
         // be tested on them.
-        let (small, large): (Vec<_>, Vec<_>) = tables
-            .into_iter()
-            .enumerate()
-            .partition(|(at, it)| *at == 0 || (*at < KEPT_INPUTS / 2 && it.1 <= KEPT_BYTES));
+        let is_small = |at: usize, bytes| at == 0 || (at < KEPT_INPUTS / 2 && bytes <= KEPT_BYTES);
+        let (small, large): (Vec<_>, Vec<_>) =
+            tables.into_iter().enumerate().partition(|(at, it)| is_small(*at, it.1));
         small.into_iter().for_each(|(_, (table, bytes))| prober.note_accepted(table, bytes));
         prober.propose();
         for (_, (mut table, bytes)) in large {
@@ -219,6 +224,11 @@ impl<'a> Prober<'a> {
             prober.note_accepted(table, bytes);
         }
         Some(prober)
+    }
+
+    /// The rules of all hypotheses that no accepted input has refuted.
+    fn rules(&self) -> impl Iterator<Item = &Rule> {
+        self.hypotheses.iter().map(|it| &it.rule)
     }
 
     fn learn_small(&mut self, source: &str) {
@@ -257,16 +267,14 @@ impl<'a> Prober<'a> {
     }
 
     /// Asks the validator about an input that fits the layout, and learns from the answer.
-    fn ask(&mut self, plain: String, table: Table) -> bool {
+    fn ask(&mut self, Probe(plain, table): Probe) -> bool {
         let (bytes, text) =
             (plain.len(), Some(&plain).filter(|it| it.len() <= KEPT_BYTES).cloned());
         let Some(input) = self.learned.schema.loose.written(plain) else { return false };
         let (is_valid, is_new) = self.validator.ask(&input);
         self.latest_bytes = bytes;
-        tracing::trace!(
-            "the validator says {is_valid} of {:?}",
-            String::from_utf8_lossy(&input[..input.len().min(100)])
-        );
+        let start = &input[..input.len().min(100)];
+        tracing::trace!("the validator says {is_valid} of {:?}", String::from_utf8_lossy(start));
         match is_valid {
             _ if !is_new && (!is_valid || bytes > KEPT_BYTES) => {}
             true => self.note_accepted(table, bytes),

@@ -1,11 +1,11 @@
 //! Tests the learned rules against the validator: on slightly changed inputs, on generated cases,
 //! and on cases that break exactly one rule.
 
-use super::Prober;
+use super::{Probe, Prober};
 use crate::format::Format;
 use crate::generate::{CaseSpec, mend};
 use crate::infer::learned::LearnedFormat;
-use crate::state::Table;
+use crate::vary::Changer;
 use twinfall_core::choice::Size;
 
 const MAX_ROUNDS: usize = 6;
@@ -53,17 +53,11 @@ impl Prober<'_> {
         }
     }
 
-    pub(super) fn make(
-        &mut self,
-        format: &Format,
-        size: Size,
-        index: u64,
-    ) -> Option<(String, Table)> {
-        let spec = CaseSpec { size, index, constants: &[] };
-        let made = (!self.validator.is_stopped())
-            .then(|| format.try_build(&mut self.choices, spec))?
-            .ok()?;
-        Some((made.text, made.state.table))
+    pub(super) fn make(&mut self, format: &Format, size: Size, index: u64) -> Option<Probe> {
+        if self.validator.is_stopped() {
+            return None;
+        }
+        format.try_build(&mut self.choices, CaseSpec::new(size, index)).ok().map(Probe::from)
     }
 
     fn any_index(&mut self) -> u64 {
@@ -77,7 +71,7 @@ impl Prober<'_> {
         for _ in 0..count {
             let index = self.any_index();
             match self.make(&format, size, index) {
-                Some((text, table)) => valid += usize::from(self.ask(text, table)),
+                Some(probe) => valid += usize::from(self.ask(probe)),
                 None => unmade += 1,
             }
         }
@@ -92,9 +86,8 @@ impl Prober<'_> {
     fn give_up_a_rule(&mut self) {
         for rule in self.learned.rules.clone().iter().rev() {
             let Some(format) = self.without(&rule.text).format() else { continue };
-            if (20..24).filter(|&index| self.make(&format, Size::Small, index).is_some()).count()
-                >= 2
-            {
+            let made = (20..24).filter_map(|index| self.make(&format, Size::Small, index));
+            if made.count() >= 2 {
                 return self.hard.push(rule.text.clone());
             }
         }
@@ -110,23 +103,21 @@ impl Prober<'_> {
     /// statement from a habit of the samples.
     fn break_rules(&mut self) {
         for rule in self.learned.rules.clone() {
-            let (Some(format), mut asked) = (self.without(&rule.text).format(), 0) else {
-                continue;
-            };
+            let Some(format) = self.without(&rule.text).format() else { continue };
+            let mut asked = 0;
             for attempt in 0..ATTEMPTS_PER_RULE {
-                let (size, index) =
-                    (if attempt % 4 == 3 { Size::Medium } else { Size::Small }, self.any_index());
-                let made = if attempt % 2 == 0 {
-                    self.changed(&format, rule.subject)
-                } else {
-                    self.make(&format, size, index)
+                let index = self.any_index();
+                let made = match attempt % 4 {
+                    1 => self.make(&format, Size::Small, index),
+                    3 => self.make(&format, Size::Medium, index),
+                    _ => self.changed(&format, rule.subject),
                 };
                 let hypothesis = self.hypotheses.iter().find(|it| it.rule.text == rule.text);
                 let (Some(hypothesis), true) = (hypothesis, asked < MAX_BREACHES) else { break };
-                if let Some((text, mut table)) = made
-                    && !hypothesis.holds(&mut table)
+                if let Some(mut probe) = made
+                    && !hypothesis.holds(&mut probe.1)
                 {
-                    self.ask(text, table);
+                    self.ask(probe);
                     asked += 1;
                 }
             }
@@ -134,13 +125,13 @@ impl Prober<'_> {
     }
 
     /// An accepted input with one small change to a variable, repaired to fit `format`.
-    fn changed(&mut self, format: &Format, number: usize) -> Option<(String, Table)> {
+    fn changed(&mut self, format: &Format, number: usize) -> Option<Probe> {
         let var = self.learned.schema.names[number].var;
         let base = self.pick_accepted(var).filter(|_| !self.validator.is_stopped())?;
         let table = &self.accepted[base].0;
-        let overrides =
-            Some(format.change(table, var, &mut self.choices, &[])).filter(|it| !it.is_empty())?;
-        mend(&format.model, table, &overrides).map(|it| (it.text, it.state.table))
+        let changer = Changer { model: &format.model, table, constants: &[] };
+        let overrides = Some(changer.change(var, &mut self.choices)).filter(|it| !it.is_empty())?;
+        mend(&format.model, table, &overrides).map(Probe::from)
     }
 
     /// Asks about slightly changed inputs. A small change breaks few rules, so a rejection points
@@ -151,8 +142,8 @@ impl Prober<'_> {
         // Fewer changes are made if even the smallest input is large, because each is then slow.
         let bytes = self.accepted.iter().map(|it| it.1).min().unwrap_or(0);
         for step in 0..(CHANGES_PER_VAR * names).min(MAX_CHANGES).min((20 << 20) / bytes.max(1)) {
-            if let Some((text, table)) = self.changed(&format, step % names) {
-                self.ask(text, table);
+            if let Some(probe) = self.changed(&format, step % names) {
+                self.ask(probe);
             }
         }
     }

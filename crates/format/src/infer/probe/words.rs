@@ -5,6 +5,7 @@ use crate::generate::mend;
 use crate::infer::patterns::Fit;
 use crate::infer::schema::Kind;
 use crate::value::Value;
+use itertools::iproduct;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use twinfall_core::choice::Size;
@@ -14,10 +15,9 @@ const MAX_QUOTED_WORDS: usize = 60;
 /// The quoted words in a program's source, including the alternatives of a regex such as
 /// `"add|del"`.
 fn quoted_words(source: &str) -> BTreeSet<&str> {
-    let quoted = source
-        .lines()
-        .flat_map(|line| ['"', '\''].map(|quote| line.split(quote).skip(1).step_by(2)));
-    let words = quoted.flatten().flat_map(|it| it.split(['|', '(', ')']));
+    let pairs = iproduct!(source.lines(), ['"', '\'']);
+    let quoted = pairs.flat_map(|(line, quote)| line.split(quote).skip(1).step_by(2));
+    let words = quoted.flat_map(|it| it.split(['|', '(', ')']));
     words.filter(|it| (2..=30).contains(&it.len()) && !it.contains(['%', '[', '\\', ' '])).collect()
 }
 
@@ -26,26 +26,19 @@ impl Prober<'_> {
         let schema = self.learned.schema.clone();
         for (number, name) in schema.names.iter().enumerate() {
             let Kind::Text { has_space, .. } = name.kind else { continue };
-            let Some(base) = self.pick_accepted(name.var).map(|it| self.accepted[it].0.clone())
-            else {
-                continue;
-            };
+            let Some(picked) = self.pick_accepted(name.var) else { continue };
+            let base = self.accepted[picked].0.clone();
             let words = &base.values[name.var];
             // The middle row of a grid is changed, because it is the least likely to have a special
             // rule such as a frame.
-            let Some(row) = (0..words.len())
-                .max_by_key(|&it| (words[it].letters().len().min(3), it == words.len() / 2))
-            else {
-                continue;
-            };
+            let merit = |&it: &usize| (words[it].letters().len().min(3), it == words.len() / 2);
+            let Some(row) = (0..words.len()).max_by_key(merit) else { continue };
             let own = words[row].letters();
             let is_accepted = |prober: &mut Self, word: Vec<char>| {
                 let mut table = base.clone();
                 table.values[name.var][row] = Value::word(word);
-                let made = (!prober.validator.is_stopped())
-                    .then(|| mend(schema.model(), &table, &[]))
-                    .flatten();
-                made.is_some_and(|it| prober.ask(it.text, it.state.table))
+                !prober.validator.is_stopped()
+                    && mend(schema.model(), &table, &[]).is_some_and(|it| prober.ask(it.into()))
             };
             let places = BTreeSet::from([0, own.len() / 2]);
             for letter in if has_space { ' ' } else { '!' }..='~' {
@@ -55,9 +48,8 @@ impl Prober<'_> {
                     }
                 }
             }
-            for word in
-                quoted_words(source).into_iter().take(MAX_QUOTED_WORDS).filter(|_| name.has_range())
-            {
+            let quoted = quoted_words(source).into_iter().take(MAX_QUOTED_WORDS);
+            for word in quoted.filter(|_| name.has_range()) {
                 if is_accepted(self, word.chars().collect()) {
                     Arc::make_mut(&mut self.learned.domains[number].vocabulary).quoted += 1;
                 }
