@@ -62,6 +62,12 @@ fn exponent(points: &[(f64, f64)]) -> Option<f64> {
         .filter(|it| it.is_finite())
 }
 
+/// The same for the increases from point to point, which a constant added to every cost does not change.
+/// The sizes must fall in equal ratios.
+fn exponent_of_increases(points: &[(f64, f64)]) -> Option<f64> {
+    exponent(&Vec::from_iter(points.windows(2).map(|it| (it[0].0, it[0].1 - it[1].1))))
+}
+
 impl<'a> Explainer<'a> {
     pub fn new(
         subject: &'a Subject,
@@ -169,7 +175,10 @@ impl<'a> Explainer<'a> {
         let own = runs.iter().take(fitted).map(|it| (size(it), self.cost(&it.reading) - it.usual));
         let own = own.zip(&runs).enumerate();
         let own = own.take_while(|(at, (own, run))| own.1 > if *at < 2 { 0.0 } else { run.usual });
-        let exponent = exponent(&Vec::from_iter(own.map(|it| it.1.0)))?;
+        let own = Vec::from_iter(own.map(|it| it.1.0));
+        // The peak memory of the tiny input's short run is only an estimate, so it must not decide the slope.
+        let of_increases = (self.measure == Measure::Memory).then(|| exponent_of_increases(&own));
+        let exponent = of_increases.flatten().or_else(|| exponent(&own))?;
         let plotted = runs.iter().step_by(runs.len().div_ceil(MAX_PLOTTED_RUNS));
         let mut points = Vec::from_iter(plotted.map(|it| (size(it), self.cost(&it.reading))));
         points.reverse();
@@ -249,5 +258,11 @@ mod tests {
         let points = [100.0, 200.0, 400.0].map(|size: f64| (size, 3.0 * size.powf(1.5)));
         assert!((exponent(&points).unwrap() - 1.5).abs() < 1e-9);
         assert_eq!([exponent(&points[..1]), exponent(&[])], [None, None]);
+    }
+
+    #[test]
+    fn a_constant_cost_does_not_change_the_exponent_of_increases() {
+        let points = [400.0, 200.0, 100.0].map(|size: f64| (size, 5e4 + size * size));
+        assert!((exponent_of_increases(&points).unwrap() - 2.0).abs() < 1e-9);
     }
 }

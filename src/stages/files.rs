@@ -108,11 +108,14 @@ impl Stage for Files {
         if summary.is_suspect(&hit.evidence) {
             // A saved suspect has been shrunk already. Beside a certain failure it is only noise.
             let path = hit.file.clone();
-let remarks = vec!["It was saved by an earlier run. If it is not a valid input, delete it.".into()];
-            return Ok(summary
-                .failures
-                .is_empty()
-                .then(|| Finding { path, remarks, ..Finding::unshrunk(hit) }));
+            let remarks = vec![
+                "It was saved by an earlier run. If it is not a valid input, delete it.".into(),
+            ];
+            return Ok(summary.failures.is_empty().then(|| Finding {
+                path,
+                remarks,
+                ..Finding::unshrunk(hit)
+            }));
         }
         let is_older = |it: &Origin| {
             it.problem.is_some()

@@ -27,7 +27,7 @@ fn a_finished_campaign_gives_its_result_again_also_from_its_migrated_checkpoint(
 
         assert_eq!(read_json(&folder.path(&file))["format"], 2);
         assert_reports(&folder, &command, &format!("resumed/{name}"));
-            }
+    }
 }
 
 #[test]

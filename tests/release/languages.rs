@@ -17,7 +17,8 @@ fn every_language_of_the_settings_builds_and_runs() {
     ];
     for (extension, _) in tools.into_iter().filter(|(_, tool)| has(tool)) {
         let program = format!("programs/languages/answer.{extension}");
-        let command = format!("stress programs/languages {program} --memory-limit 300M --cases 1 --json");
+        let command =
+            format!("stress programs/languages {program} --memory-limit 300M --cases 1 --json");
         let report = folder.run(&command).exits(0).json();
         assert_eq!(report["runs"][0]["stored_cases"], 1, "{program}");
     }

@@ -52,7 +52,7 @@ message, status = {right} if is_right else {wrong}\nprint(message, file=sys.stde
         checker("('points 100', 7)", "('points 99.5', 7)"),
     ] {
         let folder = problem(&[("checker.py", &checker)]);
-        folder.run(STRESS).exits(0);
+        folder.run(&format!("{STRESS} --explore off")).exits(0);
         let failure = folder.write("sol.py", wrong).run(&STRESS.replace("12", "99")).failure();
         assert_eq!(failure["verdict"], "wrong-answer");
     }

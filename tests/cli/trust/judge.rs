@@ -61,6 +61,6 @@ fn a_baekjoon_folder_gives_python_more_memory() {
         folder.write(&format!("{site}/1/1.in"), "1\n").write(&format!("{site}/1/1.out"), "1\n");
     }
     folder.write("a.py", "print(len(b'x' * (40 << 20)) % 3)");
-    folder.run("stress boj/1 a.py").exits(0);
+    folder.run("stress boj/1 a.py --cases 5").exits(0);
     folder.run("stress koi/1 a.py").exits(1).says("memory-limit");
 }

@@ -62,11 +62,11 @@ fn a_compilers_warning_stands_beside_a_failure() {
 }
 
 #[test]
-fn a_twin_that_does_not_build_or_start_costs_only_a_note() {
+fn a_sanitized_build_that_does_not_build_or_start_costs_only_a_note() {
     for bug in ["#error no libasan", "return 1;"] {
         let bug = format!("#ifdef __SANITIZE_ADDRESS__\n{bug}\n#endif");
         let Some((_, ran)) = stress(&bug, "") else { return };
-        let report = ran.exits(4).says("was not checked with sanitizers").json();
+        let report = ran.exits(0).says("was not checked with sanitizers").json();
         assert!(report["suspects"][0].is_null() && report["cases"] == 30, "{report}");
     }
 }

@@ -25,8 +25,13 @@ fn each_saved_case_replays_as_the_same_failure_suspect_or_pass() {
     }
     for (name, command) in reports.iter().filter(|(name, _)| name.starts_with("replay")) {
         // The release forgot that a package's validator had accepted the case.
-let corrected = (name == "replay-package").then_some("validity");
-assert_reports(&folder, command, name, &Vec::from_iter(FRESH_KEYS.into_iter().chain(corrected)));
+        let corrected = (name == "replay-package").then_some("validity");
+        assert_reports(
+            &folder,
+            command,
+            name,
+            &Vec::from_iter(FRESH_KEYS.into_iter().chain(corrected)),
+        );
     }
 }
 
