@@ -56,7 +56,7 @@ jobs:
           status=0
           bin/twinfall stress all --seed "$SEED" --cases "$CASES" --time 5h --keep-going \
             --shard "$SHARD/$SHARDS" --out "shards/shard-$SHARD" || status=$?
-          case $status in 0 | 1 | 3) ;; *) exit "$status" ;; esac
+          case $status in 0 | 1 | 3 | 4) ;; *) exit "$status" ;; esac
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:

@@ -32,7 +32,7 @@ run_shard() {
     eval "$STRESS"' --shard "$1" --out "$2" --corpus "$2/corpus" --jobs 1' >/dev/null
     local status=$?
     case $status in
-    0 | 1 | 3) return 0 ;;
+    0 | 1 | 3 | 4) return 0 ;;
     *) return "$status" ;;
     esac
 }

@@ -31,7 +31,7 @@ if $is_out_of_time; then
 fi
 
 case $status in
-0 | 1 | 3)
+0 | 1 | 3 | 4)
     touch "$out.ended"
     exit "$status"
     ;;
