@@ -80,7 +80,8 @@ impl Error {
 
 fn is_machines_fault(cause: &io::Error) -> bool {
     use io::ErrorKind::{FileTooLarge, OutOfMemory, QuotaExceeded, StorageFull, WouldBlock};
-    // The standard library has no stable kinds for these.
+    // The standard library has no stable `ErrorKind` for too many open files, or for a device's I/O
+    // error.
     #[cfg(unix)]
     if let Some(rustix::io::Errno::MFILE | rustix::io::Errno::NFILE | rustix::io::Errno::IO) =
         rustix::io::Errno::from_io_error(cause)
@@ -139,7 +140,8 @@ impl InputError {
         Self { line: None, cause: cause.to_string() }
     }
 
-    /// The same error, for a text whose lines are not the user's.
+    /// Removes the error's line number. This is for an error in a rewritten copy of an input, whose
+    /// lines may not match those of the user's file.
     pub fn without_line(self) -> Self {
         Self { line: None, ..self }
     }

@@ -16,7 +16,8 @@ pub mod variables;
 #[cfg(feature = "log")]
 pub use tracing::info as log;
 
-/// Without the feature `log`, messages are dropped, so the library needs no logging crates.
+/// Drops a log message. This stands in for `tracing::info` when the feature `log` is off, so that
+/// the library needs no logging crates.
 #[cfg(not(feature = "log"))]
 #[macro_export]
 macro_rules! log {

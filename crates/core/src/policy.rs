@@ -3,7 +3,8 @@
 use crate::variables::Variables;
 use std::time::Instant;
 
-/// An executor is given a [`TimeLimit`], and turns it into the exact limits of a run.
+/// The settings for running one case. An executor is given a policy with a [`TimeLimit`], and turns
+/// that into the exact limits of a run.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Policy<Limits = TimeLimit> {
     pub limits: Limits,
@@ -13,7 +14,8 @@ pub struct Policy<Limits = TimeLimit> {
     pub deadline: Option<Instant>,
     /// The case is from a user's own file, so the helpers were written for it.
     pub is_given: bool,
-    /// Only a crash or a broken limit is of interest, so an oracle may save the work of an answer.
+    /// The caller looks only for a crash or a broken limit, so the oracle need not compute the
+    /// answer.
     pub needs_no_answer: bool,
     /// The case is too large for the reference, so only crashes and limits can be checked.
     pub skips_reference: bool,

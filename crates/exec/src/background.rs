@@ -26,7 +26,8 @@ pub fn allow_background_builds() {
     }
 }
 
-/// They need a lasting cache, since a temporary one would be gone before their results are used.
+/// Whether background builds may be started. They must have been turned on, and the cache must
+/// outlast this process, since a temporary cache would be gone before their results are used.
 pub fn are_allowed() -> bool {
     PROGRAM.get().is_some() && cache::lasting_root().is_some()
 }
@@ -60,14 +61,15 @@ impl BackgroundBuild {
         self.result.is_file() || self.marker_file("failed").exists()
     }
 
-    /// `None` if another process is building this result.
+    /// Takes the file lock that lets one process build this result. `None` if another process holds
+    /// the lock, or if the lock file cannot be created.
     fn try_lock_result(&self) -> Option<File> {
         File::create(self.marker_file("lock")).ok().filter(|it| it.try_lock().is_ok())
     }
 
     /// Removes a result that does not work, and keeps it from being built again.
     pub(crate) fn give_up(&self) {
-        // If either fails, only time is lost.
+        // Errors are ignored: a missing marker or a leftover result only costs time.
         let _ = (fs::write(self.marker_file("failed"), ""), fs::remove_file(&self.result));
     }
 
@@ -82,7 +84,8 @@ impl BackgroundBuild {
         let mut command = Command::new(program);
         command.arg(FLAG).arg(&self.result).arg(self.launch.folder.clone().unwrap_or_default());
         command.arg(&self.launch.program).args(&self.launch.arguments);
-        // The user's folders may be removed before it ends.
+        // The build works inside the cache, because the user's folders may be removed before it
+        // ends.
         let entry = self.result.with_file_name("");
         command.current_dir("/").env("TMPDIR", &entry).env("TWINFALL_CACHE", entry.join(".."));
         running.extend(

@@ -12,7 +12,7 @@ pub const POLL_INTERVAL: Duration = Duration::from_millis(10);
 pub struct Limits {
     /// CPU time.
     pub time: Duration,
-    /// CPU time together with the time that it is asleep or waiting.
+    /// The limit on CPU time plus the time that the process spends asleep or blocked.
     pub with_sleep: Duration,
     /// A wall-clock deadline, which holds however little CPU time the process has had.
     pub until: Option<Instant>,

@@ -25,7 +25,7 @@ pub struct Launch {
     pub program: OsString,
     pub arguments: Vec<OsString>,
     pub environment: Vec<(OsString, OsString)>,
-    /// Where it runs, if not in a scratch folder.
+    /// The program's working folder. With `None`, it runs in a scratch folder.
     pub folder: Option<PathBuf>,
 }
 
@@ -212,7 +212,8 @@ pub struct Tail {
 }
 
 impl Tail {
-    /// One read takes at most a full pipe, so that a flood cannot keep the limits from being checked.
+    /// One read takes at most this many bytes, so that a child that writes without pause cannot
+    /// keep its limits from being checked.
     const MAX_READ_BYTES: u64 = 1 << 20;
 
     pub fn new(pipe: PipeReader, kept: usize) -> io::Result<Self> {

@@ -22,36 +22,39 @@ const HIDDEN_INPUT_WORDS: [&str; 9] = [
     "import path",
 ];
 
-/// Clones share their cached runs and their fallback state. See [`Self::independent_copy`].
+/// A built program and the command that starts it. Clones share their cached runs and their choice
+/// between warm and cold runs. See [`Self::independent_copy`].
 #[derive(Clone, Debug, Default)]
 pub struct Program {
     pub name: String,
     /// Changes when the source does.
     pub digest: String,
-    /// Its language standard, such as `++17`, if twinfall chose one.
+    /// The language standard that the source was compiled with, such as `++17`, if twinfall chose
+    /// one.
     pub standard: Option<String>,
     /// A note for the user, if the source compiles only under an older standard.
     pub remark: Option<String>,
     /// The compiler's warnings that can explain a failure, one sentence each.
     pub warnings: Vec<String>,
-    /// It is built from C or C++ source.
+    /// Whether the program is built from C or C++ source, so that it can be built with sanitizers.
     pub can_be_sanitized: bool,
     pub is_sanitized: bool,
-    /// Its runtime holds its heap to the memory limit, and what else it keeps resident does not count.
+    /// Whether the program's runtime (the JVM) keeps the heap within the memory limit by itself.
+    /// The rest of the process's resident memory then does not count towards the limit.
     pub limits_its_heap: bool,
     pub(crate) is_helper: bool,
     /// The exit status that means success, such as 42 for a Kattis validator. A [`Run`](crate::Run)
     /// reports it as 0.
     pub(crate) success: i32,
     pub(crate) launch: Launch,
-    /// Empty for an executable or a command.
+    /// The text of the source file. Empty for an executable or a command.
     pub(crate) source: String,
     /// The source, and the files that it mentions.
     pub(crate) files: BTreeSet<PathBuf>,
-    /// The macros that its build defines.
+    /// The macros that the program's build defines.
     pub(crate) macros: Vec<String>,
-    /// Set for a helper that starts unoptimized: the optimized build, which replaces it when it is
-    /// done.
+    /// The optimized build of a helper that starts unoptimized. Once that build is done, its binary
+    /// is run instead. `None` for any other program.
     pub(crate) optimized: Option<Arc<BackgroundBuild>>,
     pub(crate) run_cache: Arc<RunCache>,
     pub(crate) is_python: bool,
@@ -72,7 +75,8 @@ impl Program {
         Self { remark: None, run_cache: Arc::default(), fallback, ..self.clone() }
     }
 
-    /// The same program without its JVM's compiler, so that its time is in proportion to its work.
+    /// A copy of a JVM program that runs with the JIT compiler off, so that its time is in
+    /// proportion to its work. `None` for any other program.
     pub fn interpreted(&self) -> Option<Self> {
         let mut program =
             self.limits_its_heap.then(|| Self { warm: None, ..self.independent_copy() })?;
@@ -80,7 +84,7 @@ impl Program {
         Some(program)
     }
 
-    /// Empty for an executable or a command.
+    /// The text of the source file. Empty for an executable or a command.
     pub fn source(&self) -> &str {
         &self.source
     }
@@ -109,12 +113,13 @@ impl Program {
         Some(hasher.finalize().to_hex().to_string())
     }
 
-    /// While this is on, all of a helper's runs are cached for the search that will ask for them.
+    /// Turns prefetching on or off. While it is on, all of a helper's runs are cached, because a
+    /// search will ask for the same runs later.
     pub fn set_prefetching(&self, is_prefetching: bool) {
         self.run_cache.set_prefetching(is_prefetching);
     }
 
-    /// The variables that can change what it does.
+    /// The environment variables that can change the program's behaviour, such as `PYTHONHASHSEED`.
     pub fn variables(&self) -> &'static [Variable] {
         if self.is_python { &[Variable::PythonHashSeed] } else { &[] }
     }

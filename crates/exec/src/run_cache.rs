@@ -30,8 +30,8 @@ struct Entry {
     is_unused_prefetch: bool,
 }
 
-/// `None` for a job that cannot be cached: its input is large, or an argument may name a file, as a
-/// checker's arguments do.
+/// The hash under which a job's run is cached. `None` if it cannot be cached: its input is large,
+/// or an argument may name a file, as a checker's arguments do.
 fn key(job: &Job<'_>) -> Option<blake3::Hash> {
     let is_cacheable =
         job.input.len() <= MAX_RUN_BYTES && (job.arguments.is_empty() || job.seed.is_some());

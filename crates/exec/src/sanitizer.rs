@@ -39,7 +39,7 @@ pub const STDERR_BYTES: usize = 256 << 10;
 const MAX_SHOWN_LINES: usize = 12;
 const UNDEFINED: &str = ": runtime error: ";
 
-/// The same sanitized build, set to go on after an arithmetic overflow and to stop at any other
+/// A copy of a sanitized program that goes on after an arithmetic overflow, and stops at any other
 /// error.
 pub fn lenient(program: &Program) -> Program {
     let mut launch = program.launch.clone();

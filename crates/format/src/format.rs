@@ -157,7 +157,8 @@ impl Format {
         self.read_input(input, true, false, |reader| Maxima::of(&reader.state))
     }
 
-    /// Checks the layout and the kinds of words, but no other rule.
+    /// Checks the layout, and that each word is an integer, a real or text as the format says. No
+    /// other rule is checked.
     pub fn check_layout(&self, input: &[u8]) -> Result<(), InputError> {
         self.maxima(input).map(drop)
     }
@@ -185,7 +186,8 @@ impl Format {
         generate::mend(&self.model, table, overrides).filter(|it| self.is_readable(&it.text))
     }
 
-    /// The same choices give the same case. An error names the rule that could not be met.
+    /// Generates a case. The same choices give the same case. An error names the rule that could
+    /// not be met.
     pub fn generate(
         &self,
         choices: &mut Choices<'_>,

@@ -15,7 +15,8 @@ use std::rc::Rc;
 const MAX_PLACES: usize = 18;
 
 impl Grammar for Format {
-    /// If an edit has put numbers outside their rules, they are moved to the nearest valid values.
+    /// Parses an edited text. If the edit has put numbers outside their rules, they are moved to
+    /// the nearest valid values.
     fn read(&self, text: Text) -> Option<Document> {
         let model = &self.model;
         let mut state =
@@ -32,8 +33,8 @@ impl Grammar for Format {
     }
 }
 
-/// In a grid that is drawn with spaces, each row is read as one word, so that columns can be
-/// deleted.
+/// Whether spaces separate words or are letters. They are letters in a grid that is drawn with
+/// spaces, so that each row is read as one word and columns can be deleted.
 pub fn spaces(model: &Model) -> Spaces {
     let is_drawn = |info: &VarInfo| info.is_rest_of_line() && info.has_counted_length();
     let mut texts = model.vars_where(|it| it.is_text);
@@ -78,7 +79,8 @@ fn linear(node: &Node) -> Option<(Vec<(Var, i64)>, i64)> {
     }
 }
 
-/// For a count of the form `factor*N + shift` with a positive factor: N, the factor and the shift.
+/// Splits a count of the form `factor*N + shift` into N, the factor and the shift. `None` if it has
+/// another form, or if the factor is not positive.
 fn counting(model: &Model, count: &Node) -> Option<(Var, i64, i64)> {
     let (terms, shift) = linear(count)?;
     let [(var, factor @ 1..)] = terms[..] else { return None };
@@ -118,8 +120,8 @@ pub fn columns(model: &Model) -> Vec<Column> {
         let [own, other] = [taker, holder].map(|&it| model.block_of(it));
         columns[*taker].rearranges = (own.is_list && own.count == other.count).then_some(*holder);
     }
-    // In a parent array (`p < i` in row `i`), the values are ids of the things that the rows stand
-    // for.
+    // In a parent array (`p < i` in row `i`), each row stands for a vertex, so the values are
+    // vertex numbers, which the count of the rows limits.
     for (var, column) in columns.iter_mut().enumerate().take(model.vars.len()) {
         let block = model.block_of(var);
         let mut bounds = model.varying(var).filter_map(|it| it.as_bound_on(var));
@@ -232,8 +234,8 @@ impl Walk<'_> {
         } else if let Some([a, b]) = factors(&info.count).filter(|it| it.iter().all(is_word)) {
             return vec![tie(a, self.integer(b), 0), tie(b, self.integer(a), 0)];
         }
-        // A row of a triangular matrix covers only the first or the last few of the things that N
-        // counts.
+        // A row of a triangular matrix has elements for only the first or the last few of the N
+        // columns.
         let in_triangle = || {
             let (own, counter) =
                 (*self.sequences[self.within?.0].ties.first()?, model.blocks[info.parent].counter?);

@@ -93,7 +93,8 @@ impl Interval {
         self.add(&other.negate())
     }
 
-    /// For an operation that is monotonic in each argument, the extremes lie at the corners.
+    /// The interval of the results of `operate`, which must be monotonic in each argument. Its
+    /// extremes are then among the four results for the ends of the two intervals.
     fn corners(&self, other: &Self, operate: impl Fn(&Number, &Number) -> Option<Number>) -> Self {
         let corners = itertools::iproduct!([&self.low, &self.high], [&other.low, &other.high]);
         let results = corners.map(|(a, b)| operate(a, b).map_or(Self::ALL, Self::point));

@@ -10,8 +10,8 @@ use crate::syntax::{Comparison, Operator, Result, Source};
 
 /// A word, a list or a `repeat` whose length has no bound is generated no longer than this.
 pub const LENGTH_CAP: i64 = 1000;
-/// Propagation needs a limit, because rules such as `a < b` and `b < a` would narrow each other for
-/// ever.
+/// The most times that all ranges are narrowed by all rules. A limit is needed, because rules such
+/// as `a < b` and `b < a` would narrow each other for ever.
 const MAX_ROUNDS: usize = 12;
 
 /// Narrows the ranges by all constraints. An error holds a variable that has no possible value, and
@@ -116,7 +116,8 @@ fn ranges(model: &Model, allows_unbounded: bool) -> Result<Vec<Interval>> {
 }
 
 impl Model {
-    /// Every number must have both of its bounds, unless `allows_unbounded` is set.
+    /// Builds the full model of a format, with the range of each variable. Every number must have
+    /// both of its bounds, unless `allows_unbounded` is set.
     pub fn new(source: &Source, allows_unbounded: bool) -> Result<Self> {
         let mut model = Self::for_checking(source, allows_unbounded)?;
         model.sort_constraints();

@@ -24,8 +24,8 @@ pub struct Reader<'a, 'b> {
     /// A blank line is read as an empty list or word wherever the layout allows one.
     heeds_blank_lines: bool,
     empty_rows: usize,
-    /// If requested, a tidy copy of the input: one space between words, and no blank lines except
-    /// for empty lists.
+    /// A tidy copy of the input, if the caller asked for one: one space between words, and no blank
+    /// lines except for empty lists.
     pub clean: Option<String>,
     /// A variable and a row to look for, and the line on which that value was read.
     pub sought: Option<(Var, usize, usize)>,

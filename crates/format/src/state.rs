@@ -80,8 +80,8 @@ pub struct State<'a> {
     pub is_all_present: bool,
     /// Under a bound on a sum, each row leaves a fair share of the sum to the later rows.
     pub shares_sums: bool,
-    /// Each bit chooses one side of an `or` while narrowing. If this is `None`, both sides are
-    /// allowed.
+    /// Bits that choose which side of each `or` must hold while a variable's range is worked out
+    /// from the rules, one bit for each `or`. If this is `None`, the range covers both sides.
     pub branch: Option<usize>,
     pub caches: Vec<Cache>,
 }
@@ -211,7 +211,8 @@ impl<'a> State<'a> {
         }
     }
 
-    /// Makes a variable the focus without any input, to find the range that it has in general.
+    /// Sets up the state as if a value of `var` were being chosen, though there is no input. This
+    /// serves to find the range that `var` has in general.
     pub fn suppose(&mut self, var: Var) {
         self.focus = Some(var);
         let info = &self.model.vars[var];

@@ -84,8 +84,9 @@ pub fn boundary(rng: &mut ChaCha8Rng, bits: u32) -> u128 {
     near.wrapping_add(one_of(rng, &[0, 0, 1, 1, 2, u128::MAX]))
 }
 
-/// The rank of a random integer in `span`. Small values, the ends, boundary values and values near
-/// the `recent` ones are favoured.
+/// Draws an integer in `span` and returns its rank, which is its position in the order 0, 1, -1, 2,
+/// -2 and so on. Small values, the span's ends, boundary values and values near the `recent` ones
+/// are favoured.
 pub fn rank(rng: &mut ChaCha8Rng, span: Span, recent: [i128; 4], bias: ListBias) -> u64 {
     let last = span.last_rank();
     let end = |rng: &mut _| one_of(rng, &[span.low, span.high, span.simplest(), span.high]);
@@ -116,7 +117,9 @@ pub fn rank(rng: &mut ChaCha8Rng, span: Span, recent: [i128; 4], bias: ListBias)
     if (span.low..=span.high).contains(&value) { span.rank(value) } else { uniform(rng, last) }
 }
 
-/// The index of a random branch. In a list of alike items, some weights are multiplied by up to 64.
+/// The index of a random branch, where each branch's chance is in proportion to its entry in
+/// `weights`. In a list whose bias is `Alike` or `Full`, each weight is first multiplied by 1, 4,
+/// 16 or 64, so that all items prefer the same branches.
 pub fn branch(
     rng: &mut ChaCha8Rng,
     weights: impl Iterator<Item = u32> + Clone,

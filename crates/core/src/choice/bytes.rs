@@ -5,8 +5,8 @@ use super::bias::{self, ListBias};
 use super::{one_of, text, uniform};
 use rand_chacha::ChaCha8Rng;
 
-/// A recursive type may nest one level deeper for each byte, so more bytes could overflow the
-/// stack.
+/// The most bytes that are made for one value. A recursive type may nest one level deeper for each
+/// byte, so more bytes could overflow the stack.
 const MAX_BYTES: usize = 8000;
 
 /// Random bytes that tend to decode to a list of `items` items, after `more` bytes for other

@@ -23,7 +23,7 @@ pub(super) struct Nesting {
 #[derive(Clone, Copy)]
 pub(super) struct Lists {
     depth: usize,
-    /// The product of their planned lengths.
+    /// The product of the planned lengths of the enclosing lists.
     items: usize,
 }
 

@@ -28,8 +28,9 @@ use arbitrary::Unstructured;
 use rand::Rng;
 use rand_chacha::ChaCha8Rng;
 
-/// An exhausted supply yields only the simplest choice, so a loop such as "draw until the value is
-/// new" would never end. After this many such draws, a fixed fallback seed is used instead.
+/// Once a fuzzer's bytes or a recording have run out, every choice is 0, so a loop such as "draw
+/// until the value is new" would never end. After this many such draws, a fixed fallback seed is
+/// used instead.
 const MAX_EXHAUSTED_DRAWS: usize = 4096;
 
 /// The decisions that make up one case.
@@ -41,7 +42,7 @@ pub struct Choices<'a> {
     supply: Supply<'a>,
     recording: Option<Recording>,
     exhausted_draws: usize,
-    /// True once the fallback seed has replaced an exhausted supply.
+    /// Whether a fixed seed has replaced a fuzzer's bytes or a recording that ran out.
     uses_fallback_seed: bool,
     /// This field and those after it matter only when the supply is a seed.
     size: Size,

@@ -21,11 +21,13 @@ pub struct Recording {
     pub lengths: Vec<RangeInclusive<usize>>,
     /// The parts that were made by [`Choices::nested`](super::Choices::nested), outer ones first.
     pub nests: Vec<Range<usize>>,
-    /// The limbs of each wide number, from the highest.
+    /// For each number of more than 64 bits, the range of `values` that holds its 64-bit parts, the
+    /// highest part first.
     pub numbers: Vec<Range<usize>>,
     /// Where each float starts.
     pub floats: Vec<usize>,
-    /// For each step of a stateful test, the position of its count of choices.
+    /// For each step of a stateful test, the position in `values` of the entry that says how many
+    /// choices the step made.
     pub frames: Vec<usize>,
 }
 

@@ -70,7 +70,8 @@ impl Span {
         0.clamp(self.low, self.high)
     }
 
-    /// The distance from the simplest value to the nearer end of the span.
+    /// The distance from the span's value nearest to zero to the nearer end of the span, such as 3
+    /// for `-3..=10` and 0 for `5..=10`.
     fn radius(self) -> i128 {
         (self.high - self.simplest()).min(self.simplest() - self.low)
     }

@@ -1,13 +1,14 @@
-//! Numbers of more than 64 bits. They are drawn as limbs from the highest, so that lower choices
-//! mean a lower number.
+//! Draws numbers of more than 64 bits. Each is drawn in 64-bit parts called limbs, the highest limb
+//! first, so that lower choices mean a lower number.
 
 use super::bias::{Kind, ListBias};
 use super::{Choices, Span, bias, one_of, uniform};
 use rand_chacha::ChaCha8Rng;
 use std::ops::RangeBounds;
 
-/// A random distance of up to `most` from the range's simplest value, which is `offset` away from
-/// zero.
+/// A random distance in `0..=most`. The caller moves that far from the allowed value nearest to
+/// zero. `offset` is that value's magnitude, which is needed to aim the result at boundary values
+/// such as `u64::MAX`.
 fn sample(rng: &mut ChaCha8Rng, most: u128, offset: u128, bias: ListBias) -> u128 {
     match bias.kind {
         Kind::Full => return most,
@@ -38,8 +39,9 @@ impl Choices<'_> {
         number
     }
 
-    /// Draws an `i128` or a `u128`, as a distance from the simplest value and a sign. `zero` stands
-    /// for 0.
+    /// Draws an `i128` or a `u128`, as a sign and a distance from the value in `span` that is
+    /// nearest to zero. `zero` is the `i128` that stands for 0: `i128::MIN` for a `u128`, which is
+    /// shifted down to fit, and otherwise 0.
     pub(super) fn wide(&mut self, span: Span, zero: i128, bias: ListBias) -> i128 {
         let simplest = zero.clamp(span.low, span.high);
         let (above, below) = (span.high.abs_diff(simplest), span.low.abs_diff(simplest));

@@ -65,7 +65,7 @@ pub struct Driver<P: ?Sized> {
 }
 
 impl<P: Predicate> Driver<P> {
-    /// The predicate must hold for `start`.
+    /// A driver whose best input is `start`, for which the predicate must hold.
     pub fn new(start: Vec<u8>, budget: Budget, predicate: P) -> Self {
         Self {
             pass: ("", 0, start.len()),

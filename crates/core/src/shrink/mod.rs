@@ -79,8 +79,9 @@ impl<Case> Shrinker<'_, Case> {
         self.best = with(&self.best, &inner.best);
     }
 
-    /// Runs `passes` until they find nothing smaller. On a case too large to read, where each run
-    /// is slow, a round must remove at least 1% of the bytes to be followed by another.
+    /// Calls `passes` again and again, until a call finds nothing smaller. On a case of more than
+    /// `READABLE_BYTES`, where each run is slow, it also stops once a call removes less than 1% of
+    /// the bytes.
     pub fn repeat(&mut self, mut passes: impl FnMut(&mut Self)) {
         loop {
             let (steps, bytes) = (self.driver.steps(), self.best_bytes());

@@ -73,8 +73,9 @@ fn from_utf16(raw: &[u8], unit: fn([u8; 2]) -> u16) -> (Cow<'static, str>, Optio
     (String::from_utf16_lossy(&units).into(), is_malformed.then_some(BROKEN_UTF16))
 }
 
-/// For a file of unknown format, in which any byte may matter. Text from Windows is brought into
-/// the form that a judge gives, and anything else only gets a last line break.
+/// Cleans a file of unknown format as little as possible, since any byte may matter. Text from
+/// Windows is brought into the form that a judge gives, and anything else only gets a last line
+/// break.
 pub fn clean_plain(raw: &[u8]) -> Result<Vec<u8>, InputError> {
     let is_from_windows =
         matches!(Bom::from(raw), Bom::Utf8 | Bom::Utf16Le | Bom::Utf16Be | Bom::Utf32Le)

@@ -40,14 +40,15 @@ pub struct BuildOptions {
     /// More folders for the headers of C and C++.
     pub include_folders: Vec<PathBuf>,
     pub sanitize: bool,
-    /// Build it to report its hottest line, and in C and C++ its steps. See [`crate::profile`].
+    /// Build the program so that it reports its busiest line and, in C and C++, its count of
+    /// steps. See [`crate::profile`].
     pub is_profiled: bool,
     /// Build a helper: its assertions are on, and a crash in any thread counts as a crash.
     pub is_helper: bool,
     pub is_generator: bool,
     /// Build no warm runner.
     pub is_cold: bool,
-    /// The memory limit in bytes, for a runtime that must be told.
+    /// The memory limit in bytes, for a runtime such as the JVM that takes it as an option.
     pub memory: u64,
     /// The exit status that means success.
     pub success: i32,

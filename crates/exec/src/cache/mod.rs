@@ -18,7 +18,8 @@ pub fn remove_temporary_cache() {
     TEMPORARY_CACHE.lock().take();
 }
 
-/// `None` if the cache cannot be written.
+/// The cache folder that outlasts this process: `TWINFALL_CACHE`, or else `twinfall` in the user's
+/// cache folder. `None` if it cannot be written.
 pub fn lasting_root() -> Option<PathBuf> {
     let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
     let user_cache =
@@ -81,7 +82,7 @@ pub fn entry(key: &[&[u8]], fill: impl FnOnce(&Path) -> Result<()>) -> Result<Pa
     write(&staging.path().join(CONTENTS), contents + END)?;
     if folder.exists() && !is_intact(&folder) {
         tracing::info!("{folder:?} was damaged, and is built again");
-        // If this fails, so does the renaming.
+        // An error is ignored here, because the rename below then fails and reports it.
         let _ = fs::remove_dir_all(&folder).or_else(|_| fs::remove_file(&folder));
     }
     // If another process got there first, its build is as good.

@@ -11,7 +11,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, SystemTime};
 
 const LOCK: &str = ".lock";
-/// This file holds the limit of the last pruning, and its time of modification says when that was.
+/// The name of a file that holds the size limit used by the last pruning. Its modification time
+/// says when that pruning was.
 const PRUNED: &str = ".pruned";
 /// Measuring the cache is slow. So it is done only this often, or when this process has added 1% of
 /// the limit.
@@ -68,7 +69,8 @@ pub fn prune_cache(limit: u64) {
     let _ = lock.lock_shared();
 }
 
-/// The user chooses the root, so only what has twinfall's names is touched.
+/// Removes the least recently used entries until the cache fits in `limit` bytes. The user chooses
+/// `root`, so only files and folders with names like twinfall's own are touched.
 fn prune(root: &Path, limit: u64) {
     let used = |path: PathBuf| {
         let name = path.file_name()?.to_str()?;

@@ -27,19 +27,20 @@ const MAX_FLUSH_BYTES: usize = 4096;
 /// A solution or an interactor, with what one thread needs to run it in dialogues.
 pub struct Participant {
     pub program: Arc<Program>,
-    // Declared before the workspace, so that it is killed before its folder is removed.
+    // Declared before `workspace`, so that the server is killed before its folder is removed.
     server: Option<Server>,
     workspace: Workspace,
 }
 
 pub struct Dialogue {
-    /// Its output is the end of the dialogue, with `>` before its lines and `<` before the interactor's.
+    /// The solution's run. Its `stdout` holds the last part of the dialogue, with `>` before the
+    /// solution's lines and `<` before the interactor's.
     pub solution: Run,
     pub interactor: Run,
     /// The interactor failed or gave its verdict while the solution could still have said more.
     pub is_interactor_first: bool,
-    /// Set after a deadlock, in which each waited for the other. It holds what the solution and the
-    /// interactor wrote once their input was closed, which shows who forgot to flush.
+    /// What the solution and the interactor wrote once their inputs were closed after a deadlock,
+    /// which shows who forgot to flush. `None` unless each was waiting for the other.
     pub stall: Option<[Vec<u8>; 2]>,
 }
 

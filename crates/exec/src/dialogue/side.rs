@@ -91,12 +91,12 @@ impl<'a> Side<'a> {
         if let Process::Ended(run) = &self.process { Some(run.end) } else { None }
     }
 
-    /// Whether its standard output is closed and fully read.
+    /// Whether this program's standard output is closed and fully read.
     pub fn has_closed_output(&self) -> bool {
         self.stdout.pipe.is_none() && self.stdout.bytes.is_empty()
     }
 
-    /// Whether the other side may still send it input.
+    /// Whether the other side may still send input to this program.
     pub fn is_input_open(&self) -> bool {
         !self.is_input_closing
     }
@@ -109,7 +109,8 @@ impl<'a> Side<'a> {
         self.end().is_none() && self.unread.is_empty() && system::is_reading(self.pid)
     }
 
-    /// The descriptors that become ready when it has output, has ended, or can take more input.
+    /// The descriptors that become ready when this program has output, has ended, or can take more
+    /// input.
     pub fn poll_descriptors(&self) -> impl Iterator<Item = PollFd<'_>> {
         let own = match &self.process {
             Process::Cold(child) => child.descriptors(),
@@ -137,8 +138,8 @@ impl<'a> Side<'a> {
         Ok(std::mem::take(&mut self.stdout.bytes))
     }
 
-    /// Queues bytes for its standard input and writes what fits. Returns whether any bytes were
-    /// queued or written.
+    /// Queues bytes for this program's standard input, and writes what fits. Returns whether any
+    /// bytes were queued or written.
     pub fn write_input(&mut self, bytes: &[u8]) -> io::Result<bool> {
         let Some(stdin) = &mut self.stdin else { return Ok(!bytes.is_empty()) };
         self.unread.extend(bytes);
@@ -158,7 +159,7 @@ impl<'a> Side<'a> {
         Ok(!bytes.is_empty() || self.unread.len() < before)
     }
 
-    /// Closes its standard input once the queued bytes are written.
+    /// Closes this program's standard input once the queued bytes are written.
     pub fn close_input(&mut self) {
         self.is_input_closing = true;
         self.stdin.take_if(|_| self.unread.is_empty());
@@ -169,7 +170,7 @@ impl<'a> Side<'a> {
         breach.map_or(Ok(()), |end| self.stop(end))
     }
 
-    /// Kills it, unless it has ended.
+    /// Kills this program and records `end` as the way it ended, unless it has ended already.
     pub fn stop(&mut self, end: End) -> io::Result<()> {
         if self.end().is_none() { self.reap(Some(end), false) } else { Ok(()) }
     }

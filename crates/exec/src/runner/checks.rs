@@ -1,4 +1,5 @@
-//! Compares warm runs with cold ones, and falls back to a safer level when they differ.
+//! Compares warm runs with cold ones. When they differ, the program falls back: its cases are
+//! isolated more strictly, by a fork or a fresh process for each.
 
 use super::{Runner, hash};
 use crate::warm::Level;
@@ -25,8 +26,8 @@ fn share_of_repeats(runs: &[Run]) -> f64 {
 }
 
 impl Runner {
-    /// Falls back to a safer level if a recent warm run of this job gave another output than
-    /// `cold`.
+    /// Isolates the program's cases more strictly if a recent warm run of this job gave another
+    /// output than `cold`, unless the output varies between cold runs too.
     pub fn compare_with_recent_warm_run(&self, job: &Job<'_>, cold: &Run) -> Result<()> {
         let (input, output) = (hash(job.input), hash(&cold.stdout));
         if cold.end == End::Exited(0)
@@ -44,8 +45,8 @@ impl Runner {
         let cold = self.run_cold(job)?;
         let varies = !self.refutes_warm_run(job, warm, &cold)? && !is_same(&cold, warm);
         self.history.spot_checks.add(1, started);
-        // The test is repeated at doubling intervals. A JVM becomes quick enough to read the same
-        // time twice only after it has warmed up.
+        // `repeats_only_warm` is called again each time the number of spot checks has doubled. A
+        // JVM becomes quick enough to read the same time twice only after it has warmed up.
         if varies && self.history.spot_checks.cases >= 2 * self.history.repeats_tested_at {
             self.history.repeats_tested_at = self.history.spot_checks.cases;
             if self.repeats_only_warm(job)? {
@@ -79,8 +80,8 @@ impl Runner {
         Ok(true)
     }
 
-    /// Whether cold runs consistently differ from `warm`. If so, the program falls back to a safer
-    /// level.
+    /// Whether cold runs consistently differ from `warm`. If so, the program's cases are isolated
+    /// more strictly from now on, by a fork or a fresh process for each.
     pub fn refutes_warm_run(&self, job: &Job<'_>, warm: &Run, cold: &Run) -> Result<bool> {
         let is_refuted =
             !is_same(cold, warm) && (cold.end != warm.end || self.is_deterministic(job, cold)?);
@@ -90,7 +91,8 @@ impl Runner {
         Ok(is_refuted)
     }
 
-    /// Falls back to a safer level, after a case has failed warm and passed cold.
+    /// Isolates the program's cases more strictly, by a fork or a fresh process for each, after a
+    /// case has failed warm and passed cold.
     pub fn fall_back_after_false_failure(&self, input: &[u8]) {
         self.fall_back_on_input(input, FAILS);
     }
@@ -102,7 +104,9 @@ impl Runner {
         self.fall_back(what);
     }
 
-    /// Moves every thread to the next safer level. `what` says what went wrong in the warm run.
+    /// Makes every thread isolate this program's cases one step more strictly. The steps are one
+    /// process for many cases, a fork for each case if the program can fork, and a fresh process
+    /// for each case. `what` says what went wrong in the warm run.
     pub(super) fn fall_back(&self, what: &str) {
         self.fall_back_to(self.program.safer_than(self.level), what);
     }

@@ -48,17 +48,17 @@ pub struct Runner {
     /// The policy of the latest call of [`Self::run`].
     policy: Policy<Limits>,
     notices: Arc<Notices>,
-    // Declared before the workspace, so that it is killed before its folder is removed.
+    // Declared before `workspace`, so that the server is killed before its folder is removed.
     server: Option<Server>,
     workspace: Arc<Workspace>,
-    /// The level at which the latest warm run was made.
+    /// How the cases of the latest warm run were isolated: all in one process, or each in a fork.
     level: Level,
-    /// When this runner began to use that level.
+    /// When this runner began to use `level`.
     started: Instant,
     history: History,
 }
 
-/// What a runner has seen at its current level.
+/// The runs that a runner has made since it last changed how its cases are isolated.
 #[derive(Default)]
 struct History {
     warm: Timing,
@@ -255,7 +255,9 @@ impl Runner {
         Ok(runs)
     }
 
-    /// Runs cold a job that failed as a batch of one, and falls back to a safer level if it passes.
+    /// Repeats in a fresh process a job whose warm batch failed although it held only that job. If
+    /// the job now passes and `error` points to the warm runner, the program's cases are isolated
+    /// more strictly from now on.
     fn rerun_failed_batch(&mut self, job: &Job<'_>, error: BatchError) -> Result<Vec<Run>> {
         let started = Instant::now();
         let cold = self.run_cold(job)?;
@@ -308,7 +310,8 @@ impl Runner {
         runs.inspect(|runs| self.remember(jobs, runs))
     }
 
-    /// Keeps the server only if it did the whole batch.
+    /// Runs `jobs` on `server`, or on a new server if there is none. The server is kept for the
+    /// next batch only if it did this whole batch.
     fn run_batch(&mut self, server: Option<Server>, jobs: &[Job<'_>]) -> BatchResult<Vec<Run>> {
         let warm = self.program.warm.as_ref().ok_or(BatchError::Broken)?;
         let (variables, is_helper) = (self.policy.variables, self.program.is_helper);
@@ -325,7 +328,8 @@ impl Runner {
         runs.inspect(|_| self.server = Some(server))
     }
 
-    /// Whatever comes near the time limit must be timed in a fresh process.
+    /// The limits for a warm run, which gets half the time limit and at most `MAX_WARM_TIME`. A
+    /// case that comes near the time limit must be timed in a fresh process.
     fn warm_limits(&self) -> Limits {
         Limits { time: self.policy.limits.time / 2, ..self.policy.limits }.within(MAX_WARM_TIME)
     }

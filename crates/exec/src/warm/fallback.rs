@@ -1,5 +1,6 @@
-//! How strictly a program's cases are isolated from each other. All threads share this state. It
-//! starts at the fastest level, and falls back to a safer one when a warm run proves wrong.
+//! Tracks how strictly a program's cases are isolated from each other, which is its [`Level`]. A
+//! program starts with many cases in one process. When a warm run proves wrong, it falls back to a
+//! fork or a fresh process for each case. All threads share this state.
 
 use parking_lot::Mutex;
 use std::fmt;
@@ -49,9 +50,11 @@ pub struct Fallback(Mutex<State>);
 #[derive(Debug, Default)]
 struct State {
     in_use: Level,
-    /// The fastest level whose passes still count.
+    /// The least strict isolation that has not given a wrong run. Cases that passed with less
+    /// isolation than this no longer count as passed.
     trusted: Level,
-    /// The first spot checks at the level in use.
+    /// The number and the total time of the first cases that were run both warm and cold under
+    /// `in_use`.
     spot_checks: Timing,
 }
 
@@ -80,13 +83,15 @@ impl Fallback {
         }
     }
 
-    /// Goes cold for the sake of speed. The warm passes still count.
+    /// Switches to a fresh process for each case, because that has proved quicker. The cases that
+    /// passed warm still count as passed.
     pub fn go_cold(&self) {
         self.0.lock().in_use = Level::Cold;
     }
 
-    /// Gives up a level whose runs were wrong, and returns the level to use. Returns `None` if
-    /// another thread has given it up already.
+    /// Stops using the isolation `wrong`, which gave a wrong run, and moves to `safer` or stricter.
+    /// Returns the isolation now in use, or `None` if nothing changed, as when another thread has
+    /// given up `wrong` already.
     pub fn withdraw(&self, wrong: Level, safer: Level) -> Option<Level> {
         let mut state = self.0.lock();
         if state.trusted > wrong || wrong == safer {

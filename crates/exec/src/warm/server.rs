@@ -29,11 +29,12 @@ use twinfall_core::variables::Variables;
 /// The status that a runner reports when it cannot reset the program, as when a thread is still
 /// alive.
 const STATUS_CANNOT_RESET: u32 = 1000;
-/// A runner is replaced at this age. That bounds what it leaks, and lets it have a CPU limit, which
-/// ends an endless loop even if twinfall is killed.
+/// A warm process is replaced once it has lived this long. That bounds what it leaks, and lets it
+/// have a CPU limit, which ends an endless loop even if twinfall is killed.
 const MAX_AGE: Duration = Duration::from_secs(60);
 
-/// Standard output starts with this in a batch, so that a program which writes over it is noticed.
+/// The bytes that are written to standard output before a batch. If they are gone afterwards, the
+/// program has overwritten earlier output.
 const BATCH_MARK: &[u8] = b"\0batch\0";
 
 /// Why a batch gave no result.
@@ -129,7 +130,8 @@ impl Server {
             // The library is passed by descriptor, since `LD_PRELOAD` cannot hold a path with a
             // space.
             lent.push(("LD_PRELOAD", OwnedFd::from(File::open(shim)?)));
-            // Lazy binding would be undone, and paid for again, with every case.
+            // Resolve all library symbols at startup. Symbols that are resolved on first use would
+            // be reset after every case, and resolved again.
             command.env("LD_BIND_NOW", "1");
         }
         for (variable, descriptor) in &lent {
@@ -194,7 +196,7 @@ impl Server {
         Ok(Some(i32::from_ne_bytes(reply[0])))
     }
 
-    /// One run for each job.
+    /// Runs the jobs in this warm process, and returns one run for each.
     pub fn run(&mut self, jobs: &[Job<'_>], limits: Limits) -> BatchResult<Vec<Run>> {
         if jobs.len() > 1 && !self.rewinds_output {
             match self.run_after(BATCH_MARK, jobs, limits)? {

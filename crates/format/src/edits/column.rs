@@ -14,7 +14,8 @@ pub struct Column {
     pub alphabet: BTreeSet<u8>,
     /// The variable that gives the length of this variable's text.
     pub length_from: Option<Var>,
-    /// If the values are ids, such as the ends of edges, the variable that holds their upper bound.
+    /// If the values are labels such as the vertex numbers in `1 <= u <= N`, the variable that
+    /// holds their upper bound, here N.
     pub id_of: Option<Var>,
     /// The variable whose list this variable repeats in another order.
     pub rearranges: Option<Var>,

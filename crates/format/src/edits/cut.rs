@@ -8,24 +8,26 @@ use crate::edits::editor::Target;
 use crate::edits::passes::Passes;
 use std::ops::Range;
 
-/// Only the first few sizes and sequences are cut, which are the outermost ones.
+/// Only this many of a case's sizes, sequences and texts are cut. The first ones are taken, which
+/// are the outermost.
 const MAX_TARGETS: usize = 8;
 /// Many failures show in any part of a case, so keeping 1/1024 and 1/32 of it is tried before
 /// halving.
 const KEPT_FRACTIONS: [usize; 2] = [1024, 32];
 
 const MODES: &[Ids] = &[Ids::ContractInOrder, Ids::Shift, Ids::Drop, Ids::Rank];
-/// One way of treating ids is enough if the target has no ids. It is also enough for deleting a
-/// middle part, which is tried only because of rules about the two ends.
+/// A single way of renumbering labels such as vertex numbers. One is enough when a sequence or a
+/// text is cut, since no label refers to its elements. It is also enough for deleting a middle
+/// part, which is tried only because of rules about the two ends.
 const ONE_MODE: &[Ids] = &[Ids::Shift];
 
 fn modes(target: Target) -> &'static [Ids] {
     if matches!(target, Target::Size(_)) { MODES } else { ONE_MODE }
 }
 
-/// Searches between `refused` and `enough` for the least size that `is_enough`, until the
-/// uncertainty is at most 1/`parts` of the size. It starts with geometric means, so most attempts
-/// are small and quick.
+/// Searches between `refused` and `enough` for the least size for which `is_enough` returns true,
+/// until the uncertainty is at most 1/`parts` of the size. It starts with geometric means, so most
+/// attempts are small and quick.
 pub fn bisect(
     mut refused: i64,
     mut enough: i64,
@@ -43,7 +45,9 @@ pub fn bisect(
 }
 
 impl Passes<'_, '_> {
-    /// One of the first few things that can be made shorter. A cut may renumber the later ones.
+    /// The part of the best case that has the index `ordinal` among the parts that can be
+    /// shortened: first sizes such as N, then sequences with no count, then texts. A cut may
+    /// renumber the later parts.
     fn target(&self, ordinal: usize) -> Option<Target> {
         let (editor, best) = (self.editor, (!self.shrinker.is_spent()).then(|| self.best())?);
         let sizes = editor.sizes(&best).into_iter().map(Target::Size).take(MAX_TARGETS);
@@ -104,10 +108,11 @@ impl Passes<'_, '_> {
         self.shrinker.start_pass("cut_huge");
         while self.wants_cut() {
             let bytes = self.shrinker.best_bytes();
-            // Counts are cut first. A size that only bounds ids is slow to cut, and seldom saves as
-            // many bytes.
+            // First cut the numbers that give a list's length, such as M before M edges. A number
+            // that only limits labels, such as N for vertices 1..N, is slow to cut and seldom saves
+            // as many bytes.
             for is_count in [true, false] {
-                // One quick cut of any target is better than many halvings of the first.
+                // One quick cut of any list is better than many halvings of the first list.
                 self.for_each_target(is_count, Self::keep_little);
                 self.for_each_target(is_count, Self::halve);
             }
@@ -117,8 +122,9 @@ impl Passes<'_, '_> {
         }
     }
 
-    /// Cuts the counts and the uncounted sequences if `is_count`, and otherwise the sizes that only
-    /// bound ids.
+    /// Calls `cut` on parts of the best case. If `is_count` is true, these are the numbers that
+    /// give a list's length and the sequences that have no such number. Otherwise they are the
+    /// numbers that only limit labels, such as N for vertices 1..N.
     fn for_each_target(&mut self, is_count: bool, cut: fn(&mut Self, Target)) {
         let editor = self.editor;
         for ordinal in 0..MAX_TARGETS {
@@ -139,8 +145,8 @@ impl Passes<'_, '_> {
         self.shrinker.best().text.is_huge() && !self.shrinker.is_spent()
     }
 
-    /// Tries to keep only a short start of the target. If a rule such as a grid's frame forbids
-    /// that, it keeps both ends.
+    /// Tries to keep only the first 1/1024 of the elements of `target`, and then the first 1/32. If
+    /// a rule such as a grid's frame forbids that, it keeps as many elements, half from each end.
     fn keep_little(&mut self, target: Target) {
         let length = target.length(&self.best());
         for kept in KEPT_FRACTIONS.iter().map(|share| length / share).filter(|&kept| kept > 1) {

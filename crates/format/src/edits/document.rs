@@ -59,14 +59,16 @@ pub struct Sequence {
     pub is_free: bool,
 }
 
-/// Links a sequence to a word that counts it. If the word counts things numbered from 0, element
-/// `i` of the sequence belongs to thing `i / scale + offset`.
+/// Links a sequence to a word that gives its length, such as a number N of vertices. Counting from
+/// 0, element `i` belongs to vertex `i / scale + offset`. So `A[2*N]` has the `scale` 2, and
+/// `P[N-1]`, which has no element for the first vertex, has the `offset` 1.
 #[derive(Clone, Copy)]
 pub struct Tie {
     pub word: usize,
     pub scale: usize,
     pub offset: usize,
-    /// The sequence is a row of a triangle, so it covers only some of the counted things.
+    /// The sequence is a row of a triangular matrix, so it has elements for only some of the N
+    /// vertices or other items that `word` counts.
     pub is_partial: bool,
 }
 
@@ -107,8 +109,9 @@ impl Document {
         (word < self.len()).then(|| self.place(word))
     }
 
-    /// For parallel lists: the word that has `other`'s variable and list, and `word`'s position.
-    /// `None` unless the two words are in different sequences with the same parent and length.
+    /// Finds a word in a parallel list: if `word` is `A[3]` and `other` is any `B[j]`, the result
+    /// is the index of `B[3]`. `None` unless the two words are in different sequences with the same
+    /// parent and length.
     fn beside(&self, word: usize, other: usize) -> Option<usize> {
         let ((own, element), (theirs, at)) =
             (self.place(word).within?, self.place_if_any(other)?.within?);

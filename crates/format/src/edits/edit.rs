@@ -1,4 +1,5 @@
-//! Deletes and replaces words of a document, and updates the counts and ids that depend on them.
+//! Deletes and replaces words of a document, and updates the counts and ids that depend on them. An
+//! id is a number that refers to one of N items, such as a vertex number in an edge.
 
 use crate::edits::column::Column;
 use crate::edits::document::{Document, Grammar, Sequence, Tie, visit};
@@ -10,13 +11,15 @@ use std::ops::Range;
 use std::rc::Rc;
 use twinfall_core::interrupt;
 
-/// How ids, such as the ends of edges, change when some of the things that they refer to are
-/// deleted.
+/// How ids, such as the vertex numbers in edges, change when some of the vertices or other items
+/// that they refer to are deleted.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Ids {
-    /// Ids of deleted things move to a neighbour, and later ids move down.
+    /// The id of a deleted item becomes that of a neighbour, and later ids move down. If item 3 is
+    /// deleted, the ids `2 3 4` become `2 2 3`.
     Shift,
-    /// Rows that name a deleted thing are deleted too.
+    /// Rows that hold the id of a deleted item are deleted too, such as the edges of a deleted
+    /// vertex.
     Drop,
     /// Edges to deleted vertices are contracted, so a tree stays a tree.
     Contract,
@@ -131,8 +134,9 @@ impl<'a> Edit<'a> {
         grammar.read(Text::new(bytes, text.spaces)).map(Rc::new)
     }
 
-    /// Deletes positions `run` of the things that the word `count` counts or numbers, such as
-    /// vertices. Also updates the count, and the ids that refer to those things.
+    /// Deletes the items at positions `run`, out of the N items (such as vertices) whose number N
+    /// is the word at index `count`. Also lowers N, and renumbers the ids that refer to those items
+    /// as `mode` says.
     pub fn remove(
         &mut self,
         columns: &[Column],
@@ -352,7 +356,8 @@ fn slid_into(run: Range<usize>, length: usize) -> Range<usize> {
     end.saturating_sub(run.len())..end
 }
 
-/// The elements of a sequence that belong to the counted things at positions `run`.
+/// The elements to delete from a sequence when the items at positions `run` are deleted, out of the
+/// N items (such as vertices) that the tie's word counts.
 fn elements(tie: &Tie, length: usize, run: &Range<usize>) -> Range<usize> {
     let element = |position: usize| position.saturating_sub(tie.offset).saturating_mul(tie.scale);
     let start = element(run.start);

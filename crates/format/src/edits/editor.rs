@@ -13,10 +13,11 @@ pub const MAX_WORDS_TRIED: usize = 200;
 
 pub type Case = Rc<Document>;
 
-/// Something in a document that can be made shorter.
+/// A part of a document that can be made shorter.
 #[derive(Clone, Copy)]
 pub enum Target {
-    /// A word that counts things or bounds ids.
+    /// The index of a word that gives a length, such as M before M edges, or that limits labels,
+    /// such as N for vertices 1..N.
     Size(usize),
     /// A sequence that no word counts.
     Sequence(usize),
@@ -25,8 +26,8 @@ pub enum Target {
 }
 
 impl Target {
-    /// How many elements can be deleted. A size far above the input's length only bounds ids, so
-    /// it gives 0 here and is left to the passes that lower numbers.
+    /// How many elements can be deleted. A size far above the input's length, such as N = 10^9, can
+    /// only be a limit on labels. It gives 0 here, and is left to the passes that lower numbers.
     pub fn length(self, case: &Document) -> usize {
         let is_count = |size: &usize| *size < case.text.bytes.len().max(1 << 24);
         match self {
@@ -52,7 +53,8 @@ impl<'a> Editor<'a> {
     pub fn is_free_text(self, document: &Document, word: usize) -> bool {
         self.number(document, word).is_none() && self.column(document, word).length_from.is_none()
     }
-    /// The words that count things or bound ids.
+    /// The indices of the words that give a length, such as M before M edges, or that limit labels,
+    /// such as N for vertices 1..N.
     pub fn sizes(self, document: &Document) -> Vec<usize> {
         let is_size = |var: Var| {
             self.columns[var].is_count || self.columns.iter().any(|it| it.id_of == Some(var))
@@ -62,7 +64,8 @@ impl<'a> Editor<'a> {
         words.take(MAX_WORDS_TRIED).collect()
     }
 
-    /// Deletes a run of a target's elements. `mode` matters only if the target is a size.
+    /// Deletes the elements of `target` at positions `run`. `mode` says how to renumber labels such
+    /// as vertex numbers, and matters only for a [`Target::Size`].
     pub fn delete(self, case: &Case, target: Target, run: Range<usize>, mode: Ids) -> Option<Case> {
         let mut edit = Edit::new(case);
         match target {

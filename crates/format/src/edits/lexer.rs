@@ -160,7 +160,7 @@ impl Text {
         self.words.len()
     }
 
-    /// If `line` is in a recorded run of similar lines, the end of that run.
+    /// The end of the recorded run of similar lines that holds `line`. `None` if no run holds it.
     pub fn stretch_end(&self, line: usize) -> Option<usize> {
         let stretch = self.stretches.get(self.stretches.partition_point(|it| it.end <= line))?;
         stretch.contains(&line).then_some(stretch.end)

@@ -17,8 +17,8 @@ impl Passes<'_, '_> {
         numbers.filter(|&word| !editor.column(&best, word).is_count).collect()
     }
 
-    /// Lowers many numbers at once: to the simplest value, or to their ranks, which keeps their
-    /// order.
+    /// Lowers many numbers at once: to the allowed value nearest to zero, or to their ranks, which
+    /// keeps their order (`50 7 90` becomes `2 1 3`).
     pub fn lower_columns(&mut self) {
         self.shrinker.start_pass("lower_columns");
         let (editor, values, best) = (self.editor, self.values(), self.best());

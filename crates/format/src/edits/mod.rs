@@ -1,5 +1,5 @@
-//! Shrinking passes that delete and change the words of an input while keeping its counts and ids
-//! right.
+//! Shrinking passes that delete and change the words of an input. They keep its counts right, and
+//! also its ids, which are numbers that refer to an item, such as the vertex numbers in an edge.
 
 pub mod column;
 pub mod cut;

@@ -117,8 +117,9 @@ impl Passes<'_, '_> {
         });
     }
 
-    /// Runs `pass` on each size with each way of treating ids. A size comes before everything that
-    /// it counts, so its index stays valid while those words are deleted.
+    /// Runs `pass` on each size such as N, once for each way of renumbering the labels 1..N. A size
+    /// comes before everything that it counts, so its index stays valid while those words are
+    /// deleted.
     fn for_each_size(&mut self, pass: impl Fn(&mut Self, Target, Ids)) {
         for ordinal in 0..self.max_tried() {
             let sizes = (!self.shrinker.is_spent()).then(|| self.editor.sizes(&self.best()));

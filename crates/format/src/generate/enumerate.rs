@@ -12,7 +12,8 @@ use crate::state::State;
 use crate::syntax::Joint;
 use crate::value::Value;
 
-/// One step gives up after this many dead ends, so that its caller can look at the clock.
+/// One step gives up after this many attempts that give no input of the wanted length, so that its
+/// caller can check the time.
 const MAX_DEAD_ENDS: usize = 256;
 
 pub enum Step {

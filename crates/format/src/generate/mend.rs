@@ -39,8 +39,9 @@ struct Mender<'a> {
     choices: Choices<'static>,
 }
 
-/// Each value moves only as far as the rules demand. A group that gets shorter loses its last rows,
-/// and one that gets longer repeats its rows.
+/// Builds a valid input from the values in `old`, with `overrides` applied. Each value moves only
+/// as far as the rules demand. A list or `repeat` that gets shorter loses its last rows, and one
+/// that gets longer repeats its rows.
 pub fn mend<'m>(model: &'m Model, old: &Table, overrides: &[Override]) -> Option<Generated<'m>> {
     let mut rows = vec![ANY_ROW; model.blocks.len()];
     rows[ROOT] = 0;
@@ -98,7 +99,8 @@ impl Strategy for Mender<'_> {
                 *letters.last_mut()? = *lasts.next()?;
             }
         }
-        // A row that has failed may repeat an earlier one, so it moves on to the next values.
+        // A row may have failed because it equals an earlier row, so each retry adds 1 to its
+        // numbers.
         let wanted =
             range.nearest(&old.number().cloned().unwrap_or(Int(0)) + &self.failures.into());
         repair::nearest_valid(input, wanted, range, &mut self.choices).map(Value::Number)

@@ -24,7 +24,7 @@ pub trait Strategy {
 
     fn begin_group(&mut self, _input: &mut PartialInput<'_>, _block: Block) {}
 
-    /// `failures` is how often this row has failed already.
+    /// Called before each attempt at a row. `failures` is how often this row has failed already.
     fn begin_row(&mut self, _input: &mut PartialInput<'_>, _block: Block, _failures: usize) {}
 
     /// Lets the strategy refuse a row that meets its constraints but leads to no valid input.
@@ -35,7 +35,8 @@ pub trait Strategy {
     /// Chooses one of the `lines` lines of a `one of`.
     fn line(&mut self, input: &mut PartialInput<'_>, choice: Var, lines: usize) -> usize;
 
-    /// Chooses a next value that breaks no rule. `range` holds all such numbers, or all such lengths.
+    /// Chooses the next value of `input.var`, which must break no rule. `range` includes every
+    /// number that is allowed or, for text, every length.
     fn value(&mut self, input: &mut PartialInput<'_>, range: Interval) -> Option<Value>;
 
     /// Chooses all values of the group that has just begun at once, if the strategy can.

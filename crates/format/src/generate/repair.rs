@@ -159,7 +159,8 @@ pub fn fix_counts(
         let scattered = choices.pick(&[0, 2 * length]);
         let is_fixed = |letter: &char| counted[..=number].iter().any(|it| it.0 == *letter);
         let is_counted = |letter: &char| counted.iter().any(|it| it.0 == *letter);
-        // The letter must not go where a rule about single letters would replace it, as in a frame.
+        // Find the positions where the letter may stand. A rule about single letters, such as one
+        // that puts walls around a grid, would replace it elsewhere.
         let filled = (count < wanted)
             .then(|| fix_letters(input, Value::word(vec![letter; length]), classes));
         let may_stand = |at: usize| {

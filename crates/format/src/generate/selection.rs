@@ -11,7 +11,9 @@ pub enum Aspect {
     Number,
     Values,
     Order,
-    /// The variable and its partner in the row. `GRAPHS` is numbered on from the end of `PAIRS`.
+    /// The shape of the variable together with its partner in the row, such as the two ends of an
+    /// edge. An index below `PAIRS.len()` is into `PAIRS`, and `PAIRS.len() + i` stands for
+    /// `GRAPHS[i]`.
     Pair,
     Labels,
     Direction,
@@ -20,19 +22,22 @@ pub enum Aspect {
     /// 1 reverses the alphabet, or exchanges a grid's two values.
     Alphabet,
     Grid,
-    /// The lines of a `one of`. `MIXES` is numbered on for each line that can be the favourite.
+    /// How the lines of a `one of` are mixed. The index `line * MIXES.len() + i` stands for
+    /// `MIXES[i]` with `line` as the favoured line.
     Mix,
 }
 
 #[derive(Default)]
 pub struct Selection {
-    /// For each variable and each aspect that it has, an index into the aspect's table.
+    /// For each variable and each [`Aspect`] that it has, such as its order, the index of the
+    /// selected shape in that aspect's table.
     pub shapes: Vec<[Option<usize>; Aspect::Mix as usize + 1]>,
     /// The value of each size, which is the same in all rows and tests.
     pub sizes: Vec<Option<Number>>,
     /// The fraction of its range that each other number may use, if that is limited.
     pub value_fraction: Option<f64>,
-    /// If this is set, the input is only built until these sizes have a value, which goes in `sizes`.
+    /// The sizes whose values are still wanted, if the input is built only to find them. Each value
+    /// goes into `sizes`, and building stops once all are found.
     pub sizes_to_find: Option<Vec<Var>>,
 }
 

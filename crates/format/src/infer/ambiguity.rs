@@ -17,7 +17,8 @@ pub const SMALL_BYTES: usize = 4000;
 /// Gives the reference's output for an input, or `None` if it does not end cleanly.
 pub type Reference<'a> = &'a mut dyn FnMut(&[u8]) -> Option<Vec<u8>>;
 
-/// Variants of the smallest inputs in which one size is slightly larger or smaller, in plain form.
+/// Variants of the three smallest inputs in which one size is slightly larger or smaller. They lack
+/// the punctuation that `written as` adds.
 pub fn resized(texts: &Texts, schema: &Schema) -> Vec<Vec<u8>> {
     let mut inputs = Vec::new();
     for text in texts.all.iter().take(3).filter(|it| it.bytes.len() <= SMALL_BYTES) {

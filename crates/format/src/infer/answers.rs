@@ -9,7 +9,8 @@ use twinfall_core::text::{number, trimmed_lines, words};
 
 /// Nothing is concluded from fewer answers than this.
 pub const MIN_ANSWERS: usize = 30;
-/// With more different words than this, the answers are not from a fixed list.
+/// If the answers have more different words than this, they are not taken to come from a fixed list
+/// such as `Yes` and `No`.
 const MAX_FIXED_WORDS: usize = 8;
 
 #[derive(Clone)]

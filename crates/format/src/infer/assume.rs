@@ -57,7 +57,8 @@ fn array_limit(constants: &[i64]) -> Option<i64> {
     Some(size / unit * unit)
 }
 
-/// Something that must be allowed for an input to be valid, and that no sample shows.
+/// A condition that the problem must allow for a given input to be valid, but that no sample shows,
+/// such as N = 1 when every sample has N >= 2.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Precondition {
     /// The precondition in words, such as "N may be 1".

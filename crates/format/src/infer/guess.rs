@@ -112,8 +112,8 @@ impl Guess {
         }
     }
 
-    /// The rule such as `u <= N` that makes a variable an id: its values come near another
-    /// variable, and never exceed it.
+    /// The rule such as `u <= N` that marks a variable as an id, which is a label such as a vertex
+    /// number. The variable's values must come near the other variable, and never exceed it.
     pub(super) fn id_rule(&self, number: usize) -> Option<&Rule> {
         let high = |it: usize| &self.learned.domains[it].range.high;
         let is_near = |rule: &Rule, other: usize| {
@@ -127,7 +127,8 @@ impl Guess {
         rules.find(|rule| rule.ceiling.is_some_and(|(other, _)| is_near(rule, other)))
     }
 
-    /// Raises the upper bound of each id to that of the variable which bounds it.
+    /// Raises the upper bound of each label, such as a vertex `u` with `u <= N`, to the upper bound
+    /// of N.
     pub(super) fn with_ids_following(&self, mut learned: LearnedFormat) -> LearnedFormat {
         for number in 0..learned.domains.len() {
             learned.raise_to(number, self.id_rule(number).and_then(|it| it.ceiling));
@@ -135,7 +136,7 @@ impl Guess {
         learned
     }
 
-    /// Whether a variable is a count, or bounds a list of ids as the number of vertices does.
+    /// Whether a variable gives a length, or limits a list of labels, as N does for vertices 1..N.
     pub(super) fn is_size(&self, number: usize) -> bool {
         let is_bounded = |id: usize| {
             self.id_rule(id).and_then(|it| it.ceiling).is_some_and(|it| it.0 == number)

@@ -43,7 +43,8 @@ pub struct Rule {
     pub floor: String,
     /// The weaker rules that this one implies.
     pub implies: Vec<String>,
-    /// Set to `(other, gap)` if the rule says that its subject is at most `other - gap`.
+    /// `(other, gap)` if the rule says that the variable `subject` is at most the variable `other`
+    /// minus `gap`. For `u < N`, that is N's index in the schema, and 1.
     pub ceiling: Option<(usize, i64)>,
 }
 
@@ -68,7 +69,8 @@ impl Test {
         result
     }
 
-    /// A rule that `steps` evaluations cannot decide is taken to hold.
+    /// Whether the rule holds in the input `table`. A rule that `steps` evaluations cannot decide
+    /// is taken to hold.
     pub fn holds(&self, table: &mut Table, steps: usize) -> bool {
         self.with_values(table, |it| it.check(steps)).err().is_none_or(|it| it.is_undecided())
     }

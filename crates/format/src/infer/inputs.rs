@@ -8,7 +8,8 @@ use crate::format::Format;
 use crate::state::Table;
 use std::rc::Rc;
 
-/// With fewer samples than this, several layouts are considered.
+/// With fewer inputs than this, up to `MAX_ALTERNATIVES` layouts that fit them are considered, and
+/// otherwise only the likeliest one.
 const SCARCE_SAMPLES: usize = 16;
 const MAX_ALTERNATIVES: usize = 24;
 /// Learning uses the smallest samples, which are the most informative, up to about this many bytes

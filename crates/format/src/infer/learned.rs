@@ -13,7 +13,8 @@ use std::sync::Arc;
 
 /// Comments are aligned at this column, unless a rule is longer.
 const COMMENT_COLUMN: usize = 28;
-/// Only this many rules are tried as the single cause of a contradiction.
+/// When the rules contradict each other, at most this many are removed in turn, to see whether one
+/// of them alone is the cause.
 const MAX_OBSTACLES: usize = 12;
 
 /// The values that one variable may have.
@@ -54,7 +55,7 @@ pub fn spelled(number: &Number) -> String {
 }
 
 impl LearnedFormat {
-    /// The format allows no value until [`Self::widen`] has added an input.
+    /// A format with no rules, which allows no value until [`Self::widen`] has added an input.
     pub fn new(schema: Schema) -> Self {
         let domain =
             Domain { range: Interval::EMPTY, vocabulary: Arc::default(), fit: Fit::Letters };

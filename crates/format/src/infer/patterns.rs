@@ -8,7 +8,8 @@ use crate::value::Value;
 use itertools::Itertools;
 use std::collections::BTreeSet;
 
-/// With more different words than this, they are not from a fixed list.
+/// If a variable has more different words than this, they are not taken to come from a fixed list
+/// such as `push` and `pop`.
 const MAX_LISTED_WORDS: usize = 12;
 /// At most this many different words are kept to derive patterns from.
 const MAX_KEPT_WORDS: usize = 3000;

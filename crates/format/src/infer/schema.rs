@@ -37,10 +37,11 @@ pub struct Schema {
     /// The layout's lines, after those of `written as`.
     pub layout: String,
     pub names: Vec<Name>,
-    /// The text of `loose`: the layout, and the rules that give the variables their kinds.
+    /// The source text from which `loose` is parsed: the layout, plus rules that say whether each
+    /// variable is an integer, a real or text.
     pub kinds: String,
-    /// A format without bounds, which reads any input that has this layout and these kinds of
-    /// words.
+    /// A format without bounds. It reads any input that has this layout, with integers, reals and
+    /// text in the right places.
     pub loose: Format,
     /// Whether the first number counts tests.
     pub has_tests: bool,
@@ -176,7 +177,8 @@ impl Printer<'_> {
 }
 
 impl Schema {
-    /// `None` if the format language cannot express the layout, as when it has too many variables.
+    /// Names the variables of a layout, and writes it in the format language. `None` if that
+    /// language cannot express the layout, as when it has too many variables.
     pub fn new(
         layout: &Layout,
         texts: &[Rc<Text>],

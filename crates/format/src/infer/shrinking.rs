@@ -10,8 +10,10 @@ use crate::number::Number::Int;
 /// The guessed formats to shrink within. The default has none, and so changes no input.
 #[derive(Default)]
 pub struct ShrinkPlan {
-    /// Without a validator, a cautious guess and then a bold one. With one, the bold guess and then
-    /// the bare layout, since the validator knows better than any guessed rule.
+    /// The formats in their order of use. Without a validator, the first mostly keeps the samples'
+    /// lower bounds, and the second lowers them to the likely limits. With a validator, the first
+    /// has those likely limits, and the second drops nearly all rules, since the validator knows
+    /// better than any guessed rule.
     pub(crate) formats: Vec<Format>,
     pub(crate) has_validator: bool,
 }
@@ -47,7 +49,8 @@ impl Guess {
         learned
     }
 
-    /// Drops all rules except the bounds of ids, which the passes need in order to recognize ids.
+    /// The format with no rules except the bounds of labels, such as `u <= N` for a vertex. The
+    /// shrinking passes need those to know which numbers to renumber.
     fn bare(&self) -> LearnedFormat {
         let mut learned = self.learned.without_rules();
         for (number, domain) in learned.domains.iter_mut().enumerate() {

@@ -27,8 +27,8 @@ const CERTAIN_SUPPORT: f64 = 8.0;
 /// The support that a common rule needs.
 const USUAL_SUPPORT: f64 = 2.0;
 
-/// With fewer inputs than this, a common rule is worth obeying at first even if it may be
-/// coincidence.
+/// With fewer inputs than this, the first generated cases obey a common rule that all inputs keep,
+/// even if that may be coincidence.
 pub const FEW_INPUTS: usize = 10;
 
 struct Trial {

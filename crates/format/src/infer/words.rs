@@ -30,8 +30,8 @@ pub struct Words {
     /// Some of the distinct words. Probes repeat words, and a repeated word must not count as more
     /// support.
     different: BTreeSet<Vec<u8>>,
-    /// For the lines that start with this variable: the variable of the previous word, and whether
-    /// a blank line came between.
+    /// What came before each line that starts with this variable: the variable of the previous
+    /// word, and whether a blank line came between.
     pub gaps: BTreeSet<(Option<usize>, bool)>,
 }
 

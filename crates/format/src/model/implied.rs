@@ -246,8 +246,9 @@ impl Model {
         }
     }
 
-    /// Records for each variable the constraints that its value can break, as either `steady` or
-    /// `varying`.
+    /// Records for each variable the constraints that its value can break. Those that give one
+    /// range for a whole list, such as `A <= N`, go in `steady`. The others go in `varying`, and
+    /// are checked for each row.
     pub fn sort_constraints(&mut self) {
         for (number, constraint) in self.constraints.iter().enumerate() {
             let guarded =

@@ -97,7 +97,7 @@ impl Model {
         }
 
         let (mut instances, mut error) = (Vec::new(), None);
-        // The first name changes fastest.
+        // The names are reversed, so that the combinations vary the first name's variable fastest.
         for mut vars in named.iter().rev().map(|it| it.0.clone()).multi_cartesian_product() {
             vars.reverse();
             let meanings =

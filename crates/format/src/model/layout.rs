@@ -45,7 +45,8 @@ impl Kinds {
 struct Context<'a> {
     kinds: &'a Kinds,
     block: Block,
-    /// If the line is in a `one of`, the variables of that choice's earlier lines.
+    /// The variables of the earlier lines of the `one of` that this line is in. `None` outside a
+    /// `one of`.
     other_lines: Option<Mask>,
 }
 

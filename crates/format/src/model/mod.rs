@@ -57,7 +57,7 @@ pub struct Model {
     pub takings: Vec<Taking>,
     /// The text and the position of each rule, for error messages.
     pub rules: Vec<(String, At)>,
-    /// How many nodes keep a result between evaluations.
+    /// The number of expression nodes that cache their result between evaluations, such as a `sum`.
     pub caches: usize,
 }
 
@@ -204,7 +204,8 @@ pub struct Constraint {
     pub node: Node,
     /// The free indices, like the `i` of `A[i] < A[i+1]`. They range over all elements that exist.
     pub indices: Vec<Index>,
-    /// The constraint applies only if these variables are present too.
+    /// The constraint applies only to rows in which these variables have a value too. A variable
+    /// has none if its line of a `one of` was not chosen.
     pub guards: Mask,
     /// The constraint follows from other rules. It only guides generation, and is not checked.
     pub is_implied: bool,

@@ -171,7 +171,8 @@ impl Node {
         all
     }
 
-    /// For `i`, `i + 2` or `i - 1`: the index, and the constant that is added to it.
+    /// Splits an expression such as `i`, `i + 2` or `i - 1` into the index and the constant that is
+    /// added to it. `None` for any other expression.
     pub fn as_shifted_index(&self) -> Option<(usize, i64)> {
         match &self.kind {
             Kind::Index(index) => Some((*index, 0)),
@@ -229,7 +230,8 @@ impl Model {
         members(path).skip(path.count_ones() as usize - indices)
     }
 
-    /// Without indices, this is the variable's value in the current row.
+    /// The node for an element such as `A[i][j]`. With no `indices`, it stands for the variable's
+    /// value in the current row.
     pub fn element_node(&self, var: Var, indices: Vec<Node>) -> Node {
         let Some(outermost) = self.dimensions(var, indices.len()).next() else {
             return self.var_node(var);

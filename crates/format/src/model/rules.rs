@@ -58,7 +58,8 @@ impl Model {
 pub struct Splitter<'a> {
     pub model: &'a mut Model,
     pub rule: usize,
-    /// If set, this pass adds only patterns. Otherwise it adds everything else.
+    /// Whether this pass over the rules adds only the patterns, such as `S is /[a-z]+/`. Otherwise
+    /// it adds everything but the patterns.
     pub are_patterns: bool,
     /// The `if` under which the current part of the rule holds.
     pub condition: Option<&'a Expression>,

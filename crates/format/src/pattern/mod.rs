@@ -145,7 +145,8 @@ impl Pattern {
         matches!(self.root, Part::Letter(_))
     }
 
-    /// For a pattern such as `[a-z]{N}`, the index of the expression that gives the word's length.
+    /// The index of the expression that gives the word's length, such as N in `[a-z]{N}`. `None`
+    /// unless the pattern is one letter class with such an exact count.
     pub fn fixed_by(&self) -> Option<usize> {
         let Part::Repeat(part, Count::Written(count), most) = &self.root else { return None };
         let is_fixed = *most == Some(Count::Written(*count)) && matches!(**part, Part::Letter(_));

@@ -36,7 +36,8 @@ fn options_of<F, C>(table: &[Shape<F, C>]) -> Options {
     table.iter().map(|it| it.phrase.into()).enumerate().collect()
 }
 
-/// A mix that singles out a line is an option once for each line.
+/// The options for mixing the `lines` lines of a `one of`. A mix that favours one line, such as
+/// "are all of kind 2", is listed once for each line.
 fn mix_options(lines: usize) -> Options {
     let option = |at: usize| {
         let (line, phrase) = (at / MIXES.len() + 1, MIXES[at % MIXES.len()].phrase);

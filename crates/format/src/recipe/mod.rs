@@ -23,7 +23,8 @@ const MAX_ATTEMPTS: u64 = 3;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Recipe {
-    /// For each dimension, the index of one of its options.
+    /// For each dimension, such as the order of the list `A`, the index of the selected option,
+    /// such as "is sorted".
     options: Vec<usize>,
     /// Decides everything that the options leave to chance.
     seed: u64,

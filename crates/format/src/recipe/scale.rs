@@ -24,9 +24,9 @@ pub enum Scale {
 #[derive(Clone, Debug)]
 pub struct ScaledQuantity {
     pub name: String,
-    /// Its value at full scale.
+    /// The quantity's value in an input of full scale.
     pub at_full_scale: f64,
-    /// The names of the other quantities that change with it.
+    /// The names of the other quantities that the scale changes.
     pub others: Vec<String>,
 }
 
@@ -97,7 +97,8 @@ impl Scale {
     }
 }
 
-/// If no size is large, the result is the greatest value, such as a number that is to be factored.
+/// The largest size that a scale changes, such as N. If no size is large, it is the variable with
+/// the greatest upper bound instead, such as a number that is to be factored.
 pub fn scaled_quantity(model: &Model, full: &[Option<Number>]) -> Option<ScaledQuantity> {
     let mut vars = scaled_sizes(model, full);
     if vars.is_empty() {

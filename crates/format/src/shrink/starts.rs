@@ -50,7 +50,7 @@ pub struct Starts<F> {
 }
 
 impl<F: Clone + AsRef<[u8]>> Starts<F> {
-    /// Only the driver's best input is shrunk.
+    /// No further failures to start from, so that only the driver's best input is shrunk.
     pub const NONE: Self =
         Self { failures: Vec::new(), smallest: None, is_smallest_a_sample: false };
 

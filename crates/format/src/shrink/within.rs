@@ -26,7 +26,8 @@ use twinfall_core::shrink::{LARGE_BYTES, READABLE_BYTES, shrinker};
 /// `MAX_FRESH_RUNS` of them.
 const MAX_FRESH_CASES: u64 = 6000;
 const MAX_FRESH_RUNS: usize = 600;
-/// If a size has a value in each of many rows, only this many are lowered.
+/// If a size has a value in each of many rows, such as N in each test, it is lowered only in the
+/// first this many rows.
 const MAX_LOWERED_ROWS: usize = 4;
 /// Bisection finds a size to within 1/16 of it, or to within 1/6 if each run is slow.
 const PRECISION: i64 = 16;
@@ -40,7 +41,8 @@ fn fractions(input: &[u8]) -> usize {
 }
 
 impl Format {
-    /// Also tries newly generated cases, which is safe only if the format is known to be right.
+    /// Shrinks the failure by editing it, and also by trying newly generated cases. New cases are
+    /// safe only if the format is known to be right.
     pub(super) fn shrink_freely(&self, driver: &mut AnyDriver<'_>, constants: &[i64]) {
         self.prefer_whole_numbers(driver);
         self.shrink_best(driver);

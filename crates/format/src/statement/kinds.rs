@@ -42,8 +42,8 @@ fn mentions(rules: &str, part: &str) -> bool {
     rules.match_indices(part).any(|(at, _)| !rules[..at].ends_with(in_name))
 }
 
-/// The kinds of the names that are not integers. `stated` holds the rules translated from the
-/// statement.
+/// A rule such as `X is real` or `S is /[a-z]+/` for each name that is not an integer. `stated`
+/// holds the rules translated from the statement.
 pub fn guess(layout: &Layout, stated: &str, checker: &Checker) -> Vec<Kind> {
     let loosest = loosest(layout);
     let kind_of = |&(name, _): &(&Name, Kind)| {

@@ -97,7 +97,8 @@ fn introduces_block(line: &str) -> bool {
 
 impl Sections {
     fn add_prose(&mut self, line: Line, is_remark: bool) {
-        // The kinds of a query may be quoted within a sentence.
+        // The forms that a query can take, such as `1 x y` and `2 x`, may be quoted within a
+        // sentence.
         let kinds = regex!(r"`(\d( [^`]+)?)`").captures_iter(&line.plain);
         let as_line = |kind: Captures| Line { written: kind[1].to_owned(), plain: plain(&kind[1]) };
         if introduces_block(&line.plain) {

@@ -240,8 +240,8 @@ impl Joint {
     }
 }
 
-/// If one property's name is a prefix of another's, the longer comes first, so that it is matched
-/// first.
+/// The properties by their names in a format. If one name is a prefix of another, the longer comes
+/// first, so that it is matched first.
 const PROPERTIES: [(&str, Property); 22] = [
     ("sorted", Property::Joint(Joint::Ordered(Comparison::AtMost))),
     ("nondecreasing", Property::Joint(Joint::Ordered(Comparison::AtMost))),

@@ -206,7 +206,7 @@ impl<T> Passes<'_, '_, T> {
         self.len().checked_sub(fewer.recording.values.len()).filter(|&width| width > 0)
     }
 
-    /// Sets runs of integers to their simplest values.
+    /// Sets runs of consecutive integers to their allowed values nearest to zero.
     fn zero_runs(&mut self) {
         let regenerate = self.regenerate;
         let zero = |case: &Case<T>, run: Range<usize>| {
@@ -237,8 +237,9 @@ impl<T> Passes<'_, '_, T> {
         }
     }
 
-    /// Moves the first integer of `places` towards its simplest value, by bisection. `with` turns
-    /// that integer's change into the change for each place.
+    /// Moves the integer at position `places[0]` towards its allowed value nearest to zero, by
+    /// bisection. `with` is given a position in `places` and that first integer's change, and
+    /// returns the amount to add at that position.
     fn lower_integers(&mut self, places: &[usize], with: impl Fn(usize, i128) -> i128) {
         let (best, regenerate) = (self.best(), self.regenerate);
         let Some(&Some(span)) = best.recording.integers.get(places[0]) else { return };

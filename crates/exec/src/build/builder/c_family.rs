@@ -29,7 +29,7 @@ impl Builder<'_> {
         if self.options.is_generator {
             // An object file is linked where possible, since a second source would rule out a
             // precompiled header. A user's own command gets the source, since it may compile for
-            // another target.
+            // another platform.
             let object = || support::c_support("seeded_time.c", &["-O2", "-c", "-fPIC"]);
             let object = self.language.settings.is_none().then(object).flatten();
             flags.push(

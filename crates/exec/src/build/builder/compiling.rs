@@ -91,7 +91,8 @@ impl Builder<'_> {
 
     /// The content of each file that goes into the build, the source's first.
     fn contents(&self, template: &Template) -> Result<Vec<Vec<u8>>> {
-        // A user's command or flags may name more: a second source, a forced header, a build script.
+        // A user's command or flags may name more files: a second source, a forced header or a
+        // build script.
         let words = template.0.iter().skip(1).filter(|_| self.language.settings.is_some());
         let named = words.chain(&self.options.flags).map(|word| self.home.join(word));
         let all =

@@ -17,8 +17,8 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use twinfall_core::error::{Error, Result, usage};
 
-/// Without these, .NET would use the network, open a pipe in the working folder, and map a file
-/// that exceeds the limit on a file's size.
+/// The environment variables for .NET. Without them, it would use the network, open a pipe in the
+/// working folder, and map a file that exceeds the limit on a file's size.
 const DOTNET_ENVIRONMENT: [(&str, &str); 6] = [
     ("DOTNET_CLI_TELEMETRY_OPTOUT", "1"),
     ("DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE", "true"),

@@ -57,14 +57,15 @@ struct Builder<'a, 'b, S> {
     strategy: &'b mut S,
     /// For each property that forbids repeats, the hashes of the rows so far.
     seen_rows: Vec<HashSet<u64>>,
-    /// For each `is taken from`, the values that are left.
+    /// For each rule such as `x is taken from A`, the values of `A` that are not yet used up.
     stocks: Vec<Stock>,
     retries_left: usize,
     words_left: usize,
     most_bytes: usize,
 }
 
-/// Makes one attempt. An error holds the rule that could not be met, if that was the cause.
+/// Makes one attempt to build a valid input. An error holds the rule that could not be met, if that
+/// was the cause.
 pub fn build<'a>(
     model: &'a Model,
     strategy: &mut impl Strategy,
@@ -154,7 +155,9 @@ impl<S: Strategy> Builder<'_, '_, S> {
         self.strategy.begin_group(&mut self.input, block);
     }
 
-    /// `row_end` is set if a row is nothing but one word for each variable, and then this character.
+    /// Builds all rows of one list or `repeat` with `build_row`, and retries a row that breaks a
+    /// rule. `row_end` is the character after each row, if a row is just one word for each
+    /// variable. Such rows may be built a whole column at a time instead.
     fn group(
         &mut self,
         block: Block,
@@ -198,7 +201,7 @@ impl<S: Strategy> Builder<'_, '_, S> {
                 if is_spent || failures + 1 == S::MAX_ROW_TRIES {
                     return None;
                 }
-                // A long row counts as several retries.
+                // A failed row costs one retry, and one more for each 64 bytes that it had.
                 let cost = 1 + (self.input.text.len() - start) / 64;
                 self.retries_left = self.retries_left.checked_sub(cost)?;
                 self.input.text.truncate(start);

@@ -122,7 +122,9 @@ impl<'a> Random<'a, '_> {
         List::new(count, self.units(var, range), distribution, self.known.clone())
     }
 
-    /// Values that get no shape are drawn one by one, from what the rules leave in each row.
+    /// Half of the time, builds all `count` values of a variable in advance, in a shape such as a
+    /// sorted list. It always does so for a grid, or if the recipe selects a shape. Otherwise the
+    /// values are drawn later, one in each row.
     fn maybe_prepare_list(&mut self, state: &State<'_>, var: Var, count: usize) {
         let (grid, parent) = (self.settings[var].grid, self.model.block_of(var).parent);
         if grid.is_some() || self.has_list_shape(var) || self.happens(1, 2) {
@@ -205,7 +207,8 @@ impl<'a> Random<'a, '_> {
         has_range
     }
 
-    /// Two numbers side by side may be an edge or a point, even if no rule says so.
+    /// Sometimes builds two neighbouring variables of a row together, as edges or as points. They
+    /// may have that meaning even if no rule says so.
     fn maybe_prepare_pair(&mut self, state: &State<'_>, vars: [Var; 2], count: usize) {
         let [first, second] = vars.map(|it| &self.model.vars[it]);
         let thirds = 1 + usize::from(!first.steady.is_empty() && first.varying.is_empty());
@@ -242,7 +245,8 @@ impl<'a> Random<'a, '_> {
         selected.unwrap_or_else(|| draw_among(self.choices, GRAPHS, is_allowed))
     }
 
-    /// Builds the two ends of `count` edges. If the shape has weights, it prepares them too.
+    /// Builds the two ends of `count` edges. If the graph's shape also sets the edges' weights,
+    /// those are prepared as the values of a later variable in the row.
     pub(super) fn shaped_graph(
         &mut self,
         state: &State<'_>,

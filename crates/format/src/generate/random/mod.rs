@@ -1,7 +1,8 @@
 //! The random strategy, which favours the values and shapes that break programs.
 //!
-//! It also builds a recipe's input. It then uses the shapes that the recipe selects instead of drawing
-//! them, and leaves to chance only what the recipe does not say or a rule forbids.
+//! This module also builds a recipe's input. It then uses the shapes that the recipe selects
+//! instead of drawing them, and leaves to chance only what the recipe does not say or a rule
+//! forbids.
 
 mod groups;
 mod prepared;
@@ -59,7 +60,8 @@ struct Settings {
     /// The shape of a matrix or of a list of words.
     grid: Option<Grid>,
     words: Option<WordSettings>,
-    /// For the choice of a `one of`: an index into `MIXES`, and the favourite line.
+    /// How the lines of a `one of` are mixed, if this variable chooses among them: an index into
+    /// `MIXES`, and the line that the mix favours.
     mix: Option<(usize, usize)>,
 }
 
@@ -90,7 +92,8 @@ struct Random<'a, 'b> {
     recipe: Option<&'a mut Selection>,
 }
 
-/// An error holds the rule that made most attempts fail.
+/// Generates a random input, in up to `limits.attempts` attempts. An error holds the rule that made
+/// most attempts fail.
 pub fn generate<'m>(
     model: &'m Model,
     choices: &mut Choices<'_>,
@@ -229,7 +232,9 @@ impl<'a, 'b> Random<'a, 'b> {
         repair::nearest_valid(input, wanted, range, self.choices)
     }
 
-    /// A row that `is_stuck` gets uniform values, because its distribution may have no valid one.
+    /// Draws a number in `range` from the variable's distribution. If `is_stuck` is true, the row
+    /// has failed repeatedly and the draw is uniform, because the distribution may have no valid
+    /// value.
     #[inline]
     fn sample(&mut self, var: Var, range: &Interval, is_stuck: bool) -> Number {
         let (units, settings) = (self.units(var, range), &self.settings[var]);

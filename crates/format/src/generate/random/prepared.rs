@@ -15,11 +15,13 @@ const MAX_TRIES_WITH_PREPARED: usize = 12;
 /// What the prepared values are for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
-    /// They only give a shape, so a row may take other values.
+    /// The values only form a shape, such as a sorted list that no rule asks for, so a row may take
+    /// other values.
     Shape,
-    /// A property needs them in this order.
+    /// A property such as `sorted` needs the values in exactly this order.
     Sequence,
-    /// A property needs them in any order, so a row that cannot have its own takes a later row's.
+    /// A property such as `distinct` needs the values, but in any order. So a row whose own value
+    /// breaks a rule takes a later row's value.
     Set,
     /// Like `Set`, and the row's two values may be exchanged too.
     Edges([Var; 2]),

@@ -84,7 +84,9 @@ impl Random<'_, '_> {
         self.prepare(state, vars, columns, property.within, purpose);
     }
 
-    /// Distinct tuples need preparing only in tight ranges. In wide ones, a repeat is just drawn again.
+    /// Builds one column for each variable of a tuple such as `(x, y)`. Distinct tuples are built
+    /// only if few different ones exist. In wide ranges the result is `None`, since a repeat can
+    /// just be drawn again.
     fn tuples(&mut self, vars: &[Var], lists: &[List<'_>], is_distinct: bool) -> Option<Columns> {
         if !is_distinct {
             return Some(lists.iter().map(|it| it.sample(self.choices, it.count)).collect());
@@ -105,8 +107,9 @@ impl Random<'_, '_> {
         Some(lists.iter().map(column).collect())
     }
 
-    /// For `(i, p) is tree` with a counter `i`: the parent of each vertex but the first, which is the
-    /// root. Both variables get this column, and the counter ignores its own.
+    /// Builds the column `p` for the rule `(i, p) is tree`, where `i` counts the rows: the parent
+    /// of each vertex but the first, which is the root. The column is returned for both variables,
+    /// and `i` ignores its copy.
     fn parents(&mut self, vars: [Var; 2], vertices: &Interval) -> Columns {
         let count = vertices.count().clamp(1, INPUT_CAP);
         let mut labels = Vec::from_iter(0..count);

@@ -24,20 +24,24 @@ pub struct Sizes {
     most_bytes: usize,
     /// The size that is at its upper bound.
     maximized: Option<Var>,
-    /// That size is fixed before the sizes that precede it, so that they leave it room.
+    /// Whether the size `maximized` is fixed before the sizes that precede it in the input, so that
+    /// they leave it room.
     is_maximized_first: bool,
-    /// If the rows of a `repeat` are not alike, one is large and the others are tiny.
+    /// Whether all rows of a `repeat` get sizes of the same scale. If not, one row is large and the
+    /// others are tiny.
     pub are_rows_alike: bool,
     /// For each block, the position of the large row in its current group.
     large_rows: Vec<usize>,
-    /// For each size, which of the eight ways in `Random::size` draws it.
+    /// For each size, a number below 8 that selects how `Random::size` draws it, such as 2 for a
+    /// tiny value.
     ways: Vec<usize>,
     /// The greatest length that the input's text has had.
     pub most_bytes_built: usize,
 }
 
 impl Sizes {
-    /// Each failed attempt makes the next one smaller, because small inputs meet odd rules by chance.
+    /// Draws the size settings for one attempt at an input. After the first four attempts, each
+    /// further one halves the limits, because small inputs meet odd rules by chance.
     pub fn draw(
         model: &Model,
         choices: &mut Choices<'_>,

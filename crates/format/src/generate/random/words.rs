@@ -49,7 +49,8 @@ fn without_unmatched_brackets(letters: &[char]) -> Vec<char> {
     letters.iter().zip(is_kept).filter(|it| it.1).map(|it| *it.0).collect()
 }
 
-/// If a list has many words that must differ, the least length at which twice as many words exist.
+/// The least word length at which `class` can spell more than twice as many words as the list
+/// needs. `None` unless the list has at least `MIN_MANY_WORDS` words that must all differ.
 fn least_distinct_length(state: &State<'_>, var: Var, class: &Class) -> Option<usize> {
     let (model, count) = (state.model, state.position(state.model.vars[var].block).1);
     let is_distinct = model.properties.iter().any(|it| it.vars == [var] && it.forbids_repeats());
@@ -160,7 +161,8 @@ impl Random<'_, '_> {
         None
     }
 
-    /// One letter from each of `classes`. A word that `is_free` follows neither a grid nor a recipe.
+    /// Builds a word with one letter from each of `classes`. If `is_free` is true, the word follows
+    /// neither a grid nor a recipe.
     fn shaped_letters(
         &mut self,
         input: &PartialInput<'_>,

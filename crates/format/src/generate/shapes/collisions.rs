@@ -38,18 +38,21 @@ pub fn in_python(count: usize, high: i64, run: i64) -> impl Iterator<Item = i64>
     probed.filter(|&it| it != 1).take(count / 2).chain(std::iter::repeat(1))
 }
 
-/// Java folds the halves of a `Long`, and then of its hash, together by exclusive or.
+/// Keys that collide in Java's `HashMap`, which folds the halves of a `Long`, and then of its hash,
+/// together by exclusive or.
 pub fn in_java(count: usize, high: i64) -> impl Iterator<Item = i64> {
     multiples(if high >> 32 >= count as i64 { (1 << 32) + 1 } else { (1 << 16) + 1 }, high)
 }
 
-/// For a table that uses a key's lowest bits. The step is the largest that leaves enough keys.
+/// Keys that collide in a table that uses a key's lowest bits. They are the multiples of a power of
+/// two, which is as large as it can be while enough keys remain.
 pub fn in_low_bits(count: usize, high: i64) -> impl Iterator<Item = i64> {
     let step = (high / count as i64).max(high.max(1).isqrt());
     multiples(1 << step.ilog2(), high)
 }
 
-/// For a program's own table, whose size is one of the constants in its source.
+/// Keys that may collide in a hash table that the program implements itself. They are the multiples
+/// of one of the constants in its source, which may be the table's size.
 pub fn in_own_table(
     choices: &mut Choices<'_>,
     constants: &[i64],

@@ -1,4 +1,5 @@
-//! The shapes of trees and graphs. Some have weights that make shortest paths slow to find.
+//! The shapes of trees and graphs. Some also set the edges' weights, so that shortest paths are
+//! slow to find.
 
 use super::numbers::log_uniform_count;
 use super::orders::{Reorder, shuffle};
@@ -28,7 +29,7 @@ pub enum Class {
     Tree,
     /// The first edges are a spanning tree, and there are about two edges for each vertex.
     Connected,
-    /// Like `Connected`, and the weights are a part of the shape.
+    /// Like `Connected`, and the shape also sets the weight of each edge.
     Weighted,
     Other,
 }

@@ -1,7 +1,8 @@
 //! The catalogue of shapes: patterns in an input that often break a program or make it slow.
 //!
-//! Each kind of data has one table. A random case draws a line of it by weight, and a recipe selects
-//! a line by its index, so a new shape is one line that both get:
+//! Each kind of data, such as lists or graphs, has one table with a line for each shape. A random
+//! case draws a line with a chance in proportion to its `weight` (20 below), and a recipe selects a
+//! line by its index. So one new line adds a shape to both:
 //!
 //! ```text
 //! of_class(Tree, 20, "is a star", |_, n, _| tree(n, |_| 0)),
@@ -44,7 +45,7 @@ const fn of_class<F, C>(class: C, weight: usize, phrase: &'static str, build: F)
     Shape { class, weight, phrase, build }
 }
 
-/// Draws the index of a shape by the table's weights.
+/// Draws the index of a shape. Each shape's chance is in proportion to its `weight`.
 pub fn draw<F, C: Copy>(choices: &mut Choices<'_>, table: &[Shape<F, C>]) -> usize {
     draw_among(choices, table, |_| true)
 }

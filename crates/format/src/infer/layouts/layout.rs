@@ -55,9 +55,11 @@ pub enum Count {
     PowerOfTwo(Var),
     /// `N*(N-1)/2`, where N is the variable's value.
     Pairs(Var),
-    /// For a triangle that widens: the index of the current row, from 0, plus this shift.
+    /// The length of a row in a triangle that widens: the index of the row, from 0, plus this
+    /// number.
     Rising(i64),
-    /// For a triangle that narrows: the rows left, including the current one, plus this shift.
+    /// The length of a row in a triangle that narrows: the number of rows left, including this one,
+    /// plus this number.
     Falling(i64),
     /// An earlier list, in this variable, gives the length of each row.
     Listed(Var),

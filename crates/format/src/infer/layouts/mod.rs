@@ -36,8 +36,8 @@ const MAX_DEPTH: usize = 2;
 /// are extended.
 const MAX_PARTIALS_PER_LINE: usize = 12;
 
-/// After the simplest layout is found, the search for alternatives gets this much more work, and
-/// they may cost `ALTERNATIVE_EXTRA_COST` more.
+/// After the simplest layout is found, the search for alternatives reads at most about this many
+/// more lines. An alternative may cost at most `ALTERNATIVE_EXTRA_COST` more than that layout.
 const ALTERNATIVE_WORK: usize = 600_000;
 const ALTERNATIVE_EXTRA_COST: u32 = 50;
 

@@ -4,8 +4,8 @@ use super::layout::{Count, Item, Layout, Line, List, Times, Var};
 use super::reader::Reader;
 use std::collections::BTreeMap;
 
-/// Counts are looked for among the first three single words, and among this many of the most
-/// recent.
+/// A variable is tried as a count only if it is among the first three single words, or among this
+/// many of the most recent ones.
 const NEAR_VARS: usize = 8;
 const FEW_SAMPLES: usize = 4;
 const SENTINEL_WORDS: usize = 6;
@@ -189,7 +189,8 @@ pub fn repetitions(partial: &Partial, readers: &[Reader<'_>]) -> Vec<(Times, u32
     all
 }
 
-/// The ways to read the line at the frontier, each with its cost, the cheapest first.
+/// The ways to read the first line that the partial layout does not cover yet, each with its cost,
+/// the cheapest first.
 pub fn lines(partial: &Partial, readers: &[Reader<'_>]) -> Vec<(Line, u32)> {
     let width = |reader: &Reader<'_>| reader.text.line(reader.line).len();
     let (first, narrowest) = (partial.vars, readers.iter().map(width).min().unwrap_or(0));

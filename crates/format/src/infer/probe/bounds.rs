@@ -10,15 +10,18 @@ use crate::number::Number::{self, Int};
 use itertools::Itertools;
 use twinfall_core::choice::Size;
 
-/// While the rules are being learned, sizes are probed only up to this.
+/// The largest size, such as a list's length, that the validator is asked about while the rules are
+/// still being learned.
 pub const MAX_EARLY_SIZE: i64 = 12;
-/// Afterwards, the limit for probing sizes lies in this range.
+/// Once the rules are learned, the largest size that the validator is asked about lies between
+/// these two numbers.
 const MAX_LATE_SIZES: [i64; 2] = [100_000, 4_000_000];
 /// If the validator accepts a number with this many digits, the variable is taken to have no limit.
 const MAX_DIGITS: i64 = 20;
 
-/// The largest size to probe. Large probes are slow, and a validator's limit is at most the largest
-/// number in its source.
+/// The largest size to ask the validator about: twice the largest of the `constants` in its source,
+/// kept within `MAX_LATE_SIZES`. Large inputs are slow, and the validator's own limit is unlikely
+/// to exceed those constants.
 pub fn most_size(constants: &[i64]) -> i64 {
     let [least, most] = MAX_LATE_SIZES;
     constants.iter().filter(|&&it| it <= most).max().map_or(least, |it| (2 * it).clamp(least, most))
@@ -63,9 +66,9 @@ impl Prober<'_> {
         follow_vertex_bounds(&mut self.learned);
     }
 
-    /// Raises upper bounds that no probe could test, as for a value that is limited by its row's
-    /// number. The variable gets all the room that the rules allow, if the validator accepts the
-    /// resulting cases.
+    /// Raises the upper bounds that small trial inputs could not test, as for a value that is
+    /// limited by its row's number. The variable gets all the room that the rules allow, if the
+    /// validator accepts the resulting cases.
     pub(super) fn lift_open_bounds(&mut self) {
         for (number, name) in self.learned.schema.clone().names.iter().enumerate() {
             let is_settled = self.is_closed[number][1] || self.is_final[number];
@@ -170,8 +173,9 @@ impl Prober<'_> {
         }
     }
 
-    /// Asks about one value in several ways. After each rejection, the next probe also obeys one of
-    /// the hypotheses that the rejected probe broke.
+    /// Asks the validator whether one end of a range reaches `distance`, with inputs built in
+    /// several ways. A rejection may be due to an unknown rule, so the next input also obeys one of
+    /// the possible rules that the rejected input broke.
     fn probe_repeatedly(&mut self, end: End, distance: &Number) -> Option<bool> {
         let (mut kept, mut answer) = (Vec::<Rule>::new(), None);
         for attempt in 0..PROBE_WAYS + 2 {

@@ -14,9 +14,10 @@ use crate::value::Value;
 use itertools::{Itertools, iproduct};
 use twinfall_core::choice::Size;
 
-/// While a size of at least this is probed, the other sizes are kept at their minimum.
+/// When the validator is asked about a size of at least this, the input's other sizes are kept at
+/// their minimum.
 const LARGE_SIZE: i64 = 500;
-/// The number of ways in which `make_probe` can build a probe.
+/// The number of ways in which `make_probe` can build a trial input for the validator.
 pub const PROBE_WAYS: usize = 4;
 
 /// The upper or the lower end of one variable's range. To treat both alike, values are given as
@@ -28,7 +29,8 @@ pub struct End {
     pub places: i64,
 }
 
-/// What a probe must show: one end of a range at this distance, while the `kept` rules hold too.
+/// What a trial input for the validator must have: a value at `distance` at this `end` of a
+/// variable's range, while the `kept` rules hold too.
 #[derive(Clone, Copy)]
 pub struct Target<'a> {
     pub end: End,
@@ -64,8 +66,8 @@ fn affordable(learned: &LearnedFormat, Target { end, distance, .. }: Target<'_>)
     (end.distance(range) >= *distance && is_small()).then_some(format)
 }
 
-/// If a variable is a vertex or a member of a permutation: the variable that bounds it, and the gap
-/// to that bound.
+/// The variable that bounds a vertex number or a member of a permutation, and the gap to that
+/// bound: N and 1 for `u < N`. `None` if the variable `number` is neither.
 pub fn vertex_bound(learned: &LearnedFormat, number: usize) -> Option<(usize, i64)> {
     let is_needed = |rule: &&Rule| learned.rules.iter().any(|it| it.needs.contains(&rule.text));
     learned.rules.iter().filter(|it| it.subject == number).find(is_needed)?.ceiling

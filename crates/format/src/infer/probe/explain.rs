@@ -118,8 +118,8 @@ impl Prober<'_> {
         }
     }
 
-    /// For each rejected input, whether all of its values lie within the domains. If so, only a
-    /// rule can explain its rejection.
+    /// For each rejected input, whether all of its values lie within the ranges and patterns
+    /// learned so far. If so, only a rule can explain its rejection.
     fn within_domains(&self) -> Vec<bool> {
         let format = self.learned.without_rules().format();
         let is_within = |rejected: &super::Rejected| {

@@ -1,6 +1,8 @@
-//! Asks the validator to decide between layouts, and between the kinds that a variable may have.
+//! Asks the validator to decide between layouts, and whether each variable is an integer, a real or
+//! text.
 //!
-//! Each input that it accepts becomes one more sample, which the wrong layouts cannot read.
+//! It is asked about changed samples, called probes. Each probe that it accepts becomes one more
+//! sample, which the wrong layouts cannot read.
 
 use super::CachedValidator;
 use crate::edits::lexer::{Spaces, Text};
@@ -22,15 +24,17 @@ pub fn likely_schemas(texts: &mut Texts, validator: &mut CachedValidator<'_>) ->
     let mut others = Vec::new();
     let (mut best, is_lenient) = (None::<(Layout, Schema)>, ignores_the_end(texts, validator));
     for _ in 0..MAX_ROUNDS {
-        // A layout that reads all accepted probes is kept. The probes are very similar, so a new
-        // search could mistake their similarity for structure.
+        // The best layout so far is kept if it reads all inputs that the validator has accepted.
+        // Those inputs are very similar, so a new search could mistake their similarity for
+        // structure.
         let reads_all = |it: &Layout| texts.all.iter().all(|text| it.fits(text));
         let unrefuted = best.as_ref().map(|it| it.0.clone()).filter(reads_all);
         let with_schema = |layout: Layout| texts.schema(&layout).map(|schema| (layout, schema));
         let mut alternatives =
             unrefuted.map_or_else(|| texts.alternatives(), |it| Vec::from_iter(with_schema(it)));
-        // A lenient validator may accept inputs that no layout reads. The previous round's layout
-        // then stays the best.
+        // Until there is a best layout, add "any lines of any words" as a last resort. Later it is
+        // left out, so that the best layout stays even if a lenient validator accepts inputs that
+        // no layout reads.
         alternatives.extend(best.is_none().then(Layout::any).and_then(with_schema));
         let is_new =
             |it: &&(Layout, Schema)| best.as_ref().is_none_or(|best| best.1.kinds != it.1.kinds);

@@ -32,10 +32,11 @@ use twinfall_core::text::counted;
 const GUESSED_BOUND: &str = "guess: the validator may allow more";
 const MOSTLY_REJECTED: &str =
     "# The validator rejects most of its cases: a rule or a part of the layout is missing.\n";
-/// Inputs of up to this many bytes are kept, to build probes from and to test later hypotheses on.
+/// Inputs of up to this many bytes are kept, to build trial inputs for the validator from, and to
+/// test rules on that are proposed later.
 const KEPT_BYTES: usize = 4000;
-/// Hypotheses are not tested on a probe of more bytes than this, since that would take most of the
-/// time.
+/// Possible rules are not tested on an input of more bytes than this, since that would take most of
+/// the time.
 const LARGE_BYTES: usize = 20_000;
 /// A format is scored on this many of its cases, and is good enough if the validator accepts
 /// `ENOUGH_CASES`.
@@ -96,7 +97,7 @@ struct Rejected {
     /// The input's plain form, if it is short enough to keep.
     text: Option<String>,
     ranges: Vec<Interval>,
-    /// The value of each of the prober's measures in this input.
+    /// The value in this input of each quantity in `Prober::measures`, such as `sum(N)`.
     measures: Vec<Option<Number>>,
 }
 
@@ -108,8 +109,8 @@ struct Prober<'a> {
     /// For each variable, whether the validator has rejected the value just below its range, and
     /// the value just above.
     is_closed: Vec<[bool; 2]>,
-    /// For each variable, whether finding its upper bound took large probes, which are too slow to
-    /// repeat.
+    /// For each variable, whether its upper bound was found with inputs of more than `LARGE_BYTES`.
+    /// That search is too slow to repeat.
     is_final: Vec<bool>,
     /// The hypotheses that hold in all accepted inputs.
     hypotheses: Vec<Hypothesis>,
@@ -121,9 +122,9 @@ struct Prober<'a> {
     /// Short valid inputs, each with its length.
     accepted: Vec<(Table, usize)>,
     rejected: Vec<Rejected>,
-    /// The length of the most recent probe.
+    /// The length in bytes of the input that the validator was last asked about.
     latest_bytes: usize,
-    /// The largest size to probe in the current phase.
+    /// The largest size to ask the validator about. It is small until the rules have been learned.
     most_size: i64,
     /// The numbers in the validator's source.
     constants: Vec<i64>,
@@ -133,8 +134,8 @@ struct Prober<'a> {
 /// Learns a format. `source` is the validator's source, which suggests limits
 /// and words to ask about. `None` if no layout fits, or if the validator stopped.
 ///
-/// The same answers always lead to the same questions, so a journal of the answers is enough to
-/// resume.
+/// The validator is asked about the same inputs as long as it gives the same answers. So a journal
+/// of its answers is enough to resume learning.
 pub fn learn_from_validator(
     known: KnownInputs<'_>,
     source: &str,

@@ -9,7 +9,8 @@ use crate::vary::Changer;
 use twinfall_core::choice::Size;
 
 const MAX_ROUNDS: usize = 6;
-/// A round changes this many inputs for each variable, and at most `MAX_CHANGES` in all.
+/// Each time the rules are refined, the validator is asked about up to this many changed inputs for
+/// each variable, and at most `MAX_CHANGES` in all.
 const CHANGES_PER_VAR: usize = 20;
 const MAX_CHANGES: usize = 200;
 const CASES_PER_ROUND: usize = 30;
@@ -19,7 +20,8 @@ const ATTEMPTS_PER_RULE: usize = 24;
 const MAX_BREACHES: usize = 6;
 
 impl Prober<'_> {
-    /// Asks about more inputs and chooses the rules again, until a round changes no rule.
+    /// Asks the validator about more inputs and chooses the rules again. This repeats until the
+    /// format no longer changes, at most `MAX_ROUNDS` times.
     pub(super) fn refine_rules(&mut self, sizes: &[Size]) {
         self.explain();
         for round in 0..MAX_ROUNDS {
@@ -39,7 +41,8 @@ impl Prober<'_> {
         }
     }
 
-    /// Only a large input can show a limit such as `sum(N) <= 2*10^5`.
+    /// Asks the validator about large cases and chooses the rules again, since only a large input
+    /// can show a limit such as `sum(N) <= 2*10^5`.
     pub(super) fn refine_with_large_inputs(&mut self) {
         for _ in 0..if self.measures.iter().any(|it| it.is_of_sizes) { 4 } else { 0 } {
             let before = self.learned.text(|_| None);
