@@ -24,7 +24,8 @@ impl Entry {
         Self(path())
     }
 
-    /// For a result that also depends on programs. It is not cached if a change to one could go unnoticed.
+    /// The entry for a result that also depends on `programs`. The result is not cached if a change
+    /// to one of those programs could go unnoticed.
     pub fn of_programs<'a>(
         kind: &str,
         programs: impl Iterator<Item = &'a Arc<Program>>,

@@ -10,7 +10,8 @@ use std::borrow::Cow;
 use std::sync::Arc;
 use twinfall_core::error::{Error, Party, Result};
 
-/// Programs take many cases at once. A function takes one, which needs no allocation here.
+/// The cases that are run together. A program takes many at once. A function takes one, which is
+/// stored inline to avoid an allocation.
 pub type Batch<T> = SmallVec<[T; 1]>;
 
 /// A function in this process that answers a case.
@@ -81,7 +82,8 @@ pub struct Input<C: Codec> {
     pub index: Option<u64>,
     /// The answer that came with it.
     pub answer: Option<Vec<u8>>,
-    /// It is meant to test the limits, so it always gets a cold process.
+    /// The case is as large as the problem allows. It always gets a cold process, so that its time
+    /// and memory are measured.
     pub is_at_limits: bool,
     /// A hash of the case, where the source may repeat itself.
     pub digest: Option<u64>,

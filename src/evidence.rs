@@ -29,15 +29,16 @@ pub struct Evidence {
     pub notes: Vec<String>,
     /// The end of a program's standard error.
     pub stderr: Vec<u8>,
-    /// The run took its thread or its process down with it.
+    /// The run ended the candidate's thread or process, as a hang or a program's crash does.
     pub is_fatal: bool,
     /// The environment variables that twinfall set and that the candidate reads.
     pub variables: Variables,
-    /// Only a warm run has shown this, so it must not be reported until a cold run agrees.
+    /// Only a warm run has shown this verdict, so it must not be reported until a cold run agrees.
     pub is_unconfirmed: bool,
     /// The command that made the input, as it was before shrinking.
     pub generator_call: Option<String>,
-    /// If twinfall made the input while exploring, its index among the explored cases.
+    /// The input's index among the explored cases, which twinfall makes itself to add to the
+    /// user's. `None` for any other input.
     pub explored: Option<u64>,
 }
 
@@ -47,7 +48,8 @@ pub struct Doubt {
     pub kind: DoubtKind,
     /// Whole sentences that name the doubt, and what would settle it.
     pub text: String,
-    /// For an input that goes beyond the samples, the lines of format that would rule it out.
+    /// The format rules that would make the input invalid if the statement promised them. It is an
+    /// empty string if the input stays within what the samples show.
     pub assumption: Option<String>,
 }
 
@@ -59,7 +61,7 @@ pub enum DoubtKind {
     Reference,
     /// The problem does not state the limit that was broken.
     Limit,
-    /// Only the sanitized build goes wrong.
+    /// The candidate goes wrong only when it is built with sanitizers.
     Sanitizer,
 }
 
@@ -76,7 +78,7 @@ pub enum Explore {
     Trust,
 }
 
-/// The result of a run. When several apply, the greatest wins.
+/// The result of a run. When several apply, the one that is listed last here wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Outcome {
     Pass,
@@ -168,12 +170,14 @@ impl Evidence {
         self.doubts.iter().find_map(|it| it.assumption.as_deref())
     }
 
-    /// Copies from `first` how its input was made, which a run on a shrunk input does not know.
+    /// Copies from `first` how its input was made: the generator's command and the explored index.
+    /// A run on a shrunk input knows neither.
     pub fn with_source_of(self, first: &Self) -> Self {
         Self { generator_call: first.generator_call.clone(), explored: first.explored, ..self }
     }
 
-    /// Whether both look like one bug. Each shrinking step must be like the one before.
+    /// Whether both have the same verdict and crash site, and so look like one bug. Shrinking keeps
+    /// a smaller input only if this holds.
     pub fn is_like(&self, other: &Self) -> bool {
         self.verdict == other.verdict && self.site == other.site
     }

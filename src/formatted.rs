@@ -7,7 +7,7 @@ use twinfall_core::error::{Error, Result};
 use twinfall_core::text::{InputError, decode, read_file, short_hash};
 use twinfall_format::{Case, Format, FormatError};
 
-/// Stands in messages for the file that a learned format does not have.
+/// What messages say in place of a file name, since a learned format has no file.
 const LEARNED: &str = "the learned format";
 
 #[derive(Debug)]
@@ -21,7 +21,8 @@ pub struct Formatted {
     pub whole: Format,
     /// Changes when the format does, but not with its comments or its spacing.
     pub digest: String,
-    /// Its rules are only guesses, so any input that fits its layout is a case.
+    /// The format was learned, so its rules are only guesses. Any input that fits its layout counts
+    /// as a case, even if it breaks a rule.
     is_learned: bool,
 }
 
@@ -76,7 +77,8 @@ impl Codec for Formatted {
         Ok(self.case(text).ok())
     }
 
-    /// An input that only `--where` leaves out is nobody's mistake.
+    /// Checks against the format without `--where`. A generator is not blamed for an input that
+    /// breaks only a `--where` rule.
     fn objection(&self, text: &[u8]) -> Option<String> {
         Some(format!("{} rejects: {}", self.path.display(), self.whole.validate(text).err()?))
     }

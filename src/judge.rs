@@ -9,7 +9,7 @@ use crate::verdict::{Check, Verdict};
 use twinfall_core::error::Result;
 use twinfall_core::policy::Policy;
 
-/// `candidate` is set if the candidate is a function in this process.
+/// Judges one run of the candidate. `candidate` is `Some` only for a function in this process.
 pub fn judge<C: Codec>(
     codec: &C,
     oracle: &mut dyn Oracle<C>,

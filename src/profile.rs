@@ -14,10 +14,10 @@ pub struct Profile {
     pub hottest: Option<String>,
 }
 
-/// How a recipe's cost goes with its scale.
+/// How the cost of a recipe's input grows with its size: about as the size to the power `exponent`.
 #[derive(Clone, Debug)]
 pub struct Growth {
-    /// The size that `points` are over, and those that were scaled with it.
+    /// The name of the size in `points`, such as `N`. `others` names the sizes that grew with it.
     pub name: String,
     pub others: Vec<String>,
     pub exponent: f64,
@@ -28,10 +28,10 @@ pub struct Growth {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unit {
-    /// Of a counting build.
+    /// Steps counted by the profiled build of a C or C++ program.
     Steps,
     Seconds,
-    /// Of a JVM without its compiler.
+    /// CPU seconds of a JVM whose JIT compiler is turned off.
     InterpretedSeconds,
     Bytes,
 }
@@ -39,7 +39,7 @@ pub enum Unit {
 /// The input that came nearest to a limit, or went over it.
 #[derive(Clone, Debug)]
 pub struct Slowest {
-    /// Of a cold, ordinary run that had the machine to itself.
+    /// The time and memory of the ordinary build, in a cold run with no other program running.
     pub cost: Cost,
     /// The run was stopped, so it would have taken longer.
     pub is_cut_off: bool,
@@ -47,7 +47,8 @@ pub struct Slowest {
     pub memory_limit: u64,
     /// The most memory that any input took.
     pub peak_memory: u64,
-    /// Only inference says that the input is valid.
+    /// The input was made from a guessed format and no validator has accepted it, so it may be
+    /// invalid.
     pub is_inferred: bool,
     pub profile: Profile,
     /// `None` if it could not be saved.

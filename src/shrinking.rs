@@ -14,7 +14,8 @@ pub struct SameFailure<'a> {
     pub best: Evidence,
     /// Evidence that fails this test is ignored. It is used to drop inputs that look invalid.
     pub is_credible: Box<dyn Fn(&Evidence) -> bool>,
-    /// A generator's smaller case may take the failure's place even if it fails in another way.
+    /// Whether a smaller case from the user's generator may replace `best` even if it has another
+    /// verdict or crash site.
     pub allows_other_kinds: bool,
     judge: Box<Judge<'a>>,
 }
@@ -62,7 +63,7 @@ pub struct ShrinkReport {
     pub generated: Option<Evidence>,
     /// No generator made the best input, and no validator has accepted it.
     pub is_unvalidated: bool,
-    /// Set if a recipe explains why the best input is slow.
+    /// Why the best input is slow, if shrinking has found a recipe for it.
     pub profile: Option<Profile>,
     pub remarks: Vec<String>,
     /// The budget ran out, or an interrupt came.

@@ -1,4 +1,5 @@
-//! The clock, and the one rule for sharing time: whoever is furthest behind its share goes next.
+//! The clock, and the rule for sharing time among activities: the one that is furthest behind its
+//! share goes next.
 
 use std::time::{Duration, Instant};
 
@@ -25,7 +26,8 @@ impl Clock for SystemClock {
     }
 }
 
-/// The time that each of several activities has had. They are numbered in the order of their weights.
+/// The time that each of several activities has used. Activity `i` is due a share of the time in
+/// proportion to `weights[i]`.
 ///
 /// With the weights 3 and 1, always running [`Self::furthest_behind`] gives the first activity
 /// three quarters of the time.
@@ -49,7 +51,8 @@ impl Shares {
         self.spent[activity]
     }
 
-    /// On a tie, the first of them.
+    /// The activity in `among` that has used the least time for its weight. On a tie, the first
+    /// wins.
     pub fn furthest_behind(&self, among: impl IntoIterator<Item = usize>) -> Option<usize> {
         among.into_iter().min_by_key(|&it| self.spent[it].div_f64(self.weights[it]))
     }

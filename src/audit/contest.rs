@@ -18,7 +18,8 @@ use std::time::Duration;
 use twinfall_core::error::{Error, Result};
 use twinfall_exec::BuildOptions;
 
-/// While the time limit is being derived, a run may take this long.
+/// The time limit for the runs that time the solutions, from which the problem's own limit is then
+/// derived.
 const MAX_TIMED_RUN: Duration = Duration::from_secs(60);
 
 /// Several solutions are tested at once, and all report their progress.
@@ -29,7 +30,7 @@ enum Purpose {
     Verdict,
     /// To derive the time limit.
     Timing,
-    /// The same, but the time of an earlier run will do.
+    /// To derive the time limit, where a cached time from an earlier run will do.
     CachedTiming,
 }
 
@@ -42,7 +43,7 @@ pub struct Entry {
 }
 
 pub struct Contest {
-    /// With its time limit and its reference decided.
+    /// The problem, with the time limit and the reference that these runs have decided.
     pub spec: ProblemSpec,
     pub tests: TestSet,
     pub entries: Vec<Entry>,
@@ -236,7 +237,8 @@ impl Contest {
         Ok(Entry { name, claim, standing, args })
     }
 
-    /// The solutions that `stress` searches against: those of which it is known what they should do.
+    /// Pairs each solution that `stress` should search against. A solution is left out if nothing
+    /// says whether, or on which inputs, it must pass.
     pub fn pairings(
         self,
         args: &CandidateArgs,
@@ -262,7 +264,8 @@ impl Contest {
         Ok((pairings, if is_empty { vec![self.spec.lacks_solution()] } else { self.errors }))
     }
 
-    /// The first case of its search is the test that the solution fails, or else the smallest test.
+    /// Pairs one solution with the problem. The search starts with the test that the solution
+    /// fails, or else with the smallest test.
     pub(super) fn pairing(
         &self,
         entry: &Entry,

@@ -1,4 +1,4 @@
-//! Writes a smallest set of cases that breaks all that the tests missed.
+//! Exports the fewest cases that together break every solution which the tests wrongly let through.
 
 use crate::codec::Plain;
 use crate::corpus::write_new;

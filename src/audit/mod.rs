@@ -18,7 +18,8 @@ use twinfall_core::error::{Result, ok_unless_fatal};
 use twinfall_core::interrupt;
 use twinfall_core::text::read_file;
 
-/// The audit does without a format that takes longer to learn. A later run goes on from there.
+/// The most time that the audit spends on learning a format. After that it does without one, and a
+/// later run goes on from there.
 const MAX_LEARNING_TIME: Duration = Duration::from_secs(60);
 
 /// What `twinfall audit` has found, besides the results of its searches.

@@ -24,9 +24,10 @@ type FileStamp = (u64, SystemTime);
 pub struct Standing {
     /// The first test that it fails, with the verdict.
     pub failure: Option<(Test, Verdict)>,
-    /// For a partial solution, the groups that it passes. A search expects it to be right within those.
+    /// The groups of tests that a partial solution passes. A search expects it to be right within
+    /// those. Empty for any other solution.
     pub groups: Vec<String>,
-    /// Its longest CPU time on a test that it passes.
+    /// The solution's longest CPU time on a test that it passes.
     pub seconds: f64,
     /// How the tests go against its claim, if they do.
     pub objection: Option<String>,
@@ -166,7 +167,8 @@ impl TestSet {
             let own = secret.iter().filter(|it| failed.contains(it) == is_failed);
             own.map(|&it| &groups[it]).collect_vec()
         });
-        // Where the validators cannot tell a group from one that it fails, nothing says which inputs are that group's.
+        // A passed group counts only if its validator arguments differ from those of every failed
+        // group. Otherwise a search could not tell the two groups' inputs apart.
         let is_distinct = |own: &&&Group| {
             failed.iter().all(|it| it.validator_arguments != own.validator_arguments)
         };

@@ -7,7 +7,8 @@ use twinfall_core::error::{Result, bail, usage};
 const SIZE: &str = "TWINFALL_CACHE_SIZE";
 const BACKGROUND: &str = "TWINFALL_BACKGROUND";
 const DEFAULT_SIZE: u64 = 2 << 30;
-/// In a smaller cache, headers would be removed as soon as they were built.
+/// Headers are precompiled only if the cache may hold at least this many bytes. In a smaller cache,
+/// they would be removed as soon as they were built.
 const MIN_SIZE_FOR_HEADERS: u64 = 400 << 20;
 
 fn variable(name: &str) -> Option<String> {
@@ -29,7 +30,7 @@ pub fn set_up() -> Result<()> {
     Ok(())
 }
 
-/// Call it when no program runs.
+/// Trims the build cache to its size limit. Call it only when no program is running.
 pub fn prune() {
     if let Ok(size) = size() {
         twinfall_exec::prune_cache(size);

@@ -9,7 +9,7 @@ use std::path::Path;
 use twinfall_core::error::{Error, Result};
 use twinfall_core::text::{InputError, MAX_BYTES, read_limited};
 
-/// From this size on, a copy costs more than a mapping.
+/// A file of at least this many bytes is memory-mapped, which is then quicker than reading it.
 const MAPPED_BYTES: u64 = 256 << 10;
 
 pub struct Input {

@@ -12,7 +12,8 @@ use std::sync::Arc;
 use twinfall_core::error::{Result, bail};
 
 impl ProblemArgs {
-    /// If a folder has several solutions, one that does not build is left out, and its error is returned too.
+    /// Builds the candidates, and pairs each with its problem. If a folder has several solutions,
+    /// one that does not build is left out, and its error is returned too.
     pub fn pair(
         &self,
         target: &Target,

@@ -165,7 +165,8 @@ impl ProblemArgs {
         self.reference.as_deref()
     }
 
-    /// A tolerance of 1 or more lets nearly any number pass, and has most likely lost a minus sign.
+    /// Warns of a tolerance of 1 or more. That lets nearly any number pass, and is most likely a
+    /// typo such as `1e6` for `1e-6`.
     pub fn warn_of_tolerance(&self) {
         if let Some(tolerance) = self.tolerance.filter(|&it| it >= 1.0) {
             let likely = if tolerance >= 10.0 {

@@ -7,7 +7,8 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use twinfall_core::error::{Error, Result};
 use twinfall_core::interrupt;
 
-/// Set only by a signal. The interrupt flag cannot tell, since `--watch` sets that too.
+/// Whether a signal, such as Ctrl-C, has arrived. The interrupt flag cannot tell, since `--watch`
+/// sets that too.
 static IS_SIGNALLED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 pub fn is_signalled() -> bool {

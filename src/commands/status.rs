@@ -5,7 +5,7 @@ use crate::reports::Results;
 use std::process::ExitCode;
 use twinfall_core::error::Error;
 
-/// When several apply, the last in this order wins.
+/// When several statuses apply, the one that is listed last here wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
     Passed,

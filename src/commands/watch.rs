@@ -20,9 +20,11 @@ use twinfall_core::error::{Error, Result};
 use twinfall_core::interrupt;
 use twinfall_exec::Languages;
 
-/// A save is several events, and the file may be empty or missing between them.
+/// How long to wait for more file events after one has come. Saving a file causes several, and the
+/// file may be empty or missing between them.
 const DEBOUNCE: Duration = Duration::from_millis(20);
-/// Some file systems send no events, such as a Windows drive under WSL.
+/// How often the files are checked without an event. Some file systems send none, such as a Windows
+/// drive under WSL.
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
 /// How long a signal may go unnoticed.
 const TICK: Duration = Duration::from_millis(50);
@@ -30,7 +32,7 @@ const TICK: Duration = Duration::from_millis(50);
 /// All that a run depends on.
 #[derive(PartialEq)]
 struct Snapshot {
-    /// Each with its length and its time of change, unless it is missing.
+    /// Each file with its length and its time of last change, or `None` if it is missing.
     files: BTreeMap<PathBuf, Option<(u64, SystemTime)>>,
     /// Why the problem cannot be read.
     error: Option<String>,
@@ -80,7 +82,7 @@ struct Change {
 }
 
 impl Change {
-    /// A change stops the current run, as Ctrl-C would.
+    /// Records whether a file has changed. A change stops the current run, as Ctrl-C would.
     fn set(&self, has_come: bool) {
         let mut own = self.has_come.lock();
         *own = has_come;

@@ -20,14 +20,14 @@ pub struct CaseFile {
     pub warnings: Vec<String>,
     /// The reference has changed since the case was saved.
     pub is_stale: bool,
-    /// It is in the corpus, and did not come with the problem.
+    /// The case was saved in the corpus, and did not come with the problem.
     pub is_saved: bool,
 }
 
 /// What has happened to a case's input since it was written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Condition {
-    /// It has the very bytes that twinfall saved.
+    /// The file has exactly the bytes that twinfall saved.
     AsSaved,
     /// A person wrote it, or only its line endings or its encoding have changed.
     Written,
@@ -153,7 +153,8 @@ impl CaseFile {
         !self.origins.is_empty() && self.origins.iter().all(|origin| origin.inferred)
     }
 
-    /// Its index among the explored cases. `None` if any of its origins is not an explored case.
+    /// The case's index among the explored cases. `None` if any of its origins is not an explored
+    /// case.
     pub fn explored(&self) -> Option<u64> {
         self.origins.iter().map(|origin| origin.explored).min()?
     }

@@ -23,16 +23,18 @@ pub struct Origin {
     pub variables: Variables,
     /// Shrinking made the input, and no validator has seen it.
     pub inferred: bool,
-    /// It is only a suspect.
+    /// The case was saved as a suspect, not as a failure.
     pub suspect: bool,
-    /// If twinfall made the input to explore, its index among those.
+    /// The input's index among the explored cases, which twinfall makes itself. `None` for any
+    /// other input.
     pub explored: Option<u64>,
-    /// For a suspect whose input may be invalid, the lines of format that would rule the input out.
+    /// The format rules that would make the input invalid if the statement promised them. Only a
+    /// suspect whose input may be invalid has them.
     pub assumption: Option<String>,
     /// A hash of the answer that was saved.
     pub answer_digest: Option<String>,
     pub program: Option<ProgramRecord>,
-    /// Set for a user's own problem.
+    /// The helpers that judged the case. `None` for a puzzle or a library test.
     pub problem: Option<ProblemRecord>,
 }
 
@@ -64,15 +66,15 @@ pub struct ProblemRecord {
     pub interactor: Option<PathBuf>,
     /// A Kattis package. Its validators are then named by their folders.
     pub package: Option<PathBuf>,
-    /// The package's groups of tests that the case may belong to, unless that is any.
+    /// The package's groups of tests that the case may belong to. Empty if it may belong to any.
     pub groups: Vec<String>,
     pub format: Option<PathBuf>,
     /// The rules of `--where`. They choose among the valid cases, and judge none.
     pub rules: Vec<String>,
     pub compare: Comparison,
     pub tolerance: Option<f64>,
-    /// These judge nothing. They show whether a changed reference is still for the same problem.
-    /// Without a generator, the format stands here.
+    /// The generators' paths or, if there is no generator, the format's path. They judge nothing,
+    /// but show whether a changed reference is still for the same problem.
     pub generators: Vec<PathBuf>,
     pub generators_digest: Option<String>,
 }
@@ -108,7 +110,8 @@ impl Origin {
         helpers.chain(program.flat_map(|it| it.flags_folder.iter_mut().chain([&mut it.path])))
     }
 
-    /// With its paths relative to `folder`, so that they hold when everything moves together.
+    /// A copy whose paths are relative to `folder`, so that they stay valid when the corpus and the
+    /// programs are moved together.
     pub fn seen_from(&self, folder: &Path) -> Self {
         let mut origin = self.clone();
         origin.paths().for_each(|path| *path = relative(path, folder));

@@ -17,7 +17,7 @@ pub struct Campaign<'a> {
     pub evaluator: &'a Evaluator,
     pub summary: Summary,
     pub reporter: &'a mut dyn Reporter,
-    /// Without one, findings are not saved.
+    /// Where findings are saved. If it is `None`, they are not saved.
     pub corpus: Option<&'a Corpus>,
     pub checkpoint: Option<Checkpoint<'a>>,
     pub clock: Arc<dyn Clock>,
@@ -54,7 +54,8 @@ impl<'a> Campaign<'a> {
         (summary.has_ended, summary.is_complete) = (false, false);
         summary.set_seeding(plan.seeding);
         self.allows_other_failure = !plan.keep_going;
-        // Several candidates share one problem, and this one has had no such suspect yet.
+        // Several candidates share one problem, so undo what an earlier one turned on when it met a
+        // doubtful answer of the reference.
         self.evaluator.problem.ignore_doubted_answers(false);
         self.pass_on_warnings();
         self.save_findings();
@@ -90,7 +91,7 @@ impl<'a> Campaign<'a> {
 
     /// Makes a hit small, confirms it, and checks the reference's answer to it.
     pub fn shrink(&mut self, evaluator: &Evaluator, mut hit: Hit) -> Result<Finding> {
-        // A hit from a file or from an older checkpoint may lack them.
+        // A hit from a file or from an older checkpoint may lack its doubts.
         evaluator.add_doubts(&mut hit.evidence);
         let finding = self.shrink_once(evaluator, hit.clone())?;
         if !finding.evidence.has_doubt(DoubtKind::Reference)

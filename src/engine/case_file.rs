@@ -21,7 +21,8 @@ pub struct LoadedCase<'a> {
     has_changed_answer: bool,
 }
 
-/// What twinfall saved runs byte for byte. Only a file that a person wrote is cleaned.
+/// A case's input as it is run. A file that twinfall saved is used byte for byte, and only one that
+/// a person wrote is cleaned.
 pub fn clean(evaluator: &Evaluator, case: &CaseFile, raw: &[u8]) -> Result<Vec<u8>, InputError> {
     // Puzzles and library problems have no record. They parse each case, so cleaning changes nothing.
     if evaluator.problem.record().is_some() && case.condition(raw) == Condition::AsSaved {
@@ -54,7 +55,8 @@ impl<'a> LoadedCase<'a> {
         Ok(Self { file, input, answer, condition, has_changed_answer })
     }
 
-    /// After the deadline, the reference is no longer asked about a case that has its own answer.
+    /// Runs and judges the case. After the deadline, the reference is no longer asked about a case
+    /// that has its own answer.
     pub fn judge(
         &self,
         session: &mut Session,

@@ -19,7 +19,8 @@ pub struct Finding {
     /// Shrinking ran out of its budget, or was interrupted.
     pub cut_short: bool,
     pub explanation: Option<Explanation>,
-    /// Set if it was shrunk by scaling its recipe down.
+    /// The input's recipe and how its cost grows, if the case was shrunk by scaling that recipe
+    /// down.
     pub profile: Option<Profile>,
     /// Sentences for the report about where the case came from.
     pub remarks: Vec<String>,
@@ -27,7 +28,8 @@ pub struct Finding {
     pub path: Option<PathBuf>,
     /// No generator made the input that is shown, and no validator has accepted it.
     pub is_unvalidated: bool,
-    /// For such an input, the smallest case of the user's generator on which the candidate goes wrong too.
+    /// The smallest case of the user's generator on which the candidate goes wrong too. Unlike an
+    /// unvalidated shrunk input, it is certainly valid.
     pub generated: Option<Evidence>,
     pub generated_path: Option<PathBuf>,
 }
@@ -52,7 +54,9 @@ impl Finding {
         }
     }
 
-    /// Only for a finding in a [`Summary`](super::Summary), where no failure has doubts.
+    /// Whether the finding has any doubt. Call this only on a finding in a
+    /// [`Summary`](super::Summary): before it is added there, a failure under `--explore trust` may
+    /// still have doubts.
     pub fn is_suspect(&self) -> bool {
         !self.evidence.doubts.is_empty()
     }

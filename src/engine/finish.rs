@@ -7,7 +7,8 @@ use twinfall_core::error::{Error, Party};
 use twinfall_core::interrupt;
 use twinfall_core::text::{counted, grouped};
 
-/// A pass gets a warning if it rests on fewer cases than this, or if its largest input is smaller than this.
+/// A pass gets a warning if it rests on fewer than `MIN_CASES` cases, or if its largest input has
+/// fewer than `MIN_LARGEST_INPUT_BYTES`.
 const MIN_CASES: u64 = 30;
 const MIN_LARGEST_INPUT_BYTES: usize = 1000;
 

@@ -13,22 +13,24 @@ use twinfall_core::policy::{Policy, Start, TimeLimit};
 use twinfall_core::shrink::Budget;
 use twinfall_core::variables::Variables;
 
-/// Before and after shrinking, a failure must repeat this many times, or for this long.
+/// Before and after shrinking, a failure is run again this many times. The runs end early once they
+/// have taken `CONFIRMING_TIME`.
 const CONFIRMING_RUNS: usize = 4;
 const CONFIRMING_TIME: Duration = Duration::from_secs(1);
 
-/// What the result must have in common with the hit.
+/// What the shrunk case must have in common with the case that was found.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Goal {
-    /// The same verdict and crash site.
+    /// The shrunk case must have the same verdict and crash site.
     SameFailure,
-    /// The same, within a shorter time, since the search is waiting to go on.
+    /// Like `SameFailure`, but shrinking gets less time, since the search goes on after a suspect.
     SameSuspect,
     /// A smaller generated case that fails in another way may take the hit's place.
     AnyFailure,
 }
 
-/// An error is a fault of the machine. Even then, `finding` holds a case on which the candidate goes wrong.
+/// Shrinks and confirms `finding` in place. An error is a fault of the machine, and even then
+/// `finding` holds a case on which the candidate goes wrong.
 pub fn minimize(
     evaluator: &Evaluator,
     finding: &mut Finding,
@@ -39,7 +41,8 @@ pub fn minimize(
     let session = match evaluator.isolated() {
         _ if !first.is_fatal || evaluator.in_process.is_none() => Session::new(evaluator),
         Some(isolated) => Session::new(&isolated),
-        // Every step that kept the hang would cost another thread.
+        // Do not shrink: without a child process, each smaller input that hung too would leave
+        // another thread stuck.
         None => return Ok(()),
     };
     reporter.report(&Event::Shrinking { best: &first, calls: 0 });
@@ -127,8 +130,8 @@ impl Minimizer<'_> {
         Ok(())
     }
 
-    /// A cold process for each step would take most of the time, so warm runs are believed.
-    /// If a cold run then passes on the result, shrinking starts again with each step confirmed.
+    /// Shrinks with warm runs, since a cold process for each step would take most of the time. If
+    /// the result then passes in a cold run, shrinking starts again with each step confirmed.
     fn shrink_with_warm_runs(&mut self, finding: &mut Finding) -> Result<()> {
         let mut warm = finding.clone();
         warm.evidence = self.shrink(&mut warm, TimeLimit::Step, Start::Warm)?;
@@ -175,7 +178,8 @@ impl Minimizer<'_> {
             } else if finding.profile.is_some()
                 || (limit == TimeLimit::Long && interrupt::requested())
             {
-                // It broke a longer limit than the real one, so it needs no second run.
+                // The smaller input broke a longer time limit than the real one, so it needs no
+                // second run.
                 finding.evidence = small;
                 break;
             } else {
@@ -258,7 +262,8 @@ impl Minimizer<'_> {
         let (started, mut confirmed) = (Instant::now(), evidence.clone());
         for _ in 0..CONFIRMING_RUNS {
             let other = match self.judge_cold(evidence, self.variables)? {
-                // The first panic has left something broken behind, such as a poisoned lock.
+                // The panic is now at another place. The first one probably left broken state
+                // behind, such as a poisoned lock.
                 Judgement::Fail(again)
                     if self.session.evaluator.in_process.is_some()
                         && again.verdict == evidence.verdict

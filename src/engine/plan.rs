@@ -23,7 +23,7 @@ pub const BLOCK: u64 = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {
-    /// From 1.
+    /// Which shard this is, counted from 1: the 2 in `--shard 2/8`.
     pub number: u64,
     pub of: u64,
 }
@@ -35,7 +35,7 @@ impl fmt::Display for Shard {
 }
 
 impl Plan {
-    /// A campaign on all cores that goes on until something fails.
+    /// A plan that uses all cores, and has no limit on cases or time.
     pub fn new(seeding: Seeding) -> Self {
         let jobs = std::thread::available_parallelism().map_or(1, usize::from);
         Self {

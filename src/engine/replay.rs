@@ -42,7 +42,8 @@ impl Campaign<'_> {
         let Some(hit) = self.summary.tally.hits.pop() else { return Ok(()) };
         let mut finding = Finding { path: Some(file.input.clone()), ..Finding::unshrunk(hit) };
         if may_be_invalid(self.evaluator, file) && !finding.is_unvalidated {
-            // It was shrunk from a failure on a valid case, so it is a failure with a caveat.
+            // The input was shrunk from a failure on a valid case. So it stays a failure, with a
+            // remark that the shrunk input may be invalid.
             finding.is_unvalidated = true;
             finding.remarks.push(doubt_inferred_input(file).text);
         }

@@ -11,12 +11,14 @@ use std::time::{Duration, Instant};
 use twinfall_core::error::{Error, Result};
 use twinfall_core::interrupt;
 
-/// Each turn restarts the candidate's warm runners, so turns grow with the campaign, between these lengths.
+/// The least and the greatest length of a stage's turn. Each turn restarts the candidate's warm
+/// runners, so turns get longer as the campaign goes on.
 const MIN_TURN: Duration = Duration::from_millis(250);
 const MAX_TURN: Duration = Duration::from_secs(600);
-/// The first stages use up `--time` only beyond this much, and always leave the search this much.
+/// The samples and saved cases may run this long before they count towards `--time`. However slow
+/// they are, the search still gets this long, or all of `--time` if that is less.
 const FILES_ALLOWANCE: Duration = Duration::from_secs(1);
-/// Shrinking suspects uses up `--time` only beyond this much in all.
+/// Shrinking suspects may take this long in all before it counts towards `--time`.
 const SHRINKING_ALLOWANCE: Duration = Duration::from_secs(6);
 /// How long past `--time` a pass waits for a stage that has had too few cases.
 const MAX_OVERTIME: Duration = Duration::from_secs(2);
@@ -105,7 +107,8 @@ impl Scheduler<'_, '_> {
         for number in 0..self.stages.len() {
             self.review_hits(number)?;
         }
-        // Their stage may not be among this run's.
+        // Any hits that are left belong to stages that this run lacks, so they are recorded
+        // unshrunk.
         self.campaign.summary.take_unshrunk().into_iter().for_each(|it| self.campaign.record(it));
         let used = Duration::from_secs_f64(self.campaign.summary.seconds);
         let (time, started) = (self.plan.time.map(|it| it.saturating_sub(used)), self.now());

@@ -65,7 +65,8 @@ pub fn search(
     Ok(())
 }
 
-/// Runs the case of a call that did not return again, by itself. It may have been slow only under load.
+/// Runs a case again, by itself, after a call on it did not return. The call may have been slow
+/// only because the machine was busy.
 fn judge_stuck_case(
     evaluator: &Evaluator,
     plan: &Plan,

@@ -40,7 +40,8 @@ pub trait Stage {
         Ok(())
     }
 
-    /// If no failure was found, a warning about what this stage could not cover.
+    /// A warning about what this stage could not cover. It is asked for only if no failure was
+    /// found.
     fn warning_at_end(&mut self, _summary: &Summary) -> Option<String> {
         None
     }
@@ -49,20 +50,22 @@ pub trait Stage {
 /// When a stage runs.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Share {
-    /// To its end, before all other stages.
+    /// The stage runs to its end before all other stages start.
     First,
-    /// In turns with others, for a time in proportion to this weight. The main stage has weight 1.
+    /// The stage takes turns with others, and gets time in proportion to this number. The main
+    /// stage has 1.0, so a stage with 0.25 gets a quarter as much time.
     Weight(f64),
-    /// For this long, at the end of a search that has found no failure.
+    /// The stage runs for this long at the end of a search that has found no failure.
     Last(Duration),
 }
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub enum Readiness {
     Ready,
-    /// It has more cases once work in the background is done, and the search waits for that.
+    /// The stage will have cases once background work, such as learning the format, is done. The
+    /// search waits for that.
     Waiting,
-    /// It has nothing to run now, and the search need not wait for it.
+    /// The stage has nothing to run now, and the search need not wait for it.
     Idle,
 }
 

@@ -59,7 +59,8 @@ pub struct Summary {
 
     /// The run was not killed or interrupted.
     pub has_ended: bool,
-    /// It has ended, and not for lack of time.
+    /// The run has ended, and not because `--time` ran out: for example, it ran all of `--cases` or
+    /// found a failure.
     pub is_complete: bool,
     /// What ended the run, other than its budget or a failure.
     pub error: Option<Error>,
@@ -188,7 +189,8 @@ impl Summary {
         classify(evidence, self.explore) == Outcome::Suspect
     }
 
-    /// Whether a suspect would tell the user nothing new.
+    /// Whether a suspect would tell the user nothing new. That is so if a similar one is listed
+    /// already, or if its input may be invalid and `MAX_ASSUMPTIONS` such suspects are listed.
     pub fn knows(&self, suspect: &Evidence) -> bool {
         let kinds = |it: &Evidence| Vec::from_iter(it.doubts.iter().map(|doubt| doubt.kind));
         let is_same = |known: &Evidence| match suspect.assumption() {
@@ -206,7 +208,7 @@ impl Summary {
         assumed.count() >= MAX_ASSUMPTIONS
     }
 
-    /// If `--explore trust` makes a failure of a finding, its doubts become remarks. So in a
+    /// Turns a finding's doubts into remarks if `--explore trust` makes it a failure. So in a
     /// summary, only suspects have doubts.
     pub fn overrule_doubts(&self, mut finding: Finding) -> Finding {
         if !self.is_suspect(&finding.evidence) {

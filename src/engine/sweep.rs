@@ -22,7 +22,8 @@ use twinfall_core::interrupt::{self, Context};
 /// Workers pause while the finished blocks that wait behind a slow one take this much memory.
 const MAX_WAITING_BYTES: usize = 4 << 20;
 
-/// Is called about every [`TICK`] with the tally so far, and returns whether the sweep should go on.
+/// A callback that gets the tally so far about every [`TICK`], and returns whether the sweep should
+/// go on.
 pub type OnTick<'a> = dyn FnMut(&Tally) -> Result<bool> + 'a;
 
 /// What a sweep saw at positions that its tally does not cover yet.

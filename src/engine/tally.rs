@@ -6,7 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use twinfall_core::cost::Cost;
 
-/// With `--keep-going`, further hits of the same [`Kind`] are only counted.
+/// The most hits with one verdict and crash site that are shrunk under `--keep-going`. Further ones
+/// are only counted.
 pub const MAX_SHRUNK_PER_KIND: usize = 16;
 
 #[derive(Clone, Debug, Default)]
@@ -29,7 +30,8 @@ pub struct Tally {
     pub distinct: Distinct,
     /// The hits that are not shrunk yet.
     pub hits: Vec<Hit>,
-    /// How many hits there were of each kind. Those that turned out to be no failures are left out.
+    /// The number of hits for each verdict and crash site. Hits that turned out not to be failures
+    /// are left out.
     pub kinds: BTreeMap<Kind, u64>,
     pub seconds: f64,
 }
@@ -80,7 +82,7 @@ impl Distinct {
 #[derive(Clone, Debug)]
 pub struct Hit {
     pub evidence: Evidence,
-    /// Its index among the main stage's cases, if it is one of those.
+    /// The case's index in the main stage. `None` for any other case, such as one from a file.
     pub index: Option<u64>,
     /// The file that the case came from.
     pub file: Option<PathBuf>,

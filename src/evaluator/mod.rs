@@ -33,7 +33,8 @@ pub struct Evaluator {
     pub problem: Arc<dyn AnyProblem>,
     pub candidate: Candidate,
     pub new_worker: Arc<NewWorker>,
-    /// Set when the candidate runs in this process, where only a watchdog can notice a hang.
+    /// The settings for a candidate that runs in this process, where only a watchdog can notice a
+    /// hang. `None` for a program.
     pub in_process: Option<InProcess>,
     pub notices: Arc<Notices>,
     /// Passes that must run the candidate themselves. They come before the problem's own passes.
@@ -82,7 +83,8 @@ impl Evaluator {
         }
     }
 
-    /// The same evaluator with the candidate in a child process, if it can run in one.
+    /// A copy of this evaluator that runs the candidate in a child process, if the candidate can
+    /// run in one.
     pub fn isolated(&self) -> Option<Self> {
         let new_worker = self.in_process.as_ref()?.isolated.clone()?;
         Some(Self { new_worker, in_process: None, ..self.clone() })
@@ -108,7 +110,7 @@ pub struct Candidate {
     pub stated_limits: Option<Vec<String>>,
     /// Such as `C++17`, for a source that does not compile under the default standard.
     pub older_standard: Option<String>,
-    /// Set for an outside program.
+    /// How the candidate was built and run. `None` unless it is an outside program.
     pub record: Option<ProgramRecord>,
     /// Changes when the candidate's source does.
     pub digest: String,

@@ -36,8 +36,9 @@ pub trait AnyProblem: Send + Sync {
         Ok(None)
     }
 
-    /// While this is on, a case passes if the candidate differs only from an answer that is in doubt.
-    /// It costs a check for each difference, so it is off until the first such suspect is found.
+    /// Turns on or off a mode in which a case passes if the reference's answer to it is in doubt,
+    /// such as after an overflow. The mode costs a check for each differing output, so it is off
+    /// until the first such suspect is found.
     fn ignore_doubted_answers(&self, _is_on: bool) {}
 
     /// Says up to which sizes answers were compared, if the reference could not afford all cases.
@@ -45,7 +46,8 @@ pub trait AnyProblem: Send + Sync {
         None
     }
 
-    /// The error to report if a helper has let no case through.
+    /// The error to report if the validator has rejected every case, or the reference has answered
+    /// none.
     fn obstacle(&self) -> Option<Error> {
         None
     }

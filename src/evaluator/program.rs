@@ -15,11 +15,11 @@ use twinfall_exec::{Limits, Program, profile};
 pub struct Solution {
     pub program: Arc<Program>,
     pub limits: Limits,
-    /// Set for an interactive problem.
+    /// The interactor and its helpers. `None` unless the problem is interactive.
     pub interaction: Option<Arc<Interaction>>,
-    /// The same source with sanitizers, if it is C or C++ and the user has not turned them off.
+    /// The solution built with sanitizers, if it is C or C++ and the user has not turned them off.
     pub sanitized: Option<Arc<LazyBuild>>,
-    /// The same source, built to report where its work goes.
+    /// The solution built for profiling, to count its steps or to find its hottest line.
     pub profiled: Option<Arc<LazyBuild>>,
     /// `program` is the sanitized copy of the solution, so only sanitizers' reports and wrong answers count.
     pub is_sanitized_copy: bool,
@@ -30,7 +30,8 @@ pub struct Solution {
 pub enum Probe {
     /// CPU time and memory.
     Cost,
-    /// Also the steps of the profiled build. Only C and C++ count them.
+    /// CPU time, memory, and the steps that the profiled build counts. Only C and C++ can count
+    /// steps.
     Steps,
     /// The CPU time of a JVM without its JIT compiler, which is in proportion to the work done.
     Interpreted,
@@ -57,7 +58,9 @@ impl Solution {
         new(&self.program, self.limits, notices)?.talking_to(self.interaction.as_ref())
     }
 
-    /// The build that a probe runs, if this solution can have one. It may have to be compiled first.
+    /// The build that can measure what `probe` asks for, such as the profiled build for
+    /// [`Probe::Steps`]. `None` if the solution cannot have that build. It may have to be compiled
+    /// first.
     pub fn build_for(&self, probe: Probe) -> Result<Option<Arc<Program>>> {
         match probe {
             Probe::Cost => Ok(Some(Arc::clone(&self.program))),
@@ -71,7 +74,8 @@ impl Solution {
         self.profiled.as_ref().map_or(Ok(None), |it| it.if_it_builds())
     }
 
-    /// Runs an input for at most `time`, and judges nothing. Without the probe's build, the ordinary one runs.
+    /// Measures a run on an input for at most `time`, and judges nothing. If the solution lacks the
+    /// build that `probe` needs, the ordinary build runs.
     pub fn measure(
         &self,
         input: &[u8],

@@ -21,14 +21,14 @@ pub struct Interaction {
     pub convention: Convention,
     /// The candidate's failure counts only if the reference passes on the same input.
     pub reference: Option<Arc<Program>>,
-    /// They judge the file that a testlib interactor writes.
+    /// The checkers that judge the file which a testlib interactor writes.
     pub checkers: Checkers,
     pub limits: Limits,
 }
 
 /// One dialogue of a solution.
 pub struct Talk {
-    /// Its output is the dialogue.
+    /// The solution's run, with the whole dialogue in place of its standard output.
     pub run: Run,
     pub is_rejected: bool,
     /// Sentences for the report. If there are any, they replace the usual description of how the run ended.

@@ -66,7 +66,7 @@ pub enum End {
     Finished,
     /// The interactor rejected the dialogue.
     Rejected,
-    /// It holds the panic's place, the signal or the exit status.
+    /// The candidate crashed. The string is the panic's place, the signal or the exit status.
     Crashed(String),
     OverTime,
     OverMemory,

@@ -18,19 +18,21 @@ const SAMPLE_PERCENT: u32 = 8;
 /// A shrinking step always gets at least this long.
 const MIN_STEP_TIME: Duration = Duration::from_millis(250);
 
-/// A limit that only stops a runaway process. It is for a runtime that limits its own heap, and for sanitizers.
+/// A memory limit far above the stated one, which only stops a runaway process. It is used for a
+/// runtime that limits its own heap, and for sanitized builds.
 fn with_overhead(memory: u64) -> u64 {
     memory.saturating_mul(6).saturating_add(2 << 30)
 }
 
 pub struct ProgramExecutor {
     runner: Runner,
-    /// Set for an interactive problem.
+    /// Runs the dialogues with the interactor. `None` unless the problem is interactive.
     interactor: Option<Interactor>,
     notices: Arc<Notices>,
-    /// It runs the sanitized copy of the candidate, for which only a sanitizer's report or a wrong answer counts.
+    /// The program is the candidate's sanitized build, for which only a sanitizer's report or a
+    /// wrong answer counts.
     is_sanitized_copy: bool,
-    /// As the user or the problem stated them.
+    /// The time and memory limits, as the user or the problem stated them.
     limits: Limits,
     /// The CPU time of the quickest cold run that ended by itself.
     quickest: Option<Duration>,

@@ -50,7 +50,8 @@ pub fn catch<T>(work: impl FnOnce() -> T) -> Result<T, Panic> {
     })
 }
 
-/// Only a hook is told where a panic happened. Other panics still go to the earlier hook.
+/// Installs a panic hook that records where a guarded call panicked, since only a hook is told the
+/// place. Other panics still go to the earlier hook.
 fn install_hook() {
     let earlier = panic::take_hook();
     panic::set_hook(Box::new(move |info| match info.location() {

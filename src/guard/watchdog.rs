@@ -10,7 +10,8 @@ use twinfall_core::error::{Error, Party};
 /// How often to call [`Watch::check`].
 pub const TICK: Duration = Duration::from_millis(10);
 
-/// The least time that a generator, a validator or a reference gets for one case.
+/// The time limit of a generator, a validator or a reference for one case, unless the candidate's
+/// limit is longer.
 pub const TRUSTED_LIMIT: Duration = Duration::from_secs(20);
 
 pub const PARTIES: [Party; 5] =
@@ -25,7 +26,8 @@ pub struct Watched {
     activity: AtomicU64,
     index: AtomicU64,
     aborted: AtomicBool,
-    /// Called whenever a party starts to run. It is set if the watcher is another process.
+    /// Called whenever a party, such as the reference, starts to run. It is `Some` only if the
+    /// watchdog is in another process.
     announce: Option<fn(Party)>,
 }
 
@@ -69,7 +71,7 @@ fn party_of(activity: u64) -> Option<Party> {
     PARTIES.into_iter().find(|&party| party as u64 == number)
 }
 
-/// For a fatal signal's handler: tells the watchdog that this thread will not go on.
+/// Tells the watchdog, from a fatal signal's handler, that this thread will not go on.
 /// Returns false if nobody watches the call that the thread is in.
 #[cfg(feature = "cli")]
 pub fn report_abort() -> bool {

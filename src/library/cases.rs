@@ -46,8 +46,8 @@ impl<T: Debug + 'static> Cases<T> {
         Self(Generator { name: name.into(), generate, is_arbitrary: true, labels: Vec::new() })
     }
 
-    /// Counts the cases for which `has_it` holds. A pass gives their share, and
-    /// [`Test::require`] can ask for one.
+    /// Counts the cases for which `has_it` returns true. A test that passes reports their share of
+    /// all cases, and [`Test::require`] can demand a minimum share.
     ///
     /// # Panics
     /// At the 65th label.
@@ -73,7 +73,8 @@ impl<T: Debug + 'static> Cases<T> {
     ///     .run();
     /// ```
     ///
-    /// With [`same`](crate::same), it also compares outputs that borrow from the case.
+    /// To compare two outputs that borrow from the case, call [`same`](crate::same) in the
+    /// property.
     pub fn check<R: Holds>(self, property: impl Fn(&T) -> R + Send + Sync + 'static) -> Test {
         let solve =
             move |case: &Case<T>| Output::Checked(Violation::find(|| property(valid(case))));

@@ -84,7 +84,7 @@ impl Failure {
             }
             Some(expected) => format!("Expected:\n{}\n", cut(&expected)),
             None if actual.is_empty() => String::new(),
-            // Without a reference, `Cases` has a property, and this is what that has said.
+            // A `Cases` test without a reference checks a property, and `actual` is its message.
             None if skipped_lines > 0 => cut_within(&actual, 3 * SHOWN_CHARACTERS) + "\n",
             None => format!("Actual:\n{}\n", cut(&actual)),
         };

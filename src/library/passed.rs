@@ -19,7 +19,7 @@ pub struct Passed {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Label {
-    /// Its name.
+    /// The name that the label was given.
     pub name: String,
     /// How many of the judged cases had it.
     pub cases: u64,

@@ -107,8 +107,8 @@ impl Test {
         }
     }
 
-    /// The same seed gives the same cases and the same failure. By default each run has a fresh
-    /// one.
+    /// Sets the seed. The same seed gives the same cases and the same failure. By default each run
+    /// has a fresh one.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed: Some(seed), ..self }
     }
@@ -169,7 +169,7 @@ impl Test {
     /// which `cargo test -- --nocapture` shows.
     ///
     /// # Panics
-    /// With the minimal case and how to repeat it, if one fails.
+    /// If a case fails. The message shows the minimal case and how to repeat the search.
     #[track_caller]
     pub fn run(&self) {
         match self.try_run() {
@@ -249,7 +249,8 @@ impl Test {
         Ok(passed)
     }
 
-    /// For an isolated test, an evaluator that uses child processes. The plan gets the time that one takes to start.
+    /// The evaluator for this test. An isolated test gets one that uses child processes, and the
+    /// time that a child takes to start is added to the plan's time.
     fn evaluator_for(&self, role: &Role, plan: &mut Plan) -> Result<Evaluator> {
         let in_process = self.evaluator.in_process.as_ref().filter(|_| self.is_isolated);
         let Some(InProcess { time_limit, .. }) = in_process else {
@@ -271,8 +272,8 @@ impl Test {
     /// The body of a cargo-fuzz target: `fuzz_target!(|bytes: &[u8]| my_test().fuzz(bytes));`
     ///
     /// # Panics
-    /// With the case that the bytes stand for, if it fails. [`run`](Self::run) then shrinks the
-    /// crash file.
+    /// If the case that the bytes stand for fails. The message shows that case, and
+    /// [`run`](Self::run) later shrinks the crash file.
     pub fn fuzz(&self, bytes: &[u8]) {
         let summary = match (self.fuzz_judge)(bytes) {
             Ok(Judgement::Fail(failure)) => {
@@ -287,7 +288,8 @@ impl Test {
         }
     }
 
-    /// The crash files of the target with this test's name or, if there is none, of every target.
+    /// The crash files of the cargo-fuzz target with this test's name or, if there is none, of
+    /// every target.
     fn artifacts(&self) -> Result<Vec<PathBuf>> {
         let root = self.folder.join("fuzz/artifacts");
         // Targets are named with `_` where tests often have `-`.

@@ -15,10 +15,11 @@ use twinfall_core::text::{decode, read_file};
 
 const FORMAT_FILE: &str = "input.format";
 
-/// Gives `None` if the path is not laid out in its way. The record holds the helpers that options name.
+/// Reads a problem at a path, or gives `None` if its files are not in this loader's layout. The
+/// record holds the helpers that the user's options name.
 type Loader = fn(&Path, &ProblemRecord) -> Result<Option<ProblemSpec>>;
 
-/// The first that recognizes a path reads it.
+/// The loaders in the order in which they are tried. The first that recognizes a path reads it.
 const LOADERS: [Loader; 3] = [kattis::load, folder::load, beside::load];
 
 /// Reads a problem's folder, or the files beside a solution. `None` if there is nothing at the path.
@@ -66,14 +67,14 @@ fn read_text(path: &Path) -> Result<String> {
     Ok(decode(&read_file(path)?).map_err(|error| Error::in_file(path.display(), error))?.into())
 }
 
-/// An empty text has the default value.
+/// Parses YAML. An empty text gives the default value.
 fn parse_yaml<T: DeserializeOwned + Default>(text: &str, path: &Path) -> Result<T> {
     let value: Option<T> =
         yaml_serde::from_str(text).map_err(|it| Error::file("read", path, it))?;
     Ok(value.unwrap_or_default())
 }
 
-/// A file that is missing has the default value.
+/// Reads a YAML file. A missing file gives the default value.
 fn read_yaml<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
     if path.exists() { parse_yaml(&read_text(path)?, path) } else { Ok(T::default()) }
 }

@@ -19,7 +19,7 @@ const KATTIS_REJECTS: i32 = 43;
 pub enum Convention {
     #[default]
     Testlib,
-    /// It holds the arguments that follow the files.
+    /// Kattis's convention, with the arguments that are passed after the file names.
     Kattis(Vec<String>),
 }
 

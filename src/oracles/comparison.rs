@@ -22,7 +22,8 @@ pub enum Comparison {
 }
 
 impl Comparison {
-    /// With a tolerance, numbers may differ by that much, absolutely or relative to the expected one.
+    /// Whether `actual` matches `expected`. With a tolerance, numbers may differ by that much,
+    /// either absolutely or relative to the expected number.
     pub fn accepts(self, tolerance: Option<f64>, expected: &[u8], actual: &[u8]) -> bool {
         let same_words = |expected, actual| {
             all_pairs(words(expected), words(actual), |a, b| is_near(tolerance, a, b))

@@ -25,13 +25,14 @@ use twinfall_core::text::counted;
 use twinfall_exec::{End, Job, MAX_BATCH_TIME, Run};
 use twinfall_format::{Case, Maxima};
 
-/// While no case has got through, a search gives up after this many rejections by the validator,
-/// or after this many small cases that the reference did not answer.
+/// A search gives up after the validator has rejected this many cases and accepted none, or after
+/// the reference has failed on `MAX_SMALL_MISSES` small cases and answered none.
 const MAX_REJECTIONS: u64 = 50_000;
 const MAX_SMALL_MISSES: u64 = 20;
 /// When a failure is confirmed, the reference gets this much more time than during the search.
 const EXTRA_TIME_TO_CONFIRM: Duration = Duration::from_secs(2);
-/// A longer case that is beyond the reference's known reach runs cold, so that it cannot harm the warm runner.
+/// The reference runs cold on a case that has more bytes than this and is larger than any it has
+/// answered, so that a crash or a hang cannot harm its warm runner.
 const MAX_WARM_BYTES: usize = 256;
 /// The reference's crash on a case up to this length gets a warning, however large its numbers are.
 const MAX_WARNED_BYTES: usize = 80;
@@ -54,9 +55,9 @@ pub struct Experience {
 #[derive(Default)]
 pub struct FormatJudges {
     pub programs: Arc<Judges>,
-    /// Set if there is a reference.
+    /// Checks whether the reference overflows on a case. `None` if there is no reference.
     pub overflow_check: Option<Arc<OverflowCheck>>,
-    /// They are asked in this order.
+    /// The oracles that are asked, in this order, whether the reference's answer is the wrong one.
     pub second_opinions: Vec<Arc<dyn SecondOpinion>>,
     /// The user has said how long the reference may take.
     pub has_stated_limit: bool,
@@ -71,7 +72,8 @@ pub struct FormatJudges {
 }
 
 impl FormatJudges {
-    /// The same helpers for the cases of another format, with nothing known yet about the reference's reach.
+    /// A copy of these helpers for the cases of another format. It starts with no record of the
+    /// sizes that the reference can answer.
     pub fn for_exploring(&self, is_guessed: bool) -> Self {
         let programs = &self.programs;
         Self {
@@ -102,7 +104,8 @@ impl FormatJudges {
         self.programs.reference.is_none() || !self.experience.lock().reach.has_left_out
     }
 
-    /// The error to report if a helper has let no case through. Until the search `has_ended`, it takes many such cases.
+    /// The error to report if the validator has accepted no case, or the reference has answered
+    /// none. While `has_ended` is false, that takes `MAX_REJECTIONS` or `MAX_SMALL_MISSES` cases.
     pub fn obstacle(&self, has_ended: bool) -> Option<Error> {
         let experience = self.experience.lock();
         if let Some((objection, count)) = &experience.rejections

@@ -40,7 +40,8 @@ impl DefaultValidator {
         Ok(validator)
     }
 
-    /// Its tokens and, where it matters, the white space around them.
+    /// Splits a text into tokens. With `space_change_sensitive`, each run of white space is a part
+    /// too.
     fn parts<'a>(&self, text: &'a [u8]) -> impl Iterator<Item = &'a [u8]> {
         let keeps_space = self.is_space_sensitive;
         text.chunk_by(|a, b| is_space(a) == is_space(b))

@@ -62,7 +62,7 @@ pub trait Oracle<C: Codec> {
 /// What an oracle says about an input before the candidate runs.
 pub enum Assessment<C: Codec> {
     Valid(Expectation<C>),
-    /// It holds the validator's objection, which may be empty.
+    /// The input is not valid. The string is the validator's objection, and may be empty.
     Invalid(String),
     /// The reference did not answer in time.
     Unanswered,
@@ -88,11 +88,11 @@ impl<C: Codec> Expectation<C> {
 /// What an oracle says about an output.
 pub enum Grade {
     Right,
-    /// It holds remarks for the report, of which there may be none.
+    /// The output is wrong. The strings are remarks for the report, such as the checker's message.
     Wrong(Vec<String>),
     /// Nothing can tell whether it is right.
     Unknown,
-    /// It differs from the reference's answer, but that answer is in doubt.
+    /// The output differs from the reference's answer, but that answer may be the wrong one.
     Doubtful,
     /// The candidate panicked on a related case.
     Panicked(Panic),

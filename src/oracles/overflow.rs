@@ -17,7 +17,8 @@ use twinfall_format::{Case, CaseSpec, Format};
 
 /// A line that overflows on tiny cases does so on purpose, as a hash does. This many are run to find such lines.
 const TINY_CASES: usize = 30;
-/// A longer input may have 32 cells, which is too many for `1 << n`.
+/// The most bytes of a tiny case. A longer input may have 32 cells, on which a brute force's
+/// `1 << n` overflows.
 const MAX_TINY_BYTES: usize = 32;
 const TINY_TIME_LIMIT: Duration = Duration::from_secs(2);
 
@@ -28,7 +29,8 @@ pub struct OverflowCheck {
     limits: Limits,
     /// The reference is marked as an accepted solution.
     pub is_accepted: bool,
-    /// It has once cut its answer to a narrower integer type, which sanitizers cannot see.
+    /// The reference has already given an answer that was the candidate's number cut to 32 or 64
+    /// bits. Sanitizers do not report such a cut.
     has_wrapped: AtomicBool,
     /// The lines that overflow on purpose, by the digest of the format whose tiny cases showed them.
     intended: Mutex<BTreeMap<String, BTreeSet<String>>>,
@@ -148,7 +150,8 @@ impl OverflowCheck {
     }
 }
 
-/// No brute force overflows on such a case, so a failure on it need not wait for the checked build.
+/// Whether a case is too small for a brute force to overflow on. A failure on it need not wait for
+/// the reference's sanitized build.
 fn is_tiny(format: &Format, case: &Case) -> bool {
     case.text.len() <= MAX_TINY_BYTES && case.maxima.is_within(&format.tiny_maxima())
 }

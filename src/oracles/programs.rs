@@ -15,10 +15,11 @@ use twinfall_core::policy::{Policy, Start, TimeLimit};
 use twinfall_core::text::words;
 use twinfall_exec::{End, Job, Limits, Program, Run, Runner};
 
-/// If the reference's first answers are all empty, a warning follows after this many.
+/// The user is warned if the reference's first answers, this many of them, are all empty.
 const EMPTY_ANSWERS: u64 = 5;
 
-/// The reference gets at least this long for a case, even at the end of a search.
+/// The reference is allowed at least this much time for a case, even if the search's time is nearly
+/// up.
 const MIN_REFERENCE_TIME: Duration = Duration::from_secs(1);
 
 /// The programs and settings that judge a problem. All threads share them.
@@ -107,7 +108,8 @@ impl Judges {
         }
     }
 
-    /// Whether the reference has printed something, or has already been warned about for printing nothing.
+    /// Whether the reference has given an answer that is not empty, or the user has already been
+    /// warned that it prints nothing.
     pub fn has_answered(&self) -> bool {
         self.empty_answers.load(Relaxed) >= EMPTY_ANSWERS
     }

@@ -4,32 +4,39 @@ use crate::time::Shares;
 use std::time::{Duration, Instant};
 use twinfall_format::{Format, Maxima};
 
-/// A reference that is not marked as accepted gets this long for a case, plus its time to start and to read the input.
+/// The base of the time limit for one case, for a reference that is not marked as accepted. Its
+/// time to start and to read the input is added.
 const BASE: Duration = Duration::from_millis(100);
 const READING_TIME_PER_BYTE: Duration = Duration::from_nanos(250);
 const MAX_START_TIME: Duration = Duration::from_millis(700);
-/// On top of that it may use a fifth of the search's time, so that a fast reference gets to the full size.
+/// The reference may overrun its usual time for a case, so that a fast one gets to the full size.
+/// The search's time is split 1 : 4 between those overruns and all other work, so the overruns take
+/// at most a fifth of it.
 const EXTRA_TIME_WEIGHTS: [f64; 2] = [1.0, 4.0];
-/// A size that it has missed is tried again once it can be given this many times as long.
+/// A size on which the reference gave no answer is tried again once the time allowed for a case has
+/// grown by this factor.
 const RETRY_FACTOR: u32 = 4;
 
 /// A case that the reference did not answer.
 struct Miss {
-    /// Its values for the names in which it was larger than every answered case.
+    /// The case's greatest values, only for the variables (such as `N`) in which it was larger than
+    /// every answered case.
     maxima: Maxima,
     allowance: Duration,
 }
 
-/// All threads share it.
+/// The sizes of the cases that the reference has answered and has failed to answer. All threads
+/// share this record.
 #[derive(Default)]
 pub struct Reach {
-    /// The greatest value of each name among the answered cases.
+    /// The greatest value of each of the format's variables among the answered cases.
     answered: Option<Maxima>,
-    /// The same among all valid cases.
+    /// The greatest value of each variable among all valid cases, answered or not.
     seen: Maxima,
     pub has_left_out: bool,
     misses: Vec<Miss>,
-    /// When the first answer came, how long it took, and the account of the extra time since then.
+    /// When the first answer came, how long it took, and how much time beyond its usual allowance
+    /// the reference has used since then.
     first_answer: Option<(Instant, Duration, Shares)>,
 }
 
@@ -38,7 +45,7 @@ impl Reach {
         self.answered.is_some()
     }
 
-    /// Whether the reference has answered cases that were as large in each name.
+    /// Whether each variable is at most as large as in some case that the reference has answered.
     pub fn covers(&self, maxima: &Maxima) -> bool {
         self.answered.as_ref().is_some_and(|it| maxima.is_within(it))
     }

@@ -14,14 +14,15 @@ pub struct Reference<P: Problem> {
     /// The situations that a case meets, or `None` if it is not valid.
     pub survey: fn(&P, &P::Case) -> Option<u64>,
     pub fast: Option<FastEngine<P>>,
-    /// For outputs that are text.
+    /// How two outputs are compared when one of them is text, such as a program's output.
     pub comparison: Comparison,
 }
 
 /// A trusted fast engine, which answers the cases that the reference cannot afford.
 pub struct FastEngine<P: Problem> {
     pub solve: Solve<P>,
-    /// It answers all other cases too, and the reference only confirms what is to be reported.
+    /// The fast engine answers every case, even one that the reference can afford. The reference
+    /// then runs only to confirm a failure before it is reported.
     pub answers_all: bool,
 }
 

@@ -26,7 +26,8 @@ const OWN_MISTAKES: [&str; 8] = [
 #[derive(Clone, Default)]
 pub struct Validators {
     programs: Vec<Arc<Program>>,
-    /// For each group of tests, the arguments of each program. An input is valid if all accept it for one group.
+    /// `groups[g][p]` holds the arguments of program `p` for the group of tests `g`. An input is
+    /// valid if there is a group for which all programs accept it.
     groups: Vec<Vec<Vec<String>>>,
     /// By Kattis's convention, any end but success only means that the input is not valid.
     is_never_blamed: bool,
@@ -49,7 +50,8 @@ impl Validators {
         self.programs.is_empty()
     }
 
-    /// Whether what they accept is valid.
+    /// Whether an input that the validators accept is certainly valid: there is at least one, and
+    /// none failed to build.
     pub fn are_sure(&self) -> bool {
         !self.is_empty() && !self.is_incomplete
     }

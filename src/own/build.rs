@@ -41,13 +41,15 @@ pub struct BuildSettings {
     pub is_cold: bool,
     /// The folders of headers that the candidate's flags name. Helpers often use the same library.
     pub include_folders: Vec<PathBuf>,
-    /// The numbers that a format's cases aim at.
+    /// The numbers in the programs' sources, such as an array's size, which some of a format's
+    /// cases aim at.
     pub constants: Vec<i64>,
     pub kept_helpers: Option<Arc<KeptHelpers>>,
 }
 
 impl BuildSettings {
-    /// For a command that runs each helper only a few times, so that a warm runner would not pay.
+    /// Settings that give every run a cold process. They suit a command that runs each helper only
+    /// a few times, where starting a warm runner would cost more than it saves.
     pub fn cold() -> Self {
         Self { is_cold: true, ..Self::default() }
     }

@@ -65,7 +65,8 @@ impl OwnProblem {
         Self { explored, format_judges: Arc::new(judges), ..self.clone() }
     }
 
-    /// Whether its cases are explored ones that no validator and no written format vouches for.
+    /// Whether this clone makes explored cases that may be invalid, because neither a validator nor
+    /// a written format checks them.
     pub fn is_guessed(&self) -> bool {
         self.explored.as_ref().is_some_and(|(it, _)| !it.is_validated)
     }
@@ -105,8 +106,9 @@ impl OwnProblem {
         self.spec.format.is_some() || self.judges.validators.are_sure()
     }
 
-    /// The bounds of the written format, or of the validator's, that none of these inputs reaches.
-    /// It waits until the format is learned. `None` if there is no such format that fits them.
+    /// The bounds of the written format, or of the one learned from the validator, that none of
+    /// these inputs reaches. The call waits until the format is learned. `None` if there is no such
+    /// format, or if it does not fit the inputs.
     pub fn unreached_bounds(
         &self,
         inputs: impl Iterator<Item = Vec<u8>>,

@@ -14,10 +14,12 @@ use twinfall_core::interrupt;
 use twinfall_core::text::{number, words};
 use twinfall_format::{Answers, Guess, KnownInputs, Risk, counts_answers, learn_from_validator};
 
-/// Variations are made of at most `MAX_VARIED` inputs, each of at most this length.
+/// Some explored cases are variations of the user's inputs. At most `MAX_VARIED` inputs are kept
+/// for that, each of at most this many bytes.
 const MAX_VARIED_BYTES: usize = 4000;
 const MAX_VARIED: usize = 400;
-/// With a validator, few of the generator's outputs are needed, so only about this many are used.
+/// About how many of the generator's outputs are used to learn a format when there is a validator.
+/// Few are needed, since the validator can be asked about other inputs.
 const VALIDATED_SAMPLES: usize = 24;
 
 pub struct Learned {
@@ -26,7 +28,8 @@ pub struct Learned {
     /// The lines of the format whose upper bound is a guess. `None` if its bounds cannot be relied on at all.
     pub guessed_lines: Option<Vec<usize>>,
     pub material: Arc<Material>,
-    /// Set where the format is only what the samples suggest.
+    /// What was guessed from the samples alone. `None` if the format is written, or learned from a
+    /// validator.
     pub guess: Option<Guess>,
     /// What the reference's answers to valid inputs look like.
     pub answers: Option<Answers>,
@@ -49,7 +52,8 @@ fn thinned(inputs: Vec<Vec<u8>>, count: usize) -> Vec<Vec<u8>> {
     inputs.into_iter().step_by(step).collect()
 }
 
-/// Work that an interrupt has cut short must not be kept.
+/// Returns `result`, or an error after an interrupt, since work that was cut short must not be
+/// kept.
 fn finished<T>(result: T) -> Result<T> {
     if interrupt::requested() { Err(Error::Interrupted) } else { Ok(result) }
 }
@@ -162,7 +166,8 @@ impl Learner {
         let Some(guess) = finished(guess(&self.judges, known)?)? else { return Ok(None) };
         let (text, constants) = (guess.text(), self.constants.clone());
         let furthest = match self.judges.reference {
-            // The validator's own format is soon to follow.
+            // The format learned from the validator will soon replace this one, so stay within the
+            // samples' ranges until then.
             _ if is_validated => Risk::Within,
             Some(_) => Risk::Odd,
             // Without a reference, nothing shows that a correct program would survive a huge or unusual case.

@@ -6,10 +6,11 @@ use parking_lot::Mutex;
 use std::sync::{Arc, OnceLock};
 use twinfall_core::error::{Error, Result};
 
-/// While a validator is still being probed, this many cases are made from what the samples suggest.
+/// Learning a format by running the validator on trial inputs is slow. So if there is a validator,
+/// the explored cases below this index come from a format that is guessed from the samples alone.
 const EARLY_CASES: u64 = 128;
 
-/// Something that depends on a learned format.
+/// A value that is available only once the format is learned, such as the maker of explored cases.
 pub enum Pending<T> {
     NotYet,
     /// No format fits the problem's inputs.
@@ -67,8 +68,9 @@ impl Learning {
         Self { learner: Arc::new(learner), results: Arc::default(), thread: Mutex::new(None) }
     }
 
-    /// What the explored case with this index is made from, and the first index that is made from
-    /// something else. Asking starts the learning, and does not wait for it.
+    /// The learned format for the explored case with this index, and the first index that uses
+    /// another format (`u64::MAX` if none does). The call starts the learning in the background,
+    /// and does not wait for it.
     pub fn poll(&self, index: u64) -> Result<Pending<(Arc<Learned>, u64)>> {
         let mut thread = self.thread.lock();
         thread.take_if(|it| it.is_finished());

@@ -45,16 +45,17 @@ use twinfall_core::variables::Variables;
 pub struct OwnProblem {
     pub spec: Arc<ProblemSpec>,
     pub judges: Arc<Judges>,
-    /// Set for an interactive problem.
+    /// The interactor and its helpers. `None` unless the problem is interactive.
     pub interaction: Option<Arc<Interaction>>,
     pub learning: Arc<Learning>,
     generators: Arc<Generators>,
     generators_digest: Option<String>,
     /// The numbers in the programs' sources, which a format's cases aim at.
     constants: Vec<i64>,
-    /// Set if there is a written format.
+    /// The cases of the written format, if the problem has one.
     written: Option<Arc<FormatCases>>,
-    /// Set if this clone makes explored cases in place of the user's.
+    /// The learned format and its cases, in a clone that makes explored cases instead of the
+    /// user's.
     explored: Option<(Arc<Learned>, Arc<ExploredCases>)>,
     format_judges: Arc<FormatJudges>,
     /// The generators' outputs that shrinking learns from.
@@ -85,7 +86,7 @@ impl OwnProblem {
         learned.or(self.spec.format.as_ref())
     }
 
-    /// Set if the written format makes the main stage's cases.
+    /// The written format's cases, if the main stage runs those because there is no generator.
     fn format_cases(&self) -> Option<&Arc<FormatCases>> {
         self.written.as_ref().filter(|_| self.spec.is_made_by_format())
     }
@@ -209,7 +210,8 @@ impl AnyProblem for OwnProblem {
     }
 
     fn reach(&self) -> Option<String> {
-        // A guessed case that the reference does not answer is dropped, so those cases say nothing about its reach.
+        // A guessed case that the reference does not answer is dropped as invalid, so such cases do
+        // not show how large an input the reference can answer.
         let format = self.format().filter(|_| !self.is_guessed())?;
         self.format_judges.experience.lock().reach.describe(&format.format)
     }

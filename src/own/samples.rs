@@ -17,14 +17,14 @@ use twinfall_core::text::{clean_plain, read_file};
 use twinfall_exec::{End, Job, Program, Run, Runner};
 use twinfall_format::{Guess, HUGE_BYTES, KnownInputs, MIN_ANSWERS, ShrinkPlan};
 
-/// When gathering ends. It goes on until both the wanted and the minimum amount are reached.
+/// How much to gather. Gathering goes on until both `wanted` and `minimum` are reached.
 #[derive(Clone, Copy, serde::Serialize)]
 struct Quota {
     wanted: Amount,
     minimum: Amount,
 }
 
-/// It is reached after this many runs or after this much work, whichever comes first.
+/// An amount is reached after `runs` runs or `work` bytes of input, whichever comes first.
 #[derive(Clone, Copy, serde::Serialize)]
 struct Amount {
     runs: usize,
@@ -48,13 +48,15 @@ const FOR_ANSWERS: Quota = Quota {
 const MAX_HUGE_WORK: usize = 16 << 20;
 /// Work is counted in bytes of input. Starting a process costs about as much as this many bytes.
 const START_WORK: usize = 20_000;
-/// Only the smallest samples are kept, up to this many bytes in all.
+/// The most bytes of samples that are kept in all. Beyond that, the largest samples are dropped.
 const MAX_KEPT_BYTES: usize = 8 << 20;
 /// A very slow program is given up after this long, and the report says so.
 const MAX_GATHERING_TIME: Duration = Duration::from_secs(10);
-/// One slow answer must not use up the time for all.
+/// The reference's time limit for one sample, so that one slow answer cannot use up
+/// `MAX_GATHERING_TIME`.
 const ANSWER_TIME_LIMIT: Duration = Duration::from_millis(500);
-/// With this many samples, one more input seldom changes what is learned.
+/// From this many samples on, one more input seldom changes the learned format. So the format is
+/// cached, and not learned again for each failing input.
 const MANY_SAMPLES: usize = 400;
 /// Inference reads at most this many of the problem's sample files, and this many bytes of huge ones.
 const MAX_SAMPLE_FILES: usize = 50;
@@ -226,8 +228,8 @@ pub fn guess(programs: &Arc<Judges>, known: KnownInputs<'_>) -> Result<Option<Gu
     fault.map_or(Ok(guess), Err)
 }
 
-/// The formats that a failure is shrunk within. Many samples say all there is to say, so what they
-/// alone suggest is cached, and serves for each failing input that fits it.
+/// The formats that a failure is shrunk within. With `MANY_SAMPLES` or more, they are learned from
+/// the samples alone and cached, and are reused for each failing input that fits them.
 pub fn plan(programs: &Arc<Judges>, known: KnownInputs<'_>) -> Result<ShrinkPlan> {
     let has_validator = programs.validators.are_sure();
     let learn = |known| Ok(ShrinkPlan::new(guess(programs, known)?.as_ref(), has_validator));

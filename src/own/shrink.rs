@@ -73,7 +73,9 @@ pub fn shrink(problem: &OwnProblem, shrinking: &mut Shrinking<'_>) -> Result<()>
 }
 
 impl OwnProblem {
-    /// Shrinks the failure. If it was generated, the helpers confirm the likely results during the last search.
+    /// Shrinks the failure. If the format is guessed from the generator's samples, the helpers make
+    /// their cold runs on the likely results during the shrinker's last search, so that confirming
+    /// the result is quicker.
     fn shrink_within(
         &self,
         validity: Validity<'_>,

@@ -20,7 +20,8 @@ use twinfall_core::interrupt::Context;
 use twinfall_core::policy::Start;
 use twinfall_core::text::read_file;
 
-/// Most wrong programs fail within this many cases, and more would take processor time from the compiler.
+/// The most cases that the helpers run ahead. Most wrong programs fail within this many, and more
+/// would take processor time from the compiler.
 const MAX_CASES: u64 = 256;
 const MAX_BATCH: u64 = 32;
 /// A helper would not remember its run on a larger file.
@@ -65,7 +66,8 @@ impl WorkAhead {
 }
 
 impl OwnProblem {
-    /// Works until the candidate `is_built`.
+    /// Runs the helpers on the search's first cases, until `is_built` says that the candidate is
+    /// compiled.
     fn work_ahead(&self, search: &WorkAhead, is_built: &dyn Fn() -> bool) -> Result<()> {
         let generators =
             self.generators.singles.iter().chain(&self.generators.seeded).map(|it| &it.program);

@@ -80,8 +80,8 @@ pub fn pair_with_puzzle(
     Ok(Pairing { evaluator: in_process, ..pairing })
 }
 
-/// Pairs a problem with the program that `args` names, or else with each of its solutions.
-/// Unless the command `needs_answers`, the reference and the checker are left out.
+/// Pairs a problem with the program that `args` names, or else with each of its solutions. If
+/// `needs_answers` is false and there is no interactor, the reference and the checker are left out.
 pub fn pair_solutions(
     spec: &ProblemSpec,
     args: &CandidateArgs,

@@ -68,7 +68,8 @@ impl CandidateArgs {
         Self { program: Some(program), ..self }
     }
 
-    /// Only the options that apply to every program, and not just to the one that is named.
+    /// A copy with only the time and memory limits. Those apply to every solution, while the other
+    /// options are for the program that is named.
     pub fn limits_only(&self) -> Self {
         Self { time_limit: self.time_limit, memory_limit: self.memory_limit, ..Self::default() }
     }

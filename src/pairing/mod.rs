@@ -21,7 +21,7 @@ use twinfall_core::error::Result;
 use twinfall_core::interrupt;
 use twinfall_core::notices::Notices;
 
-/// Makes a worker of an executor, with a problem's source and oracle.
+/// Builds a worker from an executor, by adding the problem's source and oracle.
 type Join = dyn Fn(ProgramExecutor) -> Result<Box<dyn Worker>> + Send + Sync;
 
 #[derive(Clone)]
@@ -37,7 +37,8 @@ pub struct Pairing {
     /// The problem marks the candidate as a wrong solution.
     pub is_rejected: bool,
     join: Arc<Join>,
-    /// The pairings for explored cases, by the first index that each one does not make.
+    /// The pairings for explored cases, one for each learned format. The key is the index at which
+    /// that format's cases end.
     explored: Arc<Mutex<BTreeMap<u64, Pairing>>>,
 }
 
@@ -52,7 +53,8 @@ impl Pairing {
         evaluator
     }
 
-    /// For cases that twinfall makes: breaking a limit that the problem does not state is only a suspect.
+    /// Makes the evaluator treat a broken limit as only a suspect if the problem does not state
+    /// that limit. It is meant for the cases that twinfall makes.
     pub fn doubting_limits(&self, evaluator: Evaluator) -> Evaluator {
         let has_generator =
             self.own.as_ref().is_some_and(|it| it.is_explored() && !it.spec.is_learned());

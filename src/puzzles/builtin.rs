@@ -51,7 +51,7 @@ pub trait Builtin: AnyProblem {
     /// The text of a campaign's case.
     fn input(&self, seeding: &Seeding, index: u64) -> String;
 
-    /// How many numbers `--exhaustive` can go through.
+    /// How many numbered inputs, valid or not, `--exhaustive` can go through.
     fn numbers(&self) -> u64;
 
     /// The text of the case that a fuzz target's crash file stands for.

@@ -13,7 +13,8 @@ use twinfall_core::interrupt;
 const ONE_BY_ONE: usize = 256;
 const ONE_BY_ONE_TIME: Duration = Duration::from_secs(3);
 
-/// Frames are stored in every checkpoint and each costs a simulation, so they are limited.
+/// The most frames (boards after one move) in an explanation. Each is stored in every checkpoint
+/// and costs a simulation.
 const MAX_FRAMES: usize = 128;
 const MAX_FRAME_BYTES: usize = 1 << 19;
 const MAX_FRAME_TIME: Duration = Duration::from_secs(3);

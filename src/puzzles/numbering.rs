@@ -3,7 +3,7 @@
 use twinfall_core::text::counted;
 
 pub trait Numbering<Case>: Sync {
-    /// How many numbers there are.
+    /// How many inputs have a number.
     fn count(&self) -> u64;
 
     /// The input with this number. It need not be valid, but no two numbers give the same one.

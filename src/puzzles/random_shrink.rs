@@ -9,13 +9,14 @@ use std::collections::HashMap;
 use twinfall_core::choice::{Choices, Size};
 use twinfall_core::shrink::Shrinker;
 
-/// Larger cases fail because of their size, and a random step will not improve them.
+/// Random edits are tried only on a case of at most this many bytes. A larger case fails because of
+/// its size, so they would not improve it.
 const MAX_BYTES_TO_WALK: usize = 1000;
 const MAX_ROUNDS: usize = 40;
 const POOL_CASES: u64 = 6000;
 const MAX_POOL_CALLS: u64 = 200;
 const MAX_WALK_CALLS: u64 = 60;
-/// The total size of the cases that one walk looks at.
+/// A walk is one series of random edits. This is the total size of the cases that it may look at.
 const BYTES_PER_WALK: usize = 1_000_000;
 
 pub fn shrink<P: Puzzle>(puzzle: &P, shrinker: &mut Shrinker<'_, P::Case>) {
@@ -91,8 +92,9 @@ impl<Case: Clone> Pool<Case> {
     }
 }
 
-/// Which situations the failure needs is unknown. So one walk keeps them all, and then one walk
-/// keeps each of the three rarest.
+/// Runs up to four walks (series of random edits), since it is unknown which situations the failure
+/// needs. The first keeps all of the case's situations, and each of the others keeps one of the
+/// three rarest.
 fn walk_each<P: Puzzle>(
     puzzle: &P,
     pool: &Pool<P::Case>,
@@ -110,8 +112,9 @@ fn walk_each<P: Puzzle>(
     kept.any(|kept| walk(puzzle, kept, shrinker, choices))
 }
 
-/// Takes random steps that keep some situations. Steps may be level or slightly uphill, so this
-/// finds the pairs and longer chains of steps of which only the last makes the case smaller.
+/// Makes random edits that keep the situations in `kept`. An edit may leave the case as long or
+/// make it slightly longer, so this finds the chains of edits of which only the last makes the case
+/// smaller.
 fn walk<P: Puzzle>(
     puzzle: &P,
     kept: u64,

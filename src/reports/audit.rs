@@ -16,7 +16,8 @@ fn search_of<'a>(row: &Row, summaries: &'a [Summary]) -> Option<&'a Summary> {
     summaries.iter().find(|it| it.candidate.name == row.name)
 }
 
-/// `None` if there was no search, or one that could judge no case.
+/// The result of the search against a solution, such as `wrong-answer`. `None` if there was no
+/// search, or if it could judge no case.
 pub fn search_result(row: &Row, summaries: &[Summary]) -> Option<String> {
     let is_empty = |it: &Summary| {
         it.tally.cases + it.tally_of(stage_names::EXPLORED).cases == 0

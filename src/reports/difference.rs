@@ -11,11 +11,12 @@ use twinfall_core::text::{grouped, words};
 const CONTEXT: usize = 6;
 
 pub struct Difference {
-    /// Where it is in the expected output, and in the actual one.
+    /// The byte offset of the difference in the expected output, and in the actual one.
     pub offsets: [usize; 2],
-    /// In the actual output's line, from 1.
+    /// The column of the difference in the actual output's line, counted from 1.
     pub column: usize,
-    /// `None` where the spacing differs, or where another output might be right too.
+    /// The difference in words. `None` if it is in the spacing, or if another output might be right
+    /// too.
     pub sentence: Option<String>,
 }
 
@@ -40,7 +41,8 @@ fn around(word: &[u8], offset: usize) -> String {
 }
 
 impl Difference {
-    /// `judges` say which words count as equal.
+    /// Finds the first difference in a wrong answer. `judges` gives the `--compare` and
+    /// `--tolerance` that decide which words are equal.
     pub fn find(failure: &Evidence, judges: Option<&ProblemRecord>) -> Option<Self> {
         let expected =
             failure.expected.as_deref().filter(|_| failure.verdict == Verdict::WrongAnswer)?;

@@ -19,7 +19,8 @@ pub fn facts(summary: &Summary, finding: &Finding) -> Vec<String> {
     facts_within(summary, finding, false)
 }
 
-/// If it `is_brief`, it leaves out how the case was made and checked.
+/// The sentences that a report prints about a finding. If `is_brief` is true, the generator's
+/// command and how the output was checked are left out.
 pub fn facts_within(summary: &Summary, finding: &Finding, is_brief: bool) -> Vec<String> {
     let failure = &finding.evidence;
     let mut facts = failure.notes.clone();

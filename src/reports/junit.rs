@@ -75,7 +75,8 @@ fn audit_suite(audit: &Audit, summaries: &[Summary]) -> TestSuite {
     suite
 }
 
-/// The first test has the same name whether it passes or fails, so that CI can follow it.
+/// A test for each status, named `name`, `name #2` and so on. The first has the same name whether
+/// it passes or fails, so that CI can follow it.
 fn tests(class: &str, name: &str, statuses: Vec<TestCaseStatus>) -> Vec<TestCase> {
     let test = |(number, status)| {
         let suffix = if number == 1 { String::new() } else { format!(" #{number}") };
@@ -105,7 +106,7 @@ fn safe(text: &str) -> String {
     with_tabs_spelled(&shown(text))
 }
 
-/// quick-junit drops tabs, which would join two numbers into one.
+/// Writes each tab as `\t`. quick-junit drops tabs, which would join two numbers into one.
 fn with_tabs_spelled(text: &str) -> String {
     text.replace('\t', r"\t")
 }

@@ -19,7 +19,7 @@ pub fn cause<'a>(
     (slowest, finding.profile.as_ref().or(slowest.map(|it| &it.profile)))
 }
 
-/// How near it came to the limits.
+/// A sentence that says how near the slowest input came to the time and memory limits.
 pub fn nearness(slowest: &Slowest) -> String {
     let Slowest { cost, time_limit, memory_limit, peak_memory, .. } = *slowest;
     let over = |is_over| if slowest.is_cut_off && is_over { "over " } else { "" };
@@ -58,7 +58,8 @@ fn power(growth: &Growth) -> String {
     }
 }
 
-/// One sentence each.
+/// The sentences that a report prints about a slow input, such as how the work grows and which line
+/// is hottest.
 pub fn facts(profile: &Profile) -> Vec<String> {
     let growth = profile.growth.as_ref().map(|growth| {
         let what = if growth.unit == Unit::Bytes { "memory" } else { "work" };

@@ -12,10 +12,10 @@ use console::{Alignment, Term, measure_text_width, pad_str, truncate_str};
 use itertools::Itertools;
 use twinfall_core::text::counted;
 
-/// As an offset to show, it stands for the start of the last line.
+/// A special offset, which asks to show the start of a text's last line.
 const END: usize = usize::MAX;
 const GAP: &str = "    ";
-/// An output gets this many rows, or as many as the input beside it.
+/// The most rows of an output that are shown, unless the input beside it takes more.
 const OUTPUT_ROWS: usize = 6;
 const MIN_STDERR_LINES: usize = 3;
 /// The rows of what a command prints before a finding, and of the prompt after it.
@@ -166,7 +166,8 @@ impl Screen {
         lines
     }
 
-    /// `None` if the finding needs the full report: its case is not saved, or its size is the point.
+    /// A finding, laid out to fit the screen. `None` if it needs the full report, because its case
+    /// is not saved or because it has a profile of why it is slow.
     pub fn finding(self, summary: &Summary, finding: &Finding) -> Option<String> {
         let command = replay_command(summary, finding)
             .filter(|_| profile::cause(summary, finding).1.is_none())?;

@@ -29,7 +29,7 @@ impl Terminal {
         Self { prints_results, plan: None, progress: Progress::default() }
     }
 
-    /// What can only be said when all runs are over.
+    /// Prints what needs the results of all runs: the audit, or else the table of solutions.
     pub fn conclude(&self, Results { summaries, audit, .. }: &Results) {
         if self.prints_results {
             let of_audit = audit.as_ref().map(|it| super::audit::describe(it, summaries));

@@ -73,7 +73,8 @@ fn describe(origin: &Origin, ranking: Option<&Ranking<'_>>) -> String {
     }
 }
 
-/// If a simpler recipe gives an input that is as bad, that input replaces `best`.
+/// Explains why `best` is slow. If a simpler recipe gives an input that is as bad, that input
+/// replaces `best`.
 fn explain(subject: &Subject, best: &mut Tried, ranking: Option<&Ranking<'_>>) -> Result<Profile> {
     let verdict = best.failure.as_ref().map(|it| it.verdict);
     let is_over_memory = verdict == Some(Verdict::MemoryLimit);

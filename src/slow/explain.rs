@@ -62,8 +62,9 @@ fn exponent(points: &[(f64, f64)]) -> Option<f64> {
         .filter(|it| it.is_finite())
 }
 
-/// The same for the increases from point to point, which a constant added to every cost does not change.
-/// The sizes must fall in equal ratios.
+/// Like [`exponent`], but fitted to the differences between neighbouring costs, so that a constant
+/// added to every cost does not change it. The sizes must fall in equal ratios, such as 800, 400,
+/// 200.
 fn exponent_of_increases(points: &[(f64, f64)]) -> Option<f64> {
     exponent(&Vec::from_iter(points.windows(2).map(|it| (it[0].0, it[0].1 - it[1].1))))
 }
@@ -103,7 +104,8 @@ impl<'a> Explainer<'a> {
             && run.reading.cost.seconds > LAST_RUN_SECONDS + 4.0 * self.start.cost.seconds
     }
 
-    /// Only the runs that finished are returned.
+    /// Runs a recipe at ever larger scales, until a run is long or has the full size. Returns only
+    /// the runs that finished.
     pub fn run_at_growing_scales(&self, recipe: &Recipe) -> Result<Vec<ScaledRun>> {
         let Some(quantity) = self.recipes.scaled_quantity(recipe) else { return Ok(Vec::new()) };
         // The work may be exponential in a size with a small limit, so such a size grows in small steps.
@@ -141,7 +143,7 @@ impl<'a> Explainer<'a> {
     ) -> Result<Vec<ScaledRun>> {
         let is_timed = self.measure == Measure::Work && self.meter.unit() != Unit::Steps;
         let fitted = self.fitted(&runs);
-        // Noise only ever adds time.
+        // Repeat the timed runs and keep the quickest, since noise only ever adds time.
         for run in runs.iter_mut().rev().take(fitted).filter(|_| is_timed) {
             for _ in 0..if run.reading.cost.seconds < LAST_RUN_SECONDS { 3 } else { 1 } {
                 let again = self.run_at(recipe, run.part, MAX_RUN_TIME)?;

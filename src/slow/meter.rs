@@ -36,7 +36,8 @@ pub struct Meter<'a> {
 }
 
 impl<'a> Meter<'a> {
-    /// Uses the first of `probes` that the program supports, or else its time. A profiled build takes seconds to compile.
+    /// A meter for the first measure in `probes` that the program supports, such as counted steps,
+    /// or else for CPU time. The call may take seconds, to compile a profiled build.
     pub fn new(subject: &'a Subject, probes: &[Probe]) -> Result<Self> {
         for &probe in probes {
             if subject.solution.build_for(probe)?.is_some() {

@@ -59,10 +59,11 @@ pub struct Found {
 /// The input that came nearest to a limit, or broke one.
 pub struct Worst {
     pub input: Vec<u8>,
-    /// Its index among the generator's cases, or else the value for [`Evidence::explored`].
+    /// The input's index if the generator made it. If twinfall made it, `explored` holds the value
+    /// for [`Evidence::explored`] instead.
     pub index: Option<u64>,
     pub explored: Option<u64>,
-    /// Set if it may be invalid.
+    /// Why the input may be invalid. `None` if it is known to be valid.
     pub doubt: Option<Doubt>,
     pub evidence: Option<Evidence>,
     /// `None` after a brief search.

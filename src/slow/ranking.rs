@@ -10,7 +10,8 @@ use twinfall_core::choice::Choices;
 use twinfall_core::error::Result;
 use twinfall_format::{Recipe, Recipes, Scale};
 
-/// Each round tries this many recipes, some of which are variations of the `LEADERS` slowest so far.
+/// Recipes are tried in batches, called rounds, of this many. Some in each round are variations of
+/// the `LEADERS` slowest recipes so far.
 const RECIPES_PER_ROUND: usize = 8;
 const LEADERS: usize = 6;
 /// Counted steps have no noise, so this small scale is enough to compare recipes.
@@ -20,7 +21,7 @@ const MAX_TRIAL_SECONDS: f64 = 0.06;
 /// The scale is raised while a random input takes less time and has fewer bytes than this.
 const QUICK_TRIAL_SECONDS: f64 = 0.004;
 const QUICK_TRIAL_BYTES: usize = 16 << 10;
-/// A list that is shorter than this cannot show its shape.
+/// The scale is not lowered below about this size, since a shorter list cannot show its shape.
 const MIN_SIZE: f64 = 8.0;
 const MIN_TRIAL_TIME_LIMIT: Duration = Duration::from_millis(250);
 /// A recipe is run at the limits at once if its forecast is this many times that of any recipe run there so far.
@@ -176,8 +177,9 @@ impl<'a> Ranking<'a> {
         round
     }
 
-    /// `bars` holds the work and the memory that a leader needs. Only a recipe that exceeds one is validated,
-    /// and run again at twice the scale to see how it grows.
+    /// Runs a recipe at the trials' small scale. `bars` holds the work and the memory that it takes
+    /// to be among the costliest recipes so far. A recipe that exceeds either is validated. One
+    /// that exceeds the work is also run at twice the scale, to see how it grows.
     fn try_one(&self, recipe: &Recipe, bars: (f64, u64)) -> Result<Option<Entry>> {
         let Some((reading, input)) = self.read(recipe, self.part)? else { return Ok(None) };
         let net =

@@ -21,13 +21,16 @@ use twinfall_core::policy::Start;
 use twinfall_core::text::read_file;
 use twinfall_format::{CaseSpec, Recipe, Recipes, Scale};
 
-/// The activities that share the time, and their weights. The last weight is that of the trials at a small scale.
+/// Indices into `WEIGHTS`, which splits the search's time: 35% for recipes at the problem's limits,
+/// 8% for cases without a recipe, and 57% for trials of recipes at a small scale.
 const AT_LIMITS: usize = 0;
 const WITHOUT_RECIPE: usize = 1;
 const WEIGHTS: [f64; 3] = [0.35, 0.08, 0.57];
-/// An input without a recipe cannot be explained, so its time counts only this much when inputs are ranked.
+/// An input without a recipe cannot be explained, so its time is multiplied by this when inputs are
+/// ranked.
 const UNEXPLAINED_FACTOR: f64 = 0.8;
-/// A learned format may lack a limit on a sum. So if an input is invalid at full size, smaller scales are tried.
+/// The fractions of the full size at which a recipe is made, until its input is valid. The full
+/// size may be invalid, since a learned format may lack a limit on a sum.
 const SCALES: [f64; 3] = [1.0, 0.5, 0.1];
 
 #[derive(Clone)]
@@ -284,7 +287,8 @@ impl<'a> Search<'a> {
         Ok(Pending::Never)
     }
 
-    /// If the worst input has not failed, times it with no other program running, and judges it if it is over the limit.
+    /// Times the worst input again with no other program running, and judges it if it is over the
+    /// limit. Does nothing if that input has failed already.
     fn time_best_alone(&mut self) -> Result<()> {
         let best = self.best.as_mut().filter(|it| it.failure.is_none() && !interrupt::requested());
         let Some(best) = best else { return Ok(()) };

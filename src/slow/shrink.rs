@@ -12,7 +12,8 @@ use twinfall_core::policy::{Start, TimeLimit};
 use twinfall_core::shrink::READABLE_BYTES;
 use twinfall_format::{Recipe, Recipes, Scale};
 
-/// How long a recipe is sought for a time-out that did not come from one.
+/// The most time that is spent on searching for a recipe that times out, if the failing input was
+/// not made by one.
 const MAX_SEARCH_TIME: Duration = Duration::from_secs(5);
 
 impl Explainer<'_> {

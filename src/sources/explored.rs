@@ -15,7 +15,7 @@ use twinfall_core::error::{Error, Result};
 use twinfall_core::interrupt;
 use twinfall_format::{Assumption, Case, CaseSpec, Format, Risk};
 
-/// Of this many small cases, one is a variation of a case of the user's.
+/// One in this many small or medium cases is a variation of one of the user's inputs.
 const VARIED: u64 = 3;
 /// Exploring starts with inputs like the samples. After every this many cases it adds the next, riskier kind.
 const CASES_PER_RISK: u64 = 96;
@@ -36,7 +36,8 @@ pub struct Material {
 /// One candidate's explored cases. All threads share them.
 pub struct ExploredCases {
     pub material: Arc<Material>,
-    /// For each assumption or, without any, for the large cases.
+    /// How many hits that were not credible each assumption has led to. If there are no
+    /// assumptions, the only counter is for the large cases.
     strikes: Vec<AtomicU32>,
 }
 
@@ -46,7 +47,8 @@ impl ExploredCases {
         Self { material: Arc::clone(material), strikes }
     }
 
-    /// The number of the assumption that a case is made under. It does not depend on the seed.
+    /// The position in `material.assumptions` of the one that the case at `index` is made under. It
+    /// does not depend on the seed.
     fn number_at(&self, index: u64) -> usize {
         let all = &self.material.assumptions;
         let allowed = all.iter().take_while(|it| it.risk as u64 <= index / CASES_PER_RISK).count();
@@ -101,7 +103,7 @@ impl ExploredCases {
 /// One thread's maker of explored cases.
 pub struct ExploredSource {
     cases: Arc<ExploredCases>,
-    /// Set when the sizes share a search's time.
+    /// Keeps slow sizes from taking all the time. `None` unless `--time` ends the search.
     pace: Option<Pace>,
 }
 

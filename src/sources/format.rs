@@ -21,10 +21,10 @@ use twinfall_format::{Case, CaseSpec, Enumeration, Step};
 /// Raise it when a change gives an index another case.
 pub const VERSION: u32 = 3;
 
-/// How far the enumeration has got.
+/// How far the enumeration of all inputs, shortest first, has got.
 #[derive(Default)]
 struct Lengths {
-    /// For each length in bytes, the index from which no shorter input follows.
+    /// `starts[n]` is the first index from which every input has at least `n` bytes.
     starts: Vec<u64>,
     end: Option<u64>,
 }
@@ -46,7 +46,8 @@ impl FormatCases {
         Self { formatted, constants, lengths, notices, has_warned }
     }
 
-    /// Most cases do without the constants, so an edit of a program leaves those as they were.
+    /// The numbers from the programs' sources that the case at `index` aims at. Only every fifth
+    /// case uses them, so editing a program leaves the other cases as they were.
     fn constants_at(&self, index: u64) -> &[i64] {
         if index % 5 == 4 { &self.constants } else { &[] }
     }
@@ -97,9 +98,9 @@ impl FormatCases {
 /// One thread's maker of a format's cases.
 pub struct FormatSource {
     cases: Arc<FormatCases>,
-    /// Set when the sizes share a search's time.
+    /// Keeps slow sizes from taking all the time. `None` unless `--time` ends the search.
     pace: Option<Pace>,
-    /// With the index of its next step.
+    /// This thread's place in the enumeration of all inputs, and the index of its next step.
     enumeration: (Enumeration, u64),
 }
 
@@ -108,7 +109,8 @@ impl FormatSource {
         Self { cases: Arc::clone(cases), pace: None, enumeration: Default::default() }
     }
 
-    /// Each thread takes every step, since a step costs less than a run.
+    /// The case at `index` in the enumeration of all inputs. Each thread steps through all earlier
+    /// indices too, since a step costs less than running a program.
     fn enumerated(&mut self, index: u64) -> Result<Result<Case, Judgement>> {
         if self.enumeration.1 > index {
             self.enumeration = Default::default();

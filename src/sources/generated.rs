@@ -19,7 +19,8 @@ pub struct GeneratorSource {
     generators: Arc<Generators>,
     runners: BTreeMap<usize, Runner>,
     latest_batch: BTreeMap<u64, Generated>,
-    /// Set when the generators share a search's time.
+    /// Keeps a slow generator from taking all the time. `None` unless there are several generators
+    /// and `--time` ends the search.
     pace: Option<Pace>,
     /// At this time the current batch is stopped, so that the other generators get time too.
     until: Option<Instant>,

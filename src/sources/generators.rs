@@ -18,7 +18,8 @@ pub struct Generator {
     /// The answer that came with a generator of one case.
     pub answer: Option<Vec<u8>>,
     has_broken: AtomicBool,
-    /// It broke a limit, and waiting for that again would take too long.
+    /// The generator broke a time, memory or output limit. It is not run again, since waiting for
+    /// that to repeat would take too long.
     pub(super) is_given_up: AtomicBool,
     is_known_as_slow: AtomicBool,
 }

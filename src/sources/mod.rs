@@ -39,7 +39,8 @@ pub trait Source<C: Codec> {
         indices: Range<u64>,
     ) -> Batch<Result<Offer<C>>>;
 
-    /// Called if `--time` ends the search. From then on, slow kinds of input must leave time for the others.
+    /// Tells the source that only `--time` ends this search. The source may then skip cases of a
+    /// slow generator or a large size, to leave time for the others.
     fn share_time(&mut self, _deadline: Instant) {}
 
     /// Called when the reference was too slow for an input of the latest batch.
@@ -57,7 +58,8 @@ pub trait Source<C: Codec> {
     }
 
     /// Called when the candidate has gone wrong on an input, which from now on exists only as text.
-    /// It may add how the input was made.
+    /// The source may record in the evidence how the input was made, such as the generator's
+    /// command.
     fn note_failure(
         &mut self,
         _codec: &C,

@@ -77,7 +77,8 @@ impl Pace {
         self.accounts[generator].turns == 0 || self.usual(generator) > MAX_BATCHED_TIME
     }
 
-    /// Whether it must give up its turn, because one of `others` is far quicker and has had less time.
+    /// Whether `generator` must skip its turn, because one of `others` is far quicker and has used
+    /// less time.
     fn must_wait(&self, generator: usize, mut others: impl Iterator<Item = usize>) -> bool {
         let own = self.accounts[generator];
         let may_be_quick =

@@ -13,20 +13,22 @@ pub enum Sizes {
     Mixed,
 }
 
-/// When large cases come. One costs as much as a thousand small ones, so they come often at first,
-/// for slow programs that only get through a few hundred cases, and then thin out.
+/// Says which indices get medium, large and maximal cases. A large case costs as much as a thousand
+/// small ones. Large cases come often at first, so that a slow program that runs only a few hundred
+/// cases meets some, and then they thin out.
 ///
 /// A seed's cases depend on these numbers, so changing one needs a new generator version.
 pub struct Schedule {
     /// The cases before this index are all small.
     small_start: u64,
-    /// Every this many cases, the one at this offset is medium.
+    /// `(8, 5)` means that a case is medium if its index leaves 5 when divided by 8.
     medium: (u64, u64),
-    /// From each index on, every this many cases is large. Late gaps are prime, so that each shard gets its share.
+    /// `(256, 64)` means that from index 256 on, one case in 64 is large. The later gaps are prime,
+    /// so that each shard gets its share of large cases.
     large_gaps: &'static [(u64, u64)],
     /// Whether the case at an index is at the problem's limits.
     is_max: fn(u64) -> bool,
-    /// With `--size max`, every this many cases is at the limits. The others are large.
+    /// With `--size max`, one case in this many is at the problem's limits. The others are large.
     gap_within_max: u64,
 }
 
@@ -35,7 +37,8 @@ fn ends_gap(gaps: &[(u64, u64)], index: u64) -> bool {
 }
 
 impl Schedule {
-    /// For puzzles and the library, which run millions of cases a second in this process.
+    /// The schedule for puzzles and the library, which run millions of cases a second in this
+    /// process.
     pub const IN_PROCESS: Self = Self {
         small_start: 0,
         medium: (8, 5),
@@ -46,7 +49,8 @@ impl Schedule {
         },
         gap_within_max: 4,
     };
-    /// For formats, whose programs run only thousands of cases a second.
+    /// The schedule for cases generated from a format. They go to outside programs, which run only
+    /// thousands of cases a second.
     #[cfg(feature = "cli")]
     pub const FORMAT: Self = Self {
         small_start: 16,

@@ -25,7 +25,8 @@ impl Marks {
         Self::named(words.split(' ')).expect("the names are marks")
     }
 
-    /// Judges differ on too much output: some cut the run off, and some let it go on.
+    /// The marks that a judge might give for a verdict. Too much output may get any failing mark,
+    /// since some judges cut the run off and some let it go on.
     fn of(verdict: Option<Verdict>) -> Self {
         Self::of_words(match verdict {
             None => "AC",

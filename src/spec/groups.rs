@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 /// A format is learned from the samples, and from about this many other tests of at most this size.
 const MAX_LEARNED_TESTS: usize = 24;
 const MAX_LEARNED_BYTES: u64 = 8 << 10;
-/// If all tests are larger than that, this many of the smallest are taken all the same.
+/// The smallest tests, this many of them, are learned from even if they are larger than
+/// `MAX_LEARNED_BYTES`.
 const MIN_LEARNED_TESTS: usize = 2;
 
 #[derive(Clone, Debug)]
@@ -18,7 +19,7 @@ pub struct Test {
     pub name: String,
     pub input: PathBuf,
     pub answer: Option<PathBuf>,
-    /// Its index in [`ProblemSpec::groups`].
+    /// The index of the test's group in [`ProblemSpec::groups`].
     pub group: usize,
 }
 

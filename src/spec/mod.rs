@@ -26,7 +26,8 @@ pub struct ProblemSpec {
     pub provenance: Provenance,
     /// The folder from which a saved case loads the spec again, if naming its helpers is not enough.
     pub folder_to_reload: Option<PathBuf>,
-    /// Set if its files were found beside this solution.
+    /// The solution beside which the problem's files were found, as `C_gen.py` is found beside
+    /// `C.cpp`. `None` if they were loaded in another way.
     pub found_beside: Option<PathBuf>,
     pub conventions: Option<Arc<dyn Conventions>>,
 
@@ -83,7 +84,7 @@ pub struct ProblemSpec {
 pub enum Provenance {
     #[default]
     User,
-    /// It has been through a contest.
+    /// The part came from a judge, as in a Kattis package, so it has been through a contest.
     Judge,
 }
 
@@ -107,7 +108,7 @@ impl Helper {
 #[derive(Clone, Debug)]
 pub struct SolutionSpec {
     pub path: PathBuf,
-    /// Its name in reports. Where several folders hold solutions, the name includes the folder.
+    /// The solution's name in reports. If several folders hold solutions, it includes the folder.
     pub name: String,
     pub claim: Claim,
 }
@@ -123,7 +124,7 @@ pub trait Conventions: Send + Sync {
     /// `options`, with the language and the further files that a solution gets.
     fn solution_options(&self, solution: &Path, options: &BuildOptions) -> Result<BuildOptions>;
 
-    /// The same for a generator, a validator, a checker or an interactor.
+    /// Like [`Self::solution_options`], for a generator, a validator, a checker or an interactor.
     fn helper_options(&self, helper: &Path, options: &BuildOptions) -> Result<BuildOptions> {
         self.solution_options(helper, options)
     }
@@ -206,7 +207,8 @@ impl ProblemSpec {
         self.indices() > 0 || !self.samples.is_empty()
     }
 
-    /// If the user has a generator, a format only validates and shrinks.
+    /// Whether the written format makes the cases. If the user has a generator, it does not, and is
+    /// only used to validate and shrink.
     pub fn is_made_by_format(&self) -> bool {
         self.format.is_some() && self.generators.is_empty() && self.single_generators.is_empty()
     }
@@ -257,7 +259,8 @@ impl ProblemSpec {
         self.conventions.as_ref()?.limits(language, self)
     }
 
-    /// If its files were found beside a solution, the start of its helpers' names: `C` for `C_gen.py`.
+    /// The start of the helpers' names, such as `C` for `C_gen.py`. `None` unless the problem's
+    /// files were found beside a solution.
     pub fn stem_of_helpers(&self) -> Option<String> {
         Some(self.found_beside.as_ref()?.file_stem()?.to_string_lossy().into())
     }

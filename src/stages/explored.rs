@@ -1,6 +1,7 @@
 //! The stage whose cases twinfall makes from a format that it learns.
 //!
-//! Beside a generator it looks where the generator does not. With only samples, it is the main stage.
+//! If the user has a generator, this stage adds kinds of input that the generator does not make. If
+//! the problem has only samples, this is the main stage.
 
 use super::Context;
 use crate::engine::{
@@ -14,11 +15,14 @@ use crate::verdict::Verdict;
 use std::time::Duration;
 use twinfall_core::error::{Error, Result};
 
-/// With this and the sanitized stage's weight, the generator keeps more than half of the time.
+/// This stage's share of the time, relative to the generator's 1.0. Even when the sanitized stage
+/// takes its 0.25 too, the generator keeps more than half of the time.
 const WEIGHT: f64 = 0.7;
-/// Most wrong programs fail on the generator's cases this soon, and learning would only slow those down.
+/// The stage starts only after the search has run this long. Most wrong programs fail on the
+/// generator's cases sooner, and learning a format would only delay that.
 const START_DELAY: Duration = Duration::from_secs(1);
-/// With `--cases`, it gets as much time as the generator took, and at least this much.
+/// With `--cases`, this stage may run for as long as the generator's cases took, or for this long
+/// if that is more.
 const MIN_TIME: Duration = Duration::from_secs(3);
 /// Exploring stops when helpers have failed on this many of its cases.
 const MAX_HELPER_FAILURES: u64 = 20;
@@ -50,7 +54,8 @@ impl Explored {
         self.pairing.explored(self.plan.index(tally.next))
     }
 
-    /// The most time that it may take in all, once the generator has made all of `--cases`.
+    /// The most time that this stage may take in all, once the generator has made all of `--cases`.
+    /// Until then there is no limit.
     fn time_after_cases(&self, summary: &Summary) -> Duration {
         match !self.is_main
             && self.main_plan.cases.is_some()
@@ -61,7 +66,9 @@ impl Explored {
         }
     }
 
-    /// Each case that breaks a limit takes that whole limit. So the first ends the large cases, and a second ends the stage.
+    /// Handles a hit that breaks a limit which the problem does not state, and returns whether it
+    /// is a new suspect. Such runs are slow, so the first hit turns off the large cases, and a
+    /// repeated one ends the stage.
     fn review_unstated_limit(&self, own: &OwnProblem, hit: &Hit, summary: &mut Summary) -> bool {
         own.avoid_cases_like(&hit.evidence, true);
         let is_known = summary.knows(&hit.evidence);
@@ -97,7 +104,8 @@ impl Stage for Explored {
         }
         Ok(match self.next_cases(tally) {
             Ok(Pending::NotYet) => Readiness::Waiting,
-            // Its turn reports an error, so that the error does not cut another stage's turn short.
+            // An error counts as ready too. `run` then reports it in this stage's own turn, so that
+            // it does not cut another stage's turn short.
             _ => Readiness::Ready,
         })
     }

@@ -62,7 +62,8 @@ impl Stage for Files {
         Share::First
     }
 
-    /// Once the search has begun, the corpus may hold this campaign's own cases, which must not count again.
+    /// The stage is done once the main stage has begun. From then on the corpus may hold cases that
+    /// this campaign saved, which must not count again.
     fn poll(&mut self, summary: &Summary, _: Duration) -> Result<Readiness> {
         let is_done = summary.tally_of(self.name()).is_exhausted || summary.tally.next > 0;
         Ok(Readiness::ready_unless(is_done || summary.failures.len() >= MAX_SHRUNK_PER_KIND))

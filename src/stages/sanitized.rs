@@ -27,15 +27,19 @@ use twinfall_core::text::counted;
 use twinfall_core::variables::Variables;
 use twinfall_exec::sanitizer;
 
-/// Beside the main stage alone, this is a fifth of the time.
+/// This stage's share of the time, relative to the main stage's 1.0. If only those two run, it gets
+/// a fifth of the time.
 const WEIGHT: f64 = 0.25;
-/// Most wrong programs fail this soon, and compiling would only slow that down.
+/// The sanitized build is compiled only after the search has run this long. Most wrong programs
+/// fail sooner, and compiling would only delay that.
 const BUILD_DELAY: Duration = Duration::from_millis(300);
-/// A pass waits until the stage has had this many cases, or until it has had `MIN_CASES` and `MIN_TIME`.
+/// A campaign waits to pass until this stage has run this many cases. With `--time`, it is also
+/// enough to reach both `MIN_CASES` and `MIN_TIME`, and the wait ends 2 seconds past `--time`.
 const ENOUGH_CASES: u64 = 1000;
 const MIN_CASES: u64 = 200;
 const MIN_TIME: Duration = Duration::from_secs(1);
-/// Without `--time` it gets this long, so that a busy machine finds the same suspects.
+/// Without `--time`, a campaign waits to pass until this stage has run for this long or has run
+/// `ENOUGH_CASES`, so that a busy machine finds the same suspects.
 const MIN_TIME_WITHOUT_DEADLINE: Duration = Duration::from_secs(10);
 
 const ONLY_SANITIZED: &str = "Only a build with sanitizers shows this. The ordinary build passes the case, but another compiler's may not. With --sanitize, it is a failure.";
@@ -46,9 +50,10 @@ struct Sanitized {
     plan: Plan,
     build: Arc<LazyBuild>,
     compiling: Option<Background>,
-    /// Set once the build is done. After an overflow, it is replaced by one that allows overflows.
+    /// The sanitized program, or `None` until it is compiled. After an arithmetic overflow has been
+    /// found, it is replaced by one that allows overflows.
     solution: Option<Result<Solution>>,
-    /// The cases from files that it has yet to run, the next one last.
+    /// The samples and saved cases that this stage has yet to run, the next one last.
     files: Vec<CaseFile>,
     /// Inputs to run before the search goes on.
     inputs: Vec<Vec<u8>>,
@@ -61,7 +66,8 @@ pub fn stage(&Context { pairing, plan, files, summary }: &Context<'_>) -> Option
         .sanitized
         .clone()
         .filter(|_| plan.seeding.method != Method::Slowest && !is_finished)?;
-    // Those are left from an earlier candidate of the same problem.
+    // Discard the inputs on which a warm and a cold run differed for an earlier candidate of the
+    // same problem.
     pairing.evaluator.notices.take_warm_mismatches();
     let is_new = summary.tally_of(stage_names::SANITIZED).cases == 0;
     let files = files.iter().rev().filter(|it| is_new && !may_be_invalid(&pairing.evaluator, it));
@@ -122,7 +128,8 @@ impl Sanitized {
             }
     }
 
-    /// Whether it has single cases to run. A warm and a cold run that differ often mean undefined behaviour.
+    /// Whether files or inputs are waiting to be run one by one. It first queues the inputs on
+    /// which a warm and a cold run differed, since that often means undefined behaviour.
     fn has_single_cases(&mut self) -> bool {
         self.inputs.extend(self.pairing.evaluator.notices.take_warm_mismatches());
         !self.files.is_empty() || !self.inputs.is_empty()
@@ -176,7 +183,8 @@ impl Stage for Sanitized {
         if let Some(Err(error @ Error::Machine(_))) = &self.solution {
             return Err(error.clone());
         }
-        // Once the main stage is done, this one gets only overtime, which ends when it has had enough.
+        // Once the main stage is done, this stage runs only in overtime (when `elapsed` is
+        // `Duration::MAX`), and only until `has_had_enough` holds.
         let must_wait = elapsed != Duration::MAX && self.main_plan.is_over(&summary.tally);
         Ok(Readiness::ready_unless(
             must_wait
@@ -241,13 +249,14 @@ impl Stage for Sanitized {
         {
             return campaign.shrink(ordinary, Hit::new(evidence, index)).map(Some);
         }
-        // `replay --sanitize` must fail on the saved case, and it excuses only explored suspects.
+        // `replay --sanitize` must fail on the saved case. It would keep an explored case as a
+        // suspect, so this one is not marked as explored.
         suspect.evidence.explored = None;
         Ok(Some(suspect))
     }
 
     fn add_notes(&mut self, failure: &mut Evidence) -> Result<()> {
-        // Nothing is known of such a crash but its signal, so its line is worth waiting for the build.
+        // If a crash gave only a signal, wait for the sanitized build, which can name the line.
         if failure.lacks_crash_line || self.compiling.as_ref().is_some_and(Background::is_finished)
         {
             self.finish_build();

@@ -6,7 +6,7 @@ use crate::engine::{
 use std::time::Duration;
 use twinfall_core::error::Result;
 
-/// It runs the campaign's own evaluator by this plan.
+/// The main stage. It runs the campaign's own evaluator on the cases that the plan names.
 pub struct Seeded(pub Plan);
 
 #[cfg(feature = "cli")]

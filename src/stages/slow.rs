@@ -1,6 +1,6 @@
 //! The stage that searches for slow inputs with recipes.
 //!
-//! It is the whole of `twinfall slowest`. In `stress`, it gets the last part of the time.
+//! `twinfall slowest` spends all its time in this stage. `twinfall stress` runs it at the end.
 
 use super::Context;
 use crate::corpus::Origin;
@@ -16,7 +16,8 @@ use crate::sources::{Method, Sizes};
 use std::time::Duration;
 use twinfall_core::error::Result;
 
-/// In `stress` it gets this part of `--time`, up to the maximum. With less than the minimum, it does not run.
+/// In `stress`, this stage gets this fraction of `--time`, but at most `MAX_TIME`. If that comes to
+/// less than `MIN_TIME`, the stage does not run.
 const PART_OF_TIME: f64 = 0.15;
 const MIN_TIME: Duration = Duration::from_millis(500);
 const MAX_TIME: Duration = Duration::from_secs(60);
@@ -27,9 +28,10 @@ const CLEARLY_SLOWER: f64 = 1.25;
 struct Slow {
     pairing: Pairing,
     plan: Plan,
-    /// Set in `stress`.
+    /// The time reserved for this stage at the end of `stress`. `None` in `twinfall slowest`.
     last_time: Option<Duration>,
-    /// A search follows what it measures, so it cannot be split into turns.
+    /// The search runs only once. It picks each recipe from earlier timings, so it cannot be split
+    /// into turns.
     has_run: bool,
 }
 

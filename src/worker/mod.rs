@@ -116,7 +116,9 @@ impl<C: Codec> Joined<C> {
         Ok(())
     }
 
-    /// If a generator's warm runner has garbled the input, the case is dropped and nobody is blamed.
+    /// Pairs a valid input with its expected answer, or gives the judgement on a case that the
+    /// candidate will not run. If a generator's warm runner has garbled the input, the case is
+    /// dropped and nobody is blamed.
     fn accept(
         &mut self,
         index: u64,

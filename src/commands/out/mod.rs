@@ -47,7 +47,7 @@ impl State {
 /// A folder that this process has to itself.
 pub struct OutFolder {
     path: PathBuf,
-    /// The system releases it however the process ends.
+    /// The locked file. The system releases the lock however the process ends.
     _lock: File,
 }
 

@@ -83,8 +83,9 @@ impl State {
     }
 }
 
-/// A format's generator version is its digest, and then the version of twinfall's own generator.
-/// A campaign outlives an upgrade of twinfall, so only the digest counts.
+/// The part of the generator's version that must match for a campaign to resume. A format's version
+/// is `DIGEST-N`, where N is the version of twinfall's own generator. Only the digest counts, so
+/// that a campaign outlives an upgrade of twinfall.
 fn generator_identity(run: &Summary) -> &str {
     let version = &run.origin.generator_version;
     let is_by_format = run.origin.problem.as_ref().is_some_and(|it| it.is_made_by_format());

@@ -203,7 +203,7 @@ stored_enum!(StoredCheck for Check {
 
 #[derive(Serialize, Deserialize)]
 pub enum StoredError {
-    /// A fault of the machine is stored as this too. Neither outlasts a resume.
+    /// A usage error, or a fault of the machine. Either is cleared when the campaign resumes.
     Usage(String),
     Blame(StoredBlame),
     Interrupted,

@@ -46,7 +46,7 @@ fn do_references_agree(cases: &[&CaseFile]) -> Result<bool> {
     Ok(true)
 }
 
-/// Whether the generators' files are known to hold something else than when a case was saved.
+/// Whether the generators' files are known to have changed since a case was saved.
 fn has_other_generators(origin: &Origin) -> bool {
     let is_changed =
         |it: &ProblemRecord| Some(*it.generators_digest.as_ref()? != digest_of(&it.generators));

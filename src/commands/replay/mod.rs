@@ -47,7 +47,7 @@ enum JudgedBy {
     Named(PathBuf),
     /// The programs in the case's origin, under the name of its folder.
     Recorded(String, Box<ProblemRecord>, ProgramRecord),
-    /// The options, or nothing but the answer beside it.
+    /// The helpers that the options name or, without any, only the answer file beside the case.
     Given(String),
 }
 
@@ -124,7 +124,8 @@ fn cases(args: &Args) -> Result<Vec<CaseFile>> {
     Ok(cases)
 }
 
-/// `neighbours` remembers, for each folder, the judge that its saved cases have.
+/// The ways in which a case is judged. `neighbours` caches, for each folder, how the saved cases in
+/// it are judged.
 fn judges(
     args: &Args,
     case: &CaseFile,
@@ -177,7 +178,8 @@ fn judges(
         None => {
             match (puzzles::find(&name), args.candidate.is_outside() && case.answer.is_some()) {
                 (Some(puzzle), _) => Some(JudgedBy::Named(puzzle.name().into())),
-                // Its answer may be that of another problem in the same folder.
+                // The origin file is unreadable, so the case's answer may belong to another problem
+                // in the same folder.
                 (None, true) if case.origins.is_empty() && !case.warnings.is_empty() => {
                     let path = case.input.display();
                     reports::warn(&format!(

@@ -40,7 +40,7 @@ pub type NoteFailure = dyn Fn(&Seeding, u64) + Send + Sync;
 /// How to start a child.
 pub struct Launch {
     arguments: Vec<OsString>,
-    /// Which of its thread's tests it serves.
+    /// Which call of `try_run` the child serves, since one `#[test]` may make several.
     role: String,
     time_limit: Duration,
 }
@@ -70,7 +70,7 @@ struct Child {
     process: process::Child,
     messages: Receiver<Message>,
     stderr: Option<JoinHandle<VecDeque<String>>>,
-    /// A child is killed, and so leaves its temporary files.
+    /// The child's temporary folder. The parent owns it, since a killed child cannot clean up.
     _scratch: TempDir,
 }
 
@@ -122,7 +122,7 @@ impl Child {
     }
 
     fn send(&mut self, request: &Request) {
-        // If it has ended, waiting for its reply says so.
+        // A write fails if the child has ended, which `reply` then reports.
         let _ = self.process.stdin.as_mut().map(|it| request.write(it));
     }
 
@@ -143,9 +143,11 @@ impl Child {
         }
     }
 
-    /// Its status, and the end of its standard error.
+    /// The child's exit status, and the last lines of its standard error.
     fn end(&mut self) -> (String, Vec<String>) {
-        // A process of its own may hold the pipe open, and it closes the pipe before it has a status.
+        // Wait for both the status and the end of standard error, but only briefly. The child
+        // closes the pipe before it has a status, and a process that it started may hold the pipe
+        // open.
         let started = Instant::now();
         while started.elapsed() < 100 * TICK
             && (matches!(self.process.try_wait(), Ok(None))
@@ -161,7 +163,7 @@ impl Child {
 
 impl Drop for Child {
     fn drop(&mut self) {
-        // Either fails only if it has ended already.
+        // Either call fails only if the child has ended already.
         let _ = (self.process.kill(), self.process.wait());
     }
 }
@@ -186,7 +188,7 @@ impl Lost {
 
 pub struct ChildWorker {
     launch: Arc<Launch>,
-    /// It makes inputs, and never runs the candidate.
+    /// A worker in this process, which only makes inputs and never runs the candidate.
     local: Box<dyn Worker>,
     note_failure: Arc<NoteFailure>,
     child: Option<Child>,

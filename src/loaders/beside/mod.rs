@@ -1,4 +1,4 @@
-//! Finds a solution's helpers beside it, in a folder that may hold a whole round.
+//! Finds a solution's helpers beside it, in a folder that may hold all the problems of a contest.
 
 mod names;
 mod samples;
@@ -17,7 +17,7 @@ fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into()
 }
 
-/// `a`, `a and b`, or `a, b and c`.
+/// Joins names as `a`, `a and b`, or `a, b and c`.
 fn listed(names: &[String]) -> String {
     match names {
         [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
@@ -25,7 +25,8 @@ fn listed(names: &[String]) -> String {
     }
 }
 
-/// No file is looked for in a role that `given` fills.
+/// Loads a problem from the files beside `solution`. A helper that `given` already names, such as
+/// the reference, is not looked for.
 pub fn load(solution: &Path, given: &ProblemRecord) -> Result<Option<ProblemSpec>> {
     if !solution.is_file() {
         return Ok(None);
@@ -86,7 +87,8 @@ pub fn load(solution: &Path, given: &ProblemRecord) -> Result<Option<ProblemSpec
     Ok(Some(spec))
 }
 
-/// If a problem's files were found beside a solution, one line that names them.
+/// One line that names the files which were found beside a solution. `None` if the problem was
+/// loaded in another way.
 pub fn describe_taken(spec: &ProblemSpec) -> Option<String> {
     let ProblemRecord { reference, validator, checker, interactor, format, .. } = spec.record();
     let solution = file_name(spec.found_beside.as_ref()?);

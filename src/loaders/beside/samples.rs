@@ -43,7 +43,8 @@ fn has_text(path: &Path) -> bool {
     path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0) && !is_binary(path)
 }
 
-/// Editors leave empty files for tests and answers that were never typed.
+/// A sample with the first of `answers` that has text. `None` if the input has no text, since
+/// editors leave empty files for tests that were never typed.
 fn case(input: &Path, answers: impl IntoIterator<Item = PathBuf>) -> Option<CaseFile> {
     let answer = answers.into_iter().find(|it| has_text(it));
     has_text(input).then(|| CaseFile { input: input.into(), answer, ..CaseFile::default() })
@@ -107,7 +108,8 @@ pub fn add(
     Ok(true)
 }
 
-/// cph writes `.cph/.C.cpp_HASH.prob`. The hash is that of the path, so a folder that was moved has several.
+/// Adds the tests that the editor extension cph keeps in `.cph/.C.cpp_HASH.prob`. The hash is that
+/// of the source's path, so a folder that was moved has several such files.
 fn add_from_cph(spec: &mut ProblemSpec, solution: &Path) -> Result<()> {
     let (folder, start) = (solution.with_file_name(".cph"), format!(".{}_", file_name(solution)));
     let is_own = |path: &PathBuf| {

@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 use twinfall_core::error::Result;
 use yaml_serde::{Mapping, Value};
 
-/// Without a limit on the depth, a link to a parent folder would be followed for ever.
+/// How many levels of nested folders are read. Without a limit, a link to a parent folder would be
+/// followed for ever.
 const MAX_DEPTH: usize = 12;
 
 /// One validator's arguments. `all` holds the arguments for every validator, or for each by its name.

@@ -30,7 +30,7 @@ struct Package {
     folder: PathBuf,
     settings: Settings,
     submissions: Vec<Submission>,
-    /// Its input and output validators.
+    /// The package's input and output validators.
     validators: Vec<PathBuf>,
 }
 

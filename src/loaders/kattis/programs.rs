@@ -12,7 +12,8 @@ use twinfall_exec::{BuildOptions, Bundle, Languages, find_tool};
 
 /// The exit status with which a Kattis validator accepts.
 const SUCCESS: i32 = 42;
-/// Without a limit on the depth, a link to a parent folder would be followed for ever.
+/// How many levels of nested folders are read. Without a limit, a link to a parent folder would be
+/// followed for ever.
 const MAX_DEPTH: usize = 8;
 /// Kattis's code and twinfall's name, for each language where the two differ.
 const CODES: [(&str, &str); 4] =
@@ -55,7 +56,8 @@ fn add_files(path: &Path, name: &Path, files: &mut Files) -> Result<()> {
     Ok(())
 }
 
-/// Old archives hold Python 2 in `.py` files. Run as Python 3, it would crash or not compile.
+/// Whether a source looks like Python 2. Old archives hold that in `.py` files, and as Python 3 it
+/// would crash or not compile.
 fn is_python_2(source: &str) -> bool {
     let uses = |name: &str| {
         source.contains(&format!("{name}("))
@@ -136,7 +138,8 @@ impl Package {
         Ok(Some((own, entry.clone())))
     }
 
-    /// A single file that needs no change is built where it is.
+    /// The files to build a program from. `None` for a single file that needs no change, which is
+    /// built where it is.
     fn bundle(path: &Path, files: Files, entry: Option<PathBuf>) -> Option<Arc<Bundle>> {
         let is_as_it_is =
             files.len() == 1 && read_file(path).is_ok_and(|own| files.values().eq([&own]));

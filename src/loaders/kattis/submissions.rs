@@ -39,7 +39,8 @@ fn pattern(text: &str) -> Result<GlobMatcher, String> {
     Ok(glob.map_err(|error| error.to_string())?.compile_matcher())
 }
 
-/// `base`, with what these keys change.
+/// A copy of the rule `base`, changed by keys of `submissions.yaml` such as `permitted` and
+/// `required`.
 fn rule(keys: &Value, base: Rule) -> Result<Rule, String> {
     let marks = |key: &str, default| match keys.get(key).map(words) {
         Some(names) => Marks::named(names.iter().map(String::as_str))
@@ -56,7 +57,8 @@ fn rule(keys: &Value, base: Rule) -> Result<Rule, String> {
     })
 }
 
-/// `None` if neither its folder nor `submissions.yaml` says which verdicts it should get.
+/// Reads one submission. `None` if neither its folder nor `submissions.yaml` says which verdicts it
+/// should get.
 fn submission(
     path: PathBuf,
     folder: &str,

@@ -57,7 +57,8 @@ impl Walls {
         Self { words_per_row: across, words }
     }
 
-    /// For each word, the column of the first wall in the later words of its row.
+    /// For each 64-bit word of the wall masks, the column of the first wall in the later words of
+    /// its row.
     fn walls_beyond(&self) -> Vec<u16> {
         let mut beyond = vec![0; self.words.len()];
         for (words, beyond) in

@@ -42,8 +42,8 @@ pub fn generate(choices: &mut Choices<'_>, size: Size) -> Case {
     Case { board, turns }
 }
 
-/// More turns than this are seeded from one choice, since a fuzzer's input has too few bytes for
-/// them.
+/// The most turns that each get their own choice. A longer list of turns is seeded from one choice,
+/// since a fuzzer's input has too few bytes for them all.
 const MAX_TURNS_DRAWN_SINGLY: usize = 66;
 
 fn board(choices: &mut Choices<'_>, side: usize, style: usize) -> Grid {

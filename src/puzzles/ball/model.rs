@@ -19,7 +19,8 @@ pub struct Table<'a> {
     pub ball: Cell,
     /// The quarter turns counter-clockwise so far, from 0 to 3.
     pub lefts: usize,
-    /// For each cell and direction, the length of a long fall, or 0. Empty until there is one.
+    /// The cached length of the fall from each cell in each direction, or 0 if none is cached. The
+    /// vector stays empty until a fall is longer than `MAX_UNCACHED_FALL`.
     long_falls: Vec<u16>,
 }
 
@@ -65,7 +66,7 @@ impl<'a> Table<'a> {
         length
     }
 
-    /// GeneratorSource, lets the ball fall, and returns how far it fell.
+    /// Turns the board, lets the ball fall, and returns how far it fell.
     pub fn play(&mut self, turn: Turn) -> usize {
         self.turn(turn);
         let length = self.room();

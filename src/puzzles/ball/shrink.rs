@@ -46,7 +46,8 @@ fn play_turns(shrinker: &mut Shrinker<'_, Case>) {
     });
 }
 
-/// A failure that comes from size alone also shows on an empty board, with the ball in a corner.
+/// Tries an empty board with the ball in a corner. A failure that comes from the board's size alone
+/// shows there too.
 fn replace_board(shrinker: &mut Shrinker<'_, Case>) {
     for is_right in [true, false] {
         let open = |case: &Case, side: usize| {
@@ -58,7 +59,8 @@ fn replace_board(shrinker: &mut Shrinker<'_, Case>) {
     }
 }
 
-/// A failure that comes from the amount of work survives on half the board with more turns.
+/// Tries a board with half the side and three times the turns. A failure that comes from the amount
+/// of work shows there too.
 fn trade_side_for_turns(shrinker: &mut Shrinker<'_, Case>) {
     let case = shrinker.best();
     let side = case.board.rows();

@@ -1,4 +1,5 @@
-//! The targets' mutators. Whatever they are given, they make a valid case of their target's size.
+//! The mutators of the cargo-fuzz targets. Whatever bytes they are given, they make a valid case of
+//! the size that their target uses.
 
 use super::encoding;
 use crate::puzzles::Puzzle;

@@ -1,4 +1,4 @@
-//! The body of the `parse` target.
+//! The body of the cargo-fuzz target `parse`.
 
 use crate::puzzles::{Engine, all};
 

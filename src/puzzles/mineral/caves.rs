@@ -88,7 +88,8 @@ pub fn scatter_at(cave: &mut Cells, sixteenths: usize, choices: &mut Choices<'_>
     }
 }
 
-/// A full cave, perhaps with one level that a single cell holds up.
+/// Fills the whole cave. One time in three, a random row is then reduced to a single cell, which
+/// holds up the rows above it.
 fn fill(cave: &mut Cells, choices: &mut Choices<'_>) {
     let full = cave.full_level();
     cave.levels.fill(full);

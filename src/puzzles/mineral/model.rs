@@ -68,7 +68,8 @@ impl Cells {
         (1 << self.cols) - 1
     }
 
-    /// The mask of a level. It is empty outside the cave, also for an index that wrapped below 0.
+    /// The mask of one row, where level 0 is the bottom row. It is empty outside the cave, also for
+    /// an index that wrapped below 0.
     pub fn level(&self, level: usize) -> u128 {
         self.levels.get(level).copied().unwrap_or(0)
     }

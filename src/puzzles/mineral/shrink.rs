@@ -31,8 +31,8 @@ pub fn shrink(shrinker: &mut Shrinker<'_, Case>) {
     shrinker.try_case(mirror(shrinker.best()));
 }
 
-/// A failure that needs many cells needs less room when they are packed. Fills the cave above
-/// the throws, which is no gain by itself, and deletes rows or columns in the same step.
+/// Fills the cave above the highest throw, and deletes rows or columns in the same step. A failure
+/// that needs many cells then fits in a smaller cave.
 fn compact(shrinker: &mut Shrinker<'_, Case>) {
     let packed = |case: &Case| {
         let mut case = case.clone();

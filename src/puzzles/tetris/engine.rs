@@ -31,7 +31,8 @@ struct Shape {
     rows: [u32; 4],
     /// One byte for each row: its number of cells.
     counts: u32,
-    /// For each column, the level of its lowest cell, and the level above its highest.
+    /// For each column of the piece, the row of its lowest cell and the row above its highest,
+    /// counted from the piece's bottom.
     bottoms: [i16; 4],
     tops: [i16; 4],
     height: usize,

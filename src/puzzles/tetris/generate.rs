@@ -125,7 +125,8 @@ struct Player {
     well: Option<(usize, usize)>,
     /// Stacks pieces up to the ceiling before it plays to clear rows.
     climbs: bool,
-    /// When it blunders, it picks a piece that makes an overhang or is blocked by one.
+    /// When the player drops a piece anywhere, it picks one that makes an overhang or is blocked by
+    /// one.
     roofs: bool,
     /// Stops before the piece that would lose the game, unless `roofs` is set.
     resigns: bool,

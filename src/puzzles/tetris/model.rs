@@ -8,9 +8,10 @@ use twinfall_reference::tetris::{BLOCK, Piece};
 
 /// The cells of a turned piece, in the two forms that dropping it needs.
 pub struct Footprint {
-    /// A mask for each level, from the bottom.
+    /// A mask of columns for each level (a row, counted from 0 at the bottom).
     pub levels: Vec<u128>,
-    /// For each column, the level of its lowest cell and the level above its highest.
+    /// For each column of the piece, the row of its lowest cell and the row above its highest,
+    /// counted from the piece's bottom.
     pub columns: Vec<(usize, usize)>,
 }
 
@@ -51,7 +52,7 @@ fn compute_footprint(number: usize) -> Footprint {
     Footprint { columns: (0..shape.cols()).map(column).collect(), levels }
 }
 
-/// The highest level that any of the pieces reaches.
+/// The height of the stack at its highest, in rows, while these pieces are played.
 pub fn highest_level(width: usize, pieces: &[Piece]) -> usize {
     let mut field = Field::new(width);
     pieces.iter().map(|&piece| field.play(piece).top).max().unwrap_or(0)
@@ -59,7 +60,8 @@ pub fn highest_level(width: usize, pieces: &[Piece]) -> usize {
 
 #[derive(Clone)]
 pub struct Field {
-    /// A mask for each level, from the bottom up to the highest level that has a cell.
+    /// A mask of columns for each level (a row, counted from 0 at the bottom), up to the highest
+    /// one that has a cell.
     pub levels: Vec<u128>,
     pub heights: Vec<usize>,
 }
@@ -68,11 +70,11 @@ pub struct Field {
 #[derive(Clone, Copy)]
 pub struct Landing {
     pub level: usize,
-    /// The level above its highest cell.
+    /// The row just above the piece's highest cell, counted from 0 at the bottom.
     pub top: usize,
     /// The number of empty cells that the piece covers.
     pub holes: usize,
-    /// Bit `i` is set if it cleared the row `i` above `level`.
+    /// Bit `i` is set if the piece cleared the row `level + i`.
     pub cleared: u8,
 }
 
@@ -133,7 +135,8 @@ impl Field {
         }
     }
 
-    /// Whether the piece overlaps no cell at `level`.
+    /// Whether the piece overlaps no filled cell when its lowest row is `level` rows above the
+    /// floor.
     pub fn has_room(&self, piece: Piece, level: usize) -> bool {
         let mut rows = self.levels.iter().skip(level).zip(&footprint(piece).levels);
         rows.all(|(row, part)| row & part << piece.column == 0)

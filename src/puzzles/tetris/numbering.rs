@@ -9,7 +9,8 @@ use twinfall_core::text::counted;
 use twinfall_reference::tetris::{Case, Game, MIN_WIDTH, Piece};
 
 const PIECE_WEIGHT: usize = 6;
-/// No heavier input is needed: the numbering is full before it reaches this weight.
+/// The greatest weight (W + H + 6N, added up over an input's games) that is needed: the numbering
+/// is full before it reaches this.
 const MAX_WEIGHT: usize = 64;
 
 pub static INPUTS: LazyLock<Inputs> = LazyLock::new(Inputs::new);
@@ -74,7 +75,9 @@ impl Numbering<Case> for Inputs {
     fn case(&self, number: u64) -> Case {
         let (&(mut left), Digits(mut number)) = self.weights.locate(number);
         let mut games = Vec::new();
-        // The lists of one weight are ordered by their first game's weight, heaviest first.
+        // An input's weight is W + H + 6N, added up over its games, and `left` is the weight that
+        // the remaining games must add up to. Inputs of equal weight are ordered by the weight of
+        // their first game, heaviest first.
         let mut first = left;
         while left > 0 {
             let singles = self.games[first].count();

@@ -80,7 +80,7 @@ static COLUMNS: [u8; 1024] = {
 };
 
 /// Reads a valid piece that is written as `\nt r x` or `\nt r xx`, with a line break after it.
-/// `ends` has, by 4t + r, the first x at which the piece no longer fits.
+/// `ends[4 * t + r]` is the first x at which piece t with r turns no longer fits in the field.
 #[inline]
 fn read_clean_piece(text: &mut &[u8], ends: &[u8; 32]) -> Option<Piece> {
     let bytes = u64::from_le_bytes(*text.first_chunk()?);

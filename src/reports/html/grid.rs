@@ -19,7 +19,7 @@ fn is_known(character: char) -> bool {
 
 pub struct Grid<'a> {
     text: &'a str,
-    /// Empty if the text is no board at all, such as "Game Over!".
+    /// The board's cells. Empty if the text is not a board, such as "Game Over!".
     cells: Board,
 }
 
