@@ -47,6 +47,10 @@ impl Shares {
         self.spent[activity] += time;
     }
 
+    pub fn total(&self) -> Duration {
+        self.spent.iter().sum()
+    }
+
     pub fn spent(&self, activity: usize) -> Duration {
         self.spent[activity]
     }

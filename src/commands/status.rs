@@ -49,3 +49,16 @@ impl From<Status> for ExitCode {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn of_several_statuses_the_first_of_130_3_2_1_4_0_wins() {
+        use Status::*;
+        let mut all = [Passed, Failed, BadInput, Blamed, Suspected, Interrupted];
+        all.sort();
+        assert_eq!(all.map(ExitCode::from), [0, 4, 1, 2, 3, 130].map(ExitCode::from));
+    }
+}

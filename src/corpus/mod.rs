@@ -9,9 +9,9 @@ mod origin;
 pub use case_file::{CaseFile, Condition, list_folder};
 #[cfg(feature = "cli")]
 pub use case_file::{is_binary, is_hidden};
-pub use origin::{FORMAT, Origin, ProblemRecord, ProgramRecord};
 #[cfg(feature = "cli")]
-pub use origin::{digest_of, real};
+pub use origin::digest_of;
+pub use origin::{FORMAT, Origin, ProblemRecord, ProgramRecord, real};
 
 use crate::stored::Stores;
 use format_1::StoredOrigin;

@@ -4,9 +4,10 @@ use super::campaign::check_reference;
 use super::case_file::{LoadedCase, doubt_inferred_input, may_be_invalid};
 use super::minimize::explain;
 use super::{Campaign, Finding, Summary};
-use crate::corpus::CaseFile;
+use crate::corpus::{CaseFile, Origin, real};
 use crate::evaluator::Session;
-use twinfall_core::error::{Error, Result};
+use crate::evidence::Judgement;
+use twinfall_core::error::{Error, Result, ok_unless_fatal};
 use twinfall_core::interrupt;
 use twinfall_core::policy::Policy;
 
@@ -42,15 +43,46 @@ impl Campaign<'_> {
         let Some(hit) = self.summary.tally.hits.pop() else { return Ok(()) };
         let mut finding = Finding { path: Some(file.input.clone()), ..Finding::unshrunk(hit) };
         if may_be_invalid(self.evaluator, file) && !finding.is_unvalidated {
-            // The input was shrunk from a failure on a valid case. So it stays a failure, with a
-            // remark that the shrunk input may be invalid.
             finding.is_unvalidated = true;
-            finding.remarks.push(doubt_inferred_input(file).text);
+            let doubt = doubt_inferred_input(file);
+            match self.fails_before_shrinking(session, file)? {
+                true => finding.remarks.push(doubt.text),
+                false => finding.evidence.add_doubt(doubt),
+            }
         }
         check_reference(self.evaluator, &mut finding)?;
         let explained = explain(session, &finding.evidence).map(|it| finding.explanation = it);
         self.summary.add(finding);
         explained
+    }
+
+    /// Whether the candidate also fails on the generator's own case that was saved with this shrunk one.
+    /// That case is certainly valid, so it shows a bug even if the shrunk case is not valid.
+    fn fails_before_shrinking(&self, session: &mut Session, shrunk: &CaseFile) -> Result<bool> {
+        let search = |it: &Origin| {
+            (
+                it.candidate.clone(),
+                it.seed.clone(),
+                it.index,
+                it.problem.as_ref().map(|it| it.fingerprint.clone()),
+            )
+        };
+        let is_saved_with_it = |it: &Origin| {
+            !it.inferred && shrunk.origins.iter().any(|own| search(own) == search(it))
+        };
+        for file in CaseFile::find(&real(&shrunk.input).with_file_name(""))? {
+            if file.origins.iter().any(is_saved_with_it) {
+                let judged = LoadedCase::read(self.evaluator, &file, &mut ())
+                    .and_then(|it| it.judge(session, None, &mut ()));
+                if ok_unless_fatal(judged)?
+                    .and_then(Judgement::evidence)
+                    .is_some_and(|it| it.doubts.is_empty())
+                {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
     }
 
     /// A helper's fault becomes the run's error before any other does. The other errors become warnings.

@@ -48,11 +48,8 @@ impl Campaign<'_> {
         self.begin(plan);
         let weight =
             |stage: &dyn Stage| if let Share::Weight(it) = stage.share() { it } else { 1e-9 };
-        let mut shares = Shares::new(Vec::from_iter(stages.iter().map(|it| weight(&**it))));
-        for (number, stage) in stages.iter().enumerate() {
-            let seconds = self.summary.tally_of(stage.name()).seconds;
-            shares.charge(number, Duration::from_secs_f64(seconds));
-        }
+        // A resumed run starts its shares anew, or a stage that has fallen behind would stall the others.
+        let shares = Shares::new(Vec::from_iter(stages.iter().map(|it| weight(&**it))));
         let mut scheduler = Scheduler {
             campaign: &mut self,
             stages: &mut stages,
@@ -106,6 +103,10 @@ impl Scheduler<'_, '_> {
         // A checkpoint may hold hits that an earlier run had no time to shrink.
         for number in 0..self.stages.len() {
             self.review_hits(number)?;
+            // The next stage's checkpoint must not store a finding whose shrinking was cut short.
+            if interrupt::requested() {
+                return Err(Error::Interrupted);
+            }
         }
         // Any hits that are left belong to stages that this run lacks, so they are recorded
         // unshrunk.
@@ -116,7 +117,8 @@ impl Scheduler<'_, '_> {
         self.run_phase(Phase::First)?;
 
         let lost = (self.now() - started).saturating_sub(FILES_ALLOWANCE);
-        let time = time.map(|it| it.saturating_sub(lost).max(it.min(FILES_ALLOWANCE)));
+        let least = FILES_ALLOWANCE + self.reserved_time();
+        let time = time.map(|it| it.saturating_sub(lost).max(it.min(least)));
         self.deadline = time.and_then(|it| self.now().checked_add(it));
         self.run_phase(Phase::Turns)?;
         if self.campaign.summary.failures.is_empty() {
@@ -126,10 +128,17 @@ impl Scheduler<'_, '_> {
         Ok(())
     }
 
+    /// The time that is kept for the stages that come last, unless an earlier run has finished them.
+    fn reserved_time(&self) -> Duration {
+        let time = |stage: &dyn Stage| match stage.share() {
+            Share::Last(time) if !self.campaign.summary.tally_of(stage.name()).is_exhausted => time,
+            _ => Duration::ZERO,
+        };
+        self.stages.iter().map(|it| time(&**it)).sum()
+    }
+
     fn deadline_of(&self, phase: Phase, phase_start: Instant) -> Option<Instant> {
-        let last =
-            |it: &dyn Stage| if let Share::Last(time) = it.share() { time } else { Duration::ZERO };
-        let reserved: Duration = self.stages.iter().map(|it| last(&**it)).sum();
+        let reserved = self.reserved_time();
         self.deadline.and_then(|deadline| match phase {
             Phase::First => Some(deadline),
             Phase::Turns => deadline.checked_sub(reserved),
@@ -179,10 +188,10 @@ impl Scheduler<'_, '_> {
         }
     }
 
-    /// How long a stage keeps its turn even if another is due: until the campaign's time has tripled,
+    /// How long a stage keeps its turn even if another is due: until this run's time has tripled,
     /// but no longer than its share of the whole time.
     fn turn_length(&self, number: usize, deadline: Option<Instant>) -> Duration {
-        let used = Duration::from_secs_f64(self.campaign.summary.seconds);
+        let used = self.shares.total();
         let left = deadline.map_or(Duration::MAX, |it| it.saturating_duration_since(self.now()));
         let horizon = used + left.min(2 * used).min(MAX_TURN);
         self.shares.remainder(number, horizon).max(MIN_TURN)
@@ -226,12 +235,7 @@ impl Scheduler<'_, '_> {
         *self.campaign.summary.tally_of_mut(name) = tally;
         self.charge(number, phase, time);
 
-        let started = self.now();
-        let reviewed = self.review_hits(number);
-        let (time, free) = (self.now() - started, self.shrinking_allowance);
-        self.shrinking_allowance = free.saturating_sub(time);
-        self.deadline = self.deadline.map(|it| it + time.min(free));
-        reviewed.and(result)
+        self.review_hits(number).and(result)
     }
 
     /// Shrinks, classifies and saves the hits in a stage's tally.
@@ -245,6 +249,7 @@ impl Scheduler<'_, '_> {
                 return Err(Error::Interrupted);
             }
             let (kind, failures) = (Kind::of(&hit.evidence), &campaign.summary.failures);
+            let (started, earlier_failures) = (campaign.clock.now(), failures.len());
             // Only a case of the main stage or from a file is worth shrinking for a bug that is known.
             let is_repeated = ![stage_names::MAIN, stage_names::FILES].contains(&name)
                 && failures.iter().any(|it| it.found_as == kind);
@@ -261,6 +266,13 @@ impl Scheduler<'_, '_> {
                 None => campaign.summary.tally_of_mut(name).uncount(&kind),
             }
             finding.into_iter().for_each(|it| campaign.record(it));
+            // Few failures are shrunk, but suspects may keep coming, so only their free time is limited.
+            let mut free = campaign.clock.now() - started;
+            if campaign.summary.failures.len() == earlier_failures {
+                free = free.min(self.shrinking_allowance);
+                self.shrinking_allowance -= free;
+            }
+            self.deadline = self.deadline.map(|it| it + free);
             campaign.fault.take().map_or(Ok(()), Err)?;
             // What an interrupt has cut short stays a hit in the checkpoint, and is shrunk again.
             if !interrupt::requested() {

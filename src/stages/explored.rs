@@ -33,6 +33,8 @@ struct Explored {
     plan: Plan,
     is_main: bool,
     helper_failures: u64,
+    /// A case of this run has broken a limit that the problem does not state.
+    has_broken_limit: bool,
 }
 
 pub fn stage(&Context { pairing, plan, summary, .. }: &Context<'_>) -> Option<Box<dyn Stage>> {
@@ -44,6 +46,7 @@ pub fn stage(&Context { pairing, plan, summary, .. }: &Context<'_>) -> Option<Bo
         plan: own_plan,
         is_main,
         helper_failures: 0,
+        has_broken_limit: false,
     };
     let applies = summary.explore != Explore::Off && plan.seeding.method != Method::Slowest;
     applies.then(|| Box::new(stage()) as _)
@@ -69,10 +72,16 @@ impl Explored {
     /// Handles a hit that breaks a limit which the problem does not state, and returns whether it
     /// is a new suspect. Such runs are slow, so the first hit turns off the large cases, and a
     /// repeated one ends the stage.
-    fn review_unstated_limit(&self, own: &OwnProblem, hit: &Hit, summary: &mut Summary) -> bool {
+    fn review_unstated_limit(
+        &mut self,
+        own: &OwnProblem,
+        hit: &Hit,
+        summary: &mut Summary,
+    ) -> bool {
         own.avoid_cases_like(&hit.evidence, true);
         let is_known = summary.knows(&hit.evidence);
-        summary.tally_of_mut(self.name()).is_exhausted |= is_known;
+        summary.tally_of_mut(self.name()).is_exhausted |= is_known && self.has_broken_limit;
+        self.has_broken_limit = true;
         !is_known
     }
 }

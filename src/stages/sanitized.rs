@@ -155,7 +155,11 @@ impl Sanitized {
             let judgement = ok_unless_fatal(judged)?.unwrap_or(Judgement::Unjudged);
             turn.tally.cases +=
                 u64::from(matches!(judgement, Judgement::Pass(_) | Judgement::Fail(_)));
-            turn.tally.hits.extend(judgement.evidence().map(|it| Hit::new(it, None)));
+            // A case that was saved with another doubt goes wrong with the ordinary build too.
+            let is_new = |it: &Evidence| it.doubts.iter().all(|it| it.kind == DoubtKind::Sanitizer);
+            turn.tally
+                .hits
+                .extend(judgement.evidence().filter(is_new).map(|it| Hit::new(it, None)));
         }
         Ok(())
     }

@@ -60,6 +60,23 @@ fn the_line_that_a_suspect_names_settles_it() {
 }
 
 #[test]
+fn a_run_that_can_check_no_answer_is_no_pass() {
+    let Some(folder) = problem("False") else { return };
+    let search = "stress --generator gen.py sol.py --cases 5 --explore off";
+    folder.run(search).exits(0).says("UNCHECKED sol.py").says("No answer was checked");
+    assert_eq!(folder.run(&format!("{search} --json")).json()["outcome"], "unchecked");
+}
+
+#[test]
+fn a_suspect_is_no_pass_in_any_report() {
+    let Some(folder) = problem(ONE_ELEMENT) else { return };
+    let search = SAMPLES.replace("1500", "5 --where N<=2 --junit r.xml --html r.html");
+    folder.run(&search).exits(4);
+    assert!(folder.read("r.xml").contains(r#"type="suspect wrong-answer""#));
+    assert!(folder.read("r.html").contains(">SUSPECT<"));
+}
+
+#[test]
 fn trust_makes_a_suspect_a_failure() {
     let Some(folder) = problem(ONE_ELEMENT) else { return };
     let failure = folder.run(&format!("{SAMPLES} --explore trust --json")).failure();

@@ -126,8 +126,14 @@ fn a_timed_audit_of_accepted_solutions_that_often_disagree_ends_with_suspects() 
     }
     let folder = doubling();
     folder.write("p/submissions/accepted/0.c", wrong_if("n % 7 == 6 && n > 500"));
-    let report = folder.run("audit p --time 2s --seed 1 --time-limit 1s --json").exits(4).json();
-    assert_eq!([&report["outcome"], &report["solutions"][0]["search"]], ["suspect"; 2]);
+    // The second run starts with the saved suspects.
+    for _ in 0..2 {
+        let report =
+            folder.run("audit p --time 1s --seed 1 --time-limit 1s --json").exits(4).json();
+        assert_eq!([&report["outcome"], &report["solutions"][0]["search"]], ["suspect"; 2]);
+        let suspects = report["suspects"].as_array().unwrap();
+        assert!(suspects.iter().all(|it| it["doubts"][0]["kind"] == "reference"), "{report}");
+    }
 }
 
 #[test]

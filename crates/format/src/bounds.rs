@@ -104,23 +104,3 @@ impl Format {
         Some(unreached)
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_a_bound_of_its_own_that_no_input_has_is_named() {
-        let format =
-            Format::parse("N\nA[N]\nP[N]\n1 <= N <= 3\n-5 <= A <= 9\n1 <= P <= N").unwrap();
-        let unreached =
-            |inputs: &[&str]| format.unreached_bounds(inputs.iter().map(|&it| it.into()), &[]);
-        assert_eq!(
-            unreached(&["1\n9\n1\n", "2\n-4 0\n2 2\n"]).unwrap(),
-            ["N = 3 (the greatest is 2)", "A = -5 (the least is -4)"]
-        );
-        assert_eq!(unreached(&["1\n9\n1\n", "x"]), None);
-        let but_line_4 = format.unreached_bounds([Vec::from("1\n-5\n1\n")].into_iter(), &[4]);
-        assert_eq!(but_line_4.unwrap(), ["A = 9 (the greatest is -5)"]);
-    }
-}

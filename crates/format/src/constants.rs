@@ -66,15 +66,3 @@ pub fn constants_in(source: &str) -> Vec<i64> {
     let skipped = found.len().saturating_sub(MAX_CONSTANTS);
     found.into_iter().skip(skipped).collect()
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn constants_are_found_as_programs_write_them() {
-        let source = "int a[200'005], x123 = 5; M = 10**9 + 7; INF = 0x3f3f3f3fLL; 1e18 (1 << 20) - 1 2*1e5 9e999999 é42";
-        let expected = [200_000, 200_005, 1_048_575, 1_000_000_007, 0x3f3f_3f3f, 10i64.pow(18)];
-        assert_eq!(constants_in(source), expected);
-    }
-}

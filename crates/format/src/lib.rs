@@ -51,3 +51,11 @@ pub use recipe::{Recipe, Recipes, Scale, ScaledQuantity};
 pub use shrink::{Failures, Starts, Validity, shrink};
 pub use statement::{Translation, translate};
 pub use syntax::{At, FormatError};
+
+// Only the tests use these.
+#[doc(hidden)]
+pub use {
+    edits::graph::Sets,
+    edits::lexer::{Spaces, Text},
+    number::Number,
+};

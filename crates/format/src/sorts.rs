@@ -56,21 +56,3 @@ impl Number {
         }))
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn primes_are_those_without_a_divisor() {
-        for value in -3..3000 {
-            assert_eq!(Int(value).is_prime(), value > 1 && (2..value).all(|it| value % it != 0));
-        }
-        let large =
-            ["3215031751", "1000000000000000003", "18446744073709551629", "18446744073709551631"];
-        assert_eq!(
-            large.map(|it| Number::read(it).unwrap().0.is_prime()),
-            [false, true, true, false]
-        );
-    }
-}

@@ -86,15 +86,18 @@ impl Stage for Pretender {
 }
 
 /// Runs a campaign, from a checkpoint if there is one, and returns the time that it took too.
-fn resume(checkpoint: Option<Summary>, stages: &[Pretender], seconds: u64) -> (Summary, f64) {
+fn run_by(plan: &Plan, checkpoint: Option<Summary>, stages: &[Pretender]) -> (Summary, f64) {
     let (evaluator, clock, mut reporter) = (evaluator(Ok), FakeClock::new(), ());
     let mut campaign = Campaign::new(&evaluator, None, &mut reporter);
     campaign.clock = clock.clone();
     campaign.summary = checkpoint.unwrap_or(campaign.summary);
     let stages = stages.iter().map(|it| Box::new(it.clone()) as _).collect();
-    let summary =
-        campaign.run(stages, &Plan { time: Some(Duration::from_secs(seconds)), ..plan() });
+    let summary = campaign.run(stages, plan);
     (summary, clock.seconds())
+}
+
+fn resume(checkpoint: Option<Summary>, stages: &[Pretender], seconds: u64) -> (Summary, f64) {
+    run_by(&Plan { time: Some(Duration::from_secs(seconds)), ..plan() }, checkpoint, stages)
 }
 
 fn run(stages: &[Pretender], seconds: u64) -> (Summary, f64) {
@@ -181,6 +184,31 @@ fn slow_files_all_run_and_still_leave_the_search_a_second() {
         assert_eq!(summary.stored_cases(), files);
         assert_near(summary.tally.seconds, searched, 0.011);
     }
+}
+
+#[test]
+fn the_last_stage_does_not_take_the_second_that_slow_files_leave_the_search() {
+    let files = Pretender { cases: 1000, ..stage(FILES, Share::First) };
+    let (summary, _) =
+        run(&[files, main_stage(), stage("last", Share::Last(Duration::from_secs(2)))], 7);
+    assert_near(summary.tally.seconds, 1.0, 0.011);
+}
+
+#[test]
+fn a_resumed_campaign_keeps_no_time_for_a_finished_stage_and_lets_none_catch_up() {
+    let (mut checkpoint, _) = run(&[main_stage()], 100);
+    checkpoint.tally_of_mut("last").is_exhausted = true;
+    let last = Pretender { cases: 0, ..stage("last", Share::Last(Duration::from_secs(15))) };
+    let (summary, _) =
+        resume(Some(checkpoint), &[main_stage(), stage("a", Share::Weight(0.25)), last], 110);
+    assert_near(summary.tally.seconds, 108.0, 0.8);
+}
+
+#[test]
+fn shrinking_failures_does_not_shorten_a_search_that_keeps_going() {
+    let failing = Pretender { wrong_from: 0, shrinking_seconds: 5.0, ..main_stage() };
+    let plan = Plan { keep_going: true, time: Some(Duration::from_secs(1)), ..plan() };
+    assert_near(run_by(&plan, None, &[failing]).0.seconds, 1.0, 0.011);
 }
 
 #[test]

@@ -45,10 +45,12 @@ fn a_case_that_was_only_inferred_to_be_valid_is_only_a_suspect_later() {
     assert_eq!(folder.run(&format!("{STRESS_C} --json")).failure()["input"], "3\n");
     let again = folder.run(&format!("{STRESS_C} --json")).says("It first failed on").failure();
     assert_eq!(again["input"], "3\n");
+    // The generated case that was saved with it fails too, so the bug is certain.
+    folder.run(text(&again["reproduce"]).split_once(' ').unwrap().1).exits(1);
 
     folder.write("sol.c", in_c(&format!("if (n < 10) n = 10; {RIGHT_C}")));
     folder.run(STRESS_C).exits(4).says("Validity was inferred").says("delete it");
-    folder.run("replay").exits(1).says("Validity was inferred");
+    folder.run("replay").exits(4).says("Validity was inferred");
     folder.write("v.c", in_c("return n < 10"));
     folder.run("replay --validator v.c").exits(0).says("skipped");
     folder.write("v.c", in_c("return 0")).run(&format!("{STRESS_C} --validator v.c")).exits(1);

@@ -214,20 +214,3 @@ impl Text {
             ..self.words.get(word + 1).map_or(self.bytes.len(), |it| it.start as usize)]
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn numbers_of_any_size_keep_their_values() {
-        let input = "7 -2147483648 -2147483647\n\n 9000000000 -0.50\r\n007 1. .5 1.2.3 - 1e3";
-        let text = Text::new(input.into(), Spaces::Separators);
-        let numbers = (0..text.len()).filter_map(|it| text.number(it));
-        assert_eq!(
-            Vec::from_iter(numbers.map(|it| (it.digits, it.places))),
-            [(7, 0), (-2147483648, 0), (-2147483647, 0), (9000000000, 0), (-50, 2)]
-        );
-        assert_eq!([0, 1, 2].map(|line| text.line(line)), [0..3, 3..5, 5..11]);
-    }
-}

@@ -56,19 +56,3 @@ impl Answers {
         (self.can_be_empty || !answer.trim_ascii().is_empty()) && words(answer).all(is_usual)
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_what_is_unlike_every_answer_is_refused() {
-        let seen: Vec<_> = (10..50).map(|it| format!("Case {it}\n").into_bytes()).collect();
-        let answers = Answers::learn(&seen).unwrap();
-        assert!(answers.allow(b"Case 0") && answers.allow(b"999.5"));
-        for unusual in ["\n", "Case -1", "Case 2147483647", "Case nan", "IMPOSSIBLE"] {
-            assert!(!answers.allow(unusual.as_bytes()), "{unusual}");
-        }
-        assert!(Answers::learn(&seen[..3]).is_none());
-    }
-}

@@ -21,8 +21,6 @@ mod probe;
 mod schema;
 mod shrinking;
 mod significance;
-#[cfg(test)]
-mod tests;
 mod words;
 
 pub use ambiguity::Reference;

@@ -3,6 +3,7 @@
 mod errors;
 mod examples;
 mod language;
+mod parts;
 mod random;
 mod recipes;
 mod shapes;

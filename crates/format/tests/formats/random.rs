@@ -72,9 +72,13 @@ fn what_is_made_validates_and_so_does_every_step_and_a_printed_format_reads_back
         let text = random_format(&mut Choices::seeded(seed, 0));
         let format = Format::parse(&text).unwrap_or_else(|error| panic!("{text}\n{error}"));
         assert_reads_back(&format);
+        // Large cases take nearly all of the time, so only the first few are large.
         let sizes = [Size::Small, Size::Medium, Size::Large, Size::Max];
-        let cases: Vec<_> =
-            (0..24).map(|index| case(&format, sizes[index as usize % 4], index)).collect();
+        let cases: Vec<_> = (0..24)
+            .map(|index| {
+                case(&format, sizes[index as usize % if index < 8 { 4 } else { 2 }], index)
+            })
+            .collect();
         // Any predicate will do that accepts some shrinking steps and refuses others.
         let start = cases.iter().filter(|it| it.len() < 600).max_by_key(|it| it.len()).unwrap();
         let weight = |text: &str| text.bytes().filter(|it| it % 4 == seed as u8 % 4).count();

@@ -3,6 +3,7 @@
 //! Functions stand in for a problem's programs, since processes would take nearly all of the time.
 
 mod guesses;
+mod large;
 mod layouts;
 mod programs;
 mod rules;

@@ -1,9 +1,8 @@
 //! Huge inputs of common layouts get short, stay valid, and need few slow runs.
 
-use crate::edits::graph::Sets;
-use crate::{Guess, HUGE_BYTES, KnownInputs, ShrinkPlan, Starts, Validity, shrink};
 use twinfall_core::choice::Choices;
 use twinfall_core::shrink::{Budget, Driver};
+use twinfall_format::{Guess, HUGE_BYTES, KnownInputs, Sets, ShrinkPlan, Starts, Validity, shrink};
 
 /// A value that no generator here draws, and that a failure can therefore depend on.
 const NEEDLE: usize = 777_777_777;
