@@ -177,7 +177,7 @@ impl Evidence {
     }
 
     /// Whether both have the same verdict and crash site, and so look like one bug. Shrinking keeps
-    /// a smaller input only if this holds.
+    /// a smaller input only if this holds, unless it was told to allow other kinds of failure.
     pub fn is_like(&self, other: &Self) -> bool {
         self.verdict == other.verdict && self.site == other.site
     }

@@ -87,10 +87,11 @@ fn memory_is_searched_for_too() {
     if !has("python3") {
         return;
     }
-    let folder = folder("N K\n1 <= K <= N <= 40000\n");
+    // Three sizes must fit the limit, or the estimate of Python's own memory would decide the growth.
+    let folder = folder("N K\n1 <= K <= N <= 80000\n");
     folder.write("sol.py", "n, k = map(int, input().split())\ntable = b'x' * (k * (n - k))\n");
     let ran = folder
-        .run("slowest --format input.format sol.py --memory-limit 128M --time-limit 9s --seed 1");
+        .run("slowest --format input.format sol.py --memory-limit 512M --time-limit 9s --seed 1");
     ran.exits(1)
         .says("memory-limit")
         .says("K is half its greatest")

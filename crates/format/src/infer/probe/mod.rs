@@ -94,7 +94,7 @@ impl From<Generated<'_>> for Probe {
 
 /// An input that the validator has rejected.
 struct Rejected {
-    /// The input's plain form, if it is short enough to keep.
+    /// The input without the punctuation of a `written as` template. `None` if it is too long to keep.
     text: Option<String>,
     ranges: Vec<Interval>,
     /// The value in this input of each quantity in `Prober::measures`, such as `sum(N)`.
