@@ -59,7 +59,9 @@ pub enum DoubtKind {
     Input,
     /// The reference may be wrong on this input.
     Reference,
-    /// The problem does not state the limit that was broken.
+    /// Several answers may be right, or the expected one may not be the problem's.
+    Answer,
+    /// The problem does not state the limit that was broken, or an accepted solution breaks it too.
     Limit,
     /// The candidate goes wrong only when it is built with sanitizers.
     Sanitizer,
@@ -113,6 +115,7 @@ impl DoubtKind {
         match self {
             Self::Input => "input",
             Self::Reference => "reference",
+            Self::Answer => "answer",
             Self::Limit => "limit",
             Self::Sanitizer => "sanitizer",
         }

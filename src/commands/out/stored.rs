@@ -99,7 +99,8 @@ stored_struct!(StoredDoubt for Doubt {
 });
 
 stored_enum!(StoredDoubtKind for DoubtKind {
-    "input" => Input, "reference" => Reference, "limit" => Limit, "sanitizer" => Sanitizer
+    "input" => Input, "reference" => Reference, "answer" => Answer, "limit" => Limit,
+    "sanitizer" => Sanitizer
 });
 
 stored_struct!(StoredEvidence for Evidence {
