@@ -30,7 +30,7 @@ impl Status {
 impl From<&Error> for Status {
     fn from(error: &Error) -> Self {
         match error {
-            Error::Usage(_) | Error::Machine(_) => Self::BadInput,
+            Error::Usage(_) | Error::Machine(_) | Error::NotInstalled(_) => Self::BadInput,
             Error::Blame(_) => Self::Blamed,
             Error::Interrupted => Self::Interrupted,
         }

@@ -2,6 +2,7 @@
 //!
 //! After each file event, the problem's files are found again and compared with the last snapshot.
 //! So it does not matter how an editor saves, a new helper is noticed, and other problems' files are not.
+//! The headers and modules are those that the compilers and interpreters say they have read.
 
 use super::problem::Target;
 use super::search::Args;
@@ -18,7 +19,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant, SystemTime};
 use twinfall_core::error::{Error, Result};
 use twinfall_core::interrupt;
-use twinfall_exec::Languages;
+use twinfall_exec::{Languages, watch};
 
 /// How long to wait for more file events after one has come. Saving a file causes several, and the
 /// file may be empty or missing between them.
@@ -29,11 +30,15 @@ const POLL_INTERVAL: Duration = Duration::from_secs(1);
 /// How long a signal may go unnoticed.
 const TICK: Duration = Duration::from_millis(50);
 
+/// Each file with its length and its time of last change, or `None` if it is missing.
+type Stamps = BTreeMap<PathBuf, Option<(u64, SystemTime)>>;
+
 /// All that a run depends on.
-#[derive(PartialEq)]
 struct Snapshot {
-    /// Each file with its length and its time of last change, or `None` if it is missing.
-    files: BTreeMap<PathBuf, Option<(u64, SystemTime)>>,
+    /// The problem's own files: its programs, samples and settings.
+    files: Stamps,
+    /// The files that builds and runs have read so far.
+    read: Stamps,
     /// Why the problem cannot be read.
     error: Option<String>,
 }
@@ -58,30 +63,44 @@ impl Snapshot {
         let folders = BTreeSet::from_iter(programs.iter().map(|it| real(it).with_file_name("")));
         let settings = |folder: &PathBuf| Some(Languages::near(folder).ok()?.settings()?.into());
         others.extend(folders.iter().filter_map(settings));
-        let include_folders = args.candidate.include_folders();
-        let reached =
-            programs.iter().flat_map(|it| twinfall_exec::mentioned(it, &include_folders, false));
         let stamp = |path: PathBuf| {
             let stamp = path.metadata().and_then(|it| Ok((it.len(), it.modified()?))).ok();
             (real(&path), stamp)
         };
-        let files = reached.chain(others).map(stamp).collect();
-        Self { files, error: subject.err().map(|it| it.to_string()) }
+        // A link is followed too, since an edit sends its event to the folder of the real file.
+        let targets = Vec::from_iter(programs.iter().filter_map(|it| it.canonicalize().ok()));
+        let files = programs.into_iter().chain(targets).chain(others).map(stamp).collect();
+        let read = watch::files().into_iter().map(stamp).collect();
+        Self { files, read, error: subject.err().map(|it| it.to_string()) }
+    }
+
+    /// Whether the run that began at `run_began` is out of date. A file that has only now been
+    /// reported counts if it was edited after that.
+    fn has_changed_from(&self, earlier: &Self, run_began: SystemTime) -> bool {
+        let has_changed = |(path, stamp)| match earlier.read.get(path) {
+            Some(earlier) => earlier != stamp,
+            None => watch::has_changed_since(path, run_began),
+        };
+        (&self.files, &self.error) != (&earlier.files, &earlier.error) || self.read.iter().any(has_changed)
     }
 
     fn folders(&self) -> BTreeSet<&Path> {
-        self.files.keys().filter_map(|it| it.parent()).collect()
+        self.files.keys().chain(self.read.keys()).filter_map(|it| it.parent()).collect()
     }
 }
 
 /// Whether a file has changed since the latest run began.
-#[derive(Default)]
 struct Change {
+    run_began: Mutex<SystemTime>,
     has_come: Mutex<bool>,
     notice: Condvar,
 }
 
 impl Change {
+    fn new() -> Self {
+        Self { run_began: SystemTime::now().into(), has_come: false.into(), notice: Condvar::new() }
+    }
+
     /// Records whether a file has changed. A change stops the current run, as Ctrl-C would.
     fn set(&self, has_come: bool) {
         let mut own = self.has_come.lock();
@@ -99,6 +118,7 @@ impl Change {
 
 pub fn run(args: &Args, method: Method, run_once: &dyn Fn() -> Result<Status>) -> Result<Status> {
     signals::install()?;
+    watch::start();
     let first = Snapshot::take(args, method);
     if first.files.is_empty() {
         let lack = || "--watch has no file to watch: name a solution".into();
@@ -113,7 +133,7 @@ pub fn run(args: &Args, method: Method, run_once: &dyn Fn() -> Result<Status>) -
         }
     });
     let (watcher, change) =
-        (watcher.map_err(|cause| Error::machine("watch files", cause))?, &Change::default());
+        (watcher.map_err(|cause| Error::machine("watch files", cause))?, &Change::new());
     std::thread::scope(|threads| {
         threads.spawn(move || watch_files(args, method, first, watcher, &events, change));
         while !signals::is_signalled() {
@@ -127,6 +147,7 @@ pub fn run(args: &Args, method: Method, run_once: &dyn Fn() -> Result<Status>) -
                 cache::prune();
             }
             while !signals::is_signalled() && !change.comes_within(TICK) {}
+            *change.run_began.lock() = SystemTime::now();
             change.set(false);
         }
     });
@@ -154,9 +175,9 @@ fn watch_files(
         }
         while events.recv_timeout(DEBOUNCE).is_ok() && started.elapsed() < 2 * POLL_INTERVAL {}
         let now = Snapshot::take(args, method);
-        if now != known {
-            known = now;
+        if now.has_changed_from(&known, *change.run_began.lock()) {
             change.set(true);
         }
+        known = now;
     }
 }

@@ -69,15 +69,16 @@ impl BuildSettings {
 
 /// Under `--watch`, helpers and their warm runners are kept from one search to the next.
 #[derive(Debug, Default)]
-pub struct KeptHelpers(Mutex<BTreeMap<PathBuf, (String, Arc<Program>)>>);
+pub struct KeptHelpers(Mutex<BTreeMap<PathBuf, Arc<Program>>>);
 
 impl KeptHelpers {
     /// Returns the earlier program at this path if it has not changed. Otherwise it keeps the new one.
     fn reuse_or_keep(&self, path: &Path, program: Arc<Program>) -> Arc<Program> {
-        let Some(identity) = program.identity() else { return program };
         let mut all = self.0.lock();
-        let kept = all.remove(path).filter(|it| it.0 == identity).unwrap_or((identity, program));
-        Arc::clone(&all.entry(path.into()).or_insert(kept).1)
+        let is_unchanged =
+            |it: &Arc<Program>| it.identity() == program.identity() && it.dependencies().is_some();
+        let kept = all.remove(path).filter(is_unchanged).unwrap_or(program);
+        Arc::clone(all.entry(path.into()).or_insert(kept))
     }
 }
 

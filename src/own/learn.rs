@@ -103,7 +103,7 @@ impl Learner {
         let Some(digest) = validators.digest().filter(|_| validators.are_sure()) else {
             return self.guessed(unchecked, &originals, false);
         };
-        let entry = cache::Entry::new("validity", &digest);
+        let entry = cache::Entry::of_programs("validity", validators.programs().iter(), &digest);
         let (oracle, answers) =
             (ProgramOracle::new(&Arc::new(self.judges.apart()))?, entry.read().unwrap_or_default());
         let mut validator = CachedValidator { oracle, entry, answers, has_new_answers: false };
@@ -128,7 +128,7 @@ impl Learner {
         // An error is ignored here, since `--where` may use a name that only the validator's format has.
         early(finished(self.guessed(known, &originals, true).ok().flatten())?);
 
-        let entry = cache::Entry::new("format", &(&digest, samples, examples));
+        let entry = cache::Entry::of_programs("format", validators.programs().iter(), &(&digest, samples, examples));
         let (mut found, mut fault) = (entry.read::<(String, Option<Vec<usize>>)>(), None);
         if found.is_none() {
             let ask =

@@ -163,7 +163,11 @@ impl AnyProblem for OwnProblem {
             None if self.spec.is_made_by_format() => format!("{format}-2"),
             None => self.generators.version(),
         };
-        let helpers = format!("{:?}{format}", [validators.digest(), checker]);
+        let generators = self.generators.seeded.iter().chain(&self.generators.singles);
+        let programs = validators.programs().iter().chain(&checkers.programs).chain(reference);
+        let programs = programs.chain(interactor).chain(generators.map(|it| &it.program));
+        let modules = String::from_iter(programs.map(|it| it.modules_digest.as_str()));
+        let helpers = format!("{:?}{format}{modules}", [validators.digest(), checker]);
         Some(ProblemRecord {
             fingerprint,
             helpers_digest: short_hash(helpers.as_bytes()),

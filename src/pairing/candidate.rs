@@ -198,7 +198,7 @@ impl CandidateArgs {
             stated_limits: by_language.map(|_| stated.limit_arguments()),
             older_standard: standard.map(|it| format!("C{it}")),
             record: Some(record),
-            digest: program.digest.clone(),
+            digest: program.digest.clone() + &program.modules_digest,
             ..Candidate::default()
         };
         let options =

@@ -127,7 +127,7 @@ impl<C: Codec> Joined<C> {
     ) -> Result<Assessed<C>> {
         Ok(match assessment {
             Ok(Assessment::Valid(expectation)) => Ok(Ready { input, expectation }),
-            Err(error @ Error::Machine(_)) => return Err(error),
+            Err(error @ (Error::Machine(_) | Error::NotInstalled(_))) => return Err(error),
             _ if self.source.is_garbled(index)? => Err(Judgement::Invalid),
             Ok(Assessment::Invalid(objection)) => {
                 self.source.note_invalid(index, &objection)?;

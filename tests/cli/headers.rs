@@ -60,6 +60,10 @@ fn a_header_is_finished_after_a_short_run_and_changes_nothing() {
     assert!(!replay("#ifdef __AVX2__\n#endif").exits(0).stderr.contains("-include"));
     replay("mistake").exits(2).says("a\\é.cpp:16:1: error");
 
+    folder.write("own.h", "#define OWN 8");
+    replay("// edited").exits(1).says("-include");
+    folder.write("own.h", "#define OWN 7");
+
     let header = cached(&folder, "includes.hpp.gch").remove(0);
     fs::File::options().write(true).open(&header).unwrap().set_len(1 << 20).unwrap();
     replay("// edited again").exits(0).says("is given up");

@@ -10,7 +10,7 @@ int main(void) { int n; if (scanf("%d", &n) == 1) printf("%d\n", n * FACTOR); }
 const DOUBLE_SH: &str = "#!/bin/sh\nread n; echo $((n * 2))\n";
 
 /// A folder with one case, whose answer is twice its input.
-fn doubling() -> Folder {
+pub fn doubling() -> Folder {
     let folder = Folder::new();
     folder.write("cases/1.in", "21\n").write("cases/1.out", "42\n");
     folder
@@ -26,7 +26,7 @@ fn replay(folder: &Folder, program: &str) -> Ran {
     replay_with(folder, &["--program", program, "--runner", "cold"])
 }
 
-fn write_executable(folder: &Folder, name: &str, script: &str) {
+pub fn write_executable(folder: &Folder, name: &str, script: &str) {
     folder.write(name, script);
     fs::set_permissions(folder.path(name), fs::Permissions::from_mode(0o755)).unwrap();
 }
@@ -117,6 +117,19 @@ fn javascript_has_a_large_stack() {
         console.log(2 * require('fs').readFileSync('/dev/stdin', 'utf8') + down(200000));";
     if has("node") {
         doubles("js", source, &[]);
+    }
+}
+
+#[test]
+fn the_shells_locale_and_time_zone_do_not_reach_a_program() {
+    let source = "const day = new Date(2020, 2, 30) - new Date(2020, 2, 29);
+        console.log(day / 3600000, 'a'.localeCompare('B'), (1234.5).toLocaleString());";
+    if has("node") {
+        let folder = doubling();
+        folder.write("a.js", source).write("cases/1.out", "24 -1 1,234.5\n");
+        let mut command = folder.command(&["replay", "cases", "--program", "a.js"]);
+        command.env("TZ", "Europe/Berlin").env("LC_ALL", "de_DE.UTF-8");
+        Ran::from(command.output().unwrap()).exits(0);
     }
 }
 

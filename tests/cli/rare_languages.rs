@@ -1,6 +1,6 @@
 //! Go, Kotlin and C#, each with its real compiler. `.ci/languages` runs the tests that are ignored here.
 
-use crate::common::{Folder, has, text};
+use crate::common::{Folder, Ran, has, text};
 use crate::languages::doubles;
 use serde_json::Value;
 
@@ -47,6 +47,18 @@ fn csharp_runs_under_dotnet() {
     doubles("cs", CSHARP, &["--language", "csharp"]);
     // Mono would write `a.cs:3`. In an optimized build, .NET may name an earlier line of the method.
     crashes_at("a.cs", CSHARP, "a.cs:line ", &[]);
+}
+
+#[test]
+#[ignore = "it needs the .NET SDK"]
+fn dotnet_sorts_strings_by_culture_whatever_the_shell_sets() {
+    let source = r#"var words = new[] { "Z", "b", "A" }; Array.Sort(words);
+        Console.WriteLine(string.Concat(words) + " " + 1.5);"#;
+    let folder = Folder::new();
+    folder.write("a.cs", source).write("cases/1.in", "1\n").write("cases/1.out", "AbZ 1.5\n");
+    let mut command = folder.command(&["replay", "cases", "--program", "a.cs"]);
+    command.env("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1").env("LC_ALL", "de_DE.UTF-8");
+    Ran::from(command.output().unwrap()).exits(0);
 }
 
 #[test]

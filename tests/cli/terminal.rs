@@ -156,6 +156,26 @@ fn watching_follows_saves_of_every_kind() {
 }
 
 #[test]
+fn watching_follows_the_files_that_programs_read() {
+    if !has("python3") {
+        return;
+    }
+    let folder = Folder::new();
+    let multiply = |factor: &str| format!("import sys\nprint(int(input()) * {factor})");
+    folder.write("C.py", multiply("__import__('K'.lower()).K")).write("C.format", "N\n7 <= N <= 7\n");
+    folder.write("C_brute.py", multiply("int(open(sys.path[0] + '/k' + '.txt').read())"));
+    let mut terminal = Terminal::start(folder.write("k.txt", "2"), "stress C.py --watch --cases 3");
+    terminal.shows(&["not installed", "waiting"]);
+    folder.write("k.py", "K = 2");
+    terminal.shows(&["PASS", "waiting"]);
+    folder.write("k.txt", "300");
+    terminal.shows(&["2100", "waiting"]);
+    signal(&terminal.child, "INT");
+    assert_eq!(terminal.finish().0, Some(130));
+    assert_eq!(folder.list(".tmp"), [""; 0]);
+}
+
+#[test]
 fn watching_needs_a_file_and_prints_no_json() {
     let folder = Folder::new();
     folder.run("stress ball --watch").exits(2).says("no file to watch");

@@ -12,6 +12,10 @@ pub enum Error {
     /// current case, so it must never become a skipped case, a dropped step or a pass.
     #[error("{0}")]
     Machine(String),
+    /// A program needs a module or a library that is not installed. It is bad usage, but unlike a
+    /// damaged case it cannot be skipped.
+    #[error("{0}")]
+    NotInstalled(String),
     #[error("{0}")]
     Blame(Box<Blame>),
     #[error("interrupted")]

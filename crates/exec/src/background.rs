@@ -1,7 +1,8 @@
 //! Builds that no run waits for: precompiled headers and optimized helpers. Each runs in a detached
 //! copy of twinfall, so it is finished even if the command that started it ends first.
 
-use crate::{Launch, cache, compiler, system};
+use crate::dependencies::{Dependencies, Report, include_path};
+use crate::{Launch, cache, system};
 use parking_lot::{Mutex, MutexGuard};
 use rustix::process::Pid;
 use std::ffi::OsString;
@@ -9,12 +10,17 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::OnceLock;
+use std::time::SystemTime;
 use twinfall_core::error::{Error, Result};
 
 /// The first argument of the detached copy.
 const FLAG: &str = "--background-build";
 /// Background builds run one at a time, so more processes would only wait.
 const MAX_PROCESSES: usize = 8;
+
+/// An entry may have a file of this name, with the states that its key stands for. A result is
+/// added to it only while they hold.
+pub const ENTRY_DEPENDENCIES: &str = ".dependencies";
 
 static PROGRAM: OnceLock<PathBuf> = OnceLock::new();
 static STARTED: Mutex<Vec<Child>> = Mutex::new(Vec::new());
@@ -65,6 +71,19 @@ impl BackgroundBuild {
     /// the lock, or if the lock file cannot be created.
     fn try_lock_result(&self) -> Option<File> {
         File::create(self.marker_file("lock")).ok().filter(|it| it.try_lock().is_ok())
+    }
+
+    /// What the result was built from. `None` if there is no result. One whose files have changed
+    /// is removed, so that it is built again.
+    pub(crate) fn current_dependencies(&self) -> Option<Dependencies> {
+        self.result.is_file().then_some(())?;
+        let dependencies = Dependencies::load(&self.marker_file("dependencies"));
+        let current = dependencies.filter(Dependencies::are_unchanged);
+        if current.is_none() {
+            // An error is ignored, since the result is not used either way.
+            let _ = fs::remove_file(&self.result);
+        }
+        current
     }
 
     /// Removes a result that does not work, and keeps it from being built again.
@@ -123,7 +142,23 @@ impl BackgroundBuild {
         cache::add(&self.result, |staged: &Path| {
             let mut launch = self.launch.clone();
             launch.arguments.extend([OsString::from("-o"), staged.into()]);
-            compiler::compile(&launch, "").map(drop)
+            let (started, mut report) = (SystemTime::now(), Report::default());
+            let run = report.compile(&launch, "");
+            // The compiler reads its source from the entry, and the entry's key covers that.
+            report.files.retain(|it| !it.starts_with(self.result.with_file_name("")));
+            let words = Vec::from_iter(launch.arguments.iter().map(|it| it.to_string_lossy().into()));
+            let read = report.dependencies(launch.program.as_ref(), &include_path(&words));
+            let read = Dependencies::from_iter(read);
+            let of_entry = Dependencies::load(&self.result.with_file_name(ENTRY_DEPENDENCIES));
+            // A file was edited, so neither a result nor an error belongs to this entry.
+            if read.have_changed_since(started) || of_entry.is_some_and(|it| !it.are_unchanged()) {
+                return Err(Error::Interrupted);
+            }
+            run?;
+            if !report.is_given {
+                return Err(Error::usage("the compiler does not say which headers it reads"));
+            }
+            read.save(&self.marker_file("dependencies"))
         })
     }
 }

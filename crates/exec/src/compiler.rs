@@ -1,10 +1,19 @@
 //! Runs a build tool, and reads what it says.
 
 use crate::{End, Launch, Limits, Run, Workspace};
-use std::path::Path;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
 use std::time::Duration;
 use twinfall_core::error::{Error, Result, ok_unless_fatal, usage};
 use twinfall_core::interrupt;
+
+pub const INCLUDE_FLAGS: [&str; 4] = ["-I", "-isystem", "-iquote", "-idirafter"];
+/// These variables choose a compiler, or tell it where to look for files.
+const VARIABLES: &str = "
+    CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH COMPILER_PATH GCC_EXEC_PREFIX SDKROOT DEVELOPER_DIR
+    RUSTUP_HOME RUSTUP_TOOLCHAIN CLASSPATH JAVA_HOME DOTNET_ROOT
+    GOROOT GOPATH GOFLAGS GO111MODULE GOTOOLCHAIN GOARCH GOAMD64 CGO_ENABLED";
 
 const MAX_SHOWN_LINES: usize = 60;
 const MAX_SHOWN_WARNINGS: usize = 3;
@@ -28,18 +37,88 @@ pub fn compile(launch: &Launch, name: &str) -> Result<Run> {
         return Ok(run);
     }
     let message = String::from_utf8_lossy(&[run.stdout, run.stderr].concat()).into_owned();
+    // `javac -verbose` lists in brackets what it reads.
+    let lines = || message.lines().filter(|it| !(it.starts_with('[') && it.ends_with(']')));
     // Warnings must not push the first error out of view.
-    let before_error = message.lines().position(|line| line.contains("error")).unwrap_or(0);
+    let before_error = lines().position(|line| line.contains("error")).unwrap_or(0);
     let skipped = if before_error > MAX_SHOWN_LINES / 2 { before_error - 1 } else { 0 };
-    let shown: Vec<_> = message.lines().skip(skipped).take(MAX_SHOWN_LINES).collect();
+    let shown: Vec<_> = lines().skip(skipped).take(MAX_SHOWN_LINES).collect();
     let tool = Path::new(&launch.program).file_name().unwrap_or_default().display();
     Err(usage!("{name} does not compile: {tool} {}\n{}", run.end, shown.join("\n")))
 }
 
-/// A text for cache keys, which changes when the command or the compiler's executable does.
+/// The compilers that can say which files they read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Family {
+    C,
+    Rust,
+    Java,
+    Go,
+}
+
+impl Family {
+    /// Goes by the name of the command, which may have a target and a version around it, as in
+    /// `x86_64-linux-gnu-g++-12`.
+    pub fn of(launch: &Launch) -> Option<Self> {
+        let name = Path::new(&launch.program).file_name()?.to_str()?;
+        name.split('-').find_map(|part| match part {
+            "cc" | "c++" | "gcc" | "g++" | "clang" | "clang++" => Some(Self::C),
+            "rustc" => Some(Self::Rust),
+            "javac" => Some(Self::Java),
+            "go" => Some(Self::Go),
+            _ => None,
+        })
+    }
+}
+
+/// A text for cache keys, which changes when the command or the tool behind it does.
 pub fn identity(launch: &Launch) -> String {
-    let tool = std::fs::metadata(&launch.program).and_then(|it| Ok((it.len(), it.modified()?)));
-    format!("{launch:?} {:?}", tool.ok())
+    let stamp = |path: PathBuf| {
+        let file = path.metadata().ok()?;
+        Some((path.canonicalize().ok()?, file.len(), file.modified().ok()?))
+    };
+    let tools = Vec::from_iter(tools_behind(launch.program.as_ref()).into_iter().filter_map(stamp));
+    let variables = Vec::from_iter(VARIABLES.split_whitespace().map(env::var_os));
+    format!("{launch:?} {tools:?} {variables:?} {:?}", wrapped_version(launch))
+}
+
+/// The tool, and the files that decide what it starts if it only passes the work on.
+fn tools_behind(tool: &Path) -> Vec<PathBuf> {
+    let (real, name) = (tool.canonicalize().unwrap_or_default(), tool.file_name().unwrap_or_default());
+    let mut files = vec![tool.to_path_buf()];
+    if real.ends_with("ccache") {
+        let path = env::var_os("PATH").unwrap_or_default();
+        files.extend(env::split_paths(&path).map(|folder| folder.join(name)));
+    } else if name == "dotnet" {
+        files.extend(["sdk", "shared/Microsoft.NETCore.App"].map(|it| real.with_file_name(it)));
+    } else if name == "rustc" {
+        let usual = || Some(env::home_dir()?.join(".rustup"));
+        let home = env::var_os("RUSTUP_HOME").map(PathBuf::from).or_else(usual).unwrap_or_default();
+        let toolchains = fs::read_dir(home.join("toolchains")).into_iter().flatten().flatten();
+        files.extend(toolchains.map(|it| it.path().join("bin/rustc")));
+        files.push(home.join("settings.toml"));
+        files.sort();
+    }
+    files
+}
+
+/// What a compiler says of its version, if its command is a script such as a version manager's.
+/// The script stays the same when the compiler behind it changes.
+fn wrapped_version(launch: &Launch) -> Option<Vec<u8>> {
+    let flag = match Family::of(launch)? {
+        Family::C | Family::Rust | Family::Java => "--version",
+        Family::Go => "version",
+    };
+    let mut start = [0; 2];
+    fs::File::open(&launch.program).and_then(|mut it| it.read_exact(&mut start)).ok()?;
+    let ask = || compile(&Launch { arguments: vec![flag.into()], ..launch.clone() }, "").ok();
+    Some((start == *b"#!").then(ask)??.stdout)
+}
+
+/// The folders that flags put on the include path. Each must be a word of its own.
+pub fn include_folders(words: &[String]) -> Vec<PathBuf> {
+    let pairs = words.windows(2).filter(|it| INCLUDE_FLAGS.contains(&&*it[0]));
+    pairs.map(|it| (&it[1]).into()).collect()
 }
 
 /// Whether a compiler accepts these flags, which is tested by preprocessing an empty source.

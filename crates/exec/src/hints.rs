@@ -75,6 +75,11 @@ pub fn has_crashed_thread(stderr: &[u8]) -> bool {
     marks.iter().any(|mark| memchr::memmem::find(stderr, mark.as_bytes()).is_some())
 }
 
+/// Whether Python's warm runner says that the program ended on a failed import.
+pub fn has_failed_import(stderr: &[u8]) -> bool {
+    memchr::memmem::find(stderr, b"@twinfall-failed-import").is_some()
+}
+
 /// Whether a testlib checker gave a partial score. For a score of 0, its exit status is 0.
 pub fn is_partial_score(stderr: &[u8]) -> bool {
     memchr::memmem::find(stderr, b"partially correct (").is_some()

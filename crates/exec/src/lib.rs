@@ -11,12 +11,14 @@ mod background;
 mod build;
 mod cache;
 mod compiler;
+mod dependencies;
 mod dialogue;
 mod environment;
 mod file_io;
 pub mod hints;
 mod job;
 mod limits;
+mod missing;
 mod process;
 pub mod profile;
 mod program;
@@ -29,8 +31,9 @@ mod tools;
 mod warm;
 
 pub use background::{BackgroundBuild, allow_background_builds};
-pub use build::{BuildOptions, Bundle, Languages, build, flags, from_command, mentioned};
+pub use build::{BuildOptions, Bundle, Languages, build, flags, from_command};
 pub use cache::{folder_of, learned_file, prune_cache};
+pub use dependencies::{Dependencies, watch};
 pub use dialogue::{Dialogue, Participant};
 pub use job::Job;
 pub use limits::Limits;
@@ -45,5 +48,6 @@ pub use tools::find_tool;
 pub fn clean_up() {
     runner::idle::end_all();
     system::end_orphans(&background::children());
+    dependencies::Tracker::remove_logs();
     cache::remove_temporary_cache();
 }

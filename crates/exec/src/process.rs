@@ -55,7 +55,8 @@ pub struct Workspace {
 impl Workspace {
     pub fn new() -> Result<Self> {
         system::prepare();
-        let folder = tempfile::Builder::new().prefix("twinfall-").tempdir();
+        // The hooks in `support/` know a scratch folder by this name.
+        let folder = tempfile::Builder::new().prefix("twinfall-scratch-").tempdir();
         let error =
             |cause| Error::machine(format!("write to {}", env::temp_dir().display()), cause);
         Ok(Self { folder: folder.map_err(error)? })

@@ -1,26 +1,11 @@
 //! A program that is ready to run.
 
+use crate::dependencies::{Dependencies, Tracker};
 use crate::run_cache::RunCache;
 use crate::warm::{Fallback, Level, Warm};
 use crate::{BackgroundBuild, End, Job, Launch};
-use std::collections::BTreeSet;
-use std::path::PathBuf;
 use std::sync::Arc;
 use twinfall_core::variables::{Variable, Variables};
-
-/// A source with one of these words may read environment variables, or load code that its imports
-/// do not show.
-const HIDDEN_INPUT_WORDS: [&str; 9] = [
-    "environ",
-    "getenv",
-    "Getenv",
-    "GetEnv",
-    "process.env",
-    "env::var",
-    "sys.path",
-    "importlib",
-    "import path",
-];
 
 /// A built program and the command that starts it. Clones share their cached runs and their choice
 /// between warm and cold runs. See [`Self::independent_copy`].
@@ -29,6 +14,9 @@ pub struct Program {
     pub name: String,
     /// Changes when the source does.
     pub digest: String,
+    /// Changes when a local module of an interpreted program does. Empty if it has none. Saved
+    /// cases are found by `digest`, which leaves these modules out.
+    pub modules_digest: String,
     /// The language standard that the source was compiled with, such as `++17`, if twinfall chose
     /// one.
     pub standard: Option<String>,
@@ -49,8 +37,8 @@ pub struct Program {
     pub(crate) launch: Launch,
     /// The text of the source file. Empty for an executable or a command.
     pub(crate) source: String,
-    /// The source, and the files that it mentions.
-    pub(crate) files: BTreeSet<PathBuf>,
+    pub(crate) identity: Option<String>,
+    pub(crate) tracker: Arc<Tracker>,
     /// The macros that the program's build defines.
     pub(crate) macros: Vec<String>,
     /// The optimized build of a helper that starts unoptimized. Once that build is done, its binary
@@ -89,28 +77,21 @@ impl Program {
         &self.source
     }
 
-    /// A hash that changes whenever the program's behaviour may have changed. `None` if the
-    /// behaviour may depend on more than its source files.
-    pub fn identity(&self) -> Option<String> {
-        let has_search_path = self.is_python && std::env::var_os("PYTHONPATH").is_some();
-        if self.files.is_empty() || has_search_path {
-            return None;
-        }
-        let mut hasher = blake3::Hasher::new();
-        // A helper's unoptimized and optimized binaries share a folder, and count as one program.
-        let tool = std::path::Path::new(&self.launch.program);
-        let tool = if self.can_be_sanitized { tool.parent()? } else { tool };
-        let command = format!("{tool:?} {:?} {:?}", self.launch.arguments, self.warm.is_some());
-        hasher.update(command.as_bytes());
-        for file in &self.files {
-            let bytes = std::fs::read(file).ok()?;
-            let has = |word: &&str| memchr::memmem::find(&bytes, word.as_bytes()).is_some();
-            if !file.ends_with("testlib.h") && HIDDEN_INPUT_WORDS.iter().any(has) {
-                return None;
-            }
-            hasher.update(blake3::hash(&bytes).as_bytes());
-        }
-        Some(hasher.finalize().to_hex().to_string())
+    /// A hash of the program's code, its command and its runtime. Its behaviour follows from this
+    /// and from its [`Self::dependencies`]. `None` for a command line.
+    pub fn identity(&self) -> Option<&str> {
+        self.identity.as_deref()
+    }
+
+    /// What the program's runs so far have read. `None` if their results must not be cached,
+    /// because that is not known or has changed since.
+    pub fn dependencies(&self) -> Option<Dependencies> {
+        self.tracker.dependencies()
+    }
+
+    /// Adds the dependencies of a cached result that is used in place of new runs.
+    pub fn adopt_dependencies(&self, earlier: Dependencies) {
+        self.tracker.adopt(earlier);
     }
 
     /// Turns prefetching on or off. While it is on, all of a helper's runs are cached, because a

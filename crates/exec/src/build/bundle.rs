@@ -1,7 +1,8 @@
 //! Programs that are more than one source file, and validators in the language of checktestdata.
 
 use super::BuildOptions;
-use crate::compiler::compile;
+use crate::compiler::{self, compile};
+use crate::dependencies::Event;
 use crate::{Launch, Program, cache, tools};
 use std::collections::BTreeMap;
 use std::fs::{self, Permissions};
@@ -65,8 +66,9 @@ fn script(path: &Path) -> Result<Launch> {
 pub fn checktestdata(source: &Path, program: Program, options: &BuildOptions) -> Result<Program> {
     let text = fs::read_to_string(source).map_err(|cause| Error::io("read", source, cause))?;
     if let Some(tool) = tools::find_tool("pyctd", Path::new(".")) {
+        let identity = compiler::identity(&Launch::new(&tool, &[]));
         let folder =
-            cache::entry(&[tool.as_os_str().as_encoded_bytes(), text.as_bytes()], |folder| {
+            cache::entry(&[identity.as_bytes(), text.as_bytes()], |folder| {
                 let script = folder.join("validator.py");
                 let launch = Launch::new(&tool, &[&source, &"--convert", &script]);
                 compile(&launch, &program.name).map(drop)
@@ -81,5 +83,7 @@ pub fn checktestdata(source: &Path, program: Program, options: &BuildOptions) ->
             program.name
         )
     })?;
+    program.tracker.note_compiled(&[]);
+    program.tracker.note(Event::Read, source);
     Ok(Program { launch: Launch::new(tool, &[&source]), source: text, success: 0, ..program })
 }

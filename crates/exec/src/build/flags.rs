@@ -1,10 +1,11 @@
 //! Interprets a user's flags for a compiler: their paths, include folders and macros.
 
+pub use crate::compiler::include_folders;
+
 use super::command::anchored;
+use crate::compiler::INCLUDE_FLAGS;
 use std::path::{Path, PathBuf};
 use twinfall_core::error::{Error, usage};
-
-const INCLUDE_FLAGS: [&str; 4] = ["-I", "-isystem", "-iquote", "-idirafter"];
 
 /// The flags with the paths in them made absolute, since a compiler runs in another folder. A flag
 /// that takes a folder becomes two words.
@@ -26,12 +27,6 @@ pub fn anchor(words: &[String], folder: &Path) -> Vec<String> {
         }
     }
     anchored_words
-}
-
-/// The folders that anchored flags put on the include path.
-pub fn include_folders(words: &[String]) -> Vec<PathBuf> {
-    let pairs = words.windows(2).filter(|it| INCLUDE_FLAGS.contains(&&*it[0]));
-    pairs.map(|it| (&it[1]).into()).collect()
 }
 
 /// The macros that are defined in a build with these flags.

@@ -4,9 +4,9 @@
 //! The compiler gets the header and a copy of the source without those lines, so each directive
 //! takes effect exactly once. If the header causes an error, the plain build decides.
 
-use super::includes;
 use super::leading_includes::{LeadingIncludes, TESTLIB, find_precompilable};
 use super::source::Source;
+use crate::dependencies::{Report, guess};
 use crate::{BackgroundBuild, Launch, Run, Workspace, cache, compiler};
 use std::ffi::{OsStr, OsString};
 use std::fs;
@@ -20,7 +20,6 @@ const MIN_BUILD_TIME: Duration = Duration::from_millis(500);
 const HEADER: &str = "includes.hpp";
 /// gcc and clang both look for this beside a header that is named by `-include`.
 const PRECOMPILED: &str = "includes.hpp.gch";
-const INCLUDE_VARIABLES: [&str; 2] = ["CPATH", "CPLUS_INCLUDE_PATH"];
 
 struct Header {
     prefix: LeadingIncludes,
@@ -36,13 +35,20 @@ pub fn with_origin(text: &[u8], origin: &Path, line: usize) -> Vec<u8> {
     [format!("#line {line} \"{name}\"\n").as_bytes(), text].concat()
 }
 
-pub fn compile(plain: &Launch, source: &Source, name: &str) -> Result<Run> {
+pub fn compile(plain: &Launch, source: &Source, name: &str, report: &mut Report) -> Result<Run> {
     let headers = ok_unless_fatal(headers(plain, source))?.unwrap_or_default();
-    let ready = headers.iter().rfind(|it| it.build.result.is_file());
-    let run = match ready.map(|it| (it, it.compile(plain, source, name))) {
-        None => compiler::compile(plain, name)?,
+    let ready = headers.iter().rev().find_map(|it| Some((it, it.build.current_dependencies()?)));
+    let with_header = ready.map(|(header, dependencies)| {
+        let result = header.compile(plain, source, name, report);
+        // The compiler does not report the files within a precompiled header.
+        report.files.retain(|it| !it.starts_with(header.path.with_file_name("")));
+        report.files.extend(dependencies.files_read().cloned());
+        (header, result)
+    });
+    let run = match with_header {
+        None => report.compile(plain, name)?,
         Some((header, Err(Error::Usage(message)))) if !is_first_error_in(source, &message) => {
-            let run = compiler::compile(plain, name)?;
+            let run = report.compile(plain, name)?;
             tracing::info!("{:?} does not work here, and is given up: {message:?}", header.path);
             header.build.give_up();
             run
@@ -75,8 +81,7 @@ fn headers(plain: &Launch, source: &Source) -> Result<Vec<Header>> {
         TESTLIB => testlib.is_none(),
         _ => folders.iter().chain(&source.include_path).any(|it| it.join(name).is_file()),
     };
-    let variables = INCLUDE_VARIABLES.map(std::env::var_os);
-    let identity = format!("{} {variables:?}", compiler::identity(&command));
+    let identity = compiler::identity(&command);
     let header = |prefix: LeadingIncludes| {
         let testlib = testlib.as_deref().filter(|_| prefix.header.contains(TESTLIB));
         let key = [identity.as_bytes(), prefix.header.as_bytes(), testlib.unwrap_or_default()];
@@ -90,7 +95,7 @@ fn headers(plain: &Launch, source: &Source) -> Result<Vec<Header>> {
         Ok(Header { prefix, path, build })
     };
     let mut prefixes = find_precompilable(&source.bytes, &is_local);
-    if prefixes.iter().any(|it| !it.pragmas.is_empty()) && tests_built_in_macro(source)? {
+    if prefixes.iter().any(|it| !it.pragmas.is_empty()) && tests_built_in_macro(source) {
         prefixes.retain(|it| it.pragmas.is_empty());
     }
     prefixes.into_iter().map(header).collect()
@@ -99,12 +104,12 @@ fn headers(plain: &Launch, source: &Source) -> Result<Vec<Header>> {
 /// Whether the source tests a built-in macro such as `__AVX2__`. With gcc, `#pragma GCC target`
 /// defines it when the pragma is precompiled but not in a plain build, so the two builds would
 /// differ.
-fn tests_built_in_macro(source: &Source) -> Result<bool> {
+fn tests_built_in_macro(source: &Source) -> bool {
     let is_test = |line: &str| {
         line.trim_start().starts_with('#') && line.contains("if") && line.contains("__")
     };
-    let files = includes::contents(&source.path, &source.include_path)?;
-    Ok(files.iter().any(|it| String::from_utf8_lossy(it).lines().any(is_test)))
+    let files = guess::imported(&source.path, &source.include_path, &|line, _| line.contains("include"));
+    files.iter().any(|it| guess::text_of(it).lines().any(is_test))
 }
 
 /// The build command without its source, its output and the linker's flags. `None` if it has flags
@@ -137,7 +142,7 @@ fn command_for_header(plain: &Launch, source: &Path, support: &Path) -> Option<L
 }
 
 impl Header {
-    fn compile(&self, plain: &Launch, source: &Source, name: &str) -> Result<Run> {
+    fn compile(&self, plain: &Launch, source: &Source, name: &str, report: &mut Report) -> Result<Run> {
         let (start, rest) = source.bytes.split_at(self.prefix.bytes);
         let line = 1 + memchr::memchr_iter(b'\n', start).count();
         let text =
@@ -154,7 +159,9 @@ impl Header {
         let own =
             |word: &OsString| if *word == source.path { copy.clone().into() } else { word.clone() };
         let arguments = added.into_iter().chain(plain.arguments.iter().map(own)).collect();
-        compiler::compile(&Launch { arguments, ..plain.clone() }, name)
+        let run = report.compile(&Launch { arguments, ..plain.clone() }, name);
+        report.files.remove(&copy);
+        run
     }
 }
 

@@ -6,7 +6,6 @@ mod command;
 mod encoding;
 pub mod flags;
 mod header;
-mod includes;
 mod java;
 mod language;
 mod leading_includes;
@@ -14,11 +13,12 @@ mod python;
 mod source;
 mod standard;
 mod support;
+mod tracking;
 
 pub use bundle::Bundle;
-pub use includes::mentioned;
 pub use language::Languages;
 
+use crate::dependencies::Event;
 use crate::{Launch, Program, tools};
 use builder::Builder;
 use language::Language;
@@ -57,6 +57,11 @@ pub struct BuildOptions {
 }
 
 pub fn build(path: &Path, options: &BuildOptions) -> Result<Program> {
+    let program = build_file(path, options)?;
+    Ok(Program { identity: program.identity.clone().or_else(|| Some(tracking::identity(&program))), ..program })
+}
+
+fn build_file(path: &Path, options: &BuildOptions) -> Result<Program> {
     let original = std::path::absolute(path).map_err(|cause| Error::io("find", path, cause))?;
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let languages = Languages::near(original.parent().unwrap_or(&original))?;
@@ -69,10 +74,12 @@ pub fn build(path: &Path, options: &BuildOptions) -> Result<Program> {
         return build_source(source, &languages, program, options);
     };
     let folder = bundle.unpack(&program.name)?;
-    program.digest = bundle.digest();
+    // The tracker starts now, so that the unpacking does not count as an edit.
+    (program.digest, program.tracker) = (bundle.digest(), Arc::default());
     let Some((entry, bytes)) = bundle.entry.as_ref().and_then(|it| bundle.files.get_key_value(it))
     else {
         let launch = Launch::new(folder.join("run"), &[]);
+        program.tracker.note_compiled(&Vec::from_iter(bundle.files.keys().map(|it| folder.join(it))));
         let source =
             String::from_iter(bundle.files.values().filter_map(|it| str::from_utf8(it).ok()));
         return Ok(Program { launch, source, ..program });
@@ -120,7 +127,12 @@ fn build_source(
         None if !options.flags.is_empty() => Err(flags::lacks_compiler(name)),
         None if tools::is_executable(path) => {
             let launch = Launch::new(path, &[]);
-            let is_warm = bytes.starts_with(b"\x7FELF") && !options.is_cold;
+            let is_native = bytes.starts_with(b"\x7FELF");
+            if is_native {
+                program.tracker.note_compiled(&[]);
+                program.tracker.note(Event::Read, path);
+            }
+            let is_warm = is_native && !options.is_cold;
             let warm = is_warm.then(|| support::native_runner(&launch)).flatten();
             Ok(Program { launch, warm, ..program })
         }

@@ -16,7 +16,8 @@ pub fn c_support(file: &str, options: &[&str]) -> Option<PathBuf> {
         Path::new(file).with_extension(if options.contains(&"-shared") { "so" } else { "o" });
     let compiler =
         ["cc", "gcc", "clang"].iter().find_map(|name| tools::find_tool(name, Path::new(".")))?;
-    let folder = cache::entry(&[source.as_os_str().as_encoded_bytes()], |folder| {
+    let key = compiler::identity(&Launch::new(&compiler, &[&source]));
+    let folder = cache::entry(&[key.as_bytes()], |folder| {
         let mut launch = Launch::new(compiler, &[&"-o", &folder.join(&built), &source]);
         launch.arguments.extend(options.iter().map(Into::into));
         compiler::compile(&launch, file).map(drop)
@@ -27,7 +28,7 @@ pub fn c_support(file: &str, options: &[&str]) -> Option<PathBuf> {
 /// Compiles one of twinfall's own Java files, and gives the folder of its classes.
 fn java_support(file: &str, cold: &Launch, javac: &OsString) -> Option<PathBuf> {
     let source = cache::support().ok()?.join(file);
-    let key = format!("{source:?} {:?}", Path::new(javac).canonicalize().ok()?);
+    let key = compiler::identity(&Launch::new(javac, &[&source]));
     let folder = cache::entry(&[key.as_bytes()], |folder| {
         let command = Launch::new(javac, &[&"-J-XX:-UsePerfData", &"-d", &folder, &source]);
         let launch = Launch { environment: cold.environment.clone(), ..command };

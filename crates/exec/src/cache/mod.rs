@@ -57,26 +57,41 @@ const LEARNED: &str = "learned";
 const CONTENTS: &str = ".contents";
 const STAGING: &str = ".twinfall-staging-";
 
-fn staging(root: &Path) -> Result<TempDir> {
-    TempDir::with_prefix_in(STAGING, root).map_err(|cause| Error::io("write to", root, cause))
+/// A new folder, in which an entry can be prepared.
+pub fn staging() -> Result<TempDir> {
+    let root = root()?;
+    TempDir::with_prefix_in(STAGING, &root).map_err(|cause| Error::io("write to", &root, cause))
+}
+
+fn folder_for(key: &[&[u8]]) -> Result<PathBuf> {
+    let mut hasher = blake3::Hasher::new();
+    for part in key.iter().chain([&LAYOUT_VERSION]) {
+        hasher.update(&part.len().to_le_bytes()).update(part);
+    }
+    Ok(root()?.join(&hasher.finalize().to_hex()[..24]))
+}
+
+/// The folder for `key`, unless it is missing or damaged.
+pub fn find(key: &[&[u8]]) -> Result<Option<PathBuf>> {
+    let folder = Some(folder_for(key)?).filter(|it| is_intact(it));
+    Ok(folder.inspect(|it| prune::note_use(&it.join(CONTENTS))))
 }
 
 /// The folder for `key`. If it is new or damaged, `fill` makes its content, and it appears whole or
 /// not at all.
 pub fn entry(key: &[&[u8]], fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
-    let mut hasher = blake3::Hasher::new();
-    for part in key.iter().chain([&LAYOUT_VERSION]) {
-        hasher.update(&part.len().to_le_bytes()).update(part);
-    }
-    let root = root()?;
-    let folder = root.join(&hasher.finalize().to_hex()[..24]);
-    if is_intact(&folder) {
-        prune::note_use(&folder.join(CONTENTS));
+    if let Some(folder) = find(key)? {
         return Ok(folder);
     }
-    let error = |cause| Error::io("write to", &root, cause);
-    let staging = staging(&root)?;
+    let staging = staging()?;
     fill(staging.path())?;
+    publish(staging, key)
+}
+
+/// Makes a folder from [`staging`] the entry for `key`.
+pub fn publish(staging: TempDir, key: &[&[u8]]) -> Result<PathBuf> {
+    let folder = folder_for(key)?;
+    let error = |cause| Error::io("write to", &folder, cause);
     prune::note_growth(prune::size_of(staging.path()));
     let contents = contents(staging.path(), Path::new("")).map_err(error)?;
     write(&staging.path().join(CONTENTS), contents + END)?;
@@ -94,7 +109,7 @@ pub fn entry(key: &[&[u8]], fill: impl FnOnce(&Path) -> Result<()>) -> Result<Pa
 
 /// Adds the file at `path` to an entry. `make` writes it under another name.
 pub fn add(path: &Path, make: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
-    let (staging, name) = (staging(&root()?)?, Path::new(path.file_name().unwrap_or_default()));
+    let (staging, name) = (staging()?, Path::new(path.file_name().unwrap_or_default()));
     let [staged, staged_list] = [name, CONTENTS.as_ref()].map(|it| staging.path().join(it));
     make(&staged)?;
     let list = path.with_file_name(CONTENTS);
@@ -164,12 +179,14 @@ pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
 
 /// A folder with the files that twinfall adds to builds and runs.
 pub fn support() -> Result<PathBuf> {
-    const FILES: [(&str, &str); 9] = [
+    const FILES: [(&str, &str); 11] = [
         ("bits/stdc++.h", include_str!("../support/bits/stdc++.h")),
         ("seeded_time.c", include_str!("../support/seeded_time.c")),
         ("seeded_time.cpp", include_str!("../support/seeded_time.c")),
         ("shim.c", include_str!("../support/shim.c")),
         ("counter.c", include_str!("../support/counter.c")),
+        ("python/sitecustomize.py", include_str!("../support/python/sitecustomize.py")),
+        ("hook.cjs", include_str!("../support/hook.cjs")),
         ("tracer.py", include_str!("../support/tracer.py")),
         ("TwinfallSampler.java", include_str!("../support/TwinfallSampler.java")),
         ("runner.py", include_str!("../support/runner.py")),

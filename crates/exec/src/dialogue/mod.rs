@@ -10,7 +10,7 @@ use crate::limits::POLL_INTERVAL;
 use crate::process::wait_for;
 use crate::runner::MACHINE_LOCK;
 use crate::warm::{Level, Server};
-use crate::{End, Job, Limits, Program, Run, Workspace};
+use crate::{End, Job, Limits, Program, Run, Workspace, missing};
 use side::Side;
 use std::io;
 use std::sync::Arc;
@@ -72,7 +72,10 @@ impl Participant {
             relay(Side::start(self, &Job::default(), policy)?, interactor)
         };
         let dialogue = talk().map_err(|cause| Error::machine(format!("run {name}"), cause))?;
-        dialogue.ok_or(Error::Interrupted)
+        let dialogue = dialogue.ok_or(Error::Interrupted)?;
+        missing::check(&interactor.program, &dialogue.interactor)?;
+        missing::check(&self.program, &dialogue.solution)?;
+        Ok(dialogue)
     }
 }
 

@@ -5,7 +5,7 @@ mod checks;
 pub mod idle;
 
 use crate::warm::{BatchError, BatchResult, Level, Server, Timing, Warm};
-use crate::{End, Job, Limits, Program, Run, Workspace, hints};
+use crate::{End, Job, Limits, Program, Run, Workspace, hints, missing};
 use checks::FAILS;
 use parking_lot::RwLock;
 use std::collections::VecDeque;
@@ -186,6 +186,7 @@ impl Runner {
             run = self.workspace.run(&self.program.latest(&launch), job.input, limits)?;
         }
         run.end = self.program.normalize_end(run.end);
+        missing::check(&self.program, &run)?;
         let has_passed = run.end == End::Exited(0);
         if has_passed && self.program.is_helper && hints::has_crashed_thread(&run.stderr) {
             run.end = End::ThreadCrashed;

@@ -196,6 +196,10 @@ class Runner:
         except SystemExit as request:
             code = request.code
             return code & 0xFF if isinstance(code, int) else int(code is not None)
+        except ImportError:
+            # A validator's status 1 would mean an invalid input, so the case must be run cold.
+            os.write(self.copies[2], b"@twinfall-failed-import\n")
+            return 1
         except BaseException:  # noqa: BLE001
             return 1
         return 0

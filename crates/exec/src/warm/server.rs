@@ -50,7 +50,7 @@ pub enum BatchError {
     LeftFiles,
     /// The program no longer runs warm.
     Withdrawn,
-    /// A helper's standard error shows a crashed thread or a partial score, so its exit status
+    /// A helper's standard error shows a crashed thread, a partial score or a failed import, so its exit status
     /// cannot be trusted.
     Overruled,
 }
@@ -243,7 +243,7 @@ impl Server {
             && let length @ 1.. = stderr.metadata()?.len()
         {
             let text = take_content(stderr, length as usize)?;
-            if hints::has_crashed_thread(&text) || hints::is_partial_score(&text) {
+            if hints::has_crashed_thread(&text) || hints::is_partial_score(&text) || hints::has_failed_import(&text) {
                 return Err(BatchError::Overruled);
             }
         }

@@ -1,11 +1,14 @@
 //! The flags that twinfall adds to a build of C or C++.
 
 use super::Builder;
-use crate::build::{includes, support};
+use crate::build::support;
 use crate::{cache, sanitizer};
 use std::ffi::OsString;
 use std::path::PathBuf;
 use twinfall_core::error::{Result, usage};
+
+/// Judges run on x86. Elsewhere `char` may be unsigned, and `a * b + c` may be rounded only once.
+const AS_ON_X86: [&str; 2] = ["-fsigned-char", "-ffp-contract=off"];
 
 impl Builder<'_> {
     /// Sets `{flags}`.
@@ -16,8 +19,14 @@ impl Builder<'_> {
             flags.extend(["-I".into(), folder.into()]);
             self.source.include_path.push(folder.clone());
         }
-        if includes::mentions(&self.source.text(), "testlib.h") {
+        let includes_testlib = |line: &str| {
+            line.trim_start().starts_with('#') && line.split(['"', '<', '>']).nth(1) == Some("testlib.h")
+        };
+        if self.source.text().lines().any(includes_testlib) {
             flags.extend(self.find_testlib()?);
+        }
+        if self.language.settings.is_none() && !cfg!(any(target_arch = "x86", target_arch = "x86_64")) {
+            flags.extend(AS_ON_X86.map(Into::into));
         }
         if self.options.sanitize {
             flags.extend(sanitizer::FLAGS.map(Into::into));

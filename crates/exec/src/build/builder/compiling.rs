@@ -1,15 +1,17 @@
 //! Runs a language's `build` command, unless the cache has its result.
 
 use super::Builder;
+use super::inputs::Inputs;
 use crate::build::language::{Kind, Template};
-use crate::build::{header, includes, java, standard};
-use crate::compiler::{self, compile};
+use crate::build::{header, java, standard};
+use crate::compiler;
+use crate::dependencies::{Dependencies, Report, has_changed_since, watch};
 use crate::{BackgroundBuild, Launch, Program, Run, background, cache, sanitizer};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::SystemTime;
 use twinfall_core::error::{Error, Result, bail, ok_unless_fatal};
-use twinfall_core::text::short_hash;
 
 /// The files that are kept with a build: the standards that were tried, and the compiler's warnings.
 const STANDARDS_FILE: &str = ".standards";
@@ -18,6 +20,23 @@ const WARNINGS_FILE: &str = ".warnings";
 /// binary.
 const SOURCE_COPY: &str = "source.cpp";
 const OPTIMIZED: &str = "optimized";
+/// A build is repeated if one of its files is edited meanwhile, up to this many builds in all.
+const MAX_ATTEMPTS: usize = 3;
+
+/// An entry of the cache, and what it was built from.
+struct Built {
+    folder: PathBuf,
+    report: Report,
+    dependencies: Dependencies,
+}
+
+/// The cached build for `key`, if none of the files that went into it has changed.
+fn cached(key: &[u8], inputs: &Inputs) -> Result<Option<Built>> {
+    let Some(report) = inputs.earlier_report(key) else { return Ok(None) };
+    let dependencies = inputs.dependencies(&report);
+    let folder = cache::find(&[key, &dependencies.key()])?;
+    Ok(folder.map(|folder| Built { folder, report, dependencies }))
+}
 
 impl Builder<'_> {
     pub(super) fn run_build(&mut self, template: &Template, program: &mut Program) -> Result<()> {
@@ -30,14 +49,10 @@ impl Builder<'_> {
         if is_c_family && self.options.is_helper && !is_built_in {
             template.0.push("-UNDEBUG".into());
         }
-        let files = self.contents(&template)?;
-        // Optimizing testlib takes seconds, so a helper that uses it starts unoptimized. It must
-        // include no other local file, so that a copy of its source is enough to build it again
-        // later.
-        let is_testlib = |bytes: &Vec<u8>| {
-            self.source.testlib.iter().flat_map(fs::read).any(|testlib| testlib == *bytes)
-        };
-        let starts_unoptimized = matches!(&files[..], [_, included] if is_testlib(included))
+        // Optimizing testlib takes seconds, so a helper that uses it starts unoptimized. It must be
+        // one source, so that a copy of that is enough to build it again later.
+        let starts_unoptimized = self.source.testlib.is_some()
+            && self.source.others.is_empty()
             && self.language.kind == Some(Kind::Cpp)
             && is_built_in
             && self.options.is_helper
@@ -55,23 +70,15 @@ impl Builder<'_> {
         let (extension, standard) = (self.source.path.extension(), &self.options.standard);
         let settings = (&self.extra_arguments, standard, extension);
         let command = format!("{} {settings:?}", compiler::identity(&launch));
-        program.digest = short_hash(&[files.concat(), self.options.flags.concat().into()].concat());
-        let key: Vec<&[u8]> = files.iter().map(Vec::as_slice).chain([command.as_bytes()]).collect();
-        let folder = cache::entry(&key, |folder| {
-            self.build_into(folder, &template, &program.name)?;
-            // If a file changed during the build, the binary may not match the key.
-            if files.first().is_none_or(|it| *it != self.source.bytes)
-                || self.contents(&template)? != files
-            {
-                let name = &program.name;
-                bail!("{name} changed while it was built: run this again");
-            }
-            if starts_unoptimized {
-                let copy = header::with_origin(&self.source.bytes, &self.source.path, 1);
-                cache::write(&folder.join(SOURCE_COPY), copy)?;
-            }
-            Ok(())
-        })?;
+        let key = [blake3::hash(&self.source.bytes).as_bytes(), command.as_bytes()].concat();
+        let inputs = self.inputs(&template, launch.program.as_ref());
+        let Built { folder, report, dependencies } = match cached(&key, &inputs)? {
+            Some(built) => built,
+            None => self.build_anew(&key, &inputs, &template, &program.name, starts_unoptimized)?,
+        };
+        watch::add(dependencies.iter());
+        program.digest = inputs.digest(&report, &self.options.flags);
+        self.own_files = inputs.own_files(&report);
         self.set_folder(&folder);
 
         let kept = |file| fs::read_to_string(folder.join(file)).unwrap_or_default();
@@ -89,16 +96,46 @@ impl Builder<'_> {
         Ok(())
     }
 
-    /// The content of each file that goes into the build, the source's first.
-    fn contents(&self, template: &Template) -> Result<Vec<Vec<u8>>> {
-        // A user's command or flags may name more files: a second source, a forced header or a
-        // build script.
-        let words = template.0.iter().skip(1).filter(|_| self.language.settings.is_some());
-        let named = words.chain(&self.options.flags).map(|word| self.home.join(word));
-        let all =
-            [self.source.path.clone()].into_iter().chain(self.source.others.clone()).chain(named);
-        let contents = all.map(|path| includes::contents(&path, &self.source.include_path));
-        Ok(contents.collect::<Result<Vec<_>>>()?.concat())
+    /// Runs the compiler, and stores the result under `key` and the states of the files it read.
+    fn build_anew(
+        &mut self,
+        key: &[u8],
+        inputs: &Inputs,
+        template: &Template,
+        name: &str,
+        starts_unoptimized: bool,
+    ) -> Result<Built> {
+        let mut earlier = None;
+        for _ in 0..MAX_ATTEMPTS {
+            let (staging, started, mut report) = (cache::staging()?, SystemTime::now(), Report::default());
+            let result = self.build_into(staging.path(), template, name, &mut report);
+            report.files.retain(|it| !it.starts_with(staging.path()) && *it != self.source.path);
+            // A precompiled header has its own copy of testlib.
+            report.files.extend(self.source.testlib.clone());
+            report.note_tested_names(inputs.own_files(&report).iter());
+            let dependencies = inputs.dependencies(&report);
+            // After an error the report is incomplete, and the cure may be in a file that it lacks.
+            result.inspect_err(|_| watch::add(dependencies.iter().chain([&inputs.guessed_imports()])))?;
+            if fs::read(&self.source.path).ok().is_none_or(|it| it != self.source.bytes) {
+                break;
+            }
+            // A build script may write a header each time. That does no harm if it is the same.
+            let is_steady = !has_changed_since(&self.source.path, started)
+                && !dependencies.have_changed_since(started);
+            if !is_steady && earlier.as_ref() != Some(&dependencies) {
+                earlier = Some(dependencies);
+                continue;
+            }
+            if starts_unoptimized {
+                let copy = header::with_origin(&self.source.bytes, &self.source.path, 1);
+                cache::write(&staging.path().join(SOURCE_COPY), copy)?;
+                dependencies.save(&staging.path().join(background::ENTRY_DEPENDENCIES))?;
+            }
+            let folder = cache::publish(staging, &[key, &dependencies.key()])?;
+            inputs.keep_report(key, &report);
+            return Ok(Built { folder, report, dependencies });
+        }
+        bail!("{name} or a file that it uses changed while it was built: run this again");
     }
 
     /// Takes the optimized binary if it is there, and else has it built.
@@ -114,6 +151,7 @@ impl Builder<'_> {
             return Ok(());
         }
         self.extra_arguments.pop();
+        self.extra_arguments.extend(["-iquote".into(), self.source.path.with_file_name("").into()]);
         self.set("source", folder.join(SOURCE_COPY));
         let launch = self.build_command(template, program.standard.as_ref())?;
         let build = BackgroundBuild { launch, result };
@@ -128,7 +166,7 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn build_into(&mut self, folder: &Path, template: &Template, name: &str) -> Result<()> {
+    fn build_into(&mut self, folder: &Path, template: &Template, name: &str, report: &mut Report) -> Result<()> {
         let kind = self.language.kind;
         self.set_folder(folder);
         self.set("source", self.source.path.clone());
@@ -156,14 +194,14 @@ impl Builder<'_> {
             standards.extend(standard::first(&self.fill(template)?, kind, wanted)?);
         }
         let mut launch = self.build_command(template, standards.last())?;
-        let mut built = self.compile(&launch, name);
+        let mut built = self.compile(&launch, name, report);
         if let (Err(Error::Usage(_)), [failed], false) =
             (&built, &standards[..], self.options.sanitize)
             && let Some(older) = standard::older(&launch, kind, failed)?
         {
             standards.push(older.into());
             launch = self.build_command(template, standards.last())?;
-            built = ok_unless_fatal(self.compile(&launch, name))?.map_or(built, Ok);
+            built = ok_unless_fatal(self.compile(&launch, name, report))?.map_or(built, Ok);
         }
         let run = built.map_err(|error| match (error, &copy) {
             (Error::Usage(message), Some(copy)) => {
@@ -191,18 +229,22 @@ impl Builder<'_> {
         cache::write(&project.join("main.csproj"), include_str!("../../support/main.csproj"))
     }
 
-    fn compile(&self, launch: &Launch, name: &str) -> Result<Run> {
+    fn compile(&self, launch: &Launch, name: &str, report: &mut Report) -> Result<Run> {
         let is_cpp = self.language.kind == Some(Kind::Cpp);
         if is_cpp && !self.options.is_profiled && background::are_allowed() {
-            return header::compile(launch, &self.source, name);
+            return header::compile(launch, &self.source, name, report);
         }
-        compile(launch, name)
+        report.compile(launch, name)
     }
 
     fn build_command(&mut self, template: &Template, standard: Option<&String>) -> Result<Launch> {
         self.values.insert("std", standard.iter().map(|it| standard::flag(it).into()).collect());
         let folder = self.language.settings.as_ref().map(|_| self.home.clone());
         let mut launch = Launch { folder, ..self.fill(template)? };
+        if self.language.kind == Some(Kind::Dotnet) {
+            // Only the program needs ICU. If that is missing, its run gives the clearer error.
+            launch.environment.push(("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT".into(), "1".into()));
+        }
         if self.options.sanitize
             && self.language.is_c_family()
             && compiler::accepts_flags(&launch, &[sanitizer::PATTERN_FLAG, "-xc"])?

@@ -3,10 +3,12 @@
 
 mod c_family;
 mod compiling;
+mod inputs;
 
 use super::language::{Kind, Language, Template};
 use super::source::Source;
-use super::{BuildOptions, command, flags, includes, java, python, support};
+use super::{BuildOptions, command, flags, java, python, support, tracking};
+use crate::dependencies::{self, Dependency, watch};
 use crate::warm::{Fallback, Level, Warm};
 use crate::{Launch, Program, sanitizer, system, tools};
 use itertools::Itertools;
@@ -19,13 +21,12 @@ use twinfall_core::error::{Error, Result, usage};
 
 /// The environment variables for .NET. Without them, it would use the network, open a pipe in the
 /// working folder, and map a file that exceeds the limit on a file's size.
-const DOTNET_ENVIRONMENT: [(&str, &str); 6] = [
+const DOTNET_ENVIRONMENT: [(&str, &str); 5] = [
     ("DOTNET_CLI_TELEMETRY_OPTOUT", "1"),
     ("DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE", "true"),
     ("DOTNET_NOLOGO", "1"),
     ("DOTNET_EnableDiagnostics", "0"),
     ("DOTNET_EnableWriteXorExecute", "0"),
-    ("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1"),
 ];
 
 /// Matches a placeholder such as `{source}`, and also a shell's `${name}`, which is left as it is.
@@ -43,6 +44,8 @@ pub struct Builder<'a> {
     values: BTreeMap<&'static str, Vec<OsString>>,
     /// Arguments to append to the build command.
     extra_arguments: Vec<OsString>,
+    /// The user's files that the compiler has read.
+    own_files: Vec<PathBuf>,
 }
 
 impl<'a> Builder<'a> {
@@ -50,10 +53,11 @@ impl<'a> Builder<'a> {
         let home = language.settings.as_ref().unwrap_or(&source.path);
         let home = home.parent().unwrap_or(home).to_path_buf();
         let words = language.build.as_ref().map_or(&[][..], |build| &build.0);
-        let include_path = includes::search_path(&flags::anchor(words, &home), &options.flags);
+        let mut include_path = dependencies::include_path(&flags::anchor(words, &home));
+        include_path.extend(flags::include_folders(&options.flags));
         let source = Source { include_path, ..source };
-        let (values, extra_arguments) = Default::default();
-        let mut builder = Self { language, source, options, home, values, extra_arguments };
+        let (values, extra_arguments, own_files) = Default::default();
+        let mut builder = Self { language, source, options, home, values, extra_arguments, own_files };
         builder.set("source", builder.source.path.clone());
         let memory = (options.memory >> 20).max(32);
         builder.set("memory", memory.to_string());
@@ -201,9 +205,30 @@ impl<'a> Builder<'a> {
             program.warm = self.warm_runner(run, &program.launch);
         }
         tracing::info!("{:?} runs as {}, with {}", program.name, program.launch, program.level());
-        let files = includes::mentioned(&self.source.path, &self.source.include_path, true);
+        program.identity = Some(tracking::identity(&program));
+        self.track_runs(run, &mut program);
         let macros = flags::macros(&self.options.flags);
-        Ok(Program { source: self.source.text(), files, macros, ..program })
+        Ok(Program { source: self.source.text(), macros, ..program })
+    }
+
+    /// Arranges for the program's tracker to learn what its runs read. If an interpreter has no
+    /// hook, the tracker learns nothing, and so the program's results are never cached.
+    fn track_runs(&self, run: &Template, program: &mut Program) {
+        let source = &self.source.path;
+        if self.language.build.is_some() && !run.has("{source}") {
+            if program.is_helper {
+                program.tracker.note_compiled(&self.own_files);
+                program.tracker.note_named(&program.launch);
+            }
+            return;
+        }
+        program.modules_digest = tracking::modules_digest(source);
+        let tool = Path::new(&program.launch.program);
+        if program.is_python || tool.ends_with("node") || tool.ends_with("nodejs") {
+            tracking::add_hook(program, source);
+        } else {
+            watch::add([&Dependency::Imports { source: source.clone(), folders: Vec::new() }]);
+        }
     }
 
     fn profiled(&self, run: &Template, cold: &Launch) -> Option<Launch> {
