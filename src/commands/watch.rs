@@ -77,7 +77,7 @@ impl Snapshot {
     /// Whether the run that began at `run_began` is out of date. A file that has only now been
     /// reported counts if it was edited after that.
     fn has_changed_from(&self, earlier: &Self, run_began: SystemTime) -> bool {
-        let has_changed = |(path, stamp)| match earlier.read.get(path) {
+        let has_changed = |(path, stamp): (&PathBuf, _)| match earlier.read.get(path) {
             Some(earlier) => earlier != stamp,
             None => watch::has_changed_since(path, run_began),
         };
