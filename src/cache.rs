@@ -46,14 +46,18 @@ impl Entry {
         let (dependencies, result): (Vec<Dependencies>, T) =
             (blake3::hash(content) == *checksum).then(|| postcard::from_bytes(content).ok())??;
         dependencies.iter().all(Dependencies::are_unchanged).then(|| {
-            self.programs.iter().zip(dependencies).for_each(|(it, read)| it.adopt_dependencies(read));
+            self.programs
+                .iter()
+                .zip(dependencies)
+                .for_each(|(it, read)| it.adopt_dependencies(read));
             result
         })
     }
 
     pub fn write(&self, result: &impl Serialize) -> Option<()> {
         let path = self.path.as_ref()?;
-        let dependencies: Vec<_> = self.programs.iter().map(|it| it.dependencies()).collect::<Option<_>>()?;
+        let dependencies: Vec<_> =
+            self.programs.iter().map(|it| it.dependencies()).collect::<Option<_>>()?;
         let content = postcard::to_stdvec(&(dependencies, result)).ok()?;
         let checked = [blake3::hash(&content).as_bytes(), &content[..]].concat();
         staged(path, &checked).ok()?.persist(path).ok().map(drop)

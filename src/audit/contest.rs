@@ -188,7 +188,8 @@ impl Contest {
             match result {
                 Ok(entry) => entries.push(entry),
                 // The error is reported later, if the solution is tested for its verdict.
-                Err(Error::Usage(_) | Error::NotInstalled(_) | Error::Blame(_)) if purpose != Purpose::Verdict => {}
+                Err(Error::Usage(_) | Error::NotInstalled(_) | Error::Blame(_))
+                    if purpose != Purpose::Verdict => {}
                 Err(Error::Usage(cause) | Error::NotInstalled(cause)) => {
                     let cause = cause.lines().next().unwrap_or_default();
                     self.leave_out(format!("{name}: {cause}"), reporter);
@@ -213,8 +214,10 @@ impl Contest {
         let mut own = args.clone();
         own.time_limit = args.time_limit.or((purpose != Purpose::Verdict).then_some(MAX_TIMED_RUN));
         let (Candidate { name, digest, record, .. }, solution) = own.build(&self.spec)?;
-        let cached =
-            cache::Entry::new("seconds", &(digest, solution.program.identity(), format!("{record:?}"), self.tests.cache_key()));
+        let cached = cache::Entry::new(
+            "seconds",
+            &(digest, solution.program.identity(), format!("{record:?}"), self.tests.cache_key()),
+        );
         if let Some(seconds) = cached.read().filter(|_| purpose == Purpose::CachedTiming) {
             let standing = Standing { seconds, ..Standing::default() };
             return Ok(Entry { name, claim, standing, args });

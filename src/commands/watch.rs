@@ -81,7 +81,8 @@ impl Snapshot {
             Some(earlier) => earlier != stamp,
             None => watch::has_changed_since(path, run_began),
         };
-        (&self.files, &self.error) != (&earlier.files, &earlier.error) || self.read.iter().any(has_changed)
+        (&self.files, &self.error) != (&earlier.files, &earlier.error)
+            || self.read.iter().any(has_changed)
     }
 
     fn folders(&self) -> BTreeSet<&Path> {

@@ -90,13 +90,19 @@ impl Campaign<'_> {
         let summary = &mut self.summary;
         let is_graver = matches!(
             (&summary.error, &error),
-            (None, _) | (Some(Error::Usage(_) | Error::Machine(_) | Error::NotInstalled(_)), Error::Blame(_))
+            (None, _)
+                | (
+                    Some(Error::Usage(_) | Error::Machine(_) | Error::NotInstalled(_)),
+                    Error::Blame(_)
+                )
         );
         if is_graver && matches!(error, Error::Blame(_)) {
             summary.error_path = Some(case.input.clone());
         }
         match if is_graver { summary.error.replace(error) } else { Some(error) } {
-            Some(Error::Usage(message) | Error::Machine(message) | Error::NotInstalled(message)) => self.reporter.warn(&message),
+            Some(
+                Error::Usage(message) | Error::Machine(message) | Error::NotInstalled(message),
+            ) => self.reporter.warn(&message),
             Some(Error::Blame(blame)) => {
                 self.reporter.warn(&format!("{}: {blame}", case.input.display()))
             }

@@ -6,7 +6,7 @@ use super::second_opinion::{Dispute, SecondOpinion};
 use crate::evidence::Opinion;
 use crate::lazy_build::{LazyBuild, run_once};
 use std::sync::Arc;
-use twinfall_core::error::{Result, ok_unless_fatal};
+use twinfall_core::error::{Error, Result, ok_unless_fatal};
 use twinfall_core::policy::Start;
 use twinfall_exec::End;
 
@@ -24,7 +24,10 @@ impl SecondOpinion for Vote {
                 break;
             }
             let Some(program) = voter.if_it_builds()? else { continue };
-            let run = run_once(&program, &case.text, self.judges.limits)?;
+            let run = match run_once(&program, &case.text, self.judges.limits) {
+                Err(Error::NotInstalled(_)) => continue,
+                run => run?,
+            };
             if run.end == End::Exited(0) {
                 let mut oracle = ProgramOracle::new(&self.judges)?;
                 let grade = oracle.compare(&case.text, Some(answer), &run.stdout, Start::Cold);

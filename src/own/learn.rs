@@ -128,7 +128,11 @@ impl Learner {
         // An error is ignored here, since `--where` may use a name that only the validator's format has.
         early(finished(self.guessed(known, &originals, true).ok().flatten())?);
 
-        let entry = cache::Entry::of_programs("format", validators.programs().iter(), &(&digest, samples, examples));
+        let entry = cache::Entry::of_programs(
+            "format",
+            validators.programs().iter(),
+            &(&digest, samples, examples),
+        );
         let (mut found, mut fault) = (entry.read::<(String, Option<Vec<usize>>)>(), None);
         if found.is_none() {
             let ask =

@@ -248,7 +248,9 @@ fn coverage(summary: &Summary) -> String {
 fn complain_about(summary: &Summary) {
     match &summary.error {
         None | Some(Error::Interrupted) => {}
-        Some(Error::Usage(message) | Error::Machine(message) | Error::NotInstalled(message)) => stream::complain(message),
+        Some(Error::Usage(message) | Error::Machine(message) | Error::NotInstalled(message)) => {
+            stream::complain(message)
+        }
         Some(Error::Blame(blame)) => {
             stream::complain(&format!("{}: {blame}", summary.problem));
             locate_error(summary).lines().for_each(stream::tell);

@@ -223,7 +223,8 @@ impl Stage for Sanitized {
         });
         // Sanitizers take time and memory, so the costs of these runs are not the candidate's.
         turn.tally.cost = Cost::default();
-        turn.tally.is_exhausted |= matches!(searched, Err(Error::Blame(_) | Error::Usage(_)));
+        turn.tally.is_exhausted |=
+            matches!(searched, Err(Error::Blame(_) | Error::Usage(_) | Error::NotInstalled(_)));
         ok_unless_fatal(searched).map(drop)
     }
 

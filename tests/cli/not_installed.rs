@@ -22,7 +22,9 @@ fn lacks_module(folder: &Folder, options: &str) {
 #[test]
 fn any_python_program_may_lack_a_module() {
     if has("python3") {
-        for name in ["C.py", "C_brute.py", "C_gen.py", "C_validator.py", "C_checker.py", "C_interactor.py"] {
+        for name in
+            ["C.py", "C_brute.py", "C_gen.py", "C_validator.py", "C_checker.py", "C_interactor.py"]
+        {
             lacks_module(problem().write(name, IMPORT), "C.py");
         }
     }
@@ -33,8 +35,11 @@ fn a_module_may_be_imported_late_or_in_a_thread() {
     if !has("python3") {
         return;
     }
-    let late = format!("n = int(input())\nassert 1 <= n <= 99\nif n > 50:\n    {IMPORT}\nprint(2 * n)");
-    let threaded = format!("import threading\ndef main():\n    {IMPORT}\nthreading.Thread(target=main).start()");
+    let late =
+        format!("n = int(input())\nassert 1 <= n <= 99\nif n > 50:\n    {IMPORT}\nprint(2 * n)");
+    let threaded = format!(
+        "import threading\ndef main():\n    {IMPORT}\nthreading.Thread(target=main).start()"
+    );
     lacks_module(problem().write("C.py", &late).write("C.format", "N\n1 <= N <= 99\n"), "C.py");
     lacks_module(problem().write("C_validator.py", &late), "C.py --time 1m");
     lacks_module(problem().write("C.py", threaded), "C.py");
@@ -54,7 +59,8 @@ fn pypy_and_node_may_lack_a_module() {
 #[test]
 fn a_program_that_does_without_the_module_is_judged() {
     if has("python3") {
-        let (folder, source) = (problem(), format!("try:\n    {IMPORT}\nexcept ImportError:\n    [][0]"));
+        let (folder, source) =
+            (problem(), format!("try:\n    {IMPORT}\nexcept ImportError:\n    [][0]"));
         folder.write("C.py", source).run("stress C.py --seed 1").exits(1).says("IndexError");
     }
 }

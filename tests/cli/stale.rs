@@ -4,7 +4,8 @@ use crate::common::{Folder, Ran, has};
 use crate::languages::{doubling, write_executable};
 
 /// Prints `ANSWER`, which must be 42.
-const PRINTS_ANSWER: &str = "int printf(const char *, ...);\nint main(void) { printf(\"%d\\n\", ANSWER); }\n";
+const PRINTS_ANSWER: &str =
+    "int printf(const char *, ...);\nint main(void) { printf(\"%d\\n\", ANSWER); }\n";
 
 /// Replays the case of [`doubling`] with the log on.
 fn replay(folder: &Folder, options: &str) -> Ran {
@@ -22,7 +23,8 @@ fn a_header_counts_however_it_is_found() {
         let head = "#define NAME <my $k.h>\n#include NAME\n#if __has_include(\"late.h\")\n#include \"late.h\"\n#endif\n";
         folder.write("twinfall.toml", format!("[languages.c]\ntools = ['{compiler}']"));
         folder.write("a.c", format!("{head}{PRINTS_ANSWER}")).write("first/other.h", "");
-        let after = |name, text| replay(folder.write(name, text), "a.c --flags=-Ifirst --flags=-Isecond");
+        let after =
+            |name, text| replay(folder.write(name, text), "a.c --flags=-Ifirst --flags=-Isecond");
         after("second/my $k.h", "#define ANSWER 42").exits(0);
         assert!(!has_built(&after("second/unused.h", "").exits(0)), "{compiler}");
         after("second/my $k.h", "#define ANSWER 41").exits(1);
@@ -74,10 +76,14 @@ fn a_java_class_in_another_file_counts() {
         let folder = doubling();
         let build = "javac -J-XX:TieredStopAtLevel=1 -d {folder} {source}";
         folder.write("twinfall.toml", format!("[languages.java]\nbuild = '{build}'"));
-        folder.write("a.java", "class A { public static void main(String[] a) { System.out.println(K.N); } }");
+        folder.write(
+            "a.java",
+            "class A { public static void main(String[] a) { System.out.println(K.N); } }",
+        );
         for (answer, status) in [(42, 0), (41, 1)] {
             folder.write("K.java", format!("class K {{ static int N = {answer}; }}"));
-            let mut command = folder.command(&["replay", "cases", "--runner", "cold", "--program", "a.java"]);
+            let mut command =
+                folder.command(&["replay", "cases", "--runner", "cold", "--program", "a.java"]);
             Ran::from(command.env_remove("CLASSPATH").output().unwrap()).exits(status);
         }
     }
@@ -98,7 +104,9 @@ fn the_imports_of_an_unknown_compiler_are_guessed() {
     let folder = doubling();
     let settings = "[languages.x]\nextensions = ['x']\nbuild = 'sh build.sh {source} {binary}'\nrun = 'sh {binary}'";
     folder.write("twinfall.toml", settings);
-    folder.write("build.sh", "cat $(sed 's/import //' \"$1\").x >\"$2\"").write("a.x", "import Lib");
+    folder
+        .write("build.sh", "cat $(sed 's/import //' \"$1\").x >\"$2\"")
+        .write("a.x", "import Lib");
     replay(folder.write("Lib.x", "echo 42"), "a.x").exits(0);
     replay(folder.write("Lib.x", "echo 41"), "a.x").exits(1);
 }

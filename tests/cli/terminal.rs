@@ -162,7 +162,9 @@ fn watching_follows_the_files_that_programs_read() {
     }
     let folder = Folder::new();
     let multiply = |factor: &str| format!("import sys\nprint(int(input()) * {factor})");
-    folder.write("C.py", multiply("__import__('K'.lower()).K")).write("C.format", "N\n7 <= N <= 7\n");
+    folder
+        .write("C.py", multiply("__import__('K'.lower()).K"))
+        .write("C.format", "N\n7 <= N <= 7\n");
     folder.write("C_brute.py", multiply("int(open(sys.path[0] + '/k' + '.txt').read())"));
     let mut terminal = Terminal::start(folder.write("k.txt", "2"), "stress C.py --watch --cases 3");
     terminal.shows(&["not installed", "waiting"]);

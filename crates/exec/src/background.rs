@@ -146,7 +146,8 @@ impl BackgroundBuild {
             let run = report.compile(&launch, "");
             // The compiler reads its source from the entry, and the entry's key covers that.
             report.files.retain(|it| !it.starts_with(self.result.with_file_name("")));
-            let words = Vec::from_iter(launch.arguments.iter().map(|it| it.to_string_lossy().into()));
+            let words =
+                Vec::from_iter(launch.arguments.iter().map(|it| it.to_string_lossy().into()));
             let read = report.dependencies(launch.program.as_ref(), &include_path(&words));
             let read = Dependencies::from_iter(read);
             let of_entry = Dependencies::load(&self.result.with_file_name(ENTRY_DEPENDENCIES));

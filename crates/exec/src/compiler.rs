@@ -3,8 +3,8 @@
 use crate::{End, Launch, Limits, Run, Workspace};
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 use std::time::Duration;
+use std::{env, fs};
 use twinfall_core::error::{Error, Result, ok_unless_fatal, usage};
 use twinfall_core::interrupt;
 
@@ -79,12 +79,13 @@ pub fn identity(launch: &Launch) -> String {
     };
     let tools = Vec::from_iter(tools_behind(launch.program.as_ref()).into_iter().filter_map(stamp));
     let variables = Vec::from_iter(VARIABLES.split_whitespace().map(env::var_os));
-    format!("{launch:?} {tools:?} {variables:?} {:?}", wrapped_version(launch))
+    format!("{launch:?} {tools:?} {variables:?}")
 }
 
 /// The tool, and the files that decide what it starts if it only passes the work on.
 fn tools_behind(tool: &Path) -> Vec<PathBuf> {
-    let (real, name) = (tool.canonicalize().unwrap_or_default(), tool.file_name().unwrap_or_default());
+    let (real, name) =
+        (tool.canonicalize().unwrap_or_default(), tool.file_name().unwrap_or_default());
     let mut files = vec![tool.to_path_buf()];
     if real.ends_with("ccache") {
         let path = env::var_os("PATH").unwrap_or_default();
@@ -104,7 +105,7 @@ fn tools_behind(tool: &Path) -> Vec<PathBuf> {
 
 /// What a compiler says of its version, if its command is a script such as a version manager's.
 /// The script stays the same when the compiler behind it changes.
-fn wrapped_version(launch: &Launch) -> Option<Vec<u8>> {
+pub fn wrapped_version(launch: &Launch) -> Option<Vec<u8>> {
     let flag = match Family::of(launch)? {
         Family::C | Family::Rust | Family::Java => "--version",
         Family::Go => "version",

@@ -29,7 +29,10 @@ pub fn set_as_at_a_judge(command: &mut Command) {
         command.env_remove(name);
     }
     for (name, _) in std::env::vars_os() {
-        if REMOVED_PREFIXES.split_whitespace().any(|it| name.as_encoded_bytes().starts_with(it.as_bytes())) {
+        if REMOVED_PREFIXES
+            .split_whitespace()
+            .any(|it| name.as_encoded_bytes().starts_with(it.as_bytes()))
+        {
             command.env_remove(name);
         }
     }

@@ -9,7 +9,7 @@ use std::path::Path;
 use twinfall_core::error::{Error, Result};
 
 /// What a runtime prints, and what twinfall then says after the program's name. `{0}` is the first
-/// group of the pattern, `{1}` is the second, and `{tool}` is the command that ran the program.
+/// group of the pattern, `{1}` is the second, and `{python}` is the interpreter.
 ///
 /// The first word of each row is a part of every match. It saves compiling the pattern for an
 /// ordinary crash.
@@ -17,12 +17,12 @@ const MESSAGES: [(&str, &str, &str); 15] = [
     (
         "No module named",
         r"^(?:ModuleNotFound|Import)Error: No module named '?([^'\s]+)",
-        "imports the module `{0}`, which is not installed for {tool}: install it with `{tool} -m pip install PACKAGE`, or put it beside the source",
+        "imports the module `{0}`, which is not installed: install its package with `{python} -m pip install`, or put it beside the source",
     ),
     (
         "cannot import name",
         r"^ImportError: cannot import name '([^']+)' from '([^']+)'",
-        "imports `{0}` from the module `{1}`, which has no such name under {tool}: correct the name, or choose the judge's version of Python with `tools` in twinfall.toml",
+        "imports `{0}` from the module `{1}`, which has no such name under {python}: correct the name, or choose the judge's version of Python with `tools` in twinfall.toml",
     ),
     (
         "Cannot find",
@@ -57,7 +57,7 @@ const MESSAGES: [(&str, &str, &str); 15] = [
     (
         "UnsupportedClassVersionError",
         r"UnsupportedClassVersionError: \S+ has been compiled by a more recent version",
-        "was compiled for a newer Java than {tool}: put `java` and `javac` of one JDK first on PATH",
+        "was compiled for a newer Java than the one that runs it: put `java` and `javac` of one JDK first on PATH",
     ),
     (
         "ICU",
@@ -100,13 +100,14 @@ pub fn check(program: &Program, run: &Run) -> Result<()> {
         End::Exited(0) | End::ExitedWithZero => hints::has_crashed_thread(&run.stderr),
         end => !end.is_over_limit(),
     };
-    let tool = Path::new(&program.launch.program).display().to_string();
-    match has_crashed.then(|| explain(&String::from_utf8_lossy(&run.stderr), run.end)).flatten() {
-        Some(what) => {
-            Err(Error::NotInstalled(format!("{} {}", program.name, what.replace("{tool}", &tool))))
-        }
-        None => Ok(()),
-    }
+    let explained = has_crashed.then(|| explain(&String::from_utf8_lossy(&run.stderr), run.end));
+    let Some(what) = explained.flatten() else { return Ok(()) };
+    let tool = Path::new(&program.launch.program);
+    let name = tool.file_name().unwrap_or_default().to_string_lossy();
+    let is_python = program.is_python || name.starts_with("python") || name.starts_with("pypy");
+    let python = if is_python { tool.to_string_lossy() } else { "python3".into() };
+    let python = shlex::try_quote(&python).unwrap_or_default();
+    Err(Error::NotInstalled(format!("{} {}", program.name, what.replace("{python}", &python))))
 }
 
 fn explain(stderr: &str, end: End) -> Option<String> {
@@ -119,7 +120,8 @@ fn explain(stderr: &str, end: End) -> Option<String> {
     );
     let mut rows = MESSAGES.into_iter().chain((end == NO_SUCH_COMMAND).then_some(command));
     rows.find_map(|(part, pattern, message)| {
-        let pattern = last.contains(part).then(|| Regex::new(pattern).expect("the pattern is valid"))?;
+        let pattern =
+            last.contains(part).then(|| Regex::new(pattern).expect("the pattern is valid"))?;
         let groups = last.lines().find_map(|line| pattern.captures(line))?;
         let group = |at| groups.get(at).map_or("", |it| it.as_str()).escape_debug().to_string();
         Some(message.replace("{1}", &group(2)).replace("{0}", &group(1)))
@@ -135,18 +137,33 @@ mod tests {
         for (stderr, name) in [
             ("ModuleNotFoundError: No module named 'a.b'; 'a' is not a package", "`a.b`"),
             ("ImportError: No module named numpy", "`numpy`"),
-            ("ImportError: cannot import name 'gcd' from 'fractions' (/f.py)", "`gcd` from the module `fractions`"),
+            (
+                "ImportError: cannot import name 'gcd' from 'fractions' (/f.py)",
+                "`gcd` from the module `fractions`",
+            ),
             ("ImportError: libblas.so.3: cannot open shared object file", "libblas.so.3"),
             ("Error: Cannot find module 'lodash'\nRequire stack:", "`lodash`"),
             ("Error [ERR_MODULE_NOT_FOUND]: Cannot find package 'x' imported from /a.mjs", "`x`"),
             ("Error [ERR_UNKNOWN_BUILTIN_MODULE]: No such built-in module: node:x", "`node:x`"),
-            ("./a: error while loading shared libraries: libgmp.so.10: cannot open shared object file", "libgmp.so.10"),
+            (
+                "./a: error while loading shared libraries: libgmp.so.10: cannot open shared object file",
+                "libgmp.so.10",
+            ),
             ("./a: /lib/libc.so.6: version `GLIBC_2.38' not found (required by ./a)", "GLIBC_2.38"),
             ("dyld[7]: Library not loaded: /opt/libgmp.dylib", "libgmp.dylib"),
-            ("java.lang.NoClassDefFoundError: a/B\nCaused by: java.lang.ClassNotFoundException: a.B", "`a.B`"),
-            ("java.lang.UnsupportedClassVersionError: A has been compiled by a more recent version", "newer Java"),
+            (
+                "java.lang.NoClassDefFoundError: a/B\nCaused by: java.lang.ClassNotFoundException: a.B",
+                "`a.B`",
+            ),
+            (
+                "java.lang.UnsupportedClassVersionError: A has been compiled by a more recent version",
+                "newer Java",
+            ),
             ("Process terminated. Couldn't find a valid ICU package installed", "libicu"),
-            ("System.IO.FileNotFoundException: Could not load file or assembly 'Acl, Version=1'", "`Acl`"),
+            (
+                "System.IO.FileNotFoundException: Could not load file or assembly 'Acl, Version=1'",
+                "`Acl`",
+            ),
             ("You must install or update .NET to run this application.", ".NET runtime"),
             ("a.rb:1:in `require': cannot load such file -- rbtree (LoadError)", "`rbtree`"),
             ("Can't locate A/B.pm in @INC (you may need", "`A/B.pm`"),

@@ -213,7 +213,9 @@ pub enum StoredError {
 impl Stores<Error> for StoredError {
     fn store(error: &Error) -> Self {
         match error {
-            Error::Usage(message) | Error::Machine(message) | Error::NotInstalled(message) => Self::Usage(message.clone()),
+            Error::Usage(message) | Error::Machine(message) | Error::NotInstalled(message) => {
+                Self::Usage(message.clone())
+            }
             Error::Blame(blame) => Self::Blame(StoredBlame::store(blame)),
             Error::Interrupted => Self::Interrupted,
         }

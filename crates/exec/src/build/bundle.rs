@@ -67,12 +67,11 @@ pub fn checktestdata(source: &Path, program: Program, options: &BuildOptions) ->
     let text = fs::read_to_string(source).map_err(|cause| Error::io("read", source, cause))?;
     if let Some(tool) = tools::find_tool("pyctd", Path::new(".")) {
         let identity = compiler::identity(&Launch::new(&tool, &[]));
-        let folder =
-            cache::entry(&[identity.as_bytes(), text.as_bytes()], |folder| {
-                let script = folder.join("validator.py");
-                let launch = Launch::new(&tool, &[&source, &"--convert", &script]);
-                compile(&launch, &program.name).map(drop)
-            })?;
+        let folder = cache::entry(&[identity.as_bytes(), text.as_bytes()], |folder| {
+            let script = folder.join("validator.py");
+            let launch = Launch::new(&tool, &[&source, &"--convert", &script]);
+            compile(&launch, &program.name).map(drop)
+        })?;
         let options = BuildOptions { bundle: None, ..options.clone() };
         let python = super::build(&folder.join("validator.py"), &options)?;
         return Ok(Program { name: program.name, digest: program.digest, source: text, ..python });

@@ -108,7 +108,8 @@ fn tests_built_in_macro(source: &Source) -> bool {
     let is_test = |line: &str| {
         line.trim_start().starts_with('#') && line.contains("if") && line.contains("__")
     };
-    let files = guess::imported(&source.path, &source.include_path, &|line, _| line.contains("include"));
+    let files =
+        guess::imported(&source.path, &source.include_path, &|line, _| line.contains("include"));
     files.iter().any(|it| guess::text_of(it).lines().any(is_test))
 }
 
@@ -142,7 +143,13 @@ fn command_for_header(plain: &Launch, source: &Path, support: &Path) -> Option<L
 }
 
 impl Header {
-    fn compile(&self, plain: &Launch, source: &Source, name: &str, report: &mut Report) -> Result<Run> {
+    fn compile(
+        &self,
+        plain: &Launch,
+        source: &Source,
+        name: &str,
+        report: &mut Report,
+    ) -> Result<Run> {
         let (start, rest) = source.bytes.split_at(self.prefix.bytes);
         let line = 1 + memchr::memchr_iter(b'\n', start).count();
         let text =

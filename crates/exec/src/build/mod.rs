@@ -58,7 +58,10 @@ pub struct BuildOptions {
 
 pub fn build(path: &Path, options: &BuildOptions) -> Result<Program> {
     let program = build_file(path, options)?;
-    Ok(Program { identity: program.identity.clone().or_else(|| Some(tracking::identity(&program))), ..program })
+    Ok(Program {
+        identity: program.identity.clone().or_else(|| Some(tracking::identity(&program))),
+        ..program
+    })
 }
 
 fn build_file(path: &Path, options: &BuildOptions) -> Result<Program> {
@@ -79,7 +82,9 @@ fn build_file(path: &Path, options: &BuildOptions) -> Result<Program> {
     let Some((entry, bytes)) = bundle.entry.as_ref().and_then(|it| bundle.files.get_key_value(it))
     else {
         let launch = Launch::new(folder.join("run"), &[]);
-        program.tracker.note_compiled(&Vec::from_iter(bundle.files.keys().map(|it| folder.join(it))));
+        program
+            .tracker
+            .note_compiled(&Vec::from_iter(bundle.files.keys().map(|it| folder.join(it))));
         let source =
             String::from_iter(bundle.files.values().filter_map(|it| str::from_utf8(it).ok()));
         return Ok(Program { launch, source, ..program });

@@ -43,7 +43,9 @@ pub fn add_hook(program: &mut Program, source: &Path) {
 
 /// A hash of the local modules that an interpreted source seems to import, or an empty text.
 pub fn modules_digest(source: &Path) -> String {
-    let modules = guess::imported(source, &[], &|line, _| line.contains("import") || line.contains("require"));
+    let modules = guess::imported(source, &[], &|line, _| {
+        line.contains("import") || line.contains("require")
+    });
     let contents = Vec::from_iter(modules.iter().skip(1).flat_map(fs::read));
     if contents.is_empty() { String::new() } else { short_hash(&contents.concat()) }
 }

@@ -179,13 +179,14 @@ pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
 
 /// A folder with the files that twinfall adds to builds and runs.
 pub fn support() -> Result<PathBuf> {
-    const FILES: [(&str, &str); 11] = [
+    const FILES: [(&str, &str); 12] = [
         ("bits/stdc++.h", include_str!("../support/bits/stdc++.h")),
         ("seeded_time.c", include_str!("../support/seeded_time.c")),
         ("seeded_time.cpp", include_str!("../support/seeded_time.c")),
         ("shim.c", include_str!("../support/shim.c")),
         ("counter.c", include_str!("../support/counter.c")),
-        ("python/sitecustomize.py", include_str!("../support/python/sitecustomize.py")),
+        ("python/sitecustomize.py", include_str!("../support/sitecustomize.py")),
+        ("python/twinfall_hook.py", include_str!("../support/twinfall_hook.py")),
         ("hook.cjs", include_str!("../support/hook.cjs")),
         ("tracer.py", include_str!("../support/tracer.py")),
         ("TwinfallSampler.java", include_str!("../support/TwinfallSampler.java")),

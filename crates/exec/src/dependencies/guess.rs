@@ -23,7 +23,8 @@ pub fn quoted(text: &str) -> impl Iterator<Item = &str> {
 
 /// The runs of characters that are usual in a file's path.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|it: char| !it.is_alphanumeric() && !"_-+./".contains(it)).filter(|it| !it.is_empty())
+    text.split(|it: char| !it.is_alphanumeric() && !"_-+./".contains(it))
+        .filter(|it| !it.is_empty())
 }
 
 /// The real paths of `source` and of the files that its imports seem to name, directly or not.
@@ -45,10 +46,15 @@ pub fn imported(
     };
     let (mut found, mut pending) = (Vec::new(), vec![source.to_path_buf()]);
     while let Some(path) = pending.pop() {
-        let Some(real) = path.canonicalize().ok().filter(|it| !found.contains(it)) else { continue };
+        let Some(real) = path.canonicalize().ok().filter(|it| !found.contains(it)) else {
+            continue;
+        };
         let own = [path.with_file_name(""), path.with_extension("")];
-        for line in text_of(&real).lines().filter(|it| IMPORT_WORDS.iter().any(|word| it.contains(word))) {
-            let whole = quoted(line).chain(words(line).filter(|it| it.contains('.')));
+        for line in
+            text_of(&real).lines().filter(|it| IMPORT_WORDS.iter().any(|word| it.contains(word)))
+        {
+            let whole = quoted(line).chain(line.split(['<', '>']).nth(1));
+            let whole = whole.chain(words(line).filter(|it| it.contains('.')));
             let names = whole.map(String::from).chain(words(line).flat_map(names_of));
             for name in names.filter(|name| accepts(line, name)) {
                 let paths = own.iter().chain(folders).map(|folder| folder.join(&name));

@@ -38,9 +38,15 @@ pub enum Dependency {
     Presence(PathBuf),
     /// The files in `folders` that a search for one of `files` could find. A new `lib/bits/a.h`
     /// may be read in place of `/usr/include/bits/a.h`, although no file that was read has changed.
-    Search { folders: BTreeSet<PathBuf>, files: BTreeSet<PathBuf> },
+    Search {
+        folders: BTreeSet<PathBuf>,
+        files: BTreeSet<PathBuf>,
+    },
     /// The files that a source seems to import, where its tool cannot say. See [`guess`].
-    Imports { source: PathBuf, folders: Vec<PathBuf> },
+    Imports {
+        source: PathBuf,
+        folders: Vec<PathBuf>,
+    },
     Variable(String),
     /// All environment variables.
     Environment,
@@ -75,7 +81,8 @@ impl Dependency {
             }
             Self::Variable(name) => format!("{name} {:?}", env::var_os(name)),
             Self::Environment => {
-                let all = env::vars_os().filter(|it| !SHELL_VARIABLES.iter().any(|own| it.0 == *own));
+                let all =
+                    env::vars_os().filter(|it| !SHELL_VARIABLES.iter().any(|own| it.0 == *own));
                 format!("{:?}", BTreeMap::from_iter(all))
             }
         };
@@ -111,7 +118,9 @@ fn found_in(folder: &Path, files: &BTreeSet<PathBuf>) -> BTreeSet<PathBuf> {
         let mut parts = file.iter();
         while let Some(first) = parts.next() {
             if first == ".." || names.contains(first) {
-                let path = PathBuf::from_iter([folder.as_os_str(), first].into_iter().chain(parts.clone()));
+                let path = PathBuf::from_iter(
+                    [folder.as_os_str(), first].into_iter().chain(parts.clone()),
+                );
                 found.extend(path.is_file().then_some(path));
             }
         }

@@ -126,7 +126,9 @@ impl Report {
         for line in text.replace("\\\n", " ").lines() {
             if let Some(variable) = line.strip_prefix("# env-dep:") {
                 self.variables.extend(variable.split('=').next().map(String::from));
-            } else if let Some((_, files)) = line.split_once(": ").filter(|_| !line.starts_with('#')) {
+            } else if let Some((_, files)) =
+                line.split_once(": ").filter(|_| !line.starts_with('#'))
+            {
                 for word in files.replace("\\ ", "\0").split_ascii_whitespace() {
                     // gcc escapes `$` and `#`, and rustc does not. The wrong reading names no file.
                     let plain = word.replace('\0', " ");
@@ -192,7 +194,12 @@ impl Report {
         let own = self.own_files(tool, folders);
         let beside_own = own.iter().filter_map(|it| it.parent()).chain([LOCAL_HEADERS.as_ref()]);
         let search = Dependency::Search {
-            folders: folders.iter().chain(&self.folders).cloned().chain(beside_own.map(Into::into)).collect(),
+            folders: folders
+                .iter()
+                .chain(&self.folders)
+                .cloned()
+                .chain(beside_own.map(Into::into))
+                .collect(),
             files: self.files.union(&self.wanted).cloned().collect(),
         };
         let file = |path: &PathBuf| match own.contains(path) {
@@ -206,7 +213,8 @@ impl Report {
 
 /// A temporary folder whose path has no space or comma, at which gcc or rustc would cut it.
 fn plain_folder() -> Result<TempDir> {
-    let is_plain = |it: &PathBuf| it.is_absolute() && it.to_str().is_some_and(|it| !it.contains([' ', ',']));
+    let is_plain =
+        |it: &PathBuf| it.is_absolute() && it.to_str().is_some_and(|it| !it.contains([' ', ',']));
     let parent = Some(env::temp_dir()).filter(is_plain).unwrap_or("/tmp".into());
     TempDir::with_prefix_in("twinfall-", &parent)
         .map_err(|cause| Error::machine(format!("write to {}", parent.display()), cause))
@@ -223,7 +231,9 @@ mod tests {
     #[test]
     fn make_rules_give_files_and_variables() {
         let mut report = Report::default();
-        report.read_make_rules("main: /a.h \\\n /my\\ b.h\nmain: /$$c.h\n\n/a.h:\n# env-dep:N=a: b\n");
+        report.read_make_rules(
+            "main: /a.h \\\n /my\\ b.h\nmain: /$$c.h\n\n/a.h:\n# env-dep:N=a: b\n",
+        );
         assert_eq!(report.files, paths(["/a.h", "/my b.h", "/$c.h", "/$$c.h"]));
         assert_eq!(report.variables, ["N".to_string()].into());
     }

@@ -106,14 +106,20 @@ impl Tracker {
 
     /// The variables that make Python or Node load its hook and write to a new log. Without
     /// `with_data`, Python reports only its imports, and its functions for files stay as they are.
-    pub fn hook_variables(&self, is_python: bool, with_data: bool) -> Option<Vec<(OsString, OsString)>> {
+    pub fn hook_variables(
+        &self,
+        is_python: bool,
+        with_data: bool,
+    ) -> Option<Vec<(OsString, OsString)>> {
         let support = cache::support().ok()?;
         let mut variables = if is_python {
             let own = env::var_os("PYTHONPATH").filter(|it| !it.is_empty());
-            let folders = iter::once(support.join("python")).chain(own.iter().flat_map(env::split_paths));
+            let folders =
+                iter::once(support.join("python")).chain(own.iter().flat_map(env::split_paths));
             vec![("PYTHONPATH", env::join_paths(folders).ok()?)]
         } else {
-            let hook = support.join("hook.cjs").to_str()?.replace('\\', "\\\\").replace('"', "\\\"");
+            let hook =
+                support.join("hook.cjs").to_str()?.replace('\\', "\\\\").replace('"', "\\\"");
             let options = format!("--require \"{hook}\"");
             vec![("NODE_OPTIONS", options.into()), ("WATCH_REPORT_DEPENDENCIES", "1".into())]
         };

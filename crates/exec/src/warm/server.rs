@@ -243,7 +243,10 @@ impl Server {
             && let length @ 1.. = stderr.metadata()?.len()
         {
             let text = take_content(stderr, length as usize)?;
-            if hints::has_crashed_thread(&text) || hints::is_partial_score(&text) || hints::has_failed_import(&text) {
+            if hints::has_crashed_thread(&text)
+                || hints::is_partial_score(&text)
+                || hints::has_failed_import(&text)
+            {
                 return Err(BatchError::Overruled);
             }
         }

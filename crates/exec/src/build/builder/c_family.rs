@@ -20,12 +20,15 @@ impl Builder<'_> {
             self.source.include_path.push(folder.clone());
         }
         let includes_testlib = |line: &str| {
-            line.trim_start().starts_with('#') && line.split(['"', '<', '>']).nth(1) == Some("testlib.h")
+            line.trim_start().starts_with('#')
+                && line.split(['"', '<', '>']).nth(1) == Some("testlib.h")
         };
         if self.source.text().lines().any(includes_testlib) {
             flags.extend(self.find_testlib()?);
         }
-        if self.language.settings.is_none() && !cfg!(any(target_arch = "x86", target_arch = "x86_64")) {
+        if self.language.settings.is_none()
+            && !cfg!(any(target_arch = "x86", target_arch = "x86_64"))
+        {
             flags.extend(AS_ON_X86.map(Into::into));
         }
         if self.options.sanitize {

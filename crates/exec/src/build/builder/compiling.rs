@@ -68,7 +68,8 @@ impl Builder<'_> {
         }
         let launch = self.fill(&template)?;
         let (extension, standard) = (self.source.path.extension(), &self.options.standard);
-        let settings = (&self.extra_arguments, standard, extension);
+        let settings =
+            (&self.extra_arguments, standard, extension, compiler::wrapped_version(&launch));
         let command = format!("{} {settings:?}", compiler::identity(&launch));
         let key = [blake3::hash(&self.source.bytes).as_bytes(), command.as_bytes()].concat();
         let inputs = self.inputs(&template, launch.program.as_ref());
@@ -107,7 +108,8 @@ impl Builder<'_> {
     ) -> Result<Built> {
         let mut earlier = None;
         for _ in 0..MAX_ATTEMPTS {
-            let (staging, started, mut report) = (cache::staging()?, SystemTime::now(), Report::default());
+            let (staging, started, mut report) =
+                (cache::staging()?, SystemTime::now(), Report::default());
             let result = self.build_into(staging.path(), template, name, &mut report);
             report.files.retain(|it| !it.starts_with(staging.path()) && *it != self.source.path);
             // A precompiled header has its own copy of testlib.
@@ -115,7 +117,9 @@ impl Builder<'_> {
             report.note_tested_names(inputs.own_files(&report).iter());
             let dependencies = inputs.dependencies(&report);
             // After an error the report is incomplete, and the cure may be in a file that it lacks.
-            result.inspect_err(|_| watch::add(dependencies.iter().chain([&inputs.guessed_imports()])))?;
+            result.inspect_err(|_| {
+                watch::add(dependencies.iter().chain([&inputs.guessed_imports()]))
+            })?;
             if fs::read(&self.source.path).ok().is_none_or(|it| it != self.source.bytes) {
                 break;
             }
@@ -166,7 +170,13 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn build_into(&mut self, folder: &Path, template: &Template, name: &str, report: &mut Report) -> Result<()> {
+    fn build_into(
+        &mut self,
+        folder: &Path,
+        template: &Template,
+        name: &str,
+        report: &mut Report,
+    ) -> Result<()> {
         let kind = self.language.kind;
         self.set_folder(folder);
         self.set("source", self.source.path.clone());

@@ -38,13 +38,16 @@ impl Builder<'_> {
         });
         let files = parts.map(|it| self.home.join(it)).filter(|it| it.is_file());
         let after_flag = words.windows(2).filter(|it| it[0] == "-L").map(|it| it[1]);
-        let joined = words.iter().filter_map(|it| it.strip_prefix("-L")).filter(|it| !it.is_empty());
+        let joined =
+            words.iter().filter_map(|it| it.strip_prefix("-L")).filter(|it| !it.is_empty());
         let from_variable = env::var_os("LIBRARY_PATH");
         let folders = after_flag.chain(joined).map(|it| self.home.join(it));
         let folders = folders.chain(from_variable.iter().flat_map(env::split_paths));
         let libraries = folders.flat_map(|folder| {
             let names = names_in(&folder).into_iter();
-            names.filter(|it| it.as_encoded_bytes().starts_with(b"lib")).map(move |it| folder.join(it))
+            names
+                .filter(|it| it.as_encoded_bytes().starts_with(b"lib"))
+                .map(move |it| folder.join(it))
         });
         Inputs {
             source: self.source.path.clone(),
@@ -70,7 +73,9 @@ impl Inputs {
 
     /// The user's files that went into the build, with the source first.
     pub fn own_files(&self, report: &Report) -> Vec<PathBuf> {
-        iter::once(self.source.clone()).chain(report.own_files(&self.tool, &self.folders())).collect()
+        iter::once(self.source.clone())
+            .chain(report.own_files(&self.tool, &self.folders()))
+            .collect()
     }
 
     /// The state of all that went into the build, apart from the source.
@@ -91,14 +96,17 @@ impl Inputs {
     pub fn digest(&self, report: &Report, flags: &[String]) -> String {
         let real = |it: &PathBuf| it.canonicalize().ok();
         let mut read = BTreeSet::from_iter(self.own_files(report).iter().filter_map(real));
-        let is_module = |name: &str| name.ends_with(".rs") && read.iter().any(|it| it.ends_with(name));
+        let is_module = |line: &str, name: &str| {
+            line.contains("mod ") && read.iter().any(|it| it.ends_with(name))
+        };
         let is_quoted = |line: &str, name: &str| {
             ["include", "import", "#[path"].iter().any(|it| line.contains(it))
                 && line.split(['"', '<', '>']).nth(1) == Some(name)
         };
-        let accepts = |line: &str, name: &str| is_quoted(line, name) || is_module(name);
+        let accepts = |line: &str, name: &str| is_quoted(line, name) || is_module(line, name);
         let roots = iter::once(&self.source).chain(&self.named);
-        let files = Vec::from_iter(roots.flat_map(|it| guess::imported(it, &self.include_path, &accepts)));
+        let files =
+            Vec::from_iter(roots.flat_map(|it| guess::imported(it, &self.include_path, &accepts)));
         read.retain(|it| !files.contains(it));
         let contents = files.iter().chain(&read).flat_map(fs::read);
         short_hash(&Vec::from_iter(contents.chain([flags.concat().into()])).concat())

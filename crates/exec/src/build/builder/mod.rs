@@ -57,7 +57,8 @@ impl<'a> Builder<'a> {
         include_path.extend(flags::include_folders(&options.flags));
         let source = Source { include_path, ..source };
         let (values, extra_arguments, own_files) = Default::default();
-        let mut builder = Self { language, source, options, home, values, extra_arguments, own_files };
+        let mut builder =
+            Self { language, source, options, home, values, extra_arguments, own_files };
         builder.set("source", builder.source.path.clone());
         let memory = (options.memory >> 20).max(32);
         builder.set("memory", memory.to_string());

@@ -1,4 +1,4 @@
-"""Tells twinfall which modules and files a program reads. Python imports it when it starts.
+"""Tells twinfall which modules and files a program reads.
 
 See dependencies/tracker.rs for the log. This imports only what Python has loaded already.
 """
@@ -111,20 +111,19 @@ def note_data() -> None:
 
 
 def load_hidden_module() -> None:
-    """Runs the installation's own sitecustomize, which this file hides."""
+    """Runs the installation's own sitecustomize, which twinfall's hides."""
     folder = os.path.dirname(__file__)
     sys.path[:] = [it for it in sys.path if it != folder]
-    own = sys.modules["twinfall_hook"] = sys.modules.pop(__name__)
+    own = sys.modules.pop("sitecustomize")
     try:
-        __import__(__name__)
+        __import__("sitecustomize")
     except ImportError:
-        sys.modules[__name__] = own
+        sys.modules["sitecustomize"] = own
 
 
-log("!")
-try:
+def start() -> None:
     load_hidden_module()
-finally:
     sys.meta_path.insert(0, Finder)  # type: ignore[arg-type]
     if "TWINFALL_READS_DATA" in os.environ:
         note_data()
+    log("!")
