@@ -12,8 +12,9 @@ import sys
 LOG = os.environ["TWINFALL_READS"]
 INSTALLED = tuple(os.path.join(it, "lib", "") for it in (sys.prefix, sys.base_prefix))
 INSTALLED_PARTS = ("/site-packages/", "/dist-packages/")
-# What is in these places does not outlast a run, or follows from another file.
-IGNORED = ("/dev/", "/proc/", "/sys/")
+SUPPORT = os.path.join(os.path.dirname(os.path.dirname(__file__)), "")
+# What is in these places is twinfall's own, does not outlast a run, or follows from another file.
+IGNORED = ("/dev/", "/proc/", "/sys/", SUPPORT)
 IGNORED_PARTS = ("/twinfall-scratch-", "/__pycache__/")
 real_open = os.open
 real_stat = os.stat

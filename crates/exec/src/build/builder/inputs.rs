@@ -100,8 +100,8 @@ impl Inputs {
             line.contains("mod ") && read.iter().any(|it| it.ends_with(name))
         };
         let is_quoted = |line: &str, name: &str| {
-            ["include", "import", "#[path"].iter().any(|it| line.contains(it))
-                && line.split(['"', '<', '>']).nth(1) == Some(name)
+            let after = ["include", "import", "#[path"].iter().find_map(|it| line.split_once(it));
+            after.is_some_and(|(_, rest)| rest.split(['"', '<', '>']).nth(1) == Some(name))
         };
         let accepts = |line: &str, name: &str| is_quoted(line, name) || is_module(line, name);
         let roots = iter::once(&self.source).chain(&self.named);
@@ -130,5 +130,36 @@ impl Inputs {
         if let Ok(bytes) = postcard::to_stdvec(report) {
             self.report_files(key).for_each(|path| drop(fs::write(path, &bytes)));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_digest_has_the_order_that_saved_cases_record_and_then_the_other_files() {
+        let folder = tempfile::tempdir().unwrap();
+        let source = "#include \"a.h\"\n#ifdef LOCAL\n#include <lib/debug>\n#endif\n#include NAME\n";
+        let files = [
+            ("main.c", source),
+            ("lib/debug", "debug"),
+            ("a.h", "#include \"b.h\""),
+            ("b.h", "b"),
+            ("0.h", "named by a macro"),
+        ];
+        files.iter().for_each(|(name, text)| cache::write(&folder.path().join(name), text).unwrap());
+        let mut report = Report::default();
+        report.files.extend(["0.h", "a.h", "b.h", "/usr/include/stdio.h"].map(|it| folder.path().join(it)));
+        let inputs = Inputs {
+            source: folder.path().join("main.c"),
+            named: Vec::new(),
+            libraries: Vec::new(),
+            include_path: Vec::new(),
+            tool: "/usr/bin/env".into(),
+            is_users_command: false,
+        };
+        let all = files.map(|it| it.1).concat() + "-O3";
+        assert_eq!(inputs.digest(&report, &["-O3".into()]), short_hash(all.as_bytes()));
     }
 }
