@@ -109,7 +109,7 @@ fn samples_are_kept_until_the_generator_or_its_module_changes() {
         folder.write("util.py", "# edited");
         assert!(runs_of_generator("c") >= 3000);
         folder.write("util.py", "import sys\nsys.path.append('elsewhere')");
-        assert!(["d", "e"].into_iter().all(|it| runs_of_generator(it) >= 3000));
+        assert!(runs_of_generator("d") >= 3000 && runs_of_generator("e") < 1500);
     }
 }
 

@@ -114,7 +114,8 @@ fn the_imports_of_an_unknown_compiler_are_guessed() {
 /// The format that is learned from the validator at `path`.
 fn learned(folder: &Folder, path: &str) -> Ran {
     folder.write("samples/1.in", "2\n").write("samples/2.in", "3\n");
-    let mut command = folder.command(&["format", "--samples", "samples", "--validator", path, "-vv"]);
+    let mut command =
+        folder.command(&["format", "--samples", "samples", "--validator", path, "-vv"]);
     // Each terminal has variables of its own, and they must not empty the cache.
     command.env("TERMINAL_ID", folder.list("").len().to_string());
     Ran::from(command.output().unwrap()).exits(0)

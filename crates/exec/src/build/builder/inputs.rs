@@ -140,7 +140,8 @@ mod tests {
     #[test]
     fn a_digest_has_the_order_that_saved_cases_record_and_then_the_other_files() {
         let folder = tempfile::tempdir().unwrap();
-        let source = "#include \"a.h\"\n#ifdef LOCAL\n#include <lib/debug>\n#endif\n#include NAME\n";
+        let source =
+            "#include \"a.h\"\n#ifdef LOCAL\n#include <lib/debug>\n#endif\n#include NAME\n";
         let files = [
             ("main.c", source),
             ("lib/debug", "debug"),
@@ -148,9 +149,13 @@ mod tests {
             ("b.h", "b"),
             ("0.h", "named by a macro"),
         ];
-        files.iter().for_each(|(name, text)| cache::write(&folder.path().join(name), text).unwrap());
+        files
+            .iter()
+            .for_each(|(name, text)| cache::write(&folder.path().join(name), text).unwrap());
         let mut report = Report::default();
-        report.files.extend(["0.h", "a.h", "b.h", "/usr/include/stdio.h"].map(|it| folder.path().join(it)));
+        report
+            .files
+            .extend(["0.h", "a.h", "b.h", "/usr/include/stdio.h"].map(|it| folder.path().join(it)));
         let inputs = Inputs {
             source: folder.path().join("main.c"),
             named: Vec::new(),
