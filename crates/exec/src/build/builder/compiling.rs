@@ -116,10 +116,7 @@ impl Builder<'_> {
             report.files.extend(self.source.testlib.clone());
             report.note_tested_names(inputs.own_files(&report).iter());
             let dependencies = inputs.dependencies(&report);
-            // After an error the report is incomplete, and the cure may be in a file that it lacks.
-            result.inspect_err(|_| {
-                watch::add(dependencies.iter().chain([&inputs.guessed_imports()]))
-            })?;
+            result.inspect_err(|_| watch::add(dependencies.iter().chain(&inputs.possible_cures(&report))))?;
             if fs::read(&self.source.path).ok().is_none_or(|it| it != self.source.bytes) {
                 break;
             }

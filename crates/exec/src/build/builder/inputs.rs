@@ -67,7 +67,15 @@ impl Inputs {
         sources.map(|it| it.with_file_name("")).chain(self.include_path.clone()).collect()
     }
 
-    pub fn guessed_imports(&self) -> Dependency {
+    /// The files that may cure a failed build. Its report lacks whatever was not found or reached.
+    pub fn possible_cures(&self, report: &Report) -> [Dependency; 2] {
+        let texts = Vec::from_iter(self.own_files(report).iter().map(|it| guess::text_of(it)));
+        let files = texts.iter().flat_map(|it| guess::quoted(it)).map(PathBuf::from).collect();
+        let folders = self.folders().into_iter().collect();
+        [self.guessed_imports(), Dependency::Search { folders, files }]
+    }
+
+    fn guessed_imports(&self) -> Dependency {
         Dependency::Imports { source: self.source.clone(), folders: self.include_path.clone() }
     }
 
