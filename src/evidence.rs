@@ -5,7 +5,10 @@
 //! may be invalid. Stages and oracles add doubts, and [`classify`] alone decides what follows.
 
 use crate::verdict::{Check, Verdict};
+use parking_lot::Mutex;
+use std::collections::BTreeSet;
 use std::sync::Arc;
+use twinfall_core::error::Result;
 use twinfall_core::variables::Variables;
 
 /// The value of [`Evidence::explored`] for every input that was made by a recipe, since those have no index.
@@ -94,7 +97,9 @@ pub enum Outcome {
 /// Gives [`Outcome::Fail`] or [`Outcome::Suspect`]. Searches, replays, merges and audits all ask here.
 pub fn classify(evidence: &Evidence, explore: Explore) -> Outcome {
     let is_trusted = explore == Explore::Trust && evidence.explored.is_some();
-    let stands = |doubt: &Doubt| !is_trusted || doubt.kind == DoubtKind::Sanitizer;
+    let stands = |doubt: &Doubt| {
+        !is_trusted || matches!(doubt.kind, DoubtKind::Sanitizer | DoubtKind::Answer)
+    };
     if evidence.doubts.iter().any(stands) { Outcome::Suspect } else { Outcome::Fail }
 }
 
@@ -128,7 +133,8 @@ impl Doubt {
     }
 
     pub fn unstated_limit() -> Self {
-        let text = "twinfall made the case, and chose the limit too: state the problem's with --time-limit or --memory-limit to make this a failure.";
+        let text =
+            "The problem may allow more. State its limit with --time-limit or --memory-limit.";
         Self::new(DoubtKind::Limit, text)
     }
 }
@@ -198,11 +204,76 @@ impl Evidence {
     }
 }
 
-/// What a check of the reference's answer has found.
+/// Takes a closer look at evidence than a search can afford for every case.
+pub trait Arbiter: Send + Sync {
+    /// `None` if the evidence stands, and there is nothing to add.
+    fn opinion(&self, evidence: &Evidence) -> Result<Option<Opinion>>;
+
+    /// Does slow work that [`Self::opinion`] will need for a wrong answer, such as compiling.
+    fn prepare(&self) {}
+
+    fn overlooked(&self) -> &Overlooked;
+}
+
 pub enum Opinion {
-    /// The answer is believed. The sentence says why, since the case is larger than the usual ones.
+    /// The candidate is wrong, and this sentence says what shows it.
     Believed(String),
-    Doubted(String),
+    /// The candidate may be right. The text names the doubt, and what would settle it.
+    Doubted(Cause, String),
+}
+
+impl Opinion {
+    pub fn cause(&self) -> Option<Cause> {
+        if let Self::Doubted(cause, _) = self { Some(*cause) } else { None }
+    }
+}
+
+/// Why an [`Arbiter`] has a doubt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cause {
+    Rounding,
+    Spacing,
+    LetterCase,
+    OtherAnswer,
+    /// Something points at the reference, such as an overflow in it.
+    Reference,
+    /// The input's numbers may be too large for the reference.
+    LargeNumbers,
+    /// The accepted solutions disagree.
+    Vote,
+    Time,
+    Memory,
+}
+
+impl Cause {
+    pub fn kind(self) -> DoubtKind {
+        match self {
+            Self::Rounding | Self::Spacing | Self::LetterCase | Self::OtherAnswer => {
+                DoubtKind::Answer
+            }
+            Self::Reference | Self::LargeNumbers | Self::Vote => DoubtKind::Reference,
+            Self::Time | Self::Memory => DoubtKind::Limit,
+        }
+    }
+}
+
+/// The causes that a report shows already. The search passes over further cases that have one of them.
+#[derive(Debug, Default)]
+pub struct Overlooked(Mutex<BTreeSet<Cause>>);
+
+impl Overlooked {
+    /// Returns whether the cause is new.
+    pub fn add(&self, cause: Cause) -> bool {
+        self.0.lock().insert(cause)
+    }
+
+    pub fn has(&self, cause: Cause) -> bool {
+        self.0.lock().contains(&cause)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.lock().is_empty()
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -62,6 +62,13 @@ impl Formatted {
         located(&self.path, &self.rules, error)
     }
 
+    /// A rule for `--where` that leaves out this input and larger ones.
+    pub fn rule_against(&self, input: &[u8]) -> Option<String> {
+        let (format, maxima) = (&self.format, self.format.maxima(input).ok()?);
+        let bounds = [format.small_maxima(), format.tiny_maxima()];
+        bounds.iter().find_map(|it| format.rule_against(&maxima, it)).filter(|_| !self.is_learned)
+    }
+
     pub fn case(&self, text: Vec<u8>) -> Result<Case, InputError> {
         let maxima =
             if self.is_learned { self.format.maxima(&text) } else { self.format.validate(&text) };

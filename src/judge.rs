@@ -8,6 +8,7 @@ use crate::problem::Problem;
 use crate::verdict::{Check, Verdict};
 use twinfall_core::error::Result;
 use twinfall_core::policy::Policy;
+use twinfall_core::text::words;
 
 /// Judges one run of the candidate. `candidate` is `Some` only for a function in this process.
 pub fn judge<C: Codec>(
@@ -82,10 +83,8 @@ fn about_output(expected: &[u8], actual: &[u8]) -> Option<String> {
         "It printed nothing."
     } else if str::from_utf8(actual).is_err() {
         "Its output is not UTF-8; the stray bytes are shown as \\xNN."
-    } else if visible(expected).eq(visible(actual)) {
-        "Only the spacing differs: without spaces and line breaks the outputs are equal."
-    } else if expected.trim_ascii().eq_ignore_ascii_case(actual.trim_ascii()) {
-        "Only the case of letters differs: if the judge ignores that, give --compare caseless."
+    } else if visible(expected).eq(visible(actual)) && !words(expected).eq(words(actual)) {
+        "Without spaces and line breaks, the outputs would be equal."
     } else {
         return None;
     }))

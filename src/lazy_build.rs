@@ -8,7 +8,7 @@ use twinfall_core::policy::{Policy, Start};
 use twinfall_exec::{BuildOptions, Job, Limits, Program, Run, Runner};
 
 pub struct LazyBuild {
-    source: PathBuf,
+    pub source: PathBuf,
     options: BuildOptions,
     built: Mutex<Option<Result<Arc<Program>>>>,
 }
@@ -38,6 +38,14 @@ impl LazyBuild {
 
 /// Runs a program that is not the candidate on one input, in a cold process.
 pub fn run_once(program: &Arc<Program>, input: &[u8], limits: Limits) -> Result<Run> {
-    let mut runner = Runner::new(program, &Arc::default())?;
-    runner.run_one(&Job::with_input(input), Policy::new(limits, Start::Cold))
+    run(program, input, Policy::new(limits, Start::Cold))
+}
+
+/// Like [`run_once`], while no other program runs, so that its time can be believed.
+pub fn run_alone(program: &Arc<Program>, input: &[u8], limits: Limits) -> Result<Run> {
+    run(program, input, Policy::new(limits, Start::Alone))
+}
+
+fn run(program: &Arc<Program>, input: &[u8], policy: Policy<Limits>) -> Result<Run> {
+    Runner::new(program, &Arc::default())?.run_one(&Job::with_input(input), policy)
 }

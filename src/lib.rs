@@ -53,7 +53,6 @@ mod puzzles;
 
 #[cfg(feature = "cli")]
 mod audit;
-#[cfg(feature = "cli")]
 mod background;
 #[cfg(feature = "cli")]
 mod cache;

@@ -107,7 +107,7 @@ impl TestSet {
         let (input, answer) = (read(&test.input)?, test.answer.as_deref().map(read).transpose()?);
         let judge = &self.judges[self.judge_of[number]];
         let solution = Solution { interaction: judge.interaction.clone(), ..solution.clone() };
-        let mut worker = judge.worker(solution.executor(&notices)?)?;
+        let mut worker = judge.plain_worker(solution.executor(&notices)?)?;
         let policy = Policy { is_given: true, start, ..Policy::default() };
         let failure = worker.judge(&input, answer.as_deref(), policy)?.evidence();
         let (verdict, notes) = failure.map(|it| (it.verdict, it.notes.join("\n"))).unzip();

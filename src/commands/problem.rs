@@ -7,7 +7,7 @@ use crate::loaders;
 use crate::oracles::Comparison;
 use crate::puzzles::{self, Builtin};
 use crate::reports;
-use crate::spec::{Helper, ProblemSpec};
+use crate::spec::{Helper, ProblemSpec, path_of};
 use crate::values::{self, Words};
 use itertools::Itertools;
 use std::path::{Path, PathBuf};
@@ -253,6 +253,16 @@ impl ProblemArgs {
             comparison => comparison,
         };
         spec.tolerance = self.tolerance.or(spec.tolerance);
+        spec.has_unique_answers |= spec.conventions.is_some()
+            || self.compare == Some(Comparison::Lines)
+            || !matches!(
+                spec.compare,
+                Comparison::Lines | Comparison::Tokens | Comparison::Caseless
+            );
+        spec.is_checker_given = self.checker.is_some();
+        spec.needs_no_input =
+            !spec.has_cases() && path_of(&spec.interactor).is_some_and(picks_its_own_secret);
+        spec.explores &= !spec.needs_no_input;
         if spec.compare == Comparison::Exact && spec.tolerance.is_some() {
             bail!("--tolerance does not go with --compare exact");
         }
@@ -273,6 +283,13 @@ impl ProblemArgs {
         spec.solutions.retain(|solution| !helpers.contains(&real(&solution.path)));
         Ok(spec)
     }
+}
+
+/// Whether an interactor's source shows no sign of reading the input file, which is its first argument.
+fn picks_its_own_secret(interactor: &Path) -> bool {
+    let signs = ["argv[1", "= sys.argv", "process.argv", "args[0]", "Args[1]", "args()", "inf."];
+    std::fs::read_to_string(interactor)
+        .is_ok_and(|source| !signs.iter().any(|it| source.contains(it)))
 }
 
 /// The cases that `--samples` names.

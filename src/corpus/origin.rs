@@ -73,6 +73,11 @@ pub struct ProblemRecord {
     pub rules: Vec<String>,
     pub compare: Comparison,
     pub tolerance: Option<f64>,
+    /// The user gave `--compare lines`, so an output that differs in any way is wrong.
+    pub has_unique_answers: bool,
+    /// The paths of a few samples, each followed by that of its answer. They show what the problem's
+    /// answers look like, such as real numbers.
+    pub samples: Vec<PathBuf>,
     /// The generators' paths or, if there is no generator, the format's path. They judge nothing,
     /// but show whether a changed reference is still for the same problem.
     pub generators: Vec<PathBuf>,
@@ -104,7 +109,7 @@ impl Origin {
                 reference, validator, checker, interactor, package, format, ..
             } = it;
             let single = [reference, validator, checker, interactor, package, format];
-            single.into_iter().flatten().chain(&mut it.generators)
+            single.into_iter().flatten().chain(&mut it.generators).chain(&mut it.samples)
         });
         let program = self.program.iter_mut();
         helpers.chain(program.flat_map(|it| it.flags_folder.iter_mut().chain([&mut it.path])))

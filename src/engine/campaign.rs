@@ -2,13 +2,16 @@
 
 use super::minimize::{Goal, minimize};
 use super::{Event, Finding, Hit, Plan, Reporter, Summary, Tally};
-use crate::corpus::Corpus;
+use crate::background::Background;
+use crate::corpus::{CaseFile, Corpus, Origin};
 use crate::evaluator::Evaluator;
-use crate::evidence::{Doubt, DoubtKind, Opinion};
+use crate::evidence::{Cause, Doubt, Opinion};
 use crate::time::{Clock, SystemClock};
+use crate::verdict::Verdict;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
-use twinfall_core::error::{Error, Result};
+use twinfall_core::error::{Error, Result, ok_unless_fatal};
 
 /// Stores a state from which the campaign can go on.
 pub type Checkpoint<'a> = Box<dyn FnMut(&Summary) -> Result<()> + 'a>;
@@ -54,9 +57,6 @@ impl<'a> Campaign<'a> {
         (summary.has_ended, summary.is_complete) = (false, false);
         summary.set_seeding(plan.seeding);
         self.allows_other_failure = !plan.keep_going;
-        // Several candidates share one problem, so undo what an earlier one turned on when it met a
-        // doubtful answer of the reference.
-        self.evaluator.problem.ignore_doubted_answers(false);
         self.pass_on_warnings();
         self.save_findings();
     }
@@ -89,26 +89,37 @@ impl<'a> Campaign<'a> {
         checkpoint(&summary)
     }
 
-    /// Makes a hit small, confirms it, and checks the reference's answer to it.
+    /// Makes a hit small, confirms it, and asks the arbiter whether the candidate may be right after all.
     pub fn shrink(&mut self, evaluator: &Evaluator, mut hit: Hit) -> Result<Finding> {
         // A hit from a file or from an older checkpoint may lack its doubts.
         evaluator.add_doubts(&mut hit.evidence);
-        let finding = self.shrink_once(evaluator, hit.clone())?;
-        if !finding.evidence.has_doubt(DoubtKind::Reference)
-            || !self.summary.is_suspect(&finding.evidence)
-            || self.fault.is_some()
-        {
-            return Ok(finding);
+        if hit.evidence.verdict.is_limit() {
+            // Shrinking ends on a case that only just breaks the limit, so the hit itself is asked about.
+            let mut finding = Finding::unshrunk(hit.clone());
+            self.ask_arbiter(evaluator, &mut finding, hit.file.as_deref())?;
+            if finding.evidence.doubts.len() > hit.evidence.doubts.len()
+                && self.summary.is_suspect(&finding.evidence)
+            {
+                return Ok(finding);
+            }
         }
-        // Shrinking may have slipped from a bug of the candidate to a bug of the reference.
-        evaluator.problem.ignore_doubted_answers(true);
-        match evaluator.rerun(&hit.evidence)? {
-            Some(_) => self.shrink_once(evaluator, hit),
-            None => Ok(finding),
+        let arbiter =
+            evaluator.arbiter.clone().filter(|_| hit.evidence.verdict == Verdict::WrongAnswer);
+        let _preparing = arbiter.map(|it| Background::start(move || it.prepare())).transpose()?;
+        loop {
+            let mut finding = self.shrink_once(evaluator, hit.clone());
+            let may_be_doubted = self.fault.is_none() && !finding.evidence.verdict.is_limit();
+            let has_new_cause =
+                may_be_doubted && self.ask_arbiter(evaluator, &mut finding, None)?;
+            // Shrinking may have slipped from a bug of the candidate to a doubtful case. If the hit
+            // still goes wrong now that such cases are overlooked, it is shrunk again.
+            if !has_new_cause || evaluator.rerun(&hit.evidence)?.is_none() {
+                return Ok(finding);
+            }
         }
     }
 
-    fn shrink_once(&mut self, evaluator: &Evaluator, hit: Hit) -> Result<Finding> {
+    fn shrink_once(&mut self, evaluator: &Evaluator, hit: Hit) -> Finding {
         let goal = match self.allows_other_failure {
             _ if self.summary.is_suspect(&hit.evidence) => Goal::SameSuspect,
             true => Goal::AnyFailure,
@@ -116,10 +127,22 @@ impl<'a> Campaign<'a> {
         };
         let mut finding = Finding::unshrunk(hit);
         self.fault = minimize(evaluator, &mut finding, goal, self.reporter).err();
-        if self.fault.is_none() {
-            check_reference(evaluator, &mut finding)?;
-        }
-        Ok(finding)
+        finding
+    }
+
+    /// Adds the arbiter's opinion to a finding. Returns whether the finding is now a suspect with a
+    /// new cause, which the search overlooks from now on.
+    pub fn ask_arbiter(
+        &mut self,
+        evaluator: &Evaluator,
+        finding: &mut Finding,
+        file: Option<&Path>,
+    ) -> Result<bool> {
+        let cause = add_opinion(evaluator, finding, file)?;
+        let cause = cause.filter(|_| self.summary.is_suspect(&finding.evidence));
+        Ok(cause
+            .zip(evaluator.arbiter.as_ref())
+            .is_some_and(|(cause, it)| it.overlooked().add(cause)))
     }
 
     /// Lists and saves a finding, unless it is a suspect that the report has already.
@@ -156,15 +179,37 @@ impl<'a> Campaign<'a> {
     }
 }
 
-/// Adds a doubt if the reference may be the one that is wrong.
-pub(super) fn check_reference(evaluator: &Evaluator, finding: &mut Finding) -> Result<()> {
-    match evaluator.problem.check_reference(&finding.evidence)? {
-        Some(Opinion::Believed(remark)) => finding.remarks.push(remark),
-        Some(Opinion::Doubted(text)) => {
-            let text = text + " Work out by hand which of the two answers is right.";
-            finding.evidence.add_doubt(Doubt::new(DoubtKind::Reference, text))
+/// Adds what the arbiter says about a finding whose case came from `file`, and returns the cause of its doubt.
+pub(super) fn add_opinion(
+    evaluator: &Evaluator,
+    finding: &mut Finding,
+    file: Option<&Path>,
+) -> Result<Option<Cause>> {
+    let evidence = &mut finding.evidence;
+    let Some(arbiter) = &evaluator.arbiter else { return Ok(None) };
+    if evidence.verdict.is_limit() {
+        // A saved failure was shrunk from a case that broke the limit beyond doubt.
+        let is_certain = |it: &Origin| {
+            !it.suspect
+                && it.verdict == Some(evidence.verdict)
+                && it.candidate == evaluator.candidate.name
+        };
+        let case = ok_unless_fatal(file.map(CaseFile::open).transpose())?.flatten();
+        // A run that breaks a limit takes seconds, which is too long to spend on a second doubt.
+        if !evidence.doubts.is_empty() || case.is_some_and(|it| it.origins.iter().any(is_certain)) {
+            return Ok(None);
+        }
+    }
+    match arbiter.opinion(evidence)? {
+        Some(Opinion::Believed(remark)) => {
+            finding.remarks.insert(0, remark);
+            finding.is_explained = true;
+        }
+        Some(Opinion::Doubted(cause, text)) => {
+            evidence.add_doubt(Doubt::new(cause.kind(), text));
+            return Ok(Some(cause));
         }
         None => {}
     }
-    Ok(())
+    Ok(None)
 }

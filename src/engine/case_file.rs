@@ -4,14 +4,16 @@ use super::Reporter;
 use crate::corpus::{CaseFile, Condition, Origin};
 use crate::evaluator::{Evaluator, Session};
 use crate::evidence::{Doubt, DoubtKind, Evidence, Judgement};
-use crate::verdict::Verdict;
+use crate::verdict::{Check, Verdict};
 use std::time::Instant;
 use twinfall_core::error::{Error, Result, ok_unless_fatal};
-use twinfall_core::policy::Policy;
+use twinfall_core::policy::{Policy, Start};
 use twinfall_core::text::{InputError, clean_plain, read_file};
 
 /// One pass does not show that a flaky bug is fixed, so its case runs this many times.
 const FLAKY_RUNS: usize = 20;
+/// The same for a dialogue that has no input.
+const SECRET_RUNS: usize = 1000;
 
 pub struct LoadedCase<'a> {
     file: &'a CaseFile,
@@ -67,6 +69,7 @@ impl<'a> LoadedCase<'a> {
         let (name, path) = (session.evaluator.candidate.name.clone(), file.input.display());
         let policy = Policy { deadline, ..file.policy(&name) };
         let was_flaky = |it: &Origin| it.verdict == Some(Verdict::Flaky) && it.candidate == name;
+        let has_failed = |it: &Origin| it.verdict.is_some() && it.candidate == name;
         let mut skip = |why: &str| {
             reporter.warn(&format!("skipped {path}: {why}"));
             Ok(Judgement::Unjudged)
@@ -93,6 +96,23 @@ impl<'a> LoadedCase<'a> {
                 for _ in 0..FLAKY_RUNS {
                     if let Some(evidence) = session.judge(input, None, policy)?.evidence() {
                         return Ok(Evidence { verdict: Verdict::Flaky, ..evidence }.into());
+                    }
+                }
+                Ok(pass)
+            }
+            // An interactor that picks its own secret may need many dialogues to pick a bad one again.
+            Ok(pass @ Judgement::Pass(Check::Interactor))
+                if file.origins.iter().any(has_failed) =>
+            {
+                let runs = if input.is_empty() { SECRET_RUNS } else { FLAKY_RUNS };
+                for _ in 0..runs {
+                    let again = session.judge(
+                        input,
+                        answer.as_deref(),
+                        policy.with_start(Start::Checked),
+                    )?;
+                    if matches!(again, Judgement::Fail(_)) {
+                        return Ok(again);
                     }
                 }
                 Ok(pass)
@@ -157,7 +177,7 @@ pub fn doubt_inferred_input(file: &CaseFile) -> Doubt {
     let assumption = file.origins.iter().find_map(|it| it.assumption.clone());
     let rule = assumption.as_ref().filter(|it| !it.is_empty());
     let rule = rule.map(|it| format!(" It is not valid if the statement promises `{it}`."));
-    let text = "Validity was inferred: check the input against the statement, or give --validator.";
+    let text = "twinfall made this input. Check it against the statement, or give --validator.";
     Doubt {
         assumption,
         ..Doubt::new(DoubtKind::Input, text.to_string() + &rule.unwrap_or_default())
@@ -179,11 +199,13 @@ fn add_saved_doubts(evaluator: &Evaluator, file: &CaseFile, evidence: &mut Evide
         return;
     }
     let had_verdict = |it: &Origin| !it.inferred && it.verdict == Some(verdict);
+    let is_package = evaluator.problem.record().is_some_and(|it| it.package.is_some());
     let had_derived_limit = verdict == Verdict::TimeLimit
-        && evaluator.problem.record().is_some_and(|it| it.package.is_some())
+        && is_package
         && file.origins.iter().any(|it| had_verdict(it) && it.candidate == candidate.name);
-    if verdict == Verdict::WrongAnswer && file.origins.iter().any(had_verdict) {
-        let text = "When the case was saved, the reference may have been the one that is wrong.";
+    // The accepted solutions of a package vote only in a search.
+    if verdict == Verdict::WrongAnswer && is_package && file.origins.iter().any(had_verdict) {
+        let text = "When the case was saved, the accepted solutions disagreed on it.";
         evidence.add_doubt(Doubt::new(DoubtKind::Reference, text));
     } else if had_derived_limit || candidate.lacks_limit_for(verdict, true) {
         evidence.add_doubt(Doubt::unstated_limit());

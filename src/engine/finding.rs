@@ -24,6 +24,8 @@ pub struct Finding {
     pub profile: Option<Profile>,
     /// Sentences for the report about where the case came from.
     pub remarks: Vec<String>,
+    /// The arbiter has said what shows that the candidate is wrong, such as an overflow.
+    pub is_explained: bool,
     /// `None` if it could not be saved.
     pub path: Option<PathBuf>,
     /// No generator made the input that is shown, and no validator has accepted it.
@@ -48,6 +50,7 @@ impl Finding {
             explanation: None,
             profile: None,
             remarks: Vec::from_iter(remark),
+            is_explained: false,
             path: None,
             generated: None,
             generated_path: None,

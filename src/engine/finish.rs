@@ -111,7 +111,7 @@ impl Campaign<'_> {
             let cases = counted(cases, "case");
             self.reporter.warn(&format!("this pass rests on only {cases}: give more --time"));
         }
-        if cost.input_bytes < MIN_LARGEST_INPUT_BYTES && has_generator(summary) {
+        if (1..MIN_LARGEST_INPUT_BYTES).contains(&cost.input_bytes) && has_generator(summary) {
             let bytes = counted(cost.input_bytes as u64, "byte");
             self.reporter.warn(&format!(
                 "the largest input had only {bytes}: if the problem allows far more, slow code, overflows and short arrays are untested; add a --generator of large cases"

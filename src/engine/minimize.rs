@@ -18,6 +18,9 @@ use twinfall_core::variables::Variables;
 const CONFIRMING_RUNS: usize = 4;
 const CONFIRMING_TIME: Duration = Duration::from_secs(1);
 
+const OTHER_DIALOGUE: &str =
+    "Another dialogue passed, so the interactor or the solution makes random choices.";
+
 /// What the shrunk case must have in common with the case that was found.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Goal {
@@ -250,9 +253,7 @@ impl Minimizer<'_> {
         }
         if !best.is_like(&finding.evidence) {
             let first = finding.evidence.verdict;
-            finding.remarks.push(format!(
-                "The first failure was another ({first}); --keep-going reports each kind."
-            ));
+            finding.remarks.push(format!("A larger input gives {first}; --keep-going shows both."));
         }
         Ok(best.with_source_of(&finding.evidence))
     }
@@ -288,6 +289,12 @@ impl Minimizer<'_> {
                 Judgement::Fail(again) => again.verdict.to_string(),
                 // This time the reference gave no answer to compare with.
                 Judgement::Pass(Check::Limits) if evidence.verdict == Verdict::WrongAnswer => break,
+                // An interactor may pick another secret each time, so a pass refutes nothing.
+                Judgement::Pass(Check::Interactor) => {
+                    confirmed.notes.retain(|it| it != OTHER_DIALOGUE);
+                    confirmed.notes.push(OTHER_DIALOGUE.into());
+                    break;
+                }
                 Judgement::Pass(_) => "a pass".into(),
                 _ => break,
             };

@@ -1,6 +1,6 @@
 //! Campaigns without a search: `replay` judges saved cases, and `shrink` minimizes one input.
 
-use super::campaign::check_reference;
+use super::campaign::add_opinion;
 use super::case_file::{LoadedCase, doubt_inferred_input, may_be_invalid};
 use super::minimize::explain;
 use super::{Campaign, Finding, Summary};
@@ -50,7 +50,7 @@ impl Campaign<'_> {
                 false => finding.evidence.add_doubt(doubt),
             }
         }
-        check_reference(self.evaluator, &mut finding)?;
+        add_opinion(self.evaluator, &mut finding, Some(&file.input))?;
         let explained = explain(session, &finding.evidence).map(|it| finding.explanation = it);
         self.summary.add(finding);
         explained

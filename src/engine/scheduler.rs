@@ -5,8 +5,11 @@
 //! stage cannot prolong a campaign, however many suspects it finds.
 
 use super::{Campaign, Event, Kind, Plan, Readiness, Share, Stage, Summary, Turn, stage_names};
+use crate::evidence::Cause;
 use crate::guard::TICK;
+use crate::sources::Method;
 use crate::time::Shares;
+use crate::verdict::Verdict;
 use std::time::{Duration, Instant};
 use twinfall_core::error::{Error, Result};
 use twinfall_core::interrupt;
@@ -22,6 +25,8 @@ const FILES_ALLOWANCE: Duration = Duration::from_secs(1);
 const SHRINKING_ALLOWANCE: Duration = Duration::from_secs(6);
 /// How long past `--time` a pass waits for a stage that has had too few cases.
 const MAX_OVERTIME: Duration = Duration::from_secs(2);
+/// How long the search for a wrong answer goes on after a failure by time-out.
+const TIME_AFTER_TIME_OUT: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Phase {
@@ -39,6 +44,8 @@ struct Scheduler<'a, 'c> {
     /// When `--time` is used up.
     deadline: Option<Instant>,
     shrinking_allowance: Duration,
+    /// This many failures do not end the search.
+    passed_failures: usize,
 }
 
 impl Campaign<'_> {
@@ -57,6 +64,7 @@ impl Campaign<'_> {
             shares,
             deadline: None,
             shrinking_allowance: SHRINKING_ALLOWANCE,
+            passed_failures: 0,
         };
         self.summary.error = scheduler.run_phases().err();
         if self.summary.error.is_none()
@@ -114,6 +122,7 @@ impl Scheduler<'_, '_> {
         let used = Duration::from_secs_f64(self.campaign.summary.seconds);
         let (time, started) = (self.plan.time.map(|it| it.saturating_sub(used)), self.now());
         self.deadline = time.and_then(|it| started.checked_add(it + FILES_ALLOWANCE));
+        let is_new = self.campaign.summary.failures.is_empty();
         self.run_phase(Phase::First)?;
 
         let lost = (self.now() - started).saturating_sub(FILES_ALLOWANCE);
@@ -124,8 +133,34 @@ impl Scheduler<'_, '_> {
         if self.campaign.summary.failures.is_empty() {
             self.run_phase(Phase::Last)?;
             self.run_phase(Phase::Overtime)?;
+        } else if is_new {
+            self.look_past_time_out()?;
         }
         Ok(())
+    }
+
+    /// A wrong answer tells the user more than a time-out does. So if a time-out is the only failure,
+    /// the search goes on briefly, and passes over slow cases.
+    fn look_past_time_out(&mut self) -> Result<()> {
+        let (summary, plan) = (&self.campaign.summary, self.plan);
+        let Some(arbiter) = &self.campaign.evaluator.arbiter else { return Ok(()) };
+        // A shard must stop where a single run would, and one failure is enough for a solution that is marked as wrong.
+        if !matches!(&summary.failures[..], [only] if only.evidence.verdict == Verdict::TimeLimit)
+            || !summary.must_stop(plan)
+            || plan.shard.is_some()
+            || plan.seeding.method != Method::Generator
+            || summary.is_expected_to_fail
+            || !summary.has_checked_answers()
+        {
+            return Ok(());
+        }
+        arbiter.overlooked().add(Cause::Time);
+        let end = self.now() + TIME_AFTER_TIME_OUT + self.reserved_time();
+        (self.deadline, self.passed_failures) =
+            (Some(self.deadline.map_or(end, |it| it.min(end))), 1);
+        let result = self.run_phase(Phase::Turns);
+        self.campaign.summary.failures.rotate_left(1);
+        result
     }
 
     /// The time that is kept for the stages that come last, unless an earlier run has finished them.
@@ -150,7 +185,11 @@ impl Scheduler<'_, '_> {
 
     fn run_phase(&mut self, phase: Phase) -> Result<()> {
         let phase_start = self.now();
-        while !self.campaign.summary.must_stop(self.plan) && !interrupt::requested() {
+        let must_stop = |it: &Self| {
+            let summary = &it.campaign.summary;
+            summary.must_stop(it.plan) && summary.failures.len() > it.passed_failures
+        };
+        while !must_stop(self) && !interrupt::requested() {
             let deadline = self.deadline_of(phase, phase_start);
             // Every sample must run, however short `--time` is.
             if phase != Phase::First && self.campaign.clock.has_passed(deadline) {
@@ -260,7 +299,7 @@ impl Scheduler<'_, '_> {
             match finding.as_mut().filter(|it| !campaign.summary.is_suspect(&it.evidence)) {
                 Some(failure) => {
                     let mut stages = self.stages.iter_mut();
-                    let noted = stages.try_for_each(|it| it.add_notes(&mut failure.evidence));
+                    let noted = stages.try_for_each(|it| it.add_notes(failure));
                     campaign.fault = campaign.fault.take().or(noted.err());
                 }
                 None => campaign.summary.tally_of_mut(name).uncount(&kind),

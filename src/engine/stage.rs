@@ -3,7 +3,6 @@
 use super::search::search;
 use super::{Campaign, Event, Finding, Hit, Plan, Summary, Tally, stage_names};
 use crate::evaluator::Evaluator;
-use crate::evidence::Evidence;
 use std::time::{Duration, Instant};
 use twinfall_core::error::Result;
 
@@ -36,7 +35,7 @@ pub trait Stage {
     }
 
     /// Adds what this stage can tell about a failure that any stage has found.
-    fn add_notes(&mut self, _failure: &mut Evidence) -> Result<()> {
+    fn add_notes(&mut self, _failure: &mut Finding) -> Result<()> {
         Ok(())
     }
 

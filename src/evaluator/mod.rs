@@ -14,7 +14,7 @@ pub use program::{Measurement, Probe, Solution};
 pub use session::Session;
 
 use crate::corpus::ProgramRecord;
-use crate::evidence::{Doubt, Evidence, Judgement};
+use crate::evidence::{Arbiter, Doubt, Evidence, Judgement};
 use crate::shrinking::Shrinking;
 use crate::verdict::Verdict;
 use crate::worker::Worker;
@@ -39,6 +39,8 @@ pub struct Evaluator {
     pub notices: Arc<Notices>,
     /// Passes that must run the candidate themselves. They come before the problem's own passes.
     pub shrink_passes: Vec<Arc<ShrinkPass>>,
+    /// `None` if every verdict is certain, as for a built-in puzzle.
+    pub arbiter: Option<Arc<dyn Arbiter>>,
     doubt_finders: Vec<Arc<FindDoubt>>,
 }
 
@@ -62,6 +64,7 @@ impl Evaluator {
             in_process: None,
             notices: Arc::default(),
             shrink_passes: Vec::new(),
+            arbiter: None,
             doubt_finders: Vec::new(),
         }
     }

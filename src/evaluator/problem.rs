@@ -1,7 +1,7 @@
 //! What the engine needs to know about a problem, whatever the type of its cases.
 
 use crate::corpus::ProblemRecord;
-use crate::evidence::{Evidence, Opinion};
+use crate::evidence::Evidence;
 use crate::explanation::Explanation;
 use crate::shrinking::Shrinking;
 use twinfall_core::error::{Error, Result};
@@ -30,16 +30,6 @@ pub trait AnyProblem: Send + Sync {
 
     /// Offers smaller inputs to the driver until there is none left to try.
     fn shrink(&self, shrinking: &mut Shrinking<'_>) -> Result<()>;
-
-    /// Checks the reference's answer to a case that the reference may not have been written for.
-    fn check_reference(&self, _evidence: &Evidence) -> Result<Option<Opinion>> {
-        Ok(None)
-    }
-
-    /// Turns on or off a mode in which a case passes if the reference's answer to it is in doubt,
-    /// such as after an overflow. The mode costs a check for each differing output, so it is off
-    /// until the first such suspect is found.
-    fn ignore_doubted_answers(&self, _is_on: bool) {}
 
     /// Says up to which sizes answers were compared, if the reference could not afford all cases.
     fn reach(&self) -> Option<String> {

@@ -21,6 +21,8 @@ pub struct Solution {
     pub sanitized: Option<Arc<LazyBuild>>,
     /// The solution built for profiling, to count its steps or to find its hottest line.
     pub profiled: Option<Arc<LazyBuild>>,
+    /// The solution under PyPy, if it is Python and nobody has said which interpreter the judge runs.
+    pub under_pypy: Option<Arc<LazyBuild>>,
     /// `program` is the sanitized copy of the solution, so only sanitizers' reports and wrong answers count.
     pub is_sanitized_copy: bool,
 }
@@ -46,8 +48,8 @@ pub struct Measurement {
 
 impl Solution {
     pub fn new(program: Arc<Program>, limits: Limits) -> Self {
-        let (interaction, sanitized, profiled, is_sanitized_copy) = Default::default();
-        Self { program, limits, interaction, sanitized, profiled, is_sanitized_copy }
+        let (interaction, sanitized, profiled, under_pypy, is_sanitized_copy) = Default::default();
+        Self { program, limits, interaction, sanitized, profiled, under_pypy, is_sanitized_copy }
     }
 
     pub fn executor(&self, notices: &Arc<Notices>) -> Result<ProgramExecutor> {

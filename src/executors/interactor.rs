@@ -1,7 +1,9 @@
 //! Runs a candidate against an interactor, and sorts out whose fault a bad end is.
 
 use crate::oracles::Grade;
-use crate::oracles::checker::{Checker, Checkers, Convention, Files, Score, blame, remark};
+use crate::oracles::checker::{
+    Checker, Checkers, Convention, Files, Score, blame, lacks_reference, remark,
+};
 use itertools::Itertools;
 use std::sync::Arc;
 use twinfall_core::error::{Error, Party, Result};
@@ -17,6 +19,7 @@ const FLUSH: &str =
 
 /// What judges an interactive problem. All threads share it.
 pub struct Interaction {
+    pub problem: String,
     pub interactor: Arc<Program>,
     pub convention: Convention,
     /// The candidate's failure counts only if the reference passes on the same input.
@@ -33,6 +36,8 @@ pub struct Talk {
     pub is_rejected: bool,
     /// Sentences for the report. If there are any, they replace the usual description of how the run ended.
     pub notes: Vec<String>,
+    /// The interactor's score, if it gave one in place of accepting the dialogue.
+    points: Option<f64>,
     /// The interactor may be the one that has not flushed.
     is_unclear: bool,
 }
@@ -66,6 +71,15 @@ fn first_line(bytes: &[u8]) -> Option<String> {
 /// Whether a dialogue ends within a line of the solution's.
 fn is_unfinished(dialogue: &[u8]) -> bool {
     dialogue.rsplit(|&it| it == b'\n').next().is_some_and(|it| it.starts_with(b">"))
+}
+
+/// Whether the first line in which two dialogues differ is the interactor's, which shows that it makes random choices.
+fn is_interactor_first_to_differ(a: &[u8], b: &[u8]) -> bool {
+    let lines = |text| <[u8]>::split(text, |&it| it == b'\n');
+    lines(a)
+        .zip(lines(b))
+        .find(|(a, b)| a != b)
+        .is_some_and(|(a, b)| a.starts_with(b"<") || b.starts_with(b"<"))
 }
 
 fn stall_note(dialogue: &[u8], unflushed: &[u8]) -> String {
@@ -106,6 +120,7 @@ impl Interactor {
             .solutions[solution]
             .talk_to(&mut self.interactor, &job, self.shared.limits, policy)?;
         let (mut is_rejected, mut notes, mut is_unclear) = (false, Vec::new(), false);
+        let mut points = None;
         if let Some([own, theirs]) = stall {
             notes.push(stall_note(&run.stdout, &own));
             // Only a user's interactor may lack a flush. A judge's has been through a contest.
@@ -122,7 +137,8 @@ impl Interactor {
                     return Ok(Err(blame(Party::Interactor, name, &interactor, input)));
                 }
                 Score::Rejected | Score::Points(..=0.0) => is_rejected = true,
-                Score::Accepted | Score::Points(_) => {}
+                Score::Points(score) => points = Some(score),
+                Score::Accepted => {}
             }
             notes.extend(remark("interactor", &interactor).filter(|_| is_rejected));
         } else if run.end == End::OverIdle {
@@ -130,16 +146,16 @@ impl Interactor {
                 "It slept, or waited for input while the interactor did too: if so, {FLUSH}."
             ));
         }
-        Ok(Ok(Talk { run, is_rejected, notes, is_unclear }))
+        Ok(Ok(Talk { run, is_rejected, notes, points, is_unclear }))
     }
 
-    /// Runs the reference, and gives what the interactor wrote for the checker. `None` without a reference.
-    fn ask_reference(&mut self, input: &[u8], answer: &[u8]) -> Result<Option<Vec<u8>>> {
+    /// Runs the reference's dialogue. `None` without a reference.
+    fn ask_reference(&mut self, input: &[u8], answer: &[u8]) -> Result<Option<Talk>> {
         let Some(reference) = self.shared.reference.clone() else { return Ok(None) };
         let talk =
             self.talk(REFERENCE, input, answer, Policy::new(self.shared.limits, Start::Cold))??;
         if talk.has_passed() {
-            return Ok(Some(self.files.output()));
+            return Ok(Some(talk));
         }
         let how = match talk.notes.is_empty() && !talk.is_rejected {
             true => format!("It {}", talk.run.complaint()),
@@ -149,15 +165,34 @@ impl Interactor {
         Err(Error::blame(Party::Reference, what.trim_end(), Some(input)))
     }
 
-    /// Lets the checker judge a dialogue that the interactor has accepted.
+    /// Holds a dialogue that the interactor has not rejected against the reference's, by its score and by the checker.
     fn check(&mut self, talk: &mut Talk, input: &[u8], saved: Option<&[u8]>) -> Result<()> {
-        let output = self.files.output();
-        let answer = self.ask_reference(input, saved.unwrap_or_default())?;
+        let (output, shared) = (self.files.output(), Arc::clone(&self.shared));
+        let best = self.ask_reference(input, saved.unwrap_or_default())?;
+        if let Some(points) = talk.points {
+            // Full marks are what the reference gets.
+            let lack = || {
+                lacks_reference(
+                    &shared.problem,
+                    &format!("the score of {}", shared.interactor.name),
+                )
+            };
+            let full = best.as_ref().ok_or_else(lack)?.points;
+            if full.is_none_or(|it| points < it) {
+                let full = full.map_or("full marks".into(), |it| it.to_string());
+                talk.notes = vec![format!(
+                    "The interactor gives it {points} points, and the reference {full}."
+                )];
+                talk.is_rejected = true;
+                return Ok(());
+            }
+        }
         let Some(checker) = &mut self.checker else { return Ok(()) };
-        let policy = Policy::new(self.shared.limits, Start::Checked);
+        let (answer, policy) =
+            (best.map(|_| self.files.output()), Policy::new(shared.limits, Start::Checked));
         let grade = checker.grade(input, &output, answer.as_deref().or(saved), policy)?;
         if let Grade::Wrong(remarks) =
-            grade.map_err(|run| blame(Party::Checker, &self.shared.checkers.name(), &run, input))?
+            grade.map_err(|it| it.to_error(&shared.problem, &shared.checkers, input))?
         {
             (talk.is_rejected, talk.notes) = (true, remarks);
         }
@@ -186,11 +221,27 @@ impl Interactor {
             forked => {
                 let cold = policy.with_start(policy.start.max(Start::Cold));
                 let talk = self.talk(CANDIDATE, input, answer, cold)??;
-                self.false_alarms += u32::from(forked.is_some() && talk.has_passed());
-                talk
+                match forked {
+                    // The interactor has picked another secret this time, so the pass refutes nothing.
+                    Some(Ok(mut first))
+                        if talk.has_passed()
+                            && !first.run.end.is_over_limit()
+                            && is_interactor_first_to_differ(
+                                &first.run.stdout,
+                                &talk.run.stdout,
+                            ) =>
+                    {
+                        first.run.is_warm = false;
+                        first
+                    }
+                    forked => {
+                        self.false_alarms += u32::from(forked.is_some() && talk.has_passed());
+                        talk
+                    }
+                }
             }
         };
-        if talk.has_passed() && self.checker.is_some() {
+        if talk.has_passed() && (self.checker.is_some() || talk.points.is_some()) {
             self.check(&mut talk, input, saved)?;
         } else if !talk.has_passed()
             && self.ask_reference(input, answer)?.is_none()

@@ -71,7 +71,7 @@ pub enum End {
     OverTime,
     OverMemory,
     OverOutput,
-    /// The sanitized build broke a limit or did not start, which says nothing about the candidate.
+    /// The run says nothing new about the candidate, as when its sanitized build breaks a limit.
     Inconclusive,
 }
 

@@ -3,7 +3,7 @@
 use super::interactor::{Interaction, Interactor};
 use super::{End, Executor, Observation};
 use crate::codec::{Batch, Codec, Input, Output};
-use crate::evidence::Evidence;
+use crate::evidence::{Cause, Evidence, Overlooked};
 use crate::verdict::Verdict;
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,7 +15,7 @@ use twinfall_exec::{self as exec, Job, Limits, Program, Run, Runner, hints, sani
 
 /// The percentage of the time that is spent on repeating warm runs in cold processes, to check the warm runner.
 const SAMPLE_PERCENT: u32 = 8;
-/// A shrinking step always gets at least this long.
+/// A shrinking step always gets at least this long, and so does a case of a search that passes over slow ones.
 const MIN_STEP_TIME: Duration = Duration::from_millis(250);
 
 /// A memory limit far above the stated one, which only stops a runaway process. It is used for a
@@ -34,6 +34,8 @@ pub struct ProgramExecutor {
     is_sanitized_copy: bool,
     /// The time and memory limits, as the user or the problem stated them.
     limits: Limits,
+    /// The limits that the report says the candidate breaks. A search does not report them again.
+    overlooked: Arc<Overlooked>,
     /// The CPU time of the quickest cold run that ended by itself.
     quickest: Option<Duration>,
     /// The input length and the CPU time of each earlier failure, apart from time-outs.
@@ -51,6 +53,7 @@ impl ProgramExecutor {
             notices,
             is_sanitized_copy: false,
             limits,
+            overlooked: Arc::default(),
             quickest: None,
             failed: Vec::new(),
         })
@@ -71,6 +74,16 @@ impl ProgramExecutor {
         let interactor =
             interaction.map(|it| Interactor::new(it, &self.runner.program)).transpose()?;
         Ok(Self { interactor, ..self })
+    }
+
+    pub fn overlooking(self, overlooked: &Arc<Overlooked>) -> Self {
+        Self { overlooked: Arc::clone(overlooked), ..self }
+    }
+
+    /// Whether a run under this policy is one of a search that passes over this broken limit.
+    fn overlooks(&self, cause: Cause, policy: Policy) -> bool {
+        (policy.limits, policy.start) == (TimeLimit::Stated, Start::Checked)
+            && self.overlooked.has(cause)
     }
 
     fn exact_limits(
@@ -156,6 +169,11 @@ impl ProgramExecutor {
             exec::End::Exited(0) => (End::Finished, Vec::new()),
             _ => self.describe(&mut run),
         };
+        let end = match end {
+            End::OverTime if self.overlooks(Cause::Time, policy) => End::Inconclusive,
+            End::OverMemory if self.overlooks(Cause::Memory, policy) => End::Inconclusive,
+            end => end,
+        };
         let stderr = || String::from_utf8_lossy(&run.stderr);
         let lacks_crash_line = matches!(end, End::Crashed(_))
             && hints::crash_place(&stderr()).is_none()
@@ -193,7 +211,10 @@ impl<C: Codec> Executor<C> for ProgramExecutor {
         let jobs = texts.iter().zip(inputs);
         let jobs =
             jobs.map(|(input, it)| Job { input, is_cold: it.is_at_limits, ..Job::default() });
-        let limits = self.exact_limits(policy.limits, texts[0].len(), longest_answer());
+        let mut limits = self.exact_limits(policy.limits, texts[0].len(), longest_answer());
+        if self.overlooks(Cause::Time, policy) {
+            limits = limits.within(MIN_STEP_TIME + 2 * self.quickest.unwrap_or_default());
+        }
         // A warm run has no standard error, so a crash is always repeated to learn its place.
         // The sanitized copy is not timed, so it need not make other programs wait in order to run alone.
         let surest = if self.is_sanitized_copy { Start::Cold } else { Start::Alone };

@@ -6,10 +6,10 @@ mod kattis;
 
 pub use beside::describe_taken;
 
-use crate::corpus::ProblemRecord;
+use crate::corpus::{CaseFile, ProblemRecord};
 use crate::spec::{ProblemSpec, Provenance};
 use serde::de::DeserializeOwned;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use twinfall_core::error::{Error, Result};
 use twinfall_core::text::{decode, read_file};
 
@@ -48,6 +48,12 @@ pub fn load_recorded(name: &str, record: &ProblemRecord) -> Result<ProblemSpec> 
     ] {
         own.take_if(|_| recorded.is_none());
     }
+    let samples = record.samples.chunks_exact(2).filter(|it| it.iter().all(|path| path.is_file()));
+    let sample = |it: &[PathBuf]| CaseFile {
+        input: it[0].clone(),
+        answer: Some(it[1].clone()),
+        ..CaseFile::default()
+    };
     Ok(ProblemSpec {
         name: name.into(),
         format_path: record.format.clone(),
@@ -55,7 +61,8 @@ pub fn load_recorded(name: &str, record: &ProblemRecord) -> Result<ProblemSpec> 
         tolerance: record.tolerance,
         searched_groups: record.groups.clone(),
         other_accepted: Vec::new(),
-        samples: Vec::new(),
+        samples: samples.map(sample).collect(),
+        has_unique_answers: record.has_unique_answers,
         // The case's origin has the limits that its candidate ran with.
         time_limit: None,
         memory_limit: None,

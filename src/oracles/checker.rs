@@ -5,7 +5,7 @@ use itertools::Itertools;
 use std::ffi::OsString;
 use std::fs;
 use std::sync::Arc;
-use twinfall_core::error::{Error, Party, Result};
+use twinfall_core::error::{Error, Party, Result, usage};
 use twinfall_core::notices::Notices;
 use twinfall_core::policy::{Policy, Start};
 use twinfall_core::text::{number, words};
@@ -49,6 +49,49 @@ pub enum Score {
     Points(f64),
     /// The checker itself has failed.
     Broken,
+}
+
+/// Why a checker has given no grade.
+pub enum Fault {
+    /// This run of the checker has failed.
+    Broken(Box<Run>),
+    /// It cannot judge without the right answer, and nothing knows that.
+    NeedsAnswer,
+}
+
+impl Fault {
+    pub fn to_error(&self, problem: &str, checkers: &Checkers, input: &[u8]) -> Error {
+        match self {
+            Self::Broken(run) => blame(Party::Checker, &checkers.name(), run, input),
+            Self::NeedsAnswer => lacks_reference(problem, &checkers.name()),
+        }
+    }
+}
+
+pub fn lacks_reference(problem: &str, helper: &str) -> Error {
+    usage!(
+        "{problem} lacks a reference (brute*, correct* or --reference): {helper} needs the right answer to compare with"
+    )
+}
+
+/// What a checker does with outputs that are nonsense.
+pub enum Trial {
+    /// It does not accept them all.
+    Rejects,
+    /// It accepts them, and prints what it prints for the right answer.
+    Ignores,
+    /// It exits as if it accepted them, but prints these words, which it does not for the right answer.
+    OnlySays(Vec<u8>),
+}
+
+/// An output with the lines and words of the answer, so that a checker can read it, but with this
+/// number for each number and other letters in each word.
+fn nonsense(answer: &[u8], wild_number: &str) -> Vec<u8> {
+    let word = |word: &[u8]| {
+        if number(word).is_some() { wild_number.into() } else { "q".repeat(word.len() + 1) }
+    };
+    let line = |line| words(line).map(word).join(" ") + "\n";
+    answer.trim_ascii_end().split(|&it| it == b'\n').map(line).collect::<String>().into()
 }
 
 fn testlib_score(run: &Run) -> Score {
@@ -182,29 +225,55 @@ impl Checker {
         Ok(result)
     }
 
-    /// The inner error is the run in which the checker itself failed.
     pub fn grade(
         &mut self,
         input: &[u8],
         output: &[u8],
         answer: Option<&[u8]>,
         policy: Policy<Limits>,
-    ) -> Result<Result<Grade, Run>> {
+    ) -> Result<Result<Grade, Fault>> {
         // A warm run has no standard error, and a partial score shows only there.
         let policy = policy.with_start(policy.start.max(Start::Checked));
-        let (score, run) = self.run([input, output, answer.unwrap_or_default()], policy)?;
+        let (mut score, mut run) = self.run([input, output, answer.unwrap_or_default()], policy)?;
+        if answer.is_none() && score != Score::Accepted {
+            // If the checker is content once the output is also its answer, it only lacked an answer.
+            (score, run) = self.run([input, output, output], policy)?;
+            if matches!(score, Score::Accepted) || matches!(score, Score::Points(it) if it > 0.0) {
+                return Ok(Err(Fault::NeedsAnswer));
+            }
+        }
         let is_right = match (score, answer) {
             (Score::Accepted, _) => true,
-            (Score::Rejected | Score::Points(..=0.0), _) => false,
+            (Score::Broken, _) => return Ok(Err(Fault::Broken(run.into()))),
             // Full marks are what the right answer gets.
-            (Score::Points(points), Some(answer)) => {
+            (Score::Points(points), Some(answer)) if points > 0.0 => {
                 let (full, _) = self.run([input, answer, answer], policy)?;
                 matches!(full, Score::Points(full) if points >= full)
             }
-            (Score::Points(_), None) | (Score::Broken, _) => return Ok(Err(run)),
+            (Score::Rejected | Score::Points(_), _) => false,
         };
         let remarks = || Vec::from_iter(remark("checker", &run));
         Ok(Ok(if is_right { Grade::Right } else { Grade::Wrong(remarks()) }))
+    }
+
+    /// Gives the checker outputs that cannot be right.
+    pub fn try_nonsense(
+        &mut self,
+        input: &[u8],
+        answer: &[u8],
+        policy: Policy<Limits>,
+    ) -> Result<Trial> {
+        let said = |run: Run| [run.stdout, run.stderr].concat();
+        let mut last = Vec::new();
+        for wild_number in ["987654321", "-987654323"] {
+            let (score, run) = self.run([input, &nonsense(answer, wild_number), answer], policy)?;
+            if score != Score::Accepted {
+                return Ok(Trial::Rejects);
+            }
+            last = said(run);
+        }
+        let (_, run) = self.run([input, answer, answer], policy)?;
+        Ok(if said(run) == last { Trial::Ignores } else { Trial::OnlySays(last) })
     }
 }
 

@@ -3,13 +3,11 @@
 //! The helpers were not written for these cases. So a case that the validator rejects is only skipped, and
 //! one that is too large for the reference is only run for crashes and limits.
 
-use super::overflow::OverflowCheck;
-use super::programs::{Judges, ProgramOracle, helpers_start};
+use super::judges::Judges;
+use super::programs::{ProgramOracle, helpers_start};
 use super::reach::Reach;
-use super::second_opinion::{Dispute, SecondOpinion};
 use super::{Assessment, Expectation, Grade, Oracle};
 use crate::codec::{Batch, Input, Output, Solve};
-use crate::evidence::Opinion;
 use crate::formatted::Formatted;
 use crate::oracles::checker::blame;
 use crate::verdict::Check;
@@ -17,7 +15,6 @@ use itertools::Itertools;
 use parking_lot::Mutex;
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 use twinfall_core::error::{Error, Party, Result, usage};
 use twinfall_core::policy::{Policy, Start};
@@ -41,8 +38,6 @@ const MAX_WARNED_BYTES: usize = 80;
 #[derive(Default)]
 pub struct Experience {
     pub reach: Reach,
-    /// The greatest values in the user's own cases.
-    pub given: Maxima,
     has_valid_case: bool,
     /// The validator's first objection, and how many it has had.
     rejections: Option<(String, u64)>,
@@ -55,10 +50,6 @@ pub struct Experience {
 #[derive(Default)]
 pub struct FormatJudges {
     pub programs: Arc<Judges>,
-    /// Checks whether the reference overflows on a case. `None` if there is no reference.
-    pub overflow_check: Option<Arc<OverflowCheck>>,
-    /// The oracles that are asked, in this order, whether the reference's answer is the wrong one.
-    pub second_opinions: Vec<Arc<dyn SecondOpinion>>,
     /// The user has said how long the reference may take.
     pub has_stated_limit: bool,
     /// The cases may be invalid, so one that the reference does not answer is dropped.
@@ -66,8 +57,6 @@ pub struct FormatJudges {
     /// A case on which the reference crashes is dropped. If the reference is a judge's, the likeliest
     /// cause is a rule that the validator does not check.
     pub drops_crashes: bool,
-    /// See [`AnyProblem::ignore_doubted_answers`](crate::evaluator::AnyProblem::ignore_doubted_answers).
-    pub ignores_doubted_answers: AtomicBool,
     pub experience: Mutex<Experience>,
 }
 
@@ -78,26 +67,11 @@ impl FormatJudges {
         let programs = &self.programs;
         Self {
             programs: if is_guessed { Arc::new(programs.apart()) } else { programs.clone() },
-            overflow_check: self.overflow_check.clone(),
-            second_opinions: self.second_opinions.clone(),
             has_stated_limit: self.has_stated_limit,
             is_guessed,
             drops_crashes: self.drops_crashes,
             ..Self::default()
         }
-    }
-
-    /// Asks who is wrong, if the candidate's `output` differs from the reference's `answer`.
-    pub fn second_opinion(
-        &self,
-        format: &Formatted,
-        case: &Case,
-        answer: &[u8],
-        output: &[u8],
-    ) -> Result<Option<Opinion>> {
-        let given = &self.experience.lock().given.clone();
-        let dispute = Dispute { format, case, given, answer, output };
-        self.second_opinions.iter().find_map(|it| it.opinion(&dispute).transpose()).transpose()
     }
 
     pub fn has_compared_all(&self) -> bool {
@@ -141,17 +115,14 @@ impl FormatOracle {
 
     /// How long the reference may take on a case. `None` if the case is known to be too large for it.
     fn allowance(&self, case: &Case, start: Start) -> Option<Duration> {
-        let FormatJudges { programs, overflow_check, has_stated_limit, is_guessed, .. } =
-            &*self.shared;
+        let FormatJudges { programs, has_stated_limit, is_guessed, .. } = &*self.shared;
         let experience = self.shared.experience.lock();
         let (reach, limit) = (&experience.reach, programs.limits.time);
         let allowance = match start {
             // On an input that is not valid, even an accepted solution may never end.
             Start::Warm | Start::Checked if *is_guessed => reach.usual_allowance(case.text.len()),
             _ if !reach.has_answered() && case.maxima.is_within(&self.small) => return Some(limit),
-            _ if *has_stated_limit || overflow_check.as_ref().is_some_and(|it| it.is_accepted) => {
-                limit
-            }
+            _ if *has_stated_limit || programs.is_reference_accepted => limit,
             Start::Checked => reach.allowance(case.text.len()),
             Start::Warm => reach.allowance(case.text.len()).max(4 * self.slowest),
             Start::Cold | Start::Alone => reach.allowance(case.text.len()) + EXTRA_TIME_TO_CONFIRM,
@@ -264,9 +235,7 @@ impl FormatOracle {
                     if matches!(check, Check::Reference | Check::Checker)
                         && self.shared.programs.reference.is_some() =>
                 {
-                    let mut experience = self.shared.experience.lock();
-                    experience.given.widen(&case.maxima);
-                    experience.reach.note_answer(&case.maxima, MAX_BATCH_TIME);
+                    self.shared.experience.lock().reach.note_answer(&case.maxima, MAX_BATCH_TIME);
                 }
                 _ => {}
             }
@@ -353,20 +322,7 @@ impl Oracle<Formatted> for FormatOracle {
         _: Option<&Solve<Formatted>>,
         policy: Policy,
     ) -> Result<Grade> {
-        let grade = self.helpers.grade(codec, case, expectation, output, None, policy);
-        // A checker gives up when an output is better than the answer, which may be the reference's overflow.
-        let needs_opinion = match &grade {
-            Ok(Grade::Wrong(_)) => self.shared.ignores_doubted_answers.load(Relaxed),
-            grade => matches!(grade, Err(Error::Blame(_))),
-        };
-        if let (true, Some(answer)) = (needs_opinion, &expectation.output)
-            && let Some(Opinion::Doubted(_)) =
-                self.shared.second_opinion(codec, case, &answer.text(codec), &output.text(codec))?
-        {
-            self.shared.experience.lock().reach.note_left_out(&case.maxima);
-            return Ok(Grade::Doubtful);
-        }
-        grade
+        self.helpers.grade(codec, case, expectation, output, None, policy)
     }
 
     fn may_run_warm(&self) -> bool {

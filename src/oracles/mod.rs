@@ -1,18 +1,32 @@
 //! Oracles say whether an input is valid, what is expected, and whether an output will do.
 
 #[cfg(feature = "cli")]
+pub mod checked_build;
+#[cfg(feature = "cli")]
 pub mod checker;
 mod comparison;
 #[cfg(feature = "cli")]
 pub mod format;
 #[cfg(feature = "cli")]
+pub mod judges;
+#[cfg(feature = "cli")]
 pub mod kattis;
 #[cfg(feature = "cli")]
-pub mod overflow;
+pub mod limits;
+#[cfg(feature = "cli")]
+pub mod notation;
+#[cfg(feature = "cli")]
+pub mod other_answers;
+#[cfg(feature = "cli")]
+mod overflow;
+#[cfg(feature = "cli")]
+pub mod panel;
 #[cfg(feature = "cli")]
 pub mod programs;
 #[cfg(feature = "cli")]
 mod reach;
+#[cfg(feature = "cli")]
+pub mod reals;
 mod reference;
 #[cfg(feature = "cli")]
 pub mod second_opinion;
@@ -20,6 +34,10 @@ pub mod second_opinion;
 pub mod validators;
 #[cfg(feature = "cli")]
 pub mod vote;
+#[cfg(feature = "cli")]
+pub mod who_is_wrong;
+#[cfg(feature = "cli")]
+mod witness;
 
 pub use comparison::Comparison;
 #[cfg(feature = "puzzles")]
@@ -92,7 +110,7 @@ pub enum Grade {
     Wrong(Vec<String>),
     /// Nothing can tell whether it is right.
     Unknown,
-    /// The output differs from the reference's answer, but that answer may be the wrong one.
+    /// The output differs from the answer in a way that a listed suspect shows already.
     Doubtful,
     /// The candidate panicked on a related case.
     Panicked(Panic),

@@ -1,191 +1,180 @@
-//! Checks whether the reference overflows or overruns an array on a case larger than it was written for.
+//! Recognizes an overflow or a too small "infinity" from the numbers in an input and in two outputs.
 
-use super::second_opinion::{Dispute, SecondOpinion};
-use crate::evidence::Opinion;
-use crate::formatted::Formatted;
-use crate::lazy_build::{LazyBuild, run_once};
-use parking_lot::Mutex;
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Duration;
-use twinfall_core::choice::{Choices, Size};
-use twinfall_core::error::Result;
-use twinfall_core::text::words;
-use twinfall_exec::{End, Limits, Program, Run, sanitizer};
-use twinfall_format::{Case, CaseSpec, Format};
+use twinfall_core::text::{number, words};
+use twinfall_format::constants_in;
 
-/// A line that overflows on tiny cases does so on purpose, as a hash does. This many are run to find such lines.
-const TINY_CASES: usize = 30;
-/// The most bytes of a tiny case. A longer input may have 32 cells, on which a brute force's
-/// `1 << n` overflows.
-const MAX_TINY_BYTES: usize = 32;
-const TINY_TIME_LIMIT: Duration = Duration::from_secs(2);
+/// A brute force is trusted on an input whose numbers are all within this.
+pub const MAX_TRUSTED_NUMBER: f64 = 1e4;
+/// A constant from this size on is taken for an infinity, wherever else it occurs.
+const SURE_INFINITY: i128 = 100_000;
+const MIN_INFINITY: i128 = 99;
+/// A negative number down to this is a likelier true answer than its unsigned twin near 2^32.
+const MAX_LIKELY_NEGATIVE: u128 = 1 << 30;
+const UNSIGNED_WORDS: [&str; 7] = ["unsigned", "uint", "size_t", "size()", "u32", "u64", "usize"];
 
-pub struct OverflowCheck {
-    reference: Arc<Program>,
-    /// The reference with sanitizers, which reports call its checked build.
-    checked: LazyBuild,
-    limits: Limits,
-    /// The reference is marked as an accepted solution.
-    pub is_accepted: bool,
-    /// The reference has already given an answer that was the candidate's number cut to 32 or 64
-    /// bits. Sanitizers do not report such a cut.
-    has_wrapped: AtomicBool,
-    /// The lines that overflow on purpose, by the digest of the format whose tiny cases showed them.
-    intended: Mutex<BTreeMap<String, BTreeSet<String>>>,
+/// A program's source, and the word that it printed where two outputs first differ.
+#[derive(Clone, Copy)]
+pub struct Printed<'a> {
+    pub source: &'a str,
+    pub word: &'a [u8],
 }
 
-/// Whether the reference's answer is sound, if that can be told, and the reason.
-type Soundness = (Option<bool>, String);
+pub fn first_difference<'a>(a: &'a [u8], b: &'a [u8]) -> Option<(&'a [u8], &'a [u8])> {
+    words(a).zip(words(b)).find(|(a, b)| a != b)
+}
 
-impl SecondOpinion for OverflowCheck {
-    fn opinion(&self, dispute: &Dispute<'_>) -> Result<Option<Opinion>> {
-        let (&Dispute { case, given, answer, output, .. }, format) =
-            (dispute, &dispute.format.format);
-        if is_tiny(format, case) {
-            return Ok(None);
-        }
-        let mut known = format.small_maxima();
-        let is_usual = case.maxima.is_within(&known) || case.maxima.is_within(given);
-        known.widen(given);
-        let (is_sound, why) = if self.is_accepted {
-            (Some(true), "it is marked as accepted".into())
-        } else if self.reference.is_python() {
-            (Some(true), "Python neither overflows nor overruns".into())
-        } else if is_wrapped(answer, output) {
-            self.has_wrapped.store(true, Relaxed);
-            (Some(false), "its answer is the solution's, cut to a machine integer".into())
-        } else if !is_usual && self.has_wrapped.load(Relaxed) {
-            (Some(false), "it has cut an answer to a machine integer before".into())
-        } else {
-            self.run_checked(dispute.format, &case.text, answer)?
-        };
-        let maxima = [known, format.small_maxima(), format.tiny_maxima()];
-        let rule = maxima.iter().find_map(|it| format.rule_against(&case.maxima, it));
-        let cure = rule.map(|it| format!(" To leave such cases out, give --where '{it}'."));
-        let text = |verdict: &str| {
-            format!(
-                "The case may be larger than those that the reference was written for. {} {verdict}, since {why}.{}",
-                self.reference.name,
-                cure.unwrap_or_default()
-            )
-        };
-        Ok(match is_sound.unwrap_or(is_usual) {
-            true if is_usual => None,
-            true => Some(Opinion::Believed(text("is believed"))),
-            false => Some(Opinion::Doubted(text("may be the one that is wrong"))),
-        })
+fn integer(word: &[u8]) -> Option<i128> {
+    str::from_utf8(word).ok()?.parse().ok()
+}
+
+/// The lowest 64 bits of an integer of any length.
+fn low_bits(word: &[u8]) -> Option<u64> {
+    let digits = word.strip_prefix(b"-").unwrap_or(word);
+    let add = |sum: u64, &digit: &u8| {
+        Some(sum.wrapping_mul(10).wrapping_add(char::from(digit).to_digit(10)?.into()))
+    };
+    let bits = digits.iter().try_fold(0, add)?;
+    Some(if digits.len() < word.len() { bits.wrapping_neg() } else { bits })
+}
+
+/// The width of the integer type in which `whole` would turn into `kept`.
+fn width_that_cuts(whole: &[u8], kept: &[u8]) -> Option<u32> {
+    let (bits, number) = (low_bits(whole)?, integer(kept)?);
+    let cuts: [(u32, i128); 4] = [
+        (32, (bits as i32).into()),
+        (32, (bits as u32).into()),
+        (64, (bits as i64).into()),
+        (64, bits.into()),
+    ];
+    cuts.into_iter().find(|it| it.1 == number && integer(whole) != Some(number)).map(|it| it.0)
+}
+
+/// If `own` printed the other program's number cut to 32 or 64 bits, returns that width.
+pub fn wrapped_width(own: Printed<'_>, other: Printed<'_>) -> Option<u32> {
+    let width = width_that_cuts(other.word, own.word)?;
+    if width_that_cuts(own.word, other.word).is_none() {
+        return Some(width);
     }
+    // -1 and 4294967295 are each the other cut to 32 bits, so one is signed and one unsigned. The
+    // unsigned one is wrong only if its program has such a type, and the negative one is plausible.
+    let is_negative = own.word.starts_with(b"-");
+    let (negative, positive) = if is_negative { (own, other) } else { (other, own) };
+    let is_unsigned_wrong = UNSIGNED_WORDS.iter().any(|it| positive.source.contains(it))
+        && integer(negative.word)?.unsigned_abs() <= MAX_LIKELY_NEGATIVE;
+    (is_negative != is_unsigned_wrong).then_some(width)
 }
 
-impl OverflowCheck {
-    pub fn new(
-        reference: Arc<Program>,
-        checked: LazyBuild,
-        limits: Limits,
-        is_accepted: bool,
-    ) -> Self {
-        let (has_wrapped, intended) = Default::default();
-        let limits = Limits { stderr: sanitizer::STDERR_BYTES, ..limits };
-        Self { reference, checked, limits, is_accepted, has_wrapped, intended }
-    }
-
-    /// Whether the reference gives this answer without undefined behaviour. True if it cannot be checked.
-    pub fn is_defined(&self, format: &Formatted, input: &[u8], answer: &[u8]) -> Result<bool> {
-        Ok(self.reference.is_python()
-            || self.checked.if_it_builds()?.is_none()
-            || self.run_checked(format, input, answer)?.0 == Some(true))
-    }
-
-    fn run_checked(&self, format: &Formatted, input: &[u8], answer: &[u8]) -> Result<Soundness> {
-        let Some(program) = self.checked.if_it_builds()? else {
-            let why = "it cannot be built with checks for overflow; if it is an accepted solution, name it correct.*";
-            return Ok((None, why.into()));
-        };
-        let program = Arc::new(sanitizer::lenient(&program));
-        let run = run_once(&program, input, self.limits)?;
-        let mut tripped = tripped_lines(&run);
-        if !tripped.is_empty() {
-            let mut intended = self.intended.lock();
-            if !intended.contains_key(&format.digest) {
-                let lines = self.trip_on_tiny_cases(&format.format, &program)?;
-                intended.insert(format.digest.clone(), lines);
-            }
-            tripped.retain(|it| !intended[&format.digest].contains(it));
-        }
-        Ok(match (tripped.first(), stopped_at(&run)) {
-            (Some(_), Some(site)) => (Some(false), format!("its checked build finds {site}")),
-            (Some(place), None) => (Some(false), format!("it overflows at {place}")),
-            (None, Some(site)) => {
-                (None, format!("its checked build finds {site} on tiny cases too"))
-            }
-            _ if run.end != End::Exited(0) => (None, format!("its checked build {}", run.end)),
-            _ if run.stdout != answer => {
-                (Some(false), "its checked build gives another answer".into())
-            }
-            _ => (Some(true), "it passes the case with overflow and bounds checked".into()),
-        })
-    }
-
-    fn trip_on_tiny_cases(
-        &self,
-        format: &Format,
-        program: &Arc<Program>,
-    ) -> Result<BTreeSet<String>> {
-        let mut lines = BTreeSet::new();
-        let cases = (0..20 * TINY_CASES as u64).filter_map(|index| {
-            let aim = CaseSpec { size: Size::Small, index, constants: &[] };
-            format.generate(&mut Choices::seeded(0, index), aim).ok()
-        });
-        for case in cases.filter(|it| is_tiny(format, it)).take(TINY_CASES) {
-            let run = run_once(program, &case.text, self.limits.within(TINY_TIME_LIMIT))?;
-            lines.extend(tripped_lines(&run));
-            // A case of a guessed format may be invalid, and then the others are likely to hang too.
-            if run.end.is_time_out() {
-                break;
-            }
-        }
-        Ok(lines)
-    }
+/// Whether a word is the least or the greatest value of a machine type, or is not a finite number.
+pub fn is_limit_of_type(word: &[u8]) -> bool {
+    let limits: [i128; 6] = [
+        i32::MIN.into(),
+        i32::MAX.into(),
+        u32::MAX.into(),
+        i64::MIN.into(),
+        i64::MAX.into(),
+        u64::MAX.into(),
+    ];
+    let is_limit = |it: i128| limits.contains(&it) || limits[1] == -it || limits[4] == -it;
+    let name = word.strip_prefix(b"-").unwrap_or(word);
+    integer(word).is_some_and(is_limit)
+        || ["inf", "nan"].iter().any(|it| name.eq_ignore_ascii_case(it.as_bytes()))
 }
 
-/// Whether a case is too small for a brute force to overflow on. A failure on it need not wait for
-/// the reference's sanitized build.
-fn is_tiny(format: &Format, case: &Case) -> bool {
-    case.text.len() <= MAX_TINY_BYTES && case.maxima.is_within(&format.tiny_maxima())
+/// Whether a program printed a constant of its own source that looks like its infinity.
+pub fn is_own_infinity(own: Printed<'_>, other_source: &str, input: &[u8]) -> bool {
+    let Some(value) = number(own.word).map(f64::abs).filter(|it| it.fract() == 0.0) else {
+        return false;
+    };
+    let value = integer(own.word).map_or(value as i128, i128::abs);
+    let has = |source| constants_in(source).into_iter().any(|it| i128::from(it) == value);
+    // A smaller constant that the input or the other program has too is more likely the problem's own.
+    let is_only_here = || !has(other_source) && !words(input).any(|it| it == own.word);
+    has(own.source) && (value >= SURE_INFINITY || (value >= MIN_INFINITY && is_only_here()))
 }
 
-/// The error and the line at which a sanitizer stopped a run.
-fn stopped_at(run: &Run) -> Option<String> {
-    let stderr = String::from_utf8_lossy(&run.stderr);
-    sanitizer::Report::find(&stderr).filter(|_| run.end != End::Exited(0)).map(|it| it.site())
-}
-
-/// The lines at which a run of the checked build overflowed or was stopped.
-fn tripped_lines(run: &Run) -> BTreeSet<String> {
-    let overflows = sanitizer::overflows(&String::from_utf8_lossy(&run.stderr));
-    overflows.into_iter().chain(stopped_at(run)).collect()
-}
-
-/// Whether, at the first difference, the reference's number is the candidate's cut to 32 or 64 bits.
-fn is_wrapped(answer: &[u8], output: &[u8]) -> bool {
-    let number = |word| str::from_utf8(word).ok()?.parse::<i128>().ok();
-    let pair = words(answer).zip(words(output)).find(|(kept, whole)| kept != whole);
-    pair.and_then(|(kept, whole)| number(kept).zip(number(whole))).is_some_and(|(kept, whole)| {
-        // An unsigned cut of a negative output is more likely the candidate's own overflow.
-        let unsigned = if whole > 0 { (whole as u32).into() } else { whole };
-        kept != whole && [(whole as i32).into(), (whole as i64).into(), unsigned].contains(&kept)
-    })
+/// Whether a text has a number above [`MAX_TRUSTED_NUMBER`]. It is for texts that have no format. A
+/// row of zeros and ones is no number if the text gives its length, or if `samples` have such rows.
+pub fn has_large_number<'a>(text: &[u8], mut samples: impl Iterator<Item = &'a [u8]>) -> bool {
+    let is_binary = |word: &[u8]| word.iter().all(|it| b"01".contains(it));
+    let is_row = |word: &[u8]| {
+        let is_power_of_ten = word[1..].iter().all(|&it| it == b'0');
+        is_binary(word)
+            && word.len() > 1
+            && (word[0] == b'0' || (word.len() > 3 && !is_power_of_ten))
+    };
+    let has_rows = samples.any(|it| words(it).any(is_row))
+        || words(text).any(|it| it.len() > 1 && it[0] == b'0' && is_binary(it));
+    let has_length =
+        |word: &[u8]| words(text).take(3).any(|it| integer(it) == Some(word.len() as i128));
+    let is_large = |word: &[u8]| number(word).is_some_and(|it| it.abs() > MAX_TRUSTED_NUMBER);
+    words(text).any(|it| is_large(it) && !(is_binary(it) && (has_rows || has_length(it))))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn printed<'a>(source: &'a str, word: &'a str) -> Printed<'a> {
+        Printed { source, word: word.as_bytes() }
+    }
+
     #[test]
-    fn only_the_answer_counts_as_wrapped() {
-        assert!(is_wrapped(b"7 -2147483648", b"7 2147483648") && is_wrapped(b"5", b"4294967301"));
-        assert!(!is_wrapped(b"2147483648", b"-2147483648") && !is_wrapped(b"5", b"6"));
+    fn of_two_numbers_with_the_same_low_bits_at_most_one_has_wrapped() {
+        for (wrong, source, right, width) in [
+            ("-2147483648", "int", "2147483648", 32),
+            ("5", "int", "4294967301", 32),
+            ("4294967295", "unsigned a", "-1", 32),
+            ("-1", "int", "4294967295", 32),
+            ("18446744073709551614", "v.size() - 3", "-2", 64),
+            ("-4249290049419214848", "long", "51090942171709440000", 64),
+            ("0", "long", "340282366920938463463374607431768211456", 32),
+        ] {
+            let (wrong, right) = (printed(source, wrong), printed("", right));
+            assert_eq!(
+                [wrapped_width(wrong, right), wrapped_width(right, wrong)],
+                [Some(width), None]
+            );
+        }
+        for (a, b) in [("5", "6"), ("5", "05"), ("0", "x"), ("1.5", "4294967297.5")] {
+            assert_eq!(wrapped_width(printed("", a), printed("", b)), None);
+        }
+    }
+
+    #[test]
+    fn an_answer_that_is_a_limit_or_the_programs_own_infinity_is_recognized() {
+        let limits = ["2147483647", "-9223372036854775808", "inf", "2147483648", "-1"];
+        assert_eq!(
+            limits.map(|it| is_limit_of_type(it.as_bytes())),
+            [true, true, true, false, false]
+        );
+        let is_infinity = |source, word, other, input: &str| {
+            is_own_infinity(printed(source, word), other, input.as_bytes())
+        };
+        assert!(is_infinity("best = 10**9", "1000000000", "10**9", "1000000000"));
+        assert!(
+            is_infinity("best = -1e18", "-1e+18", "", "")
+                && is_infinity("m = 999", "999", "", "1000")
+        );
+        assert!(
+            !is_infinity("p = 100", "100", "p = 100", "")
+                && !is_infinity("m = 999", "999", "", "999")
+        );
+        assert!(
+            !is_infinity("print(-1)", "-1", "", "") && !is_infinity("10**9", "1000000001", "", "")
+        );
+    }
+
+    #[test]
+    fn a_row_of_bits_is_no_large_number() {
+        let is_large = |text: &str, sample: &str| {
+            has_large_number(text.as_bytes(), [sample.as_bytes()].into_iter())
+        };
+        assert!(
+            is_large("1\n1000000001\n", "1\n10000")
+                && is_large("-10001", "")
+                && is_large("2e9", "")
+        );
+        assert!(!is_large("10000 -10000 abc", "") && !is_large("6\n110101\n", ""));
+        assert!(!is_large("110101", "1011") && !is_large("110101\n010101", ""));
     }
 }

@@ -1,119 +1,18 @@
 //! The oracle of a user's own problem: a validator, a reference and a checker, each of them optional.
 
-use super::checker::{Checker, Checkers, Convention, blame};
-use super::kattis::DefaultValidator;
-use super::validators::{Validating, Validators, run_all};
-use super::{Assessment, Comparison, Expectation, Grade, Oracle};
+use super::checker::{Checker, Convention, Fault, blame};
+use super::judges::{Judges, MIN_REFERENCE_TIME};
+use super::notation::{may_be_right, quote};
+use super::validators::{Validating, run_all};
+use super::{Assessment, Expectation, Grade, Oracle};
 use crate::codec::{Batch, Codec, Input, Output, Solve};
 use crate::verdict::Check;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
-use twinfall_core::error::{Error, Party, Result, ok_unless_fatal, usage};
-use twinfall_core::notices::Notices;
+use twinfall_core::error::{Error, Party, Result, ok_unless_fatal};
 use twinfall_core::policy::{Policy, Start, TimeLimit};
-use twinfall_core::text::words;
-use twinfall_exec::{End, Job, Limits, Program, Run, Runner};
-
-/// The user is warned if the reference's first answers, this many of them, are all empty.
-const EMPTY_ANSWERS: u64 = 5;
-
-/// The reference is allowed at least this much time for a case, even if the search's time is nearly
-/// up.
-const MIN_REFERENCE_TIME: Duration = Duration::from_secs(1);
-
-/// The programs and settings that judge a problem. All threads share them.
-#[derive(Default)]
-pub struct Judges {
-    pub problem: String,
-    pub reference: Option<Arc<Program>>,
-    pub validators: Validators,
-    pub checkers: Checkers,
-    pub comparison: Comparison,
-    /// Compares the outputs if `comparison` is [`Comparison::Kattis`].
-    pub default_validator: DefaultValidator,
-    pub tolerance: Option<f64>,
-    pub limits: Limits,
-    pub notices: Arc<Notices>,
-    /// How many of the reference's first answers were empty. An answer that is not empty sets it above [`EMPTY_ANSWERS`].
-    pub empty_answers: AtomicU64,
-    /// Several generators share the search's time.
-    pub shares_time: bool,
-    pub has_timed_out: AtomicBool,
-    pub has_accepted_other_integer: AtomicBool,
-}
-
-impl Judges {
-    /// A copy for inputs that may be invalid. Its warnings are dropped, and its crashes do not turn off the original's warm runners.
-    pub fn apart(&self) -> Self {
-        Self {
-            problem: self.problem.clone(),
-            reference: self.reference.as_ref().map(|it| Arc::new(it.independent_copy())),
-            validators: self.validators.apart(),
-            checkers: self.checkers.apart(),
-            default_validator: self.default_validator,
-            comparison: self.comparison,
-            tolerance: self.tolerance,
-            limits: self.limits,
-            ..Self::default()
-        }
-    }
-
-    pub fn reference_name(&self) -> &str {
-        self.reference.as_ref().map_or("", |it| &it.name)
-    }
-
-    fn accepts(&self, expected: &[u8], actual: &[u8]) -> bool {
-        if self.comparison == Comparison::Kattis {
-            return self.default_validator.accepts(expected, actual);
-        }
-        let is_accepted = self.comparison.accepts(self.tolerance, expected, actual);
-        let integer = |word| str::from_utf8(word).ok()?.parse::<i128>().ok();
-        let differing = |(a, b)| Some((integer(a)?, integer(b)?)).filter(|(a, b)| a != b);
-        if is_accepted
-            && self.tolerance.is_some()
-            && let Some((a, b)) = words(expected).zip(words(actual)).find_map(differing)
-            && !self.has_accepted_other_integer.swap(true, Relaxed)
-        {
-            self.notices.warn(format!(
-                "--tolerance accepted the integer {b} for {a}: if integers must be exact, leave it out or give a --checker"
-            ));
-        }
-        is_accepted
-    }
-
-    /// When to stop the reference so that it does not hold up the search's end. Until it has answered or
-    /// timed out once, it gets its whole time limit.
-    fn reference_deadline(&self, start: Start, search: Option<Instant>) -> Option<Instant> {
-        let (now, has_timed_out) = (Instant::now(), self.has_timed_out.load(Relaxed));
-        let left = search?.saturating_duration_since(now);
-        let has_answered = self.empty_answers.load(Relaxed) > 0;
-        match start {
-            Start::Checked if self.shares_time => Some(now + (left / 2).max(MIN_REFERENCE_TIME)),
-            Start::Checked if has_answered => Some(now + left.max(MIN_REFERENCE_TIME)),
-            _ => has_timed_out.then(|| now + left.max(MIN_REFERENCE_TIME)),
-        }
-    }
-
-    pub fn watch_for_silence(&self, answer: &Run) {
-        if !answer.stdout.trim_ascii().is_empty() {
-            self.empty_answers.fetch_max(EMPTY_ANSWERS + 1, Relaxed);
-        } else if answer.end == End::Exited(0)
-            && self.empty_answers.fetch_add(1, Relaxed) + 1 == EMPTY_ANSWERS
-        {
-            self.notices.warn(format!(
-                "the reference {} has printed nothing so far: its output is always empty, or goes to a file",
-                self.reference_name()
-            ));
-        }
-    }
-
-    /// Whether the reference has given an answer that is not empty, or the user has already been
-    /// warned that it prints nothing.
-    pub fn has_answered(&self) -> bool {
-        self.empty_answers.load(Relaxed) >= EMPTY_ANSWERS
-    }
-}
+use twinfall_exec::{End, Job, Limits, Run, Runner};
 
 /// How helpers are started when the candidate runs under this policy.
 pub(super) fn helpers_start(policy: Policy) -> Start {
@@ -167,6 +66,14 @@ impl ProgramOracle {
     pub fn output(&mut self, input: &[u8], time: Duration) -> Result<Option<Vec<u8>>> {
         let Some(reference) = &mut self.reference else { return Ok(None) };
         let policy = Policy::new(self.programs.limits.within(time), Start::Warm);
+        let run = reference.run_one(&Job::with_input(input), policy)?;
+        Ok((run.end == End::Exited(0)).then_some(run.stdout))
+    }
+
+    /// The reference's output in a cold process, if it ends cleanly and soon.
+    pub fn cold_output(&mut self, input: &[u8]) -> Result<Option<Vec<u8>>> {
+        let Some(reference) = &mut self.reference else { return Ok(None) };
+        let policy = Policy::new(self.programs.limits.within(2 * MIN_REFERENCE_TIME), Start::Cold);
         let run = reference.run_one(&Job::with_input(input), policy)?;
         Ok((run.end == End::Exited(0)).then_some(run.stdout))
     }
@@ -235,7 +142,7 @@ impl ProgramOracle {
         start: Start,
     ) -> Result<Assessment<C>> {
         let saved = saved.map(Vec::from);
-        let answer = match reference {
+        let mut answer = match reference {
             Some(Run { end: End::Exited(0), stdout, .. }) => Some(stdout),
             // A brute force is slow by design, so its time-out is no error.
             Some(Run { end: End::OverTime | End::OverIdle, .. }) if saved.is_none() => {
@@ -246,13 +153,20 @@ impl ProgramOracle {
                 return Err(blame(Party::Reference, self.programs.reference_name(), &run, input));
             }
         };
-        if let (Some(answer), Some(saved)) = (&answer, &saved)
-            && let Grade::Wrong(_) = self.compare(input, Some(saved), answer, Start::Cold)?
+        if let (Some(printed), Some(saved)) = (&answer, &saved)
+            && let Grade::Wrong(remarks) = self.compare(input, Some(saved), printed, Start::Cold)?
         {
-            let name = self.programs.reference_name();
-            let cure = "remove that .out or .ans file if it is a leftover, or if both are right, give --tolerance, --compare or --checker";
-            let what = format!("{name} does not give the answer that came with the case; {cure}");
-            return Err(Error::blame(Party::Reference, what, Some(input)));
+            if !may_be_right(&self.programs, saved, printed) {
+                let (name, printed, saved) =
+                    (self.programs.reference_name(), quote(printed), quote(saved));
+                let cure = "Mend the one that is wrong. If both are right, give --tolerance, --compare or --checker";
+                let what = format!(
+                    "{name} prints {printed}, but the answer that came with the case is {saved}."
+                );
+                let what = [vec![what], remarks, vec![cure.into()]].concat().join(" ");
+                return Err(Error::blame(Party::Reference, what, Some(input)));
+            }
+            answer = None;
         }
         let check = match (&self.checker, &answer, &saved) {
             (Some(_), ..) => Check::Checker,
@@ -263,22 +177,21 @@ impl ProgramOracle {
         // A Kattis answer file may hold hints for the checker, so it need not be a valid output itself.
         let is_packaged =
             saved.is_some() && matches!(self.programs.checkers.convention, Convention::Kattis(_));
-        let is_output = self.reference.is_some() && !is_packaged;
         let expected = if is_packaged { saved } else { answer.or(saved) };
         // A checker that turns down the right answer would turn down anyone's.
-        if let (Some(expected), Check::Checker, Start::Cold, true) =
-            (&expected, check, start, is_output)
+        if let (Some(expected), Check::Checker, Start::Cold, false) =
+            (&expected, check, start, is_packaged)
             && let Grade::Wrong(remarks) = self.compare(input, Some(expected), expected, start)?
         {
             let (name, remarks) = (self.programs.checkers.name(), remarks.concat());
-            let what = format!("{name} rejects the reference's own answer. {remarks}");
+            let what = format!("{name} rejects the right answer itself. {remarks}");
             return Err(Error::blame(Party::Checker, what.trim_end(), Some(input)));
         }
         let output = expected.map(Output::Text);
         Ok(Assessment::Valid(Expectation { output, check, situations: 0 }))
     }
 
-    pub(super) fn compare(
+    pub fn compare(
         &mut self,
         input: &[u8],
         expected: Option<&[u8]>,
@@ -293,13 +206,8 @@ impl ProgramOracle {
         let [output, answer] =
             [output, expected.unwrap_or_default()].map(|it| comparison.for_checker(it));
         let answer = expected.map(|_| &*answer);
-        checker.grade(input, &output, answer, Policy::new(*limits, start))?.map_err(|run| match expected {
-            None => usage!(
-                "{problem} lacks a reference (brute*, correct* or --reference): without an answer, its checker {}",
-                run.complaint()
-            ),
-            Some(_) => blame(Party::Checker, &self.programs.checkers.name(), &run, input),
-        })
+        let grade = checker.grade(input, &output, answer, Policy::new(*limits, start))?;
+        grade.map_err(|fault: Fault| fault.to_error(problem, &self.programs.checkers, input))
     }
 }
 

@@ -3,21 +3,26 @@
 use super::OwnProblem;
 use super::learn::Learner;
 use super::learning::Learning;
-use crate::corpus::digest_of;
+use super::samples::read_answered;
+use crate::corpus::{digest_of, real};
 use crate::executors::Interaction;
 use crate::lazy_build::LazyBuild;
 use crate::oracles::Comparison;
+use crate::oracles::checked_build::CheckedBuild;
 use crate::oracles::checker::{Checkers, Convention};
 use crate::oracles::format::FormatJudges;
+use crate::oracles::judges::Judges;
 use crate::oracles::kattis::DefaultValidator;
-use crate::oracles::overflow::OverflowCheck;
-use crate::oracles::programs::Judges;
+use crate::oracles::limits::FairLimits;
+use crate::oracles::other_answers::OtherAnswers;
+use crate::oracles::reals::most_decimals;
 use crate::oracles::second_opinion::SecondOpinion;
 use crate::oracles::validators::Validators;
-use crate::oracles::vote::Vote;
+use crate::oracles::vote::{Vote, Voters};
+use crate::oracles::who_is_wrong::{WhoIsWrong, is_named_correct};
 use crate::sources::format::FormatCases;
 use crate::sources::generators::{Generator, Generators};
-use crate::spec::{Helper, ProblemSpec, Provenance, path_of};
+use crate::spec::{Helper, ProblemSpec, Provenance, file_name, path_of};
 use itertools::Itertools;
 use parking_lot::Mutex;
 use rayon::prelude::*;
@@ -167,38 +172,69 @@ impl Builder<'_> {
         })
     }
 
-    fn reference(&self) -> Result<Option<(Arc<Program>, Arc<OverflowCheck>)>> {
-        let Some(path) = path_of(&self.spec.reference) else { return Ok(None) };
-        let options = self.spec.solution_options(path, &self.options)?;
-        let program = self.build(path, &options)?;
-        let solution =
-            self.spec.solution_at(path).filter(|_| self.spec.provenance == Provenance::Judge);
-        let is_accepted = program.name.to_lowercase().starts_with("correct")
-            || solution.is_some_and(|it| it.claim.is_accepted());
-        let options =
-            BuildOptions { sanitize: true, standard: program.standard.clone(), ..options };
-        let checked = LazyBuild::new(path.into(), options);
-        let check = OverflowCheck::new(Arc::clone(&program), checked, self.limits, is_accepted);
-        Ok(Some((program, Arc::new(check))))
+    fn reference(&self) -> Result<Option<Arc<Program>>> {
+        let build = |path| self.build(path, &self.spec.solution_options(path, &self.options)?);
+        path_of(&self.spec.reference).map(build).transpose()
     }
 
-    /// The oracles that are asked who is wrong, in order. A new one is added here.
+    fn is_reference_accepted(&self) -> bool {
+        path_of(&self.spec.reference).is_some_and(|path| {
+            let solution =
+                self.spec.solution_at(path).filter(|_| self.spec.provenance == Provenance::Judge);
+            is_named_correct(&file_name(path)) || solution.is_some_and(|it| it.claim.is_accepted())
+        })
+    }
+
+    /// A solution that is built when it is first needed. `None` if its options cannot be read.
+    fn lazy(&self, path: &Path, options: &BuildOptions) -> Option<LazyBuild> {
+        Some(LazyBuild::new(path.into(), self.spec.solution_options(path, options).ok()?))
+    }
+
+    fn checked_reference(&self, judges: &Judges) -> Option<Arc<CheckedBuild>> {
+        let standard = judges.reference.as_ref().filter(|it| it.can_be_sanitized)?.standard.clone();
+        let path = path_of(&self.spec.reference)?;
+        let options = self.spec.solution_options(path, &self.options).ok()?;
+        let build =
+            LazyBuild::new(path.into(), BuildOptions { sanitize: true, standard, ..options });
+        Some(Arc::new(CheckedBuild::new(Arc::new(build), self.limits, &judges.samples)))
+    }
+
+    /// The oracles that are asked whether the candidate may be right, in order. A new one is added here.
     fn second_opinions(
         &self,
         judges: &Arc<Judges>,
-        overflow: &Arc<OverflowCheck>,
+        checked: Option<Arc<CheckedBuild>>,
     ) -> Vec<Arc<dyn SecondOpinion>> {
-        let voter = |path: &PathBuf| {
-            let options = self.spec.solution_options(path, &self.options).ok()?;
-            Some(LazyBuild::new(path.clone(), options))
-        };
-        let voters = self.spec.other_accepted.iter().filter_map(voter).collect();
-        vec![Arc::new(Vote { judges: Arc::clone(judges), voters }), overflow.clone()]
+        let (spec, reference) = (self.spec, path_of(&self.spec.reference));
+        let accepted = spec.other_accepted.iter().filter_map(|it| self.lazy(it, &self.options));
+        let others = spec
+            .solutions
+            .iter()
+            .filter(|it| !it.claim.is_rejected() && Some(real(&it.path)) != reference.map(real));
+        let others = Voters(others.filter_map(|it| self.lazy(&it.path, &self.options)).collect());
+        // A helper may run unoptimized, so the reference is timed in a build of its own.
+        let as_solution = BuildOptions { is_helper: false, ..self.options.clone() };
+        let timed = reference
+            .filter(|_| judges.is_reference_accepted)
+            .and_then(|it| self.lazy(it, &as_solution));
+        vec![
+            Arc::new(OtherAnswers::new(judges)),
+            Arc::new(Vote { judges: Arc::clone(judges), accepted: Voters(accepted.collect()) }),
+            Arc::new(WhoIsWrong { judges: Arc::clone(judges), checked, others }),
+            Arc::new(FairLimits { judges: Arc::clone(judges), accepted: timed }),
+        ]
     }
 }
 
 impl OwnProblem {
+    /// Builds the helpers and tries them. One that is not for this problem is left out.
     pub fn build(spec: &ProblemSpec, settings: &BuildSettings) -> Result<Self> {
+        let untried = Self::build_untried(spec, settings)?;
+        let Some((spec, warning)) = untried.try_helpers()? else { return Ok(untried) };
+        Self::build(&spec, settings).inspect(|it| it.judges.notices.warn(warning))
+    }
+
+    fn build_untried(spec: &ProblemSpec, settings: &BuildSettings) -> Result<Self> {
         let options = BuildOptions {
             is_cold: settings.is_cold,
             is_helper: true,
@@ -220,11 +256,17 @@ impl OwnProblem {
         let mut reference = reference?;
         // An interactor's verdict needs no answer, so the oracle is left with only the validators.
         let interaction = programs.into_iter().next().map(|interactor| {
-            let (reference, checkers) =
-                (reference.take().map(|it| it.0), std::mem::take(&mut checkers));
-            Arc::new(Interaction { interactor, convention, reference, checkers, limits })
+            let (reference, checkers) = (reference.take(), std::mem::take(&mut checkers));
+            Arc::new(Interaction {
+                problem: spec.name.clone(),
+                interactor,
+                convention,
+                reference,
+                checkers,
+                limits,
+            })
         });
-        let (reference, overflow_check) = reference.unzip();
+        let samples: Arc<[_]> = read_answered(&spec.samples)?.into();
         let uses_flags = spec.has_comparison_flags
             && spec.compare == Comparison::Kattis
             && spec.checker.is_none()
@@ -232,6 +274,10 @@ impl OwnProblem {
         let flags = if uses_flags { builder.checker_arguments() } else { Vec::new() };
         let judges = Arc::new(Judges {
             problem: spec.name.clone(),
+            is_reference_accepted: builder.is_reference_accepted(),
+            has_unique_answers: spec.has_unique_answers || spec.checker.is_some(),
+            sample_decimals: most_decimals(samples.iter().map(|it| &it.answer[..])),
+            samples,
             reference,
             validators,
             checkers,
@@ -243,12 +289,11 @@ impl OwnProblem {
             shares_time: generators.seeded.len() > 1,
             ..Judges::default()
         });
-        let opinions = overflow_check.as_ref().map(|it| builder.second_opinions(&judges, it));
+        let checked_reference = builder.checked_reference(&judges);
+        let second_opinions = builder.second_opinions(&judges, checked_reference.clone());
         let provenance = spec.reference.as_ref().map(|it| it.provenance);
         let format_judges = FormatJudges {
             programs: Arc::clone(&judges),
-            second_opinions: opinions.unwrap_or_default(),
-            overflow_check,
             has_stated_limit: spec.reference_time_limit.is_some(),
             drops_crashes: provenance == Some(Provenance::Judge),
             ..FormatJudges::default()
@@ -274,6 +319,8 @@ impl OwnProblem {
             written: written.map(Arc::new),
             explored: None,
             format_judges: Arc::new(format_judges),
+            checked_reference,
+            second_opinions,
             samples: Arc::default(),
             answered: Arc::default(),
         })

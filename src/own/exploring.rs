@@ -55,12 +55,8 @@ impl OwnProblem {
 
     /// A clone that makes the explored cases of a learned format.
     pub fn exploring(&self, learned: &Arc<Learned>) -> Self {
-        let (material, mut judges) =
+        let (material, judges) =
             (&learned.material, self.format_judges.for_exploring(!learned.is_validated));
-        let format = &material.formatted.format;
-        for maxima in material.originals.iter().filter_map(|it| format.maxima(it).ok()) {
-            judges.experience.get_mut().given.widen(&maxima);
-        }
         let explored = Some((Arc::clone(learned), Arc::new(ExploredCases::new(material))));
         Self { explored, format_judges: Arc::new(judges), ..self.clone() }
     }
@@ -86,12 +82,13 @@ impl OwnProblem {
         if risk == Some(Risk::Odd) && evidence.verdict != Verdict::WrongAnswer {
             return Ok(false);
         }
-        let (Some(check), Some(answer)) = (&self.format_judges.overflow_check, &evidence.expected)
+        let Some(answer) = evidence.expected.as_ref().filter(|_| self.judges.reference.is_some())
         else {
             return Ok(true);
         };
+        let trip = || self.checked_reference.as_ref().map(|it| it.trip(&evidence.input, answer));
         Ok(learned.answers.as_ref().is_none_or(|it| it.allow(answer))
-            && check.is_defined(&learned.material.formatted, &evidence.input, answer)?)
+            && trip().transpose()?.flatten().is_none())
     }
 
     /// Makes fewer explored cases of the kind that this evidence came from or, if `entirely`, none.

@@ -3,7 +3,8 @@
 use super::samples::{answer, guess, read_samples, sample_for_exploring};
 use crate::cache;
 use crate::formatted::Formatted;
-use crate::oracles::programs::{Judges, ProgramOracle};
+use crate::oracles::judges::Judges;
+use crate::oracles::programs::ProgramOracle;
 use crate::sources::explored::Material;
 use crate::sources::generators::Generators;
 use crate::spec::ProblemSpec;
@@ -110,7 +111,7 @@ impl Learner {
         let starts_with_number = |input: &Vec<u8>| words(input).next().and_then(number).is_some();
         if fixed.iter().chain(&samples).all(starts_with_number) && validator.is_valid(b"#?!\n")? {
             self.judges.notices.warn(format!(
-                "{} accepts even `#?!`, so explored cases count as if there were no validator: it must read standard input, and exit with an error on an invalid one",
+                "{} accepts even `#?!`, so it is ignored: it must read standard input, and exit with an error on an invalid one",
                 validators.name()
             ));
             return self.guessed(unchecked, &originals, false);

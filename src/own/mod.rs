@@ -6,6 +6,7 @@ mod learn;
 mod learning;
 mod samples;
 mod shrink;
+mod trial;
 mod work_ahead;
 
 pub use build::{BuildSettings, KeptHelpers};
@@ -16,24 +17,27 @@ pub use work_ahead::WorkAhead;
 use crate::codec::{Input, Plain};
 use crate::corpus::ProblemRecord;
 use crate::evaluator::AnyProblem;
-use crate::evidence::{Evidence, Opinion};
+use crate::evidence::Evidence;
 use crate::executors::{Interaction, ProgramExecutor};
 use crate::formatted::Formatted;
+use crate::oracles::checked_build::CheckedBuild;
 use crate::oracles::format::{FormatJudges, FormatOracle};
-use crate::oracles::programs::{Judges, ProgramOracle};
+use crate::oracles::judges::Judges;
+use crate::oracles::panel::{Overlooking, Panel};
+use crate::oracles::programs::ProgramOracle;
+use crate::oracles::second_opinion::{Accused, SecondOpinion};
 use crate::oracles::{Assessment, Oracle};
 use crate::shrinking::Shrinking;
 use crate::sources::explored::{ExploredCases, ExploredSource};
 use crate::sources::format::{self, FormatCases, FormatSource};
 use crate::sources::generators::Generators;
-use crate::sources::{GeneratorSource, Seeding, Source};
+use crate::sources::{BlankSource, GeneratorSource, Seeding, Source};
 use crate::spec::ProblemSpec;
 use crate::verdict::{Check, Verdict};
 use crate::worker::{Worker, worker};
 use learn::Learned;
 use learning::Learning;
 use samples::{Answered, Gathered};
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 use twinfall_core::error::{Error, Result, usage};
 use twinfall_core::policy::Policy;
@@ -58,6 +62,9 @@ pub struct OwnProblem {
     /// user's.
     explored: Option<(Arc<Learned>, Arc<ExploredCases>)>,
     format_judges: Arc<FormatJudges>,
+    /// `None` unless the reference is C or C++.
+    checked_reference: Option<Arc<CheckedBuild>>,
+    second_opinions: Vec<Arc<dyn SecondOpinion>>,
     /// The generators' outputs that shrinking learns from.
     samples: Arc<OnceLock<Result<Gathered<Vec<u8>>>>>,
     /// Some valid inputs, each with the reference's answer.
@@ -65,14 +72,29 @@ pub struct OwnProblem {
 }
 
 impl OwnProblem {
+    /// The second opinions on a candidate, which overlook nothing so far.
+    pub fn panel(&self, candidate: Accused) -> Panel {
+        let (opinions, format) = (self.second_opinions.clone(), self.format().cloned());
+        Panel { opinions, candidate, format, overlooked: Arc::default() }
+    }
+
+    /// A worker that judges single inputs as a judge would, with no second opinion.
+    pub fn plain_worker(&self, executor: ProgramExecutor) -> Result<Box<dyn Worker>> {
+        Ok(worker(&Arc::new(Plain), BlankSource, ProgramOracle::new(&self.judges)?, executor))
+    }
+
     /// Chooses the source and the oracle.
-    pub fn worker(&self, executor: ProgramExecutor) -> Result<Box<dyn Worker>> {
-        let generated = GeneratorSource::new(&self.generators);
+    pub fn worker(&self, executor: ProgramExecutor, panel: &Arc<Panel>) -> Result<Box<dyn Worker>> {
+        let (generated, panel) = (GeneratorSource::new(&self.generators), Arc::clone(panel));
+        let executor = executor.overlooking(&panel.overlooked);
         let Some(format) = self.format() else {
-            let oracle = ProgramOracle::new(&self.judges)?;
-            return Ok(worker(&Arc::new(Plain), generated, oracle, executor));
+            let oracle = Overlooking { oracle: ProgramOracle::new(&self.judges)?, panel };
+            return Ok(match self.spec.needs_no_input {
+                true => worker(&Arc::new(Plain), BlankSource, oracle, executor),
+                false => worker(&Arc::new(Plain), generated, oracle, executor),
+            });
         };
-        let oracle = FormatOracle::new(&self.format_judges, format)?;
+        let oracle = Overlooking { oracle: FormatOracle::new(&self.format_judges, format)?, panel };
         Ok(match (&self.explored, self.format_cases()) {
             (Some((_, cases)), _) => worker(format, ExploredSource::new(cases), oracle, executor),
             (None, Some(cases)) => worker(format, FormatSource::new(cases), oracle, executor),
@@ -96,6 +118,8 @@ impl OwnProblem {
         let missing = || usage!("there is no case {index}");
         if let Some(cases) = self.format_cases() {
             return Ok(cases.case(seeding, index)?.text);
+        } else if self.spec.needs_no_input {
+            return Ok(Vec::new());
         } else if self.spec.is_learned() {
             let learned = self.learning.finish(index)?.ok_or_else(|| self.lacks_layout())?;
             let case = ExploredCases::new(&learned.material).case(seeding, index);
@@ -186,27 +210,6 @@ impl AnyProblem for OwnProblem {
             return Ok(());
         }
         shrink::shrink(self, shrinking)
-    }
-
-    fn check_reference(&self, evidence: &Evidence) -> Result<Option<Opinion>> {
-        let (Verdict::WrongAnswer, Some(answer), Some(format)) =
-            (evidence.verdict, &evidence.expected, self.format())
-        else {
-            return Ok(None);
-        };
-        let Ok(case) = format.case(evidence.input.to_vec()) else { return Ok(None) };
-        match self.format_judges.second_opinion(format, &case, answer, &evidence.actual) {
-            Err(Error::Interrupted) => Ok(Some(Opinion::Doubted(
-                "The case may be larger than those that the reference was written for, and an interrupt came before that could be checked.".into(),
-            ))),
-            // The report on a guessed case already says what the case assumes.
-            Ok(Some(Opinion::Believed(_))) if self.is_guessed() => Ok(None),
-            opinion => opinion,
-        }
-    }
-
-    fn ignore_doubted_answers(&self, is_on: bool) {
-        self.format_judges.ignores_doubted_answers.store(is_on, Relaxed);
     }
 
     fn reach(&self) -> Option<String> {

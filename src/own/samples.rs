@@ -4,13 +4,16 @@
 
 use crate::cache;
 use crate::corpus::CaseFile;
-use crate::oracles::programs::{Judges, ProgramOracle};
+use crate::oracles::judges::{Judges, Sample};
+use crate::oracles::programs::ProgramOracle;
 use crate::sources::generators::Generators;
 use crate::sources::{GeneratorSource, Seeding, Sizes};
+use crate::spec::{MAX_ANSWERED_SAMPLES, file_name};
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use twinfall_core::error::{Result, ok_unless_fatal};
+use twinfall_core::error::{Error, Result, ok_unless_fatal};
 use twinfall_core::interrupt;
 use twinfall_core::policy::{Policy, Start};
 use twinfall_core::text::{clean_plain, read_file};
@@ -210,6 +213,25 @@ pub fn read_samples(fixed: &[CaseFile]) -> Result<Vec<Vec<u8>>> {
         inputs.extend(raw.and_then(|raw| clean_plain(&raw).ok()));
     }
     Ok(inputs)
+}
+
+/// The first few samples that have an answer and are small.
+pub fn read_answered(files: &[CaseFile]) -> Result<Vec<Sample>> {
+    let read = |path: &Path| {
+        let is_small = path.metadata().is_ok_and(|it| it.len() <= HUGE_BYTES as u64);
+        let raw = ok_unless_fatal(is_small.then(|| read_file(path)).transpose())?.flatten();
+        Ok::<_, Error>(raw.map(|raw| clean_plain(&raw).unwrap_or(raw)))
+    };
+    let mut samples = Vec::new();
+    for file in files {
+        if let Some(answer) =
+            file.answer.as_deref().filter(|_| samples.len() < MAX_ANSWERED_SAMPLES)
+            && let (Some(input), Some(answer)) = (read(&file.input)?, read(answer)?)
+        {
+            samples.push(Sample { name: file_name(&file.input), input, answer });
+        }
+    }
+    Ok(samples)
 }
 
 /// The format that the known inputs suggest. The reference is asked only if several layouts fit.

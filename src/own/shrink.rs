@@ -48,13 +48,6 @@ pub fn shrink(problem: &OwnProblem, shrinking: &mut Shrinking<'_>) -> Result<()>
         return problem.shrink_within(known, &Starts::NONE, shrinking);
     };
     shrinking.report.is_unvalidated = !learned.is_validated;
-    let remark = match &learned.text {
-        Some(_) => {
-            "twinfall made the case from a format that it learned, and the validator accepts it."
-        }
-        None => "twinfall made the case from the format, to look where the generator does not.",
-    };
-    shrinking.report.remarks.extend(learned.is_validated.then(|| remark.into()));
     let Some(guess) = &learned.guess else {
         return problem.shrink_within(known, &Starts::NONE, shrinking);
     };
@@ -153,15 +146,9 @@ fn shrink_by_samples(problem: &OwnProblem, shrinking: &mut Shrinking<'_>) -> Res
     shrinking.report.is_unvalidated =
         blake3::hash(&best.input) != first_digest && !samples.contains(&best.input);
     shrinking.report.generated = starts.smallest;
-    let basis = match (samples.is_empty(), fixed.is_empty()) {
-        (false, _) => "the generator's output",
-        (true, false) => "the fixed cases",
-        (true, true) => "this one input",
-    };
-    let remark = format!(
-        "Validity was inferred from {basis}: check the input against the statement, or give --validator."
-    );
-    shrinking.report.remarks.extend(shrinking.report.is_unvalidated.then_some(remark));
+    let remark =
+        "Shrinking made this input, and no validator has seen it: check it against the statement.";
+    shrinking.report.remarks.extend(shrinking.report.is_unvalidated.then(|| remark.into()));
     Ok(())
 }
 

@@ -110,14 +110,16 @@ impl OwnProblem {
         let (mut turns, mut next) = (GeneratorSource::new(&self.generators), 0);
         while next < end && !is_built() {
             let indices = next..end.min(next + (next / 2).clamp(1, MAX_BATCH));
-            let mut inputs: Vec<_> = if self.spec.is_made_by_format() {
-                indices.map(|index| self.input(&search.seeding, index)).try_collect()?
-            } else {
-                let made = turns.run(&search.seeding, indices)?.into_iter();
-                let sound = made.map(|it| Some(it.filter(|it| it.failure().is_none())?.run.stdout));
-                let Some(inputs) = sound.collect() else { break };
-                inputs
-            };
+            let mut inputs: Vec<_> =
+                if self.spec.generators.len() + self.spec.single_generators.len() == 0 {
+                    indices.map(|index| self.input(&search.seeding, index)).try_collect()?
+                } else {
+                    let made = turns.run(&search.seeding, indices)?.into_iter();
+                    let sound =
+                        made.map(|it| Some(it.filter(|it| it.failure().is_none())?.run.stdout));
+                    let Some(inputs) = sound.collect() else { break };
+                    inputs
+                };
             next += inputs.len() as u64;
             inputs.retain(|it| self.written.is_none() || it.len() <= MAX_FORMAT_CASE_BYTES);
             oracle.run_ahead(&inputs, Start::Checked)?;

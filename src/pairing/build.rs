@@ -5,6 +5,8 @@ use super::{Join, Pairing};
 use crate::corpus::real;
 use crate::evaluator::{AnyProblem, Candidate, Evaluator, Solution};
 use crate::oracles::Comparison;
+use crate::oracles::checked_build::CheckedBuild;
+use crate::oracles::second_opinion::Accused;
 use crate::own::{BuildSettings, OwnProblem, WorkAhead};
 use crate::puzzles::{Builtin, Engine};
 use crate::slow::Subject;
@@ -43,7 +45,39 @@ impl Pairing {
         }
         let samples = own.map(|it| it.spec.samples.clone()).unwrap_or_default();
         let (own, explored) = (own.cloned(), Arc::default());
-        Self { evaluator, solution, own, slow, samples, is_rejected: false, join, explored }
+        Self {
+            evaluator,
+            solution,
+            own,
+            slow,
+            samples,
+            is_rejected: false,
+            join,
+            panel: None,
+            explored,
+        }
+    }
+
+    fn with_own(own: &Arc<OwnProblem>, built: (Candidate, Solution)) -> Self {
+        let (record, Solution { program, limits, sanitized, under_pypy, .. }) =
+            (built.0.record.clone().unwrap_or_default(), built.1.clone());
+        let checked =
+            sanitized.map(|it| CheckedBuild::new(it, own.judges.limits, &own.judges.samples));
+        let panel = Arc::new(own.panel(Accused {
+            path: Some(record.path).filter(|_| record.command.is_none()),
+            program,
+            limits,
+            has_stated_time_limit: record.time_limit_ms.is_some(),
+            has_stated_memory_limit: record.memory_limit_mib.is_some(),
+            checked: checked.map(Arc::new),
+            under_pypy,
+        }));
+        let for_workers = (Arc::clone(own), Arc::clone(&panel));
+        let join = Arc::new(move |executor| for_workers.0.worker(executor, &for_workers.1));
+        let mut pairing = Self::new(own.clone(), Some(own), built, join);
+        pairing.evaluator.arbiter = Some(panel.clone());
+        pairing.panel = Some(panel);
+        pairing
     }
 }
 
@@ -124,10 +158,7 @@ pub fn pair_solutions(
     let (mut pairings, mut errors) = (Vec::new(), Vec::new());
     for (built, &(_, is_rejected)) in built.into_iter().zip(&candidates) {
         let Ok(built) = built.map_err(|error| errors.push(error)) else { continue };
-        let for_workers = Arc::clone(&own);
-        let join = Arc::new(move |executor| for_workers.worker(executor));
-        pairings
-            .push(Pairing { is_rejected, ..Pairing::new(own.clone(), Some(&own), built, join) });
+        pairings.push(Pairing { is_rejected, ..Pairing::with_own(&own, built) });
     }
     if pairings.is_empty() && errors.len() == 1 {
         return Err(errors.swap_remove(0));

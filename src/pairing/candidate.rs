@@ -206,9 +206,13 @@ impl CandidateArgs {
         let variant = |options| Arc::new(LazyBuild::new(path.into(), options));
         let sanitized = (program.can_be_sanitized && !self.sanitize && !self.no_sanitize)
             .then(|| variant(BuildOptions { sanitize: true, ..options.clone() }));
+        let is_open =
+            self.command.is_none() && options.language.is_none() && spec.conventions.is_none();
+        let under_pypy = (program.is_python() && is_open)
+            .then(|| variant(BuildOptions { language: Some("pypy".into()), ..options.clone() }));
         let profiled = (self.command.is_none() && !self.sanitize)
             .then(|| variant(BuildOptions { is_profiled: true, ..options }));
         let solution = Solution::new(Arc::new(program), limits);
-        Ok((candidate, Solution { sanitized, profiled, ..solution }))
+        Ok((candidate, Solution { sanitized, profiled, under_pypy, ..solution }))
     }
 }

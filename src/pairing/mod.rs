@@ -11,6 +11,7 @@ use crate::evaluator::{Evaluator, Solution};
 use crate::evidence::{Doubt, Evidence};
 use crate::executors::ProgramExecutor;
 use crate::guard::TICK;
+use crate::oracles::panel::Panel;
 use crate::own::{OwnProblem, Pending};
 use crate::slow::Subject;
 use crate::worker::Worker;
@@ -37,6 +38,8 @@ pub struct Pairing {
     /// The problem marks the candidate as a wrong solution.
     pub is_rejected: bool,
     join: Arc<Join>,
+    /// `None` for a built-in puzzle.
+    panel: Option<Arc<Panel>>,
     /// The pairings for explored cases, one for each learned format. The key is the index at which
     /// that format's cases end.
     explored: Arc<Mutex<BTreeMap<u64, Pairing>>>,
@@ -80,9 +83,18 @@ impl Pairing {
     fn with_cases_of(&self, explored: OwnProblem) -> Self {
         let own = Arc::new(explored);
         let (for_workers, for_doubts) = (Arc::clone(&own), Arc::clone(&own));
+        let given = self.panel.as_ref().expect("an own problem has a panel");
+        let mut panel = own.panel(given.candidate.clone());
+        // A suspect on a guessed input may be dropped, so it must not hide one on a valid input.
+        if !own.is_guessed() {
+            panel.overlooked = Arc::clone(&given.overlooked);
+        }
+        let panel = Arc::new(panel);
+        let arbiter = Arc::clone(&panel);
         let mut pairing = Self {
             own: Some(Arc::clone(&own)),
-            join: Arc::new(move |executor| for_workers.worker(executor)),
+            panel: Some(Arc::clone(&panel)),
+            join: Arc::new(move |executor| for_workers.worker(executor, &panel)),
             explored: Arc::default(),
             ..self.clone()
         };
@@ -94,6 +106,7 @@ impl Pairing {
         }
         let mut evaluator = pairing.evaluator_of(&pairing.solution, &notices);
         evaluator.problem = own;
+        evaluator.arbiter = Some(arbiter);
         pairing.evaluator =
             self.doubting_limits(evaluator.doubting(move |it| for_doubts.doubt_about(&it.input)));
         pairing

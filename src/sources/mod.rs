@@ -1,6 +1,8 @@
 //! Sources make inputs, and nothing else.
 
 #[cfg(feature = "cli")]
+mod blank;
+#[cfg(feature = "cli")]
 pub mod explored;
 #[cfg(feature = "cli")]
 pub mod format;
@@ -14,6 +16,8 @@ mod pace;
 mod seeding;
 mod sizes;
 
+#[cfg(feature = "cli")]
+pub use blank::BlankSource;
 pub use function::FunctionSource;
 #[cfg(feature = "cli")]
 pub use generated::GeneratorSource;

@@ -19,6 +19,9 @@ use std::time::Duration;
 use twinfall_core::error::{Error, Result, usage};
 use twinfall_exec::BuildOptions;
 
+/// How many samples are read to see what the problem's answers look like. A saved case names as many.
+pub const MAX_ANSWERED_SAMPLES: usize = 6;
+
 #[derive(Clone, Default)]
 pub struct ProblemSpec {
     pub name: String,
@@ -36,6 +39,8 @@ pub struct ProblemSpec {
     pub argument_lists: Vec<Vec<String>>,
     /// Generators that take no seed, and make one case each.
     pub single_generators: Vec<PathBuf>,
+    /// The interactor picks its own secret, so every case is an empty input.
+    pub needs_no_input: bool,
     pub format_path: Option<PathBuf>,
     /// The rules of `--where`.
     pub rules: Vec<String>,
@@ -49,9 +54,13 @@ pub struct ProblemSpec {
     pub other_accepted: Vec<PathBuf>,
     pub validator: Option<Helper>,
     pub checker: Option<Helper>,
+    /// The user has named the checker. It was not just found by its file's name.
+    pub is_checker_given: bool,
     pub interactor: Option<Helper>,
     pub compare: Comparison,
     pub tolerance: Option<f64>,
+    /// The judge or the user has said that no other output is right than those that `compare` accepts.
+    pub has_unique_answers: bool,
     /// A group's `checker_arguments` are flags for [`Comparison::Kattis`], since the judge has no checker.
     pub has_comparison_flags: bool,
     /// Many answers are right, so outputs cannot just be compared.
@@ -176,6 +185,9 @@ impl ProblemSpec {
     /// What a saved case records of it, apart from the digests of its programs.
     pub fn record(&self) -> ProblemRecord {
         let path = |helper| path_of(helper).map(PathBuf::from);
+        // A package is read again, with its samples.
+        let samples = self.samples.iter().filter(|_| self.folder_to_reload.is_none());
+        let samples = samples.filter_map(|it| Some([it.input.clone(), it.answer.clone()?]));
         ProblemRecord {
             reference: path(&self.reference),
             validator: path(&self.validator),
@@ -188,6 +200,8 @@ impl ProblemSpec {
             compare: self.compare,
             tolerance: self.tolerance,
             generators: self.case_makers(),
+            has_unique_answers: self.has_unique_answers && self.compare == Comparison::Lines,
+            samples: samples.take(MAX_ANSWERED_SAMPLES).flatten().collect(),
             ..ProblemRecord::default()
         }
     }
@@ -226,7 +240,11 @@ impl ProblemSpec {
 
     /// How many cases its generators or its format can make.
     pub fn indices(&self) -> u64 {
-        if self.case_makers().is_empty() { self.single_generators.len() as u64 } else { u64::MAX }
+        if self.case_makers().is_empty() && !self.needs_no_input {
+            self.single_generators.len() as u64
+        } else {
+            u64::MAX
+        }
     }
 
     /// The paths of its helpers and of its format.

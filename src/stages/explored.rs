@@ -7,7 +7,8 @@ use super::Context;
 use crate::engine::{
     Campaign, Finding, Hit, Plan, Readiness, Share, Stage, Summary, Tally, Turn, stage_names,
 };
-use crate::evidence::{DoubtKind, Evidence, Explore};
+use crate::evaluator::Evaluator;
+use crate::evidence::{Cause, DoubtKind, Evidence, Explore};
 use crate::own::{OwnProblem, Pending};
 use crate::pairing::Pairing;
 use crate::sources::Method;
@@ -94,6 +95,13 @@ fn is_explained(evidence: &Evidence, summary: &Summary) -> bool {
     summary.knows(evidence) || summary.suspects.iter().any(shows_within_samples)
 }
 
+/// Whether something points at the reference. On a guessed input, that mostly means that the input is not valid.
+fn is_against_reference(evaluator: &Evaluator, evidence: &Evidence) -> Result<bool> {
+    let arbiter = evaluator.arbiter.as_ref().filter(|_| evidence.has_doubt(DoubtKind::Reference));
+    let opinion = arbiter.map(|it| it.opinion(evidence)).transpose()?.flatten();
+    Ok(opinion.and_then(|it| it.cause()).is_some_and(|it| it != Cause::LargeNumbers))
+}
+
 impl Stage for Explored {
     fn name(&self) -> &'static str {
         if self.is_main { stage_names::MAIN } else { stage_names::EXPLORED }
@@ -153,7 +161,9 @@ impl Stage for Explored {
         self.helper_failures += 1;
         if self.helper_failures == MAX_HELPER_FAILURES || matches!(error, Error::Usage(_)) {
             tally.is_exhausted = true;
-            campaign.reporter.warn(&format!("exploring has stopped, since {error}"));
+            campaign
+                .reporter
+                .warn(&format!("twinfall has stopped adding cases of its own, since {error}"));
         }
         Ok(())
     }
@@ -178,7 +188,7 @@ impl Stage for Explored {
         // A program that gets an input it was promised never to get often gives different results from run to run.
         let is_credible = !is_suspect
             || (finding.evidence.verdict != Verdict::Flaky
-                && !finding.evidence.has_doubt(DoubtKind::Reference)
+                && !is_against_reference(&evaluator, &finding.evidence)?
                 && own.is_credible(&finding.evidence)?);
         if is_suspect {
             own.avoid_cases_like(&found, is_credible);

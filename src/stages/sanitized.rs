@@ -42,7 +42,7 @@ const MIN_TIME: Duration = Duration::from_secs(1);
 /// `ENOUGH_CASES`, so that a busy machine finds the same suspects.
 const MIN_TIME_WITHOUT_DEADLINE: Duration = Duration::from_secs(10);
 
-const ONLY_SANITIZED: &str = "Only a build with sanitizers shows this. The ordinary build passes the case, but another compiler's may not. With --sanitize, it is a failure.";
+const ONLY_SANITIZED: &str = "The usual build passes this input, but the judge's build may not. Mend that line, or give --sanitize to count it as a failure.";
 
 struct Sanitized {
     pairing: Pairing,
@@ -259,18 +259,23 @@ impl Stage for Sanitized {
         Ok(Some(suspect))
     }
 
-    fn add_notes(&mut self, failure: &mut Evidence) -> Result<()> {
+    fn add_notes(&mut self, finding: &mut Finding) -> Result<()> {
+        let failure = &finding.evidence;
         // If a crash gave only a signal, wait for the sanitized build, which can name the line.
         if failure.lacks_crash_line || self.compiling.as_ref().is_some_and(Background::is_finished)
         {
             self.finish_build();
         }
         if matches!(failure.verdict, Verdict::WrongAnswer | Verdict::RuntimeError | Verdict::Flaky)
+            && !finding.is_explained
             && let Some(evaluator) = self.evaluator(&self.pairing)
             && let Some(stopped) = evaluator.rerun(failure)?
             && stopped.verdict == Verdict::RuntimeError
         {
-            failure.notes.push(format!("On this input, a sanitizer finds: {}.", stopped.site));
+            finding
+                .evidence
+                .notes
+                .push(format!("On this input, a sanitizer finds: {}.", stopped.site));
         }
         Ok(())
     }

@@ -144,7 +144,9 @@ impl Stage for Slow {
             return Ok(None);
         } else if self.last_time.is_none() && (is_suspect || hit.evidence.verdict.is_limit()) {
             // `slowest` asks for the worst input, so only a certain crash is made smaller.
-            return Ok(Some(Finding::unshrunk(hit)));
+            let mut finding = Finding::unshrunk(hit);
+            campaign.ask_arbiter(&self.pairing.evaluator, &mut finding, None)?;
+            return Ok(Some(finding));
         }
         campaign.shrink(&self.evaluator_for(&hit.evidence)?, hit).map(Some)
     }

@@ -3,7 +3,8 @@
 use super::*;
 use crate::executors::{Function, ProgramExecutor};
 use crate::oracles::Reference;
-use crate::oracles::programs::{Judges, ProgramOracle};
+use crate::oracles::judges::Judges;
+use crate::oracles::programs::ProgramOracle;
 use crate::problem::Problem;
 use crate::sources::generators::{Generator, Generators};
 use crate::sources::{FunctionSource, GeneratorSource, Sizes};

@@ -116,7 +116,8 @@ impl<'a> Report<'a> {
 
 /// The places of the overflows that a lenient build has let pass.
 pub fn overflows(stderr: &str) -> BTreeSet<String> {
-    stderr.lines().filter_map(|line| Some(line.split_once(UNDEFINED)?.0.into())).collect()
+    let reports = stderr.lines().filter_map(|line| line.split_once(UNDEFINED));
+    reports.filter(|(_, what)| is_arithmetic(what)).map(|(place, _)| place.into()).collect()
 }
 
 /// Whether the error is an overflow or a bad shift. Accepted solutions do those on purpose, as in a

@@ -44,7 +44,7 @@ pub use generate::{CaseSpec, Enumeration, INPUT_CAP, Step};
 pub use infer::answers::{Answers, MIN_ANSWERS, counts_answers};
 pub use infer::{
     Assumption, Guess, KnownInputs, Precondition, Reference, Risk, ShrinkPlan, Validator,
-    ValidatorFormat, learn_from_validator,
+    ValidatorFormat, have_other_layouts, learn_from_validator,
 };
 pub use maxima::Maxima;
 pub use recipe::{Recipe, Recipes, Scale, ScaledQuantity};

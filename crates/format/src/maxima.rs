@@ -33,6 +33,11 @@ impl Maxima {
         self.0.iter_mut().zip(&other.0).for_each(|(own, other)| *own = other.max(own).clone());
     }
 
+    /// Whether any number of the input, or the length of any string, is above `bound`.
+    pub fn has_more_than(&self, bound: i64) -> bool {
+        self.0.iter().any(|it| *it > Int(bound))
+    }
+
     pub fn is_within(&self, other: &Self) -> bool {
         self.0.iter().enumerate().all(|(var, own)| own <= other.get(var))
     }

@@ -133,7 +133,8 @@ stored_struct!(StoredFinding for Finding {
     "path" => path: Option<PathBuf>,
     #[serde(default)] "is_inferred" => is_unvalidated: bool,
     "generated" => generated: Option<StoredEvidence>,
-    "generated_path" => generated_path: Option<PathBuf>
+    "generated_path" => generated_path: Option<PathBuf>;
+    is_explained
 });
 
 stored_struct!(StoredSlowest for Slowest {

@@ -1,7 +1,7 @@
 use crate::codec::{Batch, Input, Output, Plain, Solve};
 use crate::engine::{Event, Plan, Reporter};
 use crate::evaluator::{AnyProblem, Candidate, Evaluator};
-use crate::evidence::{Evidence, Opinion};
+use crate::evidence::{Arbiter, Cause, Evidence, Opinion, Overlooked};
 use crate::executors::{Executor, Function, Observation};
 use crate::oracles::{Assessment, Expectation, Grade, Oracle};
 use crate::shrinking::Shrinking;
@@ -97,16 +97,26 @@ impl AnyProblem for Letters {
         Ok(raw.into())
     }
 
-    /// The reference is said to be doubtful on inputs of 7 letters.
-    fn check_reference(&self, evidence: &Evidence) -> Result<Option<Opinion>> {
-        Ok((evidence.input.len() == 7).then(|| Opinion::Doubted("Seven is hard.".into())))
-    }
-
     fn shrink(&self, shrinking: &mut Shrinking<'_>) -> Result<()> {
         for length in (0..shrinking.driver.best().len()).rev() {
             shrinking.driver.try_input(&vec![b'a'; length]);
         }
         Ok(())
+    }
+}
+
+/// Says that the reference is doubtful on inputs of 7 letters.
+#[derive(Default)]
+struct DoubtsSeven(Overlooked);
+
+impl Arbiter for DoubtsSeven {
+    fn opinion(&self, evidence: &Evidence) -> Result<Option<Opinion>> {
+        let doubt = || Opinion::Doubted(Cause::Reference, "Seven is hard.".into());
+        Ok((evidence.input.len() == 7).then(doubt))
+    }
+
+    fn overlooked(&self) -> &Overlooked {
+        &self.0
     }
 }
 
@@ -129,7 +139,9 @@ impl Executor<Plain> for Program {
 pub fn evaluator(program: impl Fn(usize) -> Result<usize> + Send + Sync + 'static) -> Evaluator {
     let program: Program = Arc::new(program);
     let new_worker = move || Ok(worker(&Arc::new(Plain), Letters, Letters, program.clone()));
-    Evaluator::new(Arc::new(Letters), Candidate::default(), new_worker)
+    let mut evaluator = Evaluator::new(Arc::new(Letters), Candidate::default(), new_worker);
+    evaluator.arbiter = Some(Arc::new(DoubtsSeven::default()));
+    evaluator
 }
 
 /// Fails the test at a warning, since that is how a skipped case shows.

@@ -1,11 +1,13 @@
 //! No false pass and no false blame. The problem is to double a number.
 
 mod damage;
+mod doubts;
 mod helpers;
 mod judge;
 mod passes;
 mod sanitized;
 mod saved;
+mod trials;
 
 use crate::common::{Folder, Ran, has, text};
 

@@ -54,8 +54,9 @@ impl<'a> Side<'a> {
         let metered = Limits { with_sleep: Duration::MAX, ..limits };
         let (pid, process, meter) = match participant.program.warm.as_ref() {
             Some(warm) if participant.may_fork(policy.start) => {
-                let start =
-                    || Server::start(warm, Level::Fork, variables, &participant.workspace, false);
+                let (workspace, is_helper) =
+                    (&participant.workspace, participant.program.is_helper);
+                let start = || Server::start(warm, Level::Fork, variables, workspace, is_helper);
                 let server =
                     participant.server.take().filter(|it| it.suits(Level::Fork, variables));
                 let (mut server, lent) =
@@ -180,6 +181,8 @@ impl<'a> Side<'a> {
         match std::mem::replace(&mut self.process, Process::Ended(run.clone())) {
             Process::Cold(child) => run = child.finish(self.meter.peak)?,
             Process::Forked { server, .. } => {
+                // An interactor gives its score on standard error.
+                run.stderr = server.take_stderr()?;
                 self.participant.server =
                     (has_ended && !system::has_ended(self.pid)).then_some(server);
             }

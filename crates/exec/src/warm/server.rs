@@ -196,6 +196,15 @@ impl Server {
         Ok(Some(i32::from_ne_bytes(reply[0])))
     }
 
+    /// What a helper has written to standard error since the last call.
+    pub fn take_stderr(&self) -> io::Result<Vec<u8>> {
+        let take = |file: &File| match file.metadata()?.len() {
+            0 => Ok(Vec::new()),
+            length => take_content(file, length as usize),
+        };
+        self.stderr.as_ref().map_or(Ok(Vec::new()), take)
+    }
+
     /// Runs the jobs in this warm process, and returns one run for each.
     pub fn run(&mut self, jobs: &[Job<'_>], limits: Limits) -> BatchResult<Vec<Run>> {
         if jobs.len() > 1 && !self.rewinds_output {
@@ -239,13 +248,9 @@ impl Server {
         if numbers.iter().step_by(2).any(|&status| status == STATUS_CANNOT_RESET) {
             return Err(BatchError::CannotReset);
         }
-        if let Some(stderr) = &self.stderr
-            && let length @ 1.. = stderr.metadata()?.len()
-        {
-            let text = take_content(stderr, length as usize)?;
-            if hints::has_crashed_thread(&text) || hints::is_partial_score(&text) {
-                return Err(BatchError::Overruled);
-            }
+        let stderr = self.take_stderr()?;
+        if hints::has_crashed_thread(&stderr) || hints::is_partial_score(&stderr) {
+            return Err(BatchError::Overruled);
         }
         let mut start = mark.len();
         let answer = |&[status, end]: &[u32; 2]| {

@@ -10,6 +10,7 @@ pub mod answers;
 mod assume;
 mod brackets;
 mod catalog;
+mod fit;
 mod guess;
 mod hypothesis;
 mod inputs;
@@ -25,6 +26,7 @@ mod words;
 
 pub use ambiguity::Reference;
 pub use assume::{Assumption, Precondition, Risk};
+pub use fit::have_other_layouts;
 pub use guess::Guess;
 pub use inputs::KnownInputs;
 pub use probe::{Validator, ValidatorFormat, learn_from_validator};

@@ -2,6 +2,7 @@
 //!
 //! Functions stand in for a problem's programs, since processes would take nearly all of the time.
 
+mod fit;
 mod guesses;
 mod large;
 mod layouts;

@@ -1,0 +1,104 @@
+//! Recognizes an output that a judge may accept although it is not the answer, from the two texts alone.
+
+use super::Comparison;
+use super::judges::Judges;
+use super::reals::{decimals, error, may_be_near};
+use super::witness::AnswerForm;
+use crate::evidence::{Cause, Opinion};
+use twinfall_core::text::words;
+
+/// A source with one of these words computes with real numbers.
+const REAL_TYPES: [&str; 4] = ["double", "float", "f64", "Double"];
+
+/// The doubt about two outputs that differ only in rounding, spacing or the case of letters.
+pub fn about_notation(judges: &Judges, answer: &[u8], output: &[u8]) -> Option<Opinion> {
+    if judges.has_unique_answers || words(answer).count() != words(output).count() {
+        return None;
+    }
+    // Without a sample's answer, `2.000` for `2` is a bug only if the reference has no real numbers.
+    let may_print_reals = judges.sample_decimals.is_some()
+        || (judges.samples.is_empty()
+            && REAL_TYPES.iter().any(|it| judges.reference_source().contains(it)));
+    let (mut has_other_case, mut worst_error) = (false, None::<f64>);
+    for (a, b) in words(answer).zip(words(output)) {
+        if judges.comparison.accepts(judges.tolerance, a, b) || judges.is_same_real(a, b) {
+            continue;
+        }
+        let is_real = judges.sample_decimals.is_some()
+            || decimals(a).is_some()
+            || (may_print_reals && decimals(b).is_some());
+        if Comparison::Caseless.accepts(None, a, b) && judges.comparison == Comparison::Lines {
+            has_other_case = true;
+        } else if is_real && judges.tolerance.is_none() && may_be_near(a, b, judges.sample_decimals)
+        {
+            worst_error = Some(error(a, b)?.max(worst_error.unwrap_or(0.0)));
+        } else {
+            return None;
+        }
+    }
+    let (cause, text) = match worst_error {
+        Some(0.0) => {
+            (Cause::Rounding, "The numbers are equal, but are written differently.".into())
+        }
+        Some(error) => (Cause::Rounding, format!("The numbers differ by only {error:.0e}.")),
+        None if has_other_case => (
+            Cause::LetterCase,
+            "Only the case of letters differs. If the judge ignores that, give --compare caseless"
+                .into(),
+        ),
+        None => (
+            Cause::Spacing,
+            "Only the spacing differs. If the judge ignores that, give --compare tokens"
+                .to_string(),
+        ),
+    };
+    let cure = match cause {
+        Cause::Rounding => {
+            " Give the statement's tolerance, as in --tolerance 1e-6, or --compare lines if it has none."
+        }
+        _ => ", and otherwise --compare lines.",
+    };
+    Some(Opinion::Doubted(cause, text + cure))
+}
+
+pub fn form(judges: &Judges, candidate_source: &str) -> AnswerForm {
+    let answers = Vec::from_iter(judges.samples.iter().map(|it| &it.answer[..]));
+    AnswerForm::new(&answers, &[judges.reference_source(), candidate_source])
+}
+
+/// Whether the reference's output may be right, although it is not the answer that came with the case.
+pub fn may_be_right(judges: &Judges, answer: &[u8], output: &[u8]) -> bool {
+    !judges.has_unique_answers
+        && (about_notation(judges, answer, output).is_some()
+            || form(judges, "").differ_in_a_list(answer, output))
+}
+
+/// An output on one line, cut short.
+pub fn quote(output: &[u8]) -> String {
+    let text = String::from_utf8_lossy(output.trim_ascii()).replace('\n', " / ");
+    let more = if text.chars().count() > 40 { "..." } else { "" };
+    if text.is_empty() { "nothing".into() } else { format!("`{text:.40}{more}`") }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_difference_in_notation_names_its_cause() {
+        let cause = |sample_decimals, answer: &str, output: &str| {
+            let judges = Judges { sample_decimals, ..Judges::default() };
+            about_notation(&judges, answer.as_bytes(), output.as_bytes()).and_then(|it| it.cause())
+        };
+        assert_eq!(cause(None, "1 2\n", "1\n2\n"), Some(Cause::Spacing));
+        assert_eq!(cause(None, "Yes 1", "YES\n1"), Some(Cause::LetterCase));
+        assert_eq!(cause(None, "0.50", "0.5"), Some(Cause::Rounding));
+        assert_eq!(cause(Some(6), "Yes 0.333333", "YES 0.3333"), Some(Cause::Rounding));
+        for (answer, output) in [("1 2", "12"), ("2", "2.0"), ("0.5", "0.6"), ("100000", "100001")]
+        {
+            assert_eq!(cause(None, answer, output), None, "{output}");
+        }
+        let stated = Judges { has_unique_answers: true, ..Judges::default() };
+        assert!(about_notation(&stated, b"Yes", b"YES").is_none());
+    }
+}

@@ -1,0 +1,72 @@
+//! Doubts a wrong answer that a judge may accept: one that is rounded, spaced or spelled differently,
+//! or that looks like another right answer.
+
+use super::judges::{Judges, Sample};
+use super::notation::{about_notation, form, quote};
+use super::programs::ProgramOracle;
+use super::second_opinion::{Dispute, SecondOpinion};
+use crate::evidence::{Cause, Opinion};
+use parking_lot::Mutex;
+use std::sync::Arc;
+use twinfall_core::error::Result;
+
+const SETTLE: &str = "If the problem accepts any of them, give a --checker. If only one is right, give --compare lines.";
+
+pub struct OtherAnswers {
+    judges: Arc<Judges>,
+    /// How the reference's output differs from a sample's answer, as a sentence. The outer `None`
+    /// means that the reference has not been asked yet.
+    other_sample_answer: Mutex<Option<Option<String>>>,
+}
+
+impl OtherAnswers {
+    pub fn new(judges: &Arc<Judges>) -> Self {
+        Self { judges: Arc::clone(judges), other_sample_answer: Mutex::default() }
+    }
+
+    fn find_other_sample_answer(&self) -> Result<Option<String>> {
+        let (judges, mut oracle) = (&*self.judges, ProgramOracle::new(&self.judges)?);
+        for Sample { name, input, answer } in judges.samples.iter() {
+            if let Some(output) = oracle.cold_output(input)?
+                && !judges.accepts(answer, &output)
+                && about_notation(judges, answer, &output).is_none()
+                && form(judges, "").differ_in_a_list(answer, &output)
+            {
+                let (reference, output, answer) =
+                    (judges.reference_name(), quote(&output), quote(answer));
+                return Ok(Some(format!(
+                    "On {name}, {reference} too prints {output} for {answer}."
+                )));
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl SecondOpinion for OtherAnswers {
+    fn opinion(&self, dispute: &Dispute<'_>) -> Result<Option<Opinion>> {
+        let (judges, output) = (&*self.judges, dispute.output);
+        let Some(answer) = dispute.missed_answer().filter(|_| !judges.has_unique_answers) else {
+            return Ok(None);
+        };
+        if let Some(opinion) = about_notation(judges, answer, output) {
+            return Ok(Some(opinion));
+        }
+        let form = form(judges, dispute.candidate.program.source());
+        if !form.have_same_verdicts(answer, output) {
+            return Ok(None);
+        }
+        let mut known = self.other_sample_answer.lock();
+        if known.is_none() {
+            *known = Some(self.find_other_sample_answer()?);
+        }
+        let text = match known.clone().flatten() {
+            Some(sign) => format!("Several answers may be right. {sign} {SETTLE}"),
+            None if form.differ_in_a_witness(answer, output) => {
+                format!("Both outputs may be right: they only show different examples. {SETTLE}")
+            }
+            None => return Ok(None),
+        };
+        Ok(Some(Opinion::Doubted(Cause::OtherAnswer, text)))
+    }
+}
