@@ -116,7 +116,9 @@ impl Builder<'_> {
             report.files.extend(self.source.testlib.clone());
             report.note_tested_names(inputs.own_files(&report).iter());
             let dependencies = inputs.dependencies(&report);
-            result.inspect_err(|_| watch::add(dependencies.iter().chain(&inputs.possible_cures(&report))))?;
+            result.inspect_err(|_| {
+                watch::add(dependencies.iter().chain(&inputs.possible_cures(&report)))
+            })?;
             if fs::read(&self.source.path).ok().is_none_or(|it| it != self.source.bytes) {
                 break;
             }
