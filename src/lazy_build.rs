@@ -46,6 +46,14 @@ pub fn run_alone(program: &Arc<Program>, input: &[u8], limits: Limits) -> Result
     run(program, input, Policy::new(limits, Start::Alone))
 }
 
+/// For a run that only gives a second opinion: `None` if the program lacks a module.
+pub fn if_installed(run: Result<Run>) -> Result<Option<Run>> {
+    match run {
+        Err(Error::NotInstalled(_)) => Ok(None),
+        run => run.map(Some),
+    }
+}
+
 fn run(program: &Arc<Program>, input: &[u8], policy: Policy<Limits>) -> Result<Run> {
     Runner::new(program, &Arc::default())?.run_one(&Job::with_input(input), policy)
 }

@@ -4,7 +4,7 @@ use super::judges::Judges;
 use super::second_opinion::{Dispute, SecondOpinion};
 use crate::corpus::real;
 use crate::evidence::{Cause, Opinion};
-use crate::lazy_build::{LazyBuild, run_alone};
+use crate::lazy_build::{LazyBuild, if_installed, run_alone};
 use crate::verdict::Verdict;
 use std::sync::Arc;
 use std::time::Duration;
@@ -48,7 +48,9 @@ impl FairLimits {
         let Dispute { candidate, input, .. } = dispute;
         let pypy = candidate.under_pypy.as_deref().map(LazyBuild::if_it_builds);
         let Some(program) = pypy.transpose()?.flatten() else { return Ok(None) };
-        let run = run_alone(&program, input, candidate.limits)?;
+        let Some(run) = if_installed(run_alone(&program, input, candidate.limits))? else {
+            return Ok(None);
+        };
         Ok((run.end == End::Exited(0)).then(|| format!(
             "Under PyPy it takes only {:.1} s. Say which one the judge runs: --language pypy or --language python.",
             run.cpu.as_secs_f64()

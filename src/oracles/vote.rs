@@ -6,9 +6,9 @@ use super::programs::ProgramOracle;
 use super::second_opinion::{Dispute, SecondOpinion};
 use crate::corpus::real;
 use crate::evidence::{Cause, Opinion};
-use crate::lazy_build::{LazyBuild, run_once};
+use crate::lazy_build::{LazyBuild, if_installed, run_once};
 use std::sync::Arc;
-use twinfall_core::error::{Error, Result, ok_unless_fatal};
+use twinfall_core::error::{Result, ok_unless_fatal};
 use twinfall_core::policy::Start;
 use twinfall_exec::End;
 
@@ -39,9 +39,8 @@ impl Voters {
                 break;
             }
             let Some(program) = voter.if_it_builds()? else { continue };
-            let run = match run_once(&program, input, judges.limits) {
-                Err(Error::NotInstalled(_)) => continue,
-                run => run?,
+            let Some(run) = if_installed(run_once(&program, input, judges.limits))? else {
+                continue;
             };
             if run.end == End::Exited(0) {
                 let mut oracle = ProgramOracle::new(judges)?;

@@ -64,3 +64,15 @@ fn a_program_that_does_without_the_module_is_judged() {
         folder.write("C.py", source).run("stress C.py --seed 1").exits(1).says("IndexError");
     }
 }
+
+#[test]
+fn a_time_out_stands_if_only_pypy_lacks_the_module() {
+    if has("python3") && has("pypy3") {
+        let folder = problem();
+        let source =
+            format!("import sys\nif 'PyPy' in sys.version:\n    {IMPORT}\nwhile True: pass");
+        let ran =
+            folder.write("C.py", source).run("stress C.py --cases 1 --time-limit 200ms --json");
+        assert_eq!(ran.failure()["verdict"], "time-limit");
+    }
+}
