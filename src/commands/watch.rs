@@ -53,7 +53,7 @@ impl Snapshot {
                 spec.solutions.iter().filter(|_| !candidate.is_outside()).map(|it| &it.path);
             for path in spec.helper_files().chain(solutions) {
                 match path.is_dir() {
-                    true => programs.extend(list_folder(path).unwrap_or_default()),
+                    true => programs.extend(files_below(path)),
                     false => programs.push(path.clone()),
                 }
             }
@@ -88,6 +88,13 @@ impl Snapshot {
     fn folders(&self) -> BTreeSet<&Path> {
         self.files.keys().chain(self.read.keys()).filter_map(|it| it.parent()).collect()
     }
+}
+
+/// The files of a program that is a folder. A link to another folder is not followed.
+fn files_below(folder: &Path) -> Vec<PathBuf> {
+    let below =
+        |it: PathBuf| if it.is_dir() && !it.is_symlink() { files_below(&it) } else { vec![it] };
+    list_folder(folder).into_iter().flatten().filter(|it| !is_hidden(it)).flat_map(below).collect()
 }
 
 /// Whether a file has changed since the latest run began.

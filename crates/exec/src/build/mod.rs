@@ -136,6 +136,8 @@ fn build_source(
             if is_native {
                 program.tracker.note_compiled(&[]);
                 program.tracker.note(Event::Read, path);
+            } else {
+                tracking::watch_imports(path);
             }
             let is_warm = is_native && !options.is_cold;
             let warm = is_warm.then(|| support::native_runner(&launch)).flatten();
@@ -153,9 +155,12 @@ pub fn from_command(line: &str, folder: &Path) -> Result<Program> {
     // The digest covers the files that the command names, so that a resumed campaign notices a
     // rebuild. It leaves out tools on `PATH`, which differ from machine to machine.
     let named = shlex::split(line).unwrap_or_default().into_iter().map(|word| folder.join(word));
-    let contents = named.filter(|path| path.is_file()).filter_map(|path| fs::read(path).ok());
+    let named = Vec::from_iter(named.filter(|path| path.is_file()));
+    named.iter().for_each(|path| tracking::watch_imports(path));
+    let modules_digest = named.iter().map(|path| tracking::modules_digest(path)).collect();
+    let contents = named.iter().filter_map(|path| fs::read(path).ok());
     let digest = contents.fold(short_hash(line.as_bytes()), |digest, bytes| {
         short_hash(&[digest.into(), bytes].concat())
     });
-    Ok(Program { digest, ..Program::ready(line, launch) })
+    Ok(Program { digest, modules_digest, ..Program::ready(line, launch) })
 }

@@ -1,7 +1,7 @@
 //! Prepares a built program for the caching of its results: gives it an identity, and has its
 //! interpreter report what it reads.
 
-use crate::dependencies::{Event, Tracker, guess, watch};
+use crate::dependencies::{Dependency, Event, Tracker, guess, watch};
 use crate::{Program, compiler};
 use std::path::Path;
 use std::sync::Arc;
@@ -39,6 +39,11 @@ pub fn add_hook(program: &mut Program, source: &Path) {
         }
         watch::add_runs(&tracker);
     }
+}
+
+/// Has `--watch` follow the imports of a script whose interpreter has no hook.
+pub fn watch_imports(source: &Path) {
+    watch::add([&Dependency::Imports { source: source.into(), folders: Vec::new() }]);
 }
 
 /// A hash of the local modules that an interpreted source seems to import, or an empty text.

@@ -3,6 +3,7 @@
 pub use super::has_changed_since;
 
 use super::{Dependency, Tracker};
+use crate::cache;
 use parking_lot::Mutex;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -50,5 +51,9 @@ pub fn files() -> BTreeSet<PathBuf> {
     }
     // A folder changes whenever anything is saved in it, such as a failing case.
     files.retain(|it| !it.is_dir());
+    // A program of several files is built from a copy in the cache, which each run may make anew.
+    if let Some(cache) = cache::lasting_root() {
+        files.retain(|it| !it.starts_with(&cache));
+    }
     files
 }

@@ -8,7 +8,7 @@ mod inputs;
 use super::language::{Kind, Language, Template};
 use super::source::Source;
 use super::{BuildOptions, command, flags, java, python, support, tracking};
-use crate::dependencies::{self, Dependency, watch};
+use crate::dependencies;
 use crate::warm::{Fallback, Level, Warm};
 use crate::{Launch, Program, sanitizer, system, tools};
 use itertools::Itertools;
@@ -228,7 +228,7 @@ impl<'a> Builder<'a> {
         if program.is_python || tool.ends_with("node") || tool.ends_with("nodejs") {
             tracking::add_hook(program, source);
         } else {
-            watch::add([&Dependency::Imports { source: source.clone(), folders: Vec::new() }]);
+            tracking::watch_imports(source);
         }
     }
 
