@@ -44,7 +44,9 @@ impl Campaign<'_> {
     /// Notes how a search has ended, and writes the last checkpoint.
     pub(super) fn end_search(mut self, plan: &Plan) -> Summary {
         let (summary, problem) = (&mut self.summary, &self.evaluator.problem);
-        summary.reach = problem.reach().or(summary.reach.take());
+        // Once cases have been overlooked, it would claim too much.
+        let has_overlooked = self.evaluator.arbiter.iter().any(|it| !it.overlooked().is_empty());
+        summary.reach = problem.reach().or(summary.reach.take()).filter(|_| !has_overlooked);
         let findings = summary.failures.iter().chain(&summary.suspects);
         if let (Some(slowest), Some(path)) =
             (&mut summary.slowest, findings.clone().find_map(|it| it.path.clone()))

@@ -117,7 +117,9 @@ impl Minimizer<'_> {
 
     /// Adds a note if another value of an environment variable makes a wrong answer go away.
     fn note_variables(&mut self, evidence: &mut Evidence) -> Result<()> {
-        let is_wrong_answer = evidence.verdict == Verdict::WrongAnswer;
+        // A dialogue may also pass because its interactor makes random choices.
+        let is_wrong_answer =
+            evidence.verdict == Verdict::WrongAnswer && evidence.check != Check::Interactor;
         for (variable, value) in evidence.variables.iter().filter(|_| is_wrong_answer) {
             for other in (1..=6).map(|step| value.wrapping_add(step)) {
                 let changed = self.variables.with(variable, Some(other));

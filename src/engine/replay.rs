@@ -5,18 +5,26 @@ use super::case_file::{LoadedCase, doubt_inferred_input, may_be_invalid};
 use super::minimize::explain;
 use super::{Campaign, Finding, Summary};
 use crate::corpus::{CaseFile, Origin, real};
-use crate::evaluator::Session;
+use crate::evaluator::{Evaluator, Session};
 use crate::evidence::Judgement;
 use twinfall_core::error::{Error, Result, ok_unless_fatal};
 use twinfall_core::interrupt;
 use twinfall_core::policy::Policy;
 
+/// Builds the candidate with sanitizers. It gives `None` if the candidate has no such build.
+type Sanitized<'a> = dyn Fn() -> Result<Option<Evaluator>> + 'a;
+
 impl Campaign<'_> {
     /// Judges every case. One that cannot be judged is an error, but does not hide the others.
-    pub fn replay(mut self, cases: &[CaseFile]) -> Summary {
+    pub fn replay(self, cases: &[CaseFile]) -> Summary {
+        self.replay_with(cases, &|| Ok(None))
+    }
+
+    /// Like [`Self::replay`], for a candidate that may have a sanitized build.
+    pub fn replay_with(mut self, cases: &[CaseFile], sanitized: &Sanitized<'_>) -> Summary {
         let (mut session, started) = (Session::new(self.evaluator), self.clock.now());
         for case in cases.iter().take_while(|_| !interrupt::requested()) {
-            match self.replay_one(&mut session, case) {
+            match self.replay_one(&mut session, case, sanitized) {
                 Ok(()) => {}
                 Err(Error::Usage(message)) if case.is_inferred() && cases.len() > 1 => {
                     self.reporter.warn(&format!("skipped: {message}"))
@@ -36,9 +44,30 @@ impl Campaign<'_> {
         self.summary
     }
 
-    fn replay_one(&mut self, session: &mut Session, file: &CaseFile) -> Result<()> {
+    fn replay_one(
+        &mut self,
+        session: &mut Session,
+        file: &CaseFile,
+        sanitized: &Sanitized<'_>,
+    ) -> Result<()> {
         let case = LoadedCase::read(self.evaluator, file, self.reporter)?;
-        self.summary.tally.add(case.judge(session, None, self.reporter)?.into(), None);
+        let mut judgement = case.judge(session, None, self.reporter)?;
+        // A suspect that only sanitizers have shown is not mended just because the usual build passes.
+        let may_be_sanitizers = |it: &Origin| {
+            it.suspect
+                && it.explored.is_none()
+                && it.candidate == self.evaluator.candidate.name
+                && it.verdict.is_some_and(|it| !it.is_limit())
+        };
+        if matches!(judgement, Judgement::Pass(_))
+            && file.origins.iter().any(may_be_sanitizers)
+            && let Some(evaluator) = sanitized()?
+            && let found @ Judgement::Fail(_) =
+                case.judge(&mut Session::new(&evaluator), None, &mut ())?
+        {
+            judgement = found;
+        }
+        self.summary.tally.add(judgement.into(), None);
         self.summary.tally.kinds.clear();
         let Some(hit) = self.summary.tally.hits.pop() else { return Ok(()) };
         let mut finding = Finding { path: Some(file.input.clone()), ..Finding::unshrunk(hit) };

@@ -25,7 +25,8 @@ const FILES_ALLOWANCE: Duration = Duration::from_secs(1);
 const SHRINKING_ALLOWANCE: Duration = Duration::from_secs(6);
 /// How long past `--time` a pass waits for a stage that has had too few cases.
 const MAX_OVERTIME: Duration = Duration::from_secs(2);
-/// How long the search for a wrong answer goes on after a failure by time-out.
+/// The search for a wrong answer goes on for this long after a time-out that is a failure, and for
+/// at least this long after the first that is a suspect.
 const TIME_AFTER_TIME_OUT: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, PartialEq)]
@@ -155,12 +156,17 @@ impl Scheduler<'_, '_> {
             return Ok(());
         }
         arbiter.overlooked().add(Cause::Time);
-        let end = self.now() + TIME_AFTER_TIME_OUT + self.reserved_time();
-        (self.deadline, self.passed_failures) =
-            (Some(self.deadline.map_or(end, |it| it.min(end))), 1);
+        (self.deadline, self.passed_failures) = (Some(self.end_after_time_out()), 1);
         let result = self.run_phase(Phase::Turns);
         self.campaign.summary.failures.rotate_left(1);
         result
+    }
+
+    /// The deadline that leaves the search a little time from now. Confirming a time-out takes so long
+    /// that `--time` may be used up by then.
+    fn end_after_time_out(&self) -> Instant {
+        let time = self.plan.time.map_or(TIME_AFTER_TIME_OUT, |it| it.min(TIME_AFTER_TIME_OUT));
+        self.now() + time + self.reserved_time()
     }
 
     /// The time that is kept for the stages that come last, unless an earlier run has finished them.
@@ -274,7 +280,15 @@ impl Scheduler<'_, '_> {
         *self.campaign.summary.tally_of_mut(name) = tally;
         self.charge(number, phase, time);
 
-        self.review_hits(number).and(result)
+        let overlooks_time_outs = |it: &Self| {
+            it.campaign.evaluator.arbiter.iter().any(|it| it.overlooked().has(Cause::Time))
+        };
+        let has_timed_out = overlooks_time_outs(self);
+        let reviewed = self.review_hits(number);
+        if phase == Phase::Turns && !has_timed_out && overlooks_time_outs(self) {
+            self.deadline = self.deadline.map(|it| it.max(self.end_after_time_out()));
+        }
+        reviewed.and(result)
     }
 
     /// Shrinks, classifies and saves the hits in a stage's tally.

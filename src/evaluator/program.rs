@@ -52,6 +52,14 @@ impl Solution {
         Self { program, limits, interaction, sanitized, profiled, under_pypy, is_sanitized_copy }
     }
 
+    /// The solution as `build` compiles it, with sanitizers. The call waits for the compiler.
+    pub fn sanitized_copy(&self, build: &LazyBuild) -> Result<Self> {
+        let mut program = build.get()?.independent_copy();
+        // Sanitizers keep a compiler from seeing some of the mistakes that it would warn of.
+        program.warnings.clone_from(&self.program.warnings);
+        Ok(Self { program: Arc::new(program), is_sanitized_copy: true, ..self.clone() })
+    }
+
     pub fn executor(&self, notices: &Arc<Notices>) -> Result<ProgramExecutor> {
         let new = match self.is_sanitized_copy {
             true => ProgramExecutor::for_sanitized_copy,

@@ -50,6 +50,8 @@ pub struct Judges {
     pub notices: Arc<Notices>,
     /// How many of the reference's first answers were empty. An answer that is not empty sets it above [`EMPTY_ANSWERS`].
     pub empty_answers: AtomicU64,
+    /// The reference has given an answer that is not empty.
+    pub has_printed: AtomicBool,
     /// Several generators share the search's time.
     pub shares_time: bool,
     pub has_timed_out: AtomicBool,
@@ -147,6 +149,7 @@ impl Judges {
     pub fn watch_for_silence(&self, answer: &Run) {
         if !answer.stdout.trim_ascii().is_empty() {
             self.empty_answers.fetch_max(EMPTY_ANSWERS + 1, Relaxed);
+            self.has_printed.store(true, Relaxed);
         } else if answer.end == End::Exited(0)
             && self.empty_answers.fetch_add(1, Relaxed) + 1 == EMPTY_ANSWERS
         {
@@ -155,6 +158,14 @@ impl Judges {
                 self.reference_name()
             ));
         }
+    }
+
+    /// Whether the reference seems to print nothing whatever its input, as when it writes to a file.
+    pub fn is_reference_silent(&self) -> bool {
+        let opens_file = self.reference.as_ref().is_some_and(|it| it.file_io_hint().is_some());
+        self.samples.is_empty()
+            && !self.has_printed.load(Relaxed)
+            && (opens_file || self.has_answered())
     }
 
     /// Whether the reference has given an answer that is not empty, or the user has already been

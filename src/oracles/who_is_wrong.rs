@@ -118,7 +118,12 @@ impl SecondOpinion for WhoIsWrong {
     fn opinion(&self, dispute: &Dispute<'_>) -> Result<Option<Opinion>> {
         let Some(answer) = dispute.missed_answer() else { return Ok(None) };
         let name = self.judges.reference_name();
-        if self.is_certain(dispute)? {
+        if answer.trim_ascii().is_empty() && self.judges.is_reference_silent() {
+            let text = format!(
+                "{name} has printed nothing on any input. It must write its answer to standard output."
+            );
+            return Ok(Some(Opinion::Doubted(Cause::Reference, text)));
+        } else if self.is_certain(dispute)? {
             return Ok(self.against_candidate(dispute, answer)?.map(Opinion::Believed));
         } else if let Some(sign) = self.against_reference(dispute, answer)? {
             let rule = dispute.format.and_then(|it| it.rule_against(dispute.input));

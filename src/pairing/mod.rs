@@ -8,7 +8,7 @@ pub use candidate::CandidateArgs;
 
 use crate::corpus::CaseFile;
 use crate::evaluator::{Evaluator, Solution};
-use crate::evidence::{Doubt, Evidence};
+use crate::evidence::{Doubt, DoubtKind, Evidence};
 use crate::executors::ProgramExecutor;
 use crate::guard::TICK;
 use crate::oracles::panel::Panel;
@@ -54,6 +54,13 @@ impl Pairing {
         (evaluator.in_process, evaluator.notices) = (None, Arc::clone(&notices));
         evaluator.new_worker = Arc::new(move || join(solution.executor(&notices)?));
         evaluator
+    }
+
+    /// Evaluates the candidate's sanitized copy. Whatever it shows is a suspect.
+    pub fn sanitized_evaluator(&self, copy: &Solution) -> Evaluator {
+        let text = "The usual build passes this input, but the judge's build may not. Mend the error, or give --sanitize to count it as a failure.";
+        self.evaluator_of(copy, &Arc::default())
+            .doubting(move |_| Some(Doubt::new(DoubtKind::Sanitizer, text)))
     }
 
     /// Makes the evaluator treat a broken limit as only a suspect if the problem does not state

@@ -11,7 +11,7 @@ use crate::engine::{
     judge_before_search, may_be_invalid, stage_names,
 };
 use crate::evaluator::{Evaluator, Session, Solution};
-use crate::evidence::{Doubt, DoubtKind, Evidence, Judgement};
+use crate::evidence::{DoubtKind, Evidence, Judgement};
 use crate::lazy_build::LazyBuild;
 use crate::own::Pending;
 use crate::pairing::Pairing;
@@ -41,8 +41,6 @@ const MIN_TIME: Duration = Duration::from_secs(1);
 /// Without `--time`, a campaign waits to pass until this stage has run for this long or has run
 /// `ENOUGH_CASES`, so that a busy machine finds the same suspects.
 const MIN_TIME_WITHOUT_DEADLINE: Duration = Duration::from_secs(10);
-
-const ONLY_SANITIZED: &str = "The usual build passes this input, but the judge's build may not. Mend that line, or give --sanitize to count it as a failure.";
 
 struct Sanitized {
     pairing: Pairing,
@@ -86,20 +84,12 @@ pub fn stage(&Context { pairing, plan, files, summary }: &Context<'_>) -> Option
 impl Sanitized {
     /// Waits for the build if it is not done.
     fn finish_build(&mut self) {
-        let ordinary = &self.pairing.solution;
-        self.solution.get_or_insert_with(|| {
-            let mut program = self.build.get()?.independent_copy();
-            // Sanitizers keep a compiler from seeing some of the mistakes that it would warn of.
-            program.warnings.clone_from(&ordinary.program.warnings);
-            Ok(Solution { program: Arc::new(program), is_sanitized_copy: true, ..ordinary.clone() })
-        });
+        self.solution.get_or_insert_with(|| self.pairing.solution.sanitized_copy(&self.build));
     }
 
     /// Evaluates the sanitized build on the cases of a pairing. `None` unless it is built.
     fn evaluator(&self, pairing: &Pairing) -> Option<Evaluator> {
-        let evaluator =
-            pairing.evaluator_of(self.solution.as_ref()?.as_ref().ok()?, &Arc::default());
-        Some(evaluator.doubting(|_| Some(Doubt::new(DoubtKind::Sanitizer, ONLY_SANITIZED))))
+        Some(pairing.sanitized_evaluator(self.solution.as_ref()?.as_ref().ok()?))
     }
 
     /// The pairing that makes the main stage's next cases, and the first index that it does not make.

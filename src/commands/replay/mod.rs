@@ -15,7 +15,7 @@ use crate::{puzzles, reports};
 use itertools::Itertools;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use twinfall_core::error::{Error, Result, bail};
+use twinfall_core::error::{Error, Result, bail, ok_unless_fatal};
 use twinfall_core::interrupt;
 use twinfall_core::text::read_file;
 
@@ -82,7 +82,8 @@ pub fn run(args: &Args) -> Result<Status> {
     let groups = narrowed(args, groups)?;
     for (judge, cases) in groups.into_iter().take_while(|_| !interrupt::requested()) {
         let pairings = pairings(args, &judge).inspect_err(|error| results.add_error(error));
-        for Pairing { mut evaluator, is_rejected, .. } in pairings.unwrap_or_default() {
+        for pairing in pairings.unwrap_or_default() {
+            let Pairing { mut evaluator, is_rejected, solution, .. } = pairing.clone();
             let cases = belonging::for_reference(&evaluator, &cases, &all);
             if cases.is_empty() {
                 continue;
@@ -91,7 +92,14 @@ pub fn run(args: &Args) -> Result<Status> {
                 args.problem.iter().flat_map(|it| ["--problem".into(), it.display().to_string()]);
             let own = evaluator.problem.record().map(|_| args.own.arguments());
             evaluator.candidate.replay_arguments.extend(problem.chain(own.into_iter().flatten()));
-            let mut summary = Campaign::new(&evaluator, None, &mut results.terminal).replay(&cases);
+            let sanitized = || {
+                let copy = solution.sanitized.as_ref().map(|it| solution.sanitized_copy(it));
+                Ok(ok_unless_fatal(copy.transpose())?
+                    .flatten()
+                    .map(|it| pairing.sanitized_evaluator(&it)))
+            };
+            let mut summary = Campaign::new(&evaluator, None, &mut results.terminal)
+                .replay_with(&cases, &sanitized);
             summary.is_expected_to_fail = is_rejected;
             results.add(summary);
         }
