@@ -41,7 +41,7 @@ Examples:
   twinfall audit contest/problem --export new-tests
   twinfall replay
 
-Exit status: 0 nothing was found; 1 the candidate failed; 2 bad usage or input, or a fault of the machine;
+Exit status: 0 nothing was found; 1 the solution failed; 2 bad usage or input, or a fault of the machine;
 3 the reference, generator, validator, checker or interactor is at fault; 4 only suspects; 130 interrupted.";
 
 /// Differential stress testing: finds a failing case, shrinks it and saves it.
@@ -78,7 +78,7 @@ enum Command {
     Solve(solve::Args),
     /// Say whether an input is valid, and why not
     Validate(validate::Args),
-    /// Print one case of a campaign
+    /// Print one of the cases that a search runs
     Gen(generate::Args),
     /// Print a problem's format: learned from its inputs and its validator, or translated from a statement
     #[command(after_help = format::EXAMPLES)]

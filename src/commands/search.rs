@@ -41,7 +41,7 @@ pub struct Args {
     /// Go on after a failure, and report one minimized case for each distinct one
     #[arg(long, help_heading = "Search")]
     keep_going: bool,
-    /// Run part K of N of the campaign that --seed and --cases describe
+    /// Run part K of N of the search that --seed and --cases describe
     #[arg(long, value_name = "K/N", value_parser = options::shard, help_heading = "Search")]
     #[arg(requires_all = ["seed", "cases"], conflicts_with = "exhaustive")]
     shard: Option<Shard>,

@@ -53,7 +53,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let (pairings, _) =
         args.own.pair(&target, &args.candidate, settings, None, jobs, &mut results.terminal)?;
     let [Pairing { evaluator, .. }] = &pairings[..] else {
-        bail!("shrink needs one problem and one candidate: name the problem, and give --program");
+        bail!("shrink needs one problem and one solution: name the problem, and give --program");
     };
     for path in paths.into_iter().take_while(|_| !interrupt::requested()) {
         match shrink(args, evaluator, path, &mut results) {

@@ -19,7 +19,7 @@ const DEFAULT_MEMORY_LIMIT: u64 = 512 << 20;
 const SANITIZER_SLOWDOWN: u32 = 3;
 
 #[derive(Clone, Default, clap::Args)]
-#[command(next_help_heading = "Candidate")]
+#[command(next_help_heading = "Solution")]
 pub struct CandidateArgs {
     /// The program to test: a source file or an executable [default: the fast engine]
     #[arg(long, value_name = "FILE", conflicts_with_all = ["command", "fault"])]

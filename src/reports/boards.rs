@@ -31,7 +31,8 @@ pub fn window(length: usize, most: usize, first: usize, last: usize) -> Range<us
     start..length.min(start + most)
 }
 
-pub fn draw(explanation: &Explanation) -> String {
+pub fn draw(explanation: &Explanation, max_rows: usize) -> String {
+    let max_rows = max_rows.min(MAX_ROWS);
     let boards =
         [&explanation.before, &explanation.expected, &explanation.actual].map(|it| board(it));
     let [_, expected, actual] = &boards;
@@ -47,12 +48,12 @@ pub fn draw(explanation: &Explanation) -> String {
     };
     let Some((first_row, first_col)) = differences(0..height).next() else { return String::new() };
     let last_row = differences(0..height).next_back().map_or(first_row, |(row, _)| row);
-    let rows = window(height, MAX_ROWS, first_row, last_row);
+    let rows = window(height, max_rows, first_row, last_row);
     let last_col = differences(rows.clone()).map(|(_, col)| col).max().unwrap_or(first_col);
     let cols = window(width, MAX_COLS, first_col, last_col);
 
     let (before_rows, before_cols) = match explanation.focus {
-        Some((row, col)) => (window(height, MAX_ROWS, row, row), window(width, MAX_COLS, col, col)),
+        Some((row, col)) => (window(height, max_rows, row, row), window(width, MAX_COLS, col, col)),
         None => (rows.clone(), cols.clone()),
     };
 
@@ -105,7 +106,7 @@ mod tests {
             actual,
             frames: Vec::new(),
             moves_left_out: 0,
-        });
+        }, MAX_ROWS);
         anstream::adapter::strip_str(&drawn).to_string()
     }
 

@@ -13,8 +13,6 @@ const CONTEXT: usize = 6;
 pub struct Difference {
     /// The byte offset of the difference in the expected output, and in the actual one.
     pub offsets: [usize; 2],
-    /// The column of the difference in the actual output's line, counted from 1.
-    pub column: usize,
     /// The difference in words. `None` if it is in the spacing, or if another output might be right
     /// too.
     pub sentence: Option<String>,
@@ -70,9 +68,9 @@ impl Difference {
         let sentence = (is_only_answer && pair != [None; 2]).then(|| {
             let [expected, found] = pair.map(|it| it.map_or("nothing more".into(), |it| around(it, within)));
             let [line, column] = [lines.count(), column].map(|it| grouped(it as u64));
-            format!("First difference, at line {line}, column {column}: expected {expected}, found {found}")
+            format!("First difference, at line {line}, column {column}: expected {expected}, found {found}.")
         });
-        Some(Self { offsets, column, sentence })
+        Some(Self { offsets, sentence })
     }
 }
 
@@ -98,6 +96,8 @@ mod tests {
                 .sentence
                 .unwrap()
                 .replace("First difference, at ", "")
+                .trim_end_matches('.')
+                .to_string()
         };
         assert_eq!(
             sentence("YES\n1.0 3\n", "yes\n1.01 5\n"),

@@ -1,7 +1,8 @@
 //! `--junit`: a suite for each run, and in it a test for each failure or suspect, or else one for the run.
 
 use super::results::{SHOULD_HAVE_FAILED, describe_error, has_wrongly_passed};
-use super::{Results, failure, shown, terminal};
+use super::screen::Screen;
+use super::{Results, coverage, failure, run, shown};
 use crate::audit::Audit;
 use crate::engine::Summary;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
@@ -23,13 +24,24 @@ pub fn render(results: &Results) -> io::Result<String> {
     report.to_string().map_err(io::Error::other)
 }
 
+/// The problem, and the candidate unless it is the fast engine.
+fn title(summary: &Summary) -> String {
+    match &summary.origin.program {
+        Some(_) => format!("{} on {}", summary.candidate.name, summary.problem),
+        None => summary.problem.clone(),
+    }
+}
+
 fn suite(summary: &Summary) -> TestSuite {
-    let mut output = terminal::totals(summary) + "\n";
-    output.extend(terminal::slowest_input(summary));
+    let mut output = coverage::totals(summary) + "\n";
+    if summary.findings().is_empty() {
+        output += &run::without_findings(summary, Screen::DETAILED);
+    }
     let mut statuses = Vec::new();
     for finding in summary.findings() {
         // quick-junit takes out the terminal's styles.
-        let details = with_tabs_spelled(failure::describe(summary, finding).trim_start());
+        let details = failure::describe(summary, finding, &[], Screen::DETAILED, usize::MAX);
+        let details = with_tabs_spelled(&details);
         if finding.is_suspect() && !summary.failures.is_empty() {
             output += &details;
         } else if summary.is_expected_to_fail && !finding.is_suspect() {
@@ -52,7 +64,7 @@ fn suite(summary: &Summary) -> TestSuite {
 
     let mut tests = tests(&summary.problem, &summary.candidate.name, statuses);
     tests[0].set_time(time(summary)).set_system_out(output);
-    let mut suite = TestSuite::new(safe(&terminal::title(summary)));
+    let mut suite = TestSuite::new(safe(&title(summary)));
     suite.set_time(time(summary)).add_test_cases(tests);
     suite.add_property(("cases", summary.tally.cases.to_string().as_str()));
     if let Some(seeding) = summary.seeding {

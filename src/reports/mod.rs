@@ -2,20 +2,26 @@
 
 mod audit;
 mod boards;
+mod case;
+mod coverage;
 mod difference;
 mod failure;
 mod file;
+mod headline;
 pub mod html;
 pub mod json;
 pub mod junit;
 mod profile;
 mod progress;
 mod results;
+mod run;
 pub mod score;
 mod screen;
 mod stream;
 pub mod table;
 mod terminal;
+#[cfg(test)]
+mod tests;
 mod text;
 
 pub use file::ReportFile;

@@ -1,11 +1,12 @@
 //! Why an input is slow, for a person to read.
 
-use super::stream::section;
-use super::text::{excerpt, shown};
+use super::text::shown;
+use itertools::Itertools;
 use crate::engine::{Finding, Summary};
 use crate::profile::{Growth, Profile, Slowest, Unit};
 use twinfall_core::text::{counted, grouped};
 
+pub const SPECIMEN: &str = "A small input of the same shape";
 const BAR_COLUMNS: f64 = 40.0;
 /// Real loops do not nest this deep. A greater exponent comes from measuring exponential work at small sizes.
 const MAX_EXPONENT: f64 = 4.5;
@@ -38,7 +39,7 @@ pub fn nearness(slowest: &Slowest) -> String {
         text += &format!(" Another input took {} MiB.", mebibytes(peak_memory));
     }
     if slowest.is_inferred {
-        text += " Its limits are only guessed: give --format or --validator.";
+        text += " The input's bounds were only guessed: give --format or --validator.";
     }
     text
 }
@@ -80,25 +81,17 @@ pub fn amount(unit: Unit, cost: f64) -> String {
     }
 }
 
-fn plot(growth: &Growth) -> String {
-    let most = growth.points.iter().map(|it| it.1).fold(f64::MIN_POSITIVE, f64::max);
-    let sizes = Vec::from_iter(growth.points.iter().map(|it| grouped(it.0 as u64)));
+/// A bar for each of the largest `rows` sizes.
+pub fn plot(growth: &Growth, rows: usize) -> String {
+    let points = &growth.points[growth.points.len().saturating_sub(rows)..];
+    let most = points.iter().map(|it| it.1).fold(f64::MIN_POSITIVE, f64::max);
+    let sizes = Vec::from_iter(points.iter().map(|it| grouped(it.0 as u64)));
     let width = sizes.iter().map(String::len).max().unwrap_or(0);
     let line = |(size, &(_, cost)): (&String, &(f64, f64))| {
         let bar = "#".repeat((BAR_COLUMNS * cost / most).round() as usize);
-        format!("{} = {size:>width$} |{bar} {}\n", growth.name, amount(growth.unit, cost))
+        format!("{} = {size:>width$} |{bar} {}", growth.name, amount(growth.unit, cost))
     };
-    sizes.iter().zip(&growth.points).map(line).collect()
-}
-
-/// A section about a slow input. The sentence `first` comes before the profile's own facts.
-pub fn describe(title: &str, first: Option<String>, profile: &Profile) -> String {
-    let facts = first.into_iter().chain(facts(profile)).map(|it| shown(it) + "\n");
-    let mut text = section(title, &String::from_iter(facts));
-    text.extend(profile.growth.iter().map(|it| section("Growth", &shown(plot(it)))));
-    let specimen = profile.specimen.as_ref().map(|it| excerpt(it, 0));
-    text.extend(specimen.map(|it| section("A small input of the same recipe", &it)));
-    text
+    shown(sizes.iter().zip(points).map(line).join("\n"))
 }
 
 #[cfg(test)]
@@ -134,8 +127,8 @@ mod tests {
     fn bars_are_in_proportion() {
         let bars = [10, 40].map(|it| "#".repeat(it));
         assert_eq!(
-            plot(&growth(2.0)),
-            format!("N =   500 |{} 1,000 steps\nN = 1,000 |{} 4,000 steps\n", bars[0], bars[1])
+            plot(&growth(2.0), 9),
+            format!("N =   500 |{} 1,000 steps\nN = 1,000 |{} 4,000 steps", bars[0], bars[1])
         );
     }
 }

@@ -1,6 +1,9 @@
 //! The progress line, and the case while it is shrunk. They appear only when standard error is a terminal.
 
-use super::screen::Screen;
+use super::case::{self, OUTPUT_ROWS, Size};
+use super::difference::Difference;
+use super::headline::noun;
+use super::screen::{Screen, is_verbose};
 use super::stream::{BAD, NOTICE};
 use crate::engine::Plan;
 use crate::evidence::Evidence;
@@ -22,6 +25,16 @@ pub struct Progress {
     drawn: Option<Instant>,
 }
 
+/// A line with a case below it. They leave room for one more line, and none of them wraps.
+fn with_case(first: String, failure: &Evidence, screen: Screen) -> Vec<String> {
+    let size = Size { rows: (screen.rows / 3).max(1), columns: screen.columns - 1 };
+    let input = case::block("Input", &failure.input, 0, size);
+    // How outputs are compared is not known here, but the difference need only come into view.
+    let (difference, size) = (Difference::find(failure, None), Size { rows: OUTPUT_ROWS, ..size });
+    let case = case::with_outputs(input, failure, difference.as_ref(), size).concat();
+    [first].into_iter().chain(case).take(screen.rows.saturating_sub(1).max(1)).collect()
+}
+
 impl Progress {
     fn show_lines(&mut self, lines: impl FnOnce(Screen, &Self) -> Vec<String>) {
         let new = || {
@@ -32,7 +45,7 @@ impl Progress {
         // With `-v`, nothing is drawn, since the log's lines would run into the progress lines.
         if self.drawn.is_none_or(|it| it.elapsed() >= FRAME)
             && !area.is_hidden()
-            && !tracing::enabled!(tracing::Level::INFO)
+            && !is_verbose()
             && let Some(screen) = Screen::of_errors()
         {
             let cut = |it: &String| console::truncate_str(it, screen.columns - 1, "").into_owned();
@@ -48,9 +61,8 @@ impl Progress {
         self.show_lines(|screen, own| match &own.suspect {
             None => vec![message()],
             Some(it) => {
-                let verdict = format!("{NOTICE}suspect {}{NOTICE:#}", it.verdict);
-                let first = format!("{verdict}; the search goes on: {}", message());
-                [vec![first], screen.while_shrinking(it)].concat()
+                let found = format!("{NOTICE}Suspect: {}.{NOTICE:#}", noun(it.verdict));
+                with_case(format!("{found} Searching on: {}", message()), it, screen)
             }
         });
     }
@@ -82,13 +94,12 @@ impl Progress {
         }
         self.show_lines(|screen, own| {
             let Some(best) = &own.best else { return Vec::new() };
-            let (bytes, runs) = (counted(best.input.len() as u64, "byte"), counted(calls, "run"));
+            let bytes = counted(best.input.len() as u64, "byte");
             let (style, kind) =
-                if best.doubts.is_empty() { (BAD, "") } else { (NOTICE, "suspect ") };
-            let verdict = format!("{style}{kind}{}{style:#}", best.verdict);
-            let first =
-                format!("{verdict}, shrinking: {bytes} after {runs}; Ctrl-C keeps the best so far");
-            [vec![first], screen.while_shrinking(best)].concat()
+                if best.doubts.is_empty() { (BAD, "Found") } else { (NOTICE, "Suspect:") };
+            let found = format!("{style}{kind} {}.{style:#}", noun(best.verdict));
+            let first = format!("{found} Shrinking: {bytes}. Ctrl-C keeps the best so far.");
+            with_case(first, best, screen)
         });
     }
 

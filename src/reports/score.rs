@@ -98,7 +98,7 @@ fn footer(rows: &[Row]) -> String {
     let mut text = String::from(
         "\nMedians over the seeds that found the fault. `worst` is the largest shrunk size in bytes,\n",
     );
-    text += "and `runs` counts the candidate's runs while shrinking.\n";
+    text += "and `runs` counts the faulty engine's runs while shrinking.\n";
     text += &score(rows.iter().map(|row| &row.generator).collect());
     if !noise.is_empty() {
         text += &format!("With noise: {}", score(noise));

@@ -1,9 +1,11 @@
 //! Standard output and standard error, which may be closed or full at any time.
 
+use super::screen::Screen;
 use super::text::shown;
 use anstyle::{AnsiColor, Style};
 use std::io::{self, Write};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -15,6 +17,13 @@ pub fn section(title: &str, body: &str) -> String {
 }
 
 static OUTPUT_ERROR: OnceLock<String> = OnceLock::new();
+static MESSAGE_ROWS: AtomicUsize = AtomicUsize::new(0);
+
+/// How many rows the messages on standard error have taken since this was last asked. A report
+/// shares the screen with them.
+pub fn take_message_rows() -> usize {
+    MESSAGE_ROWS.swap(0, Relaxed)
+}
 
 /// Prints a result as it is.
 pub fn print(text: impl AsRef<[u8]>) {
@@ -42,24 +51,30 @@ pub fn output_error() -> Option<&'static str> {
 
 /// Does nothing unless standard output is a terminal that can be cleared.
 pub fn clear_screen() {
+    take_message_rows();
     if console::Term::stdout().is_term() && !console::is_dumb() {
         // There is nowhere to report this error.
         let _ = console::Term::stdout().clear_screen();
     }
 }
 
+fn screen() -> Screen {
+    Screen::of_errors().unwrap_or(Screen::PIPE)
+}
+
 pub fn tell(text: &str) {
+    MESSAGE_ROWS.fetch_add(screen().rows_of(text), Relaxed);
     // There is nowhere left to report this error.
     let _ = writeln!(anstream::stderr(), "{text}");
 }
 
 /// Like [`tell`], for a message that may hold a user's text, whose control characters are spelled out.
 pub fn note(message: &str) {
-    tell(&shown(message));
+    tell(&screen().wrap(&shown(message)));
 }
 
 pub fn warn(message: &str) {
-    tell(&format!("{NOTICE}warning:{NOTICE:#} {}", shown(message)));
+    tell(&screen().wrap(&format!("{NOTICE}warning:{NOTICE:#} {}", shown(message))));
 }
 
 pub fn complain(message: &str) {

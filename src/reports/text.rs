@@ -62,7 +62,9 @@ pub fn excerpt_within(bytes: &[u8], first: usize, max_lines: usize, columns: usi
 
 /// This program, as the user named it.
 fn own_name() -> String {
-    quoted(std::env::args_os().next().unwrap_or_else(|| "twinfall".into()))
+    // The name of a test's binary changes with each build, and would change the snapshots' layout.
+    let name = std::env::args_os().next().filter(|_| !cfg!(test));
+    quoted(name.unwrap_or_else(|| "twinfall".into()))
 }
 
 /// The command that runs a finding's case again, if that is saved.

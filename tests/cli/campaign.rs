@@ -17,7 +17,7 @@ fn a_clean_campaign_meets_every_situation_and_names_its_checks() {
     }
     assert!(!folder.path("corpus").exists());
     let ran = folder.run("stress ball --seed 1 --cases 50 --size small").exits(0);
-    ran.says("50 against the reference").says("Never met: fall of 16");
+    ran.says("passes 50 cases of ball (seed 1)").says("Never met: fall of 16");
 }
 
 #[test]
@@ -78,9 +78,8 @@ fn faults_go_the_whole_way() {
 fn the_report_explains_the_first_wrong_move() {
     let ran = Folder::new().run("stress mineral --fault falls-once --seed 1 --cases 999").exits(1);
     let ran = ran
-        .says("\nInput\n")
-        .says("\nExpected\n")
-        .says("\nActual\n")
+        .says("FAIL  the planted fault falls-once gives a wrong answer on mineral\n")
+        .says("\nInput    Expected    Yours\n")
         .says(".in --fault falls-once\n");
     let ran = ran.says(
         "first differ after throw 2, from the right at height 1\n  before    expected  actual",

@@ -36,8 +36,8 @@ fn samples_alone_give_a_suspect_with_its_assumption_and_no_failure() {
     let Some(folder) = problem(ONE_ELEMENT) else { return };
     let ran = folder.run(SAMPLES).exits(4).says("only if N may be 1").says("`3 <= N`");
     assert!(
-        ran.stdout.starts_with("SUSPECT sol.py")
-            && ran.stdout.matches("suspect wrong-answer").count() == 1
+        ran.stdout.starts_with("SUSPECT  sol.py gives a wrong answer, if this input is allowed")
+            && !ran.stdout.contains("Another suspect")
     );
     let report = folder.run("replay --json").exits(4).json();
     assert_eq!(
@@ -63,7 +63,7 @@ fn the_line_that_a_suspect_names_settles_it() {
 fn a_run_that_can_check_no_answer_is_no_pass() {
     let Some(folder) = problem("False") else { return };
     let search = "stress --generator gen.py sol.py --cases 5 --explore off";
-    folder.run(search).exits(0).says("UNCHECKED sol.py").says("No answer was checked");
+    folder.run(search).exits(0).says("UNCHECKED  sol.py").says("No answer was checked");
     assert_eq!(folder.run(&format!("{search} --json")).json()["outcome"], "unchecked");
 }
 
@@ -142,7 +142,7 @@ fn a_validator_that_accepts_anything_blames_nobody() {
     let Some(folder) = problem(ONE_ELEMENT) else { return };
     folder.write("rules.py", "pass");
     let ran = folder.run(&format!("{SAMPLES} --validator rules.py")).exits(4);
-    ran.says("rules.py accepts even `#?!`").says("SUSPECT sol.py");
+    ran.says("rules.py accepts even `#?!`").says("SUSPECT  sol.py");
 }
 
 #[test]

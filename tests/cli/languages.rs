@@ -139,7 +139,7 @@ fn a_command_finds_its_files_from_the_scratch_folder() {
         let mut replay = folder.command(&["replay", "cases", "--command", command]);
         Ran::from(replay.env("HOME", folder.path("")).output().unwrap()).exits(0);
     }
-    replay_with(&folder, &["--command", "cat"]).exits(1).says("wrong-answer");
+    replay_with(&folder, &["--command", "cat"]).exits(1).says("gives a wrong answer");
     replay_with(&folder, &["--command", "absent 1"]).exits(2).says("no executable named absent");
     replay_with(&folder, &["--command", "sh 'x"]).exits(2).says("unclosed quote");
     replay_with(&folder, &["--command", "cat", "--sanitize"]).exits(2).says("cannot be used");

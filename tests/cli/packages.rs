@@ -229,5 +229,5 @@ fn a_plain_folder_is_audited_and_polygons_tests_are_read() {
         .says("N = 9 (the greatest is 1)")
         .says("the tests miss a wrong-answer");
     folder.write("tests/01.a", "3\n");
-    folder.run("replay tests --program correct.c").exits(1).says("Expected\n3\n");
+    folder.run("replay tests --program correct.c").exits(1).says("    3           ");
 }

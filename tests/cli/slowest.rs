@@ -51,12 +51,12 @@ fn a_hash_table_is_broken_and_the_report_says_how() {
     assert!((1.7..2.3).contains(&slowest["growth"].as_f64().unwrap()), "{slowest}");
     assert_eq!(folder.read(text(&slowest["path"])), text(&report["failures"][0]["input"]));
     assert!(folder.read("page.html").contains("<polyline"));
-    folder.run(&format!("replay {}", text(&slowest["path"]))).exits(1).says("time-limit");
+    folder.run(&format!("replay {}", text(&slowest["path"]))).exits(1).says("is too slow");
     let again = folder.run(&format!("{command} --out out")).exits(1);
     again
         .says("The hottest line is sol.cpp:9.")
         .says("N = ")
-        .says("A small input of the same recipe");
+        .says("A small input of the same shape");
 }
 
 #[test]
@@ -92,7 +92,7 @@ fn memory_is_searched_for_too() {
     let ran = folder
         .run("slowest --format input.format sol.py --memory-limit 128M --time-limit 9s --seed 1");
     ran.exits(1)
-        .says("memory-limit")
+        .says("uses too much memory")
         .says("K is half its greatest")
         .says("Its memory grows about as N^2");
 }

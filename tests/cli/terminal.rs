@@ -88,7 +88,7 @@ fn the_case_is_shown_at_once_and_the_report_fits_the_screen() {
     folder.write("C_1.in", "9\n7 7 7 7 7 7 7 7 7\n");
     let mut terminal = Terminal::start(&folder, "stress C.py --seed 1 --time-limit 100s");
     terminal.shows(&[
-        "wrong-answer, shrinking: 20 bytes",
+        "Found a wrong answer. Shrinking: 20 bytes",
         "9                    63          7",
         "7 7 7 7 7 7 7 7 7",
     ]);
@@ -96,14 +96,14 @@ fn the_case_is_shown_at_once_and_the_report_fits_the_screen() {
     let (status, screen) = terminal.finish();
     assert_eq!(status, Some(1));
     for part in [
-        "Input    Expected    Actual\n2        2           1\n1 1\n",
-        "First difference, at line 1, column 1: expected 2, found 1",
+        "Input    Expected    Yours\n2        2           1\n1 1\n",
+        "FAIL  C.py gives a wrong answer\n",
         "Standard error\ndebug 2\n",
-        "Reproduce\ntwinfall replay corpus/",
+        "Run it again: twinfall replay corpus/",
     ] {
         assert!(screen.contains(part), "no {part:?} in\n{screen}");
     }
-    assert!(screen.starts_with("C.py: took") && !screen.contains("shrinking:"), "{screen}");
+    assert!(screen.starts_with("C.py: took") && !screen.contains("Shrinking:"), "{screen}");
 }
 
 #[test]
@@ -116,7 +116,7 @@ fn a_suspect_stays_in_view_while_the_search_goes_on() {
         .write("C_2.in", "2\n4 1\n");
     if has("python3") {
         let mut terminal = Terminal::start(&folder, "stress C.py --seed 1 --time 1h");
-        terminal.shows(&["suspect wrong-answer; the search goes on", "Input"]);
+        terminal.shows(&["Suspect: a wrong answer. Searching on", "Input"]);
         signal(&terminal.child, "INT");
         assert_eq!(terminal.finish().0, Some(130));
     }
@@ -134,13 +134,13 @@ fn watching_follows_saves_of_every_kind() {
 
     fs::rename(folder.write(".C.py.tmp", WRONG_SUM).path(".C.py.tmp"), folder.path("C.py"))
         .unwrap();
-    terminal.shows(&["FAIL C.py", "1 1", "waiting"]);
+    terminal.shows(&["FAIL  C.py", "1 1", "waiting"]);
     assert!(!terminal.screen().contains("does not compile"));
 
     // The saved failure runs before any search.
     fs::rename(folder.path("C.py"), folder.path("C.py~")).unwrap();
     folder.write("C.py", WRONG_SUM.replace("print(", "print(7 + "));
-    terminal.shows(&["It first failed on corpus/", "found 8", "waiting"]);
+    terminal.shows(&["It first failed on corpus/", " 8\n", "waiting"]);
 
     // This search would take an hour, so only a save can end it.
     folder.write("C.py", SUM);
@@ -148,7 +148,7 @@ fn watching_follows_saves_of_every_kind() {
     folder.write("C_1.in", "1\n5\n");
     terminal.shows(&["1 sample", "a second"]);
     folder.write("C_brute.py", SUM.replace("print(", "print(100 + "));
-    terminal.shows(&["FAIL C.py", "expected 10", "waiting"]);
+    terminal.shows(&["FAIL  C.py", "  10", "waiting"]);
 
     signal(&terminal.child, "INT");
     assert_eq!(terminal.finish().0, Some(130));

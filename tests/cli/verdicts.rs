@@ -63,7 +63,7 @@ fn different_spacing_is_pointed_out() {
 #[test]
 fn stray_bytes_and_escape_codes_are_shown_safely() {
     let folder = script(r"printf '\377\033[2J\n'; printf '\033]0;title\007' >&2");
-    let ran = folder.run("replay ball --program sol").exits(1).says("wrong-answer");
+    let ran = folder.run("replay ball --program sol").exits(1).says("gives a wrong answer");
     let ran = ran.says("not UTF-8").says(r"\xff\x1b[2J").says(r"\x1b]0;title\x07");
     assert!(!(ran.stdout + &ran.stderr).contains(['\x1b', '\x07']));
 }
@@ -212,7 +212,7 @@ fn saved_cases_come_first_and_replay_shows_the_fix() {
     assert_eq!(again["failures"][0]["input"], found["input"]);
     // The cases of other problems are left out.
     folder.write("corpus/tetris/a.in", lines("1/4 1 0"));
-    folder.run("replay --program sol").exits(1).says("wrong-answer");
+    folder.run("replay --program sol").exits(1).says("gives a wrong answer");
     write_script(&folder, "solve");
     folder.run("replay --program sol").exits(0).says("PASS");
 }

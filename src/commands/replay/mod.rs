@@ -225,9 +225,9 @@ fn narrowed(args: &Args, mut groups: Vec<Group>) -> Result<Vec<Group>> {
     let skipped = before.difference(&after).join(", ");
     if after.is_empty() {
         let cure = "name one, as in `replay PROBLEM`";
-        bail!("nothing shows that this candidate is for one of {skipped}: {cure}");
+        bail!("nothing shows that this solution is for one of {skipped}: {cure}");
     } else if after != before && !args.paths.is_empty() {
-        reports::warn(&format!("skipped the cases of {skipped}, which this candidate is not for"));
+        reports::warn(&format!("skipped the cases of {skipped}, which this solution is not for"));
     }
     Ok(groups)
 }

@@ -3,7 +3,8 @@
 use super::{block, diff, moves, profile};
 use crate::engine::{Finding, Summary};
 use crate::explanation::Explanation;
-use crate::reports::failure::{DIALOGUE, facts, first_line_to_show, heading};
+use crate::reports::case::DIALOGUE;
+use crate::reports::failure::{facts, first_line_to_show, heading};
 use crate::reports::profile::{cause, nearness};
 use crate::reports::text::{excerpt_within, replay_command, shown};
 use crate::verdict::{Check, Verdict};

@@ -8,12 +8,13 @@ mod grid;
 mod moves;
 mod profile;
 
+use super::coverage::totals;
 use super::profile::nearness;
 use super::results::{
     SHOULD_HAVE_FAILED, describe_error, has_wrongly_passed, heading, slowest_pass, unchecked,
 };
 use super::text::replay_of;
-use super::{Results, shown, terminal};
+use super::{Results, shown};
 use crate::engine::Summary;
 use crate::evidence::Outcome;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
@@ -97,7 +98,7 @@ fn run(number: usize, summary: &Summary) -> Markup {
     html! {
         section id={ "run-" (number) } {
             h2 { (badge(summary)) " " (name(summary)) }
-            p.muted { (terminal::totals(summary)) "." }
+            p.muted { (totals(summary)) "." }
             @if has_wrongly_passed(summary) { p { (SHOULD_HAVE_FAILED) } }
             @if let Some(unchecked) = unchecked(summary) { p { (unchecked) } }
             @if let Some(bound) = &summary.bound { p { "Completed " (shown(bound)) "." } }

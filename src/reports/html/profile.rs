@@ -2,7 +2,7 @@
 
 use super::block;
 use crate::profile::{Growth, Profile};
-use crate::reports::profile::{amount, facts};
+use crate::reports::profile::{SPECIMEN, amount, facts};
 use crate::reports::text::{excerpt, shown};
 use itertools::Itertools;
 use maud::{Markup, html};
@@ -18,7 +18,7 @@ pub fn render(profile: &Profile) -> Markup {
         div.row {
             @if let Some(growth) = &profile.growth { (plot(growth)) }
             @if let Some(specimen) = &profile.specimen {
-                (block("A small input of the same recipe", &excerpt(specimen, 0)))
+                (block(SPECIMEN, &excerpt(specimen, 0)))
             }
         }
     }

@@ -30,7 +30,7 @@ fn assertions_are_on_in_a_java_checker() {
         folder
             .run("replay 1.in --program a.py --checker Checker.java")
             .exits(1)
-            .says("wrong-answer");
+            .says("gives a wrong answer");
     }
 }
 

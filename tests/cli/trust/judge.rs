@@ -37,7 +37,7 @@ fn javas_memory_is_its_heap() {
     if has("javac") {
         let folder = one_case("1", &[("a.java", java)]);
         folder.run("replay 1.in --program a.java --memory-limit 64M --time-limit 20s").exits(0);
-        folder.run("replay 1.in --program a.java --memory-limit 48M").exits(1).says("memory-limit");
+        folder.run("replay 1.in --program a.java --memory-limit 48M").exits(1).says("uses too much memory");
     }
 }
 
@@ -62,5 +62,5 @@ fn a_baekjoon_folder_gives_python_more_memory() {
     }
     folder.write("a.py", "print(len(b'x' * (40 << 20)) % 3)");
     folder.run("stress boj/1 a.py --cases 5").exits(0);
-    folder.run("stress koi/1 a.py").exits(1).says("memory-limit");
+    folder.run("stress koi/1 a.py").exits(1).says("uses too much memory");
 }

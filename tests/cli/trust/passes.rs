@@ -21,7 +21,7 @@ fn samples_alone_are_no_search_without_exploring() {
         return;
     }
     let ran = one_case("2", &[("a.py", RIGHT)]).run("stress . a.py --explore off").exits(0);
-    assert!(!ran.says("1 case from files; no search was made").stdout.contains("0 cases"));
+    assert!(!ran.says("passes 1 case\n").says("no search was made").stdout.contains("0 cases"));
 }
 
 #[test]
