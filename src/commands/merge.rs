@@ -67,8 +67,7 @@ pub fn run(args: &Args) -> Result<Status> {
     for position in 0..first.runs.len() {
         let mut parts = shards.values().map(|(_, it)| it.runs[position].clone()).collect_vec();
         if !parts.iter().filter_map(|it| it.learned_format.as_ref()).all_equal() {
-            let what =
-                "the shards have learned different formats, so the cases that twinfall made do not add up";
+            let what = "the shards have learned different formats, so the cases that twinfall made do not add up";
             // If there is a generator, its cases still add up, so a warning is enough.
             match parts.iter().any(|it| it.is_learned) {
                 true => gaps.push(format!("{what}: give all the same samples, or a --format")),

@@ -97,16 +97,19 @@ mod tests {
 
     fn plain(before: &str, expected: &str, actual: &str) -> String {
         let (before, expected, actual) = (before.into(), expected.into(), actual.into());
-        let drawn = draw(&Explanation {
-            culprit: String::new(),
-            is_first: true,
-            focus: None,
-            before,
-            expected,
-            actual,
-            frames: Vec::new(),
-            moves_left_out: 0,
-        }, MAX_ROWS);
+        let drawn = draw(
+            &Explanation {
+                culprit: String::new(),
+                is_first: true,
+                focus: None,
+                before,
+                expected,
+                actual,
+                frames: Vec::new(),
+                moves_left_out: 0,
+            },
+            MAX_ROWS,
+        );
         anstream::adapter::strip_str(&drawn).to_string()
     }
 

@@ -85,8 +85,6 @@ pub fn with_outputs(
     size: Size,
 ) -> Vec<Block> {
     if failure.check == Check::Interactor {
-        // A question and its reply take a line each.
-        let size = Size { rows: 2 * size.rows, ..size };
         let both = vec![input, block(DIALOGUE, &failure.actual, END, size)];
         return side_by_side(&both, size.columns).map_or(both, |it| vec![it]);
     }

@@ -17,8 +17,8 @@ pub fn sentences(summary: &Summary) -> Vec<String> {
     if cost.is_known() {
         let (bytes, memory) = (counted(cost.input_bytes as u64, "byte"), cost.mebibytes().ceil());
         sentences.push(format!(
-            "The largest input had {bytes}. It needed at most {:.2} s and {memory:.0} MiB.",
-            cost.seconds
+            "The largest input had {bytes}. No run took more than {:.2} s or {memory:.0} MiB.",
+            (100.0 * cost.seconds).ceil() / 100.0
         ));
     }
     if summary.tally_of(stage_names::SANITIZED).cases > 0 {
@@ -32,7 +32,7 @@ pub fn sentences(summary: &Summary) -> Vec<String> {
 /// The cases that the heading does not count.
 fn other_cases(summary: &Summary) -> Option<String> {
     let kinds = [
-        (stage_names::FILES, "the cases from files"),
+        (stage_names::FILES, "the samples and saved cases"),
         (stage_names::EXPLORED, "cases that twinfall added"),
         (stage_names::RECIPES, "large inputs that were built to be slow"),
     ];
@@ -70,7 +70,7 @@ fn gaps(summary: &Summary) -> Vec<String> {
         let has_generator = problem.is_some_and(|it| !it.generators.is_empty());
         let reason =
             if summary.is_learned || has_generator { "" } else { ", since there is no generator" };
-        gaps.push(format!("Only the cases from files ran: no search was made{reason}."));
+        gaps.push(format!("These were samples and saved cases: no search was made{reason}."));
     } else if summary.is_learned && !problem.is_some_and(|it| it.validates()) {
         gaps.push(
             "The bounds were guessed from the samples: give the statement's with --format.".into(),
@@ -120,7 +120,8 @@ pub fn totals(summary: &Summary) -> String {
         return format!("{cases} from files; no search was made{}", cost(summary));
     }
     let explored = Some(summary.tally_of(stage_names::EXPLORED).cases).filter(|&it| it > 0);
-    let explored = explored.map(|it| format!(" and {} that twinfall added", grouped(it))).unwrap_or_default();
+    let explored =
+        explored.map(|it| format!(" and {} that twinfall added", grouped(it))).unwrap_or_default();
     let mut text =
         format!("{}{explored} in {:.2} s", counted(tally.cases, "case"), summary.seconds);
     if let Some(seeding) = summary.seeding.filter(|seeding| seeding.method != Method::Exhaustive) {
@@ -137,7 +138,11 @@ pub fn totals(summary: &Summary) -> String {
         text += &format!("; {about}{} distinct", grouped(distinct));
     }
     if tally.warm + tally.cold > 0 {
-        text += &format!("; {} in a reused process, {} in a new one", grouped(tally.warm), grouped(tally.cold));
+        text += &format!(
+            "; {} in a reused process, {} in a new one",
+            grouped(tally.warm),
+            grouped(tally.cold)
+        );
     }
     if let sanitized @ 1.. = summary.tally_of(stage_names::SANITIZED).cases {
         text += &format!("; {} with sanitizers too", grouped(sanitized));
@@ -171,4 +176,3 @@ fn cost(summary: &Summary) -> String {
         (counted(cost.input_bytes as u64, "byte"), cost.seconds, cost.mebibytes().ceil());
     format!("; largest input {bytes}, slowest {seconds:.3} s, peak {memory:.0} MiB")
 }
-

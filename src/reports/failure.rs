@@ -8,7 +8,7 @@ use super::text::{COLUMNS, LINES, generator_call, replay_command, shown};
 use super::{boards, headline, profile};
 use crate::engine::{Finding, Summary};
 use crate::explanation::Explanation;
-use crate::verdict::Verdict;
+use crate::verdict::{Check, Verdict};
 use itertools::Itertools;
 use twinfall_core::shrink::READABLE_BYTES;
 use twinfall_core::text::{counted, grouped};
@@ -91,7 +91,7 @@ pub fn heading(finding: &Finding) -> String {
     format!("{}{}", if finding.is_suspect() { "suspect " } else { "" }, finding.evidence.verdict)
 }
 
-fn culprit(explanation: &Explanation) -> String {
+pub fn culprit(explanation: &Explanation) -> String {
     let when =
         if explanation.is_first { "first differ after" } else { "agree before and differ after" };
     format!("The outputs {when} {}", explanation.culprit)
@@ -151,7 +151,11 @@ impl<'a> Report<'a> {
         let (slowest, profile) = profile::cause(summary, finding);
         sentences.extend(slowest.map(profile::nearness));
         sentences.extend(profile.into_iter().flat_map(profile::facts));
-        sentences.extend(if screen.is_detailed { facts(summary, finding) } else { advice(finding) });
+        sentences.extend(if screen.is_detailed {
+            facts(summary, finding)
+        } else {
+            advice(finding)
+        });
         let command = replay_command(summary, finding).map(|it| command_line(&it));
         let sentences = sentences.iter().chain(about_run).map(|it| screen.wrap(&shown(it)));
         Self { summary, finding, screen, difference, end: sentences.chain(command).join("\n") }
@@ -185,12 +189,17 @@ impl<'a> Report<'a> {
             _ if finding.path.is_none() => case::whole("Input", &evidence.input),
             Some(specimen) => return vec![block(profile::SPECIMEN, specimen, 0, size).join("\n")],
             // While there is room for the whole input, a long line may go on in the next row.
-            None if rows == LINES => {
-                block("Input", &evidence.input, 0, Size { rows, columns: size.columns.max(COLUMNS) })
-            }
+            None if rows == LINES => block(
+                "Input",
+                &evidence.input,
+                0,
+                Size { rows, columns: size.columns.max(COLUMNS) },
+            ),
             None => block("Input", &evidence.input, 0, size),
         };
-        let output_rows = if screen.is_detailed { rows } else { rows.min(case::OUTPUT_ROWS) };
+        // Of an output, the lines around the difference are enough. A dialogue has no such place.
+        let is_all_wanted = screen.is_detailed || evidence.check == Check::Interactor;
+        let output_rows = if is_all_wanted { rows } else { rows.min(case::OUTPUT_ROWS) };
         let size = Size { rows: output_rows, ..size };
         let blocks = case::with_outputs(input, evidence, self.difference.as_ref(), size);
         blocks.iter().map(|it| it.join("\n")).collect()

@@ -1,9 +1,9 @@
 //! Why an input is slow, for a person to read.
 
 use super::text::shown;
-use itertools::Itertools;
 use crate::engine::{Finding, Summary};
 use crate::profile::{Growth, Profile, Slowest, Unit};
+use itertools::Itertools;
 use twinfall_core::text::{counted, grouped};
 
 pub const SPECIMEN: &str = "A small input of the same shape";

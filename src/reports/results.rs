@@ -49,7 +49,7 @@ pub fn unchecked(summary: &Summary) -> Option<&'static str> {
     match summary.outcome() {
         Outcome::Unchecked => Some("No answer was checked: only crashes and limits were."),
         Outcome::Pass if summary.tally.cases > 0 && !summary.tally.has_checked_answers() => Some(
-            "Answers were checked only on the cases from files. On the others, only crashes and limits were.",
+            "Answers were checked only on the samples and saved cases. On the others, only crashes and limits were.",
         ),
         _ => None,
     }

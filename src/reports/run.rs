@@ -61,14 +61,17 @@ fn choose_findings(summary: &Summary, screen: Screen) -> (Vec<&Finding>, Vec<&Fi
 
 fn list(findings: &[&Finding]) -> Vec<String> {
     let line = |finding: &&Finding| {
-        let kind = if finding.is_suspect() { "suspect" } else { "failure" };
+        let kind = if finding.is_suspect() { "suspect" } else { "found" };
         let (verdict, path) = (headline::noun(finding.evidence.verdict), finding.path.as_ref()?);
-        Some(format!("Another {kind}: {verdict} on {}", path.display()))
+        Some(format!("Also {kind}: {verdict} on {}", path.display()))
     };
     let count = if findings.len() > MAX_LISTED { MAX_LISTED - 1 } else { findings.len() };
     let mut lines = Vec::from_iter(findings[..count].iter().filter_map(line));
     if let more @ 1.. = (findings.len() - count) as u64 {
-        lines.push(format!("It goes wrong on {} too; -v shows them all.", counted(more, "more case")));
+        lines.push(format!(
+            "It goes wrong on {} too; -v shows them all.",
+            counted(more, "more case")
+        ));
     }
     lines
 }

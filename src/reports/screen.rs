@@ -4,6 +4,9 @@ use console::{Term, measure_text_width};
 
 /// The rows of what a command prints before a compiler's message, and of the prompt after it.
 const OTHER_ROWS: usize = 5;
+/// Stands for a space at which no line may break. No text has it, since `shown` spells it out.
+const JOINED_SPACE: &str = "\u{FFFF}";
+const MAX_QUOTE_BYTES: usize = 40;
 
 #[derive(Clone, Copy)]
 pub struct Screen {
@@ -44,13 +47,14 @@ impl Screen {
         Self::of(&Term::stderr())
     }
 
-    /// Prose, with its lines broken between words. Paths stay whole, to be copied.
+    /// Prose, with its lines broken between words. Paths and quoted options stay whole, to be copied.
     pub fn wrap(self, text: &str) -> String {
         if !self.breaks_sentences {
             return text.into();
         }
         let options = textwrap::Options::new(self.columns).break_words(false);
-        textwrap::fill(text, options.word_splitter(textwrap::WordSplitter::NoHyphenation))
+        let options = options.word_splitter(textwrap::WordSplitter::NoHyphenation);
+        textwrap::fill(&with_quotes_joined(text), options).replace(JOINED_SPACE, " ")
     }
 
     /// How many rows a text takes, if the terminal continues a long line on the next row.
@@ -73,6 +77,21 @@ impl Screen {
     }
 }
 
+/// Marks the spaces in short quotations, such as `--where '2 <= N'`, so that no line breaks there.
+fn with_quotes_joined(text: &str) -> String {
+    let (mut joined, mut rest) = (String::new(), text);
+    while let Some(start) = rest.find(['\'', '`']) {
+        let (before, quote) = rest.split_at(start);
+        let is_opening = before.ends_with(' ');
+        let end = quote[1..].find(&quote[..1]).filter(|&it| is_opening && it <= MAX_QUOTE_BYTES);
+        let (quote, after) = quote.split_at(end.map_or(1, |it| it + 2));
+        joined += before;
+        joined += &quote.replace(' ', JOINED_SPACE);
+        rest = after;
+    }
+    joined + rest
+}
+
 /// Whether `-v` was given.
 pub fn is_verbose() -> bool {
     tracing::enabled!(tracing::Level::INFO)
@@ -81,6 +100,14 @@ pub fn is_verbose() -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_quoted_option_stays_on_one_line() {
+        let screen = Screen { columns: 30, breaks_sentences: true, ..Screen::PIPE };
+        let text = "The judge's N isn't 1: give '2 <= N' or `3 <= N, K <= 10^9` or ' alone.";
+        let lines = "The judge's N isn't 1: give\n'2 <= N' or\n`3 <= N, K <= 10^9` or '\nalone.";
+        assert_eq!(screen.wrap(text), lines);
+    }
 
     #[test]
     fn a_compilers_first_error_stays_in_view() {

@@ -67,8 +67,10 @@ impl Reporter for Terminal {
             Event::Warning(message) => stream::warn(message),
             Event::Finished(summary) => {
                 if self.prints_results {
-                    let text = run::describe(summary, Screen::of_output(), stream::take_message_rows());
-                    let gap = if std::mem::replace(&mut self.has_printed, true) { "\n" } else { "" };
+                    let text =
+                        run::describe(summary, Screen::of_output(), stream::take_message_rows());
+                    let gap =
+                        if std::mem::replace(&mut self.has_printed, true) { "\n" } else { "" };
                     stream::print_styled(&format!("{gap}{text}"));
                 }
                 complain_about(summary);

@@ -5,14 +5,14 @@ use super::run::describe;
 use super::screen::Screen;
 use crate::corpus::{ProblemRecord, ProgramRecord};
 use crate::engine::{Finding, Hit, Summary, Tally, stage_names};
-use crate::puzzles::{self, Engine};
-use std::time::Duration;
 use crate::evidence::{Doubt, DoubtKind, Evidence};
 use crate::explanation::Explanation;
 use crate::profile::{Growth, Profile, Slowest, Unit};
+use crate::puzzles::{self, Engine};
 use crate::sources::{Method, Seeding, Sizes};
 use crate::verdict::{Check, Verdict};
 use insta::assert_snapshot;
+use std::time::Duration;
 use twinfall_core::cost::Cost;
 use twinfall_core::error::Error;
 
@@ -102,7 +102,8 @@ fn numbered(count: usize, prefix: &str) -> String {
 
 fn slowest(seconds: f64) -> Summary {
     let points = (1..=7).map(|it| (f64::from(1000 << it), f64::from(10_000 << (2 * it)))).collect();
-    let growth = Growth { name: "N".into(), others: vec![], exponent: 2.0, unit: Unit::Steps, points };
+    let growth =
+        Growth { name: "N".into(), others: vec![], exponent: 2.0, unit: Unit::Steps, points };
     let mut summary = contest();
     summary.set_seeding(Seeding { seed: 7, sizes: Sizes::Max, method: Method::Slowest });
     (summary.tally, summary.other_tallies) = (tally(60, Check::Limits), [].into());

@@ -21,7 +21,8 @@ fn one_word_finds_the_helpers_and_the_case_is_replayed() {
     if !has("python3") {
         return;
     }
-    let ran = folder.run("stress r/C.py --seed 1").exits(1).says("Yours\n2        2           1\n1 1\n");
+    let ran =
+        folder.run("stress r/C.py --seed 1").exits(1).says("Yours\n2        2           1\n1 1\n");
     assert!(
         ran.stderr.starts_with(
             "C.py: took generator C_gen.py, reference C_brute.py, 1 sample (C_1.in)\n"

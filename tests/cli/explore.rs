@@ -37,7 +37,7 @@ fn samples_alone_give_a_suspect_with_its_assumption_and_no_failure() {
     let ran = folder.run(SAMPLES).exits(4).says("only if N may be 1").says("`3 <= N`");
     assert!(
         ran.stdout.starts_with("SUSPECT  sol.py gives a wrong answer, if this input is allowed")
-            && !ran.stdout.contains("Another suspect")
+            && !ran.stdout.contains("Also suspect")
     );
     let report = folder.run("replay --json").exits(4).json();
     assert_eq!(

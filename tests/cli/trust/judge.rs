@@ -37,7 +37,10 @@ fn javas_memory_is_its_heap() {
     if has("javac") {
         let folder = one_case("1", &[("a.java", java)]);
         folder.run("replay 1.in --program a.java --memory-limit 64M --time-limit 20s").exits(0);
-        folder.run("replay 1.in --program a.java --memory-limit 48M").exits(1).says("uses too much memory");
+        folder
+            .run("replay 1.in --program a.java --memory-limit 48M")
+            .exits(1)
+            .says("uses too much memory");
     }
 }
 

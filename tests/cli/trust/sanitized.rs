@@ -30,7 +30,7 @@ fn what_only_the_sanitized_build_shows_is_a_suspect_with_its_line() {
     let again = folder.run("stress . sol.c --cases 1").exits(4);
     assert!(
         again.stdout.starts_with("SUSPECT  sol.c crashes when built with sanitizers")
-            && !again.stdout.contains("Another suspect")
+            && !again.stdout.contains("Also suspect")
     );
     let without = folder.run("stress . sol.c --cases 30 --no-sanitize --json").exits(0).json();
     assert!(without["suspects"][0].is_null() && without["runs"][0]["sanitized"] == 0);
