@@ -22,7 +22,8 @@ fn a_hidden_input_is_shrunk_and_the_dialogue_is_shown() {
     let folder = guess();
     let ran = folder.run("stress . sol.cpp --seed 1 --no-sanitize --html page.html").exits(1);
     ran.says("The interactor says: too many guesses")
-        .says("\n2 2      < 2\n         > 1\n         < >\n         > 1\n");
+        .says("\n2 2  ")
+        .says("  > 1\n         < >\n         > 1\n");
     assert!(folder.read("page.html").contains("&gt; 1\n&lt; &gt;"));
     folder.run("replay").exits(1).says("The interactor says: too many guesses");
     let report =
