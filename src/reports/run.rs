@@ -29,7 +29,8 @@ pub fn describe(summary: &Summary, screen: Screen, message_rows: usize) -> Strin
     }
     // When the messages fill most of the screen, some of them scroll away whatever is done here.
     let message_rows = Some(message_rows).filter(|it| 2 * it <= screen.rows).unwrap_or(0);
-    let rows = screen.rows.saturating_sub(PROMPT_ROWS + message_rows + 2 * parts.len());
+    let prompt_rows = if screen.is_terminal { PROMPT_ROWS } else { 0 };
+    let rows = screen.rows.saturating_sub(prompt_rows + message_rows + 2 * parts.len());
     for (number, finding) in (1..).zip(&in_full) {
         let is_last = number == in_full.len();
         let about_run = if is_last { [about_run(summary), list(&listed)].concat() } else { vec![] };

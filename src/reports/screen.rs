@@ -13,7 +13,7 @@ pub struct Screen {
     pub rows: usize,
     pub columns: usize,
     /// False in a pipe, where a sentence stays on one line so that `grep` finds it.
-    pub breaks_sentences: bool,
+    pub is_terminal: bool,
     /// The report gives every count and every finding, however many rows that takes.
     pub is_detailed: bool,
 }
@@ -25,8 +25,7 @@ pub fn within_screen(message: &str) -> String {
 
 impl Screen {
     /// A pipe or a file is most likely read on a terminal of the usual size.
-    pub const PIPE: Self =
-        Self { rows: 24, columns: 80, breaks_sentences: false, is_detailed: false };
+    pub const PIPE: Self = Self { rows: 24, columns: 80, is_terminal: false, is_detailed: false };
     /// For a report in a file, such as JUnit's.
     pub const DETAILED: Self =
         Self { columns: super::text::COLUMNS, is_detailed: true, ..Self::PIPE };
@@ -34,7 +33,7 @@ impl Screen {
     fn of(terminal: &Term) -> Option<Self> {
         let (rows, columns) = terminal.is_term().then(|| terminal.size())?;
         let (rows, columns) = (rows.into(), usize::from(columns).max(20));
-        Some(Self { rows, columns, breaks_sentences: true, is_detailed: false })
+        Some(Self { rows, columns, is_terminal: true, is_detailed: false })
     }
 
     pub fn of_output() -> Self {
@@ -49,7 +48,7 @@ impl Screen {
 
     /// Prose, with its lines broken between words. Paths and quoted options stay whole, to be copied.
     pub fn wrap(self, text: &str) -> String {
-        if !self.breaks_sentences {
+        if !self.is_terminal {
             return text.into();
         }
         let options = textwrap::Options::new(self.columns).break_words(false);
@@ -103,7 +102,7 @@ mod tests {
 
     #[test]
     fn a_quoted_option_stays_on_one_line() {
-        let screen = Screen { columns: 30, breaks_sentences: true, ..Screen::PIPE };
+        let screen = Screen { columns: 30, is_terminal: true, ..Screen::PIPE };
         let text = "The judge's N isn't 1: give '2 <= N' or `3 <= N, K <= 10^9` or ' alone.";
         let lines = "The judge's N isn't 1: give\n'2 <= N' or\n`3 <= N, K <= 10^9` or '\nalone.";
         assert_eq!(screen.wrap(text), lines);

@@ -16,7 +16,7 @@ use std::time::Duration;
 use twinfall_core::cost::Cost;
 use twinfall_core::error::Error;
 
-const TERMINAL: Screen = Screen { breaks_sentences: true, ..Screen::PIPE };
+const TERMINAL: Screen = Screen { is_terminal: true, ..Screen::PIPE };
 /// The rows of the notes that a run prints first, such as which files it took.
 const MESSAGE_ROWS: usize = 3;
 const PRIVATE_WORDS: [&str; 6] = ["warm", "cold", "explored", "recipe", "candidate", "campaign"];
@@ -26,12 +26,13 @@ fn render(summary: &Summary, screen: Screen) -> String {
     console::strip_ansi_codes(&text).into()
 }
 
-/// The default report, which must fit the screen and have the same words in a pipe.
+/// The default report, which must fit the screen, on a terminal and in a pipe.
 #[track_caller]
 fn screen(summary: &Summary) -> String {
     let [text, piped] = [TERMINAL, Screen::PIPE].map(|it| render(summary, it));
     assert!(MESSAGE_ROWS + TERMINAL.rows_of(&text) + 2 <= 24, "too long:\n{text}");
-    assert!(text.split_whitespace().eq(piped.split_whitespace()), "{text}\n{piped}");
+    assert!(MESSAGE_ROWS + TERMINAL.rows_of(&piped) <= 24, "too long:\n{piped}");
+    assert_eq!(text.lines().next(), piped.lines().next());
     assert!(!PRIVATE_WORDS.iter().any(|it| text.contains(it)), "{text}");
     text
 }

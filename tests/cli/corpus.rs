@@ -93,5 +93,7 @@ fn the_case_is_printed_when_the_corpus_cannot_be_written() {
     let ran = folder
         .write("corpus", "a file")
         .run("stress ball --fault erased-when-still --seed 1 --cases 99");
-    ran.exits(1).says("not saved: cannot create corpus/ball").says("Input\n1 1\nL\nD\n");
+    ran.exits(1)
+        .says("not saved: cannot create corpus/ball")
+        .says("\n1 1      L           .\nL\nD\n");
 }
