@@ -107,12 +107,25 @@ fn shown_text_must_match_line_by_line() {
     }
 }
 
+/// The name by which a link points to a heading, as GitHub forms it.
+fn anchor(heading: &str) -> String {
+    let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+    words.replace(|it: char| !it.is_alphanumeric() && it != '-' && it != '_', "")
+}
+
 #[test]
-fn links_lead_to_files() {
+fn links_lead_to_files_and_headings() {
     for (page, text) in pages() {
-        let targets = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        let targets = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
         for target in targets.filter(|it| !it.contains("://") && !it.contains(' ')) {
-            assert!(page.with_file_name("").join(target).exists(), "{}: {target}", page.display());
+            let (file, heading) = target.split_once('#').unwrap_or((target, ""));
+            let file = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let has_heading = || {
+                let text = fs::read_to_string(&file).unwrap();
+                text.lines().any(|it| it.starts_with('#') && anchor(it) == heading)
+            };
+            let is_there = file.exists() && (heading.is_empty() || has_heading());
+            assert!(is_there, "{}: {target}", page.display());
         }
     }
 }
