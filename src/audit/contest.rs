@@ -1,7 +1,9 @@
 //! Runs solutions on a problem's own tests before any search. For a judge's problem, that also
 //! decides the time limit and the reference.
 
-use super::standing::{Standing, TestSet};
+use super::standing::{Extent, Standing};
+use super::test_set::TestSet;
+use super::validation::validators_of;
 use crate::cache;
 use crate::corpus::real;
 use crate::engine::{Event, Reporter};
@@ -9,14 +11,12 @@ use crate::evaluator::Candidate;
 use crate::own::BuildSettings;
 use crate::pairing::{CandidateArgs, Pairing, Pairings, pair_solutions};
 use crate::spec::claim::Claim;
-use crate::spec::{ProblemSpec, Provenance, SolutionSpec, path_of};
-use crate::words::listed;
+use crate::spec::{ProblemSpec, Provenance, SolutionSpec, file_name, path_of};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use twinfall_core::error::{Error, Result};
-use twinfall_exec::BuildOptions;
 
 /// The time limit for the runs that time the solutions, from which the problem's own limit is then
 /// derived.
@@ -49,7 +49,32 @@ pub struct Contest {
     pub entries: Vec<Entry>,
     /// The faults of helpers. Each has kept one solution from being tested.
     pub errors: Vec<Error>,
-    has_derived_limit: bool,
+    pub(super) has_derived_limit: bool,
+    /// How far a solution is tested for its verdict.
+    extent: Extent,
+}
+
+/// Takes out a judge's input validators that do not build, so that each is compiled and reported only once.
+fn without_broken_validators(
+    spec: &ProblemSpec,
+    reporter: &mut dyn Reporter,
+) -> Result<ProblemSpec> {
+    let mut kept = spec.clone();
+    if let Some(helper) = kept.validator.as_mut().filter(|it| it.provenance == Provenance::Judge) {
+        let judges = validators_of(spec)?.judges;
+        let is_built = |path: &PathBuf| {
+            judges.validators.programs().iter().any(|it| it.name == file_name(path))
+        };
+        for broken in helper.programs.extract_if(.., |it| !is_built(it)) {
+            kept.left_out
+                .push(format!("the input validator {}, which cannot be built", file_name(&broken)));
+            kept.lacks_validator = true;
+        }
+        if kept.lacks_validator {
+            judges.notices.take_warnings().iter().for_each(|it| reporter.warn(it));
+        }
+    }
+    Ok(kept)
 }
 
 impl Contest {
@@ -57,13 +82,15 @@ impl Contest {
     pub fn run(
         spec: &ProblemSpec,
         args: &CandidateArgs,
+        extent: Extent,
         jobs: usize,
         reporter: &mut (dyn Reporter + Send),
     ) -> Result<Self> {
-        let (tests, (entries, errors)) = (TestSet::new(spec)?, Default::default());
+        let spec = without_broken_validators(spec, reporter)?;
+        let (tests, (entries, errors)) = (TestSet::new(&spec)?, Default::default());
         let has_derived_limit =
             spec.provenance == Provenance::Judge && spec.time_limit.or(args.time_limit).is_none();
-        let mut contest = Self { spec: spec.clone(), tests, entries, errors, has_derived_limit };
+        let mut contest = Self { spec, tests, entries, errors, has_derived_limit, extent };
         let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).build();
         let pool = pool.map_err(|cause| Error::machine("start a thread", cause))?;
         pool.install(|| contest.test_all(args, &Mutex::new(reporter)))?;
@@ -76,20 +103,11 @@ impl Contest {
     }
 
     fn test_all(&mut self, args: &CandidateArgs, reporter: &SharedReporter<'_>) -> Result<()> {
-        let has_language = |it: &SolutionSpec| {
-            self.spec.solution_options(&it.path, &BuildOptions::default()).is_ok()
-        };
-        let (solutions, unknown): (Vec<_>, Vec<_>) =
-            self.spec.solutions.iter().cloned().partition(has_language);
-        if !unknown.is_empty() && !args.is_outside() {
-            let names = listed(&Vec::from_iter(unknown.into_iter().map(|it| it.name)));
-            let what = format!("{names}, for lack of a language: twinfall.toml can add one");
-            self.leave_out(what, reporter);
-        }
+        let solutions = self.spec.solutions.clone();
         let own = if args.is_outside() { args.limits_only() } else { args.clone() };
         let mut entries = Vec::new();
         if self.has_derived_limit {
-            let timed = Vec::from_iter(solutions.iter().filter(|it| it.claim.sets_time_limit));
+            let timed = Vec::from_iter(solutions.iter().filter(|it| it.claim.sets_time_limit()));
             let purpose = if args.is_outside() { Purpose::CachedTiming } else { Purpose::Timing };
             entries = self.test_each(&timed, &own, purpose, reporter)?;
             self.derive_limit(&entries, &mut **reporter.lock());
@@ -97,7 +115,7 @@ impl Contest {
         if !args.is_outside() {
             // A solution that was timed on every test need not run them again.
             entries.retain(|it| {
-                self.tests.tests.iter().all(|test| it.claim.must_be_quick_on(&test.name))
+                self.tests.tests.iter().all(|test| it.claim.sets_time_limit_on(&test.name))
             });
             let is_new = |it: &&SolutionSpec| {
                 entries.iter().all(|own| own.args.program.as_ref() != Some(&it.path))
@@ -105,7 +123,7 @@ impl Contest {
             let rest = Vec::from_iter(solutions.iter().filter(is_new));
             entries.extend(self.test_each(&rest, &own, Purpose::Verdict, reporter)?);
         }
-        self.choose_reference(&entries, &own, reporter)?;
+        self.choose_reference(&entries, args, reporter)?;
         if args.is_outside() {
             let given = args.program.as_deref().and_then(|it| self.spec.solution_at(it));
             let claim = given.map_or_else(|| Claim::plain(false), |it| it.claim.clone());
@@ -118,8 +136,8 @@ impl Contest {
     fn derive_limit(&mut self, timed: &[Entry], reporter: &mut dyn Reporter) {
         let sound =
             timed.iter().filter(|it| !it.claim.is_accepted() || it.standing.failure.is_none());
-        let Some(Entry { name, standing: Standing { seconds, .. }, .. }) =
-            sound.max_by(|a, b| a.standing.seconds.total_cmp(&b.standing.seconds))
+        let Some(Entry { name, standing: Standing { timed_seconds: seconds, .. }, .. }) =
+            sound.max_by(|a, b| a.standing.timed_seconds.total_cmp(&b.standing.timed_seconds))
         else {
             return reporter.warn(
                 "no accepted solution passes, so no time limit can be derived: give --time-limit",
@@ -148,18 +166,28 @@ impl Contest {
             entry.map(|it| &it.standing)
         };
         let mut accepted = self.accepted();
-        accepted.retain(|path| standing(path).is_none_or(|it| it.failure.is_none()));
+        // Without a named program all solutions were tested, so one that has no standing was left out.
+        accepted.retain(|path| standing(path).map_or(args.is_outside(), |it| it.failure.is_none()));
         // Small differences are noise, and must not change the reference from run to run.
         accepted.sort_by_key(|path| {
             standing(path).map_or(u32::MAX, |it| ((20.0 * it.seconds) as u32).max(1).ilog2())
         });
-        while let Some(first) = accepted.first().filter(|it| standing(it).is_none()) {
-            let args = args.clone().with_program(first.clone());
-            match self.test(args, Claim::plain(false), Purpose::CachedTiming, reporter) {
-                Ok(entry) if entry.standing.failure.is_none() => break,
+        // The named program is not its own reference, so the first of the others must be sound.
+        let is_other = |path: &PathBuf| args.program.as_deref().map(real) != Some(real(path));
+        while let Some(at) =
+            accepted.iter().position(is_other).filter(|&at| standing(&accepted[at]).is_none())
+        {
+            let own = args.limits_only().with_program(accepted[at].clone());
+            let why = match self.test(own, Claim::plain(false), Purpose::CachedTiming, reporter) {
+                Ok(Entry { standing: Standing { failure: Some((test, _)), .. }, .. }) => {
+                    format!("it fails {}", test.name)
+                }
+                Ok(_) => break,
                 Err(error @ (Error::Machine(_) | Error::Interrupted)) => return Err(error),
-                _ => accepted.remove(0),
+                Err(error) => error.to_string().lines().next().unwrap_or_default().into(),
             };
+            let name = file_name(&accepted.remove(at));
+            reporter.lock().warn(&format!("the accepted {name} cannot be the reference: {why}"));
         }
         self.spec = std::mem::take(&mut self.spec).with_accepted(&accepted);
         Ok(())
@@ -213,25 +241,30 @@ impl Contest {
         let mut own = args.clone();
         own.time_limit = args.time_limit.or((purpose != Purpose::Verdict).then_some(MAX_TIMED_RUN));
         let (Candidate { name, digest, record, .. }, solution) = own.build(&self.spec)?;
-        let cached =
-            cache::Entry::new("seconds", &(digest, format!("{record:?}"), self.tests.cache_key()));
+        let tests = &self.tests.tests;
+        let timed = Vec::from_iter(
+            tests.iter().map(|it| !it.is_ignored && claim.sets_time_limit_on(&it.name)),
+        );
+        let key =
+            (digest, format!("{record:?}"), claim.is_accepted(), timed, self.tests.cache_key());
+        let cached = cache::Entry::new("seconds", &key);
         if let Some(seconds) = cached.read().filter(|_| purpose == Purpose::CachedTiming) {
-            let standing = Standing { seconds, ..Standing::default() };
+            let standing = Standing { seconds, timed_seconds: seconds, ..Standing::default() };
             return Ok(Entry { name, claim, standing, args });
         }
-        let tests = &self.tests.tests;
-        let is_wanted = |number: usize| {
+        let report = |number: usize| {
             let event = Event::Testing { candidate: &name, number: number + 1, tests: tests.len() };
             reporter.lock().report(&event);
-            purpose == Purpose::Verdict || claim.must_be_quick_on(&tests[number].name)
         };
-        let standing = self.tests.run(&solution, &claim, &is_wanted)?;
+        let extent = if purpose == Purpose::Verdict { self.extent } else { Extent::Timed };
+        let standing = self.tests.run(&solution, &claim, extent, &report)?;
+        // A cached time stands for a pass, unless the solution may fail.
+        if standing.failure.is_none() || !claim.is_accepted() {
+            cached.write(&standing.timed_seconds);
+        }
         let result = match &standing.failure {
             Some((test, verdict)) => format!("{verdict} on {}", test.name),
-            None => {
-                cached.write(&standing.seconds);
-                format!("passes the tests, each within {:.2} s", standing.seconds)
-            }
+            None => format!("passes the tests, each within {:.2} s", standing.seconds),
         };
         reporter.lock().report(&Event::Note(&format!("{name}: {result}")));
         Ok(Entry { name, claim, standing, args })
@@ -296,7 +329,7 @@ impl Contest {
         pairing.samples = Vec::from_iter(failed.or_else(smallest).map(|it| it.case()));
         pairing.is_rejected = entry.claim.is_rejected();
         pairing.evaluator.candidate.has_set_time_limit =
-            self.has_derived_limit && entry.claim.is_accepted() && entry.claim.sets_time_limit;
+            self.has_derived_limit && entry.claim.is_accepted() && entry.claim.sets_time_limit();
         Ok(pairing)
     }
 }

@@ -3,14 +3,19 @@
 mod contest;
 mod export;
 mod standing;
+mod test_set;
+mod validation;
 
 pub use contest::Contest;
-pub use standing::Standing;
+pub use standing::{Extent, Standing};
+pub use validation::HelperFault;
 
 use crate::engine::{Reporter, Summary};
+use crate::evidence::Outcome;
 use crate::own::{BuildSettings, OwnProblem};
 use crate::pairing::Pairing;
 use crate::sources::Method;
+use crate::spec::TimeMargins;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -31,6 +36,9 @@ pub struct Audit {
     pub solutions: Vec<Row>,
     /// The tests that a validator rejects, each with the objection.
     pub invalid_tests: Vec<(String, String)>,
+    pub helper_faults: Vec<HelperFault>,
+    /// A sentence for each solution that is closer to the time limit than the judge wants.
+    pub close_to_limit: Vec<String>,
     /// `None` if no format is known that fits the tests.
     pub unreached_bounds: Option<Vec<String>>,
     pub left_out: Vec<String>,
@@ -66,17 +74,27 @@ impl Audit {
             expected: it.claim.name.clone(),
             standing: it.standing.clone(),
         });
+        let (helper_faults, not_run) = tests.helper_faults()?;
         Ok(Self {
             problem: spec.name.clone(),
             tests: tests.tests.len(),
             time_limit: time_limit.or(spec.time_limit.filter(|_| spec.limits_for("").is_none())),
             solutions: rows.collect(),
             invalid_tests,
+            helper_faults,
+            close_to_limit: contest.close_to_limit(time_limit.or(spec.time_limit)),
             unreached_bounds: ok_unless_fatal(bounds)?.flatten().filter(|_| !files.is_empty()),
-            left_out: spec.left_out.clone(),
+            left_out: [spec.left_out.clone(), not_run].concat(),
             exported: Vec::new(),
             own,
         })
+    }
+
+    /// The outcome of all but the searches.
+    pub fn outcome(&self) -> Outcome {
+        let invalid = (!self.invalid_tests.is_empty()).then_some(Outcome::Fail);
+        let solutions = self.solutions.iter().map(|it| it.standing.outcome());
+        solutions.chain(invalid).max().unwrap_or(Outcome::Pass)
     }
 
     /// Writes a smallest set of cases, with answers, that breaks all that these searches have broken.
@@ -92,6 +110,26 @@ impl Audit {
 }
 
 impl Contest {
+    /// These depend on the machine's speed, so they change no verdict.
+    fn close_to_limit(&self, limit: Option<Duration>) -> Vec<String> {
+        let Some((limit, TimeMargins { below, above })) = limit.zip(self.spec.time_margins) else {
+            return Vec::new();
+        };
+        let remark = |contest::Entry { name, standing, .. }: &contest::Entry| {
+            let seconds = standing.timed_seconds;
+            if !self.has_derived_limit && seconds * below > limit.as_secs_f64() {
+                return Some(format!(
+                    "{name} takes {seconds:.2} s, and the limit should be at least {below} times that"
+                ));
+            }
+            let seconds = standing.seconds_within_margin?;
+            Some(format!(
+                "{name} takes only {seconds:.2} s, and should take at least {above} times the limit"
+            ))
+        };
+        self.entries.iter().filter_map(remark).collect()
+    }
+
     /// A search against each solution that the tests let through.
     pub fn searches_for_audit(&self) -> Result<Vec<(Pairing, Method)>> {
         // Nothing says on which inputs a partial solution without groups must pass.

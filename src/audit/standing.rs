@@ -1,23 +1,16 @@
-//! Runs a solution on a problem's own tests, as a judge would.
+//! Runs a solution on a problem's own tests as a judge would, and holds the results to its claim.
 
-use crate::evaluator::{AnyProblem, Solution};
-use crate::oracles::Assessment;
-use crate::own::{BuildSettings, OwnProblem};
+use super::test_set::TestSet;
+use crate::evaluator::Solution;
+use crate::evidence::Outcome;
 use crate::spec::claim::{Claim, TestResult};
-use crate::spec::{Group, ProblemSpec, Provenance, Test};
+use crate::spec::{ProblemSpec, Test};
 use crate::verdict::Verdict;
 use itertools::Itertools;
-use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
-use std::time::SystemTime;
-use twinfall_core::error::{Result, ok_unless_fatal};
-use twinfall_core::notices::Notices;
-use twinfall_core::policy::{Policy, Start};
-use twinfall_core::text::{clean_plain, read_file};
-
-/// The length of a file, and when it last changed.
-type FileStamp = (u64, SystemTime);
+use twinfall_core::error::Result;
+use twinfall_core::policy::Start;
+use twinfall_exec::Limits;
 
 /// How one solution does on the tests.
 #[derive(Clone, Debug, Default)]
@@ -27,10 +20,17 @@ pub struct Standing {
     /// The groups of tests that a partial solution passes. A search expects it to be right within
     /// those. Empty for any other solution.
     pub groups: Vec<String>,
-    /// The solution's longest CPU time on a test that it passes.
+    /// The solution's longest CPU time on any test that it ran.
     pub seconds: f64,
+    /// Its longest CPU time on the tests that a time limit is derived from.
+    pub timed_seconds: f64,
+    /// A solution that must time out has done so, but needs less than the judge's margin above the
+    /// limit. This is its longest CPU time.
+    pub seconds_within_margin: Option<f64>,
     /// How the tests go against its claim, if they do.
     pub objection: Option<String>,
+    /// The objection might not stand if the tests that are left out could be run.
+    pub is_unsure: bool,
 }
 
 impl Standing {
@@ -38,129 +38,124 @@ impl Standing {
     pub fn is_passed(&self) -> bool {
         self.failure.is_none() || !self.groups.is_empty()
     }
+
+    pub fn outcome(&self) -> Outcome {
+        match self.objection {
+            None => Outcome::Pass,
+            Some(_) if self.is_unsure => Outcome::Suspect,
+            Some(_) => Outcome::Fail,
+        }
+    }
 }
 
-pub struct TestSet {
-    spec: ProblemSpec,
-    pub tests: Vec<Test>,
-    /// What judges the tests, and for each test the number of its judge.
-    judges: Vec<OwnProblem>,
-    judge_of: Vec<usize>,
+/// Which tests a solution runs on.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent {
+    /// Those that the time limit is derived from.
+    Timed,
+    /// All that can go against its claim, except those after a time-out, which may each cost the whole limit.
+    UntilTimeOut,
+    /// All that can go against its claim.
+    Whole,
 }
 
 impl TestSet {
-    pub fn new(spec: &ProblemSpec) -> Result<Self> {
-        let (spec, cold) = (spec.clone().without_generators(), BuildSettings::cold());
-        let mut set =
-            Self { tests: spec.all_tests(), spec, judges: Vec::new(), judge_of: Vec::new() };
-        let mut numbers = BTreeMap::new();
-        for test in set.tests.clone() {
-            let key =
-                (set.group(&test).map(|it| it.checker_arguments.clone()), test.answer.is_some());
-            let number = *numbers.entry(key).or_insert(set.judges.len());
-            if number == set.judges.len() {
-                let mut spec = ProblemSpec { format: None, validator: None, ..set.spec_for(&test) };
-                // The reference only stands in for a missing answer, and there may be none that builds.
-                let answering = match test.answer {
-                    Some(_) => None,
-                    None => ok_unless_fatal(OwnProblem::build(&spec, &cold))?,
-                };
-                spec.reference = None;
-                set.judges.push(answering.map_or_else(|| OwnProblem::build(&spec, &cold), Ok)?);
-            }
-            set.judge_of.push(number);
-        }
-        Ok(set)
-    }
-
-    fn group(&self, test: &Test) -> Option<&Group> {
-        self.spec.groups.get(test.group)
-    }
-
-    fn spec_for(&self, test: &Test) -> ProblemSpec {
-        let searched_groups = Vec::from_iter(self.group(test).map(|it| it.name.clone()));
-        ProblemSpec { searched_groups, ..self.spec.clone() }
-    }
-
-    /// Changes when a test does, or what judges it.
-    pub fn cache_key(&self) -> (Vec<Option<FileStamp>>, Vec<Option<String>>) {
-        let files =
-            self.tests.iter().flat_map(|it| [Some(&it.input), it.answer.as_ref()]).flatten();
-        let stamps =
-            files.map(|it| it.metadata().and_then(|it| Ok((it.len(), it.modified()?))).ok());
-        let digests = self.judges.iter().map(|it| it.record().map(|it| it.helpers_digest));
-        (stamps.collect(), digests.collect())
-    }
-
-    /// A judge's files are used byte for byte. Any others were saved by a person, and are cleaned.
-    fn is_exact(&self) -> bool {
-        self.spec.provenance == Provenance::Judge
-    }
-
-    /// The result of one test, with its CPU time.
-    fn judge(&self, number: usize, solution: &Solution, start: Start) -> Result<(TestResult, f64)> {
-        let (test, notices) = (&self.tests[number], Arc::<Notices>::default());
-        let read = |path| {
-            read_file(path)
-                .map(|raw| if self.is_exact() { raw } else { clean_plain(&raw).unwrap_or(raw) })
-        };
-        let (input, answer) = (read(&test.input)?, test.answer.as_deref().map(read).transpose()?);
-        let judge = &self.judges[self.judge_of[number]];
-        let solution = Solution { interaction: judge.interaction.clone(), ..solution.clone() };
-        let mut worker = judge.worker(solution.executor(&notices)?)?;
-        let policy = Policy { is_given: true, start, ..Policy::default() };
-        let failure = worker.judge(&input, answer.as_deref(), policy)?.evidence();
-        let (verdict, notes) = failure.map(|it| (it.verdict, it.notes.join("\n"))).unzip();
-        let (test, notes) = (test.name.clone(), notes.unwrap_or_default());
-        Ok((TestResult { test, verdict, notes }, notices.take_cost().seconds))
-    }
-
-    /// Runs the tests in order, until the claim is settled. `is_wanted` is asked about each, by its number.
+    /// Runs the tests in order, until the claim is settled. `report` hears the number of each.
     pub fn run(
         &self,
         solution: &Solution,
         claim: &Claim,
-        is_wanted: &dyn Fn(usize) -> bool,
+        extent: Extent,
+        report: &dyn Fn(usize),
     ) -> Result<Standing> {
+        let keeping = claim.needs_feedback().then(|| self.keeping_feedback()).transpose()?;
+        let set = keeping.as_ref().unwrap_or(self);
         let (mut standing, mut results, mut failed_groups) =
             (Standing::default(), Vec::new(), BTreeSet::new());
-        // Groups share tests through links.
         let mut known = BTreeMap::<_, TestResult>::new();
-        for (number, test) in self.tests.iter().enumerate() {
-            if (claim.is_partial && failed_groups.contains(&test.group)) || !is_wanted(number) {
+        for (number, test) in self.tests.iter().enumerate().filter(|it| !it.1.is_ignored) {
+            let has_failed = match claim.is_partial {
+                true => failed_groups.contains(&test.group),
+                false => standing.failure.is_some(),
+            };
+            let is_wanted = match extent {
+                Extent::Timed => claim.sets_time_limit_on(&test.name),
+                _ => !has_failed || self.matters_after_failure(test, claim, &results, extent),
+            };
+            if !is_wanted {
                 continue;
             }
-            let files = [Some(&test.input), test.answer.as_ref()].map(|it| it?.canonicalize().ok());
-            let key = (files, self.judge_of[number]);
+            report(number);
+            let key = self.identity(number);
             if !known.contains_key(&key) {
-                let (mut result, mut seconds) = self.judge(number, solution, Start::Cold)?;
+                let mut result = set.judge(number, solution, Start::Cold)?;
                 if result.verdict == Some(Verdict::TimeLimit) && claim.must_be_quick_on(&test.name)
                 {
-                    (result, seconds) = self.judge(number, solution, Start::Alone)?;
+                    result = set.judge(number, solution, Start::Alone)?;
                 }
-                standing.seconds =
-                    standing.seconds.max(if result.verdict.is_none() { seconds } else { 0.0 });
                 known.insert(key.clone(), result);
             }
             let result = TestResult { test: test.name.clone(), ..known[&key].clone() };
+            standing.seconds = standing.seconds.max(result.seconds);
+            if claim.sets_time_limit_on(&test.name) && result.verdict != Some(Verdict::TimeLimit) {
+                standing.timed_seconds = standing.timed_seconds.max(result.seconds);
+            }
             if let Some(verdict) = result.verdict {
                 failed_groups.insert(test.group);
                 standing.failure.get_or_insert((test.clone(), verdict));
             }
+            standing.objection = claim.breach(std::slice::from_ref(&result));
             results.push(result);
-            if claim.is_settled_by(&results) {
+            if standing.objection.is_some() {
                 break;
             }
         }
-        standing.objection = claim.objection(&results);
-        if claim.is_partial && !self.spec.groups.is_empty() {
-            self.hold_to_groups(&mut standing, &failed_groups);
+        let mut objection = claim.lack(&results);
+        objection = objection.or_else(|| self.spec.scoring.as_ref()?.objection(claim, &results));
+        if claim.is_partial {
+            let (groups, about_groups) = self.hold_to_groups(&failed_groups, &results);
+            // After a breach, the remaining groups were not run.
+            standing.groups = if standing.objection.is_none() { groups } else { Vec::new() };
+            objection = objection.or(about_groups.filter(|_| claim.must_score_partly));
+        }
+        if standing.objection.is_none() {
+            standing.is_unsure = self.spec.lacks_tests;
+            standing.objection = objection;
+        }
+        if extent == Extent::Whole && standing.objection.is_none() {
+            standing.seconds_within_margin =
+                self.seconds_within_margin(solution, claim, &results)?;
         }
         Ok(standing)
     }
 
-    fn hold_to_groups(&self, standing: &mut Standing, failed: &BTreeSet<usize>) {
-        let ProblemSpec { groups, has_partial_scores, .. } = &self.spec;
+    /// Whether a test can still change what is said of a solution that has failed another.
+    fn matters_after_failure(
+        &self,
+        test: &Test,
+        claim: &Claim,
+        results: &[TestResult],
+        extent: Extent,
+    ) -> bool {
+        let has_timed_out = results.iter().any(|it| it.verdict == Some(Verdict::TimeLimit));
+        let goes_on = !claim.is_settled_early && (extent == Extent::Whole || !has_timed_out);
+        let may_add_to_score = self.spec.scoring.as_ref().is_some_and(|scoring| {
+            scoring.counts_after_failure(&test.name)
+                && (claim.states_score()
+                    || (claim.must_score_partly && scoring.score(results) == 0.0))
+        });
+        claim.awaits(&test.name, results)
+            || (goes_on && claim.restricts(&test.name))
+            || may_add_to_score
+    }
+
+    /// Gives the groups that a partial solution is held to, and an objection if it passes all or none.
+    fn hold_to_groups(
+        &self,
+        failed: &BTreeSet<usize>,
+        results: &[TestResult],
+    ) -> (Vec<String>, Option<String>) {
+        let ProblemSpec { groups, scoring, .. } = &self.spec;
         let secret = self.tests.iter().map(|it| it.group).filter(|&it| !groups[it].is_sample());
         let secret = BTreeSet::from_iter(secret);
         let [failed, passed] = [true, false].map(|is_failed| {
@@ -169,42 +164,52 @@ impl TestSet {
         });
         // A passed group counts only if its validator arguments differ from those of every failed
         // group. Otherwise a search could not tell the two groups' inputs apart.
-        let is_distinct = |own: &&&Group| {
+        let distinct = passed.iter().filter(|own| {
             failed.iter().all(|it| it.validator_arguments != own.validator_arguments)
-        };
-        standing.groups = passed.iter().filter(is_distinct).map(|it| it.name.clone()).collect();
+        });
+        let has_own_scores =
+            results.iter().any(|it| it.feedback.score.or(it.feedback.multiplier).is_some());
+        let is_full =
+            scoring.as_ref().and_then(|it| it.is_full(results)).unwrap_or(!has_own_scores);
+        let has_no_points = scoring.as_ref().is_none_or(|it| it.score(results) == 0.0);
         let objection = match (failed.len(), passed.len()) {
-            (0, 1..) if !has_partial_scores => Some("it passes every group"),
-            // In a group whose tests score one by one, it may still get some points.
-            (2.., 0) => Some("it passes no group"),
+            (0, 1..) if is_full => Some("it passes every group"),
+            (2.., 0) if has_no_points => Some("it passes no group"),
             _ => None,
         };
-        standing.objection = standing.objection.take().or(objection.map(String::from));
+        (distinct.map(|it| it.name.clone()).collect(), objection.map(String::from))
     }
 
-    /// The tests that their group's validators or the written format reject, each with the objection.
-    pub fn invalid_tests(&self) -> Result<Vec<(String, String)>> {
-        let mut invalid = Vec::new();
-        for tests in self.tests.chunk_by(|a, b| a.group == b.group) {
-            let mut spec = self.spec_for(&tests[0]);
-            (spec.reference, spec.checker, spec.interactor) = (None, None, None);
-            let problem = OwnProblem::build(&spec, &BuildSettings::cold())?;
-            let objection = |test: &Test| {
-                let raw = read_file(&test.input)?;
-                let input = match problem.clean(&raw) {
-                    Err(error) if spec.format.is_some() => {
-                        return Ok(Some((test.name.clone(), error.to_string())));
-                    }
-                    cleaned => cleaned.ok().filter(|_| !self.is_exact()).unwrap_or(raw),
-                };
-                let Assessment::Invalid(objection) = problem.assess(input)? else {
-                    return Ok(None);
-                };
-                Ok(Some((test.name.clone(), objection)))
-            };
-            let objections = tests.par_iter().map(objection).collect::<Result<Vec<_>>>()?;
-            invalid.extend(objections.into_iter().flatten());
+    /// Runs a solution that must time out with the limit raised by the judge's margin. Gives its
+    /// longest time if it times out on no test then.
+    fn seconds_within_margin(
+        &self,
+        solution: &Solution,
+        claim: &Claim,
+        results: &[TestResult],
+    ) -> Result<Option<f64>> {
+        let Some(margins) = self.spec.time_margins else { return Ok(None) };
+        let time = solution.limits.time.mul_f64(margins.above);
+        let with_sleep = Limits::new(time, 0).with_sleep;
+        let patient =
+            Solution { limits: Limits { time, with_sleep, ..solution.limits }, ..solution.clone() };
+        let result_of = |test: &Test| results.iter().find(|it| it.test == test.name);
+        'rules: for rule in claim.rules.iter().filter(|it| it.bounds_time_limit) {
+            let tests = self.tests.iter().enumerate().filter(|(_, test)| {
+                let may_be_slow =
+                    result_of(test).is_none_or(|it| it.verdict == Some(Verdict::TimeLimit));
+                rule.applies_to(&test.name) && !test.is_ignored && may_be_slow
+            });
+            let mut longest: f64 = 0.0;
+            for (number, _) in tests.sorted_by_key(|it| result_of(it.1).is_none()) {
+                let result = self.judge(number, &patient, Start::Cold)?;
+                if result.verdict == Some(Verdict::TimeLimit) {
+                    continue 'rules;
+                }
+                longest = longest.max(result.seconds);
+            }
+            return Ok(Some(longest));
         }
-        Ok(invalid)
+        Ok(None)
     }
 }

@@ -3,11 +3,11 @@
 use super::problem::Target;
 use super::results::ResultWriter;
 use super::{Status, search};
-use crate::audit::{Audit, Contest};
+use crate::audit::{Audit, Contest, Extent};
 use crate::engine::{Event, Reporter};
 use crate::sources::Method;
 use std::path::PathBuf;
-use twinfall_core::error::{Result, bail};
+use twinfall_core::error::{Error, Result, bail};
 use twinfall_core::interrupt;
 
 pub const EXAMPLES: &str = "\
@@ -41,9 +41,10 @@ fn run_once(args: &Args) -> Result<Status> {
         );
     };
     let (out, mut results) = (args.search.open_out()?, ResultWriter::start(&args.search.results)?);
-    let contest = Contest::run(spec, &candidate, args.search.jobs(), &mut results.terminal)?;
-    contest.errors.iter().for_each(|error| results.add_error(error));
-    if contest.entries.is_empty() && contest.errors.is_empty() {
+    let contest =
+        Contest::run(spec, &candidate, Extent::Whole, args.search.jobs(), &mut results.terminal)?;
+    spec.broken_files.iter().chain(&contest.errors).for_each(|error| results.add_error(error));
+    if contest.entries.is_empty() && results.all.errors.is_empty() {
         return Err(spec.lacks_solution());
     } else if contest.entries.is_empty() {
         return results.finish();
@@ -52,6 +53,9 @@ fn run_once(args: &Args) -> Result<Status> {
     results.terminal.report(&Event::Note(note));
     let (mut audit, runs) =
         (Audit::new(&contest, candidate.time_limit)?, contest.searches_for_audit()?);
+    for fault in &audit.helper_faults {
+        results.add_error(&Error::blame(fault.helper, &fault.text, None));
+    }
     search::search(&args.search, &target, &runs, out, &mut results)?;
     if let Some(folder) = args.export.as_ref().filter(|_| !interrupt::requested()) {
         let searched = Vec::from_iter(runs.iter().map(|it| &it.0).zip(&results.all.summaries));

@@ -3,7 +3,7 @@
 use super::input::Input;
 use super::problem::{self, Learning, ProblemArgs, Target};
 use super::{Status, signals};
-use crate::own::{BuildSettings, OwnProblem};
+use crate::own::BuildSettings;
 use crate::reports;
 use std::path::{Path, PathBuf};
 use twinfall_core::error::{Result, bail};
@@ -35,6 +35,7 @@ pub fn run(args: &Args) -> Result<Status> {
         bail!("name a problem's folder, or give --samples, --generator or --statement");
     }
     let target = args.own.with(Learning::Always).one_target(args.folder.as_deref())?;
+    target.announce();
     let Target::Own(mut spec) = target else {
         bail!("a built-in puzzle has a reader of its own, and no format");
     };
@@ -43,7 +44,7 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     spec.checker = None;
     signals::install()?;
-    let problem = OwnProblem::build(&spec, &BuildSettings::default())?;
+    let problem = super::problem::build_helpers(&spec, &BuildSettings::default())?;
     reports::print(reports::shown(&problem.learn_format()?));
     Ok(Status::Passed)
 }

@@ -2,7 +2,7 @@
 
 use super::Status;
 use super::problem::{Learning, ProblemArgs, Target};
-use crate::own::{BuildSettings, OwnProblem};
+use crate::own::BuildSettings;
 use crate::reports;
 use crate::sources::{Seeding, Sizes, fresh_seed};
 use std::path::PathBuf;
@@ -47,7 +47,7 @@ pub fn run(args: &Args) -> Result<Status> {
             if !spec.is_learned() {
                 (spec.reference, spec.validator) = (None, None);
             }
-            OwnProblem::build(&spec, &settings)?.input(&seeding, args.index)?
+            super::problem::build_helpers(&spec, &settings)?.input(&seeding, args.index)?
         }
     };
     if args.seed.is_none() {

@@ -1,7 +1,7 @@
 //! Pairs the problem and the candidates that the command line names.
 
 use super::problem::{ProblemArgs, Target};
-use crate::audit::Contest;
+use crate::audit::{Contest, Extent};
 use crate::own::{BuildSettings, WorkAhead};
 use crate::pairing::{CandidateArgs, Pairing, Pairings, pair_solutions, pair_with_puzzle};
 use crate::puzzles::Builtin;
@@ -28,7 +28,7 @@ impl ProblemArgs {
             Target::Puzzles(all) => return Ok((self.pair_with_puzzles(all, candidate)?, vec![])),
         };
         if spec.provenance == Provenance::Judge && candidate.fault.is_none() {
-            let contest = Contest::run(spec, candidate, jobs, terminal)?;
+            let contest = Contest::run(spec, candidate, Extent::UntilTimeOut, jobs, terminal)?;
             return contest.pairings(candidate, needs_answers, &settings, terminal);
         }
         pair_solutions(spec, candidate, needs_answers, settings, work_ahead)

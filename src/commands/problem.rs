@@ -5,9 +5,10 @@ use crate::corpus::{CaseFile, ProblemRecord, real};
 use crate::formatted::Formatted;
 use crate::loaders;
 use crate::oracles::Comparison;
+use crate::own::{BuildSettings, OwnProblem};
 use crate::puzzles::{self, Builtin};
 use crate::reports;
-use crate::spec::{Helper, ProblemSpec};
+use crate::spec::{Helper, ProblemSpec, Provenance};
 use crate::values::{self, Words};
 use itertools::Itertools;
 use std::path::{Path, PathBuf};
@@ -89,6 +90,17 @@ impl Target {
         spec.warnings.iter().for_each(|it| reports::warn(it));
         spec.left_out.iter().for_each(|it| reports::warn(&format!("left out: {it}")));
     }
+}
+
+/// Builds the helpers for a command that runs no search. Of a judge's accepted solutions, the first
+/// that builds is the reference.
+pub fn build_helpers(spec: &ProblemSpec, settings: &BuildSettings) -> Result<OwnProblem> {
+    let problem = match spec.reference.as_ref().map(|it| it.provenance) {
+        Some(Provenance::Judge) => OwnProblem::build_with_any_reference(spec, settings)?,
+        _ => OwnProblem::build(spec, settings)?,
+    };
+    problem.judges.notices.take_warnings().iter().for_each(|it| reports::warn(it));
+    Ok(problem)
 }
 
 impl ProblemArgs {

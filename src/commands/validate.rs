@@ -6,7 +6,7 @@ use super::problem::{ProblemArgs, Target};
 use crate::codec::Plain;
 use crate::evaluator::AnyProblem;
 use crate::oracles::Assessment;
-use crate::own::{BuildSettings, OwnProblem};
+use crate::own::BuildSettings;
 use crate::reports;
 use crate::spec::ProblemSpec;
 use std::path::PathBuf;
@@ -54,7 +54,7 @@ pub fn answer(spec: ProblemSpec, input: &Input) -> Result<Option<Vec<u8>>> {
     let mut spec = ProblemSpec { checker: None, interactor: None, ..spec.without_generators() };
     let formatted = spec.format.take();
     let cleaned = formatted.map(|it| input.locate(it.format.clean(&input.bytes))).transpose()?;
-    let problem = OwnProblem::build(&spec, &BuildSettings::cold())?;
+    let problem = super::problem::build_helpers(&spec, &BuildSettings::cold())?;
     let cleaned = cleaned.map_or_else(|| input.locate(problem.clean(&input.bytes)), Ok)?;
     match problem.assess(cleaned)? {
         Assessment::Valid(expectation) => Ok(expectation.output.map(|it| it.text(&Plain).into())),

@@ -84,7 +84,9 @@ impl Solution {
         start: Start,
     ) -> Result<Measurement> {
         let program = self.build_for(probe)?.unwrap_or_else(|| Arc::clone(&self.program));
-        let (limits, notices) = (Limits::new(time, self.limits.memory), Arc::default());
+        let output = Some(self.limits.output).filter(|_| self.limits.is_output_stated);
+        let (limits, notices) =
+            (Limits::new(time, self.limits.memory).with_output(output), Arc::default());
         let mut executor = Self { program, limits, ..self.clone() }.executor(&notices)?;
         let (input, policy) =
             (Input::new(input.into(), None), Policy::new(TimeLimit::Stated, start));

@@ -80,6 +80,7 @@ impl ProgramExecutor {
         answer_bytes: Option<usize>,
     ) -> Limits {
         let mut limits = self.limits;
+        let answer_bytes = answer_bytes.filter(|_| !limits.is_output_stated);
         limits.output = answer_bytes.map_or(limits.output, |bytes| (4 * bytes).max(8 << 20));
         if self.runner.program.limits_its_heap {
             limits.memory = with_overhead(limits.memory);

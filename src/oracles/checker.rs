@@ -1,6 +1,7 @@
 //! Programs that judge an output, by testlib's convention or by Kattis's.
 
 use super::Grade;
+use super::kattis::Call;
 use itertools::Itertools;
 use std::ffi::OsString;
 use std::fs;
@@ -19,8 +20,7 @@ const KATTIS_REJECTS: i32 = 43;
 pub enum Convention {
     #[default]
     Testlib,
-    /// Kattis's convention, with the arguments that are passed after the file names.
-    Kattis(Vec<String>),
+    Kattis(Call),
 }
 
 /// The files that a checker or an interactor is given.
@@ -83,7 +83,7 @@ impl Files {
     pub fn job<'a>(&self, input: &[u8], output: &'a [u8], answer: &[u8]) -> Result<Job<'a>> {
         let write = |name, content| self.folder.write(name, content).map(OsString::from);
         let (input, answer) = (write("input", input)?, write("answer", answer)?);
-        let Convention::Kattis(flags) = &self.convention else {
+        let Convention::Kattis(Call { arguments: flags, .. }) = &self.convention else {
             let arguments = vec![input, write("output", output)?, answer];
             return Ok(Job { arguments, ..Job::default() });
         };
@@ -108,9 +108,8 @@ impl Files {
 
     /// Reads the score from a run. A Kattis validator's message is in the feedback folder, and is moved to `run.stderr`.
     pub fn score(&self, run: &mut Run) -> Score {
-        if matches!(self.convention, Convention::Testlib) {
-            return testlib_score(run);
-        }
+        let Convention::Kattis(call) = &self.convention else { return testlib_score(run) };
+        call.keep_feedback(|name| self.read(&format!("{FEEDBACK}{name}")));
         let names = ["judgeerror.txt", "judgemessage.txt", "teammessage.txt"];
         let mut messages = names.iter().map(|name| self.read(&format!("{FEEDBACK}{name}")));
         if run.end != End::Exited(0)

@@ -1,6 +1,42 @@
-//! Kattis's default output validator.
+//! Kattis's output validators: the default one, and what a package's own is given and writes.
 
+use parking_lot::Mutex;
+use std::sync::Arc;
 use twinfall_core::error::{Result, bail};
+
+/// How a package's own output validator is called.
+#[derive(Clone, Debug, Default)]
+pub struct Call {
+    /// The arguments that are passed after the file names.
+    pub arguments: Vec<String>,
+    /// Where the feedback of the latest run is kept, if anything needs it.
+    pub feedback: Option<Arc<Mutex<Feedback>>>,
+}
+
+/// What an output validator has written to its feedback folder.
+#[derive(Clone, Debug, Default)]
+pub struct Feedback {
+    pub message: String,
+    pub score: Option<f64>,
+    /// The share of the test's greatest score that it gets.
+    pub multiplier: Option<f64>,
+}
+
+impl Call {
+    pub fn with_arguments(&self, arguments: Vec<String>) -> Self {
+        Self { arguments, ..self.clone() }
+    }
+
+    /// `read` gives the content of a file in the feedback folder.
+    pub fn keep_feedback(&self, read: impl Fn(&str) -> Vec<u8>) {
+        if let Some(kept) = &self.feedback {
+            let [score, multiplier] =
+                ["score.txt", "score_multiplier.txt"].map(|it| float(read(it).trim_ascii()));
+            let message = String::from_utf8_lossy(&read("judgemessage.txt")).into();
+            *kept.lock() = Feedback { message, score, multiplier };
+        }
+    }
+}
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct DefaultValidator {

@@ -113,7 +113,9 @@ impl Builder<'_> {
         let programs = self.build_each(&helper.programs, false).into_iter().try_collect()?;
         let convention = match helper.convention {
             Convention::Testlib => Convention::Testlib,
-            Convention::Kattis(_) => Convention::Kattis(self.checker_arguments()),
+            Convention::Kattis(ref call) => {
+                Convention::Kattis(call.with_arguments(self.checker_arguments()))
+            }
         };
         Ok(Checkers { programs, convention })
     }
@@ -128,7 +130,6 @@ impl Builder<'_> {
         let (mut paths, mut programs) = (Vec::new(), Vec::new());
         for (path, program) in helper.programs.iter().zip(built) {
             if let Err(Error::Usage(cause)) = &program {
-                let cause = cause.lines().next().unwrap_or_default();
                 self.notices.warn(format!("an input validator is left out, so cases that twinfall makes can only be suspects: {cause}"));
             } else {
                 programs.push(program?);
@@ -139,7 +140,7 @@ impl Builder<'_> {
         let arguments = groups
             .map(|group| paths.iter().map(|&it| group.validator_arguments[it].clone()).collect());
         let mut validators = Validators::of_kattis(programs, arguments.collect());
-        validators.is_incomplete = paths.len() < helper.programs.len();
+        validators.is_incomplete = paths.len() < helper.programs.len() || self.spec.lacks_validator;
         Ok(validators)
     }
 
@@ -198,6 +199,18 @@ impl Builder<'_> {
 }
 
 impl OwnProblem {
+    /// Like [`Self::build`], for work that can use any accepted solution or do without one. The
+    /// first that builds is the reference.
+    pub fn build_with_any_reference(spec: &ProblemSpec, settings: &BuildSettings) -> Result<Self> {
+        match Self::build(spec, settings) {
+            Err(Error::Usage(_)) if spec.reference.is_some() => {
+                let next = spec.clone().with_accepted(&spec.other_accepted);
+                Self::build_with_any_reference(&next, settings)
+            }
+            built => built,
+        }
+    }
+
     pub fn build(spec: &ProblemSpec, settings: &BuildSettings) -> Result<Self> {
         let options = BuildOptions {
             is_cold: settings.is_cold,
@@ -207,7 +220,8 @@ impl OwnProblem {
             ..BuildOptions::default()
         };
         let time = spec.reference_time_limit.unwrap_or(DEFAULT_REFERENCE_TIME_LIMIT);
-        let limits = Limits::new(time, HELPER_MEMORY_LIMIT).within(time);
+        let mut limits = Limits::new(time, HELPER_MEMORY_LIMIT).within(time);
+        limits.output = limits.output.max(spec.output_limit.unwrap_or(0));
         let builder = Builder { spec, settings, options, limits, notices: Arc::default() };
         let [checker, interactor] =
             [&spec.checker, &spec.interactor].map(|it| || builder.checkers(it));

@@ -160,7 +160,7 @@ impl CandidateArgs {
         let by_language = spec.limits_for(language.unwrap_or_default());
         let own = by_language
             .map_or(stated.clone(), |(time, memory)| self.or_limits(Some(time), Some(memory)));
-        let limits = own.limits();
+        let limits = own.limits().with_output(spec.output_limit);
         let options = BuildOptions { memory: limits.memory, ..options };
         twinfall_exec::allow_stack(limits.memory);
         let (program, option, value) = match &self.command {

@@ -39,7 +39,7 @@ pub fn tests_of(row: &Row) -> String {
 pub fn outcome(row: &Row, summaries: &[Summary]) -> Outcome {
     let searched =
         search_of(row, summaries).map(Summary::outcome).filter(|&it| it != Outcome::Unchecked);
-    searched.max(row.standing.objection.as_ref().map(|_| Outcome::Fail)).unwrap_or(Outcome::Pass)
+    searched.unwrap_or(Outcome::Pass).max(row.standing.outcome())
 }
 
 /// What is wrong with a solution, as the end of a sentence.
@@ -51,7 +51,9 @@ fn complaint(row: &Row, summaries: &[Summary]) -> Option<String> {
             finding.path.as_ref().map(|it| format!(", {}", it.display())).unwrap_or_default();
         format!("the tests miss a {verdict}{within} on {bytes}{place}")
     });
-    row.standing.objection.iter().cloned().chain(found).reduce(|all, it| format!("{all}; {it}"))
+    let doubt = if row.standing.is_unsure { ", but some tests are left out" } else { "" };
+    let objection = row.standing.objection.iter().map(|it| format!("{it}{doubt}"));
+    objection.chain(found).reduce(|all, it| format!("{all}; {it}"))
 }
 
 pub fn cells(row: &Row, summaries: &[Summary]) -> [String; 5] {
@@ -77,6 +79,7 @@ pub fn lists(audit: &Audit, summaries: &[Summary]) -> Vec<(&'static str, Vec<Str
     let amiss = |row: &Row| Some(format!("{}: {}", row.name, complaint(row, summaries)?));
     let invalid =
         audit.invalid_tests.iter().map(|(name, objection)| format!("{name}: {objection}"));
+    let faults = audit.helper_faults.iter().map(|it| format!("The {} {}", it.helper, it.text));
     let unknown = || {
         vec!["Not known: that needs a format that fits every test, written or learned from a validator.".into()]
     };
@@ -89,6 +92,8 @@ pub fn lists(audit: &Audit, summaries: &[Summary]) -> Vec<(&'static str, Vec<Str
     let lists = [
         ("Not as expected", audit.solutions.iter().filter_map(amiss).collect_vec()),
         ("Tests that are not valid", invalid.collect()),
+        ("Faults of the validators", faults.collect()),
+        ("Close to the time limit", audit.close_to_limit.clone()),
         (bounds, audit.unreached_bounds.clone().unwrap_or_else(unknown)),
         ("Left out", audit.left_out.clone()),
         ("Exported", exported.collect()),

@@ -4,7 +4,7 @@ use super::Results;
 use super::audit::{search_result, tests_of};
 use super::failure::remarks_and_doubts;
 use super::text::{generator_call, replay_command};
-use crate::audit::{Audit, Row};
+use crate::audit::{Audit, HelperFault, Row};
 use crate::corpus::ProblemRecord;
 use crate::engine::{Finding, Summary, stage_names};
 use crate::evidence::DoubtKind;
@@ -67,6 +67,9 @@ fn add_audit(object: &mut Value, audit: &Audit, summaries: &[Summary]) {
     object["tests"] = json!(audit.tests);
     object["time_limit_seconds"] = json!(audit.time_limit.map(|it| it.as_secs_f64()));
     object["invalid_tests"] = audit.invalid_tests.iter().map(invalid).collect();
+    let fault = |it: &HelperFault| json!({ "helper": it.helper.to_string(), "text": it.text, "path": it.path.to_string_lossy() });
+    object["helper_faults"] = audit.helper_faults.iter().map(fault).collect();
+    object["close_to_time_limit"] = json!(audit.close_to_limit);
     object["unreached_bounds"] = json!(audit.unreached_bounds);
     object["left_out"] = json!(audit.left_out);
     object["exported"] = audit.exported.iter().map(exported).collect();

@@ -71,6 +71,11 @@ fn audit_suite(audit: &Audit, summaries: &[Summary]) -> TestSuite {
         let status = row.standing.objection.as_ref().map_or_else(TestCaseStatus::success, failure);
         suite.add_test_cases(tests(&format!("{}.tests", audit.problem), &row.name, vec![status]));
     }
+    for (name, objection) in &audit.invalid_tests {
+        let text = safe(objection);
+        let status = non_success(NonSuccessKind::Failure, "invalid-test", &text, &text);
+        suite.add_test_cases(tests(&format!("{}.tests", audit.problem), name, vec![status]));
+    }
     suite.set_system_out(with_tabs_spelled(&super::audit::describe(audit, summaries)));
     suite
 }

@@ -19,11 +19,10 @@ pub struct Results {
 impl Results {
     /// The outcome of the whole command. The exit status follows from it.
     pub fn outcome(&self) -> Outcome {
-        let mut rows = self.audit.iter().flat_map(|it| &it.solutions);
-        let objection = rows.any(|it| it.standing.objection.is_some()).then_some(Outcome::Fail);
+        let audit = self.audit.as_ref().map(Audit::outcome);
         let error = (!self.errors.is_empty()).then_some(Outcome::Error);
         let runs = self.summaries.iter().map(Summary::outcome_for_command);
-        runs.chain(objection).chain(error).max().unwrap_or(Outcome::Pass)
+        runs.chain(audit).chain(error).max().unwrap_or(Outcome::Pass)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The verdicts that a problem claims a solution will get from its tests, such as "wrong answer on some test".
 
+use crate::oracles::kattis::Feedback;
 use crate::verdict::Verdict;
 use globset::GlobMatcher;
 use itertools::Itertools;
@@ -11,7 +12,9 @@ pub struct Marks(u8);
 
 impl Marks {
     pub const AC: Self = Self(1);
+    pub const WA: Self = Self(2);
     pub const TLE: Self = Self(4);
+    pub const RTE: Self = Self(8);
     pub const ANY: Self = Self(15);
     const NAMES: [&str; 4] = ["AC", "WA", "TLE", "RTE"];
 
@@ -41,6 +44,10 @@ impl Marks {
         self.0 & other.0 != 0
     }
 
+    pub fn with(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
     pub fn without(self, other: Self) -> Self {
         Self(self.0 & !other.0)
     }
@@ -61,11 +68,25 @@ pub struct Rule {
     pub required: Marks,
     /// The checker says this on some test.
     pub message: Option<String>,
+    /// The least and the greatest score that each group which `tests` matches may get. Without
+    /// `tests`, it is the solution's score.
+    pub score: Option<[f64; 2]>,
+    /// A time limit that the problem does not state is derived from the runs on this rule's tests.
+    pub sets_time_limit: bool,
+    /// The slowest run on this rule's tests should be well over the time limit.
+    pub bounds_time_limit: bool,
 }
 
 impl Rule {
-    pub const ANY: Self =
-        Self { tests: None, permitted: Marks::ANY, required: Marks::ANY, message: None };
+    pub const ANY: Self = Self {
+        tests: None,
+        permitted: Marks::ANY,
+        required: Marks::ANY,
+        message: None,
+        score: None,
+        sets_time_limit: false,
+        bounds_time_limit: false,
+    };
 
     /// The rule that goes with the name of a folder of submissions. The legacy format permits more.
     pub fn of_folder(name: &str, is_legacy: bool) -> Option<Self> {
@@ -81,11 +102,18 @@ impl Rule {
             _ => return None,
         };
         let [permitted, required] = [permitted, required].map(Marks::of_words);
-        Some(Self { permitted, required, ..Self::ANY })
+        let sets_time_limit =
+            if is_legacy { name == "accepted" } else { !permitted.meets(Marks::TLE) };
+        let bounds_time_limit = required == Marks::TLE;
+        Some(Self { permitted, required, sets_time_limit, bounds_time_limit, ..Self::ANY })
+    }
+
+    pub fn applies_to(&self, test: &str) -> bool {
+        self.tests.as_ref().is_none_or(|own| is_matched(own, test))
     }
 
     fn results<'a>(&'a self, results: &'a [TestResult]) -> impl Iterator<Item = &'a TestResult> {
-        results.iter().filter(|it| self.tests.as_ref().is_none_or(|own| is_matched(own, &it.test)))
+        results.iter().filter(|it| self.applies_to(&it.test))
     }
 
     fn breach<'a>(&'a self, results: &'a [TestResult]) -> Option<&'a TestResult> {
@@ -98,10 +126,8 @@ impl Rule {
         if self.required != Marks::ANY && !self.results(results).any(gives) {
             return Some(format!("no test{place} gives {}", self.required.words()));
         }
-        // A checker's message is only kept with a failure.
-        let failures = Vec::from_iter(self.results(results).filter(|it| it.verdict.is_some()));
-        let message = self.message.as_ref().filter(|_| !failures.is_empty())?;
-        (!failures.iter().any(|it| it.notes.contains(message)))
+        let message = self.message.as_ref()?;
+        (!self.results(results).any(|it| it.feedback.message.contains(message)))
             .then(|| format!("no test{place} has the message {message:?}"))
     }
 }
@@ -112,12 +138,15 @@ pub fn is_matched(pattern: &GlobMatcher, name: &str) -> bool {
 }
 
 /// What one test gave.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct TestResult {
     pub test: String,
     /// `None` for a pass.
     pub verdict: Option<Verdict>,
-    pub notes: String,
+    /// Empty unless the claim [needs it](Claim::needs_feedback).
+    pub feedback: Feedback,
+    /// CPU time. For a time-out it is at least the limit.
+    pub seconds: f64,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -127,10 +156,10 @@ pub struct Claim {
     pub rules: Vec<Rule>,
     /// The solution should pass only some groups of a scored problem, so a search stays within those groups.
     pub is_partial: bool,
+    /// The solution should get some points, but not all.
+    pub must_score_partly: bool,
     /// Testing stops at the first test that gives the required verdict, as in the legacy format.
     pub is_settled_early: bool,
-    /// The time limit is derived from this solution's runs, on the tests where it must not time out.
-    pub sets_time_limit: bool,
 }
 
 impl Claim {
@@ -153,30 +182,48 @@ impl Claim {
     }
 
     pub fn must_be_quick_on(&self, test: &str) -> bool {
-        let verdict = Some(Verdict::TimeLimit);
-        self.forbids(&TestResult { test: test.into(), verdict, notes: String::new() })
+        self.rules.iter().any(|it| it.applies_to(test) && !it.permitted.meets(Marks::TLE))
     }
 
-    fn forbids(&self, result: &TestResult) -> bool {
-        self.rules.iter().any(|it| it.breach(std::slice::from_ref(result)).is_some())
+    pub fn sets_time_limit(&self) -> bool {
+        self.rules.iter().any(|it| it.sets_time_limit)
     }
 
-    /// Whether the remaining tests can be skipped. Each further time-out would cost the whole limit.
-    pub fn is_settled_by(&self, results: &[TestResult]) -> bool {
-        let Some(latest) = results.last().and_then(|it| it.verdict) else { return false };
-        let may_end = !self.is_partial && (self.is_settled_early || latest == Verdict::TimeLimit);
-        results.last().is_some_and(|it| self.forbids(it))
-            || (may_end && self.rules.iter().all(|it| it.lack(results).is_none()))
+    pub fn sets_time_limit_on(&self, test: &str) -> bool {
+        self.rules.iter().any(|it| it.sets_time_limit && it.applies_to(test))
     }
 
-    /// Says how the results contradict the claim, if they do.
-    pub fn objection(&self, results: &[TestResult]) -> Option<String> {
-        let breach = self.rules.iter().find_map(|rule| {
+    pub fn states_score(&self) -> bool {
+        self.rules.iter().any(|it| it.score.is_some())
+    }
+
+    /// Whether the claim depends on what the output validator writes besides its verdict.
+    pub fn needs_feedback(&self) -> bool {
+        self.is_partial || self.states_score() || self.rules.iter().any(|it| it.message.is_some())
+    }
+
+    /// Whether a test could give what the results so far lack, such as a required verdict.
+    pub fn awaits(&self, test: &str, results: &[TestResult]) -> bool {
+        self.rules.iter().any(|it| it.applies_to(test) && it.lack(results).is_some())
+    }
+
+    /// Whether a test could give a verdict that is not permitted.
+    pub fn restricts(&self, test: &str) -> bool {
+        self.rules.iter().any(|it| it.applies_to(test) && it.permitted != Marks::ANY)
+    }
+
+    /// Says which test gives a verdict that is not permitted, if one does.
+    pub fn breach(&self, results: &[TestResult]) -> Option<String> {
+        self.rules.iter().find_map(|rule| {
             let result = rule.breach(results)?;
             let (mark, permitted) = (Marks::of(result.verdict).words(), rule.permitted.words());
             Some(format!("{} gives {mark}, where only {permitted} is permitted", result.test))
-        });
-        breach.or_else(|| self.rules.iter().find_map(|it| it.lack(results)))
+        })
+    }
+
+    /// Says which required verdict or message no test gives, if there is one.
+    pub fn lack(&self, results: &[TestResult]) -> Option<String> {
+        self.rules.iter().find_map(|it| it.lack(results))
     }
 }
 
@@ -186,54 +233,39 @@ mod tests {
     use Verdict::{MemoryLimit, TimeLimit, WrongAnswer};
 
     fn results(verdicts: &[Option<Verdict>]) -> Vec<TestResult> {
-        let result = |(at, &verdict)| TestResult {
-            test: format!("secret/{at}/a"),
-            verdict,
-            notes: "too low".into(),
+        let result = |(at, &verdict): (usize, &Option<Verdict>)| {
+            let message = if verdict.is_some() { "too low" } else { "fine" }.into();
+            let feedback = Feedback { message, ..Feedback::default() };
+            TestResult { test: format!("secret/{at}/a"), verdict, feedback, seconds: 0.0 }
         };
         verdicts.iter().enumerate().map(result).collect()
     }
 
     fn claim(folder: &str, is_legacy: bool) -> Claim {
-        let rules = Vec::from_iter(Rule::of_folder(folder, is_legacy));
-        Claim { rules, is_settled_early: is_legacy, ..Claim::default() }
+        Claim { rules: Vec::from_iter(Rule::of_folder(folder, is_legacy)), ..Claim::default() }
     }
 
     #[test]
     fn the_two_formats_permit_different_verdicts_beside_the_required_one() {
         let both = results(&[None, Some(WrongAnswer), Some(TimeLimit)]);
-        assert_eq!(claim("time_limit_exceeded", true).objection(&both), None);
-        let objection = claim("time_limit_exceeded", false).objection(&both).unwrap();
+        assert_eq!(claim("time_limit_exceeded", true).breach(&both), None);
+        let objection = claim("time_limit_exceeded", false).breach(&both).unwrap();
         assert_eq!(objection, "secret/1/a gives WA, where only AC or TLE is permitted");
-        assert_eq!(claim("run_time_error", false).objection(&results(&[Some(MemoryLimit)])), None);
-        assert_eq!(claim("wrong_answer", true).objection(&both[..1]).unwrap(), "no test gives WA");
+        assert_eq!(claim("run_time_error", false).lack(&results(&[Some(MemoryLimit)])), None);
+        assert_eq!(claim("wrong_answer", true).lack(&both[..1]).unwrap(), "no test gives WA");
     }
 
     #[test]
-    fn only_the_legacy_format_stops_at_the_first_wrong_answer() {
-        let wrong = results(&[None, Some(WrongAnswer)]);
-        assert_eq!(
-            [true, false].map(|it| claim("wrong_answer", it).is_settled_by(&wrong)),
-            [true, false]
-        );
-        assert!(!claim("time_limit_exceeded", true).is_settled_by(&wrong));
-        assert!(claim("accepted", false).is_settled_by(&wrong));
-    }
-
-    #[test]
-    fn a_rule_may_be_for_a_group_and_ask_for_a_message() {
-        let objection = |pattern: &str, message: &str| {
+    fn a_rule_may_be_for_a_group_and_ask_for_the_message_of_any_test() {
+        let lack = |pattern: &str, message: &str, required| {
             let tests = Some(globset::Glob::new(pattern).unwrap().compile_matcher());
-            let rule = Rule {
-                tests,
-                message: Some(message.into()),
-                ..Rule::of_folder("rejected", false).unwrap()
-            };
+            let rule = Rule { tests, message: Some(message.into()), required, ..Rule::ANY };
             Claim { rules: vec![rule], ..Claim::default() }
-                .objection(&results(&[None, Some(WrongAnswer)]))
+                .lack(&results(&[None, Some(WrongAnswer)]))
         };
-        assert_eq!(objection("secret/1", "low"), None);
-        assert!(objection("secret/0", "low").unwrap().starts_with("no test of secret/0 gives WA"));
-        assert!(objection("secret", "high").unwrap().contains("message"));
+        assert_eq!(lack("secret/1", "low", Marks::WA), None);
+        assert_eq!(lack("secret", "fine", Marks::WA), None);
+        assert_eq!(lack("secret/0", "low", Marks::WA).unwrap(), "no test of secret/0 gives WA");
+        assert!(lack("secret/0", "low", Marks::ANY).unwrap().contains("message"));
     }
 }

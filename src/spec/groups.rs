@@ -21,6 +21,8 @@ pub struct Test {
     pub answer: Option<PathBuf>,
     /// The index of the test's group in [`ProblemSpec::groups`].
     pub group: usize,
+    /// The judge's verdict does not depend on this test, so no solution runs on it.
+    pub is_ignored: bool,
 }
 
 impl Test {
@@ -31,6 +33,23 @@ impl Test {
     pub fn case(&self) -> CaseFile {
         CaseFile { input: self.input.clone(), answer: self.answer.clone(), ..CaseFile::default() }
     }
+}
+
+/// A case that tests the problem's validators, and on which no solution runs.
+#[derive(Clone, Debug)]
+pub struct HelperTest {
+    pub name: String,
+    /// The answer and the output are beside it, as `.ans` and `.out`.
+    pub input: PathBuf,
+    pub group: Group,
+    pub kind: HelperTestKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum HelperTestKind {
+    InvalidInput,
+    InvalidOutput,
+    ValidOutput,
 }
 
 /// Tests that have the same settings: a folder, or one test that has settings of its own.
@@ -56,6 +75,7 @@ impl ProblemSpec {
             input: input.clone(),
             answer: answer.clone(),
             group: 0,
+            is_ignored: false,
         };
         match self.provenance {
             Provenance::Judge => self.tests.clone(),

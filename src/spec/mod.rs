@@ -5,8 +5,9 @@
 
 pub mod claim;
 mod groups;
+pub mod scoring;
 
-pub use groups::{Group, Test};
+pub use groups::{Group, HelperTest, HelperTestKind, Test};
 
 use crate::corpus::{CaseFile, ProblemRecord, real};
 use crate::formatted::Formatted;
@@ -64,19 +65,41 @@ pub struct ProblemSpec {
     pub groups: Vec<Group>,
     /// The names of the groups that a search stays within. If there is none, it may use any secret group.
     pub searched_groups: Vec<String>,
-    /// A test that passes may get less than its full score.
-    pub has_partial_scores: bool,
+    /// Some of the judge's tests cannot be run, so a verdict that no other test gives may be theirs.
+    pub lacks_tests: bool,
+    /// One of the judge's input validators does not build, and has been taken out of `validator`.
+    pub lacks_validator: bool,
+    /// The cases that the problem has for testing its own validators.
+    pub helper_tests: Vec<HelperTest>,
+    /// `None` unless the problem is scored, and twinfall can compute the score.
+    pub scoring: Option<Arc<scoring::Scoring>>,
     pub solutions: Vec<SolutionSpec>,
 
     pub time_limit: Option<Duration>,
     pub memory_limit: Option<u64>,
+    /// In bytes.
+    pub output_limit: Option<usize>,
     pub reference_time_limit: Option<Duration>,
+    /// The time that the judge allows a validator for one of its tests.
+    pub validation_time_limit: Option<Duration>,
+    pub time_margins: Option<TimeMargins>,
+    /// The errors in files that the loader has done without. An audit goes on, but does not pass.
+    pub broken_files: Vec<Error>,
     /// Other files that the spec was read from, which `--watch` looks at.
     pub settings_files: Vec<PathBuf>,
     /// What the problem has that twinfall does without, one sentence each.
     pub left_out: Vec<String>,
     /// What the loader is unsure of.
     pub warnings: Vec<String>,
+}
+
+/// The factors by which a judge wants its solutions to stay clear of the time limit.
+#[derive(Clone, Copy, Debug)]
+pub struct TimeMargins {
+    /// The limit is at least this many times what a solution takes that must not time out.
+    pub below: f64,
+    /// A solution that must time out takes at least this many times the limit.
+    pub above: f64,
 }
 
 /// Where a part of a problem came from.

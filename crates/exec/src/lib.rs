@@ -14,6 +14,7 @@ mod compiler;
 mod dialogue;
 mod environment;
 mod file_io;
+mod given_files;
 pub mod hints;
 mod job;
 mod limits;

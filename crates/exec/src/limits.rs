@@ -19,6 +19,8 @@ pub struct Limits {
     /// Resident bytes. Address space that is only reserved does not count.
     pub memory: u64,
     pub output: usize,
+    /// The problem states `output`, so the length of the answer must not change it.
+    pub is_output_stated: bool,
     /// How much of the end of standard error is kept.
     pub stderr: usize,
 }
@@ -26,7 +28,13 @@ pub struct Limits {
 impl Limits {
     pub fn new(time: Duration, memory: u64) -> Self {
         let with_sleep = time.saturating_mul(2).saturating_add(Duration::from_secs(1));
-        Self { time, with_sleep, until: None, memory, output: 64 << 20, stderr: 8 << 10 }
+        let (output, is_output_stated) = (64 << 20, false);
+        Self { time, with_sleep, until: None, memory, output, is_output_stated, stderr: 8 << 10 }
+    }
+
+    /// These limits, with the limit on output that a problem states, if it states one.
+    pub fn with_output(self, stated: Option<usize>) -> Self {
+        Self { output: stated.unwrap_or(self.output), is_output_stated: stated.is_some(), ..self }
     }
 
     /// These limits, with at most `time` for running and sleeping together.

@@ -1,7 +1,7 @@
 //! Cold runs: starts a program in a process of its own, and holds it to its limits.
 
 use crate::limits::{MAX_FILE_BYTES, Meter, POLL_INTERVAL};
-use crate::{End, Limits, Run, environment, system};
+use crate::{Bundle, End, Limits, Program, Run, environment, given_files, system};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Pid;
 use std::env;
@@ -14,6 +14,7 @@ use std::os::unix::fs::FileExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 use std::time::Duration;
 use tempfile::TempDir;
 use twinfall_core::error::{Error, Result};
@@ -50,6 +51,8 @@ impl fmt::Display for Launch {
 /// A scratch folder in which one thread runs programs.
 pub struct Workspace {
     folder: TempDir,
+    /// The files that every run finds in the folder.
+    given: Option<Arc<Bundle>>,
 }
 
 impl Workspace {
@@ -58,7 +61,17 @@ impl Workspace {
         let folder = tempfile::Builder::new().prefix("twinfall-").tempdir();
         let error =
             |cause| Error::machine(format!("write to {}", env::temp_dir().display()), cause);
-        Ok(Self { folder: folder.map_err(error)? })
+        Ok(Self { folder: folder.map_err(error)?, given: None })
+    }
+
+    /// A folder for one program's runs. If the program is a bundle, the folder holds its files.
+    pub fn of(program: &Program) -> Result<Self> {
+        let workspace = Self { given: program.bundle.clone(), ..Self::new()? };
+        if let Some(bundle) = &workspace.given {
+            given_files::write(bundle, workspace.path())
+                .map_err(|cause| Error::machine(format!("copy {}", program.name), cause))?;
+        }
+        Ok(workspace)
     }
 
     pub fn path(&self) -> &Path {
@@ -96,10 +109,18 @@ impl Workspace {
     /// Removes the files that a run left, so that the next run cannot depend on them. Returns
     /// whether there were any.
     pub fn empty(&self) -> bool {
+        if self.given.as_ref().is_some_and(|it| given_files::are_untouched(it, self.path())) {
+            return false;
+        }
         let mut had_files = false;
         for entry in fs::read_dir(self.path()).into_iter().flatten().flatten() {
             let _ = fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path()));
             had_files = true;
+        }
+        if let Some(bundle) = &self.given {
+            // The same files have just been removed, so there is room for them.
+            let _ = given_files::write(bundle, self.path());
+            return true;
         }
         had_files
     }

@@ -23,7 +23,7 @@ pub fn steps(stderr: &[u8]) -> Option<u64> {
 
 /// The line of a profiled program's own source that most of its work on an input goes back to.
 pub fn hottest_line(program: &Program, input: &[u8], limits: Limits) -> Result<Option<u32>> {
-    let (workspace, mut launch) = (Workspace::new()?, program.launch.clone());
+    let (workspace, mut launch) = (Workspace::of(program)?, program.launch.clone());
     let limits = Limits { stderr: MAX_REPORT_BYTES, ..limits };
     launch.environment.push(("TWINFALL_STACKS".into(), MAX_STEPS.to_string().into()));
     let stderr = workspace.run(&launch, input, limits)?.stderr;

@@ -47,6 +47,8 @@ pub struct Program {
     /// reports it as 0.
     pub(crate) success: i32,
     pub(crate) launch: Launch,
+    /// The files of a program that has several. Its working folder holds a copy of them.
+    pub(crate) bundle: Option<Arc<crate::Bundle>>,
     /// The text of the source file. Empty for an executable or a command.
     pub(crate) source: String,
     /// The source, and the files that it mentions.

@@ -81,9 +81,13 @@ impl Format {
         let mut unreached = Vec::new();
         for (var, (info, span)) in self.model.vars.iter().zip(spans).enumerate() {
             // A bound that depends on another variable, as in `P <= N`, is reported only for that
-            // variable.
-            let is_own = info.is_size || (info.steady.is_empty() && info.varying.is_empty());
-            if span.is_empty() || !info.is_measured() || !is_own || info.has_counted_length() {
+            // variable, unless this one has a number for a bound too.
+            let is_free = info.is_size || (info.steady.is_empty() && info.varying.is_empty());
+            let is_own = |is_upper| {
+                let mut bounds = self.model.bounds_on(var, is_upper).into_iter();
+                is_free || bounds.any(|(bound, rule)| bound.vars == 0 && !rule.is_implied)
+            };
+            if span.is_empty() || !info.is_measured() || info.has_counted_length() {
                 continue;
             }
             let mut constraints =
@@ -91,8 +95,13 @@ impl Format {
             let is_open = info.range.high == Number::Infinity
                 || constraints.any(|it| guessed.contains(&self.model.rules[it.rule].1.line));
             let ends = [
-                (span.low > info.range.low, &info.range.low, "least", span.low),
-                (span.high < info.range.high && !is_open, &info.range.high, "greatest", span.high),
+                (span.low > info.range.low && is_own(false), &info.range.low, "least", span.low),
+                (
+                    span.high < info.range.high && is_own(true) && !is_open,
+                    &info.range.high,
+                    "greatest",
+                    span.high,
+                ),
             ];
             for (_, bound, end, seen) in ends.into_iter().filter(|it| it.0) {
                 let name =

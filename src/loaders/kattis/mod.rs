@@ -1,18 +1,25 @@
 //! Reads a Kattis problem package, in the legacy format or in 2025-09. It builds and runs nothing.
 
 mod data;
+mod files;
+mod grading;
+mod languages;
 mod programs;
 mod settings;
 mod submissions;
 #[cfg(test)]
 mod tests;
+mod yaml;
 
 use super::FORMAT_FILE;
-use crate::corpus::{ProblemRecord, list_folder, real};
+use crate::corpus::{ProblemRecord, real};
 use crate::oracles::Comparison;
 use crate::oracles::checker::Convention;
-use crate::spec::{Conventions, Helper, ProblemSpec, Provenance, file_name};
+use crate::oracles::kattis::Call;
+use crate::spec::{Conventions, Helper, ProblemSpec, Provenance};
 use crate::words::listed;
+use data::Data;
+use files::Reading;
 use itertools::Itertools;
 use settings::Settings;
 use std::path::{Path, PathBuf};
@@ -24,6 +31,8 @@ use twinfall_exec::BuildOptions;
 
 /// Until accepted solutions are timed, the reference is the first in this order of languages.
 const QUICKEST_FIRST: [&str; 8] = ["cpp", "cc", "c", "cxx", "rs", "java", "py", "js"];
+
+const UNSUPPORTED: [&str; 3] = ["graders", "static_validator", "answer_validators"];
 
 /// What is needed of a package to build its programs as Kattis would.
 struct Package {
@@ -52,21 +61,29 @@ impl Conventions for Package {
     }
 }
 
-/// What a folder holds, if it exists, without the names that a judge ignores and an editor's backups.
-fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut paths = if folder.is_dir() { list_folder(folder)? } else { Vec::new() };
-    paths.retain(|path| {
-        let name = file_name(path);
-        !name.starts_with(['.', '-', '#']) && !name.ends_with('~') && name != "__pycache__"
-    });
-    Ok(paths)
+/// The validators in these folders of the package.
+fn validators_in(folders: &[&str], reading: &mut Reading) -> Result<Option<Helper>> {
+    let (convention, provenance) = (Convention::Kattis(Call::default()), Provenance::Judge);
+    let found = programs::find_validators(folders, reading)?;
+    Ok(found.map(|(path, programs)| Helper { path, programs, convention, provenance }))
 }
 
-/// The validators in the first of these folders that has any.
-fn validators_in(package: &Path, folders: &[&str]) -> Result<Option<Helper>> {
-    let (convention, provenance) = (Convention::Kattis(Vec::new()), Provenance::Judge);
-    let found = programs::find(package, folders)?;
-    Ok(found.map(|(path, programs)| Helper { path, programs, convention, provenance }))
+fn output_validator(settings: &Settings, reading: &mut Reading) -> Result<Option<Helper>> {
+    let own = validators_in(&["output_validator"], reading)?;
+    let found =
+        own.map_or_else(|| validators_in(&["output_validators"], reading), |it| Ok(Some(it)))?;
+    let is_asked_for = settings.has_custom_validation || settings.is_interactive;
+    match found {
+        Some(unused) if settings.is_legacy && !is_asked_for => {
+            reading.leave_out(&unused.path, "problem.yaml does not say `validation: custom`");
+            Ok(None)
+        }
+        None if is_asked_for => {
+            let folder = reading.folder.display();
+            bail!("{folder} lacks the output validator that its problem.yaml asks for")
+        }
+        found => Ok(found),
+    }
 }
 
 pub fn load(folder: &Path, _: &ProblemRecord) -> Result<Option<ProblemSpec>> {
@@ -77,49 +94,61 @@ pub fn load(folder: &Path, _: &ProblemRecord) -> Result<Option<ProblemSpec>> {
 }
 
 fn read(folder: &Path) -> Result<ProblemSpec> {
-    let (settings, mut left_out) = (Settings::read(folder)?, Vec::new());
-    let validator = validators_in(folder, &["input_validators", "input_format_validators"])?;
-    let mut output_validator = validators_in(folder, &["output_validator", "output_validators"])?;
-    let needs_validator = settings.has_custom_validation || settings.is_interactive;
-    if settings.is_legacy && !settings.has_custom_validation {
-        output_validator = None;
-    } else if needs_validator && output_validator.is_none() {
-        bail!("{} lacks the output validator that its problem.yaml asks for", folder.display());
+    let reading = &mut Reading::new(folder);
+    let settings = Settings::read(reading)?;
+    let validator = validators_in(&["input_validators", "input_format_validators"], reading)?;
+    let output_validator = output_validator(&settings, reading)?;
+    let [input_programs, output_programs] = [&validator, &output_validator]
+        .map(|it| it.as_ref().map(|it| it.programs.clone()).unwrap_or_default());
+    let has_output_validator = output_validator.is_some();
+    let data = data::Reader {
+        settings: &settings,
+        validators: &input_programs,
+        has_output_validator,
+        reading,
+        data: Data::default(),
     }
-    let programs_of =
-        |it: &Option<Helper>| it.as_ref().map(|it| it.programs.clone()).unwrap_or_default();
-    let (groups, tests) =
-        data::read(&folder.join("data"), &settings, &programs_of(&validator), &mut left_out)?;
-    let submissions = submissions::read(&folder.join("submissions"), &settings, &mut left_out)?;
-    let unsupported =
-        [("graders", "the custom grader"), ("static_validator", "the static validator")];
-    for (_, what) in unsupported.iter().filter(|(name, _)| folder.join(name).is_dir()) {
-        left_out.push(format!("{what}, which is not supported"));
+    .read()?;
+    let scoring = grading::read(&settings, &data);
+    let submissions = submissions::Reader {
+        settings: &settings,
+        data: &data,
+        has_messages: has_output_validator,
+        has_scores: scoring.is_some(),
+        reading,
     }
-    let validators = [&validator, &output_validator].map(programs_of).concat();
+    .read()?;
+    for path in UNSUPPORTED.map(|it| folder.join(it)).iter().filter(|it| it.is_dir()) {
+        reading.leave_out(path, "twinfall runs no graders, static validators or answer validators");
+    }
+    let validators = [input_programs, output_programs].concat();
+    let package = Arc::new(Package { folder: folder.into(), settings, submissions, validators });
+    let settings = &package.settings;
     let mut spec = ProblemSpec {
         provenance: Provenance::Judge,
         folder_to_reload: Some(folder.into()),
         format_path: Some(folder.join(FORMAT_FILE)).filter(|it| it.is_file()),
         validator,
         compare: Comparison::Kattis,
-        has_comparison_flags: output_validator.is_none(),
-        has_partial_scores: settings.has_own_scores && output_validator.is_some(),
+        has_comparison_flags: !has_output_validator,
         checker: output_validator.clone().filter(|_| !settings.is_interactive),
         interactor: output_validator.filter(|_| settings.is_interactive),
-        tests,
-        groups,
-        solutions: submissions.iter().map(|it| it.spec.clone()).collect(),
+        tests: data.tests,
+        groups: data.groups,
+        helper_tests: data.helper_tests,
+        lacks_tests: data.lacks_tests,
+        scoring: scoring.map(Arc::new),
+        solutions: package.submissions.iter().map(|it| it.spec.clone()).collect(),
         time_limit: settings.time_limit,
+        time_margins: Some(settings.time_margins),
+        validation_time_limit: Some(settings.validation_time),
         memory_limit: Some(settings.memory_limit),
+        output_limit: settings.output_limit,
         settings_files: vec![folder.join("problem.yaml")],
-        left_out,
-        conventions: Some(Arc::new(Package {
-            folder: folder.into(),
-            settings,
-            submissions,
-            validators,
-        })),
+        left_out: reading.left_out(),
+        warnings: [reading.warnings.clone(), package.assumptions(reading)].concat(),
+        broken_files: reading.broken_files.clone(),
+        conventions: Some(package.clone()),
         ..ProblemSpec::in_folder(folder)
     };
     spec.samples = spec.tests_to_learn_from();

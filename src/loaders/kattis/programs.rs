@@ -1,10 +1,12 @@
-//! What a package's programs consist of, and in which languages they are.
+//! What a package's programs consist of, and how a judge builds them.
 
-use super::{Package, Submission, entries};
+use super::files::{Reading, extension, is_allowed, visible_entries};
+use super::languages::{self, family, language_of};
+use super::{Package, Submission};
 use crate::spec::file_name;
 use itertools::Itertools;
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 use twinfall_core::error::{Error, Result, bail, usage};
 use twinfall_core::text::read_file;
@@ -14,136 +16,189 @@ use twinfall_exec::{BuildOptions, Bundle, Languages, find_tool};
 const SUCCESS: i32 = 42;
 /// How many levels of nested folders are read. Without a limit, a link to a parent folder would be
 /// followed for ever.
-const MAX_DEPTH: usize = 8;
-/// Kattis's code and twinfall's name, for each language where the two differ.
-const CODES: [(&str, &str); 4] =
-    [("csharp", "mono"), ("python3", "python"), ("python3", "pypy"), ("bash", "shell")];
-/// Files with these extensions lie beside programs, but are not programs.
-const NO_PROGRAMS: [&str; 6] = ["md", "txt", "h", "hpp", "pyc", "yaml"];
+pub const MAX_DEPTH: usize = 8;
+/// Files with these extensions often lie beside validators, and need no mention.
+const COMPANIONS: [&str; 4] = ["md", "h", "hpp", "pyc"];
+const SCRIPTS: [&str; 2] = ["build", "run"];
 
 type Files = BTreeMap<PathBuf, Vec<u8>>;
 
-/// The first of the named folders that holds any program, and the programs in it.
-pub fn find(package: &Path, names: &[&str]) -> Result<Option<(PathBuf, Vec<PathBuf>)>> {
-    for name in names {
-        let (folder, mut programs) = (package.join(name), entries(&package.join(name))?);
-        programs.retain(|it| {
-            !NO_PROGRAMS.contains(&extension(it)) && !file_name(it).starts_with("README")
-        });
+/// The validators in these folders of the package, and the first folder that has any.
+pub fn find_validators(
+    folders: &[&str],
+    reading: &mut Reading,
+) -> Result<Option<(PathBuf, Vec<PathBuf>)>> {
+    let languages = Languages::near(&reading.folder)?;
+    let is_source = |file: &Path| {
+        language_of(file, b"", &languages).is_some()
+            || languages::is_judges_source(file)
+            || extension(file) == "ctd"
+    };
+    let is_script = |file: &Path| SCRIPTS.iter().any(|it| file.ends_with(it)) && !file.is_dir();
+    let (mut first, mut programs) = (None, Vec::new());
+    for name in folders {
+        let folder = reading.folder.join(name);
+        let mut entries = reading.entries(&folder)?;
         // In 2025-09 the folder is itself the program. Its drafts had the program inside.
-        if *name == "output_validator" && programs.iter().any(|it| it.is_file()) {
-            programs = vec![folder.clone()];
+        if *name == "output_validator" && entries.iter().any(|it| is_source(it) || is_script(it)) {
+            entries = vec![folder.clone()];
         }
-        if !programs.is_empty() {
-            return Ok(Some((folder, programs)));
+        for path in entries {
+            let files = paths_in(&path, true, MAX_DEPTH)?;
+            if files.iter().any(|it| is_source(it) || (path.is_dir() && is_script(it))) {
+                first.get_or_insert(folder.clone());
+                programs.push(path);
+            } else if !COMPANIONS.contains(&extension(&path)) {
+                reading.leave_out(
+                    &path,
+                    "a judge takes only sources and `build` or `run` scripts for validators",
+                );
+            }
         }
     }
-    Ok(None)
+    Ok(first.map(|it| (it, programs)))
 }
 
-fn extension(path: &Path) -> &str {
-    path.extension().and_then(|it| it.to_str()).unwrap_or_default()
-}
-
-fn add_files(path: &Path, name: &Path, files: &mut Files) -> Result<()> {
+/// The files of a program, which is a file or a folder.
+pub fn paths_in(path: &Path, is_packaged: bool, depth: usize) -> Result<Vec<PathBuf>> {
     if !path.is_dir() {
-        files.insert(name.into(), read_file(path)?);
-    } else if name.components().count() < MAX_DEPTH {
-        for entry in entries(path)? {
-            add_files(&entry, &name.join(file_name(&entry)), files)?;
-        }
+        return Ok(vec![path.into()]);
     }
-    Ok(())
+    let mut entries = visible_entries(path)?;
+    entries.retain(|it| depth > 0 && (!is_packaged || is_allowed(it)));
+    entries.iter().map(|it| paths_in(it, is_packaged, depth - 1)).flatten_ok().collect()
 }
 
-/// Whether a source looks like Python 2. Old archives hold that in `.py` files, and as Python 3 it
-/// would crash or not compile.
-fn is_python_2(source: &str) -> bool {
-    let uses = |name: &str| {
-        source.contains(&format!("{name}("))
-            && !source.contains(&format!("{name} = "))
-            && !source.contains(&format!("def {name}"))
-    };
-    let prints = |line: &str| {
-        let rest = line.trim_start().strip_prefix("print ").map(str::trim_start);
-        rest.is_some_and(|it| {
-            it.starts_with(|first: char| first.is_alphanumeric() || "\"'".contains(first))
-        })
-    };
-    match source.lines().next().filter(|it| it.starts_with("#!")) {
-        Some(line) if line.contains("python2") => true,
-        Some(line) if line.contains("python3") => false,
-        _ => {
-            uses("raw_input")
-                || uses("xrange")
-                || (!source.contains("print(") && source.lines().any(prints))
-        }
-    }
+/// The target of a link to another file in the same folder or below it.
+fn inner_link(path: &Path) -> Option<PathBuf> {
+    let is_inner = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+    path.read_link().ok().filter(|target| target.components().all(is_inner))
 }
 
-fn language_of(file: &Path, source: &[u8], languages: &Languages) -> Option<String> {
-    Some(match (extension(file), languages.of(file)) {
-        ("py", _) if is_python_2(&String::from_utf8_lossy(source)) => "python2".into(),
-        (_, Some(language)) => language.name.clone(),
-        ("py2", _) => "python2".into(),
-        ("py3", _) => "python".into(),
-        ("sh" | "bash", _) => "shell".into(),
-        _ => return None,
-    })
+/// The source called `name`, which may also be a class such as `contest.Main` or Kotlin's `MainKt`.
+fn source_named<'a>(sources: &[&'a PathBuf], name: &str) -> Option<&'a PathBuf> {
+    let class = name.rsplit('.').next().unwrap_or(name);
+    let has_stem =
+        |path: &Path, stem: &str| path.file_stem().is_some_and(|it| it.eq_ignore_ascii_case(stem));
+    let by_stem = |stem: &str| sources.iter().find(|it| has_stem(it, stem));
+    let by_path = sources.iter().find(|it| it.ends_with(name));
+    by_path.or_else(|| by_stem(class)).or_else(|| by_stem(class.strip_suffix("Kt")?)).copied()
 }
 
-/// The source that a program starts in: the `named` one, or else one called `main` or `__main__`.
-fn main_file<'a>(sources: &[(&'a PathBuf, &Vec<u8>)], named: Option<&str>) -> Option<&'a PathBuf> {
-    let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-    let by_name = |name: &str| {
-        sources.iter().find(|it| it.0 == Path::new(name) || stem(it.0) == name.to_lowercase())
+fn main_source<'a>(sources: &[&'a PathBuf]) -> Option<&'a PathBuf> {
+    ["__main__", "main"].into_iter().find_map(|name| source_named(sources, name))
+}
+
+/// The source that a program starts in: its `main` file, or else one that has a main function.
+fn likeliest_entry<'a>(sources: &[&'a PathBuf], files: &Files) -> Option<&'a PathBuf> {
+    let has_main = |source: &&&PathBuf| {
+        let text = String::from_utf8_lossy(&files[**source]);
+        ["main(", "main (", "Main(", "__main__"].iter().any(|mark| text.contains(mark))
     };
-    named.into_iter().chain(["__main__", "main"]).find_map(by_name).map(|it| it.0)
+    // A Python program needs no main function, but no other source of it imports the one it starts in.
+    let is_imported = |source: &Path| {
+        let module = source.file_stem().unwrap_or_default().to_string_lossy();
+        let marks = [format!("import {module}"), format!("from {module} ")];
+        sources
+            .iter()
+            .any(|it| marks.iter().any(|mark| String::from_utf8_lossy(&files[*it]).contains(mark)))
+    };
+    let others = || {
+        let roots = || sources.iter().filter(|it| !is_imported(it));
+        roots().find(has_main).or(roots().next()).or(sources.first()).copied()
+    };
+    main_source(sources).or_else(others)
+}
+
+/// The files that are sources in a language, or in one that shares its extension.
+fn sources_in<'a>(files: &'a Files, language: &str, known: &Languages) -> Vec<&'a PathBuf> {
+    let is_own = |file: &&PathBuf| {
+        language_of(file, b"", known).is_some_and(|it| family(&it) == family(language))
+    };
+    files.keys().filter(is_own).collect()
+}
+
+/// A program's language, and the source that it starts in.
+struct Start {
+    language: String,
+    entry: PathBuf,
+    /// What had to be assumed, as the end of a sentence about the program.
+    assumption: Option<String>,
 }
 
 impl Package {
-    fn files_of(&self, path: &Path, has_constants: bool) -> Result<Files> {
-        let (mut files, name) =
-            (Files::new(), if path.is_dir() { String::new() } else { file_name(path) });
-        add_files(path, name.as_ref(), &mut files)?;
-        for bytes in files.values_mut().filter(|_| has_constants) {
-            if let Ok(text) = str::from_utf8(bytes) {
-                *bytes = self.settings.with_constants(text).into();
+    /// A program's files. If it is one of the package's own, its constants are replaced.
+    fn files_of(&self, path: &Path, is_packaged: bool) -> Result<Bundle> {
+        let (mut bundle, root) = (Bundle::default(), path.parent().filter(|_| !path.is_dir()));
+        let has_build = path.join("build").is_file();
+        for file in paths_in(path, is_packaged, MAX_DEPTH)? {
+            let name = file.strip_prefix(root.unwrap_or(path)).unwrap_or(&file).to_path_buf();
+            if let Some(target) = inner_link(&file).filter(|_| has_build) {
+                bundle.links.insert(name, target);
+            } else if is_packaged {
+                let bytes = read_file(&file)?;
+                let replaced = bytes.utf8_chunks().flat_map(|it| {
+                    [self.settings.with_constants(it.valid()).into_bytes(), it.invalid().into()]
+                });
+                bundle.files.insert(name, replaced.flatten().collect());
+            } else {
+                bundle.files.insert(name, read_file(&file)?);
             }
         }
-        Ok(files)
+        Ok(bundle)
     }
 
-    /// The one language of a program's files, and the source that it starts in.
+    /// As under problemtools, a program is in the language that most of its sources have.
     fn start_of(
         &self,
-        path: &Path,
         files: &Files,
-        named: Option<&str>,
-    ) -> Result<Option<(String, PathBuf)>> {
-        let languages = Languages::near(&self.folder)?;
-        let language = |(file, bytes): (&PathBuf, &Vec<u8>)| language_of(file, bytes, &languages);
-        let sources = Vec::from_iter(files.iter().filter(|&it| language(it).is_some()));
-        let has_main = |it: &&(&PathBuf, &Vec<u8>)| {
-            let text = String::from_utf8_lossy(it.1);
-            ["main(", "main (", "Main(", "__main__"].iter().any(|mark| text.contains(mark))
+        stated: Option<&str>,
+        is_packaged: bool,
+    ) -> Result<Option<Start>> {
+        let known = Languages::near(&self.folder)?;
+        let found = files.keys().filter_map(|it| language_of(it, b"", &known));
+        let counts = found.map(|it| family(&it).to_string()).counts();
+        // A shell script beside other sources is a tool of their author's.
+        let rank = |&(name, count): &(&String, &usize)| {
+            (name != "shell", *count, languages::priority(name), name.clone())
         };
-        let likeliest = sources.iter().find(has_main).or(sources.first()).map(|it| it.0);
-        let Some(entry) = main_file(&sources, named).or(likeliest) else { return Ok(None) };
-        let family = |name: String| name.trim_end_matches('2').to_string();
-        let own = language((entry, &files[entry])).unwrap_or_default();
-        if named.is_none() && !sources.iter().map(|&it| language(it).map(family)).all_equal() {
-            bail!("{} has sources in several languages", file_name(path));
+        let commonest = counts.iter().max_by_key(rank).map(|it| it.0.as_str());
+        let Some(chosen) = stated.or(commonest) else { return Ok(None) };
+        let mut sources = sources_in(files, chosen, &known);
+        if sources.is_empty() && files.len() == 1 {
+            sources.extend(files.keys());
         }
-        Ok(Some((own, entry.clone())))
+        let Some(entry) = likeliest_entry(&sources, files).cloned() else { return Ok(None) };
+        let own = language_of(&entry, &files[&entry], &known);
+        let mut language = match (stated, own) {
+            // Either of the two compilers of C# will do.
+            (None | Some("mono"), Some(own)) => own,
+            _ => chosen.into(),
+        };
+        let mut assumption = (stated.is_none() && counts.len() > 1).then(|| {
+            format!("has sources in several languages, and starts in {}", entry.display())
+        });
+        let may_be_old = is_packaged && self.settings.is_legacy && stated.is_none();
+        let is_old =
+            |it: &&PathBuf| languages::needs_python_2(&String::from_utf8_lossy(&files[*it]));
+        if may_be_old && language == "python" && sources.iter().any(is_old) {
+            language = "python2".into();
+            assumption = Some("is taken for Python 2, although no `#!` line says so".into());
+        }
+        Ok(Some(Start { language, entry, assumption }))
     }
 
-    /// The files to build a program from. `None` for a single file that needs no change, which is
-    /// built where it is.
-    fn bundle(path: &Path, files: Files, entry: Option<PathBuf>) -> Option<Arc<Bundle>> {
-        let is_as_it_is =
-            files.len() == 1 && read_file(path).is_ok_and(|own| files.values().eq([&own]));
-        (!is_as_it_is).then(|| Arc::new(Bundle { files, entry }))
+    /// A sentence for each program whose language is not plain from its files' names.
+    pub(super) fn assumptions(&self, reading: &Reading) -> Vec<String> {
+        let submissions = self.submissions.iter().filter(|it| it.language.is_none());
+        let validators = self.validators.iter().filter(|it| !is_scripted(it));
+        // A program that cannot be read is reported when it is built.
+        let assumption = |path: &PathBuf| {
+            let start =
+                self.start_of(&self.files_of(path, true).ok()?.files, None, true).ok()??;
+            Some(format!("{} {}", reading.name_of(path), start.assumption?))
+        };
+        validators.chain(submissions.map(|it| &it.spec.path)).filter_map(assumption).collect()
     }
 
     /// How to build one of its input or output validators.
@@ -152,18 +207,23 @@ impl Package {
         path: &Path,
         options: &BuildOptions,
     ) -> Result<BuildOptions> {
-        let (files, options) =
-            (self.files_of(path, true)?, BuildOptions { success: SUCCESS, ..options.clone() });
-        let is_scripted =
-            path.is_dir() && ["build", "run"].iter().any(|it| files.contains_key(Path::new(it)));
-        let (language, entry) = match self.start_of(path, &files, None) {
-            _ if is_scripted => (None, None),
-            Ok(Some((language, entry))) => (Some(language), Some(entry)),
-            Ok(None) if extension(path) == "ctd" => (None, Some(file_name(path).into())),
-            Ok(None) => return Err(unknown_language(path)),
-            Err(error) => return Err(error),
-        };
-        Ok(BuildOptions { language, bundle: Self::bundle(path, files, entry), ..options })
+        let mut bundle = self.files_of(path, true)?;
+        let mut language = None;
+        if !is_scripted(path) {
+            let start = self.start_of(&bundle.files, None, true)?;
+            let checktestdata = bundle.files.keys().find(|it| extension(it) == "ctd").cloned();
+            let entry;
+            (language, entry) = start.map(|it| (it.language, it.entry)).unzip();
+            bundle.entry = Some(entry.or(checktestdata).ok_or_else(|| unknown_language(path))?);
+        }
+        let bundle = unless_plain(path, bundle);
+        Ok(BuildOptions {
+            language,
+            bundle,
+            success: SUCCESS,
+            omits_online_judge: true,
+            ..options.clone()
+        })
     }
 
     /// How to build a solution together with the package's `include` files. `submission` is `None` for a user's own.
@@ -173,60 +233,83 @@ impl Package {
         submission: Option<&Submission>,
         options: &BuildOptions,
     ) -> Result<BuildOptions> {
-        let mut files = self.files_of(path, submission.is_some())?;
+        let mut options = BuildOptions { omits_online_judge: true, ..options.clone() };
+        let (known, mut bundle) =
+            (Languages::near(&self.folder)?, self.files_of(path, submission.is_some())?);
         let (stated, named) =
             submission.map_or((None, None), |it| (it.language.as_deref(), it.entry.as_deref()));
-        let Some((found, mut entry)) = self.start_of(path, &files, named)? else {
+        let wanted = options.language.as_deref().or(stated.map(languages::name_of_code));
+        let Some(Start { mut language, entry, .. }) =
+            self.start_of(&bundle.files, wanted, submission.is_some())?
+        else {
             let may_run = submission.is_none() || options.language.is_some();
-            return if may_run { Ok(options.clone()) } else { Err(unknown_language(path)) };
+            return if may_run { Ok(options) } else { Err(unknown_language(path)) };
         };
-        let stated = stated
-            .map(|code| CODES.iter().find(|it| it.0 == code).map_or(code, |it| it.1).to_string());
-        let mut language = stated.unwrap_or(found);
+        known.named(&language)?;
+        let code = stated.unwrap_or(languages::code_of_name(&language)).to_string();
+        self.check_rules(path, &bundle.files, &code)?;
+
+        let mut included = Files::new();
+        for folder in ["default", &code].map(|it| self.folder.join("include").join(it)) {
+            if folder.is_dir() {
+                included.extend(self.files_of(&folder, true)?.files);
+            }
+        }
+        let driver = main_source(&sources_in(&included, &language, &known)).cloned();
+        bundle.files.extend(included);
+        let sources = sources_in(&bundle.files, &language, &known);
+        let named = match named.map(|name| source_named(&sources, name).ok_or(name)) {
+            Some(Err(name)) if sources.len() > 1 => {
+                bail!("{} has no source for its entry point {name}", file_name(path))
+            }
+            named => named.and_then(Result::ok).cloned(),
+        };
+        let entry = driver.or(named).unwrap_or(entry);
+
+        let has = |test: &dyn Fn(&str) -> bool| {
+            sources.iter().any(|it| test(&String::from_utf8_lossy(&bundle.files[*it])))
+        };
         // Kattis runs Python under PyPy, and its problems' limits and verdicts count on that.
-        let needs_cpython = files.values().any(|it| String::from_utf8_lossy(it).contains("numpy"));
-        if language == "python" && !needs_cpython && find_tool("pypy3", &self.folder).is_some() {
+        let needs_cpython = || code == "python3numpy" || has(&languages::imports_numpy);
+        if language == "python" && !needs_cpython() && find_tool("pypy3", &self.folder).is_some() {
             language = "pypy".into();
         }
-        let language = options.language.clone().unwrap_or(language);
-        let code = CODES.iter().find(|it| it.1 == language).map_or(&*language, |it| it.0);
-        let includes = [code, "default"].map(|it| self.folder.join("include").join(it));
-        if let Some(folder) = includes.iter().find(|it| it.is_dir()) {
-            let included = self.files_of(folder, true)?;
-            entry = main_file(&Vec::from_iter(&included), None).cloned().unwrap_or(entry);
-            files.extend(included);
+        // A solution that does not use the library must build on a machine that lacks it.
+        for (header, library) in [("gmpxx.h", "-lgmpxx"), ("gmp", "-lgmp")] {
+            let is_used = code.ends_with("gmp") && has(&|it| it.contains(&format!("<{header}")));
+            options.flags.extend(is_used.then(|| library.into()));
         }
-        let is_usual =
-            Languages::near(&self.folder)?.of(&entry).is_some_and(|it| it.name == language);
-        let language = options.language.clone().or((!is_usual).then_some(language));
-        let bundle = Self::bundle(path, files, Some(entry));
-        Ok(BuildOptions { language, bundle, ..options.clone() })
+        let is_usual = known.of(&entry).is_some_and(|it| it.name == language);
+        options.language = options.language.or((!is_usual).then_some(language));
+        bundle.entry = Some(entry);
+        Ok(BuildOptions { bundle: unless_plain(path, bundle), ..options })
     }
+
+    /// Refuses a solution that the judge would refuse before it builds it.
+    fn check_rules(&self, path: &Path, files: &Files, code: &str) -> Result<()> {
+        let (name, allowed) = (file_name(path), &self.settings.languages);
+        let bytes: usize = files.values().map(Vec::len).sum();
+        if let Some(limit) = self.settings.code_limit.filter(|&limit| bytes > limit) {
+            bail!("{name} has {bytes} bytes, and the `code` limit in problem.yaml allows {limit}");
+        } else if !allowed.is_empty()
+            && allowed.iter().all(|it| languages::name_of_code(it) != languages::name_of_code(code))
+        {
+            bail!("{name} is in {code}, and problem.yaml allows only {}", allowed.join(", "));
+        }
+        Ok(())
+    }
+}
+
+fn is_scripted(program: &Path) -> bool {
+    SCRIPTS.iter().any(|it| program.join(it).is_file())
+}
+
+/// `None` for a single file that needs no change, which is built where it is.
+fn unless_plain(path: &Path, bundle: Bundle) -> Option<Arc<Bundle>> {
+    let is_plain = read_file(path).is_ok_and(|own| bundle.files.values().eq([&own]));
+    (!is_plain).then(|| Arc::new(bundle))
 }
 
 fn unknown_language(path: &Path) -> Error {
-    usage!("{} is in no language that twinfall or twinfall.toml has", file_name(path))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn python_2_is_known_by_its_first_line_or_by_what_python_3_lacks() {
-        for old in
-            ["#!/usr/bin/env python2\nprint(1)", "print 'a'", "n = raw_input()", "if a:\n  print n"]
-        {
-            assert!(is_python_2(old), "{old}");
-        }
-        for new in [
-            "print (1)",
-            "print = f",
-            "'''\nprint its value\n'''\nprint(1)",
-            "xrange = range\nxrange(3)",
-            "#!/bin/python3\n# xrange(2)",
-        ] {
-            assert!(!is_python_2(new), "{new}");
-        }
-    }
+    usage!("{} is in a language that twinfall lacks: twinfall.toml can add it", file_name(path))
 }

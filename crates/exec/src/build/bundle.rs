@@ -5,7 +5,7 @@ use crate::compiler::compile;
 use crate::{Launch, Program, cache, tools};
 use std::collections::BTreeMap;
 use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use twinfall_core::error::{Error, Result, usage};
 use twinfall_core::text::short_hash;
@@ -15,6 +15,8 @@ use twinfall_core::text::short_hash;
 pub struct Bundle {
     /// The content of each file, by its path within the program.
     pub files: BTreeMap<PathBuf, Vec<u8>>,
+    /// The target of each symbolic link, which may be a file that the `build` script is yet to make.
+    pub links: BTreeMap<PathBuf, PathBuf>,
     /// The source with the entry point. A program without one has a `build` script or a `run`
     /// script.
     pub entry: Option<PathBuf>,
@@ -24,7 +26,8 @@ impl Bundle {
     fn key(&self) -> Vec<&[u8]> {
         let parts =
             self.files.iter().map(|(name, bytes)| [name.as_os_str().as_encoded_bytes(), bytes]);
-        parts.flatten().collect()
+        let links = self.links.iter().flat_map(|(name, target)| [name, target]);
+        parts.flatten().chain(links.map(|it| it.as_os_str().as_encoded_bytes())).collect()
     }
 
     pub(super) fn digest(&self) -> String {
@@ -39,6 +42,16 @@ impl Bundle {
         cache::entry(&key, |folder| {
             for (file, bytes) in &self.files {
                 cache::write(&folder.join(file), bytes)?;
+                // `build` and `run` may start any of the other files.
+                if is_scripted {
+                    script(&folder.join(file))?;
+                }
+            }
+            for (link, target) in &self.links {
+                let link = folder.join(link);
+                fs::create_dir_all(link.parent().unwrap_or(folder))
+                    .and_then(|()| symlink(target, &link))
+                    .map_err(|cause| Error::io("create", &link, cause))?;
             }
             let [build, run] = ["build", "run"].map(|it| folder.join(it));
             if is_scripted && build.is_file() {

@@ -35,8 +35,9 @@ pub fn include_folders(words: &[String]) -> Vec<PathBuf> {
 }
 
 /// The macros that are defined in a build with these flags.
-pub fn macros(words: &[String]) -> Vec<String> {
-    let (mut macros, mut words) = (vec!["ONLINE_JUDGE".to_string()], words.iter());
+pub fn macros(words: &[String], has_online_judge: bool) -> Vec<String> {
+    let mut macros = Vec::from_iter(has_online_judge.then(|| "ONLINE_JUDGE".to_string()));
+    let mut words = words.iter();
     while let Some(word) = words.next() {
         let Some((flag @ ("-D" | "-U"), joined)) = word.split_at_checked(2) else { continue };
         let definition =
@@ -65,6 +66,6 @@ mod tests {
             "-DLOCAL -I /w/lib -I /acl -D N=5 -UONLINE_JUDGE -L /w/. -lm"
         );
         assert_eq!(include_folders(&anchored), ["/w/lib", "/acl"].map(PathBuf::from));
-        assert_eq!(macros(&anchored), ["LOCAL", "N"]);
+        assert_eq!(macros(&anchored, true), ["LOCAL", "N"]);
     }
 }

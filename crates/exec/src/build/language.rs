@@ -54,6 +54,18 @@ impl Language {
         self.settings.is_none() && RARE.contains(&&*self.name)
     }
 
+    /// This language, without the words of its commands that define `ONLINE_JUDGE` if the judge does
+    /// not define it. A command that the user wrote stays as it is.
+    pub fn for_judge(&self, defines_online_judge: bool) -> Self {
+        let mut language = self.clone();
+        for Template(words) in [&mut language.build, &mut language.run].into_iter().flatten() {
+            if !defines_online_judge && BUILT_IN.contains(&format!("\"{}\"", words.join(" "))) {
+                words.retain(|it| !it.contains("ONLINE_JUDGE") && it != "--cfg");
+            }
+        }
+        language
+    }
+
     fn is_installed(&self) -> bool {
         self.tools.iter().flatten().any(|it| crate::find_tool(it, Path::new(".")).is_some())
     }

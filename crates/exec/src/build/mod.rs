@@ -46,6 +46,8 @@ pub struct BuildOptions {
     /// Build a helper: its assertions are on, and a crash in any thread counts as a crash.
     pub is_helper: bool,
     pub is_generator: bool,
+    /// Leave `ONLINE_JUDGE` undefined, for a judge that does not define it.
+    pub omits_online_judge: bool,
     /// Build no warm runner.
     pub is_cold: bool,
     /// The memory limit in bytes, for a runtime such as the JVM that takes it as an option.
@@ -70,6 +72,7 @@ pub fn build(path: &Path, options: &BuildOptions) -> Result<Program> {
     };
     let folder = bundle.unpack(&program.name)?;
     program.digest = bundle.digest();
+    program.bundle = Some(Arc::clone(bundle));
     let Some((entry, bytes)) = bundle.entry.as_ref().and_then(|it| bundle.files.get_key_value(it))
     else {
         let launch = Launch::new(folder.join("run"), &[]);
@@ -111,6 +114,7 @@ fn build_source(
     }
     match language {
         Some(language) => {
+            let language = &language.for_judge(!options.omits_online_judge);
             encoding::check(&program.name, bytes, language)?;
             Builder::new(language, source, options)?.build(program)
         }

@@ -77,7 +77,7 @@ impl Model {
 
     /// Every lower or upper bound on a variable, with the constraint that gives it. A strict bound
     /// on an integer is made inclusive.
-    fn bounds_on(&self, var: Var, is_upper: bool) -> Vec<(Node, &Constraint)> {
+    pub fn bounds_on(&self, var: Var, is_upper: bool) -> Vec<(Node, &Constraint)> {
         let bound = |constraint: &Constraint| {
             let (comparison, bound) = constraint.as_bound_on(var)?;
             let step = Node::int((self.vars[var].made_places() + self.places(&bound) == 0).into());

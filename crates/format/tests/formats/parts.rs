@@ -65,6 +65,15 @@ fn numbers_of_any_size_keep_their_values() {
 }
 
 #[test]
+fn a_variables_own_bound_is_named_although_another_rule_mentions_it() {
+    let format = Format::parse("L R\n1 <= L\nR <= 50\nL < R").unwrap();
+    assert_eq!(
+        format.unreached_bounds([Vec::from("3 8\n")].into_iter(), &[]).unwrap(),
+        ["L = 1 (the least is 3)", "R = 50 (the greatest is 8)"]
+    );
+}
+
+#[test]
 fn only_a_bound_of_its_own_that_no_input_has_is_named() {
     let format = Format::parse("N\nA[N]\nP[N]\n1 <= N <= 3\n-5 <= A <= 9\n1 <= P <= N").unwrap();
     let unreached =

@@ -124,6 +124,7 @@ impl<'a> Builder<'a> {
             program = self.find(&[program.to_string_lossy().into()])?.into();
         }
         let mut environment = vec![("ONLINE_JUDGE", "true"), ("PYTHONDONTWRITEBYTECODE", "1")];
+        environment.retain(|it| it.0 != "ONLINE_JUDGE" || !self.options.omits_online_judge);
         if self.options.sanitize {
             environment.extend(sanitizer::ENVIRONMENT);
         } else if self.language.kind == Some(Kind::Dotnet) {
@@ -202,7 +203,7 @@ impl<'a> Builder<'a> {
         }
         tracing::info!("{:?} runs as {}, with {}", program.name, program.launch, program.level());
         let files = includes::mentioned(&self.source.path, &self.source.include_path, true);
-        let macros = flags::macros(&self.options.flags);
+        let macros = flags::macros(&self.options.flags, !self.options.omits_online_judge);
         Ok(Program { source: self.source.text(), files, macros, ..program })
     }
 
