@@ -35,7 +35,6 @@ pub fn run(args: &Args) -> Result<Status> {
         bail!("name a problem's folder, or give --samples, --generator or --statement");
     }
     let target = args.own.with(Learning::Always).one_target(args.folder.as_deref())?;
-    target.announce();
     let Target::Own(mut spec) = target else {
         bail!("a built-in puzzle has a reader of its own, and no format");
     };

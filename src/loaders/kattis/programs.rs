@@ -71,7 +71,7 @@ pub fn paths_in(path: &Path, is_packaged: bool, depth: usize) -> Result<Vec<Path
 
 /// The target of a link to another file in the same folder or below it.
 fn inner_link(path: &Path) -> Option<PathBuf> {
-    let is_inner = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+    let is_inner = |part: Component<'_>| matches!(part, Component::Normal(_) | Component::CurDir);
     path.read_link().ok().filter(|target| target.components().all(is_inner))
 }
 
