@@ -1,26 +1,21 @@
 //! Runs solutions on a problem's own tests before any search. For a judge's problem, that also
 //! decides the time limit and the reference.
 
-use super::standing::{Extent, Standing};
+use super::standing::{Extent, MAX_TIMED_RUN, Standing};
 use super::test_set::TestSet;
 use super::validation::validators_of;
 use crate::cache;
 use crate::corpus::real;
 use crate::engine::{Event, Reporter};
 use crate::evaluator::Candidate;
-use crate::own::BuildSettings;
-use crate::pairing::{CandidateArgs, Pairing, Pairings, pair_solutions};
+use crate::own::{BuildSettings, OwnProblem};
+use crate::pairing::CandidateArgs;
 use crate::spec::claim::Claim;
-use crate::spec::{ProblemSpec, Provenance, SolutionSpec, file_name, path_of};
+use crate::spec::{Helper, ProblemSpec, Provenance, SolutionSpec, file_name, path_of};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
-use twinfall_core::error::{Error, Result};
-
-/// The time limit for the runs that time the solutions, from which the problem's own limit is then
-/// derived.
-const MAX_TIMED_RUN: Duration = Duration::from_secs(60);
+use twinfall_core::error::{Error, Party, Result};
 
 /// Several solutions are tested at once, and all report their progress.
 type SharedReporter<'a> = Mutex<&'a mut (dyn Reporter + Send)>;
@@ -39,7 +34,7 @@ pub struct Entry {
     pub name: String,
     pub claim: Claim,
     pub standing: Standing,
-    args: CandidateArgs,
+    pub(super) args: CandidateArgs,
 }
 
 pub struct Contest {
@@ -50,6 +45,8 @@ pub struct Contest {
     /// The faults of helpers. Each has kept one solution from being tested.
     pub errors: Vec<Error>,
     pub(super) has_derived_limit: bool,
+    /// The output validator needs more in an answer file than an output, so it cannot judge a new case.
+    pub(super) needs_own_answers: bool,
     /// How far a solution is tested for its verdict.
     extent: Extent,
 }
@@ -90,7 +87,15 @@ impl Contest {
         let (tests, (entries, errors)) = (TestSet::new(&spec)?, Default::default());
         let has_derived_limit =
             spec.provenance == Provenance::Judge && spec.time_limit.or(args.time_limit).is_none();
-        let mut contest = Self { spec, tests, entries, errors, has_derived_limit, extent };
+        let mut contest = Self {
+            spec,
+            tests,
+            entries,
+            errors,
+            has_derived_limit,
+            needs_own_answers: false,
+            extent,
+        };
         let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).build();
         let pool = pool.map_err(|cause| Error::machine("start a thread", cause))?;
         pool.install(|| contest.test_all(args, &Mutex::new(reporter)))?;
@@ -98,8 +103,9 @@ impl Contest {
     }
 
     fn leave_out(&mut self, what: String, reporter: &SharedReporter<'_>) {
-        reporter.lock().warn(&format!("left out: {what}"));
-        self.spec.left_out.push(what);
+        reporter.lock().warn(&format!("left out: {}", what.trim_end()));
+        // A compiler's message is too long for the report's list.
+        self.spec.left_out.extend(what.lines().next().map(String::from));
     }
 
     fn test_all(&mut self, args: &CandidateArgs, reporter: &SharedReporter<'_>) -> Result<()> {
@@ -130,7 +136,32 @@ impl Contest {
             entries = vec![self.test(args.clone(), claim, Purpose::Verdict, reporter)?];
         }
         self.entries = entries;
+        self.needs_own_answers = self.rejects_output_as_answer()?;
+        if self.needs_own_answers {
+            let what = "a check of the answers to new cases, since the output validator needs more in an .ans file than an accepted solution's output";
+            self.leave_out(what.into(), reporter);
+        }
         Ok(())
+    }
+
+    /// Whether a judge's checker fails on a test when the reference's output stands for the answer.
+    /// The reference passes that test with the test's own answer.
+    fn rejects_output_as_answer(&self) -> Result<bool> {
+        let is_judges =
+            |it: &Option<Helper>| it.as_ref().is_some_and(|it| it.provenance == Provenance::Judge);
+        let tests = self.tests.tests.iter().filter(|it| self.spec.is_searched(it));
+        let test = tests.filter(|it| it.answer.is_some()).min_by_key(|it| it.bytes());
+        let Some(test) =
+            test.filter(|_| is_judges(&self.spec.checker) && is_judges(&self.spec.reference))
+        else {
+            return Ok(false);
+        };
+        let spec = ProblemSpec { validator: None, ..self.spec.clone().without_generators() };
+        let problem = OwnProblem::build(&spec, &BuildSettings::cold())?;
+        match problem.assess(self.tests.read(&test.input)?) {
+            Err(Error::Blame(blame)) => Ok(blame.party == Party::Checker),
+            assessed => assessed.map(|_| false),
+        }
     }
 
     fn derive_limit(&mut self, timed: &[Entry], reporter: &mut dyn Reporter) {
@@ -193,7 +224,7 @@ impl Contest {
         Ok(())
     }
 
-    fn accepted(&self) -> Vec<PathBuf> {
+    pub(super) fn accepted(&self) -> Vec<PathBuf> {
         let reference = path_of(&self.spec.reference).map(PathBuf::from);
         reference.into_iter().chain(self.spec.other_accepted.clone()).collect()
     }
@@ -217,10 +248,7 @@ impl Contest {
                 Ok(entry) => entries.push(entry),
                 // The error is reported later, if the solution is tested for its verdict.
                 Err(Error::Usage(_) | Error::Blame(_)) if purpose != Purpose::Verdict => {}
-                Err(Error::Usage(cause)) => {
-                    let cause = cause.lines().next().unwrap_or_default();
-                    self.leave_out(format!("{name}: {cause}"), reporter);
-                }
+                Err(Error::Usage(cause)) => self.leave_out(format!("{name}: {cause}"), reporter),
                 Err(Error::Blame(mut blame)) => {
                     blame.what += &format!("\nThat was while {name} was tested.");
                     self.errors.push(Error::Blame(blame));
@@ -257,7 +285,8 @@ impl Contest {
             reporter.lock().report(&event);
         };
         let extent = if purpose == Purpose::Verdict { self.extent } else { Extent::Timed };
-        let standing = self.tests.run(&solution, &claim, extent, &report)?;
+        let standing =
+            self.tests.run(&solution, &claim, extent, self.has_derived_limit, &report)?;
         // A cached time stands for a pass, unless the solution may fail.
         if standing.failure.is_none() || !claim.is_accepted() {
             cached.write(&standing.timed_seconds);
@@ -268,68 +297,5 @@ impl Contest {
         };
         reporter.lock().report(&Event::Note(&format!("{name}: {result}")));
         Ok(Entry { name, claim, standing, args })
-    }
-
-    /// Pairs each solution that `stress` should search against. A solution is left out if nothing
-    /// says whether, or on which inputs, it must pass.
-    pub fn pairings(
-        self,
-        args: &CandidateArgs,
-        needs_answers: bool,
-        settings: &BuildSettings,
-        reporter: &mut dyn Reporter,
-    ) -> Result<Pairings> {
-        let mut pairings = Vec::new();
-        for entry @ Entry { name, claim, standing, .. } in &self.entries {
-            if let Some(objection) = standing.objection.as_ref().filter(|_| !claim.is_accepted()) {
-                reporter.warn(&format!("{name} is not as its folder says: {objection}"));
-            }
-            let must_pass =
-                if claim.is_partial { !standing.groups.is_empty() } else { claim.is_accepted() };
-            if must_pass || claim.is_rejected() || args.is_outside() {
-                pairings.push(self.pairing(entry, needs_answers, settings.clone())?);
-            } else {
-                let why = "nothing says on which inputs it must pass";
-                reporter.warn(&format!("left out: {name}, since {why}"));
-            }
-        }
-        let is_empty = pairings.is_empty() && self.errors.is_empty();
-        Ok((pairings, if is_empty { vec![self.spec.lacks_solution()] } else { self.errors }))
-    }
-
-    /// Pairs one solution with the problem. The search starts with the test that the solution
-    /// fails, or else with the smallest test.
-    pub(super) fn pairing(
-        &self,
-        entry: &Entry,
-        needs_answers: bool,
-        settings: BuildSettings,
-    ) -> Result<Pairing> {
-        // A solution is not its own reference while there is another, but it still has a vote.
-        let (mut accepted, mut spec) = (self.accepted(), self.spec.clone());
-        let is_itself = |it: &PathBuf| Some(real(it)) == entry.args.program.as_deref().map(real);
-        accepted.sort_by_key(is_itself);
-        // Comparing a solution with itself shows nothing, unless a checker judges its answers.
-        if accepted.first().is_some_and(is_itself) && spec.checker.is_none() {
-            spec = spec.with_accepted(&[]);
-        } else if accepted.len() > 1 {
-            spec = spec.with_accepted(&accepted);
-        }
-        let Standing { failure, groups, .. } = &entry.standing;
-        let failed = failure.as_ref().map(|it| &it.0).filter(|_| groups.is_empty());
-        spec.searched_groups = match failed {
-            Some(test) if !spec.is_searched(test) => vec![spec.groups[test.group].name.clone()],
-            _ => groups.clone(),
-        };
-        let smallest = || {
-            self.tests.tests.iter().filter(|it| spec.is_searched(it)).min_by_key(|it| it.bytes())
-        };
-        let mut pairing =
-            pair_solutions(&spec, &entry.args, needs_answers, settings, None)?.0.swap_remove(0);
-        pairing.samples = Vec::from_iter(failed.or_else(smallest).map(|it| it.case()));
-        pairing.is_rejected = entry.claim.is_rejected();
-        pairing.evaluator.candidate.has_set_time_limit =
-            self.has_derived_limit && entry.claim.is_accepted() && entry.claim.sets_time_limit();
-        Ok(pairing)
     }
 }

@@ -56,6 +56,10 @@ pub fn export(
     let mut cases = Vec::new();
     for (Pairing { evaluator, .. }, summary) in runs {
         let Some(failure) = summary.failures.first().map(|it| it.on_valid_input()) else {
+            if !summary.suspects.is_empty() {
+                let name = &evaluator.candidate.name;
+                reporter.warn(&format!("the case of {name} is not exported: it is only a suspect"));
+            }
             continue;
         };
         match failure.zip(failure.map(|it| answer(problem, it)).transpose()?.flatten()) {

@@ -2,6 +2,7 @@
 
 mod contest;
 mod export;
+mod searches;
 mod standing;
 mod test_set;
 mod validation;
@@ -116,6 +117,11 @@ impl Contest {
             return Vec::new();
         };
         let remark = |contest::Entry { name, standing, .. }: &contest::Entry| {
+            if let Some((test, seconds)) = &standing.exempt_time_out {
+                return Some(format!(
+                    "{name} takes {seconds:.2} s on {test}, so a judge with this limit gives it TLE; `use_for_time_limit: false` keeps the limit from rising"
+                ));
+            }
             let seconds = standing.timed_seconds;
             if !self.has_derived_limit && seconds * below > limit.as_secs_f64() {
                 return Some(format!(

@@ -8,9 +8,14 @@ use crate::spec::{ProblemSpec, Test};
 use crate::verdict::Verdict;
 use itertools::Itertools;
 use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
 use twinfall_core::error::Result;
 use twinfall_core::policy::Start;
 use twinfall_exec::Limits;
+
+/// The time limit for the runs that time the solutions, from which the problem's own limit is then
+/// derived.
+pub const MAX_TIMED_RUN: Duration = Duration::from_secs(60);
 
 /// How one solution does on the tests.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +32,8 @@ pub struct Standing {
     /// A solution that must time out has done so, but needs less than the judge's margin above the
     /// limit. This is its longest CPU time.
     pub seconds_within_margin: Option<f64>,
+    /// The first test that it needs more than a derived limit for, and is exempt from timing on, with its CPU time.
+    pub exempt_time_out: Option<(String, f64)>,
     /// How the tests go against its claim, if they do.
     pub objection: Option<String>,
     /// The objection might not stand if the tests that are left out could be run.
@@ -59,6 +66,11 @@ pub enum Extent {
     Whole,
 }
 
+fn with_time_limit(solution: &Solution, time: Duration) -> Solution {
+    let with_sleep = Limits::new(time, 0).with_sleep;
+    Solution { limits: Limits { time, with_sleep, ..solution.limits }, ..solution.clone() }
+}
+
 impl TestSet {
     /// Runs the tests in order, until the claim is settled. `report` hears the number of each.
     pub fn run(
@@ -66,6 +78,7 @@ impl TestSet {
         solution: &Solution,
         claim: &Claim,
         extent: Extent,
+        has_derived_limit: bool,
         report: &dyn Fn(usize),
     ) -> Result<Standing> {
         let keeping = claim.needs_feedback().then(|| self.keeping_feedback()).transpose()?;
@@ -89,8 +102,16 @@ impl TestSet {
             let key = self.identity(number);
             if !known.contains_key(&key) {
                 let mut result = set.judge(number, solution, Start::Cold)?;
-                if result.verdict == Some(Verdict::TimeLimit) && claim.must_be_quick_on(&test.name)
+                let has_timed_out = result.verdict == Some(Verdict::TimeLimit);
+                if has_timed_out && has_derived_limit && claim.is_exempt_from_timing_on(&test.name)
                 {
+                    // The limit was derived without this run, so it cannot be held against the run.
+                    result =
+                        set.judge(number, &with_time_limit(solution, MAX_TIMED_RUN), Start::Cold)?;
+                    if result.verdict != Some(Verdict::TimeLimit) {
+                        standing.exempt_time_out.get_or_insert((test.name.clone(), result.seconds));
+                    }
+                } else if has_timed_out && claim.must_be_quick_on(&test.name) {
                     result = set.judge(number, solution, Start::Alone)?;
                 }
                 known.insert(key.clone(), result);
@@ -189,10 +210,7 @@ impl TestSet {
         results: &[TestResult],
     ) -> Result<Option<f64>> {
         let Some(margins) = self.spec.time_margins else { return Ok(None) };
-        let time = solution.limits.time.mul_f64(margins.above);
-        let with_sleep = Limits::new(time, 0).with_sleep;
-        let patient =
-            Solution { limits: Limits { time, with_sleep, ..solution.limits }, ..solution.clone() };
+        let patient = with_time_limit(solution, solution.limits.time.mul_f64(margins.above));
         let result_of = |test: &Test| results.iter().find(|it| it.test == test.name);
         'rules: for rule in claim.rules.iter().filter(|it| it.bounds_time_limit) {
             let tests = self.tests.iter().enumerate().filter(|(_, test)| {

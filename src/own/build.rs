@@ -264,7 +264,7 @@ impl OwnProblem {
             second_opinions: opinions.unwrap_or_default(),
             overflow_check,
             has_stated_limit: spec.reference_time_limit.is_some(),
-            drops_crashes: provenance == Some(Provenance::Judge),
+            drops_crashes: provenance == Some(Provenance::Judge) && !spec.tests_accepted_solution,
             ..FormatJudges::default()
         };
         let (spec, constants, makers) =

@@ -73,6 +73,8 @@ pub struct Rule {
     pub score: Option<[f64; 2]>,
     /// A time limit that the problem does not state is derived from the runs on this rule's tests.
     pub sets_time_limit: bool,
+    /// The problem says that those runs must have no bearing on the time limit.
+    pub is_exempt_from_timing: bool,
     /// The slowest run on this rule's tests should be well over the time limit.
     pub bounds_time_limit: bool,
 }
@@ -85,6 +87,7 @@ impl Rule {
         message: None,
         score: None,
         sets_time_limit: false,
+        is_exempt_from_timing: false,
         bounds_time_limit: false,
     };
 
@@ -191,6 +194,13 @@ impl Claim {
 
     pub fn sets_time_limit_on(&self, test: &str) -> bool {
         self.rules.iter().any(|it| it.sets_time_limit && it.applies_to(test))
+    }
+
+    /// Whether the solution must not time out on a test, and all rules that say so are exempt from timing.
+    pub fn is_exempt_from_timing_on(&self, test: &str) -> bool {
+        let mut strict =
+            self.rules.iter().filter(|it| it.applies_to(test) && !it.permitted.meets(Marks::TLE));
+        self.must_be_quick_on(test) && strict.all(|it| it.is_exempt_from_timing)
     }
 
     pub fn states_score(&self) -> bool {

@@ -69,6 +69,8 @@ pub struct ProblemSpec {
     pub lacks_tests: bool,
     /// One of the judge's input validators does not build, and has been taken out of `validator`.
     pub lacks_validator: bool,
+    /// The candidate is one of the judge's accepted solutions, so it also runs on the cases that crash the reference.
+    pub tests_accepted_solution: bool,
     /// The cases that the problem has for testing its own validators.
     pub helper_tests: Vec<HelperTest>,
     /// `None` unless the problem is scored, and twinfall can compute the score.

@@ -17,6 +17,7 @@ mod languages;
 mod log;
 mod manual;
 mod own_problem;
+mod package_rules;
 mod packages;
 mod rare_languages;
 #[path = "../release/mod.rs"]

@@ -5,6 +5,7 @@ use super::settings::Settings;
 use super::yaml::{scalar, words};
 use crate::oracles::kattis::DefaultValidator;
 use crate::spec::{Group, HelperTest, HelperTestKind, Test, file_name};
+use crate::words::listed;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use twinfall_core::error::{Error, Result};
@@ -115,6 +116,14 @@ impl Reader<'_> {
                 "with `ignore_sample`, no verdict depends on the samples",
             );
         }
+        let unanswered = self.data.tests.iter().filter(|it| it.answer.is_none());
+        let unanswered = Vec::from_iter(unanswered.map(|it| it.name.clone()));
+        if !unanswered.is_empty() && !self.settings.is_interactive {
+            self.reading.warnings.push(format!(
+                "there is no .ans file for {}, so an accepted solution's output is taken for the answer",
+                listed(&unanswered)
+            ));
+        }
         Ok(self.data)
     }
 
@@ -180,12 +189,6 @@ impl Reader<'_> {
         } else {
             if group != *folder {
                 group.name.clone_from(&name);
-            }
-            if !answer.is_file() && !self.settings.is_interactive {
-                self.reading.leave_out(
-                    &answer,
-                    "not found, so an accepted solution's output is taken for the answer",
-                );
             }
             let Data { groups, tests, .. } = &mut self.data;
             let known = groups.iter().position(|it| *it == group);

@@ -252,6 +252,16 @@ impl Reader<'_> {
             );
         }
         let bounds_time_limit = timing != "false" && required == Marks::TLE;
-        Ok(Rule { permitted, required, message, score, sets_time_limit, bounds_time_limit, ..base })
+        let is_exempt_from_timing = timing == "false";
+        Ok(Rule {
+            permitted,
+            required,
+            message,
+            score,
+            sets_time_limit,
+            is_exempt_from_timing,
+            bounds_time_limit,
+            ..base
+        })
     }
 }

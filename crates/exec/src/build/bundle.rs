@@ -10,6 +10,9 @@ use std::path::{Path, PathBuf};
 use twinfall_core::error::{Error, Result, usage};
 use twinfall_core::text::short_hash;
 
+/// The file that [`note_absolute_path`] writes.
+const BUILT_IN: &str = ".built-in";
+
 /// The files of a program. It is built from a copy of them.
 #[derive(Debug, Default)]
 pub struct Bundle {
@@ -39,7 +42,7 @@ impl Bundle {
     pub(super) fn unpack(&self, name: &str) -> Result<PathBuf> {
         let is_scripted = self.entry.is_none();
         let key = [self.key(), vec![if is_scripted { b"scripts" } else { b"sources" }]].concat();
-        cache::entry(&key, |folder| {
+        let folder = cache::entry(&key, |folder| {
             for (file, bytes) in &self.files {
                 cache::write(&folder.join(file), bytes)?;
                 // `build` and `run` may start any of the other files.
@@ -56,14 +59,30 @@ impl Bundle {
             let [build, run] = ["build", "run"].map(|it| folder.join(it));
             if is_scripted && build.is_file() {
                 compile(&Launch { folder: Some(folder.into()), ..script(&build)? }, name)?;
+                note_absolute_path(folder)?;
             }
             match is_scripted {
                 true if !run.is_file() => Err(usage!("the `build` script of {name} made no `run`")),
                 true => script(&run).map(drop),
                 false => Ok(()),
             }
-        })
+        })?;
+        if let Ok(built_in) = fs::read_to_string(folder.join(BUILT_IN)) {
+            // An error means that the link is already there.
+            let _ = symlink(&folder, built_in);
+        }
+        Ok(folder)
     }
+}
+
+/// A `build` script may write its working folder's path into `run`, and the cache then renames that
+/// folder. So the path is noted, to become a link to the new one.
+fn note_absolute_path(folder: &Path) -> Result<()> {
+    let (run, path) = (folder.join("run"), folder.to_string_lossy());
+    let text = fs::read(&run).unwrap_or_default();
+    let is_named = run.read_link().is_ok_and(|it| it.starts_with(folder))
+        || String::from_utf8_lossy(&text).contains(&*path);
+    if is_named { cache::write(&folder.join(BUILT_IN), &*path) } else { Ok(()) }
 }
 
 /// Makes a script executable, since an archive may have lost that permission, and returns its
