@@ -108,7 +108,7 @@ impl TestSet {
         let answer = test.answer.as_deref().map(|it| self.read(it)).transpose()?;
         let judge = &self.judges[self.judge_of[number]];
         let solution = Solution { interaction: judge.interaction.clone(), ..solution.clone() };
-        let mut worker = judge.worker(solution.executor(&notices)?)?;
+        let mut worker = judge.plain_worker(solution.executor(&notices)?)?;
         let policy = Policy { is_given: true, start, ..Policy::default() };
         let verdict =
             worker.judge(&input, answer.as_deref(), policy)?.evidence().map(|it| it.verdict);

@@ -80,7 +80,7 @@ impl Participant {
 fn relay<'a>(mut solution: Side<'a>, mut interactor: Side<'a>) -> io::Result<Option<Dialogue>> {
     let (mut transcript, mut is_interactor_first, mut stall) = (Transcript::default(), false, None);
     let (mut checked, mut has_traffic, mut idle) = (Instant::now(), true, Duration::ZERO);
-    let mut was_stalled = false;
+    let (mut was_stalled, mut timed_out_at) = (false, None);
     while solution.end().is_none() || interactor.end().is_none() {
         let mut waits =
             Vec::from_iter(solution.poll_descriptors().chain(interactor.poll_descriptors()));
@@ -125,6 +125,12 @@ fn relay<'a>(mut solution: Side<'a>, mut interactor: Side<'a>) -> io::Result<Opt
             idle = Duration::ZERO;
         }
         was_stalled = is_stalled;
+        // A solution that writes without end leaves more than a slow interactor can ever read.
+        if solution.end().is_some_and(|it| it.is_time_out())
+            && timed_out_at.get_or_insert(checked).elapsed() > solution.limits.time
+        {
+            interactor.stop(End::OverIdle)?;
+        }
     }
     let solution = Run { stdout: transcript.finish(), ..solution.finish() };
     Ok(Some(Dialogue { solution, interactor: interactor.finish(), is_interactor_first, stall }))
