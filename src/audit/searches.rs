@@ -26,7 +26,9 @@ impl Contest {
     ) -> Result<Pairings> {
         let mut pairings = Vec::new();
         for entry @ Entry { name, claim, standing, .. } in &self.entries {
-            if let Some(objection) = standing.objection.as_ref().filter(|_| !claim.is_accepted()) {
+            // The search shows the test that an accepted solution fails.
+            let is_shown = claim.is_accepted() && standing.failure.is_some();
+            if let Some(objection) = standing.objection.as_ref().filter(|_| !is_shown) {
                 reporter.warn(&format!("{name} is not as its folder says: {objection}"));
             }
             let must_pass =

@@ -5,7 +5,7 @@ use crate::codec::{Output, Plain};
 use crate::oracles::programs::ProgramOracle;
 use crate::oracles::{Assessment, Expectation, Grade, Oracle};
 use crate::own::{BuildSettings, OwnProblem};
-use crate::spec::{HelperTest, HelperTestKind, ProblemSpec, Test};
+use crate::spec::{HelperTest, HelperTestKind, ProblemSpec, Provenance, Test};
 use crate::verdict::Check;
 use rayon::prelude::*;
 use std::path::PathBuf;
@@ -44,10 +44,12 @@ impl TestSet {
             let check = |test: &Test| {
                 let input = self.read(&test.input)?;
                 // The rules of `--where` narrow the search, and say nothing of the tests.
-                let misfit = self.spec.format.as_ref().and_then(|it| it.whole.clean(&input).err());
-                let objection = match misfit {
-                    Some(error) => Some(error.to_string()),
-                    None => objection(&validators, input)?,
+                let objection = match self.spec.format.as_ref().map(|it| it.whole.clean(&input)) {
+                    Some(Err(error)) => Some(error.to_string()),
+                    Some(Ok(cleaned)) if self.spec.provenance == Provenance::User => {
+                        objection(&validators, cleaned)?
+                    }
+                    _ => objection(&validators, input)?,
                 };
                 Ok(objection.map(|it| (test.name.clone(), it)))
             };

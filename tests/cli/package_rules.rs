@@ -182,3 +182,29 @@ printf '#!/bin/sh\n. "%s/check"' "$PWD" > run"#;
     folder.write("p/submissions/wrong_answer/b.sh", "echo 1").write("mine.sh", "echo 1");
     assert_eq!(folder.run("stress p mine.sh --cases 2 --json").failure()["input"], "2\n");
 }
+
+#[test]
+fn a_run_that_is_exempt_from_timing_does_not_raise_the_limit_and_is_listed() {
+    if !has("gcc") {
+        return;
+    }
+    let folder = echoing(&format!("{NEW}limits: {{time_resolution: 0.2}}"));
+    let slow_on_one = r#"#include <stdio.h>
+#include <time.h>
+int main(void) { if (getchar() == '1') while (clock() < CLOCKS_PER_SEC / 2); puts("1"); }"#;
+    folder.write("p/submissions/rejected/b.c", slow_on_one);
+    let rule = "rejected: {secret/1: {permitted: [AC], use_for_time_limit: false}}";
+    let report = folder.write("p/submissions/submissions.yaml", rule).run(AUDIT).exits(0).json();
+    assert_eq!(report["time_limit_seconds"], 0.2);
+    assert!(text(&report["close_to_time_limit"][0]).contains("on secret/1"));
+}
+
+#[test]
+fn a_dialogue_ends_although_a_slow_interactor_has_more_to_read() {
+    let folder = echoing(&format!("{NEW}type: interactive\nlimits: {{time_limit: 0.1}}"));
+    folder
+        .write("p/output_validator/talk.sh", "echo 1; while read n; do sleep 0.01; done; exit 42");
+    folder.write("p/submissions/time_limit_exceeded/b.sh", "while :; do echo 1; done");
+    let report = folder.run(AUDIT).exits(0).json();
+    assert_eq!(row(&report, "time_limit_exceeded/b.sh")["tests"], "time-limit");
+}
