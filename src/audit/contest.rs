@@ -11,11 +11,12 @@ use crate::evaluator::Candidate;
 use crate::own::{BuildSettings, OwnProblem};
 use crate::pairing::CandidateArgs;
 use crate::spec::claim::Claim;
-use crate::spec::{Helper, ProblemSpec, Provenance, SolutionSpec, file_name, path_of};
+use crate::spec::{Helper, ProblemSpec, Provenance, SolutionSpec, Test, file_name, path_of};
 use parking_lot::Mutex;
 use rayon::prelude::*;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use twinfall_core::error::{Error, Party, Result};
+use twinfall_core::error::{Error, Party, Result, usage};
 
 /// Several solutions are tested at once, and all report their progress.
 type SharedReporter<'a> = Mutex<&'a mut (dyn Reporter + Send)>;
@@ -42,11 +43,13 @@ pub struct Contest {
     pub spec: ProblemSpec,
     pub tests: TestSet,
     pub entries: Vec<Entry>,
-    /// The faults of helpers. Each has kept one solution from being tested.
+    /// The faults of helpers and of tests. Each has kept a solution from being tested in full.
     pub errors: Vec<Error>,
     pub(super) has_derived_limit: bool,
     /// The output validator needs more in an answer file than an output, so it cannot judge a new case.
     pub(super) needs_own_answers: bool,
+    /// The invalid tests that a solution has failed outside an audit, each with the validator's objection.
+    invalid_tests: Mutex<BTreeMap<String, String>>,
     /// How far a solution is tested for its verdict.
     extent: Extent,
 }
@@ -94,11 +97,17 @@ impl Contest {
             errors,
             has_derived_limit,
             needs_own_answers: false,
+            invalid_tests: Mutex::default(),
             extent,
         };
         let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).build();
         let pool = pool.map_err(|cause| Error::machine("start a thread", cause))?;
         pool.install(|| contest.test_all(args, &Mutex::new(reporter)))?;
+        for (test, objection) in contest.invalid_tests.get_mut() {
+            contest
+                .errors
+                .push(usage!("the test {test} is left out, since {objection}\nMend or remove it."));
+        }
         Ok(contest)
     }
 
@@ -259,6 +268,17 @@ impl Contest {
         Ok(entries)
     }
 
+    /// Whether a failed test is invalid, and so says nothing about a solution that should be right.
+    /// An audit shows the judge's verdict even then, since it lists the invalid tests itself.
+    fn excuses(&self, test: &Test) -> Result<bool> {
+        if self.extent == Extent::Whole {
+            return Ok(false);
+        }
+        let Some(objection) = self.tests.objection_to(test)? else { return Ok(false) };
+        self.invalid_tests.lock().insert(test.name.clone(), objection);
+        Ok(true)
+    }
+
     fn test(
         &self,
         args: CandidateArgs,
@@ -284,11 +304,19 @@ impl Contest {
             let event = Event::Testing { candidate: &name, number: number + 1, tests: tests.len() };
             reporter.lock().report(&event);
         };
+        let is_excused = |test: &Test| Ok(claim.is_accepted() && self.excuses(test)?);
         let extent = if purpose == Purpose::Verdict { self.extent } else { Extent::Timed };
-        let standing =
-            self.tests.run(&solution, &claim, extent, self.has_derived_limit, &report)?;
+        let standing = self.tests.run(
+            &solution,
+            &claim,
+            extent,
+            self.has_derived_limit,
+            &report,
+            &is_excused,
+        )?;
         // A cached time stands for a pass, unless the solution may fail.
-        if standing.failure.is_none() || !claim.is_accepted() {
+        let has_passed = standing.failure.is_none() && self.invalid_tests.lock().is_empty();
+        if has_passed || !claim.is_accepted() {
             cached.write(&standing.timed_seconds);
         }
         let result = match &standing.failure {

@@ -72,7 +72,8 @@ fn with_time_limit(solution: &Solution, time: Duration) -> Solution {
 }
 
 impl TestSet {
-    /// Runs the tests in order, until the claim is settled. `report` hears the number of each.
+    /// Runs the tests in order, until the claim is settled. `report` hears the number of each. A
+    /// test that the solution fails does not count if `is_excused` says so.
     pub fn run(
         &self,
         solution: &Solution,
@@ -80,6 +81,7 @@ impl TestSet {
         extent: Extent,
         has_derived_limit: bool,
         report: &dyn Fn(usize),
+        is_excused: &dyn Fn(&Test) -> Result<bool>,
     ) -> Result<Standing> {
         let keeping = claim.needs_feedback().then(|| self.keeping_feedback()).transpose()?;
         let set = keeping.as_ref().unwrap_or(self);
@@ -117,6 +119,9 @@ impl TestSet {
                 known.insert(key.clone(), result);
             }
             let result = TestResult { test: test.name.clone(), ..known[&key].clone() };
+            if result.verdict.is_some() && is_excused(test)? {
+                continue;
+            }
             standing.seconds = standing.seconds.max(result.seconds);
             if claim.sets_time_limit_on(&test.name) && result.verdict != Some(Verdict::TimeLimit) {
                 standing.timed_seconds = standing.timed_seconds.max(result.seconds);

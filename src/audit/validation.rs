@@ -59,6 +59,11 @@ impl TestSet {
         Ok(invalid)
     }
 
+    /// Why the input validators of a test's group reject it, if they do.
+    pub(super) fn objection_to(&self, test: &Test) -> Result<Option<String>> {
+        objection(&validators_of(&self.spec_for(test))?, self.read(&test.input)?)
+    }
+
     /// Runs the cases that the problem has for its validators. Also gives a sentence for each case that cannot be run.
     pub fn helper_faults(&self) -> Result<(Vec<HelperFault>, Vec<String>)> {
         let (mut faults, mut left_out) = (Vec::new(), Vec::new());

@@ -208,3 +208,12 @@ fn a_dialogue_ends_although_a_slow_interactor_has_more_to_read() {
     let report = folder.run(AUDIT).exits(0).json();
     assert_eq!(row(&report, "time_limit_exceeded/b.sh")["tests"], "time-limit");
 }
+
+#[test]
+fn stress_names_an_invalid_test_that_a_solution_fails_and_runs_the_later_ones() {
+    let folder = echoing("limits: {time_limit: 5}");
+    folder.write("p/data/secret/0.in", "9\n").write("p/data/secret/0.ans", "0\n");
+    folder.write("mine.sh", "read n; echo $((n % 3))");
+    let ran = folder.run("stress p mine.sh --cases 1 --json").exits(2);
+    assert_eq!(ran.says("the test secret/0 is left out").json()["failures"][0]["input"], "3\n");
+}
