@@ -3,7 +3,7 @@
 use super::input::Input;
 use super::problem::{self, Learning, ProblemArgs, Target};
 use super::{Status, signals};
-use crate::own::{BuildSettings, OwnProblem};
+use crate::own::BuildSettings;
 use crate::reports;
 use std::path::{Path, PathBuf};
 use twinfall_core::error::{Result, bail};
@@ -43,7 +43,7 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     spec.checker = None;
     signals::install()?;
-    let problem = OwnProblem::build(&spec, &BuildSettings::default())?;
+    let problem = super::problem::build_helpers(&spec, &BuildSettings::default())?;
     reports::print(reports::shown(&problem.learn_format()?));
     Ok(Status::Passed)
 }

@@ -18,6 +18,7 @@ mod log;
 mod manual;
 mod not_installed;
 mod own_problem;
+mod package_rules;
 mod packages;
 mod rare_languages;
 #[path = "../release/mod.rs"]

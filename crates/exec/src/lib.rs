@@ -15,6 +15,7 @@ mod dependencies;
 mod dialogue;
 mod environment;
 mod file_io;
+mod given_files;
 pub mod hints;
 mod job;
 mod limits;

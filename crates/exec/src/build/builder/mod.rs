@@ -129,6 +129,7 @@ impl<'a> Builder<'a> {
             program = self.find(&[program.to_string_lossy().into()])?.into();
         }
         let mut environment = vec![("ONLINE_JUDGE", "true"), ("PYTHONDONTWRITEBYTECODE", "1")];
+        environment.retain(|it| it.0 != "ONLINE_JUDGE" || !self.options.omits_online_judge);
         if self.options.sanitize {
             environment.extend(sanitizer::ENVIRONMENT);
         } else if self.language.kind == Some(Kind::Dotnet) {
@@ -208,7 +209,7 @@ impl<'a> Builder<'a> {
         tracing::info!("{:?} runs as {}, with {}", program.name, program.launch, program.level());
         program.identity = Some(tracking::identity(&program));
         self.track_runs(run, &mut program);
-        let macros = flags::macros(&self.options.flags);
+        let macros = flags::macros(&self.options.flags, !self.options.omits_online_judge);
         Ok(Program { source: self.source.text(), macros, ..program })
     }
 
