@@ -86,6 +86,12 @@ impl Contest {
         jobs: usize,
         reporter: &mut (dyn Reporter + Send),
     ) -> Result<Self> {
+        if let (Some(limit), Some(file), None) =
+            (spec.time_limit, spec.time_limit_file, args.time_limit)
+        {
+            let limit = humantime::format_duration(limit);
+            reporter.report(&Event::Note(&format!("the time limit is {limit}, as {file} says")));
+        }
         let spec = without_broken_validators(spec, reporter)?;
         let (tests, (entries, errors)) = (TestSet::new(&spec)?, Default::default());
         let has_derived_limit =

@@ -93,6 +93,8 @@ pub struct ProblemSpec {
     pub reference_time_limit: Option<Duration>,
     /// The time that the judge allows a validator for one of its tests.
     pub validation_time_limit: Option<Duration>,
+    /// The file of another tool's that a judge's time limit was taken from.
+    pub time_limit_file: Option<&'static str>,
     pub time_margins: Option<TimeMargins>,
     /// The errors in files that the loader has done without. An audit goes on, but does not pass.
     pub broken_files: Vec<Error>,

@@ -140,6 +140,7 @@ fn read(folder: &Path) -> Result<ProblemSpec> {
         scoring: scoring.map(Arc::new),
         solutions: package.submissions.iter().map(|it| it.spec.clone()).collect(),
         time_limit: settings.time_limit,
+        time_limit_file: settings.time_limit_file,
         time_margins: Some(settings.time_margins),
         validation_time_limit: Some(settings.validation_time),
         memory_limit: Some(settings.memory_limit),

@@ -32,6 +32,8 @@ pub struct Settings {
     /// The legacy format's flags for the output validator, which come before a group's.
     pub validator_flags: Vec<String>,
     pub time_limit: Option<Duration>,
+    /// The file that states the time limit, if that is not `problem.yaml`.
+    pub time_limit_file: Option<&'static str>,
     pub time_margins: TimeMargins,
     /// A derived time limit is rounded up to a multiple of this.
     time_resolution: f64,
@@ -110,10 +112,10 @@ impl Settings {
             let value = limits["time_multipliers"].get(key).unwrap_or(&limits[key]);
             positive(&key.replace('_', " "), value).map_err(|it| Error::file("use", &path, it))
         };
-        let mut time_limit = limit("time_limit")?;
+        let (mut time_limit, mut time_limit_file) = (limit("time_limit")?, None);
         if let Some((name, text)) = limit_beside(reading) {
             match (time_limit, positive("time limit", &text)) {
-                (None, Ok(beside)) => time_limit = beside,
+                (None, Ok(beside)) => (time_limit, time_limit_file) = (beside, Some(name)),
                 (Some(own), Ok(Some(other))) if own != other => reading.warnings.push(format!(
                     "the time limit is problem.yaml's {own} s, and not the {other} s of {name}"
                 )),
@@ -137,6 +139,7 @@ impl Settings {
             has_custom_validation: is("custom"),
             validator_flags: words(&file["validator_flags"]),
             time_limit: time_limit.map(Duration::from_secs_f64),
+            time_limit_file,
             time_margins,
             time_resolution: limit("time_resolution")?.unwrap_or(1.0),
             validation_time: Duration::from_secs_f64(
