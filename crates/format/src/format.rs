@@ -92,6 +92,10 @@ impl Format {
         }
     }
 
+    pub(crate) fn has_template(&self) -> bool {
+        self.template.is_some()
+    }
+
     /// The inverse of [`Self::plain`]. `None` if the words do not fill the `written as` template.
     pub(crate) fn written(&self, plain: String) -> Option<Vec<u8>> {
         match &self.template {

@@ -26,6 +26,7 @@ mod number;
 mod pattern;
 mod ranges;
 mod read;
+mod reads;
 mod recipe;
 mod shrink;
 mod sorts;
@@ -43,10 +44,11 @@ pub use format::{Case, Format};
 pub use generate::{CaseSpec, Enumeration, INPUT_CAP, Step};
 pub use infer::answers::{Answers, MIN_ANSWERS, counts_answers};
 pub use infer::{
-    Assumption, Guess, KnownInputs, Precondition, Reference, Risk, ShrinkPlan, Validator,
+    Assumption, Guess, KnownInputs, Precondition, Reference, Renaming, Risk, ShrinkPlan, Validator,
     ValidatorFormat, learn_from_validator,
 };
 pub use maxima::Maxima;
+pub use reads::{Read, reads_in};
 pub use recipe::{Recipe, Recipes, Scale, ScaledQuantity};
 pub use shrink::{Failures, Starts, Validity, shrink};
 pub use statement::{Translation, translate};

@@ -1,149 +1,135 @@
-//! Finds a solution's samples where contestants' tools store them.
+//! Finds a solution's samples where contestants' tools store them, and names those that it leaves out.
 
-use super::names::{Names, SEPARATORS};
-use super::stem;
-use crate::corpus::{CaseFile, is_binary, list_folder, real};
-use crate::loaders::read_text;
+use super::names::{Names, SEPARATORS, is_index};
+use super::{cph, stem};
+use crate::corpus::{CaseFile, after_input_word, is_binary, is_hidden, is_input};
+use crate::loaders::tests_folder::{self, UNKNOWN_NAME, files_below, leave_out, unused};
 use crate::spec::{ProblemSpec, file_name};
-use serde::Deserialize;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 use twinfall_core::error::{Error, Result};
 
-/// The folders that may hold samples. online-judge-tools uses `test`.
-const FOLDERS: [&str; 3] = ["test", "tests", "samples"];
+/// Words that start the names of any problem's samples. They name no problem, even beside a source
+/// such as `random.cpp`.
+const SAMPLE_WORDS: [&str; 5] = ["samples", "sample", "example", "random", "hack"];
+/// The names of an input that is typed anew for each problem.
+const SCRATCH_INPUTS: [&str; 2] = ["input.txt", "in.txt"];
 
-/// What matters of the file that the editor extension cph keeps for a source.
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Cph {
-    tests: Vec<CphTest>,
-    src_path: PathBuf,
-    /// In milliseconds.
-    time_limit: Option<f64>,
-    /// In megabytes.
-    memory_limit: Option<f64>,
-    /// The problem was created by hand and not fetched from a judge, so its limits are only cph's defaults.
-    local: bool,
-    interactive: bool,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct CphTest {
-    input: String,
-    output: String,
+/// Whose sample a file is, by its name.
+#[derive(Clone, Copy, PartialEq)]
+enum Owner {
+    /// It is named after the solution. The number is that of the name in [`Names::own`].
+    Solution(usize),
+    /// It is named after no problem, like `1.in`.
+    Nobody,
+    /// It is named after another source of the folder.
+    OtherSource,
+    /// It is named like a sample of another problem, which has no source yet.
+    OtherProblem,
+    /// It may be anything, like `notes.in`.
+    Unknown,
 }
 
 fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|it| it.is_ascii_digit())
 }
 
-fn has_text(path: &Path) -> bool {
-    path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0) && !is_binary(path)
+/// `name` is a file's or a folder's, in lower case and without its endings.
+fn owner_of(name: &str, is_in_tests_folder: bool, names: &Names) -> Owner {
+    let after_word = |word: &str| Some(name.strip_prefix(word)?.trim_start_matches(SEPARATORS));
+    let source = names.longest_source_at_start_of(name);
+    let is_own = |(at, own): (usize, &String)| {
+        let Some(rest) = name.strip_prefix(own) else { return false };
+        // `c1.in` is a sample of `c`, but `a12.in` is none of `a1`.
+        let is_apart = rest.starts_with(SEPARATORS) || !own.ends_with(|it: char| it.is_numeric());
+        let is_numbered = is_apart && after_word(own).is_some_and(is_number);
+        // After a mere prefix of the solution's name, a word may name another problem.
+        (rest.is_empty() || is_numbered || (at == 0 && rest.starts_with(SEPARATORS)))
+            && source.is_none_or(|it| it.len() <= own.len())
+    };
+    let is_sample = |word: &&str| after_word(word).is_some_and(|it| !it.starts_with(char::is_alphabetic));
+    let is_numbered_test = ["test", "case"].iter().any(|it| after_word(it).is_some_and(is_number));
+    match names.own().iter().enumerate().position(is_own) {
+        Some(at) => Owner::Solution(at),
+        None if SAMPLE_WORDS.iter().any(is_sample) || is_numbered_test => Owner::Nobody,
+        None if source.is_some() => Owner::OtherSource,
+        None if is_number(name) || after_input_word(name).is_some() => Owner::Nobody,
+        // A judge's own tests have names such as `a_01`, so a letter names a problem only where the solution's does.
+        None if is_index(name) && names.own().iter().any(|it| is_index(it)) => Owner::OtherProblem,
+        None if is_in_tests_folder => Owner::Nobody,
+        None => Owner::Unknown,
+    }
 }
 
-/// A sample with the first of `answers` that has text. `None` if the input has no text, since
-/// editors leave empty files for tests that were never typed.
-fn case(input: &Path, answers: impl IntoIterator<Item = PathBuf>) -> Option<CaseFile> {
-    let answer = answers.into_iter().find(|it| has_text(it));
-    has_text(input).then(|| CaseFile { input: input.into(), answer, ..CaseFile::default() })
+/// The files that may be samples, each with its owner.
+fn candidates(files: &[PathBuf], names: &Names) -> Result<Vec<(PathBuf, Owner)>> {
+    let bare = |path: &Path| {
+        let name = file_name(path).to_lowercase();
+        stem(Path::new(name.strip_suffix(".txt").unwrap_or(&name)))
+    };
+    let mut all = Vec::new();
+    for path in files.iter().filter(|it| !is_hidden(it)) {
+        let name = file_name(path).to_lowercase();
+        if path.is_dir() && tests_folder::NAMES.contains(&&*name) {
+            for file in files_below(path)? {
+                // In `test/C/1.in` the folder names the problem.
+                let first = file.strip_prefix(path).ok().and_then(|it| it.iter().next());
+                let owner = owner_of(&bare(Path::new(first.unwrap_or_default())), true, names);
+                all.push((file, owner));
+            }
+        } else if SCRATCH_INPUTS.contains(&&*name) {
+            all.push((path.clone(), Owner::Unknown));
+        } else if path.is_file() && (is_input(path) || name.ends_with(".ans")) {
+            all.push((path.clone(), owner_of(&bare(path), false, names)));
+        }
+    }
+    Ok(all)
 }
 
-/// The files called `NAME.in` for which `is_wanted` accepts NAME in lower case.
-fn in_files(files: &[PathBuf], is_wanted: impl Fn(&str) -> bool) -> Vec<CaseFile> {
-    let inputs = files.iter().filter(|it| it.extension() == Some("in".as_ref()));
-    let inputs =
-        inputs.filter(|it| !stem(it).starts_with('.') && is_wanted(&stem(it).to_lowercase()));
-    let answers = |input: &Path| ["ans", "out"].map(|ending| input.with_extension(ending));
-    inputs.filter_map(|it| case(it, answers(it))).collect()
-}
-
-/// Adds the samples that are named after the solution. If there are none, it adds those that are named
-/// after no problem at all, and returns true.
+/// Adds cph's tests, and the samples that are named after the solution. Those that are named after no
+/// problem are added too, unless the folder holds several problems and the solution has its own.
 pub fn add(
     spec: &mut ProblemSpec,
     solution: &Path,
     files: &[PathBuf],
+    sources: &[&PathBuf],
     names: &Names,
-) -> Result<bool> {
-    match add_from_cph(spec, solution) {
+) -> Result<()> {
+    match cph::add(spec, solution) {
         Err(Error::Usage(cause)) => spec.left_out.push(format!("cph's tests: {cause}")),
         other => other?,
     }
-    let is_named = |path: &Path, name: &str| file_name(path).to_lowercase() == name;
-    let folders =
-        files.iter().filter(|it| it.is_dir() && FOLDERS.iter().any(|name| is_named(it, name)));
-    let below = folders.map(|it| list_folder(it)).collect::<Result<Vec<_>>>()?.concat();
-    for name in names.own() {
-        // CP Editor writes `C_1.in` and `C_1.ans`.
-        let number = |it: &str| it.strip_prefix(name)?.strip_prefix(SEPARATORS).map(is_number);
-        for files in [files, &below] {
-            spec.samples.extend(in_files(files, |it| number(it) == Some(true)));
-        }
-        for folder in below.iter().filter(|it| it.is_dir() && is_named(it, name)) {
-            spec.samples.extend(CaseFile::find(folder)?);
-        }
-        // Beside `C.in`, the file `C.out` is mostly what the solution itself has printed.
-        for mut own in in_files(files, |it| it == name) {
-            own.answer.take_if(|it| it.extension() == Some("out".as_ref()));
-            spec.samples.push(own);
-        }
-        if !spec.samples.is_empty() {
-            return Ok(false);
-        }
-    }
-    // cf-tool writes `in1.txt` and `ans1.txt`.
-    let from_cf_tool = |path: &PathBuf| {
-        let name = file_name(path);
-        let number = name.strip_prefix("in")?.strip_suffix(".txt").filter(|it| is_number(it))?;
-        case(path, [path.with_file_name(format!("ans{number}.txt"))])
+    let all = candidates(files, names)?;
+    let files_of = |owner| Vec::from_iter(all.iter().filter(|it| it.1 == owner).map(|it| it.0.clone()));
+    let cases_of = |owner| {
+        let inputs = files_of(owner).into_iter().filter(|it| is_input(it) && !is_binary(it));
+        inputs.map(|it| CaseFile::beside_its_answer(&it)).filter(|it| !it.is_placeholder()).collect()
     };
-    spec.samples.extend(files.iter().filter_map(from_cf_tool));
-    spec.samples.extend(in_files(files, |it| {
-        is_number(it.trim_start_matches("sample").trim_start_matches(SEPARATORS))
-            && !names.is_taken(it)
-    }));
-    spec.samples.extend(in_files(&below, |it| !names.is_of_another(it)));
-    Ok(true)
-}
+    let is_shared = sources.iter().any(|it| spec.helper_files().all(|helper| helper != *it))
+        || all.iter().any(|it| matches!(it.1, Owner::OtherSource | Owner::OtherProblem));
+    let stem = stem(solution);
+    let cure = format!("name yours {stem}_1.in, or put them in test/{stem}/");
+    let unsure = format!("this may be another problem's; {cure}");
 
-/// Adds the tests that the editor extension cph keeps in `.cph/.C.cpp_HASH.prob`. The hash is that
-/// of the source's path, so a folder that was moved has several such files.
-fn add_from_cph(spec: &mut ProblemSpec, solution: &Path) -> Result<()> {
-    let (folder, start) = (solution.with_file_name(".cph"), format!(".{}_", file_name(solution)));
-    let is_own = |path: &PathBuf| {
-        let name = file_name(path);
-        let hash = name.strip_prefix(&start).and_then(|it| it.strip_suffix(".prob"));
-        hash.is_some_and(|it| !it.contains(['.', '_']))
-    };
-    let paths = if folder.is_dir() { list_folder(&folder)? } else { Vec::new() };
-    let mut all = Vec::new();
-    for path in paths.into_iter().filter(is_own) {
-        let text = read_text(&path)?;
-        let cph: Cph =
-            serde_json::from_str(&text).map_err(|cause| Error::file("read", &path, cause))?;
-        let changed = path.metadata().and_then(|it| it.modified()).ok();
-        all.push(((real(&cph.src_path) == real(solution), changed), cph));
+    let owners = (0..names.own().len()).map(Owner::Solution).chain([Owner::Nobody]);
+    for owner in owners {
+        let (files, cases): (_, Vec<_>) = (files_of(owner), cases_of(owner));
+        // A scratch input such as `C.in` must not push the samples with answers aside.
+        let has_answers = spec.samples.iter().any(CaseFile::has_certain_answer);
+        let has_own = has_answers || (!spec.samples.is_empty() && spec.checker.is_some());
+        if is_shared && has_own && owner != Owner::Solution(0) {
+            leave_out(spec, &Vec::from_iter(cases.iter().map(|it| &it.input)), &unsure);
+            continue;
+        } else if is_shared && owner == Owner::Nobody && !cases.is_empty() {
+            spec.warnings.push(format!("the samples may be another problem's: {cure}"));
+        }
+        leave_out(spec, &unused(&files, &cases), UNKNOWN_NAME);
+        spec.samples.extend(cases);
     }
-    let Some((_, cph)) = all.into_iter().max_by_key(|it| it.0) else { return Ok(()) };
-    let stated = |limit: Option<f64>| {
-        limit.filter(|&it| it >= 1.0 && !cph.local).map(|it| it.min(1e9) as u64)
-    };
-    spec.time_limit = stated(cph.time_limit).map(Duration::from_millis);
-    spec.memory_limit = stated(cph.memory_limit).map(|it| it << 20);
-    if cph.interactive {
-        let why = "an interactive problem needs an interactor";
-        spec.left_out.push(format!("cph's tests, which are dialogues: {why}"));
-        return Ok(());
+    let mut others = files_of(Owner::Unknown);
+    if !spec.samples.iter().any(|it| owner_of(&super::stem(&it.input).to_lowercase(), true, names) != Owner::Nobody) {
+        others.extend(files_of(Owner::OtherProblem));
     }
-    let mut files = Vec::new();
-    for (number, test) in (1..).zip(&cph.tests) {
-        let parts = [("in", &test.input), ("ans", &test.output)];
-        let parts = parts.into_iter().filter(|it| !it.1.trim().is_empty());
-        let name = |ending| format!("cph-test-{number}.{ending}");
-        files.extend(parts.map(|(ending, text)| (name(ending), text.clone())));
-    }
-    spec.samples = in_files(&list_folder(&twinfall_exec::folder_of(&files)?)?, |_| true);
+    others.retain(|it| is_input(it) || SCRATCH_INPUTS.contains(&&*file_name(it)));
+    leave_out(spec, &unused(&others, &[]), &unsure);
     Ok(())
 }

@@ -2,8 +2,8 @@
 //! be 1".
 
 use super::guess::Guess;
-use super::hypothesis::{ALL_STEPS, Rule, Test};
-use super::learned::{LearnedFormat, spelled};
+use super::hypothesis::Rule;
+use super::learned::LearnedFormat;
 use super::patterns::Fit;
 use super::schema::Kind;
 use super::significance::FEW_INPUTS;
@@ -55,27 +55,6 @@ fn array_limit(constants: &[i64]) -> Option<i64> {
     let size = *constants.iter().filter(|&&it| it <= MAX_ARRAY_SIZE).max()?;
     let unit = 10i64.pow(size.checked_ilog10()?);
     Some(size / unit * unit)
-}
-
-/// A condition that the problem must allow for a given input to be valid, but that no sample shows,
-/// such as N = 1 when every sample has N >= 2.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Precondition {
-    /// The precondition in words, such as "N may be 1".
-    pub condition: String,
-    /// The rule to add to the format if the precondition is false.
-    pub rule: String,
-}
-
-fn condition_against(rule: &Rule) -> String {
-    let words = Vec::from_iter(rule.text.split(' '));
-    match words[..] {
-        [name, "is", "distinct"] => format!("{name} may have equal values"),
-        [x, "!=", y] => format!("{x} may be {y}"),
-        [y, "<", x] => format!("{x} may be as small as {y}"),
-        [x, "<=", y] => format!("{x} may be above {y}"),
-        _ => format!("`{}` need not hold", rule.text),
-    }
 }
 
 impl Guess {
@@ -216,30 +195,5 @@ impl Guess {
         let mut all = self.proposals(array_limit(constants)).into_iter();
         let largest = all.rfind(|it| it.0 == Risk::Huge).map_or(self.learned.clone(), |it| it.2);
         self.with_ids_following(largest).text(|_| None)
-    }
-
-    /// The ways in which an input goes beyond the samples' ranges and rules.
-    pub fn preconditions(&self, input: &[u8]) -> Vec<Precondition> {
-        let (schema, mut found) = (&self.learned.schema, Vec::new());
-        let Some(mut table) = schema.loose.table(input) else { return found };
-        for (number, name) in schema.names.iter().enumerate().filter(|it| it.1.has_range()) {
-            let (own, seen) = (table.range(name.var), &self.learned.domains[number].range);
-            let (value, rule) = if own.low < seen.low {
-                (own.low, format!("{} <= {}", spelled(&seen.low), name.term))
-            } else if own.high > seen.high && self.learned.ceiling(number).is_none() {
-                (own.high, format!("{} <= {}", name.term, spelled(&seen.high)))
-            } else {
-                continue;
-            };
-            let condition = format!("{} may be {}", name.term, spelled(&value));
-            found.push(Precondition { condition, rule });
-        }
-        for rule in &self.learned.rules {
-            if Test::of(schema, rule).is_some_and(|it| !it.holds(&mut table, ALL_STEPS)) {
-                let condition = condition_against(rule);
-                found.push(Precondition { condition, rule: rule.text.clone() });
-            }
-        }
-        found
     }
 }

@@ -5,11 +5,13 @@ use super::hypothesis::{Prior, QUICK_STEPS, Rule, Test};
 use super::inputs::{KnownInputs, Texts};
 use super::layouts::layout::Layout;
 use super::learned::{LearnedFormat, Topic};
+use super::renaming::Renaming;
 use super::schema::Schema;
 use super::significance::{FEW_INPUTS, likely_rules};
 use crate::generate::{AttemptLimits, CaseSpec, generate};
 use crate::interval::Interval;
 use crate::number::Number::{self, Int};
+use crate::reads::Read;
 use crate::state::Table;
 use std::cmp::Reverse;
 use twinfall_core::choice::{Choices, Size};
@@ -33,22 +35,40 @@ pub struct Guess {
     pub(super) seen: Vec<usize>,
     pub(super) inputs: usize,
     is_all_large: bool,
+    /// From the names that the layout was given at first to those that the format has.
+    pub renaming: Renaming,
 }
 
 impl Guess {
     /// `None` if no layout fits the inputs. If several fit, the reference decides between them.
     pub fn learn(known: KnownInputs<'_>, reference: Option<Reference<'_>>) -> Option<Self> {
+        Self::learn_with_names(known, reference, &[])
+    }
+
+    /// Like [`Self::learn`], with the names of a solution's `reads` as far as they fit the layout.
+    pub fn learn_with_names(
+        known: KnownInputs<'_>,
+        reference: Option<Reference<'_>>,
+        reads: &[Read],
+    ) -> Option<Self> {
         let texts = Texts::new(known);
         let (layout, schema) = ambiguity::choose(&texts, reference)?;
         let is_cheap = texts.all.iter().all(|it| !it.is_huge());
         let fits = |it: &Layout| is_cheap && texts.all.iter().all(|text| it.fits(text));
-        let moved = layout.moved().into_iter().filter(fits).filter_map(|it| texts.schema(&it));
-        let schemas = [schema].into_iter().chain(moved.take(MAX_MOVED_LAYOUTS));
-        let all = Vec::from_iter(schemas.map(|it| (texts.tables(&it), it)));
+        let moved = layout.moved().into_iter().filter(fits).filter_map(|it| Some((texts.schema(&it)?, it)));
+        let schemas = [(schema, layout.clone())].into_iter().chain(moved.take(MAX_MOVED_LAYOUTS));
+        let renamed = schemas.map(|(schema, layout)| {
+            let renaming = Renaming::new(schema.model(), reads);
+            match (!renaming.is_empty()).then(|| texts.renamed_schema(&layout, &renaming)) {
+                Some(Some(renamed)) => (renamed, renaming),
+                _ => (schema, Renaming::default()),
+            }
+        });
+        let all = Vec::from_iter(renamed.map(|it| (texts.tables(&it.0), it)));
         drop(texts);
         // A line that is wrongly counted among a block's rows breaks most of their rules, so the
         // layout with the most such rules wins.
-        let guesses = all.into_iter().filter_map(|(inputs, schema)| Self::of(schema, inputs));
+        let guesses = all.into_iter().filter_map(|(inputs, (schema, renaming))| Self::of(schema, renaming, inputs));
         let guess = guesses.min_by_key(|it| Reverse(it.rules_of_rows()))?;
         tracing::info!("format learned:\n{}", guess.text());
         Some(guess)
@@ -63,7 +83,7 @@ impl Guess {
             .sum()
     }
 
-    fn of(schema: Schema, mut inputs: Vec<(Table, usize)>) -> Option<Self> {
+    fn of(schema: Schema, renaming: Renaming, mut inputs: Vec<(Table, usize)>) -> Option<Self> {
         inputs.first()?;
         let count = |var: usize| inputs.iter().map(|it| it.0.present(var).count()).sum();
         let seen = schema.names.iter().map(|it| count(it.var)).collect();
@@ -76,7 +96,7 @@ impl Guess {
         learned.rules = rules;
         learned.make_satisfiable()?;
         let is_all_large = inputs.iter().all(|it| it.1 >= LARGE_BYTES);
-        let mut guess = Self { learned, possible_rules, seen, inputs: inputs.len(), is_all_large };
+        let mut guess = Self { learned, possible_rules, seen, inputs: inputs.len(), is_all_large, renaming };
         guess.learned = guess.with_ids_following(guess.learned.clone());
         guess.drop_implied_rules();
         guess.learned.make_satisfiable()?;

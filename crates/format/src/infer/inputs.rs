@@ -1,6 +1,7 @@
 //! Selects the inputs that a format is learned from, and finds the layouts that fit them.
 
 use super::layouts::layout::Layout;
+use super::renaming::Renaming;
 use super::schema::Schema;
 use super::{brackets, layouts};
 use crate::edits::lexer::{HUGE_BYTES, Spaces, Text};
@@ -128,8 +129,12 @@ impl Texts {
     }
 
     pub fn schema(&self, layout: &Layout) -> Option<Schema> {
+        self.renamed_schema(layout, &Renaming::default())
+    }
+
+    pub fn renamed_schema(&self, layout: &Layout, renaming: &Renaming) -> Option<Schema> {
         let template = self.template.as_ref().map_or("", |it| &it.0);
-        Schema::new(layout, &self.all, template, self.counts_answers)
+        Schema::new(layout, &self.all, template, self.counts_answers, renaming)
     }
 
     /// The values of each input that the schema can read, with the input's length in bytes.

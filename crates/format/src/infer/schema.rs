@@ -3,6 +3,7 @@
 
 use super::layouts::layout::{Count, Item, Layout, Line, Times};
 use super::naming;
+use super::renaming::Renaming;
 use super::words::Words;
 use crate::edits::lexer::Text;
 use crate::format::Format;
@@ -184,10 +185,12 @@ impl Schema {
         texts: &[Rc<Text>],
         template: &str,
         counts_answers: bool,
+        renaming: &Renaming,
     ) -> Option<Self> {
         let mut words = Words::of(layout, texts);
         let has_tests = layout.starts_with_tests(counts_answers);
         let names = naming::names(layout, &words, has_tests);
+        let names = Vec::from_iter(names.iter().map(|it| renaming.new_name(it).to_owned()));
         let mut printer =
             Printer { names: &names, words: &mut words, text: template.into(), tags: Vec::new() };
         printer.items(&layout.items, "", "");

@@ -1,7 +1,7 @@
 //! Turns a call, such as `sum(N)` or `len(S)`, into a node.
 
 use super::bind::{Binder, joined};
-use super::{Block, Kind, Node, ROOT, last, members};
+use super::{Block, Kind, Node, ROOT, bit, last, members};
 use crate::syntax::{At, Comparison, Expression, Form, Operator, Result};
 
 impl Binder<'_> {
@@ -36,7 +36,15 @@ impl Binder<'_> {
                         Ok(Node::new(Kind::Count(Box::new(node), text.chars().collect())))
                     }
                     _ => {
+                        let wanted = self.bind(member)?;
+                        if matches!(wanted.kind, Kind::Letter(_)) && node.var().is_some_and(|it| !self.model.is_one_letter(it)) {
+                            return member.at.fail(format!("count cannot look for {member} in a word: it takes a letter in quotes, as in `count({holder}, \"a\")`"));
+                        }
                         let (block, term) = (self.block_of(holder, &node)?, self.compare(holder, Comparison::Equal, member)?);
+                        // Each element would be compared with the value of its own row only.
+                        if wanted.blocks & bit(block) != 0 {
+                            return member.at.fail(format!("count cannot take {member}, which changes from one element of {holder} to the next: write `{holder} is distinct` if no value may repeat, or check the rule with a validator"));
+                        }
                         Ok(self.model.fold_node(Operator::Add, block, term))
                     }
                 }

@@ -106,10 +106,13 @@ impl Translation {
         // left.
         let is_flat = sections.constraints.iter().all(|line| !line.plain.contains('^'));
         let flat_power = regex!(r"([<=*-] ?)10([3-9]|1[0-8])\b");
+        let flat_type_limit = regex!(r"([<=] ?)2(3[0-2]|6[0-4])( ?- ?1)\b");
         let read = |line: &Line| {
             let restored = flat_power.replace_all(&line.plain, "${1}10^$2");
+            let restored = flat_type_limit.replace_all(&restored, "${1}2^$2$3");
             let plain = if is_flat { &restored } else { line.plain.as_str() };
-            let guess = if plain == line.plain { "" } else { "  # Guess: a power of ten." };
+            let base = if plain.contains("10^") { "ten" } else { "two" };
+            let guess = if plain == line.plain { String::new() } else { format!("  # Guess: a power of {base}.") };
             let rules = constraint::rules(plain, &layout.names, sections.is_directed)?;
             Some(rules.iter().map(|rule| format!("{rule}{guess}\n")).collect::<String>())
         };
@@ -144,8 +147,11 @@ impl Translation {
             }
         }
         self.text = with_kinds(&self.text);
-        let has_decimals =
-            |line: &Line| regex!(r"[<=>]-?\d+\.\d|\d\.\d+[<=>]").is_match(&line.plain);
+        let has_decimals = |line: &Line| {
+            // `1.5*10^5` is a whole number.
+            let line = regex!(r"\.\d\d? ?(\* ?10\^|e)([2-9]|\d\d)").replace_all(&line.plain, "");
+            regex!(r"[<=>]-?\d+\.\d|\d\.\d+[<=>]").is_match(&line)
+        };
         if sections.constraints.iter().any(has_decimals) && !self.text.contains(" is real") {
             self.give_up("A bound has decimals", "write NAME is real(DECIMALS)");
         }

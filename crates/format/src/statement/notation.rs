@@ -35,6 +35,7 @@ pub fn plain(line: &str) -> String {
         let text = text.replace('{', "(").replace('}', ")");
         let text = regex!(r"\.{2,}|・{2,}|\*( ?\*){2,}").replace_all(&text, "…");
         let text = regex!(r"\s*(<=|>=|!=|=>|[<>=^])\s*").replace_all(&text, "$1");
+        let text = regex!(r"(\d)(?:\.| \. | ?[xX] ?)10\^").replace_all(&text, "${1}*10^");
         let text = regex!(r"\^\((\w+)\)").replace_all(&text, "^$1");
         regex!(r"\s+").replace_all(&text, " ").into_owned()
     });

@@ -7,6 +7,15 @@ use crate::number::Number;
 const MAX_DEPTH: usize = 24;
 const MAX_PLACES: i64 = 100;
 pub const KEYWORDS: [&str; 7] = ["is", "in", "if", "and", "or", "not", "repeat"];
+const FUNCTIONS: [&str; 7] = ["abs", "min", "max", "gcd", "len", "count", "sum"];
+
+/// Whether a word means something in a format, so that it would make a confusing name.
+pub fn is_reserved(word: &str) -> bool {
+    let others = ["rows", "base", "real", "from", "to", "until", "end", "one", "of", "written", "as"];
+    let mut of_properties = PROPERTIES.iter().flat_map(|it| it.0.split(' '));
+    KEYWORDS.iter().chain(&FUNCTIONS).chain(&others).any(|it| *it == word)
+        || of_properties.any(|it| it == word)
+}
 
 /// Parses a count that stands within a pattern's braces.
 pub fn parse_count(text: &str, at: At) -> Result<Expression> {
@@ -252,7 +261,7 @@ impl<'a> Parser<'a> {
 
     fn named(&mut self, mut name: String, at: At) -> Result<Form> {
         let is_adjacent = self.tokens.at().column == at.column + name.chars().count();
-        let is_function = ["abs", "min", "max", "gcd", "len", "count", "sum"].contains(&&*name);
+        let is_function = FUNCTIONS.contains(&&*name);
         if (is_function || is_adjacent) && self.tokens.skip("(") {
             return Ok(Form::Call(name, self.until(")")?));
         }

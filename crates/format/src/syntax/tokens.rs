@@ -61,6 +61,15 @@ fn digits_after<'a>(text: &'a str, mark: &str) -> Option<&'a str> {
     text.strip_prefix(mark).filter(|it| digits(it) > 0)
 }
 
+/// Some countries write a product with a dot, as in `2.10^9` or `1.5.10^5`. If a text starts so,
+/// this is the length of the factor before that dot.
+fn factor_before_dot(text: &str) -> Option<usize> {
+    let end = text.find(|it: char| !it.is_ascii_digit() && it != '.')?;
+    let (factor, rest) = (text[..end].strip_suffix(".10")?, text[end..].trim_start());
+    let is_power = rest.starts_with("**") || rest.starts_with(|it| it == '^' || superscript(it).is_some());
+    (is_power && !factor.ends_with('.') && !factor.contains("..")).then_some(factor.len())
+}
+
 /// The tokens of a line, and the index of the next one to parse.
 pub struct Tokens {
     all: Vec<(Token, At)>,
@@ -138,6 +147,11 @@ impl Tokens {
     }
 
     fn read_number(&mut self, text: &str) -> Result<usize> {
+        if let Some(length) = factor_before_dot(text) {
+            self.read_number(&text[..length])?;
+            self.push(Token::Sign("*"));
+            return Ok(length + 1);
+        }
         let mut length = digits(text);
         for marks in [&["_", "'"][..], &["."], &["e", "E", "e-", "e+"]] {
             while let Some(rest) = marks.iter().find_map(|mark| digits_after(&text[length..], mark))
@@ -146,6 +160,10 @@ impl Tokens {
             }
         }
         let (spelling, rest) = text.split_at(length);
+        if let Some(power) = spelling.strip_prefix("10").and_then(|it| it.strip_prefix(['e', 'E'])) {
+            let cure = format!("write 10^{power} or 10*10^{power}, whichever you mean");
+            return self.end.fail(format!("{spelling} is ten times 10^{power}: {cure}"));
+        }
         let count = |signs: [&'static str; 3]| {
             self.all.iter().filter(|it| signs.map(Token::Sign).contains(&it.0)).count()
         };
