@@ -19,7 +19,7 @@ Examples:
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A problem's folder; left out with --samples, --generator or --statement
+    /// A solution with its samples beside it, or a problem's folder; left out with --samples, --generator or --statement
     folder: Option<PathBuf>,
     /// A pasted input section with its constraints, in AtCoder's notation; - is standard input
     #[arg(long, value_name = "FILE", conflicts_with_all = ["folder", "generator", "validator", "reference"])]
@@ -43,7 +43,8 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     spec.checker = None;
     signals::install()?;
-    let problem = OwnProblem::build(&spec, &BuildSettings::default())?;
+    let solutions = spec.solutions.iter().map(|it| &*it.path);
+    let problem = OwnProblem::build(&spec, &BuildSettings::default().aimed_at(solutions, &spec))?;
     reports::print(reports::shown(&problem.learn_format()?));
     Ok(Status::Passed)
 }

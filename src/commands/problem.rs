@@ -232,7 +232,7 @@ impl ProblemArgs {
         }
         spec.argument_lists = self.generator_args.iter().map(|words| words.0.clone()).collect();
         spec.reference_time_limit = self.reference_time_limit;
-        spec.samples.extend(samples(&self.samples)?);
+        add_samples(&mut spec, &self.samples)?;
         spec.explores = self.learning != Learning::Never;
         if let Some(reference) = &self.reference {
             (spec.reference, spec.other_accepted) = (Some(Helper::of_user(reference)), Vec::new());
@@ -275,18 +275,25 @@ impl ProblemArgs {
     }
 }
 
-/// The cases that `--samples` names.
-pub fn samples(paths: &[PathBuf]) -> Result<Vec<CaseFile>> {
-    let mut cases = Vec::new();
+/// Adds the cases that `--samples` names.
+fn add_samples(spec: &mut ProblemSpec, paths: &[PathBuf]) -> Result<()> {
     for path in paths {
-        let is_folder = path.metadata().map_err(|cause| Error::io("read", path, cause))?.is_dir();
-        let found = if is_folder { CaseFile::find(path)? } else { vec![CaseFile::open(path)?] };
-        if found.is_empty() {
+        let before = spec.samples.len();
+        match path.metadata().map_err(|cause| Error::io("read", path, cause))?.is_dir() {
+            true => loaders::tests_folder::add(spec, path)?,
+            false => spec.samples.push(CaseFile::open(path)?),
+        }
+        if spec.samples.len() == before {
             bail!("there is no sample (*.in, or Polygon's 01) in {}", path.display());
         }
-        cases.extend(found);
     }
-    Ok(cases)
+    Ok(())
+}
+
+/// The cases that `--samples` names.
+pub fn samples(paths: &[PathBuf]) -> Result<Vec<CaseFile>> {
+    let mut spec = ProblemSpec::default();
+    add_samples(&mut spec, paths).map(|()| spec.samples)
 }
 
 fn no_such_problem(path: &Path) -> Error {

@@ -76,7 +76,14 @@ impl Args {
 
     /// The problem and the candidate that the options name, after saying what was found.
     pub fn subject(&self, method: Method) -> Result<(Target, CandidateArgs)> {
-        let (target, candidate) = self.find_subject(method)?;
+        let (mut target, candidate) = self.find_subject(method)?;
+        if let Target::Own(spec) = &mut target
+            && spec.conventions.is_none()
+        {
+            // A limit that the user gives replaces the tool's, which is then not announced.
+            spec.time_limit.take_if(|_| candidate.time_limit.is_some());
+            spec.memory_limit.take_if(|_| candidate.memory_limit.is_some());
+        }
         target.announce();
         check(self, &target)?;
         self.own.warn_of_tolerance();

@@ -1,5 +1,6 @@
 //! Cases in files: those of a corpus, and those that came with a problem.
 
+use super::answers::{Answer, is_empty, is_input};
 use super::format_1::StoredOrigin;
 use super::{FORMAT, Origin};
 use crate::stored::Stores;
@@ -15,6 +16,10 @@ use twinfall_core::variables::Variables;
 pub struct CaseFile {
     pub input: PathBuf,
     pub answer: Option<PathBuf>,
+    /// Why that file may not be the answer. A difference from it is then only a suspect.
+    pub answer_doubt: Option<String>,
+    /// Names a file that looks like the answer, and is left out.
+    pub answer_warning: Option<String>,
     pub origins: Vec<Origin>,
     /// Why an origin could not be read. The case is still good.
     pub warnings: Vec<String>,
@@ -44,30 +49,13 @@ pub fn list_folder(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// A hidden file is no case: macOS puts a `._x.in` beside `x.in`.
+#[cfg(feature = "cli")]
 pub fn is_hidden(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
-/// Whether a file is an executable, such as the `a.out` that a compiler leaves beside `a.in`.
-#[cfg(feature = "cli")]
-pub fn is_binary(path: &Path) -> bool {
-    let mut start = [0; 4];
-    let read =
-        fs::File::open(path).and_then(|mut file| io::Read::read_exact(&mut file, &mut start));
-    // These are the magic numbers of ELF and Mach-O.
-    read.is_ok() && matches!(&start, b"\x7fELF" | b"\xcf\xfa\xed\xfe")
-}
-
 fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own == extension)
-}
-
-/// Polygon names its tests `01`, `02` and so on, and their answers `01.a`.
-fn is_polygon_test(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
-    name.iter().all(u8::is_ascii_digit)
-        && (name.len() > 1 || path.with_extension("a").is_file())
-        && path.is_file()
 }
 
 impl CaseFile {
@@ -81,14 +69,25 @@ impl CaseFile {
         Self::with_origins(input, origins)
     }
 
+    /// An input that twinfall did not save, with the answer that lies beside it.
+    pub fn beside_its_answer(input: &Path) -> Self {
+        let Answer { path: answer, doubt: answer_doubt, warning: answer_warning } = Answer::of(input);
+        Self { input: input.into(), answer, answer_doubt, answer_warning, ..Self::default() }
+    }
+
+    pub fn has_certain_answer(&self) -> bool {
+        self.answer.is_some() && self.answer_doubt.is_none()
+    }
+
+    /// Whether it is the empty files that an editor or a redirection leaves for a test that was
+    /// never typed. An empty input with an answer is a test.
+    pub fn is_placeholder(&self) -> bool {
+        let answer = self.answer.as_deref().filter(|_| self.answer_doubt.is_none());
+        self.origins.is_empty() && is_empty(&self.input) && answer.is_none_or(is_empty)
+    }
+
     fn with_origins(input: &Path, origins: Vec<PathBuf>) -> Result<Self> {
-        let endings = match input {
-            _ if has_extension(input, "in") => &["out", "ans"][..],
-            _ if is_polygon_test(input) => &["a"],
-            _ => &[],
-        };
-        let answer = endings.iter().map(|it| input.with_extension(it)).find(|it| it.is_file());
-        let mut case = Self { input: input.into(), answer, ..Self::default() };
+        let mut case = Self::beside_its_answer(input);
         for path in origins.iter().filter(|path| path.with_extension("").extension().is_some()) {
             match read_origin(path) {
                 Ok(origin) => case.origins.push(origin),
@@ -99,7 +98,7 @@ impl CaseFile {
         Ok(case)
     }
 
-    /// The `.in` files and Polygon's tests in and below a folder, in order of their paths.
+    /// The inputs in and below a folder, in order of their paths.
     pub fn find(folder: &Path) -> Result<Vec<Self>> {
         let paths = list_folder(folder)?;
         let mut origins = BTreeMap::<_, Vec<_>>::new();
@@ -111,7 +110,7 @@ impl CaseFile {
         for path in paths {
             if path.is_dir() && !path.is_symlink() {
                 found.extend(Self::find(&path)?);
-            } else if (has_extension(&path, "in") && !is_hidden(&path)) || is_polygon_test(&path) {
+            } else if is_input(&path) {
                 found.push(Self::with_origins(&path, origins.remove(&path).unwrap_or_default())?);
             }
         }

@@ -2,13 +2,16 @@
 //!
 //! Files are only ever added, each whole or not at all, so processes can share a corpus.
 
+mod answers;
 mod case_file;
 pub mod format_1;
 mod origin;
 
 pub use case_file::{CaseFile, Condition, list_folder};
 #[cfg(feature = "cli")]
-pub use case_file::{is_binary, is_hidden};
+pub use answers::{UNSURE_ENDING, after_input_word, answer_files, is_binary, is_input};
+#[cfg(feature = "cli")]
+pub use case_file::is_hidden;
 #[cfg(feature = "cli")]
 pub use origin::digest_of;
 pub use origin::{FORMAT, Origin, ProblemRecord, ProgramRecord, real};

@@ -4,7 +4,7 @@ use super::Reporter;
 use crate::corpus::{CaseFile, Condition, Origin};
 use crate::evaluator::{Evaluator, Session};
 use crate::evidence::{Doubt, DoubtKind, Evidence, Judgement};
-use crate::verdict::Verdict;
+use crate::verdict::{Check, Verdict};
 use std::time::Instant;
 use twinfall_core::error::{Error, Result, ok_unless_fatal};
 use twinfall_core::policy::Policy;
@@ -37,7 +37,7 @@ impl<'a> LoadedCase<'a> {
         file: &'a CaseFile,
         reporter: &mut dyn Reporter,
     ) -> Result<Self> {
-        file.warnings.iter().for_each(|warning| reporter.warn(warning));
+        file.warnings.iter().chain(&file.answer_warning).for_each(|warning| reporter.warn(warning));
         let (raw, path) = (read_file(&file.input)?, file.input.display());
         let condition = file.condition(&raw);
         let input = clean(evaluator, file, &raw).map_err(|error| Error::in_file(&path, error))?;
@@ -67,11 +67,15 @@ impl<'a> LoadedCase<'a> {
         let (name, path) = (session.evaluator.candidate.name.clone(), file.input.display());
         let policy = Policy { deadline, ..file.policy(&name) };
         let was_flaky = |it: &Origin| it.verdict == Some(Verdict::Flaky) && it.candidate == name;
+        let judged = match &file.answer_doubt {
+            Some(doubt) => self.judge_by_unsure_answer(session, doubt, policy, reporter),
+            None => session.judge(input, answer.as_deref(), policy),
+        };
         let mut skip = |why: &str| {
             reporter.warn(&format!("skipped {path}: {why}"));
             Ok(Judgement::Unjudged)
         };
-        match session.judge(input, answer.as_deref(), policy) {
+        match judged {
             // A changed reference that does not fit the case may be for another problem, so nobody is blamed.
             Err(Error::Blame(_)) | Ok(Judgement::Invalid) if file.is_stale => {
                 match ok_unless_fatal(session.judge(input, None, policy))? {
@@ -102,6 +106,42 @@ impl<'a> LoadedCase<'a> {
                 Ok(Judgement::Fail(evidence))
             }
             result => result,
+        }
+    }
+
+    /// Judges a case whose answer may be something else, such as the solution's own old output.
+    fn judge_by_unsure_answer(
+        &self,
+        session: &mut Session,
+        doubt: &str,
+        policy: Policy,
+        reporter: &mut dyn Reporter,
+    ) -> Result<Judgement> {
+        let record = session.evaluator.problem.record();
+        let has_reference = record.is_some_and(|it| it.reference.is_some());
+        let judged = session.judge(&self.input, self.answer.as_deref(), policy);
+        let differs = match &judged {
+            Ok(Judgement::Fail(it)) => it.verdict == Verdict::WrongAnswer,
+            other => matches!(other, Err(Error::Blame(_))),
+        };
+        match judged {
+            // To print the same as before shows nothing.
+            Ok(Judgement::Pass(Check::SavedAnswer)) => Ok(Judgement::Pass(Check::Limits)),
+            Ok(Judgement::Fail(mut evidence))
+                if differs && (!has_reference || evidence.check == Check::SavedAnswer) =>
+            {
+                evidence.add_doubt(Doubt::new(DoubtKind::Answer, doubt));
+                Ok(Judgement::Fail(evidence))
+            }
+            _ if differs => {
+                let without = session.judge(&self.input, None, policy)?;
+                if let (Judgement::Pass(_), Some(path)) = (&without, &self.file.answer) {
+                    let path = path.display();
+                    reporter.warn(&format!("left out: {path}, which the reference does not agree with. {doubt}"));
+                }
+                Ok(without)
+            }
+            judged => judged,
         }
     }
 }

@@ -138,11 +138,11 @@ impl ProgramExecutor {
             }
             exec::End::OverTime | exec::End::OverIdle => {
                 let limit = humantime::format_duration(self.limits.time);
-                (End::OverTime, vec![format!("It {end} of {limit} (--time-limit).")])
+                (End::OverTime, vec![format!("It {end} of {limit}.")])
             }
             exec::End::OverMemory => {
                 let limit = self.limits.memory >> 20;
-                (End::OverMemory, vec![format!("It {end} of {limit} MiB (--memory-limit).")])
+                (End::OverMemory, vec![format!("It {end} of {limit} MiB.")])
             }
             exec::End::OverOutput => (End::OverOutput, vec![format!("It {end}.")]),
         }

@@ -1,7 +1,7 @@
 //! Reads a problem's folder: testcase.ac's layout, online-judge-tools' tests, or plain files.
 
-use super::{FORMAT_FILE, read_yaml};
-use crate::corpus::{CaseFile, ProblemRecord, is_binary, list_folder};
+use super::{FORMAT_FILE, read_yaml, tests_folder};
+use crate::corpus::{CaseFile, ProblemRecord, after_input_word, list_folder};
 use crate::oracles::Comparison;
 use crate::spec::{Conventions, Helper, ProblemSpec, SolutionSpec, file_name};
 use serde::Deserialize;
@@ -76,19 +76,27 @@ pub fn load(folder: &Path, _: &ProblemRecord) -> Result<Option<ProblemSpec>> {
     let mut spec = ProblemSpec {
         time_limit: milliseconds.map(|it| Duration::from_millis(it.min(1 << 40))),
         memory_limit: megabytes.map(|it| it.saturating_mul(1 << 20)),
+        source_of_limits: Some(METADATA),
         needs_checker: metadata.is_special_judge,
         ..ProblemSpec::in_folder(folder)
     };
     let languages = Languages::near(folder)?;
     let (mut brutes, mut corrects) = (Vec::new(), Vec::new());
-    for path in list_folder(folder)? {
+    let (files, mut spare) = (list_folder(folder)?, Vec::new());
+    for path in files.clone() {
         let name = file_name(&path).to_lowercase();
         let language = languages.of(&path);
         let is_source = language.is_some()
             || OTHER_SOURCES.iter().any(|it| path.extension() == Some(it.as_ref()));
-        let keep_first = |role: &mut Option<_>| _ = role.get_or_insert(Helper::of_user(&path));
+        let mut keep_first = |role: &mut Option<Helper>| match role {
+            Some(first) => spare.push(format!("{}, since {} is taken", file_name(&path), file_name(&first.path))),
+            None => *role = Some(Helper::of_user(&path)),
+        };
         match name.as_str() {
-            "test" | "tests" if path.is_dir() => spec.samples.extend(CaseFile::find(&path)?),
+            _ if path.is_dir() && tests_folder::NAMES.contains(&&*name) => {
+                tests_folder::add(&mut spec, &path)?
+            }
+            ".cph" => spec.left_out.push("cph's tests: name a solution in place of the folder".into()),
             // Editors and file managers leave hidden files and backups behind.
             _ if path.is_dir() || name.starts_with(['.', '#']) || name.ends_with('~') => {}
             FORMAT_FILE => spec.format_path = Some(path),
@@ -107,6 +115,10 @@ pub fn load(folder: &Path, _: &ProblemRecord) -> Result<Option<ProblemSpec>> {
             }
         }
     }
+    spec.left_out.extend(spare);
+    let mut unused = tests_folder::unused(&files, &spec.samples);
+    unused.retain(|it| file_name(it).starts_with("input") || it.extension() == Some("ans".as_ref()));
+    tests_folder::leave_out(&mut spec, &unused, tests_folder::UNKNOWN_NAME);
     if metadata.output_only {
         spec.samples.push(CaseFile { input: "/dev/null".into(), ..CaseFile::default() });
     }
@@ -136,19 +148,10 @@ pub fn load(folder: &Path, _: &ProblemRecord) -> Result<Option<ProblemSpec>> {
 fn sample(path: &Path) -> Option<CaseFile> {
     let name = file_name(path);
     let has_part = |part| name.split('.').skip(1).any(|it| it == part);
-    if !has_part("in") && (!name.starts_with("testcase") || has_part("out")) {
-        return None;
-    }
-    let answers =
-        [".out", ".ans"].map(|ending| path.with_file_name(name.replacen(".in", ending, 1)));
-    let is_answer = |file: &PathBuf| file != path && file.is_file() && !is_binary(file);
-    let answer = answers.into_iter().find(is_answer);
-    // A program that redirects its streams leaves empty files behind.
-    let is_empty = |file: &Path| file.metadata().is_ok_and(|it| it.len() == 0);
-    if is_empty(path) && answer.as_deref().is_none_or(is_empty) {
-        return None;
-    }
-    Some(CaseFile { input: path.into(), answer, ..CaseFile::default() })
+    let is_input = has_part("in")
+        || after_input_word(&name).is_some()
+        || (name.starts_with("testcase") && !has_part("out") && !has_part("ans"));
+    is_input.then(|| CaseFile::beside_its_answer(path)).filter(|it| !it.is_placeholder())
 }
 
 #[cfg(test)]

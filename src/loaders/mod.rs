@@ -3,6 +3,7 @@
 mod beside;
 mod folder;
 mod kattis;
+pub mod tests_folder;
 
 pub use beside::describe_taken;
 

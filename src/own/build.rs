@@ -29,7 +29,7 @@ use twinfall_core::error::{Error, Result, ok_unless_fatal};
 use twinfall_core::notices::Notices;
 use twinfall_core::text::{clean_plain, read_file};
 use twinfall_exec::{BuildOptions, Limits, Program};
-use twinfall_format::constants_in;
+use twinfall_format::{Read, constants_in, reads_in};
 
 const DEFAULT_REFERENCE_TIME_LIMIT: Duration = Duration::from_secs(10);
 const HELPER_MEMORY_LIMIT: u64 = 4 << 30;
@@ -44,6 +44,8 @@ pub struct BuildSettings {
     /// The numbers in the programs' sources, such as an array's size, which some of a format's
     /// cases aim at.
     pub constants: Vec<i64>,
+    /// The names into which the solution reads its input. A learned format takes them.
+    pub reads: Vec<Read>,
     pub kept_helpers: Option<Arc<KeptHelpers>>,
 }
 
@@ -54,16 +56,21 @@ impl BuildSettings {
         Self { is_cold: true, ..Self::default() }
     }
 
-    /// Takes the constants from the sources of these solutions and of the reference.
+    /// Takes the constants from the sources of these solutions and of the reference. Several
+    /// solutions share one learned format, so the reads are taken only if there is just one.
     pub fn aimed_at<'a>(
         self,
         solutions: impl Iterator<Item = &'a Path>,
         spec: &'a ProblemSpec,
     ) -> Self {
+        let solutions = Vec::from_iter(solutions);
+        let reads = solutions.iter().exactly_one().ok().and_then(|path| {
+            Some(reads_in(&std::fs::read_to_string(path).ok()?, path.extension()?.to_str()?))
+        });
         // An executable is no text, and a file that cannot be read is reported when it is built.
-        let paths = solutions.chain(path_of(&spec.reference));
+        let paths = solutions.into_iter().chain(path_of(&spec.reference));
         let text = paths.filter_map(|it| std::fs::read_to_string(it).ok()).join("\n");
-        Self { constants: constants_in(&text), ..self }
+        Self { constants: constants_in(&text), reads: reads.unwrap_or_default(), ..self }
     }
 }
 
@@ -262,6 +269,7 @@ impl OwnProblem {
             generators: Arc::clone(&generators),
             judges: Arc::clone(&judges),
             constants: constants.clone(),
+            reads: settings.reads.clone(),
         };
         Ok(Self {
             spec,

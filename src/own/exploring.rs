@@ -7,6 +7,8 @@ use crate::evidence::{Doubt, DoubtKind, Evidence};
 use crate::formatted::Formatted;
 use crate::sources::explored::ExploredCases;
 use crate::verdict::Verdict;
+use crate::words::quoted;
+use itertools::Itertools;
 use std::sync::Arc;
 use twinfall_core::error::Result;
 use twinfall_format::{Precondition, Risk};
@@ -33,16 +35,18 @@ impl Learned {
     /// Says what a guessed input assumes beyond the samples, and how to settle that.
     fn doubt(&self, input: &[u8]) -> Doubt {
         let needs = self.guess.as_ref().map(|it| it.preconditions(input)).unwrap_or_default();
-        let all = |part: fn(&Precondition) -> &str| Vec::from_iter(needs.iter().map(part));
-        let (condition, rule) =
-            (all(|it| &it.condition).join(" and "), all(|it| &it.rule).join(", "));
-        let option = shlex::try_quote(&rule).unwrap_or_default();
+        let conditions = needs.iter().map(|it| &it.condition).join(" and ");
+        let options = needs.iter().map(|it| format!("--where {}", quoted(&it.rule))).join(" ");
         let text = match needs.is_empty() {
-            true => "twinfall made the case, and it stays within the ranges and rules that the samples show. It is valid unless the statement promises more: check that, or give --validator. With --explore trust, it is a failure.".into(),
+            true => "twinfall made this input like the samples. If the statement allows it, --explore trust makes this a failure.".into(),
             false => format!(
-                "twinfall made the case, and it is valid only if {condition}, which no sample shows. If not, the line `{rule}` says so in a format, and --where {option} for one run. `twinfall format` prints the format with these names. If the statement allows the input, --explore trust makes it a failure."
+                "This input is allowed only if {conditions}. If the statement forbids that, add {options}. If not, --explore trust makes this a failure."
             ),
         };
+        // After a comma, `3 <= N, A <= 9` would put both bounds on both names.
+        let needs_brackets = |rule: &str| needs.len() > 1 && (rule.contains(" if ") || rule.contains(" or "));
+        let part = |it: &Precondition| if needs_brackets(&it.rule) { format!("({})", it.rule) } else { it.rule.clone() };
+        let rule = needs.iter().map(part).join(" and ");
         Doubt { kind: DoubtKind::Input, text, assumption: Some(rule) }
     }
 }
@@ -134,7 +138,7 @@ impl OwnProblem {
         self.learning.poll(u64::MAX)?.try_map(|(learned, _)| {
             let formatted = match &learned.guess {
                 Some(guess) => {
-                    Arc::new(Formatted::learned(&guess.largest(&constants), &self.spec.rules)?)
+                    Arc::new(Formatted::learned(&guess.largest(&constants), &learned.material.formatted.rules)?)
                 }
                 None => Arc::clone(&learned.material.formatted),
             };

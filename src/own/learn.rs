@@ -12,7 +12,7 @@ use std::sync::Arc;
 use twinfall_core::error::{Error, Result};
 use twinfall_core::interrupt;
 use twinfall_core::text::{number, words};
-use twinfall_format::{Answers, Guess, KnownInputs, Risk, counts_answers, learn_from_validator};
+use twinfall_format::{Answers, Guess, KnownInputs, Read, Renaming, Risk, counts_answers, learn_from_validator};
 
 /// Some explored cases are variations of the user's inputs. At most `MAX_VARIED` inputs are kept
 /// for that, each of at most this many bytes.
@@ -42,6 +42,8 @@ pub struct Learner {
     pub spec: Arc<ProblemSpec>,
     /// The numbers in the programs' sources.
     pub constants: Vec<i64>,
+    /// The names into which the solution reads its input.
+    pub reads: Vec<Read>,
     pub generators: Arc<Generators>,
     pub judges: Arc<Judges>,
 }
@@ -139,9 +141,17 @@ impl Learner {
             found.as_ref().and_then(|it| entry.write(it));
         }
         let Some((text, guessed_lines)) = found else { return Ok(None) };
+        // The cached text has the invented names, since other solutions use it too.
+        let renaming = Renaming::of_format(&text, &self.reads);
+        let text = renaming.apply(&text);
         tracing::info!("format learned:\n{text}");
-        let formatted = Arc::new(Formatted::learned(&text, &self.spec.rules)?);
+        let formatted = Arc::new(Formatted::learned(&text, &self.rules_for(&renaming))?);
         Ok(Some(Learned { text: Some(text), guessed_lines, ..self.known(formatted, originals) }))
+    }
+
+    /// The rules of `--where`, in the names that the learned format has.
+    fn rules_for(&self, renaming: &Renaming) -> Vec<String> {
+        self.spec.rules.iter().map(|it| renaming.apply_to_rule(it)).collect()
     }
 
     fn known(&self, formatted: Arc<Formatted>, originals: Vec<Vec<u8>>) -> Learned {
@@ -157,13 +167,13 @@ impl Learner {
         originals: &[Vec<u8>],
         is_validated: bool,
     ) -> Result<Option<Learned>> {
-        let rules = &self.spec.rules;
         let answered = match is_validated {
             true => Vec::new(),
             false => answer(&self.judges.apart(), known.samples, known.examples)?.items,
         };
         let known = KnownInputs { counts_answers: counts_answers(&answered), ..known };
-        let Some(guess) = finished(guess(&self.judges, known)?)? else { return Ok(None) };
+        let Some(guess) = finished(guess(&self.judges, known, &self.reads)?)? else { return Ok(None) };
+        let rules = &self.rules_for(&guess.renaming);
         let (text, constants) = (guess.text(), self.constants.clone());
         let furthest = match self.judges.reference {
             // The format learned from the validator will soon replace this one, so stay within the

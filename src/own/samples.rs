@@ -15,7 +15,7 @@ use twinfall_core::interrupt;
 use twinfall_core::policy::{Policy, Start};
 use twinfall_core::text::{clean_plain, read_file};
 use twinfall_exec::{End, Job, Program, Run, Runner};
-use twinfall_format::{Guess, HUGE_BYTES, KnownInputs, MIN_ANSWERS, ShrinkPlan};
+use twinfall_format::{Guess, HUGE_BYTES, KnownInputs, MIN_ANSWERS, Read, ShrinkPlan};
 
 /// How much to gather. Gathering goes on until both `wanted` and `minimum` are reached.
 #[derive(Clone, Copy, serde::Serialize)]
@@ -213,7 +213,7 @@ pub fn read_samples(fixed: &[CaseFile]) -> Result<Vec<Vec<u8>>> {
 }
 
 /// The format that the known inputs suggest. The reference is asked only if several layouts fit.
-pub fn guess(programs: &Arc<Judges>, known: KnownInputs<'_>) -> Result<Option<Guess>> {
+pub fn guess(programs: &Arc<Judges>, known: KnownInputs<'_>, reads: &[Read]) -> Result<Option<Guess>> {
     let (mut oracle, mut fault) = (None, None);
     let mut output = |input: &[u8]| {
         if oracle.is_none() {
@@ -224,7 +224,7 @@ pub fn guess(programs: &Arc<Judges>, known: KnownInputs<'_>) -> Result<Option<Gu
     let reference = &mut |input: &[u8]| {
         ok_unless_fatal(output(input)).map_err(|it| fault = Some(it)).ok()??
     };
-    let guess = Guess::learn(known, programs.reference.is_some().then_some(reference));
+    let guess = Guess::learn_with_names(known, programs.reference.is_some().then_some(reference), reads);
     fault.map_or(Ok(guess), Err)
 }
 
@@ -232,7 +232,7 @@ pub fn guess(programs: &Arc<Judges>, known: KnownInputs<'_>) -> Result<Option<Gu
 /// the samples alone and cached, and are reused for each failing input that fits them.
 pub fn plan(programs: &Arc<Judges>, known: KnownInputs<'_>) -> Result<ShrinkPlan> {
     let has_validator = programs.validators.are_sure();
-    let learn = |known| Ok(ShrinkPlan::new(guess(programs, known)?.as_ref(), has_validator));
+    let learn = |known| Ok(ShrinkPlan::new(guess(programs, known, &[])?.as_ref(), has_validator));
     let KnownInputs { samples, examples, failing: Some(failing), counts_answers } = known else {
         return learn(known);
     };

@@ -1,7 +1,7 @@
 //! Builds a problem's helpers and its candidates, and pairs them.
 
 use super::candidate::CandidateArgs;
-use super::{Join, Pairing};
+use super::{Join, Pairing, least_limits};
 use crate::corpus::real;
 use crate::evaluator::{AnyProblem, Candidate, Evaluator, Solution};
 use crate::oracles::Comparison;
@@ -36,6 +36,9 @@ impl Pairing {
             join(solution.executor(notices)?)
         });
         evaluator.notices = notices;
+        if let Some(record) = evaluator.candidate.record.clone() {
+            evaluator = evaluator.doubting(move |it| least_limits::doubt(&record, it.verdict));
+        }
         let slow = Arc::new(Subject::new(&evaluator, &solution, own));
         if own.is_some_and(|it| it.spec.explores) {
             let slow = Arc::clone(&slow);

@@ -29,7 +29,7 @@ pub fn doubt(record: &ProgramRecord, verdict: Verdict) -> Option<Doubt> {
     let (kind, limit) = match verdict {
         Verdict::TimeLimit => ("time", humantime::format_duration(time?).to_string()),
         // A runtime that cannot get its heap crashes.
-        Verdict::MemoryLimit | Verdict::Crash => ("memory", format!("{} MiB", memory?)),
+        Verdict::MemoryLimit | Verdict::RuntimeError => ("memory", format!("{} MiB", memory?)),
         _ => return None,
     };
     let text = format!(

@@ -2,6 +2,7 @@
 
 mod build;
 mod candidate;
+mod least_limits;
 
 pub use build::{Pairings, pair_solutions, pair_with_puzzle};
 pub use candidate::CandidateArgs;

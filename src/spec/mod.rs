@@ -70,6 +70,8 @@ pub struct ProblemSpec {
 
     pub time_limit: Option<Duration>,
     pub memory_limit: Option<u64>,
+    /// The tool or the file that those two limits were taken from, if the user may not expect them.
+    pub source_of_limits: Option<&'static str>,
     pub reference_time_limit: Option<Duration>,
     /// Other files that the spec was read from, which `--watch` looks at.
     pub settings_files: Vec<PathBuf>,

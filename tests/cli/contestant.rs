@@ -179,3 +179,56 @@ fn caseless_is_suggested_and_recorded() {
         folder.write("C.py", "print('yes')").run("replay").exits(0);
     }
 }
+
+#[test]
+fn a_file_that_may_be_an_old_output_gives_a_suspect_however_it_is_loaded() {
+    if !has("python3") {
+        return;
+    }
+    let folder = Folder::new();
+    folder.write("p/C.py", WRONG_SUM).write("p/C.in", "2\n4 4\n").write("p/C.out", "8\n");
+    let stress = "stress --explore off --runner cold";
+    for command in [
+        &format!("{stress} p/C.py"),
+        &format!("{stress} p"),
+        &format!("{stress} --samples p p/C.py"),
+        "replay p/C.in --program p/C.py",
+    ] {
+        let report = folder.run(&format!("{command} --json")).exits(4).json();
+        assert!(text(&report["suspects"][0]["doubts"][0]["text"]).contains("rename it to C.ans"));
+    }
+    folder.write("p/C.py", SUM);
+    assert_eq!(folder.run(&format!("{stress} p/C.py --json")).json()["outcome"], "unchecked");
+    folder.write("p/C.out", "4\n").write("p/C_brute.py", SUM);
+    folder.run(&format!("{stress} p/C.py")).exits(0).says("left out: p/C.out");
+}
+
+#[test]
+fn a_limit_below_what_the_language_needs_is_doubted() {
+    let folder = Folder::new();
+    let problem = json!({"tests": [{"input": "1\n3", "output": "3"}], "memoryLimit": 3});
+    folder.write(".cph/.C.py_0a1b.prob", problem.to_string()).write("C.py", SUM);
+    if has("python3") {
+        let ran = folder.run("stress C.py --explore off --json").exits(4).says("3 MiB from cph");
+        assert_eq!(ran.json()["suspects"][0]["doubts"][0]["kind"], "limit");
+    }
+}
+
+#[test]
+fn a_suspect_uses_the_solutions_names_and_its_rules_work_as_printed() {
+    if !has("python3") {
+        return;
+    }
+    let folder = Folder::new();
+    let source = "height, width = map(int, input().split())\nprint(height * width".to_owned();
+    folder.write("C.py", format!("{source} + (height < 3))")).write("brute.py", source + ")");
+    folder.write("1.in", "4 20\n").write("2.in", "9 7\n");
+    let stress = ["stress", "C.py", "--seed", "1", "--cases", "600", "--json"];
+    let report = folder.run_with(&stress).exits(4).json();
+    let doubt = text(&report["suspects"][0]["doubts"][0]["text"]);
+    assert!(doubt.contains("only if height may be 1"), "{doubt}");
+    let options = doubt.split_once(" add ").unwrap().1.split_once(". If").unwrap().0;
+    let options = shlex::split(options).unwrap();
+    let again = Vec::from_iter(stress.into_iter().chain(options.iter().map(String::as_str)));
+    folder.run_with(&again).exits(0);
+}

@@ -34,7 +34,7 @@ const GENERATED: &str = "stress --generator gen.py --reference brute.py sol.py -
 #[test]
 fn samples_alone_give_a_suspect_with_its_assumption_and_no_failure() {
     let Some(folder) = problem(ONE_ELEMENT) else { return };
-    let ran = folder.run(SAMPLES).exits(4).says("only if N may be 1").says("`3 <= N`");
+    let ran = folder.run(SAMPLES).exits(4).says("only if n may be 1").says("3 <= n");
     assert!(
         ran.stdout.starts_with("SUSPECT sol.py")
             && ran.stdout.matches("suspect wrong-answer").count() == 1
@@ -148,6 +148,6 @@ fn a_validator_that_accepts_anything_blames_nobody() {
 #[test]
 fn a_rule_may_leave_the_samples_ranges_and_must_be_well_formed() {
     let Some(folder) = problem(ONE_ELEMENT) else { return };
-    folder.run(&format!("{SAMPLES} --where N<=2")).exits(4).says("only if N may be 1");
+    folder.run(&format!("{SAMPLES} --where N<=2")).exits(4).says("only if n may be 1");
     folder.run(&format!("{GENERATED} --cases 1 --where N<=(")).exits(2).says("--where");
 }

@@ -287,3 +287,17 @@ fn what_a_copy_has_lost_is_never_passed_over() {
     assert!(translated("0.0 ≤ N ≤ 1.0").contains("A bound has decimals"));
     assert!(translated("N is a string consisting of . and #.").contains("N is /[#.]+/"));
 }
+
+#[test]
+fn a_bound_is_read_as_it_was_meant_or_not_at_all() {
+    for (written, read) in [
+        ("1 <= N <= 2.10^9", "1 <= N <= 2*10^9"),
+        ("1 <= N <= 2.10^{5}", "1 <= N <= 2*10^5"),
+        ("1 <= N <= 3 x 10⁵", "1 <= N <= 3*10^5"),
+        ("1 <= N <= 1.5*10^5", "1 <= N <= 1.5*10^5"),
+        ("1 <= N <= 231 - 1", "1 <= N <= 2^31-1  # Guess: a power of two."),
+        ("1 <= N <= 10e9", "# Not understood: 1 <= N <= 10e9"),
+    ] {
+        assert_eq!(rules("N", written), read);
+    }
+}

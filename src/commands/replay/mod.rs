@@ -115,7 +115,13 @@ fn cases(args: &Args) -> Result<Vec<CaseFile>> {
             .filter(|it| !path.exists() && it.is_dir());
         let path = in_corpus.as_ref().unwrap_or(path);
         let is_folder = path.is_dir() || args.paths.is_empty();
-        let found = if is_folder { CaseFile::find(path)? } else { vec![CaseFile::open(path)?] };
+        let mut found = if is_folder { CaseFile::find(path)? } else { vec![CaseFile::open(path)?] };
+        if is_folder && found.iter().all(|it| it.origins.is_empty()) {
+            let mut spec = ProblemSpec::default();
+            loaders::tests_folder::add(&mut spec, path)?;
+            spec.left_out.iter().for_each(|it| reports::warn(&format!("left out: {it}")));
+            found = spec.samples;
+        }
         if found.is_empty() {
             bail!("there is no saved case (*.in) in {}", path.display());
         }

@@ -1,5 +1,6 @@
 //! Finds a solution's helpers beside it, in a folder that may hold all the problems of a contest.
 
+mod cph;
 mod names;
 mod samples;
 
@@ -77,21 +78,27 @@ pub fn load(solution: &Path, given: &ProblemRecord) -> Result<Option<ProblemSpec
         found_beside: Some(solution.into()),
         ..ProblemSpec::default().with_helpers(&judges)
     };
-    let are_unnamed = samples::add(&mut spec, solution, &files, &names)?;
-    let has_other_solution =
-        sources.iter().any(|it| spec.helper_files().all(|helper| helper != *it));
-    if are_unnamed && has_other_solution && !spec.samples.is_empty() {
-        let stem = stem(solution);
-        spec.warnings.push(format!("the samples may be another problem's: name yours {stem}_1.in, or put them in test/{stem}/"));
-    }
+    samples::add(&mut spec, solution, &files, &sources, &names)?;
     Ok(Some(spec))
 }
 
-/// One line that names the files which were found beside a solution. `None` if the problem was
-/// loaded in another way.
+/// Such as `a time limit of 2s and a memory limit of 256 MiB from cph`.
+fn describe_limits(spec: &ProblemSpec) -> Option<String> {
+    let time =
+        spec.time_limit.map(|it| format!("a time limit of {}", humantime::format_duration(it)));
+    let memory = spec.memory_limit.map(|it| format!("a memory limit of {} MiB", it >> 20));
+    let (limits, source) = (Vec::from_iter(time.into_iter().chain(memory)), spec.source_of_limits?);
+    (!limits.is_empty()).then(|| format!("{} from {source}", listed(&limits)))
+}
+
+/// One line that names the files which were found beside a solution, and the limits that were taken
+/// from another tool. `None` if there are none.
 pub fn describe_taken(spec: &ProblemSpec) -> Option<String> {
     let ProblemRecord { reference, validator, checker, interactor, format, .. } = spec.record();
-    let solution = file_name(spec.found_beside.as_ref()?);
+    let limits = describe_limits(spec);
+    let Some(solution) = spec.found_beside.as_deref().map(file_name) else {
+        return limits.map(|it| format!("{}: took {it}", spec.name));
+    };
     let roles = [
         ("generator", &spec.generators[..]),
         ("format", format.as_slice()),
@@ -106,88 +113,18 @@ pub fn describe_taken(spec: &ProblemSpec) -> Option<String> {
         (!names.is_empty()).then(|| format!("{role}{plural} {}", listed(&names)))
     };
     let samples = spec.samples.first().map(|first| {
-        let more = if spec.samples.len() > 1 { ", ..." } else { "" };
+        let unsure = first.answer.as_deref().filter(|_| first.answer_doubt.is_some());
+        let more = match unsure {
+            _ if spec.samples.len() > 1 => ", ...".into(),
+            Some(answer) => format!(", whose answer may be {}", file_name(answer)),
+            None => String::new(),
+        };
         let count = counted(spec.samples.len() as u64, "sample");
         format!("{count} ({}{more})", file_name(&first.input))
     });
-    let time =
-        spec.time_limit.map(|it| format!("a time limit of {}", humantime::format_duration(it)));
-    let parts = Vec::from_iter(roles.into_iter().filter_map(part).chain(samples).chain(time));
+    let parts = Vec::from_iter(roles.into_iter().filter_map(part).chain(samples).chain(limits));
     (!parts.is_empty()).then(|| format!("{solution}: took {}", parts.join(", ")))
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// What is taken for the first of these files.
-    fn taken(names: &str) -> String {
-        let folder = tempfile::tempdir().unwrap();
-        let paths = Vec::from_iter(names.split(' ').map(|it| folder.path().join(it)));
-        for path in &paths {
-            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-            std::fs::write(path, "1\n").unwrap();
-        }
-        let described = load(&paths[0], &ProblemRecord::default())
-            .map(|it| describe_taken(&it.unwrap()).unwrap_or_default());
-        described.unwrap_or_else(|error| error.to_string())
-    }
-
-    #[test]
-    fn a_solutions_own_helpers_come_before_the_folders() {
-        for (files, line) in [
-            (
-                "C.cpp C_gen.py C_brute.py gen.py brute.py B_gen.py",
-                "generator C_gen.py, reference C_brute.py",
-            ),
-            (
-                "C.cpp C__Generator.cpp C__Good.cpp C2__Good.cpp",
-                "generator C__Generator.cpp, reference C__Good.cpp",
-            ),
-            (
-                "C.cpp gen.py gen2.py gen_A.py genius.py naive.cpp naive",
-                "generators gen.py and gen2.py, reference naive.cpp",
-            ),
-            (
-                "c_fast.py genC.py c_slow.py C.format input.format",
-                "generator genC.py, format C.format, reference c_slow.py",
-            ),
-            (
-                "C.cpp input.format slow.py good_numbers.cpp checker.py",
-                "format input.format, reference slow.py, checker checker.py",
-            ),
-            ("brute.py gen.py gen_trees.py trees.cpp", "generator gen.py"),
-            (
-                "A_Two_Sum.py A_Good_Kid.py A_Generate_Login.py gen.py gen_1850B.py",
-                "generator gen.py",
-            ),
-            ("C_hard.py C_easy.py brute_C_easy.py gen_2d.py", "generator gen_2d.py"),
-        ] {
-            assert_eq!(taken(files).split_once(": took ").unwrap().1, line);
-        }
-    }
-
-    #[test]
-    fn two_brute_forces_need_a_flag() {
-        assert_eq!(
-            taken("C.cpp brute.py naive.cpp"),
-            "brute.py and naive.cpp could each be the reference of C.cpp: choose one with --reference"
-        );
-    }
-
-    #[test]
-    fn samples_are_found_as_tools_store_them() {
-        for (files, count) in [
-            ("C.cpp test/sample-1.in test/sample-1.out test/sample-2.in test/B/1.in", 2),
-            ("C.cpp test/c/1.in test/B/1.in test/B/2.in", 1),
-            ("C.cpp C_1.in C_1.ans C_2.in C1_1.in B_1.in in1.txt", 2),
-            ("C.cpp in1.txt ans1.txt in2.txt 3.in input.txt B.in", 3),
-            ("C.py 1000.py 1000.in 1.in", 1),
-        ] {
-            assert!(
-                taken(files).contains(&format!(": took {} (", counted(count, "sample"))),
-                "{files}"
-            );
-        }
-    }
-}
+mod tests;

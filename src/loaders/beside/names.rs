@@ -47,6 +47,14 @@ fn is_title(role: Role, word: &str, ending: &str) -> bool {
         && !["", "force", "sol", "solution"].contains(&letters)
 }
 
+/// Whether a name starts with a problem's index in a contest: `b`, `b2` or `1850b`.
+pub fn is_index(name: &str) -> bool {
+    let first = name.split(SEPARATORS).next().unwrap_or_default();
+    let is_digit = |it: char| it.is_ascii_digit();
+    let index = first.trim_start_matches(is_digit);
+    index.trim_end_matches(is_digit).len() == 1 && !(1..3).contains(&(first.len() - index.len()))
+}
+
 impl Names {
     pub fn new(solution: &str, others: impl Iterator<Item = String>) -> Self {
         let stem = solution.to_lowercase();
@@ -84,17 +92,21 @@ impl Names {
     }
 
     /// Whether another source has this stem.
-    pub fn is_taken(&self, name: &str) -> bool {
+    fn is_taken(&self, name: &str) -> bool {
         self.others.iter().any(|it| it == name)
     }
 
-    /// Whether a name starts with that of another problem: `b`, `b2`, `1850b`, or another source's stem.
-    pub fn is_of_another(&self, name: &str) -> bool {
+    /// The longest stem of another source that a name starts with, as `b_1` starts with `b`.
+    pub fn longest_source_at_start_of(&self, name: &str) -> Option<&str> {
+        let is_start = |stem: &&String| {
+            name.strip_prefix(*stem).is_some_and(|it| it.is_empty() || it.starts_with(SEPARATORS))
+        };
+        self.others.iter().filter(is_start).max_by_key(|it| it.len()).map(String::as_str)
+    }
+
+    /// Whether a name starts with that of another problem: its index, or another source's stem.
+    fn is_of_another(&self, name: &str) -> bool {
         let first = name.split(SEPARATORS).next().unwrap_or_default();
-        let is_digit = |it: char| it.is_ascii_digit();
-        let index = first.trim_start_matches(is_digit);
-        let is_index = index.trim_end_matches(is_digit).len() == 1
-            && !(1..3).contains(&(first.len() - index.len()));
-        is_index || self.is_taken(first) || self.is_taken(name)
+        is_index(name) || self.is_taken(first) || self.is_taken(name)
     }
 }

@@ -111,7 +111,9 @@ pub fn add(
     let unsure = format!("this may be another problem's; {cure}");
 
     let owners = (0..names.own().len()).map(Owner::Solution).chain([Owner::Nobody]);
+    let mut has_named_samples = false;
     for owner in owners {
+        has_named_samples = !spec.samples.is_empty();
         let (files, cases): (_, Vec<_>) = (files_of(owner), cases_of(owner));
         // A scratch input such as `C.in` must not push the samples with answers aside.
         let has_answers = spec.samples.iter().any(CaseFile::has_certain_answer);
@@ -125,9 +127,9 @@ pub fn add(
         leave_out(spec, &unused(&files, &cases), UNKNOWN_NAME);
         spec.samples.extend(cases);
     }
-    let mut others = files_of(Owner::Unknown);
-    if !spec.samples.iter().any(|it| owner_of(&super::stem(&it.input).to_lowercase(), true, names) != Owner::Nobody) {
-        others.extend(files_of(Owner::OtherProblem));
+    let mut others = [Owner::Unknown, Owner::OtherProblem].map(files_of).concat();
+    if !has_named_samples {
+        others.extend(files_of(Owner::OtherSource));
     }
     others.retain(|it| is_input(it) || SCRATCH_INPUTS.contains(&&*file_name(it)));
     leave_out(spec, &unused(&others, &[]), &unsure);

@@ -19,6 +19,7 @@ pub fn parse(text: &str, added: &[String]) -> Result<Source> {
         return start.fail("a format may have 64 KiB: is this an input, given in its place?");
     }
     let (mut template, mut rules, mut lines) = (Vec::new(), Vec::new(), Vec::new());
+    let has_reals = text.contains("real");
     for (text, line) in text.lines().zip(1..) {
         let mut tokens = Tokens::new(text, At { line, ..start })?;
         let signs = Comparison::SIGNS.map(|it| Token::Sign(it.0));
@@ -26,6 +27,9 @@ pub fn parse(text: &str, added: &[String]) -> Result<Source> {
         if tokens.skip("written as") {
             template.push(template_line(&mut tokens)?);
         } else if signs.iter().chain(&words).any(|it| tokens.has(it)) && !tokens.sees("repeat") {
+            if !has_reals {
+                tokens.refuse_dotted_thousands()?;
+            }
             rules.extend(Parser::new(&mut tokens).rules()?);
         } else if !tokens.is_over() {
             let blanks = text.chars().take_while(|it| it.is_whitespace());

@@ -5,7 +5,7 @@ mod layout;
 mod print;
 mod tokens;
 
-pub use expression::{KEYWORDS, parse_count};
+pub use expression::{KEYWORDS, is_reserved, parse_count};
 pub use layout::parse;
 pub use print::quoted;
 

@@ -192,6 +192,18 @@ impl Tokens {
         Ok(length)
     }
 
+    /// Some countries write 200.000 for 200000. Where every value is an integer, it cannot mean 200.
+    pub fn refuse_dotted_thousands(&self) -> Result<()> {
+        for (token, at) in &self.all {
+            if let Token::Number(_, spelling) = token
+                && let Some(whole) = spelling.strip_suffix(".000").filter(|it| *it != "0")
+            {
+                return at.fail(format!("a dot starts decimals: write {whole}000 or {whole} for {spelling}"));
+            }
+        }
+        Ok(())
+    }
+
     pub fn is_over(&self) -> bool {
         self.next >= self.all.len()
     }

@@ -9,6 +9,10 @@ fn a_mistake_in_a_format_is_located_and_explained() {
     for (text, place, cure) in [
         ("1 <= N <= 9", "line 1, column 1", "there is no layout"),
         ("N;1 <= N <= 200,000", "line 2, column 11", "200000"),
+        ("N;1 <= N <= 200.000", "line 2, column 11", "200000"),
+        ("N;1 <= N <= 10e9", "line 2, column 11", "10^9 or 10*10^9"),
+        ("A[3];1 <= A <= 9;count(A, A[i]) <= 2", "line 3, column 10", "cannot take A[i]"),
+        ("S;S is /[ab]{3}/;count(S, S[1]) == 1", "line 3, column 10", "a letter in quotes"),
         ("N M;1 <= N <= 9", "line 1, column 3", "M has no bounds"),
         ("N;1 <= N", "line 1, column 1", "N has no upper bound"),
         ("N;1 <= n <= 9", "line 2, column 6", "N"),

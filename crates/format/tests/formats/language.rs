@@ -5,7 +5,10 @@ use twinfall_core::choice::Size;
 use twinfall_format::Format;
 
 /// A format, then valid inputs and invalid ones, with `|` between them.
-const MEANINGS: [[&str; 3]; 62] = [
+const MEANINGS: [[&str; 3]; 65] = [
+    ["a b;1 <= a <= 2.10^9;1 <= b <= 1.5.10³", "2000000000 1500", "2000000001 1|1 1501"],
+    ["x;x is real(3);1.000 <= x <= 2.10", "2.100", "2.101|0.999"],
+    ["A[3];1 <= A <= 9;count(A, A[1]) == 2", "4 1 4", "4 1 1"],
     ["N;\"\";A[];1 <= N, A, len(A) <= 3", "1;;2 3|1;2", "1;;4|1;"],
     ["N K;1 <= K <= N <= 9", "3 3|9 1", "3 4|10 1|3|3 3 3|3;3|3 3;1|03 1|+3 1|3.0 1"],
     ["x;-5 <= x < 5", "-5|0|4", "-0|5|-6|007|x"],

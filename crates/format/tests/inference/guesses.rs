@@ -79,7 +79,12 @@ fn each_case_needs_few_assumptions_and_their_lines_rule_it_out() {
             }
         }
     }
-    for wanted in ["N may be 1", "A may be 1", "A may be 0", "N may be 10"] {
+    for wanted in [
+        "the number on line 1 (N) may be 1",
+        "the number on line 1 (N) may be 10",
+        "a number on line 2 (A) may be 1",
+        "a number on line 2 (A) may be 0",
+    ] {
         assert!(conditions.iter().any(|it| it == wanted), "{wanted}: {conditions:?}");
     }
     assert_eq!(guess.preconditions(b"4\n2 9 9 3\n"), []);

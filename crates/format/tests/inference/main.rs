@@ -5,6 +5,7 @@
 mod guesses;
 mod large;
 mod layouts;
+mod names;
 mod programs;
 mod rules;
 mod search;
