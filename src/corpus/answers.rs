@@ -57,7 +57,8 @@ pub fn after_input_word(name: &str) -> Option<&str> {
 pub fn is_input(path: &Path) -> bool {
     let name = name_of(path);
     let has_name = name.ends_with(".in") || name.ends_with(".in.txt");
-    !name.starts_with('.') && (has_name || after_input_word(&name).is_some() || is_polygon_test(path))
+    !name.starts_with('.')
+        && (has_name || after_input_word(&name).is_some() || is_polygon_test(path))
 }
 
 /// The files that may hold an input's answer, the likeliest first.
@@ -97,19 +98,27 @@ impl Answer {
         let Some((path, others)) = files.split_first() else { return Self::default() };
         let (shown, name) = (path.display(), name_of(path));
         if may_be_output(path) && is_empty(path) {
-            let cure = format!("if the answer is empty, rename it to {}", name_of(&path.with_extension("ans")));
-            let warning = format!("left out: {shown}, which is empty, as an editor or a redirection leaves it: {cure}");
+            let cure = format!(
+                "if the answer is empty, rename it to {}",
+                name_of(&path.with_extension("ans"))
+            );
+            let warning = format!(
+                "left out: {shown}, which is empty, as an editor or a redirection leaves it: {cure}"
+            );
             return Self { warning: Some(warning), ..Self::default() };
         }
         let doubt = if may_be_output(path) {
             let certain = name_of(&path.with_extension("ans"));
-            Some(format!("{name} may be an old output of the solution. If it is the answer, rename it to {certain}."))
+            Some(format!(
+                "{name} may be an old output of the solution. If it is the answer, rename it to {certain}."
+            ))
         } else {
             let text = "The test's saved answer may not be the only right one: check it against the statement.";
             (path.extension() == Some(UNSURE_ENDING.as_ref())).then(|| text.into())
         };
         let other = others.iter().find(|it| !is_empty(it) && !have_same_words(path, it));
-        let warning = other.map(|it| format!("left out: {}, since {name} is taken for the answer", it.display()));
+        let warning = other
+            .map(|it| format!("left out: {}, since {name} is taken for the answer", it.display()));
         Self { path: Some(path.clone()), doubt, warning }
     }
 }

@@ -71,7 +71,8 @@ impl CaseFile {
 
     /// An input that twinfall did not save, with the answer that lies beside it.
     pub fn beside_its_answer(input: &Path) -> Self {
-        let Answer { path: answer, doubt: answer_doubt, warning: answer_warning } = Answer::of(input);
+        let Answer { path: answer, doubt: answer_doubt, warning: answer_warning } =
+            Answer::of(input);
         Self { input: input.into(), answer, answer_doubt, answer_warning, ..Self::default() }
     }
 

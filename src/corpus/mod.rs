@@ -7,11 +7,11 @@ mod case_file;
 pub mod format_1;
 mod origin;
 
-pub use case_file::{CaseFile, Condition, list_folder};
 #[cfg(feature = "cli")]
 pub use answers::{UNSURE_ENDING, after_input_word, answer_files, is_binary, is_input};
 #[cfg(feature = "cli")]
 pub use case_file::is_hidden;
+pub use case_file::{CaseFile, Condition, list_folder};
 #[cfg(feature = "cli")]
 pub use origin::digest_of;
 pub use origin::{FORMAT, Origin, ProblemRecord, ProgramRecord, real};

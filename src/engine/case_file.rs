@@ -137,7 +137,9 @@ impl<'a> LoadedCase<'a> {
                 let without = session.judge(&self.input, None, policy)?;
                 if let (Judgement::Pass(_), Some(path)) = (&without, &self.file.answer) {
                     let path = path.display();
-                    reporter.warn(&format!("left out: {path}, which the reference does not agree with. {doubt}"));
+                    reporter.warn(&format!(
+                        "left out: {path}, which the reference does not agree with. {doubt}"
+                    ));
                 }
                 Ok(without)
             }

@@ -6,7 +6,7 @@ use crate::oracles::Comparison;
 use crate::spec::{Conventions, Helper, ProblemSpec, SolutionSpec, file_name};
 use serde::Deserialize;
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 use twinfall_core::error::Result;
@@ -89,14 +89,20 @@ pub fn load(folder: &Path, _: &ProblemRecord) -> Result<Option<ProblemSpec>> {
         let is_source = language.is_some()
             || OTHER_SOURCES.iter().any(|it| path.extension() == Some(it.as_ref()));
         let mut keep_first = |role: &mut Option<Helper>| match role {
-            Some(first) => spare.push(format!("{}, since {} is taken", file_name(&path), file_name(&first.path))),
+            Some(first) => spare.push(format!(
+                "{}, since {} is taken",
+                file_name(&path),
+                file_name(&first.path)
+            )),
             None => *role = Some(Helper::of_user(&path)),
         };
         match name.as_str() {
             _ if path.is_dir() && tests_folder::NAMES.contains(&&*name) => {
                 tests_folder::add(&mut spec, &path)?
             }
-            ".cph" => spec.left_out.push("cph's tests: name a solution in place of the folder".into()),
+            ".cph" => {
+                spec.left_out.push("cph's tests: name a solution in place of the folder".into())
+            }
             // Editors and file managers leave hidden files and backups behind.
             _ if path.is_dir() || name.starts_with(['.', '#']) || name.ends_with('~') => {}
             FORMAT_FILE => spec.format_path = Some(path),
@@ -117,7 +123,8 @@ pub fn load(folder: &Path, _: &ProblemRecord) -> Result<Option<ProblemSpec>> {
     }
     spec.left_out.extend(spare);
     let mut unused = tests_folder::unused(&files, &spec.samples);
-    unused.retain(|it| file_name(it).starts_with("input") || it.extension() == Some("ans".as_ref()));
+    unused
+        .retain(|it| file_name(it).starts_with("input") || it.extension() == Some("ans".as_ref()));
     tests_folder::leave_out(&mut spec, &unused, tests_folder::UNKNOWN_NAME);
     if metadata.output_only {
         spec.samples.push(CaseFile { input: "/dev/null".into(), ..CaseFile::default() });

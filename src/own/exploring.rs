@@ -44,8 +44,11 @@ impl Learned {
             ),
         };
         // After a comma, `3 <= N, A <= 9` would put both bounds on both names.
-        let needs_brackets = |rule: &str| needs.len() > 1 && (rule.contains(" if ") || rule.contains(" or "));
-        let part = |it: &Precondition| if needs_brackets(&it.rule) { format!("({})", it.rule) } else { it.rule.clone() };
+        let needs_brackets =
+            |rule: &str| needs.len() > 1 && (rule.contains(" if ") || rule.contains(" or "));
+        let part = |it: &Precondition| {
+            if needs_brackets(&it.rule) { format!("({})", it.rule) } else { it.rule.clone() }
+        };
         let rule = needs.iter().map(part).join(" and ");
         Doubt { kind: DoubtKind::Input, text, assumption: Some(rule) }
     }
@@ -137,9 +140,10 @@ impl OwnProblem {
         }
         self.learning.poll(u64::MAX)?.try_map(|(learned, _)| {
             let formatted = match &learned.guess {
-                Some(guess) => {
-                    Arc::new(Formatted::learned(&guess.largest(&constants), &learned.material.formatted.rules)?)
-                }
+                Some(guess) => Arc::new(Formatted::learned(
+                    &guess.largest(&constants),
+                    &learned.material.formatted.rules,
+                )?),
                 None => Arc::clone(&learned.material.formatted),
             };
             Ok(Largest { formatted, constants, learned: Some(learned) })

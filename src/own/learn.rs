@@ -12,7 +12,9 @@ use std::sync::Arc;
 use twinfall_core::error::{Error, Result};
 use twinfall_core::interrupt;
 use twinfall_core::text::{number, words};
-use twinfall_format::{Answers, Guess, KnownInputs, Read, Renaming, Risk, counts_answers, learn_from_validator};
+use twinfall_format::{
+    Answers, Guess, KnownInputs, Read, Renaming, Risk, counts_answers, learn_from_validator,
+};
 
 /// Some explored cases are variations of the user's inputs. At most `MAX_VARIED` inputs are kept
 /// for that, each of at most this many bytes.
@@ -172,7 +174,9 @@ impl Learner {
             false => answer(&self.judges.apart(), known.samples, known.examples)?.items,
         };
         let known = KnownInputs { counts_answers: counts_answers(&answered), ..known };
-        let Some(guess) = finished(guess(&self.judges, known, &self.reads)?)? else { return Ok(None) };
+        let Some(guess) = finished(guess(&self.judges, known, &self.reads)?)? else {
+            return Ok(None);
+        };
         let rules = &self.rules_for(&guess.renaming);
         let (text, constants) = (guess.text(), self.constants.clone());
         let furthest = match self.judges.reference {

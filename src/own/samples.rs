@@ -213,7 +213,11 @@ pub fn read_samples(fixed: &[CaseFile]) -> Result<Vec<Vec<u8>>> {
 }
 
 /// The format that the known inputs suggest. The reference is asked only if several layouts fit.
-pub fn guess(programs: &Arc<Judges>, known: KnownInputs<'_>, reads: &[Read]) -> Result<Option<Guess>> {
+pub fn guess(
+    programs: &Arc<Judges>,
+    known: KnownInputs<'_>,
+    reads: &[Read],
+) -> Result<Option<Guess>> {
     let (mut oracle, mut fault) = (None, None);
     let mut output = |input: &[u8]| {
         if oracle.is_none() {
@@ -224,7 +228,8 @@ pub fn guess(programs: &Arc<Judges>, known: KnownInputs<'_>, reads: &[Read]) -> 
     let reference = &mut |input: &[u8]| {
         ok_unless_fatal(output(input)).map_err(|it| fault = Some(it)).ok()??
     };
-    let guess = Guess::learn_with_names(known, programs.reference.is_some().then_some(reference), reads);
+    let guess =
+        Guess::learn_with_names(known, programs.reference.is_some().then_some(reference), reads);
     fault.map_or(Ok(guess), Err)
 }
 

@@ -109,7 +109,8 @@ impl Stage for Files {
         if summary.is_suspect(&hit.evidence) {
             // A saved suspect has been shrunk already. Beside a certain failure it is only noise.
             let path = hit.file.clone();
-            let is_saved = self.files.iter().any(|it| it.is_saved && Some(&it.input) == path.as_ref());
+            let is_saved =
+                self.files.iter().any(|it| it.is_saved && Some(&it.input) == path.as_ref());
             let remark = "It was saved by an earlier run. If it is not a valid input, delete it.";
             let remarks = Vec::from_iter(is_saved.then(|| remark.into()));
             return Ok(summary.failures.is_empty().then(|| Finding {

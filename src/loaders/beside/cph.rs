@@ -94,7 +94,9 @@ pub fn add(spec: &mut ProblemSpec, solution: &Path) -> Result<()> {
     let stored = stored.filter(|it| !it.is_empty() && spec.checker.is_none());
     let checker = stored.and_then(|it| find_checker(solution, it));
     let lost_checker = stored.filter(|_| checker.is_none());
-    spec.left_out.extend(lost_checker.map(|it| format!("cph's checker {it}, which does not exist: give --checker")));
+    spec.left_out.extend(
+        lost_checker.map(|it| format!("cph's checker {it}, which does not exist: give --checker")),
+    );
 
     let (mut files, mut doubts) = (Vec::new(), Vec::new());
     for (number, test) in (1..).zip(&problem.tests) {
@@ -111,11 +113,16 @@ pub fn add(spec: &mut ProblemSpec, solution: &Path) -> Result<()> {
                 spec.warnings.push(format!("cph's test {number} has no expected output"));
                 continue;
             }
-            (_, Some(lost)) => Some(format!("Several answers may be right, since cph has the checker {lost} for this problem. It does not exist: give --checker.")),
-            (false, None) => Some(format!("The expected output of cph's test {number} is empty. If that is not the answer, type the right one there.")),
+            (_, Some(lost)) => Some(format!(
+                "Several answers may be right, since cph has the checker {lost} for this problem. It does not exist: give --checker."
+            )),
+            (false, None) => Some(format!(
+                "The expected output of cph's test {number} is empty. If that is not the answer, type the right one there."
+            )),
             (true, None) => None,
         };
-        files.push((name(if doubt.is_some() { UNSURE_ENDING } else { "ans" }), test.output.clone()));
+        files
+            .push((name(if doubt.is_some() { UNSURE_ENDING } else { "ans" }), test.output.clone()));
         doubts.extend(doubt.map(|it| (name("in"), it)));
     }
     for mut case in CaseFile::find(&twinfall_exec::folder_of(&files)?)? {

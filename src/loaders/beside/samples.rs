@@ -46,7 +46,8 @@ fn owner_of(name: &str, is_in_tests_folder: bool, names: &Names) -> Owner {
         (rest.is_empty() || is_numbered || (at == 0 && rest.starts_with(SEPARATORS)))
             && source.is_none_or(|it| it.len() <= own.len())
     };
-    let is_sample = |word: &&str| after_word(word).is_some_and(|it| !it.starts_with(char::is_alphabetic));
+    let is_sample =
+        |word: &&str| after_word(word).is_some_and(|it| !it.starts_with(char::is_alphabetic));
     let is_numbered_test = ["test", "case"].iter().any(|it| after_word(it).is_some_and(is_number));
     match names.own().iter().enumerate().position(is_own) {
         Some(at) => Owner::Solution(at),
@@ -99,10 +100,14 @@ pub fn add(
         other => other?,
     }
     let all = candidates(files, names)?;
-    let files_of = |owner| Vec::from_iter(all.iter().filter(|it| it.1 == owner).map(|it| it.0.clone()));
+    let files_of =
+        |owner| Vec::from_iter(all.iter().filter(|it| it.1 == owner).map(|it| it.0.clone()));
     let cases_of = |owner| {
         let inputs = files_of(owner).into_iter().filter(|it| is_input(it) && !is_binary(it));
-        inputs.map(|it| CaseFile::beside_its_answer(&it)).filter(|it| !it.is_placeholder()).collect()
+        inputs
+            .map(|it| CaseFile::beside_its_answer(&it))
+            .filter(|it| !it.is_placeholder())
+            .collect()
     };
     let is_shared = sources.iter().any(|it| spec.helper_files().all(|helper| helper != *it))
         || all.iter().any(|it| matches!(it.1, Owner::OtherSource | Owner::OtherProblem));

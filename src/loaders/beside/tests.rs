@@ -38,10 +38,7 @@ fn a_solutions_own_helpers_come_before_the_folders() {
             "format input.format, reference slow.py, checker checker.py",
         ),
         ("brute.py gen.py gen_trees.py trees.cpp", "generator gen.py"),
-        (
-            "A_Two_Sum.py A_Good_Kid.py A_Generate_Login.py gen.py gen_1850B.py",
-            "generator gen.py",
-        ),
+        ("A_Two_Sum.py A_Good_Kid.py A_Generate_Login.py gen.py gen_1850B.py", "generator gen.py"),
         ("C_hard.py C_easy.py brute_C_easy.py gen_2d.py", "generator gen_2d.py"),
     ] {
         assert_eq!(taken(files).split_once(": took ").unwrap().1, line);
@@ -108,8 +105,16 @@ fn every_sample_and_answer_is_taken_or_named() {
         ("C.py C1.in C1.out C_big.in C2.in C2.py", "C1.in>C1.out C_big.in>", ""),
         ("main.py random.py test/b_01.in test/random-0.in", "b_01.in> random-0.in>", ""),
         ("main.py test/big/01 test/big/01.a test/in/x.txt", "01>01.a", "x.txt"),
-        ("C.py input1.txt output1.txt in2.txt out2.txt", "in2.txt>out2.txt input1.txt>output1.txt", ""),
-        ("C.py sample.in sample.out notes.in input.txt", "sample.in>sample.out", "input.txt notes.in"),
+        (
+            "C.py input1.txt output1.txt in2.txt out2.txt",
+            "in2.txt>out2.txt input1.txt>output1.txt",
+            "",
+        ),
+        (
+            "C.py sample.in sample.out notes.in input.txt",
+            "sample.in>sample.out",
+            "input.txt notes.in",
+        ),
         ("C.py B.py C.in test/1.in test/1.out", "C.in> 1.in>1.out", ""),
         ("C.py B.py C_1.in C_1.ans B_1.in test/1.in", "C_1.in>C_1.ans", "1.in"),
         ("C.py test/1.in test/D_1.in test/2.out", "1.in>", "2.out D_1.in"),
@@ -146,7 +151,9 @@ fn an_empty_output_in_cph_counts_only_in_a_test_from_the_judge() {
 fn the_checker_and_the_limits_of_cph_are_named() {
     let with_checker = |path| {
         let tests = json!([{"input": "1", "output": "2"}]);
-        from_cph(&json!({"tests": tests, "customCheckerPath": path, "timeLimit": 1000, "memoryLimit": 64}))
+        from_cph(
+            &json!({"tests": tests, "customCheckerPath": path, "timeLimit": 1000, "memoryLimit": 64}),
+        )
     };
     let moved = with_checker(r"C:\old\judge.py");
     assert_eq!(

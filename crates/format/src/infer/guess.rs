@@ -55,7 +55,8 @@ impl Guess {
         let (layout, schema) = ambiguity::choose(&texts, reference)?;
         let is_cheap = texts.all.iter().all(|it| !it.is_huge());
         let fits = |it: &Layout| is_cheap && texts.all.iter().all(|text| it.fits(text));
-        let moved = layout.moved().into_iter().filter(fits).filter_map(|it| Some((texts.schema(&it)?, it)));
+        let moved =
+            layout.moved().into_iter().filter(fits).filter_map(|it| Some((texts.schema(&it)?, it)));
         let schemas = [(schema, layout.clone())].into_iter().chain(moved.take(MAX_MOVED_LAYOUTS));
         let renamed = schemas.map(|(schema, layout)| {
             let renaming = Renaming::new(schema.model(), reads);
@@ -68,7 +69,9 @@ impl Guess {
         drop(texts);
         // A line that is wrongly counted among a block's rows breaks most of their rules, so the
         // layout with the most such rules wins.
-        let guesses = all.into_iter().filter_map(|(inputs, (schema, renaming))| Self::of(schema, renaming, inputs));
+        let guesses = all
+            .into_iter()
+            .filter_map(|(inputs, (schema, renaming))| Self::of(schema, renaming, inputs));
         let guess = guesses.min_by_key(|it| Reverse(it.rules_of_rows()))?;
         tracing::info!("format learned:\n{}", guess.text());
         Some(guess)
@@ -96,7 +99,8 @@ impl Guess {
         learned.rules = rules;
         learned.make_satisfiable()?;
         let is_all_large = inputs.iter().all(|it| it.1 >= LARGE_BYTES);
-        let mut guess = Self { learned, possible_rules, seen, inputs: inputs.len(), is_all_large, renaming };
+        let mut guess =
+            Self { learned, possible_rules, seen, inputs: inputs.len(), is_all_large, renaming };
         guess.learned = guess.with_ids_following(guess.learned.clone());
         guess.drop_implied_rules();
         guess.learned.make_satisfiable()?;

@@ -27,9 +27,9 @@ mod words;
 
 pub use ambiguity::Reference;
 pub use assume::{Assumption, Risk};
-pub use precondition::Precondition;
-pub use renaming::Renaming;
 pub use guess::Guess;
 pub use inputs::KnownInputs;
+pub use precondition::Precondition;
 pub use probe::{Validator, ValidatorFormat, learn_from_validator};
+pub use renaming::Renaming;
 pub use shrinking::ShrinkPlan;

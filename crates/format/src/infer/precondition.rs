@@ -83,7 +83,8 @@ impl Speaker<'_> {
     /// The place of a name that was invented, and so means nothing to the user.
     fn place_of(&self, name: &str) -> Option<String> {
         let format = &self.guess.learned.schema.loose;
-        let var = format.model.vars.iter().position(|it| it.role == Role::Word && it.name == name)?;
+        let var =
+            format.model.vars.iter().position(|it| it.role == Role::Word && it.name == name)?;
         place(format, var, self.input).filter(|_| !self.guess.renaming.is_from_source(name))
     }
 
@@ -102,7 +103,11 @@ impl Speaker<'_> {
             places.extend(self.place_of(name).map(|place| format!("{name} is {place}")));
             String::new()
         });
-        if places.is_empty() { String::new() } else { format!(" ({})", places.iter().unique().join(", ")) }
+        if places.is_empty() {
+            String::new()
+        } else {
+            format!(" ({})", places.iter().unique().join(", "))
+        }
     }
 
     fn breach_of(&self, rule: &str) -> String {

@@ -113,7 +113,8 @@ fn matched<'a>(model: &'a Model, reads: &'a [Read]) -> Vec<(Var, &'a str)> {
 
 impl Renaming {
     pub(super) fn new(model: &Model, reads: &[Read]) -> Self {
-        let is_counter = |name: &str| model.vars.iter().any(|it| it.role == Role::Counter && it.name == name);
+        let is_counter =
+            |name: &str| model.vars.iter().any(|it| it.role == Role::Counter && it.name == name);
         let mut renaming = Self::default();
         for (var, name) in matched(model, reads) {
             let is_usable = name.starts_with(|it: char| it.is_ascii_alphabetic())
@@ -182,7 +183,8 @@ pub(super) fn replace_names(text: &str, mut replace: impl FnMut(&str) -> String)
         let mut length = first.len_utf8();
         match first {
             _ if first.is_alphabetic() && (!is_in_pattern || is_in_count) => {
-                let (name, left) = rest.split_at(rest.find(|it| !is_in_name(it)).unwrap_or(rest.len()));
+                let (name, left) =
+                    rest.split_at(rest.find(|it| !is_in_name(it)).unwrap_or(rest.len()));
                 (result, rest) = (result + &replace(name), left);
                 continue;
             }
@@ -190,7 +192,9 @@ pub(super) fn replace_names(text: &str, mut replace: impl FnMut(&str) -> String)
             '[' | ']' if is_in_pattern && !is_in_count => is_in_class = first == '[',
             _ if is_in_class => {}
             '{' | '}' if is_in_pattern => is_in_count = first == '{',
-            '/' if !is_in_count => is_in_pattern = !is_in_pattern && result.trim_end().ends_with(" is"),
+            '/' if !is_in_count => {
+                is_in_pattern = !is_in_pattern && result.trim_end().ends_with(" is")
+            }
             '#' if !is_in_pattern => length = until('\n'),
             '"' | '\'' if !is_in_pattern => length = until(first),
             _ => {}

@@ -7,9 +7,8 @@ use std::collections::BTreeMap;
 /// Blocks that are nested deeper than this end the parsing.
 const MAX_DEPTH: usize = 64;
 /// The words that start a block which runs at most once.
-const BRANCHES: [&str; 11] = [
-    "if", "elif", "else", "switch", "match", "when", "try", "catch", "except", "with", "using",
-];
+const BRANCHES: [&str; 11] =
+    ["if", "elif", "else", "switch", "match", "when", "try", "catch", "except", "with", "using"];
 
 pub type Tokens<'a> = &'a [&'a str];
 

@@ -246,7 +246,10 @@ impl<'a> Finder<'a> {
         if arguments.is_empty() && (is_among(&LINE_READERS) || is_among(&WORD_READERS)) {
             return vec![Read::new(None, is_among(&LINE_READERS))];
         } else if name == "getline" {
-            return vec![Read::new(split(arguments, ",").get(1).and_then(|it| argument_name(it)), true)];
+            return vec![Read::new(
+                split(arguments, ",").get(1).and_then(|it| argument_name(it)),
+                true,
+            )];
         } else if is_among(&SCANNERS) && !arguments.is_empty() {
             let skipped = usize::from(name.ends_with("scanf") || is_among(&["fscan", "scanf_s"]));
             let arguments = split(arguments, ",").into_iter().skip(skipped);

@@ -112,7 +112,11 @@ impl Translation {
             let restored = flat_type_limit.replace_all(&restored, "${1}2^$2$3");
             let plain = if is_flat { &restored } else { line.plain.as_str() };
             let base = if plain.contains("10^") { "ten" } else { "two" };
-            let guess = if plain == line.plain { String::new() } else { format!("  # Guess: a power of {base}.") };
+            let guess = if plain == line.plain {
+                String::new()
+            } else {
+                format!("  # Guess: a power of {base}.")
+            };
             let rules = constraint::rules(plain, &layout.names, sections.is_directed)?;
             Some(rules.iter().map(|rule| format!("{rule}{guess}\n")).collect::<String>())
         };

@@ -66,7 +66,8 @@ fn digits_after<'a>(text: &'a str, mark: &str) -> Option<&'a str> {
 fn factor_before_dot(text: &str) -> Option<usize> {
     let end = text.find(|it: char| !it.is_ascii_digit() && it != '.')?;
     let (factor, rest) = (text[..end].strip_suffix(".10")?, text[end..].trim_start());
-    let is_power = rest.starts_with("**") || rest.starts_with(|it| it == '^' || superscript(it).is_some());
+    let is_power =
+        rest.starts_with("**") || rest.starts_with(|it| it == '^' || superscript(it).is_some());
     (is_power && !factor.ends_with('.') && !factor.contains("..")).then_some(factor.len())
 }
 
@@ -160,7 +161,8 @@ impl Tokens {
             }
         }
         let (spelling, rest) = text.split_at(length);
-        if let Some(power) = spelling.strip_prefix("10").and_then(|it| it.strip_prefix(['e', 'E'])) {
+        if let Some(power) = spelling.strip_prefix("10").and_then(|it| it.strip_prefix(['e', 'E']))
+        {
             let cure = format!("write 10^{power} or 10*10^{power}, whichever you mean");
             return self.end.fail(format!("{spelling} is ten times 10^{power}: {cure}"));
         }
@@ -198,7 +200,9 @@ impl Tokens {
             if let Token::Number(_, spelling) = token
                 && let Some(whole) = spelling.strip_suffix(".000").filter(|it| *it != "0")
             {
-                return at.fail(format!("a dot starts decimals: write {whole}000 or {whole} for {spelling}"));
+                return at.fail(format!(
+                    "a dot starts decimals: write {whole}000 or {whole} for {spelling}"
+                ));
             }
         }
         Ok(())

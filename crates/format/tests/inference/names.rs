@@ -20,21 +20,86 @@ fn layout(format: &str, extension: &str, source: &str) -> String {
 fn the_usual_ways_to_read_give_names() {
     for (format, extension, source, expected) in [
         (LIST, "cpp", "int main() { std::cin >> n >> w; for (auto &x : h) cin >> x; }", "n w h[n]"),
-        (LIST, "c", "int main() { scanf(\"%d%d\", &n, &w); rep(i, n) scanf(\"%d\", h + i); }", "n w h[n]"),
-        (LIST, "cpp", "int get() { int x; cin >> x; return x; } int main() { int n = get(), w = get(); for (;;) h[i] = get(); }", "n w h[n]"),
-        (LIST, "cpp", "void go() { cin >> n >> w; for (;;) { cin >> h[i]; } } int main() { /* cin >> t; */ while (t--) go(); }", "n w h[n]"),
-        (LIST, "py", "n, w = map(int, input().split())\nh = [int(x) for x in input().split()]", "n w h[n]"),
-        (LIST, "py", "rl = sys.stdin.readline\nints = lambda: map(int, rl().split())\nn, w = ints()\nh = sorted(ints())", "n w h[n]"),
+        (
+            LIST,
+            "c",
+            "int main() { scanf(\"%d%d\", &n, &w); rep(i, n) scanf(\"%d\", h + i); }",
+            "n w h[n]",
+        ),
+        (
+            LIST,
+            "cpp",
+            "int get() { int x; cin >> x; return x; } int main() { int n = get(), w = get(); for (;;) h[i] = get(); }",
+            "n w h[n]",
+        ),
+        (
+            LIST,
+            "cpp",
+            "void go() { cin >> n >> w; for (;;) { cin >> h[i]; } } int main() { /* cin >> t; */ while (t--) go(); }",
+            "n w h[n]",
+        ),
+        (
+            LIST,
+            "py",
+            "n, w = map(int, input().split())\nh = [int(x) for x in input().split()]",
+            "n w h[n]",
+        ),
+        (
+            LIST,
+            "py",
+            "rl = sys.stdin.readline\nints = lambda: map(int, rl().split())\nn, w = ints()\nh = sorted(ints())",
+            "n w h[n]",
+        ),
         (LIST, "py", "input()  # n = input()\nh = input().split()", "N K h[N]"),
-        (LIST, "java", "class Main { public static void main(String[] s) throws E { int n = in.nextInt(); long w = in.nextLong(); for (int i = 0; i < n; i++) h.add(in.nextInt()); } }", "n w h[n]"),
+        (
+            LIST,
+            "java",
+            "class Main { public static void main(String[] s) throws E { int n = in.nextInt(); long w = in.nextLong(); for (int i = 0; i < n; i++) h.add(in.nextInt()); } }",
+            "n w h[n]",
+        ),
         (LIST, "rs", "fn main() { input! { n: usize, w: i64, h: [i64; n], } }", "n w h[n]"),
-        (LIST, "go", "func main() {\nfmt.Fscan(in, &n, &w)\nfor i := 0; i < n; i++ {\nfmt.Fscan(in, &h[i])\n}\n}", "n w h[n]"),
-        (LIST, "kt", "fun main() {\nval (n, w) = readln().split(\" \")\nval h = readln().split(\" \").map { it.toInt() }\n}", "n w h[n]"),
-        (TESTS, "py", "def one():\n  n = int(input())\n  h = input().split()\nfor _ in range(int(input())): one()", "T repeat T: n h[n]"),
-        (EDGES, "cpp", "int main() { cin >> V >> E; while (E--) cin >> e[i].v >> e[i].u; }", "V E repeat E: v u"),
-        (EDGES, "py", "m, n = map(int, input().split())\ne = [input().split() for _ in range(n)]", "m n repeat n: u v"),
-        (GRID, "cpp", "int main() { cin >> h >> w; rep(i, h) rep(j, w) cin >> g[i][j]; }", "h w repeat h: g"),
-        (QUERIES, "cpp", "int main() { cin >> q; while (q--) { cin >> t; if (t) cin >> x; } }", "q repeat q: one of: 1 a 2 b c"),
+        (
+            LIST,
+            "go",
+            "func main() {\nfmt.Fscan(in, &n, &w)\nfor i := 0; i < n; i++ {\nfmt.Fscan(in, &h[i])\n}\n}",
+            "n w h[n]",
+        ),
+        (
+            LIST,
+            "kt",
+            "fun main() {\nval (n, w) = readln().split(\" \")\nval h = readln().split(\" \").map { it.toInt() }\n}",
+            "n w h[n]",
+        ),
+        (
+            TESTS,
+            "py",
+            "def one():\n  n = int(input())\n  h = input().split()\nfor _ in range(int(input())): one()",
+            "T repeat T: n h[n]",
+        ),
+        (
+            EDGES,
+            "cpp",
+            "int main() { cin >> V >> E; while (E--) cin >> e[i].v >> e[i].u; }",
+            "V E repeat E: v u",
+        ),
+        (
+            EDGES,
+            "py",
+            "m, n = map(int, input().split())\ne = [input().split() for _ in range(n)]",
+            "m n repeat n: u v",
+        ),
+        (
+            GRID,
+            "cpp",
+            "int main() { cin >> h >> w; rep(i, h) rep(j, w) cin >> g[i][j]; }",
+            "h w repeat h: g",
+        ),
+        (
+            QUERIES,
+            "cpp",
+            "int main() { cin >> q; while (q--) { cin >> t; if (t) cin >> x; } }",
+            "q repeat q: one of: 1 a 2 b c",
+        ),
     ] {
         assert_eq!(layout(format, extension, source), expected, "{source}");
     }
@@ -72,7 +137,9 @@ fn a_precondition_has_the_solutions_name_or_else_the_place() {
     let (large_first, large_row) = ("2 99\n11 12\n12 13\n", "2 50\n11 12\n1 13\n");
     assert_eq!(condition(source, large_first), "cap may be 99");
     assert_eq!(condition("", large_first), "the second number of line 1 (K) may be 99");
-    assert!(condition(source, large_row).starts_with("the first number of a line such as line 2 ("));
+    assert!(
+        condition(source, large_row).starts_with("the first number of a line such as line 2 (")
+    );
 }
 
 #[test]
