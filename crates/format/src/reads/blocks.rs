@@ -55,12 +55,13 @@ pub fn until_closed<'a>(tokens: Tokens<'a>) -> Tokens<'a> {
 
 /// The name of the function that a block defines, as in `void solve()` or `auto solve = [&]()`.
 fn function_name<'a>(head: Tokens<'a>) -> Option<&'a str> {
-    let has_name_before = head.iter().position(|it| ["(", "="].contains(it))?;
-    let name = head[..has_name_before].last().filter(|it| is_name(it))?;
+    let after_name = head.iter().position(|it| ["(", "="].contains(it))?;
+    let name = head[..after_name].last().filter(|it| is_name(it))?;
     let is_control = BRANCHES.contains(&head[0]) || ["for", "while"].contains(&head[0]);
     // A lone name with arguments is a macro for a loop, such as `rep(i, n)`.
-    let is_declared = has_name_before > 1 || *name == "main";
-    (is_declared && !is_control && head.contains(&"(")).then_some(name)
+    let is_declared = after_name > 1 || *name == "main";
+    let has_parameters = matches!(head[after_name..], ["(", ..] | ["=", "[" | "(" | "func", ..]);
+    (is_declared && !is_control && has_parameters).then_some(name)
 }
 
 struct Parser<'a> {
