@@ -116,13 +116,14 @@ impl Renaming {
         let is_counter =
             |name: &str| model.vars.iter().any(|it| it.role == Role::Counter && it.name == name);
         let mut renaming = Self::default();
-        for (var, name) in matched(model, reads) {
+        let found = matched(model, reads);
+        for &(var, name) in &found {
             let is_usable = name.starts_with(|it: char| it.is_ascii_alphabetic())
                 && name.is_ascii()
                 && !name.ends_with('_')
                 && !(is_reserved(name) || INDICES.contains(&name) || is_counter(name));
-            // A solution may read several values into one variable. The first keeps its name.
-            if is_usable && !renaming.is_from_source(name) {
+            // A solution may read several values into one variable, which then names none of them.
+            if is_usable && found.iter().filter(|it| it.1 == name).count() == 1 {
                 renaming.names.insert(model.vars[var].name.clone(), name.into());
                 renaming.from_source.push(name.into());
             }

@@ -111,7 +111,7 @@ fn a_name_that_may_mislead_is_not_taken() {
         ("int main() { INPUT(n); cin >> w; rep(i, n) cin >> h[i]; }", "N K A[N]"),
         ("int main() { if (many) cin >> t; cin >> n >> w; rep(i, n) cin >> h[i]; }", "N K A[N]"),
         ("int main() { cin >> len >> n; rep(i, n) cin >> tmp; }", "N2 n A[N2]"),
-        ("int main() { cin >> x >> x; rep(i, n) cin >> i; }", "x K A[x]"),
+        ("int main() { cin >> x >> x; rep(i, n) cin >> i; }", "N K A[N]"),
     ] {
         assert_eq!(layout(LIST, "cpp", source), expected, "{source}");
     }
