@@ -48,7 +48,10 @@ pub const UNKNOWN_NAME: &str = "name a sample NAME.in, and its answer NAME.out";
 pub fn add(spec: &mut ProblemSpec, folder: &Path) -> Result<()> {
     let mut cases = CaseFile::find(folder)?;
     leave_out(spec, &unused(&files_below(folder)?, &cases), UNKNOWN_NAME);
-    cases.retain(|it| !it.is_placeholder());
+    // Where all the tests are empty, the problem may have no input.
+    if !cases.iter().all(CaseFile::is_placeholder) {
+        cases.retain(|it| !it.is_placeholder());
+    }
     spec.samples.extend(cases);
     Ok(())
 }

@@ -10,6 +10,7 @@ pub mod answers;
 mod assume;
 mod brackets;
 mod catalog;
+mod fit;
 mod guess;
 mod hypothesis;
 mod inputs;
@@ -27,6 +28,7 @@ mod words;
 
 pub use ambiguity::Reference;
 pub use assume::{Assumption, Risk};
+pub use fit::have_other_layouts;
 pub use guess::Guess;
 pub use inputs::KnownInputs;
 pub use precondition::Precondition;
