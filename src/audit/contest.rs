@@ -87,7 +87,7 @@ impl Contest {
         reporter: &mut (dyn Reporter + Send),
     ) -> Result<Self> {
         if let (Some(limit), Some(file), None) =
-            (spec.time_limit, spec.time_limit_file, args.time_limit)
+            (spec.time_limit, spec.source_of_limits, args.time_limit)
         {
             let limit = humantime::format_duration(limit);
             reporter.report(&Event::Note(&format!("the time limit is {limit}, as {file} says")));

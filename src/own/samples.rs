@@ -18,7 +18,7 @@ use twinfall_core::interrupt;
 use twinfall_core::policy::{Policy, Start};
 use twinfall_core::text::{clean_plain, read_file};
 use twinfall_exec::{End, Job, Program, Run, Runner};
-use twinfall_format::{Guess, HUGE_BYTES, KnownInputs, MIN_ANSWERS, ShrinkPlan};
+use twinfall_format::{Guess, HUGE_BYTES, KnownInputs, MIN_ANSWERS, Read, ShrinkPlan};
 
 /// How much to gather. Gathering goes on until both `wanted` and `minimum` are reached.
 #[derive(Clone, Copy, serde::Serialize)]
@@ -224,8 +224,10 @@ pub fn read_answered(files: &[CaseFile]) -> Result<Vec<Sample>> {
     };
     let mut samples = Vec::new();
     for file in files {
-        if let Some(answer) =
-            file.answer.as_deref().filter(|_| samples.len() < MAX_ANSWERED_SAMPLES)
+        if let Some(answer) = file
+            .answer
+            .as_deref()
+            .filter(|_| file.has_certain_answer() && samples.len() < MAX_ANSWERED_SAMPLES)
             && let (Some(input), Some(answer)) = (read(&file.input)?, read(answer)?)
         {
             samples.push(Sample { name: file_name(&file.input), input, answer });
@@ -235,7 +237,11 @@ pub fn read_answered(files: &[CaseFile]) -> Result<Vec<Sample>> {
 }
 
 /// The format that the known inputs suggest. The reference is asked only if several layouts fit.
-pub fn guess(programs: &Arc<Judges>, known: KnownInputs<'_>) -> Result<Option<Guess>> {
+pub fn guess(
+    programs: &Arc<Judges>,
+    known: KnownInputs<'_>,
+    reads: &[Read],
+) -> Result<Option<Guess>> {
     let (mut oracle, mut fault) = (None, None);
     let mut output = |input: &[u8]| {
         if oracle.is_none() {
@@ -246,7 +252,8 @@ pub fn guess(programs: &Arc<Judges>, known: KnownInputs<'_>) -> Result<Option<Gu
     let reference = &mut |input: &[u8]| {
         ok_unless_fatal(output(input)).map_err(|it| fault = Some(it)).ok()??
     };
-    let guess = Guess::learn(known, programs.reference.is_some().then_some(reference));
+    let guess =
+        Guess::learn_with_names(known, programs.reference.is_some().then_some(reference), reads);
     fault.map_or(Ok(guess), Err)
 }
 
@@ -254,7 +261,7 @@ pub fn guess(programs: &Arc<Judges>, known: KnownInputs<'_>) -> Result<Option<Gu
 /// the samples alone and cached, and are reused for each failing input that fits them.
 pub fn plan(programs: &Arc<Judges>, known: KnownInputs<'_>) -> Result<ShrinkPlan> {
     let has_validator = programs.validators.are_sure();
-    let learn = |known| Ok(ShrinkPlan::new(guess(programs, known)?.as_ref(), has_validator));
+    let learn = |known| Ok(ShrinkPlan::new(guess(programs, known, &[])?.as_ref(), has_validator));
     let KnownInputs { samples, examples, failing: Some(failing), counts_answers } = known else {
         return learn(known);
     };

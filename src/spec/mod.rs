@@ -88,13 +88,13 @@ pub struct ProblemSpec {
 
     pub time_limit: Option<Duration>,
     pub memory_limit: Option<u64>,
+    /// The tool or the file that those two limits were taken from, if the user may not expect them.
+    pub source_of_limits: Option<&'static str>,
     /// In bytes.
     pub output_limit: Option<usize>,
     pub reference_time_limit: Option<Duration>,
     /// The time that the judge allows a validator for one of its tests.
     pub validation_time_limit: Option<Duration>,
-    /// The file of another tool's that a judge's time limit was taken from.
-    pub time_limit_file: Option<&'static str>,
     pub time_margins: Option<TimeMargins>,
     /// The errors in files that the loader has done without. An audit goes on, but does not pass.
     pub broken_files: Vec<Error>,

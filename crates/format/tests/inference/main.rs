@@ -6,6 +6,7 @@ mod fit;
 mod guesses;
 mod large;
 mod layouts;
+mod names;
 mod programs;
 mod rules;
 mod search;
