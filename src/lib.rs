@@ -37,6 +37,7 @@ mod judge;
 #[warn(missing_docs)]
 mod library;
 mod oracles;
+mod paths;
 #[warn(missing_docs)]
 mod problem;
 mod profile;

@@ -5,11 +5,11 @@ use super::standing::{Extent, MAX_TIMED_RUN, Standing};
 use super::test_set::TestSet;
 use super::validation::validators_of;
 use crate::cache;
-use crate::corpus::real;
 use crate::engine::{Event, Reporter};
 use crate::evaluator::Candidate;
 use crate::own::{BuildSettings, OwnProblem};
 use crate::pairing::CandidateArgs;
+use crate::paths::real;
 use crate::spec::claim::Claim;
 use crate::spec::{Helper, ProblemSpec, Provenance, SolutionSpec, Test, file_name, path_of};
 use parking_lot::Mutex;
@@ -86,12 +86,6 @@ impl Contest {
         jobs: usize,
         reporter: &mut (dyn Reporter + Send),
     ) -> Result<Self> {
-        if let (Some(limit), Some(file), None) =
-            (spec.time_limit, spec.source_of_limits, args.time_limit)
-        {
-            let limit = humantime::format_duration(limit);
-            reporter.report(&Event::Note(&format!("the time limit is {limit}, as {file} says")));
-        }
         let spec = without_broken_validators(spec, reporter)?;
         let (tests, (entries, errors)) = (TestSet::new(&spec)?, Default::default());
         let has_derived_limit =

@@ -2,12 +2,12 @@
 
 use super::contest::{Contest, Entry};
 use super::standing::Standing;
-use crate::corpus::real;
 use crate::engine::Reporter;
 use crate::evidence::{Doubt, DoubtKind};
 use crate::lazy_build::run_once;
 use crate::own::BuildSettings;
 use crate::pairing::{CandidateArgs, Pairing, Pairings, pair_solutions};
+use crate::paths::real;
 use crate::spec::Provenance;
 use crate::verdict::Verdict;
 use std::path::PathBuf;

@@ -1,11 +1,12 @@
 //! The options that name a problem.
 
 use super::options;
-use crate::corpus::{CaseFile, ProblemRecord, real};
+use crate::corpus::{CaseFile, ProblemRecord};
 use crate::formatted::Formatted;
 use crate::loaders;
 use crate::oracles::Comparison;
 use crate::own::{BuildSettings, OwnProblem};
+use crate::paths::real;
 use crate::puzzles::{self, Builtin};
 use crate::reports;
 use crate::spec::{Helper, ProblemSpec, Provenance, path_of};

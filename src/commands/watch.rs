@@ -7,7 +7,8 @@
 use super::problem::Target;
 use super::search::Args;
 use super::{Status, cache, signals};
-use crate::corpus::{is_hidden, list_folder, real};
+use crate::corpus::{is_hidden, list_folder};
+use crate::paths::real;
 use crate::reports;
 use crate::sources::Method;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};

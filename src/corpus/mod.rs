@@ -14,8 +14,9 @@ pub use case_file::is_hidden;
 pub use case_file::{CaseFile, Condition, list_folder};
 #[cfg(feature = "cli")]
 pub use origin::digest_of;
-pub use origin::{FORMAT, Origin, ProblemRecord, ProgramRecord, real};
+pub use origin::{FORMAT, Origin, ProblemRecord, ProgramRecord};
 
+use crate::paths::real;
 use crate::stored::Stores;
 use format_1::StoredOrigin;
 use std::fs;

@@ -1,6 +1,7 @@
 //! Where a saved case came from.
 
 use crate::oracles::Comparison;
+use crate::paths::real;
 use crate::sources::{Method, Sizes};
 use crate::verdict::Verdict;
 use std::path::{Path, PathBuf};
@@ -147,13 +148,6 @@ impl Origin {
         let parts = [Some(self.candidate.as_str()), path.as_deref(), fingerprint];
         Vec::from_iter(parts.into_iter().chain(flags).flatten()).join("\n")
     }
-}
-
-/// The path without `..` or linked folders. The file itself may stay a link, and need not exist.
-pub fn real(path: &Path) -> PathBuf {
-    let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
-    let in_real_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
-    in_real_folder().or_else(|| path.canonicalize().ok()).unwrap_or(path)
 }
 
 fn relative(path: &Path, folder: &Path) -> PathBuf {

@@ -111,7 +111,7 @@ impl Campaign<'_> {
         }
         if cases < MIN_CASES && !summary.is_complete {
             let cases = counted(cases, "case");
-            self.reporter.warn(&format!("this pass rests on only {cases}: give more --time"));
+            self.reporter.warn(&format!("only {cases} could be run: give more --time"));
         }
         if (1..MIN_LARGEST_INPUT_BYTES).contains(&cost.input_bytes) && has_generator(summary) {
             let bytes = counted(cost.input_bytes as u64, "byte");

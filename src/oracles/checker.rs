@@ -14,6 +14,8 @@ use twinfall_exec::{End, Job, Limits, Program, Run, Runner, Workspace, hints};
 
 const FEEDBACK: &str = "feedback/";
 const KATTIS_REJECTS: i32 = 43;
+/// The status with which a testlib checker says that the answer it was given cannot be right.
+const TESTLIB_BAD_ANSWER: i32 = 3;
 
 /// How a checker or an interactor is called, and how it answers.
 #[derive(Clone, Debug, Default)]
@@ -57,6 +59,8 @@ pub enum Fault {
     Broken(Box<Run>),
     /// It cannot judge without the right answer, and nothing knows that.
     NeedsAnswer,
+    /// Nothing knows the right answer, and the checker refuses the output as a stand-in for it.
+    GivesUpWithoutAnswer,
 }
 
 impl Fault {
@@ -64,6 +68,9 @@ impl Fault {
         match self {
             Self::Broken(run) => blame(Party::Checker, &checkers.name(), run, input),
             Self::NeedsAnswer => lacks_reference(problem, &checkers.name()),
+            Self::GivesUpWithoutAnswer => usage!(
+                "{problem} lacks a reference (brute*, correct* or --reference): without an answer, its checker ended with exit status {TESTLIB_BAD_ANSWER}"
+            ),
         }
     }
 }
@@ -237,7 +244,9 @@ impl Checker {
         if answer.is_none() && score != Score::Accepted {
             // If the checker is content once the output is also its answer, it only lacked an answer.
             (score, run) = self.run([input, output, output], policy)?;
-            if matches!(score, Score::Accepted) || matches!(score, Score::Points(it) if it > 0.0) {
+            if run.end == End::Exited(TESTLIB_BAD_ANSWER) && score == Score::Broken {
+                return Ok(Err(Fault::GivesUpWithoutAnswer));
+            } else if score == Score::Accepted || matches!(score, Score::Points(it) if it > 0.0) {
                 return Ok(Err(Fault::NeedsAnswer));
             }
         }

@@ -2,9 +2,9 @@
 
 use super::judges::Judges;
 use super::second_opinion::{Dispute, SecondOpinion};
-use crate::corpus::real;
 use crate::evidence::{Cause, Opinion};
 use crate::lazy_build::{LazyBuild, if_installed, run_alone};
+use crate::paths::real;
 use crate::verdict::Verdict;
 use std::sync::Arc;
 use std::time::Duration;
@@ -20,6 +20,9 @@ const GENEROUS_MEMORY: u64 = 1 << 30;
 /// No right solution needs seconds for an input this short whose numbers are this small.
 const MAX_TRIVIAL_BYTES: usize = 40;
 const MAX_TRIVIAL_NUMBER: f64 = 12.0;
+
+/// Looks for one reason why a broken limit may not count, and returns it as sentences.
+type Excuse = fn(&FairLimits, &Dispute<'_>) -> Result<Option<String>>;
 
 pub struct FairLimits {
     pub judges: Arc<Judges>,
@@ -84,7 +87,7 @@ impl FairLimits {
 
 impl SecondOpinion for FairLimits {
     fn opinion(&self, dispute: &Dispute<'_>) -> Result<Option<Opinion>> {
-        let (cause, checks): (_, &[fn(&Self, &Dispute<'_>) -> _]) = match dispute.verdict {
+        let (cause, checks): (_, &[Excuse]) = match dispute.verdict {
             Verdict::TimeLimit => (
                 Cause::Time,
                 &[Self::passes_under_pypy, Self::accepted_is_as_slow, Self::keeps_generous_limits],

@@ -2,12 +2,12 @@
 
 use super::candidate::CandidateArgs;
 use super::{Join, Pairing, least_limits};
-use crate::corpus::real;
 use crate::evaluator::{AnyProblem, Candidate, Evaluator, Solution};
 use crate::oracles::Comparison;
 use crate::oracles::checked_build::CheckedBuild;
 use crate::oracles::second_opinion::Accused;
 use crate::own::{BuildSettings, OwnProblem, WorkAhead};
+use crate::paths::real;
 use crate::puzzles::{Builtin, Engine};
 use crate::slow::Subject;
 use crate::spec::{ProblemSpec, Provenance, path_of};

@@ -1,8 +1,9 @@
 //! The options that name a candidate and set its limits, and how a program is built from them.
 
-use crate::corpus::{Origin, ProgramRecord, real};
+use crate::corpus::{Origin, ProgramRecord};
 use crate::evaluator::{Candidate, Solution};
 use crate::lazy_build::LazyBuild;
+use crate::paths::real;
 use crate::spec::{ProblemSpec, file_name};
 use crate::values::{self, Words};
 use crate::words::quoted;

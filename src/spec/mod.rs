@@ -9,10 +9,11 @@ pub mod scoring;
 
 pub use groups::{Group, HelperTest, HelperTestKind, Test};
 
-use crate::corpus::{CaseFile, ProblemRecord, real};
+use crate::corpus::{CaseFile, ProblemRecord};
 use crate::formatted::Formatted;
 use crate::oracles::Comparison;
 use crate::oracles::checker::Convention;
+use crate::paths::real;
 use claim::Claim;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

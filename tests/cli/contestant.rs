@@ -174,7 +174,7 @@ fn caseless_is_suggested_and_recorded() {
         folder
             .write("C.py", "print('yes')")
             .run("stress C.py --corpus other")
-            .exits(1)
+            .exits(4)
             .says("--compare caseless");
         folder.write("C.py", "print('no')").run("stress C.py --compare caseless").exits(1);
         folder.write("C.py", "print('yes')").run("replay").exits(0);
@@ -208,7 +208,9 @@ fn a_file_that_may_be_an_old_output_gives_a_suspect_however_it_is_loaded() {
 fn a_limit_below_what_the_language_needs_is_doubted() {
     let folder = Folder::new();
     let problem = json!({"tests": [{"input": "1\n3", "output": "3"}], "memoryLimit": 3});
-    folder.write(".cph/.C.py_0a1b.prob", problem.to_string()).write("C.py", SUM);
+    folder.write(".cph/.C.py_0a1b.prob", problem.to_string());
+    // A peak below twinfall's own is only sampled, so the solution takes more than that.
+    folder.write("C.py", format!("table = b'x' * 50_000_000\n{SUM}"));
     if has("python3") {
         let ran = folder.run("stress C.py --explore off --json").exits(4).says("3 MiB from cph");
         assert_eq!(ran.json()["suspects"][0]["doubts"][0]["kind"], "limit");

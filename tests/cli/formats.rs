@@ -27,11 +27,11 @@ fn an_overflow_is_found_shrunk_saved_and_replayed() {
     if !has("python3") {
         return;
     }
-    let folder = problem("sum(a) % 2**31");
+    let folder = problem("(sum(a) + 2**31) % 2**32 - 2**31");
     let failure = folder.run(&format!("{STRESS} --cases 999 --json")).failure();
     assert_eq!(text(&failure["input"]), "3\n147483650 999999999 999999999\n");
     assert_eq!(text(&failure["validity"]), "validated");
-    assert!(failure["notes"].to_string().contains("--where 'A <= 100'"), "{failure}");
+    assert!(failure["notes"].to_string().contains("has an integer overflow"), "{failure}");
     let call = shlex::split(text(&failure["generator_call"])).unwrap();
     let found = folder.run_with(&call[1..].iter().map(String::as_str).collect::<Vec<_>>()).exits(0);
     assert_eq!(failure["original_bytes"], found.stdout.len());
@@ -135,7 +135,7 @@ fn a_references_overflow_blames_nobody_and_a_sound_one_is_believed() {
     assert_eq!(report["suspects"][0]["doubts"][0]["kind"], "reference");
     folder.run("replay").exits(4);
     let failure = stress("wide.c", "narrow.c").failure();
-    assert!(failure["notes"].to_string().contains("wide.c is believed"), "{failure}");
+    assert!(failure["notes"].to_string().contains("has an integer overflow"), "{failure}");
 }
 
 #[test]

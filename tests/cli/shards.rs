@@ -159,13 +159,13 @@ fn an_out_folder_keeps_its_seed_and_belongs_to_one_campaign_and_one_process() {
 fn a_changed_command_or_checker_is_another_campaign() {
     let folder = Folder::new();
     folder.write("twinfall.toml", "[languages.shell]\nextensions = ['sh']\nrun = 'sh {source}'\n");
-    folder.write("gen.sh", "echo $1").write("check.sh", "exit 0").write("sol", "cat");
+    folder.write("gen.sh", "echo $1").write("check.sh", "cmp -s $1 $2").write("sol", "cat");
     let arguments = "stress --generator gen.sh --checker check.sh --cases 3 --out run --command";
     let run = || folder.run_with(&arguments.split(' ').chain(["sh sol"]).collect::<Vec<_>>());
     run().exits(0);
     folder.write("sol", "true");
     run().exits(2).says("run is from another program");
-    folder.write("sol", "cat").write("check.sh", "exit 1");
+    folder.write("sol", "cat").write("check.sh", "cmp -s $2 $1");
     run().exits(2).says("validator, checker or comparison");
 }
 

@@ -112,7 +112,7 @@ fn beyond_the_samples_a_broken_limit_is_a_suspect() {
         [&suspect["verdict"], &suspect["validity"], &report["slowest"]["where"]],
         ["time-limit", "inferred", "rising.py:7"]
     );
-    assert!(text(&suspect["assumption"]).contains("N <= 5"));
+    assert!(text(&suspect["assumption"]).contains("n <= 5"), "{suspect}");
 }
 
 #[test]

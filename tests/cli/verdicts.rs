@@ -55,9 +55,9 @@ fn line_endings_and_trailing_spaces_are_forgiven() {
 
 #[test]
 fn different_spacing_is_pointed_out() {
-    fails(replay(&script(r"printf '. .\nL .\n'"), "sol"), "wrong-answer", "Only the spacing");
+    fails(replay(&script(r"printf '. .\nL .\n'"), "sol"), "wrong-answer", "Without spaces");
     let other = replay(&script(r"printf '. .\n. L\n'"), "sol").failure();
-    assert!(!other["notes"].to_string().contains("spacing"));
+    assert!(!other["notes"].to_string().contains("Without spaces"));
 }
 
 #[test]

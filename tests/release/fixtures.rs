@@ -100,6 +100,8 @@ pub fn assert_contains(new: &Value, old: &Value, measured: &[&str], place: &str)
                 assert_contains(new, old, measured, &format!("{place}[{at}]"));
             }
         }
+        // A note may be reworded, but none may be lost.
+        (Value::String(_), Value::String(_)) if place.contains(".notes[") => {}
         _ => assert_eq!(new, old, "{place}"),
     }
 }

@@ -1,10 +1,22 @@
 //! Puts a program's own files into its working folder, so that it can open them as at a judge.
 
-use crate::Bundle;
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
+
+/// The files of a program. It is built from a copy of them.
+#[derive(Debug, Default)]
+pub struct Bundle {
+    /// The content of each file, by its path within the program.
+    pub files: BTreeMap<PathBuf, Vec<u8>>,
+    /// The target of each symbolic link, which may be a file that the `build` script is yet to make.
+    pub links: BTreeMap<PathBuf, PathBuf>,
+    /// The source with the entry point. A program without one has a `build` script or a `run`
+    /// script.
+    pub entry: Option<PathBuf>,
+}
 
 /// Every copy gets this date, so a copy with any other date has been written to.
 const UNTOUCHED: SystemTime = SystemTime::UNIX_EPOCH;
@@ -40,14 +52,14 @@ fn count_untouched(folder: &Path) -> Option<usize> {
 
 #[cfg(test)]
 mod tests {
-    use crate::{Bundle, Program, Workspace};
+    use crate::{Bundle, Program};
     use std::fs;
 
     #[test]
     fn what_a_run_does_to_the_files_is_undone_and_noticed() {
         let files = [("data/table.txt".into(), b"7".to_vec())].into();
         let bundle = Some(Bundle { files, ..Bundle::default() }.into());
-        let workspace = Workspace::of(&Program { bundle, ..Program::default() }).unwrap();
+        let workspace = Program { bundle, ..Program::default() }.workspace().unwrap();
         let [table, other] = ["data/table.txt", "data/log"].map(|it| workspace.path().join(it));
         assert!(!workspace.empty());
         for path in [&table, &other] {

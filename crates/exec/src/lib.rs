@@ -32,10 +32,11 @@ mod tools;
 mod warm;
 
 pub use background::{BackgroundBuild, allow_background_builds};
-pub use build::{BuildOptions, Bundle, Languages, build, flags, from_command};
+pub use build::{BuildOptions, Languages, build, flags, from_command};
 pub use cache::{folder_of, learned_file, prune_cache};
 pub use dependencies::{Dependencies, watch};
 pub use dialogue::{Dialogue, Participant};
+pub use given_files::Bundle;
 pub use job::Job;
 pub use limits::Limits;
 pub use process::{Launch, Workspace};

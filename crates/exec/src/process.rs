@@ -1,7 +1,7 @@
 //! Cold runs: starts a program in a process of its own, and holds it to its limits.
 
 use crate::limits::{MAX_FILE_BYTES, Meter, POLL_INTERVAL};
-use crate::{Bundle, End, Limits, Program, Run, environment, given_files, system};
+use crate::{Bundle, End, Limits, Run, environment, given_files, system};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Pid;
 use std::env;
@@ -65,12 +65,13 @@ impl Workspace {
         Ok(Self { folder: folder.map_err(error)?, given: None })
     }
 
-    /// A folder for one program's runs. If the program is a bundle, the folder holds its files.
-    pub fn of(program: &Program) -> Result<Self> {
-        let workspace = Self { given: program.bundle.clone(), ..Self::new()? };
+    /// A folder that holds a bundle's files, if there is one, before each run.
+    pub fn with_files(given: Option<Arc<Bundle>>) -> Result<Self> {
+        let workspace = Self { given, ..Self::new()? };
         if let Some(bundle) = &workspace.given {
-            given_files::write(bundle, workspace.path())
-                .map_err(|cause| Error::machine(format!("copy {}", program.name), cause))?;
+            given_files::write(bundle, workspace.path()).map_err(|cause| {
+                Error::machine(format!("write to {}", workspace.path().display()), cause)
+            })?;
         }
         Ok(workspace)
     }

@@ -1,7 +1,7 @@
 //! Reads what a profiled build says: how many steps it took, and at which line most of them.
 
 use crate::tools::find_tool;
-use crate::{Launch, Limits, Program, Workspace};
+use crate::{Launch, Limits, Program};
 use itertools::Itertools;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -23,7 +23,7 @@ pub fn steps(stderr: &[u8]) -> Option<u64> {
 
 /// The line of a profiled program's own source that most of its work on an input goes back to.
 pub fn hottest_line(program: &Program, input: &[u8], limits: Limits) -> Result<Option<u32>> {
-    let (workspace, mut launch) = (Workspace::of(program)?, program.launch.clone());
+    let (workspace, mut launch) = (program.workspace()?, program.launch.clone());
     let limits = Limits { stderr: MAX_REPORT_BYTES, ..limits };
     launch.environment.push(("TWINFALL_STACKS".into(), MAX_STEPS.to_string().into()));
     let stderr = workspace.run(&launch, input, limits)?.stderr;

@@ -3,8 +3,9 @@
 use crate::dependencies::{Dependencies, Tracker};
 use crate::run_cache::RunCache;
 use crate::warm::{Fallback, Level, Warm};
-use crate::{BackgroundBuild, End, Job, Launch};
+use crate::{BackgroundBuild, End, Job, Launch, Workspace};
 use std::sync::Arc;
+use twinfall_core::error::Result;
 use twinfall_core::variables::{Variable, Variables};
 
 /// A built program and the command that starts it. Clones share their cached runs and their choice
@@ -53,6 +54,11 @@ pub struct Program {
 }
 
 impl Program {
+    /// A scratch folder for this program's runs.
+    pub fn workspace(&self) -> Result<Workspace> {
+        Workspace::with_files(self.bundle.clone())
+    }
+
     /// A program that needs no build and always gets a fresh process.
     pub fn ready(name: &str, launch: Launch) -> Self {
         Self { name: name.into(), launch, ..Self::default() }

@@ -1,12 +1,13 @@
 //! Decides which saved cases belong to a problem, by their reference. One folder of the corpus may
 //! hold the cases of several problems, and a case must never be judged by another problem's reference.
 
-use crate::corpus::{CaseFile, Origin, ProblemRecord, digest_of, real};
+use crate::corpus::{CaseFile, Origin, ProblemRecord, digest_of};
 use crate::engine::Campaign;
 use crate::evaluator::Evaluator;
 use crate::loaders::load_recorded;
 use crate::own::BuildSettings;
 use crate::pairing::{CandidateArgs, pair_solutions};
+use crate::paths::real;
 use crate::reports;
 use itertools::Itertools;
 use std::collections::BTreeSet;

@@ -1,7 +1,8 @@
 //! Reads the tests, the limits and the checker that the editor extension cph keeps for a source.
 
-use crate::corpus::{CaseFile, UNSURE_ENDING, list_folder, real};
+use crate::corpus::{CaseFile, UNSURE_ENDING, list_folder};
 use crate::loaders::read_text;
+use crate::paths::real;
 use crate::spec::{Helper, ProblemSpec, file_name};
 use serde::Deserialize;
 use std::path::{Path, PathBuf};

@@ -5,8 +5,9 @@ mod names;
 mod samples;
 
 use super::FORMAT_FILE;
-use crate::corpus::{ProblemRecord, list_folder, real};
-use crate::spec::{ProblemSpec, SolutionSpec, file_name};
+use crate::corpus::{ProblemRecord, list_folder};
+use crate::paths::real;
+use crate::spec::{ProblemSpec, Provenance, SolutionSpec, file_name};
 use itertools::Itertools;
 use names::{Names, Role};
 use std::path::{Path, PathBuf};
@@ -86,7 +87,9 @@ pub fn load(solution: &Path, given: &ProblemRecord) -> Result<Option<ProblemSpec
 fn describe_limits(spec: &ProblemSpec) -> Option<String> {
     let time =
         spec.time_limit.map(|it| format!("a time limit of {}", humantime::format_duration(it)));
-    let memory = spec.memory_limit.map(|it| format!("a memory limit of {} MiB", it >> 20));
+    // A package's memory limit is always its own.
+    let memory = spec.memory_limit.filter(|_| spec.provenance != Provenance::Judge);
+    let memory = memory.map(|it| format!("a memory limit of {} MiB", it >> 20));
     let (limits, source) = (Vec::from_iter(time.into_iter().chain(memory)), spec.source_of_limits?);
     (!limits.is_empty()).then(|| format!("{} from {source}", listed(&limits)))
 }

@@ -12,11 +12,12 @@ mod tests;
 mod yaml;
 
 use super::FORMAT_FILE;
-use crate::corpus::{ProblemRecord, real};
+use crate::corpus::ProblemRecord;
 use crate::oracles::Comparison;
 use crate::oracles::checker::Convention;
 use crate::oracles::kattis::Call;
-use crate::spec::{Conventions, Helper, ProblemSpec, Provenance};
+use crate::paths::real;
+use crate::spec::{Conventions, Helper, ProblemSpec, Provenance, SolutionSpec};
 use crate::words::listed;
 use data::Data;
 use files::Reading;
@@ -25,7 +26,6 @@ use settings::Settings;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
-use submissions::Submission;
 use twinfall_core::error::{Result, bail};
 use twinfall_exec::BuildOptions;
 
@@ -41,6 +41,14 @@ struct Package {
     submissions: Vec<Submission>,
     /// The package's input and output validators.
     validators: Vec<PathBuf>,
+}
+
+#[derive(Debug)]
+pub struct Submission {
+    pub spec: SolutionSpec,
+    /// The code of its language and its entry point, where these are stated.
+    pub language: Option<String>,
+    pub entry: Option<String>,
 }
 
 impl Conventions for Package {

@@ -1,5 +1,6 @@
 //! A package's submissions, with what their folders, their sources and `submissions.yaml` say of them.
 
+use super::Submission;
 use super::data::Data;
 use super::files::Reading;
 use super::programs::{MAX_DEPTH, paths_in};
@@ -29,14 +30,6 @@ const TAG: &str = "@EXPECTED_RESULTS@:";
 /// Both ignore the tag in these folders.
 const FOLDERS_WITHOUT_TAG: [&str; 4] =
     ["accepted", "wrong_answer", "time_limit_exceeded", "run_time_error"];
-
-#[derive(Debug)]
-pub struct Submission {
-    pub spec: SolutionSpec,
-    /// The code of its language and its entry point, where these are stated.
-    pub language: Option<String>,
-    pub entry: Option<String>,
-}
 
 fn pattern(text: &str) -> Result<GlobMatcher, String> {
     let text = text.replace(' ', "");

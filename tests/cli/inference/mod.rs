@@ -74,7 +74,7 @@ impl Problem {
         }
         let folder = self.folder();
         let search = "stress . sol.py --seed 1 --cases 300 --json";
-        let failure = folder.run(search).says("Validity was inferred").failure();
+        let failure = folder.run(search).says("no validator has seen it").failure();
         assert_eq!(failure["verdict"], "wrong-answer");
         let generated = folder.read(text(&failure["generated_path"]));
         assert!(generated.len() >= 200, "the generator alone gave:\n{generated}");
@@ -180,6 +180,8 @@ if BUG and m >= 1000: open(LOG, 'a').write('run\\n')",
     }
     let edges = (0..4000).map(|at| format!("{} {}\n", 1 + at * 7919 % 50_000, 1 + at * 11));
     folder.write("big", format!("50000 4000\n{}", edges.collect::<String>()));
+    // Only an accepted reference is believed on numbers this large.
+    std::fs::rename(folder.path("brute.py"), folder.path("correct.py")).unwrap();
     let failure = folder.run("shrink . big --program sol.py --json").failure();
     let huge_runs = folder.read("huge-runs").lines().count();
     assert!(huge_runs <= 60, "{huge_runs} runs on huge inputs");

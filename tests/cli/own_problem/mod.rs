@@ -90,7 +90,7 @@ fn repeated_cases_and_a_silent_reference_get_warnings() {
     folder.run(STRESS).exits(0).says("only 1 of 40 are distinct").says("printed nothing so far");
     // Also when the first case fails.
     folder.write("gen.py", SEEDED).write("sol.py", RIGHT).write("v.py", "");
-    folder.run(&format!("{STRESS} --validator v.py -j 1")).exits(1).says("printed nothing so far");
+    folder.run(&format!("{STRESS} --validator v.py -j 1")).exits(4).says("printed nothing so far");
 }
 
 #[test]
@@ -192,7 +192,7 @@ fn a_checker_gets_input_output_and_answer_and_its_status_decides() {
     folder.write("test/1.in", "4\n");
     for (status, ours) in [(0, 0), (1, 1), (2, 1), (3, 3)] {
         let checker = format!(
-            "import sys\nprint(*(texts := [open(it).read().strip() for it in sys.argv[1:]]))\nsys.exit({status} * (texts[1] != '8'))"
+            "import sys\nprint(*(texts := [open(it).read().strip() for it in sys.argv[1:]]))\nsys.exit({{'8': 0, 'mine': {status}}}.get(texts[1], 1))"
         );
         let ran = folder.write("checker.py", checker).run("replay test --problem .").exits(ours);
         if ours == 1 {
@@ -232,7 +232,7 @@ fn a_testcase_ac_folder_passes_when_just_its_rejected_solutions_fail() {
     let ran = folder.write("p/rejected_fixed.py", RIGHT).run(stress).exits(1);
     assert_eq!(row(&ran.stdout, "rejected_fixed.py")[1..3], ["pass", "fail"]);
     folder.write("p/singlegen_large.py.out", "5\n");
-    folder.run("stress p p/correct_b.py --cases 5").exits(3).says("correct_a.py does not give");
+    folder.run("stress p p/correct_b.py --cases 5").exits(3).says("correct_a.py prints `1800`");
 }
 
 #[test]
@@ -258,7 +258,7 @@ fn a_smaller_failure_of_another_kind_wins_unless_every_kind_is_wanted() {
     };
     folder.write("large.in", "123456\n");
     let stress = "stress . --seed 1 --cases 40 --json";
-    let failure = folder.run(stress).says("first failure was another (runtime-error)").failure();
+    let failure = folder.run(stress).says("A larger input gives runtime-error").failure();
     assert_eq!([&failure["verdict"], &failure["input"]], ["wrong-answer", "7\n"]);
     let report = folder.run(&format!("{stress} --keep-going --corpus other")).exits(1).json();
     assert_eq!(report["failures"][0]["verdict"], "runtime-error");

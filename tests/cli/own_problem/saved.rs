@@ -49,8 +49,8 @@ fn a_case_that_was_only_inferred_to_be_valid_is_only_a_suspect_later() {
     folder.run(text(&again["reproduce"]).split_once(' ').unwrap().1).exits(1);
 
     folder.write("sol.c", in_c(&format!("if (n < 10) n = 10; {RIGHT_C}")));
-    folder.run(STRESS_C).exits(4).says("Validity was inferred").says("delete it");
-    folder.run("replay").exits(4).says("Validity was inferred");
+    folder.run(STRESS_C).exits(4).says("if this input is allowed").says("delete it");
+    folder.run("replay").exits(4).says("if this input is allowed");
     folder.write("v.c", in_c("return n < 10"));
     folder.run("replay --validator v.c").exits(0).says("skipped");
     folder.write("v.c", in_c("return 0")).run(&format!("{STRESS_C} --validator v.c")).exits(1);

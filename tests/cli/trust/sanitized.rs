@@ -26,7 +26,7 @@ fn what_only_the_sanitized_build_shows_is_a_suspect_with_its_line() {
     assert_eq!(suspect["doubts"][0]["kind"], "sanitizer");
     let reproduce = text(&suspect["reproduce"]).split_once(' ').unwrap().1;
     folder.run(reproduce).exits(1).says("sol.c:5");
-    folder.run("replay").exits(0);
+    folder.run("replay").exits(4);
     let again = folder.run("stress . sol.c --cases 1").exits(4);
     assert!(
         again.stdout.starts_with("SUSPECT  sol.c crashes when built with sanitizers")

@@ -24,6 +24,12 @@ fn each_saved_case_replays_as_the_same_failure_suspect_or_pass() {
         assert!(reports.contains_key(&format!("replay-{name}")), "nothing replays {name}");
     }
     for (name, command) in reports.iter().filter(|(name, _)| name.starts_with("replay")) {
+        // The release replayed this suspect without the sanitizers that had found it, and so passed it.
+        if name == "replay-sanitized" {
+            let suspects = &run(&folder, command)["report"]["suspects"];
+            assert_eq!(suspects[0]["doubts"][0]["kind"], "sanitizer", "{suspects}");
+            continue;
+        }
         // The release forgot that a package's validator had accepted the case.
         let corrected = (name == "replay-package").then_some("validity");
         assert_reports(

@@ -3,8 +3,7 @@
 use super::BuildOptions;
 use crate::compiler::{self, compile};
 use crate::dependencies::Event;
-use crate::{Launch, Program, cache, tools};
-use std::collections::BTreeMap;
+use crate::{Bundle, Launch, Program, cache, tools};
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
@@ -13,18 +12,6 @@ use twinfall_core::text::short_hash;
 
 /// The file that [`note_absolute_path`] writes.
 const BUILT_IN: &str = ".built-in";
-
-/// The files of a program. It is built from a copy of them.
-#[derive(Debug, Default)]
-pub struct Bundle {
-    /// The content of each file, by its path within the program.
-    pub files: BTreeMap<PathBuf, Vec<u8>>,
-    /// The target of each symbolic link, which may be a file that the `build` script is yet to make.
-    pub links: BTreeMap<PathBuf, PathBuf>,
-    /// The source with the entry point. A program without one has a `build` script or a `run`
-    /// script.
-    pub entry: Option<PathBuf>,
-}
 
 impl Bundle {
     fn key(&self) -> Vec<&[u8]> {

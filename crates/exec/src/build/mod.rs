@@ -15,11 +15,10 @@ mod standard;
 mod support;
 mod tracking;
 
-pub use bundle::Bundle;
 pub use language::Languages;
 
 use crate::dependencies::Event;
-use crate::{Launch, Program, tools};
+use crate::{Bundle, Launch, Program, tools};
 use builder::Builder;
 use language::Language;
 use source::Source;

@@ -46,7 +46,7 @@ pub struct Dialogue {
 
 impl Participant {
     pub fn new(program: &Arc<Program>) -> Result<Self> {
-        Ok(Self { program: Arc::clone(program), server: None, workspace: Workspace::of(program)? })
+        Ok(Self { program: Arc::clone(program), server: None, workspace: program.workspace()? })
     }
 
     fn may_fork(&self, start: Start) -> bool {

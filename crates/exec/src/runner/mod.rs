@@ -89,7 +89,7 @@ impl Runner {
             spot_check_percent: HELPER_SPOT_CHECK_PERCENT,
             notices: Arc::clone(notices),
             server: None,
-            workspace: Arc::new(Workspace::of(program)?),
+            workspace: Arc::new(program.workspace()?),
             level: program.level(),
             started: Instant::now(),
             history: History::default(),

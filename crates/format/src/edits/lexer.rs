@@ -160,6 +160,10 @@ impl Text {
         self.words.len()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
     /// The end of the recorded run of similar lines that holds `line`. `None` if no run holds it.
     pub fn stretch_end(&self, line: usize) -> Option<usize> {
         let stretch = self.stretches.get(self.stretches.partition_point(|it| it.end <= line))?;

@@ -237,12 +237,12 @@ fn a_blank_line_is_made_and_kept_while_shrinking() {
 
 #[test]
 fn a_rule_that_keeps_a_case_small_is_named() {
-    let doubles = format("N;A[2*N];1 <= N <= 300;1 <= A <= 10^9;count(A, A[i]) == 2");
+    let doubles = format("N;A[2*N];1 <= N <= 300;1 <= A <= 10^9;A[i] % 1009 * A[i] % 1013 == 2");
     let obstacle = (0..9).find_map(|index| {
         let spec = CaseSpec { size: Size::Max, index, constants: &[] };
         doubles.generate(&mut Choices::seeded(1, index), spec).unwrap().obstacle
     });
-    assert!(obstacle.unwrap().message.contains("count(A, A[i]) == 2"));
+    assert!(obstacle.unwrap().message.contains("A[i] % 1009 * A[i] % 1013 == 2"));
 }
 
 #[test]
