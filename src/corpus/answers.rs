@@ -65,7 +65,8 @@ pub fn is_input(path: &Path) -> bool {
 pub fn answer_files(input: &Path) -> Vec<PathBuf> {
     let name = name_of(input);
     if input.extension() == Some("in".as_ref()) {
-        ["ans", "out", UNSURE_ENDING].map(|it| input.with_extension(it)).into()
+        let endings = ["ans", "answer", "exp", "expected", "out", "output", UNSURE_ENDING];
+        endings.map(|it| input.with_extension(it)).into()
     } else if name.contains(".in.") {
         [".ans.", ".out."].map(|it| input.with_file_name(name.replacen(".in.", it, 1))).into()
     } else if let Some(rest) = after_input_word(&name) {

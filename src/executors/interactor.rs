@@ -2,7 +2,7 @@
 
 use crate::oracles::Grade;
 use crate::oracles::checker::{
-    Checker, Checkers, Convention, Files, Score, blame, lacks_reference, remark,
+    Checker, Checkers, Convention, Files, Score, blame, lacks_reference, remark, spoken_refusal,
 };
 use itertools::Itertools;
 use std::sync::Arc;
@@ -138,7 +138,16 @@ impl Interactor {
                 }
                 Score::Rejected | Score::Points(..=0.0) => is_rejected = true,
                 Score::Points(score) => points = Some(score),
-                Score::Accepted => {}
+                Score::Accepted => {
+                    let is_users = matches!(self.shared.convention, Convention::Testlib);
+                    if let Some(line) = spoken_refusal(&interactor.stderr).filter(|_| is_users) {
+                        let what = format!(
+                            "{} says `{line}`, but exits with 0: it must exit with 1 to reject a solution",
+                            self.shared.interactor.name
+                        );
+                        return Ok(Err(Error::blame(Party::Interactor, what, Some(input))));
+                    }
+                }
             }
             notes.extend(remark("interactor", &interactor).filter(|_| is_rejected));
         } else if run.end == End::OverIdle {

@@ -182,6 +182,16 @@ pub fn blame(party: Party, name: &str, run: &Run, input: &[u8]) -> Error {
     Error::blame(party, format!("{name} {}", run.complaint()), Some(input))
 }
 
+/// The last line of a helper's message, if it starts with a word of refusal. A helper that prints
+/// such a line and then exits with 0 has forgotten to set its exit status.
+pub fn spoken_refusal(message: &[u8]) -> Option<String> {
+    const REFUSALS: [&str; 7] = ["wa", "wrong", "incorrect", "invalid", "fail", "failed", "error"];
+    let text = String::from_utf8_lossy(message.trim_ascii());
+    let line = text.lines().next_back()?;
+    let word = line.split(|it: char| !it.is_alphanumeric()).find(|it| !it.is_empty())?;
+    REFUSALS.iter().any(|it| word.eq_ignore_ascii_case(it)).then(|| format!("{line:.60}"))
+}
+
 /// What a checker or an interactor has said, as a sentence for the report.
 pub fn remark(role: &str, run: &Run) -> Option<String> {
     let message =
@@ -264,17 +274,22 @@ impl Checker {
         Ok(Ok(if is_right { Grade::Right } else { Grade::Wrong(remarks()) }))
     }
 
-    /// Gives the checker outputs that cannot be right.
+    /// Gives the checker outputs that cannot be right. A judge's checker has been through a contest,
+    /// so for it, rejecting an empty output is enough.
     pub fn try_nonsense(
         &mut self,
         input: &[u8],
         answer: &[u8],
+        is_judges: bool,
         policy: Policy<Limits>,
     ) -> Result<Trial> {
         let said = |run: Run| [run.stdout, run.stderr].concat();
         let mut last = Vec::new();
-        for wild_number in ["987654321", "-987654323"] {
-            let (score, run) = self.run([input, &nonsense(answer, wild_number), answer], policy)?;
+        // They are well formed, so that a checker which looks only at the form does not pass.
+        let outputs = ["987654321", "0", "2"].map(|it| nonsense(answer, it));
+        let empty = is_judges.then(Vec::new);
+        for output in empty.iter().chain(outputs.iter().filter(|it| !words(it).eq(words(answer)))) {
+            let (score, run) = self.run([input, output, answer], policy)?;
             if score != Score::Accepted {
                 return Ok(Trial::Rejects);
             }
@@ -288,6 +303,13 @@ impl Checker {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_a_last_line_that_starts_with_a_refusal_is_one() {
+        let is_refusal = |text: &str| spoken_refusal(text.as_bytes()).is_some();
+        assert!(["guess 3\nWA too many\n", "[INVALID]", "Error: n"].map(is_refusal) == [true; 3]);
+        assert!(["", "wrong guess\nok", "wait", "no error"].map(is_refusal) == [false; 4]);
+    }
 
     #[test]
     fn the_message_tells_what_the_exit_status_cannot() {

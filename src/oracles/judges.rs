@@ -103,7 +103,7 @@ impl Judges {
                 .all(|(a, b)| self.comparison.accepts(None, a, b) || self.is_same_real(a, b));
         if is_accepted && !self.has_accepted_other_real.swap(true, Relaxed) {
             self.notices.warn(format!(
-                "the answers are real numbers, so a difference of up to {ALWAYS_ACCEPTED:e} passes: give the statement's own with --tolerance"
+                "the answers are real numbers, so an absolute or relative error of up to {ALWAYS_ACCEPTED:e} passes: give the statement's own with --tolerance"
             ));
         }
         is_accepted

@@ -9,6 +9,8 @@ use twinfall_core::text::words;
 
 /// A source with one of these words computes with real numbers.
 const REAL_TYPES: [&str; 4] = ["double", "float", "f64", "Double"];
+/// A source with one of these prints a real number, although that may come out as `1`.
+const REAL_FORMATS: [&str; 4] = ["%.", ":.", "setprecision", "precision("];
 
 /// The doubt about two outputs that differ only in rounding, spacing or the case of letters.
 pub fn about_notation(judges: &Judges, answer: &[u8], output: &[u8]) -> Option<Opinion> {
@@ -17,9 +19,10 @@ pub fn about_notation(judges: &Judges, answer: &[u8], output: &[u8]) -> Option<O
     }
     // Without a sample's answer, `2.000` for `2` is a bug only if the reference has no real numbers.
     let may_print_reals = judges.sample_decimals.is_some()
+        || REAL_FORMATS.iter().any(|it| judges.reference_source().contains(it))
         || (judges.samples.is_empty()
             && REAL_TYPES.iter().any(|it| judges.reference_source().contains(it)));
-    let (mut has_other_case, mut worst_error) = (false, None::<f64>);
+    let (mut has_other_case, mut has_padding, mut worst_error) = (false, false, None::<f64>);
     for (a, b) in words(answer).zip(words(output)) {
         if judges.comparison.accepts(judges.tolerance, a, b) || judges.is_same_real(a, b) {
             continue;
@@ -29,6 +32,8 @@ pub fn about_notation(judges: &Judges, answer: &[u8], output: &[u8]) -> Option<O
             || (may_print_reals && decimals(b).is_some());
         if Comparison::Caseless.accepts(None, a, b) && judges.comparison == Comparison::Lines {
             has_other_case = true;
+        } else if is_padded(b, a) {
+            has_padding = true;
         } else if is_real && judges.tolerance.is_none() && may_be_near(a, b, judges.sample_decimals)
         {
             worst_error = Some(error(a, b)?.max(worst_error.unwrap_or(0.0)));
@@ -36,11 +41,17 @@ pub fn about_notation(judges: &Judges, answer: &[u8], output: &[u8]) -> Option<O
             return None;
         }
     }
+    if has_padding && worst_error.is_none() {
+        let text = "Only zeros in front of a number differ. If the judge allows those, give a --checker, and otherwise --compare lines.";
+        return Some(Opinion::Doubted(Cause::Spacing, text.into()));
+    }
     let (cause, text) = match worst_error {
         Some(0.0) => {
             (Cause::Rounding, "The numbers are equal, but are written differently.".into())
         }
-        Some(error) => (Cause::Rounding, format!("The numbers differ by only {error:.0e}.")),
+        Some(error) => {
+            (Cause::Rounding, format!("The absolute or relative error is only {error:.0e}."))
+        }
         None if has_other_case => (
             Cause::LetterCase,
             "Only the case of letters differs. If the judge ignores that, give --compare caseless"
@@ -59,6 +70,15 @@ pub fn about_notation(judges: &Judges, answer: &[u8], output: &[u8]) -> Option<O
         _ => ", and otherwise --compare lines.",
     };
     Some(Opinion::Doubted(cause, text + cure))
+}
+
+/// Whether `word` is the whole number `plain` with zeros in front, as `07` is for `7`.
+fn is_padded(word: &[u8], plain: &[u8]) -> bool {
+    // A longer one is more likely a string of digits, whose length matters.
+    const MAX_PADDED_DIGITS: usize = 4;
+    let is_plain = plain.iter().all(u8::is_ascii_digit) && (plain == b"0" || plain[0] != b'0');
+    let zeros = word.strip_suffix(plain).filter(|_| is_plain && word.len() <= MAX_PADDED_DIGITS);
+    zeros.is_some_and(|it| it.iter().all(|&digit| digit == b'0'))
 }
 
 pub fn form(judges: &Judges, candidate_source: &str) -> AnswerForm {
@@ -92,6 +112,8 @@ mod tests {
         };
         assert_eq!(cause(None, "1 2\n", "1\n2\n"), Some(Cause::Spacing));
         assert_eq!(cause(None, "Yes 1", "YES\n1"), Some(Cause::LetterCase));
+        assert_eq!(cause(None, "0 7", "00 07"), Some(Cause::Spacing));
+        assert_eq!(cause(None, "07", "7"), None);
         assert_eq!(cause(None, "0.50", "0.5"), Some(Cause::Rounding));
         assert_eq!(cause(Some(6), "Yes 0.333333", "YES 0.3333"), Some(Cause::Rounding));
         for (answer, output) in [("1 2", "12"), ("2", "2.0"), ("0.5", "0.6"), ("100000", "100001")]

@@ -12,6 +12,11 @@ const MIN_INFINITY: i128 = 99;
 const MAX_LIKELY_NEGATIVE: u128 = 1 << 30;
 const UNSIGNED_WORDS: [&str; 7] = ["unsigned", "uint", "size_t", "size()", "u32", "u64", "usize"];
 
+/// Two whole numbers that are relatively this near differ as rounding in floating point does.
+const MAX_ROUNDING_ERROR: f64 = 1e-9;
+const FLOATING_WORDS: [&str; 9] =
+    ["double", "float", "Double", "f64", "sqrt(", "Math.pow", "**0.5", "**.5", "log("];
+
 /// A program's source, and the word that it printed where two outputs first differ.
 #[derive(Clone, Copy)]
 pub struct Printed<'a> {
@@ -62,6 +67,39 @@ pub fn wrapped_width(own: Printed<'_>, other: Printed<'_>) -> Option<u32> {
     let is_unsigned_wrong = UNSIGNED_WORDS.iter().any(|it| positive.source.contains(it))
         && integer(negative.word)?.unsigned_abs() <= MAX_LIKELY_NEGATIVE;
     (is_negative != is_unsigned_wrong).then_some(width)
+}
+
+/// Whether `own` is a large negative number, although the other program's is positive and `texts`,
+/// the input and the samples, have no negative number at all. That is what is left of an overflow
+/// after a division or a remainder.
+pub fn is_unexpectedly_negative<'a>(
+    own: Printed<'_>,
+    other: Printed<'_>,
+    mut texts: impl Iterator<Item = &'a [u8]>,
+) -> bool {
+    let has_negative =
+        |text| words(text).any(|it| it != b"-1" && number(it).is_some_and(|it| it < 0.0));
+    integer(own.word).is_some_and(|it| it < -(MAX_TRUSTED_NUMBER as i128))
+        && integer(other.word).is_some_and(|it| it > 0)
+        && !texts.any(has_negative)
+}
+
+fn uses_floating_point(source: &str) -> bool {
+    let is_python = source.contains("print(") && !source.contains(';');
+    let source = source.replace(' ', "").replace("//", "").replace("isqrt(", "");
+    // `float("inf")` is only a large number.
+    let source = source.replace("float(\"", "").replace("float('", "");
+    FLOATING_WORDS.iter().any(|it| source.contains(it)) || (is_python && source.contains('/'))
+}
+
+/// Whether two large whole numbers differ only in their last digits, and `own` alone comes from a
+/// program that computes in floating point.
+pub fn is_rounded(own: Printed<'_>, other: Printed<'_>) -> bool {
+    let numbers = integer(own.word).zip(integer(other.word));
+    numbers.is_some_and(|(a, b)| {
+        (a.abs_diff(b) as f64) <= b.unsigned_abs() as f64 * MAX_ROUNDING_ERROR
+    }) && uses_floating_point(own.source)
+        && !uses_floating_point(other.source)
 }
 
 /// Whether a word is the least or the greatest value of a machine type, or is not a finite number.
@@ -162,6 +200,29 @@ mod tests {
         assert!(
             !is_infinity("print(-1)", "-1", "", "") && !is_infinity("10**9", "1000000001", "", "")
         );
+    }
+
+    #[test]
+    fn a_negative_number_points_at_an_overflow_only_in_a_problem_without_any() {
+        let is_sign = |own, other, text: &str| {
+            is_unexpectedly_negative(
+                printed("", own),
+                printed("", other),
+                [text.as_bytes()].into_iter(),
+            )
+        };
+        assert!(is_sign("-147479001", "147488267", "5 -1"));
+        assert!(!is_sign("-147479001", "147488267", "5 -3"));
+        assert!(!is_sign("-7", "7", "5") && !is_sign("-147479001", "-5", "5"));
+    }
+
+    #[test]
+    fn of_two_nearly_equal_integers_the_one_from_floating_point_is_rounded() {
+        let exact = printed("print(a // b, isqrt(n), float('inf'))", "269128937220");
+        let divided = printed("print(int(a / b))", "269128937219");
+        assert!(is_rounded(divided, exact) && !is_rounded(exact, divided));
+        assert!(!is_rounded(divided, printed("double x;", "269128937220")));
+        assert!(!is_rounded(printed("print(a / b)", "41"), printed("", "42")));
     }
 
     #[test]

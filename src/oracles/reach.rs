@@ -109,7 +109,7 @@ impl Reach {
             }
             (Some(compared), false) => format!("Answers were compared on every case{compared}."),
             (Some(compared), true) => format!(
-                "Answers were compared where the reference was quick enough{compared}. The other cases were {only_run}{}.",
+                "Answers were compared where the reference gave one in time{compared}. The other cases were {only_run}{}.",
                 up_to(&self.seen)
             ),
         })
@@ -131,7 +131,7 @@ mod tests {
         assert_eq!(cases.map(|it| reach.is_beyond(&maxima(it), BASE)), [false, true, true]);
         assert!(!reach.is_beyond(&maxima("5000 1"), BASE * RETRY_FACTOR));
         reach.note_left_out(&maxima("5000 1"));
-        assert!(reach.describe(&format).unwrap().contains("quick enough, up to N = 10. The other"));
+        assert!(reach.describe(&format).unwrap().contains("one in time, up to N = 10. The other"));
         reach.note_answer(&maxima("1000 1"), BASE);
         assert!(!reach.is_beyond(&maxima("5000 1"), BASE));
     }

@@ -1,13 +1,13 @@
 //! The programs that say whether an input is valid.
 
-use super::checker::blame;
+use super::checker::{blame, spoken_refusal};
 use itertools::Itertools;
 use std::sync::Arc;
 use std::time::Instant;
 use twinfall_core::error::{Party, Result};
 use twinfall_core::notices::Notices;
 use twinfall_core::policy::{Policy, Start};
-use twinfall_core::text::short_hash;
+use twinfall_core::text::{short_hash, words};
 use twinfall_exec::{End, Job, Limits, MAX_BATCH_TIME, Program, Run, Runner, hints};
 
 /// Exceptions that show a mistake in a validator, rather than an invalid input.
@@ -96,7 +96,10 @@ impl Validators {
         let has_rejected =
             matches!(run.end, End::Exited(_) | End::Signalled(libc::SIGABRT) | End::ThreadCrashed);
         if run.end == End::Exited(0) {
-            Ok(None)
+            // Some validators print the input again, and its last line is then no refusal.
+            let is_judges_or_echo = self.is_never_blamed || words(&run.stdout).eq(words(input));
+            let refusal = spoken_refusal(&run.stdout).filter(|_| !is_judges_or_echo);
+            Ok(refusal.map(|it| format!("the validator rejects: {name} prints `{it}`")))
         } else if self.is_never_blamed || (has_rejected && !is_broken) {
             let verb = if hints::has_traceback(&run.stderr) { "crashes on" } else { "rejects" };
             Ok(Some(format!("the validator {verb}: {name} {}", run.complaint())))

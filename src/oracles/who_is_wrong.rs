@@ -11,7 +11,7 @@ use super::checked_build::{CheckedBuild, Trip};
 use super::judges::Judges;
 use super::overflow::{
     MAX_TRUSTED_NUMBER, Printed, first_difference, has_large_number, is_limit_of_type,
-    is_own_infinity, wrapped_width,
+    is_own_infinity, is_rounded, is_unexpectedly_negative, wrapped_width,
 };
 use super::programs::ProgramOracle;
 use super::second_opinion::{Dispute, SecondOpinion};
@@ -75,11 +75,30 @@ impl WhoIsWrong {
         Ok(matches!(ok_unless_fatal(grade)?, Some(Grade::Wrong(_))))
     }
 
+    /// What is odd about `own`, a number that differs from `other`. It completes a sentence that
+    /// starts with the name of the program that printed it.
+    fn oddity(&self, own: Printed<'_>, other: Printed<'_>, input: &[u8]) -> Option<&'static str> {
+        let samples = self.judges.samples.iter().flat_map(|it| [&it.input[..], &it.answer]);
+        if is_unexpectedly_negative(own, other, samples.chain([input])) {
+            Some("prints a large negative number, as after an integer overflow")
+        } else {
+            is_rounded(own, other)
+                .then_some("computes in floating point, and only the last digits differ")
+        }
+    }
+
     /// What points at the reference. It completes a sentence that starts with the reference's name.
     fn against_reference(&self, dispute: &Dispute<'_>, answer: &[u8]) -> Result<Option<String>> {
         let trip = self.checked.as_ref().map(|it| it.trip(dispute.input, answer));
         if let Some(trip) = trip.transpose()?.flatten() {
             return Ok(Some(trip.describe()));
+        }
+        let samples = &self.judges.samples;
+        if answer.trim_ascii().is_empty()
+            && !samples.is_empty()
+            && samples.iter().all(|it| !it.answer.trim_ascii().is_empty())
+        {
+            return Ok(Some("prints nothing, although every sample has an answer".into()));
         }
         let Some([reference, candidate]) = self.printed(dispute, answer) else { return Ok(None) };
         let word = String::from_utf8_lossy(reference.word);
@@ -87,6 +106,8 @@ impl WhoIsWrong {
             Some(format!("prints your number cut to {width} bits, as after an overflow"))
         } else if wrapped_width(candidate, reference).is_some() {
             None
+        } else if let Some(oddity) = self.oddity(reference, candidate, dispute.input) {
+            Some(oddity.into())
         } else if is_limit_of_type(reference.word) {
             Some(format!("prints {word}, which is the limit of a number type"))
         } else {
@@ -109,7 +130,10 @@ impl WhoIsWrong {
             (Some(Trip::OtherOutput) | None, Some(width)) => Some(format!(
                 "It has an integer overflow: it prints the right number cut to {width} bits."
             )),
-            (trip, _) => trip.map(|it| format!("It {}.", it.describe())),
+            (Some(trip), _) => Some(format!("It {}.", trip.describe())),
+            (None, None) => printed
+                .and_then(|[reference, candidate]| self.oddity(candidate, reference, dispute.input))
+                .map(|it| format!("It {it}.")),
         })
     }
 }

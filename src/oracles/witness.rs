@@ -19,6 +19,8 @@ pub struct AnswerForm {
     minus_one_means_no: bool,
     /// In every sample, the first line of the answer counts the other lines.
     counts_its_lines: bool,
+    /// The samples' answers are orders of 1 to N, of which a problem often accepts several.
+    is_an_order: bool,
 }
 
 type Line<'a> = Vec<&'a [u8]>;
@@ -42,6 +44,12 @@ fn is_one_of(word: &[u8], list: &[&str]) -> bool {
     list.iter().any(|it| word.eq_ignore_ascii_case(it.as_bytes()))
 }
 
+/// Whether the words are the numbers from 1 to their count, in any order.
+fn is_order(line: &Line<'_>) -> bool {
+    let numbers = line.iter().map(|it| number(it).unwrap_or(0.0) as usize);
+    line.len() > 1 && numbers.sorted().eq(1..=line.len())
+}
+
 impl AnswerForm {
     pub fn new(answers: &[&[u8]], sources: &[&str]) -> Self {
         let answers = answers.iter().map(|it| lines(it)).collect_vec();
@@ -61,6 +69,8 @@ impl AnswerForm {
                 || has_line(&|it| is_one_of(it[0], &NO))
                 || NO.iter().any(is_quoted),
             minus_one_means_no,
+            is_an_order: has_line(&|it| is_order(it) && !it.is_sorted_by_key(|it| number(it)))
+                && !has_line(&|it| it.len() > 1 && !is_order(it)),
             counts_its_lines: answers.iter().any(|it| it.len() > 2 && counts(it))
                 && answers.iter().all(|it| counts(it) || it.len() == 1),
         }
@@ -116,6 +126,7 @@ impl AnswerForm {
         last_verdict == Some(true)
             || (is_list(&differing) && (self.may_say_no || follows_number))
             || (follows_number && self.counts_its_lines)
+            || (self.is_an_order && differing.iter().all(is_order))
     }
 }
 
@@ -144,6 +155,7 @@ mod tests {
             ("", "", "Case #1: POSSIBLE 1 2", "Case #1: POSSIBLE 2 1"),
             ("", "", "3|1 2 4", "3|1 3 4"),
             ("2|5|6", "", "1|4", "1|3"),
+            ("3 1 2", "", "1 2", "2 1"),
         ] {
             assert!(is_witness(sample, source, a, b), "{a} {b}");
         }
@@ -153,6 +165,7 @@ mod tests {
     fn another_verdict_number_or_plain_list_is_no_witness() {
         for (sample, source, a, b) in [
             ("1 2 3", "", "1 2 3", "2 1 3"),
+            ("3 1 2", "", "1 2", "2 2"),
             ("-1", "", "1 2", "-1"),
             ("-1", "", "5", "6"),
             ("-1", "", "-1|1 2", "1 2|-1"),

@@ -5,7 +5,7 @@
 
 use super::OwnProblem;
 use super::samples::read_samples;
-use crate::oracles::checker::{Checker, Trial};
+use crate::oracles::checker::{Checker, Convention, Trial};
 use crate::oracles::notation::quote;
 use crate::oracles::programs::ProgramOracle;
 use crate::sources::{GeneratorSource, Seeding, Sizes};
@@ -27,8 +27,11 @@ pub type LeftOut = (ProblemSpec, String);
 impl OwnProblem {
     /// `None` if every helper has passed.
     pub(super) fn try_helpers(&self) -> Result<Option<LeftOut>> {
-        if self.interaction.is_some() || self.spec.provenance == Provenance::Judge {
+        // Where outputs are scored, a checker may accept any of them and give it no points.
+        if self.interaction.is_some() || self.spec.scoring.is_some() {
             return Ok(None);
+        } else if self.spec.provenance == Provenance::Judge {
+            return self.try_checker();
         }
         self.try_generators()?.map_or_else(|| self.try_checker(), |it| Ok(Some(it)))
     }
@@ -122,11 +125,19 @@ impl OwnProblem {
         let Some((input, answer)) = self.answered_input()? else { return Ok(None) };
         let has_answers = judges.reference.is_some() || !judges.samples.is_empty();
         let (name, policy) = (judges.checkers.name(), Policy::new(judges.limits, Start::Cold));
-        let cure = "a checker is called as `checker input output answer`, and must exit with 1 on a wrong output";
-        let said = match checker.try_nonsense(&input, &answer, policy)? {
+        let is_judges = self.spec.provenance == Provenance::Judge;
+        let cure = match judges.checkers.convention {
+            Convention::Testlib => {
+                "a checker is called as `checker input output answer`, and must exit with 1 on a wrong output"
+            }
+            Convention::Kattis(_) => {
+                "it gets the output on standard input, and must exit with 43 on a wrong one"
+            }
+        };
+        let said = match checker.try_nonsense(&input, &answer, is_judges, policy)? {
             Trial::Rejects => return Ok(None),
             // It was only found by its name, and is not even a checker with a slip in it.
-            Trial::Ignores if has_answers && !self.spec.is_checker_given => {
+            Trial::Ignores if has_answers && !self.spec.is_checker_given && !is_judges => {
                 let spec = ProblemSpec { checker: None, ..(*self.spec).clone() };
                 return Ok(Some((
                     spec,

@@ -15,6 +15,10 @@ use twinfall_core::error::{Result, usage};
 use twinfall_core::text::counted;
 use twinfall_exec::Languages;
 
+/// The endings of sources in languages that twinfall runs only if `twinfall.toml` says how.
+const UNKNOWN_LANGUAGES: [&str; 12] =
+    ["rb", "pl", "hs", "ml", "pas", "d", "lua", "jl", "nim", "scala", "php", "swift"];
+
 fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into()
 }
@@ -79,6 +83,21 @@ pub fn load(solution: &Path, given: &ProblemRecord) -> Result<Option<ProblemSpec
         found_beside: Some(solution.into()),
         ..ProblemSpec::default().with_helpers(&judges)
     };
+    let is_unknown_source = |path: &&PathBuf| {
+        UNKNOWN_LANGUAGES.iter().any(|it| path.extension() == Some(it.as_ref()))
+            && languages.of(path).is_none()
+    };
+    for path in files.iter().filter(is_unknown_source) {
+        let roles = [Role::Reference, Role::Generator, Role::Validator, Role::Checker];
+        let is_missing =
+            |&role: &Role| names.rank(&stem(path), role).is_some() && all(role).is_empty();
+        if let Some(role) = roles.into_iter().find(is_missing) {
+            spec.left_out.push(format!(
+                "{}, which may be the {role}: say in twinfall.toml how to run its language",
+                file_name(path)
+            ));
+        }
+    }
     samples::add(&mut spec, solution, &files, &sources, &names)?;
     Ok(Some(spec))
 }

@@ -17,6 +17,49 @@ const VALIDATION_SECONDS: f64 = 60.0;
 const VERSIONS: [&str; 4] = ["legacy", "2023-07", "2025-09", "draft"];
 /// The words of `type` and `validation` that are understood.
 const KINDS: [&str; 6] = ["pass-fail", "scoring", "interactive", "default", "custom", "score"];
+/// The keys of `problem.yaml` in any version of the format, and those of its `limits`.
+const KEYS: [&str; 22] = [
+    "problem_format_version",
+    "type",
+    "name",
+    "uuid",
+    "version",
+    "author",
+    "credits",
+    "source",
+    "source_url",
+    "license",
+    "rights_owner",
+    "embargo_until",
+    "limits",
+    "keywords",
+    "languages",
+    "libraries",
+    "allow_file_writing",
+    "constants",
+    "validation",
+    "validator_flags",
+    "grading",
+    "scoring",
+];
+const LIMITS: [&str; 16] = [
+    "time_multipliers",
+    "time_multiplier",
+    "time_safety_margin",
+    "ac_to_time_limit",
+    "time_limit_to_tle",
+    "time_limit",
+    "time_resolution",
+    "memory",
+    "output",
+    "code",
+    "compilation_time",
+    "compilation_memory",
+    "validation_time",
+    "validation_memory",
+    "validation_output",
+    "validation_passes",
+];
 
 static PLACEHOLDER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\{\{([\w.]+)\}\}").expect("the pattern is valid"));
@@ -107,6 +150,17 @@ impl Settings {
         let limits = &file["limits"];
         if !limits.is_mapping() && !limits.is_null() {
             return Err(Error::file("use", &path, "its `limits` must have keys such as `memory`"));
+        }
+        for (section, known) in [(&file, &KEYS[..]), (limits, &LIMITS[..])] {
+            let keys = section.as_mapping().into_iter().flatten().filter_map(|it| scalar(it.0));
+            let is_read = |key: &String| {
+                known.contains(&key.as_str()) && (is_legacy || key != "validator_flags")
+            };
+            for key in keys.filter(|it| !is_read(it)) {
+                reading.warnings.push(format!(
+                    "`{key}` in problem.yaml is ignored, since format version {version} has no such key there"
+                ));
+            }
         }
         let limit = |key: &str| {
             let value = limits["time_multipliers"].get(key).unwrap_or(&limits[key]);

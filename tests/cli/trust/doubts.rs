@@ -151,3 +151,26 @@ fn a_solution_that_is_quick_enough_under_pypy_is_a_suspect() {
     let report = stress(&folder, "sol.py --time-limit 500ms --explore off", 4);
     assert_doubt(&report, "limit", "--language pypy");
 }
+
+#[test]
+fn a_negative_remainder_or_a_silent_answer_points_at_its_program() {
+    if !has("python3") {
+        return;
+    }
+    let right = "print(int(input()) ** 2 % 999983)";
+    let wraps =
+        "n = int(input())|print(n * n % 999983 - 999983 * (n > 46340) - 20000 * (n > 46340))";
+    let folder = folder(&[
+        ("input.format", "N|1 <= N <= 10^9"),
+        ("1.in", "3|"),
+        ("1.ans", "9|"),
+        ("sol.py", wraps),
+        ("brute.py", right),
+    ]);
+    let notes = stress(&folder, "sol.py", 1)["failures"][0]["notes"].to_string();
+    assert!(notes.contains("as after an integer overflow"), "{notes}");
+    folder
+        .write("sol.py", right)
+        .write("brute.py", "n = int(input())\nif n > 1: print(n * n % 999983)");
+    assert_doubt(&stress(&folder, "sol.py", 4), "reference", "prints nothing");
+}

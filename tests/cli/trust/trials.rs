@@ -85,3 +85,46 @@ fn an_interactor_that_picks_its_own_secret_needs_no_input() {
     folder.write("sol.py", "print(input())");
     folder.run("stress sol.py --cases 20 --corpus other").exits(0);
 }
+
+#[test]
+fn a_checker_that_looks_only_at_the_form_of_an_output_gives_no_pass() {
+    if !has("python3") {
+        return;
+    }
+    let checker = format!("{READS}sys.exit(len(out) != len(answer) or not out[0].isdigit())");
+    let folder = problem(&[("sol.py", WRONG), ("checker.py", &checker)]);
+    folder.run(STRESS).exits(1).says("checker.py is left out");
+}
+
+#[test]
+fn a_packages_output_validator_must_reject_something() {
+    if !has("python3") {
+        return;
+    }
+    let folder = Folder::new();
+    folder.write("p/problem.yaml", "validation: custom\nlimits:\n  memory_limit: 64\n");
+    folder.write("p/data/sample/1.in", "3\n").write("p/data/sample/1.ans", "6\n");
+    folder.write("p/submissions/accepted/zero.py", "print(0)");
+    folder.write("p/output_validators/any.py", "import sys\nsys.exit(42)");
+    let ran = folder.run("audit p --cases 1").exits(3).says("any.py accepts any output");
+    ran.says("`memory_limit` in problem.yaml is ignored");
+}
+
+#[test]
+fn a_helper_that_refuses_in_words_but_exits_with_0_gives_no_wrong_verdict() {
+    if !has("python3") {
+        return;
+    }
+    let folder = Folder::new();
+    folder.write("C.py", "print(int(input()))").write("C_brute.py", "print(abs(int(input())))");
+    folder.write("C.format", "N\n-3 <= N <= 3");
+    folder.write("C_validator.py", "print('INVALID' if int(input()) < 0 else 'OK')");
+    folder.write("minus.in", "-2\n");
+    folder.run("replay minus.in --program C.py --reference C_brute.py").exits(1);
+    let replay = "replay minus.in --program C.py --reference C_brute.py --validator C_validator.py";
+    assert!(!folder.run(replay).says("INVALID").stdout.contains("FAIL"));
+
+    let interactor = "import sys\nprint(1, flush=True)\ninput()\nprint('WA', file=sys.stderr)";
+    folder.write("talk/D.py", "input()\nprint(0)").write("talk/D_interactor.py", interactor);
+    folder.run("stress talk/D.py --cases 2").exits(3).says("says `WA`, but exits with 0");
+}

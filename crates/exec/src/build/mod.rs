@@ -114,6 +114,7 @@ fn build_source(
         None if first_line.starts_with("#!") && first_line.contains("pypy") => {
             Some(languages.named("pypy")?)
         }
+        None if python::needs_pypy(path, bytes) => Some(languages.named("pypy")?),
         None => languages.of(path),
     };
     let has_checks = |it: &Language| it.is_c_family() || (options.is_helper && it.name == "rust");

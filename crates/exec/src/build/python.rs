@@ -15,6 +15,16 @@ sys.stdout.buffer.write(sys.executable.encode(sys.getfilesystemencoding(), 'surr
 /// The real interpreter behind a command such as `python3`, which may depend on the folder.
 static INTERPRETERS: Mutex<BTreeMap<(OsString, PathBuf), OsString>> = Mutex::new(BTreeMap::new());
 
+/// Whether a source always imports a module that only PyPy has.
+pub fn needs_pypy(path: &Path, source: &[u8]) -> bool {
+    let is_import = |line: &str| {
+        let modules = line.strip_prefix("import ").or(line.strip_prefix("from ")).unwrap_or("");
+        modules.split([',', ' ', '.', ';']).any(|it| ["pypyjit", "__pypy__"].contains(&it))
+    };
+    path.extension() == Some("py".as_ref())
+        && String::from_utf8_lossy(source).lines().any(is_import)
+}
+
 /// Checks the syntax, and gives the interpreter's real path: a version manager's wrapper can take
 /// longer to start than the interpreter.
 pub fn check(tool: &OsString, source: &Path, home: &Path, name: &str) -> Result<OsString> {
@@ -27,4 +37,14 @@ pub fn check(tool: &OsString, source: &Path, home: &Path, name: &str) -> Result<
         *interpreter = real.into();
     }
     Ok(interpreter.clone())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_an_import_that_always_runs_needs_pypy() {
+        let needs = |source: &str| super::needs_pypy("C.py".as_ref(), source.as_bytes());
+        assert!(needs("import sys, pypyjit\r\n") && needs("from __pypy__.builders import X"));
+        assert!(!needs("try:\n    import pypyjit\nexcept: pass") && !needs("# import pypyjit"));
+    }
 }
