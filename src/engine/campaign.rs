@@ -67,7 +67,7 @@ impl<'a> Campaign<'a> {
         }
     }
 
-    pub(super) fn has_checkpoint(&self) -> bool {
+    pub fn has_checkpoint(&self) -> bool {
         self.checkpoint.is_some()
     }
 

@@ -122,7 +122,7 @@ impl Scheduler<'_, '_> {
         self.campaign.summary.take_unshrunk().into_iter().for_each(|it| self.campaign.record(it));
         let used = Duration::from_secs_f64(self.campaign.summary.seconds);
         let (time, started) = (self.plan.time.map(|it| it.saturating_sub(used)), self.now());
-        self.deadline = time.and_then(|it| started.checked_add(it + FILES_ALLOWANCE));
+        self.deadline = time.and_then(|it| started.checked_add(it.max(FILES_ALLOWANCE)));
         let is_new = self.campaign.summary.failures.is_empty();
         self.run_phase(Phase::First)?;
 

@@ -57,6 +57,8 @@ pub struct Summary {
     /// Up to which sizes answers were compared, in whole sentences.
     pub reach: Option<String>,
 
+    /// `--time` ended before all saved cases had run, so the run cannot pass.
+    pub has_unrun_cases: bool,
     /// The run was not killed or interrupted.
     pub has_ended: bool,
     /// The run has ended, and not because `--time` ran out: for example, it ran all of `--cases` or
@@ -97,6 +99,7 @@ impl Summary {
             slowest: None,
             bound: None,
             reach: None,
+            has_unrun_cases: false,
             has_ended: false,
             is_complete: false,
             error: None,
@@ -154,7 +157,7 @@ impl Summary {
             Outcome::Error
         } else if !self.suspects.is_empty() {
             Outcome::Suspect
-        } else if self.has_checked_answers() {
+        } else if self.has_checked_answers() && !self.has_unrun_cases {
             Outcome::Pass
         } else {
             Outcome::Unchecked

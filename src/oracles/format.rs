@@ -28,6 +28,8 @@ const MAX_REJECTIONS: u64 = 50_000;
 const MAX_SMALL_MISSES: u64 = 20;
 /// When a failure is confirmed, the reference gets this much more time than during the search.
 const EXTRA_TIME_TO_CONFIRM: Duration = Duration::from_secs(2);
+/// An accepted reference keeps the problem's time limit, so it gets about that much more time.
+const EXTRA_TIME_IF_ACCEPTED: Duration = Duration::from_secs(2);
 /// The reference runs cold on a case that has more bytes than this and is larger than any it has
 /// answered, so that a crash or a hang cannot harm its warm runner.
 const MAX_WARM_BYTES: usize = 256;
@@ -122,6 +124,9 @@ impl FormatOracle {
             // On an input that is not valid, even an accepted solution may never end.
             Start::Warm | Start::Checked if *is_guessed => reach.usual_allowance(case.text.len()),
             _ if !reach.has_answered() && case.maxima.is_within(&self.small) => return Some(limit),
+            Start::Checked if programs.is_reference_accepted && !has_stated_limit => {
+                reach.allowance(case.text.len()) + EXTRA_TIME_IF_ACCEPTED
+            }
             _ if *has_stated_limit || programs.is_reference_accepted => limit,
             Start::Checked => reach.allowance(case.text.len()),
             Start::Warm => reach.allowance(case.text.len()).max(4 * self.slowest),

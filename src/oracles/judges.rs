@@ -16,6 +16,10 @@ use twinfall_exec::{End, Limits, Program, Run};
 /// The user is warned if the reference's first answers, this many of them, are all empty.
 const EMPTY_ANSWERS: u64 = 5;
 
+/// A sample's answer with more decimals than this comes from no floating-point type, so the problem
+/// may want every digit.
+const MAX_ROUNDED_DECIMALS: usize = 40;
+
 /// The reference is allowed at least this much time for a case, even if the search's time is nearly
 /// up.
 pub(super) const MIN_REFERENCE_TIME: Duration = Duration::from_secs(1);
@@ -89,7 +93,7 @@ impl Judges {
 
     /// Whether the problem's answers are real numbers, it states no tolerance, and any would accept `actual`.
     pub fn is_same_real(&self, expected: &[u8], actual: &[u8]) -> bool {
-        self.sample_decimals.is_some()
+        self.sample_decimals.is_some_and(|it| it <= MAX_ROUNDED_DECIMALS)
             && self.tolerance.is_none()
             && !self.has_unique_answers
             && is_surely_near(expected, actual)

@@ -116,6 +116,10 @@ mod tests {
         assert_eq!(cause(None, "07", "7"), None);
         assert_eq!(cause(None, "0.50", "0.5"), Some(Cause::Rounding));
         assert_eq!(cause(Some(6), "Yes 0.333333", "YES 0.3333"), Some(Cause::Rounding));
+        assert_eq!(
+            cause(Some(100), "3.14159265358979323846", "3.141592653589793"),
+            Some(Cause::Rounding)
+        );
         for (answer, output) in [("1 2", "12"), ("2", "2.0"), ("0.5", "0.6"), ("100000", "100001")]
         {
             assert_eq!(cause(None, answer, output), None, "{output}");

@@ -75,6 +75,11 @@ impl WhoIsWrong {
         Ok(matches!(ok_unless_fatal(grade)?, Some(Grade::Wrong(_))))
     }
 
+    fn is_oddly_blank(&self, output: &[u8]) -> bool {
+        let (samples, is_blank) = (&self.judges.samples, |it: &[u8]| it.trim_ascii().is_empty());
+        is_blank(output) && !samples.is_empty() && !samples.iter().any(|it| is_blank(&it.answer))
+    }
+
     /// What is odd about `own`, a number that differs from `other`. It completes a sentence that
     /// starts with the name of the program that printed it.
     fn oddity(&self, own: Printed<'_>, other: Printed<'_>, input: &[u8]) -> Option<&'static str> {
@@ -93,11 +98,7 @@ impl WhoIsWrong {
         if let Some(trip) = trip.transpose()?.flatten() {
             return Ok(Some(trip.describe()));
         }
-        let samples = &self.judges.samples;
-        if answer.trim_ascii().is_empty()
-            && !samples.is_empty()
-            && samples.iter().all(|it| !it.answer.trim_ascii().is_empty())
-        {
+        if self.is_oddly_blank(answer) {
             return Ok(Some("prints nothing, although every sample has an answer".into()));
         }
         let Some([reference, candidate]) = self.printed(dispute, answer) else { return Ok(None) };
@@ -159,7 +160,7 @@ impl SecondOpinion for WhoIsWrong {
             return Ok(Some(Opinion::Doubted(Cause::Reference, text)));
         }
         let sign = self.against_candidate(dispute, answer)?;
-        if sign.is_some() || !self.has_large_input(dispute) {
+        if sign.is_some() || self.is_oddly_blank(dispute.output) || !self.has_large_input(dispute) {
             return Ok(sign.map(Opinion::Believed));
         }
         let votes = self.others.ask(&self.judges, dispute, answer, false)?;

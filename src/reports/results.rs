@@ -46,6 +46,9 @@ pub fn has_wrongly_passed(summary: &Summary) -> bool {
 /// What a run without findings has left unchecked, as a sentence.
 pub fn unchecked(summary: &Summary) -> Option<&'static str> {
     match summary.outcome() {
+        Outcome::Unchecked if summary.has_unrun_cases => Some(
+            "Nothing was found, but the time ended before all saved cases had run. Run them with `twinfall replay`, or give more --time.",
+        ),
         Outcome::Unchecked => Some("No answer was checked: only crashes and limits were."),
         Outcome::Pass if summary.tally.cases > 0 && !summary.tally.has_checked_answers() => Some(
             "Answers were checked only on the samples and saved cases. On the others, only crashes and limits were.",

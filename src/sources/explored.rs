@@ -1,7 +1,7 @@
 //! The source of explored cases: those of a learned format, and variations of the user's own.
 
-use super::format::{batch, input, new_pace};
-use super::pace::Pace;
+use super::format::batch;
+use super::mix::Mix;
 use super::{Offer, Schedule, Seeding, Source};
 use crate::codec::Batch;
 use crate::evidence::{Evidence, Judgement};
@@ -103,26 +103,13 @@ impl ExploredCases {
 /// One thread's maker of explored cases.
 pub struct ExploredSource {
     cases: Arc<ExploredCases>,
-    /// Keeps slow sizes from taking all the time. `None` unless `--time` ends the search.
-    pace: Option<Pace>,
+    /// `None` unless `--time` ends the search.
+    mix: Option<Mix>,
 }
 
 impl ExploredSource {
     pub fn new(cases: &Arc<ExploredCases>) -> Self {
-        Self { cases: Arc::clone(cases), pace: None }
-    }
-
-    fn offer(&self, seeding: &Seeding, index: u64, waits: bool) -> Result<Offer<Formatted>> {
-        let size = Schedule::FORMAT.size(seeding.sizes, index);
-        let skipped = waits.then_some(Judgement::Skipped);
-        if let Some(judgement) = self.cases.refusal(index, size).or(skipped) {
-            return Ok(Err(judgement));
-        }
-        match self.cases.case(seeding, index) {
-            Some(case) => Ok(Ok(input(case, index, size))),
-            None if interrupt::requested() => Err(Error::Interrupted),
-            None => Ok(Err(Judgement::Skipped)),
-        }
+        Self { cases: Arc::clone(cases), mix: None }
     }
 }
 
@@ -133,12 +120,19 @@ impl Source<Formatted> for ExploredSource {
         seeding: &Seeding,
         indices: Range<u64>,
     ) -> Batch<Result<Offer<Formatted>>> {
-        let waits = batch(&mut self.pace, seeding, indices.clone());
-        indices.zip(waits).map(|(index, waits)| self.offer(seeding, index, waits)).collect()
+        batch(&mut self.mix, seeding, indices, |index, size| {
+            if let Some(judgement) = self.cases.refusal(index, size) {
+                return Ok(Err(judgement));
+            }
+            match self.cases.case(seeding, index) {
+                None if interrupt::requested() => Err(Error::Interrupted),
+                case => Ok(case.ok_or(Judgement::Skipped)),
+            }
+        })
     }
 
-    fn share_time(&mut self, _: Instant) {
-        self.pace.get_or_insert_with(new_pace);
+    fn share_time(&mut self, deadline: Instant) {
+        self.mix.get_or_insert_with(|| Mix::new(deadline));
     }
 
     fn note_failure(

@@ -1,6 +1,6 @@
 //! The source that makes a format's cases, at random or all in order.
 
-use super::pace::Pace;
+use super::mix::{Class, Decision, Mix};
 use super::{Method, Offer, Schedule, Seeding, Sizes, Source};
 use crate::codec::{Batch, Input, digest};
 use crate::evidence::{Evidence, Judgement};
@@ -98,15 +98,15 @@ impl FormatCases {
 /// One thread's maker of a format's cases.
 pub struct FormatSource {
     cases: Arc<FormatCases>,
-    /// Keeps slow sizes from taking all the time. `None` unless `--time` ends the search.
-    pace: Option<Pace>,
+    /// `None` unless `--time` ends the search.
+    mix: Option<Mix>,
     /// This thread's place in the enumeration of all inputs, and the index of its next step.
     enumeration: (Enumeration, u64),
 }
 
 impl FormatSource {
     pub fn new(cases: &Arc<FormatCases>) -> Self {
-        Self { cases: Arc::clone(cases), pace: None, enumeration: Default::default() }
+        Self { cases: Arc::clone(cases), mix: None, enumeration: Default::default() }
     }
 
     /// The case at `index` in the enumeration of all inputs. Each thread steps through all earlier
@@ -138,27 +138,49 @@ impl FormatSource {
     }
 }
 
-pub fn input(case: Case, index: u64, size: Size) -> Input<Formatted> {
+fn input(case: Case, index: u64, size: Size) -> Input<Formatted> {
     let (digest, is_at_limits) = (Some(digest(&case.text)), size == Size::Max);
     Input { digest, is_at_limits, ..Input::new(case, Some(index)) }
 }
 
-/// Shares a search's time among the sizes.
-pub fn new_pace() -> Pace {
-    Pace::new(Size::Max as usize + 1)
-}
-
-/// Takes one batch from the start of the indices, and says for each whether it is skipped to save time.
-pub fn batch(pace: &mut Option<Pace>, seeding: &Seeding, indices: Range<u64>) -> Vec<bool> {
-    let mut sizes: Vec<_> =
-        indices.map(|index| Schedule::FORMAT.size(seeding.sizes, index)).collect();
-    // A large case is a batch of its own, which keeps the memory small.
-    let large = sizes.iter().position(|&size| size >= Size::Large);
-    sizes.truncate(large.map_or(sizes.len(), |at| at.max(1)));
-    match pace.as_mut().filter(|_| seeding.sizes == Sizes::Mixed) {
-        Some(pace) => pace.batch(sizes.iter().map(|&size| size as usize), [Size::Small as usize]),
-        None => vec![false; sizes.len()],
+/// Makes one batch from the start of `indices`, without the cases that `mix` has no time for. `make`
+/// gives the case of an index, or the judgement on an index that has none.
+pub fn batch(
+    mix: &mut Option<Mix>,
+    seeding: &Seeding,
+    indices: Range<u64>,
+    make: impl Fn(u64, Size) -> Result<Result<Case, Judgement>>,
+) -> Batch<Result<Offer<Formatted>>> {
+    let (mut mix, mut offers) =
+        (mix.as_mut().filter(|_| seeding.sizes == Sizes::Mixed), Batch::new());
+    mix.iter_mut().for_each(|it| it.start_batch());
+    let is_timed = mix.is_some();
+    let mut admit = |class| mix.as_mut().map_or(Decision::Run, |it| it.admit(class));
+    for index in indices {
+        let size = Schedule::FORMAT.size(seeding.sizes, index);
+        // A large case takes long to make, so it is judged by its size alone. It is also a batch of
+        // its own, which keeps the memory small.
+        let is_large = size >= Size::Large;
+        let made = (!is_large).then(|| make(index, size));
+        let decision = match &made {
+            Some(Ok(Ok(case))) => admit(Class::new(size, |it| case.maxima.has_more_than(it))),
+            Some(_) => Decision::Run,
+            None if !is_timed && !offers.is_empty() => Decision::NextBatch,
+            None => admit(Class::of_size(size)),
+        };
+        match decision {
+            Decision::NextBatch => break,
+            Decision::Skip => offers.push(Ok(Err(Judgement::Skipped))),
+            Decision::Run => {
+                let made = made.unwrap_or_else(|| make(index, size));
+                offers.push(made.map(|it| it.map(|case| input(case, index, size))));
+                if is_large || offers.last().is_some_and(Result::is_err) {
+                    break;
+                }
+            }
+        }
     }
+    offers
 }
 
 impl Source<Formatted> for FormatSource {
@@ -172,21 +194,15 @@ impl Source<Formatted> for FormatSource {
             let offer = |index| Ok(self.enumerated(index)?.map(|it| input(it, index, Size::Small)));
             return indices.map(offer).collect();
         }
-        let waits = batch(&mut self.pace, seeding, indices.clone());
-        let offer =
-            |(index, waits): (u64, bool)| match (!waits).then(|| self.cases.case(seeding, index)) {
-                Some(Ok(case)) => {
-                    Ok(Ok(input(case, index, Schedule::FORMAT.size(seeding.sizes, index))))
-                }
-                // Some input meets the rules, so a rule that is hard to meet only costs this index.
-                None | Some(Err(Error::Usage(_))) => Ok(Err(Judgement::Skipped)),
-                Some(Err(error)) => Err(error),
-            };
-        indices.zip(waits).map(offer).collect()
+        batch(&mut self.mix, seeding, indices, |index, _| match self.cases.case(seeding, index) {
+            // Some input meets the rules, so a rule that is hard to meet only costs this index.
+            Err(Error::Usage(_)) => Ok(Err(Judgement::Skipped)),
+            made => made.map(Ok),
+        })
     }
 
-    fn share_time(&mut self, _: Instant) {
-        self.pace.get_or_insert_with(new_pace);
+    fn share_time(&mut self, deadline: Instant) {
+        self.mix.get_or_insert_with(|| Mix::new(deadline));
     }
 
     fn note_failure(

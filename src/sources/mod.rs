@@ -12,6 +12,8 @@ mod generated;
 #[cfg(feature = "cli")]
 pub mod generators;
 #[cfg(feature = "cli")]
+mod mix;
+#[cfg(feature = "cli")]
 mod pace;
 mod seeding;
 mod sizes;

@@ -1,5 +1,4 @@
 //! Shares a search's time among generators, so that one with slow cases cannot starve the others.
-//! Each size of a format's cases counts as a generator.
 
 use crate::time::Shares;
 use std::time::{Duration, Instant};

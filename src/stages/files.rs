@@ -9,6 +9,7 @@ use crate::engine::{
 use crate::evaluator::{Evaluator, Session};
 use crate::evidence::{Evidence, Judgement};
 use crate::sources::Method;
+use std::path::PathBuf;
 use std::time::Duration;
 use twinfall_core::error::{Error, Result};
 use twinfall_core::interrupt;
@@ -19,11 +20,19 @@ pub struct Files {
     evaluator: Evaluator,
     /// A saved case that twinfall made is shrunk within the format that it was made from.
     evaluator_for: Box<EvaluatorFor>,
-    /// The cases that are certainly valid come first.
+    /// The cases that are certainly valid come first, and among them those that must run.
     files: Vec<CaseFile>,
     /// How many of them this run has judged. The corpus may have changed since a checkpoint, so a
     /// resumed run starts from the first.
     done: usize,
+    /// The problem's own cases, which run however long they take.
+    samples: Vec<PathBuf>,
+}
+
+/// Whether a case must run even after `--time`: it is a sample, or this candidate has failed on it.
+fn must_run(file: &CaseFile, samples: &[PathBuf], evaluator: &Evaluator) -> bool {
+    samples.contains(&file.input)
+        || file.origins.iter().any(|it| it.candidate == evaluator.candidate.name)
 }
 
 pub fn stage(&Context { pairing, plan, files, .. }: &Context<'_>) -> Option<Box<dyn Stage>> {
@@ -34,12 +43,16 @@ pub fn stage(&Context { pairing, plan, files, .. }: &Context<'_>) -> Option<Box<
     };
     let mut files = files.to_vec();
     files.retain(|it| !(it.is_inferred() && it.origins.iter().all(predates_rule)));
-    files.sort_by_key(|it| may_be_invalid(&pairing.evaluator, it));
+    let samples = Vec::from_iter(pairing.samples.iter().map(|it| it.input.clone()));
+    let evaluator = &pairing.evaluator;
+    files.sort_by_cached_key(|it| {
+        (may_be_invalid(evaluator, it), !must_run(it, &samples, evaluator))
+    });
     let applies = !files.is_empty() && plan.seeding.method != Method::Slowest;
     let (evaluator, pairing) = (pairing.evaluator.clone(), pairing.clone());
     applies.then(|| {
-        Box::new(Files::new(evaluator, files, move |it| Ok(pairing.for_evidence(it)?.evaluator)))
-            as _
+        let evaluator_for = move |it: &Evidence| Ok(pairing.for_evidence(it)?.evaluator);
+        Box::new(Files { samples, ..Files::new(evaluator, files, evaluator_for) }) as _
     })
 }
 
@@ -49,7 +62,13 @@ impl Files {
         files: Vec<CaseFile>,
         evaluator_for: impl Fn(&Evidence) -> Result<Evaluator> + 'static,
     ) -> Self {
-        Self { evaluator, evaluator_for: Box::new(evaluator_for), files, done: 0 }
+        Self {
+            evaluator,
+            evaluator_for: Box::new(evaluator_for),
+            files,
+            done: 0,
+            samples: Vec::new(),
+        }
     }
 }
 
@@ -77,6 +96,14 @@ impl Stage for Files {
         }
         evaluator.notices.take_cost();
         while let Some(file) = self.files.get(self.done).filter(|_| tally.hits.is_empty()) {
+            // A checkpoint cannot say which files are left, so a campaign that has one runs them all.
+            if campaign.clock.has_passed(*deadline)
+                && !campaign.has_checkpoint()
+                && !must_run(file, &self.samples, evaluator)
+            {
+                (campaign.summary.has_unrun_cases, self.done) = (true, self.done + 1);
+                continue;
+            }
             let judged = judge_before_search(&mut session, file, *deadline, campaign.reporter);
             tally.cost.raise_to(evaluator.notices.take_cost());
             match judged {

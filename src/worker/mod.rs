@@ -162,7 +162,8 @@ impl<C: Codec> Joined<C> {
         judged: &mut Vec<Judged>,
     ) -> Result<()> {
         let front = self.waiting.iter().take(most);
-        let ready: Batch<_> = front.map_while(|it| it.as_ref().ok()?.as_ref().ok()).collect();
+        // A skipped case does not end the candidate's batch.
+        let ready: Batch<_> = front.map_while(|it| it.as_ref().ok()).flatten().collect();
         let inputs: Batch<_> = ready.iter().map(|it| &it.input).collect();
         let longest = || ready.iter().map(|it| it.expectation.bytes(&self.codec)).max().flatten();
         let mut observations = match ready.is_empty() {
@@ -170,15 +171,21 @@ impl<C: Codec> Joined<C> {
             false => self.executor.run(&self.codec, &inputs, &longest, policy)?.into_iter(),
         };
         drop((inputs, ready));
-        while let Some(assessed) = self.waiting.pop_front() {
-            let (Ready { input, expectation }, observation) = match (assessed?, observations.next())
-            {
-                (Ok(ready), Some(observation)) => (ready, observation),
-                (assessed, _) => {
-                    judged.extend(assessed.err().map(Judged::from));
-                    break;
+        for _ in 0..most {
+            let has_run = observations.len() > 0;
+            let is_next = |it: &Result<Assessed<C>>| has_run || !matches!(it, Ok(Ok(_)));
+            if !self.waiting.front().is_some_and(is_next) {
+                break;
+            }
+            let Ready { input, expectation } = match self.waiting.pop_front().transpose()? {
+                Some(Ok(ready)) => ready,
+                other => {
+                    judged.extend(other.and_then(Result::err).map(Judged::from));
+                    self.next += 1;
+                    continue;
                 }
             };
+            let Some(observation) = observations.next() else { break };
             let mut is_warm = observation.is_warm;
             let judgement = self.judge_run(&input, &expectation, observation, policy)?;
             let mut judgement =
@@ -198,11 +205,10 @@ impl<C: Codec> Joined<C> {
             let (situations, digest) = (expectation.situations, input.digest);
             judged.push(Judged { judgement, situations, is_warm, digest });
             self.next += 1;
-            if has_failed || observations.len() == 0 {
-                return Ok(());
+            if has_failed {
+                break;
             }
         }
-        self.next += 1;
         Ok(())
     }
 

@@ -48,7 +48,8 @@ stored_struct!(StoredRun for Summary {
     "has_ended" => has_ended: bool,
     "is_complete" => is_complete: bool,
     "error" => error: Option<StoredError>,
-    "error_path" => error_path: Option<PathBuf>
+    "error_path" => error_path: Option<PathBuf>;
+    has_unrun_cases
 });
 
 // The run's origin holds the record.

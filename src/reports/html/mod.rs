@@ -67,7 +67,9 @@ fn headline(results: &Results) -> String {
             format!("twinfall: {} in {cases}", counted(suspects as u64, "suspect"))
         }
         (0, 0) if results.outcome() == Outcome::Unchecked => {
-            format!("twinfall: no crash or broken limit in {cases}, and answers are unchecked")
+            format!(
+                "twinfall: no crash or broken limit in {cases}, but not all answers were checked"
+            )
         }
         (0, 0) => format!("twinfall: all as expected in {cases}"),
         (0, _) => format!("twinfall: incomplete after {cases}"),

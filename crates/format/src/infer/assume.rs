@@ -11,10 +11,18 @@ use crate::format::Format;
 use crate::generate::CaseSpec;
 use crate::model::ROOT;
 use crate::number::Number::{self, Int};
+use std::ops::RangeInclusive;
+use std::sync::Arc;
 use twinfall_core::choice::{Choices, Size};
 
 const HUGE_SIZE: i64 = 100_000;
 const HUGE_VALUE: i64 = 1_000_000_000;
+/// A value that goes beyond `HUGE_VALUE` in a sample is taken to go up to this.
+const HUGE_LONG_VALUE: i64 = 1_000_000_000_000_000_000;
+/// The alphabets that a word's letters may come from, each with how many of its letters the samples
+/// must show. Fewer are more likely to be codes, such as `o` and `x`, or `U`, `D`, `L` and `R`.
+const ALPHABETS: [(RangeInclusive<char>, usize); 3] =
+    [('a'..='z', 3), ('A'..='Z', 5), ('0'..='9', 4)];
 /// A larger constant in a program's source is not taken for the size of an array.
 const MAX_ARRAY_SIZE: i64 = 2_000_000;
 /// If a list has at most this many values in all samples together, the rules that they keep may be
@@ -71,8 +79,8 @@ impl Guess {
         let (seen, is_size) = (&self.learned.domains[number].range, self.is_size(number));
         let name = &self.learned.schema.names[number];
         // A length that no count gives, and that is the same in all samples, is taken to be fixed.
-        if !matches!(name.kind, Kind::Number(..)) && seen.low == seen.high && self.seen[number] > 2
-        {
+        let is_steady = seen.low == seen.high && (self.seen[number] > 2 || seen.high == Int(1));
+        if !matches!(name.kind, Kind::Number(..)) && is_steady {
             return Vec::new();
         }
         let mut ranges = vec![(Risk::Near, self.likely_least(number), seen.high.clone())];
@@ -80,7 +88,8 @@ impl Guess {
             return ranges;
         }
         let array = array.map(Int).filter(|it| is_size && *it >= seen.high);
-        let huge = Int(if is_size { HUGE_SIZE } else { HUGE_VALUE });
+        let huge_value = if seen.high > Int(HUGE_VALUE) { HUGE_LONG_VALUE } else { HUGE_VALUE };
+        let huge = Int(if is_size { HUGE_SIZE } else { huge_value });
         let huge = array.map_or(huge.clone(), |it| it.min(huge));
         let round = self.likely_most(number);
         let round = if is_size { round.min(huge.clone()) } else { round };
@@ -88,6 +97,14 @@ impl Guess {
         if !self.has_met_its_limit(number) {
             ranges.push((Risk::Near, mirrored(&round), round.clone()));
             ranges.extend((huge > round).then(|| (Risk::Huge, mirrored(&huge), huge)));
+        }
+        // A number that only bounds others may be the length of a road as well as a count of vertices.
+        if is_size && !name.is_size && !name.is_text() {
+            ranges.push((Risk::Odd, seen.low.clone(), Int(HUGE_VALUE)));
+        }
+        let is_single = !self.learned.schema.is_column(name) && !is_size && !name.is_text();
+        if is_single && seen.low.sign() > 0 {
+            ranges.push((Risk::Odd, Int(0), seen.high.clone()));
         }
         if self.is_flat_list(number) && seen.low.sign() >= 0 {
             ranges.push((Risk::Odd, Int(0), seen.high.clone()));
@@ -130,6 +147,74 @@ impl Guess {
             .then_some(learned)
     }
 
+    /// The format in which a word may have every letter of the alphabet that its letters come from.
+    fn with_whole_alphabet(&self, number: usize) -> Option<LearnedFormat> {
+        let (mut learned, seen) = (self.learned.clone(), &self.learned.domains[number]);
+        let letters = &seen.vocabulary.letters;
+        let is_theirs = |(all, least): &(RangeInclusive<char>, usize)| {
+            letters.len() >= *least && letters.iter().all(|it| all.contains(it))
+        };
+        let (all, _) =
+            ALPHABETS.into_iter().find(is_theirs).filter(|_| seen.fit == Fit::Letters)?;
+        Arc::make_mut(&mut learned.domains[number].vocabulary).letters.extend(all);
+        Some(learned)
+    }
+
+    /// The format in which each word of one letter may be any letter that such a word has had.
+    fn with_shared_letters(&self) -> LearnedFormat {
+        let (mut learned, names) = (self.learned.clone(), &self.learned.schema.names);
+        // A word that has been seen often has shown its own letters.
+        let is_letter = |&it: &usize| {
+            names[it].is_text()
+                && self.seen[it] <= 2
+                && self.learned.domains[it].range.high == Int(1)
+        };
+        let words = Vec::from_iter((0..names.len()).filter(is_letter));
+        let letters = words.iter().flat_map(|&it| &self.learned.domains[it].vocabulary.letters);
+        for &word in &words {
+            let domain = &mut learned.domains[word];
+            Arc::make_mut(&mut domain.vocabulary).letters.extend(letters.clone());
+            domain.fit = Fit::Letters;
+        }
+        learned
+    }
+
+    /// The format in which a number that few samples keep within a size, as an index, may be larger.
+    fn with_free_id(&self, number: usize) -> Option<LearnedFormat> {
+        let (mut learned, rules) = (self.learned.clone(), &self.learned.rules);
+        self.id_rule(number).filter(|_| self.inputs < FEW_INPUTS)?;
+        let is_ceiling = |it: &Rule| it.subject == number && it.ceiling.is_some();
+        let is_needed = |rule: &Rule| rules.iter().any(|it| it.needs.contains(&rule.text));
+        learned.rules.retain(|it| !is_ceiling(it));
+        learned.domains[number].range.high = self.likely_most(number);
+        (!rules.iter().any(|it| is_ceiling(it) && is_needed(it))).then_some(learned)
+    }
+
+    /// The format in which two edges may join the same vertices. `None` unless the samples' edges
+    /// are only known to be distinct, and form no tree.
+    fn with_doubled_edges(&self) -> Option<LearnedFormat> {
+        let is_about_edges = |rule: &Rule, properties: &[&str]| {
+            rule.text.split_once(") is ").is_some_and(|it| properties.contains(&it.1))
+        };
+        let mut learned = self.learned.clone();
+        let position = learned
+            .rules
+            .iter()
+            .position(|it| is_about_edges(it, &["distinct", "simple", "directed simple"]))?;
+        let rule = learned.rules.remove(position);
+        // A graph with doubled edges seldom has loops too.
+        let loopless = rule.implies.iter().filter(|it| it.contains(" != ") && !it.contains('['));
+        let kept = loopless
+            .chain(&rule.needs)
+            .filter(|&text| self.learned.rules.iter().all(|it| it.text != *text));
+        learned.rules.extend(kept.map(|text| Rule {
+            text: text.clone(),
+            subject: rule.subject,
+            ..Rule::default()
+        }));
+        Some(learned)
+    }
+
     fn proposals(&self, array: Option<i64>) -> Vec<Proposal> {
         let mut all = vec![(Risk::Within, "within the samples".into(), self.learned.clone())];
         let texts = |rules: &[Rule]| Vec::from_iter(rules.iter().map(|it| it.text.clone()));
@@ -140,8 +225,14 @@ impl Guess {
         }
         // Some bugs need a large size and large values in the same input.
         let mut largest = [Risk::Near, Risk::Huge].map(|it| (it, self.learned.clone()));
+        // Others need all minimums at once.
+        let mut smallest = self.learned.clone();
         for (number, name) in self.learned.schema.names.iter().enumerate() {
             let seen = &self.learned.domains[number];
+            let any_letters = self.with_whole_alphabet(number);
+            all.extend(
+                any_letters.map(|it| (Risk::Near, format!("any letter in {}", name.text), it)),
+            );
             if !name.has_range() || seen.fit == Fit::List || seen.range.is_empty() {
                 continue;
             }
@@ -154,13 +245,24 @@ impl Guess {
                     let high = &mut learned.domains[number].range.high;
                     *high = range.high.clone().max(high.clone());
                 }
+                if risk == Risk::Near {
+                    let low = &mut smallest.domains[number].range.low;
+                    *low = range.low.clone().min(low.clone());
+                }
                 if *range != seen.range {
                     all.push((risk, learned.bounds(number), learned));
                 }
             }
+            all.extend(
+                self.with_free_id(number)
+                    .map(|it| (Risk::Odd, format!("larger {}", name.text), it)),
+            );
             let loosened = self.loosened(number);
             all.extend(loosened.map(|it| (Risk::Odd, format!("any {}", name.text), it)));
         }
+        all.push((Risk::Near, "all smaller".into(), smallest));
+        all.push((Risk::Near, "shared letters".into(), self.with_shared_letters()));
+        all.extend(self.with_doubled_edges().map(|it| (Risk::Odd, "doubled edges".into(), it)));
         all.extend(largest.map(|(risk, learned)| (risk, "all larger".into(), learned)));
         all.sort_by_key(|it| it.0);
         all

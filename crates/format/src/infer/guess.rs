@@ -97,6 +97,12 @@ impl Guess {
         }
         let [rules, possible_rules] = likely_rules(&learned, &mut inputs);
         learned.rules = rules;
+        // A statement that puts several tests in one input allows a single one too.
+        if learned.schema.has_tests && inputs.len() < FEW_INPUTS && learned.schema.names[0].is_size
+        {
+            let range = &mut learned.domains[0].range;
+            range.low = range.low.clone().min(Int(1));
+        }
         learned.make_satisfiable()?;
         let is_all_large = inputs.iter().all(|it| it.1 >= LARGE_BYTES);
         let mut guess =

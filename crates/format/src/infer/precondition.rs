@@ -143,6 +143,20 @@ impl Guess {
             let condition = format!("{} may be {}", speaker.term(&name.term), spelled(&value));
             found.push(Precondition { condition, rule });
         }
+        for (number, name) in schema.names.iter().enumerate().filter(|it| it.1.is_text()) {
+            let seen = &self.learned.domains[number].vocabulary.letters;
+            let mut letters = table.values[name.var].iter().flat_map(Value::letters);
+            if let Some((letter, pattern)) =
+                letters.find(|it| !seen.contains(it)).zip(self.learned.pattern(number))
+            {
+                let condition =
+                    format!("{} may have the letter {letter}", speaker.term(&name.text));
+                found.push(Precondition {
+                    condition,
+                    rule: format!("{} is /{pattern}/", name.text),
+                });
+            }
+        }
         for rule in &self.learned.rules {
             if Test::of(schema, rule).is_some_and(|it| !it.holds(&mut table, ALL_STEPS)) {
                 let condition = speaker.breach_of(&rule.text);

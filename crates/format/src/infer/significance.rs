@@ -114,6 +114,10 @@ fn kept(
             rules.push(rule.clone());
         }
     }
+    // A few edges of a graph often make a polygon when they are read as points.
+    let graphs =
+        Vec::from_iter(rules.iter().filter(|it| !it.floor.is_empty()).map(|it| it.subject));
+    rules.retain(|it| !(it.text.ends_with("polygon") && graphs.contains(&it.subject)));
     let needed = Vec::from_iter(rules.iter().flat_map(|it| &it.needs).cloned());
     let needed = trials.iter().map(|it| &it.rule).filter(|it| needed.contains(&it.text));
     let mut kept = LearnedFormat { rules: needed.cloned().collect(), ..learned.clone() };

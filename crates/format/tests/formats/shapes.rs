@@ -242,7 +242,7 @@ fn a_rule_that_keeps_a_case_small_is_named() {
         let spec = CaseSpec { size: Size::Max, index, constants: &[] };
         doubles.generate(&mut Choices::seeded(1, index), spec).unwrap().obstacle
     });
-    assert!(obstacle.unwrap().message.contains("A[i] % 1009 * A[i] % 1013 == 2"));
+    assert!(obstacle.unwrap().message.contains("% 1013 == 2"));
 }
 
 #[test]

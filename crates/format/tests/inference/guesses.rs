@@ -91,6 +91,36 @@ fn each_case_needs_few_assumptions_and_their_lines_rule_it_out() {
 }
 
 #[test]
+fn some_assumption_allows_each_usual_input_that_the_samples_lack() {
+    for (samples, beyond, condition) in [
+        ("5 6 9|12 40 17", "1 1 1", "may be 1"),
+        ("5 6 9|12 4 17", "0 6 9", "may be 0"),
+        ("abca|bbb", "azb", "may have the letter z"),
+        ("P Q W;P Q W", "Q P W;P Q W", "may have the letter Q"),
+        ("7|900000000000", "1000000000000000000", "may be 10^18"),
+        ("6 14;14 4 2 8 9 0|2 6;2 6", "2 1000001;0 5", "may be 1000001"),
+        ("5 5;1 2;1 3;4 2;3 5;2 5|3 3;2 3;1 2;3 1", "3 3;1 2;1 2;2 3", "need not hold"),
+    ] {
+        let (guess, input) = (guess(samples), &inputs(beyond)[0]);
+        let assumptions = guess.assumptions(&[], &[], Risk::Odd);
+        let is_allowed = assumptions.iter().any(|it| it.format.validate(input).is_ok());
+        assert!(is_allowed, "{beyond}:\n{}", guess.text());
+        let needs = guess.preconditions(input);
+        assert!(needs.iter().any(|it| it.condition.contains(condition)), "{beyond}: {needs:?}");
+    }
+}
+
+#[test]
+fn a_guess_keeps_what_a_statement_most_likely_says() {
+    assert_eq!(guess("2;2;5 1;3;3 3 8").preconditions(b"1\n2\n5 1\n"), []);
+    assert!(guess("6;1 1 2 3 3").text().contains("A <= N"));
+    let graph = guess("5 6;1;4 1 2;1 2 1;1 3 4;2 3 2;2 5 6;3 5 3").text();
+    assert!(graph.contains("(u, v) is simple") && !graph.contains("polygon"), "{graph}");
+    let letters = guess("P Q|Q Q").assumptions(&[], &[], Risk::Odd);
+    assert!(letters.iter().all(|it| it.format.validate(b"PP Q\n").is_err()));
+}
+
+#[test]
 fn variations_are_valid_and_near_their_original() {
     let format = Format::parse("N\nA[N]\n1 <= N <= 99\n1 <= A <= 1000\nA is distinct\n").unwrap();
     let original = b"8\n101 202 303 404 505 606 707 808\n";

@@ -204,8 +204,9 @@ impl Builder<'_> {
         }
         let mut launch = self.build_command(template, standards.last())?;
         let mut built = self.compile(&launch, name, report);
-        if let (Err(Error::Usage(_)), [failed], false) =
+        if let (Err(Error::Usage(message)), [failed], false) =
             (&built, &standards[..], self.options.sanitize)
+            && standard::may_depend_on_standard(message, &self.source.text())
             && let Some(older) = standard::older(&launch, kind, failed)?
         {
             standards.push(older.into());

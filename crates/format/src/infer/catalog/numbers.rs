@@ -61,6 +61,15 @@ impl Catalog<'_> {
         let near = match *low < Int(0) {
             _ if is_assumed => Assumed,
             true => Unusual,
+            // Small samples seldom reach a bound. A list that gets half as high most likely holds indices.
+            false
+                if name.is_size
+                    && schema.is_column(own)
+                    && !self.is_in_same_row(other)
+                    && self.range(other).high <= Int(20) =>
+            {
+                Near(format!("2*{x} < {y} or {y} <= 2"))
+            }
             false => Near(format!("10*{x} < 9*{y} or {y} <= 2")),
         };
         let is_from_zero = *low == Int(0) && schema.is_column(own) && !self.is_in_same_row(other);
