@@ -209,8 +209,9 @@ impl Runner {
     fn run_checked(&mut self, jobs: &[Job<'_>]) -> Result<Vec<Run>> {
         let can_be_warm = |job: &&Job<'_>| !job.is_cold && job.input.len() <= MAX_WARM_BYTES;
         let count = jobs.iter().take_while(can_be_warm).count();
-        if count == 0 || self.program.level() == Level::Cold {
-            self.server = None;
+        let is_cold = self.program.level() == Level::Cold;
+        if count == 0 || is_cold {
+            self.server.take_if(|_| is_cold);
             return Ok(vec![self.run_cold(&jobs[0])?]);
         }
         let count = if self.history.spot_checks.cases < MIN_SPOT_CHECKS { 1 } else { count };

@@ -15,6 +15,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 use twinfall_core::choice::{Choices, Size};
 
+const SMALL_VALUE: i64 = 10;
 const HUGE_SIZE: i64 = 100_000;
 const HUGE_VALUE: i64 = 1_000_000_000;
 /// A value that goes beyond `HUGE_VALUE` in a sample is taken to go up to this.
@@ -225,7 +226,7 @@ impl Guess {
         }
         // Some bugs need a large size and large values in the same input.
         let mut largest = [Risk::Near, Risk::Huge].map(|it| (it, self.learned.clone()));
-        // Others need all minimums at once.
+        // Others need all values near their minimums at once.
         let mut smallest = self.learned.clone();
         for (number, name) in self.learned.schema.names.iter().enumerate() {
             let seen = &self.learned.domains[number];
@@ -246,8 +247,9 @@ impl Guess {
                     *high = range.high.clone().max(high.clone());
                 }
                 if risk == Risk::Near {
-                    let low = &mut smallest.domains[number].range.low;
-                    *low = range.low.clone().min(low.clone());
+                    let own = &mut smallest.domains[number].range;
+                    own.low = range.low.clone().min(own.low.clone());
+                    own.high = seen.range.low.clone().max(Int(SMALL_VALUE)).min(own.high.clone());
                 }
                 if *range != seen.range {
                     all.push((risk, learned.bounds(number), learned));
