@@ -4,11 +4,14 @@ A module counts together with its submodules, so a folder may use its own `mod.r
 only re-exported counts for the module that defines it. Tests are left out.
 """
 
-import graphlib
+from __future__ import annotations
+
 import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+
+import graphlib
 
 Module = tuple[str, ...]
 

@@ -280,8 +280,8 @@ impl Overlooked {
 pub enum Judgement {
     Pass(Check),
     Fail(Box<Evidence>),
-    /// The problem does not allow the case.
-    Invalid,
+    /// The problem does not allow the case. With it comes the validator's message, if there is one.
+    Invalid(Option<String>),
     /// Nothing could tell the right answer.
     Unjudged,
     /// The source made no case at this index.

@@ -29,7 +29,7 @@ impl SameFailure<'_> {
     ) -> Result<Evidence, Answer> {
         match (self.judge)(input, &self.best).ok_or(Answer::Stop)? {
             Judgement::Fail(it) if (self.is_credible)(&it) && is_wanted(&it, &self.best) => Ok(*it),
-            Judgement::Invalid => Err(Answer::Invalid),
+            Judgement::Invalid(_) => Err(Answer::Invalid),
             _ => Err(Answer::No),
         }
     }

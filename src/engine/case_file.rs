@@ -80,7 +80,7 @@ impl<'a> LoadedCase<'a> {
         };
         match judged {
             // A changed reference that does not fit the case may be for another problem, so nobody is blamed.
-            Err(Error::Blame(_)) | Ok(Judgement::Invalid) if file.is_stale => {
+            Err(Error::Blame(_)) | Ok(Judgement::Invalid(_)) if file.is_stale => {
                 match ok_unless_fatal(session.judge(input, None, policy))? {
                     Some(Judgement::Pass(check)) => Ok(Judgement::Pass(check)),
                     _ => skip("the changed reference does not give its answer"),
@@ -95,7 +95,10 @@ impl<'a> LoadedCase<'a> {
             Ok(Judgement::Unjudged) if session.evaluator.problem.record().is_some() => skip(
                 "the reference gave no answer in time; raise --reference-time-limit and --time",
             ),
-            Ok(Judgement::Invalid) => Err(Error::usage(format!("{path} is not a valid input"))),
+            Ok(Judgement::Invalid(objection)) => {
+                let reason = objection.map(|it| format!(": {it}")).unwrap_or_default();
+                Err(Error::usage(format!("{path} is not a valid input{reason}")))
+            }
             Ok(pass @ Judgement::Pass(_)) if file.origins.iter().any(was_flaky) => {
                 for _ in 0..FLAKY_RUNS {
                     if let Some(evidence) = session.judge(input, None, policy)?.evidence() {

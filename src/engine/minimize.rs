@@ -225,8 +225,8 @@ impl Minimizer<'_> {
             let result = (!session.is_worn_out()).then(|| session.judge(input, None, policy))?;
             // An input that breaks the reference or the checker is just not a step to take.
             let judgement = ok_unless_fatal(result).map_err(|error| fault = Some(error)).ok()?;
-            let judgement = judgement.unwrap_or(Judgement::Invalid);
-            calls += u64::from(!matches!(judgement, Judgement::Invalid));
+            let judgement = judgement.unwrap_or(Judgement::Invalid(None));
+            calls += u64::from(!matches!(judgement, Judgement::Invalid(_)));
             reporter.report(&Event::Shrinking { best, calls });
             Some(judgement)
         };

@@ -140,7 +140,7 @@ impl Tally {
     pub fn add(&mut self, case: Judged, index: Option<u64>) {
         self.next += 1;
         let check = match case.judgement {
-            Judgement::Invalid => return self.invalid += 1,
+            Judgement::Invalid(_) => return self.invalid += 1,
             Judgement::Unjudged => return self.unjudged += 1,
             Judgement::Skipped => return,
             Judgement::Ended => return self.is_exhausted = true,

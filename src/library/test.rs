@@ -91,7 +91,7 @@ impl Test {
             fuzz_judge: Box::new(move |bytes| {
                 let (case, problem) = (for_judge.adapter.fuzz_case(bytes), &*for_judge.problem);
                 if !problem.is_valid(&case) {
-                    return Ok(Judgement::Invalid);
+                    return Ok(Judgement::Invalid(None));
                 }
                 judge_call(problem, Reference::default(), &function, case)
             }),

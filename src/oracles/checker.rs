@@ -59,7 +59,7 @@ pub enum Fault {
     Broken(Box<Run>),
     /// It cannot judge without the right answer, and nothing knows that.
     NeedsAnswer,
-    /// Nothing knows the right answer, and the checker refuses the output as a stand-in for it.
+    /// Nothing knows the right answer, and the checker says by its exit status that the answer is bad.
     GivesUpWithoutAnswer,
 }
 
@@ -252,11 +252,17 @@ impl Checker {
         let policy = policy.with_start(policy.start.max(Start::Checked));
         let (mut score, mut run) = self.run([input, output, answer.unwrap_or_default()], policy)?;
         if answer.is_none() && score != Score::Accepted {
+            let gives_up = |score, run: &Run| {
+                score == Score::Broken && run.end == End::Exited(TESTLIB_BAD_ANSWER)
+            };
+            let has_given_up = gives_up(score, &run);
             // If the checker is content once the output is also its answer, it only lacked an answer.
             (score, run) = self.run([input, output, output], policy)?;
-            if run.end == End::Exited(TESTLIB_BAD_ANSWER) && score == Score::Broken {
+            let is_content =
+                score == Score::Accepted || matches!(score, Score::Points(it) if it > 0.0);
+            if gives_up(score, &run) || (has_given_up && is_content) {
                 return Ok(Err(Fault::GivesUpWithoutAnswer));
-            } else if score == Score::Accepted || matches!(score, Score::Points(it) if it > 0.0) {
+            } else if is_content {
                 return Ok(Err(Fault::NeedsAnswer));
             }
         }

@@ -106,14 +106,14 @@ impl GeneratorSource {
         let is_allowed = self.generators.allows_blank && made.run.end == End::Exited(0);
         if let Some(failure) = made.failure().filter(|_| !is_allowed) {
             generator.is_given_up.fetch_or(made.run.end.is_over_limit(), Relaxed);
-            return self.generators.blame(&made, &failure).map(|()| Err(Judgement::Invalid));
+            return self.generators.blame(&made, &failure).map(|()| Err(Judgement::Invalid(None)));
         }
         let text = made.run.stdout.clone();
         let (answer, digest) = (generator.answer.clone(), Some(digest(&text)));
         let Some(case) = codec.parse(text)? else {
             let blame = |why| self.generators.blame(&made, &format!("made a case that {why}"));
             codec.objection(&made.run.stdout).map_or(Ok(()), blame)?;
-            return Ok(Err(Judgement::Invalid));
+            return Ok(Err(Judgement::Invalid(None)));
         };
         self.latest_batch.insert(index, made);
         Ok(Ok(Input { answer, digest, is_given: true, ..Input::new(case, Some(index)) }))
@@ -140,7 +140,7 @@ impl<C: Codec> Source<C> for GeneratorSource {
             inputs.push(match (!waits).then(|| runs.next()) {
                 None => Ok(Err(Judgement::Skipped)),
                 Some(None) => break,
-                Some(Some(None)) => Ok(Err(Judgement::Invalid)),
+                Some(Some(None)) => Ok(Err(Judgement::Invalid(None))),
                 Some(Some(Some(made))) => self.input(codec, index, made),
             });
             if inputs.last().is_some_and(Result::is_err) {

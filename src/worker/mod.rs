@@ -128,10 +128,10 @@ impl<C: Codec> Joined<C> {
         Ok(match assessment {
             Ok(Assessment::Valid(expectation)) => Ok(Ready { input, expectation }),
             Err(error @ (Error::Machine(_) | Error::NotInstalled(_))) => return Err(error),
-            _ if self.source.is_garbled(index)? => Err(Judgement::Invalid),
+            _ if self.source.is_garbled(index)? => Err(Judgement::Invalid(None)),
             Ok(Assessment::Invalid(objection)) => {
                 self.source.note_invalid(index, &objection)?;
-                Err(Judgement::Invalid)
+                Err(Judgement::Invalid(None))
             }
             Ok(Assessment::Unanswered) => {
                 self.source.note_unanswered(index);
@@ -148,7 +148,9 @@ impl<C: Codec> Joined<C> {
     ) -> Result<Result<Expectation<C>, Judgement>> {
         Ok(match self.oracle.assess(&self.codec, &[input], policy)?.swap_remove(0)? {
             Assessment::Valid(expectation) => Ok(expectation),
-            Assessment::Invalid(_) => Err(Judgement::Invalid),
+            Assessment::Invalid(objection) => {
+                Err(Judgement::Invalid(Some(objection).filter(|it| !it.is_empty())))
+            }
             Assessment::Unanswered => Err(Judgement::Unjudged),
         })
     }
@@ -262,7 +264,7 @@ impl<C: Codec> Joined<C> {
     ) -> Result<Judgement> {
         let Judgement::Fail(failure) = &judgement else { return Ok(judgement) };
         if input.index.map_or(Ok(false), |index| self.source.is_garbled(index))? {
-            return Ok(Judgement::Invalid);
+            return Ok(Judgement::Invalid(None));
         } else if !self.oracle.may_run_warm()
             || failure.is_unconfirmed
             || failure.verdict == Verdict::TimeLimit
@@ -338,7 +340,9 @@ impl<C: Codec> Worker for Joined<C> {
     }
 
     fn judge(&mut self, text: &[u8], answer: Option<&[u8]>, policy: Policy) -> Result<Judgement> {
-        let Some(case) = self.codec.parse(text.into())? else { return Ok(Judgement::Invalid) };
+        let Some(case) = self.codec.parse(text.into())? else {
+            return Ok(Judgement::Invalid(None));
+        };
         let input = Input { answer: answer.map(Vec::from), ..Input::new(case, None) };
         let expectation = match self.assess_one(&input, policy)? {
             Ok(expectation) => expectation,

@@ -2,7 +2,7 @@
 
 use super::fakes::{FakeClock, NoWarnings, evaluator, plan};
 use crate::corpus::{CaseFile, Corpus};
-use crate::engine::{Campaign, Plan, Shard, Summary, merge};
+use crate::engine::{Campaign, Plan, Shard, Summary, merge, stage_names};
 use crate::evaluator::Evaluator;
 use crate::evidence::{Doubt, DoubtKind, Outcome};
 use crate::stages::Seeded;
@@ -136,6 +136,27 @@ fn a_search_ends_when_the_clock_says_so() {
     let summary = run(campaign, &Plan { time: Some(Duration::from_secs(3600)), ..plan() });
     // A thread looks at the clock at least once for each block of 32 cases.
     assert!((60..=64).contains(&summary.tally.cases) && summary.has_ended && !summary.is_complete);
+}
+
+#[test]
+fn a_run_whose_time_ends_among_the_saved_cases_does_not_pass() {
+    let folder = TempDir::new().unwrap();
+    for (seconds, expected) in [(30, (Outcome::Unchecked, 1)), (90, (Outcome::Pass, 2))] {
+        let clock = FakeClock::new();
+        let for_program = Arc::clone(&clock);
+        let evaluator = evaluator(move |letters| {
+            for_program.sleep(Duration::from_secs(60));
+            Ok(letters)
+        });
+        let own = evaluator.clone();
+        let files = Files::new(own.clone(), saved_cases(&folder), move |_| Ok(own.clone()));
+        let plan = Plan { time: Some(Duration::from_secs(seconds)), ..plan() };
+        let mut reporter = ();
+        let mut campaign = Campaign::new(&evaluator, None, &mut reporter);
+        campaign.clock = clock;
+        let summary = campaign.run(vec![Box::new(files), Box::new(Seeded(plan.clone()))], &plan);
+        assert_eq!((summary.outcome(), summary.tally_of(stage_names::FILES).cases), expected);
+    }
 }
 
 #[test]

@@ -86,7 +86,7 @@ impl Message {
             Self::Judged(Ok(Judged { judgement: Judgement::Pass(_), situations, .. })) => {
                 (format!("pass {situations}"), None)
             }
-            Self::Judged(Ok(Judged { judgement: Judgement::Invalid, .. })) => {
+            Self::Judged(Ok(Judged { judgement: Judgement::Invalid(_), .. })) => {
                 ("invalid".into(), None)
             }
             Self::Judged(Ok(Judged { judgement: Judgement::Fail(it), .. })) => {
@@ -125,7 +125,7 @@ impl Message {
                 situations: bits.parse().ok()?,
                 ..Judgement::Pass(Check::Reference).into()
             }),
-            ("invalid", _) => Ok(Judgement::Invalid.into()),
+            ("invalid", _) => Ok(Judgement::Invalid(None).into()),
             ("fail", _) => {
                 let Trouble { what, input, expected, actual, notes, .. } = trouble()?;
                 let verdict =
