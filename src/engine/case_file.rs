@@ -126,6 +126,9 @@ impl<'a> LoadedCase<'a> {
             }
             Ok(Judgement::Fail(mut evidence)) => {
                 add_saved_doubts(&session.evaluator, file, &mut evidence);
+                if file.origins.is_empty() {
+                    doubt_empty_input(&session.evaluator, &mut evidence);
+                }
                 Ok(Judgement::Fail(evidence))
             }
             result => result,
@@ -216,6 +219,19 @@ pub fn judge_before_search(
 /// Whether no generator made a saved input, and the problem still has no validator or format for it.
 pub fn may_be_invalid(evaluator: &Evaluator, file: &CaseFile) -> bool {
     file.is_inferred() && evaluator.problem.record().is_some_and(|it| !it.validates())
+}
+
+/// An editor or a failed download can leave an empty sample, on which a right solution crashes or
+/// loops. A wrong answer still counts, because some problems have no input.
+fn doubt_empty_input(evaluator: &Evaluator, evidence: &mut Evidence) {
+    let is_unvalidated = evaluator.problem.record().is_some_and(|it| !it.validates());
+    if is_unvalidated
+        && evidence.input.trim_ascii().is_empty()
+        && evidence.verdict != Verdict::WrongAnswer
+    {
+        let text = "The input file is empty. If it should not be, fill it in or delete it.";
+        evidence.add_doubt(Doubt::new(DoubtKind::Input, text));
+    }
 }
 
 pub fn doubt_inferred_input(file: &CaseFile) -> Doubt {

@@ -174,3 +174,14 @@ fn a_negative_remainder_or_a_silent_answer_points_at_its_program() {
         .write("brute.py", "n = int(input())\nif n > 1: print(n * n % 999983)");
     assert_doubt(&stress(&folder, "sol.py", 4), "reference", "prints nothing");
 }
+
+#[test]
+fn a_crash_on_an_empty_sample_is_a_suspect_and_a_wrong_answer_a_failure() {
+    if !has("python3") {
+        return;
+    }
+    let folder = folder(&[("C.py", "print(input())"), ("C_1.in", ""), ("C_1.ans", "7|")]);
+    assert_doubt(&stress(&folder, "C.py --explore off", 4), "input", "is empty");
+    folder.write("C.py", "print(8)");
+    stress(&folder, "C.py --explore off", 1);
+}
