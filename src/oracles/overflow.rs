@@ -118,6 +118,13 @@ pub fn is_limit_of_type(word: &[u8]) -> bool {
         || ["inf", "nan"].iter().any(|it| name.eq_ignore_ascii_case(it.as_bytes()))
 }
 
+/// Whether `own` is the limit of a machine type, and the other program's number lies beyond it.
+pub fn stops_at_limit(own: Printed<'_>, other: Printed<'_>) -> bool {
+    let numbers = integer(own.word).zip(integer(other.word));
+    is_limit_of_type(own.word)
+        && numbers.is_some_and(|(own, other)| if own < 0 { other < own } else { other > own })
+}
+
 /// Whether a program printed a constant of its own source that looks like its infinity.
 pub fn is_own_infinity(own: Printed<'_>, other_source: &str, input: &[u8]) -> bool {
     let Some(value) = number(own.word).map(f64::abs).filter(|it| it.fract() == 0.0) else {
@@ -200,6 +207,14 @@ mod tests {
         assert!(
             !is_infinity("print(-1)", "-1", "", "") && !is_infinity("10**9", "1000000001", "", "")
         );
+    }
+
+    #[test]
+    fn a_limit_counts_only_if_the_other_number_is_beyond_it() {
+        let stops = |own, other| stops_at_limit(printed("", own), printed("", other));
+        assert!(stops("-2147483648", "-2147483649") && stops("2147483647", "3000000000"));
+        assert!(!stops("2147483647", "2147483646") && !stops("-2147483648", "3000000000"));
+        assert!(!stops("1000000000", "1000000001"));
     }
 
     #[test]

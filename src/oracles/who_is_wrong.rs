@@ -11,7 +11,7 @@ use super::checked_build::{CheckedBuild, Trip};
 use super::judges::Judges;
 use super::overflow::{
     MAX_TRUSTED_NUMBER, Printed, first_difference, has_large_number, is_limit_of_type,
-    is_own_infinity, is_rounded, is_unexpectedly_negative, wrapped_width,
+    is_own_infinity, is_rounded, is_unexpectedly_negative, stops_at_limit, wrapped_width,
 };
 use super::programs::ProgramOracle;
 use super::second_opinion::{Dispute, SecondOpinion};
@@ -132,6 +132,11 @@ impl WhoIsWrong {
                 "It has an integer overflow: it prints the right number cut to {width} bits."
             )),
             (Some(trip), _) => Some(format!("It {}.", trip.describe())),
+            (None, None) if printed.is_some_and(|[theirs, own]| stops_at_limit(own, theirs)) => {
+                Some(
+                    "It prints the limit of a number type, and the answer lies beyond that.".into(),
+                )
+            }
             (None, None) => printed
                 .and_then(|[reference, candidate]| self.oddity(candidate, reference, dispute.input))
                 .map(|it| format!("It {it}.")),

@@ -173,7 +173,7 @@ fn caseless_is_suggested_and_recorded() {
     if has("python3") {
         folder
             .write("C.py", "print('yes')")
-            .run("stress C.py --corpus other")
+            .run("stress C.py --corpus other --cases 20")
             .exits(4)
             .says("--compare caseless");
         folder.write("C.py", "print('no')").run("stress C.py --compare caseless").exits(1);
