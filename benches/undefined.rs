@@ -1,6 +1,6 @@
 //! Measures how often a default run notices undefined behaviour that one input in 200 shows.
 //!
-//! `cargo bench --bench undefined [NAME...]` runs the bugs whose names contain one of the words.
+//! `cargo bench --bench undefined -- [NAME...]` runs the bugs whose names contain one of the words.
 //! It needs g++ with its sanitizers.
 
 use serde_json::Value;

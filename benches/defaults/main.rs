@@ -1,6 +1,6 @@
 //! Measures default runs of ordinary problems against a shell loop, through each way in.
 //!
-//! `cargo bench --bench defaults [NAME...]` runs the rows whose problem, language or way in contains
+//! `cargo bench --bench defaults -- [NAME...]` runs the rows whose problem, language or way in contains
 //! one of the words. It needs bash, g++, python3 and a JDK. `TIME=1s` is quicker, and `TWINFALL`
 //! names another binary to measure.
 

@@ -1,6 +1,6 @@
 //! Measures how well a format alone finds and shrinks bugs that a small uniform generator misses.
 //!
-//! `cargo bench --bench formats [NAME...]` runs the bugs whose problem or name contains one of the
+//! `cargo bench --bench formats -- [NAME...]` runs the bugs whose problem or name contains one of the
 //! words. It needs g++ and python3. `SEEDS=1` is quicker. In place of the format, `WITH=generator`
 //! gives the generator alone, and `WITH=validator` lets twinfall explore beside it.
 

@@ -1,6 +1,6 @@
 //! Gives twinfall, proptest and bolero the same bugs and the same time, on one thread.
 //!
-//! `cargo bench --bench library [NAME...]` runs the bugs whose names contain one of the words.
+//! `cargo bench --bench library -- [NAME...]` runs the bugs whose names contain one of the words.
 //! bolero prints each failure to standard error.
 
 mod bugs;

@@ -1,6 +1,6 @@
 //! Measures how well `twinfall slowest` finds the one shape on which a program is slow.
 //!
-//! `cargo bench --bench slowest [NAME...]` runs the problems whose name contains one of the words.
+//! `cargo bench --bench slowest -- [NAME...]` runs the problems whose name contains one of the words.
 //! It needs g++, python3 and a JDK. `SEEDS=1` is quicker. `WITH=random` runs the format's cases of
 //! size `max` in its place, and `WITH=twins` the fast programs, beside a thread that keeps a core busy.
 
@@ -59,6 +59,10 @@ fn run(folder: &Path, with: &str, seed: u64) -> Run {
         "--seed",
         &seed.to_string(),
     ]);
+    // Unless the judge's interpreter is named, a time-out that PyPy avoids is only a suspect.
+    if program.extension().is_some_and(|it| it == "py") {
+        command.args(["--language", "python"]);
+    }
     command.arg(program).arg("--corpus").arg(scratch.path()).current_dir(folder);
     let output = command
         .env("TWINFALL_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"))

@@ -1,6 +1,6 @@
 //! Measures each speed target beside its baseline, and prints a Markdown table.
 //!
-//! `cargo bench --bench speed [NAME...]` runs the rows whose names contain one of the words.
+//! `cargo bench --bench speed -- [NAME...]` runs the rows whose names contain one of the words.
 //! It needs bash, g++, python3 and a JDK. For `loop-testlib`, `TESTLIB` must be the path of a `testlib.h`.
 
 mod contest;
