@@ -26,6 +26,14 @@ impl Largest {
         self.learned.as_ref().is_some_and(|it| it.guess.is_some())
     }
 
+    /// The guessed format with large values also in the lists that the samples keep small, if it has any.
+    pub fn with_free_lists(&self) -> Option<Self> {
+        let text =
+            self.learned.as_ref()?.guess.as_ref()?.largest_with_free_lists(&self.constants)?;
+        let formatted = Arc::new(Formatted::learned(&text, &self.formatted.rules).ok()?);
+        Some(Self { formatted, constants: self.constants.clone(), learned: self.learned.clone() })
+    }
+
     pub fn doubt(&self, input: &[u8]) -> Option<Doubt> {
         self.learned.as_ref().filter(|_| self.is_guessed()).map(|it| it.doubt(input))
     }

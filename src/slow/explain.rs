@@ -1,14 +1,16 @@
 //! Says why a recipe is slow: its simplest form, how its cost grows, and where.
 
 use super::Subject;
+use super::deadlines::{after_part, until};
 use super::meter::{Meter, Reading};
 use super::ranking::greatest_quick_part;
-use super::search::{Origin, Tried};
+use super::tried::{Origin, Tried};
 use crate::evaluator::Probe;
 use crate::executors::End;
 use crate::profile::{Growth, Profile, Unit};
-use std::time::Duration;
-use twinfall_core::error::{Error, Result};
+use std::time::{Duration, Instant};
+use twinfall_core::error::Result;
+use twinfall_core::interrupt;
 use twinfall_core::policy::Start;
 use twinfall_format::{Recipe, Recipes, Scale};
 
@@ -26,6 +28,11 @@ const MAX_PLOTTED_RUNS: usize = 6;
 /// A simpler recipe replaces another only if it keeps this fraction of the cost.
 const MIN_KEPT_COST: f64 = 0.7;
 const MAX_SPECIMEN_BYTES: usize = 1500;
+/// The scale at which recipes are taken to be quick, if they have not been compared at another.
+pub const USUAL_QUICK_PART: f64 = 1.0 / 16.0;
+/// Each step of an explanation gets at most this fraction of the time that is left, so that a slow
+/// one leaves some for the others.
+const PART_OF_TIME_FOR_A_STEP: f64 = 0.6;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Measure {
@@ -50,6 +57,7 @@ pub struct Explainer<'a> {
     measure: Measure,
     /// A run on a tiny input.
     start: Reading,
+    deadline: Instant,
 }
 
 /// The slope of the line that fits points best on logarithmic axes.
@@ -70,19 +78,28 @@ fn exponent_of_increases(points: &[(f64, f64)]) -> Option<f64> {
 }
 
 impl<'a> Explainer<'a> {
+    /// `None` if no recipe makes an input, or if the deadline has passed.
     pub fn new(
         subject: &'a Subject,
         recipes: &'a Recipes<'a>,
         part: f64,
         measure: Measure,
-    ) -> Result<Self> {
+        deadline: Instant,
+    ) -> Result<Option<Self>> {
         // A JIT compiler speeds long runs up, which would hide how the work grows.
         let probes =
             if measure == Measure::Work { &[Probe::Steps, Probe::Interpreted][..] } else { &[] };
-        let meter = Meter::new(subject, probes)?;
-        let start =
-            meter.start(recipes)?.ok_or_else(|| Error::usage("no recipe makes an input"))?;
-        Ok(Self { subject, recipes, meter, part, measure, start })
+        let started = Instant::now();
+        let Some(meter) = until(None, || Meter::new(subject, probes))? else { return Ok(None) };
+        // The meter may have had to compile the program.
+        let deadline = deadline + started.elapsed();
+        let start = until(Some(deadline), || meter.start(recipes))?.flatten();
+        Ok(start.map(|start| Self { subject, recipes, meter, part, measure, start, deadline }))
+    }
+
+    /// Runs one step of the explanation. Once its time is up, `run_at` gives it no more runs.
+    fn step<T>(&self, work: impl FnOnce() -> T) -> T {
+        interrupt::with_deadline(Some(after_part(self.deadline, PART_OF_TIME_FOR_A_STEP)), work)
     }
 
     /// The cost of a run, less the cost of a run on a tiny input.
@@ -93,9 +110,13 @@ impl<'a> Explainer<'a> {
         }
     }
 
+    /// `None` if the recipe makes no input, or if the time is up.
     fn run_at(&self, recipe: &Recipe, part: f64, time: Duration) -> Result<Option<ScaledRun>> {
-        let Some(input) = self.recipes.make(recipe, Scale::Part(part)) else { return Ok(None) };
-        Ok(Some(ScaledRun { part, reading: self.meter.estimate(&input, time)?, usual: 0.0 }))
+        let run = || {
+            let input = self.recipes.make(recipe, Scale::Part(part));
+            input.map(|it| self.meter.estimate(&it, time)).transpose()
+        };
+        Ok(until(None, run)?.flatten().map(|reading| ScaledRun { part, reading, usual: 0.0 }))
     }
 
     fn is_long(&self, run: &ScaledRun) -> bool {
@@ -107,6 +128,10 @@ impl<'a> Explainer<'a> {
     /// Runs a recipe at ever larger scales, until a run is long or has the full size. Returns only
     /// the runs that finished.
     pub fn run_at_growing_scales(&self, recipe: &Recipe) -> Result<Vec<ScaledRun>> {
+        self.step(|| self.with_usual_costs(recipe, self.growing_runs(recipe)?))
+    }
+
+    fn growing_runs(&self, recipe: &Recipe) -> Result<Vec<ScaledRun>> {
         let Some(quantity) = self.recipes.scaled_quantity(recipe) else { return Ok(Vec::new()) };
         // The work may be exponential in a size with a small limit, so such a size grows in small steps.
         let step = if quantity.at_full_scale <= 100.0 { 2f64.sqrt().sqrt() } else { 2.0 };
@@ -125,7 +150,7 @@ impl<'a> Explainer<'a> {
             }
             part *= step;
         }
-        self.with_usual_costs(recipe, runs)
+        Ok(runs)
     }
 
     fn fitted(&self, runs: &[ScaledRun]) -> usize {
@@ -192,18 +217,16 @@ impl<'a> Explainer<'a> {
         runs.iter().rfind(|it| !self.is_long(it)).or(runs.last())
     }
 
-    /// The simplest recipe that keeps most of this one's cost, with its runs at growing scales.
-    pub fn simplest(&self, recipe: &Recipe) -> Result<(Recipe, Vec<ScaledRun>)> {
-        let runs = self.run_at_growing_scales(recipe)?;
-        let Some(run) = self.largest_quick(&runs) else { return Ok((recipe.clone(), runs)) };
-        let simpler = self.recipes.simplify(recipe, |simpler| {
+    /// The simplest recipe that keeps most of the cost that this one has in `runs`.
+    pub fn simplest(&self, recipe: &Recipe, runs: &[ScaledRun]) -> Result<Recipe> {
+        let Some(run) = self.largest_quick(runs) else { return Ok(recipe.clone()) };
+        let keeps_cost = |simpler: &Recipe| {
             let own = self.run_at(simpler, run.part, MAX_RUN_TIME)?;
             Ok(own.is_some_and(|it| {
                 self.cost(&it.reading) >= MIN_KEPT_COST * self.cost(&run.reading)
             }))
-        })?;
-        let runs = if simpler == *recipe { runs } else { self.run_at_growing_scales(&simpler)? };
-        Ok((simpler, runs))
+        };
+        self.step(|| self.recipes.simplify(recipe, keeps_cost))
     }
 
     /// Replaces `best` with a recipe's input if that is as bad, and returns whether it did.
@@ -221,31 +244,47 @@ impl<'a> Explainer<'a> {
         let is_replaced = is_as_bad && failure.is_some() == best.failure.is_some();
         if is_replaced {
             let origin = Origin::Recipe(recipe.clone(), part);
-            *best = Tried { input, origin, reading, failure, ..*best };
+            *best = Tried { input, origin, reading, failure, largest: best.largest.take() };
         }
         Ok(is_replaced)
     }
 
     /// `best` is the input of `recipe`. If a simpler recipe gives one that is as bad, that replaces it.
     pub fn explain(&self, best: &mut Tried, recipe: &Recipe, part: f64) -> Result<Profile> {
-        let (simpler, runs) = self.simplest(recipe)?;
-        match simpler == *recipe || self.replace(best, &simpler, part)? {
-            true => self.profile(&simpler, &runs),
-            false => self.profile(recipe, &self.run_at_growing_scales(recipe)?),
+        let runs = self.run_at_growing_scales(recipe)?;
+        let simpler = self.simplest(recipe, &runs)?;
+        let replace = || until(None, || self.replace(best, &simpler, part));
+        if simpler == *recipe || self.step(replace)? != Some(true) {
+            return self.profile(recipe, &runs, self.deadline);
         }
+        self.profile(&simpler, &self.runs_or(&simpler, runs)?, self.deadline)
     }
 
-    pub fn profile(&self, recipe: &Recipe, runs: &[ScaledRun]) -> Result<Profile> {
+    /// A simpler recipe's own runs at growing scales. If the time is too short for as many as the
+    /// first recipe had, those stand in, since they cost about the same.
+    fn runs_or(&self, simpler: &Recipe, first: Vec<ScaledRun>) -> Result<Vec<ScaledRun>> {
+        let own = self.run_at_growing_scales(simpler)?;
+        let is_whole = own.last().is_some_and(|it| self.is_long(it) || it.part > 0.999);
+        Ok(if is_whole || own.len() >= first.len() { own } else { first })
+    }
+
+    pub fn profile(
+        &self,
+        recipe: &Recipe,
+        runs: &[ScaledRun],
+        deadline: Instant,
+    ) -> Result<Profile> {
         // Tracing is slow, so the hottest line is sought at a moderate scale. The full scale is used for a JVM,
         // which is only sampled, and for work that sets in all at once and so does not show on smaller inputs.
         let growth = self.growth(recipe, runs);
         let is_traced = growth.is_some() && self.meter.unit() != Unit::InterpretedSeconds;
         let part = self.largest_quick(runs).filter(|_| is_traced).map_or(1.0, |it| it.part);
+        let make = || Ok(self.recipes.make(recipe, Scale::Part(part)));
         let input =
-            self.recipes.make(recipe, Scale::Part(part)).filter(|_| self.measure == Measure::Work);
+            until(Some(deadline), make)?.flatten().filter(|_| self.measure == Measure::Work);
         let specimen =
             self.recipes.make(recipe, Scale::Specimen).filter(|it| it.len() <= MAX_SPECIMEN_BYTES);
-        let hottest = input.map(|it| self.subject.solution.hottest_line(&it, MAX_RUN_TIME));
+        let hottest = input.map(|it| self.subject.hottest_line(&it, deadline));
         let hottest = hottest.transpose()?.flatten();
         Ok(Profile { recipe: self.recipes.describe(recipe), specimen, growth, hottest })
     }

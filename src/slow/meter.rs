@@ -31,7 +31,7 @@ pub struct Reading {
 }
 
 pub struct Meter<'a> {
-    subject: &'a Subject,
+    pub subject: &'a Subject,
     probe: Probe,
 }
 

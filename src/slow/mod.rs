@@ -2,18 +2,24 @@
 //!
 //! A recipe is a choice of shapes, such as "a sorted list", that can be made at any scale. Recipes are compared
 //! at a small scale (`ranking`). The most promising ones are run at the problem's limits, in turns with
-//! its own cases (`search`). The worst input is then explained (`explain`).
+//! its own cases and with small changes to the slowest inputs (`climb`); `turns` shares the time among these.
+//! The worst input is kept (`search`), and then explained (`explain`).
 
+mod cases;
+mod climb;
 mod conclude;
+mod deadlines;
 mod explain;
 mod meter;
 mod ranking;
 mod search;
 mod shrink;
+mod tried;
+mod turns;
 
 use crate::evaluator::{Evaluator, Solution};
 use crate::evidence::{Doubt, Evidence};
-use crate::own::OwnProblem;
+use crate::own::{Largest, OwnProblem};
 use crate::profile::Slowest;
 use crate::sources::Seeding;
 use parking_lot::Mutex;
@@ -32,8 +38,14 @@ pub struct Subject {
     solution: Solution,
     /// `None` for a built-in puzzle.
     own: Option<Arc<OwnProblem>>,
-    /// The hash of the latest input that failed, and its recipe, so that shrinking need not search again.
-    failing: Mutex<Option<(blake3::Hash, Recipe)>>,
+    failing: Mutex<Option<FailingRecipe>>,
+}
+
+/// The recipe of the latest input that failed, so that shrinking need not search for it.
+struct FailingRecipe {
+    input: blake3::Hash,
+    largest: Arc<Largest>,
+    recipe: Recipe,
 }
 
 pub struct Request {
@@ -82,10 +94,7 @@ impl Subject {
 
     /// `progress` is called with the number of inputs that have been tried.
     pub fn search(&self, request: &Request, progress: &mut dyn FnMut(u64)) -> Result<Found> {
-        let found =
-            search::Search::new(self, request)?.find(progress, |best, ranking, peak_memory| {
-                conclude::describe_worst(self, best, ranking, peak_memory, request.is_brief)
-            });
+        let found = search::Search::new(self, request, progress)?.find();
         self.own.iter().for_each(|it| it.learning.pause());
         found
     }

@@ -1,11 +1,12 @@
 //! Compares recipes at a scale where a run takes milliseconds, by what they would cost at the limits.
 
+use super::deadlines::until;
 use super::meter::{Meter, Reading};
 use super::{Pool, Subject};
 use crate::executors::End;
 use crate::profile::Unit;
-use std::collections::{HashSet, VecDeque};
-use std::time::Duration;
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::time::{Duration, Instant};
 use twinfall_core::choice::Choices;
 use twinfall_core::error::Result;
 use twinfall_format::{Recipe, Recipes, Scale};
@@ -54,6 +55,9 @@ pub struct Ranking<'a> {
     /// In the order of their trials.
     entries: Vec<Entry>,
     promotions: usize,
+    /// The time at the limits of each recipe that has run there. It is `None` if the input was
+    /// invalid or crashed the program.
+    at_limits: HashMap<Recipe, Option<f64>>,
 }
 
 /// Halves the scale `part` until it is not slow, or is near `least`. It bisects, since a limit of 10^18 allows 60 halvings.
@@ -101,6 +105,7 @@ impl<'a> Ranking<'a> {
             tried: HashSet::new(),
             entries: Vec::new(),
             promotions: 0,
+            at_limits: HashMap::new(),
         };
         ranking.choose_part(&plain)?;
         Ok(Some(ranking))
@@ -153,7 +158,10 @@ impl<'a> Ranking<'a> {
         let (by_work, by_memory) = (self.best(|it| it.forecast), self.best(|it| it.memory as f64));
         let leaders = by_work.iter().take(LEADERS).chain(by_memory.first());
         let leaders = Vec::from_iter(leaders.map(|&it| &self.entries[it].recipe));
-        let (recipes, choices, mut round) = (self.recipes, &mut self.choices, Vec::new());
+        let (recipes, choices) = (self.recipes, &mut self.choices);
+        let in_one_test = leaders.iter().map(|it| recipes.with_one_test(it));
+        let in_one_test = in_one_test.filter(|it| self.tried.insert(it.clone()));
+        let mut round = Vec::from_iter(in_one_test.take(most / 2));
         for _ in 0..20 * most {
             let leader = |choices: &mut Choices<'_>| {
                 let first = choices.below(leaders.len());
@@ -204,20 +212,33 @@ impl<'a> Ranking<'a> {
         }
         let describe = || self.recipes.describe(recipe);
         tracing::debug!("{work:.3e} for {}, which may reach {forecast:.3e}", describe());
-        Ok(Some(Entry { recipe: recipe.clone(), work, memory, forecast, is_promoted: false }))
+        let is_promoted = self.at_limits.contains_key(recipe);
+        if is_promoted && forecast.is_infinite() {
+            forecast = work / self.part;
+        }
+        Ok(Some(Entry { recipe: recipe.clone(), work, memory, forecast, is_promoted }))
     }
 
-    /// Tries up to `most` new recipes, and returns how many. None are left if that is 0.
-    pub fn run_round(&mut self, pool: &Pool, most: u64) -> Result<u64> {
+    /// Tries up to `most` new recipes, and returns how many it got to by the deadline.
+    pub fn run_round(&mut self, pool: &Pool, most: u64, deadline: Option<Instant>) -> Result<u64> {
         let bar = |key: fn(&Entry) -> f64, rank: usize| {
             self.best(key).get(rank).map_or(0.0, |&it| key(&self.entries[it]))
         };
         let bars = (bar(|it| it.work, LEADERS - 1), bar(|it| it.memory as f64, 1) as u64);
         let round = self
             .propose(RECIPES_PER_ROUND.max(pool.jobs()).min(most.try_into().unwrap_or(usize::MAX)));
-        let entries = pool.map(&round, |recipe| self.try_one(recipe, bars))?;
-        self.entries.extend(entries.into_iter().flatten());
-        Ok(round.len() as u64)
+        let results = pool.map(&round, |it| until(deadline, || self.try_one(it, bars)))?;
+        let tried = results.iter().flatten().count();
+        for (recipe, result) in round.into_iter().zip(results) {
+            match result {
+                Some(entry) => self.entries.extend(entry),
+                None => {
+                    self.tried.remove(&recipe);
+                    self.sweep.push_front(recipe);
+                }
+            }
+        }
+        Ok(tried as u64)
     }
 
     pub fn has_tried_each_pick(&self) -> bool {
@@ -252,10 +273,23 @@ impl<'a> Ranking<'a> {
         Some(self.promote(at))
     }
 
-    /// Lowers the forecast of a recipe that has turned out invalid or quick at the limits, so that it is not varied further.
-    pub fn discount(&mut self, recipe: &Recipe, is_valid: bool) {
+    /// Whether a recipe's forecast is over the time limit. A forecast may be in steps, so it is compared
+    /// with that of the slowest recipe that has run at the limits.
+    pub fn is_likely_to_fail(&self, recipe: &Recipe) -> bool {
+        let timed = self.entries.iter().filter(|it| it.forecast > 0.0);
+        let timed = timed.filter_map(|it| Some(((*self.at_limits.get(&it.recipe)?)?, it.forecast)));
+        let slowest = timed.max_by(|a, b| a.0.total_cmp(&b.0));
+        let own = self.entries.iter().find(|it| it.recipe == *recipe).map_or(0.0, |it| it.forecast);
+        let limit = self.subject.solution.limits.time.as_secs_f64();
+        own.is_infinite() || slowest.is_some_and(|(seconds, other)| own / other * seconds > limit)
+    }
+
+    /// Notes a recipe's time at the limits, which is `None` if its input was invalid or crashed the
+    /// program. Such a recipe is not varied further, and nor is one that has turned out quick.
+    pub fn note_run_at_limits(&mut self, recipe: &Recipe, seconds: Option<f64>) {
+        self.at_limits.insert(recipe.clone(), seconds);
         for entry in self.entries.iter_mut().filter(|it| it.recipe == *recipe) {
-            if !is_valid {
+            if seconds.is_none() {
                 entry.forecast = 0.0;
             } else if entry.forecast.is_infinite() {
                 entry.forecast = entry.work / self.part;

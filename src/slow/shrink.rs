@@ -1,20 +1,28 @@
 //! The shrinking pass for a time-out: it finds the input's recipe, and scales that recipe down.
 
-use super::explain::{Explainer, MAX_RUN_TIME, Measure, ScaledRun};
-use super::{Request, Subject};
-use crate::evidence::Evidence;
+use super::deadlines::until;
+use super::explain::{Explainer, MAX_RUN_TIME, Measure, ScaledRun, USUAL_QUICK_PART};
+use super::meter::Meter;
+use super::ranking::Ranking;
+use super::{Pool, Subject};
+use crate::executors::End;
 use crate::own::Pending;
 use crate::shrinking::Shrinking;
-use crate::sources::{Seeding, Sizes};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 use twinfall_core::error::{Result, ok_unless_fatal};
 use twinfall_core::policy::{Start, TimeLimit};
 use twinfall_core::shrink::READABLE_BYTES;
 use twinfall_format::{Recipe, Recipes, Scale};
 
-/// The most time that is spent on searching for a recipe that times out, if the failing input was
-/// not made by one.
-const MAX_SEARCH_TIME: Duration = Duration::from_secs(5);
+/// The most time that is spent on searching for a slow recipe if the failing input was not made by
+/// one, on measuring how the recipe's cost grows, and on finding the hottest line.
+const MAX_SEARCH_TIME: Duration = Duration::from_secs(3);
+const MAX_MEASURING_TIME: Duration = Duration::from_secs(3);
+const MAX_TRACING_TIME: Duration = Duration::from_secs(2);
+/// The search takes a recipe for too slow once it has run this long at the limits, or for half the
+/// time limit if that is less. Only the input that is scaled down has to break the limit.
+const SLOW_RUN_TIME: Duration = Duration::from_millis(700);
 
 impl Explainer<'_> {
     /// The scales to try, from about the least that should break the time limit clearly up to the full size.
@@ -38,62 +46,82 @@ impl Explainer<'_> {
 }
 
 impl Subject {
-    /// A recipe whose input breaks the time limit too.
-    fn recipe_like(&self, time_out: &Evidence) -> Result<Option<(blake3::Hash, Recipe)>> {
-        let known = self.failing.lock().clone().filter(|it| it.0 == blake3::hash(&time_out.input));
-        if known.is_some() {
-            return Ok(known);
+    /// A recipe whose input is likely to break the time limit. It searches until it is interrupted.
+    fn slow_recipe(&self, recipes: &Recipes<'_>) -> Result<Option<Recipe>> {
+        let (meter, pool) = (Meter::new(self, &[])?, Pool::new(1)?);
+        let Some(mut ranking) = Ranking::new(self, &meter, recipes, 0, 0)? else { return Ok(None) };
+        let time = (self.solution.limits.time / 2).min(SLOW_RUN_TIME)
+            + Duration::from_secs_f64(ranking.start.cost.seconds);
+        // The first trial is that of the plain recipe, which is slow enough for most programs.
+        let mut most = 1;
+        while ranking.run_round(&pool, most, None)? > 0 {
+            while let Some(recipe) = ranking.urgent() {
+                let input = recipes.make(&recipe, Scale::Part(1.0));
+                let reading = input.map(|it| meter.time(&it, time, Start::Cold)).transpose()?;
+                if reading.as_ref().is_some_and(|it| it.end == End::OverTime) {
+                    return Ok(Some(recipe));
+                }
+                let finished = reading.filter(|it| it.end == End::Finished);
+                ranking.note_run_at_limits(&recipe, finished.map(|it| it.cost.seconds));
+            }
+            most = 4;
         }
-        *self.failing.lock() = None;
-        let (seeding, deadline) =
-            (Seeding::new(0, Sizes::Max), Some(Instant::now() + MAX_SEARCH_TIME));
-        let request =
-            Request { seeding, stream: 0, deadline, cases: None, jobs: 1, is_brief: true };
-        let evidence = self.search(&request, &mut |_| {})?.worst.and_then(|it| it.evidence);
-        Ok(self.failing.lock().clone().filter(|_| evidence.is_some_and(|it| it.is_like(time_out))))
+        Ok(None)
     }
 
     pub fn shrink_by_recipe(&self, shrinking: &mut Shrinking<'_>) -> Result<()> {
         let applies =
             shrinking.limits == TimeLimit::Long && shrinking.driver.best().len() > READABLE_BYTES;
         let own = self.own.as_ref().filter(|it| applies && it.has_sure_format());
-        match own.map(|it| it.largest()).transpose()? {
-            Some(Pending::Ready(largest)) if !largest.is_guessed() => {
-                let recipes = Recipes::new(&largest.formatted.format, &largest.constants);
-                ok_unless_fatal(self.scale_down(&recipes, shrinking)).map(drop)
-            }
-            _ => Ok(()),
+        let Some(own) = own else { return Ok(()) };
+        let input = blake3::hash(shrinking.driver.best());
+        let (largest, known) = match self.failing.lock().take_if(|it| it.input == input) {
+            Some(failing) => (failing.largest, Some(failing.recipe)),
+            None => match own.largest()? {
+                Pending::Ready(largest) => (Arc::new(largest), None),
+                Pending::NotYet | Pending::Never => return Ok(()),
+            },
+        };
+        if largest.is_guessed() {
+            return Ok(());
         }
+        let recipes = Recipes::new(&largest.formatted.format, &largest.constants);
+        ok_unless_fatal(self.scale_down(&recipes, known, shrinking)).map(drop)
     }
 
-    fn scale_down(&self, recipes: &Recipes<'_>, shrinking: &mut Shrinking<'_>) -> Result<()> {
+    /// `known` is the recipe that made the failing input, if one did.
+    fn scale_down(
+        &self,
+        recipes: &Recipes<'_>,
+        known: Option<Recipe>,
+        shrinking: &mut Shrinking<'_>,
+    ) -> Result<()> {
         let driver = &mut shrinking.driver;
-        let time_out = driver.predicate.best.clone();
-        let Some((hash, recipe)) = driver.off_the_clock(|| self.recipe_like(&time_out))? else {
-            return Ok(());
+        let search = || match &known {
+            Some(recipe) => Ok(Some(recipe.clone())),
+            None => until(Some(Instant::now() + MAX_SEARCH_TIME), || self.slow_recipe(recipes))
+                .map(Option::flatten),
         };
-        let explainer =
-            driver.off_the_clock(|| Explainer::new(self, recipes, 1.0 / 16.0, Measure::Work))?;
-        let (simpler, runs) = driver.off_the_clock(|| explainer.simplest(&recipe))?;
+        let Some(recipe) = driver.off_the_clock(search)? else { return Ok(()) };
+        let deadline = Instant::now() + MAX_MEASURING_TIME;
+        let explainer = || Explainer::new(self, recipes, USUAL_QUICK_PART, Measure::Work, deadline);
+        let Some(explainer) = driver.off_the_clock(explainer)? else { return Ok(()) };
+        let runs = driver.off_the_clock(|| explainer.run_at_growing_scales(&recipe))?;
+        // The simpler recipe costs about the same, so the same runs serve for it.
+        let simpler = driver.off_the_clock(|| explainer.simplest(&recipe, &runs))?;
         driver.start_pass("scale_recipe_down");
         let mut is_scaled = false;
         for scale in driver.off_the_clock(|| explainer.scales_over_limit(&simpler, &runs))? {
             let Some(input) = recipes.make(&simpler, Scale::Part(scale)) else { continue };
-            // Each of these runs may take the whole time limit.
-            driver.extend(2 * explainer.meter.long_time());
+            let is_last = !driver.is_smaller(&input) || driver.is_spent();
             is_scaled = driver.try_input(&input);
-            if is_scaled || input.len() >= time_out.input.len() {
+            if is_scaled || is_last {
                 break;
             }
         }
-        let (recipe, runs) = match is_scaled || simpler == recipe {
-            true => (simpler, runs),
-            false => {
-                (recipe.clone(), driver.off_the_clock(|| explainer.run_at_growing_scales(&recipe))?)
-            }
-        };
-        if is_scaled || hash == blake3::hash(&time_out.input) {
-            let profile = driver.off_the_clock(|| explainer.profile(&recipe, &runs))?;
+        if let Some(recipe) = if is_scaled { Some(simpler) } else { known } {
+            let deadline = Instant::now() + MAX_TRACING_TIME;
+            let profile = driver.off_the_clock(|| explainer.profile(&recipe, &runs, deadline))?;
             shrinking.report.profile = Some(profile).filter(|it| it.growth.is_some());
         }
         Ok(())

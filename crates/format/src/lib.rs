@@ -49,7 +49,7 @@ pub use infer::{
 };
 pub use maxima::Maxima;
 pub use reads::{Read, reads_in};
-pub use recipe::{Recipe, Recipes, Scale, ScaledQuantity};
+pub use recipe::{Copies, MAX_CHANGED_BYTES, Recipe, Recipes, Scale, ScaledQuantity};
 pub use shrink::{Failures, Starts, Validity, shrink};
 pub use statement::{Translation, translate};
 pub use syntax::{At, FormatError};

@@ -294,10 +294,33 @@ impl Guess {
         proposals.filter(|it| it.0 <= furthest).filter_map(parse).collect()
     }
 
-    /// The text of the format in which every size and value has its largest likely limit.
-    pub fn largest(&self, constants: &[i64]) -> String {
+    fn largest_format(&self, constants: &[i64]) -> LearnedFormat {
         let mut all = self.proposals(array_limit(constants)).into_iter();
         let largest = all.rfind(|it| it.0 == Risk::Huge).map_or(self.learned.clone(), |it| it.2);
-        self.with_ids_following(largest).text(|_| None)
+        self.with_ids_following(largest)
+    }
+
+    /// The text of the format in which every size and value has its largest likely limit.
+    pub fn largest(&self, constants: &[i64]) -> String {
+        self.largest_format(constants).text(|_| None)
+    }
+
+    /// Like [`Self::largest`], but a list that few samples make look like indices or codes has huge
+    /// values too. `None` if there is no such list.
+    pub fn largest_with_free_lists(&self, constants: &[i64]) -> Option<String> {
+        let mut largest = self.largest_format(constants);
+        let before = largest.text(|_| None);
+        for number in (0..self.seen.len()).filter(|&it| self.is_flat_list(it)) {
+            let is_flag = self.is_code(number) && self.learned.domains[number].range.high <= Int(1);
+            let is_permutation =
+                |it: &Rule| it.subject == number && it.text.ends_with("permutation");
+            if self.inputs < FEW_INPUTS && !is_flag && !largest.rules.iter().any(is_permutation) {
+                let is_weak = |it: &Rule| it.ceiling.is_some() || self.seen[number] <= FEW_VALUES;
+                largest.rules.retain(|it| it.subject != number || !is_weak(it));
+                let range = &mut largest.domains[number].range;
+                range.high = range.high.clone().max(Int(HUGE_VALUE));
+            }
+        }
+        Some(largest.text(|_| None)).filter(|it| *it != before)
     }
 }

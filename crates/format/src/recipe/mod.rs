@@ -4,9 +4,13 @@
 //! sorted; N is at its greatest", and its input can be built at any scale. The plain recipe selects
 //! every default, and gives a random input at the limits.
 
+mod changes;
+mod copies;
 mod dimensions;
 mod scale;
 
+pub use changes::MAX_CHANGED_BYTES;
+pub use copies::Copies;
 pub use scale::{Scale, ScaledQuantity};
 
 use crate::format::Format;
@@ -18,6 +22,7 @@ use foldhash::HashMap;
 use parking_lot::Mutex;
 use std::iter::zip;
 use twinfall_core::choice::Choices;
+use twinfall_core::interrupt;
 
 const MAX_ATTEMPTS: u64 = 3;
 
@@ -70,9 +75,25 @@ impl<'a> Recipes<'a> {
         self.with(recipe, (0..all.len()).filter(is_alike).map(|it| (it, option)))
     }
 
+    /// The recipes that put one half of the single positions at their least, and leave the other half
+    /// at their greatest. With `x1 y1 x2 y2` in a grid, that gives the longest way from start to goal.
+    fn opposite_corners(&self, plain: &Recipe) -> Vec<Recipe> {
+        let (model, all) = (&self.format.model, &self.dimensions.all);
+        let is_position = |&at: &usize| {
+            all[at].aspect == Aspect::Number
+                && !scale::is_scalable_size(model, all[at].var)
+                && !model.vars[all[at].var].steady.is_empty()
+        };
+        let positions = Vec::from_iter((0..all.len()).filter(is_position));
+        let (first, second) = positions.split_at(positions.len() / 2);
+        let least = |half: &[usize]| self.with(plain, half.iter().map(|&at| (at, 1)));
+        if first.len() < 2 { Vec::new() } else { vec![least(first), least(second)] }
+    }
+
     /// The recipes that differ from the plain one by one shape, the most promising first.
     pub fn sweep(&self, seed: u64) -> Vec<Recipe> {
-        let (plain, all, mut sweep) = (self.plain(seed), &self.dimensions.all, Vec::new());
+        let (plain, all) = (self.plain(seed), &self.dimensions.all);
+        let mut sweep = self.opposite_corners(&plain);
         for option in 1..all.iter().map(|it| it.options.len()).max().unwrap_or(0) {
             for at in (0..all.len()).filter(|&it| option < all[it].options.len()) {
                 let alone = self.with(&plain, [(at, option)]);
@@ -120,6 +141,15 @@ impl<'a> Recipes<'a> {
         self.with(a, taken.map(|at| (at, b.options[at])))
     }
 
+    /// The same shapes in as few tests as the format allows. Under a bound on the sum of the sizes,
+    /// that is the worst case for any work that grows faster than the size.
+    pub fn with_one_test(&self, recipe: &Recipe) -> Recipe {
+        let counts = self.dimensions.all.iter().enumerate().filter(|(_, it)| {
+            it.aspect == Aspect::Number && scale::counts_tests(&self.format.model, it.var)
+        });
+        self.with(recipe, counts.map(|(at, _)| (at, 0)))
+    }
+
     /// Tries the default of each dimension in turn, and keeps it if `accepts` does.
     pub fn simplify<E>(
         &self,
@@ -156,7 +186,10 @@ impl<'a> Recipes<'a> {
         let mut selection = self.dimensions.select(&options);
         selection.sizes_to_find = Some(to_find.collect());
         follow_recipe(model, &mut Choices::seeded(0, 0), &[], &mut selection);
-        self.full_sizes.lock().insert(options, selection.sizes.clone());
+        // An interrupt may have ended the build before it reached all sizes.
+        if !interrupt::requested() {
+            self.full_sizes.lock().insert(options, selection.sizes.clone());
+        }
         selection.sizes
     }
 

@@ -4,7 +4,7 @@ use crate::{format, numbers};
 use std::collections::HashSet;
 use std::convert::Infallible;
 use twinfall_core::choice::Choices;
-use twinfall_format::{Format, Recipe, Recipes, Scale};
+use twinfall_format::{Copies, Format, Recipe, Recipes, Scale};
 
 fn named(recipes: &Recipes<'_>, words: &str) -> Recipe {
     let found = recipes.sweep(1).into_iter().find(|it| recipes.describe(it).contains(words));
@@ -139,17 +139,72 @@ fn keys_collide() {
     );
     assert!(keys("Java").iter().all(|it| (it ^ it >> 16) & 0xFFFF == 0));
 
-    // CPython's dict, in a table of its final size.
-    let (mut table, mut probes) = (vec![0; 8192], 0);
-    for key in keys("Python dict") {
-        let (mut slot, mut perturb) = (key % 8192, key);
-        while ![0, key].contains(&table[slot as usize]) {
-            perturb >>= 5;
-            (slot, probes) = ((5 * slot + perturb + 1) % 8192, probes + 1);
+    // A table of its final size. CPython shifts the key before each jump, and PyPy after it.
+    for (words, first_shift) in [("Python dict", 5), ("PyPy", 0)] {
+        let (mut table, mut probes) = (vec![0; 8192], 0);
+        for key in keys(words) {
+            let (mut slot, mut perturb) = (key % 8192, key >> first_shift);
+            while ![0, key].contains(&table[slot as usize]) {
+                (slot, probes) = ((5 * slot + perturb + 1) % 8192, probes + 1);
+                perturb >>= 5;
+            }
+            table[slot as usize] = key;
         }
-        table[slot as usize] = key;
+        assert!(probes >= 2000 * 2000, "{words}: {probes}");
     }
-    assert!(probes >= 2000 * 2000, "{probes}");
+}
+
+#[test]
+fn prefix_sums_collide_in_one_test_of_the_greatest_size() {
+    let text = "T;repeat T:;  N;  A[N];1 <= T <= 10^4;1 <= N <= 200000;-10^9 <= A <= 10^9;sum(N) <= 200000";
+    let input = made(text, "prefix sums");
+    assert!(input[..2] == [1, 200_000] && input[2..] == [172_933; 200_000]);
+}
+
+#[test]
+fn a_recipe_of_several_tests_drops_to_one_and_keeps_its_shapes() {
+    let format = format("T;repeat T:;  N;  A[N];1 <= T, N, A <= 100;sum(N) <= 100");
+    let (recipes, choices) = (Recipes::new(&format, &[]), &mut Choices::seeded(1, 0));
+    let (ten, sorted) = (named(&recipes, "T is 10"), named(&recipes, "A is sorted"));
+    let mut crossed = (0..99).map(|_| recipes.cross([&ten, &sorted], choices));
+    let both = crossed.find(|it| recipes.describe(it) == "T is 10; A is sorted").unwrap();
+    assert_eq!(recipes.with_one_test(&both), sorted);
+}
+
+#[test]
+fn a_start_and_a_goal_are_put_in_opposite_corners() {
+    let text = "H W;a b c d;1 <= H, W <= 50;1 <= a, c <= H;1 <= b, d <= W";
+    assert_eq!(made(text, "a is at its least"), [50, 50, 1, 1, 50, 50]);
+}
+
+fn copies(sample: &str, is_valid: impl Fn(&str) -> bool) -> Vec<String> {
+    let is_valid = |input: &[u8]| Ok::<_, Infallible>(is_valid(str::from_utf8(input).unwrap()));
+    let inputs = Copies::of(sample.as_bytes()).unwrap().largest(is_valid).unwrap();
+    inputs.into_iter().map(|it| String::from_utf8(it).unwrap()).collect()
+}
+
+#[test]
+fn each_copy_of_a_sample_has_its_own_words_as_far_as_the_validator_allows() {
+    let rows = |input: &str| input.lines().count() - 1;
+    let sample = "2 7\n+Al é\n-Al +bo\n";
+    assert_eq!(copies(sample, |it| rows(it) <= 4), ["4 7\n+Al é\n-Al +bo\n+Ac é\n-Ac +ad\n"]);
+
+    let different = |input: &str| HashSet::<_>::from_iter(input.lines().skip(1)).len();
+    let both = copies(sample, |it| rows(it) <= 3000 && different(it) <= 250);
+    let sizes = Vec::from_iter(both.iter().map(|it| (rows(it), different(it))));
+    assert_eq!(sizes, [(200, 200), (3000, 200)]);
+
+    let has_keywords = |input: &str| input.lines().skip(1).all(|it| it.starts_with("add"));
+    let kept = copies("1\nadd 5\n", |it| rows(it) <= 2 && has_keywords(it));
+    assert_eq!(kept, ["2\nadd 5\nadd 5\n"]);
+}
+
+#[test]
+fn a_sample_is_not_copied_without_a_count_of_its_rows_or_a_limit_on_that() {
+    for sample in ["", "\n", "0\n", "5\n1 2 3 4 5\n", "abc\ndef\n"] {
+        assert!(Copies::of(sample.as_bytes()).is_none(), "{sample}");
+    }
+    assert_eq!(copies(&format!("1\n{}\n", "7".repeat(999)), |_| true), [""; 0]);
 }
 
 #[test]

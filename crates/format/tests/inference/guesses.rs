@@ -195,3 +195,15 @@ fn a_reference_that_crashes_on_a_broken_promise_does_not_speak_against_the_layou
     let text = Guess::learn(known, Some(reference)).unwrap().text();
     assert!(text.contains("(u, v) is tree"), "{text}");
 }
+
+#[test]
+fn a_list_that_only_looks_like_indices_or_codes_may_have_huge_values() {
+    let allows_huge = |samples: &str| {
+        let text = guess(samples).largest_with_free_lists(&[]);
+        text.is_some_and(|it| {
+            Format::parse(&it).unwrap().validate(b"6\n9 2 1000000000 3 3 2\n").is_ok()
+        })
+    };
+    assert!(allows_huge("6;3 2 2 3 3 2") && allows_huge("6;1 5 2 6 6 2|3;1 3 3"));
+    assert!(!allows_huge("6;0 1 1 0 0 1") && !allows_huge("6;3 1 6 2 5 4|4;2 4 1 3"));
+}

@@ -29,11 +29,33 @@ pub fn in_libstdcxx(count: usize, high: i64) -> impl Iterator<Item = i64> {
     multiples(buckets, high).take(keys as usize)
 }
 
+/// The value whose repeats have prefix sums that collide in libstdc++. It is a bucket count, and the
+/// sums all differ, so they collide only while the table has that many buckets.
+pub fn step_in_libstdcxx(count: usize, high: i64) -> i64 {
+    let cost = |two: &&[i64]| two[1].min(count as i64).pow(2) - two[0].pow(2);
+    BUCKET_COUNTS.windows(2).filter(|it| it[1] <= high).max_by_key(cost).map_or(1, |it| it[1])
+}
+
 /// CPython looks for the key 1 in `run` adjacent cells, and then jumps from cell i to 5i + 1. Half
 /// of the keys fill those cells, in a table of any size, and the other half are the key 1.
 pub fn in_python(count: usize, high: i64, run: i64) -> impl Iterator<Item = i64> {
+    along_the_probes_for_one(count, high, run, 6)
+}
+
+/// PyPy's `dict` and `set` probe as CPython's `dict` does, but their first jump also adds the key.
+/// So the search for the key 1 goes on from cell 7, and never meets the cells that it has in CPython.
+pub fn in_pypy(count: usize, high: i64) -> impl Iterator<Item = i64> {
+    along_the_probes_for_one(count, high, 1, 7)
+}
+
+fn along_the_probes_for_one(
+    count: usize,
+    high: i64,
+    run: i64,
+    second_cell: i64,
+) -> impl Iterator<Item = i64> {
     let size = 1 << (high - run).clamp(2, 1 << 30).ilog2();
-    let starts = std::iter::successors(Some(6), move |it| Some((5 * it + 1) % size));
+    let starts = std::iter::successors(Some(second_cell), move |it| Some((5 * it + 1) % size));
     let probed = [size + 1].into_iter().chain(starts).flat_map(move |start| start..start + run);
     probed.filter(|&it| it != 1).take(count / 2).chain(std::iter::repeat(1))
 }

@@ -46,6 +46,12 @@ pub const VALUES: &[Shape<Build, Class>] = &[
     of_class(Ordered, 1, "has keys that collide in a Python set", |_, it| {
         it.repeat(collisions::in_python(it.count, it.high, 10))
     }),
+    of_class(Ordered, 0, "has keys that collide in PyPy's dict and set", |_, it| {
+        it.repeat(collisions::in_pypy(it.count, it.high))
+    }),
+    of_class(Repeating, 0, "has prefix sums that collide in libstdc++'s hash tables", |_, it| {
+        it.repeat([collisions::step_in_libstdcxx(it.count, it.high)])
+    }),
     of_class(Varied, 1, "has keys that collide in Java's hash tables", |_, it| {
         it.repeat(collisions::in_java(it.count, it.high))
     }),

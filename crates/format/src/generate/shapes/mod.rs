@@ -30,7 +30,8 @@ use twinfall_core::choice::Choices;
 pub struct Shape<F, C = ()> {
     /// Says where the shape may be used, in a table whose shapes differ in that.
     pub class: C,
-    /// How often a random case gets this shape, relative to the others in its table.
+    /// How often a random case gets this shape, relative to the others in its table. With 0,
+    /// only recipes get it.
     pub weight: usize,
     /// Describes the shape in a report, after a name: "is sorted".
     pub phrase: &'static str,
