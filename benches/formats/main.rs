@@ -2,7 +2,8 @@
 //!
 //! `cargo bench --bench formats -- [NAME...]` runs the bugs whose problem or name contains one of the
 //! words. It needs g++ and python3. `SEEDS=1` is quicker. In place of the format, `WITH=generator`
-//! gives the generator alone, and `WITH=validator` lets twinfall explore beside it.
+//! gives the generator alone, and `WITH=validator` lets twinfall explore beside it. `WITH=samples` gives
+//! two samples and a validator in Python, with an empty cache. For one core, use `taskset -c 0`.
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -37,16 +38,31 @@ fn in_benchmark(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/formats").join(path)
 }
 
+/// Writes the generator's first two cases into a folder.
+fn write_samples(problem: &Path, folder: &Path) {
+    for seed in ["1", "2"] {
+        let made = Command::new("python3").arg(problem.join("gen.py")).arg(seed).output().unwrap();
+        assert!(made.status.success(), "{made:?}");
+        fs::write(folder.join(seed).with_extension("in"), made.stdout).unwrap();
+    }
+}
+
 /// A default run, with the brute force as its reference. A suspect does not count.
 fn hunt(problem: &Path, solution: &Path, seed: u64) -> Option<Found> {
-    let (corpus, started) = (TempDir::new().unwrap(), Instant::now());
+    let [corpus, samples, empty_cache] = [(); 3].map(|()| TempDir::new().unwrap());
+    let with = std::env::var("WITH");
+    write_samples(problem, samples.path());
+    let (from_samples, started) = (
+        ["--validator", "validator.py", "--samples", samples.path().to_str().unwrap()],
+        Instant::now(),
+    );
     let brute = ["brute.cpp", "brute.py", "correct.cpp"]
         .map(|it| problem.join(it))
         .into_iter()
         .find(|it| it.exists());
     let mut command = Command::new(env!("CARGO_BIN_EXE_twinfall"));
     command.args(["stress", "--json", "--seed", &seed.to_string()]).arg(solution);
-    command.current_dir(problem).args(match std::env::var("WITH").as_deref() {
+    command.current_dir(problem).args(match with.as_deref() {
         Ok("generator") => &["--generator", "gen.py", "--explore", "off"][..],
         // Beside a generator, only a stated limit counts.
         Ok("validator") => &[
@@ -59,13 +75,15 @@ fn hunt(problem: &Path, solution: &Path, seed: u64) -> Option<Found> {
             "--memory-limit",
             "512M",
         ],
-        Ok(other) => panic!("WITH is generator or validator, not {other}"),
+        Ok("samples") => &from_samples,
+        Ok(other) => panic!("WITH is generator, validator or samples, not {other}"),
         Err(_) => &["--format", "input.format"],
     });
     command.arg("--reference").arg(brute.unwrap()).arg("--corpus").arg(corpus.path());
     // Each run must learn for itself.
     let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache");
     let _ = fs::remove_dir_all(cache.join("learned"));
+    let cache = if with.as_deref() == Ok("samples") { empty_cache.path() } else { &cache };
     let output = command.env("TWINFALL_CACHE", cache).output().unwrap();
     assert!(matches!(output.status.code(), Some(0 | 1 | 4)), "{output:?}");
     let report: Value = serde_json::from_slice(&output.stdout).unwrap();
