@@ -40,6 +40,8 @@ pub struct Program {
     pub(crate) bundle: Option<Arc<crate::Bundle>>,
     /// The text of the source file. Empty for an executable or a command.
     pub(crate) source: String,
+    /// The user's files that a helper's source includes or imports.
+    pub included: Vec<std::path::PathBuf>,
     pub(crate) identity: Option<String>,
     pub(crate) tracker: Arc<Tracker>,
     /// The macros that the program's build defines.

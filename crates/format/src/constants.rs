@@ -26,21 +26,32 @@ fn literal(text: &str) -> (Option<i64>, &str) {
     (value, rest)
 }
 
+/// A literal, or a power such as `10**5`, at the start of a text, and the rest of the text.
+fn power(text: &str) -> (Option<i64>, &str) {
+    let (base, rest) = literal(text);
+    let sign = rest.trim_start_matches([' ', ')']);
+    // In a comment or in checktestdata, `10^5` is a power. No program takes the exclusive or of 10.
+    let after = sign.strip_prefix("**").or(sign.strip_prefix('^').filter(|_| base == Some(10)));
+    let raised = after.map(|it| literal(it.trim_start())).and_then(|(exponent, after)| {
+        Some((Some(base?.checked_pow(exponent?.try_into().ok()?)?), after))
+    });
+    raised.unwrap_or((base, rest))
+}
+
 /// Evaluates a simple expression such as `10**9 + 7` or `(1 << 20) - 1` at the start of a text, and
 /// returns the rest of the text too.
 fn expression(text: &str) -> (Option<i64>, &str) {
     type Apply = fn(i64, i64) -> Option<i64>;
-    let operators: [(&str, Apply); 5] = [
-        ("**", |a, b| a.checked_pow(b.try_into().ok()?)),
+    let operators: [(&str, Apply); 4] = [
         ("<<", |a, b| a.checked_mul(2i64.checked_pow(b.try_into().ok()?)?)),
         ("*", i64::checked_mul),
         ("+", i64::checked_add),
         ("-", i64::checked_sub),
     ];
-    let (mut value, mut rest) = literal(text);
+    let (mut value, mut rest) = power(text);
     for (sign, apply) in operators {
         if let Some(after) = rest.trim_start_matches([' ', ')']).strip_prefix(sign)
-            && let (Some(operand), after) = literal(after.trim_start())
+            && let (Some(operand), after) = power(after.trim_start_matches([' ', '(']))
             && let Some(result) = value.and_then(|it| apply(it, operand))
         {
             (value, rest) = (Some(result), after);

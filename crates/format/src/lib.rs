@@ -45,7 +45,7 @@ pub use generate::{CaseSpec, Enumeration, INPUT_CAP, Step};
 pub use infer::answers::{Answers, MIN_ANSWERS, counts_answers};
 pub use infer::{
     Assumption, Guess, KnownInputs, Precondition, Reference, Renaming, Risk, ShrinkPlan, Validator,
-    ValidatorFormat, have_other_layouts, learn_from_validator,
+    ValidatorFormat, guessed_rules, have_other_layouts, learn_from_validator,
 };
 pub use maxima::Maxima;
 pub use reads::{Read, reads_in};

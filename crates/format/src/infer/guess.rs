@@ -215,7 +215,7 @@ impl Guess {
         let remark = |topic: Topic| match topic {
             Topic::Range(number) if wider.bounds(number) == self.learned.bounds(number) => None,
             Topic::Range(number) => Some(format!("as seen; guess: {}", wider.bounds(number))),
-            Topic::Pattern => Some("as seen".into()),
+            Topic::Pattern(_) => Some("as seen".into()),
             Topic::Rule => Some("guess".into()),
         };
         let basis = counted(self.inputs as u64, "input");

@@ -38,7 +38,7 @@ pub struct LearnedFormat {
 #[derive(Clone, Copy)]
 pub enum Topic {
     Range(usize),
-    Pattern,
+    Pattern(usize),
     Rule,
 }
 
@@ -132,7 +132,7 @@ impl LearnedFormat {
         for (number, name) in self.schema.names.iter().enumerate() {
             match (&name.kind, self.pattern(number)) {
                 (_, Some(pattern)) => {
-                    say(format!("{} is /{pattern}/", name.text), Some(Topic::Pattern))
+                    say(format!("{} is /{pattern}/", name.text), Some(Topic::Pattern(number)))
                 }
                 (&Kind::Number(least, most @ 1..), _) => {
                     say(format!("{} is {}", name.text, Property::Real(least, Some(most))), None)

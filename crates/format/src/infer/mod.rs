@@ -32,6 +32,6 @@ pub use fit::have_other_layouts;
 pub use guess::Guess;
 pub use inputs::KnownInputs;
 pub use precondition::Precondition;
-pub use probe::{Validator, ValidatorFormat, learn_from_validator};
+pub use probe::{Validator, ValidatorFormat, guessed_rules, learn_from_validator};
 pub use renaming::Renaming;
 pub use shrinking::ShrinkPlan;

@@ -67,6 +67,11 @@ impl Namer<'_> {
                     let untagged = forms.iter().flat_map(|(_, line)| line.singles.clone().skip(1));
                     untagged.for_each(|var| self.give(var, FIELDS));
                 }
+                Item::Split(first, _, second) => {
+                    let after = second.singles.start + 1..second.singles.end;
+                    self.line(first, is_row);
+                    self.line(&Line { singles: after, ..second.clone() }, is_row);
+                }
                 Item::Repeat(_, body) => self.items(body, body.len() == 1),
                 Item::Frontier => {}
             }

@@ -122,6 +122,17 @@ impl Printer<'_> {
         self.text += &format!("{indent}{}\n", fields.join(" "));
     }
 
+    fn split_line(&mut self, indent: &str, first: &Line, separator: &[u8], second: &Line) {
+        let fields = |part: &Line| {
+            let list = part.list.iter().map(|it| format!("{}[]", self.names[it.vars.start]));
+            Vec::from_iter(self.names[part.singles.clone()].iter().cloned().chain(list))
+        };
+        let (before, mut after) = (fields(first), fields(second));
+        after[0] = quoted(&String::from_utf8_lossy(separator));
+        self.tags.push(second.singles.start);
+        self.text += &format!("{indent}{}\n", [before, after].concat().join(" "));
+    }
+
     /// Whether a blank line comes before this item in every sample. A blank line before every row
     /// of a `repeat` belongs to the row, not to the `repeat`.
     fn follows_blank_line(&self, item: &Item) -> bool {
@@ -153,6 +164,9 @@ impl Printer<'_> {
                     for (tag, line) in forms {
                         self.line(&format!("{indent}    "), line, Some(tag), rows);
                     }
+                }
+                Item::Split(first, separator, second) => {
+                    self.split_line(indent, first, separator, second)
                 }
                 Item::Repeat(times, body) => self.repeat(times, body, indent),
                 Item::Frontier => {}
@@ -235,7 +249,8 @@ fn name_of(model: &Model, var: Var, kinds: &[(&String, Kind)]) -> Option<Name> {
             model.blocks.iter().enumerate().find(|it| it.1.length == Some(var))?;
         let lists = model.blocks.iter().filter(|it| it.is_list && it.parent == number);
         let member = block.vars.iter().chain(lists.flat_map(|it| &it.vars)).next()?;
-        let function = if block.is_list { "len" } else { "rows" };
+        let of_list = if model.vars[*member].is_text { "words" } else { "len" };
+        let function = if block.is_list { of_list } else { "rows" };
         let term = format!("{function}({})", model.vars[*member].name);
         return Some(Name { text: term.clone(), term, var, kind: Kind::Length, is_size: true });
     }

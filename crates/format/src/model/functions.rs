@@ -20,6 +20,11 @@ impl Binder<'_> {
                 let block = blocks.filter(|it| !it.is_list).last();
                 block.map(|it| it.count.clone()).ok_or_else(|| at.error(format!("{holder} has no rows: this needs a name within a `repeat`")))
             }
+            ("words", [holder]) => {
+                let innermost = last(self.bind(holder)?.blocks);
+                let block = &self.model.blocks[innermost];
+                block.is_list.then(|| block.count.clone()).ok_or_else(|| at.error(format!("{holder} is no list: this needs a name such as the S of `S[]`")))
+            }
             ("len", [holder]) => match self.bind(holder)? {
                 word if self.model.is_text(&word) && !word.var().is_some_and(|it| self.model.has_letters_as_elements(it)) => Ok(self.model.length_node(word)),
                 node => Ok(self.model.blocks[self.block_of(holder, &node)?].count.clone()),
@@ -58,9 +63,9 @@ impl Binder<'_> {
                 Ok(self.model.fold_node(operator, block, term))
             }
             ("min" | "max" | "gcd", _) => joined(operator, arguments.iter().map(|it| self.number(it))),
-            ("abs" | "base" | "len" | "rows" | "sum", _) => at.fail(format!("{function} takes one argument")),
+            ("abs" | "base" | "len" | "rows" | "sum" | "words", _) => at.fail(format!("{function} takes one argument")),
             ("count", _) => at.fail("count takes two arguments, as in `count(S, \"#\")`"),
-            _ => at.fail(format!("there is no function {function}: there are abs, min, max, gcd, len, rows, count, base and sum, and a product needs its `*`")),
+            _ => at.fail(format!("there is no function {function}: there are abs, min, max, gcd, len, rows, words, count, base and sum, and a product needs its `*`")),
         }
     }
 

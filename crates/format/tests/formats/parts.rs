@@ -40,6 +40,7 @@ fn constants_are_found_as_programs_write_them() {
     let source = "int a[200'005], x123 = 5; M = 10**9 + 7; INF = 0x3f3f3f3fLL; 1e18 (1 << 20) - 1 2*1e5 9e999999 é42";
     let expected = [200_000, 200_005, 1_048_575, 1_000_000_007, 0x3f3f_3f3f, 10i64.pow(18)];
     assert_eq!(constants_in(source), expected);
+    assert_eq!(constants_in("n <= 2 * 10**5 and m <= 3*10^6 + 1"), [200_000, 3_000_001]);
 }
 
 #[test]

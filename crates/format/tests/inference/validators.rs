@@ -2,8 +2,9 @@
 //!
 //! A written format stands in for the validator. Learning gets its answers and its numbers, as from a source.
 
+use std::cell::{Cell, RefCell};
 use twinfall_core::choice::{Choices, Size};
-use twinfall_format::{CaseSpec, Format, KnownInputs, learn_from_validator};
+use twinfall_format::{CaseSpec, Format, KnownInputs, guessed_rules, learn_from_validator};
 
 /// In these tests, `;` stands for a line break and `|` stands between inputs.
 pub fn lines(text: &str) -> String {
@@ -33,6 +34,7 @@ fn learned(truth: &str, samples: &str, mut questions_left: usize) -> Option<Stri
         KnownInputs { examples: &examples, ..KnownInputs::default() },
         truth,
         validator,
+        &|_| {},
     )
     .map(|it| it.text)
 }
@@ -153,7 +155,7 @@ fn a_blank_line_before_each_test() {
             }))
         };
     let known = KnownInputs { examples: &inputs("1;;5|2;;2;;40"), ..KnownInputs::default() };
-    let text = learn_from_validator(known, "", validator).unwrap().text;
+    let text = learn_from_validator(known, "", validator, &|_| {}).unwrap().text;
     assert!(
         text.ends_with("\nN\nrepeat N:\n    \"\"\n    A\n\n1 <= N <= 50\n1 <= A <= 50\n"),
         "{text}"
@@ -175,6 +177,113 @@ fn a_validator_that_ignores_what_is_left_over_does_not_spoil_the_layout() {
         Some(read().is_some_and(|count| (0..count).all(|_| read().is_some())))
     };
     let known = KnownInputs { examples: &inputs("3;4 1 6|2;9 9"), ..KnownInputs::default() };
-    let text = learn_from_validator(known, "", validator).unwrap().text;
+    let text = learn_from_validator(known, "", validator, &|_| {}).unwrap().text;
     assert!(text.ends_with("\nN\nA[N]\n\n1 <= N <= 50\n1 <= A <= 50\n"), "{text}");
+}
+
+/// Learns from a validator that is a function, and whose source is given apart.
+fn learned_from(source: &str, samples: &str, is_valid: impl Fn(&str) -> bool) -> String {
+    let known = KnownInputs { examples: &inputs(samples), ..KnownInputs::default() };
+    let validator = &mut |input: &[u8]| Some(is_valid(str::from_utf8(input).ok()?));
+    learn_from_validator(known, source, validator, &|_| {}).unwrap().text
+}
+
+fn validator_of(truth: &str) -> impl Fn(&str) -> bool + use<> {
+    let format = Format::parse(&lines(truth)).unwrap();
+    move |input| format.validate(input.as_bytes()).is_ok()
+}
+
+#[test]
+fn a_limit_that_the_source_does_not_show_is_searched_for() {
+    let text = learned_from("", "2;1 5|1;3", validator_of("N;A[N];1 <= N <= 500000;1 <= A <= 9"));
+    assert!(text.contains("\n1 <= N <= 5*10^5\n"), "{text}");
+}
+
+#[test]
+fn a_size_with_no_limit_stays_a_modest_guess() {
+    let text = learned_from("", "aab|ba", validator_of("S;S is /[ab]+/"));
+    assert_eq!(guessed_rules(&text), ["1 <= len(S) <= 10^5"], "{text}");
+}
+
+#[test]
+fn a_size_goes_on_past_a_gap_or_is_called_a_guess() {
+    let sizes = |rule: &str| {
+        let truth = format!("N;A[N];1 <= N <= 300;1 <= A <= 9;{rule}");
+        learned_from("300", "2;1 5|3;3 1 2", validator_of(&truth))
+    };
+    assert!(sizes("N != 4").contains("\n1 <= N <= 300\n"));
+    assert_eq!(guessed_rules(&sizes("N <= 5 or N == 77")), ["1 <= N <= 5"]);
+}
+
+#[test]
+fn words_whose_letters_are_tied_together() {
+    let word = "S;S is /[a-z]+/;2 <= len(S) <= 100";
+    assert_is_learned(&format!("{word};len(S) is even;S[i] == S[i + len(S)/2]"), "catcat|nono");
+    assert_is_learned(&format!("{word};S[i] == S[len(S) + 1 - i]"), "level|noon");
+}
+
+#[test]
+fn a_list_of_words_that_the_source_lacks_is_called_a_guess() {
+    let is_valid = validator_of("S;S is /north|south|east|west/");
+    assert_eq!(guessed_rules(&learned_from("", "north|east", &is_valid)), ["S is /east|north/"]);
+    let source = "'north' 'south' 'east' 'west'";
+    assert!(guessed_rules(&learned_from(source, "north|east", &is_valid)).is_empty());
+}
+
+#[test]
+fn numbers_stay_numbers_if_the_validator_allows_leading_zeros() {
+    let strict = validator_of("N M;repeat M:;  u v;2 <= N <= 50;1 <= M <= 50;0 <= u, v < N;u != v");
+    let text = learned_from("50", "4 3;0 1;1 2;3 0|2 1;1 0", |input| {
+        let plain = |it: &str| it.parse::<u32>().map_or(it.into(), |it| it.to_string());
+        let line = |it: &str| Vec::from_iter(it.split(' ').map(plain)).join(" ") + "\n";
+        strict(&String::from_iter(input.lines().map(line)))
+    });
+    assert!(text.contains("\n1 <= M <= 50\n0 <= u < N\n0 <= v < N\n"), "{text}");
+}
+
+#[test]
+fn any_number_of_words_before_or_after_a_separator() {
+    let rules = "1 <= N <= 40;S, P is /[a-z]{1,5}/;0 <= words(S) <= 5";
+    let samples = "3;: egg;: milk;egg milk : cake|1;x : y";
+    assert_is_learned(&format!("N;repeat N:;  S[] \":\" P;{rules}"), samples);
+    let truth = "N;repeat N:;  x \"->\" A[];1 <= N <= 40;1 <= x, A <= 90;1 <= len(A) <= 20";
+    assert_is_learned(truth, "2;1 -> 4 5 6;2 -> 7|1;3 -> 8 9");
+}
+
+#[test]
+fn only_what_was_added_may_be_removed() {
+    let rules = "1 <= Q <= 200;1 <= x, y <= 900;y is taken from x";
+    for [add, remove] in [["1", "2"], ["\"add\"", "\"del\""], ["\"+\"", "\"-\""]] {
+        let truth = format!("Q;repeat Q:;  one of:;    {add} x;    {remove} y;{rules}");
+        let samples =
+            format!("4;{add} 5;{add} 7;{remove} 5;{add} 3|3;{add} 20;{remove} 20;{add} 1");
+        assert_is_learned(&truth, &samples.replace('"', ""));
+    }
+}
+
+#[test]
+fn both_ends_of_a_query_reach_the_size() {
+    let layout = "N Q;A[N];repeat Q:;  one of:;    1 l r x;    2 l r";
+    let truth = format!("{layout};1 <= N, Q <= 3000;1 <= l <= r <= N;0 <= A, x <= 99");
+    let text = assert_is_learned(&truth, "3 3;2 5 2;2 2 3;1 1 2 7;2 1 1|2 2;4 4;1 2 2 9;2 1 2");
+    assert!(guessed_rules(&text).is_empty(), "{text}");
+}
+
+#[test]
+fn drafts_come_before_the_large_probes_and_those_are_few() {
+    let truth = "T;repeat T:;  N;  A[N];1 <= T <= 10**4;1 <= N <= 2 * 10**5;1 <= A <= 9;sum(N) <= 2 * 10**5";
+    let is_valid = validator_of(&truth.replace("**", "^"));
+    let (large, drafts) = (Cell::new(0), RefCell::new(Vec::new()));
+    let validator = &mut |input: &[u8]| {
+        large.set(large.get() + usize::from(input.len() > 100_000));
+        Some(is_valid(str::from_utf8(input).ok()?))
+    };
+    let known =
+        KnownInputs { examples: &inputs("2;3;1 2 3;1;5|1;2;4 4"), ..KnownInputs::default() };
+    let on_draft = &|text: &str| drafts.borrow_mut().push((large.get(), text.to_string()));
+    let text = learn_from_validator(known, truth, validator, on_draft).unwrap().text;
+    assert!(text.contains("sum(N) <= 2*10^5\n") && large.get() <= 5, "{large:?}\n{text}");
+    let (large_before, first) = &drafts.borrow()[0];
+    assert!(*large_before == 0 && first.contains("\n1 <= A <= 9\n"), "{first}");
+    assert_eq!(guessed_rules(first), ["1 <= T <= 12", "1 <= N <= 12"]);
 }

@@ -217,6 +217,12 @@ impl<'a> Builder<'a> {
     /// hook, the tracker learns nothing, and so the program's results are never cached.
     fn track_runs(&self, run: &Template, program: &mut Program) {
         let source = &self.source.path;
+        if program.is_helper {
+            let imported =
+                || dependencies::guess::imported(source, &[], &|line, _| line.contains("import"));
+            program.included =
+                if self.own_files.is_empty() { imported() } else { self.own_files.clone() };
+        }
         if self.language.build.is_some() && !run.has("{source}") {
             if program.is_helper {
                 program.tracker.note_compiled(&self.own_files);

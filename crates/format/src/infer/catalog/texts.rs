@@ -36,6 +36,10 @@ impl Catalog<'_> {
             Kind::Text { length: Some(length), .. } => length.clone(),
             _ => format!("len({s})"),
         };
+        if !is_column {
+            self.add(Unlikely, format!("{s}[i] == {s}[{width} + 1 - i]"));
+            self.add(Unlikely, format!("{s}[i] == {s}[i + len({s})/2]"));
+        }
         let is_grid = is_column && !name.has_range();
         if is_grid {
             self.add(Usual, format!("{s}[i][j] == {s}[j][i]"));

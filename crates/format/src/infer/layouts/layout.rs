@@ -17,6 +17,9 @@ pub enum Item {
     Line(Line),
     /// A line whose first word says which form it has, such as a query.
     Tagged(Vec<(Vec<u8>, Line)>),
+    /// A line in two parts, of which the second starts with this separator, as in `egg milk : cake`.
+    /// One part ends with a list that has no count, and may be empty.
+    Split(Line, Vec<u8>, Line),
     Repeat(Times, Vec<Item>),
     /// The end of the part of a layout that has been learned so far.
     Frontier,
@@ -81,6 +84,7 @@ impl Item {
         let parts = match self {
             Self::Line(line) => return line.vars(),
             Self::Tagged(forms) => Vec::from_iter(forms.iter().map(|(_, line)| line.vars())),
+            Self::Split(first, _, second) => vec![first.vars(), second.vars()],
             Self::Repeat(_, body) => body.iter().map(Self::vars).collect(),
             Self::Frontier => Vec::new(),
         };
@@ -160,6 +164,10 @@ impl Layout {
                     Item::Tagged(forms) => forms
                         .iter()
                         .for_each(|(_, line)| visit_line(line, &mut visible.clone(), all)),
+                    Item::Split(first, _, second) => {
+                        visit_line(first, &mut visible.clone(), all);
+                        visit_line(second, &mut visible.clone(), all);
+                    }
                     Item::Repeat(_, body) => visit(body, visible.clone(), all),
                     Item::Frontier => {}
                 }

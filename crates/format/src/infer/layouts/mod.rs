@@ -7,12 +7,14 @@
 pub mod layout;
 mod partial;
 mod reader;
+mod rows;
 
 use crate::edits::lexer::Text;
 use foldhash::HashMap;
 use layout::{Item, Layout, Line, List, Times};
-use partial::{BLOCK_COST, Partial, REPEAT_COST, lines, repetitions, rows};
+use partial::{BLOCK_COST, Partial, REPEAT_COST, lines, repetitions};
 use reader::{Reader, Stop};
+use rows::rows;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::rc::Rc;
@@ -161,7 +163,10 @@ impl<'a> Search<'a> {
             let opened = partial.opened(times, cost);
             let Some(first_rows) = self.frontier(&opened) else { continue };
             let closed = rows(&opened, &first_rows).into_iter().filter_map(|(row, cost)| {
-                Some((matches!(row, Item::Tagged(_)), opened.with(row, cost).closed()?))
+                Some((
+                    matches!(row, Item::Tagged(_) | Item::Split(..)),
+                    opened.with(row, cost).closed()?,
+                ))
             });
             // Almost any count fits if the block ends among lines that all look alike, so such a
             // block costs extra, and more so if its count is unusual.

@@ -2,14 +2,12 @@
 
 use super::layout::{Count, Item, Layout, Line, List, Times, Var};
 use super::reader::Reader;
-use std::collections::BTreeMap;
 
 /// A variable is tried as a count only if it is among the first three single words, or among this
 /// many of the most recent ones.
 const NEAR_VARS: usize = 8;
 const FEW_SAMPLES: usize = 4;
 const SENTINEL_WORDS: usize = 6;
-const QUERY_WORDS: usize = 10;
 /// A line of a name followed by numbers is read as single words, not as a list, if it has at most
 /// this many.
 const RECORD_WORDS: usize = 16;
@@ -19,7 +17,6 @@ const RECORD_WORDS: usize = 16;
 pub const LINE_COST: u32 = 10;
 pub const REPEAT_COST: u32 = 6;
 pub const BLOCK_COST: u32 = 12;
-pub const TAGS_COST: u32 = 20;
 pub const UNCOUNTED_LIST_COST: u32 = 45;
 pub const UNCOUNTED_REPEAT_COST: u32 = 50;
 pub const FIXED_REPEAT_COST: u32 = 30;
@@ -260,67 +257,4 @@ pub fn lines(partial: &Partial, readers: &[Reader<'_>]) -> Vec<(Line, u32)> {
     }
     lines.sort_by_key(|&(_, cost)| cost);
     lines
-}
-
-/// The ways to read every row of a one-line block, the cheapest first. `readers` are at its first
-/// row.
-pub fn rows(partial: &Partial, readers: &[Reader<'_>]) -> Vec<(Item, u32)> {
-    let mut rows: Vec<_> =
-        lines(partial, readers).into_iter().map(|(line, cost)| (Item::Line(line), cost)).collect();
-    let first = partial.vars;
-    let triangles = [Count::Rising(1), Count::Rising(0), Count::Falling(0), Count::Falling(-1)];
-    let listed = (first.saturating_sub(3)..first)
-        .map(Count::Listed)
-        .filter(|&count| readers.iter().all(|it| it.count(count).is_some()));
-    for count in triangles.into_iter().chain(listed) {
-        let list = Some(List { vars: first..first + 1, count: Some(count) });
-        rows.push((Item::Line(Line { singles: first..first, list }), LINE_COST + 8));
-    }
-    rows.extend(tagged(partial, readers));
-    rows.sort_by_key(|&(_, cost)| cost);
-    rows
-}
-
-/// Reads the rows as queries: the first word is one of a few tags, and decides how many words
-/// follow.
-fn tagged(partial: &Partial, readers: &[Reader<'_>]) -> Option<(Item, u32)> {
-    let mut widths = BTreeMap::new();
-    let (mut rows, mut seconds) = (0, std::collections::BTreeSet::new());
-    for reader in readers {
-        let end = match partial.open.last()?.0 {
-            Times::Counted(count) => reader.line + reader.count(count)?,
-            Times::UntilEnd => reader.text.lines(),
-            Times::Until(_) => reader.text.lines() - 1,
-        };
-        for line in reader.line..end.min(reader.text.lines()).min(reader.line + 1000) {
-            let words = reader.text.line(line);
-            let width = *widths.entry(reader.text.word(words.start)).or_insert(words.len());
-            if width != words.len() || widths.len() > 12 || words.len() > QUERY_WORDS {
-                return None;
-            }
-            seconds.extend(words.skip(1).map(|word| reader.text.word(word)));
-            rows += 1;
-        }
-    }
-    // Tags are useful even if all rows are equally wide: each kind of query has its own rules.
-    let is_one_width = widths.values().min() == widths.values().max();
-    let is_few = (2..=4).contains(&widths.len()) && rows >= 20 && seconds.len() >= 3 * widths.len();
-    // The rows `1 x` and `2 l r` could also be lists that follow their lengths, but are far more
-    // often queries.
-    let are_queries = rows > 2 && widths == BTreeMap::from([(&b"1"[..], 2), (&b"2"[..], 3)]);
-    let cost = match is_one_width {
-        true => is_few.then_some(LINE_COST - 1)?,
-        false if are_queries => LINE_COST,
-        // Numbers that each start only one row are more likely data than tags.
-        false if rows < 2 * widths.len() && widths.keys().all(|it| it[0].is_ascii_digit()) => {
-            2 * TAGS_COST
-        }
-        false => TAGS_COST,
-    };
-    let mut vars = partial.vars;
-    let form = |(tag, width): (&[u8], usize)| {
-        vars += width;
-        (tag.to_vec(), Line { singles: vars - width..vars, list: None })
-    };
-    Some((Item::Tagged(widths.into_iter().map(form).collect()), cost))
 }

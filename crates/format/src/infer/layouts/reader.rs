@@ -109,8 +109,30 @@ impl<'a> Reader<'a> {
                 let form = forms.iter().find(|(own, _)| Some(&own[..]) == tag);
                 form.and_then(|(_, line)| self.read_line(line)).ok_or(Stop::Mismatch)
             }
+            Item::Split(first, separator, second) => {
+                self.read_split(first, separator, second).ok_or(Stop::Mismatch)
+            }
             Item::Repeat(times, body) => self.repeat(times, body),
         })
+    }
+
+    fn read_split(&mut self, first: &Line, separator: &[u8], second: &Line) -> Option<()> {
+        let all = self.text.line(self.line);
+        let at = all.clone().find(|&it| self.text.word(it) == separator)?;
+        for (part, words) in [(first, all.start..at), (second, at..all.end)] {
+            let listed = words.len().checked_sub(part.singles.len())?;
+            let list = part.list.as_ref().map(|it| it.vars.start);
+            if listed > 0 && list.is_none() {
+                return None;
+            }
+            let vars = part.singles.clone().chain(list.into_iter().cycle().take(listed));
+            for (var, word) in vars.zip(words) {
+                self.latest[var] = word;
+                self.vars.iter_mut().for_each(|it| it.push(var as u8));
+            }
+        }
+        self.line += 1;
+        Some(())
     }
 
     fn read_line(&mut self, line: &Line) -> Option<()> {

@@ -1,7 +1,7 @@
 //! Finds the bounds of each variable, by asking the validator about inputs with more and more
 //! extreme values.
 
-use super::end::{End, PROBE_WAYS, Target, follow_vertex_bounds, vertex_bound};
+use super::end::{End, PROBE_WAYS, Target, above, follow_vertex_bounds, vertex_bound};
 use super::{LARGE_BYTES, Probe, Prober};
 use crate::generate::Override;
 use crate::infer::hypothesis::Rule;
@@ -16,6 +16,10 @@ pub const MAX_EARLY_SIZE: i64 = 12;
 /// Once the rules are learned, the largest size that the validator is asked about lies between
 /// these two numbers.
 const MAX_LATE_SIZES: [i64; 2] = [100_000, 4_000_000];
+/// From this size on, an input is too slow to ask about unless the size is a likely limit.
+const SLOW_SIZE: i64 = 100_000;
+/// A value that a size bounds, such as `K <= N`, is tried at least up to this number.
+const MIN_TRIED_VALUE: i64 = 1000;
 /// If the validator accepts a number with this many digits, the variable is taken to have no limit.
 const MAX_DIGITS: i64 = 20;
 
@@ -27,7 +31,7 @@ pub fn most_size(constants: &[i64]) -> i64 {
     constants.iter().filter(|&&it| it <= most).max().map_or(least, |it| (2 * it).clamp(least, most))
 }
 
-fn is_round(distance: &Number) -> bool {
+pub fn is_round(distance: &Number) -> bool {
     distance.abs().to_string().trim_end_matches('0').len() <= 2
 }
 
@@ -49,6 +53,9 @@ impl Prober<'_> {
         let mut names = Vec::from_iter(schema.names.iter().enumerate());
         names.sort_by_key(|it| !it.1.is_size);
         for (number, name) in names {
+            if self.follows_its_source(number) {
+                continue;
+            }
             let domain = &self.learned.domains[number];
             if !name.has_range() || domain.fit == Fit::List || domain.range.is_empty() {
                 continue;
@@ -62,8 +69,58 @@ impl Prober<'_> {
                 self.probe_end(upper, limits[0].clone());
             }
             self.probe_end(lower, limits[1].clone());
+            if self.publishes_bounds {
+                follow_vertex_bounds(&mut self.learned);
+                self.publish_draft();
+            }
         }
         follow_vertex_bounds(&mut self.learned);
+    }
+
+    /// Gives a variable the values of another, if a rule says that it only repeats those. No probe
+    /// could move it alone. Returns whether there is such a rule.
+    fn follows_its_source(&mut self, number: usize) -> bool {
+        let names = &self.learned.schema.names;
+        let is_source = |&other: &usize| {
+            let text = |verb| format!("{} {verb} {}", names[number].text, names[other].text);
+            let texts = ["in", "is taken from"].map(text);
+            names[other].kind == names[number].kind
+                && self.learned.rules.iter().any(|it| texts.contains(&it.text))
+        };
+        let Some(source) = (0..names.len()).find(is_source) else { return false };
+        let (mut domain, own) =
+            (self.learned.domains[source].clone(), &self.learned.domains[number]);
+        domain.range = domain.range.hull(own.range.clone());
+        (self.learned.domains[number], self.is_closed[number]) = (domain, self.is_closed[source]);
+        true
+    }
+
+    /// Searches on for the limits of the sizes that went as far as they were tried. If no limit is
+    /// found, the validator most likely has none, and the more modest bound is kept as a guess.
+    pub(super) fn probe_open_sizes(&mut self) {
+        let (tried, mut has_grown) = (Int(self.most_size), false);
+        self.most_size = MAX_LATE_SIZES[1];
+        self.publishes_bounds = false;
+        for (number, name) in self.learned.schema.clone().names.iter().enumerate() {
+            if !name.is_size || self.learned.domains[number].range.high != tried {
+                continue;
+            }
+            let (before, end) = (self.learned.clone(), End::new(&self.learned, number, true));
+            let mosts = Vec::from_iter(self.measures.iter().map(|it| it.most.clone()));
+            self.probe_end(end, Int(self.most_size));
+            if self.is_closed[number][1] || !self.is_unbounded(number) {
+                has_grown |= self.reached(end) > tried;
+            } else {
+                self.learned = before;
+                self.measures.iter_mut().zip(mosts).for_each(|(it, most)| it.most = most);
+            }
+        }
+        if has_grown {
+            self.most_size = tried.int().unwrap_or(self.most_size);
+            self.probe_bounds();
+            self.probe_totals();
+            self.lift_open_bounds();
+        }
     }
 
     /// Raises the upper bounds that small trial inputs could not test, as for a value that is
@@ -98,7 +155,9 @@ impl Prober<'_> {
     /// Whether the rules would allow a variable to exceed its current range.
     pub(super) fn is_unbounded(&self, number: usize) -> bool {
         let end = End::new(&self.learned, number, true);
-        self.is_possible(end.at(&(&self.reached(end) + &Int(1))), false)
+        let high = |it: usize| &self.learned.domains[it].range.high;
+        above(&self.learned, number).iter().all(|(other, gap)| high(number) + gap < *high(*other))
+            && self.is_possible(end.at(&(&self.reached(end) + &Int(1))), false)
     }
 
     fn reached(&self, end: End) -> Number {
@@ -116,7 +175,7 @@ impl Prober<'_> {
         // limit.
         let limit = open.format().map(|it| end.distance(&it.model.vars[var].range));
         if let Some(limit) = limit.filter(|it| *it < furthest) {
-            if limit > self.reached(end) && self.probe(end.at(&limit), 0) == Some(true) {
+            if limit > self.reached(end) && self.reaches(end, &limit) {
                 return;
             }
             furthest = limit;
@@ -126,7 +185,10 @@ impl Prober<'_> {
             if next > furthest || self.validator.is_stopped() {
                 return;
             }
-            let answer = self.probe_repeatedly(end, &next);
+            let mut answer = self.probe_repeatedly(end, &next);
+            if answer != Some(true) && self.jumps_over_gap(end, &furthest) {
+                answer = Some(true);
+            }
             self.is_closed[end.number][usize::from(end.is_upper)] = answer == Some(false);
             if answer != Some(true) {
                 self.is_final[end.number] |=
@@ -137,12 +199,50 @@ impl Prober<'_> {
         }
     }
 
+    /// Whether a variable goes as far as the `limit` that the rules give it. That may take a large
+    /// input. So if the validator's source has this limit, the variable only has to pass the smaller
+    /// numbers there, since one of those would be its own bound.
+    fn reaches(&mut self, end: End, limit: &Number) -> bool {
+        let is_index = end.is_upper && !self.learned.schema.names[end.number].is_size;
+        let named = limit.int().filter(|&it| is_index && end.places == 0 && self.is_named(it));
+        let enough = named.map_or(limit.clone(), |limit| {
+            let smaller = self.constants.iter().rfind(|&&it| it + 1 < limit);
+            Int(smaller.map_or(0, |it| it + 1).max(MIN_TRIED_VALUE).min(limit))
+        });
+        let is_reached = self.probe(end.at(&enough), 0) == Some(true);
+        if is_reached && enough < *limit {
+            self.learned.domains[end.number].range.high = limit.clone();
+        }
+        is_reached
+    }
+
+    /// Whether the validator accepts a size beyond the next one, which has failed. A rule that is
+    /// not known may forbid some sizes and allow larger ones.
+    fn jumps_over_gap(&mut self, end: End, furthest: &Number) -> bool {
+        let reached = self.reached(end);
+        if !end.is_upper || !self.stops_oddly(end.number) || self.latest_bytes > LARGE_BYTES {
+            return false;
+        }
+        let named = self.constants.iter().map(|&it| Int(it)).find(|it| *it > reached);
+        let doubled = &reached * &Int(2);
+        let jumps = [&reached + &Int(2), &doubled + &Int(1), doubled].into_iter().chain(named);
+        jumps.filter(|it| it <= furthest).any(|it| self.probe(end.at(&it), 2) == Some(true))
+    }
+
     /// Tries growing powers of ten until one is rejected, and then bisects. The numbers in the
     /// validator's source are tried first.
     fn search(&mut self, end: End, furthest: &Number) {
         let powers = (0..=MAX_DIGITS).map(|digits| Int(1).shifted(digits + end.places));
         let nearer = powers.flat_map(|it| [-&it, it]).chain([Int(0)]).filter(|it| it < furthest);
-        let steps = nearer.sorted().chain([furthest.clone()]).collect_vec();
+        let mut steps = nearer.sorted().chain([furthest.clone()]).collect_vec();
+        let slow_limits = self.constants.iter().filter(|&&it| it >= SLOW_SIZE).map(|&it| Int(it));
+        let slow_limits = slow_limits.filter(|it| it < furthest).collect_vec();
+        if self.learned.schema.names[end.number].is_size && !slow_limits.is_empty() {
+            // If the last of them is accepted, the next value is the one to try.
+            let is_past = slow_limits.last() <= Some(&self.reached(end));
+            steps.retain(|it| *it < Int(SLOW_SIZE) || is_past);
+            steps = steps.into_iter().chain(slow_limits).sorted().collect();
+        }
         let is_beyond =
             |it: &&Number| **it > self.reached(end) && self.probe(end.at(it), 0) != Some(true);
         let Some(mut refused) = steps.iter().find(is_beyond).cloned() else { return };

@@ -17,6 +17,8 @@ use twinfall_core::choice::Size;
 /// When the validator is asked about a size of at least this, the input's other sizes are kept at
 /// their minimum.
 const LARGE_SIZE: i64 = 500;
+/// The most rules in a chain such as `l <= r <= N` that are followed.
+const MAX_CHAIN: usize = 4;
 /// The number of ways in which `make_probe` can build a trial input for the validator.
 pub const PROBE_WAYS: usize = 4;
 
@@ -71,6 +73,28 @@ fn affordable(learned: &LearnedFormat, Target { end, distance, .. }: Target<'_>)
 pub fn vertex_bound(learned: &LearnedFormat, number: usize) -> Option<(usize, i64)> {
     let is_needed = |rule: &&Rule| learned.rules.iter().any(|it| it.needs.contains(&rule.text));
     learned.rules.iter().filter(|it| it.subject == number).find(is_needed)?.ceiling
+}
+
+/// The variables that a rule puts above this one, each with the least difference: `r` and 0 for `l <= r`.
+pub fn above(learned: &LearnedFormat, number: usize) -> Vec<(usize, Number)> {
+    let names = &learned.schema.names;
+    let is_rule = |&(other, (sign, _)): &(usize, (&str, i64))| {
+        let text = format!("{} {sign} {}", names[number].term, names[other].term);
+        learned.rules.iter().any(|it| it.text == text)
+    };
+    let unit = |gap: i64| Int(gap).shifted(-(names[number].places() as i64));
+    let all = iproduct!(0..names.len(), [("<=", 0), ("<", 1)]);
+    all.filter(is_rule).map(|(other, (_, gap))| (other, unit(gap))).collect()
+}
+
+/// Raises the variables that are above this one, such as `r` and `N` for `l`. The maker of inputs does
+/// not do that for a variable of one kind of query, since an input need have no such query.
+fn make_room_above(learned: &mut LearnedFormat, number: usize, value: &Number, steps: usize) {
+    for (other, gap) in above(learned, number).into_iter().filter(|_| steps > 0) {
+        let (least, range) = (value + &gap, &mut learned.domains[other].range);
+        range.low = range.low.clone().max(least.clone()).min(range.high.clone());
+        make_room_above(learned, other, &least, steps - 1);
+    }
 }
 
 pub fn follow_vertex_bounds(learned: &mut LearnedFormat) {
@@ -148,7 +172,10 @@ impl Prober<'_> {
             200
         };
         let is_single = way == 1 && !name.is_size;
-        let mut learned = self.moved(target, widens, if way < 2 { slack.min(200) } else { 0 });
+        let mut learned = self.moved(target, widens, slack.min([200, 200, 0, 1][way]));
+        if end.is_upper && schema.model().vars[name.var].is_optional {
+            make_room_above(&mut learned, end.number, &value, MAX_CHAIN);
+        }
         if is_single {
             let range = &mut learned.domains[end.number].range;
             *range = range.clone().hull(self.learned.domains[end.number].range.clone());

@@ -10,7 +10,7 @@ use crate::model::{self, Node, ROOT, bit};
 use crate::number::Number::{self, Int};
 use crate::state::Table;
 use crate::syntax::Operator;
-use itertools::izip;
+use itertools::{Itertools, izip};
 
 const MAX_RULES: usize = 24;
 const MAX_MEASURES: usize = 40;
@@ -36,8 +36,10 @@ impl Hypothesis {
 
 /// A quantity such as `sum(N)` or `N*M`, which may have a limit of its own.
 pub struct Measure {
-    text: String,
+    pub text: String,
     subject: usize,
+    /// The variables that the quantity is made of, and whether they are added and not multiplied.
+    parts: (Vec<usize>, bool),
     /// The quantity is made of sizes, so only a large input can exceed its limit.
     pub is_of_sizes: bool,
     test: Test,
@@ -47,6 +49,27 @@ pub struct Measure {
 }
 
 impl Measure {
+    /// An upper bound of the quantity, from the bounds of its parts and of the counts that it is summed over.
+    pub fn greatest(&self, learned: &LearnedFormat) -> Number {
+        let ((parts, are_added), schema) = (&self.parts, &learned.schema);
+        let high = |it: usize| learned.domains[it].range.high.clone();
+        let join = |a: Number, b: Number| if *are_added { &a + &b } else { &a * &b };
+        let own = parts.iter().map(|&it| high(it)).reduce(join).unwrap_or(Int(0));
+        let model = schema.model();
+        let mut block = model.vars[schema.names[self.subject].var].block;
+        (0..self.text.matches("sum(").count()).fold(own, |total, _| {
+            let counts = schema
+                .names
+                .iter()
+                .positions(|it| model.blocks[block].count.vars & bit(it.var) != 0);
+            // A count such as `2*N+1` is a few times its variable at most.
+            let slack = Int(if model.blocks[block].count.var().is_some() { 1 } else { 8 });
+            let rows = counts.map(high).fold(slack, |a, b| &a * &b);
+            block = model.blocks[block].parent;
+            &total * &rows
+        })
+    }
+
     pub fn of(&self, table: &mut Table, bytes: usize) -> Option<Number> {
         // Other quantities can exceed their limits in small inputs too, so large inputs need not be
         // measured.
@@ -68,7 +91,7 @@ pub fn measures(learned: &LearnedFormat) -> Vec<Measure> {
     };
     for (number, name) in schema.names.iter().enumerate().filter(|it| it.1.has_range()) {
         let x = &name.term;
-        all.extend(summed(x, number).into_iter().map(|it| (!name.is_size, number, it)));
+        all.extend(summed(x, number).into_iter().map(|it| (!name.is_size, vec![number], it)));
         let is_beside = |&other: &usize| {
             block(other) == block(number)
                 && schema.names[other].has_range()
@@ -81,16 +104,17 @@ pub fn measures(learned: &LearnedFormat) -> Vec<Measure> {
             let more =
                 if are_sizes { summed(&texts[0], number) } else { vec![format!("{x} - {y}")] };
             texts.extend(more);
-            all.extend(texts.into_iter().map(|it| (!are_sizes, number, it)));
+            all.extend(texts.into_iter().map(|it| (!are_sizes, vec![other, number], it)));
         }
     }
     all.sort_by_key(|it| it.0);
-    let measure = |(is_of_values, subject, text): (bool, usize, String)| {
+    let measure = |(is_of_values, parts, text): (bool, Vec<usize>, String)| {
+        let (subject, parts) = (*parts.last()?, (parts, text.contains(" + ")));
         let mut test = Test::new(schema, &format!("{text} <= 0"))?;
         let written = test.0.constraints.iter().find(|it| !it.is_implied)?;
         let model::Kind::Compare(_, sides) = written.node.kind.clone() else { return None };
         let node = test.0.extreme(sides[0].clone(), Operator::Max, bit(ROOT));
-        Some(Measure { text, subject, is_of_sizes: !is_of_values, test, node, most: None })
+        Some(Measure { text, subject, parts, is_of_sizes: !is_of_values, test, node, most: None })
     };
     all.into_iter().filter_map(measure).take(MAX_MEASURES).collect()
 }

@@ -98,7 +98,9 @@ fn with_other_words(text: &Text, layout: &Layout) -> Vec<Vec<u8>> {
     for word in firsts {
         let own = String::from_utf8_lossy(text.word(word));
         let last = String::from_iter(own.chars().last());
-        let mut others = vec![format!("{own}{last}"), format!("{own} {own}")];
+        let mut others = vec![format!("{own} {own}")];
+        // `scanf` and `int` read `00` as a number, so its acceptance would not show that the word is text.
+        others.extend((own != "0").then(|| format!("{own}{last}")));
         match text.number(word) {
             Some(number) if number.places > 0 => {
                 let whole = own.split('.').next().unwrap_or_default();

@@ -9,11 +9,15 @@ mod end;
 mod explain;
 mod layout;
 mod rounds;
+mod text;
+mod totals;
 mod words;
+
+pub use text::guessed_rules;
 
 use super::hypothesis::Rule;
 use super::inputs::{KnownInputs, Texts};
-use super::learned::{Domain, LearnedFormat, Topic};
+use super::learned::{Domain, LearnedFormat};
 use super::schema::{Name, Schema};
 use crate::constants::constants_in;
 use crate::generate::Generated;
@@ -27,11 +31,7 @@ use std::cell::RefCell;
 use std::hash::BuildHasher;
 use twinfall_core::choice::{Choices, Size};
 use twinfall_core::interrupt;
-use twinfall_core::text::counted;
 
-const GUESSED_BOUND: &str = "guess: the validator may allow more";
-const MOSTLY_REJECTED: &str =
-    "# The validator rejects most of its cases: a rule or a part of the layout is missing.\n";
 /// Inputs of up to this many bytes are kept, to build trial inputs for the validator from, and to
 /// test rules on that are proposed later.
 const KEPT_BYTES: usize = 4000;
@@ -128,11 +128,22 @@ struct Prober<'a> {
     most_size: i64,
     /// The numbers in the validator's source.
     constants: Vec<i64>,
+    source: &'a str,
+    /// How many inputs the user has given.
+    samples: usize,
+    /// The validator has been asked about the limits on quantities such as `sum(N)`.
+    are_totals_known: bool,
+    /// This layout has been chosen, so each new bound is worth a draft.
+    publishes_bounds: bool,
+    on_draft: &'a dyn Fn(&str),
+    latest_draft: String,
     choices: Choices<'static>,
 }
 
 /// Learns a format. `source` is the validator's source, which suggests limits
 /// and words to ask about. `None` if no layout fits, or if the validator stopped.
+///
+/// `on_draft` gets the text of the format whenever more of it is known, first after the small probes.
 ///
 /// The validator is asked about the same inputs as long as it gives the same answers. So a journal
 /// of its answers is enough to resume learning.
@@ -140,6 +151,7 @@ pub fn learn_from_validator(
     known: KnownInputs<'_>,
     source: &str,
     validator: Validator<'_>,
+    on_draft: &dyn Fn(&str),
 ) -> Option<ValidatorFormat> {
     let validator = RefCell::new(validator);
     let validator = &|input: &[u8]| validator.borrow_mut()(input);
@@ -154,12 +166,14 @@ pub fn learn_from_validator(
         let Some(mut prober) = Prober::new(validator.clone(), &texts, schema, source) else {
             continue;
         };
-        prober.learn_small(source);
+        (prober.samples, prober.on_draft) = (samples, on_draft);
+        prober.learn_small();
         let score = prober.score();
         tracing::debug!("this format has the score {score}:\n{}", prober.learned.text(|_| None));
         if prober.validator.is_stopped() {
             return None;
         } else if best.as_ref().is_none_or(|best| score > best.0 + TRIED_CASES / 4) {
+            prober.publish_draft();
             best = Some((score, prober));
         }
         if best.as_ref().is_some_and(|it| it.0 >= TRIED_CASES * 3 / 4) {
@@ -169,22 +183,7 @@ pub fn learn_from_validator(
     let (_, mut prober) = best?;
     prober.learn_large();
     let is_complete = 2 * prober.try_cases(Size::Small, TRIED_CASES) >= TRIED_CASES;
-    let warning = if is_complete { "" } else { MOSTLY_REJECTED };
-    let asked = counted(prober.validator.answers.len() as u64, "answer");
-    let basis = counted(samples as u64, "input");
-    let is_open = |it: usize| {
-        !prober.is_closed[it][1] && prober.learned.ceiling(it).is_none() && prober.is_unbounded(it)
-    };
-    let remark = |topic: Topic| {
-        matches!(topic, Topic::Range(it) if is_open(it)).then(|| GUESSED_BOUND.into())
-    };
-    let head = format!("# Learned from {basis} and {asked} of the validator.\n{warning}");
-    let [text, plain] =
-        [prober.learned.text(remark), prober.learned.text(|_| None)].map(|it| head.clone() + &it);
-    let guessed_lines =
-        text.lines().zip(plain.lines()).positions(|(a, b)| a != b).map(|at| at + 1).collect();
-    let is_usable = !prober.validator.is_stopped() && prober.learned.format().is_some();
-    is_usable.then_some(ValidatorFormat { text, guessed_lines, is_complete })
+    prober.result(is_complete)
 }
 
 impl<'a> Prober<'a> {
@@ -193,7 +192,7 @@ impl<'a> Prober<'a> {
         validator: CachedValidator<'a>,
         texts: &Texts,
         schema: Schema,
-        source: &str,
+        source: &'a str,
     ) -> Option<Self> {
         let tables = Some(texts.tables(&schema)).filter(|it| !it.is_empty())?;
         let learned = LearnedFormat::new(schema);
@@ -211,6 +210,12 @@ impl<'a> Prober<'a> {
             latest_bytes: 0,
             most_size: bounds::MAX_EARLY_SIZE,
             constants: constants_in(source),
+            source,
+            samples: 0,
+            are_totals_known: false,
+            publishes_bounds: false,
+            on_draft: &|_| {},
+            latest_draft: String::new(),
             choices: Choices::seeded(0, 0),
         };
         // Large samples are added last. They are not kept, so the hypotheses must already exist to
@@ -232,8 +237,8 @@ impl<'a> Prober<'a> {
         self.hypotheses.iter().map(|it| &it.rule)
     }
 
-    fn learn_small(&mut self, source: &str) {
-        self.probe_letters(source);
+    fn learn_small(&mut self) {
+        self.probe_letters();
         self.change_inputs();
         self.explain();
         self.fit_patterns();
@@ -253,18 +258,24 @@ impl<'a> Prober<'a> {
         (valid[0] + valid[1]) / if is_stuck { 2 } else { 1 }
     }
 
+    /// Finds the limits of the sizes. The slowest questions come last.
     fn learn_large(&mut self) {
+        self.publishes_bounds = true;
         self.most_size = bounds::most_size(&self.constants);
         for _ in 0..3 {
             let before = self.learned.text(|_| None);
             self.probe_bounds();
             self.refine_rules(&[Size::Small, Size::Medium]);
+            self.publish_draft();
             if self.learned.text(|_| None) == before {
                 break;
             }
         }
+        self.probe_totals();
+        self.publish_draft();
         self.lift_open_bounds();
-        self.refine_with_large_inputs();
+        self.publish_draft();
+        self.probe_open_sizes();
     }
 
     /// Asks the validator about an input that fits the layout, and learns from the answer.
@@ -274,8 +285,8 @@ impl<'a> Prober<'a> {
         let Some(input) = self.learned.schema.loose.written(plain) else { return false };
         let (is_valid, is_new) = self.validator.ask(&input);
         self.latest_bytes = bytes;
-        let start = &input[..input.len().min(100)];
-        tracing::trace!("the validator says {is_valid} of {:?}", String::from_utf8_lossy(start));
+        let start = String::from_utf8_lossy(&input[..input.len().min(100)]);
+        tracing::debug!("the validator says {is_valid} of {bytes} bytes: {start:?}");
         match is_valid {
             _ if !is_new && (!is_valid || bytes > KEPT_BYTES) => {}
             true => self.note_accepted(table, bytes),

@@ -41,21 +41,6 @@ impl Prober<'_> {
         }
     }
 
-    /// Asks the validator about large cases and chooses the rules again, since only a large input
-    /// can show a limit such as `sum(N) <= 2*10^5`.
-    pub(super) fn refine_with_large_inputs(&mut self) {
-        for _ in 0..if self.measures.iter().any(|it| it.is_of_sizes) { 4 } else { 0 } {
-            let before = self.learned.text(|_| None);
-            self.try_cases(Size::Large, 8);
-            self.explain();
-            self.try_cases(Size::Max, 4);
-            self.explain();
-            if self.learned.text(|_| None) == before || self.validator.is_stopped() {
-                break;
-            }
-        }
-    }
-
     pub(super) fn make(&mut self, format: &Format, size: Size, index: u64) -> Option<Probe> {
         if self.validator.is_stopped() {
             return None;

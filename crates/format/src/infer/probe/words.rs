@@ -5,7 +5,7 @@ use crate::generate::mend;
 use crate::infer::patterns::Fit;
 use crate::infer::schema::Kind;
 use crate::value::Value;
-use itertools::iproduct;
+use itertools::{Itertools, iproduct};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use twinfall_core::choice::Size;
@@ -22,7 +22,7 @@ fn quoted_words(source: &str) -> BTreeSet<&str> {
 }
 
 impl Prober<'_> {
-    pub(super) fn probe_letters(&mut self, source: &str) {
+    pub(super) fn probe_letters(&mut self) {
         let schema = self.learned.schema.clone();
         for (number, name) in schema.names.iter().enumerate() {
             let Kind::Text { has_space, .. } = name.kind else { continue };
@@ -41,14 +41,28 @@ impl Prober<'_> {
                     && mend(schema.model(), &table, &[]).is_some_and(|it| prober.ask(it.into()))
             };
             let places = BTreeSet::from([0, own.len() / 2]);
-            for letter in if has_space { ' ' } else { '!' }..='~' {
-                for &at in places.iter().filter(|&&it| it < own.len()) {
-                    if !self.learned.domains[number].vocabulary.letters.contains(&letter) {
+            let letters = if has_space { ' ' } else { '!' }..='~';
+            let is_new = |prober: &Self, letter: char| {
+                !prober.learned.domains[number].vocabulary.letters.contains(&letter)
+            };
+            let mut has_new_letter = false;
+            for (letter, &at) in iproduct!(letters.clone(), &places) {
+                if at < own.len() && is_new(self, letter) {
+                    has_new_letter |=
                         is_accepted(self, [&own[..at], &[letter], &own[at + 1..]].concat());
-                    }
                 }
             }
-            let quoted = quoted_words(source).into_iter().take(MAX_QUOTED_WORDS);
+            // A rule may tie letters together, as in a palindrome. Then equal letters must change together.
+            let repeated = own.iter().duplicates().next().filter(|_| !has_new_letter);
+            for (&old, letter) in iproduct!(repeated, letters.filter(char::is_ascii_alphanumeric)) {
+                let is_alike = (old.is_ascii_digit(), old.is_uppercase())
+                    == (letter.is_ascii_digit(), letter.is_uppercase());
+                if old.is_alphanumeric() && is_alike && is_new(self, letter) {
+                    let change = |&it: &char| if it == old { letter } else { it };
+                    is_accepted(self, own.iter().map(change).collect());
+                }
+            }
+            let quoted = quoted_words(self.source).into_iter().take(MAX_QUOTED_WORDS);
             for word in quoted.filter(|_| name.has_range()) {
                 if is_accepted(self, word.chars().collect()) {
                     Arc::make_mut(&mut self.learned.domains[number].vocabulary).quoted += 1;
