@@ -22,6 +22,9 @@ const OWN_MISTAKES: [&str; 8] = [
     "ZeroDivisionError",
 ];
 
+/// A longer file that a validator includes is a library, such as testlib, and holds none of the problem's limits.
+const MAX_LIMITS_BYTES: u64 = 4000;
+
 /// A user's one validator, or a package's.
 #[derive(Clone, Default)]
 pub struct Validators {
@@ -75,9 +78,14 @@ impl Validators {
         &self.programs
     }
 
-    /// Their sources and arguments, in which the numbers are likely to be the problem's limits.
+    /// Their sources, the short files that those include, and their arguments. The numbers in these
+    /// are likely to be the problem's limits.
     pub fn source(&self) -> String {
+        let included = self.programs.iter().flat_map(|it| &it.included);
+        let short =
+            included.filter(|it| it.metadata().is_ok_and(|it| it.len() <= MAX_LIMITS_BYTES));
         let sources = self.programs.iter().map(|it| it.source().to_string());
+        let sources = sources.chain(short.flat_map(std::fs::read_to_string)).unique();
         sources.chain(self.groups.concat().concat()).join("\n")
     }
 

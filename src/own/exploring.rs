@@ -86,6 +86,17 @@ impl OwnProblem {
         self.explored.as_ref()?.0.text.clone()
     }
 
+    /// Whether this clone's explored cases may include this input, so that it can shrink it.
+    pub fn may_make(&self, input: &[u8]) -> bool {
+        self.explored.as_ref().is_some_and(|(learned, _)| {
+            let formatted = &learned.material.formatted;
+            match learned.guess {
+                Some(_) => formatted.case(input.into()).is_ok(),
+                None => formatted.format.validate(input).is_ok(),
+            }
+        })
+    }
+
     pub fn doubt_about(&self, input: &[u8]) -> Option<Doubt> {
         self.explored.as_ref().filter(|_| self.is_guessed()).map(|(it, _)| it.doubt(input))
     }
@@ -133,6 +144,15 @@ impl OwnProblem {
         Ok(learned.and_then(|it| {
             it.material.formatted.whole.unreached_bounds(inputs, it.guessed_lines.as_ref()?)
         }))
+    }
+
+    /// The format as far as the validator's answers have shown it, for a search that cannot wait.
+    pub fn largest_so_far(&self) -> Pending<Largest> {
+        let draft = self.learning.draft().map(|it| it.0).filter(|it| it.guess.is_none());
+        draft.map_or(Pending::NotYet, |draft| {
+            let (formatted, constants) = (draft.material.formatted.clone(), self.constants.clone());
+            Pending::Ready(Largest { formatted, constants, learned: Some(draft) })
+        })
     }
 
     /// The format for the search for slow inputs. Asking starts the learning, and does not wait for it.

@@ -93,8 +93,9 @@ impl Drop for CachedValidator {
 }
 
 impl Learner {
-    /// `None` if no format fits. Where a validator is asked, `early` first gets what the samples alone suggest.
-    pub fn learn(&self, early: &dyn Fn(Option<Learned>)) -> Result<Option<Learned>> {
+    /// `None` if no format fits. Where a validator is asked, `on_draft` first gets what the samples
+    /// alone suggest, and then the format whenever more of it is known.
+    pub fn learn(&self, on_draft: &dyn Fn(Option<Learned>)) -> Result<Option<Learned>> {
         let (samples, fixed) =
             finished((sample_for_exploring(&self.generators)?, read_samples(&self.spec.samples)?))?;
         let short = fixed.iter().chain(&samples).filter(|it| it.len() <= MAX_VARIED_BYTES);
@@ -131,7 +132,7 @@ impl Learner {
         let [samples, examples] = valid.each_ref().map(Vec::as_slice);
         let known = KnownInputs { samples, examples, ..KnownInputs::default() };
         // An error is ignored here, since `--where` may use a name that only the validator's format has.
-        early(finished(self.guessed(known, &originals, true).ok().flatten())?);
+        on_draft(finished(self.guessed(known, &originals, true).ok().flatten())?);
 
         let entry = cache::Entry::of_programs(
             "format",
@@ -142,18 +143,29 @@ impl Learner {
         if found.is_none() {
             let ask =
                 &mut |input: &[u8]| validator.is_valid(input).map_err(|it| fault = Some(it)).ok();
-            let learned = learn_from_validator(known, &validators.source(), ask);
+            let on_text = &|text: &str| on_draft(self.of_text(text, None, &originals).ok());
+            let learned = learn_from_validator(known, &validators.source(), ask, on_text);
             fault.map_or(finished(()), Err)?;
             found = learned.map(|it| (it.text, it.is_complete.then_some(it.guessed_lines)));
             found.as_ref().and_then(|it| entry.write(it));
         }
         let Some((text, guessed_lines)) = found else { return Ok(None) };
-        // The cached text has the invented names, since other solutions use it too.
-        let renaming = Renaming::of_format(&text, &self.reads);
-        let text = renaming.apply(&text);
-        tracing::info!("format learned:\n{text}");
+        let learned = self.of_text(&text, guessed_lines, &originals)?;
+        tracing::info!("format learned:\n{}", learned.text.as_deref().unwrap_or_default());
+        Ok(Some(learned))
+    }
+
+    /// `text` has the invented names, since it is cached, and other solutions use it too.
+    fn of_text(
+        &self,
+        text: &str,
+        guessed_lines: Option<Vec<usize>>,
+        originals: &[Vec<u8>],
+    ) -> Result<Learned> {
+        let renaming = Renaming::of_format(text, &self.reads);
+        let text = renaming.apply(text);
         let formatted = Arc::new(Formatted::learned(&text, &self.rules_for(&renaming))?);
-        Ok(Some(Learned { text: Some(text), guessed_lines, ..self.known(formatted, originals) }))
+        Ok(Learned { text: Some(text), guessed_lines, ..self.known(formatted, originals.to_vec()) })
     }
 
     /// The rules of `--where`, in the names that the learned format has.
@@ -185,9 +197,8 @@ impl Learner {
         let rules = &self.rules_for(&guess.renaming);
         let (text, constants) = (guess.text(), self.constants.clone());
         let furthest = match self.judges.reference {
-            // The format learned from the validator will soon replace this one, so stay within the
-            // samples' ranges until then.
-            _ if is_validated => Risk::Within,
+            // The validator throws out each case whose guess is wrong.
+            _ if is_validated => Risk::Odd,
             Some(_) => Risk::Odd,
             // Without a reference, nothing shows that a correct program would survive a huge or unusual case.
             None => Risk::Near,

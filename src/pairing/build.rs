@@ -49,6 +49,8 @@ impl Pairing {
         let samples = own.map(|it| it.spec.samples.clone()).unwrap_or_default();
         let (own, explored) = (own.cloned(), Arc::default());
         Self {
+            drafts: Default::default(),
+            draft: None,
             evaluator,
             solution,
             own,

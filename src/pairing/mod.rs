@@ -44,6 +44,10 @@ pub struct Pairing {
     /// The pairings for explored cases, one for each learned format. The key is the index at which
     /// that format's cases end.
     explored: Arc<Mutex<BTreeMap<u64, Pairing>>>,
+    /// The pairings for the drafts of the format that have been used, by their numbers.
+    drafts: Arc<Mutex<BTreeMap<usize, Pairing>>>,
+    /// The number of the draft whose cases this pairing makes. Their indices do not reproduce them.
+    pub draft: Option<usize>,
 }
 
 impl Pairing {
@@ -88,6 +92,25 @@ impl Pairing {
         })
     }
 
+    /// Like [`Self::explored`], but while the format is being learned, a draft of it makes the cases.
+    pub fn explored_or_draft(&self, index: u64) -> Result<Pending<(Self, u64)>> {
+        let pending = self.explored(index)?;
+        let draft = matches!(pending, Pending::NotYet).then(|| self.draft_pairing()).flatten();
+        Ok(draft.map_or(pending, |it| Pending::Ready((it, u64::MAX))))
+    }
+
+    fn draft_pairing(&self) -> Option<Self> {
+        let own = self.own.as_ref()?;
+        let (learned, number) = own.learning.draft()?;
+        let new = || Self { draft: Some(number), ..self.with_cases_of(own.exploring(&learned)) };
+        Some(self.drafts.lock().entry(number).or_insert_with(new).clone())
+    }
+
+    /// Whether this pairing makes the cases of a draft, and a better format is known by now.
+    pub fn is_outdated(&self) -> bool {
+        self.own.as_ref().zip(self.draft).is_some_and(|(own, it)| own.learning.has_replaced(it))
+    }
+
     fn with_cases_of(&self, explored: OwnProblem) -> Self {
         let own = Arc::new(explored);
         let (for_workers, for_doubts) = (Arc::clone(&own), Arc::clone(&own));
@@ -104,6 +127,7 @@ impl Pairing {
             panel: Some(Arc::clone(&panel)),
             join: Arc::new(move |executor| for_workers.worker(executor, &panel)),
             explored: Arc::default(),
+            drafts: Arc::default(),
             ..self.clone()
         };
         let mut notices = Arc::clone(&self.evaluator.notices);
@@ -120,10 +144,23 @@ impl Pairing {
         pairing
     }
 
-    /// The pairing that can judge and shrink this evidence. For an explored case, it waits for the format.
+    /// The pairing that can judge and shrink this evidence. For an explored case, it waits for the
+    /// format, unless a draft may have made the case.
     pub fn for_evidence(&self, evidence: &Evidence) -> Result<Self> {
         while let Some(index) = evidence.explored {
-            match self.explored(index)? {
+            let pending = self.explored(index)?;
+            let drafts = Vec::from_iter(self.drafts.lock().values().rev().cloned());
+            if !drafts.is_empty() {
+                let best = match &pending {
+                    Pending::Ready((pairing, _)) => Some(pairing.clone()),
+                    _ => self.draft_pairing(),
+                };
+                let fits = |it: &Self| it.own.iter().any(|it| it.may_make(&evidence.input));
+                if let Some(pairing) = best.into_iter().chain(drafts).find(fits) {
+                    return Ok(pairing);
+                }
+            }
+            match pending {
                 Pending::Ready((pairing, _)) => return Ok(pairing),
                 Pending::NotYet if !interrupt::requested() => std::thread::sleep(TICK),
                 _ => break,

@@ -8,6 +8,9 @@ use crate::sources::Method;
 use crate::verdict::Check;
 use itertools::Itertools;
 use twinfall_core::text::{counted, grouped};
+use twinfall_format::guessed_rules;
+
+const MAX_NAMED_GUESSES: usize = 4;
 
 /// The sentences below the heading of a run that has found nothing.
 pub fn sentences(summary: &Summary) -> Vec<String> {
@@ -76,12 +79,26 @@ fn gaps(summary: &Summary) -> Vec<String> {
             "The bounds were guessed from the samples: give the statement's with --format.".into(),
         );
     }
+    gaps.extend(guessed_bounds(summary));
     let unjudged = summary.tally.unjudged + summary.tally_of(stage_names::FILES).unjudged;
     if unjudged > 0 {
         let (cases, reference) = (counted(unjudged, "case"), reference(summary));
         gaps.push(format!("Not judged: {cases} to which {reference} gave no answer."));
     }
     gaps
+}
+
+/// Names the bounds of a learned format that may stop short of what the validator allows.
+pub fn guessed_bounds(summary: &Summary) -> Option<String> {
+    let rules = guessed_rules(summary.learned_format.as_ref()?);
+    let more = match rules.len().saturating_sub(MAX_NAMED_GUESSES) {
+        0 => String::new(),
+        count => format!(", and {}", counted(count as u64, "other bound")),
+    };
+    let named = rules.iter().take(MAX_NAMED_GUESSES).map(|it| format!("`{it}`")).join(", ");
+    (!rules.is_empty()).then(|| {
+        format!("The validator may allow more than was tried: {named}{more}. Give the statement's bounds with --format.")
+    })
 }
 
 /// Whether the run counts a puzzle's tricky situations. Only a search does.

@@ -103,6 +103,7 @@ pub fn without_findings(summary: &Summary, screen: Screen) -> String {
         sentences.push(profile::nearness(slowest));
         sentences.extend(profile::facts(slow));
         sentences.extend(unchecked(summary).map(String::from));
+        sentences.extend(coverage::guessed_bounds(summary));
         command = slowest.path.as_ref().map(|it| failure::command_line(&replay_of(summary, it)));
     } else if summary.error.is_none() {
         sentences.extend(coverage::sentences(summary));

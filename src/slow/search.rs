@@ -176,7 +176,8 @@ impl<'a> Search<'a> {
     fn wait_for_format(&mut self) -> Result<Pending<Largest>> {
         while let Some(own) = &self.subject.own {
             match own.largest()? {
-                Pending::NotYet if !self.is_over() && !self.request.is_brief => {}
+                Pending::NotYet if self.request.is_brief => return Ok(own.largest_so_far()),
+                Pending::NotYet if !self.is_over() => {}
                 other => return Ok(other),
             }
             if !(self.are_copies_due() && self.run_copies()? || self.run_without_recipe(None)?) {

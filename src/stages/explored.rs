@@ -55,7 +55,12 @@ pub fn stage(&Context { pairing, plan, summary, .. }: &Context<'_>) -> Option<Bo
 
 impl Explored {
     fn next_cases(&self, tally: &Tally) -> Result<Pending<(Pairing, u64)>> {
-        self.pairing.explored(self.plan.index(tally.next))
+        let index = self.plan.index(tally.next);
+        // Cases that are counted, or shared among shards, must not depend on how far learning has got.
+        match self.main_plan.cases.is_some() || self.plan.shard.is_some() {
+            true => self.pairing.explored(index),
+            false => self.pairing.explored_or_draft(index),
+        }
     }
 
     /// The most time that this stage may take in all, once the generator has made all of `--cases`.
@@ -147,12 +152,14 @@ impl Stage for Explored {
             ..self.plan.clone()
         };
         let time = self.time_after_cases(summary);
-        let searched = turn.search(&pairing.evaluator, &plan, &|_, spent| spent >= time);
+        let searched = turn
+            .search(&pairing.evaluator, &plan, &|_, spent| spent >= time || pairing.is_outdated());
         let Turn { campaign, tally, .. } = turn;
         if self.is_main {
             campaign.summary.reach =
                 pairing.evaluator.problem.reach().or(campaign.summary.reach.take());
-        } else {
+        }
+        if !self.is_main || pairing.draft.is_some() {
             tally.hits.iter_mut().for_each(|it| it.index = None);
         }
         // A helper that fails on a case which it was not written for is not blamed. Only that case is lost.
@@ -203,7 +210,7 @@ impl Stage for Explored {
             || tally.seconds >= MIN_TIME.as_secs_f64();
         if has_waited
             && !self.plan.is_over(tally)
-            && matches!(self.next_cases(tally), Ok(Pending::NotYet))
+            && matches!(self.pairing.explored(self.plan.index(tally.next)), Ok(Pending::NotYet))
         {
             Some("the time ran out while the format was being learned: run this again to go on from there, or give more --time".into())
         } else if self.is_main && tally.cases == 0 && tally.next > 0 {

@@ -108,6 +108,8 @@ impl Stage for Slow {
         self.has_run = true;
         let found = self.pairing.slow.search(&request, &mut |trials| drop(turn.tick(trials)))?;
         let Turn { campaign, tally, .. } = turn;
+        let learned = self.pairing.own.as_ref().and_then(|it| it.learning.text_so_far());
+        campaign.summary.learned_format = learned.or(campaign.summary.learned_format.take());
         found.warning.iter().for_each(|it| campaign.reporter.warn(it));
         tally.absorb(Tally {
             next: found.trials,
