@@ -149,7 +149,7 @@ mod tests {
     fn one_large_number_among_small_ones_is_found_although_large_ones_cost_more() {
         let format = "D B F P Q R;1 <= D <= 40;0 <= B <= 500;0 <= F, P, Q, R <= 100";
         let cost = |it: &[i64]| match *it {
-            [30.., ..20, 1..6, ..2, 1, 1] => 1_000_000,
+            [30..=40, 0..20, 1..6, 0..2, 1, 1] => 1_000_000,
             _ => it[0] * it[1],
         };
         assert_eq!(climb(format, 100, cost), [1_000_000; 5]);
