@@ -26,6 +26,10 @@ impl Largest {
         self.learned.as_ref().is_some_and(|it| it.guess.is_some())
     }
 
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.formatted.digest == other.formatted.digest
+    }
+
     /// The guessed format with large values also in the lists that the samples keep small, if it has any.
     pub fn with_free_lists(&self) -> Option<Self> {
         let text =

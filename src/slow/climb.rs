@@ -54,10 +54,6 @@ impl<'a> Climber<'a> {
         order
     }
 
-    pub fn greatest_cost(&self) -> f64 {
-        self.leaders.iter().map(|it| it.cost).fold(0.0, f64::max)
-    }
-
     /// Whether the costliest input is short enough for one changed value to matter.
     pub fn has_short_leader(&self) -> bool {
         self.order().first().is_some_and(|&it| self.leaders[it].input.len() <= MAX_CHANGED_BYTES)
@@ -140,7 +136,7 @@ mod tests {
                 let Some(step) = climber.propose() else { continue };
                 climber.record(&step, Some(cost(&step.input)), Duration::from_millis(1));
             }
-            climber.greatest_cost() as i64
+            climber.leaders[climber.order()[0]].cost as i64
         };
         (0..5).map(greatest).collect()
     }

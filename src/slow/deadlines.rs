@@ -4,9 +4,9 @@ use std::time::{Duration, Instant};
 use twinfall_core::error::{Error, Result};
 use twinfall_core::interrupt;
 
-/// Copies of the samples are tried after this fraction of the time. They take many questions to the
-/// validator, and are needed only where the recipes have failed.
-const PART_BEFORE_COPIES: f64 = 0.25;
+/// Copies of the samples, and a format that is still being learned, are tried after this fraction of
+/// the time. They take time from learning and from the recipes, which are enough for most programs.
+const PART_BEFORE_FALLBACK: f64 = 0.25;
 /// The slowest input so far is explained when this fraction of the time is left, or this much if
 /// that is less. The search then goes on with the time that the explanation has not needed.
 const PART_FOR_EXPLAINING: f64 = 0.2;
@@ -17,7 +17,7 @@ const MAX_OVERTIME: Duration = Duration::from_millis(600);
 /// Each is `None` if the search has no time limit.
 #[derive(Clone, Copy)]
 pub struct Deadlines {
-    pub copy: Option<Instant>,
+    pub fallback: Option<Instant>,
     pub explain: Option<Instant>,
     /// No more inputs are tried.
     pub end: Option<Instant>,
@@ -31,9 +31,9 @@ impl Deadlines {
             let part = end.saturating_duration_since(now).mul_f64(PART_FOR_EXPLAINING);
             end - part.min(MAX_TIME_FOR_EXPLAINING)
         });
-        let copy =
-            end.map(|it| now + it.saturating_duration_since(now).mul_f64(PART_BEFORE_COPIES));
-        Self { copy, explain, end, cut_off: end.and_then(|it| it.checked_add(MAX_OVERTIME)) }
+        let fallback =
+            end.map(|it| now + it.saturating_duration_since(now).mul_f64(PART_BEFORE_FALLBACK));
+        Self { fallback, explain, end, cut_off: end.and_then(|it| it.checked_add(MAX_OVERTIME)) }
     }
 }
 

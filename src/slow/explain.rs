@@ -244,7 +244,8 @@ impl<'a> Explainer<'a> {
         let is_replaced = is_as_bad && failure.is_some() == best.failure.is_some();
         if is_replaced {
             let origin = Origin::Recipe(recipe.clone(), part);
-            *best = Tried { input, origin, reading, failure, largest: best.largest.take() };
+            *best =
+                Tried { input, origin, reading, failure, largest: best.largest.take(), ..*best };
         }
         Ok(is_replaced)
     }

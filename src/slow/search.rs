@@ -4,14 +4,14 @@ use super::cases::{Case, Cases};
 use super::conclude::describe_worst;
 use super::deadlines::{Deadlines, until};
 use super::meter::{Meter, Reading};
-use super::tried::{Harm, Origin, Tried};
+use super::tried::{Bar, Harm, Origin, Tried};
 use super::{Found, Pool, Request, Subject, Worst};
 use crate::evaluator::Probe;
 use crate::executors::End;
 use crate::guard::TICK;
 use crate::own::{Largest, Pending};
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 use twinfall_core::cost::Cost;
 use twinfall_core::error::{Error, Result};
 use twinfall_core::interrupt;
@@ -21,6 +21,9 @@ use twinfall_format::{Recipes, Scale};
 /// An input that is found after the explanation is reported in place of the explained one only if it
 /// is this many times as slow.
 const CLEARLY_SLOWER: f64 = 1.25;
+/// A format that is still being learned is searched for at least this long, since the search starts
+/// again with each new one.
+const MIN_DRAFT_TIME: Duration = Duration::from_secs(4);
 
 pub struct Search<'a> {
     pub subject: &'a Subject,
@@ -30,6 +33,7 @@ pub struct Search<'a> {
     /// The scale at which recipes are compared, once it is chosen.
     pub trial_part: Option<f64>,
     pub has_untried_shapes: bool,
+    pub has_met_invalid_input: bool,
     progress: &'a mut dyn FnMut(u64),
     deadlines: Deadlines,
     meter: Meter<'a>,
@@ -61,7 +65,8 @@ impl<'a> Search<'a> {
             pool: Pool::new(request.jobs)?,
             trials: 0,
             trial_part: None,
-            has_untried_shapes: false,
+            has_untried_shapes: true,
+            has_met_invalid_input: false,
             progress,
             deadlines: Deadlines::new(Instant::now(), request.deadline),
             cases: Cases::new(subject, request)?,
@@ -87,6 +92,13 @@ impl<'a> Search<'a> {
     pub fn part_of_time_limit(&self) -> f64 {
         let seconds = self.best.as_ref().map_or(0.0, |it| it.reading.cost.seconds);
         seconds / self.subject.solution.limits.time.as_secs_f64()
+    }
+
+    /// What a run must exceed to be validated. `None` if inputs are to be validated before they run,
+    /// because some are invalid, and each of those may keep the program busy for its whole limit.
+    pub fn bar(&self) -> Option<Bar> {
+        let best = self.best.as_ref().filter(|_| !self.has_met_invalid_input)?;
+        Some(Bar::above(best, self.cost.memory))
     }
 
     pub fn is_over(&self) -> bool {
@@ -125,10 +137,20 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
+    /// Counts an input, which is `None` if it was invalid, and keeps it if it is the worst so far.
+    pub fn note_if_valid(&mut self, tried: Option<Tried>) -> Result<()> {
+        self.has_met_invalid_input |= tried.is_none();
+        self.trials += u64::from(tried.is_none());
+        tried.map_or(Ok(()), |it| self.note(it))
+    }
+
     /// Keeps the input if it is the worst so far. One that has only just missed the time limit is not judged yet,
     /// since a slower one may follow.
     pub fn note(&mut self, mut tried: Tried) -> Result<()> {
         self.trials += 1;
+        if !tried.is_validated {
+            return Ok(());
+        }
         self.cost.raise_to(tried.reading.cost);
         if tried.reading.end != End::Finished {
             let is_crash = matches!(tried.reading.end, End::Crashed(_));
@@ -151,8 +173,8 @@ impl<'a> Search<'a> {
         self.run_case(case, largest)
     }
 
-    pub fn are_copies_due(&self) -> bool {
-        self.deadlines.copy.is_none_or(|it| Instant::now() >= it)
+    pub fn is_fallback_due(&self) -> bool {
+        self.deadlines.fallback.is_none_or(|it| Instant::now() >= it)
     }
 
     /// Runs an input of many copies of a sample's rows. Returns whether there was one.
@@ -164,23 +186,40 @@ impl<'a> Search<'a> {
     fn run_case(&mut self, case: Option<Case>, largest: Option<&Arc<Largest>>) -> Result<bool> {
         let Some((input, origin)) = case else { return Ok(false) };
         let largest = largest.filter(|_| matches!(origin, Origin::Format));
-        let run = || input.map_or(Ok(None), |it| Tried::run(&self.meter, it, origin, largest));
-        match until(self.cut_off(), run)?.flatten() {
-            Some(tried) => self.note(tried)?,
-            None => self.trials += 1,
-        }
+        let (meter, bar) = (&self.meter, self.bar());
+        let run = || input.map_or(Ok(None), |it| Tried::run(meter, it, origin, largest, bar));
+        self.note_if_valid(until(self.cut_off(), run)?.flatten())?;
         Ok(true)
     }
 
-    /// Runs the problem's own cases until its format is learned, or the search is over.
+    /// Runs the problem's own cases until its format is learned, or the search is over. If learning
+    /// takes long, it searches with the format as far as that is known.
     fn wait_for_format(&mut self) -> Result<Pending<Largest>> {
-        while let Some(own) = &self.subject.own {
+        let subject = self.subject;
+        while let Some(own) = &subject.own {
             match own.largest()? {
                 Pending::NotYet if self.request.is_brief => return Ok(own.largest_so_far()),
                 Pending::NotYet if !self.is_over() => {}
                 other => return Ok(other),
             }
-            if !(self.are_copies_due() && self.run_copies()? || self.run_without_recipe(None)?) {
+            // A search that counts its cases waits, so that a slow validator does not use them up.
+            let is_due = self.deadlines.fallback.is_some() && self.is_fallback_due();
+            if is_due && let Pending::Ready(draft) = own.largest_so_far() {
+                let (started, draft) = (Instant::now(), Arc::new(draft));
+                let is_replaced = || {
+                    Ok(match (own.largest()?, own.largest_so_far()) {
+                        (Pending::Ready(last), _) => !last.is_like(&draft),
+                        (_, Pending::Ready(newer)) => {
+                            !newer.is_like(&draft) && started.elapsed() >= MIN_DRAFT_TIME
+                        }
+                        _ => false,
+                    })
+                };
+                self.search_format(&draft, &is_replaced)?;
+            }
+            if self.is_over() {
+                continue;
+            } else if !(is_due && self.run_copies()? || self.run_without_recipe(None)?) {
                 std::thread::sleep(TICK);
             }
             self.end_turn()?;
@@ -231,8 +270,8 @@ impl<'a> Search<'a> {
             Pending::NotYet => (None, Some(STILL_LEARNING)),
             Pending::Never => (None, Some(NO_FORMAT)),
         };
-        if let Some(largest) = largest.as_ref().filter(|_| self.harm() != Harm::Failure) {
-            self.search_format(largest)?;
+        if let Some(largest) = largest.as_ref().filter(|_| !self.is_over() || self.best.is_none()) {
+            self.search_format(largest, &|| Ok(false))?;
         }
         // After a suspect, only the user's own cases can still give a failure.
         let largest = largest.filter(|_| !self.has_suspect_limit());

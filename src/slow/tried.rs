@@ -2,6 +2,7 @@
 
 use super::meter::{Meter, Reading};
 use crate::evidence::Evidence;
+use crate::executors::End;
 use crate::own::Largest;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -13,6 +14,8 @@ use twinfall_format::Recipe;
 /// An input without a recipe cannot be explained, so its time is multiplied by this when inputs are
 /// ranked.
 const UNEXPLAINED_FACTOR: f64 = 0.8;
+/// Runs of equal work differ by about this factor.
+const ABOVE_NOISE: f64 = 1.03;
 
 #[derive(Clone)]
 pub enum Origin {
@@ -38,7 +41,29 @@ pub enum Harm {
     Failure,
 }
 
-/// A valid input that has been run at its full size.
+/// What a run must exceed, in time or in memory, for its input to be worth reporting.
+#[derive(Clone, Copy)]
+pub struct Bar {
+    seconds: f64,
+    memory: u64,
+}
+
+impl Bar {
+    /// `memory` is the most that any input has taken.
+    pub fn above(best: &Tried, memory: u64) -> Self {
+        let is_explainable = matches!(best.origin, Origin::Recipe(..));
+        let factor = if is_explainable { ABOVE_NOISE } else { UNEXPLAINED_FACTOR };
+        let memory = (memory as f64 * ABOVE_NOISE) as u64;
+        Self { seconds: best.reading.cost.seconds * factor, memory }
+    }
+
+    pub fn is_exceeded_by(self, reading: &Reading) -> bool {
+        let cost = reading.cost;
+        reading.end != End::Finished || cost.seconds > self.seconds || cost.memory > self.memory
+    }
+}
+
+/// An input that has been run at its full size.
 #[derive(Clone)]
 pub struct Tried {
     pub input: Vec<u8>,
@@ -47,30 +72,30 @@ pub struct Tried {
     pub largest: Option<Arc<Largest>>,
     pub reading: Reading,
     pub failure: Option<Evidence>,
+    /// An input that no validator has seen must not be reported.
+    pub is_validated: bool,
 }
 
 impl Tried {
-    pub fn new(
-        input: Vec<u8>,
-        origin: Origin,
-        reading: Reading,
-        largest: Option<&Arc<Largest>>,
-    ) -> Self {
-        Self { input, origin, largest: largest.cloned(), reading, failure: None }
-    }
-
-    /// `None` if the input is not valid.
+    /// `None` if the input is not valid. With a `bar`, the program runs first, and the validator only
+    /// if the run exceeds it, since a validator in Python often takes longer than the program.
     pub fn run(
         meter: &Meter<'_>,
         input: Vec<u8>,
         origin: Origin,
         largest: Option<&Arc<Largest>>,
+        bar: Option<Bar>,
     ) -> Result<Option<Self>> {
-        if !meter.subject.is_valid(&input)? {
+        if bar.is_none() && !meter.subject.is_valid(&input)? {
             return Ok(None);
         }
         let reading = meter.time(&input, meter.long_time(), Start::Cold)?;
-        Ok(Some(Self::new(input, origin, reading, largest)))
+        let is_validated = bar.is_none_or(|it| it.is_exceeded_by(&reading));
+        if bar.is_some() && is_validated && !meter.subject.is_valid(&input)? {
+            return Ok(None);
+        }
+        let largest = largest.cloned();
+        Ok(Some(Self { input, origin, largest, reading, failure: None, is_validated }))
     }
 
     pub fn is_inferred(&self) -> bool {

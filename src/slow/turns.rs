@@ -44,6 +44,8 @@ const MIN_TIMED_SECONDS: f64 = 0.01;
 /// About the least time that a counted step takes.
 const STEP_SECONDS: f64 = 1e-10;
 
+type IsReplaced<'a> = dyn Fn() -> Result<bool> + 'a;
+
 struct Turns<'a, 's> {
     search: &'a mut Search<'s>,
     largest: &'a Arc<Largest>,
@@ -54,15 +56,20 @@ struct Turns<'a, 's> {
 }
 
 impl Search<'_> {
-    /// Searches among the inputs of a format, until the search is over or has a suspect.
-    pub fn search_format(&mut self, largest: &Arc<Largest>) -> Result<()> {
+    /// Searches among the inputs of a format, until the search is over, it has a suspect, or
+    /// `is_replaced` says that a better format is known.
+    pub fn search_format(
+        &mut self,
+        largest: &Arc<Largest>,
+        is_replaced: &IsReplaced<'_>,
+    ) -> Result<()> {
         let (subject, request) = (self.subject, self.request);
         let (seed, stream) = (request.seeding.seed, request.stream);
         let recipes = &Recipes::new(&largest.formatted.format, &largest.constants);
         let meter = &Meter::new(subject, probes(!request.is_brief))?;
         let climber = Climber::new(recipes, Choices::seeded(seed, !stream));
         let mut turns = Turns { search: self, largest, recipes, meter, climber };
-        turns.search.has_untried_shapes = true;
+        (turns.search.has_untried_shapes, turns.search.has_met_invalid_input) = (true, false);
         // Most slow programs need no special shape.
         let plain = recipes.plain(seed);
         let seconds = turns.run_at_limits(std::slice::from_ref(&plain), false)?[0];
@@ -75,7 +82,7 @@ impl Search<'_> {
         };
         ranking.note_run_at_limits(&plain, seconds);
         turns.search.trial_part = Some(ranking.part);
-        let result = turns.take_turns(&mut ranking);
+        let result = turns.take_turns(&mut ranking, is_replaced);
         self.has_untried_shapes = !ranking.has_tried_each_pick();
         result
     }
@@ -86,14 +93,18 @@ impl Turns<'_, '_> {
         self.search.is_over() || self.search.has_suspect_limit()
     }
 
-    fn take_turns(&mut self, ranking: &mut Ranking<'_>) -> Result<()> {
+    fn take_turns(
+        &mut self,
+        ranking: &mut Ranking<'_>,
+        is_replaced: &IsReplaced<'_>,
+    ) -> Result<()> {
         let (mut shares, mut idle) = (Shares::new(WEIGHTS), Vec::new());
-        while !self.is_over() {
+        while !self.is_over() && !is_replaced()? {
             let (started, urgent) = (Instant::now(), ranking.urgent());
             let is_promising = self.search.part_of_time_limit() > PROMISING_PART_OF_LIMIT;
             let can_run = |activity: &Activity| match activity {
                 _ if idle.contains(activity) => false,
-                Copies => self.search.are_copies_due(),
+                Copies => self.search.is_fallback_due(),
                 ClimbShort => self.climber.has_short_leader(),
                 ClimbLong if self.climber.has_short_leader() => false,
                 ClimbLong => is_promising || ranking.has_tried_each_pick(),
@@ -155,11 +166,12 @@ impl Turns<'_, '_> {
         let (recipes, largest, meter) = (self.recipes, self.largest, self.meter);
         // A broken limit shows only after the whole limit, which may be longer than the time left.
         let cut_off = self.search.cut_off().filter(|_| !is_likely_to_fail);
+        let bar = self.search.bar();
         let run = |recipe: &Recipe| {
             for part in SCALES {
                 let Some(input) = recipes.make(recipe, Scale::Part(part)) else { continue };
                 let origin = Origin::Recipe(recipe.clone(), part);
-                if let Some(tried) = Tried::run(meter, input, origin, Some(largest))? {
+                if let Some(tried) = Tried::run(meter, input, origin, Some(largest), bar)? {
                     let seconds = tried.reading.cost.seconds;
                     tracing::info!("{seconds:.3} s at the limits for {}", recipes.describe(recipe));
                     let cost = climbing_cost(meter, &tried.input, &tried.reading)?;
@@ -171,6 +183,8 @@ impl Turns<'_, '_> {
         let mut all_seconds = Vec::new();
         for result in self.search.pool.map(chosen, |it| until(cut_off, || run(it)))? {
             let (tried, cost) = result.flatten().unzip();
+            let is_whole = |it: &Tried| matches!(it.origin, Origin::Recipe(_, 1.0));
+            self.search.has_met_invalid_input |= !tried.as_ref().is_some_and(is_whole);
             let harmless = tried.as_ref().filter(|it| !matches!(it.reading.end, End::Crashed(_)));
             all_seconds.push(harmless.map(|it| it.reading.cost.seconds));
             if let Some((tried, cost)) = harmless.zip(cost.flatten()) {
@@ -185,19 +199,11 @@ impl Turns<'_, '_> {
         let (meter, batch, cut_off) = (self.meter, self.batch(), self.search.cut_off());
         let propose = || Ok(Vec::from_iter((0..batch).map_while(|_| self.climber.propose())));
         let steps = until(cut_off, propose)?.unwrap_or_default();
-        let (record, largest) = (self.climber.greatest_cost(), self.largest);
+        let (bar, largest) = (self.search.bar(), self.largest);
         let run = |step: &Step| {
-            let reading = meter.time(&step.input, meter.long_time(), Start::Cold)?;
-            let cost = climbing_cost(meter, &step.input, &reading)?;
-            // A validator may take longer than the program, so it sees only what may be reported.
-            if cost.is_some_and(|it| it <= record) {
-                return Ok((cost, None));
-            } else if !meter.subject.is_valid(&step.input)? {
-                return Ok((None, None));
-            }
-            tracing::info!("{:.3} s after a small change", reading.cost.seconds);
-            let input = step.input.clone();
-            Ok((cost, Some(Tried::new(input, Origin::Changed, reading, Some(largest)))))
+            let tried = Tried::run(meter, step.input.clone(), Origin::Changed, Some(largest), bar)?;
+            let cost = tried.as_ref().map(|it| climbing_cost(meter, &it.input, &it.reading));
+            Ok((cost.transpose()?.flatten(), tried))
         };
         let timed = |step: &Step| {
             let started = Instant::now();
@@ -206,10 +212,7 @@ impl Turns<'_, '_> {
         for (step, ((cost, tried), time)) in steps.iter().zip(self.search.pool.map(&steps, timed)?)
         {
             self.climber.record(step, cost, time);
-            match tried {
-                Some(tried) => self.search.note(tried)?,
-                None => self.search.trials += 1,
-            }
+            self.search.note_if_valid(tried)?;
         }
         Ok(!steps.is_empty())
     }

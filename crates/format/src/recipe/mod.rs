@@ -82,7 +82,7 @@ impl<'a> Recipes<'a> {
         let is_position = |&at: &usize| {
             all[at].aspect == Aspect::Number
                 && !scale::is_scalable_size(model, all[at].var)
-                && !model.vars[all[at].var].steady.is_empty()
+                && model.vars[all[at].var].steady.len() + model.vars[all[at].var].varying.len() > 0
         };
         let positions = Vec::from_iter((0..all.len()).filter(is_position));
         let (first, second) = positions.split_at(positions.len() / 2);
