@@ -23,19 +23,37 @@ const MAX_TRACING_TIME: Duration = Duration::from_secs(2);
 /// The search takes a recipe for too slow once it has run this long at the limits, or for half the
 /// time limit if that is less. Only the input that is scaled down has to break the limit.
 const SLOW_RUN_TIME: Duration = Duration::from_millis(700);
+/// The scale that breaks the limit is worked out from a run of at least this length, start aside.
+/// A shorter one is mostly noise, or runs before a JIT compiler has started.
+const MIN_GAUGED_SECONDS: f64 = 0.15;
 
 impl Explainer<'_> {
+    /// About the least scale at which a recipe breaks the time limit clearly, if its time grows with
+    /// this exponent. `part` is a scale at which it is quick.
+    fn scale_over_limit(&self, recipe: &Recipe, mut part: f64, exponent: f64) -> Result<f64> {
+        let time = |scale| {
+            let input = self.recipes.make(recipe, scale);
+            let reading = input.map(|it| self.meter.time(&it, MAX_RUN_TIME, Start::Cold));
+            Ok(reading.transpose()?.map_or(0.0, |it| it.cost.seconds))
+        };
+        let (start, wanted) = (time(Scale::Specimen)?, 1.4 * self.meter.long_time().as_secs_f64());
+        loop {
+            let seconds = (time(Scale::Part(part))? - start).max(MIN_GAUGED_SECONDS / 8.0);
+            let scale_for = |wanted: f64| part * (wanted / seconds).powf(1.0 / exponent);
+            let next = scale_for(2.0 * MIN_GAUGED_SECONDS);
+            if seconds >= MIN_GAUGED_SECONDS || next >= 1.0 {
+                return Ok(scale_for(wanted));
+            }
+            part = next;
+        }
+    }
+
     /// The scales to try, from about the least that should break the time limit clearly up to the full size.
     fn scales_over_limit(&self, recipe: &Recipe, runs: &[ScaledRun]) -> Result<Vec<f64>> {
-        let make = |part| Some((part, self.recipes.make(recipe, Scale::Part(part))?));
-        let largest = runs.last().and_then(|it| make(it.part));
         let exponent = self.growth(recipe, runs).map(|it| it.exponent.max(0.3));
-        let (first, step) = match largest.zip(exponent) {
-            Some(((part, input), exponent)) => {
-                let seconds = self.meter.time(&input, MAX_RUN_TIME, Start::Cold)?.cost.seconds;
-                let wanted = 1.25 * self.meter.long_time().as_secs_f64();
-                let first = part * (wanted / seconds.max(1e-3)).powf(1.0 / exponent);
-                (first, 2f64.powf(1.0 / exponent))
+        let (first, step) = match runs.last().zip(exponent) {
+            Some((run, exponent)) => {
+                (self.scale_over_limit(recipe, run.part, exponent)?, 3f64.powf(1.0 / exponent))
             }
             // The program becomes slow all at once, as in an endless loop.
             None => (runs.last().map_or(1e-9, |it| 2.0 * it.part), 16.0),

@@ -15,7 +15,6 @@ use std::sync::Arc;
 use std::time::Instant;
 use twinfall_core::choice::Choices;
 use twinfall_core::error::Result;
-use twinfall_core::policy::Start;
 use twinfall_format::{Recipe, Recipes, Scale};
 
 #[derive(Clone, Copy, PartialEq)]

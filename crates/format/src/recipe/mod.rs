@@ -16,6 +16,7 @@ pub use scale::{Scale, ScaledQuantity};
 use crate::format::Format;
 use crate::generate::follow_recipe;
 use crate::generate::selection::Aspect;
+use crate::model::bit;
 use crate::number::Number;
 use dimensions::Dimensions;
 use foldhash::HashMap;
@@ -80,9 +81,10 @@ impl<'a> Recipes<'a> {
     fn opposite_corners(&self, plain: &Recipe) -> Vec<Recipe> {
         let (model, all) = (&self.format.model, &self.dimensions.all);
         let is_position = |&at: &usize| {
+            let var = all[at].var;
             all[at].aspect == Aspect::Number
-                && !scale::is_scalable_size(model, all[at].var)
-                && model.vars[all[at].var].steady.len() + model.vars[all[at].var].varying.len() > 0
+                && !scale::is_scalable_size(model, var)
+                && model.varying(var).any(|it| it.node.vars != bit(var))
         };
         let positions = Vec::from_iter((0..all.len()).filter(is_position));
         let (first, second) = positions.split_at(positions.len() / 2);
