@@ -16,7 +16,7 @@ pub use scale::{Scale, ScaledQuantity};
 use crate::format::Format;
 use crate::generate::follow_recipe;
 use crate::generate::selection::Aspect;
-use crate::model::bit;
+use crate::model::members;
 use crate::number::Number;
 use dimensions::Dimensions;
 use foldhash::HashMap;
@@ -84,7 +84,7 @@ impl<'a> Recipes<'a> {
             let var = all[at].var;
             all[at].aspect == Aspect::Number
                 && !scale::is_scalable_size(model, var)
-                && model.varying(var).any(|it| it.node.vars != bit(var))
+                && model.varying(var).any(|it| members(it.node.vars).any(|other| other < var))
         };
         let positions = Vec::from_iter((0..all.len()).filter(is_position));
         let (first, second) = positions.split_at(positions.len() / 2);
