@@ -188,11 +188,13 @@ impl Builder<'_> {
     }
 
     fn is_reference_accepted(&self) -> bool {
-        path_of(&self.spec.reference).is_some_and(|path| {
-            let solution =
-                self.spec.solution_at(path).filter(|_| self.spec.provenance == Provenance::Judge);
-            is_named_correct(&file_name(path)) || solution.is_some_and(|it| it.claim.is_accepted())
-        })
+        path_of(&self.spec.reference).is_some_and(|it| self.is_accepted(it))
+    }
+
+    fn is_accepted(&self, path: &Path) -> bool {
+        let solution =
+            self.spec.solution_at(path).filter(|_| self.spec.provenance == Provenance::Judge);
+        is_named_correct(&file_name(path)) || solution.is_some_and(|it| it.claim.is_accepted())
     }
 
     /// A solution that is built when it is first needed. `None` if its options cannot be read.
@@ -225,7 +227,8 @@ impl Builder<'_> {
         // A helper may run unoptimized, so the reference is timed in a build of its own.
         let as_solution = BuildOptions { is_helper: false, ..self.options.clone() };
         let timed = reference
-            .filter(|_| judges.is_reference_accepted)
+            .or(spec.other_accepted.first().map(|it| &**it))
+            .filter(|it| self.is_accepted(it))
             .and_then(|it| self.lazy(it, &as_solution));
         vec![
             Arc::new(OtherAnswers::new(judges)),

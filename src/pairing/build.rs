@@ -133,7 +133,9 @@ pub fn pair_solutions(
     }
     let mut spec = spec.clone();
     if !needs_answers && spec.interactor.is_none() {
-        (spec.reference, spec.checker) = (None, None);
+        // An accepted reference is still timed on an input that breaks the time limit.
+        spec.other_accepted.splice(..0, spec.reference.take().map(|it| it.path));
+        spec.checker = None;
     }
     let candidates = candidates(&spec, args)?;
     let (is_cold, include_folders) = (args.is_cold(), args.include_folders());

@@ -168,3 +168,14 @@ fn work_that_explodes_on_a_tiny_input_is_explained_too() {
     let ran = folder.run("slowest --format input.format sol.py --time-limit 300ms --json");
     assert_eq!(ran.exits(1).json()["slowest"]["where"], "sol.py:2");
 }
+
+#[test]
+fn an_input_on_which_the_accepted_solution_hangs_too_is_only_a_suspect() {
+    if !has("python3") {
+        return;
+    }
+    let (folder, hangs) = (folder("N\n1 <= N <= 9\n"), "n = int(input())\nwhile n == 9: pass\n");
+    folder.write("sol.py", hangs).write("correct.py", hangs);
+    let command = "slowest --format input.format --reference correct.py sol.py --time-limit 300ms";
+    folder.run(command).exits(4).says("The accepted correct.py is as slow");
+}
