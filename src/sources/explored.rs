@@ -17,6 +17,9 @@ use twinfall_format::{Assumption, Case, CaseSpec, Format, Risk};
 
 /// One in this many small or medium cases is a variation of one of the user's inputs.
 const VARIED: u64 = 3;
+/// With a sure format, one in this many cases has every size at its minimum. It is a multiple of
+/// `VARIED` and of the gaps between larger cases, so that such a case is small and not varied.
+const LEAST_GAP: u64 = 48;
 /// Exploring starts with inputs like the samples. After every this many cases it adds the next, riskier kind.
 const CASES_PER_RISK: u64 = 96;
 /// An assumption is dropped once it has led to this many hits that were not credible.
@@ -96,6 +99,9 @@ impl ExploredCases {
         let mut vary =
             |_| format.vary(&originals[choices.below(originals.len())], choices, constants);
         let varied = (0..if is_varied { 4 } else { 0 }).find_map(&mut vary);
+        // A format's first cases have its least sizes, but the guess from the samples has used up those indices.
+        let is_least = self.material.assumptions.is_empty() && index % LEAST_GAP == 6;
+        let index = if is_least { index / LEAST_GAP % 12 } else { index };
         varied.or_else(|| format.try_generate(choices, CaseSpec { size, index, constants }))
     }
 }

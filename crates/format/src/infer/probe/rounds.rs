@@ -4,7 +4,9 @@
 use super::{Probe, Prober};
 use crate::format::Format;
 use crate::generate::{CaseSpec, mend};
+use crate::infer::hypothesis::Rule;
 use crate::infer::learned::LearnedFormat;
+use crate::number::Number::Int;
 use crate::vary::Changer;
 use twinfall_core::choice::Size;
 
@@ -18,6 +20,8 @@ const CASES_PER_ROUND: usize = 30;
 /// `MAX_BREACHES` of those that break it.
 const ATTEMPTS_PER_RULE: usize = 24;
 const MAX_BREACHES: usize = 6;
+/// Rules are tested on inputs whose sizes are at most this, since large ones are slow.
+const MAX_TESTED_SIZE: i64 = 1000;
 
 impl Prober<'_> {
     /// Asks the validator about more inputs and chooses the rules again. This repeats until the
@@ -48,13 +52,31 @@ impl Prober<'_> {
         format.try_build(&mut self.choices, CaseSpec::new(size, index)).ok().map(Probe::from)
     }
 
+    /// The format with its sizes kept small. That includes a number of vertices, which makes an input
+    /// no longer, but for which a validator may fill an array.
+    fn with_small_sizes(&self, learned: &LearnedFormat) -> Option<Format> {
+        let (mut small, schema) = (learned.clone(), &learned.schema);
+        for (number, (name, domain)) in schema.names.iter().zip(&mut small.domains).enumerate() {
+            let bounds_a_list = |rule: &Rule| {
+                rule.ceiling.is_some_and(|it| it.0 == number)
+                    && schema.is_column(&schema.names[rule.subject])
+                    && !schema.is_column(name)
+            };
+            let is_size = name.is_size || self.learned.rules.iter().any(bounds_a_list);
+            if is_size && domain.range.low < Int(MAX_TESTED_SIZE / 2) {
+                domain.range.high = domain.range.high.clone().min(Int(MAX_TESTED_SIZE));
+            }
+        }
+        small.format().or_else(|| learned.format())
+    }
+
     fn any_index(&mut self) -> u64 {
         self.choices.draw(100)
     }
 
     /// Returns how many of the format's cases the validator accepts.
     pub(super) fn try_cases(&mut self, size: Size, count: usize) -> usize {
-        let Some(format) = self.learned.format() else { return 0 };
+        let Some(format) = self.with_small_sizes(&self.learned) else { return 0 };
         let (mut valid, mut unmade) = (0, 0);
         for _ in 0..count {
             let index = self.any_index();
@@ -91,7 +113,7 @@ impl Prober<'_> {
     /// statement from a habit of the samples.
     fn break_rules(&mut self) {
         for rule in self.learned.rules.clone() {
-            let Some(format) = self.without(&rule.text).format() else { continue };
+            let Some(format) = self.with_small_sizes(&self.without(&rule.text)) else { continue };
             let mut asked = 0;
             for attempt in 0..ATTEMPTS_PER_RULE {
                 let index = self.any_index();
@@ -125,7 +147,7 @@ impl Prober<'_> {
     /// Asks about slightly changed inputs. A small change breaks few rules, so a rejection points
     /// clearly at its cause.
     pub(super) fn change_inputs(&mut self) {
-        let Some(format) = self.learned.without_rules().format() else { return };
+        let Some(format) = self.with_small_sizes(&self.learned.without_rules()) else { return };
         let names = self.learned.domains.len();
         // Fewer changes are made if even the smallest input is large, because each is then slow.
         let bytes = self.accepted.iter().map(|it| it.1).min().unwrap_or(0);
