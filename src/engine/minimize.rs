@@ -233,6 +233,7 @@ impl Minimizer<'_> {
         let budget = match limits {
             TimeLimit::Step if *goal == Goal::SameSuspect => Budget::FOR_SUSPECT,
             TimeLimit::Step => Budget::USUAL,
+            TimeLimit::Short => Budget::FOR_ENDLESS_LOOP,
             _ => Budget::FOR_TIME_LIMIT,
         };
         let mut shrinking = Shrinking::new(finding.evidence.clone(), budget, judge);

@@ -15,6 +15,8 @@ use twinfall_format::{Recipe, Recipes, Scale};
 /// the `LEADERS` slowest recipes so far.
 const RECIPES_PER_ROUND: usize = 8;
 const LEADERS: usize = 6;
+/// This many single shapes are tried before any variation, since a short search may get no further.
+const SWEPT_FIRST: usize = 16;
 /// Counted steps have no noise, so this small scale is enough to compare recipes.
 const SCALE_FOR_COUNTING: f64 = 1.0 / 32.0;
 /// The scale is lowered until a random input takes at most this long, not counting the program's start.
@@ -167,8 +169,8 @@ impl<'a> Ranking<'a> {
                 let first = choices.below(leaders.len());
                 leaders[first.min(choices.below(leaders.len()))]
             };
-            let swept =
-                (leaders.is_empty() || choices.chance(5, 8)).then(|| self.sweep.pop_front());
+            let is_early = self.entries.len() < SWEPT_FIRST;
+            let swept = (is_early || choices.chance(5, 8)).then(|| self.sweep.pop_front());
             let recipe = match (swept.flatten(), choices.below(8)) {
                 (Some(recipe), _) => recipe,
                 (None, 0..=2) if !leaders.is_empty() => recipes.vary(leader(choices), choices),

@@ -70,9 +70,8 @@ impl Subject {
         let Some(mut ranking) = Ranking::new(self, &meter, recipes, 0, 0)? else { return Ok(None) };
         let time = (self.solution.limits.time / 2).min(SLOW_RUN_TIME)
             + Duration::from_secs_f64(ranking.start.cost.seconds);
-        // The first trial is that of the plain recipe, which is slow enough for most programs.
-        let mut most = 1;
-        while ranking.run_round(&pool, most, None)? > 0 {
+        // The first slow recipe will do, so each is looked at before the next is tried.
+        while ranking.run_round(&pool, 1, None)? > 0 {
             while let Some(recipe) = ranking.urgent() {
                 let input = recipes.make(&recipe, Scale::Part(1.0));
                 let reading = input.map(|it| meter.time(&it, time, Start::Cold)).transpose()?;
@@ -82,7 +81,6 @@ impl Subject {
                 let finished = reading.filter(|it| it.end == End::Finished);
                 ranking.note_run_at_limits(&recipe, finished.map(|it| it.cost.seconds));
             }
-            most = 4;
         }
         Ok(None)
     }

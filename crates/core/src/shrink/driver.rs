@@ -20,6 +20,10 @@ impl Budget {
     /// A suspect may be a false alarm, so it gets less time than a failure.
     pub const FOR_SUSPECT: Self =
         Self { calls: 20_000, time: Duration::from_secs(10), overtime: Duration::ZERO };
+    /// An endless loop soon shows on a small input, which then gets the overtime. A time-out that
+    /// stays large is one of slow work, about which a short time limit says nothing.
+    pub const FOR_ENDLESS_LOOP: Self =
+        Self { calls: 20_000, time: Duration::from_secs(2), overtime: Duration::from_secs(3) };
     pub const FOR_TIME_LIMIT: Self =
         Self { calls: 20_000, time: Duration::from_secs(5), overtime: Duration::ZERO };
 }

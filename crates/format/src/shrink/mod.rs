@@ -14,11 +14,8 @@ pub use starts::{Failures, Starts};
 use crate::edits::plain::shrink_plain;
 use crate::format::Format;
 use crate::infer::ShrinkPlan;
-use std::time::Duration;
 use twinfall_core::shrink::{Driver, Predicate, READABLE_BYTES};
 
-/// Each run that keeps a time-limit failure takes seconds, and a few such runs find its size.
-const EXTRA_TIME_FOR_SLOW_RUNS: Duration = Duration::from_secs(10);
 /// An input this short is not shrunk within a bolder guess, because that risks making it invalid.
 const SMALL_ENOUGH_BYTES: usize = 24;
 
@@ -58,7 +55,6 @@ pub fn shrink<P: Failures>(
     let is_long = driver.best().len() > READABLE_BYTES;
     match validity {
         Validity::Known { format, is_slow: true, .. } if is_long => {
-            driver.extend(EXTRA_TIME_FOR_SLOW_RUNS);
             return format.shrink_sizes(driver);
         }
         // A large case is slow to edit, and its failure often shows on a small one too.
