@@ -1,4 +1,5 @@
-//! Asks whether a broken time or memory limit is really the candidate's fault.
+//! Asks whether a broken time or memory limit is really the candidate's fault, and the same of a crash
+//! in a search that runs no reference.
 
 use super::judges::Judges;
 use super::second_opinion::{Dispute, SecondOpinion};
@@ -31,10 +32,26 @@ pub struct FairLimits {
 }
 
 impl FairLimits {
+    /// The accepted solution, unless it is the candidate.
+    fn other_accepted(&self, dispute: &Dispute<'_>) -> Option<&LazyBuild> {
+        let own = dispute.candidate.path.as_deref().map(real);
+        self.accepted.as_ref().filter(|it| Some(real(&it.source)) != own)
+    }
+
+    fn accepted_fails_too(&self, dispute: &Dispute<'_>) -> Result<Option<String>> {
+        let accepted = self.other_accepted(dispute);
+        let Some(program) = accepted.map(LazyBuild::if_it_builds).transpose()?.flatten() else {
+            return Ok(None);
+        };
+        let run = run_alone(&program, dispute.input, self.judges.limits)?;
+        Ok((run.end != End::Exited(0)).then(|| format!(
+            "The accepted {} gives no answer to this input either, so the input may break a promise of the statement. Check it against the statement.",
+            program.name
+        )))
+    }
+
     fn accepted_is_as_slow(&self, dispute: &Dispute<'_>) -> Result<Option<String>> {
-        let Dispute { candidate, input, .. } = dispute;
-        let own = candidate.path.as_deref().map(real);
-        let accepted = self.accepted.as_ref().filter(|it| Some(real(&it.source)) != own);
+        let (Dispute { candidate, input, .. }, accepted) = (dispute, self.other_accepted(dispute));
         let Some(program) = accepted.map(LazyBuild::if_it_builds).transpose()?.flatten() else {
             return Ok(None);
         };
@@ -93,6 +110,9 @@ impl SecondOpinion for FairLimits {
                 &[Self::passes_under_pypy, Self::accepted_is_as_slow, Self::keeps_generous_limits],
             ),
             Verdict::MemoryLimit => (Cause::Memory, &[Self::keeps_generous_limits]),
+            Verdict::RuntimeError if self.judges.reference.is_none() => {
+                (Cause::Reference, &[Self::accepted_fails_too])
+            }
             _ => return Ok(None),
         };
         let text = checks.iter().find_map(|check| check(self, dispute).transpose()).transpose()?;

@@ -170,7 +170,7 @@ fn work_that_explodes_on_a_tiny_input_is_explained_too() {
 }
 
 #[test]
-fn an_input_on_which_the_accepted_solution_hangs_too_is_only_a_suspect() {
+fn an_input_on_which_the_accepted_solution_fails_too_is_only_a_suspect() {
     if !has("python3") {
         return;
     }
@@ -178,4 +178,9 @@ fn an_input_on_which_the_accepted_solution_hangs_too_is_only_a_suspect() {
     folder.write("sol.py", hangs).write("correct.py", hangs);
     let command = "slowest --format input.format --reference correct.py sol.py --time-limit 300ms";
     folder.run(command).exits(4).says("The accepted correct.py is as slow");
+
+    let crashes = "assert int(input()) != 9\n";
+    folder.write("sol.py", crashes).write("correct.py", crashes);
+    let ran = folder.run(&format!("{command} --corpus other"));
+    ran.exits(4).says("The accepted correct.py gives no answer");
 }
