@@ -26,6 +26,7 @@ use twinfall_format::{Case, Maxima};
 /// the reference has failed on `MAX_SMALL_MISSES` small cases and answered none.
 const MAX_REJECTIONS: u64 = 50_000;
 const MAX_SMALL_MISSES: u64 = 20;
+const CONFIRMED_REJECTIONS: u64 = 4;
 /// When a failure is confirmed, the reference gets this much more time than during the search.
 const EXTRA_TIME_TO_CONFIRM: Duration = Duration::from_secs(2);
 /// An accepted reference keeps the problem's time limit, so it gets about that much more time.
@@ -46,6 +47,14 @@ pub struct Experience {
     /// The reference's first failure on a small case, and how many it has had.
     small_misses: Option<(Error, u64)>,
     has_warned_of_crash: bool,
+}
+
+impl Experience {
+    /// A rejected case is only skipped, so it is not worth a cold process once those have agreed a few times.
+    fn trusts_rejections(&self) -> bool {
+        self.has_valid_case
+            && self.rejections.as_ref().is_some_and(|it| it.1 >= CONFIRMED_REJECTIONS)
+    }
 }
 
 /// The helpers that judge a format's cases. All threads share them.
@@ -266,7 +275,10 @@ impl Oracle<Formatted> for FormatOracle {
         }
         let (start, started) = (helpers_start(policy), Instant::now());
         let jobs: Vec<_> = inputs.iter().map(|it| Job::with_input(&it.case.text)).collect();
-        let objections = self.helpers.objections(&jobs, start)?;
+        let is_trusted =
+            start == Start::Checked && self.shared.experience.lock().trusts_rejections();
+        let objections =
+            self.helpers.objections(&jobs, if is_trusted { Start::Warm } else { start })?;
         let valid = inputs.iter().zip(&objections).filter(|it| matches!(it.1, Ok(None)));
         let valid: Vec<_> = valid.map(|(input, _)| &input.case).collect();
         self.shared.experience.lock().has_valid_case |= !valid.is_empty();

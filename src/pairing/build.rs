@@ -155,6 +155,9 @@ pub fn pair_solutions(
         let names = match spec.stem_of_helpers() {
             _ if spec.provenance == Provenance::Judge => "another accepted solution".into(),
             Some(stem) => format!("{stem}_brute.py, brute.cpp"),
+            None if candidates.iter().any(|it| is_named_correct(&it.0)) => {
+                "brute*, a second correct*".into()
+            }
             None => "brute*, correct*".to_string(),
         };
         own.judges.notices.warn(format!(
@@ -187,4 +190,10 @@ fn candidates(spec: &ProblemSpec, args: &CandidateArgs) -> Result<Vec<(Candidate
     }
     let args_for = |path: &PathBuf| args.clone().with_program(path.clone());
     Ok(solutions.iter().map(|it| (args_for(&it.path), it.claim.is_rejected())).collect())
+}
+
+/// Whether a candidate has a reference's name. It cannot be its own reference.
+fn is_named_correct(candidate: &CandidateArgs) -> bool {
+    let name = candidate.program.as_deref().and_then(|it| it.file_name());
+    name.is_some_and(|it| it.to_string_lossy().starts_with("correct"))
 }

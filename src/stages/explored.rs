@@ -25,6 +25,8 @@ const START_DELAY: Duration = Duration::from_secs(1);
 /// With `--cases`, this stage may run for as long as the generator's cases took, or for this long
 /// if that is more.
 const MIN_TIME: Duration = Duration::from_secs(3);
+/// A timed search runs at least this many cases of the guess from the samples.
+const MIN_GUESSED_CASES: u64 = 32;
 /// Exploring stops when helpers have failed on this many of its cases.
 const MAX_HELPER_FAILURES: u64 = 20;
 
@@ -56,11 +58,15 @@ pub fn stage(&Context { pairing, plan, summary, .. }: &Context<'_>) -> Option<Bo
 impl Explored {
     fn next_cases(&self, tally: &Tally) -> Result<Pending<(Pairing, u64)>> {
         let index = self.plan.index(tally.next);
-        // Cases that are counted, or shared among shards, must not depend on how far learning has got.
-        match self.main_plan.cases.is_some() || self.plan.shard.is_some() {
-            true => self.pairing.explored(index),
-            false => self.pairing.explored_or_draft(index),
+        match self.follows_learning() {
+            true => self.pairing.explored_or_draft(index),
+            false => self.pairing.explored(index),
         }
+    }
+
+    /// Cases that are counted, or shared among shards, must not depend on how far learning has got.
+    fn follows_learning(&self) -> bool {
+        self.main_plan.cases.is_none() && self.plan.shard.is_none()
     }
 
     /// The most time that this stage may take in all, once the generator has made all of `--cases`.
@@ -152,8 +158,19 @@ impl Stage for Explored {
             ..self.plan.clone()
         };
         let time = self.time_after_cases(summary);
-        let searched = turn
-            .search(&pairing.evaluator, &plan, &|_, spent| spent >= time || pairing.is_outdated());
+        // Slow programs would spend the whole run on the guess from the samples, though more is known.
+        let leaves_guess = |tally: &Tally| {
+            self.follows_learning()
+                && (MIN_GUESSED_CASES..end).contains(&tally.next)
+                && end != u64::MAX
+                && own.is_some_and(|it| it.learning.has_replaced(0))
+        };
+        let searched = turn.search(&pairing.evaluator, &plan, &|tally, spent| {
+            spent >= time || pairing.is_outdated() || leaves_guess(tally)
+        });
+        if searched.is_ok() && turn.tally.hits.is_empty() && leaves_guess(&turn.tally) {
+            turn.tally.next = end;
+        }
         let Turn { campaign, tally, .. } = turn;
         if self.is_main {
             campaign.summary.reach =

@@ -151,3 +151,17 @@ fn a_rule_may_leave_the_samples_ranges_and_must_be_well_formed() {
     folder.run(&format!("{SAMPLES} --where N<=2")).exits(4).says("only if n may be 1");
     folder.run(&format!("{GENERATED} --cases 1 --where N<=(")).exits(2).says("--where");
 }
+
+#[test]
+fn a_timed_search_goes_on_while_the_validator_is_busy_and_names_its_guesses() {
+    let Some(folder) = problem("False") else { return };
+    // The search keeps to short lists, so only learning is held up.
+    let stalls = "import time\nif int(n) > 100: time.sleep(60)\n";
+    folder.write("rules.py", VALIDATOR.replace("300", "3000") + stalls);
+    let search = "stress --samples test --validator rules.py --reference brute.py sol.py";
+    let search = format!("{search} --seed 1 --where n<=50 --size small");
+    folder.run(&format!("{search} --time 4s")).exits(0).says("`1 <= n <= 12`");
+
+    folder.write("sol.py", format!("{READ}print(sum(a) + (max(a) == 5000))\n"));
+    assert_eq!(folder.run(&format!("{search} --time 1m --json")).failure()["input"], "1\n5000\n");
+}

@@ -218,7 +218,8 @@ fn a_size_goes_on_past_a_gap_or_is_called_a_guess() {
 #[test]
 fn words_whose_letters_are_tied_together() {
     let word = "S;S is /[a-z]+/;2 <= len(S) <= 100";
-    assert_is_learned(&format!("{word};len(S) is even;S[i] == S[i + len(S)/2]"), "catcat|nono");
+    let doubled = format!("{word};len(S) is even;S[i] == S[i + len(S)/2]");
+    assert!(guessed_rules(&assert_is_learned(&doubled, "catcat|nono")).is_empty());
     assert_is_learned(&format!("{word};S[i] == S[len(S) + 1 - i]"), "level|noon");
 }
 

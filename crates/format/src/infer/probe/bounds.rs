@@ -189,7 +189,11 @@ impl Prober<'_> {
             if answer != Some(true) && self.jumps_over_gap(end, &furthest) {
                 answer = Some(true);
             }
-            self.is_closed[end.number][usize::from(end.is_upper)] = answer == Some(false);
+            // If the rules leave no next value to ask about, a number from the source is the limit.
+            let is_named = |it: i64| end.is_upper && self.constants.contains(&it);
+            let is_at_limit = answer.is_none() && self.reached(end).int().is_some_and(is_named);
+            self.is_closed[end.number][usize::from(end.is_upper)] =
+                answer == Some(false) || is_at_limit;
             if answer != Some(true) {
                 self.is_final[end.number] |=
                     end.is_upper && answer.is_some() && self.latest_bytes > LARGE_BYTES;
