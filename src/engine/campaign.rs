@@ -91,6 +91,7 @@ impl<'a> Campaign<'a> {
 
     /// Makes a hit small, confirms it, and asks the arbiter whether the candidate may be right after all.
     pub fn shrink(&mut self, evaluator: &Evaluator, mut hit: Hit) -> Result<Finding> {
+        twinfall_core::log!("a case of {} bytes goes wrong", hit.evidence.input.len());
         // A hit from a file or from an older checkpoint may lack its doubts.
         evaluator.add_doubts(&mut hit.evidence);
         if hit.evidence.verdict.is_limit() {
@@ -151,6 +152,7 @@ impl<'a> Campaign<'a> {
             if self.summary.knows(&finding.evidence) {
                 return;
             }
+            twinfall_core::log!("a suspect is confirmed");
             self.reporter.report(&Event::Suspected(&finding.evidence));
         }
         finding = self.summary.overrule_doubts(finding);

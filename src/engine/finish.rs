@@ -109,7 +109,7 @@ impl Campaign<'_> {
         {
             return;
         }
-        if cases < MIN_CASES && !summary.is_complete {
+        if cases < MIN_CASES && !summary.is_complete && summary.suspects.is_empty() {
             let cases = counted(cases, "case");
             self.reporter.warn(&format!("only {cases} could be run: give more --time"));
         }

@@ -14,8 +14,8 @@ use std::time::{Duration, Instant};
 use twinfall_core::error::{Error, Result};
 use twinfall_core::interrupt;
 
-/// The least and the greatest length of a stage's turn. Each turn restarts the candidate's warm
-/// runners, so turns get longer as the campaign goes on.
+/// The least and the greatest length of a stage's turn. Each turn starts its threads anew,
+/// so turns get longer as the campaign goes on.
 const MIN_TURN: Duration = Duration::from_millis(250);
 const MAX_TURN: Duration = Duration::from_secs(600);
 /// The samples and saved cases may run this long before they count towards `--time`. However slow
@@ -133,7 +133,10 @@ impl Scheduler<'_, '_> {
         self.run_phase(Phase::Turns)?;
         if self.campaign.summary.failures.is_empty() {
             self.run_phase(Phase::Last)?;
-            self.run_phase(Phase::Overtime)?;
+            // Overtime only makes a pass surer.
+            if !self.campaign.summary.is_learned || self.campaign.summary.suspects.is_empty() {
+                self.run_phase(Phase::Overtime)?;
+            }
         } else if is_new {
             self.look_past_time_out()?;
         }

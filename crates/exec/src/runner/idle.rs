@@ -1,4 +1,4 @@
-//! Keeps helpers' warm processes alive between runners. Searching, learning and shrinking each
+//! Keeps warm processes alive between runners. Searching, learning and shrinking each
 //! have runners of their own, and would otherwise each wait for an interpreter to start.
 
 use crate::warm::Server;

@@ -19,9 +19,12 @@ use twinfall_core::policy::{Policy, Start};
 /// Every run holds this lock for reading, except that a [`Start::Alone`] run holds it for writing.
 pub static MACHINE_LOCK: RwLock<()> = RwLock::new(());
 
-/// A spot check runs a case both warm and cold, and compares the two. The first few cases are all
-/// checked, and later ones as long as the checks fit in their share of the time.
-const MIN_SPOT_CHECKS: u32 = 4;
+/// A spot check runs a case both warm and cold, and compares the two. A program's first cases are
+/// all checked, and later ones as long as the checks fit in their share of the time.
+const FIRST_SPOT_CHECKS: u32 = 4;
+/// A program that is slow to start gets only two of them, once they have taken this long. The
+/// second case is the first that can see what another has left behind.
+const FIRST_SPOT_CHECKS_TIME: Duration = Duration::from_millis(200);
 /// A problem has up to four programs besides the candidate, so each gets a small share.
 const HELPER_SPOT_CHECK_PERCENT: u32 = 2;
 /// The speeds of warm and cold runs are compared after this many warm cases, or this many failed
@@ -100,7 +103,23 @@ impl Runner {
     pub fn run(&mut self, jobs: &[Job<'_>], policy: Policy<Limits>) -> Result<Vec<Run>> {
         let variables = policy.variables.for_reader(self.program.variables());
         self.policy = Policy { variables, ..policy };
-        if self.program.is_helper { self.run_helper(jobs) } else { self.run_uncached(jobs) }
+        // The first spot checks are made once, and not again by each thread and in each turn.
+        let is_early = self.lacks_first_spot_checks();
+        let share_spot_checks = |it: &mut Self| {
+            if is_early {
+                it.program.fallback.share_spot_checks(it.level, &mut it.history.spot_checks);
+            }
+        };
+        share_spot_checks(self);
+        let runs =
+            if self.program.is_helper { self.run_helper(jobs) } else { self.run_uncached(jobs) };
+        share_spot_checks(self);
+        runs
+    }
+
+    fn lacks_first_spot_checks(&self) -> bool {
+        let Timing { cases, time } = self.history.spot_checks;
+        cases < if time < FIRST_SPOT_CHECKS_TIME { FIRST_SPOT_CHECKS } else { 2 }
     }
 
     /// Like [`Self::run`], for a single job.
@@ -108,8 +127,7 @@ impl Runner {
         Ok(self.run(std::slice::from_ref(job), policy)?.swap_remove(0))
     }
 
-    /// Runs a helper's jobs unless they are cached. The first spot checks are shared with other
-    /// threads.
+    /// Runs a helper's jobs unless they are cached.
     fn run_helper(&mut self, jobs: &[Job<'_>]) -> Result<Vec<Run>> {
         let (program, Policy { limits, start, .. }) = (Arc::clone(&self.program), self.policy);
         let (cache, epoch) = (&program.run_cache, program.warm_epoch());
@@ -123,15 +141,7 @@ impl Runner {
             }
             return Ok(known);
         }
-        let is_early = self.history.spot_checks.cases < MIN_SPOT_CHECKS;
-        let share_spot_checks = |runner: &mut Self| {
-            if is_early {
-                program.fallback.share_spot_checks(runner.level, &mut runner.history.spot_checks);
-            }
-        };
-        share_spot_checks(self);
         let runs = self.run_uncached(jobs)?;
-        share_spot_checks(self);
         if must_be_cold {
             let has_agreed =
                 self.history.recent.contains(&[hash(jobs[0].input), hash(&runs[0].stdout)]);
@@ -214,7 +224,7 @@ impl Runner {
             self.server.take_if(|_| is_cold);
             return Ok(vec![self.run_cold(&jobs[0])?]);
         }
-        let count = if self.history.spot_checks.cases < MIN_SPOT_CHECKS { 1 } else { count };
+        let count = if self.lacks_first_spot_checks() { 1 } else { count };
         let mut runs = match self.run_warm(&jobs[..count]) {
             Ok(runs) => runs,
             Err(error) if count > 1 => return self.run_singly(&jobs[..count], error),
@@ -226,7 +236,7 @@ impl Runner {
             if is_clean(&jobs[bad], &runs[bad]) {
                 self.fall_back_on_input(jobs[bad].input, FAILS);
             }
-        } else if self.history.spot_checks.cases < MIN_SPOT_CHECKS
+        } else if self.lacks_first_spot_checks()
             || self.history.spot_checks.time * 100
                 < self.started.elapsed() * self.spot_check_percent
         {
@@ -351,7 +361,7 @@ impl Runner {
 
 impl Drop for Runner {
     fn drop(&mut self) {
-        if let Some(server) = self.server.take_if(|_| self.program.is_helper) {
+        if let Some(server) = self.server.take() {
             idle::put(&self.program, server, Arc::clone(&self.workspace));
         }
     }
