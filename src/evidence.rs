@@ -54,6 +54,9 @@ pub struct Doubt {
     /// The format rules that would make the input invalid if the statement promised them. It is an
     /// empty string if the input stays within what the samples show.
     pub assumption: Option<String>,
+    /// How far a guessed input goes beyond the samples, from 0 (not at all) to 4 (a zero or a
+    /// negative number). A report starts with the safest suspect.
+    pub risk: u8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -129,7 +132,7 @@ impl DoubtKind {
 
 impl Doubt {
     pub fn new(kind: DoubtKind, text: impl Into<String>) -> Self {
-        Self { kind, text: text.into(), assumption: None }
+        Self { kind, text: text.into(), assumption: None, risk: 0 }
     }
 
     pub fn unstated_limit() -> Self {
@@ -177,6 +180,10 @@ impl Evidence {
 
     pub fn assumption(&self) -> Option<&str> {
         self.doubts.iter().find_map(|it| it.assumption.as_deref())
+    }
+
+    pub fn risk(&self) -> u8 {
+        self.doubts.iter().map(|it| it.risk).max().unwrap_or(0)
     }
 
     /// Copies from `first` how its input was made: the generator's command and the explored index.

@@ -72,7 +72,7 @@ macro_rules! stored_as_they_are {
     )*};
 }
 
-stored_as_they_are!(bool, u32, u64, usize, f64, String, PathBuf);
+stored_as_they_are!(bool, u8, u32, u64, usize, f64, String, PathBuf);
 
 impl<T, S: Stores<T>> Stores<Option<T>> for Option<S> {
     fn store(value: &Option<T>) -> Self {

@@ -4,7 +4,7 @@
 //! stages that come last, and a short overtime. No turn starts after its phase's deadline, so a
 //! stage cannot prolong a campaign, however many suspects it finds.
 
-use super::{Campaign, Event, Kind, Plan, Readiness, Share, Stage, Summary, Turn, stage_names};
+use super::{Campaign, Event, Finding, Kind, Plan, Readiness, Share, Stage, Summary, Turn, stage_names};
 use crate::evidence::Cause;
 use crate::guard::TICK;
 use crate::sources::Method;
@@ -28,6 +28,9 @@ const MAX_OVERTIME: Duration = Duration::from_secs(2);
 /// The search for a wrong answer goes on for this long after a time-out that is a failure, and for
 /// at least this long after the first that is a suspect.
 const TIME_AFTER_TIME_OUT: Duration = Duration::from_secs(2);
+/// If every case is guessed, no search can turn a suspect into a failure. It can only find a suspect
+/// that is likelier to be valid. These are the milliseconds that it gets for that, by the first one's risk.
+const MILLISECONDS_AFTER_SUSPECT: [u64; 4] = [0, 500, 1000, 3000];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Phase {
@@ -101,6 +104,14 @@ fn poll(
         }
         _ => Ok(Readiness::Idle),
     }
+}
+
+/// How long the search goes on after this finding, if it is a suspect that cuts the search short.
+fn time_after(Finding { evidence, .. }: &Finding, summary: &Summary) -> Option<Duration> {
+    let is_guessed = summary.is_learned && evidence.assumption().is_some();
+    let applies = is_guessed && summary.is_suspect(evidence) && !evidence.verdict.is_limit();
+    let time = MILLISECONDS_AFTER_SUSPECT.get(usize::from(evidence.risk())).filter(|_| applies);
+    time.map(|&it| Duration::from_millis(it))
 }
 
 impl Scheduler<'_, '_> {
@@ -321,6 +332,9 @@ impl Scheduler<'_, '_> {
                 }
                 None => campaign.summary.tally_of_mut(name).uncount(&kind),
             }
+            let is_searched = name != stage_names::FILES && !self.plan.keep_going;
+            let time_left = finding.as_ref().filter(|_| is_searched);
+            let time_left = time_left.and_then(|it| time_after(it, &campaign.summary));
             finding.into_iter().for_each(|it| campaign.record(it));
             // Few failures are shrunk, but suspects may keep coming, so only their free time is limited.
             let mut free = campaign.clock.now() - started;
@@ -328,7 +342,8 @@ impl Scheduler<'_, '_> {
                 free = free.min(self.shrinking_allowance);
                 self.shrinking_allowance -= free;
             }
-            self.deadline = self.deadline.map(|it| it + free);
+            let end = time_left.map(|it| campaign.clock.now() + it);
+            self.deadline = self.deadline.map(|it| end.map_or(it + free, |end| end.min(it + free)));
             campaign.fault.take().map_or(Ok(()), Err)?;
             // What an interrupt has cut short stays a hit in the checkpoint, and is shrunk again.
             if !interrupt::requested() {

@@ -193,7 +193,7 @@ impl Summary {
     }
 
     /// Whether a suspect would tell the user nothing new. That is so if a similar one is listed
-    /// already, or if its input may be invalid and `MAX_ASSUMPTIONS` such suspects are listed.
+    /// already, or if its input may be invalid and `MAX_ASSUMPTIONS` are listed that are as safe.
     pub fn knows(&self, suspect: &Evidence) -> bool {
         let kinds = |it: &Evidence| Vec::from_iter(it.doubts.iter().map(|doubt| doubt.kind));
         let is_same = |known: &Evidence| match suspect.assumption() {
@@ -203,12 +203,12 @@ impl Summary {
             None => kinds(known) == kinds(suspect) && known.is_like(suspect),
         };
         self.suspects.iter().any(|it| is_same(&it.evidence))
-            || (suspect.has_doubt(DoubtKind::Input) && self.has_enough_assumptions())
+            || (suspect.has_doubt(DoubtKind::Input) && self.has_enough_assumptions(suspect.risk()))
     }
 
-    pub fn has_enough_assumptions(&self) -> bool {
-        let assumed = self.suspects.iter().filter(|it| it.evidence.has_doubt(DoubtKind::Input));
-        assumed.count() >= MAX_ASSUMPTIONS
+    fn has_enough_assumptions(&self, risk: u8) -> bool {
+        let is_as_safe = |it: &Evidence| it.has_doubt(DoubtKind::Input) && it.risk() <= risk;
+        self.suspects.iter().filter(|it| is_as_safe(&it.evidence)).count() >= MAX_ASSUMPTIONS
     }
 
     /// Turns a finding's doubts into remarks if `--explore trust` makes it a failure. So in a
@@ -222,7 +222,10 @@ impl Summary {
 
     pub fn add(&mut self, finding: Finding) {
         match self.is_suspect(&finding.evidence) {
-            true => self.suspects.push(finding),
+            true => {
+                self.suspects.push(finding);
+                self.suspects.sort_by_key(|it| it.evidence.risk());
+            }
             false => self.failures.push(self.overrule_doubts(finding)),
         }
     }

@@ -108,6 +108,10 @@ impl FormatJudges {
     }
 }
 
+fn job(case: &Case) -> Job<'_> {
+    Job { may_fail: true, ..Job::with_input(&case.text) }
+}
+
 /// One thread's oracle.
 pub struct FormatOracle {
     shared: Arc<FormatJudges>,
@@ -162,7 +166,7 @@ impl FormatOracle {
         let count = cases.iter().position(|case| is_new(case)).map_or(cases.len(), |at| at.max(1));
         let allowances = cases[..count].iter().map(|it| self.allowance(it, start)).collect_vec();
         let asked = cases.iter().zip(&allowances).filter(|it| it.1.is_some());
-        let jobs = asked.map(|(case, _)| Job::with_input(&case.text)).collect_vec();
+        let jobs = asked.map(|(case, _)| job(case)).collect_vec();
         let Some(allowance) = allowances.iter().copied().max().flatten() else {
             return Ok(allowances.iter().map(|_| None).collect());
         };
@@ -274,7 +278,7 @@ impl Oracle<Formatted> for FormatOracle {
             return self.assess_given(codec, inputs, policy);
         }
         let (start, started) = (helpers_start(policy), Instant::now());
-        let jobs: Vec<_> = inputs.iter().map(|it| Job::with_input(&it.case.text)).collect();
+        let jobs: Vec<_> = inputs.iter().map(|it| job(&it.case)).collect();
         let is_trusted =
             start == Start::Checked && self.shared.experience.lock().trusts_rejections();
         let objections =

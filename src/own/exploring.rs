@@ -62,7 +62,9 @@ impl Learned {
             if needs_brackets(&it.rule) { format!("({})", it.rule) } else { it.rule.clone() }
         };
         let rule = needs.iter().map(part).join(" and ");
-        Doubt { kind: DoubtKind::Input, text, assumption: Some(rule) }
+        let risk =
+            if needs.is_empty() { Risk::Alike } else { self.material.risk_of(input).max(Risk::Within) };
+        Doubt { kind: DoubtKind::Input, text, assumption: Some(rule), risk: risk as u8 }
     }
 }
 
@@ -125,6 +127,13 @@ impl OwnProblem {
     pub fn avoid_cases_like(&self, evidence: &Evidence, entirely: bool) {
         if let Some(((_, cases), index)) = self.explored.as_ref().zip(evidence.explored) {
             cases.avoid(index, entirely);
+        }
+    }
+
+    /// Makes no more cases that are less likely to be valid than this suspect's input.
+    pub fn avoid_riskier_than(&self, suspect: &Evidence) {
+        if let Some((learned, cases)) = &self.explored {
+            cases.keep_within(learned.material.risk_of(&suspect.input));
         }
     }
 

@@ -14,7 +14,7 @@ use twinfall_core::error::{Error, Result};
 use twinfall_core::interrupt;
 use twinfall_core::text::{number, words};
 use twinfall_format::{
-    Answers, Guess, KnownInputs, Read, Renaming, Risk, counts_answers, learn_from_validator,
+    Answers, Guess, KnownInputs, MIN_ANSWERS, Read, Renaming, Risk, counts_answers, learn_from_validator,
 };
 
 /// Some explored cases are variations of the user's inputs. At most `MAX_VARIED` inputs are kept
@@ -186,7 +186,11 @@ impl Learner {
         originals: &[Vec<u8>],
         is_validated: bool,
     ) -> Result<Option<Learned>> {
+        let are_few = known.samples.len() + known.examples.len() < MIN_ANSWERS;
         let answered = match is_validated {
+            _ if are_few && known.samples.is_empty() => {
+                self.judges.samples.iter().map(|it| (it.input.clone(), it.answer.clone())).collect()
+            }
             true => Vec::new(),
             false => answer(&self.judges.apart(), known.samples, known.examples)?.items,
         };
@@ -211,8 +215,9 @@ impl Learner {
         });
         let material =
             Arc::new(Material { formatted, assumptions, originals: originals.to_vec(), constants });
-        let answers = Answers::learn(&Vec::from_iter(answered.into_iter().map(|it| it.1)))
-            .map(Answers::of_any_size);
+        let answers = Vec::from_iter(answered.into_iter().map(|it| it.1).filter(|_| !is_validated));
+        let answers =
+            Answers::learn(&answers).map(Answers::of_any_size).or(Answers::of_samples(&answers));
         let (text, guess) = (Some(text), Some(guess));
         Ok(Some(Learned { text, guessed_lines: None, material, guess, answers, is_validated }))
     }

@@ -7,9 +7,9 @@ use crate::shrinking::{SameFailure, Shrinking};
 use crate::verdict::Verdict;
 use twinfall_core::error::{Error, Result};
 use twinfall_core::policy::TimeLimit;
-use twinfall_core::shrink::Answer;
+use twinfall_core::shrink::{Answer, Predicate};
 use twinfall_format::{
-    Answers, Failures, HUGE_BYTES, KnownInputs, ShrinkPlan, Starts, Validity, counts_answers,
+    Answers, Failures, Guess, HUGE_BYTES, KnownInputs, ShrinkPlan, Starts, Validity, counts_answers,
 };
 
 /// A larger input is too slow to confirm before it is known to be the result.
@@ -56,13 +56,30 @@ pub fn shrink(problem: &OwnProblem, shrinking: &mut Shrinking<'_>) -> Result<()>
         predicate.is_credible =
             Box::new(move |it| it.expected.as_ref().is_none_or(|it| answers.allow(it)));
     }
+    let made_by = cases.format_at(predicate.best.explored.unwrap_or(0));
+    if !learned.is_validated {
+        drop_needless_assumptions(guess, &formatted.rules, shrinking);
+    }
     // The narrowest format that the input fits comes first, so that shrinking adds no assumption.
-    let preferred =
-        &[cases.format_at(0), format, cases.format_at(predicate.best.explored.unwrap_or(0))];
+    let narrowest = guess.narrowest(shrinking.driver.best(), &formatted.rules);
+    let preferred = &Vec::from_iter(narrowest.iter().chain([format, made_by]));
     // A plan's formats lack the user's `--where` rules.
     let guess = Some(guess).filter(|_| formatted.rules.is_empty());
     let plan = &guess.map(|it| ShrinkPlan::new(Some(it), learned.is_validated)).unwrap_or_default();
     problem.shrink_within(Validity::Guessed { plan, preferred }, &Starts::NONE, shrinking)
+}
+
+/// Moves a guessed input back within the samples' ranges and rules, as far as it still fails there.
+fn drop_needless_assumptions(guess: &Guess, rules: &[String], shrinking: &mut Shrinking<'_>) {
+    let driver = &mut shrinking.driver;
+    driver.start_pass("drop_needless_assumptions");
+    for need in guess.preconditions(driver.best()) {
+        if let Some(safer) = guess.without_breach(driver.best(), &need.rule, rules)
+            && driver.test_once(&safer, Predicate::test)
+        {
+            driver.restart(safer);
+        }
+    }
 }
 
 impl OwnProblem {

@@ -2,10 +2,12 @@
 
 use super::format::batch;
 use super::mix::Mix;
-use super::{Offer, Schedule, Seeding, Source};
+use super::{Offer, Schedule, Seeding, Sizes, Source};
 use crate::codec::Batch;
 use crate::evidence::{Evidence, Judgement};
 use crate::formatted::Formatted;
+use parking_lot::Mutex;
+use std::iter::repeat_n;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -20,8 +22,9 @@ const VARIED: u64 = 3;
 /// With a sure format, one in this many cases has every size at its minimum. It is a multiple of
 /// `VARIED` and of the gaps between larger cases, so that such a case is small and not varied.
 const LEAST_GAP: u64 = 48;
-/// Exploring starts with inputs like the samples. After every this many cases it adds the next, riskier kind.
-const CASES_PER_RISK: u64 = 96;
+/// For each [`Risk`], from the safest: the first index at which it is taken, and its weight from
+/// then on. A slow program runs only a few dozen cases, and must still meet N = 1.
+const RISKS: [(u64, usize); 5] = [(0, 4), (6, 3), (10, 6), (24, 3), (128, 3)];
 /// An assumption is dropped once it has led to this many hits that were not credible.
 const STRIKES: u32 = 3;
 
@@ -42,20 +45,48 @@ pub struct ExploredCases {
     /// How many hits that were not credible each assumption has led to. If there are no
     /// assumptions, the only counter is for the large cases.
     strikes: Vec<AtomicU32>,
+    /// Cases of a greater risk are skipped, since a safer suspect is known.
+    greatest_risk: Mutex<Risk>,
+}
+
+impl Material {
+    /// The risk of the safest assumption that allows this input.
+    pub fn risk_of(&self, input: &[u8]) -> Risk {
+        let safest = self.assumptions.iter().find(|it| it.format.validate(input).is_ok());
+        safest.map_or(Risk::Odd, |it| it.risk)
+    }
 }
 
 impl ExploredCases {
     pub fn new(material: &Arc<Material>) -> Self {
         let strikes = (0..material.assumptions.len().max(1)).map(|_| 0.into()).collect();
-        Self { material: Arc::clone(material), strikes }
+        Self { material: Arc::clone(material), strikes, greatest_risk: Mutex::new(Risk::Odd) }
     }
 
     /// The position in `material.assumptions` of the one that the case at `index` is made under. It
     /// does not depend on the seed.
     fn number_at(&self, index: u64) -> usize {
-        let all = &self.material.assumptions;
-        let allowed = all.iter().take_while(|it| it.risk as u64 <= index / CASES_PER_RISK).count();
-        Choices::seeded(0, index).below(allowed.max(1))
+        let (all, choices) = (&self.material.assumptions, &mut Choices::seeded(0, index));
+        // A large case needs a format that lets it be large.
+        let is_large = Schedule::FORMAT.size(Sizes::Mixed, index) >= Size::Large;
+        let is_open = |it: &Assumption| {
+            RISKS[it.risk as usize].0 <= index && (it.is_largest || !is_large)
+        };
+        let open = Vec::from_iter((0..all.len()).filter(|&it| is_open(&all[it])));
+        let classes = open.chunk_by(|&a, &b| all[a].risk == all[b].risk);
+        let weighted = classes.flat_map(|it| repeat_n(it, RISKS[all[it[0]].risk as usize].1));
+        let weighted = Vec::from_iter(weighted);
+        if weighted.is_empty() {
+            return 0;
+        }
+        let class = choices.pick(&weighted);
+        choices.pick(class)
+    }
+
+    /// Skips all further cases that are riskier than this.
+    pub fn keep_within(&self, risk: Risk) {
+        let mut greatest = self.greatest_risk.lock();
+        *greatest = risk.min(*greatest);
     }
 
     pub fn format_at(&self, index: u64) -> &Format {
@@ -81,6 +112,7 @@ impl ExploredCases {
     fn refusal(&self, index: u64, size: Size) -> Option<Judgement> {
         let is_out = |strikes: &AtomicU32| strikes.load(Relaxed) >= STRIKES;
         match self.material.assumptions.is_empty() {
+            _ if self.risk_at(index) > Some(*self.greatest_risk.lock()) => Some(Judgement::Skipped),
             _ if !is_out(&self.strikes[self.number_at(index)]) => None,
             true => (size >= Size::Large).then_some(Judgement::Skipped),
             false if self.strikes.iter().all(is_out) => Some(Judgement::Ended),
@@ -94,8 +126,11 @@ impl ExploredCases {
         let (format, size) = (self.format_at(index), Schedule::FORMAT.size(seeding.sizes, index));
         let choices = &mut Choices::seeded(seeding.seed, index);
         let constants = if index % 5 == 4 { &constants[..] } else { &[] };
-        let is_varied =
-            index % VARIED == VARIED - 1 && size <= Size::Medium && !originals.is_empty();
+        // The first cases of a format have every value at an end, which often breaks a promise.
+        let is_first = index < RISKS[1].0 && !self.material.assumptions.is_empty();
+        let is_varied = (is_first || index % VARIED == VARIED - 1)
+            && size <= Size::Medium
+            && !originals.is_empty();
         let mut vary =
             |_| format.vary(&originals[choices.below(originals.len())], choices, constants);
         let varied = (0..if is_varied { 4 } else { 0 }).find_map(&mut vary);

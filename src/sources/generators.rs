@@ -49,7 +49,7 @@ impl Generator {
 
     pub(super) fn job(&self, seed: Option<u32>) -> Job<'static> {
         let arguments = self.arguments(seed).into_iter().map(Into::into).collect();
-        Job { arguments, seed, is_cold: seed.is_none(), input: b"" }
+        Job { arguments, seed, is_cold: seed.is_none(), ..Job::default() }
     }
 }
 

@@ -10,6 +10,8 @@ pub struct Job<'a> {
     pub seed: Option<u32>,
     /// The job runs cold, whatever the policy says.
     pub is_cold: bool,
+    /// A bad end only drops the case, so it is repeated cold no more often than a good one.
+    pub may_fail: bool,
 }
 
 impl<'a> Job<'a> {

@@ -96,7 +96,8 @@ stored_struct!(StoredHit for Hit {
 });
 
 stored_struct!(StoredDoubt for Doubt {
-    "kind" => kind: StoredDoubtKind, "text" => text: String, "assumption" => assumption: Option<String>
+    "kind" => kind: StoredDoubtKind, "text" => text: String, "assumption" => assumption: Option<String>,
+    #[serde(default)] "risk" => risk: u8
 });
 
 stored_enum!(StoredDoubtKind for DoubtKind {

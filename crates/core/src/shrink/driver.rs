@@ -1,6 +1,6 @@
 //! Accepts only strictly smaller inputs for which a predicate holds, and tests no input twice.
 
-use super::LARGE_BYTES;
+use super::{LARGE_BYTES, READABLE_BYTES};
 use crate::interrupt;
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
@@ -30,6 +30,12 @@ impl Budget {
 
 /// Shrinking gets its overtime only if it has made at least this many runs per second.
 const QUICK_RUNS_PER_SECOND: u64 = 5;
+/// Once the input is short enough to read, slow runs get only this long to find the next step. Runs
+/// count as slow if fewer than `MIN_RUNS_WITHOUT_GAIN` of them fit in that time.
+const MAX_TIME_WITHOUT_GAIN: Duration = Duration::from_secs(2);
+const MIN_RUNS_WITHOUT_GAIN: u64 = 100;
+/// However slow they are, this many runs may go without a gain.
+const MIN_SLOW_RUNS: u64 = 12;
 
 /// What every accepted input must satisfy.
 pub trait Predicate {
@@ -63,6 +69,8 @@ pub struct Driver<P: ?Sized> {
     steps: u64,
     budget: Budget,
     deadline: Instant,
+    /// When the best input was accepted, and the calls until then.
+    last_gain: (Instant, u64),
     /// The current pass's name, with the calls and the best size at its start.
     pass: (&'static str, u64, usize),
     pub predicate: P,
@@ -80,6 +88,7 @@ impl<P: Predicate> Driver<P> {
             steps: 0,
             budget,
             deadline: Instant::now() + budget.time,
+            last_gain: (Instant::now(), 0),
             predicate,
         }
     }
@@ -120,6 +129,7 @@ impl<P: Predicate + ?Sized> Driver<P> {
         if is_accepted {
             self.best = input.into();
             self.steps += 1;
+            self.last_gain = (Instant::now(), self.calls);
         }
         is_accepted
     }
@@ -163,12 +173,21 @@ impl<P: Predicate + ?Sized> Driver<P> {
     pub fn off_the_clock_with<T>(&mut self, work: impl FnOnce(&P) -> T) -> T {
         let started = Instant::now();
         let result = work(&self.predicate);
-        self.deadline += started.elapsed();
+        self.extend(started.elapsed());
         result
     }
 
     pub fn extend(&mut self, time: Duration) {
         self.deadline += time;
+        self.last_gain.0 += time;
+    }
+
+    fn has_stalled(&self) -> bool {
+        let (time, calls) = (self.last_gain.0.elapsed(), self.calls - self.last_gain.1);
+        let expected = time.div_duration_f64(MAX_TIME_WITHOUT_GAIN) * MIN_RUNS_WITHOUT_GAIN as f64;
+        self.best.len() <= READABLE_BYTES
+            && time >= MAX_TIME_WITHOUT_GAIN
+            && (MIN_SLOW_RUNS..expected as u64).contains(&calls)
     }
 
     pub fn is_half_spent(&self) -> bool {
@@ -184,6 +203,7 @@ impl<P: Predicate + ?Sized> Driver<P> {
         let late = Instant::now().checked_duration_since(self.deadline);
         self.calls >= calls
             || interrupt::requested()
+            || self.has_stalled()
             || late.is_some_and(|late| late >= overtime || !is_quick(late))
     }
 }

@@ -66,6 +66,8 @@ pub struct Runner {
 struct History {
     warm: Timing,
     spot_checks: Timing,
+    /// Cold runs that have confirmed the bad end of a job that [may fail](Job::may_fail).
+    failure_checks: Timing,
     /// The number of spot checks when [`Runner::repeats_only_warm`] was last called.
     repeats_tested_at: u32,
     /// Batches that gave no result.
@@ -230,16 +232,21 @@ impl Runner {
             Err(error) if count > 1 => return self.run_singly(&jobs[..count], error),
             Err(error) => return self.rerun_failed_batch(&jobs[0], error),
         };
-        if let Some(bad) = jobs.iter().zip(&runs).position(|(job, run)| !is_clean(job, run)) {
+        let bad = jobs.iter().zip(&runs).position(|(job, run)| !is_clean(job, run));
+        let is_check_due = self.lacks_first_spot_checks()
+            || (self.history.spot_checks.time + self.history.failure_checks.time) * 100
+                < self.started.elapsed() * self.spot_check_percent;
+        let is_first_failure = self.history.failure_checks.cases == 0;
+        if let Some(bad) = bad.filter(|&it| !jobs[it].may_fail || is_first_failure || is_check_due) {
+            let started = Instant::now();
             runs.truncate(bad + 1);
             runs[bad] = self.run_cold(&jobs[bad])?;
             if is_clean(&jobs[bad], &runs[bad]) {
                 self.fall_back_on_input(jobs[bad].input, FAILS);
+            } else if jobs[bad].may_fail {
+                self.history.failure_checks.add(1, started);
             }
-        } else if self.lacks_first_spot_checks()
-            || self.history.spot_checks.time * 100
-                < self.started.elapsed() * self.spot_check_percent
-        {
+        } else if is_check_due {
             // The checked position rotates, because a case's size depends on its index.
             let checked = self.history.spot_checks.cases as usize % runs.len();
             runs[checked] = self.spot_check(&jobs[checked], &runs[checked])?;

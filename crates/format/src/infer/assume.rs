@@ -5,10 +5,11 @@ use super::guess::Guess;
 use super::hypothesis::Rule;
 use super::learned::LearnedFormat;
 use super::patterns::Fit;
-use super::schema::Kind;
+use super::schema::{Kind, Name};
 use super::significance::FEW_INPUTS;
 use crate::format::Format;
 use crate::generate::CaseSpec;
+use crate::interval::Interval;
 use crate::model::ROOT;
 use crate::number::Number::{self, Int};
 use std::ops::RangeInclusive;
@@ -53,7 +54,12 @@ pub struct Assumption {
     pub name: String,
     pub risk: Risk,
     pub format: Format,
+    /// Every size and value is as large as this risk allows, so the format suits large cases.
+    pub is_largest: bool,
 }
+
+/// The name of the assumptions in which every size and value is raised.
+const ALL_LARGER: &str = "all larger";
 
 /// An assumption before it is parsed: its risk, its name and its format.
 type Proposal = (Risk, String, LearnedFormat);
@@ -95,7 +101,9 @@ impl Guess {
         let round = self.likely_most(number);
         let round = if is_size { round.min(huge.clone()) } else { round };
         let mirrored = |high: &Number| if seen.low.sign() < 0 { -high } else { seen.low.clone() };
-        if !self.has_met_its_limit(number) {
+        if self.has_round_limit(number) {
+            ranges.push((Risk::Odd, mirrored(&huge), huge));
+        } else if !self.has_met_its_limit(number) {
             ranges.push((Risk::Near, mirrored(&round), round.clone()));
             ranges.extend((huge > round).then(|| (Risk::Huge, mirrored(&huge), huge)));
         }
@@ -105,13 +113,23 @@ impl Guess {
         }
         let is_single = !self.learned.schema.is_column(name) && !is_size && !name.is_text();
         if is_single && seen.low.sign() > 0 {
-            ranges.push((Risk::Odd, Int(0), seen.high.clone()));
+            // A zero would be far from a value that no sample has small.
+            ranges.extend((seen.low <= Int(SMALL_VALUE)).then(|| (Risk::Odd, Int(0), seen.high.clone())));
         }
         if self.is_flat_list(number) && seen.low.sign() >= 0 {
             ranges.push((Risk::Odd, Int(0), seen.high.clone()));
             ranges.push((Risk::Odd, -&seen.high, seen.high.clone()));
         }
         ranges
+    }
+
+    /// Whether a sample has a large value as round as 1000 or 10^5. An author who writes one mostly
+    /// copies it from the limits.
+    fn has_round_limit(&self, number: usize) -> bool {
+        let high = self.learned.domains[number].range.high.int().filter(|&it| it >= 1000);
+        self.inputs < FEW_INPUTS
+            && !self.is_size(number)
+            && high.is_some_and(|it| 10i64.pow(it.ilog10()) == it)
     }
 
     /// Whether many samples reach a large value, which is then probably the statement's limit. A
@@ -216,56 +234,87 @@ impl Guess {
         Some(learned)
     }
 
-    fn proposals(&self, array: Option<i64>) -> Vec<Proposal> {
-        let mut all = vec![(Risk::Within, "within the samples".into(), self.learned.clone())];
-        let texts = |rules: &[Rule]| Vec::from_iter(rules.iter().map(|it| it.text.clone()));
-        let possible = &self.possible_rules;
-        if !possible.is_empty() && texts(possible) != texts(&self.learned.rules) {
-            let learned = LearnedFormat { rules: possible.clone(), ..self.learned.clone() };
-            all.push((Risk::Alike, "like the samples".into(), learned));
+    /// The format in which the numbers of each line have all the values that any of them has had,
+    /// as `x y` may both be negative if a sample's `y` is.
+    fn with_shared_ranges(&self, mut learned: LearnedFormat) -> LearnedFormat {
+        let schema = &self.learned.schema;
+        let is_value = |&it: &usize| {
+            schema.names[it].kind == Kind::Number(0, 0)
+                && !self.is_size(it)
+                && !self.is_code(it)
+                && self.id_rule(it).is_none()
+                && !self.learned.domains[it].range.is_empty()
+        };
+        let values = Vec::from_iter((0..schema.names.len()).filter(is_value));
+        let line = |number: usize| schema.model().vars[schema.names[number].var].companions;
+        for line in values.chunk_by(|&a, &b| a + 1 == b && line(a) == line(b)) {
+            let ranges = line.iter().map(|&it| learned.domains[it].range.clone());
+            let shared = ranges.fold(Interval::EMPTY, Interval::hull);
+            line.iter().for_each(|&it| learned.domains[it].range = shared.clone());
         }
+        learned
+    }
+
+    /// The assumptions about ranges: one for each way to widen one variable, and some for all at once.
+    fn proposals_of_ranges(&self, array: Option<i64>) -> Vec<Proposal> {
+        let (careful, mut all) = (self.careful(), Vec::new());
         // Some bugs need a large size and large values in the same input.
-        let mut largest = [Risk::Near, Risk::Huge].map(|it| (it, self.learned.clone()));
+        let mut largest = [Risk::Near, Risk::Huge].map(|it| (it, careful.clone()));
         // Others need all values near their minimums at once.
-        let mut smallest = self.learned.clone();
-        for (number, name) in self.learned.schema.names.iter().enumerate() {
-            let seen = &self.learned.domains[number];
-            let any_letters = self.with_whole_alphabet(number);
-            all.extend(
-                any_letters.map(|it| (Risk::Near, format!("any letter in {}", name.text), it)),
-            );
+        let mut smallest = careful.clone();
+        for (number, name) in careful.schema.names.iter().enumerate() {
+            let seen = &careful.domains[number];
             if !name.has_range() || seen.fit == Fit::List || seen.range.is_empty() {
                 continue;
             }
             for (risk, low, high) in self.wider_ranges(number, array) {
-                let mut learned = self.learned.clone();
-                let range = &mut learned.domains[number].range;
-                range.low = low.min(range.low.clone());
-                range.high = high.max(range.high.clone());
+                let wider = Interval { low, high }.hull(seen.range.clone());
                 for (_, learned) in largest.iter_mut().filter(|it| it.0 >= risk) {
-                    let high = &mut learned.domains[number].range.high;
-                    *high = range.high.clone().max(high.clone());
+                    let own = &mut learned.domains[number].range;
+                    own.high = wider.high.clone().max(own.high.clone());
+                    if wider.low.sign() < 0 {
+                        own.low = wider.low.clone().min(own.low.clone());
+                    }
                 }
-                if risk == Risk::Near {
+                if risk == Risk::Near && seen.range.low.sign() >= 0 {
                     let own = &mut smallest.domains[number].range;
-                    own.low = range.low.clone().min(own.low.clone());
+                    own.low = wider.low.clone().min(own.low.clone());
                     own.high = seen.range.low.clone().max(Int(SMALL_VALUE)).min(own.high.clone());
                 }
-                if *range != seen.range {
+                if wider != seen.range {
+                    let mut learned = careful.clone();
+                    learned.domains[number].range = wider;
                     all.push((risk, learned.bounds(number), learned));
                 }
             }
-            all.extend(
-                self.with_free_id(number)
-                    .map(|it| (Risk::Odd, format!("larger {}", name.text), it)),
-            );
-            let loosened = self.loosened(number);
-            all.extend(loosened.map(|it| (Risk::Odd, format!("any {}", name.text), it)));
         }
-        all.push((Risk::Near, "all smaller".into(), smallest));
+        let [near, huge] = largest.map(|(risk, it)| (risk, ALL_LARGER.to_string(), it));
+        for (risk, name, learned) in [(Risk::Near, "all smaller".into(), smallest), near, huge] {
+            let loose = LearnedFormat { rules: self.learned.rules.clone(), ..learned.clone() };
+            let shared = self.with_shared_ranges(loose.clone());
+            all.push((Risk::Odd, format!("{name}, with shared ranges"), shared));
+            all.extend([learned, loose].map(|it| (risk, name.clone(), it)));
+        }
+        all
+    }
+
+    fn proposals(&self, array: Option<i64>) -> Vec<Proposal> {
+        let mut all = vec![
+            (Risk::Alike, "like the samples".into(), self.careful()),
+            (Risk::Within, "within the samples".into(), self.learned.clone()),
+        ];
+        all.extend(self.proposals_of_ranges(array));
+        for (number, Name { text, .. }) in self.learned.schema.names.iter().enumerate() {
+            let others = [
+                (Risk::Near, format!("any letter in {text}"), self.with_whole_alphabet(number)),
+                (Risk::Odd, format!("larger {text}"), self.with_free_id(number)),
+                (Risk::Odd, format!("any {text}"), self.loosened(number)),
+            ];
+            all.extend(others.into_iter().filter_map(|(risk, name, it)| Some((risk, name, it?))));
+        }
         all.push((Risk::Near, "shared letters".into(), self.with_shared_letters()));
         all.extend(self.with_doubled_edges().map(|it| (Risk::Odd, "doubled edges".into(), it)));
-        all.extend(largest.map(|(risk, learned)| (risk, "all larger".into(), learned)));
+        // Of two equal formats, only the first is kept, so the safer one must come first.
         all.sort_by_key(|it| it.0);
         all
     }
@@ -288,7 +337,9 @@ impl Guess {
                 let spec = CaseSpec::new(Size::Small, index);
                 format.try_generate(&mut Choices::seeded(0, index), spec).is_some()
             };
-            (0..GENERATION_ATTEMPTS).any(has_case).then_some(Assumption { name, risk, format })
+            let is_largest = name == ALL_LARGER;
+            let is_possible = (0..GENERATION_ATTEMPTS).any(has_case);
+            is_possible.then_some(Assumption { name, risk, format, is_largest })
         };
         let proposals = self.proposals(array_limit(constants)).into_iter();
         proposals.filter(|it| it.0 <= furthest).filter_map(parse).collect()

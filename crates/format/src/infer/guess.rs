@@ -77,6 +77,15 @@ impl Guess {
         Some(guess)
     }
 
+    /// The format with the samples' ranges, and even the rules that they may keep by coincidence.
+    pub(super) fn careful(&self) -> LearnedFormat {
+        let mut learned = self.learned.clone();
+        if !self.possible_rules.is_empty() {
+            learned.rules.clone_from(&self.possible_rules);
+        }
+        learned
+    }
+
     fn rules_of_rows(&self) -> usize {
         let schema = &self.learned.schema;
         let rules = self.learned.rules.iter();
@@ -118,7 +127,7 @@ impl Guess {
     fn drop_implied_rules(&mut self) {
         let is_derived = |it: &&Rule| {
             it.needs.is_empty()
-                && matches!(it.prior, Prior::Reached(_) | Prior::Unusual | Prior::Rare)
+                && matches!(it.prior, Prior::Reached(_) | Prior::Subtle | Prior::Unusual | Prior::Rare)
         };
         let rules = self.learned.rules.clone();
         for rule in rules.iter().rev().filter(is_derived).take(MAX_IMPLICATION_TESTS) {

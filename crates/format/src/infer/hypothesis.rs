@@ -23,6 +23,9 @@ pub enum Prior {
     Reached(String),
     /// The rule is kept only if a quarter of the samples break this stricter rule.
     Often(String),
+    /// Like `Unusual`, but a few samples are too few to show it, so the safest cases keep it
+    /// whenever those samples do.
+    Subtle,
     #[default]
     Unusual,
     Rare,

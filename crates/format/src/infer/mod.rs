@@ -17,6 +17,7 @@ mod inputs;
 mod layouts;
 mod learned;
 mod naming;
+mod narrowest;
 mod patterns;
 mod precondition;
 mod probe;

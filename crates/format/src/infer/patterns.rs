@@ -170,6 +170,10 @@ impl Vocabulary {
         let is_integer =
             |it: &&Vec<char>| matches!(Number::read(&String::from_iter(*it)), Some((_, 0)));
         let (numbers, words): (Vec<_>, Vec<_>) = self.words.iter().partition(is_integer);
+        // A leading zero shows that the words are strings of digits, and not numbers.
+        if words.iter().any(|it| it.len() > 1 && it.iter().all(char::is_ascii_digit)) {
+            return None;
+        }
         let mut forms = Vec::from_iter(words.iter().map(|it| escaped(it)));
         for sign in ["", "-"] {
             let own = numbers.iter().filter(|it| (it[0] == '-') == (sign == "-"));

@@ -157,7 +157,7 @@ impl Guess {
                 });
             }
         }
-        for rule in &self.learned.rules {
+        for rule in &self.careful().rules {
             if Test::of(schema, rule).is_some_and(|it| !it.holds(&mut table, ALL_STEPS)) {
                 let condition = speaker.breach_of(&rule.text);
                 found.push(Precondition { condition, rule: rule.text.clone() });

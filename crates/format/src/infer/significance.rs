@@ -26,6 +26,9 @@ const REDRAWN_ROWS: usize = 2000;
 const CERTAIN_SUPPORT: f64 = 8.0;
 /// The support that a common rule needs.
 const USUAL_SUPPORT: f64 = 2.0;
+/// Samples that are written by hand are often sorted or distinct for no reason. So with few
+/// samples, a rule needs this many times the support.
+const FACTOR_FOR_FEW_INPUTS: f64 = 2.0;
 
 /// With fewer inputs than this, the first generated cases obey a common rule that all inputs keep,
 /// even if that may be coincidence.
@@ -36,6 +39,27 @@ struct Trial {
     test: Test,
     /// The support that the rule still lacks, as the negative logarithm of a probability.
     lacking: f64,
+    /// What `lacking` was before any value was redrawn.
+    needed: f64,
+}
+
+impl Trial {
+    /// Whether the samples may keep the rule because the statement says so. A rule that survived
+    /// every redrawing has no support at all.
+    fn is_possible(&self) -> bool {
+        match self.rule.prior {
+            _ if self.lacking <= 0.0 => true,
+            Prior::Subtle => true,
+            Prior::Usual | Prior::Near(_) => self.lacking < self.needed,
+            _ => self.needed.is_finite() && self.lacking * FACTOR_FOR_FEW_INPUTS <= self.needed,
+        }
+    }
+}
+
+/// Whether a rule is a bound with arithmetic in it, such as `a < N + b`. Hundreds of those are
+/// proposed, so a few samples always keep some.
+fn is_far_fetched(rule: &Rule) -> bool {
+    matches!(rule.prior, Prior::Reached(_)) && rule.text.contains(['+', '-', '*', '/', '^', '('])
 }
 
 /// The indices of about `count` inputs that are spread over all sizes, and have about `most_bytes`
@@ -59,7 +83,9 @@ pub fn likely_rules(learned: &LearnedFormat, inputs: &mut [(Table, usize)]) -> [
     let read = spread(inputs, MAX_READ_INPUTS, MAX_READ_BYTES);
     let rules = catalog::rules(learned, &Vec::from_iter(read.iter().map(|&it| &inputs[it].0)));
     let mut trials = Vec::new();
-    let rules = rules.into_iter().filter(|it| it.prior != Prior::Unlikely);
+    let are_few = inputs.len() < FEW_INPUTS;
+    let is_tried = |it: &Rule| it.prior != Prior::Unlikely && !(are_few && is_far_fetched(it));
+    let rules = rules.into_iter().filter(is_tried);
     for rule in rules.take_while(|_| !interrupt::requested()) {
         // A graph rule is proposed once for each variable that could be its number of vertices. The
         // first that fits is the likeliest.
@@ -69,7 +95,10 @@ pub fn likely_rules(learned: &LearnedFormat, inputs: &mut [(Table, usize)]) -> [
             && tried.iter().all(|&it| test.holds(&mut inputs[it].0, QUICK_STEPS))
             && let Some(lacking) = needed_support(learned, &rule.prior, inputs, &read)
         {
-            trials.push(Trial { rule, test, lacking });
+            // Edges are seldom simple by coincidence, and a list is seldom a permutation.
+            let is_shape = ["simple", "permutation"].iter().any(|it| rule.text.ends_with(it));
+            let needed = lacking * if are_few && !is_shape { FACTOR_FOR_FEW_INPUTS } else { 1.0 };
+            trials.push(Trial { rule, test, lacking: needed, needed });
         }
     }
     let weight = (inputs.len() as f64 / tried.len() as f64).min(8.0);
@@ -82,14 +111,8 @@ pub fn likely_rules(learned: &LearnedFormat, inputs: &mut [(Table, usize)]) -> [
         }
     }
     let likely = kept(learned, &trials, inputs, |it| it.lacking <= 0.0);
-    // A rule that survived every redrawing has no support at all, so it is not even a possible
-    // rule.
-    let is_possible = |it: &Trial| {
-        let is_common = matches!(it.rule.prior, Prior::Usual | Prior::Near(_));
-        it.lacking <= 0.0 || (is_common && it.lacking < USUAL_SUPPORT)
-    };
-    match inputs.len() < FEW_INPUTS {
-        true => [likely, kept(learned, &trials, inputs, is_possible)],
+    match are_few {
+        true => [likely, kept(learned, &trials, inputs, Trial::is_possible)],
         false => [likely, Vec::new()],
     }
 }
@@ -148,7 +171,7 @@ fn needed_support(
         Prior::Often(stricter) => {
             (read.len() >= 30 && is_broken(stricter, read.len() / 4)).then_some(3.0)
         }
-        Prior::Unusual => Some(7.0),
+        Prior::Subtle | Prior::Unusual => Some(7.0),
         Prior::Rare => Some(14.0),
         Prior::Unlikely => None,
     }

@@ -142,10 +142,19 @@ impl Catalog<'_> {
         let is = |property: &str| format!("({x}, {y}) is {property}");
         self.add(Near(format!("len({y}) < 3")), is("distinct"));
         self.add(Unusual, is("sorted"));
+        // A few edges of a graph often make a polygon when they are read as points.
+        let is_from_one = [other, self.subject].iter().all(|&it| self.range(it).low >= Int(1));
+        let count = self.model.block_of(self.name(other).var).count.var();
+        let counts_vertices = |&it: &usize| {
+            !self.is_in_same_row(it)
+                && Some(self.name(it).var) != count
+                && [other, self.subject].iter().all(|&end| self.range(end).high <= self.range(it).high)
+        };
+        let are_edges = is_from_one && self.visible().iter().any(counts_vertices);
         for pair in [format!("({x}, {y})"), format!("({y}, {x})")] {
             let simple = format!("{pair} is simple polygon");
-            self.add(Usual, simple.clone()).implies = vec![is("distinct")];
-            self.add(Unusual, format!("{pair} is convex polygon")).implies =
+            self.add(if are_edges { Unusual } else { Usual }, simple.clone()).implies = vec![is("distinct")];
+            self.add(if are_edges { Unusual } else { Subtle }, format!("{pair} is convex polygon")).implies =
                 vec![simple, is("distinct")];
         }
         let least = self.range(other).low.clone().min(self.range(self.subject).low.clone());

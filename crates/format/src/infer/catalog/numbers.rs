@@ -10,6 +10,8 @@ use std::collections::BTreeSet;
 /// A layout with more variables than this gets no rules about three variables, because there would
 /// be too many to test.
 const MAX_VARS_FOR_TRIPLES: usize = 24;
+/// Fewer pairs than this are too often in order by coincidence.
+const MIN_RANGES: usize = 4;
 const MAX_SET_MEMBERS: usize = 12;
 
 pub fn at_most(x: &str, bound: &str) -> (Prior, String) {
@@ -91,7 +93,7 @@ impl Catalog<'_> {
         ]);
         self.rules[start + 2].ceiling = Some((other, 0));
         self.rules[start + 3].ceiling = Some((other, 1));
-        let at_least = (Usual, format!("{y} <= {x}"));
+        let at_least = (self.prior_of_range(other, Usual, ""), format!("{y} <= {x}"));
         self.add_chain([at_most(&format!("{y} - 1"), x), at_least, below(y, x)]);
         for strict in [3, 4, 7] {
             self.rules[start + strict].implies.push(format!("{x} != {y}"));
@@ -123,6 +125,22 @@ impl Catalog<'_> {
         if self.counts_tests(other) {
             self.rules[start..].iter_mut().for_each(|it| it.prior = Unlikely);
         }
+    }
+
+    /// The prior of `l <= r`, where `r` is the subject and `other` may be `l`. Two positions that
+    /// stand side by side in each row are so often a range that the rule needs no support.
+    fn prior_of_range(&self, other: usize, otherwise: Prior, only: &str) -> Prior {
+        let (l, r) = (&self.name(other).term, &self.name(self.subject).term);
+        let is_size = |&it: &usize| {
+            !self.is_column(it) && self.range(it).high >= self.range(self.subject).high
+        };
+        let is_range = other + 1 == self.subject
+            && self.is_column(other)
+            && self.is_in_same_row(other)
+            && !self.name(other).is_size
+            && self.values(other).count() >= MIN_RANGES
+            && self.visible().iter().any(is_size);
+        if is_range { Near(format!("{r} <= {l} {only}")) } else { otherwise }
     }
 
     /// Proposes that points in one row are different and not collinear, taking the subject as the
@@ -159,7 +177,9 @@ impl Catalog<'_> {
                 let y = &self.name(other).term;
                 self.add(Unusual, format!("{x} != {y} {only}"));
                 self.add_chain(["<=", "<"].map(|sign| (Unusual, format!("{x} {sign} {y} {only}"))));
-                self.add_chain(["<=", "<"].map(|sign| (Unusual, format!("{y} {sign} {x} {only}"))));
+                let is_range = self.prior_of_range(other, Unusual, &only);
+                let chain = [(is_range, "<="), (Unusual, "<")];
+                self.add_chain(chain.map(|(prior, sign)| (prior, format!("{y} {sign} {x} {only}"))));
             }
             self.add_chain([0, 1].map(|least| (Unusual, format!("{least} <= {x} {only}"))));
             self.add(Unusual, format!("{x} <= 1 {only}"));
@@ -170,7 +190,7 @@ impl Catalog<'_> {
         let (name, range) = (self.name(self.subject), self.range(self.subject));
         let x = &name.text;
         if range.low < Int(0) && range.high > Int(0) {
-            self.add(Unusual, format!("{x} != 0"));
+            self.add(Subtle, format!("{x} != 0"));
         }
         if !self.is_integer(self.subject) {
             return;
@@ -180,7 +200,8 @@ impl Catalog<'_> {
         // coincidence.
         let likely = |prior| if values.len() >= 5 { prior } else { Unlikely };
         for sort in ["even", "odd", "prime", "power of two", "square"] {
-            self.add(likely(Unusual), format!("{x} is {sort}"));
+            let is_subtle = sort == "prime" && values.len() >= 2 && range.high > Int(7);
+            self.add(if is_subtle { Subtle } else { likely(Unusual) }, format!("{x} is {sort}"));
         }
         if range.low >= Int(0) && range.high >= Int(100) {
             self.add_chain([8, 2].map(|base| (likely(Rare), format!("base({x}) <= {base}"))));

@@ -1,12 +1,14 @@
 //! Proposes rules about the letters of words and grids.
 
 use super::Catalog;
-use crate::infer::hypothesis::Prior::{Assumed, Often, Rare, Unlikely, Unusual, Usual};
+use crate::infer::hypothesis::Prior::{Assumed, Often, Rare, Subtle, Unlikely, Unusual, Usual};
 use crate::infer::schema::Kind;
 use crate::syntax::quoted;
 
 /// In an alphabet larger than this, no single letter is taken to have a special meaning.
 const MAX_SPECIAL_LETTERS: usize = 16;
+/// In an alphabet of up to this many letters, each is likely to be a mark, such as a wall or a start.
+const MAX_MARKS: usize = 5;
 
 impl Catalog<'_> {
     pub(super) fn of_text(&mut self) {
@@ -29,7 +31,9 @@ impl Catalog<'_> {
             self.add(Usual, format!("len({s}[i]) == len({s}[i+1])"));
         } else if !is_column {
             self.add(Unusual, format!("{s}[i] != {s}[i+1]"));
-            self.add(Unusual, format!("{s}[i] != {s}[j] if i < j"));
+            let is_short = self.range(self.subject).high.count() <= letters.len();
+            let distinct = format!("{s}[i] != {s}[j] if i < j");
+            self.add(if is_short { Subtle } else { Unusual }, distinct);
             self.add(Unusual, format!("{s}[i] <= {s}[i+1]"));
         }
         let width = match &name.kind {
@@ -53,7 +57,9 @@ impl Catalog<'_> {
                 if is_column && !is_one_letter { format!("sum({own})") } else { own.clone() };
             let at_least = Often(format!("{total} != 1"));
             self.add(Unlikely, format!("{total} <= 1"));
-            self.add_chain([(at_least, format!("{total} >= 1")), (Usual, format!("{total} == 1"))]);
+            // A grid often has one start and one goal. A word has a letter once by chance.
+            let once = if is_grid || letters.len() <= MAX_MARKS { Usual } else { Unusual };
+            self.add_chain([(at_least, format!("{total} >= 1")), (once, format!("{total} == 1"))]);
             self.add(Unusual, format!("{total} == 2"));
             if is_grid {
                 self.of_grid(s, &letter, &width);

@@ -151,6 +151,8 @@ pub fn repetitions(partial: &Partial, readers: &[Reader<'_>]) -> Vec<(Times, u32
     // goal.
     let cost_of = |count, cost| match count {
         Count::Linear(_, 1, 1) => SUM_COST,
+        // A lone sample mostly holds several tests, here of two or more lines each.
+        Count::Linear(0, 2.., 0) if readers.len() == 1 && partial.vars == 1 => SUM_COST + cost,
         Count::Linear(_, 2, -1) => SUM_COST + 6,
         Count::Linear(_, 2, 1) => SUM_COST + 20,
         _ => cost,
