@@ -36,6 +36,8 @@ pub struct Evidence {
     pub is_fatal: bool,
     /// The environment variables that twinfall set and that the candidate reads.
     pub variables: Variables,
+    /// The candidate's source has something that those variables can change, such as a `set`.
+    pub may_depend_on_variables: bool,
     /// Only a warm run has shown this verdict, so it must not be reported until a cold run agrees.
     pub is_unconfirmed: bool,
     /// The command that made the input, as it was before shrinking.
@@ -157,6 +159,7 @@ impl Evidence {
             stderr: Vec::new(),
             is_fatal: false,
             variables: Variables::default(),
+            may_depend_on_variables: false,
             is_unconfirmed: false,
             generator_call: None,
             explored: None,

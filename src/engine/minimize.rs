@@ -13,10 +13,12 @@ use twinfall_core::policy::{Policy, Start, TimeLimit};
 use twinfall_core::shrink::Budget;
 use twinfall_core::variables::Variables;
 
-/// Before and after shrinking, a failure is run again this many times. The runs end early once they
-/// have taken `CONFIRMING_TIME`.
+/// Before and after shrinking, a failure is run again up to this many times, to see whether it is
+/// flaky. A program that is slow to start runs only once before, and twice after.
 const CONFIRMING_RUNS: usize = 4;
-const CONFIRMING_TIME: Duration = Duration::from_secs(1);
+const CONFIRMING_TIME: Duration = Duration::from_millis(30);
+/// A run that takes this long is not repeated at all.
+const MAX_REPEATED_TIME: Duration = Duration::from_secs(1);
 
 const OTHER_DIALOGUE: &str =
     "Another dialogue passed, so the interactor or the solution makes random choices.";
@@ -99,12 +101,12 @@ impl Minimizer<'_> {
                 finding.generated = found;
             }
         } else {
-            finding.evidence = self.confirm(&finding.evidence)?;
+            finding.evidence = self.confirm(&finding.evidence, 1)?;
             let confirmed = finding.clone();
             if confirmed.evidence.verdict != Verdict::Flaky {
                 self.shrink_with_warm_runs(finding)?;
                 let is_other_kind = !finding.evidence.is_like(&confirmed.evidence);
-                finding.evidence = self.confirm(&finding.evidence)?;
+                finding.evidence = self.confirm(&finding.evidence, 2)?;
                 if is_other_kind && finding.evidence.verdict == Verdict::Flaky {
                     (*finding, self.goal) = (confirmed, Goal::SameFailure);
                     return self.run(finding);
@@ -120,7 +122,8 @@ impl Minimizer<'_> {
         // A dialogue may also pass because its interactor makes random choices.
         let is_wrong_answer =
             evidence.verdict == Verdict::WrongAnswer && evidence.check != Check::Interactor;
-        for (variable, value) in evidence.variables.iter().filter(|_| is_wrong_answer) {
+        let is_wanted = is_wrong_answer && evidence.may_depend_on_variables;
+        for (variable, value) in evidence.variables.iter().filter(|_| is_wanted) {
             for other in (1..=6).map(|step| value.wrapping_add(step)) {
                 let changed = self.variables.with(variable, Some(other));
                 if let Judgement::Pass(_) = self.judge_cold(evidence, changed)? {
@@ -262,9 +265,9 @@ impl Minimizer<'_> {
     }
 
     /// The evidence as cold runs give it, with the verdict `flaky` if they disagree.
-    fn confirm(&mut self, evidence: &Evidence) -> Result<Evidence> {
+    fn confirm(&mut self, evidence: &Evidence, least_runs: usize) -> Result<Evidence> {
         let (started, mut confirmed) = (Instant::now(), evidence.clone());
-        for _ in 0..CONFIRMING_RUNS {
+        for runs in 1..=CONFIRMING_RUNS {
             let other = match self.judge_cold(evidence, self.variables)? {
                 // The panic is now at another place. The first one probably left broken state
                 // behind, such as a poisoned lock.
@@ -277,7 +280,8 @@ impl Minimizer<'_> {
                 }
                 Judgement::Fail(again) if again.verdict == evidence.verdict => {
                     confirmed = again.with_source_of(evidence);
-                    if started.elapsed() > CONFIRMING_TIME {
+                    let time = if runs < least_runs { MAX_REPEATED_TIME } else { CONFIRMING_TIME };
+if started.elapsed() > time {
                         break;
                     }
                     continue;

@@ -247,6 +247,7 @@ impl<C: Codec> Executor<C> for ProgramExecutor {
             self.failed.retain(|&(bytes, _)| bytes > failure.input.len());
             self.failed.push((failure.input.len(), cpu));
         }
+        failure.may_depend_on_variables = self.runner.program.may_depend_on_variables();
         failure.notes.extend(self.runner.program.file_io_hint());
         failure.notes.extend(self.runner.program.warnings.iter().cloned());
     }

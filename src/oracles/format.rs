@@ -18,6 +18,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 use twinfall_core::error::{Error, Party, Result, usage};
 use twinfall_core::policy::{Policy, Start};
+use twinfall_core::shrink::LARGE_BYTES;
 use twinfall_core::text::counted;
 use twinfall_exec::{End, Job, MAX_BATCH_TIME, Run};
 use twinfall_format::{Case, Maxima};
@@ -77,7 +78,7 @@ impl FormatJudges {
     pub fn for_exploring(&self, is_guessed: bool) -> Self {
         let programs = &self.programs;
         Self {
-            programs: if is_guessed { Arc::new(programs.apart()) } else { programs.clone() },
+            programs: if is_guessed { programs.apart() } else { programs.clone() },
             has_stated_limit: self.has_stated_limit,
             is_guessed,
             drops_crashes: self.drops_crashes,
@@ -134,7 +135,13 @@ impl FormatOracle {
         let experience = self.shared.experience.lock();
         let (reach, limit) = (&experience.reach, programs.limits.time);
         let allowance = match start {
-            // On an input that is not valid, even an accepted solution may never end.
+            // On an input that is not valid, even an accepted solution may never end. But a large
+            // input takes it a while too.
+            Start::Warm | Start::Checked
+                if *is_guessed && programs.is_reference_accepted && case.text.len() > LARGE_BYTES =>
+            {
+                reach.usual_allowance(case.text.len()) + EXTRA_TIME_IF_ACCEPTED / 2
+            }
             Start::Warm | Start::Checked if *is_guessed => reach.usual_allowance(case.text.len()),
             _ if !reach.has_answered() && case.maxima.is_within(&self.small) => return Some(limit),
             Start::Checked if programs.is_reference_accepted && !has_stated_limit => {

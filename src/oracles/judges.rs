@@ -5,7 +5,7 @@ use super::checker::Checkers;
 use super::kattis::DefaultValidator;
 use super::reals::{ALWAYS_ACCEPTED, is_surely_near};
 use super::validators::Validators;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 use twinfall_core::notices::Notices;
@@ -61,11 +61,17 @@ pub struct Judges {
     pub has_timed_out: AtomicBool,
     pub has_accepted_other_integer: AtomicBool,
     pub has_accepted_other_real: AtomicBool,
+    /// What [`Self::apart`] gives. All its users share one copy, and so its warm runners.
+    pub apart: OnceLock<Arc<Self>>,
 }
 
 impl Judges {
     /// A copy for inputs that may be invalid. Its warnings are dropped, and its crashes do not turn off the original's warm runners.
-    pub fn apart(&self) -> Self {
+    pub fn apart(&self) -> Arc<Self> {
+        Arc::clone(self.apart.get_or_init(|| Arc::new(self.independent_copy())))
+    }
+
+    fn independent_copy(&self) -> Self {
         Self {
             problem: self.problem.clone(),
             reference: self.reference.as_ref().map(|it| Arc::new(it.independent_copy())),

@@ -111,7 +111,7 @@ impl Learner {
         };
         let entry = cache::Entry::of_programs("validity", validators.programs().iter(), &digest);
         let (oracle, answers) =
-            (ProgramOracle::new(&Arc::new(self.judges.apart()))?, entry.read().unwrap_or_default());
+            (ProgramOracle::new(&self.judges.apart())?, entry.read().unwrap_or_default());
         let mut validator = CachedValidator { oracle, entry, answers, has_new_answers: false };
         let starts_with_number = |input: &Vec<u8>| words(input).next().and_then(number).is_some();
         if fixed.iter().chain(&samples).all(starts_with_number) && validator.is_valid(b"#?!\n")? {

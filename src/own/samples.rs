@@ -58,6 +58,8 @@ const MAX_GATHERING_TIME: Duration = Duration::from_secs(10);
 /// The reference's time limit for one sample, so that one slow answer cannot use up
 /// `MAX_GATHERING_TIME`.
 const ANSWER_TIME_LIMIT: Duration = Duration::from_millis(500);
+/// A slow reference is no longer asked about layouts after this long, and the simplest one is taken.
+const MAX_LAYOUT_TIME: Duration = Duration::from_millis(1500);
 /// From this many samples on, one more input seldom changes the learned format. So the format is
 /// cached, and not learned again for each failing input.
 const MANY_SAMPLES: usize = 400;
@@ -242,10 +244,13 @@ pub fn guess(
     known: KnownInputs<'_>,
     reads: &[Read],
 ) -> Result<Option<Guess>> {
-    let (mut oracle, mut fault) = (None, None);
+    let (mut oracle, mut fault, started) = (None, None, Instant::now());
     let mut output = |input: &[u8]| {
+        if started.elapsed() > MAX_LAYOUT_TIME {
+            return Ok(None);
+        }
         if oracle.is_none() {
-            oracle = Some(ProgramOracle::new(&Arc::new(programs.apart()))?);
+            oracle = Some(ProgramOracle::new(&programs.apart())?);
         }
         oracle.as_mut().map_or(Ok(None), |it| it.output(input, ANSWER_TIME_LIMIT))
     };

@@ -115,6 +115,19 @@ impl Program {
         if self.is_python { &[Variable::PythonHashSeed] } else { &[] }
     }
 
+    /// Whether the source has anything whose result [`Self::variables`] are likely to change. In
+    /// Python that is a set or a hash, here or in a local module.
+    pub fn may_depend_on_variables(&self) -> bool {
+        let is_set_literal = |(before, after): (&str, &str)| {
+            !before.ends_with(['"', '\'']) && !after.trim_start().starts_with('}')
+        };
+        let has_set = |line: &str| {
+            ["set(", "hash", "keys()"].iter().any(|it| line.contains(it))
+                || line.split_once('{').is_some_and(is_set_literal)
+        };
+        self.source.is_empty() || !self.modules_digest.is_empty() || self.source.lines().any(has_set)
+    }
+
     /// Whether `flag` is a boolean option of a testlib generator. testlib would take a seed that
     /// follows it for the option's value.
     pub fn is_switch(&self, flag: &str) -> bool {

@@ -119,7 +119,7 @@ stored_struct!(StoredEvidence for Evidence {
     "generator_call" => generator_call: Option<String>,
     "explored" => explored: Option<u64>,
     "hash_seed" => variables: Option<u32>;
-    is_unconfirmed, lacks_crash_line
+    is_unconfirmed, lacks_crash_line, may_depend_on_variables
 });
 
 stored_struct!(StoredFinding for Finding {

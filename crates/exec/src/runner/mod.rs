@@ -24,7 +24,7 @@ pub static MACHINE_LOCK: RwLock<()> = RwLock::new(());
 const FIRST_SPOT_CHECKS: u32 = 4;
 /// A program that is slow to start gets only two of them, once they have taken this long. The
 /// second case is the first that can see what another has left behind.
-const FIRST_SPOT_CHECKS_TIME: Duration = Duration::from_millis(200);
+const FIRST_SPOT_CHECKS_TIME: Duration = Duration::from_millis(50);
 /// A problem has up to four programs besides the candidate, so each gets a small share.
 const HELPER_SPOT_CHECK_PERCENT: u32 = 2;
 /// The speeds of warm and cold runs are compared after this many warm cases, or this many failed

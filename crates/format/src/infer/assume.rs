@@ -73,12 +73,17 @@ fn array_limit(constants: &[i64]) -> Option<i64> {
 }
 
 impl Guess {
-    fn is_flat_list(&self, number: usize) -> bool {
+    /// Whether a variable makes up a list or a matrix of numbers by itself.
+    fn is_list(&self, number: usize) -> bool {
         let (schema, name) = (&self.learned.schema, &self.learned.schema.names[number]);
-        let (model, block) = (schema.model(), schema.model().block_of(name.var));
-        let is_outermost = block.parent == ROOT || model.blocks[block.parent].is_tests;
         let is_value = !name.is_text() && !name.is_size;
-        schema.is_column(name) && is_value && block.vars.len() == 1 && is_outermost
+        schema.is_column(name) && is_value && schema.model().block_of(name.var).vars.len() == 1
+    }
+
+    fn is_flat_list(&self, number: usize) -> bool {
+        let (model, name) = (self.learned.schema.model(), &self.learned.schema.names[number]);
+        let parent = model.block_of(name.var).parent;
+        self.is_list(number) && (parent == ROOT || model.blocks[parent].is_tests)
     }
 
     /// The wider ranges that a variable may have, each with its risk.
@@ -116,8 +121,11 @@ impl Guess {
             // A zero would be far from a value that no sample has small.
             ranges.extend((seen.low <= Int(SMALL_VALUE)).then(|| (Risk::Odd, Int(0), seen.high.clone())));
         }
-        if self.is_flat_list(number) && seen.low.sign() >= 0 {
+        if self.is_list(number) && seen.low.sign() >= 0 {
             ranges.push((Risk::Odd, Int(0), seen.high.clone()));
+        }
+        // A generator may lack negative numbers that the statement allows, but its samples seldom do.
+        if self.is_flat_list(number) && seen.low.sign() >= 0 && self.inputs >= FEW_INPUTS {
             ranges.push((Risk::Odd, -&seen.high, seen.high.clone()));
         }
         ranges

@@ -127,7 +127,7 @@ impl Guess {
     fn drop_implied_rules(&mut self) {
         let is_derived = |it: &&Rule| {
             it.needs.is_empty()
-                && matches!(it.prior, Prior::Reached(_) | Prior::Subtle | Prior::Unusual | Prior::Rare)
+                && matches!(it.prior, Prior::Reached(_) | Prior::Unusual | Prior::Rare)
         };
         let rules = self.learned.rules.clone();
         for rule in rules.iter().rev().filter(is_derived).take(MAX_IMPLICATION_TESTS) {

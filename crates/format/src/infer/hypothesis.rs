@@ -23,14 +23,24 @@ pub enum Prior {
     Reached(String),
     /// The rule is kept only if a quarter of the samples break this stricter rule.
     Often(String),
-    /// Like `Unusual`, but a few samples are too few to show it, so the safest cases keep it
-    /// whenever those samples do.
-    Subtle,
     #[default]
     Unusual,
     Rare,
     /// The rule is kept only if a validator confirms it.
     Unlikely,
+}
+
+/// What becomes of a rule that holds in a statement's few samples. A *possible* rule is kept by the
+/// safest cases, and a suspect that breaks it says so. A *likely* rule is part of the format.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum WithFewSamples {
+    /// Its support decides.
+    #[default]
+    BySupport,
+    /// It is possible even without support, since a few samples cannot give it any.
+    AtLeastPossible,
+    /// It is never likely, since samples that are written by hand often keep it for no reason.
+    AtMostPossible,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -39,6 +49,7 @@ pub struct Rule {
     /// The index in the schema of the last variable that the rule mentions.
     pub subject: usize,
     pub prior: Prior,
+    pub with_few_samples: WithFewSamples,
     /// The rules without which this one has no meaning, such as the bounds of a graph's vertices.
     pub needs: Vec<String>,
     /// A rule that gives the least vertex or member. Only the test needs it, since a whole format

@@ -5,6 +5,7 @@
 
 use super::catalog;
 use super::hypothesis::{ALL_STEPS, Prior, QUICK_STEPS, Rule, Test};
+use super::hypothesis::WithFewSamples::{AtLeastPossible, AtMostPossible};
 use super::learned::LearnedFormat;
 use crate::interval::Interval;
 use crate::number::Number::Int;
@@ -20,7 +21,10 @@ const MAX_REDRAWN_BYTES: usize = 30_000;
 /// reached.
 const MAX_READ_INPUTS: usize = 400;
 const MAX_READ_BYTES: usize = 200_000;
+/// How often one input's values are redrawn. The more often, the more support one input can give.
 const REDRAWS: usize = 6;
+const REDRAWS_OF_FEW_INPUTS: usize = 40;
+const SHORT_BYTES: usize = 200;
 const REDRAWN_ROWS: usize = 2000;
 /// The support from one input that has many values, if the rule survives none of its redrawings.
 const CERTAIN_SUPPORT: f64 = 8.0;
@@ -49,7 +53,7 @@ impl Trial {
     fn is_possible(&self) -> bool {
         match self.rule.prior {
             _ if self.lacking <= 0.0 => true,
-            Prior::Subtle => true,
+            _ if self.rule.with_few_samples == AtLeastPossible => true,
             Prior::Usual | Prior::Near(_) => self.lacking < self.needed,
             _ => self.needed.is_finite() && self.lacking * FACTOR_FOR_FEW_INPUTS <= self.needed,
         }
@@ -84,7 +88,11 @@ pub fn likely_rules(learned: &LearnedFormat, inputs: &mut [(Table, usize)]) -> [
     let rules = catalog::rules(learned, &Vec::from_iter(read.iter().map(|&it| &inputs[it].0)));
     let mut trials = Vec::new();
     let are_few = inputs.len() < FEW_INPUTS;
-    let is_tried = |it: &Rule| it.prior != Prior::Unlikely && !(are_few && is_far_fetched(it));
+    let is_tried = |it: &Rule| match are_few {
+        true if it.with_few_samples == AtLeastPossible => true,
+        true if is_far_fetched(it) => false,
+        _ => it.prior != Prior::Unlikely,
+    };
     let rules = rules.into_iter().filter(is_tried);
     for rule in rules.take_while(|_| !interrupt::requested()) {
         // A graph rule is proposed once for each variable that could be its number of vertices. The
@@ -107,10 +115,14 @@ pub fn likely_rules(learned: &LearnedFormat, inputs: &mut [(Table, usize)]) -> [
         let values = read.iter().flat_map(|&it| inputs[it].0.values[var].iter().take(REDRAWN_ROWS));
         let pool = Vec::from_iter(values.filter(|it| **it != Value::Absent).cloned());
         for &at in tried.iter().filter(|_| !pool.is_empty() && !interrupt::requested()) {
-            redraw(learned, own, &mut inputs[at], &pool, weight);
+            let is_short = are_few && inputs[at].1 <= SHORT_BYTES;
+            let redraws = if is_short { REDRAWS_OF_FEW_INPUTS } else { REDRAWS };
+            redraw(learned, own, &mut inputs[at], &pool, (redraws, weight));
         }
     }
-    let likely = kept(learned, &trials, inputs, |it| it.lacking <= 0.0);
+    let is_likely =
+        |it: &Trial| it.lacking <= 0.0 && !(are_few && it.rule.with_few_samples == AtMostPossible);
+    let likely = kept(learned, &trials, inputs, is_likely);
     match are_few {
         true => [likely, kept(learned, &trials, inputs, Trial::is_possible)],
         false => [likely, Vec::new()],
@@ -123,7 +135,7 @@ fn kept(
     learned: &LearnedFormat,
     trials: &[Trial],
     inputs: &mut [(Table, usize)],
-    is_wanted: fn(&Trial) -> bool,
+    is_wanted: impl Fn(&Trial) -> bool,
 ) -> Vec<Rule> {
     let (mut rules, mut implied) = (Vec::new(), Vec::new());
     // Stronger rules are listed later and checked first, because each one that holds saves checking
@@ -171,9 +183,9 @@ fn needed_support(
         Prior::Often(stricter) => {
             (read.len() >= 30 && is_broken(stricter, read.len() / 4)).then_some(3.0)
         }
-        Prior::Subtle | Prior::Unusual => Some(7.0),
+        Prior::Unusual => Some(7.0),
         Prior::Rare => Some(14.0),
-        Prior::Unlikely => None,
+        Prior::Unlikely => Some(f64::INFINITY),
     }
 }
 
@@ -202,7 +214,7 @@ fn redraw(
     trials: &mut [Trial],
     (table, bytes): &mut (Table, usize),
     pool: &[Value],
-    weight: f64,
+    (redraws, weight): (usize, f64),
 ) {
     let subject = trials[0].rule.subject;
     let (var, range) = (learned.schema.names[subject].var, &learned.domains[subject].range);
@@ -213,7 +225,7 @@ fn redraw(
     let mut support = vec![0.0f64; trials.len()];
     for is_uniform in [false, true] {
         let mut survivals = vec![0; trials.len()];
-        for _ in 0..REDRAWS {
+        for _ in 0..redraws {
             for (row, own) in own.iter().enumerate().filter(|it| *it.1 != Value::Absent) {
                 let new = if is_uniform { uniform(own, range, pool, choices) } else { None };
                 table.values[var][row] = new.unwrap_or_else(|| choices.pick(pool));
@@ -229,8 +241,8 @@ fn redraw(
         for (support, count) in support.iter_mut().zip(survivals) {
             *support = support.max(match count {
                 0 if words >= 16 => CERTAIN_SUPPORT,
-                REDRAWS => 0.0,
-                _ => -((count as f64 + 0.5) / (REDRAWS as f64 + 0.5)).ln(),
+                _ if count == redraws => 0.0,
+                _ => -((count as f64 + 0.5) / (redraws as f64 + 0.5)).ln(),
             });
         }
     }

@@ -4,6 +4,7 @@
 use super::numbers::{at_most, below};
 use super::{Catalog, ends};
 use crate::infer::hypothesis::Prior::{self, *};
+use crate::infer::hypothesis::WithFewSamples::*;
 use crate::number::Number::Int;
 use crate::value::Value;
 use std::collections::BTreeSet;
@@ -14,14 +15,20 @@ impl Catalog<'_> {
         let (x, is_optional) = (&name.text, self.model.vars[name.var].is_optional);
         let is = |property: &str| format!("{x} is {property}");
         self.add_chain([(Unusual, format!("{x}[i] != {x}[i+1]")), (Usual, is("distinct"))]);
+        // Names are mostly distinct, and a few samples cannot show it.
+        if let Some(distinct) = self.rules.last_mut().filter(|_| name.is_text() && name.has_range()) {
+            distinct.with_few_samples = AtLeastPossible;
+        }
         if self.is_matrix() {
             self.add(Usual, is("distinct overall")).implies =
                 vec![is("distinct"), format!("{x}[i] != {x}[i+1]")];
         }
         for (weak, strict) in [("sorted", "increasing"), ("nonincreasing", "decreasing")] {
+            let first = self.rules.len();
             self.add(Usual, is(weak));
             self.add(Usual, is(strict)).implies =
                 vec![is(weak), is("distinct"), format!("{x}[i] != {x}[i+1]")];
+            self.doubt_order_of_rows(first);
         }
         let apart = |it| (it, if self.is_parallel(it) { Usual } else { Rare });
         for (other, prior) in Vec::from_iter(self.earlier_columns().map(apart)) {
@@ -43,6 +50,14 @@ impl Catalog<'_> {
         if !name.is_text() {
             self.of_sums_and_places();
             self.of_pairs();
+        }
+    }
+
+    /// Marks the rules from `first` on, which are about the order of the subject's rows. An author
+    /// lists edges or pairs in a tidy order, though the statement seldom promises one.
+    fn doubt_order_of_rows(&mut self, first: usize) {
+        if self.model.block_of(self.name(self.subject).var).vars.len() > 1 {
+            self.rules[first..].iter_mut().for_each(|it| it.with_few_samples = AtMostPossible);
         }
     }
 
@@ -86,7 +101,9 @@ impl Catalog<'_> {
         self.add(Unusual, format!("{cell} != i"));
         self.add(Unusual, format!("{cell} != i + 1"));
         self.add(Unusual, format!("{cell} != i - 1"));
+        let first = self.rules.len();
         self.add_chain([at_most(&cell, "i"), below(&cell, "i")]);
+        self.doubt_order_of_rows(first);
         if is_matrix {
             self.add(Usual, format!("{x}[i][j] == {x}[j][i]"));
             self.add(Usual, format!("{x}[i][i] == 0"));
@@ -154,8 +171,9 @@ impl Catalog<'_> {
         for pair in [format!("({x}, {y})"), format!("({y}, {x})")] {
             let simple = format!("{pair} is simple polygon");
             self.add(if are_edges { Unusual } else { Usual }, simple.clone()).implies = vec![is("distinct")];
-            self.add(if are_edges { Unusual } else { Subtle }, format!("{pair} is convex polygon")).implies =
-                vec![simple, is("distinct")];
+            let convex = self.add(Unusual, format!("{pair} is convex polygon"));
+            convex.implies = vec![simple, is("distinct")];
+            convex.with_few_samples = if are_edges { BySupport } else { AtLeastPossible };
         }
         let least = self.range(other).low.clone().min(self.range(self.subject).low.clone());
         let is_size =

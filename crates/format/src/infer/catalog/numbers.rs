@@ -2,6 +2,8 @@
 
 use super::{Catalog, ends};
 use crate::infer::hypothesis::Prior::{self, *};
+use crate::infer::hypothesis::WithFewSamples::{AtLeastPossible, AtMostPossible};
+use crate::model::BlockInfo;
 use crate::number::Number::{self, Int};
 use crate::value::Value;
 use itertools::{Itertools, iproduct};
@@ -98,6 +100,14 @@ impl Catalog<'_> {
         for strict in [3, 4, 7] {
             self.rules[start + strict].implies.push(format!("{x} != {y}"));
         }
+        // Two numbers side by side are often in order, even if the samples never have them close.
+        if other + 1 == self.subject && self.is_in_same_row(other) && !own.is_size && !name.is_size {
+            for at in [2, 3, 6, 7] {
+                self.rules[start + at].with_few_samples = AtLeastPossible;
+            }
+        } else if self.is_coincidence_of_small_samples(other) {
+            self.rules[start..].iter_mut().for_each(|it| it.with_few_samples = AtMostPossible);
+        }
         let weaker = Vec::from_iter([1, 2, 5, 6].map(|it| self.rules[start + it].text.clone()));
         self.add(Unusual, format!("{x} == {y}")).implies = weaker;
         if self.is_integer(self.subject) && self.is_integer(other) {
@@ -125,6 +135,20 @@ impl Catalog<'_> {
         if self.counts_tests(other) {
             self.rules[start..].iter_mut().for_each(|it| it.prior = Unlikely);
         }
+    }
+
+    /// Whether a bound by `other` most likely holds only because all numbers in a sample are small. In
+    /// `N M` with M edges, a vertex is often at most M, and M at most N.
+    fn is_coincidence_of_small_samples(&self, other: usize) -> bool {
+        let counts_rows = |number: usize, block: &BlockInfo| {
+            block.vars.len() > 1 && block.count.var() == Some(self.name(number).var)
+        };
+        let has_better_bound = |&it: &usize| {
+            it != other && !self.is_column(it) && self.range(it).high >= self.range(self.subject).high
+        };
+        let own = self.model.block_of(self.name(self.subject).var);
+        self.model.blocks.iter().any(|it| counts_rows(self.subject, it))
+            || (counts_rows(other, own) && self.visible().iter().any(has_better_bound))
     }
 
     /// The prior of `l <= r`, where `r` is the subject and `other` may be `l`. Two positions that
@@ -190,7 +214,7 @@ impl Catalog<'_> {
         let (name, range) = (self.name(self.subject), self.range(self.subject));
         let x = &name.text;
         if range.low < Int(0) && range.high > Int(0) {
-            self.add(Subtle, format!("{x} != 0"));
+            self.add(Unusual, format!("{x} != 0")).with_few_samples = AtLeastPossible;
         }
         if !self.is_integer(self.subject) {
             return;
@@ -200,8 +224,10 @@ impl Catalog<'_> {
         // coincidence.
         let likely = |prior| if values.len() >= 5 { prior } else { Unlikely };
         for sort in ["even", "odd", "prime", "power of two", "square"] {
-            let is_subtle = sort == "prime" && values.len() >= 2 && range.high > Int(7);
-            self.add(if is_subtle { Subtle } else { likely(Unusual) }, format!("{x} is {sort}"));
+            let rule = self.add(likely(Unusual), format!("{x} is {sort}"));
+            if sort == "prime" && values.len() >= 2 && range.high > Int(7) {
+                rule.with_few_samples = AtLeastPossible;
+            }
         }
         if range.low >= Int(0) && range.high >= Int(100) {
             self.add_chain([8, 2].map(|base| (likely(Rare), format!("base({x}) <= {base}"))));

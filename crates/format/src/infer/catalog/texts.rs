@@ -1,7 +1,8 @@
 //! Proposes rules about the letters of words and grids.
 
 use super::Catalog;
-use crate::infer::hypothesis::Prior::{Assumed, Often, Rare, Subtle, Unlikely, Unusual, Usual};
+use crate::infer::hypothesis::Prior::{Assumed, Often, Rare, Unlikely, Unusual, Usual};
+use crate::infer::hypothesis::WithFewSamples::{AtLeastPossible, BySupport};
 use crate::infer::schema::Kind;
 use crate::syntax::quoted;
 
@@ -33,7 +34,8 @@ impl Catalog<'_> {
             self.add(Unusual, format!("{s}[i] != {s}[i+1]"));
             let is_short = self.range(self.subject).high.count() <= letters.len();
             let distinct = format!("{s}[i] != {s}[j] if i < j");
-            self.add(if is_short { Subtle } else { Unusual }, distinct);
+            self.add(Unusual, distinct).with_few_samples =
+ if is_short { AtLeastPossible } else { BySupport };
             self.add(Unusual, format!("{s}[i] <= {s}[i+1]"));
         }
         let width = match &name.kind {
@@ -43,6 +45,10 @@ impl Catalog<'_> {
         if !is_column {
             self.add(Unlikely, format!("{s}[i] == {s}[{width} + 1 - i]"));
             self.add(Unlikely, format!("{s}[i] == {s}[i + len({s})/2]"));
+        }
+        // A statement's limits seldom let a word be empty, as `N-1` letters would be for N = 1.
+        if width.contains('-') {
+            self.add(Assumed, format!("1 <= {width}"));
         }
         let is_grid = is_column && !name.has_range();
         if is_grid {

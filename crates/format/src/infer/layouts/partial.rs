@@ -216,6 +216,8 @@ pub fn lines(partial: &Partial, readers: &[Reader<'_>]) -> Vec<(Line, u32)> {
                 // a list would be unusual.
                 let is_constant = readers.iter().all(|it| width(it) == narrowest);
                 let is_odd = match singles {
+                    0 if readers.len() == 1 && !matches!(count, Count::Linear(_, _, 0)) => true,
+                    1.. if first == 0 && readers.iter().all(|it| it.text.lines() == 1) => true,
                     0 => narrowest <= 2 && partial.open.last().is_some_and(|it| it.1.is_empty()),
                     _ => narrowest == singles + 1 || count.vars().all(|it| it < first),
                 };
