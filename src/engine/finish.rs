@@ -1,5 +1,6 @@
 //! The last checks of a search or a replay, so that a run which proves little is not taken for a pass.
 
+use super::stage_names::MAIN;
 use super::{Campaign, Plan, Summary, Tally};
 use crate::corpus::Origin;
 use crate::sources::Method;
@@ -44,6 +45,10 @@ impl Campaign<'_> {
     /// Notes how a search has ended, and writes the last checkpoint.
     pub(super) fn end_search(mut self, plan: &Plan) -> Summary {
         let (summary, problem) = (&mut self.summary, &self.evaluator.problem);
+        for (stage, it) in summary.other_tallies.iter().chain([(&MAIN.into(), &summary.tally)]) {
+            let (cases, seconds) = (counted(it.cases, "case"), it.seconds);
+            twinfall_core::log!("stage {stage}: {cases} in {seconds:.2} s, {} in new processes", it.cold);
+        }
         // Once cases have been overlooked, it would claim too much.
         let has_overlooked = self.evaluator.arbiter.iter().any(|it| !it.overlooked().is_empty());
         summary.reach = problem.reach().or(summary.reach.take()).filter(|_| !has_overlooked);

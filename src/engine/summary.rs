@@ -21,6 +21,7 @@ pub mod stage_names {
     pub const MAIN: &str = "main";
     pub const FILES: &str = "files";
     pub const EXPLORED: &str = "explored";
+    pub const AIMED: &str = "aimed";
     pub const SANITIZED: &str = "sanitized";
     pub const RECIPES: &str = "recipes";
 }
@@ -131,6 +132,11 @@ impl Summary {
     /// How many cases from files ran before the search.
     pub fn stored_cases(&self) -> u64 {
         self.tally_of(stage_names::FILES).cases
+    }
+
+    /// How many cases twinfall has added to those of the main stage, apart from slow inputs.
+    pub fn added_cases(&self) -> u64 {
+        self.tally_of(stage_names::EXPLORED).cases + self.tally_of(stage_names::AIMED).cases
     }
 
     /// Whether a stage has compared any output with an answer, or had a checker judge it.

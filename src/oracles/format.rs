@@ -5,6 +5,7 @@
 
 use super::judges::Judges;
 use super::programs::{ProgramOracle, helpers_start};
+use super::rare_answers::RareAnswers;
 use super::reach::Reach;
 use super::{Assessment, Expectation, Grade, Oracle};
 use crate::codec::{Batch, Input, Output, Solve};
@@ -42,6 +43,7 @@ const MAX_WARNED_BYTES: usize = 80;
 #[derive(Default)]
 pub struct Experience {
     pub reach: Reach,
+    pub rare: RareAnswers,
     has_valid_case: bool,
     /// The validator's first objection, and how many it has had.
     rejections: Option<(String, u64)>,
@@ -76,13 +78,17 @@ impl FormatJudges {
     /// A copy of these helpers for the cases of another format. It starts with no record of the
     /// sizes that the reference can answer.
     pub fn for_exploring(&self, is_guessed: bool) -> Self {
-        let programs = &self.programs;
-        Self {
-            programs: if is_guessed { programs.apart() } else { programs.clone() },
-            has_stated_limit: self.has_stated_limit,
-            is_guessed,
-            drops_crashes: self.drops_crashes,
-            ..Self::default()
+        let programs = if is_guessed { self.programs.apart() } else { self.programs.clone() };
+        let (has_stated_limit, drops_crashes) = (self.has_stated_limit, self.drops_crashes);
+        Self { programs, has_stated_limit, is_guessed, drops_crashes, ..Self::default() }
+    }
+
+    /// Takes the samples' answers as the first that may turn out to be rare.
+    pub fn note_samples(&self) {
+        let rare = &mut self.experience.lock().rare;
+        self.programs.samples.iter().for_each(|it| rare.note(&it.input, &it.answer));
+        if self.is_guessed {
+            rare.close();
         }
     }
 
@@ -200,7 +206,9 @@ impl FormatOracle {
                     if start >= Start::Cold {
                         self.slowest = self.slowest.max(run.cpu);
                     }
-                    self.shared.experience.lock().reach.note_answer(&case.maxima, time);
+                    let mut experience = self.shared.experience.lock();
+                    experience.reach.note_answer(&case.maxima, time);
+                    experience.rare.note(&case.text, &run.stdout);
                 }
                 Some(run) => self.note_miss(codec, case, run, allowance),
                 None => {}

@@ -24,6 +24,8 @@ pub mod panel;
 #[cfg(feature = "cli")]
 pub mod programs;
 #[cfg(feature = "cli")]
+mod rare_answers;
+#[cfg(feature = "cli")]
 mod reach;
 #[cfg(feature = "cli")]
 pub mod reals;

@@ -28,6 +28,7 @@ use crate::oracles::programs::ProgramOracle;
 use crate::oracles::second_opinion::{Accused, SecondOpinion};
 use crate::oracles::{Assessment, Oracle};
 use crate::shrinking::Shrinking;
+use crate::sources::aimed::{AimedSource, Aims};
 use crate::sources::explored::{ExploredCases, ExploredSource};
 use crate::sources::format::{self, FormatCases, FormatSource};
 use crate::sources::generators::Generators;
@@ -100,6 +101,24 @@ impl OwnProblem {
             (None, Some(cases)) => worker(format, FormatSource::new(cases), oracle, executor),
             (None, None) => worker(format, generated, oracle, executor),
         })
+    }
+
+    /// The start of one candidate's aimed cases. `None` without a format.
+    pub fn new_aims(&self) -> Option<Aims> {
+        let explored = self.explored.as_ref().map(|it| &it.1);
+        Some(Aims::new(self.format()?, explored, &self.format_judges))
+    }
+
+    /// Like [`Self::worker`], with aimed cases.
+    pub fn aimed_worker(
+        &self,
+        aims: &Arc<Aims>,
+        executor: ProgramExecutor,
+        panel: &Arc<Panel>,
+    ) -> Result<Box<dyn Worker>> {
+        let (executor, panel) = (executor.overlooking(&panel.overlooked), Arc::clone(panel));
+        let oracle = FormatOracle::new(&self.format_judges, &aims.formatted)?;
+        Ok(worker(&aims.formatted, AimedSource::new(aims)?, Overlooking { oracle, panel }, executor))
     }
 
     /// The format that its cases are read with, learned or written.

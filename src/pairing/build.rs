@@ -59,6 +59,7 @@ impl Pairing {
             is_rejected: false,
             join,
             panel: None,
+            aims: None,
             explored,
         }
     }
@@ -81,7 +82,7 @@ impl Pairing {
         let join = Arc::new(move |executor| for_workers.0.worker(executor, &for_workers.1));
         let mut pairing = Self::new(own.clone(), Some(own), built, join);
         pairing.evaluator.arbiter = Some(panel.clone());
-        pairing.panel = Some(panel);
+        (pairing.panel, pairing.aims) = (Some(panel), own.new_aims().map(Arc::new));
         pairing
     }
 }

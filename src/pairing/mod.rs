@@ -15,6 +15,7 @@ use crate::guard::TICK;
 use crate::oracles::panel::Panel;
 use crate::own::{OwnProblem, Pending};
 use crate::slow::Subject;
+use crate::sources::aimed::Aims;
 use crate::worker::Worker;
 use parking_lot::Mutex;
 use std::collections::BTreeMap;
@@ -41,6 +42,8 @@ pub struct Pairing {
     join: Arc<Join>,
     /// `None` for a built-in puzzle.
     panel: Option<Arc<Panel>>,
+    /// `None` without a format.
+    aims: Option<Arc<Aims>>,
     /// The pairings for explored cases, one for each learned format. The key is the index at which
     /// that format's cases end.
     explored: Arc<Mutex<BTreeMap<u64, Pairing>>>,
@@ -59,6 +62,19 @@ impl Pairing {
         (evaluator.in_process, evaluator.notices) = (None, Arc::clone(&notices));
         evaluator.new_worker = Arc::new(move || join(solution.executor(&notices)?));
         evaluator
+    }
+
+    pub fn has_aimed_cases(&self) -> bool {
+        self.aims.iter().any(|it| it.has_cases())
+    }
+
+    /// Evaluates the candidate on cases that are aimed within this pairing's format.
+    pub fn aimed_evaluator(&self) -> Evaluator {
+        let mut aimed = self.clone();
+        if let Self { own: Some(own), panel: Some(panel), aims: Some(aims), .. } = self.clone() {
+            aimed.join = Arc::new(move |executor| own.aimed_worker(&aims, executor, &panel));
+        }
+        aimed.evaluator_of(&self.solution, &self.evaluator.notices)
     }
 
     /// Evaluates the candidate's sanitized copy. Whatever it shows is a suspect.
@@ -125,6 +141,7 @@ impl Pairing {
         let mut pairing = Self {
             own: Some(Arc::clone(&own)),
             panel: Some(Arc::clone(&panel)),
+            aims: own.new_aims().map(Arc::new),
             join: Arc::new(move |executor| for_workers.worker(executor, &panel)),
             explored: Arc::default(),
             drafts: Arc::default(),

@@ -4,7 +4,7 @@ use super::results::result_of;
 use super::stream::section;
 use super::{shown, table};
 use crate::audit::{Audit, Row};
-use crate::engine::{Summary, stage_names};
+use crate::engine::Summary;
 use crate::evidence::Outcome;
 use crate::words::listed;
 use itertools::Itertools;
@@ -20,7 +20,7 @@ fn search_of<'a>(row: &Row, summaries: &'a [Summary]) -> Option<&'a Summary> {
 /// search, or if it could judge no case.
 pub fn search_result(row: &Row, summaries: &[Summary]) -> Option<String> {
     let is_empty = |it: &Summary| {
-        it.tally.cases + it.tally_of(stage_names::EXPLORED).cases == 0
+        it.tally.cases + it.added_cases() == 0
             && it.outcome() <= Outcome::Unchecked
     };
     search_of(row, summaries).filter(|it| !is_empty(it)).map(result_of)

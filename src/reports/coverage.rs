@@ -136,7 +136,7 @@ pub fn totals(summary: &Summary) -> String {
         let cases = counted(summary.stored_cases(), "case");
         return format!("{cases} from files; no search was made{}", cost(summary));
     }
-    let explored = Some(summary.tally_of(stage_names::EXPLORED).cases).filter(|&it| it > 0);
+    let explored = Some(summary.added_cases()).filter(|&it| it > 0);
     let explored =
         explored.map(|it| format!(" and {} that twinfall added", grouped(it))).unwrap_or_default();
     let mut text =

@@ -109,7 +109,7 @@ impl ExploredCases {
     }
 
     /// The judgement on an index whose kind of case has been given up.
-    fn refusal(&self, index: u64, size: Size) -> Option<Judgement> {
+    pub(super) fn refusal(&self, index: u64, size: Size) -> Option<Judgement> {
         let is_out = |strikes: &AtomicU32| strikes.load(Relaxed) >= STRIKES;
         match self.material.assumptions.is_empty() {
             _ if self.risk_at(index) > Some(*self.greatest_risk.lock()) => Some(Judgement::Skipped),

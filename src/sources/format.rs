@@ -138,7 +138,7 @@ impl FormatSource {
     }
 }
 
-fn input(case: Case, index: u64, size: Size) -> Input<Formatted> {
+pub(super) fn input(case: Case, index: u64, size: Size) -> Input<Formatted> {
     let (digest, is_at_limits) = (Some(digest(&case.text)), size == Size::Max);
     Input { digest, is_at_limits, ..Input::new(case, Some(index)) }
 }

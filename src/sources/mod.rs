@@ -1,6 +1,8 @@
 //! Sources make inputs, and nothing else.
 
 #[cfg(feature = "cli")]
+pub mod aimed;
+#[cfg(feature = "cli")]
 mod blank;
 #[cfg(feature = "cli")]
 pub mod explored;

@@ -21,7 +21,7 @@ use twinfall_core::error::{Error, Result};
 const WEIGHT: f64 = 0.7;
 /// The stage starts only after the search has run this long. Most wrong programs fail on the
 /// generator's cases sooner, and learning a format would only delay that.
-const START_DELAY: Duration = Duration::from_secs(1);
+pub const START_DELAY: Duration = Duration::from_secs(1);
 /// With `--cases`, this stage may run for as long as the generator's cases took, or for this long
 /// if that is more.
 const MIN_TIME: Duration = Duration::from_secs(3);
@@ -30,7 +30,7 @@ const MIN_GUESSED_CASES: u64 = 32;
 /// Exploring stops when helpers have failed on this many of its cases.
 const MAX_HELPER_FAILURES: u64 = 20;
 
-struct Explored {
+pub struct Explored {
     pairing: Pairing,
     main_plan: Plan,
     plan: Plan,
@@ -40,23 +40,25 @@ struct Explored {
     has_broken_limit: bool,
 }
 
-pub fn stage(&Context { pairing, plan, summary, .. }: &Context<'_>) -> Option<Box<dyn Stage>> {
-    let is_main = summary.is_learned;
-    let own_plan = if is_main { plan.clone() } else { plan.for_other_stage(u64::MAX) };
-    let stage = || Explored {
-        pairing: pairing.clone(),
-        main_plan: plan.clone(),
-        plan: own_plan,
-        is_main,
-        helper_failures: 0,
-        has_broken_limit: false,
-    };
+pub fn stage(context: &Context<'_>) -> Option<Box<dyn Stage>> {
+    let Context { plan, summary, .. } = context;
     let applies = summary.explore != Explore::Off && plan.seeding.method != Method::Slowest;
-    applies.then(|| Box::new(stage()) as _)
+    applies.then(|| Box::new(Explored::new(context, summary.is_learned)) as _)
 }
 
 impl Explored {
-    fn next_cases(&self, tally: &Tally) -> Result<Pending<(Pairing, u64)>> {
+    pub fn new(&Context { pairing, plan, .. }: &Context<'_>, is_main: bool) -> Self {
+        Self {
+            pairing: pairing.clone(),
+            main_plan: plan.clone(),
+            plan: if is_main { plan.clone() } else { plan.for_other_stage(u64::MAX) },
+            is_main,
+            helper_failures: 0,
+            has_broken_limit: false,
+        }
+    }
+
+    pub fn next_cases(&self, tally: &Tally) -> Result<Pending<(Pairing, u64)>> {
         let index = self.plan.index(tally.next);
         match self.follows_learning() {
             true => self.pairing.explored_or_draft(index),

@@ -1,6 +1,8 @@
 //! The ways of searching. Each stage is one file here, and one line in [`for_pairing`].
 
 #[cfg(feature = "cli")]
+mod aimed;
+#[cfg(feature = "cli")]
 mod explored;
 #[cfg(feature = "cli")]
 pub mod files;
@@ -29,6 +31,6 @@ pub struct Context<'a> {
 /// The stages that apply to a campaign. When several are equally due, the earlier one runs.
 #[cfg(feature = "cli")]
 pub fn for_pairing(context: &Context<'_>) -> Vec<Box<dyn Stage>> {
-    let stages = [files::stage, seeded::stage, explored::stage, sanitized::stage, slow::stage];
+    let stages = [files::stage, seeded::stage, explored::stage, aimed::stage, sanitized::stage, slow::stage];
     stages.iter().filter_map(|stage| stage(context)).collect()
 }

@@ -32,6 +32,7 @@ mod shrink;
 mod sorts;
 mod state;
 mod statement;
+mod step;
 mod stock;
 mod syntax;
 mod template;

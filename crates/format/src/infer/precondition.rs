@@ -118,7 +118,7 @@ impl Speaker<'_> {
             }
             [name, "is", "distinct"] => format!("{name} may have equal values"),
             [x, "!=", y] => format!("{} may be {}", say(x), say(y)),
-            [y, "<", x] => format!("{} may be as small as {}", say(x), say(y)),
+            [y, "<", x] => format!("{} need not be above {}", say(x), say(y)),
             [x, "<=", y] => format!("{} may be above {}", say(x), say(y)),
             _ => format!("`{rule}`{} need not hold", self.legend(rule)),
         }
