@@ -47,7 +47,10 @@ impl Campaign<'_> {
         let (summary, problem) = (&mut self.summary, &self.evaluator.problem);
         for (stage, it) in summary.other_tallies.iter().chain([(&MAIN.into(), &summary.tally)]) {
             let (cases, seconds) = (counted(it.cases, "case"), it.seconds);
-            twinfall_core::log!("stage {stage}: {cases} in {seconds:.2} s, {} in new processes", it.cold);
+            twinfall_core::log!(
+                "stage {stage}: {cases} in {seconds:.2} s, {} in new processes",
+                it.cold
+            );
         }
         // Once cases have been overlooked, it would claim too much.
         let has_overlooked = self.evaluator.arbiter.iter().any(|it| !it.overlooked().is_empty());

@@ -281,7 +281,7 @@ impl Minimizer<'_> {
                 Judgement::Fail(again) if again.verdict == evidence.verdict => {
                     confirmed = again.with_source_of(evidence);
                     let time = if runs < least_runs { MAX_REPEATED_TIME } else { CONFIRMING_TIME };
-if started.elapsed() > time {
+                    if started.elapsed() > time {
                         break;
                     }
                     continue;

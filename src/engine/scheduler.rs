@@ -4,7 +4,9 @@
 //! stages that come last, and a short overtime. No turn starts after its phase's deadline, so a
 //! stage cannot prolong a campaign, however many suspects it finds.
 
-use super::{Campaign, Event, Finding, Kind, Plan, Readiness, Share, Stage, Summary, Turn, stage_names};
+use super::{
+    Campaign, Event, Finding, Kind, Plan, Readiness, Share, Stage, Summary, Turn, stage_names,
+};
 use crate::evidence::Cause;
 use crate::guard::TICK;
 use crate::sources::Method;

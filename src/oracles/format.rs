@@ -144,7 +144,9 @@ impl FormatOracle {
             // On an input that is not valid, even an accepted solution may never end. But a large
             // input takes it a while too.
             Start::Warm | Start::Checked
-                if *is_guessed && programs.is_reference_accepted && case.text.len() > LARGE_BYTES =>
+                if *is_guessed
+                    && programs.is_reference_accepted
+                    && case.text.len() > LARGE_BYTES =>
             {
                 reach.usual_allowance(case.text.len()) + EXTRA_TIME_IF_ACCEPTED / 2
             }

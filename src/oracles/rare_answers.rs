@@ -55,7 +55,9 @@ impl RareAnswers {
             }
             let Some(Kind { count, inputs }) = self.kinds.get_mut(name) else { continue };
             *count += 1;
-            if (inputs.is_empty() || *count * 2 <= self.count) && !inputs.iter().any(|it| it == input) {
+            if (inputs.is_empty() || *count * 2 <= self.count)
+                && !inputs.iter().any(|it| it == input)
+            {
                 inputs.push_front(input.into());
                 inputs.truncate(MAX_INPUTS_PER_KIND);
             }
@@ -92,7 +94,10 @@ mod tests {
     #[test]
     fn only_a_rare_word_or_a_rare_special_number_is_kept() {
         assert_eq!(picked(|it| if it == 777 { "Yes" } else { "No" }.into()).unwrap(), "777");
-        assert_eq!(picked(|it| if it == 5 { "-1".into() } else { (it + 1).to_string() }).unwrap(), "5");
+        assert_eq!(
+            picked(|it| if it == 5 { "-1".into() } else { (it + 1).to_string() }).unwrap(),
+            "5"
+        );
         assert_eq!(picked(|it| if it % 3 == 0 { "Yes" } else { "No" }.into()), None);
         assert_eq!(picked(|it| format!("word{it}")), None);
     }

@@ -62,8 +62,11 @@ impl Learned {
             if needs_brackets(&it.rule) { format!("({})", it.rule) } else { it.rule.clone() }
         };
         let rule = needs.iter().map(part).join(" and ");
-        let risk =
-            if needs.is_empty() { Risk::Alike } else { self.material.risk_of(input).max(Risk::Within) };
+        let risk = if needs.is_empty() {
+            Risk::Alike
+        } else {
+            self.material.risk_of(input).max(Risk::Within)
+        };
         Doubt { kind: DoubtKind::Input, text, assumption: Some(rule), risk: risk as u8 }
     }
 }

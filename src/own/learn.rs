@@ -14,7 +14,8 @@ use twinfall_core::error::{Error, Result};
 use twinfall_core::interrupt;
 use twinfall_core::text::{number, words};
 use twinfall_format::{
-    Answers, Guess, KnownInputs, MIN_ANSWERS, Read, Renaming, Risk, counts_answers, learn_from_validator,
+    Answers, Guess, KnownInputs, MIN_ANSWERS, Read, Renaming, Risk, counts_answers,
+    learn_from_validator,
 };
 
 /// Some explored cases are variations of the user's inputs. At most `MAX_VARIED` inputs are kept

@@ -118,7 +118,12 @@ impl OwnProblem {
     ) -> Result<Box<dyn Worker>> {
         let (executor, panel) = (executor.overlooking(&panel.overlooked), Arc::clone(panel));
         let oracle = FormatOracle::new(&self.format_judges, &aims.formatted)?;
-        Ok(worker(&aims.formatted, AimedSource::new(aims)?, Overlooking { oracle, panel }, executor))
+        Ok(worker(
+            &aims.formatted,
+            AimedSource::new(aims)?,
+            Overlooking { oracle, panel },
+            executor,
+        ))
     }
 
     /// The format that its cases are read with, learned or written.

@@ -19,10 +19,8 @@ fn search_of<'a>(row: &Row, summaries: &'a [Summary]) -> Option<&'a Summary> {
 /// The result of the search against a solution, such as `wrong-answer`. `None` if there was no
 /// search, or if it could judge no case.
 pub fn search_result(row: &Row, summaries: &[Summary]) -> Option<String> {
-    let is_empty = |it: &Summary| {
-        it.tally.cases + it.added_cases() == 0
-            && it.outcome() <= Outcome::Unchecked
-    };
+    let is_empty =
+        |it: &Summary| it.tally.cases + it.added_cases() == 0 && it.outcome() <= Outcome::Unchecked;
     search_of(row, summaries).filter(|it| !is_empty(it)).map(result_of)
 }
 

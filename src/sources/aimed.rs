@@ -51,7 +51,8 @@ impl Aims {
     ) -> Self {
         let assumptions = explored.iter().flat_map(|it| &it.material.assumptions);
         let mut formats = assumptions.map(|it| &it.format).chain([&formatted.format]);
-        let can_bisect = judges.programs.reference.is_some() && formats.any(Format::has_wide_numbers);
+        let can_bisect =
+            judges.programs.reference.is_some() && formats.any(Format::has_wide_numbers);
         judges.note_samples();
         // The smallest inputs of a guessed format are the likeliest to be invalid.
         let steps = if judges.is_guessed { ENUMERATION_STEPS } else { 0 };
@@ -92,7 +93,9 @@ impl Aims {
     /// `None` if the search has given up the assumption of this index.
     fn format_at(&self, index: u64) -> Option<&Format> {
         match &self.explored {
-            Some(cases) => cases.refusal(index, Size::Small).is_none().then(|| cases.format_at(index)),
+            Some(cases) => {
+                cases.refusal(index, Size::Small).is_none().then(|| cases.format_at(index))
+            }
             None => Some(&self.formatted.format),
         }
     }
@@ -113,7 +116,12 @@ impl AimedSource {
     }
 
     /// The lower side of a step near a random case.
-    fn bisect(&mut self, format: &Format, index: u64, choices: &mut Choices<'_>) -> Result<Option<Case>> {
+    fn bisect(
+        &mut self,
+        format: &Format,
+        index: u64,
+        choices: &mut Choices<'_>,
+    ) -> Result<Option<Case>> {
         let (started, mut fault) = (Instant::now(), None);
         let answer = &mut |case: &Case| {
             // A brute force may never end on numbers that are larger than any it has answered.
@@ -122,7 +130,8 @@ impl AimedSource {
             let output = self.reference.output(&case.text, MAX_BISECTION_TIME + time?);
             ok_unless_fatal(output).map_err(|it| fault = Some(it)).ok()??
         };
-        let start = format.try_generate(choices, CaseSpec { size: Size::Small, index, constants: &[] });
+        let start =
+            format.try_generate(choices, CaseSpec { size: Size::Small, index, constants: &[] });
         let sides = start.and_then(|it| format.around_step(&it.text, choices, answer));
         let attempts = if sides.is_some() { 1 } else { ATTEMPTS_PER_MISS };
         self.aims.bisection_attempts.fetch_add(attempts, Relaxed);

@@ -69,9 +69,8 @@ impl ExploredCases {
         let (all, choices) = (&self.material.assumptions, &mut Choices::seeded(0, index));
         // A large case needs a format that lets it be large.
         let is_large = Schedule::FORMAT.size(Sizes::Mixed, index) >= Size::Large;
-        let is_open = |it: &Assumption| {
-            RISKS[it.risk as usize].0 <= index && (it.is_largest || !is_large)
-        };
+        let is_open =
+            |it: &Assumption| RISKS[it.risk as usize].0 <= index && (it.is_largest || !is_large);
         let open = Vec::from_iter((0..all.len()).filter(|&it| is_open(&all[it])));
         let classes = open.chunk_by(|&a, &b| all[a].risk == all[b].risk);
         let weighted = classes.flat_map(|it| repeat_n(it, RISKS[all[it[0]].risk as usize].1));

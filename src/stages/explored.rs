@@ -219,7 +219,11 @@ impl Stage for Explored {
         if is_suspect {
             own.avoid_cases_like(&found, is_credible);
         }
-        if is_suspect && is_credible && !finding.evidence.verdict.is_limit() && !self.plan.keep_going {
+        if is_suspect
+            && is_credible
+            && !finding.evidence.verdict.is_limit()
+            && !self.plan.keep_going
+        {
             own.avoid_riskier_than(&finding.evidence);
         }
         Ok(is_credible.then_some(finding))

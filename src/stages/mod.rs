@@ -31,6 +31,7 @@ pub struct Context<'a> {
 /// The stages that apply to a campaign. When several are equally due, the earlier one runs.
 #[cfg(feature = "cli")]
 pub fn for_pairing(context: &Context<'_>) -> Vec<Box<dyn Stage>> {
-    let stages = [files::stage, seeded::stage, explored::stage, aimed::stage, sanitized::stage, slow::stage];
+    let stages =
+        [files::stage, seeded::stage, explored::stage, aimed::stage, sanitized::stage, slow::stage];
     stages.iter().filter_map(|stage| stage(context)).collect()
 }

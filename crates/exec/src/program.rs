@@ -125,7 +125,9 @@ impl Program {
             ["set(", "hash", "keys()"].iter().any(|it| line.contains(it))
                 || line.split_once('{').is_some_and(is_set_literal)
         };
-        self.source.is_empty() || !self.modules_digest.is_empty() || self.source.lines().any(has_set)
+        self.source.is_empty()
+            || !self.modules_digest.is_empty()
+            || self.source.lines().any(has_set)
     }
 
     /// Whether `flag` is a boolean option of a testlib generator. testlib would take a seed that

@@ -237,7 +237,8 @@ impl Runner {
             || (self.history.spot_checks.time + self.history.failure_checks.time) * 100
                 < self.started.elapsed() * self.spot_check_percent;
         let is_first_failure = self.history.failure_checks.cases == 0;
-        if let Some(bad) = bad.filter(|&it| !jobs[it].may_fail || is_first_failure || is_check_due) {
+        if let Some(bad) = bad.filter(|&it| !jobs[it].may_fail || is_first_failure || is_check_due)
+        {
             let started = Instant::now();
             runs.truncate(bad + 1);
             runs[bad] = self.run_cold(&jobs[bad])?;

@@ -57,14 +57,15 @@ impl Answers {
 
     /// The little that a statement's few answers show: there is one, and it may always be one word.
     pub fn of_samples(answers: &[Vec<u8>]) -> Option<Self> {
-        (!answers.is_empty()).then(|| Self {
-            can_be_empty: answers.iter().any(|answer| answer.trim_ascii().is_empty()),
-            can_be_negative: true,
-            largest: f64::INFINITY,
-            is_one_word: answers.len() > 1 && answers.iter().all(|it| words(it).count() == 1),
-            words: None,
-        })
-        .filter(|_| !answers.iter().flat_map(|it| words(it)).any(is_garbage))
+        (!answers.is_empty())
+            .then(|| Self {
+                can_be_empty: answers.iter().any(|answer| answer.trim_ascii().is_empty()),
+                can_be_negative: true,
+                largest: f64::INFINITY,
+                is_one_word: answers.len() > 1 && answers.iter().all(|it| words(it).count() == 1),
+                words: None,
+            })
+            .filter(|_| !answers.iter().flat_map(|it| words(it)).any(is_garbage))
     }
 
     /// Also allows numbers of any magnitude, for inputs that may be larger than the answered ones.

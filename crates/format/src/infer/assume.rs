@@ -119,7 +119,9 @@ impl Guess {
         let is_single = !self.learned.schema.is_column(name) && !is_size && !name.is_text();
         if is_single && seen.low.sign() > 0 {
             // A zero would be far from a value that no sample has small.
-            ranges.extend((seen.low <= Int(SMALL_VALUE)).then(|| (Risk::Odd, Int(0), seen.high.clone())));
+            ranges.extend(
+                (seen.low <= Int(SMALL_VALUE)).then(|| (Risk::Odd, Int(0), seen.high.clone())),
+            );
         }
         if self.is_list(number) && seen.low.sign() >= 0 {
             ranges.push((Risk::Odd, Int(0), seen.high.clone()));

@@ -14,9 +14,8 @@ impl Guess {
         let (mut learned, schema) = (self.careful(), &self.learned.schema);
         let mut table = schema.loose.table(input)?;
         learned.widen(&table);
-        let mut holds = |rule: &_| {
-            Test::of(schema, rule).is_some_and(|it| it.holds(&mut table, ALL_STEPS))
-        };
+        let mut holds =
+            |rule: &_| Test::of(schema, rule).is_some_and(|it| it.holds(&mut table, ALL_STEPS));
         learned.rules.retain(&mut holds);
         Format::parse_with(&learned.text(|_| None), added).ok()
     }

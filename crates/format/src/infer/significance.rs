@@ -4,8 +4,8 @@
 //! rule survives that, the more support it gets.
 
 use super::catalog;
-use super::hypothesis::{ALL_STEPS, Prior, QUICK_STEPS, Rule, Test};
 use super::hypothesis::WithFewSamples::{AtLeastPossible, AtMostPossible};
+use super::hypothesis::{ALL_STEPS, Prior, QUICK_STEPS, Rule, Test};
 use super::learned::LearnedFormat;
 use crate::interval::Interval;
 use crate::number::Number::Int;

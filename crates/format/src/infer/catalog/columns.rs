@@ -16,7 +16,8 @@ impl Catalog<'_> {
         let is = |property: &str| format!("{x} is {property}");
         self.add_chain([(Unusual, format!("{x}[i] != {x}[i+1]")), (Usual, is("distinct"))]);
         // Names are mostly distinct, and a few samples cannot show it.
-        if let Some(distinct) = self.rules.last_mut().filter(|_| name.is_text() && name.has_range()) {
+        if let Some(distinct) = self.rules.last_mut().filter(|_| name.is_text() && name.has_range())
+        {
             distinct.with_few_samples = AtLeastPossible;
         }
         if self.is_matrix() {
@@ -165,12 +166,15 @@ impl Catalog<'_> {
         let counts_vertices = |&it: &usize| {
             !self.is_in_same_row(it)
                 && Some(self.name(it).var) != count
-                && [other, self.subject].iter().all(|&end| self.range(end).high <= self.range(it).high)
+                && [other, self.subject]
+                    .iter()
+                    .all(|&end| self.range(end).high <= self.range(it).high)
         };
         let are_edges = is_from_one && self.visible().iter().any(counts_vertices);
         for pair in [format!("({x}, {y})"), format!("({y}, {x})")] {
             let simple = format!("{pair} is simple polygon");
-            self.add(if are_edges { Unusual } else { Usual }, simple.clone()).implies = vec![is("distinct")];
+            self.add(if are_edges { Unusual } else { Usual }, simple.clone()).implies =
+                vec![is("distinct")];
             let convex = self.add(Unusual, format!("{pair} is convex polygon"));
             convex.implies = vec![simple, is("distinct")];
             convex.with_few_samples = if are_edges { BySupport } else { AtLeastPossible };

@@ -101,7 +101,8 @@ impl Catalog<'_> {
             self.rules[start + strict].implies.push(format!("{x} != {y}"));
         }
         // Two numbers side by side are often in order, even if the samples never have them close.
-        if other + 1 == self.subject && self.is_in_same_row(other) && !own.is_size && !name.is_size {
+        if other + 1 == self.subject && self.is_in_same_row(other) && !own.is_size && !name.is_size
+        {
             for at in [2, 3, 6, 7] {
                 self.rules[start + at].with_few_samples = AtLeastPossible;
             }
@@ -144,7 +145,9 @@ impl Catalog<'_> {
             block.vars.len() > 1 && block.count.var() == Some(self.name(number).var)
         };
         let has_better_bound = |&it: &usize| {
-            it != other && !self.is_column(it) && self.range(it).high >= self.range(self.subject).high
+            it != other
+                && !self.is_column(it)
+                && self.range(it).high >= self.range(self.subject).high
         };
         let own = self.model.block_of(self.name(self.subject).var);
         self.model.blocks.iter().any(|it| counts_rows(self.subject, it))
@@ -203,7 +206,9 @@ impl Catalog<'_> {
                 self.add_chain(["<=", "<"].map(|sign| (Unusual, format!("{x} {sign} {y} {only}"))));
                 let is_range = self.prior_of_range(other, Unusual, &only);
                 let chain = [(is_range, "<="), (Unusual, "<")];
-                self.add_chain(chain.map(|(prior, sign)| (prior, format!("{y} {sign} {x} {only}"))));
+                self.add_chain(
+                    chain.map(|(prior, sign)| (prior, format!("{y} {sign} {x} {only}"))),
+                );
             }
             self.add_chain([0, 1].map(|least| (Unusual, format!("{least} <= {x} {only}"))));
             self.add(Unusual, format!("{x} <= 1 {only}"));

@@ -35,7 +35,7 @@ impl Catalog<'_> {
             let is_short = self.range(self.subject).high.count() <= letters.len();
             let distinct = format!("{s}[i] != {s}[j] if i < j");
             self.add(Unusual, distinct).with_few_samples =
- if is_short { AtLeastPossible } else { BySupport };
+                if is_short { AtLeastPossible } else { BySupport };
             self.add(Unusual, format!("{s}[i] <= {s}[i+1]"));
         }
         let width = match &name.kind {
