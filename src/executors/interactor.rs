@@ -6,14 +6,19 @@ use crate::oracles::checker::{
 };
 use itertools::Itertools;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 use twinfall_core::error::{Error, Party, Result};
 use twinfall_core::policy::{Policy, Start};
 use twinfall_exec::{Dialogue, End, Limits, Participant, Program, Run};
 
-/// Every 32nd dialogue runs in cold processes, since only those show the solution's time and memory.
-const COLD_EVERY: u32 = 32;
-/// Forking is turned off once this many dialogues have failed in forked processes and then passed in cold ones.
-const MAX_FALSE_ALARMS: u32 = 3;
+/// Only cold processes show the solution's time and memory. So the first dialogue is cold, and so
+/// are others for this part of the time.
+const COLD_SHARE: f64 = 0.1;
+/// A false alarm is a dialogue that fails warm and then passes cold. After the first, each warm
+/// dialogue gets a fork. After this many, all dialogues are cold.
+const MAX_FALSE_ALARMS: u32 = 4;
+/// How long forks try to repeat a failure that depends on the interactor's random choices.
+const RETRY_TIME: Duration = Duration::from_secs(1);
 const FLUSH: &str =
     "flush after each line (`endl` or `fflush(stdout)` in C++, `flush=True` in Python)";
 
@@ -56,7 +61,9 @@ pub struct Interactor {
     solutions: Vec<Participant>,
     files: Files,
     checker: Option<Checker>,
-    dialogues: u32,
+    started: Instant,
+    /// The time of the dialogues that were run only cold.
+    cold_time: Duration,
     false_alarms: u32,
 }
 
@@ -102,7 +109,8 @@ impl Interactor {
             solutions: solutions.map(Participant::new).try_collect()?,
             files: Files::new(&shared.convention)?,
             checker: Checker::new(&shared.checkers, &Arc::default())?,
-            dialogues: 0,
+            started: Instant::now(),
+            cold_time: Duration::ZERO,
             false_alarms: 0,
         })
     }
@@ -208,7 +216,56 @@ impl Interactor {
         Ok(())
     }
 
-    /// Runs the candidate's dialogue. A forked run is believed only if it passes, and is otherwise repeated in cold processes.
+    /// Runs the candidate's dialogue. A warm run is believed only if it passes, and is otherwise repeated in cold processes.
+    fn confirmed_talk(
+        &mut self,
+        input: &[u8],
+        answer: &[u8],
+        policy: Policy<Limits>,
+    ) -> Result<Talk> {
+        let (started, cold) = (Instant::now(), policy.with_start(policy.start.max(Start::Cold)));
+        let is_cold_due = self.cold_time <= self.started.elapsed().mul_f64(COLD_SHARE);
+        if is_cold_due || policy.start >= Start::Cold || self.false_alarms >= MAX_FALSE_ALARMS {
+            let talk = self.talk(CANDIDATE, input, answer, cold)?;
+            self.cold_time += started.elapsed();
+            return talk;
+        }
+        // Whatever comes near the time limit must be timed in a cold process.
+        let brief =
+            Policy { limits: Limits { time: policy.limits.time / 2, ..policy.limits }, ..policy };
+        let mut warm = match self.talk(CANDIDATE, input, answer, brief)? {
+            Ok(warm) if warm.has_passed() => return Ok(warm),
+            warm => warm.ok(),
+        };
+        let talk = self.talk(CANDIDATE, input, answer, cold)??;
+        if !talk.has_passed() {
+            return Ok(talk);
+        }
+        // If the interactor has picked another secret this time, the pass refutes nothing.
+        let is_unrefuted = |it: &Talk| {
+            !it.has_passed()
+                && !it.run.end.is_over_limit()
+                && is_interactor_first_to_differ(&it.run.stdout, &talk.run.stdout)
+        };
+        self.false_alarms += 1;
+        if self.false_alarms == 1 {
+            self.interactor.fork_each_dialogue();
+            self.solutions[CANDIDATE].fork_each_dialogue();
+            // An earlier dialogue may have left something behind, so the failure must recur in a fork.
+            let (end, mut is_sought) =
+                (Instant::now() + RETRY_TIME, warm.take().is_some_and(|it| is_unrefuted(&it)));
+            while is_sought {
+                warm = self.talk(CANDIDATE, input, answer, brief)?.ok().filter(is_unrefuted);
+                is_sought = warm.is_none() && Instant::now() < end;
+            }
+        }
+        let Some(mut failed) = warm.filter(is_unrefuted) else { return Ok(talk) };
+        self.false_alarms = 1;
+        failed.run.is_warm = false;
+        Ok(failed)
+    }
+
+    /// Runs the candidate's dialogue, and holds it against the reference's where that is needed.
     pub fn run(
         &mut self,
         input: &[u8],
@@ -216,40 +273,7 @@ impl Interactor {
         policy: Policy<Limits>,
     ) -> Result<Talk> {
         let answer = saved.unwrap_or_default();
-        let may_fork = policy.start < Start::Cold
-            && !self.dialogues.is_multiple_of(COLD_EVERY)
-            && self.false_alarms < MAX_FALSE_ALARMS;
-        self.dialogues = self.dialogues.wrapping_add(1);
-        // Whatever comes near the time limit must be timed in a cold process.
-        let brief = Limits { time: policy.limits.time / 2, ..policy.limits };
-        let forked = may_fork
-            .then(|| self.talk(CANDIDATE, input, answer, Policy { limits: brief, ..policy }))
-            .transpose()?;
-        let mut talk = match forked {
-            Some(Ok(talk)) if talk.has_passed() => talk,
-            forked => {
-                let cold = policy.with_start(policy.start.max(Start::Cold));
-                let talk = self.talk(CANDIDATE, input, answer, cold)??;
-                match forked {
-                    // The interactor has picked another secret this time, so the pass refutes nothing.
-                    Some(Ok(mut first))
-                        if talk.has_passed()
-                            && !first.run.end.is_over_limit()
-                            && is_interactor_first_to_differ(
-                                &first.run.stdout,
-                                &talk.run.stdout,
-                            ) =>
-                    {
-                        first.run.is_warm = false;
-                        first
-                    }
-                    forked => {
-                        self.false_alarms += u32::from(forked.is_some() && talk.has_passed());
-                        talk
-                    }
-                }
-            }
-        };
+        let mut talk = self.confirmed_talk(input, answer, policy)?;
         if talk.has_passed() && (self.checker.is_some() || talk.points.is_some()) {
             self.check(&mut talk, input, saved)?;
         } else if !talk.has_passed()

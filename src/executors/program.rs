@@ -76,6 +76,10 @@ impl ProgramExecutor {
         Ok(Self { interactor, ..self })
     }
 
+    pub fn program(&self) -> &Arc<Program> {
+        &self.runner.program
+    }
+
     pub fn overlooking(self, overlooked: &Arc<Overlooked>) -> Self {
         Self { overlooked: Arc::clone(overlooked), ..self }
     }

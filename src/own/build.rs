@@ -346,6 +346,7 @@ impl OwnProblem {
             written: written.map(Arc::new),
             explored: None,
             format_judges: Arc::new(format_judges),
+            mixes: Arc::default(),
             checked_reference,
             second_opinions,
             samples: Arc::default(),

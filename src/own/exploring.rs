@@ -82,7 +82,7 @@ impl OwnProblem {
         let (material, judges) =
             (&learned.material, self.format_judges.for_exploring(!learned.is_validated));
         let explored = Some((Arc::clone(learned), Arc::new(ExploredCases::new(material))));
-        Self { explored, format_judges: Arc::new(judges), ..self.clone() }
+        Self { explored, format_judges: Arc::new(judges), mixes: Arc::default(), ..self.clone() }
     }
 
     /// Whether this clone makes explored cases that may be invalid, because neither a validator nor

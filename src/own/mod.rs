@@ -32,6 +32,7 @@ use crate::sources::aimed::{AimedSource, Aims};
 use crate::sources::explored::{ExploredCases, ExploredSource};
 use crate::sources::format::{self, FormatCases, FormatSource};
 use crate::sources::generators::Generators;
+use crate::sources::mix::{IdleMixes, Timer};
 use crate::sources::{BlankSource, GeneratorSource, Seeding, Source};
 use crate::spec::ProblemSpec;
 use crate::verdict::{Check, Verdict};
@@ -63,6 +64,8 @@ pub struct OwnProblem {
     /// user's.
     explored: Option<(Arc<Learned>, Arc<ExploredCases>)>,
     format_judges: Arc<FormatJudges>,
+    /// What each kind of the format's cases has cost.
+    mixes: Arc<IdleMixes>,
     /// `None` unless the reference is C or C++.
     checked_reference: Option<Arc<CheckedBuild>>,
     second_opinions: Vec<Arc<dyn SecondOpinion>>,
@@ -96,9 +99,14 @@ impl OwnProblem {
             });
         };
         let oracle = Overlooking { oracle: FormatOracle::new(&self.format_judges, format)?, panel };
+        let timer = Timer::new(&self.mixes, executor.program());
         Ok(match (&self.explored, self.format_cases()) {
-            (Some((_, cases)), _) => worker(format, ExploredSource::new(cases), oracle, executor),
-            (None, Some(cases)) => worker(format, FormatSource::new(cases), oracle, executor),
+            (Some((_, cases)), _) => {
+                worker(format, ExploredSource::new(cases, timer), oracle, executor)
+            }
+            (None, Some(cases)) => {
+                worker(format, FormatSource::new(cases, timer), oracle, executor)
+            }
             (None, None) => worker(format, generated, oracle, executor),
         })
     }

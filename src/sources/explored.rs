@@ -1,7 +1,7 @@
 //! The source of explored cases: those of a learned format, and variations of the user's own.
 
 use super::format::batch;
-use super::mix::Mix;
+use super::mix::Timer;
 use super::{Offer, Schedule, Seeding, Sizes, Source};
 use crate::codec::Batch;
 use crate::evidence::{Evidence, Judgement};
@@ -143,13 +143,12 @@ impl ExploredCases {
 /// One thread's maker of explored cases.
 pub struct ExploredSource {
     cases: Arc<ExploredCases>,
-    /// `None` unless `--time` ends the search.
-    mix: Option<Mix>,
+    timer: Timer,
 }
 
 impl ExploredSource {
-    pub fn new(cases: &Arc<ExploredCases>) -> Self {
-        Self { cases: Arc::clone(cases), mix: None }
+    pub fn new(cases: &Arc<ExploredCases>, timer: Timer) -> Self {
+        Self { cases: Arc::clone(cases), timer }
     }
 }
 
@@ -160,7 +159,8 @@ impl Source<Formatted> for ExploredSource {
         seeding: &Seeding,
         indices: Range<u64>,
     ) -> Batch<Result<Offer<Formatted>>> {
-        batch(&mut self.mix, seeding, indices, |index, size| {
+        let is_odd = |index| self.cases.risk_at(index) == Some(Risk::Odd);
+        batch(&mut self.timer, seeding, indices, is_odd, |index, size| {
             if let Some(judgement) = self.cases.refusal(index, size) {
                 return Ok(Err(judgement));
             }
@@ -172,7 +172,7 @@ impl Source<Formatted> for ExploredSource {
     }
 
     fn share_time(&mut self, deadline: Instant) {
-        self.mix.get_or_insert_with(|| Mix::new(deadline));
+        self.timer.start(deadline);
     }
 
     fn note_failure(

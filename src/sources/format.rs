@@ -1,6 +1,6 @@
 //! The source that makes a format's cases, at random or all in order.
 
-use super::mix::{Class, Decision, Mix};
+use super::mix::{Class, Decision, Timer};
 use super::{Method, Offer, Schedule, Seeding, Sizes, Source};
 use crate::codec::{Batch, Input, digest};
 use crate::evidence::{Evidence, Judgement};
@@ -98,15 +98,14 @@ impl FormatCases {
 /// One thread's maker of a format's cases.
 pub struct FormatSource {
     cases: Arc<FormatCases>,
-    /// `None` unless `--time` ends the search.
-    mix: Option<Mix>,
+    timer: Timer,
     /// This thread's place in the enumeration of all inputs, and the index of its next step.
     enumeration: (Enumeration, u64),
 }
 
 impl FormatSource {
-    pub fn new(cases: &Arc<FormatCases>) -> Self {
-        Self { cases: Arc::clone(cases), mix: None, enumeration: Default::default() }
+    pub fn new(cases: &Arc<FormatCases>, timer: Timer) -> Self {
+        Self { cases: Arc::clone(cases), timer, enumeration: Default::default() }
     }
 
     /// The case at `index` in the enumeration of all inputs. Each thread steps through all earlier
@@ -143,17 +142,17 @@ pub(super) fn input(case: Case, index: u64, size: Size) -> Input<Formatted> {
     Input { digest, is_at_limits, ..Input::new(case, Some(index)) }
 }
 
-/// Makes one batch from the start of `indices`, without the cases that `mix` has no time for. `make`
+/// Makes one batch from the start of `indices`, without the cases that `timer` has no time for. `make`
 /// gives the case of an index, or the judgement on an index that has none.
 pub fn batch(
-    mix: &mut Option<Mix>,
+    timer: &mut Timer,
     seeding: &Seeding,
     indices: Range<u64>,
+    is_odd: impl Fn(u64) -> bool,
     make: impl Fn(u64, Size) -> Result<Result<Case, Judgement>>,
 ) -> Batch<Result<Offer<Formatted>>> {
     let (mut mix, mut offers) =
-        (mix.as_mut().filter(|_| seeding.sizes == Sizes::Mixed), Batch::new());
-    mix.iter_mut().for_each(|it| it.start_batch());
+        (timer.next_batch().filter(|_| seeding.sizes == Sizes::Mixed), Batch::new());
     let is_timed = mix.is_some();
     let mut admit = |class| mix.as_mut().map_or(Decision::Run, |it| it.admit(class));
     for index in indices {
@@ -163,7 +162,9 @@ pub fn batch(
         let is_large = size >= Size::Large;
         let made = (!is_large).then(|| make(index, size));
         let decision = match &made {
-            Some(Ok(Ok(case))) => admit(Class::new(size, |it| case.maxima.has_more_than(it))),
+            Some(Ok(Ok(case))) => {
+                admit(Class::new(size, is_odd(index), |it| case.maxima.has_more_than(it)))
+            }
             Some(_) => Decision::Run,
             None if !is_timed && !offers.is_empty() => Decision::NextBatch,
             None => admit(Class::of_size(size)),
@@ -194,15 +195,21 @@ impl Source<Formatted> for FormatSource {
             let offer = |index| Ok(self.enumerated(index)?.map(|it| input(it, index, Size::Small)));
             return indices.map(offer).collect();
         }
-        batch(&mut self.mix, seeding, indices, |index, _| match self.cases.case(seeding, index) {
-            // Some input meets the rules, so a rule that is hard to meet only costs this index.
-            Err(Error::Usage(_)) => Ok(Err(Judgement::Skipped)),
-            made => made.map(Ok),
-        })
+        batch(
+            &mut self.timer,
+            seeding,
+            indices,
+            |_| false,
+            |index, _| match self.cases.case(seeding, index) {
+                // Some input meets the rules, so a rule that is hard to meet only costs this index.
+                Err(Error::Usage(_)) => Ok(Err(Judgement::Skipped)),
+                made => made.map(Ok),
+            },
+        )
     }
 
     fn share_time(&mut self, deadline: Instant) {
-        self.mix.get_or_insert_with(|| Mix::new(deadline));
+        self.timer.start(deadline);
     }
 
     fn note_failure(

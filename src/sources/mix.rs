@@ -4,8 +4,11 @@
 //! number has about as many digits. For example, if the reference counts up to N, then the small
 //! cases with N near 10^9 are dear, and the other small cases are cheap.
 
+use parking_lot::Mutex;
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 use twinfall_core::choice::Size;
+use twinfall_exec::Program;
 
 const SIZES: usize = Size::Max as usize + 1;
 /// Cases whose largest numbers lie between the same two of these are in one class.
@@ -14,7 +17,7 @@ const MAGNITUDES: [i64; 5] = [30, 1000, 30_000, 1_000_000, 1_000_000_000];
 const MIN_DEAR_TIME: Duration = Duration::from_millis(1);
 const MIN_DEAR_FACTOR: u32 = 4;
 /// The part of the time that the dear cases of each size may take, from small to maximal.
-const SHARES: [f64; SIZES] = [0.06, 0.1, 0.1, 0.16];
+const SHARES: [f64; SIZES] = [0.05, 0.07, 0.08, 0.12];
 /// A size that has not run yet is expected to take this many times as long as the cheapest class.
 const FIRST_FACTORS: [u32; SIZES] = [0, 0, 100, 1000];
 /// However slow the programs are, each size is tried once this part of the time has passed.
@@ -24,18 +27,20 @@ const LATEST_FIRST_TRIES: [f64; SIZES] = [0.0, 0.0, 0.1, 0.25];
 pub struct Class {
     size: usize,
     magnitude: usize,
+    /// The case has a zero or the like that no sample has. A program may never end on it.
+    is_odd: bool,
 }
 
 impl Class {
     /// The class of a large case, which is known before the case is made.
     pub fn of_size(size: Size) -> Self {
-        Self { size: size as usize, magnitude: 0 }
+        Self { size: size as usize, magnitude: 0, is_odd: false }
     }
 
     /// `has_more_than` says whether the case has a number above a bound.
-    pub fn new(size: Size, has_more_than: impl Fn(i64) -> bool) -> Self {
+    pub fn new(size: Size, is_odd: bool, has_more_than: impl Fn(i64) -> bool) -> Self {
         let magnitude = MAGNITUDES.iter().take_while(|&&it| has_more_than(it)).count();
-        Self { size: size as usize, magnitude }
+        Self { size: size as usize, magnitude, is_odd }
     }
 }
 
@@ -46,62 +51,118 @@ pub enum Decision {
     NextBatch,
 }
 
+/// The number of a class's cases that have run, and their time in all.
+#[derive(Clone, Copy, Default)]
+struct Timing {
+    cases: u32,
+    time: Duration,
+}
+
+impl Timing {
+    fn mean(self) -> Option<Duration> {
+        self.time.checked_div(self.cases)
+    }
+}
+
 /// One thread's account of the time that its cases took, with all the programs that ran on them.
+#[derive(Default)]
 pub struct Mix {
-    started: Instant,
-    /// The time from the start to the search's deadline.
-    whole: Duration,
-    /// The time from the start to the current batch.
+    /// The time that this search has had up to the current batch.
     elapsed: Duration,
-    /// What a case of each class has lately taken. `None` until one has run.
-    usual: [[Option<Duration>; MAGNITUDES.len() + 1]; SIZES],
+    /// What `elapsed` would be at the search's deadline.
+    whole: Duration,
+    /// By oddness, size and magnitude.
+    timings: [[[Timing; MAGNITUDES.len() + 1]; SIZES]; 2],
+    /// The mean time of the cheapest class.
     cheapest: Option<Duration>,
     /// What the dear cases of each size have taken in all.
     spent: [Duration; SIZES],
     batch: Vec<Class>,
 }
 
+/// The accounts of searches that wait for their next turn, each with its candidate. A new account
+/// would pay again to learn what is dear.
+#[derive(Default)]
+pub struct IdleMixes(Mutex<Vec<(Weak<Program>, Mix)>>);
+
+/// Keeps a [`Mix`] for one thread during one turn.
+pub struct Timer {
+    idle: Arc<IdleMixes>,
+    candidate: Weak<Program>,
+    /// The account, and when its current batch began. `None` unless `--time` ends the search.
+    running: Option<(Mix, Instant)>,
+}
+
+impl Timer {
+    pub fn new(idle: &Arc<IdleMixes>, candidate: &Arc<Program>) -> Self {
+        Self { idle: Arc::clone(idle), candidate: Arc::downgrade(candidate), running: None }
+    }
+
+    pub fn start(&mut self, deadline: Instant) {
+        self.running.get_or_insert_with(|| {
+            let (mut idle, now) = (self.idle.0.lock(), Instant::now());
+            idle.retain(|it| it.0.strong_count() > 0);
+            let own = idle.iter().position(|it| it.0.ptr_eq(&self.candidate));
+            let mix = own.map(|at| idle.swap_remove(at).1).unwrap_or_default();
+            (Mix { whole: mix.elapsed + deadline.saturating_duration_since(now), ..mix }, now)
+        });
+    }
+
+    /// Charges the time since the previous batch to that batch's cases, and returns the account.
+    pub fn next_batch(&mut self) -> Option<&mut Mix> {
+        let (mix, since) = self.running.as_mut()?;
+        let now = Instant::now();
+        mix.end_batch(now - std::mem::replace(since, now));
+        Some(mix)
+    }
+}
+
+impl Drop for Timer {
+    fn drop(&mut self) {
+        self.next_batch();
+        self.idle.0.lock().extend(self.running.take().map(|it| (self.candidate.clone(), it.0)));
+    }
+}
+
 impl Mix {
-    pub fn new(deadline: Instant) -> Self {
-        let (started, (elapsed, usual, cheapest, spent, batch)) =
-            (Instant::now(), Default::default());
-        let whole = deadline.saturating_duration_since(started);
-        Self { started, whole, elapsed, usual, cheapest, spent, batch }
-    }
-
-    /// Charges the time since the previous batch to that batch's cases.
-    pub fn start_batch(&mut self) {
-        self.start_batch_at(self.started.elapsed());
-    }
-
-    fn start_batch_at(&mut self, elapsed: Duration) {
-        let (time, batch) = (elapsed - self.elapsed, std::mem::take(&mut self.batch));
-        let (each, is_first) = (time / batch.len().max(1) as u32, self.cheapest.is_none());
-        for Class { size, magnitude } in batch {
-            // The first case's time is mostly the programs' start.
-            if self.is_dear(each) && !is_first {
-                self.spent[size] += each;
+    fn end_batch(&mut self, time: Duration) {
+        let mut batch = std::mem::take(&mut self.batch);
+        batch.sort_by_key(|it| (it.is_odd, it.magnitude, it.size));
+        let (each, mut left) = (time / batch.len().max(1) as u32, time);
+        // A slow batch mostly has a single slow case, and that is likeliest to be odd or to have the largest numbers.
+        let usual = self.cheapest.filter(|_| self.is_dear(each)).unwrap_or(each);
+        for (at, &Class { size, magnitude, is_odd }) in batch.iter().enumerate() {
+            let own = if at + 1 == batch.len() { left } else { usual };
+            left -= own;
+            if self.is_dear(own) {
+                self.spent[size] += own;
             }
-            // A quick run is believed more than a slow one, which may have included a spot check.
-            let usual = self.usual[size][magnitude].get_or_insert(each);
-            *usual = if each < *usual { (*usual + 7 * each) / 8 } else { (*usual + each) / 2 };
+            let timing = &mut self.timings[usize::from(is_odd)][size][magnitude];
+            *timing = Timing { cases: timing.cases.saturating_add(1), time: timing.time + own };
         }
-        self.cheapest = self.usual.iter().flatten().flatten().copied().min();
-        self.elapsed = elapsed;
+        self.cheapest = self.timings.iter().flatten().flatten().filter_map(|it| it.mean()).min();
+        self.elapsed += time;
     }
 
     fn is_dear(&self, time: Duration) -> bool {
         time > MIN_DEAR_TIME && self.cheapest.is_some_and(|it| time > MIN_DEAR_FACTOR * it)
     }
 
-    fn runs_alone(&self, Class { size, magnitude }: Class) -> bool {
+    fn runs_alone(&self, Class { size, magnitude, is_odd }: Class) -> bool {
         size >= Size::Large as usize
-            || self.usual[size][magnitude].is_none_or(|it| self.is_dear(it))
+            || self.timings[usize::from(is_odd)][size][magnitude]
+                .mean()
+                .is_none_or(|it| self.is_dear(it))
     }
 
-    fn is_affordable(&self, Class { size, magnitude }: Class) -> bool {
-        let (classes, share) = (&self.usual[size], self.elapsed.mul_f64(SHARES[size]));
+    fn is_affordable(&self, Class { size, magnitude, is_odd }: Class) -> bool {
+        let (classes, share) = (
+            self.timings[usize::from(is_odd)][size].map(Timing::mean),
+            self.elapsed.mul_f64(SHARES[size]),
+        );
         match classes[magnitude] {
+            // No case is smaller, so what looks dear here is the programs' start.
+            _ if (size, magnitude, is_odd) == (0, 0, false) => true,
             Some(usual) if self.is_dear(usual) => {
                 self.spent[size] <= share && self.elapsed + usual <= self.whole
             }
@@ -143,12 +204,12 @@ mod tests {
     fn runs<const N: usize>(cases: [(Size, i64, u64); N]) -> [u64; N] {
         let whole = Duration::from_secs(10);
         let (mut mix, mut now, mut counts) =
-            (Mix { whole, ..Mix::new(Instant::now()) }, Duration::ZERO, [0; N]);
+            (Mix { whole, ..Mix::default() }, Duration::ZERO, [0; N]);
         for (at, &(size, most, cost)) in cases.iter().enumerate().cycle() {
-            mix.start_batch_at(now);
+            mix.end_batch(now - mix.elapsed);
             if now >= whole {
                 break;
-            } else if let Decision::Run = mix.admit(Class::new(size, |it| most > it)) {
+            } else if let Decision::Run = mix.admit(Class::new(size, false, |it| most > it)) {
                 now += Duration::from_micros(cost);
                 counts[at] += 1;
             }

@@ -14,7 +14,7 @@ mod generated;
 #[cfg(feature = "cli")]
 pub mod generators;
 #[cfg(feature = "cli")]
-mod mix;
+pub mod mix;
 #[cfg(feature = "cli")]
 mod pace;
 mod seeding;

@@ -86,7 +86,7 @@ struct Ready<C: Codec> {
 /// The environment variables for an index, such as `PYTHONHASHSEED`. They change often at first and
 /// then seldom, since each change restarts a warm runner.
 fn variables_at(seeding: &Seeding, index: u64) -> Variables {
-    let period = (index / 2).next_power_of_two().clamp(32, 1 << 16);
+    let period = (index / 4).next_power_of_two().clamp(32, 1 << 16);
     Variables::all(1 + seeding.choices(!(index / period * period)).draw(1 << 30) as u32)
 }
 

@@ -58,7 +58,7 @@ fn passes(ran: Ran, expected_moves: &[&str]) -> u64 {
     assert_eq!(moves(&ran), expected_moves, "{}", ran.stderr);
     let [warm, cold] = ["warm", "cold"].map(|key| ran.json()["runs"][0][key].as_u64().unwrap());
     assert_eq!(warm + cold, CASES);
-    assert!(cold >= 4, "the first cases also run cold");
+    assert!(cold >= 2, "the first cases also run cold");
     warm
 }
 

@@ -30,6 +30,8 @@ pub struct Participant {
     // Declared before `workspace`, so that the server is killed before its folder is removed.
     server: Option<Server>,
     workspace: Workspace,
+    /// The least that its dialogues are isolated from each other.
+    least_level: Level,
 }
 
 pub struct Dialogue {
@@ -46,15 +48,25 @@ pub struct Dialogue {
 
 impl Participant {
     pub fn new(program: &Arc<Program>) -> Result<Self> {
-        Ok(Self { program: Arc::clone(program), server: None, workspace: program.workspace()? })
+        let (workspace, least_level) = (program.workspace()?, Level::InProcess);
+        Ok(Self { program: Arc::clone(program), server: None, workspace, least_level })
     }
 
-    fn may_fork(&self, start: Start) -> bool {
-        start < Start::Cold && self.program.can_fork() && self.program.level() != Level::Cold
+    fn level(&self) -> Level {
+        self.program.level().max(self.least_level)
+    }
+
+    fn may_be_warm(&self, start: Start) -> bool {
+        start < Start::Cold && self.program.can_fork() && self.level() != Level::Cold
+    }
+
+    /// From now on, gives each warm dialogue a fork of its own.
+    pub fn fork_each_dialogue(&mut self) {
+        self.least_level = Level::Fork;
     }
 
     /// Runs this solution with an interactor. `job` and `limits` are the interactor's. If the
-    /// policy allows it, both are forked from warm runners, and then a failure must be confirmed
+    /// policy allows it, both run in warm runners, and then a failure must be confirmed
     /// cold.
     pub fn talk_to(
         &mut self,

@@ -1,9 +1,9 @@
-//! One side of a dialogue: a running program, cold or forked from its warm runner, with its pipes.
+//! One side of a dialogue: a running program, cold or in its warm runner, with its pipes.
 
 use super::Participant;
 use crate::limits::Meter;
 use crate::process::{Child, Tail, readable};
-use crate::warm::{Level, Server};
+use crate::warm::Server;
 use crate::{End, Job, Limits, Run, system};
 use rustix::event::{PollFd, PollFlags};
 use rustix::process::Pid;
@@ -18,9 +18,9 @@ const MAX_UNREAD_BYTES: usize = 64 << 20;
 
 enum Process {
     Cold(Child),
-    Forked {
+    Warm {
         server: Server,
-        /// The child's ends of the pipes, which it opens through `/proc`.
+        /// The program's ends of the pipes, which it opens through `/proc`.
         _lent: (PipeReader, PipeWriter),
     },
     Ended(Run),
@@ -53,17 +53,17 @@ impl<'a> Side<'a> {
         // Waiting for the other side is no fault, so only the dialogue as a whole can be idle.
         let metered = Limits { with_sleep: Duration::MAX, ..limits };
         let (pid, process, meter) = match participant.program.warm.as_ref() {
-            Some(warm) if participant.may_fork(policy.start) => {
+            Some(warm) if participant.may_be_warm(policy.start) => {
+                let level = participant.level();
                 let (workspace, is_helper) =
                     (&participant.workspace, participant.program.is_helper);
-                let start = || Server::start(warm, Level::Fork, variables, workspace, is_helper);
-                let server =
-                    participant.server.take().filter(|it| it.suits(Level::Fork, variables));
+                let start = || Server::start(warm, level, variables, workspace, is_helper);
+                let server = participant.server.take().filter(|it| it.suits(level, variables));
                 let (mut server, lent) =
                     (server.map_or_else(start, Ok)?, (their_stdin, their_stdout));
-                server.fork_onto(job, &lent)?;
+                server.start_on(job, &lent)?;
                 let pid = server.pid;
-                (pid, Process::Forked { server, _lent: lent }, Meter::for_batch(pid, metered))
+                (pid, Process::Warm { server, _lent: lent }, Meter::for_batch(pid, metered))
             }
             _ => {
                 let mut command =
@@ -115,7 +115,7 @@ impl<'a> Side<'a> {
     pub fn poll_descriptors(&self) -> impl Iterator<Item = PollFd<'_>> {
         let own = match &self.process {
             Process::Cold(child) => child.descriptors(),
-            Process::Forked { server, .. } => [Some(server.notice()), None],
+            Process::Warm { server, .. } => [Some(server.notice()), None],
             Process::Ended(_) => [None, None],
         };
         let outputs = own.into_iter().flatten().chain(self.stdout.pipe.iter().map(AsFd::as_fd));
@@ -128,7 +128,7 @@ impl<'a> Side<'a> {
         match &mut self.process {
             Process::Cold(_) if system::has_ended(self.pid) => self.reap(None, true)?,
             Process::Cold(child) => child.stderr.read()?,
-            Process::Forked { server, .. } => {
+            Process::Warm { server, .. } => {
                 if let Some(status) = server.status()? {
                     self.reap(Some(End::Exited(status)), true)?;
                 }
@@ -180,7 +180,7 @@ impl<'a> Side<'a> {
         let mut run = Run::warm(0, Vec::new());
         match std::mem::replace(&mut self.process, Process::Ended(run.clone())) {
             Process::Cold(child) => run = child.finish(self.meter.peak)?,
-            Process::Forked { server, .. } => {
+            Process::Warm { server, .. } => {
                 // An interactor gives its score on standard error.
                 run.stderr = server.take_stderr()?;
                 self.participant.server =

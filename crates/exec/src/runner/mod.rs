@@ -44,6 +44,10 @@ pub const MAX_BATCH_TIME: Duration = Duration::from_secs(1);
 /// A warm batch is given up after this long. What takes longer gains nothing from a warm start.
 const MAX_WARM_TIME: Duration = Duration::from_millis(1500);
 
+/// A helper that may fail is believed to be over its time limit without a cold run, if the limit
+/// is at most this. Such a limit only guards the search's time, and need not be exact.
+const MAX_ROUGH_LIMIT: Duration = Duration::from_millis(600);
+
 pub struct Runner {
     pub program: Arc<Program>,
     /// The share of the time that goes to spot checks.
@@ -68,6 +72,7 @@ struct History {
     spot_checks: Timing,
     /// Cold runs that have confirmed the bad end of a job that [may fail](Job::may_fail).
     failure_checks: Timing,
+    has_confirmed_time_out: bool,
     /// The number of spot checks when [`Runner::repeats_only_warm`] was last called.
     repeats_tested_at: u32,
     /// Batches that gave no result.
@@ -84,6 +89,10 @@ fn hash(bytes: &[u8]) -> u64 {
 /// that.
 fn is_clean(job: &Job<'_>, run: &Run) -> bool {
     run.end == End::Exited(0) && (job.seed.is_none() || !run.stdout.trim_ascii().is_empty())
+}
+
+fn warm_time_out() -> Run {
+    Run { end: End::OverTime, ..Run::warm(0, Vec::new()) }
 }
 
 impl Runner {
@@ -210,8 +219,10 @@ impl Runner {
     fn run_unchecked(&mut self, jobs: &[Job<'_>]) -> Result<Vec<Run>> {
         match (self.history.spot_checks.cases > 0).then(|| self.run_warm(jobs)) {
             Some(Ok(runs)) => Ok(runs),
-            Some(Err(BatchError::OverLimit)) if self.policy.limits.time / 2 <= MAX_WARM_TIME => {
-                Ok(vec![Run { end: End::OverTime, ..Run::warm(0, Vec::new()) }])
+            Some(Err(BatchError::OverLimit | BatchError::Stuck(_)))
+                if self.policy.limits.time / 2 <= MAX_WARM_TIME =>
+            {
+                Ok(vec![warm_time_out()])
             }
             _ => self.run_checked(jobs),
         }
@@ -229,6 +240,9 @@ impl Runner {
         let count = if self.lacks_first_spot_checks() { 1 } else { count };
         let mut runs = match self.run_warm(&jobs[..count]) {
             Ok(runs) => runs,
+            Err(BatchError::Stuck(at)) if self.may_believe_time_out() => {
+                return self.run_before_time_out(&jobs[..at]);
+            }
             Err(error) if count > 1 => return self.run_singly(&jobs[..count], error),
             Err(error) => return self.rerun_failed_batch(&jobs[0], error),
         };
@@ -258,6 +272,18 @@ impl Runner {
         Ok(runs)
     }
 
+    /// A cold run must have shown once that the program's time-outs are not its warm runner's.
+    fn may_believe_time_out(&self) -> bool {
+        self.history.has_confirmed_time_out && self.policy.limits.time <= MAX_ROUGH_LIMIT
+    }
+
+    /// Runs again the jobs of a batch that came before one that timed out, and adds that time-out.
+    fn run_before_time_out(&mut self, jobs: &[Job<'_>]) -> Result<Vec<Run>> {
+        let mut runs = if jobs.is_empty() { Vec::new() } else { self.run_checked(jobs)? };
+        runs.extend((runs.len() == jobs.len()).then(warm_time_out));
+        Ok(runs)
+    }
+
     /// Runs the jobs of a failed batch one by one, to find the one that caused the failure.
     fn run_singly(&mut self, jobs: &[Job<'_>], error: BatchError) -> Result<Vec<Run>> {
         let (level, started, mut runs) = (self.level, Instant::now(), Vec::new());
@@ -269,7 +295,13 @@ impl Runner {
             }
         }
         // No job fails by itself, so the cause was state that earlier cases had left behind.
-        if !matches!(error, BatchError::OverLimit | BatchError::Withdrawn | BatchError::Overruled) {
+        if !matches!(
+            error,
+            BatchError::OverLimit
+                | BatchError::Stuck(_)
+                | BatchError::Withdrawn
+                | BatchError::Overruled
+        ) {
             self.fall_back(FAILS);
         }
         Ok(runs)
@@ -288,11 +320,17 @@ impl Runner {
             }
             BatchError::LeftFiles => Some("left a file that the next case would see"),
             // A warm run gets less time, so a slow case proves nothing here.
-            BatchError::OverLimit if started.elapsed() < self.warm_limits().time / 4 => {
+            BatchError::OverLimit | BatchError::Stuck(_)
+                if started.elapsed() < self.warm_limits().time / 4 =>
+            {
                 Some("broke a limit that it keeps in a fresh process")
             }
-            BatchError::OverLimit | BatchError::Withdrawn | BatchError::Overruled => None,
+            BatchError::OverLimit
+            | BatchError::Stuck(_)
+            | BatchError::Withdrawn
+            | BatchError::Overruled => None,
         };
+        self.history.has_confirmed_time_out |= cold.end.is_time_out();
         if let (Some(what), End::Exited(0)) = (what, cold.end) {
             self.fall_back_on_input(job.input, what);
         }
@@ -318,6 +356,8 @@ impl Runner {
         let is_new = server.is_none();
         let runs = self.run_batch(server, jobs);
         match &runs {
+            // Such a job would take as long in a fresh process.
+            Err(BatchError::Stuck(_)) => {}
             Err(_) => self.history.failed_batches.add(1, started),
             Ok(_) if is_new => {}
             Ok(_) => self.history.warm.add(jobs.len(), started),

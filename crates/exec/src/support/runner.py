@@ -19,6 +19,8 @@ FORKS = "TWINFALL_FORK" in os.environ
 REAL_IMPORT = builtins.__import__
 REAL_EXIT = os._exit
 FILES = (io.TextIOWrapper, io.BufferedWriter)
+# A program whose source has none of these words has nothing for a finalizer to print.
+FINALIZER_WORDS = (b"__del__", b"open", b"IO", b"Buffered", b"weakref", b"finally")
 
 
 class AbruptExit(BaseException):
@@ -104,8 +106,11 @@ class Modules:
 class Runner:
     def __init__(self, path: str) -> None:
         self.path = path
-        with open(path, "rb") as source:
-            self.code = compile(source.read(), path, "exec", dont_inherit=True)
+        with open(path, "rb") as file:
+            source = file.read()
+        self.code = compile(source, path, "exec", dont_inherit=True)
+        # PyPy cannot freeze objects, so a collection there costs more than most small cases do.
+        self.collects = hasattr(gc, "freeze") or any(it in source for it in FINALIZER_WORDS)
         sys.path[0] = os.path.dirname(os.path.realpath(path))
         self.search_path = sys.path[:]
         self.copies = [os.dup(descriptor) for descriptor in range(3)]
@@ -212,13 +217,8 @@ class Runner:
         flush_files(gc.get_objects() if hasattr(gc, "freeze") else list(self.globals.values()))
         self.globals = {}
         sys.modules.pop("__main__", None)
-        gc.collect()
-        # Something in a module has kept them, such as a cache.
-        if kept := sentinel():
-            for holder in gc.get_referrers(kept):
-                if isinstance(holder, dict) and holder.get("__loader__") is kept:
-                    holder.clear()
-            gc.collect()
+        if self.collects or self.modules.own:
+            collect_globals(sentinel)
         flush(stdout)
 
     def clean_up(self) -> None:
@@ -231,6 +231,16 @@ class Runner:
         if self.digit_limit:
             sys.set_int_max_str_digits(self.digit_limit)
         gc.enable()
+
+
+def collect_globals(sentinel: "_weakref.ReferenceType[object]") -> None:
+    gc.collect()
+    # Something in a module has kept them, such as a cache.
+    if kept := sentinel():
+        for holder in gc.get_referrers(kept):
+            if isinstance(holder, dict) and holder.get("__loader__") is kept:
+                holder.clear()
+        gc.collect()
 
 
 def flush(stream: object) -> None:

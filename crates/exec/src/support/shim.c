@@ -304,7 +304,23 @@ static int start_program(int count, char **arguments, Hook *loader_fini) {
                          program.stack_end);
 }
 
-static int run_in_process(int count, char **arguments) {
+static void open_as(const char *path, int flags, int descriptor) {
+    long opened = path ? syscall(SYS_openat, AT_FDCWD, path, flags) : -1;
+    if (opened < 0 || syscall(SYS_dup3, opened, descriptor, flags & O_CLOEXEC) < 0) {
+        quit();
+    }
+    syscall(SYS_close, opened);
+}
+
+static void open_pipes(const char *pipes) {
+    if (pipes) {
+        open_as(pipes, O_RDONLY, 0);
+        open_as(pipes + strlen(pipes) + 1, O_WRONLY, 1);
+    }
+}
+
+static int run_in_process(int count, char **arguments, const char *pipes) {
+    open_pipes(pipes);
     if (_setjmp(case_end) == 0) {
         clock_at_start = cpu_time();
         start_program(count, arguments, run_destructors);
@@ -316,21 +332,10 @@ static int run_in_process(int count, char **arguments) {
     return exit_status;
 }
 
-static void open_as(const char *path, int flags, int descriptor) {
-    long opened = path ? syscall(SYS_openat, AT_FDCWD, path, flags) : -1;
-    if (opened < 0 || syscall(SYS_dup3, opened, descriptor, flags & O_CLOEXEC) < 0) {
-        quit();
-    }
-    syscall(SYS_close, opened);
-}
-
 static int run_in_child(int count, char **arguments, const char *pipes) {
     pid_t child = real_fork();
     if (child == 0) {
-        if (pipes) {
-            open_as(pipes, O_RDONLY, 0);
-            open_as(pipes + strlen(pipes) + 1, O_WRONLY, 1);
-        }
+        open_pipes(pipes);
         start_program(count, arguments, program.loader_fini);
     }
     int status = 0;
@@ -367,7 +372,7 @@ static int run_job(char **cursor, char *name) {
     syscall(SYS_ftruncate, 0, (long)input_bytes);
     syscall(SYS_lseek, 0, 0L, SEEK_SET);
     const char *pipes = strcmp(words, "pipes") == 0 ? input : NULL;
-    return is_in_process ? run_in_process(count, arguments) : run_in_child(count, arguments, pipes);
+    return (is_in_process ? run_in_process : run_in_child)(count, arguments, pipes);
 }
 
 static _Noreturn void serve(char *name) {

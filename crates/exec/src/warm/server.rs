@@ -5,8 +5,8 @@
 //! byte (the seed, then the arguments), and its input. The reply has two numbers for each job:
 //! its exit status, and the length of standard output after it.
 //!
-//! A forking runner also takes part in dialogues. That job has `pipes` for its seed, and its input
-//! is two paths, each ended by a zero byte, which the child opens as descriptors 0 and 1.
+//! A runner that can fork also takes part in dialogues. That job has `pipes` for its seed, and its
+//! input is two paths, each ended by a zero byte, which the case gets as descriptors 0 and 1.
 //!
 //! Descriptors 0 and 1 are real in-memory files, so that `mmap` and `/dev/stdin` work. The runner
 //! opens the two pipes through `/proc`, because a child that inherits more cannot be spawned cheaply.
@@ -42,6 +42,8 @@ const BATCH_MARK: &[u8] = b"\0batch\0";
 pub enum BatchError {
     /// The batch as a whole broke a limit, though each of its cases may have kept it.
     OverLimit,
+    /// The job at this position took most of the batch's time by itself, and had not ended.
+    Stuck(usize),
     /// The runner died, or its reply was malformed.
     Broken,
     /// The program has a thread or a child that the runner cannot undo.
@@ -68,6 +70,7 @@ pub struct Server {
     exit_notice: OwnedFd,
     requests: PipeWriter,
     replies: PipeReader,
+    stdin: File,
     stdout: File,
     /// Standard error is kept only for a helper.
     stderr: Option<File>,
@@ -139,9 +142,9 @@ impl Server {
         }
         command.envs((level == Level::Fork).then_some(("TWINFALL_FORK", "1")));
         command.envs(variables.environment());
-        let stdout = system::anonymous_file()?;
+        let (stdin, stdout) = (system::anonymous_file()?, system::anonymous_file()?);
         let stderr = is_helper.then(system::anonymous_file).transpose()?;
-        command.stdin(system::anonymous_file()?).stdout(stdout.try_clone()?);
+        command.stdin(stdin.try_clone()?).stdout(stdout.try_clone()?);
         let their_stderr = stderr.as_ref().map(File::try_clone).transpose()?;
         command.stderr(their_stderr.map_or_else(Stdio::null, Stdio::from));
         tracing::debug!("starting a warm runner: {command:?}");
@@ -157,6 +160,7 @@ impl Server {
             exit_notice,
             requests,
             replies,
+            stdin,
             stdout,
             stderr,
             _lent,
@@ -171,8 +175,8 @@ impl Server {
         (self.level, self.variables) == (level, variables) && self.started.elapsed() < MAX_AGE
     }
 
-    /// Starts a child on these pipes, which must stay open until [`Self::status`] has its end.
-    pub fn fork_onto(&mut self, job: &Job<'_>, pipes: &(PipeReader, PipeWriter)) -> io::Result<()> {
+    /// Starts a case on these pipes, which must stay open until [`Self::status`] has its end.
+    pub fn start_on(&mut self, job: &Job<'_>, pipes: &(PipeReader, PipeWriter)) -> io::Result<()> {
         let (paths, mut request) =
             (format!("{}\0{}\0", path_of(&pipes.0), path_of(&pipes.1)), Vec::new());
         let job = Job { input: paths.as_bytes(), ..job.clone() };
@@ -180,12 +184,12 @@ impl Server {
         self.requests.write_all(&request)
     }
 
-    /// A descriptor that becomes readable when the child of [`Self::fork_onto`] has ended.
+    /// A descriptor that becomes readable when the case of [`Self::start_on`] has ended.
     pub fn notice(&self) -> BorrowedFd<'_> {
         self.replies.as_fd()
     }
 
-    /// The exit status of the child of [`Self::fork_onto`], if it has ended.
+    /// The exit status of the case of [`Self::start_on`], if it has ended.
     pub fn status(&mut self) -> io::Result<Option<i32>> {
         let [has_reply, has_ended] = self.poll(PollFlags::empty(), Duration::ZERO)?;
         if !has_reply {
@@ -215,7 +219,11 @@ impl Server {
         }
         let mut runs = Vec::new();
         for job in jobs.chunks(1) {
-            runs.extend(self.run_after(b"", job, limits)?.ok_or(BatchError::Broken)?);
+            let run = self.run_after(b"", job, limits).map_err(|error| match error {
+                BatchError::Stuck(_) => BatchError::Stuck(runs.len()),
+                error => error,
+            });
+            runs.extend(run?.ok_or(BatchError::Broken)?);
         }
         Ok(runs)
     }
@@ -236,7 +244,10 @@ impl Server {
                 push_job(request, &seed, job);
             }
         });
-        let reply = self.exchange(&request, 8 * jobs.len(), limits)?;
+        let reply = self.exchange(&request, 8 * jobs.len(), limits).map_err(|error| {
+            let stuck = (error == BatchError::OverLimit).then(|| self.stuck_job(jobs, limits));
+            stuck.flatten().map_or(error, BatchError::Stuck)
+        })?;
         let numbers: Vec<_> =
             reply.as_chunks().0.iter().map(|&bytes| u32::from_ne_bytes(bytes)).collect();
         let total = numbers.last().map_or(0, |&end| end as usize);
@@ -262,6 +273,16 @@ impl Server {
         };
         let runs: Option<_> = numbers.as_chunks().0.iter().map(answer).collect();
         Ok(runs.filter(|_| output.starts_with(mark)))
+    }
+
+    /// The position of the job that may fail and has been running for most of the time limit, if
+    /// there is one. The runner's standard input shows which job that is, and since when.
+    fn stuck_job(&self, jobs: &[Job<'_>], limits: Limits) -> Option<usize> {
+        let about = self.stdin.metadata().ok()?;
+        let mut input = vec![0; about.len() as usize];
+        self.stdin.read_exact_at(&mut input, 0).ok()?;
+        let is_stuck = about.modified().ok()?.elapsed().ok()? > limits.time * 3 / 4;
+        jobs.iter().position(|it| is_stuck && it.may_fail && it.input == input)
     }
 
     /// Waits for a reply, the runner's end, or the events `for_requests` on the request pipe.
