@@ -38,6 +38,8 @@ pub struct Explored {
     helper_failures: u64,
     /// A case of this run has broken a limit that the problem does not state.
     has_broken_limit: bool,
+    /// The inputs within the samples' ranges on which a difference was not credible.
+    set_aside: Vec<Vec<u8>>,
 }
 
 pub fn stage(context: &Context<'_>) -> Option<Box<dyn Stage>> {
@@ -55,6 +57,7 @@ impl Explored {
             is_main,
             helper_failures: 0,
             has_broken_limit: false,
+            set_aside: Vec::new(),
         }
     }
 
@@ -208,6 +211,9 @@ impl Stage for Explored {
         let is_known = is_suspect && is_explained(&found, &campaign.summary);
         if is_known || !own.is_credible(&found)? {
             own.avoid_cases_like(&found, is_known);
+            if !is_known && found.assumption() == Some("") {
+                self.set_aside.push(found.input.to_vec());
+            }
             return Ok(None);
         }
         let finding = campaign.shrink(&evaluator, hit)?;
@@ -242,7 +248,14 @@ impl Stage for Explored {
         } else if self.is_main && tally.cases == 0 && tally.next > 0 {
             Some("no case of the learned format could be judged: print it with `twinfall format`, correct it, and give it as --format".into())
         } else {
-            None
+            let shortest = self.set_aside.iter().min_by_key(|it| it.len());
+            let shortest =
+                String::from_utf8_lossy(shortest.filter(|_| summary.suspects.is_empty())?);
+            Some(format!(
+                "{} differs from the reference on {:?} and perhaps other inputs like the samples. They are taken for invalid, since the reference has undefined behaviour or an unusual answer there. If they are valid, mend the reference or give a --format",
+                summary.candidate.name,
+                format!("{shortest:.200}")
+            ))
         }
     }
 }

@@ -229,7 +229,7 @@ fn a_suspect_uses_the_solutions_names_and_its_rules_work_as_printed() {
     let stress = ["stress", "C.py", "--seed", "1", "--cases", "600", "--json"];
     let report = folder.run_with(&stress).exits(4).json();
     let doubt = text(&report["suspects"][0]["doubts"][0]["text"]);
-    assert!(doubt.contains("only if height may be 1"), "{doubt}");
+    assert!(doubt.contains("only if height may be 2"), "{doubt}");
     let options = doubt.split_once(" add ").unwrap().1.split_once(". If").unwrap().0;
     let options = shlex::split(options).unwrap();
     let again = Vec::from_iter(stress.into_iter().chain(options.iter().map(String::as_str)));

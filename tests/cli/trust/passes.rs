@@ -8,7 +8,8 @@ fn a_pass_gives_its_largest_input_and_its_costs() {
         return;
     }
     let folder = problem(&[("sol.py", &format!("kept = b'x' * (60 << 20)\n{RIGHT}"))]);
-    let ran = folder.run(STRESS).exits(0).says("the largest input had only 2 bytes");
+    let ran = folder.run(&format!("{STRESS} --explore off"));
+    let ran = ran.exits(0).says("the largest input had only 2 bytes");
     let run = &ran.json()["runs"][0];
     assert_eq!(run["largest_input_bytes"], 2);
     assert!((60.0..120.0).contains(&run["peak_mib"].as_f64().unwrap()), "{run}");

@@ -10,6 +10,7 @@ use crate::edits::lexer::{Spaces, Text};
 use crate::generate::{Override, mend};
 use crate::number::Number::Int;
 use crate::value::Value;
+use itertools::Itertools;
 
 /// Only inputs of up to this many bytes are changed to ask a program about them.
 pub const SMALL_BYTES: usize = 4000;
@@ -62,8 +63,12 @@ pub fn choose(texts: &Texts, reference: Option<Reference<'_>>) -> Option<(Layout
         let longer = reference(&[&input[..], &more].concat());
         longer.is_some() && longer != reference(&input)
     };
-    if wants_more(&sample.bytes) {
-        let at = alternatives.iter().position(|it| it.0.reads_to_the_end()).unwrap_or(0);
+    let small = || texts.all.iter().rev().filter(|it| it.bytes.len() <= SMALL_BYTES).take(3);
+    if small().any(|it| wants_more(&it.bytes)) {
+        // Many programs read to the end of an input that has a fixed number of lines.
+        let is_fixed = texts.all.len() > 1 && texts.all.iter().map(|it| it.lines()).all_equal();
+        let at = alternatives.iter().position(|it| it.0.reads_to_the_end() && !is_fixed);
+        let at = at.unwrap_or(0);
         return Some(alternatives.swap_remove(at));
     }
     let raised = (0..sample.len().min(6)).filter_map(|word| {

@@ -35,7 +35,7 @@ pub fn counts_answers(answered: &[(Vec<u8>, Vec<u8>)]) -> bool {
         words(input).next().and_then(number) == Some(trimmed_lines(answer).count() as f64)
     };
     // A statement that puts several tests in one input needs only one or two samples.
-    let has_several_tests = |it: &(_, Vec<u8>)| trimmed_lines(&it.1).count() >= 3;
+    let has_several_tests = |it: &(_, Vec<u8>)| trimmed_lines(&it.1).count() >= 2;
     let is_shown = answered.len() >= MIN_ANSWERS
         || (answered.len() <= 2 && answered.iter().any(has_several_tests));
     is_shown && answered.iter().all(starts_with_lines)

@@ -17,7 +17,7 @@ use std::sync::Arc;
 use twinfall_core::choice::{Choices, Size};
 
 const SMALL_VALUE: i64 = 10;
-const HUGE_SIZE: i64 = 100_000;
+const HUGE_SIZE: i64 = 200_000;
 const HUGE_VALUE: i64 = 1_000_000_000;
 /// A value that goes beyond `HUGE_VALUE` in a sample is taken to go up to this.
 const HUGE_LONG_VALUE: i64 = 1_000_000_000_000_000_000;
@@ -25,6 +25,7 @@ const HUGE_LONG_VALUE: i64 = 1_000_000_000_000_000_000;
 /// must show. Fewer are more likely to be codes, such as `o` and `x`, or `U`, `D`, `L` and `R`.
 const ALPHABETS: [(RangeInclusive<char>, usize); 3] =
     [('a'..='z', 3), ('A'..='Z', 5), ('0'..='9', 4)];
+const DIGITS_WITH_A_ZERO: usize = 25;
 /// A larger constant in a program's source is not taken for the size of an array.
 const MAX_ARRAY_SIZE: i64 = 2_000_000;
 /// If a list has at most this many values in all samples together, the rules that they keep may be
@@ -106,9 +107,7 @@ impl Guess {
         let round = self.likely_most(number);
         let round = if is_size { round.min(huge.clone()) } else { round };
         let mirrored = |high: &Number| if seen.low.sign() < 0 { -high } else { seen.low.clone() };
-        if self.has_round_limit(number) {
-            ranges.push((Risk::Odd, mirrored(&huge), huge));
-        } else if !self.has_met_its_limit(number) {
+        if !self.has_round_limit(number) && !self.has_met_its_limit(number) {
             ranges.push((Risk::Near, mirrored(&round), round.clone()));
             ranges.extend((huge > round).then(|| (Risk::Huge, mirrored(&huge), huge)));
         }
@@ -133,13 +132,14 @@ impl Guess {
         ranges
     }
 
-    /// Whether a sample has a large value as round as 1000 or 10^5. An author who writes one mostly
+    /// Whether a sample has a large value as round as 1000 or 99999. An author who writes one mostly
     /// copies it from the limits.
     fn has_round_limit(&self, number: usize) -> bool {
-        let high = self.learned.domains[number].range.high.int().filter(|&it| it >= 1000);
+        let high = self.learned.domains[number].range.high.int().filter(|&it| it >= 999);
+        let is_round = |it: i64| 10i64.pow(it.ilog10()) == it;
         self.inputs < FEW_INPUTS
             && !self.is_size(number)
-            && high.is_some_and(|it| 10i64.pow(it.ilog10()) == it)
+            && high.is_some_and(|it| is_round(it) || is_round(it.saturating_add(1)))
     }
 
     /// Whether many samples reach a large value, which is then probably the statement's limit. A
@@ -185,6 +185,9 @@ impl Guess {
         };
         let (all, _) =
             ALPHABETS.into_iter().find(is_theirs).filter(|_| seen.fit == Fit::Letters)?;
+        // Many digits without a zero among them suggest that the statement forbids it.
+        let shown: usize = seen.vocabulary.words.iter().map(Vec::len).sum();
+        let all = all.filter(|&it| it != '0' || shown < DIGITS_WITH_A_ZERO);
         Arc::make_mut(&mut learned.domains[number].vocabulary).letters.extend(all);
         Some(learned)
     }

@@ -20,7 +20,7 @@ fn is_counted(items: &[Item]) -> bool {
 
 fn counted_layout(inputs: &[Vec<u8>]) -> Option<Layout> {
     let texts = Texts::new(KnownInputs { examples: inputs, ..KnownInputs::default() });
-    layouts::find(&texts.all, None, 1).into_iter().next().filter(|it| is_counted(&it.items))
+    layouts::find(&texts.all, None, 1, false).into_iter().next().filter(|it| is_counted(&it.items))
 }
 
 /// Whether one set has only numbers while every input of the other has text, or each set has a clear

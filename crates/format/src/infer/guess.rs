@@ -104,6 +104,9 @@ impl Guess {
         for (domain, name) in learned.domains.iter_mut().zip(&learned.schema.names) {
             domain.fit = domain.vocabulary.likely_fit(name);
         }
+        if inputs.len() < FEW_INPUTS {
+            learned.share_keywords();
+        }
         let [rules, possible_rules] = likely_rules(&learned, &mut inputs);
         learned.rules = rules;
         // A statement that puts several tests in one input allows a single one too.

@@ -115,7 +115,7 @@ impl Texts {
 
     fn layouts(&self, wanted: usize) -> Vec<Layout> {
         let find = |texts: &[Rc<Text>]| {
-            let found = layouts::find(texts, self.failing.as_ref(), wanted);
+            let found = layouts::find(texts, self.failing.as_ref(), wanted, self.counts_answers);
             (!texts.is_empty() && !found.is_empty()).then_some(found)
         };
         let tidy = Vec::from_iter(self.samples.iter().chain(&self.failing).cloned());

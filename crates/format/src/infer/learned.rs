@@ -9,6 +9,8 @@ use crate::interval::Interval;
 use crate::number::Number::{self, Int};
 use crate::state::Table;
 use crate::syntax::Property;
+use crate::value::Value;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// Comments are aligned at this column, unless a rule is longer.
@@ -71,6 +73,28 @@ impl LearnedFormat {
                 Arc::make_mut(&mut domain.vocabulary).add(&table.values[name.var]);
             }
         }
+    }
+
+    /// Gives one list of words to the variables that share a word with a fixed list. If two players
+    /// have shown only `rock` and `paper`, then the third one's `scissors` is no free text.
+    pub fn share_keywords(&mut self) {
+        let lists = Vec::from_iter(self.domains.iter().filter(|it| it.fit == Fit::List));
+        let keywords = BTreeSet::from_iter(lists.iter().flat_map(|it| it.vocabulary.words.clone()));
+        let has_keyword = |domain: &Domain| {
+            domain.vocabulary.words.iter().any(|it| it.len() >= 3 && keywords.contains(it))
+        };
+        let mut sharing = Vec::from_iter(self.domains.iter_mut().filter(|it| has_keyword(it)));
+        if sharing.iter().all(|it| it.fit == Fit::List) {
+            return;
+        }
+        let (mut range, mut vocabulary) = (Interval::EMPTY, Vocabulary::default());
+        for domain in &sharing {
+            range = range.hull(domain.range.clone());
+            vocabulary
+                .add(&Vec::from_iter(domain.vocabulary.words.iter().cloned().map(Value::word)));
+        }
+        let shared = Domain { range, vocabulary: Arc::new(vocabulary), fit: Fit::List };
+        sharing.iter_mut().for_each(|it| **it = shared.clone());
     }
 
     /// Raises a variable's upper bound to the upper bound of `other` minus `gap`, if `ceiling` is

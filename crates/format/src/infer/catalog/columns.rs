@@ -46,7 +46,10 @@ impl Catalog<'_> {
         };
         let others = (0..self.learned.domains.len()).filter(is_in_other_line);
         for other in Vec::from_iter(others.take(8)) {
+            let first = self.rules.len();
             self.of_members(other, Unusual);
+            // A query mostly asks about what an earlier one has added.
+            self.rules[first..].iter_mut().for_each(|it| it.with_few_samples = AtLeastPossible);
         }
         if !name.is_text() {
             self.of_sums_and_places();

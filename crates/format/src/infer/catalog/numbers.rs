@@ -61,7 +61,10 @@ impl Catalog<'_> {
         let start = self.rules.len();
         // A single number K after a count N is usually at most N, even if no sample has K near N.
         let is_single = !own.is_size && !schema.is_column(own) && self.is_integer(self.subject);
-        let is_assumed = name.is_size && !name.is_text() && is_single && *low >= Int(0);
+        let is_assumed = (name.is_size || self.counts_vertices(other))
+            && !name.is_text()
+            && is_single
+            && *low >= Int(0);
         let near = match *low < Int(0) {
             _ if is_assumed => Assumed,
             true => Unusual,
@@ -109,8 +112,22 @@ impl Catalog<'_> {
         } else if self.is_coincidence_of_small_samples(other) {
             self.rules[start..].iter_mut().for_each(|it| it.with_few_samples = AtMostPossible);
         }
+        let are_single = !schema.is_column(own) && !schema.is_column(name);
+        let are_words = own.is_text() && name.is_text();
+        if are_single && !own.is_text() && !name.is_text() {
+            // Values from a wide range never collide in a few samples.
+            self.rules[start].with_few_samples = AtLeastPossible;
+            // Authors like samples such as `3 3` and `1000 1000`.
+            if self.values(self.subject).eq(self.values(other)) {
+                self.rules[start..].iter_mut().for_each(|it| it.with_few_samples = AtMostPossible);
+            }
+        }
         let weaker = Vec::from_iter([1, 2, 5, 6].map(|it| self.rules[start + it].text.clone()));
-        self.add(Unusual, format!("{x} == {y}")).implies = weaker;
+        let equal = self.add(if are_words { Usual } else { Unusual }, format!("{x} == {y}"));
+        equal.implies = weaker;
+        if are_single && !are_words {
+            equal.with_few_samples = AtMostPossible;
+        }
         if self.is_integer(self.subject) && self.is_integer(other) {
             let pairs = format!("{y}*({y} - 1)");
             let half = format!("{pairs}/2");
@@ -136,6 +153,18 @@ impl Catalog<'_> {
         if self.counts_tests(other) {
             self.rules[start..].iter_mut().for_each(|it| it.prior = Unlikely);
         }
+    }
+
+    /// Whether a variable is the N of `N M ...` with M edges. It counts no line.
+    fn counts_vertices(&self, number: usize) -> bool {
+        let is_vertex = |it: usize| {
+            self.is_column(it)
+                && self.is_integer(it)
+                && self.range(it).low >= Int(0)
+                && self.range(it).high <= self.range(number).high
+        };
+        let are_ends = |(u, v)| is_vertex(u) && is_vertex(v) && self.block(u) == self.block(v);
+        number == 0 && (0..self.learned.domains.len()).tuple_windows().any(are_ends)
     }
 
     /// Whether a bound by `other` most likely holds only because all numbers in a sample are small. In
@@ -252,10 +281,14 @@ impl Catalog<'_> {
             // A value that occurs once, such as the size of one large file, does not suggest a
             // fixed set of values.
             let counts = self.values(self.subject).counts();
-            let is_set = counts.values().sum::<usize>() >= 8 * values.len()
-                && counts.values().all(|&it| it > 1);
-            let members = values.iter().join(", ");
-            self.add(if is_set { Unusual } else { Unlikely }, format!("{x} in {{{members}}}"));
+            let per_value = counts.values().sum::<usize>() / values.len().max(1);
+            let prior = match counts.values().all(|&it| it > 1) {
+                // Two values with a gap between them, such as -1 and 1, are mostly codes.
+                true if values.len() == 2 && per_value >= 3 && !name.is_size => Usual,
+                true if per_value >= 8 => Unusual,
+                _ => Unlikely,
+            };
+            self.add(prior, format!("{x} in {{{}}}", values.iter().join(", ")));
         }
     }
 }

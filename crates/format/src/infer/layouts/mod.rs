@@ -33,6 +33,8 @@ const MAX_COST_AFTER_LOOSE: u32 = 130;
 const HUGE_READINGS: usize = 20;
 /// The extra cost of a `repeat` in which some rows are numbers and others are words.
 const MIXED_ROWS_COST: u32 = 40;
+/// The extra cost of a layout without tests, if the first number equals the lines of each answer.
+const NO_TESTS_COST: u32 = 45;
 const MAX_DEPTH: usize = 2;
 /// Very many partial layouts read short samples up to the same line. Only this many of the cheapest
 /// are extended.
@@ -48,14 +50,19 @@ const ALTERNATIVE_EXTRA_COST: u32 = 50;
 const SAMPLES_PER_OUTLIER: usize = 100;
 
 /// Up to `wanted` layouts, the likeliest first. `texts` are sorted by size, and `needed` is the one
-/// that must fit.
-pub fn find(texts: &[Rc<Text>], needed: Option<&Rc<Text>>, wanted: usize) -> Vec<Layout> {
+/// that must fit. If `has_tests`, the first number most likely counts tests.
+pub fn find(
+    texts: &[Rc<Text>],
+    needed: Option<&Rc<Text>>,
+    wanted: usize,
+    has_tests: bool,
+) -> Vec<Layout> {
     // Small samples are cheap to read, but the smallest are too alike to tell layouts apart.
     let cheap = texts.iter().take_while(|text| text.lines() <= 300).count().max(texts.len().min(3));
     let step = cheap.div_ceil(FIRST_SAMPLES).max(1);
     let mut chosen = Vec::from_iter(texts[..cheap].iter().step_by(step).map(|it| &**it));
     for _ in 0..8 {
-        let mut found = search(&chosen, wanted);
+        let mut found = search(&chosen, wanted, has_tests);
         let Some(first) = found.first() else { break };
         let unread: Vec<_> = texts.iter().filter(|text| !first.fits(text)).collect();
         match unread.iter().find(|text| needed.is_some_and(|it| Rc::ptr_eq(text, it))) {
@@ -72,11 +79,12 @@ pub fn find(texts: &[Rc<Text>], needed: Option<&Rc<Text>>, wanted: usize) -> Vec
 
 struct Search<'a> {
     texts: &'a [&'a Text],
+    has_tests: bool,
     work: usize,
 }
 
-fn search(texts: &[&Text], wanted: usize) -> Vec<Layout> {
-    let mut search = Search { texts, work: 0 };
+fn search(texts: &[&Text], wanted: usize, has_tests: bool) -> Vec<Layout> {
+    let mut search = Search { texts, has_tests, work: 0 };
     let mut partials = vec![Partial::default()];
     let mut queue = BinaryHeap::from([Reverse((0, 0))]);
     let huge_lines: usize = texts.iter().filter(|it| it.is_huge()).map(|it| it.lines()).sum();
@@ -186,6 +194,14 @@ impl<'a> Search<'a> {
             if partial.open.len() < MAX_DEPTH {
                 next.push(Partial { cost: opened.cost + block, ..opened });
             }
+        }
+        let is_after_count =
+            partial.vars == 1 && partial.items.len() == 1 && partial.open.is_empty();
+        if self.has_tests && is_after_count {
+            next.iter_mut().filter(|it| !it.is_of_tests()).for_each(|it| it.cost += NO_TESTS_COST);
+        } else if self.has_tests && partial.is_of_tests() {
+            let reuses_count = |it: &&mut Partial| it.used[partial.used.len()..].contains(&0);
+            next.iter_mut().filter(reuses_count).for_each(|it| it.cost += NO_TESTS_COST);
         }
         next
     }

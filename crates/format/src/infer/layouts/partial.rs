@@ -68,6 +68,16 @@ impl Partial {
         })
     }
 
+    /// Whether the second item repeats as often as the first number says.
+    pub fn is_of_tests(&self) -> bool {
+        let times = match self.items.get(1) {
+            Some(Item::Repeat(times, _)) => Some(times),
+            Some(_) => None,
+            None => self.open.first().map(|it| &it.0),
+        };
+        times == Some(&Times::Counted(Count::Linear(0, 1, 0)))
+    }
+
     pub fn body(&mut self) -> &mut Vec<Item> {
         self.open.last_mut().map_or(&mut self.items, |(_, body, _)| body)
     }
@@ -215,10 +225,13 @@ pub fn lines(partial: &Partial, readers: &[Reader<'_>]) -> Vec<(Line, u32)> {
                 // coincidence, which costs extra. With one or two samples it costs extra only where
                 // a list would be unusual.
                 let is_constant = readers.iter().all(|it| width(it) == narrowest);
+                let is_plain = matches!(count, Count::Linear(_, _, 0));
+                let is_in_block = !partial.open.is_empty();
                 let is_odd = match singles {
-                    0 if readers.len() == 1 && !matches!(count, Count::Linear(_, _, 0)) => true,
+                    0 if readers.len() == 1 && is_in_block && !is_plain => true,
                     1.. if first == 0 && readers.iter().all(|it| it.text.lines() == 1) => true,
                     0 => narrowest <= 2 && partial.open.last().is_some_and(|it| it.1.is_empty()),
+                    _ if readers.len() == 1 && (singles > 1 || !is_plain) => true,
                     _ => narrowest == singles + 1 || count.vars().all(|it| it < first),
                 };
                 // Of several tests, only the first has been read so far.
