@@ -20,18 +20,19 @@ use twinfall_core::interrupt;
 /// so turns get longer as the campaign goes on.
 const MIN_TURN: Duration = Duration::from_millis(250);
 const MAX_TURN: Duration = Duration::from_secs(600);
-/// The samples and saved cases may run this long before they count towards `--time`. However slow
-/// they are, the search still gets this long, or all of `--time` if that is less.
-const FILES_ALLOWANCE: Duration = Duration::from_secs(1);
+/// How far a campaign may go past `--time`. Slow samples and saved cases come first for this time,
+/// so that the search still gets some. Overtime gets what they leave.
+const GRACE: Duration = Duration::from_millis(750);
 /// Shrinking suspects may take this long in all before it counts towards `--time`.
 const SHRINKING_ALLOWANCE: Duration = Duration::from_secs(6);
-/// How long past `--time` a pass waits for a stage that has had too few cases.
-const MAX_OVERTIME: Duration = Duration::from_secs(2);
+/// How long overtime waits for a stage's build, which does not count towards `--time`.
+const MAX_BUILD_WAIT: Duration = Duration::from_secs(2);
 /// The search for a wrong answer goes on for this long after a time-out that is a failure, and for
 /// at least this long after the first that is a suspect.
 const TIME_AFTER_TIME_OUT: Duration = Duration::from_secs(2);
 /// If every case is guessed, no search can turn a suspect into a failure. It can only find a suspect
 /// that is likelier to be valid. These are the milliseconds that it gets for that, by the first one's risk.
+/// The greatest risk has no entry, since the search then goes on to its end.
 const MILLISECONDS_AFTER_SUSPECT: [u64; 4] = [0, 500, 1000, 3000];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -49,6 +50,9 @@ struct Scheduler<'a, 'c> {
     shares: Shares,
     /// When `--time` is used up.
     deadline: Option<Instant>,
+    /// What is left of `GRACE`, and the time that overtime has waited for a build.
+    grace: Duration,
+    build_wait: Duration,
     shrinking_allowance: Duration,
     /// This many failures do not end the search.
     passed_failures: usize,
@@ -69,6 +73,8 @@ impl Campaign<'_> {
             plan,
             shares,
             deadline: None,
+            grace: GRACE,
+            build_wait: Duration::ZERO,
             shrinking_allowance: SHRINKING_ALLOWANCE,
             passed_failures: 0,
         };
@@ -135,12 +141,13 @@ impl Scheduler<'_, '_> {
         self.campaign.summary.take_unshrunk().into_iter().for_each(|it| self.campaign.record(it));
         let used = Duration::from_secs_f64(self.campaign.summary.seconds);
         let (time, started) = (self.plan.time.map(|it| it.saturating_sub(used)), self.now());
-        self.deadline = time.and_then(|it| started.checked_add(it.max(FILES_ALLOWANCE)));
+        self.deadline = time.and_then(|it| started.checked_add(it.max(GRACE)));
         let is_new = self.campaign.summary.failures.is_empty();
         self.run_phase(Phase::First)?;
 
-        let lost = (self.now() - started).saturating_sub(FILES_ALLOWANCE);
-        let least = FILES_ALLOWANCE + self.reserved_time();
+        let files_time = self.now() - started;
+        self.grace = GRACE.saturating_sub(files_time);
+        let (lost, least) = (files_time.saturating_sub(GRACE), GRACE + self.reserved_time());
         let time = time.map(|it| it.saturating_sub(lost).max(it.min(least)));
         self.deadline = time.and_then(|it| self.now().checked_add(it));
         self.run_phase(Phase::Turns)?;
@@ -200,8 +207,8 @@ impl Scheduler<'_, '_> {
             Phase::First => Some(deadline),
             Phase::Turns => deadline.checked_sub(reserved),
             // The turn before may have ended late, and that must not cost these stages their time.
-            Phase::Last => Some((deadline + MAX_OVERTIME).min(phase_start + reserved)),
-            Phase::Overtime => Some(deadline + MAX_OVERTIME),
+            Phase::Last => Some((deadline + GRACE).min(phase_start + reserved)),
+            Phase::Overtime => Some(deadline + self.grace + self.build_wait),
         })
     }
 
@@ -230,8 +237,12 @@ impl Scheduler<'_, '_> {
                 (None, Some(number)) => {
                     let started = self.now();
                     self.campaign.clock.sleep(TICK);
-                    if phase != Phase::Overtime {
-                        self.charge(number, phase, self.now() - started);
+                    let time = self.now() - started;
+                    match phase {
+                        Phase::Overtime => {
+                            self.build_wait = MAX_BUILD_WAIT.min(self.build_wait + time)
+                        }
+                        _ => self.charge(number, phase, time),
                     }
                 }
                 (None, None) => break,

@@ -35,6 +35,7 @@ pub struct Interaction {
 }
 
 /// One dialogue of a solution.
+#[derive(Clone)]
 pub struct Talk {
     /// The solution's run, with the whole dialogue in place of its standard output.
     pub run: Run,
@@ -65,6 +66,8 @@ pub struct Interactor {
     /// The time of the dialogues that were run only cold.
     cold_time: Duration,
     false_alarms: u32,
+    /// The input and the dialogue of a fork's time-out, which is about to be repeated cold.
+    time_out: Option<(Vec<u8>, Talk)>,
 }
 
 const CANDIDATE: usize = 0;
@@ -112,6 +115,7 @@ impl Interactor {
             started: Instant::now(),
             cold_time: Duration::ZERO,
             false_alarms: 0,
+            time_out: None,
         })
     }
 
@@ -216,52 +220,82 @@ impl Interactor {
         Ok(())
     }
 
-    /// Runs the candidate's dialogue. A warm run is believed only if it passes, and is otherwise repeated in cold processes.
+    /// Runs the candidate's dialogue in cold processes. A time-out that a fork has shown stands if
+    /// this dialogue cannot refute it.
+    fn cold_talk(&mut self, input: &[u8], answer: &[u8], policy: Policy<Limits>) -> Result<Talk> {
+        let cold = policy.with_start(policy.start.max(Start::Cold));
+        let talk = self.talk(CANDIDATE, input, answer, cold)??;
+        let earlier =
+            self.time_out.take().filter(|it| it.0 == input && self.fails_to_refute(&talk, &it.1));
+        Ok(earlier.map_or(talk, |it| it.1))
+    }
+
+    /// Runs the candidate's dialogue in warm runners. `None` if the interactor has failed, or if the
+    /// solution has passed so slowly that it must be timed cold.
+    fn warm_talk(
+        &mut self,
+        input: &[u8],
+        answer: &[u8],
+        policy: Policy<Limits>,
+    ) -> Result<Option<Talk>> {
+        let (started, limit) = (Instant::now(), policy.limits.time);
+        // A fork's time-out may be believed, so it must be far beyond what a busy machine can cause.
+        let time = if self.false_alarms == 0 { limit / 2 } else { 2 * limit };
+        let policy = Policy { limits: Limits { time, ..policy.limits }, ..policy };
+        let talk = self.talk(CANDIDATE, input, answer, policy)?.ok();
+        let is_slow = time > limit && started.elapsed() > limit / 2;
+        Ok(talk.filter(|it| !(is_slow && it.has_passed())))
+    }
+
+    /// Whether a dialogue has passed only because it went another way than the one that failed: the
+    /// interactor has picked another secret, or the solution has made another random choice.
+    fn fails_to_refute(&self, passed: &Talk, failed: &Talk) -> bool {
+        let is_random = self.solutions[CANDIDATE].program.may_be_random()
+            || is_interactor_first_to_differ(&failed.run.stdout, &passed.run.stdout);
+        let is_certain = !failed.run.end.is_over_limit() || failed.run.end == End::OverTime;
+        passed.has_passed() && !failed.has_passed() && is_random && is_certain
+    }
+
+    /// Runs the candidate's dialogue. A warm run that fails is repeated in cold processes.
     fn confirmed_talk(
         &mut self,
         input: &[u8],
         answer: &[u8],
         policy: Policy<Limits>,
     ) -> Result<Talk> {
-        let (started, cold) = (Instant::now(), policy.with_start(policy.start.max(Start::Cold)));
         let is_cold_due = self.cold_time <= self.started.elapsed().mul_f64(COLD_SHARE);
         if is_cold_due || policy.start >= Start::Cold || self.false_alarms >= MAX_FALSE_ALARMS {
-            let talk = self.talk(CANDIDATE, input, answer, cold)?;
+            let started = Instant::now();
+            let talk = self.cold_talk(input, answer, policy);
             self.cold_time += started.elapsed();
             return talk;
         }
-        // Whatever comes near the time limit must be timed in a cold process.
-        let brief =
-            Policy { limits: Limits { time: policy.limits.time / 2, ..policy.limits }, ..policy };
-        let mut warm = match self.talk(CANDIDATE, input, answer, brief)? {
-            Ok(warm) if warm.has_passed() => return Ok(warm),
-            warm => warm.ok(),
+        let warm = match self.warm_talk(input, answer, policy)? {
+            Some(warm) if warm.has_passed() => return Ok(warm),
+            warm => warm,
         };
-        let talk = self.talk(CANDIDATE, input, answer, cold)??;
-        if !talk.has_passed() {
-            return Ok(talk);
+        let cold = self.cold_talk(input, answer, policy)?;
+        if !cold.has_passed() {
+            return Ok(cold);
         }
-        // If the interactor has picked another secret this time, the pass refutes nothing.
-        let is_unrefuted = |it: &Talk| {
-            !it.has_passed()
-                && !it.run.end.is_over_limit()
-                && is_interactor_first_to_differ(&it.run.stdout, &talk.run.stdout)
-        };
-        self.false_alarms += 1;
-        if self.false_alarms == 1 {
+        let mut failed = warm.filter(|it| self.fails_to_refute(&cold, it));
+        if self.false_alarms == 0 {
+            self.false_alarms = 1;
             self.interactor.fork_each_dialogue();
             self.solutions[CANDIDATE].fork_each_dialogue();
             // An earlier dialogue may have left something behind, so the failure must recur in a fork.
-            let (end, mut is_sought) =
-                (Instant::now() + RETRY_TIME, warm.take().is_some_and(|it| is_unrefuted(&it)));
-            while is_sought {
-                warm = self.talk(CANDIDATE, input, answer, brief)?.ok().filter(is_unrefuted);
-                is_sought = warm.is_none() && Instant::now() < end;
+            let end = failed.take().map(|_| Instant::now() + RETRY_TIME);
+            while failed.is_none() && end.is_some_and(|it| Instant::now() < it) {
+                failed = self
+                    .warm_talk(input, answer, policy)?
+                    .filter(|it| self.fails_to_refute(&cold, it));
             }
+        } else if failed.is_none() {
+            self.false_alarms += 1;
         }
-        let Some(mut failed) = warm.filter(is_unrefuted) else { return Ok(talk) };
-        self.false_alarms = 1;
+        let Some(mut failed) = failed else { return Ok(cold) };
         failed.run.is_warm = false;
+        self.time_out = failed.run.end.is_time_out().then(|| (input.into(), failed.clone()));
         Ok(failed)
     }
 

@@ -39,6 +39,11 @@ pub trait Executor<C: Codec> {
     /// Called when the candidate has gone wrong, with the CPU time of that run. It may add notes.
     fn note_failure(&mut self, _failure: &mut Evidence, _cpu: Duration) {}
 
+    /// Whether a warm run's failure stands even if a cold run passes.
+    fn are_warm_failures_real(&self) -> bool {
+        false
+    }
+
     /// Called when a case that failed in a warm run has passed in a cold one.
     fn distrust_warm_runs(&mut self, _input: &[u8]) {}
 }

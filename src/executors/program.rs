@@ -256,6 +256,10 @@ impl<C: Codec> Executor<C> for ProgramExecutor {
         failure.notes.extend(self.runner.program.warnings.iter().cloned());
     }
 
+    fn are_warm_failures_real(&self) -> bool {
+        self.interactor.is_none() && self.runner.are_warm_failures_real()
+    }
+
     fn distrust_warm_runs(&mut self, input: &[u8]) {
         self.runner.fall_back_after_false_failure(input);
     }

@@ -18,6 +18,8 @@ const EARLY_CASES: u64 = 128;
 /// A search keeps a draft for at least this long, since each change restarts its programs.
 const MIN_DRAFT_TIME: Duration = Duration::from_millis(500);
 
+pub const STILL_LEARNING: &str = "the time ran out while the format was being learned: run this again to go on from there, or give more --time";
+
 /// A value that is available only once the format is learned, such as the maker of explored cases.
 pub enum Pending<T> {
     NotYet,

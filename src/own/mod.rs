@@ -11,7 +11,7 @@ mod work_ahead;
 
 pub use build::{BuildSettings, KeptHelpers};
 pub use exploring::Largest;
-pub use learning::Pending;
+pub use learning::{Pending, STILL_LEARNING};
 pub use work_ahead::WorkAhead;
 
 use crate::codec::{Input, Plain};

@@ -34,8 +34,10 @@ pub fn sentences(summary: &Summary) -> Vec<String> {
 
 /// The cases that the heading does not count.
 fn other_cases(summary: &Summary) -> Option<String> {
+    let files =
+        if summary.has_unrun_cases { "some saved cases" } else { "the samples and saved cases" };
     let kinds = [
-        (stage_names::FILES, "the samples and saved cases"),
+        (stage_names::FILES, files),
         (stage_names::EXPLORED, "cases that twinfall added"),
         (stage_names::RECIPES, "large inputs that were built to be slow"),
     ];

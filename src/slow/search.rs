@@ -9,7 +9,7 @@ use super::{Found, Pool, Request, Subject, Worst};
 use crate::evaluator::Probe;
 use crate::executors::End;
 use crate::guard::TICK;
-use crate::own::{Largest, Pending};
+use crate::own::{Largest, Pending, STILL_LEARNING};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use twinfall_core::cost::Cost;
@@ -314,7 +314,6 @@ impl<'a> Search<'a> {
     }
 }
 
-const STILL_LEARNING: &str = "the time ran out while the format was being learned: run this again to go on from there, or give more --time";
 const NO_FORMAT: &str =
     "only the problem's own cases were tried, since no format is known: give --format";
 const UNTRIED_SHAPES: &str = "the search ended before each shape was tried once: give more --time";

@@ -115,20 +115,24 @@ impl AimedSource {
         Ok(Self { aims: Arc::clone(aims), reference, waiting: None })
     }
 
-    /// The lower side of a step near a random case.
+    /// The lower side of a step near a random case, or else a case that the reference did not answer.
     fn bisect(
         &mut self,
         format: &Format,
         index: u64,
         choices: &mut Choices<'_>,
     ) -> Result<Option<Case>> {
-        let (started, mut fault) = (Instant::now(), None);
+        let (started, mut fault, mut unanswered) = (Instant::now(), None, None);
         let answer = &mut |case: &Case| {
             // A brute force may never end on numbers that are larger than any it has answered.
             let is_in_reach = self.aims.judges.experience.lock().reach.covers(&case.maxima);
             let time = MAX_BISECTION_TIME.checked_sub(started.elapsed()).filter(|_| is_in_reach);
             let output = self.reference.output(&case.text, MAX_BISECTION_TIME + time?);
-            ok_unless_fatal(output).map_err(|it| fault = Some(it)).ok()??
+            let output = ok_unless_fatal(output).map_err(|it| fault = Some(it)).ok()?.flatten();
+            if output.is_none() {
+                unanswered.get_or_insert_with(|| case.text.clone());
+            }
+            output
         };
         let start =
             format.try_generate(choices, CaseSpec { size: Size::Small, index, constants: &[] });
@@ -137,7 +141,9 @@ impl AimedSource {
         self.aims.bisection_attempts.fetch_add(attempts, Relaxed);
         let [below, above] = sides.map_or([None, None], |it| it.map(Some));
         self.waiting = above;
-        fault.map_or(Ok(below), Err)
+        // A reference often breaks right at a step. The oracle reports that, if it gets the case.
+        let unanswered = || self.aims.formatted.case(unanswered?.into()).ok();
+        fault.map_or(Ok(below.or_else(unanswered)), Err)
     }
 
     fn case(&mut self, seeding: &Seeding, index: u64) -> Result<Option<Case>> {

@@ -236,6 +236,18 @@ mod tests {
     }
 
     #[test]
+    fn a_slow_batch_is_charged_to_its_odd_case() {
+        let mut mix = Mix { whole: Duration::from_secs(10), ..Mix::default() };
+        let [plain, odd] = [false, true].map(|it| Class::new(Size::Small, it, |_| false));
+        for (batch, micros) in [(vec![plain, odd], 200), (vec![odd, plain, plain], 100_000)] {
+            mix.batch = batch;
+            mix.end_batch(Duration::from_micros(micros));
+        }
+        assert!(matches!([odd, plain].map(|it| mix.admit(it)), [Decision::Skip, Decision::Run]));
+        assert!(!mix.runs_alone(plain));
+    }
+
+    #[test]
     fn slow_programs_still_meet_the_limits() {
         assert!(runs([(Size::Small, 5, 100_000), (Size::Max, 0, 3_000_000)])[1] >= 1);
     }

@@ -100,7 +100,8 @@ impl ProblemSpec {
     /// The groups that a search makes cases for. One search has one checker, so groups are left out
     /// if their checker's arguments are not those of most tests.
     pub fn groups_to_search(&self) -> Vec<&Group> {
-        let has_secret = self.groups.iter().any(|it| !it.is_sample());
+        // Without secret tests, a format must be learned from the samples, which may fit no other group.
+        let has_secret = self.tests.iter().any(|it| !self.groups[it.group].is_sample());
         let is_named = |it: &&Group| match &self.searched_groups[..] {
             [] => !it.is_sample() || !has_secret,
             names => names.contains(&it.name),

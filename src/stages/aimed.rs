@@ -81,8 +81,12 @@ impl Stage for Aimed {
             !pairing.has_aimed_cases() || pairing.is_outdated()
         });
         turn.tally.hits.iter_mut().for_each(|it| it.index = None);
-        // The other stages report a helper's faults.
-        turn.tally.is_exhausted |= matches!(searched, Err(Error::Blame(_) | Error::Usage(_)));
+        if let Err(error @ (Error::Blame(_) | Error::Usage(_))) = &searched {
+            turn.tally.is_exhausted = true;
+            turn.campaign
+                .reporter
+                .warn(&format!("twinfall has stopped aiming cases, since {error}"));
+        }
         ok_unless_fatal(searched).map(drop)
     }
 

@@ -9,7 +9,7 @@ use crate::engine::{
 };
 use crate::evaluator::Evaluator;
 use crate::evidence::{Cause, DoubtKind, Evidence, Explore};
-use crate::own::{OwnProblem, Pending};
+use crate::own::{OwnProblem, Pending, STILL_LEARNING};
 use crate::pairing::Pairing;
 use crate::sources::Method;
 use crate::verdict::Verdict;
@@ -244,7 +244,10 @@ impl Stage for Explored {
             && !self.plan.is_over(tally)
             && matches!(self.pairing.explored(self.plan.index(tally.next)), Ok(Pending::NotYet))
         {
-            Some("the time ran out while the format was being learned: run this again to go on from there, or give more --time".into())
+            Some(match self.pairing.own.iter().any(|it| it.has_sure_format()) {
+                true => STILL_LEARNING.into(),
+                false => "the time ran out while the helpers' runs were showing the inputs' layout: give more --time, or a --format".into(),
+            })
         } else if self.is_main && tally.cases == 0 && tally.next > 0 {
             Some("no case of the learned format could be judged: print it with `twinfall format`, correct it, and give it as --format".into())
         } else {

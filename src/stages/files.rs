@@ -92,15 +92,11 @@ impl Stage for Files {
         let (evaluator, Turn { campaign, tally, deadline, .. }) = (&self.evaluator, turn);
         let mut session = Session::new(evaluator);
         if self.done == 0 {
-            *tally = Tally::default();
+            (*tally, campaign.summary.has_unrun_cases) = (Tally::default(), false);
         }
         evaluator.notices.take_cost();
         while let Some(file) = self.files.get(self.done).filter(|_| tally.hits.is_empty()) {
-            // A checkpoint cannot say which files are left, so a campaign that has one runs them all.
-            if campaign.clock.has_passed(*deadline)
-                && !campaign.has_checkpoint()
-                && !must_run(file, &self.samples, evaluator)
-            {
+            if campaign.clock.has_passed(*deadline) && !must_run(file, &self.samples, evaluator) {
                 (campaign.summary.has_unrun_cases, self.done) = (true, self.done + 1);
                 continue;
             }

@@ -34,7 +34,7 @@ const WEIGHT: f64 = 0.25;
 /// fail sooner, and compiling would only delay that.
 const BUILD_DELAY: Duration = Duration::from_millis(300);
 /// A campaign waits to pass until this stage has run this many cases. With `--time`, it is also
-/// enough to reach both `MIN_CASES` and `MIN_TIME`, and the wait ends 2 seconds past `--time`.
+/// enough to reach both `MIN_CASES` and `MIN_TIME`, and the wait ends with the overtime.
 const ENOUGH_CASES: u64 = 1000;
 const MIN_CASES: u64 = 200;
 const MIN_TIME: Duration = Duration::from_secs(1);

@@ -242,10 +242,14 @@ impl<C: Codec> Joined<C> {
             judge(&*self.codec, oracle, &input.case, expectation, observation, function, policy)?;
         let Judgement::Fail(failure) = &mut judgement else { return Ok(judgement) };
         if is_warm && policy.start != Start::Warm {
-            judgement = self.execute(input, expectation, policy.with_start(Start::Cold))?;
-            if matches!(judgement, Judgement::Pass(_)) {
+            let cold = self.execute(input, expectation, policy.with_start(Start::Cold))?;
+            if matches!(cold, Judgement::Pass(_)) {
+                if self.executor.are_warm_failures_real() {
+                    return Ok(judgement);
+                }
                 self.executor.distrust_warm_runs(&self.codec.case_text(&input.case));
             }
+            judgement = cold;
         } else {
             failure.is_unconfirmed = is_warm;
             self.executor.note_failure(failure, cpu);

@@ -165,3 +165,38 @@ fn a_timed_search_goes_on_while_the_validator_is_busy_and_names_its_guesses() {
     folder.write("sol.py", format!("{READ}print(sum(a) + (max(a) == 5000))\n"));
     assert_eq!(folder.run(&format!("{search} --time 1m --json")).failure()["input"], "1\n5000\n");
 }
+
+#[test]
+fn a_suspect_that_assumes_nothing_ends_the_search() {
+    let Some(folder) = problem("a[0] == 3") else { return };
+    let stress = "stress --samples test --reference brute.py sol.py --seed 1 --time 1h --json";
+    assert_eq!(folder.run(stress).exits(4).json()["suspects"][0]["assumption"], "");
+}
+
+#[test]
+fn a_pass_warns_of_differences_that_were_set_aside() {
+    let Some(folder) = problem("False") else { return };
+    folder.write("test/1.out", "11\n").write("test/2.out", "28\n");
+    folder.write("brute.py", format!("{READ}print(sum(a), *['nan'] * (a[0] == 3))\n"));
+    folder.run(SAMPLES).exits(0).says("They are taken for invalid");
+}
+
+#[test]
+fn a_step_in_the_answer_is_tried_from_both_sides() {
+    let Some(folder) = problem("False") else { return };
+    let (read, step) = ("n = int(input())\n", "int('987' + '654321' * 2)");
+    folder.write("input.format", "n\n1 <= n <= 10^18\n");
+    folder.write("correct.py", format!("{read}print(int(n > {step}))\n"));
+    folder.write("sol.py", format!("{read}print(int(n >= {step}))\n"));
+    let stress = "stress --format input.format --reference correct.py sol.py --seed 1 --time 1m";
+    assert_eq!(folder.run(&format!("{stress} --json")).failure()["input"], "987654321654321\n");
+}
+
+#[test]
+fn a_reference_that_hangs_on_some_small_cases_still_answers_the_others() {
+    let Some(folder) = problem("n == 3 and a[0] == a[2] == 5 and a[1] == 4") else { return };
+    folder.write("input.format", "n\na[n]\n1 <= n <= 3\n1 <= a <= 6\n");
+    folder.write("brute.py", format!("{READ}while a == [2, 3]: pass\nprint(sum(a))\n"));
+    let stress = "stress --format input.format --reference brute.py sol.py --seed 1 --time 1m";
+    assert_eq!(folder.run(&format!("{stress} --json")).failure()["input"], "3\n5 4 5\n");
+}

@@ -91,3 +91,32 @@ fn a_checker_judges_what_a_testlib_interactor_writes() {
         .exits(1)
         .says("The checker says: not 3");
 }
+
+#[test]
+fn what_one_dialogue_leaves_behind_is_not_held_against_the_solution() {
+    if !has("python3") {
+        return;
+    }
+    let folder = guess();
+    let count = "import os\nearlier = int(os.environ.get('CASES', 0))\nos.environ['CASES'] = str(earlier + 1)";
+    let interactor = "print(earlier, flush=True)\nexit(input() != 'ok')";
+    folder.write("counts.py", format!("{count}\n{interactor}\n"));
+    folder.write("try.py", "print('ok' if int(input()) < 3 else 'surprised', flush=True)\n");
+    let stress =
+        "stress --generator gen.py --interactor counts.py try.py --explore off -j 1 --json";
+    let report = folder.run(&format!("{stress} --cases 300")).exits(0).json();
+    assert!(report["runs"][0]["warm"].as_u64() > Some(10), "{report}");
+}
+
+#[test]
+fn a_hang_on_one_random_secret_is_not_refuted_by_another_secret() {
+    if !has("python3") {
+        return;
+    }
+    let folder = guess();
+    folder.write("picks.py", "import random\nprint(random.randint(1, 100), flush=True)\ninput()\n");
+    folder.write("try.py", "secret = input()\nwhile secret == '100': pass\nprint('ok')\n");
+    let stress = "stress --generator gen.py --interactor picks.py try.py --explore off -j 1 --json";
+    let failure = folder.run(&format!("{stress} --cases 5000 --time-limit 300ms")).failure();
+    assert_eq!(failure["verdict"], "time-limit");
+}

@@ -115,6 +115,11 @@ impl Program {
         if self.is_python { &[Variable::PythonHashSeed] } else { &[] }
     }
 
+    /// Whether the source seems to draw random numbers, so that two runs on one input may differ.
+    pub fn may_be_random(&self) -> bool {
+        ["rand(", "random", "Random", "mt19937", "rand::"].iter().any(|it| self.source.contains(it))
+    }
+
     /// Whether the source has anything whose result [`Self::variables`] are likely to change. In
     /// Python that is a set or a hash, here or in a local module.
     pub fn may_depend_on_variables(&self) -> bool {

@@ -48,8 +48,8 @@ stored_struct!(StoredRun for Summary {
     "has_ended" => has_ended: bool,
     "is_complete" => is_complete: bool,
     "error" => error: Option<StoredError>,
-    "error_path" => error_path: Option<PathBuf>;
-    has_unrun_cases
+    "error_path" => error_path: Option<PathBuf>,
+    #[serde(default)] "has_unrun_cases" => has_unrun_cases: bool
 });
 
 // The run's origin holds the record.

@@ -167,18 +167,18 @@ fn the_last_stage_gets_its_time_out_of_the_whole() {
 
 #[test]
 fn overtime_and_waiting_have_an_end() {
-    for readiness in [Readiness::Ready, Readiness::Waiting] {
+    for (readiness, end) in [(Readiness::Ready, 5.75), (Readiness::Waiting, 7.75)] {
         let greedy =
             Pretender { readiness, needs_overtime: true, ..stage("a", Share::Weight(1.0)) };
-        assert_near(run(&[main_stage(), greedy], 5).1, 7.0, 0.1);
+        assert_near(run(&[main_stage(), greedy], 5).1, end, 0.1);
     }
     let waiting = Pretender { readiness: Readiness::Waiting, ..stage("a", Share::Weight(1.0)) };
     assert_near(run(&[Pretender { cases: 1, ..main_stage() }, waiting], 5).1, 5.0, 0.1);
 }
 
 #[test]
-fn slow_files_all_run_and_still_leave_the_search_a_second() {
-    for (files, searched) in [(50, 4.0), (300, 2.0), (1000, 1.0)] {
+fn slow_files_all_run_and_still_leave_the_search_some_time() {
+    for (files, searched) in [(50, 4.0), (300, 1.75), (1000, 0.75)] {
         let (summary, _) =
             run(&[Pretender { cases: files, ..stage(FILES, Share::First) }, main_stage()], 4);
         assert_eq!(summary.stored_cases(), files);
@@ -187,11 +187,11 @@ fn slow_files_all_run_and_still_leave_the_search_a_second() {
 }
 
 #[test]
-fn the_last_stage_does_not_take_the_second_that_slow_files_leave_the_search() {
+fn the_last_stage_does_not_take_the_time_that_slow_files_leave_the_search() {
     let files = Pretender { cases: 1000, ..stage(FILES, Share::First) };
     let (summary, _) =
         run(&[files, main_stage(), stage("last", Share::Last(Duration::from_secs(2)))], 7);
-    assert_near(summary.tally.seconds, 1.0, 0.011);
+    assert_near(summary.tally.seconds, 0.75, 0.011);
 }
 
 #[test]

@@ -10,8 +10,11 @@ mod python;
 mod trust;
 
 use crate::common::{Folder, Ran, has, text};
+use std::ops::RangeInclusive;
 
 const CASES: u64 = 48;
+/// At least the first two cases also run cold.
+const WARM_CASES: RangeInclusive<u64> = 1..=CASES - 2;
 const FORK: &str = "a fork for each case";
 const FRESH: &str = "a fresh process for each case";
 
@@ -58,16 +61,15 @@ fn passes(ran: Ran, expected_moves: &[&str]) -> u64 {
     assert_eq!(moves(&ran), expected_moves, "{}", ran.stderr);
     let [warm, cold] = ["warm", "cold"].map(|key| ran.json()["runs"][0][key].as_u64().unwrap());
     assert_eq!(warm + cold, CASES);
-    assert!(cold >= 2, "the first cases also run cold");
     warm
 }
 
 #[track_caller]
 fn stays_warm(name: &str, source: &str) {
-    assert!(passes(test(name, source), &[]) > 0, "{source}");
+    assert!(WARM_CASES.contains(&passes(test(name, source), &[])), "{source}");
 }
 
 #[track_caller]
 fn forks(name: &str, source: &str) {
-    assert!(passes(test(name, source), &[FORK]) > 0, "{source}");
+    assert!(WARM_CASES.contains(&passes(test(name, source), &[FORK])), "{source}");
 }

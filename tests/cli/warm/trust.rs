@@ -197,3 +197,21 @@ fn helpers_run_warm_unless_the_runner_is_cold() {
         }
     }
 }
+
+#[test]
+fn a_rare_random_failure_is_not_blamed_on_the_runner() {
+    if !has("g++") || !has("python3") {
+        return;
+    }
+    for trouble in ["exit(3)", "print(0)"] {
+        let folder = problem();
+        folder.write(
+            "a.py",
+            format!("import random\nif random.random() < 0.01: {trouble}\n{PYTHON_SUM}"),
+        );
+        let stress =
+            "stress --generator gen.c --reference ref.c a.py --cases 5000 --explore off -j 1";
+        let failure = folder.run(&format!("{stress} --json")).failure();
+        assert_eq!(failure["verdict"], "flaky", "{failure}");
+    }
+}

@@ -177,6 +177,16 @@ impl Runner {
         }
     }
 
+    /// Whether a warm failure stands even if a cold run passes. A fork inherits nothing from earlier
+    /// cases, so there the cause is the program's own random choices.
+    pub fn are_warm_failures_real(&self) -> bool {
+        let program = &self.program;
+        self.level == Level::Fork
+            && !program.is_helper
+            && !program.is_sanitized
+            && program.may_be_random()
+    }
+
     /// Whether [`Self::run`] may run more than one job.
     pub fn takes_batches(&self) -> bool {
         self.program.level() != Level::Cold
@@ -255,12 +265,14 @@ impl Runner {
         {
             let started = Instant::now();
             runs.truncate(bad + 1);
-            runs[bad] = self.run_cold(&jobs[bad])?;
-            if is_clean(&jobs[bad], &runs[bad]) {
-                self.fall_back_on_input(jobs[bad].input, FAILS);
-            } else if jobs[bad].may_fail {
-                self.history.failure_checks.add(1, started);
+            let cold = self.run_cold(&jobs[bad])?;
+            match is_clean(&jobs[bad], &cold) {
+                true if self.are_warm_failures_real() => return Ok(runs),
+                true => self.fall_back_on_input(jobs[bad].input, FAILS),
+                false if jobs[bad].may_fail => self.history.failure_checks.add(1, started),
+                false => {}
             }
+            runs[bad] = cold;
         } else if is_check_due {
             // The checked position rotates, because a case's size depends on its index.
             let checked = self.history.spot_checks.cases as usize % runs.len();

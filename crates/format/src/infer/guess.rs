@@ -6,7 +6,7 @@ use super::inputs::{KnownInputs, Texts};
 use super::layouts::layout::Layout;
 use super::learned::{LearnedFormat, Topic};
 use super::renaming::Renaming;
-use super::schema::Schema;
+use super::schema::{Kind, Schema};
 use super::significance::{FEW_INPUTS, likely_rules};
 use crate::generate::{AttemptLimits, CaseSpec, generate};
 use crate::interval::Interval;
@@ -240,10 +240,21 @@ impl Guess {
         let mut learned = self.learned.clone();
         let domains = learned.domains.iter_mut().enumerate();
         for (number, domain) in domains.filter(|it| !it.1.range.is_empty()) {
+            if self.has_fixed_length(number) {
+                continue;
+            }
             domain.range.low = self.likely_least(number);
             domain.range.high = self.likely_most(number);
         }
         self.with_ids_following(learned)
+    }
+
+    /// Whether a length that no count gives is the same in all samples, and so is taken to be fixed.
+    pub(super) fn has_fixed_length(&self, number: usize) -> bool {
+        let seen = &self.learned.domains[number].range;
+        !matches!(self.learned.schema.names[number].kind, Kind::Number(..))
+            && seen.low == seen.high
+            && (self.seen[number] > 2 || seen.high == Int(1))
     }
 
     /// Whether a variable takes a few small values many times, like a code for the kind of a query.
@@ -259,6 +270,7 @@ impl Guess {
         let most = &self.learned.domains[number].range.high;
         let digits = (&most.ceiling() - &Int(1)).to_string().len();
         let round = Int(1).shifted(digits as i64).max(Int(100));
-        if self.is_code(number) || most.sign() < 0 { most.clone() } else { round }
+        // The next power of ten after 10^18 does not fit in 64 bits.
+        if self.is_code(number) || most.sign() < 0 || digits == 19 { most.clone() } else { round }
     }
 }

@@ -58,6 +58,7 @@ fn class(letters: impl IntoIterator<Item = char>) -> String {
 fn kind(letter: char) -> char {
     match letter {
         '0'..='9' => '0',
+        '+' | '-' => '+',
         _ if letter.is_alphabetic() => 'a',
         other => other,
     }

@@ -6,6 +6,7 @@ use super::learned::spelled;
 use super::renaming::replace_names;
 use crate::format::Format;
 use crate::model::{Field, Item, Line, ROOT, Role, Var, bit};
+use crate::number::Number::Int;
 use crate::read::Reader;
 use crate::value::Value;
 use itertools::Itertools;
@@ -134,7 +135,14 @@ impl Guess {
         for (number, name) in schema.names.iter().enumerate().filter(|it| it.1.has_range()) {
             let (own, seen) = (table.range(name.var), &self.learned.domains[number].range);
             let (value, rule) = if own.low < seen.low {
-                (own.low, format!("{} <= {}", spelled(&seen.low), name.term))
+                // A statement that forbids zero or negatives seldom has the samples' own least value.
+                let least = match own.low.sign() {
+                    _ if seen.low.sign() <= 0 => seen.low.clone(),
+                    0 => Int(1),
+                    ..0 => Int(0),
+                    _ => seen.low.clone(),
+                };
+                (own.low, format!("{} <= {}", spelled(&least), name.term))
             } else if own.high > seen.high && self.learned.ceiling(number).is_none() {
                 (own.high, format!("{} <= {}", name.term, spelled(&seen.high)))
             } else {

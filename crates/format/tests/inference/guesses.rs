@@ -121,6 +121,51 @@ fn a_guess_keeps_what_a_statement_most_likely_says() {
 }
 
 #[test]
+fn no_assumption_allows_what_a_few_samples_speak_against() {
+    for (samples, unlikely) in [
+        ("rock;rock|paper;rock|scissors;rock", "sock;rock"),
+        ("4;5 0 5 0|11;5 5 5 0 5 5 0 5 5 0 5", "4;5 0 1 0"),
+        ("abc;ijk|z;a|ppq;qqp|atcoder;atcoder", "aa;a"),
+        ("4;3 1 4 1|3;99999 99998 7", "3;200001 1 1"),
+    ] {
+        let (guess, input) = (guess(samples), &inputs(unlikely)[0]);
+        let assumptions = guess.assumptions(&[], &[], Risk::Odd);
+        let allowing = assumptions.iter().find(|it| it.format.validate(input).is_ok());
+        assert_eq!(allowing.map(|it| &it.name), None, "{unlikely}:\n{}", guess.text());
+    }
+}
+
+#[test]
+fn numbers_that_are_equal_in_every_sample_may_differ() {
+    let guess = guess("2 2|1000000000 1000000000|3 3");
+    let within = guess.assumptions(&[], &[], Risk::Within);
+    assert!(within.iter().any(|it| it.format.validate(b"5 2\n").is_ok()), "{}", guess.text());
+    assert!(!guess.preconditions(b"5 2\n").is_empty());
+}
+
+#[test]
+fn a_number_that_counts_the_answers_counts_tests_and_nothing_else() {
+    let examples = inputs("3;5 1 0 0 1;0 0 0 2 1;0 3 0 0 0;0 0 2 0 0;9 0 0 0 0;0 0 0 0 7");
+    let known = KnownInputs { examples: &examples, counts_answers: true, ..KnownInputs::default() };
+    let guess = Guess::learn(known, None).unwrap();
+    assert!(
+        guess.narrowest(&inputs("1;0 1 0 0 1;0 0 0 2 1")[0], &[]).is_some(),
+        "{}",
+        guess.text()
+    );
+}
+
+#[test]
+fn a_suspect_is_shrunk_within_the_ranges_that_it_needs() {
+    let format = guess("5;3 8 4 2 9|3;2 7 7").narrowest(b"2\n5 8\n", &[]).unwrap();
+    let inputs = inputs("2;4 7|1;5|2;1 8");
+    assert_eq!(
+        Vec::from_iter(inputs.iter().map(|it| format.validate(it).is_ok())),
+        [true, false, false]
+    );
+}
+
+#[test]
 fn variations_are_valid_and_near_their_original() {
     let format = Format::parse("N\nA[N]\n1 <= N <= 99\n1 <= A <= 1000\nA is distinct\n").unwrap();
     let original = b"8\n101 202 303 404 505 606 707 808\n";
