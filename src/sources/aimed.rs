@@ -142,7 +142,7 @@ impl AimedSource {
         let [below, above] = sides.map_or([None, None], |it| it.map(Some));
         self.waiting = above;
         // A reference often breaks right at a step. The oracle reports that, if it gets the case.
-        let unanswered = || self.aims.formatted.case(unanswered?.into()).ok();
+        let unanswered = || self.aims.formatted.case(unanswered?).ok();
         fault.map_or(Ok(below.or_else(unanswered)), Err)
     }
 

@@ -2,11 +2,13 @@
 //! cold.
 
 mod checks;
+mod failed_batch;
 pub mod idle;
 
 use crate::warm::{BatchError, BatchResult, Level, Server, Timing, Warm};
 use crate::{End, Job, Limits, Program, Run, Workspace, hints, missing};
 use checks::FAILS;
+use failed_batch::warm_time_out;
 use parking_lot::RwLock;
 use std::collections::VecDeque;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -43,10 +45,6 @@ const MAX_WARM_BYTES: usize = 128 << 10;
 pub const MAX_BATCH_TIME: Duration = Duration::from_secs(1);
 /// A warm batch is given up after this long. What takes longer gains nothing from a warm start.
 const MAX_WARM_TIME: Duration = Duration::from_millis(1500);
-
-/// A helper that may fail is believed to be over its time limit without a cold run, if the limit
-/// is at most this. Such a limit only guards the search's time, and need not be exact.
-const MAX_ROUGH_LIMIT: Duration = Duration::from_millis(600);
 
 pub struct Runner {
     pub program: Arc<Program>,
@@ -89,10 +87,6 @@ fn hash(bytes: &[u8]) -> u64 {
 /// that.
 fn is_clean(job: &Job<'_>, run: &Run) -> bool {
     run.end == End::Exited(0) && (job.seed.is_none() || !run.stdout.trim_ascii().is_empty())
-}
-
-fn warm_time_out() -> Run {
-    Run { end: End::OverTime, ..Run::warm(0, Vec::new()) }
 }
 
 impl Runner {
@@ -250,11 +244,7 @@ impl Runner {
         let count = if self.lacks_first_spot_checks() { 1 } else { count };
         let mut runs = match self.run_warm(&jobs[..count]) {
             Ok(runs) => runs,
-            Err(BatchError::Stuck(at)) if self.may_believe_time_out() => {
-                return self.run_before_time_out(&jobs[..at]);
-            }
-            Err(error) if count > 1 => return self.run_singly(&jobs[..count], error),
-            Err(error) => return self.rerun_failed_batch(&jobs[0], error),
+            Err(error) => return self.after_failed_batch(&jobs[..count], error),
         };
         let bad = jobs.iter().zip(&runs).position(|(job, run)| !is_clean(job, run));
         let is_check_due = self.lacks_first_spot_checks()
@@ -282,71 +272,6 @@ impl Runner {
             }
         }
         Ok(runs)
-    }
-
-    /// A cold run must have shown once that the program's time-outs are not its warm runner's.
-    fn may_believe_time_out(&self) -> bool {
-        self.history.has_confirmed_time_out && self.policy.limits.time <= MAX_ROUGH_LIMIT
-    }
-
-    /// Runs again the jobs of a batch that came before one that timed out, and adds that time-out.
-    fn run_before_time_out(&mut self, jobs: &[Job<'_>]) -> Result<Vec<Run>> {
-        let mut runs = if jobs.is_empty() { Vec::new() } else { self.run_checked(jobs)? };
-        runs.extend((runs.len() == jobs.len()).then(warm_time_out));
-        Ok(runs)
-    }
-
-    /// Runs the jobs of a failed batch one by one, to find the one that caused the failure.
-    fn run_singly(&mut self, jobs: &[Job<'_>], error: BatchError) -> Result<Vec<Run>> {
-        let (level, started, mut runs) = (self.level, Instant::now(), Vec::new());
-        for job in jobs {
-            runs.extend(self.run_checked(std::slice::from_ref(job))?);
-            let has_failed = runs.last().is_some_and(|run| !is_clean(job, run));
-            if has_failed || self.level != level || started.elapsed() > MAX_BATCH_TIME {
-                return Ok(runs);
-            }
-        }
-        // No job fails by itself, so the cause was state that earlier cases had left behind.
-        if !matches!(
-            error,
-            BatchError::OverLimit
-                | BatchError::Stuck(_)
-                | BatchError::Withdrawn
-                | BatchError::Overruled
-        ) {
-            self.fall_back(FAILS);
-        }
-        Ok(runs)
-    }
-
-    /// Repeats in a fresh process a job whose warm batch failed although it held only that job. If
-    /// the job now passes and `error` points to the warm runner, the program's cases are isolated
-    /// more strictly from now on.
-    fn rerun_failed_batch(&mut self, job: &Job<'_>, error: BatchError) -> Result<Vec<Run>> {
-        let started = Instant::now();
-        let cold = self.run_cold(job)?;
-        let what = match error {
-            BatchError::Broken => Some("ended the runner, though it ends well in a fresh process"),
-            BatchError::CannotReset => {
-                Some("started a thread or a process that the runner cannot undo")
-            }
-            BatchError::LeftFiles => Some("left a file that the next case would see"),
-            // A warm run gets less time, so a slow case proves nothing here.
-            BatchError::OverLimit | BatchError::Stuck(_)
-                if started.elapsed() < self.warm_limits().time / 4 =>
-            {
-                Some("broke a limit that it keeps in a fresh process")
-            }
-            BatchError::OverLimit
-            | BatchError::Stuck(_)
-            | BatchError::Withdrawn
-            | BatchError::Overruled => None,
-        };
-        self.history.has_confirmed_time_out |= cold.end.is_time_out();
-        if let (Some(what), End::Exited(0)) = (what, cold.end) {
-            self.fall_back_on_input(job.input, what);
-        }
-        Ok(vec![cold])
     }
 
     fn run_warm(&mut self, jobs: &[Job<'_>]) -> BatchResult<Vec<Run>> {
