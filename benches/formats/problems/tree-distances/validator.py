@@ -9,7 +9,7 @@ assert 1 <= n <= 2 * 10**5
 parent = list(range(n + 1))
 
 
-def root(vertex):
+def root(vertex: int) -> int:
     while parent[vertex] != vertex:
         parent[vertex] = parent[parent[vertex]]
         vertex = parent[vertex]
