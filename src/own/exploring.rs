@@ -117,6 +117,13 @@ impl OwnProblem {
         if risk == Some(Risk::Odd) && evidence.verdict != Verdict::WrongAnswer {
             return Ok(false);
         }
+        // That a brute force happens to be quick on a huge input says nothing about the statement's limits.
+        if risk == Some(Risk::Huge)
+            && evidence.verdict.is_limit()
+            && !self.judges.is_reference_accepted
+        {
+            return Ok(false);
+        }
         let Some(answer) = evidence.expected.as_ref().filter(|_| self.judges.reference.is_some())
         else {
             return Ok(true);

@@ -210,7 +210,8 @@ impl Stage for Explored {
         }
         let is_known = is_suspect && is_explained(&found, &campaign.summary);
         if is_known || !own.is_credible(&found)? {
-            own.avoid_cases_like(&found, is_known);
+            // A run that breaks a limit is too slow to be given more tries.
+            own.avoid_cases_like(&found, is_known || found.verdict.is_limit());
             if !is_known && found.assumption() == Some("") {
                 self.set_aside.push(found.input.to_vec());
             }

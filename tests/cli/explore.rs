@@ -200,3 +200,13 @@ fn a_reference_that_hangs_on_some_small_cases_still_answers_the_others() {
     let stress = "stress --format input.format --reference brute.py sol.py --seed 1 --time 1m";
     assert_eq!(folder.run(&format!("{stress} --json")).failure()["input"], "3\n5 4 5\n");
 }
+
+#[test]
+fn a_time_out_on_huge_guessed_values_counts_only_beside_an_accepted_reference() {
+    let Some(folder) = problem("False") else { return };
+    folder.write("sol.py", format!("{READ}while max(a) > 10**6: pass\nprint(sum(a))\n"));
+    folder.write("correct.py", folder.read("brute.py"));
+    let stress = format!("{SAMPLES} --time-limit 300ms --size small");
+    folder.run(&stress).exits(0);
+    folder.run(&stress.replace("brute.py", "correct.py")).exits(4).says("is too slow");
+}
