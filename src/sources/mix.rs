@@ -18,6 +18,10 @@ const MIN_DEAR_TIME: Duration = Duration::from_millis(1);
 const MIN_DEAR_FACTOR: u32 = 4;
 /// The part of the time that the dear cases of each size may take, from small to maximal.
 const SHARES: [f64; SIZES] = [0.05, 0.07, 0.08, 0.12];
+/// After this many cases have passed, one more small case seldom finds anything. So the two largest
+/// sizes then get this many times their share.
+const MANY_CASES: u64 = 15_000;
+const LATE_FACTOR: f64 = 2.5;
 /// A size that has not run yet is expected to take this many times as long as the cheapest class.
 const FIRST_FACTORS: [u32; SIZES] = [0, 0, 100, 1000];
 /// However slow the programs are, each size is tried once this part of the time has passed.
@@ -77,6 +81,7 @@ pub struct Mix {
     cheapest: Option<Duration>,
     /// What the dear cases of each size have taken in all.
     spent: [Duration; SIZES],
+    cases: u64,
     batch: Vec<Class>,
 }
 
@@ -142,6 +147,7 @@ impl Mix {
         }
         self.cheapest = self.timings.iter().flatten().flatten().filter_map(|it| it.mean()).min();
         self.elapsed += time;
+        self.cases += batch.len() as u64;
     }
 
     fn is_dear(&self, time: Duration) -> bool {
@@ -155,11 +161,15 @@ impl Mix {
                 .is_none_or(|it| self.is_dear(it))
     }
 
+    /// The time that the dear cases of a size may have taken by now.
+    fn share(&self, size: usize) -> Duration {
+        let is_raised = size >= Size::Large as usize && self.cases >= MANY_CASES;
+        self.elapsed.mul_f64(SHARES[size] * if is_raised { LATE_FACTOR } else { 1.0 })
+    }
+
     fn is_affordable(&self, Class { size, magnitude, is_odd }: Class) -> bool {
-        let (classes, share) = (
-            self.timings[usize::from(is_odd)][size].map(Timing::mean),
-            self.elapsed.mul_f64(SHARES[size]),
-        );
+        let (classes, share) =
+            (self.timings[usize::from(is_odd)][size].map(Timing::mean), self.share(size));
         match classes[magnitude] {
             // No case is smaller, so what looks dear here is the programs' start.
             _ if (size, magnitude, is_odd) == (0, 0, false) => true,
@@ -220,13 +230,19 @@ mod tests {
     #[test]
     fn cheap_cases_get_most_of_the_time_whatever_makes_the_others_dear() {
         let [cheap, by_number, large, max] = runs([
-            (Size::Small, 5, 200),
+            (Size::Small, 5, 500),
             (Size::Small, 900_000_000, 300_000),
             (Size::Large, 0, 50_000),
             (Size::Max, 0, 1_000_000),
         ]);
-        assert!(cheap * 200 > 6_000_000, "{cheap}");
+        assert!(cheap * 500 > 6_000_000, "{cheap}");
         assert!(by_number >= 2 && large >= 15 && max >= 1, "{by_number} {large} {max}");
+    }
+
+    #[test]
+    fn large_cases_get_more_time_once_many_small_ones_have_passed() {
+        let large = |micros| runs([(Size::Small, 5, micros), (Size::Large, 0, 50_000)])[1];
+        assert!(large(50) > 2 * large(1000));
     }
 
     #[test]
