@@ -20,7 +20,7 @@ const MIN_DEAR_FACTOR: u32 = 4;
 const SHARES: [f64; SIZES] = [0.05, 0.07, 0.08, 0.12];
 /// After this many cases have passed, one more small case seldom finds anything. So the two largest
 /// sizes then get this many times their share.
-const MANY_CASES: u64 = 15_000;
+const MANY_CASES: u64 = 25_000;
 const LATE_FACTOR: f64 = 2.5;
 /// A size that has not run yet is expected to take this many times as long as the cheapest class.
 const FIRST_FACTORS: [u32; SIZES] = [0, 0, 100, 1000];
