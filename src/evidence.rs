@@ -18,7 +18,8 @@ pub const RECIPE_INDEX: u64 = 1 << 40;
 pub struct Evidence {
     pub verdict: Verdict,
     pub doubts: Vec<Doubt>,
-    /// The panic's place, the signal or the exit status. It is empty unless the candidate crashed.
+    /// For a crash: the panic's place, the signal or the exit status. For a cross-check's
+    /// objection: what is broken. Otherwise it is empty.
     pub site: String,
     /// The candidate crashed without saying at which line of its source.
     pub lacks_crash_line: bool,
@@ -28,6 +29,8 @@ pub struct Evidence {
     /// `None` when nothing knows the right answer.
     pub expected: Option<Vec<u8>>,
     pub actual: Vec<u8>,
+    /// The other runs that speak against `actual`, when nothing knows the right answer.
+    pub contrasts: Vec<Contrast>,
     /// What happened, and hints: one sentence each.
     pub notes: Vec<String>,
     /// The end of a program's standard error.
@@ -45,6 +48,16 @@ pub struct Evidence {
     /// The input's index among the explored cases, which twinfall makes itself to add to the
     /// user's. `None` for any other input.
     pub explored: Option<u64>,
+}
+
+/// A run that a report shows beside the case: another input, or another program's output.
+#[derive(Clone, Debug)]
+pub struct Contrast {
+    /// Heads the input, such as `Reversed`. Without an input it heads the output, such as `ben.py`.
+    pub title: String,
+    /// `None` if the run was on the case's own input.
+    pub input: Option<Vec<u8>>,
+    pub output: Vec<u8>,
 }
 
 /// A reason why the candidate may be right after all.
@@ -73,6 +86,8 @@ pub enum DoubtKind {
     Limit,
     /// The candidate goes wrong only when it is built with sanitizers.
     Sanitizer,
+    /// The output breaks a relation that twinfall has only inferred, such as a symmetry.
+    Relation,
 }
 
 /// The value of `--explore`.
@@ -103,7 +118,8 @@ pub enum Outcome {
 pub fn classify(evidence: &Evidence, explore: Explore) -> Outcome {
     let is_trusted = explore == Explore::Trust && evidence.explored.is_some();
     let stands = |doubt: &Doubt| {
-        !is_trusted || matches!(doubt.kind, DoubtKind::Sanitizer | DoubtKind::Answer)
+        !is_trusted
+            || matches!(doubt.kind, DoubtKind::Sanitizer | DoubtKind::Answer | DoubtKind::Relation)
     };
     if evidence.doubts.iter().any(stands) { Outcome::Suspect } else { Outcome::Fail }
 }
@@ -128,6 +144,7 @@ impl DoubtKind {
             Self::Answer => "answer",
             Self::Limit => "limit",
             Self::Sanitizer => "sanitizer",
+            Self::Relation => "relation",
         }
     }
 }
@@ -155,6 +172,7 @@ impl Evidence {
             input: Arc::new(input),
             expected: None,
             actual: Vec::new(),
+            contrasts: Vec::new(),
             notes: Vec::new(),
             stderr: Vec::new(),
             is_fatal: false,
@@ -210,7 +228,9 @@ impl Evidence {
 
     pub fn heap_bytes(&self) -> usize {
         let expected = self.expected.as_ref().map_or(0, Vec::len);
-        self.input.len() + expected + self.actual.len() + self.stderr.len()
+        let of_contrast = |it: &Contrast| it.input.as_ref().map_or(0, Vec::len) + it.output.len();
+        let contrasts: usize = self.contrasts.iter().map(of_contrast).sum();
+        self.input.len() + expected + self.actual.len() + self.stderr.len() + contrasts
     }
 }
 
@@ -253,6 +273,8 @@ pub enum Cause {
     Vote,
     Time,
     Memory,
+    /// A cross-check has objected.
+    Relation,
 }
 
 impl Cause {
@@ -263,6 +285,7 @@ impl Cause {
             }
             Self::Reference | Self::LargeNumbers | Self::Vote => DoubtKind::Reference,
             Self::Time | Self::Memory => DoubtKind::Limit,
+            Self::Relation => DoubtKind::Relation,
         }
     }
 }

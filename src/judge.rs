@@ -1,9 +1,9 @@
 //! The one place that gives a verdict, from how the candidate's run ended and how the oracle graded its output.
 
 use crate::codec::{Codec, Input, Output, Solve};
-use crate::evidence::{Evidence, Judgement};
+use crate::evidence::{Doubt, DoubtKind, Evidence, Judgement};
 use crate::executors::{End, Function, Observation};
-use crate::oracles::{Expectation, Grade, Oracle, Reference};
+use crate::oracles::{Expectation, Grade, Objection, Oracle, Reference};
 use crate::problem::Problem;
 use crate::verdict::{Check, Verdict};
 use twinfall_core::error::Result;
@@ -29,6 +29,16 @@ pub fn judge<C: Codec>(
             Grade::Doubtful => return Ok(Judgement::Pass(Check::Limits)),
             Grade::Unknown => return Ok(Judgement::Unjudged),
             Grade::Wrong(remarks) => observation.notes = remarks,
+            Grade::Objected(objection) => {
+                let input = codec.case_text(case).into_owned();
+                let evidence = Evidence {
+                    actual: observation.output.text(codec).into_owned(),
+                    stderr: observation.stderr,
+                    variables: observation.variables,
+                    ..objected(*objection, input)
+                };
+                return Ok(evidence.into());
+            }
             Grade::Panicked(panic) => observation = panic.into(),
         }
     }
@@ -61,6 +71,17 @@ pub fn judge<C: Codec>(
         ..Evidence::new(verdict, check, codec.case_text(case).into_owned())
     };
     Ok(failure.into())
+}
+
+fn objected(Objection { site, notes, doubt, contrasts }: Objection, input: Vec<u8>) -> Evidence {
+    let doubts = Vec::from_iter(doubt.map(|it| Doubt::new(DoubtKind::Relation, it)));
+    Evidence {
+        site,
+        notes,
+        doubts,
+        contrasts,
+        ..Evidence::new(Verdict::WrongAnswer, Check::Relation, input)
+    }
 }
 
 /// Judges a function on one valid case, for a fuzz target, which needs no source and no worker.

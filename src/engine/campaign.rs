@@ -5,7 +5,7 @@ use super::{Event, Finding, Hit, Plan, Reporter, Summary, Tally};
 use crate::background::Background;
 use crate::corpus::{CaseFile, Corpus, Origin};
 use crate::evaluator::Evaluator;
-use crate::evidence::{Cause, Doubt, Opinion};
+use crate::evidence::{Cause, Doubt, DoubtKind, Opinion};
 use crate::time::{Clock, SystemClock};
 use crate::verdict::Verdict;
 use std::path::Path;
@@ -140,6 +140,11 @@ impl<'a> Campaign<'a> {
         file: Option<&Path>,
     ) -> Result<bool> {
         let cause = add_opinion(evaluator, finding, file)?;
+        if let Some(arbiter) = &evaluator.arbiter
+            && finding.evidence.has_doubt(DoubtKind::Relation)
+        {
+            arbiter.overlooked().add(Cause::Relation);
+        }
         let cause = cause.filter(|_| self.summary.is_suspect(&finding.evidence));
         Ok(cause
             .zip(evaluator.arbiter.as_ref())

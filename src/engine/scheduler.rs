@@ -7,7 +7,7 @@
 use super::{
     Campaign, Event, Finding, Kind, Plan, Readiness, Share, Stage, Summary, Turn, stage_names,
 };
-use crate::evidence::Cause;
+use crate::evidence::{Cause, DoubtKind};
 use crate::guard::TICK;
 use crate::sources::Method;
 use crate::time::Shares;
@@ -30,6 +30,8 @@ const MAX_BUILD_WAIT: Duration = Duration::from_secs(2);
 /// The search for a wrong answer goes on for this long after a time-out that is a failure, and for
 /// at least this long after the first that is a suspect.
 const TIME_AFTER_TIME_OUT: Duration = Duration::from_secs(2);
+/// Without a reference, the search looks for a crash for this long after a cross-check has given a suspect.
+const TIME_AFTER_RELATION: Duration = Duration::from_millis(500);
 /// If every case is guessed, no search can turn a suspect into a failure. It can only find a suspect
 /// that is likelier to be valid. These are the milliseconds that it gets for that, by the first one's risk.
 /// The greatest risk has no entry, since the search then goes on to its end.
@@ -116,6 +118,11 @@ fn poll(
 
 /// How long the search goes on after this finding, if it is a suspect that cuts the search short.
 fn time_after(Finding { evidence, .. }: &Finding, summary: &Summary) -> Option<Duration> {
+    if evidence.has_doubt(DoubtKind::Relation)
+        && summary.origin.problem.as_ref().is_some_and(|it| it.reference.is_none())
+    {
+        return Some(TIME_AFTER_RELATION);
+    }
     let is_guessed = summary.is_learned && evidence.assumption().is_some();
     let applies = is_guessed && summary.is_suspect(evidence) && !evidence.verdict.is_limit();
     let time = MILLISECONDS_AFTER_SUSPECT.get(usize::from(evidence.risk())).filter(|_| applies);

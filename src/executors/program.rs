@@ -80,6 +80,10 @@ impl ProgramExecutor {
         &self.runner.program
     }
 
+    pub fn is_sanitized_copy(&self) -> bool {
+        self.is_sanitized_copy
+    }
+
     pub fn overlooking(self, overlooked: &Arc<Overlooked>) -> Self {
         Self { overlooked: Arc::clone(overlooked), ..self }
     }

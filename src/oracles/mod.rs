@@ -6,6 +6,8 @@ pub mod checked_build;
 pub mod checker;
 mod comparison;
 #[cfg(feature = "cli")]
+pub mod cross;
+#[cfg(feature = "cli")]
 pub mod format;
 #[cfg(feature = "cli")]
 pub mod judges;
@@ -47,6 +49,7 @@ pub use reference::FastEngine;
 pub use reference::Reference;
 
 use crate::codec::{Batch, Codec, Input, Output, Solve};
+use crate::evidence::Contrast;
 use crate::guard::Panic;
 use crate::verdict::Check;
 use twinfall_core::error::Result;
@@ -110,10 +113,24 @@ pub enum Grade {
     Right,
     /// The output is wrong. The strings are remarks for the report, such as the checker's message.
     Wrong(Vec<String>),
+    /// Nothing knows the answer, but a cross-check speaks against the output.
+    Objected(Box<Objection>),
     /// Nothing can tell whether it is right.
     Unknown,
     /// The output differs from the answer in a way that a listed suspect shows already.
     Doubtful,
     /// The candidate panicked on a related case.
     Panicked(Panic),
+}
+
+/// What a cross-check has against an output.
+#[derive(Debug)]
+pub struct Objection {
+    /// Names what is broken, such as a symmetry. Shrinking keeps to the cases that break the same.
+    pub site: String,
+    /// What was seen, one sentence each.
+    pub notes: Vec<String>,
+    /// Why the output may be right after all, and what would settle it. `None` makes a failure.
+    pub doubt: Option<String>,
+    pub contrasts: Vec<Contrast>,
 }

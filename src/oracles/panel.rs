@@ -3,6 +3,7 @@
 //! Once a suspect is listed, more cases with the same cause would tell the user nothing. If each of
 //! them ended the turn and were shrunk, the search would never get to a certain failure.
 
+use super::cross::CrossCheck;
 use super::second_opinion::{Accused, Dispute, SecondOpinion};
 use super::{Assessment, Expectation, Grade, Oracle};
 use crate::codec::{Batch, Codec, Input, Output, Solve};
@@ -21,6 +22,8 @@ pub struct Panel {
     pub candidate: Accused,
     pub format: Option<Arc<Formatted>>,
     pub overlooked: Arc<Overlooked>,
+    /// The checks of an output for which nothing knows the answer.
+    pub cross_checks: Arc<[Box<dyn CrossCheck>]>,
 }
 
 impl Panel {
@@ -40,7 +43,8 @@ impl Panel {
 impl Arbiter for Panel {
     fn opinion(&self, evidence: &Evidence) -> Result<Option<Opinion>> {
         // A dialogue cannot be compared with an answer, or run again without its interactor.
-        if evidence.check == Check::Interactor {
+        // A cross-check has no answer either, and brings its own doubt.
+        if [Check::Interactor, Check::Relation].contains(&evidence.check) {
             return Ok(None);
         }
         let Evidence { verdict, input, expected, actual, .. } = evidence;

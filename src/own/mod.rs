@@ -22,6 +22,7 @@ use crate::evidence::{Doubt, Evidence};
 use crate::executors::{Interaction, ProgramExecutor};
 use crate::formatted::Formatted;
 use crate::oracles::checked_build::CheckedBuild;
+use crate::oracles::cross::{self, CrossChecking, Setting};
 use crate::oracles::format::{FormatJudges, FormatOracle};
 use crate::oracles::judges::Judges;
 use crate::oracles::panel::{Overlooking, Panel};
@@ -80,7 +81,16 @@ impl OwnProblem {
     /// The second opinions on a candidate, which overlook nothing so far.
     pub fn panel(&self, candidate: Accused) -> Panel {
         let (opinions, format) = (self.second_opinions.clone(), self.format().cloned());
-        Panel { opinions, candidate, format, overlooked: Arc::default() }
+        let stated =
+            || Formatted::of_statement(self.spec.usable_statement()?, &self.spec.rules).ok();
+        let cross_checks = cross::checks(Setting {
+            spec: Arc::clone(&self.spec),
+            judges: Arc::clone(&self.judges),
+            candidate: candidate.clone(),
+            format: format.clone().or_else(|| stated().map(Arc::new)),
+            is_format_sure: format.is_some() && !self.is_guessed(),
+        });
+        Panel { opinions, candidate, format, overlooked: Arc::default(), cross_checks }
     }
 
     /// A worker that judges single inputs as a judge would, with no second opinion.
@@ -90,16 +100,16 @@ impl OwnProblem {
 
     /// Chooses the source and the oracle.
     pub fn worker(&self, executor: ProgramExecutor, panel: &Arc<Panel>) -> Result<Box<dyn Worker>> {
-        let (generated, panel) = (GeneratorSource::new(&self.generators), Arc::clone(panel));
+        let generated = GeneratorSource::new(&self.generators);
         let executor = executor.overlooking(&panel.overlooked);
         let Some(format) = self.format() else {
-            let oracle = Overlooking { oracle: ProgramOracle::new(&self.judges)?, panel };
+            let oracle = with_panel(ProgramOracle::new(&self.judges)?, panel, &executor);
             return Ok(match self.spec.needs_no_input {
                 true => worker(&Arc::new(Plain), BlankSource, oracle, executor),
                 false => worker(&Arc::new(Plain), generated, oracle, executor),
             });
         };
-        let oracle = Overlooking { oracle: FormatOracle::new(&self.format_judges, format)?, panel };
+        let oracle = with_panel(FormatOracle::new(&self.format_judges, format)?, panel, &executor);
         let timer = Timer::new(&self.mixes, executor.program());
         Ok(match (&self.explored, self.format_cases()) {
             (Some((_, cases)), _) => {
@@ -125,14 +135,10 @@ impl OwnProblem {
         executor: ProgramExecutor,
         panel: &Arc<Panel>,
     ) -> Result<Box<dyn Worker>> {
-        let (executor, panel) = (executor.overlooking(&panel.overlooked), Arc::clone(panel));
+        let executor = executor.overlooking(&panel.overlooked);
         let oracle = FormatOracle::new(&self.format_judges, &aims.formatted)?;
-        Ok(worker(
-            &aims.formatted,
-            AimedSource::new(aims)?,
-            Overlooking { oracle, panel },
-            executor,
-        ))
+        let oracle = with_panel(oracle, panel, &executor);
+        Ok(worker(&aims.formatted, AimedSource::new(aims)?, oracle, executor))
     }
 
     /// The format that its cases are read with, learned or written.
@@ -188,6 +194,15 @@ impl OwnProblem {
         Ok(self.judges.validators.is_empty()
             || ProgramOracle::new(&self.judges)?.is_valid(input)? == Some(true))
     }
+}
+
+/// The oracle with what the panel adds: the cross-checks, and passing over listed suspects.
+fn with_panel<O>(
+    oracle: O,
+    panel: &Arc<Panel>,
+    executor: &ProgramExecutor,
+) -> CrossChecking<Overlooking<O>> {
+    CrossChecking::new(Overlooking { oracle, panel: Arc::clone(panel) }, panel, executor)
 }
 
 impl AnyProblem for OwnProblem {

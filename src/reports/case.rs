@@ -3,7 +3,7 @@
 use super::difference::{Difference, boundary};
 use super::stream::HEADING;
 use super::text::shown;
-use crate::evidence::Evidence;
+use crate::evidence::{Contrast, Evidence};
 use crate::verdict::{Check, Verdict};
 use console::{Alignment, measure_text_width, pad_str, truncate_str};
 use itertools::Itertools;
@@ -96,7 +96,10 @@ pub fn with_outputs(
         let own = |((title, text), focus): ((_, Option<&Vec<u8>>), _)| {
             Some(block(title, text?, focus, Size { rows, ..size }))
         };
-        Vec::from_iter(texts.into_iter().zip(offsets).filter_map(own))
+        let others = failure.contrasts.iter().filter(|it| it.input.is_none());
+        let others =
+            others.map(|it| block(&shown(&it.title), &it.output, 0, Size { rows, ..size }));
+        Vec::from_iter(texts.into_iter().zip(offsets).filter_map(own).chain(others))
     };
     let all = [vec![input.clone()], outputs(size.rows.max(input.len() - 1))].concat();
     if let Some(all) = side_by_side(&all, size.columns) {
@@ -107,6 +110,16 @@ pub fn with_outputs(
         Some(outputs) => vec![input, outputs],
         None => [vec![input], outputs(size.rows.div_ceil(OUTPUT_ROWS))].concat(),
     }
+}
+
+/// The related inputs, each with the candidate's output beside it, or else below it.
+pub fn related(failure: &Evidence, size: Size) -> Vec<Block> {
+    let of_contrast = |it: &Contrast| {
+        let input = block(&shown(&it.title), it.input.as_ref()?, 0, size);
+        let both = vec![input, block("Yours", &it.output, 0, size)];
+        Some(side_by_side(&both, size.columns).map_or(both, |it| vec![it]))
+    };
+    failure.contrasts.iter().filter_map(of_contrast).flatten().collect()
 }
 
 #[cfg(test)]

@@ -76,7 +76,11 @@ fn history(summary: &Summary, finding: &Finding) -> Vec<String> {
         facts.push(format!("It was checked {}.", failure.check.describe()));
     }
     if let hits @ 2.. = summary.hits_of(finding) {
-        let place = if failure.site.is_empty() { "" } else { " at this place" };
+        let place = if failure.verdict != Verdict::RuntimeError || failure.site.is_empty() {
+            ""
+        } else {
+            " at this place"
+        };
         facts.push(format!("{} had this verdict{place}.", counted(hits, "case")));
     }
     facts
@@ -200,8 +204,9 @@ impl<'a> Report<'a> {
         // Of an output, the lines around the difference are enough. A dialogue has no such place.
         let is_all_wanted = screen.is_detailed || evidence.check == Check::Interactor;
         let output_rows = if is_all_wanted { rows } else { rows.min(case::OUTPUT_ROWS) };
-        let size = Size { rows: output_rows, ..size };
-        let blocks = case::with_outputs(input, evidence, self.difference.as_ref(), size);
+        let output_size = Size { rows: output_rows, ..size };
+        let mut blocks = case::with_outputs(input, evidence, self.difference.as_ref(), output_size);
+        blocks.extend(case::related(evidence, size));
         blocks.iter().map(|it| it.join("\n")).collect()
     }
 }

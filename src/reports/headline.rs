@@ -53,7 +53,11 @@ fn verb(verdict: Verdict) -> &'static str {
 /// Such as `SUSPECT  C.cpp gives a wrong answer, if this input is allowed`.
 pub fn of_finding(summary: &Summary, finding: &Finding) -> String {
     let evidence = &finding.evidence;
-    let mut text = format!("{} {}", subject(summary), verb(evidence.verdict));
+    let does = match evidence.has_doubt(DoubtKind::Relation) {
+        true => "seems to give a wrong answer",
+        false => verb(evidence.verdict),
+    };
+    let mut text = format!("{} {does}", subject(summary));
     // One command may test several puzzles, while a user knows what a solution is for.
     if summary.origin.problem.is_none() {
         text += &format!(" on {}", summary.problem);
@@ -66,7 +70,7 @@ pub fn of_finding(summary: &Summary, finding: &Finding) -> String {
         DoubtKind::Reference => Some(format!("{} is right", reference(summary))),
         DoubtKind::Answer => Some("only the expected answer is right".into()),
         DoubtKind::Limit => Some("this limit applies".into()),
-        DoubtKind::Sanitizer => None,
+        DoubtKind::Sanitizer | DoubtKind::Relation => None,
     };
     let conditions = evidence.doubts.iter().filter_map(|it| condition(it.kind)).join(" and ");
     if !conditions.is_empty() {

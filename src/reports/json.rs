@@ -7,6 +7,7 @@ use super::text::{generator_call, replay_command};
 use crate::audit::{Audit, HelperFault, Row};
 use crate::corpus::ProblemRecord;
 use crate::engine::{Finding, Summary, stage_names};
+use crate::evidence::Contrast;
 use crate::evidence::DoubtKind;
 use crate::profile::{Profile, Slowest};
 use crate::statement::Statement;
@@ -149,6 +150,7 @@ fn finding(summary: &Summary, finding: &Finding) -> Value {
         "input": text(&failure.input),
         "expected": failure.expected.as_deref().map(text),
         "actual": text(&failure.actual),
+        "contrasts": Vec::from_iter(failure.contrasts.iter().map(contrast)),
         "original_bytes": finding.original_bytes,
         "shrink_calls": finding.shrink_calls,
         "path": finding.path.as_ref().map(|path| path.to_string_lossy()),
@@ -166,6 +168,11 @@ fn finding(summary: &Summary, finding: &Finding) -> Value {
         "generator_call": generator_call(summary, finding),
         "reproduce": replay_command(summary, finding),
     })
+}
+
+fn contrast(Contrast { title, input, output }: &Contrast) -> Value {
+    let text = String::from_utf8_lossy;
+    json!({ "title": title, "input": input.as_deref().map(text), "output": text(output) })
 }
 
 fn validity(summary: &Summary, finding: &Finding) -> &'static str {

@@ -285,7 +285,7 @@ impl<C: Codec> Joined<C> {
         let answer = cold.output.as_ref().map(|it| it.text(&self.codec));
         if cold.check == Check::Limits
             && failure.verdict == Verdict::WrongAnswer
-            && failure.check != Check::Interactor
+            && ![Check::Interactor, Check::Relation].contains(&failure.check)
         {
             return Ok(Judgement::Pass(Check::Limits));
         } else if answer.is_none() || answer.as_deref() == failure.expected.as_deref() {

@@ -4,7 +4,7 @@ use super::state::State;
 use crate::corpus::format_1::{StoredMethod, StoredOrigin, StoredSizes, StoredVerdict};
 use crate::engine::{Distinct, Finding, Hit, Kind, Shard, Summary, Tally};
 use crate::evaluator::Candidate;
-use crate::evidence::{Doubt, DoubtKind, Evidence, Explore};
+use crate::evidence::{Contrast, Doubt, DoubtKind, Evidence, Explore};
 use crate::explanation::{Explanation, Frame};
 use crate::profile::{Growth, Profile, Slowest, Unit};
 use crate::sources::Seeding;
@@ -102,7 +102,11 @@ stored_struct!(StoredDoubt for Doubt {
 
 stored_enum!(StoredDoubtKind for DoubtKind {
     "input" => Input, "reference" => Reference, "answer" => Answer, "limit" => Limit,
-    "sanitizer" => Sanitizer
+    "sanitizer" => Sanitizer, "relation" => Relation
+});
+
+stored_struct!(StoredContrast for Contrast {
+    "title" => title: String, "input" => input: Option<StoredBytes>, "output" => output: StoredBytes
 });
 
 stored_struct!(StoredEvidence for Evidence {
@@ -113,6 +117,7 @@ stored_struct!(StoredEvidence for Evidence {
     "input" => input: StoredBytes,
     "expected" => expected: Option<StoredBytes>,
     "actual" => actual: StoredBytes,
+    #[serde(default)] "contrasts" => contrasts: Vec<StoredContrast>,
     "notes" => notes: Vec<String>,
     "stderr" => stderr: StoredBytes,
     "is_fatal" => is_fatal: bool,

@@ -76,6 +76,16 @@ fn texts(finding: &Finding) -> Markup {
                 }
             }
         }
+        @for contrast in &failure.contrasts {
+            div.row {
+                @if let Some(input) = &contrast.input {
+                    (block(&contrast.title, &excerpt(input, 0)))
+                    (block("Actual", &excerpt(&contrast.output, 0)))
+                } @else {
+                    (block(&contrast.title, &excerpt(&contrast.output, 0)))
+                }
+            }
+        }
         @if !failure.stderr.is_empty() { (block("Standard error", &end(&failure.stderr))) }
     }
 }

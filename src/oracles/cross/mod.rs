@@ -1,0 +1,136 @@
+//! Checks an output when nothing knows the right answer: there is no reference, or the case is too
+//! large for it.
+//!
+//! Each [`CrossCheck`] holds the output against something else that is at hand, such as the samples'
+//! answers or the solution's own output on a related input. They are part of the oracle, so the
+//! search, shrinking and `replay` all use them.
+
+mod runs;
+
+pub use runs::Runs;
+
+use super::judges::Judges;
+use super::panel::Panel;
+use super::second_opinion::Accused;
+use super::{Assessment, Expectation, Grade, Objection, Oracle};
+use crate::codec::{Batch, Codec, Input, Output, Solve};
+use crate::evidence::Cause;
+use crate::executors::ProgramExecutor;
+use crate::formatted::Formatted;
+use crate::spec::ProblemSpec;
+use crate::verdict::Check;
+use std::sync::Arc;
+use twinfall_core::error::Result;
+use twinfall_core::policy::{Policy, Start, TimeLimit};
+
+/// One way to check an output without its answer. All threads share it.
+pub trait CrossCheck: Send + Sync {
+    /// `None` if nothing is wrong with the output, or if this check cannot tell.
+    ///
+    /// If it objects to a case of a search, it must object to the same case outside a search too.
+    /// Otherwise the warm runner would be blamed for the difference.
+    fn inspect(&self, case: &Answered<'_>, runs: &mut Runs) -> Result<Option<Objection>>;
+
+    /// Whether it can object with no doubt. Such a check goes on after a suspect has been listed.
+    fn can_be_certain(&self) -> bool {
+        false
+    }
+}
+
+/// An input, and the output with which the candidate ended cleanly on it.
+pub struct Answered<'a> {
+    pub input: &'a [u8],
+    pub output: &'a [u8],
+    /// This is one of a search's many cases, so a check may skip it or do only a part of its work.
+    /// Otherwise it is being confirmed, shrunk or replayed.
+    pub is_searched: bool,
+}
+
+/// What the checks of one candidate are made from.
+pub struct Setting {
+    pub spec: Arc<ProblemSpec>,
+    pub judges: Arc<Judges>,
+    pub candidate: Accused,
+    /// The written, stated or learned format, if there is one.
+    pub format: Option<Arc<Formatted>>,
+    /// Every input that the format accepts is valid.
+    pub is_format_sure: bool,
+}
+
+type NewCheck = fn(&Arc<Setting>) -> Option<Box<dyn CrossCheck>>;
+
+/// The checks, with the surest first. Making one must be quick, since most runs never ask it.
+const CHECKS: &[NewCheck] = &[];
+
+pub fn checks(setting: Setting) -> Arc<[Box<dyn CrossCheck>]> {
+    let setting = Arc::new(setting);
+    CHECKS.iter().filter_map(|new| new(&setting)).collect()
+}
+
+/// An oracle that asks the cross-checks about each output for which it has no answer itself.
+pub struct CrossChecking<O> {
+    oracle: O,
+    panel: Arc<Panel>,
+    /// `None` if the candidate is a sanitized copy, whose outputs the ordinary build has given too.
+    runs: Option<Runs>,
+}
+
+impl<O> CrossChecking<O> {
+    pub fn new(oracle: O, panel: &Arc<Panel>, executor: &ProgramExecutor) -> Self {
+        let runs = (!executor.is_sanitized_copy())
+            .then(|| Runs::new(executor.program(), panel.candidate.limits));
+        Self { oracle, panel: Arc::clone(panel), runs }
+    }
+
+    fn objection(&mut self, input: &[u8], output: &[u8], policy: Policy) -> Result<Grade> {
+        let Some(runs) = &mut self.runs else { return Ok(Grade::Right) };
+        runs.follow(policy);
+        let is_searched = (policy.limits, policy.start) == (TimeLimit::Stated, Start::Checked)
+            && !policy.is_given;
+        let case = Answered { input, output, is_searched };
+        // One such suspect is enough for a report.
+        let wants_certainty = is_searched && self.panel.overlooked.has(Cause::Relation);
+        for check in self.panel.cross_checks.iter() {
+            if wants_certainty && !check.can_be_certain() {
+                continue;
+            }
+            let objection = check.inspect(&case, runs)?;
+            if let Some(objection) = objection.filter(|it| !wants_certainty || it.doubt.is_none()) {
+                return Ok(Grade::Objected(Box::new(objection)));
+            }
+        }
+        Ok(Grade::Right)
+    }
+}
+
+impl<C: Codec, O: Oracle<C>> Oracle<C> for CrossChecking<O> {
+    fn assess(
+        &mut self,
+        codec: &C,
+        inputs: &[&Input<C>],
+        policy: Policy,
+    ) -> Result<Batch<Result<Assessment<C>>>> {
+        self.oracle.assess(codec, inputs, policy)
+    }
+
+    fn grade(
+        &mut self,
+        codec: &C,
+        case: &C::Case,
+        expectation: &Expectation<C>,
+        output: &Output<C>,
+        candidate: Option<&Solve<C>>,
+        policy: Policy,
+    ) -> Result<Grade> {
+        match self.oracle.grade(codec, case, expectation, output, candidate, policy)? {
+            Grade::Right if expectation.check == Check::Limits && !policy.needs_no_answer => {
+                self.objection(&codec.case_text(case), &output.text(codec), policy)
+            }
+            grade => Ok(grade),
+        }
+    }
+
+    fn may_run_warm(&self) -> bool {
+        self.oracle.may_run_warm()
+    }
+}
