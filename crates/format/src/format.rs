@@ -26,7 +26,7 @@ pub struct Format {
     pub(crate) model: Model,
     template: Option<Template>,
     /// A blank line may be an empty list or word, and so cannot always be skipped.
-    has_blank_lines: bool,
+    pub(crate) has_blank_lines: bool,
     /// A generated input may be parsed differently from how it was meant, so it must be read back
     /// to be sure.
     is_ambiguous: bool,

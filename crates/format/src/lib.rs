@@ -30,6 +30,7 @@ mod reads;
 mod recipe;
 mod shrink;
 mod sorts;
+mod split;
 mod state;
 mod step;
 mod stock;
@@ -51,6 +52,7 @@ pub use maxima::Maxima;
 pub use reads::{Read, reads_in};
 pub use recipe::{Copies, MAX_CHANGED_BYTES, Recipe, Recipes, Scale, ScaledQuantity};
 pub use shrink::{Failures, Starts, Validity, shrink};
+pub use split::{TestLayout, Tests};
 pub use syntax::{At, FormatError, KEYWORDS, is_reserved, quoted};
 
 // Only the tests use these.

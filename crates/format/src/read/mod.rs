@@ -33,6 +33,16 @@ pub struct Reader<'a, 'b> {
     pub clean: Option<String>,
     /// A variable and a row to look for, and the line on which that value was read.
     pub sought: Option<(Var, usize, usize)>,
+    /// A `repeat` whose rows are to be found, and the places before its first row and after each.
+    pub row_ends: Option<(Block, Vec<Place>)>,
+}
+
+/// A place between two lines.
+pub struct Place {
+    /// The bytes of the input that come after it.
+    pub rest: usize,
+    /// The bytes of the tidy copy that come before it.
+    pub cleaned: usize,
 }
 
 impl<'a, 'b> Reader<'a, 'b> {
@@ -47,6 +57,7 @@ impl<'a, 'b> Reader<'a, 'b> {
             ignores_widths: false,
             clean: None,
             sought: None,
+            row_ends: None,
         }
     }
 
@@ -83,6 +94,7 @@ impl<'a, 'b> Reader<'a, 'b> {
         let info = &self.state.model.blocks[block];
         let count = if info.length.is_some() { usize::MAX } else { self.count(&info.count)? };
         let rows = self.state.open_group(block, count);
+        self.note_row_end(block);
         for row in rows.clone() {
             if let Some(length) = info.length
                 && self.takes_end(info.until.as_deref())?
@@ -98,6 +110,7 @@ impl<'a, 'b> Reader<'a, 'b> {
             self.state.begin_row(block, row);
             let before = self.cursor.number;
             self.items(body)?;
+            self.note_row_end(block);
             self.empty_rows += usize::from(self.cursor.number == before);
             if self.empty_rows > MAX_EMPTY_ROWS {
                 let most = counted(MAX_EMPTY_ROWS as u64, "row");
@@ -106,6 +119,13 @@ impl<'a, 'b> Reader<'a, 'b> {
         }
         self.state.close_group(block);
         Ok(())
+    }
+
+    fn note_row_end(&mut self, block: Block) {
+        if let Some((_, ends)) = self.row_ends.as_mut().filter(|it| it.0 == block) {
+            let cleaned = self.clean.as_ref().map_or(0, String::len);
+            ends.push(Place { rest: self.cursor.rest.len(), cleaned });
+        }
     }
 
     /// Whether a `repeat` without a count ends here. If its last line is `until`, this reads that line.

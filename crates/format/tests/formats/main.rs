@@ -9,6 +9,7 @@ mod random;
 mod recipes;
 mod shapes;
 mod shrinking;
+mod splitting;
 
 use twinfall_core::choice::{Choices, Size};
 use twinfall_core::shrink::{Answer, Budget, Driver, Predicate};
