@@ -31,8 +31,22 @@ pub struct Statement {
     pub objection: Option<String>,
     /// The sentence which says that any of several answers may be printed.
     pub any_answer: Option<String>,
+    /// What it says about the form of an answer. `None` if it has no output section.
+    pub asked: Option<Asked>,
     /// The file in which twinfall would find a format of the user's, which replaces this one.
     pub own_format: Option<PathBuf>,
+}
+
+/// What a statement asks a solution to print. It has the fields of `twinfall_statement::Asked`,
+/// since a saved case must open without that crate too.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Asked {
+    pub modulus: Option<u64>,
+    pub is_count: bool,
+    pub may_be_negative: bool,
+    pub may_be_list: bool,
+    pub may_be_empty: bool,
+    pub words: Vec<String>,
 }
 
 /// A case's file as messages name it, such as `test/1.in` or `sample 2 of C.md`.

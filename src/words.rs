@@ -12,6 +12,14 @@ pub fn listed(names: &[String]) -> String {
     }
 }
 
+/// All of a few names, as in `a, b and c`.
+pub fn joined(names: &[String]) -> String {
+    match names {
+        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        _ => names.concat(),
+    }
+}
+
 pub fn is_unprintable(character: char) -> bool {
     character.is_control()
         || matches!(character,

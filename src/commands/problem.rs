@@ -10,7 +10,7 @@ use crate::own::{BuildSettings, OwnProblem};
 use crate::paths::real;
 use crate::puzzles::{self, Builtin};
 use crate::reports;
-use crate::spec::{Helper, ProblemSpec, Provenance, path_of};
+use crate::spec::{Helper, ProblemSpec, Provenance, file_name, path_of};
 use crate::values::{self, Words};
 use itertools::Itertools;
 use std::path::{Path, PathBuf};
@@ -43,6 +43,9 @@ pub struct ProblemArgs {
     /// A correct solution, however slow [default: look for crashes and limits only]
     #[arg(long, value_name = "FILE")]
     reference: Option<PathBuf>,
+    /// Another solution to compare with, which is not known to be right; may be repeated
+    #[arg(long = "with", value_name = "FILE")]
+    peers: Vec<PathBuf>,
     /// A program that reads an input and exits with 0 if it is valid
     #[arg(long, value_name = "FILE")]
     validator: Option<PathBuf>,
@@ -158,6 +161,7 @@ impl ProblemArgs {
         let tolerance = ("--tolerance", self.tolerance.map(|it| it.to_string()));
         let io = ("--io", self.io.as_ref().map(NamedFiles::to_string));
         let given = files.into_iter().chain([compare, tolerance, io]);
+        let given = given.chain(self.peers.iter().map(|it| ("--with", Some(values::argument(it)))));
         given.filter_map(|(flag, value)| Some([flag.into(), value?])).flatten().collect()
     }
 
@@ -224,7 +228,7 @@ impl ProblemArgs {
         let judges =
             [&self.format, &self.reference, &self.validator, &self.checker, &self.interactor];
         let cases = self.generator.iter().chain(&self.samples).chain(&self.statement);
-        judges.into_iter().flatten().chain(cases)
+        judges.into_iter().flatten().chain(cases).chain(&self.peers)
     }
 
     /// The problem, after saying what was found for it and what is left out.
@@ -332,7 +336,32 @@ impl ProblemArgs {
         let helpers = spec.generators.iter().chain(judges.map(|it| &it.path));
         let helpers = helpers.map(|it| real(it)).collect_vec();
         spec.solutions.retain(|solution| !helpers.contains(&real(&solution.path)));
+        self.add_peers(&mut spec);
         Ok(spec)
+    }
+
+    /// Adds the solutions of `--with`. If nothing else can judge a folder's solutions, they are
+    /// compared with each other too.
+    fn add_peers(&self, spec: &mut ProblemSpec) {
+        let judge =
+            spec.interactor.as_ref().or(spec.checker.as_ref().filter(|_| spec.reference.is_none()));
+        if let Some(judge) = judge.filter(|_| !self.peers.is_empty()) {
+            spec.left_out
+                .push(format!("--with, since {} judges every output", file_name(&judge.path)));
+        }
+        if judge.is_some() || self.needs_no_answers {
+            return spec.peers.clear();
+        }
+        spec.peers.extend(self.peers.iter().cloned());
+        spec.given_peers = self.peers.clone();
+        if spec.reference.is_none()
+            && spec.provenance == Provenance::User
+            && spec.solutions.len() > 1
+        {
+            let unmarked = spec.solutions.iter().filter(|it| !it.claim.is_rejected());
+            spec.peers.extend(unmarked.map(|it| it.path.clone()));
+        }
+        spec.peers = spec.peers.iter().unique_by(|it| real(it)).cloned().collect();
     }
 
     fn add_statement(&self, spec: &mut ProblemSpec) -> Result<()> {

@@ -3,7 +3,7 @@
 use super::{Origin, ProblemRecord, ProgramRecord};
 use crate::oracles::Comparison;
 use crate::sources::{Method, Sizes};
-use crate::statement::Statement;
+use crate::statement::{Asked, Statement};
 use crate::stored::{Stores, stored_enum, stored_struct};
 use crate::verdict::Verdict;
 use std::path::PathBuf;
@@ -46,6 +46,7 @@ stored_struct!(StoredProblem for ProblemRecord {
     "validator" => validator: Option<PathBuf>,
     "checker" => checker: Option<PathBuf>,
     #[serde(skip_serializing_if = "Option::is_none")] "interactor" => interactor: Option<PathBuf>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")] "with" => peers: Vec<PathBuf>,
     #[serde(skip_serializing_if = "Option::is_none")] "package" => package: Option<PathBuf>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")] "groups" => groups: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")] "format" => format: Option<PathBuf>,
@@ -69,7 +70,17 @@ stored_struct!(#[derive(Default)] #[serde(default)] StoredStatement for Statemen
     #[serde(skip_serializing_if = "Vec::is_empty")] "guesses" => guesses: Vec<String>,
     "objection" => objection: Option<String>,
     "any_answer" => any_answer: Option<String>,
-    "own_format" => own_format: Option<PathBuf>
+    "own_format" => own_format: Option<PathBuf>,
+    "asked" => asked: Option<StoredAsked>
+});
+
+stored_struct!(#[derive(Default)] #[serde(default)] StoredAsked for Asked {
+    "modulus" => modulus: Option<u64>,
+    "count" => is_count: bool,
+    "negative" => may_be_negative: bool,
+    "list" => may_be_list: bool,
+    "empty" => may_be_empty: bool,
+    "words" => words: Vec<String>
 });
 
 fn lines() -> StoredComparison {

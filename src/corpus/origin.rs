@@ -66,6 +66,8 @@ pub struct ProblemRecord {
     pub validator: Option<PathBuf>,
     pub checker: Option<PathBuf>,
     pub interactor: Option<PathBuf>,
+    /// The solutions that the candidate was compared with.
+    pub peers: Vec<PathBuf>,
     /// A Kattis package. Its validators are then named by their folders.
     pub package: Option<PathBuf>,
     /// The package's groups of tests that the case may belong to. Empty if it may belong to any.
@@ -117,7 +119,7 @@ impl Origin {
             let single = [reference, validator, checker, interactor, package, format];
             let statement = it.statement.iter_mut();
             let statement = statement.flat_map(|it| it.own_format.iter_mut().chain([&mut it.path]));
-            let lists = it.generators.iter_mut().chain(&mut it.samples);
+            let lists = it.generators.iter_mut().chain(&mut it.samples).chain(&mut it.peers);
             single.into_iter().flatten().chain(lists).chain(statement)
         });
         let program = self.program.iter_mut();

@@ -68,6 +68,7 @@ pub fn load_recorded(name: &str, record: &ProblemRecord) -> Result<ProblemSpec> 
         tolerance: record.tolerance,
         searched_groups: record.groups.clone(),
         other_accepted: Vec::new(),
+        peers: record.peers.clone(),
         samples: samples.map(sample).collect(),
         has_unique_answers: record.has_unique_answers,
         // The case's origin has the limits that its candidate ran with.

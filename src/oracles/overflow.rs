@@ -28,7 +28,7 @@ pub fn first_difference<'a>(a: &'a [u8], b: &'a [u8]) -> Option<(&'a [u8], &'a [
     words(a).zip(words(b)).find(|(a, b)| a != b)
 }
 
-fn integer(word: &[u8]) -> Option<i128> {
+pub fn integer(word: &[u8]) -> Option<i128> {
     str::from_utf8(word).ok()?.parse().ok()
 }
 

@@ -44,6 +44,10 @@ fn is_one_of(word: &[u8], list: &[&str]) -> bool {
     list.iter().any(|it| word.eq_ignore_ascii_case(it.as_bytes()))
 }
 
+pub fn is_yes_or_no(word: &[u8]) -> bool {
+    is_one_of(word, &YES) || is_one_of(word, &NO)
+}
+
 /// Whether the words are the numbers from 1 to their count, in any order.
 fn is_order(line: &Line<'_>) -> bool {
     let numbers = line.iter().map(|it| number(it).unwrap_or(0.0) as usize);

@@ -221,7 +221,8 @@ impl Builder<'_> {
             .solutions
             .iter()
             .filter(|it| !it.claim.is_rejected() && Some(real(&it.path)) != reference.map(real));
-        let others = Voters(others.filter_map(|it| self.lazy(&it.path, &self.options)).collect());
+        let others = others.map(|it| &it.path).chain(&spec.peers).unique_by(|it| real(it));
+        let others = Voters(others.filter_map(|it| self.lazy(it, &self.options)).collect());
         // A helper may run unoptimized, so the reference is timed in a build of its own.
         let as_solution = BuildOptions { is_helper: false, ..self.options.clone() };
         let timed = reference
@@ -316,6 +317,7 @@ impl OwnProblem {
         });
         let checked_reference = builder.checked_reference(&judges);
         let second_opinions = builder.second_opinions(&judges, checked_reference.clone());
+        let peers = super::peers::build(spec, &builder.options, &judges)?;
         let provenance = spec.reference.as_ref().map(|it| it.provenance);
         let format_judges = FormatJudges {
             programs: Arc::clone(&judges),
@@ -347,6 +349,7 @@ impl OwnProblem {
             format_judges: Arc::new(format_judges),
             mixes: Arc::default(),
             checked_reference,
+            peers,
             second_opinions,
             samples: Arc::default(),
             answered: Arc::default(),

@@ -4,6 +4,7 @@ mod build;
 mod exploring;
 mod learn;
 mod learning;
+mod peers;
 mod samples;
 mod shrink;
 mod stated;
@@ -22,7 +23,7 @@ use crate::evidence::{Doubt, Evidence};
 use crate::executors::{Interaction, ProgramExecutor};
 use crate::formatted::Formatted;
 use crate::oracles::checked_build::CheckedBuild;
-use crate::oracles::cross::{self, CrossChecking, Setting};
+use crate::oracles::cross::{self, CrossChecking, Peer, Setting};
 use crate::oracles::format::{FormatJudges, FormatOracle};
 use crate::oracles::judges::Judges;
 use crate::oracles::panel::{Overlooking, Panel};
@@ -70,6 +71,7 @@ pub struct OwnProblem {
     mixes: Arc<IdleMixes>,
     /// `None` unless the reference is C or C++.
     checked_reference: Option<Arc<CheckedBuild>>,
+    peers: Arc<[Peer]>,
     second_opinions: Vec<Arc<dyn SecondOpinion>>,
     /// The generators' outputs that shrinking learns from.
     samples: Arc<OnceLock<Result<Gathered<Vec<u8>>>>>,
@@ -87,6 +89,7 @@ impl OwnProblem {
             spec: Arc::clone(&self.spec),
             judges: Arc::clone(&self.judges),
             candidate: candidate.clone(),
+            peers: Arc::clone(&self.peers),
             format: format.clone().or_else(|| stated().map(Arc::new)),
             is_format_sure: format.is_some() && !self.is_guessed(),
         });

@@ -68,6 +68,10 @@ pub struct ProblemSpec {
     pub reference: Option<Helper>,
     /// The accepted solutions besides the reference, which vote when a candidate differs from it.
     pub other_accepted: Vec<PathBuf>,
+    /// The solutions that a candidate is compared with where no answer is known. None is known to be right.
+    pub peers: Vec<PathBuf>,
+    /// The peers that the user has named. The others were found in a folder, or recorded with a case.
+    pub given_peers: Vec<PathBuf>,
     pub validator: Option<Helper>,
     pub checker: Option<Helper>,
     /// The user has named the checker. It was not just found by its file's name.
@@ -242,6 +246,7 @@ impl ProblemSpec {
             validator: path(&self.validator),
             checker: path(&self.checker),
             interactor: path(&self.interactor),
+            peers: self.peers.clone(),
             package: self.folder_to_reload.clone(),
             groups: self.searched_groups.clone(),
             format: self.format_path.clone(),

@@ -3,6 +3,7 @@
 
 #![cfg(feature = "cli")]
 
+mod answer_form;
 mod campaign;
 mod common;
 mod contestant;

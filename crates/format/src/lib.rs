@@ -43,7 +43,7 @@ pub use constants::constants_in;
 pub use edits::lexer::HUGE_BYTES;
 pub use format::{Case, Format};
 pub use generate::{CaseSpec, Enumeration, INPUT_CAP, Step};
-pub use infer::answers::{Answers, MIN_ANSWERS, counts_answers};
+pub use infer::answers::{Answers, MIN_ANSWERS, counts_answers, is_garbage};
 pub use infer::{
     Assumption, Guess, KnownInputs, Precondition, Reference, Renaming, Risk, ShrinkPlan, Validator,
     ValidatorFormat, guessed_rules, have_other_layouts, learn_from_validator,

@@ -16,5 +16,5 @@ mod sections;
 mod sentences;
 mod text;
 
-pub use page::{Block, Judging, Page, Sample, TooLong};
+pub use page::{Asked, Block, Judging, Page, Sample, TooLong};
 pub use reading::{NOT_UNDERSTOOD, Reading};

@@ -22,7 +22,7 @@ pub use taken::describe_taken;
 use crate::corpus::{CaseFile, ProblemRecord};
 use crate::oracles::Comparison;
 use crate::spec::{ProblemSpec, Provenance, StatementFile, Taken, file_name, reads_of};
-use crate::statement::{Statement, sample_name};
+use crate::statement::{Asked, Statement, sample_name};
 use std::path::{Path, PathBuf};
 use twinfall_core::error::{Error, Result, ok_unless_fatal};
 use twinfall_core::text::{decode, read_file, short_hash};
@@ -51,6 +51,7 @@ pub fn add(spec: &mut ProblemSpec, request: &Request<'_>) -> Result<()> {
     forget_recorded(spec);
     let mut statement =
         Statement { path, digest, own_format: spec.format_to_save.clone(), ..Statement::default() };
+    statement.asked = (!page.output.is_empty()).then(|| asked(&page));
     // The samples of an interactive problem are dialogues, and its input is not the interactor's.
     let is_interactive = spec.interactor.is_some() || page.judging.is_interactive;
     // A package says all about judging itself, and has its samples as files.
@@ -73,6 +74,18 @@ pub fn add(spec: &mut ProblemSpec, request: &Request<'_>) -> Result<()> {
     }
     spec.statement = Some(statement);
     Ok(())
+}
+
+fn asked(page: &Page) -> Asked {
+    let twinfall_statement::Asked {
+        modulus,
+        is_count,
+        may_be_negative,
+        may_be_list,
+        may_be_empty,
+        words,
+    } = page.asked();
+    Asked { modulus, is_count, may_be_negative, may_be_list, may_be_empty, words }
 }
 
 /// A saved format is trusted, even if it was saved as `twinfall format` printed it.
@@ -156,12 +169,13 @@ fn forget_recorded(spec: &mut ProblemSpec) {
     spec.samples.retain(|it| sample_name(&it.input).is_none());
 }
 
-/// Prepares the spec of a saved case. Its statement is read again only if it has been edited, so
-/// that the format is the same whichever solution and samples are at hand.
+/// Prepares the spec of a saved case. Its statement is read again only if it has been edited, or
+/// the cache has lost its samples. So the format is the same whichever solution is at hand.
 pub fn restore(spec: &mut ProblemSpec, record: &ProblemRecord) {
     (spec.statement, spec.statement_files) = (record.statement.clone(), Vec::new());
     let Some(Statement { path, digest, own_format, .. }) = &record.statement else { return };
-    if std::fs::read(path).is_ok_and(|bytes| short_hash(&bytes) != *digest) {
+    let lacks_samples = record.samples.iter().any(|it| sample_name(it).is_some() && !it.is_file());
+    if std::fs::read(path).is_ok_and(|bytes| lacks_samples || short_hash(&bytes) != *digest) {
         spec.statement_files.push(StatementFile { path: path.clone(), may_be_anothers: None });
     }
     // Saving a format is how a user settles the statement's doubts.

@@ -5,8 +5,11 @@
 //! answers or the solution's own output on a related input. They are part of the oracle, so the
 //! search, shrinking and `replay` all use them.
 
+mod form;
+mod peers;
 mod runs;
 
+pub use peers::Peer;
 pub use runs::Runs;
 
 use super::judges::Judges;
@@ -51,6 +54,8 @@ pub struct Setting {
     pub spec: Arc<ProblemSpec>,
     pub judges: Arc<Judges>,
     pub candidate: Accused,
+    /// The solutions that are not known to be right. The candidate may be one of them.
+    pub peers: Arc<[Peer]>,
     /// The written, stated or learned format, if there is one.
     pub format: Option<Arc<Formatted>>,
     /// Every input that the format accepts is valid.
@@ -60,7 +65,7 @@ pub struct Setting {
 type NewCheck = fn(&Arc<Setting>) -> Option<Box<dyn CrossCheck>>;
 
 /// The checks, with the surest first. Making one must be quick, since most runs never ask it.
-const CHECKS: &[NewCheck] = &[];
+const CHECKS: &[NewCheck] = &[form::new, peers::new];
 
 pub fn checks(setting: Setting) -> Arc<[Box<dyn CrossCheck>]> {
     let setting = Arc::new(setting);

@@ -24,7 +24,7 @@ pub struct Answers {
 }
 
 /// Whether a word is what a division by zero or a read past an array prints.
-fn is_garbage(word: &[u8]) -> bool {
+pub fn is_garbage(word: &[u8]) -> bool {
     let is_undefined = matches!(word, b"nan" | b"-nan" | b"NaN" | b"-inf" | b"-Infinity");
     is_undefined || word.iter().any(u8::is_ascii_control)
 }

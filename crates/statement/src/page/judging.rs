@@ -52,7 +52,7 @@ pub fn read(page: &Page, asides: &str) -> Judging {
     }
 }
 
-fn sentences(text: &str) -> Vec<Sentence<'_>> {
+pub fn sentences(text: &str) -> Vec<Sentence<'_>> {
     let (mut all, mut start) = (Vec::new(), 0);
     for (at, mark) in text.match_indices(['.', '!', '?', '。', '\n']) {
         let end = at + mark.len();

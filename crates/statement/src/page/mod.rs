@@ -5,6 +5,7 @@
 //! hands titles, paragraphs and verbatim text to `outline`, which sorts them into the sections and
 //! the samples. `copy` mends the text of a rendered page first, and `judging` reads the result.
 
+mod asked;
 mod blocks;
 mod copy;
 mod dom;
@@ -30,6 +31,7 @@ mod text;
 
 use std::time::Duration;
 
+pub use asked::Asked;
 use outline::Outline;
 
 /// A page that a browser saves, with its scripts and its drawn formulas, is well below this.

@@ -107,6 +107,48 @@ pub const NOT_ANY_ANSWER: &[&str] = &[
     "accepted|considered|judged … error-",
 ];
 
+/// Such a sentence of the story says what the answer is.
+pub const QUESTION: &[&str] = &[
+    "find|print|output|compute|calculate|count|determine|report|answer|tell",
+    "how many",
+    "what is",
+    "求め",
+    "出力",
+];
+/// The output section says this if it is in English, so that the other phrases can be found in it.
+pub const PRINT: &[&str] = &["print-|output-|write|contain-"];
+/// A question with these asks for something that is never negative.
+pub const COUNT: &[&str] = &[
+    "the|minimum|maximum|minimal|maximal|total|possible|smallest|largest|least|fewest number of",
+    "how many",
+    "the count|length|distance|size|area|perimeter|probability",
+    "minimum|maximum|minimal|maximal|total|possible|required length|distance|size|area|time",
+    "modulo",
+];
+/// A question with these may have a negative answer.
+pub const SIGNED: &[&str] = &[
+    "negative|minus|subtract-|differen-|profit-|balance|score-|gain-|earn-|change|signed",
+    "coordinate-|coefficient-|points|money",
+];
+/// With these, the output section asks for values of several kinds.
+pub const SEVERAL_VALUES: &[&str] = &[
+    "two|three|four|2|3|4 … integers|numbers|values|lines",
+    "second|next|following line|lines|integer|number",
+    "followed by",
+    "then print|output",
+    "and then",
+    "pair of",
+];
+/// With these, the answer is made of remainders, but need not be one itself.
+pub const PART_OF_ANSWER: &[&str] =
+    &["xor|oplus", "exclusive or", "not … modulo|mod", "type|types"];
+/// With these, the output section may ask for a list, which may be empty.
+pub const LIST: &[&str] = &[
+    "each|every|all|lines|separat-|order|list|sequence|array|elements|indices",
+    "numbers|integers|values|strings|words|answers|results|quer-|request-|per",
+];
+pub const EMPTY: &[&str] = &["empty|nothing|blank|omit-", "not|don't … print|output"];
+
 pub const INTERACTIVE: &[&str] = &[
     "is an interactive problem|task",
     "problem|task is interactive",

@@ -1,5 +1,6 @@
 //! Reads statements that were written for these tests, in every markup.
 
+mod asked;
 mod copies;
 mod html;
 mod judging;
