@@ -6,6 +6,7 @@ use crate::corpus::{CaseFile, ProblemRecord};
 use crate::formatted::Formatted;
 use crate::loaders::{self, statement};
 use crate::oracles::Comparison;
+use crate::oracles::function::Role;
 use crate::own::{BuildSettings, OwnProblem};
 use crate::paths::real;
 use crate::puzzles::{self, Builtin};
@@ -49,10 +50,10 @@ pub struct ProblemArgs {
     /// A program that reads an input and exits with 0 if it is valid
     #[arg(long, value_name = "FILE")]
     validator: Option<PathBuf>,
-    /// A program that judges an output: `checker input output answer`
+    /// Judges an output: a Python file with `def check(case, out, answer)`, or a testlib program
     #[arg(long, value_name = "FILE")]
     checker: Option<PathBuf>,
-    /// A program that talks to the solution: `interactor input output answer`
+    /// Talks to the solution: a Python file with `def interact(case, out, judge)`, or a testlib program
     #[arg(long, value_name = "FILE")]
     interactor: Option<PathBuf>,
     /// The files that the solution reads and writes, such as sum.in,sum.out [default: from its source]
@@ -377,6 +378,9 @@ impl ProblemArgs {
 
 /// Whether an interactor's source shows no sign of reading the input file, which is its first argument.
 fn picks_its_own_secret(interactor: &Path) -> bool {
+    if let Some(uses_case) = Role::Interactor.uses_case(interactor) {
+        return !uses_case;
+    }
     let signs = ["argv[1", "= sys.argv", "process.argv", "args[0]", "Args[1]", "args()", "inf."];
     std::fs::read_to_string(interactor)
         .is_ok_and(|source| !signs.iter().any(|it| source.contains(it)))

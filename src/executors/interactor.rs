@@ -4,6 +4,7 @@ use crate::oracles::Grade;
 use crate::oracles::checker::{
     Checker, Checkers, Convention, Files, Score, blame, lacks_reference, remark, spoken_refusal,
 };
+use crate::oracles::function::blame_interactor;
 use itertools::Itertools;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -127,7 +128,7 @@ impl Interactor {
         answer: &[u8],
         policy: Policy<Limits>,
     ) -> Result<Result<Talk>> {
-        let job = self.files.job(input, b"", answer)?;
+        let job = self.files.job(input, b"", Some(answer))?;
         let Dialogue { solution: mut run, mut interactor, is_interactor_first, stall } = self
             .solutions[solution]
             .talk_to(&mut self.interactor, &job, self.shared.limits, policy)?;
@@ -146,7 +147,10 @@ impl Interactor {
             match self.files.score(&mut interactor) {
                 Score::Broken => {
                     let name = &self.shared.interactor.name;
-                    return Ok(Err(blame(Party::Interactor, name, &interactor, input)));
+                    return Ok(Err(match self.shared.convention {
+                        Convention::Function(_) => blame_interactor(name, &interactor, input),
+                        _ => blame(Party::Interactor, name, &interactor, input),
+                    }));
                 }
                 Score::Rejected | Score::Points(..=0.0) => is_rejected = true,
                 Score::Points(score) => points = Some(score),

@@ -1,6 +1,7 @@
-//! Programs that judge an output, by testlib's convention or by Kattis's.
+//! Programs that judge an output, by testlib's convention, by Kattis's, or as one Python function.
 
 use super::Grade;
+use super::function::{self, Function};
 use super::kattis::Call;
 use itertools::Itertools;
 use std::ffi::OsString;
@@ -23,6 +24,7 @@ pub enum Convention {
     #[default]
     Testlib,
     Kattis(Call),
+    Function(Function),
 }
 
 /// The files that a checker or an interactor is given.
@@ -57,6 +59,8 @@ pub enum Score {
 pub enum Fault {
     /// This run of the checker has failed.
     Broken(Box<Run>),
+    /// This run of a function has failed.
+    BrokenFunction(Box<Run>),
     /// It cannot judge without the right answer, and nothing knows that.
     NeedsAnswer,
     /// Nothing knows the right answer, and the checker says by its exit status that the answer is bad.
@@ -67,6 +71,9 @@ impl Fault {
     pub fn to_error(&self, problem: &str, checkers: &Checkers, input: &[u8]) -> Error {
         match self {
             Self::Broken(run) => blame(Party::Checker, &checkers.name(), run, input),
+            Self::BrokenFunction(run) => {
+                function::blame_checker(&checkers.name(), run, input)
+            }
             Self::NeedsAnswer => lacks_reference(problem, &checkers.name()),
             Self::GivesUpWithoutAnswer => usage!(
                 "{problem} lacks a reference (brute*, correct* or --reference): without an answer, its checker ended with exit status {TESTLIB_BAD_ANSWER}"
@@ -124,15 +131,27 @@ fn testlib_score(run: &Run) -> Score {
     }
 }
 
+fn function_score(run: &Run) -> Score {
+    match run.end {
+        End::Exited(0) => Score::Accepted,
+        End::Exited(function::STATUS_WRONG) => Score::Rejected,
+        _ => Score::Broken,
+    }
+}
+
 impl Files {
     pub fn new(convention: &Convention) -> Result<Self> {
         Ok(Self { convention: convention.clone(), folder: Workspace::new()? })
     }
 
     /// Writes the files. An interactor has no `output` yet, and by testlib's convention it writes that file itself.
-    pub fn job<'a>(&self, input: &[u8], output: &'a [u8], answer: &[u8]) -> Result<Job<'a>> {
-        let write = |name, content| self.folder.write(name, content).map(OsString::from);
-        let (input, answer) = (write("input", input)?, write("answer", answer)?);
+    pub fn job<'a>(&self, input: &[u8], output: &'a [u8], answer: Option<&[u8]>) -> Result<Job<'a>> {
+        let write = |name, content: &[u8]| self.folder.write(name, content).map(OsString::from);
+        if let Convention::Function(function) = &self.convention {
+            let request = write("request", &function.request(input, output, answer))?;
+            return Ok(Job { arguments: vec![request], ..Job::default() });
+        }
+        let (input, answer) = (write("input", input)?, write("answer", answer.unwrap_or_default())?);
         let Convention::Kattis(Call { arguments: flags, .. }) = &self.convention else {
             let arguments = vec![input, write("output", output)?, answer];
             return Ok(Job { arguments, ..Job::default() });
@@ -158,7 +177,11 @@ impl Files {
 
     /// Reads the score from a run. A Kattis validator's message is in the feedback folder, and is moved to `run.stderr`.
     pub fn score(&self, run: &mut Run) -> Score {
-        let Convention::Kattis(call) = &self.convention else { return testlib_score(run) };
+        let call = match &self.convention {
+            Convention::Testlib => return testlib_score(run),
+            Convention::Function(_) => return function_score(run),
+            Convention::Kattis(call) => call,
+        };
         call.keep_feedback(|name| self.read(&format!("{FEEDBACK}{name}")));
         let names = ["judgeerror.txt", "judgemessage.txt", "teammessage.txt"];
         let mut messages = names.iter().map(|name| self.read(&format!("{FEEDBACK}{name}")));
@@ -228,7 +251,7 @@ impl Checker {
     ) -> Result<(Score, Run)> {
         let mut result = (Score::Accepted, Run::warm(0, Vec::new()));
         for runner in &mut self.runners {
-            let job = self.files.job(input, output, answer)?;
+            let job = self.files.job(input, output, Some(answer))?;
             let mut run = runner.run_one(&job, policy)?;
             if policy.start == Start::Cold {
                 runner.compare_with_recent_warm_run(&job, &run)?;
@@ -248,6 +271,14 @@ impl Checker {
         answer: Option<&[u8]>,
         policy: Policy<Limits>,
     ) -> Result<Result<Grade, Fault>> {
+        if let Convention::Function(_) = self.files.convention {
+            let run = self.runners[0].run_one(&self.files.job(input, output, answer)?, policy)?;
+            return Ok(match function_score(&run) {
+                Score::Accepted => Ok(Grade::Right),
+                Score::Rejected => Ok(Grade::Wrong(function::remarks(&run))),
+                _ => Err(Fault::BrokenFunction(run.into())),
+            });
+        }
         // A warm run has no standard error, and a partial score shows only there.
         let policy = policy.with_start(policy.start.max(Start::Checked));
         let (mut score, mut run) = self.run([input, output, answer.unwrap_or_default()], policy)?;

@@ -10,6 +10,8 @@ pub mod cross;
 #[cfg(feature = "cli")]
 pub mod format;
 #[cfg(feature = "cli")]
+pub mod function;
+#[cfg(feature = "cli")]
 pub mod judges;
 #[cfg(feature = "cli")]
 pub mod kattis;
@@ -34,6 +36,8 @@ pub mod reals;
 mod reference;
 #[cfg(feature = "cli")]
 pub mod second_opinion;
+#[cfg(feature = "cli")]
+pub mod test_reader;
 #[cfg(feature = "cli")]
 pub mod validators;
 #[cfg(feature = "cli")]

@@ -11,12 +11,14 @@ use crate::oracles::Comparison;
 use crate::oracles::checked_build::CheckedBuild;
 use crate::oracles::checker::{Checkers, Convention};
 use crate::oracles::format::FormatJudges;
-use crate::oracles::judges::Judges;
+use crate::oracles::function::{Function, Role};
+use crate::oracles::judges::{Judges, Sample};
 use crate::oracles::kattis::DefaultValidator;
 use crate::oracles::limits::FairLimits;
 use crate::oracles::other_answers::{self, OtherAnswers};
 use crate::oracles::reals::most_decimals;
 use crate::oracles::second_opinion::SecondOpinion;
+use crate::oracles::test_reader::TestReader;
 use crate::oracles::validators::Validators;
 use crate::oracles::vote::{Vote, Voters};
 use crate::oracles::who_is_wrong::{WhoIsWrong, is_named_correct};
@@ -31,7 +33,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
-use twinfall_core::error::{Error, Result, ok_unless_fatal};
+use twinfall_core::error::{Error, Result, bail, ok_unless_fatal};
 use twinfall_core::notices::Notices;
 use twinfall_core::text::{clean_plain, read_file};
 use twinfall_exec::{BuildOptions, Limits, Program};
@@ -119,15 +121,33 @@ impl Builder<'_> {
         groups.last().map(|it| it.checker_arguments.clone()).unwrap_or_default()
     }
 
+    fn test_reader(&self, samples: &[Sample]) -> TestReader {
+        // Only the layout is needed, so even a format that cannot make cases is worth a try.
+        let stated = || self.spec.statement.as_ref()?.format.clone();
+        let format = self.spec.format.as_ref().map(|it| it.whole.to_string()).or_else(stated);
+        let samples = Vec::from_iter(samples.iter().map(|it| [&it.input[..], &it.answer]));
+        TestReader::new(format.as_deref(), &samples)
+    }
+
     /// Builds a checker or an interactor.
-    fn checkers(&self, helper: &Option<Helper>) -> Result<Checkers> {
+    fn checkers(&self, helper: &Option<Helper>, role: Role, samples: &[Sample]) -> Result<Checkers> {
         let Some(helper) = helper else { return Ok(Checkers::default()) };
+        if helper.provenance == Provenance::User && role.is_function(&helper.path) {
+            if role == Role::Interactor && self.spec.checker.is_some() {
+                let name = file_name(&helper.path);
+                bail!("{name} is a function, which writes no file for a checker: move the checks into it");
+            }
+            let options = BuildOptions { is_function: true, ..self.options.clone() };
+            let tests = Arc::new(self.test_reader(samples));
+            let convention = Convention::Function(Function { role, tests });
+            return Ok(Checkers { programs: vec![self.build(&helper.path, &options)?], convention });
+        }
         let programs = self.build_each(&helper.programs, false).into_iter().try_collect()?;
-        let convention = match helper.convention {
-            Convention::Testlib => Convention::Testlib,
-            Convention::Kattis(ref call) => {
+        let convention = match &helper.convention {
+            Convention::Kattis(call) => {
                 Convention::Kattis(call.with_arguments(self.checker_arguments()))
             }
+            other => other.clone(),
         };
         Ok(Checkers { programs, convention })
     }
@@ -270,8 +290,9 @@ impl OwnProblem {
         let mut limits = Limits::new(time, HELPER_MEMORY_LIMIT).within(time);
         limits.output = limits.output.max(spec.output_limit.unwrap_or(0));
         let builder = Builder { spec, settings, options, limits, notices: Arc::default() };
-        let [checker, interactor] =
-            [&spec.checker, &spec.interactor].map(|it| || builder.checkers(it));
+        let samples: Arc<[_]> = read_answered(&spec.samples)?.into();
+        let checker = || builder.checkers(&spec.checker, Role::Checker, &samples);
+        let interactor = || builder.checkers(&spec.interactor, Role::Interactor, &samples);
         let ((generators, validators), (reference, (checkers, interactors))) = rayon::join(
             || rayon::join(|| builder.generators(), || builder.validators()),
             || rayon::join(|| builder.reference(), || rayon::join(checker, interactor)),
@@ -291,7 +312,6 @@ impl OwnProblem {
                 limits,
             })
         });
-        let samples: Arc<[_]> = read_answered(&spec.samples)?.into();
         let uses_flags = spec.has_comparison_flags
             && spec.compare == Comparison::Kattis
             && spec.checker.is_none()

@@ -25,6 +25,7 @@ use crate::formatted::Formatted;
 use crate::oracles::checked_build::CheckedBuild;
 use crate::oracles::cross::{self, CrossChecking, Peer, Setting};
 use crate::oracles::format::{FormatJudges, FormatOracle};
+use crate::oracles::function::uses_answer;
 use crate::oracles::judges::Judges;
 use crate::oracles::panel::{Overlooking, Panel};
 use crate::oracles::programs::ProgramOracle;
@@ -37,7 +38,7 @@ use crate::sources::format::{self, FormatCases, FormatSource};
 use crate::sources::generators::Generators;
 use crate::sources::mix::{IdleMixes, Timer};
 use crate::sources::{BlankSource, GeneratorSource, Seeding, Source};
-use crate::spec::ProblemSpec;
+use crate::spec::{ProblemSpec, path_of};
 use crate::verdict::{Check, Verdict};
 use crate::worker::{Worker, worker};
 use learn::Learned;
@@ -273,6 +274,12 @@ impl AnyProblem for OwnProblem {
     }
 
     fn reach(&self) -> Option<String> {
+        if self.spec.reference.is_none() && path_of(&self.spec.checker).is_some_and(uses_answer) {
+            return Some(format!(
+                "Every output was checked by {}. But there is no reference, so outside the samples its `answer` was the output itself. To find a wrong NO, or a value that is not the best, give --reference.",
+                self.judges.checkers.name()
+            ));
+        }
         // A guessed case that the reference does not answer is dropped as invalid, so such cases do
         // not show how large an input the reference can answer.
         let format = self.format().filter(|_| !self.is_guessed())?;

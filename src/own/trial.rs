@@ -5,7 +5,9 @@
 
 use super::OwnProblem;
 use super::samples::read_samples;
+use crate::oracles::Grade;
 use crate::oracles::checker::{Checker, Convention, Trial};
+use crate::oracles::judges::Sample;
 use crate::oracles::notation::quote;
 use crate::oracles::programs::ProgramOracle;
 use crate::sources::{GeneratorSource, Seeding, Sizes};
@@ -117,12 +119,30 @@ impl OwnProblem {
         Ok(None)
     }
 
+    /// A function must accept the samples' answers. One that stops reading too early would
+    /// otherwise fail every solution for the words that are left over.
+    fn try_samples_answers(&self) -> Result<()> {
+        let mut oracle = ProgramOracle::new(&self.judges)?;
+        for Sample { name, input, answer } in self.judges.samples.iter() {
+            if let Grade::Wrong(remarks) = oracle.compare(input, Some(answer), answer, Start::Warm)? {
+                let (checker, remarks) = (self.judges.checkers.name(), remarks.join("\n"));
+                let what = format!("{checker} rejects the answer of {name}. {remarks}");
+                return Err(Error::blame(Party::Checker, what, Some(input)));
+            }
+        }
+        Ok(())
+    }
+
     /// A checker must reject nonsense.
     fn try_checker(&self) -> Result<Option<LeftOut>> {
         let judges = &self.judges;
         let Some(mut checker) = Checker::new(&judges.checkers, &judges.notices)? else {
             return Ok(None);
         };
+        let is_function = matches!(judges.checkers.convention, Convention::Function(_));
+        if is_function {
+            self.try_samples_answers()?;
+        }
         let Some((input, answer)) = self.answered_input()? else { return Ok(None) };
         let has_answers = judges.reference.is_some() || !judges.samples.is_empty();
         let (name, policy) = (judges.checkers.name(), Policy::new(judges.limits, Start::Cold));
@@ -134,11 +154,12 @@ impl OwnProblem {
             Convention::Kattis(_) => {
                 "it gets the output on standard input, and must exit with 43 on a wrong one"
             }
+            Convention::Function(_) => "`check` must `assert` what a right output is like",
         };
         let said = match checker.try_nonsense(&input, &answer, is_judges, policy)? {
             Trial::Rejects => return Ok(None),
             // It was only found by its name, and is not even a checker with a slip in it.
-            Trial::Ignores if has_answers && !self.spec.is_checker_given && !is_judges => {
+            Trial::Ignores if has_answers && !self.spec.is_checker_given && !is_judges && !is_function => {
                 let spec = ProblemSpec { checker: None, ..(*self.spec).clone() };
                 return Ok(Some((
                     spec,

@@ -14,7 +14,7 @@ use crate::pairing::Pairing;
 use crate::sources::Method;
 use crate::verdict::Verdict;
 use std::time::Duration;
-use twinfall_core::error::{Error, Result};
+use twinfall_core::error::{Error, Party, Result};
 
 /// This stage's share of the time, relative to the generator's 1.0. Even when the sanitized stage
 /// takes its 0.25 too, the generator keeps more than half of the time.
@@ -36,6 +36,7 @@ pub struct Explored {
     plan: Plan,
     is_main: bool,
     helper_failures: u64,
+    has_warned_of_checker: bool,
     /// A case of this run has broken a limit that the problem does not state.
     has_broken_limit: bool,
     /// The inputs within the samples' ranges on which a difference was not credible.
@@ -56,6 +57,7 @@ impl Explored {
             plan: if is_main { plan.clone() } else { plan.for_other_stage(u64::MAX) },
             is_main,
             helper_failures: 0,
+            has_warned_of_checker: false,
             has_broken_limit: false,
             set_aside: Vec::new(),
         }
@@ -193,6 +195,12 @@ impl Stage for Explored {
             campaign
                 .reporter
                 .warn(&format!("twinfall has stopped adding cases of its own, since {error}"));
+        } else if let Error::Blame(blame) = error
+            && blame.party == Party::Checker
+            && !std::mem::replace(&mut self.has_warned_of_checker, true)
+        {
+            // It may be the candidate's wrong output that the checker has stumbled on.
+            campaign.reporter.warn(&format!("a case that twinfall made is skipped, since {error}"));
         }
         Ok(())
     }

@@ -21,6 +21,7 @@ mod infer;
 mod interval;
 mod maxima;
 mod model;
+mod named_values;
 mod narrow;
 mod number;
 mod pattern;
@@ -49,6 +50,7 @@ pub use infer::{
     ValidatorFormat, guessed_rules, have_other_layouts, learn_from_validator,
 };
 pub use maxima::Maxima;
+pub use named_values::NamedValues;
 pub use reads::{Read, reads_in};
 pub use recipe::{Copies, MAX_CHANGED_BYTES, Recipe, Recipes, Scale, ScaledQuantity};
 pub use shrink::{Failures, Starts, Validity, shrink};

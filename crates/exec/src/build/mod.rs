@@ -45,6 +45,8 @@ pub struct BuildOptions {
     /// Build a helper: its assertions are on, and a crash in any thread counts as a crash.
     pub is_helper: bool,
     pub is_generator: bool,
+    /// The source is Python, and only defines a checker's or an interactor's function.
+    pub is_function: bool,
     /// Leave `ONLINE_JUDGE` undefined, for a judge that does not define it.
     pub omits_online_judge: bool,
     /// Build no warm runner.

@@ -8,6 +8,7 @@ use crate::warm::Warm;
 use crate::{Launch, cache, compiler, tools};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use twinfall_core::error::Result;
 
 /// Compiles one of twinfall's own C files, and gives the result's path.
 pub fn c_support(file: &str, options: &[&str]) -> Option<PathBuf> {
@@ -41,6 +42,15 @@ fn java_support(file: &str, cold: &Launch, javac: &OsString) -> Option<PathBuf> 
 /// with the source.
 pub fn through_script(script: &str, cold: &Launch) -> Option<Launch> {
     before_last_word(cold, [cache::support().ok()?.join(script).into()])
+}
+
+/// Makes a command that ends with a Python source run the script that calls its function instead.
+pub fn call_function(launch: &mut Launch) -> Result<()> {
+    let script = cache::support()?.join("call_function.py");
+    let source = launch.arguments.pop().unwrap_or_default();
+    launch.arguments.push(script.into());
+    launch.environment.push(("TWINFALL_FUNCTION".into(), source));
+    Ok(())
 }
 
 fn before_last_word<const N: usize>(cold: &Launch, words: [OsString; N]) -> Option<Launch> {

@@ -179,7 +179,7 @@ pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
 
 /// A folder with the files that twinfall adds to builds and runs.
 pub fn support() -> Result<PathBuf> {
-    const FILES: [(&str, &str); 12] = [
+    const FILES: [(&str, &str); 15] = [
         ("bits/stdc++.h", include_str!("../support/bits/stdc++.h")),
         ("seeded_time.c", include_str!("../support/seeded_time.c")),
         ("seeded_time.cpp", include_str!("../support/seeded_time.c")),
@@ -191,6 +191,9 @@ pub fn support() -> Result<PathBuf> {
         ("tracer.py", include_str!("../support/tracer.py")),
         ("TwinfallSampler.java", include_str!("../support/TwinfallSampler.java")),
         ("runner.py", include_str!("../support/runner.py")),
+        ("call_function.py", include_str!("../support/call_function.py")),
+        ("function/twinfall_function.py", include_str!("../support/twinfall_function.py")),
+        ("function/twinfall_reader.py", include_str!("../support/twinfall_reader.py")),
         ("TwinfallRunner.java", include_str!("../support/TwinfallRunner.java")),
     ];
     entry(&FILES.map(|(_, text)| text.as_bytes()), |folder| {

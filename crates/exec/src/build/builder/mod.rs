@@ -189,6 +189,15 @@ impl<'a> Builder<'a> {
         language.check_commands()?;
         let run = language.run.as_ref().expect("`Languages::near` requires a `run` command");
         program.launch = self.fill(run)?;
+        if self.options.is_function {
+            if run.0.last().is_none_or(|it| it != "{source}") {
+                let name = &program.name;
+                return Err(usage!(
+                    "{name} is a function, so Python's `run` in twinfall.toml must end with {{source}}"
+                ));
+            }
+            support::call_function(&mut program.launch)?;
+        }
         let is_java = matches!(language.kind, Some(Kind::Java | Kind::Kotlin));
         if is_java && self.options.is_helper && run.0[0].ends_with("java") {
             program.launch.arguments.insert(0, "-ea".into());
