@@ -5,6 +5,7 @@ use super::results::ResultWriter;
 use super::{Status, search};
 use crate::audit::{Audit, Contest, Extent};
 use crate::engine::{Event, Reporter};
+use crate::oracles::function::WRITE_CHECKER;
 use crate::sources::Method;
 use std::path::PathBuf;
 use twinfall_core::error::{Error, Result, bail};
@@ -43,7 +44,7 @@ fn run_once(args: &Args) -> Result<Status> {
     // A test's verdict has no room for a doubt, so a right solution would be said to fail.
     if let Some(name) = spec.statement_with_any_answer().map(|it| it.name()) {
         bail!(
-            "{name} allows several answers, so the tests cannot be judged: give --checker, or --compare lines to compare anyway"
+            "{name} allows several answers, so the tests cannot be judged: {WRITE_CHECKER}, or give --any-answer, or --compare lines to compare anyway"
         );
     }
     let (out, mut results) = (args.search.open_out()?, ResultWriter::start(&args.search.results)?);

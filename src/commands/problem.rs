@@ -6,7 +6,7 @@ use crate::corpus::{CaseFile, ProblemRecord};
 use crate::formatted::Formatted;
 use crate::loaders::{self, statement};
 use crate::oracles::Comparison;
-use crate::oracles::function::Role;
+use crate::oracles::function::{Role, WRITE_CHECKER};
 use crate::own::{BuildSettings, OwnProblem};
 use crate::paths::real;
 use crate::puzzles::{self, Builtin};
@@ -65,6 +65,9 @@ pub struct ProblemArgs {
     /// How outputs are compared [default: lines]
     #[arg(long, value_enum)]
     pub compare: Option<Comparison>,
+    /// Several outputs may be right: compare only each test's YES, NO or first number
+    #[arg(long, conflicts_with_all = ["checker", "interactor"])]
+    any_answer: bool,
     /// Accept numbers within this absolute or relative error, such as 1e-6
     #[arg(long, value_name = "E", value_parser = tolerance)]
     tolerance: Option<f64>,
@@ -163,7 +166,8 @@ impl ProblemArgs {
         let io = ("--io", self.io.as_ref().map(NamedFiles::to_string));
         let given = files.into_iter().chain([compare, tolerance, io]);
         let given = given.chain(self.peers.iter().map(|it| ("--with", Some(values::argument(it)))));
-        given.filter_map(|(flag, value)| Some([flag.into(), value?])).flatten().collect()
+        let given = given.filter_map(|(flag, value)| Some([flag.into(), value?])).flatten();
+        given.chain(self.any_answer.then(|| "--any-answer".into())).collect()
     }
 
     /// Splits `[PROBLEM] [FILE]`.
@@ -245,6 +249,8 @@ impl ProblemArgs {
                 );
             } else if self.io.is_some() {
                 bail!("{name} uses standard input and output: leave out --io");
+            } else if self.any_answer {
+                bail!("{name} has just one right answer: leave out --any-answer");
             }
             return Ok(Target::Puzzles(options::puzzle_or_all(name)?));
         }
@@ -309,6 +315,7 @@ impl ProblemArgs {
             }
             spec.named_files = named_files.clone();
         }
+        self.apply_any_answer(&mut spec)?;
         self.add_statement(&mut spec)?;
         spec.format = spec.read_format()?.map(Arc::new);
         let has_format = spec.format.is_some() || spec.usable_statement().is_some();
@@ -328,9 +335,12 @@ impl ProblemArgs {
             && spec.checker.is_none()
             && spec.tolerance.is_none()
             && self.compare.is_none()
+            && !spec.compares_first_words
         {
-            let (name, cures) =
-                (spec.name, "give --checker or --tolerance, or --compare lines to compare anyway");
+            let name = spec.name;
+            let cures = format!(
+                "{WRITE_CHECKER}, or give --any-answer, --tolerance, or --compare lines to compare anyway"
+            );
             bail!("{name} has many right answers (isSpecialJudge) and lacks a checker: {cures}");
         }
         let judges = [&spec.validator, &spec.checker, &spec.interactor].into_iter().flatten();
@@ -363,6 +373,20 @@ impl ProblemArgs {
             spec.peers.extend(unmarked.map(|it| it.path.clone()));
         }
         spec.peers = spec.peers.iter().unique_by(|it| real(it)).cloned().collect();
+    }
+
+    /// The option replaces a checker that was found or recorded, and `--checker` replaces it in turn.
+    fn apply_any_answer(&self, spec: &mut ProblemSpec) -> Result<()> {
+        if self.any_answer && spec.interactor.is_some() {
+            bail!("an interactor judges the solution by itself: leave out --any-answer");
+        } else if self.any_answer {
+            let checker = spec.checker.take();
+            // It must not be taken for a solution now.
+            spec.solutions.retain(|it| path_of(&checker).map(real) != Some(real(&it.path)));
+        }
+        let is_recorded = spec.compares_first_words && self.compare != Some(Comparison::Lines);
+        spec.compares_first_words = (is_recorded || self.any_answer) && spec.checker.is_none();
+        Ok(())
     }
 
     fn add_statement(&self, spec: &mut ProblemSpec) -> Result<()> {

@@ -55,6 +55,7 @@ stored_struct!(StoredProblem for ProblemRecord {
     "tolerance" => tolerance: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")] "io" => named_files: Option<String>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")] "unique_answers" => has_unique_answers: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")] "any_answer" => compares_first_words: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")] "samples" => samples: Vec<PathBuf>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")] "generators" => generators: Vec<PathBuf>,
     "generators_digest" => generators_digest: Option<String>,

@@ -83,6 +83,8 @@ pub struct ProblemRecord {
     pub named_files: Option<String>,
     /// The user gave `--compare lines`, so an output that differs in any way is wrong.
     pub has_unique_answers: bool,
+    /// The user gave `--any-answer`.
+    pub compares_first_words: bool,
     /// The paths of a few samples, each followed by that of its answer. They show what the problem's
     /// answers look like, such as real numbers.
     pub samples: Vec<PathBuf>,

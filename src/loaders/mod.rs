@@ -71,6 +71,7 @@ pub fn load_recorded(name: &str, record: &ProblemRecord) -> Result<ProblemSpec> 
         peers: record.peers.clone(),
         samples: samples.map(sample).collect(),
         has_unique_answers: record.has_unique_answers,
+        compares_first_words: record.compares_first_words,
         // The case's origin has the limits that its candidate ran with.
         time_limit: None,
         memory_limit: None,

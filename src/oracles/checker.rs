@@ -71,9 +71,7 @@ impl Fault {
     pub fn to_error(&self, problem: &str, checkers: &Checkers, input: &[u8]) -> Error {
         match self {
             Self::Broken(run) => blame(Party::Checker, &checkers.name(), run, input),
-            Self::BrokenFunction(run) => {
-                function::blame_checker(&checkers.name(), run, input)
-            }
+            Self::BrokenFunction(run) => function::blame_checker(&checkers.name(), run, input),
             Self::NeedsAnswer => lacks_reference(problem, &checkers.name()),
             Self::GivesUpWithoutAnswer => usage!(
                 "{problem} lacks a reference (brute*, correct* or --reference): without an answer, its checker ended with exit status {TESTLIB_BAD_ANSWER}"
@@ -145,13 +143,19 @@ impl Files {
     }
 
     /// Writes the files. An interactor has no `output` yet, and by testlib's convention it writes that file itself.
-    pub fn job<'a>(&self, input: &[u8], output: &'a [u8], answer: Option<&[u8]>) -> Result<Job<'a>> {
+    pub fn job<'a>(
+        &self,
+        input: &[u8],
+        output: &'a [u8],
+        answer: Option<&[u8]>,
+    ) -> Result<Job<'a>> {
         let write = |name, content: &[u8]| self.folder.write(name, content).map(OsString::from);
         if let Convention::Function(function) = &self.convention {
             let request = write("request", &function.request(input, output, answer))?;
             return Ok(Job { arguments: vec![request], ..Job::default() });
         }
-        let (input, answer) = (write("input", input)?, write("answer", answer.unwrap_or_default())?);
+        let (input, answer) =
+            (write("input", input)?, write("answer", answer.unwrap_or_default())?);
         let Convention::Kattis(Call { arguments: flags, .. }) = &self.convention else {
             let arguments = vec![input, write("output", output)?, answer];
             return Ok(Job { arguments, ..Job::default() });

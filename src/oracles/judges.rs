@@ -1,6 +1,7 @@
 //! The programs and settings that judge a user's own problem.
 
 use super::Comparison;
+use super::any_answer::{AnyAnswer, Mismatch};
 use super::checker::Checkers;
 use super::kattis::DefaultValidator;
 use super::reals::{ALWAYS_ACCEPTED, is_surely_near};
@@ -49,6 +50,8 @@ pub struct Judges {
     pub has_unique_answers: bool,
     /// Says that the statement allows several answers, and quotes it.
     pub any_answer: Option<String>,
+    /// The comparison of `--any-answer`, if that was given.
+    pub by_first_words: Option<Arc<AnyAnswer>>,
     pub samples: Arc<[Sample]>,
     /// The most digits after the point in the samples' answers. `None` if they have no real number.
     pub sample_decimals: Option<usize>,
@@ -85,6 +88,7 @@ impl Judges {
             is_reference_accepted: self.is_reference_accepted,
             has_unique_answers: self.has_unique_answers,
             any_answer: self.any_answer.clone(),
+            by_first_words: self.by_first_words.clone(),
             samples: Arc::clone(&self.samples),
             sample_decimals: self.sample_decimals,
             limits: self.limits,
@@ -100,9 +104,14 @@ impl Judges {
         self.reference.as_ref().map_or("", |it| it.source())
     }
 
-    /// Whether an output that differs from the answer can never be known to be wrong.
+    /// Whether an output that differs from the answer may be another right one.
     pub fn allows_any_answer(&self) -> bool {
-        self.any_answer.is_some() && !self.has_unique_answers
+        (self.any_answer.is_some() && !self.has_unique_answers) || self.by_first_words.is_some()
+    }
+
+    /// What `--any-answer` has against an output. `None` without that option too.
+    pub fn mismatch(&self, input: &[u8], answer: &[u8], output: &[u8]) -> Option<Mismatch> {
+        self.by_first_words.as_ref()?.mismatch(input, answer, output, &|a, b| self.accepts(a, b))
     }
 
     /// Whether the problem's answers are real numbers, it states no tolerance, and any would accept `actual`.

@@ -1,6 +1,8 @@
 //! Oracles say whether an input is valid, what is expected, and whether an output will do.
 
 #[cfg(feature = "cli")]
+pub mod any_answer;
+#[cfg(feature = "cli")]
 pub mod checked_build;
 #[cfg(feature = "cli")]
 pub mod checker;

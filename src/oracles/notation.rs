@@ -1,6 +1,7 @@
 //! Recognizes an output that a judge may accept although it is not the answer, from the two texts alone.
 
 use super::Comparison;
+use super::function::WRITE_CHECKER;
 use super::judges::Judges;
 use super::reals::{decimals, error, may_be_near};
 use super::witness::AnswerForm;
@@ -42,8 +43,10 @@ pub fn about_notation(judges: &Judges, answer: &[u8], output: &[u8]) -> Option<O
         }
     }
     if has_padding && worst_error.is_none() {
-        let text = "Only zeros in front of a number differ. If the judge allows those, give a --checker, and otherwise --compare lines.";
-        return Some(Opinion::Doubted(Cause::Spacing, text.into()));
+        let text = format!(
+            "Only zeros in front of a number differ. If the judge allows those, {WRITE_CHECKER}. Otherwise give --compare lines."
+        );
+        return Some(Opinion::Doubted(Cause::Spacing, text));
     }
     let (cause, text) = match worst_error {
         Some(0.0) => {
@@ -70,6 +73,20 @@ pub fn about_notation(judges: &Judges, answer: &[u8], output: &[u8]) -> Option<O
         _ => ", and otherwise --compare lines.",
     };
     Some(Opinion::Doubted(cause, text + cure))
+}
+
+/// The doubt about an output that `--any-answer` rejects.
+pub fn about_first_words(
+    judges: &Judges,
+    input: &[u8],
+    answer: &[u8],
+    output: &[u8],
+) -> Option<Opinion> {
+    let mismatch = judges.mismatch(input, answer, output)?;
+    let Some(doubt) = mismatch.doubt else {
+        return about_notation(judges, &mismatch.expected, &mismatch.found);
+    };
+    Some(Opinion::Doubted(Cause::OtherAnswer, format!("{doubt} To be sure, {WRITE_CHECKER}.")))
 }
 
 /// Whether `word` is the whole number `plain` with zeros in front, as `07` is for `7`.

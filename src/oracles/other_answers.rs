@@ -1,8 +1,9 @@
 //! Doubts a wrong answer that a judge may accept: one that is rounded, spaced or spelled differently,
 //! that looks like another right answer, or that the statement may allow.
 
+use super::function::WRITE_CHECKER;
 use super::judges::{Judges, Sample};
-use super::notation::{about_notation, form, quote};
+use super::notation::{about_first_words, about_notation, form, quote};
 use super::programs::ProgramOracle;
 use super::second_opinion::{Dispute, SecondOpinion};
 use crate::evidence::{Cause, Opinion};
@@ -12,14 +13,20 @@ use parking_lot::Mutex;
 use std::sync::Arc;
 use twinfall_core::error::Result;
 
-const SETTLE: &str = "If the problem accepts any of them, give a --checker. If only one is right, give --compare lines.";
+/// What settles the doubt that another answer may be right too.
+fn cures() -> String {
+    format!(
+        "To compare only each test's YES, NO or first number, give --any-answer. To check the rest too, {WRITE_CHECKER}. If just one answer is right, give --compare lines."
+    )
+}
 
 /// The doubt about any differing output, if the statement allows several answers.
 pub fn stated(statement: &Statement) -> Option<String> {
     Some(format!(
-        "{} allows several answers:\n  \"{}\"\nOnly a checker can tell whether this one is right: give --checker. If there is just one right answer, give --compare lines.",
+        "{} allows several answers:\n  \"{}\"\n{}",
         statement.name(),
-        statement.any_answer.as_ref()?
+        statement.any_answer.as_ref()?,
+        cures()
     ))
 }
 
@@ -57,6 +64,17 @@ impl OtherAnswers {
 impl SecondOpinion for OtherAnswers {
     fn opinion(&self, dispute: &Dispute<'_>) -> Result<Option<Opinion>> {
         let (judges, output) = (&*self.judges, dispute.output);
+        if judges.by_first_words.is_some() {
+            let mismatch = dispute.answer.and_then(|it| judges.mismatch(dispute.input, it, output));
+            return Ok(mismatch.filter(|_| dispute.verdict == Verdict::WrongAnswer).and_then(
+                |it| {
+                    let text =
+                        it.doubt.map(|doubt| format!("{doubt} To be sure, {WRITE_CHECKER}."));
+                    let opinion = text.map(|text| Opinion::Doubted(Cause::OtherAnswer, text));
+                    opinion.or_else(|| about_notation(judges, &it.expected, &it.found))
+                },
+            ));
+        }
         // A solution that picks its answer at random agrees with the reference in only some runs.
         let is_about_output = dispute.verdict == Verdict::WrongAnswer
             || (dispute.verdict == Verdict::Flaky && !output.trim_ascii().is_empty());
@@ -81,9 +99,9 @@ impl SecondOpinion for OtherAnswers {
             *known = Some(self.find_other_sample_answer()?);
         }
         let text = match known.clone().flatten() {
-            Some(sign) => format!("Several answers may be right. {sign} {SETTLE}"),
+            Some(sign) => format!("Several answers may be right. {sign} {}", cures()),
             None if form.differ_in_a_witness(answer, output) => {
-                format!("Both outputs may be right: they only show different examples. {SETTLE}")
+                format!("Both outputs may be right: they only show different examples. {}", cures())
             }
             None => return Ok(None),
         };

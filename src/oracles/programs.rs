@@ -1,8 +1,9 @@
 //! The oracle of a user's own problem: a validator, a reference and a checker, each of them optional.
 
 use super::checker::{Checker, Convention, Fault, blame};
+use super::function::WRITE_CHECKER;
 use super::judges::{Judges, MIN_REFERENCE_TIME};
-use super::notation::{may_be_right, quote};
+use super::notation::{about_first_words, may_be_right, quote};
 use super::validators::{Validating, run_all};
 use super::{Assessment, Expectation, Grade, Oracle};
 use crate::codec::{Batch, Codec, Input, Output, Solve};
@@ -156,14 +157,24 @@ impl ProgramOracle {
         if let (Some(printed), Some(saved)) = (&answer, &saved)
             && let Grade::Wrong(remarks) = self.compare(input, Some(saved), printed, Start::Cold)?
         {
-            if !may_be_right(&self.programs, saved, printed) {
+            let are_both_right = match self.programs.by_first_words {
+                Some(_) => about_first_words(&self.programs, input, saved, printed).is_some(),
+                None => may_be_right(&self.programs, saved, printed),
+            };
+            if !are_both_right {
                 let (name, printed, saved) =
                     (self.programs.reference_name(), quote(printed), quote(saved));
-                let cure = "Mend the one that is wrong. If both are right, give --tolerance, --compare or --checker";
+                let cures = match self.programs.by_first_words {
+                    Some(_) => "--any-answer cannot judge this problem:",
+                    None => "give --tolerance, --compare or --any-answer, or",
+                };
+                let cure = format!(
+                    "Mend the one that is wrong. If both are right, {cures} {WRITE_CHECKER}"
+                );
                 let what = format!(
                     "{name} prints {printed}, but the answer that came with the case is {saved}."
                 );
-                let what = [vec![what], remarks, vec![cure.into()]].concat().join(" ");
+                let what = [vec![what], remarks, vec![cure]].concat().join(" ");
                 return Err(Error::blame(Party::Reference, what, Some(input)));
             }
             answer = None;
@@ -199,6 +210,10 @@ impl ProgramOracle {
         start: Start,
     ) -> Result<Grade> {
         let Judges { comparison, limits, problem, .. } = &*self.programs;
+        if self.programs.by_first_words.is_some() {
+            let mismatch = expected.and_then(|it| self.programs.mismatch(input, it, output));
+            return Ok(mismatch.map_or(Grade::Right, |it| Grade::Wrong(vec![it.sentence()])));
+        }
         let Some(checker) = &mut self.checker else {
             let is_right = expected.is_none_or(|it| self.programs.accepts(it, output));
             return Ok(if is_right { Grade::Right } else { Grade::Wrong(Vec::new()) });

@@ -5,8 +5,8 @@
 use itertools::Itertools;
 use twinfall_core::text::{number, words};
 
-const YES: [&str; 2] = ["yes", "possible"];
-const NO: [&str; 3] = ["no", "impossible", "none"];
+pub const YES: [&str; 2] = ["yes", "possible"];
+pub const NO: [&str; 3] = ["no", "impossible", "none"];
 /// How a source prints a lone -1, with its spaces removed.
 const PRINTS_MINUS_ONE: [&str; 7] =
     ["print(-1)", "println(-1)", "<<-1<<", "<<-1;", "\"-1\"", "'-1'", "\"-1\\n\""];

@@ -8,6 +8,7 @@ use crate::corpus::digest_of;
 use crate::executors::Interaction;
 use crate::lazy_build::LazyBuild;
 use crate::oracles::Comparison;
+use crate::oracles::any_answer::AnyAnswer;
 use crate::oracles::checked_build::CheckedBuild;
 use crate::oracles::checker::{Checkers, Convention};
 use crate::oracles::format::FormatJudges;
@@ -95,6 +96,10 @@ impl KeptHelpers {
     }
 }
 
+fn texts_of(samples: &[Sample]) -> Vec<[&[u8]; 2]> {
+    samples.iter().map(|it| [&it.input[..], &it.answer]).collect()
+}
+
 struct Builder<'a> {
     spec: &'a ProblemSpec,
     settings: &'a BuildSettings,
@@ -121,26 +126,40 @@ impl Builder<'_> {
         groups.last().map(|it| it.checker_arguments.clone()).unwrap_or_default()
     }
 
+    fn any_answer(&self, samples: &[Sample], reference: Option<&Program>) -> AnyAnswer {
+        let source = reference.map_or("", Program::source);
+        AnyAnswer::new(self.test_reader(samples), &texts_of(samples), source)
+    }
+
     fn test_reader(&self, samples: &[Sample]) -> TestReader {
         // Only the layout is needed, so even a format that cannot make cases is worth a try.
         let stated = || self.spec.statement.as_ref()?.format.clone();
         let format = self.spec.format.as_ref().map(|it| it.whole.to_string()).or_else(stated);
-        let samples = Vec::from_iter(samples.iter().map(|it| [&it.input[..], &it.answer]));
-        TestReader::new(format.as_deref(), &samples)
+        TestReader::new(format.as_deref(), &texts_of(samples))
     }
 
     /// Builds a checker or an interactor.
-    fn checkers(&self, helper: &Option<Helper>, role: Role, samples: &[Sample]) -> Result<Checkers> {
+    fn checkers(
+        &self,
+        helper: &Option<Helper>,
+        role: Role,
+        samples: &[Sample],
+    ) -> Result<Checkers> {
         let Some(helper) = helper else { return Ok(Checkers::default()) };
         if helper.provenance == Provenance::User && role.is_function(&helper.path) {
             if role == Role::Interactor && self.spec.checker.is_some() {
                 let name = file_name(&helper.path);
-                bail!("{name} is a function, which writes no file for a checker: move the checks into it");
+                bail!(
+                    "{name} is a function, which writes no file for a checker: move the checks into it"
+                );
             }
             let options = BuildOptions { is_function: true, ..self.options.clone() };
             let tests = Arc::new(self.test_reader(samples));
             let convention = Convention::Function(Function { role, tests });
-            return Ok(Checkers { programs: vec![self.build(&helper.path, &options)?], convention });
+            return Ok(Checkers {
+                programs: vec![self.build(&helper.path, &options)?],
+                convention,
+            });
         }
         let programs = self.build_each(&helper.programs, false).into_iter().try_collect()?;
         let convention = match &helper.convention {
@@ -322,6 +341,8 @@ impl OwnProblem {
             is_reference_accepted: builder.is_reference_accepted(),
             has_unique_answers: spec.has_unique_answers || spec.checker.is_some(),
             any_answer: spec.statement.as_ref().and_then(other_answers::stated),
+            by_first_words: (spec.compares_first_words)
+                .then(|| Arc::new(builder.any_answer(&samples, reference.as_deref()))),
             sample_decimals: most_decimals(samples.iter().map(|it| &it.answer[..])),
             samples,
             reference,

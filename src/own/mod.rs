@@ -243,6 +243,7 @@ impl AnyProblem for OwnProblem {
         let programs = validators.programs().iter().chain(&checkers.programs).chain(reference);
         let programs = programs.chain(interactor).chain(generators.map(|it| &it.program));
         let modules = String::from_iter(programs.map(|it| it.modules_digest.as_str()));
+        let checker = checker.or(self.spec.compares_first_words.then(|| "--any-answer".into()));
         let helpers = format!("{:?}{format}{modules}", [validators.digest(), checker]);
         Some(ProblemRecord {
             fingerprint,

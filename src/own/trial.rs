@@ -124,7 +124,9 @@ impl OwnProblem {
     fn try_samples_answers(&self) -> Result<()> {
         let mut oracle = ProgramOracle::new(&self.judges)?;
         for Sample { name, input, answer } in self.judges.samples.iter() {
-            if let Grade::Wrong(remarks) = oracle.compare(input, Some(answer), answer, Start::Warm)? {
+            if let Grade::Wrong(remarks) =
+                oracle.compare(input, Some(answer), answer, Start::Warm)?
+            {
                 let (checker, remarks) = (self.judges.checkers.name(), remarks.join("\n"));
                 let what = format!("{checker} rejects the answer of {name}. {remarks}");
                 return Err(Error::blame(Party::Checker, what, Some(input)));
@@ -159,7 +161,9 @@ impl OwnProblem {
         let said = match checker.try_nonsense(&input, &answer, is_judges, policy)? {
             Trial::Rejects => return Ok(None),
             // It was only found by its name, and is not even a checker with a slip in it.
-            Trial::Ignores if has_answers && !self.spec.is_checker_given && !is_judges && !is_function => {
+            Trial::Ignores
+                if has_answers && !self.spec.is_checker_given && !is_judges && !is_function =>
+            {
                 let spec = ProblemSpec { checker: None, ..(*self.spec).clone() };
                 return Ok(Some((
                     spec,

@@ -4,6 +4,7 @@ use super::headline::reference;
 use super::results::unchecked;
 use super::table;
 use crate::engine::{Summary, stage_names};
+use crate::oracles::function::WRITE_CHECKER;
 use crate::sources::Method;
 use crate::statement::Statement;
 use crate::verdict::Check;
@@ -86,6 +87,11 @@ fn gaps(summary: &Summary) -> Vec<String> {
         );
     }
     gaps.extend(guessed_bounds(summary));
+    if problem.is_some_and(|it| it.compares_first_words) {
+        gaps.push(format!(
+            "Only each test's YES, NO or first number was compared. To check the rest, {WRITE_CHECKER}."
+        ));
+    }
     let drops_unanswered = summary.is_learned
         && !problem.is_some_and(|it| it.validates())
         && statement_in_use(summary).is_some_and(Statement::is_doubted);

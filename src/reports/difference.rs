@@ -64,7 +64,8 @@ impl Difference {
         let last = lines.clone().next_back().unwrap_or_default();
         let column = 1 + String::from_utf8_lossy(last).chars().count();
         let is_only_answer = !matches!(failure.check, Check::Checker | Check::Interactor)
-            && comparison != Comparison::Kattis;
+            && comparison != Comparison::Kattis
+            && !judges.is_some_and(|it| it.compares_first_words);
         let sentence = (is_only_answer && pair != [None; 2]).then(|| {
             let [expected, found] = pair.map(|it| it.map_or("nothing more".into(), |it| around(it, within)));
             let [line, column] = [lines.count(), column].map(|it| grouped(it as u64));

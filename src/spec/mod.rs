@@ -83,6 +83,8 @@ pub struct ProblemSpec {
     pub tolerance: Option<f64>,
     /// The judge or the user has said that no other output is right than those that `compare` accepts.
     pub has_unique_answers: bool,
+    /// The user has given `--any-answer`, so only the first word of each test is compared.
+    pub compares_first_words: bool,
     /// A group's `checker_arguments` are flags for [`Comparison::Kattis`], since the judge has no checker.
     pub has_comparison_flags: bool,
     /// Many answers are right, so outputs cannot just be compared.
@@ -257,6 +259,7 @@ impl ProblemSpec {
             named_files: (!self.named_files.is_empty()).then(|| self.named_files.to_string()),
             generators: self.case_makers(),
             has_unique_answers: self.has_unique_answers && self.compare == Comparison::Lines,
+            compares_first_words: self.compares_first_words,
             samples: samples.take(MAX_ANSWERED_SAMPLES).flatten().collect(),
             ..ProblemRecord::default()
         }

@@ -65,8 +65,10 @@ impl ProblemSpec {
 
     /// The statement, if it allows several answers and nothing can tell the right ones.
     pub fn statement_with_any_answer(&self) -> Option<&Statement> {
-        let can_tell =
-            self.has_unique_answers || self.checker.is_some() || self.interactor.is_some();
+        let can_tell = self.has_unique_answers
+            || self.compares_first_words
+            || self.checker.is_some()
+            || self.interactor.is_some();
         self.statement.as_ref().filter(|it| it.any_answer.is_some() && !can_tell)
     }
 
@@ -78,7 +80,7 @@ impl ProblemSpec {
             let beside =
                 self.stem_of_helpers().map(|it| format!("put {it}_interactor.py beside it or "));
             bail!(
-                "{name} says that the problem is interactive, so a solution needs a program to talk to: {}give --interactor. If it is not interactive, take that sentence out of {name}",
+                "{name} says that the problem is interactive, so a solution needs an interactor to talk to. A Python file with `def interact(case, out, judge)` will do: {}give --interactor. If it is not interactive, take that sentence out of {name}",
                 beside.unwrap_or_default()
             );
         }

@@ -117,6 +117,8 @@ impl Peers {
             let check = || ProgramOracle::new(judges)?.compare(input, Some(a), b, Start::Cold);
             // A checker may refuse a wrong answer file, and then the outputs do not agree either.
             return Ok(same_lines(a, b) || matches!(ok_unless_fatal(check())?, Some(Grade::Right)));
+        } else if judges.by_first_words.is_some() {
+            return Ok(judges.mismatch(input, a, b).is_none_or(|it| it.doubt.is_some()));
         } else if may_both_be_right(judges, a, b) {
             return Ok(true);
         }

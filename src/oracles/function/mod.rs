@@ -24,6 +24,8 @@ use twinfall_core::error::{Error, Party};
 use twinfall_exec::{End, Run};
 use twinfall_format::NamedValues;
 
+/// Ends a sentence that tells the user how to have several answers accepted.
+pub const WRITE_CHECKER: &str = "give --checker a Python file with `def check(case, out, answer)`";
 const STATUS_BROKEN: i32 = 3;
 pub const STATUS_WRONG: i32 = 43;
 /// A report shows this many of the last lines that the function has printed for debugging.

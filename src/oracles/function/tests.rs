@@ -59,7 +59,10 @@ fn each_test_is_checked_against_its_own_answer() {
             "YES/1 2/NO/NO",
             "in test 3 of 3, an assertion fails\n  C_checker.py, line 3: assert verdict == answer.word()",
         ),
-        ("YES/1 3", "in test 1 of 3, an assertion fails: no pair\n  C_checker.py, line 6: assert i"),
+        (
+            "YES/1 3",
+            "in test 1 of 3, an assertion fails: no pair\n  C_checker.py, line 6: assert i",
+        ),
         ("YES/1 2/NO/YES/1", "in test 3 of 3, the output ends where an integer should be"),
         ("YES/1 1_0", "in test 1 of 3, the output has `1_0` on line 2, where an integer should be"),
         ("YES/0 1", "in test 1 of 3, the output has `0` on line 2, which is less than 1"),
