@@ -65,15 +65,8 @@ impl SecondOpinion for OtherAnswers {
     fn opinion(&self, dispute: &Dispute<'_>) -> Result<Option<Opinion>> {
         let (judges, output) = (&*self.judges, dispute.output);
         if judges.by_first_words.is_some() {
-            let mismatch = dispute.answer.and_then(|it| judges.mismatch(dispute.input, it, output));
-            return Ok(mismatch.filter(|_| dispute.verdict == Verdict::WrongAnswer).and_then(
-                |it| {
-                    let text =
-                        it.doubt.map(|doubt| format!("{doubt} To be sure, {WRITE_CHECKER}."));
-                    let opinion = text.map(|text| Opinion::Doubted(Cause::OtherAnswer, text));
-                    opinion.or_else(|| about_notation(judges, &it.expected, &it.found))
-                },
-            ));
+            let answer = dispute.missed_answer();
+            return Ok(answer.and_then(|it| about_first_words(judges, dispute.input, it, output)));
         }
         // A solution that picks its answer at random agrees with the reference in only some runs.
         let is_about_output = dispute.verdict == Verdict::WrongAnswer
