@@ -340,6 +340,12 @@ impl Oracle<Formatted> for FormatOracle {
                     match (answers.pop_front().flatten(), saved) {
                         (None, None) if self.shared.is_guessed => invalid(),
                         (Some(run), _) if run.end != End::Exited(0) => invalid(),
+                        (Some(run), None)
+                            if self.shared.is_guessed
+                                && self.helpers.function_rejects(text, &run.stdout)? =>
+                        {
+                            invalid()
+                        }
                         (None, None) => Ok(self.left_out(&input.case)),
                         (answer, _) => self.helpers.expect(text, answer, saved, start),
                     }

@@ -3,6 +3,7 @@
 use super::Comparison;
 use super::any_answer::{AnyAnswer, Mismatch};
 use super::checker::Checkers;
+use super::function::WRITE_CHECKER;
 use super::kattis::DefaultValidator;
 use super::reals::{ALWAYS_ACCEPTED, is_surely_near};
 use super::validators::Validators;
@@ -150,7 +151,7 @@ impl Judges {
             && !self.has_accepted_other_integer.swap(true, Relaxed)
         {
             self.notices.warn(format!(
-                "--tolerance accepted the integer {b} for {a}: if integers must be exact, leave it out or give a --checker"
+                "--tolerance accepted the integer {b} for {a}: if integers must be exact, leave it out, or {WRITE_CHECKER}"
             ));
         }
         is_accepted || self.accepts_as_reals(expected, actual)

@@ -202,6 +202,17 @@ impl ProgramOracle {
         Ok(Assessment::Valid(Expectation { output, check, situations: 0 }))
     }
 
+    /// Whether the checker is a function that rejects the reference's own answer. On a guessed input,
+    /// that mostly shows a broken promise, such as that an answer exists. Other checkers are not
+    /// asked, since each of their rejections costs a cold run.
+    pub(super) fn function_rejects(&mut self, input: &[u8], answer: &[u8]) -> Result<bool> {
+        if !matches!(self.programs.checkers.convention, Convention::Function(_)) {
+            return Ok(false);
+        }
+        let grade = ok_unless_fatal(self.compare(input, Some(answer), answer, Start::Warm))?;
+        Ok(matches!(grade, Some(Grade::Wrong(_))))
+    }
+
     pub fn compare(
         &mut self,
         input: &[u8],

@@ -26,6 +26,7 @@ mod rare_languages;
 #[path = "../release/mod.rs"]
 mod release;
 mod reports;
+mod several_answers;
 mod shards;
 mod slowest;
 mod solutions;
