@@ -1,7 +1,7 @@
 //! Finds the line at which each test starts in an output whose examples may have any length.
 
 use crate::oracles::witness::is_yes_or_no;
-use twinfall_core::text::{number, words};
+use twinfall_core::text::words;
 
 /// A line that is not blank, without a prefix such as `Case #1:`.
 pub struct Line<'a> {
@@ -67,10 +67,9 @@ impl Example {
 
     /// How many of the lines `rest` belong to the test that starts with `first`.
     fn length(self, first: &Line<'_>, rest: &[Line<'_>]) -> Option<usize> {
-        let is_word = first.words.len() == 1 && number(first.words[0]).is_none();
         match self {
             Self::Lines(0, _) => Some(0),
-            _ if first.is_minus_one() || is_word => Some(0),
+            _ if first.is_minus_one() || first.says_yes_or_no() => Some(0),
             _ if first.words.len() > 1 => None,
             Self::Lines(_, true) if first.count() == Some(0) => Some(0),
             Self::Lines(count, _) => Some(count),
