@@ -88,6 +88,8 @@ pub enum DoubtKind {
     Sanitizer,
     /// The output breaks a relation that twinfall has only inferred, such as a symmetry.
     Relation,
+    /// A helper was drafted by a language model, and the user has not removed its mark.
+    Draft,
 }
 
 /// The value of `--explore`.
@@ -116,12 +118,19 @@ pub enum Outcome {
 
 /// Gives [`Outcome::Fail`] or [`Outcome::Suspect`]. Searches, replays, merges and audits all ask here.
 pub fn classify(evidence: &Evidence, explore: Explore) -> Outcome {
+    if standing_doubts(evidence, explore).next().is_some() {
+        Outcome::Suspect
+    } else {
+        Outcome::Fail
+    }
+}
+
+/// The doubts that `--explore trust` does not overrule.
+pub fn standing_doubts(evidence: &Evidence, explore: Explore) -> impl Iterator<Item = DoubtKind> {
+    use DoubtKind::{Answer, Draft, Relation, Sanitizer};
     let is_trusted = explore == Explore::Trust && evidence.explored.is_some();
-    let stands = |doubt: &Doubt| {
-        !is_trusted
-            || matches!(doubt.kind, DoubtKind::Sanitizer | DoubtKind::Answer | DoubtKind::Relation)
-    };
-    if evidence.doubts.iter().any(stands) { Outcome::Suspect } else { Outcome::Fail }
+    let kinds = evidence.doubts.iter().map(|it| it.kind);
+    kinds.filter(move |it| !is_trusted || matches!(it, Sanitizer | Answer | Relation | Draft))
 }
 
 impl Outcome {
@@ -145,6 +154,7 @@ impl DoubtKind {
             Self::Limit => "limit",
             Self::Sanitizer => "sanitizer",
             Self::Relation => "relation",
+            Self::Draft => "draft",
         }
     }
 }
@@ -361,7 +371,7 @@ impl From<Judgement> for Judged {
 
 #[cfg(test)]
 mod tests {
-    use super::DoubtKind::{Input, Limit, Reference, Sanitizer};
+    use super::DoubtKind::{Draft, Input, Limit, Reference, Sanitizer};
     use super::Outcome::{Fail, Suspect};
     use super::*;
 
@@ -373,6 +383,7 @@ mod tests {
             (&[Limit, Reference], Some(7), [Suspect, Fail]),
             (&[Reference], None, [Suspect, Suspect]),
             (&[Input, Sanitizer], Some(7), [Suspect, Suspect]),
+            (&[Input, Draft], Some(7), [Suspect, Suspect]),
         ] {
             let mut evidence = Evidence::new(Verdict::WrongAnswer, Check::Reference, Vec::new());
             evidence.doubts = kinds.iter().map(|&kind| Doubt::new(kind, "")).collect();

@@ -62,6 +62,10 @@ mod cache;
 #[cfg(feature = "cli")]
 mod commands;
 #[cfg(feature = "cli")]
+mod draft;
+#[cfg(feature = "cli")]
+mod draft_mark;
+#[cfg(feature = "cli")]
 mod formatted;
 #[cfg(feature = "cli")]
 mod lazy_build;

@@ -2,6 +2,7 @@
 
 mod audit;
 mod cache;
+mod draft;
 mod faults;
 mod format;
 mod generate;
@@ -83,6 +84,9 @@ enum Command {
     /// Print a problem's format: learned from its inputs and its validator, or translated from a statement
     #[command(after_help = format::EXAMPLES)]
     Format(format::Args),
+    /// Have a language model draft what is missing: a brute force, a format, a checker
+    #[command(after_help = draft::EXAMPLES)]
+    Draft(draft::Args),
     /// Hunt every planted fault and print the score
     Faults(faults::Args),
     /// Combine the --out folders of shards
@@ -149,6 +153,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Validate(args) => validate::run(&args),
         Command::Gen(args) => generate::run(&args),
         Command::Format(args) => format::run(&args),
+        Command::Draft(args) => draft::run(&args),
         Command::Faults(args) => faults::run(&args),
         Command::Merge(args) => merge::run(&args),
         Command::Completions { shell } => {

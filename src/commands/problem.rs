@@ -104,11 +104,16 @@ pub enum Target {
 
 impl Target {
     pub fn announce(&self) {
-        let Self::Own(spec) = self else { return };
-        loaders::describe_taken(spec).iter().for_each(|it| reports::note(it));
-        spec.warnings.iter().for_each(|it| reports::warn(it));
-        spec.left_out.iter().for_each(|it| reports::warn(&format!("left out: {it}")));
+        if let Self::Own(spec) = self {
+            announce(spec);
+        }
     }
+}
+
+fn announce(spec: &ProblemSpec) {
+    loaders::describe_taken(spec).iter().for_each(|it| reports::note(it));
+    spec.warnings.iter().for_each(|it| reports::warn(it));
+    spec.left_out.iter().for_each(|it| reports::warn(&format!("left out: {it}")));
 }
 
 /// Builds the helpers for a command that runs no search. Of a judge's accepted solutions, the first
@@ -239,6 +244,15 @@ impl ProblemArgs {
     /// The problem, after saying what was found for it and what is left out.
     pub fn target(&self, problem: Option<&Path>) -> Result<Target> {
         self.find(problem).inspect(Target::announce)
+    }
+
+    /// The problem of the files beside a solution, with what the options add. It says what was found.
+    pub fn beside(&self, solution: &Path) -> Result<ProblemSpec> {
+        let loaded = solution.is_file().then(|| loaders::load(solution, &self.given()));
+        let Some(spec) = loaded.transpose()?.flatten() else {
+            bail!("{:?} is no file: name a solution, such as C.cpp", solution.display());
+        };
+        self.apply(spec).inspect(announce)
     }
 
     pub fn find(&self, problem: Option<&Path>) -> Result<Target> {

@@ -105,10 +105,12 @@ impl ProblemRecord {
     }
 }
 
-/// A hash of the files' contents. A file that cannot be read counts as empty.
+/// A hash of the files' contents. A file that cannot be read counts as empty. Deleting a
+/// draft's mark changes nothing, so the cases that were saved with the draft stay the problem's.
 #[cfg(feature = "cli")]
 pub fn digest_of(files: &[PathBuf]) -> String {
-    let contents = files.iter().flat_map(|file| std::fs::read(file).unwrap_or_default());
+    let read = |file| crate::draft_mark::unmarked(&std::fs::read(file).unwrap_or_default());
+    let contents = files.iter().flat_map(read);
     twinfall_core::text::short_hash(&contents.collect::<Vec<_>>())
 }
 

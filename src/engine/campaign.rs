@@ -126,8 +126,13 @@ impl<'a> Campaign<'a> {
             true => Goal::AnyFailure,
             false => Goal::SameFailure,
         };
+        // What rests on no draft, as a failed sample, must not be traded for a smaller case that does.
+        let (problem, mut evaluator) = (Arc::clone(&evaluator.problem), evaluator.clone());
+        if problem.draft_doubt(&hit.evidence).is_none() {
+            evaluator = evaluator.doubting(move |it| Some(problem.draft_doubt(it)?.doubt));
+        }
         let mut finding = Finding::unshrunk(hit);
-        self.fault = minimize(evaluator, &mut finding, goal, self.reporter).err();
+        self.fault = minimize(&evaluator, &mut finding, goal, self.reporter).err();
         finding
     }
 
@@ -151,8 +156,19 @@ impl<'a> Campaign<'a> {
             .is_some_and(|(cause, it)| it.overlooked().add(cause)))
     }
 
+    /// Makes a finding a suspect if it rests on a drafted helper. That comes last, so that a search
+    /// goes the same way with a draft as with the user's own helper.
+    pub(super) fn doubt_drafts(&self, finding: &mut Finding) {
+        if let Some(drafted) = self.evaluator.problem.draft_doubt(&finding.evidence) {
+            finding.evidence.add_doubt(drafted.doubt);
+            // The saved case then stays in doubt if the user deletes the format.
+            finding.is_unvalidated |= drafted.is_about_input;
+        }
+    }
+
     /// Lists and saves a finding, unless it is a suspect that the report has already.
     pub fn record(&mut self, mut finding: Finding) {
+        self.doubt_drafts(&mut finding);
         if self.summary.is_suspect(&finding.evidence) {
             if self.summary.knows(&finding.evidence) {
                 return;

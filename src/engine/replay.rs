@@ -81,6 +81,7 @@ impl Campaign<'_> {
             }
         }
         add_opinion(self.evaluator, &mut finding, Some(&file.input))?;
+        self.doubt_drafts(&mut finding);
         let explained = explain(session, &finding.evidence).map(|it| finding.explanation = it);
         self.summary.add(finding);
         explained

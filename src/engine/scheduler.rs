@@ -149,7 +149,7 @@ impl Scheduler<'_, '_> {
         let used = Duration::from_secs_f64(self.campaign.summary.seconds);
         let (time, started) = (self.plan.time.map(|it| it.saturating_sub(used)), self.now());
         self.deadline = time.and_then(|it| started.checked_add(it.max(GRACE)));
-        let is_new = self.campaign.summary.failures.is_empty();
+        let is_new = self.campaign.summary.decisive().next().is_none();
         self.run_phase(Phase::First)?;
 
         let files_time = self.now() - started;
@@ -158,7 +158,7 @@ impl Scheduler<'_, '_> {
         let time = time.map(|it| it.saturating_sub(lost).max(it.min(least)));
         self.deadline = time.and_then(|it| self.now().checked_add(it));
         self.run_phase(Phase::Turns)?;
-        if self.campaign.summary.failures.is_empty() {
+        if self.campaign.summary.decisive().next().is_none() {
             self.run_phase(Phase::Last)?;
             // Overtime only makes a pass surer.
             if !self.campaign.summary.is_learned || self.campaign.summary.suspects.is_empty() {
@@ -176,7 +176,7 @@ impl Scheduler<'_, '_> {
         let (summary, plan) = (&self.campaign.summary, self.plan);
         let Some(arbiter) = &self.campaign.evaluator.arbiter else { return Ok(()) };
         // A shard must stop where a single run would, and one failure is enough for a solution that is marked as wrong.
-        if !matches!(&summary.failures[..], [only] if only.evidence.verdict == Verdict::TimeLimit)
+        if !summary.decisive().map(|it| it.evidence.verdict).eq([Verdict::TimeLimit])
             || !summary.must_stop(plan)
             || plan.shard.is_some()
             || plan.seeding.method != Method::Generator
@@ -188,7 +188,10 @@ impl Scheduler<'_, '_> {
         arbiter.overlooked().add(Cause::Time);
         (self.deadline, self.passed_failures) = (Some(self.end_after_time_out()), 1);
         let result = self.run_phase(Phase::Turns);
-        self.campaign.summary.failures.rotate_left(1);
+        let Summary { failures, suspects, .. } = &mut self.campaign.summary;
+        let is_time_out = |it: &Finding| it.evidence.verdict == Verdict::TimeLimit;
+        failures.sort_by_key(is_time_out);
+        suspects.sort_by_key(|it| is_time_out(it) && it.evidence.has_doubt(DoubtKind::Draft));
         result
     }
 
@@ -223,7 +226,12 @@ impl Scheduler<'_, '_> {
         let phase_start = self.now();
         let must_stop = |it: &Self| {
             let summary = &it.campaign.summary;
-            summary.must_stop(it.plan) && summary.failures.len() > it.passed_failures
+            // A sample or a saved case may still show a failure that rests on no draft.
+            let count = match phase {
+                Phase::First => summary.failures.len(),
+                _ => summary.decisive().count(),
+            };
+            summary.must_stop(it.plan) && count > it.passed_failures
         };
         while !must_stop(self) && !interrupt::requested() {
             let deadline = self.deadline_of(phase, phase_start);

@@ -3,7 +3,7 @@
 use super::{Finding, Plan, Tally};
 use crate::corpus::{FORMAT, Origin};
 use crate::evaluator::{Candidate, Evaluator};
-use crate::evidence::{DoubtKind, Evidence, Explore, Outcome, classify};
+use crate::evidence::{DoubtKind, Evidence, Explore, Outcome, classify, standing_doubts};
 use crate::profile::Slowest;
 use crate::sources::Seeding;
 use std::collections::BTreeMap;
@@ -182,7 +182,15 @@ impl Summary {
 
     /// Whether it has found a failure that ends the search.
     pub fn must_stop(&self, plan: &Plan) -> bool {
-        !plan.keep_going && !self.failures.is_empty()
+        !plan.keep_going && self.decisive().next().is_some()
+    }
+
+    /// The findings that end a search: the failures, and the suspects that only a draft keeps from
+    /// being failures. Further cases would rest on the same draft.
+    pub fn decisive(&self) -> impl Iterator<Item = &Finding> {
+        let has_only_draft =
+            |it: &&Finding| standing_doubts(&it.evidence, self.explore).eq([DoubtKind::Draft]);
+        self.failures.iter().chain(self.suspects.iter().filter(has_only_draft))
     }
 
     /// Whether only cases from files ran, for lack of a generator.
@@ -201,7 +209,11 @@ impl Summary {
     /// Whether a suspect would tell the user nothing new. That is so if a similar one is listed
     /// already, or if its input may be invalid and `MAX_ASSUMPTIONS` are listed that are as safe.
     pub fn knows(&self, suspect: &Evidence) -> bool {
-        let kinds = |it: &Evidence| Vec::from_iter(it.doubts.iter().map(|doubt| doubt.kind));
+        // A suspect gets a draft's doubt only when it is listed.
+        let kinds = |it: &Evidence| {
+            let kinds = it.doubts.iter().map(|doubt| doubt.kind);
+            Vec::from_iter(kinds.filter(|&it| it != DoubtKind::Draft))
+        };
         let is_same = |known: &Evidence| match suspect.assumption() {
             Some(assumption) => {
                 known.assumption() == Some(assumption) || known.input == suspect.input

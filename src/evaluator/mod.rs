@@ -8,6 +8,8 @@ mod problem;
 mod program;
 mod session;
 
+#[cfg(feature = "cli")]
+pub use problem::DraftDoubt;
 pub use problem::{AnyProblem, Rejudge};
 #[cfg(feature = "cli")]
 pub use program::{Measurement, Probe, Solution};

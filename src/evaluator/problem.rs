@@ -10,6 +10,13 @@ use twinfall_core::text::InputError;
 /// Runs the candidate on another input.
 pub type Rejudge<'a> = dyn FnMut(&[u8]) -> Option<Evidence> + 'a;
 
+/// The doubt about evidence that rests on a drafted helper.
+pub struct DraftDoubt {
+    pub doubt: Doubt,
+    /// Only a drafted format says that the input is valid.
+    pub is_about_input: bool,
+}
+
 /// A built-in puzzle, a library user's problem, or a problem whose helpers are programs.
 pub trait AnyProblem: Send + Sync {
     fn name(&self) -> &str;
@@ -33,6 +40,11 @@ pub trait AnyProblem: Send + Sync {
 
     /// What the statement leaves in doubt about an input that twinfall made and saved.
     fn stated_doubt(&self, _evidence: &Evidence) -> Option<Doubt> {
+        None
+    }
+
+    /// `None` unless the evidence rests on a drafted helper.
+    fn draft_doubt(&self, _evidence: &Evidence) -> Option<DraftDoubt> {
         None
     }
 

@@ -69,7 +69,7 @@ pub struct FormatJudges {
     /// The cases may be invalid, so one that the reference does not answer is dropped.
     pub is_guessed: bool,
     /// A case on which the reference crashes is dropped. If the reference is a judge's, the likeliest
-    /// cause is a rule that the validator does not check.
+    /// cause is a rule that the validator does not check. A drafted format may lack a rule too.
     pub drops_crashes: bool,
     pub experience: Mutex<Experience>,
 }

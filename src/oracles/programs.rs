@@ -15,6 +15,10 @@ use twinfall_core::error::{Error, Party, Result, ok_unless_fatal};
 use twinfall_core::policy::{Policy, Start, TimeLimit};
 use twinfall_exec::{End, Job, Limits, Run, Runner};
 
+/// In a timed search, a drafted reference gets this long for a case that has its answer already. A
+/// brute force that is too slow for a large sample would otherwise use up the search's time.
+const DRAFT_TIME_IF_ANSWERED: Duration = Duration::from_millis(500);
+
 /// How helpers are started when the candidate runs under this policy.
 pub(super) fn helpers_start(policy: Policy) -> Start {
     match (policy.start, policy.limits) {
@@ -114,8 +118,12 @@ impl ProgramOracle {
         jobs: &[Job<'_>],
         start: Start,
         deadline: Option<Instant>,
+        have_answers: bool,
     ) -> Result<Vec<Run>> {
         let mut limits = self.reference_limits(start, deadline);
+        if have_answers && deadline.is_some() && self.programs.is_reference_drafted {
+            limits = limits.within(DRAFT_TIME_IF_ANSWERED);
+        }
         if let (Start::Warm, Some(slowest)) = (start, self.slowest) {
             // A smaller case that takes far longer is most likely not valid.
             limits = limits.within(4 * slowest + Duration::from_millis(200));
@@ -255,7 +263,8 @@ impl<C: Codec> Oracle<C> for ProgramOracle {
         }
         let valid = jobs.iter().zip(&objections).filter(|(_, it)| matches!(it, Ok(None)));
         let valid: Vec<_> = valid.map(|(job, _)| job.clone()).collect();
-        let answers = self.answer(&valid, start, policy.deadline)?;
+        let have_answers = inputs.iter().all(|it| it.answer.is_some());
+        let answers = self.answer(&valid, start, policy.deadline, have_answers)?;
         let mut valid = objections.iter().enumerate().filter(|(_, it)| matches!(it, Ok(None)));
         if let (Some(_), Some((unanswered, _))) = (&self.reference, valid.nth(answers.len())) {
             objections.truncate(unanswered);

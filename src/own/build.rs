@@ -1,6 +1,7 @@
 //! Builds the helpers that a [`ProblemSpec`] names, several at a time: one that uses testlib takes seconds.
 
 use super::OwnProblem;
+use super::drafted::Drafted;
 use super::learn::Learner;
 use super::learning::Learning;
 use super::samples::read_answered;
@@ -336,9 +337,11 @@ impl OwnProblem {
             && spec.checker.is_none()
             && interaction.is_none();
         let flags = if uses_flags { builder.checker_arguments() } else { Vec::new() };
+        let drafted = Arc::new(Drafted::of(spec)?);
         let judges = Arc::new(Judges {
             problem: spec.name.clone(),
             is_reference_accepted: builder.is_reference_accepted(),
+            is_reference_drafted: drafted.has_reference(),
             has_unique_answers: spec.has_unique_answers || spec.checker.is_some(),
             any_answer: spec.statement.as_ref().and_then(other_answers::stated),
             by_first_words: (spec.compares_first_words)
@@ -363,7 +366,8 @@ impl OwnProblem {
         let format_judges = FormatJudges {
             programs: Arc::clone(&judges),
             has_stated_limit: spec.reference_time_limit.is_some(),
-            drops_crashes: provenance == Some(Provenance::Judge) && !spec.tests_accepted_solution,
+            drops_crashes: drafted.has_format()
+                || (provenance == Some(Provenance::Judge) && !spec.tests_accepted_solution),
             ..FormatJudges::default()
         };
         let (spec, constants, makers) =
@@ -378,6 +382,7 @@ impl OwnProblem {
             reads: settings.reads.clone(),
         };
         Ok(Self {
+            drafted,
             spec,
             judges,
             interaction,

@@ -1,6 +1,7 @@
 //! A user's own problem with its helpers built: it makes cases, judges them, and learns their format.
 
 mod build;
+mod drafted;
 mod exploring;
 mod learn;
 mod learning;
@@ -18,7 +19,7 @@ pub use work_ahead::WorkAhead;
 
 use crate::codec::{Input, Plain};
 use crate::corpus::ProblemRecord;
-use crate::evaluator::AnyProblem;
+use crate::evaluator::{AnyProblem, DraftDoubt};
 use crate::evidence::{Doubt, Evidence};
 use crate::executors::{Interaction, ProgramExecutor};
 use crate::formatted::Formatted;
@@ -41,6 +42,7 @@ use crate::sources::{BlankSource, GeneratorSource, Seeding, Source};
 use crate::spec::{ProblemSpec, path_of};
 use crate::verdict::{Check, Verdict};
 use crate::worker::{Worker, worker};
+use drafted::Drafted;
 use learn::Learned;
 use learning::Learning;
 use samples::{Answered, Gathered};
@@ -58,6 +60,7 @@ pub struct OwnProblem {
     /// The interactor and its helpers. `None` unless the problem is interactive.
     pub interaction: Option<Arc<Interaction>>,
     pub learning: Arc<Learning>,
+    drafted: Arc<Drafted>,
     generators: Arc<Generators>,
     generators_digest: Option<String>,
     /// The numbers in the programs' sources, which a format's cases aim at.
@@ -272,6 +275,10 @@ impl AnyProblem for OwnProblem {
     fn stated_doubt(&self, evidence: &Evidence) -> Option<Doubt> {
         let doubt = self.statement_in_doubt(&evidence.input)?.doubt(evidence.verdict);
         Some(self.letting_search_go_on(doubt, evidence.verdict))
+    }
+
+    fn draft_doubt(&self, evidence: &Evidence) -> Option<DraftDoubt> {
+        self.drafted.doubt(evidence)
     }
 
     fn reach(&self) -> Option<String> {

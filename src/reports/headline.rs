@@ -70,6 +70,8 @@ pub fn of_finding(summary: &Summary, finding: &Finding) -> String {
         DoubtKind::Reference => Some(format!("{} is right", reference(summary))),
         DoubtKind::Answer => Some("only the expected answer is right".into()),
         DoubtKind::Limit => Some("this limit applies".into()),
+        DoubtKind::Draft if evidence.has_doubt(DoubtKind::Reference) => None,
+        DoubtKind::Draft => Some("the draft is right".into()),
         DoubtKind::Sanitizer | DoubtKind::Relation => None,
     };
     let conditions = evidence.doubts.iter().filter_map(|it| condition(it.kind)).join(" and ");

@@ -8,6 +8,7 @@ mod campaign;
 mod common;
 mod contestant;
 mod corpus;
+mod draft;
 mod explore;
 mod formats;
 mod headers;

@@ -27,6 +27,7 @@ mod run;
 mod run_cache;
 mod runner;
 pub mod sanitizer;
+mod shell;
 mod system;
 mod tools;
 mod warm;
@@ -44,6 +45,7 @@ pub use process::{Launch, Workspace};
 pub use program::Program;
 pub use run::{End, Run};
 pub use runner::{MAX_BATCH_TIME, Runner};
+pub use shell::run_in_shell;
 pub use system::allow_stack;
 pub use tools::find_tool;
 

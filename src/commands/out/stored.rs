@@ -102,7 +102,7 @@ stored_struct!(StoredDoubt for Doubt {
 
 stored_enum!(StoredDoubtKind for DoubtKind {
     "input" => Input, "reference" => Reference, "answer" => Answer, "limit" => Limit,
-    "sanitizer" => Sanitizer, "relation" => Relation
+    "sanitizer" => Sanitizer, "relation" => Relation, "draft" => Draft
 });
 
 stored_struct!(StoredContrast for Contrast {

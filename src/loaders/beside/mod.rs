@@ -9,6 +9,7 @@ pub use statement::find as find_statement;
 
 use super::FORMAT_FILE;
 use crate::corpus::{ProblemRecord, list_folder};
+use crate::draft_mark::is_marked;
 use crate::paths::real;
 use crate::spec::{ProblemSpec, Provenance, SolutionSpec, Taken, file_name};
 use crate::statement::sample_name;
@@ -170,7 +171,8 @@ pub fn describe_taken(spec: &ProblemSpec) -> Option<String> {
         ("interactor", interactor.as_slice()),
     ];
     let part = |(role, paths): (&str, &[PathBuf])| {
-        let names = Vec::from_iter(paths.iter().map(|it| file_name(it)));
+        let name = |it: &PathBuf| file_name(it) + if is_marked(it) { " (a draft)" } else { "" };
+        let names = Vec::from_iter(paths.iter().map(name));
         let plural = if names.len() > 1 { "s" } else { "" };
         (!names.is_empty()).then(|| format!("{role}{plural} {}", listed(&names)))
     };
