@@ -151,7 +151,7 @@ impl OwnProblem {
         let is_judges = self.spec.provenance == Provenance::Judge;
         let cure = match judges.checkers.convention {
             Convention::Testlib => {
-                "a checker is called as `checker input output answer`, and must exit with 1 on a wrong output"
+                "a checker is called as `checker input output answer`, and must exit with 1 on a wrong output. Or it is a Python file with just `def check(case, out, answer)`"
             }
             Convention::Kattis(_) => {
                 "it gets the output on standard input, and must exit with 43 on a wrong one"
