@@ -247,7 +247,8 @@ impl AnyProblem for OwnProblem {
         let programs = programs.chain(interactor).chain(generators.map(|it| &it.program));
         let modules = String::from_iter(programs.map(|it| it.modules_digest.as_str()));
         let checker = checker.or(self.spec.compares_first_words.then(|| "--any-answer".into()));
-        let helpers = format!("{:?}{format}{modules}", [validators.digest(), checker]);
+        let peers = String::from_iter(self.peers.iter().map(|it| it.program.digest.as_str()));
+        let helpers = format!("{:?}{format}{modules}{peers}", [validators.digest(), checker]);
         Some(ProblemRecord {
             fingerprint,
             helpers_digest: short_hash(helpers.as_bytes()),

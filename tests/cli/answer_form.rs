@@ -62,6 +62,8 @@ fn with_names_solutions_that_must_exist_and_pass_the_samples() {
     folder.run(&format!("{stress} cat.py")).exits(4).says("so one of them is wrong");
     folder.run("replay --with ben.py").exits(0);
     folder.run(&format!("{stress} cat.py --with ben.py")).exits(0).says("cat.py seems wrong");
+    folder.write("old/ann.py", CEILING);
+    folder.run(&format!("{stress} old/ann.py")).exits(4).says("ann.py and old/ann.py disagree");
     folder.run(&format!("{stress} dan.py")).exits(2).says("dan.py");
     folder.write("test/1.in", "3\n").write("test/1.out", "1\n");
     folder.run(&format!("{stress} cat.py --samples test")).exits(0).says("cat.py is left out");

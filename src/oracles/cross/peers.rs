@@ -9,6 +9,7 @@ use crate::oracles::programs::ProgramOracle;
 use crate::oracles::{Grade, Objection};
 use crate::paths::real;
 use crate::words::joined;
+use itertools::Itertools;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
@@ -30,6 +31,8 @@ pub struct Peer {
 }
 
 struct Voter {
+    /// Its file's name or, if another solution has that too, its path.
+    name: String,
     program: Arc<Program>,
     /// A search does not run it on an input of this many bytes or more.
     too_slow_from: AtomicUsize,
@@ -49,12 +52,22 @@ struct Peers {
 pub fn new(setting: &Arc<Setting>) -> Option<Box<dyn CrossCheck>> {
     let Setting { spec, judges, candidate, peers, .. } = &**setting;
     let own = candidate.path.as_deref().map(real);
+    let others = Vec::from_iter(peers.iter().filter(|it| Some(real(&it.path)) != own));
+    let names = others.iter().map(|it| &it.program.name).chain([&candidate.program.name]).counts();
+    if others.is_empty() && spec.given_peers.iter().any(|it| Some(real(it)) == own) {
+        let name = &candidate.program.name;
+        judges.notices.warn(format!("--with names {name} itself: give another solution"));
+    }
     let voter = |Peer { path, program }: &Peer| Voter {
+        name: match names[&program.name] {
+            1 => program.name.clone(),
+            _ => path.display().to_string(),
+        },
         program: Arc::clone(program),
         too_slow_from: usize::MAX.into(),
         is_reported: spec.solution_at(path).is_some().into(),
     };
-    let voters = Vec::from_iter(peers.iter().filter(|it| Some(real(&it.path)) != own).map(voter));
+    let voters = Vec::from_iter(others.into_iter().map(voter));
     let peers = Peers {
         judges: Arc::clone(judges),
         candidate: Arc::clone(&candidate.program),
@@ -143,7 +156,7 @@ impl Peers {
         sides: &mut Vec<Side>,
         runs: &mut Runs,
     ) -> Result<()> {
-        let (name, started) = (voter.program.name.clone(), Instant::now());
+        let (name, started) = (voter.name.clone(), Instant::now());
         let Some(output) = runs.output(&voter.program, input)? else {
             if started.elapsed() > SLOW_RUN {
                 voter.too_slow_from.fetch_min(input.len(), Relaxed);
@@ -163,11 +176,11 @@ impl Peers {
     /// A peer that is not tested itself has no report, so a warning names it when it is outvoted.
     fn warn_of_outvoted(&self, input: &[u8], sides: &[Side]) {
         for Side { output, names } in &sides[1..] {
-            for voter in self.voters.iter().filter(|it| names.contains(&it.program.name)) {
+            for voter in self.voters.iter().filter(|it| names.contains(&it.name)) {
                 if !voter.is_reported.swap(true, Relaxed) {
                     self.judges.notices.warn(format!(
                         "{} seems wrong: on the input {} it prints {}, while {} print {}",
-                        voter.program.name,
+                        voter.name,
                         quote(input),
                         quote(output),
                         joined(&sides[0].names),

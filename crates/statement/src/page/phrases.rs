@@ -128,7 +128,7 @@ pub const COUNT: &[&str] = &[
 /// A question with these may have a negative answer.
 pub const SIGNED: &[&str] = &[
     "negative|minus|subtract-|differen-|profit-|balance|score-|gain-|earn-|change|signed",
-    "coordinate-|coefficient-|points|money",
+    "coordinate-|coefficient-|points",
 ];
 /// With these, the output section asks for values of several kinds.
 pub const SEVERAL_VALUES: &[&str] = &[

@@ -147,7 +147,8 @@ pub fn rules(Known { samples, asked, .. }: &Known<'_>) -> Vec<Rule> {
 }
 
 /// The rule that there is some output. A list may be empty, so it is left to the other rules.
-pub fn not_empty(Known { samples, asked, .. }: &Known<'_>) -> Option<Rule> {
+pub fn not_empty(known: &Known<'_>) -> Option<Rule> {
+    let Known { samples, asked, .. } = known;
     let is_one_value = samples.len() > 1 && samples.iter().all(|it| words(&it.answer).count() == 1);
     let applies = match asked {
         Some(asked) => !asked.may_be_empty && (is_one_value || !asked.may_be_list),
@@ -155,5 +156,7 @@ pub fn not_empty(Known { samples, asked, .. }: &Known<'_>) -> Option<Rule> {
     };
     let note = "It prints nothing, although every sample has an answer.";
     let breach = |_: &[u8], output: &[u8]| output.trim_ascii().is_empty().then(|| note.into());
-    applies.then(|| Rule::new("empty", Support::Strong, breach))
+    // A string that the solution builds may have no letters.
+    let support = if known.has_fixed_words() { Support::Strong } else { Support::Fair };
+    applies.then(|| Rule::new("empty", support, breach))
 }

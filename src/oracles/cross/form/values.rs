@@ -66,7 +66,7 @@ impl Known<'_> {
 
     /// Whether the answers are made of numbers and fixed words. Otherwise a solution may build
     /// strings, and those can spell anything.
-    fn has_fixed_words(&self) -> bool {
+    pub fn has_fixed_words(&self) -> bool {
         let stated = self.stated_words();
         let is_fixed = |word: &[u8]| {
             let mut runs = letter_runs(word).peekable();
