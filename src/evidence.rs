@@ -252,7 +252,23 @@ pub trait Arbiter: Send + Sync {
     /// Does slow work that [`Self::opinion`] will need for a wrong answer, such as compiling.
     fn prepare(&self) {}
 
+    /// Which test goes wrong, if the input has several.
+    fn failing_test(&self, _: &Evidence) -> Result<Option<FailingTest>> {
+        Ok(None)
+    }
+
     fn overlooked(&self) -> &Overlooked;
+}
+
+/// The test that goes wrong, in an input with several.
+pub struct FailingTest {
+    /// Counts from 1.
+    pub number: usize,
+    pub count: usize,
+    /// The evidence on that test alone, or with the others that it takes to show the fault.
+    pub excerpt: Option<Evidence>,
+    /// Sentences about the excerpt.
+    pub remarks: Vec<String>,
 }
 
 pub enum Opinion {

@@ -78,6 +78,11 @@ impl Formatted {
         bounds.iter().find_map(|it| format.rule_against(&maxima, it)).filter(|_| !self.is_learned)
     }
 
+    /// Whether an input is one of the problem's, even if `--where` leaves it out.
+    pub fn allows(&self, input: &[u8]) -> bool {
+        if self.is_learned { self.whole.maxima(input) } else { self.whole.validate(input) }.is_ok()
+    }
+
     pub fn case(&self, text: Vec<u8>) -> Result<Case, InputError> {
         let maxima =
             if self.is_learned { self.format.maxima(&text) } else { self.format.validate(&text) };

@@ -33,6 +33,8 @@ pub struct Statement {
     pub any_answer: Option<String>,
     /// What it says about the form of an answer. `None` if it has no output section.
     pub asked: Option<Asked>,
+    /// It says that an input has several tests, which do not depend on each other.
+    pub has_tests: bool,
     /// The file in which twinfall would find a format of the user's, which replaces this one.
     pub own_format: Option<PathBuf>,
 }

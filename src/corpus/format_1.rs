@@ -71,6 +71,7 @@ stored_struct!(#[derive(Default)] #[serde(default)] StoredStatement for Statemen
     #[serde(skip_serializing_if = "Vec::is_empty")] "guesses" => guesses: Vec<String>,
     "objection" => objection: Option<String>,
     "any_answer" => any_answer: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")] "has_tests" => has_tests: bool,
     "own_format" => own_format: Option<PathBuf>,
     "asked" => asked: Option<StoredAsked>
 });

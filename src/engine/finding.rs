@@ -2,16 +2,19 @@
 
 use super::{Hit, Kind};
 use crate::corpus::{Corpus, Origin};
+use crate::evaluator::Evaluator;
 use crate::evidence::Evidence;
 use crate::explanation::Explanation;
 use crate::profile::Profile;
 use crate::statement::case_name;
-use std::path::PathBuf;
-use twinfall_core::error::Result;
+use std::path::{Path, PathBuf};
+use twinfall_core::error::{Result, ok_unless_fatal};
 
 #[derive(Clone, Debug)]
 pub struct Finding {
     pub evidence: Evidence,
+    /// The failing test of a case that has several, which reports show in place of the whole.
+    pub excerpt: Option<Evidence>,
     pub index: Option<u64>,
     /// The verdict and the crash site before shrinking, by which its hits are counted.
     pub found_as: Kind,
@@ -37,14 +40,19 @@ pub struct Finding {
     pub generated_path: Option<PathBuf>,
 }
 
+fn first_failed_on(case: &str) -> String {
+    format!("It first failed on {case}.")
+}
+
 impl Finding {
     pub fn unshrunk(Hit { index, evidence, file }: Hit) -> Self {
-        let remark = file.map(|path| format!("It first failed on {}.", case_name(&path)));
+        let remark = file.map(|path| first_failed_on(&case_name(&path)));
         Self {
             original_bytes: evidence.input.len(),
             found_as: Kind::of(&evidence),
             is_unvalidated: evidence.has_doubt(crate::evidence::DoubtKind::Input),
             evidence,
+            excerpt: None,
             index,
             shrink_calls: 0,
             cut_short: false,
@@ -56,6 +64,31 @@ impl Finding {
             generated: None,
             generated_path: None,
         }
+    }
+
+    /// Says which test goes wrong in `file`, whose evidence is `first`. If shrinking has not
+    /// changed the case, that test becomes the excerpt.
+    pub fn name_failing_test(
+        &mut self,
+        evaluator: &Evaluator,
+        first: &Evidence,
+        file: &Path,
+    ) -> Result<()> {
+        let test = evaluator.arbiter.as_ref().map_or(Ok(None), |it| it.failing_test(first));
+        let Some(test) = ok_unless_fatal(test)?.flatten() else { return Ok(()) };
+        let (name, number, count) = (case_name(file), test.number, test.count);
+        self.remarks.retain(|it| *it != first_failed_on(&name));
+        self.remarks.push(first_failed_on(&format!("test {number} of {count} in {name}")));
+        if self.evidence.input == first.input {
+            self.excerpt = test.excerpt;
+            self.remarks.extend(test.remarks);
+        }
+        Ok(())
+    }
+
+    /// The evidence that a person is shown.
+    pub fn shown(&self) -> &Evidence {
+        self.excerpt.as_ref().unwrap_or(&self.evidence)
     }
 
     /// Whether the finding has any doubt. Call this only on a finding in a

@@ -82,7 +82,10 @@ impl Campaign<'_> {
         }
         add_opinion(self.evaluator, &mut finding, Some(&file.input))?;
         self.doubt_drafts(&mut finding);
-        let explained = explain(session, &finding.evidence).map(|it| finding.explanation = it);
+        let evidence = finding.evidence.clone();
+        let explained = explain(session, &evidence)
+            .map(|it| finding.explanation = it)
+            .and_then(|()| finding.name_failing_test(self.evaluator, &evidence, &file.input));
         self.summary.add(finding);
         explained
     }

@@ -3,11 +3,11 @@
 //! Once a suspect is listed, more cases with the same cause would tell the user nothing. If each of
 //! them ended the turn and were shrunk, the search would never get to a certain failure.
 
-use super::cross::CrossCheck;
+use super::cross::{CrossCheck, Setting, tests_apart};
 use super::second_opinion::{Accused, Dispute, SecondOpinion};
 use super::{Assessment, Expectation, Grade, Oracle};
 use crate::codec::{Batch, Codec, Input, Output, Solve};
-use crate::evidence::{Arbiter, Cause, Evidence, Opinion, Overlooked};
+use crate::evidence::{Arbiter, Cause, Evidence, FailingTest, Opinion, Overlooked};
 use crate::formatted::Formatted;
 use crate::verdict::{Check, Verdict};
 use std::sync::Arc;
@@ -24,6 +24,7 @@ pub struct Panel {
     pub overlooked: Arc<Overlooked>,
     /// The checks of an output for which nothing knows the answer.
     pub cross_checks: Arc<[Box<dyn CrossCheck>]>,
+    pub setting: Arc<Setting>,
 }
 
 impl Panel {
@@ -60,6 +61,10 @@ impl Arbiter for Panel {
 
     fn prepare(&self) {
         self.opinions.iter().for_each(|it| it.prepare());
+    }
+
+    fn failing_test(&self, evidence: &Evidence) -> Result<Option<FailingTest>> {
+        tests_apart::failing_test(&self.setting, evidence)
     }
 
     fn overlooked(&self) -> &Overlooked {

@@ -89,7 +89,7 @@ impl OwnProblem {
         let (opinions, format) = (self.second_opinions.clone(), self.format().cloned());
         let stated =
             || Formatted::of_statement(self.spec.usable_statement()?, &self.spec.rules).ok();
-        let cross_checks = cross::checks(Setting {
+        let setting = Arc::new(Setting {
             spec: Arc::clone(&self.spec),
             judges: Arc::clone(&self.judges),
             candidate: candidate.clone(),
@@ -97,7 +97,8 @@ impl OwnProblem {
             format: format.clone().or_else(|| stated().map(Arc::new)),
             is_format_sure: format.is_some() && !self.is_guessed(),
         });
-        Panel { opinions, candidate, format, overlooked: Arc::default(), cross_checks }
+        let cross_checks = cross::checks(&setting);
+        Panel { opinions, candidate, format, overlooked: Arc::default(), cross_checks, setting }
     }
 
     /// A worker that judges single inputs as a judge would, with no second opinion.

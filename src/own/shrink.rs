@@ -3,6 +3,7 @@
 use super::OwnProblem;
 use super::samples::{answer, plan, read_samples, sample};
 use crate::evidence::Evidence;
+use crate::oracles::cross::tests_apart::rearranged_input;
 use crate::shrinking::{SameFailure, Shrinking};
 use crate::verdict::Verdict;
 use twinfall_core::error::{Error, Result};
@@ -41,6 +42,22 @@ impl Failures for SameFailure<'_> {
 }
 
 pub fn shrink(problem: &OwnProblem, shrinking: &mut Shrinking<'_>) -> Result<()> {
+    rearrange_tests(shrinking);
+    shrink_within_format(problem, shrinking)?;
+    rearrange_tests(shrinking);
+    Ok(())
+}
+
+/// If tests affect each other, goes on with only those, in the order in which they do.
+fn rearrange_tests(Shrinking { driver, .. }: &mut Shrinking<'_>) {
+    if let Some(input) = rearranged_input(&driver.predicate.best).map(Vec::from)
+        && matches!(driver.predicate.test(&input), Answer::Yes)
+    {
+        driver.restart(input);
+    }
+}
+
+fn shrink_within_format(problem: &OwnProblem, shrinking: &mut Shrinking<'_>) -> Result<()> {
     let Some(formatted) = problem.format() else {
         let is_shrunk = problem.shrink_within_statement(shrinking)?;
         return if is_shrunk { Ok(()) } else { shrink_by_samples(problem, shrinking) };

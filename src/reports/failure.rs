@@ -145,7 +145,7 @@ impl<'a> Report<'a> {
         about_run: &[String],
         screen: Screen,
     ) -> Self {
-        let evidence = &finding.evidence;
+        let evidence = finding.shown();
         let difference = Difference::find(evidence, summary.origin.problem.as_ref());
         let is_short = |text: &[u8]| text.len() <= 12 && !text.trim_ascii().contains(&b'\n');
         let is_obvious = finding.explanation.is_some()
@@ -187,7 +187,7 @@ impl<'a> Report<'a> {
 
     fn case(&self, Layout { case_rows: rows, .. }: Layout) -> Vec<String> {
         let Self { summary, finding, screen, .. } = *self;
-        let (evidence, size) = (&finding.evidence, Size { rows, columns: screen.columns });
+        let (evidence, size) = (finding.shown(), Size { rows, columns: screen.columns });
         let specimen = profile::cause(summary, finding).1.and_then(|it| it.specimen.as_ref());
         let input = match specimen.filter(|_| evidence.input.len() > READABLE_BYTES) {
             _ if finding.path.is_none() => case::whole("Input", &evidence.input),

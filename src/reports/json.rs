@@ -151,6 +151,11 @@ fn finding(summary: &Summary, finding: &Finding) -> Value {
         "expected": failure.expected.as_deref().map(text),
         "actual": text(&failure.actual),
         "contrasts": Vec::from_iter(failure.contrasts.iter().map(contrast)),
+        "excerpt": finding.excerpt.as_ref().map(|it| json!({
+            "input": text(&it.input),
+            "expected": it.expected.as_deref().map(text),
+            "actual": text(&it.actual),
+        })),
         "original_bytes": finding.original_bytes,
         "shrink_calls": finding.shrink_calls,
         "path": finding.path.as_ref().map(|path| path.to_string_lossy()),

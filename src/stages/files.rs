@@ -161,6 +161,11 @@ impl Stage for Files {
             let path = file.input.display();
             campaign.reporter.warn(&format!("the generator has changed since {path} was saved: remove that case if it is not valid"));
         }
-        campaign.shrink(&(self.evaluator_for)(&hit.evidence)?, hit).map(Some)
+        let (evaluator, first) = ((self.evaluator_for)(&hit.evidence)?, hit.evidence.clone());
+        let mut finding = campaign.shrink(&evaluator, hit)?;
+        if let Some(file) = file {
+            finding.name_failing_test(&evaluator, &first, &file.input)?;
+        }
+        Ok(Some(finding))
     }
 }

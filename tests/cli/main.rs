@@ -34,6 +34,7 @@ mod solutions;
 mod stale;
 mod statements;
 mod terminal;
+mod tests_apart;
 mod trust;
 mod verdicts;
 mod warm;

@@ -130,6 +130,7 @@ stored_struct!(StoredEvidence for Evidence {
 stored_struct!(StoredFinding for Finding {
     "failure" => evidence: StoredEvidence,
     "index" => index: Option<u64>,
+    #[serde(default)] "excerpt" => excerpt: Option<StoredEvidence>,
     "found_as" => found_as: StoredKind,
     "original_bytes" => original_bytes: usize,
     "shrink_calls" => shrink_calls: u64,

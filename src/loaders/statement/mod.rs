@@ -52,6 +52,7 @@ pub fn add(spec: &mut ProblemSpec, request: &Request<'_>) -> Result<()> {
     let mut statement =
         Statement { path, digest, own_format: spec.format_to_save.clone(), ..Statement::default() };
     statement.asked = (!page.output.is_empty()).then(|| asked(&page));
+    statement.has_tests = page.has_tests();
     // The samples of an interactive problem are dialogues, and its input is not the interactor's.
     let is_interactive = spec.interactor.is_some() || page.judging.is_interactive;
     // A package says all about judging itself, and has its samples as files.

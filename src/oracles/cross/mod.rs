@@ -8,6 +8,7 @@
 mod form;
 mod peers;
 mod runs;
+pub mod tests_apart;
 
 pub use peers::Peer;
 pub use runs::Runs;
@@ -65,11 +66,10 @@ pub struct Setting {
 type NewCheck = fn(&Arc<Setting>) -> Option<Box<dyn CrossCheck>>;
 
 /// The checks, with the surest first. Making one must be quick, since most runs never ask it.
-const CHECKS: &[NewCheck] = &[form::new, peers::new];
+const CHECKS: &[NewCheck] = &[form::new, tests_apart::new, peers::new];
 
-pub fn checks(setting: Setting) -> Arc<[Box<dyn CrossCheck>]> {
-    let setting = Arc::new(setting);
-    CHECKS.iter().filter_map(|new| new(&setting)).collect()
+pub fn checks(setting: &Arc<Setting>) -> Arc<[Box<dyn CrossCheck>]> {
+    CHECKS.iter().filter_map(|new| new(setting)).collect()
 }
 
 /// An oracle that asks the cross-checks about each output for which it has no answer itself.
@@ -95,16 +95,19 @@ impl<O> CrossChecking<O> {
         let case = Answered { input, output, is_searched };
         // One such suspect is enough for a report.
         let wants_certainty = is_searched && self.panel.overlooked.has(Cause::Relation);
+        let mut doubted = None;
         for check in self.panel.cross_checks.iter() {
-            if wants_certainty && !check.can_be_certain() {
+            let has_suspect = wants_certainty || doubted.is_some();
+            if has_suspect && !check.can_be_certain() {
                 continue;
             }
-            let objection = check.inspect(&case, runs)?;
-            if let Some(objection) = objection.filter(|it| !wants_certainty || it.doubt.is_none()) {
-                return Ok(Grade::Objected(Box::new(objection)));
+            match check.inspect(&case, runs)?.map(Box::new) {
+                Some(it) if it.doubt.is_none() => return Ok(Grade::Objected(it)),
+                objection if !has_suspect => doubted = objection,
+                _ => {}
             }
         }
-        Ok(Grade::Right)
+        Ok(doubted.map_or(Grade::Right, Grade::Objected))
     }
 }
 

@@ -15,7 +15,7 @@ const MAX_LINES: usize = 300;
 const MAX_COLUMNS: usize = 500;
 
 pub fn render(summary: &Summary, finding: &Finding) -> Markup {
-    let failure = &finding.evidence;
+    let failure = finding.shown();
     // Equal boards explain nothing: the mistake is then outside them, such as in a "Case #1:" line.
     let differs = |it: &&Explanation| !same_lines(it.expected.as_bytes(), it.actual.as_bytes());
     let explanation = finding.explanation.as_ref().filter(differs);
@@ -53,7 +53,7 @@ pub fn reproduce(command: &str) -> Markup {
 }
 
 fn texts(finding: &Finding) -> Markup {
-    let failure = &finding.evidence;
+    let failure = finding.shown();
     let excerpt = |bytes, first| excerpt_within(bytes, first, MAX_LINES, MAX_COLUMNS);
     // If the case could not be saved, the page has the only copy, so it shows the whole input.
     let input =

@@ -52,6 +52,22 @@ pub fn read(page: &Page, asides: &str) -> Judging {
     }
 }
 
+impl Page {
+    /// Whether the statement says that an input has several tests, and not that they depend on
+    /// each other.
+    pub fn has_tests(&self) -> bool {
+        let text = |blocks: &[Block]| blocks.iter().flat_map(Block::lines).join("\n");
+        let input = [text(&self.input), text(&self.constraints)].join("\n");
+        let rest = [text(&self.story), text(&self.output)].join("\n");
+        let (in_input, in_rest) = (sentences(&input), sentences(&rest));
+        let all = || in_input.iter().chain(&in_rest);
+        let counting = in_input.iter().filter(|it| it.has(phrases::TESTS_OF_INPUT));
+        let mut mentions = counting.chain(all().filter(|it| it.has(phrases::TESTS)));
+        mentions.any(|it| !it.has(phrases::FILES_OF_TESTS))
+            && !all().any(|it| it.has(phrases::DEPENDENT_TESTS))
+    }
+}
+
 pub fn sentences(text: &str) -> Vec<Sentence<'_>> {
     let (mut all, mut start) = (Vec::new(), 0);
     for (at, mark) in text.match_indices(['.', '!', '?', '。', '\n']) {

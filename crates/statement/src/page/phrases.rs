@@ -149,6 +149,34 @@ pub const LIST: &[&str] = &[
 ];
 pub const EMPTY: &[&str] = &["empty|nothing|blank|omit-", "not|don't … print|output"];
 
+/// Such a sentence says that an input has several tests, wherever it is.
+pub const TESTS: &[&str] = &[
+    "multiple|several|many|more|independent|t|q|k|n|z test cases|sets",
+    "multiple|several|many|more|independent|t|q|k|n|z testcases|datasets|subtests",
+    "multiple|several|many|more|independent|t|q|k|n|z data sets",
+    "independent queries|tests|cases|scenarios",
+    "個のテストケース",
+    "テストケースの数",
+    "테스트 케이스의 개수",
+    "테스트 케이스의 수",
+    "개의 테스트 케이스",
+];
+/// The same, but only in the input section.
+pub const TESTS_OF_INPUT: &[&str] = &[
+    "number of tests|testcases|cases|datasets|subtests|scenarios",
+    "number of test|input|data cases|sets|data",
+    "number of sets of input|test",
+];
+/// With these, the tests are the judge's files.
+pub const FILES_OF_TESTS: &[&str] =
+    &["tested|judged|run|scored|graded|evaluated on|against|with", "test … group-", "subtask-"];
+/// With such a sentence anywhere, one test may depend on another.
+pub const DEPENDENT_TESTS: &[&str] = &[
+    "previous|preceding|earlier test-|case|cases|dataset-",
+    "answer-|result- … last|previous|preceding query|test-",
+    "not|aren't independent",
+];
+
 pub const INTERACTIVE: &[&str] = &[
     "is an interactive problem|task",
     "problem|task is interactive",

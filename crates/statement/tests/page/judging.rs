@@ -108,3 +108,26 @@ fn an_interactive_problem_says_so_or_has_the_section() {
     assert!(of_output("Print it.\nInteraction\nAsk twice.").is_interactive);
     assert!(!of_story("Ann builds an interactive map.").is_interactive);
 }
+
+#[test]
+fn tests_are_told_from_queries_and_from_the_judges_files() {
+    let has_tests = |text: &str| read(&format!("Input\n{text}\nOutput\nPrint n.")).has_tests();
+    for tests in [
+        "The first line has $t$, the number of test cases.",
+        "The first line has the number of data sets.",
+        "Solve $T$ test cases.",
+        "Answer $q$ independent queries.",
+        "There are several test cases. The last test case is followed by 0.",
+        "첫째 줄에 테스트 케이스의 개수 T가 주어진다.",
+    ] {
+        assert!(has_tests(tests), "{tests}");
+    }
+    for other in [
+        "The first line has $q$, the number of queries.",
+        "The input is a single test case.",
+        "Your program is run on several test cases.",
+        "The first line has the number of test cases. Add the answer of the previous test to $n$.",
+    ] {
+        assert!(!has_tests(other), "{other}");
+    }
+}
