@@ -80,6 +80,9 @@ impl CrossCheck for TestsApart {
         };
         drop(known);
         let Some(leak) = find_leak(splitter, samples, case, run)? else { return Ok(None) };
+        if self.is_allowed_by_any_answer(&leak) {
+            return Ok(None);
+        }
         let doubt = self.doubt(splitter, samples, &leak).map(String::from);
         Ok(self.are_inputs_valid(&leak)?.then(|| objection(leak, doubt)))
     }
@@ -93,6 +96,13 @@ impl TestsApart {
     fn is_format_sure(&self) -> bool {
         let Setting { is_format_sure, spec, .. } = &*self.setting;
         *is_format_sure || spec.usable_statement().is_some_and(|it| it.is_sure())
+    }
+
+    /// Whether the outputs differ only in a part that `--any-answer` does not compare.
+    fn is_allowed_by_any_answer(&self, leak: &Leak) -> bool {
+        let judges = &self.setting.judges;
+        judges.by_first_words.is_some()
+            && judges.mismatch(&leak.input_alone, &leak.alone, &leak.together).is_none()
     }
 
     fn doubt(&self, splitter: &Splitter, samples: Samples, leak: &Leak) -> Option<&'static str> {

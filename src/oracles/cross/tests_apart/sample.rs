@@ -3,8 +3,7 @@
 //! The part is only shown, and never saved as a case. If the tests are really queries, it is not the
 //! answer to that test alone, and a right solution would fail on it.
 
-use super::outputs::with_first_number;
-use super::outputs::{Matching, first_number, full_lines, is_renumbered, spanning};
+use super::outputs::{Matching, first_number, full_lines, is_renumbered, spanning, with_first_number};
 use super::splitter::Splitter;
 use super::trial::{MAX_TESTS_ALONE, Run, Trial, numbered};
 use crate::evidence::{Evidence, FailingTest};
@@ -83,7 +82,8 @@ impl Search<'_, '_> {
         self.splitter.are_called_tests || self.splitter.layout == TestLayout::Likely
     }
 
-    /// The test at which the input's start begins to crash. Shrinking needs no answer to show it.
+    /// The first test that crashes after those before it. It gets no excerpt, since a crash can be
+    /// shrunk without an answer.
     fn crash(&mut self) -> Result<Option<FailingTest>> {
         let all = Vec::from_iter(0..self.tests.count());
         if !self.look_like_tests() || !self.splitter.format.allows(&self.tests.alone(0)) {

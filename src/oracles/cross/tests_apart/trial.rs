@@ -19,7 +19,7 @@ const MAX_QUOTED_BYTES: usize = 40;
 /// The candidate's output on an input. `None` if it crashes or breaks a limit.
 pub type Run<'a> = dyn FnMut(&[u8]) -> Result<Option<Vec<u8>>> + 'a;
 
-/// A test whose output changes when other tests run with it.
+/// A *leak*: a test whose output changes when other tests run with it.
 pub struct Leak {
     /// The indices of the tests that show it, in the order in which they run.
     pub order: Vec<usize>,
