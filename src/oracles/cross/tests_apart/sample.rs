@@ -3,7 +3,9 @@
 //! The part is only shown, and never saved as a case. If the tests are really queries, it is not the
 //! answer to that test alone, and a right solution would fail on it.
 
-use super::outputs::{Matching, first_number, full_lines, is_renumbered, spanning, with_first_number};
+use super::outputs::{
+    Matching, first_number, full_lines, is_renumbered, spanning, with_first_number,
+};
 use super::splitter::Splitter;
 use super::trial::{MAX_TESTS_ALONE, Run, Trial, numbered};
 use crate::evidence::{Evidence, FailingTest};
