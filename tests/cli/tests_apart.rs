@@ -23,8 +23,8 @@ const SENTENCE: &str = "Test 2 prints `Case #1: 0` alone, and `Case #2: 1` after
 
 fn leaking() -> Option<Folder> {
     let folder = Folder::new();
-    folder.write("C.py", LEAKING).write("C_1.in", lines("2/2/1 3/3/4 8 2"));
-    folder.write("C_1.ans", lines("Case #1: 3/Case #2: 8"));
+    folder.write("C.py", LEAKING).write("C_1.in", lines("2/2/1 5/3/4 8 2"));
+    folder.write("C_1.ans", lines("Case #1: 5/Case #2: 8"));
     has("python3").then_some(folder)
 }
 
@@ -54,9 +54,9 @@ fn without_a_statement_or_with_several_answers_a_leak_is_a_suspect() {
 #[test]
 fn a_samples_failing_test_is_shown_alone_and_the_whole_sample_is_saved() {
     let Some(folder) = leaking() else { return };
-    let sample = lines("4/2/1 3/3/4 8 2/2/-4 -2/1/9");
+    let sample = lines("4/2/1 5/3/4 8 2/2/-4 -2/1/9");
     folder.write("C.py", LEAKING.replace("max(best,", "max(0,")).write("C_1.in", &sample);
-    folder.write("C_1.ans", lines("Case #1: 3/Case #2: 8/Case #3: -2/Case #4: 9"));
+    folder.write("C_1.ans", lines("Case #1: 5/Case #2: 8/Case #3: -2/Case #4: 9"));
     let ran = folder.run(STRESS).exits(1).says("test 3 of 4 in C_1.in").says("Case #1: -2");
     assert!(ran.stdout.contains("-4 -2") && !ran.stdout.contains("4 8 2"), "{}", ran.stdout);
 
