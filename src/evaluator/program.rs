@@ -23,6 +23,8 @@ pub struct Solution {
     pub profiled: Option<Arc<LazyBuild>>,
     /// The solution under PyPy, if it is Python and nobody has said which interpreter the judge runs.
     pub under_pypy: Option<Arc<LazyBuild>>,
+    /// The solution rewritten to compute with wider numbers, if its language allows that.
+    pub widened: Option<Arc<LazyBuild>>,
     /// `program` is the sanitized copy of the solution, so only sanitizers' reports and wrong answers count.
     pub is_sanitized_copy: bool,
 }
@@ -48,8 +50,18 @@ pub struct Measurement {
 
 impl Solution {
     pub fn new(program: Arc<Program>, limits: Limits) -> Self {
-        let (interaction, sanitized, profiled, under_pypy, is_sanitized_copy) = Default::default();
-        Self { program, limits, interaction, sanitized, profiled, under_pypy, is_sanitized_copy }
+        let (interaction, sanitized, profiled, under_pypy, widened, is_sanitized_copy) =
+            Default::default();
+        Self {
+            program,
+            limits,
+            interaction,
+            sanitized,
+            profiled,
+            under_pypy,
+            widened,
+            is_sanitized_copy,
+        }
     }
 
     /// The solution as `build` compiles it, with sanitizers. The call waits for the compiler.

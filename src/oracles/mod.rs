@@ -47,6 +47,8 @@ pub mod vote;
 #[cfg(feature = "cli")]
 pub mod who_is_wrong;
 #[cfg(feature = "cli")]
+pub mod widened;
+#[cfg(feature = "cli")]
 mod witness;
 
 pub use comparison::Comparison;

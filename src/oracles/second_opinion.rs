@@ -1,6 +1,7 @@
 //! Oracles that are asked whether a candidate that seems to have gone wrong may be right after all.
 
 use super::checked_build::CheckedBuild;
+use super::widened::WidenedBuild;
 use crate::evidence::Opinion;
 use crate::formatted::Formatted;
 use crate::lazy_build::LazyBuild;
@@ -24,6 +25,8 @@ pub struct Accused {
     /// The candidate under PyPy. `None` unless it is Python, and neither the user nor the judge has
     /// chosen its interpreter.
     pub under_pypy: Option<Arc<LazyBuild>>,
+    /// The candidate with wider numbers. `None` unless it is one file of C, C++, Java or Python.
+    pub widened: Option<Arc<WidenedBuild>>,
 }
 
 /// A run on which the candidate seems to have gone wrong.

@@ -6,6 +6,7 @@ use crate::evaluator::{AnyProblem, Candidate, Evaluator, Solution};
 use crate::oracles::Comparison;
 use crate::oracles::checked_build::CheckedBuild;
 use crate::oracles::second_opinion::Accused;
+use crate::oracles::widened::WidenedBuild;
 use crate::own::{BuildSettings, OwnProblem, WorkAhead};
 use crate::paths::real;
 use crate::puzzles::{Builtin, Engine};
@@ -71,10 +72,13 @@ impl Pairing {
     }
 
     fn with_own(own: &Arc<OwnProblem>, built: (Candidate, Solution)) -> Self {
-        let (record, Solution { program, limits, sanitized, under_pypy, .. }) =
+        let (record, Solution { program, limits, sanitized, under_pypy, widened, .. }) =
             (built.0.record.clone().unwrap_or_default(), built.1.clone());
         let checked =
             sanitized.map(|it| CheckedBuild::new(it, own.judges.limits, &own.judges.samples));
+        let widened = program.widening.zip(widened).map(|(widening, build)| {
+            Arc::new(WidenedBuild::new(widening, build, &own.judges, limits))
+        });
         let panel = Arc::new(own.panel(Accused {
             path: Some(record.path).filter(|_| record.command.is_none()),
             program,
@@ -83,6 +87,7 @@ impl Pairing {
             has_stated_memory_limit: record.memory_limit_mib.is_some(),
             checked: checked.map(Arc::new),
             under_pypy,
+            widened,
         }));
         let for_workers = (Arc::clone(own), Arc::clone(&panel));
         let join = Arc::new(move |executor| for_workers.0.worker(executor, &for_workers.1));

@@ -218,9 +218,11 @@ impl CandidateArgs {
             self.command.is_none() && options.language.is_none() && spec.conventions.is_none();
         let under_pypy = (program.is_python() && is_open)
             .then(|| variant(BuildOptions { language: Some("pypy".into()), ..options.clone() }));
+        let widened = (program.widening.is_some() && !self.sanitize)
+            .then(|| variant(BuildOptions { is_widened: true, ..options.clone() }));
         let profiled = (self.command.is_none() && !self.sanitize)
             .then(|| variant(BuildOptions { is_profiled: true, ..options }));
         let solution = Solution::new(Arc::new(program), limits);
-        Ok((candidate, Solution { sanitized, profiled, under_pypy, ..solution }))
+        Ok((candidate, Solution { sanitized, profiled, under_pypy, widened, ..solution }))
     }
 }

@@ -38,3 +38,4 @@ mod tests_apart;
 mod trust;
 mod verdicts;
 mod warm;
+mod widened;

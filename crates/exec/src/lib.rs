@@ -42,7 +42,7 @@ pub use job::Job;
 pub use limits::Limits;
 pub use named_files::NamedFiles;
 pub use process::{Launch, Workspace};
-pub use program::Program;
+pub use program::{Program, Widening};
 pub use run::{End, Run};
 pub use runner::{MAX_BATCH_TIME, Runner};
 pub use shell::run_in_shell;

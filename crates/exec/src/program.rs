@@ -29,6 +29,8 @@ pub struct Program {
     /// Whether the program is built from C or C++ source, so that it can be built with sanitizers.
     pub can_be_sanitized: bool,
     pub is_sanitized: bool,
+    /// What a widened build of its source would change. `None` if it cannot have one.
+    pub widening: Option<Widening>,
     /// Whether the program's runtime (the JVM) keeps the heap within the memory limit by itself.
     /// The rest of the process's resident memory then does not count towards the limit.
     pub limits_its_heap: bool,
@@ -56,6 +58,17 @@ pub struct Program {
     pub(crate) is_python: bool,
     pub(crate) warm: Option<Warm>,
     pub(crate) fallback: Arc<Fallback>,
+}
+
+/// What a widened build changes in a program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Widening {
+    /// In C and C++, `int` and `short` get 64 bits.
+    LongInC,
+    /// Java's `int` becomes `long`, and the product in `a * b % m` cannot overflow.
+    LongInJava,
+    /// Python's divisions, square roots and decimal numbers have 120 digits.
+    ExactInPython,
 }
 
 impl Program {

@@ -5,6 +5,7 @@
 //! answers or the solution's own output on a related input. They are part of the oracle, so the
 //! search, shrinking and `replay` all use them.
 
+mod builds;
 mod form;
 mod peers;
 mod runs;
@@ -66,7 +67,7 @@ pub struct Setting {
 type NewCheck = fn(&Arc<Setting>) -> Option<Box<dyn CrossCheck>>;
 
 /// The checks, with the surest first. Making one must be quick, since most runs never ask it.
-const CHECKS: &[NewCheck] = &[form::new, tests_apart::new, peers::new];
+const CHECKS: &[NewCheck] = &[form::new, tests_apart::new, peers::new, builds::new];
 
 pub fn checks(setting: &Arc<Setting>) -> Arc<[Box<dyn CrossCheck>]> {
     CHECKS.iter().filter_map(|new| new(setting)).collect()

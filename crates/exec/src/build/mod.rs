@@ -9,6 +9,7 @@ mod header;
 mod java;
 mod language;
 mod leading_includes;
+mod long_in_c;
 mod python;
 mod source;
 mod standard;
@@ -42,6 +43,8 @@ pub struct BuildOptions {
     /// Build the program so that it reports its busiest line and, in C and C++, its count of
     /// steps. See [`crate::profile`].
     pub is_profiled: bool,
+    /// Build the source as rewritten to compute with wider numbers. See [`crate::Widening`].
+    pub is_widened: bool,
     /// Build a helper: its assertions are on, and a crash in any thread counts as a crash.
     pub is_helper: bool,
     pub is_generator: bool,

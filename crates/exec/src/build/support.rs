@@ -26,13 +26,22 @@ pub fn c_support(file: &str, options: &[&str]) -> Option<PathBuf> {
     Some(folder.ok()?.join(built))
 }
 
-/// Compiles one of twinfall's own Java files, and gives the folder of its classes.
-fn java_support(file: &str, cold: &Launch, javac: &OsString) -> Option<PathBuf> {
+/// Compiles one of twinfall's own Java files with those beside it that it uses, and gives the folder
+/// of their classes.
+pub fn java_support(
+    file: &str,
+    environment: &[(OsString, OsString)],
+    javac: &OsString,
+) -> Option<PathBuf> {
     let source = cache::support().ok()?.join(file);
     let key = compiler::identity(&Launch::new(javac, &[&source]));
     let folder = cache::entry(&[key.as_bytes()], |folder| {
-        let command = Launch::new(javac, &[&"-J-XX:-UsePerfData", &"-d", &folder, &source]);
-        let launch = Launch { environment: cold.environment.clone(), ..command };
+        let beside = source.with_file_name("");
+        let command = Launch::new(
+            javac,
+            &[&"-J-XX:-UsePerfData", &"-sourcepath", &beside, &"-d", &folder, &source],
+        );
+        let launch = Launch { environment: environment.into(), ..command };
         compiler::compile(&launch, file).map(drop)
     });
     folder.ok()
@@ -70,7 +79,7 @@ pub fn native_runner(cold: &Launch) -> Option<Warm> {
 
 /// The command must end with the main class, which is in `classes`.
 pub fn java_runner(cold: &Launch, javac: &OsString, classes: &OsString) -> Option<Launch> {
-    let runner = java_support("TwinfallRunner.java", cold, javac)?;
+    let runner = java_support("TwinfallRunner.java", &cold.environment, javac)?;
     // Classes that live for one case never repay the optimizing compiler.
     let quick = "-XX:TieredStopAtLevel=1".into();
     let words = [quick, "-cp".into(), runner.into(), "TwinfallRunner".into(), classes.clone()];
@@ -105,7 +114,7 @@ pub fn counting_flags() -> Option<Vec<OsString>> {
 
 /// The command must end with the main class, which is in `classes`.
 pub fn java_profiler(cold: &Launch, javac: &OsString, classes: &OsString) -> Option<Launch> {
-    let sampler = java_support("TwinfallSampler.java", cold, javac)?;
+    let sampler = java_support("TwinfallSampler.java", &cold.environment, javac)?;
     let path = std::env::join_paths([sampler.as_os_str(), classes]).ok()?;
     // A thread's stack can only be read at a safepoint, and a counted loop has none by default.
     let safepoints = "-XX:+UseCountedLoopSafepoints".into();

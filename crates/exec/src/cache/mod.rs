@@ -179,7 +179,7 @@ pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
 
 /// A folder with the files that twinfall adds to builds and runs.
 pub fn support() -> Result<PathBuf> {
-    const FILES: [(&str, &str); 15] = [
+    const FILES: [(&str, &str); 23] = [
         ("bits/stdc++.h", include_str!("../support/bits/stdc++.h")),
         ("seeded_time.c", include_str!("../support/seeded_time.c")),
         ("seeded_time.cpp", include_str!("../support/seeded_time.c")),
@@ -195,6 +195,14 @@ pub fn support() -> Result<PathBuf> {
         ("function/twinfall_function.py", include_str!("../support/twinfall_function.py")),
         ("function/twinfall_reader.py", include_str!("../support/twinfall_reader.py")),
         ("TwinfallRunner.java", include_str!("../support/TwinfallRunner.java")),
+        ("wider/Widener.java", include_str!("../support/wider/Widener.java")),
+        ("wider/Source.java", include_str!("../support/wider/Source.java")),
+        ("wider/Edits.java", include_str!("../support/wider/Edits.java")),
+        ("wider/Declarations.java", include_str!("../support/wider/Declarations.java")),
+        ("wider/Expressions.java", include_str!("../support/wider/Expressions.java")),
+        ("wider/Uses.java", include_str!("../support/wider/Uses.java")),
+        ("wider/exact_rewriter.py", include_str!("../support/wider/exact_rewriter.py")),
+        ("wider/twinfall_exact.py", include_str!("../support/wider/twinfall_exact.py")),
     ];
     entry(&FILES.map(|(_, text)| text.as_bytes()), |folder| {
         FILES.iter().try_for_each(|(name, text)| write(&folder.join(name), text))

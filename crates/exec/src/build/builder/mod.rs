@@ -4,6 +4,7 @@
 mod c_family;
 mod compiling;
 mod inputs;
+mod widening;
 
 use super::language::{Kind, Language, Template};
 use super::source::Source;
@@ -181,6 +182,10 @@ impl<'a> Builder<'a> {
                 self.values.insert("flags", flags.map(Into::into).into());
             }
             _ => {}
+        }
+        program.widening = self.widening();
+        if self.options.is_widened {
+            self.widen(&program.name)?;
         }
         self.add_users_flags(&program.name)?;
         if let Some(template) = &language.build {
