@@ -7,14 +7,17 @@ use crate::corpus::Origin;
 use crate::engine::{
     Campaign, Finding, Hit, Plan, Readiness, Share, Stage, Summary, Tally, Turn, stage_names,
 };
-use crate::evaluator::{AnyProblem, Evaluator};
+use crate::evaluator::{AnyProblem, Evaluator, Session};
 use crate::evidence::{DoubtKind, Evidence};
 use crate::pairing::Pairing;
 use crate::profile::Slowest;
 use crate::slow::{Request, Worst};
 use crate::sources::{Method, Sizes};
+use crate::verdict::Check;
 use std::time::Duration;
 use twinfall_core::error::Result;
+use twinfall_core::interrupt;
+use twinfall_core::policy::Policy;
 
 /// In `stress`, this stage gets this fraction of `--time`, but at most `MAX_TIME`. If that comes to
 /// less than `MIN_TIME`, the stage does not run.
@@ -24,6 +27,8 @@ const MAX_TIME: Duration = Duration::from_secs(60);
 /// A resumed search keeps its earlier result only if that is this many times as slow as the new one,
 /// since an interrupt may have left the earlier one unexplained.
 const CLEARLY_SLOWER: f64 = 1.25;
+/// The slowest input is cross-checked only if no run took longer than this, since `--time` is up by then.
+const MAX_CROSS_CHECKED_SECONDS: f64 = 0.5;
 
 struct Slow {
     pairing: Pairing,
@@ -57,6 +62,20 @@ impl Slow {
         };
         let is_stated = worst.evidence.as_ref().is_some_and(|it| own.stated_doubt(it).is_some());
         Ok(is_stated && !own.does_reference_crash(&worst.input)?)
+    }
+
+    /// What the cross-checks have against the output on the slowest input, if there is no reference.
+    /// Many overflows show only at the limits, and the search's few cases there may all have run
+    /// before the widened build was ready.
+    fn objection(&self, worst: &Worst) -> Result<Option<Evidence>> {
+        let has_reference = self.pairing.own.iter().any(|it| it.spec.reference.is_some());
+        if has_reference || worst.doubt.is_some() || interrupt::requested() {
+            return Ok(None);
+        }
+        let mut session = Session::new(&self.pairing.evaluator);
+        let evidence = session.judge(&worst.input, None, Policy::default())?.evidence();
+        let objection = evidence.filter(|it| it.check == Check::Relation);
+        Ok(objection.map(|it| Evidence { explored: worst.explored, ..it }))
     }
 
     fn evaluator_for(&self, evidence: &Evidence) -> Result<Evaluator> {
@@ -148,6 +167,11 @@ impl Stage for Slow {
             }
             tally.add_hit(Hit::new(evidence, worst.index));
             campaign.summary.slowest = worst.slowest;
+        } else if is_brief
+            && found.cost.seconds <= MAX_CROSS_CHECKED_SECONDS
+            && let Some(evidence) = self.objection(&worst)?
+        {
+            tally.add_hit(Hit::new(evidence, worst.index));
         } else if let Some(mut slowest) = worst.slowest.take() {
             let earlier = campaign.summary.slowest.as_ref();
             if earlier.is_none_or(|it| it.cost.seconds <= CLEARLY_SLOWER * slowest.cost.seconds) {
