@@ -93,7 +93,7 @@ fn linear(node: &Node) -> Option<(Vec<(Var, i64)>, i64)> {
 
 /// Splits a count of the form `factor*N + shift` into N, the factor and the shift. `None` if it has
 /// another form, or if the factor is not positive.
-fn counting(model: &Model, count: &Node) -> Option<(Var, i64, i64)> {
+pub fn counting(model: &Model, count: &Node) -> Option<(Var, i64, i64)> {
     let (terms, shift) = linear(count)?;
     let [(var, factor @ 1..)] = terms[..] else { return None };
     (model.vars[var].role == Role::Word).then_some((var, factor, shift))

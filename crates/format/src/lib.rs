@@ -35,6 +35,7 @@ mod split;
 mod state;
 mod step;
 mod stock;
+mod symmetry;
 mod syntax;
 mod template;
 mod value;
@@ -55,6 +56,7 @@ pub use reads::{Read, reads_in};
 pub use recipe::{Copies, MAX_CHANGED_BYTES, Recipe, Recipes, Scale, ScaledQuantity};
 pub use shrink::{Failures, Starts, Validity, shrink};
 pub use split::{TestLayout, Tests};
+pub use symmetry::{Image, Symmetry, SymmetryKind};
 pub use syntax::{At, FormatError, KEYWORDS, is_reserved, quoted};
 
 // Only the tests use these.
