@@ -33,6 +33,7 @@ mod slowest;
 mod solutions;
 mod stale;
 mod statements;
+mod symmetries;
 mod terminal;
 mod tests_apart;
 mod trust;

@@ -10,6 +10,7 @@ mod form;
 mod peers;
 mod runs;
 pub mod tests_apart;
+mod symmetries;
 
 pub use peers::Peer;
 pub use runs::Runs;
@@ -67,7 +68,7 @@ pub struct Setting {
 type NewCheck = fn(&Arc<Setting>) -> Option<Box<dyn CrossCheck>>;
 
 /// The checks, with the surest first. Making one must be quick, since most runs never ask it.
-const CHECKS: &[NewCheck] = &[form::new, tests_apart::new, peers::new, builds::new];
+const CHECKS: &[NewCheck] = &[form::new, tests_apart::new, peers::new, builds::new, symmetries::new];
 
 pub fn checks(setting: &Arc<Setting>) -> Arc<[Box<dyn CrossCheck>]> {
     CHECKS.iter().filter_map(|new| new(setting)).collect()

@@ -30,7 +30,7 @@ pub enum SymmetryKind {
     /// Exchanges two like parts, such as the ends of each edge.
     Swap,
     Transpose,
-    /// Replaces letters or values one for one.
+    /// Replaces letters one for one.
     Rename,
     /// Turns the least possible value into the greatest, and so on.
     Mirror,

@@ -132,7 +132,8 @@ impl<'a> Outline<'a> {
         let model = self.model;
         let is_below = |&(low, high): &(Var, Var)| {
             let is_less = |it| matches!(it, Comparison::Less | Comparison::AtMost);
-            model.vars[low].block == model.vars[high].block && model.comparisons(low, high).any(is_less)
+            model.vars[low].block == model.vars[high].block
+                && model.comparisons(low, high).any(is_less)
         };
         let pairs = vars.iter().copied().cartesian_product(vars.iter().copied()).filter(is_below);
         let sorting = |&key: &Var| {
@@ -143,6 +144,9 @@ impl<'a> Outline<'a> {
             let (vars, depth) = (model.block_of(key).vars.clone(), self.depth(key).checked_sub(1)?);
             Some(Step::Sort { key, vars, depth, is_descending })
         };
-        pairs.map(|(low, high)| Step::Order(low, high)).chain(vars.iter().filter_map(sorting)).collect()
+        pairs
+            .map(|(low, high)| Step::Order(low, high))
+            .chain(vars.iter().filter_map(sorting))
+            .collect()
     }
 }

@@ -167,8 +167,10 @@ impl Writer<'_> {
 
     fn rows(&mut self, block: Block, mut write: impl FnMut(&mut Self) -> Option<()>) -> Option<()> {
         let model = self.model;
-        let is_inside = |&var: &Var| has_part(model, var) && model.is_within(model.vars[var].block, block);
-        let count = self.parts[(0..model.vars.len()).find(is_inside)?].at(&self.path)?.elements().len();
+        let is_inside =
+            |&var: &Var| has_part(model, var) && model.is_within(model.vars[var].block, block);
+        let count =
+            self.parts[(0..model.vars.len()).find(is_inside)?].at(&self.path)?.elements().len();
         (0..count).try_for_each(|row| {
             self.path.push(row);
             write(self)?;

@@ -20,7 +20,10 @@ pub enum Order {
     Reversed,
     Rotated,
     /// So many elements at the start and at the end stay where they are.
-    Shuffled { first: usize, last: usize },
+    Shuffled {
+        first: usize,
+        last: usize,
+    },
 }
 
 impl Order {
@@ -32,9 +35,8 @@ impl Order {
         match self {
             _ if length < 2 => {}
             Self::Reversed => positions.reverse(),
-            Self::Rotated => {
-                positions.rotate_left([1, length - 1, length / 2, length.div_ceil(3)][variant % VARIANTS])
-            }
+            Self::Rotated => positions
+                .rotate_left([1, length - 1, length / 2, length.div_ceil(3)][variant % VARIANTS]),
             Self::Shuffled { first, last } => {
                 let moved = &mut positions[first..(length - last).max(first)];
                 let mut choices = Choices::seeded(variant as u64, moved.len() as u64);
@@ -60,31 +62,57 @@ pub struct Ceiling {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Step {
     /// Moves the elements of a variable's lists at this depth.
-    Move { var: Var, depth: usize, order: Order },
+    Move {
+        var: Var,
+        depth: usize,
+        order: Order,
+    },
     /// Makes the numbers from `least` to the ceiling follow their items into a new order.
-    Renumber { var: Var, least: i64, ceiling: Ceiling, order: Order },
+    Renumber {
+        var: Var,
+        least: i64,
+        ceiling: Ceiling,
+        order: Order,
+    },
     Swap(Var, Var),
     /// Exchanges a variable's level at this depth with the next.
-    Transpose { var: Var, depth: usize },
+    Transpose {
+        var: Var,
+        depth: usize,
+    },
     /// Replaces each letter by the one that the order moves it to.
-    RenameLetters { vars: Vec<Var>, alphabet: Vec<char>, order: Order },
-    /// Shuffles the values that the variables have, so that equal ones stay equal.
-    RenameValues(Vec<Var>),
+    RenameLetters {
+        vars: Vec<Var>,
+        alphabet: Vec<char>,
+        order: Order,
+    },
     /// Subtracts each value from a number.
-    Mirror { vars: Vec<Var>, sum: Number },
+    Mirror {
+        vars: Vec<Var>,
+        sum: Number,
+    },
     /// Adds the same number to each value of variables with these ranges.
     Shift(Vec<(Var, Interval)>),
     Scale(Vec<(Var, Interval)>),
     /// Exchanges the values of two variables wherever the first is greater.
     Order(Var, Var),
     /// Sorts the rows that these variables have at this depth.
-    Sort { key: Var, vars: Vec<Var>, depth: usize, is_descending: bool },
+    Sort {
+        key: Var,
+        vars: Vec<Var>,
+        depth: usize,
+        is_descending: bool,
+    },
 }
 
 impl Step {
     pub fn variants(&self) -> usize {
         match self {
-            Self::Move { order, .. } | Self::Renumber { order, .. } if *order == Order::Reversed => 1,
+            Self::Move { order, .. } | Self::Renumber { order, .. }
+                if *order == Order::Reversed =>
+            {
+                1
+            }
             Self::Swap(..) | Self::Transpose { .. } | Self::Mirror { .. } => 1,
             Self::Order(..) | Self::Sort { .. } => 1,
             Self::RenameLetters { alphabet, .. } if alphabet.len() == 2 => 1,
@@ -102,15 +130,11 @@ impl Step {
                 renumber(parts, *var, *least, *ceiling, *order, variant)?
             }
             Self::Swap(a, b) => parts.swap(*a, *b),
-            Self::Transpose { var, depth } => parts[*var].each_at(*depth, &mut |_, it| transpose(it))?,
-            Self::RenameLetters { vars, alphabet, order } => {
-                let letters = Vec::from_iter(alphabet.iter().map(|&it| Value::Letter(it)));
-                rename(parts, vars, &letters, *order, variant)?
+            Self::Transpose { var, depth } => {
+                parts[*var].each_at(*depth, &mut |_, it| transpose(it))?
             }
-            Self::RenameValues(vars) => {
-                let values = vars.iter().flat_map(|&it| parts[it].leaves()).cloned();
-                let values = Vec::from_iter(values.sorted().dedup());
-                rename(parts, vars, &values, Order::SHUFFLED, variant)?
+            Self::RenameLetters { vars, alphabet, order } => {
+                rename(parts, vars, alphabet, &order.positions(alphabet.len(), variant))?
             }
             Self::Mirror { vars, sum } => map_numbers(parts, vars.iter().copied(), |it| sum - it)?,
             Self::Shift(ranges) => {
@@ -170,11 +194,11 @@ fn transpose(grid: &mut Part) -> Option<()> {
     Some(())
 }
 
-/// Moves the sorted `values` among each other. Any other value stays.
-fn rename(parts: &mut Parts, vars: &[Var], values: &[Value], order: Order, variant: usize) -> Option<()> {
-    let positions = order.positions(values.len(), variant);
-    let new = |old: &Value| values.binary_search(old).map_or(old, |at| &values[positions[at]]).clone();
-    vars.iter().try_for_each(|&var| parts[var].map(|_, old| Some(new(old))))
+/// Replaces each letter of the sorted `alphabet` by the one at its new position. Any other stays.
+fn rename(parts: &mut Parts, vars: &[Var], alphabet: &[char], positions: &[usize]) -> Option<()> {
+    let new = |old: &char| alphabet.binary_search(old).map_or(*old, |at| alphabet[positions[at]]);
+    let rename = |_: &[usize], old: &Value| Some(Value::Letter(new(old.letters().first()?)));
+    vars.iter().try_for_each(|&var| parts[var].map(rename))
 }
 
 fn map_numbers(
@@ -193,6 +217,7 @@ fn numbers<'a>(parts: &'a Parts, ranges: &'a [(Var, Interval)]) -> Vec<(&'a Numb
     ranges.iter().flat_map(of_var).collect()
 }
 
+/// The variants add 1, go down to the bound, go past all old values, and go up to the bound.
 fn shift_amount(parts: &Parts, ranges: &[(Var, Interval)], variant: usize) -> Option<i64> {
     let numbers = numbers(parts, ranges);
     let up = numbers.iter().map(|(it, range)| &range.high - it).min()?.floor().int()?;
@@ -220,7 +245,13 @@ fn order_pair(parts: &mut Parts, low: Var, high: Var) -> Option<()> {
     parts[high].map(|path, own| other(&lows, path).into_iter().chain([own.clone()]).max())
 }
 
-fn sort_rows(parts: &mut Parts, key: Var, vars: &[Var], depth: usize, is_descending: bool) -> Option<()> {
+fn sort_rows(
+    parts: &mut Parts,
+    key: Var,
+    vars: &[Var],
+    depth: usize,
+    is_descending: bool,
+) -> Option<()> {
     let keys = parts[key].clone();
     let mut sort = |path: &[usize], list: &mut Part| {
         let keys = keys.at(path)?.elements();

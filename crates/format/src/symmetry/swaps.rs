@@ -34,7 +34,8 @@ impl Exchange {
 
     fn symmetry(&self, outline: &Outline<'_>) -> Option<Symmetry> {
         let name = |var| &outline.info(var).name;
-        let pairs = joined(self.pairs.iter().map(|it| format!("{} with {}", name(it.0), name(it.1))));
+        let pairs =
+            joined(self.pairs.iter().map(|it| format!("{} with {}", name(it.0), name(it.1))));
         let grids = outline.names(self.grids.iter().map(|it| it.0));
         let (kind, phrase) = match (grids.is_empty(), pairs.is_empty()) {
             (true, true) => return None,
@@ -53,8 +54,12 @@ impl Exchange {
 pub fn list(outline: &Outline<'_>) -> Vec<Symmetry> {
     let by_distance = Vec::from_iter((0..=MAX_NAMES_BETWEEN).map(|it| exchanges(outline, it)));
     // In `x1 y1 x2 y2`, all neighbours at once swap the axes, and all others swap the points.
-    let at_once = by_distance.iter().map(|all| all.iter().fold(Exchange::default(), Exchange::join));
-    let squares = Exchange { grids: grids(outline, |a, b| a.length.is_some() && a.length == b.length), pairs: Vec::new() };
+    let at_once =
+        by_distance.iter().map(|all| all.iter().fold(Exchange::default(), Exchange::join));
+    let squares = Exchange {
+        grids: grids(outline, |a, b| a.length.is_some() && a.length == b.length),
+        pairs: Vec::new(),
+    };
     let with_squares = (!squares.grids.is_empty())
         .then(|| [squares.clone(), by_distance[0].iter().fold(squares, Exchange::join)]);
     let all = with_squares.into_iter().flatten().chain(by_distance.concat()).chain(at_once);
@@ -64,7 +69,8 @@ pub fn list(outline: &Outline<'_>) -> Vec<Symmetry> {
 /// The exchange of each name with the like name that comes after `between` other like names.
 fn exchanges(outline: &Outline<'_>, between: usize) -> Vec<Exchange> {
     let of_var = |&a: &Var| {
-        let is_like = |&&b: &&Var| a < b && are_alike(outline, a, b) && have_same_lengths(outline, a, b);
+        let is_like =
+            |&&b: &&Var| a < b && are_alike(outline, a, b) && have_same_lengths(outline, a, b);
         exchange(outline, a, *outline.words.iter().filter(is_like).nth(between)?)
     };
     outline.words.iter().filter_map(of_var).collect()
@@ -90,7 +96,9 @@ fn grids(outline: &Outline<'_>, is_grid: impl Fn(&Level, &Level) -> bool) -> Vec
 
 /// Swaps two names along with all that they count or bound. `None` if those do not match.
 fn exchange(outline: &Outline<'_>, a: Var, b: Var) -> Option<Exchange> {
-    let counts = |count: Var, level: &Level| level.length.as_ref().is_some_and(|it| it.vars & bit(count) != 0);
+    let counts = |count: Var, level: &Level| {
+        level.length.as_ref().is_some_and(|it| it.vars & bit(count) != 0)
+    };
     let grids = grids(outline, |rows, columns| {
         (counts(a, rows) && counts(b, columns)) || (counts(b, rows) && counts(a, columns))
     });
@@ -99,7 +107,8 @@ fn exchange(outline: &Outline<'_>, a: Var, b: Var) -> Option<Exchange> {
             outline.levels_of(var).iter().any(|it| counts(count, it))
                 || outline.ceiling(var).is_some_and(|it| it.var == count)
         };
-        let others = outline.words.iter().copied().filter(|&var| grids.iter().all(|it| it.0 != var));
+        let others =
+            outline.words.iter().copied().filter(|&var| grids.iter().all(|it| it.0 != var));
         Vec::from_iter(others.filter(depends))
     };
     let (of_a, of_b) = (dependents(a), dependents(b));

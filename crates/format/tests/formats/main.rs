@@ -10,6 +10,7 @@ mod recipes;
 mod shapes;
 mod shrinking;
 mod splitting;
+mod symmetries;
 
 use twinfall_core::choice::{Choices, Size};
 use twinfall_core::shrink::{Answer, Budget, Driver, Predicate};
