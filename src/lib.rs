@@ -62,6 +62,8 @@ mod cache;
 #[cfg(feature = "cli")]
 mod commands;
 #[cfg(feature = "cli")]
+mod cross;
+#[cfg(feature = "cli")]
 mod draft;
 #[cfg(feature = "cli")]
 mod draft_mark;
@@ -75,6 +77,8 @@ mod loaders;
 mod own;
 #[cfg(feature = "cli")]
 mod pairing;
+#[cfg(feature = "cli")]
+mod panel;
 #[cfg(feature = "cli")]
 mod reports;
 #[cfg(feature = "cli")]

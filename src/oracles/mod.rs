@@ -8,8 +8,6 @@ pub mod checked_build;
 pub mod checker;
 mod comparison;
 #[cfg(feature = "cli")]
-pub mod cross;
-#[cfg(feature = "cli")]
 pub mod format;
 #[cfg(feature = "cli")]
 pub mod function;
@@ -24,9 +22,7 @@ pub mod notation;
 #[cfg(feature = "cli")]
 pub mod other_answers;
 #[cfg(feature = "cli")]
-mod overflow;
-#[cfg(feature = "cli")]
-pub mod panel;
+pub mod overflow;
 #[cfg(feature = "cli")]
 pub mod programs;
 #[cfg(feature = "cli")]
@@ -49,7 +45,7 @@ pub mod who_is_wrong;
 #[cfg(feature = "cli")]
 pub mod widened;
 #[cfg(feature = "cli")]
-mod witness;
+pub mod witness;
 
 pub use comparison::Comparison;
 #[cfg(feature = "puzzles")]

@@ -19,19 +19,19 @@ pub use work_ahead::WorkAhead;
 
 use crate::codec::{Input, Plain};
 use crate::corpus::ProblemRecord;
+use crate::cross::{CrossChecking, CrossChecks, Peer, Setting};
 use crate::evaluator::{AnyProblem, DraftDoubt};
 use crate::evidence::{Doubt, Evidence};
 use crate::executors::{Interaction, ProgramExecutor};
 use crate::formatted::Formatted;
 use crate::oracles::checked_build::CheckedBuild;
-use crate::oracles::cross::{self, CrossChecking, Peer, Setting};
 use crate::oracles::format::{FormatJudges, FormatOracle};
 use crate::oracles::function::uses_answer;
 use crate::oracles::judges::Judges;
-use crate::oracles::panel::{Overlooking, Panel};
 use crate::oracles::programs::ProgramOracle;
 use crate::oracles::second_opinion::{Accused, SecondOpinion};
 use crate::oracles::{Assessment, Oracle};
+use crate::panel::{Overlooking, Panel};
 use crate::shrinking::Shrinking;
 use crate::sources::aimed::{AimedSource, Aims};
 use crate::sources::explored::{ExploredCases, ExploredSource};
@@ -89,16 +89,16 @@ impl OwnProblem {
         let (opinions, format) = (self.second_opinions.clone(), self.format().cloned());
         let stated =
             || Formatted::of_statement(self.spec.usable_statement()?, &self.spec.rules).ok();
-        let setting = Arc::new(Setting {
+        let setting = Setting {
             spec: Arc::clone(&self.spec),
             judges: Arc::clone(&self.judges),
             candidate: candidate.clone(),
             peers: Arc::clone(&self.peers),
             format: format.clone().or_else(|| stated().map(Arc::new)),
             is_format_sure: format.is_some() && !self.is_guessed(),
-        });
-        let cross_checks = cross::checks(&setting);
-        Panel { opinions, candidate, format, overlooked: Arc::default(), cross_checks, setting }
+        };
+        let cross_checks = Arc::new(CrossChecks::new(setting));
+        Panel { opinions, candidate, format, overlooked: Arc::default(), cross_checks }
     }
 
     /// A worker that judges single inputs as a judge would, with no second opinion.
@@ -210,7 +210,8 @@ fn with_panel<O>(
     panel: &Arc<Panel>,
     executor: &ProgramExecutor,
 ) -> CrossChecking<Overlooking<O>> {
-    CrossChecking::new(Overlooking { oracle, panel: Arc::clone(panel) }, panel, executor)
+    let oracle = Overlooking { oracle, panel: Arc::clone(panel) };
+    CrossChecking::new(oracle, &panel.cross_checks, &panel.overlooked, executor)
 }
 
 impl AnyProblem for OwnProblem {

@@ -1,7 +1,7 @@
 //! Builds the solutions that a candidate is compared with, and tries them on the samples.
 
+use crate::cross::Peer;
 use crate::lazy_build::{if_installed, run_once};
-use crate::oracles::cross::Peer;
 use crate::oracles::judges::Judges;
 use crate::oracles::notation::may_be_right;
 use crate::paths::real;

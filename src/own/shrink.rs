@@ -2,8 +2,8 @@
 
 use super::OwnProblem;
 use super::samples::{answer, plan, read_samples, sample};
+use crate::cross::tests_apart::rearranged_input;
 use crate::evidence::Evidence;
-use crate::oracles::cross::tests_apart::rearranged_input;
 use crate::shrinking::{SameFailure, Shrinking};
 use crate::verdict::Verdict;
 use twinfall_core::error::{Error, Result};

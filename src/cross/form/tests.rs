@@ -18,8 +18,7 @@ fn form(samples: &[&str], asked: Option<&Asked>, source: &str) -> Form {
         Sample { name: String::new(), input: text(input), answer: text(answer) }
     };
     let samples = &Vec::from_iter(samples.iter().map(sample));
-    let rules =
-        rules::learn(&Known { samples, asked, source, has_reals: false, is_caseless: false });
+    let rules = learn(&Known { samples, asked, source, has_reals: false, is_caseless: false });
     Form {
         rules,
         format: None,

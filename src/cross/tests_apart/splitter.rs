@@ -1,8 +1,8 @@
 //! Knows where the tests of a problem's inputs begin and end, and what the statement calls them.
 
 use super::outputs::Matching;
+use crate::cross::Setting;
 use crate::formatted::Formatted;
-use crate::oracles::cross::Setting;
 use crate::spec::reads_of;
 use std::sync::Arc;
 use twinfall_format::{Guess, KnownInputs, TestLayout, Tests, counts_answers};

@@ -8,8 +8,8 @@ use super::outputs::{
 };
 use super::splitter::Splitter;
 use super::trial::{MAX_TESTS_ALONE, Run, Trial, numbered};
+use crate::cross::{Runs, Setting};
 use crate::evidence::{Evidence, FailingTest};
-use crate::oracles::cross::{Runs, Setting};
 use crate::verdict::{Check, Verdict};
 use std::ops::Range;
 use std::sync::Arc;

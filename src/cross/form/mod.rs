@@ -43,7 +43,7 @@ struct Form {
 
 pub fn new(setting: &Arc<Setting>) -> Option<Box<dyn CrossCheck>> {
     let Setting { spec, judges, candidate, .. } = &**setting;
-    let rules = rules::learn(&Known {
+    let rules = learn(&Known {
         samples: &judges.samples,
         asked: spec.statement.as_ref().and_then(|it| it.asked.as_ref()),
         source: candidate.program.source(),
@@ -60,6 +60,17 @@ pub fn new(setting: &Arc<Setting>) -> Option<Box<dyn CrossCheck>> {
         kept: Mutex::default(),
     };
     (!form.rules.is_empty()).then(|| Box::new(form) as _)
+}
+
+/// The rules that every sample keeps, with the plainest first. Without samples there are none.
+fn learn(known: &Known<'_>) -> Vec<Rule> {
+    if known.samples.is_empty() {
+        return Vec::new();
+    }
+    let all = counts::not_empty(known).into_iter().chain(values::rules(known));
+    let is_kept =
+        |rule: &Rule| known.samples.iter().all(|it| rule.breach(&it.input, &it.answer).is_none());
+    all.chain(counts::rules(known)).filter(is_kept).collect()
 }
 
 /// Runs the candidate on another input.

@@ -3,12 +3,12 @@
 //! Once a suspect is listed, more cases with the same cause would tell the user nothing. If each of
 //! them ended the turn and were shrunk, the search would never get to a certain failure.
 
-use super::cross::{CrossCheck, Setting, tests_apart};
-use super::second_opinion::{Accused, Dispute, SecondOpinion};
-use super::{Assessment, Expectation, Grade, Oracle};
 use crate::codec::{Batch, Codec, Input, Output, Solve};
+use crate::cross::{CrossChecks, tests_apart};
 use crate::evidence::{Arbiter, Cause, Evidence, FailingTest, Opinion, Overlooked};
 use crate::formatted::Formatted;
+use crate::oracles::second_opinion::{Accused, Dispute, SecondOpinion};
+use crate::oracles::{Assessment, Expectation, Grade, Oracle};
 use crate::verdict::{Check, Verdict};
 use std::sync::Arc;
 use std::time::Instant;
@@ -22,9 +22,7 @@ pub struct Panel {
     pub candidate: Accused,
     pub format: Option<Arc<Formatted>>,
     pub overlooked: Arc<Overlooked>,
-    /// The checks of an output for which nothing knows the answer.
-    pub cross_checks: Arc<[Box<dyn CrossCheck>]>,
-    pub setting: Arc<Setting>,
+    pub cross_checks: Arc<CrossChecks>,
 }
 
 impl Panel {
@@ -64,7 +62,7 @@ impl Arbiter for Panel {
     }
 
     fn failing_test(&self, evidence: &Evidence) -> Result<Option<FailingTest>> {
-        tests_apart::failing_test(&self.setting, evidence)
+        tests_apart::failing_test(&self.cross_checks.setting, evidence)
     }
 
     fn overlooked(&self) -> &Overlooked {

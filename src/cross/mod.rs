@@ -9,20 +9,19 @@ mod builds;
 mod form;
 mod peers;
 mod runs;
-pub mod tests_apart;
 mod symmetries;
+pub mod tests_apart;
 
 pub use peers::Peer;
 pub use runs::Runs;
 
-use super::judges::Judges;
-use super::panel::Panel;
-use super::second_opinion::Accused;
-use super::{Assessment, Expectation, Grade, Objection, Oracle};
 use crate::codec::{Batch, Codec, Input, Output, Solve};
-use crate::evidence::Cause;
+use crate::evidence::{Cause, Overlooked};
 use crate::executors::ProgramExecutor;
 use crate::formatted::Formatted;
+use crate::oracles::judges::Judges;
+use crate::oracles::second_opinion::Accused;
+use crate::oracles::{Assessment, Expectation, Grade, Objection, Oracle};
 use crate::spec::ProblemSpec;
 use crate::verdict::Check;
 use std::sync::Arc;
@@ -68,25 +67,41 @@ pub struct Setting {
 type NewCheck = fn(&Arc<Setting>) -> Option<Box<dyn CrossCheck>>;
 
 /// The checks, with the surest first. Making one must be quick, since most runs never ask it.
-const CHECKS: &[NewCheck] = &[form::new, tests_apart::new, peers::new, builds::new, symmetries::new];
+const CHECKS: &[NewCheck] =
+    &[form::new, tests_apart::new, peers::new, builds::new, symmetries::new];
 
-pub fn checks(setting: &Arc<Setting>) -> Arc<[Box<dyn CrossCheck>]> {
-    CHECKS.iter().filter_map(|new| new(setting)).collect()
+/// The checks that apply to one candidate.
+pub struct CrossChecks {
+    pub setting: Arc<Setting>,
+    checks: Vec<Box<dyn CrossCheck>>,
+}
+
+impl CrossChecks {
+    pub fn new(setting: Setting) -> Self {
+        let setting = Arc::new(setting);
+        Self { checks: CHECKS.iter().filter_map(|new| new(&setting)).collect(), setting }
+    }
 }
 
 /// An oracle that asks the cross-checks about each output for which it has no answer itself.
 pub struct CrossChecking<O> {
     oracle: O,
-    panel: Arc<Panel>,
+    checks: Arc<CrossChecks>,
+    overlooked: Arc<Overlooked>,
     /// `None` if the candidate is a sanitized copy, whose outputs the ordinary build has given too.
     runs: Option<Runs>,
 }
 
 impl<O> CrossChecking<O> {
-    pub fn new(oracle: O, panel: &Arc<Panel>, executor: &ProgramExecutor) -> Self {
+    pub fn new(
+        oracle: O,
+        checks: &Arc<CrossChecks>,
+        overlooked: &Arc<Overlooked>,
+        executor: &ProgramExecutor,
+    ) -> Self {
         let runs = (!executor.is_sanitized_copy())
-            .then(|| Runs::new(executor.program(), panel.candidate.limits));
-        Self { oracle, panel: Arc::clone(panel), runs }
+            .then(|| Runs::new(executor.program(), checks.setting.candidate.limits));
+        Self { oracle, checks: Arc::clone(checks), overlooked: Arc::clone(overlooked), runs }
     }
 
     fn objection(&mut self, input: &[u8], output: &[u8], policy: Policy) -> Result<Grade> {
@@ -96,9 +111,9 @@ impl<O> CrossChecking<O> {
             && !policy.is_given;
         let case = Answered { input, output, is_searched };
         // One such suspect is enough for a report.
-        let wants_certainty = is_searched && self.panel.overlooked.has(Cause::Relation);
+        let wants_certainty = is_searched && self.overlooked.has(Cause::Relation);
         let mut doubted = None;
-        for check in self.panel.cross_checks.iter() {
+        for check in &self.checks.checks {
             let has_suspect = wants_certainty || doubted.is_some();
             if has_suspect && !check.can_be_certain() {
                 continue;

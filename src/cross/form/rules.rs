@@ -1,6 +1,5 @@
 //! The rules that an answer's form must keep, and what they are learned from.
 
-use super::{counts, values};
 use crate::oracles::judges::Sample;
 use crate::statement::Asked;
 
@@ -48,15 +47,4 @@ impl Rule {
     pub fn breach(&self, input: &[u8], output: &[u8]) -> Option<String> {
         (self.breach)(input, output)
     }
-}
-
-/// The rules that every sample keeps, with the plainest first. Without samples there are none.
-pub fn learn(known: &Known<'_>) -> Vec<Rule> {
-    if known.samples.is_empty() {
-        return Vec::new();
-    }
-    let all = counts::not_empty(known).into_iter().chain(values::rules(known));
-    let is_kept =
-        |rule: &Rule| known.samples.iter().all(|it| rule.breach(&it.input, &it.answer).is_none());
-    all.chain(counts::rules(known)).filter(is_kept).collect()
 }
