@@ -229,6 +229,14 @@ impl Evidence {
         self.verdict == other.verdict && self.site == other.site
     }
 
+    /// Whether this is a wrong answer that is known, where `other` only breaks a cross-check. So it
+    /// goes when a case shrinks to a size that the reference can answer.
+    pub fn settles(&self, other: &Self) -> bool {
+        other.check == Check::Relation
+            && self.verdict == Verdict::WrongAnswer
+            && matches!(self.check, Check::Reference | Check::Checker)
+    }
+
     /// The answer that came with the input. Without a reference, a second run can only be checked against it.
     pub fn saved_answer(&self) -> Option<&[u8]> {
         self.expected.as_deref().filter(|_| {

@@ -39,7 +39,8 @@ impl Predicate for SameFailure<'_> {
     fn test(&mut self, input: &[u8]) -> Answer {
         // A certain failure must not be traded for a smaller suspect.
         let is_same = |it: &Evidence, best: &Evidence| {
-            it.is_like(best) && (it.doubts.is_empty() || !best.doubts.is_empty())
+            (it.is_like(best) || it.settles(best))
+                && (it.doubts.is_empty() || !best.doubts.is_empty())
         };
         match self.run(input, is_same) {
             Ok(failure) => self.best = failure,

@@ -41,7 +41,7 @@ pub struct ProblemArgs {
     /// Its arguments, such as '10 {seed}'; may be repeated [default: the seed]
     #[arg(long, value_name = "ARGS", allow_hyphen_values = true, value_parser = values::words)]
     generator_args: Vec<Words>,
-    /// A correct solution, however slow [default: look for crashes and limits only]
+    /// A correct solution, however slow [default: only the checks that need no answer]
     #[arg(long, value_name = "FILE")]
     reference: Option<PathBuf>,
     /// Another solution to compare with, which is not known to be right; may be repeated

@@ -257,7 +257,7 @@ impl Minimizer<'_> {
             (finding.generated, finding.remarks) = (report.generated, report.remarks);
             finding.profile = report.profile;
         }
-        if !best.is_like(&finding.evidence) {
+        if !best.is_like(&finding.evidence) && !best.settles(&finding.evidence) {
             let first = finding.evidence.verdict;
             finding.remarks.push(format!("A larger input gives {first}; --keep-going shows both."));
         }
@@ -296,6 +296,8 @@ impl Minimizer<'_> {
                 Judgement::Fail(again) => again.verdict.to_string(),
                 // This time the reference gave no answer to compare with.
                 Judgement::Pass(Check::Limits) if evidence.verdict == Verdict::WrongAnswer => break,
+                // The first run had no answer to go by, and this one may have had the reference's.
+                Judgement::Pass(_) if evidence.check == Check::Relation => break,
                 // An interactor may pick another secret each time, so a pass refutes nothing.
                 Judgement::Pass(Check::Interactor) => {
                     confirmed.notes.retain(|it| it != OTHER_DIALOGUE);

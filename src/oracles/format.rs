@@ -1,7 +1,7 @@
 //! The oracle for cases that twinfall makes from a format.
 //!
 //! The helpers were not written for these cases. So a case that the validator rejects is only skipped, and
-//! one that is too large for the reference is only run for crashes and limits.
+//! one that is too large for the reference is run with no answer.
 
 use super::judges::Judges;
 use super::programs::{ProgramOracle, helpers_start};

@@ -40,8 +40,6 @@ pub struct Judges {
     pub reference: Option<Arc<Program>>,
     /// A judge has accepted the reference, so it is trusted on any valid input.
     pub is_reference_accepted: bool,
-    /// The reference is a draft, so `twinfall draft` has tried it on the samples.
-    pub is_reference_drafted: bool,
     pub validators: Validators,
     pub checkers: Checkers,
     pub comparison: Comparison,

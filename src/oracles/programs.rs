@@ -15,9 +15,9 @@ use twinfall_core::error::{Error, Party, Result, ok_unless_fatal};
 use twinfall_core::policy::{Policy, Start, TimeLimit};
 use twinfall_exec::{End, Job, Limits, Run, Runner};
 
-/// In a timed search, a drafted reference gets this long for a case that has its answer already. A
-/// brute force that is too slow for a large sample would otherwise use up the search's time.
-const DRAFT_TIME_IF_ANSWERED: Duration = Duration::from_millis(500);
+/// In a timed search, a brute force gets this long for a case that has its answer already. One that
+/// is too slow for a large sample would otherwise use up the search's time.
+const TIME_IF_ANSWERED: Duration = Duration::from_secs(1);
 
 /// How helpers are started when the candidate runs under this policy.
 pub(super) fn helpers_start(policy: Policy) -> Start {
@@ -121,8 +121,8 @@ impl ProgramOracle {
         have_answers: bool,
     ) -> Result<Vec<Run>> {
         let mut limits = self.reference_limits(start, deadline);
-        if have_answers && deadline.is_some() && self.programs.is_reference_drafted {
-            limits = limits.within(DRAFT_TIME_IF_ANSWERED);
+        if have_answers && deadline.is_some() && !self.programs.is_reference_accepted {
+            limits = limits.within(TIME_IF_ANSWERED);
         }
         if let (Start::Warm, Some(slowest)) = (start, self.slowest) {
             // A smaller case that takes far longer is most likely not valid.

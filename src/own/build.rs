@@ -341,7 +341,6 @@ impl OwnProblem {
         let judges = Arc::new(Judges {
             problem: spec.name.clone(),
             is_reference_accepted: builder.is_reference_accepted(),
-            is_reference_drafted: drafted.has_reference(),
             has_unique_answers: spec.has_unique_answers || spec.checker.is_some(),
             any_answer: spec.statement.as_ref().and_then(other_answers::stated),
             by_first_words: (spec.compares_first_words)

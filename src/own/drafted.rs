@@ -52,10 +52,6 @@ impl Drafted {
         Ok(drafted)
     }
 
-    pub fn has_reference(&self) -> bool {
-        self.reference.is_some()
-    }
-
     pub fn has_format(&self) -> bool {
         self.format.is_some()
     }

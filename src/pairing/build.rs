@@ -173,8 +173,14 @@ pub fn pair_solutions(
             }
             None => "brute*, correct*".to_string(),
         };
+        let draft = match spec.statement {
+            Some(_) if spec.provenance != Provenance::Judge => {
+                ". For practice, `twinfall draft` asks a language model for one"
+            }
+            _ => "",
+        };
         own.judges.notices.warn(format!(
-            "{} lacks a reference ({names} or --reference): only crashes, limits and saved answers are checked",
+            "{} lacks a reference ({names} or --reference), so most wrong answers go unnoticed{draft}",
             spec.name
         ));
     }

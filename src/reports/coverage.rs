@@ -64,7 +64,7 @@ fn answers(summary: &Summary) -> Option<String> {
         _ if judges.is_empty() => None,
         None => Some(format!("Every answer was checked {judges}.")),
         Some(&count) => Some(format!(
-            "Answers were checked {judges}, except on {}, where only crashes and limits were.",
+            "Answers were checked {judges}, except on {}, where no answer was known.",
             counted(count, "case")
         )),
     }

@@ -50,9 +50,11 @@ pub fn unchecked(summary: &Summary) -> Option<&'static str> {
         Outcome::Unchecked if summary.has_unrun_cases => Some(
             "Nothing was found, but the time ended before all saved cases had run. Run them with `twinfall replay`, or give more --time.",
         ),
-        Outcome::Unchecked => Some("No answer was checked: only crashes and limits were."),
+        Outcome::Unchecked => Some(
+            "No answer was checked, since none was known. Crashes, limits and cross-checks showed nothing.",
+        ),
         Outcome::Pass if summary.tally.cases > 0 && !summary.tally.has_checked_answers() => Some(
-            "Answers were checked only on the samples and saved cases. On the others, only crashes and limits were.",
+            "Answers were checked only on the samples and saved cases. On the others, no answer was known, and the cross-checks found nothing.",
         ),
         _ => None,
     }

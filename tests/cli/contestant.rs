@@ -48,7 +48,7 @@ fn what_is_missing_or_ambiguous_is_named() {
         return;
     }
     folder.write("in1.txt", "2\n1 2\n").write("ans1.txt", "3\n");
-    folder.run("stress C.py --cases 5").exits(0).says("made like the samples").says("only crashes");
+    folder.run("stress C.py --cases 5").exits(0).says("made like the samples").says("go unnoticed");
     folder.write("brute.py", SUM).write("naive.py", SUM);
     folder.run("stress C.py").exits(2).says("choose one with --reference");
     folder.run("stress C.py --reference naive.py --cases 5").exits(0).says("reference naive.py");

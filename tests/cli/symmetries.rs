@@ -1,17 +1,10 @@
 //! Wrong answers that show with no reference, because they break a symmetry.
 
-use crate::common::{Folder, has};
+use crate::common::{Folder, has, text};
 
-const STATEMENT: &str = "# Cheapest\n\nFind the least price.
-
-## Input\n\nThe first line contains an integer $N$ ($2 \\le N \\le 50$).
-The second line contains $N$ integers $A_1, \\ldots, A_N$ ($1 \\le A_i \\le 100$).
-
-## Output\n\nPrint the answer.
-
-## Sample Input 1\n\n```\n6\n9 5 3 4 8 7\n```\n\n## Sample Output 1\n\n```\n3\n```\n";
+const STATEMENT: &str = include_str!("../../examples/first-steps/cheapest/C.md");
 const RIGHT: &str = "input()\nprint(min(map(int, input().split())))";
-const MISSES_THE_LAST: &str = "input()\nprint(min(map(int, input().split()[:-1])))";
+const MISSES_THE_LAST: &str = include_str!("../../examples/first-steps/cheapest/C.py");
 
 #[test]
 fn a_broken_symmetry_is_shrunk_and_replays_until_it_is_mended() {
@@ -27,4 +20,20 @@ fn a_broken_symmetry_is_shrunk_and_replays_until_it_is_mended() {
     let replayed = folder.run("replay --json").exits(4).json();
     assert_eq!(replayed["suspects"][0]["contrasts"][0]["input"], "2\n2 1\n");
     folder.write("C.py", RIGHT).run("stress C.py --seed 1 --cases 50").exits(0);
+}
+
+#[test]
+fn a_case_that_is_too_large_for_the_brute_force_is_cross_checked() {
+    if !has("python3") {
+        return;
+    }
+    let folder = Folder::new();
+    let reads = "n = int(input())\na = list(map(int, input().split()))\n";
+    folder.write("C.md", STATEMENT.replace("\\le 50", "\\le 2000"));
+    folder.write("C.py", format!("{reads}print(min(a[:1000]))"));
+    folder.write("C_brute.py", format!("{reads}while n > 40: pass\nprint(min(a))"));
+    let report = folder.run("stress C.py --seed 1 --time 60s --json").exits(4).json();
+    let suspect = &report["suspects"][0];
+    assert_eq!(suspect["check"], "relation");
+    assert!(text(&suspect["input"]).starts_with("1001\n"));
 }

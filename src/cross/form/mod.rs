@@ -37,6 +37,8 @@ struct Form {
     /// The format is written or stated. A learned one is not at hand when a case is replayed.
     is_format_saved: bool,
     are_inputs_valid: bool,
+    /// A reference checks the solution's usual outputs, so one breach among them refutes a rule.
+    has_reference: bool,
     /// Whether the solution usually keeps each rule. `None` until a rule is broken for the first time.
     kept: Mutex<Option<Vec<Option<bool>>>>,
 }
@@ -57,6 +59,7 @@ pub fn new(setting: &Arc<Setting>) -> Option<Box<dyn CrossCheck>> {
         are_inputs_valid: setting.is_format_sure
             || judges.validators.are_sure()
             || spec.usable_statement().is_some_and(Statement::is_sure),
+        has_reference: spec.reference.is_some(),
         kept: Mutex::default(),
     };
     (!form.rules.is_empty()).then(|| Box::new(form) as _)
@@ -100,8 +103,8 @@ impl Form {
         let examples = self.usual_examples(solve)?;
         let is_kept = |rule: &Rule| {
             let breaches = examples.iter().filter(|it| rule.breach(&it.0, &it.1).is_some()).count();
-            (examples.len() >= CASES_PER_BREACH)
-                .then_some(breaches * CASES_PER_BREACH <= examples.len())
+            let allowed = if self.has_reference { 0 } else { examples.len() / CASES_PER_BREACH };
+            (examples.len() >= CASES_PER_BREACH).then_some(breaches <= allowed)
         };
         Ok(self.kept.lock().get_or_insert_with(|| self.rules.iter().map(is_kept).collect())
             [position])

@@ -24,6 +24,7 @@ fn form(samples: &[&str], asked: Option<&Asked>, source: &str) -> Form {
         format: None,
         is_format_saved: false,
         are_inputs_valid: true,
+        has_reference: false,
         kept: Mutex::default(),
     }
 }
@@ -76,6 +77,14 @@ fn an_integer_is_finite_and_has_plain_digits() {
     let form = form(&["3 = 7"], Some(&asked("")), "");
     let broken = form.broken("5", &["1000000", "1e+06", "3.0", "2.5", "-nan", "inf"]);
     assert_eq!(broken, "- real real - garbage garbage");
+}
+
+#[test]
+fn a_time_is_padded_with_zeros_if_a_sample_is() {
+    let broken = |samples| form(samples, None, "").broken("5", &["21:05", "21:5", "121:15"]);
+    assert_eq!(broken(&["3 = 22:03", "4 = 21:45"]), "- padding -");
+    assert_eq!(broken(&["3 = 22:13", "4 = 21:45"]), "- - -");
+    assert_eq!(broken(&["3 = 22:03", "4 = 9:45"]), "- - -");
 }
 
 #[test]

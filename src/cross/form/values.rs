@@ -105,6 +105,25 @@ fn only_integers(known: &Known<'_>) -> Option<Rule> {
     applies.then(|| for_words("real", Support::Strong, flaw))
 }
 
+/// The pieces of a word such as `09:30`, if it is made of numbers with other signs between them.
+fn fields(word: &[u8]) -> Option<Vec<&[u8]>> {
+    let fields = Vec::from_iter(word.split(|it| b":/-".contains(it)));
+    let is_number = |it: &&[u8]| !it.is_empty() && it.iter().all(u8::is_ascii_digit);
+    (fields.len() > 1 && fields.iter().all(is_number)).then_some(fields)
+}
+
+/// If a sample pads a time or a date with zeros, none of its numbers has a single digit.
+fn padded_fields(known: &Known<'_>) -> Option<Rule> {
+    let is_padded = |it: &&[u8]| it.len() > 1 && it.starts_with(b"0");
+    let has_padding = |it: &&[u8]| fields(it).is_some_and(|it| it.iter().any(is_padded));
+    let example = quote(known.sample_words().find(has_padding)?);
+    Some(for_words("padding", Support::Fair, move |_, word| {
+        let is_short = fields(word)?.iter().any(|it| it.len() == 1);
+        is_short
+            .then(|| format!("but the samples put a zero before a single digit, as in {example}"))
+    }))
+}
+
 fn within_modulus(known: &Known<'_>) -> Option<Rule> {
     let (modulus, signals) = (known.asked?.modulus?, known.signals());
     Some(for_words("remainder", Support::Strong, move |_, word| {
@@ -210,8 +229,14 @@ fn known_words(known: &Known<'_>) -> Vec<Rule> {
 }
 
 pub fn rules(known: &Known<'_>) -> Vec<Rule> {
-    let for_numbers =
-        [only_integers, no_infinity, within_modulus, count_is_not_negative, no_overflow];
+    let for_numbers = [
+        only_integers,
+        padded_fields,
+        no_infinity,
+        within_modulus,
+        count_is_not_negative,
+        no_overflow,
+    ];
     let for_numbers = for_numbers.into_iter().filter_map(|rule| rule(known));
     [no_garbage(known)].into_iter().chain(for_numbers).chain(known_words(known)).collect()
 }

@@ -6,6 +6,7 @@
 //! are tried on the search's cases, and the first break of each leads to its [trial](trial).
 
 mod effect;
+mod inputs;
 #[cfg(test)]
 mod tests;
 mod trial;
@@ -18,10 +19,11 @@ use crate::oracles::judges::Judges;
 use crate::oracles::programs::ProgramOracle;
 use crate::statement::Statement;
 use effect::Effect;
+use inputs::MAX_SMALL_BYTES;
 use parking_lot::{Mutex, MutexGuard};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::{Arc, OnceLock};
-use trial::{MAX_SMALL_BYTES, Record, Solver, Stop, Subject, Trials};
+use trial::{Grounds, Record, Solver, Stop, Subject, Trials};
 use twinfall_core::error::Result;
 use twinfall_format::{Image, Symmetry, SymmetryKind};
 
@@ -65,8 +67,9 @@ pub fn new(setting: &Arc<Setting>) -> Option<Box<dyn CrossCheck>> {
         setting.format.as_ref().filter(|_| spec.format.is_some() || statement.is_some())?;
     let has_one_answer = !judges.allows_any_answer() && judges.checkers.programs.is_empty();
     let are_inputs_valid = setting.is_format_sure || statement.is_some_and(Statement::is_sure);
+    let grounds = Grounds { are_inputs_valid, has_reference: spec.reference.is_some() };
     // The copy of the judges gives no warnings about outputs that the user never sees.
-    let check = || Symmetries::new(formatted, &judges.apart(), are_inputs_valid);
+    let check = || Symmetries::new(formatted, &judges.apart(), grounds);
     (has_one_answer && !judges.samples.is_empty()).then(|| Box::new(check()) as _)
 }
 
@@ -95,8 +98,9 @@ impl CrossCheck for Symmetries {
 }
 
 impl Symmetries {
-    fn new(formatted: &Arc<Formatted>, judges: &Arc<Judges>, are_inputs_valid: bool) -> Self {
-        let trials = Mutex::new(Trials::new(formatted, judges, are_inputs_valid));
+    fn new(formatted: &Arc<Formatted>, judges: &Arc<Judges>, grounds: Grounds) -> Self {
+        let trials = Mutex::new(Trials::new(formatted, judges, grounds));
+        let are_inputs_valid = grounds.are_inputs_valid;
         let (formatted, judges) = (Arc::clone(formatted), Arc::clone(judges));
         Self { formatted, judges, are_inputs_valid, claims: OnceLock::new(), trials }
     }

@@ -7,6 +7,7 @@ use twinfall_core::choice::{Choices, Size};
 use twinfall_format::CaseSpec;
 
 const LIST: &str = "N\nA[N]\n3 <= N <= 30\n1 <= A <= 10^9\n";
+const SURE: Grounds = Grounds { are_inputs_valid: true, has_reference: false };
 const SAMPLES: [&str; 2] = ["5\n4 9 2 7 5\n", "6\n3 1 8 8 2 6\n"];
 
 /// A solution that gets the list A.
@@ -33,34 +34,34 @@ impl Solver for Function {
     }
 }
 
-fn check(solution: &Function, are_inputs_valid: bool) -> Symmetries {
+fn check(solution: &Function, grounds: Grounds) -> Symmetries {
     let sample = |input: &str| {
         let answer = solution.solve(input.as_bytes());
         Sample { name: String::new(), input: input.into(), answer }
     };
     let judges = Judges { samples: SAMPLES.map(sample).into(), ..Judges::default() };
     let formatted = Arc::new(Formatted::learned(LIST, &[]).unwrap());
-    Symmetries::new(&formatted, &Arc::new(judges), are_inputs_valid)
+    Symmetries::new(&formatted, &Arc::new(judges), grounds)
 }
 
 /// The first objection of a search. A replay of its case must object too.
-fn search_if(are_inputs_valid: bool, solve: fn(&[i64]) -> String) -> Option<Objection> {
+fn search_if(grounds: Grounds, solve: fn(&[i64]) -> String) -> Option<Objection> {
     let solution = &mut Function(solve);
-    let searching = check(solution, are_inputs_valid);
+    let searching = check(solution, grounds);
     (0..400).find_map(|index| {
         let spec = CaseSpec { size: Size::Small, index, constants: &[] };
         let case = searching.formatted.format.generate(&mut Choices::seeded(1, index), spec);
         let input = &case.unwrap().text;
         let case = Answered { input, output: &solution.solve(input), is_searched: true };
         let objection = searching.try_a_few(&case, solution).unwrap()?;
-        let replayed = check(solution, are_inputs_valid).try_all(&case, false, solution);
+        let replayed = check(solution, grounds).try_all(&case, false, solution);
         assert!(replayed.unwrap().is_some(), "{objection:?}");
         Some(objection)
     })
 }
 
 fn search(solve: fn(&[i64]) -> String) -> Option<Objection> {
-    search_if(true, solve)
+    search_if(SURE, solve)
 }
 
 #[track_caller]
@@ -116,7 +117,7 @@ fn a_symmetry_that_fails_on_a_sample_does_not_count() {
     let sum = |a: &[i64]| (a.iter().sum::<i64>() + i64::from(a == [4, 9, 2, 7, 5])).to_string();
     let (solution, input) = (&mut Function(sum), b"5\n5 7 2 9 4\n");
     let case = Answered { input, output: &solution.solve(input), is_searched: false };
-    assert!(check(solution, true).try_all(&case, false, solution).unwrap().is_none());
+    assert!(check(solution, SURE).try_all(&case, false, solution).unwrap().is_none());
 }
 
 #[test]
@@ -126,8 +127,18 @@ fn a_format_in_doubt_demands_a_better_record() {
         let is_unlucky = sum % 3 == 0 && ![175, 178].contains(&sum);
         (sum + if is_unlucky { a[0] } else { 0 }).to_string()
     };
-    assert!(search_if(true, often_wrong).is_some());
-    assert_eq!(search_if(false, often_wrong).map(|it| it.notes), None);
+    assert!(search_if(SURE, often_wrong).is_some());
+    assert_eq!(
+        search_if(Grounds { are_inputs_valid: false, ..SURE }, often_wrong).map(|it| it.notes),
+        None
+    );
+}
+
+#[test]
+fn beside_a_reference_a_break_on_a_small_input_refutes_a_symmetry() {
+    let without_last = |a: &[i64]| a[..a.len() - 1].iter().min().unwrap().to_string();
+    let grounds = Grounds { has_reference: true, ..SURE };
+    assert_eq!(search_if(grounds, without_last).map(|it| it.notes), None);
 }
 
 #[test]

@@ -4,22 +4,18 @@
 //! result as the search did.
 
 use super::effect::Effect;
+use super::inputs::{self, MAX_SMALL_BYTES};
 use crate::formatted::Formatted;
 use crate::oracles::judges::Judges;
 use itertools::Itertools;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use twinfall_core::choice::{Choices, Size};
 use twinfall_core::error::Result;
+use twinfall_core::log;
 use twinfall_core::text::words;
-use twinfall_format::{CaseSpec, Image, Symmetry, SymmetryKind};
+use twinfall_format::{Image, Symmetry, SymmetryKind};
 
-/// This many inputs are drawn. Those that repeat another, or are too large, are left out.
-const DRAWN_INPUTS: u64 = 600;
-pub const MAX_SMALL_BYTES: usize = 2000;
-/// A format's first cases have every size at its minimum, which leaves little to change.
-const FIRST_INDEX: u64 = 12;
 /// The commonest word of the outputs is found from this many inputs.
 const INPUTS_FOR_COMMONEST: usize = 40;
 /// A trial ends once it has this many telling cases, and fails if it never gets the second number.
@@ -27,6 +23,8 @@ const WANTED_CASES: usize = 100;
 const MIN_CASES: usize = 30;
 /// A trial is given up early if it has this many breaks more than twice its allowed share.
 const SPARE_BREAKS: usize = 3;
+/// A new order that is broken more often than this gets no second chance.
+const PERCENT_FOR_SECOND_CHANCE: usize = 66;
 /// In a search, the trials may take this long for starting the program, and so long for each run.
 const START_TIME: Duration = Duration::from_secs(3);
 const TIME_PER_RUN: Duration = Duration::from_millis(25);
@@ -52,6 +50,27 @@ pub struct Record {
     pub cases: usize,
 }
 
+impl Record {
+    /// Whether it has enough cases, and at most this percentage of them is broken.
+    fn is_within(self, percent: usize) -> bool {
+        self.cases >= MIN_CASES && 100 * (self.cases - self.kept) <= percent * self.cases
+    }
+}
+
+fn is_about_order(kind: SymmetryKind) -> bool {
+    use SymmetryKind::{Renumber, Reorder, Reverse, Transpose};
+    matches!(kind, Reorder | Reverse | Renumber | Transpose)
+}
+
+/// What is known besides the solution's outputs.
+#[derive(Clone, Copy)]
+pub struct Grounds {
+    pub are_inputs_valid: bool,
+    /// A reference checks the solution on inputs as small as a trial's. So if the solution breaks a
+    /// symmetry there, the problem does not have it.
+    pub has_reference: bool,
+}
+
 /// What a symmetry needs in order to count.
 struct Demands {
     /// The solution breaks it in at most this percentage of the telling cases.
@@ -62,11 +81,16 @@ struct Demands {
 
 /// If the order of an input matters at all, the samples mostly show it. So a new order may change
 /// the output far more often than new values may, which often just fail to reach the answer.
-fn demands(kind: SymmetryKind, are_inputs_valid: bool) -> Demands {
-    use SymmetryKind::{Renumber, Reorder, Reverse, Transpose};
-    match (matches!(kind, Reorder | Reverse | Renumber | Transpose), are_inputs_valid) {
+/// A reversal may do so most often: a loop that starts or ends one place off breaks it on about half
+/// of all inputs, and few problems that lack this symmetry keep it on their samples.
+fn demands(kind: SymmetryKind, grounds: Grounds) -> Demands {
+    match (is_about_order(kind), grounds.are_inputs_valid) {
+        _ if grounds.has_reference => Demands { percent_broken: 0, sample_images: 1 },
+        (true, true) if kind == SymmetryKind::Reverse => {
+            Demands { percent_broken: 50, sample_images: 1 }
+        }
         (true, true) => Demands { percent_broken: 33, sample_images: 1 },
-        (true, false) => Demands { percent_broken: 20, sample_images: 2 },
+        (true, false) => Demands { percent_broken: 30, sample_images: 2 },
         (false, true) => Demands { percent_broken: 7, sample_images: 2 },
         (false, false) => Demands { percent_broken: 5, sample_images: 2 },
     }
@@ -85,7 +109,7 @@ type Outcome<T> = std::result::Result<T, Stop>;
 pub struct Trials {
     formatted: Arc<Formatted>,
     judges: Arc<Judges>,
-    are_inputs_valid: bool,
+    grounds: Grounds,
     inputs: Option<Arc<[Vec<u8>]>>,
     outputs: HashMap<Vec<u8>, Option<Vec<u8>>>,
     spent: Duration,
@@ -110,10 +134,10 @@ pub fn image(
 }
 
 impl Trials {
-    pub fn new(formatted: &Arc<Formatted>, judges: &Arc<Judges>, are_inputs_valid: bool) -> Self {
+    pub fn new(formatted: &Arc<Formatted>, judges: &Arc<Judges>, grounds: Grounds) -> Self {
         let (formatted, judges) = (Arc::clone(formatted), Arc::clone(judges));
         let (inputs, outputs, spent) = Default::default();
-        Self { formatted, judges, are_inputs_valid, inputs, outputs, spent }
+        Self { formatted, judges, grounds, inputs, outputs, spent }
     }
 
     fn output(&mut self, input: &[u8], subject: &mut Subject<'_>) -> Outcome<Option<Vec<u8>>> {
@@ -135,28 +159,9 @@ impl Trials {
         Ok(output)
     }
 
-    /// Every other input is a variation of a sample. Those have the rare answers, and the small
-    /// numbers with which the parts of an input bear on each other.
-    fn draw_input(&self, number: u64) -> Option<Vec<u8>> {
-        let (format, samples) = (&self.formatted.format, &self.judges.samples);
-        let (choices, round) = (&mut Choices::seeded(0, number), number / 2);
-        let case = if number % 2 == 0 {
-            let size = if round % 4 == 1 { Size::Medium } else { Size::Small };
-            format.try_generate(
-                choices,
-                CaseSpec { size, index: FIRST_INDEX + round, constants: &[] },
-            )
-        } else {
-            let sample = &samples[(round as usize).checked_rem(samples.len())?].input;
-            format.vary(Some(sample).filter(|it| it.len() <= MAX_SMALL_BYTES)?, choices, &[])
-        };
-        case.map(|it| it.text).filter(|it| it.len() <= MAX_SMALL_BYTES)
-    }
-
     fn inputs(&mut self) -> Arc<[Vec<u8>]> {
-        let drawn = || (0..DRAWN_INPUTS).filter_map(|it| self.draw_input(it)).unique().collect();
-        let inputs = self.inputs.clone().unwrap_or_else(drawn);
-        Arc::clone(self.inputs.insert(inputs))
+        let draw = || inputs::varied(&self.formatted.format, &self.judges.samples).into();
+        Arc::clone(self.inputs.get_or_insert_with(draw))
     }
 
     /// The word that makes up most of the outputs, such as `No` or `0`.
@@ -190,7 +195,7 @@ impl Trials {
             }
             images += 1;
         }
-        let are_enough = images >= demands(symmetry.kind, self.are_inputs_valid).sample_images;
+        let are_enough = images >= demands(symmetry.kind, self.grounds).sample_images;
         Ok(effects.first().copied().filter(|_| are_enough))
     }
 
@@ -201,9 +206,33 @@ impl Trials {
         effect: Effect,
         subject: &mut Subject<'_>,
     ) -> Outcome<Option<Record>> {
-        let percent = demands(symmetry.kind, self.are_inputs_valid).percent_broken;
+        let percent = demands(symmetry.kind, self.grounds).percent_broken;
+        let inputs = self.inputs();
+        let mut record = self.record_on(&inputs, symmetry, effect, subject)?;
+        // The varied inputs are made to find bugs, so they often have their extremes at the ends.
+        // A loop that misses an end fails on most of them, but seldom on a plain random list.
+        let gets_second_chance = is_about_order(symmetry.kind)
+            && !self.grounds.has_reference
+            && record.is_within(PERCENT_FOR_SECOND_CHANCE);
+        if gets_second_chance && !record.is_within(percent) {
+            let plain = inputs::plain(&self.formatted.format);
+            let Record { kept, cases } = self.record_on(&plain, symmetry, effect, subject)?;
+            record = Record { kept: record.kept + kept, cases: record.cases + cases };
+        }
+        log!("{}: kept in {} of {} cases", symmetry.phrase, record.kept, record.cases);
+        Ok(record.is_within(percent).then_some(record))
+    }
+
+    fn record_on(
+        &mut self,
+        inputs: &[Vec<u8>],
+        symmetry: &Symmetry,
+        effect: Effect,
+        subject: &mut Subject<'_>,
+    ) -> Outcome<Record> {
+        let percent = demands(symmetry.kind, self.grounds).percent_broken;
         let (commonest, mut record) = (self.commonest_word(subject)?, Record::default());
-        for (number, input) in self.inputs().iter().enumerate() {
+        for (number, input) in inputs.iter().enumerate() {
             // Generated inputs and variations take turns, and both should meet every variant.
             let variant = number / 2 % symmetry.variants();
             let Some(image) = image(&self.formatted, input, symmetry, variant) else { continue };
@@ -222,13 +251,6 @@ impl Trials {
                 break;
             }
         }
-        twinfall_core::log!(
-            "{}: kept in {} of {} cases",
-            symmetry.phrase,
-            record.kept,
-            record.cases
-        );
-        let is_kept = 100 * (record.cases - record.kept) <= percent * record.cases;
-        Ok((is_kept && record.cases >= MIN_CASES).then_some(record))
+        Ok(record)
     }
 }
