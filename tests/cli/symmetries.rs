@@ -16,9 +16,9 @@ fn a_broken_symmetry_is_shrunk_and_replays_until_it_is_mended() {
     let report = folder.run("stress C.py --seed 1 --cases 200 --json").exits(4).json();
     let suspect = &report["suspects"][0];
     assert_eq!(suspect["doubts"][0]["kind"], "relation");
-    assert_eq!([&suspect["input"], &suspect["contrasts"][0]["input"]], ["2\n1 2\n", "2\n2 1\n"]);
+    assert_eq!([&suspect["input"], &suspect["contrasts"][0]["input"]], ["2\n2 1\n", "2\n1 2\n"]);
     let replayed = folder.run("replay --json").exits(4).json();
-    assert_eq!(replayed["suspects"][0]["contrasts"][0]["input"], "2\n2 1\n");
+    assert_eq!(replayed["suspects"][0]["contrasts"][0]["input"], "2\n1 2\n");
     folder.write("C.py", RIGHT).run("stress C.py --seed 1 --cases 50").exits(0);
 }
 

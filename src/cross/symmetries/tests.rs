@@ -77,8 +77,11 @@ fn a_loop_that_misses_the_last_element_breaks_the_order_of_a_list() {
 }
 
 #[test]
-fn an_overflow_breaks_the_scaling_of_an_answer() {
-    let objection = search(|a| (a.iter().sum::<i64>() % (1 << 33)).to_string());
+fn a_slip_on_a_few_sums_breaks_the_scaling_of_an_answer() {
+    let objection = search(|a| {
+        let sum = a.iter().sum::<i64>();
+        (sum - i64::from(sum % 100 == 56)).to_string()
+    });
     assert_note_has(objection, "multiplies the answer by that number");
 }
 
