@@ -94,12 +94,10 @@ fn may_have_one_test(samples: &[Sample]) -> bool {
     })
 }
 
-fn count_rule(unit: Unit, count: Count, samples: &[Sample]) -> Option<Rule> {
+/// `fitting` has the varying counts that the samples keep. Some fit only by chance, so an output that
+/// has any of them is in order.
+fn count_rule(unit: Unit, count: Count, fitting: &[Count], samples: &[Sample]) -> Option<Rule> {
     let sizes = Vec::from_iter(samples.iter().map(|it| unit.count(&it.answer)));
-    let expected = samples.iter().map(|it| count.expected(&it.input, &it.answer));
-    if !expected.eq(sizes.iter().copied().map(Some)) {
-        return None;
-    }
     let is_shown = match count {
         Count::Fixed(size) => size == 1 && samples.len() > 1 && !may_have_one_test(samples),
         _ => sizes.iter().filter(|&&it| it > 1).unique().count() > 1,
@@ -110,8 +108,13 @@ fn count_rule(unit: Unit, count: Count, samples: &[Sample]) -> Option<Rule> {
     }
     let seen = samples.iter().flat_map(|it| lines(&it.answer)).filter(|it| may_be_refusal(it));
     let seen = Vec::from_iter(seen.unique().map(Vec::from));
+    let fitting = Vec::from(fitting);
     let breach = move |input: &[u8], output: &[u8]| {
         let (expected, actual) = (count.expected(input, output)?, unit.count(output));
+        if actual == expected || fitting.iter().any(|it| it.expected(input, output) == Some(actual))
+        {
+            return None;
+        }
         // The samples may all have a solution, and then do not show how an answer says otherwise.
         let is_new_refusal =
             |line: &[u8]| may_be_refusal(line) && !seen.iter().any(|it| it == line);
@@ -122,7 +125,7 @@ fn count_rule(unit: Unit, count: Count, samples: &[Sample]) -> Option<Rule> {
                     && lines(output).any(is_new_refusal)
             }
         };
-        (actual != expected && !is_excused).then(|| {
+        (!is_excused).then(|| {
             format!(
                 "It prints {} in place of {expected}. In every sample's answer, the number of {}s is {}.",
                 counted(actual as u64, unit.noun()),
@@ -140,10 +143,20 @@ pub fn rules(Known { samples, asked, .. }: &Known<'_>) -> Vec<Rule> {
     }
     let places = iproduct!([0, -1, 1], 0..COUNT_PLACES, 0..COUNT_PLACES);
     let in_input = places.map(|(extra, line, word)| Count::InInput { line, word, extra });
-    let varying = iproduct!(in_input.chain([Count::Announced]), [Unit::Line, Unit::Value]);
-    let fixed =
-        samples.first().map(|it| (Count::Fixed(Unit::Value.count(&it.answer)), Unit::Value));
-    varying.chain(fixed).filter_map(|(count, unit)| count_rule(unit, count, samples)).collect()
+    let varying = Vec::from_iter(in_input.chain([Count::Announced]));
+    let fixed = samples.first().map(|it| Count::Fixed(Unit::Value.count(&it.answer)));
+    let mut rules = Vec::new();
+    for (unit, fixed) in [(Unit::Line, None), (Unit::Value, fixed)] {
+        let fits = |count: &Count| {
+            samples
+                .iter()
+                .all(|it| count.expected(&it.input, &it.answer) == Some(unit.count(&it.answer)))
+        };
+        let fitting = Vec::from_iter(varying.iter().copied().filter(fits));
+        let counts = fitting.iter().copied().chain(fixed.filter(fits));
+        rules.extend(counts.filter_map(|it| count_rule(unit, it, &fitting, samples)));
+    }
+    rules
 }
 
 /// The rule that there is some output. A list may be empty, so it is left to the other rules.

@@ -80,6 +80,12 @@ fn an_integer_is_finite_and_has_plain_digits() {
 }
 
 #[test]
+fn of_several_counts_that_fit_the_samples_any_will_do() {
+    let form = form(&["2/2 = 5/6", "3/3 = 5/6/7"], None, "");
+    assert_eq!(form.broken("2/3", &["8/9", "7/8/9", "6/7/8/9"]), "- - count");
+}
+
+#[test]
 fn a_time_is_padded_with_zeros_if_a_sample_is() {
     let broken = |samples| form(samples, None, "").broken("5", &["21:05", "21:5", "121:15"]);
     assert_eq!(broken(&["3 = 22:03", "4 = 21:45"]), "- padding -");

@@ -124,6 +124,13 @@ fn a_symmetry_that_fails_on_a_sample_does_not_count() {
 }
 
 #[test]
+fn a_sample_whose_answer_repeats_one_word_proves_no_symmetry() {
+    let is_new =
+        |a: &[i64]| (0..a.len()).map(|at| a[at] < 10 || !a[..at].contains(&a[at])).join(" ");
+    assert_eq!(search(is_new).map(|it| it.notes), None);
+}
+
+#[test]
 fn a_format_in_doubt_demands_a_better_record() {
     let often_wrong = |a: &[i64]| {
         let sum = a.iter().fold(0, |sum, it| (sum + it * it) % 1_000_003);

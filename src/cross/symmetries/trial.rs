@@ -193,7 +193,9 @@ impl Trials {
             if effects.is_empty() {
                 return Ok(None);
             }
-            images += 1;
+            // An answer such as `YES YES` may stay the same by chance.
+            let only_repeats = words(&output).nth(1).is_some() && words(&output).all_equal();
+            images += usize::from(!only_repeats);
         }
         let are_enough = images >= demands(symmetry.kind, self.grounds).sample_images;
         Ok(effects.first().copied().filter(|_| are_enough))

@@ -38,10 +38,13 @@ impl Splitter {
     pub fn new(setting: &Setting, case: Option<(&[u8], &[u8])>) -> Option<Self> {
         let format = setting.format.clone().or_else(|| learn(setting, case))?;
         let (layout, are_called_tests) = (format.whole.test_layout()?, are_called_tests(setting));
-        (are_called_tests || layout != TestLayout::SharedValues).then(|| Self {
+        let has_statement = setting.spec.statement.is_some();
+        // If rows of one line were tests, a statement would say so.
+        let least = if has_statement { TestLayout::Likely } else { TestLayout::Rows };
+        (are_called_tests || layout >= least).then(|| Self {
             format,
             layout,
-            has_statement: setting.spec.statement.is_some(),
+            has_statement,
             are_called_tests,
             matching: Matching::of(&setting.judges),
         })
