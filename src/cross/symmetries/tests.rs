@@ -80,7 +80,7 @@ fn a_loop_that_misses_the_last_element_breaks_the_order_of_a_list() {
 fn a_slip_on_a_few_sums_breaks_the_scaling_of_an_answer() {
     let objection = search(|a| {
         let sum = a.iter().sum::<i64>();
-        (sum - i64::from(sum % 100 == 56)).to_string()
+        (sum - i64::from(sum % 50 == 13)).to_string()
     });
     assert_note_has(objection, "multiplies the answer by that number");
 }

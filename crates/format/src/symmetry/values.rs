@@ -32,7 +32,7 @@ fn like_sets(outline: &Outline<'_>, vars: &[Var]) -> Vec<Vec<Var>> {
 fn number_sets(outline: &Outline<'_>) -> Vec<Vec<Var>> {
     let numbers = outline.numbers();
     let mut sets = like_sets(outline, &numbers);
-    let may_be_points = |it: &Vec<Var>| it.len() % 2 == 0 && it.len() <= MAX_COORDINATES;
+    let may_be_points = |it: &Vec<Var>| it.len().is_multiple_of(2) && it.len() <= MAX_COORDINATES;
     for like in sets.clone().into_iter().filter(may_be_points) {
         sets.extend([0, 1].map(|axis| like.iter().copied().skip(axis).step_by(2).collect()));
     }
