@@ -6,7 +6,7 @@ use crate::corpus::{CaseFile, ProblemRecord};
 use crate::formatted::Formatted;
 use crate::loaders::{self, statement};
 use crate::oracles::Comparison;
-use crate::oracles::function::{Role, WRITE_CHECKER};
+use crate::oracles::function::{Role, WRITE_CHECKER, uses_answer};
 use crate::own::{BuildSettings, OwnProblem};
 use crate::paths::real;
 use crate::puzzles::{self, Builtin};
@@ -368,8 +368,9 @@ impl ProblemArgs {
     /// Adds the solutions of `--with`. If nothing else can judge a folder's solutions, they are
     /// compared with each other too.
     fn add_peers(&self, spec: &mut ProblemSpec) {
-        let judge =
-            spec.interactor.as_ref().or(spec.checker.as_ref().filter(|_| spec.reference.is_none()));
+        let checker = spec.checker.as_ref();
+        let sole_checker = checker.filter(|it| spec.reference.is_none() && !uses_answer(&it.path));
+        let judge = spec.interactor.as_ref().or(sole_checker);
         if let Some(judge) = judge.filter(|_| !self.peers.is_empty()) {
             spec.left_out
                 .push(format!("--with, since {} judges every output", file_name(&judge.path)));

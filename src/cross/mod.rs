@@ -22,6 +22,7 @@ use crate::formatted::Formatted;
 use crate::oracles::judges::Judges;
 use crate::oracles::second_opinion::Accused;
 use crate::oracles::{Assessment, Expectation, Grade, Objection, Oracle};
+use crate::paths::real;
 use crate::spec::ProblemSpec;
 use crate::verdict::Check;
 use std::sync::Arc;
@@ -38,6 +39,11 @@ pub trait CrossCheck: Send + Sync {
 
     /// Whether it can object with no doubt. Such a check goes on after a suspect has been listed.
     fn can_be_certain(&self) -> bool {
+        false
+    }
+
+    /// Whether it still has something to say about an output that a checker has accepted.
+    fn heeds_checker(&self) -> bool {
         false
     }
 }
@@ -64,6 +70,13 @@ pub struct Setting {
     pub is_format_sure: bool,
 }
 
+impl Setting {
+    fn other_solutions(&self) -> Vec<&Peer> {
+        let own = self.candidate.path.as_deref().map(real);
+        self.peers.iter().filter(|it| Some(real(&it.path)) != own).collect()
+    }
+}
+
 type NewCheck = fn(&Arc<Setting>) -> Option<Box<dyn CrossCheck>>;
 
 /// The checks, with the surest first. Making one must be quick, since most runs never ask it.
@@ -80,6 +93,14 @@ impl CrossChecks {
     pub fn new(setting: Setting) -> Self {
         let setting = Arc::new(setting);
         Self { checks: CHECKS.iter().filter_map(|new| new(&setting)).collect(), setting }
+    }
+
+    /// The checks for an output that `judge` has accepted without an answer.
+    fn after(&self, judge: Check) -> impl Iterator<Item = &dyn CrossCheck> {
+        let all = self.checks.iter().map(Box::as_ref);
+        all.filter(move |it| {
+            judge == Check::Limits || (judge == Check::Checker && it.heeds_checker())
+        })
     }
 }
 
@@ -104,7 +125,17 @@ impl<O> CrossChecking<O> {
         Self { oracle, checks: Arc::clone(checks), overlooked: Arc::clone(overlooked), runs }
     }
 
-    fn objection(&mut self, input: &[u8], output: &[u8], policy: Policy) -> Result<Grade> {
+    fn has_checks_for<C: Codec>(&self, expectation: &Expectation<C>) -> bool {
+        expectation.output.is_none() && self.checks.after(expectation.check).next().is_some()
+    }
+
+    fn objection(
+        &mut self,
+        input: &[u8],
+        output: &[u8],
+        judge: Check,
+        policy: Policy,
+    ) -> Result<Grade> {
         let Some(runs) = &mut self.runs else { return Ok(Grade::Right) };
         runs.follow(policy);
         let is_searched = (policy.limits, policy.start) == (TimeLimit::Stated, Start::Checked)
@@ -113,7 +144,7 @@ impl<O> CrossChecking<O> {
         // One such suspect is enough for a report.
         let wants_certainty = is_searched && self.overlooked.has(Cause::Relation);
         let mut doubted = None;
-        for check in &self.checks.checks {
+        for check in self.checks.after(judge) {
             let has_suspect = wants_certainty || doubted.is_some();
             if has_suspect && !check.can_be_certain() {
                 continue;
@@ -148,9 +179,8 @@ impl<C: Codec, O: Oracle<C>> Oracle<C> for CrossChecking<O> {
         policy: Policy,
     ) -> Result<Grade> {
         match self.oracle.grade(codec, case, expectation, output, candidate, policy)? {
-            Grade::Right if expectation.check == Check::Limits && !policy.needs_no_answer => {
-                self.objection(&codec.case_text(case), &output.text(codec), policy)
-            }
+            Grade::Right if self.has_checks_for(expectation) && !policy.needs_no_answer => self
+                .objection(&codec.case_text(case), &output.text(codec), expectation.check, policy),
             grade => Ok(grade),
         }
     }

@@ -4,7 +4,7 @@
 use super::{Answered, CrossCheck, Runs, Setting};
 use crate::evidence::Contrast;
 use crate::oracles::judges::Judges;
-use crate::oracles::notation::{about_notation, form, quote};
+use crate::oracles::notation::{are_alike, form, quote};
 use crate::oracles::programs::ProgramOracle;
 use crate::oracles::{Grade, Objection};
 use crate::paths::real;
@@ -50,9 +50,8 @@ struct Peers {
 }
 
 pub fn new(setting: &Arc<Setting>) -> Option<Box<dyn CrossCheck>> {
-    let Setting { spec, judges, candidate, peers, .. } = &**setting;
-    let own = candidate.path.as_deref().map(real);
-    let others = Vec::from_iter(peers.iter().filter(|it| Some(real(&it.path)) != own));
+    let Setting { spec, judges, candidate, .. } = &**setting;
+    let (own, others) = (candidate.path.as_deref().map(real), setting.other_solutions());
     let names = others.iter().map(|it| &it.program.name).chain([&candidate.program.name]).counts();
     if others.is_empty() && spec.given_peers.iter().any(|it| Some(real(it)) == own) {
         let name = &candidate.program.name;
@@ -86,11 +85,7 @@ struct Side {
 
 /// Whether a judge may accept both outputs, as far as their texts show it.
 fn may_both_be_right(judges: &Judges, a: &[u8], b: &[u8]) -> bool {
-    // Each may be off by the whole tolerance, in opposite directions.
-    let is_near = |it: f64| judges.comparison.accepts(Some(2.0 * it), a, b);
-    judges.accepts(a, b)
-        || judges.tolerance.is_some_and(is_near)
-        || about_notation(judges, a, b).or_else(|| about_notation(judges, b, a)).is_some()
+    are_alike(judges, a, b)
         || (judges.allows_any_answer() && form(judges, "").have_same_verdicts(a, b))
 }
 
@@ -127,7 +122,7 @@ impl Peers {
     fn agree(&self, input: &[u8], a: &[u8], b: &[u8]) -> Result<bool> {
         let judges = &self.judges;
         if !judges.checkers.programs.is_empty() {
-            let check = || ProgramOracle::new(judges)?.compare(input, Some(a), b, Start::Cold);
+            let check = || ProgramOracle::new(judges)?.compare(input, Some(a), b, Start::Checked);
             // A checker may refuse a wrong answer file, and then the outputs do not agree either.
             return Ok(same_lines(a, b) || matches!(ok_unless_fatal(check())?, Some(Grade::Right)));
         } else if judges.by_first_words.is_some() {
@@ -193,6 +188,10 @@ impl Peers {
 }
 
 impl CrossCheck for Peers {
+    fn heeds_checker(&self) -> bool {
+        true
+    }
+
     fn inspect(&self, case: &Answered<'_>, runs: &mut Runs) -> Result<Option<Objection>> {
         let Answered { input, output, is_searched } = *case;
         let mut sides =

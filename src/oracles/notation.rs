@@ -118,6 +118,15 @@ pub fn quote(output: &[u8]) -> String {
     if text.is_empty() { "nothing".into() } else { format!("`{text:.40}{more}`") }
 }
 
+/// Whether a judge may accept both outputs, of which neither is known to be right.
+pub fn are_alike(judges: &Judges, a: &[u8], b: &[u8]) -> bool {
+    // Each may be off by the whole tolerance, in opposite directions.
+    let is_near = |it: f64| judges.comparison.accepts(Some(2.0 * it), a, b);
+    judges.accepts(a, b)
+        || judges.tolerance.is_some_and(is_near)
+        || about_notation(judges, a, b).or_else(|| about_notation(judges, b, a)).is_some()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

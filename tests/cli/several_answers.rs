@@ -100,3 +100,25 @@ fn an_interactor_counts_the_queries_of_each_test() {
         talk(&folder, "print(1)").exits(3).says(message);
     }
 }
+
+#[test]
+fn solutions_are_compared_through_a_checker_that_needs_an_answer() {
+    if !has("python3") {
+        return;
+    }
+    let folder = Folder::new();
+    let splits = |first: &str| format!("n = int(input())\nprint('YES', {first}, n - {first})");
+    folder.write("input.format", "N\n2 <= N <= 9\n");
+    folder.write("ann.py", splits("1")).write("ben.py", splits("(n - 1)"));
+    folder.write("cat.py", "n = int(input())\nprint('NO' if n == 3 else f'YES 1 {n - 1}')");
+    folder.write(
+        "checker.py",
+        "def check(case, out, answer):
+    verdict = out.word()
+    assert verdict == answer.word()
+    assert verdict == 'NO' or out.int(1) + out.int(1) == case.N",
+    );
+    let report = folder.run("stress . --cases 30 --seed 1 --json").exits(4).json();
+    let [suspect] = &report["suspects"].as_array().unwrap()[..] else { panic!("{report}") };
+    assert_eq!([&suspect["candidate"], &suspect["input"]], ["cat.py", "3\n"]);
+}

@@ -57,7 +57,7 @@ fn java_computes_with_long_and_keeps_int_where_the_type_has_a_meaning() {
     if !has("javac") {
         return;
     }
-    let source = include_str!("../solutions/widened/traps.java");
+    let source = include_str!("../solutions/widened/Main.java");
     let [own, wide] = both_outputs("C.java", source, "2000000000\n");
     let same = "[0] found 34 int\na 15 30\n";
     assert!(own.ends_with(same), "{own}");

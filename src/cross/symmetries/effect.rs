@@ -1,7 +1,7 @@
 //! What a symmetry does to the answer, and whether two outputs are in line with that.
 
 use crate::oracles::judges::Judges;
-use crate::oracles::notation::about_notation;
+use crate::oracles::notation::are_alike;
 use itertools::Itertools;
 use twinfall_core::text::{number, words};
 use twinfall_format::SymmetryKind;
@@ -19,19 +19,10 @@ pub enum Effect {
     Multiplied,
 }
 
-/// Whether a judge may accept both outputs.
-fn are_equal(judges: &Judges, a: &[u8], b: &[u8]) -> bool {
-    // Each may be off by the whole tolerance, in opposite directions.
-    let is_near = |it: f64| judges.comparison.accepts(Some(2.0 * it), a, b);
-    judges.accepts(a, b)
-        || judges.tolerance.is_some_and(is_near)
-        || about_notation(judges, a, b).or_else(|| about_notation(judges, b, a)).is_some()
-}
-
 fn is_multiple(judges: &Judges, old: &[u8], new: &[u8], factor: i64) -> bool {
     let integer = |word| str::from_utf8(word).ok()?.parse::<i128>().ok();
     if (old == new && old == NO_ANSWER) || number(old).is_none() {
-        return are_equal(judges, old, new);
+        return are_alike(judges, old, new);
     }
     match (integer(old), integer(new), number(new)) {
         (Some(old), Some(new), _) if judges.sample_decimals.is_none() => {
@@ -39,7 +30,7 @@ fn is_multiple(judges: &Judges, old: &[u8], new: &[u8], factor: i64) -> bool {
         }
         // Dividing keeps the rounding error of the old output from growing.
         (_, _, Some(new)) => {
-            are_equal(judges, old, format!("{:.12}", new / factor as f64).as_bytes())
+            are_alike(judges, old, format!("{:.12}", new / factor as f64).as_bytes())
         }
         _ => false,
     }
@@ -59,7 +50,7 @@ impl Effect {
     /// image's.
     pub fn holds(self, judges: &Judges, old: &[u8], new: &[u8], amount: i64) -> bool {
         match self {
-            Self::Unchanged => are_equal(judges, old, new),
+            Self::Unchanged => are_alike(judges, old, new),
             Self::Reordered => {
                 let sorted = |text| {
                     let by_value = |a: &&[u8], b: &&[u8]| {
@@ -68,7 +59,7 @@ impl Effect {
                     };
                     words(text).sorted_by(by_value).collect_vec().join(&b' ')
                 };
-                are_equal(judges, &sorted(old), &sorted(new))
+                are_alike(judges, &sorted(old), &sorted(new))
             }
             Self::Multiplied => {
                 words(old).count() == words(new).count()

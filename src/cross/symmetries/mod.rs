@@ -70,7 +70,9 @@ pub fn new(setting: &Arc<Setting>) -> Option<Box<dyn CrossCheck>> {
     let grounds = Grounds { are_inputs_valid, has_reference: spec.reference.is_some() };
     // The copy of the judges gives no warnings about outputs that the user never sees.
     let check = || Symmetries::new(formatted, &judges.apart(), grounds);
-    (has_one_answer && !judges.samples.is_empty()).then(|| Box::new(check()) as _)
+    // Other solutions are surer witnesses, and the first suspect would silence them.
+    let is_alone = setting.other_solutions().is_empty();
+    (has_one_answer && is_alone && !judges.samples.is_empty()).then(|| Box::new(check()) as _)
 }
 
 impl Solver for Runs {

@@ -2,7 +2,7 @@
 //! reordered. That finds an array or a counter that is not reset, and input that is left unread.
 //!
 //! Queries look like tests, and do depend on each other. So the check is made only if the statement
-//! calls them tests or a sample's answer shows that they are, and never if a sample says otherwise.
+//! calls them tests or a sample's answer shows that they are, and is never certain if a sample says otherwise.
 
 mod outputs;
 mod sample;
@@ -33,6 +33,7 @@ const SITE: &str = "tests that affect each other";
 const MAX_SAMPLE_TESTS: usize = 12;
 
 const MAY_BE_QUERIES: &str = "That is a bug if they are separate tests, as they seem to be in the samples, and not if they are queries. A statement that calls them test cases settles it: give --statement.";
+const MAY_BE_MEANT: &str = "The same happens on a sample, whose answer is right. It is a bug unless the statement lets a test depend on earlier ones.";
 const MAY_BE_MISREAD: &str = "The format is not sure, so twinfall may have split the input in the wrong place. A --format of your own settles it.";
 const MAY_BOTH_BE_RIGHT: &str = "Both outputs may be right, if a test has several answers. Give a --checker, or --compare lines if there is just one.";
 const MAY_BE_ASKED_FOR: &str = "The statement may ask for something between or after the tests. A sample with several tests settles it.";
@@ -44,6 +45,9 @@ enum Samples {
     SayNothing,
     /// An answer is made of the outputs on its tests alone.
     Split,
+    /// The statement calls them tests, but one prints other values alone. Either it is right in the
+    /// sample only by luck, or the tests are meant to depend on each other.
+    Differ,
     DoNotSplit,
 }
 
@@ -113,9 +117,12 @@ impl TestsApart {
         };
         if !splitter.are_called_tests {
             Some(MAY_BE_QUERIES)
+        } else if samples == Samples::Differ {
+            Some(MAY_BE_MEANT)
         } else if judges.allows_any_answer()
             || spec.needs_checker
             || spec.checker.is_some()
+            || candidate.program.may_be_random()
             || differ_in_a_witness()
         {
             Some(MAY_BOTH_BE_RIGHT)
@@ -154,7 +161,10 @@ fn ask_sample(splitter: &Splitter, sample: &Sample, run: &mut Run<'_>) -> Result
     // The candidate's own output counts too, since the sample may have several right answers.
     let is_whole = first.len() == tests.count();
     if !splitter.matching.is_joined(&alone, &sample.answer, is_whole) && !trial.splits(&first)? {
-        return Ok(Samples::DoNotSplit);
+        let has_same_length =
+            alone.iter().flat_map(|it| words(it)).count() == words(&sample.answer).count();
+        let differs = splitter.are_called_tests && is_whole && has_same_length;
+        return Ok(if differs { Samples::Differ } else { Samples::DoNotSplit });
     } else if splitter.are_called_tests {
         return Ok(Samples::Split);
     }
@@ -175,7 +185,7 @@ fn find_leak(
     run: &mut Run<'_>,
 ) -> Result<Option<Leak>> {
     let are_tests = match samples {
-        Samples::Split => true,
+        Samples::Split | Samples::Differ => true,
         Samples::SayNothing => splitter.are_called_tests,
         Samples::DoNotSplit => false,
     };

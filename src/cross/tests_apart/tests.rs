@@ -115,7 +115,8 @@ fn the_samples_tell_tests_from_queries() {
         let sample = Sample { answer: run(program, &sample.input), ..sample };
         ask_samples(&splitter(count, are_called_tests), &[sample], &mut runner(program)).unwrap()
     };
-    assert_eq!(says("T", true, greatest_so_far, "3/1/5/2"), Samples::DoNotSplit);
+    assert_eq!(says("T", true, greatest_so_far, "3/1/5/2"), Samples::Differ);
+    assert_eq!(says("T", false, greatest_so_far, "3/1/5/2"), Samples::DoNotSplit);
     assert_eq!(says("T", false, greatest_so_far, "3/1/2/5"), Samples::Split);
     assert_eq!(says("Q", false, greatest_so_far, "3/1/2/5"), Samples::DoNotSplit);
     assert_eq!(says("Q", true, greatest_so_far, "3/1/2/5"), Samples::Split);

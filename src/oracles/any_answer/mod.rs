@@ -26,6 +26,8 @@ pub struct AnyAnswer {
     examples: Vec<Example>,
     /// A sample has several tests, so those kinds have been put to a test.
     has_sample_with_tests: bool,
+    /// A sample's answer starts with several numbers, so a lone number may be a list too.
+    starts_with_list: bool,
 }
 
 /// A test whose output starts otherwise than its answer.
@@ -88,11 +90,13 @@ impl AnyAnswer {
         let fits = |example: &Example| {
             with_tests.iter().all(|(count, answer)| example.starts(answer, *count).is_some())
         };
+        let is_list = |line: &Line<'_>| line.words.len() > 1 && number(line.words[0]).is_some();
         Self {
             says_yes_or_no: reference_source.is_empty()
                 || samples.iter().flat_map(|it| &it.1).any(Line::says_yes_or_no)
                 || YES.iter().chain(&NO).any(|it| is_quoted(&reference_source, it.as_bytes())),
             examples: Example::ALL.into_iter().filter(fits).collect(),
+            starts_with_list: samples.iter().filter_map(|it| it.1.first()).any(is_list),
             has_sample_with_tests: !with_tests.is_empty(),
             reference_source,
             tests,
@@ -118,7 +122,7 @@ impl AnyAnswer {
         } else {
             let differ_in_length = expected.words.len() != found.words.len();
             Some(
-                expected.words.len() == 1
+                (expected.words.len() == 1 && !self.starts_with_list)
                     || (differ_in_length && counts_rest(expected) && counts_rest(found)),
             )
         }

@@ -68,6 +68,12 @@ fn later_tests_are_found_after_examples_of_any_length() {
 }
 
 #[test]
+fn a_lone_number_may_be_a_short_list_if_a_sample_has_lists() {
+    let judge = |sample| Problem::new(TESTS, Some(sample), "").judge("1/1", "1", "2");
+    assert_eq!(["1 2/1 2 3/1", "2/3/1"].map(judge), ["suspect 1", "wrong 1"]);
+}
+
+#[test]
 fn a_test_whose_start_is_guessed_gives_only_a_suspect() {
     let (answer, output) = ("1/5/1/6/1/7", "1/5/2/6 7/1/7");
     for (format, sample) in [(None, Some(answer)), (TESTS, None)] {

@@ -4,7 +4,7 @@ use super::Role;
 use std::path::Path;
 
 /// A program needs one of these to find its files.
-const SIGNS_OF_PROGRAM: [&str; 2] = ["argv", "argparse"];
+const SIGNS_OF_PROGRAM: [&str; 5] = [".argv", "argv[", "import argv", ", argv", "argparse"];
 
 /// The lines of a source without their comments.
 fn code(source: &str) -> impl Iterator<Item = &str> {
@@ -23,10 +23,15 @@ impl Role {
     pub(super) fn parameters(self, source: &str) -> Option<Vec<String>> {
         let name = self.function_name();
         let text = String::from_iter(code(source).flat_map(|line| ["\n", line]));
-        let list = text.split_once(&format!("\ndef {name}("))?.1.split(')').next()?;
+        let list = text
+            .split(&format!("\ndef {name}"))
+            .skip(1)
+            .find_map(|it| it.trim_start().strip_prefix('('))?
+            .split(')')
+            .next()?;
         let names = list.split(',').filter_map(|it| it.split([':', '=']).next());
         let names = Vec::from_iter(names.map(|it| it.trim().to_string()));
-        let is_program = SIGNS_OF_PROGRAM.into_iter().any(|it| mentions(source, it) > 0)
+        let is_program = SIGNS_OF_PROGRAM.into_iter().any(|it| text.contains(it))
             || (names[0] != "case" && mentions(source, name) > 1);
         (!is_program).then_some(names)
     }

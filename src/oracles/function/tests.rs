@@ -125,6 +125,7 @@ fn a_checker_that_reads_the_input_itself_is_called_once() {
 #[test]
 fn a_program_with_a_function_of_that_name_is_still_a_program() {
     let is_function = |source| Role::Checker.parameters(source).is_some();
+    assert!(is_function("def check (case, out, answer):\n    'It needs no argv.'"));
     assert!(is_function(PAIR) && is_function("\u{FEFF}def check(c, o, a): pass  # no argv"));
     assert!(is_function("\"\"\"I check pairs.\"\"\"\ndef check(\n  case: Any, out, answer): pass"));
     for program in [

@@ -175,6 +175,7 @@ pub const DEPENDENT_TESTS: &[&str] = &[
     "previous|preceding|earlier test-|case|cases|dataset-",
     "answer-|result- … last|previous|preceding query|test-",
     "not|aren't independent",
+    "after each|every test … so far",
 ];
 
 pub const INTERACTIVE: &[&str] = &[
