@@ -87,10 +87,10 @@ fn of_several_counts_that_fit_the_samples_any_will_do() {
 
 #[test]
 fn a_time_is_padded_with_zeros_if_a_sample_is() {
-    let broken = |samples| form(samples, None, "").broken("5", &["21:05", "21:5", "121:15"]);
+    let broken = |samples| form(samples, None, "").broken("5", &["21:05", "21:5", "9:15"]);
     assert_eq!(broken(&["3 = 22:03", "4 = 21:45"]), "- padding -");
     assert_eq!(broken(&["3 = 22:13", "4 = 21:45"]), "- - -");
-    assert_eq!(broken(&["3 = 22:03", "4 = 9:45"]), "- - -");
+    assert_eq!(broken(&["3 = 22:03", "4 = 21:4"]), "- - -");
 }
 
 #[test]

@@ -112,14 +112,13 @@ fn fields(word: &[u8]) -> Option<Vec<&[u8]>> {
     (fields.len() > 1 && fields.iter().all(is_number)).then_some(fields)
 }
 
-/// If a sample pads a time or a date with zeros, none of its numbers has a single digit.
-fn padded_fields(known: &Known<'_>) -> Option<Rule> {
+/// If a sample pads a part of a time or a date with a zero, that part never has a single digit.
+fn padded_field(known: &Known<'_>) -> Option<Rule> {
     let is_padded = |it: &&[u8]| it.len() > 1 && it.starts_with(b"0");
-    let has_padding = |it: &&[u8]| fields(it).is_some_and(|it| it.iter().any(is_padded));
-    let example = quote(known.sample_words().find(has_padding)?);
-    Some(for_words("padding", Support::Fair, move |_, word| {
-        let is_short = fields(word)?.iter().any(|it| it.len() == 1);
-        is_short
+    let padded_at = |word| Some((quote(word), fields(word)?.iter().position(is_padded)?));
+    let (example, at) = known.sample_words().find_map(padded_at)?;
+    Some(for_words("padding", Support::Strong, move |_, word| {
+        (fields(word)?.get(at)?.len() == 1)
             .then(|| format!("but the samples put a zero before a single digit, as in {example}"))
     }))
 }
@@ -231,7 +230,7 @@ fn known_words(known: &Known<'_>) -> Vec<Rule> {
 pub fn rules(known: &Known<'_>) -> Vec<Rule> {
     let for_numbers = [
         only_integers,
-        padded_fields,
+        padded_field,
         no_infinity,
         within_modulus,
         count_is_not_negative,
