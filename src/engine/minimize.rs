@@ -293,11 +293,12 @@ impl Minimizer<'_> {
                 {
                     break;
                 }
+                // A cross-check may be silent this time because the reference has answered, or
+                // because a run was too slow. That does not make the candidate flaky.
+                _ if evidence.check == Check::Relation => break,
                 Judgement::Fail(again) => again.verdict.to_string(),
                 // This time the reference gave no answer to compare with.
                 Judgement::Pass(Check::Limits) if evidence.verdict == Verdict::WrongAnswer => break,
-                // The first run had no answer to go by, and this one may have had the reference's.
-                Judgement::Pass(_) if evidence.check == Check::Relation => break,
                 // An interactor may pick another secret each time, so a pass refutes nothing.
                 Judgement::Pass(Check::Interactor) => {
                     confirmed.notes.retain(|it| it != OTHER_DIALOGUE);

@@ -83,9 +83,13 @@ struct Demands {
 /// the output far more often than new values may, which often just fail to reach the answer.
 /// A reversal may do so most often: a loop that starts or ends one place off breaks it on about half
 /// of all inputs, and few problems that lack this symmetry keep it on their samples.
+/// New numbers for a few items often leave a right answer as it is, so they must do better.
 fn demands(kind: SymmetryKind, grounds: Grounds) -> Demands {
     match (is_about_order(kind), grounds.are_inputs_valid) {
         _ if grounds.has_reference => Demands { percent_broken: 0, sample_images: 1 },
+        (true, _) if kind == SymmetryKind::Renumber => {
+            Demands { percent_broken: 20, sample_images: 2 }
+        }
         (true, true) if kind == SymmetryKind::Reverse => {
             Demands { percent_broken: 50, sample_images: 1 }
         }
