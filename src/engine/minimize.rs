@@ -267,6 +267,8 @@ impl Minimizer<'_> {
     /// The evidence as cold runs give it, with the verdict `flaky` if they disagree.
     fn confirm(&mut self, evidence: &Evidence, least_runs: usize) -> Result<Evidence> {
         let (started, mut confirmed) = (Instant::now(), evidence.clone());
+        let is_cross_checked =
+            evidence.check == Check::Relation && self.session.evaluator.in_process.is_none();
         for runs in 1..=CONFIRMING_RUNS {
             let other = match self.judge_cold(evidence, self.variables)? {
                 // The panic is now at another place. The first one probably left broken state
@@ -295,7 +297,7 @@ impl Minimizer<'_> {
                 }
                 // A cross-check may be silent this time because the reference has answered, or
                 // because a run was too slow. That does not make the candidate flaky.
-                _ if evidence.check == Check::Relation => break,
+                _ if is_cross_checked => break,
                 Judgement::Fail(again) => again.verdict.to_string(),
                 // This time the reference gave no answer to compare with.
                 Judgement::Pass(Check::Limits) if evidence.verdict == Verdict::WrongAnswer => break,
