@@ -103,7 +103,9 @@ impl Builds {
 
     fn agreement(&self, case: &Answered<'_>, other: &[u8]) -> Agreement {
         let is_small = || [case.output, other].iter().all(|it| Size::of(case.input, it).is_small());
-        if is_same_answer(&self.setting.judges, other, case.output) {
+        if is_same_answer(&self.setting.judges, other, case.output)
+            || ends_early(case.output, other)
+        {
             Agreement::Same
         } else if self.build.widening != Widening::ExactInPython && is_small() {
             Agreement::DiffersOnSmallCase
@@ -128,6 +130,13 @@ impl Builds {
         }
         Ok(true)
     }
+}
+
+/// Whether the widened build has printed only the start of the candidate's output. A Java thread that
+/// runs out of memory stops like that, and the program still ends with status 0.
+fn ends_early(own: &[u8], other: &[u8]) -> bool {
+    let mut own = words(own);
+    words(other).all(|it| own.next() == Some(it))
 }
 
 /// Such as `it prints 5 instead of 3`.
@@ -164,6 +173,12 @@ fn objection(widening: Widening, judges: &Judges, own: &[u8], other: Vec<u8>) ->
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_output_that_only_stops_too_soon_is_no_other_answer() {
+        let others: [&[u8]; 4] = [b"", b"12\n", b"1", b"12 3 4"];
+        assert_eq!(others.map(|it| ends_early(b"12 3", it)), [true, true, false, false]);
+    }
 
     #[test]
     fn the_note_quotes_the_first_words_that_differ() {
