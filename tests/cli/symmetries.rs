@@ -32,8 +32,10 @@ fn a_case_that_is_too_large_for_the_brute_force_is_cross_checked() {
     folder.write("C.md", STATEMENT.replace("\\le 50", "\\le 2000"));
     folder.write("C.py", format!("{reads}print(min(a[:1000]))"));
     folder.write("C_brute.py", format!("{reads}while n > 40: pass\nprint(min(a))"));
-    let report = folder.run("stress C.py --seed 1 --time 60s --json").exits(4).json();
+    folder.write("large.in", format!("1001\n{}1\n", "2 ".repeat(1000)));
+    let replay = "replay large.in --program C.py --statement C.md --reference C_brute.py";
+    let report = folder.run(&format!("{replay} --reference-time-limit 1s --json")).exits(4).json();
     let suspect = &report["suspects"][0];
     assert_eq!(suspect["check"], "relation");
-    assert!(text(&suspect["input"]).starts_with("1001\n"));
+    assert_eq!([&suspect["actual"], &suspect["contrasts"][0]["output"]].map(text), ["2\n", "1\n"]);
 }
