@@ -71,6 +71,11 @@ pub struct Setting {
 }
 
 impl Setting {
+    /// The format is written or stated. A learned one is not at hand when a case is replayed.
+    fn is_format_saved(&self) -> bool {
+        self.spec.format.is_some() || self.spec.usable_statement().is_some()
+    }
+
     fn other_solutions(&self) -> Vec<&Peer> {
         let own = self.candidate.path.as_deref().map(real);
         self.peers.iter().filter(|it| Some(real(&it.path)) != own).collect()

@@ -84,9 +84,7 @@ fn missing(spec: &ProblemSpec) -> Vec<Part> {
         || !spec.single_generators.is_empty();
     let parts = [
         (!knows_inputs).then_some(Part::Format),
-        spec.statement_with_any_answer()
-            .filter(|_| !spec.compares_first_words)
-            .map(|_| Part::Checker),
+        spec.statement_with_any_answer().map(|_| Part::Checker),
         spec.reference.is_none().then_some(Part::Brute),
     ];
     parts.into_iter().flatten().collect()

@@ -11,7 +11,7 @@ use crate::evaluator::DraftDoubt;
 use crate::evidence::{Doubt, DoubtKind, Evidence};
 use crate::spec::{ProblemSpec, file_name, path_of};
 use crate::verdict::{Check, Verdict};
-use itertools::Itertools;
+use crate::words::joined;
 use std::collections::HashMap;
 use std::path::Path;
 use twinfall_core::error::{Result, ok_unless_fatal};
@@ -65,14 +65,13 @@ impl Drafted {
             self.reference.as_ref().filter(|_| is_about_answer && sample() != Some(&true));
         let checker = self.checker.as_ref().filter(|_| is_about_answer);
         let format = self.format.as_ref().filter(|_| sample().is_none());
-        let names = [reference, checker, format].into_iter().flatten().collect_vec();
-        let (names, them, their) = match &names[..] {
-            [] => return None,
-            [only] => (only.to_string(), "it", "its"),
-            [most @ .., last] => {
-                (format!("{} and {last}", most.iter().join(", ")), "them", "each one's")
-            }
+        let names = Vec::from_iter([reference, checker, format].into_iter().flatten().cloned());
+        let (them, their) = match names.len() {
+            0 => return None,
+            1 => ("it", "its"),
+            _ => ("them", "each one's"),
         };
+        let names = joined(&names);
         let text = format!(
             "A language model drafted {names}, which may be wrong. To settle this, read {them} and delete {their} line with \"{MARK}\"."
         );

@@ -40,6 +40,7 @@ use crate::sources::generators::Generators;
 use crate::sources::mix::{IdleMixes, Timer};
 use crate::sources::{BlankSource, GeneratorSource, Seeding, Source};
 use crate::spec::{ProblemSpec, path_of};
+use crate::statement::Statement;
 use crate::verdict::{Check, Verdict};
 use crate::worker::{Worker, worker};
 use drafted::Drafted;
@@ -95,7 +96,8 @@ impl OwnProblem {
             candidate: candidate.clone(),
             peers: Arc::clone(&self.peers),
             format: format.clone().or_else(|| stated().map(Arc::new)),
-            is_format_sure: format.is_some() && !self.is_guessed(),
+            is_format_sure: (format.is_some() && !self.is_guessed())
+                || self.spec.usable_statement().is_some_and(Statement::is_sure),
         };
         let cross_checks = Arc::new(CrossChecks::new(setting));
         Panel { opinions, candidate, format, overlooked: Arc::default(), cross_checks }

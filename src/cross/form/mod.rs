@@ -13,7 +13,6 @@ mod values;
 use super::{Answered, CrossCheck, Runs, Setting};
 use crate::formatted::Formatted;
 use crate::oracles::{Comparison, Objection};
-use crate::statement::Statement;
 use parking_lot::Mutex;
 use rules::{Known, Rule, Support};
 use std::sync::Arc;
@@ -55,10 +54,8 @@ pub fn new(setting: &Arc<Setting>) -> Option<Box<dyn CrossCheck>> {
     let form = Form {
         rules,
         format: setting.format.clone(),
-        is_format_saved: spec.format.is_some() || spec.usable_statement().is_some(),
-        are_inputs_valid: setting.is_format_sure
-            || judges.validators.are_sure()
-            || spec.usable_statement().is_some_and(Statement::is_sure),
+        is_format_saved: setting.is_format_saved(),
+        are_inputs_valid: setting.is_format_sure || judges.validators.are_sure(),
         has_reference: spec.reference.is_some(),
         kept: Mutex::default(),
     };

@@ -2,6 +2,7 @@
 
 use crate::oracles::judges::Judges;
 use crate::oracles::notation::are_alike;
+use crate::oracles::overflow::integer;
 use itertools::Itertools;
 use twinfall_core::text::{number, words};
 use twinfall_format::SymmetryKind;
@@ -20,7 +21,6 @@ pub enum Effect {
 }
 
 fn is_multiple(judges: &Judges, old: &[u8], new: &[u8], factor: i64) -> bool {
-    let integer = |word| str::from_utf8(word).ok()?.parse::<i128>().ok();
     if (old == new && old == NO_ANSWER) || number(old).is_none() {
         return are_alike(judges, old, new);
     }

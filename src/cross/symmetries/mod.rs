@@ -17,7 +17,6 @@ use crate::formatted::Formatted;
 use crate::oracles::Objection;
 use crate::oracles::judges::Judges;
 use crate::oracles::programs::ProgramOracle;
-use crate::statement::Statement;
 use effect::Effect;
 use inputs::MAX_SMALL_BYTES;
 use parking_lot::{Mutex, MutexGuard};
@@ -61,12 +60,9 @@ struct Symmetries {
 
 pub fn new(setting: &Arc<Setting>) -> Option<Box<dyn CrossCheck>> {
     let Setting { spec, judges, .. } = &**setting;
-    let statement = spec.usable_statement();
-    // A learned format is not at hand when a case is replayed.
-    let formatted =
-        setting.format.as_ref().filter(|_| spec.format.is_some() || statement.is_some())?;
+    let formatted = setting.format.as_ref().filter(|_| setting.is_format_saved())?;
     let has_one_answer = !judges.allows_any_answer() && judges.checkers.programs.is_empty();
-    let are_inputs_valid = setting.is_format_sure || statement.is_some_and(Statement::is_sure);
+    let are_inputs_valid = setting.is_format_sure;
     let grounds = Grounds { are_inputs_valid, has_reference: spec.reference.is_some() };
     // The copy of the judges gives no warnings about outputs that the user never sees.
     let check = || Symmetries::new(formatted, &judges.apart(), grounds);

@@ -92,16 +92,11 @@ impl CrossCheck for TestsApart {
     }
 
     fn can_be_certain(&self) -> bool {
-        splitter::are_called_tests(&self.setting) && self.is_format_sure()
+        splitter::are_called_tests(&self.setting) && self.setting.is_format_sure
     }
 }
 
 impl TestsApart {
-    fn is_format_sure(&self) -> bool {
-        let Setting { is_format_sure, spec, .. } = &*self.setting;
-        *is_format_sure || spec.usable_statement().is_some_and(|it| it.is_sure())
-    }
-
     /// Whether the outputs differ only in a part that `--any-answer` does not compare.
     fn is_allowed_by_any_answer(&self, leak: &Leak) -> bool {
         let judges = &self.setting.judges;
@@ -126,7 +121,7 @@ impl TestsApart {
             || differ_in_a_witness()
         {
             Some(MAY_BOTH_BE_RIGHT)
-        } else if !self.is_format_sure() {
+        } else if !self.setting.is_format_sure {
             Some(MAY_BE_MISREAD)
         } else {
             (samples != Samples::Split && leak.changes_line_count).then_some(MAY_BE_ASKED_FOR)
