@@ -11,8 +11,8 @@ static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 /// The conditions besides Ctrl-C under which one thread's work stops.
 #[derive(Clone, Debug, Default)]
 pub struct Context {
-    /// Stops the work as an interrupt would, while the rest of the process goes on.
-    cancelled: Option<Arc<AtomicBool>>,
+    /// Each stops the work as an interrupt would, while the rest of the process goes on.
+    cancelled: Vec<Arc<AtomicBool>>,
     /// Every request to stop is ignored before this time.
     grace: Option<Instant>,
     /// The work is stopped at this time.
@@ -25,7 +25,12 @@ thread_local! {
 
 impl Context {
     pub fn cancelled_by(flag: &Arc<AtomicBool>) -> Self {
-        Self { cancelled: Some(Arc::clone(flag)), ..Self::default() }
+        Self::default().also_cancelled_by(flag)
+    }
+
+    pub fn also_cancelled_by(mut self, flag: &Arc<AtomicBool>) -> Self {
+        self.cancelled.push(Arc::clone(flag));
+        self
     }
 
     /// This thread's context, for the threads that work on its behalf.
@@ -48,7 +53,7 @@ pub fn flag() -> Arc<AtomicBool> {
 pub fn requested() -> bool {
     CONTEXT.with_borrow(|Context { cancelled, grace, deadline }| {
         (REQUESTED.load(Relaxed)
-            || cancelled.as_ref().is_some_and(|it| it.load(Relaxed))
+            || cancelled.iter().any(|it| it.load(Relaxed))
             || deadline.is_some_and(|it| Instant::now() >= it))
             && grace.is_none_or(|end| Instant::now() >= end)
     })

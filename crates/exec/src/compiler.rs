@@ -1,6 +1,7 @@
 //! Runs a build tool, and reads what it says.
 
 use crate::{End, Launch, Limits, Run, Workspace};
+use itertools::Itertools;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -38,13 +39,19 @@ pub fn compile(launch: &Launch, name: &str) -> Result<Run> {
     }
     let message = String::from_utf8_lossy(&[run.stdout, run.stderr].concat()).into_owned();
     // `javac -verbose` lists in brackets what it reads.
-    let lines = || message.lines().filter(|it| !(it.starts_with('[') && it.ends_with(']')));
-    // Warnings must not push the first error out of view.
-    let before_error = lines().position(|line| line.contains("error")).unwrap_or(0);
-    let skipped = if before_error > MAX_SHOWN_LINES / 2 { before_error - 1 } else { 0 };
-    let shown: Vec<_> = lines().skip(skipped).take(MAX_SHOWN_LINES).collect();
+    let message =
+        message.lines().filter(|it| !(it.starts_with('[') && it.ends_with(']'))).join("\n");
     let tool = Path::new(&launch.program).file_name().unwrap_or_default().display();
-    Err(usage!("{name} does not compile: {tool} {}\n{}", run.end, shown.join("\n")))
+    Err(usage!("{name} does not compile: {tool} {}\n{message}", run.end))
+}
+
+/// An error's first line, and as much of the compiler's message below it as a person would read.
+pub fn shortened(error: &str) -> String {
+    let Some((first, message)) = error.split_once('\n') else { return error.into() };
+    // Warnings must not push the first error out of view.
+    let before_error = message.lines().position(|line| line.contains("error")).unwrap_or(0);
+    let skipped = if before_error > MAX_SHOWN_LINES / 2 { before_error - 1 } else { 0 };
+    format!("{first}\n{}", message.lines().skip(skipped).take(MAX_SHOWN_LINES).join("\n"))
 }
 
 /// The compilers that can say which files they read.

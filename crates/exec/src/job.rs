@@ -6,7 +6,7 @@ use std::ffi::OsString;
 pub struct Job<'a> {
     pub arguments: Vec<OsString>,
     pub input: &'a [u8],
-    /// A generator's seed.
+    /// A generator's seed, or the number that chooses a mutant.
     pub seed: Option<u32>,
     /// The job runs cold, whatever the policy says.
     pub is_cold: bool,

@@ -221,7 +221,15 @@ impl Child {
             None => End::Exited(status.code().unwrap_or(-1)),
         };
         let (stderr, memory) = (self.stderr.bytes, used.peak(polled_peak));
-        Ok(Run { end, stdout: Vec::new(), stderr, cpu: used.cpu, memory, is_warm: false })
+        Ok(Run {
+            end,
+            stdout: Vec::new(),
+            unused_stdout: Vec::new(),
+            stderr,
+            cpu: used.cpu,
+            memory,
+            is_warm: false,
+        })
     }
 }
 

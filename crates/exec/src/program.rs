@@ -1,6 +1,7 @@
 //! A program that is ready to run.
 
 use crate::dependencies::{Dependencies, Tracker};
+use crate::kind::Kind;
 use crate::named_files::{Scan, exits_without_clean_up};
 use crate::run_cache::RunCache;
 use crate::warm::{Fallback, Level, Warm};
@@ -19,6 +20,8 @@ pub struct Program {
     /// Changes when a local module of an interpreted program does. Empty if it has none. Saved
     /// cases are found by `digest`, which leaves these modules out.
     pub modules_digest: String,
+    /// `None` for a command, an executable, and a language that twinfall does not know by kind.
+    pub language: Option<Kind>,
     /// The language standard that the source was compiled with, such as `++17`, if twinfall chose
     /// one.
     pub standard: Option<String>,

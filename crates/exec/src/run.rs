@@ -49,6 +49,8 @@ impl fmt::Display for End {
 pub struct Run {
     pub end: End,
     pub stdout: Vec<u8>,
+    /// What it wrote to standard output, if `stdout` is from its named output file instead.
+    pub unused_stdout: Vec<u8>,
     /// The last bytes of standard error.
     pub stderr: Vec<u8>,
     pub cpu: Duration,
@@ -60,8 +62,8 @@ pub struct Run {
 
 impl Run {
     pub fn warm(status: i32, stdout: Vec<u8>) -> Self {
-        let (stderr, cpu, memory) = Default::default();
-        Self { end: End::Exited(status), stdout, stderr, cpu, memory, is_warm: true }
+        let (unused_stdout, stderr, cpu, memory) = Default::default();
+        Self { end: End::Exited(status), stdout, unused_stdout, stderr, cpu, memory, is_warm: true }
     }
 
     /// How the run ended, with the last lines of its standard error.

@@ -42,7 +42,15 @@ fn try_run(command: &str, input: &[u8], time: Duration, max_output: usize) -> io
     let (status, used) = system::end_group(pid)?;
     let own_end = status.signal().map_or(End::Exited(status.code().unwrap_or(-1)), End::Signalled);
     let (end, [stdout, stderr]) = (stopped?.unwrap_or(own_end), streams.map(|it| it.bytes));
-    Ok(Run { end, stdout, stderr, cpu: used.cpu, memory: used.memory, is_warm: false })
+    Ok(Run {
+        end,
+        stdout,
+        unused_stdout: Vec::new(),
+        stderr,
+        cpu: used.cpu,
+        memory: used.memory,
+        is_warm: false,
+    })
 }
 
 /// Reads both streams until the command ends, an interrupt comes, or it breaks a limit, which is

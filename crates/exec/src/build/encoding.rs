@@ -1,7 +1,8 @@
 //! Refuses a source in an encoding that its tools cannot read. They would fail with a wall of
 //! errors, or only when the program runs.
 
-use super::language::{Kind, Language};
+use super::language::Language;
+use crate::kind::Kind;
 use twinfall_core::error::{Result, usage};
 
 pub fn check(name: &str, source: &[u8], language: &Language) -> Result<()> {

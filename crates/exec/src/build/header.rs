@@ -11,7 +11,7 @@ use crate::{BackgroundBuild, Launch, Run, Workspace, cache, compiler};
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use twinfall_core::error::{Error, Result, ok_unless_fatal};
 
 /// A header takes seconds and 100 MB to build, so only a build that needs this much CPU time gets
@@ -46,7 +46,15 @@ pub fn compile(plain: &Launch, source: &Source, name: &str, report: &mut Report)
         (header, result)
     });
     let run = match with_header {
-        None => report.compile(plain, name)?,
+        None => {
+            let started = Instant::now();
+            // A build that is always cut off by a deadline would otherwise never get its header.
+            report.compile(plain, name).inspect_err(|error| {
+                if matches!(error, Error::Interrupted) && started.elapsed() >= MIN_BUILD_TIME {
+                    headers.iter().for_each(|it| it.build.start());
+                }
+            })?
+        }
         Some((header, Err(Error::Usage(message)))) if !is_first_error_in(source, &message) => {
             let run = report.compile(plain, name)?;
             tracing::info!("{:?} does not work here, and is given up: {message:?}", header.path);

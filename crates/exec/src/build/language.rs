@@ -1,5 +1,6 @@
 //! The table of languages, and a user's changes to it in `twinfall.toml`.
 
+use crate::kind::Kind;
 use itertools::Itertools;
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -86,19 +87,6 @@ impl Language {
         );
         Err(Error::file("use", settings, what))
     }
-}
-
-/// The languages that need special handling besides their commands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Kind {
-    C,
-    Cpp,
-    Python,
-    Java,
-    Go,
-    Kotlin,
-    Dotnet,
 }
 
 /// A command's words. They are split before anything is filled in, so no path is ever parsed.

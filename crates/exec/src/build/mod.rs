@@ -19,7 +19,7 @@ mod tracking;
 pub use language::Languages;
 
 use crate::dependencies::Event;
-use crate::{Bundle, Launch, NamedFiles, Program, tools};
+use crate::{Bundle, Launch, NamedFiles, Program, compiler, tools};
 use builder::Builder;
 use language::Language;
 use source::Source;
@@ -45,6 +45,12 @@ pub struct BuildOptions {
     pub is_profiled: bool,
     /// Build the source as rewritten to compute with wider numbers. See [`crate::Widening`].
     pub is_widened: bool,
+    /// Build this text in place of the source. It still finds the headers and the modules that are
+    /// beside the source.
+    pub replacement: Option<Arc<str>>,
+    /// The replacement holds mutants. It is built without optimization, since each runs only a few
+    /// small cases, and an error has all of the compiler's message, since that names the bad ones.
+    pub has_mutants: bool,
     /// Build a helper: its assertions are on, and a crash in any thread counts as a crash.
     pub is_helper: bool,
     pub is_generator: bool,
@@ -67,7 +73,12 @@ pub struct BuildOptions {
 }
 
 pub fn build(path: &Path, options: &BuildOptions) -> Result<Program> {
-    let program = build_file(path, options)?;
+    let program = build_file(path, options).map_err(|error| match error {
+        Error::Usage(message) if !options.has_mutants => {
+            Error::Usage(compiler::shortened(&message))
+        }
+        other => other,
+    })?;
     Ok(Program {
         identity: program.identity.clone().or_else(|| Some(tracking::identity(&program))),
         ..program

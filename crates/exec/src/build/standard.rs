@@ -1,8 +1,8 @@
 //! Chooses the standard of C or C++ under which a source is built.
 
-use super::language::Kind;
 use crate::Launch;
 use crate::compiler::{accepts_flags, compile};
+use crate::kind::Kind;
 use twinfall_core::error::{Result, ok_unless_fatal};
 use twinfall_core::interrupt::Context;
 

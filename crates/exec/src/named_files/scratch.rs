@@ -40,7 +40,8 @@ impl NamedFiles {
         let Some((name, length)) = self.output.as_ref().zip(self.output_length(folder)) else {
             return Ok(());
         };
-        run.stdout = Vec::with_capacity(limit.min(length as usize));
+        run.unused_stdout =
+            std::mem::replace(&mut run.stdout, Vec::with_capacity(limit.min(length as usize)));
         File::open(folder.join(name))?.take(limit as u64).read_to_end(&mut run.stdout)?;
         if length > limit as u64 {
             run.end = End::OverOutput;

@@ -4,6 +4,7 @@
 mod checks;
 mod failed_batch;
 pub mod idle;
+mod unconfirmed;
 
 use crate::warm::{BatchError, BatchResult, Level, Server, Timing, Warm};
 use crate::{End, Job, Limits, Program, Run, Workspace, hints, missing};
@@ -291,7 +292,7 @@ impl Runner {
         }
         let server = self.server.take().filter(|server| server.suits(level, self.policy.variables));
         let is_new = server.is_none();
-        let runs = self.run_batch(server, jobs);
+        let runs = self.run_batch(server, jobs, self.warm_limits());
         match &runs {
             // Such a job would take as long in a fresh process.
             Err(BatchError::Stuck(_)) => {}
@@ -309,7 +310,12 @@ impl Runner {
 
     /// Runs `jobs` on `server`, or on a new server if there is none. The server is kept for the
     /// next batch only if it did this whole batch.
-    fn run_batch(&mut self, server: Option<Server>, jobs: &[Job<'_>]) -> BatchResult<Vec<Run>> {
+    fn run_batch(
+        &mut self,
+        server: Option<Server>,
+        jobs: &[Job<'_>],
+        limits: Limits,
+    ) -> BatchResult<Vec<Run>> {
         let warm = self.program.warm.as_ref().ok_or(BatchError::Broken)?;
         let (variables, is_helper) = (self.policy.variables, self.program.is_helper);
         let start = || {
@@ -319,8 +325,8 @@ impl Runner {
         let mut server = server.map_or_else(start, Ok)?;
         let (files, folder) = (&self.program.named_files, self.workspace.path());
         let mut runs = match files.is_empty() {
-            true => server.run(jobs, self.warm_limits()),
-            false => server.run_with_files(jobs, self.warm_limits(), files, folder),
+            true => server.run(jobs, limits),
+            false => server.run_with_files(jobs, limits, files, folder),
         };
         runs.iter_mut().flatten().for_each(|run| run.end = self.program.normalize_end(run.end));
         files.remove(folder);

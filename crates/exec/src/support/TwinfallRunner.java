@@ -63,6 +63,7 @@ public final class TwinfallRunner {
                     input.write(data);
                     input.setLength(data.length);
                     STDIN.getChannel().position(0);
+                    System.setProperty("twinfall.seed", words[0]);
                     int status = run(arguments[0], arguments[1], Arrays.copyOfRange(words, 1, words.length - 1));
                     reply.write(nativeOrder(new byte[8]).putInt(status).putInt((int) outputLength()).array());
                 }

@@ -2,10 +2,11 @@
 
 use super::Builder;
 use super::inputs::Inputs;
-use crate::build::language::{Kind, Template};
+use crate::build::language::Template;
 use crate::build::{header, java, standard};
 use crate::compiler;
 use crate::dependencies::{Dependencies, Report, has_changed_since, watch};
+use crate::kind::Kind;
 use crate::{BackgroundBuild, Launch, Program, Run, background, cache, sanitizer};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -205,7 +206,7 @@ impl Builder<'_> {
         let mut launch = self.build_command(template, standards.last())?;
         let mut built = self.compile(&launch, name, report);
         if let (Err(Error::Usage(message)), [failed], false) =
-            (&built, &standards[..], self.options.sanitize)
+            (&built, &standards[..], self.options.sanitize || self.options.has_mutants)
             && standard::may_depend_on_standard(message, &self.source.text())
             && let Some(older) = standard::older(&launch, kind, failed)?
         {

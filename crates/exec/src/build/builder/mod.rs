@@ -4,12 +4,14 @@
 mod c_family;
 mod compiling;
 mod inputs;
+mod replacing;
 mod widening;
 
-use super::language::{Kind, Language, Template};
+use super::language::{Language, Template};
 use super::source::Source;
 use super::{BuildOptions, command, flags, java, python, support, tracking};
 use crate::dependencies;
+use crate::kind::Kind;
 use crate::warm::{Fallback, Level, Warm};
 use crate::{Launch, Program, sanitizer, system, tools};
 use itertools::Itertools;
@@ -183,17 +185,27 @@ impl<'a> Builder<'a> {
             }
             _ => {}
         }
-        program.widening = self.widening();
+        let folder_of_modules = self.source.path.with_file_name("");
+        if let Some(text) = &self.options.replacement {
+            self.replace_source(&program.name, text)?;
+        }
+        (program.language, program.widening) = (language.kind, self.widening());
         if self.options.is_widened {
             self.widen(&program.name)?;
         }
         self.add_users_flags(&program.name)?;
+        if self.options.has_mutants {
+            self.add_flags_for_mutants()?;
+        }
         if let Some(template) = &language.build {
             self.run_build(template, &mut program)?;
         }
         language.check_commands()?;
         let run = language.run.as_ref().expect("`Languages::near` requires a `run` command");
         program.launch = self.fill(run)?;
+        if self.options.replacement.is_some() && language.kind == Some(Kind::Python) {
+            program.launch.environment.push(replacing::python_path(folder_of_modules));
+        }
         if self.options.is_function {
             if run.0.last().is_none_or(|it| it != "{source}") {
                 let name = &program.name;
@@ -213,6 +225,9 @@ impl<'a> Builder<'a> {
         if self.options.sanitize {
             // The sanitizer's own memory cannot be rolled back.
             (program.is_sanitized, program.fallback) = (true, Fallback::starting_at(Level::Fork));
+        } else if self.options.has_mutants && language.is_c_family() {
+            // Many mutants crash, which would end a process that runs many cases.
+            program.fallback = Fallback::starting_at(Level::Fork);
         }
         program.source = self.source.text();
         program.macros = flags::macros(&self.options.flags, !self.options.omits_online_judge);
@@ -225,7 +240,7 @@ impl<'a> Builder<'a> {
                 profiled.ok_or_else(|| Error::usage("its command fits no profiler"))?;
         } else if !self.options.is_cold
             && cfg!(target_os = "linux")
-            && !program.may_hide_unflushed_file()
+            && (self.options.has_mutants || !program.may_hide_unflushed_file())
         {
             program.warm = self.warm_runner(run, &program.launch);
         }

@@ -2,8 +2,8 @@
 //! their language's own parser, and are in `support/wider/`.
 
 use super::Builder;
-use crate::build::language::Kind;
 use crate::build::{long_in_c, support};
+use crate::kind::Kind;
 use crate::{Launch, Widening, cache, compiler};
 use std::fs;
 use std::path::{Path, PathBuf};
