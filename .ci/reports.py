@@ -183,6 +183,19 @@ def check_hostile_text(reports: Reports) -> None:
             assert page.locator(".reproduce code").inner_text() in details
 
 
+def check_the_shaded_source(reports: Reports) -> None:
+    reports.write("C.format", "A\n0 <= A <= 9\n")
+    reports.write("C_brute.py", "print(int(input()) >= 5)\n")
+    reports.write("C.py", f"a = int(input())\nprint(a > 5)  # {HOSTILE} {'wide ' * 60}\n")
+    reports.run(1, "why", "C.py", "--seed=1", "--time=4m")
+    with reports.page() as page:
+        line = page.locator(".source .likely", has_text="No. 1.")
+        expect(line).to_contain_text(f"print(a > 5)  # {HOSTILE}")
+        expect(line).not_to_have_css("background-color", "rgba(0, 0, 0, 0)")
+        expect(page.locator("ins")).to_contain_text("print(a >= 5)")
+        expect(page.locator("img")).to_have_count(0)
+
+
 def main() -> None:
     chromium = shutil.which("chromium")
     if len(sys.argv) != 2 or chromium is None:
@@ -196,6 +209,7 @@ def main() -> None:
             check_the_keyboard,
             check_the_largest_board,
             check_hostile_text,
+            check_the_shaded_source,
         ):
             with tempfile.TemporaryDirectory() as folder:
                 check(Reports(binary, Path(folder), browser))

@@ -18,6 +18,15 @@ impl LazyBuild {
         Self { source, options, built: Mutex::new(None) }
     }
 
+    /// Another build of the same source.
+    pub fn with(&self, change: impl FnOnce(BuildOptions) -> BuildOptions) -> Arc<Self> {
+        Arc::new(Self::new(self.source.clone(), change(self.options.clone())))
+    }
+
+    pub fn has_flag(&self, flag: &str) -> bool {
+        self.options.flags.iter().any(|it| it == flag)
+    }
+
     /// A compile error is remembered. A build that was interrupted is tried again.
     pub fn get(&self) -> Result<Arc<Program>> {
         let mut built = self.built.lock();

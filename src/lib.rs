@@ -27,6 +27,8 @@ compile_error!(
 
 mod codec;
 mod corpus;
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only programs are diagnosed"))]
+mod diagnosis;
 mod engine;
 mod evaluator;
 mod evidence;
@@ -64,6 +66,8 @@ mod commands;
 #[cfg(feature = "cli")]
 mod cross;
 #[cfg(feature = "cli")]
+mod diagnose;
+#[cfg(feature = "cli")]
 mod draft;
 #[cfg(feature = "cli")]
 mod draft_mark;
@@ -73,6 +77,8 @@ mod formatted;
 mod lazy_build;
 #[cfg(feature = "cli")]
 mod loaders;
+#[cfg(feature = "cli")]
+mod mutation;
 #[cfg(feature = "cli")]
 mod own;
 #[cfg(feature = "cli")]

@@ -3,7 +3,7 @@
 use crate::lab::Lab;
 use crate::{Figures, in_turns};
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Read};
 use std::process::Stdio;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -86,27 +86,46 @@ fn against_compiler(lab: &Lab, folder: &str, mut time_edit: impl FnMut(&str) -> 
     }))
 }
 
+fn lines_of(stream: impl Read) -> impl Iterator<Item = String> {
+    BufReader::new(stream).lines().map(Result::unwrap)
+}
+
+/// The seconds until a report shows its case. The near input and the likeliest line follow later.
+fn until_the_case(report: &mut impl Iterator<Item = String>, started: Instant) -> f64 {
+    assert!(report.any(|it| it.starts_with("Input")));
+    started.elapsed().as_secs_f64()
+}
+
 pub fn after_an_edit(lab: &Lab) -> Figures {
     write_round(lab, "edit");
     lab.run("twinfall stress edit/C.cpp", 1);
     against_compiler(lab, "edit", |source| {
         write(lab, "edit/C.cpp", source);
-        lab.seconds("twinfall stress edit/C.cpp", 1)
+        let (started, mut command) = (Instant::now(), lab.command("twinfall stress edit/C.cpp"));
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let mut report = lines_of(child.stdout.take().unwrap());
+        let seconds = until_the_case(&mut report, started);
+        report.for_each(drop);
+        assert_eq!(child.wait().unwrap().code(), Some(1));
+        seconds
     })
 }
 
 pub fn after_a_save(lab: &Lab) -> Figures {
     write_round(lab, "watch");
     let mut command = lab.command("twinfall stress watch/C.cpp --watch");
-    let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
-    let mut lines = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut report = lines_of(child.stdout.take().unwrap());
+    let mut lines = lines_of(child.stderr.take().unwrap());
     let mut wait = || assert!(lines.any(|it| it.starts_with("waiting")));
+    until_the_case(&mut report, Instant::now());
     wait();
     let figures = against_compiler(lab, "watch", |source| {
         let started = Instant::now();
         write(lab, "watch/C.cpp", source);
+        let seconds = until_the_case(&mut report, started);
         wait();
-        started.elapsed().as_secs_f64()
+        seconds
     });
     lab.run(&format!("kill -INT {}", child.id()), 0);
     child.wait().unwrap();

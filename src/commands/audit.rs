@@ -63,7 +63,7 @@ fn run_once(args: &Args) -> Result<Status> {
     for fault in &audit.helper_faults {
         results.add_error(&Error::blame(fault.helper, &fault.text, None));
     }
-    search::search(&args.search, &target, &runs, out, &mut results)?;
+    search::search(&args.search, &target, &runs, out, search::Diagnosing::Never, &mut results)?;
     if let Some(folder) = args.export.as_ref().filter(|_| !interrupt::requested()) {
         let searched = Vec::from_iter(runs.iter().map(|it| &it.0).zip(&results.all.summaries));
         let exported = audit.export(folder, &searched, &mut results.terminal);

@@ -22,10 +22,12 @@ mod status;
 mod stress;
 mod validate;
 mod watch;
+mod why;
 
 use crate::reports;
 use crate::sources::Method;
 use clap::{CommandFactory, Parser, Subcommand};
+use search::Diagnosing;
 use status::Status;
 use std::process::ExitCode;
 use twinfall_core::error::{Error, Result};
@@ -33,6 +35,7 @@ use twinfall_core::error::{Error, Result};
 const EXAMPLES: &str = "\
 Examples:
   twinfall stress C.cpp --watch
+  twinfall why C.cpp
   twinfall stress all --seed 1
   twinfall stress mineral2 my.cpp
   twinfall stress --samples test --reference brute.py sol.cpp
@@ -63,6 +66,9 @@ enum Command {
     /// Search for a failing case, shrink it and save it
     #[command(after_help = stress::EXAMPLES)]
     Stress(search::Args),
+    /// Search as stress does, then say why: the likeliest lines, and a one-line fix if there is one
+    #[command(after_help = why::EXAMPLES)]
+    Why(search::Args),
     /// Search for the valid input that takes longest, and say why it does
     #[command(after_help = stress::SLOWEST_EXAMPLES)]
     Slowest(search::Args),
@@ -112,6 +118,7 @@ pub fn main() -> ExitCode {
     reports::start_log(verbose);
     let wants_json = match &command {
         Command::Stress(search::Args { results, .. })
+        | Command::Why(search::Args { results, .. })
         | Command::Slowest(search::Args { results, .. })
         | Command::Audit(audit::Args { search: search::Args { results, .. }, .. })
         | Command::Replay(replay::Args { results, .. })
@@ -144,8 +151,9 @@ fn print_json_error(message: &str) {
 fn run(command: Command) -> Result<Status> {
     cache::set_up()?;
     match command {
-        Command::Stress(args) => stress::run(&args, Method::Generator),
-        Command::Slowest(args) => stress::run(&args, Method::Slowest),
+        Command::Stress(args) => stress::run(&args, Method::Generator, Diagnosing::Cheap),
+        Command::Why(args) => why::run(&args),
+        Command::Slowest(args) => stress::run(&args, Method::Slowest, Diagnosing::Never),
         Command::Audit(args) => audit::run(&args),
         Command::Replay(args) => replay::run(&args),
         Command::Shrink(args) => shrink::run(&args),

@@ -16,7 +16,7 @@ pub struct SearchArgs {
     /// Stop after this many cases
     #[arg(long, value_name = "N", value_parser = count)]
     pub cases: Option<u64>,
-    /// Stop after this long, such as 30s or 8h [default: 10s, or 60s for slowest; none with --cases]
+    /// Stop after this long, such as 30s or 8h [default: 10s, 30s for why, 60s for slowest; none with --cases]
     #[arg(long, value_name = "TIME", value_parser = duration)]
     pub time: Option<Duration>,
     /// Threads to use [default: all cores]

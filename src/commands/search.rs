@@ -5,7 +5,8 @@ use super::out::{OutFolder, State};
 use super::problem::{Learning, ProblemArgs, Target};
 use super::results::{ResultArgs, ResultWriter};
 use crate::corpus::{CaseFile, Corpus};
-use crate::engine::{Campaign, Plan, Shard, Summary};
+use crate::diagnose::{Effort, diagnose};
+use crate::engine::{Campaign, Event, Plan, Reporter, Shard, Summary};
 use crate::evidence::Explore;
 use crate::pairing::{CandidateArgs, Pairing};
 use crate::sources::{Method, Seeding, Sizes, fresh_seed};
@@ -13,12 +14,17 @@ use crate::spec::{ProblemSpec, Provenance};
 use crate::statement::{Statement, case_name};
 use crate::{puzzles, reports, stages};
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use twinfall_core::error::{Error, Result, bail, ok_unless_fatal};
 use twinfall_core::interrupt;
 use twinfall_core::text::read_file;
 
 const SLOWEST_TIME: Duration = Duration::from_secs(60);
+/// The shares of `why`'s time for which it searches: in all, and after it has a suspect.
+const SHARE_OF_SEARCH: f64 = 2.0 / 3.0;
+const SHARE_AFTER_SUSPECT: f64 = 0.07;
+/// No diagnosis needs this long. It keeps a huge `--time` from overflowing the clock.
+const MAX_DIAGNOSIS_TIME: Duration = Duration::from_secs(86_400);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -45,18 +51,45 @@ pub struct Args {
     /// Run part K of N of the search that --seed and --cases describe
     #[arg(long, value_name = "K/N", value_parser = options::shard, help_heading = "Search")]
     #[arg(requires_all = ["seed", "cases"], conflicts_with = "exhaustive")]
-    shard: Option<Shard>,
+    pub shard: Option<Shard>,
     /// Keep a checkpoint and the results in this folder; the same command goes on from there
     #[arg(long, value_name = "DIR", help_heading = "Results")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    search: SearchArgs,
+    pub search: SearchArgs,
     #[command(flatten)]
     pub candidate: CandidateArgs,
     #[command(flatten)]
     pub own: ProblemArgs,
     #[command(flatten)]
     pub results: ResultArgs,
+}
+
+/// How much a command does to say why a candidate goes wrong.
+#[derive(Clone, Copy)]
+pub enum Diagnosing {
+    Never,
+    Cheap,
+    /// Until each candidate's run has taken this long in all.
+    Thorough(Duration),
+}
+
+impl Diagnosing {
+    /// `None` if the findings of a campaign that began at `started` get no diagnosis.
+    fn effort(self, pairing: &Pairing, plan: &Plan, started: Instant) -> Option<Effort> {
+        // A puzzle's own engines are explained by their moves, and a shard's case may not be the search's first.
+        let is_wanted =
+            pairing.evaluator.in_process.is_none() && !pairing.is_rejected && plan.shard.is_none();
+        match self {
+            Self::Cheap if is_wanted => Some(Effort::cheap(plan.jobs)),
+            Self::Never | Self::Cheap => None,
+            // Shrinking may have taken all the time.
+            Self::Thorough(time) => {
+                let left = time.saturating_sub(started.elapsed()).max(time / 3);
+                Some(Effort::thorough(Instant::now() + left.min(MAX_DIAGNOSIS_TIME), plan.jobs))
+            }
+        }
+    }
 }
 
 /// The `--out` folder and its checkpoint, if there are any, and the search's seed.
@@ -159,6 +192,7 @@ pub fn search(
     target: &Target,
     runs: &[(Pairing, Method)],
     Resumable { out, stored, seed }: Resumable,
+    diagnosing: Diagnosing,
     results: &mut ResultWriter<'_>,
 ) -> Result<()> {
     let new_summary = |(pairing, method): &(Pairing, Method)| {
@@ -183,6 +217,10 @@ pub fn search(
         runs.iter().enumerate().take_while(|_| !interrupt::requested())
     {
         let (mut plan, summary) = (args.plan(seed, *method), state.runs[position].clone());
+        if let Diagnosing::Thorough(time) = diagnosing {
+            plan.time = plan.time.map(|_| in_tenths(time.mul_f64(SHARE_OF_SEARCH)));
+            plan.time_after_suspect = Some(time.mul_f64(SHARE_AFTER_SUSPECT));
+        }
         match (target, puzzles::find(&summary.problem)) {
             (Target::Puzzles(_), Some(puzzle)) => {
                 plan.time = plan.time.map(|time| time / runs.len() as u32);
@@ -205,10 +243,21 @@ pub fn search(
                 out.write(state)
             }));
         }
-        let summary = campaign.run(stages, &plan);
+        let started = Instant::now();
+        let mut summary = campaign.run(stages, &plan);
+        let has_findings = !summary.findings().is_empty() && summary.error.is_none();
+        if let Some(effort) = diagnosing.effort(pairing, &plan, started).filter(|_| has_findings) {
+            results.terminal.report(&Event::Found(&summary));
+            summary.error = diagnose(pairing, &mut summary, &effort, &mut results.terminal).err();
+        }
         results.add(summary);
     }
     Ok(())
+}
+
+/// A time that is rounded up to a tenth of a second, so that it reads well in a message.
+fn in_tenths(time: Duration) -> Duration {
+    Duration::from_millis(u64::try_from(time.as_millis().div_ceil(100) * 100).unwrap_or(u64::MAX))
 }
 
 /// The cases that run before a search: those that came with the problem, and the saved ones.

@@ -1,7 +1,7 @@
 //! `twinfall stress` and `twinfall slowest`, which differ in the method of their search.
 
 use super::results::ResultWriter;
-use super::search::{Args, search};
+use super::search::{Args, Diagnosing, search};
 use super::{Status, watch};
 use crate::engine::Plan;
 use crate::own::{BuildSettings, KeptHelpers, WorkAhead};
@@ -29,15 +29,20 @@ Examples:
   twinfall slowest path/to/problem-folder sol.cpp
   twinfall slowest mineral2 my.cpp";
 
-pub fn run(args: &Args, method: Method) -> Result<Status> {
+pub fn run(args: &Args, method: Method, diagnosing: Diagnosing) -> Result<Status> {
     if !args.watch {
-        return run_once(args, method, None);
+        return run_once(args, method, diagnosing, None);
     }
     let helpers = Arc::default();
-    watch::run(args, method, &|| run_once(args, method, Some(Arc::clone(&helpers))))
+    watch::run(args, method, &|| run_once(args, method, diagnosing, Some(Arc::clone(&helpers))))
 }
 
-fn run_once(args: &Args, method: Method, kept_helpers: Option<Arc<KeptHelpers>>) -> Result<Status> {
+fn run_once(
+    args: &Args,
+    method: Method,
+    diagnosing: Diagnosing,
+    kept_helpers: Option<Arc<KeptHelpers>>,
+) -> Result<Status> {
     let ((target, candidate), out) = (args.subject(method)?, args.open_out()?);
     let Plan { seeding, cases, shard, jobs, .. } = args.plan(out.seed, method);
     let starts_at_first_case =
@@ -51,6 +56,6 @@ fn run_once(args: &Args, method: Method, kept_helpers: Option<Arc<KeptHelpers>>)
         own.pair(&target, &candidate, settings, work_ahead.as_ref(), jobs, &mut results.terminal)?;
     unbuilt.iter().for_each(|error| results.add_error(error));
     let runs = Vec::from_iter(pairings.into_iter().map(|it| (it, method)));
-    search(args, &target, &runs, out, &mut results)?;
+    search(args, &target, &runs, out, diagnosing, &mut results)?;
     results.finish()
 }

@@ -42,5 +42,9 @@ pub enum Event<'a> {
     Suspected(&'a Evidence),
     Note(&'a str),
     Warning(&'a str),
+    /// The search is over, and its findings are about to be diagnosed.
+    Found(&'a Summary),
+    /// Says what the diagnosis is doing, such as `testing a fix of line 8`.
+    Diagnosing(&'a str),
     Finished(&'a Summary),
 }

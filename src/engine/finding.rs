@@ -2,6 +2,7 @@
 
 use super::{Hit, Kind};
 use crate::corpus::{Corpus, Origin};
+use crate::diagnosis::Diagnosis;
 use crate::evaluator::Evaluator;
 use crate::evidence::Evidence;
 use crate::explanation::Explanation;
@@ -26,6 +27,7 @@ pub struct Finding {
     /// The input's recipe and how its cost grows, if the case was shrunk by scaling that recipe
     /// down.
     pub profile: Option<Profile>,
+    pub diagnosis: Diagnosis,
     /// Sentences for the report about where the case came from.
     pub remarks: Vec<String>,
     /// The arbiter has said what shows that the candidate is wrong, such as an overflow.
@@ -58,6 +60,7 @@ impl Finding {
             cut_short: false,
             explanation: None,
             profile: None,
+            diagnosis: Diagnosis::default(),
             remarks: Vec::from_iter(remark),
             is_explained: false,
             path: None,

@@ -16,6 +16,8 @@ pub struct Plan {
     pub shard: Option<Shard>,
     /// A failure does not end the search.
     pub keep_going: bool,
+    /// If it is set, a suspect ends the search too, after this long in which a failure may still be found.
+    pub time_after_suspect: Option<Duration>,
 }
 
 /// Threads claim indices in blocks of this size, and shards take the blocks in turn.
@@ -46,6 +48,7 @@ impl Plan {
             indices: u64::MAX,
             shard: None,
             keep_going: false,
+            time_after_suspect: None,
         }
     }
 

@@ -158,7 +158,12 @@ impl Scheduler<'_, '_> {
         let time = time.map(|it| it.saturating_sub(lost).max(it.min(least)));
         self.deadline = time.and_then(|it| self.now().checked_add(it));
         self.run_phase(Phase::Turns)?;
-        if self.campaign.summary.decisive().next().is_none() {
+        if self.plan.time_after_suspect.is_some()
+            && self.campaign.summary.failures.is_empty()
+            && !self.campaign.summary.suspects.is_empty()
+        {
+            return Ok(());
+        } else if self.campaign.summary.decisive().next().is_none() {
             self.run_phase(Phase::Last)?;
             // Overtime only makes a pass surer.
             if !self.campaign.summary.is_learned || self.campaign.summary.suspects.is_empty() {
@@ -335,6 +340,7 @@ impl Scheduler<'_, '_> {
 
     /// Shrinks, classifies and saves the hits in a stage's tally.
     fn review_hits(&mut self, number: usize) -> Result<()> {
+        let reserved = self.reserved_time();
         let (name, campaign) = (self.stages[number].name(), &mut *self.campaign);
         // A hit is on disk before shrinking starts. If this checkpoint fails, the last one reports that.
         let mut is_stored = campaign.has_checkpoint() && campaign.store().is_ok();
@@ -362,7 +368,16 @@ impl Scheduler<'_, '_> {
             }
             let is_searched = name != stage_names::FILES && !self.plan.keep_going;
             let time_left = finding.as_ref().filter(|_| is_searched);
-            let time_left = time_left.and_then(|it| time_after(it, &campaign.summary));
+            let time_left = time_left.and_then(|it| {
+                let planned = self
+                    .plan
+                    .time_after_suspect
+                    .filter(|_| campaign.summary.is_suspect(&it.evidence));
+                time_after(it, &campaign.summary)
+                    .into_iter()
+                    .chain(planned.map(|it| it + reserved))
+                    .min()
+            });
             finding.into_iter().for_each(|it| campaign.record(it));
             // Few failures are shrunk, but suspects may keep coming, so only their free time is limited.
             let mut free = campaign.clock.now() - started;

@@ -6,10 +6,10 @@ use crate::lazy_build::LazyBuild;
 use std::sync::Arc;
 use std::time::Duration;
 use twinfall_core::cost::Cost;
-use twinfall_core::error::Result;
+use twinfall_core::error::{Result, usage};
 use twinfall_core::notices::Notices;
 use twinfall_core::policy::{Policy, Start, TimeLimit};
-use twinfall_exec::{Limits, Program, profile};
+use twinfall_exec::{BuildOptions, Limits, Program, profile};
 
 #[derive(Clone)]
 pub struct Solution {
@@ -17,6 +17,8 @@ pub struct Solution {
     pub limits: Limits,
     /// The interactor and its helpers. `None` unless the problem is interactive.
     pub interaction: Option<Arc<Interaction>>,
+    /// Its source and the options that it was built with. `None` for a command or a built-in engine.
+    pub origin: Option<Arc<LazyBuild>>,
     /// The solution built with sanitizers, if it is C or C++ and the user has not turned them off.
     pub sanitized: Option<Arc<LazyBuild>>,
     /// The solution built for profiling, to count its steps or to find its hottest line.
@@ -50,12 +52,13 @@ pub struct Measurement {
 
 impl Solution {
     pub fn new(program: Arc<Program>, limits: Limits) -> Self {
-        let (interaction, sanitized, profiled, under_pypy, widened, is_sanitized_copy) =
+        let (interaction, origin, sanitized, profiled, under_pypy, widened, is_sanitized_copy) =
             Default::default();
         Self {
             program,
             limits,
             interaction,
+            origin,
             sanitized,
             profiled,
             under_pypy,
@@ -70,6 +73,20 @@ impl Solution {
         // Sanitizers keep a compiler from seeing some of the mistakes that it would warn of.
         program.warnings.clone_from(&self.program.warnings);
         Ok(Self { program: Arc::new(program), is_sanitized_copy: true, ..self.clone() })
+    }
+
+    /// The solution with another text in place of its source, built in all the same ways.
+    pub fn with_source(&self, text: &str) -> Result<Self> {
+        let replacement = Some(text.into());
+        let edited = |build: &Option<Arc<LazyBuild>>| {
+            Some(build.as_ref()?.with(|it| BuildOptions { replacement: replacement.clone(), ..it }))
+        };
+        let [origin, sanitized, profiled, under_pypy, widened] =
+            [&self.origin, &self.sanitized, &self.profiled, &self.under_pypy, &self.widened]
+                .map(edited);
+        let program =
+            origin.as_ref().ok_or_else(|| usage!("{} has no source", self.program.name))?.get()?;
+        Ok(Self { program, origin, sanitized, profiled, under_pypy, widened, ..self.clone() })
     }
 
     pub fn executor(&self, notices: &Arc<Notices>) -> Result<ProgramExecutor> {

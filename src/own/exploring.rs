@@ -99,6 +99,11 @@ impl OwnProblem {
         self.explored.as_ref().is_some_and(|(it, _)| !it.is_validated)
     }
 
+    /// How many cases this clone's workers can make.
+    pub fn indices(&self) -> u64 {
+        if self.explored.is_some() { u64::MAX } else { self.spec.indices() }
+    }
+
     pub fn learned_format(&self) -> Option<String> {
         self.explored.as_ref()?.0.text.clone()
     }
@@ -112,6 +117,16 @@ impl OwnProblem {
                 None => formatted.format.validate(input).is_ok(),
             }
         })
+    }
+
+    /// A format that this input meets, within which the inputs near it are as likely to be valid.
+    pub fn format_around(&self, input: &[u8]) -> Option<Arc<Formatted>> {
+        let formatted = self.format()?;
+        if formatted.format.validate(input).is_ok() {
+            return Some(Arc::clone(formatted));
+        }
+        let narrowest = self.explored.as_ref()?.0.guess.as_ref()?.narrowest(input, &[])?;
+        Formatted::learned(&narrowest.to_string(), &formatted.rules).ok().map(Arc::new)
     }
 
     pub fn doubt_about(&self, evidence: &Evidence) -> Option<Doubt> {

@@ -151,6 +151,10 @@ impl OwnProblem {
         Ok(worker(&aims.formatted, AimedSource::new(aims)?, oracle, executor))
     }
 
+    pub fn constants(&self) -> &[i64] {
+        &self.constants
+    }
+
     /// The format that its cases are read with, learned or written.
     fn format(&self) -> Option<&Arc<Formatted>> {
         let learned = self.explored.as_ref().map(|(it, _)| &it.material.formatted);

@@ -65,10 +65,25 @@ impl Pairing {
             samples,
             is_rejected: false,
             join,
+            puzzle_comparison: Comparison::default(),
             panel: None,
             aims: None,
             explored,
         }
+    }
+
+    /// The same problem, with another text in place of the candidate's source.
+    pub fn with_source(&self, text: &str) -> Result<Self> {
+        let built = (self.evaluator.candidate.clone(), self.solution.with_source(text)?);
+        let pairing = match &self.own {
+            Some(own) => Self::with_own(own, built),
+            None => Self::new(self.evaluator.problem.clone(), None, built, self.join.clone()),
+        };
+        Ok(Self {
+            samples: self.samples.clone(),
+            puzzle_comparison: self.puzzle_comparison,
+            ..pairing
+        })
     }
 
     fn with_own(own: &Arc<OwnProblem>, built: (Candidate, Solution)) -> Self {
@@ -112,7 +127,11 @@ pub fn pair_with_puzzle(
     if args.is_outside() {
         let spec = ProblemSpec { provenance: Provenance::Judge, ..ProblemSpec::default() };
         let built = args.build(&spec)?;
-        return Ok(Pairing::new(in_process.problem, None, built, join));
+        let puzzle_comparison = comparison.unwrap_or_default();
+        return Ok(Pairing {
+            puzzle_comparison,
+            ..Pairing::new(in_process.problem, None, built, join)
+        });
     }
     // A child process that runs `twinfall solve` can be timed and killed, which a thread cannot.
     let Candidate { name, replay_arguments, .. } = &in_process.candidate;

@@ -220,9 +220,10 @@ impl CandidateArgs {
             .then(|| variant(BuildOptions { language: Some("pypy".into()), ..options.clone() }));
         let widened = (program.widening.is_some() && !self.sanitize)
             .then(|| variant(BuildOptions { is_widened: true, ..options.clone() }));
+        let origin = self.command.is_none().then(|| variant(options.clone()));
         let profiled = (self.command.is_none() && !self.sanitize)
             .then(|| variant(BuildOptions { is_profiled: true, ..options }));
         let solution = Solution::new(Arc::new(program), limits);
-        Ok((candidate, Solution { sanitized, profiled, under_pypy, widened, ..solution }))
+        Ok((candidate, Solution { origin, sanitized, profiled, under_pypy, widened, ..solution }))
     }
 }

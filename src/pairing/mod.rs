@@ -2,16 +2,19 @@
 
 mod build;
 mod candidate;
+mod grader;
 mod least_limits;
 
 pub use build::{Pairings, pair_solutions, pair_with_puzzle};
 pub use candidate::CandidateArgs;
+pub use grader::Grader;
 
 use crate::corpus::CaseFile;
 use crate::evaluator::{Evaluator, Solution};
 use crate::evidence::{Doubt, DoubtKind, Evidence};
 use crate::executors::ProgramExecutor;
 use crate::guard::TICK;
+use crate::oracles::Comparison;
 use crate::own::{OwnProblem, Pending};
 use crate::panel::Panel;
 use crate::slow::Subject;
@@ -40,6 +43,8 @@ pub struct Pairing {
     /// The problem marks the candidate as a wrong solution.
     pub is_rejected: bool,
     join: Arc<Join>,
+    /// How a program's outputs are compared for a built-in puzzle.
+    puzzle_comparison: Comparison,
     /// `None` for a built-in puzzle.
     panel: Option<Arc<Panel>>,
     /// `None` without a format.

@@ -5,7 +5,7 @@ use super::difference::Difference;
 use super::screen::Screen;
 use super::stream::HEADING;
 use super::text::{COLUMNS, LINES, generator_call, replay_command, shown};
-use super::{boards, headline, profile};
+use super::{boards, diagnosis, headline, profile};
 use crate::engine::{Finding, Summary};
 use crate::explanation::Explanation;
 use crate::verdict::{Check, Verdict};
@@ -105,6 +105,9 @@ pub fn command_line(command: &str) -> String {
     format!("{HEADING}Run it again:{HEADING:#} {command}")
 }
 
+/// A report in two parts. The second starts with the diagnosis, so the first can be shown before there is one.
+pub type Parts = [String; 2];
+
 /// The report in the widest layout that takes at most `rows` rows. `about_run` are sentences about
 /// the whole run, which follow the finding's own.
 pub fn describe(
@@ -113,8 +116,11 @@ pub fn describe(
     about_run: &[String],
     screen: Screen,
     rows: usize,
-) -> String {
+) -> Parts {
     let report = Report::new(summary, finding, about_run, screen);
+    let command =
+        replay_command(summary, finding).map_or(String::new(), |it| command_line(&it) + "\n");
+    let rows = rows.saturating_sub(screen.rows_of(&command));
     let mut text = report.render(Layout::WIDEST);
     // If the case could not be saved, the report has the only copy of it.
     if !screen.is_detailed && finding.path.is_some() {
@@ -125,7 +131,7 @@ pub fn describe(
             text = report.render(layout);
         }
     }
-    text
+    [text, diagnosis::describe(&finding.diagnosis, screen) + &command]
 }
 
 /// The parts of a finding's report that are the same in every layout.
@@ -134,8 +140,7 @@ struct Report<'a> {
     finding: &'a Finding,
     screen: Screen,
     difference: Option<Difference>,
-    /// The sentences and the command.
-    end: String,
+    sentences: String,
 }
 
 impl<'a> Report<'a> {
@@ -160,9 +165,8 @@ impl<'a> Report<'a> {
         } else {
             advice(finding)
         });
-        let command = replay_command(summary, finding).map(|it| command_line(&it));
-        let sentences = sentences.iter().chain(about_run).map(|it| screen.wrap(&shown(it)));
-        Self { summary, finding, screen, difference, end: sentences.chain(command).join("\n") }
+        let mut sentences = sentences.iter().chain(about_run).map(|it| screen.wrap(&shown(it)));
+        Self { summary, finding, screen, difference, sentences: sentences.join("\n") }
     }
 
     fn render(&self, layout: Layout) -> String {
@@ -181,8 +185,12 @@ impl<'a> Report<'a> {
         }
         let growth = profile::cause(summary, finding).1.and_then(|it| it.growth.as_ref());
         parts.extend(growth.map(|it| profile::plot(it, extra.rows)));
-        parts.extend(Some(self.end.clone()).filter(|it| !it.is_empty()));
-        parts.join(if layout.has_gaps { "\n\n" } else { "\n" }) + "\n"
+        let gap = if layout.has_gaps { "\n\n" } else { "\n" };
+        match &*self.sentences {
+            "" if finding.path.is_some() => parts.join(gap) + gap,
+            "" => parts.join(gap) + "\n",
+            sentences => parts.join(gap) + gap + sentences + "\n",
+        }
     }
 
     fn case(&self, Layout { case_rows: rows, .. }: Layout) -> Vec<String> {

@@ -6,6 +6,7 @@ use super::failure::remarks_and_doubts;
 use super::text::{generator_call, replay_command};
 use crate::audit::{Audit, HelperFault, Row};
 use crate::corpus::ProblemRecord;
+use crate::diagnosis::Diagnosis;
 use crate::engine::{Finding, Summary, stage_names};
 use crate::evidence::Contrast;
 use crate::evidence::DoubtKind;
@@ -171,7 +172,23 @@ fn finding(summary: &Summary, finding: &Finding) -> Value {
         "assumption": failure.assumption().or(failure.has_doubt(DoubtKind::Input).then_some("")),
         "profile": finding.profile.as_ref().map(profile),
         "generator_call": generator_call(summary, finding),
+        "why": why(&finding.diagnosis),
         "reproduce": replay_command(summary, finding),
+    })
+}
+
+fn why(
+    Diagnosis { near, pattern, condition, lines, fix, debug_output, notes, .. }: &Diagnosis,
+) -> Value {
+    let text = String::from_utf8_lossy;
+    json!({
+        "lines": Vec::from_iter(lines.iter().map(|it| json!({ "line": it.number, "reason": it.reason }))),
+        "passes_with": near.as_ref().map(|it| text(&it.input)),
+        "fix": fix.as_ref().map(|it| json!({ "line": it.line, "text": it.text })),
+        "only_when": condition.as_ref().map(|it| &it.text),
+        "notes": Vec::from_iter(fix.iter().flat_map(|it| &it.caveats).chain(notes)),
+        "pattern": pattern.as_deref().map(text),
+        "debug_output": debug_output.as_ref().map(|it| text(&it.text)),
     })
 }
 

@@ -40,7 +40,8 @@ fn suite(summary: &Summary) -> TestSuite {
     let mut statuses = Vec::new();
     for finding in summary.findings() {
         // quick-junit takes out the terminal's styles.
-        let details = failure::describe(summary, finding, &[], Screen::DETAILED, usize::MAX);
+        let details =
+            failure::describe(summary, finding, &[], Screen::DETAILED, usize::MAX).concat();
         let details = with_tabs_spelled(&details);
         if finding.is_suspect() && !summary.failures.is_empty() {
             output += &details;

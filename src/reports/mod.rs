@@ -4,6 +4,7 @@ mod audit;
 mod boards;
 mod case;
 mod coverage;
+mod diagnosis;
 mod difference;
 mod failure;
 mod file;

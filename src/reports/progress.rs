@@ -103,6 +103,10 @@ impl Progress {
         });
     }
 
+    pub fn diagnosing(&mut self, step: &str) {
+        self.show(|| format!("Working out why: {step}. Ctrl-C keeps what is known."));
+    }
+
     pub fn testing(&mut self, name: &str, number: usize, all: usize) {
         self.show(|| format!("{}: test {number} of {all}", super::shown(name)));
     }

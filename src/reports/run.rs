@@ -1,6 +1,7 @@
 //! The report of one run for a person, which fits one screen unless it is detailed.
 
 use super::case::{Size, block};
+use super::failure::Parts;
 use super::results::{SHOULD_HAVE_FAILED, has_wrongly_passed, slowest_pass, unchecked};
 use super::screen::Screen;
 use super::text::{LINES, replay_of, shown};
@@ -17,9 +18,10 @@ const MAX_LISTED: usize = 3;
 /// The most rows of a plot, and of a small input, in the report of a slowest input that passes.
 const SLOWEST_ROWS: usize = 4;
 
-/// `message_rows` is how much of the screen the run's notes and warnings have taken.
-pub fn describe(summary: &Summary, screen: Screen, message_rows: usize) -> String {
-    let mut parts = Vec::new();
+/// `message_rows` is how much of the screen the run's notes and warnings have taken, or
+/// a diagnosis may still take. The second part starts with the first finding's diagnosis.
+pub fn describe(summary: &Summary, screen: Screen, message_rows: usize) -> Parts {
+    let (mut parts, mut start) = (Vec::new(), String::new());
     let (in_full, listed) = choose_findings(summary, screen);
     if !matches!(summary.outcome(), Outcome::Fail | Outcome::Suspect) {
         parts.push(screen.wrap(&headline::of_run(summary)) + "\n");
@@ -34,13 +36,19 @@ pub fn describe(summary: &Summary, screen: Screen, message_rows: usize) -> Strin
     for (number, finding) in (1..).zip(&in_full) {
         let is_last = number == in_full.len();
         let about_run = if is_last { [about_run(summary), list(&listed)].concat() } else { vec![] };
-        parts.push(failure::describe(summary, finding, &about_run, screen, rows));
+        let [case, rest] = failure::describe(summary, finding, &about_run, screen, rows);
+        if number == 1 {
+            start = parts.drain(..).chain([case]).join("\n");
+            parts.push(rest);
+        } else {
+            parts.push(case + &rest);
+        }
     }
     if screen.is_detailed {
         let totals = screen.wrap(&shown(format!("In all: {}.", coverage::totals(summary))));
         parts.push(format!("{totals}\n{}", coverage::situation_table(summary)));
     }
-    parts.join("\n")
+    [start, parts.join("\n")]
 }
 
 /// The findings that are shown in full, and those that are only listed.

@@ -11,17 +11,38 @@ use std::time::Duration;
 use twinfall_core::error::Error;
 use twinfall_core::text::{counted, grouped};
 
+/// The rows that the diagnosis of `stress` may take.
+const DIAGNOSIS_ROWS: usize = 2;
+
 pub struct Terminal {
     /// False when standard output belongs to another report.
     prints_results: bool,
     has_printed: bool,
+    /// The rows that the current run's report has left to messages. `None` until its start is printed.
+    message_rows: Option<usize>,
     plan: Option<Plan>,
     progress: Progress,
 }
 
 impl Terminal {
     pub fn new(prints_results: bool) -> Self {
-        Self { prints_results, has_printed: false, plan: None, progress: Progress::default() }
+        Self {
+            prints_results,
+            has_printed: false,
+            message_rows: None,
+            plan: None,
+            progress: Progress::default(),
+        }
+    }
+
+    /// Prints a run's report up to its diagnosis, and leaves `reserved_rows` of the screen for that.
+    fn print_start(&mut self, summary: &Summary, reserved_rows: usize) {
+        if self.prints_results {
+            let rows = *self.message_rows.insert(stream::take_message_rows() + reserved_rows);
+            let [start, _] = run::describe(summary, Screen::of_output(), rows);
+            let gap = if std::mem::replace(&mut self.has_printed, true) { "\n" } else { "" };
+            stream::print_styled(&format!("{gap}{start}"));
+        }
     }
 
     /// Prints what needs the results of all runs: the audit, or else the table of solutions.
@@ -65,13 +86,17 @@ impl Reporter for Terminal {
             Event::Note(message) => stream::note(message),
             Event::Suspected(suspect) => self.progress.keep_in_view(suspect),
             Event::Warning(message) => stream::warn(message),
+            Event::Found(summary) => {
+                self.print_start(summary, DIAGNOSIS_ROWS);
+                self.progress = Progress::default();
+            }
+            Event::Diagnosing(step) => self.progress.diagnosing(step),
             Event::Finished(summary) => {
-                if self.prints_results {
-                    let text =
-                        run::describe(summary, Screen::of_output(), stream::take_message_rows());
-                    let gap =
-                        if std::mem::replace(&mut self.has_printed, true) { "\n" } else { "" };
-                    stream::print_styled(&format!("{gap}{text}"));
+                if self.message_rows.is_none() {
+                    self.print_start(summary, 0);
+                }
+                if let Some(rows) = self.message_rows.take() {
+                    stream::print_styled(&run::describe(summary, Screen::of_output(), rows)[1]);
                 }
                 complain_about(summary);
             }

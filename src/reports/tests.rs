@@ -22,7 +22,7 @@ const MESSAGE_ROWS: usize = 3;
 const PRIVATE_WORDS: [&str; 6] = ["warm", "cold", "explored", "recipe", "candidate", "campaign"];
 
 fn render(summary: &Summary, screen: Screen) -> String {
-    let text = describe(summary, screen, MESSAGE_ROWS);
+    let text = describe(summary, screen, MESSAGE_ROWS).concat();
     console::strip_ansi_codes(&text).into()
 }
 

@@ -39,4 +39,5 @@ mod tests_apart;
 mod trust;
 mod verdicts;
 mod warm;
+mod why;
 mod widened;

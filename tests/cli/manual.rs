@@ -34,13 +34,15 @@ fn has_shown_text(output: &str, shown: &str) -> bool {
 
 /// A search gets a seed. One that would use up its time gets a count of cases, so that its result does not depend on the load.
 fn repeatable(command: &str, status: i32) -> String {
-    let is_search = ["stress", "slowest", "audit"]
+    let is_search = ["stress", "why", "slowest", "audit"]
         .iter()
         .any(|it| command.starts_with(&format!("twinfall {it} ")));
     let has = |options: &[&str]| command.split(' ').any(|it| options.contains(&it));
     let seed = if is_search && !has(&["--seed"]) { " --seed 1" } else { "" };
     let is_endless = is_search && status != 1 && !has(&["--cases", "--exhaustive"]);
-    format!("{command}{seed}{}", if is_endless { " --cases 300" } else { "" })
+    // `why` ends as soon as it has a fix, which takes longer on a busy machine.
+    let time = if command.starts_with("twinfall why ") { " --time 3m" } else { "" };
+    format!("{command}{seed}{time}{}", if is_endless { " --cases 300" } else { "" })
 }
 
 fn run_in_shell(folder: &Folder, line: &str) -> (Option<i32>, String) {

@@ -142,7 +142,7 @@ stored_struct!(StoredFinding for Finding {
     #[serde(default)] "is_inferred" => is_unvalidated: bool,
     "generated" => generated: Option<StoredEvidence>,
     "generated_path" => generated_path: Option<PathBuf>;
-    is_explained
+    is_explained, diagnosis
 });
 
 stored_struct!(StoredSlowest for Slowest {

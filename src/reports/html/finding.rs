@@ -1,6 +1,6 @@
 //! One failure on the page.
 
-use super::{block, diff, moves, profile};
+use super::{block, diagnosis, diff, moves, profile};
 use crate::engine::{Finding, Summary};
 use crate::explanation::Explanation;
 use crate::reports::case::DIALOGUE;
@@ -37,6 +37,7 @@ pub fn render(summary: &Summary, finding: &Finding) -> Markup {
                 summary { "Input and output" }
                 (texts(finding))
             }
+            (diagnosis::render(&finding.diagnosis))
             @if let Some(command) = replay_command(summary, finding) { (reproduce(&command)) }
         }
     }

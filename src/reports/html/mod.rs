@@ -2,6 +2,7 @@
 //! controls, and no program's text ever goes into the script.
 
 mod audit;
+mod diagnosis;
 mod diff;
 mod finding;
 mod grid;
