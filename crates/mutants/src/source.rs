@@ -43,6 +43,9 @@ impl Source {
             Language::Java => tree_sitter_java::LANGUAGE,
             Language::Python => tree_sitter_python::LANGUAGE,
         };
+        // Compilers take a lone carriage return for a line break, and the parser does not.
+        let original =
+            &if original.contains('\n') { original.into() } else { original.replace('\r', "\n") };
         let text = &disarmed(original);
         let macros = if language.is_c_family() { Macros::of(text) } else { Macros::default() };
         let mut parser = Parser::new();

@@ -67,3 +67,9 @@ fn a_mutant_cannot_reach_a_file_outside_its_folder() {
     }
     assert!(mutants.iter().any(|it| source.edited(it) == text.replace('<', "<=")));
 }
+
+#[test]
+fn lines_may_end_in_a_carriage_return_alone() {
+    let (source, mutants) = mutated("# a\rn = 1\rprint(n < 2)\r", Language::Python);
+    assert!(mutants.iter().any(|it| it.line == 3 && source.edited_line(it) == "print(n <= 2)"));
+}
