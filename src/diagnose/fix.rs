@@ -1,7 +1,7 @@
 //! Tests a mutant as a fix. The edited source is built as the user would build it, and gets the
 //! samples, every failure, and a search like that of `stress` with another seed.
 
-use super::subject::Subject;
+use super::subject::{Subject, build_that_shows};
 use super::suite::Suite;
 use crate::diagnosis::Fix;
 use crate::engine::{Campaign, Event, Plan, Reporter, Summary, stage_names};
@@ -11,6 +11,7 @@ use crate::pairing::Pairing;
 use crate::sources::{Seeding, Sizes};
 use crate::stages;
 use crate::verdict::Verdict;
+use itertools::Itertools;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
@@ -131,11 +132,7 @@ fn rerun_failures(
     edited: &Pairing,
     suite: &Suite,
 ) -> Result<Option<Box<Evidence>>> {
-    let evaluator =
-        match edited.solution.sanitized.as_ref().filter(|_| subject.solution.is_sanitized_copy) {
-            Some(build) => edited.sanitized_evaluator(&edited.solution.sanitized_copy(build)?),
-            None => edited.evaluator.clone(),
-        };
+    let (_, evaluator) = build_that_shows(edited, subject.evidence)?;
     let failures = [subject.evidence]
         .into_iter()
         .chain(subject.summary.failures.iter().map(|it| &it.evidence));
@@ -143,9 +140,7 @@ fn rerun_failures(
     let made = suite.failing.iter().filter(|it| !it.case.may_be_invalid).take(MAX_FAILING);
     let made = made.map(|it| (&it.case.input, None, subject.evidence.variables, Start::Checked));
     let mut session = Session::new(&evaluator);
-    for (input, answer, variables, start) in
-        itertools::Itertools::unique_by(reported.chain(made), |it| it.0)
-    {
+    for (input, answer, variables, start) in reported.chain(made).unique_by(|it| it.0) {
         let policy = Policy { variables, ..Policy::new(TimeLimit::Stated, start) };
         match ok_unless_fatal(session.judge(input, answer, policy))? {
             _ if interrupt::requested() => return Err(Error::Interrupted),

@@ -82,8 +82,8 @@ fn diagnose_finding(
     if evidence.verdict.is_limit()
         && (finding.profile.is_some() || evidence.input.len() > LARGE_BYTES || !effort.is_thorough)
     {
-        // Each failing run would take seconds.
-        // The report names that line anyway, so `stress` need not repeat it.
+        // Each failing run would take seconds, so only the profile's hottest line is known. The
+        // report names it anyway, and `stress` need not repeat it.
         if effort.is_thorough {
             note_hottest_line(pairing, finding, diagnosis);
         }

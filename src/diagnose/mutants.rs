@@ -18,7 +18,7 @@ use itertools::Itertools;
 use twinfall_core::error::Result;
 use twinfall_core::log;
 use twinfall_core::text::grouped;
-use twinfall_mutants::{Budget, Language, Mark, Mutant, Schema, Source};
+use twinfall_mutants::{Budget, Language, Mutant, Schema, Source};
 
 /// How many mutants one thread gets in a round.
 const BATCH: usize = 1000;
@@ -93,7 +93,7 @@ impl Search<'_> {
     fn screen_first_build(&mut self) -> Result<()> {
         let Probed { mutable, build, mutants } = self.probed;
         let built = build.selectors.iter().map(|&(at, selector)| (&mutants[at], selector));
-        let reached = built.filter(|it| self.suite.counts(Mark::Reached(it.0.site))[0] > 0);
+        let reached = built.filter(|it| self.suite.has_failure_at(it.0.site));
         let mutants =
             reached.sorted_by(|a, b| self.promise(b.0).total_cmp(&self.promise(a.0))).collect_vec();
         let (effort, round) = (self.subject.effort, Round::new(self.subject, mutable, &self.suite));
@@ -105,7 +105,7 @@ impl Search<'_> {
     }
 
     fn run(&mut self, diagnosis: &mut Diagnosis, reporter: &mut dyn Reporter) -> Result<()> {
-        let is_reached = |site| self.suite.counts(Mark::Reached(site))[0] > 0;
+        let is_reached = |site| self.suite.has_failure_at(site);
         let mut mutants = Symptoms::of(self.subject.evidence).mutants(self.source, &is_reached);
         mutants.retain(|it| {
             it.fits_schema || it.chance >= self.in_c(MIN_CHANCE_ALONE_IN_C, MIN_CHANCE_ALONE)

@@ -80,9 +80,7 @@ impl Clues<'_> {
 /// The likeliest lines. Unless the effort is thorough, that is one line that stands out, or none.
 pub fn rank(subject: &Subject<'_>, source: &Source, suite: &Suite, scored: &[Scored]) -> Vec<Line> {
     let mut lines = BTreeMap::<usize, Clues<'_>>::new();
-    for (at, site) in
-        source.sites.iter().enumerate().filter(|it| suite.counts(Mark::Reached(it.0))[0] > 0)
-    {
+    for (at, site) in source.sites.iter().enumerate().filter(|it| suite.has_failure_at(it.0)) {
         lines.entry(site.line).or_default().sites.push(at);
     }
     for it in scored {

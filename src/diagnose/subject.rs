@@ -61,22 +61,9 @@ impl<'a> Subject<'a> {
             }
         }
         let indices = judging.own.as_ref().map_or(u64::MAX, |it| it.indices());
-        let sanitized = judging
-            .solution
-            .sanitized
-            .as_ref()
-            .filter(|_| evidence.has_doubt(DoubtKind::Sanitizer));
-        let (solution, evaluator) = match sanitized {
-            Some(build) => {
-                let copy = judging.solution.sanitized_copy(build)?;
-                let evaluator = judging.sanitized_evaluator(&copy);
-                (copy, evaluator)
-            }
-            None => (judging.solution, judging.evaluator),
-        };
-        let sentences = evidence.notes.iter().chain(&finding.remarks);
-        let reported_line =
-            sentences.into_iter().find_map(|it| line_in(it, &solution.program.name));
+        let (solution, evaluator) = build_that_shows(&judging, evidence)?;
+        let mut sentences = evidence.notes.iter().chain(&finding.remarks);
+        let reported_line = sentences.find_map(|it| line_in(it, &solution.program.name));
         Ok(Self {
             reported_line,
             pairing,
@@ -118,9 +105,21 @@ impl<'a> Subject<'a> {
     /// Whether an output can be checked on a new input, and not only on the samples.
     pub fn knows_answers(&self) -> bool {
         let judges = self.pairing.own.as_ref().map(|it| &it.judges);
-        judges.is_none_or(|it| it.reference.is_some() || !it.checkers.programs.is_empty())
-            || self.solution.interaction.is_some()
+        judges.is_none_or(|it| it.can_check_any_input()) || self.solution.interaction.is_some()
     }
+}
+
+/// The build on which such evidence shows, and its evaluator. For a sanitizer's, that is the sanitized build.
+pub fn build_that_shows(pairing: &Pairing, evidence: &Evidence) -> Result<(Solution, Evaluator)> {
+    let solution = &pairing.solution;
+    let Some(build) =
+        solution.sanitized.as_ref().filter(|_| evidence.has_doubt(DoubtKind::Sanitizer))
+    else {
+        return Ok((solution.clone(), pairing.evaluator.clone()));
+    };
+    let copy = solution.sanitized_copy(build)?;
+    let evaluator = pairing.sanitized_evaluator(&copy);
+    Ok((copy, evaluator))
 }
 
 /// The line that a sentence about a crash or an overflow names, in the source with this name.

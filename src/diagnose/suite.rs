@@ -130,6 +130,11 @@ impl Suite {
         self.spectrum.get(&mark).copied().unwrap_or_default()
     }
 
+    /// Whether a failing test reaches a site.
+    pub fn has_failure_at(&self, site: usize) -> bool {
+        self.counts(Mark::Reached(site))[0] > 0
+    }
+
     /// For each line that a failing case runs, how many failing and passing cases do, as in `8:12/30`.
     pub fn describe_lines(&self, source: &Source) -> String {
         let lines = |test: &Test| {

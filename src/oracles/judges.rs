@@ -97,6 +97,11 @@ impl Judges {
         }
     }
 
+    /// Whether an output can be checked on an input that has no saved answer.
+    pub fn can_check_any_input(&self) -> bool {
+        self.reference.is_some() || !self.checkers.programs.is_empty()
+    }
+
     pub fn reference_name(&self) -> &str {
         self.reference.as_ref().map_or("", |it| &it.name)
     }

@@ -271,8 +271,7 @@ impl AnyProblem for OwnProblem {
     }
 
     fn shrink(&self, shrinking: &mut Shrinking<'_>) -> Result<()> {
-        let has_answers =
-            self.judges.reference.is_some() || !self.judges.checkers.programs.is_empty();
+        let has_answers = self.judges.can_check_any_input();
         let Evidence { verdict, check, .. } = shrinking.driver.predicate.best;
         if (verdict, check) == (Verdict::WrongAnswer, Check::SavedAnswer) && !has_answers {
             // No smaller input has a known answer.

@@ -104,7 +104,7 @@ pub fn check(program: &Program, run: &Run) -> Result<()> {
     let Some(what) = explained.flatten() else { return Ok(()) };
     let tool = Path::new(&program.launch.program);
     let name = tool.file_name().unwrap_or_default().to_string_lossy();
-    let is_python = program.is_python || name.starts_with("python") || name.starts_with("pypy");
+    let is_python = program.is_python() || name.starts_with("python") || name.starts_with("pypy");
     let python = if is_python { tool.to_string_lossy() } else { "python3".into() };
     let python = shlex::try_quote(&python).unwrap_or_default();
     Err(Error::NotInstalled(format!("{} {}", program.name, what.replace("{python}", &python))))

@@ -58,7 +58,6 @@ pub struct Program {
     /// is run instead. `None` for any other program.
     pub(crate) optimized: Option<Arc<BackgroundBuild>>,
     pub(crate) run_cache: Arc<RunCache>,
-    pub(crate) is_python: bool,
     pub(crate) warm: Option<Warm>,
     pub(crate) fallback: Arc<Fallback>,
 }
@@ -131,7 +130,7 @@ impl Program {
 
     /// The environment variables that can change the program's behaviour, such as `PYTHONHASHSEED`.
     pub fn variables(&self) -> &'static [Variable] {
-        if self.is_python { &[Variable::PythonHashSeed] } else { &[] }
+        if self.is_python() { &[Variable::PythonHashSeed] } else { &[] }
     }
 
     /// Whether the source seems to draw random numbers, so that two runs on one input may differ.
@@ -171,19 +170,19 @@ impl Program {
     /// A sentence that points to a line on which the source opens a file that its runs are not
     /// given. That is a common reason why a program fails every case.
     pub fn file_io_hint(&self) -> Option<String> {
-        Scan::new(&self.source, self.is_python, &self.macros).hint(&self.name, &self.named_files)
+        Scan::new(&self.source, self.is_python(), &self.macros).hint(&self.name, &self.named_files)
     }
 
     pub(crate) fn files_in_source(&self) -> NamedFiles {
-        Scan::new(&self.source, self.is_python, &self.macros).named_files()
+        Scan::new(&self.source, self.is_python(), &self.macros).named_files()
     }
 
     pub(crate) fn may_hide_unflushed_file(&self) -> bool {
-        self.named_files.has_output() && exits_without_clean_up(&self.source, self.is_python)
+        self.named_files.has_output() && exits_without_clean_up(&self.source, self.is_python())
     }
 
     pub fn is_python(&self) -> bool {
-        self.is_python
+        self.language == Some(Kind::Python)
     }
 
     pub fn has_warm_runner(&self) -> bool {
@@ -222,7 +221,7 @@ impl Program {
 
     /// Native programs and Python can fork. A JVM cannot.
     pub(crate) fn can_fork(&self) -> bool {
-        self.is_python || self.warm.as_ref().is_some_and(|it| it.shim.is_some())
+        self.is_python() || self.warm.as_ref().is_some_and(|it| it.shim.is_some())
     }
 
     pub(crate) fn level(&self) -> Level {

@@ -31,7 +31,7 @@ pub fn identity(program: &Program) -> String {
 pub fn add_hook(program: &mut Program, source: &Path) {
     let tracker: Arc<Tracker> = Arc::clone(&program.tracker);
     if (program.is_helper || watch::is_started())
-        && let Some(variables) = tracker.hook_variables(program.is_python, program.is_helper)
+        && let Some(variables) = tracker.hook_variables(program.is_python(), program.is_helper)
     {
         tracker.note(Event::Read, source);
         let warm = program.warm.iter_mut().map(|it| &mut it.launch);

@@ -7,7 +7,7 @@ fn program(name: &str, source: &str) -> Program {
     Program {
         source: source.replace('¶', "\n"),
         macros: vec!["ONLINE_JUDGE".into()],
-        is_python: name.ends_with(".py"),
+        language: (name.ends_with(".py")).then_some(crate::LanguageKind::Python),
         ..Program::ready(name, Launch::default())
     }
 }

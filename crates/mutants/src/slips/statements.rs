@@ -36,7 +36,7 @@ pub fn change_statement(edits: &mut Edits<'_>) {
         _ => Some("return 0"),
     });
     let is_last_in_block = edits.is_last_in_block();
-    let is_print = ["print", "puts", "cout"].iter().any(|it| code.contains(it));
+    let is_print = prints(code);
     let has_value = code.starts_with("return") && site.expression.is_some();
     for jump in jumps {
         if is_jump && !is_needed && !has_value {
@@ -68,7 +68,7 @@ pub fn add_reset(edits: &mut Edits<'_>) {
     if is_alone || code.starts_with("return") || !(edits.is_last_in_block() || site.reads_input) {
         return;
     }
-    let is_print = ["print", "puts", "cout"].iter().any(|it| code.contains(it));
+    let is_print = prints(code);
     let is_changed = |it: &&Variable| {
         edits.program.changed.contains(&*it.name) && width(&it.type_name).is_some()
     };
@@ -99,6 +99,10 @@ impl Edits<'_> {
         !own.trim().is_empty()
             || after.lines().skip(1).find(is_code).is_none_or(|it| indentation(it) < own.len())
     }
+}
+
+fn prints(code: &str) -> bool {
+    ["print", "puts", "cout"].iter().any(|it| code.contains(it))
 }
 
 fn is_code(line: &&str) -> bool {

@@ -203,7 +203,7 @@ impl<'a> Builder<'a> {
         language.check_commands()?;
         let run = language.run.as_ref().expect("`Languages::near` requires a `run` command");
         program.launch = self.fill(run)?;
-        if self.options.replacement.is_some() && language.kind == Some(Kind::Python) {
+        if self.options.replacement.is_some() && program.is_python() {
             program.launch.environment.push(replacing::python_path(folder_of_modules));
         }
         if self.options.is_function {
@@ -219,7 +219,6 @@ impl<'a> Builder<'a> {
         if is_java && self.options.is_helper && run.0[0].ends_with("java") {
             program.launch.arguments.insert(0, "-ea".into());
         }
-        program.is_python = language.kind == Some(Kind::Python);
         program.limits_its_heap = is_java && run.has("-Xmx{");
         program.can_be_sanitized = language.is_c_family() && language.build.is_some();
         if self.options.sanitize {
@@ -269,7 +268,7 @@ impl<'a> Builder<'a> {
         }
         program.modules_digest = tracking::modules_digest(source);
         let tool = Path::new(&program.launch.program);
-        if program.is_python || tool.ends_with("node") || tool.ends_with("nodejs") {
+        if program.is_python() || tool.ends_with("node") || tool.ends_with("nodejs") {
             tracking::add_hook(program, source);
         } else {
             tracking::watch_imports(source);
